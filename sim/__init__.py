@@ -1,0 +1,1 @@
+"""Evenhand: a balance lab for board games."""

@@ -1,0 +1,1 @@
+"""Tables in, estimates out: no drawing and no files."""

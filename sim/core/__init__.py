@@ -1,0 +1,1 @@
+"""What a game, an agent and a rule are, and the compiled loop that plays them."""

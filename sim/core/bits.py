@@ -1,0 +1,43 @@
+"""Sets of up to 64 things as the bits of one integer.
+
+These bodies run without the compiler. `native.py` holds the processor instructions that replace them.
+"""
+
+WORD = (1 << 64) - 1
+
+
+def count_bits(bits: int) -> int:
+    return (bits & WORD).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit; 64 when there is none."""
+    return (bits & -bits).bit_length() - 1 if bits & WORD else 64
+
+
+def without_lowest_bit(bits: int) -> int:
+    rest = bits & (bits - 1)
+    return rest if rest & WORD else 0
+
+
+def nth_bit(bits: int, n: int) -> int:
+    """The position of the set bit that has `n` set bits below it."""
+    # Compiled as written where the processor has no bit-deposit instruction.
+    for _ in range(n):
+        bits = without_lowest_bit(bits)
+    return lowest_bit(bits)
+
+
+def unsigned_shift(bits: int, places: int) -> int:
+    """Shift right by 1 to 63 places, filling with zeros where `>>` would copy the sign."""
+    return (bits & WORD) >> places
+
+
+def wrapped(number: int) -> int:
+    """The signed 64-bit integer that a compiled sum or product overflows to."""
+    return ((number + (1 << 63)) & WORD) - (1 << 63)
+
+
+def high_product(bits: int, factor: int) -> int:
+    """The upper 64 bits of an unsigned product."""
+    return ((bits & WORD) * factor) >> 64

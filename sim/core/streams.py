@@ -1,0 +1,100 @@
+"""Random streams. Each is SplitMix64 (Steele, Lea and Flood, 2014): a hash of a counter.
+
+A stream starts from a hash of (seed, game, purpose), so no game depends on what was played before it.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sim.core.bits import high_product, unsigned_shift, wrapped
+
+Rng = Any
+STREAM = np.dtype([("counter", np.int64)], align=True)
+
+_STEP = wrapped(0x9E3779B97F4A7C15)
+_FIRST_FACTOR = wrapped(0xBF58476D1CE4E5B9)
+_SECOND_FACTOR = wrapped(0x94D049BB133111EB)
+
+
+def scramble(bits: int) -> int:
+    bits = wrapped((bits ^ unsigned_shift(bits, 30)) * _FIRST_FACTOR)
+    bits = wrapped((bits ^ unsigned_shift(bits, 27)) * _SECOND_FACTOR)
+    return bits ^ unsigned_shift(bits, 31)
+
+
+def derive(key: int, index: int) -> int:
+    """A key of its own for each index."""
+    return scramble(wrapped(key + (index + 1) * _STEP))
+
+
+def random_bits(rng: Rng) -> int:
+    """64 random bits, as a signed integer."""
+    rng.counter = wrapped(rng.counter + _STEP)
+    return scramble(rng.counter)
+
+
+def below(rng: Rng, limit: int) -> int:
+    """Uniform from 0 to `limit` - 1. The bias is under limit / 2**64."""
+    return high_product(random_bits(rng), limit)
+
+
+def uniform(rng: Rng) -> float:
+    """Uniform on [0, 1)."""
+    return unsigned_shift(random_bits(rng), 11) * 2.0**-53
+
+
+def chance(rng: Rng, probability: float) -> bool:
+    return uniform(rng) < probability
+
+
+def exponential(rng: Rng) -> float:
+    """Exponential with mean 1."""
+    return -math.log(1.0 - uniform(rng))
+
+
+def shuffle(rng: Rng, items: Any, count: int) -> None:
+    """Shuffle the first `count` items of an array."""
+    for last in range(count - 1, 0, -1):
+        other = below(rng, last + 1)
+        items[last], items[other] = items[other], items[last]
+
+
+# The ziggurat of Marsaglia and Tsang (2000), with their constants for 256 layers of equal area.
+_TAIL_START = 3.6541528853610088
+_LAYER_AREA = 0.00492867323399
+
+
+def _layer_widths() -> np.ndarray:
+    widths = [_LAYER_AREA / math.exp(-0.5 * _TAIL_START**2), _TAIL_START]
+    while len(widths) < 256:
+        widths.append(math.sqrt(-2 * math.log(_LAYER_AREA / widths[-1] + math.exp(-0.5 * widths[-1] ** 2))))
+    # Rounded so that the last digit of a platform's logarithm cannot change the table.
+    return np.array([*widths, 0.0]).round(10)
+
+
+_WIDTHS = _layer_widths()
+_HEIGHTS = np.exp(-0.5 * _WIDTHS**2).round(10)
+
+
+def normal(rng: Rng) -> float:
+    """Standard normal."""
+    while True:
+        bits = random_bits(rng)
+        layer = bits & 255
+        value = (bits >> 11) * 2.0**-52 * _WIDTHS[layer]
+        if abs(value) < _WIDTHS[layer + 1]:
+            return value
+        if layer == 0:
+            return math.copysign(_normal_tail(rng), value)
+        height = _HEIGHTS[layer] + uniform(rng) * (_HEIGHTS[layer + 1] - _HEIGHTS[layer])
+        if height < math.exp(-0.5 * value * value):
+            return value
+
+
+def _normal_tail(rng: Rng) -> float:
+    while True:
+        excess = exponential(rng) / _TAIL_START
+        if 2 * exponential(rng) > excess * excess:
+            return _TAIL_START + excess

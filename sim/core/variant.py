@@ -1,0 +1,154 @@
+"""A game with every rule value and its line-up, checked and ready to play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.core import registry
+from sim.core.agent import NOISE, Agent, AgentOption
+from sim.core.errors import InputError
+from sim.core.game import MAX_LENGTH, Game
+from sim.core.layout import agent_record, encoded, fill, layout_of
+from sim.core.parameters import Values, resolve
+from sim.core.skills import Skill, choose_skill
+from sim.core.syntax import MAX_NESTING, format_named, parse_named, split_list
+
+# Stops a game that keeps asking for decisions without its length growing.
+DECISIONS_A_STEP = 1_000
+
+Names = str | Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Player:
+    """An agent with every option's value. `label` is how rows and reports name it."""
+
+    label: str
+    agent: Agent
+    options: dict[str, Any]
+    consulted: dict[str, "Player"] = field(default_factory=dict)
+    tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    game: Game
+    # Every rule value, "players" first.
+    values: dict[str, Any]
+    line_up: tuple[Player, ...]
+    skills: tuple[Skill, ...] = ()
+    # Replicas share their deals, and differ in all later chance and choices.
+    replica: int = 0
+    tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def players(self) -> int:
+        return self.values["players"]
+
+    def rules_record(self) -> np.ndarray:
+        game = self.game
+        limit = game.max_length(self.values) if callable(game.max_length) else game.max_length
+        if not 1 <= limit <= MAX_LENGTH:
+            raise InputError(f"The max_length of {game.name} must be from 1 to {MAX_LENGTH:,}, not {limit}.")
+        rules = np.zeros(1, layout_of(game).rules)
+        limits = {"players": self.players, "max_length": limit, "max_decisions": limit * DECISIONS_A_STEP}
+        fill(rules[0, ...], {**limits, **encoded(game.parameters, self.values), **self.tables})
+        for seat, skill in enumerate(self.skills):
+            fill(
+                rules["skills"][0, seat, ...],
+                encoded(game.skills.traits if game.skills else (), skill.traits),
+            )
+        return rules
+
+
+def make_variant(
+    game: Game | str,
+    rules: Values | None = None,
+    *,
+    players: int | None = None,
+    agents: Names = None,
+    skills: Names = None,
+    own_skills: Mapping[str, Values] | None = None,
+    name: str = "base",
+    replica: int = 0,
+    folder: Path = Path(),
+) -> Variant:
+    """Check everything that a user can get wrong, without compiling. Paths are relative to `folder`."""
+    if isinstance(game, str):
+        game = registry.find_game(game, folder)
+    agent_names, skill_names = _names(agents, "agents"), _names(skills, "skills")
+    rules = dict(rules or {})
+    if players is not None and rules.get("players", players) != players:
+        raise InputError(f"players is given twice, as {players} and {rules['players']}. Keep one.")
+    players = rules.pop("players", players)
+    listed = max(len(agent_names), len(skill_names))
+    if players is None and listed > 1:
+        if not game.players.low <= listed <= game.players.high:
+            seats = f"{game.players.low} to {game.players.high}".removeprefix(f"{game.players.high} to ")
+            raise InputError(f"The line-up names {listed} seats, but {game.name} is for {seats} players.")
+        players = listed
+    values = resolve_rules(game, rules if players is None else {**rules, "players": players}, folder)
+    tables = (game.prepare(values) if game.prepare else None) or {}
+
+    agent_names = _for_each_seat(agent_names or [game.default_agent], values["players"], "agents")
+    chosen = {text: choose_player(game, text, values, folder) for text in dict.fromkeys(agent_names)}
+    seat_skills: tuple[Skill, ...] = ()
+    if game.skills:
+        skill_names = _for_each_seat(skill_names or [game.skills.default], values["players"], "skills")
+        seat_skills = tuple(choose_skill(game.skills, text, own_skills or {}) for text in skill_names)
+    elif skill_names:
+        raise InputError(f"{game.name} has no skills. Leave them out, and choose agents instead.")
+    line_up = tuple(chosen[text] for text in agent_names)
+    variant = Variant(name, game, values, line_up, seat_skills, replica, tables)
+    # Tables that do not fit their declarations are refused now, not in the middle of a run.
+    variant.rules_record()
+    return variant
+
+
+def resolve_rules(game: Game, rules: Values, folder: Path = Path()) -> dict[str, Any]:
+    """Every rule value, each checked alone. `make_variant` also checks that they fit together."""
+    parameters = [game.players.parameter(), *game.parameters]
+    return resolve(parameters, rules, "rule", f"for {game.name}", folder=folder)
+
+
+def choose_player(game: Game, text: str, values: Values, folder: Path = Path(), depth: int = 0) -> Player:
+    """Read `name:option=value`. A consulted agent's options are written `rollout.noise=0.1`."""
+    if depth > MAX_NESTING:
+        raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
+    name, given = parse_named(text)
+    agent = registry.find_agent(game, name, folder)
+    agent_record(game, agent)
+    consults = [option.name for option in agent.options if isinstance(option, AgentOption)]
+    own = {key: value for key, value in given.items() if "." not in key or key.split(".")[0] not in consults}
+    seats = {"players": values["players"]}
+    options = resolve([*agent.options, NOISE], own, "option", f"for agent {agent.name!r}", seats, folder)
+    del options["players"]
+    consulted = {}
+    for option in consults:
+        passed = {k.removeprefix(f"{option}."): v for k, v in given.items() if k.startswith(f"{option}.")}
+        other = choose_player(game, format_named(options[option], passed), values, folder, depth + 1)
+        if other.agent.memory:
+            raise InputError(f"{other.agent.name!r} has a memory, so it cannot serve as {option}.")
+        consulted[option] = other
+    tables = (agent.prepare(options, values) if agent.prepare else None) or {}
+    label = format_named(agent.name, {key: options.get(key, value) for key, value in given.items()})
+    return Player(label, agent, options, consulted, tables)
+
+
+def _names(names: Names, what: str) -> list[str]:
+    listed = split_list(names) if isinstance(names, str) else list(names or ())
+    if not all(isinstance(name, str) for name in listed):
+        raise InputError(f"{what} must be names, not {names!r}.")
+    return listed
+
+
+def _for_each_seat(names: list[str], players: int, what: str) -> list[str]:
+    if len(names) not in (1, players):
+        raise InputError(
+            f"{len(names)} {what} for {players} players. Name one for each seat, or one for all."
+        )
+    return names * players if len(names) == 1 else names

@@ -1,0 +1,1 @@
+"""The built-in games, one package each, found through entry points like any other."""

@@ -1,0 +1,50 @@
+"""Tic-tac-toe, whose exact answers are known. Cells are numbered row by row, from 0."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from sim.kit import Game, Rng, Rules, State
+
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+
+class Ending(IntEnum):
+    LINE = 1
+    DRAW = 2
+
+
+def legal_actions(state: State, rules: Rules, actions: Any) -> int:
+    count = 0
+    for cell in range(9):
+        if state.board[cell] == 0:
+            actions[count] = cell
+            count += 1
+    return count
+
+
+def apply(state: State, rules: Rules, cell: int, rng: Rng) -> None:
+    mark = state.seat + 1
+    state.board[cell] = mark
+    for a, b, c in LINES:
+        if state.board[a] == mark and state.board[b] == mark and state.board[c] == mark:
+            state.score[state.seat] = 1
+            state.ending = Ending.LINE
+            return
+    if state.length == 8:
+        state.ending = Ending.DRAW
+    state.seat = 1 - state.seat
+
+
+GAME = Game(
+    name="tic_tac_toe",
+    about="Three in a row on a 3 × 3 board.",
+    state={"board": (np.int8, 9)},
+    legal_actions=legal_actions,
+    max_actions=9,
+    apply=apply,
+    endings=Ending,
+    max_length=9,
+    tracks_lead=False,
+)

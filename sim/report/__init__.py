@@ -1,0 +1,1 @@
+"""Charts, pages and terminal text, made from estimates."""

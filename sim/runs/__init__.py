@@ -1,0 +1,1 @@
+"""From an experiment to parquet, and back."""

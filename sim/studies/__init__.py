@@ -1,0 +1,1 @@
+"""Questions that take several runs: each study plays, estimates, and decides what to play next."""
