@@ -37,6 +37,10 @@ def apply(state: State, rules: Rules, cell: int, rng: Rng) -> None:
     state.seat = 1 - state.seat
 
 
+def describe_state(state: State, rules: Rules) -> str:
+    return "\n".join(" ".join(".XO"[mark] for mark in state.board[row : row + 3]) for row in (0, 3, 6))
+
+
 GAME = Game(
     name="tic_tac_toe",
     about="Three in a row on a 3 × 3 board.",
@@ -47,4 +51,7 @@ GAME = Game(
     endings=Ending,
     max_length=9,
     tracks_lead=False,
+    ladder=("random", "flat_mc:rollouts=3", "ismcts:iterations=100", "ismcts:iterations=2000"),
+    describe_action=lambda before, after, rules, cell: f"marks row {cell // 3 + 1}, column {cell % 3 + 1}",
+    describe_state=describe_state,
 )
