@@ -22,6 +22,7 @@ from sim.core.parameters import Choice, Custom, DataFile, Flag, PerSeat, Real, V
 from sim.core.picture import Circle, Label, Polygon, Shape, rectangle
 from sim.core.records import Averages, Check, Column, Distribution, WinChance
 from sim.core.skills import Skills
+from sim.core.spreadsheet import Row, read_table
 from sim.core.streams import Rng, below, chance, exponential, normal, shuffle, uniform
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "Polygon",
     "Real",
     "Rng",
+    "Row",
     "Rules",
     "Shape",
     "Skills",
@@ -70,6 +72,7 @@ __all__ = [
     "nth_bit",
     "play",
     "random_action",
+    "read_table",
     "rectangle",
     "resample",
     "scratch",
