@@ -130,13 +130,23 @@ def choose_player(game: Game, text: str, values: Values, folder: Path = Path(), 
     consulted = {}
     for option in consults:
         passed = {k.removeprefix(f"{option}."): v for k, v in given.items() if k.startswith(f"{option}.")}
-        other = choose_player(game, format_named(options[option], passed), values, folder, depth + 1)
+        other_name, preset = parse_named(
+            _stand_in(game, folder) if options[option] == "default" else options[option]
+        )
+        other = choose_player(game, format_named(other_name, preset | passed), values, folder, depth + 1)
         if other.agent.memory:
             raise InputError(f"{other.agent.name!r} has a memory, so it cannot serve as {option}.")
         consulted[option] = other
     tables = (agent.prepare(options, values) if agent.prepare else None) or {}
     label = format_named(agent.name, {key: options.get(key, value) for key, value in given.items()})
     return Player(label, agent, options, consulted, tables)
+
+
+def _stand_in(game: Game, folder: Path) -> str:
+    """What `default` means as a consulted agent: the game's own, unless that remembers or consults."""
+    agent = registry.find_agent(game, parse_named(game.default_agent)[0], folder)
+    consults = any(isinstance(option, AgentOption) for option in agent.options)
+    return "random" if agent.memory or consults else game.default_agent
 
 
 def _names(names: Names, what: str) -> list[str]:
