@@ -1,0 +1,38 @@
+"""Flat Monte Carlo: play each action out equally often, and take the one that wins most."""
+
+from agents.general.imagining import ROLLOUT, STREAMS, imagine, list_actions, roll_out, step, wins_at_once
+from sim.core.streams import random_bits
+from sim.kit import Agent, Me, Rng, Rules, State, Whole, win_share
+
+
+def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
+    key = random_bits(rng)
+    count = list_actions(state, rules, me, key, rng)
+    best, most_wins = me.actions[0], -1.0
+    if count == 1:
+        return best
+    for index in range(count):
+        action = me.actions[index]
+        if wins_at_once(state, rules, me, key, action):
+            return action
+        wins = 0.0
+        for world in range(me.rollouts):
+            imagine(state, rules, me, key, world)
+            step(rules, me, action)
+            wins += win_share(roll_out(rules, me), state.seat)
+        if wins > most_wins:
+            best, most_wins = action, wins
+    return best
+
+
+FLAT_MC = Agent(
+    name="flat_mc",
+    about="Plays each action out equally often, and takes the one that wins most.",
+    options=(
+        Whole("rollouts", 10, "Imagined games for each legal action.", unit="games", low=1, high=1_000_000),
+        ROLLOUT,
+    ),
+    tables=STREAMS,
+    choose=choose,
+    trusted=True,
+)

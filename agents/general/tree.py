@@ -1,0 +1,88 @@
+"""The search tree: a hash table of nodes, one for each view met, and a pool of their edges."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sim.kit import Me, inline
+
+MAX_ITERATIONS = 250_000
+# An iteration adds one node at most, so the table is never more than half full.
+MAX_NODES = 1 << (2 * MAX_ITERATIONS).bit_length()
+# When the pool is used up, the search goes on without growing the tree.
+MAX_EDGES = 2_000_000
+
+# Above any mean with its bonus, so that each edge is tried before any is repeated.
+UNTRIED = 1e9
+
+NODE = np.dtype(
+    [("key", np.int64), ("visits", np.int64), ("first", np.int32), ("count", np.int32)], align=True
+)
+EDGE = np.dtype(
+    [
+        ("action", np.int64),
+        ("visits", np.int32),
+        ("total", np.float32),
+        ("mean", np.float32),
+        # 1 / sqrt(visits), stored because an edge is compared far more often than it is taken.
+        ("doubt", np.float32),
+    ],
+    align=True,
+)
+TABLES = {
+    "last_slot": np.int64,
+    "edges_used": np.int64,
+    "nodes": (NODE, MAX_NODES),
+    "edges": (EDGE, MAX_EDGES),
+}
+
+
+def clear_tree(me: Me) -> None:
+    """Only as much of the table as this budget needs is ever touched."""
+    slots = 2
+    while slots < 2 * me.iterations:
+        slots *= 2
+    for slot in range(slots):
+        me.nodes[slot].key = 0
+    me.last_slot = slots - 1
+    me.edges_used = 0
+
+
+@inline
+def slot_for(me: Me, key: int) -> int:
+    """The slot of the node with this key, or the empty slot where it belongs."""
+    slot = (key >> 1) & me.last_slot
+    while me.nodes[slot].key != key and me.nodes[slot].key != 0:
+        slot = (slot + 1) & me.last_slot
+    return slot
+
+
+def add_edges(me: Me, count: int) -> int:
+    """Make untried edges of the first `count` of `me.actions`, and return the first one's index."""
+    first = me.edges_used
+    for index in range(count):
+        edge = me.edges[first + index]
+        edge.action, edge.visits, edge.total, edge.mean, edge.doubt = me.actions[index], 0, 0, UNTRIED, 0
+    me.edges_used += count
+    return first
+
+
+@inline
+def most_promising(me: Me, first: int, count: int, visits: int) -> int:
+    """UCB1 among `count` edges, whose node has had `visits`."""
+    bonus = me.explore * math.sqrt(math.log(visits + 1))
+    best, highest = first, -1.0
+    for index in range(first, first + count):
+        bound = me.edges[index].mean + bonus * me.edges[index].doubt
+        best = index if bound > highest else best
+        highest = max(bound, highest)
+    return best
+
+
+@inline
+def credit(edge: Any, reward: float) -> None:
+    edge.visits += 1
+    edge.total += reward
+    edge.mean = edge.total / edge.visits
+    edge.doubt = 1 / math.sqrt(edge.visits)

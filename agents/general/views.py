@@ -1,0 +1,58 @@
+"""Names a seat's view of a game (its information set) by one number, with no help from the game.
+
+`resample` is canonical: its result depends only on what the seat sees, and on the stream. So with a fixed
+stream, two states give the same bytes exactly when the seat cannot tell them apart.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.core.bits import wrapped
+from sim.core.interpreted import Array, bytes_of
+from sim.core.streams import STREAM, scramble
+from sim.kit import HIDES_INFORMATION, Me, Rules, State, copy_state, resample
+
+TABLES = {"fixed": STREAM}
+
+_PLACE = wrapped(0x9E3779B97F4A7C15)
+
+
+def view_key(rules: Rules, me: Me) -> int:
+    """The key of what the seat to move sees in `me.trial`; never 0."""
+    if not HIDES_INFORMATION:
+        return _hash(me.trial)
+    copy_state(me.seen, me.trial)
+    me.fixed.counter = 0
+    resample(me.seen, rules, me.trial.seat, me.fixed)
+    return _hash(me.seen)
+
+
+def _hash(state: State) -> int:
+    words = words_of(state)
+    key = 0
+    # No term waits for another, so the processor works on several at once.
+    for index in range(len(words)):
+        key ^= scramble(words[index] ^ scramble(wrapped((index + 1) * _PLACE)))
+    return key | 1
+
+
+@dataclass(frozen=True)
+class _WordsOf:
+    """A record's memory as an int64 array, interpreted or compiled. numba is loaded only when it asks."""
+
+    def __call__(self, state: State) -> Any:
+        return bytes_of(state).view(np.int64).view(Array)
+
+    @property
+    def _numba_type_(self) -> Any:
+        from numba.core.registry import cpu_target
+
+        from agents.general.native import words_of
+
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(words_of)
+
+
+words_of = _WordsOf()
