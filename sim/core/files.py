@@ -13,6 +13,8 @@ MAX_FILE_BYTES = 5_000_000
 class UserFile:
     name: str
     content: bytes = field(repr=False)
+    # Where it was read from, so that a resumed run can tell whether it has changed.
+    origin: str = field(default="", compare=False, repr=False)
 
     @classmethod
     def read(cls, path: str | Path) -> "UserFile":
@@ -26,7 +28,7 @@ class UserFile:
             raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Is it the right file?")
-        return cls(path.name, content)
+        return cls(path.name, content, str(path.resolve()))
 
     @property
     def sha256(self) -> str:

@@ -6,6 +6,7 @@ So calls are direct and can be inlined, files need no decorators, and an edit an
 fingerprint that the disk cache is keyed on.
 """
 
+import builtins
 import dis
 import hashlib
 import sys
@@ -93,7 +94,7 @@ class Linker:
         if function in self._functions:
             return self._functions[function]
         code = function.__code__
-        names = {"__builtins__": function.__builtins__, "__name__": __name__}
+        names = {"__builtins__": builtins, "__name__": __name__}
         cells = tuple(CellType() for _ in code.co_freevars)
         defaults = self.link(function.__defaults__)
         copy = FunctionType(code, names, function.__name__, defaults.value, cells)

@@ -4,6 +4,9 @@ import importlib
 import sys
 import threading
 import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -28,12 +31,25 @@ class Source:
 
 _LOCK = threading.RLock()
 _LOADED: dict[Path, Source] = {}
+_PERMITTED: ContextVar[frozenset[Path] | None] = ContextVar("permitted", default=None)
+
+
+@contextmanager
+def only_sources(paths: Iterable[Path]) -> Iterator[None]:
+    """Refuse to run any other file: names that come from a run folder are not to be trusted."""
+    token = _PERMITTED.set(frozenset(path.resolve() for path in paths))
+    try:
+        yield
+    finally:
+        _PERMITTED.reset(token)
 
 
 def load_source(path: Path) -> Source:
     """Run the file, unless it and its helpers are unchanged since they were last run."""
     content = UserFile.read(path).content
     path = path.resolve()
+    if (permitted := _PERMITTED.get()) is not None and path not in permitted:
+        raise InputError(f"The run names code that it has no record of, {path.name}, which is not run.")
     with _LOCK:
         if path not in _LOADED or not _LOADED[path].is_current():
             _LOADED[path] = _execute(path, content)
