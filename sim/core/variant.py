@@ -49,11 +49,16 @@ class Variant:
     def players(self) -> int:
         return self.values["players"]
 
-    def rules_record(self) -> np.ndarray:
+    @property
+    def max_length(self) -> int:
         game = self.game
         limit = game.max_length(self.values) if callable(game.max_length) else game.max_length
         if not 1 <= limit <= MAX_LENGTH:
             raise InputError(f"The max_length of {game.name} must be from 1 to {MAX_LENGTH:,}, not {limit}.")
+        return int(limit)
+
+    def rules_record(self) -> np.ndarray:
+        game, limit = self.game, self.max_length
         rules = np.zeros(1, layout_of(game).rules)
         limits = {"players": self.players, "max_length": limit, "max_decisions": limit * DECISIONS_A_STEP}
         fill(rules[0, ...], {**limits, **encoded(game.parameters, self.values), **self.tables})
