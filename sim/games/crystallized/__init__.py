@@ -1,0 +1,83 @@
+"""Crystallized: lay cards so that colours meet, and be left with the fewest crystals.
+
+docs/games/crystallized.md says how we read the rules.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sim.games.crystallized import actions, dealing, parameters, spots, turns
+from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS
+from sim.kit import Column, Game, Players, Values, WinChance
+
+
+def _colour_labels(values: Values) -> dict[str, str]:
+    return {name: name for name in COLOUR_NAMES[1 : values["colours"] + 1]}
+
+
+COLUMNS = (
+    Column(
+        "start", "Crystals dealt.", np.int16, per_seat=True, labels=_colour_labels, max_labels=MAX_COLOURS
+    ),
+    Column("unevenness", "Starting crystals of the commonest colour beyond an even share.", np.int16, True),
+    Column("placed", "Crystals added to the board.", np.int16, per_seat=True),
+    Column("passed", "Extra crystals given to other players.", np.int16, per_seat=True),
+    Column("received", "Extra crystals taken from other players.", np.int16, per_seat=True),
+    Column("exchanges", "Turns spent exchanging cards."),
+    Column("tie_break_decided", "Whether the tie-break picked the winner.", np.bool_),
+)
+
+
+def fixes(values: Values) -> Iterator[Values]:
+    """Small changes that might even out the seats, the smallest first."""
+    for tie_break in ("later_seat", "shared", "last_to_add"):
+        if values["match_games"] == 1 and tie_break != values["tie_break"]:
+            yield {"tie_break": tie_break}
+    for giver, taker in ((-1, 0), (0, -1)):
+        crystals = list(values["start_crystals"])
+        if crystals[giver]:
+            crystals[giver] -= 1
+            yield {"start_crystals": crystals.copy()}
+            crystals[taker] += 1
+            yield {"start_crystals": crystals}
+    if values["split"] != "even":
+        yield {"split": "even"}
+    if (values["match_games"], values["match_starter"]) != (values["players"], "rotates"):
+        yield {"match_games": values["players"], "match_starter": "rotates"}
+
+
+GAME = Game(
+    name="crystallized",
+    about="Lay three-faced cards so that colours meet, and be left with the fewest crystals.",
+    players=Players(2, parameters.MAX_PLAYERS),
+    parameters=parameters.PARAMETERS,
+    state={**turns.FIELDS, **dealing.FIELDS, **spots.FIELDS},
+    tables=parameters.TABLES,
+    prepare=parameters.prepare,
+    setup=dealing.setup,
+    legal_actions=actions.legal_actions,
+    max_actions=actions.MAX_ACTIONS,
+    random_action=actions.random_action,
+    apply=turns.apply,
+    resample=dealing.resample,
+    winners=turns.winners,
+    endings=turns.Ending,
+    max_length=parameters.max_length,
+    length_unit="turns",
+    counts_length=True,
+    score_unit="crystals left",
+    lowest_wins=True,
+    columns=COLUMNS,
+    charts=(
+        WinChance(
+            "unevenness",
+            "Win chance by how uneven the starting crystals were",
+            "crystals of the commonest colour beyond an even share",
+        ),
+    ),
+    default_agent="greedy",
+    ladder=("random", "greedy"),
+    strategies=("random", "greedy"),
+    fixes=fixes,
+)
