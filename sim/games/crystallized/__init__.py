@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.games.crystallized import actions, dealing, parameters, spots, turns
+from sim.games.crystallized import actions, audit, dealing, parameters, replay, spots, turns
 from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS
 from sim.kit import Column, Game, Players, Values, WinChance
 
@@ -76,8 +76,12 @@ GAME = Game(
             "crystals of the commonest colour beyond an even share",
         ),
     ),
+    audit=audit.audit,
     default_agent="greedy",
     ladder=("random", "greedy"),
     strategies=("random", "greedy"),
     fixes=fixes,
+    describe_action=replay.describe_action,
+    describe_state=replay.describe_state,
+    draw_state=replay.draw_state,
 )
