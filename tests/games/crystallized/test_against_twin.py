@@ -1,0 +1,133 @@
+"""The kernel and its twin, side by side through whole games."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from sim.games.crystallized import GAME, actions
+from tests.games.crystallized import reading
+from tests.games.crystallized.twin import COLOURS, Exchange, Play, fewest, play_greedy_game
+
+SHORT = {"crystals_per_colour": 5, "spaces_per_colour": 3}
+SMALL_DECK = {"deck": "random", "deck_size": 24, "stall_rounds": 3}
+READINGS = [
+    {},
+    {"players": 3, "split": "even", "spaces_per_colour": 6},
+    {"players": 4, "deck": "random", "black_share": 0.4, **SHORT},
+    {"grid": "free", "spaces_per_colour": 6},
+    {"covered_faces": "must_agree", "spaces_per_colour": 8},
+    {"bridge_three": False, "spaces_per_colour": 8},
+    {"grid": "free", "covered_faces": "must_agree", **SHORT},
+    {"grid": "free", "bridge_three": False, **SHORT},
+    {"grid": "free", "bridge_three": False, "covered_faces": "must_agree", "colours": 3, "players": 3},
+    {"exchanged_cards": "shuffled_in", "hand_size": 5, **SMALL_DECK},
+    {"exchanged_cards": "discarded", "tie_break": "shared", **SMALL_DECK},
+    {"tie_break": "later_seat", "colours": 7, "hand_size": 1, **SHORT},
+    {"start_crystals": [20, 9], "stall_rounds": 2},
+    {"match_games": 3, "players": 3, "colours": 3, **SHORT},
+    {"match_games": 3, "match_starter": "same", "colours": 2, "grid": "free", **SHORT},
+    {"match_games": 3, "match_starter": "loser", "colours": 4, "players": 4, "bridge_three": False, **SHORT},
+]
+
+
+def assert_same_position(table, twin):
+    state = table.state
+    assert state.seat == twin.seat
+    assert reading.pile(state) == twin.pile
+    assert reading.discards(state) == twin.discards
+    assert dict(zip(COLOURS, state.spaces[1 : table.rules.colours + 1], strict=False)) == twin.spaces
+    for seat in range(table.rules.players):
+        assert sorted(reading.hand(state, seat)) == sorted(twin.hands[seat])
+        assert reading.crystals(state, seat) == twin.crystals[seat]
+
+
+def choose(table, legal, rng):
+    """Greedy choices finish games; the others reach exchanges and pile cards on one another."""
+    style = rng.random()
+    others = [action for action in legal if actions.kind_of(action) != actions.Kind.PLAY]
+    if style < 0.6:
+        return table.decide()
+    if style < 0.7 and others:
+        return rng.choice(others)
+    if style < 0.9:
+        return rng.choice(sorted(legal, key=actions.target_of)[:12])
+    return table.random_action(rng.getrandbits(32))
+
+
+def play_one_game(table, rng, banked):
+    twin, cards = reading.twin_of(table), reading.all_cards(table)
+    dealt = sum(twin.crystals, Counter())
+    while True:
+        legal = table.legal_actions()
+        assert len(set(legal)) == len(legal)
+        ours = Counter(reading.usual_form(reading.move_of(table, action)) for action in legal)
+        assert ours == Counter(map(reading.usual_form, twin.legal_actions()))
+
+        action = choose(table, legal, rng)
+        assert action in legal
+        move = reading.move_of(table, action)
+        twin.apply(move)
+        table.advance(action)
+        if twin.ending and not table.state.ending:
+            return twin
+        if isinstance(move, Exchange) and twin.rules["exchanged_cards"] == "shuffled_in":
+            assert sorted(reading.pile(table.state)) == sorted(twin.pile)
+            twin.pile = reading.pile(table.state)
+        assert_same_position(table, twin)
+        scores = [before + now for before, now in zip(banked, twin.scores(), strict=True)]
+        assert table.state.score.tolist()[: len(banked)] == scores
+        assert reading.all_cards(table) == cards
+        on_board = Counter({c: twin.rules["spaces_per_colour"] - free for c, free in twin.spaces.items()})
+        assert sum(twin.crystals, on_board) == dealt
+        assert bool(table.state.ending) == bool(twin.ending)
+        if twin.ending:
+            return twin
+
+
+@pytest.mark.parametrize("game", range(2))
+@pytest.mark.parametrize("rules", READINGS, ids=str)
+def test_every_move_agrees(rules, game):
+    table, rng = reading.begun(game=game, **rules), random.Random(game)
+    state, values, seats = table.state, table.variant.values, range(table.rules.players)
+    games, totals = [], [0 for _ in seats]
+    for played in range(values["match_games"]):
+        starters = {"rotates": played % len(seats), "same": 0, "loser": games[-1].loser() if games else 0}
+        assert state.seat == starters[values["match_starter"]]
+        games.append(play_one_game(table, rng, totals))
+        totals = [total + score for total, score in zip(totals, games[-1].scores(), strict=True)]
+
+    winners = games[0].winners() if len(games) == 1 else fewest(totals)
+    assert [seat for seat in seats if state.winners >> seat & 1] == winners
+    assert state.tie_break_decided == (winners != fewest(totals))
+    stalled = any(twin.ending == "stalled" for twin in games)
+    assert GAME.ending_names()[state.ending] == ("stalled" if stalled else "board_full")
+    assert state.length == sum(twin.turns for twin in games)
+    assert state.exchanges == sum(twin.exchanges for twin in games)
+    for column in ("placed", "passed", "received"):
+        expected = [sum(getattr(twin, column)[seat] for twin in games) for seat in seats]
+        assert getattr(state, column).tolist()[: len(seats)] == expected
+
+
+@pytest.mark.parametrize("grid", ["aligned", "free"])
+@pytest.mark.parametrize("stride", [(1, 1), (-1, 2), (-2, 1)])
+def test_a_line_of_the_largest_deck_loses_no_play(grid, stride):
+    """A straight line reaches farthest, and the most points."""
+    table = reading.begun(
+        grid=grid, deck="random", deck_size=180, black_share=1, stall_rounds=100, hand_size=1
+    )
+    twin = reading.twin_of(table)
+    for distance in range(1, 180):
+        if distance == 179:
+            ours = Counter(reading.move_of(table, action) for action in table.legal_actions())
+            assert ours == Counter(map(reading.usual_form, twin.legal_actions()))
+        centre = (distance * stride[0], distance * stride[1])
+        table.advance(actions.play_of(0, 0, 0, reading.spot_at(table, centre, 0)))
+        twin.apply(Play("KKK", centre, 0))
+    assert table.state.cards_laid == 180
+
+
+def test_the_twin_plays_a_greedy_game_alone():
+    game = play_greedy_game(1)
+    assert game.ending == "board_full"
+    assert sum(game.scores()) == 72 - 60
