@@ -62,7 +62,7 @@ class Engine:
                 linker = self._make_linker({"choose": agent.choose}, agent.allocates, me, self._linker)
                 kernel = linker.link(agent.choose if agent.trusted else moves.guarded_choice)
                 records = [self.layout.state, self.layout.rules, me, STREAM]
-                self._entries[agent] = self._compile(kernel, records=records)
+                self._entries[agent] = self._compile(kernel, agent, records=records)
             return self._entries[agent]
 
     def _table_entry(self, function: Any, output: Any, integers: int) -> Any:
@@ -70,7 +70,7 @@ class Engine:
             if function not in self._entries:
                 arrays = [self.layout.table, self.layout.rules, np.int8, output]
                 kernel = self._linker.link(function)
-                self._entries[function] = self._compile(kernel, arrays=arrays, integers=integers)
+                self._entries[function] = self._compile(kernel, self.game, arrays=arrays, integers=integers)
             return self._entries[function]
 
     def _make_linker(
@@ -87,12 +87,14 @@ class Engine:
         salt = digest(salt, compiler.toolchain())
         return Linker(bindings, salt, compile_function, compiler.primitives(), parent)
 
-    def _compile(self, kernel: Linked, records: Any = (), arrays: Any = (), integers: int = 0) -> Any:
+    def _compile(
+        self, kernel: Linked, owner: Game | Agent, records: Any = (), arrays: Any = (), integers: int = 0
+    ) -> Any:
         if not self.is_compiled:
             return kernel.value
         from sim.core import compiler
         from sim.core.explain import explained_compilation
 
         types = [*map(compiler.record, records), *map(compiler.array, arrays), *[compiler.INTEGER] * integers]
-        with explained_compilation():
+        with explained_compilation(self.game, owner):
             return compiler.compile_entry(kernel, types)

@@ -19,7 +19,7 @@ _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _KEY = rf"(?:{_QUOTED}|[\w. \t-])++"
 # A pattern in the faulty line, outside its quoted text and comment, and its cure. The first match counts.
 _MISTAKES = (
-    (r"[“”‘’„«»]", "curly quotes are not TOML's. Retype them as straight ones (\")."),
+    (r"[“”\u2018’„«»]", "curly quotes are not TOML's. Retype them as straight ones (\")."),
     (r"[\"']", "a quote is not closed."),
     (r"^\s*(;|//)", "a comment starts with #."),
     (r"^[^=\[]*:", "write key = value, with = and not a colon."),

@@ -1,0 +1,99 @@
+"""Every installed game and agent passes the suite that `evenhand check` runs on a user's."""
+
+import math
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from sim.core import registry
+from sim.core.conformance import check_agent, check_game
+from sim.core.conformance.cases import extremes
+from sim.core.conformance.run_checks import play_validly
+from sim.core.errors import InputError
+from sim.core.parameters import PerSeat, Real, Whole, WholeList
+from sim.core.syntax import format_named
+from sim.core.variant import make_variant
+
+GAMES = registry.game_names()
+TINY_BUDGETS = {"iterations": 6, "rollouts": 1}
+
+
+def agents_of(name):
+    return registry.agents_for(registry.find_game(name))
+
+
+def budgets(agent):
+    return {option.name: TINY_BUDGETS[option.name] for option in agent.options if option.name in TINY_BUDGETS}
+
+
+def failures(findings):
+    return [f"{finding.name}: {finding.detail}" for finding in findings if not finding.passed]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_game(game):
+    assert failures(check_game(game, agents=[], games=40)) == []
+
+
+@pytest.mark.parametrize(("game", "agent"), [(game, agent) for game in GAMES for agent in agents_of(game)])
+def test_agent(game, agent):
+    assert failures(check_agent(game, format_named(agent, budgets(agents_of(game)[agent])), games=24)) == []
+
+
+def values_of(parameter, players):
+    """Any accepted value, with the extremes and the other readings as likely as the rest."""
+    choices = [st.sampled_from(notable)] if (notable := [*extremes(parameter), *parameter.readings]) else []
+    if isinstance(parameter, Whole):
+        item = st.sampled_from([parameter.low, parameter.high]) | st.integers(parameter.low, parameter.high)
+        if isinstance(parameter, WholeList | PerSeat):
+            length = getattr(parameter, "length", players)
+            item = st.lists(item, min_size=length, max_size=length)
+        choices.append(item)
+    if isinstance(parameter, Real) and math.isfinite(parameter.high):
+        choices.append(st.floats(parameter.low, parameter.high))
+    return st.one_of(choices) if choices else None
+
+
+def changes_to(parameters, players):
+    drawn = {parameter.name: values_of(parameter, players) for parameter in parameters}
+    return st.fixed_dictionaries(
+        {}, optional={name: values for name, values in drawn.items() if values is not None}
+    )
+
+
+@st.composite
+def variants(draw, name):
+    """A change that the game refuses is dropped, and the others are kept, so that no draw is wasted."""
+    game = registry.find_game(name)
+    players = draw(st.integers(game.players.low, game.players.high))
+    rules, agents, skills = {"players": players}, ["random"] * players, None
+    if game.skills:
+        skill = st.builds(
+            format_named, st.sampled_from(list(game.skills.named)), changes_to(game.skills.traits, players)
+        )
+        skills = [draw(skill) for _ in range(players)]
+    for key, value in draw(changes_to(game.parameters, players)).items():
+        with suppress(InputError):
+            make_variant(game, rules | {key: value}, agents=agents, skills=skills)
+            rules[key] = value
+    for seat in range(players):
+        agent = draw(st.sampled_from(list(agents_of(name).values())))
+        options = draw(changes_to(agent.options, players)) | budgets(agent)
+        line_up = [*agents[:seat], format_named(agent.name, options), *agents[seat + 1 :]]
+        with suppress(InputError):
+            make_variant(game, rules, agents=line_up, skills=skills)
+            agents = line_up
+    return make_variant(game, rules, agents=agents, skills=skills)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@settings(
+    max_examples=30, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+@given(data=st.data())
+def test_whatever_validation_accepts_is_safe_to_play(game, data):
+    variant = data.draw(variants(game))
+    rows = play_validly(variant, 2)
+    assert (rows["ending"] != 0).all()
