@@ -68,16 +68,12 @@ def list_actions(state: State, rules: Rules, me: Me, key: int, rng: Rng) -> int:
     return count
 
 
-def has_won(state: State, rules: Rules, seat: int) -> bool:
-    return state.ending != 0 and winners(state, rules) == 1 << seat
-
-
 def wins_at_once(state: State, rules: Rules, me: Me, key: int, action: int) -> bool:
     """Whether an action wins outright in every world tried."""
     for world in range(PROOFS_OF_A_WIN):
         imagine(state, rules, me, key, world)
         step(rules, me, action)
-        if not has_won(me.trial, rules, state.seat):
+        if me.trial.ending == 0 or winners(me.trial, rules) != 1 << state.seat:
             return False
     return True
 

@@ -4,7 +4,7 @@ from agents.general import simulation, tree, views
 from agents.general.imagining import ROLLOUT, STREAMS, imagine, is_random, list_actions, wins_at_once
 from agents.general.shortlist import shortlist
 from agents.general.simulation import WIDE, gauge_leads, simulate
-from agents.general.tree import MAX_ITERATIONS, UNTRIED, add_edges, clear_tree, most_promising
+from agents.general.tree import MAX_ITERATIONS, UNTRIED, add_edges, clear_tree, most_promising, prune
 from sim.core.streams import random_bits
 from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask
 
@@ -20,8 +20,9 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
 
     shortlisted = shortlist(state, rules, me, random_bits(rng), count) if count > WIDE else 0
     count = shortlisted or count
-    clear_tree(me)
+    clear_tree(me, random_bits(rng))
     add_edges(me, count)
+    me.patience = 2 * count + me.iterations // 10
     if not is_random(me.guide):
         _favour_guide(state, rules, me, key, count)
     gauge_leads(state, rules, me, random_bits(rng))
@@ -42,10 +43,13 @@ def _favour_guide(state: State, rules: Rules, me: Me, key: int, count: int) -> N
 
 def _search_by_bounds(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
     """UCT: the most tried action is the choice."""
+    root = me.root
+    root.first, root.count = 0, count
     for done in range(me.iterations):
-        simulate(state, rules, me, key, most_promising(me, 0, count, done))
-    best = me.edges[0]
-    for index in range(1, count):
+        tried = most_promising(me, root.first, root.count, done)
+        prune(rules, me, root, tried, simulate(state, rules, me, key, tried))
+    best = me.edges[root.first]
+    for index in range(root.first + 1, root.first + root.count):
         edge = me.edges[index]
         if edge.visits > best.visits or (edge.visits == best.visits and edge.total > best.total):
             best = edge
@@ -83,10 +87,8 @@ ISMCTS = Agent(
     name="ismcts",
     about="Tree search over what each seat can see; UCT where nothing is hidden.",
     options=(
-        Whole(
-            "iterations", 1000, "Imagined games for each choice.", unit="games", low=1, high=MAX_ITERATIONS
-        ),
-        Real("explore", 0.7, "How much UCB favours little-tried actions; a win is worth 1.", low=0, high=100),
+        Whole("iterations", 500, "Imagined games for each choice.", unit="games", low=1, high=MAX_ITERATIONS),
+        Real("explore", 0.6, "How much UCB favours little-tried actions; a win is worth 1.", low=0, high=100),
         Real(
             "margin", 0.5, "The share of the reward that comes from the final lead in score.", low=0, high=1
         ),

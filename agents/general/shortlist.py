@@ -4,8 +4,12 @@ import math
 
 from agents.general.imagining import imagine, is_random, lead_of, step
 from agents.general.simulation import has_advice
-from sim.core.moves import MAX_ACTIONS, TRACKS_LEAD
+from sim.core.moves import TRACKS_LEAD
 from sim.kit import Me, Rules, State, ask, scratch_reals
+
+MAX_SIZE = 256
+# One place more holds the action that drops out.
+_ROOM = MAX_SIZE + 1
 
 
 def shortlist(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
@@ -13,7 +17,7 @@ def shortlist(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
 
     First come the guide's choices, then the rollout agent's, then the actions that gain most at once.
     """
-    size = min(count, max(2, int(math.sqrt(me.iterations) / 2)))
+    size = min(count, MAX_SIZE, max(2, int(math.sqrt(me.iterations) / 2)))
     chosen = 0
     for world in range(size):
         imagine(state, rules, me, key, world)
@@ -22,22 +26,27 @@ def shortlist(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
         elif not is_random(me.rollout):
             chosen = _promote(me, count, chosen, ask(me.rollout, me.trial, rules, me.choices))
 
-    leads = scratch_reals(MAX_ACTIONS)
-    stands_out = has_advice(me)
-    if TRACKS_LEAD:
-        for index in range(chosen, count):
-            imagine(state, rules, me, key, 0)
-            step(rules, me, me.actions[index])
-            leads[index] = lead_of(me.trial, rules, state.seat)
-            stands_out |= leads[index] != leads[chosen]
-        for place in range(chosen, size):
-            best = place
-            for index in range(place + 1, count):
-                if leads[index] > leads[best]:
-                    best = index
-            leads[place], leads[best] = leads[best], leads[place]
-            me.actions[place], me.actions[best] = me.actions[best], me.actions[place]
-    return size if stands_out else 0
+    scores_differ = TRACKS_LEAD and _rank_by_lead(state, rules, me, key, count, chosen, size)
+    return size if scores_differ or has_advice(me) else 0
+
+
+def _rank_by_lead(state: State, rules: Rules, me: Me, key: int, count: int, chosen: int, size: int) -> bool:
+    """Fill the places from `chosen` to `size` by the lead after one move. False if all leads are equal."""
+    leads = scratch_reals(_ROOM)
+    differ = False
+    for index in range(chosen, count):
+        action = me.actions[index]
+        imagine(state, rules, me, key, 0)
+        step(rules, me, action)
+        lead = lead_of(me.trial, rules, state.seat)
+        differ |= index > chosen and lead != leads[chosen]
+        place = min(index, size)
+        me.actions[index] = me.actions[place]
+        while place > chosen and lead > leads[place - 1]:
+            leads[place], me.actions[place] = leads[place - 1], me.actions[place - 1]
+            place -= 1
+        leads[place], me.actions[place] = lead, action
+    return differ
 
 
 def _promote(me: Me, count: int, chosen: int, action: int) -> int:

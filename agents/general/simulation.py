@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from agents.general.imagining import has_won, imagine, is_random, lead_of, roll_out, step
-from agents.general.tree import MAX_EDGES, add_edges, credit, most_promising, slot_for
+from agents.general.imagining import imagine, is_random, lead_of, roll_out, step
+from agents.general.tree import MAX_EDGES, add_edges, credit, most_promising, prune, slot_for
 from agents.general.views import view_key
 from sim.core.moves import TRACKS_LEAD
 from sim.kit import (
@@ -26,43 +26,53 @@ MAX_DEPTH = 256
 # A turn with more actions than this is wide: they cannot all be tried often.
 WIDE = 16
 PILOT_GAMES = 8
+UNPROVEN = -1.0
 
-TABLES = {"large_lead": np.float64}
+# `patience` runs out if no view is ever met twice. A tree is then of no use, and only costs time.
+TABLES = {"large_lead": np.float64, "patience": np.int64}
 
 
-def simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> None:
-    """Every root edge meets the same worlds in the same order."""
+def simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> float:
+    """Return the win share that the root edge is proven to give, or UNPROVEN."""
     trial = me.trial
-    path, movers = scratch(MAX_DEPTH), scratch(MAX_DEPTH)
+    slots, path, movers = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_DEPTH)
+    # Every root edge meets the same worlds in the same order.
     imagine(state, rules, me, key, me.edges[root_edge].visits)
-    path[0], movers[0], depth = root_edge, state.seat, 1
-    step(rules, me, me.edges[root_edge].action)
-    while trial.ending == 0 and depth < MAX_DEPTH:
+    edge, depth, certain_from = root_edge, 0, 0
+    while True:
+        path[depth], movers[depth] = edge, trial.seat
+        depth += 1
+        luck = me.chance.counter
+        step(rules, me, me.edges[edge].action)
+        if HIDES_INFORMATION or me.chance.counter != luck:
+            certain_from = depth
+        if trial.ending != 0 or depth == MAX_DEPTH or me.patience == 0:
+            break
         view = view_key(rules, me)
-        node = me.nodes[slot_for(me, view)]
+        slots[depth] = slot_for(me, view)
+        node = me.nodes[slots[depth]]
         if node.key == 0:
             # Most views are never met again, so their actions are listed only at the second meeting.
             node.key, node.visits, node.count = view, 0, 0
+            me.patience -= 1
             break
+        me.patience = me.iterations
         if node.count == 0 and not _expand(node, rules, me):
             break
         edge = most_promising(me, node.first, _open_edges(node, me), node.visits)
         node.visits += 1
-        seat, luck = trial.seat, me.chance.counter
-        path[depth], movers[depth] = edge, seat
-        depth += 1
-        step(rules, me, me.edges[edge].action)
-        if (
-            trial.ending != 0
-            and not HIDES_INFORMATION
-            and me.chance.counter == luck
-            and has_won(trial, rules, seat)
-        ):
-            # Nothing was hidden and nothing drawn, so this win is certain and the other edges are of no use.
-            node.first, node.count = edge, 1
+
+    ended_in_tree = trial.ending != 0
     winning_seats = roll_out(rules, me)
     for level in range(depth):
         credit(me.edges[path[level]], _reward(rules, me, winning_seats, movers[level]))
+    if not ended_in_tree:
+        return UNPROVEN
+    # A result reached with nothing hidden and nothing drawn is a proof, as far up as no seat has a way out.
+    for level in range(depth - 1, max(certain_from, 1) - 1, -1):
+        if not prune(rules, me, me.nodes[slots[level]], path[level], win_share(winning_seats, movers[level])):
+            return UNPROVEN
+    return win_share(winning_seats, state.seat) if certain_from == 0 else UNPROVEN
 
 
 def _expand(node: Any, rules: Rules, me: Me) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.kit import Me, inline
+from sim.core.streams import STREAM
+from sim.kit import HIDES_INFORMATION, Me, Rules, copy_state, inline, uniform
 
 MAX_ITERATIONS = 250_000
 # An iteration adds one node at most, so the table is never more than half full.
@@ -31,6 +32,8 @@ EDGE = np.dtype(
     align=True,
 )
 TABLES = {
+    "root": NODE,
+    "jitter": STREAM,
     "last_slot": np.int64,
     "edges_used": np.int64,
     "nodes": (NODE, MAX_NODES),
@@ -38,7 +41,7 @@ TABLES = {
 }
 
 
-def clear_tree(me: Me) -> None:
+def clear_tree(me: Me, key: int) -> None:
     """Only as much of the table as this budget needs is ever touched."""
     slots = 2
     while slots < 2 * me.iterations:
@@ -47,6 +50,7 @@ def clear_tree(me: Me) -> None:
         me.nodes[slot].key = 0
     me.last_slot = slots - 1
     me.edges_used = 0
+    me.jitter.counter = key
 
 
 @inline
@@ -74,7 +78,11 @@ def most_promising(me: Me, first: int, count: int, visits: int) -> int:
     bonus = me.explore * math.sqrt(math.log(visits + 1))
     best, highest = first, -1.0
     for index in range(first, first + count):
-        bound = me.edges[index].mean + bonus * me.edges[index].doubt
+        doubt = me.edges[index].doubt
+        if HIDES_INFORMATION:
+            # Two seats that choose blind by one fixed rule fall into step, and seem to read each other.
+            doubt *= 2 * uniform(me.jitter)
+        bound = me.edges[index].mean + bonus * doubt
         best = index if bound > highest else best
         highest = max(bound, highest)
     return best
@@ -86,3 +94,16 @@ def credit(edge: Any, reward: float) -> None:
     edge.total += reward
     edge.mean = edge.total / edge.visits
     edge.doubt = 1 / math.sqrt(edge.visits)
+
+
+def prune(rules: Rules, me: Me, node: Any, edge: int, proven_share: float) -> bool:
+    """Keep only an edge that surely wins, or drop one that surely loses. True if the node must take it."""
+    if proven_share == 1:
+        node.first, node.count = edge, 1
+    # Among three or more, a lost seat still decides who wins, so all its choices stay open.
+    elif proven_share == 0 and node.count > 1 and rules.players == 2:
+        node.count -= 1
+        if edge != node.first + node.count:
+            copy_state(me.edges[edge], me.edges[node.first + node.count])
+        return False
+    return node.count == 1
