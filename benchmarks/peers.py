@@ -1,0 +1,177 @@
+"""The peers' work, each done its fastest way, and our search beside OpenSpiel's.
+
+Each rate leaves out loading and compilation. JAX starts a thread for every core that it may use, so pin the
+process to one core before calling `pgx_connect_four`. The peers are imported only where they are used.
+"""
+
+import os
+import time
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from sim.core.table import Table
+from sim.core.variant import make_variant
+
+SIMULATIONS = 1000
+# OpenSpiel's examples use 2, on returns from -1 to 1.
+THEIR_EXPLORE = 2.0
+THEIR_MEMORY_MB = 1000
+
+
+class WinShare(NamedTuple):
+    """With its 95% interval."""
+
+    share: float
+    low: float
+    high: float
+
+
+def openspiel_connect_four(games: int) -> float:
+    """Random games a second."""
+    return _openspiel_random_games("connect_four", games)
+
+
+def openspiel_kuhn_poker(games: int) -> float:
+    """Random games a second."""
+    return _openspiel_random_games("kuhn_poker", games)
+
+
+def _openspiel_random_games(name: str, games: int) -> float:
+    import pyspiel
+
+    new_state, play = pyspiel.load_game(name).new_initial_state, pyspiel.evaluate_bots
+    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
+    start = time.perf_counter()
+    for game in range(games):
+        play(new_state(), bots, game)
+    return games / (time.perf_counter() - start)
+
+
+def pgx_connect_four(games: int, batch: int = 1024) -> float:
+    """Random games a second, over `games` rounded up to whole batches."""
+    play_batch = _pgx_player(batch)
+    batches = -(-games // batch)
+    start = time.perf_counter()
+    for seed in range(batches):
+        play_batch(seed).block_until_ready()
+    return batches * batch / (time.perf_counter() - start)
+
+
+@cache
+def _pgx_player(batch: int) -> Any:
+    """One compiled call plays a whole batch to the end."""
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")
+    import jax
+    import jax.numpy as jnp
+    import pgx
+
+    game = pgx.make("connect_four")
+
+    def move(carried: Any) -> Any:
+        states, key = carried
+        key, draw = jax.random.split(key)
+        # One random number a game, where `categorical` would draw one a column.
+        legal_so_far = jnp.cumsum(states.legal_action_mask, axis=1)
+        place = jax.random.uniform(draw, (batch, 1)) * legal_so_far[:, -1:]
+        return jax.vmap(game.step)(states, jnp.argmax(legal_so_far > place, axis=1)), key
+
+    @jax.jit
+    def play_batch(seed: int) -> Any:
+        deal, key = jax.random.split(jax.random.key(seed))
+        states = jax.vmap(game.init)(jax.random.split(deal, batch))
+        states, _ = jax.lax.while_loop(lambda carried: ~carried[0].terminated.all(), move, (states, key))
+        return states.rewards
+
+    play_batch(0).block_until_ready()
+    return play_batch
+
+
+def openspiel_search(positions: int) -> float:
+    """Simulations a second of OpenSpiel's C++ MCTS on Connect Four."""
+    import pyspiel
+
+    game = pyspiel.load_game("connect_four")
+    bot = _their_searcher(game, seed=1, solve=False)
+    simulations, seconds = 0, 0.0
+    for moves in _positions(positions):
+        state = game.new_initial_state()
+        for move in moves:
+            state.apply_action(move)
+        start = time.perf_counter()
+        simulations += bot.mcts_search(state).explore_count
+        seconds += time.perf_counter() - start
+    return simulations / seconds
+
+
+def our_search(positions: int) -> float:
+    """Simulations a second of `ismcts`, on the same positions."""
+    table = _our_searcher(seed=1)
+    seconds = 0.0
+    for game, moves in enumerate(_positions(positions)):
+        table.begin(game)
+        for move in moves:
+            table.advance(move)
+        start = time.perf_counter()
+        table.decide()
+        seconds += time.perf_counter() - start
+    return positions * SIMULATIONS / seconds
+
+
+@cache
+def _positions(count: int) -> list[tuple[int, ...]]:
+    """Positions from searched games. Forced moves and immediate wins are left out: we search neither."""
+    table = _our_searcher(seed=0)
+    found: list[tuple[int, ...]] = []
+    game = 0
+    while len(found) < count:
+        table.begin(game)
+        moves: tuple[int, ...] = ()
+        while table.state.ending == 0:
+            has_choice = len(table.legal_actions()) > 1
+            move = table.decide()
+            table.advance(move)
+            if has_choice and table.state.ending == 0:
+                found.append(moves)
+            moves += (move,)
+        game += 1
+    return found[:count]
+
+
+def search_match(pairs: int, seed: int = 1, solve: bool = True) -> WinShare:
+    """Our win share against OpenSpiel's MCTS at equal simulations, over `pairs` games from each seat.
+
+    `solve` lets OpenSpiel back up proven wins and losses, as its examples do.
+    """
+    import pyspiel
+
+    game = pyspiel.load_game("connect_four")
+    table, bot = _our_searcher(seed), _their_searcher(game, seed, solve)
+    shares = np.empty(2 * pairs)
+    for number in range(2 * pairs):
+        our_seat = number % 2
+        table.begin(number)
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            move = table.decide() if state.current_player() == our_seat else bot.step(state)
+            table.advance(move)
+            state.apply_action(move)
+        shares[number] = (state.returns()[our_seat] + 1) / 2
+    # Clopper-Pearson, with a draw as half a win: draws and balanced seats only make it cautious.
+    wins, losses = shares.sum(), len(shares) - shares.sum()
+    low = stats.beta.ppf(0.025, wins, losses + 1) if wins else 0.0
+    high = stats.beta.ppf(0.975, wins + 1, losses) if losses else 1.0
+    return WinShare(float(shares.mean()), float(low), float(high))
+
+
+def _our_searcher(seed: int) -> Table:
+    return Table(make_variant("connect_four", agents=f"ismcts:iterations={SIMULATIONS}:rollout=random"), seed)
+
+
+def _their_searcher(game: Any, seed: int, solve: bool) -> Any:
+    import pyspiel
+
+    one_rollout = pyspiel.RandomRolloutEvaluator(1, seed)
+    return pyspiel.MCTSBot(game, one_rollout, THEIR_EXPLORE, SIMULATIONS, THEIR_MEMORY_MB, solve, seed, False)
