@@ -11,7 +11,7 @@ from sim.games.quix.piles import draw, forget_order
 from sim.games.quix.real_time import play_race, play_sequence, play_solo
 from sim.games.quix.recall import answering, thinking, words_known, words_starting
 from sim.games.quix.relay import next_seat, play_relay
-from sim.kit import Rng, Rules, State, below, best_scorers, count_bits, nth_bit, shuffle
+from sim.kit import Rng, Rules, State, below, best_scorers, count_bits, inline, nth_bit, shuffle
 
 # Players who know no words would battle for ever. After this many, they share the win.
 MAX_BATTLES = 1_000
@@ -48,16 +48,22 @@ def setup(state: State, rules: Rules, rng: Rng) -> None:
     _prepare_round(state, rules, rng)
 
 
+@inline
 def legal_mask(state: State, rules: Rules) -> int:
     return _tactics_of(state, rules, state.seat)
 
 
+@inline
 def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
     """Seats choose in secret, clockwise from the active player. The last choice starts the timer."""
     state.tactic[state.seat] = tactic
     state.seat = next_seat(rules, state.seat)
     if state.seat != state.active and rules.deck[state.challenge].other_tactics:
         return
+    _play_round(state, rules, rng)
+
+
+def _play_round(state: State, rules: Rules, rng: Rng) -> None:
     _overcome_challenge(state, rules, rng)
     _move_brains(state, rules)
     state.length += 1
@@ -88,6 +94,7 @@ def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:
         chooser = next_seat(rules, chooser)
 
 
+@inline
 def _tactics_of(state: State, rules: Rules, seat: int) -> int:
     challenge = rules.deck[state.challenge]
     return challenge.active_tactics if seat == state.active else challenge.other_tactics
@@ -158,6 +165,7 @@ def _move_brains(state: State, rules: Rules) -> None:
         state.gained[state.challenge] += advanced
 
 
+@inline
 def _blocked_spaces(state: State, seat: int) -> int:
     return max(state.back[seat] - state.score[seat], 0)
 

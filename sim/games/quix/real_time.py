@@ -13,6 +13,7 @@ from sim.kit import (
     State,
     below,
     count_bits,
+    inline,
     lowest_bit,
     nth_bit,
     scratch,
@@ -61,6 +62,7 @@ def play_sequence(state: State, rules: Rules, challenge: Any, rng: Rng) -> float
     return clock
 
 
+@inline
 def _patience(tactic: int, time_left: float, cards_left: int) -> float:
     """How long the active player thinks before skipping. Nothing is gained by skipping the last card."""
     if cards_left == 1 or time_left <= 0.0:
@@ -168,6 +170,7 @@ def _spread_words(state: State, rules: Rules, letters: int, words: Any, rng: Rng
             share_left -= share
 
 
+@inline
 def _next_card(tactic: int, open_cards: int, current: int, rng: Rng) -> int:
     """The rank of the card to think about next: another than `current` if there is one."""
     others = open_cards if current == NOBODY else open_cards & ~(1 << current)
@@ -183,6 +186,7 @@ def _next_card(tactic: int, open_cards: int, current: int, rng: Rng) -> int:
     return lowest_bit(harder if harder else others)
 
 
+@inline
 def _earliest(rules: Rules, due: Any, racing: int) -> int:
     """Answers come at continuous random times. Only giving up can tie, and there the order is immaterial."""
     first = lowest_bit(racing)
@@ -192,6 +196,7 @@ def _earliest(rules: Rules, due: Any, racing: int) -> int:
     return first
 
 
+@inline
 def _take(state: State, index: int, seat: int, clock: float) -> None:
     state.cards[index].taken_by = seat
     state.cards[index].taken_at = clock

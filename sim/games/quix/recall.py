@@ -8,7 +8,7 @@ import math
 
 from sim.games.people import duration, reach_time_for_bits
 from sim.games.quix.layout import ANY_LETTER
-from sim.kit import Rng, Rules, State, below, exponential, uniform
+from sim.kit import Rng, Rules, State, below, exponential, inline, uniform
 
 NEVER = math.inf
 
@@ -28,6 +28,7 @@ def binomial(rng: Rng, trials: int, probability: float) -> int:
     return count if probability <= 0.5 else trials - count
 
 
+@inline
 def words_starting(rng: Rng, words: int, share: float, share_left: float) -> int:
     """How many words start with a letter, of those whose letters are still open and hold `share_left`."""
     if share <= 0.0:
@@ -35,10 +36,12 @@ def words_starting(rng: Rng, words: int, share: float, share_left: float) -> int
     return words if share >= share_left else binomial(rng, words, share / share_left)
 
 
+@inline
 def words_known(rules: Rules, seat: int, words: int, rng: Rng) -> int:
     return binomial(rng, words, rules.skills[seat].vocabulary)
 
 
+@inline
 def search_time(state: State, rules: Rules, seat: int, letter: int, known: int, rng: Rng) -> float:
     """The wait for the first of `known` words to come to mind."""
     if known == 0:
@@ -47,6 +50,7 @@ def search_time(state: State, rules: Rules, seat: int, letter: int, known: int, 
     return exponential(rng) * rules.skills[seat].recall_time * state.pace[seat] / (known * cue)
 
 
+@inline
 def is_unsaid(rng: Rng, words: int, said: int, recalled: int) -> bool:
     """Whether the next word that comes to a player's mind is still a valid answer.
 
@@ -64,24 +68,29 @@ def last_letter(rules: Rules, rng: Rng) -> int:
     return letter
 
 
+@inline
 def reading(state: State, rules: Rules, seat: int, rng: Rng) -> float:
     person = rules.skills[seat]
     return duration(rng, person.read_time * state.pace[seat], person.time_spread)
 
 
+@inline
 def saying(rules: Rules, seat: int, rng: Rng) -> float:
     person = rules.skills[seat]
     return duration(rng, person.say_time, person.time_spread)
 
 
+@inline
 def usual_reach(rules: Rules, seat: int) -> float:
     return reach_time_for_bits(rules.skills[seat], rules.reach_bits)
 
 
+@inline
 def reaching(rules: Rules, seat: int, rng: Rng) -> float:
     return duration(rng, usual_reach(rules, seat), rules.skills[seat].time_spread)
 
 
+@inline
 def thinking(state: State, rules: Rules, seat: int, letter: int, known: int, rng: Rng) -> float:
     """From the first look at a card until an answer comes to mind."""
     if known == 0:
@@ -89,6 +98,7 @@ def thinking(state: State, rules: Rules, seat: int, letter: int, known: int, rng
     return reading(state, rules, seat, rng) + search_time(state, rules, seat, letter, known, rng)
 
 
+@inline
 def answering(rules: Rules, seat: int, with_brain: bool, rng: Rng) -> float:
     """From having an answer until it counts. Mouth and hand move together, and both must be done."""
     spoken = saying(rules, seat, rng)

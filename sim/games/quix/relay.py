@@ -17,7 +17,7 @@ from sim.games.quix.recall import (
     words_starting,
 )
 from sim.games.quix.tactics import Tactic
-from sim.kit import Rng, Rules, State, normal, scratch, scratch_reals
+from sim.kit import Rng, Rules, State, inline, normal, scratch, scratch_reals
 
 _LETTERS = MAX_LETTERS + 1
 _SEATS_BY_LETTERS = MAX_PLAYERS * _LETTERS
@@ -111,5 +111,6 @@ def steps_to_best_rival(state: State, rules: Rules, seat: int) -> int:
     return steps
 
 
+@inline
 def next_seat(rules: Rules, seat: int) -> int:
     return seat + 1 if seat + 1 < rules.players else 0
