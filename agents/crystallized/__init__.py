@@ -1,5 +1,6 @@
 """Agents for Crystallized."""
 
 from agents.crystallized.greedy import GREEDY
+from agents.crystallized.planner import PLANNER
 
-__all__ = ["GREEDY"]
+__all__ = ["GREEDY", "PLANNER"]

@@ -76,8 +76,19 @@ def copy_in(play: int) -> int:
 
 
 @inline
+def rotation_in(play: int) -> int:
+    return (play >> 12) & 3
+
+
+@inline
 def card_as_laid(play: int) -> int:
-    return turned(card_in(play), (play >> 12) & 3)
+    return turned(card_in(play), rotation_in(play))
+
+
+@inline
+def face_as_laid(face: int, rotation: int) -> int:
+    """The face of the spot that a card's face lands on."""
+    return face - rotation + 3 * int(face < rotation)
 
 
 @inline
@@ -110,7 +121,8 @@ def find_plays(
         for word in range(word_count(state, rules)):
             usable = usable_spots(state, rules, word)
             for rotation in range(3):
-                face_a, face_b, face_c = (3 - rotation) % 3, (4 - rotation) % 3, (5 - rotation) % 3
+                face_a, face_b = face_as_laid(0, rotation), face_as_laid(1, rotation)
+                face_c = face_as_laid(2, rotation)
                 fitting = usable & fitting_spots(state, word, face_a, a)
                 fitting &= fitting_spots(state, word, face_b, b) & fitting_spots(state, word, face_c, c)
                 on_a, on_b = matching_spots(state, word, face_a, a), matching_spots(state, word, face_b, b)

@@ -82,6 +82,13 @@ def matches(state: State, spot: int, face: int, colour: int) -> bool:
 
 
 @inline
+def open_edges(state: State, spot: int, face: int) -> int:
+    """How many of a face's two outer edges have no colour across them."""
+    view = state.views[spot, face]
+    return int(view & 0o07 == 0) + int(view & 0o70 == 0)
+
+
+@inline
 def all_if(condition: bool) -> int:
     """The full set or the empty one, without a branch for the processor to mispredict."""
     return -1 if condition else 0
