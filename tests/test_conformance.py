@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sim.core import registry
+from sim.core.agent import AgentOption
 from sim.core.conformance import check_agent, check_game
 from sim.core.conformance.cases import extremes
 from sim.core.conformance.run_checks import play_validly
@@ -51,6 +52,8 @@ def values_of(parameter, players):
             length = getattr(parameter, "length", players)
             item = st.lists(item, min_size=length, max_size=length)
         choices.append(item)
+    if isinstance(parameter, AgentOption):
+        choices.append(st.sampled_from(["random", "default"]))
     if isinstance(parameter, Real) and math.isfinite(parameter.high):
         choices.append(st.floats(parameter.low, parameter.high))
     return st.one_of(choices) if choices else None

@@ -104,6 +104,8 @@ def _diagnose(function: Any, error: BaseException) -> str:
     place = _place_of(function, error, complaint)
     if misspelt := _misspelt_name(function):
         return misspelt
+    if missing := re.search(r"Field '(.*?)' was not found in record with fields (.*)", complaint):
+        return place.saying(str(unknown("field", missing[1], re.findall(r"\w+", missing[2]))))
     record = _record_in(error)
     if record is None or not isinstance(error, KeyError):
         return place.saying(cures.compiling_cure(complaint))
@@ -143,7 +145,7 @@ def _misspelt_name(function: Any) -> str | None:
     defined = {*local, *names, *code.co_varnames, *function.__builtins__}
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in code.co_names and node.id not in defined:
-            nearest = get_close_matches(node.id, [*defined, *_names_in_file(code.co_filename)], 1)
+            nearest = get_close_matches(node.id, [*defined, *_names_in_file(code.co_filename)], 1, 0.7)
             cure = "Define it, or import it at the top of the file."
             if nearest and nearest[0] != node.id:
                 cure = f"Did you mean {nearest[0]!r}?"

@@ -1,6 +1,7 @@
 """Loads a user's Python file, with the helper modules that it imports from its own folder."""
 
 import importlib
+import re
 import sys
 import threading
 import traceback
@@ -8,9 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
+from sim.core.decoding import decode
 from sim.core.errors import InputError
 from sim.core.files import UserFile
 
@@ -60,18 +64,19 @@ def _execute(path: Path, content: bytes) -> Source:
     module = ModuleType(f"evenhand_user_{path.stem}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    # Helpers are imported afresh, and no bytecode is kept, so that an edit always shows.
+    # Helpers are imported afresh, so that an edit always shows.
     set_aside = _take_helpers(path.parent, keep=module)
-    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    finder = _HelperFinder(path.parent)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     sys.path.insert(0, str(path.parent))
     importlib.invalidate_caches()
     try:
-        exec(compile(content, str(path), "exec"), vars(module))
-    except Exception as error:
+        exec(_compiled(content, path), vars(module))
+    except (Exception, SystemExit) as error:
         raise InputError(describe_failure(error, path)) from None
     finally:
         sys.path.remove(str(path.parent))
-        sys.dont_write_bytecode = wrote_bytecode
+        sys.meta_path.remove(finder)
         helpers = _take_helpers(path.parent, keep=module)
         sys.modules.update(set_aside)
     files = {path.name: content}
@@ -81,21 +86,53 @@ def _execute(path: Path, content: bytes) -> Source:
     return Source(path, module, files)
 
 
+def _compiled(content: bytes, path: Path) -> CodeType:
+    """Python reads only UTF-8 unaided, and Windows editors also save UTF-16 and Windows-1252."""
+    is_utf8 = b"\0" not in content and content.decode("utf-8", "ignore").encode() == content
+    declares_encoding = re.match(rb"(.*\n)?#.*coding[:=]", content)
+    text = content if is_utf8 or declares_encoding else decode(UserFile(path.name, content))
+    return compile(text, str(path), "exec")
+
+
+class _SourceOnlyLoader(SourceFileLoader):
+    """Python trusts its cached bytecode after an edit that keeps the file's size and second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return _compiled(self.get_data(self.path), Path(self.path))
+
+
+@dataclass(frozen=True)
+class _HelperFinder:
+    folder: Path
+
+    def find_spec(self, fullname: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(fullname, path)
+        if not (spec and spec.origin and _is_helper(fullname, spec.origin, self.folder)):
+            return None
+        spec.loader = _SourceOnlyLoader(fullname, spec.origin)
+        return spec
+
+
+def _is_helper(name: str, file: str, folder: Path) -> bool:
+    """Whether a module is imported by way of `folder`."""
+    if not file.startswith(str(folder)):
+        return False
+    is_ours = name.partition(".")[0] in ("sim", "agents") and Path(__file__).parents[2] == folder
+    stem = folder.joinpath(*name.split("."))
+    return not is_ours and Path(file) in (stem.with_suffix(".py"), stem / "__init__.py")
+
+
 def _take_helpers(folder: Path, keep: ModuleType) -> dict[str, ModuleType]:
     """Remove from `sys.modules`, and return, the modules that are imported by way of `folder`."""
     helpers = {}
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
-        is_ours = name.partition(".")[0] in ("sim", "agents") and Path(__file__).parents[2] == folder
-        if module is keep or is_ours or not isinstance(file, str) or not file.startswith(str(folder)):
-            continue
-        stem = folder.joinpath(*name.split("."))
-        if Path(file) in (stem.with_suffix(".py"), stem / "__init__.py"):
+        if module is not keep and isinstance(file, str) and _is_helper(name, file, folder):
             helpers[name] = sys.modules.pop(name)
     return helpers
 
 
-def describe_failure(error: Exception, path: Path) -> str:
+def describe_failure(error: BaseException, path: Path) -> str:
     """An exception from a user's code, as its file, line and cause."""
     if isinstance(error, SyntaxError):
         return f"{error.filename or path}, line {error.lineno}: {error.msg}."

@@ -123,9 +123,9 @@ def format_named(name: str, options: dict[str, Any]) -> str:
 def parse_count(value: object, what: str, low: int, high: int) -> int:
     """A whole number, also written as 1e6 or 1_000_000."""
     try:
-        number = Decimal(str(value)[:100])
+        number = Decimal(str(value) if len(str(value)) <= 100 else "nan")
         if number.is_finite() and low <= number <= high and number == int(number):
             return int(number)
     except InvalidOperation:
         pass
-    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r:.200}.")

@@ -91,14 +91,14 @@ def test_a_game_that_cannot_be_compiled(tmp_path, edit, marker, cure):
 
 def failure_of(variant, mode):
     table = Table(variant, 7, mode)
-    with pytest.raises(Exception) as caught:  # noqa: B017
+    with pytest.raises(Exception) as caught:
         table.play(0, 200)
     return explain_failure(variant, 7, table.game_number, caught.value), table.game_number
 
 
 def test_a_failure_in_compiled_play_is_traced_to_its_line(tmp_path):
     path = tmp_path / "race.py"
-    edit = in_apply("if below(rng, 50) == 0:\n    state.secret[3] = 1")
+    edit = in_apply("if below(rng, 300) == 0:\n    state.secret[3] = 1")
     error, game = failure_of(make_variant(write(path, GAME, edit)), Mode.CHECKED)
     assert_points_at(error, path, "secret[3]")
     assert game > 0

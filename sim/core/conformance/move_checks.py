@@ -27,6 +27,7 @@ from sim.core.variant import Variant
 
 # With this many draws for each action, a fair draw misses one less than once in 10**10 tries.
 _DRAWS_AN_ACTION = 30
+_FEWEST_DRAWS = 1_000
 _MOST_ACTIONS_COUNTED = 500
 _FALSE_ALARM = 1e-7
 # Plain Python is slow and its cost differs widely between games, so its check is limited by time.
@@ -64,7 +65,7 @@ def random_actions(trial: Trial) -> str:
                 before, actions = copy_of(table.state), table.legal_actions()
                 is_counted = len(actions) not in sizes and len(sizes) <= trial.games // 10
                 is_counted &= 1 < len(actions) <= _MOST_ACTIONS_COUNTED
-                count = _DRAWS_AN_ACTION * len(actions) if is_counted else 2
+                count = max(_DRAWS_AN_ACTION * len(actions), _FEWEST_DRAWS) if is_counted else 2
                 draws = Counter(table.random_action(number << 20 | key) for key in range(count))
                 if fields := differences(before, copy_of(table.state)):
                     raise Fault(
