@@ -119,6 +119,12 @@ def draw_state(state: State, rules: Rules) -> Iterator[Shape]:
         lines.append("")
     if state.length:
         lines += [f"Round {state.length} was {deck[state.played].title}", *_last_round(state, rules)]
+        won = [
+            f"seat {seat + 1} by {state.forward[seat]}"
+            for seat in range(rules.players)
+            if state.forward[seat]
+        ]
+        lines.append(f"Advance: {', '.join(won) or 'nobody'}.")
     y = top + -(-rules.board_spaces // _SPACES_A_ROW) * _SPACE
     for line in lines:
         for part in wrap(line, _LINE_CHARACTERS) or [""]:
