@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.bits import wrapped
+from sim.core.bits import wrapped, wrapping_product
 from sim.core.interpreted import Array, bytes_of
 from sim.core.streams import STREAM, scramble
 from sim.kit import HIDES_INFORMATION, Me, Rules, State, copy_state, resample
@@ -34,7 +34,7 @@ def _hash(state: State) -> int:
     key = 0
     # No term waits for another, so the processor works on several at once.
     for index in range(len(words)):
-        key ^= scramble(words[index] ^ scramble(wrapped((index + 1) * _PLACE)))
+        key ^= scramble(words[index] ^ scramble(wrapping_product(index + 1, _PLACE)))
     return key | 1
 
 

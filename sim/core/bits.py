@@ -34,8 +34,17 @@ def unsigned_shift(bits: int, places: int) -> int:
 
 
 def wrapped(number: int) -> int:
-    """The signed 64-bit integer that a compiled sum or product overflows to."""
+    """The signed 64-bit integer with the same lowest 64 bits."""
     return ((number + (1 << 63)) & WORD) - (1 << 63)
+
+
+def wrapping_sum(first: int, second: int) -> int:
+    """For sums that may overflow. The compiler assumes that a plain `+` or `*` never does."""
+    return wrapped(first + second)
+
+
+def wrapping_product(first: int, second: int) -> int:
+    return wrapped(first * second)
 
 
 def high_product(bits: int, factor: int) -> int:

@@ -141,6 +141,8 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     bits.lowest_bit: _unary(lambda builder, word: builder.cttz(word, _I1(0))),
     bits.without_lowest_bit: _unary(lambda builder, word: builder.and_(word, builder.sub(word, _I64(1)))),
     bits.wrapped: _unary(lambda _builder, word: word),
+    bits.wrapping_sum: _binary(lambda builder, first, second: builder.add(first, second)),
+    bits.wrapping_product: _binary(lambda builder, first, second: builder.mul(first, second)),
     bits.unsigned_shift: _binary(lambda builder, word, places: builder.lshr(word, places)),
     bits.high_product: _binary(_high_product),
     memory.scratch: _stack_array(types.int64),

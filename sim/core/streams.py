@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.bits import high_product, unsigned_shift, wrapped
+from sim.core.bits import high_product, unsigned_shift, wrapped, wrapping_product, wrapping_sum
 
 Rng = Any
 STREAM = np.dtype([("counter", np.int64)], align=True)
@@ -19,19 +19,19 @@ _SECOND_FACTOR = wrapped(0x94D049BB133111EB)
 
 
 def scramble(bits: int) -> int:
-    bits = wrapped((bits ^ unsigned_shift(bits, 30)) * _FIRST_FACTOR)
-    bits = wrapped((bits ^ unsigned_shift(bits, 27)) * _SECOND_FACTOR)
+    bits = wrapping_product(bits ^ unsigned_shift(bits, 30), _FIRST_FACTOR)
+    bits = wrapping_product(bits ^ unsigned_shift(bits, 27), _SECOND_FACTOR)
     return bits ^ unsigned_shift(bits, 31)
 
 
 def derive(key: int, index: int) -> int:
     """A key of its own for each index."""
-    return scramble(wrapped(key + (index + 1) * _STEP))
+    return scramble(wrapping_sum(key, wrapping_product(wrapping_sum(index, 1), _STEP)))
 
 
 def random_bits(rng: Rng) -> int:
     """64 random bits, as a signed integer."""
-    rng.counter = wrapped(rng.counter + _STEP)
+    rng.counter = wrapping_sum(rng.counter, _STEP)
     return scramble(rng.counter)
 
 
