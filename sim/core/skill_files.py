@@ -50,6 +50,7 @@ def read_skills(file: UserFile, skills: Skills) -> dict[str, dict[str, Any]]:
         name = _spelling(entry.name, skills.named) or entry.name
         bases = {**skills.named, **own}
         base = _spelling(entry.based_on or (name if name in bases else skills.default), bases)
+        base = base or next((known for known in bases if fold(known) == fold(entry.based_on)), None)
         if base is None:
             refusal = unknown("skill", entry.based_on[:80], bases, "in based_on")
             raise entry.error(f"{refusal} A skill of your own must come before those based on it.")
@@ -110,6 +111,8 @@ def _toml_entries(file: UserFile, skills: Skills) -> Iterator[_Entry]:
                     raise unknown("trait", key, ["based_on", *(trait.name for trait in skills.traits)])
                 if (column := trait.name if trait else "based_on") in values:
                     raise InputError(f"{column} is given twice. Keep one.")
+                if isinstance(trait, Real | Whole | Flag) and isinstance(value, str):
+                    value = parse_value(value)
                 values[column] = trait.check(value, {}, Path()) if trait else str(value).strip()
             except InputError as error:
                 raise document.error([name, key], str(error)) from None

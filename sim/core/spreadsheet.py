@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 from sim.core.decoding import decode, error_at, fold
 from sim.core.errors import InputError, unknown
 from sim.core.files import UserFile
+from sim.core.numerals import decimal_marks, is_sum, readings_of
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 20_000
@@ -25,6 +25,7 @@ _REQUIRED: Any = object()
 _SEPARATORS = ",;\t|"
 # No decoded text holds it, so it keeps each line of a one-column table whole.
 _NO_SEPARATOR = "\x1f"
+_TOTAL = ("total", "totals", "totais", "sum", "soma", "grand_total", "total_geral")
 _FLAGS = {
     **dict.fromkeys(("yes", "true", "1", "y", "t", "x", "sim", "s", "verdadeiro"), True),
     **dict.fromkeys(("no", "false", "0", "n", "f", "não", "falso"), False),
@@ -88,7 +89,7 @@ class Row:
 
     def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:
         text = self.cells[column]
-        readings = _readings(text)
+        readings = readings_of(text)
         if len(set(readings.values())) > 1:
             readings = {mark: readings[mark] for mark in self.decimal_marks}
         fitting = sorted(
@@ -124,11 +125,13 @@ def read_table(
     if len(lines) > MAX_ROWS:
         raise error_at(file, lines[-1][0], f"a table may have {MAX_ROWS:,} rows.")
     _refuse_spilt_cells(file, header, lines, separator)
+    if _ends_with_totals(file, lines):
+        lines.pop()
     table = [
         (number, {column: cells[place] for column, place in places.items() if place < len(cells)})
         for number, cells in lines
     ]
-    marks = _decimal_marks([cell for _, cells in table for cell in cells.values()], separator)
+    marks = decimal_marks([cell for _, cells in table for cell in cells.values()], separator)
     return [Row(file, number, cells, marks) for number, cells in table]
 
 
@@ -245,26 +248,17 @@ def _refuse_spilt_cells(file: UserFile, header: list[str], lines: list[Line], se
             )
 
 
-def _readings(text: str) -> dict[str, float]:
-    """The number that a cell holds if the decimal mark is a point, and if it is a comma."""
-    text = text.lower().replace("−", "-").removeprefix("'")
-    if text in ("inf", "+inf", "infinity", "∞"):
-        return {".": math.inf, ",": math.inf}
-    divisor = 100 if text.endswith("%") else 1
-    text = text.removesuffix("%").strip()
-    readings = {}
-    for mark, group in (".,", ",.") if len(text) < 100 else ():
-        whole = rf"(\d+|[1-9]\d{{0,2}}([{group} _'’]\d{{3}})+)"
-        if re.fullmatch(rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d{{1,2}})?", text, re.ASCII):
-            readings[mark] = float(re.sub(f"[{group} _'’]", "", text).replace(mark, ".")) / divisor
-    return readings
-
-
-def _decimal_marks(cells: list[str], separator: str) -> str:
-    """Numbers with one reading, such as 0,5, show how to read those with two, such as 1,250."""
-    readings = (_readings(cell) for cell in set(cells) if "." in cell or "," in cell)
-    shown = {mark for reading in readings if len(reading) == 1 for mark in reading}
-    if len(shown) == 1:
-        return shown.pop()
-    is_plain_csv = separator == "," and not any("," in cell and _readings(cell) for cell in cells)
-    return "." if is_plain_csv else ".,"
+def _ends_with_totals(file: UserFile, lines: list[Line]) -> bool:
+    *above, (number, last) = lines
+    label = next(cell for cell in last if cell)
+    if not above or fold(label[:200]) not in _TOTAL:
+        return False
+    for place, total in enumerate(last):
+        if total and is_sum(total, [cells[place] for _, cells in above if place < len(cells)]):
+            return True
+    raise error_at(
+        file,
+        number,
+        f"{label!r} looks like a row of totals, but adds up no column. "
+        "Delete it, or move it up if it is a real row.",
+    )

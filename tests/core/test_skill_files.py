@@ -48,7 +48,7 @@ def read(name, text):
         ("a.csv", TABLE),
         ("a.csv", TABLE.replace(",", ";").replace(".", ",").replace("name;based_on", "Nome;Baseado em")),
         ("a.toml", TOML),
-        ("a.toml.txt", TOML),
+        ("a.toml.txt", TOML.replace("900", '"900"').replace('"rival"', '"Rival."')),
     ],
 )
 def test_skills_build_on_their_base(name, text):
