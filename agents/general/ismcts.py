@@ -18,7 +18,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
         if wins_at_once(state, rules, me, key, me.actions[index]):
             return me.actions[index]
 
-    shortlisted = shortlist(state, rules, me, random_bits(rng), count) if count > WIDE else 0
+    shortlisted = shortlist(state, rules, me, key, count) if count > WIDE else 0
     count = shortlisted or count
     clear_tree(me, random_bits(rng))
     add_edges(me, count)
