@@ -81,6 +81,6 @@ def _audit_board(values: Values, cards: tuple[int, ...]) -> Iterator[Check]:
     yield Check(
         claim,
         source,
-        f"The fewest are {faces.count(rarest)} ({COLOUR_NAMES[rarest]}); a section takes at least {spaces + 1}.",
+        f"The fewest are {faces.count(rarest)} ({COLOUR_NAMES[rarest]}); a section needs {spaces + 1}.",
         faces.count(rarest) > spaces,
     )

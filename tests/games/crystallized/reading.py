@@ -10,6 +10,10 @@ from sim.games.crystallized.cards import COLOUR_LETTERS, card_of, colour_of
 from sim.games.crystallized.geometry import point_at
 from tests.games.crystallized.twin import PASS, Exchange, Give, Play, Twin, same_card
 
+# Two cards, each blue at the lower right, and the play that matches both.
+BLUE_CORNER = ["KBK", Play("KBK", (1, 1), 0)]
+TWO_BLUE = Play("BKB", (-1, 2), 0)
+
 
 def begun(agents="greedy", game=0, seed=1, **rules):
     table = Table(make_variant("crystallized", rules, agents=agents), seed, Mode.CHECKED)
