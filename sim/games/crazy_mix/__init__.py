@@ -1,0 +1,41 @@
+"""Crazy Mix: a race to decode a symbol and point at it. docs/games/crazy-mix.md says how we read it."""
+
+from sim.games.crazy_mix import play
+from sim.games.crazy_mix.layout import MAX_PLAYERS
+from sim.games.crazy_mix.rules import PARAMETERS, TABLES, fixes, prepare
+from sim.games.crazy_mix.skills import SKILLS
+from sim.games.crazy_mix.state import COLUMNS, STATE, Ending, Tactic
+from sim.kit import Averages, Distribution, Game, Players
+
+GAME = Game(
+    name="crazy_mix",
+    about="A race to decode a symbol from four cards and point at it.",
+    players=Players(2, MAX_PLAYERS, default=4, provenance="assumed"),
+    parameters=PARAMETERS,
+    skills=SKILLS,
+    state=STATE,
+    tables=TABLES,
+    prepare=prepare,
+    setup=play.setup,
+    legal_mask=play.legal_mask,
+    max_actions=len(Tactic),
+    apply=play.apply,
+    resample=play.resample,
+    endings=Ending,
+    max_length=lambda values: values["max_rounds"],
+    length_unit="rounds",
+    counts_length=True,
+    score_unit="cards",
+    columns=COLUMNS,
+    charts=(
+        Distribution("spread", "The gap between the most and the fewest cards won", "cards"),
+        Averages(("bonus_chances", "bonuses_won"), "Bonus cards on offer and won", "cards a game"),
+        Distribution("void_rounds", "Void rounds in a game", "rounds"),
+        Distribution("wrong_points", "Wrong points in a game", "points"),
+        Distribution("seconds", "Playing time", "minutes", scale=1 / 60),
+    ),
+    default_agent="careful",
+    ladder=("blind", "random", "careful"),
+    strategies=("careful", "hasty", "bonus_hunter", "blind", "blind:up_to=0", "adaptive"),
+    fixes=fixes,
+)

@@ -1,0 +1,92 @@
+"""A game of Crazy Mix, round by round. Each seat picks a tactic unseen, and then all race."""
+
+from sim.games.crazy_mix.cards import (
+    lay_out_targets,
+    put_under_pile,
+    reshuffle_unseen,
+    shuffle_pile,
+    take_from_pile,
+    turn_cards,
+    win_payout,
+)
+from sim.games.crazy_mix.race import run_race
+from sim.games.crazy_mix.rules import FirstDealer
+from sim.games.crazy_mix.state import Ending, Tactic
+from sim.games.crazy_mix.symbols import NONE, SIDES
+from sim.games.people import draw_pace
+from sim.kit import Rng, Rules, State, below, count_bits, nth_bit
+
+_ALL_TACTICS = sum(1 << tactic for tactic in Tactic)
+_WITHOUT_BONUS = 1 << Tactic.CAREFUL | 1 << Tactic.HASTY | 1 << Tactic.BLIND
+
+
+def setup(state: State, rules: Rules, rng: Rng) -> None:
+    # The pile comes first, so that variants with other target cards share it.
+    shuffle_pile(state, rules, rng)
+    lay_out_targets(state, rules, rng)
+    state.dealer = below(rng, rules.players) if rules.first_dealer == FirstDealer.RANDOM else 0
+    _deal(state, rules)
+
+
+def legal_mask(state: State, rules: Rules) -> int:
+    return _ALL_TACTICS if rules.bonus else _WITHOUT_BONUS
+
+
+def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
+    state.tactic[state.seat] = tactic
+    state.seat += 1
+    if state.seat == rules.players:
+        state.seat = 0
+        _play_round(state, rules, rng)
+
+
+def _play_round(state: State, rules: Rules, rng: Rng) -> None:
+    if state.length == 0:
+        # Not part of the set-up, or a quick player would count as a lucky deal.
+        _draw_paces(state, rules, rng)
+    finder = run_race(state, rules, rng)
+    if finder == NONE:
+        state.void_rounds += 1
+        put_under_pile(state, take_from_pile(state))
+    else:
+        win_payout(state, finder, state.shown_payout)
+        state.rounds_won[finder] += 1
+        state.dealer = finder
+    state.length += 1
+    _note_spread(state, rules)
+    if state.pile_left <= SIDES - state.around_left:
+        state.ending = Ending.PILE_SHORT
+    elif state.length < rules.max_rounds:
+        _deal(state, rules)
+
+
+def _deal(state: State, rules: Rules) -> None:
+    state.seconds += rules.deal_time * (SIDES - state.around_left)
+    turn_cards(state)
+
+
+def _draw_paces(state: State, rules: Rules, rng: Rng) -> None:
+    for seat in range(rules.players):
+        state.pace[seat] = draw_pace(rng, rules.skills[seat])
+
+
+def _note_spread(state: State, rules: Rules) -> None:
+    most = fewest = state.score[0]
+    for seat in range(1, rules.players):
+        most, fewest = max(most, state.score[seat]), min(fewest, state.score[seat])
+    state.spread = most - fewest
+
+
+def resample(state: State, rules: Rules, viewer: int, rng: Rng) -> None:
+    """Nobody sees the others' tactics, the inside of the pile, anyone's pace or their last plans."""
+    reshuffle_unseen(state, rng)
+    if state.length > 0:
+        _draw_paces(state, rules, rng)
+    tactics = legal_mask(state, rules)
+    for seat in range(rules.players):
+        if seat >= state.seat:
+            state.tactic[seat] = Tactic.CAREFUL
+        elif seat != viewer:
+            state.tactic[seat] = nth_bit(tactics, below(rng, count_bits(tactics)))
+        state.step[seat] = state.sought[seat] = state.aim[seat] = state.tries[seat] = 0
+        state.due[seat] = 0.0
