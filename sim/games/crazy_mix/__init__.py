@@ -1,7 +1,10 @@
 """Crazy Mix: a race to decode a symbol and point at it. docs/games/crazy-mix.md says how we read it."""
 
 from sim.games.crazy_mix import play
+from sim.games.crazy_mix.audit import audit
+from sim.games.crazy_mix.drawing import draw_state
 from sim.games.crazy_mix.layout import MAX_PLAYERS
+from sim.games.crazy_mix.narration import describe_action, describe_state
 from sim.games.crazy_mix.rules import PARAMETERS, TABLES, fixes, prepare
 from sim.games.crazy_mix.skills import SKILLS
 from sim.games.crazy_mix.state import COLUMNS, STATE, Ending, Tactic
@@ -38,4 +41,8 @@ GAME = Game(
     ladder=("blind", "random", "careful"),
     strategies=("careful", "hasty", "bonus_hunter", "blind", "blind:up_to=0", "adaptive"),
     fixes=fixes,
+    audit=audit,
+    describe_action=describe_action,
+    describe_state=describe_state,
+    draw_state=draw_state,
 )
