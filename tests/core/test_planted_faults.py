@@ -121,6 +121,12 @@ def test_what_may_be_meant_is_a_warning(tmp_path, uncompiled, check, edit, words
     assert words in finding.detail
 
 
+def test_a_parameter_that_acts_only_with_another_has_an_effect(tmp_path, uncompiled):
+    declared = ("parameters=[", "parameters=[Flag('windy', False), Whole('wind', 1, low=0, high=3), ")
+    game = write(tmp_path / "race.py", GAME, declared, in_apply("steps += rules.windy * rules.wind"))
+    assert only(check_game(game, games=4), "each parameter").detail.startswith("3 were varied")
+
+
 def trusted(body, fields=""):
     return ("    return 2", f"    {body}"), ("choose=choose", f"choose=choose, trusted=True, {fields}")
 

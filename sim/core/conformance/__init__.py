@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.core import registry
-from sim.core.conformance import agent_checks, declaration_checks, move_checks, run_checks
+from sim.core.conformance import agent_checks, declaration_checks, effects, move_checks, run_checks
 from sim.core.conformance.trial import Finding, Trial
 from sim.core.game import Game
 from sim.core.parameters import Values
@@ -26,7 +26,7 @@ _GAME_CHECKS = {
     "a game alone equals that game in a batch": run_checks.alone_and_in_a_batch,
     "seeds differ": run_checks.seeds_differ,
     "compiled play equals plain Python": move_checks.compiled_and_plain,
-    "each parameter has an effect": run_checks.parameter_effects,
+    "each parameter has an effect": effects.parameter_effects,
     "replay hooks run": declaration_checks.replay_hooks,
     "audit, columns, charts and study hints fit": declaration_checks.declarations,
 }

@@ -1,7 +1,7 @@
 """The rule sets worth trying: each reading, and each parameter and trait at its extremes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,13 +26,13 @@ class Case:
     def __str__(self) -> str:
         return f"{self.name}={format_value(self.value)}"
 
-    def variant(self, trial: Trial, players: int, agent: str | None = None) -> Variant | None:
+    def variant(self, trial: Trial, players: int) -> Variant | None:
         """None when the game refuses the combination, as it may."""
         try:
             if self.is_trait and trial.game.skills:
                 skill = format_named(trial.game.skills.default, {self.name: self.value})
-                return trial.variant({"players": players}, agent, skill)
-            return trial.variant({"players": players, self.name: self.value}, agent)
+                return trial.variant({"players": players}, skills=skill)
+            return trial.variant({"players": players, self.name: self.value})
         except InputError:
             return None
         except Exception as error:
@@ -53,9 +53,11 @@ def extremes(parameter: Parameter) -> list[Any]:
     return list(parameter.built_in) if isinstance(parameter, DataFile) else []
 
 
-def cases(trial: Trial, players: int) -> Iterator[Case]:
+def cases(trial: Trial, players: int, only: Container[str] | None = None) -> Iterator[Case]:
     usual = trial.variant({"players": players}).values
     for parameter in trial.game.parameters:
+        if only is not None and parameter.name not in only:
+            continue
         for value in [*parameter.readings, *extremes(parameter)]:
             case = Case(parameter.name, value)
             if type(value) is int and isinstance(parameter, Whole) and case.variant(trial, players) is None:
@@ -65,7 +67,9 @@ def cases(trial: Trial, players: int) -> Iterator[Case]:
             if isinstance(parameter, PerSeat) and type(case.value) is int:
                 yield Case(parameter.name, [*usual[parameter.name][:-1], case.value])
     for trait in trial.game.skills.traits if trial.game.skills else ():
-        yield from (Case(trait.name, value, is_trait=True) for value in [*trait.readings, *extremes(trait)])
+        if only is None or trait.name in only:
+            for value in [*trait.readings, *extremes(trait)]:
+                yield Case(trait.name, value, is_trait=True)
 
 
 def _furthest_accepted(trial: Trial, players: int, refused: Case, accepted: int) -> Case:

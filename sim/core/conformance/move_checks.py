@@ -31,7 +31,7 @@ _FEWEST_DRAWS = 1_000
 _MOST_ACTIONS_COUNTED = 500
 _FALSE_ALARM = 1e-7
 # Plain Python is slow and its cost differs widely between games, so its check is limited by time.
-_PLAIN_SECONDS_A_GAME = 0.02
+_PLAIN_SECONDS_A_GAME = 0.03
 
 
 def legal_actions(trial: Trial) -> str:
@@ -149,8 +149,10 @@ def _play_on_from_a_guess(table: Table, spare: Table, key: int) -> None:
 
 def compiled_and_plain(trial: Trial) -> str:
     variants = dict(every_variant(trial))
-    share = _PLAIN_SECONDS_A_GAME * trial.games / len(variants)
-    steps = 0
+    # Half of the time goes to the usual rules, so that whole games are compared too.
+    half = _PLAIN_SECONDS_A_GAME * trial.games / 2
+    steps = _play_side_by_side(trial.variant(), trial.games, time.monotonic() + half)
+    share = half / len(variants)
     for label, variant in variants.items():
         try:
             steps += _play_side_by_side(variant, trial.games, time.monotonic() + share)

@@ -1,7 +1,6 @@
 """Checks on whole games, by their rows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -122,23 +121,3 @@ def seeds_differ(trial: Trial) -> str:
     if trails[0] == trails[1]:
         raise Fault("Two seeds gave the same games. Does `apply` use its action, or draw from rng?")
     return "Neighbouring seeds give other games."
-
-
-def parameter_effects(trial: Trial) -> str:
-    game = trial.game
-    names = [parameter.name for parameter in (*game.parameters, *(game.skills.traits if game.skills else ()))]
-    idle = dict.fromkeys(names)
-    for agent in dict.fromkeys([game.default_agent, trial.agent, *game.strategies]):
-        counts = replace(trial, agent=agent).player_counts() if idle else []
-        for players in sorted({*counts[:1], *counts[-1:]}):
-            usual = play(trial.variant({"players": players}, agent), trial.games)
-            for case in cases(trial, players):
-                variant = case.variant(trial, players, agent) if case.name in idle else None
-                if variant and differences(usual, play(variant, trial.games)):
-                    del idle[case.name]
-    if idle:
-        raise Doubt(
-            f"Changed alone, these made no difference to {trial.games:,} games: {', '.join(idle)}. "
-            "Unless they act only with other rules or agents, check that the game reads them."
-        )
-    return f"{len(names)} of {len(names)} change the games." if names else "There are none."
