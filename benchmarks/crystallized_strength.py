@@ -51,7 +51,7 @@ def main() -> None:
     print(f"{deals:,} deals of seed {seed}, {players} players; a fair share is {1 / players:.1%}")
     for agent, rival in pairs:
         won = win_share(agent, rival, rules, players, deals, seed)
-        print(f"{agent} against {rival}: {won.value:.1%} (95% interval {won.low:.1%} to {won.high:.1%})")
+        print(f"{agent} against {rival}: {won.value:.2%} (95% interval {won.low:.2%} to {won.high:.2%})")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ FIELDS = {
 def setup(state: State, rules: Rules, rng: Rng) -> None:
     """Set up one game on a clear table. Scores and columns run on through a match."""
     _deal_cards(state, rules, rng)
+    lay_first_card(state, rules, draw_card(state))
     for colour in range(1, rules.colours + 1):
         state.spaces[colour] = rules.spaces_per_colour
         state.unplaced[colour] = 0
@@ -66,7 +67,6 @@ def _deal_cards(state: State, rules: Rules, rng: Rng) -> None:
         state.hand_count[seat] = rules.hand_size
         for slot in range(rules.hand_size):
             state.hand[seat, slot] = draw_card(state)
-    lay_first_card(state, rules, draw_card(state))
 
 
 def _deal_crystals(state: State, rules: Rules, rng: Rng) -> None:
@@ -109,7 +109,8 @@ def draw_card(state: State) -> int:
     state.pile[top] = 0
     state.pile_top += 1
     state.pile_count -= 1
-    return card
+    # Widened, so that what takes a card is compiled for one type of number.
+    return card + 0
 
 
 def put_away(state: State, rules: Rules, card: int, rng: Rng) -> None:

@@ -46,7 +46,7 @@ TOUCH = np.dtype(
     + [(name, np.uint8) for name in ("flips", "face", "source", "shift")],
     align=True,
 )
-MAX_TOUCHES = 36
+MAX_TOUCHES = 72
 # A card has no fourth face, so its colour reads as black.
 _NO_FACE = 3
 
@@ -74,8 +74,8 @@ def face_corners(centre: Point, flipped: int, face: int) -> tuple[Point, Point, 
 
 
 @cache
-def touches(is_free: bool, must_agree: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The TOUCH rows for the spots that see a card across an edge, and for those that lie over it."""
+def touches(is_free: bool, must_agree: bool, covering_matters: bool) -> np.ndarray:
+    """The TOUCH rows for the spots that see a card across an edge, then for those that lie over it."""
     card = {}
     for face in range(3):
         centre, before, tip, after = face_corners((0, 0), 0, face)
@@ -99,4 +99,4 @@ def touches(is_free: bool, must_agree: bool) -> tuple[np.ndarray, np.ndarray]:
                     marks = on_card | (on_half_face if seen[1] == centre else 0)
                     source = seen[0] if must_agree else _NO_FACE
                     beneath.append((step, ~(7 << shift | on_half_face), marks, flips, face, source, shift))
-    return np.array(across, TOUCH), np.array(beneath, TOUCH)
+    return np.array(across + beneath if covering_matters else across, TOUCH)

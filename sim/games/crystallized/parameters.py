@@ -178,10 +178,9 @@ TABLES = {
     "cards": (np.int16, MAX_CARDS),
     "card_count": np.int64,
     "has_random_deck": np.bool_,
-    "across": (TOUCH, MAX_TOUCHES),
-    "beneath": (TOUCH, MAX_TOUCHES),
-    "across_count": np.int64,
-    "beneath_count": np.int64,
+    "covering_matters": np.bool_,
+    "touches": (TOUCH, MAX_TOUCHES),
+    "touch_count": np.int64,
 }
 
 
@@ -191,16 +190,15 @@ def prepare(values: Values) -> dict[str, Any]:
     _check_crystals(values)
     _check_cards(values, card_count)
     is_free, must_agree = values["grid"] == "free", values["covered_faces"] == "must_agree"
-    across, beneath = touches(is_free, must_agree)
     covering_matters = is_free or must_agree or not values["bridge_three"]
+    rows = touches(is_free, must_agree, covering_matters)
     return {
         "cards": np.array(cards, np.int16),
         "card_count": card_count,
         "has_random_deck": not cards,
-        "across": across,
-        "beneath": beneath,
-        "across_count": len(across),
-        "beneath_count": len(beneath) if covering_matters else 0,
+        "covering_matters": covering_matters,
+        "touches": rows,
+        "touch_count": len(rows),
     }
 
 

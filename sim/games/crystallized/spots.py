@@ -22,12 +22,14 @@ from sim.games.crystallized.geometry import (
     ON_HALF_FACES,
     ONLY_BLACK,
 )
-from sim.games.crystallized.parameters import CoveredFaces, Grid
+from sim.games.crystallized.parameters import Grid
 from sim.kit import Rules, State, inline
 
 MAX_WORDS = MAX_SPOTS // 64 + 1
 # Odd, so that probing visits every slot, and long, so that it leaves a crowded part of the index at once.
 _PROBE_STEP = 1001
+# Spares each use of an index the compiled test for counting from the end.
+_NEVER_NEGATIVE = 0xFFFF
 
 FIELDS = {
     "points": np.int64,
@@ -103,7 +105,7 @@ def locate(state: State, rules: Rules, spot: int) -> tuple[int, int]:
 
 
 def lay_first_card(state: State, rules: Rules, card: int) -> None:
-    lay_card(state, rules, card, _spot_at(state, rules, 0, 0))
+    lay_card(state, rules, card, _point_at(state, 0))
 
 
 def lay_card(state: State, rules: Rules, card: int, spot: int) -> None:
@@ -111,20 +113,14 @@ def lay_card(state: State, rules: Rules, card: int, spot: int) -> None:
     state.laid_spot[state.cards_laid] = spot
     state.cards_laid += 1
     address, flipped = locate(state, rules, spot)
-    for row in range(rules.across_count):
-        touch = rules.across[row]
-        other = _touched_spot(state, rules, address, flipped, touch)
+    is_free, covering_matters = rules.grid == Grid.FREE, rules.covering_matters
+    for row in range(rules.touch_count):
+        touch = rules.touches[row]
+        point = _point_at(state, address + (1 - 2 * flipped) * touch.step)
+        other = 2 * point + (flipped ^ touch.flips) if is_free else point
         _show(state, other, touch, card)
-        if rules.covered_faces == CoveredFaces.MUST_AGREE:
-            _note_unmatchable(state, other, touch.face)
-    for row in range(rules.beneath_count):
-        touch = rules.beneath[row]
-        other = _touched_spot(state, rules, address, flipped, touch)
-        _show(state, other, touch, card)
-        if rules.covered_faces == CoveredFaces.MUST_AGREE:
-            _note_unmatchable(state, other, touch.face)
-        is_barred = _covers_wrongly(state, rules, other, touch.step == 0)
-        state.barred[other >> 6] = _with_spot(state.barred[other >> 6], other, is_barred)
+        if covering_matters:
+            _note_covering(state, rules, other, touch)
 
 
 def clear_table(state: State, rules: Rules) -> None:
@@ -144,33 +140,20 @@ def clear_table(state: State, rules: Rules) -> None:
 
 
 @inline
-def _covers_wrongly(state: State, rules: Rules, spot: int, is_on_one_card: bool) -> bool:
-    first, second, third = state.views[spot, 0], state.views[spot, 1], state.views[spot, 2]
-    covers_half_a_face = (first | second | third) & ON_HALF_FACES != 0
-    covers_three_faces = first & second & third & ON_CARDS == ON_CARDS
-    return covers_half_a_face or (covers_three_faces and not is_on_one_card and not rules.bridge_three)
-
-
-@inline
-def _touched_spot(state: State, rules: Rules, address: int, flipped: int, touch: Any) -> int:
-    return _spot_at(state, rules, address + (1 - 2 * flipped) * touch.step, flipped ^ touch.flips)
-
-
-@inline
-def _spot_at(state: State, rules: Rules, address: int, flipped: int) -> int:
-    """The spot's number, which is given out now if its point is new."""
+def _point_at(state: State, address: int) -> int:
+    """The point's number, which is given out now if the point is new."""
     # An empty slot leads to the next free point. Writing the address there first saves a branch.
     fresh = state.points
     state.address[fresh] = address
     slot = address & (INDEX_SIZE - 1)
     while True:
-        point = state.index[slot] - 1 if state.index[slot] else fresh
+        point = (state.index[slot] - 1 if state.index[slot] else fresh) & _NEVER_NEGATIVE
         if state.address[point] == address:
             break
         slot = (slot + _PROBE_STEP) & (INDEX_SIZE - 1)
     state.index[slot] = point + 1
     state.points = fresh + int(point == fresh)
-    return 2 * point + flipped if rules.grid == Grid.FREE else point
+    return point
 
 
 @inline
@@ -185,9 +168,17 @@ def _show(state: State, spot: int, touch: Any, card: int) -> None:
 
 
 @inline
-def _note_unmatchable(state: State, spot: int, face: int) -> None:
+def _note_covering(state: State, rules: Rules, spot: int, touch: Any) -> None:
+    word, face = spot >> 6, touch.face
     sees_no_colour = state.views[spot, face] & ACROSS == 0
-    state.unmatchable[spot >> 6, face] = _with_spot(state.unmatchable[spot >> 6, face], spot, sees_no_colour)
+    state.unmatchable[word, face] = _with_spot(state.unmatchable[word, face], spot, sees_no_colour)
+    if touch.marks & ON_CARDS:
+        first, second, third = state.views[spot, 0], state.views[spot, 1], state.views[spot, 2]
+        covers_half_a_face = (first | second | third) & ON_HALF_FACES != 0
+        # The new card is whole, so only a spot on its centre lies on one card.
+        bridges_three = first & second & third & ON_CARDS == ON_CARDS and touch.step != 0
+        is_barred = covers_half_a_face or (bridges_three and not rules.bridge_three)
+        state.barred[word] = _with_spot(state.barred[word], spot, is_barred)
 
 
 @inline

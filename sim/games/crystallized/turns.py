@@ -41,7 +41,9 @@ def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
         _refill_hand(state)
     elif kind == Kind.EXCHANGE:
         _exchange(state, rules, target_of(action), rng)
-    _end_turn(state, rules, rng)
+    _end_turn(state, rules)
+    if state.free_spaces == 0 or state.idle_turns >= rules.stall_rounds * rules.players:
+        _end_game(state, rules, rng)
 
 
 @inline
@@ -111,12 +113,10 @@ def _exchange(state: State, rules: Rules, slots: int, rng: Rng) -> None:
 
 
 @inline
-def _end_turn(state: State, rules: Rules, rng: Rng) -> None:
+def _end_turn(state: State, rules: Rules) -> None:
     state.length += 1
     state.idle_turns = (state.idle_turns + 1) * int(state.last_added[state.seat] != state.length)
     state.seat = state.seat + 1 if state.seat + 1 < rules.players else 0
-    if state.free_spaces == 0 or state.idle_turns >= rules.stall_rounds * rules.players:
-        _end_game(state, rules, rng)
 
 
 def _end_game(state: State, rules: Rules, rng: Rng) -> None:
