@@ -14,7 +14,7 @@ from sim.games.crazy_mix.rules import FirstDealer
 from sim.games.crazy_mix.state import Ending, Tactic
 from sim.games.crazy_mix.symbols import NONE, SIDES
 from sim.games.people import draw_pace
-from sim.kit import Rng, Rules, State, below, count_bits, nth_bit
+from sim.kit import Rng, Rules, State, below, count_bits, inline, nth_bit
 
 _ALL_TACTICS = sum(1 << tactic for tactic in Tactic)
 _WITHOUT_BONUS = 1 << Tactic.CAREFUL | 1 << Tactic.HASTY | 1 << Tactic.BLIND
@@ -32,6 +32,7 @@ def legal_mask(state: State, rules: Rules) -> int:
     return _ALL_TACTICS if rules.bonus else _WITHOUT_BONUS
 
 
+@inline
 def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
     state.tactic[state.seat] = tactic
     state.seat += 1
@@ -60,6 +61,7 @@ def _play_round(state: State, rules: Rules, rng: Rng) -> None:
         _deal(state, rules)
 
 
+@inline
 def _deal(state: State, rules: Rules) -> None:
     state.seconds += rules.deal_time * (SIDES - state.around_left)
     turn_cards(state)
@@ -70,6 +72,7 @@ def _draw_paces(state: State, rules: Rules, rng: Rng) -> None:
         state.pace[seat] = draw_pace(rng, rules.skills[seat])
 
 
+@inline
 def _note_spread(state: State, rules: Rules) -> None:
     most = fewest = state.score[0]
     for seat in range(1, rules.players):

@@ -7,13 +7,15 @@ from sim.games.crazy_mix.layout import FIRST_SIDE_SPOT, SPOTS_A_PLACE
 from sim.games.crazy_mix.state import Step, Tactic
 from sim.games.crazy_mix.symbols import NONE, SIDES, mistake_trait, without_background
 from sim.games.people import duration, reach_time_for_bits
-from sim.kit import Rng, Rules, State, below, chance
+from sim.kit import Rng, Rules, State, below, chance, inline
 
 
+@inline
 def is_hasty(tactic: int) -> bool:
     return tactic == Tactic.HASTY or tactic == Tactic.HASTY_BONUS_FIRST
 
 
+@inline
 def is_bonus_first(tactic: int) -> bool:
     return tactic == Tactic.CAREFUL_BONUS_FIRST or tactic == Tactic.HASTY_BONUS_FIRST
 
@@ -35,6 +37,7 @@ def begin_try(state: State, rules: Rules, seat: int, now: float, rng: Rng) -> No
     search(state, rules, seat, now, looks, rng)
 
 
+@inline
 def _decode_traits(state: State, rules: Rules, seat: int, rng: Rng) -> float:
     """Settle on a symbol to seek, one trait at a time. Returns the seconds taken."""
     person = rules.skills[seat]
@@ -49,6 +52,7 @@ def _decode_traits(state: State, rules: Rules, seat: int, rng: Rng) -> float:
     return seconds
 
 
+@inline
 def search(state: State, rules: Rules, seat: int, now: float, looks: int, rng: Rng) -> None:
     """Scan the target cards from anywhere, either way round, and point at the first copy met."""
     symbol = state.sought[seat]
@@ -85,6 +89,7 @@ def go_for_late_bonus(state: State, rules: Rules, seat: int, now: float, is_find
     state.due[seat] = now + _look_and_reach(state, rules, seat, SIDES, rng)
 
 
+@inline
 def side_showing(state: State, symbol: int) -> int:
     """The side of the pile whose card shows the symbol, or NONE. Those cards have no background."""
     for turn in range(SIDES):
@@ -94,11 +99,13 @@ def side_showing(state: State, symbol: int) -> int:
     return NONE
 
 
+@inline
 def _decision_time(state: State, rules: Rules, seat: int) -> float:
     person = rules.skills[seat]
     return state.pace[seat] * (person.hasty_time if is_hasty(state.tactic[seat]) else person.careful_time)
 
 
+@inline
 def _look_and_reach(state: State, rules: Rules, seat: int, looks: int, rng: Rng) -> float:
     """The seconds to look at so many symbols, and then to touch the spot aimed at, if there is one."""
     person, spot = rules.skills[seat], state.aim[seat]
@@ -108,6 +115,7 @@ def _look_and_reach(state: State, rules: Rules, seat: int, looks: int, rng: Rng)
     return duration(rng, mean, person.time_spread)
 
 
+@inline
 def _plan(state: State, seat: int, step: int, spot: int) -> None:
     state.step[seat] = step
     state.aim[seat] = spot

@@ -8,7 +8,7 @@ from sim.games.crazy_mix.player import begin_try, go_for_late_bonus, is_bonus_fi
 from sim.games.crazy_mix.rules import AfterWrong
 from sim.games.crazy_mix.state import CLAIMS_KEPT, Claim, Step
 from sim.games.crazy_mix.symbols import NONE, SIDES, without_background
-from sim.kit import Rng, Rules, State, below, chance, count_bits, lowest_bit, nth_bit
+from sim.kit import Rng, Rules, State, below, chance, count_bits, inline, lowest_bit, nth_bit
 
 NEVER = math.inf
 
@@ -49,6 +49,7 @@ def run_race(state: State, rules: Rules, rng: Rng) -> int:
     return finder
 
 
+@inline
 def _open_race(state: State, rules: Rules, rng: Rng) -> None:
     decoder = pile_card(state, 0)
     state.target = decode(state, rules)
@@ -68,6 +69,7 @@ def _open_race(state: State, rules: Rules, rng: Rng) -> None:
         begin_try(state, rules, seat, max(delay, 0.0), rng)
 
 
+@inline
 def _first_due(state: State, rules: Rules, rng: Rng) -> int:
     """The seat whose step comes next, or NONE when all are out. A dead heat is drawn by lot."""
     soonest = NEVER
@@ -89,6 +91,7 @@ def _point_wrongly(state: State, rules: Rules, seat: int) -> None:
     _try_again(state, rules, seat, state.due[seat] + rules.wrong_pause if may_retry else NEVER)
 
 
+@inline
 def _try_again(state: State, rules: Rules, seat: int, when: float) -> None:
     state.step[seat] = Step.TRY_AGAIN
     state.due[seat] = when if state.tries[seat] < rules.max_tries else NEVER
@@ -126,6 +129,7 @@ def _race_for_bonus(state: State, rules: Rules, finder: int, found_at: float, rn
     return state.due[seat]
 
 
+@inline
 def _note(state: State, seat: int, claim: int) -> None:
     """Keep the round's latest claims for replays."""
     entry = state.claims % CLAIMS_KEPT
