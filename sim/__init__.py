@@ -1,1 +1,39 @@
-"""Evenhand: a balance lab for board games."""
+"""Evenhand: a balance lab for board games. docs/api.md lists what is public.
+
+Names are imported when first used, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "InputError": "sim.core.errors",
+    "Result": "sim.api.answer",
+    "Run": "sim.api.results",
+    "audit": "sim.api.catalogue",
+    "balance": "sim.api.balancing",
+    "check": "sim.api.authoring",
+    "compare": "sim.api.results",
+    "dry_run": "sim.api.running",
+    "duel": "sim.api.contests",
+    "list_agents": "sim.api.catalogue",
+    "list_games": "sim.api.catalogue",
+    "load": "sim.api.results",
+    "new": "sim.api.authoring",
+    "resume": "sim.api.running",
+    "rules": "sim.api.catalogue",
+    "run": "sim.api.running",
+    "tournament": "sim.api.contests",
+    "tune": "sim.api.tuning",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

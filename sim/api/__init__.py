@@ -1,0 +1,1 @@
+"""What `import sim` offers. The command line calls nothing else."""

@@ -1,0 +1,97 @@
+"""What can be learnt about games and agents without playing."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from sim.api.answer import Result
+from sim.core import registry
+from sim.core.agent import NOISE
+from sim.core.game import Game
+from sim.core.parameters import Values
+from sim.core.syntax import format_value
+from sim.core.variant import resolve_rules
+from sim.report.assumptions import audit_grid, parameter_grid
+from sim.report.page import Block, Grid
+from sim.runs.describe import describe_parameters
+from sim.runs.experiment import make_setting
+
+
+def list_games() -> Result:
+    """The installed games, and the agents that play each."""
+    games = [registry.find_game(name) for name in registry.game_names()]
+    played: dict[tuple[str, str], list[str]] = {}
+    for game in games:
+        for agent in registry.agents_for(game).values():
+            played.setdefault((agent.name, agent.about), []).append(game.name)
+    agents = [{"name": name, "about": about, "games": names} for (name, about), names in played.items()]
+    listed = [{"name": g.name, "about": g.about, "players": [g.players.low, g.players.high]} for g in games]
+    game_rows = [[g.name, _seats(g), g.default_agent, g.about] for g in games]
+    agent_rows = [
+        [name, "any" if len(names) == len(games) else ", ".join(names), about]
+        for (name, about), names in played.items()
+    ]
+    blocks: list[Block] = [
+        Grid(["Game", "Players", "Default agent", "About"], game_rows),
+        Grid(["Agent", "Plays", "About"], agent_rows),
+        "`evenhand list GAME` adds the agents' options, and `evenhand rules GAME` its rules.",
+    ]
+    return Result({"games": listed, "agents": agents}, blocks)
+
+
+def list_agents(game: Game | str | Path) -> Result:
+    """The agents that play a game, with their options."""
+    agents, rows = [], []
+    for agent in registry.agents_for(make_setting(game).game).values():
+        options = describe_parameters(agent.options)
+        agents.append(
+            {"name": agent.name, "about": agent.about, "options": [o.model_dump() for o in options]}
+        )
+        rows.append([agent.name, "", "", agent.about])
+        rows += [["", f"{option.name}={option.default}", option.allowed, option.about] for option in options]
+    rows.append(["any agent", "noise=0", NOISE.allowed(), NOISE.about])
+    return Result({"agents": agents}, [Grid(["Agent", "Option", "Allowed", "About"], rows)])
+
+
+def rules(game: Game | str | Path) -> Result:
+    """A game's parameters and skills, with their defaults and provenance."""
+    game = make_setting(game).game
+    parameters = describe_parameters([game.players.parameter(), *game.parameters])
+    data = {
+        "game": game.name,
+        "rules_version": game.version,
+        "parameters": [p.model_dump() for p in parameters],
+    }
+    blocks: list[Block] = [
+        f"{game.name}: {game.about}",
+        parameter_grid(parameters, "Rules (--set NAME=VALUE)"),
+    ]
+    if game.skills:
+        traits = describe_parameters(game.skills.traits)
+        named = {name: dict(changes) for name, changes in game.skills.named.items()}
+        data |= {"traits": [trait.model_dump() for trait in traits], "skills": named}
+        rows = [
+            [
+                name,
+                ", ".join(f"{trait}={format_value(value)}" for trait, value in changes.items()),
+                game.skills.about.get(name, ""),
+            ]
+            for name, changes in named.items()
+        ]
+        blocks.append(parameter_grid(traits, "Traits (--skills SKILL:NAME=VALUE)"))
+        blocks.append(Grid(["Skill", "Differs from the defaults in", "About"], rows, "Skills"))
+    return Result(data, blocks)
+
+
+def audit(game: Game | str | Path, *, players: int | None = None, rules: Values | None = None) -> Result:
+    """Check, without playing, that a game's stated components fit together."""
+    setting = make_setting(game, rules, players)
+    declared, values = setting.game, resolve_rules(setting.game, setting.rules)
+    checks = list(declared.audit(values)) if declared.audit else []
+    blocks: list[Block] = [
+        audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
+    ]
+    return Result({"game": declared.name, "checks": [asdict(check) for check in checks]}, blocks)
+
+
+def _seats(game: Game) -> str:
+    return " to ".join(dict.fromkeys(map(str, (game.players.low, game.players.high))))

@@ -1,0 +1,37 @@
+"""The keyword arguments that say where games are played."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TypedDict
+
+from sim.core.errors import unknown
+from sim.runs.compute import Compute, open_compute
+
+
+class Where(TypedDict, total=False):
+    threads: int | None
+    workers: int | None
+    scheduler: str | None
+    jit: bool
+    progress: bool
+
+
+def check_keywords(where: Where) -> None:
+    for key in where:
+        if key not in Where.__annotations__:
+            refusal = unknown("argument", key, Where.__annotations__)
+            raise TypeError(f"{refusal} Rule values go in rules={{…}}.")
+
+
+@contextmanager
+def computing(where: Where) -> Iterator[Compute]:
+    check_keywords(where)
+    with ExitStack() as stack:
+        progress = None
+        # A bar would draw over a debugger's prompt.
+        if where.get("progress") and where.get("jit", True):
+            from sim.report.terminal import progress_bar
+
+            progress = stack.enter_context(progress_bar())
+        sizes = where.get("threads"), where.get("workers"), where.get("scheduler")
+        yield stack.enter_context(open_compute(*sizes, where.get("jit", True), progress))

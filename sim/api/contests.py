@@ -1,0 +1,77 @@
+"""Compares agents or skills."""
+
+from pathlib import Path
+from typing import Unpack
+
+from sim.analysis.seats import DEFAULT_MARGIN
+from sim.api.computing import Where, computing
+from sim.api.results import Run, finished
+from sim.core.game import Game
+from sim.core.parameters import Values
+from sim.core.syntax import parse_count
+from sim.core.variant import Names
+from sim.runs.experiment import Experiment, choose_games, choose_seed, make_setting
+from sim.runs.folders import require_free
+from sim.runs.reproduce import setting_arguments
+from sim.runs.runner import start_run
+from sim.studies import duel as duels
+from sim.studies import tournament as tournaments
+from sim.studies.summary import check_margin
+
+
+def tournament(
+    game: Game | str | Path,
+    *,
+    agents: Names = None,
+    skills: Names = None,
+    skills_file: str | Path | None = None,
+    players: int | None = None,
+    rules: Values | None = None,
+    games: int | float | str | None = None,
+    seed: int | str | None = None,
+    out: str | Path | None = None,
+    report: bool = True,
+    **where: Unpack[Where],
+) -> Run:
+    """Each of the agents, or of the skills, plays each other from every seat, on the same `games` deals."""
+    setting = make_setting(game, rules, players, agents, skills, skills_file)
+    contestants = tournaments.choose_contestants(setting, agents, skills)
+    variants, plan = tournaments.schedule(contestants)
+    deals = choose_games(games, tournaments.DEFAULT_DEALS)
+    experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), {"tournament": plan})
+    require_free(out)
+    with computing(where) as compute:
+        compute.progress.begin("Timing the contestants (compiled once a machine)")
+        plan["seconds"] = tournaments.thinking_times(contestants, compute.mode)
+        stored = start_run(experiment, out, compute, arguments=["tournament", *setting_arguments(setting)])
+    return finished(stored, DEFAULT_MARGIN, compute.mode, report)
+
+
+def duel(
+    game: Game | str | Path,
+    first: str,
+    second: str,
+    *,
+    skills: Names = None,
+    skills_file: str | Path | None = None,
+    players: int | None = None,
+    rules: Values | None = None,
+    margin: float | None = None,
+    games: int | float | str | None = None,
+    seed: int | str | None = None,
+    out: str | Path | None = None,
+    report: bool = True,
+    **where: Unpack[Where],
+) -> Run:
+    """Play until one agent is stronger, both are within `margin` of even, or `games` deals are used up."""
+    setting = make_setting(game, rules, players, None, skills, skills_file)
+    contestants = tournaments.choose_contestants(setting, [first, second], skills)
+    variants, plan = tournaments.schedule(contestants)
+    plan["margin"] = check_margin(margin, duels.DEFAULT_MARGIN)
+    deals = duels.DEFAULT_DEALS if games is None else parse_count(games, "games", 1, duels.MAX_DEALS)
+    experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), {"duel": plan})
+    name, *flags = setting_arguments(setting)
+    arguments = ["duel", name, first, second, *flags, "--margin", str(plan["margin"])]
+    with computing(where) as compute:
+        stored = start_run(experiment, out, compute, duels.until_decided, arguments)
+    return finished(stored, DEFAULT_MARGIN, compute.mode, report)

@@ -1,0 +1,189 @@
+"""Stored runs: opening, comparing, and all that one can be asked."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.api.answer import Result
+from sim.core.engine import Mode
+from sim.core.errors import InputError
+from sim.core.syntax import parse_count
+from sim.report import comparison, export, run_page
+from sim.report.page import Block, Command, Page, Section
+from sim.runs.reproduce import command_for
+from sim.runs.restore import Code
+from sim.runs.stored import StoredRun, open_run
+from sim.studies.summary import check_margin, summarise_runs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Run(Result):
+    """A run folder. Nothing is estimated until it is asked for."""
+
+    folder: Path
+
+    def __init__(self, stored: StoredRun, margin: float, code: Code = "none", mode: Mode = Mode.FAST) -> None:
+        self._stored, self._margin, self._code, self._mode = stored, margin, code, mode
+        self.folder = stored.folder
+        self.report = page if (page := stored.folder / "report.html").exists() else None
+
+    def __repr__(self) -> str:
+        return f"<Run of {run_page.subtitle(self._stored)}, in {self.folder}>"
+
+    def games(self, columns: Sequence[str] | None = None, variant: str | None = None) -> "pd.DataFrame":
+        """A row for each game, in order of variant and game."""
+        import pandas as pd
+        import pyarrow as pa
+
+        stored = self._stored
+        indexes = range(len(stored.counts)) if variant is None else [stored.index_of(variant)]
+        if not (tables := list(stored.tables(indexes, columns))):
+            return pd.DataFrame(columns=columns or [column.name for column in stored.manifest.columns])
+        return pa.concat_tables(tables).to_pandas()
+
+    def variants(self) -> "pd.DataFrame":
+        """A row for each variant, as `evenhand export` writes it."""
+        import pandas as pd
+
+        return pd.DataFrame(export.summary_rows(self._findings.variants, self._stored.is_partial))
+
+    def seats(self) -> "pd.DataFrame":
+        """A row for each seat of each variant, with its win share and interval."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {
+                "variant": v.name,
+                "players": v.players,
+                "games": v.games,
+                "seat": s.seat,
+                "agent": s.agent,
+                "skill": s.skill,
+            }
+            | export.spread("win_share", s.win_share)
+            for v in self._findings.variants
+            for s in v.seats
+        )
+
+    def write_report(self, path: str | Path | None = None) -> Path:
+        """Write report.html in the run folder, or a new file at `path`."""
+        from sim.report.html import write_page
+
+        target = self.folder / "report.html" if path is None else new_file(path)
+        page = run_page.run_page(self._findings, target.parent, self._code, self._mode)
+        self.report = write_page(page, target)
+        return self.report
+
+    def export(
+        self, path: str | Path | None = None, *, games: bool = False, decimal_comma: bool = False
+    ) -> None:
+        """Write the summary, or every game, as CSV: to a new file, or to standard output."""
+
+        def write(target: Any) -> None:
+            if games:
+                export.write_games(self._stored, target, decimal_comma)
+            else:
+                rows = export.summary_rows(self._findings.variants, self._stored.is_partial)
+                export.write_summary(rows, target, decimal_comma)
+
+        if path is None:
+            return write(sys.stdout)
+        # Excel reads UTF-8 only with a byte-order mark.
+        with new_file(path).open("x", encoding="utf-8-sig", newline="") as target:
+            write(target)
+
+    def replay(
+        self,
+        game: int,
+        variant: str | None = None,
+        *,
+        page: str | Path | None = None,
+        trust_code: bool = False,
+    ) -> Result:
+        """Play a stored game again, check it against its row, and write its page. Runs the game's code."""
+        from sim.report.replay_page import replay_path, write_replay
+        from sim.studies.replay import replay_stored
+
+        index, game = self._stored.index_of(variant), parse_count(game, "game", 0, 2**62)
+        path = replay_path(self._stored, index, game) if page is None else new_file(page)
+        played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", self._mode)
+        data = {"game": game, "row": self._stored.row(index, game), "text": played.text()}
+        blocks = [played.text(positions=False) + "The replay matches the stored row."]
+        return Result(data, blocks, report=write_replay(played, path))
+
+    @cached_property
+    def _findings(self) -> run_page.Findings:
+        return run_page.Findings.of(self._stored, self._margin)
+
+    @cached_property
+    def _lead(self) -> Sequence[Block]:  # type: ignore[override]
+        return [run_page.subtitle(self._stored), *run_page.lead_blocks(self._findings)]
+
+    @property
+    def _data(self) -> dict[str, Any]:  # type: ignore[override]
+        manifest, findings = self._stored.manifest, self._findings
+        data = {
+            "game": manifest.game.name,
+            "status": manifest.status,
+            "seed": manifest.seed,
+            "games": sum(self._stored.counts),
+            "margin": self._margin,
+            "variants": [asdict(variant) for variant in findings.variants],
+            "command": command_for(manifest, self.folder),
+        }
+        contests = {"tournament": findings.tournament, "duel": findings.duel}
+        return data | {name: asdict(contest) for name, contest in contests.items() if contest}
+
+
+def load(folder: str | Path, *, margin: float | None = None) -> Run:
+    """Open a run folder, checking every part. No code from it is run."""
+    return Run(open_run(folder), check_margin(margin))
+
+
+def compare(*folders: str | Path, margin: float | None = None, report: str | Path | None = None) -> Result:
+    """Rank the variants of several runs, against the first run's first. `report` names a page to write."""
+    if len(folders) < 2:
+        raise InputError("Name two or more run folders to compare.")
+    margin, page_path = check_margin(margin), new_file(report) if report else None
+    runs = [open_run(folder) for folder in folders]
+    if empty := [run.folder for run in runs if not run.counts[0]]:
+        raise InputError(f"{empty[0]} has no games of its first variant yet. Resume it first.")
+    names = [run.folder.absolute().name for run in runs]
+    if len(set(names)) < len(names):
+        names = [f"{place}. {run.folder.as_posix()}" for place, run in enumerate(runs, 1)]
+    variants = summarise_runs(runs, [f"{name}: " for name in names], margin)
+    game = runs[0].manifest.game
+    lead = [block for run in runs for block in run_page.partial_warning(run)]
+    lead += comparison.lead(variants, margin, game.length_unit)
+    if page_path:
+        from sim.report.html import write_page
+
+        commands = Section(
+            "To reproduce the runs", [Command(command_for(r.manifest, r.folder)) for r in runs]
+        )
+        sections = [*comparison.sections(variants, margin, game.length_unit), commands]
+        write_page(Page(f"{game.name}: runs compared", ", ".join(names), lead, sections), page_path)
+    data = {
+        "game": game.name,
+        "margin": margin,
+        "partial": [str(run.folder) for run in runs if run.is_partial],
+    }
+    return Result({**data, "variants": [asdict(variant) for variant in variants]}, lead, report=page_path)
+
+
+def finished(stored: StoredRun, margin: float, mode: Mode, report: bool, code: Code = "originals") -> Run:
+    run = Run(stored, margin, code, mode)
+    if report:
+        run.write_report()
+    return run
+
+
+def new_file(path: str | Path) -> Path:
+    if Path(path).exists():
+        raise InputError(f"{path} already exists, and stays. Choose another name.")
+    return Path(path)

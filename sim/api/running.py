@@ -1,0 +1,114 @@
+"""Plays a game or an experiment file, and continues stored runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Unpack
+
+from sim.api.answer import Result
+from sim.api.computing import Where, computing
+from sim.api.results import Run, finished
+from sim.core.game import Game
+from sim.core.parameters import Values
+from sim.core.variant import Names
+from sim.report import words
+from sim.report.page import Grid
+from sim.runs.experiment import choose_games
+from sim.runs.manifest import Manifest
+from sim.runs.reproduce import setting_arguments
+from sim.runs.restore import Code
+from sim.runs.runner import StoppingRule, all_games, resume_run, start_run
+from sim.studies.duel import until_decided
+from sim.studies.forecast import forecast
+from sim.studies.precision import until_precise
+from sim.studies.request import Request
+from sim.studies.summary import check_margin
+
+MOST_CELLS_SHOWN = 200
+
+
+def run(
+    game: Game | str | Path,
+    *,
+    players: int | None = None,
+    agents: Names = None,
+    skills: Names = None,
+    skills_file: str | Path | None = None,
+    rules: Values | None = None,
+    variants: Mapping[str, Values] | None = None,
+    sweep: Mapping[str, Sequence[Any]] | None = None,
+    games: int | float | str | None = None,
+    precision: float | None = None,
+    seed: int | str | None = None,
+    margin: float | None = None,
+    out: str | Path | None = None,
+    report: bool = True,
+    **where: Unpack[Where],
+) -> Run:
+    """Play a game (a name, a .py file or a Game) or an experiment file, which the arguments override."""
+    request = Request(
+        game, players, agents, skills, skills_file, rules, variants, sweep, games, precision, seed
+    )
+    experiment, margin = request.experiment(), check_margin(margin)
+    arguments = None
+    if len(experiment.variants) == 1 and not request.is_file:
+        arguments = ["run", *setting_arguments(experiment.setting)]
+        arguments += ["--precision", str(precision)] if precision else []
+    rule = until_precise if "precision" in experiment.study else all_games
+    with computing(where) as compute:
+        stored = start_run(experiment, out, compute, rule, arguments)
+    return finished(stored, margin, compute.mode, report)
+
+
+def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
+    """Check all that `run` would play with these arguments, and estimate its time and disk."""
+    where: Any = {key: arguments.pop(key) for key in Where.__annotations__ if key in arguments}
+    for unused in ("out", "report", "margin"):
+        arguments.pop(unused, None)
+    experiment = Request(game, **arguments).experiment()
+    with computing(where) as compute:
+        compute.progress.begin("Timing a few games")
+        found = forecast(experiment, where.get("workers") or compute.backend.workers, compute.mode)
+    shown = found.cells[:MOST_CELLS_SHOWN]
+    rows = [
+        [c.name, str(c.players), ", ".join(c.agents), f"{c.games:,}", words.duration(c.seconds)]
+        for c in shown
+    ]
+    total = (
+        f"{words.counted(len(found.cells), 'variant')}, {'at most ' * ('precision' in experiment.study)}"
+        f"{sum(cell.games for cell in found.cells):,} games: about {words.duration(found.seconds)} on "
+        f"{words.counted(found.workers, 'core')}, and {found.bytes / 1e6:,.1f} MB. Nothing was written."
+    )
+    more = [f"… and {len(found.cells) - len(shown):,} more; --json lists all."] * (
+        len(shown) < len(found.cells)
+    )
+    return Result(
+        asdict(found), [Grid(["Variant", "Players", "Agents", "Games", "Time"], rows), *more, total]
+    )
+
+
+def resume(
+    folder: str | Path,
+    *,
+    games: int | float | str | None = None,
+    margin: float | None = None,
+    trust_code: bool = False,
+    report: bool = True,
+    **where: Unpack[Where],
+) -> Run:
+    """Finish or repair a run, or extend it to `games` a variant. Runs the game's code."""
+    margin, total = check_margin(margin), None if games is None else choose_games(games, 0)
+    code: Code = "copies" if trust_code else "originals"
+    with computing(where) as compute:
+        stored = resume_run(Path(folder), total, compute, _stopping_rule, code)
+    return finished(stored, margin, compute.mode, report, code)
+
+
+def _stopping_rule(manifest: Manifest) -> StoppingRule:
+    return (
+        until_precise
+        if "precision" in manifest.study
+        else until_decided
+        if "duel" in manifest.study
+        else all_games
+    )

@@ -1,0 +1,21 @@
+"""`evenhand compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import sim
+from sim.cli import options
+
+
+def command(
+    folders: Annotated[
+        list[Path], Argument(metavar="DIR DIR…", help="Run folders; the first is the baseline.")
+    ],
+    margin: options.Margin = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Also write the comparison as a page.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rank the variants of several stored runs."""
+    options.answer(sim.compare(*folders, margin=margin, report=out), as_json)

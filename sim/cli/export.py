@@ -1,0 +1,24 @@
+"""`evenhand export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import sim
+from sim.cli import options
+
+
+def command(
+    folder: options.Folder,
+    games: Annotated[bool, Option("--games", help="Every game, instead of a row for each variant.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file; standard output unless set.")
+    ] = None,
+    decimal_comma: Annotated[
+        bool, Option("--decimal-comma", help="Write 0,5 with semicolons between.")
+    ] = False,
+    margin: options.Margin = None,
+) -> None:
+    """Write a run's summary or games as CSV."""
+    sim.load(folder, margin=margin).export(out, games=games, decimal_comma=decimal_comma)

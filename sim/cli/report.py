@@ -1,0 +1,23 @@
+"""`evenhand report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import sim
+from sim.cli import options
+
+
+def command(
+    folder: options.Folder,
+    margin: options.Margin = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file, instead of DIR/report.html.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a stored run's report again, and print its findings."""
+    run = sim.load(folder, margin=margin)
+    run.write_report(out)
+    options.answer(run, as_json)

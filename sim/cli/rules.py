@@ -1,0 +1,9 @@
+"""`evenhand rules`."""
+
+import sim
+from sim.cli import options
+
+
+def command(game: options.Game, as_json: options.Json = False) -> None:
+    """Show a game's parameters, defaults and provenance."""
+    options.answer(sim.rules(game), as_json)

@@ -1,0 +1,185 @@
+"""Draws plots as SVG. Uses no global pyplot state, so a notebook's own settings are left alone."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from sim.analysis.estimates import Estimate
+from sim.report.page import Bars, Curves, HeatMap, Intervals, Plot, Scatter
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart; markers differ as well.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
+MARKERS = "os^Dv<>P"
+# Narrow enough that the text can still be read when a phone shrinks it.
+WIDTH = 5.0
+STYLE: Any = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "svg.hashsalt": "evenhand",
+}
+
+
+def draw(plot: Plot) -> bytes:
+    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **STYLE}), warnings.catch_warnings():
+        # A name in a script that the font lacks still stands whole in the chart's table.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(WIDTH, 3.1), layout="constrained")
+        axes = figure.subplots()
+        match plot:
+            case Intervals():
+                _intervals(figure, axes, plot)
+            case Bars():
+                _bars(axes, plot)
+            case Curves():
+                _curves(figure, axes, plot)
+            case Scatter():
+                _scatter(figure, axes, plot)
+            case HeatMap():
+                _heat_map(figure, axes, plot)
+        image = io.BytesIO()
+        figure.savefig(
+            image, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None}
+        )
+    return image.getvalue()
+
+
+def _wrapped(text: str, width: int, lines: int = 3) -> str:
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    if len(printable) > width:
+        printable = printable.replace(":", ": ").replace("=", "= ")
+    folded = textwrap.wrap(printable, width, max_lines=lines, placeholder="…")
+    return "\n".join(folded).replace("= ", "=")
+
+
+def _values_and_errors(estimates: Sequence[Estimate], scale: float) -> tuple[np.ndarray, np.ndarray]:
+    value, low, high = np.array([[e.value, e.low, e.high] for e in estimates]).T * scale
+    return value, np.maximum([value - low, high - value], 0)
+
+
+def _legend(figure: Figure, axes: Axes, columns: int) -> None:
+    if axes.get_legend_handles_labels()[0]:
+        figure.legend(loc="outside upper center", ncols=columns, fontsize=9)
+
+
+def _intervals(figure: Figure, axes: Axes, plot: Intervals) -> None:
+    labels = [_wrapped(label, 26) for label, _ in plot.rows]
+    heights = np.array([0.16 * label.count("\n") + 0.27 for label in labels])
+    places = np.cumsum(heights) - heights / 2
+    figure.set_figheight(heights.sum() + 0.85 + 0.3 * bool(plot.marks))
+    for place, (label, estimate) in zip(places, plot.rows, strict=True):
+        look = int(label in plot.highlighted)
+        value, error = _values_and_errors([estimate], plot.scale)
+        axes.errorbar(
+            value, [place], xerr=error, fmt=MARKERS[look], color=COLOURS[look], capsize=4, markersize=5
+        )
+    for (mark, name), dashes in zip(plot.marks, ("--", ":", "-."), strict=False):
+        axes.axvline(mark * plot.scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
+    axes.set_yticks(places, labels, fontsize=9)
+    axes.set_ylim(heights.sum() + 0.05, -0.05)
+    axes.set_xlabel(_wrapped(plot.axis, 40))
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.margins(x=0.1)
+    axes.grid(axis="x")
+    _legend(figure, axes, 2)
+
+
+def _bars(axes: Axes, plot: Bars) -> None:
+    bins, is_whole = plot.histogram.bins, plot.histogram.is_whole
+    # Far tails would squeeze the rest into a sliver; the table has them.
+    tallest = max(bin.share.value for bin in bins)
+    visible = [index for index, bin in enumerate(bins) if bin.share.value >= tallest / 1000]
+    bins = bins[visible[0] : visible[-1] + 1]
+    width = bins[0].stop - bins[0].start
+    values, errors = _values_and_errors([bin.share for bin in bins], 100)
+    centres = [bin.start + (width - is_whole) / 2 for bin in bins]
+    axes.bar(centres, values, width * 0.88, color=COLOURS[5], yerr=errors, error_kw={"linewidth": 1})
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=is_whole, min_n_ticks=1))
+    if len(bins) < 3:
+        axes.set_xlim(centres[0] - 2 * width, centres[-1] + 2 * width)
+    axes.set(xlabel=_wrapped(plot.axis, 55), ylabel=plot.share_axis)
+    axes.grid(axis="y")
+
+
+def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
+    for index, (name, curve) in enumerate(plot.series.items()):
+        values, errors = _values_and_errors([estimate for _, estimate in curve], 100)
+        look: Any = {
+            "color": COLOURS[index % 8],
+            "marker": MARKERS[index % 8],
+            "markersize": 4,
+            "linewidth": 1.2,
+        }
+        axes.errorbar([x for x, _ in curve], values, yerr=errors, capsize=2, label=_wrapped(name, 24), **look)
+    for value, name in plot.marks:
+        axes.axhline(value * 100, color="#555555", linestyle="--", linewidth=1, label=name)
+    if plot.ticks:
+        _label_columns(axes, plot.ticks)
+    else:
+        is_whole = all(float(x).is_integer() for curve in plot.series.values() for x, _ in curve)
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=is_whole, min_n_ticks=1))
+    axes.set(xlabel=_wrapped(plot.x_axis, 55), ylabel=_wrapped(plot.y_axis, 32))
+    axes.grid(axis="y")
+    figure.set_figheight(3.5)
+    _legend(figure, axes, 3)
+
+
+def _scatter(figure: Figure, axes: Axes, plot: Scatter) -> None:
+    for index, (name, x, y) in enumerate(plot.points):
+        (across, x_error), (up, y_error) = _values_and_errors([x], 1), _values_and_errors([y], 1)
+        look: Any = {"color": COLOURS[index % 8], "fmt": MARKERS[(index + index // 8) % 8], "capsize": 2}
+        # A leading underscore would hide the name from the legend.
+        axes.errorbar(across, up, y_error, x_error, label=" " + _wrapped(name, 28, 2), **look)
+    axes.set(xscale="log", xlabel=plot.x_axis, ylabel=plot.y_axis)
+    low, high = axes.get_xlim()
+    axes.set_xlim(10 ** np.floor(np.log10(low)), 10 ** np.ceil(np.log10(high)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.grid()
+    figure.set_figheight(3.1 + 0.15 * len(plot.points))
+    _legend(figure, axes, 2)
+
+
+def _heat_map(figure: Figure, axes: Axes, plot: HeatMap) -> None:
+    values = np.array([[cell.value * 100 if cell else np.nan for cell in row] for row in plot.cells])
+    figure.set_figheight(min(7.0, 2.4 + 0.42 * len(plot.rows)))
+    norm = None if plot.centre is None else CenteredNorm(plot.centre * 100)
+    mesh = axes.imshow(values, cmap="cividis" if norm is None else "RdBu", norm=norm, aspect="auto")
+    figure.colorbar(mesh, location="top", label=plot.colour_axis, aspect=30)
+    if len(plot.columns) <= 7 and len(plot.rows) <= 12:
+        for row, column in np.argwhere(~np.isnan(values)):
+            red, green, blue, _ = mesh.cmap(mesh.norm(values[row, column]))
+            ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
+            cell = plot.cells[row][column]
+            text = f"{cell.value * 100:.1f}\n±{cell.half_width * 100:.1f}" if cell else ""
+            axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
+    step = -(-len(plot.rows) // 15)
+    axes.set_yticks(
+        range(0, len(plot.rows), step), [_wrapped(row, 16) for row in plot.rows[::step]], fontsize=9
+    )
+    _label_columns(axes, plot.columns)
+    axes.set(xlabel=_wrapped(plot.column_axis, 45), ylabel=_wrapped(plot.row_axis, 30))
+
+
+def _label_columns(axes: Axes, labels: Sequence[str]) -> None:
+    step = -(-len(labels) // 10)
+    shown = labels[::step]
+    is_crowded = len(shown) * max(map(len, shown)) > 36
+    slant: Any = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    texts = [_wrapped(label, 18, 2 if len(shown) <= 6 else 1) for label in shown]
+    axes.set_xticks(range(0, len(labels), step), texts, fontsize=9, **slant)

@@ -1,0 +1,64 @@
+"""Summaries and games as tables, and as CSV that is safe to open in a spreadsheet."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any, TextIO
+
+from sim.analysis.estimates import Estimate
+from sim.runs.stored import StoredRun
+from sim.studies.summary import VariantSummary
+
+# Spreadsheets run a cell that starts with one of these as a formula; some do for the full-width forms too.
+FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+def summary_rows(variants: Sequence[VariantSummary], is_partial: bool) -> list[dict[str, Any]]:
+    """A row for each variant; an estimate takes three columns."""
+    rows = []
+    for variant in variants:
+        row: dict[str, Any] = {"variant": variant.name, "players": variant.players, "games": variant.games}
+        row |= {"partial": is_partial, "rank": variant.rank, "verdict": variant.verdict}
+        for name in ("gap", "length", "ties", "stalls"):
+            row |= spread(name, getattr(variant, name))
+        for seat in variant.seats:
+            row[f"agent_{seat.seat}"] = seat.agent
+            row |= {f"skill_{seat.seat}": seat.skill} if seat.skill else {}
+            row |= spread(f"win_{seat.seat}", seat.win_share)
+        if change := variant.versus_baseline:
+            row["paired"] = change.paired
+            for field in fields(change):
+                if isinstance(estimate := getattr(change, field.name), Estimate):
+                    row |= spread(f"{field.name}_change", estimate)
+        rows.append(row)
+    return rows
+
+
+def spread(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+def write_summary(rows: Sequence[dict[str, Any]], target: TextIO, decimal_comma: bool) -> None:
+    header = list(dict.fromkeys(key for row in rows for key in row))
+    _write([header, *([row.get(key) for key in header] for row in rows)], target, decimal_comma)
+
+
+def write_games(run: StoredRun, target: TextIO, decimal_comma: bool) -> None:
+    def rows() -> Iterator[Sequence[Any]]:
+        yield [column.name for column in run.manifest.columns]
+        for table in run.tables(range(len(run.counts))):
+            yield from zip(*(column.to_pylist() for column in table.columns), strict=True)
+
+    _write(rows(), target, decimal_comma)
+
+
+def _write(rows: Iterable[Sequence[Any]], target: TextIO, decimal_comma: bool) -> None:
+    def cell(value: Any) -> Any:
+        if isinstance(value, str):
+            # A spreadsheet set to another delimiter than ours would split the text there.
+            pieces = value.replace("\t", " ").split(other)
+            return other.join(f"'{p}" if p.lstrip(' "\r\n').startswith(FORMULA_STARTS) else p for p in pieces)
+        return repr(value).replace(".", ",") if decimal_comma and isinstance(value, float) else value
+
+    delimiter, other = (";", ",") if decimal_comma else (",", ";")
+    csv.writer(target, delimiter=delimiter, lineterminator="\n").writerows(map(cell, row) for row in rows)

@@ -1,0 +1,74 @@
+"""The assumption ledger on the page."""
+
+from sim.analysis.estimates import Estimate
+from sim.report import balance_words, words
+from sim.report.page import Block, Figure, Grid, Intervals, Section
+from sim.studies.balance import Study
+from sim.studies.balance.findings import Finding, Ledger
+
+MOST_DRAWN = 9
+OWN = "As studied"
+
+
+def ledger_section(study: Study) -> Section:
+    retested = [(finding, finding.ledger) for finding in study.findings if finding.ledger]
+    blocks: list[Block] = [
+        "The game declares no other reading of any assumed value, so nothing was retested."
+    ]
+    if retested:
+        blocks = [
+            "Each finding was measured again on fresh deals, under every other reading of each assumed "
+            "value, one at a time. It depends on a value if some reading of it clearly gives another "
+            "verdict, and is robust if all clearly give the same.",
+            *lookup_blocks(study),
+            *(_figure(finding, ledger) for finding, ledger in retested if ledger.own),
+        ]
+    return Section("The assumption ledger", blocks, "ledger")
+
+
+def lookup_blocks(study: Study) -> list[Block]:
+    blocks: list[Block] = []
+    for is_trait, caption in (
+        (False, "Check these first, in the real box or at the table"),
+        (True, "Check these in a playtest"),
+    ):
+        rows = [
+            [
+                lookup.parameter,
+                " ".join(balance_words.QUESTIONS[question] for question in lookup.overturns) or "None",
+                f"{lookup.shift * 100:.2g} points" if lookup.shift else "",
+                lookup.about,
+            ]
+            for lookup in study.lookups
+            if lookup.is_trait == is_trait
+        ]
+        if rows:
+            blocks.append(
+                Grid(
+                    ["Assumed value", "Answers it overturns", "Moves one by at least", "Meaning"],
+                    rows,
+                    caption,
+                )
+            )
+    return blocks or ["No assumed value clearly moved any finding."]
+
+
+def _figure(finding: Finding, ledger: Ledger) -> Figure:
+    assert ledger.own is not None
+    own, axis = ledger.own.estimate, balance_words.AXES[finding.question]
+    named = {f"{retest.parameter}={retest.reading}": retest.measure for retest in ledger.retests}
+    measured: list[tuple[str, Estimate]] = [(name, m.estimate) for name, m in named.items() if m]
+    furthest = sorted(measured, key=lambda row: -abs(row[1].value - own.value))[:MOST_DRAWN]
+    rows = sorted([(OWN, own), *furthest], key=lambda row: row[1].value)
+    numbers = [
+        [name, words.figure(measure.estimate, 100), measure.verdict]
+        if measure
+        else [name, "not playable here", ""]
+        for name, measure in {OWN: ledger.own, **named}.items()
+    ]
+    note = f"With {finding.about}."
+    if len(furthest) < len(measured):
+        note += f" The {len(furthest)} readings that move it most are drawn; the table has all."
+    title = f"{balance_words.QUESTIONS[finding.question]} {balance_words.ledger_sentence(finding)}"
+    plot = Intervals(rows, axis, 100, [(ledger.own.limit, "Limit")], [OWN])
+    return Figure(title, plot, Grid(["Reading", axis, "Verdict"], numbers), note)

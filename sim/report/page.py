@@ -1,0 +1,129 @@
+"""A report as plain data, which becomes either HTML or terminal text. All text in it is only ever text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+# Listings use this module too, and should not wait for SciPy and DuckDB to load.
+if TYPE_CHECKING:
+    from sim.analysis.estimates import Estimate
+    from sim.studies.profiles import Histogram
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. A long one can be `folded` away on the page."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    caption: str = ""
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """A dot and a bar for each row. `marks` are labelled reference lines."""
+
+    rows: Sequence[tuple[str, Estimate]]
+    axis: str
+    scale: float = 100.0
+    marks: Sequence[tuple[float, str]] = ()
+    highlighted: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Bars:
+    histogram: Histogram
+    axis: str
+    share_axis: str = "Share of games (%)"
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Each series is a list of (x, estimate). With `ticks`, x is a position among them."""
+
+    series: dict[str, Sequence[tuple[float, Estimate]]]
+    x_axis: str
+    y_axis: str
+    marks: Sequence[tuple[float, str]] = ()
+    ticks: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Named points with intervals both ways, on a logarithmic x axis."""
+
+    points: Sequence[tuple[str, Estimate, Estimate]]
+    x_axis: str
+    y_axis: str
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    """`cells[row][column]`, shown in per cent. Colours diverge from `centre` if there is one."""
+
+    cells: Sequence[Sequence[Estimate | None]]
+    rows: Sequence[str]
+    columns: Sequence[str]
+    row_axis: str
+    column_axis: str
+    colour_axis: str
+    centre: float | None = None
+
+
+Plot = Intervals | Bars | Curves | Scatter | HeatMap
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The title states the finding; `numbers` holds all that the plot shows."""
+
+    title: str
+    plot: Plot
+    numbers: Grid
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """To a file beside the page, or to a section's anchor."""
+
+    text: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Callout:
+    """A finding. `tone` picks the colour; the `badge` says it in words too."""
+
+    badge: str
+    tone: str
+    text: str
+    detail: str = ""
+    anchor: str = ""
+
+
+Block = str | Grid | Figure | Command | Link | Callout
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str
+    # What the terminal shows too.
+    lead: Sequence[Block]
+    sections: Sequence[Section] = field(default_factory=list)

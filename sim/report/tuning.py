@@ -1,0 +1,52 @@
+"""A search's outcome in words. Every figure is from the confirming run."""
+
+from collections.abc import Sequence
+
+from sim.report import comparison, words
+from sim.report.figures import shares_figure
+from sim.report.page import Block, Callout, Grid
+from sim.studies.tuning.goals import TunedAgent, TunedRules
+from sim.studies.tuning.space import Limit
+
+
+def rules_lead(tuned: TunedRules, limits: Sequence[Limit], margin: float) -> list[Block]:
+    base, winner = tuned.confirmed[0], tuned.winner
+    who, gap = words.who_played(base), words.points(base.gap)
+    if winner is None:
+        callout = Callout(
+            "no winner",
+            "undecided",
+            f"No finalist clearly keeps {words.listed([*map(str, limits)])}.",
+            _method(tuned),
+        )
+    elif winner is base:
+        text = (
+            f"No change that was tried clearly beats the rules as they stand: with {who}, their gap is {gap}."
+        )
+        callout = Callout(base.verdict, base.verdict, text, _method(tuned))
+    else:
+        text = f"Use {winner.name}: with {who}, the best and worst seats are "
+        text += f"{words.points(winner.gap)} apart, against {gap} now."
+        callout = Callout(winner.verdict, winner.verdict, text, _method(tuned))
+    tables = comparison.lead(tuned.confirmed, margin, tuned.run.manifest.game.length_unit)
+    return [callout, *(block for block in tables if isinstance(block, Grid))]
+
+
+def agent_lead(tuned: TunedAgent) -> list[Block]:
+    (start, before), after = next(iter(tuned.confirmed.items())), tuned.confirmed[tuned.winner]
+    even = 1 / tuned.run.manifest.variants[0].players
+    text = f"{tuned.winner} wins most against {tuned.opponent}: {words.percent(after)} over all seats."
+    if tuned.winner != start:
+        text += f" Untuned, {start} wins {words.percent(before)}."
+    title = f"{tuned.winner} wins most against {tuned.opponent}"
+    figure = shares_figure(title, list(tuned.confirmed.items()), "Win share (%)", [(even, "Even")])
+    return [Callout("tuned", "", text, _method(tuned)), figure.numbers, figure]
+
+
+def _method(tuned: TunedRules | TunedAgent) -> str:
+    search, games = tuned.search, tuned.run.counts[0]
+    scope = "every valid one in the ranges" if search.is_exhaustive else "not every one in the ranges"
+    return (
+        f"The search tried {words.counted(len(search.candidates), 'candidate')}, {scope}. "
+        f"The figures are from {games:,} fresh deals of the best few."
+    )

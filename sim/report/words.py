@@ -1,0 +1,81 @@
+"""How figures are written."""
+
+import math
+from collections.abc import Sequence
+
+from sim.analysis.estimates import Estimate
+from sim.studies.summary import VariantSummary
+
+
+def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool = False) -> str:
+    """`12.3% (12.1 to 12.5)`, with the digits that the interval supports."""
+    width = (estimate.high - estimate.low) * scale
+    if estimate.value == 0 and 0 < width < 0.01 and estimate.low == 0:
+        return f"0{unit} (0 to {estimate.high * scale:.1g})" if width >= 1e-4 else f"0{unit} (0 to 0.0001)"
+    decimals = 2 if not 0 < width < math.inf else min(4, max(0, 1 - math.floor(math.log10(width * 2))))
+    sign = "+" if signed else ""
+    value, low, high = (
+        f"{round(number * scale, decimals) + 0.0:{sign},.{decimals}f}".replace("-", "−")
+        for number in (estimate.value, estimate.low, estimate.high)
+    )
+    return f"{value}{unit} ({low} to {high})"
+
+
+def percent(estimate: Estimate) -> str:
+    return figure(estimate, 100, "%")
+
+
+def points(estimate: Estimate, signed: bool = False) -> str:
+    return figure(estimate, 100, " points", signed)
+
+
+def amount(estimate: Estimate, unit: str, signed: bool = False) -> str:
+    return figure(estimate, 1, f" {unit}" if unit else "", signed)
+
+
+def plain_percent(value: float) -> str:
+    return f"{value * 100:.3g}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: Sequence[str]) -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def duration(seconds: float) -> str:
+    for limit, size, unit in ((1e-3, 1e-6, "µs"), (1, 1e-3, "ms"), (120, 1, "s"), (7200, 60, "min")):
+        if seconds < limit:
+            return f"{float(f'{seconds / size:.2g}'):g} {unit}"
+    return f"{seconds / 3600:,.1f} h"
+
+
+def person(agent: str, skill: str | None) -> str:
+    return f"{agent} ({skill})" if skill else agent
+
+
+def who_played(summary: VariantSummary) -> str:
+    people = [person(seat.agent, seat.skill) for seat in summary.seats]
+    return f"{summary.players} {people[0]} players" if summary.same_players else listed(people)
+
+
+def seat_sentence(summary: VariantSummary, margin: float) -> str:
+    """The verdict on seat advantage."""
+    best, worst, limit = summary.best, summary.worst, f"{margin * 100:g}-point margin"
+    shares = (
+        f"seat {best.seat} wins {percent(best.win_share)} and seat {worst.seat} {percent(worst.win_share)}"
+    )
+    gap = f"a gap of {points(summary.gap)}"
+    if not summary.same_players:
+        return (
+            f"With {who_played(summary)} in seat order, {shares}, {gap}. The players differ, so this is no "
+            "measure of seat advantage: a tournament parts the two."
+        )
+    verdict, side = {
+        "unfair": (f"Seat {best.seat} is favoured", "beyond"),
+        "fair": ("The seats are fair", "within"),
+        "undecided": ("It is undecided whether a seat is favoured", "which may lie on either side of"),
+    }[summary.verdict]
+    return f"{verdict} with {who_played(summary)}: {shares}, {gap}, {side} the {limit}."

@@ -1,0 +1,140 @@
+"""Plays parts on Dask workers. Each task carries all that it needs, so a lost worker loses nothing."""
+
+import atexit
+import logging
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, Future
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from sim.core.engine import Mode
+from sim.core.errors import InputError, missing_extra
+from sim.core.registry import find_game, source_of
+from sim.runs.compute import Played, Work, in_window
+from sim.runs.manifest import Manifest, PartRecord
+from sim.runs.parts import Job, play_part
+from sim.runs.progress import Progress
+from sim.runs.restore import restore_variants
+
+CONNECT_SECONDS = 10
+WORKER_WAIT_SECONDS = 60
+
+
+@contextmanager
+def open_cluster(workers: int | None, scheduler: str | None) -> Iterator["Cluster"]:
+    try:
+        import distributed
+    except ImportError:
+        raise missing_extra("cluster", "Playing on a cluster") from None
+    with ExitStack() as stack:
+        yield Cluster(distributed, stack, workers, scheduler)
+
+
+class Cluster:
+    """Connects when first needed, so that bad input is refused before any process starts."""
+
+    def __init__(self, distributed: Any, stack: ExitStack, size: int | None, scheduler: str | None) -> None:
+        self._distributed, self._stack, self._size, self._scheduler = distributed, stack, size, scheduler
+        self._client: Any = None
+        self._workers = 0
+
+    @property
+    def workers(self) -> int:
+        if self._client is None:
+            self._client = self._connect()
+            self._workers = max(1, sum(self._client.nthreads().values()))
+        return self._workers
+
+    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
+        game = work.job.variants[0].game
+        if source_of(game) is None and find_game(game.name) is not game:
+            raise InputError(
+                "Workers can be sent a game's file, but not a Game object. Give the file's path."
+            )
+
+        def submit(part: PartRecord) -> Future[bytes]:
+            indexes = sorted({index for index, _, _ in part.segments})
+            variants = [work.manifest.variants[index] for index in indexes]
+            excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": {}})
+            excerpt.libraries = {"evenhand": _installed_version()}
+            task = (excerpt.model_dump_json(), indexes, part.model_dump_json(), work.job.mode.value)
+            executor = self._client.get_executor(pure=False)
+            return executor.submit(play_remotely, *task, dict(work.files))
+
+        try:
+            for part, content in in_window(submit, parts, self):
+                progress.advance(part.rows)
+                yield part, content
+        except (self._distributed.KilledWorker, CancelledError, ImportError) as error:
+            raise InputError(
+                f"The cluster could not play a part ({type(error).__name__}: {error}). "
+                "Check that it is still up, and that every worker has this version of Evenhand."
+            ) from None
+
+    def _connect(self) -> Any:
+        address: Any = self._scheduler
+        if address is None:
+            address = self._stack.enter_context(
+                self._distributed.LocalCluster(
+                    n_workers=self._size,
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    dashboard_address=None,
+                    scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+                    silence_logs=logging.CRITICAL,
+                )
+            )
+        try:
+            client = self._distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._stack.enter_context(client).wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot use the Dask scheduler at {address}: {error}. "
+                "Start `dask scheduler` and at least one `dask worker`, and give an address like tcp://HOST:8786."
+            ) from None
+        return client
+
+
+_UNPACKING = threading.Lock()
+
+
+def play_remotely(
+    excerpt: str, indexes: list[int], part: str, mode: str, files: Mapping[str, bytes]
+) -> bytes:
+    manifest = Manifest.model_validate_json(excerpt)
+    if (wanted := manifest.libraries["evenhand"]) != _installed_version():
+        raise InputError(f"A worker has Evenhand {_installed_version()}, but the run needs {wanted}.")
+    with _UNPACKING:
+        folder = _unpacked_folder()
+        for name, content in files.items():
+            # Paths hold a hash of the contents, so one that exists is right.
+            if not (folder / name).exists():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+    variants = restore_variants(manifest, folder, range(len(indexes)), "copies")
+    job = Job(
+        manifest.run_id,
+        manifest.seed,
+        Mode(mode),
+        manifest.columns,
+        dict(zip(indexes, variants, strict=True)),
+    )
+    return play_part(job, PartRecord.model_validate_json(part))
+
+
+@cache
+def _installed_version() -> str:
+    return version("evenhand")
+
+
+@cache
+def _unpacked_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="evenhand-worker-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)

@@ -1,0 +1,117 @@
+"""Experiment files: TOML that describes a baseline and its variants."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from sim.core.errors import InputError, unknown
+from sim.core.files import UserFile
+from sim.core.game import Game
+from sim.core.toml_files import Document, read_toml
+
+FORMAT_VERSION = 1
+LINE_UP_KEYS = ("players", "agents", "skills")
+
+
+class ExperimentFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    format: int = FORMAT_VERSION
+    game: str
+    players: int | None = None
+    agents: list[str] | str | None = None
+    skills: list[str] | str | None = None
+    skills_file: str | None = None
+    games: int | float | str | None = None
+    seed: int | None = None
+    precision: float | None = None
+    rules: dict[str, Any] = {}
+    variants: dict[str, dict[str, Any]] = {}
+    sweep: dict[str, list[Any]] = {}
+
+
+_EXPECTED = {
+    "game": 'a name in quotes, such as "pig"',
+    "agents": 'a list of names, such as ["random", "random"]',
+    "skills": 'a list of names, such as ["child", "expert"]',
+    "skills_file": "a path in quotes",
+    "precision": "a number, such as 0.002",
+    "rules": "a table: [rules]",
+    "variants": "a table for each variant: [variants.NAME]",
+    "sweep": "a list of values for each key, such as hand_size = [2, 3, 4]",
+}
+
+
+def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
+    document = read_toml(UserFile.read(path))
+    data = _fold_keys(document, document.data, list(ExperimentFile.model_fields), [])
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
+        raise document.error(["format"], "This file is in a newer format. Upgrade Evenhand to run it.")
+    for key in data:
+        if key not in ExperimentFile.model_fields:
+            refusal = unknown("key", key, ExperimentFile.model_fields)
+            raise document.error([key], f"{refusal} Rule values go under [rules].")
+    if "game" not in data:
+        raise document.error([], 'Name the game at the top, as in: game = "pig".')
+    try:
+        return ExperimentFile.model_validate(data), document
+    except ValidationError as error:
+        place = [str(key) for key in error.errors()[0]["loc"]]
+        expected = _EXPECTED.get(place[0], "a whole number")
+        raise document.error(
+            place[: 1 + (place[0] in ("variants", "sweep"))], f"{place[0]} must be {expected}."
+        ) from None
+
+
+def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> ExperimentFile:
+    """Once the game is known: its keys in their declared case, and the line of any that it lacks."""
+    known = [*LINE_UP_KEYS, *(parameter.name for parameter in game.parameters)]
+
+    def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
+        table = _fold_keys(document, table, known, place)
+        for key in table:
+            if key not in known:
+                is_misplaced = key.casefold() in ExperimentFile.model_fields
+                hint = f" {key} belongs at the top, before any [table]." if is_misplaced else ""
+                raise document.error(
+                    [*place, key], f"{unknown('rule', key, known, f'for {game.name}')}{hint}"
+                )
+        return table
+
+    rules = matched(file.rules, ["rules"])
+    line_up = {key: rules.pop(key) for key in LINE_UP_KEYS if key in rules}
+    for key in line_up:
+        if getattr(file, key) is not None:
+            raise document.error(["rules", key], f"{key} is also set at the top. Keep one.")
+    variants = {name: matched(changes, ["variants", name]) for name, changes in file.variants.items()}
+    sweep = matched(file.sweep, ["sweep"])
+    return file.model_copy(update={**line_up, "rules": rules, "variants": variants, "sweep": sweep})
+
+
+def locate(error: InputError, file: ExperimentFile, document: Document) -> InputError:
+    """The refusal of a value, with the file and the likeliest line."""
+    message = str(error)
+    tables: list[tuple[list[str], Any]] = [(["rules"], file.rules), ([], file.model_fields_set)]
+    if message.startswith("In variant"):
+        named = [name for name in file.variants if message.startswith(f"In variant {name!r}")]
+        tables = [(["variants", named[0]], file.variants[named[0]])] if named else [(["sweep"], file.sweep)]
+    cause = message.split("': ", 1)[-1]
+    for place, keys in tables:
+        for key in sorted(keys, key=len, reverse=True):
+            if key.removesuffix("s") in cause and key != "game":
+                return document.error([*place, key], message)
+    return document.error(tables[0][0] if len(tables) == 1 else [], message)
+
+
+def _fold_keys(
+    document: Document, table: dict[str, Any], known: list[str], place: list[str]
+) -> dict[str, Any]:
+    declared = {name.casefold(): name for name in known}
+    folded: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key if key in known else declared.get(key.casefold(), key)
+        if name in folded:
+            raise document.error([*place, key], f"{name} is set twice. Keep one of the values.")
+        folded[name] = value
+    return folded

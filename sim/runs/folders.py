@@ -1,0 +1,65 @@
+"""Where results go. Nothing that is there already is ever overwritten."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from sim.core.errors import InputError
+
+RESULTS = Path("results")
+LOCK = ".lock"
+
+
+def require_free(out: str | Path | None) -> None:
+    """Refuse, before any work is done, a folder that cannot take the results."""
+    folder = RESULTS if out is None else Path(out)
+    if out is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        resume = f", or continue it with: evenhand resume {folder}" if (folder / "run.json").exists() else ""
+        raise InputError(f"{folder} already holds something, which stays. Choose a new --out{resume}.")
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise InputError(f"Cannot write in {existing}. Choose another folder with --out.")
+
+
+def claim_folder(out: str | Path | None, stem: str, inner: str) -> Path:
+    """Make the folder and `inner` in it. Of two processes that want one folder, only one gets it."""
+    require_free(out)
+    if out is not None:
+        try:
+            (Path(out) / inner).mkdir(parents=True)
+        except FileExistsError:
+            raise InputError(
+                f"Another process has just begun to write in {out}. Choose a new --out."
+            ) from None
+        return Path(out)
+    name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', stem)[:60]}-{datetime.now():%Y%m%d-%H%M%S}"
+    RESULTS.mkdir(exist_ok=True)
+    for attempt in itertools.count(1):
+        folder = RESULTS / (name if attempt == 1 else f"{name}-{attempt}")
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        (folder / inner).mkdir()
+        break
+    return folder
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """The system frees the lock when its process ends, however it ends."""
+    lock = FileLock(folder / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another process is writing in {folder}. Wait for it to end, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()

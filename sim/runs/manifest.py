@@ -1,0 +1,192 @@
+"""`run.json`: all that a run folder says about itself. docs/run-format.md describes it."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, StringConstraints, ValidationError
+
+from sim.core.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST = "run.json"
+
+# These reach queries and the file system, so a run from a stranger may hold nothing else.
+ColumnName = Annotated[str, StringConstraints(pattern=r"^\w{1,200}$")]
+PartName = Annotated[str, StringConstraints(pattern=r"^part-\d{1,12}\.parquet$")]
+CopyPath = Annotated[str, StringConstraints(pattern=r"^files/[0-9a-f]{12}(/[^/\\:.\x00][^/\\:\x00]*)+$")]
+
+# A variant's index, its first game, and the game after its last.
+Segment = tuple[int, int, int]
+
+
+class FileRecord(BaseModel):
+    path: CopyPath
+    origin: str
+    sha256: str
+
+
+class ParameterRecord(BaseModel):
+    name: str
+    about: str
+    provenance: str
+    unit: str
+    default: str
+    allowed: str
+    readings: list[str]
+
+
+class ChartRecord(BaseModel):
+    kind: Literal["Distribution", "Averages", "WinChance"]
+    columns: list[str]
+    title: str
+    unit: str
+    scale: float = 1.0
+
+
+class GameRecord(BaseModel):
+    name: str
+    about: str
+    rules_version: int
+    # A user's file, then the helper modules that it imports.
+    code: list[FileRecord]
+    length_unit: str
+    score_unit: str
+    lowest_wins: bool
+    parameters: list[ParameterRecord]
+    traits: list[ParameterRecord]
+    charts: list[ChartRecord]
+
+
+class AgentRecord(BaseModel):
+    label: str
+    name: str
+    version: int
+    code: list[FileRecord]
+    options: dict[str, Any]
+    consulted: dict[str, "AgentRecord"]
+
+
+class SkillRecord(BaseModel):
+    label: str
+    traits: dict[str, Any]
+
+
+class VariantRecord(BaseModel):
+    name: str
+    players: int
+    rules: dict[str, Any]
+    # The rules whose values are not their defaults.
+    changed: list[str]
+    agents: list[AgentRecord]
+    skills: list[SkillRecord]
+    replica: int
+    max_length: int
+
+    def plays_like(self, other: "VariantRecord") -> bool:
+        return self.model_dump(exclude={"name"}) == other.model_dump(exclude={"name"})
+
+
+class ColumnRecord(BaseModel):
+    name: ColumnName
+    type: Literal["int32", "int64", "double", "bool", "string"]
+    about: str
+    # The declared column, seat and label that it stands for.
+    family: str
+    seat: int | None = None
+    label: str | None = None
+
+
+class PartRecord(BaseModel):
+    name: PartName
+    segments: list[Segment]
+    # None until the part is known to be written.
+    sha256: str | None = None
+
+    @property
+    def rows(self) -> int:
+        return sum(stop - start for _, start, stop in self.segments)
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    run_id: str
+    status: Literal["partial", "complete"] = "partial"
+    created: str
+    game: GameRecord
+    seed: int
+    games: int
+    variants: list[VariantRecord]
+    study: dict[str, Any]
+    # The arguments that repeat the run, but for --games; None where experiment.toml does.
+    arguments: list[str] | None
+    data_files: list[FileRecord]
+    columns: list[ColumnRecord]
+    libraries: dict[str, str]
+    parts: list[PartRecord] = []
+
+    def planned_games(self) -> list[int]:
+        counts = [0] * len(self.variants)
+        for part in self.parts:
+            for variant, _, stop in part.segments:
+                counts[variant] = max(counts[variant], stop)
+        return counts
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file appears whole or not at all. Readers of parquet skip the draft, for its leading dot."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(content)
+        os.replace(draft, path)
+    except OSError as error:
+        error.filename, error.filename2 = str(path), None
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    data = manifest.model_dump(mode="json")
+    data["checksum"] = _checksum(data)
+    # A line for each key and list item stays readable, and unlike indenting takes json's fast path.
+    lines = []
+    for key, value in data.items():
+        text = json.dumps(value)
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        lines.append(f' "{key}": {text}')
+    write_whole(folder / MANIFEST, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}. Check the path.")
+    restore = "Restore it from a copy, or repeat the run; the games can still be read with pandas."
+    try:
+        data = json.loads(path.read_bytes())
+        version = data["format_version"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged. {restore}") from None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{folder} is in format {version}, and this Evenhand reads up to {FORMAT_VERSION}. Upgrade it."
+        )
+    if data.pop("checksum", None) != _checksum(data):
+        raise InputError(f"{path} was edited, so it may no longer describe the games. {restore}")
+    try:
+        manifest = Manifest.model_validate(data)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(f"{path} is damaged at {place}. {restore}") from None
+    indexes = [variant for part in manifest.parts for variant, _, _ in part.segments]
+    if not manifest.variants or not all(0 <= index < len(manifest.variants) for index in indexes):
+        raise InputError(f"{path} is damaged: its parts name variants that it lacks. {restore}")
+    return manifest
+
+
+def _checksum(data: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

@@ -1,0 +1,171 @@
+"""Plays one part of a run and encodes it as parquet. Threads and cluster workers both call this."""
+
+import itertools
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sim.core.engine import Mode
+from sim.core.errors import PlayError
+from sim.core.explain import explain_failure
+from sim.core.game import STALLED
+from sim.core.layout import layout_of
+from sim.core.table import Table
+from sim.core.variant import Variant
+from sim.runs.columns import Place, places_of
+from sim.runs.manifest import ColumnRecord, PartRecord, Segment
+
+# A batch of games runs about this long before progress and Ctrl-C get their turn.
+BATCH_SECONDS = 0.05
+PART_KEY = b"evenhand.part"
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all parts of a run have in common. `variants` need only hold those that a part plays."""
+
+    run_id: str
+    seed: int
+    mode: Mode
+    columns: Sequence[ColumnRecord]
+    variants: Mapping[int, Variant]
+
+
+def part_stamp(run_id: str, part: PartRecord) -> bytes:
+    """Marks a part, so that one from another run or place is noticed."""
+    return f"{run_id}/{part.name}".encode()
+
+
+def play_part(job: Job, part: PartRecord, on_games: Callable[[int], None] = lambda count: None) -> bytes:
+    table = play_segments(job, part.segments, on_games)
+    sink = pa.BufferOutputStream()
+    few_values = [c.name for c in job.columns if c.type == "string" or c.family == "win"]
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        compression="zstd",
+        use_dictionary=few_values,
+        column_encoding={c.name: "DELTA_BINARY_PACKED" for c in job.columns if c.type.startswith("int")},
+        write_statistics=False,
+        # Without Arrow's own schema, text comes back as text and not as categories.
+        store_schema=False,
+        write_page_checksum=True,
+        write_batch_size=16_384,
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({PART_KEY: part_stamp(job.run_id, part)})
+    return sink.getvalue().to_pybytes()
+
+
+def play_segments(job: Job, segments: Sequence[Segment], on_games: Callable[[int], None]) -> pa.Table:
+    game = job.variants[segments[0][0]].game
+    rows = np.empty(sum(stop - start for _, start, stop in segments), layout_of(game).row)
+    batches, offset = [], 0
+    # Neighbours with the same columns are converted together, which keeps many small variants cheap.
+    for places, group in itertools.groupby(segments, lambda segment: places_of(job.variants[segment[0]])):
+        alike, first_row = list(group), offset
+        for index, start, stop in alike:
+            table = Table(job.variants[index], job.seed, job.mode)
+            play_batches(table, job.seed, rows[offset : offset + stop - start], start, on_games)
+            offset += stop - start
+        batches.append(_to_arrow(job, alike, places, rows[first_row:offset]))
+    return pa.Table.from_batches(batches)
+
+
+def play_batches(
+    table: Table, seed: int, rows: np.ndarray, first: int, on_games: Callable[[int], None]
+) -> None:
+    done, size = 0, 1
+    while done < len(rows):
+        batch, began = rows[done : done + size], time.perf_counter()
+        try:
+            table.play_into(batch, first + done)
+        except Exception as error:
+            raise explain_failure(table.variant, seed, table.game_number, error) from None
+        seconds = time.perf_counter() - began
+        done += len(batch)
+        size = max(1, min(size * 64, int(size * BATCH_SECONDS / max(seconds, 1e-6))))
+        on_games(len(batch))
+
+
+def _to_arrow(
+    job: Job, segments: list[Segment], places: dict[str, Place], rows: np.ndarray
+) -> pa.RecordBatch:
+    variants = [job.variants[index] for index, _, _ in segments]
+    winners, endings = _checked_outcomes(variants[0], rows)
+    owner = np.repeat(np.arange(len(segments), dtype=np.int32), [stop - start for _, start, stop in segments])
+    shares, sole_winner = _outcomes_by_winners(variants[0].players)
+
+    def column(place: Place, kind: str) -> pa.Array:
+        match place.family:
+            case "game":
+                values = np.concatenate([np.arange(start, stop) for _, start, stop in segments])
+            case "players":
+                values = np.full(len(rows), variants[0].players, np.int32)
+            case "winner":
+                values = sole_winner.take(winners)
+            case "win":
+                values = shares[place.index].take(winners)
+            case "ending":
+                names = variants[0].game.ending_names()
+                return _text(names, np.where(endings == STALLED, len(names) - 1, endings))
+            case "variant":
+                return _text([variant.name for variant in variants], owner)
+            case "agent":
+                return _text([variant.line_up[place.index[0]].label for variant in variants], owner)
+            case "skill":
+                return _text([variant.skills[place.index[0]].label for variant in variants], owner)
+            case family:
+                values = np.moveaxis(rows[family], 0, -1)[place.index]
+        return _numbers(values, kind)
+
+    schema = pa.schema([pa.field(c.name, _arrow_type(c.type)) for c in job.columns])
+    arrays = [
+        column(places[c.name], c.type) if c.name in places else pa.nulls(len(rows), _arrow_type(c.type))
+        for c in job.columns
+    ]
+    return pa.RecordBatch.from_arrays(arrays, schema=schema)
+
+
+def _checked_outcomes(variant: Variant, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    winners, endings = rows["winners"].astype(np.intp), rows["ending"].copy()
+    if winners.min() < 1 or winners.max() >= 1 << variant.players:
+        raise PlayError(f"winners() in {variant.game.name} must return a bit mask of one or more seats.")
+    if endings.min() < STALLED or endings.max() > len(variant.game.endings):
+        raise PlayError(f"{variant.game.name} set state.ending to a value that is not among its endings.")
+    return winners, endings
+
+
+@cache
+def _outcomes_by_winners(players: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each bit mask of winners: every seat's share, and the sole winner. Seats count from 1 from here."""
+    has_won = (np.arange(1 << players) >> np.arange(players)[:, None]) & 1
+    sharing = has_won.sum(axis=0)
+    return has_won / np.maximum(sharing, 1), np.where(sharing == 1, has_won.argmax(axis=0) + 1, 0).astype(
+        np.int32
+    )
+
+
+def _arrow_type(kind: str) -> pa.DataType:
+    return pa.dictionary(pa.int32(), pa.string()) if kind == "string" else pa.type_for_alias(kind)
+
+
+# Both build from buffers, because pyarrow.array imports pandas, which takes longer than a small run.
+def _numbers(values: np.ndarray, kind: str) -> pa.Array:
+    data = np.packbits(values, bitorder="little") if kind == "bool" else np.ascontiguousarray(values, kind)
+    return pa.Array.from_buffers(_arrow_type(kind), len(values), [None, pa.py_buffer(data)])
+
+
+def _text(names: list[str], indexes: np.ndarray) -> pa.Array:
+    distinct = {name: position for position, name in enumerate(dict.fromkeys(names))}
+    if len(distinct) < len(names):
+        indexes = np.array([distinct[name] for name in names], np.int32).take(indexes)
+    encoded = [name.encode() for name in distinct]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    words = pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    return pa.DictionaryArray.from_arrays(_numbers(indexes, "int32"), words, safe=False)

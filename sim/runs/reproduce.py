@@ -1,0 +1,74 @@
+"""The command, or the experiment file, that plays a run again."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from sim.core.files import UserFile
+from sim.core.registry import source_of
+from sim.core.syntax import format_value
+from sim.runs.experiment import Setting
+from sim.runs.manifest import AgentRecord, Manifest, VariantRecord
+from sim.runs.restore import agent_text, with_paths
+
+EXPERIMENT_FILE = "experiment.toml"
+
+
+def setting_arguments(setting: Setting) -> list[str]:
+    """The game and the flags that give a setting, for one typed in the current folder."""
+    source = source_of(setting.game)
+    arguments = [_short(source.path) if source else setting.game.name]
+    for flag, names in (("--agents", setting.agents), ("--skills", setting.skills)):
+        if names:
+            arguments += [flag, names if isinstance(names, str) else ",".join(names)]
+    if setting.skills_file:
+        arguments += ["--skills-file", _short(Path(setting.skills_file.origin))]
+    for key, value in setting.rules.items():
+        text = format_value(_short(Path(value.origin)) if isinstance(value, UserFile) else value)
+        arguments += ["--players", text] if key == "players" else ["--set", f"{key}={text}"]
+    return arguments
+
+
+def command_for(manifest: Manifest, folder: Path) -> str:
+    arguments = manifest.arguments or ["run", (Path(_short(folder)) / EXPERIMENT_FILE).as_posix()]
+    return shlex.join(["evenhand", *arguments, "--games", str(manifest.games), "--seed", str(manifest.seed)])
+
+
+def experiment_text(manifest: Manifest, skills_file: str | None, variants: list[VariantRecord]) -> str:
+    """An experiment file for the run's folder, with every value spelt out. The first variant is its base."""
+    base, *others = (_as_changes(variant) for variant in variants)
+    game = manifest.game
+    document: dict[str, Any] = {"game": game.code[0].path if game.code else game.name}
+    document |= {key: base[key] for key in ("players", "agents", "skills") if key in base}
+    document |= {"games": manifest.games, "seed": manifest.seed}
+    if skills_file:
+        document["skills_file"] = skills_file
+    if "precision" in manifest.study:
+        document["precision"] = manifest.study["precision"]
+    document["rules"] = {key: value for key, value in base.items() if key not in document}
+    if others:
+        document["variants"] = {
+            variant.name: {key: value for key, value in changes.items() if value != base[key]}
+            for variant, changes in zip(variants[1:], others, strict=True)
+        }
+    return tomli_w.dumps(document)
+
+
+def _as_changes(variant: VariantRecord) -> dict[str, Any]:
+    changes = with_paths(variant.rules)
+    changes["agents"] = [_agent_name(agent) for agent in variant.agents]
+    if variant.skills:
+        changes["skills"] = [skill.label for skill in variant.skills]
+    return changes
+
+
+def _agent_name(agent: AgentRecord) -> str:
+    spelt_out = agent_text(agent, str)
+    return spelt_out if "files/" in spelt_out else agent.label
+
+
+def _short(path: Path) -> str:
+    is_below = path.is_absolute() and path.is_relative_to(Path.cwd())
+    return (path.relative_to(Path.cwd()) if is_below else path).as_posix()

@@ -1,0 +1,126 @@
+"""From a manifest back to playable variants, for resuming, replaying and cluster workers."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from sim.core.errors import InputError
+from sim.core.files import UserFile
+from sim.core.game import Game
+from sim.core.parameters import Values, resolve
+from sim.core.registry import find_game
+from sim.core.skills import Skill
+from sim.core.sources import only_sources
+from sim.core.syntax import format_named
+from sim.core.variant import Player, Variant, make_variant
+from sim.runs.manifest import AgentRecord, FileRecord, Manifest, VariantRecord
+
+# Which of the user's code may run: none, the files that the run was started from, or the run's own copies.
+Code = Literal["none", "originals", "copies"]
+
+
+def restore_variants(manifest: Manifest, folder: Path, indexes: Sequence[int], code: Code) -> list[Variant]:
+    """Rebuild some of a run's variants, or say what has changed since it was played."""
+    folder = folder.resolve()
+    records = [manifest.variants[index] for index in indexes]
+    for file in manifest.data_files:
+        _require_unchanged(folder / file.path, file)
+    paths = {}
+    for files in code_files(manifest, records):
+        located = [_locate_code(file, folder, code) for file in files]
+        paths[files[0].path] = located[0]
+    with only_sources(paths.values()):
+        stored = manifest.game
+        game = find_game(str(paths[stored.code[0].path]) if stored.code else stored.name)
+        _require_version(f"The rules of {game.name}", game.version, stored.rules_version)
+        return [_variant(game, record, folder, lambda path: str(paths[path])) for record in records]
+
+
+def require_unchanged_data(manifest: Manifest) -> None:
+    """A data file that is gone is no obstacle, since the run has its copy; an edited one is."""
+    for file in manifest.data_files:
+        if file.origin and Path(file.origin).is_file():
+            _require_unchanged(Path(file.origin), file)
+
+
+def code_files(manifest: Manifest, variants: Sequence[VariantRecord]) -> list[list[FileRecord]]:
+    """Each of the user's files that these variants run, with its helper modules."""
+    agents = (agent for variant in variants for seat in variant.agents for agent in _with_consulted(seat))
+    groups = [manifest.game.code, *(agent.code for agent in agents)]
+    return list({files[0].path: files for files in groups if files}.values())
+
+
+def agent_text(agent: AgentRecord, path_of: Callable[[str], str]) -> str:
+    """The agent as `--agents` takes it, with every option spelt out."""
+    return format_named(*_name_and_options(agent, path_of))
+
+
+def _name_and_options(agent: AgentRecord, path_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
+    options = with_paths(agent.options, path_of=str)
+    for option, other in agent.consulted.items():
+        options[option], passed = _name_and_options(other, path_of)
+        options |= {f"{option}.{key}": value for key, value in passed.items()}
+    return (path_of(agent.code[0].path) if agent.code else agent.name), options
+
+
+def with_paths(values: Values, path_of: Callable[[str], Any] = str) -> dict[str, Any]:
+    """Stored values, with each data file as its path in the run folder."""
+    return {
+        key: path_of(v["file"]) if isinstance(v, dict) and "file" in v else v for key, v in values.items()
+    }
+
+
+def _with_consulted(agent: AgentRecord) -> Iterator[AgentRecord]:
+    yield agent
+    for other in agent.consulted.values():
+        yield from _with_consulted(other)
+
+
+def _variant(game: Game, record: VariantRecord, folder: Path, path_of: Callable[[str], str]) -> Variant:
+    agents = [agent_text(agent, path_of) for agent in record.agents]
+    rules = with_paths(record.rules)
+    variant = make_variant(
+        game, rules, agents=agents, name=record.name, replica=record.replica, folder=folder
+    )
+    line_up = tuple(_as_stored(*pair) for pair in zip(variant.line_up, record.agents, strict=True))
+    traits = game.skills.traits if game.skills else ()
+    skills = tuple(Skill(s.label, resolve(traits, s.traits, "trait", "in the run")) for s in record.skills)
+    if len(skills) != len(variant.skills):
+        raise InputError(f"The run's skills do not fit {game.name}. Start a new run.")
+    return replace(variant, line_up=line_up, skills=skills)
+
+
+def _as_stored(player: Player, record: AgentRecord) -> Player:
+    _require_version(f"The choices of agent {record.name!r}", player.agent.version, record.version)
+    consulted = {name: _as_stored(player.consulted[name], other) for name, other in record.consulted.items()}
+    return replace(player, label=record.label, consulted=player.consulted | consulted)
+
+
+def _locate_code(file: FileRecord, folder: Path, code: Code) -> Path:
+    path = folder / file.path if code == "copies" else Path(file.origin)
+    is_elsewhere = path.is_file() and not path.resolve().is_relative_to(folder)
+    if code == "none" or (code == "originals" and not is_elsewhere):
+        raise InputError(
+            f"The run was played with the code in {file.origin}, which is not there now. "
+            f"If you trust its author, add --trust-code to run the copy in {folder / file.path}."
+        )
+    _require_unchanged(path, file)
+    return path
+
+
+def _require_unchanged(path: Path, file: FileRecord) -> None:
+    if hashlib.sha256(UserFile.read(path).content).hexdigest() != file.sha256:
+        raise InputError(
+            f"{path} has changed since the run began, so its games could differ. "
+            f"Put the old file back (the run folder keeps it as {file.path}), or start a new run."
+        )
+
+
+def _require_version(subject: str, installed: int, stored: int) -> None:
+    if installed != stored:
+        raise InputError(
+            f"{subject} are at version {installed}, but the run was played with version {stored}, "
+            "so its games could differ. Its stored results still open; start a new run to play more."
+        )

@@ -1,0 +1,155 @@
+"""Starts, continues and extends runs."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.layout import layout_of
+from sim.core.variant import Variant
+from sim.runs.compute import Compute, Work
+from sim.runs.describe import describe_experiment
+from sim.runs.experiment import Experiment, check_total_games
+from sim.runs.folders import claim_folder, require_free, sole_writer
+from sim.runs.manifest import Manifest, read_manifest, write_manifest, write_whole
+from sim.runs.parts import Job, play_segments
+from sim.runs.planning import costs_of, plan_parts, rehearse
+from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
+from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
+from sim.runs.stored import GAMES, StoredRun, inspect_parts
+
+# Given all games so far, how many each variant should have. It is asked again until it wants no more.
+# It is asked only when no planned game is missing, so a resumed run takes the steps of an unbroken one.
+StoppingRule = Callable[[StoredRun], Sequence[int]]
+
+
+def all_games(run: StoredRun) -> Sequence[int]:
+    return [run.manifest.games] * len(run.manifest.variants)
+
+
+def start_run(
+    experiment: Experiment,
+    out: str | Path | None,
+    compute: Compute,
+    rule: StoppingRule = all_games,
+    arguments: list[str] | None = None,
+) -> StoredRun:
+    require_free(out)
+    manifest, copies = describe_experiment(experiment, arguments)
+    # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
+    costs = _prepare(experiment.variants, compute)
+    folder = claim_folder(out, manifest.game.name, GAMES)
+    with sole_writer(folder):
+        for name, content in copies.contents.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(folder / name, content)
+        if arguments is None:
+            skills_file = experiment.setting.skills_file
+            text = experiment_text(
+                manifest, copies.add_data(skills_file) if skills_file else None, manifest.variants
+            )
+            write_whole(folder / EXPERIMENT_FILE, text.encode())
+        work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents)
+        return _play(folder, work, costs, compute, rule)
+
+
+def resume_run(
+    folder: Path,
+    games: int | None,
+    compute: Compute,
+    rule_for: Callable[[Manifest], StoppingRule],
+    code: Code,
+) -> StoredRun:
+    """Play what is missing or damaged, and more if `games` is above what the run was asked for."""
+    read_manifest(folder)
+    with sole_writer(folder):
+        manifest = read_manifest(folder)
+        if games is not None and games < manifest.games:
+            raise InputError(
+                f"The run is for {manifest.games:,} games a variant; --games can only raise that."
+            )
+        manifest.games = games or manifest.games
+        check_total_games(manifest.games * len(manifest.variants))
+        require_unchanged_data(manifest)
+        variants = restore_variants(manifest, folder, range(len(manifest.variants)), code)
+        costs = _prepare(variants, compute)
+        job = job_for(manifest, variants, compute)
+        whole, _ = inspect_parts(folder, manifest)
+        _require_same_games(StoredRun(folder, manifest, whole), job, costs)
+        whole_names = {part.name for part in whole}
+        for part in manifest.parts:
+            if part.name not in whole_names:
+                part.sha256 = None
+        (folder / GAMES).mkdir(exist_ok=True)
+        for draft in (folder / GAMES).glob(".part-*.tmp"):
+            draft.unlink()
+        records = [
+            *manifest.data_files,
+            *(f for files in code_files(manifest, manifest.variants) for f in files),
+        ]
+        files = {file.path: (folder / file.path).read_bytes() for file in records}
+        return _play(folder, Work(job, manifest, files), costs, compute, rule_for(manifest))
+
+
+def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> Job:
+    return Job(manifest.run_id, manifest.seed, compute.mode, manifest.columns, dict(enumerate(variants)))
+
+
+def _prepare(variants: Sequence[Variant], compute: Compute) -> list[float]:
+    compute.progress.begin(f"Preparing {variants[0].game.name} (compiled once a machine)")
+    rehearse(variants[0])
+    costs = costs_of(variants, compute.mode)
+    # Asking connects, and a cluster that cannot be reached is refused before anything is written.
+    _ = compute.backend.workers
+    return costs
+
+
+def _play(
+    folder: Path, work: Work, costs: Sequence[float], compute: Compute, rule: StoppingRule
+) -> StoredRun:
+    manifest = work.manifest
+    manifest.status = "partial"
+    row_bytes = layout_of(work.job.variants[0].game).row.itemsize
+    try:
+        while True:
+            if missing := [part for part in manifest.parts if part.sha256 is None]:
+                write_manifest(folder, manifest)
+                compute.progress.begin(f"Playing {manifest.game.name}", sum(part.rows for part in missing))
+                with closing(compute.backend.play(work, missing, compute.progress)) as played:
+                    for part, content in played:
+                        write_whole(folder / GAMES / part.name, content)
+                        part.sha256 = hashlib.sha256(content).hexdigest()
+            run = StoredRun(folder, manifest, list(manifest.parts))
+            targets = enumerate(zip(run.counts, rule(run), strict=True))
+            wanted = [(index, have, want) for index, (have, want) in targets if want > have]
+            if not wanted:
+                break
+            manifest.parts += plan_parts(
+                wanted, costs, row_bytes, compute.backend.workers, len(manifest.parts)
+            )
+    except BaseException as error:
+        # On a full disk this fails too, and the manifest that is there already says "partial".
+        with suppress(OSError):
+            write_manifest(folder, manifest)
+        error.add_note(f"The finished games are kept. To continue: evenhand resume {folder}")
+        raise
+    manifest.status = "complete"
+    write_manifest(folder, manifest)
+    return run
+
+
+def _require_same_games(run: StoredRun, job: Job, costs: Sequence[float]) -> None:
+    """Catches what no hash can: a file that a game opens itself, or rules changed under the same version."""
+    for part in run.parts[:1]:
+        index, start, stop = part.segments[0]
+        count = min(stop - start, max(1, min(200, int(0.2 / costs[index]))))
+        stored = next(StoredRun(run.folder, run.manifest, [part]).tables([index])).slice(0, count)
+        if (
+            play_segments(job, [(index, start, start + count)], lambda _: None).to_pylist()
+            != stored.to_pylist()
+        ):
+            raise InputError(
+                "Games played now differ from the stored ones: the game, an agent or a file that they read "
+                "has changed. Put it back, or start a new run."
+            )

@@ -1,0 +1,152 @@
+"""A run folder opened for reading. Every part is checked, so a sample is never quietly smaller."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sim.core.errors import InputError, unknown
+from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, read_manifest
+from sim.runs.parts import PART_KEY, part_stamp
+
+GAMES = "games"
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    folder: Path
+    manifest: Manifest
+    # The parts that are there and whole.
+    parts: Sequence[PartRecord]
+
+    @property
+    def is_partial(self) -> bool:
+        return self.manifest.status != "complete"
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """The stored games of each variant."""
+        counts = [0] * len(self.manifest.variants)
+        for part in self.parts:
+            for index, start, stop in part.segments:
+                counts[index] += stop - start
+        return counts
+
+    def common_games(self, indexes: Sequence[int]) -> int:
+        """How many games, from number 0 without a gap, all these variants have."""
+        reached = dict.fromkeys(indexes, 0)
+        for index, start, stop in sorted(segment for part in self.parts for segment in part.segments):
+            if reached.get(index) == start:
+                reached[index] = stop
+        return min(reached.values())
+
+    def index_of(self, variant: str | None) -> int:
+        names = [record.name for record in self.manifest.variants]
+        if variant is not None and variant not in names:
+            raise unknown("variant", variant, names)
+        return 0 if variant is None else names.index(variant)
+
+    def family(self, name: str) -> list[ColumnRecord]:
+        return [column for column in self.manifest.columns if column.family == name]
+
+    def path_of(self, part: PartRecord) -> Path:
+        return self.folder / GAMES / part.name
+
+    def parts_with(self, indexes: Sequence[int], start: int = 0, stop: int = 2**63) -> list[PartRecord]:
+        wanted = set(indexes)
+        return [
+            part
+            for part in self.parts
+            if any(index in wanted and first < stop and start < end for index, first, end in part.segments)
+        ]
+
+    def tables(self, indexes: Sequence[int], columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """The rows of these variants in order, a piece at a time."""
+        known = [column.name for column in self.manifest.columns]
+        for name in columns or ():
+            if name not in known:
+                raise unknown("column", name, known)
+        wanted, pieces = set(indexes), []
+        for part in self.parts:
+            offset = 0
+            for index, start, stop in part.segments:
+                if index in wanted:
+                    pieces.append((index, start, stop - start, offset, self.path_of(part)))
+                offset += stop - start
+        open_path, table = None, None
+        for _, _, count, offset, path in sorted(pieces):
+            if table is None or path != open_path:
+                with pq.ParquetFile(path) as file:
+                    open_path, table = path, file.read(columns)
+            yield table.slice(offset, count)
+
+    def matrix(self, indexes: Sequence[int], columns: Sequence[str], games: int) -> np.ndarray:
+        """Numbers by [variant, game, column], for the first `games` of each variant."""
+        tables = (pa.concat_tables(self.tables([index], columns)).slice(0, games) for index in indexes)
+        return np.array(
+            [np.column_stack([column.to_numpy() for column in table.columns]) for table in tables]
+        )
+
+    def row(self, index: int, game: int) -> dict[str, object]:
+        for part in self.parts_with([index], game, game + 1):
+            offset = 0
+            for variant, start, stop in part.segments:
+                if variant == index and start <= game < stop:
+                    with pq.ParquetFile(self.path_of(part)) as file:
+                        return file.read().slice(offset + game - start, 1).to_pylist()[0]
+                offset += stop - start
+        planned = self.manifest.planned_games()[index]
+        hint = (
+            "It is partial: resume it first." if 0 <= game < planned else f"Choose from 0 to {planned - 1:,}."
+        )
+        raise InputError(f"The run has no game {game}. {hint}")
+
+
+def open_run(folder: str | Path) -> StoredRun:
+    folder = Path(folder)
+    manifest = read_manifest(folder)
+    whole, faults = inspect_parts(folder, manifest)
+    if faults:
+        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+        raise InputError(
+            f"The run is damaged: {faults[0]}{more}. To play them again: evenhand resume {folder}"
+        )
+    return StoredRun(folder, manifest, whole)
+
+
+def inspect_parts(folder: Path, manifest: Manifest) -> tuple[list[PartRecord], list[str]]:
+    """The parts that are whole, each now with its hash, and what is wrong with those that should be."""
+    names = {part.name for part in manifest.parts}
+    for path in (folder / GAMES).glob("[!._]*.parquet"):
+        if path.name not in names:
+            raise InputError(f"{path} is not part of this run, and would be read with it. Move it away.")
+    whole, faults = [], []
+    for part in manifest.parts:
+        path = folder / GAMES / part.name
+        if not path.is_file():
+            if part.sha256 or manifest.status == "complete":
+                faults.append(f"{path} is missing")
+            continue
+        content = path.read_bytes()
+        sha256 = hashlib.sha256(content).hexdigest()
+        # A run that was killed had no time to note its hashes.
+        if sha256 == part.sha256 or (part.sha256 is None and _reads_whole(content, manifest, part)):
+            part.sha256 = sha256
+            whole.append(part)
+        else:
+            faults.append(f"{path} is cut short or changed")
+    return whole, faults
+
+
+def _reads_whole(content: bytes, manifest: Manifest, part: PartRecord) -> bool:
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+        is_ours = (file.metadata.metadata or {}).get(PART_KEY) == part_stamp(manifest.run_id, part)
+        return is_ours and file.read().num_rows == part.rows
+    except (pa.ArrowException, OSError):
+        return False

@@ -1,0 +1,85 @@
+"""A whole balance study of any game, within a budget of time."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.analysis.estimates import Estimate
+from sim.core.errors import InputError
+from sim.runs.compute import Compute
+from sim.runs.experiment import Setting
+from sim.runs.folders import claim_folder, require_free
+from sim.runs.planning import costs_of, rehearse
+from sim.studies.balance import questions
+from sim.studies.balance.cast import WATCHED_GAMES, choices_a_decision, choose_cast
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.fixes import change_findings
+from sim.studies.balance.lab import RUNS, Lab
+from sim.studies.balance.ledger import Lookup, fill_ledgers, lookups
+from sim.studies.summary import VariantSummary
+from sim.studies.tournament import Standings
+
+QUICK_SECONDS = 45.0
+DEFAULT_SECONDS = 300.0
+MAX_SECONDS = 7 * 24 * 3600
+# The part of the budget that is kept for estimating and drawing.
+WRITING_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Study:
+    lab: Lab
+    # Worst first.
+    findings: list[Finding]
+    cells: list[questions.Cell]
+    ladder: Standings | None
+    strategies: Standings | None
+    changes: list[VariantSummary]
+    choices: Estimate | None
+    lookups: list[Lookup]
+
+
+def read_budget(budget: float | str | None, quick: bool) -> float:
+    if budget is None:
+        return QUICK_SECONDS if quick else DEFAULT_SECONDS
+    if quick:
+        raise InputError("Choose one of --quick and --budget.")
+    match = re.fullmatch(r"\s*(\d{1,9}(?:\.\d*)?)\s*(s|m|min|h)?\s*", str(budget))
+    seconds = float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1) if match else 0
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise InputError(f"budget must be a time from 1s to 168h, such as 90s, 10m or 2h; not {budget!r}.")
+    return seconds
+
+
+def study_balance(
+    setting: Setting, seconds: float, margin: float, seed: int, out: str | Path | None, compute: Compute
+) -> Study:
+    base = setting.variant()
+    if len({player.label for player in base.line_up}) > 1 or len({skill.label for skill in base.skills}) > 1:
+        raise InputError("A balance study seats like players, so name one agent and one skill for all seats.")
+    require_free(out)
+    compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
+    rehearse(base)
+    # Compiling is done before the clock starts, and before there is a folder to leave behind.
+    cast = choose_cast(setting, compute.mode)
+    players = [base, *(setting.changed(changes).variant() for changes in (*cast.ladder, *cast.strategies))]
+    cost, *_ = costs_of(players, compute.mode)
+    choices = choices_a_decision(
+        base, seed, compute.mode, min(WATCHED_GAMES, max(5, int(seconds / 50 / cost)))
+    )
+    folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
+    lab = Lab(setting, folder, seed, margin, compute, max(seconds - WRITING_SECONDS, seconds / 2))
+
+    cells = questions.play_cells(lab, cast, 0.22)
+    seats = questions.seat_findings(lab, cells)
+    skill, ladder = questions.skill_findings(lab, cast, 0.07)
+    set_up = questions.set_up_findings(lab, 0.03)
+    strategy, strategies = questions.strategy_findings(lab, cast, 0.08)
+    advice, changes = change_findings(lab, seats, 0.12)
+    findings = [*seats, *skill, *set_up, *strategy, *questions.course_findings(lab, cells)]
+    findings = sorted(findings + questions.component_findings(lab), key=lambda finding: finding.severity)
+    # The advice follows the faults that it answers.
+    faults = sum(finding.verdict == "unfair" for finding in findings)
+    findings[faults:faults] = advice
+    fill_ledgers(lab, findings, 0.48)
+    return Study(lab, findings, cells, ladder, strategies, changes, choices, lookups(findings, setting))

@@ -1,0 +1,77 @@
+"""Small rule changes, tried at the table where the seats are furthest apart."""
+
+from collections.abc import Iterator
+
+from sim.core.errors import InputError
+from sim.core.game import Game
+from sim.core.parameters import Choice, Flag, PerSeat, Real, Values, Whole, WholeList
+from sim.runs.experiment import describe_changes
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.lab import Lab
+from sim.studies.balance.probes import Measure, SeatGap
+from sim.studies.balance.questions import Cell, describe_table
+from sim.studies.summary import VariantSummary, summarise
+
+MOST_CHANGES = 24
+
+
+def change_findings(
+    lab: Lab, seats: list[Finding], share: float
+) -> tuple[list[Finding], list[VariantSummary]]:
+    """The advice, where a seat is or may be favoured; and what each change did in any case."""
+    cell: Cell = min(seats, key=lambda finding: finding.severity).facts["cell"]
+    if all(finding.verdict != "unfair" for finding in seats):
+        cell = seats[0].facts["cell"]
+    setting = lab.setting.changed(cell.changes)
+    base, game = setting.variant(), lab.setting.game
+    tried: dict[str, Values] = {}
+    variants = [base]
+    for changes in game.fixes(base.values) if game.fixes else _nudges(game, base.values, cell.summary):
+        try:
+            variant = setting.changed(changes).variant(describe_changes(changes))
+        except InputError:
+            continue
+        if len(tried) < MOST_CHANGES and all(variant.values != other.values for other in variants):
+            tried[variant.name] = changes
+            variants.append(variant)
+    if not tried:
+        lab.skip(share)
+        return [], []
+    summaries = summarise(lab.play("changes", variants, share), lab.margin)
+    if cell.summary.verdict == "fair":
+        return [], summaries
+    better = [s for s in summaries[1:] if s.versus_baseline and s.versus_baseline.gap.high < 0]
+    if not better:
+        facts = {"tried": len(tried), "baseline": summaries[0]}
+        return [Finding("change", "undecided", describe_table(base), facts=facts)], summaries
+    # Changes are listed from the smallest, so the first that is as good as any is the advice.
+    fairest = min(better, key=lambda summary: summary.gap.value)
+    best = next(s for s in better if s.gap.low <= fairest.gap.high and s.verdict == fairest.verdict)
+    measure = Measure(best.gap, lab.margin, best.verdict, {"best_seat": best.best.seat})
+    facts = {"tried": len(tried), "baseline": summaries[0], "best": best, "changes": tried[best.name]}
+    probe = SeatGap({**cell.changes, **tried[best.name]}, lab.margin)
+    return [Finding("change", best.verdict, describe_table(base), measure, facts, probe)], summaries
+
+
+def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Values]:
+    """For a game that suggests no changes: each parameter moved a little, a seat's own values first."""
+    for step in (1, 2, 3):
+        for parameter in game.parameters:
+            if isinstance(parameter, PerSeat):
+                for seat in (summary.worst.seat, summary.best.seat):
+                    for move in (step, -step):
+                        listed = enumerate(values[parameter.name], 1)
+                        yield {parameter.name: [value + move * (place == seat) for place, value in listed]}
+        for parameter in game.parameters:
+            value = values[parameter.name]
+            if isinstance(parameter, Whole) and not isinstance(parameter, PerSeat | WholeList):
+                size = step * max(1, round(abs(value) / 10))
+                yield from ({parameter.name: value + move} for move in (size, -size))
+            elif isinstance(parameter, Real):
+                yield from (
+                    {parameter.name: float(f"{value * (1 + move / 10):.3g}")} for move in (step, -step)
+                )
+            elif isinstance(parameter, Flag):
+                yield {parameter.name: not value}
+            elif isinstance(parameter, Choice):
+                yield from ({parameter.name: name} for name in parameter.names())

@@ -1,0 +1,71 @@
+"""Plays a study's runs, sizing each to its share of the time that is left."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.core.variant import Variant
+from sim.runs.compute import Compute
+from sim.runs.experiment import MAX_SEED, Experiment, Setting
+from sim.runs.planning import costs_of
+from sim.runs.progress import Progress
+from sim.runs.runner import start_run
+from sim.runs.stored import StoredRun
+
+RUNS = "runs"
+FEWEST_GAMES = 20
+# More would narrow no verdict, and only fill the disk.
+MOST_GAMES = 1_000_000
+MOST_ROWS_A_SECOND = 100_000
+# Writing and reading a row, which a fast game's own time would leave out.
+ROW_SECONDS = 4e-7
+
+
+class _Step(Progress):
+    """Shows the study's step in place of each run's own stages."""
+
+    def __init__(self, shown: Progress, doing: str) -> None:
+        self._shown, self._doing = shown, doing
+
+    def begin(self, doing: str, games: int | None = None) -> None:
+        self._shown.begin(self._doing, games)
+
+    def advance(self, games: int) -> None:
+        self._shown.advance(games)
+
+
+@dataclass
+class Lab:
+    setting: Setting
+    folder: Path
+    seed: int
+    margin: float
+    compute: Compute
+    seconds: float
+    runs: dict[str, StoredRun] = field(default_factory=dict)
+    _began: float = field(default_factory=time.monotonic)
+    _unspent: float = 1.0
+
+    def play(
+        self, name: str, variants: Sequence[Variant], share: float, study: dict[str, Any] | None = None
+    ) -> StoredRun:
+        """`share` is of the whole budget. Time that earlier runs saved or lost is spread over the rest."""
+        progress = _Step(self.compute.progress, f"Studying {name.replace('-', ' ')}")
+        progress.begin("")
+        cost = sum(costs_of(variants, self.compute.mode)) + ROW_SECONDS * len(variants)
+        left = self.seconds - (time.monotonic() - self._began)
+        seconds = max(left, 0.1 * self.seconds) * share / max(self._unspent, share)
+        self._unspent -= share
+        games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
+        games = max(min(games, MOST_ROWS_A_SECOND * self.seconds * share * 4 / len(variants)), FEWEST_GAMES)
+        # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
+        seed = (self.seed + len(self.runs)) % MAX_SEED
+        experiment = Experiment(self.setting, tuple(variants), int(float(f"{games:.2g}")), seed, study or {})
+        compute = Compute(self.compute.backend, self.compute.mode, progress)
+        self.runs[name] = start_run(experiment, self.folder / RUNS / name, compute)
+        return self.runs[name]
+
+    def skip(self, share: float) -> None:
+        self._unspent -= share

@@ -1,0 +1,177 @@
+"""The measurements that findings rest on. Each can be made again under other readings of the rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from sim.analysis.estimates import Estimate, Verdict, judge, share, variance_from_sums
+from sim.analysis.prediction import held_out_hits
+from sim.analysis.seats import seat_gap
+from sim.core.parameters import Values
+from sim.core.variant import Variant
+from sim.runs import queries
+from sim.runs.experiment import Setting
+from sim.runs.stored import StoredRun
+from sim.studies.summary import read_outcomes
+from sim.studies.tournament import Contestant, seatings
+
+# The limits below are assumed; docs/methods.md gives the reasons.
+STALL_LIMIT = 0.01
+TIE_LIMIT = 0.15
+# How far from an even share towards certainty a half-way lead, or the set-up, may carry a seat.
+RUNAWAY_LIMIT = 0.75
+SET_UP_LIMIT = 0.5
+TRAINING_REPLICAS, TEST_REPLICAS = 8, 2
+MOST_PREDICTED_DEALS = 100_000
+
+
+@dataclass(frozen=True)
+class Measure:
+    estimate: Estimate
+    limit: float
+    verdict: Verdict
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+class Probe(Protocol):
+    def variants(self, setting: Setting) -> list[Variant]:
+        """The line-ups to play."""
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
+        """A measure for each group of the run's variants that `variants` gave; None where there is none."""
+
+
+@dataclass(frozen=True)
+class OneTable:
+    """A probe of one line-up: the study's setting with these changes."""
+
+    changes: Values
+
+    def variants(self, setting: Setting) -> list[Variant]:
+        return [setting.changed(self.changes).variant()]
+
+
+@dataclass(frozen=True)
+class SeatGap(OneTable):
+    margin: float
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
+        outcomes = read_outcomes(run, [index for (index,) in groups])
+        measures: list[Measure | None] = []
+        for (index,) in groups:
+            wins = outcomes[index].wins
+            gap = seat_gap(wins, alpha)
+            shares = [wins.share(seat, alpha / len(wins.mean)) for seat in range(len(wins.mean))]
+            # Seats that are clearly not the favoured one.
+            behind = [seat for seat, own in enumerate(shares, 1) if own.high < max(s.low for s in shares)]
+            facts = {"best_seat": int(wins.mean.argmax()) + 1, "behind": behind}
+            measures.append(Measure(gap, self.margin, judge(gap, self.margin), facts))
+        return measures
+
+
+@dataclass(frozen=True)
+class BadEndings(OneTable):
+    """Stalls, or else shared wins."""
+
+    of_stalls: bool
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
+        outcomes = read_outcomes(run, [index for (index,) in groups])
+        column, limit = (-1, STALL_LIMIT) if self.of_stalls else (-2, TIE_LIMIT)
+        moments = [outcomes[index].moments for (index,) in groups]
+        shares = [share(found.mean[column], found.count, alpha=alpha) for found in moments]
+        return [Measure(estimate, limit, judge(estimate, limit)) for estimate in shares]
+
+
+@dataclass(frozen=True)
+class HalfwayLeader(OneTable):
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
+        cases = " ".join(f"WHEN {seat} THEN win_{seat}" for seat in range(1, len(run.family("win")) + 1))
+        won = f"CASE halfway_leader {cases} ELSE 0 END"
+        tallies = queries.tally(
+            run, ["halfway_leader > 0"], [index for (index,) in groups], [won, f"pow({won}, 2)"]
+        )
+        return [
+            self._measure(tallies[index], run.manifest.variants[index].players, alpha) for (index,) in groups
+        ]
+
+    @staticmethod
+    def _measure(rows: np.ndarray, players: int, alpha: float) -> Measure | None:
+        is_led, wins, squares, games = rows[-1]
+        if not is_led:
+            return None
+        estimate = share(wins / games, games, variance_from_sums(wins, squares, games), alpha)
+        limit = 1 / players + RUNAWAY_LIMIT * (1 - 1 / players)
+        return Measure(
+            estimate,
+            limit,
+            judge(estimate, limit),
+            {"led": share(games / rows[:, -1].sum(), rows[:, -1].sum())},
+        )
+
+
+@dataclass(frozen=True)
+class SetUp:
+    """Each deal is played several times. Its usual winner in some of them predicts the others."""
+
+    def variants(self, setting: Setting) -> list[Variant]:
+        base = setting.variant()
+        return [
+            replace(base, name=f"replica {n}", replica=n) for n in range(TRAINING_REPLICAS + TEST_REPLICAS)
+        ]
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
+        return [self._measure(run, group, alpha) for group in groups]
+
+    @staticmethod
+    def _measure(run: StoredRun, group: Sequence[int], alpha: float) -> Measure:
+        players = run.manifest.variants[group[0]].players
+        deals = min(run.common_games(group), MOST_PREDICTED_DEALS)
+        wins = run.matrix(group, [f"win_{seat + 1}" for seat in range(players)], deals)
+        informed, blind, gain = held_out_hits(wins[:TRAINING_REPLICAS], wins[TRAINING_REPLICAS:], alpha)
+        limit = SET_UP_LIMIT * (1 - 1 / players)
+        return Measure(gain, limit, judge(gain, limit), {"informed": informed, "blind": blind})
+
+
+@dataclass(frozen=True)
+class Edge:
+    """How far above an even share one player wins alone among each of some others; the least of them."""
+
+    lone: Values
+    fields: Sequence[Values]
+    margin: float
+    is_wanted: bool
+
+    def variants(self, setting: Setting) -> list[Variant]:
+        tables = [setting.changed(changes).variant() for changes in (self.lone, *self.fields)]
+        contestants = [Contestant(label_of(table), table) for table in tables]
+        return [variant for other in range(1, len(tables)) for variant in seatings(contestants, 0, other)]
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
+        return [self._measure(run, group, alpha) for group in groups]
+
+    def _measure(self, run: StoredRun, group: Sequence[int], alpha: float) -> Measure:
+        players = run.manifest.variants[group[0]].players
+        deals = min(run.common_games(group), 10 * MOST_PREDICTED_DEALS)
+        edges = []
+        for start in range(0, len(group), players):
+            seated = group[start : start + players]
+            won = (
+                sum(run.matrix([index], [f"win_{seat + 1}"], deals) for seat, index in enumerate(seated))
+                / players
+            )
+            estimate = share(float(np.mean(won)), deals, float(np.var(won, ddof=1)), alpha / len(self.fields))
+            edges.append(estimate.shifted(-1 / players))
+        least = Estimate(*(min(getattr(edge, end) for edge in edges) for end in ("value", "low", "high")))
+        verdict = judge(least, self.margin)
+        if self.is_wanted and verdict != "undecided":
+            verdict = "fair" if verdict == "unfair" else "unfair"
+        nearest = min(range(len(edges)), key=lambda place: edges[place].value)
+        return Measure(least, self.margin, verdict, {"nearest": nearest, "share": least.shifted(1 / players)})
+
+
+def label_of(table: Variant) -> str:
+    """The first seat's player."""
+    return table.line_up[0].label + (f" ({table.skills[0].label})" if table.skills else "")

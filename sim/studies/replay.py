@@ -1,0 +1,123 @@
+"""Plays one stored game again, a decision at a time, and checks it against its row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.core.engine import Mode
+from sim.core.errors import InputError, PlayError
+from sim.core.explain import describe_error
+from sim.core.interpreted import snapshot
+from sim.core.picture import Shape
+from sim.core.table import Table
+from sim.core.variant import Variant
+from sim.runs.parts import Job, play_segments
+from sim.runs.restore import Code, restore_variants
+from sim.runs.stored import StoredRun
+
+# A longer game shows its first decisions and its end.
+MAX_FRAMES = 2_000
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What happened, and the position after it."""
+
+    event: str
+    position: str
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    title: str
+    frames: list[Frame]
+    outcome: str
+
+    def text(self, positions: bool = True) -> str:
+        lines = [self.title]
+        for number, frame in enumerate(self.frames):
+            lines.append(f"{number:>4}. " + frame.event.replace("\n", "\n      "))
+            if frame.position and (positions or number in (0, len(self.frames) - 1)):
+                lines += [f"        {line}".rstrip() for line in frame.position.splitlines()]
+        return "\n".join([*lines, self.outcome]) + "\n"
+
+
+def replay_stored(run: StoredRun, index: int, game: int, code: Code, mode: Mode = Mode.FAST) -> Playthrough:
+    stored, manifest = run.row(index, game), run.manifest
+    (variant,) = restore_variants(manifest, run.folder, [index], code)
+    job = Job(manifest.run_id, manifest.seed, mode, manifest.columns, {index: variant})
+    (again,) = play_segments(job, [(index, game, game + 1)], lambda _: None).to_pylist()
+    # NaN is the one value that differs from itself.
+    if differing := [name for name in stored if repr(stored[name]) != repr(again[name])]:
+        name = differing[0]
+        raise InputError(
+            f"Game {game} does not replay as stored: {name} was {stored[name]}, and is now {again[name]}. "
+            "The game or an agent has changed without raising its version."
+        )
+    return play_through(variant, manifest.seed, game, mode)
+
+
+def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.FAST) -> Playthrough:
+    declared, table = variant.game, Table(variant, seed, mode)
+    (row,) = table.play(game, 1)
+    table.begin(game)
+    state, frames, left_out = table.state, [_frame(table, "The set-up.")], 0
+    while not state.ending:
+        before, action = snapshot(state), table.decide()
+        table.advance(action)
+        if len(frames) >= MAX_FRAMES and not state.ending:
+            left_out += 1
+            continue
+        event = f"Seat {before.seat + 1} takes action {action}."
+        if declared.describe_action:
+            event = _narrate(declared.describe_action, before, state, table.rules, action)
+        frames.append(_frame(table, (f"({left_out:,} decisions are left out.) " if left_out else "") + event))
+    if not all(np.array_equal(row[name], getattr(state, name), equal_nan=True) for name in row.dtype.names):
+        raise PlayError(
+            f"{declared.name} plays game {game} differently each time. Run `evenhand check` on it."
+        )
+    people = [player.label for player in variant.line_up]
+    people = [
+        f"{agent} ({skill.label})" for agent, skill in zip(people, variant.skills, strict=False)
+    ] or people
+    return Playthrough(
+        f"{declared.name}, game {game} of seed {seed}: {', '.join(people)}", frames, _outcome(table)
+    )
+
+
+def _frame(table: Table, event: str) -> Frame:
+    game, state = table.variant.game, table.state
+    position = _narrate(game.describe_state, state, table.rules) if game.describe_state else _fields(table)
+    draw = game.draw_state
+    return Frame(event, position, _narrate(lambda: tuple(draw(state, table.rules))) if draw else ())
+
+
+def _narrate(describe: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return describe(*arguments)
+    except Exception as error:
+        raise PlayError(
+            f"The game cannot describe a position: {describe_error(error)} Run `evenhand check` on it."
+        ) from error
+
+
+def _fields(table: Table) -> str:
+    """For a game that does not describe itself."""
+    lines = [f"score = {table.state.score[: table.variant.players].tolist()}"]
+    lines += [
+        f"{name} = {np.asarray(getattr(table.state, name)).tolist()}"[:200]
+        for name in table.variant.game.state
+    ]
+    return "\n".join(lines)
+
+
+def _outcome(table: Table) -> str:
+    state, game, seats = table.state, table.variant.game, range(table.variant.players)
+    won = [str(seat + 1) for seat in seats if state.winners >> seat & 1]
+    result = f"Seat {won[0]} wins" if len(won) == 1 else f"Seats {', '.join(won)} share the win"
+    scores = ", ".join(f"{state.score[seat]:g}" for seat in seats)
+    ending = game.ending_names()[state.ending]
+    return f"{result} after {state.length} {game.length_unit} ({ending}). Scores: {scores} {game.score_unit}."

@@ -1,0 +1,108 @@
+"""From what a user asked for, in arguments or in an experiment file, to a checked experiment."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sim.core.errors import InputError
+from sim.core.game import Game
+from sim.core.parameters import DataFile, Values
+from sim.core.registry import find_game
+from sim.core.syntax import format_named, parse_named, split_list
+from sim.core.variant import Names
+from sim.runs.experiment import Experiment, choose_games, choose_seed, expand, make_setting
+from sim.runs.experiment_file import locate, match_rule_keys, read_experiment
+from sim.studies.precision import check_precision, games_at_worst
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game | str | Path
+    players: int | None = None
+    agents: Names = None
+    skills: Names = None
+    skills_file: str | Path | None = None
+    rules: Values | None = None
+    variants: Mapping[str, Values] | None = None
+    sweep: Mapping[str, Sequence[Any]] | None = None
+    games: object = None
+    precision: float | None = None
+    seed: object = None
+
+    @property
+    def is_file(self) -> bool:
+        return not isinstance(self.game, Game) and str(self.game).lower().endswith(".toml")
+
+    def experiment(self) -> Experiment:
+        return self._from_file(Path(str(self.game))) if self.is_file else self._checked(Path())
+
+    def _checked(self, folder: Path) -> Experiment:
+        setting = make_setting(
+            self.game, self.rules, self.players, self.agents, self.skills, self.skills_file, folder
+        )
+        usual, stopping = setting.game.default_games, {}
+        if self.precision is not None:
+            usual, stopping = games_at_worst(check_precision(self.precision)), {"precision": self.precision}
+        games, seed = choose_games(self.games, usual), choose_seed(self.seed)
+        variants, grid = expand(setting, self.variants or {}, self.sweep or {})
+        return Experiment(setting, variants, games, seed, grid | stopping)
+
+    def _from_file(self, path: Path) -> Experiment:
+        file, document = read_experiment(path)
+        try:
+            game = find_game(file.game.strip().replace("\\", "/"), path.parent)
+        except InputError as error:
+            raise document.error(["game"], str(error)) from None
+        file = match_rule_keys(file, document, game)
+        rules = _from_here(game, self.rules or {})
+        players = self.players if self.players is not None else None if "players" in rules else file.players
+        # A value set on the command line also ends the file's sweep of it.
+        fixed = {*rules, *(key for key in ("players", "agents", "skills") if getattr(self, key) is not None)}
+        sweep = {key: values for key, values in file.sweep.items() if key not in fixed}
+        for key, values in (self.sweep or {}).items():
+            sweep[key] = [_from_here(game, {key: value})[key] for value in values]
+        skills_file = file.skills_file and file.skills_file.replace("\\", "/")
+        merged = replace(
+            self,
+            game=game,
+            players=players,
+            agents=_agents_from_here(self.agents) if self.agents else file.agents,
+            skills=self.skills or file.skills,
+            skills_file=Path(self.skills_file).absolute() if self.skills_file else skills_file,
+            rules=file.rules | rules,
+            variants=file.variants
+            | {name: _from_here(game, changes) for name, changes in (self.variants or {}).items()},
+            sweep=sweep,
+            games=file.games if self.games is None else self.games,
+            precision=file.precision if self.precision is None else self.precision,
+            seed=file.seed if self.seed is None else self.seed,
+        )
+        try:
+            return merged._checked(path.parent)
+        except InputError as error:
+            overridden = {*fixed, *(self.sweep or {})}
+            overridden |= {key for key in ("games", "seed", "precision") if getattr(self, key) is not None}
+            if any(key.removesuffix("s") in str(error) for key in overridden):
+                raise
+            raise locate(error, file, document) from None
+
+
+def _from_here(game: Game, changes: Values) -> dict[str, Any]:
+    """Paths in arguments start from the current folder, though the file's own start from the file."""
+    files = {parameter.name: parameter for parameter in game.parameters if isinstance(parameter, DataFile)}
+    anchored = {
+        key: files[key].check(value, {}, Path()) if key in files else value for key, value in changes.items()
+    }
+    return anchored | ({"agents": _agents_from_here(changes["agents"])} if "agents" in changes else {})
+
+
+def _agents_from_here(names: Names) -> list[str]:
+    def anchored(value: Any) -> Any:
+        return str(Path(value).absolute()) if isinstance(value, str) and value.endswith(".py") else value
+
+    parsed = map(parse_named, split_list(names) if isinstance(names, str) else names or ())
+    return [
+        format_named(anchored(name), {key: anchored(v) for key, v in options.items()})
+        for name, options in parsed
+    ]

@@ -1,0 +1,1 @@
+"""Searches for the fairest rules, or for an agent's strongest options."""

@@ -1,0 +1,86 @@
+"""Tries points of a space: all of them if the trials allow, or else those that Optuna proposes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sim.core.errors import InputError, missing_extra
+from sim.core.parameters import Values
+from sim.runs.experiment import describe_changes
+from sim.studies.tuning.space import Space
+
+# A candidate's loss, from its changes. Raises InputError where they do not make a valid game.
+Loss = Callable[[Values], float]
+# Losses are win shares. Crossing one whole range costs this much, so small changes win near-ties.
+CHANGE_COST = 0.01
+# Worse than any loss, so that the sampler learns to keep away from values that do not fit together.
+INVALID_LOSS = 100.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    changes: dict[str, Any]
+    distance: float
+    loss: float
+
+    @property
+    def name(self) -> str:
+        return describe_changes(self.changes)
+
+
+@dataclass(frozen=True)
+class Search:
+    # Best first.
+    candidates: list[Candidate]
+    invalid: int
+    is_exhaustive: bool
+
+
+def require_optuna() -> Any:
+    try:
+        import optuna
+    except ImportError:
+        raise missing_extra("tune", "Tuning") from None
+    return optuna
+
+
+def search(space: Space, loss: Loss, check: Callable[[Values], object], trials: int, seed: int) -> Search:
+    """`check` refuses changes that do not make a valid game; only valid, new points use up trials."""
+    tried: dict[str, Candidate] = {}
+    refusals: dict[str, InputError] = {}
+
+    def attempt(point: tuple[Any, ...]) -> float:
+        changes = space.changes(point)
+        name = describe_changes(changes)
+        if name not in tried:
+            try:
+                check(changes)
+            except InputError as refusal:
+                refusals[name] = refusal
+                return INVALID_LOSS
+            distance = space.distance(point)
+            tried[name] = Candidate(changes, distance, loss(changes) + CHANGE_COST * distance)
+        return tried[name].loss
+
+    is_exhaustive = space.size <= trials
+    if is_exhaustive:
+        for point in space.every_point():
+            attempt(point)
+    else:
+        optuna = require_optuna()
+        verbosity = optuna.logging.get_verbosity()
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        try:
+            study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
+            for _ in range(5 * trials):
+                trial = study.ask()
+                study.tell(trial, attempt(tuple(axis.suggest(trial) for axis in space.axes)))
+                if len(tried) >= trials:
+                    break
+        finally:
+            optuna.logging.set_verbosity(verbosity)
+    if not tried:
+        raise InputError(
+            f"No values that were tried make a valid game. One refusal: {next(iter(refusals.values()))}"
+        )
+    return Search(sorted(tried.values(), key=lambda candidate: candidate.loss), len(refusals), is_exhaustive)

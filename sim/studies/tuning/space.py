@@ -1,0 +1,143 @@
+"""The values that a search may try, and the limits that it must keep."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.core.errors import InputError, unknown
+from sim.core.parameters import Parameter, PerSeat, Real, Values, Whole, WholeList
+from sim.core.syntax import parse_value, split_list
+from sim.studies.summary import VariantSummary
+
+MEASURES = ("length", "ties", "stalls")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One value to choose: a parameter, or one `item` of a list. Either `choices`, or `low` to `high`."""
+
+    key: str
+    item: int | None
+    choices: Sequence[Any] = ()
+    low: float = 0
+    high: float = 0
+
+    @property
+    def name(self) -> str:
+        return self.key if self.item is None else f"{self.key}[{self.item}]"
+
+    def values(self) -> Sequence[Any] | None:
+        """All of them, where they can be listed."""
+        if isinstance(self.low, float):
+            return None
+        return self.choices or range(int(self.low), int(self.high) + 1)
+
+    def suggest(self, trial: Any) -> Any:
+        if self.choices:
+            return self.choices[trial.suggest_categorical(self.name, range(len(self.choices)))]
+        if isinstance(self.low, float):
+            # Three digits are all that a rulebook would print.
+            number = float(f"{trial.suggest_float(self.name, self.low, self.high):.3g}")
+            return min(max(number, self.low), self.high)
+        return trial.suggest_int(self.name, self.low, self.high)
+
+    def distance(self, value: Any, printed: Values) -> float:
+        """A whole range, or another choice, counts 1."""
+        if self.choices:
+            return float(value != printed[self.key])
+        start = printed[self.key] if self.item is None else printed[self.key][self.item]
+        return min(1.0, abs(value - start) / (self.high - self.low or 1))
+
+
+@dataclass(frozen=True)
+class Space:
+    axes: list[Axis]
+    # The values that the search starts from and stays near.
+    printed: Values
+
+    @property
+    def size(self) -> float:
+        return math.prod(math.inf if (values := axis.values()) is None else len(values) for axis in self.axes)
+
+    def every_point(self) -> Iterator[tuple[Any, ...]]:
+        return itertools.product(*(axis.values() or () for axis in self.axes))
+
+    def changes(self, point: Sequence[Any]) -> dict[str, Any]:
+        """Only the values that differ from the printed ones."""
+        values: dict[str, Any] = {}
+        for axis, value in zip(self.axes, point, strict=True):
+            values[axis.key] = value if axis.item is None else [*values.get(axis.key, ()), value]
+        return {key: value for key, value in values.items() if value != self.printed[key]}
+
+    def distance(self, point: Sequence[Any]) -> float:
+        return sum(axis.distance(value, self.printed) for axis, value in zip(self.axes, point, strict=True))
+
+
+def read_space(vary: Mapping[str, Any], parameters: Sequence[Parameter], printed: Values, kind: str) -> Space:
+    """Each value is "LOW..HIGH", "A,B,C" or a list. A range for a list parameter holds for each item."""
+    declared = {parameter.name: parameter for parameter in parameters}
+    if not vary:
+        raise InputError(f"Name what to vary, as in --vary KEY=1..5. Choose from: {', '.join(declared)}.")
+    axes = []
+    for key, given in vary.items():
+        if key not in declared:
+            raise unknown(kind, key, declared)
+        parameter = declared[key]
+        span = (
+            re.fullmatch(r"\s*([-+\d][\d_.e+-]*?)\s*\.\.\s*([-+\d][\d_.e+-]*)\s*", given)
+            if isinstance(given, str)
+            else None
+        )
+        if span:
+            axes += _range_axes(parameter, parse_value(span[1]), parse_value(span[2]), printed)
+            continue
+        listed = [parse_value(item) for item in split_list(given)] if isinstance(given, str) else given
+        if not isinstance(listed, list | range) or not 0 < len(listed) <= 1_000:
+            raise InputError(f'Vary {key} over a range, as "1..5", or over a list of 1 to 1,000 values.')
+        axes.append(Axis(key, None, [parameter.check(value, printed, Path()) for value in listed]))
+    return Space(axes, printed)
+
+
+def _range_axes(parameter: Parameter, low: Any, high: Any, printed: Values) -> list[Axis]:
+    if not isinstance(parameter, Whole | Real):
+        raise InputError(f"{parameter.name} is not a number. List its values, as in {parameter.name}=A,B.")
+    kind = Whole if isinstance(parameter, Whole) else Real
+    low, high = (kind.check(parameter, end, printed, Path()) for end in (low, high))  # type: ignore[arg-type]
+    if not low <= high < math.inf:
+        raise InputError(f"The range of {parameter.name} must run from a lower to a higher finite number.")
+    if isinstance(parameter, PerSeat | WholeList):
+        return [Axis(parameter.name, item, (), low, high) for item in range(len(printed[parameter.name]))]
+    return [Axis(parameter.name, None, (), low, high)]
+
+
+@dataclass(frozen=True)
+class Limit:
+    measure: str
+    is_ceiling: bool
+    bound: float
+
+    def __str__(self) -> str:
+        return f"{self.measure}{'<=' if self.is_ceiling else '>='}{self.bound:g}"
+
+    def excess(self, summary: VariantSummary) -> float:
+        """How far beyond the limit the estimate is, as a share of it; 0 within it."""
+        over = (getattr(summary, self.measure).value - self.bound) * (1 if self.is_ceiling else -1)
+        return max(over, 0.0) / max(self.bound, 0.01)
+
+    def holds(self, summary: VariantSummary) -> bool:
+        """For the whole interval."""
+        estimate = getattr(summary, self.measure)
+        return estimate.high <= self.bound if self.is_ceiling else estimate.low >= self.bound
+
+
+def read_limit(text: str) -> Limit:
+    match = re.fullmatch(r"\s*(\w+)\s*([<>])=?\s*(\d{1,12}(?:\.\d*)?|\.\d+)\s*", text)
+    if not match:
+        raise InputError(f"Write a limit as 'length<=60' or 'stalls<=0.01', in quotes; not {text!r:.100}.")
+    if match[1] not in MEASURES:
+        raise unknown("measure", match[1], MEASURES)
+    return Limit(match[1], match[2] == "<", float(match[3]))
