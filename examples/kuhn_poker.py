@@ -95,6 +95,5 @@ GAME = Game(
     max_length=3,
     score_unit="chips",
     tracks_lead=False,
-    ladder=["random", "honest"],
     describe_action=describe_action,
 )

@@ -19,6 +19,7 @@ from sim.core.variant import make_variant
 
 GAMES = registry.game_names()
 TINY_BUDGETS = {"iterations": 6, "rollouts": 1}
+LONGEST_SEARCHED = 5_000
 
 
 def agents_of(name):
@@ -81,8 +82,13 @@ def variants(draw, name):
         with suppress(InputError):
             make_variant(game, rules | {key: value}, agents=agents, skills=skills)
             rules[key] = value
+    # A search plays the game out at each decision, so its cost grows with the square of the game's length.
+    may_search = make_variant(game, rules, agents=agents, skills=skills).max_length <= LONGEST_SEARCHED
     for seat in range(players):
-        agent = draw(st.sampled_from(list(agents_of(name).values())))
+        agent = draw(
+            st.sampled_from([one for one in agents_of(name).values() if may_search or not budgets(one)])
+        )
+        may_search &= not budgets(agent)
         options = draw(changes_to(agent.options, players)) | budgets(agent)
         line_up = [*agents[:seat], format_named(agent.name, options), *agents[seat + 1 :]]
         with suppress(InputError):
