@@ -1,5 +1,7 @@
 """What both search agents do: imagine a game that fits what the seat sees, and play it out in `me.trial`."""
 
+import numpy as np
+
 from sim.core.moves import LOWEST_WINS
 from sim.core.streams import STREAM, derive
 from sim.kit import (
@@ -24,7 +26,7 @@ ROLLOUT = AgentOption(
 )
 
 # Chance has a stream apart from the choices, so that one world keeps its cards and dice whatever is chosen.
-STREAMS = {"chance": STREAM, "choices": STREAM}
+STREAMS = {"chance": STREAM, "choices": STREAM, "luck": np.int64}
 
 # An action that wins 9 times in 10 passes for a sure win about once in a thousand.
 PROOFS_OF_A_WIN = 64
@@ -33,14 +35,21 @@ PROOFS_OF_A_WIN = 64
 @inline
 def imagine(state: State, rules: Rules, me: Me, key: int, world: int) -> None:
     """Start an imagined game. Actions compared in the same worlds have the same luck, which then cancels."""
-    me.chance.counter = derive(key, 2 * world)
+    me.chance.counter = me.luck = derive(key, 2 * world)
     me.choices.counter = derive(key, 2 * world + 1)
     copy_state(me.trial, state)
     resample(me.trial, rules, state.seat, me.chance)
 
 
-def step(rules: Rules, me: Me, action: int) -> None:
+def step(rules: Rules, me: Me, action: int) -> bool:
+    """Play an action in the imagined game, and say whether chance had a part in it."""
+    length, counter = me.trial.length, me.chance.counter
     play(me.trial, rules, action, me.chance)
+    drew = me.chance.counter != counter
+    if me.trial.length > length:
+        # Each turn of a world has its own dice, however many the turns before it used.
+        me.chance.counter = derive(me.luck, me.trial.length)
+    return drew
 
 
 def roll_out(rules: Rules, me: Me) -> int:

@@ -42,9 +42,8 @@ def simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> fl
     while True:
         path[depth], movers[depth] = edge, trial.seat
         depth += 1
-        luck = me.chance.counter
-        step(rules, me, me.edges[edge].action)
-        if HIDES_INFORMATION or me.chance.counter != luck:
+        drew = step(rules, me, me.edges[edge].action)
+        if HIDES_INFORMATION or drew:
             certain_from = depth
         if trial.ending != 0 or depth == MAX_DEPTH or me.patience == 0:
             break
