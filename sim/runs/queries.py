@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -115,7 +116,10 @@ def _execute(query: str, fetch: str) -> Any:
         }
         try:
             with duckdb.connect(config=config) as connection:
-                connection.execute("SET enable_progress_bar = false; SET enable_external_file_cache = false")
+                connection.execute("SET enable_external_file_cache = false")
+                # In Jupyter without ipywidgets there is no bar, and DuckDB refuses to be told so.
+                with suppress(duckdb.InvalidInputException):
+                    connection.execute("SET enable_progress_bar = false")
                 return getattr(connection.execute(query), fetch)()
         except (duckdb.BinderException, duckdb.InvalidInputException, duckdb.IOException) as error:
             raise InputError(
