@@ -84,7 +84,9 @@ def compiling_cure(complaint: str) -> str:
 
 
 def playing_cure(error: BaseException, source_line: str) -> str:
-    if isinstance(error, IndexError):
+    if re.search("only integers|not float|'float' object cannot be|for (<<|>>|&).*'float'", str(error)):
+        return FRACTION
+    if isinstance(error, IndexError) and re.search("out of (bounds|range)", str(error)):
         if "actions[" in source_line:
             return "If there can be this many legal actions, raise max_actions."
         return "Make the array larger, or narrow the range of the parameter that it depends on."

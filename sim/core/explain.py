@@ -1,6 +1,7 @@
 """Turns a failure to compile or to play into the user's line and a likely cure."""
 
 import ast
+import builtins
 import re
 import time
 import traceback
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from sim.core import cures
@@ -76,7 +77,14 @@ def explain_failure(variant: Variant, seed: int, game_number: int, error: BaseEx
 def describe_error(error: BaseException) -> str:
     """An exception from code that ran in plain Python, with the user's line if it has one."""
     place = raised_at(error)
-    message = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}."
+    if place and isinstance(error, NameError | AttributeError):
+        frame = list(traceback.walk_tb(error.__traceback__))[-1][0]
+        is_own = frame.f_code.co_filename == place.file
+        if is_own and (misspelt := _misspelt_name(frame.f_code, frame.f_globals)):
+            return misspelt
+    message = (
+        str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}".rstrip(".") + "."
+    )
     message = f"{message} {cures.playing_cure(error, place.source if place else '')}".strip()
     return place.saying(message) if place else message
 
@@ -102,7 +110,7 @@ def _replay(variant: Variant, seed: int, game_number: int) -> tuple[Exception, s
 def _diagnose(function: Any, error: BaseException) -> str:
     complaint = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     place = _place_of(function, error, complaint)
-    if misspelt := _misspelt_name(function):
+    if misspelt := _misspelt_name(function.__code__, function.__globals__):
         return misspelt
     if missing := re.search(r"Field '(.*?)' was not found in record with fields (.*)", complaint):
         return place.saying(str(unknown("field", missing[1], re.findall(r"\w+", missing[2]))))
@@ -138,11 +146,11 @@ def _record_in(error: BaseException) -> Any:
     return next((value for value in values if isinstance(value, types.Record)), None)
 
 
-def _misspelt_name(function: Any) -> str | None:
+def _misspelt_name(code: CodeType, names: dict[str, Any]) -> str | None:
     """numba gives no line for an undefined name, or for a member that an IntEnum or a module lacks."""
-    code, names, tree = function.__code__, function.__globals__, syntax_of(function)
+    tree = syntax_of(code)
     local = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
-    defined = {*local, *names, *code.co_varnames, *function.__builtins__}
+    defined = {*local, *names, *code.co_varnames, *vars(builtins)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in code.co_names and node.id not in defined:
             nearest = get_close_matches(node.id, [*defined, *_names_in_file(code.co_filename)], 1, 0.7)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.core.bits import wrapped
+from sim.core.errors import unknown
 
 
 class Array(np.ndarray):
@@ -57,8 +58,13 @@ class Record:
         return "\n".join(f"{name} = {getattr(self, name)}" for name in self._data.dtype.names or ())
 
     def _field(self, name: str) -> np.ndarray:
-        if name.startswith("__") or name not in self._scalars:
-            raise AttributeError(f"no number is called {name!r}; the fields are {self._data.dtype.names}")
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if name not in self._scalars:
+            names = self._data.dtype.names or ()
+            if name in names:
+                raise AttributeError(f"{name} is an array: assign to its items, as in {name}[index] = value")
+            raise AttributeError(str(unknown("field", name, names)).removesuffix("."))
         return self._scalars[name]
 
 

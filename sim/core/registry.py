@@ -10,6 +10,7 @@ from sim.core.agent import Agent
 from sim.core.errors import InputError, unknown
 from sim.core.game import Game
 from sim.core.sources import Source, load_source
+from sim.core.well_formed import check_well_formed
 
 Declared = TypeVar("Declared", Game, Agent)
 
@@ -38,6 +39,7 @@ def agents_for(game: Game) -> dict[str, Agent]:
     agents = dict(_installed_agents(game.name if source_of(game) is None else None))
     if source := source_of(game):
         for agent in _declared(Agent, source.module):
+            check_well_formed(agent, source.path)
             _SOURCES[agent] = source
             agents[agent.name] = agent
     return {name: agent for name, agent in agents.items() if not agent.games or game.name in agent.games}
@@ -100,5 +102,6 @@ def _only_one(kind: type[Declared], path: Path) -> Declared:
     if len(found) != 1:
         name = kind.__name__
         raise InputError(f"{path} must hold exactly one `{name.upper()} = {name}(…)`; it holds {len(found)}.")
+    check_well_formed(found[0], path)
     _SOURCES[found[0]] = source
     return found[0]

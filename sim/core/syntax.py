@@ -64,7 +64,8 @@ def format_value(value: Any) -> str:
         return str(value).removesuffix(".0")
     text = str(value)
     is_bare = re.fullmatch(r"[\w./-]+", text) and parse_value(text) == text
-    return text if is_bare else json.dumps(text, ensure_ascii=False)
+    # JSON's escapes are TOML's, except that TOML also refuses a bare delete character.
+    return text if is_bare else json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def split_list(text: str, separator: str = ",") -> list[str]:

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from sim.core.agent import Agent
@@ -67,10 +68,10 @@ def start_of(function: Callable[..., Any]) -> Place:
     return Place(function.__code__.co_filename, function.__code__.co_firstlineno)
 
 
-def syntax_of(function: Callable[..., Any]) -> ast.AST:
+def syntax_of(code: CodeType) -> ast.AST:
     """The function's syntax tree with its file's line numbers; empty when the source cannot be had."""
     try:
-        lines, first = inspect.getsourcelines(function.__code__)
+        lines, first = inspect.getsourcelines(code)
         return ast.increment_lineno(ast.parse(textwrap.dedent("".join(lines))).body[0], first - 1)
     except (OSError, SyntaxError):
         return ast.Pass()
@@ -91,7 +92,7 @@ def contract_faults(*declared: Game | Agent) -> Iterator[str]:
                 inspect.signature(function).bind(*arguments.split(","))
             except TypeError:
                 yield start_of(function).saying(f"{role} must take the arguments ({arguments}).")
-            tree = syntax_of(function)
+            tree = syntax_of(function.__code__)
             if result and isinstance(tree, ast.FunctionDef) and _may_return_nothing(tree):
                 yield start_of(function).saying(
                     f"{role} must return {result}, on every path. Add a `return`."

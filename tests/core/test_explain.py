@@ -110,6 +110,11 @@ def test_a_failure_in_compiled_play_is_traced_to_its_line(tmp_path):
     ("edit", "words"),
     [
         (in_apply("state.spare = 1 // state.length"), "ZeroDivisionError"),
+        (in_apply("state.sprae = 1"), "Did you mean 'spare'?"),
+        (in_apply("state.secret = 0"), "secret is an array"),
+        (in_apply("steps += BONSU"), "Did you mean 'BONUS'?"),
+        (in_apply("steps += Ending.HMOE"), "Did you mean 'HOME'?"),
+        (in_apply("state.secret[steps / 2] = 0"), "Divide with //"),
         (in_apply("state.spare = 200"), "wider type"),
         (in_apply("state.score[0] = 0.5"), "fractional_scores"),
         (("max_actions=2", "max_actions=1"), "raise max_actions"),

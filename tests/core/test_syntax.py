@@ -2,7 +2,7 @@ import math
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sim.core.errors import InputError
@@ -67,6 +67,7 @@ VALUES = SCALARS | st.lists(SCALARS | st.lists(SCALARS, max_size=3), max_size=3)
 
 @seeded
 @given(VALUES)
+@example("\x7f")
 def test_a_formatted_value_is_read_back(value):
     assert parse_value(format_value(value)) == value
     assert parse_named(format_named("a", {"b": value, "c": 1})) == ("a", {"b": value, "c": 1})
