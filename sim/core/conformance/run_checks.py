@@ -78,10 +78,11 @@ def stalls(trial: Trial) -> str:
     rows = play(variant, trial.games)
     stalled = int((rows["ending"] == STALLED).sum())
     limit = variant.max_length
-    message = (
-        f"{stalled:,} of {len(rows):,} games were stopped at max_length ({limit:,}) and counted as stalled. "
-        "Set state.ending when the game is over, or raise max_length."
-    )
+    message = f"{stalled:,} of {len(rows):,} games were counted as stalled. "
+    if ((rows["ending"] == STALLED) & (rows["length"] >= limit)).any():
+        message += f"Set state.ending when the game is over, or raise max_length ({limit:,})."
+    else:
+        message += "None reached max_length: the game set STALLED itself, or state.length stopped growing."
     if stalled == len(rows):
         raise Fault(message)
     if stalled:
