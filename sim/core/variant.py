@@ -143,7 +143,10 @@ def choose_player(game: Game, text: str, values: Values, folder: Path = Path(), 
             raise InputError(f"{other.agent.name!r} has a memory, so it cannot serve as {option}.")
         consulted[option] = other
     tables = (agent.prepare(options, values) if agent.prepare else None) or {}
-    label = format_named(agent.name, {key: options.get(key, value) for key, value in given.items()})
+    shown = {key: options.get(key, value) for key, value in given.items()}
+    # Without its folder, so that the rows are the same wherever a consulted agent's file lies.
+    shown = {key: Path(value).name if str(value).endswith(".py") else value for key, value in shown.items()}
+    label = format_named(agent.name, shown)
     return Player(label, agent, options, consulted, tables)
 
 
