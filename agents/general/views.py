@@ -4,13 +4,8 @@
 stream, two states give the same bytes exactly when the seat cannot tell them apart.
 """
 
-from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
-
 from sim.core.bits import wrapped, wrapping_product
-from sim.core.interpreted import Array, bytes_of
+from sim.core.memory import words_of
 from sim.core.streams import STREAM, scramble
 from sim.kit import HIDES_INFORMATION, Me, Rules, State, copy_state, resample
 
@@ -36,23 +31,3 @@ def _hash(state: State) -> int:
     for index in range(len(words)):
         key ^= scramble(words[index] ^ scramble(wrapping_product(index + 1, _PLACE)))
     return key | 1
-
-
-@dataclass(frozen=True)
-class _WordsOf:
-    """A record's memory as an int64 array, interpreted or compiled. numba is loaded only when it asks."""
-
-    def __call__(self, state: State) -> Any:
-        return bytes_of(state).view(np.int64).view(Array)
-
-    @property
-    def _numba_type_(self) -> Any:
-        from numba.core.registry import cpu_target
-
-        from agents.general.native import words_of
-
-        cpu_target.typing_context.refresh()
-        return cpu_target.typing_context.resolve_value_type(words_of)
-
-
-words_of = _WordsOf()

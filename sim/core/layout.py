@@ -128,5 +128,8 @@ def _record(fields: Fields, owner: str) -> np.dtype:
                 f"The field {name!r} of {owner} must be a number type, or an array of up to "
                 f"{MAX_RECORD_BYTES:,} bytes, such as np.int32 or (np.int8, 9); it is {kind!r}."
             )
+        if dtype.shape and dtype.base == np.bool_:
+            # numba cannot hold an array of booleans in a record; 0 and 1 serve as well.
+            dtype = np.dtype((np.uint8, dtype.shape))
         types.append((name, dtype))
     return np.dtype(types, align=True)

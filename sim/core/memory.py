@@ -27,6 +27,11 @@ def copy_state(target: State, source: State) -> None:
     room[:] = bytes_of(source)[: len(room)]
 
 
+def words_of(state: State) -> Any:
+    """A record's memory as an int64 array."""
+    return bytes_of(state).view(np.int64).view(Array)
+
+
 def clear_state(state: State) -> None:
     bytes_of(state)[:] = 0
 

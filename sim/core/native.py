@@ -84,6 +84,21 @@ def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def _words_of(_typing: Any, state: Any) -> Any:
+    array_type = types.Array(types.int64, 1, "C")
+
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        word = context.get_data_type(types.int64)
+        array = context.make_array(array_type)(context, builder)
+        data = builder.bitcast(values[0], word.as_pointer())
+        shape = [word(state.size // 8)]
+        populate_array(array, data=data, shape=shape, strides=[word(8)], itemsize=word(8), meminfo=None)
+        return array._getvalue()
+
+    return array_type(state), emit
+
+
+@intrinsic
 def _clear_state(_typing: Any, state: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         cgutils.memset(builder, values[0], _I64(state.size), 0)
@@ -148,6 +163,7 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.scratch: _stack_array(types.int64),
     memory.scratch_reals: _stack_array(types.float64),
     memory.copy_state: _copy_state,
+    memory.words_of: _words_of,
     memory.clear_state: _clear_state,
     memory.clear_memory: _clear_memory,
     memory.call_agent: _call_agent,

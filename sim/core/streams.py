@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.core.bits import high_product, unsigned_shift, wrapped, wrapping_product, wrapping_sum
+from sim.core.hooks import inline
 
 Rng = Any
 STREAM = np.dtype([("counter", np.int64)], align=True)
@@ -18,33 +19,39 @@ _FIRST_FACTOR = wrapped(0xBF58476D1CE4E5B9)
 _SECOND_FACTOR = wrapped(0x94D049BB133111EB)
 
 
+@inline
 def scramble(bits: int) -> int:
     bits = wrapping_product(bits ^ unsigned_shift(bits, 30), _FIRST_FACTOR)
     bits = wrapping_product(bits ^ unsigned_shift(bits, 27), _SECOND_FACTOR)
     return bits ^ unsigned_shift(bits, 31)
 
 
+@inline
 def derive(key: int, index: int) -> int:
     """A key of its own for each index."""
     return scramble(wrapping_sum(key, wrapping_product(wrapping_sum(index, 1), _STEP)))
 
 
+@inline
 def random_bits(rng: Rng) -> int:
     """64 random bits, as a signed integer."""
     rng.counter = wrapping_sum(rng.counter, _STEP)
     return scramble(rng.counter)
 
 
+@inline
 def below(rng: Rng, limit: int) -> int:
     """Uniform from 0 to `limit` - 1. The bias is under limit / 2**64."""
     return high_product(random_bits(rng), limit)
 
 
+@inline
 def uniform(rng: Rng) -> float:
     """Uniform on [0, 1)."""
     return unsigned_shift(random_bits(rng), 11) * 2.0**-53
 
 
+@inline
 def chance(rng: Rng, probability: float) -> bool:
     return uniform(rng) < probability
 
@@ -78,12 +85,23 @@ _WIDTHS = _layer_widths()
 _HEIGHTS = np.exp(-0.5 * _WIDTHS**2).round(10)
 
 
+@inline
 def normal(rng: Rng) -> float:
     """Standard normal."""
+    bits = random_bits(rng)
+    value = _across_layer(bits)
+    return value if abs(value) < _WIDTHS[(bits & 255) + 1] else _normal_at_edge(rng, bits)
+
+
+@inline
+def _across_layer(bits: int) -> float:
+    return (bits >> 11) * 2.0**-52 * _WIDTHS[bits & 255]
+
+
+def _normal_at_edge(rng: Rng, bits: int) -> float:
+    """One draw in seventy falls where its layer sticks out beyond the curve."""
     while True:
-        bits = random_bits(rng)
-        layer = bits & 255
-        value = (bits >> 11) * 2.0**-52 * _WIDTHS[layer]
+        layer, value = bits & 255, _across_layer(bits)
         if abs(value) < _WIDTHS[layer + 1]:
             return value
         if layer == 0:
@@ -91,6 +109,7 @@ def normal(rng: Rng) -> float:
         height = _HEIGHTS[layer] + uniform(rng) * (_HEIGHTS[layer + 1] - _HEIGHTS[layer])
         if height < math.exp(-0.5 * value * value):
             return value
+        bits = random_bits(rng)
 
 
 def _normal_tail(rng: Rng) -> float:
