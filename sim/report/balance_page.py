@@ -1,5 +1,6 @@
 """The page of a balance study: findings first, then the evidence for each."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from sim.core.engine import Mode
@@ -80,8 +81,9 @@ def _player(cell: Cell) -> str:
 
 def _seats(study: Study) -> Section:
     cells = sorted(study.cells, key=lambda cell: cell.summary.players)
-    unfair = sum(cell.summary.verdict == "unfair" for cell in cells)
-    title = f"A seat is favoured at {unfair} of the {words.counted(len(cells), 'table')} tried"
+    verdicts = Counter(cell.summary.verdict for cell in cells)
+    tallies = [f"{count} {verdict}" for verdict, count in verdicts.most_common()]
+    title = f"Of {words.counted(len(cells), 'table')} tried: {words.listed(tallies)}"
     axis, marks = balance_words.AXES["seats"], [(study.lab.margin, "Margin")]
     rows = [(f"{cell.summary.players} players, {_player(cell)}", cell.summary.gap) for cell in cells]
     overview = figures.shares_figure(title, rows, axis, marks)
@@ -145,7 +147,7 @@ def _leader(study: Study) -> Section:
         title = f"The half-way leader wins {words.percent(measure.estimate)} with {findings[0].about}"
         blocks = [f"One seat leads alone at half-way in {words.percent(measure.facts['led'])} of games."]
         blocks.append(_limit_figure(title, findings))
-        terms["Lead changes", "changes"] = "lead_changes"
+        terms["The lead changes hands", "times"] = "lead_changes"
     for (subject, unit), term in terms.items():
         is_whole = term == "lead_changes" or not study.lab.setting.game.fractional_scores
         if histogram := profiles.histogram(usual.run, usual.index, [term], is_whole):

@@ -19,6 +19,7 @@ from sim.report.page import Bars, Curves, HeatMap, Intervals, Plot, Scatter
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers differ as well.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
 MARKERS = "os^Dv<>P"
+ROUND_STEPS = [1, 2, 5, 10]
 # Narrow enough that the text can still be read when a phone shrinks it.
 WIDTH = 5.0
 STYLE: Any = {
@@ -93,7 +94,7 @@ def _intervals(figure: Figure, axes: Axes, plot: Intervals) -> None:
     axes.set_yticks(places, labels, fontsize=9)
     axes.set_ylim(heights.sum() + 0.05, -0.05)
     axes.set_xlabel(_wrapped(plot.axis, 40))
-    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=ROUND_STEPS))
     axes.margins(x=0.1)
     axes.grid(axis="x")
     _legend(figure, axes, 2)
@@ -109,7 +110,7 @@ def _bars(axes: Axes, plot: Bars) -> None:
     values, errors = _values_and_errors([bin.share for bin in bins], 100)
     centres = [bin.start + (width - is_whole) / 2 for bin in bins]
     axes.bar(centres, values, width * 0.88, color=COLOURS[5], yerr=errors, error_kw={"linewidth": 1})
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=is_whole, min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS, integer=is_whole, min_n_ticks=1))
     if len(bins) < 3:
         axes.set_xlim(centres[0] - 2 * width, centres[-1] + 2 * width)
     axes.set(xlabel=_wrapped(plot.axis, 55), ylabel=plot.share_axis)
@@ -132,7 +133,7 @@ def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
         _label_columns(axes, plot.ticks)
     else:
         is_whole = all(float(x).is_integer() for curve in plot.series.values() for x, _ in curve)
-        axes.xaxis.set_major_locator(MaxNLocator(8, integer=is_whole, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS, integer=is_whole, min_n_ticks=1))
     axes.set(xlabel=_wrapped(plot.x_axis, 55), ylabel=_wrapped(plot.y_axis, 32))
     axes.grid(axis="y")
     figure.set_figheight(3.5)

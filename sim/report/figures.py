@@ -122,7 +122,9 @@ def _win_chance(run: StoredRun, index: int, chart: ChartRecord, columns: list[Co
     numbers = [[name, f"{x:g}", f"{games:,}", words.percent(share)] for name, x, games, share in rows]
     return Figure(
         f"{chart.title}: {name.lower()} wins {' and '.join(ends)}",
-        Curves(dict(series), chart.unit, "Win share (%)", [(fair, "Fair share")]),
+        Curves(
+            dict(series), chart.unit[:1].upper() + chart.unit[1:], "Win share (%)", [(fair, "Fair share")]
+        ),
         Grid(["", f"{chart.unit}, from", "Games", "Win share"], numbers),
         "Values seen in too few games to draw are in the table." if len(drawn) < len(rows) else "",
     )

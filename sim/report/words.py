@@ -9,16 +9,18 @@ from sim.studies.summary import VariantSummary
 
 def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool = False) -> str:
     """`12.3% (12.1 to 12.5)`, with the digits that the interval supports."""
-    width = (estimate.high - estimate.low) * scale
-    if estimate.value == 0 and 0 < width < 0.01 and estimate.low == 0:
-        return f"0{unit} (0 to {estimate.high * scale:.1g})" if width >= 1e-4 else f"0{unit} (0 to 0.0001)"
-    decimals = 2 if not 0 < width < math.inf else min(4, max(0, 1 - math.floor(math.log10(width * 2))))
-    sign = "+" if signed else ""
-    value, low, high = (
-        f"{round(number * scale, decimals) + 0.0:{sign},.{decimals}f}".replace("-", "−")
-        for number in (estimate.value, estimate.low, estimate.high)
-    )
-    return f"{value}{unit} ({low} to {high})"
+    value, low, high = (number * scale for number in (estimate.value, estimate.low, estimate.high))
+    decimals = 2
+    if 0 < high - low < math.inf:
+        fewest = 1 if scale > 1 or high - low < 10 else 0
+        decimals = min(6, max(fewest, 1 - math.floor(math.log10((high - low) * 2))))
+
+    def text(number: float) -> str:
+        if number == 0:
+            return "0"
+        return f"{round(number, decimals) + 0.0:{'+' if signed else ''},.{decimals}f}".replace("-", "−")
+
+    return f"{text(value)}{unit} ({text(low)} to {text(high)})"
 
 
 def percent(estimate: Estimate) -> str:

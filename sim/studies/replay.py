@@ -71,9 +71,10 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.FAST)
         if len(frames) >= MAX_FRAMES and not state.ending:
             left_out += 1
             continue
-        event = f"Seat {before.seat + 1} takes action {action}."
+        deed = f"takes action {action}"
         if declared.describe_action:
-            event = _narrate(declared.describe_action, before, state, table.rules, action)
+            deed = _narrate(declared.describe_action, before, state, table.rules, action)
+        event = f"Seat {before.seat + 1} {deed}"
         frames.append(_frame(table, (f"({left_out:,} decisions are left out.) " if left_out else "") + event))
     if not all(np.array_equal(row[name], getattr(state, name), equal_nan=True) for name in row.dtype.names):
         raise PlayError(

@@ -76,7 +76,7 @@ def cards_text(count: int) -> str:
 
 
 def describe_action(before: State, after: State, rules: Rules, tactic: int) -> str:
-    lines = [f"Seat {before.seat + 1} will {_TACTIC_WORDS[Tactic(tactic)]}."]
+    lines = [f"will {_TACTIC_WORDS[Tactic(tactic)]}."]
     if after.length == before.length:
         return lines[0]
     lines.append(f"Round {after.length}: the target is the {symbol_name(after.target, rules.advanced)}.")
