@@ -1,0 +1,61 @@
+"""Reports and replays in Chromium: no console error, no network request, nothing wider than the screen."""
+
+import os
+import shutil
+
+import pytest
+
+import sim
+
+pytestmark = pytest.mark.extended
+
+AWKWARD = "<script>alert(1)</script> $x$ \"'"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
+def page(request):
+    from playwright.sync_api import sync_playwright
+
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert chromium, "Install Chromium, or name it in CHROMIUM."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        page = browser.new_page(viewport={"width": request.param, "height": 800})
+        faults = []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda sent: sent.url.startswith(("file:", "data:")) or faults.append(sent.url))
+        yield page
+        browser.close()
+    assert faults == []
+
+
+def assert_fits(page):
+    assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+
+
+@pytest.mark.parametrize("game", ["crystallized", "crazy_mix", "quix"])
+def test_a_report_leads_to_a_replay_that_steps_to_the_end(game, page, tmp_path):
+    run = sim.run(game, variants={AWKWARD: {"players": 3}}, games=300, seed=1, out=tmp_path / "run")
+    page.goto(run.report.as_uri())
+    assert AWKWARD in page.inner_text("main")
+    charts = page.eval_on_selector_all("figure img", "all => all.map(img => [img.naturalWidth, img.alt])")
+    assert len(charts) >= 6
+    assert all(width > 0 and len(alt) > 20 for width, alt in charts)
+    assert page.locator("figure details table").count() == len(charts)
+    assert_fits(page)
+
+    page.get_by_text("A typical game").click()
+    page.wait_for_selector("#picture polygon")
+    last = int(page.get_attribute("#step", "max"))
+    first_picture = page.inner_html("#picture")
+    page.click("#next")
+    assert page.inner_text("#counter") == f"Step 1 of {last}"
+    for _ in range(last - 1):
+        page.keyboard.press("ArrowRight")
+    assert page.inner_text("#counter") == f"Step {last} of {last}"
+    assert page.is_disabled("#next")
+    assert page.inner_html("#picture") != first_picture
+    assert_fits(page)

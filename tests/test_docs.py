@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import sim
+import sim.kit
+from scripts.parameter_tables import with_tables
+from sim.cli.main import COMMANDS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def read(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_tables_are_current_and_links_lead_somewhere(page):
+    text = read(page)
+    assert text == with_tables(text), "run `make docs`"
+    targets = re.findall(
+        r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"```.*?```|`[^`\n]*`", "", text, flags=re.DOTALL)
+    )
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_game_has_its_table():
+    tabled = {name for page in PAGES for name in re.findall(r"<!-- parameters:(\w+) -->", read(page))}
+    assert {game["name"] for game in sim.list_games().summary()["games"]} <= tabled
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in sim.__all__ if f"sim.{name}" not in read("docs/api.md")] == []
+    assert [name for name in COMMANDS if f"`{name}" not in read("docs/api.md")] == []
+    reference = read("docs/writing-a-game.md") + read("docs/writing-an-agent.md")
+    assert [name for name in sim.kit.__all__ if not re.search(rf"\b{name}\b", reference)] == []
