@@ -1,6 +1,7 @@
 """Stored runs: opening, comparing, and all that one can be asked."""
 
 import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -13,6 +14,8 @@ from sim.core.errors import InputError
 from sim.core.syntax import parse_count
 from sim.report import comparison, export, run_page
 from sim.report.page import Block, Command, Page, Section
+from sim.runs.folders import resume_command
+from sim.runs.manifest import REPORT, drafting
 from sim.runs.reproduce import command_for
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
@@ -30,17 +33,25 @@ class Run(Result):
     def __init__(self, stored: StoredRun, margin: float, code: Code = "none", mode: Mode = Mode.FAST) -> None:
         self._stored, self._margin, self._code, self._mode = stored, margin, code, mode
         self.folder = stored.folder
-        self.report = page if (page := stored.folder / "report.html").exists() else None
+        self.report = page if (page := stored.folder / REPORT).exists() else None
 
     def __repr__(self) -> str:
-        return f"<Run of {run_page.subtitle(self._stored)}, in {self.folder}>"
+        kind = "Partial run" if self.is_partial else "Run"
+        return f"<{kind} of {run_page.subtitle(self._stored)}, in {self.folder}>"
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the run was cut short, and `resume` has games left to play."""
+        return self._stored.is_partial
 
     def games(self, columns: Sequence[str] | None = None, variant: str | None = None) -> "pd.DataFrame":
         """A row for each game, in order of variant and game."""
         import pandas as pd
         import pyarrow as pa
 
-        stored = self._stored
+        stored, columns = self._stored, [columns] if isinstance(columns, str) else columns
+        if self.is_partial:
+            warnings.warn(f"The run is partial. To finish it: {resume_command(self.folder)}", stacklevel=2)
         indexes = range(len(stored.counts)) if variant is None else [stored.index_of(variant)]
         if not (tables := list(stored.tables(indexes, columns))):
             return pd.DataFrame(columns=columns or [column.name for column in stored.manifest.columns])
@@ -50,7 +61,7 @@ class Run(Result):
         """A row for each variant, as `evenhand export` writes it."""
         import pandas as pd
 
-        return pd.DataFrame(export.summary_rows(self._findings.variants, self._stored.is_partial))
+        return pd.DataFrame(export.summary_rows(self._stored, self._findings.variants))
 
     def seats(self) -> "pd.DataFrame":
         """A row for each seat of each variant, with its win share and interval."""
@@ -61,6 +72,7 @@ class Run(Result):
                 "variant": v.name,
                 "players": v.players,
                 "games": v.games,
+                "partial": self.is_partial,
                 "seat": s.seat,
                 "agent": s.agent,
                 "skill": s.skill,
@@ -74,7 +86,7 @@ class Run(Result):
         """Write report.html in the run folder, or a new file at `path`."""
         from sim.report.html import write_page
 
-        target = self.folder / "report.html" if path is None else new_file(path)
+        target = self.folder / REPORT if path is None else new_file(path)
         page = run_page.run_page(self._findings, target.parent, self._code, self._mode)
         self.report = write_page(page, target)
         return self.report
@@ -88,13 +100,15 @@ class Run(Result):
             if games:
                 export.write_games(self._stored, target, decimal_comma)
             else:
-                rows = export.summary_rows(self._findings.variants, self._stored.is_partial)
+                rows = export.summary_rows(self._stored, self._findings.variants)
                 export.write_summary(rows, target, decimal_comma)
 
         if path is None:
             return write(sys.stdout)
+        path = new_file(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
         # Excel reads UTF-8 only with a byte-order mark.
-        with new_file(path).open("x", encoding="utf-8-sig", newline="") as target:
+        with drafting(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as target:
             write(target)
 
     def replay(
@@ -179,7 +193,11 @@ def compare(*folders: str | Path, margin: float | None = None, report: str | Pat
 def finished(stored: StoredRun, margin: float, mode: Mode, report: bool, code: Code = "originals") -> Run:
     run = Run(stored, margin, code, mode)
     if report:
-        run.write_report()
+        try:
+            run.write_report()
+        except BaseException as error:
+            error.add_note(f"All games are stored in {stored.folder}; `evenhand report` writes their report.")
+            raise
     return run
 
 

@@ -6,19 +6,22 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from sim.api.answer import Result
-from sim.api.computing import Where, computing
+from sim.api.computing import Where, check_keywords, computing
 from sim.api.results import Run, finished
+from sim.core.errors import InputError
 from sim.core.game import Game
 from sim.core.parameters import Values
 from sim.core.variant import Names
 from sim.report import words
 from sim.report.page import Grid
+from sim.runs.compute import cores
 from sim.runs.experiment import choose_games
+from sim.runs.folders import require_free
 from sim.runs.manifest import Manifest
 from sim.runs.reproduce import setting_arguments
 from sim.runs.restore import Code
 from sim.runs.runner import StoppingRule, all_games, resume_run, start_run
-from sim.studies.duel import until_decided
+from sim.studies.duel import MAX_DEALS, until_decided
 from sim.studies.forecast import forecast
 from sim.studies.precision import until_precise
 from sim.studies.request import Request
@@ -49,6 +52,7 @@ def run(
     request = Request(
         game, players, agents, skills, skills_file, rules, variants, sweep, games, precision, seed
     )
+    check_keywords(where)
     experiment, margin = request.experiment(), check_margin(margin)
     arguments = None
     if len(experiment.variants) == 1 and not request.is_file:
@@ -63,12 +67,16 @@ def run(
 def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
     """Check all that `run` would play with these arguments, and estimate its time and disk."""
     where: Any = {key: arguments.pop(key) for key in Where.__annotations__ if key in arguments}
-    for unused in ("out", "report", "margin"):
-        arguments.pop(unused, None)
+    out, margin, _ = (arguments.pop(key, None) for key in ("out", "margin", "report"))
     experiment = Request(game, **arguments).experiment()
+    check_margin(margin)
+    require_free(out)
     with computing(where) as compute:
         compute.progress.begin("Timing a few games")
-        found = forecast(experiment, where.get("workers") or compute.backend.workers, compute.mode)
+        workers = int(where.get("workers") or compute.backend.workers)
+        found = forecast(
+            experiment, workers if where.get("scheduler") else min(workers, cores()), compute.mode
+        )
     shown = found.cells[:MOST_CELLS_SHOWN]
     rows = [
         [c.name, str(c.players), ", ".join(c.agents), f"{c.games:,}", words.duration(c.seconds)]
@@ -105,10 +113,8 @@ def resume(
 
 
 def _stopping_rule(manifest: Manifest) -> StoppingRule:
-    return (
-        until_precise
-        if "precision" in manifest.study
-        else until_decided
-        if "duel" in manifest.study
-        else all_games
-    )
+    if "duel" in manifest.study:
+        if manifest.games > MAX_DEALS:
+            raise InputError(f"A duel plays {MAX_DEALS:,} deals at most. Choose a lower --games.")
+        return until_decided
+    return until_precise if "precision" in manifest.study else all_games

@@ -14,6 +14,9 @@ def command(
     budget: Annotated[
         str | None, Option(metavar="TIME", help="Such as 90s, 10m or 2h; about 5m unless set.")
     ] = None,
+    games: Annotated[
+        str | None, Option(metavar="N", help="Games a variant, in place of a time: exactly repeatable.")
+    ] = None,
     players: options.Players = None,
     agents: Annotated[str | None, Option(metavar="A", help="The agent that stands for usual play.")] = None,
     skills: Annotated[str | None, Option(metavar="A", help="The skill that stands for usual play.")] = None,
@@ -32,6 +35,7 @@ def command(
         game,
         quick=quick,
         budget=budget,
+        games=games,
         players=players,
         agents=agents,
         skills=skills,

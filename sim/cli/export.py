@@ -1,5 +1,6 @@
 """`evenhand export`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,4 +22,7 @@ def command(
     margin: options.Margin = None,
 ) -> None:
     """Write a run's summary or games as CSV."""
-    sim.load(folder, margin=margin).export(out, games=games, decimal_comma=decimal_comma)
+    run = sim.load(folder, margin=margin)
+    if run.is_partial:
+        print("Warning: the run is partial. `evenhand resume` finishes it.", file=sys.stderr)
+    run.export(out, games=games, decimal_comma=decimal_comma)

@@ -6,11 +6,13 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
+from sim.cli.options import only_json
 from sim.core.errors import InputError
 
 COMMANDS = (
@@ -52,7 +54,10 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def guarded(**arguments: object) -> None:
         try:
-            command(**arguments)
+            with only_json() if arguments.get("as_json") else nullcontext():
+                command(**arguments)
+            # A closed pipe or a full disk shows only now, when the output is short.
+            sys.stdout.flush()
         except InputError as error:
             _leave(f"Error: {error}", error, 2)
         except KeyboardInterrupt as error:

@@ -2,8 +2,12 @@
 
 import json
 import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 from typer import Argument, Option
 
@@ -73,9 +77,23 @@ def where(
     }
 
 
+_JSON_OUTPUT: ContextVar[TextIO | None] = ContextVar("json_output", default=None)
+
+
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Send what a user's game prints to standard error, and keep standard output for `answer`."""
+    token = _JSON_OUTPUT.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _JSON_OUTPUT.reset(token)
+
+
 def answer(result: "Result", as_json: bool) -> None:
     if as_json:
-        print(json.dumps(_finite(result.summary()), indent=1))
+        print(json.dumps(_finite(result.summary()), indent=1), file=_JSON_OUTPUT.get())
     else:
         result.show()
 

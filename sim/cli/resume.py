@@ -18,8 +18,9 @@ def command(
     trust_code: options.TrustCode = False,
     as_json: options.Json = False,
     no_report: options.NoReport = False,
+    no_jit: options.NoJit = False,
 ) -> None:
     """Finish, repair or extend a run."""
-    where = options.where(threads, workers, scheduler)
+    where = options.where(threads, workers, scheduler, no_jit)
     run = sim.resume(folder, games=games, margin=margin, trust_code=trust_code, report=not no_report, **where)
     options.answer(run, as_json)

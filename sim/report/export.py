@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
+from functools import cache
 from typing import Any, TextIO
 
 from sim.analysis.estimates import Estimate
@@ -13,12 +14,20 @@ from sim.studies.summary import VariantSummary
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
-def summary_rows(variants: Sequence[VariantSummary], is_partial: bool) -> list[dict[str, Any]]:
-    """A row for each variant; an estimate takes three columns."""
-    rows = []
+def summary_rows(run: StoredRun, variants: Sequence[VariantSummary]) -> list[dict[str, Any]]:
+    """A row for each variant, also one with no games yet; an estimate takes three columns."""
+    rows: dict[str, dict[str, Any]] = {
+        record.name: {
+            "variant": record.name,
+            "players": record.players,
+            "games": 0,
+            "partial": run.is_partial,
+        }
+        for record in run.manifest.variants
+    }
     for variant in variants:
-        row: dict[str, Any] = {"variant": variant.name, "players": variant.players, "games": variant.games}
-        row |= {"partial": is_partial, "rank": variant.rank, "verdict": variant.verdict}
+        row = rows[variant.name]
+        row |= {"games": variant.games, "rank": variant.rank, "verdict": variant.verdict}
         for name in ("gap", "length", "ties", "stalls"):
             row |= spread(name, getattr(variant, name))
         for seat in variant.seats:
@@ -30,8 +39,7 @@ def summary_rows(variants: Sequence[VariantSummary], is_partial: bool) -> list[d
             for field in fields(change):
                 if isinstance(estimate := getattr(change, field.name), Estimate):
                     row |= spread(f"{field.name}_change", estimate)
-        rows.append(row)
-    return rows
+    return list(rows.values())
 
 
 def spread(name: str, estimate: Estimate) -> dict[str, float]:
@@ -44,21 +52,30 @@ def write_summary(rows: Sequence[dict[str, Any]], target: TextIO, decimal_comma:
 
 
 def write_games(run: StoredRun, target: TextIO, decimal_comma: bool) -> None:
+    """A partial run has one more column, since the file may travel without the warning."""
+
     def rows() -> Iterator[Sequence[Any]]:
-        yield [column.name for column in run.manifest.columns]
+        yield [column.name for column in run.manifest.columns] + ["partial"] * run.is_partial
         for table in run.tables(range(len(run.counts))):
-            yield from zip(*(column.to_pylist() for column in table.columns), strict=True)
+            columns = [column.to_pylist() for column in table.columns]
+            yield from zip(*columns, *[[True] * table.num_rows] * run.is_partial, strict=True)
 
     _write(rows(), target, decimal_comma)
 
 
 def _write(rows: Iterable[Sequence[Any]], target: TextIO, decimal_comma: bool) -> None:
+    @cache
+    def inert(text: str) -> str:
+        text = "".join(character if character.isprintable() else " " for character in text)
+        # A spreadsheet set to another delimiter than ours would split the text there.
+        return other.join(
+            f"'{p}" if p.lstrip(' "').startswith(FORMULA_STARTS) else p for p in text.split(other)
+        )
+
     def cell(value: Any) -> Any:
         if isinstance(value, str):
-            # A spreadsheet set to another delimiter than ours would split the text there.
-            pieces = value.replace("\t", " ").split(other)
-            return other.join(f"'{p}" if p.lstrip(' "\r\n').startswith(FORMULA_STARTS) else p for p in pieces)
-        return repr(value).replace(".", ",") if decimal_comma and isinstance(value, float) else value
+            return inert(value)
+        return str(value).replace(".", ",") if decimal_comma and isinstance(value, float) else value
 
     delimiter, other = (";", ",") if decimal_comma else (",", ";")
     csv.writer(target, delimiter=delimiter, lineterminator="\n").writerows(map(cell, row) for row in rows)

@@ -15,7 +15,8 @@ from typing import Any
 
 from sim.core.engine import Mode
 from sim.core.errors import InputError, missing_extra
-from sim.core.registry import find_game, source_of
+from sim.core.game import Game
+from sim.core.registry import find_game, game_names, source_of
 from sim.runs.compute import Played, Work, in_window
 from sim.runs.manifest import Manifest, PartRecord
 from sim.runs.parts import Job, play_part
@@ -51,13 +52,13 @@ class Cluster:
             self._workers = max(1, sum(self._client.nthreads().values()))
         return self._workers
 
-    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
-        game = work.job.variants[0].game
-        if source_of(game) is None and find_game(game.name) is not game:
+    def accept(self, game: Game) -> None:
+        if source_of(game) is None and (game.name not in game_names() or find_game(game.name) is not game):
             raise InputError(
                 "Workers can be sent a game's file, but not a Game object. Give the file's path."
             )
 
+    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
         def submit(part: PartRecord) -> Future[bytes]:
             indexes = sorted({index for index, _, _ in part.segments})
             variants = [work.manifest.variants[index] for index in indexes]

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from sim.core.engine import Mode
 from sim.core.errors import InputError
+from sim.core.game import Game
 from sim.core.syntax import parse_count
 from sim.runs.manifest import Manifest, PartRecord
 from sim.runs.parts import Job, play_part
@@ -32,6 +33,9 @@ class Work:
 class Backend(Protocol):
     @property
     def workers(self) -> int: ...
+
+    def accept(self, game: Game) -> None:
+        """Refuse a game that cannot be played here."""
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
         """Each part with its parquet, in any order."""
@@ -57,7 +61,7 @@ def open_compute(
     mode, progress = Mode.FAST if jit else Mode.PYTHON, progress or Progress()
     if workers is None and scheduler is None:
         count = (
-            (_cores() if jit else 1) if threads is None else parse_count(threads, "threads", 1, MAX_WORKERS)
+            (cores() if jit else 1) if threads is None else parse_count(threads, "threads", 1, MAX_WORKERS)
         )
         yield Compute(Threads(count) if jit or count > 1 else ThisThread(), mode, progress)
         return
@@ -68,7 +72,7 @@ def open_compute(
         yield Compute(backend, mode, progress)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -76,6 +80,9 @@ class ThisThread:
     """For a debugger, which then stops in the thread that the user started."""
 
     workers = 1
+
+    def accept(self, game: Game) -> None:
+        pass
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
         return ((part, play_part(work.job, part, progress.advance)) for part in parts)
@@ -88,6 +95,9 @@ class _AbandonedError(Exception):
 @dataclass
 class Threads:
     workers: int
+
+    def accept(self, game: Game) -> None:
+        pass
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
         abandoned = threading.Event()

@@ -55,7 +55,7 @@ class Copies:
         folder = hashlib.sha256(repr(source.files).encode()).hexdigest()[:12]
         records = []
         for name, content in source.files.items():
-            path = f"files/{folder}/{re.sub(r'^[.]|:', '_', name)}"
+            path = f"files/{folder}/" + re.sub(r"^\.|[:\\]", "_", name)
             self.contents[path] = content
             origin = str(source.path.parent / name)
             records.append(FileRecord(path=path, origin=origin, sha256=hashlib.sha256(content).hexdigest()))
@@ -88,7 +88,8 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         games=experiment.games,
         variants=variants,
         study=experiment.study,
-        arguments=arguments,
+        # The user's files may be edited or moved, so a plain run is repeated from the folder's copies.
+        arguments=None if arguments and arguments[0] == "run" and copies.contents else arguments,
         data_files=list(copies.data_files.values()),
         columns=describe_columns(experiment.variants),
         libraries={"python": platform.python_version(), **libraries},

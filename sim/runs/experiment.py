@@ -2,11 +2,14 @@
 
 import itertools
 import math
+import re
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from sim.core.errors import InputError
 from sim.core.files import UserFile
@@ -21,6 +24,17 @@ BASELINE = "base"
 MAX_VARIANTS = 10_000
 MAX_GAMES = 10**10
 MAX_SEED = 2**63 - 1
+MAX_NAME = 500
+# Two hundred thousand in much of the world, and two hundred to Python.
+DOTTED_THOUSANDS = r"(?<![\w.])[1-9]\d{0,2}\.000(?![\w.])"
+
+
+class VariantError(InputError):
+    """The refusal of one variant, with what a reader of files needs to find its line."""
+
+    def __init__(self, name: str, changes: Values, cause: str) -> None:
+        super().__init__(f"In variant {name!r}: {cause}")
+        self.name, self.changes, self.cause = name, changes, cause
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,9 @@ class Setting:
         return replace(self, rules=rules, agents=agents, skills=skills)
 
     def variant(self, name: str = BASELINE, replica: int = 0) -> Variant:
+        for key, names in (("agents", self.agents), ("skills", self.skills)):
+            if not isinstance(names, str | Sequence | None):
+                raise InputError(f"{key} must be a name or a list of names, not {names!r:.200}.")
         return make_variant(
             self.game,
             self.rules,
@@ -105,6 +122,8 @@ def check_variant_count(count: int) -> None:
 
 
 def choose_games(games: object, default: int) -> int:
+    if isinstance(games, str) and re.search(DOTTED_THOUSANDS, games):
+        raise InputError(f"games is ambiguous as {games!r:.80}. Write a thousand as 1000, 1_000 or 1e3.")
     return default if games is None else parse_count(games, "games", 1, MAX_GAMES)
 
 
@@ -116,19 +135,20 @@ def expand(
     setting: Setting, named: Mapping[str, Values], sweep: Mapping[str, Sequence[Any]]
 ) -> tuple[tuple[Variant, ...], dict[str, Any]]:
     """The baseline, the named variants and the sweep's cells, all checked; and the sweep's grid."""
+    sweep = {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in sweep.items()}
     for key, values in sweep.items():
         if not isinstance(values, list | tuple | range) or not values:
             raise InputError(f"The sweep of {key} needs a list of values, such as [2, 3, 4].")
     check_variant_count(1 + len(named) + (math.prod(map(len, sweep.values())) if sweep else 0))
     cells = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values()) if values]
     listed = [*named.items(), *((describe_changes(cell), cell) for cell in cells)]
-    _check_names(name for name, _ in listed)
-    variants = [setting.variant()]
+    variants, taken = [setting.variant()], {BASELINE}
     for name, changes in listed:
         try:
+            _take_name(name, taken)
             variants.append(setting.changed(changes).variant(name))
         except InputError as error:
-            raise InputError(f"In variant {name!r}: {error}") from None
+            raise VariantError(name, changes, str(error)) from None
     axes = [[key, [format_value(value) for value in values]] for key, values in sweep.items()]
     grid = {"sweep": {"axes": axes, "cells": [describe_changes(cell) for cell in cells]}} if sweep else {}
     return tuple(variants), grid
@@ -138,11 +158,10 @@ def describe_changes(changes: Values) -> str:
     return ", ".join(f"{key}={format_value(value)}" for key, value in changes.items())
 
 
-def _check_names(names: Iterable[str]) -> None:
-    seen = {BASELINE}
-    for name in names:
-        if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 500:
-            raise InputError(f"A variant's name must be 1 to 500 printable characters, not {name!r:.80}.")
-        if name in seen:
-            raise InputError(f"Two variants are called {name!r}. Rename one, or drop the repeated value.")
-        seen.add(name)
+def _take_name(name: str, taken: set[str]) -> None:
+    if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > MAX_NAME:
+        raise InputError(f"a variant's name must be 1 to {MAX_NAME} printable characters.")
+    if name in taken:
+        owner = "the baseline" if name == BASELINE else "another variant"
+        raise InputError(f"{owner} has that name. Rename it, or drop the repeated value.")
+    taken.add(name)

@@ -1,14 +1,17 @@
 """Experiment files: TOML that describes a baseline and its variants."""
 
+import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from sim.core.errors import InputError, unknown
+from sim.core.errors import unknown
 from sim.core.files import UserFile
 from sim.core.game import Game
+from sim.core.parameters import Whole
 from sim.core.toml_files import Document, read_toml
+from sim.runs.experiment import DOTTED_THOUSANDS
 
 FORMAT_VERSION = 1
 LINE_UP_KEYS = ("players", "agents", "skills")
@@ -28,7 +31,7 @@ class ExperimentFile(BaseModel):
     precision: float | None = None
     rules: dict[str, Any] = {}
     variants: dict[str, dict[str, Any]] = {}
-    sweep: dict[str, list[Any]] = {}
+    sweep: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
 
 
 _EXPECTED = {
@@ -54,6 +57,7 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
             raise document.error([key], f"{refusal} Rule values go under [rules].")
     if "game" not in data:
         raise document.error([], 'Name the game at the top, as in: game = "pig".')
+    _refuse_dotted_thousands(document, ["games"], data.get("games"))
     try:
         return ExperimentFile.model_validate(data), document
     except ValidationError as error:
@@ -67,6 +71,7 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
 def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> ExperimentFile:
     """Once the game is known: its keys in their declared case, and the line of any that it lacks."""
     known = [*LINE_UP_KEYS, *(parameter.name for parameter in game.parameters)]
+    whole = {parameter.name for parameter in game.parameters if isinstance(parameter, Whole)}
 
     def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
         table = _fold_keys(document, table, known, place)
@@ -74,9 +79,13 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
             if key not in known:
                 is_misplaced = key.casefold() in ExperimentFile.model_fields
                 hint = f" {key} belongs at the top, before any [table]." if is_misplaced else ""
+                if key.casefold() == "rules":
+                    hint = f" Write the rule values directly under [{'.'.join(place)}]."
                 raise document.error(
                     [*place, key], f"{unknown('rule', key, known, f'for {game.name}')}{hint}"
                 )
+            if key in whole:
+                _refuse_dotted_thousands(document, [*place, key], table[key])
         return table
 
     rules = matched(file.rules, ["rules"])
@@ -89,19 +98,12 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
     return file.model_copy(update={**line_up, "rules": rules, "variants": variants, "sweep": sweep})
 
 
-def locate(error: InputError, file: ExperimentFile, document: Document) -> InputError:
-    """The refusal of a value, with the file and the likeliest line."""
-    message = str(error)
-    tables: list[tuple[list[str], Any]] = [(["rules"], file.rules), ([], file.model_fields_set)]
-    if message.startswith("In variant"):
-        named = [name for name in file.variants if message.startswith(f"In variant {name!r}")]
-        tables = [(["variants", named[0]], file.variants[named[0]])] if named else [(["sweep"], file.sweep)]
-    cause = message.split("': ", 1)[-1]
-    for place, keys in tables:
-        for key in sorted(keys, key=len, reverse=True):
-            if key.removesuffix("s") in cause and key != "game":
-                return document.error([*place, key], message)
-    return document.error(tables[0][0] if len(tables) == 1 else [], message)
+def _refuse_dotted_thousands(document: Document, place: list[str], value: Any) -> None:
+    has_point = any(isinstance(item, float) for item in (value if isinstance(value, list) else [value]))
+    if has_point and (number := document.line_of(place)):
+        line = document.text.split("\n")[number - 1].partition("#")[0]
+        if found := re.search(DOTTED_THOUSANDS, line):
+            raise document.error(place, f"{found[0]} is ambiguous. Write a thousand as 1000 or 1_000.")
 
 
 def _fold_keys(

@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -16,12 +17,16 @@ RESULTS = Path("results")
 LOCK = ".lock"
 
 
+def resume_command(folder: Path) -> str:
+    return shlex.join(["evenhand", "resume", folder.as_posix()])
+
+
 def require_free(out: str | Path | None) -> None:
     """Refuse, before any work is done, a folder that cannot take the results."""
     folder = RESULTS if out is None else Path(out)
     if out is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        resume = f", or continue it with: evenhand resume {folder}" if (folder / "run.json").exists() else ""
-        raise InputError(f"{folder} already holds something, which stays. Choose a new --out{resume}.")
+        resume = f", or continue it with: {resume_command(folder)}" if (folder / "run.json").exists() else "."
+        raise InputError(f"{folder} already holds something, which stays. Choose a new --out{resume}")
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise InputError(f"Cannot write in {existing}. Choose another folder with --out.")
@@ -54,6 +59,8 @@ def claim_folder(out: str | Path | None, stem: str, inner: str) -> Path:
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """The system frees the lock when its process ends, however it ends."""
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write in {folder}. Copy the run to a folder of your own, and resume that.")
     lock = FileLock(folder / LOCK)
     try:
         lock.acquire(blocking=False)

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,6 +14,7 @@ from sim.core.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
+REPORT = "report.html"
 
 # These reach queries and the file system, so a run from a stranger may hold nothing else.
 ColumnName = Annotated[str, StringConstraints(pattern=r"^\w{1,200}$")]
@@ -136,16 +139,23 @@ class Manifest(BaseModel):
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
     """The file appears whole or not at all. Readers of parquet skip the draft, for its leading dot."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        draft.write_bytes(content)
+        yield draft
         os.replace(draft, path)
     except OSError as error:
         error.filename, error.filename2 = str(path), None
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -182,10 +192,18 @@ def read_manifest(folder: Path) -> Manifest:
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise InputError(f"{path} is damaged at {place}. {restore}") from None
-    indexes = [variant for part in manifest.parts for variant, _, _ in part.segments]
-    if not manifest.variants or not all(0 <= index < len(manifest.variants) for index in indexes):
-        raise InputError(f"{path} is damaged: its parts name variants that it lacks. {restore}")
+    if not manifest.variants or not _has_each_game_once(manifest):
+        raise InputError(f"{path} is damaged: its parts do not hold each variant's games once. {restore}")
     return manifest
+
+
+def _has_each_game_once(manifest: Manifest) -> bool:
+    reached = dict.fromkeys(range(len(manifest.variants)), 0)
+    for index, start, stop in sorted(segment for part in manifest.parts for segment in part.segments):
+        if reached.get(index) != start or stop <= start:
+            return False
+        reached[index] = stop
+    return len({part.name for part in manifest.parts if part.segments}) == len(manifest.parts)
 
 
 def _checksum(data: dict[str, Any]) -> str:

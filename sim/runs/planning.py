@@ -21,6 +21,8 @@ MAX_PART_ROWS = 131_072
 PARTS_A_WORKER = 16
 SHORTEST_PART_SECONDS = 0.05
 LONGEST_PART_SECONDS = 20.0
+# The plan is held in memory and in run.json, so a run of weeks gets longer parts instead.
+MOST_TIMED_PARTS = 20_000
 
 
 def seconds_a_game(variant: Variant, mode: Mode, seconds: float = 0.002, first: int = 0) -> float:
@@ -60,6 +62,7 @@ def plan_parts(
 ) -> list[PartRecord]:
     total = sum((stop - start) * costs[index] for index, start, stop in wanted)
     seconds = min(max(total / (workers * PARTS_A_WORKER), SHORTEST_PART_SECONDS), LONGEST_PART_SECONDS)
+    seconds = max(seconds, total / MOST_TIMED_PARTS)
     most_rows = max(1, min(MAX_PART_ROWS, MAX_PART_BYTES // row_bytes))
     parts: list[list[Segment]] = []
     room = 0.0

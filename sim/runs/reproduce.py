@@ -8,10 +8,11 @@ import tomli_w
 
 from sim.core.files import UserFile
 from sim.core.registry import source_of
-from sim.core.syntax import format_value
+from sim.core.syntax import format_named, format_value, parse_named
 from sim.runs.experiment import Setting
+from sim.runs.experiment_file import LINE_UP_KEYS
 from sim.runs.manifest import AgentRecord, Manifest, VariantRecord
-from sim.runs.restore import agent_text, with_paths
+from sim.runs.restore import name_and_options, with_paths
 
 EXPERIMENT_FILE = "experiment.toml"
 
@@ -41,13 +42,13 @@ def experiment_text(manifest: Manifest, skills_file: str | None, variants: list[
     base, *others = (_as_changes(variant) for variant in variants)
     game = manifest.game
     document: dict[str, Any] = {"game": game.code[0].path if game.code else game.name}
-    document |= {key: base[key] for key in ("players", "agents", "skills") if key in base}
+    document |= {key: base[key] for key in LINE_UP_KEYS if key in base}
     document |= {"games": manifest.games, "seed": manifest.seed}
     if skills_file:
         document["skills_file"] = skills_file
     if "precision" in manifest.study:
         document["precision"] = manifest.study["precision"]
-    document["rules"] = {key: value for key, value in base.items() if key not in document}
+    document["rules"] = {key: value for key, value in base.items() if key not in LINE_UP_KEYS}
     if others:
         document["variants"] = {
             variant.name: {key: value for key, value in changes.items() if value != base[key]}
@@ -65,8 +66,11 @@ def _as_changes(variant: VariantRecord) -> dict[str, Any]:
 
 
 def _agent_name(agent: AgentRecord) -> str:
-    spelt_out = agent_text(agent, str)
-    return spelt_out if "files/" in spelt_out else agent.label
+    """As the user wrote it, so that the rows name it alike, but with the run's copies for files."""
+    name, spelt_out = name_and_options(agent, str)
+    _, written = parse_named("agent" + agent.label.removeprefix(agent.name))
+    copies = {key: value for key, value in spelt_out.items() if str(value).startswith("files/")}
+    return format_named(name, written | copies)
 
 
 def _short(path: Path) -> str:

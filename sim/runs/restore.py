@@ -52,24 +52,18 @@ def code_files(manifest: Manifest, variants: Sequence[VariantRecord]) -> list[li
     return list({files[0].path: files for files in groups if files}.values())
 
 
-def agent_text(agent: AgentRecord, path_of: Callable[[str], str]) -> str:
+def name_and_options(agent: AgentRecord, path_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
     """The agent as `--agents` takes it, with every option spelt out."""
-    return format_named(*_name_and_options(agent, path_of))
-
-
-def _name_and_options(agent: AgentRecord, path_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
-    options = with_paths(agent.options, path_of=str)
+    options = with_paths(agent.options)
     for option, other in agent.consulted.items():
-        options[option], passed = _name_and_options(other, path_of)
+        options[option], passed = name_and_options(other, path_of)
         options |= {f"{option}.{key}": value for key, value in passed.items()}
     return (path_of(agent.code[0].path) if agent.code else agent.name), options
 
 
-def with_paths(values: Values, path_of: Callable[[str], Any] = str) -> dict[str, Any]:
+def with_paths(values: Values) -> dict[str, Any]:
     """Stored values, with each data file as its path in the run folder."""
-    return {
-        key: path_of(v["file"]) if isinstance(v, dict) and "file" in v else v for key, v in values.items()
-    }
+    return {key: v["file"] if isinstance(v, dict) and "file" in v else v for key, v in values.items()}
 
 
 def _with_consulted(agent: AgentRecord) -> Iterator[AgentRecord]:
@@ -79,7 +73,7 @@ def _with_consulted(agent: AgentRecord) -> Iterator[AgentRecord]:
 
 
 def _variant(game: Game, record: VariantRecord, folder: Path, path_of: Callable[[str], str]) -> Variant:
-    agents = [agent_text(agent, path_of) for agent in record.agents]
+    agents = [format_named(*name_and_options(agent, path_of)) for agent in record.agents]
     rules = with_paths(record.rules)
     variant = make_variant(
         game, rules, agents=agents, name=record.name, replica=record.replica, folder=folder
@@ -100,7 +94,7 @@ def _as_stored(player: Player, record: AgentRecord) -> Player:
 
 def _locate_code(file: FileRecord, folder: Path, code: Code) -> Path:
     path = folder / file.path if code == "copies" else Path(file.origin)
-    is_elsewhere = path.is_file() and not path.resolve().is_relative_to(folder)
+    is_elsewhere = path.is_absolute() and path.is_file() and not path.resolve().is_relative_to(folder)
     if code == "none" or (code == "originals" and not is_elsewhere):
         raise InputError(
             f"The run was played with the code in {file.origin}, which is not there now. "

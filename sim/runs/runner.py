@@ -1,6 +1,7 @@
 """Starts, continues and extends runs."""
 
 import hashlib
+import shutil
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -9,10 +10,10 @@ from sim.core.errors import InputError
 from sim.core.layout import layout_of
 from sim.core.variant import Variant
 from sim.runs.compute import Compute, Work
-from sim.runs.describe import describe_experiment
+from sim.runs.describe import Copies, describe_experiment
 from sim.runs.experiment import Experiment, check_total_games
-from sim.runs.folders import claim_folder, require_free, sole_writer
-from sim.runs.manifest import Manifest, read_manifest, write_manifest, write_whole
+from sim.runs.folders import LOCK, claim_folder, require_free, resume_command, sole_writer
+from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest, write_whole
 from sim.runs.parts import Job, play_segments
 from sim.runs.planning import costs_of, plan_parts, rehearse
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
@@ -40,18 +41,29 @@ def start_run(
     # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
     costs = _prepare(experiment.variants, compute)
     folder = claim_folder(out, manifest.game.name, GAMES)
-    with sole_writer(folder):
-        for name, content in copies.contents.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write_whole(folder / name, content)
-        if arguments is None:
-            skills_file = experiment.setting.skills_file
-            text = experiment_text(
-                manifest, copies.add_data(skills_file) if skills_file else None, manifest.variants
-            )
-            write_whole(folder / EXPERIMENT_FILE, text.encode())
-        work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents)
-        return _play(folder, work, costs, compute, rule)
+    try:
+        with sole_writer(folder):
+            _furnish(folder, experiment, manifest, copies)
+            work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents)
+            return _play(folder, work, costs, compute, rule)
+    except BaseException:
+        # Without its manifest the folder could be neither resumed nor used again.
+        if not (folder / MANIFEST).exists():
+            for name in (GAMES, "files"):
+                shutil.rmtree(folder / name, ignore_errors=True)
+            for name in (EXPERIMENT_FILE, LOCK):
+                (folder / name).unlink(missing_ok=True)
+        raise
+
+
+def _furnish(folder: Path, experiment: Experiment, manifest: Manifest, copies: Copies) -> None:
+    for name, content in copies.contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(folder / name, content)
+    if manifest.arguments is None:
+        skills = experiment.setting.skills_file
+        text = experiment_text(manifest, copies.add_data(skills) if skills else None, manifest.variants)
+        write_whole(folder / EXPERIMENT_FILE, text.encode())
 
 
 def resume_run(
@@ -71,6 +83,7 @@ def resume_run(
             )
         manifest.games = games or manifest.games
         check_total_games(manifest.games * len(manifest.variants))
+        rule = rule_for(manifest)
         require_unchanged_data(manifest)
         variants = restore_variants(manifest, folder, range(len(manifest.variants)), code)
         costs = _prepare(variants, compute)
@@ -82,14 +95,14 @@ def resume_run(
             if part.name not in whole_names:
                 part.sha256 = None
         (folder / GAMES).mkdir(exist_ok=True)
-        for draft in (folder / GAMES).glob(".part-*.tmp"):
+        for draft in [*folder.glob(".run.json.*.tmp"), *(folder / GAMES).glob(".part-*.tmp")]:
             draft.unlink()
         records = [
             *manifest.data_files,
             *(f for files in code_files(manifest, manifest.variants) for f in files),
         ]
         files = {file.path: (folder / file.path).read_bytes() for file in records}
-        return _play(folder, Work(job, manifest, files), costs, compute, rule_for(manifest))
+        return _play(folder, Work(job, manifest, files), costs, compute, rule)
 
 
 def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> Job:
@@ -97,6 +110,7 @@ def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -
 
 
 def _prepare(variants: Sequence[Variant], compute: Compute) -> list[float]:
+    compute.backend.accept(variants[0].game)
     compute.progress.begin(f"Preparing {variants[0].game.name} (compiled once a machine)")
     rehearse(variants[0])
     costs = costs_of(variants, compute.mode)
@@ -114,6 +128,8 @@ def _play(
     try:
         while True:
             if missing := [part for part in manifest.parts if part.sha256 is None]:
+                # A report of fewer games would pass for this run's.
+                (folder / REPORT).unlink(missing_ok=True)
                 write_manifest(folder, manifest)
                 compute.progress.begin(f"Playing {manifest.game.name}", sum(part.rows for part in missing))
                 with closing(compute.backend.play(work, missing, compute.progress)) as played:
@@ -132,7 +148,8 @@ def _play(
         # On a full disk this fails too, and the manifest that is there already says "partial".
         with suppress(OSError):
             write_manifest(folder, manifest)
-        error.add_note(f"The finished games are kept. To continue: evenhand resume {folder}")
+        if (folder / MANIFEST).exists():
+            error.add_note(f"The finished games are kept. To continue: {resume_command(folder)}")
         raise
     manifest.status = "complete"
     write_manifest(folder, manifest)
@@ -145,10 +162,9 @@ def _require_same_games(run: StoredRun, job: Job, costs: Sequence[float]) -> Non
         index, start, stop = part.segments[0]
         count = min(stop - start, max(1, min(200, int(0.2 / costs[index]))))
         stored = next(StoredRun(run.folder, run.manifest, [part]).tables([index])).slice(0, count)
-        if (
-            play_segments(job, [(index, start, start + count)], lambda _: None).to_pylist()
-            != stored.to_pylist()
-        ):
+        again = play_segments(job, [(index, start, start + count)], lambda _: None)
+        # As text, since NaN differs from itself.
+        if repr(again.to_pylist()) != repr(stored.to_pylist()):
             raise InputError(
                 "Games played now differ from the stored ones: the game, an agent or a file that they read "
                 "has changed. Put it back, or start a new run."

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim.core.errors import InputError, unknown
+from sim.runs.folders import resume_command
 from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, read_manifest
 from sim.runs.parts import PART_KEY, part_stamp
 
@@ -114,7 +115,7 @@ def open_run(folder: str | Path) -> StoredRun:
     if faults:
         more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
         raise InputError(
-            f"The run is damaged: {faults[0]}{more}. To play them again: evenhand resume {folder}"
+            f"The run is damaged: {faults[0]}{more}. To play them again: {resume_command(folder)}"
         )
     return StoredRun(folder, manifest, whole)
 

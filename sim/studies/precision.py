@@ -23,12 +23,11 @@ def games_at_worst(precision: float) -> int:
 
 
 def until_precise(run: StoredRun) -> list[int]:
-    most, precision = run.manifest.games, run.manifest.study["precision"]
-    if not any(run.counts):
-        return [min(most, FIRST_GAMES, games_at_worst(precision))] * len(run.counts)
-    outcomes = read_outcomes(run)
-    # A small sample's variance is rough, so no step is more than twentyfold.
-    return [
-        min(most, 20 * count, games_for_precision(outcomes[index].wins, precision))
-        for index, count in enumerate(run.counts)
-    ]
+    """Each variant's next look is noted in the run, so that a higher --games later changes no look."""
+    study, precision = run.manifest.study, run.manifest.study["precision"]
+    looks = study.setdefault("next_look", [min(FIRST_GAMES, games_at_worst(precision))] * len(run.counts))
+    if due := [index for index, count in enumerate(run.counts) if count >= looks[index]]:
+        for index, outcomes in read_outcomes(run, due).items():
+            # A small sample's variance is rough, so no step is more than twentyfold.
+            looks[index] = min(20 * run.counts[index], games_for_precision(outcomes.wins, precision))
+    return [min(run.manifest.games, look) for look in looks]

@@ -1,6 +1,6 @@
 """From what a user asked for, in arguments or in an experiment file, to a checked experiment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,13 @@ from sim.core.game import Game
 from sim.core.parameters import DataFile, Values
 from sim.core.registry import find_game
 from sim.core.syntax import format_named, parse_named, split_list
+from sim.core.toml_files import Document
 from sim.core.variant import Names
-from sim.runs.experiment import Experiment, choose_games, choose_seed, expand, make_setting
-from sim.runs.experiment_file import locate, match_rule_keys, read_experiment
+from sim.runs.experiment import Experiment, VariantError, choose_games, choose_seed, expand, make_setting
+from sim.runs.experiment_file import LINE_UP_KEYS, match_rule_keys, read_experiment
 from sim.studies.precision import check_precision, games_at_worst
+
+_OWN_KEYS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed")
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,14 @@ class Request:
         rules = _from_here(game, self.rules or {})
         players = self.players if self.players is not None else None if "players" in rules else file.players
         # A value set on the command line also ends the file's sweep of it.
-        fixed = {*rules, *(key for key in ("players", "agents", "skills") if getattr(self, key) is not None)}
+        fixed = {*rules, *(key for key in LINE_UP_KEYS if getattr(self, key) is not None)}
         sweep = {key: values for key, values in file.sweep.items() if key not in fixed}
+        if "agents" in sweep:
+            sweep["agents"] = [_with_slashes(names) for names in sweep["agents"]]
+        variants = {
+            name: {key: _with_slashes(value) if key == "agents" else value for key, value in changes.items()}
+            for name, changes in file.variants.items()
+        }
         for key, values in (self.sweep or {}).items():
             sweep[key] = [_from_here(game, {key: value})[key] for value in values]
         skills_file = file.skills_file and file.skills_file.replace("\\", "/")
@@ -67,11 +76,11 @@ class Request:
             self,
             game=game,
             players=players,
-            agents=_agents_from_here(self.agents) if self.agents else file.agents,
+            agents=_agents_from_here(self.agents) if self.agents else _with_slashes(file.agents),
             skills=self.skills or file.skills,
             skills_file=Path(self.skills_file).absolute() if self.skills_file else skills_file,
             rules=file.rules | rules,
-            variants=file.variants
+            variants=variants
             | {name: _from_here(game, changes) for name, changes in (self.variants or {}).items()},
             sweep=sweep,
             games=file.games if self.games is None else self.games,
@@ -81,11 +90,57 @@ class Request:
         try:
             return merged._checked(path.parent)
         except InputError as error:
-            overridden = {*fixed, *(self.sweep or {})}
-            overridden |= {key for key in ("games", "seed", "precision") if getattr(self, key) is not None}
-            if any(key.removesuffix("s") in str(error) for key in overridden):
-                raise
-            raise locate(error, file, document) from None
+            raise self._located(error, merged, document, path.parent) from None
+
+    def _located(self, error: InputError, merged: "Request", document: Document, folder: Path) -> InputError:
+        """The refusal with the file's line, unless an argument is at fault."""
+        baseline = replace(merged, variants=None, sweep=None)
+        place: list[str]
+        if isinstance(error, VariantError):
+            setting = baseline._checked(folder).setting
+            key = _culprit(error.changes, error.cause, lambda rest: setting.changed(rest).variant())
+            is_named = error.name in (merged.variants or {})
+            is_argument = error.name in (self.variants or {}) if is_named else key in (self.sweep or {})
+            place = [*(["variants", error.name] if is_named else ["sweep"]), *([key] if key else [])]
+            return error if is_argument else document.error(place, str(error))
+
+        def attempt(rest: Values) -> None:
+            rules = {key: value for key, value in (merged.rules or {}).items() if key in rest}
+            dropped: Any = {key: None for key in _OWN_KEYS if key not in rest}
+            replace(baseline, rules=rules, **dropped)._checked(folder)
+
+        key = _culprit(merged._given(), str(error), attempt)
+        if key in self._given():
+            return error
+        place = [] if key is None else [key] if document.line_of([key]) else ["rules", key]
+        return document.error(place, str(error))
+
+    def _given(self) -> dict[str, Any]:
+        own = {key: getattr(self, key) for key in _OWN_KEYS if getattr(self, key) is not None}
+        return {**(self.rules or {}), **own}
+
+
+def _culprit(values: Values, refusal: str, attempt: Callable[[Values], object]) -> str | None:
+    """The key without which the refusal is another, or none. Those that it names first are tried first."""
+
+    def is_refused(rest: Values) -> bool:
+        try:
+            attempt(rest)
+        except InputError as error:
+            return str(error) == refusal
+        return False
+
+    if not is_refused(values):
+        return None
+    suspects = sorted(values, key=lambda key: (refusal + key).index(key.removesuffix("s")))
+    return next((key for key in suspects if not is_refused({k: values[k] for k in values if k != key})), None)
+
+
+def _with_slashes(agents: Any) -> Any:
+    """Files typed on Windows are shared with people on other systems."""
+    if isinstance(agents, list):
+        return [_with_slashes(agent) for agent in agents]
+    return agents.replace("\\", "/") if isinstance(agents, str) and ".py" in agents else agents
 
 
 def _from_here(game: Game, changes: Values) -> dict[str, Any]:
@@ -97,11 +152,13 @@ def _from_here(game: Game, changes: Values) -> dict[str, Any]:
     return anchored | ({"agents": _agents_from_here(changes["agents"])} if "agents" in changes else {})
 
 
-def _agents_from_here(names: Names) -> list[str]:
+def _agents_from_here(names: Any) -> Any:
     def anchored(value: Any) -> Any:
-        return str(Path(value).absolute()) if isinstance(value, str) and value.endswith(".py") else value
+        return Path(value).absolute().as_posix() if str(value).endswith(".py") else value
 
-    parsed = map(parse_named, split_list(names) if isinstance(names, str) else names or ())
+    if ".py" not in str(names):
+        return names
+    parsed = (parse_named(str(text)) for text in (split_list(names) if isinstance(names, str) else names))
     return [
         format_named(anchored(name), {key: anchored(v) for key, v in options.items()})
         for name, options in parsed

@@ -1,0 +1,132 @@
+"""Rows are the same however the work is cut, and wherever it is played. All servers here are on loopback."""
+
+import ipaddress
+import shutil
+import socket
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import LocalCluster
+
+import sim
+from sim.core.registry import find_game
+from sim.runs import cluster, planning, runner
+from tests.helpers import OWN_RUN, assert_same_rows, evenhand, parts, refusal, write_own_files
+
+SWEEP = "run pig --sweep players=3,4 --sweep agents=random,hold --games 600 --seed 5 --no-report"
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("workers"))
+        options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+        started = LocalCluster(n_workers=2, threads_per_worker=1, **options)
+    with started:
+        yield started
+
+
+def on_part(monkeypatch, number, action):
+    """Act as the run is about to write a part."""
+    write_whole, written = runner.write_whole, []
+
+    def write(path, content):
+        written.extend([path] * (path.suffix == ".parquet"))
+        if len(written) == number and path.suffix == ".parquet":
+            action()
+        write_whole(path, content)
+
+    monkeypatch.setattr(runner, "write_whole", write)
+
+
+@pytest.mark.parametrize(("threads", "part_rows"), [(2, 100_000), (1, 1024), (2, 37), (5, 599)])
+def test_any_threads_and_part_size(monkeypatch, threads, part_rows):
+    evenhand(f"{SWEEP} --threads 1 --out whole")
+    monkeypatch.setattr(planning, "MAX_PART_ROWS", part_rows)
+    evenhand(f"{SWEEP} --threads {threads} --out a")
+    assert len(parts("a")) >= 3000 / part_rows
+    assert_same_rows("whole", "a")
+
+
+@pytest.mark.usefixtures("small_parts")
+def test_own_workers_listen_on_loopback_only_and_one_may_be_killed(monkeypatch):
+    evenhand(f"{SWEEP} --out whole")
+    me, addresses = psutil.Process(), []
+    earlier = set(me.children())
+
+    def listening(process):
+        return [c.laddr.ip for c in process.net_connections() if c.status == psutil.CONN_LISTEN]
+
+    def inspect_and_kill():
+        workers = [child for child in set(me.children()) - earlier if listening(child)]
+        assert len(workers) == 2
+        addresses.extend(address for process in (me, *workers) for address in listening(process))
+        workers[0].kill()
+
+    on_part(monkeypatch, 3, inspect_and_kill)
+    evenhand(f"{SWEEP} --workers 2 --out a")
+    assert addresses and all(ipaddress.ip_address(address).is_loopback for address in addresses)
+    assert_same_rows("whole", "a")
+    assert not [child for child in set(me.children()) - earlier if child.is_running() and listening(child)]
+
+
+def test_a_scheduler_extends_a_run_begun_on_threads(scheduler, small_parts):
+    evenhand(f"{SWEEP} --out whole")
+    evenhand(f"{SWEEP} --games 200 --out a")
+    evenhand("resume a --games 600 --no-report --scheduler", scheduler.scheduler_address)
+    assert_same_rows("whole", "a")
+
+
+def test_workers_are_sent_the_files_that_they_cannot_see(scheduler, monkeypatch):
+    write_own_files()
+    line = f"{OWN_RUN} --sweep players=2 --sweep die=plain,mine/die.csv"
+    evenhand(f"{line} --out whole")
+    play = cluster.Cluster.play
+
+    def play_unseen(self, *arguments):
+        shutil.rmtree("mine")
+        shutil.move("a/files", "hidden")
+        return play(self, *arguments)
+
+    monkeypatch.setattr(cluster.Cluster, "play", play_unseen)
+    evenhand(f"{line} --out a --scheduler", scheduler.scheduler_address)
+    assert not Path("mine").exists()
+    assert_same_rows("whole", "a")
+
+
+def test_workers_of_another_version_are_refused(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "_installed_version", lambda: "99")
+    assert "the run needs 99" in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
+
+
+@pytest.mark.parametrize("name", ["pig", "not_installed"])
+def test_a_game_object_is_refused_before_anything_is_written(name):
+    with pytest.raises(sim.InputError, match="not a Game object"):
+        sim.run(replace(find_game("pig"), name=name), agents="random", workers=1)
+    assert not list(Path().iterdir())
+
+
+def test_a_scheduler_that_does_not_answer(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        assert f"Cannot use the Dask scheduler at {address}" in refusal(f"{SWEEP} --scheduler {address}")
+    assert not list(Path().iterdir())
+
+
+def test_a_scheduler_that_goes_away_leaves_a_run_to_resume(scheduler, small_parts, monkeypatch):
+    evenhand(f"{SWEEP} --out whole")
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    on_part(monkeypatch, 2, scheduler.close)
+    assert "evenhand resume a" in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
+    evenhand("resume a --no-report")
+    assert_same_rows("whole", "a")
+
+
+def test_the_missing_extra_says_how_to_install_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert 'pip install ".[cluster]"' in refusal(f"{SWEEP} --workers 2")
