@@ -33,7 +33,6 @@ def setup(state: State, rules: Rules, rng: Rng) -> None:
     shuffle(rng, state.category_pile.cards, rules.category_count)
     for seat in range(rules.players):
         state.score[seat] = rules.head_start[seat]
-        state.pace[seat] = draw_pace(rng, rules.skills[seat])
     if rules.mode == GameMode.EXTRAVAGANZA:
         state.challenge_pile.size = rules.deck_size
         for place in range(rules.deck_size):
@@ -64,6 +63,10 @@ def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
 
 
 def _play_round(state: State, rules: Rules, rng: Rng) -> None:
+    if state.length == 0:
+        # Not part of the set-up, or a quick player would count as a lucky deal.
+        for seat in range(rules.players):
+            state.pace[seat] = draw_pace(rng, rules.skills[seat])
     _overcome_challenge(state, rules, rng)
     _move_brains(state, rules)
     state.length += 1
@@ -84,7 +87,7 @@ def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     forget_order(state.category_pile, rng)
     forget_order(state.challenge_pile, rng)
     for other in range(rules.players):
-        if other != seat:
+        if other != seat and state.length > 0:
             state.pace[other] = draw_pace(rng, rules.skills[other])
     chooser = state.active
     while chooser != state.seat:

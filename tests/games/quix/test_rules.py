@@ -182,7 +182,9 @@ def test_resampling_leaves_no_trace_of_what_was_hidden():
         assert bytes_of(game.state).tobytes() == bytes_of(first).tobytes()
 
         redrawn_tactics += list(first.tactic) != list(real.tactic)
-        assert [first.pace[other] == real.pace[other] for other in range(4)] == [s == seat for s in range(4)]
+        # Paces are drawn when the first round is played.
+        kept = [other == seat or real.length == 0 for other in range(4)]
+        assert [first.pace[other] == real.pace[other] for other in range(4)] == kept
         for name in ("letter_pile", "category_pile", "challenge_pile"):
             old, new = getattr(real, name), getattr(first, name)
             assert list(old.cards[: old.drawn]) == list(new.cards[: new.drawn])
