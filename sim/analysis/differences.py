@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
 from sim.analysis.estimates import (
     ZERO,
@@ -12,6 +13,7 @@ from sim.analysis.estimates import (
     Moments,
     bounded_mean,
     critical_z,
+    least_variance,
     mean_from_sums,
     variance_from_sums,
 )
@@ -55,7 +57,7 @@ def paired_difference(
     joint: Moments, base_seats: int, length_sums: tuple[float, float], longest: int, alpha: float
 ) -> Difference:
     """`joint` holds the baseline's outcomes, then the variant's; `length_sums` are of the difference."""
-    length = mean_from_sums(*length_sums, joint.count, (-longest, longest), alpha)
+    length = mean_from_sums(*length_sums, joint.count, (-longest, longest), alpha, is_whole=True)
     return _difference(joint, base_seats, length, alpha, paired=True, games=joint.count)
 
 
@@ -73,20 +75,16 @@ def unpaired_difference(base: Outcomes, variant: Outcomes, longest: int, alpha: 
 
 
 def _welch(base: Outcomes, variant: Outcomes, longest: int, alpha: float) -> Estimate:
-    from scipy.stats import t
-
     sides = [(side.length_sum, side.length_squares, side.moments.count) for side in (base, variant)]
     value = float(sides[1][0] / sides[1][2] - sides[0][0] / sides[0][2])
     if min(count for _, _, count in sides) < 2:
         return Estimate(value, -longest, longest)
-    errors = [variance_from_sums(*side) / side[2] for side in sides]
-    if sum(errors) == 0:
-        return Estimate(value, value, value)
+    errors = [max(variance_from_sums(*side), least_variance(side[2], alpha)) / side[2] for side in sides]
     freedom = sum(errors) ** 2 / sum(
         error**2 / (side[2] - 1) for error, side in zip(errors, sides, strict=True)
     )
-    low, high = t.interval(1 - alpha, freedom, value, math.sqrt(sum(errors)))
-    return Estimate(value, float(low), float(high))
+    half = float(stdtrit(freedom, 1 - alpha / 2)) * math.sqrt(sum(errors))
+    return Estimate(value, max(value - half, -longest), min(value + half, longest))
 
 
 def _difference(

@@ -80,19 +80,24 @@ def mean_from_sums(
     count: float,
     limits: tuple[float, float] = (-math.inf, math.inf),
     alpha: float = ALPHA,
+    is_whole: bool = False,
 ) -> Estimate:
     """Student's interval. One game says only that the mean is within the `limits`."""
     mean = float(total / count)
     if count < 2:
         return Estimate(mean, *limits)
-    half = float(stdtrit(count - 1, 1 - alpha / 2)) * math.sqrt(
-        variance_from_sums(total, squares, count) / count
-    )
+    variance = max(variance_from_sums(total, squares, count), least_variance(count, alpha) * is_whole)
+    half = float(stdtrit(count - 1, 1 - alpha / 2)) * math.sqrt(variance / count)
     return Estimate(mean, max(mean - half, limits[0]), min(mean + half, limits[1]))
 
 
 def variance_from_sums(total: float, squares: float, count: float) -> float:
     return float(max(squares - total * total / count, 0.0) / max(count - 1, 1))
+
+
+def least_variance(count: float, alpha: float) -> float:
+    """For whole numbers. A sample in which all are alike does not show that they never differ."""
+    return _unseen_variance(1.0, count, alpha)
 
 
 def critical_z(alpha: float) -> float:

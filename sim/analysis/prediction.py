@@ -4,6 +4,9 @@ import numpy as np
 
 from sim.analysis.estimates import Estimate, bounded_mean, share
 
+# The seats' overall shares count as this many more games of each deal.
+DOUBTS = (1, 4, 16, 64, 1e9)
+
 
 def held_out_hits(
     training: np.ndarray, test: np.ndarray, alpha: float
@@ -12,11 +15,17 @@ def held_out_hits(
 
     Both arrays are win shares by [replica, deal, seat]. Predictions use `training` and are scored on `test`.
     """
-    overall, outcomes = training.mean(axis=(0, 1)), test.mean(axis=0)
+    outcomes = test.mean(axis=0)
     deals = len(outcomes)
-    # The overall shares count as one more game, which settles ties in favour of the better seat.
-    informed = outcomes[np.arange(deals), (training.sum(axis=0) + overall).argmax(axis=1)]
-    blind = outcomes[:, overall.argmax()]
+    # Where the deal says little, a few replicas mislead. The last two of them choose how far to trust it.
+    doubt = max(DOUBTS, key=lambda doubt: _hits(training[:-2], training[-2:].mean(axis=0), doubt).mean())
+    informed = _hits(training, outcomes, doubt)
+    blind = outcomes[:, training.mean(axis=(0, 1)).argmax()]
     gain = informed - blind
     informed_share, blind_share = (share(hits.mean(), deals, hits.var(ddof=1)) for hits in (informed, blind))
     return informed_share, blind_share, bounded_mean(gain.mean(), gain.var(ddof=1), deals, 1.0, alpha)
+
+
+def _hits(training: np.ndarray, outcomes: np.ndarray, doubt: float) -> np.ndarray:
+    predicted = (training.sum(axis=0) + doubt * training.mean(axis=(0, 1))).argmax(axis=1)
+    return outcomes[np.arange(len(outcomes)), predicted]

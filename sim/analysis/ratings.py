@@ -9,15 +9,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linprog, minimize
-from scipy.special import expit, log_expit
+from scipy.special import expit
 
 from sim.analysis.estimates import ALPHA, Estimate, bounded_mean, share
 
 ELO_SCALE = 400 / math.log(10)
 RESAMPLES = 1_000
-# Half a win and half a loss for each pair keep a clean sweep's rating finite (Jeffreys's prior).
-PRIOR_WINS = 0.5
+# Half a deal swept by each side of each pair keeps a clean sweep's rating finite (Jeffreys's prior).
+PRIOR_DEALS = 0.5
+MOST_NEWTON_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -47,41 +47,45 @@ class Results:
 
 
 def ratings(results: Results, resamples: int = RESAMPLES) -> list[Estimate]:
-    """Elo-scale ratings that average zero, with percentile intervals from resampling whole deals."""
-    rng = np.random.default_rng(0)
-    prior = np.full((results.size, results.size), PRIOR_WINS)
-    best = _fit(results, np.ones(len(results.deals)), prior, np.zeros(results.size))
-    # The prior's games are redrawn too: resampling a clean sweep alone would claim certainty.
-    draws = [
-        _fit(results, weights, rng.gamma(prior), best) for weights in _resampled(results, resamples, rng)
-    ]
-    return _percentiles(best * ELO_SCALE, np.array(draws) * ELO_SCALE)
+    """Elo-scale ratings that average zero, with percentile intervals from reweighting whole deals."""
+    strengths = _fit(*_reweighted(results, resamples), results.seats) * ELO_SCALE
+    return _percentiles(strengths[0], strengths[1:])
 
 
-def _fit(results: Results, weights: np.ndarray, prior: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """Luce's rule, which for two seats is Bradley and Terry's: a seat wins in proportion to its strength."""
-    # With two seats both ordered pairs are the same games, so each counts half.
-    games = weights * results.deals * (results.seats if results.seats > 2 else 1)
-    apart = 1 - np.eye(results.size)
-    wins = np.tensordot(games, results.shares, 1) * apart
-    losses = (games.sum() - wins + prior.T / 2) * apart
-    wins = (wins + prior / 2) * apart
-    total, others = wins + losses, math.log(results.seats - 1)
+def _reweighted(results: Results, resamples: int) -> tuple[np.ndarray, np.ndarray]:
+    """Deals won and lost by [sample, lone, field]: as played, then by Rubin's Bayesian bootstrap."""
+    rng, size = np.random.default_rng(0), results.size
+    weights = np.ones((1 + resamples, len(results.deals)))
+    weights[1:] = rng.exponential(size=weights[1:].shape)
+    # The prior's deals are reweighted too: a clean sweep alone would claim certainty.
+    prior = np.full((1 + resamples, size, size), PRIOR_DEALS)
+    prior[1:] = rng.gamma(prior[1:])
+    deals, apart = weights * results.deals, 1 - np.eye(size)
+    wins, losses = (np.tensordot(deals, side, 1) for side in (results.shares, 1 - results.shares))
+    return (wins + prior) * apart, (losses + prior.swapaxes(1, 2)) * apart
 
-    def odds(strength: np.ndarray) -> np.ndarray:
-        return strength[:, None] - strength[None, :] - others
 
-    def loss(strength: np.ndarray) -> tuple[float, np.ndarray]:
-        surprise = total * expit(odds(strength)) - wins
-        value = -(wins * log_expit(odds(strength)) + losses * log_expit(-odds(strength))).sum()
-        # The last term pins the mean at zero.
-        return value + strength.sum() ** 2 / 2, surprise.sum(axis=1) - surprise.sum(axis=0) + strength.sum()
+def _fit(wins: np.ndarray, losses: np.ndarray, seats: int) -> np.ndarray:
+    """Luce's rule, which for two seats is Bradley and Terry's: a seat wins in proportion to its strength.
 
-    def curvature(strength: np.ndarray) -> np.ndarray:
-        weight = total * expit(odds(strength)) * expit(-odds(strength))
-        return np.diag((weight + weight.T).sum(axis=1)) - weight - weight.T + 1
-
-    return minimize(loss, start, jac=True, hess=curvature, method="trust-exact").x
+    Newton's method fits all samples at once. SciPy would take seconds over them, one at a time.
+    """
+    samples, size, _ = wins.shape
+    strength = np.zeros((samples, size))
+    for _ in range(MOST_NEWTON_STEPS):
+        odds = strength[:, :, None] - strength[:, None, :] - math.log(seats - 1)
+        winning, losing = expit(odds), expit(-odds)
+        surprise, weight = wins * losing - losses * winning, (wins + losses) * winning * losing
+        weight = weight + weight.swapaxes(1, 2)
+        # Adding 1 keeps the mean at zero.
+        curvature = weight.sum(axis=2)[:, :, None] * np.eye(size) - weight + 1
+        step = np.linalg.solve(curvature, (surprise.sum(axis=2) - surprise.sum(axis=1))[:, :, None])[:, :, 0]
+        longest = np.abs(step).max(axis=1, keepdims=True)
+        # A step of at most a half cannot overshoot this likelihood's peak enough to lose ground.
+        strength += step / np.maximum(2 * longest, 1.0)
+        if longest.max() < 1e-7:
+            break
+    return strength - strength.mean(axis=1, keepdims=True)
 
 
 def cycles(results: Results) -> list[tuple[int, int, int]]:
@@ -94,17 +98,15 @@ def cycles(results: Results) -> list[tuple[int, int, int]]:
 
 def equilibrium(results: Results, resamples: int = 200) -> list[Estimate]:
     """For two seats: how often to play each contestant so that none of them beats the mix."""
-    rng = np.random.default_rng(0)
-    shape = (results.size, results.size)
-    best = _mix(results, np.ones(len(results.deals)), np.full(shape, PRIOR_WINS))
-    draws = [_mix(results, w, rng.gamma(PRIOR_WINS, size=shape)) for w in _resampled(results, resamples, rng)]
-    return _percentiles(best, np.array(draws))
+    wins, losses = _reweighted(results, resamples)
+    mixes = np.array([_mix(payoff) for payoff in (wins - losses) / (wins + losses + np.eye(results.size))])
+    return _percentiles(mixes[0], mixes[1:])
 
 
-def _mix(results: Results, weights: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    wins = np.tensordot(2 * weights * results.deals, results.shares, 1) + prior
-    payoff = (wins - wins.T) / (wins + wins.T)
-    size = results.size
+def _mix(payoff: np.ndarray) -> np.ndarray:
+    from scipy.optimize import linprog
+
+    size = len(payoff)
     # Maximise the worst payoff: the last variable.
     solution = linprog(
         c=[0] * size + [-1],
@@ -115,11 +117,6 @@ def _mix(results: Results, weights: np.ndarray, prior: np.ndarray) -> np.ndarray
         bounds=[(0, 1)] * size + [(None, None)],
     )
     return np.clip(solution.x[:size], 0.0, 1.0) + 0.0
-
-
-def _resampled(results: Results, resamples: int, rng: np.random.Generator) -> np.ndarray:
-    blocks = len(results.deals)
-    return rng.multinomial(blocks, np.full(blocks, 1 / blocks), size=resamples)
 
 
 def _percentiles(values: np.ndarray, draws: np.ndarray) -> list[Estimate]:

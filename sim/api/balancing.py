@@ -16,7 +16,7 @@ from sim.report.html import write_page
 from sim.runs.experiment import choose_seed, make_setting
 from sim.runs.manifest import write_whole
 from sim.runs.reproduce import setting_arguments
-from sim.studies.balance import Study, read_budget, study_balance
+from sim.studies.balance import Study, read_budget, read_games, study_balance
 from sim.studies.balance.findings import Finding
 from sim.studies.summary import check_margin
 
@@ -26,6 +26,7 @@ def balance(
     *,
     quick: bool = False,
     budget: float | str | None = None,
+    games: int | float | str | None = None,
     players: int | None = None,
     agents: str | None = None,
     skills: str | None = None,
@@ -36,13 +37,15 @@ def balance(
     out: str | Path | None = None,
     **where: Unpack[Where],
 ) -> Result:
-    """Study a game for about `budget` seconds, and write report.html, findings.json and the runs."""
+    """Study for `budget` seconds, or `games` a variant; write report.html, findings.json and the runs."""
     setting = make_setting(game, rules, players, agents, skills, skills_file)
     seconds, margin, seed = read_budget(budget, quick), check_margin(margin), choose_seed(seed)
-    flags = ["--budget", f"{seconds:.0f}s", "--margin", str(margin), "--seed", str(seed)]
+    count = read_games(games, budget, quick)
+    flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
+    flags += ["--margin", str(margin), "--seed", str(seed)]
     command = shlex.join(["evenhand", "balance", *setting_arguments(setting), *flags])
     with computing(where) as compute:
-        study = study_balance(setting, seconds, margin, seed, out, compute)
+        study = study_balance(setting, seconds, count, margin, seed, out, compute)
         folder, data = study.lab.folder, _data(study, command)
         write_whole(folder / "findings.json", json.dumps(data, indent=1).encode())
         compute.progress.begin("Writing the report")

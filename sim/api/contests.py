@@ -67,7 +67,7 @@ def duel(
     setting = make_setting(game, rules, players, None, skills, skills_file)
     contestants = tournaments.choose_contestants(setting, [first, second], skills)
     variants, plan = tournaments.schedule(contestants)
-    plan["margin"] = check_margin(margin, duels.DEFAULT_MARGIN)
+    plan["margin"] = check_margin(margin, duels.DEFAULT_MARGIN, below=0.5)
     deals = duels.DEFAULT_DEALS if games is None else parse_count(games, "games", 1, duels.MAX_DEALS)
     experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), {"duel": plan})
     name, *flags = setting_arguments(setting)

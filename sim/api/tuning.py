@@ -1,5 +1,6 @@
 """The search for a fairer rule, or a stronger agent."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -66,11 +67,14 @@ def tune(
         "winner": found.winner.name if found.winner else None,
         "confirmed": [asdict(s) for s in found.confirmed],
     }
-    data["changes"] = {
-        key: value if isinstance(value, int | list) else format_value(value)
-        for key, value in found.changes.items()
-    }
+    data["changes"] = {key: _plain(value) for key, value in found.changes.items()}
     return _result(found, wording.rules_lead(found, bounds, margin), data, seed, margin, compute.mode)
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no files and no infinity."""
+    is_finite = isinstance(value, float) and math.isfinite(value)
+    return value if is_finite or isinstance(value, int | list | str) else format_value(value)
 
 
 def _result(

@@ -1,5 +1,6 @@
 """A balance study's findings as sentences, each made from its data."""
 
+import re
 from collections.abc import Callable
 
 from sim.report import words
@@ -43,7 +44,8 @@ def sentence(finding: Finding) -> str:
         gap = words.points(finding.facts["baseline"].gap)
         tried = words.counted(finding.facts["tried"], "small rule change")
         return (
-            f"Of {tried} tried, none clearly narrows the gap of {gap} between the seats of {finding.about}."
+            f"No cure was found: with {finding.about} the best and worst seats are {gap} apart, and of "
+            f"{tried} tried, none clearly narrows that without many more draws or stalls."
         )
     return _SENTENCES[finding.question](finding, finding.measure)
 
@@ -51,19 +53,21 @@ def sentence(finding: Finding) -> str:
 def ledger_sentence(finding: Finding) -> str:
     if not (ledger := finding.ledger):
         return ""
-    measures = [retest.measure for retest in ledger.retests if retest.measure]
-    readings = words.counted(len(measures), "other reading")
+    verdicts = [retest.measure.verdict for retest in ledger.retests if retest.measure]
+    readings = words.counted(len(verdicts), "other reading")
     if ledger.standing == "depends":
         return f"Depends on {words.listed(ledger.depends_on)}."
     if ledger.standing == "robust":
-        return f"Robust under {readings}."
+        unused = len(ledger.retests) - len(verdicts)
+        return f"Robust under {readings}" + (f"; {unused} more could not be tried here." if unused else ".")
     if finding.verdict == "undecided":
-        good, bad = (sum(measure.verdict == side for measure in measures) for side in ("fair", "unfair"))
+        good, bad = verdicts.count("fair"), verdicts.count("unfair")
         if not good and not bad:
-            return f"Undecided under all {readings} too."
-        return f"Of {readings}, it is clearly within the limit under {good}, and beyond it under {bad}."
-    open_readings = sum(measure.verdict == "undecided" for measure in measures)
-    return f"Not settled: of {readings}, none overturns it, but {open_readings} need more games."
+            return f"Undecided under {readings} too."
+        return f"Of {readings}, this measure is clearly sound under {good}, and a problem under {bad}."
+    if open_readings := verdicts.count("undecided"):
+        return f"Not settled: {readings} tried, {open_readings} of them undecided. A longer study may tell."
+    return "Not settled: fresh deals gave another answer. Run a longer study."
 
 
 def _opening(finding: Finding, fair: str, unfair: str, whether: str) -> str:
@@ -76,31 +80,44 @@ def _seats(finding: Finding, measure: Measure) -> str:
     return words.seat_sentence(finding.facts["cell"].summary, measure.limit)
 
 
-def _edge(finding: Finding, measure: Measure) -> str:
-    others = finding.facts["others"][measure.facts["nearest"]]
+def _player(label: str) -> str:
+    habit = re.fullmatch(r"habit:action=(-?\d+)(.*)", label)
+    return f"“always take action {habit[1]}”{habit[2]}" if habit else label
+
+
+def _meeting(finding: Finding, measure: Measure, rival: str) -> str:
+    seats = finding.facts["seats"]
+    rivals = _player(rival) if seats == 2 else f"{seats - 1} {_player(rival)} players"
     return (
-        f"{finding.about} wins {words.percent(measure.facts['share'])} against {others}, "
-        f"{words.points(measure.estimate, signed=True)} from an even share"
+        f"{_player(finding.facts['lone'])} wins {words.percent(measure.facts['share'])} against {rivals}, "
+        f"where {words.plain_percent(1 / seats)} is even and the margin is {measure.limit * 100:g} points"
     )
 
 
 def _skill(finding: Finding, measure: Measure) -> str:
-    opening = _opening(finding, "Skill counts", "Luck decides, not skill", "skill counts")
-    return f"{opening}: {_edge(finding, measure)}; the margin is {measure.limit * 100:g}."
+    opening = _opening(
+        finding, "Skill counts", "Skill barely counts, so luck or the seat decides", "skill counts"
+    )
+    return f"{opening}: {_meeting(finding, measure, finding.facts['field'])}."
 
 
 def _strategy(finding: Finding, measure: Measure) -> str:
     facts = finding.facts
-    if facts.get("is_challenge"):
-        best = facts["others"][0]
-        return f"No simple strategy dominates. The best, {best}, can be beaten: {_edge(finding, measure)}."
-    dominates = f"{facts['lone']} dominates the strategies tried"
-    opening = _opening(finding, "No simple strategy dominates", dominates, dominates)
-    rivals = words.counted(len(facts["others"]), "rival")
-    text = f"{opening}. The best is {facts['lone']}; against the hardest of its {rivals}, "
-    text += f"{_edge(finding, measure)}."
+    if "field" in facts:
+        return f"The best simple strategy can be beaten: {_meeting(finding, measure, facts['field'])}."
+    tried = f"{len(facts['labels'])} strategies tried"
+    besides = f" besides {_player(facts['strongest'])}, the strongest agent," if facts["strongest"] else ""
+    opening = _opening(
+        finding,
+        f"Of the {tried}, none{besides} dominates",
+        f"One of the {tried} dominates",
+        f"one of the {tried} dominates",
+    )
+    rival, best = facts["labels"][measure.facts["hardest"]], "best of the rest" if besides else "best"
+    text = f"{opening}. The {best}, against its hardest rival: {_meeting(finding, measure, rival)}."
     if challenge := facts.get("challenge"):
-        text += f" Against it, {facts['challenger']} wins {words.percent(challenge.facts['share'])}."
+        share = words.percent(challenge.facts["share"])
+        text += f" The strongest agent, {facts['challenger']}, wins {share} against it."
     return text
 
 
@@ -108,11 +125,16 @@ def _set_up(finding: Finding, measure: Measure) -> str:
     opening = _opening(
         finding, "The set-up leaves the game open", "The set-up decides too much", "the set-up decides"
     )
+    if measure.facts["is_repeated"]:
+        return (
+            f"{opening}: with {finding.about}, each deal always has the same winner, but that may only be "
+            "because they never vary their play. Give the agent some noise, as in noise=0.1."
+        )
     return (
         f"{opening}: with {finding.about}, knowing the deal picks the winner of "
         f"{words.percent(measure.facts['informed'])} of held-out games, against "
-        f"{words.percent(measure.facts['blind'])} from the seat alone; "
-        f"the limit is a gain of {measure.limit * 100:.3g} points."
+        f"{words.percent(measure.facts['blind'])} from the seat alone. That is a gain of "
+        f"{words.points(measure.estimate)}; the limit is {measure.limit * 100:.3g}."
     )
 
 
@@ -132,21 +154,22 @@ def _stalls(finding: Finding, measure: Measure) -> str:
 
 def _ties(finding: Finding, measure: Measure) -> str:
     opening = _opening(
-        finding, "Most games have one winner", "Too many wins are shared", "too many wins are shared"
+        finding, "Most games have one winner", "Too many games end level", "too many games end level"
     )
     limit = words.plain_percent(measure.limit)
-    return (
-        f"{opening}: with {finding.about}, {words.percent(measure.estimate)} end level; the limit is {limit}."
-    )
+    shared = f"the win is shared in {words.percent(measure.estimate)} of games"
+    return f"{opening}: with {finding.about}, {shared}; the limit is {limit}."
 
 
 def _change(finding: Finding, measure: Measure) -> str:
     facts = finding.facts
-    rest = {"fair": "within", "unfair": "still beyond", "undecided": "near"}[finding.verdict]
+    rest = {"fair": "within", "unfair": "still beyond", "undecided": "which may or may not be within"}[
+        finding.verdict
+    ]
     return (
         f"Try {facts['best'].name}: with {finding.about}, it narrows the gap between the seats from "
         f"{words.points(facts['baseline'].gap)} to {words.points(measure.estimate)}, {rest} the margin. "
-        f"Changes tried: {facts['tried']}."
+        f"It was chosen from {words.counted(facts['tried'], 'change')} tried."
     )
 
 
@@ -156,11 +179,13 @@ def _components(finding: Finding) -> str:
     if failed:
         return (
             f"The stated components disagree in {len(failed)} of {words.counted(len(checks), 'check')}. "
-            f"The first: “{failed[0].claim.rstrip('.')}”; computed: {failed[0].computed.rstrip('.')}."
+            f"One is “{failed[0].claim.rstrip('.')}”. What was computed: {failed[0].computed.rstrip('.')}."
         )
     agreed = sum(bool(check.agrees) for check in checks)
-    unknown = f"; {len(checks) - agreed} cannot be told" if agreed < len(checks) else ""
-    return f"The components add up: {agreed} of {words.counted(len(checks), 'check')} agree{unknown}."
+    if not agreed:
+        return "It is undecided whether the components add up: no check could be settled."
+    unknown = "; the rest cannot be told from what is known" if agreed < len(checks) else ""
+    return f"The components add up in {agreed} of {words.counted(len(checks), 'check')}{unknown}."
 
 
 _SENTENCES: dict[Question, Callable[[Finding, Measure], str]] = {

@@ -20,13 +20,17 @@ def rules_lead(tuned: TunedRules, limits: Sequence[Limit], margin: float) -> lis
             _method(tuned),
         )
     elif winner is base:
-        text = (
-            f"No change that was tried clearly beats the rules as they stand: with {who}, their gap is {gap}."
-        )
+        among = f" that keep {words.listed([*map(str, limits)])}" if limits else ""
+        text = f"Keep the rules as they stand: with {who}, the best and worst seats are {gap} apart. "
+        if len(tuned.confirmed) > 1:
+            text += f"Of the search’s best changes{among}, none is clearly fairer."
+        text = text.strip()
         callout = Callout(base.verdict, base.verdict, text, _method(tuned))
     else:
         text = f"Use {winner.name}: with {who}, the best and worst seats are "
         text += f"{words.points(winner.gap)} apart, against {gap} now."
+        if broken := [str(limit) for limit in limits if not limit.holds(base)]:
+            text += f" The rules as they stand do not clearly keep {words.listed(broken)}."
         callout = Callout(winner.verdict, winner.verdict, text, _method(tuned))
     tables = comparison.lead(tuned.confirmed, margin, tuned.run.manifest.game.length_unit)
     return [callout, *(block for block in tables if isinstance(block, Grid))]
@@ -35,10 +39,12 @@ def rules_lead(tuned: TunedRules, limits: Sequence[Limit], margin: float) -> lis
 def agent_lead(tuned: TunedAgent) -> list[Block]:
     (start, before), after = next(iter(tuned.confirmed.items())), tuned.confirmed[tuned.winner]
     even = 1 / tuned.run.manifest.variants[0].players
-    text = f"{tuned.winner} wins most against {tuned.opponent}: {words.percent(after)} over all seats."
+    title = f"Of the finalists, {tuned.winner} won most against {tuned.opponent}"
+    text = f"{title}: {words.percent(after)} over all seats, where {words.plain_percent(even)} is even."
     if tuned.winner != start:
         text += f" Untuned, {start} wins {words.percent(before)}."
-    title = f"{tuned.winner} wins most against {tuned.opponent}"
+    if rivals := sum(share.high >= after.low for share in tuned.confirmed.values()) - 1:
+        text += f" The winner’s interval overlaps those of {words.counted(rivals, 'other finalist')}."
     figure = shares_figure(title, list(tuned.confirmed.items()), "Win share (%)", [(even, "Even")])
     return [Callout("tuned", "", text, _method(tuned)), figure.numbers, figure]
 
@@ -48,5 +54,5 @@ def _method(tuned: TunedRules | TunedAgent) -> str:
     scope = "every valid one in the ranges" if search.is_exhaustive else "not every one in the ranges"
     return (
         f"The search tried {words.counted(len(search.candidates), 'candidate')}, {scope}. "
-        f"The figures are from {games:,} fresh deals of the best few."
+        f"The figures are from {words.counted(games, 'fresh deal')} of the best few."
     )

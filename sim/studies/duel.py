@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.analysis.sequential import Decision, confidence_sequence, decide
 from sim.runs.stored import StoredRun
-from sim.studies.tournament import read_results
+from sim.studies.deals import lone_shares
 
 DEFAULT_MARGIN = 0.02
 DEFAULT_DEALS = 100_000
@@ -27,10 +27,12 @@ class DuelResult:
 
 def read_duel(run: StoredRun) -> DuelResult | None:
     plan = run.manifest.study["duel"]
-    results = read_results(run, plan, blocks=MAX_DEALS)
-    if results is None:
+    deals = run.common_games(range(len(run.counts)))
+    if deals == 0:
         return None
-    scores = (1 + results.shares[:, 0, 1] - results.shares[:, 1, 0]) / 2
+    meetings = [[run.index_of(name) for name in names] for _, _, names in plan["meetings"]]
+    first_alone, second_alone = lone_shares(run, meetings, deals)
+    scores = (1 + first_alone - second_alone) / 2
     share = confidence_sequence(scores, ALPHA, plan["margin"])
     first, second = plan["contestants"]
     return DuelResult(first, second, decide(share, plan["margin"]), share, len(scores), plan["margin"])

@@ -45,7 +45,13 @@ def averages(
         return []
     sums = _sums(run, index, [queries.quoted(column.name) for column in columns])
     pairs = zip(columns, sums, strict=True)
-    return [(column, mean_from_sums(*row)) for column, row in pairs if np.isfinite(row).all()]
+    return [(column, _average(column, *row)) for column, row in pairs if np.isfinite(row).all()]
+
+
+def _average(column: ColumnRecord, total: float, squares: float, games: float) -> Estimate:
+    if column.type == "bool":
+        return share(total / games, games)
+    return mean_from_sums(total, squares, games, is_whole=column.type != "double")
 
 
 def histogram(run: StoredRun, index: int, terms: Sequence[str], is_whole: bool) -> Histogram | None:
@@ -59,7 +65,7 @@ def histogram(run: StoredRun, index: int, terms: Sequence[str], is_whole: bool) 
     width = _bin_width(math.sqrt(variance_from_sums(*sums[:-1].sum(axis=0))) / 4, is_whole)
     counts: dict[int, float] = {}
     for term in terms:
-        for step, count in queries.tally(run, [f"floor(({term})::DOUBLE / {width!r})"], [index])[index]:
+        for step, count in queries.tally(run, [_bin_of(term, width)], [index])[index]:
             counts[int(step)] = counts.get(int(step), 0.0) + count / len(terms)
     bins = [
         Bin(step * width, (step + 1) * width, share(counts[step] / games, games)) for step in sorted(counts)
@@ -69,7 +75,9 @@ def histogram(run: StoredRun, index: int, terms: Sequence[str], is_whole: bool) 
         bins[MOST_BINS - 1 :] = [
             Bin(rest[0].start, rest[-1].stop, share(sum(b.share.value for b in rest), games))
         ]
-    return Histogram(mean_from_sums(*sums[-1]) if games > 1 else None, bins, is_whole)
+    total, squares, _ = sums[-1]
+    mean = mean_from_sums(total, squares, games, is_whole=is_whole) if games > 1 else None
+    return Histogram(mean, bins, is_whole)
 
 
 def win_chance(run: StoredRun, index: int, column: ColumnRecord) -> list[tuple[float, int, Estimate]]:
@@ -82,7 +90,7 @@ def win_chance(run: StoredRun, index: int, column: ColumnRecord) -> list[tuple[f
     if not np.isfinite(sums).all():
         return []
     width = _bin_width(math.sqrt(variance_from_sums(*sums)) / 3, column.type != "double")
-    rows = queries.tally(run, [f"floor({term}::DOUBLE / {width!r})"], [index], [win, f"{win} * {win}"])[index]
+    rows = queries.tally(run, [_bin_of(term, width)], [index], [win, f"{win} * {win}"])[index]
     return [
         (step * width, int(games), share(wins / games, games, variance_from_sums(wins, squares, games)))
         for step, wins, squares, games in rows
@@ -114,6 +122,11 @@ def _sums(run: StoredRun, index: int, terms: Sequence[str]) -> np.ndarray:
     powers = [power for term in terms for power in (term, f"({term})::DOUBLE * ({term})::DOUBLE")]
     (row,) = queries.tally(run, [], [index], powers)[index]
     return np.column_stack([row[:-1].reshape(-1, 2), np.full(len(terms), row[-1])])
+
+
+def _bin_of(term: str, width: float) -> str:
+    # In floating point 0.3 / 0.1 falls just short of 3.
+    return f"floor(({term})::DOUBLE / {width!r} + 1e-9)"
 
 
 def _bin_width(rough: float, is_whole: bool) -> float:

@@ -56,9 +56,9 @@ class VariantSummary:
         return min(reversed(self.seats), key=lambda seat: seat.win_share.value)
 
 
-def check_margin(margin: float | None, default: float = DEFAULT_MARGIN) -> float:
-    if margin is not None and not 0 < margin < 1:
-        raise InputError(f"margin must lie between 0 and 1 (0.05 is five points), not {margin!r}.")
+def check_margin(margin: float | None, default: float = DEFAULT_MARGIN, below: float = 1.0) -> float:
+    if margin is not None and not (isinstance(margin, int | float) and 0 < margin < below):
+        raise InputError(f"margin must lie between 0 and {below:g} (0.05 is five points), not {margin!r}.")
     return default if margin is None else margin
 
 
@@ -150,7 +150,9 @@ def _summary(
         ],
         gap=gap,
         verdict=judge(gap, margin),
-        length=mean_from_sums(outcomes.length_sum, outcomes.length_squares, games, (0, record.max_length)),
+        length=mean_from_sums(
+            outcomes.length_sum, outcomes.length_squares, games, (0, record.max_length), is_whole=True
+        ),
         ties=share(outcomes.moments.mean[-2], games),
         stalls=share(outcomes.moments.mean[-1], games),
         endings={name: share(count / games, games) for name, count in endings.items()},

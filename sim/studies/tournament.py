@@ -124,7 +124,7 @@ def thinking_times(contestants: Sequence[Contestant], mode: Mode) -> list[list[f
     ]
 
 
-def read_results(run: StoredRun, plan: dict[str, Any], blocks: int = BLOCKS) -> ratings.Results | None:
+def read_results(run: StoredRun, plan: dict[str, Any]) -> ratings.Results | None:
     """Only deals that every line-up has played count; None if there are none yet."""
     positions = {record.name: index for index, record in enumerate(run.manifest.variants)}
     indexes = sorted({positions[name] for _, _, names in plan["meetings"] for name in names})
@@ -133,7 +133,7 @@ def read_results(run: StoredRun, plan: dict[str, Any], blocks: int = BLOCKS) -> 
         return None
     seats = run.manifest.variants[indexes[0]].players
     wins = [f"win_{seat + 1}" for seat in range(seats)]
-    tallies = queries.tally(run, [f"game % {blocks}"], indexes, wins, below=deals)
+    tallies = queries.tally(run, [f"game % {BLOCKS}"], indexes, wins, below=deals)
     counts = tallies[indexes[0]][:, -1]
     size = len(plan["contestants"])
     shares = np.full((len(counts), size, size), 1 / seats)

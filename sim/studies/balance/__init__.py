@@ -6,24 +6,28 @@ from pathlib import Path
 
 from sim.analysis.estimates import Estimate
 from sim.core.errors import InputError
+from sim.core.syntax import parse_count, split_list
 from sim.runs.compute import Compute
-from sim.runs.experiment import Setting
+from sim.runs.experiment import MAX_GAMES, Setting
 from sim.runs.folders import claim_folder, require_free
 from sim.runs.planning import costs_of, rehearse
 from sim.studies.balance import questions
 from sim.studies.balance.cast import WATCHED_GAMES, choices_a_decision, choose_cast
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.fixes import change_findings
-from sim.studies.balance.lab import RUNS, Lab
+from sim.studies.balance.lab import FEWEST_GAMES, RUNS, Lab
 from sim.studies.balance.ledger import Lookup, fill_ledgers, lookups
+from sim.studies.balance.readings import other_readings
+from sim.studies.balance.strategies import strategy_findings
 from sim.studies.summary import VariantSummary
 from sim.studies.tournament import Standings
 
-QUICK_SECONDS = 45.0
+QUICK_SECONDS = 42.0
 DEFAULT_SECONDS = 300.0
 MAX_SECONDS = 7 * 24 * 3600
 # The part of the budget that is kept for estimating and drawing.
-WRITING_SECONDS = 10.0
+WRITING_SECONDS = 12.0
+LEDGER_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -51,35 +55,50 @@ def read_budget(budget: float | str | None, quick: bool) -> float:
     return seconds
 
 
+def read_games(games: object, budget: float | str | None, quick: bool) -> int | None:
+    if games is not None and (quick or budget is not None):
+        raise InputError("Choose one of --quick, --budget and --games.")
+    return None if games is None else parse_count(games, "games", FEWEST_GAMES, MAX_GAMES)
+
+
 def study_balance(
-    setting: Setting, seconds: float, margin: float, seed: int, out: str | Path | None, compute: Compute
+    setting: Setting,
+    seconds: float,
+    games: int | None,
+    margin: float,
+    seed: int,
+    out: str | Path | None,
+    compute: Compute,
 ) -> Study:
+    """With `games`, every variant plays that many and the clock decides nothing."""
+    for names in (setting.agents, setting.skills):
+        if len(split_list(names) if isinstance(names, str) else names or ()) > 1:
+            raise InputError("A balance study seats like players, so name one agent and one skill for all.")
     base = setting.variant()
-    if len({player.label for player in base.line_up}) > 1 or len({skill.label for skill in base.skills}) > 1:
-        raise InputError("A balance study seats like players, so name one agent and one skill for all seats.")
     require_free(out)
     compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
     rehearse(base)
     # Compiling is done before the clock starts, and before there is a folder to leave behind.
     cast = choose_cast(setting, compute.mode)
-    players = [base, *(setting.changed(changes).variant() for changes in (*cast.ladder, *cast.strategies))]
+    players = [base, *(setting.changed(changes).variant() for changes in cast.everyone)]
     cost, *_ = costs_of(players, compute.mode)
-    choices = choices_a_decision(
-        base, seed, compute.mode, min(WATCHED_GAMES, max(5, int(seconds / 50 / cost)))
-    )
+    watched = min(WATCHED_GAMES, games or max(5, int(seconds / 50 / cost)))
+    choices = choices_a_decision(base, seed, compute.mode, watched)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
-    lab = Lab(setting, folder, seed, margin, compute, max(seconds - WRITING_SECONDS, seconds / 2))
+    lab = Lab(setting, folder, seed, margin, compute, max(seconds - WRITING_SECONDS, seconds / 2), games)
+    if not (readings := other_readings(setting)):
+        lab.skip(LEDGER_SHARE)
 
-    cells = questions.play_cells(lab, cast, 0.22)
+    cells = questions.play_cells(lab, cast, 0.3)
     seats = questions.seat_findings(lab, cells)
-    skill, ladder = questions.skill_findings(lab, cast, 0.07)
-    set_up = questions.set_up_findings(lab, 0.03)
-    strategy, strategies = questions.strategy_findings(lab, cast, 0.08)
-    advice, changes = change_findings(lab, seats, 0.12)
+    skill, ladder = questions.skill_findings(lab, cast, 0.05)
+    set_up = questions.set_up_findings(lab, 0.02)
+    strategy, strategies = strategy_findings(lab, cast, 0.13)
+    advice, changes = change_findings(lab, seats, 0.1)
     findings = [*seats, *skill, *set_up, *strategy, *questions.course_findings(lab, cells)]
     findings = sorted(findings + questions.component_findings(lab), key=lambda finding: finding.severity)
     # The advice follows the faults that it answers.
     faults = sum(finding.verdict == "unfair" for finding in findings)
     findings[faults:faults] = advice
-    fill_ledgers(lab, findings, 0.48)
-    return Study(lab, findings, cells, ladder, strategies, changes, choices, lookups(findings, setting))
+    fill_ledgers(lab, findings, readings, LEDGER_SHARE)
+    return Study(lab, findings, cells, ladder, strategies, changes, choices, lookups(findings, readings))

@@ -15,8 +15,9 @@ from sim.studies.balance.probes import label_of
 
 GENERAL_LADDER = ("random", "flat_mc:rollouts=5", "ismcts:iterations=200")
 HABITS = 4
+MOST_OWN_STRATEGIES = 6
 WATCHED_GAMES = 200
-WATCHED_DECISIONS = 20_000
+WATCHED_DECISIONS = 8_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,11 @@ class Cast:
     ladder: list[Values]
     strategies: list[Values]
     # The strongest agent, which tests whether the best strategy can be beaten.
-    challenger: Values
+    challenger: Values | None
+
+    @property
+    def everyone(self) -> list[Values]:
+        return [*self.ladder, *self.strategies, *([self.challenger] if self.challenger else [])]
 
 
 def choose_cast(setting: Setting, mode: Mode) -> Cast:
@@ -36,11 +41,16 @@ def choose_cast(setting: Setting, mode: Mode) -> Cast:
     ladder: list[Values] = [{"agents": [agent]} for agent in agents]
     if game.skills and len(game.skills.ladder) > 1:
         ladder = [{"skills": [skill]} for skill in game.skills.ladder]
-    strategies = list(game.strategies) or ["random", *(own if len(own) > 1 else _habits(setting, mode))]
+    strategies = list(game.strategies)
+    strategies = strategies or [
+        "random",
+        *(own[:MOST_OWN_STRATEGIES] if len(own) > 1 else _habits(setting, mode)),
+    ]
+    strongest = _playable(setting, [{"agents": [agent]} for agent in agents])
     return Cast(
         ladder=_playable(setting, ladder),
         strategies=_playable(setting, [{"agents": [agent]} for agent in strategies]),
-        challenger={"agents": [agents[-1]]},
+        challenger=strongest[-1] if strongest else None,
     )
 
 

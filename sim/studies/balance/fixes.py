@@ -8,7 +8,7 @@ from sim.core.parameters import Choice, Flag, PerSeat, Real, Values, Whole, Whol
 from sim.runs.experiment import describe_changes
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.lab import Lab
-from sim.studies.balance.probes import Measure, SeatGap
+from sim.studies.balance.probes import STALL_LIMIT, TIE_LIMIT, Measure, SeatGap
 from sim.studies.balance.questions import Cell, describe_table
 from sim.studies.summary import VariantSummary, summarise
 
@@ -40,10 +40,11 @@ def change_findings(
     summaries = summarise(lab.play("changes", variants, share), lab.margin)
     if cell.summary.verdict == "fair":
         return [], summaries
-    better = [s for s in summaries[1:] if s.versus_baseline and s.versus_baseline.gap.high < 0]
+    better = [summary for summary in summaries[1:] if _helps(summary)]
     if not better:
-        facts = {"tried": len(tried), "baseline": summaries[0]}
-        return [Finding("change", "undecided", describe_table(base), facts=facts)], summaries
+        facts = {"tried": len(tried), "baseline": cell.summary}
+        found = Finding("change", "undecided", describe_table(base), facts=facts)
+        return [found] if cell.summary.verdict == "unfair" else [], summaries
     # Changes are listed from the smallest, so the first that is as good as any is the advice.
     fairest = min(better, key=lambda summary: summary.gap.value)
     best = next(s for s in better if s.gap.low <= fairest.gap.high and s.verdict == fairest.verdict)
@@ -51,6 +52,13 @@ def change_findings(
     facts = {"tried": len(tried), "baseline": summaries[0], "best": best, "changes": tried[best.name]}
     probe = SeatGap({**cell.changes, **tried[best.name]}, lab.margin)
     return [Finding("change", best.verdict, describe_table(base), measure, facts, probe)], summaries
+
+
+def _helps(summary: VariantSummary) -> bool:
+    """Games that nobody wins have level seats too, and are no cure."""
+    change = summary.versus_baseline
+    assert change is not None
+    return change.gap.high < 0 and change.stalls.low <= STALL_LIMIT and change.ties.low <= TIE_LIMIT
 
 
 def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Values]:

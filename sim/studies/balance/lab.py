@@ -8,11 +8,12 @@ from typing import Any
 
 from sim.core.variant import Variant
 from sim.runs.compute import Compute
-from sim.runs.experiment import MAX_SEED, Experiment, Setting
+from sim.runs.experiment import Experiment, Setting
 from sim.runs.planning import costs_of
 from sim.runs.progress import Progress
 from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
+from sim.studies.seeds import later_seed
 
 RUNS = "runs"
 FEWEST_GAMES = 20
@@ -21,6 +22,8 @@ MOST_GAMES = 1_000_000
 MOST_ROWS_A_SECOND = 100_000
 # Writing and reading a row, which a fast game's own time would leave out.
 ROW_SECONDS = 4e-7
+TIMINGS = 3
+LONG_TIMING = 0.15
 
 
 class _Step(Progress):
@@ -44,6 +47,8 @@ class Lab:
     margin: float
     compute: Compute
     seconds: float
+    # Games a variant in every run, in place of the clock.
+    games: int | None = None
     runs: dict[str, StoredRun] = field(default_factory=dict)
     _began: float = field(default_factory=time.monotonic)
     _unspent: float = 1.0
@@ -54,18 +59,29 @@ class Lab:
         """`share` is of the whole budget. Time that earlier runs saved or lost is spread over the rest."""
         progress = _Step(self.compute.progress, f"Studying {name.replace('-', ' ')}")
         progress.begin("")
-        cost = sum(costs_of(variants, self.compute.mode)) + ROW_SECONDS * len(variants)
-        left = self.seconds - (time.monotonic() - self._began)
-        seconds = max(left, 0.1 * self.seconds) * share / max(self._unspent, share)
-        self._unspent -= share
-        games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
-        games = max(min(games, MOST_ROWS_A_SECOND * self.seconds * share * 4 / len(variants)), FEWEST_GAMES)
+        games = self.games or self._affordable(variants, share)
+        self.skip(share)
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
-        seed = (self.seed + len(self.runs)) % MAX_SEED
-        experiment = Experiment(self.setting, tuple(variants), int(float(f"{games:.2g}")), seed, study or {})
+        seed = later_seed(self.seed, len(self.runs))
+        experiment = Experiment(self.setting, tuple(variants), games, seed, study or {})
         compute = Compute(self.compute.backend, self.compute.mode, progress)
         self.runs[name] = start_run(experiment, self.folder / RUNS / name, compute)
         return self.runs[name]
 
     def skip(self, share: float) -> None:
         self._unspent -= share
+
+    def cost(self, variants: Sequence[Variant]) -> float:
+        """Seconds for one game of each. The least of a few timings, since other programs only add to one."""
+        began, timings = time.monotonic(), [costs_of(variants, self.compute.mode)]
+        while len(timings) < TIMINGS and time.monotonic() - began < LONG_TIMING:
+            timings.append(costs_of(variants, self.compute.mode))
+        return sum(map(min, zip(*timings, strict=True))) + ROW_SECONDS * len(variants)
+
+    def _affordable(self, variants: Sequence[Variant], share: float) -> int:
+        cost = self.cost(variants)
+        left = self.seconds - (time.monotonic() - self._began)
+        seconds = max(left, 0.1 * self.seconds) * share / max(self._unspent, share)
+        games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
+        games = max(min(games, MOST_ROWS_A_SECOND * seconds * 4 / len(variants)), FEWEST_GAMES)
+        return int(float(f"{games:.2g}"))

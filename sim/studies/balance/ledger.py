@@ -1,47 +1,19 @@
 """The assumption ledger: each finding measured again under every other reading of each assumed value."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
 
 from sim.analysis.estimates import ALPHA
 from sim.core.errors import InputError
-from sim.core.parameters import Parameter, Real
-from sim.core.skills import Skill
 from sim.core.syntax import format_value
 from sim.core.variant import Variant
 from sim.runs.experiment import BASELINE, MAX_VARIANTS, Setting
 from sim.studies.balance.findings import Finding, Ledger, Question, Retest, Standing, distance
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.probes import Measure, OneTable, Probe
+from sim.studies.balance.readings import Reading
 
-
-@dataclass(frozen=True)
-class Reading:
-    parameter: Parameter
-    value: Any
-    is_trait: bool
-
-    @property
-    def name(self) -> str:
-        return f"{self.parameter.name}={format_value(self.value)}"
-
-    def variants(self, probe: Probe, setting: Setting) -> list[Variant]:
-        """Empty where the reading does not fit the other rules."""
-        try:
-            if not self.is_trait:
-                return probe.variants(setting.changed({self.parameter.name: self.value}))
-            return [replace(v, skills=tuple(map(self._applied, v.skills))) for v in probe.variants(setting)]
-        except InputError:
-            return []
-
-    def _applied(self, skill: Skill) -> Skill:
-        """Skills that differ in this trait keep their proportions."""
-        trait, value = self.parameter, self.value
-        if isinstance(trait, Real) and trait.default and skill.traits[trait.name] != trait.default:
-            value = min(max(skill.traits[trait.name] * value / trait.default, trait.low), trait.high)
-        return Skill(f"{skill.label}:{trait.name}={format_value(value)}", skill.traits | {trait.name: value})
+# Bounds on the games that a retest is reckoned to need, when the time is shared out.
+FEWEST_NEEDED, MOST_NEEDED = 100, 10_000
 
 
 @dataclass(frozen=True)
@@ -55,49 +27,34 @@ class Lookup:
     shift: float
 
 
-def other_readings(setting: Setting) -> list[Reading]:
-    base, game = setting.variant(), setting.game
-
-    def readings(parameter: Parameter, is_trait: bool) -> Iterator[Reading]:
-        # A user who has changed a value gets the usual one back as a reading.
-        usual = () if is_trait or callable(parameter.default) else (parameter.default,)
-        for given in (*parameter.readings, *usual) if parameter.provenance == "assumed" else ():
-            try:
-                value = parameter.check(given, base.values, Path())
-            except InputError:
-                continue
-            if value != (parameter.default if is_trait else base.values[parameter.name]):
-                yield Reading(parameter, value, is_trait)
-
-    declared = [(p, False) for p in game.parameters] + [
-        (t, True) for t in (game.skills.traits if game.skills else ())
-    ]
-    return list({reading.name: reading for pair in declared for reading in readings(*pair)}.values())
-
-
-def fill_ledgers(lab: Lab, findings: list[Finding], share: float) -> None:
-    readings = other_readings(lab.setting)
+def fill_ledgers(lab: Lab, findings: list[Finding], readings: list[Reading], share: float) -> None:
     # Probes of one table share its games.
-    groups: dict[str, list[Finding]] = {}
+    by_table: dict[str, list[Finding]] = {}
     for place, finding in enumerate(findings):
-        if finding.probe:
-            groups.setdefault(
-                repr(finding.probe.changes if isinstance(finding.probe, OneTable) else place), []
-            ).append(finding)
-    for number, group in enumerate(groups.values() if readings else (), 1):
-        _retest(
-            lab,
-            f"ledger-{number}-{group[0].question.replace('_', '-')}",
-            group,
-            readings,
-            share / len(groups),
-        )
+        if readings and finding.probe and not _is_vague(finding):
+            key = repr(finding.probe.changes if isinstance(finding.probe, OneTable) else place)
+            by_table.setdefault(key, []).append(finding)
+    plans = []
+    for group in by_table.values():
+        assert group[0].probe is not None
+        tables = _tables(group[0].probe, lab.setting, readings)
+        if len(tables) > 1:
+            need = (
+                1.0
+                if lab.games
+                else max(map(_games_needed, group)) * lab.cost(tables[BASELINE]) * len(tables)
+            )
+            plans.append((group, tables, need))
+    total = sum(need for _, _, need in plans)
+    for number, (group, tables, need) in enumerate(plans, 1):
+        name = f"ledger-{number}-{group[0].question.replace('_', '-')}"
+        _retest(lab, name, group, readings, tables, share * need / total)
 
 
-def lookups(findings: list[Finding], setting: Setting) -> list[Lookup]:
+def lookups(findings: list[Finding], readings: list[Reading]) -> list[Lookup]:
     """The assumed values that matter, those that overturn a finding first."""
     found = []
-    for name, reading in {r.parameter.name: r for r in other_readings(setting)}.items():
+    for name, reading in {r.parameter.name: r for r in readings}.items():
         ledgers = [(finding, finding.ledger) for finding in findings if finding.ledger]
         overturns = list(
             dict.fromkeys(finding.question for finding, ledger in ledgers if name in ledger.depends_on)
@@ -115,16 +72,55 @@ def lookups(findings: list[Finding], setting: Setting) -> list[Lookup]:
     return sorted(matter, key=lambda lookup: (-len(lookup.overturns), -lookup.shift))
 
 
-def _retest(lab: Lab, name: str, findings: list[Finding], readings: list[Reading], share: float) -> None:
-    probe = findings[0].probe
-    assert probe is not None
-    tables = {BASELINE: probe.variants(lab.setting)} | {
-        r.name: r.variants(probe, lab.setting) for r in readings
-    }
+def _is_vague(finding: Finding) -> bool:
+    """Undecided for want of games. Its retests would have fewer still, so they could only waste time."""
+    assert finding.measure is not None
+    estimate, limit = finding.measure.estimate, finding.measure.limit
+    return finding.verdict == "undecided" and estimate.high - estimate.low > max(2 * limit, 0.1)
+
+
+def _games_needed(finding: Finding) -> float:
+    """Roughly: enough to put the limit four standard errors from the estimate."""
+    assert finding.measure is not None
+    limit = finding.measure.limit
+    variance = limit * (1 - limit) if finding.question in ("stalls", "ties") else 0.25
+    room = max(abs(finding.measure.estimate.value - limit), 1e-6)
+    return min(max(16 * variance / room**2, FEWEST_NEEDED), MOST_NEEDED)
+
+
+def _tables(probe: Probe, setting: Setting, readings: list[Reading]) -> dict[str, list[Variant]]:
+    """The probe's line-ups under each reading that fits the other rules and changes something."""
+    own = probe.variants(setting)
+    tables = {BASELINE: own}
+    for reading in readings:
+        try:
+            if reading.is_trait:
+                seated = [reading.with_trait(variant) for variant in own]
+            else:
+                seated = probe.variants(setting.changed({reading.parameter.name: reading.value}))
+        except InputError:
+            continue
+        if _givens(seated) != _givens(own):
+            tables[reading.name] = seated
+    return tables
+
+
+def _givens(variants: list[Variant]) -> list[object]:
+    return [(variant.values, [skill.traits for skill in variant.skills]) for variant in variants]
+
+
+def _retest(
+    lab: Lab,
+    name: str,
+    findings: list[Finding],
+    readings: list[Reading],
+    tables: dict[str, list[Variant]],
+    share: float,
+) -> None:
     variants: list[Variant] = []
     groups = {}
     for label, seated in tables.items():
-        if seated and len(variants) + len(seated) <= MAX_VARIANTS:
+        if len(variants) + len(seated) <= MAX_VARIANTS:
             groups[label] = list(range(len(variants), len(variants) + len(seated)))
             variants += [replace(v, name=label if len(seated) == 1 else f"{label}: {v.name}") for v in seated]
     run = lab.play(name, variants, share)
@@ -137,14 +133,19 @@ def _retest(lab: Lab, name: str, findings: list[Finding], readings: list[Reading
             Retest(r.parameter.name, format_value(r.value), r.is_trait, measures.get(r.name))
             for r in readings
         ]
-        depends_on = list(
-            dict.fromkeys(r.parameter for r in retests if r.measure and _overturns(finding, r.measure))
-        )
-        agrees = all(retest.measure.verdict == finding.verdict for retest in retests if retest.measure)
-        standing: Standing = "robust" if agrees and finding.verdict != "undecided" else "unsettled"
-        finding.ledger = Ledger(
-            "depends" if depends_on else standing, depends_on, measures[BASELINE], retests
-        )
+        if any(retest.measure for retest in retests):
+            finding.ledger = _ledger(finding, measures[BASELINE], retests)
+
+
+def _ledger(finding: Finding, own: Measure | None, retests: list[Retest]) -> Ledger:
+    measured = [(retest.parameter, retest.measure) for retest in retests if retest.measure]
+    # If fresh deals overturn the finding under its own reading, no other reading is to blame.
+    if own and _overturns(finding, own):
+        return Ledger("unsettled", [], own, retests)
+    depends_on = list(dict.fromkeys(name for name, measure in measured if _overturns(finding, measure)))
+    agrees = finding.verdict != "undecided" and all(m.verdict == finding.verdict for _, m in measured)
+    standing: Standing = "depends" if depends_on else "robust" if agrees else "unsettled"
+    return Ledger(standing, depends_on, own, retests)
 
 
 def _overturns(finding: Finding, measure: Measure) -> bool:

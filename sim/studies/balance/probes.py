@@ -14,6 +14,7 @@ from sim.core.variant import Variant
 from sim.runs import queries
 from sim.runs.experiment import Setting
 from sim.runs.stored import StoredRun
+from sim.studies.deals import lone_shares, wins_by_deal
 from sim.studies.summary import read_outcomes
 from sim.studies.tournament import Contestant, seatings
 
@@ -24,7 +25,9 @@ TIE_LIMIT = 0.15
 RUNAWAY_LIMIT = 0.75
 SET_UP_LIMIT = 0.5
 TRAINING_REPLICAS, TEST_REPLICAS = 8, 2
+# These probes hold each deal's figures in memory.
 MOST_PREDICTED_DEALS = 100_000
+MOST_MET_DEALS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -129,47 +132,85 @@ class SetUp:
     def _measure(run: StoredRun, group: Sequence[int], alpha: float) -> Measure:
         players = run.manifest.variants[group[0]].players
         deals = min(run.common_games(group), MOST_PREDICTED_DEALS)
-        wins = run.matrix(group, [f"win_{seat + 1}" for seat in range(players)], deals)
+        wins = np.array([replica for _, replica in wins_by_deal(run, group, deals)])
         informed, blind, gain = held_out_hits(wins[:TRAINING_REPLICAS], wins[TRAINING_REPLICAS:], alpha)
         limit = SET_UP_LIMIT * (1 - 1 / players)
-        return Measure(gain, limit, judge(gain, limit), {"informed": informed, "blind": blind})
+        verdict = judge(gain, limit)
+        # Players who never vary repeat a deal move for move, however much their choices matter.
+        is_repeated = (
+            bool((wins == wins[0]).all()) and run.manifest.variants[group[0]].agents[0].name != "random"
+        )
+        facts = {"informed": informed, "blind": blind, "is_repeated": is_repeated and verdict != "fair"}
+        return Measure(gain, limit, "undecided" if facts["is_repeated"] else verdict, facts)
 
 
 @dataclass(frozen=True)
-class Edge:
-    """How far above an even share one player wins alone among each of some others; the least of them."""
+class Meetings:
+    """A probe of (lone, field) pairs of these players: one alone among copies of the other, in every seat."""
 
-    lone: Values
-    fields: Sequence[Values]
+    players: Sequence[Values]
+    pairs: Sequence[tuple[int, int]]
     margin: float
-    is_wanted: bool
 
     def variants(self, setting: Setting) -> list[Variant]:
-        tables = [setting.changed(changes).variant() for changes in (self.lone, *self.fields)]
+        tables = [setting.changed(changes).variant() for changes in self.players]
         contestants = [Contestant(label_of(table), table) for table in tables]
-        return [variant for other in range(1, len(tables)) for variant in seatings(contestants, 0, other)]
+        # At two seats, two pairs can give the same line-up.
+        return [
+            variant
+            for number, pair in enumerate(self.pairs, 1)
+            for variant in seatings(contestants, *pair, prefix=f"{number}. ")
+        ]
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure | None]:
-        return [self._measure(run, group, alpha) for group in groups]
+        measures: list[Measure | None] = []
+        for group in groups:
+            seats = len(group) // len(self.pairs)
+            deals = min(run.common_games(group), MOST_MET_DEALS)
+            meetings = [group[start : start + seats] for start in range(0, len(group), seats)]
+            edges = [
+                share(won.mean(), deals, won.var(ddof=1), alpha / len(meetings)).shifted(-1 / seats)
+                for won in lone_shares(run, meetings, deals)
+            ]
+            measures.append(self.measure(edges, 1 / seats))
+        return measures
 
-    def _measure(self, run: StoredRun, group: Sequence[int], alpha: float) -> Measure:
-        players = run.manifest.variants[group[0]].players
-        deals = min(run.common_games(group), 10 * MOST_PREDICTED_DEALS)
-        edges = []
-        for start in range(0, len(group), players):
-            seated = group[start : start + players]
-            won = (
-                sum(run.matrix([index], [f"win_{seat + 1}"], deals) for seat, index in enumerate(seated))
-                / players
-            )
-            estimate = share(float(np.mean(won)), deals, float(np.var(won, ddof=1)), alpha / len(self.fields))
-            edges.append(estimate.shifted(-1 / players))
-        least = Estimate(*(min(getattr(edge, end) for edge in edges) for end in ("value", "low", "high")))
-        verdict = judge(least, self.margin)
-        if self.is_wanted and verdict != "undecided":
-            verdict = "fair" if verdict == "unfair" else "unfair"
-        nearest = min(range(len(edges)), key=lambda place: edges[place].value)
-        return Measure(least, self.margin, verdict, {"nearest": nearest, "share": least.shifted(1 / players)})
+    def measure(self, edges: list[Estimate], even: float) -> Measure:
+        """`edges` are the lone players' win shares above `even`."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Edge(Meetings):
+    """One pair, in which a sound game lets the lone player gain more than the margin."""
+
+    def measure(self, edges: list[Estimate], even: float) -> Measure:
+        (edge,) = edges
+        verdicts: dict[Verdict, Verdict] = {"fair": "unfair", "unfair": "fair", "undecided": "undecided"}
+        return Measure(edge, self.margin, verdicts[judge(edge, self.margin)], {"share": edge.shifted(even)})
+
+
+@dataclass(frozen=True)
+class Dominance(Meetings):
+    """The most that any strategy gains against its hardest rival.
+
+    The first pair's lone strategy meets every rival, which can show that it dominates. Each other meets only
+    its hardest, which is enough to show that it does not.
+    """
+
+    def measure(self, edges: list[Estimate], even: float) -> Measure:
+        met: dict[int, dict[int, Estimate]] = {}
+        for (lone, rival), edge in zip(self.pairs, edges, strict=True):
+            met.setdefault(lone, {})[rival] = edge
+        best = met[self.pairs[0][0]]
+        hardest = min(best, key=lambda rival: best[rival].value)
+        least = Estimate(
+            best[hardest].value,
+            min(edge.low for edge in best.values()),
+            max(min(edge.high for edge in rivals.values()) for rivals in met.values()),
+        )
+        facts = {"hardest": hardest, "share": best[hardest].shifted(even)}
+        return Measure(least, self.margin, judge(least, self.margin), facts)
 
 
 def label_of(table: Variant) -> str:

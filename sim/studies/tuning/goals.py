@@ -18,13 +18,14 @@ from sim.core.parameters import Values
 from sim.core.syntax import format_named, parse_named, split_list
 from sim.core.variant import Variant
 from sim.runs.compute import Compute
-from sim.runs.experiment import BASELINE, MAX_SEED, Experiment, Setting
+from sim.runs.experiment import BASELINE, Experiment, Setting
 from sim.runs.folders import require_free
 from sim.runs.manifest import write_whole
 from sim.runs.progress import Progress
 from sim.runs.reproduce import experiment_text
 from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
+from sim.studies.seeds import later_seed
 from sim.studies.summary import VariantSummary, summarise
 from sim.studies.tournament import Contestant, read_results, schedule
 from sim.studies.tuning.search import Search, search
@@ -95,6 +96,9 @@ def tune_rules(
         for s in allowed
         if s.gap.low <= fairest.gap.high and (s.verdict == "fair" or fairest.verdict != "fair")
     ]
+    # The paired difference can tell the baseline from the fairest where their own intervals overlap.
+    if fairest.versus_baseline and fairest.versus_baseline.gap.high < 0:
+        equals = [s for s in equals if s.name != BASELINE]
     winner = min(equals, key=lambda s: (0 if s.name == BASELINE else finalists[s.name].distance, s.gap.value))
     _write_winner(run, setting, run.index_of(winner.name))
     return TunedRules(
@@ -165,7 +169,7 @@ def _trial(setting: Setting, variants: Sequence[Variant], effort: Effort) -> Ite
 def _confirm(
     setting: Setting, variants: Sequence[Variant], study: dict[str, Any], effort: Effort
 ) -> StoredRun:
-    fresh_seed = (effort.seed + 1) % MAX_SEED
+    fresh_seed = later_seed(effort.seed, 1)
     experiment = Experiment(setting, tuple(variants), CONFIRMING_FACTOR * effort.games, fresh_seed, study)
     return start_run(experiment, effort.out, effort.compute)
 

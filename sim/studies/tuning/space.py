@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from sim.core.syntax import parse_value, split_list
 from sim.studies.summary import VariantSummary
 
 MEASURES = ("length", "ties", "stalls")
+# Even a game of fixed length has an interval, which must not break a limit of just that length.
+LENGTH_SLACK = 0.01
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Axis:
     choices: Sequence[Any] = ()
     low: float = 0
     high: float = 0
+    # True where the default follows other values, so that leaving it out would not leave it unchanged.
+    follows: bool = False
 
     @property
     def name(self) -> str:
@@ -36,6 +40,12 @@ class Axis:
             return None
         return self.choices or range(int(self.low), int(self.high) + 1)
 
+    @property
+    def size(self) -> float:
+        if isinstance(self.low, float):
+            return math.inf
+        return len(self.choices) or self.high - self.low + 1
+
     def suggest(self, trial: Any) -> Any:
         if self.choices:
             return self.choices[trial.suggest_categorical(self.name, range(len(self.choices)))]
@@ -46,11 +56,12 @@ class Axis:
         return trial.suggest_int(self.name, self.low, self.high)
 
     def distance(self, value: Any, printed: Values) -> float:
-        """A whole range, or another choice, counts 1."""
-        if self.choices:
-            return float(value != printed[self.key])
+        """Crossing the whole range counts 1, and so does any other choice that is not a number."""
         start = printed[self.key] if self.item is None else printed[self.key][self.item]
-        return min(1.0, abs(value - start) / (self.high - self.low or 1))
+        ends = [start, *(self.choices or (self.low, self.high))]
+        if not all(isinstance(end, int | float) and math.isfinite(end) for end in ends):
+            return float(value != start)
+        return abs(value - start) / (max(ends) - min(ends) or 1)
 
 
 @dataclass(frozen=True)
@@ -61,7 +72,7 @@ class Space:
 
     @property
     def size(self) -> float:
-        return math.prod(math.inf if (values := axis.values()) is None else len(values) for axis in self.axes)
+        return math.prod(float(axis.size) for axis in self.axes)
 
     def every_point(self) -> Iterator[tuple[Any, ...]]:
         return itertools.product(*(axis.values() or () for axis in self.axes))
@@ -71,7 +82,9 @@ class Space:
         values: dict[str, Any] = {}
         for axis, value in zip(self.axes, point, strict=True):
             values[axis.key] = value if axis.item is None else [*values.get(axis.key, ()), value]
-        return {key: value for key, value in values.items() if value != self.printed[key]}
+        changed = {key for key, value in values.items() if value != self.printed[key]}
+        pinned = {axis.key for axis in self.axes if axis.follows and changed}
+        return {key: value for key, value in values.items() if key in changed | pinned}
 
     def distance(self, point: Sequence[Any]) -> float:
         return sum(axis.distance(value, self.printed) for axis, value in zip(self.axes, point, strict=True))
@@ -93,13 +106,20 @@ def read_space(vary: Mapping[str, Any], parameters: Sequence[Parameter], printed
             else None
         )
         if span:
-            axes += _range_axes(parameter, parse_value(span[1]), parse_value(span[2]), printed)
-            continue
-        listed = [parse_value(item) for item in split_list(given)] if isinstance(given, str) else given
-        if not isinstance(listed, list | range) or not 0 < len(listed) <= 1_000:
-            raise InputError(f'Vary {key} over a range, as "1..5", or over a list of 1 to 1,000 values.')
-        axes.append(Axis(key, None, [parameter.check(value, printed, Path()) for value in listed]))
+            found = _range_axes(parameter, parse_value(span[1]), parse_value(span[2]), printed)
+        else:
+            found = [_listed_axis(parameter, given, printed)]
+        axes += [replace(axis, follows=callable(parameter.default)) for axis in found]
     return Space(axes, printed)
+
+
+def _listed_axis(parameter: Parameter, given: Any, printed: Values) -> Axis:
+    listed = [parse_value(item) for item in split_list(given)] if isinstance(given, str) else given
+    if not isinstance(listed, list | tuple | range) or not listed or listed[1_000:]:
+        raise InputError(
+            f'Vary {parameter.name} over a range, as "1..5", or over a list of 1 to 1,000 values.'
+        )
+    return Axis(parameter.name, None, [parameter.check(value, printed, Path()) for value in listed])
 
 
 def _range_axes(parameter: Parameter, low: Any, high: Any, printed: Values) -> list[Axis]:
@@ -107,7 +127,7 @@ def _range_axes(parameter: Parameter, low: Any, high: Any, printed: Values) -> l
         raise InputError(f"{parameter.name} is not a number. List its values, as in {parameter.name}=A,B.")
     kind = Whole if isinstance(parameter, Whole) else Real
     low, high = (kind.check(parameter, end, printed, Path()) for end in (low, high))  # type: ignore[arg-type]
-    if not low <= high < math.inf:
+    if not low < high < math.inf:
         raise InputError(f"The range of {parameter.name} must run from a lower to a higher finite number.")
     if isinstance(parameter, PerSeat | WholeList):
         return [Axis(parameter.name, item, (), low, high) for item in range(len(printed[parameter.name]))]
@@ -131,13 +151,18 @@ class Limit:
     def holds(self, summary: VariantSummary) -> bool:
         """For the whole interval."""
         estimate = getattr(summary, self.measure)
-        return estimate.high <= self.bound if self.is_ceiling else estimate.low >= self.bound
+        beyond = estimate.high - self.bound if self.is_ceiling else self.bound - estimate.low
+        return not self.excess(summary) and beyond <= LENGTH_SLACK * (self.measure == "length")
 
 
 def read_limit(text: str) -> Limit:
-    match = re.fullmatch(r"\s*(\w+)\s*([<>])=?\s*(\d{1,12}(?:\.\d*)?|\.\d+)\s*", text)
+    match = re.fullmatch(r"\s*(\w+)\s*([<>])=?\s*(\d{1,12}(?:\.\d*)?|\.\d+)\s*", str(text))
     if not match:
         raise InputError(f"Write a limit as 'length<=60' or 'stalls<=0.01', in quotes; not {text!r:.100}.")
     if match[1] not in MEASURES:
         raise unknown("measure", match[1], MEASURES)
+    if match[1] != "length" and not 0 < float(match[3]) < 1:
+        raise InputError(
+            f"A limit on {match[1]} is a share above 0 and below 1 (0.01 is one game in 100), not {match[3]}."
+        )
     return Limit(match[1], match[2] == "<", float(match[3]))

@@ -1,0 +1,168 @@
+"""Planted faults are found, and a sound game is left in peace. Run sizes are fixed, so no clock decides."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.analysis.estimates import Estimate
+from sim.core.errors import InputError
+from sim.core.parameters import Real, Whole
+from sim.core.skills import Skill
+from sim.report import balance_words
+from sim.runs.compute import open_compute
+from sim.runs.experiment import make_setting
+from sim.studies.balance import read_budget, study_balance
+from sim.studies.balance.probes import Dominance
+from sim.studies.balance.readings import Reading
+
+PLANTED = Path(__file__).with_name("planted.py")
+GAMES, MARGIN = 1_200, 0.15
+
+
+def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None):
+    with open_compute(1, None, None, True, None) as compute:
+        return study_balance(
+            make_setting(game, rules, agents=agents), seconds, games, MARGIN, 1, folder, compute
+        )
+
+
+def about(found, question):
+    return next(finding for finding in found.findings if finding.question == question)
+
+
+def faults(found):
+    return {finding.question for finding in found.findings if finding.verdict == "unfair"}
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    return sim.balance(
+        PLANTED, games=GAMES, margin=MARGIN, seed=1, out=tmp_path_factory.mktemp("sound") / "study"
+    )
+
+
+def test_a_sound_game_gets_no_fault(sound):
+    data = json.loads((sound.folder / "findings.json").read_text())
+    questions = ["seats", "skill", "set_up", "strategy", "leader", "stalls", "ties"]
+    assert sorted((f["question"], f["verdict"]) for f in data["findings"]) == sorted(
+        (q, "fair") for q in questions
+    )
+    assert shlex.split(data["command"])[3:] == ["--games", "1200", "--margin", "0.15", "--seed", "1"]
+    assert "The seats are fair with 2 random (average) players" in sound.report.read_text(encoding="utf-8")
+
+
+def test_the_ledger_names_the_rule_and_the_trait_that_findings_depend_on(sound):
+    data = sound.summary()
+    ledgers = {finding["question"]: finding["ledger"] for finding in data["findings"]}
+    assert (ledgers["seats"]["standing"], ledgers["seats"]["depends_on"]) == ("depends", ["opening_bonus"])
+    assert (ledgers["skill"]["standing"], ledgers["skill"]["depends_on"]) == ("depends", ["aim"])
+    for question in ("strategy", "stalls", "ties", "set_up"):
+        assert ledgers[question]["standing"] == "robust"
+        assert [r["verdict"] for r in ledgers[question]["readings"]] == ["fair"] * 3
+    assert {item["parameter"]: item["overturns"] for item in data["look_up"]} == {
+        "opening_bonus": ["seats"],
+        "aim": ["skill"],
+    }
+
+
+def test_a_seat_bias_is_found_and_cured(tmp_path):
+    found = study(tmp_path, {"head_start": [0, 3]})
+    assert faults(found) == {"seats"}
+    assert balance_words.sentence(found.findings[0]).startswith("Seat 2 is favoured")
+    first, second = about(found, "change").facts["changes"]["head_start"]
+    assert abs(second - first) <= 1
+    assert about(found, "change").verdict == "fair"
+
+
+def test_a_dominant_strategy_is_found(tmp_path):
+    found = study(tmp_path, {"insight": 0, "favourite": 2})
+    strategy = about(found, "strategy")
+    assert (strategy.verdict, strategy.facts["lone"]) == ("unfair", "habit:action=1 (average)")
+    assert "“always take action 1”" in balance_words.sentence(strategy)
+    assert about(found, "skill").verdict == "fair"
+
+
+def test_a_strategy_that_good_play_beats_does_not_dominate(tmp_path):
+    strategy = about(study(tmp_path, {"insight": 12, "favourite": 4}, games=400), "strategy")
+    assert (strategy.verdict, strategy.facts["field"]) == ("fair", "habit:action=1 (average)")
+
+
+def test_a_game_without_skill_is_found(tmp_path):
+    assert faults(study(tmp_path, {"insight": 0})) == {"skill"}
+
+
+def test_a_runaway_leader_is_found(tmp_path):
+    assert faults(study(tmp_path, {"snowball": 6})) == {"leader"}
+
+
+def test_a_deal_that_decides_is_found(tmp_path):
+    assert "set_up" in faults(study(tmp_path, {"dealt": 500}, games=200))
+
+
+def test_players_who_never_vary_do_not_convict_the_set_up(tmp_path):
+    found = study(tmp_path, {"faces": 1, "dealt": 3}, games=100, agents="habit")
+    assert about(found, "set_up").verdict == "undecided"
+    assert "never vary" in balance_words.sentence(about(found, "set_up"))
+
+
+@pytest.mark.parametrize(("rivals_edge", "verdict"), [(-0.2, "fair"), (0.3, "undecided")])
+def test_no_dominance_is_claimed_only_if_it_is_shown_of_every_strategy(rivals_edge, verdict):
+    edges = [Estimate(edge, edge - 0.01, edge + 0.01) for edge in (-rivals_edge, 0.0, rivals_edge, 0.0)]
+    probe = Dominance([{}] * 3, [(0, 1), (0, 2), (1, 0), (2, 0)], 0.05)
+    assert probe.measure(edges, 0.5).verdict == verdict
+
+
+def test_a_fixed_number_of_games_repeats_a_study_exactly(tmp_path):
+    def figures(name):
+        found = study(tmp_path / name, {"goal": 30}, games=300, game="pig")
+        assert len({run.manifest.seed for run in found.lab.runs.values()}) == len(found.lab.runs)
+        return [(balance_words.sentence(f), f.measure) for f in found.findings], found.choices
+
+    assert figures("first") == figures("second")
+
+
+def test_the_shortest_budget_still_answers_every_question(tmp_path):
+    found = study(tmp_path, {}, games=None)
+    assert {f.question for f in found.findings} >= {"seats", "skill", "set_up", "strategy", "stalls", "ties"}
+    for finding in found.findings:
+        assert "nan" not in (balance_words.sentence(finding) + balance_words.ledger_sentence(finding)).split()
+
+
+@pytest.mark.parametrize(
+    ("trait", "reading", "own", "expected"),
+    [
+        (Real("pace", 2.0, low=0, high=5), 3.0, 2.0, 3.0),
+        (Real("pace", 2.0, low=0, high=5), 3.0, 1.0, 1.5),
+        (Real("pace", 2.0, low=0, high=5), 3.0, 4.0, 5.0),
+        (Whole("pace", 4, low=0, high=50), 8, 6, 12),
+    ],
+)
+def test_a_reading_of_a_trait_keeps_the_skills_in_proportion(trait, reading, own, expected):
+    skill = Reading(trait, reading, is_trait=True).applied(Skill(f"mine:pace={own}", {"pace": own}))
+    assert skill.traits == {"pace": expected}
+    assert skill.label.count("pace") == 1
+
+
+def test_budgets_are_read():
+    assert [read_budget(text, False) for text in ("90s", "1.5m", " 2 h", 90)] == [90, 90, 7200, 90]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"budget": "soon"}, "budget must be a time"),
+        ({"budget": "0s"}, "budget must be a time"),
+        ({"budget": "1m", "quick": True}, "Choose one"),
+        ({"games": 100, "quick": True}, "Choose one"),
+        ({"games": 5}, "games must be"),
+        ({"agents": "hold,random"}, "name one agent"),
+        ({"margin": 5}, "margin must lie"),
+    ],
+)
+def test_bad_requests_are_refused_before_anything_is_written(tmp_path, arguments, message):
+    with pytest.raises(InputError, match=message):
+        sim.balance("pig", out=tmp_path / "study", **arguments)
+    assert not (tmp_path / "study").exists()
