@@ -69,7 +69,8 @@ AGENT = Agent(name="echo", options=[AgentOption("guide", "random")], choose=choo
 }
 OWN_RUN = (
     "run mine/race.py --agents mine/bold.py:nerve=0.7,mine/echo.py:guide=mine/bold.py --set die=mine/die.csv "
-    "--set games=15 --skills lucky,average:luck=0.3 --skills-file mine/skills.csv --games 60 --seed 3 --no-report"
+    "--set games=15 --skills lucky,average:luck=0.3 --skills-file mine/skills.csv "
+    "--games 60 --seed 3 --no-report"
 )
 
 

@@ -1,5 +1,6 @@
 """Stored runs: opening, comparing, and all that one can be asked."""
 
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -87,7 +88,9 @@ class Run(Result):
         from sim.report.html import write_page
 
         target = self.folder / REPORT if path is None else new_file(path)
-        page = run_page.run_page(self._findings, target.parent, self._code, self._mode)
+        # Replays are written only below the page's folder; where they cannot be, the page lists commands.
+        home = target.parent if os.access(self.folder, os.W_OK) else target
+        page = run_page.run_page(self._findings, home, self._code, self._mode)
         self.report = write_page(page, target)
         return self.report
 

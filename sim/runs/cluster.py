@@ -25,6 +25,8 @@ from sim.runs.restore import restore_variants
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
+# A terminal sends Ctrl-C to our workers too, and each would print a traceback. We close them ourselves.
+_IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
 
 
 @contextmanager
@@ -89,6 +91,7 @@ class Cluster:
                     dashboard_address=None,
                     scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
                     silence_logs=logging.CRITICAL,
+                    preload=[_IGNORE_CTRL_C],
                 )
             )
         try:

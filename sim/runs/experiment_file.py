@@ -1,15 +1,17 @@
 """Experiment files: TOML that describes a baseline and its variants."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from sim.core.errors import unknown
+from sim.core.errors import InputError, unknown
 from sim.core.files import UserFile
 from sim.core.game import Game
-from sim.core.parameters import Whole
+from sim.core.parameters import Flag, Real, Whole
+from sim.core.syntax import parse_value
 from sim.core.toml_files import Document, read_toml
 from sim.runs.experiment import DOTTED_THOUSANDS
 
@@ -49,6 +51,7 @@ _EXPECTED = {
 def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
     document = read_toml(UserFile.read(path))
     data = _fold_keys(document, document.data, list(ExperimentFile.model_fields), [])
+    data |= {key: _unquoted(data[key]) for key in ("format", "players", "seed", "precision") if key in data}
     if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
         raise document.error(["format"], "This file is in a newer format. Upgrade Evenhand to run it.")
     for key in data:
@@ -71,7 +74,7 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
 def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> ExperimentFile:
     """Once the game is known: its keys in their declared case, and the line of any that it lacks."""
     known = [*LINE_UP_KEYS, *(parameter.name for parameter in game.parameters)]
-    whole = {parameter.name for parameter in game.parameters if isinstance(parameter, Whole)}
+    parameters = {parameter.name: parameter for parameter in (game.players.parameter(), *game.parameters)}
 
     def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
         table = _fold_keys(document, table, known, place)
@@ -84,7 +87,9 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
                 raise document.error(
                     [*place, key], f"{unknown('rule', key, known, f'for {game.name}')}{hint}"
                 )
-            if key in whole:
+            if isinstance(parameters.get(key), Whole | Real | Flag):
+                table[key] = _unquoted(table[key])
+            if isinstance(parameters.get(key), Whole):
                 _refuse_dotted_thousands(document, [*place, key], table[key])
         return table
 
@@ -96,6 +101,15 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
     variants = {name: matched(changes, ["variants", name]) for name, changes in file.variants.items()}
     sweep = matched(file.sweep, ["sweep"])
     return file.model_copy(update={**line_up, "rules": rules, "variants": variants, "sweep": sweep})
+
+
+def _unquoted(value: Any) -> Any:
+    """Where only a number or a flag can stand, quotes around it change nothing."""
+    if isinstance(value, list):
+        return [_unquoted(item) for item in value]
+    with suppress(InputError):
+        return parse_value(value) if isinstance(value, str) else value
+    return value
 
 
 def _refuse_dotted_thousands(document: Document, place: list[str], value: Any) -> None:

@@ -18,7 +18,7 @@ def small_parts(monkeypatch):
 
 @pytest.fixture
 def disk(monkeypatch):
-    """`disk.fill_after(n)`: n more parts fit, and then nothing does. A failing write leaves half its bytes."""
+    """`disk.fill_after(n)`: n more parts fit, and then nothing. A failed write leaves half its bytes."""
     write_bytes = Path.write_bytes
 
     class Disk:

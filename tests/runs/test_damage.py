@@ -124,8 +124,8 @@ def test_a_read_only_folder_is_still_read(monkeypatch):
             raise PermissionError(errno.EACCES, "Permission denied")
         return write_bytes(path, content)
 
-    access, write_bytes = os.access, Path.write_bytes
-    monkeypatch.setattr(os, "access", lambda path, mode, **more: not is_locked(path) and access(path, mode))
+    write_bytes = Path.write_bytes
+    monkeypatch.setattr(os, "access", lambda path, mode, **more: not (mode & os.W_OK and is_locked(path)))
     monkeypatch.setattr(Path, "write_bytes", write_unless_locked)
     assert "Cannot write in" in refusal("run pig --out a/inner")
     assert "Cannot write in a" in refusal("resume a --games 600")

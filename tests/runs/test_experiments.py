@@ -1,5 +1,6 @@
 """Experiment files, sweeps and dry runs."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -58,8 +59,9 @@ EXPECTED = {
         (FILE.replace("\n", "\r\n"), "cp1252"),
         (FILE.replace("game", "Game").replace("goal", "GOAL").replace("[rules]", "[Rules]"), "utf-8"),
         (FILE.replace("players = 2\n", "").replace("[rules]", "[rules]\nplayers = 2"), "utf-8"),
+        (re.sub(r"(?<=[ \[])\d+", r'"\g<0>"', FILE), "utf-8"),
     ],
-    ids=["plain", "bom", "utf-16", "cp1252", "letter case", "players as a rule"],
+    ids=["plain", "bom", "utf-16", "cp1252", "letter case", "players as a rule", "numbers in quotes"],
 )
 def test_a_file_as_people_save_it(text, encoding):
     write(text, encoding)

@@ -1,6 +1,7 @@
 """However a run is cut short, it says so, and resumes to the rows of an unbroken one."""
 
 import csv
+import os
 import random
 import shutil
 import signal
@@ -61,12 +62,16 @@ def test_killed_at_random_moments():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C only to a whole console.")
-def test_a_second_writer_is_refused_and_ctrl_c_keeps_the_games():
+@pytest.mark.parametrize("where", ["--threads 2", "--workers 1"])
+def test_a_second_writer_is_refused_and_ctrl_c_keeps_the_games(where):
     evenhand(f"{SWEEP} --out whole")
-    with start_python(SLOW_COMMAND, *f"{SWEEP} --out a --json".split()) as process:
+    with start_python(
+        SLOW_COMMAND, *f"{SWEEP} {where} --out a --json".split(), start_new_session=True
+    ) as process:
         wait_until(lambda: parts("a"))
         assert "Another process is writing" in refusal("resume a")
-        process.send_signal(signal.SIGINT)
+        # As a terminal does, to the command and to its workers.
+        os.killpg(process.pid, signal.SIGINT)
         output, errors = process.communicate()
     assert (process.returncode, output) == (130, "")
     assert "evenhand resume a" in errors and "Traceback" not in errors
