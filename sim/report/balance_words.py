@@ -43,9 +43,10 @@ def sentence(finding: Finding) -> str:
     if finding.measure is None:
         gap = words.points(finding.facts["baseline"].gap)
         tried = words.counted(finding.facts["tried"], "small rule change")
+        unless = ", except by more draws or stalls" if finding.facts["any_narrows"] else ""
         return (
-            f"No cure was found: with {finding.about} the best and worst seats are {gap} apart, and of "
-            f"{tried} tried, none clearly narrows that without many more draws or stalls."
+            f"No cure was found: with {finding.about}, the best and worst seats are {gap} apart. "
+            f"Of {tried} tried, none clearly narrows that{unless}."
         )
     return _SENTENCES[finding.question](finding, finding.measure)
 
@@ -105,19 +106,16 @@ def _strategy(finding: Finding, measure: Measure) -> str:
     facts = finding.facts
     if "field" in facts:
         return f"The best simple strategy can be beaten: {_meeting(finding, measure, facts['field'])}."
-    tried = f"{len(facts['labels'])} strategies tried"
-    besides = f" besides {_player(facts['strongest'])}, the strongest agent," if facts["strongest"] else ""
-    opening = _opening(
-        finding,
-        f"Of the {tried}, none{besides} dominates",
-        f"One of the {tried} dominates",
-        f"one of the {tried} dominates",
-    )
-    rival, best = facts["labels"][measure.facts["hardest"]], "best of the rest" if besides else "best"
-    text = f"{opening}. The {best}, against its hardest rival: {_meeting(finding, measure, rival)}."
+    dominates = "a simple strategy dominates"
+    opening = _opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
+    count, rival = len(facts["labels"]), facts["labels"][measure.facts["hardest"]]
+    best = f"The best of {count}"
+    if strongest := facts["strongest"]:
+        best = f"The best of {count - 1} besides the ladder’s top agent, {_player(strongest)}"
+    text = f"{opening}. {best}, against its hardest rival: {_meeting(finding, measure, rival)}."
     if challenge := facts.get("challenge"):
         share = words.percent(challenge.facts["share"])
-        text += f" The strongest agent, {facts['challenger']}, wins {share} against it."
+        text += f" The ladder’s top agent, {facts['challenger']}, wins {share} against it."
     return text
 
 

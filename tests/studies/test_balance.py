@@ -3,6 +3,7 @@
 import json
 import shlex
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -16,14 +17,16 @@ from sim.runs.compute import open_compute
 from sim.runs.experiment import make_setting
 from sim.studies.balance import read_budget, study_balance
 from sim.studies.balance.probes import Dominance
-from sim.studies.balance.readings import Reading
+from sim.studies.balance.readings import Reading, other_readings
 
 PLANTED = Path(__file__).with_name("planted.py")
 GAMES, MARGIN = 1_200, 0.15
 
 
 def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None):
-    with open_compute(1, None, None, True, None) as compute:
+    # The ledger has tests of its own, and would double the time of these.
+    readings = patch("sim.studies.balance.other_readings", other_readings if games is None else lambda _: [])
+    with readings, open_compute(1, None, None, True, None) as compute:
         return study_balance(
             make_setting(game, rules, agents=agents), seconds, games, MARGIN, 1, folder, compute
         )
@@ -102,8 +105,14 @@ def test_a_deal_that_decides_is_found(tmp_path):
     assert "set_up" in faults(study(tmp_path, {"dealt": 500}, games=200))
 
 
+def test_a_seat_bias_that_no_small_change_cures_gets_no_advice(tmp_path):
+    found = study(tmp_path, {"head_start": [0, 20], "insight": 0, "faces": 2}, games=100)
+    assert "seats" in faults(found)
+    assert balance_words.sentence(about(found, "change")).startswith("No cure was found")
+
+
 def test_players_who_never_vary_do_not_convict_the_set_up(tmp_path):
-    found = study(tmp_path, {"faces": 1, "dealt": 3}, games=100, agents="habit")
+    found = study(tmp_path, {"faces": 1, "insight": 0, "dealt": 30}, games=100, agents="habit")
     assert about(found, "set_up").verdict == "undecided"
     assert "never vary" in balance_words.sentence(about(found, "set_up"))
 

@@ -42,7 +42,8 @@ def change_findings(
         return [], summaries
     better = [summary for summary in summaries[1:] if _helps(summary)]
     if not better:
-        facts = {"tried": len(tried), "baseline": cell.summary}
+        any_narrows = any(s.versus_baseline and s.versus_baseline.gap.high < 0 for s in summaries)
+        facts = {"tried": len(tried), "baseline": cell.summary, "any_narrows": any_narrows}
         found = Finding("change", "undecided", describe_table(base), facts=facts)
         return [found] if cell.summary.verdict == "unfair" else [], summaries
     # Changes are listed from the smallest, so the first that is as good as any is the advice.
