@@ -86,7 +86,7 @@ def audit(game: Game | str | Path, *, players: int | None = None, rules: Values 
     """Check, without playing, that a game's stated components fit together."""
     setting = make_setting(game, rules, players)
     declared, values = setting.game, resolve_rules(setting.game, setting.rules)
-    checks = list(declared.audit(values)) if declared.audit else []
+    checks = declared.checks(values)
     blocks: list[Block] = [
         audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
     ]

@@ -68,6 +68,14 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
         except OSError as error:
             cause = f"{error.strerror}: {error.filename}" if error.filename else str(error)
             _leave(f"Error: {cause}. {_CURES.get(error.errno or 0, '')}", error, 1)
+        except Exception as error:
+            from sim.core.explain import describe_error
+            from sim.core.sources import passes_through_source
+
+            # A fault in a user's `prepare`, audit or the like gets its line; one of ours keeps its traceback.
+            if not passes_through_source(error):
+                raise
+            _leave(f"Error: {describe_error(error)}", error, 2)
 
     return guarded
 

@@ -84,6 +84,8 @@ def compiling_cure(complaint: str) -> str:
 
 
 def playing_cure(error: BaseException, source_line: str) -> str:
+    if isinstance(error, AttributeError) and isinstance(error.obj, dict):
+        return f'Here the values are a dict: write values["{error.name}"].'
     if re.search("only integers|not float|'float' object cannot be|for (<<|>>|&).*'float'", str(error)):
         return FRACTION
     if isinstance(error, IndexError) and re.search("out of (bounds|range)", str(error)):

@@ -17,6 +17,7 @@ from sim.core.agent import Agent
 from sim.core.engine import Mode
 from sim.core.errors import InputError, PlayError, unknown
 from sim.core.game import Game
+from sim.core.moves import guarded_choice
 from sim.core.table import Table
 from sim.core.user_code import Place, contract_faults, is_users, raised_at, start_of, syntax_of
 from sim.core.variant import Variant
@@ -86,7 +87,16 @@ def describe_error(error: BaseException) -> str:
         str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}".rstrip(".") + "."
     )
     message = f"{message} {cures.playing_cure(error, place.source if place else '')}".strip()
-    return place.saying(message) if place else message
+    return place.saying(message) if place else message + _refused_action(error)
+
+
+def _refused_action(error: BaseException) -> str:
+    """Compiled code cannot put numbers in a message, so they are read from the plain replay."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code is guarded_choice.__code__ and "count" in (seen := frame.f_locals):
+            legal = seen["me"].actions[: seen["count"]].tolist()
+            return f" It chose {seen['action']}; the legal ones were {legal!s:.200}."
+    return ""
 
 
 def _replay(variant: Variant, seed: int, game_number: int) -> tuple[Exception, str] | None:

@@ -110,6 +110,20 @@ class Game:
         if not is_enum or [int(ending) for ending in self.endings] != list(range(1, len(self.endings) + 1)):
             raise InputError(f"Game {self.name!r}: endings must be an IntEnum that counts from 1.")
 
+    def checks(self, values: Values) -> list[Check]:
+        checks = list(self.audit(values) or ()) if self.audit else []
+        if not all(isinstance(check, Check) for check in checks):
+            raise InputError(f"The audit of {self.name} must yield Check(claim, source, computed, agrees).")
+        return checks
+
+    def prepared(self, values: Values) -> Mapping[str, Any]:
+        tables = (self.prepare(values) if self.prepare else None) or {}
+        if not isinstance(tables, Mapping):
+            raise InputError(f"prepare() in {self.name} must return a dict of its tables, or nothing.")
+        if missing := [name for name in self.tables if name not in tables]:
+            raise InputError(f"prepare() in {self.name} must return a dict that fills {', '.join(missing)}.")
+        return tables
+
     def ending_names(self) -> list[str]:
         """Names by `state.ending`, where STALLED, as an index, is the last."""
         return ["unfinished", *(ending.name.lower() for ending in self.endings), "stalled"]

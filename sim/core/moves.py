@@ -68,22 +68,16 @@ def win_share(winning_seats: int, seat: int) -> float:
     return ((winning_seats >> seat) & 1) / count_bits(winning_seats)
 
 
-def is_legal(state: State, rules: Rules, action: int) -> bool:
-    actions = scratch(MAX_ACTIONS)
-    for index in range(legal_actions(state, rules, actions)):
-        if actions[index] == action:
-            return True
-    return False
-
-
 def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
     """Run an agent that is not trusted: it sees a resampled copy, and cannot break the rules."""
     copy_state(me.seen, state)
     resample(me.seen, rules, state.seat, rng)
     action = _choose(me.seen, rules, me, rng)
-    if not is_legal(state, rules, action):
-        raise PlayError("An agent chose an action that is not legal. Return one of legal_actions(…).")
-    return action
+    count = legal_actions(state, rules, me.actions)
+    for index in range(count):
+        if me.actions[index] == action:
+            return action
+    raise PlayError("An agent chose an action that is not legal. Return one of legal_actions(…).")
 
 
 _NO_ACTION = "The game is not over, but no action is legal. Set state.ending, or offer an action that passes."

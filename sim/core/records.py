@@ -67,3 +67,11 @@ class Check:
     source: str
     computed: str
     agrees: bool | None
+    # True for a count or a guess that the rules in play do not rest on: a balance study does not fault it.
+    what_if: bool = False
+
+    def __post_init__(self) -> None:
+        # A count is a natural thing to have computed, and numpy's booleans are neither True nor False.
+        for name in ("claim", "source", "computed"):
+            object.__setattr__(self, name, str(getattr(self, name)))
+        object.__setattr__(self, "agrees", None if self.agrees is None else bool(self.agrees))

@@ -60,6 +60,12 @@ def load_source(path: Path) -> Source:
         return _LOADED[path]
 
 
+def passes_through_source(error: BaseException) -> bool:
+    """Whether an exception arose in, or below, a user's file."""
+    files = {source.path.parent / name for source in _LOADED.values() for name in source.files}
+    return any(Path(frame.f_code.co_filename) in files for frame, _ in traceback.walk_tb(error.__traceback__))
+
+
 def _execute(path: Path, content: bytes) -> Source:
     module = ModuleType(f"evenhand_user_{path.stem}")
     module.__file__ = str(path)

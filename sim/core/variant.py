@@ -97,7 +97,7 @@ def make_variant(
             raise InputError(f"The line-up names {listed} seats, but {game.name} is for {seats} players.")
         players = listed
     values = resolve_rules(game, rules if players is None else {**rules, "players": players}, folder)
-    tables = (game.prepare(values) if game.prepare else None) or {}
+    tables = game.prepared(values)
 
     agent_names = _for_each_seat(agent_names or [game.default_agent], values["players"], "agents")
     chosen = {text: choose_player(game, text, values, folder) for text in dict.fromkeys(agent_names)}

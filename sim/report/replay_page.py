@@ -46,7 +46,7 @@ def replay_links(run: StoredRun, index: int, page_folder: Path, code: Code, mode
             # The figures stand without it, and `evenhand replay` says what is in the way.
             pass
         if path.exists() and path.is_relative_to(page_folder):
-            links.append(Link(f"{title} (number {game:,})", path.relative_to(page_folder).as_posix()))
+            links.append(Link(f"{title} (number {game})", path.relative_to(page_folder).as_posix()))
         else:
             variant = ["--variant", run.manifest.variants[index].name] if index else []
             arguments = ["evenhand", "replay", run.folder.as_posix(), "--game", str(game), *variant]

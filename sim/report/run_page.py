@@ -7,6 +7,7 @@ from sim.core.engine import Mode
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
+from sim.runs.folders import resume_command
 from sim.runs.reproduce import command_for
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun
@@ -62,7 +63,7 @@ def partial_warning(run: StoredRun) -> list[Block]:
         return []
     done, planned = sum(run.counts), sum(run.manifest.planned_games())
     text = f"This run is partial: it holds {done:,} of the {planned:,} games planned so far."
-    return [Callout("partial", "undecided", text, f"To finish it: evenhand resume {run.folder.as_posix()}")]
+    return [Callout("partial", "undecided", text, f"To finish it: {resume_command(run.folder)}")]
 
 
 def subtitle(run: StoredRun) -> str:

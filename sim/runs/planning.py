@@ -25,36 +25,38 @@ LONGEST_PART_SECONDS = 20.0
 MOST_TIMED_PARTS = 20_000
 
 
-def seconds_a_game(variant: Variant, mode: Mode, seconds: float = 0.002, first: int = 0) -> float:
+def seconds_a_game(
+    variant: Variant, mode: Mode, seconds: float = 0.002, first: int = 0, seed: int = 0
+) -> float:
     """Compiles what the variant needs, then plays until `seconds` have been spent."""
-    table = Table(variant, 0, mode)
+    table = Table(variant, seed, mode)
     dtype = layout_of(variant.game).row
     table.play(0, 0)
     games, began = 0, time.perf_counter()
     while (spent := time.perf_counter() - began) < seconds or not games:
         rows = np.empty(min(games + 1, 10_000), dtype)
-        play_batches(table, 0, rows, first + games, lambda count: None)
+        play_batches(table, seed, rows, first + games, lambda count: None)
         games += len(rows)
     return spent / games
 
 
-def costs_of(variants: Sequence[Variant], mode: Mode) -> list[float]:
+def costs_of(variants: Sequence[Variant], mode: Mode, seed: int = 0) -> list[float]:
     """Seconds a game for each variant, timed once for each line-up of agents."""
     by_line_up: dict[tuple[str, ...], float] = {}
     costs = []
     for variant in variants:
         key = tuple(sorted(player.label for player in variant.line_up))
         if key not in by_line_up:
-            by_line_up[key] = seconds_a_game(variant, mode)
+            by_line_up[key] = seconds_a_game(variant, mode, seed=seed)
         costs.append(by_line_up[key])
     return costs
 
 
-def rehearse(variant: Variant) -> None:
+def rehearse(variant: Variant, seed: int = 0) -> None:
     """Play a user's game briefly in plain Python, where a wrong index is an error and not a crash."""
     if source_of(variant.game):
         random = Player("random", find_agent(variant.game, "random"), {})
-        seconds_a_game(replace(variant, line_up=(random,) * variant.players), Mode.PYTHON, 0.03)
+        seconds_a_game(replace(variant, line_up=(random,) * variant.players), Mode.PYTHON, 0.03, seed=seed)
 
 
 def plan_parts(

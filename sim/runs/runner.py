@@ -39,7 +39,7 @@ def start_run(
     require_free(out)
     manifest, copies = describe_experiment(experiment, arguments)
     # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
-    costs = _prepare(experiment.variants, compute)
+    costs = _prepare(experiment.variants, experiment.seed, compute)
     folder = claim_folder(out, manifest.game.name, GAMES)
     try:
         with sole_writer(folder):
@@ -86,7 +86,7 @@ def resume_run(
         rule = rule_for(manifest)
         require_unchanged_data(manifest)
         variants = restore_variants(manifest, folder, range(len(manifest.variants)), code)
-        costs = _prepare(variants, compute)
+        costs = _prepare(variants, manifest.seed, compute)
         job = job_for(manifest, variants, compute)
         whole, _ = inspect_parts(folder, manifest)
         _require_same_games(StoredRun(folder, manifest, whole), job, costs)
@@ -109,11 +109,11 @@ def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -
     return Job(manifest.run_id, manifest.seed, compute.mode, manifest.columns, dict(enumerate(variants)))
 
 
-def _prepare(variants: Sequence[Variant], compute: Compute) -> list[float]:
+def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
     compute.backend.accept(variants[0].game)
     compute.progress.begin(f"Preparing {variants[0].game.name} (compiled once a machine)")
-    rehearse(variants[0])
-    costs = costs_of(variants, compute.mode)
+    rehearse(variants[0], seed)
+    costs = costs_of(variants, compute.mode, seed)
     # Asking connects, and a cluster that cannot be reached is refused before anything is written.
     _ = compute.backend.workers
     return costs

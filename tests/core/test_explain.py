@@ -133,3 +133,4 @@ def test_an_illegal_choice_names_the_agent(race, tmp_path):
     error, _ = failure_of(make_variant(race, agents=["random", agent]), Mode.PYTHON)
     assert "seat 2 (runner)" in str(error)
     assert "not legal" in str(error)
+    assert "It chose 9; the legal ones were [" in str(error)

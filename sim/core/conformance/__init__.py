@@ -34,6 +34,7 @@ _AGENT_CHECKS = {
     "chooses legal actions, and changes nothing": agent_checks.legal_and_harmless,
     "plays from every seat": agent_checks.every_seat,
     "plays at its options' extremes": agent_checks.option_extremes,
+    "plays at the rules' extremes": agent_checks.rule_extremes,
     "a seed fixes its choices": run_checks.same_seed,
     "carries nothing from game to game": run_checks.alone_and_in_a_batch,
     "does not peek": agent_checks.no_peeking,

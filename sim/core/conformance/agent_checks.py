@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from sim.core.agent import NOISE
-from sim.core.conformance.cases import extremes
+from sim.core.conformance.cases import cases, extremes
 from sim.core.conformance.run_checks import play_validly
 from sim.core.conformance.trial import Fault, Trial, checked_table, copy_of, differences, moment, restored
 from sim.core.errors import InputError
 from sim.core.parameters import Whole
+from sim.core.registry import source_of
 from sim.core.syntax import format_named, parse_named
 from sim.core.table import Table
 
@@ -64,6 +65,18 @@ def option_extremes(trial: Trial) -> str:
             play_validly(variant, max(trial.games // 10, 1), agent)
             tried += 1
     return f"{tried} settings."
+
+
+def rule_extremes(trial: Trial) -> str:
+    if not source_of(trial.variant().line_up[0].agent):
+        return "Only users' agents are tried so, since a search at the largest rules could take hours."
+    tried = 0
+    for players in sorted({variant.players for variant in trial.smallest_and_largest()}):
+        for case in cases(trial, players):
+            if variant := case.variant(trial, players):
+                play_validly(variant, max(trial.games // 2, 1), f"players={players} and {case}")
+                tried += 1
+    return f"{tried} rule sets."
 
 
 def no_peeking(trial: Trial) -> str:

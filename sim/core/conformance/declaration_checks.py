@@ -9,7 +9,7 @@ from sim.core.game import State
 from sim.core.interpreted import snapshot
 from sim.core.layout import layout_of
 from sim.core.picture import Shape
-from sim.core.records import Averages, Check
+from sim.core.records import Averages
 from sim.core.syntax import parse_named
 from sim.core.table import Table
 from sim.core.variant import resolve_rules
@@ -59,9 +59,7 @@ def declarations(trial: Trial) -> str:
         for column in game.columns:
             if column.labels and len(column.labels(variant.values)) > column.max_labels:
                 raise Fault(f"With {label}, the column {column.name} has more labels than its max_labels.")
-    checks = list(game.audit(values)) if game.audit else []
-    if not all(isinstance(check, Check) for check in checks):
-        raise Fault("audit(values) must yield Check(claim, source, computed, agrees) items.")
+    checks = game.checks(values)
     columns = layout_of(game).row.names or ()
     for chart in game.charts:
         for name in chart.columns if isinstance(chart, Averages) else [chart.column]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle, islice
 
 from sim.games.crazy_mix.layout import FULL_SET, PILE_ROOM, PRINTED_COLUMNS, PRINTED_ROWS, border_cards
@@ -20,16 +21,8 @@ STATED_COUNTS = {
 def audit(values: Values) -> Iterator[Check]:
     in_play, decoders = values["target_cards"], values["decoder_cards"]
     for cards in dict.fromkeys([in_play, *STATED_COUNTS]):
-        source = STATED_COUNTS.get(cards, "your rules")
-        yield _rectangle_check(cards, source)
-        for advanced in (False, True):
-            yield _symbols_check(cards, values["extra_targets"], advanced, source)
-        yield Check(
-            f"{cards} target cards and {decoders} decoder cards make the box's {STATED_TOTAL}.",
-            source,
-            f"{cards} + {decoders} = {cards + decoders}.",
-            cards + decoders == STATED_TOTAL,
-        )
+        for check in _count_checks(cards, values, STATED_COUNTS.get(cards, "your rules")):
+            yield replace(check, what_if=cards != in_play)
     yield Check(
         f"The backs of the {decoders} decoder cards can show each symbol once.",
         "rulebook, components",
@@ -41,6 +34,19 @@ def audit(values: Values) -> Iterator[Check]:
         "rulebook; the split is assumed",
         f"{' + '.join(map(str, values['payouts']))} = {sum(values['payouts'])} of {decoders} cards.",
         None if sum(values["payouts"]) == decoders else False,
+    )
+
+
+def _count_checks(cards: int, values: Values, source: str) -> Iterator[Check]:
+    yield _rectangle_check(cards, source)
+    for advanced in (False, True):
+        yield _symbols_check(cards, values["extra_targets"], advanced, source)
+    decoders = values["decoder_cards"]
+    yield Check(
+        f"{cards} target cards and {decoders} decoder cards make the box's {STATED_TOTAL}.",
+        source,
+        f"{cards} + {decoders} = {cards + decoders}.",
+        cards + decoders == STATED_TOTAL,
     )
 
 

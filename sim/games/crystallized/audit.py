@@ -29,6 +29,7 @@ def _audit_cards(values: Values, cards: tuple[int, ...]) -> Iterator[Check]:
         "a guess; the rulebook does not list the cards",
         f"{computed}.",
         patterns >= PRINTED_CARDS,
+        what_if=True,
     )
 
 
