@@ -24,7 +24,9 @@ def publish(game: str) -> None:
         for folder in (target / "runs").iterdir():
             if not any(folder.iterdir()):
                 folder.rmdir()
-        runs = sorted(path for path in (study.folder / "runs").iterdir() if not path.name.startswith("ledger"))
+        runs = sorted(
+            path for path in (study.folder / "runs").iterdir() if not path.name.startswith("ledger")
+        )
         tables = {path.name: sim.load(path).seats() for path in runs}
         pd.concat(tables, names=["run"]).reset_index("run").to_parquet(target / "seats.parquet", index=False)
 

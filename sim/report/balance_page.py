@@ -52,8 +52,12 @@ def balance_page(study: Study, command: str, mode: Mode) -> Page:
             "To reproduce it",
             [
                 Command(command),
-                "The number of games follows the time allowed, so it differs between machines. Each folder "
-                "under runs/ is an ordinary run, with an experiment.toml that repeats it exactly.",
+                "Each folder under runs/ is an ordinary run. "
+                + (
+                    ""
+                    if lab.games
+                    else "Their sizes followed the clock, so a repeat differs within the intervals."
+                ),
                 Grid(["Run", "Variants", "Games each", "Seed"], runs, "The runs", folded=True),
             ],
         ),
@@ -140,9 +144,8 @@ def _strategy(study: Study) -> Section:
 def _leader(study: Study) -> Section:
     usual, findings = study.cells[0], _about(study, "leader")
     blocks: list[Block] = ["No seat leads alone at half-way, or scores say nothing until the end."]
-    terms = {
-        ("Final margin", usual.run.manifest.game.score_unit): profiles.final_margin(usual.run, usual.index)
-    }
+    unit = usual.run.manifest.game.score_unit
+    terms = {("The winning margin in score", unit): profiles.final_margin(usual.run, usual.index)}
     if findings and (measure := findings[0].measure):
         title = f"The half-way leader wins {words.percent(measure.estimate)} with {findings[0].about}"
         blocks = [f"One seat leads alone at half-way in {words.percent(measure.facts['led'])} of games."]

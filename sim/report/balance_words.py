@@ -132,7 +132,7 @@ def _set_up(finding: Finding, measure: Measure) -> str:
         f"{opening}: with {finding.about}, knowing the deal picks the winner of "
         f"{words.percent(measure.facts['informed'])} of held-out games, against "
         f"{words.percent(measure.facts['blind'])} from the seat alone. That is a gain of "
-        f"{words.points(measure.estimate)}; the limit is {measure.limit * 100:.3g}."
+        f"{words.points(measure.estimate)}; we count over {measure.limit * 100:.3g} as too much."
     )
 
 
@@ -140,7 +140,7 @@ def _leader(finding: Finding, measure: Measure) -> str:
     opening = _opening(finding, "The leader can be caught", "The leader runs away", "the leader runs away")
     return (
         f"{opening}: with {finding.about}, whoever leads alone at half-way wins "
-        f"{words.percent(measure.estimate)}; the limit is {words.plain_percent(measure.limit)}."
+        f"{words.percent(measure.estimate)}; we count over {words.plain_percent(measure.limit)} as too often."
     )
 
 
@@ -172,7 +172,7 @@ def _change(finding: Finding, measure: Measure) -> str:
 
 
 def _components(finding: Finding) -> str:
-    checks = finding.facts["checks"]
+    checks = [check for check in finding.facts["checks"] if not check.what_if]
     failed = [check for check in checks if check.agrees is False]
     if failed:
         return (
@@ -183,7 +183,10 @@ def _components(finding: Finding) -> str:
     if not agreed:
         return "It is undecided whether the components add up: no check could be settled."
     unknown = "; the rest cannot be told from what is known" if agreed < len(checks) else ""
-    return f"The components add up in {agreed} of {words.counted(len(checks), 'check')}{unknown}."
+    text = f"As played, the components add up in {agreed} of {words.counted(len(checks), 'check')}{unknown}."
+    if others := [check for check in finding.facts["checks"] if check.what_if and check.agrees is False]:
+        text += f" Other counts or guesses fail {len(others)}, such as “{others[0].claim.rstrip('.')}”."
+    return text
 
 
 _SENTENCES: dict[Question, Callable[[Finding, Measure], str]] = {

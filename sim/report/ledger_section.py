@@ -13,7 +13,7 @@ OWN = "As studied"
 def ledger_section(study: Study) -> Section:
     retested = [(finding, finding.ledger) for finding in study.findings if finding.ledger]
     blocks: list[Block] = [
-        "The game declares no other reading of any assumed value, so nothing was retested."
+        "Nothing was retested: no assumed value has another reading, or the games were too few."
     ]
     if retested:
         blocks = [
@@ -63,7 +63,7 @@ def _figure(finding: Finding, ledger: Ledger) -> Figure:
     numbers = [
         [name, words.figure(measure.estimate, 100), measure.verdict]
         if measure
-        else [name, "not playable here", ""]
+        else [name, "not tried here", ""]
         for name, measure in {OWN: ledger.own, **named}.items()
     ]
     note = f"With {finding.about}."

@@ -43,6 +43,8 @@ def agent_lead(tuned: TunedAgent) -> list[Block]:
     text = f"{title}: {words.percent(after)} over all seats, where {words.plain_percent(even)} is even."
     if tuned.winner != start:
         text += f" Untuned, {start} wins {words.percent(before)}."
+    else:
+        text = f"No setting that was tried beat the starting one. {text}"
     if rivals := sum(share.high >= after.low for share in tuned.confirmed.values()) - 1:
         text += f" The winner’s interval overlaps those of {words.counted(rivals, 'other finalist')}."
     figure = shares_figure(title, list(tuned.confirmed.items()), "Win share (%)", [(even, "Even")])

@@ -66,7 +66,7 @@ def who_played(summary: VariantSummary) -> str:
 def seat_sentence(summary: VariantSummary, margin: float) -> str:
     """The verdict on seat advantage."""
     best, worst, limit = summary.best, summary.worst, f"{margin * 100:g}-point margin"
-    shares = f"seat {best.seat} wins {percent(best.win_share)} and seat {worst.seat} wins {percent(worst.win_share)}"
+    shares = " and ".join(f"seat {seat.seat} wins {percent(seat.win_share)}" for seat in (best, worst))
     gap = f"a gap of {points(summary.gap)}"
     if not summary.same_players:
         return (

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -85,13 +84,6 @@ class StoredRun:
                 with pq.ParquetFile(path) as file:
                     open_path, table = path, file.read(columns)
             yield table.slice(offset, count)
-
-    def matrix(self, indexes: Sequence[int], columns: Sequence[str], games: int) -> np.ndarray:
-        """Numbers by [variant, game, column], for the first `games` of each variant."""
-        tables = (pa.concat_tables(self.tables([index], columns)).slice(0, games) for index in indexes)
-        return np.array(
-            [np.column_stack([column.to_numpy() for column in table.columns]) for table in tables]
-        )
 
     def row(self, index: int, game: int) -> dict[str, object]:
         for part in self.parts_with([index], game, game + 1):

@@ -3,12 +3,14 @@
 import json
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 
 import sim
 from sim.analysis.estimates import Estimate
+from sim.core.engine import Mode
 from sim.core.errors import InputError
 from sim.core.parameters import Real, Whole
 from sim.core.skills import Skill
@@ -16,7 +18,9 @@ from sim.report import balance_words
 from sim.runs.compute import open_compute
 from sim.runs.experiment import make_setting
 from sim.studies.balance import read_budget, study_balance
+from sim.studies.balance.cast import choose_cast
 from sim.studies.balance.probes import Dominance
+from sim.studies.balance.questions import component_findings
 from sim.studies.balance.readings import Reading, other_readings
 
 PLANTED = Path(__file__).with_name("planted.py")
@@ -175,3 +179,18 @@ def test_bad_requests_are_refused_before_anything_is_written(tmp_path, arguments
     with pytest.raises(InputError, match=message):
         sim.balance("pig", out=tmp_path / "study", **arguments)
     assert not (tmp_path / "study").exists()
+
+
+@pytest.mark.parametrize(
+    ("seconds_a_game", "top"), [(1e-5, "ismcts:iterations=200"), (0.5, "ismcts:iterations=15")]
+)
+def test_the_general_ladder_shrinks_where_search_is_slow(seconds_a_game, top):
+    with patch("sim.studies.balance.cast.seconds_a_game", lambda *_: seconds_a_game):
+        assert choose_cast(make_setting(PLANTED), Mode.FAST, 42.0).challenger == {"agents": [top]}
+
+
+@pytest.mark.parametrize(("cards", "verdict"), [(18, "fair"), (20, "unfair")])
+def test_only_the_count_in_play_is_held_against_the_components(cards, verdict):
+    lab = SimpleNamespace(setting=make_setting("crazy_mix", {"target_cards": cards}))
+    (finding,) = component_findings(lab)
+    assert finding.verdict == verdict

@@ -79,7 +79,7 @@ def study_balance(
     compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
     rehearse(base)
     # Compiling is done before the clock starts, and before there is a folder to leave behind.
-    cast = choose_cast(setting, compute.mode)
+    cast = choose_cast(setting, compute.mode, None if games else seconds)
     players = [base, *(setting.changed(changes).variant() for changes in cast.everyone)]
     cost, *_ = costs_of(players, compute.mode)
     watched = min(WATCHED_GAMES, games or max(5, int(seconds / 50 / cost)))

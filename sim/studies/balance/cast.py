@@ -11,9 +11,12 @@ from sim.core.parameters import Values
 from sim.core.table import Table
 from sim.core.variant import Variant
 from sim.runs.experiment import Setting
+from sim.runs.planning import seconds_a_game
 from sim.studies.balance.probes import label_of
 
-GENERAL_LADDER = ("random", "flat_mc:rollouts=5", "ismcts:iterations=200")
+SEARCH_BUDGETS = (200, 50, 15)
+# A search is afforded if this many of its games at each player count fit a tenth of the study's time.
+SEARCHED_GAMES = 50
 HABITS = 4
 MOST_OWN_STRATEGIES = 6
 WATCHED_GAMES = 200
@@ -34,17 +37,18 @@ class Cast:
         return [*self.ladder, *self.strategies, *([self.challenger] if self.challenger else [])]
 
 
-def choose_cast(setting: Setting, mode: Mode) -> Cast:
+def choose_cast(setting: Setting, mode: Mode, seconds: float | None) -> Cast:
+    """`seconds` is the study's budget, or None where the clock must decide nothing."""
     game = setting.game
     own = [name for name, a in registry.agents_for(game).items() if a.games or registry.source_of(a)]
-    agents = list(game.ladder or [GENERAL_LADDER[0], *own[:3], *GENERAL_LADDER[1:]])
+    agents = list(game.ladder or ["random", *own[:3], *_searches(setting, mode, seconds)])
     ladder: list[Values] = [{"agents": [agent]} for agent in agents]
     if game.skills and len(game.skills.ladder) > 1:
         ladder = [{"skills": [skill]} for skill in game.skills.ladder]
-    strategies = list(game.strategies)
-    strategies = strategies or [
+    strategies = list(game.strategies) or [
         "random",
-        *(own[:MOST_OWN_STRATEGIES] if len(own) > 1 else _habits(setting, mode)),
+        *own[:MOST_OWN_STRATEGIES],
+        *(_habits(setting, mode) if len(own) < 2 else ()),
     ]
     strongest = _playable(setting, [{"agents": [agent]} for agent in agents])
     return Cast(
@@ -61,6 +65,18 @@ def choices_a_decision(variant: Variant, seed: int, mode: Mode, games: int) -> E
     if len(means) < 2:
         return None
     return mean_from_sums(sum(means), sum(mean**2 for mean in means), len(means))
+
+
+def _searches(setting: Setting, mode: Mode, seconds: float | None) -> list[str]:
+    """The general agents, as strong as the time allows. In a long game they cost far more than the rest."""
+    most, *_, least = SEARCH_BUDGETS
+    iterations = most
+    if seconds is not None:
+        players = setting.game.players
+        table = setting.changed({"agents": [f"ismcts:iterations={least}"]}).variant()
+        each = seconds_a_game(table, mode) / least * SEARCHED_GAMES * (players.high - players.low + 1)
+        iterations = next((budget for budget in SEARCH_BUDGETS if budget * each <= seconds / 10), least)
+    return [*(["flat_mc:rollouts=5"] if iterations == most else []), f"ismcts:iterations={iterations}"]
 
 
 def _habits(setting: Setting, mode: Mode) -> list[str]:

@@ -75,9 +75,17 @@ def play_cells(lab: Lab, cast: Cast, share: float) -> list[Cell]:
 def seat_findings(lab: Lab, cells: list[Cell]) -> list[Finding]:
     """The study's own table, and the worst of the others if it is not shown fair."""
     others = [cell for cell in cells[1:] if cell.summary.verdict != "fair"]
-    worst = [max(others, key=lambda cell: (cell.summary.gap.low, cell.summary.gap.value))] if others else []
+    # A fault among able players matters more to a designer than a larger one among weak players.
+    others.sort(
+        key=lambda c: (
+            c.summary.verdict == "unfair",
+            c.level != "weak",
+            c.summary.gap.low,
+            c.summary.gap.value,
+        )
+    )
     findings = []
-    for cell in (cells[0], *worst):
+    for cell in (cells[0], *others[-1:]):
         probe = SeatGap(cell.changes, lab.margin)
         alpha = ALPHA / len({other.level for other in cells}) / len(cell.run.counts)
         findings += measured("seats", lab, probe, cell.run, [cell.index], alpha, cell=cell)
@@ -138,10 +146,9 @@ def set_up_findings(lab: Lab, share: float) -> list[Finding]:
 
 
 def component_findings(lab: Lab) -> list[Finding]:
-    game = lab.setting.game
-    if not (checks := list(game.audit(lab.setting.variant().values)) if game.audit else []):
+    if not (checks := lab.setting.game.checks(lab.setting.variant().values)):
         return []
-    answers = {check.agrees for check in checks}
+    answers = {check.agrees for check in checks if not check.what_if}
     verdict: Verdict = "unfair" if False in answers else "fair" if True in answers else "undecided"
     return [Finding("components", verdict, "no players", facts={"checks": checks})]
 
