@@ -7,11 +7,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 from typer.testing import CliRunner
 
 from sim.cli.main import app
+from sim.core.streams import start_stream
 
 ROOT = Path(__file__).parents[1]
 
@@ -72,6 +74,13 @@ OWN_RUN = (
     "--set games=15 --skills lucky,average:luck=0.3 --skills-file mine/skills.csv "
     "--games 60 --seed 3 --no-report"
 )
+
+
+def stream(key):
+    """A random stream for calling a kernel in plain Python."""
+    rng = SimpleNamespace()
+    start_stream(rng, key)
+    return rng
 
 
 def write_own_files(folder="mine"):

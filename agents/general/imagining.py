@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.core.moves import LOWEST_WINS
-from sim.core.streams import STREAM, derive
+from sim.core.streams import STREAM, derive, start_stream
 from sim.kit import (
     AgentOption,
     Me,
@@ -35,8 +35,9 @@ PROOFS_OF_A_WIN = 64
 @inline
 def imagine(state: State, rules: Rules, me: Me, key: int, world: int) -> None:
     """Start an imagined game. Actions compared in the same worlds have the same luck, which then cancels."""
-    me.chance.counter = me.luck = derive(key, 2 * world)
-    me.choices.counter = derive(key, 2 * world + 1)
+    me.luck = derive(key, 2 * world)
+    start_stream(me.chance, me.luck)
+    start_stream(me.choices, derive(key, 2 * world + 1))
     copy_state(me.trial, state)
     resample(me.trial, rules, state.seat, me.chance)
 
@@ -48,7 +49,7 @@ def step(rules: Rules, me: Me, action: int) -> bool:
     drew = me.chance.counter != counter
     if me.trial.length > length:
         # Each turn of a world has its own dice, however many the turns before it used.
-        me.chance.counter = derive(me.luck, me.trial.length)
+        start_stream(me.chance, derive(me.luck, me.trial.length))
     return drew
 
 

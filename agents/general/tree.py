@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.streams import STREAM
+from sim.core.streams import STREAM, start_stream
 from sim.kit import HIDES_INFORMATION, Me, Rules, copy_state, inline, uniform
 
 MAX_ITERATIONS = 250_000
@@ -50,7 +50,7 @@ def clear_tree(me: Me, key: int) -> None:
         me.nodes[slot].key = 0
     me.last_slot = slots - 1
     me.edges_used = 0
-    me.jitter.counter = key
+    start_stream(me.jitter, key)
 
 
 @inline

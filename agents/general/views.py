@@ -6,7 +6,7 @@ stream, two states give the same bytes exactly when the seat cannot tell them ap
 
 from sim.core.bits import wrapped, wrapping_product
 from sim.core.memory import words_of
-from sim.core.streams import STREAM, scramble
+from sim.core.streams import STREAM, scramble, start_stream
 from sim.kit import HIDES_INFORMATION, Me, Rules, State, copy_state, resample
 
 TABLES = {"fixed": STREAM}
@@ -19,7 +19,7 @@ def view_key(rules: Rules, me: Me) -> int:
     if not HIDES_INFORMATION:
         return _hash(me.trial)
     copy_state(me.seen, me.trial)
-    me.fixed.counter = 0
+    start_stream(me.fixed, 0)
     resample(me.seen, rules, me.trial.seat, me.fixed)
     return _hash(me.seen)
 

@@ -18,6 +18,7 @@ from sim.core.engine import Mode
 from sim.core.errors import InputError, PlayError, unknown
 from sim.core.game import Game
 from sim.core.moves import guarded_choice
+from sim.core.streams import STREAM_FIELDS
 from sim.core.table import Table
 from sim.core.user_code import Place, contract_faults, is_users, raised_at, start_of, syntax_of
 from sim.core.variant import Variant
@@ -127,9 +128,9 @@ def _diagnose(function: Any, error: BaseException) -> str:
     record = _record_in(error)
     if record is None or not isinstance(error, KeyError):
         return place.saying(cures.compiling_cure(complaint))
-    if error.args[0] == "counter":
+    if error.args[0] in STREAM_FIELDS:
         return place.saying("A random draw takes rng as its first argument.")
-    if list(record.fields) == ["counter"]:
+    if tuple(record.fields) == STREAM_FIELDS:
         return place.saying(f"rng has no .{error.args[0]}. {cures.RANDOM} Or are the arguments out of order?")
     return place.saying(f"{unknown('field', error.args[0], record.fields)} Or declare it.")
 

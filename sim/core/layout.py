@@ -58,6 +58,7 @@ def layout_of(game: Game) -> Layout:
         ("streams", (STREAM, seats)),
         ("chance", STREAM),
         ("spare", STREAM),
+        ("is_all_random", np.bool_),
         *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
     ]
     return Layout(

@@ -19,7 +19,7 @@ from sim.core.moves import (
     setup,
     winners,
 )
-from sim.core.streams import derive
+from sim.core.streams import derive, start_stream
 
 
 def play_games(tables: Any, rule_sets: Any, leaders: Any, rows: Any, first: int) -> int:
@@ -28,6 +28,8 @@ def play_games(tables: Any, rule_sets: Any, leaders: Any, rows: Any, first: int)
     state = table.state
     for index in range(len(rows)):
         _begin(table, rules, leaders, first + index)
+        if table.is_all_random:
+            _finish_at_random(table, rules, leaders)
         while state.ending == 0:
             _advance(table, rules, leaders, _decide(table, rules))
         _conclude(state, rules, leaders)
@@ -35,17 +37,24 @@ def play_games(tables: Any, rule_sets: Any, leaders: Any, rows: Any, first: int)
     return len(rows)
 
 
+def _finish_at_random(table: Any, rules: Rules, leaders: Any) -> None:
+    """The same games as `_decide` gives. With no call by address, values stay in registers."""
+    while table.state.ending == 0:
+        stream = table.streams[_seat_to_move(table, rules)]
+        _advance(table, rules, leaders, random_action(table.state, rules, stream))
+
+
 @inline
 def _begin(table: Any, rules: Rules, leaders: Any, game: int) -> None:
     table.game = game
     # The deal ignores the replica, so that one deal can be played many ways.
-    table.chance.counter = derive(table.deal_key, game)
+    start_stream(table.chance, derive(table.deal_key, game))
     clear_state(table.state)
     setup(table.state, rules, table.chance)
     key = derive(table.play_key, game)
-    table.chance.counter = key
+    start_stream(table.chance, key)
     for seat in range(rules.players):
-        table.streams[seat].counter = derive(~key, seat)
+        start_stream(table.streams[seat], derive(~key, seat))
         clear_memory(table.players[seat])
     if TRACKS_LEAD:
         table.noted_length = -1
@@ -54,10 +63,16 @@ def _begin(table: Any, rules: Rules, leaders: Any, game: int) -> None:
 
 
 @inline
-def _decide(table: Any, rules: Rules) -> int:
+def _seat_to_move(table: Any, rules: Rules) -> int:
     seat = table.state.seat
     if not 0 <= seat < rules.players:
         raise PlayError("state.seat must be from 0 to rules.players - 1 until the game ends.")
+    return seat
+
+
+@inline
+def _decide(table: Any, rules: Rules) -> int:
+    seat = _seat_to_move(table, rules)
     return ask(table.players[seat], table.state, rules, table.streams[seat])
 
 

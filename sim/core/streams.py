@@ -12,7 +12,8 @@ from sim.core.bits import high_product, unsigned_shift, wrapped, wrapping_produc
 from sim.core.hooks import inline
 
 Rng = Any
-STREAM = np.dtype([("counter", np.int64)], align=True)
+STREAM_FIELDS = ("counter", "ahead")
+STREAM = np.dtype([(name, np.int64) for name in STREAM_FIELDS], align=True)
 
 _STEP = wrapped(0x9E3779B97F4A7C15)
 _FIRST_FACTOR = wrapped(0xBF58476D1CE4E5B9)
@@ -33,10 +34,18 @@ def derive(key: int, index: int) -> int:
 
 
 @inline
+def start_stream(rng: Rng, key: int) -> None:
+    """The next draw is hashed ahead, so that the processor need not wait for it when it is wanted."""
+    rng.counter = wrapping_sum(key, _STEP)
+    rng.ahead = scramble(rng.counter)
+
+
+@inline
 def random_bits(rng: Rng) -> int:
     """64 random bits, as a signed integer."""
-    rng.counter = wrapping_sum(rng.counter, _STEP)
-    return scramble(rng.counter)
+    bits = rng.ahead
+    start_stream(rng, rng.counter)
+    return bits
 
 
 @inline

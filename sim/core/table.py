@@ -12,7 +12,7 @@ from sim.core.interpreted import Array, Record
 from sim.core.layout import agent_record, encoded, fill
 from sim.core.loop import Step
 from sim.core.moves import action_room
-from sim.core.streams import derive
+from sim.core.streams import derive, start_stream
 from sim.core.variant import Player, Variant
 
 
@@ -31,6 +31,7 @@ class Table:
         self._agent_records: list[np.ndarray] = []
         slots = self._table["players"][0]
         players = [self._seat(player, slots[seat, ...]) for seat, player in enumerate(variant.line_up)]
+        self._table["is_all_random"] = (slots["noise"][: variant.players] >= 1).all()
         self._arguments: tuple[Any, ...] = (self._table, self._rules, self._leaders)
         if not self._engine.is_compiled:
             self._arguments = (
@@ -71,18 +72,18 @@ class Table:
     def decide(self, key: int | None = None) -> int:
         """The choice of the agent to move, from its own stream or from one started at `key`."""
         if key is not None:
-            self._table["streams"]["counter"][0, self.state.seat] = derive(key, 0)
+            start_stream(Record(self._table["streams"][0, self.state.seat, ...]), derive(key, 0))
         return self._step(Step.DECIDE)
 
     def random_action(self, key: int) -> int:
-        self._table["spare"]["counter"] = derive(key, 0)
+        start_stream(Record(self._table["spare"][0, ...]), derive(key, 0))
         return self._step(Step.DRAW_ACTION)
 
     def advance(self, action: int) -> None:
         self._step(Step.ADVANCE, action)
 
     def resample(self, seat: int, key: int) -> None:
-        self._table["spare"]["counter"] = derive(key, 0)
+        start_stream(Record(self._table["spare"][0, ...]), derive(key, 0))
         self._step(Step.RESAMPLE, seat)
 
     @cached_property

@@ -4,7 +4,10 @@ A game lists TIMING_TRAITS among its skills' traits. In the kernels, `person` is
 """
 
 import math
+from decimal import Decimal
 from typing import Any
+
+import numpy as np
 
 from sim.kit import Real, Rng, inline, normal
 
@@ -65,10 +68,26 @@ REACH_PER_BIT = Real(
 TIMING_TRAITS = (SPEED, HAND_SPEED, TIME_SPREAD, PACE_SPREAD, REACH_START, REACH_PER_BIT)
 
 
+# exp at every 64th over eight times the widest spread. Decimal gives the same digits on any system.
+_REACH, _STEPS = 12, 64
+_EXPONENTIALS = np.array(
+    [float((Decimal(step) / _STEPS - _REACH).exp()) for step in range(2 * _REACH * _STEPS + 1)]
+)
+
+
+@inline
+def _exp(power: float) -> float:
+    """Good to 12 digits, and unlike the library's it can be inlined and is the same on every system."""
+    step = min(max(int(power * _STEPS + (_REACH * _STEPS + 0.5)), 0), 2 * _REACH * _STEPS)
+    rest = power - (step / _STEPS - _REACH)
+    square = rest * rest
+    return _EXPONENTIALS[step] * (1 + rest + square * (0.5 + rest * (1 / 6) + square * (1 / 24)))
+
+
 @inline
 def duration(rng: Rng, mean: float, spread: float) -> float:
     """A log-normal time with this mean, whose logarithm has the standard deviation `spread`."""
-    return mean * math.exp(spread * (normal(rng) - 0.5 * spread))
+    return mean * _exp(spread * (normal(rng) - 0.5 * spread))
 
 
 def draw_pace(rng: Rng, person: Person) -> float:

@@ -1,6 +1,7 @@
 """The columns of a run, and how a game's rows become them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -80,8 +81,10 @@ def describe_columns(variants: Sequence[Variant]) -> list[ColumnRecord]:
     """The columns of all variants together, since every part has the same ones."""
     families = _families(variants[0].game)
     found: dict[str, ColumnRecord] = {}
+    uses: Counter[str] = Counter()
     for variant in variants:
         for name, place, seat, label in _entries(variant):
+            uses[name] += 1
             known = found.get(name.casefold())
             if known and (known.name, known.family) == (name, place.family):
                 continue
@@ -90,5 +93,7 @@ def describe_columns(variants: Sequence[Variant]) -> list[ColumnRecord]:
             kind, about = families[place.family]
             fields = {"name": name, "type": kind, "about": about, "seat": seat, "label": label}
             found[name.casefold()] = ColumnRecord.model_validate({**fields, "family": place.family})
+    for column in found.values():
+        column.nullable = uses[column.name] < len(variants)
     order = list(families)
     return sorted(found.values(), key=lambda column: (order.index(column.family), column.seat or 0))

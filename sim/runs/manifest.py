@@ -100,6 +100,8 @@ class ColumnRecord(BaseModel):
     family: str
     seat: int | None = None
     label: str | None = None
+    # False where every variant has the column, which is quicker to write.
+    nullable: bool = True
 
 
 class PartRecord(BaseModel):

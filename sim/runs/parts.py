@@ -23,6 +23,8 @@ from sim.runs.manifest import ColumnRecord, PartRecord, Segment
 # A batch of games runs about this long before progress and Ctrl-C get their turn.
 BATCH_SECONDS = 0.05
 PART_KEY = b"evenhand.part"
+# The quickest to write of those that older readers know too.
+_ENCODINGS = {"int32": "DELTA_BINARY_PACKED", "int64": "DELTA_BINARY_PACKED", "double": "BYTE_STREAM_SPLIT"}
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,19 @@ def part_stamp(run_id: str, part: PartRecord) -> bytes:
 def play_part(job: Job, part: PartRecord, on_games: Callable[[int], None] = lambda count: None) -> bytes:
     table = play_segments(job, part.segments, on_games)
     sink = pa.BufferOutputStream()
-    few_values = [c.name for c in job.columns if c.type == "string" or c.family == "win"]
     with pq.ParquetWriter(
         sink,
         table.schema,
         compression="zstd",
-        use_dictionary=few_values,
-        column_encoding={c.name: "DELTA_BINARY_PACKED" for c in job.columns if c.type.startswith("int")},
+        use_dictionary=[c.name for c in job.columns if c.type == "string"],
+        column_encoding={c.name: _ENCODINGS[c.type] for c in job.columns if c.type in _ENCODINGS},
         write_statistics=False,
         # Without Arrow's own schema, text comes back as text and not as categories.
         store_schema=False,
         write_page_checksum=True,
         write_batch_size=16_384,
+        # Each page sets up a compressor of its own.
+        max_rows_per_page=part.rows,
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({PART_KEY: part_stamp(job.run_id, part)})
@@ -124,7 +127,7 @@ def _to_arrow(
                 values = np.moveaxis(rows[family], 0, -1)[place.index]
         return _numbers(values, kind)
 
-    schema = pa.schema([pa.field(c.name, _arrow_type(c.type)) for c in job.columns])
+    schema = pa.schema([pa.field(c.name, _arrow_type(c.type), c.nullable) for c in job.columns])
     arrays = [
         column(places[c.name], c.type) if c.name in places else pa.nulls(len(rows), _arrow_type(c.type))
         for c in job.columns
@@ -146,9 +149,8 @@ def _outcomes_by_winners(players: int) -> tuple[np.ndarray, np.ndarray]:
     """For each bit mask of winners: every seat's share, and the sole winner. Seats count from 1 from here."""
     has_won = (np.arange(1 << players) >> np.arange(players)[:, None]) & 1
     sharing = has_won.sum(axis=0)
-    return has_won / np.maximum(sharing, 1), np.where(sharing == 1, has_won.argmax(axis=0) + 1, 0).astype(
-        np.int32
-    )
+    sole_winner = np.where(sharing == 1, has_won.argmax(axis=0) + 1, 0)
+    return has_won / np.maximum(sharing, 1), sole_winner.astype(np.int32)
 
 
 def _arrow_type(kind: str) -> pa.DataType:

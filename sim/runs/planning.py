@@ -18,7 +18,7 @@ from sim.runs.parts import play_batches
 MAX_PART_BYTES = 6_000_000
 MAX_PART_ROWS = 131_072
 # Enough parts for workers to finish together; none so long that a crash loses much.
-PARTS_A_WORKER = 16
+PARTS_A_WORKER = 32
 SHORTEST_PART_SECONDS = 0.05
 LONGEST_PART_SECONDS = 20.0
 # The plan is held in memory and in run.json, so a run of weeks gets longer parts instead.

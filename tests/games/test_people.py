@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.games.people import draw_pace, duration, reach_time
+from sim.games.people import _exp, draw_pace, duration, reach_time
+from tests.helpers import stream
 
 
 def person(**changes):
@@ -20,17 +21,17 @@ def lognormal(mean, spread):
 
 @pytest.mark.parametrize("spread", [0.3, 1.0])
 def test_durations_are_log_normal_with_the_given_mean(spread):
-    rng = SimpleNamespace(counter=1)
+    rng = stream(1)
     times = [duration(rng, 0.75, spread) for _ in range(20_000)]
     assert stats.kstest(times, lognormal(0.75, spread).cdf).pvalue > 0.001
 
 
 def test_a_duration_without_spread_is_its_mean():
-    assert duration(SimpleNamespace(counter=1), 0.75, 0.0) == 0.75
+    assert duration(stream(1), 0.75, 0.0) == 0.75
 
 
 def test_twice_the_speed_is_half_the_pace():
-    rng = SimpleNamespace(counter=2)
+    rng = stream(2)
     paces = [draw_pace(rng, person(speed=2.0)) for _ in range(20_000)]
     assert stats.kstest(paces, lognormal(0.5, 0.15).cdf).pvalue > 0.001
 
@@ -39,3 +40,8 @@ def test_reaches_follow_fitts():
     assert reach_time(person(), 0.0, 2.0) == pytest.approx(0.1)
     assert reach_time(person(), 14.0, 2.0) == pytest.approx(0.1 + 3 * 0.2)
     assert reach_time(person(hand_speed=2.0), 14.0, 2.0) == pytest.approx(0.35)
+
+
+def test_the_tabled_exponential_is_the_librarys():
+    powers = np.linspace(-12, 12, 20_011)
+    np.testing.assert_allclose([_exp(power) for power in powers], np.exp(powers), rtol=1e-12)

@@ -45,7 +45,8 @@ def apply(state: State, rules: Rules, column: int, rng: Rng) -> None:
     seat = state.seat
     row = state.height[column]
     state.height[column] = row + 1
-    state.open_columns ^= int(row + 1 == rules.rows) << column
+    if row + 1 == rules.rows:
+        state.open_columns ^= 1 << column
     if lines.has_run(lines.add_disc(state, seat, column, row), rules):
         state.score[seat] = 1
         state.ending = Ending.LINE

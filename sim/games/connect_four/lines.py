@@ -14,11 +14,13 @@ MAX_SIDE = 15
 FOLDS = 3
 MAX_LINE = 2**FOLDS
 
+# Room for the 29 diagonals. One size for all four lets them share their address arithmetic.
+_SETS = 32
 STATE = {
-    "upright": (np.uint16, (MAX_SIDE, 2)),
-    "level": (np.uint16, (MAX_SIDE, 2)),
-    "rising": (np.uint16, (2 * MAX_SIDE - 1, 2)),
-    "falling": (np.uint16, (2 * MAX_SIDE - 1, 2)),
+    "upright": (np.uint16, (2, _SETS)),
+    "level": (np.uint16, (2, _SETS)),
+    "rising": (np.uint16, (2, _SETS)),
+    "falling": (np.uint16, (2, _SETS)),
 }
 TABLES = {"folds": (np.int64, FOLDS)}
 
@@ -34,10 +36,10 @@ def add_disc(state: State, seat: int, column: int, row: int) -> int:
     # Masking changes no value. It shows the compiler that no index is negative, which saves a test each.
     seat, column, row = seat & 1, column & 15, row & 15
     rising, falling = (column - row + MAX_SIDE - 1) & 31, column + row
-    state.upright[column, seat] = up = state.upright[column, seat] | 1 << row
-    state.level[row, seat] = across = state.level[row, seat] | 1 << column
-    state.rising[rising, seat] = uphill = state.rising[rising, seat] | 1 << column
-    state.falling[falling, seat] = downhill = state.falling[falling, seat] | 1 << column
+    state.upright[seat, column] = up = state.upright[seat, column] | 1 << row
+    state.level[seat, row] = across = state.level[seat, row] | 1 << column
+    state.rising[seat, rising] = uphill = state.rising[seat, rising] | 1 << column
+    state.falling[seat, falling] = downhill = state.falling[seat, falling] | 1 << column
     return up | across << 16 | uphill << 32 | downhill << 48
 
 
@@ -51,4 +53,4 @@ def has_run(discs: int, rules: Rules) -> bool:
 
 def owner(state: State, column: int, row: int) -> int:
     """The seat, from 1, whose disc is in a cell; 0 when it is empty."""
-    return (state.upright[column, 0] >> row & 1) + 2 * (state.upright[column, 1] >> row & 1)
+    return (state.upright[0, column] >> row & 1) + 2 * (state.upright[1, column] >> row & 1)

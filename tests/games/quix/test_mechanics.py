@@ -3,7 +3,6 @@
 import itertools
 import math
 import random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,6 +18,7 @@ from sim.games.quix.tactics import Tactic
 from sim.kit import Agent, Whole, lowest_bit
 from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play, table
 from tests.games.quix.twin import Round
+from tests.helpers import stream
 
 SHARES = {"A": 0.3, "B": 0.2, "C": 0.15, "D": 0.05}
 FINALS = {"A": 0.5, "B": 0.3, "C": 0.2, "D": 0.0}
@@ -100,7 +100,7 @@ def test_a_single_card_goes_unanswered_as_often_as_the_formula_says():
 
 @pytest.mark.parametrize(("trials", "probability"), [(12, 0.3), (40, 0.9), (1_000, 0.5)])
 def test_word_counts_are_binomial(trials, probability):
-    rng = SimpleNamespace(counter=0)
+    rng = stream(0)
     counts = [recall.binomial(rng, trials, probability) for _ in range(2_000)]
     law = stats.binom(trials, probability)
     edges = np.unique(law.ppf([0.1, 0.3, 0.5, 0.7, 0.9]))
@@ -110,7 +110,7 @@ def test_word_counts_are_binomial(trials, probability):
 
 def fluency(category, people=600):
     """The mean words that an average player says in 30 s and in 60 s, by the steps that a relay takes."""
-    game, rng = table(mode=Mode.PYTHON), SimpleNamespace(counter=0)
+    game, rng = table(mode=Mode.PYTHON), stream(0)
     state, rules = game.state, game.rules
     stock = next(card.words for card in categories_of(rules.values) if card.name == category)
     times = []

@@ -1,7 +1,6 @@
 """The board, the piles, the end of the game, and the rulebook's worked examples."""
 
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ from sim.games.quix.tactics import Tactic
 from sim.kit import STALLED
 from tests.games.quix import helpers
 from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, table
+from tests.helpers import stream
 
 NEVER = math.inf
 MUTE = "average:vocabulary=0"
@@ -28,7 +28,7 @@ def begun(rules, number=0, **line_up):
 
 def play_round(game):
     """Calls the rules directly, so that a test can script the players' thoughts."""
-    length, rng = game.state.length, SimpleNamespace(counter=0)
+    length, rng = game.state.length, stream(0)
     while game.state.length == length:
         play.apply(game.state, game.rules, game.decide(), rng)
     return list(game.state.score[: game.rules.players])
