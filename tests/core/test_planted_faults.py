@@ -142,7 +142,7 @@ FAULTY_AGENTS = {
     "remembers": ("carries nothing", trusted(COUNTING, "tables={'calls': np.int64}"), "`memory`"),
     "two seats only": ("every seat", trusted("return (1, 2)[state.seat]"), "random,random,"),
     "an option's extreme": (
-        "extremes",
+        "options' extremes",
         trusted("return 1 + 0 // me.depth", "options=[Whole('depth', 2, low=0, high=5)]"),
         "depth=0",
     ),

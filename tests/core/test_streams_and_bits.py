@@ -28,6 +28,7 @@ DRAWS = np.dtype(
 
 def fill_with_draws(rngs, rows):
     rng = rngs[0]
+    streams.start_stream(rng, streams.derive(1, 0))
     for index in range(len(rows)):
         row = rows[index]
         row.uniform = streams.uniform(rng)
@@ -42,7 +43,7 @@ def fill_with_draws(rngs, rows):
 
 def draw(count, is_compiled):
     rows = np.zeros(count, DRAWS)
-    linked(fill_with_draws, is_compiled)(np.array([(streams.derive(1, 0),)], streams.STREAM), rows)
+    linked(fill_with_draws, is_compiled)(np.zeros(1, streams.STREAM), rows)
     return rows
 
 
