@@ -195,13 +195,15 @@ def spread(values: list[float]) -> str:
 
 def row(line: Line, found: dict[Work, list[float]]) -> str:
     ours, other = found[line.ours], found[line.other] if line.other else []
-    judged = statistics.median(ours) / (statistics.median(other) if other else 1)
+    # Each ratio is of two measurements made one after the other, since a shared machine's speed drifts.
+    ratios = [mine / theirs for mine, theirs in zip(ours, other, strict=False)]
+    judged = statistics.median(ratios or ours)
     times, target = " ×" if other else "", ""
     if line.at_least is not None:
         target = f"≥ {number(line.at_least)}{times}: {'met' if judged >= line.at_least else '**missed**'}"
     if line.at_most is not None:
         target = f"≤ {number(line.at_most)}{times}: {'met' if judged <= line.at_most else '**missed**'}"
-    compared = [spread(other), number(judged)] if other else ["", ""]
+    compared = [spread(other), spread(ratios)] if other else ["", ""]
     return "| " + " | ".join([line.title, line.unit, spread(ours), *compared, target]) + " |"
 
 

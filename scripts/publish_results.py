@@ -15,10 +15,10 @@ GAMES = ("crystallized", "crazy_mix", "quix")
 
 def publish(game: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        study = sim.balance(game, seed=1, out=Path(scratch) / game, progress=True)
+        study = sim.balance(game, budget="3m", seed=1, out=Path(scratch) / game, progress=True)
         target = PUBLISHED / game
         shutil.rmtree(target, ignore_errors=True)
-        # The games themselves take gigabytes, so only their summaries and the linked replays are kept.
+        # The games themselves take hundreds of megabytes, so only their summaries and the linked replays are kept.
         leave_out = shutil.ignore_patterns("games", "run.json", "experiment.toml", ".lock")
         shutil.copytree(study.folder, target, ignore=leave_out)
         for folder in (target / "runs").iterdir():

@@ -2,6 +2,7 @@
 
 import errno
 import functools
+import gc
 import io
 import os
 import sys
@@ -92,8 +93,14 @@ for _name in COMMANDS:
 
 
 def main() -> None:
+    # Importing numba and SciPy makes a great many objects, which the collector would keep scanning.
+    gc.set_threshold(200_000)
     # Piped output on Windows is in a code page that lacks some of the signs that we print.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    app(prog_name="evenhand")
+    try:
+        app(prog_name="evenhand")
+    finally:
+        # Nor need it scan them once more on the way out.
+        gc.freeze()

@@ -63,6 +63,8 @@ class Whole(Parameter):
     high: int
 
     def allowed(self) -> str:
+        if self.low == self.high:
+            return f"{self.low:,}"
         return f"a whole number from {self.low:,} to {self.high:,}"
 
     def check(self, value: Any, values: Values, folder: Path) -> Any:

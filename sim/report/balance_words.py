@@ -108,11 +108,16 @@ def _strategy(finding: Finding, measure: Measure) -> str:
         return f"The best simple strategy can be beaten: {_meeting(finding, measure, facts['field'])}."
     dominates = "a simple strategy dominates"
     opening = _opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
-    count, rival = len(facts["labels"]), facts["labels"][measure.facts["hardest"]]
-    best = f"The best of {count}"
-    if strongest := facts["strongest"]:
-        best = f"The best of {count - 1} besides the ladder’s top agent, {_player(strongest)}"
-    text = f"{opening}. {best}, against its hardest rival: {_meeting(finding, measure, rival)}."
+    rival = facts["labels"][measure.facts["hardest"]]
+    count = len(facts["labels"]) - bool(facts["strongest"])
+    text = (
+        f"{opening}. Take the best of {count} against its hardest rival: {_meeting(finding, measure, rival)}."
+    )
+    if exploit := facts.get("exploit"):
+        name, share = exploit
+        text += (
+            f" Among the usual players one deviation does pay: {_player(name)} wins {words.percent(share)}."
+        )
     if challenge := facts.get("challenge"):
         share = words.percent(challenge.facts["share"])
         text += f" The ladder’s top agent, {facts['challenger']}, wins {share} against it."
@@ -185,7 +190,7 @@ def _components(finding: Finding) -> str:
     unknown = "; the rest cannot be told from what is known" if agreed < len(checks) else ""
     text = f"As played, the components add up in {agreed} of {words.counted(len(checks), 'check')}{unknown}."
     if others := [check for check in finding.facts["checks"] if check.what_if and check.agrees is False]:
-        text += f" Other counts or guesses fail {len(others)}, such as “{others[0].claim.rstrip('.')}”."
+        text += f" What-if claims that fail: {len(others)}, such as “{others[0].claim.rstrip('.')}”."
     return text
 
 

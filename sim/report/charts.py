@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import CenteredNorm
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
@@ -64,7 +64,7 @@ def _wrapped(text: str, width: int, lines: int = 3) -> str:
     printable = "".join(character if character.isprintable() else " " for character in text)
     if len(printable) > width:
         printable = printable.replace(":", ": ").replace("=", "= ")
-    folded = textwrap.wrap(printable, width, max_lines=lines, placeholder="…")
+    folded = textwrap.wrap(printable, width, max_lines=lines, placeholder="…", break_on_hyphens=False)
     return "\n".join(folded).replace("= ", "=")
 
 
@@ -137,7 +137,7 @@ def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
     axes.set(xlabel=_wrapped(plot.x_axis, 55), ylabel=_wrapped(plot.y_axis, 32))
     axes.grid(axis="y")
     figure.set_figheight(3.5)
-    _legend(figure, axes, 3)
+    _legend(figure, axes, 3 if max(map(len, plot.series)) <= 12 else 2)
 
 
 def _scatter(figure: Figure, axes: Axes, plot: Scatter) -> None:
@@ -159,7 +159,11 @@ def _scatter(figure: Figure, axes: Axes, plot: Scatter) -> None:
 def _heat_map(figure: Figure, axes: Axes, plot: HeatMap) -> None:
     values = np.array([[cell.value * 100 if cell else np.nan for cell in row] for row in plot.cells])
     figure.set_figheight(min(7.0, 2.4 + 0.42 * len(plot.rows)))
-    norm = None if plot.centre is None else CenteredNorm(plot.centre * 100)
+    norm = None
+    if plot.centre is not None:
+        centre = plot.centre * 100
+        reach = max(np.nanmax(abs(values - centre)), 1.0)
+        norm = TwoSlopeNorm(centre, max(centre - reach, 0), min(centre + reach, 100))
     mesh = axes.imshow(values, cmap="cividis" if norm is None else "RdBu", norm=norm, aspect="auto")
     figure.colorbar(mesh, location="top", label=plot.colour_axis, aspect=30)
     if len(plot.columns) <= 7 and len(plot.rows) <= 12:

@@ -57,6 +57,8 @@ def histogram_figure(subject: str, histogram: profiles.Histogram, unit: str) -> 
         return f"{bin.start:g}" if bin.stop - bin.start == 1 else f"{bin.start:g} to {bin.stop - 1:g}"
 
     title = f"{subject}: {words.amount(histogram.mean, unit)} on average" if histogram.mean else subject
+    if len(histogram.bins) == 1 and histogram.is_whole:
+        title = f"{subject}: {span(histogram.bins[0])} {unit} in every game played"
     numbers = Grid(
         [unit, "Share of games"], [[span(bin), words.percent(bin.share)] for bin in histogram.bins]
     )

@@ -50,7 +50,7 @@ def lookup_blocks(study: Study) -> list[Block]:
                     caption,
                 )
             )
-    return blocks or ["No assumed value clearly moved any finding."]
+    return blocks or ["No assumed value overturned a finding, or clearly moved one by half a point."]
 
 
 def _figure(finding: Finding, ledger: Ledger) -> Figure:

@@ -16,8 +16,8 @@ def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool 
         decimals = min(6, max(fewest, 1 - math.floor(math.log10((high - low) * 2))))
 
     def text(number: float) -> str:
-        if number == 0:
-            return "0"
+        if number == 0 or (number == 100 == scale and not signed):
+            return f"{abs(number):g}"
         return f"{round(number, decimals) + 0.0:{'+' if signed else ''},.{decimals}f}".replace("-", "−")
 
     return f"{text(value)}{unit} ({text(low)} to {text(high)})"

@@ -32,7 +32,7 @@ GAME = Game(
     columns=COLUMNS,
     charts=(
         Distribution("spread", "The gap between the most and the fewest cards won", "cards"),
-        Averages(("bonus_chances", "bonuses_won"), "Bonus cards on offer and won", "cards a game"),
+        Averages(("bonus_chances", "bonuses_won"), "Bonus cards on offer and won", "cards"),
         Distribution("void_rounds", "Void rounds in a game", "rounds"),
         Distribution("wrong_points", "Wrong points in a game", "points"),
         Distribution("seconds", "Playing time", "minutes", scale=1 / 60),

@@ -64,9 +64,9 @@ GAME = Game(
         Column("advanced", "Spaces that a seat's brain moved forward.", per_seat=True),
     ),
     charts=(
-        Averages(("gained",), "Spaces gained by challenge", "spaces a game, all seats together"),
-        Averages(("advanced",), "Spaces gained by seat", "spaces a game"),
-        Distribution("seconds", "Minutes a game", "minutes", scale=1 / 60),
+        Averages(("gained",), "Spaces gained by challenge, all seats together", "spaces"),
+        Averages(("advanced",), "Spaces gained by seat", "spaces"),
+        Distribution("seconds", "Playing time", "minutes", scale=1 / 60),
     ),
     audit=audit,
     default_agent="eager",

@@ -13,7 +13,9 @@ from sim.studies.balance.probes import Measure, OneTable, Probe
 from sim.studies.balance.readings import Reading
 
 # Bounds on the games that a retest is reckoned to need, when the time is shared out.
-FEWEST_NEEDED, MOST_NEEDED = 100, 10_000
+FEWEST_NEEDED, MOST_NEEDED = 100, 20_000
+# A smaller shift is no reason to open the box.
+LEAST_SHIFT = 0.005
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def lookups(findings: list[Finding], readings: list[Reading]) -> list[Lookup]:
         found.append(
             Lookup(name, reading.parameter.about, reading.is_trait, list(overturns), max(shifts, default=0.0))
         )
-    matter = [lookup for lookup in found if lookup.overturns or lookup.shift > 0]
+    matter = [lookup for lookup in found if lookup.overturns or lookup.shift >= LEAST_SHIFT]
     return sorted(matter, key=lambda lookup: (-len(lookup.overturns), -lookup.shift))
 
 
@@ -84,6 +86,9 @@ def _games_needed(finding: Finding) -> float:
     assert finding.measure is not None
     limit = finding.measure.limit
     variance = limit * (1 - limit) if finding.question in ("stalls", "ties") else 0.25
+    if finding.question in ("seats", "change"):
+        # A gap is the largest of several differences of two shares.
+        variance = 1.0
     room = max(abs(finding.measure.estimate.value - limit), 1e-6)
     return min(max(16 * variance / room**2, FEWEST_NEEDED), MOST_NEEDED)
 

@@ -1,6 +1,6 @@
 """Whether a simple strategy dominates the game."""
 
-from sim.analysis.estimates import ALPHA
+from sim.analysis.estimates import ALPHA, Estimate
 from sim.studies.balance.cast import Cast
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.lab import Lab
@@ -28,6 +28,7 @@ def strategy_findings(lab: Lab, cast: Cast, share: float) -> tuple[list[Finding]
         "lone": labels[best],
         "labels": labels,
         "strongest": challenger if challenger in labels else None,
+        "exploit": _exploit(standings, label_of(lab.setting.variant()), lab.margin),
     }
     probe = Dominance(cast.strategies, pairs, lab.margin)
     (found,) = measured("strategy", lab, probe, run, seated(run, pairs), alpha, **facts)
@@ -45,6 +46,13 @@ def strategy_findings(lab: Lab, cast: Cast, share: float) -> tuple[list[Finding]
     if challenge.verdict == "undecided":
         found.verdict = "undecided"
     return [found], standings
+
+
+def _exploit(standings: Standings, usual: str, margin: float) -> tuple[str, Estimate] | None:
+    """The strategy that gains most among the usual players, if it clearly gains more than the margin."""
+    shares = [(name, rivals[usual]) for name, rivals in standings.head_to_head.items() if usual in rivals]
+    paying = [(name, share) for name, share in shares if share.low > 1 / standings.players + margin]
+    return max(paying, key=lambda pair: pair[1].value, default=None)
 
 
 def _telling_pairs(standings: Standings, labels: list[str], strongest: str | None) -> list[tuple[int, int]]:
