@@ -18,7 +18,7 @@ def publish(game: str) -> None:
         study = sim.balance(game, budget="3m", seed=1, out=Path(scratch) / game, progress=True)
         target = PUBLISHED / game
         shutil.rmtree(target, ignore_errors=True)
-        # The games themselves take hundreds of megabytes, so only their summaries and the linked replays are kept.
+        # The games take hundreds of megabytes, so only summaries and the linked replays are kept.
         leave_out = shutil.ignore_patterns("games", "run.json", "experiment.toml", ".lock")
         shutil.copytree(study.folder, target, ignore=leave_out)
         for folder in (target / "runs").iterdir():
