@@ -86,6 +86,11 @@ def split_list(text: str, separator: str = ",") -> list[str]:
     return [*items, text[start:].strip()]
 
 
+def split_names(names: str | Iterable[str] | None) -> list[str]:
+    """Agents or skills, given as one text with commas or as a list."""
+    return split_list(names) if isinstance(names, str) else list(names or ())
+
+
 def split_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip() or not value.strip():

@@ -14,7 +14,7 @@ from sim.core.game import MAX_LENGTH, Game
 from sim.core.layout import agent_record, encoded, fill, layout_of
 from sim.core.parameters import Values, resolve
 from sim.core.skills import Skill, choose_skill
-from sim.core.syntax import MAX_NESTING, format_named, parse_named, split_list
+from sim.core.syntax import MAX_NESTING, format_named, parse_named, split_names
 
 # Stops a game that keeps asking for decisions without its length growing.
 DECISIONS_A_STEP = 1_000
@@ -158,7 +158,7 @@ def _stand_in(game: Game, folder: Path) -> str:
 
 
 def _names(names: Names, what: str) -> list[str]:
-    listed = split_list(names) if isinstance(names, str) else list(names or ())
+    listed = split_names(names)
     if not all(isinstance(name, str) for name in listed):
         raise InputError(f"{what} must be names, not {names!r}.")
     return listed

@@ -9,7 +9,7 @@ from sim.core.errors import InputError
 from sim.core.game import Game
 from sim.core.parameters import DataFile, Values
 from sim.core.registry import find_game
-from sim.core.syntax import format_named, parse_named, split_list
+from sim.core.syntax import format_named, parse_named, split_names
 from sim.core.toml_files import Document
 from sim.core.variant import Names
 from sim.runs.experiment import Experiment, VariantError, choose_games, choose_seed, expand, make_setting
@@ -158,7 +158,7 @@ def _agents_from_here(names: Any) -> Any:
 
     if ".py" not in str(names):
         return names
-    parsed = (parse_named(str(text)) for text in (split_list(names) if isinstance(names, str) else names))
+    parsed = (parse_named(str(text)) for text in split_names(names))
     return [
         format_named(anchored(name), {key: anchored(v) for key, v in options.items()})
         for name, options in parsed

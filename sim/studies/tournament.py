@@ -11,7 +11,7 @@ from sim.analysis import ratings
 from sim.analysis.estimates import Estimate, mean_from_sums
 from sim.core.engine import Mode
 from sim.core.errors import InputError
-from sim.core.syntax import split_list
+from sim.core.syntax import split_names
 from sim.core.variant import Names, Variant
 from sim.runs import queries
 from sim.runs.experiment import Setting
@@ -55,9 +55,7 @@ class Standings:
 
 def choose_contestants(setting: Setting, agents: Names, skills: Names = None) -> list[Contestant]:
     """One for each agent, for each skill, or for each agent with the skill listed in the same place."""
-    agent_names, skill_names = (
-        split_list(n) if isinstance(n, str) else list(n or ()) for n in (agents, skills)
-    )
+    agent_names, skill_names = split_names(agents), split_names(skills)
     size = max(len(agent_names), len(skill_names))
     if not 2 <= size <= MAX_CONTESTANTS:
         raise InputError(

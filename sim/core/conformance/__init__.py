@@ -8,7 +8,7 @@ from sim.core.conformance import agent_checks, declaration_checks, effects, move
 from sim.core.conformance.trial import Finding, Trial
 from sim.core.game import Game
 from sim.core.parameters import Values
-from sim.core.syntax import parse_count, split_list
+from sim.core.syntax import parse_count, split_names
 from sim.core.variant import Names
 
 __all__ = ["DEFAULT_GAMES", "Finding", "check_agent", "check_game"]
@@ -54,7 +54,7 @@ def check_game(
     """
     trial = _trial(game, "random", rules, games, folder)
     names = _own_agents(trial) if agents is None else agents
-    names = list(dict.fromkeys(split_list(names) if isinstance(names, str) else names))
+    names = list(dict.fromkeys(split_names(names)))
     for name in names:
         _trial(trial.game, name, rules, games, folder)
     findings = [trial.attempt("compiles and plays", run_checks.plays)]

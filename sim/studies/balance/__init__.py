@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sim.analysis.estimates import Estimate
 from sim.core.errors import InputError
-from sim.core.syntax import parse_count, split_list
+from sim.core.syntax import parse_count, split_names
 from sim.runs.compute import Compute
 from sim.runs.experiment import MAX_GAMES, Setting
 from sim.runs.folders import claim_folder, require_free
@@ -72,7 +72,7 @@ def study_balance(
 ) -> Study:
     """With `games`, every variant plays that many and the clock decides nothing."""
     for names in (setting.agents, setting.skills):
-        if len(split_list(names) if isinstance(names, str) else names or ()) > 1:
+        if len(split_names(names)) > 1:
             raise InputError("A balance study seats like players, so name one agent and one skill for all.")
     base = setting.variant()
     require_free(out)

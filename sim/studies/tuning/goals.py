@@ -15,7 +15,7 @@ from sim.analysis.estimates import ALPHA, Estimate
 from sim.core.agent import NOISE
 from sim.core.errors import InputError
 from sim.core.parameters import Values
-from sim.core.syntax import format_named, parse_named, split_list
+from sim.core.syntax import format_named, parse_named, split_names
 from sim.core.variant import Variant
 from sim.runs.compute import Compute
 from sim.runs.experiment import BASELINE, Experiment, Setting
@@ -107,7 +107,7 @@ def tune_rules(
 
 
 def tune_agent(setting: Setting, vary: Mapping[str, Any], against: str, effort: Effort) -> TunedAgent:
-    named = split_list(setting.agents) if isinstance(setting.agents, str) else list(setting.agents or ())
+    named = split_names(setting.agents)
     if len(named) != 1:
         raise InputError("With --against, name the one agent to tune in --agents.")
     name, given = parse_named(named[0])
