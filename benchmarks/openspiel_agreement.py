@@ -10,10 +10,10 @@ from typing import Any
 
 import pyspiel
 
-from sim.core.engine import Mode
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
 from sim.games.pig import Action
+from sim.loading.variants import make_variant
 
 # Their Pig is drawn after this many decisions; ours has no such rule.
 NO_HORIZON = 1_000_000
@@ -44,50 +44,50 @@ class Disagreement(Exception):
 
 def replay(pairing: Pairing, games: int, seed: int) -> int:
     """The number of moves on which both agree about the mover, the legal actions and the position."""
-    table = Table(make_variant(pairing.game, pairing.our_rules, agents="random"), seed, Mode.FAST)
+    simulator = Simulator(make_variant(pairing.game, pairing.our_rules, agents="random"), seed, Mode.FAST)
     their_game = pyspiel.load_game(pairing.game, pairing.their_rules)
-    ours, moves = table.state, 0
+    ours, moves = simulator.state, 0
     for game in range(games):
-        table.begin(game)
+        simulator.begin(game)
         theirs = their_game.new_initial_state()
         while ours.ending == 0:
-            _compare(table, "the seat to move", ours.seat, theirs.current_player())
-            _compare(table, "the legal actions", table.legal_actions(), theirs.legal_actions())
-            _make_move(table, theirs)
-            _compare(table, "the position", *_positions(table, theirs))
+            _compare(simulator, "the seat to move", ours.seat, theirs.current_player())
+            _compare(simulator, "the legal actions", simulator.legal_actions(), theirs.legal_actions())
+            _make_move(simulator, theirs)
+            _compare(simulator, "the position", *_positions(simulator, theirs))
             moves += 1
-        _compare(table, "the end", True, theirs.is_terminal())
+        _compare(simulator, "the end", True, theirs.is_terminal())
         returns = theirs.returns()
         winners = sum(1 << seat for seat, value in enumerate(returns) if value == max(returns))
-        _compare(table, "the winners", ours.winners, winners)
+        _compare(simulator, "the winners", ours.winners, winners)
     return moves
 
 
-def _make_move(table: Table, theirs: Any) -> None:
-    is_pig = table.variant.game.name == "pig"
-    before = table.state.turn_total if is_pig else 0
-    action = table.decide()
-    table.advance(action)
+def _make_move(simulator: Simulator, theirs: Any) -> None:
+    is_pig = simulator.variant.game.name == "pig"
+    before = simulator.state.turn_total if is_pig else 0
+    action = simulator.decide()
+    simulator.advance(action)
     theirs.apply_action(action)
     if is_pig and action == Action.ROLL:
-        face = table.state.turn_total - before if table.state.turn_total else 1
+        face = simulator.state.turn_total - before if simulator.state.turn_total else 1
         theirs.apply_action(face - 1)
 
 
-def _positions(table: Table, theirs: Any) -> tuple[object, object]:
-    game = table.variant.game
+def _positions(simulator: Simulator, theirs: Any) -> tuple[object, object]:
+    game = simulator.variant.game
     assert game.describe_state
-    ours = game.describe_state(table.state, table.rules)
+    ours = game.describe_state(simulator.state, simulator.rules)
     if game.name == "pig":
         return re.findall(r"\d+", ours), re.findall(r"\d+", str(theirs).splitlines()[0])
     return ours.replace(" ", "").lower(), str(theirs).strip()
 
 
-def _compare(table: Table, what: str, ours: object, theirs: object) -> None:
+def _compare(simulator: Simulator, what: str, ours: object, theirs: object) -> None:
     if ours != theirs:
         raise Disagreement(
-            f"{table.variant.game.name} {table.variant.values}, game {table.game_number}, "
-            f"length {table.state.length}: {what} differ.\nOurs:\n{ours}\nOpenSpiel's:\n{theirs}"
+            f"{simulator.variant.game.name} {simulator.variant.values}, game {simulator.game_number}, "
+            f"length {simulator.state.length}: {what} differ.\nOurs:\n{ours}\nOpenSpiel's:\n{theirs}"
         )
 
 

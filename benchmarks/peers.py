@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.simulator import Simulator
+from sim.loading.variants import make_variant
 
 SIMULATIONS = 1000
 # OpenSpiel's examples use 2, on returns from -1 to 1.
@@ -108,14 +108,14 @@ def openspiel_search(positions: int) -> float:
 
 def our_search(positions: int) -> float:
     """Simulations a second of `ismcts`, on the same positions."""
-    table = _our_searcher(seed=1)
+    simulator = _our_searcher(seed=1)
     seconds = 0.0
     for game, moves in enumerate(_positions(positions)):
-        table.begin(game)
+        simulator.begin(game)
         for move in moves:
-            table.advance(move)
+            simulator.advance(move)
         start = time.perf_counter()
-        table.decide()
+        simulator.decide()
         seconds += time.perf_counter() - start
     return positions * SIMULATIONS / seconds
 
@@ -123,17 +123,17 @@ def our_search(positions: int) -> float:
 @cache
 def _positions(count: int) -> list[tuple[int, ...]]:
     """Positions from searched games. Forced moves and immediate wins are left out: we search neither."""
-    table = _our_searcher(seed=0)
+    simulator = _our_searcher(seed=0)
     found: list[tuple[int, ...]] = []
     game = 0
     while len(found) < count:
-        table.begin(game)
+        simulator.begin(game)
         moves: tuple[int, ...] = ()
-        while table.state.ending == 0:
-            has_choice = len(table.legal_actions()) > 1
-            move = table.decide()
-            table.advance(move)
-            if has_choice and table.state.ending == 0:
+        while simulator.state.ending == 0:
+            has_choice = len(simulator.legal_actions()) > 1
+            move = simulator.decide()
+            simulator.advance(move)
+            if has_choice and simulator.state.ending == 0:
                 found.append(moves)
             moves += (move,)
         game += 1
@@ -148,15 +148,15 @@ def search_match(pairs: int, seed: int = 1, solve: bool = True) -> WinShare:
     import pyspiel
 
     game = pyspiel.load_game("connect_four")
-    table, bot = _our_searcher(seed), _their_searcher(game, seed, solve)
+    simulator, bot = _our_searcher(seed), _their_searcher(game, seed, solve)
     shares = np.empty(2 * pairs)
     for number in range(2 * pairs):
         our_seat = number % 2
-        table.begin(number)
+        simulator.begin(number)
         state = game.new_initial_state()
         while not state.is_terminal():
-            move = table.decide() if state.current_player() == our_seat else bot.step(state)
-            table.advance(move)
+            move = simulator.decide() if state.current_player() == our_seat else bot.step(state)
+            simulator.advance(move)
             state.apply_action(move)
         shares[number] = (state.returns()[our_seat] + 1) / 2
     # Clopper-Pearson, with a draw as half a win: draws and balanced seats only make it cautious.
@@ -166,8 +166,10 @@ def search_match(pairs: int, seed: int = 1, solve: bool = True) -> WinShare:
     return WinShare(float(shares.mean()), float(low), float(high))
 
 
-def _our_searcher(seed: int) -> Table:
-    return Table(make_variant("connect_four", agents=f"ismcts:iterations={SIMULATIONS}:rollout=random"), seed)
+def _our_searcher(seed: int) -> Simulator:
+    return Simulator(
+        make_variant("connect_four", agents=f"ismcts:iterations={SIMULATIONS}:rollout=random"), seed
+    )
 
 
 def _their_searcher(game: Any, seed: int, solve: bool) -> Any:

@@ -85,14 +85,14 @@ def bytes_a_game(game: str, games: int) -> float:
 
 def play_only_rate(game: str, games: int) -> float:
     """The kernel alone, with no parquet."""
-    from sim.core.table import Table
-    from sim.core.variant import make_variant
+    from sim.engine.simulator import Simulator
+    from sim.loading.variants import make_variant
 
-    table = Table(make_variant(game), 1)
-    rows = table.play(0, 10_000)
+    simulator = Simulator(make_variant(game), 1)
+    rows = simulator.play(0, 10_000)
     began = time.perf_counter()
     for first in range(0, games, len(rows)):
-        table.play_into(rows, first)
+        simulator.play_into(rows, first)
     return games / (time.perf_counter() - began)
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "InputError": "sim.core.errors",
+    "InputError": "sim.errors",
     "Result": "sim.api.answer",
     "Run": "sim.api.results",
     "audit": "sim.api.catalogue",

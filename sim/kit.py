@@ -1,14 +1,24 @@
 """Everything that a game or an agent is written with. All of it is public: see docs/writing-a-game.md."""
 
-from sim.core.agent import Agent, AgentOption, Me
-from sim.core.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit
-from sim.core.errors import InputError
-from sim.core.files import UserFile
-from sim.core.game import STALLED, Game, Players, Rules, State
-from sim.core.hooks import inline
-from sim.core.memory import copy_state, scratch, scratch_reals
-from sim.core.moves import (
+from sim.errors import InputError
+from sim.inputs.files import UserFile
+from sim.inputs.spreadsheet import Row, read_table
+from sim.kernel.bits import (
+    count_bits,
+    lowest_bit,
+    nth_bit,
+    unsigned_shift,
+    without_lowest_bit,
+    wrapped,
+    wrapping_product,
+    wrapping_sum,
+)
+from sim.kernel.hooks import inline
+from sim.kernel.memory import copy_state, scratch, scratch_reals, words_of
+from sim.kernel.moves import (
     HIDES_INFORMATION,
+    LOWEST_WINS,
+    TRACKS_LEAD,
     ask,
     best_scorers,
     legal_actions,
@@ -18,16 +28,33 @@ from sim.core.moves import (
     win_share,
     winners,
 )
-from sim.core.parameters import Choice, Custom, DataFile, Flag, PerSeat, Real, Values, Whole, WholeList
-from sim.core.picture import Circle, Label, Polygon, Shape, rectangle
-from sim.core.records import Averages, Check, Column, Distribution, WinChance
-from sim.core.skills import Skills
-from sim.core.spreadsheet import Row, read_table
-from sim.core.streams import Rng, below, chance, exponential, normal, shuffle, uniform
+from sim.kernel.streams import (
+    STREAM,
+    Rng,
+    below,
+    chance,
+    derive,
+    exponential,
+    normal,
+    random_bits,
+    scramble,
+    shuffle,
+    start_stream,
+    uniform,
+)
+from sim.model.agent import Agent, AgentOption, Me
+from sim.model.game import STALLED, Game, Players, Rules, State
+from sim.model.parameters import Choice, Custom, DataFile, Flag, PerSeat, Real, Values, Whole, WholeList
+from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
+from sim.model.records import Averages, Check, Column, Distribution, WinChance
+from sim.model.skills import Skills
 
 __all__ = [
     "HIDES_INFORMATION",
+    "LOWEST_WINS",
     "STALLED",
+    "STREAM",
+    "TRACKS_LEAD",
     "Agent",
     "AgentOption",
     "Averages",
@@ -64,6 +91,7 @@ __all__ = [
     "chance",
     "copy_state",
     "count_bits",
+    "derive",
     "exponential",
     "inline",
     "legal_actions",
@@ -72,14 +100,22 @@ __all__ = [
     "nth_bit",
     "play",
     "random_action",
+    "random_bits",
     "read_table",
     "rectangle",
     "resample",
+    "scramble",
     "scratch",
     "scratch_reals",
     "shuffle",
+    "start_stream",
     "uniform",
+    "unsigned_shift",
     "win_share",
     "winners",
     "without_lowest_bit",
+    "words_of",
+    "wrapped",
+    "wrapping_product",
+    "wrapping_sum",
 ]

@@ -13,7 +13,7 @@ import pandas as pd
 from typer.testing import CliRunner
 
 from sim.cli.main import app
-from sim.core.streams import start_stream
+from sim.kernel.streams import start_stream
 
 ROOT = Path(__file__).parents[1]
 

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sim.core import registry
-from sim.core.agent import AgentOption
-from sim.core.conformance import check_agent, check_game
-from sim.core.conformance.cases import extremes
-from sim.core.conformance.run_checks import play_validly
-from sim.core.errors import InputError
-from sim.core.parameters import PerSeat, Real, Whole, WholeList
-from sim.core.syntax import format_named
-from sim.core.variant import make_variant
+from sim.authoring.conformance import check_agent, check_game
+from sim.authoring.conformance.cases import extremes
+from sim.authoring.conformance.run_checks import play_validly
+from sim.errors import InputError
+from sim.inputs.syntax import format_named
+from sim.loading import registry
+from sim.loading.variants import make_variant
+from sim.model.agent import AgentOption
+from sim.model.parameters import PerSeat, Real, Whole, WholeList
 
 GAMES = registry.game_names()
 TINY_BUDGETS = {"iterations": 6, "rollouts": 1}

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.core import registry
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.simulator import Simulator
+from sim.loading import registry
+from sim.loading.variants import make_variant
 
 GAMES = registry.game_names()
 
@@ -29,7 +29,7 @@ def test_shares_add_up_and_threads_change_nothing(game, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_loop_for_random_tables_plays_the_usual_loops_games(game):
-    quick, usual = (Table(make_variant(game, agents="random"), 3) for _ in range(2))
-    assert quick._table["is_all_random"]
-    usual._table["is_all_random"] = False
+    quick, usual = (Simulator(make_variant(game, agents="random"), 3) for _ in range(2))
+    assert quick._workspace["is_all_random"]
+    usual._workspace["is_all_random"] = False
     assert np.array_equal(quick.play(0, 50), usual.play(0, 50))

@@ -1,6 +1,6 @@
 """Agents for Crystallized."""
 
-from agents.crystallized.greedy import GREEDY
-from agents.crystallized.planner import PLANNER
+from .greedy import GREEDY
+from .planner import PLANNER
 
 __all__ = ["GREEDY", "PLANNER"]

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from agents.crystallized.race import expected_stuck
 from sim.games.crystallized.actions import (
     MAX_BATCHES,
     Kind,
@@ -35,6 +34,8 @@ from sim.kit import (
     scratch,
     without_lowest_bit,
 )
+
+from .race import expected_stuck
 
 _WORTHLESS = -1e30
 _NO_ACTION = -1

@@ -1,8 +1,9 @@
 """Agents that play any game."""
 
-from agents.general.flat_mc import FLAT_MC
-from agents.general.ismcts import ISMCTS
 from sim.kit import Agent
+
+from .flat_mc import FLAT_MC
+from .ismcts import ISMCTS
 
 __all__ = ["FLAT_MC", "ISMCTS", "RANDOM"]
 

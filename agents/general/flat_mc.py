@@ -1,8 +1,8 @@
 """Flat Monte Carlo: play each action out equally often, and take the one that wins most."""
 
-from agents.general.imagining import ROLLOUT, STREAMS, imagine, list_actions, roll_out, step, wins_at_once
-from sim.core.streams import random_bits
-from sim.kit import Agent, Me, Rng, Rules, State, Whole, win_share
+from sim.kit import Agent, Me, Rng, Rules, State, Whole, random_bits, win_share
+
+from .imagining import ROLLOUT, STREAMS, imagine, list_actions, roll_out, step, wins_at_once
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:

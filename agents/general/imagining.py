@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sim.core.moves import LOWEST_WINS
-from sim.core.streams import STREAM, derive, start_stream
 from sim.kit import (
+    LOWEST_WINS,
+    STREAM,
     AgentOption,
     Me,
     Rng,
@@ -12,12 +12,14 @@ from sim.kit import (
     State,
     ask,
     copy_state,
+    derive,
     inline,
     legal_actions,
     play,
     random_action,
     resample,
     shuffle,
+    start_stream,
     winners,
 )
 

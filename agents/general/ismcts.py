@@ -1,12 +1,12 @@
 """Information-set Monte Carlo tree search. This file spends the budget among the actions at the root."""
 
-from agents.general import simulation, tree, views
-from agents.general.imagining import ROLLOUT, STREAMS, imagine, is_random, list_actions, wins_at_once
-from agents.general.shortlist import shortlist
-from agents.general.simulation import WIDE, gauge_leads, simulate
-from agents.general.tree import MAX_ITERATIONS, UNTRIED, add_edges, clear_tree, most_promising, prune
-from sim.core.streams import random_bits
-from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask
+from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask, random_bits
+
+from . import simulation, tree, views
+from .imagining import ROLLOUT, STREAMS, imagine, is_random, list_actions, wins_at_once
+from .shortlist import shortlist
+from .simulation import WIDE, gauge_leads, simulate
+from .tree import MAX_ITERATIONS, UNTRIED, add_edges, clear_tree, most_promising, prune
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:

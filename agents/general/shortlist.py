@@ -2,10 +2,10 @@
 
 import math
 
-from agents.general.imagining import imagine, is_random, lead_of, step
-from agents.general.simulation import has_advice
-from sim.core.moves import TRACKS_LEAD
-from sim.kit import Me, Rules, State, ask, scratch_reals
+from sim.kit import TRACKS_LEAD, Me, Rules, State, ask, scratch_reals
+
+from .imagining import imagine, is_random, lead_of, step
+from .simulation import has_advice
 
 MAX_SIZE = 256
 # One place more holds the action that drops out.

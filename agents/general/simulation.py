@@ -5,12 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from agents.general.imagining import imagine, is_random, lead_of, roll_out, step
-from agents.general.tree import MAX_EDGES, add_edges, credit, most_promising, prune, slot_for
-from agents.general.views import view_key
-from sim.core.moves import TRACKS_LEAD
 from sim.kit import (
     HIDES_INFORMATION,
+    TRACKS_LEAD,
     Me,
     Rules,
     State,
@@ -21,6 +18,10 @@ from sim.kit import (
     shuffle,
     win_share,
 )
+
+from .imagining import imagine, is_random, lead_of, roll_out, step
+from .tree import MAX_EDGES, add_edges, credit, most_promising, prune, slot_for
+from .views import view_key
 
 MAX_DEPTH = 256
 # A turn with more actions than this is wide: they cannot all be tried often.

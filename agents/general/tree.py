@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.streams import STREAM, start_stream
-from sim.kit import HIDES_INFORMATION, Me, Rules, copy_state, inline, uniform
+from sim.kit import HIDES_INFORMATION, STREAM, Me, Rules, copy_state, inline, start_stream, uniform
 
 MAX_ITERATIONS = 250_000
 # An iteration adds one node at most, so the table is never more than half full.

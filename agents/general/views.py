@@ -4,10 +4,20 @@
 stream, two states give the same bytes exactly when the seat cannot tell them apart.
 """
 
-from sim.core.bits import wrapped, wrapping_product
-from sim.core.memory import words_of
-from sim.core.streams import STREAM, scramble, start_stream
-from sim.kit import HIDES_INFORMATION, Me, Rules, State, copy_state, resample
+from sim.kit import (
+    HIDES_INFORMATION,
+    STREAM,
+    Me,
+    Rules,
+    State,
+    copy_state,
+    resample,
+    scramble,
+    start_stream,
+    words_of,
+    wrapped,
+    wrapping_product,
+)
 
 TABLES = {"fixed": STREAM}
 

@@ -5,7 +5,7 @@ import numpy as np
 from sim.analysis.estimates import Estimate, bounded_mean, share
 
 # The seats' overall shares count as this many more games of each deal.
-DOUBTS = (1, 4, 16, 64, 1e9)
+PRIOR_WEIGHTS = (1, 4, 16, 64, 1e9)
 
 
 def held_out_hits(
@@ -18,14 +18,17 @@ def held_out_hits(
     outcomes = test.mean(axis=0)
     deals = len(outcomes)
     # Where the deal says little, a few replicas mislead. The last two of them choose how far to trust it.
-    doubt = max(DOUBTS, key=lambda doubt: _hits(training[:-2], training[-2:].mean(axis=0), doubt).mean())
-    informed = _hits(training, outcomes, doubt)
+    prior_weight = max(
+        PRIOR_WEIGHTS,
+        key=lambda prior_weight: _hits(training[:-2], training[-2:].mean(axis=0), prior_weight).mean(),
+    )
+    informed = _hits(training, outcomes, prior_weight)
     blind = outcomes[:, training.mean(axis=(0, 1)).argmax()]
     gain = informed - blind
     informed_share, blind_share = (share(hits.mean(), deals, hits.var(ddof=1)) for hits in (informed, blind))
     return informed_share, blind_share, bounded_mean(gain.mean(), gain.var(ddof=1), deals, 1.0, alpha)
 
 
-def _hits(training: np.ndarray, outcomes: np.ndarray, doubt: float) -> np.ndarray:
-    predicted = (training.sum(axis=0) + doubt * training.mean(axis=(0, 1))).argmax(axis=1)
+def _hits(training: np.ndarray, outcomes: np.ndarray, prior_weight: float) -> np.ndarray:
+    predicted = (training.sum(axis=0) + prior_weight * training.mean(axis=(0, 1))).argmax(axis=1)
     return outcomes[np.arange(len(outcomes)), predicted]

@@ -21,7 +21,7 @@ MOST_NEWTON_STEPS = 200
 
 
 @dataclass(frozen=True)
-class Results:
+class HeadToHead:
     shares: np.ndarray
     # The deals in each block.
     deals: np.ndarray
@@ -46,13 +46,13 @@ class Results:
         return bounded_mean(mean, variance, int(self.deals.sum()), 1.0, alpha)
 
 
-def ratings(results: Results, resamples: int = RESAMPLES) -> list[Estimate]:
+def ratings(results: HeadToHead, resamples: int = RESAMPLES) -> list[Estimate]:
     """Elo-scale ratings that average zero, with percentile intervals from reweighting whole deals."""
     strengths = _fit(*_reweighted(results, resamples), results.seats) * ELO_SCALE
     return _percentiles(strengths[0], strengths[1:])
 
 
-def _reweighted(results: Results, resamples: int) -> tuple[np.ndarray, np.ndarray]:
+def _reweighted(results: HeadToHead, resamples: int) -> tuple[np.ndarray, np.ndarray]:
     """Deals won and lost by [sample, lone, field]: as played, then by Rubin's Bayesian bootstrap."""
     rng, size = np.random.default_rng(0), results.size
     weights = np.ones((1 + resamples, len(results.deals)))
@@ -88,7 +88,7 @@ def _fit(wins: np.ndarray, losses: np.ndarray, seats: int) -> np.ndarray:
     return strength - strength.mean(axis=1, keepdims=True)
 
 
-def cycles(results: Results) -> list[tuple[int, int, int]]:
+def cycles(results: HeadToHead) -> list[tuple[int, int, int]]:
     """Triples in which each beats the next, by intervals that hold for all pairs together."""
     pairs = list(itertools.permutations(range(results.size), 2))
     beats = {pair for pair in pairs if results.edge(*pair, ALPHA / (len(pairs) / 2)).low > 0}
@@ -96,7 +96,7 @@ def cycles(results: Results) -> list[tuple[int, int, int]]:
     return [(a, b, c) for a, b, c in triples if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats]
 
 
-def equilibrium(results: Results, resamples: int = 200) -> list[Estimate]:
+def equilibrium(results: HeadToHead, resamples: int = 200) -> list[Estimate]:
     """For two seats: how often to play each contestant so that none of them beats the mix."""
     wins, losses = _reweighted(results, resamples)
     mixes = np.array([_mix(payoff) for payoff in (wins - losses) / (wins + losses + np.eye(results.size))])

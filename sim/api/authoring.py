@@ -5,11 +5,11 @@ from pathlib import Path
 
 from sim.api.answer import Result
 from sim.api.computing import computing
-from sim.core.conformance import check_game
-from sim.core.game import Game
-from sim.core.parameters import Values
-from sim.core.starter import write_starter
-from sim.core.variant import Names
+from sim.authoring.conformance import check_game
+from sim.authoring.starter import write_starter
+from sim.loading.variants import Names
+from sim.model.game import Game
+from sim.model.parameters import Values
 from sim.report.page import Block, Callout
 
 
@@ -24,16 +24,16 @@ def check(
     """Run the conformance suite, with bounds checks on. `summary()["passed"]` is the verdict."""
     with computing({"progress": progress}) as compute:
         compute.progress.begin("Checking")
-        findings = check_game(game if isinstance(game, Game) else str(game), rules, agents)
+        results = check_game(game if isinstance(game, Game) else str(game), rules, agents)
     blocks: list[Block] = []
-    for finding in findings:
-        if finding.passed and not finding.warning:
-            blocks.append(Callout("ok", "fair", finding.name))
+    for result in results:
+        if result.passed and not result.warning:
+            blocks.append(Callout("ok", "fair", result.name))
         else:
-            badge = ("warning", "undecided") if finding.passed else ("FAILED", "unfair")
-            blocks.append(Callout(*badge, f"{finding.name}.", finding.detail))
-    failed = sum(not finding.passed for finding in findings)
+            badge = ("warning", "undecided") if result.passed else ("FAILED", "unfair")
+            blocks.append(Callout(*badge, f"{result.name}.", result.detail))
+    failed = sum(not result.passed for result in results)
     blocks.append(
-        f"{failed} of {len(findings)} checks failed." if failed else f"All {len(findings)} checks passed."
+        f"{failed} of {len(results)} checks failed." if failed else f"All {len(results)} checks passed."
     )
-    return Result({"passed": not failed, "checks": [asdict(finding) for finding in findings]}, blocks)
+    return Result({"passed": not failed, "checks": [asdict(result) for result in results]}, blocks)

@@ -8,17 +8,17 @@ from typing import Any, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
-from sim.core.game import Game
-from sim.core.parameters import Values
+from sim.experiments.experiment import choose_seed, make_setting
+from sim.model.game import Game
+from sim.model.parameters import Values
 from sim.report import balance_words
 from sim.report.balance_page import balance_page, callouts
 from sim.report.html import write_page
-from sim.runs.experiment import choose_seed, make_setting
-from sim.runs.manifest import write_whole
+from sim.results.summary import check_margin
 from sim.runs.reproduce import setting_arguments
+from sim.runs.writing import write_whole
 from sim.studies.balance import Study, read_budget, read_games, study_balance
 from sim.studies.balance.findings import Finding
-from sim.studies.summary import check_margin
 
 
 def balance(

@@ -4,16 +4,16 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sim.api.answer import Result
-from sim.core import registry
-from sim.core.agent import NOISE
-from sim.core.game import Game
-from sim.core.parameters import Values
-from sim.core.syntax import format_value
-from sim.core.variant import resolve_rules
+from sim.experiments.experiment import make_setting
+from sim.inputs.syntax import format_value
+from sim.loading import registry
+from sim.loading.variants import resolve_rules
+from sim.model.agent import NOISE
+from sim.model.game import Game
+from sim.model.parameters import Values
 from sim.report.assumptions import audit_grid, parameter_grid
 from sim.report.page import Block, Grid
 from sim.runs.describe import describe_parameters
-from sim.runs.experiment import make_setting
 
 
 def list_games() -> Result:

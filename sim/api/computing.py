@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypedDict
 
-from sim.core.errors import unknown
+from sim.errors import unknown
 from sim.runs.compute import Compute, open_compute
 
 

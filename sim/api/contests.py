@@ -6,17 +6,17 @@ from typing import Unpack
 from sim.analysis.seats import DEFAULT_MARGIN
 from sim.api.computing import Where, computing
 from sim.api.results import Run, finished
-from sim.core.game import Game
-from sim.core.parameters import Values
-from sim.core.syntax import parse_count
-from sim.core.variant import Names
-from sim.runs.experiment import Experiment, choose_games, choose_seed, make_setting
+from sim.experiments.experiment import Experiment, choose_games, choose_seed, make_setting
+from sim.inputs.syntax import parse_count
+from sim.loading.variants import Names
+from sim.model.game import Game
+from sim.model.parameters import Values
+from sim.results.summary import check_margin
 from sim.runs.folders import require_free
 from sim.runs.reproduce import setting_arguments
 from sim.runs.runner import start_run
 from sim.studies import duel as duels
 from sim.studies import tournament as tournaments
-from sim.studies.summary import check_margin
 
 
 def tournament(

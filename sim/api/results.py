@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.api.answer import Result
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.syntax import parse_count
+from sim.engine.engine import Mode
+from sim.errors import InputError
+from sim.inputs.syntax import parse_count
 from sim.report import comparison, export, run_page
 from sim.report.page import Block, Command, Page, Section
+from sim.results.summary import check_margin, summarise_runs
 from sim.runs.folders import resume_command
-from sim.runs.manifest import REPORT, drafting
+from sim.runs.manifest import REPORT
 from sim.runs.reproduce import command_for
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
-from sim.studies.summary import check_margin, summarise_runs
+from sim.runs.writing import drafting
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,14 +8,16 @@ from typing import Any, Unpack
 from sim.api.answer import Result
 from sim.api.computing import Where, check_keywords, computing
 from sim.api.results import Run, finished
-from sim.core.errors import InputError
-from sim.core.game import Game
-from sim.core.parameters import Values
-from sim.core.variant import Names
+from sim.errors import InputError
+from sim.experiments.experiment import choose_games
+from sim.experiments.request import Request
+from sim.loading.variants import Names
+from sim.model.game import Game
+from sim.model.parameters import Values
 from sim.report import words
 from sim.report.page import Grid
+from sim.results.summary import check_margin
 from sim.runs.compute import cores
-from sim.runs.experiment import choose_games
 from sim.runs.folders import require_free
 from sim.runs.manifest import Manifest
 from sim.runs.reproduce import setting_arguments
@@ -24,8 +26,6 @@ from sim.runs.runner import StoppingRule, all_games, resume_run, start_run
 from sim.studies.duel import MAX_DEALS, until_decided
 from sim.studies.forecast import forecast
 from sim.studies.precision import until_precise
-from sim.studies.request import Request
-from sim.studies.summary import check_margin
 
 MOST_CELLS_SHOWN = 200
 

@@ -8,18 +8,18 @@ from typing import Any, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.game import Game
-from sim.core.parameters import Values
-from sim.core.syntax import format_value, parse_count
-from sim.core.variant import Names
+from sim.engine.engine import Mode
+from sim.errors import InputError
+from sim.experiments.experiment import choose_games, choose_seed, make_setting
+from sim.inputs.syntax import format_value, parse_count
+from sim.loading.variants import Names
+from sim.model.game import Game
+from sim.model.parameters import Values
 from sim.report import tuning as wording
 from sim.report.html import write_page
 from sim.report.page import Block
 from sim.report.run_page import Findings, run_page
-from sim.runs.experiment import choose_games, choose_seed, make_setting
-from sim.studies.summary import check_margin
+from sim.results.summary import check_margin
 from sim.studies.tuning.goals import WINNER_FILE, Effort, TunedAgent, TunedRules, tune_agent, tune_rules
 from sim.studies.tuning.search import require_optuna
 from sim.studies.tuning.space import read_limit

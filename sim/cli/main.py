@@ -14,14 +14,14 @@ from typing import Annotated, NoReturn
 import typer
 
 from sim.cli.options import only_json
-from sim.core.errors import InputError
+from sim.errors import InputError
 
 COMMANDS = (
     "run", "balance", "report", "resume", "compare", "export", "replay", "tournament", "duel", "tune",
     "list", "rules", "audit", "new", "check",
 )  # fmt: skip
 
-_CURES = {
+_HINTS = {
     errno.ENOSPC: "Free some space.",
     errno.EACCES: "Write somewhere else, with --out.",
     errno.EROFS: "Write somewhere else, with --out.",
@@ -68,10 +68,10 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except OSError as error:
             cause = f"{error.strerror}: {error.filename}" if error.filename else str(error)
-            _leave(f"Error: {cause}. {_CURES.get(error.errno or 0, '')}", error, 1)
+            _leave(f"Error: {cause}. {_HINTS.get(error.errno or 0, '')}", error, 1)
         except Exception as error:
-            from sim.core.explain import describe_error
-            from sim.core.sources import passes_through_source
+            from sim.authoring.explain import describe_error
+            from sim.loading.sources import passes_through_source
 
             # A fault in a user's `prepare`, audit or the like gets its line; one of ours keeps its traceback.
             if not passes_through_source(error):

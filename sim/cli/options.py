@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 from typer import Argument, Option
 
-from sim.core.errors import InputError
-from sim.core.syntax import parse_assignments, parse_value, split_assignment, split_list
+from sim.errors import InputError
+from sim.inputs.syntax import parse_assignments, parse_value, split_assignment, split_list
 
 if TYPE_CHECKING:
     from sim.api.answer import Result

@@ -103,8 +103,3 @@ def reach_bits(distance: float, width: float) -> float:
 @inline
 def reach_time_for_bits(person: Person, bits: float) -> float:
     return (person.reach_start + person.reach_per_bit * bits) / person.hand_speed
-
-
-def reach_time(person: Person, distance: float, width: float) -> float:
-    """The mean seconds to touch a target of this width, at a distance in the same unit."""
-    return reach_time_for_bits(person, reach_bits(distance, width))

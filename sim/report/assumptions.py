@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from sim.core.records import Check
-from sim.core.syntax import format_value
+from sim.inputs.syntax import format_value
+from sim.model.records import Check
 from sim.report.page import Block, Grid
 from sim.runs.manifest import GameRecord, ParameterRecord, VariantRecord
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sim.core.engine import Mode
+from sim.engine.engine import Mode
 from sim.report import balance_words, comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks, audit_grid
 from sim.report.ledger_section import ledger_section
 from sim.report.page import Block, Callout, Command, Curves, Figure, Grid, Page, Section
 from sim.report.replay_page import replay_links
-from sim.studies import profiles
+from sim.results import profiles
 from sim.studies.balance import Study
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.questions import Cell
@@ -145,7 +145,7 @@ def _leader(study: Study) -> Section:
     usual, findings = study.cells[0], _about(study, "leader")
     blocks: list[Block] = ["No seat leads alone at half-way, or scores say nothing until the end."]
     unit = usual.run.manifest.game.score_unit
-    terms = {("The winning margin in score", unit): profiles.final_margin(usual.run, usual.index)}
+    terms = {("The winning margin in score", unit): profiles.winning_lead(usual.run, usual.index)}
     if findings and (measure := findings[0].measure):
         title = f"The half-way leader wins {words.percent(measure.estimate)} with {findings[0].about}"
         blocks = [f"One seat leads alone at half-way in {words.percent(measure.facts['led'])} of games."]

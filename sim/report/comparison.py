@@ -7,7 +7,7 @@ from typing import Any
 from sim.report import words
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout, Curves, Figure, Grid, HeatMap, Intervals, Section
-from sim.studies.summary import VariantSummary
+from sim.results.summary import VariantSummary
 
 MOST_SHOWN = 20
 GAP_AXIS = "Best seat less worst (points)"

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, TextIO
 
 from sim.analysis.estimates import Estimate
+from sim.results.summary import VariantSummary
 from sim.runs.stored import StoredRun
-from sim.studies.summary import VariantSummary
 
 # Spreadsheets run a cell that starts with one of these as a formula; some do for the full-width forms too.
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from sim.analysis.estimates import Estimate
 from sim.report import words
 from sim.report.page import Bars, Curves, Figure, Grid, Intervals
-from sim.runs import queries
+from sim.results import profiles, queries
+from sim.results.summary import VariantSummary
 from sim.runs.manifest import ChartRecord, ColumnRecord
 from sim.runs.stored import StoredRun
-from sim.studies import profiles
-from sim.studies.summary import VariantSummary
 
 # A point known less closely than this is left to the table, since its bar would swamp the chart.
 WIDEST_DRAWN = 0.1

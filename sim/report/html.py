@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sim.report.charts import draw
 from sim.report.page import Figure, Page
-from sim.runs.manifest import write_whole
+from sim.runs.writing import write_whole
 
 ALT_ROWS = 8
 

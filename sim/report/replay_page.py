@@ -4,14 +4,14 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.picture import Circle, Polygon, Shape
+from sim.engine.engine import Mode
+from sim.errors import InputError
+from sim.model.picture import Circle, Polygon, Shape
 from sim.report.html import write_template
 from sim.report.page import Block, Command, Link
+from sim.results.profiles import notable_games
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun
-from sim.studies.profiles import notable_games
 from sim.studies.replay import Playthrough, replay_stored
 
 

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.core.engine import Mode
+from sim.engine.engine import Mode
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
+from sim.results.summary import VariantSummary, summarise
 from sim.runs.folders import resume_command
 from sim.runs.reproduce import command_for
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun
 from sim.studies.duel import DuelResult, read_duel
-from sim.studies.summary import VariantSummary, summarise
 from sim.studies.tournament import Standings, read_standings
 
 

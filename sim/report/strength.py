@@ -8,30 +8,32 @@ from sim.studies.duel import DuelResult
 from sim.studies.tournament import Standings
 
 
-def tournament_lead(table: Standings) -> list[Block]:
-    first, second = table.standings[:2]
+def tournament_lead(standings: Standings) -> list[Block]:
+    first, second = standings.standings[:2]
+    won = standings.head_to_head[first.name][second.name]
     text = (
         f"{first.name} rates highest, at {words.amount(first.rating, 'Elo', signed=True)}. At a table of "
-        f"{second.name}, the next, it wins {words.percent(table.head_to_head[first.name][second.name])}, "
-        f"where {words.plain_percent(1 / table.players)} is even."
+        f"{second.name}, the next, it wins {words.percent(won)}, "
+        f"where {words.plain_percent(1 / standings.players)} is even."
     )
-    detail = f"{table.players} seats; each pair played {words.counted(table.deals, 'deal')} from every seat."
-    rows = [[s.name, words.figure(s.rating, signed=True)] for s in table.standings]
+    deals = words.counted(standings.deals, "deal")
+    detail = f"{standings.players} seats; each pair played {deals} from every seat."
+    rows = [[s.name, words.figure(s.rating, signed=True)] for s in standings.standings]
     return [
         Callout("tournament", "", text, detail),
         Grid(["Contestant", "Rating (Elo)"], rows),
-        _head_to_head(table),
-        cycle_sentence(table),
+        _head_to_head(standings),
+        cycle_sentence(standings),
     ]
 
 
-def tournament_sections(table: Standings) -> list[Section]:
-    blocks: list[Block] = [ratings_figure(table), head_to_head_figure(table)]
-    if mix := [(s.name, s.equilibrium) for s in table.standings if s.equilibrium]:
+def tournament_sections(standings: Standings) -> list[Section]:
+    blocks: list[Block] = [ratings_figure(standings), head_to_head_figure(standings)]
+    if mix := [(s.name, s.equilibrium) for s in standings.standings if s.equilibrium]:
         used = [f"{name} {words.plain_percent(share.value)}" for name, share in mix if share.value > 0.0005]
         title = f"The mix that no contestant beats: {words.listed(used)}"
         blocks.append(shares_figure(title, mix, "Share of games to play it (%)"))
-    if timed := [(s.name, _milliseconds(s.seconds), s.rating) for s in table.standings if s.seconds]:
+    if timed := [(s.name, _milliseconds(s.seconds), s.rating) for s in standings.standings if s.seconds]:
         rows = [
             [name, f"{t.value:.2g} ({t.low:.2g} to {t.high:.2g})", words.figure(r, signed=True)]
             for name, t, r in timed
@@ -47,24 +49,24 @@ def tournament_sections(table: Standings) -> list[Section]:
     return [Section("Strength", blocks)]
 
 
-def ratings_figure(table: Standings) -> Figure:
-    rows = [(standing.name, standing.rating) for standing in table.standings]
+def ratings_figure(standings: Standings) -> Figure:
+    rows = [(standing.name, standing.rating) for standing in standings.standings]
     title = f"{rows[0][0]} rates highest and {rows[-1][0]} lowest"
     numbers = Grid(["", "Rating (Elo)"], [[name, words.figure(rating, signed=True)] for name, rating in rows])
     note = "Ratings average zero. A lead of 400 makes a seat ten times as likely to win as the other."
     return Figure(title, Intervals(rows, "Rating (Elo)", 1), numbers, note)
 
 
-def head_to_head_figure(table: Standings) -> Figure:
-    names = [standing.name for standing in table.standings]
-    cells = [[table.head_to_head[row].get(column) for column in names] for row in names]
-    even = 1 / table.players
-    beaten = sum(share.low > even for share in table.head_to_head[names[0]].values())
+def head_to_head_figure(standings: Standings) -> Figure:
+    names = [standing.name for standing in standings.standings]
+    cells = [[standings.head_to_head[row].get(column) for column in names] for row in names]
+    even = 1 / standings.players
+    beaten = sum(share.low > even for share in standings.head_to_head[names[0]].values())
     title = f"{names[0]} clearly beats {beaten} of {words.counted(len(names) - 1, 'other')}"
     plot = HeatMap(
         cells, names, names, "One seat plays", "The other seats play", "The one seat’s win share (%)", even
     )
-    return Figure(title, plot, _head_to_head(table))
+    return Figure(title, plot, _head_to_head(standings))
 
 
 def duel_lead(duel: DuelResult) -> list[Block]:
@@ -99,17 +101,17 @@ def duel_sections(duel: DuelResult) -> list[Section]:
     ]
 
 
-def _head_to_head(table: Standings) -> Grid:
-    names = [standing.name for standing in table.standings]
-    shares = table.head_to_head
+def _head_to_head(standings: Standings) -> Grid:
+    names = [standing.name for standing in standings.standings]
+    shares = standings.head_to_head
     rows = [[row, *(words.percent(shares[row][c]) if c != row else "" for c in names)] for row in names]
     return Grid(["", *names], rows, "The row’s win share against the column")
 
 
-def cycle_sentence(table: Standings) -> str:
-    if not table.cycles:
+def cycle_sentence(standings: Standings) -> str:
+    if not standings.cycles:
         return "No three contestants were shown to beat each other in a circle."
-    circles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in table.cycles)
+    circles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in standings.cycles)
     return f"Strength goes round in a circle, which ratings cannot show: {circles}."
 
 

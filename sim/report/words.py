@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from sim.analysis.estimates import Estimate
-from sim.studies.summary import VariantSummary
+from sim.results.summary import VariantSummary
 
 
 def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool = False) -> str:

@@ -1,1 +1,1 @@
-"""From an experiment to parquet, and back."""
+"""Plans a run, plays its parts, stores them and resumes."""

@@ -13,11 +13,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sim.core.engine import Mode
-from sim.core.errors import InputError, missing_extra
-from sim.core.game import Game
-from sim.core.registry import find_game, game_names, source_of
-from sim.runs.compute import Played, Work, in_window
+from sim.engine.engine import Mode
+from sim.errors import InputError, missing_extra
+from sim.loading.registry import find_game, game_names, source_of
+from sim.model.game import Game
+from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import Manifest, PartRecord
 from sim.runs.parts import Job, play_part
 from sim.runs.progress import Progress

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.core.errors import InputError
-from sim.core.game import Game
-from sim.core.variant import Variant
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.model.game import Game
 from sim.runs.manifest import ColumnRecord
 
 _PARQUET_TYPES = {"b": "bool", "f": "double"}
 
 
 @dataclass(frozen=True)
-class Place:
+class RowField:
     """Where in a row a column's values lie."""
 
     family: str
@@ -51,15 +51,15 @@ def _families(game: Game) -> dict[str, tuple[str, str]]:
     return families
 
 
-def _entries(variant: Variant) -> Iterator[tuple[str, Place, int | None, str | None]]:
-    """Each column's name, place, seat and label."""
+def _entries(variant: Variant) -> Iterator[tuple[str, RowField, int | None, str | None]]:
+    """Each column's name, row_field, seat and label."""
     game = variant.game
     leads = ("lead_changes", "halfway_leader") if game.tracks_lead else ()
     for family in ("game", "variant", "players", "winner", "length", "ending", *leads):
-        yield family, Place(family), None, None
+        yield family, RowField(family), None, None
     for family in ("win", "score", "agent", *(["skill"] if game.skills else [])):
         for seat in range(variant.players):
-            yield f"{family}_{seat + 1}", Place(family, (seat,)), seat + 1, None
+            yield f"{family}_{seat + 1}", RowField(family, (seat,)), seat + 1, None
     for column in game.columns:
         labels = column.labels(variant.values) if column.labels else {"": None}
         if column.labels and len(labels) > column.max_labels:
@@ -68,13 +68,13 @@ def _entries(variant: Variant) -> Iterator[tuple[str, Place, int | None, str | N
             stem, index = (f"{column.name}_{suffix}", (position,)) if column.labels else (column.name, ())
             if column.per_seat:
                 for seat in range(variant.players):
-                    yield f"{stem}_{seat + 1}", Place(column.name, (*index, seat)), seat + 1, title
+                    yield f"{stem}_{seat + 1}", RowField(column.name, (*index, seat)), seat + 1, title
             else:
-                yield stem, Place(column.name, index), None, title
+                yield stem, RowField(column.name, index), None, title
 
 
-def places_of(variant: Variant) -> dict[str, Place]:
-    return {name: place for name, place, _, _ in _entries(variant)}
+def row_fields_of(variant: Variant) -> dict[str, RowField]:
+    return {name: row_field for name, row_field, _, _ in _entries(variant)}
 
 
 def describe_columns(variants: Sequence[Variant]) -> list[ColumnRecord]:
@@ -83,16 +83,16 @@ def describe_columns(variants: Sequence[Variant]) -> list[ColumnRecord]:
     found: dict[str, ColumnRecord] = {}
     uses: Counter[str] = Counter()
     for variant in variants:
-        for name, place, seat, label in _entries(variant):
+        for name, row_field, seat, label in _entries(variant):
             uses[name] += 1
             known = found.get(name.casefold())
-            if known and (known.name, known.family) == (name, place.family):
+            if known and (known.name, known.family) == (name, row_field.family):
                 continue
             if known or not re.fullmatch(r"\w{1,200}", name):
                 raise InputError(f"The column name {name!r} must be unique, and of letters, digits and _.")
-            kind, about = families[place.family]
+            kind, about = families[row_field.family]
             fields = {"name": name, "type": kind, "about": about, "seat": seat, "label": label}
-            found[name.casefold()] = ColumnRecord.model_validate({**fields, "family": place.family})
+            found[name.casefold()] = ColumnRecord.model_validate({**fields, "family": row_field.family})
     for column in found.values():
         column.nullable = uses[column.name] < len(variants)
     order = list(families)

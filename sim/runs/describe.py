@@ -11,17 +11,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sim.core.agent import Agent
-from sim.core.errors import InputError
-from sim.core.files import UserFile
-from sim.core.game import Game
-from sim.core.parameters import Parameter, Values
-from sim.core.records import Averages, Chart
-from sim.core.registry import source_of
-from sim.core.syntax import format_value
-from sim.core.variant import Player, Variant
+from sim.engine.variant import Player, Variant
+from sim.errors import InputError
+from sim.experiments.experiment import Experiment
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import format_value
+from sim.loading.registry import source_of
+from sim.model.agent import Agent
+from sim.model.game import Game
+from sim.model.parameters import Parameter, Values
+from sim.model.records import Averages, Chart
 from sim.runs.columns import describe_columns
-from sim.runs.experiment import Experiment
 from sim.runs.manifest import (
     AgentRecord,
     ChartRecord,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from sim.core.errors import InputError
+from sim.errors import InputError
 
 RESULTS = Path("results")
 LOCK = ".lock"

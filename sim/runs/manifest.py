@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from sim.core.errors import InputError
+from sim.errors import InputError
+from sim.runs.writing import write_whole
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
@@ -138,26 +136,6 @@ class Manifest(BaseModel):
             for variant, _, stop in part.segments:
                 counts[variant] = max(counts[variant], stop)
         return counts
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    with drafting(path) as draft:
-        draft.write_bytes(content)
-
-
-@contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """The file appears whole or not at all. Readers of parquet skip the draft, for its leading dot."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        yield draft
-        os.replace(draft, path)
-    except OSError as error:
-        error.filename, error.filename2 = str(path), None
-        raise
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.core.engine import Mode
-from sim.core.errors import PlayError
-from sim.core.explain import explain_failure
-from sim.core.game import STALLED
-from sim.core.layout import layout_of
-from sim.core.table import Table
-from sim.core.variant import Variant
-from sim.runs.columns import Place, places_of
+from sim.authoring.explain import explain_failure
+from sim.engine.engine import Mode
+from sim.engine.layout import layout_of
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.errors import PlayError
+from sim.model.game import STALLED
+from sim.runs.columns import RowField, row_fields_of
 from sim.runs.manifest import ColumnRecord, PartRecord, Segment
 
 # A batch of games runs about this long before progress and Ctrl-C get their turn.
@@ -39,7 +39,7 @@ class Job:
 
 
 def part_stamp(run_id: str, part: PartRecord) -> bytes:
-    """Marks a part, so that one from another run or place is noticed."""
+    """Marks a part, so that one from another run or row_field is noticed."""
     return f"{run_id}/{part.name}".encode()
 
 
@@ -70,26 +70,28 @@ def play_segments(job: Job, segments: Sequence[Segment], on_games: Callable[[int
     rows = np.empty(sum(stop - start for _, start, stop in segments), layout_of(game).row)
     batches, offset = [], 0
     # Neighbours with the same columns are converted together, which keeps many small variants cheap.
-    for places, group in itertools.groupby(segments, lambda segment: places_of(job.variants[segment[0]])):
+    for row_fields, group in itertools.groupby(
+        segments, lambda segment: row_fields_of(job.variants[segment[0]])
+    ):
         alike, first_row = list(group), offset
         for index, start, stop in alike:
-            table = Table(job.variants[index], job.seed, job.mode)
-            play_batches(table, job.seed, rows[offset : offset + stop - start], start, on_games)
+            simulator = Simulator(job.variants[index], job.seed, job.mode)
+            play_batches(simulator, job.seed, rows[offset : offset + stop - start], start, on_games)
             offset += stop - start
-        batches.append(_to_arrow(job, alike, places, rows[first_row:offset]))
+        batches.append(_to_arrow(job, alike, row_fields, rows[first_row:offset]))
     return pa.Table.from_batches(batches)
 
 
 def play_batches(
-    table: Table, seed: int, rows: np.ndarray, first: int, on_games: Callable[[int], None]
+    simulator: Simulator, seed: int, rows: np.ndarray, first: int, on_games: Callable[[int], None]
 ) -> None:
     done, size = 0, 1
     while done < len(rows):
         batch, began = rows[done : done + size], time.perf_counter()
         try:
-            table.play_into(batch, first + done)
+            simulator.play_into(batch, first + done)
         except Exception as error:
-            raise explain_failure(table.variant, seed, table.game_number, error) from None
+            raise explain_failure(simulator.variant, seed, simulator.game_number, error) from None
         seconds = time.perf_counter() - began
         done += len(batch)
         size = max(1, min(size * 64, int(size * BATCH_SECONDS / max(seconds, 1e-6))))
@@ -97,15 +99,15 @@ def play_batches(
 
 
 def _to_arrow(
-    job: Job, segments: list[Segment], places: dict[str, Place], rows: np.ndarray
+    job: Job, segments: list[Segment], row_fields: dict[str, RowField], rows: np.ndarray
 ) -> pa.RecordBatch:
     variants = [job.variants[index] for index, _, _ in segments]
     winners, endings = _checked_outcomes(variants[0], rows)
     owner = np.repeat(np.arange(len(segments), dtype=np.int32), [stop - start for _, start, stop in segments])
     shares, sole_winner = _outcomes_by_winners(variants[0].players)
 
-    def column(place: Place, kind: str) -> pa.Array:
-        match place.family:
+    def column(row_field: RowField, kind: str) -> pa.Array:
+        match row_field.family:
             case "game":
                 values = np.concatenate([np.arange(start, stop) for _, start, stop in segments])
             case "players":
@@ -113,23 +115,25 @@ def _to_arrow(
             case "winner":
                 values = sole_winner.take(winners)
             case "win":
-                values = shares[place.index].take(winners)
+                values = shares[row_field.index].take(winners)
             case "ending":
                 names = variants[0].game.ending_names()
                 return _text(names, np.where(endings == STALLED, len(names) - 1, endings))
             case "variant":
                 return _text([variant.name for variant in variants], owner)
             case "agent":
-                return _text([variant.line_up[place.index[0]].label for variant in variants], owner)
+                return _text([variant.line_up[row_field.index[0]].label for variant in variants], owner)
             case "skill":
-                return _text([variant.skills[place.index[0]].label for variant in variants], owner)
+                return _text([variant.skills[row_field.index[0]].label for variant in variants], owner)
             case family:
-                values = np.moveaxis(rows[family], 0, -1)[place.index]
+                values = np.moveaxis(rows[family], 0, -1)[row_field.index]
         return _numbers(values, kind)
 
     schema = pa.schema([pa.field(c.name, _arrow_type(c.type), c.nullable) for c in job.columns])
     arrays = [
-        column(places[c.name], c.type) if c.name in places else pa.nulls(len(rows), _arrow_type(c.type))
+        column(row_fields[c.name], c.type)
+        if c.name in row_fields
+        else pa.nulls(len(rows), _arrow_type(c.type))
         for c in job.columns
     ]
     return pa.RecordBatch.from_arrays(arrays, schema=schema)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.core.engine import Mode
-from sim.core.layout import layout_of
-from sim.core.registry import find_agent, source_of
-from sim.core.table import Table
-from sim.core.variant import Player, Variant
+from sim.engine.engine import Mode
+from sim.engine.layout import layout_of
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Player, Variant
+from sim.loading.registry import find_agent, source_of
 from sim.runs.manifest import PartRecord, Segment
 from sim.runs.parts import play_batches
 
@@ -29,13 +29,13 @@ def seconds_a_game(
     variant: Variant, mode: Mode, seconds: float = 0.002, first: int = 0, seed: int = 0
 ) -> float:
     """Compiles what the variant needs, then plays until `seconds` have been spent."""
-    table = Table(variant, seed, mode)
+    simulator = Simulator(variant, seed, mode)
     dtype = layout_of(variant.game).row
-    table.play(0, 0)
+    simulator.play(0, 0)
     games, began = 0, time.perf_counter()
     while (spent := time.perf_counter() - began) < seconds or not games:
         rows = np.empty(min(games + 1, 10_000), dtype)
-        play_batches(table, seed, rows, first + games, lambda count: None)
+        play_batches(simulator, seed, rows, first + games, lambda count: None)
         games += len(rows)
     return spent / games
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import tomli_w
 
-from sim.core.files import UserFile
-from sim.core.registry import source_of
-from sim.core.syntax import format_named, format_value, parse_named
-from sim.runs.experiment import Setting
-from sim.runs.experiment_file import LINE_UP_KEYS
+from sim.experiments.experiment import Setting
+from sim.experiments.experiment_file import LINE_UP_KEYS
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import format_named, format_value, parse_named
+from sim.loading.registry import source_of
 from sim.runs.manifest import AgentRecord, Manifest, VariantRecord
 from sim.runs.restore import name_and_options, with_paths
 

@@ -6,15 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from sim.core.errors import InputError
-from sim.core.files import UserFile
-from sim.core.game import Game
-from sim.core.parameters import Values, resolve
-from sim.core.registry import find_game
-from sim.core.skills import Skill
-from sim.core.sources import only_sources
-from sim.core.syntax import format_named
-from sim.core.variant import Player, Variant, make_variant
+from sim.engine.variant import Player, Variant
+from sim.errors import InputError
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import format_named
+from sim.loading.registry import find_game
+from sim.loading.sources import only_sources
+from sim.loading.variants import make_variant
+from sim.model.game import Game
+from sim.model.parameters import Values, resolve
+from sim.model.skills import Skill
 from sim.runs.manifest import AgentRecord, FileRecord, Manifest, VariantRecord
 
 # Which of the user's code may run: none, the files that the run was started from, or the run's own copies.

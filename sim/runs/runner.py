@@ -6,19 +6,21 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from sim.core.errors import InputError
-from sim.core.layout import layout_of
-from sim.core.variant import Variant
-from sim.runs.compute import Compute, Work
+from sim.engine.layout import layout_of
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.experiments.experiment import Experiment, check_total_games
+from sim.runs.backend import Work
+from sim.runs.compute import Compute
 from sim.runs.describe import Copies, describe_experiment
-from sim.runs.experiment import Experiment, check_total_games
 from sim.runs.folders import LOCK, claim_folder, require_free, resume_command, sole_writer
-from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest, write_whole
+from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest
 from sim.runs.parts import Job, play_segments
 from sim.runs.planning import costs_of, plan_parts, rehearse
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
 from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
 from sim.runs.stored import GAMES, StoredRun, inspect_parts
+from sim.runs.writing import write_whole
 
 # Given all games so far, how many each variant should have. It is asked again until it wants no more.
 # It is asked only when no planned game is missing, so a resumed run takes the steps of an unbroken one.
@@ -43,7 +45,7 @@ def start_run(
     folder = claim_folder(out, manifest.game.name, GAMES)
     try:
         with sole_writer(folder):
-            _furnish(folder, experiment, manifest, copies)
+            _store_inputs(folder, experiment, manifest, copies)
             work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents)
             return _play(folder, work, costs, compute, rule)
     except BaseException:
@@ -56,7 +58,7 @@ def start_run(
         raise
 
 
-def _furnish(folder: Path, experiment: Experiment, manifest: Manifest, copies: Copies) -> None:
+def _store_inputs(folder: Path, experiment: Experiment, manifest: Manifest, copies: Copies) -> None:
     for name, content in copies.contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(folder / name, content)

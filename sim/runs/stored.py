@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.core.errors import InputError, unknown
+from sim.errors import InputError, unknown
 from sim.runs.folders import resume_command
 from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, read_manifest
 from sim.runs.parts import PART_KEY, part_stamp

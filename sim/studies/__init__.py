@@ -1,1 +1,1 @@
-"""Questions that take several runs: each study plays, estimates, and decides what to play next."""
+"""Decides what to play next, from what has been played."""

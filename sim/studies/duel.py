@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.analysis.sequential import Decision, confidence_sequence, decide
+from sim.results.deals import lone_shares
 from sim.runs.stored import StoredRun
-from sim.studies.deals import lone_shares
 
 DEFAULT_MARGIN = 0.02
 DEFAULT_DEALS = 100_000

@@ -1,20 +1,20 @@
-"""What an experiment would take, from a few games of each cell. Nothing is written."""
+"""What an experiment would take, from a few games of each variant. Nothing is written."""
 
 from dataclasses import dataclass
 
-from sim.core.engine import Mode
+from sim.engine.engine import Mode
+from sim.experiments.experiment import Experiment
 from sim.runs.columns import describe_columns
-from sim.runs.experiment import Experiment
 from sim.runs.manifest import PartRecord
 from sim.runs.parts import Job, play_part
 from sim.runs.planning import costs_of, rehearse, seconds_a_game
 
-# Above this many cells, those with the same agents are taken to cost the same.
-MOST_TIMED_CELLS = 200
+# Above this many variants, those with the same agents are taken to cost the same.
+MOST_TIMED_VARIANTS = 200
 
 
 @dataclass(frozen=True)
-class Cell:
+class VariantForecast:
     name: str
     players: int
     agents: list[str]
@@ -26,7 +26,7 @@ class Cell:
 class Forecast:
     """Rough figures, and the most that it would take where a precision may end it sooner."""
 
-    cells: list[Cell]
+    cells: list[VariantForecast]
     workers: int
     seconds: float
     bytes: int
@@ -35,7 +35,7 @@ class Forecast:
 def forecast(experiment: Experiment, workers: int, mode: Mode) -> Forecast:
     variants, games = experiment.variants, experiment.games
     rehearse(variants[0])
-    is_small = len(variants) <= MOST_TIMED_CELLS
+    is_small = len(variants) <= MOST_TIMED_VARIANTS
     costs = [seconds_a_game(v, mode, 0.01) for v in variants] if is_small else costs_of(variants, mode)
     job = Job("", experiment.seed, mode, describe_columns(variants), {0: variants[0]})
     sample = max(2, min(games, 20_000, int(0.2 / costs[0])))
@@ -44,7 +44,7 @@ def forecast(experiment: Experiment, workers: int, mode: Mode) -> Forecast:
         len(play_part(job, PartRecord(name="part-0.parquet", segments=[(0, 0, n)]))) for n in (1, sample)
     )
     cells = [
-        Cell(
+        VariantForecast(
             variant.name,
             variant.players,
             [player.label for player in variant.line_up],

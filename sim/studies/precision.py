@@ -1,25 +1,11 @@
 """Plays each variant until its seats' win shares are known closely enough."""
 
 from sim.analysis.seats import games_for_precision
-from sim.core.errors import InputError
+from sim.experiments.precision import games_at_worst
+from sim.results.summary import read_outcomes
 from sim.runs.stored import StoredRun
-from sim.studies.summary import read_outcomes
 
-FINEST = 0.00005
 FIRST_GAMES = 1_000
-
-
-def check_precision(precision: float) -> float:
-    if not FINEST <= precision <= 0.25:
-        raise InputError(
-            f"precision must be from {FINEST:.5f} to 0.25 (0.002 is ±0.2 points), not {precision!r}."
-        )
-    return precision
-
-
-def games_at_worst(precision: float) -> int:
-    """Enough for any game: a win share varies at most as a fair coin does."""
-    return int(1.1 / precision**2 + 4 / precision)
 
 
 def until_precise(run: StoredRun) -> list[int]:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.core.engine import Mode
-from sim.core.errors import InputError, PlayError
-from sim.core.explain import describe_error
-from sim.core.interpreted import snapshot
-from sim.core.picture import Shape
-from sim.core.table import Table
-from sim.core.variant import Variant
+from sim.authoring.explain import describe_error
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.errors import InputError, PlayError
+from sim.kernel.interpreted import snapshot
+from sim.model.picture import Shape
 from sim.runs.parts import Job, play_segments
 from sim.runs.restore import Code, restore_variants
 from sim.runs.stored import StoredRun
@@ -61,21 +61,23 @@ def replay_stored(run: StoredRun, index: int, game: int, code: Code, mode: Mode 
 
 
 def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.FAST) -> Playthrough:
-    declared, table = variant.game, Table(variant, seed, mode)
-    (row,) = table.play(game, 1)
-    table.begin(game)
-    state, frames, left_out = table.state, [_frame(table, "The set-up.")], 0
+    declared, simulator = variant.game, Simulator(variant, seed, mode)
+    (row,) = simulator.play(game, 1)
+    simulator.begin(game)
+    state, frames, left_out = simulator.state, [_frame(simulator, "The set-up.")], 0
     while not state.ending:
-        before, action = snapshot(state), table.decide()
-        table.advance(action)
+        before, action = snapshot(state), simulator.decide()
+        simulator.advance(action)
         if len(frames) >= MAX_FRAMES and not state.ending:
             left_out += 1
             continue
         deed = f"takes action {action}"
         if declared.describe_action:
-            deed = _narrate(declared.describe_action, before, state, table.rules, action)
+            deed = _narrate(declared.describe_action, before, state, simulator.rules, action)
         event = f"Seat {before.seat + 1} {deed}"
-        frames.append(_frame(table, (f"({left_out:,} decisions are left out.) " if left_out else "") + event))
+        frames.append(
+            _frame(simulator, (f"({left_out:,} decisions are left out.) " if left_out else "") + event)
+        )
     if not all(np.array_equal(row[name], getattr(state, name), equal_nan=True) for name in row.dtype.names):
         raise PlayError(
             f"{declared.name} plays game {game} differently each time. Run `evenhand check` on it."
@@ -85,15 +87,17 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.FAST)
         f"{agent} ({skill.label})" for agent, skill in zip(people, variant.skills, strict=False)
     ] or people
     return Playthrough(
-        f"{declared.name}, game {game} of seed {seed}: {', '.join(people)}", frames, _outcome(table)
+        f"{declared.name}, game {game} of seed {seed}: {', '.join(people)}", frames, _outcome(simulator)
     )
 
 
-def _frame(table: Table, event: str) -> Frame:
-    game, state = table.variant.game, table.state
-    position = _narrate(game.describe_state, state, table.rules) if game.describe_state else _fields(table)
+def _frame(simulator: Simulator, event: str) -> Frame:
+    game, state = simulator.variant.game, simulator.state
+    position = (
+        _narrate(game.describe_state, state, simulator.rules) if game.describe_state else _fields(simulator)
+    )
     draw = game.draw_state
-    return Frame(event, position, _narrate(lambda: tuple(draw(state, table.rules))) if draw else ())
+    return Frame(event, position, _narrate(lambda: tuple(draw(state, simulator.rules))) if draw else ())
 
 
 def _narrate(describe: Callable[..., Any], *arguments: Any) -> Any:
@@ -105,18 +109,18 @@ def _narrate(describe: Callable[..., Any], *arguments: Any) -> Any:
         ) from error
 
 
-def _fields(table: Table) -> str:
+def _fields(simulator: Simulator) -> str:
     """For a game that does not describe itself."""
-    lines = [f"score = {table.state.score[: table.variant.players].tolist()}"]
+    lines = [f"score = {simulator.state.score[: simulator.variant.players].tolist()}"]
     lines += [
-        f"{name} = {np.asarray(getattr(table.state, name)).tolist()}"[:200]
-        for name in table.variant.game.state
+        f"{name} = {np.asarray(getattr(simulator.state, name)).tolist()}"[:200]
+        for name in simulator.variant.game.state
     ]
     return "\n".join(lines)
 
 
-def _outcome(table: Table) -> str:
-    state, game, seats = table.state, table.variant.game, range(table.variant.players)
+def _outcome(simulator: Simulator) -> str:
+    state, game, seats = simulator.state, simulator.variant.game, range(simulator.variant.players)
     won = [str(seat + 1) for seat in seats if state.winners >> seat & 1]
     result = f"Seat {won[0]} wins" if len(won) == 1 else f"Seats {', '.join(won)} share the win"
     scores = ", ".join(f"{state.score[seat]:g}" for seat in seats)

@@ -9,12 +9,13 @@ import numpy as np
 
 from sim.analysis import ratings
 from sim.analysis.estimates import Estimate, mean_from_sums
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.syntax import split_names
-from sim.core.variant import Names, Variant
-from sim.runs import queries
-from sim.runs.experiment import Setting
+from sim.engine.engine import Mode
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.experiments.experiment import Setting
+from sim.inputs.syntax import split_names
+from sim.loading.variants import Names
+from sim.results import queries
 from sim.runs.planning import seconds_a_game
 from sim.runs.stored import StoredRun
 
@@ -122,7 +123,7 @@ def thinking_times(contestants: Sequence[Contestant], mode: Mode) -> list[list[f
     ]
 
 
-def read_results(run: StoredRun, plan: dict[str, Any]) -> ratings.Results | None:
+def read_results(run: StoredRun, plan: dict[str, Any]) -> ratings.HeadToHead | None:
     """Only deals that every line-up has played count; None if there are none yet."""
     positions = {record.name: index for index, record in enumerate(run.manifest.variants)}
     indexes = sorted({positions[name] for _, _, names in plan["meetings"] for name in names})
@@ -138,7 +139,7 @@ def read_results(run: StoredRun, plan: dict[str, Any]) -> ratings.Results | None
     for lone, field, names in plan["meetings"]:
         won = sum(tallies[positions[name]][:, 1 + seat] for seat, name in enumerate(names))
         shares[:, lone, field] = won / (counts * seats)
-    return ratings.Results(shares, counts, seats)
+    return ratings.HeadToHead(shares, counts, seats)
 
 
 def read_standings(run: StoredRun) -> Standings | None:

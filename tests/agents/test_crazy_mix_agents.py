@@ -2,7 +2,7 @@ import pytest
 
 from sim.games.crazy_mix import GAME
 from sim.games.crazy_mix.state import Tactic
-from tests.games.crazy_mix.helpers import exceeds, play, table, win_shares
+from tests.games.crazy_mix.helpers import exceeds, play, simulator, win_shares
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from tests.games.crazy_mix.helpers import exceeds, play, table, win_shares
     ],
 )
 def test_tactics(agent, rules, cards, tactic):
-    game = table(rules, players=2, agents=agent)
+    game = simulator(rules, players=2, agents=agent)
     game.begin(0)
     game.state.score[0], game.state.score[1] = cards
     assert game.decide() == tactic

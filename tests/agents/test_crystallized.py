@@ -3,9 +3,9 @@
 from collections import Counter
 
 import pytest
+from evenhand_agents.crystallized.race import expected_stuck
 from scipy import stats
 
-from agents.crystallized.race import expected_stuck
 from tests.games.crystallized import reading
 from tests.games.crystallized.reading import BLUE_CORNER, TWO_BLUE, begun, position
 from tests.games.crystallized.twin import PASS, Exchange, Give, Play

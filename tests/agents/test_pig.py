@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 import pytest
+from evenhand_agents.pig import solve
 from scipy import stats
 
-from agents.pig import solve
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.errors import InputError
 from sim.games.pig import Action
+from sim.loading.variants import make_variant
 
 GOAL = 25
 
@@ -44,7 +44,7 @@ def test_optimal_takes_the_better_action_in_every_state():
 
 @pytest.mark.parametrize("head_start", [[0, 0], [3, 15]])
 def test_optimal_wins_the_value_of_the_game(head_start):
-    rows = Table(make_variant("pig", {"goal": GOAL, "head_start": head_start}, agents="optimal"), 1).play(
+    rows = Simulator(make_variant("pig", {"goal": GOAL, "head_start": head_start}, agents="optimal"), 1).play(
         0, 10**6
     )
     value = max(action_values()[*head_start, 0])
@@ -53,8 +53,8 @@ def test_optimal_wins_the_value_of_the_game(head_start):
 
 @pytest.mark.parametrize("rival", ["hold:at=20", "hold:at=25"])
 def test_optimal_beats_thresholds_in_the_usual_game(rival):
-    first = Table(make_variant("pig", agents=["optimal", rival]), 1).play(0, 100_000)["winners"] == 0b01
-    second = Table(make_variant("pig", agents=[rival, "optimal"]), 2).play(0, 100_000)["winners"] == 0b10
+    first = Simulator(make_variant("pig", agents=["optimal", rival]), 1).play(0, 100_000)["winners"] == 0b01
+    second = Simulator(make_variant("pig", agents=[rival, "optimal"]), 2).play(0, 100_000)["winners"] == 0b10
     assert stats.binomtest(int(first.sum() + second.sum()), 200_000, alternative="greater").pvalue < 1e-6
 
 
@@ -69,10 +69,10 @@ def test_optimal_beats_thresholds_in_the_usual_game(rival):
     ],
 )
 def test_hold_banks_at_its_threshold_or_the_goal(banked, total, action):
-    table = Table(make_variant("pig", {"head_start": banked}, agents="hold:at=25"), mode=Mode.PYTHON)
-    table.begin(0)
-    table.state.turn_total = total
-    assert table.decide() == action
+    simulator = Simulator(make_variant("pig", {"head_start": banked}, agents="hold:at=25"), mode=Mode.PYTHON)
+    simulator.begin(0)
+    simulator.state.turn_total = total
+    assert simulator.decide() == action
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from sim.core.engine import Mode
+from sim.engine.engine import Mode
 from sim.games.quix.tactics import Tactic
-from tests.games.quix.helpers import play, table
+from tests.games.quix.helpers import play, simulator
 
 
 def first_round(agent, challenge, head_start=0):
-    game = table(
+    game = simulator(
         {"board_pattern": [challenge], "head_start": head_start}, Mode.PYTHON, agents=agent, players=2
     )
     game.begin(0)

@@ -4,32 +4,32 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from evenhand_agents.general.tree import MAX_EDGES, MAX_ITERATIONS
 
-from agents.general.tree import MAX_EDGES, MAX_ITERATIONS
-from sim.core.engine import Mode
-from sim.core.interpreted import bytes_of
-from sim.core.registry import find_game
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.kernel.interpreted import bytes_of
+from sim.loading.registry import find_game
+from sim.loading.variants import make_variant
 from tests.agents.puzzles import GAMBLE, NEEDLE, NIM, OPEN_DIE, PENNIES, SAFE
 
 
 def after(moves, game, agent, rules=None, mode=Mode.PYTHON):
-    table = Table(make_variant(game, rules, agents=agent), 1, mode)
-    table.begin(0)
+    simulator = Simulator(make_variant(game, rules, agents=agent), 1, mode)
+    simulator.begin(0)
     for move in moves:
-        table.advance(move)
-    return table
+        simulator.advance(move)
+    return simulator
 
 
-def choices(table, tries=5):
-    return {table.decide(key) for key in range(tries)}
+def choices(simulator, tries=5):
+    return {simulator.decide(key) for key in range(tries)}
 
 
 def win_share(game, agent, rival, pairs):
     shares = []
     for seat, line_up in enumerate([[agent, rival], [rival, agent]]):
-        winners = Table(make_variant(game, agents=line_up), seed=seat).play(0, pairs)["winners"]
+        winners = Simulator(make_variant(game, agents=line_up), seed=seat).play(0, pairs)["winners"]
         shares.append(np.where(winners == 0b11, 0.5, winners >> seat & 1))
     return np.mean(shares)
 
@@ -37,21 +37,21 @@ def win_share(game, agent, rival, pairs):
 @pytest.mark.parametrize("agent", ["flat_mc:rollouts=1", "ismcts:iterations=1"])
 @pytest.mark.parametrize("seat", range(5))
 def test_an_immediate_win_is_taken_from_every_seat_on_any_budget(agent, seat):
-    table = after([0] * seat, NIM, agent, {"players": 5, "most": 20, "stones": seat + 20})
-    assert table.state.seat == seat
-    assert choices(table, tries=2) == {19}
+    simulator = after([0] * seat, NIM, agent, {"players": 5, "most": 20, "stones": seat + 20})
+    assert simulator.state.seat == seat
+    assert choices(simulator, tries=2) == {19}
 
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_ismcts_never_loses_tic_tac_toe_to_random(seat):
     line_up = ["random", "random"]
     line_up[seat] = "ismcts:iterations=5000"
-    winners = Table(make_variant("tic_tac_toe", agents=line_up), seed=1).play(0, 1000)["winners"]
+    winners = Simulator(make_variant("tic_tac_toe", agents=line_up), seed=1).play(0, 1000)["winners"]
     assert (winners >> seat & 1).all()
 
 
 def test_ismcts_draws_tic_tac_toe_with_itself():
-    rows = Table(make_variant("tic_tac_toe", agents="ismcts:iterations=5000"), seed=1).play(0, 100)
+    rows = Simulator(make_variant("tic_tac_toe", agents="ismcts:iterations=5000"), seed=1).play(0, 100)
     assert (rows["winners"] == 0b11).all()
 
 
@@ -63,14 +63,14 @@ def test_each_rung_of_the_connect_four_ladder_beats_the_one_below(rung):
 
 @pytest.mark.parametrize("stones", [9, 10, 11, 22])
 def test_ismcts_solves_nim(stones):
-    table = after([], NIM, "ismcts:iterations=3000", {"stones": stones}, Mode.CHECKED)
-    assert choices(table) == {stones % 4 - 1}
+    simulator = after([], NIM, "ismcts:iterations=3000", {"stones": stones}, Mode.CHECKED)
+    assert choices(simulator) == {stones % 4 - 1}
 
 
 def test_a_seat_among_three_prefers_a_rivals_whim_to_a_sure_loss():
     # Taking 2 of 5 lets the third seat win. After 1, the second seat, lost anyway, picks the winner.
-    table = after([], NIM, "ismcts:iterations=2000", {"players": 3, "stones": 5, "most": 2}, Mode.CHECKED)
-    assert choices(table) == {0}
+    simulator = after([], NIM, "ismcts:iterations=2000", {"players": 3, "stones": 5, "most": 2}, Mode.CHECKED)
+    assert choices(simulator) == {0}
 
 
 def test_ismcts_plans_for_each_outcome_of_chance_where_flat_search_cannot():
@@ -87,10 +87,10 @@ def test_an_imagined_rival_neither_sees_nor_ignores_a_hidden_choice(safe_wins, b
 def test_search_neither_peeks_nor_changes_the_state(agent):
     decided = []
     for coin in (0, 1):
-        table = after([GAMBLE, coin], PENNIES, agent)
-        before = bytes_of(table.state).copy()
-        decided.append([table.decide(key) for key in range(12)])
-        assert (bytes_of(table.state) == before).all()
+        simulator = after([GAMBLE, coin], PENNIES, agent)
+        before = bytes_of(simulator.state).copy()
+        decided.append([simulator.decide(key) for key in range(12)])
+        assert (bytes_of(simulator.state) == before).all()
     assert decided[0] == decided[1]
     assert set(decided[0]) == {0, 1}
 
@@ -101,9 +101,9 @@ def test_a_small_budget_finds_the_scoring_action_among_thousands():
 
 def test_a_trusted_guide_is_followed_and_evidence_overrules_it():
     def first_choice(options):
-        table = after([], "pig", f"ismcts:iterations=300:guide=hold:guide.at=1:{options}")
-        table.state.score[0], table.state.score[1], table.state.turn_total = 90, 99, 8
-        return choices(table, tries=2)
+        simulator = after([], "pig", f"ismcts:iterations=300:guide=hold:guide.at=1:{options}")
+        simulator.state.score[0], simulator.state.score[1], simulator.state.turn_total = 90, 99, 8
+        return choices(simulator, tries=2)
 
     roll, hold = 0, 1
     assert first_choice("trust=1000") == {hold}
@@ -121,10 +121,10 @@ def test_a_trusted_guide_is_followed_and_evidence_overrules_it():
     ],
 )
 def test_extreme_searches_stay_within_their_tables(rules, iterations):
-    table = after([], NIM, f"ismcts:iterations={iterations}", rules, Mode.CHECKED)
-    assert table.decide() in table.legal_actions()
+    simulator = after([], NIM, f"ismcts:iterations={iterations}", rules, Mode.CHECKED)
+    assert simulator.decide() in simulator.legal_actions()
     if rules["most"] == 2000:
-        assert MAX_EDGES - 2000 < table._agent_records[0]["edges_used"] <= MAX_EDGES
+        assert MAX_EDGES - 2000 < simulator._agent_records[0]["edges_used"] <= MAX_EDGES
 
 
 @pytest.mark.parametrize(
@@ -132,8 +132,8 @@ def test_extreme_searches_stay_within_their_tables(rules, iterations):
 )
 def test_a_game_depends_on_neither_the_mode_nor_the_games_before_it(agent):
     variant = make_variant(NIM, {"stones": 45, "most": 18}, agents=agent)
-    in_batch = Table(variant, seed=3, mode=Mode.CHECKED).play(0, 50)[45:]
-    assert (Table(variant, seed=3, mode=Mode.PYTHON).play(45, 5) == in_batch).all()
+    in_batch = Simulator(variant, seed=3, mode=Mode.CHECKED).play(0, 50)[45:]
+    assert (Simulator(variant, seed=3, mode=Mode.PYTHON).play(45, 5) == in_batch).all()
 
 
 def test_the_default_rollout_is_the_games_own_agent_unless_that_searches():

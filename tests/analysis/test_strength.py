@@ -26,7 +26,7 @@ def results_of(chances, seats, deals, rng, shared_luck=0.7, block=1):
         for first, second in itertools.combinations(range(size), 2):
             shares[:, second, first] = 1 - shares[:, first, second]
     blocks = shares.reshape(-1, block, size, size).mean(axis=1)
-    return ratings.Results(blocks, np.full(len(blocks), block), seats)
+    return ratings.HeadToHead(blocks, np.full(len(blocks), block), seats)
 
 
 def luce(elo, seats):
@@ -75,7 +75,7 @@ def test_the_fit_is_the_peak_that_scipy_finds(seats):
 @pytest.mark.parametrize("deals", [1, 50, 10**7])
 @pytest.mark.parametrize("size", [2, 12])
 def test_clean_sweeps_give_finite_ratings_in_order(size, deals, seats):
-    results = ratings.Results(np.tril(np.ones((size, size)), -1)[None], np.array([deals]), seats)
+    results = ratings.HeadToHead(np.tril(np.ones((size, size)), -1)[None], np.array([deals]), seats)
     found = ratings.ratings(results, 200)
     assert np.all(np.diff([rating.value for rating in found]) > 0)
     assert all(math.isfinite(r.high - r.low) and r.high - r.low > 20 for r in found)
@@ -83,7 +83,7 @@ def test_clean_sweeps_give_finite_ratings_in_order(size, deals, seats):
 
 
 def test_one_deal_shows_nobody_to_be_stronger():
-    loser, winner = ratings.ratings(ratings.Results(np.array([[[0.5, 0], [1, 0.5]]]), np.array([1]), 2))
+    loser, winner = ratings.ratings(ratings.HeadToHead(np.array([[[0.5, 0], [1, 0.5]]]), np.array([1]), 2))
     assert winner.low < 0 < loser.high
 
 

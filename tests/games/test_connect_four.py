@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 from scipy import stats
 
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.errors import InputError
+from sim.loading.variants import make_variant
 
 FIRST, SECOND, DRAW = 0b01, 0b10, 0b11
 
@@ -54,7 +54,7 @@ def exact_outcomes(board, rows, line):
 
 
 def table_for(columns, rows, line, mode):
-    return Table(make_variant("connect_four", {"columns": columns, "rows": rows, "line": line}), 1, mode)
+    return Simulator(make_variant("connect_four", {"columns": columns, "rows": rows, "line": line}), 1, mode)
 
 
 @pytest.mark.parametrize(("columns", "rows", "line"), [(4, 3, 3), (3, 4, 3), (5, 2, 4)])
@@ -72,18 +72,18 @@ def test_random_games_end_as_the_enumeration_says(columns, rows, line):
     [(7, 6, 4), (2, 2, 2), (15, 2, 3), (2, 15, 5), *((15, 15, line) for line in range(2, 9))],
 )
 def test_every_move_agrees_with_the_twin(columns, rows, line):
-    table = table_for(columns, rows, line, Mode.CHECKED)
+    simulator = table_for(columns, rows, line, Mode.CHECKED)
     for game in range(20):
-        table.begin(game)
+        simulator.begin(game)
         board = ("",) * columns
-        while table.state.ending == 0:
-            assert table.legal_actions() == open_columns(board, rows)
-            column = table.decide()
-            table.advance(column)
+        while simulator.state.ending == 0:
+            assert simulator.legal_actions() == open_columns(board, rows)
+            column = simulator.decide()
+            simulator.advance(column)
             board = drop(board, column)
-            assert table.state.winners == winners_after(board, column, rows, line)
+            assert simulator.state.winners == winners_after(board, column, rows, line)
         drawn = [[disc_at(board, column, row) for column in range(columns)] for row in reversed(range(rows))]
-        described = table.variant.game.describe_state(table.state, table.rules)
+        described = simulator.variant.game.describe_state(simulator.state, simulator.rules)
         assert [text.split() for text in described.splitlines()] == drawn
 
 

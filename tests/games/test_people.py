@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.games.people import _exp, draw_pace, duration, reach_time
+from sim.games.people import _exp, draw_pace, duration, reach_bits, reach_time_for_bits
 from tests.helpers import stream
 
 
@@ -37,9 +37,9 @@ def test_twice_the_speed_is_half_the_pace():
 
 
 def test_reaches_follow_fitts():
-    assert reach_time(person(), 0.0, 2.0) == pytest.approx(0.1)
-    assert reach_time(person(), 14.0, 2.0) == pytest.approx(0.1 + 3 * 0.2)
-    assert reach_time(person(hand_speed=2.0), 14.0, 2.0) == pytest.approx(0.35)
+    assert reach_time_for_bits(person(), reach_bits(0.0, 2.0)) == pytest.approx(0.1)
+    assert reach_time_for_bits(person(), reach_bits(14.0, 2.0)) == pytest.approx(0.1 + 3 * 0.2)
+    assert reach_time_for_bits(person(hand_speed=2.0), reach_bits(14.0, 2.0)) == pytest.approx(0.35)
 
 
 def test_the_tabled_exponential_is_the_librarys():

@@ -8,12 +8,12 @@ import pytest
 from scipy import sparse, stats
 from scipy.sparse.linalg import spsolve
 
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.interpreted import snapshot
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.errors import InputError
 from sim.games.pig import Action
+from sim.kernel.interpreted import snapshot
+from sim.loading.variants import make_variant
 
 
 def turn_gains(roll_chance, needed):
@@ -62,7 +62,7 @@ POLICIES = {
     ],
 )
 def test_win_shares_match_dynamic_programming(agents, goal, head_start):
-    rows = Table(make_variant("pig", {"goal": goal, "head_start": head_start}, agents=agents), 1).play(
+    rows = Simulator(make_variant("pig", {"goal": goal, "head_start": head_start}, agents=agents), 1).play(
         0, 400_000
     )
     exact = exact_wins([POLICIES[agent] for agent in agents], goal, head_start)
@@ -74,13 +74,13 @@ def test_win_shares_match_dynamic_programming(agents, goal, head_start):
 
 
 def test_only_banked_points_score_and_each_move_is_described():
-    table = Table(make_variant("pig", {"goal": 25}, players=3, agents="random"), 1, Mode.PYTHON)
-    state, turns = table.state, 0
-    table.begin(0)
+    simulator = Simulator(make_variant("pig", {"goal": 25}, players=3, agents="random"), 1, Mode.PYTHON)
+    state, turns = simulator.state, 0
+    simulator.begin(0)
     while state.ending == 0:
-        before, action = snapshot(state), table.decide()
-        table.advance(action)
-        said = table.variant.game.describe_action(before, state, table.rules, action)
+        before, action = snapshot(state), simulator.decide()
+        simulator.advance(action)
+        said = simulator.variant.game.describe_action(before, state, simulator.rules, action)
         banked = before.turn_total if action == Action.HOLD else 0
         assert state.score[before.seat] == before.score[before.seat] + banked
         if state.seat == before.seat:

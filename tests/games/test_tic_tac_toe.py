@@ -6,9 +6,9 @@ from functools import cache
 
 from scipy import stats
 
-from sim.core.engine import Mode
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.loading.variants import make_variant
 
 FIRST, SECOND, DRAW = 0b01, 0b10, 0b11
 # Three cells are in line exactly when their numbers in a magic square add up to 15.
@@ -42,7 +42,7 @@ def test_the_enumeration_gives_the_documented_fractions():
 
 
 def test_random_games_end_as_the_enumeration_says():
-    rows = Table(make_variant("tic_tac_toe"), seed=1).play(0, 500_000)
+    rows = Simulator(make_variant("tic_tac_toe"), seed=1).play(0, 500_000)
     seen = Counter(rows[["winners", "length"]].tolist())
     exact = exact_outcomes()
     assert set(seen) == set(exact)
@@ -51,11 +51,13 @@ def test_random_games_end_as_the_enumeration_says():
 
 
 def test_a_line_on_the_last_cell_wins_and_is_described():
-    table = Table(make_variant("tic_tac_toe"), mode=Mode.PYTHON)
-    game = table.variant.game
-    table.begin(0)
+    simulator = Simulator(make_variant("tic_tac_toe"), mode=Mode.PYTHON)
+    game = simulator.variant.game
+    simulator.begin(0)
     for cell in (0, 1, 2, 3, 4, 5, 7, 6, 8):
-        table.advance(cell)
-    assert (table.state.winners, game.ending_names()[table.state.ending]) == (FIRST, "line")
-    assert game.describe_state(table.state, table.rules) == "X O X\nO X O\nO X X"
-    assert game.describe_action(table.state, table.state, table.rules, 5) == "marks row 2, column 3"
+        simulator.advance(cell)
+    assert (simulator.state.winners, game.ending_names()[simulator.state.ending]) == (FIRST, "line")
+    assert game.describe_state(simulator.state, simulator.rules) == "X O X\nO X O\nO X X"
+    assert (
+        game.describe_action(simulator.state, simulator.state, simulator.rules, 5) == "marks row 2, column 3"
+    )

@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 import sim
-from sim.core.registry import find_game
+from sim.loading.registry import find_game
 from sim.runs import cluster, planning, runner
 from tests.helpers import OWN_RUN, assert_same_rows, evenhand, parts, refusal, write_own_files
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.core import registry
+from sim.loading import registry
 from tests.helpers import ROOT, answer, evenhand, manifest
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"

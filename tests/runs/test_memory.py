@@ -7,7 +7,8 @@ import pytest
 
 import sim
 from sim.runs import planning
-from sim.runs.compute import Threads, in_window
+from sim.runs.backend import in_window
+from sim.runs.threads import Threads
 
 
 @pytest.mark.parametrize("row_bytes", [40, 4000])

@@ -10,15 +10,15 @@ import pytest
 
 import sim
 from sim.analysis.estimates import Estimate
-from sim.core.engine import Mode
-from sim.core.errors import InputError
-from sim.core.parameters import Real, Whole
-from sim.core.skills import Skill
+from sim.engine.engine import Mode
+from sim.errors import InputError
+from sim.experiments.experiment import make_setting
+from sim.model.parameters import Real, Whole
+from sim.model.skills import Skill
 from sim.report import balance_words
 from sim.runs.compute import open_compute
-from sim.runs.experiment import make_setting
 from sim.studies.balance import read_budget, study_balance
-from sim.studies.balance.cast import choose_cast
+from sim.studies.balance.line_ups import choose_cast
 from sim.studies.balance.probes import Dominance
 from sim.studies.balance.questions import component_findings
 from sim.studies.balance.readings import Reading, other_readings
@@ -185,7 +185,7 @@ def test_bad_requests_are_refused_before_anything_is_written(tmp_path, arguments
     ("seconds_a_game", "top"), [(1e-5, "ismcts:iterations=200"), (0.5, "ismcts:iterations=15")]
 )
 def test_the_general_ladder_shrinks_where_search_is_slow(seconds_a_game, top):
-    with patch("sim.studies.balance.cast.seconds_a_game", lambda *_: seconds_a_game):
+    with patch("sim.studies.balance.line_ups.seconds_a_game", lambda *_: seconds_a_game):
         assert choose_cast(make_setting(PLANTED), Mode.FAST, 42.0).challenger == {"agents": [top]}
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.core import registry
-from sim.core.variant import make_variant
+from sim.loading import registry
+from sim.loading.variants import make_variant
 from sim.studies import replay
 
 PLAYTHROUGHS = Path(__file__).parents[1] / "playthroughs"

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.core.parameters import Flag, PerSeat, Real, Whole
+from sim.model.parameters import Flag, PerSeat, Real, Whole
 from sim.studies.tuning.search import search
 from sim.studies.tuning.space import read_limit, read_space
 from tests.studies.test_balance import PLANTED

@@ -7,7 +7,7 @@ from sim.games.crazy_mix.layout import MAX_PLAYERS
 from sim.games.crazy_mix.narration import describe_action, describe_state
 from sim.games.crazy_mix.rules import PARAMETERS, TABLES, fixes, prepare
 from sim.games.crazy_mix.skills import SKILLS
-from sim.games.crazy_mix.state import COLUMNS, STATE, Ending, Tactic
+from sim.games.crazy_mix.state import COLUMNS, STATE, Ending
 from sim.kit import Averages, Distribution, Game, Players
 
 GAME = Game(
@@ -21,7 +21,6 @@ GAME = Game(
     prepare=prepare,
     setup=play.setup,
     legal_mask=play.legal_mask,
-    max_actions=len(Tactic),
     apply=play.apply,
     resample=play.resample,
     endings=Ending,

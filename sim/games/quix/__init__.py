@@ -6,7 +6,6 @@ from sim.games.quix import layout, play, replay
 from sim.games.quix.audit import audit
 from sim.games.quix.challenges import MAX_CHALLENGES, deck_of
 from sim.games.quix.parameters import MAX_PLAYERS, PLAYER_MODEL, RULES, SKILLS
-from sim.games.quix.tactics import Tactic
 from sim.kit import Averages, Column, Distribution, Game, Players, Values
 
 
@@ -40,7 +39,6 @@ GAME = Game(
     prepare=layout.prepare,
     setup=play.setup,
     legal_mask=play.legal_mask,
-    max_actions=len(Tactic),
     apply=play.apply,
     resample=play.resample,
     winners=play.winners,

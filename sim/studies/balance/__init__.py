@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sim.analysis.estimates import Estimate
-from sim.core.errors import InputError
-from sim.core.syntax import parse_count, split_names
+from sim.errors import InputError
+from sim.experiments.experiment import MAX_GAMES, Setting
+from sim.inputs.syntax import parse_count, split_names
+from sim.results.summary import VariantSummary
 from sim.runs.compute import Compute
-from sim.runs.experiment import MAX_GAMES, Setting
 from sim.runs.folders import claim_folder, require_free
 from sim.runs.planning import costs_of, rehearse
 from sim.studies.balance import questions
-from sim.studies.balance.cast import WATCHED_GAMES, choices_a_decision, choose_cast
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.fixes import change_findings
 from sim.studies.balance.lab import FEWEST_GAMES, RUNS, Lab
 from sim.studies.balance.ledger import Lookup, fill_ledgers, lookups
+from sim.studies.balance.line_ups import WATCHED_GAMES, choices_a_decision, choose_cast
 from sim.studies.balance.readings import other_readings
 from sim.studies.balance.strategies import strategy_findings
-from sim.studies.summary import VariantSummary
 from sim.studies.tournament import Standings
 
 QUICK_SECONDS = 42.0

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from sim.core.errors import InputError
-from sim.core.game import Game
-from sim.core.parameters import Choice, Flag, PerSeat, Real, Values, Whole, WholeList
-from sim.runs.experiment import describe_changes
+from sim.errors import InputError
+from sim.experiments.experiment import describe_changes
+from sim.model.game import Game
+from sim.model.parameters import Choice, Flag, PerSeat, Real, Values, Whole, WholeList
+from sim.results.summary import VariantSummary, summarise
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.probes import STALL_LIMIT, TIE_LIMIT, Measure, SeatGap
 from sim.studies.balance.questions import Cell, describe_table
-from sim.studies.summary import VariantSummary, summarise
 
 MOST_CHANGES = 24
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sim.core.variant import Variant
+from sim.engine.variant import Variant
+from sim.experiments.experiment import Experiment, Setting
 from sim.runs.compute import Compute
-from sim.runs.experiment import Experiment, Setting
 from sim.runs.planning import costs_of
 from sim.runs.progress import Progress
 from sim.runs.runner import start_run

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import ALPHA
-from sim.core.errors import InputError
-from sim.core.syntax import format_value
-from sim.core.variant import Variant
-from sim.runs.experiment import BASELINE, MAX_VARIANTS, Setting
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.experiments.experiment import BASELINE, MAX_VARIANTS, Setting
+from sim.inputs.syntax import format_value
 from sim.studies.balance.findings import Finding, Ledger, Question, Retest, Standing, distance
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.probes import Measure, OneTable, Probe

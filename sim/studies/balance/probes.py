@@ -9,13 +9,13 @@ import numpy as np
 from sim.analysis.estimates import Estimate, Verdict, judge, share, variance_from_sums
 from sim.analysis.prediction import held_out_hits
 from sim.analysis.seats import seat_gap
-from sim.core.parameters import Values
-from sim.core.variant import Variant
-from sim.runs import queries
-from sim.runs.experiment import Setting
+from sim.engine.variant import Variant
+from sim.experiments.experiment import Setting
+from sim.model.parameters import Values
+from sim.results import queries
+from sim.results.deals import lone_shares, wins_by_deal
+from sim.results.summary import read_outcomes
 from sim.runs.stored import StoredRun
-from sim.studies.deals import lone_shares, wins_by_deal
-from sim.studies.summary import read_outcomes
 from sim.studies.tournament import Contestant, seatings
 
 # The limits below are assumed; docs/methods.md gives the reasons.

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from sim.analysis.estimates import ALPHA, Verdict
-from sim.core.errors import InputError
-from sim.core.parameters import Values
-from sim.core.variant import Variant
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.model.parameters import Values
+from sim.results.summary import VariantSummary, summarise
 from sim.runs.stored import StoredRun
-from sim.studies.balance.cast import Cast
 from sim.studies.balance.findings import Finding, Question
 from sim.studies.balance.lab import Lab
+from sim.studies.balance.line_ups import Cast
 from sim.studies.balance.probes import (
     BadEndings,
     Edge,
@@ -23,7 +24,6 @@ from sim.studies.balance.probes import (
     SetUp,
     label_of,
 )
-from sim.studies.summary import VariantSummary, summarise
 from sim.studies.tournament import Contestant, Standings, read_standings, schedule
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sim.core.errors import InputError
-from sim.core.parameters import Parameter, Real, Whole
-from sim.core.skills import Skill
-from sim.core.syntax import format_named, format_value, parse_named
-from sim.core.variant import Variant
-from sim.runs.experiment import Setting
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.experiments.experiment import Setting
+from sim.inputs.syntax import format_named, format_value, parse_named
+from sim.model.parameters import Parameter, Real, Whole
+from sim.model.skills import Skill
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Whether a simple strategy dominates the game."""
 
 from sim.analysis.estimates import ALPHA, Estimate
-from sim.studies.balance.cast import Cast
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.lab import Lab
+from sim.studies.balance.line_ups import Cast
 from sim.studies.balance.probes import Dominance, Edge, label_of
 from sim.studies.balance.questions import measured, play_tournament, seated
 from sim.studies.tournament import Standings

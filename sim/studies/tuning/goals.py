@@ -12,21 +12,21 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.estimates import ALPHA, Estimate
-from sim.core.agent import NOISE
-from sim.core.errors import InputError
-from sim.core.parameters import Values
-from sim.core.syntax import format_named, parse_named, split_names
-from sim.core.variant import Variant
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.experiments.experiment import BASELINE, Experiment, Setting
+from sim.inputs.syntax import format_named, parse_named, split_names
+from sim.model.agent import NOISE
+from sim.model.parameters import Values
+from sim.results.summary import VariantSummary, summarise
 from sim.runs.compute import Compute
-from sim.runs.experiment import BASELINE, Experiment, Setting
 from sim.runs.folders import require_free
-from sim.runs.manifest import write_whole
 from sim.runs.progress import Progress
 from sim.runs.reproduce import experiment_text
 from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
+from sim.runs.writing import write_whole
 from sim.studies.seeds import later_seed
-from sim.studies.summary import VariantSummary, summarise
 from sim.studies.tournament import Contestant, read_results, schedule
 from sim.studies.tuning.search import Search, search
 from sim.studies.tuning.space import Limit, read_space

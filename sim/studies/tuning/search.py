@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sim.core.errors import InputError, missing_extra
-from sim.core.parameters import Values
-from sim.runs.experiment import describe_changes
+from sim.errors import InputError, missing_extra
+from sim.experiments.experiment import describe_changes
+from sim.model.parameters import Values
 from sim.studies.tuning.space import Space
 
 # A candidate's loss, from its changes. Raises InputError where they do not make a valid game.

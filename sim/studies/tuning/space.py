@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sim.core.errors import InputError, unknown
-from sim.core.parameters import Parameter, PerSeat, Real, Values, Whole, WholeList
-from sim.core.syntax import parse_value, split_list
-from sim.studies.summary import VariantSummary
+from sim.errors import InputError, unknown
+from sim.inputs.syntax import parse_value, split_list
+from sim.model.parameters import Parameter, PerSeat, Real, Values, Whole, WholeList
+from sim.results.summary import VariantSummary
 
 MEASURES = ("length", "ties", "stalls")
 # Even a game of fixed length has an interval, which must not break a limit of just that length.

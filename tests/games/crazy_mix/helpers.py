@@ -1,19 +1,19 @@
 import numpy as np
 
-from sim.core.engine import Mode
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.loading.variants import make_variant
 
 # Chance alone puts an estimate this many standard errors out about once in 15,000 times.
 STANDARD_ERRORS = 4
 
 
-def table(rules=None, mode=Mode.CHECKED, **line_up):
-    return Table(make_variant("crazy_mix", rules, **line_up), 7, mode)
+def simulator(rules=None, mode=Mode.CHECKED, **line_up):
+    return Simulator(make_variant("crazy_mix", rules, **line_up), 7, mode)
 
 
 def play(games, rules=None, **line_up):
-    return table(rules, Mode.FAST, **line_up).play(0, games)
+    return simulator(rules, Mode.FAST, **line_up).play(0, games)
 
 
 def win_shares(rows, players):

@@ -1,7 +1,7 @@
 import pytest
 
-from sim.core.variant import resolve_rules
 from sim.games.crazy_mix import GAME
+from sim.loading.variants import resolve_rules
 
 
 def checks(cards, **rules):

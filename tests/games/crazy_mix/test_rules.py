@@ -6,14 +6,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from sim.core.engine import Mode
-from sim.core.interpreted import bytes_of, snapshot
-from sim.core.variant import make_variant, resolve_rules
+from sim.engine.engine import Mode
 from sim.games.crazy_mix import GAME
 from sim.games.crazy_mix.state import Claim, Ending, Tactic
 from sim.games.crazy_mix.symbols import NONE, SIDE_ORDERS, SYMBOLS, symbol_name
+from sim.kernel.interpreted import bytes_of, snapshot
 from sim.kit import STALLED, Choice, Flag, InputError, Label, Real, Whole
-from tests.games.crazy_mix.helpers import play, table
+from sim.loading.variants import make_variant, resolve_rules
+from tests.games.crazy_mix.helpers import play, simulator
 
 SYMBOL = {symbol_name(int(symbol)): int(symbol) for symbol in SYMBOLS[:36]}
 VARIANTS = [
@@ -46,7 +46,7 @@ def pointed_at(game):
 
 
 def test_the_rulebooks_example():
-    game = table(skills="flawless")
+    game = simulator(skills="flawless")
     cards = ["large empty red circle", "large empty blue square", "small empty red square"]
     set_round(game, *cards, "large full yellow triangle")
     play_round(game)
@@ -56,7 +56,7 @@ def test_the_rulebooks_example():
 
 
 def test_the_rulebooks_advanced_example():
-    game = table({"advanced": True}, skills="flawless")
+    game = simulator({"advanced": True}, skills="flawless")
     cards = ["large full red triangle", "large full yellow square", "small full red circle"]
     set_round(game, *cards, "large empty blue circle", background=1)
     play_round(game)
@@ -74,7 +74,7 @@ def test_the_rulebooks_advanced_example():
     ],
 )
 def test_the_bonus_card_comes_on_top_of_the_payout(rules, tactic, cards):
-    game = table(rules, skills="flawless")
+    game = simulator(rules, skills="flawless")
     others = ["large empty blue square", "small empty red square", "large full yellow triangle"]
     set_round(game, "small full blue circle", *others, payout=3, background=1)
     play_round(game, tactic)
@@ -82,7 +82,7 @@ def test_the_bonus_card_comes_on_top_of_the_payout(rules, tactic, cards):
 
 
 def test_a_void_round_sends_the_decoder_under_the_pile():
-    game = table({"target_cards": 1}, skills="flawless")
+    game = simulator({"target_cards": 1}, skills="flawless")
     game.begin(0)
     before = snapshot(game.state)
     play_round(game)
@@ -92,7 +92,7 @@ def test_a_void_round_sends_the_decoder_under_the_pile():
 
 
 def test_a_wrong_point_sends_a_won_card_under_the_pile():
-    game = table({"after_wrong": "out_for_round", "bonus": False}, players=2, skills="flawless")
+    game = simulator({"after_wrong": "out_for_round", "bonus": False}, players=2, skills="flawless")
     game.begin(0)
     play_round(game)
     before = snapshot(game.state)
@@ -103,7 +103,7 @@ def test_a_wrong_point_sends_a_won_card_under_the_pile():
 
 @pytest.mark.parametrize("rules", VARIANTS)
 def test_cards_are_conserved_and_replays_describe_every_step(rules):
-    game = table({**rules, "max_rounds": 40}, agents="random")
+    game = simulator({**rules, "max_rounds": 40}, agents="random")
     state, seats = game.state, range(game.rules.players)
     for number in range(5):
         game.begin(number)
@@ -137,7 +137,7 @@ def test_cards_are_conserved_and_replays_describe_every_step(rules):
     ],
 )
 def test_what_lies_on_the_table(rules, symbols_by_copies):
-    game = table(rules)
+    game = simulator(rules)
     game.begin(0)
     symbols = [symbol for symbol in game.state.symbol_at[: 4 * game.rules.places] if symbol != NONE]
     assert Counter(Counter(symbols).values()) == symbols_by_copies
@@ -146,13 +146,13 @@ def test_what_lies_on_the_table(rules, symbols_by_copies):
 @pytest.mark.parametrize("rules", VARIANTS)
 def test_all_modes_play_the_same_games(rules):
     rules = {**rules, "max_rounds": 25}
-    fast, checked, python = (table(rules, mode, agents="random").play(0, 3) for mode in Mode)
+    fast, checked, python = (simulator(rules, mode, agents="random").play(0, 3) for mode in Mode)
     assert np.array_equal(fast, checked)
     assert np.array_equal(fast, python)
 
 
 def test_resampling_keeps_what_is_seen_and_forgets_the_rest():
-    game = table(agents="random")
+    game = simulator(agents="random")
     game.begin(0)
     for _ in range(4 * 3 + 2):
         game.advance(game.decide())
@@ -184,7 +184,7 @@ def ends(parameter):
 
 def outcome(rules, skill="average"):
     rules = {"target_cards": 24, "max_rounds": 30, **rules}
-    rows = table(rules, agents="random", skills=skill).play(0, 30)
+    rows = simulator(rules, agents="random", skills=skill).play(0, 30)
     assert np.isfinite(rows["seconds"]).all()
     held = rows["score"].sum(axis=1) + rows["pile_left"] + rows["around_left"]
     assert (held == rules.get("decoder_cards", 36)).all()

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from sim.core.engine import Mode
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
 from sim.games.crystallized import actions, dealing, spots
 from sim.games.crystallized.cards import COLOUR_LETTERS, card_of, colour_of
 from sim.games.crystallized.geometry import point_at
+from sim.loading.variants import make_variant
 from tests.games.crystallized.twin import PASS, Exchange, Give, Play, Twin, same_card
 
 # Two cards, each blue at the lower right, and the play that matches both.
@@ -16,9 +16,9 @@ TWO_BLUE = Play("BKB", (-1, 2), 0)
 
 
 def begun(agents="greedy", game=0, seed=1, **rules):
-    table = Table(make_variant("crystallized", rules, agents=agents), seed, Mode.CHECKED)
-    table.begin(game)
-    return table
+    simulator = Simulator(make_variant("crystallized", rules, agents=agents), seed, Mode.CHECKED)
+    simulator.begin(game)
+    return simulator
 
 
 def letters(card):
@@ -48,27 +48,27 @@ def crystals(state, seat):
     return +Counter(dict(zip(COLOUR_LETTERS, state.crystals[seat].tolist(), strict=True)))
 
 
-def all_cards(table):
-    state = table.state
+def all_cards(simulator):
+    state = simulator.state
     laid = [same_card(letters(card)) for card in state.laid_card[: state.cards_laid]]
-    held = [card for seat in range(table.rules.players) for card in hand(state, seat)]
+    held = [card for seat in range(simulator.rules.players) for card in hand(state, seat)]
     return sorted(laid + held + pile(state) + discards(state))
 
 
-def twin_of(table):
+def twin_of(simulator):
     """The twin of a game that has just been set up."""
-    state, seats = table.state, range(table.rules.players)
+    state, seats = simulator.state, range(simulator.rules.players)
     hands, held = [hand(state, seat) for seat in seats], [crystals(state, seat) for seat in seats]
-    return Twin(table.variant.values, letters(state.laid_card[0]), hands, pile(state), held, state.seat)
+    return Twin(simulator.variant.values, letters(state.laid_card[0]), hands, pile(state), held, state.seat)
 
 
-def move_of(table, action):
+def move_of(simulator, action):
     kind, target = actions.kind_of(action), actions.target_of(action)
     if kind == actions.Kind.PLAY:
-        address, flipped = spots.locate(table.state, table.rules, target)
+        address, flipped = spots.locate(simulator.state, simulator.rules, target)
         return usual_form(Play(letters(actions.card_as_laid(action)), point_at(address), 3 * flipped))
     if kind == actions.Kind.EXCHANGE:
-        held = hand(table.state, table.state.seat)
+        held = hand(simulator.state, simulator.state.seat)
         return Exchange(tuple(card for slot, card in enumerate(held) if target >> slot & 1))
     return Give(target) if kind == actions.Kind.GIVE else PASS
 
@@ -83,19 +83,21 @@ def usual_form(move):
     return min(Play(card[turn:] + card[:turn], centre, (heading + 2 * turn) % 6) for turn in range(3))
 
 
-def legal_moves(table):
-    return {usual_form(move_of(table, action)): action for action in table.legal_actions()}
+def legal_moves(simulator):
+    return {usual_form(move_of(simulator, action)): action for action in simulator.legal_actions()}
 
 
 def position(laid, cards, held=None, spaces=None, agents="greedy", **rules):
     """Seat 1 to move with these cards. `laid` is the starting card, then any plays; `held` is by seat."""
-    table = begun(agents, **rules)
-    state, rules = table.state, table.rules
+    simulator = begun(agents, **rules)
+    state, rules = simulator.state, simulator.rules
     spots.clear_table(state, rules)
     spots.lay_first_card(state, rules, _as_laid(laid[0]))
     for card, centre, heading in laid[1:]:
         turn = (3 * (heading % 2) - heading) % 6 // 2
-        spots.lay_card(state, rules, _as_laid(card[turn:] + card[:turn]), spot_at(table, centre, heading % 2))
+        spots.lay_card(
+            state, rules, _as_laid(card[turn:] + card[:turn]), spot_at(simulator, centre, heading % 2)
+        )
     set_hand(state, 0, cards)
     for seat, text in enumerate(held or ["ROYGBP" * 3] * rules.players):
         state.crystals[seat] = [text.count(letter) for letter in COLOUR_LETTERS]
@@ -104,7 +106,7 @@ def position(laid, cards, held=None, spaces=None, agents="greedy", **rules):
     for letter, count in (spaces or {}).items():
         state.spaces[COLOUR_LETTERS.index(letter)] = count
     state.free_spaces = sum(state.spaces)
-    return table
+    return simulator
 
 
 def set_hand(state, seat, cards):
@@ -113,9 +115,9 @@ def set_hand(state, seat, cards):
     state.hand_count[seat] = len(cards)
 
 
-def spot_at(table, centre, flipped):
-    for spot in reversed(range(spots.spot_count(table.state, table.rules))):
-        address, is_flipped = spots.locate(table.state, table.rules, spot)
+def spot_at(simulator, centre, flipped):
+    for spot in reversed(range(spots.spot_count(simulator.state, simulator.rules))):
+        address, is_flipped = spots.locate(simulator.state, simulator.rules, spot)
         if (point_at(address), is_flipped) == (centre, flipped):
             return spot
     raise LookupError(f"no spot at {centre}")

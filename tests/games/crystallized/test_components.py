@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.core.engine import Mode
-from sim.core.table import Table
-from sim.core.variant import make_variant, resolve_rules
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
 from sim.games.crystallized import GAME
 from sim.kit import InputError
+from sim.loading.variants import make_variant, resolve_rules
 from tests.games.crystallized import reading
 from tests.games.crystallized.reading import begun
 
@@ -24,15 +24,15 @@ def card_list(folder, text):
     return str(path)
 
 
-def deals(table, count):
+def deals(simulator, count):
     for game in range(count):
-        table.begin(game)
-        yield table.state
+        simulator.begin(game)
+        yield simulator.state
 
 
 def test_the_blind_draw_is_hypergeometric():
-    table = begun()
-    reds = np.clip([state.start[0, 0] for state in deals(table, 4000)], 3, 9)
+    simulator = begun()
+    reds = np.clip([state.start[0, 0] for state in deals(simulator, 4000)], 3, 9)
     chances = np.diff([0, *stats.hypergeom(72, 12, 36).cdf(range(3, 9)), 1])
     assert stats.chisquare(np.bincount(reds)[3:], 4000 * chances).pvalue > 0.001
 
@@ -50,8 +50,8 @@ def test_the_even_deal_runs_on_from_colour_to_colour():
 
 
 def test_the_random_deck_is_drawn_afresh_with_its_share_of_black():
-    table = begun(deck="random", deck_size=100, black_share=0.4)
-    decks = ["".join(reading.all_cards(table)) for _ in deals(table, 30)]
+    simulator = begun(deck="random", deck_size=100, black_share=0.4)
+    decks = ["".join(reading.all_cards(simulator)) for _ in deals(simulator, 30)]
     assert len(set(decks)) == 30
     faces = Counter("".join(decks))
     assert stats.chisquare([faces[letter] for letter in "KROYGBP"], [3600] + [900] * 6).pvalue > 0.001
@@ -59,23 +59,23 @@ def test_the_random_deck_is_drawn_afresh_with_its_share_of_black():
 
 def test_shuffled_in_cards_land_anywhere_in_the_pile(tmp_path):
     deck = card_list(tmp_path, "face_1,face_2,face_3,count\nK,K,K,12\n")
-    table, depths = begun(deck=deck, exchanged_cards="shuffled_in"), Counter()
-    for state in deals(table, 500):
+    simulator, depths = begun(deck=deck, exchanged_cards="shuffled_in"), Counter()
+    for state in deals(simulator, 500):
         reading.set_hand(state, 0, ["RRR"])
-        table.advance(table.legal_actions()[-1])
+        simulator.advance(simulator.legal_actions()[-1])
         depths[reading.pile(state).index("RRR")] += 1
     assert stats.chisquare([depths[depth] for depth in range(5)]).pvalue > 0.001
 
 
 @pytest.mark.parametrize("exchanged", ["under_pile", "discarded"])
 def test_resampling_redeals_only_the_unseen_cards(exchanged):
-    table = begun("random", players=3, exchanged_cards=exchanged)
-    while table.state.exchanges < 2:
-        table.advance(table.decide())
-    state, seat = table.state, table.state.seat
-    cards, legal, pile = reading.all_cards(table), table.legal_actions(), reading.pile(state)
-    table.resample(seat, 1)
-    assert (reading.all_cards(table), table.legal_actions()) == (cards, legal)
+    simulator = begun("random", players=3, exchanged_cards=exchanged)
+    while simulator.state.exchanges < 2:
+        simulator.advance(simulator.decide())
+    state, seat = simulator.state, simulator.state.seat
+    cards, legal, pile = reading.all_cards(simulator), simulator.legal_actions(), reading.pile(state)
+    simulator.resample(seat, 1)
+    assert (reading.all_cards(simulator), simulator.legal_actions()) == (cards, legal)
     assert reading.pile(state) != pile
 
 
@@ -88,8 +88,8 @@ def test_a_play_keeps_its_number_wherever_the_card_is_in_the_hand():
 
 
 def test_the_example_card_list_is_played():
-    table = begun(deck=str(EXAMPLE))
-    cards = Counter(reading.all_cards(table))
+    simulator = begun(deck=str(EXAMPLE))
+    cards = Counter(reading.all_cards(simulator))
     assert (cards.total(), cards["KKK"], cards["BRY"], cards["BYR"]) == (120, 3, 6, 6)
 
 
@@ -148,12 +148,12 @@ LONGEST = {"stall_rounds": 100, "match_games": 4, "grid": "free"}
 )
 def test_extremes_stay_in_bounds_and_conserve_crystals(rules):
     line_up = ["planner", "random", "greedy", "random"][: rules.get("players", 2)]
-    table = Table(make_variant(GAME, rules, agents=line_up), 1, Mode.CHECKED)
-    for state in deals(table, 2):
+    simulator = Simulator(make_variant(GAME, rules, agents=line_up), 1, Mode.CHECKED)
+    for state in deals(simulator, 2):
         while not state.ending:
-            table.resample(state.seat, state.length)
-            table.advance(table.decide())
-        assert state.games_played == table.rules.match_games
+            simulator.resample(state.seat, state.length)
+            simulator.advance(simulator.decide())
+        assert state.games_played == simulator.rules.match_games
         assert (state.score == state.start.sum(axis=0) - state.placed - state.passed + state.received).all()
         assert state.passed.sum() == state.received.sum()
 

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from sim.core.interpreted import snapshot
 from sim.games.crystallized import GAME
+from sim.kernel.interpreted import snapshot
 from sim.kit import Label, Polygon
 from tests.games.crystallized import reading
 from tests.games.crystallized.twin import Exchange, Give, Play

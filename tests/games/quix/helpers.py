@@ -1,9 +1,9 @@
 import numpy as np
 
-from sim.core.engine import Mode
-from sim.core.table import Table
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
 from sim.kit import UserFile
+from sim.loading.variants import make_variant
 
 CHALLENGE_COLUMNS = "challenge,mechanic,letters,categories,advance,retreat,brain,growth,chain"
 
@@ -12,12 +12,12 @@ def csv_file(*lines):
     return UserFile("cards.csv", "\n".join(lines).encode())
 
 
-def table(rules=None, mode=Mode.FAST, seed=1, **line_up):
-    return Table(make_variant("quix", rules, **line_up), seed, mode)
+def simulator(rules=None, mode=Mode.FAST, seed=1, **line_up):
+    return Simulator(make_variant("quix", rules, **line_up), seed, mode)
 
 
 def play(games, rules=None, **options):
-    return table(rules, **options).play(0, games)
+    return simulator(rules, **options).play(0, games)
 
 
 def win_shares(rows, players):

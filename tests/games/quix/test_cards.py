@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from sim.core.variant import make_variant, resolve_rules
 from sim.games.quix import GAME
 from sim.games.quix.cards import categories_of, letters_of
 from sim.games.quix.challenges import challenges_of
 from sim.kit import InputError, UserFile
+from sim.loading.variants import make_variant, resolve_rules
 from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "quix"

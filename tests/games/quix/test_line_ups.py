@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.core.engine import Mode
-from sim.core.variant import make_variant
+from sim.engine.engine import Mode
 from sim.games.quix import GAME
 from sim.kit import Real, Whole
+from sim.loading.variants import make_variant
 from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play, win_shares
 
 EXTRAVAGANZA = {"mode": "extravaganza"}

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.core.engine import Mode
+from sim.engine.engine import Mode
 from sim.games.people import draw_pace
 from sim.games.quix import recall
 from sim.games.quix.cards import categories_of
@@ -16,7 +16,7 @@ from sim.games.quix.layout import ANY_LETTER
 from sim.games.quix.play import legal_mask
 from sim.games.quix.tactics import Tactic
 from sim.kit import Agent, Whole, lowest_bit
-from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play, table
+from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play, simulator
 from tests.games.quix.twin import Round
 from tests.helpers import stream
 
@@ -42,7 +42,7 @@ TOLD = Agent(name="told", choose=choose_as_told, options=[Whole("tactic", 0, low
 
 @pytest.fixture
 def told(monkeypatch):
-    monkeypatch.setattr("sim.core.registry.find_agent", lambda *_: TOLD)
+    monkeypatch.setattr("sim.loading.registry.find_agent", lambda *_: TOLD)
 
 
 LOOKING = "easiest_first hardest_first any_order stay_on_card"
@@ -70,7 +70,7 @@ CASES = [
 def test_a_round_goes_as_its_twin_with_real_words_does(told, row, arguments, tactics):
     tactics = tactics.split()
     rules = {"challenges": csv_file(CHALLENGE_COLUMNS, f"only,{row}"), "head_start": HEAD_START, **CARDS}
-    game = table(
+    game = simulator(
         {**rules, "max_rounds": 1, "between_rounds": 0},
         agents=[f"told:tactic={Tactic[tactic.upper()]:d}" for tactic in tactics],
         skills="average,expert,child:hand_speed=0.3,average:recall_time=20",
@@ -110,7 +110,7 @@ def test_word_counts_are_binomial(trials, probability):
 
 def fluency(category, people=600):
     """The mean words that an average player says in 30 s and in 60 s, by the steps that a relay takes."""
-    game, rng = table(mode=Mode.PYTHON), stream(0)
+    game, rng = simulator(mode=Mode.PYTHON), stream(0)
     state, rules = game.state, game.rules
     stock = next(card.words for card in categories_of(rules.values) if card.name == category)
     times = []

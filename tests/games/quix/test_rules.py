@@ -5,15 +5,15 @@ import math
 import numpy as np
 import pytest
 
-from sim.core.engine import Mode
-from sim.core.interpreted import bytes_of, snapshot
+from sim.engine.engine import Mode
 from sim.games.quix import GAME, play, real_time, relay
 from sim.games.quix.cards import categories_of, letters_of
 from sim.games.quix.challenges import deck_of
 from sim.games.quix.tactics import Tactic
+from sim.kernel.interpreted import bytes_of, snapshot
 from sim.kit import STALLED
 from tests.games.quix import helpers
-from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, table
+from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, simulator
 from tests.helpers import stream
 
 NEVER = math.inf
@@ -21,7 +21,7 @@ MUTE = "average:vocabulary=0"
 
 
 def begun(rules, number=0, **line_up):
-    game = table(rules, Mode.PYTHON, **line_up)
+    game = simulator(rules, Mode.PYTHON, **line_up)
     game.begin(number)
     return game
 

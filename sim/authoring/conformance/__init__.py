@@ -1,0 +1,97 @@
+"""The one suite that every game passes, and the one for every agent: ours and users' alike."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from sim.authoring.conformance import agent_checks, declaration_checks, effects, move_checks, run_checks
+from sim.authoring.conformance.trial import CheckResult, Trial
+from sim.inputs.syntax import parse_count, split_names
+from sim.loading import registry
+from sim.loading.variants import Names
+from sim.model.game import Game
+from sim.model.parameters import Values
+
+__all__ = ["DEFAULT_GAMES", "CheckResult", "check_agent", "check_game"]
+
+DEFAULT_GAMES = 200
+MAX_GAMES = 100_000
+
+_GAME_CHECKS = {
+    "legal actions are distinct, and listing them changes nothing": move_checks.legal_actions,
+    "random actions are legal and uniform": move_checks.random_actions,
+    "resampling keeps what a seat sees, and nothing else": move_checks.resampling,
+    "plays at each player count, reading and extreme": run_checks.every_case,
+    "games end": run_checks.stalls,
+    "a seed fixes the games": run_checks.same_seed,
+    "a game alone equals that game in a batch": run_checks.alone_and_in_a_batch,
+    "seeds differ": run_checks.seeds_differ,
+    "compiled play equals plain Python": move_checks.compiled_and_plain,
+    "each parameter has an effect": effects.parameter_effects,
+    "replay hooks run": declaration_checks.replay_hooks,
+    "audit, columns, charts and study hints fit": declaration_checks.declarations,
+}
+_AGENT_CHECKS = {
+    "chooses legal actions, and changes nothing": agent_checks.legal_and_harmless,
+    "plays from every seat": agent_checks.every_seat,
+    "plays at its options' extremes": agent_checks.option_extremes,
+    "plays at the rules' extremes": agent_checks.rule_extremes,
+    "a seed fixes its choices": run_checks.same_seed,
+    "carries nothing from game to game": run_checks.alone_and_in_a_batch,
+    "does not peek": agent_checks.no_peeking,
+}
+
+
+def check_game(
+    game: Game | str,
+    rules: Values | None = None,
+    agents: Names = None,
+    games: int = DEFAULT_GAMES,
+    folder: Path = Path(),
+) -> list[CheckResult]:
+    """Check a game, and then `agents` on it: by default, the agents that were written for it.
+
+    `games` sets the effort. Rules or agents that a run would refuse raise InputError here too.
+    """
+    trial = _trial(game, "random", rules, games, folder)
+    names = _own_agents(trial) if agents is None else agents
+    names = list(dict.fromkeys(split_names(names)))
+    for name in names:
+        _trial(trial.game, name, rules, games, folder)
+    results = [trial.attempt("compiles and plays", run_checks.plays)]
+    if not results[0].passed:
+        return results
+    results += [trial.attempt(name, check) for name, check in _GAME_CHECKS.items()]
+    for name in names:
+        results += check_agent(trial.game, name, rules, games, folder)
+    return results
+
+
+def check_agent(
+    game: Game | str,
+    agent: str,
+    rules: Values | None = None,
+    games: int = DEFAULT_GAMES,
+    folder: Path = Path(),
+) -> list[CheckResult]:
+    """Check one agent, written as for `--agents`, on a game that passes its own checks."""
+    trial = _trial(game, agent, rules, games, folder)
+    trial = replace(trial, games=max(trial.games // 4, 4))
+    results = [trial.attempt(f"{agent}: compiles and plays", run_checks.plays)]
+    if results[0].passed:
+        results += [trial.attempt(f"{agent}: {name}", check) for name, check in _AGENT_CHECKS.items()]
+    return results
+
+
+def _trial(game: Game | str, agent: str, rules: Values | None, games: int, folder: Path) -> Trial:
+    game = registry.find_game(game, folder) if isinstance(game, str) else game
+    trial = Trial(game, dict(rules or {}), parse_count(games, "games", 4, MAX_GAMES), folder, agent)
+    if refusal := trial.refuses():
+        raise refusal
+    return trial
+
+
+def _own_agents(trial: Trial) -> list[str]:
+    agents = registry.agents_for(trial.game)
+    own = [name for name, agent in agents.items() if agent.games or registry.source_of(agent)]
+    names = [name for name in (trial.game.default_agent, *own) if name != "random"]
+    return [name for name in names if not replace(trial, agent=name).refuses()]

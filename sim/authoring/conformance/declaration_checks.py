@@ -1,0 +1,80 @@
+"""Checks on the parts of a game that run in plain Python: what replays, reports and studies ask of it."""
+
+from sim.authoring.conformance.run_checks import every_variant
+from sim.authoring.conformance.trial import SEED, Fault, Trial, copy_of, differences
+from sim.engine.engine import Mode
+from sim.engine.layout import layout_of
+from sim.engine.simulator import Simulator
+from sim.errors import unknown
+from sim.inputs.syntax import parse_named
+from sim.kernel.interpreted import snapshot
+from sim.loading import registry
+from sim.loading.variants import resolve_rules
+from sim.model.game import State
+from sim.model.picture import Shape
+from sim.model.records import Averages
+
+_MOST_POSITIONS = 300
+
+
+def replay_hooks(trial: Trial) -> str:
+    game = trial.game
+    if not (game.describe_action or game.describe_state or game.draw_state):
+        return "There are none, so replays show the bare state."
+    shown = 0
+    for variant in trial.smallest_and_largest():
+        simulator = Simulator(variant, SEED, Mode.CHECKED)
+        for number in range(max(trial.games // 50, 1)):
+            simulator.begin(number)
+            _show(simulator)
+            for _ in range(_MOST_POSITIONS):
+                if simulator.state.ending != 0:
+                    break
+                before, action = snapshot(simulator.state), simulator.decide()
+                simulator.advance(action)
+                _show(simulator, before, action)
+                shown += 1
+    return f"{shown:,} positions."
+
+
+def _show(simulator: Simulator, before: State = None, action: int = 0) -> None:
+    game, state, rules, saved = (
+        simulator.variant.game,
+        simulator.state,
+        simulator.rules,
+        copy_of(simulator.state),
+    )
+    if (
+        game.describe_action
+        and before
+        and not isinstance(game.describe_action(before, state, rules, action), str)
+    ):
+        raise Fault("describe_action(before, after, rules, action) must return text.")
+    if game.describe_state and not isinstance(game.describe_state(state, rules), str):
+        raise Fault("describe_state(state, rules) must return text.")
+    if game.draw_state and not all(isinstance(shape, Shape) for shape in game.draw_state(state, rules)):
+        raise Fault("draw_state(state, rules) must yield only Polygon, Circle and Label shapes.")
+    if fields := differences(saved, copy_of(state)):
+        raise Fault(f"Describing or drawing a position changed {fields}. These functions may only read.")
+
+
+def declarations(trial: Trial) -> str:
+    game, values = trial.game, trial.variant().values
+    for label, variant in every_variant(trial):
+        for column in game.columns:
+            if column.labels and len(column.labels(variant.values)) > column.max_labels:
+                raise Fault(f"With {label}, the column {column.name} has more labels than its max_labels.")
+    checks = game.checks(values)
+    columns = layout_of(game).row.names or ()
+    for chart in game.charts:
+        for name in chart.columns if isinstance(chart, Averages) else [chart.column]:
+            if not any(name == column or name.startswith(f"{column}_") for column in columns):
+                raise unknown("column", name, columns, f"in the chart {chart.title!r}")
+    for agent in (game.default_agent, *game.ladder, *game.strategies):
+        registry.find_agent(game, parse_named(agent)[0], trial.folder)
+    for skill in game.skills.ladder if game.skills else ():
+        trial.variant(skills=skill)
+    changes = [{parameter.name: reading} for parameter in game.parameters for reading in parameter.readings]
+    for change in [*changes, *(game.fixes(values) if game.fixes else ())]:
+        resolve_rules(game, {**trial.rules, **change}, trial.folder)
+    return f"{len(checks)} audit checks, {len(game.columns)} columns and {len(game.charts)} charts."

@@ -1,0 +1,200 @@
+"""Checks on a game's functions, one position at a time."""
+
+import time
+from collections import Counter
+
+import numpy as np
+
+from sim.authoring.conformance.run_checks import every_variant
+from sim.authoring.conformance.trial import (
+    SEED,
+    CheckWarning,
+    Fault,
+    Trial,
+    checked_simulator,
+    copy_of,
+    differences,
+    moment,
+    positions,
+    restored,
+)
+from sim.authoring.explain import describe_error
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.errors import PlayError
+from sim.kernel.interpreted import bytes_of
+
+# With this many draws for each action, a fair draw misses one less than once in 10**10 tries.
+_DRAWS_AN_ACTION = 30
+_FEWEST_DRAWS = 1_000
+_MOST_ACTIONS_COUNTED = 500
+_FALSE_ALARM = 1e-7
+# Plain Python is slow and its cost differs widely between games, so its check is limited by time.
+_PLAIN_SECONDS_A_GAME = 0.03
+
+
+def legal_actions(trial: Trial) -> str:
+    seen = most = 0
+    for variant in trial.smallest_and_largest():
+        with checked_simulator(variant) as simulator:
+            for _ in positions(simulator, 5 * trial.games):
+                before = copy_of(simulator.state)
+                actions = simulator.legal_actions()
+                if fields := differences(before, copy_of(simulator.state)):
+                    raise Fault(
+                        f"{moment(simulator)}, listing the actions changed {fields}. Do that in `apply`."
+                    )
+                if not actions:
+                    raise Fault(
+                        f"{moment(simulator)}, no action is legal. Set state.ending, or offer a pass."
+                    )
+                if len(set(actions)) < len(actions):
+                    raise Fault(
+                        f"{moment(simulator)}, an action is listed twice, so random play would favour it: "
+                        f"{actions!s:.200}. List each once, and return how many were written."
+                    )
+                seen, most = seen + 1, max(most, len(actions))
+    return f"{seen:,} positions, with up to {most:,} actions."
+
+
+def random_actions(trial: Trial) -> str:
+    if trial.game.random_action is None:
+        return "The engine draws from the legal actions."
+    counted = 0
+    for variant in trial.smallest_and_largest():
+        with checked_simulator(variant) as simulator:
+            sizes: set[int] = set()
+            for number in positions(simulator, 5 * trial.games):
+                before, actions = copy_of(simulator.state), simulator.legal_actions()
+                is_counted = len(actions) not in sizes and len(sizes) <= trial.games // 10
+                is_counted &= 1 < len(actions) <= _MOST_ACTIONS_COUNTED
+                count = max(_DRAWS_AN_ACTION * len(actions), _FEWEST_DRAWS) if is_counted else 2
+                draws = Counter(simulator.random_action(number << 20 | key) for key in range(count))
+                if fields := differences(before, copy_of(simulator.state)):
+                    raise Fault(
+                        f"{moment(simulator)}, random_action changed {fields}. It may only read the state."
+                    )
+                if illegal := draws.keys() - set(actions):
+                    raise Fault(
+                        f"{moment(simulator)}, random_action gave {min(illegal)}, which is not legal."
+                    )
+                if is_counted:
+                    _check_uniform(simulator, [draws[action] for action in actions], actions)
+                    sizes.add(len(actions))
+            counted += len(sizes)
+    return f"Draws were counted at {counted} positions."
+
+
+def _check_uniform(simulator: Simulator, counts: list[int], actions: list[int]) -> None:
+    from scipy.stats import chisquare
+
+    if min(counts) == 0 or chisquare(counts).pvalue < _FALSE_ALARM:
+        rarest, commonest = actions[np.argmin(counts)], actions[np.argmax(counts)]
+        raise Fault(
+            f"{moment(simulator)}, random_action drew action {rarest} {min(counts)} times "
+            f"and action {commonest} "
+            f"{max(counts)} times. Make all legal actions equally likely, or leave random_action out."
+        )
+
+
+def resampling(trial: Trial) -> str:
+    if trial.game.resample is None:
+        return "The game has no `resample`, so every agent may see the whole state."
+    redrawn = 0
+    for variant in trial.smallest_and_largest():
+        with checked_simulator(variant) as simulator, checked_simulator(variant) as spare:
+            for number in positions(simulator, 2 * trial.games):
+                redrawn += _check_resampling(simulator, number)
+                if number % 10 == 0:
+                    _play_on_from_a_guess(simulator, spare, number)
+    if not redrawn:
+        raise CheckWarning("`resample` never changed anything. If nothing is hidden, leave it out.")
+    return f"{redrawn:,} positions were redrawn."
+
+
+def _check_resampling(simulator: Simulator, key: int) -> bool:
+    real, actions, mover = copy_of(simulator.state), simulator.legal_actions(), simulator.state.seat
+    for seat in {key % simulator.variant.players, mover}:
+        with restored(simulator):
+            simulator.resample(seat, key)
+            direct = copy_of(simulator.state)
+            if fields := differences(real[["seat", "length", "ending"]], direct):
+                raise Fault(f"{moment(simulator)}, `resample` changed {fields}, which every seat can see.")
+            if seat == mover and sorted(simulator.legal_actions()) != sorted(actions):
+                raise Fault(
+                    f"{moment(simulator)}, `resample` changed the legal actions of the seat that it was "
+                    "called for. Leave alone all that the seat can see."
+                )
+        with restored(simulator):
+            simulator.resample(seat, ~key)
+            simulator.resample(seat, key)
+            if fields := differences(direct, copy_of(simulator.state)):
+                raise Fault(
+                    f"{moment(simulator)}, two states that look the same to seat {seat + 1} were "
+                    f"resampled to different {fields}, so hidden facts leak. Put unseen things in a fixed "
+                    "order before shuffling them, and overwrite all that is hidden."
+                )
+    return bool(differences(real, direct))
+
+
+def _play_on_from_a_guess(simulator: Simulator, spare: Simulator, key: int) -> None:
+    """Search agents play on from resampled states, so those must be sound too."""
+    spare.begin(simulator.game_number)
+    bytes_of(spare.state)[:] = bytes_of(simulator.state)
+    try:
+        spare.resample(spare.state.seat, key)
+        for _ in range(50):
+            if spare.state.ending == 0:
+                spare.advance(spare.decide())
+    except Exception as error:
+        raise Fault(
+            f"{moment(simulator)}, play from a resampled state failed: {describe_error(error)} "
+            "`resample` must leave a state that the game could have reached."
+        ) from None
+
+
+def compiled_and_plain(trial: Trial) -> str:
+    variants = dict(every_variant(trial))
+    # Half of the time goes to the usual rules, so that whole games are compared too.
+    half = _PLAIN_SECONDS_A_GAME * trial.games / 2
+    steps = _play_side_by_side(trial.variant(), trial.games, time.monotonic() + half)
+    share = half / len(variants)
+    for label, variant in variants.items():
+        try:
+            steps += _play_side_by_side(variant, trial.games, time.monotonic() + share)
+        except PlayError as error:
+            raise Fault(f"With {label}: {error}") from None
+    return f"{steps:,} decisions under {len(variants)} rule sets."
+
+
+def _play_side_by_side(variant: Variant, games: int, deadline: float) -> int:
+    plain, steps = Simulator(variant, SEED, Mode.PYTHON), 0
+    with checked_simulator(variant) as compiled:
+        for game in range(games):
+            for simulator in (compiled, plain):
+                simulator.begin(game)
+            while True:
+                if fields := _differences_beyond_rounding(copy_of(compiled.state), copy_of(plain.state)):
+                    raise Fault(
+                        f"{moment(plain)}, compiled and plain play differ in {fields}. Look for a number "
+                        "beyond 64 bits, a scratch array read before it is written, or chance not from rng."
+                    )
+                if plain.state.ending != 0:
+                    break
+                if steps and time.monotonic() > deadline:
+                    return steps
+                for simulator in (compiled, plain):
+                    simulator.advance(simulator.decide())
+                steps += 1
+    return steps
+
+
+def _differences_beyond_rounding(one: np.ndarray, other: np.ndarray) -> str:
+    """A power or a logarithm may differ in its last digit between Python and compiled code."""
+    names = differences(one, other).split(", ") if one.tobytes() != other.tobytes() else []
+    return ", ".join(
+        name
+        for name in filter(None, names)
+        if one[name].dtype.kind != "f" or not np.allclose(one[name], other[name], 1e-6, 1e-12, equal_nan=True)
+    )

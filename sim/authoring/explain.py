@@ -1,0 +1,73 @@
+"""Turns a failure during play into the user's line and a hint."""
+
+import time
+import traceback
+
+from sim.engine import hints
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.engine.user_code import (
+    contract_faults,
+    misspelt_name,
+    raised_at,
+)
+from sim.engine.variant import Variant
+from sim.errors import ExplainedError, InputError, PlayError
+from sim.kernel.moves import guarded_choice
+
+REPLAY_SECONDS = 20
+
+
+def explain_failure(variant: Variant, seed: int, game_number: int, error: BaseException) -> PlayError:
+    """Compiled code keeps no line numbers, so the game that failed is played again in plain Python."""
+    if isinstance(error, ExplainedError):
+        return error
+    moment = ""
+    if not raised_at(error):
+        error, moment = _replay(variant, seed, game_number) or (error, "")
+    cause = describe_error(error)
+    if not raised_at(error) and not isinstance(error, PlayError):
+        cause = next(contract_faults(variant.game, *(player.agent for player in variant.line_up)), cause)
+    return ExplainedError(f"Game {game_number} of {variant.game.name} (seed {seed}) failed{moment}. {cause}")
+
+
+def describe_error(error: BaseException) -> str:
+    """An exception from code that ran in plain Python, with the user's line if it has one."""
+    line = raised_at(error)
+    if line and isinstance(error, NameError | AttributeError):
+        frame = list(traceback.walk_tb(error.__traceback__))[-1][0]
+        is_own = frame.f_code.co_filename == line.file
+        if is_own and (misspelt := misspelt_name(frame.f_code, frame.f_globals)):
+            return misspelt
+    message = (
+        str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}".rstrip(".") + "."
+    )
+    message = f"{message} {hints.playing_hint(error, line.source if line else '')}".strip()
+    return line.saying(message) if line else message + _refused_action(error)
+
+
+def _refused_action(error: BaseException) -> str:
+    """Compiled code cannot put numbers in a message, so they are read from the plain replay."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code is guarded_choice.__code__ and "count" in (seen := frame.f_locals):
+            legal = seen["me"].actions[: seen["count"]].tolist()
+            return f" It chose {seen['action']}; the legal ones were {legal!s:.200}."
+    return ""
+
+
+def _replay(variant: Variant, seed: int, game_number: int) -> tuple[Exception, str] | None:
+    deadline = time.monotonic() + REPLAY_SECONDS
+    moment = " while it was set up"
+    try:
+        simulator = Simulator(variant, seed, Mode.PYTHON)
+        simulator.begin(game_number)
+        decision = 0
+        while simulator.state.ending == 0 and time.monotonic() < deadline:
+            decision += 1
+            moment, seat = f" at decision {decision}", simulator.state.seat
+            if 0 <= seat < variant.players:
+                moment += f", by seat {seat + 1} ({variant.line_up[seat].label})"
+            simulator.advance(simulator.decide())
+    except Exception as error:
+        return error, moment
+    return None

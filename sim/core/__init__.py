@@ -1,1 +1,0 @@
-"""What a game, an agent and a rule are, and the compiled loop that plays them."""

@@ -1,0 +1,1 @@
+"""Links, compiles, caches and drives kernels. No other package knows numba."""

@@ -1,0 +1,137 @@
+"""The numpy records that hold a game's state, rules and rows, and an agent's own data."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.kernel.moves import action_room
+from sim.kernel.streams import STREAM
+from sim.model.agent import Agent, AgentOption
+from sim.model.game import Game
+from sim.model.parameters import Parameter
+from sim.model.records import Column
+
+Fields = list[tuple[str, Any]]
+
+MAX_RECORD_BYTES = 500_000_000
+
+# `choose` and `me` are the addresses of an agent's compiled function and of its record.
+PLAYER = np.dtype(
+    [("choose", np.int64), ("me", np.int64), ("memory_bytes", np.int64), ("noise", np.float64)], align=True
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    # A row is the start of a state, so that recording a game is one copy.
+    row: np.dtype
+    state: np.dtype
+    rules: np.dtype
+    # The state, and what else the loop needs to play one game: the players and the random streams.
+    workspace: np.dtype
+
+
+@cache
+def layout_of(game: Game) -> Layout:
+    seats = game.players.high
+    recorded: Fields = [
+        ("score", (np.float64 if game.fractional_scores else np.int32, seats)),
+        ("length", np.int32),
+        ("ending", np.int32),
+        ("winners", np.int32),
+        ("lead_changes", np.int32),
+        ("halfway_leader", np.int32),
+        *((column.name, _column_field(column, seats)) for column in game.columns),
+    ]
+    turn: Fields = [("seat", np.int64), ("decisions", np.int64)]
+    state = _record([*recorded, *turn, *game.state.items()], f"the state of {game.name}")
+    rules: Fields = [("players", np.int64), ("max_length", np.int64), ("max_decisions", np.int64)]
+    rules += _parameter_fields(game.parameters, seats)
+    if game.skills:
+        rules.append(("skills", (_record(_parameter_fields(game.skills.traits, seats), "a skill"), seats)))
+    workspace: Fields = [
+        ("state", state),
+        ("players", (PLAYER, seats)),
+        ("streams", (STREAM, seats)),
+        ("chance", STREAM),
+        ("spare", STREAM),
+        ("is_all_random", np.bool_),
+        *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
+    ]
+    return Layout(
+        row=_record(recorded, "a row"),
+        state=state,
+        rules=_record([*rules, *game.tables.items()], f"the rules of {game.name}"),
+        workspace=_record(workspace, "a workspace"),
+    )
+
+
+@cache
+def agent_record(game: Game, agent: Agent) -> np.dtype:
+    """Memory comes first, and ends where `actions` begins, so that it is cleared in one stroke."""
+    state = layout_of(game).state
+    fields: Fields = [*agent.memory.items(), ("actions", (np.int64, action_room(game)))]
+    fields += _parameter_fields(agent.options, game.players.high)
+    fields += [("trial", state), ("seen", state), *agent.tables.items()]
+    return _record(fields, f"agent {agent.name}")
+
+
+def fill(record: np.ndarray, values: Mapping[str, Any]) -> None:
+    """Write values into a record's fields. An array may be shorter than its field, on any axis."""
+    for name, value in values.items():
+        if name not in (record.dtype.names or ()):
+            raise InputError(f"prepare() returned {name!r}, which is not declared in tables.")
+        field = record[name]
+        array = np.asarray(value, dtype=field.dtype if field.dtype.names else None)
+        if array.ndim > field.ndim or any(np.greater(array.shape, field.shape[: array.ndim])):
+            raise InputError(f"{name} has the shape {array.shape}, but is declared as {field.shape}.")
+        if field.dtype.kind in "iu" and not np.array_equal(array.astype(field.dtype), array):
+            raise InputError(f"{name} holds a value that its declared type, {field.dtype}, cannot.")
+        corner: Any = (*map(slice, array.shape), ...)
+        field[corner] = array
+
+
+def encoded(parameters: Iterable[Parameter], values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of those parameters that kernels read directly."""
+    return {
+        parameter.name: parameter.encode(values[parameter.name])
+        for parameter in parameters
+        if parameter.field(1) is not None and not isinstance(parameter, AgentOption)
+    }
+
+
+def _parameter_fields(parameters: Iterable[Parameter], seats: int) -> Fields:
+    fields = [(p.name, PLAYER if isinstance(p, AgentOption) else p.field(seats)) for p in parameters]
+    return [(name, kind) for name, kind in fields if kind is not None]
+
+
+def _column_field(column: Column, seats: int) -> Any:
+    shape = (column.max_labels,) * bool(column.labels) + (seats,) * column.per_seat
+    return (column.dtype, shape) if shape else column.dtype
+
+
+def _record(fields: Fields, owner: str) -> np.dtype:
+    names = [name for name, _ in fields]
+    types = []
+    dtype: np.dtype
+    for name, kind in fields:
+        if names.count(name) > 1:
+            raise InputError(f"The field {name!r} is already part of {owner}. Remove or rename yours.")
+        try:
+            dtype = np.dtype(kind, align=True)
+        except (TypeError, ValueError):
+            dtype = np.dtype(object)
+        if dtype.base.kind not in "biufV" or not 0 < dtype.itemsize <= MAX_RECORD_BYTES:
+            raise InputError(
+                f"The field {name!r} of {owner} must be a number type, or an array of up to "
+                f"{MAX_RECORD_BYTES:,} bytes, such as np.int32 or (np.int8, 9); it is {kind!r}."
+            )
+        if dtype.shape and dtype.base == np.bool_:
+            # numba cannot hold an array of booleans in a record; 0 and 1 serve as well.
+            dtype = np.dtype((np.uint8, dtype.shape))
+        types.append((name, dtype))
+    return np.dtype(types, align=True)

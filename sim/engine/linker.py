@@ -1,0 +1,153 @@
+"""Turns plain Python functions into kernels for one game.
+
+The linker follows a function's references to other functions and to constants. It makes a copy in which
+hooks stand for the game's own functions and every callee is compiled, and a fingerprint of all it met.
+So calls are direct and can be inlined, files need no decorators, and an edit anywhere changes the
+fingerprint that the disk cache is keyed on.
+"""
+
+import builtins
+import dis
+import hashlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import EnumType, IntEnum
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim.kernel.hooks import Hook
+from sim.kernel.interpreted import Array
+
+# numba has its own versions of these packages' functions.
+_KNOWN_TO_NUMBA = {"numpy", "numba", "scipy", *sys.stdlib_module_names}
+
+
+@dataclass(frozen=True)
+class Linked:
+    value: Any
+    fingerprint: str
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+class Linker:
+    """`compile_function` is None for plain Python. Hooks not in `bindings` are looked up in `parent`."""
+
+    def __init__(
+        self,
+        bindings: Mapping[str, Any],
+        salt: str,
+        compile_function: Callable[[FunctionType], Any] | None,
+        primitives: Mapping[Any, Any],
+        parent: "Linker | None" = None,
+    ) -> None:
+        self._bindings = bindings
+        self._salt = salt
+        self._compile = compile_function
+        self._primitives = primitives
+        self._parent = parent
+        self._functions: dict[FunctionType, Linked] = {}
+
+    def link(self, value: Any, attributes: frozenset[str] = frozenset()) -> Linked:
+        """`attributes` are the names that the referring code may look up on a module."""
+        if isinstance(value, Hook):
+            if value.name not in self._bindings and self._parent:
+                return self._parent.link(value)
+            return self.link(self._bindings[value.name])
+        if type(value).__name__ == "CPUDispatcher":
+            value = value.py_func
+        if isinstance(value, FunctionType) and not _is_known(value.__module__):
+            return self._link_function(value)
+        if isinstance(value, ModuleType) and not _is_known(value.__name__):
+            return self._link_namespace({k: v for k, v in vars(value).items() if k in attributes}, attributes)
+        if isinstance(value, EnumType) and issubclass(value, IntEnum):
+            return self._link_namespace(dict(value.__members__), attributes)
+        if isinstance(value, IntEnum):
+            value = int(value)
+        if isinstance(value, np.ndarray):
+            fingerprint = digest(value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest())
+            return Linked(value if self._compile else value.view(Array), fingerprint)
+        if isinstance(value, tuple):
+            items = [self.link(item) for item in value]
+            rebuild = getattr(value, "_make", tuple)
+            fingerprint = digest(getattr(value, "_fields", ()), [item.fingerprint for item in items])
+            return Linked(rebuild(item.value for item in items), fingerprint)
+        # A function's repr holds its address, which differs from run to run.
+        is_named = isinstance(value, ModuleType) or (callable(value) and hasattr(value, "__name__"))
+        name = (getattr(value, "__module__", ""), value.__name__) if is_named else None
+        return Linked(value, digest(name or value, getattr(value, "_fields", ())))
+
+    def _link_namespace(self, members: Mapping[str, Any], attributes: frozenset[str]) -> Linked:
+        linked = {name: self.link(member, attributes - {name}) for name, member in sorted(members.items())}
+        namespace = ModuleType("linked")
+        vars(namespace).update({name: member.value for name, member in linked.items()})
+        return Linked(namespace, digest([(name, member.fingerprint) for name, member in linked.items()]))
+
+    def _link_function(self, function: FunctionType) -> Linked:
+        if function in self._primitives:
+            return Linked(self._primitives[function], digest("primitive", function.__name__))
+        if function in self._functions:
+            return self._functions[function]
+        code = function.__code__
+        names = {"__builtins__": builtins, "__name__": __name__}
+        cells = tuple(CellType() for _ in code.co_freevars)
+        defaults = self.link(function.__defaults__)
+        copy = FunctionType(code, names, function.__name__, defaults.value, cells)
+        copy.__kwdefaults__ = function.__kwdefaults__
+        copy.__dict__.update(function.__dict__)
+        kernel = self._compile(copy) if self._compile else copy
+        # Entered before its callees are followed, so that recursion ends.
+        self._functions[function] = Linked(kernel, digest("recursive", function.__qualname__))
+
+        attributes = frozenset(name for inner in _code_objects(code) for name in inner.co_names)
+        used = [defaults.fingerprint]
+        for name in _global_names(code):
+            if name in function.__globals__:
+                linked = self.link(function.__globals__[name], attributes)
+                names[name] = linked.value
+                used.append(digest(name, linked.fingerprint))
+        for cell, original in zip(cells, function.__closure__ or (), strict=True):
+            linked = self.link(original.cell_contents, attributes)
+            cell.cell_contents = linked.value
+            used.append(linked.fingerprint)
+
+        body = [_code_text(inner) for inner in _code_objects(code)]
+        fingerprint = digest(self._salt, body, used, hasattr(function, "always_inline"))
+        # Cached libraries share one symbol table, so different code must never get the same symbol.
+        copy.__qualname__ = f"{function.__name__}_{fingerprint[:12]}"
+        self._functions[function] = Linked(kernel, fingerprint)
+        return self._functions[function]
+
+
+def _is_known(module_name: str | None) -> bool:
+    package = (module_name or "").partition(".")[0]
+    return package in _KNOWN_TO_NUMBA and package in sys.modules
+
+
+def _code_objects(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _code_objects(constant)
+
+
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
+
+
+def _global_names(code: CodeType) -> list[str]:
+    instructions = (step for inner in _code_objects(code) for step in dis.get_instructions(inner))
+    return sorted({step.argval for step in instructions if step.opcode == _LOAD_GLOBAL})
+
+
+def _code_text(code: CodeType) -> tuple[object, ...]:
+    constants = [
+        sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant
+        for constant in code.co_consts
+        if not isinstance(constant, CodeType)
+    ]
+    return code.co_code, code.co_exceptiontable, constants, code.co_names, code.co_varnames, code.co_argcount

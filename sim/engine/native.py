@@ -1,0 +1,171 @@
+"""The compiled forms of the few primitives that plain Python cannot express at full speed."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils, config
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
+
+from sim.kernel import bits, memory
+
+_I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
+_BYTES = ir.IntType(8).as_pointer()
+
+
+def has_bit_deposit() -> bool:
+    """Whether to use x86's PDEP. AMD's first Zen cores have it, but slower than a loop."""
+    if os.environ.get("EVENHAND_PORTABLE") or config.CPU_NAME:
+        return False
+    is_slow = binding.get_host_cpu_name() in ("znver1", "znver2", "bdver4")
+    try:
+        return bool(binding.get_host_cpu_features().get("bmi2")) and not is_slow
+    except RuntimeError:
+        return False
+
+
+def _unary(emit: Callable[..., Any]) -> Any:
+    def define(_typing: Any, word: Any) -> Any:
+        return types.int64(types.int64), lambda _context, builder, _types, values: emit(builder, *values)
+
+    return intrinsic(define)
+
+
+def _binary(emit: Callable[..., Any]) -> Any:
+    def define(_typing: Any, word: Any, other: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda _context, builder, _types, values: emit(builder, *values)
+
+    return intrinsic(define)
+
+
+def _deposit_nth_bit(builder: Any, word: Any, n: Any) -> Any:
+    signature = ir.FunctionType(_I64, [_I64, _I64])
+    deposit = cgutils.get_or_insert_function(builder.module, signature, "llvm.x86.bmi.pdep.64")
+    return builder.cttz(builder.call(deposit, [builder.shl(_I64(1), n), word]), _I1(0))
+
+
+def _high_product(builder: Any, word: Any, factor: Any) -> Any:
+    product = builder.mul(builder.zext(word, _I128), builder.zext(factor, _I128))
+    return builder.trunc(builder.lshr(product, _I128(64)), _I64)
+
+
+def _stack_array(item: Any) -> Any:
+    def define(_typing: Any, size: Any) -> Any:
+        if not isinstance(size, types.IntegerLiteral):
+            return None
+        array_type = types.Array(item, 1, "C")
+
+        def emit(context: Any, builder: Any, _types: Any, _values: Any) -> Any:
+            data = cgutils.alloca_once(builder, context.get_data_type(item), size=size.literal_value)
+            array = context.make_array(array_type)(context, builder)
+            shape, strides = [_I64(size.literal_value)], [_I64(8)]
+            populate_array(array, data=data, shape=shape, strides=strides, itemsize=_I64(8), meminfo=None)
+            return array._getvalue()
+
+        return array_type(size), emit
+
+    return intrinsic(prefer_literal=True)(define)
+
+
+@intrinsic
+def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
+    if not all(isinstance(kind, types.Record) for kind in (target, source)) or target.size > source.size:
+        return None
+
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        cgutils.raw_memcpy(builder, values[0], values[1], _I64(target.size), 1)
+        return context.get_dummy_value()
+
+    return types.none(target, source), emit
+
+
+@intrinsic
+def _words_of(_typing: Any, state: Any) -> Any:
+    array_type = types.Array(types.int64, 1, "C")
+
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        word = context.get_data_type(types.int64)
+        array = context.make_array(array_type)(context, builder)
+        data = builder.bitcast(values[0], word.as_pointer())
+        shape = [word(state.size // 8)]
+        populate_array(array, data=data, shape=shape, strides=[word(8)], itemsize=word(8), meminfo=None)
+        return array._getvalue()
+
+    return array_type(state), emit
+
+
+@intrinsic
+def _clear_state(_typing: Any, state: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        cgutils.memset(builder, values[0], _I64(state.size), 0)
+        return context.get_dummy_value()
+
+    return types.none(state), emit
+
+
+def _read(builder: Any, player_type: Any, player: Any, name: str) -> Any:
+    return builder.load(cgutils.get_record_member(builder, player, player_type.offset(name), _I64))
+
+
+@intrinsic
+def _clear_memory(_typing: Any, player: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        size = _read(builder, player, values[0], "memory_bytes")
+        with builder.if_then(builder.icmp_signed(">", size, _I64(0)), likely=False):
+            cgutils.memset(
+                builder, builder.inttoptr(_read(builder, player, values[0], "me"), _BYTES), size, 0
+            )
+        return context.get_dummy_value()
+
+    return types.none(player), emit
+
+
+@intrinsic
+def _call_agent(_typing: Any, player: Any, state: Any, rules: Any, rng: Any) -> Any:
+    """Call through the stored address, in numba's own convention so that exceptions come back."""
+
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        # Records are passed as pointers, so any record type can stand in for the agent's own.
+        argument_types = (state, rules, player, rng)
+        function_type = context.call_conv.get_function_type(types.int64, argument_types)
+        choose = builder.inttoptr(_read(builder, player, values[0], "choose"), function_type.as_pointer())
+        me = builder.inttoptr(_read(builder, player, values[0], "me"), values[0].type)
+        arguments = (values[1], values[2], me, values[3])
+        status, action = context.call_conv.call_function(
+            builder, choose, types.int64, argument_types, arguments
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return action
+
+    return types.int64(player, state, rules, rng), emit
+
+
+def address_of(dispatcher: Any) -> int:
+    """The address that `call_agent` jumps to."""
+    (result,) = dispatcher.overloads.values()
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+PRIMITIVES: dict[Callable[..., Any], Any] = {
+    bits.count_bits: _unary(lambda builder, word: builder.ctpop(word)),
+    bits.lowest_bit: _unary(lambda builder, word: builder.cttz(word, _I1(0))),
+    bits.without_lowest_bit: _unary(lambda builder, word: builder.and_(word, builder.sub(word, _I64(1)))),
+    bits.wrapped: _unary(lambda _builder, word: word),
+    bits.wrapping_sum: _binary(lambda builder, first, second: builder.add(first, second)),
+    bits.wrapping_product: _binary(lambda builder, first, second: builder.mul(first, second)),
+    bits.unsigned_shift: _binary(lambda builder, word, places: builder.lshr(word, places)),
+    bits.high_product: _binary(_high_product),
+    memory.scratch: _stack_array(types.int64),
+    memory.scratch_reals: _stack_array(types.float64),
+    memory.copy_state: _copy_state,
+    memory.words_of: _words_of,
+    memory.clear_state: _clear_state,
+    memory.clear_memory: _clear_memory,
+    memory.call_agent: _call_agent,
+}
+BIT_DEPOSIT: dict[Callable[..., Any], Any] = {bits.nth_bit: _binary(_deposit_nth_bit)}

@@ -1,0 +1,118 @@
+"""A variant laid out for play: whole batches of games, or one game a step at a time."""
+
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from sim.engine.engine import Mode, engine_for
+from sim.engine.layout import agent_record, encoded, fill
+from sim.engine.variant import Player, Variant
+from sim.kernel.interpreted import Array, Record
+from sim.kernel.loop import Step
+from sim.kernel.moves import action_room
+from sim.kernel.streams import derive, start_stream
+from sim.model.game import Rules, State
+
+
+class Simulator:
+    """Holds the working memory of one game at a time, so each thread needs its own."""
+
+    def __init__(self, variant: Variant, seed: int = 0, mode: Mode = Mode.FAST) -> None:
+        self.variant = variant
+        self._engine = engine_for(variant.game, mode)
+        self._rules = variant.rules_record()
+        self._workspace = np.zeros(1, self._engine.layout.workspace)
+        self._leaders = np.zeros(int(self._rules["max_length"][0]) + 1, np.int8)
+        self._workspace["deal_key"] = derive(derive(seed, 0), 0)
+        self._workspace["play_key"] = derive(derive(seed, 1), variant.replica)
+        # Kernels hold only the addresses of agents' records, so they are kept alive here.
+        self._agent_records: list[np.ndarray] = []
+        slots = self._workspace["players"][0]
+        players = [self._seat(player, slots[seat, ...]) for seat, player in enumerate(variant.line_up)]
+        self._workspace["is_all_random"] = (slots["noise"][: variant.players] >= 1).all()
+        self._arguments: tuple[Any, ...] = (self._workspace, self._rules, self._leaders)
+        if not self._engine.is_compiled:
+            self._arguments = (
+                [Record(self._workspace[0, ...], players=players)],
+                [self.rules],
+                self._leaders.view(Array),
+            )
+
+    def play(self, first: int, count: int) -> np.ndarray:
+        """The rows of `count` games from number `first` on."""
+        rows = np.empty(count, self._engine.layout.row)
+        self.play_into(rows, first)
+        return rows
+
+    def play_into(self, rows: np.ndarray, first: int) -> None:
+        self._engine.loop()(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
+
+    @property
+    def game_number(self) -> int:
+        """The game that was begun last."""
+        return int(self._workspace["game"][0])
+
+    @cached_property
+    def state(self) -> State:
+        """The live state; `interpreted.snapshot` copies it."""
+        return Record(self._workspace["state"][0, ...])
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Record(self._rules[0, ...], values=self.variant.values)
+
+    def begin(self, game: int) -> None:
+        self._step(Step.BEGIN, game)
+
+    def legal_actions(self) -> list[int]:
+        return self._actions[: self._step(Step.LIST_ACTIONS)].tolist()
+
+    def decide(self, key: int | None = None) -> int:
+        """The choice of the agent to move, from its own stream or from one started at `key`."""
+        if key is not None:
+            start_stream(Record(self._workspace["streams"][0, self.state.seat, ...]), derive(key, 0))
+        return self._step(Step.DECIDE)
+
+    def random_action(self, key: int) -> int:
+        start_stream(Record(self._workspace["spare"][0, ...]), derive(key, 0))
+        return self._step(Step.DRAW_ACTION)
+
+    def advance(self, action: int) -> None:
+        self._step(Step.ADVANCE, action)
+
+    def resample(self, seat: int, key: int) -> None:
+        start_stream(Record(self._workspace["spare"][0, ...]), derive(key, 0))
+        self._step(Step.RESAMPLE, seat)
+
+    @cached_property
+    def _actions(self) -> np.ndarray:
+        actions = np.zeros(action_room(self.variant.game), np.int64)
+        return actions if self._engine.is_compiled else actions.view(Array)
+
+    def _step(self, step: Step, argument: int = 0) -> int:
+        return int(self._engine.stepper()(*self._arguments, self._actions, int(step), int(argument)))
+
+    def _seat(self, player: Player, slot: np.ndarray) -> SimpleNamespace:
+        """Fill a PLAYER record for compiled play, and return its like for plain Python."""
+        agent = player.agent
+        if agent.choose is None:
+            slot["noise"] = 1.0
+            return SimpleNamespace(noise=1.0, memory_bytes=0)
+        dtype = agent_record(self.variant.game, agent)
+        me = np.zeros((), dtype)
+        self._agent_records.append(me)
+        fill(me, {**encoded(agent.options, player.options), **player.tables})
+        consulted = {name: self._seat(other, me[name]) for name, other in player.consulted.items()}
+        choose = self._engine.chooser(agent)
+        slot["noise"] = noise = player.options["noise"]
+        slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
+        if not self._engine.is_compiled:
+            return SimpleNamespace(
+                noise=noise, memory_bytes=memory_bytes, choose=choose, me=Record(me, **consulted)
+            )
+        from sim.engine.native import address_of
+
+        slot["choose"], slot["me"] = address_of(choose), me.ctypes.data
+        return SimpleNamespace()

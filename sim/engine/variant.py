@@ -1,0 +1,64 @@
+"""A game with every rule value and its line-up, checked and ready to play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sim.engine.layout import encoded, fill, layout_of
+from sim.errors import InputError
+from sim.model.agent import Agent
+from sim.model.game import MAX_LENGTH, Game
+from sim.model.skills import Skill
+
+# Stops a game that keeps asking for decisions without its length growing.
+DECISIONS_A_STEP = 1_000
+
+
+@dataclass(frozen=True)
+class Player:
+    """An agent with every option's value. `label` is how rows and reports name it."""
+
+    label: str
+    agent: Agent
+    options: dict[str, Any]
+    consulted: dict[str, "Player"] = field(default_factory=dict)
+    tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    game: Game
+    # Every rule value, "players" first.
+    values: dict[str, Any]
+    line_up: tuple[Player, ...]
+    skills: tuple[Skill, ...] = ()
+    # Replicas share their deals, and differ in all later chance and choices.
+    replica: int = 0
+    tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def players(self) -> int:
+        return self.values["players"]
+
+    @property
+    def max_length(self) -> int:
+        game = self.game
+        limit = game.max_length(self.values) if callable(game.max_length) else game.max_length
+        if not 1 <= limit <= MAX_LENGTH:
+            raise InputError(f"The max_length of {game.name} must be from 1 to {MAX_LENGTH:,}, not {limit}.")
+        return int(limit)
+
+    def rules_record(self) -> np.ndarray:
+        game, limit = self.game, self.max_length
+        rules = np.zeros(1, layout_of(game).rules)
+        limits = {"players": self.players, "max_length": limit, "max_decisions": limit * DECISIONS_A_STEP}
+        fill(rules[0, ...], {**limits, **encoded(game.parameters, self.values), **self.tables})
+        for seat, skill in enumerate(self.skills):
+            fill(
+                rules["skills"][0, seat, ...],
+                encoded(game.skills.traits if game.skills else (), skill.traits),
+            )
+        return rules

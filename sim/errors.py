@@ -1,0 +1,37 @@
+"""The errors that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause and the fix."""
+
+
+class PlayError(InputError):
+    """A game or an agent broke the engine's contract, or could not be compiled."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> InputError:
+    """The error for a misspelt name, with the nearest valid one."""
+    names = list(known)
+    place = f" {where}" if where else ""
+    if not names:
+        return InputError(f"Unknown {kind} {name!r}{place}: there are none.")
+    by_folded = {valid.casefold(): valid for valid in names}
+    nearest = get_close_matches(str(name)[:100].casefold(), by_folded, n=1, cutoff=0.5)
+    hint = f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+    listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
+    return InputError(f"Unknown {kind} {name!r}{place}.{hint} Choose from: {listed}.")
+
+
+def missing_extra(extra: str, purpose: str) -> InputError:
+    """The error for a feature whose optional dependencies are not installed."""
+    return InputError(
+        f"{purpose} needs Evenhand's {extra!r} extra. "
+        f'In a clone of the repository, install it with: pip install ".[{extra}]"'
+    )
+
+
+class ExplainedError(PlayError):
+    """A failure whose message already says where it lies."""

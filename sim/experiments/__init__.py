@@ -1,0 +1,1 @@
+"""What to play, validated before any game is played."""

@@ -1,0 +1,172 @@
+"""From what a user asked for, in arguments or in an experiment file, to a checked experiment."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError
+from sim.experiments.experiment import (
+    Experiment,
+    VariantError,
+    choose_games,
+    choose_seed,
+    expand,
+    make_setting,
+)
+from sim.experiments.experiment_file import LINE_UP_KEYS, match_rule_keys, read_experiment
+from sim.experiments.precision import check_precision, games_at_worst
+from sim.inputs.syntax import format_named, parse_named, split_names
+from sim.inputs.toml_files import Document
+from sim.loading.registry import find_game
+from sim.loading.variants import Names
+from sim.model.game import Game
+from sim.model.parameters import DataFile, Values
+
+_OWN_KEYS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed")
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game | str | Path
+    players: int | None = None
+    agents: Names = None
+    skills: Names = None
+    skills_file: str | Path | None = None
+    rules: Values | None = None
+    variants: Mapping[str, Values] | None = None
+    sweep: Mapping[str, Sequence[Any]] | None = None
+    games: object = None
+    precision: float | None = None
+    seed: object = None
+
+    @property
+    def is_file(self) -> bool:
+        return not isinstance(self.game, Game) and str(self.game).lower().endswith(".toml")
+
+    def experiment(self) -> Experiment:
+        return self._from_file(Path(str(self.game))) if self.is_file else self._checked(Path())
+
+    def _checked(self, folder: Path) -> Experiment:
+        setting = make_setting(
+            self.game, self.rules, self.players, self.agents, self.skills, self.skills_file, folder
+        )
+        usual, stopping = setting.game.default_games, {}
+        if self.precision is not None:
+            usual, stopping = games_at_worst(check_precision(self.precision)), {"precision": self.precision}
+        games, seed = choose_games(self.games, usual), choose_seed(self.seed)
+        variants, grid = expand(setting, self.variants or {}, self.sweep or {})
+        return Experiment(setting, variants, games, seed, grid | stopping)
+
+    def _from_file(self, path: Path) -> Experiment:
+        file, document = read_experiment(path)
+        try:
+            game = find_game(file.game.strip().replace("\\", "/"), path.parent)
+        except InputError as error:
+            raise document.error(["game"], str(error)) from None
+        file = match_rule_keys(file, document, game)
+        rules = _from_here(game, self.rules or {})
+        players = self.players if self.players is not None else None if "players" in rules else file.players
+        # A value set on the command line also ends the file's sweep of it.
+        fixed = {*rules, *(key for key in LINE_UP_KEYS if getattr(self, key) is not None)}
+        sweep = {key: values for key, values in file.sweep.items() if key not in fixed}
+        if "agents" in sweep:
+            sweep["agents"] = [_with_slashes(names) for names in sweep["agents"]]
+        variants = {
+            name: {key: _with_slashes(value) if key == "agents" else value for key, value in changes.items()}
+            for name, changes in file.variants.items()
+        }
+        for key, values in (self.sweep or {}).items():
+            sweep[key] = [_from_here(game, {key: value})[key] for value in values]
+        skills_file = file.skills_file and file.skills_file.replace("\\", "/")
+        merged = replace(
+            self,
+            game=game,
+            players=players,
+            agents=_agents_from_here(self.agents) if self.agents else _with_slashes(file.agents),
+            skills=self.skills or file.skills,
+            skills_file=Path(self.skills_file).absolute() if self.skills_file else skills_file,
+            rules=file.rules | rules,
+            variants=variants
+            | {name: _from_here(game, changes) for name, changes in (self.variants or {}).items()},
+            sweep=sweep,
+            games=file.games if self.games is None else self.games,
+            precision=file.precision if self.precision is None else self.precision,
+            seed=file.seed if self.seed is None else self.seed,
+        )
+        try:
+            return merged._checked(path.parent)
+        except InputError as error:
+            raise self._located(error, merged, document, path.parent) from None
+
+    def _located(self, error: InputError, merged: "Request", document: Document, folder: Path) -> InputError:
+        """The refusal with the file's line, unless an argument is at fault."""
+        baseline = replace(merged, variants=None, sweep=None)
+        place: list[str]
+        if isinstance(error, VariantError):
+            setting = baseline._checked(folder).setting
+            key = _culprit(error.changes, error.cause, lambda rest: setting.changed(rest).variant())
+            is_named = error.name in (merged.variants or {})
+            is_argument = error.name in (self.variants or {}) if is_named else key in (self.sweep or {})
+            place = [*(["variants", error.name] if is_named else ["sweep"]), *([key] if key else [])]
+            return error if is_argument else document.error(place, str(error))
+
+        def attempt(rest: Values) -> None:
+            rules = {key: value for key, value in (merged.rules or {}).items() if key in rest}
+            dropped: Any = {key: None for key in _OWN_KEYS if key not in rest}
+            replace(baseline, rules=rules, **dropped)._checked(folder)
+
+        key = _culprit(merged._given(), str(error), attempt)
+        if key in self._given():
+            return error
+        place = [] if key is None else [key] if document.line_of([key]) else ["rules", key]
+        return document.error(place, str(error))
+
+    def _given(self) -> dict[str, Any]:
+        own = {key: getattr(self, key) for key in _OWN_KEYS if getattr(self, key) is not None}
+        return {**(self.rules or {}), **own}
+
+
+def _culprit(values: Values, refusal: str, attempt: Callable[[Values], object]) -> str | None:
+    """The key without which the refusal is another, or none. Those that it names first are tried first."""
+
+    def is_refused(rest: Values) -> bool:
+        try:
+            attempt(rest)
+        except InputError as error:
+            return str(error) == refusal
+        return False
+
+    if not is_refused(values):
+        return None
+    suspects = sorted(values, key=lambda key: (refusal + key).index(key.removesuffix("s")))
+    return next((key for key in suspects if not is_refused({k: values[k] for k in values if k != key})), None)
+
+
+def _with_slashes(agents: Any) -> Any:
+    """Files typed on Windows are shared with people on other systems."""
+    if isinstance(agents, list):
+        return [_with_slashes(agent) for agent in agents]
+    return agents.replace("\\", "/") if isinstance(agents, str) and ".py" in agents else agents
+
+
+def _from_here(game: Game, changes: Values) -> dict[str, Any]:
+    """Paths in arguments start from the current folder, though the file's own start from the file."""
+    files = {parameter.name: parameter for parameter in game.parameters if isinstance(parameter, DataFile)}
+    anchored = {
+        key: files[key].check(value, {}, Path()) if key in files else value for key, value in changes.items()
+    }
+    return anchored | ({"agents": _agents_from_here(changes["agents"])} if "agents" in changes else {})
+
+
+def _agents_from_here(names: Any) -> Any:
+    def anchored(value: Any) -> Any:
+        return Path(value).absolute().as_posix() if str(value).endswith(".py") else value
+
+    if ".py" not in str(names):
+        return names
+    parsed = (parse_named(str(text)) for text in split_names(names))
+    return [
+        format_named(anchored(name), {key: anchored(v) for key, v in options.items()})
+        for name, options in parsed
+    ]

@@ -1,0 +1,1 @@
+"""Turns users' files and text into values."""

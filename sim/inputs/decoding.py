@@ -1,0 +1,83 @@
+"""A user's file as text, however their editor or spreadsheet saved it."""
+
+import codecs
+import re
+import unicodedata
+
+from sim.errors import InputError
+from sim.inputs.files import UserFile
+
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a workbook, a document or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    b"\x1f\x8b": "a compressed file",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
+}
+_RESAVE = "Save it as plain text in UTF-8 (in a spreadsheet: CSV UTF-8)."
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060]")
+_ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+
+
+def decode(file: UserFile) -> str:
+    """The text, with "\\n" for every line end, composed accents, and no invisible marks."""
+    for start, kind in _OTHER_FORMATS.items():
+        if file.content.startswith(start):
+            raise InputError(f"{file} is {kind}, not plain text. {_RESAVE}")
+    encoding = _encoding_of(file.content)
+    try:
+        text = file.content.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = _unix_lines(file.content[: error.start].decode(encoding, "replace"))
+        raise error_at(
+            file, before.count("\n") + 1, f"the text is damaged, or in an unknown encoding. {_RESAVE}"
+        ) from None
+    # Ctrl-Z is how some DOS tools end a file.
+    text = _unix_lines(text).rstrip("\x1a")
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise error_at(file, line, f"this is not text (it holds the character {control[0]!r}). {_RESAVE}")
+    if text.lstrip("\ufeff \n").startswith("```"):
+        # Copied from a web page or a chat together with its fence.
+        text = re.sub(r"(?m)^\ufeff? *```\w* *$", "", text)
+    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def fold(name: str) -> str:
+    """A name without case, accents or punctuation: " Based-on " and "based_on" fold alike."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return "_".join(re.findall(r"[^\W_]+", letters.casefold())) or name.strip()
+
+
+def error_at(file: UserFile, line: int | None, message: str) -> InputError:
+    return InputError(f"{file}, line {line}: {message}" if line else f"{file}: {message}")
+
+
+def _unix_lines(text: str) -> str:
+    # A doubled carriage return comes from writing Windows lines through a Windows text file.
+    return re.sub(r"\r{1,2}\n|\r", "\n", text)
+
+
+def _encoding_of(content: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if content.startswith(mark):
+            return encoding
+    # Latin text in UTF-16 has a zero in nearly every other byte.
+    start = content[:1000]
+    if start.count(0) > len(start) // 4:
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        # A file that also holds UTF-8's accented letters is a mixture, which either reading would garble.
+        return "utf-8" if re.search(rb"\xc3[\xa0-\xbc]", content) else "cp1252"
+    return "utf-8"

@@ -1,0 +1,1 @@
+"""The code that is compiled into every game."""

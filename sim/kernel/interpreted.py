@@ -1,0 +1,84 @@
+"""Records and arrays as plain Python sees them, for debuggers, replays and tests.
+
+They hand out Python numbers, since numpy's small integers overflow where compiled ones are widened, and
+they refuse a value that its field cannot hold.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sim.errors import unknown
+from sim.kernel.bits import wrapped
+
+
+class Array(np.ndarray):
+    def __getitem__(self, index: Any) -> Any:
+        item = super().__getitem__(index)
+        if self.dtype.names and not isinstance(item, np.ndarray):
+            return Record(np.asarray(self)[index, ...])
+        return item.item() if isinstance(item, np.generic) else item
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        super().__setitem__(index, _storable(value, self.dtype))
+
+    def __iter__(self) -> Any:
+        return (self[index] for index in range(len(self)))
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array.item() if array.ndim == 0 else array.view(Array)
+
+
+class Record:
+    """Attribute access to a structured array of no dimensions."""
+
+    _data: np.ndarray
+    _scalars: dict[str, np.ndarray]
+
+    def __init__(self, data: np.ndarray, **extras: Any) -> None:
+        scalars = {}
+        for name in data.dtype.names or ():
+            field = data[name]
+            if field.ndim:
+                self.__dict__[name] = field.view(Array)
+            elif field.dtype.names:
+                self.__dict__[name] = Record(field)
+            else:
+                scalars[name] = field
+        self.__dict__.update(extras, _data=data, _scalars=scalars)
+
+    def __getattr__(self, name: str) -> Any:
+        return self._field(name).item()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        field = self._field(name)
+        field[()] = _storable(value, field.dtype)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name} = {getattr(self, name)}" for name in self._data.dtype.names or ())
+
+    def _field(self, name: str) -> np.ndarray:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if name not in self._scalars:
+            names = self._data.dtype.names or ()
+            if name in names:
+                raise AttributeError(f"{name} is an array: assign to its items, as in {name}[index] = value")
+            raise AttributeError(str(unknown("field", name, names)).removesuffix("."))
+        return self._scalars[name]
+
+
+def bytes_of(record: Record) -> np.ndarray:
+    """The record's memory, writable."""
+    return record._data.reshape(1).view(np.uint8)
+
+
+def snapshot(record: Record) -> Record:
+    """A copy that later moves leave alone."""
+    return Record(bytes_of(record).copy().view(record._data.dtype).reshape(()))
+
+
+def _storable(value: Any, dtype: np.dtype) -> Any:
+    if dtype.kind in "iu" and isinstance(value, float) and not value.is_integer():
+        raise OverflowError(f"{value} does not fit a field of whole numbers")
+    return wrapped(value) if dtype == np.int64 and isinstance(value, int) else value

@@ -1,0 +1,141 @@
+"""The steps that work on any game, for the play loop and for general agents."""
+
+from typing import Any
+
+from sim.errors import PlayError
+from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit
+from sim.kernel.hooks import hook, inline
+from sim.kernel.memory import call_agent, copy_state, scratch
+from sim.kernel.streams import Rng, below, chance
+from sim.model.game import STALLED, Game, Rules, State
+
+# legal_actions(state, rules, actions) fills `actions` and returns how many there are.
+legal_actions = hook("legal_actions")
+# random_action(state, rules, rng) draws uniformly from the legal actions.
+random_action = hook("random_action")
+# resample(state, rules, seat, rng) redraws what the seat cannot see.
+resample = hook("resample")
+# winners(state, rules) gives the winning seats of a finished game as a bit mask.
+winners = hook("winners")
+HIDES_INFORMATION = hook("hides_information")
+MAX_ACTIONS = hook("max_actions")
+LOWEST_WINS = hook("lowest_wins")
+TRACKS_LEAD = hook("tracks_lead")
+
+setup = hook("setup")
+_apply = hook("apply")
+_legal_mask = hook("legal_mask")
+_choose = hook("choose")
+_COUNTS_LENGTH = hook("counts_length")
+
+
+@inline
+def play(state: State, rules: Rules, action: int, rng: Rng) -> None:
+    """Apply a legal action, and stop a game that has reached its declared length."""
+    _apply(state, rules, action, rng)
+    if _COUNTS_LENGTH:
+        state.decisions += 1
+        is_overdue = state.length >= rules.max_length or state.decisions >= rules.max_decisions
+    else:
+        state.length += 1
+        is_overdue = state.length >= rules.max_length
+    if is_overdue and state.ending == 0:
+        state.ending = STALLED
+
+
+@inline
+def ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
+    """The action that an agent chooses for the seat to move."""
+    if player.noise >= 1.0 or (player.noise > 0.0 and chance(rng, player.noise)):
+        return random_action(state, rules, rng)
+    return call_agent(player, state, rules, rng)
+
+
+@inline
+def best_scorers(state: State, rules: Rules) -> int:
+    """The seats with the best score, as a bit mask."""
+    sign = -1 if LOWEST_WINS else 1
+    best = sign * state.score[0]
+    for seat in range(1, rules.players):
+        best = max(best, sign * state.score[seat])
+    seats = 0
+    for seat in range(rules.players):
+        seats |= int(sign * state.score[seat] == best) << seat
+    return seats
+
+
+def win_share(winning_seats: int, seat: int) -> float:
+    return ((winning_seats >> seat) & 1) / count_bits(winning_seats)
+
+
+def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
+    """Run an agent that is not trusted: it sees a resampled copy, and cannot break the rules."""
+    copy_state(me.seen, state)
+    resample(me.seen, rules, state.seat, rng)
+    action = _choose(me.seen, rules, me, rng)
+    count = legal_actions(state, rules, me.actions)
+    for index in range(count):
+        if me.actions[index] == action:
+            return action
+    raise PlayError("An agent chose an action that is not legal. Return one of legal_actions(…).")
+
+
+_NO_ACTION = "The game is not over, but no action is legal. Set state.ending, or offer an action that passes."
+
+
+def _actions_from_mask(state: State, rules: Rules, actions: Any) -> int:
+    mask = _legal_mask(state, rules)
+    count = 0
+    while mask:
+        actions[count] = lowest_bit(mask)
+        mask = without_lowest_bit(mask)
+        count += 1
+    return count
+
+
+@inline
+def _random_from_mask(state: State, rules: Rules, rng: Rng) -> int:
+    mask = _legal_mask(state, rules)
+    if mask == 0:
+        raise PlayError(_NO_ACTION)
+    return nth_bit(mask, below(rng, count_bits(mask)))
+
+
+@inline
+def _random_from_list(state: State, rules: Rules, rng: Rng) -> int:
+    actions = scratch(MAX_ACTIONS)
+    count = legal_actions(state, rules, actions)
+    if count <= 0:
+        raise PlayError(_NO_ACTION)
+    return actions[below(rng, count)]
+
+
+def _set_up_nothing(state: State, rules: Rules, rng: Rng) -> None:
+    return
+
+
+def _resample_nothing(state: State, rules: Rules, seat: int, rng: Rng) -> None:
+    return
+
+
+def bindings(game: Game) -> dict[str, Any]:
+    """What each hook stands for in one game."""
+    return {
+        "setup": game.setup or _set_up_nothing,
+        "legal_actions": game.legal_actions or _actions_from_mask,
+        "legal_mask": game.legal_mask,
+        "random_action": game.random_action or (_random_from_mask if game.legal_mask else _random_from_list),
+        "apply": game.apply,
+        "resample": game.resample or _resample_nothing,
+        "winners": game.winners or best_scorers,
+        "hides_information": game.resample is not None,
+        "max_actions": action_room(game),
+        "lowest_wins": game.lowest_wins,
+        "tracks_lead": game.tracks_lead,
+        "counts_length": game.counts_length,
+    }
+
+
+def action_room(game: Game) -> int:
+    """The size of an array that holds any list of the game's legal actions."""
+    return 64 if game.legal_mask else game.max_actions

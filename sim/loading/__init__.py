@@ -1,0 +1,1 @@
+"""Finds games and agents by name or by file, and builds variants of them."""

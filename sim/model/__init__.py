@@ -1,0 +1,1 @@
+"""What a game, an agent and a parameter are."""

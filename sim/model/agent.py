@@ -1,0 +1,52 @@
+"""The declaration of an agent."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.model.game import Rules, State
+from sim.model.parameters import Parameter, Real, Values
+
+# An agent's own record: its options, memory and tables by name, and `actions` and `trial` to work in.
+Me = Any
+
+NOISE = Real("noise", 0.0, "The share of choices made at random.", low=0.0, high=1.0)
+
+
+@dataclass(frozen=True)
+class AgentOption(Parameter):
+    """An option that names another agent, to be consulted with `ask(me.<name>, …)`."""
+
+    def allowed(self) -> str:
+        return "an agent's name"
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        if not isinstance(value, str):
+            raise self.refusal(value)
+        return value
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Agent:
+    """A way to choose actions. docs/writing-an-agent.md explains each field."""
+
+    name: str
+    about: str = ""
+    # Raise it whenever a seed would give other choices than before.
+    version: int = 1
+    # None: uniformly at random.
+    choose: Callable[[State, Rules, Me, Any], int] | None
+    # Empty: it plays any game.
+    games: Sequence[str] = ()
+    options: Sequence[Parameter] = ()
+    # Fields of `me` that are zero at the start of each game.
+    memory: Mapping[str, Any] = field(default_factory=dict)
+    # Fields of `me` that are never cleared: filled by `prepare(options, rule values)`, or working space.
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    prepare: Callable[[Values, Values], Mapping[str, Any] | None] | None = None
+    # False: it gets a resampled copy of the state, and its action is checked. True: it gets the real state,
+    # which is faster, and the conformance suite checks that it neither peeks at it nor changes it.
+    trusted: bool = False
+    # True allows np.zeros, lists and array expressions in `choose`, at a cost in speed.
+    allocates: bool = False

@@ -1,0 +1,231 @@
+"""Declared parameters: the one source for validation, `evenhand rules`, the docs and the ledger."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from numbers import Integral
+from numbers import Real as AnyNumber
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from sim.errors import InputError, unknown
+from sim.inputs.files import UserFile
+
+Values = Mapping[str, Any]
+Provenance = Literal["printed", "derived", "assumed"]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A rule, a skill's trait or an agent's option.
+
+    `default` may be a function of the values declared before it (and of "players"); `default_text` then
+    says it in words. `readings` are the other plausible values, which the assumption ledger re-tests.
+    """
+
+    name: str
+    default: Any
+    about: str = ""
+    provenance: Provenance = "assumed"
+    unit: str = ""
+    readings: tuple[Any, ...] = ()
+    default_text: str = ""
+
+    def allowed(self) -> str:
+        """The accepted values, in words."""
+        raise NotImplementedError
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        """The value in its one stored form. File paths are relative to `folder`."""
+        raise NotImplementedError
+
+    def field(self, seats: int) -> Any:
+        """The numpy type of the kernel's field, or None when the game's `prepare` deals with the value."""
+        return np.int64
+
+    def encode(self, value: Any) -> Any:
+        """The value as the kernel reads it."""
+        return value
+
+    def default_for(self, values: Values) -> Any:
+        return self.default(values) if callable(self.default) else self.default
+
+    def refusal(self, value: Any) -> InputError:
+        return InputError(f"{self.name} must be {self.allowed()}, not {value!r:.200}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Whole(Parameter):
+    low: int
+    high: int
+
+    def allowed(self) -> str:
+        if self.low == self.high:
+            return f"{self.low:,}"
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+        if isinstance(value, bool) or not is_whole or not self.low <= value <= self.high:
+            raise self.refusal(value)
+        return int(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeList(Whole):
+    """A list of `length` whole numbers."""
+
+    length: int
+
+    def allowed(self) -> str:
+        return f"a list of {self.length} whole numbers from {self.low:,} to {self.high:,}"
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        if not isinstance(value, list | tuple) or len(value) != self.length:
+            raise self.refusal(value)
+        return [Whole.check(self, item, values, folder) for item in value]
+
+    def field(self, seats: int) -> Any:
+        return (np.int64, self.length)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PerSeat(Whole):
+    """A whole number for each seat; a single number fills all seats."""
+
+    def allowed(self) -> str:
+        return f"{super().allowed()}, or a list with one for each seat"
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        players = values["players"]
+        items = value if isinstance(value, list | tuple) else [value] * players
+        if len(items) != players:
+            raise InputError(f"{self.name} lists {len(items)} seats, but there are {players} players.")
+        return [Whole.check(self, item, values, folder) for item in items]
+
+    def field(self, seats: int) -> Any:
+        return (np.int64, seats)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Real(Parameter):
+    """A number. With `unlimited`, `inf` is accepted besides the range."""
+
+    low: float
+    high: float
+    unlimited: bool = False
+
+    def allowed(self) -> str:
+        return f"a number from {self.low:g} to {self.high:g}" + (", or inf" if self.unlimited else "")
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        if self.unlimited and value in (math.inf, "inf", "unlimited"):
+            return math.inf
+        is_number: bool = isinstance(value, AnyNumber) and not isinstance(value, bool)
+        if not is_number or not self.low <= value <= self.high:
+            raise self.refusal(value)
+        return float(value)
+
+    def field(self, seats: int) -> Any:
+        return np.float64
+
+
+@dataclass(frozen=True)
+class Flag(Parameter):
+    def allowed(self) -> str:
+        return "true or false"
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        if not isinstance(value, bool | np.bool_):
+            raise self.refusal(value)
+        return bool(value)
+
+    def field(self, seats: int) -> Any:
+        return np.bool_
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Parameter):
+    """One member of an IntEnum. Users write its name in lower case; the kernel compares with the member."""
+
+    among: type[IntEnum]
+
+    def names(self) -> list[str]:
+        return [member.name.lower() for member in self.among]
+
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.names())
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        name = (value.name if isinstance(value, self.among) else str(value)).strip().lower()
+        if name not in self.names():
+            raise unknown("value", value, self.names(), f"for {self.name}")
+        return name
+
+    def encode(self, value: Any) -> Any:
+        return int(self.among[value.upper()])
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataFile(Parameter):
+    """One of the `built_in` names, or a file. `prepare` gets the name, or the file as a `UserFile`."""
+
+    built_in: tuple[str, ...]
+
+    def allowed(self) -> str:
+        return " or ".join([*self.built_in, "the path of a file"])
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        if isinstance(value, UserFile):
+            return value
+        if not isinstance(value, str | Path):
+            raise self.refusal(value)
+        if str(value).strip().lower() in self.built_in:
+            return str(value).strip().lower()
+        if not any(mark in str(value) for mark in "./\\"):
+            raise InputError(f"{unknown('value', value, self.built_in, f'for {self.name}')} Or name a file.")
+        # Files typed on Windows are shared with people on other systems.
+        return UserFile.read(folder / str(value).strip().replace("\\", "/"))
+
+    def field(self, seats: int) -> Any:
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Custom(Parameter):
+    """A value of the game's own shape. `parse` checks it and returns text, numbers or lists of them."""
+
+    accepts: str
+    parse: Callable[[Any], Any]
+
+    def allowed(self) -> str:
+        return self.accepts
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        return self.parse(value)
+
+    def field(self, seats: int) -> Any:
+        return None
+
+
+def resolve(
+    parameters: Sequence[Parameter],
+    given: Values,
+    kind: str,
+    where: str,
+    known: Values | None = None,
+    folder: Path = Path(),
+) -> dict[str, Any]:
+    """Every parameter's checked value, after the `known` ones, with defaults for those not `given`."""
+    values = dict(known or {})
+    names = [parameter.name for parameter in parameters]
+    for key in given:
+        if key not in names:
+            raise unknown(kind, key, [*values, *names], where)
+    for parameter in parameters:
+        value = given[parameter.name] if parameter.name in given else parameter.default_for(values)
+        values[parameter.name] = parameter.check(value, values, folder)
+    return values

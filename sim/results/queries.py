@@ -1,0 +1,137 @@
+"""Frequency tables from a run's parquet, by DuckDB, so that no summary loads a whole run."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from sim.errors import InputError
+from sim.runs.manifest import PartRecord
+from sim.runs.stored import StoredRun
+
+MEMORY_LIMIT = "500MB"
+# Games of the baseline that are joined at once.
+PAIRING_BLOCK = 2_000_000
+
+
+def quoted(column: str) -> str:
+    return '"' + column.replace('"', '""') + '"'
+
+
+def tally(
+    run: StoredRun,
+    keys: Sequence[str],
+    indexes: Sequence[int] | None = None,
+    sums: Sequence[str] = (),
+    below: int | None = None,
+) -> dict[int, np.ndarray]:
+    """For each variant, a row for each combination of the `keys`: the keys, the `sums`, then the count.
+
+    Keys and sums are numeric SQL expressions; null becomes NaN. Only games `below` a number count, if given.
+    """
+    indexes = range(len(run.manifest.variants)) if indexes is None else indexes
+    parts = run.parts_with(indexes, 0, 2**63 if below is None else below)
+    if not parts:
+        return {}
+    where = "" if below is None else f"WHERE game < {int(below)}"
+    return _by_variant(
+        run, indexes, f"SELECT variant, {_select(keys, sums)} FROM {_read(run, parts)} {where}"
+    )
+
+
+def paired_tally(
+    base: StoredRun,
+    base_index: int,
+    run: StoredRun,
+    indexes: Sequence[int],
+    keys: Sequence[str],
+    sums: Sequence[str],
+) -> dict[int, np.ndarray]:
+    """Like `tally`, over each game `b` of these variants joined to the baseline's game `a` of that number."""
+    blocks: dict[int, list[np.ndarray]] = {}
+    baseline = _text(base.manifest.variants[base_index].name)
+    for start in range(0, base.manifest.planned_games()[base_index], PAIRING_BLOCK):
+        stop = start + PAIRING_BLOCK
+        first, second = base.parts_with([base_index], start, stop), run.parts_with(indexes, start, stop)
+        if first and second:
+            block = f"game >= {start} AND game < {stop}"
+            query = f"""
+                SELECT b.variant AS variant, {_select(keys, sums)}
+                FROM (FROM {_read(run, second)} WHERE {block}) b
+                JOIN (FROM {_read(base, first)} WHERE {block} AND variant = {baseline}) a USING (game)"""
+            for index, rows in _by_variant(run, indexes, query).items():
+                blocks.setdefault(index, []).append(rows)
+    return {index: np.concatenate(rows) for index, rows in blocks.items()}
+
+
+def endings(run: StoredRun, indexes: Sequence[int]) -> dict[int, dict[str, int]]:
+    counts: dict[int, dict[str, int]] = {index: {} for index in indexes}
+    by_name = {run.manifest.variants[index].name: counts[index] for index in indexes}
+    if parts := run.parts_with(indexes):
+        query = f"SELECT variant, ending, count(*) FROM {_read(run, parts)} GROUP BY ALL ORDER BY 3 DESC, 2"
+        for name, ending, count in _execute(query, "fetchall"):
+            by_name.get(name, {})[ending] = count
+    return counts
+
+
+def first_game_by(run: StoredRun, index: int, expression: str) -> int:
+    """The number of the game for which the expression is least."""
+    name = _text(run.manifest.variants[index].name)
+    source = _read(run, run.parts_with([index]))
+    query = f"SELECT game FROM {source} WHERE variant = {name} ORDER BY {expression}, game LIMIT 1"
+    return _execute(query, "fetchall")[0][0]
+
+
+def _select(keys: Sequence[str], sums: Sequence[str]) -> str:
+    # NaN for null keeps the result one plain array.
+    columns = [f"coalesce(({key})::DOUBLE, 'NaN')" for key in keys]
+    columns += [f"coalesce(sum(({term})::DOUBLE), 'NaN')" for term in sums]
+    return ", ".join(f"{column} AS c{number}" for number, column in enumerate([*columns, "count(*)::DOUBLE"]))
+
+
+def _by_variant(run: StoredRun, indexes: Sequence[int], query: str) -> dict[int, np.ndarray]:
+    numbered = ", ".join(f"({index}, {_text(run.manifest.variants[index].name)})" for index in indexes)
+    columns = _execute(
+        f"""SELECT names.position, found.* EXCLUDE (variant)
+            FROM ({query} GROUP BY ALL) found
+            JOIN (VALUES {numbered}) names(position, variant) USING (variant)
+            ORDER BY ALL""",
+        "fetchnumpy",
+    )
+    positions, *others = columns.values()
+    present, starts = np.unique(positions, return_index=True)
+    return dict(zip(present.tolist(), np.split(np.column_stack(others), starts[1:]), strict=False))
+
+
+def _execute(query: str, fetch: str) -> Any:
+    with tempfile.TemporaryDirectory(prefix="evenhand-") as spill:
+        config: Any = {
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": spill,
+            "autoinstall_known_extensions": False,
+        }
+        try:
+            with duckdb.connect(config=config) as connection:
+                connection.execute("SET enable_external_file_cache = false")
+                # In Jupyter without ipywidgets there is no bar, and DuckDB refuses to be told so.
+                with suppress(duckdb.InvalidInputException):
+                    connection.execute("SET enable_progress_bar = false")
+                return getattr(connection.execute(query), fetch)()
+        except (duckdb.BinderException, duckdb.InvalidInputException, duckdb.IOException) as error:
+            raise InputError(
+                f"The run's games do not match its run.json: {str(error).splitlines()[0]}"
+            ) from None
+
+
+def _read(run: StoredRun, parts: Sequence[PartRecord]) -> str:
+    # DuckDB takes paths as patterns, and folder names of the form key=value as columns.
+    paths = (re.sub(r"[\[*?]", r"[\g<0>]", str(run.path_of(part).absolute())) for part in parts)
+    return f"read_parquet([{', '.join(map(_text, paths))}], hive_partitioning = false)"
+
+
+def _text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

@@ -1,0 +1,54 @@
+"""What threads and clusters have in common: they are handed parts, and hand back their parquet."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Protocol
+
+from sim.model.game import Game
+from sim.runs.manifest import Manifest, PartRecord
+from sim.runs.parts import Job
+from sim.runs.progress import Progress
+
+Played = Generator[tuple[PartRecord, bytes], None, None]
+
+
+@dataclass(frozen=True)
+class Work:
+    job: Job
+    manifest: Manifest
+    # The user's files by their paths in the run folder.
+    files: Mapping[str, bytes]
+
+
+class Backend(Protocol):
+    @property
+    def workers(self) -> int: ...
+
+    def accept(self, game: Game) -> None:
+        """Refuse a game that cannot be played here."""
+
+    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
+        """Each part with its parquet, in any order."""
+
+
+def in_window(
+    submit: Callable[[PartRecord], Future[Any]], parts: Sequence[PartRecord], backend: Backend
+) -> Played:
+    """Keep only a few parts under way for each worker, so that finished ones cannot pile up in memory."""
+    waiting = iter(parts)
+    under_way: dict[Future[Any], PartRecord] = {}
+    try:
+        while True:
+            room = max(0, 3 * backend.workers - len(under_way))
+            under_way |= {submit(part): part for part in islice(waiting, room)}
+            if not under_way:
+                return
+            # Windows delivers Ctrl-C only between waits.
+            finished, _ = wait(under_way, timeout=0.5, return_when=FIRST_COMPLETED)
+            for future in finished:
+                yield under_way.pop(future), future.result()
+    finally:
+        for future in under_way:
+            future.cancel()

@@ -1,0 +1,51 @@
+"""Plays parts on the threads of this process."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from sim.model.game import Game
+from sim.runs.backend import Played, Work, in_window
+from sim.runs.manifest import PartRecord
+from sim.runs.parts import play_part
+from sim.runs.progress import Progress
+
+
+class ThisThread:
+    """For a debugger, which then stops in the thread that the user started."""
+
+    workers = 1
+
+    def accept(self, game: Game) -> None:
+        pass
+
+    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
+        return ((part, play_part(work.job, part, progress.advance)) for part in parts)
+
+
+class _AbandonedError(Exception):
+    pass
+
+
+@dataclass
+class Threads:
+    workers: int
+
+    def accept(self, game: Game) -> None:
+        pass
+
+    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
+        abandoned = threading.Event()
+
+        def on_games(count: int) -> None:
+            if abandoned.is_set():
+                raise _AbandonedError
+            progress.advance(count)
+
+        pool = ThreadPoolExecutor(self.workers)
+        try:
+            yield from in_window(lambda part: pool.submit(play_part, work.job, part, on_games), parts, self)
+        finally:
+            abandoned.set()
+            pool.shutdown(cancel_futures=True)
