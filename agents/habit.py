@@ -1,4 +1,4 @@
-"""The simplest strategy in any game. Balance studies try it where a game names no strategies."""
+"""Always the same action. Balance studies try this strategy where a game declares none of its own."""
 
 from sim.kit import Agent, Me, Rng, Rules, State, Whole, below, legal_actions
 

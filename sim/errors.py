@@ -1,15 +1,33 @@
 """The errors that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message names the cause and the fix."""
+    """Something the user gave cannot be used. The message names the cause and the fix.
+
+    `key` names the rule or the argument at fault, so that an experiment file's line can be shown.
+    """
+
+    def __init__(self, *message: object, key: str | None = None) -> None:
+        super().__init__(*message)
+        self.key = key
 
 
 class PlayError(InputError):
     """A game or an agent broke the engine's contract, or could not be compiled."""
+
+
+@contextmanager
+def blamed_on(key: str) -> Iterator[None]:
+    """Name the key at fault in any InputError. The outermost wins: a bad option is a fault of `agents`."""
+    try:
+        yield
+    except InputError as error:
+        error.key = key
+        raise
 
 
 def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> InputError:

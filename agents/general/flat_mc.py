@@ -2,7 +2,15 @@
 
 from sim.kit import Agent, Me, Rng, Rules, State, Whole, random_bits, win_share
 
-from .imagining import ROLLOUT, STREAMS, imagine, list_actions, roll_out, step, wins_at_once
+from .determinisation import (
+    ROLLOUT,
+    STREAMS,
+    determinise,
+    list_actions,
+    play_in_trial,
+    roll_out,
+    wins_at_once,
+)
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
@@ -17,8 +25,8 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
             return action
         wins = 0.0
         for world in range(me.rollouts):
-            imagine(state, rules, me, key, world)
-            step(rules, me, action)
+            determinise(state, rules, me, key, world)
+            play_in_trial(rules, me, action)
             wins += win_share(roll_out(rules, me), state.seat)
         if wins > most_wins:
             best, most_wins = action, wins
@@ -29,7 +37,7 @@ FLAT_MC = Agent(
     name="flat_mc",
     about="Plays each action out equally often, and takes the one that wins most.",
     options=(
-        Whole("rollouts", 10, "Imagined games for each legal action.", unit="games", low=1, high=1_000_000),
+        Whole("rollouts", 10, "Simulated games for each legal action.", unit="games", low=1, high=1_000_000),
         ROLLOUT,
     ),
     tables=STREAMS,

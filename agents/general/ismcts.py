@@ -2,11 +2,11 @@
 
 from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask, random_bits
 
-from . import simulation, tree, views
-from .imagining import ROLLOUT, STREAMS, imagine, is_random, list_actions, wins_at_once
+from . import information_sets, iteration, tree
+from .determinisation import ROLLOUT, STREAMS, determinise, is_random, list_actions, wins_at_once
+from .iteration import WIDE, estimate_lead_scale, run_iteration
 from .shortlist import shortlist
-from .simulation import WIDE, gauge_leads, simulate
-from .tree import MAX_ITERATIONS, UNTRIED, add_edges, clear_tree, most_promising, prune
+from .tree import MAX_ITERATIONS, UNTRIED, add_edges, clear_tree, prune, select_edge
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
@@ -22,18 +22,18 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     count = shortlisted or count
     clear_tree(me, random_bits(rng))
     add_edges(me, count)
-    me.patience = 2 * count + me.iterations // 10
+    me.misses_left = 2 * count + me.iterations // 10
     if not is_random(me.guide):
         _favour_guide(state, rules, me, key, count)
-    gauge_leads(state, rules, me, random_bits(rng))
+    estimate_lead_scale(state, rules, me, random_bits(rng))
     if shortlisted:
         return _search_by_halving(state, rules, me, key, count)
     return _search_by_bounds(state, rules, me, key, count)
 
 
 def _favour_guide(state: State, rules: Rules, me: Me, key: int, count: int) -> None:
-    """A head start in total reward, which counts for less the more games are imagined."""
-    imagine(state, rules, me, key, 0)
+    """Try the guide's choice first, and give it a head start in reward that fades as its visits grow."""
+    determinise(state, rules, me, key, 0)
     advised = ask(me.guide, me.trial, rules, me.choices)
     for edge in range(count):
         if me.edges[edge].action == advised:
@@ -42,12 +42,12 @@ def _favour_guide(state: State, rules: Rules, me: Me, key: int, count: int) -> N
 
 
 def _search_by_bounds(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
-    """UCT: the most tried action is the choice."""
+    """Search by UCT, and choose the action that was visited most."""
     root = me.root
     root.first, root.count = 0, count
     for done in range(me.iterations):
-        tried = most_promising(me, root.first, root.count, done)
-        prune(rules, me, root, tried, simulate(state, rules, me, key, tried))
+        tried = select_edge(me, root.first, root.count, done)
+        prune(rules, me, root, tried, run_iteration(state, rules, me, key, tried))
     best = me.edges[root.first]
     for index in range(root.first + 1, root.first + root.count):
         edge = me.edges[index]
@@ -65,7 +65,7 @@ def _search_by_halving(state: State, rules: Rules, me: Me, key: int, count: int)
             rounds += 1
         for _ in range(budget // (rounds * count)):
             for edge in range(count):
-                simulate(state, rules, me, key, edge)
+                run_iteration(state, rules, me, key, edge)
             budget -= count
         _sort_root(me, count)
         count = (count + 1) // 2
@@ -73,7 +73,10 @@ def _search_by_halving(state: State, rules: Rules, me: Me, key: int, count: int)
 
 
 def _sort_root(me: Me, count: int) -> None:
-    """Best first; equals keep the shortlist's order. Their visits are equal, so two fields say all."""
+    """Sort the edges best first, keeping the shortlist's order among equals.
+
+    They have all had the same number of visits, so only the action and the total need to move.
+    """
     for index in range(1, count):
         for place in range(index, 0, -1):
             ahead, behind = me.edges[place - 1], me.edges[place]
@@ -87,7 +90,9 @@ ISMCTS = Agent(
     name="ismcts",
     about="Tree search over what each seat can see; UCT where nothing is hidden.",
     options=(
-        Whole("iterations", 500, "Imagined games for each choice.", unit="games", low=1, high=MAX_ITERATIONS),
+        Whole(
+            "iterations", 500, "Simulated games for each choice.", unit="games", low=1, high=MAX_ITERATIONS
+        ),
         Real("explore", 0.6, "How much UCB favours little-tried actions; a win is worth 1.", low=0, high=100),
         Real(
             "margin", 0.5, "The share of the reward that comes from the final lead in score.", low=0, high=1
@@ -98,7 +103,7 @@ ISMCTS = Agent(
         ),
         Real("trust", 3.0, "The head start of the guide's choice.", unit="wins", low=0, high=1000),
     ),
-    tables={**STREAMS, **views.TABLES, **simulation.TABLES, **tree.TABLES},
+    tables={**STREAMS, **information_sets.TABLES, **iteration.TABLES, **tree.TABLES},
     choose=choose,
     trusted=True,
 )

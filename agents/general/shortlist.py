@@ -4,11 +4,11 @@ import math
 
 from sim.kit import TRACKS_LEAD, Me, Rules, State, ask, scratch_reals
 
-from .imagining import imagine, is_random, lead_of, step
-from .simulation import has_advice
+from .determinisation import determinise, is_random, lead_of, play_in_trial
+from .iteration import has_advice
 
 MAX_SIZE = 256
-# One place more holds the action that drops out.
+# The insertion sort needs one more place, for the action that drops off the list.
 _ROOM = MAX_SIZE + 1
 
 
@@ -20,7 +20,7 @@ def shortlist(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
     size = min(count, MAX_SIZE, max(2, int(math.sqrt(me.iterations) / 2)))
     chosen = 0
     for world in range(size):
-        imagine(state, rules, me, key, world)
+        determinise(state, rules, me, key, world)
         if world < size // 2 and not is_random(me.guide):
             chosen = _promote(me, count, chosen, ask(me.guide, me.trial, rules, me.choices))
         elif not is_random(me.rollout):
@@ -31,13 +31,13 @@ def shortlist(state: State, rules: Rules, me: Me, key: int, count: int) -> int:
 
 
 def _rank_by_lead(state: State, rules: Rules, me: Me, key: int, count: int, chosen: int, size: int) -> bool:
-    """Fill the places from `chosen` to `size` by the lead after one move. False if all leads are equal."""
+    """Fill the places from `chosen` to `size` by the lead after one move. Return whether leads differ."""
     leads = scratch_reals(_ROOM)
     differ = False
     for index in range(chosen, count):
         action = me.actions[index]
-        imagine(state, rules, me, key, 0)
-        step(rules, me, action)
+        determinise(state, rules, me, key, 0)
+        play_in_trial(rules, me, action)
         lead = lead_of(me.trial, rules, state.seat)
         differ |= index > chosen and lead != leads[chosen]
         place = min(index, size)

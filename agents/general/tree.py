@@ -1,4 +1,4 @@
-"""The search tree: a hash table of nodes, one for each view met, and a pool of their edges."""
+"""The search tree: a hash map with a node for each information set met, and a pool of their edges."""
 
 import math
 from typing import Any
@@ -8,12 +8,12 @@ import numpy as np
 from sim.kit import HIDES_INFORMATION, STREAM, Me, Rules, copy_state, inline, start_stream, uniform
 
 MAX_ITERATIONS = 250_000
-# An iteration adds one node at most, so the table is never more than half full.
+# An iteration adds one node at most, so the map is never more than half full.
 MAX_NODES = 1 << (2 * MAX_ITERATIONS).bit_length()
 # When the pool is used up, the search goes on without growing the tree.
 MAX_EDGES = 2_000_000
 
-# Above any mean with its bonus, so that each edge is tried before any is repeated.
+# An untried edge's mean is above every upper bound, so each edge is tried before any is repeated.
 UNTRIED = 1e9
 
 NODE = np.dtype(
@@ -26,7 +26,7 @@ EDGE = np.dtype(
         ("total", np.float32),
         ("mean", np.float32),
         # 1 / sqrt(visits), stored because an edge is compared far more often than it is taken.
-        ("doubt", np.float32),
+        ("uncertainty", np.float32),
     ],
     align=True,
 )
@@ -41,7 +41,7 @@ TABLES = {
 
 
 def clear_tree(me: Me, key: int) -> None:
-    """Only as much of the table as this budget needs is ever touched."""
+    """Empty the tree. Only as many slots as the budget needs are used, so that clearing is quick."""
     slots = 2
     while slots < 2 * me.iterations:
         slots *= 2
@@ -66,40 +66,47 @@ def add_edges(me: Me, count: int) -> int:
     first = me.edges_used
     for index in range(count):
         edge = me.edges[first + index]
-        edge.action, edge.visits, edge.total, edge.mean, edge.doubt = me.actions[index], 0, 0, UNTRIED, 0
+        edge.action, edge.visits, edge.total, edge.mean, edge.uncertainty = (
+            me.actions[index],
+            0,
+            0,
+            UNTRIED,
+            0,
+        )
     me.edges_used += count
     return first
 
 
 @inline
-def most_promising(me: Me, first: int, count: int, visits: int) -> int:
-    """UCB1 among `count` edges, whose node has had `visits`."""
+def select_edge(me: Me, first: int, count: int, visits: int) -> int:
+    """The edge with the highest upper confidence bound (UCB1), among those of a node with `visits`."""
     bonus = me.explore * math.sqrt(math.log(visits + 1))
     best, highest = first, -1.0
     for index in range(first, first + count):
-        doubt = me.edges[index].doubt
+        uncertainty = me.edges[index].uncertainty
         if HIDES_INFORMATION:
-            # Two seats that choose blind by one fixed rule fall into step, and seem to read each other.
-            doubt *= 2 * uniform(me.jitter)
-        bound = me.edges[index].mean + bonus * doubt
+            # In a simultaneous choice both seats would explore the same pairs of actions in the same order,
+            # so add noise.
+            uncertainty *= 2 * uniform(me.jitter)
+        bound = me.edges[index].mean + bonus * uncertainty
         best = index if bound > highest else best
         highest = max(bound, highest)
     return best
 
 
 @inline
-def credit(edge: Any, reward: float) -> None:
+def back_up(edge: Any, reward: float) -> None:
     edge.visits += 1
     edge.total += reward
     edge.mean = edge.total / edge.visits
-    edge.doubt = 1 / math.sqrt(edge.visits)
+    edge.uncertainty = 1 / math.sqrt(edge.visits)
 
 
 def prune(rules: Rules, me: Me, node: Any, edge: int, proven_share: float) -> bool:
-    """Keep only an edge that surely wins, or drop one that surely loses. True if the node must take it."""
+    """Keep only an edge proven to win, or drop one proven to lose. Return whether that edge is forced."""
     if proven_share == 1:
         node.first, node.count = edge, 1
-    # Among three or more, a lost seat still decides who wins, so all its choices stay open.
+    # With three or more seats, one that has lost may still decide who wins, so its edges all stay.
     elif proven_share == 0 and node.count > 1 and rules.players == 2:
         node.count -= 1
         if edge != node.first + node.count:

@@ -44,6 +44,14 @@ class Outcomes:
     length_squares: float
 
     @property
+    def tied(self) -> float:
+        return float(self.moments.mean[-2])
+
+    @property
+    def stalled(self) -> float:
+        return float(self.moments.mean[-1])
+
+    @property
     def wins(self) -> Moments:
         return Moments(self.moments.count, self.moments.mean[:-2], self.moments.covariance[:-2, :-2])
 

@@ -7,7 +7,7 @@ from sim.api.answer import Result
 from sim.api.computing import computing
 from sim.authoring.conformance import check_game
 from sim.authoring.starter import write_starter
-from sim.loading.variants import Names
+from sim.inputs.syntax import Names
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.page import Block, Callout

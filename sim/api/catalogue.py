@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sim.api.answer import Result
-from sim.experiments.experiment import make_setting
+from sim.experiments.setting import make_setting
 from sim.inputs.syntax import format_value
 from sim.loading import registry
 from sim.loading.variants import resolve_rules

@@ -6,9 +6,10 @@ from typing import Unpack
 from sim.analysis.seats import DEFAULT_MARGIN
 from sim.api.computing import Where, computing
 from sim.api.results import Run, finished
-from sim.experiments.experiment import Experiment, choose_games, choose_seed, make_setting
-from sim.inputs.syntax import parse_count
-from sim.loading.variants import Names
+from sim.experiments.experiment import Experiment, choose_games, choose_seed
+from sim.experiments.purpose import DuelSchedule, Purpose
+from sim.experiments.setting import make_setting
+from sim.inputs.syntax import Names, parse_count
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.results.summary import check_margin
@@ -35,14 +36,14 @@ def tournament(
 ) -> Run:
     """Each of the agents, or of the skills, plays each other from every seat, on the same `games` deals."""
     setting = make_setting(game, rules, players, agents, skills, skills_file)
-    contestants = tournaments.choose_contestants(setting, agents, skills)
+    contestants = tournaments.choose_contestants(setting)
     variants, plan = tournaments.schedule(contestants)
     deals = choose_games(games, tournaments.DEFAULT_DEALS)
-    experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), {"tournament": plan})
+    experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), Purpose(tournament=plan))
     require_free(out)
     with computing(where) as compute:
         compute.progress.begin("Timing the contestants (compiled once a machine)")
-        plan["seconds"] = tournaments.thinking_times(contestants, compute.mode)
+        plan.seconds = tournaments.thinking_times(contestants, compute.mode)
         stored = start_run(experiment, out, compute, arguments=["tournament", *setting_arguments(setting)])
     return finished(stored, DEFAULT_MARGIN, compute.mode, report)
 
@@ -65,13 +66,14 @@ def duel(
 ) -> Run:
     """Play until one agent is stronger, both are within `margin` of even, or `games` deals are used up."""
     setting = make_setting(game, rules, players, None, skills, skills_file)
-    contestants = tournaments.choose_contestants(setting, [first, second], skills)
+    contestants = tournaments.choose_contestants(setting.changed({"agents": [first, second]}))
     variants, plan = tournaments.schedule(contestants)
-    plan["margin"] = check_margin(margin, duels.DEFAULT_MARGIN, below=0.5)
+    margin = check_margin(margin, duels.DEFAULT_MARGIN, below=0.5)
     deals = duels.DEFAULT_DEALS if games is None else parse_count(games, "games", 1, duels.MAX_DEALS)
-    experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), {"duel": plan})
+    purpose = Purpose(duel=DuelSchedule(contestants=plan.contestants, meetings=plan.meetings, margin=margin))
+    experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), purpose)
     name, *flags = setting_arguments(setting)
-    arguments = ["duel", name, first, second, *flags, "--margin", str(plan["margin"])]
+    arguments = ["duel", name, first, second, *flags, "--margin", str(margin)]
     with computing(where) as compute:
         stored = start_run(experiment, out, compute, duels.until_decided, arguments)
     return finished(stored, DEFAULT_MARGIN, compute.mode, report)

@@ -10,11 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.api.answer import Result
+from sim.api.replays import page_of_run, replay_path
 from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.inputs.syntax import parse_count
 from sim.report import comparison, export, run_page
+from sim.report.html import write_page
 from sim.report.page import Block, Command, Page, Section
+from sim.report.replay_page import write_replay
+from sim.results.run_summary import RunFacts, RunSummary, summarise_run
 from sim.results.summary import check_margin, summarise_runs
 from sim.runs.folders import resume_command
 from sim.runs.manifest import REPORT
@@ -22,6 +26,7 @@ from sim.runs.reproduce import command_for
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
 from sim.runs.writing import drafting
+from sim.studies.replay import replay_stored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,12 +39,12 @@ class Run(Result):
 
     def __init__(self, stored: StoredRun, margin: float, code: Code = "none", mode: Mode = Mode.FAST) -> None:
         self._stored, self._margin, self._code, self._mode = stored, margin, code, mode
-        self.folder = stored.folder
+        self._facts, self.folder = RunFacts.of(stored), stored.folder
         self.report = page if (page := stored.folder / REPORT).exists() else None
 
     def __repr__(self) -> str:
         kind = "Partial run" if self.is_partial else "Run"
-        return f"<{kind} of {run_page.subtitle(self._stored)}, in {self.folder}>"
+        return f"<{kind} of {run_page.subtitle(self._facts)}, in {self.folder}>"
 
     @property
     def is_partial(self) -> bool:
@@ -63,7 +68,7 @@ class Run(Result):
         """A row for each variant, as `evenhand export` writes it."""
         import pandas as pd
 
-        return pd.DataFrame(export.summary_rows(self._stored, self._findings.variants))
+        return pd.DataFrame(export.summary_rows(self._facts, self._summary.variants))
 
     def seats(self) -> "pd.DataFrame":
         """A row for each seat of each variant, with its win share and interval."""
@@ -80,18 +85,16 @@ class Run(Result):
                 "skill": s.skill,
             }
             | export.spread("win_share", s.win_share)
-            for v in self._findings.variants
+            for v in self._summary.variants
             for s in v.seats
         )
 
     def write_report(self, path: str | Path | None = None) -> Path:
         """Write report.html in the run folder, or a new file at `path`."""
-        from sim.report.html import write_page
-
         target = self.folder / REPORT if path is None else new_file(path)
         # Replays are written only below the page's folder; where they cannot be, the page lists commands.
         home = target.parent if os.access(self.folder, os.W_OK) else target
-        page = run_page.run_page(self._findings, home, self._code, self._mode)
+        page = page_of_run(self._stored, self._summary, home, self._code, self._mode)
         self.report = write_page(page, target)
         return self.report
 
@@ -102,9 +105,9 @@ class Run(Result):
 
         def write(target: Any) -> None:
             if games:
-                export.write_games(self._stored, target, decimal_comma)
+                export.write_games(self._facts, self._stored.rows(), target, decimal_comma)
             else:
-                rows = export.summary_rows(self._stored, self._findings.variants)
+                rows = export.summary_rows(self._facts, self._summary.variants)
                 export.write_summary(rows, target, decimal_comma)
 
         if path is None:
@@ -124,9 +127,6 @@ class Run(Result):
         trust_code: bool = False,
     ) -> Result:
         """Play a stored game again, check it against its row, and write its page. Runs the game's code."""
-        from sim.report.replay_page import replay_path, write_replay
-        from sim.studies.replay import replay_stored
-
         index, game = self._stored.index_of(variant), parse_count(game, "game", 0, 2**62)
         path = replay_path(self._stored, index, game) if page is None else new_file(page)
         played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", self._mode)
@@ -135,26 +135,26 @@ class Run(Result):
         return Result(data, blocks, report=write_replay(played, path))
 
     @cached_property
-    def _findings(self) -> run_page.Findings:
-        return run_page.Findings.of(self._stored, self._margin)
+    def _summary(self) -> RunSummary:
+        return summarise_run(self._stored, self._margin)
 
     @cached_property
     def _lead(self) -> Sequence[Block]:  # type: ignore[override]
-        return [run_page.subtitle(self._stored), *run_page.lead_blocks(self._findings)]
+        return [run_page.subtitle(self._facts), *run_page.lead_blocks(self._summary)]
 
     @property
     def _data(self) -> dict[str, Any]:  # type: ignore[override]
-        manifest, findings = self._stored.manifest, self._findings
+        manifest, summary = self._stored.manifest, self._summary
         data = {
             "game": manifest.game.name,
             "status": manifest.status,
             "seed": manifest.seed,
             "games": sum(self._stored.counts),
             "margin": self._margin,
-            "variants": [asdict(variant) for variant in findings.variants],
+            "variants": [asdict(variant) for variant in summary.variants],
             "command": command_for(manifest, self.folder),
         }
-        contests = {"tournament": findings.tournament, "duel": findings.duel}
+        contests = {"tournament": summary.tournament, "duel": summary.duel}
         return data | {name: asdict(contest) for name, contest in contests.items() if contest}
 
 
@@ -176,11 +176,9 @@ def compare(*folders: str | Path, margin: float | None = None, report: str | Pat
         names = [f"{place}. {run.folder.as_posix()}" for place, run in enumerate(runs, 1)]
     variants = summarise_runs(runs, [f"{name}: " for name in names], margin)
     game = runs[0].manifest.game
-    lead = [block for run in runs for block in run_page.partial_warning(run)]
+    lead = [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
     lead += comparison.lead(variants, margin, game.length_unit)
     if page_path:
-        from sim.report.html import write_page
-
         commands = Section(
             "To reproduce the runs", [Command(command_for(r.manifest, r.folder)) for r in runs]
         )

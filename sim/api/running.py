@@ -11,7 +11,7 @@ from sim.api.results import Run, finished
 from sim.errors import InputError
 from sim.experiments.experiment import choose_games
 from sim.experiments.request import Request
-from sim.loading.variants import Names
+from sim.inputs.syntax import Names
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report import words
@@ -27,7 +27,7 @@ from sim.studies.duel import MAX_DEALS, until_decided
 from sim.studies.forecast import forecast
 from sim.studies.precision import until_precise
 
-MOST_CELLS_SHOWN = 200
+MOST_VARIANTS_SHOWN = 200
 
 
 def run(
@@ -58,7 +58,7 @@ def run(
     if len(experiment.variants) == 1 and not request.is_file:
         arguments = ["run", *setting_arguments(experiment.setting)]
         arguments += ["--precision", str(precision)] if precision else []
-    rule = until_precise if "precision" in experiment.study else all_games
+    rule = until_precise if experiment.purpose.precision else all_games
     with computing(where) as compute:
         stored = start_run(experiment, out, compute, rule, arguments)
     return finished(stored, margin, compute.mode, report)
@@ -77,13 +77,13 @@ def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
         found = forecast(
             experiment, workers if where.get("scheduler") else min(workers, cores()), compute.mode
         )
-    shown = found.cells[:MOST_CELLS_SHOWN]
+    shown = found.cells[:MOST_VARIANTS_SHOWN]
     rows = [
         [c.name, str(c.players), ", ".join(c.agents), f"{c.games:,}", words.duration(c.seconds)]
         for c in shown
     ]
     total = (
-        f"{words.counted(len(found.cells), 'variant')}, {'at most ' * ('precision' in experiment.study)}"
+        f"{words.counted(len(found.cells), 'variant')}, {'at most ' * bool(experiment.purpose.precision)}"
         f"{sum(cell.games for cell in found.cells):,} games: about {words.duration(found.seconds)} on "
         f"{words.counted(found.workers, 'core')}, and {found.bytes / 1e6:,.1f} MB. Nothing was written."
     )
@@ -113,8 +113,8 @@ def resume(
 
 
 def _stopping_rule(manifest: Manifest) -> StoppingRule:
-    if "duel" in manifest.study:
+    if manifest.study.duel:
         if manifest.games > MAX_DEALS:
             raise InputError(f"A duel plays {MAX_DEALS:,} deals at most. Choose a lower --games.")
         return until_decided
-    return until_precise if "precision" in manifest.study else all_games
+    return until_precise if manifest.study.precision else all_games

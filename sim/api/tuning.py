@@ -8,17 +8,18 @@ from typing import Any, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
+from sim.api.replays import page_of_run
 from sim.engine.engine import Mode
 from sim.errors import InputError
-from sim.experiments.experiment import choose_games, choose_seed, make_setting
-from sim.inputs.syntax import format_value, parse_count
-from sim.loading.variants import Names
+from sim.experiments.experiment import choose_games, choose_seed
+from sim.experiments.setting import make_setting
+from sim.inputs.syntax import Names, format_value, parse_count
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report import tuning as wording
 from sim.report.html import write_page
 from sim.report.page import Block
-from sim.report.run_page import Findings, run_page
+from sim.results.run_summary import summarise_run
 from sim.results.summary import check_margin
 from sim.studies.tuning.goals import WINNER_FILE, Effort, TunedAgent, TunedRules, tune_agent, tune_rules
 from sim.studies.tuning.search import require_optuna
@@ -91,7 +92,7 @@ def _result(
     if (winner := run.folder / WINNER_FILE).exists():
         data["experiment"] = str(winner)
         lead = [*lead, f"The winner, as an experiment: {winner.as_posix()}"]
-    page = run_page(Findings.of(run, margin), run.folder, "originals", mode)
+    page = page_of_run(run, summarise_run(run, margin), run.folder, "originals", mode)
     # An agent's finalists are not rules to be ranked by fairness.
     sections = page.sections[1:] if isinstance(tuned, TunedAgent) else page.sections
     page = replace(page, title=f"{run.manifest.game.name}: tuning", lead=lead, sections=sections)

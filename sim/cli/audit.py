@@ -1,7 +1,9 @@
 """`evenhand audit`."""
 
 import sim
+from sim.api.arguments import rules_from
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
@@ -11,4 +13,4 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Check that a game's stated components fit together."""
-    options.answer(sim.audit(game, players=players, rules=options.rules_from(rules)), as_json)
+    answer(sim.audit(game, players=players, rules=rules_from(rules)), as_json)

@@ -6,10 +6,12 @@ from typer import Option
 
 import sim
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
     game: options.Game,
+    *,
     quick: Annotated[bool, Option("--quick", help="Take under a minute, once compiled.")] = False,
     budget: Annotated[
         str | None, Option(metavar="TIME", help="Such as 90s, 10m or 2h; about 5m unless set.")
@@ -17,17 +19,12 @@ def command(
     games: Annotated[
         str | None, Option(metavar="N", help="Games a variant, in place of a time: exactly repeatable.")
     ] = None,
-    players: options.Players = None,
+    setting: options.SettingFlags,
     agents: Annotated[str | None, Option(metavar="A", help="The agent that stands for usual play.")] = None,
     skills: Annotated[str | None, Option(metavar="A", help="The skill that stands for usual play.")] = None,
-    skills_file: options.SkillsFile = None,
-    rules: options.Set = None,
     margin: options.Margin = None,
-    seed: options.Seed = None,
-    threads: options.Threads = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Out = None,
+    start: options.StartFlags,
+    where: options.WhereFlags,
     as_json: options.Json = False,
 ) -> None:
     """Run a whole balance study, and write its findings as a page."""
@@ -36,14 +33,11 @@ def command(
         quick=quick,
         budget=budget,
         games=games,
-        players=players,
         agents=agents,
         skills=skills,
-        skills_file=skills_file,
-        rules=options.rules_from(rules),
         margin=margin,
-        seed=seed,
-        out=out,
-        **options.where(threads, workers, scheduler),
+        **setting,
+        **start,
+        **where,
     )
-    options.answer(result, as_json)
+    answer(result, as_json)

@@ -5,7 +5,9 @@ from typing import Annotated
 from typer import Exit, Option
 
 import sim
+from sim.api.arguments import rules_from
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
@@ -15,7 +17,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run the conformance suite on a game and its agents."""
-    result = sim.check(game, agents=agents, rules=options.rules_from(rules), progress=True)
-    options.answer(result, as_json)
+    result = sim.check(game, agents=agents, rules=rules_from(rules), progress=True)
+    answer(result, as_json)
     if not result.summary()["passed"]:
         raise Exit(1)

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import sim
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
@@ -18,4 +19,4 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Rank the variants of several stored runs."""
-    options.answer(sim.compare(*folders, margin=margin, report=out), as_json)
+    answer(sim.compare(*folders, margin=margin, report=out), as_json)

@@ -6,6 +6,7 @@ from typer import Argument
 
 import sim
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
@@ -15,4 +16,4 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """List the games and agents."""
-    options.answer(sim.list_agents(game) if game else sim.list_games(), as_json)
+    answer(sim.list_agents(game) if game else sim.list_games(), as_json)

@@ -1,6 +1,5 @@
 """The `evenhand` command. Exit status: 0 done, 1 failed, 2 bad input, 130 interrupted."""
 
-import errno
 import functools
 import gc
 import io
@@ -9,23 +8,19 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
-from sim.cli.options import only_json
-from sim.errors import InputError
+from sim.api.failures import describe_failure
+from sim.cli.flag_groups import with_groups_spread
+from sim.cli.output import only_json
 
 COMMANDS = (
     "run", "balance", "report", "resume", "compare", "export", "replay", "tournament", "duel", "tune",
     "list", "rules", "audit", "new", "check",
 )  # fmt: skip
 
-_HINTS = {
-    errno.ENOSPC: "Free some space.",
-    errno.EACCES: "Write somewhere else, with --out.",
-    errno.EROFS: "Write somewhere else, with --out.",
-}
 
 app = typer.Typer(
     add_completion=False,
@@ -59,37 +54,22 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
                 command(**arguments)
             # A closed pipe or a full disk shows only now, when the output is short.
             sys.stdout.flush()
-        except InputError as error:
-            _leave(f"Error: {error}", error, 2)
-        except KeyboardInterrupt as error:
-            _leave("Interrupted.", error, 130)
+        except typer.Exit:
+            raise
         except BrokenPipeError:
             # The reader, such as `head`, has all it wants. Python would complain again on closing the pipe.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except OSError as error:
-            cause = f"{error.strerror}: {error.filename}" if error.filename else str(error)
-            _leave(f"Error: {cause}. {_HINTS.get(error.errno or 0, '')}", error, 1)
-        except Exception as error:
-            from sim.authoring.explain import describe_error
-            from sim.loading.sources import passes_through_source
-
-            # A fault in a user's `prepare`, audit or the like gets its line; one of ours keeps its traceback.
-            if not passes_through_source(error):
+        except (Exception, KeyboardInterrupt) as error:
+            if not (failure := describe_failure(error)):
                 raise
-            _leave(f"Error: {describe_error(error)}", error, 2)
+            print(failure.message, file=sys.stderr)
+            raise typer.Exit(failure.status) from None
 
     return guarded
 
 
-def _leave(message: str, error: BaseException, status: int) -> NoReturn:
-    from sim.report.terminal import harmless
-
-    print(harmless("\n".join([message.strip(), *getattr(error, "__notes__", ())])), file=sys.stderr)
-    raise typer.Exit(status)
-
-
 for _name in COMMANDS:
-    app.command(_name)(_without_traceback(import_module(f"sim.cli.{_name}").command))
+    app.command(_name)(_without_traceback(with_groups_spread(import_module(f"sim.cli.{_name}").command)))
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from typer import Option
 
 import sim
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
@@ -20,4 +21,4 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play a stored game again, as text and as a page to step through."""
-    options.answer(sim.load(folder).replay(game, variant, page=out, trust_code=trust_code), as_json)
+    answer(sim.load(folder).replay(game, variant, page=out, trust_code=trust_code), as_json)

@@ -7,6 +7,7 @@ from typer import Option
 
 import sim
 from sim.cli import options
+from sim.cli.output import answer
 
 
 def command(
@@ -20,4 +21,4 @@ def command(
     """Write a stored run's report again, and print its findings."""
     run = sim.load(folder, margin=margin)
     run.write_report(out)
-    options.answer(run, as_json)
+    answer(run, as_json)

@@ -23,6 +23,8 @@ class Player:
     label: str
     agent: Agent
     options: dict[str, Any]
+    # The options that the user wrote, checked. One that names an agent is a Spec.
+    given: dict[str, Any] = field(default_factory=dict)
     consulted: dict[str, "Player"] = field(default_factory=dict)
     tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
@@ -42,6 +44,11 @@ class Variant:
     @property
     def players(self) -> int:
         return self.values["players"]
+
+    @property
+    def first_player(self) -> str:
+        """The agent and skill in seat 1, which name all the players where the seats are alike."""
+        return self.line_up[0].label + (f" ({self.skills[0].label})" if self.skills else "")
 
     @property
     def max_length(self) -> int:

@@ -5,23 +5,18 @@ import math
 import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from sim.engine.variant import Variant
 from sim.errors import InputError
-from sim.experiments.skill_files import read_skills
-from sim.inputs.files import UserFile
+from sim.experiments.purpose import Purpose, Sweep
+from sim.experiments.setting import BASELINE, Setting
 from sim.inputs.syntax import format_value, parse_count
-from sim.loading.registry import find_game
-from sim.loading.variants import Names, make_variant
-from sim.model.game import Game
 from sim.model.parameters import Values
 
-BASELINE = "base"
 MAX_VARIANTS = 10_000
 MAX_GAMES = 10**10
 MAX_SEED = 2**63 - 1
@@ -33,66 +28,9 @@ DOTTED_THOUSANDS = r"(?<![\w.])[1-9]\d{0,2}\.000(?![\w.])"
 class VariantError(InputError):
     """The refusal of one variant, with what a reader of files needs to find its line."""
 
-    def __init__(self, name: str, changes: Values, cause: str) -> None:
-        super().__init__(f"In variant {name!r}: {cause}")
+    def __init__(self, name: str, changes: Values, cause: InputError) -> None:
+        super().__init__(f"In variant {name!r}: {cause}", key=cause.key)
         self.name, self.changes, self.cause = name, changes, cause
-
-
-@dataclass(frozen=True)
-class Setting:
-    """A game, rules and line-up as the user gave them, so that defaults follow any change."""
-
-    game: Game
-    # Rule values, "players" among them if it was given.
-    rules: Values = field(default_factory=dict)
-    agents: Names = None
-    skills: Names = None
-    skills_file: UserFile | None = None
-    own_skills: Mapping[str, Values] = field(default_factory=dict)
-    folder: Path = Path()
-
-    def changed(self, changes: Values) -> "Setting":
-        """Changes are rule values, and may include "players", "agents" and "skills"."""
-        rules = {**self.rules, **changes}
-        agents, skills = rules.pop("agents", self.agents), rules.pop("skills", self.skills)
-        return replace(self, rules=rules, agents=agents, skills=skills)
-
-    def variant(self, name: str = BASELINE, replica: int = 0) -> Variant:
-        for key, names in (("agents", self.agents), ("skills", self.skills)):
-            if not isinstance(names, str | Sequence | None):
-                raise InputError(f"{key} must be a name or a list of names, not {names!r:.200}.")
-        return make_variant(
-            self.game,
-            self.rules,
-            agents=self.agents,
-            skills=self.skills,
-            own_skills=self.own_skills,
-            name=name,
-            replica=replica,
-            folder=self.folder,
-        )
-
-
-def make_setting(
-    game: Game | str | Path,
-    rules: Values | None = None,
-    players: int | None = None,
-    agents: Names = None,
-    skills: Names = None,
-    skills_file: str | Path | None = None,
-    folder: Path = Path(),
-) -> Setting:
-    if not isinstance(game, Game):
-        game = find_game(str(game), folder)
-    rules = dict(rules or {})
-    if players is not None and rules.setdefault("players", players) != players:
-        raise InputError(f"players is given twice, as {players} and {rules['players']}. Keep one.")
-    if skills_file is None:
-        return Setting(game, rules, agents, skills, folder=folder)
-    if game.skills is None:
-        raise InputError(f"{game.name} has no skills, so it takes no skills file.")
-    file = UserFile.read(folder / skills_file)
-    return Setting(game, rules, agents, skills, file, read_skills(file, game.skills), folder)
 
 
 @dataclass(frozen=True)
@@ -101,11 +39,10 @@ class Experiment:
 
     setting: Setting
     variants: tuple[Variant, ...]
-    # Games a variant; the most to play, where `study` has a stopping rule.
+    # Games a variant; the most to play, where `purpose` has a stopping rule.
     games: int
     seed: int
-    # What the run is for: a sweep's grid, a stopping rule, a tournament's pairs.
-    study: dict[str, Any] = field(default_factory=dict)
+    purpose: Purpose = field(default_factory=Purpose)
 
     def __post_init__(self) -> None:
         check_variant_count(len(self.variants))
@@ -114,7 +51,9 @@ class Experiment:
 
 def check_total_games(games: int) -> None:
     if games > MAX_GAMES:
-        raise InputError(f"That is {games:,} games in all; a run holds {MAX_GAMES:,} at most. Split it up.")
+        raise InputError(
+            f"That is {games:,} games in all; a run holds {MAX_GAMES:,} at most. Split it up.", key="games"
+        )
 
 
 def check_variant_count(count: int) -> None:
@@ -124,7 +63,8 @@ def check_variant_count(count: int) -> None:
 
 def choose_games(games: object, default: int) -> int:
     if isinstance(games, str) and re.search(DOTTED_THOUSANDS, games):
-        raise InputError(f"games is ambiguous as {games!r:.80}. Write a thousand as 1000, 1_000 or 1e3.")
+        message = f"games is ambiguous as {games!r:.80}. Write a thousand as 1000, 1_000 or 1e3."
+        raise InputError(message, key="games")
     return default if games is None else parse_count(games, "games", 1, MAX_GAMES)
 
 
@@ -134,7 +74,7 @@ def choose_seed(seed: object) -> int:
 
 def expand(
     setting: Setting, named: Mapping[str, Values], sweep: Mapping[str, Sequence[Any]]
-) -> tuple[tuple[Variant, ...], dict[str, Any]]:
+) -> tuple[tuple[Variant, ...], Sweep | None]:
     """The baseline, the named variants and the sweep's cells, all checked; and the sweep's grid."""
     sweep = {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in sweep.items()}
     for key, values in sweep.items():
@@ -149,9 +89,9 @@ def expand(
             _take_name(name, taken)
             variants.append(setting.changed(changes).variant(name))
         except InputError as error:
-            raise VariantError(name, changes, str(error)) from None
-    axes = [[key, [format_value(value) for value in values]] for key, values in sweep.items()]
-    grid = {"sweep": {"axes": axes, "cells": [describe_changes(cell) for cell in cells]}} if sweep else {}
+            raise VariantError(name, changes, error) from None
+    axes = [(key, [format_value(value) for value in values]) for key, values in sweep.items()]
+    grid = Sweep(axes=axes, cells=[describe_changes(cell) for cell in cells]) if sweep else None
     return tuple(variants), grid
 
 

@@ -8,7 +8,8 @@ FINEST = 0.00005
 def check_precision(precision: float) -> float:
     if not FINEST <= precision <= 0.25:
         raise InputError(
-            f"precision must be from {FINEST:.5f} to 0.25 (0.002 is ±0.2 points), not {precision!r}."
+            f"precision must be from {FINEST:.5f} to 0.25 (0.002 is ±0.2 points), not {precision!r}.",
+            key="precision",
         )
     return precision
 

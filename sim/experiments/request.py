@@ -1,29 +1,25 @@
 """From what a user asked for, in arguments or in an experiment file, to a checked experiment."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
-from sim.experiments.experiment import (
-    Experiment,
-    VariantError,
-    choose_games,
-    choose_seed,
-    expand,
-    make_setting,
-)
+from sim.experiments.experiment import Experiment, VariantError, choose_games, choose_seed, expand
 from sim.experiments.experiment_file import LINE_UP_KEYS, match_rule_keys, read_experiment
 from sim.experiments.precision import check_precision, games_at_worst
-from sim.inputs.syntax import format_named, parse_named, split_names
+from sim.experiments.purpose import Purpose
+from sim.experiments.setting import make_setting
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import Names, Spec, parse_specs
 from sim.inputs.toml_files import Document
 from sim.loading.registry import find_game
-from sim.loading.variants import Names
 from sim.model.game import Game
 from sim.model.parameters import DataFile, Values
 
-_OWN_KEYS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed")
+_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed")
 
 
 @dataclass(frozen=True)
@@ -51,12 +47,12 @@ class Request:
         setting = make_setting(
             self.game, self.rules, self.players, self.agents, self.skills, self.skills_file, folder
         )
-        usual, stopping = setting.game.default_games, {}
+        usual = setting.game.default_games
         if self.precision is not None:
-            usual, stopping = games_at_worst(check_precision(self.precision)), {"precision": self.precision}
+            usual = games_at_worst(check_precision(self.precision))
         games, seed = choose_games(self.games, usual), choose_seed(self.seed)
         variants, grid = expand(setting, self.variants or {}, self.sweep or {})
-        return Experiment(setting, variants, games, seed, grid | stopping)
+        return Experiment(setting, variants, games, seed, Purpose(sweep=grid, precision=self.precision))
 
     def _from_file(self, path: Path) -> Experiment:
         file, document = read_experiment(path)
@@ -77,7 +73,7 @@ class Request:
             for name, changes in file.variants.items()
         }
         for key, values in (self.sweep or {}).items():
-            sweep[key] = [_from_here(game, {key: value})[key] for value in values]
+            sweep[key] = [_swept_from_here(game, key, value) for value in values]
         skills_file = file.skills_file and file.skills_file.replace("\\", "/")
         merged = replace(
             self,
@@ -97,50 +93,40 @@ class Request:
         try:
             return merged._checked(path.parent)
         except InputError as error:
-            raise self._located(error, merged, document, path.parent) from None
+            raise self._located(error, merged, document) from None
 
-    def _located(self, error: InputError, merged: "Request", document: Document, folder: Path) -> InputError:
+    def _located(self, error: InputError, merged: "Request", document: Document) -> InputError:
         """The refusal with the file's line, unless an argument is at fault."""
-        baseline = replace(merged, variants=None, sweep=None)
-        place: list[str]
         if isinstance(error, VariantError):
-            setting = baseline._checked(folder).setting
-            key = _culprit(error.changes, error.cause, lambda rest: setting.changed(rest).variant())
+            key = _key_at_fault(error.cause, error.changes)
+            if key is None and len(error.changes) == 1 and error.name not in (merged.variants or {}):
+                (key,) = error.changes
             is_named = error.name in (merged.variants or {})
             is_argument = error.name in (self.variants or {}) if is_named else key in (self.sweep or {})
             place = [*(["variants", error.name] if is_named else ["sweep"]), *([key] if key else [])]
             return error if is_argument else document.error(place, str(error))
-
-        def attempt(rest: Values) -> None:
-            rules = {key: value for key, value in (merged.rules or {}).items() if key in rest}
-            dropped: Any = {key: None for key in _OWN_KEYS if key not in rest}
-            replace(baseline, rules=rules, **dropped)._checked(folder)
-
-        key = _culprit(merged._given(), str(error), attempt)
+        key = _key_at_fault(error, merged._given())
         if key in self._given():
             return error
         place = [] if key is None else [key] if document.line_of([key]) else ["rules", key]
         return document.error(place, str(error))
 
     def _given(self) -> dict[str, Any]:
-        own = {key: getattr(self, key) for key in _OWN_KEYS if getattr(self, key) is not None}
+        own = {key: getattr(self, key) for key in _ARGUMENTS if getattr(self, key) is not None}
         return {**(self.rules or {}), **own}
 
 
-def _culprit(values: Values, refusal: str, attempt: Callable[[Values], object]) -> str | None:
-    """The key without which the refusal is another, or none. Those that it names first are tried first."""
-
-    def is_refused(rest: Values) -> bool:
-        try:
-            attempt(rest)
-        except InputError as error:
-            return str(error) == refusal
-        return False
-
-    if not is_refused(values):
-        return None
-    suspects = sorted(values, key=lambda key: (refusal + key).index(key.removesuffix("s")))
-    return next((key for key in suspects if not is_refused({k: values[k] for k in values if k != key})), None)
+def _key_at_fault(error: InputError, given: Values) -> str | None:
+    """A game's own `prepare` may name no key. Its message is then searched for the keys and files given."""
+    if error.key in given:
+        return error.key
+    positions = {}
+    for key, value in given.items():
+        is_file = isinstance(value, UserFile | Path) or (isinstance(value, str) and "." in value)
+        names = [key, *([Path(str(value)).name] if is_file else [])]
+        if found := re.search(rf"\b({'|'.join(map(re.escape, names))})\b", str(error)):
+            positions[key] = found.start()
+    return min(positions, key=positions.__getitem__, default=None)
 
 
 def _with_slashes(agents: Any) -> Any:
@@ -159,14 +145,16 @@ def _from_here(game: Game, changes: Values) -> dict[str, Any]:
     return anchored | ({"agents": _agents_from_here(changes["agents"])} if "agents" in changes else {})
 
 
-def _agents_from_here(names: Any) -> Any:
+def _swept_from_here(game: Game, key: str, value: Any) -> Any:
+    """A swept value names its variant, so agents that are not files stay as they were typed."""
+    return value if key == "agents" and ".py" not in str(value) else _from_here(game, {key: value})[key]
+
+
+def _agents_from_here(names: Names) -> list[Spec]:
     def anchored(value: Any) -> Any:
         return Path(value).absolute().as_posix() if str(value).endswith(".py") else value
 
-    if ".py" not in str(names):
-        return names
-    parsed = (parse_named(str(text)) for text in split_names(names))
     return [
-        format_named(anchored(name), {key: anchored(v) for key, v in options.items()})
-        for name, options in parsed
+        replace(spec, name=anchored(spec.name), options={k: anchored(v) for k, v in spec.options.items()})
+        for spec in parse_specs(names, "agents")
     ]

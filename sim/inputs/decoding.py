@@ -47,7 +47,7 @@ def decode(file: UserFile) -> str:
         line = text.count("\n", 0, control.start()) + 1
         raise error_at(file, line, f"this is not text (it holds the character {control[0]!r}). {_RESAVE}")
     if text.lstrip("\ufeff \n").startswith("```"):
-        # Copied from a web page or a chat together with its fence.
+        # Text copied from a web page or a chat often brings its Markdown code fence along.
         text = re.sub(r"(?m)^\ufeff? *```\w* *$", "", text)
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 

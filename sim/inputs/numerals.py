@@ -7,7 +7,7 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def readings_of(text: str) -> dict[str, float]:
-    """The number that a cell holds if the decimal mark is a point, and if it is a comma."""
+    """The number that a cell holds under each decimal mark, point or comma, with which it can be read."""
     text = text.translate(_FULL_WIDTH).lower().replace("−", "-").removeprefix("'")
     if text in ("inf", "+inf", "infinity", "∞"):
         return {".": math.inf, ",": math.inf}
@@ -22,7 +22,10 @@ def readings_of(text: str) -> dict[str, float]:
 
 
 def decimal_marks(cells: list[str], separator: str) -> str:
-    """Numbers with one reading, such as 0,5, show how to read those with two, such as 1,250."""
+    """The decimal marks that a file may be using.
+
+    A number with one reading, such as 0,5, shows how to read those with two, such as 1,250.
+    """
     readings = (readings_of(cell) for cell in set(cells) if "." in cell or "," in cell)
     shown = {mark for reading in readings if len(reading) == 1 for mark in reading}
     if len(shown) == 1:

@@ -23,7 +23,7 @@ Line = tuple[int, list[str]]
 
 _REQUIRED: Any = object()
 _SEPARATORS = ",;\t|"
-# No decoded text holds it, so it keeps each line of a one-column table whole.
+# Decoded text never holds this character, so splitting at it keeps a one-column table's lines whole.
 _NO_SEPARATOR = "\x1f"
 _TOTAL = ("total", "totals", "totais", "sum", "soma", "grand_total", "total_geral")
 _FLAGS = {
@@ -177,7 +177,7 @@ def _quotes_pair_up(lines: list[str], separator: str) -> bool:
 def _find_header(
     file: UserFile, text: str, separators: str, known: Mapping[str, str], required: Sequence[str]
 ) -> tuple[str, Line]:
-    """The separator and the row that name the most columns; the first such row, split the most ways."""
+    """The separator and row that name the most columns. Ties go to the earlier row, then the wider."""
     candidates = []
     for separator in separators:
         for number, cells in islice(_lines(file, text, separator, is_strict=False), MAX_TITLE_ROWS + 1):

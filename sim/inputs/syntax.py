@@ -3,11 +3,12 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, blamed_on
 
 MAX_TEXT = 10_000
 MAX_NESTING = 8
@@ -86,11 +87,6 @@ def split_list(text: str, separator: str = ",") -> list[str]:
     return [*items, text[start:].strip()]
 
 
-def split_names(names: str | Iterable[str] | None) -> list[str]:
-    """Agents or skills, given as one text with commas or as a list."""
-    return split_list(names) if isinstance(names, str) else list(names or ())
-
-
 def split_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip() or not value.strip():
@@ -122,8 +118,43 @@ def parse_named(text: str) -> tuple[str, dict[str, Any]]:
     return name, parse_assignments(options)
 
 
-def format_named(name: str, options: dict[str, Any]) -> str:
+def format_named(name: str, options: Mapping[str, Any]) -> str:
     return ":".join([name, *(f"{key}={format_value(value)}" for key, value in options.items())])
+
+
+@dataclass(frozen=True)
+class Spec:
+    """An agent or a skill as a user names it. Text becomes a Spec once, where it enters the program."""
+
+    name: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def with_options(self, changes: Mapping[str, Any]) -> "Spec":
+        return replace(self, options={**self.options, **changes})
+
+    def __str__(self) -> str:
+        return format_named(self.name, self.options)
+
+
+# One text with commas, or a list with an item for each seat.
+Names = str | Spec | Sequence[str | Spec] | None
+
+
+def parse_spec(text: str | Spec) -> Spec:
+    return text if isinstance(text, Spec) else Spec(*parse_named(text))
+
+
+def parse_specs(names: Names, key: str) -> tuple[Spec, ...]:
+    """`key` is "agents" or "skills"."""
+    with blamed_on(key):
+        listed = (
+            split_list(names) if isinstance(names, str) else [names] if isinstance(names, Spec) else names
+        )
+        if not isinstance(listed, Sequence | None):
+            raise InputError(f"{key} must be a name or a list of names, not {names!r:.200}.")
+        if not all(isinstance(name, str | Spec) for name in listed or ()):
+            raise InputError(f"{key} must be names, not {names!r:.200}.")
+        return tuple(map(parse_spec, listed or ()))
 
 
 def parse_count(value: object, what: str, low: int, high: int) -> int:
@@ -134,4 +165,5 @@ def parse_count(value: object, what: str, low: int, high: int) -> int:
             return int(number)
     except InvalidOperation:
         pass
-    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r:.200}.")
+    message = f"{what} must be a whole number from {low:,} to {high:,}, not {value!r:.200}."
+    raise InputError(message, key=what)

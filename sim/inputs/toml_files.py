@@ -17,7 +17,8 @@ _TOO_DEEP = f"tables and lists may be nested {MAX_NESTING} levels deep at most."
 _BACKSLASH = "inside double quotes, \\ starts an escape. Write paths with /, or in single quotes."
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _KEY = rf"(?:{_QUOTED}|[\w. \t-])++"
-# A pattern in the faulty line, outside its quoted text and comment, and its hint. The first match counts.
+# Pairs of a pattern and its hint. The first pattern that matches the faulty line, without its quoted text
+# and its comment, gives the hint.
 _MISTAKES = (
     (r"[“”\u2018’„«»]", "curly quotes are not TOML's. Retype them as straight ones (\")."),
     (r"[\"']", "a quote is not closed."),
@@ -49,7 +50,7 @@ class Document:
     text: str = field(repr=False)
 
     def error(self, key_path: Sequence[str | int], message: str) -> InputError:
-        """An error at a key, given from the top down. A number picks one of an array of tables, from 0."""
+        """An error at a key's line. The path starts at the top, and a number in it indexes an array."""
         return error_at(self.file, self.line_of(key_path), message)
 
     def line_of(self, key_path: Sequence[str | int]) -> int | None:
@@ -71,7 +72,7 @@ def read_toml(file: UserFile) -> Document:
         raise error_at(file, None, f"a TOML file may have {MAX_TOML_CHARACTERS:,} characters.")
     for number, line in enumerate(text.split("\n"), 1):
         # The parser's time and memory grow with the square of a dotted key's depth.
-        if line.count(".") > 100 and re.search(r"(\.[^.,=]*+){100}", _bare(line)):
+        if line.count(".") > 100 and re.search(r"(\.[^.,=]*+){100}", _syntax_of(line)):
             raise error_at(file, number, _TOO_DEEP)
     try:
         data = tomllib.loads(text)
@@ -97,7 +98,7 @@ def _tidy(value: Any, path: list[str | int], document: Document) -> Any:
                 raise document.error([*path, key], f"{key.strip()!r} is given twice. Keep one.")
             table[key.strip()] = _tidy(item, [*path, key], document)
         return table
-    # "data\new.csv" is valid TOML, but not the path that was meant.
+    # "data\new.csv" is valid TOML, but its \n is read as a line break, so the path would be wrong.
     is_path = isinstance(value, str) and value.strip().lower().endswith(
         (".csv", ".tsv", ".txt", ".toml", ".py")
     )
@@ -106,8 +107,8 @@ def _tidy(value: Any, path: list[str | int], document: Document) -> Any:
     return value
 
 
-def _bare(line: str) -> str:
-    """A line with 0 for each quoted text, and without its comment."""
+def _syntax_of(line: str) -> str:
+    """The line without its comment, and with each quoted text replaced by 0, so only syntax is left."""
     return re.sub(_QUOTED, "0", line[:10_000]).partition("#")[0]
 
 
@@ -122,7 +123,7 @@ def _explain(file: UserFile, text: str, complaint: str) -> InputError:
     elif "\\" in line and re.search("Unescaped|hex value|Unicode scalar", complaint):
         cause = _BACKSLASH
     else:
-        hints = (hint for pattern, hint in _MISTAKES if re.search(pattern, _bare(line)[:300]))
+        hints = (hint for pattern, hint in _MISTAKES if re.search(pattern, _syntax_of(line)[:300]))
         cause = next(hints, f"this is not valid TOML ({complaint[:200]}).")
         if complaint == "Unclosed array":
             cause = "a list needs commas between its items, and ] at its end."

@@ -79,7 +79,7 @@ def _execute(path: Path, content: bytes) -> Source:
     try:
         exec(_compiled(content, path), vars(module))
     except (Exception, SystemExit) as error:
-        raise InputError(describe_failure(error, path)) from None
+        raise InputError(_describe_failure(error, path)) from None
     finally:
         sys.path.remove(str(path.parent))
         sys.meta_path.remove(finder)
@@ -138,7 +138,7 @@ def _take_helpers(folder: Path, keep: ModuleType) -> dict[str, ModuleType]:
     return helpers
 
 
-def describe_failure(error: BaseException, path: Path) -> str:
+def _describe_failure(error: BaseException, path: Path) -> str:
     """An exception from a user's code, as its file, line and cause."""
     if isinstance(error, SyntaxError):
         return f"{error.filename or path}, line {error.lineno}: {error.msg}."

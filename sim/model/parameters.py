@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sim.errors import InputError, unknown
+from sim.errors import InputError, blamed_on, unknown
 from sim.inputs.files import UserFile
 
 Values = Mapping[str, Any]
@@ -224,8 +224,10 @@ def resolve(
     names = [parameter.name for parameter in parameters]
     for key in given:
         if key not in names:
-            raise unknown(kind, key, [*values, *names], where)
+            with blamed_on(key):
+                raise unknown(kind, key, [*values, *names], where)
     for parameter in parameters:
         value = given[parameter.name] if parameter.name in given else parameter.default_for(values)
-        values[parameter.name] = parameter.check(value, values, folder)
+        with blamed_on(parameter.name):
+            values[parameter.name] = parameter.check(value, values, folder)
     return values

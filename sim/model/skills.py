@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.errors import unknown
-from sim.inputs.syntax import format_named, parse_named
+from sim.inputs.syntax import Spec
 from sim.model.parameters import Parameter, Values, resolve
 
 
@@ -28,16 +28,19 @@ class Skills:
 class Skill:
     """One seat's skill, with every trait's value."""
 
-    label: str
+    spec: Spec
     traits: dict[str, Any]
 
+    @property
+    def label(self) -> str:
+        return str(self.spec)
 
-def choose_skill(skills: Skills, text: str, own: Mapping[str, Values]) -> Skill:
-    """Read `name:trait=value`, where `own` holds the skills from the user's file."""
-    name, overrides = parse_named(text)
+
+def choose_skill(skills: Skills, spec: Spec, own: Mapping[str, Values]) -> Skill:
+    """`own` holds the skills from the user's file."""
     named = {**skills.named, **own}
-    match = next((known for known in named if known.casefold() == name.casefold()), None)
+    match = next((known for known in named if known.casefold() == spec.name.casefold()), None)
     if match is None:
-        raise unknown("skill", name, named)
-    traits = resolve(skills.traits, {**named[match], **overrides}, "trait", f"for skill {match!r}")
-    return Skill(format_named(match, {key: traits[key] for key in overrides}), traits)
+        raise unknown("skill", spec.name, named)
+    traits = resolve(skills.traits, {**named[match], **spec.options}, "trait", f"for skill {match!r}")
+    return Skill(Spec(match, {key: traits[key] for key in spec.options}), traits)

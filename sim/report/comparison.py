@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
+from sim.experiments.purpose import Sweep
 from sim.report import words
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout, Curves, Figure, Grid, HeatMap, Intervals, Section
@@ -39,7 +39,7 @@ def lead(variants: Sequence[VariantSummary], margin: float, length_unit: str) ->
 
 
 def sections(
-    variants: Sequence[VariantSummary], margin: float, length_unit: str, sweep: dict[str, Any] | None = None
+    variants: Sequence[VariantSummary], margin: float, length_unit: str, sweep: Sweep | None = None
 ) -> list[Section]:
     shown = _leaders(variants)
     fair = sum(variant.verdict == "fair" for variant in variants)
@@ -123,11 +123,11 @@ def _difference_figures(variants: Sequence[VariantSummary], unit: str) -> list[F
     return [seat_figure, Figure(title, Intervals(lengths, axis, 1, marks), numbers)]
 
 
-def _sweep_figures(variants: Sequence[VariantSummary], sweep: dict[str, Any]) -> list[Figure]:
+def _sweep_figures(variants: Sequence[VariantSummary], sweep: Sweep) -> list[Figure]:
     by_name = {variant.name: variant for variant in variants}
-    cells = [by_name.get(name) for name in sweep["cells"]]
+    cells = [by_name.get(name) for name in sweep.cells]
     played = [cell for cell in cells if cell]
-    axes = [(key, values) for key, values in sweep["axes"] if len(values) > 1]
+    axes = [(key, values) for key, values in sweep.axes if len(values) > 1]
     if not played or len(axes) not in (1, 2):
         return []
     fairest = min(played, key=lambda cell: cell.gap.value)

@@ -7,14 +7,14 @@ from functools import cache
 from typing import Any, TextIO
 
 from sim.analysis.estimates import Estimate
+from sim.results.run_summary import RunFacts
 from sim.results.summary import VariantSummary
-from sim.runs.stored import StoredRun
 
 # Spreadsheets run a cell that starts with one of these as a formula; some do for the full-width forms too.
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
-def summary_rows(run: StoredRun, variants: Sequence[VariantSummary]) -> list[dict[str, Any]]:
+def summary_rows(run: RunFacts, variants: Sequence[VariantSummary]) -> list[dict[str, Any]]:
     """A row for each variant, also one with no games yet; an estimate takes three columns."""
     rows: dict[str, dict[str, Any]] = {
         record.name: {
@@ -51,14 +51,12 @@ def write_summary(rows: Sequence[dict[str, Any]], target: TextIO, decimal_comma:
     _write([header, *([row.get(key) for key in header] for row in rows)], target, decimal_comma)
 
 
-def write_games(run: StoredRun, target: TextIO, decimal_comma: bool) -> None:
+def write_games(run: RunFacts, games: Iterable[Sequence[Any]], target: TextIO, decimal_comma: bool) -> None:
     """A partial run has one more column, since the file may travel without the warning."""
 
     def rows() -> Iterator[Sequence[Any]]:
         yield [column.name for column in run.manifest.columns] + ["partial"] * run.is_partial
-        for table in run.tables(range(len(run.counts))):
-            columns = [column.to_pylist() for column in table.columns]
-            yield from zip(*columns, *[[True] * table.num_rows] * run.is_partial, strict=True)
+        yield from ((*game, True) for game in games) if run.is_partial else games
 
     _write(rows(), target, decimal_comma)
 

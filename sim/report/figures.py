@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from sim.analysis.estimates import Estimate
 from sim.report import words
 from sim.report.page import Bars, Curves, Figure, Grid, Intervals
-from sim.results import profiles, queries
+from sim.results.charts import AveragesData, ChartData, DistributionData, Profile, WinChanceData
+from sim.results.profiles import Bin, Histogram
 from sim.results.summary import VariantSummary
-from sim.runs.manifest import ChartRecord, ColumnRecord
-from sim.runs.stored import StoredRun
+from sim.runs.manifest import ColumnRecord
 
 # A point known less closely than this is left to the table, since its bar would swamp the chart.
 WIDEST_DRAWN = 0.1
@@ -49,8 +49,8 @@ def endings_figure(summary: VariantSummary) -> Figure:
     return shares_figure(title, rows, "Share of games (%)", note=note)
 
 
-def histogram_figure(subject: str, histogram: profiles.Histogram, unit: str) -> Figure:
-    def span(bin: profiles.Bin) -> str:
+def histogram_figure(subject: str, histogram: Histogram, unit: str) -> Figure:
+    def span(bin: Bin) -> str:
         if not histogram.is_whole:
             return f"{bin.start:g} to under {bin.stop:g}"
         return f"{bin.start:g}" if bin.stop - bin.start == 1 else f"{bin.start:g} to {bin.stop - 1:g}"
@@ -64,27 +64,19 @@ def histogram_figure(subject: str, histogram: profiles.Histogram, unit: str) -> 
     return Figure(title, Bars(histogram, f"{subject} ({unit})"), numbers)
 
 
-def length_figures(run: StoredRun, index: int) -> list[Figure]:
-    lengths = profiles.histogram(run, index, ["length"], is_whole=True)
-    return [histogram_figure("Game length", lengths, run.manifest.game.length_unit)] if lengths else []
+def length_figures(profile: Profile) -> list[Figure]:
+    return [histogram_figure("Game length", profile.length, profile.length_unit)] if profile.length else []
 
 
-def game_figures(run: StoredRun, index: int) -> list[Figure]:
+def game_figures(profile: Profile) -> list[Figure]:
     """The charts that the game declared."""
-    makers = {"Distribution": _distribution, "Averages": _averages, "WinChance": _win_chance}
-    figures = []
-    for chart in run.manifest.game.charts:
-        if columns := profiles.columns_of(run, index, chart.columns):
-            figures.append(makers[chart.kind](run, index, chart, columns))
-    return [figure for figure in figures if figure]
 
+    def figure(data: ChartData) -> Figure:
+        if isinstance(data, DistributionData):
+            return histogram_figure(data.chart.title, data.histogram, data.chart.unit)
+        return _averages(data) if isinstance(data, AveragesData) else _win_chance(data)
 
-def _distribution(
-    run: StoredRun, index: int, chart: ChartRecord, columns: list[ColumnRecord]
-) -> Figure | None:
-    terms = [f"{queries.quoted(column.name)}::DOUBLE * {float(chart.scale)!r}" for column in columns]
-    histogram = profiles.histogram(run, index, terms, columns[0].type != "double" and chart.scale == 1)
-    return histogram_figure(chart.title, histogram, chart.unit) if histogram else None
+    return [figure(data) for data in profile.charts]
 
 
 def _name(column: ColumnRecord, among: list[ColumnRecord]) -> str:
@@ -97,10 +89,8 @@ def _name(column: ColumnRecord, among: list[ColumnRecord]) -> str:
     return ", ".join(part for part in parts if part)
 
 
-def _averages(run: StoredRun, index: int, chart: ChartRecord, columns: list[ColumnRecord]) -> Figure | None:
-    rows = [(_name(column, columns), mean) for column, mean in profiles.averages(run, index, columns)]
-    if not rows:
-        return None
+def _averages(data: AveragesData) -> Figure:
+    chart, rows = data.chart, [(_name(column, data.columns), mean) for column, mean in data.means]
     name, most = max(rows, key=lambda row: row[1].value)
     axis = f"Mean a game ({chart.unit})"
     numbers = Grid(["", axis], [[label, words.figure(mean)] for label, mean in rows])
@@ -108,18 +98,17 @@ def _averages(run: StoredRun, index: int, chart: ChartRecord, columns: list[Colu
     return Figure(title, Intervals(rows, axis, scale=1), numbers)
 
 
-def _win_chance(run: StoredRun, index: int, chart: ChartRecord, columns: list[ColumnRecord]) -> Figure | None:
-    found = {_name(c, columns).capitalize(): profiles.win_chance(run, index, c) for c in columns if c.seat}
+def _win_chance(data: WinChanceData) -> Figure:
+    chart = data.chart
+    found = {_name(column, data.columns).capitalize(): curve for column, curve in data.curves}
     rows = [(name, x, games, share) for name, curve in found.items() for x, games, share in curve]
-    if not rows:
-        return None
     drawn = [row for row in rows if row[3].half_width <= WIDEST_DRAWN] or rows
     series = {name: [(x, share) for own, x, _, share in drawn if own == name] for name, *_ in drawn}
     name, curve = next(iter(series.items()))
     # The title quotes values that each hold a twentieth of the games, not the thin tails.
-    common = [(x, share) for x, games, share in found[name] if games >= run.counts[index] / 20] or curve
+    common = [(x, share) for x, games, share in found[name] if games >= data.games / 20] or curve
     ends = dict.fromkeys(f"{words.percent(share)} at {x:g}" for x, share in (common[0], common[-1]))
-    fair = 1 / run.manifest.variants[index].players
+    fair = 1 / data.players
     numbers = [[name, f"{x:g}", f"{games:,}", words.percent(share)] for name, x, games, share in rows]
     return Figure(
         f"{chart.title}: {name.lower()} wins {' and '.join(ends)}",

@@ -1,23 +1,14 @@
 """The page that steps through one game, and reports' links to such pages."""
 
-import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sim.engine.engine import Mode
-from sim.errors import InputError
 from sim.model.picture import Circle, Polygon, Shape
 from sim.report.html import write_template
 from sim.report.page import Block, Command, Link
-from sim.results.profiles import notable_games
-from sim.runs.restore import Code
-from sim.runs.stored import StoredRun
-from sim.studies.replay import Playthrough, replay_stored
-
-
-def replay_path(run: StoredRun, index: int, game: int) -> Path:
-    # The variant's number, since its name is the user's text.
-    return run.folder / "replays" / (f"variant-{index}-game-{game}.html" if index else f"game-{game}.html")
+from sim.results.playthrough import Playthrough
 
 
 def write_replay(playthrough: Playthrough, path: Path) -> Path:
@@ -33,24 +24,20 @@ def write_replay(playthrough: Playthrough, path: Path) -> Path:
     )
 
 
-def replay_links(run: StoredRun, index: int, page_folder: Path, code: Code, mode: Mode) -> list[Block]:
-    """Links to a typical game and the extreme ones; commands for those that cannot be played here."""
-    links: list[Block] = []
-    commands = []
-    for title, game in notable_games(run, index).items():
-        path = replay_path(run, index, game)
-        try:
-            if not path.exists() and path.is_relative_to(page_folder):
-                write_replay(replay_stored(run, index, game, code, mode), path)
-        except InputError:
-            # The figures stand without it, and `evenhand replay` says what is in the way.
-            pass
-        if path.exists() and path.is_relative_to(page_folder):
-            links.append(Link(f"{title} (number {game})", path.relative_to(page_folder).as_posix()))
-        else:
-            variant = ["--variant", run.manifest.variants[index].name] if index else []
-            arguments = ["evenhand", "replay", run.folder.as_posix(), "--game", str(game), *variant]
-            commands.append(f"{shlex.join(arguments)}  # {title.lower()}")
+@dataclass(frozen=True)
+class ExampleGame:
+    title: str
+    number: int
+    # The path of its page from the report, or None where only `command` can show it.
+    link: str | None
+    command: str
+
+
+def example_links(examples: Sequence[ExampleGame]) -> list[Block]:
+    links: list[Block] = [
+        Link(f"{game.title} (number {game.number})", game.link) for game in examples if game.link
+    ]
+    commands = [f"{game.command}  # {game.title.lower()}" for game in examples if not game.link]
     return links + ([Command("\n".join(commands))] if commands else [])
 
 

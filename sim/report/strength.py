@@ -4,8 +4,8 @@ from sim.analysis.estimates import Estimate
 from sim.report import words
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout, Figure, Grid, HeatMap, Intervals, Scatter, Section
-from sim.studies.duel import DuelResult
-from sim.studies.tournament import Standings
+from sim.results.duel import DuelResult
+from sim.results.standings import Standings
 
 
 def tournament_lead(standings: Standings) -> list[Block]:

@@ -1,4 +1,4 @@
-"""The figures behind a variant's charts: distributions, averages and win chances of its columns."""
+"""Distributions, averages and win chances of a variant's columns."""
 
 import math
 from collections.abc import Sequence

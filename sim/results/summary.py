@@ -124,9 +124,9 @@ def same_deals(first: Manifest, second: Manifest) -> bool:
     return dealer(first) == dealer(second)
 
 
-def _outcome_keys(table: str, seats: int) -> list[str]:
-    wins = [f"{table}win_{seat}" for seat in range(1, seats + 1)]
-    return [*wins, f"{table}winner = 0", f"{table}ending = 'stalled'"]
+def _outcome_keys(alias: str, seats: int) -> list[str]:
+    wins = [f"{alias}win_{seat}" for seat in range(1, seats + 1)]
+    return [*wins, f"{alias}winner = 0", f"{alias}ending = 'stalled'"]
 
 
 def _summary(
@@ -153,8 +153,8 @@ def _summary(
         length=mean_from_sums(
             outcomes.length_sum, outcomes.length_squares, games, (0, record.max_length), is_whole=True
         ),
-        ties=share(outcomes.moments.mean[-2], games),
-        stalls=share(outcomes.moments.mean[-1], games),
+        ties=share(outcomes.tied, games),
+        stalls=share(outcomes.stalled, games),
         endings={name: share(count / games, games) for name, count in endings.items()},
     )
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from sim.engine.engine import Mode
 from sim.errors import InputError, missing_extra
+from sim.experiments.purpose import Purpose
 from sim.loading.registry import find_game, game_names, source_of
 from sim.model.game import Game
 from sim.runs.backend import Played, Work, in_window
@@ -64,7 +65,7 @@ class Cluster:
         def submit(part: PartRecord) -> Future[bytes]:
             indexes = sorted({index for index, _, _ in part.segments})
             variants = [work.manifest.variants[index] for index in indexes]
-            excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": {}})
+            excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": Purpose()})
             excerpt.libraries = {"evenhand": _installed_version()}
             task = (excerpt.model_dump_json(), indexes, part.model_dump_json(), work.job.mode.value)
             executor = self._client.get_executor(pure=False)

@@ -1,9 +1,6 @@
-"""From an experiment to its manifest, and to the copies of the user's files that the run folder keeps."""
+"""From an experiment to its manifest."""
 
-import hashlib
-import math
 import platform
-import re
 import uuid
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -14,63 +11,21 @@ from typing import Any
 from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.experiments.experiment import Experiment
-from sim.inputs.files import UserFile
 from sim.inputs.syntax import format_value
-from sim.loading.registry import source_of
-from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.model.parameters import Parameter, Values
 from sim.model.records import Averages, Chart
 from sim.runs.columns import describe_columns
+from sim.runs.copies import Copies
 from sim.runs.manifest import (
     AgentRecord,
     ChartRecord,
-    FileRecord,
     GameRecord,
     Manifest,
     ParameterRecord,
     SkillRecord,
     VariantRecord,
 )
-
-
-class Copies:
-    """Collects the user's files by their paths in the run folder."""
-
-    def __init__(self) -> None:
-        self.contents: dict[str, bytes] = {}
-        self.data_files: dict[str, FileRecord] = {}
-
-    def add_data(self, file: UserFile) -> str:
-        name = re.sub(r"^\.|[^\w. -]", "_", file.name)
-        path = f"files/{file.sha256[:12]}/{name}"
-        self.contents[path] = file.content
-        self.data_files[path] = FileRecord(path=path, origin=file.origin, sha256=file.sha256)
-        return path
-
-    def add_code(self, declared: Game | Agent) -> list[FileRecord]:
-        source = source_of(declared)
-        if source is None:
-            return []
-        folder = hashlib.sha256(repr(source.files).encode()).hexdigest()[:12]
-        records = []
-        for name, content in source.files.items():
-            path = f"files/{folder}/" + re.sub(r"^\.|[:\\]", "_", name)
-            self.contents[path] = content
-            origin = str(source.path.parent / name)
-            records.append(FileRecord(path=path, origin=origin, sha256=hashlib.sha256(content).hexdigest()))
-        return records
-
-    def storable(self, values: Values) -> dict[str, Any]:
-        """Values as JSON can hold them."""
-        return {
-            key: {"file": self.add_data(value)}
-            if isinstance(value, UserFile)
-            else "inf"
-            if value == math.inf
-            else value
-            for key, value in values.items()
-        }
 
 
 def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> tuple[Manifest, Copies]:
@@ -87,7 +42,7 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         seed=experiment.seed,
         games=experiment.games,
         variants=variants,
-        study=experiment.study,
+        study=experiment.purpose.model_copy(deep=True),
         # The user's files may be edited or moved, so a plain run is repeated from the folder's copies.
         arguments=None if arguments and arguments[0] == "run" and copies.contents else arguments,
         data_files=list(copies.data_files.values()),
@@ -161,13 +116,11 @@ def _is_default(parameter: Parameter, values: Values) -> bool:
 
 
 def _agent(player: Player, game: Game, copies: Copies) -> AgentRecord:
-    # An agent in the game's own file is found by its name.
-    has_own_file = source_of(player.agent) is not source_of(game)
     return AgentRecord(
         label=player.label,
         name=player.agent.name,
         version=player.agent.version,
-        code=copies.add_code(player.agent) if has_own_file else [],
+        code=copies.add_agent(player.agent, game),
         options=copies.storable(player.options),
         consulted={name: _agent(other, game, copies) for name, other in player.consulted.items()},
     )

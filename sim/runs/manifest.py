@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from sim.errors import InputError
+from sim.experiments.purpose import Purpose
 from sim.runs.writing import write_whole
 
 FORMAT_VERSION = 1
@@ -122,7 +123,7 @@ class Manifest(BaseModel):
     seed: int
     games: int
     variants: list[VariantRecord]
-    study: dict[str, Any]
+    study: Purpose
     # The arguments that repeat the run, but for --games; None where experiment.toml does.
     arguments: list[str] | None
     data_files: list[FileRecord]

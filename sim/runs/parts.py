@@ -39,7 +39,7 @@ class Job:
 
 
 def part_stamp(run_id: str, part: PartRecord) -> bytes:
-    """Marks a part, so that one from another run or row_field is noticed."""
+    """Marks a part, so that one from another run or position is noticed."""
     return f"{run_id}/{part.name}".encode()
 
 

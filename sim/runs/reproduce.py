@@ -6,13 +6,17 @@ from typing import Any
 
 import tomli_w
 
-from sim.experiments.experiment import Setting
+from sim.engine.variant import Player, Variant
+from sim.experiments.experiment import Experiment
 from sim.experiments.experiment_file import LINE_UP_KEYS
+from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
-from sim.inputs.syntax import format_named, format_value, parse_named
+from sim.inputs.syntax import Spec, format_value, parse_spec
 from sim.loading.registry import source_of
-from sim.runs.manifest import AgentRecord, Manifest, VariantRecord
-from sim.runs.restore import name_and_options, with_paths
+from sim.model.game import Game
+from sim.runs.copies import Copies
+from sim.runs.manifest import Manifest
+from sim.runs.restore import with_paths
 
 EXPERIMENT_FILE = "experiment.toml"
 
@@ -23,7 +27,7 @@ def setting_arguments(setting: Setting) -> list[str]:
     arguments = [_short(source.path) if source else setting.game.name]
     for flag, names in (("--agents", setting.agents), ("--skills", setting.skills)):
         if names:
-            arguments += [flag, names if isinstance(names, str) else ",".join(names)]
+            arguments += [flag, ",".join(map(str, names))]
     if setting.skills_file:
         arguments += ["--skills-file", _short(Path(setting.skills_file.origin))]
     for key, value in setting.rules.items():
@@ -37,40 +41,52 @@ def command_for(manifest: Manifest, folder: Path) -> str:
     return shlex.join(["evenhand", *arguments, "--games", str(manifest.games), "--seed", str(manifest.seed)])
 
 
-def experiment_text(manifest: Manifest, skills_file: str | None, variants: list[VariantRecord]) -> str:
-    """An experiment file for the run's folder, with every value spelt out. The first variant is its base."""
-    base, *others = (_as_changes(variant) for variant in variants)
-    game = manifest.game
-    document: dict[str, Any] = {"game": game.code[0].path if game.code else game.name}
+def experiment_text(experiment: Experiment) -> str:
+    """An experiment file for the run's folder, which spells out every rule and points at the run's copies."""
+    copies, setting = Copies(), experiment.setting
+    base, *others = (_as_changes(variant, copies) for variant in experiment.variants)
+    code = copies.add_code(setting.game)
+    document: dict[str, Any] = {"game": code[0].path if code else setting.game.name}
     document |= {key: base[key] for key in LINE_UP_KEYS if key in base}
-    document |= {"games": manifest.games, "seed": manifest.seed}
-    if skills_file:
-        document["skills_file"] = skills_file
-    if "precision" in manifest.study:
-        document["precision"] = manifest.study["precision"]
+    document |= {"games": experiment.games, "seed": experiment.seed}
+    if setting.skills_file:
+        document["skills_file"] = copies.add_data(setting.skills_file)
+    if experiment.purpose.precision:
+        document["precision"] = experiment.purpose.precision
     document["rules"] = {key: value for key, value in base.items() if key not in LINE_UP_KEYS}
     if others:
         document["variants"] = {
             variant.name: {key: value for key, value in changes.items() if value != base[key]}
-            for variant, changes in zip(variants[1:], others, strict=True)
+            for variant, changes in zip(experiment.variants[1:], others, strict=True)
         }
     return tomli_w.dumps(document)
 
 
-def _as_changes(variant: VariantRecord) -> dict[str, Any]:
-    changes = with_paths(variant.rules)
-    changes["agents"] = [_agent_name(agent) for agent in variant.agents]
+def _as_changes(variant: Variant, copies: Copies) -> dict[str, Any]:
+    changes = with_paths(copies.storable(variant.values))
+    changes["agents"] = [
+        str(_in_copies(player, Spec(player.agent.name, player.given), variant.game, copies))
+        for player in variant.line_up
+    ]
     if variant.skills:
         changes["skills"] = [skill.label for skill in variant.skills]
     return changes
 
 
-def _agent_name(agent: AgentRecord) -> str:
-    """As the user wrote it, so that the rows name it alike, but with the run's copies for files."""
-    name, spelt_out = name_and_options(agent, str)
-    _, written = parse_named("agent" + agent.label.removeprefix(agent.name))
-    copies = {key: value for key, value in spelt_out.items() if str(value).startswith("files/")}
-    return format_named(name, written | copies)
+def _in_copies(player: Player, written: Spec, game: Game, copies: Copies) -> Spec:
+    """An agent as the user wrote it, so that the rows name it alike, but with the run's copies for files."""
+
+    def option(owner: Player, key: str, value: Any) -> Any:
+        first, _, rest = key.partition(".")
+        if rest and first in owner.consulted:
+            return option(owner.consulted[first], rest, value)
+        if key in owner.consulted:
+            return _in_copies(owner.consulted[key], parse_spec(value), game, copies)
+        return copies.add_data(file) if isinstance(file := owner.options[key], UserFile) else value
+
+    code = copies.add_agent(player.agent, game)
+    options = {key: option(player, key, value) for key, value in written.options.items()}
+    return Spec(code[0].path if code else written.name, options)
 
 
 def _short(path: Path) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.inputs.files import UserFile
-from sim.inputs.syntax import format_named
+from sim.inputs.syntax import Spec
 from sim.loading.registry import find_game
 from sim.loading.sources import only_sources
 from sim.loading.variants import make_variant
@@ -53,13 +53,13 @@ def code_files(manifest: Manifest, variants: Sequence[VariantRecord]) -> list[li
     return list({files[0].path: files for files in groups if files}.values())
 
 
-def name_and_options(agent: AgentRecord, path_of: Callable[[str], str]) -> tuple[str, dict[str, Any]]:
-    """The agent as `--agents` takes it, with every option spelt out."""
+def agent_spec(agent: AgentRecord, path_of: Callable[[str], str]) -> Spec:
+    """The stored agent, with every option spelt out."""
     options = with_paths(agent.options)
-    for option, other in agent.consulted.items():
-        options[option], passed = name_and_options(other, path_of)
-        options |= {f"{option}.{key}": value for key, value in passed.items()}
-    return (path_of(agent.code[0].path) if agent.code else agent.name), options
+    for option, record in agent.consulted.items():
+        other = agent_spec(record, path_of)
+        options |= {option: other.name, **{f"{option}.{key}": value for key, value in other.options.items()}}
+    return Spec(path_of(agent.code[0].path) if agent.code else agent.name, options)
 
 
 def with_paths(values: Values) -> dict[str, Any]:
@@ -74,14 +74,16 @@ def _with_consulted(agent: AgentRecord) -> Iterator[AgentRecord]:
 
 
 def _variant(game: Game, record: VariantRecord, folder: Path, path_of: Callable[[str], str]) -> Variant:
-    agents = [format_named(*name_and_options(agent, path_of)) for agent in record.agents]
+    agents = [agent_spec(agent, path_of) for agent in record.agents]
     rules = with_paths(record.rules)
     variant = make_variant(
         game, rules, agents=agents, name=record.name, replica=record.replica, folder=folder
     )
     line_up = tuple(_as_stored(*pair) for pair in zip(variant.line_up, record.agents, strict=True))
     traits = game.skills.traits if game.skills else ()
-    skills = tuple(Skill(s.label, resolve(traits, s.traits, "trait", "in the run")) for s in record.skills)
+    skills = tuple(
+        Skill(Spec(s.label), resolve(traits, s.traits, "trait", "in the run")) for s in record.skills
+    )
     if len(skills) != len(variant.skills):
         raise InputError(f"The run's skills do not fit {game.name}. Start a new run.")
     return replace(variant, line_up=line_up, skills=skills)

@@ -12,7 +12,8 @@ from sim.errors import InputError
 from sim.experiments.experiment import Experiment, check_total_games
 from sim.runs.backend import Work
 from sim.runs.compute import Compute
-from sim.runs.describe import Copies, describe_experiment
+from sim.runs.copies import Copies
+from sim.runs.describe import describe_experiment
 from sim.runs.folders import LOCK, claim_folder, require_free, resume_command, sole_writer
 from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest
 from sim.runs.parts import Job, play_segments
@@ -63,9 +64,7 @@ def _store_inputs(folder: Path, experiment: Experiment, manifest: Manifest, copi
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(folder / name, content)
     if manifest.arguments is None:
-        skills = experiment.setting.skills_file
-        text = experiment_text(manifest, copies.add_data(skills) if skills else None, manifest.variants)
-        write_whole(folder / EXPERIMENT_FILE, text.encode())
+        write_whole(folder / EXPERIMENT_FILE, experiment_text(experiment).encode())
 
 
 def resume_run(

@@ -85,6 +85,11 @@ class StoredRun:
                     open_path, table = path, file.read(columns)
             yield table.slice(offset, count)
 
+    def rows(self) -> Iterator[tuple[object, ...]]:
+        """Every game, in order."""
+        for table in self.tables(range(len(self.counts))):
+            yield from zip(*(column.to_pylist() for column in table.columns), strict=True)
+
     def row(self, index: int, game: int) -> dict[str, object]:
         for part in self.parts_with([index], game, game + 1):
             offset = 0

@@ -1,7 +1,6 @@
 """Plays one stored game again, a decision at a time, and checks it against its row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,37 +11,13 @@ from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import InputError, PlayError
 from sim.kernel.interpreted import snapshot
-from sim.model.picture import Shape
+from sim.results.playthrough import Frame, Playthrough
 from sim.runs.parts import Job, play_segments
 from sim.runs.restore import Code, restore_variants
 from sim.runs.stored import StoredRun
 
 # A longer game shows its first decisions and its end.
 MAX_FRAMES = 2_000
-
-
-@dataclass(frozen=True)
-class Frame:
-    """What happened, and the position after it."""
-
-    event: str
-    position: str
-    shapes: tuple[Shape, ...]
-
-
-@dataclass(frozen=True)
-class Playthrough:
-    title: str
-    frames: list[Frame]
-    outcome: str
-
-    def text(self, positions: bool = True) -> str:
-        lines = [self.title]
-        for number, frame in enumerate(self.frames):
-            lines.append(f"{number:>4}. " + frame.event.replace("\n", "\n      "))
-            if frame.position and (positions or number in (0, len(self.frames) - 1)):
-                lines += [f"        {line}".rstrip() for line in frame.position.splitlines()]
-        return "\n".join([*lines, self.outcome]) + "\n"
 
 
 def replay_stored(run: StoredRun, index: int, game: int, code: Code, mode: Mode = Mode.FAST) -> Playthrough:

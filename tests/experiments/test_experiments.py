@@ -176,3 +176,19 @@ def test_each_example_plays_resumes_and_repeats(game):
     assert_same_rows("a", "again")
     assert rows("a").filter(regex=r"^win_\d").sum(axis=1).to_numpy() == pytest.approx(1)
     assert ("start_red_2" if game == "crystallized" else "skill_4") in rows("a")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "key"),
+    [
+        ({"rules": {"goal": -1}}, "goal"),
+        ({"agents": "hold:at=soon"}, "agents"),
+        ({"skills": "quick"}, "skills"),
+        ({"players": 99}, "players"),
+        ({"games": "many"}, "games"),
+    ],
+)
+def test_a_refusal_carries_the_key_at_fault(arguments, key):
+    with pytest.raises(sim.InputError) as refused:
+        sim.run("pig", **arguments)
+    assert refused.value.key == key

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,18 @@ def test_the_wheel_plays_all_three_games_and_names_missing_extras(tmp_path):
     for step in steps:
         done = call(*step, folder=tmp_path)
         assert done.returncode == 0, done.stderr
-    done = call(*install, *(tmp_path / "dist").glob("*.whl"), folder=tmp_path)
+    (wheel,) = (tmp_path / "dist").glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        tops = {name.partition("/")[0] for name in archive.namelist() if ".dist-info/" not in name}
+    assert tops == {"sim", "evenhand_agents"}
+    done = call(*install, wheel, folder=tmp_path)
+    assert done.returncode == 0, done.stderr
+
+    (tmp_path / "agents.py").write_text(
+        "raise SystemExit('The script’s own agents.py was imported.')", "utf-8"
+    )
+    script = "import sim; sim.run('pig', agents='hold', games=10, report=False)"
+    done = call(scripts / "python", "-c", script, folder=tmp_path)
     assert done.returncode == 0, done.stderr
 
     evenhand = scripts / "evenhand"

@@ -4,19 +4,20 @@ from importlib import import_module
 
 from pydantic import BaseModel
 
+from sim.experiments import purpose
 from sim.runs import manifest
 from tests.helpers import ROOT
 
 LIMITS = {
-    "runs.experiment": "MAX_GAMES MAX_VARIANTS MAX_NAME MAX_SEED",
+    "experiments.experiment": "MAX_GAMES MAX_VARIANTS MAX_NAME MAX_SEED",
     "runs.compute": "MAX_WORKERS",
     "runs.planning": "MAX_PART_ROWS MAX_PART_BYTES",
-    "core.files": "MAX_FILE_BYTES",
-    "core.spreadsheet": "MAX_ROWS MAX_COLUMNS MAX_TITLE_ROWS",
-    "core.toml_files": "MAX_TOML_CHARACTERS",
-    "core.syntax": "MAX_TEXT MAX_NESTING",
-    "core.game": "MAX_SEATS MAX_ACTIONS MAX_LENGTH",
-    "core.layout": "MAX_RECORD_BYTES",
+    "inputs.files": "MAX_FILE_BYTES",
+    "inputs.spreadsheet": "MAX_ROWS MAX_COLUMNS MAX_TITLE_ROWS",
+    "inputs.toml_files": "MAX_TOML_CHARACTERS",
+    "inputs.syntax": "MAX_TEXT MAX_NESTING",
+    "model.game": "MAX_SEATS MAX_ACTIONS MAX_LENGTH",
+    "engine.layout": "MAX_RECORD_BYTES",
     "studies.tournament": "MAX_CONTESTANTS",
     "studies.duel": "MAX_DEALS",
 }
@@ -31,6 +32,10 @@ def test_the_limits_are_those_of_the_code():
 
 def test_every_key_of_run_json_is_described():
     page = (ROOT / "docs/run-format.md").read_text(encoding="utf-8")
-    records = [kind for kind in BaseModel.__subclasses__() if kind.__module__ == manifest.__name__]
+    records = [
+        kind
+        for kind in BaseModel.__subclasses__()
+        if kind.__module__ in (manifest.__name__, purpose.__name__)
+    ]
     assert manifest.Manifest in records
     assert [key for kind in records for key in kind.model_fields if f"`{key}`" not in page] == []

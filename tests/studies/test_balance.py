@@ -12,16 +12,19 @@ import sim
 from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode
 from sim.errors import InputError
-from sim.experiments.experiment import make_setting
+from sim.experiments.budget import read_budget
+from sim.experiments.setting import make_setting
+from sim.inputs.syntax import Spec
 from sim.model.parameters import Real, Whole
 from sim.model.skills import Skill
-from sim.report import balance_words
+from sim.report.balance.ledger import standing_sentence
+from sim.report.balance.page import sentence
 from sim.runs.compute import open_compute
-from sim.studies.balance import read_budget, study_balance
-from sim.studies.balance.line_ups import choose_cast
-from sim.studies.balance.probes import Dominance
-from sim.studies.balance.questions import component_findings
+from sim.studies.balance.line_ups import affordable_search, choose_line_ups
+from sim.studies.balance.questions import components, endings
+from sim.studies.balance.questions.strategy import Dominance
 from sim.studies.balance.readings import Reading, other_readings
+from sim.studies.balance.study import study_balance
 
 PLANTED = Path(__file__).with_name("planted.py")
 GAMES, MARGIN = 1_200, 0.15
@@ -29,7 +32,9 @@ GAMES, MARGIN = 1_200, 0.15
 
 def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None):
     # The ledger has tests of its own, and would double the time of these.
-    readings = patch("sim.studies.balance.other_readings", other_readings if games is None else lambda _: [])
+    readings = patch(
+        "sim.studies.balance.study.other_readings", other_readings if games is None else lambda _: []
+    )
     with readings, open_compute(1, None, None, True, None) as compute:
         return study_balance(
             make_setting(game, rules, agents=agents), seconds, games, MARGIN, 1, folder, compute
@@ -78,8 +83,8 @@ def test_the_ledger_names_the_rule_and_the_trait_that_findings_depend_on(sound):
 def test_a_seat_bias_is_found_and_cured(tmp_path):
     found = study(tmp_path, {"head_start": [0, 3]})
     assert faults(found) == {"seats"}
-    assert balance_words.sentence(found.findings[0]).startswith("Seat 2 is favoured")
-    first, second = about(found, "change").facts["changes"]["head_start"]
+    assert sentence(found.findings[0]).startswith("Seat 2 is favoured")
+    first, second = about(found, "change").changes["head_start"]
     assert abs(second - first) <= 1
     assert about(found, "change").verdict == "fair"
 
@@ -87,14 +92,14 @@ def test_a_seat_bias_is_found_and_cured(tmp_path):
 def test_a_dominant_strategy_is_found(tmp_path):
     found = study(tmp_path, {"insight": 0, "favourite": 2})
     strategy = about(found, "strategy")
-    assert (strategy.verdict, strategy.facts["lone"]) == ("unfair", "habit:action=1 (average)")
-    assert "“always take action 1”" in balance_words.sentence(strategy)
+    assert (strategy.verdict, strategy.claim.measure.lone.label) == ("unfair", "habit:action=1 (average)")
+    assert "“always take action 1”" in sentence(strategy)
     assert about(found, "skill").verdict == "fair"
 
 
 def test_a_strategy_that_good_play_beats_does_not_dominate(tmp_path):
     strategy = about(study(tmp_path, {"insight": 12, "favourite": 4}, games=400), "strategy")
-    assert (strategy.verdict, strategy.facts["field"]) == ("fair", "habit:action=1 (average)")
+    assert (strategy.verdict, strategy.claim.measure.rival.label) == ("fair", "habit:action=1 (average)")
 
 
 def test_a_game_without_skill_is_found(tmp_path):
@@ -112,27 +117,29 @@ def test_a_deal_that_decides_is_found(tmp_path):
 def test_a_seat_bias_that_no_small_change_cures_gets_no_advice(tmp_path):
     found = study(tmp_path, {"head_start": [0, 20], "insight": 0, "faces": 2}, games=100)
     assert "seats" in faults(found)
-    assert balance_words.sentence(about(found, "change")).startswith("No cure was found")
+    assert sentence(about(found, "change")).startswith("No cure was found")
 
 
 def test_players_who_never_vary_do_not_convict_the_set_up(tmp_path):
     found = study(tmp_path, {"faces": 1, "insight": 0, "dealt": 30}, games=100, agents="habit")
     assert about(found, "set_up").verdict == "undecided"
-    assert "never vary" in balance_words.sentence(about(found, "set_up"))
+    assert "never vary" in sentence(about(found, "set_up"))
 
 
 @pytest.mark.parametrize(("rivals_edge", "verdict"), [(-0.2, "fair"), (0.3, "undecided")])
 def test_no_dominance_is_claimed_only_if_it_is_shown_of_every_strategy(rivals_edge, verdict):
     edges = [Estimate(edge, edge - 0.01, edge + 0.01) for edge in (-rivals_edge, 0.0, rivals_edge, 0.0)]
     probe = Dominance([{}] * 3, [(0, 1), (0, 2), (1, 0), (2, 0)], 0.05)
-    assert probe.measure(edges, 0.5).verdict == verdict
+    assert probe.weigh(edges)[1] == verdict
 
 
 def test_a_fixed_number_of_games_repeats_a_study_exactly(tmp_path):
     def figures(name):
         found = study(tmp_path / name, {"goal": 30}, games=300, game="pig")
-        assert len({run.manifest.seed for run in found.lab.runs.values()}) == len(found.lab.runs)
-        return [(balance_words.sentence(f), f.measure) for f in found.findings], found.choices
+        assert len({run.seed for run in found.runs.values()}) == len(found.runs)
+        return [(sentence(f), f.claim and f.claim.measure.estimate) for f in found.findings], found.answers[
+            endings.QUESTION
+        ].choices_a_decision
 
     assert figures("first") == figures("second")
 
@@ -141,7 +148,7 @@ def test_the_shortest_budget_still_answers_every_question(tmp_path):
     found = study(tmp_path, {}, games=None)
     assert {f.question for f in found.findings} >= {"seats", "skill", "set_up", "strategy", "stalls", "ties"}
     for finding in found.findings:
-        assert "nan" not in (balance_words.sentence(finding) + balance_words.ledger_sentence(finding)).split()
+        assert "nan" not in (sentence(finding) + standing_sentence(finding.claim)).split()
 
 
 @pytest.mark.parametrize(
@@ -154,7 +161,7 @@ def test_the_shortest_budget_still_answers_every_question(tmp_path):
     ],
 )
 def test_a_reading_of_a_trait_keeps_the_skills_in_proportion(trait, reading, own, expected):
-    skill = Reading(trait, reading, is_trait=True).applied(Skill(f"mine:pace={own}", {"pace": own}))
+    skill = Reading(trait, reading, is_trait=True).applied(Skill(Spec("mine", {"pace": own}), {"pace": own}))
     assert skill.traits == {"pace": expected}
     assert skill.label.count("pace") == 1
 
@@ -186,11 +193,13 @@ def test_bad_requests_are_refused_before_anything_is_written(tmp_path, arguments
 )
 def test_the_general_ladder_shrinks_where_search_is_slow(seconds_a_game, top):
     with patch("sim.studies.balance.line_ups.seconds_a_game", lambda *_: seconds_a_game):
-        assert choose_cast(make_setting(PLANTED), Mode.FAST, 42.0).challenger == {"agents": [top]}
+        setting = make_setting(PLANTED)
+        line_ups = choose_line_ups(setting, Mode.FAST, affordable_search(setting, Mode.FAST, 42.0))
+    assert line_ups.challenger.player.label == top
 
 
 @pytest.mark.parametrize(("cards", "verdict"), [(18, "fair"), (20, "unfair")])
 def test_only_the_count_in_play_is_held_against_the_components(cards, verdict):
     lab = SimpleNamespace(setting=make_setting("crazy_mix", {"target_cards": cards}))
-    (finding,) = component_findings(lab)
+    (finding,) = components.ask(lab, None).findings
     assert finding.verdict == verdict

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from sim.authoring.conformance import agent_checks, declaration_checks, effects, move_checks, run_checks
 from sim.authoring.conformance.trial import CheckResult, Trial
-from sim.inputs.syntax import parse_count, split_names
+from sim.inputs.syntax import Names, Spec, parse_count, parse_spec, parse_specs
 from sim.loading import registry
-from sim.loading.variants import Names
 from sim.model.game import Game
 from sim.model.parameters import Values
 
@@ -53,22 +52,22 @@ def check_game(
     `games` sets the effort. Rules or agents that a run would refuse raise InputError here too.
     """
     trial = _trial(game, "random", rules, games, folder)
-    names = _own_agents(trial) if agents is None else agents
-    names = list(dict.fromkeys(split_names(names)))
-    for name in names:
+    named = parse_specs(_own_agents(trial) if agents is None else agents, "agents")
+    specs = list({str(spec): spec for spec in named}.values())
+    for name in specs:
         _trial(trial.game, name, rules, games, folder)
     results = [trial.attempt("compiles and plays", run_checks.plays)]
     if not results[0].passed:
         return results
     results += [trial.attempt(name, check) for name, check in _GAME_CHECKS.items()]
-    for name in names:
+    for name in specs:
         results += check_agent(trial.game, name, rules, games, folder)
     return results
 
 
 def check_agent(
     game: Game | str,
-    agent: str,
+    agent: str | Spec,
     rules: Values | None = None,
     games: int = DEFAULT_GAMES,
     folder: Path = Path(),
@@ -82,9 +81,11 @@ def check_agent(
     return results
 
 
-def _trial(game: Game | str, agent: str, rules: Values | None, games: int, folder: Path) -> Trial:
+def _trial(game: Game | str, agent: str | Spec, rules: Values | None, games: int, folder: Path) -> Trial:
     game = registry.find_game(game, folder) if isinstance(game, str) else game
-    trial = Trial(game, dict(rules or {}), parse_count(games, "games", 4, MAX_GAMES), folder, agent)
+    trial = Trial(
+        game, dict(rules or {}), parse_count(games, "games", 4, MAX_GAMES), folder, parse_spec(agent)
+    )
     if refusal := trial.refuses():
         raise refusal
     return trial
@@ -94,4 +95,4 @@ def _own_agents(trial: Trial) -> list[str]:
     agents = registry.agents_for(trial.game)
     own = [name for name, agent in agents.items() if agent.games or registry.source_of(agent)]
     names = [name for name in (trial.game.default_agent, *own) if name != "random"]
-    return [name for name in names if not replace(trial, agent=name).refuses()]
+    return [name for name in names if not replace(trial, agent=parse_spec(name)).refuses()]

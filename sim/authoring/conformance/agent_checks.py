@@ -15,7 +15,7 @@ from sim.authoring.conformance.trial import (
 )
 from sim.engine.simulator import Simulator
 from sim.errors import InputError
-from sim.inputs.syntax import format_named, parse_named
+from sim.inputs.syntax import Spec
 from sim.loading.registry import source_of
 from sim.model.agent import NOISE
 from sim.model.parameters import Whole
@@ -56,25 +56,24 @@ def every_seat(trial: Trial) -> str:
     counts = trial.player_counts()
     for players in counts:
         for seat in range(players):
-            line_up = [trial.agent if other == seat else "random" for other in range(players)]
+            line_up = [trial.agent if other == seat else Spec("random") for other in range(players)]
             variant = trial.variant({"players": players}, line_up)
-            play_validly(variant, max(trial.games // players, 1), f"agents {','.join(line_up)}")
+            play_validly(variant, max(trial.games // players, 1), f"agents {','.join(map(str, line_up))}")
     return f"{sum(counts)} seats, against random players."
 
 
 def option_extremes(trial: Trial) -> str:
-    name, given = parse_named(trial.agent)
     tried = 0
     for option in [*trial.variant().line_up[0].agent.options, NOISE]:
         # A large whole number is often a search budget, which would take hours.
         is_budget = type(option) is Whole and option.high > _LARGEST_TRIED
         for value in extremes(option)[: 1 if is_budget else None]:
-            agent = format_named(name, {**given, option.name: value})
+            agent = trial.agent.with_options({option.name: value})
             try:
                 variant = trial.variant(agents=agent)
             except InputError:
                 continue
-            play_validly(variant, max(trial.games // 10, 1), agent)
+            play_validly(variant, max(trial.games // 10, 1), str(agent))
             tried += 1
     return f"{tried} settings."
 

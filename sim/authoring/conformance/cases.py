@@ -11,7 +11,7 @@ from sim.authoring.conformance.trial import Fault, Trial
 from sim.authoring.explain import describe_error
 from sim.engine.variant import Variant
 from sim.errors import InputError
-from sim.inputs.syntax import format_named, format_value
+from sim.inputs.syntax import format_value, parse_spec
 from sim.model.parameters import Choice, DataFile, Flag, Parameter, PerSeat, Real, Whole, WholeList
 
 
@@ -30,7 +30,7 @@ class Case:
         """None when the game refuses the combination, as it may."""
         try:
             if self.is_trait and trial.game.skills:
-                skill = format_named(trial.game.skills.default, {self.name: self.value})
+                skill = parse_spec(trial.game.skills.default).with_options({self.name: self.value})
                 return trial.variant({"players": players}, skills=skill)
             return trial.variant({"players": players, self.name: self.value})
         except InputError:

@@ -6,7 +6,7 @@ from sim.engine.engine import Mode
 from sim.engine.layout import layout_of
 from sim.engine.simulator import Simulator
 from sim.errors import unknown
-from sim.inputs.syntax import parse_named
+from sim.inputs.syntax import parse_spec
 from sim.kernel.interpreted import snapshot
 from sim.loading import registry
 from sim.loading.variants import resolve_rules
@@ -71,7 +71,7 @@ def declarations(trial: Trial) -> str:
             if not any(name == column or name.startswith(f"{column}_") for column in columns):
                 raise unknown("column", name, columns, f"in the chart {chart.title!r}")
     for agent in (game.default_agent, *game.ladder, *game.strategies):
-        registry.find_agent(game, parse_named(agent)[0], trial.folder)
+        registry.find_agent(game, parse_spec(agent).name, trial.folder)
     for skill in game.skills.ladder if game.skills else ():
         trial.variant(skills=skill)
     changes = [{parameter.name: reading} for parameter in game.parameters for reading in parameter.readings]

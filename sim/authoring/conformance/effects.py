@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sim.authoring.conformance.cases import cases
 from sim.authoring.conformance.trial import CheckWarning, Trial, differences, play
+from sim.inputs.syntax import parse_spec
 
 
 def parameter_effects(trial: Trial) -> str:
@@ -28,7 +29,9 @@ def parameter_effects(trial: Trial) -> str:
 def _settings(trial: Trial) -> Iterator[Trial]:
     """The usual rules first. Then each switch and reading, since some parameters act only with another."""
     game, counts = trial.game, trial.player_counts()
-    for agent in dict.fromkeys([game.default_agent, trial.agent, *game.strategies]):
+    default = parse_spec(game.default_agent)
+    agents = [default, trial.agent, *map(parse_spec, game.strategies)]
+    for agent in {str(spec): spec for spec in agents}.values():
         for players in sorted({counts[0], counts[-1]}):
             yield replace(trial, agent=agent, rules={**trial.rules, "players": players})
     players = trial.variant().players
@@ -36,7 +39,7 @@ def _settings(trial: Trial) -> Iterator[Trial]:
     for case in cases(trial, players):
         if not case.is_trait and (isinstance(case.value, bool | str) or case.value in readings[case.name]):
             rules = {**trial.rules, "players": players, case.name: case.value}
-            yield replace(trial, agent=game.default_agent, rules=rules)
+            yield replace(trial, agent=default, rules=rules)
 
 
 def _with_an_effect(setting: Trial, names: set[str]) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,9 @@ from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import InputError, PlayError
+from sim.inputs.syntax import Names, Spec
 from sim.kernel.interpreted import Record, bytes_of
-from sim.loading.variants import Names, make_variant
+from sim.loading.variants import make_variant
 from sim.model.game import Game
 from sim.model.parameters import Values
 
@@ -48,7 +49,7 @@ class Trial:
     rules: dict[str, Any]
     games: int
     folder: Path
-    agent: str = "random"
+    agent: Spec = field(default_factory=lambda: Spec("random"))
 
     def attempt(self, name: str, check: Callable[["Trial"], str]) -> CheckResult:
         try:
@@ -67,7 +68,7 @@ class Trial:
         counts = range(self.game.players.low, self.game.players.high + 1)
         if "players" in self.rules:
             return [self.variant().players]
-        is_plain = not self.rules and self.agent == "random"
+        is_plain = not self.rules and self.agent == Spec("random")
         return [count for count in counts if is_plain or not self.refuses({"players": count})]
 
     def smallest_and_largest(self) -> list[Variant]:

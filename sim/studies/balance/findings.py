@@ -1,55 +1,50 @@
 """What a balance study finds, before it is put into words."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
-from sim.analysis.estimates import Estimate, Verdict
-from sim.studies.balance.probes import Measure, Probe
-
-Question = Literal["seats", "skill", "set_up", "strategy", "leader", "stalls", "ties", "components", "change"]
-Standing = Literal["robust", "depends", "unsettled"]
-
-
-@dataclass(frozen=True)
-class Retest:
-    """A finding's measure under one other reading. `measure` is None where that game cannot show it."""
-
-    parameter: str
-    reading: str
-    is_trait: bool
-    measure: Measure | None
+from sim.analysis.estimates import Verdict
+from sim.engine.variant import Variant
+from sim.studies.balance.claims import Claim, Measure
 
 
-@dataclass(frozen=True)
-class Ledger:
-    standing: Standing
-    depends_on: list[str]
-    # The measure under the study's own reading, on the same deals as the retests.
-    own: Measure | None
-    retests: list[Retest]
-
-
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Finding:
-    question: Question
+    """Each question derives a class for each kind of thing that it can find."""
+
+    question: ClassVar[str]
+    # Advice is listed after the problems that it answers, and is not one of them.
+    is_advice: ClassVar[bool] = False
+
     verdict: Verdict
     # The simulated players that it is about.
     about: str
-    measure: Measure | None = None
-    facts: dict[str, Any] = field(default_factory=dict)
-    probe: Probe | None = None
-    ledger: Ledger | None = None
+    claim: Claim[Measure] | None = None
 
     @property
     def severity(self) -> tuple[int, float]:
         """Sorts the worst first: by verdict, then by how far beyond its limit the measure is."""
         rank = ("unfair", "undecided", "fair").index(self.verdict)
-        if self.measure is None:
+        if self.claim is None:
             return rank, 0.0
-        beyond = abs(self.measure.estimate.value - self.measure.limit)
+        beyond = abs(self.claim.measure.estimate.value - self.claim.measure.limit)
         return rank, beyond if self.verdict == "fair" else -beyond
 
 
-def distance(first: Estimate, second: Estimate) -> float:
-    """How far apart two intervals are; 0 where they overlap."""
-    return max(0.0, first.low - second.high, second.low - first.high)
+@dataclass(frozen=True)
+class Answer:
+    """A question's findings. A question may derive a class that also holds the evidence for its page."""
+
+    findings: Sequence[Finding]
+
+
+def worst_first(findings: Sequence[Finding]) -> list[Finding]:
+    ranked = sorted((f for f in findings if not f.is_advice), key=lambda finding: finding.severity)
+    problems = sum(finding.verdict == "unfair" for finding in ranked)
+    return [*ranked[:problems], *(f for f in findings if f.is_advice), *ranked[problems:]]
+
+
+def describe_players(variant: Variant) -> str:
+    """For a variant whose seats are all alike."""
+    return f"{variant.players} {variant.first_player} players"

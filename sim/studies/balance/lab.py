@@ -1,22 +1,25 @@
 """Plays a study's runs, sizing each to its share of the time that is left."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from sim.engine.variant import Variant
-from sim.experiments.experiment import Experiment, Setting
+from sim.experiments.budget import FEWEST_GAMES
+from sim.experiments.experiment import Experiment
+from sim.experiments.purpose import Purpose
+from sim.experiments.setting import Setting
 from sim.runs.compute import Compute
 from sim.runs.planning import costs_of
 from sim.runs.progress import Progress
 from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
+from sim.studies.balance.line_ups import LineUps
 from sim.studies.seeds import later_seed
 
 RUNS = "runs"
-FEWEST_GAMES = 20
 # More would narrow no verdict, and only fill the disk.
 MOST_GAMES = 1_000_000
 MOST_ROWS_A_SECOND = 100_000
@@ -26,7 +29,7 @@ TIMINGS = 3
 LONG_TIMING = 0.15
 
 
-class _Step(Progress):
+class _StudyProgress(Progress):
     """Shows the study's step in place of each run's own stages."""
 
     def __init__(self, shown: Progress, doing: str) -> None:
@@ -42,6 +45,7 @@ class _Step(Progress):
 @dataclass
 class Lab:
     setting: Setting
+    line_ups: LineUps
     folder: Path
     seed: int
     margin: float
@@ -51,25 +55,34 @@ class Lab:
     games: int | None = None
     runs: dict[str, StoredRun] = field(default_factory=dict)
     _began: float = field(default_factory=time.monotonic)
-    _unspent: float = 1.0
+    # The weights of all that is still to be played, and of the question in hand.
+    _weight_left: float = 0.0
+    _weight: float = 0.0
+
+    def share_time(self, weights: Iterable[float]) -> None:
+        self._weight_left = sum(weights)
+
+    @contextmanager
+    def spending(self, weight: float) -> Iterator[None]:
+        """Time that a question saves or loses is spread over those after it."""
+        self._weight, after = weight, self._weight_left - weight
+        yield
+        self._weight_left = after
 
     def play(
-        self, name: str, variants: Sequence[Variant], share: float, study: dict[str, Any] | None = None
+        self, name: str, variants: Sequence[Variant], portion: float = 1.0, purpose: Purpose | None = None
     ) -> StoredRun:
-        """`share` is of the whole budget. Time that earlier runs saved or lost is spread over the rest."""
-        progress = _Step(self.compute.progress, f"Studying {name.replace('-', ' ')}")
+        """`portion` is the part of the question's time that this run may take."""
+        progress = _StudyProgress(self.compute.progress, f"Studying {name.replace('-', ' ')}")
         progress.begin("")
-        games = self.games or self._affordable(variants, share)
-        self.skip(share)
+        games = self.games or self._affordable(variants, portion * self._weight)
+        self._weight_left -= portion * self._weight
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = later_seed(self.seed, len(self.runs))
-        experiment = Experiment(self.setting, tuple(variants), games, seed, study or {})
+        experiment = Experiment(self.setting, tuple(variants), games, seed, purpose or Purpose())
         compute = Compute(self.compute.backend, self.compute.mode, progress)
         self.runs[name] = start_run(experiment, self.folder / RUNS / name, compute)
         return self.runs[name]
-
-    def skip(self, share: float) -> None:
-        self._unspent -= share
 
     def cost(self, variants: Sequence[Variant]) -> float:
         """Seconds for one game of each. The least of a few timings, since other programs only add to one."""
@@ -78,10 +91,10 @@ class Lab:
             timings.append(costs_of(variants, self.compute.mode))
         return sum(map(min, zip(*timings, strict=True))) + ROW_SECONDS * len(variants)
 
-    def _affordable(self, variants: Sequence[Variant], share: float) -> int:
+    def _affordable(self, variants: Sequence[Variant], weight: float) -> int:
         cost = self.cost(variants)
         left = self.seconds - (time.monotonic() - self._began)
-        seconds = max(left, 0.1 * self.seconds) * share / max(self._unspent, share)
+        seconds = max(left, 0.1 * self.seconds) * weight / max(self._weight_left, weight, 1e-9)
         games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
         games = max(min(games, MOST_ROWS_A_SECOND * seconds * 4 / len(variants)), FEWEST_GAMES)
         return int(float(f"{games:.2g}"))

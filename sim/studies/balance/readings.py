@@ -8,8 +8,8 @@ from typing import Any
 
 from sim.engine.variant import Variant
 from sim.errors import InputError
-from sim.experiments.experiment import Setting
-from sim.inputs.syntax import format_named, format_value, parse_named
+from sim.experiments.setting import Setting
+from sim.inputs.syntax import format_value
 from sim.model.parameters import Parameter, Real, Whole
 from sim.model.skills import Skill
 
@@ -35,8 +35,7 @@ class Reading:
         if isinstance(trait, Real | Whole) and is_number and own != usual and math.isfinite(value):
             scaled = min(max(own * value / usual, trait.low), trait.high) if math.isfinite(own) else own
             value = round(scaled) if isinstance(trait, Whole) else float(scaled)
-        name, given = parse_named(skill.label)
-        return Skill(format_named(name, given | {trait.name: value}), skill.traits | {trait.name: value})
+        return Skill(skill.spec.with_options({trait.name: value}), skill.traits | {trait.name: value})
 
 
 def other_readings(setting: Setting) -> list[Reading]:

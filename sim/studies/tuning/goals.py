@@ -14,10 +14,12 @@ from typing import Any
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.engine.variant import Variant
 from sim.errors import InputError
-from sim.experiments.experiment import BASELINE, Experiment, Setting
-from sim.inputs.syntax import format_named, parse_named, split_names
+from sim.experiments.experiment import Experiment
+from sim.experiments.purpose import Purpose, Schedule
+from sim.experiments.setting import BASELINE, Setting
 from sim.model.agent import NOISE
 from sim.model.parameters import Values
+from sim.results.standings import read_head_to_head
 from sim.results.summary import VariantSummary, summarise
 from sim.runs.compute import Compute
 from sim.runs.folders import require_free
@@ -27,7 +29,7 @@ from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
 from sim.runs.writing import write_whole
 from sim.studies.seeds import later_seed
-from sim.studies.tournament import Contestant, read_results, schedule
+from sim.studies.tournament import Contestant, schedule
 from sim.studies.tuning.search import Search, search
 from sim.studies.tuning.space import Limit, read_space
 
@@ -79,12 +81,8 @@ def tune_rules(
 
     found = _search(space, loss, lambda changes: setting.changed(changes).variant(), effort)
     finalists = {c.name: c for c in [c for c in found.candidates if c.changes][:FINALISTS]}
-    run = _confirm(
-        setting,
-        [base, *(setting.changed(c.changes).variant(name) for name, c in finalists.items())],
-        {},
-        effort,
-    )
+    variants = [base, *(setting.changed(c.changes).variant(name) for name, c in finalists.items())]
+    run = _confirm(setting, variants, Purpose(), effort)
     confirmed = summarise(run, margin)
     allowed = [summary for summary in confirmed if all(limit.holds(summary) for limit in limits)]
     if not allowed:
@@ -100,30 +98,28 @@ def tune_rules(
     if fairest.versus_baseline and fairest.versus_baseline.gap.high < 0:
         equals = [s for s in equals if s.name != BASELINE]
     winner = min(equals, key=lambda s: (0 if s.name == BASELINE else finalists[s.name].distance, s.gap.value))
-    _write_winner(run, setting, run.index_of(winner.name))
+    _write_winner(run, setting, variants[run.index_of(winner.name)])
     return TunedRules(
         run, found, confirmed, winner, {} if winner.name == BASELINE else finalists[winner.name].changes
     )
 
 
 def tune_agent(setting: Setting, vary: Mapping[str, Any], against: str, effort: Effort) -> TunedAgent:
-    named = split_names(setting.agents)
-    if len(named) != 1:
+    if len(setting.agents) != 1:
         raise InputError("With --against, name the one agent to tune in --agents.")
-    name, given = parse_named(named[0])
-    opponent = Contestant("opponent", replace(setting, agents=[against]).variant())
+    opponent = Contestant("opponent", setting.changed({"agents": [against]}).variant())
 
     def contestant(changes: Values) -> Contestant:
-        table = replace(setting, agents=[format_named(name, {**given, **changes})]).variant()
-        return Contestant(table.line_up[0].label, table)
+        variant = replace(setting, agents=(setting.agents[0].with_options(changes),)).variant()
+        return Contestant(variant.line_up[0].label, variant)
 
     def loss(changes: Values) -> float:
         variants, plan = schedule([contestant(changes), opponent], [(0, 1)])
         with _trial(setting, variants, effort) as run:
             return 1 - _shares(run, plan)[0].value
 
-    player = contestant({}).table.line_up[0]
-    start = {"players": opponent.table.players, **player.options}
+    player = contestant({}).variant.line_up[0]
+    start = {"players": opponent.variant.players, **player.options}
     found = _search(
         read_space(vary, [*player.agent.options, NOISE], start, "option"), loss, contestant, effort
     )
@@ -134,11 +130,12 @@ def tune_agent(setting: Setting, vary: Mapping[str, Any], against: str, effort: 
     variants, plan = schedule(
         [*finalists, opponent], [(place, len(finalists)) for place in range(len(finalists))]
     )
-    run = _confirm(setting, variants, {"challenge": plan}, effort)
+    run = _confirm(setting, variants, Purpose(challenge=plan), effort)
     confirmed = dict(zip((finalist.label for finalist in finalists), _shares(run, plan), strict=True))
     winner = max(confirmed, key=lambda label: confirmed[label].value)
-    _write_winner(run, setting, run.index_of(plan["meetings"][list(confirmed).index(winner)][2][0]))
-    return TunedAgent(run, found, opponent.table.line_up[0].label, confirmed, winner)
+    in_seat_1 = plan.meetings[list(confirmed).index(winner)].variants[0]
+    _write_winner(run, setting, variants[run.index_of(in_seat_1)])
+    return TunedAgent(run, found, opponent.variant.line_up[0].label, confirmed, winner)
 
 
 def _search(
@@ -166,27 +163,18 @@ def _trial(setting: Setting, variants: Sequence[Variant], effort: Effort) -> Ite
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _confirm(
-    setting: Setting, variants: Sequence[Variant], study: dict[str, Any], effort: Effort
-) -> StoredRun:
+def _confirm(setting: Setting, variants: Sequence[Variant], purpose: Purpose, effort: Effort) -> StoredRun:
     fresh_seed = later_seed(effort.seed, 1)
-    experiment = Experiment(setting, tuple(variants), CONFIRMING_FACTOR * effort.games, fresh_seed, study)
+    experiment = Experiment(setting, tuple(variants), CONFIRMING_FACTOR * effort.games, fresh_seed, purpose)
     return start_run(experiment, effort.out, effort.compute)
 
 
-def _shares(run: StoredRun, plan: dict[str, Any]) -> list[Estimate]:
-    results = read_results(run, plan)
+def _shares(run: StoredRun, plan: Schedule) -> list[Estimate]:
+    results = read_head_to_head(run, plan)
     assert results is not None
-    return [
-        results.lone_share(lone, field, ALPHA / len(plan["meetings"])) for lone, field, _ in plan["meetings"]
-    ]
+    return [results.lone_share(lone, field, ALPHA / len(plan.meetings)) for lone, field, _ in plan.meetings]
 
 
-def _write_winner(run: StoredRun, setting: Setting, index: int) -> None:
-    skills = [
-        f.path
-        for f in run.manifest.data_files
-        if setting.skills_file and f.sha256 == setting.skills_file.sha256
-    ]
-    text = experiment_text(run.manifest, skills[0] if skills else None, [run.manifest.variants[index]])
+def _write_winner(run: StoredRun, setting: Setting, winner: Variant) -> None:
+    text = experiment_text(Experiment(setting, (winner,), run.manifest.games, run.manifest.seed))
     write_whole(run.folder / WINNER_FILE, text.encode())

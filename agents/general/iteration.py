@@ -1,4 +1,4 @@
-"""One iteration of the tree search: down the tree, a rollout, and the result back up."""
+"""One iteration of the tree search: selection, expansion, a rollout and backpropagation."""
 
 import math
 from typing import Any
@@ -19,9 +19,9 @@ from sim.kit import (
     win_share,
 )
 
-from .imagining import imagine, is_random, lead_of, roll_out, step
-from .tree import MAX_EDGES, add_edges, credit, most_promising, prune, slot_for
-from .views import view_key
+from .determinisation import determinise, is_random, lead_of, play_in_trial, roll_out
+from .information_sets import information_set_key
+from .tree import MAX_EDGES, add_edges, back_up, prune, select_edge, slot_for
 
 MAX_DEPTH = 256
 # A turn with more actions than this is wide: they cannot all be tried often.
@@ -29,46 +29,47 @@ WIDE = 16
 PILOT_GAMES = 8
 UNPROVEN = -1.0
 
-# `patience` runs out if no view is ever met twice. A tree is then of no use, and only costs time.
-TABLES = {"large_lead": np.float64, "patience": np.int64}
+# `misses_left` counts down while no information set is met twice. At zero the search stops building
+# the tree, which would only cost time.
+TABLES = {"lead_scale": np.float64, "misses_left": np.int64}
 
 
-def simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> float:
-    """Return the win share that the root edge is proven to give, or UNPROVEN."""
+def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> float:
+    """Simulate one game through a root edge. Return the win share that it is proven to give, or UNPROVEN."""
     trial = me.trial
     slots, path, movers = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_DEPTH)
-    # Every root edge meets the same worlds in the same order.
-    imagine(state, rules, me, key, me.edges[root_edge].visits)
+    # Numbering worlds by the edge's visits compares all root edges in the same worlds.
+    determinise(state, rules, me, key, me.edges[root_edge].visits)
     edge, depth, certain_from = root_edge, 0, 0
     while True:
         path[depth], movers[depth] = edge, trial.seat
         depth += 1
-        drew = step(rules, me, me.edges[edge].action)
+        drew = play_in_trial(rules, me, me.edges[edge].action)
         if HIDES_INFORMATION or drew:
             certain_from = depth
-        if trial.ending != 0 or depth == MAX_DEPTH or me.patience == 0:
+        if trial.ending != 0 or depth == MAX_DEPTH or me.misses_left == 0:
             break
-        view = view_key(rules, me)
-        slots[depth] = slot_for(me, view)
+        set_key = information_set_key(rules, me)
+        slots[depth] = slot_for(me, set_key)
         node = me.nodes[slots[depth]]
         if node.key == 0:
-            # Most views are never met again, so their actions are listed only at the second meeting.
-            node.key, node.visits, node.count = view, 0, 0
-            me.patience -= 1
+            # Most information sets are never met again, so a node is expanded only at its second visit.
+            node.key, node.visits, node.count = set_key, 0, 0
+            me.misses_left -= 1
             break
-        me.patience = me.iterations
+        me.misses_left = me.iterations
         if node.count == 0 and not _expand(node, rules, me):
             break
-        edge = most_promising(me, node.first, _open_edges(node, me), node.visits)
+        edge = select_edge(me, node.first, _open_edges(node, me), node.visits)
         node.visits += 1
 
     ended_in_tree = trial.ending != 0
     winning_seats = roll_out(rules, me)
     for level in range(depth):
-        credit(me.edges[path[level]], _reward(rules, me, winning_seats, movers[level]))
+        back_up(me.edges[path[level]], _reward(rules, me, winning_seats, movers[level]))
     if not ended_in_tree:
         return UNPROVEN
-    # A result reached with nothing hidden and nothing drawn is a proof, as far up as no seat has a way out.
+    # A result reached with nothing hidden or drawn is certain. Pass it up until a seat has another choice.
     for level in range(depth - 1, max(certain_from, 1) - 1, -1):
         if not prune(rules, me, me.nodes[slots[level]], path[level], win_share(winning_seats, movers[level])):
             return UNPROVEN
@@ -100,7 +101,7 @@ def has_advice(me: Me) -> bool:
 
 @inline
 def _open_edges(node: Any, me: Me) -> int:
-    """A wide turn opens its edges gradually, or good advice would drown among random tries."""
+    """Progressive widening: if a wide turn opened all its edges, the advised one would rarely be played."""
     if node.count > WIDE and has_advice(me):
         return min(node.count, 1 + int(math.sqrt(node.visits)))
     return node.count
@@ -108,19 +109,20 @@ def _open_edges(node: Any, me: Me) -> int:
 
 @inline
 def _reward(rules: Rules, me: Me, winning_seats: int, seat: int) -> float:
-    """From 0 to 1. The final lead tells a good action from a bad one in fewer games than wins alone."""
+    """A reward from 0 to 1. It includes the final lead, which ranks actions in fewer games than wins do."""
     share = win_share(winning_seats, seat)
-    if not TRACKS_LEAD or me.large_lead == 0:
+    if not TRACKS_LEAD or me.lead_scale == 0:
         return share
-    lead = min(1.0, max(-1.0, lead_of(me.trial, rules, seat) / me.large_lead))
-    return (1 - me.margin) * share + me.margin * (1 + lead) / 2
+    lead = min(1.0, max(-1.0, lead_of(me.trial, rules, seat) / me.lead_scale))
+    lead_weight = me.margin
+    return (1 - lead_weight) * share + lead_weight * (1 + lead) / 2
 
 
-def gauge_leads(state: State, rules: Rules, me: Me, key: int) -> None:
-    """Games count in their own units, so a few rollouts find what a large final lead is."""
-    me.large_lead = 0.0
+def estimate_lead_scale(state: State, rules: Rules, me: Me, key: int) -> None:
+    """Each game scores in its own units, so a few rollouts estimate the size of a large final lead."""
+    me.lead_scale = 0.0
     if TRACKS_LEAD and me.margin > 0:
         for world in range(PILOT_GAMES):
-            imagine(state, rules, me, key, world)
+            determinise(state, rules, me, key, world)
             roll_out(rules, me)
-            me.large_lead += 3 * abs(lead_of(me.trial, rules, state.seat)) / PILOT_GAMES
+            me.lead_scale += 3 * abs(lead_of(me.trial, rules, state.seat)) / PILOT_GAMES

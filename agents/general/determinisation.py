@@ -1,4 +1,7 @@
-"""What both search agents do: imagine a game that fits what the seat sees, and play it out in `me.trial`."""
+"""What both search agents do: determinise the game in `me.trial`, and roll it out.
+
+To determinise is to draw one *world*: values for all that the seat cannot see, and the dice still to come.
+"""
 
 import numpy as np
 
@@ -24,46 +27,46 @@ from sim.kit import (
 )
 
 ROLLOUT = AgentOption(
-    "rollout", "default", "The agent that plays imagined games out; default is the game's own."
+    "rollout", "default", "The agent that plays simulated games out; default is the game's own."
 )
 
-# Chance has a stream apart from the choices, so that one world keeps its cards and dice whatever is chosen.
-STREAMS = {"chance": STREAM, "choices": STREAM, "luck": np.int64}
+# Chance and the players' choices use separate streams, so a world has the same dice whatever is chosen.
+STREAMS = {"chance": STREAM, "choices": STREAM, "chance_key": np.int64}
 
 # An action that wins 9 times in 10 passes for a sure win about once in a thousand.
-PROOFS_OF_A_WIN = 64
+WORLDS_FOR_A_SURE_WIN = 64
 
 
 @inline
-def imagine(state: State, rules: Rules, me: Me, key: int, world: int) -> None:
-    """Start an imagined game. Actions compared in the same worlds have the same luck, which then cancels."""
-    me.luck = derive(key, 2 * world)
-    start_stream(me.chance, me.luck)
+def determinise(state: State, rules: Rules, me: Me, key: int, world: int) -> None:
+    """Set `me.trial` to a numbered world. Comparing actions in the same worlds cancels much of the noise."""
+    me.chance_key = derive(key, 2 * world)
+    start_stream(me.chance, me.chance_key)
     start_stream(me.choices, derive(key, 2 * world + 1))
     copy_state(me.trial, state)
     resample(me.trial, rules, state.seat, me.chance)
 
 
-def step(rules: Rules, me: Me, action: int) -> bool:
-    """Play an action in the imagined game, and say whether chance had a part in it."""
+def play_in_trial(rules: Rules, me: Me, action: int) -> bool:
+    """Play an action in `me.trial`, and return whether it drew a random number."""
     length, counter = me.trial.length, me.chance.counter
     play(me.trial, rules, action, me.chance)
     drew = me.chance.counter != counter
     if me.trial.length > length:
-        # Each turn of a world has its own dice, however many the turns before it used.
-        start_stream(me.chance, derive(me.luck, me.trial.length))
+        # Restart the stream each turn, so that a turn's dice do not depend on how many were rolled before.
+        start_stream(me.chance, derive(me.chance_key, me.trial.length))
     return drew
 
 
 def roll_out(rules: Rules, me: Me) -> int:
-    """Finish the imagined game, and return its winners."""
+    """Play `me.trial` to its end, and return the winning seats as a bit mask."""
     trial = me.trial
     if is_random(me.rollout):
-        # A loop with no call through an address stays in registers.
+        # Random rollouts have their own loop, because the indirect call in `ask` would slow them down.
         while trial.ending == 0:
             play(trial, rules, random_action(trial, rules, me.choices), me.chance)
     while trial.ending == 0:
-        step(rules, me, ask(me.rollout, trial, rules, me.choices))
+        play_in_trial(rules, me, ask(me.rollout, trial, rules, me.choices))
     return winners(trial, rules)
 
 
@@ -74,7 +77,7 @@ def is_random(player: Me) -> bool:
 
 def list_actions(state: State, rules: Rules, me: Me, key: int, rng: Rng) -> int:
     """Fill `me.actions` in a random order, so that ties favour no action."""
-    imagine(state, rules, me, key, 0)
+    determinise(state, rules, me, key, 0)
     count = legal_actions(me.trial, rules, me.actions)
     shuffle(rng, me.actions, count)
     return count
@@ -82,9 +85,9 @@ def list_actions(state: State, rules: Rules, me: Me, key: int, rng: Rng) -> int:
 
 def wins_at_once(state: State, rules: Rules, me: Me, key: int, action: int) -> bool:
     """Whether an action wins outright in every world tried."""
-    for world in range(PROOFS_OF_A_WIN):
-        imagine(state, rules, me, key, world)
-        step(rules, me, action)
+    for world in range(WORLDS_FOR_A_SURE_WIN):
+        determinise(state, rules, me, key, world)
+        play_in_trial(rules, me, action)
         if me.trial.ending == 0 or winners(me.trial, rules) != 1 << state.seat:
             return False
     return True

@@ -1,4 +1,4 @@
-"""Names a seat's view of a game (its information set) by one number, with no help from the game.
+"""Hashes a seat's information set (all that it can see) to one number, with no help from the game.
 
 `resample` is canonical: its result depends only on what the seat sees, and on the stream. So with a fixed
 stream, two states give the same bytes exactly when the seat cannot tell them apart.
@@ -19,25 +19,25 @@ from sim.kit import (
     wrapping_product,
 )
 
-TABLES = {"fixed": STREAM}
+TABLES = {"fixed_stream": STREAM}
 
-_PLACE = wrapped(0x9E3779B97F4A7C15)
+_GOLDEN_RATIO = wrapped(0x9E3779B97F4A7C15)
 
 
-def view_key(rules: Rules, me: Me) -> int:
+def information_set_key(rules: Rules, me: Me) -> int:
     """The key of what the seat to move sees in `me.trial`; never 0."""
     if not HIDES_INFORMATION:
         return _hash(me.trial)
     copy_state(me.seen, me.trial)
-    start_stream(me.fixed, 0)
-    resample(me.seen, rules, me.trial.seat, me.fixed)
+    start_stream(me.fixed_stream, 0)
+    resample(me.seen, rules, me.trial.seat, me.fixed_stream)
     return _hash(me.seen)
 
 
 def _hash(state: State) -> int:
     words = words_of(state)
     key = 0
-    # No term waits for another, so the processor works on several at once.
+    # The terms are independent of each other, so the processor can compute several at once.
     for index in range(len(words)):
-        key ^= scramble(words[index] ^ scramble(wrapping_product(index + 1, _PLACE)))
+        key ^= scramble(words[index] ^ scramble(wrapping_product(index + 1, _GOLDEN_RATIO)))
     return key | 1

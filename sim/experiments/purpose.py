@@ -1,0 +1,52 @@
+"""What a run is for. It is stored under `study` in run.json, which docs/run-format.md describes."""
+
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
+
+
+class _Stored(BaseModel):
+    """Keys that do not apply are left out, and keys that a later release noted are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @model_serializer(mode="wrap")
+    def _without_nulls(self, serialise: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in serialise(self).items() if value is not None}
+
+
+class Sweep(_Stored):
+    # Each swept key, with its values as text.
+    axes: list[tuple[str, list[str]]]
+    # The variants' names, with the last axis running fastest.
+    cells: list[str]
+
+
+class Meeting(NamedTuple):
+    """One contestant alone among copies of another, with the variant for each seat that it takes."""
+
+    lone: int
+    field: int
+    variants: list[str]
+
+
+class Schedule(_Stored):
+    contestants: list[str]
+    meetings: list[Meeting]
+    # For each contestant, a few timings of its games against itself, in seconds a seat a game.
+    seconds: list[list[float]] | None = None
+
+
+class DuelSchedule(Schedule):
+    margin: float
+
+
+class Purpose(_Stored):
+    sweep: Sweep | None = None
+    precision: float | None = None
+    # Under a precision: the number of games at which each variant is next checked.
+    next_look: list[int] | None = None
+    tournament: Schedule | None = None
+    duel: DuelSchedule | None = None
+    # The finalists of an agent's tuning, each against the opponent.
+    challenge: Schedule | None = None

@@ -1,0 +1,62 @@
+"""Builds a player from an agent's name and options, with the agents that it consults."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sim.engine.layout import agent_record
+from sim.engine.variant import Player
+from sim.errors import InputError
+from sim.inputs.syntax import MAX_NESTING, Spec, format_named, parse_spec
+from sim.loading import registry
+from sim.model.agent import NOISE, AgentOption
+from sim.model.game import Game
+from sim.model.parameters import Values, resolve
+
+
+def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(), depth: int = 0) -> Player:
+    """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
+    if depth > MAX_NESTING:
+        raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
+    agent = registry.find_agent(game, spec.name, folder)
+    # This refuses fields that no record can hold.
+    agent_record(game, agent)
+    consults = [option.name for option in agent.options if isinstance(option, AgentOption)]
+    own = {key: value for key, value in spec.options.items() if not _is_passed_on(key, consults)}
+    seats = {"players": values["players"]}
+    options = resolve([*agent.options, NOISE], own, "option", f"for agent {agent.name!r}", seats, folder)
+    del options["players"]
+
+    consulted, checked = {}, dict(options)
+    for option in consults:
+        checked[option] = named = parse_spec(options[option])
+        passed = {
+            k.removeprefix(f"{option}."): v for k, v in spec.options.items() if k.startswith(f"{option}.")
+        }
+        named = _default_consultant(game, folder) if options[option] == "default" else named
+        consulted[option] = other = choose_player(game, named.with_options(passed), values, folder, depth + 1)
+        if other.agent.memory:
+            raise InputError(f"{other.agent.name!r} has a memory, so it cannot serve as {option}.")
+        checked |= {f"{option}.{key}": other.given[key] for key in passed}
+
+    given = {key: checked[key] for key in spec.options}
+    label = format_named(agent.name, {key: _without_folder(value) for key, value in given.items()})
+    tables = (agent.prepare(options, values) if agent.prepare else None) or {}
+    return Player(label, agent, options, given, consulted, tables)
+
+
+def _is_passed_on(key: str, consults: list[str]) -> bool:
+    return "." in key and key.partition(".")[0] in consults
+
+
+def _without_folder(value: Any) -> Any:
+    """Labels are stored in the rows, which must be the same wherever a consulted agent's file lies."""
+    return replace(value, name=Path(value.name).name) if isinstance(value, Spec) else value
+
+
+def _default_consultant(game: Game, folder: Path) -> Spec:
+    """What `default` means as a consulted agent: the game's own, unless that remembers or consults."""
+    spec = parse_spec(game.default_agent)
+    agent = registry.find_agent(game, spec.name, folder)
+    consults = any(isinstance(option, AgentOption) for option in agent.options)
+    return Spec("random") if agent.memory or consults else spec

@@ -1,0 +1,49 @@
+"""A balance study as the data of findings.json, which docs/balance.md describes."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sim.report.balance.parts import PARTS
+from sim.studies.balance.claims import Claim, Measure, Retest
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.study import BalanceStudy
+
+
+def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
+    data = {
+        "game": study.game.name,
+        "seed": study.seed,
+        "margin": study.margin,
+        "command": command,
+        "findings": [_finding(finding) for finding in study.findings],
+        "look_up": [asdict(lookup) for lookup in study.lookups],
+    }
+    for part in PARTS.values():
+        data |= part.data(study.answers.get(part.question))
+    return data | {"runs": {name: run.games for name, run in study.runs.items()}}
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    part = PARTS[finding.question]
+    data = {
+        "question": finding.question,
+        "verdict": finding.verdict,
+        "sentence": part.sentence(finding),
+        "about": finding.about,
+    }
+    return data | part.finding_data(finding) | (_claim(finding.claim) if finding.claim else {})
+
+
+def _claim(claim: Claim[Measure]) -> dict[str, Any]:
+    data: dict[str, Any] = {"estimate": asdict(claim.measure.estimate), "limit": claim.measure.limit}
+    if ledger := claim.ledger:
+        readings = [_retest(retest) for retest in ledger.retests]
+        data["ledger"] = {"standing": ledger.standing, "depends_on": ledger.depends_on, "readings": readings}
+    return data
+
+
+def _retest(retest: Retest) -> dict[str, Any]:
+    data: dict[str, Any] = {"parameter": retest.parameter, "reading": retest.reading}
+    if retest.measure:
+        data |= {"estimate": asdict(retest.measure.estimate), "verdict": retest.measure.verdict}
+    return data

@@ -1,0 +1,62 @@
+"""The page of a balance study: findings first, then the evidence for each."""
+
+from collections.abc import Sequence
+
+from sim.report.assumptions import assumption_blocks
+from sim.report.balance.ledger import ledger_section, standing_sentence
+from sim.report.balance.parts import PARTS
+from sim.report.page import Block, Callout, Command, Grid, Page, Section
+from sim.report.replay_page import ExampleGame, example_links
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.study import BalanceStudy
+
+
+def sentence(finding: Finding) -> str:
+    return PARTS[finding.question].sentence(finding)
+
+
+def callouts(study: BalanceStudy) -> list[Block]:
+    return [
+        Callout(
+            PARTS[finding.question].badge(finding),
+            "" if finding.is_advice else finding.verdict,
+            sentence(finding),
+            standing_sentence(finding.claim),
+            PARTS[finding.question].anchor,
+        )
+        for finding in study.findings
+    ]
+
+
+def balance_page(study: BalanceStudy, command: str, examples: Sequence[ExampleGame]) -> Page:
+    game, usual = study.game, study.usual
+    sections = [
+        *_evidence(study),
+        ledger_section(study),
+        Section("Games to watch", example_links(examples)),
+        Section("What this rests on", assumption_blocks(game, usual.run.manifest.variants[usual.index])),
+        _reproduction(study, command),
+    ]
+    games = sum(run.games for run in study.runs.values())
+    subtitle = f"{game.about} {games:,} simulated games, rules version {game.rules_version}."
+    return Page(f"{game.name}: balance study", subtitle.strip(), callouts(study), sections)
+
+
+def _evidence(study: BalanceStudy) -> list[Section]:
+    by_anchor: dict[str, list[Block]] = {}
+    for part in PARTS.values():
+        answer = study.answers.get(part.question)
+        blocks = part.blocks(answer, study) if answer else [part.not_asked]
+        by_anchor.setdefault(part.anchor, []).extend(filter(None, blocks))
+    return [Section(PARTS[anchor].title, blocks, anchor) for anchor, blocks in by_anchor.items() if blocks]
+
+
+def _reproduction(study: BalanceStudy, command: str) -> Section:
+    text = "Each folder under runs/ is an ordinary run."
+    if study.is_timed:
+        text += " Their sizes followed the clock, so a repeat differs within the intervals."
+    rows = [
+        [name, str(run.variants), f"{run.games_each:,}", str(run.seed)] for name, run in study.runs.items()
+    ]
+    runs = Grid(["Run", "Variants", "Games each", "Seed"], rows, "The runs", folded=True)
+    return Section("To reproduce it", [Command(command), text, runs])

@@ -1,0 +1,38 @@
+"""Runaway leaders in the report."""
+
+from sim.report import figures, words
+from sim.report.balance.part import Part, limit_figure, opening
+from sim.report.page import Block
+from sim.studies.balance.questions import leader
+from sim.studies.balance.study import BalanceStudy
+
+AXIS = "Half-way leader’s win share (%)"
+
+
+def sentence(finding: leader.LeaderFinding) -> str:
+    measure = finding.claim.measure
+    start = opening(finding, "The leader can be caught", "The leader runs away", "the leader runs away")
+    return (
+        f"{start}: with {finding.about}, whoever leads alone at half-way wins "
+        f"{words.percent(measure.estimate)}; we count over {words.plain_percent(measure.limit)} as too often."
+    )
+
+
+def blocks(answer: leader.LeaderAnswer, study: BalanceStudy) -> list[Block]:
+    if not answer.findings:
+        return ["No seat leads alone at half-way."]
+    led = words.percent(answer.findings[0].claim.measure.led)
+    shown = limit_figure(answer.findings, AXIS, lambda won, who: f"The half-way leader wins {won} with {who}")
+    if answer.lead_changes:
+        shown.append(figures.histogram_figure("The lead changes hands", answer.lead_changes, "times"))
+    return [f"One seat leads alone at half-way in {led} of games.", *shown]
+
+
+PART = Part(
+    question=leader.QUESTION,
+    title="Does the leader run away?",
+    axis=AXIS,
+    sentence=sentence,
+    blocks=blocks,
+    not_asked="Scores say nothing until the end.",
+)

@@ -1,0 +1,31 @@
+"""Stalled games in the report."""
+
+from sim.report import words
+from sim.report.balance.part import Part, limit_figure, opening
+from sim.report.page import Figure
+from sim.studies.balance.findings import Answer
+from sim.studies.balance.questions import stalls
+from sim.studies.balance.study import BalanceStudy
+
+AXIS = "Games that stall (%)"
+
+
+def sentence(finding: stalls.StallFinding) -> str:
+    measure = finding.claim.measure
+    start = opening(finding, "Games reach their end", "Games stall too often", "games stall too often")
+    limit = words.plain_percent(measure.limit)
+    return f"{start}: with {finding.about}, {words.percent(measure.estimate)} stall; the limit is {limit}."
+
+
+def blocks(answer: Answer, study: BalanceStudy) -> list[Figure]:
+    return limit_figure(answer.findings, AXIS, lambda share, who: f"{share} of games stall with {who}")
+
+
+PART = Part(
+    question=stalls.QUESTION,
+    title="Do games stall?",
+    axis=AXIS,
+    sentence=sentence,
+    blocks=blocks,
+    joins="endings",
+)

@@ -1,0 +1,29 @@
+"""One game, told a decision at a time."""
+
+from dataclasses import dataclass
+
+from sim.model.picture import Shape
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What happened, and the position after it."""
+
+    event: str
+    position: str
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    title: str
+    frames: list[Frame]
+    outcome: str
+
+    def text(self, positions: bool = True) -> str:
+        lines = [self.title]
+        for number, frame in enumerate(self.frames):
+            lines.append(f"{number:>4}. " + frame.event.replace("\n", "\n      "))
+            if frame.position and (positions or number in (0, len(self.frames) - 1)):
+                lines += [f"        {line}".rstrip() for line in frame.position.splitlines()]
+        return "\n".join([*lines, self.outcome]) + "\n"

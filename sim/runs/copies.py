@@ -1,0 +1,56 @@
+"""The copies of a user's files that a run folder keeps."""
+
+import hashlib
+import math
+import re
+from typing import Any
+
+from sim.inputs.files import UserFile
+from sim.loading.registry import source_of
+from sim.model.agent import Agent
+from sim.model.game import Game
+from sim.model.parameters import Values
+from sim.runs.manifest import FileRecord
+
+
+class Copies:
+    """Collects the user's files by their paths in the run folder."""
+
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
+        self.data_files: dict[str, FileRecord] = {}
+
+    def add_data(self, file: UserFile) -> str:
+        name = re.sub(r"^\.|[^\w. -]", "_", file.name)
+        path = f"files/{file.sha256[:12]}/{name}"
+        self.contents[path] = file.content
+        self.data_files[path] = FileRecord(path=path, origin=file.origin, sha256=file.sha256)
+        return path
+
+    def add_code(self, declared: Game | Agent) -> list[FileRecord]:
+        source = source_of(declared)
+        if source is None:
+            return []
+        folder = hashlib.sha256(repr(source.files).encode()).hexdigest()[:12]
+        records = []
+        for name, content in source.files.items():
+            path = f"files/{folder}/" + re.sub(r"^\.|[:\\]", "_", name)
+            self.contents[path] = content
+            origin = str(source.path.parent / name)
+            records.append(FileRecord(path=path, origin=origin, sha256=hashlib.sha256(content).hexdigest()))
+        return records
+
+    def add_agent(self, agent: Agent, game: Game) -> list[FileRecord]:
+        """An agent in the game's own file needs no copy of its own, since it is found by its name."""
+        return [] if source_of(agent) is source_of(game) else self.add_code(agent)
+
+    def storable(self, values: Values) -> dict[str, Any]:
+        """Values as JSON can hold them."""
+        return {
+            key: {"file": self.add_data(value)}
+            if isinstance(value, UserFile)
+            else "inf"
+            if value == math.inf
+            else value
+            for key, value in values.items()
+        }

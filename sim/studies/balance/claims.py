@@ -1,0 +1,96 @@
+"""A claim, the probe that measures it, and its ledger: the same measure under other readings of the rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, Self, TypeVar
+
+from sim.analysis.estimates import ALPHA, Estimate, Verdict
+from sim.engine.variant import Variant
+from sim.experiments.setting import Setting
+from sim.model.parameters import Values
+from sim.runs.stored import StoredRun
+
+Standing = Literal["robust", "depends", "unsettled"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """An estimate, judged against a limit. A question may derive a class that holds more."""
+
+    estimate: Estimate
+    limit: float
+    verdict: Verdict
+
+    def contradicts(self, other: Self) -> bool:
+        """Whether two measures that are both decided say different things."""
+        return self.verdict != other.verdict
+
+
+M = TypeVar("M", bound=Measure, covariant=True)
+
+
+class Probe(ABC, Generic[M]):
+    """What to play for a measure, and how to read it. The ledger uses it again under each other reading."""
+
+    @abstractmethod
+    def variants(self, setting: Setting) -> list[Variant]:
+        """The line-ups to play."""
+
+    @abstractmethod
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> Sequence[M | None]:
+        """A measure for each group of the run's variants that `variants` gave; None where there is none."""
+
+    def variance(self) -> float:
+        """Roughly that of one game's part in the measure, from which the ledger sizes its runs."""
+        return 0.25
+
+    def games_key(self) -> object:
+        """Probes with equal keys play the same line-ups, so the ledger plays those once for all of them."""
+        return id(self)
+
+    def claim(self, run: StoredRun, group: Sequence[int], alpha: float = ALPHA) -> "Claim[M]":
+        """For a probe that always has a measure."""
+        (measure,) = self.read(run, [group], alpha)
+        assert measure is not None
+        return Claim(self, measure, measure.verdict)
+
+
+@dataclass(frozen=True)
+class VariantProbe(Probe[M]):
+    """A probe of one variant: the study's setting with these changes."""
+
+    changes: Values
+
+    def variants(self, setting: Setting) -> list[Variant]:
+        return [setting.changed(self.changes).variant()]
+
+    def games_key(self) -> object:
+        return repr(self.changes)
+
+
+@dataclass(frozen=True)
+class Retest:
+    """A claim's measure under one other reading. `measure` is None where that game cannot show it."""
+
+    parameter: str
+    reading: str
+    measure: Measure | None
+
+
+@dataclass(frozen=True)
+class Ledger:
+    standing: Standing
+    depends_on: list[str]
+    # The measure under the study's own reading, on the same deals as the retests.
+    own: Measure | None
+    retests: list[Retest]
+
+
+@dataclass(eq=False)
+class Claim(Generic[M]):
+    probe: Probe[M]
+    measure: M
+    # The measure's verdict, unless other evidence leaves it open.
+    verdict: Verdict
+    ledger: Ledger | None = None

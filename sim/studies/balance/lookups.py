@@ -1,0 +1,46 @@
+"""The values that are worth looking up in the real box, since findings turn on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sim.analysis.estimates import Estimate
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.readings import Reading
+
+# A smaller shift is no reason to open the box.
+LEAST_SHIFT = 0.005
+
+
+@dataclass(frozen=True)
+class Lookup:
+    parameter: str
+    about: str
+    is_trait: bool
+    # The questions whose answers some reading of it overturns.
+    overturns: list[str]
+    # The most that a reading of it clearly moved any measure.
+    shift: float
+
+
+def lookups(findings: Sequence[Finding], readings: list[Reading]) -> list[Lookup]:
+    """Those that overturn most findings come first."""
+    ledgers = [(f.question, f.claim.ledger) for f in findings if f.claim and f.claim.ledger]
+    found = []
+    for name, reading in {reading.parameter.name: reading for reading in readings}.items():
+        overturns = list(dict.fromkeys(question for question, ledger in ledgers if name in ledger.depends_on))
+        shifts = [
+            _distance(retest.measure.estimate, ledger.own.estimate)
+            for _, ledger in ledgers
+            for retest in ledger.retests
+            if retest.parameter == name and retest.measure and ledger.own
+        ]
+        found.append(
+            Lookup(name, reading.parameter.about, reading.is_trait, overturns, max(shifts, default=0.0))
+        )
+    matter = [lookup for lookup in found if lookup.overturns or lookup.shift >= LEAST_SHIFT]
+    return sorted(matter, key=lambda lookup: (-len(lookup.overturns), -lookup.shift))
+
+
+def _distance(first: Estimate, second: Estimate) -> float:
+    """How far apart two intervals are; 0 where they overlap."""
+    return max(0.0, first.low - second.high, second.low - first.high)

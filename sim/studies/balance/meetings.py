@@ -1,0 +1,100 @@
+"""What the questions about skill and strategy share: one player alone among copies of another."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sim.analysis.estimates import Estimate, Verdict, judge, share
+from sim.engine.variant import Variant
+from sim.experiments.purpose import Purpose
+from sim.experiments.setting import Setting
+from sim.results.deals import lone_shares
+from sim.results.standings import Standings, read_standings
+from sim.runs.stored import StoredRun
+from sim.studies.balance.claims import Measure, Probe
+from sim.studies.balance.lab import Lab
+from sim.studies.balance.line_ups import Entrant
+from sim.studies.tournament import Contestant, schedule, seatings
+
+# A meeting holds each deal's figures in memory.
+MOST_MET_DEALS = 1_000_000
+
+
+@dataclass(frozen=True)
+class MeetingMeasure(Measure):
+    """The estimate is the lone player's edge: its win share less an even one."""
+
+    lone: Entrant
+    rival: Entrant
+    seats: int
+    share: Estimate
+
+
+@dataclass(frozen=True)
+class Meetings(Probe[MeetingMeasure]):
+    """Each pair is a lone player and its rival, by their places in `contestants`. It takes every seat."""
+
+    contestants: Sequence[Entrant]
+    pairs: Sequence[tuple[int, int]]
+    margin: float
+
+    def variants(self, setting: Setting) -> list[Variant]:
+        seated = [setting.changed(entrant.changes).variant() for entrant in self.contestants]
+        contestants = [Contestant(variant.first_player, variant) for variant in seated]
+        # At two seats, two pairs can give the same line-up, so the names are numbered.
+        return [
+            variant
+            for number, pair in enumerate(self.pairs, 1)
+            for variant in seatings(contestants, *pair, prefix=f"{number}. ")
+        ]
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[MeetingMeasure]:
+        measures = []
+        for group in groups:
+            seats = len(group) // len(self.pairs)
+            deals = min(run.common_games(group), MOST_MET_DEALS)
+            meetings = [group[start : start + seats] for start in range(0, len(group), seats)]
+            edges = [
+                share(won.mean(), deals, won.var(ddof=1), alpha / len(meetings)).shifted(-1 / seats)
+                for won in lone_shares(run, meetings, deals)
+            ]
+            estimate, verdict, deciding = self.weigh(edges)
+            lone, rival = (self.contestants[place] for place in self.pairs[deciding])
+            won = edges[deciding].shifted(1 / seats)
+            measures.append(MeetingMeasure(estimate, self.margin, verdict, lone, rival, seats, won))
+        return measures
+
+    @abstractmethod
+    def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
+        """From each pair's edge: the estimate, its verdict, and the place of the pair that decides it."""
+
+
+@dataclass(frozen=True)
+class WinsMore(Meetings):
+    """One pair, in which a sound game lets the lone player gain more than the margin."""
+
+    def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
+        (edge,) = edges
+        opposite: dict[Verdict, Verdict] = {"fair": "unfair", "unfair": "fair", "undecided": "undecided"}
+        return edge, opposite[judge(edge, self.margin)], 0
+
+
+def describe_meeting(measure: MeetingMeasure) -> str:
+    return f"one {measure.lone.label} player at a table of {measure.seats}"
+
+
+def play_tournament(
+    lab: Lab, name: str, entrants: Sequence[Entrant], portion: float = 1.0
+) -> tuple[StoredRun, Standings]:
+    variants, plan = schedule([Contestant(entrant.label, entrant.variant) for entrant in entrants])
+    run = lab.play(name, variants, portion, Purpose(tournament=plan))
+    standings = read_standings(run, plan)
+    assert standings is not None
+    return run, standings
+
+
+def variants_of_pairs(run: StoredRun, pairs: Sequence[tuple[int, int]]) -> list[int]:
+    """A tournament's variants for these pairs, in the order that a probe of them would play."""
+    assert run.manifest.study.tournament is not None
+    meetings = {(lone, field): names for lone, field, names in run.manifest.study.tournament.meetings}
+    return [run.index_of(name) for pair in pairs for name in meetings[pair]]

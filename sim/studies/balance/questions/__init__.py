@@ -1,0 +1,22 @@
+"""The questions of a balance study, in the order in which they are asked. Each has a module of its own."""
+
+from typing import Any
+
+from sim.studies.balance.question import Question
+from sim.studies.balance.questions import (
+    change,
+    components,
+    endings,
+    leader,
+    seats,
+    set_up,
+    skill,
+    stalls,
+    strategy,
+    ties,
+)
+
+QUESTIONS: tuple[Question[Any], ...] = tuple(
+    module.QUESTION
+    for module in (seats, skill, set_up, strategy, leader, endings, stalls, ties, components, change)
+)

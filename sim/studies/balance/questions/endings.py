@@ -1,0 +1,35 @@
+"""How do the usual games go? This gives no verdict: it describes what the other findings are about."""
+
+from dataclasses import dataclass
+
+from sim.analysis.estimates import Estimate
+from sim.results import profiles
+from sim.results.charts import Profile, read_profile
+from sim.results.profiles import Histogram
+from sim.studies.balance.findings import Answer
+from sim.studies.balance.lab import Lab
+from sim.studies.balance.question import Answers, Question
+from sim.studies.balance.questions import seats
+from sim.studies.balance.watching import WATCHED_GAMES, choices_a_decision
+
+
+@dataclass(frozen=True)
+class EndingsAnswer(Answer):
+    profile: Profile
+    # The distance between the two best scores.
+    winning_lead: Histogram | None
+    choices_a_decision: Estimate | None
+
+
+def ask(lab: Lab, answers: Answers) -> EndingsAnswer:
+    usual, variant = answers[seats.QUESTION].scenarios[0], lab.setting.variant()
+    run, index = usual.run, usual.index
+    lead = profiles.histogram(
+        run, index, [profiles.winning_lead(run, index)], not variant.game.fractional_scores
+    )
+    watched = min(WATCHED_GAMES, lab.games or max(5, int(lab.seconds / 50 / lab.cost([variant]))))
+    choices = choices_a_decision(variant, lab.seed, lab.compute.mode, watched)
+    return EndingsAnswer([], read_profile(run, index), lead, choices)
+
+
+QUESTION = Question("endings", ask)

@@ -1,0 +1,85 @@
+"""Does the set-up decide the winner?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim.analysis.estimates import Estimate, judge
+from sim.analysis.prediction import held_out_hits
+from sim.engine.variant import Variant
+from sim.experiments.setting import Setting
+from sim.results.deals import wins_by_deal
+from sim.runs.stored import StoredRun
+from sim.studies.balance.claims import Claim, Measure, Probe
+from sim.studies.balance.findings import Answer, Finding, describe_players
+from sim.studies.balance.lab import Lab
+from sim.studies.balance.question import Answers, Question
+
+# How far from an even share towards certainty the set-up may carry a seat. Assumed: see docs/methods.md.
+SET_UP_LIMIT = 0.5
+TRAINING_REPLICAS, TEST_REPLICAS = 8, 2
+# Each deal's figures are held in memory.
+MOST_PREDICTED_DEALS = 100_000
+
+
+@dataclass(frozen=True)
+class SetUpMeasure(Measure):
+    """The estimate is what knowing the deal adds to the share of games whose winner is predicted."""
+
+    informed: Estimate
+    blind: Estimate
+    # Each deal always had the same winner, which may only be because the players never vary.
+    is_repeated: bool
+
+
+class DealPrediction(Probe[SetUpMeasure]):
+    """Each deal is played several times. Its usual winner in some of them predicts the others."""
+
+    def variants(self, setting: Setting) -> list[Variant]:
+        base = setting.variant()
+        return [
+            replace(base, name=f"replica {n}", replica=n) for n in range(TRAINING_REPLICAS + TEST_REPLICAS)
+        ]
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[SetUpMeasure]:
+        return [self._measure(run, group, alpha) for group in groups]
+
+    @staticmethod
+    def _measure(run: StoredRun, group: Sequence[int], alpha: float) -> SetUpMeasure:
+        record = run.manifest.variants[group[0]]
+        deals = min(run.common_games(group), MOST_PREDICTED_DEALS)
+        wins = np.array([replica for _, replica in wins_by_deal(run, group, deals)])
+        informed, blind, gain = held_out_hits(wins[:TRAINING_REPLICAS], wins[TRAINING_REPLICAS:], alpha)
+        limit = SET_UP_LIMIT * (1 - 1 / record.players)
+        verdict = judge(gain, limit)
+        # Players who never vary repeat a deal move for move, however much their choices matter.
+        is_repeated = (
+            bool((wins == wins[0]).all()) and record.agents[0].name != "random" and verdict != "fair"
+        )
+        return SetUpMeasure(
+            gain, limit, "undecided" if is_repeated else verdict, informed, blind, is_repeated
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetUpFinding(Finding):
+    question = "set_up"
+    claim: Claim[SetUpMeasure]
+
+
+@dataclass(frozen=True)
+class SetUpAnswer(Answer):
+    findings: Sequence[SetUpFinding]
+
+
+def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
+    probe = DealPrediction()
+    replicas = probe.variants(lab.setting)
+    claim = probe.claim(lab.play("set-up", replicas), range(len(replicas)))
+    return SetUpAnswer(
+        [SetUpFinding(verdict=claim.verdict, about=describe_players(replicas[0]), claim=claim)]
+    )
+
+
+QUESTION = Question("set_up", ask, weight=2, fits=lambda lab: lab.setting.game.setup is not None)

@@ -1,0 +1,32 @@
+"""Plays a few games a decision at a time, for what their rows do not show."""
+
+from sim.analysis.estimates import Estimate, mean_from_sums
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+
+WATCHED_GAMES = 200
+WATCHED_DECISIONS = 8_000
+
+
+def choices_a_decision(variant: Variant, seed: int, mode: Mode, games: int) -> Estimate | None:
+    """The number of legal actions at a decision, averaged within each game and then over games."""
+    watched = watch(variant, seed, mode, games)
+    means = [sum(count for count, _ in game) / len(game) for game in watched if game]
+    if len(means) < 2:
+        return None
+    return mean_from_sums(sum(means), sum(mean**2 for mean in means), len(means))
+
+
+def watch(variant: Variant, seed: int, mode: Mode, games: int) -> list[list[tuple[int, int]]]:
+    """For each decision of each game: how many actions were legal, and the one taken."""
+    simulator = Simulator(variant, seed, mode)
+    watched: list[list[tuple[int, int]]] = []
+    while len(watched) < games and (len(watched) < 2 or sum(map(len, watched)) < WATCHED_DECISIONS):
+        simulator.begin(len(watched))
+        decisions: list[tuple[int, int]] = []
+        while not simulator.state.ending:
+            decisions.append((len(simulator.legal_actions()), simulator.decide()))
+            simulator.advance(decisions[-1][1])
+        watched.append(decisions)
+    return watched
