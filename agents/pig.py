@@ -42,7 +42,7 @@ def solve(goal: int) -> np.ndarray:
             banked = slice(total + 1)
             rolling = (after_passing[banked] + wins[total + 2 : total + 7, banked].sum(axis=0)) / 6
             holding = after_passing[total]
-            # Near-certain results differ by rounding alone; rolling then keeps the game moving.
+            # When the result is nearly certain, the two differ only by rounding. Rolling then avoids a stall.
             should_roll[total, banked] = rolling >= holding - PRECISION
             wins[total, banked] = np.maximum(rolling, holding)
             at_turn_start[total] = wins[total, total]

@@ -13,28 +13,28 @@ class Relay(IntEnum):
     SIT_ON_LEADER = Tactic.SIT_ON_LEADER
 
 
-# With a relay tactic, each of these sets holds one tactic for every situation.
+# Once the agent's relay tactic is added, each set holds exactly one legal tactic in every kind of round.
 _EAGER = tactic_set(Tactic.START_TIMER, Tactic.SKIP_EVENLY, Tactic.STEAL_AT_ONCE, Tactic.EASIEST_FIRST)
 _PATIENT = tactic_set(Tactic.START_TIMER, Tactic.SKIP_LATE, Tactic.SAVE_BRAIN, Tactic.STAY_ON_CARD)
 _CHASING = tactic_set(Tactic.START_TIMER, Tactic.SKIP_EARLY, Tactic.STEAL_AT_ONCE, Tactic.EASIEST_FIRST)
 
 
-def _the_legal_one(state: State, rules: Rules, me: Me, habits: int) -> int:
-    return lowest_bit((habits | 1 << me.relay) & legal_mask(state, rules))
+def _legal_tactic(state: State, rules: Rules, me: Me, preferred: int) -> int:
+    return lowest_bit((preferred | 1 << me.relay) & legal_mask(state, rules))
 
 
 def _choose_eagerly(state: State, rules: Rules, me: Me, rng: Rng) -> int:
-    return _the_legal_one(state, rules, me, _EAGER)
+    return _legal_tactic(state, rules, me, _EAGER)
 
 
 def _choose_patiently(state: State, rules: Rules, me: Me, rng: Rng) -> int:
-    return _the_legal_one(state, rules, me, _PATIENT)
+    return _legal_tactic(state, rules, me, _PATIENT)
 
 
 def _choose_against_leader(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     """When behind, skip early, which leaves the leader less time to steal."""
     is_leading = best_scorers(state, rules) >> state.seat & 1
-    return _the_legal_one(state, rules, me, _EAGER if is_leading else _CHASING)
+    return _legal_tactic(state, rules, me, _EAGER if is_leading else _CHASING)
 
 
 def _relay_option(default: str) -> Choice:

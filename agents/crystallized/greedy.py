@@ -1,6 +1,12 @@
 """The reference player. Keep it exactly so: its results are compared with other implementations."""
 
-from sim.games.crystallized.actions import MAX_BATCHES, find_plays, nth_play, random_exchange, random_receiver
+from sim.games.crystallized.legality import (
+    MAX_BATCHES,
+    find_plays,
+    nth_play,
+    random_exchange_or_pass,
+    random_receiver,
+)
 from sim.kit import Agent, Me, Rng, Rules, State, below, count_bits, scratch
 
 
@@ -11,7 +17,8 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     one, two, three = scratch(MAX_BATCHES), scratch(MAX_BATCHES), scratch(MAX_BATCHES)
     batches = find_plays(state, rules, plays, legal, one, two, three)
 
-    # From the spots where each face matches, to the legal spots where at least one, two and three do.
+    # The three arrays come holding the spots where each face matches. They are overwritten with the legal
+    # spots where at least one, two and three faces do.
     any_one = any_two = any_three = 0
     for batch in range(batches):
         a, b, c = one[batch] & legal[batch], two[batch] & legal[batch], three[batch] & legal[batch]
@@ -24,7 +31,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     count = 0
     for batch in range(batches):
         count += count_bits(best[batch])
-    return nth_play(plays, best, below(rng, count)) if count else random_exchange(state, rng)
+    return nth_play(plays, best, below(rng, count)) if count else random_exchange_or_pass(state, rng)
 
 
 GREEDY = Agent(

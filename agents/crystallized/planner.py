@@ -1,24 +1,23 @@
-"""A weighted heuristic that looks one play ahead. Worth is in crystals that it will not be stuck with."""
+"""A weighted heuristic that looks one play ahead.
+
+An action's worth is how many fewer crystals it expects to end with.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from sim.games.crystallized.actions import (
+from sim.games.crystallized.actions import Kind, action_of, face_as_laid, rotation_in, target_of
+from sim.games.crystallized.cards import MAX_COLOURS, colour_of
+from sim.games.crystallized.legality import (
     MAX_BATCHES,
-    Kind,
-    action_of,
-    face_as_laid,
+    allowed_receivers,
     find_plays,
     most_matches,
-    random_exchange,
-    receivers,
-    rotation_in,
-    target_of,
+    random_exchange_or_pass,
 )
-from sim.games.crystallized.cards import MAX_COLOURS, colour_of
 from sim.games.crystallized.parameters import MAX_CRYSTALS_PER_COLOUR, MAX_HAND
-from sim.games.crystallized.spots import open_edges, word_count
+from sim.games.crystallized.tableau import open_edges, word_count
 from sim.kit import (
     Agent,
     Me,
@@ -49,19 +48,19 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     play = _best_play(state, rules, me, worth, 1 + 2 * below(rng, 1 << 30))
     if play != _NO_ACTION:
         return play
-    return action_of(Kind.EXCHANGE, slots) if slots else random_exchange(state, rng)
+    return action_of(Kind.EXCHANGE, slots) if slots else random_exchange_or_pass(state, rng)
 
 
 @inline
 def _weigh_colours(state: State, rules: Rules, me: Me) -> None:
     """For each colour and number of matches: what they gain, and what an edge left open then risks."""
     seat = state.seat
-    # Rising while nobody adds a crystal, so that two planners do not wait for each other until they stall.
+    # The weight rises while nobody adds a crystal, or two planners would wait for each other and stall.
     shedding = me.shedding * (1 + state.idle_turns)
     for colour in range(1, rules.colours + 1):
         mine, free = state.crystals[seat, colour], state.spaces[colour]
         theirs = state.unplaced[colour] - mine
-        now, most = me.stuck[free, mine, theirs], most_matches(state, seat, colour)
+        now, most = me.stuck[free, mine, theirs], most_matches(state, colour)
         for matches in range(4):
             shed = min(matches, most)
             placed = min(shed, free)
@@ -74,7 +73,8 @@ def _weigh_colours(state: State, rules: Rules, me: Me) -> None:
 
 
 @inline
-def _use_of(me: Me, card: int) -> float:
+def _usefulness(me: Me, card: int) -> float:
+    """What the card would gain if each of its faces made a single match."""
     return me.gain[colour_of(card, 0), 1] + me.gain[colour_of(card, 1), 1] + me.gain[colour_of(card, 2), 1]
 
 
@@ -87,7 +87,7 @@ def _best_exchange(state: State, rules: Rules, me: Me) -> tuple[int, float]:
     average *= 3 / (rules.colours + 1)
     slots, improvement = 0, 0.0
     for slot in range(state.hand_count[state.seat]):
-        use = _use_of(me, state.hand[state.seat, slot])
+        use = _usefulness(me, state.hand[state.seat, slot])
         me.cost[slot] = me.keeping * use
         is_exchanged = int(use < average) & int(count_bits(slots) < state.pile_count)
         slots |= is_exchanged << slot
@@ -96,15 +96,15 @@ def _best_exchange(state: State, rules: Rules, me: Me) -> tuple[int, float]:
 
 
 @inline
-def _best_play(state: State, rules: Rules, me: Me, to_beat: float, lot: int) -> int:
-    """The play worth most, if any beats `to_beat`. `lot` decides among equals."""
+def _best_play(state: State, rules: Rules, me: Me, to_beat: float, salt: int) -> int:
+    """The play worth most, if any beats `to_beat`. The random odd number `salt` decides among equals."""
     plays, legal = scratch(MAX_BATCHES), scratch(MAX_BATCHES)
     on_a, on_b, on_c = scratch(MAX_BATCHES), scratch(MAX_BATCHES), scratch(MAX_BATCHES)
     find_plays(state, rules, plays, legal, on_a, on_b, on_c)
     batches_a_card = 3 * word_count(state, rules)
 
     # Plays are taken in groups, by card and by which of its faces match: x, y and z are 1 for those that do.
-    # Most matches first, since a group that cannot beat the best so far is skipped whole.
+    # The most matches come first, since a group that cannot beat the best so far is skipped whole.
     best = _NO_ACTION
     for matching in (7, 6, 5, 3, 4, 2, 1, 0):
         x, y, z = matching & 1, matching >> 1 & 1, matching >> 2
@@ -121,25 +121,28 @@ def _best_play(state: State, rules: Rules, me: Me, to_beat: float, lot: int) -> 
             risks = me.risk[a, count_a], me.risk[b, count_b], me.risk[c, count_c]
             for batch in range(slot * batches_a_card, (slot + 1) * batches_a_card):
                 spots = (
-                    _where(on_a[batch], x) & _where(on_b[batch], y) & _where(on_c[batch], z) & legal[batch]
+                    _or_complement(on_a[batch], x)
+                    & _or_complement(on_b[batch], y)
+                    & _or_complement(on_c[batch], z)
+                    & legal[batch]
                 )
                 while spots:
                     play = plays[batch] + lowest_bit(spots)
                     spots = without_lowest_bit(spots)
-                    worth = gain - _opened(state, play, risks) - _jitter(play, lot)
+                    worth = gain - _risk_of_open_edges(state, play, risks) - _jitter(play, salt)
                     best = play if worth > to_beat else best
                     to_beat = max(worth, to_beat)
     return best
 
 
 @inline
-def _where(spots: int, is_wanted: int) -> int:
+def _or_complement(spots: int, is_wanted: int) -> int:
     """The spots if `is_wanted` is 1, and all others if it is 0."""
     return spots ^ (is_wanted - 1)
 
 
 @inline
-def _opened(state: State, play: int, risks: Any) -> float:
+def _risk_of_open_edges(state: State, play: int, risks: Any) -> float:
     risk = 0.0
     for face in range(3):
         risk += risks[face] * open_edges(state, target_of(play), face_as_laid(face, rotation_in(play)))
@@ -147,14 +150,14 @@ def _opened(state: State, play: int, risks: Any) -> float:
 
 
 @inline
-def _jitter(play: int, lot: int) -> float:
-    """Too small to outweigh a reason, and cheaper than a random draw for each play."""
-    return ((play * lot) & 0x7FFFFFFF) * 2.0**-61
+def _jitter(play: int, salt: int) -> float:
+    """A tiny hash of the play, which breaks ties in worth more cheaply than a random draw for each play."""
+    return ((play * salt) & 0x7FFFFFFF) * 2.0**-61
 
 
 def _best_placed_receiver(state: State, rules: Rules, me: Me) -> int:
     """Of those who may be given the extra crystals, the one likely to end with the fewest."""
-    allowed = receivers(state, rules)
+    allowed = allowed_receivers(state, rules)
     best, fewest = 0, -_WORTHLESS
     for seat in range(rules.players):
         outlook = float(state.score[seat])

@@ -68,18 +68,19 @@ REACH_PER_BIT = Real(
 TIMING_TRAITS = (SPEED, HAND_SPEED, TIME_SPREAD, PACE_SPREAD, REACH_START, REACH_PER_BIT)
 
 
-# exp at every 64th over eight times the widest spread. Decimal gives the same digits on any system.
-_REACH, _STEPS = 12, 64
+# A lookup table of exp(x) in steps of 1/64, out to eight standard deviations of the widest spread.
+# Decimal computes it, because that gives the same digits on every system.
+_MAX_POWER, _STEPS = 12, 64
 _EXPONENTIALS = np.array(
-    [float((Decimal(step) / _STEPS - _REACH).exp()) for step in range(2 * _REACH * _STEPS + 1)]
+    [float((Decimal(step) / _STEPS - _MAX_POWER).exp()) for step in range(2 * _MAX_POWER * _STEPS + 1)]
 )
 
 
 @inline
 def _exp(power: float) -> float:
-    """Good to 12 digits, and unlike the library's it can be inlined and is the same on every system."""
-    step = min(max(int(power * _STEPS + (_REACH * _STEPS + 0.5)), 0), 2 * _REACH * _STEPS)
-    rest = power - (step / _STEPS - _REACH)
+    """exp to 12 digits. Unlike `math.exp`, it can be inlined and is the same on every system."""
+    step = min(max(int(power * _STEPS + (_MAX_POWER * _STEPS + 0.5)), 0), 2 * _MAX_POWER * _STEPS)
+    rest = power - (step / _STEPS - _MAX_POWER)
     square = rest * rest
     return _EXPONENTIALS[step] * (1 + rest + square * (0.5 + rest * (1 / 6) + square * (1 / 24)))
 

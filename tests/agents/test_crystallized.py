@@ -11,72 +11,76 @@ from tests.games.crystallized.reading import BLUE_CORNER, TWO_BLUE, begun, posit
 from tests.games.crystallized.twin import PASS, Exchange, Give, Play
 
 
-def assert_uniform(table, draw, moves):
+def assert_uniform(simulator, draw, moves):
     """Moves that look alike are listed, and must be drawn, once each."""
     weights = Counter(map(reading.usual_form, moves))
     drawn = Counter()
     for action, count in Counter(draw(key) for key in range(25 * len(moves))).items():
-        drawn[reading.usual_form(reading.move_of(table, action))] += count
+        drawn[reading.usual_form(reading.move_of(simulator, action))] += count
     assert drawn.keys() == weights.keys()
     if len(weights) > 1:
         expected = [25 * weight for weight in weights.values()]
         assert stats.chisquare([drawn[move] for move in weights], expected).pvalue > 1e-4
 
 
-def choice(table, key=0):
-    return reading.move_of(table, table.decide(key))
+def choice(simulator, key=0):
+    return reading.move_of(simulator, simulator.decide(key))
 
 
 def about_to_pass(agents):
-    table = position(BLUE_CORNER, ["KBB"], ["BBB", "BRRR", "R", "BB"], {"B": 1, "R": 0}, agents, players=4)
-    table.advance(reading.legal_moves(table)[reading.usual_form(TWO_BLUE)])
-    return table
+    simulator = position(
+        BLUE_CORNER, ["KBB"], ["BBB", "BRRR", "R", "BB"], {"B": 1, "R": 0}, agents, players=4
+    )
+    simulator.advance(reading.legal_moves(simulator)[reading.usual_form(TWO_BLUE)])
+    return simulator
 
 
 @pytest.mark.parametrize("rules", [{}, {"grid": "free", "players": 3, "spaces_per_colour": 5}], ids=str)
 def test_greedy_and_random_are_uniform_throughout_a_game(rules):
-    table = begun(**rules)
-    twin = reading.twin_of(table)
+    simulator = begun(**rules)
+    twin = reading.twin_of(simulator)
     while not twin.ending:
-        assert_uniform(table, table.decide, twin.greedy_actions())
+        assert_uniform(simulator, simulator.decide, twin.greedy_actions())
         if twin.turns % 15 == 0:
-            assert_uniform(table, table.random_action, twin.legal_actions())
-        action = table.decide(twin.turns)
-        twin.apply(reading.move_of(table, action))
-        table.advance(action)
+            assert_uniform(simulator, simulator.random_action, twin.legal_actions())
+        action = simulator.decide(twin.turns)
+        twin.apply(reading.move_of(simulator, action))
+        simulator.advance(action)
 
 
 def test_random_counts_like_cards_and_like_rotations_apart():
-    table = position(["KKK"], ["RRR", "RRR", "RGB"])
-    legal = table.legal_actions()
+    simulator = position(["KKK"], ["RRR", "RRR", "RGB"])
+    legal = simulator.legal_actions()
     assert len(legal) == 3 * 10 * 3 + 7
-    drawn = Counter(table.random_action(key) for key in range(5000))
+    drawn = Counter(simulator.random_action(key) for key in range(5000))
     assert stats.chisquare([drawn[action] for action in legal]).pvalue > 0.001
 
 
 def test_greedy_counts_passed_crystals_as_shed():
     for key in range(10):
-        table = position(BLUE_CORNER, ["KBB"], spaces={"B": 1})
-        table.advance(table.decide(key))
-        assert table.state.extra_count == 1
+        simulator = position(BLUE_CORNER, ["KBB"], spaces={"B": 1})
+        simulator.advance(simulator.decide(key))
+        assert simulator.state.extra_count == 1
 
 
 def test_greedy_plays_for_nothing_rather_than_exchange():
-    table = position(["RGB"], ["YYY"])
-    assert {choice(table, key) for key in range(30)} == {Play("YYY", (0, 0), 0)}
+    simulator = position(["RGB"], ["YYY"])
+    assert {choice(simulator, key) for key in range(30)} == {Play("YYY", (0, 0), 0)}
 
 
 def test_greedy_with_no_play_exchanges_uniformly_or_passes():
-    table = position(["RGB"], ["YYY", "OOO"], covered_faces="must_agree")
-    assert_uniform(table, table.decide, [Exchange(("YYY",)), Exchange(("OOO",)), Exchange(("YYY", "OOO"))])
-    table.state.pile_count = 0
-    assert choice(table) == PASS
+    simulator = position(["RGB"], ["YYY", "OOO"], covered_faces="must_agree")
+    assert_uniform(
+        simulator, simulator.decide, [Exchange(("YYY",)), Exchange(("OOO",)), Exchange(("YYY", "OOO"))]
+    )
+    simulator.state.pile_count = 0
+    assert choice(simulator) == PASS
 
 
 def test_the_receiver_is_uniform():
-    table = about_to_pass("greedy")
-    assert_uniform(table, table.decide, [Give(1), Give(3)])
-    assert_uniform(table, table.random_action, [Give(1), Give(3)])
+    simulator = about_to_pass("greedy")
+    assert_uniform(simulator, simulator.decide, [Give(1), Give(3)])
+    assert_uniform(simulator, simulator.random_action, [Give(1), Give(3)])
 
 
 def test_the_race_in_cases_worked_by_hand():
@@ -91,9 +95,9 @@ def test_the_race_in_cases_worked_by_hand():
 
 
 def test_the_planner_takes_a_last_space_before_two_crystals_that_are_safe():
-    table = position(["KBR", BLUE_CORNER[1]], ["KBB", "KKR"], ["BBR", "RR"], {"R": 1}, "planner")
-    table.advance(table.decide(0))
-    assert reading.crystals(table.state, 0) == {"B": 2}
+    simulator = position(["KBR", BLUE_CORNER[1]], ["KBB", "KKR"], ["BBR", "RR"], {"R": 1}, "planner")
+    simulator.advance(simulator.decide(0))
+    assert reading.crystals(simulator.state, 0) == {"B": 2}
 
 
 def test_the_planner_passes_crystals_to_the_rival_best_placed():
@@ -102,25 +106,25 @@ def test_the_planner_passes_crystals_to_the_rival_best_placed():
 
 def test_the_planner_does_not_show_a_colour_that_its_rival_needs():
     for opening, colours in ((0.07, "GK"), (0, "GKR")):
-        table = position(
+        simulator = position(
             ["KKK"], ["RKK", "GKK"], ["R", "R"], {"R": 1}, f"planner:keeping=0:opening={opening}"
         )
-        table.state.pile_count = 0
-        assert {colour for key in range(20) for colour in choice(table, key).card} == set(colours)
+        simulator.state.pile_count = 0
+        assert {colour for key in range(20) for colour in choice(simulator, key).card} == set(colours)
 
 
 def test_the_planner_exchanges_cards_of_no_use():
-    table = position(["RGB"], ["YYY", "OOO"], ["PP", "PP"], {"P": 2}, "planner")
-    assert choice(table) == Exchange(("YYY", "OOO"))
+    simulator = position(["RGB"], ["YYY", "OOO"], ["PP", "PP"], {"P": 2}, "planner")
+    assert choice(simulator) == Exchange(("YYY", "OOO"))
 
 
 def test_the_planner_beats_greedy():
     wins = 0
     for seat, line_up in enumerate(["planner,greedy", "greedy,planner"]):
-        table = begun(line_up, seed=2)
+        simulator = begun(line_up, seed=2)
         for game in range(200):
-            table.begin(game)
-            while not table.state.ending:
-                table.advance(table.decide())
-            wins += table.state.winners == 1 << seat
+            simulator.begin(game)
+            while not simulator.state.ending:
+                simulator.advance(simulator.decide())
+            wins += simulator.state.winners == 1 << seat
     assert stats.binomtest(wins, 400, 0.76, "greater").pvalue < 0.001

@@ -14,7 +14,7 @@ MAX_SIDE = 15
 FOLDS = 3
 MAX_LINE = 2**FOLDS
 
-# Room for the 29 diagonals. One size for all four lets them share their address arithmetic.
+# Room for the 29 diagonals. The four arrays have one size, so the compiler shares their index arithmetic.
 _SETS = 32
 STATE = {
     "upright": (np.uint16, (2, _SETS)),

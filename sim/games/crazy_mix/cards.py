@@ -91,7 +91,7 @@ def _draw_front(state: State, card: int, rng: Rng) -> None:
 
 @inline
 def pile_card(state: State, depth: int) -> int:
-    """The card with `depth` cards on it. At depth 0 is the decoder."""
+    """The pile's card with `depth` cards above it. The one at depth 0 is the decoder."""
     return state.pile[(state.pile_top + depth) % PILE_RING]
 
 

@@ -1,8 +1,15 @@
-"""The table as a picture. Colours are Okabe and Ito's, and each symbol also carries its colour's initial."""
+"""A position as a picture. Colours are Okabe and Ito's, and each symbol also carries its colour's initial."""
 
 from collections.abc import Iterator
 
-from sim.games.crazy_mix.layout import FIRST_SIDE_SPOT, SIDE_OFFSETS, SPOTS_A_PLACE, Layout, Point, layout_for
+from sim.games.crazy_mix.layout import (
+    FIRST_SIDE_SPOT,
+    SIDE_OFFSETS,
+    SPOTS_A_PLACE,
+    Point,
+    Positions,
+    layout_for,
+)
 from sim.games.crazy_mix.narration import Event, Puzzle, cards_text, coming_puzzle, race_events, raced_puzzle
 from sim.games.crazy_mix.state import CLAIMS_KEPT, Claim
 from sim.games.crazy_mix.symbols import NONE, Trait, symbol_name, trait_value, value_name
@@ -21,7 +28,7 @@ _CORNERS = {
 
 
 def draw_state(state: State, rules: Rules) -> Iterator[Shape]:
-    """Straight after a race, the table as it was in that race; otherwise as it is for the next."""
+    """Straight after a race, draw the cards as they lay in that race; otherwise as they lie for the next."""
     layout = layout_for(rules.values)
     has_just_raced = state.length > 0 and state.seat == 0
     puzzle = raced_puzzle(state) if has_just_raced else coming_puzzle(state, rules)
@@ -56,7 +63,7 @@ def _square(centre: Point, side: float, fill: str, stroke: str) -> Polygon:
     return Polygon(rectangle(x - size / 2, y - size / 2, size, size).points, fill, stroke, 2.0)
 
 
-def _target_cards(state: State, layout: Layout) -> Iterator[Shape]:
+def _target_cards(state: State, layout: Positions) -> Iterator[Shape]:
     for place, centre in enumerate(layout.places):
         spots = range(place * SPOTS_A_PLACE, (place + 1) * SPOTS_A_PLACE)
         shown = {layout.spots[spot]: state.symbol_at[spot] for spot in spots if state.symbol_at[spot] != NONE}
@@ -67,7 +74,7 @@ def _target_cards(state: State, layout: Layout) -> Iterator[Shape]:
             yield from _symbol(symbol, point, 0.18 * _CARD)
 
 
-def _decoder(puzzle: Puzzle, layout: Layout) -> Iterator[Shape]:
+def _decoder(puzzle: Puzzle, layout: Positions) -> Iterator[Shape]:
     x, y = _scaled(layout.pile)
     yield _square(layout.pile, 1.04, _WHITE, _DECODER_BORDER)
     yield _square(layout.pile, 0.24, _BACKGROUNDS[trait_value(puzzle.target, Trait.BACKGROUND)], _INK)
@@ -97,7 +104,7 @@ def _symbol(symbol: int, centre: Point, large: float) -> Iterator[Shape]:
     yield Label(x, y + (0.15 * radius if shape == "triangle" else 0), colour[0].upper(), 0.85 * radius, ink)
 
 
-def _pointing(event: Event, layout: Layout) -> Iterator[Shape]:
+def _pointing(event: Event, layout: Positions) -> Iterator[Shape]:
     """A line from the seat to a ring: heavy and dark if right, thin and grey if wrong."""
     if event.spot != NONE:
         spot = _scaled(layout.spots[event.spot])

@@ -1,7 +1,7 @@
 """Where the cards lie and the players sit. Lengths are in cards, from the middle of the target cards.
 
-A place holds one target card. A spot is where one symbol is: four to a place, of which the basic side
-uses two, and then one for each card around the pile.
+A place holds one target card, and a spot one symbol. Each place has four spots, of which the basic side
+uses two. After all those come four more spots, one for each card around the pile.
 """
 
 import math
@@ -46,8 +46,8 @@ class TableShape(IntEnum):
 
 
 @dataclass(frozen=True)
-class Layout:
-    # In the order that an eye runs over them.
+class Positions:
+    # The target cards' places, in the order that a player scans them.
     places: tuple[Point, ...]
     pile: Point
     spots: dict[int, Point]
@@ -60,7 +60,7 @@ def border_cards(rows: int, columns: int) -> int:
     return 2 * (rows + columns) - 4
 
 
-def layout_for(values: Values) -> Layout:
+def layout_for(values: Values) -> Positions:
     cards = values["target_cards"]
     fills_rectangle = cards >= PRINTED_ROWS * PRINTED_COLUMNS
     return _layout(
@@ -76,8 +76,8 @@ def layout_for(values: Values) -> Layout:
 
 @lru_cache(maxsize=256)
 def _layout(
-    cards: int, filled: bool, advanced: bool, players: int, round_table: bool, gap: float, width: float
-) -> Layout:
+    cards: int, filled: bool, advanced: bool, players: int, is_round: bool, gap: float, width: float
+) -> Positions:
     places = _filled_places(cards) if filled else _border_places(cards)
     pile = (max(x for x, _ in places) + (PILE_ROOM + 1) / 2 if filled else 0.0, 0.0)
     sides = [(pile[0] + x, pile[1] + y) for x, y in SIDE_OFFSETS]
@@ -88,11 +88,11 @@ def _layout(
     }
     spots.update(enumerate(sides, FIRST_SIDE_SPOT))
     corners = [(x + dx, y + dy) for x, y in [*places, *sides] for dx in (-0.5, 0.5) for dy in (-0.5, 0.5)]
-    seats = (_round_seats if round_table else _rectangular_seats)(corners, _bearings(players), gap)
+    seats = (_round_seats if is_round else _rectangular_seats)(corners, _bearings(players), gap)
     bits = np.zeros((players, SPOTS))
     bits[:, list(spots)] = [[reach_bits(math.dist(s, spot), width) for spot in spots.values()] for s in seats]
     # Rounded so that the last digit of a sine cannot tell two mirrored seats apart.
-    return Layout(tuple(places), pile, spots, tuple(seats), bits.round(9))
+    return Positions(tuple(places), pile, spots, tuple(seats), bits.round(9))
 
 
 def _smallest_rectangle(cards: int, filled: bool) -> tuple[int, int]:
@@ -117,7 +117,7 @@ def _border_places(cards: int) -> list[Point]:
 
 
 def _filled_places(cards: int) -> list[Point]:
-    """Row by row, to and fro."""
+    """Row by row, in alternating directions."""
     rows, columns = _smallest_rectangle(cards, filled=True)
     return [
         (column - (columns - 1) / 2, row - (rows - 1) / 2)

@@ -21,7 +21,7 @@ _WITHOUT_BONUS = 1 << Tactic.CAREFUL | 1 << Tactic.HASTY | 1 << Tactic.BLIND
 
 
 def setup(state: State, rules: Rules, rng: Rng) -> None:
-    # The pile comes first, so that variants with other target cards share it.
+    # The pile is shuffled first, so that variants with other target cards get the same pile from a seed.
     shuffle_pile(state, rules, rng)
     lay_out_targets(state, rules, rng)
     state.dealer = below(rng, rules.players) if rules.first_dealer == FirstDealer.RANDOM else 0
@@ -43,7 +43,7 @@ def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
 
 def _play_round(state: State, rules: Rules, rng: Rng) -> None:
     if state.length == 0:
-        # Not part of the set-up, or a quick player would count as a lucky deal.
+        # Paces are drawn here, because the analyses would count anything in the set-up as luck of the deal.
         _draw_paces(state, rules, rng)
     finder = run_race(state, rules, rng)
     if finder == NONE:

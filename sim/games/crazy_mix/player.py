@@ -4,7 +4,7 @@ Each function plans the player's next step and when it is due. `race.py` takes t
 """
 
 from sim.games.crazy_mix.layout import FIRST_SIDE_SPOT, SPOTS_A_PLACE
-from sim.games.crazy_mix.state import Step, Tactic
+from sim.games.crazy_mix.state import Intent, Tactic
 from sim.games.crazy_mix.symbols import NONE, SIDES, mistake_trait, without_background
 from sim.games.people import duration, reach_time_for_bits
 from sim.kit import Rng, Rules, State, below, chance, inline
@@ -30,7 +30,7 @@ def begin_try(state: State, rules: Rules, seat: int, now: float, rng: Rng) -> No
     if is_bonus_first(state.tactic[seat]):
         side = side_showing(state, state.sought[seat])
         if side != NONE:
-            _plan(state, seat, Step.POINT_AT_BONUS, FIRST_SIDE_SPOT + side)
+            _plan(state, seat, Intent.POINT_AT_BONUS, FIRST_SIDE_SPOT + side)
             state.due[seat] = now + _look_and_reach(state, rules, seat, SIDES, rng)
             return
         looks = SIDES
@@ -65,10 +65,10 @@ def search(state: State, rules: Rules, seat: int, now: float, looks: int, rng: R
         if distance <= passed:
             spot, passed = state.copy_spot[symbol, copy], distance
     if spot == NONE:
-        _plan(state, seat, Step.CALL_MISSING, NONE)
+        _plan(state, seat, Intent.CALL_MISSING, NONE)
     else:
         slips = chance(rng, rules.skills[seat].pick_slip)
-        _plan(state, seat, Step.POINT_AT_TARGET, _spot_next_door(spot) if slips else spot)
+        _plan(state, seat, Intent.POINT_AT_TARGET, _spot_next_door(spot) if slips else spot)
     state.due[seat] = now + _look_and_reach(state, rules, seat, looks + passed + 1, rng)
 
 
@@ -76,7 +76,7 @@ def _point_blind(state: State, rules: Rules, seat: int, now: float, rng: Rng) ->
     while True:
         spot = below(rng, rules.places) * SPOTS_A_PLACE + below(rng, rules.symbols_a_card)
         if state.symbol_at[spot] != NONE:
-            _plan(state, seat, Step.POINT_AT_TARGET, spot)
+            _plan(state, seat, Intent.POINT_AT_TARGET, spot)
             state.due[seat] = now + _look_and_reach(state, rules, seat, 1, rng)
             return
 
@@ -85,7 +85,7 @@ def go_for_late_bonus(state: State, rules: Rules, seat: int, now: float, is_find
     """Once the target is found, all know it. Those who did not find it must first take it in."""
     if not is_finder:
         now += duration(rng, _decision_time(state, rules, seat), rules.skills[seat].time_spread)
-    _plan(state, seat, Step.POINT_AT_BONUS, FIRST_SIDE_SPOT + side_showing(state, state.target))
+    _plan(state, seat, Intent.POINT_AT_BONUS, FIRST_SIDE_SPOT + side_showing(state, state.target))
     state.due[seat] = now + _look_and_reach(state, rules, seat, SIDES, rng)
 
 

@@ -6,7 +6,7 @@ from sim.games.crazy_mix.cards import decode, pay_penalty, pile_card, win_card
 from sim.games.crazy_mix.layout import FIRST_SIDE_SPOT
 from sim.games.crazy_mix.player import begin_try, go_for_late_bonus, is_bonus_first, search, side_showing
 from sim.games.crazy_mix.rules import AfterWrong
-from sim.games.crazy_mix.state import CLAIMS_KEPT, Claim, Step
+from sim.games.crazy_mix.state import CLAIMS_KEPT, Claim, Intent
 from sim.games.crazy_mix.symbols import NONE, SIDES, without_background
 from sim.kit import Rng, Rules, State, below, chance, count_bits, inline, lowest_bit, nth_bit
 
@@ -22,22 +22,22 @@ def run_race(state: State, rules: Rules, rng: Rng) -> int:
         if seat == NONE:
             break
         step, now = state.step[seat], state.due[seat]
-        if step == Step.POINT_AT_TARGET:
+        if step == Intent.POINT_AT_TARGET:
             if state.symbol_at[state.aim[seat]] == state.target:
-                _note(state, seat, Claim.TARGET)
+                _record_claim(state, seat, Claim.TARGET)
                 finder = seat
                 break
             _point_wrongly(state, rules, seat)
-        elif step == Step.TRY_AGAIN:
+        elif step == Intent.TRY_AGAIN:
             begin_try(state, rules, seat, now, rng)
-        elif step == Step.POINT_AT_BONUS:
+        elif step == Intent.POINT_AT_BONUS:
             if _is_reaching_for_bonus(state, seat):
                 _take_bonus(state, seat)
                 search(state, rules, seat, now, 0, rng)
             else:
                 _point_wrongly(state, rules, seat)
         elif state.sought[seat] == state.target:
-            _note(state, seat, Claim.MISSING)
+            _record_claim(state, seat, Claim.MISSING)
             break
         else:
             # The symbol that the player could not find is not the target.
@@ -57,10 +57,10 @@ def _open_race(state: State, rules: Rules, rng: Rng) -> None:
     state.shown_payout = state.payout[decoder]
     for side in range(SIDES):
         state.shown[side] = state.back[state.around[side]]
-    # Where cards are taken from first: drawn, so that no side of the table is special.
+    # The side that cards are taken from first is random, so that no side of the pile is special.
     state.first_side = below(rng, SIDES)
-    is_on_table = state.copies[state.target] > 0
-    state.bonus_open = rules.bonus and is_on_table and side_showing(state, state.target) != NONE
+    is_laid_out = state.copies[state.target] > 0
+    state.bonus_open = rules.bonus and is_laid_out and side_showing(state, state.target) != NONE
     state.bonus_chances += int(state.bonus_open)
     state.claims = 0
     for seat in range(rules.players):
@@ -84,7 +84,7 @@ def _first_due(state: State, rules: Rules, rng: Rng) -> int:
 
 
 def _point_wrongly(state: State, rules: Rules, seat: int) -> None:
-    _note(state, seat, Claim.WRONG)
+    _record_claim(state, seat, Claim.WRONG)
     state.wrong_points += 1
     pay_penalty(state, rules, seat)
     may_retry = rules.after_wrong == AfterWrong.RETRY
@@ -93,19 +93,19 @@ def _point_wrongly(state: State, rules: Rules, seat: int) -> None:
 
 @inline
 def _try_again(state: State, rules: Rules, seat: int, when: float) -> None:
-    state.step[seat] = Step.TRY_AGAIN
+    state.step[seat] = Intent.TRY_AGAIN
     state.due[seat] = when if state.tries[seat] < rules.max_tries else NEVER
 
 
 def _is_reaching_for_bonus(state: State, seat: int) -> bool:
     is_right = without_background(state.sought[seat]) == without_background(state.target)
-    return state.step[seat] == Step.POINT_AT_BONUS and is_right
+    return state.step[seat] == Intent.POINT_AT_BONUS and is_right
 
 
 def _take_bonus(state: State, seat: int) -> None:
     """A hand that comes second wins nothing and loses nothing."""
     if state.bonus_open:
-        _note(state, seat, Claim.BONUS)
+        _record_claim(state, seat, Claim.BONUS)
         win_card(state, seat, state.aim[seat] - FIRST_SIDE_SPOT)
         state.bonuses_won += 1
         state.bonus_open = False
@@ -116,7 +116,7 @@ def _race_for_bonus(state: State, rules: Rules, finder: int, found_at: float, rn
     for seat in range(rules.players):
         if state.due[seat] == NEVER:
             continue
-        # A player who is working towards the card anyway arrives by the quicker of the two ways.
+        # A player already reaching for the card keeps that arrival time, unless reacting now is quicker.
         planned = state.due[seat] if _is_reaching_for_bonus(state, seat) else NEVER
         if is_bonus_first(state.tactic[seat]) or chance(rng, rules.skills[seat].bonus_notice):
             go_for_late_bonus(state, rules, seat, found_at, seat == finder, rng)
@@ -130,7 +130,7 @@ def _race_for_bonus(state: State, rules: Rules, finder: int, found_at: float, rn
 
 
 @inline
-def _note(state: State, seat: int, claim: int) -> None:
+def _record_claim(state: State, seat: int, claim: int) -> None:
     """Keep the round's latest claims for replays."""
     entry = state.claims % CLAIMS_KEPT
     state.claim[entry] = claim

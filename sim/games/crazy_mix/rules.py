@@ -1,4 +1,4 @@
-"""Crazy Mix's parameters, and the tables worked out from them."""
+"""Crazy Mix's parameters, and the lookup tables worked out from them."""
 
 from enum import IntEnum
 from typing import Any
@@ -244,7 +244,7 @@ def prepare(values: Values) -> dict[str, Any]:
 
 
 def fixes(values: Values) -> list[Values]:
-    """Changes that need no new cards, except for the one payout."""
+    """Small rule changes to try. Only the single payout needs new cards."""
     changes: list[Values] = [
         {"wrong_penalty": 0},
         {"wrong_penalty": 2},

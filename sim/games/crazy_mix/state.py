@@ -9,7 +9,7 @@ from sim.games.crazy_mix.rules import MAX_DECODER_CARDS
 from sim.games.crazy_mix.symbols import SIDES, SYMBOL_CODES
 from sim.kit import Column
 
-# Rings, whose sizes are powers of two so that wrapping round needs no division.
+# The sizes of two ring buffers. They are powers of two, so that wrapping round needs no division.
 PILE_RING = 128
 CLAIMS_KEPT = 16
 MAX_COPIES = -(-MAX_TARGET_CARDS // FULL_SET)
@@ -27,7 +27,7 @@ class Tactic(IntEnum):
     BLIND = 4
 
 
-class Step(IntEnum):
+class Intent(IntEnum):
     """What a racing player does next."""
 
     TRY_AGAIN = 0
@@ -60,7 +60,7 @@ COLUMNS = (
 )
 
 STATE = {
-    # Target cards. A look is a symbol or a blank card, numbered in the order that an eye meets them.
+    # Target cards. Scanning takes one look for each symbol or blank card; `look_at` is a spot's turn in that.
     "symbol_at": (np.int8, FIRST_SIDE_SPOT),
     "look_at": (np.int16, FIRST_SIDE_SPOT),
     "looks": np.int64,
@@ -72,7 +72,7 @@ STATE = {
     "payout": (np.int8, MAX_DECODER_CARDS),
     "side_order": (np.int8, MAX_DECODER_CARDS),
     "background": (np.int8, MAX_DECODER_CARDS),
-    # Where they are. A seat's score is the height of its stack in `won`.
+    # Where the decoder cards are. A seat's score is the height of its stack in `won`.
     "pile": (np.int8, PILE_RING),
     "pile_top": np.int64,
     "around": (np.int8, SIDES),

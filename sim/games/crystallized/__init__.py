@@ -1,13 +1,28 @@
 """Crystallized: lay cards so that colours meet, and be left with the fewest crystals.
 
-docs/games/crystallized.md says how we read the rules.
+docs/games/crystallized.md says how we read the rules. Each rule has its function:
+
+    set-up                       dealing.setup
+    where a card may lie         tableau.where_a_card_may_lie, geometry.touches
+    a turn, and a pass           legality.legal_actions, turns.apply
+    play 1: colours must agree   legality.where_colours_agree
+    play 2: matching faces       legality.where_faces_match
+    play 3: crystals and spaces  legality.most_matches, legality.where_too_many_match
+    play 4: giving up crystals   turns.place_crystals, legality.allowed_receivers, turns.give_extra_crystals
+    play 5: drawing a card       turns.refill_hand
+    an exchange                  legality.allowed_exchanges, turns.exchange_cards
+    the end                      ending.board_is_full, ending.has_stalled, ending.winners
+    the tie-break                ending.break_tie, ending.last_to_add
+    the longer game              ending.end_game, ending.start_next_game, ending.next_starter
+
+The bit work beneath them is in spot_sets.py (sets of spots), actions.py (action numbers) and cards.py.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from sim.games.crystallized import actions, audit, dealing, parameters, replay, spots, turns
+from sim.games.crystallized import audit, dealing, ending, legality, parameters, replay, tableau, turns
 from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS
 from sim.kit import Column, Game, Players, Values, WinChance
 
@@ -52,17 +67,17 @@ GAME = Game(
     about="Lay three-faced cards so that colours meet, and be left with the fewest crystals.",
     players=Players(2, parameters.MAX_PLAYERS),
     parameters=parameters.PARAMETERS,
-    state={**turns.FIELDS, **dealing.FIELDS, **spots.FIELDS},
+    state={**turns.FIELDS, **dealing.FIELDS, **tableau.FIELDS},
     tables=parameters.TABLES,
     prepare=parameters.prepare,
     setup=dealing.setup,
-    legal_actions=actions.legal_actions,
-    max_actions=actions.MAX_ACTIONS,
-    random_action=actions.random_action,
+    legal_actions=legality.legal_actions,
+    max_actions=legality.MAX_ACTIONS,
+    random_action=legality.random_action,
     apply=turns.apply,
     resample=dealing.resample,
-    winners=turns.winners,
-    endings=turns.Ending,
+    winners=ending.winners,
+    endings=ending.Ending,
     max_length=parameters.max_length,
     length_unit="turns",
     counts_length=True,

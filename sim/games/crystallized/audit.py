@@ -52,7 +52,7 @@ def _audit_crystals(values: Values) -> Iterator[Check]:
 def _audit_board(values: Values, cards: tuple[int, ...]) -> Iterator[Check]:
     colours, spaces, crystals = values["colours"], values["spaces_per_colour"], values["crystals_per_colour"]
     dealt = sum(values["start_crystals"])
-    # At worst, all that stays in the bag is one colour. The even deal always leaves the last one short.
+    # At worst, the crystals left in the bag are all of one colour. With the even deal that always happens.
     fewest = max(0, crystals - (crystals_in_bag(values) - dealt))
     can_fill = fewest >= spaces
     depends_on_draw = not can_fill and values["split"] == "bag" and dealt >= colours * spaces
@@ -78,7 +78,7 @@ def _audit_board(values: Values, cards: tuple[int, ...]) -> Iterator[Check]:
         return
     faces = [colour_of(card, face) for card in cards for face in range(3)]
     rarest = min(range(BLACK + 1, colours + 1), key=faces.count)
-    # The first face of a colour has nothing to match.
+    # The first face of a colour has nothing to match, so a section needs one face more than it has spaces.
     yield Check(
         claim,
         source,

@@ -43,7 +43,7 @@ def turned(card: int, rotation: int) -> int:
 
 @inline
 def card_of(first: int, second: int, third: int) -> int:
-    """The one number of a card, whichever face it is read from."""
+    """The card's canonical number, which is the same whichever face is named first."""
     card = first | second << 3 | third << 6
     return min(card, turned(card, 1), turned(card, 2))
 

@@ -6,14 +6,14 @@ import numpy as np
 
 from sim.games.crystallized.cards import BLACK, MAX_CARDS, MAX_COLOURS, PATTERNS, card_of, colour_of
 from sim.games.crystallized.parameters import MAX_CRYSTALS, MAX_HAND, MAX_PLAYERS, ExchangedCards, Split
-from sim.games.crystallized.spots import lay_first_card
+from sim.games.crystallized.tableau import lay_first_card
 from sim.kit import Rng, Rules, State, below, chance, inline, scratch, shuffle
 
 # The pile is a ring, so that cards can go under it.
 _RING = 256
 
 FIELDS = {
-    # By colour, counted from 1: black has no crystals.
+    # Colours count from 1, since black has no crystals. `unplaced` is what all the players hold together.
     "crystals": (np.int16, (MAX_PLAYERS, MAX_COLOURS + 1)),
     "unplaced": (np.int16, MAX_COLOURS + 1),
     "spaces": (np.int16, MAX_COLOURS + 1),
@@ -29,16 +29,24 @@ FIELDS = {
 
 
 def setup(state: State, rules: Rules, rng: Rng) -> None:
-    """Set up one game on a clear table. Scores and columns run on through a match."""
+    """Set up one game on an empty tableau. Scores and columns accumulate through a match."""
     _deal_cards(state, rules, rng)
     lay_first_card(state, rules, draw_card(state))
+    _empty_the_board(state, rules)
+    _deal_crystals(state, rules, rng)
+    _count_starting_crystals(state, rules)
+
+
+def _empty_the_board(state: State, rules: Rules) -> None:
     for colour in range(1, rules.colours + 1):
         state.spaces[colour] = rules.spaces_per_colour
         state.unplaced[colour] = 0
         for seat in range(rules.players):
             state.crystals[seat, colour] = 0
     state.free_spaces = rules.colours * rules.spaces_per_colour
-    _deal_crystals(state, rules, rng)
+
+
+def _count_starting_crystals(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         commonest = 0
         for colour in range(1, rules.colours + 1):
@@ -109,12 +117,12 @@ def draw_card(state: State) -> int:
     state.pile[top] = 0
     state.pile_top += 1
     state.pile_count -= 1
-    # Widened, so that what takes a card is compiled for one type of number.
+    # Adding 0 widens the int16 to an int64, so that functions which take a card are compiled only once.
     return card + 0
 
 
 def put_away(state: State, rules: Rules, card: int, rng: Rng) -> None:
-    """Take an exchanged card."""
+    """An exchanged card goes under the pile, into it or to the discards, as `exchanged_cards` says."""
     if rules.exchanged_cards == ExchangedCards.DISCARDED:
         state.discards[state.discard_count] = card
         state.discard_count += 1
@@ -151,7 +159,7 @@ def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:
 
 
 def _list_unseen(state: State, rules: Rules, seat: int, unseen: Any) -> None:
-    """In the deck list's order, which gives nothing away."""
+    """List the cards that the seat has not seen, in the deck list's order so that nothing leaks."""
     seen = scratch(PATTERNS)
     for index in range(rules.card_count):
         seen[rules.cards[index]] = 0
@@ -164,5 +172,6 @@ def _list_unseen(state: State, rules: Rules, seat: int, unseen: Any) -> None:
     for index in range(rules.card_count):
         card = rules.cards[index]
         unseen[count] = card
+        # The next card overwrites this one if the seat has seen this copy.
         count += int(seen[card] <= 0)
         seen[card] -= 1

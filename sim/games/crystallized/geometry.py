@@ -3,7 +3,7 @@
 A card is centred on a lattice point, and covers the six triangles there. It lies upright, with a face on
 each of the directions 0, 2 and 4, or flipped: turned half round. A spot is a point and one of these two.
 
-All is worked out here once, for an upright card at the origin. A flipped card takes the same steps backwards.
+Everything is worked out once, for an upright card at the origin. For a flipped card the steps are negated.
 """
 
 from functools import cache
@@ -17,41 +17,45 @@ Point = tuple[int, int]
 # Clockwise, from straight up.
 DIRECTIONS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
-# A card reaches 13 points, and at most 7 that no earlier card reached, so no table can outgrow this.
+# A card reaches 13 points, and at most 7 that no earlier card reached, so no tableau can outgrow this.
 MAX_POINTS = 13 + 7 * (MAX_CARDS - 1)
 MAX_SPOTS = 2 * MAX_POINTS
 
-# The point (q, r) has the address q + ROW * r. ROW is wider than any table, leaves 45 modulo INDEX_SIZE so
-# that nearby points get different index slots, and leaves 2 modulo 3 so that on the aligned grid the upright
-# spots are those at multiples of 3.
+# The point (q, r) has the address q + ROW * r. ROW is chosen so that:
+# - it is wider than any tableau, which makes addresses unique;
+# - it is 45 modulo INDEX_SIZE, which gives nearby points different slots of the index;
+# - it is 2 modulo 3, which puts the aligned grid's upright spots at the multiples of 3.
 INDEX_SIZE = 2048
 ROW = INDEX_SIZE + 45
 
-# The view from one face of a spot. Four octal digits hold the colours across its two outer edges, then those
-# beneath its two triangles; bare table reads as black. Each triangle also has a bit for lying on a card,
-# and one for lying on a face that is half outside the spot.
-ACROSS = 0o77
+# The surroundings of one face of a spot, in 16 bits. Four octal digits hold the colours across its two outer
+# edges, then those beneath its two triangles; where there is no card, the colour is black. Each triangle also
+# has a bit for lying on a card, and one for lying on a face that is half outside the spot.
+ACROSS_FIRST_EDGE, ACROSS_SECOND_EDGE = 0o07, 0o70
+ACROSS = ACROSS_FIRST_EDGE | ACROSS_SECOND_EDGE
 COLOURS_SEEN = 0o7777
 ON_CARDS = 0b11 << 12
 ON_HALF_FACES = 0b11 << 14
 
-# What a view demands of the face laid there: nothing, one colour (or black), or black alone.
+# What surroundings demand of the face laid there: nothing, one colour (or black), or black alone.
 NO_DEMAND = BLACK
 ONLY_BLACK = 8
 
-# One triangle of a new card, as one face of a nearby spot sees it. That face's view keeps the bits `kept`,
-# and gains `marks` and, `shift` bits up, the colour of the card's face `source`.
+# One triangle of a new card, as one face of a nearby spot sees it. The spot is `step` addresses away, and
+# lies the other way up if `flips`. The surroundings of its `face` keep the bits `kept`, gain the bits
+# `marks`, and gain the colour of the card's face `source`, moved `shift` bits up.
 TOUCH = np.dtype(
     [("step", np.int32), ("kept", np.int32), ("marks", np.int32)]
     + [(name, np.uint8) for name in ("flips", "face", "source", "shift")],
     align=True,
 )
 MAX_TOUCHES = 72
-# A card has no fourth face, so its colour reads as black.
+# A card has no fourth face, so this one's colour is always black. It is the source when covering is ignored.
 _NO_FACE = 3
 
 
 def _demands() -> np.ndarray:
+    """The demand for every combination of the four colours that a face can see."""
     colours = (np.arange(COLOURS_SEEN + 1)[:, None] >> np.arange(0, 12, 3)) & 7
     highest = colours.max(axis=1, keepdims=True)
     agree = ((colours == BLACK) | (colours == highest)).all(axis=1)

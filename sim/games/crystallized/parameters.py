@@ -1,4 +1,4 @@
-"""The rule parameters, and the tables that follow from them."""
+"""The rule parameters, and the lookup tables that follow from them."""
 
 from enum import IntEnum
 from typing import Any
@@ -21,7 +21,7 @@ class Split(IntEnum):
     EVEN = 1
 
 
-class Grid(IntEnum):
+class Alignment(IntEnum):
     ALIGNED = 0
     FREE = 1
 
@@ -120,7 +120,7 @@ PARAMETERS = (
         "aligned",
         "Whether faces must line up with faces, or a card may lie anywhere that covers no half face.",
         readings=("free",),
-        among=Grid,
+        among=Alignment,
     ),
     Choice(
         "covered_faces",

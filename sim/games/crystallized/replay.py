@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from sim.games.crystallized.actions import Kind, card_as_laid, kind_of, target_of
 from sim.games.crystallized.cards import BLACK, COLOUR_LETTERS, COLOUR_NAMES, colour_of
 from sim.games.crystallized.geometry import Point, face_corners, point_at
-from sim.games.crystallized.spots import locate, matches
+from sim.games.crystallized.tableau import face_matches, locate
 from sim.kit import Circle, Label, Polygon, Rules, Shape, State, rectangle
 
 # The palette of Okabe and Ito, which colour-blind readers can tell apart.
 _FILLS = ("#222222", "#d55e00", "#e69f00", "#f0e442", "#009e73", "#0072b2", "#cc79a7", "#56b4e9")
 _INKS = ("#ffffff", "#ffffff", "#000000", "#000000", "#ffffff", "#ffffff", "#000000", "#000000")
 
-# The table is scaled into a square, so that the picture keeps its size from turn to turn.
-_TABLE_SIDE = 520.0
+# The tableau is scaled into a square, so that the picture keeps its size from turn to turn.
+_TABLEAU_SIDE = 520.0
 _LARGEST_RADIUS = 44.0
-_PANEL_LEFT = _TABLE_SIDE + 24
+_PANEL_LEFT = _TABLEAU_SIDE + 24
 _PANEL_WIDTH = 280.0
 _SEAT_HEIGHT = 92.0
 
@@ -34,7 +34,7 @@ def describe_action(before: State, after: State, rules: Rules, action: int) -> s
         return "exchanges " + " ".join(_letters(before.hand[seat, slot]) for slot in slots)
     card = card_as_laid(action)
     colours = [colour_of(card, face) for face in range(3)]
-    matched = [colour for face, colour in enumerate(colours) if matches(before, target, face, colour)]
+    matched = [colour for face, colour in enumerate(colours) if face_matches(before, target, face, colour)]
     counts = ", ".join(f"{matched.count(colour)} {COLOUR_NAMES[colour]}" for colour in sorted(set(matched)))
     address, flipped = locate(before, rules, target)
     way_up = "flipped" if flipped else "upright"
@@ -53,9 +53,9 @@ def describe_state(state: State, rules: Rules) -> str:
 
 
 def draw_state(state: State, rules: Rules) -> Iterator[Shape]:
-    yield rectangle(0, 0, _TABLE_SIDE, _TABLE_SIDE, "#f4f1ea", "#cccccc")
-    yield from _draw_table(state, rules)
-    yield Label(0, _TABLE_SIDE + 16, _progress(state, rules), anchor="start")
+    yield rectangle(0, 0, _TABLEAU_SIDE, _TABLEAU_SIDE, "#f4f1ea", "#cccccc")
+    yield from _draw_tableau(state, rules)
+    yield Label(0, _TABLEAU_SIDE + 16, _progress(state, rules), anchor="start")
     yield from _draw_board(state, rules)
     for seat in range(rules.players):
         yield from _draw_seat(state, rules, seat, 40 + 20 * rules.colours + _SEAT_HEIGHT * seat)
@@ -80,19 +80,19 @@ def _standing(state: State, rules: Rules, seat: int) -> str:
 
 
 def _position(point: Point) -> Position:
-    """In card radii, with direction 0 straight up."""
+    """A lattice point's position in the picture, in card radii, with direction 0 straight up."""
     q, r = point
     return r * math.sqrt(3) / 2, -q - r / 2
 
 
-def _draw_table(state: State, rules: Rules) -> Iterator[Shape]:
+def _draw_tableau(state: State, rules: Rules) -> Iterator[Shape]:
     places = [locate(state, rules, state.laid_spot[index]) for index in range(state.cards_laid)]
     centres = [_position(point_at(address)) for address, _ in places]
     xs, ys = zip(*centres, strict=True)
-    radius = min(_LARGEST_RADIUS, _TABLE_SIDE / (max(max(xs) - min(xs), max(ys) - min(ys)) + 2.6))
+    radius = min(_LARGEST_RADIUS, _TABLEAU_SIDE / (max(max(xs) - min(xs), max(ys) - min(ys)) + 2.6))
     middle_x, middle_y = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
     for index, ((x, y), (_, flipped)) in enumerate(zip(centres, places, strict=True)):
-        centre = (_TABLE_SIDE / 2 + radius * (x - middle_x), _TABLE_SIDE / 2 + radius * (y - middle_y))
+        centre = (_TABLEAU_SIDE / 2 + radius * (x - middle_x), _TABLEAU_SIDE / 2 + radius * (y - middle_y))
         is_newest = index == state.cards_laid - 1
         yield from _draw_card(state.laid_card[index], centre, flipped, radius, 4.0 if is_newest else 1.2)
 

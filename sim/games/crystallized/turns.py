@@ -1,20 +1,17 @@
-"""A turn, the end of a game, and who wins."""
+"""Carrying out a turn. The rules of a play are numbered as in docs/games/crystallized.md.
 
-from enum import IntEnum
+The slow twin is `Twin.apply` in tests/games/crystallized/twin.py.
+"""
 
 import numpy as np
 
 from sim.games.crystallized.actions import Kind, card_as_laid, card_in, copy_in, kind_of, target_of
 from sim.games.crystallized.cards import colour_of
-from sim.games.crystallized.dealing import draw_card, put_away, setup
-from sim.games.crystallized.parameters import MAX_HAND, MAX_PLAYERS, MatchStarter, TieBreak
-from sim.games.crystallized.spots import clear_table, lay_card, matches
-from sim.kit import STALLED, Rng, Rules, State, best_scorers, count_bits, inline, nth_bit, scratch
-
-
-class Ending(IntEnum):
-    BOARD_FULL = 1
-
+from sim.games.crystallized.dealing import draw_card, put_away
+from sim.games.crystallized.ending import board_is_full, end_game, has_stalled
+from sim.games.crystallized.parameters import MAX_HAND, MAX_PLAYERS
+from sim.games.crystallized.tableau import face_matches, lay_card
+from sim.kit import Rng, Rules, State, count_bits, inline, nth_bit, scratch
 
 FIELDS = {
     # Crystals that found no space. They stay with the player until a receiver is chosen.
@@ -30,30 +27,40 @@ FIELDS = {
 
 @inline
 def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
+    """A turn is a play, an exchange or a pass. A pass does nothing but end the turn."""
     kind = kind_of(action)
     if kind == Kind.PLAY:
-        _play_card(state, rules, action)
+        play_card(state, rules, action)
         if state.extra_count:
+            # The turn goes on: the player's next decision is who gets the extra crystals.
             return
-        _refill_hand(state)
+        refill_hand(state)
     elif kind == Kind.GIVE:
-        _pass_crystals(state, target_of(action))
-        _refill_hand(state)
+        give_extra_crystals(state, target_of(action))
+        refill_hand(state)
     elif kind == Kind.EXCHANGE:
-        _exchange(state, rules, target_of(action), rng)
-    _end_turn(state, rules)
-    if state.free_spaces == 0 or state.idle_turns >= rules.stall_rounds * rules.players:
-        _end_game(state, rules, rng)
+        exchange_cards(state, rules, target_of(action), rng)
+    end_turn(state, rules)
+    if board_is_full(state) or has_stalled(state, rules):
+        end_game(state, rules, rng)
 
 
 @inline
-def _play_card(state: State, rules: Rules, play: int) -> None:
+def play_card(state: State, rules: Rules, play: int) -> None:
+    card, spot = card_as_laid(play), target_of(play)
     _take_from_hand(state, card_in(play), copy_in(play))
-    seat, card, spot = state.seat, card_as_laid(play), target_of(play)
-    added = 0
+    place_crystals(state, card, spot)
+    lay_card(state, rules, card, spot)
+
+
+@inline
+def place_crystals(state: State, card: int, spot: int) -> None:
+    """Rule 4: each matching face puts a crystal in its colour's section. Those that do not fit are extra."""
+    seat, added = state.seat, 0
     for face in range(3):
         colour = colour_of(card, face)
-        matched = int(matches(state, spot, face, colour))
+        # Counts of 0 or 1 stand in for branches, since whether a face matches is hard to predict.
+        matched = int(face_matches(state, spot, face, colour))
         placed = min(matched, state.spaces[colour])
         state.crystals[seat, colour] -= placed
         state.unplaced[colour] -= placed
@@ -66,11 +73,11 @@ def _play_card(state: State, rules: Rules, play: int) -> None:
     state.free_spaces -= added
     state.score[seat] -= added
     state.placed[seat] += added
-    state.last_added[seat] = max(state.last_added[seat], (state.length + 1) * min(added, 1))
-    lay_card(state, rules, card, spot)
+    state.last_added[seat] = _this_turn(state) if added else state.last_added[seat]
 
 
-def _pass_crystals(state: State, receiver: int) -> None:
+def give_extra_crystals(state: State, receiver: int) -> None:
+    """Rule 4: all the extra crystals go to the one player chosen."""
     seat, colour, count = state.seat, state.extra_colour, state.extra_count
     state.crystals[seat, colour] -= count
     state.score[seat] -= count
@@ -82,26 +89,15 @@ def _pass_crystals(state: State, receiver: int) -> None:
 
 
 @inline
-def _take_from_hand(state: State, card: int, copy: int) -> None:
-    """The last card takes its slot."""
-    seat = state.seat
-    last = state.hand_count[seat] - 1
-    slots = 0
-    for slot in range(last + 1):
-        slots |= int(state.hand[seat, slot] == card) << slot
-    state.hand[seat, nth_bit(slots, copy)] = state.hand[seat, last]
-    state.hand[seat, last] = 0
-    state.hand_count[seat] = last
-
-
-@inline
-def _refill_hand(state: State) -> None:
+def refill_hand(state: State) -> None:
+    """Rule 5: after a play the player draws a card, if any is left."""
     if state.pile_count:
         state.hand[state.seat, state.hand_count[state.seat]] = draw_card(state)
         state.hand_count[state.seat] += 1
 
 
-def _exchange(state: State, rules: Rules, slots: int, rng: Rng) -> None:
+def exchange_cards(state: State, rules: Rules, slots: int, rng: Rng) -> None:
+    """The new cards are drawn first, and then the old ones are put away."""
     old_cards = scratch(MAX_HAND)
     for index in range(count_bits(slots)):
         slot = nth_bit(slots, index)
@@ -113,50 +109,27 @@ def _exchange(state: State, rules: Rules, slots: int, rng: Rng) -> None:
 
 
 @inline
-def _end_turn(state: State, rules: Rules) -> None:
+def end_turn(state: State, rules: Rules) -> None:
+    added_a_crystal = state.last_added[state.seat] == _this_turn(state)
+    state.idle_turns = 0 if added_a_crystal else state.idle_turns + 1
     state.length += 1
-    state.idle_turns = (state.idle_turns + 1) * int(state.last_added[state.seat] != state.length)
     state.seat = state.seat + 1 if state.seat + 1 < rules.players else 0
 
 
-def _end_game(state: State, rules: Rules, rng: Rng) -> None:
-    state.games_played += 1
-    state.games_stalled += int(state.free_spaces > 0)
-    if state.games_played == rules.match_games:
-        state.ending = STALLED if state.games_stalled else Ending.BOARD_FULL
-        state.tie_break_decided = winners(state, rules) != best_scorers(state, rules)
-        return
-    state.seat = _next_starter(state, rules)
-    state.idle_turns = 0
-    for seat in range(rules.players):
-        state.last_added[seat] = 0
-    clear_table(state, rules)
-    setup(state, rules, rng)
+@inline
+def _this_turn(state: State) -> int:
+    """The number of the turn in progress, counted from 1."""
+    return state.length + 1
 
 
-def _next_starter(state: State, rules: Rules) -> int:
-    if rules.match_starter == MatchStarter.ROTATES:
-        return state.games_played % rules.players
-    if rules.match_starter == MatchStarter.SAME:
-        return 0
-    # The loser has the most crystals left, and among equals has gone longest without adding one.
-    loser, most = 0, -1
-    for seat in range(rules.players):
-        left = 0
-        for colour in range(1, rules.colours + 1):
-            left += state.crystals[seat, colour]
-        if left > most or (left == most and state.last_added[seat] < state.last_added[loser]):
-            loser, most = seat, left
-    return loser
-
-
-def winners(state: State, rules: Rules) -> int:
-    tied = best_scorers(state, rules)
-    if rules.match_games > 1 or rules.tie_break == TieBreak.SHARED:
-        return tied
-    chosen, latest = tied, 0
-    for seat in range(rules.players):
-        rank = seat + 1 if rules.tie_break == TieBreak.LATER_SEAT else state.last_added[seat]
-        if (tied >> seat) & 1 and rank > latest:
-            chosen, latest = 1 << seat, rank
-    return chosen
+@inline
+def _take_from_hand(state: State, card: int, copy: int) -> None:
+    """The hand's last card moves into the slot that is freed."""
+    seat = state.seat
+    last = state.hand_count[seat] - 1
+    slots_with_card = 0
+    for slot in range(last + 1):
+        slots_with_card |= int(state.hand[seat, slot] == card) << slot
+    state.hand[seat, nth_bit(slots_with_card, copy)] = state.hand[seat, last]
+    state.hand[seat, last] = 0
+    state.hand_count[seat] = last

@@ -61,8 +61,8 @@ def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
 
 def head_starts(values: Values) -> list[Values]:
     """Each seat starts a few points ahead of the one before."""
-    ladders = [[step * seat for seat in range(values["players"])] for step in range(1, 7)]
-    return [{"head_start": ladder} for ladder in ladders if ladder[-1] < values["goal"]]
+    staggers = [[step * seat for seat in range(values["players"])] for step in range(1, 7)]
+    return [{"head_start": stagger} for stagger in staggers if stagger[-1] < values["goal"]]
 
 
 def describe_action(before: State, after: State, rules: Rules, action: int) -> str:

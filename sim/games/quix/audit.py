@@ -62,6 +62,6 @@ def audit(values: Values) -> Iterator[Check]:
         if isinstance(values["challenges"], str)
         else "The challenges file",
         f"Rules are known for {known} of {stated}" + (f". Assumed: {', '.join(stand_ins)}" * bool(stand_ins)),
-        # Cards that we have not seen are a gap in our knowledge, and no fault of the box.
+        # Stand-ins leave the check undecided, not failed: the box has the rules, but we have not seen them.
         True if known == stated else None,
     )

@@ -1,4 +1,4 @@
-"""The letter and category cards, from the shipped tables or from a user's."""
+"""The letter and category cards, from the shipped CSV files or from a user's."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -98,15 +98,15 @@ def _letters(source: str | UserFile, language: str) -> tuple[Letter, ...]:
 def _shares_in_language(names: list[str], rows: Sequence[Row], column: str, language: str) -> list[float]:
     known = {letter.name: getattr(letter, column) for letter in _letters("standard", language)}
     for name, row in zip(names, rows, strict=True):
-        # A letter without a final share merely ends no word.
+        # An unknown letter may go without a final share: then no word ends with it.
         if name not in known and column == "share":
             raise row.error(f"{name!r} is not one of A to Z. Add a share column with every letter's share.")
     return [known.get(name, 0.0) for name in names]
 
 
 def _read_shares(rows: Sequence[Row], column: str) -> list[float]:
-    """Percentages, unless they add up to 1. They may fall short of 100, as not every letter needs a card."""
-    # The reader turns "5%" into 0.05.
+    """Read percentages, or fractions if they add up to 1. Letters with no card may leave the sum short."""
+    # `row.number` reads "5%" as 0.05, so such cells are scaled back to percentages.
     factors = [100 if row.text(column).endswith("%") else 1 for row in rows]
     shares = [row.number(column, 0, 100) * factor for row, factor in zip(rows, factors, strict=True)]
     total = sum(shares)

@@ -10,7 +10,7 @@ from sim.games.quix.cards import STAND_IN, card_names, marked, shipped
 from sim.kit import InputError, Row, UserFile, Values, read_table
 
 MAX_CHALLENGES = 24
-# Each pair of a letter and a category on the table counts as one card to answer.
+# Each pair of a letter and a category that is laid out counts as one card to answer.
 MAX_CARDS = 16
 MAX_MOVE = 20
 MAX_GROWTH = 5
@@ -22,7 +22,7 @@ class Mechanic(IntEnum):
     SEQUENCE = 0
     # All cards lie face up, and the first answer takes each.
     RACE = 1
-    # A category goes round the table, and whoever holds it at time-out loses.
+    # A category goes from player to player, and whoever holds it at time-out loses.
     RELAY = 2
     # The active player alone must answer every card.
     SOLO = 3
@@ -75,7 +75,7 @@ def deck_of(values: Values) -> list[Challenge]:
 
 
 def slug_of(name: str) -> str:
-    """Safe in a column's name, and never ending like a seat's number."""
+    """The name as part of a column's name. It never ends in `_<digits>`, which would read as a seat."""
     letters = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
     slug = "_".join(re.findall(r"[a-z0-9]+", letters))
     slug = re.sub(r"[\d_]+$", lambda ending: ending[0].replace("_", ""), slug)
@@ -110,7 +110,7 @@ _MECHANICS = {mechanic.name.lower(): mechanic for mechanic in Mechanic} | {
     "revezamento": Mechanic.RELAY,
 }
 _OPTIONAL = ("base", "letters", "categories", "advance", "retreat", "brain", "growth", "chain", "stand_in")
-# A value in one of these would change nothing, so it is refused and not ignored.
+# The columns that each mechanic does not read. A value in one is refused, since it would change nothing.
 _UNUSED = {
     Mechanic.SEQUENCE: ("retreat", "brain", "growth", "chain"),
     Mechanic.RACE: ("growth", "chain"),

@@ -12,13 +12,13 @@ from sim.games.quix.parameters import MAX_PLAYERS, MAX_SPACES
 from sim.games.quix.tactics import open_tactics
 from sim.kit import InputError, UserFile, Values
 
-# Stands for the letter of a card that has none. All words start with it.
+# The letter of a card that has none. Its share is 1, so every word fits it.
 ANY_LETTER = MAX_LETTERS
 NOBODY = -1
 
 
 def _pile(size: int) -> np.dtype:
-    """The first `drawn` cards are on the table or discarded; the others lie face down."""
+    """The first `drawn` cards are in play or discarded; the others lie face down."""
     return np.dtype([("size", np.int32), ("drawn", np.int32), ("cards", np.uint8, size)], align=True)
 
 

@@ -12,7 +12,7 @@ def draw(pile: Pile, count: int, rng: Rng) -> int:
     """Draw cards, which are then `pile.cards[first : first + count]`, and return `first`."""
     left = pile.size - pile.drawn
     if count > left:
-        # The last cards are drawn first; the discards are shuffled to follow them.
+        # The pile's remaining cards move to the top, and the discards are shuffled beneath them.
         for place in range(left):
             other = pile.drawn + place
             pile.cards[place], pile.cards[other] = pile.cards[other], pile.cards[place]
@@ -23,7 +23,7 @@ def draw(pile: Pile, count: int, rng: Rng) -> int:
     return first
 
 
-def forget_order(pile: Pile, rng: Rng) -> None:
+def reshuffle_face_down(pile: Pile, rng: Rng) -> None:
     """Shuffle the face-down cards, starting from sorted order so that no trace of the old one is left."""
     is_face_down = scratch(MAX_CATEGORIES)
     highest = 0

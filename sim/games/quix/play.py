@@ -7,7 +7,7 @@ from sim.games.people import draw_pace
 from sim.games.quix.challenges import Mechanic
 from sim.games.quix.layout import ANY_LETTER, NOBODY
 from sim.games.quix.parameters import Finish, GameMode
-from sim.games.quix.piles import draw, forget_order
+from sim.games.quix.piles import draw, reshuffle_face_down
 from sim.games.quix.real_time import play_race, play_sequence, play_solo
 from sim.games.quix.recall import answering, thinking, words_known, words_starting
 from sim.games.quix.relay import next_seat, play_relay
@@ -64,10 +64,10 @@ def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
 
 def _play_round(state: State, rules: Rules, rng: Rng) -> None:
     if state.length == 0:
-        # Not part of the set-up, or a quick player would count as a lucky deal.
+        # Paces are drawn here, because the analyses would count anything in the set-up as luck of the deal.
         for seat in range(rules.players):
             state.pace[seat] = draw_pace(rng, rules.skills[seat])
-    _overcome_challenge(state, rules, rng)
+    _play_challenge(state, rules, rng)
     _move_brains(state, rules)
     state.length += 1
     state.active = next_seat(rules, state.active)
@@ -83,9 +83,9 @@ def winners(state: State, rules: Rules) -> int:
 
 def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     """A seat cannot see the piles' order, the others' paces, or the tactics that they have chosen."""
-    forget_order(state.letter_pile, rng)
-    forget_order(state.category_pile, rng)
-    forget_order(state.challenge_pile, rng)
+    reshuffle_face_down(state.letter_pile, rng)
+    reshuffle_face_down(state.category_pile, rng)
+    reshuffle_face_down(state.challenge_pile, rng)
     for other in range(rules.players):
         if other != seat and state.length > 0:
             state.pace[other] = draw_pace(rng, rules.skills[other])
@@ -113,7 +113,7 @@ def _prepare_round(state: State, rules: Rules, rng: Rng) -> None:
         state.challenge = state.board[state.score[state.active]]
 
 
-def _overcome_challenge(state: State, rules: Rules, rng: Rng) -> None:
+def _play_challenge(state: State, rules: Rules, rng: Rng) -> None:
     challenge = rules.deck[state.challenge]
     state.played, state.answers, state.holder = state.challenge, 0, NOBODY
     for seat in range(rules.players):
@@ -154,7 +154,7 @@ def _move_brains(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         blocked += _blocked_spaces(state, seat) if state.score[seat] < last else 0
     for seat in range(rules.players):
-        # Only with equal turns does play go on after an arrival. That brain has finished.
+        # With finish=equal_turns, play goes on after a brain arrives, but that brain no longer moves.
         if state.score[seat] == last:
             continue
         own = _blocked_spaces(state, seat)

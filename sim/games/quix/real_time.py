@@ -93,7 +93,8 @@ def play_solo(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
 def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
     """The first answer takes each card. A player thinks about one card at a time.
 
-    Cards go by their rank here, easiest first. Each seat has one event pending: an answer, or giving up.
+    Cards are numbered by rank here, easiest first. Each seat has one event pending, due at `due[seat]`:
+    its answer, or the moment when it gives up and turns to another card.
     """
     by_rank, words = scratch(MAX_CARDS), scratch(MAX_CARDS)
     _rank_cards(state, rules, by_rank)
@@ -105,12 +106,12 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
     for seat in range(rules.players):
         target[seat] = NOBODY
     open_cards = (1 << state.card_count) - 1
-    racing = turning = (1 << rules.players) - 1
+    racing = switching = (1 << rules.players) - 1
     has_answer = has_card = 0
     clock = 0.0
     while open_cards and racing:
         for seat in range(rules.players):
-            if turning >> seat & 1:
+            if switching >> seat & 1:
                 target[seat] = _next_card(state.tactic[seat], open_cards, target[seat], rng)
                 index = by_rank[target[seat]]
                 place = index * MAX_PLAYERS + seat
@@ -130,7 +131,7 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
         if clock >= rules.timer:
             clock = rules.timer
             break
-        turning = 1 << first
+        switching = 1 << first
         if has_answer >> first & 1:
             _take(state, by_rank[target[first]], first, clock)
             state.forward[first] += challenge.advance
@@ -139,8 +140,8 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
             if challenge.brain:
                 racing &= ~(1 << first)
             for seat in range(rules.players):
-                turning |= int(target[seat] == target[first]) << seat
-            turning &= racing
+                switching |= int(target[seat] == target[first]) << seat
+            switching &= racing
     for seat in range(rules.players):
         if not has_card >> seat & 1:
             state.back[seat] = challenge.retreat
@@ -148,7 +149,7 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
 
 
 def _rank_cards(state: State, rules: Rules, by_rank: Any) -> None:
-    """By the number of words to be expected, which is all that a player can judge at a glance."""
+    """Sort the cards by their expected number of words, which is all that a player can judge at a glance."""
     ease = scratch_reals(MAX_CARDS)
     for index in range(state.card_count):
         ease[index] = rules.stock[state.cards[index].category] * rules.share[state.cards[index].letter]
@@ -160,7 +161,7 @@ def _rank_cards(state: State, rules: Rules, by_rank: Any) -> None:
 
 
 def _spread_words(state: State, rules: Rules, letters: int, words: Any, rng: Rng) -> None:
-    """Each category's cards lie side by side, and share its stock."""
+    """Divide each category's stock of words among its letters. Its cards are consecutive in `state.cards`."""
     for first in range(0, state.card_count, letters):
         words_left, share_left = rules.stock[state.cards[first].category], 1.0
         for index in range(first, first + letters):
@@ -188,7 +189,7 @@ def _next_card(tactic: int, open_cards: int, current: int, rng: Rng) -> int:
 
 @inline
 def _earliest(rules: Rules, due: Any, racing: int) -> int:
-    """Answers come at continuous random times. Only giving up can tie, and there the order is immaterial."""
+    """The seat whose event comes next. Only giving up can tie, and then the order does not matter."""
     first = lowest_bit(racing)
     for seat in range(first + 1, rules.players):
         if racing >> seat & 1 and due[seat] < due[first]:

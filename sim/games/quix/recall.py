@@ -14,7 +14,7 @@ NEVER = math.inf
 
 
 def binomial(rng: Rng, trials: int, probability: float) -> int:
-    """By inversion. Counting the rarer outcome keeps the first term above zero for 1,000 trials."""
+    """A binomial draw by inversion. Counting the rarer outcome avoids underflow up to 1,000 trials."""
     rarer = min(probability, 1.0 - probability)
     count = 0
     if trials > 0 and rarer > 0.0:
@@ -30,7 +30,7 @@ def binomial(rng: Rng, trials: int, probability: float) -> int:
 
 @inline
 def words_starting(rng: Rng, words: int, share: float, share_left: float) -> int:
-    """How many words start with a letter, of those whose letters are still open and hold `share_left`."""
+    """How many of `words` start with a letter. `share_left` is the share of the letters not yet drawn."""
     if share <= 0.0:
         return 0
     return words if share >= share_left else binomial(rng, words, share / share_left)
@@ -54,8 +54,8 @@ def search_time(state: State, rules: Rules, seat: int, letter: int, known: int, 
 def is_unsaid(rng: Rng, words: int, said: int, recalled: int) -> bool:
     """Whether the next word that comes to a player's mind is still a valid answer.
 
-    The `recalled` words that came before it have all been said, by this player or by another. So the word is
-    any of the others, and only counts are needed.
+    The `recalled` words that came before it have all been said, by this player or by another. So it is
+    equally likely to be any of the other `words - recalled`, of which `words - said` are still valid.
     """
     return said == recalled or below(rng, words - recalled) < words - said
 
@@ -92,7 +92,7 @@ def reaching(rules: Rules, seat: int, rng: Rng) -> float:
 
 @inline
 def thinking(state: State, rules: Rules, seat: int, letter: int, known: int, rng: Rng) -> float:
-    """From the first look at a card until an answer comes to mind."""
+    """The seconds from the first look at a card until an answer comes to mind."""
     if known == 0:
         return NEVER
     return reading(state, rules, seat, rng) + search_time(state, rules, seat, letter, known, rng)
@@ -100,6 +100,6 @@ def thinking(state: State, rules: Rules, seat: int, letter: int, known: int, rng
 
 @inline
 def answering(rules: Rules, seat: int, with_brain: bool, rng: Rng) -> float:
-    """From having an answer until it counts. Mouth and hand move together, and both must be done."""
+    """The seconds from having an answer until it counts. Speaking and placing a brain overlap."""
     spoken = saying(rules, seat, rng)
     return max(spoken, reaching(rules, seat, rng)) if with_brain else spoken

@@ -1,4 +1,4 @@
-"""The turn-based challenges: a category goes round the table until the time is up."""
+"""The turn-based challenges: a category goes from player to player until the time is up."""
 
 from typing import Any
 
@@ -53,7 +53,7 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
             for seat in range(rules.players):
                 known[letter * MAX_PLAYERS + seat] = words_known(rules, seat, words[letter], rng)
                 recalled[letter * MAX_PLAYERS + seat] = 0
-            # A chain that opens with any letter uses up one word, and leaves the others' letters open.
+            # A chain's first answer may start with any letter, so it uses up one word and no letter's share.
             words_left -= 1 if letter == ANY_LETTER else words[letter]
             share_left -= 0.0 if letter == ANY_LETTER else rules.share[letter]
 
@@ -90,7 +90,7 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
 
 
 def _after_sitting(state: State, rules: Rules, seat: int, next_needs: int, clock: float, rng: Rng) -> float:
-    """When a sitting player speaks: so that the time should run out halfway through the victim's turn."""
+    """When a player who sits on an answer speaks, aiming for time-out halfway through the victim's turn."""
     if rules.timer - clock > rules.sit_window:
         return clock
     person = rules.skills[seat]
@@ -101,7 +101,7 @@ def _after_sitting(state: State, rules: Rules, seat: int, next_needs: int, clock
 
 
 def steps_to_best_rival(state: State, rules: Rules, seat: int) -> int:
-    """Clockwise to the nearest of the other players who are furthest along the track."""
+    """How many seats clockwise the leading rival sits. Of tied rivals, the nearest counts."""
     best = rival = next_seat(rules, seat)
     steps = 1
     for step in range(2, rules.players):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
-from sim.games.crystallized import actions, dealing, spots
+from sim.games.crystallized import actions, dealing, tableau
 from sim.games.crystallized.cards import COLOUR_LETTERS, card_of, colour_of
 from sim.games.crystallized.geometry import point_at
 from sim.loading.variants import make_variant
@@ -65,7 +65,7 @@ def twin_of(simulator):
 def move_of(simulator, action):
     kind, target = actions.kind_of(action), actions.target_of(action)
     if kind == actions.Kind.PLAY:
-        address, flipped = spots.locate(simulator.state, simulator.rules, target)
+        address, flipped = tableau.locate(simulator.state, simulator.rules, target)
         return usual_form(Play(letters(actions.card_as_laid(action)), point_at(address), 3 * flipped))
     if kind == actions.Kind.EXCHANGE:
         held = hand(simulator.state, simulator.state.seat)
@@ -91,11 +91,11 @@ def position(laid, cards, held=None, spaces=None, agents="greedy", **rules):
     """Seat 1 to move with these cards. `laid` is the starting card, then any plays; `held` is by seat."""
     simulator = begun(agents, **rules)
     state, rules = simulator.state, simulator.rules
-    spots.clear_table(state, rules)
-    spots.lay_first_card(state, rules, _as_laid(laid[0]))
+    tableau.clear_tableau(state, rules)
+    tableau.lay_first_card(state, rules, _as_laid(laid[0]))
     for card, centre, heading in laid[1:]:
         turn = (3 * (heading % 2) - heading) % 6 // 2
-        spots.lay_card(
+        tableau.lay_card(
             state, rules, _as_laid(card[turn:] + card[:turn]), spot_at(simulator, centre, heading % 2)
         )
     set_hand(state, 0, cards)
@@ -116,8 +116,8 @@ def set_hand(state, seat, cards):
 
 
 def spot_at(simulator, centre, flipped):
-    for spot in reversed(range(spots.spot_count(simulator.state, simulator.rules))):
-        address, is_flipped = spots.locate(simulator.state, simulator.rules, spot)
+    for spot in reversed(range(tableau.spot_count(simulator.state, simulator.rules))):
+        address, is_flipped = tableau.locate(simulator.state, simulator.rules, spot)
         if (point_at(address), is_flipped) == (centre, flipped):
             return spot
     raise LookupError(f"no spot at {centre}")

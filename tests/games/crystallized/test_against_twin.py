@@ -31,56 +31,56 @@ READINGS = [
 ]
 
 
-def assert_same_position(table, twin):
-    state = table.state
+def assert_same_position(simulator, twin):
+    state = simulator.state
     assert state.seat == twin.seat
     assert reading.pile(state) == twin.pile
     assert reading.discards(state) == twin.discards
-    assert dict(zip(COLOURS, state.spaces[1 : table.rules.colours + 1], strict=False)) == twin.spaces
-    for seat in range(table.rules.players):
+    assert dict(zip(COLOURS, state.spaces[1 : simulator.rules.colours + 1], strict=False)) == twin.spaces
+    for seat in range(simulator.rules.players):
         assert sorted(reading.hand(state, seat)) == sorted(twin.hands[seat])
         assert reading.crystals(state, seat) == twin.crystals[seat]
 
 
-def choose(table, legal, rng):
+def choose(simulator, legal, rng):
     """Greedy choices finish games; the others reach exchanges and pile cards on one another."""
     style = rng.random()
     others = [action for action in legal if actions.kind_of(action) != actions.Kind.PLAY]
     if style < 0.6:
-        return table.decide()
+        return simulator.decide()
     if style < 0.7 and others:
         return rng.choice(others)
     if style < 0.9:
         return rng.choice(sorted(legal, key=actions.target_of)[:12])
-    return table.random_action(rng.getrandbits(32))
+    return simulator.random_action(rng.getrandbits(32))
 
 
-def play_one_game(table, rng, banked):
-    twin, cards = reading.twin_of(table), reading.all_cards(table)
+def play_one_game(simulator, rng, banked):
+    twin, cards = reading.twin_of(simulator), reading.all_cards(simulator)
     dealt = sum(twin.crystals, Counter())
     while True:
-        legal = table.legal_actions()
+        legal = simulator.legal_actions()
         assert len(set(legal)) == len(legal)
-        ours = Counter(reading.usual_form(reading.move_of(table, action)) for action in legal)
+        ours = Counter(reading.usual_form(reading.move_of(simulator, action)) for action in legal)
         assert ours == Counter(map(reading.usual_form, twin.legal_actions()))
 
-        action = choose(table, legal, rng)
+        action = choose(simulator, legal, rng)
         assert action in legal
-        move = reading.move_of(table, action)
+        move = reading.move_of(simulator, action)
         twin.apply(move)
-        table.advance(action)
-        if twin.ending and not table.state.ending:
+        simulator.advance(action)
+        if twin.ending and not simulator.state.ending:
             return twin
         if isinstance(move, Exchange) and twin.rules["exchanged_cards"] == "shuffled_in":
-            assert sorted(reading.pile(table.state)) == sorted(twin.pile)
-            twin.pile = reading.pile(table.state)
-        assert_same_position(table, twin)
+            assert sorted(reading.pile(simulator.state)) == sorted(twin.pile)
+            twin.pile = reading.pile(simulator.state)
+        assert_same_position(simulator, twin)
         scores = [before + now for before, now in zip(banked, twin.scores(), strict=True)]
-        assert table.state.score.tolist()[: len(banked)] == scores
-        assert reading.all_cards(table) == cards
+        assert simulator.state.score.tolist()[: len(banked)] == scores
+        assert reading.all_cards(simulator) == cards
         on_board = Counter({c: twin.rules["spaces_per_colour"] - free for c, free in twin.spaces.items()})
         assert sum(twin.crystals, on_board) == dealt
-        assert bool(table.state.ending) == bool(twin.ending)
+        assert bool(simulator.state.ending) == bool(twin.ending)
         if twin.ending:
             return twin
 
@@ -88,13 +88,13 @@ def play_one_game(table, rng, banked):
 @pytest.mark.parametrize("game", range(2))
 @pytest.mark.parametrize("rules", READINGS, ids=str)
 def test_every_move_agrees(rules, game):
-    table, rng = reading.begun(game=game, **rules), random.Random(game)
-    state, values, seats = table.state, table.variant.values, range(table.rules.players)
+    simulator, rng = reading.begun(game=game, **rules), random.Random(game)
+    state, values, seats = simulator.state, simulator.variant.values, range(simulator.rules.players)
     games, totals = [], [0 for _ in seats]
     for played in range(values["match_games"]):
         starters = {"rotates": played % len(seats), "same": 0, "loser": games[-1].loser() if games else 0}
         assert state.seat == starters[values["match_starter"]]
-        games.append(play_one_game(table, rng, totals))
+        games.append(play_one_game(simulator, rng, totals))
         totals = [total + score for total, score in zip(totals, games[-1].scores(), strict=True)]
 
     winners = games[0].winners() if len(games) == 1 else fewest(totals)
@@ -113,18 +113,18 @@ def test_every_move_agrees(rules, game):
 @pytest.mark.parametrize("stride", [(1, 1), (-1, 2), (-2, 1)])
 def test_a_line_of_the_largest_deck_loses_no_play(grid, stride):
     """A straight line reaches farthest, and the most points."""
-    table = reading.begun(
+    simulator = reading.begun(
         grid=grid, deck="random", deck_size=180, black_share=1, stall_rounds=100, hand_size=1
     )
-    twin = reading.twin_of(table)
+    twin = reading.twin_of(simulator)
     for distance in range(1, 180):
         if distance == 179:
-            ours = Counter(reading.move_of(table, action) for action in table.legal_actions())
+            ours = Counter(reading.move_of(simulator, action) for action in simulator.legal_actions())
             assert ours == Counter(map(reading.usual_form, twin.legal_actions()))
         centre = (distance * stride[0], distance * stride[1])
-        table.advance(actions.play_of(0, 0, 0, reading.spot_at(table, centre, 0)))
+        simulator.advance(actions.play_of(0, 0, 0, reading.spot_at(simulator, centre, 0)))
         twin.apply(Play("KKK", centre, 0))
-    assert table.state.cards_laid == 180
+    assert simulator.state.cards_laid == 180
 
 
 def test_the_twin_plays_a_greedy_game_alone():

@@ -1,7 +1,8 @@
 """Crystallized the slow, obvious way: a dictionary of triangles, searched afresh each turn.
 
-It is written from the rules and shares no code with the kernel. Colours are letters, and a card is a string
-of three, clockwise. A card laid at `centre` with `heading` h has its faces pointing along h, h + 2 and h + 4.
+It is written from the rules and shares no code with the kernel (legality.py, turns.py and ending.py in
+sim/games/crystallized). Colours are letters, and a card is a string of three, clockwise.
+A card laid at `centre` with `heading` h has its faces pointing along h, h + 2 and h + 4.
 """
 
 import random

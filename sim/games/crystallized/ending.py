@@ -1,0 +1,92 @@
+"""The end of a game, who wins it, and the longer game: a match decided by totals."""
+
+from enum import IntEnum
+
+from sim.games.crystallized.dealing import setup
+from sim.games.crystallized.parameters import MatchStarter, TieBreak
+from sim.games.crystallized.tableau import clear_tableau
+from sim.kit import STALLED, Rng, Rules, State, best_scorers, count_bits, inline, nth_bit
+
+
+class Ending(IntEnum):
+    BOARD_FULL = 1
+
+
+@inline
+def board_is_full(state: State) -> bool:
+    return state.free_spaces == 0
+
+
+@inline
+def has_stalled(state: State, rules: Rules) -> bool:
+    """Our own rule for a board that will not fill: `stall_rounds` rounds in a row have added no crystal."""
+    return state.idle_turns >= rules.stall_rounds * rules.players
+
+
+def end_game(state: State, rules: Rules, rng: Rng) -> None:
+    state.games_played += 1
+    state.games_stalled += int(not board_is_full(state))
+    if state.games_played < rules.match_games:
+        start_next_game(state, rules, rng)
+    else:
+        state.ending = STALLED if state.games_stalled else Ending.BOARD_FULL
+        state.tie_break_decided = winners(state, rules) != best_scorers(state, rules)
+
+
+def winners(state: State, rules: Rules) -> int:
+    """The fewest crystals win. In a match the totals decide, and tied totals share the win."""
+    tied = best_scorers(state, rules)
+    return tied if rules.match_games > 1 else break_tie(state, rules, tied)
+
+
+def break_tie(state: State, rules: Rules, tied: int) -> int:
+    """The winners of a single game among the `tied` seats. Sets of seats are bit masks."""
+    if rules.tie_break == TieBreak.LAST_TO_ADD:
+        return last_to_add(state, rules, tied)
+    if rules.tie_break == TieBreak.LATER_SEAT:
+        return 1 << nth_bit(tied, count_bits(tied) - 1)
+    return tied
+
+
+def last_to_add(state: State, rules: Rules, tied: int) -> int:
+    """The tied seat that last added a crystal. If none of them ever did, they share the win."""
+    chosen, latest = tied, 0
+    for seat in range(rules.players):
+        if tied >> seat & 1 and state.last_added[seat] > latest:
+            chosen, latest = 1 << seat, state.last_added[seat]
+    return chosen
+
+
+def start_next_game(state: State, rules: Rules, rng: Rng) -> None:
+    """Scores are not reset, so they become the match's totals."""
+    state.seat = next_starter(state, rules)
+    state.idle_turns = 0
+    for seat in range(rules.players):
+        state.last_added[seat] = 0
+    clear_tableau(state, rules)
+    setup(state, rules, rng)
+
+
+def next_starter(state: State, rules: Rules) -> int:
+    if rules.match_starter == MatchStarter.ROTATES:
+        return state.games_played % rules.players
+    if rules.match_starter == MatchStarter.LOSER:
+        return _loser(state, rules)
+    return 0
+
+
+def _loser(state: State, rules: Rules) -> int:
+    """The seat with the most crystals left in this game; of equals, the longest without adding one."""
+    loser, most = 0, -1
+    for seat in range(rules.players):
+        left = _crystals_left(state, rules, seat)
+        if left > most or (left == most and state.last_added[seat] < state.last_added[loser]):
+            loser, most = seat, left
+    return loser
+
+
+def _crystals_left(state: State, rules: Rules, seat: int) -> int:
+    left = 0
+    for colour in range(1, rules.colours + 1):
+        left += state.crystals[seat, colour]
+    return left
