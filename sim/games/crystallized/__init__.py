@@ -12,7 +12,7 @@ docs/games/crystallized.md says how we read the rules. Each rule has its functio
     play 5: drawing a card       turns.refill_hand
     an exchange                  legality.allowed_exchanges, turns.exchange_cards
     the end                      ending.board_is_full, ending.has_stalled, ending.winners
-    the tie-break                ending.break_tie, ending.last_to_add
+    the tie-break                ending.break_tie, ending.last_to_add, ending.break_match_tie
     the longer game              ending.end_game, ending.start_next_game, ending.next_starter
 
 The bit work beneath them is in spot_sets.py (sets of spots), actions.py (action numbers) and cards.py.
@@ -44,11 +44,17 @@ COLUMNS = (
 )
 
 
+_TIE_BREAKS = ("later_seat", "shared", "last_to_add")
+_MATCH_TIE_BREAKS = ("shared", "last_game", "last_to_add")
+
+
 def fixes(values: Values) -> Iterator[Values]:
     """Small changes that might even out the seats, the smallest first."""
-    for tie_break in ("later_seat", "shared", "last_to_add"):
-        if values["match_games"] == 1 and tie_break != values["tie_break"]:
-            yield {"tie_break": tie_break}
+    if values["match_games"] == 1:
+        rule, tie_breaks = "tie_break", _TIE_BREAKS
+    else:
+        rule, tie_breaks = "match_tie_break", _MATCH_TIE_BREAKS
+    yield from ({rule: tie_break} for tie_break in tie_breaks if tie_break != values[rule])
     for giver, taker in ((-1, 0), (0, -1)):
         crystals = list(values["start_crystals"])
         if crystals[giver]:
@@ -58,8 +64,18 @@ def fixes(values: Values) -> Iterator[Values]:
             yield {"start_crystals": crystals}
     if values["split"] != "even":
         yield {"split": "even"}
-    if (values["match_games"], values["match_starter"]) != (values["players"], "rotates"):
-        yield {"match_games": values["players"], "match_starter": "rotates"}
+    yield from _matches(values)
+
+
+def _matches(values: Values) -> Iterator[Values]:
+    """Matches with the starter rotating, from two games to one for each seat, under each tie-break."""
+    for games in range(2, values["players"] + 1):
+        if (games, "rotates") != (values["match_games"], values["match_starter"]):
+            match = {"match_games": games, "match_starter": "rotates"}
+            yield match
+            for tie_break in _MATCH_TIE_BREAKS:
+                if tie_break != values["match_tie_break"]:
+                    yield {**match, "match_tie_break": tie_break}
 
 
 GAME = Game(

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from sim.games.crystallized.dealing import setup
-from sim.games.crystallized.parameters import MatchStarter, TieBreak
+from sim.games.crystallized.parameters import MatchStarter, MatchTieBreak, TieBreak
 from sim.games.crystallized.tableau import clear_tableau
 from sim.kit import STALLED, Rng, Rules, State, best_scorers, count_bits, inline, nth_bit
 
@@ -34,9 +34,9 @@ def end_game(state: State, rules: Rules, rng: Rng) -> None:
 
 
 def winners(state: State, rules: Rules) -> int:
-    """The fewest crystals win. In a match the totals decide, and tied totals share the win."""
+    """The fewest crystals win. In a match the totals decide."""
     tied = best_scorers(state, rules)
-    return tied if rules.match_games > 1 else break_tie(state, rules, tied)
+    return break_match_tie(state, rules, tied) if rules.match_games > 1 else break_tie(state, rules, tied)
 
 
 def break_tie(state: State, rules: Rules, tied: int) -> int:
@@ -46,6 +46,28 @@ def break_tie(state: State, rules: Rules, tied: int) -> int:
     if rules.tie_break == TieBreak.LATER_SEAT:
         return 1 << nth_bit(tied, count_bits(tied) - 1)
     return tied
+
+
+def break_match_tie(state: State, rules: Rules, tied: int) -> int:
+    """The winners of a match among the `tied` seats. Sharing is printed; the others are house rules."""
+    if rules.match_tie_break == MatchTieBreak.LAST_GAME:
+        return best_in_last_game(state, rules, tied)
+    if rules.match_tie_break == MatchTieBreak.LAST_TO_ADD:
+        return last_to_add(state, rules, tied)
+    return tied
+
+
+def best_in_last_game(state: State, rules: Rules, tied: int) -> int:
+    """The tied seats with the fewest crystals left in the game just played."""
+    chosen = fewest = 0
+    for seat in range(rules.players):
+        if tied >> seat & 1:
+            left = _crystals_left(state, rules, seat)
+            if chosen == 0 or left < fewest:
+                chosen, fewest = 1 << seat, left
+            elif left == fewest:
+                chosen |= 1 << seat
+    return chosen
 
 
 def last_to_add(state: State, rules: Rules, tied: int) -> int:

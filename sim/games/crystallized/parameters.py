@@ -43,6 +43,12 @@ class TieBreak(IntEnum):
     LATER_SEAT = 2
 
 
+class MatchTieBreak(IntEnum):
+    SHARED = 0
+    LAST_GAME = 1
+    LAST_TO_ADD = 2
+
+
 class MatchStarter(IntEnum):
     ROTATES = 0
     SAME = 1
@@ -171,6 +177,14 @@ PARAMETERS = (
         "Who starts the later games of a match.",
         readings=("same", "loser"),
         among=MatchStarter,
+    ),
+    Choice(
+        "match_tie_break",
+        "shared",
+        "Who wins a match among those tied on totals: all of them, whoever had the fewest crystals left in "
+        "the last game, or whoever last added one in it.",
+        "printed",
+        among=MatchTieBreak,
     ),
 )
 

@@ -7,7 +7,7 @@ import pytest
 
 from sim.games.crystallized import GAME, actions
 from tests.games.crystallized import reading
-from tests.games.crystallized.twin import COLOURS, Exchange, Play, fewest, play_greedy_game
+from tests.games.crystallized.twin import COLOURS, Exchange, Play, fewest, match_winners, play_greedy_game
 
 SHORT = {"crystals_per_colour": 5, "spaces_per_colour": 3}
 SMALL_DECK = {"deck": "random", "deck_size": 24, "stall_rounds": 3}
@@ -97,7 +97,7 @@ def test_every_move_agrees(rules, game):
         games.append(play_one_game(simulator, rng, totals))
         totals = [total + score for total, score in zip(totals, games[-1].scores(), strict=True)]
 
-    winners = games[0].winners() if len(games) == 1 else fewest(totals)
+    winners = games[0].winners() if len(games) == 1 else match_winners(games)
     assert [seat for seat in seats if state.winners >> seat & 1] == winners
     assert state.tie_break_decided == (winners != fewest(totals))
     stalled = any(twin.ending == "stalled" for twin in games)
@@ -107,6 +107,20 @@ def test_every_move_agrees(rules, game):
     for column in ("placed", "passed", "received"):
         expected = [sum(getattr(twin, column)[seat] for twin in games) for seat in seats]
         assert getattr(state, column).tolist()[: len(seats)] == expected
+
+
+@pytest.mark.parametrize("tie_break", ["last_game", "last_to_add"])
+def test_tied_matches_are_decided_as_the_twin_decides_them(tie_break):
+    rules = {"players": 3, "colours": 2, "crystals_per_colour": 6, "spaces_per_colour": 3, "match_games": 2}
+    simulator, rng = reading.begun(match_tie_break=tie_break, **rules), random.Random(1)
+    decided = 0
+    for game in range(12):
+        simulator.begin(game)
+        first = play_one_game(simulator, rng, [0, 0, 0])
+        winners = match_winners([first, play_one_game(simulator, rng, first.scores())])
+        assert simulator.state.winners == sum(1 << seat for seat in winners)
+        decided += simulator.state.tie_break_decided
+    assert decided > 0
 
 
 @pytest.mark.parametrize("grid", ["aligned", "free"])

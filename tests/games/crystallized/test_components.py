@@ -198,3 +198,11 @@ def test_every_suggested_fix_is_a_playable_change(rules):
     changed = [make_variant(GAME, {**values, **fix}).values for fix in GAME.fixes(values)]
     assert len(changed) >= 4
     assert values not in changed
+
+
+def test_shorter_matches_are_suggested_first_and_a_study_has_room_for_every_fix():
+    fixes = list(GAME.fixes(resolve_rules(GAME, {"players": 4})))
+    games = [fix.get("match_games", 1) for fix in fixes]
+    assert games == sorted(games)
+    assert {"match_games": 2, "match_starter": "rotates", "match_tie_break": "last_to_add"} in fixes
+    assert len(fixes) <= 24

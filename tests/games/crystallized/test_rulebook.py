@@ -235,3 +235,20 @@ def test_a_match_is_won_on_totals(start, totals, winners):
     simulator = begun(match_games=3, start_crystals=start, stall_rounds=1, tie_break="later_seat")
     pass_until_the_end(simulator)
     assert (simulator.state.score.tolist()[:2], simulator.state.winners) == (totals, winners)
+
+
+@pytest.mark.parametrize(
+    ("tie_break", "winners"), [("shared", 0b0111), ("last_game", 0b0110), ("last_to_add", 0b0001)]
+)
+def test_a_match_tied_on_totals(tie_break, winners):
+    """Seat 1 adds the last crystal. Seat 4 does best in the last game, but is not among the tied."""
+    held, spaces = ["BBRRR", "RR", "RR", "R"], {**ONLY_BLUE_LEFT, "B": 2}
+    simulator = position(
+        BLUE_CORNER, ["KBB"], held, spaces, players=4, match_games=2, match_tie_break=tie_break
+    )
+    state = simulator.state
+    state.games_played = 1
+    state.score[:] += [1, 2, 2, 9]
+    make(simulator, TWO_BLUE)
+    assert state.score.tolist() == [4, 4, 4, 10]
+    assert (state.winners, state.tie_break_decided) == (winners, tie_break != "shared")

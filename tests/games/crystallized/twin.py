@@ -259,6 +259,17 @@ def fewest(scores):
     return [seat for seat, score in enumerate(scores) if score == min(scores)]
 
 
+def match_winners(games):
+    """Totals decide a match of finished games, and the last game may break a tie."""
+    last = games[-1]
+    tied = fewest([sum(scores) for scores in zip(*(game.scores() for game in games), strict=True)])
+    if last.rules["match_tie_break"] == "last_game":
+        return [tied[place] for place in fewest([last.scores()[seat] for seat in tied])]
+    if last.rules["match_tie_break"] == "last_to_add":
+        return [seat for seat in last.adders if seat in tied][-1:] or tied
+    return tied
+
+
 def play_greedy_game(seed):
     """A whole two-player game between greedy players, under the default rules. Returns the finished game."""
     rng = random.Random(seed)
