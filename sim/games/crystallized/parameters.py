@@ -67,6 +67,7 @@ _BLACK_SHARE = Real(
     0.15,
     "The chance that a face of the random deck is black. The colours share the rest equally.",
     unit="share of faces",
+    readings=(0.05, 0.3),
     low=0.0,
     high=1.0,
 )

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from statistics import fmean
 
 from sim.kit import Row, UserFile, Values, read_table
 
@@ -14,6 +15,9 @@ MAX_STOCK = 250
 MAX_NAME = 60
 # How far from their total a file's shares may add up, since people round them.
 ROUNDING = 0.05
+
+# The readings of the categories raise each stock to a power, and then restore the mean.
+_STOCK_POWERS = {"even": 0, "uneven": 2}
 
 _HARD = {"difícil": "hard"}
 STAND_IN = {"provisório": "stand_in", "provisória": "stand_in"}
@@ -81,6 +85,10 @@ def card_names(rows: Sequence[Row], column: str, most: int) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _letters(source: str | UserFile, language: str) -> tuple[Letter, ...]:
+    if source == "easy_vowels":
+        return _with_easy_vowels(_letters("standard", language))
+    if source == "even":
+        return _with_even_shares(_letters("standard", language))
     file = source if isinstance(source, UserFile) else shipped(f"letters_{language}.csv")
     aliases = {"letra": "letter", "frequência": "share", "frequência final": "final_share", **_HARD}
     rows = read_table(file, ["letter"], ["hard", "share", "final_share"], aliases=aliases)
@@ -93,6 +101,19 @@ def _letters(source: str | UserFile, language: str) -> tuple[Letter, ...]:
         for column in ("share", "final_share")
     )
     return tuple(map(Letter, names, hard, shares, final_shares))
+
+
+def _with_easy_vowels(letters: Sequence[Letter]) -> tuple[Letter, ...]:
+    """As many letters have a "!" as before, but they are the rarest consonants."""
+    consonants = [letter for letter in letters if letter.name not in "AEIOU"]
+    rarest = sorted(consonants, key=lambda letter: letter.share)[: sum(letter.hard for letter in letters)]
+    return tuple(replace(letter, hard=letter in rarest) for letter in letters)
+
+
+def _with_even_shares(letters: Sequence[Letter]) -> tuple[Letter, ...]:
+    """The letters without a "!" start as many words as before, in equal shares."""
+    share = fmean(letter.share for letter in letters if not letter.hard)
+    return tuple(letter if letter.hard else replace(letter, share=share) for letter in letters)
 
 
 def _shares_in_language(names: list[str], rows: Sequence[Row], column: str, language: str) -> list[float]:
@@ -123,6 +144,8 @@ def _read_shares(rows: Sequence[Row], column: str) -> list[float]:
 
 @lru_cache(maxsize=64)
 def _categories(source: str | UserFile) -> tuple[Category, ...]:
+    if isinstance(source, str) and source in _STOCK_POWERS:
+        return _with_stocks_spread(_categories("standard"), _STOCK_POWERS[source])
     file = source if isinstance(source, UserFile) else shipped("categories.csv")
     aliases = {"categoria": "category", "palavras": "words", **_HARD, **STAND_IN}
     rows = read_table(file, ["category", "words"], ["hard", "stand_in"], aliases=aliases)
@@ -135,3 +158,12 @@ def _categories(source: str | UserFile) -> tuple[Category, ...]:
         )
         for name, row in zip(card_names(rows, "category", MAX_CATEGORIES), rows, strict=True)
     )
+
+
+def _with_stocks_spread(categories: Sequence[Category], power: int) -> tuple[Category, ...]:
+    """The "!" categories keep their mean stock, and so do the others."""
+    scales = {}
+    for hard in (False, True):
+        stocks = [category.words for category in categories if category.hard == hard]
+        scales[hard] = sum(stocks) / sum(stock**power for stock in stocks)
+    return tuple(replace(card, words=round(scales[card.hard] * card.words**power)) for card in categories)

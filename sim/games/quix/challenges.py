@@ -121,7 +121,8 @@ _UNUSED = {
 
 @lru_cache(maxsize=64)
 def _challenges(source: str | UserFile) -> tuple[Challenge, ...]:
-    file = source if isinstance(source, UserFile) else shipped("challenges.csv")
+    built_in = "challenges_alternative.csv" if source == "alternative" else "challenges.csv"
+    file = source if isinstance(source, UserFile) else shipped(built_in)
     rows = read_table(file, ["challenge", "mechanic"], _OPTIONAL, aliases=_ALIASES)
     box: list[Challenge] = []
     for name, row in zip(card_names(rows, "challenge", MAX_CHALLENGES), rows, strict=True):

@@ -48,21 +48,26 @@ RULES = (
     DataFile(
         "challenges",
         "all",
-        "The challenge cards: all ten, seven of them stand-ins; the three with printed rules; or a file.",
-        readings=("printed",),
-        built_in=("all", "printed"),
+        "The challenge cards: all ten, seven of them stand-ins; the three with printed rules; all ten with "
+        "other guesses for the seven; or a file.",
+        readings=("printed", "alternative"),
+        built_in=("all", "printed", "alternative"),
     ),
     DataFile(
         "letters",
         "standard",
-        "The letter cards. Standard: A to Z, with a “!” on the language's seven rarest initials.",
-        built_in=("standard",),
+        "The letter cards. Standard: A to Z, with a “!” on the language's seven rarest initials. "
+        "easy_vowels marks its seven rarest consonants; even makes the unmarked letters equally easy.",
+        readings=("easy_vowels", "even"),
+        built_in=("standard", "easy_vowels", "even"),
     ),
     DataFile(
         "categories",
         "standard",
-        "The category cards. Standard: the seven that the rulebook names, and 57 stand-ins.",
-        built_in=("standard",),
+        "The category cards. Standard: the seven that the rulebook names, and 57 stand-ins. "
+        "even and uneven keep the mean stock of words, but make the categories alike or further apart.",
+        readings=("even", "uneven"),
+        built_in=("standard", "even", "uneven"),
     ),
     Choice(
         "language",
@@ -132,6 +137,15 @@ PLAYER_MODEL = (
         readings=(1.0, 8.0),
         low=0.1,
         high=50.0,
+    ),
+    Real(
+        "letter_recall",
+        0.0,
+        "The chance that a given first letter brings out a word that the player would otherwise not recall.",
+        unit="share",
+        readings=(0.25, 0.5),
+        low=0.0,
+        high=1.0,
     ),
     Real(
         "dwell",

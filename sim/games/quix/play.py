@@ -193,7 +193,8 @@ def _mental_battle(state: State, rules: Rules, tied: int, rng: Rng) -> None:
     ends = rules.timer
     for seat in range(rules.players):
         if tied >> seat & 1:
-            thought = thinking(state, rules, seat, letter, words_known(rules, seat, words, rng), rng)
+            known = words_known(rules, seat, letter, words, rng)
+            thought = thinking(state, rules, seat, letter, known, rng)
             answered = thought + answering(rules, seat, False, rng)
             if answered < ends:
                 state.champion, ends = seat, answered

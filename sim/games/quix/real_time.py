@@ -33,7 +33,8 @@ def play_sequence(state: State, rules: Rules, challenge: Any, rng: Rng) -> float
         card = state.cards[index]
         clock += reaching(rules, active, rng)
         words = words_starting(rng, rules.stock[card.category], rules.share[card.letter], 1.0)
-        thought = thinking(state, rules, active, card.letter, words_known(rules, active, words, rng), rng)
+        known = words_known(rules, active, card.letter, words, rng)
+        thought = thinking(state, rules, active, card.letter, known, rng)
         patience = _patience(state.tactic[active], rules.timer - clock, state.card_count - index)
         if thought < patience:
             first, ends = active, clock + thought + answering(rules, active, False, rng)
@@ -43,9 +44,8 @@ def play_sequence(state: State, rules: Rules, challenge: Any, rng: Rng) -> float
             is_saving = state.tactic[seat] == Tactic.SAVE_BRAIN and index < state.card_count // 2
             if seat == active or brains_spent >> seat & 1 or is_saving:
                 continue
-            ready = clock + thinking(
-                state, rules, seat, card.letter, words_known(rules, seat, words, rng), rng
-            )
+            known = words_known(rules, seat, card.letter, words, rng)
+            ready = clock + thinking(state, rules, seat, card.letter, known, rng)
             if ready < ends:
                 placed = ready + answering(rules, seat, True, rng)
                 if placed < ends:
@@ -80,7 +80,8 @@ def play_solo(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
     for index in range(state.card_count):
         card = state.cards[index]
         words = words_starting(rng, rules.stock[card.category], rules.share[card.letter], 1.0)
-        clock += thinking(state, rules, active, card.letter, words_known(rules, active, words, rng), rng)
+        known = words_known(rules, active, card.letter, words, rng)
+        clock += thinking(state, rules, active, card.letter, known, rng)
         clock += answering(rules, active, False, rng)
         if clock >= rules.timer:
             state.back[active] = challenge.retreat
@@ -114,10 +115,10 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
             if switching >> seat & 1:
                 target[seat] = _next_card(state.tactic[seat], open_cards, target[seat], rng)
                 index = by_rank[target[seat]]
-                place = index * MAX_PLAYERS + seat
+                letter, place = state.cards[index].letter, index * MAX_PLAYERS + seat
                 if known[place] == _NOT_DRAWN:
-                    known[place] = words_known(rules, seat, words[index], rng)
-                thought = thinking(state, rules, seat, state.cards[index].letter, known[place], rng)
+                    known[place] = words_known(rules, seat, letter, words[index], rng)
+                thought = thinking(state, rules, seat, letter, known[place], rng)
                 stays = state.tactic[seat] == Tactic.STAY_ON_CARD or count_bits(open_cards) == 1
                 patience = NEVER if stays else rules.dwell
                 if thought < patience:

@@ -37,8 +37,11 @@ def words_starting(rng: Rng, words: int, share: float, share_left: float) -> int
 
 
 @inline
-def words_known(rules: Rules, seat: int, words: int, rng: Rng) -> int:
-    return binomial(rng, words, rules.skills[seat].vocabulary)
+def words_known(rules: Rules, seat: int, letter: int, words: int, rng: Rng) -> int:
+    """How many of a card's `words` the seat can recall. A letter may bring out some that it would miss."""
+    vocabulary = rules.skills[seat].vocabulary
+    brought_out = 0.0 if letter == ANY_LETTER else rules.letter_recall
+    return binomial(rng, words, vocabulary + brought_out * (1.0 - vocabulary))
 
 
 @inline

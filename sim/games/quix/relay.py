@@ -51,7 +51,7 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
             words[letter] = words_starting(rng, words_left, rules.share[letter], share_left)
             said[letter] = 0
             for seat in range(rules.players):
-                known[letter * MAX_PLAYERS + seat] = words_known(rules, seat, words[letter], rng)
+                known[letter * MAX_PLAYERS + seat] = words_known(rules, seat, letter, words[letter], rng)
                 recalled[letter * MAX_PLAYERS + seat] = 0
             # A chain's first answer may start with any letter, so it uses up one word and no letter's share.
             words_left -= 1 if letter == ANY_LETTER else words[letter]

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from statistics import fmean, pstdev
 
 import pytest
 
@@ -29,6 +30,46 @@ def test_the_seven_rarest_initials_are_hard(language, hard):
     assert [letter.hard for letter in letters] == [True] * 7 + [False] * 19
     assert {letter.name for letter in letters[:7]} == set(hard)
     assert sum(letter.share for letter in letters) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize(("language", "hard"), [("pt", "JKQWXYZ"), ("en", "JKQVXYZ")])
+def test_easy_vowels_marks_the_seven_rarest_consonants(language, hard):
+    letters = letters_of(values(letters="easy_vowels", language=language))
+    assert "".join(letter.name for letter in letters if letter.hard) == hard
+
+
+def test_even_letters_share_the_same_words_equally():
+    usual, even = (
+        [letter.share for letter in letters_of(values(letters=name)) if not letter.hard]
+        for name in ("standard", "even")
+    )
+    assert even == pytest.approx([sum(usual) / 19] * 19)
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_the_readings_of_the_categories_change_their_spread_and_not_their_mean(hard):
+    even, usual, uneven = (
+        [card.words for card in categories_of(values(categories=name)) if card.hard == hard]
+        for name in ("even", "standard", "uneven")
+    )
+    assert 0 == pstdev(even) < 1.5 * pstdev(usual) < pstdev(uneven)
+    assert [fmean(even), fmean(uneven)] == pytest.approx([fmean(usual)] * 2, abs=0.5)
+
+
+def test_the_alternative_challenges_differ_in_every_stand_in_and_in_nothing_printed():
+    pairs = zip(challenges_of(values()), challenges_of(values(challenges="alternative")), strict=True)
+    for usual, other in pairs:
+        assert (other.name, other.base, other.stand_in) == (usual.name, usual.base, usual.stand_in)
+        assert (other != usual) == usual.stand_in
+        # The rulebook says which of the named challenges go by turns.
+        assert other.mechanic == usual.mechanic
+
+
+@pytest.mark.parametrize("name", ["challenges", "letters", "categories", "letter_recall"])
+def test_each_reading_of_the_cards_and_of_recall_changes_the_games(name):
+    (parameter,) = (parameter for parameter in GAME.parameters if parameter.name == name)
+    settings = [parameter.default, *parameter.readings]
+    assert len({play(20, {name: value})["seconds"].tobytes() for value in settings}) == len(settings) > 2
 
 
 def test_labels_mark_the_stand_ins():

@@ -66,12 +66,19 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("row", "arguments", "tactics"), CASES)
-def test_a_round_goes_as_its_twin_with_real_words_does(told, row, arguments, tactics):
+# A race, and relays without a letter and with one.
+CUED_CASES = [CASES[index] for index in (7, 8, 10)]
+
+
+@pytest.mark.parametrize(
+    ("row", "arguments", "tactics", "letter_recall"),
+    [(*case, 0) for case in CASES] + [(*case, 0.5) for case in CUED_CASES],
+)
+def test_a_round_goes_as_its_twin_with_real_words_does(told, row, arguments, tactics, letter_recall):
     tactics = tactics.split()
     rules = {"challenges": csv_file(CHALLENGE_COLUMNS, f"only,{row}"), "head_start": HEAD_START, **CARDS}
     game = simulator(
-        {**rules, "max_rounds": 1, "between_rounds": 0},
+        {**rules, "max_rounds": 1, "between_rounds": 0, "letter_recall": letter_recall},
         agents=[f"told:tactic={Tactic[tactic.upper()]:d}" for tactic in tactics],
         skills="average,expert,child:hand_speed=0.3,average:recall_time=20",
     )
@@ -117,7 +124,7 @@ def fluency(category, people=600):
     for _ in range(people):
         state.pace[0] = draw_pace(rng, rules.skills[0])
         searched = clock = recall.reading(state, rules, 0, rng)
-        for left in range(recall.words_known(rules, 0, stock, rng), 0, -1):
+        for left in range(recall.words_known(rules, 0, ANY_LETTER, stock, rng), 0, -1):
             searched += recall.search_time(state, rules, 0, ANY_LETTER, left, rng)
             clock = max(clock, searched) + recall.saying(rules, 0, rng)
             times.append(clock)

@@ -13,6 +13,8 @@ class Word:
     initial: str
     # For each seat, the seconds of search after which it comes to mind; infinite if unknown.
     effort: list[float]
+    # For each seat, whether it comes to mind only when its initial is given.
+    needs_letter: list[bool]
 
 
 @dataclass
@@ -60,20 +62,27 @@ class Round:
         return self.around(self.mean_reach(seat), self.people[seat]["time_spread"])
 
     def effort(self, seat):
+        """The search time for one word, and whether the seat needs its initial."""
         person = self.people[seat]
-        if self.rng.random() >= person["vocabulary"]:
-            return math.inf
-        return self.rng.expovariate(1 / (person["recall_time"] * self.pace[seat]))
+        needs_letter = self.rng.random() >= person["vocabulary"]
+        helps = self.values["letter_recall"]
+        if needs_letter and not (helps and self.rng.random() < helps):
+            return math.inf, True
+        return self.rng.expovariate(1 / (person["recall_time"] * self.pace[seat])), needs_letter
+
+    def word(self, initial):
+        efforts, needs_letter = zip(*map(self.effort, self.seats), strict=True)
+        return Word(initial, list(efforts), list(needs_letter))
 
     def words(self, stock):
         weights = [*self.shares.values(), 1 - sum(self.shares.values())]
         initials = self.rng.choices([*self.shares, "other"], weights, k=stock)
-        return [Word(initial, [self.effort(seat) for seat in self.seats]) for initial in initials]
+        return [self.word(initial) for initial in initials]
 
     def search(self, seat, words, letter):
         """The seconds until each word that fits comes to mind."""
         if letter is None:
-            return {word: word.effort[seat] for word in words}
+            return {word: math.inf if word.needs_letter[seat] else word.effort[seat] for word in words}
         return {w: w.effort[seat] / self.values["letter_cue"] for w in words if w.initial == letter}
 
     def first_word(self, seat, words, letter):
