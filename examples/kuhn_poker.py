@@ -57,6 +57,11 @@ def take_pot(state, winner, chips, ending):
     state.ending = ending
 
 
+def observe(state, rules, seat):
+    """`evenhand check` tests that `resample` leaves all of this alone."""
+    return {"card": state.card[seat], "facing_bet": state.facing_bet}
+
+
 def resample(state, rules, seat, rng):
     """A seat sees everything but the other player's card."""
     state.card[1 - seat] = another_card(state.card[seat], rules, rng)
@@ -91,6 +96,7 @@ GAME = Game(
     legal_mask=legal_mask,
     apply=apply,
     resample=resample,
+    observe=observe,
     endings=Ending,
     max_length=3,
     score_unit="chips",

@@ -64,6 +64,8 @@ class Game:
     apply: Callable[[State, Rules, int, Any], None]
     # Redraws all that a seat cannot see, from what it can see alone. None: nothing is hidden.
     resample: Callable[[State, Rules, int, Any], None] | None = None
+    # What a seat sees, by name, in plain Python. `evenhand check` tests that `resample` leaves it alone.
+    observe: Callable[[State, Rules, int], Mapping[str, Any]] | None = None
     # The winning seats as a bit mask. None: all with the best score.
     winners: Callable[[State, Rules], int] | None = None
     # True allows np.zeros, lists and array expressions in these functions, at a cost in speed.

@@ -25,6 +25,13 @@ def only(findings, name):
 LISTING = "    actions[0] = 1\n"
 RESAMPLING = "            state.secret[other] = below(rng, 3)"
 DRAWING = "def draw(state, rules, rng):\n    return {}"
+OWN_SECRET = '{"secret": state.secret[seat]}'
+
+
+def observing(view=OWN_SECRET, first="pass"):
+    return declaring(f"def observe(state, rules, seat):\n    {first}\n    return {view}", "observe=observe")
+
+
 FAULTY_GAMES = {
     "listed twice": ("legal actions", ("actions[1] = 2", "actions[1] = 1"), "listed twice"),
     "listing writes": ("legal actions", (LISTING, f"    state.spare ^= 1\n{LISTING}"), "changed spare"),
@@ -83,6 +90,22 @@ FAULTY_GAMES = {
         [("other != seat", "True"), ("    return 2", "    return 1 + (state.secret[state.seat] > 0)")],
         "changed the legal actions",
     ),
+    "resample redraws a seat's own, which no action shows": (
+        "resampling",
+        [("other != seat", "True"), observing()],
+        "changed 'secret', which that seat sees",
+    ),
+    "resample redraws only a waiting seat's own": (
+        "resampling",
+        [("other != seat", "other != seat or seat != state.seat"), observing()],
+        "changed 'secret'",
+    ),
+    "observe shows a hidden array": ("resampling", observing('{"all": state.secret}'), "out of `observe`"),
+    "observe shows the whole state": ("resampling", observing('{"all": [state]}'), "changed 'all'"),
+    "observe returns nothing": ("resampling", observing("None"), "must return a dict"),
+    "observe returns a generator": ("resampling", observing('{"a": (n for n in [1])}'), "One of its values"),
+    "observe writes": ("resampling", observing(first="state.spare ^= 1"), "changed spare"),
+    "observe crashes": ("resampling", observing('{"a": state.secret[9]}'), "state.secret[9]"),
     "broken text": ("replay hooks", declaring("", "describe_state=lambda state, rules: state.pot"), "pot"),
     "broken picture": ("replay hooks", declaring("", "draw_state=lambda state, rules: [1]"), "shapes"),
     "broken audit": ("audit", declaring("", "audit=lambda values: [1 / 0]"), "ZeroDivisionError"),
@@ -113,6 +136,8 @@ def test_a_field_that_overflows_only_at_an_extreme_is_caught(tmp_path):
         ("each parameter", ("parameters=[", "parameters=[Flag('idle', False), "), ": idle."),
         ("games end", ("max_length=200", "max_length=7"), "counted as stalled"),
         ("resampling", (RESAMPLING, "            pass"), "never changed"),
+        ("resampling", ("", ""), "Not checked"),
+        ("resampling", ("resample=resample", "observe=lambda state, rules, seat: {}"), "no `resample`"),
     ],
 )
 def test_what_may_be_meant_is_a_warning(tmp_path, uncompiled, check, edit, words):
@@ -164,7 +189,7 @@ def test_a_faulty_agent_is_caught(tmp_path, uncompiled, fault):
     ids=["with a memory", "untrusted, so that it cannot peek"],
 )
 def test_a_sound_game_and_agent_pass(tmp_path, uncompiled, edits):
-    game, agent = write(tmp_path / "race.py", GAME), write(tmp_path / "runner.py", AGENT, *edits)
+    game, agent = write(tmp_path / "race.py", GAME, observing()), write(tmp_path / "runner.py", AGENT, *edits)
     findings = check_game(game, agents=[agent], games=20)
     assert [finding for finding in findings if finding.warning or not finding.passed] == []
     assert only(findings, "does not peek").detail[0].isdigit()

@@ -3,7 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from sim.authoring.conformance import agent_checks, declaration_checks, effects, move_checks, run_checks
+from sim.authoring.conformance import (
+    agent_checks,
+    declaration_checks,
+    effects,
+    move_checks,
+    resample_checks,
+    run_checks,
+)
 from sim.authoring.conformance.trial import CheckResult, Trial
 from sim.inputs.syntax import Names, Spec, parse_count, parse_spec, parse_specs
 from sim.loading import registry
@@ -18,7 +25,7 @@ MAX_GAMES = 100_000
 _GAME_CHECKS = {
     "legal actions are distinct, and listing them changes nothing": move_checks.legal_actions,
     "random actions are legal and uniform": move_checks.random_actions,
-    "resampling keeps what a seat sees, and nothing else": move_checks.resampling,
+    "resampling keeps what a seat sees, and nothing else": resample_checks.resampling,
     "plays at each player count, reading and extreme": run_checks.every_case,
     "games end": run_checks.stalls,
     "a seed fixes the games": run_checks.same_seed,

@@ -8,7 +8,6 @@ import numpy as np
 from sim.authoring.conformance.run_checks import every_variant
 from sim.authoring.conformance.trial import (
     SEED,
-    CheckWarning,
     Fault,
     Trial,
     checked_simulator,
@@ -16,14 +15,11 @@ from sim.authoring.conformance.trial import (
     differences,
     moment,
     positions,
-    restored,
 )
-from sim.authoring.explain import describe_error
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import PlayError
-from sim.kernel.interpreted import bytes_of
 
 # With this many draws for each action, a fair draw misses one less than once in 10**10 tries.
 _DRAWS_AN_ACTION = 30
@@ -96,62 +92,6 @@ def _check_uniform(simulator: Simulator, counts: list[int], actions: list[int]) 
             f"and action {commonest} "
             f"{max(counts)} times. Make all legal actions equally likely, or leave random_action out."
         )
-
-
-def resampling(trial: Trial) -> str:
-    if trial.game.resample is None:
-        return "The game has no `resample`, so every agent may see the whole state."
-    redrawn = 0
-    for variant in trial.smallest_and_largest():
-        with checked_simulator(variant) as simulator, checked_simulator(variant) as spare:
-            for number in positions(simulator, 2 * trial.games):
-                redrawn += _check_resampling(simulator, number)
-                if number % 10 == 0:
-                    _play_on_from_a_guess(simulator, spare, number)
-    if not redrawn:
-        raise CheckWarning("`resample` never changed anything. If nothing is hidden, leave it out.")
-    return f"{redrawn:,} positions were redrawn."
-
-
-def _check_resampling(simulator: Simulator, key: int) -> bool:
-    real, actions, mover = copy_of(simulator.state), simulator.legal_actions(), simulator.state.seat
-    for seat in {key % simulator.variant.players, mover}:
-        with restored(simulator):
-            simulator.resample(seat, key)
-            direct = copy_of(simulator.state)
-            if fields := differences(real[["seat", "length", "ending"]], direct):
-                raise Fault(f"{moment(simulator)}, `resample` changed {fields}, which every seat can see.")
-            if seat == mover and sorted(simulator.legal_actions()) != sorted(actions):
-                raise Fault(
-                    f"{moment(simulator)}, `resample` changed the legal actions of the seat that it was "
-                    "called for. Leave alone all that the seat can see."
-                )
-        with restored(simulator):
-            simulator.resample(seat, ~key)
-            simulator.resample(seat, key)
-            if fields := differences(direct, copy_of(simulator.state)):
-                raise Fault(
-                    f"{moment(simulator)}, two states that look the same to seat {seat + 1} were "
-                    f"resampled to different {fields}, so hidden facts leak. Put unseen things in a fixed "
-                    "order before shuffling them, and overwrite all that is hidden."
-                )
-    return bool(differences(real, direct))
-
-
-def _play_on_from_a_guess(simulator: Simulator, spare: Simulator, key: int) -> None:
-    """Search agents play on from resampled states, so those must be sound too."""
-    spare.begin(simulator.game_number)
-    bytes_of(spare.state)[:] = bytes_of(simulator.state)
-    try:
-        spare.resample(spare.state.seat, key)
-        for _ in range(50):
-            if spare.state.ending == 0:
-                spare.advance(spare.decide())
-    except Exception as error:
-        raise Fault(
-            f"{moment(simulator)}, play from a resampled state failed: {describe_error(error)} "
-            "`resample` must leave a state that the game could have reached."
-        ) from None
 
 
 def compiled_and_plain(trial: Trial) -> str:

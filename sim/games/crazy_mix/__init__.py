@@ -23,6 +23,7 @@ GAME = Game(
     legal_mask=play.legal_mask,
     apply=play.apply,
     resample=play.resample,
+    observe=play.observe,
     endings=Ending,
     max_length=lambda values: values["max_rounds"],
     length_unit="rounds",

@@ -1,7 +1,10 @@
 """A game of Crazy Mix, round by round. Each seat picks a tactic unseen, and then all race."""
 
+from typing import Any
+
 from sim.games.crazy_mix.cards import (
     lay_out_targets,
+    pile_card,
     put_under_pile,
     reshuffle_unseen,
     shuffle_pile,
@@ -78,6 +81,20 @@ def _note_spread(state: State, rules: Rules) -> None:
     for seat in range(1, rules.players):
         most, fewest = max(most, state.score[seat]), min(fewest, state.score[seat])
     state.spread = most - fewest
+
+
+def observe(state: State, rules: Rules, viewer: int) -> dict[str, Any]:
+    """A seat sees the target cards, the decoder's front, the cards outside the pile, and the last race."""
+    on_show = ("score", "symbol_at", "is_blank", "pile_left", "dealer", "target", "shown", "claim")
+    decoder = pile_card(state, 0)
+    stacks = [state.won[seat, : state.score[seat]] for seat in range(rules.players)]
+    return {
+        **{name: getattr(state, name) for name in on_show},
+        "decoder": (state.side_order[decoder], state.background[decoder], state.payout[decoder]),
+        "around": [state.back[card] for card in state.around],
+        "won": [state.back[stack] for stack in stacks],
+        "tactic": state.tactic[viewer] if viewer < state.seat else None,
+    }
 
 
 def resample(state: State, rules: Rules, viewer: int, rng: Rng) -> None:

@@ -92,6 +92,7 @@ GAME = Game(
     random_action=legality.random_action,
     apply=turns.apply,
     resample=dealing.resample,
+    observe=dealing.observe,
     winners=ending.winners,
     endings=ending.Ending,
     max_length=parameters.max_length,

@@ -1,4 +1,4 @@
-"""The set-up, the pile, and redealing what a seat cannot see."""
+"""The set-up, the pile, what a seat sees, and redealing what it cannot."""
 
 from typing import Any
 
@@ -26,6 +26,11 @@ FIELDS = {
     "pile": (np.int16, _RING),
     "discards": (np.int16, MAX_CARDS),
 }
+
+_ON_SHOW = (
+    *("score", "crystals", "spaces", "extra_colour", "extra_count", "last_added", "idle_turns"),
+    *("laid_card", "laid_spot", "hand_count", "pile_count", "discard_count", "games_played"),
+)
 
 
 def setup(state: State, rules: Rules, rng: Rng) -> None:
@@ -134,6 +139,11 @@ def put_away(state: State, rules: Rules, card: int, rng: Rng) -> None:
         place = pile_place(state, below(rng, state.pile_count))
         state.pile[bottom] = state.pile[place]
     state.pile[place] = card
+
+
+def observe(state: State, rules: Rules, seat: int) -> dict[str, Any]:
+    """A seat sees its own hand, everybody's crystals, the tableau, and how many cards lie elsewhere."""
+    return {"hand": state.hand[seat]} | {name: getattr(state, name) for name in _ON_SHOW}
 
 
 def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:

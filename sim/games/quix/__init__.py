@@ -41,6 +41,7 @@ GAME = Game(
     legal_mask=play.legal_mask,
     apply=play.apply,
     resample=play.resample,
+    observe=play.observe,
     winners=play.winners,
     endings=play.Ending,
     max_length=lambda values: values["max_rounds"],

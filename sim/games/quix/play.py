@@ -81,6 +81,18 @@ def winners(state: State, rules: Rules) -> int:
     return best_scorers(state, rules) if state.champion == NOBODY else 1 << state.champion
 
 
+def observe(state: State, rules: Rules, seat: int) -> dict[str, Any]:
+    """A seat sees the board and every card drawn from a pile, and knows its own pace and tactic."""
+    on_show = ("score", "board", "active", "challenge", "cards", "holder", "forward", "back")
+    piles = {name: getattr(state, name) for name in ("letter_pile", "category_pile", "challenge_pile")}
+    return {
+        **{name: getattr(state, name) for name in on_show},
+        **{name: pile.cards[: pile.drawn] for name, pile in piles.items()},
+        "pace": state.pace[seat],
+        "tactic": state.tactic[seat],
+    }
+
+
 def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     """A seat cannot see the piles' order, the others' paces, or the tactics that they have chosen."""
     reshuffle_face_down(state.letter_pile, rng)
