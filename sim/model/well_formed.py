@@ -51,6 +51,7 @@ _Charts: Any = _list_of(
     "a list such as [Distribution(…)]",
 )
 _OfValues: Any = _function_of("values")
+_OfASeat: Any = _function_of("state", "rules", "seat")
 _OfOptionsAndValues: Any = _function_of("options", "values")
 
 
@@ -73,6 +74,7 @@ class _WellFormedGame(_Declaration):
     max_length: InstanceOf[Integral] | Callable[..., Any] = Field(description="a whole number")
     ladder: _AgentNames
     strategies: _AgentNames
+    observe: _OfASeat
     prepare: _OfValues
     audit: _OfValues
     fixes: _OfValues
