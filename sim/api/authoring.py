@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sim.api.answer import Result
 from sim.api.computing import computing
-from sim.authoring.conformance import check_game
+from sim.authoring.conformance import Checklist, check_game
 from sim.authoring.starter import write_starter
 from sim.inputs.syntax import Names
 from sim.model.game import Game
@@ -24,16 +24,25 @@ def check(
     """Run the conformance suite, with bounds checks on. `summary()["passed"]` is the verdict."""
     with computing({"progress": progress}) as compute:
         compute.progress.begin("Checking")
-        results = check_game(game if isinstance(game, Game) else str(game), rules, agents)
+        checklist = check_game(game if isinstance(game, Game) else str(game), rules, agents)
     blocks: list[Block] = []
-    for result in results:
+    for result in checklist:
         if result.passed and not result.warning:
             blocks.append(Callout("ok", "fair", result.name))
         else:
             badge = ("warning", "undecided") if result.passed else ("FAILED", "unfair")
             blocks.append(Callout(*badge, f"{result.name}.", result.detail))
-    failed = sum(not result.passed for result in results)
-    blocks.append(
-        f"{failed} of {len(results)} checks failed." if failed else f"All {len(results)} checks passed."
-    )
-    return Result({"passed": not failed, "checks": [asdict(result) for result in results]}, blocks)
+    blocks.append(_tally(checklist))
+    checks = [asdict(result) for result in checklist]
+    return Result({"passed": checklist.passed, "checks": checks, "not_run": checklist.not_run}, blocks)
+
+
+def _tally(checklist: Checklist) -> str:
+    if checklist.passed:
+        return f"All {len(checklist.results)} checks passed."
+    failed, not_run = sum(not result.passed for result in checklist), len(checklist.not_run)
+    tally = f"{failed} of {len(checklist.results) + not_run} checks failed."
+    if not not_run:
+        return tally
+    others = "1 other check" if not_run == 1 else f"{not_run} other checks"
+    return f"{tally} Because of that, {others} could not run."

@@ -42,6 +42,8 @@ def legal_actions(trial: Trial) -> str:
                         f"{moment(simulator)}, listing the actions changed {fields}. Do that in `apply`."
                     )
                 if not actions:
+                    # If play fails here too, its error is the one that the other checks will meet.
+                    simulator.decide()
                     raise Fault(
                         f"{moment(simulator)}, no action is legal. Set state.ending, or offer a pass."
                     )

@@ -23,6 +23,10 @@ from sim.model.game import STALLED
 
 def plays(trial: Trial) -> str:
     rows = play_validly(trial.variant(), trial.games)
+    # Whole games between random players call neither `resample` nor every way of listing actions.
+    # A single step compiles all the functions.
+    with checked_simulator(trial.variant()) as simulator:
+        simulator.begin(0)
     return f"{len(rows):,} games, each with an ending and at least one winner."
 
 

@@ -1,6 +1,6 @@
-"""What the checks share: the game on trial, ways to play it with bounds checks on, and their verdicts."""
+"""What the checks share: the game on trial, and ways to play it with bounds checks on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.authoring.explain import describe_error, explain_failure
+from sim.authoring.explain import explain_failure
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
@@ -22,17 +22,6 @@ from sim.model.parameters import Values
 SEED = 1
 # Games longer than this count as several, so that extreme rules cannot make a check take minutes.
 _USUAL_LENGTH = 500
-
-
-@dataclass(frozen=True)
-class CheckResult:
-    """One check's verdict. `detail` says what was tried, or what went wrong and how to cure it."""
-
-    name: str
-    passed: bool
-    detail: str
-    # Worth a look, though it may be meant. A warning has passed.
-    warning: bool = False
 
 
 class Fault(PlayError):
@@ -50,14 +39,6 @@ class Trial:
     games: int
     folder: Path
     agent: Spec = field(default_factory=lambda: Spec("random"))
-
-    def attempt(self, name: str, check: Callable[["Trial"], str]) -> CheckResult:
-        try:
-            return CheckResult(name, True, check(self))
-        except CheckWarning as warning:
-            return CheckResult(name, True, str(warning), warning=True)
-        except Exception as error:
-            return CheckResult(name, False, describe_error(error))
 
     def variant(self, changes: Values | None = None, agents: Names = None, skills: Names = None) -> Variant:
         rules = {**self.rules, **(changes or {})}
