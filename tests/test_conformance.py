@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -34,9 +35,27 @@ def failures(findings):
     return [f"{finding.name}: {finding.detail}" for finding in findings if not finding.passed]
 
 
+def shortcomings(game):
+    """A user's game is only warned of an idle parameter or an unchecked `resample`. Ours may have neither."""
+    results = list(check_game(game, agents=[], games=40))
+    # The rules of Crystallized do let a few games stall.
+    warned = [result for result in results if result.warning and result.name != "games end"]
+    never_varied = [result for result in results if "No other value is declared" in result.detail]
+    return failures(results) + [f"{result.name}: {result.detail}" for result in warned + never_varied]
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_game(game):
-    assert failures(check_game(game, agents=[], games=40)) == []
+    assert shortcomings(game) == []
+
+
+@pytest.mark.parametrize("idle", [Whole("idle", 1, low=0, high=9), Whole("idle", 1, low=1, high=1)])
+def test_a_shipped_game_would_fail_on_an_idle_parameter(idle, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    game = registry.find_game("tic_tac_toe")
+    (shortcoming,) = shortcomings(replace(game, parameters=[*game.parameters, idle]))
+    assert shortcoming.startswith("each parameter has an effect")
+    assert " idle." in shortcoming
 
 
 @pytest.mark.parametrize(("game", "agent"), [(game, agent) for game in GAMES for agent in agents_of(game)])

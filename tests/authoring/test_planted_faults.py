@@ -51,7 +51,7 @@ FAULTY_GAMES = {
     "no winner": ("compiles and plays", declaring("", "winners=lambda state, rules: 0"), "bit mask"),
     "absent winner": ("compiles and plays", declaring("", "winners=lambda state, rules: 4"), "bit mask"),
     "unknown ending": ("compiles and plays", ("= Ending.HOME", "= 5"), "endings"),
-    "absent scorer": ("compiles and plays", in_apply("state.score[2] += 1"), "not at the table"),
+    "absent scorer": ("compiles and plays", in_apply("state.score[2] += 1"), "not playing"),
     "three players": ("each player count", in_apply("state.secret[rules.players] = 0"), "players=3"),
     "an extreme": ("each player count", in_apply("state.secret[rules.goal // 13] += 0"), "goal=40"),
     "a reading": (
@@ -146,8 +146,9 @@ def test_what_may_be_meant_is_a_warning(tmp_path, uncompiled, check, edit, words
     assert words in finding.detail
 
 
-def test_a_parameter_that_acts_only_with_another_has_an_effect(tmp_path, uncompiled):
-    declared = ("parameters=[", "parameters=[Flag('windy', False), Whole('wind', 1, low=0, high=3), ")
+@pytest.mark.parametrize("switch", ["Flag('windy', False)", "Whole('windy', 0, low=0, high=2)"])
+def test_a_parameter_that_acts_only_with_another_has_an_effect(tmp_path, uncompiled, switch):
+    declared = ("parameters=[", f"parameters=[{switch}, Whole('wind', 1, low=0, high=3), ")
     game = write(tmp_path / "race.py", GAME, declared, in_apply("steps += rules.windy * rules.wind"))
     assert only(check_game(game, games=4), "each parameter").detail.startswith("3 were varied")
 
@@ -193,6 +194,12 @@ def test_a_sound_game_and_agent_pass(tmp_path, uncompiled, edits):
     findings = check_game(game, agents=[agent], games=20)
     assert [finding for finding in findings if finding.warning or not finding.passed] == []
     assert only(findings, "does not peek").detail[0].isdigit()
+
+
+def test_an_observe_with_other_arguments_is_refused(tmp_path):
+    game = write(tmp_path / "race.py", GAME, declaring("", "observe=lambda state, seat: {}"))
+    with pytest.raises(InputError, match=r"observe must be a function of \(state, rules, seat\)"):
+        check_game(game)
 
 
 @pytest.mark.parametrize("arguments", [{"rules": {"gaol": 1}}, {"agents": "randm"}, {"games": 0}])

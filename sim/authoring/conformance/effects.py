@@ -6,10 +6,13 @@ from dataclasses import replace
 from sim.authoring.conformance.cases import cases
 from sim.authoring.conformance.trial import CheckWarning, Trial, differences, play
 from sim.inputs.syntax import parse_spec
+from sim.model.parameters import Parameter, Whole
 
 
 def parameter_effects(trial: Trial) -> str:
     varied = {case.name for players in trial.player_counts() for case in cases(trial, players)}
+    # The usual rules may refuse every other size of a deck, say, that another reading would accept.
+    varied |= {parameter.name for parameter in trial.game.parameters if _has_a_range(parameter)}
     idle = set(varied)
     for setting in _settings(trial):
         if not idle:
@@ -26,8 +29,12 @@ def parameter_effects(trial: Trial) -> str:
     return f"{len(varied)} were varied, and each changed the games.{untried}"
 
 
+def _has_a_range(parameter: Parameter) -> bool:
+    return isinstance(parameter, Whole) and parameter.low < parameter.high
+
+
 def _settings(trial: Trial) -> Iterator[Trial]:
-    """The usual rules first. Then each switch and reading, since some parameters act only with another."""
+    """The usual rules first. Then each switch, reading and extreme, as some rules act only with another."""
     game, counts = trial.game, trial.player_counts()
     default = parse_spec(game.default_agent)
     agents = [default, trial.agent, *map(parse_spec, game.strategies)]
@@ -36,10 +43,17 @@ def _settings(trial: Trial) -> Iterator[Trial]:
             yield replace(trial, agent=agent, rules={**trial.rules, "players": players})
     players = trial.variant().players
     readings = {parameter.name: parameter.readings for parameter in game.parameters}
+    at_extremes = []
     for case in cases(trial, players):
-        if not case.is_trait and (isinstance(case.value, bool | str) or case.value in readings[case.name]):
-            rules = {**trial.rules, "players": players, case.name: case.value}
-            yield replace(trial, agent=default, rules=rules)
+        if case.is_trait:
+            continue
+        setting = replace(trial, rules={**trial.rules, "players": players, case.name: case.value})
+        if isinstance(case.value, bool | str) or case.value in readings[case.name]:
+            yield replace(setting, agent=default)
+        else:
+            # These keep the trial's random players, since a search at the largest rules could take hours.
+            at_extremes.append(setting)
+    yield from at_extremes
 
 
 def _with_an_effect(setting: Trial, names: set[str]) -> set[str]:
