@@ -3,7 +3,6 @@
 import itertools
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -12,13 +11,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from sim.errors import InputError
+from sim.inputs.shell import command_line
 
 RESULTS = Path("results")
 LOCK = ".lock"
 
 
 def resume_command(folder: Path) -> str:
-    return shlex.join(["evenhand", "resume", folder.as_posix()])
+    return command_line(["evenhand", "resume", folder.as_posix()])
 
 
 def require_free(out: str | Path | None) -> None:
