@@ -20,18 +20,21 @@ from sim.kit import (
 )
 
 from .determinisation import determinise, is_random, lead_of, play_in_trial, roll_out
+from .edges import back_up
 from .information_sets import information_set_key
-from .tree import MAX_EDGES, add_edges, back_up, prune, select_edge, slot_for
+from .tree import MAX_EDGES, add_edges, prune, select_edge, slot_for
 
 MAX_DEPTH = 256
 # A turn with more actions than this is wide: they cannot all be tried often.
 WIDE = 16
 PILOT_GAMES = 8
+# In `moves_simulated`, which limits the search beyond the budget, no game counts for more moves than this.
+LONG_GAME = 64
 UNPROVEN = -1.0
 
 # `misses_left` counts down while no information set is met twice. At zero the search stops building
 # the tree, which would only cost time.
-TABLES = {"lead_scale": np.float64, "misses_left": np.int64}
+TABLES = {"lead_scale": np.float64, "misses_left": np.int64, "moves_simulated": np.int64}
 
 
 def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> float:
@@ -54,7 +57,9 @@ def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) 
         node = me.nodes[slots[depth]]
         if node.key == 0:
             # Most information sets are never met again, so a node is expanded only at its second visit.
-            node.key, node.visits, node.count = set_key, 0, 0
+            if me.nodes_left > 0:
+                node.key, node.visits, node.count = set_key, 0, 0
+                me.nodes_left -= 1
             me.misses_left -= 1
             break
         me.misses_left = me.iterations
@@ -65,15 +70,23 @@ def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) 
 
     ended_in_tree = trial.ending != 0
     winning_seats = roll_out(rules, me)
+    me.moves_simulated += min(max(trial.length - state.length, 1), LONG_GAME)
     for level in range(depth):
-        back_up(me.edges[path[level]], _reward(rules, me, winning_seats, movers[level]))
+        share = win_share(winning_seats, movers[level])
+        back_up(me.edges[path[level]], share, _reward(rules, me, share, movers[level]))
     if not ended_in_tree:
         return UNPROVEN
     # A result reached with nothing hidden or drawn is certain. Pass it up until a seat has another choice.
     for level in range(depth - 1, max(certain_from, 1) - 1, -1):
         if not prune(rules, me, me.nodes[slots[level]], path[level], win_share(winning_seats, movers[level])):
             return UNPROVEN
-    return win_share(winning_seats, state.seat) if certain_from == 0 else UNPROVEN
+    if certain_from > 0:
+        return UNPROVEN
+    proven_share = win_share(winning_seats, state.seat)
+    if proven_share == 0:
+        # The edge's earlier wins came from mistakes that the tree has since ruled out.
+        me.edges[root_edge].wins = me.edges[root_edge].head_start = 0
+    return proven_share
 
 
 def _expand(node: Any, rules: Rules, me: Me) -> bool:
@@ -108,9 +121,8 @@ def _open_edges(node: Any, me: Me) -> int:
 
 
 @inline
-def _reward(rules: Rules, me: Me, winning_seats: int, seat: int) -> float:
+def _reward(rules: Rules, me: Me, share: float, seat: int) -> float:
     """A reward from 0 to 1. It includes the final lead, which ranks actions in fewer games than wins do."""
-    share = win_share(winning_seats, seat)
     if not TRACKS_LEAD or me.lead_scale == 0:
         return share
     lead = min(1.0, max(-1.0, lead_of(me.trial, rules, seat) / me.lead_scale))

@@ -7,33 +7,22 @@ import numpy as np
 
 from sim.kit import HIDES_INFORMATION, STREAM, Me, Rules, copy_state, inline, start_stream, uniform
 
+from .edges import EDGE, start_edge
+
 MAX_ITERATIONS = 250_000
-# An iteration adds one node at most, so the map is never more than half full.
+# There is room for one node an iteration, with the map never more than half full.
 MAX_NODES = 1 << (2 * MAX_ITERATIONS).bit_length()
 # When the pool is used up, the search goes on without growing the tree.
 MAX_EDGES = 2_000_000
 
-# An untried edge's mean is above every upper bound, so each edge is tried before any is repeated.
-UNTRIED = 1e9
-
 NODE = np.dtype(
     [("key", np.int64), ("visits", np.int64), ("first", np.int32), ("count", np.int32)], align=True
-)
-EDGE = np.dtype(
-    [
-        ("action", np.int64),
-        ("visits", np.int32),
-        ("total", np.float32),
-        ("mean", np.float32),
-        # 1 / sqrt(visits), stored because an edge is compared far more often than it is taken.
-        ("uncertainty", np.float32),
-    ],
-    align=True,
 )
 TABLES = {
     "root": NODE,
     "jitter": STREAM,
     "last_slot": np.int64,
+    "nodes_left": np.int64,
     "edges_used": np.int64,
     "nodes": (NODE, MAX_NODES),
     "edges": (EDGE, MAX_EDGES),
@@ -48,6 +37,7 @@ def clear_tree(me: Me, key: int) -> None:
     for slot in range(slots):
         me.nodes[slot].key = 0
     me.last_slot = slots - 1
+    me.nodes_left = slots // 2
     me.edges_used = 0
     start_stream(me.jitter, key)
 
@@ -65,14 +55,7 @@ def add_edges(me: Me, count: int) -> int:
     """Make untried edges of the first `count` of `me.actions`, and return the first one's index."""
     first = me.edges_used
     for index in range(count):
-        edge = me.edges[first + index]
-        edge.action, edge.visits, edge.total, edge.mean, edge.uncertainty = (
-            me.actions[index],
-            0,
-            0,
-            UNTRIED,
-            0,
-        )
+        start_edge(me.edges[first + index], me.actions[index])
     me.edges_used += count
     return first
 
@@ -88,18 +71,10 @@ def select_edge(me: Me, first: int, count: int, visits: int) -> int:
             # In a simultaneous choice both seats would explore the same pairs of actions in the same order,
             # so add noise.
             uncertainty *= 2 * uniform(me.jitter)
-        bound = me.edges[index].mean + bonus * uncertainty
+        bound = me.edges[index].value + bonus * uncertainty
         best = index if bound > highest else best
         highest = max(bound, highest)
     return best
-
-
-@inline
-def back_up(edge: Any, reward: float) -> None:
-    edge.visits += 1
-    edge.total += reward
-    edge.mean = edge.total / edge.visits
-    edge.uncertainty = 1 / math.sqrt(edge.visits)
 
 
 def prune(rules: Rules, me: Me, node: Any, edge: int, proven_share: float) -> bool:

@@ -112,3 +112,43 @@ NEEDLE = Game(
     endings=Ending,
     lowest_wins=True,
 )
+
+
+def bet(state, rules, action, rng):
+    if state.length == 0:
+        state.gambled = action == rules.width // 2
+    # The score shows the gamble's cost at once, so a shortlist by lead leaves the gamble out.
+    points = rules.unit * rules.sign
+    for seat in range(1, rules.players):
+        state.score[seat] = 50 * points
+    state.score[0] = (0 if state.gambled else 48 + below(rng, 2)) * points
+    if state.length == rules.delay:
+        if below(rng, 100) < (rules.gamble_wins if state.gambled else rules.safe_wins):
+            state.score[0] = (51 if state.gambled else 100) * points
+        state.ending = Ending.DONE
+    state.seat = (state.seat + 1) % rules.players
+
+
+def list_bets(state, rules, actions):
+    return list_range(actions, rules.width if state.length == 0 else 2)
+
+
+# One action, the gamble, wins narrowly or loses by much. The others win by much or lose narrowly.
+# The bet is settled `delay` idle moves later.
+LONG_SHOT = Game(
+    name="long_shot",
+    players=Players(2, 4),
+    parameters=(
+        Whole("gamble_wins", 15, low=0, high=100),
+        Whole("safe_wins", 0, low=0, high=100),
+        Whole("width", 2, low=2, high=300),
+        Whole("delay", 0, low=0, high=10),
+        Whole("unit", 1, low=1, high=10_000),
+        Whole("sign", 1, low=-1, high=1),
+    ),
+    state={"gambled": np.int64},
+    legal_actions=list_bets,
+    max_actions=300,
+    apply=bet,
+    endings=Ending,
+)
