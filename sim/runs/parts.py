@@ -23,8 +23,6 @@ from sim.runs.manifest import ColumnRecord, PartRecord, Segment
 # A batch of games runs about this long before progress and Ctrl-C get their turn.
 BATCH_SECONDS = 0.05
 PART_KEY = b"evenhand.part"
-# The quickest to write of those that older readers know too.
-_ENCODINGS = {"int32": "DELTA_BINARY_PACKED", "int64": "DELTA_BINARY_PACKED", "double": "BYTE_STREAM_SPLIT"}
 
 
 @dataclass(frozen=True)
@@ -44,15 +42,22 @@ def part_stamp(run_id: str, part: PartRecord) -> bytes:
 
 
 def play_part(job: Job, part: PartRecord, on_games: Callable[[int], None] = lambda count: None) -> bytes:
-    table = play_segments(job, part.segments, on_games)
+    # A column whose dictionary changes or overflows goes on in plain pages, and fastparquet can read the text
+    # in those as nulls. So each column gets one dictionary, with room for any number of values.
+    table = play_segments(job, part.segments, on_games).unify_dictionaries()
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(
         sink,
         table.schema,
         compression="zstd",
-        use_dictionary=[c.name for c in job.columns if c.type == "string"],
-        column_encoding={c.name: _ENCODINGS[c.type] for c in job.columns if c.type in _ENCODINGS},
-        write_statistics=False,
+        # Every reader knows the plain and dictionary encodings. Of the others, fastparquet misreads
+        # DELTA_BINARY_PACKED and lacks BYTE_STREAM_SPLIT.
+        use_dictionary=[column.name for column in job.columns if _repeats_its_values(column)],
+        dictionary_pagesize_limit=2**30,
+        # Recent pyarrow writes version 2 pages unless told, and fastparquet fails on their nulls.
+        data_page_version="1.0",
+        # Without a count of its nulls, fastparquet turns a column of integers or flags into floats.
+        write_statistics=[column.name for column in job.columns if column.type not in ("string", "double")],
         # Without Arrow's own schema, text comes back as text and not as categories.
         store_schema=False,
         write_page_checksum=True,
@@ -63,6 +68,10 @@ def play_part(job: Job, part: PartRecord, on_games: Callable[[int], None] = lamb
         writer.write_table(table)
         writer.add_key_value_metadata({PART_KEY: part_stamp(job.run_id, part)})
     return sink.getvalue().to_pybytes()
+
+
+def _repeats_its_values(column: ColumnRecord) -> bool:
+    return column.family == "win" if column.type == "double" else column.family != "game"
 
 
 def play_segments(job: Job, segments: Sequence[Segment], on_games: Callable[[int], None]) -> pa.Table:

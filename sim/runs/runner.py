@@ -96,7 +96,8 @@ def resume_run(
             if part.name not in whole_names:
                 part.sha256 = None
         (folder / GAMES).mkdir(exist_ok=True)
-        for draft in [*folder.glob(".run.json.*.tmp"), *(folder / GAMES).glob(".part-*.tmp")]:
+        # Earlier versions kept the drafts of parts in games/.
+        for draft in [*folder.glob(".run.json.*.tmp"), *folder.rglob(".part-*.tmp")]:
             draft.unlink()
         records = [
             *manifest.data_files,
@@ -135,7 +136,8 @@ def _play(
                 compute.progress.begin(f"Playing {manifest.game.name}", sum(part.rows for part in missing))
                 with closing(compute.backend.play(work, missing, compute.progress)) as played:
                     for part, content in played:
-                        write_whole(folder / GAMES / part.name, content)
+                        # Some readers take every file in games/ for a part, so drafts stay outside it.
+                        write_whole(folder / GAMES / part.name, content, drafts=folder)
                         part.sha256 = hashlib.sha256(content).hexdigest()
             run = StoredRun(folder, manifest, list(manifest.parts))
             targets = enumerate(zip(run.counts, rule(run), strict=True))
