@@ -34,7 +34,10 @@ class Backend(Protocol):
 
 
 def in_window(
-    submit: Callable[[PartRecord], Future[Any]], parts: Sequence[PartRecord], backend: Backend
+    submit: Callable[[PartRecord], Future[Any]],
+    parts: Sequence[PartRecord],
+    backend: Backend,
+    while_waiting: Callable[[], None] = lambda: None,
 ) -> Played:
     """Keep only a few parts under way for each worker, so that finished ones cannot pile up in memory."""
     waiting = iter(parts)
@@ -47,6 +50,8 @@ def in_window(
                 return
             # Windows delivers Ctrl-C only between waits.
             finished, _ = wait(under_way, timeout=0.5, return_when=FIRST_COMPLETED)
+            if not finished:
+                while_waiting()
             for future in finished:
                 yield under_way.pop(future), future.result()
     finally:

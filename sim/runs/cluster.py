@@ -5,6 +5,7 @@ import logging
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
@@ -71,9 +72,10 @@ class Cluster:
             executor = self._client.get_executor(pure=False)
             return executor.submit(play_remotely, *task, dict(work.files))
 
+        watch = _WorkerWatch(self._client, progress, work.manifest.game.name, sum(p.rows for p in parts))
         try:
-            for part, content in in_window(submit, parts, self):
-                progress.advance(part.rows)
+            for part, content in in_window(submit, parts, self, watch.check):
+                watch.advance(part.rows)
                 yield part, content
         except (self._distributed.KilledWorker, CancelledError, ImportError) as error:
             raise InputError(
@@ -89,6 +91,7 @@ class Cluster:
                     n_workers=self._size,
                     threads_per_worker=1,
                     host="127.0.0.1",
+                    # With its dashboard off, a scheduler still serves HTTP, by default on every interface.
                     dashboard_address=None,
                     scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
                     silence_logs=logging.CRITICAL,
@@ -101,9 +104,49 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot use the Dask scheduler at {address}: {error}. "
-                "Start `dask scheduler` and at least one `dask worker`, and give an address like tcp://HOST:8786."
+                "Start `dask scheduler` and a `dask worker`, each with --dashboard-address 127.0.0.1:0, "
+                "and give an address like tcp://HOST:8786."
             ) from None
         return client
+
+
+class _WorkerWatch:
+    """Ends the wait for a cluster that has no workers left, where Dask would hold the parts for ever."""
+
+    def __init__(self, client: Any, progress: Progress, game: str, games_left: int) -> None:
+        self._client, self._progress, self._game, self._games_left = client, progress, game, games_left
+        self._deadline: float | None = None
+
+    def advance(self, games: int) -> None:
+        self._carry_on()
+        self._games_left -= games
+        self._progress.advance(games)
+
+    def check(self) -> None:
+        if self._has_workers():
+            self._carry_on()
+        elif self._deadline is None:
+            self._deadline = time.monotonic() + WORKER_WAIT_SECONDS
+            self._progress.begin(f"The cluster has no workers left. Waiting {WORKER_WAIT_SECONDS} s for one")
+        elif time.monotonic() >= self._deadline:
+            raise InputError(
+                f"The cluster lost all its workers, and none joined within {WORKER_WAIT_SECONDS} s. "
+                "Start some again, or go on without the cluster."
+            )
+
+    def _carry_on(self) -> None:
+        if self._deadline is not None:
+            self._deadline = None
+            self._progress.begin(f"Playing {self._game}", self._games_left)
+
+    def _has_workers(self) -> bool:
+        try:
+            return self._client.status == "running" and bool(
+                self._client.nthreads(callback_timeout=CONNECT_SECONDS)
+            )
+        except OSError:
+            # The workers of a scheduler that does not answer are out of reach too.
+            return False
 
 
 _UNPACKING = threading.Lock()

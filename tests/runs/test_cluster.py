@@ -14,7 +14,7 @@ from distributed import LocalCluster
 import sim
 from sim.loading.registry import find_game
 from sim.runs import cluster, planning, runner
-from tests.helpers import OWN_RUN, assert_same_rows, evenhand, parts, refusal, write_own_files
+from tests.helpers import OWN_RUN, ROOT, assert_same_rows, evenhand, parts, refusal, write_own_files
 
 SWEEP = "run pig --sweep players=3,4 --sweep agents=random,hold --games 600 --seed 5 --no-report"
 
@@ -33,11 +33,11 @@ def on_part(monkeypatch, number, action):
     """Act as the run is about to write a part."""
     write_whole, written = runner.write_whole, []
 
-    def write(path, content):
+    def write(path, content, **options):
         written.extend([path] * (path.suffix == ".parquet"))
         if len(written) == number and path.suffix == ".parquet":
             action()
-        write_whole(path, content)
+        write_whole(path, content, **options)
 
     monkeypatch.setattr(runner, "write_whole", write)
 
@@ -125,6 +125,39 @@ def test_a_scheduler_that_goes_away_leaves_a_run_to_resume(scheduler, small_part
     assert "evenhand resume a" in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
     evenhand("resume a --no-report")
     assert_same_rows("whole", "a")
+
+
+@pytest.mark.parametrize("one_joins", [False, True])
+def test_a_run_that_loses_every_worker_says_so_and_waits_a_stated_time(small_parts, monkeypatch, one_joins):
+    evenhand(f"{SWEEP} --out whole")
+    seconds = 60 if one_joins else 1
+    monkeypatch.setattr(cluster, "WORKER_WAIT_SECONDS", seconds)
+    # Workers in this process have the game compiled already.
+    options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "silence_logs": 50}
+    with LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address="127.0.0.1:0", **options) as local:
+        check = cluster._WorkerWatch.check
+
+        def check_and_add_a_worker(watch):
+            check(watch)
+            if one_joins and watch._deadline:
+                local.scale(1)
+
+        monkeypatch.setattr(cluster._WorkerWatch, "check", check_and_add_a_worker)
+        on_part(monkeypatch, 2, lambda: local.scale(0))
+        line = f"{SWEEP} --out a --scheduler {local.scheduler_address}"
+        errors = evenhand(line, status=0 if one_joins else 2).stderr
+    assert f"The cluster has no workers left. Waiting {seconds} s" in errors
+    if not one_joins:
+        assert "lost all its workers" in errors and "evenhand resume a" in errors
+        assert sim.load("a").is_partial and len(parts("a")) >= 2
+        evenhand("resume a --no-report")
+    assert_same_rows("whole", "a")
+
+
+def test_the_manuals_recipe_keeps_dasks_web_servers_on_loopback():
+    page = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    commands = [line for line in page.splitlines() if line.startswith("dask ")]
+    assert commands and all("--dashboard-address 127.0.0.1:" in command for command in commands)
 
 
 def test_the_missing_extra_says_how_to_install_it(monkeypatch):
