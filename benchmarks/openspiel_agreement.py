@@ -44,7 +44,7 @@ class Disagreement(Exception):
 
 def replay(pairing: Pairing, games: int, seed: int) -> int:
     """The number of moves on which both agree about the mover, the legal actions and the position."""
-    simulator = Simulator(make_variant(pairing.game, pairing.our_rules, agents="random"), seed, Mode.FAST)
+    simulator = Simulator(make_variant(pairing.game, pairing.our_rules, agents="random"), seed, Mode.DEFAULT)
     their_game = pyspiel.load_game(pairing.game, pairing.their_rules)
     ours, moves = simulator.state, 0
     for game in range(games):

@@ -53,3 +53,7 @@ def missing_extra(extra: str, purpose: str) -> InputError:
 
 class ExplainedError(PlayError):
     """A failure whose message already says where it lies."""
+
+
+class ActionCountError(PlayError):
+    """A game's legal_actions returned a count that cannot be right."""

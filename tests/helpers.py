@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pandas as pd
 from typer.testing import CliRunner
 
-from sim.cli.main import app
+from sim.cli.app import app
 from sim.kernel.streams import start_stream
 
 ROOT = Path(__file__).parents[1]

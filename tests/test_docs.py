@@ -6,7 +6,7 @@ import pytest
 import sim
 import sim.kit
 from scripts.parameter_tables import with_tables
-from sim.cli.main import COMMANDS
+from sim.cli.app import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "results" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

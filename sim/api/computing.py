@@ -13,6 +13,7 @@ class Where(TypedDict, total=False):
     workers: int | None
     scheduler: str | None
     jit: bool
+    unchecked: bool
     progress: bool
 
 
@@ -34,4 +35,5 @@ def computing(where: Where) -> Iterator[Compute]:
 
             progress = stack.enter_context(progress_bar())
         sizes = where.get("threads"), where.get("workers"), where.get("scheduler")
-        yield stack.enter_context(open_compute(*sizes, where.get("jit", True), progress))
+        jit, unchecked = where.get("jit", True), where.get("unchecked", False)
+        yield stack.enter_context(open_compute(*sizes, jit, progress, unchecked))

@@ -9,7 +9,7 @@ from sim.api.results import Run, finished
 from sim.experiments.experiment import Experiment, choose_games, choose_seed
 from sim.experiments.purpose import DuelSchedule, Purpose
 from sim.experiments.setting import make_setting
-from sim.inputs.syntax import Names, parse_count
+from sim.inputs.syntax import Name, Names, parse_count, parse_spec
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.results.summary import check_margin
@@ -50,8 +50,8 @@ def tournament(
 
 def duel(
     game: Game | str | Path,
-    first: str,
-    second: str,
+    first: Name,
+    second: Name,
     *,
     skills: Names = None,
     skills_file: str | Path | None = None,
@@ -73,7 +73,15 @@ def duel(
     purpose = Purpose(duel=DuelSchedule(contestants=plan.contestants, meetings=plan.meetings, margin=margin))
     experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), purpose)
     name, *flags = setting_arguments(setting)
-    arguments = ["duel", name, first, second, *flags, "--margin", str(margin)]
+    arguments = [
+        "duel",
+        name,
+        str(parse_spec(first)),
+        str(parse_spec(second)),
+        *flags,
+        "--margin",
+        str(margin),
+    ]
     with computing(where) as compute:
         stored = start_run(experiment, out, compute, duels.until_decided, arguments)
     return finished(stored, DEFAULT_MARGIN, compute.mode, report)

@@ -37,7 +37,9 @@ class Run(Result):
 
     folder: Path
 
-    def __init__(self, stored: StoredRun, margin: float, code: Code = "none", mode: Mode = Mode.FAST) -> None:
+    def __init__(
+        self, stored: StoredRun, margin: float, code: Code = "none", mode: Mode = Mode.DEFAULT
+    ) -> None:
         self._stored, self._margin, self._code, self._mode = stored, margin, code, mode
         self._facts, self.folder = RunFacts.of(stored), stored.folder
         self.report = page if (page := stored.folder / REPORT).exists() else None

@@ -2,33 +2,54 @@
 
 import time
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sim.engine import hints
 from sim.engine.engine import Mode
+from sim.engine.faults import AbandonedError, NoProgressError
 from sim.engine.simulator import Simulator
 from sim.engine.user_code import (
     contract_faults,
     misspelt_name,
     raised_at,
+    start_of,
 )
-from sim.engine.variant import Variant
-from sim.errors import ExplainedError, InputError, PlayError
-from sim.kernel.moves import guarded_choice
+from sim.engine.variant import BASELINE, Variant
+from sim.errors import ActionCountError, ExplainedError, InputError, PlayError
+from sim.kernel.moves import require_legal
 
 REPLAY_SECONDS = 20
 
 
 def explain_failure(variant: Variant, seed: int, game_number: int, error: BaseException) -> PlayError:
-    """Compiled code keeps no line numbers, so the game that failed is played again in plain Python."""
+    """A fault that the engine finds has no user's line, so its game is played again in plain Python."""
     if isinstance(error, ExplainedError):
         return error
+    if isinstance(error, SystemError) and error.__cause__:
+        # The game caught a failed check with `except`, and Python found the exception still pending.
+        error = error.__cause__
     moment = ""
-    if not raised_at(error):
+    if not raised_at(error) and not isinstance(error, NoProgressError):
         error, moment = _replay(variant, seed, game_number) or (error, "")
     cause = describe_error(error)
-    if not raised_at(error) and not isinstance(error, PlayError):
-        cause = next(contract_faults(variant.game, *(player.agent for player in variant.line_up)), cause)
-    return ExplainedError(f"Game {game_number} of {variant.game.name} (seed {seed}) failed{moment}. {cause}")
+    if isinstance(error, ActionCountError) and variant.game.legal_actions:
+        cause = start_of(variant.game.legal_actions).saying(cause)
+    elif not raised_at(error) and not isinstance(error, PlayError):
+        cause = next(contract_faults(variant.game, *variant.agents), cause)
+    where = f"seed {seed}" if variant.name == BASELINE else f"variant {variant.name}, seed {seed}"
+    return ExplainedError(f"Game {game_number} of {variant.game.name} ({where}) failed{moment}. {cause}")
+
+
+@contextmanager
+def explaining(simulator: Simulator) -> Iterator[None]:
+    """Replace an exception from play by one that names the game, the variant and the line."""
+    try:
+        yield
+    except AbandonedError:
+        raise
+    except Exception as error:
+        raise explain_failure(simulator.variant, simulator.seed, simulator.game_number, error) from None
 
 
 def describe_error(error: BaseException) -> str:
@@ -49,7 +70,7 @@ def describe_error(error: BaseException) -> str:
 def _refused_action(error: BaseException) -> str:
     """Compiled code cannot put numbers in a message, so they are read from the plain replay."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
-        if frame.f_code is guarded_choice.__code__ and "count" in (seen := frame.f_locals):
+        if frame.f_code is require_legal.__code__ and "count" in (seen := frame.f_locals):
             legal = seen["me"].actions[: seen["count"]].tolist()
             return f" It chose {seen['action']}; the legal ones were {legal!s:.200}."
     return ""

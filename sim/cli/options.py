@@ -59,12 +59,16 @@ def _where(
     no_jit: Annotated[
         bool, Option("--no-jit", help="Play the same games in plain Python, for a debugger.")
     ] = False,
+    unchecked: Annotated[
+        bool, Option("--unchecked", help="Compile your game without checks: faster, but blind to mistakes.")
+    ] = False,
 ) -> dict[str, Any]:
     return {
         "threads": threads,
         "workers": workers,
         "scheduler": scheduler,
         "jit": not no_jit,
+        "unchecked": unchecked,
         "progress": True,
     }
 

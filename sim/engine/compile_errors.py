@@ -38,6 +38,8 @@ def explained_compilation(*declared: Game | Agent) -> Iterator[None]:
     except OSError:
         raise
     except Exception as error:
+        if refusal := next(filter(None, map(_own_refusal, [*(e for _, e in failures), error])), None):
+            raise refusal from None
         if failures:
             cause = _diagnose(*failures[0])
         else:
@@ -46,6 +48,13 @@ def explained_compilation(*declared: Game | Agent) -> Iterator[None]:
                 "Check also that legal_actions, legal_mask, winners and choose return one whole number."
             )
         raise ExplainedError(f"Cannot compile {cause}") from None
+
+
+def _own_refusal(error: BaseException | None) -> ExplainedError | None:
+    """One of our passes refused the function, and numba may have wrapped that in an error of its own."""
+    while error is not None and not isinstance(error, ExplainedError):
+        error = error.__context__
+    return error
 
 
 def _diagnose(function: Any, error: BaseException) -> str:

@@ -1,36 +1,20 @@
-"""Compiles linked kernels with numba, once a machine.
+"""Compiles linked kernels with numba."""
 
-numba notices edits only in the file of the function that it caches. So each kernel is cached through a
-one-line module named for the kernel's fingerprint: other code, other file.
-"""
-
-import os
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+import llvmlite
 import numba
 import numpy as np
-import platformdirs
 
 from sim.engine import native
+from sim.engine.checks import calling_back, pipelines
+from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
-
-
-def cache_folder() -> Path | None:
-    """The first folder that can be written to; without one, kernels are compiled at each run."""
-    preferred = os.environ.get("EVENHAND_CACHE") or platformdirs.user_cache_dir("evenhand")
-    folder = Path(preferred) / "kernels"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
 
 
 def primitives() -> dict[Any, Any]:
@@ -39,19 +23,26 @@ def primitives() -> dict[Any, Any]:
 
 @cache
 def toolchain() -> str:
-    """A fingerprint of what shapes compiled code besides the kernels. numba adds the processor."""
-    sources = [Path(module).read_bytes() for module in (native.__file__, __file__)]
-    return digest(sources, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+    """A fingerprint of what shapes compiled code besides the kernels. The cache adds the processor."""
+    engine = Path(__file__).parent
+    sources = [path.read_bytes() for path in sorted(engine.rglob("*.py"))]
+    versions = numba.__version__, llvmlite.__version__, np.__version__, sys.version
+    return digest(sources, versions, numba.config.BOUNDSCHECK)
 
 
-def function_compiler(check_bounds: bool, allocates: bool) -> Callable[[FunctionType], Any]:
-    def compile_lazily(function: FunctionType) -> Any:
+def function_compiler(
+    is_checked: bool, inlines: bool, allocates: bool
+) -> Callable[[FunctionType, bool], Any]:
+    for_users = pipelines.CheckedPipeline if is_checked else pipelines.UncheckedPipeline
+
+    def compile_lazily(function: FunctionType, is_users: bool) -> Any:
         return numba.njit(
             function,
-            boundscheck=check_bounds,
-            # Python's model tests every division for zero, which only the checked build can afford.
-            error_model="python" if check_bounds else "numpy",
-            forceinline=hasattr(function, "always_inline") and not check_bounds,
+            pipeline_class=for_users if is_users else pipelines.OwnPipeline,
+            boundscheck=is_checked,
+            # Python's model tests every division for zero.
+            error_model="python" if is_checked else "numpy",
+            forceinline=inlines and hasattr(function, "always_inline"),
             # Without numba's runtime there is no reference counting, which can halve a game's time.
             _nrt=allocates,
             no_cpython_wrapper=True,
@@ -72,19 +63,25 @@ def array(dtype: Any) -> Any:
 INTEGER = numba.int64
 
 
+_ENTRIES: dict[str, Any] = {}
+
+
 def compile_entry(kernel: Linked, argument_types: Sequence[Any]) -> Any:
     """A function that returns an integer and releases the GIL, from the disk cache if it is there."""
-    arguments = ", ".join(f"argument_{index}" for index in range(len(argument_types)))
-    source = f"def entry({arguments}):\n    return kernel({arguments})\n"
-    name = f"evenhand_kernel_{kernel.fingerprint}"
-    folder = cache_folder()
-    path = folder / f"{name}.py" if folder else None
-    if path and not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder, suffix=".tmp", delete=False) as draft:
-            draft.write(source)
-        os.replace(draft.name, path)
-    module = sys.modules[name] = ModuleType(name)
-    vars(module)["kernel"] = kernel.value
-    exec(compile(source, str(path or name), "exec"), vars(module))
-    signature = INTEGER(*argument_types)
-    return numba.njit(signature, nogil=True, cache=path is not None, no_cfunc_wrapper=True)(module.entry)
+    calling_back.register_symbols()
+    key = digest(kernel.fingerprint, list(map(str, argument_types)))
+    if key not in _ENTRIES:
+        arguments = ", ".join(f"argument_{index}" for index in range(len(argument_types)))
+        # numba finds a loaded kernel's globals by the name of its module.
+        name = f"evenhand_kernel_{key}"
+        module = sys.modules[name] = ModuleType(name)
+        vars(module)["kernel"] = kernel.value
+        exec(
+            compile(f"def entry({arguments}):\n    return kernel({arguments})\n", name, "exec"), vars(module)
+        )
+        entry = numba.njit(module.entry, nogil=True, no_cfunc_wrapper=True)
+        entry._cache = KernelCache(key)
+        entry.compile(INTEGER(*argument_types))
+        entry.disable_compile()
+        _ENTRIES[key] = entry
+    return _ENTRIES[key]

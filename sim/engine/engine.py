@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine import watchdog
 from sim.engine.layout import agent_record, layout_of
 from sim.engine.linker import Linked, Linker, digest
+from sim.engine.user_code import SourceLine, is_shipped
 from sim.kernel import loop, memory, moves
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
@@ -17,8 +19,10 @@ from sim.model.game import Game
 
 
 class Mode(StrEnum):
-    FAST = "fast"
-    # Compiled, with array bounds and division by zero checked.
+    # Users' games and agents are compiled with checks, and the shipped ones without.
+    DEFAULT = "default"
+    UNCHECKED = "unchecked"
+    # The shipped ones are checked too, and nothing is inlined, which compiles faster.
     CHECKED = "checked"
     # Not compiled, for a debugger.
     PYTHON = "python"
@@ -37,6 +41,24 @@ def engine_for(game: Game, mode: Mode) -> "Engine":
         return _ENGINES[game, mode]
 
 
+def relink(declared: Game | Agent) -> None:
+    """Follow an object's functions afresh when it next plays: a notebook may have changed what they use."""
+    with _LOCK:
+        for (game, mode), engine in list(_ENGINES.items()):
+            engine.entries.pop(declared, None)
+            if game is declared and is_users_game(game):
+                del _ENGINES[game, mode]
+
+
+def is_users_game(game: Game) -> bool:
+    functions = game.setup, game.legal_actions, game.legal_mask, game.random_action, game.apply, game.resample
+    return not all(is_shipped(function) for function in (*functions, game.winners) if function)
+
+
+def is_users_agent(agent: Agent) -> bool:
+    return agent.choose is not None and not is_shipped(agent.choose)
+
+
 class Engine:
     """The game's functions are compiled into the loop and into each agent. The loop reaches agents by
     address, so no line-up needs a compilation of its own."""
@@ -44,10 +66,12 @@ class Engine:
     def __init__(self, game: Game, mode: Mode) -> None:
         self.game = game
         self.is_compiled = mode != Mode.PYTHON
+        self.is_users = is_users_game(game)
         self.layout = layout_of(game)
+        self.entries: dict[object, Any] = {}
+        self.lines: dict[str, list[SourceLine]] = {}
         self._mode = mode
-        self._entries: dict[object, Any] = {}
-        self._linker = self._make_linker(moves.bindings(game), game.allocates)
+        self._game_linkers: dict[bool, Linker] = {}
 
     def loop(self) -> Callable[..., int]:
         return self._game_entry(loop.play_games, self.layout.row, integers=1)
@@ -57,35 +81,57 @@ class Engine:
 
     def chooser(self, agent: Agent) -> Callable[..., int]:
         with _LOCK:
-            if agent not in self._entries:
-                me = agent_record(self.game, agent)
-                linker = self._make_linker({"choose": agent.choose}, agent.allocates, me, self._linker)
-                kernel = linker.link(agent.choose if agent.trusted else moves.guarded_choice)
+            if agent not in self.entries:
+                me, is_users = agent_record(self.game, agent), is_users_agent(agent)
+                is_checked = self._is_checked(is_users)
+                # A user's agent can hand even a shipped game an action that is not legal.
+                parent = self._game_linker(self._is_checked(is_users or self.is_users))
+                bindings = {"choose": agent.choose, "reports_moves": True}
+                linker = self._make_linker(bindings, is_checked, agent.allocates, me, parent)
+                trusted = moves.checked_choice if is_users and is_checked else agent.choose
+                kernel = linker.link(trusted if agent.trusted else moves.guarded_choice)
                 records = [self.layout.state, self.layout.rules, me, STREAM]
-                self._entries[agent] = self._compile(kernel, agent, records=records)
-            return self._entries[agent]
+                self.entries[agent] = self._compile(kernel, agent, records=records)
+            return self.entries[agent]
+
+    def _is_checked(self, is_users: bool) -> bool:
+        return is_users if self._mode == Mode.DEFAULT else self._mode != Mode.UNCHECKED
 
     def _game_entry(self, function: Any, output: Any, integers: int) -> Any:
         with _LOCK:
-            if function not in self._entries:
+            if function not in self.entries:
                 arrays = [self.layout.workspace, self.layout.rules, np.int8, output]
-                kernel = self._linker.link(function)
-                self._entries[function] = self._compile(kernel, self.game, arrays=arrays, integers=integers)
-            return self._entries[function]
+                kernel = self._game_linker(self._is_checked(self.is_users)).link(function)
+                self.entries[function] = self._compile(kernel, self.game, arrays=arrays, integers=integers)
+            return self.entries[function]
+
+    def _game_linker(self, is_checked: bool) -> Linker:
+        if is_checked not in self._game_linkers:
+            bindings = moves.bindings(self.game, is_checked)
+            # A shipped game always ends soon, so its own loop is spared the poll after each move.
+            bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
+            self._game_linkers[is_checked] = self._make_linker(bindings, is_checked, self.game.allocates)
+        return self._game_linkers[is_checked]
 
     def _make_linker(
-        self, bindings: dict[str, Any], allocates: bool, me: Any = None, parent: Linker | None = None
+        self,
+        bindings: dict[str, Any],
+        is_checked: bool,
+        allocates: bool,
+        me: Any = None,
+        parent: Linker | None = None,
     ) -> Linker:
-        salt = digest(self._mode.value, self.layout, me, allocates)
+        inlines = self._mode != Mode.CHECKED
+        salt = digest(is_checked, inlines, self.layout, me, allocates)
         if not self.is_compiled:
-            as_written = {function: function for function in vars(memory).values() if callable(function)}
+            as_written = {f: f for f in (*vars(memory).values(), watchdog.report_move) if callable(f)}
             return Linker(bindings, salt, None, as_written, parent)
         # Imported late: numba takes longer to load than a refusal or a listing takes in all.
         from sim.engine import compiler
 
-        compile_function = compiler.function_compiler(self._mode == Mode.CHECKED, allocates)
+        compile_function = compiler.function_compiler(is_checked, inlines, allocates)
         salt = digest(salt, compiler.toolchain())
-        return Linker(bindings, salt, compile_function, compiler.primitives(), parent)
+        return Linker(bindings, salt, compile_function, compiler.primitives(), parent, self.lines)
 
     def _compile(
         self, kernel: Linked, owner: Game | Agent, records: Any = (), arrays: Any = (), integers: int = 0

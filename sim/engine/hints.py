@@ -95,7 +95,7 @@ def playing_hint(error: BaseException, source_line: str) -> str:
     if isinstance(error, OverflowError):
         if "whole numbers" in str(error):
             return "Divide with //, or declare the field as np.float64 (for scores: fractional_scores=True)."
-        return "Compiled code would wrap the value round silently. Declare a wider type, such as np.int32."
+        return "Declare a wider type, such as np.int32."
     if isinstance(error, TypeError) and "NoneType" in str(error):
         return GOT_NONE
     return ""

@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.user_code import SourceLine, is_shipped
 from sim.kernel.hooks import Hook
 from sim.kernel.interpreted import Array
 
@@ -36,16 +37,22 @@ def digest(*parts: object) -> str:
 
 
 class Linker:
-    """`compile_function` is None for plain Python. Hooks not in `bindings` are looked up in `parent`."""
+    """Hooks that are not in `bindings` are looked up in `parent`.
+
+    `compile_function` takes a function and whether it is a user's; it is None for plain Python. `lines` is
+    filled with each of the users' functions' lines, by the symbol that it is compiled under.
+    """
 
     def __init__(
         self,
         bindings: Mapping[str, Any],
         salt: str,
-        compile_function: Callable[[FunctionType], Any] | None,
+        compile_function: Callable[[FunctionType, bool], Any] | None,
         primitives: Mapping[Any, Any],
         parent: "Linker | None" = None,
+        lines: dict[str, list[SourceLine]] | None = None,
     ) -> None:
+        self._lines = {} if lines is None else lines
         self._bindings = bindings
         self._salt = salt
         self._compile = compile_function
@@ -90,7 +97,7 @@ class Linker:
 
     def _link_function(self, function: FunctionType) -> Linked:
         if function in self._primitives:
-            return Linked(self._primitives[function], digest("primitive", function.__name__))
+            return Linked(self._primitives[function], digest("primitive", function.__name__, self._salt))
         if function in self._functions:
             return self._functions[function]
         code = function.__code__
@@ -100,7 +107,8 @@ class Linker:
         copy = FunctionType(code, names, function.__name__, defaults.value, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
         copy.__dict__.update(function.__dict__)
-        kernel = self._compile(copy) if self._compile else copy
+        is_users = not is_shipped(function)
+        kernel = self._compile(copy, is_users) if self._compile else copy
         # Entered before its callees are followed, so that recursion ends.
         self._functions[function] = Linked(kernel, digest("recursive", function.__qualname__))
 
@@ -117,11 +125,26 @@ class Linker:
             used.append(linked.fingerprint)
 
         body = [_code_text(inner) for inner in _code_objects(code)]
-        fingerprint = digest(self._salt, body, used, hasattr(function, "always_inline"))
+        ranks = _line_ranks(code) if is_users else None
+        fingerprint = digest(self._salt, body, ranks, used, hasattr(function, "always_inline"))
         # Cached libraries share one symbol table, so different code must never get the same symbol.
         copy.__qualname__ = f"{function.__name__}_{fingerprint[:12]}"
+        if is_users:
+            self._lines[copy.__qualname__] = [SourceLine(code.co_filename, n) for n in line_numbers(code)]
         self._functions[function] = Linked(kernel, fingerprint)
         return self._functions[function]
+
+
+def line_numbers(code: CodeType) -> list[int]:
+    return sorted({line for inner in _code_objects(code) for *_, line in inner.co_lines() if line})
+
+
+def _line_ranks(code: CodeType) -> list[tuple[int, int]]:
+    """Which bytecode shares a line. Checks are compiled with their lines' ranks in them."""
+    rank = {line: place for place, line in enumerate(line_numbers(code))}
+    return [
+        (start, rank[line]) for inner in _code_objects(code) for start, _, line in inner.co_lines() if line
+    ]
 
 
 def _is_known(module_name: str | None) -> bool:

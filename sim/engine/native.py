@@ -10,6 +10,8 @@ from numba.core import cgutils, config
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
+from sim.engine import watchdog
+from sim.engine.checks import calling_back
 from sim.kernel import bits, memory
 
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
@@ -145,6 +147,15 @@ def _call_agent(_typing: Any, player: Any, state: Any, rules: Any, rng: Any) -> 
     return types.int64(player, state, rules, rng), emit
 
 
+@intrinsic
+def _report_move(_typing: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, _values: Any) -> Any:
+        calling_back.poll(context, builder, calling_back.MOVE_FLAG, "move")
+        return context.get_dummy_value()
+
+    return types.none(), emit
+
+
 def address_of(dispatcher: Any) -> int:
     """The address that `call_agent` jumps to."""
     (result,) = dispatcher.overloads.values()
@@ -167,5 +178,9 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.clear_state: _clear_state,
     memory.clear_memory: _clear_memory,
     memory.call_agent: _call_agent,
+    watchdog.report_move: _report_move,
 }
+STACK_ARRAYS = [PRIMITIVES[function] for function in (memory.scratch, memory.scratch_reals)]
+# These take only the lowest 64 bits of their arguments.
+WRAPPING = [PRIMITIVES[function] for function in (bits.wrapped, bits.wrapping_sum, bits.wrapping_product)]
 BIT_DEPOSIT: dict[Callable[..., Any], Any] = {bits.nth_bit: _binary(_deposit_nth_bit)}

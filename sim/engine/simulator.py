@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.engine import Mode, engine_for
+from sim.engine.engine import Mode, engine_for, is_users_agent
 from sim.engine.layout import agent_record, encoded, fill
 from sim.engine.variant import Player, Variant
+from sim.engine.watchdog import Watch, patience
 from sim.kernel.interpreted import Array, Record
 from sim.kernel.loop import Step
 from sim.kernel.moves import action_room
@@ -19,9 +20,10 @@ from sim.model.game import Rules, State
 class Simulator:
     """Holds the working memory of one game at a time, so each thread needs its own."""
 
-    def __init__(self, variant: Variant, seed: int = 0, mode: Mode = Mode.FAST) -> None:
-        self.variant = variant
+    def __init__(self, variant: Variant, seed: int = 0, mode: Mode = Mode.DEFAULT) -> None:
+        self.variant, self.seed = variant, seed
         self._engine = engine_for(variant.game, mode)
+        self._watch = self._make_watch()
         self._rules = variant.rules_record()
         self._workspace = np.zeros(1, self._engine.layout.workspace)
         self._leaders = np.zeros(int(self._rules["max_length"][0]) + 1, np.int8)
@@ -47,7 +49,9 @@ class Simulator:
         return rows
 
     def play_into(self, rows: np.ndarray, first: int) -> None:
-        self._engine.loop()(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
+        play_games = self._engine.loop()
+        with self._watch:
+            play_games(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
 
     @property
     def game_number(self) -> int:
@@ -92,7 +96,17 @@ class Simulator:
         return actions if self._engine.is_compiled else actions.view(Array)
 
     def _step(self, step: Step, argument: int = 0) -> int:
-        return int(self._engine.stepper()(*self._arguments, self._actions, int(step), int(argument)))
+        take_step = self._engine.stepper()
+        with self._watch:
+            return int(take_step(*self._arguments, self._actions, int(step), int(argument)))
+
+    def _make_watch(self) -> Watch:
+        engine = self._engine
+        has_users_agent = any(is_users_agent(agent) for agent in self.variant.agents)
+        seconds = patience(is_long=has_users_agent or not engine.is_compiled)
+        return Watch(
+            engine.lines, seconds if engine.is_users or has_users_agent else None, engine.is_compiled
+        )
 
     def _seat(self, player: Player, slot: np.ndarray) -> SimpleNamespace:
         """Fill a PLAYER record for compiled play, and return its like for plain Python."""

@@ -54,7 +54,8 @@ def is_users(file: str) -> bool:
     is_library = not {"numba", "numpy", "llvmlite"}.isdisjoint(path.parts)
     is_python = path.is_relative_to(sysconfig.get_path("stdlib")) and "site-packages" not in path.parts
     is_engine = _is_evenhands(path) or path.name.startswith("evenhand_kernel_")
-    return path.suffix == ".py" and not (is_library or is_python or is_engine)
+    is_cell = file.startswith("<ipython-input")
+    return is_cell or (path.suffix == ".py" and not (is_library or is_python or is_engine))
 
 
 def _is_evenhands(path: Path) -> bool:
@@ -62,8 +63,20 @@ def _is_evenhands(path: Path) -> bool:
     return path.is_relative_to(_PACKAGE) and not path.is_relative_to(_PACKAGE / "games")
 
 
+def is_shipped(function: Any) -> bool:
+    """Whether a function comes with Evenhand, whose tests have checked it already."""
+    return str(getattr(function, "__module__", "")).partition(".")[0] in ("sim", "evenhand_agents")
+
+
+def note_line(error: BaseException, line: SourceLine) -> None:
+    """Compiled code leaves no traceback, so its line travels on the exception."""
+    vars(error)["evenhand_line"] = line
+
+
 def raised_at(error: BaseException) -> SourceLine | None:
     """The user's last line on the way from the engine to an exception."""
+    if noted := vars(error).get("evenhand_line"):
+        return noted
     place, is_inside = None, False
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename

@@ -12,6 +12,7 @@ from sim.model.agent import Agent
 from sim.model.game import MAX_LENGTH, Game
 from sim.model.skills import Skill
 
+BASELINE = "base"
 # Stops a game that keeps asking for decisions without its length growing.
 DECISIONS_A_STEP = 1_000
 
@@ -27,6 +28,11 @@ class Player:
     given: dict[str, Any] = field(default_factory=dict)
     consulted: dict[str, "Player"] = field(default_factory=dict)
     tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def agents(self) -> list[Agent]:
+        """Its own, and all that it consults."""
+        return [self.agent, *(agent for other in self.consulted.values() for agent in other.agents)]
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,10 @@ class Variant:
     @property
     def players(self) -> int:
         return self.values["players"]
+
+    @property
+    def agents(self) -> list[Agent]:
+        return [agent for player in self.line_up for agent in player.agents]
 
     @property
     def first_player(self) -> str:

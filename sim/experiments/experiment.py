@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.variant import Variant
+from sim.engine.variant import BASELINE, Variant
 from sim.errors import InputError
 from sim.experiments.purpose import Purpose, Sweep
-from sim.experiments.setting import BASELINE, Setting
+from sim.experiments.setting import Setting
 from sim.inputs.syntax import format_value, parse_count
 from sim.model.parameters import Values
 

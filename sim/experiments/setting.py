@@ -4,17 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sim.engine.variant import Variant
+from sim.engine.variant import BASELINE, Variant
 from sim.errors import InputError, blamed_on
 from sim.experiments.skill_files import read_skills
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import Names, Spec, parse_specs
-from sim.loading.registry import find_game
+from sim.loading.registry import accept_game, find_game
 from sim.loading.variants import make_variant, with_players
 from sim.model.game import Game
 from sim.model.parameters import Values
-
-BASELINE = "base"
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,7 @@ def make_setting(
     skills_file: str | Path | None = None,
     folder: Path = Path(),
 ) -> Setting:
-    if not isinstance(game, Game):
-        game = find_game(str(game), folder)
+    game = accept_game(game) if isinstance(game, Game) else find_game(str(game), folder)
     line_up = parse_specs(agents, "agents"), parse_specs(skills, "skills")
     setting = Setting(game, with_players(rules, players), *line_up, folder=folder)
     if skills_file is None:

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from sim.errors import InputError, blamed_on
 
@@ -128,6 +128,8 @@ class Spec:
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    # The Agent itself, where the user gave that in place of its name.
+    declared: Any = None
 
     def with_options(self, changes: Mapping[str, Any]) -> "Spec":
         return replace(self, options={**self.options, **changes})
@@ -136,23 +138,37 @@ class Spec:
         return format_named(self.name, self.options)
 
 
+@runtime_checkable
+class DeclaredAgent(Protocol):
+    """An Agent, as far as this layer knows one."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def choose(self) -> Any: ...
+
+
+Name = str | Spec | DeclaredAgent
 # One text with commas, or a list with an item for each seat.
-Names = str | Spec | Sequence[str | Spec] | None
+Names = Name | Sequence[Name] | None
 
 
-def parse_spec(text: str | Spec) -> Spec:
-    return text if isinstance(text, Spec) else Spec(*parse_named(text))
+def parse_spec(name: Name) -> Spec:
+    if isinstance(name, str):
+        return Spec(*parse_named(name))
+    return name if isinstance(name, Spec) else Spec(name.name, declared=name)
 
 
 def parse_specs(names: Names, key: str) -> tuple[Spec, ...]:
     """`key` is "agents" or "skills"."""
     with blamed_on(key):
         listed = (
-            split_list(names) if isinstance(names, str) else [names] if isinstance(names, Spec) else names
+            split_list(names) if isinstance(names, str) else [names] if isinstance(names, Name) else names
         )
         if not isinstance(listed, Sequence | None):
             raise InputError(f"{key} must be a name or a list of names, not {names!r:.200}.")
-        if not all(isinstance(name, str | Spec) for name in listed or ()):
+        if not all(isinstance(name, Name) for name in listed or ()):
             raise InputError(f"{key} must be names, not {names!r:.200}.")
         return tuple(map(parse_spec, listed or ()))
 

@@ -7,13 +7,13 @@ import numpy as np
 from sim.kernel.interpreted import Array, bytes_of
 from sim.model.game import State
 
-# Far from any sensible value, so that reading before writing shows when interpreted.
-_UNWRITTEN = -(2**40)
+# Far from any sensible value, so that reading before writing shows. As the bits of a float it is a NaN.
+UNWRITTEN = -(2**40)
 
 
 def scratch(size: int) -> Any:
     """An int64 array of constant size, not cleared, that lives until the calling function returns."""
-    return np.full(size, _UNWRITTEN).view(Array)
+    return np.full(size, UNWRITTEN).view(Array)
 
 
 def scratch_reals(size: int) -> Any:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from sim.errors import PlayError
+from sim.errors import ActionCountError, PlayError
 from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit
 from sim.kernel.hooks import hook, inline
-from sim.kernel.memory import call_agent, copy_state, scratch
+from sim.kernel.memory import UNWRITTEN, call_agent, copy_state, scratch
 from sim.kernel.streams import Rng, below, chance
 from sim.model.game import STALLED, Game, Rules, State
 
@@ -26,13 +26,19 @@ setup = hook("setup")
 _apply = hook("apply")
 _legal_mask = hook("legal_mask")
 _choose = hook("choose")
+_listed_actions = hook("listed_actions")
+_report_move = hook("report_move")
 _COUNTS_LENGTH = hook("counts_length")
+_IS_CHECKED = hook("is_checked")
+_REPORTS_MOVES = hook("reports_moves")
 
 
 @inline
 def play(state: State, rules: Rules, action: int, rng: Rng) -> None:
     """Apply a legal action, and stop a game that has reached its declared length."""
     _apply(state, rules, action, rng)
+    if _REPORTS_MOVES:
+        _report_move()
     if _COUNTS_LENGTH:
         state.decisions += 1
         is_overdue = state.length >= rules.max_length or state.decisions >= rules.max_decisions
@@ -72,7 +78,16 @@ def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
     """Run an agent that is not trusted: it sees a resampled copy, and cannot break the rules."""
     copy_state(me.seen, state)
     resample(me.seen, rules, state.seat, rng)
-    action = _choose(me.seen, rules, me, rng)
+    return require_legal(state, rules, me, _choose(me.seen, rules, me, rng))
+
+
+def checked_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
+    """Run a user's trusted agent with checks on: it sees the real state, but cannot break the rules."""
+    return require_legal(state, rules, me, _choose(state, rules, me, rng))
+
+
+@inline
+def require_legal(state: State, rules: Rules, me: Any, action: int) -> int:
     count = legal_actions(state, rules, me.actions)
     for index in range(count):
         if me.actions[index] == action:
@@ -81,6 +96,19 @@ def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
 
 
 _NO_ACTION = "The game is not over, but no action is legal. Set state.ending, or offer an action that passes."
+
+
+_BAD_COUNT = "legal_actions must return the number of actions that it wrote, from 1 to max_actions."
+# Marking more of a list as unwritten would cost time at every move.
+_MOST_MARKED = 128
+
+
+@inline
+def _counted_actions(state: State, rules: Rules, actions: Any) -> int:
+    count = _listed_actions(state, rules, actions)
+    if not 0 <= count <= MAX_ACTIONS:
+        raise ActionCountError(_BAD_COUNT)
+    return count
 
 
 def _actions_from_mask(state: State, rules: Rules, actions: Any) -> int:
@@ -104,10 +132,16 @@ def _random_from_mask(state: State, rules: Rules, rng: Rng) -> int:
 @inline
 def _random_from_list(state: State, rules: Rules, rng: Rng) -> int:
     actions = scratch(MAX_ACTIONS)
+    if _IS_CHECKED:
+        for index in range(min(MAX_ACTIONS, _MOST_MARKED)):
+            actions[index] = UNWRITTEN
     count = legal_actions(state, rules, actions)
     if count <= 0:
         raise PlayError(_NO_ACTION)
-    return actions[below(rng, count)]
+    action = actions[below(rng, count)]
+    if _IS_CHECKED and action == UNWRITTEN:
+        raise ActionCountError(_BAD_COUNT)
+    return action
 
 
 def _set_up_nothing(state: State, rules: Rules, rng: Rng) -> None:
@@ -118,11 +152,14 @@ def _resample_nothing(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     return
 
 
-def bindings(game: Game) -> dict[str, Any]:
+def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
     """What each hook stands for in one game."""
+    listed = _counted_actions if is_checked else game.legal_actions
     return {
+        "is_checked": is_checked,
+        "listed_actions": game.legal_actions,
         "setup": game.setup or _set_up_nothing,
-        "legal_actions": game.legal_actions or _actions_from_mask,
+        "legal_actions": _actions_from_mask if game.legal_mask else listed,
         "legal_mask": game.legal_mask,
         "random_action": game.random_action or (_random_from_mask if game.legal_mask else _random_from_list),
         "apply": game.apply,

@@ -18,7 +18,11 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
     if depth > MAX_NESTING:
         raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
-    agent = registry.find_agent(game, spec.name, folder)
+    agent = (
+        registry.accept_agent(game, spec.declared)
+        if spec.declared
+        else registry.find_agent(game, spec.name, folder)
+    )
     # This refuses fields that no record can hold.
     agent_record(game, agent)
     consults = [option.name for option in agent.options if isinstance(option, AgentOption)]

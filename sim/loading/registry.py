@@ -6,6 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from sim.engine.engine import is_users_agent, relink
 from sim.errors import InputError, unknown
 from sim.loading.sources import Source, load_source
 from sim.model.agent import Agent
@@ -55,6 +56,30 @@ def find_agent(game: Game, name: str, folder: Path = Path()) -> Agent:
     if name not in agents and name.lower() not in agents:
         raise unknown("agent", name, agents, f"for {game.name}")
     return agents.get(name) or agents[name.lower()]
+
+
+def accept_game(game: Game) -> Game:
+    """For a Game that is given as an object, as from a notebook's cell."""
+    relink(game)
+    return game
+
+
+def accept_agent(game: Game, agent: Agent) -> Agent:
+    check_well_formed(agent, f"Agent {agent.name!r}")
+    if agent.games and game.name not in agent.games:
+        raise InputError(f"The agent {agent.name!r} plays {', '.join(agent.games)}, not {game.name}.")
+    if is_users_agent(agent):
+        relink(agent)
+    return agent
+
+
+def is_loadable(game: Game, agent: Agent | None = None) -> bool:
+    """Whether another process could find the game, or its agent, again: by name, or in a file."""
+    if source_of(agent or game):
+        return True
+    if agent:
+        return agents_for(game).get(agent.name) is agent
+    return game.name in game_names() and find_game(game.name) is game
 
 
 def source_of(declared: Game | Agent) -> Source | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.engine.variant import Player, Variant
+from sim.engine.variant import BASELINE, Player, Variant
 from sim.errors import InputError, blamed_on
 from sim.inputs.syntax import (
     Names,
@@ -27,7 +27,7 @@ def make_variant(
     agents: Names = None,
     skills: Names = None,
     own_skills: Mapping[str, Values] | None = None,
-    name: str = "base",
+    name: str = BASELINE,
     replica: int = 0,
     folder: Path = Path(),
 ) -> Variant:

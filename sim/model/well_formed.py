@@ -87,7 +87,7 @@ class _WellFormedAgent(_Declaration):
     prepare: _OfOptionsAndValues
 
 
-def check_well_formed(declared: Game | Agent, path: Path) -> None:
+def check_well_formed(declared: Game | Agent, path: Path | str) -> None:
     model = _WellFormedGame if isinstance(declared, Game) else _WellFormedAgent
     try:
         model.model_validate(declared)

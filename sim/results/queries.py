@@ -125,6 +125,13 @@ def _execute(query: str, fetch: str) -> Any:
             raise InputError(
                 f"The run's games do not match its run.json: {str(error).splitlines()[0]}"
             ) from None
+        except RuntimeError as error:
+            # DuckDB takes a Ctrl-C for itself, and reports it as an error.
+            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt) or "interrupted" in str(
+                error
+            ):
+                raise KeyboardInterrupt from None
+            raise
 
 
 def _read(run: StoredRun, parts: Sequence[PartRecord]) -> str:

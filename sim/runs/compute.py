@@ -18,7 +18,7 @@ MAX_WORKERS = 1_024
 @dataclass(frozen=True)
 class Compute:
     backend: Backend
-    mode: Mode = Mode.FAST
+    mode: Mode = Mode.DEFAULT
     progress: Progress = field(default_factory=Progress)
 
 
@@ -29,10 +29,12 @@ def open_compute(
     scheduler: str | None = None,
     jit: bool = True,
     progress: Progress | None = None,
+    unchecked: bool = False,
 ) -> Iterator[Compute]:
     if sum(option is not None for option in (threads, workers, scheduler)) > 1:
         raise InputError("Choose one of --threads, --workers and --scheduler.")
-    mode, progress = Mode.FAST if jit else Mode.PYTHON, progress or Progress()
+    mode = Mode.PYTHON if not jit else Mode.UNCHECKED if unchecked else Mode.DEFAULT
+    progress = progress or Progress()
     if workers is None and scheduler is None:
         count = (
             (cores() if jit else 1) if threads is None else parse_count(threads, "threads", 1, MAX_WORKERS)

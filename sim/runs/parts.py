@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.authoring.explain import explain_failure
+from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.layout import layout_of
 from sim.engine.simulator import Simulator
@@ -85,22 +85,18 @@ def play_segments(job: Job, segments: Sequence[Segment], on_games: Callable[[int
         alike, first_row = list(group), offset
         for index, start, stop in alike:
             simulator = Simulator(job.variants[index], job.seed, job.mode)
-            play_batches(simulator, job.seed, rows[offset : offset + stop - start], start, on_games)
+            play_batches(simulator, rows[offset : offset + stop - start], start, on_games)
             offset += stop - start
         batches.append(_to_arrow(job, alike, row_fields, rows[first_row:offset]))
     return pa.Table.from_batches(batches)
 
 
-def play_batches(
-    simulator: Simulator, seed: int, rows: np.ndarray, first: int, on_games: Callable[[int], None]
-) -> None:
+def play_batches(simulator: Simulator, rows: np.ndarray, first: int, on_games: Callable[[int], None]) -> None:
     done, size = 0, 1
     while done < len(rows):
         batch, began = rows[done : done + size], time.perf_counter()
-        try:
+        with explaining(simulator):
             simulator.play_into(batch, first + done)
-        except Exception as error:
-            raise explain_failure(simulator.variant, seed, simulator.game_number, error) from None
         seconds = time.perf_counter() - began
         done += len(batch)
         size = max(1, min(size * 64, int(size * BATCH_SECONDS / max(seconds, 1e-6))))

@@ -2,15 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from sim.engine.engine import Mode
 from sim.engine.layout import layout_of
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Player, Variant
-from sim.loading.registry import find_agent, source_of
+from sim.engine.variant import Variant
 from sim.runs.manifest import PartRecord, Segment
 from sim.runs.parts import play_batches
 
@@ -35,7 +33,7 @@ def seconds_a_game(
     games, began = 0, time.perf_counter()
     while (spent := time.perf_counter() - began) < seconds or not games:
         rows = np.empty(min(games + 1, 10_000), dtype)
-        play_batches(simulator, seed, rows, first + games, lambda count: None)
+        play_batches(simulator, rows, first + games, lambda count: None)
         games += len(rows)
     return spent / games
 
@@ -50,13 +48,6 @@ def costs_of(variants: Sequence[Variant], mode: Mode, seed: int = 0) -> list[flo
             by_line_up[key] = seconds_a_game(variant, mode, seed=seed)
         costs.append(by_line_up[key])
     return costs
-
-
-def rehearse(variant: Variant, seed: int = 0) -> None:
-    """Play a user's game briefly in plain Python, where a wrong index is an error and not a crash."""
-    if source_of(variant.game):
-        random = Player("random", find_agent(variant.game, "random"), {})
-        seconds_a_game(replace(variant, line_up=(random,) * variant.players), Mode.PYTHON, 0.03, seed=seed)
 
 
 def plan_parts(

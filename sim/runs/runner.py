@@ -17,7 +17,7 @@ from sim.runs.describe import describe_experiment
 from sim.runs.folders import LOCK, claim_folder, require_free, resume_command, sole_writer
 from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest
 from sim.runs.parts import Job, play_segments
-from sim.runs.planning import costs_of, plan_parts, rehearse
+from sim.runs.planning import costs_of, plan_parts
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
 from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
 from sim.runs.stored import GAMES, StoredRun, inspect_parts
@@ -114,7 +114,6 @@ def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -
 def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
     compute.backend.accept(variants[0].game)
     compute.progress.begin(f"Preparing {variants[0].game.name} (compiled once a machine)")
-    rehearse(variants[0], seed)
     costs = costs_of(variants, compute.mode, seed)
     # Asking connects, and a cluster that cannot be reached is refused before anything is written.
     _ = compute.backend.workers

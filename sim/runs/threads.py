@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from sim.engine.faults import AbandonedError
+from sim.engine.watchdog import abandoned_on
 from sim.model.game import Game
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import PartRecord
@@ -24,10 +26,6 @@ class ThisThread:
         return ((part, play_part(work.job, part, progress.advance)) for part in parts)
 
 
-class _AbandonedError(Exception):
-    pass
-
-
 @dataclass
 class Threads:
     workers: int
@@ -40,12 +38,16 @@ class Threads:
 
         def on_games(count: int) -> None:
             if abandoned.is_set():
-                raise _AbandonedError
+                raise AbandonedError
             progress.advance(count)
+
+        def play(part: PartRecord) -> bytes:
+            with abandoned_on(abandoned):
+                return play_part(work.job, part, on_games)
 
         pool = ThreadPoolExecutor(self.workers)
         try:
-            yield from in_window(lambda part: pool.submit(play_part, work.job, part, on_games), parts, self)
+            yield from in_window(lambda part: pool.submit(play, part), parts, self)
         finally:
             abandoned.set()
             pool.shutdown(cancel_futures=True)

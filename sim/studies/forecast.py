@@ -7,7 +7,7 @@ from sim.experiments.experiment import Experiment
 from sim.runs.columns import describe_columns
 from sim.runs.manifest import PartRecord
 from sim.runs.parts import Job, play_part
-from sim.runs.planning import costs_of, rehearse, seconds_a_game
+from sim.runs.planning import costs_of, seconds_a_game
 
 # Above this many variants, those with the same agents are taken to cost the same.
 MOST_TIMED_VARIANTS = 200
@@ -34,7 +34,6 @@ class Forecast:
 
 def forecast(experiment: Experiment, workers: int, mode: Mode) -> Forecast:
     variants, games = experiment.variants, experiment.games
-    rehearse(variants[0])
     is_small = len(variants) <= MOST_TIMED_VARIANTS
     costs = [seconds_a_game(v, mode, 0.01) for v in variants] if is_small else costs_of(variants, mode)
     job = Job("", experiment.seed, mode, describe_columns(variants), {0: variants[0]})

@@ -20,7 +20,9 @@ from sim.runs.stored import StoredRun
 MAX_FRAMES = 2_000
 
 
-def replay_stored(run: StoredRun, index: int, game: int, code: Code, mode: Mode = Mode.FAST) -> Playthrough:
+def replay_stored(
+    run: StoredRun, index: int, game: int, code: Code, mode: Mode = Mode.DEFAULT
+) -> Playthrough:
     stored, manifest = run.row(index, game), run.manifest
     (variant,) = restore_variants(manifest, run.folder, [index], code)
     job = Job(manifest.run_id, manifest.seed, mode, manifest.columns, {index: variant})
@@ -35,7 +37,7 @@ def replay_stored(run: StoredRun, index: int, game: int, code: Code, mode: Mode 
     return play_through(variant, manifest.seed, game, mode)
 
 
-def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.FAST) -> Playthrough:
+def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAULT) -> Playthrough:
     declared, simulator = variant.game, Simulator(variant, seed, mode)
     (row,) = simulator.play(game, 1)
     simulator.begin(game)

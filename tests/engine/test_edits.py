@@ -53,7 +53,7 @@ def edit(folder, name, old, new):
     write(folder / name, (folder / name).read_text(), (old, new))
 
 
-def score_here(folder, mode=Mode.FAST):
+def score_here(folder, mode=Mode.DEFAULT):
     variant = make_variant("race.py", {"goal": 1}, agents="runner.py", folder=folder)
     return Simulator(variant, mode=mode).play(0, 1)["score"][0, 0]
 

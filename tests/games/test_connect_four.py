@@ -59,7 +59,7 @@ def table_for(columns, rows, line, mode):
 
 @pytest.mark.parametrize(("columns", "rows", "line"), [(4, 3, 3), (3, 4, 3), (5, 2, 4)])
 def test_random_games_end_as_the_enumeration_says(columns, rows, line):
-    games = table_for(columns, rows, line, Mode.FAST).play(0, 200_000)
+    games = table_for(columns, rows, line, Mode.DEFAULT).play(0, 200_000)
     seen = Counter(games[["winners", "length"]].tolist())
     exact = exact_outcomes(("",) * columns, rows, line)
     assert set(seen) == set(exact)

@@ -16,7 +16,10 @@ def linked(function, is_compiled):
     if not is_compiled:
         return lambda *arrays: function(*(array.view(Array) for array in arrays))
     linker = Linker(
-        {}, repr(native.has_bit_deposit()), compiler.function_compiler(True, False), compiler.primitives()
+        {},
+        repr(native.has_bit_deposit()),
+        compiler.function_compiler(True, False, False),
+        compiler.primitives(),
     )
     kernel = linker.link(function)
     return lambda *arrays: compiler.compile_entry(kernel, [compiler.array(a.dtype) for a in arrays])(*arrays)

@@ -13,7 +13,7 @@ from typer.main import get_command
 
 import sim
 import sim.kit
-from sim.cli.main import app
+from sim.cli.app import app
 from tests.helpers import ROOT, answer
 
 PINNED = Path(__file__).with_name("surface.txt")

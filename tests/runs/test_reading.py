@@ -29,7 +29,7 @@ def test_exports_read_back_as_what_is_stored(flag, dialect):
 
 
 def test_an_export_that_fails_leaves_no_shorter_file(monkeypatch):
-    def run_out_of_space(run, target, decimal_comma):
+    def run_out_of_space(run, rows, target, decimal_comma):
         target.write("game\n0\n")
         raise OSError(errno.ENOSPC, "No space left on device")
 

@@ -194,7 +194,7 @@ def test_bad_requests_are_refused_before_anything_is_written(tmp_path, arguments
 def test_the_general_ladder_shrinks_where_search_is_slow(seconds_a_game, top):
     with patch("sim.studies.balance.line_ups.seconds_a_game", lambda *_: seconds_a_game):
         setting = make_setting(PLANTED)
-        line_ups = choose_line_ups(setting, Mode.FAST, affordable_search(setting, Mode.FAST, 42.0))
+        line_ups = choose_line_ups(setting, Mode.DEFAULT, affordable_search(setting, Mode.DEFAULT, 42.0))
     assert line_ups.challenger.player.label == top
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sim.analysis.estimates import ALPHA
-from sim.engine.variant import Variant
+from sim.engine.variant import BASELINE, Variant
 from sim.errors import InputError
 from sim.experiments.experiment import MAX_VARIANTS
-from sim.experiments.setting import BASELINE, Setting
+from sim.experiments.setting import Setting
 from sim.inputs.syntax import format_value
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, Standing

@@ -9,7 +9,7 @@ from sim.experiments.setting import Setting
 from sim.runs.compute import Compute
 from sim.runs.folders import claim_folder, require_free
 from sim.runs.manifest import GameRecord
-from sim.runs.planning import costs_of, rehearse
+from sim.runs.planning import costs_of
 from sim.studies.balance.findings import Finding, worst_first
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
@@ -71,7 +71,6 @@ def study_balance(
     base = setting.variant()
     require_free(out)
     compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
-    rehearse(base)
     # Compiling is done before the clock starts, and before there is a folder to leave behind.
     search_budget = affordable_search(setting, compute.mode, None if games else seconds)
     line_ups = choose_line_ups(setting, compute.mode, search_budget)

@@ -1,6 +1,7 @@
 """Plays a few games a decision at a time, for what their rows do not show."""
 
 from sim.analysis.estimates import Estimate, mean_from_sums
+from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
@@ -23,10 +24,11 @@ def watch(variant: Variant, seed: int, mode: Mode, games: int) -> list[list[tupl
     simulator = Simulator(variant, seed, mode)
     watched: list[list[tuple[int, int]]] = []
     while len(watched) < games and (len(watched) < 2 or sum(map(len, watched)) < WATCHED_DECISIONS):
-        simulator.begin(len(watched))
         decisions: list[tuple[int, int]] = []
-        while not simulator.state.ending:
-            decisions.append((len(simulator.legal_actions()), simulator.decide()))
-            simulator.advance(decisions[-1][1])
+        with explaining(simulator):
+            simulator.begin(len(watched))
+            while not simulator.state.ending:
+                decisions.append((len(simulator.legal_actions()), simulator.decide()))
+                simulator.advance(decisions[-1][1])
         watched.append(decisions)
     return watched

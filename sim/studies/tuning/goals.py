@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.estimates import ALPHA, Estimate
-from sim.engine.variant import Variant
+from sim.engine.variant import BASELINE, Variant
 from sim.errors import InputError
 from sim.experiments.experiment import Experiment
 from sim.experiments.purpose import Purpose, Schedule
-from sim.experiments.setting import BASELINE, Setting
+from sim.experiments.setting import Setting
 from sim.model.agent import NOISE
 from sim.model.parameters import Values
 from sim.results.standings import read_head_to_head

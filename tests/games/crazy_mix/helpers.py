@@ -13,7 +13,7 @@ def simulator(rules=None, mode=Mode.CHECKED, **line_up):
 
 
 def play(games, rules=None, **line_up):
-    return simulator(rules, Mode.FAST, **line_up).play(0, games)
+    return simulator(rules, Mode.DEFAULT, **line_up).play(0, games)
 
 
 def win_shares(rows, players):

@@ -12,7 +12,7 @@ def csv_file(*lines):
     return UserFile("cards.csv", "\n".join(lines).encode())
 
 
-def simulator(rules=None, mode=Mode.FAST, seed=1, **line_up):
+def simulator(rules=None, mode=Mode.DEFAULT, seed=1, **line_up):
     return Simulator(make_variant("quix", rules, **line_up), seed, mode)
 
 
