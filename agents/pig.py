@@ -77,5 +77,6 @@ OPTIMAL = Agent(
     tables={"should_roll": (np.int8, (MAX_SOLVED_GOAL,) * 3)},
     prepare=prepare_optimal,
     choose=play_optimally,
+    looks_ahead=True,
     trusted=True,
 )

@@ -182,6 +182,7 @@ PLANNER = Agent(
     name="planner",
     about="Weighs what it would be stuck with, the race for each colour, passing, and what it opens.",
     choose=choose,
+    looks_ahead=True,
     games=("crystallized",),
     options=(
         _weight("shedding", 0.01, "The worth of any crystal shed now.", "crystals"),

@@ -10,6 +10,7 @@ import builtins
 import dis
 import hashlib
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import EnumType, IntEnum
@@ -133,6 +134,13 @@ class Linker:
             self._lines[copy.__qualname__] = [SourceLine(code.co_filename, n) for n in line_numbers(code)]
         self._functions[function] = Linked(kernel, fingerprint)
         return self._functions[function]
+
+
+def uses_hook(function: Any, name: str) -> bool:
+    """Whether the function, or any that it calls, refers to this hook."""
+    bindings: defaultdict[str, None] = defaultdict(lambda: None)
+    Linker(bindings, "", None, {}).link(function)
+    return name in bindings
 
 
 def line_numbers(code: CodeType) -> list[int]:

@@ -50,3 +50,6 @@ class Agent:
     trusted: bool = False
     # True allows np.zeros, lists and array expressions in `choose`, at a cost in speed.
     allocates: bool = False
+    # True for one that searches or solves the game. Its winning is then skill, and no dominant strategy.
+    # An agent that calls `play` is known to look ahead without this.
+    looks_ahead: bool = False

@@ -14,20 +14,8 @@ GAP_AXIS = "Best seat less worst (points)"
 
 
 def lead(variants: Sequence[VariantSummary], margin: float, length_unit: str) -> list[Block]:
-    shown = _leaders(variants)
-    fairest, baseline = shown[0], variants[0]
-    text = (
-        f"The fairest of {words.counted(len(variants), 'variant')} is “{fairest.name}”: with "
-        f"{words.who_played(fairest)}, the best and worst seats are {words.points(fairest.gap)} apart, "
-        f"against a margin of {margin * 100:g}."
-    )
-    if change := fairest.versus_baseline:
-        text += f" From “{baseline.name}” that is a change of {words.points(change.gap, signed=True)}."
-    rivals = sum(variant.gap.low <= fairest.gap.high for variant in variants) - 1
-    detail = f"Its interval overlaps those of {words.counted(rivals, 'other variant')}." if rivals else ""
-    if not all(variant.same_players for variant in variants):
-        detail += " Where the players differ by seat, the gap measures them as well as the seats."
-    blocks: list[Block] = [Callout(fairest.verdict, fairest.verdict, text, detail.strip())]
+    shown, baseline = _leaders(variants), variants[0]
+    blocks: list[Block] = [_headline(variants, shown[0], margin)]
     blocks.append(_ranking(shown, length_unit, "Ranked by the gap between the best and worst seats"))
     if compared := [variant for variant in shown if variant.versus_baseline]:
         blocks.append(_differences(compared, length_unit, f"Differences from “{baseline.name}”"))
@@ -38,16 +26,43 @@ def lead(variants: Sequence[VariantSummary], margin: float, length_unit: str) ->
     return blocks
 
 
+def _headline(variants: Sequence[VariantSummary], fairest: VariantSummary, margin: float) -> Callout:
+    stalling = words.stalling_sentence(variants)
+    if fairest.mostly_stalls:
+        why = "A stalled game counts as a shared win, so no variant can be called the fairest."
+        return Callout("stalls", "undecided", stalling, why)
+    ending = [variant for variant in variants if not variant.mostly_stalls]
+    if not stalling:
+        subject = f"The fairest of {words.counted(len(variants), 'variant')} is"
+    elif len(ending) > 1:
+        subject = f"{stalling} The fairest of the other {len(ending):,} is"
+    else:
+        subject = f"{stalling} That leaves"
+    text = (
+        f"{subject} “{fairest.name}”: with {words.who_played(fairest)}, the best and worst seats are "
+        f"{words.points(fairest.gap)} apart, against a margin of {margin * 100:g}."
+    )
+    if change := fairest.versus_baseline:
+        text += f" From “{variants[0].name}” that is a change of {words.points(change.gap, signed=True)}."
+    rivals = sum(variant.gap.low <= fairest.gap.high for variant in ending) - 1
+    detail = f"Its interval overlaps those of {words.counted(rivals, 'other variant')}." if rivals else ""
+    if not all(variant.same_players for variant in variants):
+        detail += " Where the players differ by seat, the gap measures them as well as the seats."
+    return Callout(fairest.verdict, fairest.verdict, text, detail.strip())
+
+
 def sections(
     variants: Sequence[VariantSummary], margin: float, length_unit: str, sweep: Sweep | None = None
 ) -> list[Section]:
     shown = _leaders(variants)
     fair = sum(variant.verdict == "fair" for variant in variants)
     title = f"Clearly within the margin: {fair:,} of {words.counted(len(variants), 'variant')}"
-    gaps = [(variant.name, variant.gap) for variant in shown]
+    gaps = [(v.name + (" (stalls)" if v.mostly_stalls else ""), v.gap) for v in shown]
     blocks: list[Block] = [
         "Intervals of gaps, and those of differences, are widened to hold for all variants together.",
-        shares_figure(title, gaps, GAP_AXIS, [(margin, "Margin")], highlighted=[variants[0].name]),
+        shares_figure(
+            title, gaps, GAP_AXIS, [(margin, "Margin")], highlighted=[gaps[shown.index(variants[0])][0]]
+        ),
         *(_sweep_figures(variants, sweep) if sweep else ()),
         *_difference_figures(shown, length_unit),
     ]
@@ -70,7 +85,7 @@ def _ranking(variants: Sequence[VariantSummary], unit: str, caption: str, folded
             v.name,
             f"{v.games:,}",
             words.figure(v.gap, 100),
-            v.verdict,
+            words.seat_badge(v),
             f"{v.best.seat}: {words.percent(v.best.win_share)}",
             words.figure(v.length),
         ]
@@ -130,8 +145,12 @@ def _sweep_figures(variants: Sequence[VariantSummary], sweep: Sweep) -> list[Fig
     axes = [(key, values) for key, values in sweep.axes if len(values) > 1]
     if not played or len(axes) not in (1, 2):
         return []
-    fairest = min(played, key=lambda cell: cell.gap.value)
+    fairest = min(played, key=lambda cell: cell.rank)
     title = f"The seats are closest at {fairest.name}: {words.points(fairest.gap)} apart"
+    if fairest.mostly_stalls:
+        title = "Most games stall at every value"
+    elif any(cell.mostly_stalls for cell in played):
+        title += ", leaving out the values at which most games stall"
     if len(axes) == 1:
         return [_curve(title, *axes[0], cells)]
     (row_key, rows), (column_key, columns) = axes

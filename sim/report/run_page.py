@@ -16,6 +16,10 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
     """The answer, for the top of the page and for the terminal."""
     run, variants = summary.run, summary.variants
     blocks: list[Block] = [*partial_warning(run), *_precision_warning(summary)]
+    if (summary.tournament or summary.duel) and (stalling := words.stalling_sentence(variants, "line-up")):
+        blocks.append(
+            Callout("stalls", "undecided", stalling, "A stalled game counts as a shared win below.")
+        )
     if summary.tournament:
         return blocks + strength.tournament_lead(summary.tournament)
     if summary.duel:
@@ -23,7 +27,8 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
     if len(run.manifest.variants) > 1 and variants:
         return blocks + comparison.lead(variants, summary.margin, run.manifest.game.length_unit)
     for variant in variants:
-        badge = (variant.verdict, variant.verdict) if variant.same_players else ("mixed players", "")
+        is_judged = variant.same_players or variant.mostly_stalls
+        badge = (words.seat_badge(variant), variant.verdict) if is_judged else ("mixed players", "")
         seats = [
             [str(s.seat), words.person(s.agent, s.skill), words.percent(s.win_share)] for s in variant.seats
         ]

@@ -63,11 +63,33 @@ def who_played(summary: VariantSummary) -> str:
     return f"{summary.players} {people[0]} players" if summary.same_players else listed(people)
 
 
+def seat_badge(summary: VariantSummary) -> str:
+    return "stalls" if summary.mostly_stalls else summary.verdict
+
+
+def stalling_sentence(variants: Sequence[VariantSummary], noun: str = "variant") -> str:
+    """Names the variants in which most games stall; empty if there are none."""
+    if not (stalling := [variant for variant in variants if variant.mostly_stalls]):
+        return ""
+    first = stalling[0]
+    if len(stalling) == 1:
+        return f"Most games stall in “{first.name}”: {percent(first.stalls)} never reach an end."
+    return (
+        f"Most games stall in {len(stalling):,} of {counted(len(variants), noun)}, such as "
+        f"“{first.name}”, where {percent(first.stalls)} never reach an end."
+    )
+
+
 def seat_sentence(summary: VariantSummary, margin: float) -> str:
     """The verdict on seat advantage."""
     best, worst, limit = summary.best, summary.worst, f"{margin * 100:g}-point margin"
     shares = " and ".join(f"seat {seat.seat} wins {percent(seat.win_share)}" for seat in (best, worst))
     gap = f"a gap of {points(summary.gap)}"
+    if summary.mostly_stalls:
+        return (
+            f"Most games stall with {who_played(summary)}: {percent(summary.stalls)} never reach an end, "
+            f"so the seats cannot be called fair. As they stand, {shares}, {gap}."
+        )
     if not summary.same_players:
         return (
             f"With {who_played(summary)} in seat order, {shares}, {gap}. The players differ, so this is no "

@@ -2,8 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import duckdb
@@ -78,6 +78,15 @@ def endings(run: StoredRun, indexes: Sequence[int]) -> dict[int, dict[str, int]]
     return counts
 
 
+def result_digests(run: StoredRun) -> dict[int, tuple[float, ...]]:
+    """For each variant, numbers that differ if any game's winners, scores, length or ending do."""
+    results = [quoted(column.name) for family in ("win", "score") for column in run.family(family)]
+    # Sums of 20 bits stay exact as floats.
+    digest = f"hash(game, length, ending, {', '.join(results)})"
+    sums = [f"({digest} >> {shift}) & 1048575" for shift in (0, 20, 40)]
+    return {index: tuple(row) for index, (row,) in tally(run, [], None, sums).items()}
+
+
 def first_game_by(run: StoredRun, index: int, expression: str) -> int:
     """The number of the game for which the expression is least."""
     name = _text(run.manifest.variants[index].name)
@@ -115,7 +124,7 @@ def _execute(query: str, fetch: str) -> Any:
             "autoinstall_known_extensions": False,
         }
         try:
-            with duckdb.connect(config=config) as connection:
+            with duckdb.connect(config=config) as connection, _passing_on_interrupts(connection):
                 connection.execute("SET enable_external_file_cache = false")
                 # In Jupyter without ipywidgets there is no bar, and DuckDB refuses to be told so.
                 with suppress(duckdb.InvalidInputException):
@@ -125,13 +134,18 @@ def _execute(query: str, fetch: str) -> Any:
             raise InputError(
                 f"The run's games do not match its run.json: {str(error).splitlines()[0]}"
             ) from None
-        except RuntimeError as error:
-            # DuckDB takes a Ctrl-C for itself, and reports it as an error.
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt) or "interrupted" in str(
-                error
-            ):
-                raise KeyboardInterrupt from None
-            raise
+
+
+@contextmanager
+def _passing_on_interrupts(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """DuckDB reports a Ctrl-C as an error, and leaves its threads at work, which closing would wait for."""
+    try:
+        yield
+    except (RuntimeError, KeyboardInterrupt) as error:
+        connection.interrupt()
+        if "Query interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
 
 
 def _read(run: StoredRun, parts: Sequence[PartRecord]) -> str:

@@ -20,6 +20,9 @@ from sim.results import queries
 from sim.runs.manifest import Manifest, VariantRecord
 from sim.runs.stored import StoredRun
 
+# Where more games than this stall, level seats show nothing, since a stalled game is a shared win.
+MOST_GAMES_STALL = 0.5
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -43,9 +46,13 @@ class VariantSummary:
     ties: Estimate
     stalls: Estimate
     endings: dict[str, Estimate]
-    # By gap, from 1 for the fairest.
+    # By gap, from 1 for the fairest. Variants in which most games stall come last.
     rank: int = 1
     versus_baseline: Difference | None = None
+
+    @property
+    def mostly_stalls(self) -> bool:
+        return self.stalls.value > MOST_GAMES_STALL
 
     @property
     def best(self) -> Seat:
@@ -100,8 +107,14 @@ def summarise_runs(
             summaries.append(
                 replace(summary, name=prefix + summary.name, versus_baseline=differences.get(index))
             )
-    ranks = np.argsort(np.argsort([summary.gap.value for summary in summaries], kind="stable")) + 1
+    order = np.lexsort(([s.gap.value for s in summaries], [s.mostly_stalls for s in summaries]))
+    ranks = np.argsort(order) + 1
     return [replace(summary, rank=int(rank)) for summary, rank in zip(summaries, ranks, strict=True)]
+
+
+def judge_seats(gap: Estimate, margin: float, outcomes: Outcomes) -> Verdict:
+    verdict = judge(gap, margin)
+    return "undecided" if verdict == "fair" and outcomes.stalled > MOST_GAMES_STALL else verdict
 
 
 def read_outcomes(run: StoredRun, indexes: Sequence[int] | None = None) -> dict[int, Outcomes]:
@@ -149,7 +162,7 @@ def _summary(
             Seat(s + 1, record.agents[s].label, skills[s], outcomes.wins.share(s)) for s in range(players)
         ],
         gap=gap,
-        verdict=judge(gap, margin),
+        verdict=judge_seats(gap, margin, outcomes),
         length=mean_from_sums(
             outcomes.length_sum, outcomes.length_squares, games, (0, record.max_length), is_whole=True
         ),

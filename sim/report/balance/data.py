@@ -25,12 +25,16 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
 
 def _finding(finding: Finding) -> dict[str, Any]:
     part = PARTS[finding.question]
-    data = {
+    data: dict[str, Any] = {
         "question": finding.question,
         "verdict": finding.verdict,
         "sentence": part.sentence(finding),
         "about": finding.about,
     }
+    if finding.side_claims:
+        data["side_claims"] = {
+            name: {"verdict": claim.verdict, **_claim(claim)} for name, claim in finding.side_claims.items()
+        }
     return data | part.finding_data(finding) | (_claim(finding.claim) if finding.claim else {})
 
 
@@ -46,4 +50,5 @@ def _retest(retest: Retest) -> dict[str, Any]:
     data: dict[str, Any] = {"parameter": retest.parameter, "reading": retest.reading}
     if retest.measure:
         data |= {"estimate": asdict(retest.measure.estimate), "verdict": retest.measure.verdict}
+        data["changes_games"] = retest.changes_games
     return data

@@ -1,11 +1,12 @@
 """The assumption ledger on the page."""
 
-from sim.analysis.estimates import Estimate
 from sim.report import words
+from sim.report.balance.part import SideClaim
 from sim.report.balance.parts import PARTS
 from sim.report.page import Block, Figure, Grid, Intervals, Section
-from sim.studies.balance.claims import Claim, Ledger, Measure
+from sim.studies.balance.claims import Claim, Ledger, Measure, Retest
 from sim.studies.balance.findings import Finding
+from sim.studies.balance.meetings import MeetingMeasure, describe_meeting
 from sim.studies.balance.study import BalanceStudy
 
 MOST_DRAWN = 9
@@ -13,17 +14,21 @@ OWN = "As studied"
 
 
 def ledger_section(study: BalanceStudy) -> Section:
-    retested = [(f, f.claim.ledger) for f in study.findings if f.claim and f.claim.ledger]
-    blocks: list[Block] = [
-        "Nothing was retested: no assumed value has another reading, or the games were too few."
+    retested = [
+        (finding, name, claim)
+        for finding in study.findings
+        for name, claim in finding.claims.items()
+        if claim.ledger
     ]
+    blocks: list[Block] = ["Nothing was retested: no value has another reading, or the games were too few."]
     if retested:
         blocks = [
-            "Each finding was measured again on fresh deals, under every other reading of each assumed "
+            "Each claim was measured again on fresh deals, under every other reading of each doubtful "
             "value, one at a time. It depends on a value if some reading of it clearly gives another "
-            "verdict, and is robust if all clearly give the same.",
+            "verdict, and is robust if all clearly give the same. A reading that changed no game does not "
+            "count.",
             *lookup_blocks(study),
-            *(_figure(finding, ledger) for finding, ledger in retested if ledger.own),
+            *(figure for claim in retested if (figure := _figure(*claim))),
         ]
     return Section("The assumption ledger", blocks, "ledger")
 
@@ -47,50 +52,86 @@ def lookup_blocks(study: BalanceStudy) -> list[Block]:
         if rows:
             blocks.append(
                 Grid(
-                    ["Assumed value", "Answers it overturns", "Moves one by at least", "Meaning"],
+                    ["Value", "Answers it overturns", "Moves one by at least", "Meaning"],
                     rows,
                     caption,
                 )
             )
-    return blocks or ["No assumed value overturned a finding, or clearly moved one by half a point."]
+    return blocks or ["No other reading overturned a finding, or clearly moved one by half a point."]
 
 
-def _figure(finding: Finding, ledger: Ledger) -> Figure:
-    assert ledger.own is not None
-    own, axis = ledger.own.estimate, PARTS[finding.question].axis
-    named = {f"{retest.parameter}={retest.reading}": retest.measure for retest in ledger.retests}
-    measured: list[tuple[str, Estimate]] = [(name, m.estimate) for name, m in named.items() if m]
+def _figure(finding: Finding, name: str, claim: Claim[Measure]) -> Figure | None:
+    if not ((ledger := claim.ledger) and ledger.own):
+        return None
+    part, own = PARTS[finding.question], ledger.own.estimate
+    side = part.side_claims.get(name)
+    axis = side.axis if side else part.axis
+    named = {f"{retest.parameter}={retest.reading}": retest for retest in ledger.retests}
+    measured = [(label, r.measure.estimate) for label, r in named.items() if r.measure and r.changes_games]
     furthest = sorted(measured, key=lambda row: -abs(row[1].value - own.value))[:MOST_DRAWN]
     rows = sorted([(OWN, own), *furthest], key=lambda row: row[1].value)
-    numbers = [
-        [name, words.figure(measure.estimate, 100), measure.verdict]
-        if measure
-        else [name, "not tried here", ""]
-        for name, measure in {OWN: ledger.own, **named}.items()
-    ]
-    note = f"With {finding.about}."
+    numbers = [[OWN, words.figure(own, 100), ledger.own.verdict]]
+    numbers += [[label, *_retest_cells(retest)] for label, retest in named.items()]
+    about = describe_meeting(claim.measure) if isinstance(claim.measure, MeetingMeasure) else finding.about
+    note = f"With {about}."
     if len(furthest) < len(measured):
         note += f" The {len(furthest)} readings that move it most are drawn; the table has all."
-    title = f"{PARTS[finding.question].title} {standing_sentence(finding.claim)}"
+    standing = standing_sentence(claim)
+    title = _side_standing(side, standing) if side else f"{part.title} {standing}"
     plot = Intervals(rows, axis, 100, [(ledger.own.limit, "Limit")], [OWN])
     return Figure(title, plot, Grid(["Reading", axis, "Verdict"], numbers), note)
+
+
+def _retest_cells(retest: Retest) -> list[str]:
+    if not retest.measure:
+        return ["not tried here", ""]
+    if not retest.changes_games:
+        return ["changed no game", ""]
+    return [words.figure(retest.measure.estimate, 100), retest.measure.verdict]
+
+
+def standings(finding: Finding) -> str:
+    """The standing of each of its claims, so that none is taken to cover another."""
+    main = standing_sentence(finding.claim)
+    sides = {name: standing_sentence(claim) for name, claim in finding.side_claims.items()}
+    if not sides or not (main or any(sides.values())):
+        return main
+    titles = PARTS[finding.question].side_claims
+    named = [(SideClaim("The main claim", ""), main), *((titles[name], text) for name, text in sides.items())]
+    return " ".join(_side_standing(claim, text or "Not retested.") for claim, text in named)
+
+
+def _side_standing(claim: SideClaim, standing: str) -> str:
+    return f"{claim.title}: {standing[0].lower()}{standing[1:]}"
 
 
 def standing_sentence(claim: Claim[Measure] | None) -> str:
     if not (claim and (ledger := claim.ledger)):
         return ""
-    verdicts = [retest.measure.verdict for retest in ledger.retests if retest.measure]
+    verdicts = [measure.verdict for measure in ledger.telling]
     readings = words.counted(len(verdicts), "other reading")
     if ledger.standing == "depends":
         return f"Depends on {words.listed(ledger.depends_on)}."
+    if ledger.standing == "untested":
+        return "Untested: no other reading changed any of these games."
     if ledger.standing == "robust":
-        unused = len(ledger.retests) - len(verdicts)
-        return f"Robust under {readings}" + (f"; {unused} more could not be tried here." if unused else ".")
+        return f"Robust under {readings}{_uncounted(ledger)}."
     if claim.verdict == "undecided":
         good, bad = verdicts.count("fair"), verdicts.count("unfair")
         if not good and not bad:
             return f"Undecided under {readings} too."
         return f"Of {readings}, this measure is clearly sound under {good}, and a problem under {bad}."
-    if open_readings := verdicts.count("undecided"):
-        return f"Not settled: {readings} tried, {open_readings} of them undecided. A longer study may tell."
-    return "Not settled: fresh deals gave another answer. Run a longer study."
+    own = ledger.own
+    if own and own.verdict != "undecided" and claim.measure.contradicts(own):
+        return "Not settled: fresh deals gave another answer. Run a longer study."
+    text = f"Not settled: {readings} tried, {verdicts.count('undecided')} of them undecided."
+    may_tell = any(measure.is_short_of_games for measure in ledger.telling)
+    return f"{text} {'A longer study may tell.' if may_tell else 'More games would not decide them.'}"
+
+
+def _uncounted(ledger: Ledger) -> str:
+    inert = sum(bool(retest.measure) and not retest.changes_games for retest in ledger.retests)
+    untried = sum(not retest.measure for retest in ledger.retests)
+    counts = {"changed no game": inert, "could not be tried here": untried}
+    clauses = [f"{count} more {clause}" for clause, count in counts.items() if count]
+    return f"; {words.listed(clauses)}" if clauses else ""

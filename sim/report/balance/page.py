@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.report.assumptions import assumption_blocks
-from sim.report.balance.ledger import ledger_section, standing_sentence
+from sim.report.balance.ledger import ledger_section, standings
 from sim.report.balance.parts import PARTS
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
@@ -21,7 +21,7 @@ def callouts(study: BalanceStudy) -> list[Block]:
             PARTS[finding.question].badge(finding),
             "" if finding.is_advice else finding.verdict,
             sentence(finding),
-            standing_sentence(finding.claim),
+            standings(finding),
             PARTS[finding.question].anchor,
         )
         for finding in study.findings

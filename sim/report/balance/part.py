@@ -1,7 +1,7 @@
 """What each question adds to a study's report, and the wording and figures that several of them share."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from sim.report import figures, words
@@ -18,6 +18,14 @@ A = TypeVar("A", bound=Answer)
 _PLAIN_VERDICTS = {"fair": "sound", "unfair": "problem", "undecided": "undecided"}
 
 
+@dataclass(frozen=True)
+class SideClaim:
+    """How one of a finding's `side_claims` is named, and what its estimate measures."""
+
+    title: str
+    axis: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Part(Generic[A]):
     question: Question[A]
@@ -26,7 +34,8 @@ class Part(Generic[A]):
     axis: str = ""
     # One of the question's findings in words.
     sentence: Callable[[Any], str] = str
-    badge: Callable[[Finding], str] = lambda finding: _PLAIN_VERDICTS[finding.verdict]
+    badge: Callable[[Any], str] = lambda finding: _PLAIN_VERDICTS[finding.verdict]
+    side_claims: Mapping[str, SideClaim] = field(default_factory=dict)
     # The evidence, or what to say in its place where the question does not fit the game.
     blocks: Callable[[A, BalanceStudy], Sequence[Block]]
     not_asked: str = ""

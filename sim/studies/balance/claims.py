@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from sim.analysis.estimates import ALPHA, Estimate, Verdict
 from sim.engine.variant import Variant
@@ -11,7 +11,8 @@ from sim.experiments.setting import Setting
 from sim.model.parameters import Values
 from sim.runs.stored import StoredRun
 
-Standing = Literal["robust", "depends", "unsettled"]
+# "untested": no other reading changed any of the games.
+Standing = Literal["robust", "depends", "unsettled", "untested"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Measure:
     estimate: Estimate
     limit: float
     verdict: Verdict
+
+    @property
+    def is_short_of_games(self) -> bool:
+        """Whether it is undecided, and more games could decide it."""
+        return self.verdict == "undecided"
 
     def contradicts(self, other: Self) -> bool:
         """Whether two measures that are both decided say different things."""
@@ -32,6 +38,8 @@ M = TypeVar("M", bound=Measure, covariant=True)
 
 class Probe(ABC, Generic[M]):
     """What to play for a measure, and how to read it. The ledger uses it again under each other reading."""
+
+    has_follow_up: ClassVar[bool] = False
 
     @abstractmethod
     def variants(self, setting: Setting) -> list[Variant]:
@@ -48,6 +56,10 @@ class Probe(ABC, Generic[M]):
     def games_key(self) -> object:
         """Probes with equal keys play the same line-ups, so the ledger plays those once for all of them."""
         return id(self)
+
+    def follow_up(self, undecided: Sequence[Any]) -> "Probe[M] | None":
+        """For a probe with `has_follow_up`: a fuller one for the readings that it could not decide."""
+        return None
 
     def claim(self, run: StoredRun, group: Sequence[int], alpha: float = ALPHA) -> "Claim[M]":
         """For a probe that always has a measure."""
@@ -76,6 +88,8 @@ class Retest:
     parameter: str
     reading: str
     measure: Measure | None
+    # False where every game had the same result as under the study's own reading.
+    changes_games: bool = True
 
 
 @dataclass(frozen=True)
@@ -85,6 +99,11 @@ class Ledger:
     # The measure under the study's own reading, on the same deals as the retests.
     own: Measure | None
     retests: list[Retest]
+
+    @property
+    def telling(self) -> list[Measure]:
+        """The measures under the readings that changed the games. Only those can support a claim."""
+        return [retest.measure for retest in self.retests if retest.measure and retest.changes_games]
 
 
 @dataclass(eq=False)

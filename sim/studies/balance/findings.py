@@ -23,6 +23,16 @@ class Finding:
     claim: Claim[Measure] | None = None
 
     @property
+    def side_claims(self) -> dict[str, Claim[Measure]]:
+        """Whatever else its sentence asserts, by name. Each is retested, and has a standing of its own."""
+        return {}
+
+    @property
+    def claims(self) -> dict[str, Claim[Measure]]:
+        """All of them. The main one is named after the question."""
+        return ({self.question: self.claim} if self.claim else {}) | self.side_claims
+
+    @property
     def severity(self) -> tuple[int, float]:
         """Sorts the worst first: by verdict, then by how far beyond its limit the measure is."""
         rank = ("unfair", "undecided", "fair").index(self.verdict)

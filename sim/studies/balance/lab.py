@@ -84,6 +84,10 @@ class Lab:
         self.runs[name] = start_run(experiment, self.folder / RUNS / name, compute)
         return self.runs[name]
 
+    def forgo(self, portion: float) -> None:
+        """Give up time that was kept for a run which is not needed."""
+        self._weight_left -= portion * self._weight
+
     def cost(self, variants: Sequence[Variant]) -> float:
         """Seconds for one game of each. The least of a few timings, since other programs only add to one."""
         began, timings = time.monotonic(), [costs_of(variants, self.compute.mode)]

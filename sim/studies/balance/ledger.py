@@ -9,6 +9,7 @@ from sim.errors import InputError
 from sim.experiments.experiment import MAX_VARIANTS
 from sim.experiments.setting import Setting
 from sim.inputs.syntax import format_value
+from sim.results import queries
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, Standing
 from sim.studies.balance.findings import Finding
@@ -17,6 +18,8 @@ from sim.studies.balance.readings import Reading
 
 # Bounds on the games that a retest is reckoned to need, when the time is shared out.
 FEWEST_NEEDED, MOST_NEEDED = 100, 20_000
+# The part of a claim's time that is kept for its probe's follow-up.
+FOLLOW_UP_PORTION = 0.3
 
 # The variants that a probe plays under each reading, by the reading's name.
 ByReading = dict[str, list[Variant]]
@@ -25,8 +28,9 @@ ByReading = dict[str, list[Variant]]
 def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading]) -> None:
     sharing: dict[object, list[tuple[Finding, Claim[Measure]]]] = {}
     for finding in findings:
-        if finding.claim and not _is_vague(finding.claim):
-            sharing.setdefault(finding.claim.probe.games_key(), []).append((finding, finding.claim))
+        for claim in finding.claims.values():
+            if not _is_vague(claim):
+                sharing.setdefault(claim.probe.games_key(), []).append((finding, claim))
     plans = []
     for group in sharing.values():
         claims = [claim for _, claim in group]
@@ -36,10 +40,54 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
             plans.append((group[0][0].question, claims, by_reading, cost * max(map(_games_needed, claims))))
     total = sum(need for *_, need in plans)
     for number, (question, claims, by_reading, need) in enumerate(plans, 1):
-        run, groups = _play(lab, f"ledger-{number}-{question.replace('_', '-')}", by_reading, need / total)
-        for claim in claims:
-            read = claim.probe.read(run, list(groups.values()), ALPHA / len(groups))
-            claim.ledger = _ledger(claim, dict(zip(groups, read, strict=True)), readings)
+        name = f"ledger-{number}-{question.replace('_', '-')}"
+        _retest(lab, name, claims, by_reading, readings, need / total)
+
+
+def _retest(
+    lab: Lab,
+    name: str,
+    claims: list[Claim[Measure]],
+    by_reading: ByReading,
+    readings: list[Reading],
+    portion: float,
+) -> None:
+    """The claims share their games."""
+    kept = portion * FOLLOW_UP_PORTION * any(claim.probe.has_follow_up for claim in claims)
+    run, groups = _play(lab, name, by_reading, portion - kept)
+    digests = queries.result_digests(run)
+    results = {label: [digests[index] for index in group] for label, group in groups.items()}
+    inert = {label for label in groups if results[label] == results[BASELINE]}
+    for claim in claims:
+        # A reading that is measured twice has two chances to mislead.
+        alpha = ALPHA / len(groups) / (2 if claim.probe.has_follow_up else 1)
+        measures = dict(zip(groups, claim.probe.read(run, list(groups.values()), alpha), strict=True))
+        if claim.probe.has_follow_up:
+            undecided = {
+                label: measure
+                for label, measure in measures.items()
+                if measure and measure.verdict == "undecided" and label not in inert
+            }
+            measures |= _follow_up(lab, f"{name}-follow-up", claim.probe, undecided, readings, kept, alpha)
+        claim.ledger = _ledger(claim, measures, inert, readings)
+
+
+def _follow_up(
+    lab: Lab,
+    name: str,
+    probe: Probe[Measure],
+    undecided: Mapping[str, Measure],
+    readings: list[Reading],
+    portion: float,
+    alpha: float,
+) -> dict[str, Measure | None]:
+    if not (fuller := probe.follow_up(list(undecided.values()))):
+        lab.forgo(portion)
+        return {}
+    by_reading = _variants_by_reading(fuller, lab.setting, [r for r in readings if r.name in undecided])
+    del by_reading[BASELINE]
+    run, groups = _play(lab, name, by_reading, portion)
+    return dict(zip(groups, fuller.read(run, list(groups.values()), alpha), strict=True))
 
 
 def _is_vague(claim: Claim[Measure]) -> bool:
@@ -87,15 +135,20 @@ def _play(lab: Lab, name: str, by_reading: ByReading, portion: float) -> tuple[S
 
 
 def _ledger(
-    claim: Claim[Measure], measures: Mapping[str, Measure | None], readings: list[Reading]
+    claim: Claim[Measure], measures: Mapping[str, Measure | None], inert: set[str], readings: list[Reading]
 ) -> Ledger | None:
-    retests = [Retest(r.parameter.name, format_value(r.value), measures.get(r.name)) for r in readings]
-    measured = [(retest.parameter, retest.measure) for retest in retests if retest.measure]
-    if not measured:
+    retests = [
+        Retest(r.parameter.name, format_value(r.value), measures.get(r.name), r.name not in inert)
+        for r in readings
+    ]
+    if not any(retest.measure for retest in retests):
         return None
     # If fresh deals overturn the claim under its own reading, no other reading is to blame.
     if (own := measures[BASELINE]) and _overturns(claim, own):
         return Ledger("unsettled", [], own, retests)
+    measured = [(r.parameter, r.measure) for r in retests if r.measure and r.changes_games]
+    if not measured:
+        return Ledger("untested", [], own, retests)
     depends_on = list(dict.fromkeys(name for name, measure in measured if _overturns(claim, measure)))
     agrees = claim.verdict != "undecided" and all(m.verdict == claim.verdict for _, m in measured)
     standing: Standing = "depends" if depends_on else "robust" if agrees else "unsettled"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sim.engine.engine import Mode
+from sim.engine.linker import uses_hook
 from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.experiments.setting import Setting
@@ -37,18 +38,24 @@ class Entrant:
     def player(self) -> Player:
         return self.variant.line_up[0]
 
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether its strength comes from thinking, where a plain tactic follows a rule of thumb."""
+        return any(agent.looks_ahead or uses_hook(agent.choose, "apply") for agent in self.player.agents)
+
 
 @dataclass(frozen=True)
 class LineUps:
     # From weak to strong.
     ladder: list[Entrant]
     strategies: list[Entrant]
-    # The strongest agent, which tests whether the best strategy can be beaten.
-    challenger: Entrant | None
+    # The ladder's top agent, then the general search. The first that is not itself the best strategy tests
+    # whether that can be beaten.
+    challengers: list[Entrant]
 
     @property
     def everyone(self) -> list[Entrant]:
-        return [*self.ladder, *self.strategies, *([self.challenger] if self.challenger else [])]
+        return [*self.ladder, *self.strategies, *self.challengers[:1]]
 
 
 def choose_line_ups(setting: Setting, mode: Mode, search_budget: int) -> LineUps:
@@ -62,10 +69,13 @@ def choose_line_ups(setting: Setting, mode: Mode, search_budget: int) -> LineUps
         *own[:MOST_OWN_STRATEGIES],
         *(_habits(setting, mode) if len(own) < 2 else ()),
     ]
+    challengers = by_agent[-1:]
+    if not any(challenger.looks_ahead for challenger in challengers):
+        challengers += _playable(setting, "agents", _searches(search_budget)[-1:])
     return LineUps(
         ladder=_playable(setting, "skills", skills) if len(skills) > 1 else by_agent,
         strategies=_playable(setting, "agents", strategies),
-        challenger=by_agent[-1] if by_agent else None,
+        challengers=challengers,
     )
 
 

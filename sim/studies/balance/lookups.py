@@ -24,7 +24,7 @@ class Lookup:
 
 def lookups(findings: Sequence[Finding], readings: list[Reading]) -> list[Lookup]:
     """Those that overturn most findings come first."""
-    ledgers = [(f.question, f.claim.ledger) for f in findings if f.claim and f.claim.ledger]
+    ledgers = [(f.question, claim.ledger) for f in findings for claim in f.claims.values() if claim.ledger]
     found = []
     for name, reading in {reading.parameter.name: reading for reading in readings}.items():
         overturns = list(dict.fromkeys(question for question, ledger in ledgers if name in ledger.depends_on))

@@ -58,11 +58,14 @@ class Meetings(Probe[MeetingMeasure]):
                 share(won.mean(), deals, won.var(ddof=1), alpha / len(meetings)).shifted(-1 / seats)
                 for won in lone_shares(run, meetings, deals)
             ]
-            estimate, verdict, deciding = self.weigh(edges)
-            lone, rival = (self.contestants[place] for place in self.pairs[deciding])
-            won = edges[deciding].shifted(1 / seats)
-            measures.append(MeetingMeasure(estimate, self.margin, verdict, lone, rival, seats, won))
+            measures.append(self.measure(edges, seats))
         return measures
+
+    def measure(self, edges: list[Estimate], seats: int) -> MeetingMeasure:
+        estimate, verdict, deciding = self.weigh(edges)
+        lone, rival = (self.contestants[place] for place in self.pairs[deciding])
+        won = edges[deciding].shifted(1 / seats)
+        return MeetingMeasure(estimate, self.margin, verdict, lone, rival, seats, won)
 
     @abstractmethod
     def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
@@ -79,8 +82,17 @@ class WinsMore(Meetings):
         return edge, opposite[judge(edge, self.margin)], 0
 
 
+@dataclass(frozen=True)
+class Exploits(Meetings):
+    """One pair, in which a sound game does not let the lone player gain more than the margin."""
+
+    def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
+        (edge,) = edges
+        return edge, judge(edge, self.margin), 0
+
+
 def describe_meeting(measure: MeetingMeasure) -> str:
-    return f"one {measure.lone.label} player at a table of {measure.seats}"
+    return f"one {measure.lone.label} player in a game of {measure.seats}"
 
 
 def play_tournament(

@@ -1,4 +1,4 @@
-"""The other readings of a game's assumed values, and the line-ups that play them."""
+"""The other readings of a game's rule values and traits, and the line-ups that play them."""
 
 import math
 from collections.abc import Iterator
@@ -42,9 +42,10 @@ def other_readings(setting: Setting) -> list[Reading]:
     base, game = setting.variant(), setting.game
 
     def readings(parameter: Parameter, is_trait: bool) -> Iterator[Reading]:
-        # A user who has changed a value gets the usual one back as a reading.
-        usual = () if is_trait or callable(parameter.default) else (parameter.default,)
-        for given in (*parameter.readings, *usual) if parameter.provenance == "assumed" else ():
+        # A user who has changed a doubtful value gets the usual one back as a reading.
+        is_doubtful = parameter.provenance == "assumed" or parameter.readings
+        usual = (parameter.default,) if is_doubtful and not (is_trait or callable(parameter.default)) else ()
+        for given in (*parameter.readings, *usual):
             try:
                 value = parameter.check(given, base.values, Path())
             except InputError:

@@ -24,7 +24,7 @@ def blocks(answer: seats.SeatAnswer, study: BalanceStudy) -> list[Block]:
             str(s.summary.players),
             level_name(s),
             f"{s.summary.games:,}",
-            s.summary.verdict,
+            words.seat_badge(s.summary),
             "; ".join(words.percent(seat.win_share) for seat in s.summary.seats),
         ]
         for s in scenarios
@@ -37,7 +37,9 @@ def blocks(answer: seats.SeatAnswer, study: BalanceStudy) -> list[Block]:
 
 
 def _overview(scenarios: list[Scenario], margin: float) -> Figure:
-    verdicts = Counter(scenario.summary.verdict for scenario in scenarios)
+    verdicts = Counter(
+        "stalling" if scenario.summary.mostly_stalls else scenario.summary.verdict for scenario in scenarios
+    )
     tallies = [f"{count} {verdict}" for verdict, count in verdicts.most_common()]
     title = f"Of {words.counted(len(scenarios), 'scenario')} tried: {words.listed(tallies)}"
     marks = [(margin, "Margin")]
@@ -61,7 +63,7 @@ PART = Part(
     title="Is a seat favoured?",
     axis=GAP_AXIS,
     sentence=sentence,
-    badge=lambda finding: finding.verdict,
+    badge=lambda finding: words.seat_badge(finding.scenario.summary),
     blocks=blocks,
     data=data,
 )

@@ -3,10 +3,12 @@
 from dataclasses import asdict
 
 from sim.report import strength, words
-from sim.report.balance.part import Part, entrant_name, meeting_words, opening
+from sim.report.balance.part import Part, SideClaim, entrant_name, meeting_words, opening
 from sim.report.page import Block
 from sim.studies.balance.questions import strategy
 from sim.studies.balance.study import BalanceStudy
+
+AXIS = "Win share above even (points)"
 
 
 def sentence(finding: strategy.DominanceFinding | strategy.BeatenStrategyFinding) -> str:
@@ -17,13 +19,12 @@ def sentence(finding: strategy.DominanceFinding | strategy.BeatenStrategyFinding
     start = opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
     text = f"{start}. Take the best of {finding.candidates} against its hardest rival: {meeting}."
     if finding.exploit:
-        name, won = entrant_name(finding.exploit[0]), words.percent(finding.exploit[1])
+        name, won = entrant_name(finding.exploit.measure.lone), words.percent(finding.exploit.measure.share)
         text += f" Among the usual players one deviation does pay: {name} wins {won}."
     if finding.challenge:
         measure = finding.challenge.measure
-        text += (
-            f" The ladder’s top agent, {measure.lone.label}, wins {words.percent(measure.share)} against it."
-        )
+        won = words.percent(measure.share)
+        text += f" Our strongest other agent, {measure.lone.label}, wins {won} against it."
     return text
 
 
@@ -39,9 +40,13 @@ def blocks(answer: strategy.StrategyAnswer, study: BalanceStudy) -> list[Block]:
 PART = Part(
     question=strategy.QUESTION,
     title="Is there a dominant strategy?",
-    axis="Win share above even (points)",
+    axis=AXIS,
+    side_claims={
+        "exploit": SideClaim("That the deviation pays", AXIS),
+        "challenge": SideClaim("How the strongest other agent fares", AXIS),
+    },
     sentence=sentence,
     blocks=blocks,
-    not_asked="The game offers no two strategies to compare.",
+    not_asked="The game offers no simple strategy to compare with another.",
     data=lambda answer: {"strategies": asdict(answer.standings) if answer else None},
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from sim.analysis.estimates import judge
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.experiment import describe_changes
@@ -21,6 +22,10 @@ from sim.studies.balance.questions.ties import TieShare
 from sim.studies.balance.scenarios import Scenario
 
 MOST_CHANGES = 24
+# Changes whose games are no more than this many times as long as the shortest are equally cheap.
+SIMILAR_LENGTH = 1.1
+# By their names in a summary.
+SIDE_EFFECTS: dict[str, type[TieShare | StallShare]] = {"ties": TieShare, "stalls": StallShare}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +39,13 @@ class Advice(Finding):
     before: VariantSummary
     after: VariantSummary
     tried: int
+    length_unit: str
+    # That shared wins and stalls keep their limits after the change, where it clearly makes more of them.
+    side_effects: dict[str, Claim[Measure]]
+
+    @property
+    def side_claims(self) -> dict[str, Claim[Measure]]:
+        return self.side_effects
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,8 +54,8 @@ class NoCure(Finding):
     is_advice = True
     before: VariantSummary
     tried: int
-    # Whether some change does narrow the gap, but by games that nobody wins.
-    any_narrows: bool
+    # The fairest of the changes that do narrow the gap, but leave too many games that nobody wins alone.
+    too_costly: VariantSummary | None
 
 
 @dataclass(frozen=True)
@@ -62,31 +74,64 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     summaries = summarise(lab.play("changes", variants), lab.margin)
     if scenario.summary.verdict == "fair":
         return ChangeAnswer([], summaries)
-    better = [summary for summary in summaries[1:] if _helps(summary)]
-    if not better:
-        any_narrows = any(s.versus_baseline and s.versus_baseline.gap.high < 0 for s in summaries)
+    before = summaries[0]
+    narrowing = [s for s in summaries if s.versus_baseline and s.versus_baseline.gap.high < 0]
+    if not (cures := [summary for summary in narrowing if not broken_limits(before, summary)]):
         no_cure = NoCure(
             verdict="undecided",
             about=scenario.about,
-            before=scenario.summary,
+            before=before,
             tried=len(tried),
-            any_narrows=any_narrows,
+            too_costly=min(narrowing, key=lambda summary: summary.rank, default=None),
         )
         return ChangeAnswer([no_cure] if scenario.summary.verdict == "unfair" else [], summaries)
-    # Changes are listed from the smallest, so the first that is as good as any is the advice.
-    fairest = min(better, key=lambda summary: summary.gap.value)
-    best = next(s for s in better if s.gap.low <= fairest.gap.high and s.verdict == fairest.verdict)
-    probe = SeatGap({**scenario.changes, **tried[best.name]}, lab.margin)
+    best = _cheapest(cures)
+    changes = {**scenario.changes, **tried[best.name]}
     advice = Advice(
         verdict=best.verdict,
         about=scenario.about,
-        claim=Claim(probe, Measure(best.gap, lab.margin, best.verdict), best.verdict),
+        claim=Claim(SeatGap(changes, lab.margin), Measure(best.gap, lab.margin, best.verdict), best.verdict),
         changes=tried[best.name],
-        before=summaries[0],
+        before=before,
         after=best,
         tried=len(tried),
+        length_unit=lab.setting.game.length_unit,
+        side_effects=_side_effects(best, changes),
     )
     return ChangeAnswer([advice], summaries)
+
+
+def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
+    """Which of "ties" and "stalls" a change leaves over its limit, and higher than it found it.
+
+    Games that nobody wins alone have level seats too, and are no cure.
+    """
+    return [
+        name
+        for name, probe in SIDE_EFFECTS.items()
+        if getattr(after, name).value > max(probe.limit, getattr(before, name).high)
+        or (name == "stalls" and after.mostly_stalls)
+    ]
+
+
+def _cheapest(cures: Sequence[VariantSummary]) -> VariantSummary:
+    """Of the cures that are as good as any: one with the shortest games, then the first, as the smallest."""
+    fairest = min(cures, key=lambda summary: summary.gap.value)
+    good = [summary for summary in cures if summary.verdict == "fair"] or [
+        s for s in cures if s.gap.low <= fairest.gap.high and s.verdict == fairest.verdict
+    ]
+    shortest = min(summary.length.value for summary in good)
+    return next(summary for summary in good if summary.length.value <= SIMILAR_LENGTH * shortest)
+
+
+def _side_effects(after: VariantSummary, changes: Values) -> dict[str, Claim[Measure]]:
+    claims = {}
+    for name, probe in SIDE_EFFECTS.items():
+        if getattr(after.versus_baseline, name).low > 0:
+            level = getattr(after, name)
+            measure = Measure(level, probe.limit, judge(level, probe.limit))
+            claims[name] = Claim(probe(changes), measure, measure.verdict)
+    return claims
 
 
 def _least_fair(findings: Sequence[SeatFinding]) -> Scenario:
@@ -108,13 +153,6 @@ def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant
             tried[variant.name] = changes
             variants.append(variant)
     return variants, tried
-
-
-def _helps(summary: VariantSummary) -> bool:
-    """Games that nobody wins have level seats too, and are no cure."""
-    change = summary.versus_baseline
-    assert change is not None
-    return change.gap.high < 0 and change.stalls.low <= StallShare.limit and change.ties.low <= TieShare.limit
 
 
 def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Values]:

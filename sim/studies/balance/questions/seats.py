@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from sim.analysis.differences import Outcomes
-from sim.analysis.estimates import ALPHA, judge
+from sim.analysis.estimates import ALPHA
 from sim.analysis.seats import seat_gap
-from sim.results.summary import read_outcomes
+from sim.results.summary import MOST_GAMES_STALL, judge_seats, read_outcomes
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer, Finding
@@ -21,6 +21,11 @@ class SeatMeasure(Measure):
     best_seat: int
     # The seats that are clearly not the favoured one.
     behind: list[int]
+    mostly_stalls: bool
+
+    @property
+    def is_short_of_games(self) -> bool:
+        return super().is_short_of_games and not self.mostly_stalls
 
     def contradicts(self, other: Self) -> bool:
         if self.verdict == other.verdict == "unfair":
@@ -45,7 +50,8 @@ class SeatGap(VariantProbe[SeatMeasure]):
         gap = seat_gap(wins, alpha)
         shares = [wins.share(seat, alpha / len(wins.mean)) for seat in range(len(wins.mean))]
         behind = [seat for seat, own in enumerate(shares, 1) if own.high < max(s.low for s in shares)]
-        return SeatMeasure(gap, self.margin, judge(gap, self.margin), int(wins.mean.argmax()) + 1, behind)
+        verdict, best_seat = judge_seats(gap, self.margin, outcomes), int(wins.mean.argmax()) + 1
+        return SeatMeasure(gap, self.margin, verdict, best_seat, behind, outcomes.stalled > MOST_GAMES_STALL)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +70,9 @@ class SeatAnswer(Answer):
 def ask(lab: Lab, answers: Answers) -> SeatAnswer:
     """The findings are the usual scenario, and the least fair of the others unless all of those are fair."""
     scenarios = play_scenarios(lab)
-    others = sorted((s for s in scenarios[1:] if s.summary.verdict != "fair"), key=_seriousness)
+    # Stalls are another question's finding.
+    doubtful = [s for s in scenarios[1:] if s.summary.verdict != "fair" and not s.summary.mostly_stalls]
+    others = sorted(doubtful, key=_seriousness)
     levels = len({scenario.level for scenario in scenarios})
     findings = []
     for scenario in (scenarios[0], *others[-1:]):

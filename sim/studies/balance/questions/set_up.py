@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.analysis.estimates import Estimate, judge
-from sim.analysis.prediction import held_out_hits
+from sim.analysis.estimates import judge
+from sim.analysis.prediction import Prediction, predict_from_deal
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
 from sim.results.deals import wins_by_deal
@@ -25,12 +25,17 @@ MOST_PREDICTED_DEALS = 100_000
 
 @dataclass(frozen=True)
 class SetUpMeasure(Measure):
-    """The estimate is what knowing the deal adds to the share of games whose winner is predicted."""
+    """The estimate is what knowing the deal could add to the share of games whose winner is predicted."""
 
-    informed: Estimate
-    blind: Estimate
+    prediction: Prediction
     # Each deal always had the same winner, which may only be because the players never vary.
     is_repeated: bool
+
+    @property
+    def is_short_of_games(self) -> bool:
+        """More deals do not bring the predictor closer to its ceiling."""
+        is_astride = self.prediction.gain.high < self.limit < self.prediction.ceiling.low
+        return super().is_short_of_games and not (self.is_repeated or is_astride)
 
 
 class DealPrediction(Probe[SetUpMeasure]):
@@ -50,16 +55,15 @@ class DealPrediction(Probe[SetUpMeasure]):
         record = run.manifest.variants[group[0]]
         deals = min(run.common_games(group), MOST_PREDICTED_DEALS)
         wins = np.array([replica for _, replica in wins_by_deal(run, group, deals)])
-        informed, blind, gain = held_out_hits(wins[:TRAINING_REPLICAS], wins[TRAINING_REPLICAS:], alpha)
+        prediction = predict_from_deal(wins, TEST_REPLICAS, alpha)
+        gain = prediction.best_gain
         limit = SET_UP_LIMIT * (1 - 1 / record.players)
         verdict = judge(gain, limit)
         # Players who never vary repeat a deal move for move, however much their choices matter.
         is_repeated = (
             bool((wins == wins[0]).all()) and record.agents[0].name != "random" and verdict != "fair"
         )
-        return SetUpMeasure(
-            gain, limit, "undecided" if is_repeated else verdict, informed, blind, is_repeated
-        )
+        return SetUpMeasure(gain, limit, "undecided" if is_repeated else verdict, prediction, is_repeated)
 
 
 @dataclass(frozen=True, kw_only=True)

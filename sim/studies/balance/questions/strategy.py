@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sim.analysis.estimates import ALPHA, Estimate, Verdict, judge
+from sim.analysis.estimates import ALPHA
 from sim.results.standings import Standings
-from sim.studies.balance.claims import Claim
+from sim.runs.stored import StoredRun
+from sim.studies.balance.claims import Claim, Measure
+from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.balance.meetings import (
+    Exploits,
     MeetingMeasure,
-    Meetings,
     WinsMore,
     describe_meeting,
     play_tournament,
@@ -23,37 +25,20 @@ from sim.studies.balance.question import Answers, Question
 CHALLENGE_PORTION = 0.4
 
 
-@dataclass(frozen=True)
-class Dominance(Meetings):
-    """The most that any strategy gains against its hardest rival.
-
-    The first pair's lone strategy meets every rival, which can show that it dominates. Each other meets only
-    its hardest, which is enough to show that it does not.
-    """
-
-    def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
-        met: dict[int, list[int]] = {}
-        for place, (lone, _) in enumerate(self.pairs):
-            met.setdefault(lone, []).append(place)
-        best = met[self.pairs[0][0]]
-        hardest = min(best, key=lambda place: edges[place].value)
-        least = Estimate(
-            edges[hardest].value,
-            min(edges[place].low for place in best),
-            max(min(edges[place].high for place in places) for places in met.values()),
-        )
-        return least, judge(least, self.margin), hardest
-
-
 @dataclass(frozen=True, kw_only=True)
 class DominanceFinding(Finding):
     question = "strategy"
     claim: Claim[MeetingMeasure]
     candidates: int
     # The strategy that gains most among the usual players, if it clearly gains more than the margin.
-    exploit: tuple[Entrant, Estimate] | None
+    exploit: Claim[MeetingMeasure] | None
     # The strongest agent against the best strategy, where that was needed and did not clearly beat it.
     challenge: Claim[MeetingMeasure] | None = None
+
+    @property
+    def side_claims(self) -> dict[str, Claim[Measure]]:
+        claims = {"exploit": self.exploit, "challenge": self.challenge}
+        return {name: claim for name, claim in claims.items() if claim}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,55 +56,67 @@ class StrategyAnswer(Answer):
 
 
 def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
-    strategies, challenger = lab.line_ups.strategies, lab.line_ups.challenger
+    strategies = lab.line_ups.strategies
     labels = [strategy.label for strategy in strategies]
-    kept = CHALLENGE_PORTION if challenger and challenger.label not in labels else 0.0
+    outsiders = [entrant for entrant in lab.line_ups.challengers if entrant.label not in labels]
+    kept = CHALLENGE_PORTION if outsiders else 0.0
     run, standings = play_tournament(lab, "strategies", strategies, 1 - kept)
-    pairs = _telling_pairs(standings, labels, challenger.label if challenger else None)
-    # The pairs were chosen by their results, so the intervals allow for every pair of the tournament.
-    alpha = ALPHA * len(pairs) / (len(labels) * (len(labels) - 1))
-    claim = Dominance(strategies, pairs, lab.margin).claim(run, variants_of_pairs(run, pairs), alpha)
+    hardest = _hardest_meetings(standings, strategies)
+    # The pairs are chosen by their results, so the intervals allow for every pair of the tournament.
+    alpha_a_pair = ALPHA / (len(labels) * (len(labels) - 1))
+    probe = Dominance(strategies, hardest, lab.margin).with_all_rivals_of([hardest[0][0]])
+    claim = probe.claim(run, variants_of_pairs(run, probe.pairs), alpha_a_pair * len(probe.pairs))
     finding = DominanceFinding(
         verdict=claim.verdict,
         about=describe_meeting(claim.measure),
         claim=claim,
-        candidates=len({lone for lone, _ in pairs}),
-        exploit=_exploit(lab, standings),
+        candidates=len(hardest),
+        exploit=_exploit(lab, run, alpha_a_pair),
     )
-    if claim.verdict == "fair" or not kept or challenger is None:
+    if claim.verdict == "fair" or not outsiders:
         return StrategyAnswer([finding], standings)
 
-    probe = WinsMore([challenger, claim.measure.lone], [(0, 1)], lab.margin)
-    run = lab.play("challenge", probe.variants(lab.setting), kept)
-    challenge = probe.claim(run, range(len(run.counts)))
+    challenging = WinsMore([outsiders[0], claim.measure.lone], [(0, 1)], lab.margin)
+    run = lab.play("challenge", challenging.variants(lab.setting), kept)
+    challenge = challenging.claim(run, range(len(run.counts)))
     if challenge.verdict == "fair":
         about = describe_meeting(challenge.measure)
-        return StrategyAnswer(
-            [BeatenStrategyFinding(verdict="fair", about=about, claim=challenge)], standings
-        )
+        beaten = BeatenStrategyFinding(verdict="fair", about=about, claim=challenge)
+        return StrategyAnswer([beaten], standings)
     if challenge.verdict == "undecided":
         claim.verdict = "undecided"
     return StrategyAnswer([replace(finding, verdict=claim.verdict, challenge=challenge)], standings)
 
 
-def _exploit(lab: Lab, standings: Standings) -> tuple[Entrant, Estimate] | None:
-    usual, enough = lab.setting.variant().first_player, 1 / standings.players + lab.margin
-    shares = [(one, standings.head_to_head[one.label].get(usual)) for one in lab.line_ups.strategies]
-    paying = [(strategy, won) for strategy, won in shares if won and won.low > enough]
-    return max(paying, key=lambda pair: pair[1].value, default=None)
+def _exploit(lab: Lab, run: StoredRun, alpha: float) -> Claim[MeetingMeasure] | None:
+    strategies = lab.line_ups.strategies
+    labels, usual = [strategy.label for strategy in strategies], lab.setting.variant().first_player
+    if usual not in labels:
+        return None
+    pairs = [(lone, labels.index(usual)) for lone, label in enumerate(labels) if label != usual]
+    claims = [
+        Exploits(strategies, [pair], lab.margin).claim(run, variants_of_pairs(run, [pair]), alpha)
+        for pair in pairs
+    ]
+    paying = [claim for claim in claims if claim.verdict == "unfair"]
+    return max(paying, key=lambda claim: claim.measure.estimate.value, default=None)
 
 
-def _telling_pairs(standings: Standings, labels: list[str], strongest: str | None) -> list[tuple[int, int]]:
-    """The best strategy with every rival, then each other strategy with its hardest."""
-    # That the most skilful agent wins is skill, and no fault: it is a rival, but not a candidate.
-    shares = {label: rivals for label, rivals in standings.head_to_head.items() if label != strongest}
-    hardest = {
-        label: min((s.value, rival) for rival, s in rivals.items()) for label, rivals in shares.items()
-    }
-    best = max(hardest, key=lambda label: hardest[label][0])
-    named = [(best, rival) for rival in shares[best]]
-    named += [(label, rival) for label, (_, rival) in hardest.items() if label != best]
-    return [(labels.index(lone), labels.index(rival)) for lone, rival in named]
+def _hardest_meetings(standings: Standings, strategies: Sequence[Entrant]) -> list[tuple[int, int]]:
+    """Each simple strategy with its hardest rival, the one that fares best first."""
+    labels, meetings = [strategy.label for strategy in strategies], []
+    for lone, strategy in enumerate(strategies):
+        # That an agent which looks ahead wins is skill, and no fault: it is a rival, but not a candidate.
+        if not strategy.looks_ahead:
+            shares = standings.head_to_head[strategy.label]
+            rival = min(shares, key=lambda label: shares[label].value)
+            meetings.append((-shares[rival].value, lone, labels.index(rival)))
+    return [(lone, rival) for _, lone, rival in sorted(meetings)]
 
 
-QUESTION = Question("strategy", ask, weight=13, fits=lambda lab: len(lab.line_ups.strategies) > 1)
+def _has_strategies(lab: Lab) -> bool:
+    strategies = lab.line_ups.strategies
+    return len(strategies) > 1 and not all(strategy.looks_ahead for strategy in strategies)
+
+
+QUESTION = Question("strategy", ask, weight=13, fits=_has_strategies)
