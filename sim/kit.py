@@ -2,7 +2,8 @@
 
 from sim.errors import InputError
 from sim.inputs.files import UserFile
-from sim.inputs.spreadsheet import Row, read_table
+from sim.inputs.spreadsheet import read_table
+from sim.inputs.table_rows import Row
 from sim.kernel.bits import (
     count_bits,
     lowest_bit,

@@ -12,8 +12,10 @@ from sim.model.agent import NOISE
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.assumptions import audit_grid, parameter_grid
+from sim.report.input_notes import table_blocks
 from sim.report.page import Block, Grid
 from sim.runs.describe import describe_parameters
+from sim.runs.input_notes import describe_tables
 
 
 def list_games() -> Result:
@@ -87,10 +89,10 @@ def audit(game: Game | str | Path, *, players: int | None = None, rules: Values 
     setting = make_setting(game, rules, players)
     declared, values = setting.game, resolve_rules(setting.game, setting.rules)
     checks = declared.checks(values)
-    blocks: list[Block] = [
-        audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
-    ]
-    return Result({"game": declared.name, "checks": [asdict(check) for check in checks]}, blocks)
+    notes = describe_tables(declared, [values])
+    grid = audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
+    data = {"game": declared.name, "table_notes": [note.model_dump() for note in notes]}
+    return Result(data | {"checks": [asdict(check) for check in checks]}, [*table_blocks(notes), grid])
 
 
 def _seats(game: Game) -> str:

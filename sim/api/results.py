@@ -16,11 +16,13 @@ from sim.errors import InputError
 from sim.inputs.syntax import parse_count
 from sim.report import comparison, export, run_page
 from sim.report.html import write_page
+from sim.report.input_notes import note_blocks
 from sim.report.page import Block, Command, Page, Section
 from sim.report.replay_page import write_replay
 from sim.results.run_summary import RunFacts, RunSummary, summarise_run
 from sim.results.summary import check_margin, summarise_runs
 from sim.runs.folders import resume_command
+from sim.runs.input_notes import combined_notes
 from sim.runs.manifest import REPORT
 from sim.runs.reproduce import command_for
 from sim.runs.restore import Code
@@ -150,6 +152,7 @@ class Run(Result):
             "status": manifest.status,
             "seed": manifest.seed,
             "games": sum(self._stored.counts),
+            **manifest.input_notes.model_dump(),
             "margin": self._margin,
             "variants": [asdict(variant) for variant in summary.variants],
             "command": command_for(manifest, self.folder),
@@ -176,7 +179,9 @@ def compare(*folders: str | Path, margin: float | None = None, report: str | Pat
         names = [f"{place}. {run.folder.as_posix()}" for place, run in enumerate(runs, 1)]
     variants = summarise_runs(runs, [f"{name}: " for name in names], margin)
     game = runs[0].manifest.game
-    lead = [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
+    notes = combined_notes([run.manifest for run in runs], names)
+    lead = note_blocks(notes, sum(len(run.manifest.variants) for run in runs))
+    lead += [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
     lead += comparison.lead(variants, margin, game.length_unit)
     if page_path:
         commands = Section(
@@ -186,6 +191,7 @@ def compare(*folders: str | Path, margin: float | None = None, report: str | Pat
         write_page(Page(f"{game.name}: runs compared", ", ".join(names), lead, sections), page_path)
     data = {
         "game": game.name,
+        **notes.model_dump(),
         "margin": margin,
         "partial": [str(run.folder) for run in runs if run.is_partial],
     }

@@ -15,10 +15,12 @@ from sim.inputs.syntax import Names
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report import words
+from sim.report.input_notes import note_blocks
 from sim.report.page import Grid
 from sim.results.summary import check_margin
 from sim.runs.compute import cores
 from sim.runs.folders import require_free
+from sim.runs.input_notes import describe_inputs
 from sim.runs.manifest import Manifest
 from sim.runs.reproduce import setting_arguments
 from sim.runs.restore import Code
@@ -90,9 +92,10 @@ def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
     more = [f"… and {len(found.cells) - len(shown):,} more; --json lists all."] * (
         len(shown) < len(found.cells)
     )
-    return Result(
-        asdict(found), [Grid(["Variant", "Players", "Agents", "Games", "Time"], rows), *more, total]
-    )
+    notes = describe_inputs(experiment.variants, experiment.setting.skills_file)
+    grid = Grid(["Variant", "Players", "Agents", "Games", "Time"], rows)
+    blocks = [*note_blocks(notes, len(experiment.variants)), grid, *more, total]
+    return Result(notes.model_dump() | asdict(found), blocks)
 
 
 def resume(

@@ -18,6 +18,7 @@ from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report import tuning as wording
 from sim.report.html import write_page
+from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block
 from sim.results.run_summary import summarise_run
 from sim.results.summary import check_margin
@@ -87,6 +88,7 @@ def _result(
     mode: Mode,
 ) -> Result:
     run, search = tuned.run, tuned.search
+    data, lead = run.manifest.input_notes.model_dump() | data, [*run_note_blocks(run.manifest), *lead]
     data |= {"game": run.manifest.game.name, "seed": seed, "confirming_seed": run.manifest.seed}
     data |= {"tried": len(search.candidates), "exhaustive": search.is_exhaustive}
     if (winner := run.folder / WINNER_FILE).exists():

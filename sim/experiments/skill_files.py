@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.inputs.decoding import decode, fold
+from sim.inputs.decoding import decode, error_at
 from sim.inputs.files import UserFile
-from sim.inputs.spreadsheet import Row, read_table
+from sim.inputs.spelling import fold, matching
+from sim.inputs.spreadsheet import read_rows
 from sim.inputs.syntax import parse_value
+from sim.inputs.table_notes import Reader
+from sim.inputs.table_rows import Row
 from sim.inputs.toml_files import read_toml
 from sim.model.parameters import Choice, Flag, Parameter, Real, Whole, WholeList
 from sim.model.skills import Skills
@@ -49,12 +52,13 @@ def read_skills(file: UserFile, skills: Skills) -> dict[str, dict[str, Any]]:
             raise entry.error(f"the skill {entry.name!r} is defined twice. Keep one.")
         name = _spelling(entry.name, skills.named) or entry.name
         bases = {**skills.named, **own}
-        base = _spelling(entry.based_on or (name if name in bases else skills.default), bases)
-        base = base or next((known for known in bases if fold(known) == fold(entry.based_on)), None)
-        if base is None:
+        alike = matching(entry.based_on or (name if name in bases else skills.default), bases)
+        if len(alike) > 1:
+            raise entry.error(f"based_on could be {alike[0]!r} or {alike[1]!r}. Write one of them.")
+        if not alike:
             refusal = unknown("skill", entry.based_on[:80], bases, "in based_on")
             raise entry.error(f"{refusal} A skill of your own must come before those based on it.")
-        own[name] = {**bases[base], **entry.traits}
+        own[name] = {**bases[alike[0]], **entry.traits}
     return own
 
 
@@ -65,7 +69,16 @@ def _spelling(name: str, names: Mapping[str, Any]) -> str | None:
 def _table_entries(file: UserFile, skills: Skills) -> Iterator[_Entry]:
     names = [trait.name for trait in skills.traits]
     aliases = {alias: column for alias, column in _ALIASES.items() if alias not in names}
-    for row in read_table(file, ["name"], ["based_on", *names], aliases):
+    rows, reading = read_rows(file, ["name"], ["based_on", *names], aliases, Reader(Path(__file__)))
+    numbers = [title for title, holds_numbers in reading.unused.items() if holds_numbers]
+    if numbers and not any(row.has(name) for row in rows for name in names):
+        raise error_at(
+            file,
+            None,
+            f"the file sets no trait, and the numbers in {numbers[0]} would be lost. "
+            f"Remove that column, or name it after a trait: {', '.join(names)}.",
+        )
+    for row in rows:
         traits = {trait.name: _cell(row, trait) for trait in skills.traits if row.has(trait.name)}
         if not traits and not row.has("based_on"):
             raise row.error(

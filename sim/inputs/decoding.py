@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from sim.errors import InputError
+from sim.inputs.code_pages import CODE_PAGES, likeliest_code_page
 from sim.inputs.files import UserFile
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -52,10 +53,13 @@ def decode(file: UserFile) -> str:
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
-def fold(name: str) -> str:
-    """A name without case, accents or punctuation: " Based-on " and "based_on" fold alike."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return "_".join(re.findall(r"[^\W_]+", letters.casefold())) or name.strip()
+def encoding_guess(file: UserFile) -> str:
+    """For a file that is not Unicode, a sentence on how it was read, with a word by which to check that."""
+    encoding = _encoding_of(file.content)
+    if encoding not in CODE_PAGES:
+        return ""
+    words = re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", file.content.decode(encoding))
+    return f"It is not UTF-8, and was read as {CODE_PAGES[encoding]}, as in {words[0]!r}."
 
 
 def error_at(file: UserFile, line: int | None, message: str) -> InputError:
@@ -79,5 +83,7 @@ def _encoding_of(content: bytes) -> str:
         content.decode("utf-8")
     except UnicodeDecodeError:
         # A file that also holds UTF-8's accented letters is a mixture, which either reading would garble.
-        return "utf-8" if re.search(rb"\xc3[\xa0-\xbc]", content) else "cp1252"
+        # Reading it as UTF-8, like one that fits no code page, finds the line to name in the error.
+        is_mixture = re.search(rb"\xc3[\xa0-\xbc]", content)
+        return "utf-8" if is_mixture else likeliest_code_page(content) or "utf-8"
     return "utf-8"

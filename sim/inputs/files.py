@@ -15,6 +15,8 @@ class UserFile:
     content: bytes = field(repr=False)
     # Where it was read from, so that a resumed run can tell whether it has changed.
     origin: str = field(default="", compare=False, repr=False)
+    # True for a parameter's value, and false for a file that a game opens by itself.
+    is_given: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
     def read(cls, path: str | Path) -> "UserFile":

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.errors import InputError
-from sim.inputs.decoding import decode, error_at, fold
+from sim.inputs.decoding import decode, error_at
 from sim.inputs.files import UserFile
+from sim.inputs.spelling import fold
 from sim.inputs.syntax import MAX_NESTING, split_list
 
 MAX_TOML_CHARACTERS = 1_000_000

@@ -17,6 +17,7 @@ from typing import Any
 from sim.errors import InputError
 from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
+from sim.inputs.table_notes import forget_readers
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Source:
     module: ModuleType
     # Contents by path from the file's folder, the file itself first.
     files: dict[str, bytes]
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path.parent / name for name in self.files]
 
     def is_current(self) -> bool:
         try:
@@ -56,6 +61,7 @@ def load_source(path: Path) -> Source:
         raise InputError(f"The run names code that it has no record of, {path.name}, which is not run.")
     with _LOCK:
         if path not in _LOADED or not _LOADED[path].is_current():
+            forget_readers(_LOADED[path].paths if path in _LOADED else [path])
             _LOADED[path] = _execute(path, content)
         return _LOADED[path]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from numbers import Integral
 from numbers import Real as AnyNumber
@@ -180,7 +180,7 @@ class DataFile(Parameter):
 
     def check(self, value: Any, values: Values, folder: Path) -> Any:
         if isinstance(value, UserFile):
-            return value
+            return replace(value, is_given=True)
         if not isinstance(value, str | Path):
             raise self.refusal(value)
         if str(value).strip().lower() in self.built_in:
@@ -188,7 +188,7 @@ class DataFile(Parameter):
         if not any(mark in str(value) for mark in "./\\"):
             raise InputError(f"{unknown('value', value, self.built_in, f'for {self.name}')} Or name a file.")
         # Files typed on Windows are shared with people on other systems.
-        return UserFile.read(folder / str(value).strip().replace("\\", "/"))
+        return replace(UserFile.read(folder / str(value).strip().replace("\\", "/")), is_given=True)
 
     def field(self, seats: int) -> Any:
         return None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
+from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
 from sim.results.charts import Profile
@@ -15,7 +16,11 @@ from sim.runs.reproduce import command_for
 def lead_blocks(summary: RunSummary) -> list[Block]:
     """The answer, for the top of the page and for the terminal."""
     run, variants = summary.run, summary.variants
-    blocks: list[Block] = [*partial_warning(run), *_precision_warning(summary)]
+    blocks: list[Block] = [
+        *run_note_blocks(run.manifest),
+        *partial_warning(run),
+        *_precision_warning(summary),
+    ]
     if summary.tournament:
         return blocks + strength.tournament_lead(summary.tournament)
     if summary.duel:

@@ -20,7 +20,7 @@ from sim.experiments.purpose import Purpose
 from sim.loading.registry import find_game, game_names, source_of
 from sim.model.game import Game
 from sim.runs.backend import Played, Work, in_window
-from sim.runs.manifest import Manifest, PartRecord
+from sim.runs.manifest import InputNotes, Manifest, PartRecord
 from sim.runs.parts import Job, play_part
 from sim.runs.progress import Progress
 from sim.runs.restore import restore_variants
@@ -67,6 +67,7 @@ class Cluster:
             indexes = sorted({index for index, _, _ in part.segments})
             variants = [work.manifest.variants[index] for index in indexes]
             excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": Purpose()})
+            excerpt.input_notes = InputNotes()
             excerpt.libraries = {"evenhand": _installed_version()}
             task = (excerpt.model_dump_json(), indexes, part.model_dump_json(), work.job.mode.value)
             executor = self._client.get_executor(pure=False)

@@ -17,6 +17,7 @@ from sim.model.parameters import Parameter, Values
 from sim.model.records import Averages, Chart
 from sim.runs.columns import describe_columns
 from sim.runs.copies import Copies
+from sim.runs.input_notes import describe_inputs
 from sim.runs.manifest import (
     AgentRecord,
     ChartRecord,
@@ -46,6 +47,7 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         # The user's files may be edited or moved, so a plain run is repeated from the folder's copies.
         arguments=None if arguments and arguments[0] == "run" and copies.contents else arguments,
         data_files=list(copies.data_files.values()),
+        input_notes=describe_inputs(experiment.variants, experiment.setting.skills_file),
         columns=describe_columns(experiment.variants),
         libraries={"python": platform.python_version(), **libraries},
     )

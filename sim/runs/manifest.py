@@ -114,6 +114,31 @@ class PartRecord(BaseModel):
         return sum(stop - start for _, start, stop in self.segments)
 
 
+class FailedCheckRecord(BaseModel):
+    claim: str
+    source: str
+    computed: str
+    # The names of the variants that fail with this result.
+    variants: list[str]
+
+
+class TableNoteRecord(BaseModel):
+    file: str
+    sentence: str
+    is_warning: bool
+
+
+class InputNotes(BaseModel):
+    failed_checks: list[FailedCheckRecord] = []
+    table_notes: list[TableNoteRecord] = []
+
+    def about(self, variant: str) -> "InputNotes":
+        """The notes without the checks that only other variants fail."""
+        failed = [check for check in self.failed_checks if variant in check.variants]
+        own = [check.model_copy(update={"variants": [variant]}) for check in failed]
+        return InputNotes(failed_checks=own, table_notes=self.table_notes)
+
+
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     run_id: str
@@ -127,6 +152,7 @@ class Manifest(BaseModel):
     # The arguments that repeat the run, but for --games; None where experiment.toml does.
     arguments: list[str] | None
     data_files: list[FileRecord]
+    input_notes: InputNotes = InputNotes()
     columns: list[ColumnRecord]
     libraries: dict[str, str]
     parts: list[PartRecord] = []

@@ -64,7 +64,12 @@ def test_skills_build_on_their_base(name, text):
     ("name", "text", "message"),
     [
         ("a.csv", "name,sped\na,1\n", "line 1: the column 'sped' is unknown. Did you mean 'speed'"),
-        ("a.csv", "name,velocidade\na,1\n", "line 2: the skill 'a' sets nothing"),
+        ("a.csv", "name,velocidade\na,1\n", "the numbers in 'velocidade' would be lost"),
+        ("a.csv", 'name,based_on,pace\na,expert,"0,5"\n', "the numbers in 'pace' would be lost"),
+        ("a.csv", "name,speed\na,\n", "line 2: the skill 'a' sets nothing"),
+        ("a.csv", "name,speed,remarks\na,2,25\n", "line 2: speed is 2 and 'remarks' is 25"),
+        ("a.csv", "name,speed,source\na,0,5\n", "split at its decimal comma"),
+        ("a.csv", "name,based_on\nA+,expert\nb,a-\n", "line 3: Unknown skill 'a-'"),
         ("a.csv", "name,speed\na,11\n", "line 2: speed must be a number from 0.1 to 10"),
         ("a.csv", "name,speed\na,1\nA,2\n", "line 3: the skill 'A' is defined twice"),
         ("a.csv", "name,speed\na:b,1\n", "line 2: rename the skill"),

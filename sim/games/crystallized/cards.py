@@ -25,7 +25,7 @@ _OTHER_SPELLINGS = (
     ("ciano",),
 )
 _FACE_COLUMNS = ("face_1", "face_2", "face_3")
-_HEADER_ALIASES = {"copies": "count", "quantidade": "count", "cópias": "count"} | {
+_HEADER_ALIASES = {
     f"{word}_{number}": f"face_{number}" for word in ("colour", "color", "cor") for number in (1, 2, 3)
 }
 

@@ -82,9 +82,15 @@ def slug_of(name: str) -> str:
     return slug if re.search("[a-z]", slug) else f"challenge{slug}"
 
 
+_SIGNS = re.compile(r"[^\w\s.,:!?'’()-]|(?<!\w)-|-(?!\w)")
+
+
 def _named(name: str, box: tuple[Challenge, ...]) -> Challenge:
     exact = [challenge for challenge in box if challenge.name.casefold() == name.casefold()]
-    found = exact or [challenge for challenge in box if challenge.slug == slug_of(name)]
+    # A slug has no signs or symbols, so they are compared apart: "Move -2" is not "Move +2".
+    signs = _SIGNS.findall(name)
+    alike = [each for each in box if each.slug == slug_of(name) and _SIGNS.findall(each.name) == signs]
+    found = exact or [each for each in box if each.slug == name.casefold()] or alike
     if not found:
         known = ", ".join(challenge.slug for challenge in box)
         raise InputError(f"board_pattern names {name!r:.80}, which is not a challenge. Choose from: {known}.")

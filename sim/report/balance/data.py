@@ -15,6 +15,7 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
         "seed": study.seed,
         "margin": study.margin,
         "command": command,
+        **study.input_notes.model_dump(),
         "findings": [_finding(finding) for finding in study.findings],
         "look_up": [asdict(lookup) for lookup in study.lookups],
     }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sim.report.assumptions import assumption_blocks
 from sim.report.balance.ledger import ledger_section, standing_sentence
 from sim.report.balance.parts import PARTS
+from sim.report.input_notes import note_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
 from sim.studies.balance.findings import Finding
@@ -16,7 +17,7 @@ def sentence(finding: Finding) -> str:
 
 
 def callouts(study: BalanceStudy) -> list[Block]:
-    return [
+    return note_blocks(study.input_notes) + [
         Callout(
             PARTS[finding.question].badge(finding),
             "" if finding.is_advice else finding.verdict,

@@ -8,7 +8,7 @@ from sim.errors import InputError
 from sim.experiments.setting import Setting
 from sim.runs.compute import Compute
 from sim.runs.folders import claim_folder, require_free
-from sim.runs.manifest import GameRecord
+from sim.runs.manifest import GameRecord, InputNotes
 from sim.runs.planning import costs_of, rehearse
 from sim.studies.balance.findings import Finding, worst_first
 from sim.studies.balance.lab import RUNS, Lab
@@ -54,6 +54,11 @@ class BalanceStudy:
     @property
     def game(self) -> GameRecord:
         return self.usual.run.manifest.game
+
+    @property
+    def input_notes(self) -> InputNotes:
+        manifest = self.usual.run.manifest
+        return manifest.input_notes.about(manifest.variants[self.usual.index].name)
 
 
 def study_balance(

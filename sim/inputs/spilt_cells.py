@@ -1,0 +1,82 @@
+"""An unquoted separator inside a cell, such as a decimal comma, shifts every cell after it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sim.inputs.decoding import error_at
+from sim.inputs.files import UserFile
+from sim.inputs.numerals import readings_of
+from sim.inputs.spelling import fold
+from sim.inputs.table_lines import Line
+from sim.inputs.table_notes import Reading
+
+# The starts of the titles of columns that people keep words in.
+_PROSE_TITLE = re.compile(
+    "note|nota|notiz|com+ent|kommentar|remar|bemerk|anmerk|obs|descri|beschreib|text|info|memo|about|detail"
+)
+
+
+@dataclass(frozen=True)
+class Spill:
+    """A whole number followed by digits in a column that is not used: 1,5 may have been one number."""
+
+    whole: str
+    digits: str
+    title: str
+    # Whether to refuse the row, or only to add a doubt to the reading.
+    is_likely: bool
+    reading: Reading
+
+    def advice(self, column: str) -> str:
+        return (
+            f"{column} is {self.whole} and {self.title!r:.80} is {self.digits}, which may be one number "
+            f'split at its decimal comma. If so, write "{self.whole},{self.digits}" in quotes, or '
+            f"{self.whole}.{self.digits}; if not, write {self.whole}.0."
+        )
+
+
+def find_spills(
+    header: Line, lines: Sequence[Line], places: Mapping[str, int], reading: Reading
+) -> dict[int, dict[str, Spill]]:
+    """By line and column, the spills at a comma that leave a row no longer than its header."""
+    spills: dict[int, dict[str, Spill]] = {}
+    for column, place in places.items():
+        title = header.cell(place + 1)
+        if not title or place + 1 in places.values():
+            continue
+        suspects = [line for line in lines if _may_be_split(line, place)]
+        others = [line for line in lines if not _may_be_split(line, place)]
+        has_decimals = any(re.search(r"[.,]\d", line.cell(place)) for line in others)
+        has_numbers = any(readings_of(line.cell(place + 1)) for line in others)
+        if has_decimals and has_numbers:
+            continue
+        holds_words = not (has_numbers or has_decimals) and any(line.cell(place + 1) for line in others)
+        is_likely = holds_words or bool(_PROSE_TITLE.match(fold(title)))
+        for line in suspects:
+            spill = Spill(line.cell(place), line.cell(place + 1), title, is_likely, reading)
+            spills.setdefault(line.number, {})[column] = spill
+    return spills
+
+
+def _may_be_split(line: Line, place: int) -> bool:
+    """A number has no space or quote beside its decimal comma."""
+    number = f"{line.cell(place)},{line.cell(place + 1)}"
+    return bool(re.fullmatch(r"[-+]?\d+,\d+%?", number, re.ASCII)) and number in line.text
+
+
+def refuse_extra_cells(file: UserFile, header: list[str], lines: Sequence[Line], separator: str) -> None:
+    titled = max(place for place, title in enumerate(header) if title) + 1
+    is_even = len({len(line.cells) for line in lines}) == 1
+    for number, cells, _ in lines:
+        is_shifted = any(cells[len(header) :])
+        if separator == "," and len(cells) > titled:
+            is_odd = cells[titled].isdigit() or (len(cells) > len(header) and not is_even)
+            is_shifted |= is_odd and bool(re.search(r"(^|,)-?\d+,\d+(,|$)", ",".join(cells)))
+        if is_shifted:
+            raise error_at(
+                file,
+                number,
+                f"the row has {len(cells)} cells, but the header names {titled}. Put quotes around a cell "
+                f'that holds {separator!r}, as in "1{separator}5", or give the extra column a header.',
+            )

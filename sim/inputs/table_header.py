@@ -1,0 +1,124 @@
+"""Finds a table's header, and the place of each of the game's columns in it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from itertools import islice
+
+from sim.inputs.decoding import error_at
+from sim.inputs.files import UserFile
+from sim.inputs.quantities import copies_column, holds_copies, may_name_copies, resembles_copies
+from sim.inputs.spelling import fold
+from sim.inputs.table_lines import Line, split_lines
+
+MAX_TITLE_ROWS = 50
+
+_LONGEST_TITLE = 200
+# Decoded text never holds this character, so splitting at it keeps a one-column table's lines whole.
+_NO_SEPARATOR = "\x1f"
+# These marks adorn a title without changing its meaning, as in "Name*", "Hard?" and "Cost ($)".
+_ORNAMENTS = re.compile(r"[*?!#%/\\`]|\(\W*\)")
+
+
+def find_header(
+    file: UserFile, text: str, separators: str, known: Mapping[str, str], required: Sequence[str]
+) -> tuple[str, Line]:
+    """The separator and row that name the most columns. `known` maps folded titles to columns."""
+    copies = copies_column(known)
+
+    def named_by(line: Line) -> set[str | None]:
+        titles = [cell[:_LONGEST_TITLE] for cell in line.cells if cell]
+        named = {known.get(fold(title)) or known.get(_unadorned(title)) for title in titles}
+        if copies and (named - {None}) and any(map(may_name_copies, titles)):
+            named.add(copies)
+        return named - {None}
+
+    def merit(candidate: tuple[str, Line]) -> tuple[int, ...]:
+        line = candidate[1]
+        named = named_by(line)
+        # A comment above the header may list the columns too.
+        is_plain_and_whole = not line.may_be_comment and len(named) > 1 and named.issuperset(required)
+        return is_plain_and_whole, len(named), not line.may_be_comment, -line.number, len(line.cells)
+
+    candidates = [
+        (separator, line)
+        for separator in separators
+        for line in islice(split_lines(file, text, separator, is_strict=False), MAX_TITLE_ROWS + 1)
+    ]
+    if not candidates:
+        raise error_at(file, None, f"the file is empty. It needs a header row with: {', '.join(required)}.")
+    separator, line = max(candidates, key=merit)
+    if not named_by(line):
+        separator, line = max(
+            candidates, key=lambda candidate: (len(candidate[1].cells), -candidate[1].number)
+        )
+    return separator if len(line.cells) > 1 else _NO_SEPARATOR, line
+
+
+def place_columns(
+    file: UserFile, header: Line, body: Sequence[Line], known: Mapping[str, str]
+) -> dict[str, int]:
+    """Each column's place. A title that the game itself names comes before any looser match."""
+    titles = {place: title[:_LONGEST_TITLE] for place, title in enumerate(header.cells) if title}
+    places: dict[str, int] = {}
+
+    def claim(column: str, place: int) -> None:
+        if column in places:
+            both = " and ".join(repr(header.cells[index][:80]) for index in sorted((places[column], place)))
+            raise error_at(
+                file, header.number, f"two columns stand for {column}: {both}. Remove or rename one."
+            )
+        places[column] = place
+        del titles[place]
+
+    for place, title in list(titles.items()):
+        if column := known.get(fold(title)):
+            claim(column, place)
+    for place, title in list(titles.items()):
+        if (column := known.get(_unadorned(title))) and column not in places:
+            claim(column, place)
+    if copies := copies_column(known):
+        for place, title in list(titles.items()):
+            if may_name_copies(title) and holds_copies(
+                title, [row.cell(place) for row in body], header.cells
+            ):
+                claim(copies, place)
+    return dict(sorted(places.items(), key=lambda item: item[1]))
+
+
+def refuse_mistaken_header(
+    file: UserFile, header: Line, places: Mapping[str, int], known: Mapping[str, str], required: Sequence[str]
+) -> None:
+    absent = {spelling: column for spelling, column in known.items() if column not in places}
+    others = [title for place, title in enumerate(header.cells) if title and place not in places.values()]
+    copies = copies_column(known)
+    for title in dict.fromkeys(title[:_LONGEST_TITLE] for title in others):
+        meant = _likely_meaning(fold(title), known, absent)
+        if copies and copies not in places and not meant and resembles_copies(title):
+            meant = copies
+        if meant:
+            raise error_at(
+                file,
+                header.number,
+                f"the column {title!r} is unknown. Did you mean {meant!r}? "
+                "If it is a column of your own, give it a less similar name.",
+            )
+    if missing := [column for column in required if column not in places]:
+        reads = ", ".join(filter(None, header.cells))
+        raise error_at(
+            file,
+            header.number,
+            f"the header has no column {missing[0]!r}; it reads {reads!r:.200}. "
+            f"The table needs a header row with: {', '.join(required)}.",
+        )
+
+
+def _unadorned(title: str) -> str:
+    return fold(_ORNAMENTS.sub(" ", title))
+
+
+def _likely_meaning(title: str, known: Mapping[str, str], absent: Mapping[str, str]) -> str | None:
+    """The column that a title misspells, or adds words to, as in "speed (m/s)"."""
+    close = get_close_matches(title, absent, 1, 0.75) or get_close_matches(title, known, 1, 0.88)
+    close = close or [spelling for spelling in absent if title.startswith(f"{spelling}_")]
+    return known[close[0]] if close else None

@@ -1,0 +1,82 @@
+"""Splits a table's text into lines of cells, and tells comments from rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sim.inputs.decoding import error_at
+from sim.inputs.files import UserFile
+from sim.inputs.numerals import readings_of
+
+MAX_COLUMNS = 20_000
+SEPARATORS = ",;\t|"
+
+
+class Line(NamedTuple):
+    """A row's cells, with the number and the text of its first line in the file."""
+
+    number: int
+    cells: list[str]
+    text: str
+
+    @property
+    def may_be_comment(self) -> bool:
+        return self.text.startswith("# ")
+
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
+
+def declared_separator(text: str) -> tuple[str, str]:
+    """Take off Excel's `sep=;` line, keeping the line numbers."""
+    if declared := re.match(r'"?sep=([^\w\n" ])"?[,;\t ]*(?=\n)', text, re.IGNORECASE):
+        return text[declared.end() :], declared[1]
+    return text, SEPARATORS
+
+
+def split_lines(file: UserFile, text: str, separator: str, is_strict: bool = True) -> Iterator[Line]:
+    """Each row that holds anything."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    physical = text.split("\n")
+    number = 1
+    try:
+        for cells in reader:
+            if len(cells) > MAX_COLUMNS:
+                raise error_at(file, number, f"a table may have {MAX_COLUMNS:,} columns.")
+            spanned = physical[number - 1 : reader.line_num]
+            if is_strict and any("\n" in cell for cell in cells) and not _quotes_pair_up(spanned, separator):
+                raise error_at(
+                    file, number, 'a quote (") opens a cell and is not closed. Close or remove it.'
+                )
+            cells = [" ".join(cell.split()) for cell in cells]
+            if any(cells):
+                yield Line(number, cells, spanned[0])
+            number = reader.line_num + 1
+    except csv.Error:
+        if is_strict:
+            raise error_at(file, number, 'a cell is too long. Is a quote (") left open?') from None
+
+
+def _quotes_pair_up(lines: list[str], separator: str) -> bool:
+    """Whether a row that spans lines is meant to: an open quote would swallow the rows below it."""
+    try:
+        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def comments_among(lines: Sequence[Line], header: Line, required: Sequence[int]) -> list[Line]:
+    """The lines that start with "# " and lack a row's cells. `required` has the required columns' places."""
+    plain_widths = [len(line.cells) for line in lines if not line.may_be_comment]
+    least_width = min([len(header.cells), *plain_widths])
+
+    def is_row(line: Line) -> bool:
+        is_filled = all(line.cell(place) for place in required)
+        if least_width <= len(line.cells) <= len(header.cells):
+            return is_filled or any(line.cells[1:])
+        return is_filled and any(map(readings_of, line.cells[1:]))
+
+    return [line for line in lines if line.may_be_comment and not is_row(line)]

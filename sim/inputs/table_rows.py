@@ -1,0 +1,105 @@
+"""One row of a user's table, and its cells as text, numbers, flags and choices."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sim.errors import InputError, unknown
+from sim.inputs.decoding import error_at
+from sim.inputs.files import UserFile
+from sim.inputs.numerals import readings_of
+from sim.inputs.spelling import matching
+from sim.inputs.spilt_cells import Spill
+
+T = TypeVar("T")
+
+_REQUIRED: Any = object()
+_FLAGS = {
+    **dict.fromkeys(("yes", "true", "1", "y", "t", "x", "sim", "s", "verdadeiro"), True),
+    **dict.fromkeys(("no", "false", "0", "n", "f", "não", "falso"), False),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row of a table. An empty cell or an absent column gives `default`, or an error without one."""
+
+    file: UserFile
+    line: int
+    cells: Mapping[str, str]
+    # The decimal marks that the file may be using.
+    decimal_marks: str = field(default=".,", repr=False)
+    # By column, the digits in the next cell that may be this one's decimals.
+    _spills: Mapping[str, Spill] = field(default_factory=dict, repr=False, compare=False)
+
+    def error(self, message: str) -> InputError:
+        if next(iter(self.cells.values()), "").startswith("# "):
+            message += " The line has a row's cells, so it is no comment."
+        return error_at(self.file, self.line, message)
+
+    def has(self, column: str) -> bool:
+        """Whether the cell holds anything."""
+        return bool(self.cells.get(column))
+
+    def text(self, column: str, default: Any = _REQUIRED) -> str:
+        return self.cells[column] if self.has(column) else self._default(column, default)
+
+    def number(self, column: str, low: float, high: float, default: Any = _REQUIRED) -> float:
+        if not self.has(column):
+            return self._default(column, default)
+        if spill := self._spills.get(column):
+            if spill.is_likely or not low <= float(self.cells[column]) <= high:
+                raise self.error(spill.advice(column))
+            spill.reading.doubts.setdefault(column, f"Check line {self.line}: {spill.advice(column)}")
+        return self._number(column, low, high, is_whole=False)
+
+    def whole(self, column: str, low: int, high: int, default: Any = _REQUIRED) -> int:
+        if not self.has(column):
+            return self._default(column, default)
+        return int(self._number(column, low, high, is_whole=True))
+
+    def flag(self, column: str, default: Any = _REQUIRED) -> bool:
+        try:
+            return self.choice(column, _FLAGS, default)
+        except InputError:
+            raise self.error(f"{column} must be yes or no, not {self.text(column, '')!r:.80}.") from None
+
+    def choice(self, column: str, spellings: Mapping[str, T], default: Any = _REQUIRED) -> T:
+        """The value for the cell's spelling, whatever its case and accents."""
+        if not self.has(column):
+            return self._default(column, default)
+        text = self.cells[column]
+        if text in spellings:
+            return spellings[text]
+        alike = matching(text, spellings)
+        if not alike:
+            raise self.error(str(unknown("value", text[:80], spellings, f"for {column}")))
+        first, *others = alike
+        if rivals := [other for other in others if spellings[other] != spellings[first]]:
+            raise self.error(
+                f"{column} is {text!r}, which could be {first!r} or {rivals[0]!r}. Write one of them."
+            )
+        return spellings[first]
+
+    def _default(self, column: str, default: Any) -> Any:
+        if default is _REQUIRED:
+            raise self.error(f"{column} is empty. Fill it in, or delete the row.")
+        return default
+
+    def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:
+        text = self.cells[column]
+        readings = readings_of(text)
+        if len(set(readings.values())) > 1:
+            readings = {mark: readings[mark] for mark in self.decimal_marks}
+        fitting = sorted(
+            {n for n in readings.values() if low <= n <= high and (n.is_integer() or not is_whole)}
+        )
+        if len(fitting) > 1:
+            raise self.error(
+                f"{column} is {text!r}, which could mean {fitting[0]:g} or {fitting[1]:g}. Write it without "
+                "a thousands separator, or with more or fewer than three decimals."
+            )
+        if not fitting:
+            kind = "a whole number" if is_whole else "a number"
+            raise self.error(f"{column} must be {kind} from {low:.12g} to {high:.12g}, not {text!r:.80}.")
+        return fitting[0]

@@ -1,0 +1,76 @@
+"""What must be said of a run's inputs before any verdict: failed audit checks, and how tables were read."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from sim.authoring.explain import describe_error
+from sim.engine.variant import Player, Variant
+from sim.inputs.files import UserFile
+from sim.inputs.table_notes import table_notes
+from sim.loading.registry import source_of
+from sim.model.agent import Agent
+from sim.model.game import Game
+from sim.model.parameters import Values
+from sim.model.records import Check
+from sim.runs.manifest import FailedCheckRecord, InputNotes, Manifest, TableNoteRecord
+
+
+def describe_inputs(variants: Sequence[Variant], skills_file: UserFile | None) -> InputNotes:
+    players = [each for variant in variants for player in variant.line_up for each in _with_consulted(player)]
+    values = [*(variant.values for variant in variants), *(player.options for player in players)]
+    agents = {id(player.agent): player.agent for player in players}.values()
+    return InputNotes(
+        failed_checks=_failed_checks(variants),
+        table_notes=describe_tables(variants[0].game, [*values, {"skills_file": skills_file}], agents),
+    )
+
+
+def describe_tables(
+    game: Game, values: Iterable[Values], agents: Iterable[Agent] = ()
+) -> list[TableNoteRecord]:
+    """Notes on the files among these values, and on the tables that the user's code opened by itself."""
+    files = [value for group in values for value in group.values() if isinstance(value, UserFile)]
+    sources = filter(None, [source_of(game), *map(source_of, agents)])
+    own_code = {path for source in sources for path in source.paths}
+    home = Path(inspect.getfile(game.apply)).parent if inspect.isfunction(game.apply) else None
+    return [TableNoteRecord(**asdict(note)) for note in table_notes(files, own_code, home)]
+
+
+def combined_notes(manifests: Sequence[Manifest], names: Sequence[str]) -> InputNotes:
+    """The notes of several runs, with each run's name before its variants and files."""
+    notes = InputNotes()
+    for manifest, name in zip(manifests, names, strict=True):
+        for check in manifest.input_notes.failed_checks:
+            variants = [f"{name}: {variant}" for variant in check.variants]
+            notes.failed_checks.append(check.model_copy(update={"variants": variants}))
+        for note in manifest.input_notes.table_notes:
+            notes.table_notes.append(note.model_copy(update={"file": f"{name}: {note.file}"}))
+    return notes
+
+
+def _with_consulted(player: Player) -> Iterator[Player]:
+    yield player
+    for other in player.consulted.values():
+        yield from _with_consulted(other)
+
+
+def _failed_checks(variants: Sequence[Variant]) -> list[FailedCheckRecord]:
+    failures: dict[Check, list[str]] = {}
+    for variant in variants:
+        for check in dict.fromkeys(_audit(variant)):
+            if check.agrees is False and not check.what_if:
+                failures.setdefault(check, []).append(variant.name)
+    return [
+        FailedCheckRecord(claim=check.claim, source=check.source, computed=check.computed, variants=names)
+        for check, names in failures.items()
+    ]
+
+
+def _audit(variant: Variant) -> list[Check]:
+    try:
+        return variant.game.checks(variant.values)
+    except Exception as error:
+        # The games do not depend on the audit, so a fault in it is reported and does not stop them.
+        return [Check("The game's audit runs.", "the game's code", describe_error(error), agrees=False)]
