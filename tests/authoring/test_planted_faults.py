@@ -25,6 +25,13 @@ def only(findings, name):
 LISTING = "    actions[0] = 1\n"
 RESAMPLING = "            state.secret[other] = below(rng, 3)"
 DRAWING = "def draw(state, rules, rng):\n    return {}"
+OWN_SECRET = '{"secret": state.secret[seat]}'
+
+
+def observing(view=OWN_SECRET, first="pass"):
+    return declaring(f"def observe(state, rules, seat):\n    {first}\n    return {view}", "observe=observe")
+
+
 FAULTY_GAMES = {
     "listed twice": ("legal actions", ("actions[1] = 2", "actions[1] = 1"), "listed twice"),
     "listing writes": ("legal actions", (LISTING, f"    state.spare ^= 1\n{LISTING}"), "changed spare"),
@@ -44,7 +51,7 @@ FAULTY_GAMES = {
     "no winner": ("compiles and plays", declaring("", "winners=lambda state, rules: 0"), "bit mask"),
     "absent winner": ("compiles and plays", declaring("", "winners=lambda state, rules: 4"), "bit mask"),
     "unknown ending": ("compiles and plays", ("= Ending.HOME", "= 5"), "endings"),
-    "absent scorer": ("compiles and plays", in_apply("state.score[2] += 1"), "not at the table"),
+    "absent scorer": ("compiles and plays", in_apply("state.score[2] += 1"), "not playing"),
     "three players": ("each player count", in_apply("state.secret[rules.players] = 0"), "players=3"),
     "an extreme": ("each player count", in_apply("state.secret[rules.goal // 13] += 0"), "goal=40"),
     "a reading": (
@@ -83,6 +90,22 @@ FAULTY_GAMES = {
         [("other != seat", "True"), ("    return 2", "    return 1 + (state.secret[state.seat] > 0)")],
         "changed the legal actions",
     ),
+    "resample redraws a seat's own, which no action shows": (
+        "resampling",
+        [("other != seat", "True"), observing()],
+        "changed 'secret', which that seat sees",
+    ),
+    "resample redraws only a waiting seat's own": (
+        "resampling",
+        [("other != seat", "other != seat or seat != state.seat"), observing()],
+        "changed 'secret'",
+    ),
+    "observe shows a hidden array": ("resampling", observing('{"all": state.secret}'), "out of `observe`"),
+    "observe shows the whole state": ("resampling", observing('{"all": [state]}'), "changed 'all'"),
+    "observe returns nothing": ("resampling", observing("None"), "must return a dict"),
+    "observe returns a generator": ("resampling", observing('{"a": (n for n in [1])}'), "One of its values"),
+    "observe writes": ("resampling", observing(first="state.spare ^= 1"), "changed spare"),
+    "observe crashes": ("resampling", observing('{"a": state.secret[9]}'), "state.secret[9]"),
     "broken text": ("replay hooks", declaring("", "describe_state=lambda state, rules: state.pot"), "pot"),
     "broken picture": ("replay hooks", declaring("", "draw_state=lambda state, rules: [1]"), "shapes"),
     "broken audit": ("audit", declaring("", "audit=lambda values: [1 / 0]"), "ZeroDivisionError"),
@@ -113,6 +136,8 @@ def test_a_field_that_overflows_only_at_an_extreme_is_caught(tmp_path):
         ("each parameter", ("parameters=[", "parameters=[Flag('idle', False), "), ": idle."),
         ("games end", ("max_length=200", "max_length=7"), "counted as stalled"),
         ("resampling", (RESAMPLING, "            pass"), "never changed"),
+        ("resampling", ("", ""), "Not checked"),
+        ("resampling", ("resample=resample", "observe=lambda state, rules, seat: {}"), "no `resample`"),
     ],
 )
 def test_what_may_be_meant_is_a_warning(tmp_path, uncompiled, check, edit, words):
@@ -121,8 +146,9 @@ def test_what_may_be_meant_is_a_warning(tmp_path, uncompiled, check, edit, words
     assert words in finding.detail
 
 
-def test_a_parameter_that_acts_only_with_another_has_an_effect(tmp_path, uncompiled):
-    declared = ("parameters=[", "parameters=[Flag('windy', False), Whole('wind', 1, low=0, high=3), ")
+@pytest.mark.parametrize("switch", ["Flag('windy', False)", "Whole('windy', 0, low=0, high=2)"])
+def test_a_parameter_that_acts_only_with_another_has_an_effect(tmp_path, uncompiled, switch):
+    declared = ("parameters=[", f"parameters=[{switch}, Whole('wind', 1, low=0, high=3), ")
     game = write(tmp_path / "race.py", GAME, declared, in_apply("steps += rules.windy * rules.wind"))
     assert only(check_game(game, games=4), "each parameter").detail.startswith("3 were varied")
 
@@ -164,10 +190,16 @@ def test_a_faulty_agent_is_caught(tmp_path, uncompiled, fault):
     ids=["with a memory", "untrusted, so that it cannot peek"],
 )
 def test_a_sound_game_and_agent_pass(tmp_path, uncompiled, edits):
-    game, agent = write(tmp_path / "race.py", GAME), write(tmp_path / "runner.py", AGENT, *edits)
+    game, agent = write(tmp_path / "race.py", GAME, observing()), write(tmp_path / "runner.py", AGENT, *edits)
     findings = check_game(game, agents=[agent], games=20)
     assert [finding for finding in findings if finding.warning or not finding.passed] == []
     assert only(findings, "does not peek").detail[0].isdigit()
+
+
+def test_an_observe_with_other_arguments_is_refused(tmp_path):
+    game = write(tmp_path / "race.py", GAME, declaring("", "observe=lambda state, seat: {}"))
+    with pytest.raises(InputError, match=r"observe must be a function of \(state, rules, seat\)"):
+        check_game(game)
 
 
 @pytest.mark.parametrize("arguments", [{"rules": {"gaol": 1}}, {"agents": "randm"}, {"games": 0}])

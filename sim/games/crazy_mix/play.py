@@ -1,7 +1,10 @@
 """A game of Crazy Mix, round by round. Each seat picks a tactic unseen, and then all race."""
 
+from typing import Any
+
 from sim.games.crazy_mix.cards import (
     lay_out_targets,
+    pile_card,
     put_under_pile,
     reshuffle_unseen,
     shuffle_pile,
@@ -21,7 +24,7 @@ _WITHOUT_BONUS = 1 << Tactic.CAREFUL | 1 << Tactic.HASTY | 1 << Tactic.BLIND
 
 
 def setup(state: State, rules: Rules, rng: Rng) -> None:
-    # The pile comes first, so that variants with other target cards share it.
+    # The pile is shuffled first, so that variants with other target cards get the same pile from a seed.
     shuffle_pile(state, rules, rng)
     lay_out_targets(state, rules, rng)
     state.dealer = below(rng, rules.players) if rules.first_dealer == FirstDealer.RANDOM else 0
@@ -43,7 +46,7 @@ def apply(state: State, rules: Rules, tactic: int, rng: Rng) -> None:
 
 def _play_round(state: State, rules: Rules, rng: Rng) -> None:
     if state.length == 0:
-        # Not part of the set-up, or a quick player would count as a lucky deal.
+        # Paces are drawn here, because the analyses would count anything in the set-up as luck of the deal.
         _draw_paces(state, rules, rng)
     finder = run_race(state, rules, rng)
     if finder == NONE:
@@ -78,6 +81,20 @@ def _note_spread(state: State, rules: Rules) -> None:
     for seat in range(1, rules.players):
         most, fewest = max(most, state.score[seat]), min(fewest, state.score[seat])
     state.spread = most - fewest
+
+
+def observe(state: State, rules: Rules, viewer: int) -> dict[str, Any]:
+    """A seat sees the target cards, the decoder's front, the cards outside the pile, and the last race."""
+    on_show = ("score", "symbol_at", "is_blank", "pile_left", "dealer", "target", "shown", "claim")
+    decoder = pile_card(state, 0)
+    stacks = [state.won[seat, : state.score[seat]] for seat in range(rules.players)]
+    return {
+        **{name: getattr(state, name) for name in on_show},
+        "decoder": (state.side_order[decoder], state.background[decoder], state.payout[decoder]),
+        "around": [state.back[card] for card in state.around],
+        "won": [state.back[stack] for stack in stacks],
+        "tactic": state.tactic[viewer] if viewer < state.seat else None,
+    }
 
 
 def resample(state: State, rules: Rules, viewer: int, rng: Rng) -> None:

@@ -1,13 +1,28 @@
 """Crystallized: lay cards so that colours meet, and be left with the fewest crystals.
 
-docs/games/crystallized.md says how we read the rules.
+docs/games/crystallized.md says how we read the rules. Each rule has its function:
+
+    set-up                       dealing.setup
+    where a card may lie         tableau.where_a_card_may_lie, geometry.touches
+    a turn, and a pass           legality.legal_actions, turns.apply
+    play 1: colours must agree   legality.where_colours_agree
+    play 2: matching faces       legality.where_faces_match
+    play 3: crystals and spaces  legality.most_matches, legality.where_too_many_match
+    play 4: giving up crystals   turns.place_crystals, legality.allowed_receivers, turns.give_extra_crystals
+    play 5: drawing a card       turns.refill_hand
+    an exchange                  legality.allowed_exchanges, turns.exchange_cards
+    the end                      ending.board_is_full, ending.has_stalled, ending.winners
+    the tie-break                ending.break_tie, ending.last_to_add, ending.break_match_tie
+    the longer game              ending.end_game, ending.start_next_game, ending.next_starter
+
+The bit work beneath them is in spot_sets.py (sets of spots), actions.py (action numbers) and cards.py.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from sim.games.crystallized import actions, audit, dealing, parameters, replay, spots, turns
+from sim.games.crystallized import audit, dealing, ending, legality, parameters, replay, tableau, turns
 from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS
 from sim.kit import Column, Game, Players, Values, WinChance
 
@@ -29,11 +44,17 @@ COLUMNS = (
 )
 
 
+_TIE_BREAKS = ("later_seat", "shared", "last_to_add")
+_MATCH_TIE_BREAKS = ("shared", "last_game", "last_to_add")
+
+
 def fixes(values: Values) -> Iterator[Values]:
     """Small changes that might even out the seats, the smallest first."""
-    for tie_break in ("later_seat", "shared", "last_to_add"):
-        if values["match_games"] == 1 and tie_break != values["tie_break"]:
-            yield {"tie_break": tie_break}
+    if values["match_games"] == 1:
+        rule, tie_breaks = "tie_break", _TIE_BREAKS
+    else:
+        rule, tie_breaks = "match_tie_break", _MATCH_TIE_BREAKS
+    yield from ({rule: tie_break} for tie_break in tie_breaks if tie_break != values[rule])
     for giver, taker in ((-1, 0), (0, -1)):
         crystals = list(values["start_crystals"])
         if crystals[giver]:
@@ -43,8 +64,18 @@ def fixes(values: Values) -> Iterator[Values]:
             yield {"start_crystals": crystals}
     if values["split"] != "even":
         yield {"split": "even"}
-    if (values["match_games"], values["match_starter"]) != (values["players"], "rotates"):
-        yield {"match_games": values["players"], "match_starter": "rotates"}
+    yield from _matches(values)
+
+
+def _matches(values: Values) -> Iterator[Values]:
+    """Matches with the starter rotating, from two games to one for each seat, under each tie-break."""
+    for games in range(2, values["players"] + 1):
+        if (games, "rotates") != (values["match_games"], values["match_starter"]):
+            match = {"match_games": games, "match_starter": "rotates"}
+            yield match
+            for tie_break in _MATCH_TIE_BREAKS:
+                if tie_break != values["match_tie_break"]:
+                    yield {**match, "match_tie_break": tie_break}
 
 
 GAME = Game(
@@ -52,17 +83,18 @@ GAME = Game(
     about="Lay three-faced cards so that colours meet, and be left with the fewest crystals.",
     players=Players(2, parameters.MAX_PLAYERS),
     parameters=parameters.PARAMETERS,
-    state={**turns.FIELDS, **dealing.FIELDS, **spots.FIELDS},
+    state={**turns.FIELDS, **dealing.FIELDS, **tableau.FIELDS},
     tables=parameters.TABLES,
     prepare=parameters.prepare,
     setup=dealing.setup,
-    legal_actions=actions.legal_actions,
-    max_actions=actions.MAX_ACTIONS,
-    random_action=actions.random_action,
+    legal_actions=legality.legal_actions,
+    max_actions=legality.MAX_ACTIONS,
+    random_action=legality.random_action,
     apply=turns.apply,
     resample=dealing.resample,
-    winners=turns.winners,
-    endings=turns.Ending,
+    observe=dealing.observe,
+    winners=ending.winners,
+    endings=ending.Ending,
     max_length=parameters.max_length,
     length_unit="turns",
     counts_length=True,

@@ -1,4 +1,4 @@
-"""The rule parameters, and the tables that follow from them."""
+"""The rule parameters, and the lookup tables that follow from them."""
 
 from enum import IntEnum
 from typing import Any
@@ -21,7 +21,7 @@ class Split(IntEnum):
     EVEN = 1
 
 
-class Grid(IntEnum):
+class Alignment(IntEnum):
     ALIGNED = 0
     FREE = 1
 
@@ -43,6 +43,12 @@ class TieBreak(IntEnum):
     LATER_SEAT = 2
 
 
+class MatchTieBreak(IntEnum):
+    SHARED = 0
+    LAST_GAME = 1
+    LAST_TO_ADD = 2
+
+
 class MatchStarter(IntEnum):
     ROTATES = 0
     SAME = 1
@@ -61,6 +67,7 @@ _BLACK_SHARE = Real(
     0.15,
     "The chance that a face of the random deck is black. The colours share the rest equally.",
     unit="share of faces",
+    readings=(0.05, 0.3),
     low=0.0,
     high=1.0,
 )
@@ -120,7 +127,7 @@ PARAMETERS = (
         "aligned",
         "Whether faces must line up with faces, or a card may lie anywhere that covers no half face.",
         readings=("free",),
-        among=Grid,
+        among=Alignment,
     ),
     Choice(
         "covered_faces",
@@ -171,6 +178,14 @@ PARAMETERS = (
         "Who starts the later games of a match.",
         readings=("same", "loser"),
         among=MatchStarter,
+    ),
+    Choice(
+        "match_tie_break",
+        "shared",
+        "Who wins a match among those tied on totals: all of them, whoever had the fewest crystals left in "
+        "the last game, or whoever last added one in it.",
+        "printed",
+        among=MatchTieBreak,
     ),
 )
 

@@ -1,10 +1,11 @@
-"""The letter and category cards, from the shipped tables or from a user's."""
+"""The letter and category cards, from the shipped CSV files or from a user's."""
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from statistics import fmean
 
 from sim.kit import Row, UserFile, Values, read_table
 
@@ -14,6 +15,9 @@ MAX_STOCK = 250
 MAX_NAME = 60
 # How far from their total a file's shares may add up, since people round them.
 ROUNDING = 0.05
+
+# The readings of the categories raise each stock to a power, and then restore the mean.
+_STOCK_POWERS = {"even": 0, "uneven": 2}
 
 _HARD = {"difícil": "hard"}
 STAND_IN = {"provisório": "stand_in", "provisória": "stand_in"}
@@ -81,6 +85,10 @@ def card_names(rows: Sequence[Row], column: str, most: int) -> list[str]:
 
 @lru_cache(maxsize=64)
 def _letters(source: str | UserFile, language: str) -> tuple[Letter, ...]:
+    if source == "easy_vowels":
+        return _with_easy_vowels(_letters("standard", language))
+    if source == "even":
+        return _with_even_shares(_letters("standard", language))
     file = source if isinstance(source, UserFile) else shipped(f"letters_{language}.csv")
     aliases = {"letra": "letter", "frequência": "share", "frequência final": "final_share", **_HARD}
     rows = read_table(file, ["letter"], ["hard", "share", "final_share"], aliases=aliases)
@@ -95,18 +103,31 @@ def _letters(source: str | UserFile, language: str) -> tuple[Letter, ...]:
     return tuple(map(Letter, names, hard, shares, final_shares))
 
 
+def _with_easy_vowels(letters: Sequence[Letter]) -> tuple[Letter, ...]:
+    """As many letters have a "!" as before, but they are the rarest consonants."""
+    consonants = [letter for letter in letters if letter.name not in "AEIOU"]
+    rarest = sorted(consonants, key=lambda letter: letter.share)[: sum(letter.hard for letter in letters)]
+    return tuple(replace(letter, hard=letter in rarest) for letter in letters)
+
+
+def _with_even_shares(letters: Sequence[Letter]) -> tuple[Letter, ...]:
+    """The letters without a "!" start as many words as before, in equal shares."""
+    share = fmean(letter.share for letter in letters if not letter.hard)
+    return tuple(letter if letter.hard else replace(letter, share=share) for letter in letters)
+
+
 def _shares_in_language(names: list[str], rows: Sequence[Row], column: str, language: str) -> list[float]:
     known = {letter.name: getattr(letter, column) for letter in _letters("standard", language)}
     for name, row in zip(names, rows, strict=True):
-        # A letter without a final share merely ends no word.
+        # An unknown letter may go without a final share: then no word ends with it.
         if name not in known and column == "share":
             raise row.error(f"{name!r} is not one of A to Z. Add a share column with every letter's share.")
     return [known.get(name, 0.0) for name in names]
 
 
 def _read_shares(rows: Sequence[Row], column: str) -> list[float]:
-    """Percentages, unless they add up to 1. They may fall short of 100, as not every letter needs a card."""
-    # The reader turns "5%" into 0.05.
+    """Read percentages, or fractions if they add up to 1. Letters with no card may leave the sum short."""
+    # `row.number` reads "5%" as 0.05, so such cells are scaled back to percentages.
     factors = [100 if row.text(column).endswith("%") else 1 for row in rows]
     shares = [row.number(column, 0, 100) * factor for row, factor in zip(rows, factors, strict=True)]
     total = sum(shares)
@@ -123,6 +144,8 @@ def _read_shares(rows: Sequence[Row], column: str) -> list[float]:
 
 @lru_cache(maxsize=64)
 def _categories(source: str | UserFile) -> tuple[Category, ...]:
+    if isinstance(source, str) and source in _STOCK_POWERS:
+        return _with_stocks_spread(_categories("standard"), _STOCK_POWERS[source])
     file = source if isinstance(source, UserFile) else shipped("categories.csv")
     aliases = {"categoria": "category", "palavras": "words", **_HARD, **STAND_IN}
     rows = read_table(file, ["category", "words"], ["hard", "stand_in"], aliases=aliases)
@@ -135,3 +158,12 @@ def _categories(source: str | UserFile) -> tuple[Category, ...]:
         )
         for name, row in zip(card_names(rows, "category", MAX_CATEGORIES), rows, strict=True)
     )
+
+
+def _with_stocks_spread(categories: Sequence[Category], power: int) -> tuple[Category, ...]:
+    """The "!" categories keep their mean stock, and so do the others."""
+    scales = {}
+    for hard in (False, True):
+        stocks = [category.words for category in categories if category.hard == hard]
+        scales[hard] = sum(stocks) / sum(stock**power for stock in stocks)
+    return tuple(replace(card, words=round(scales[card.hard] * card.words**power)) for card in categories)

@@ -33,7 +33,8 @@ def play_sequence(state: State, rules: Rules, challenge: Any, rng: Rng) -> float
         card = state.cards[index]
         clock += reaching(rules, active, rng)
         words = words_starting(rng, rules.stock[card.category], rules.share[card.letter], 1.0)
-        thought = thinking(state, rules, active, card.letter, words_known(rules, active, words, rng), rng)
+        known = words_known(rules, active, card.letter, words, rng)
+        thought = thinking(state, rules, active, card.letter, known, rng)
         patience = _patience(state.tactic[active], rules.timer - clock, state.card_count - index)
         if thought < patience:
             first, ends = active, clock + thought + answering(rules, active, False, rng)
@@ -43,9 +44,8 @@ def play_sequence(state: State, rules: Rules, challenge: Any, rng: Rng) -> float
             is_saving = state.tactic[seat] == Tactic.SAVE_BRAIN and index < state.card_count // 2
             if seat == active or brains_spent >> seat & 1 or is_saving:
                 continue
-            ready = clock + thinking(
-                state, rules, seat, card.letter, words_known(rules, seat, words, rng), rng
-            )
+            known = words_known(rules, seat, card.letter, words, rng)
+            ready = clock + thinking(state, rules, seat, card.letter, known, rng)
             if ready < ends:
                 placed = ready + answering(rules, seat, True, rng)
                 if placed < ends:
@@ -80,7 +80,8 @@ def play_solo(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
     for index in range(state.card_count):
         card = state.cards[index]
         words = words_starting(rng, rules.stock[card.category], rules.share[card.letter], 1.0)
-        clock += thinking(state, rules, active, card.letter, words_known(rules, active, words, rng), rng)
+        known = words_known(rules, active, card.letter, words, rng)
+        clock += thinking(state, rules, active, card.letter, known, rng)
         clock += answering(rules, active, False, rng)
         if clock >= rules.timer:
             state.back[active] = challenge.retreat
@@ -93,7 +94,8 @@ def play_solo(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
 def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
     """The first answer takes each card. A player thinks about one card at a time.
 
-    Cards go by their rank here, easiest first. Each seat has one event pending: an answer, or giving up.
+    Cards are numbered by rank here, easiest first. Each seat has one event pending, due at `due[seat]`:
+    its answer, or the moment when it gives up and turns to another card.
     """
     by_rank, words = scratch(MAX_CARDS), scratch(MAX_CARDS)
     _rank_cards(state, rules, by_rank)
@@ -105,18 +107,18 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
     for seat in range(rules.players):
         target[seat] = NOBODY
     open_cards = (1 << state.card_count) - 1
-    racing = turning = (1 << rules.players) - 1
+    racing = switching = (1 << rules.players) - 1
     has_answer = has_card = 0
     clock = 0.0
     while open_cards and racing:
         for seat in range(rules.players):
-            if turning >> seat & 1:
+            if switching >> seat & 1:
                 target[seat] = _next_card(state.tactic[seat], open_cards, target[seat], rng)
                 index = by_rank[target[seat]]
-                place = index * MAX_PLAYERS + seat
+                letter, place = state.cards[index].letter, index * MAX_PLAYERS + seat
                 if known[place] == _NOT_DRAWN:
-                    known[place] = words_known(rules, seat, words[index], rng)
-                thought = thinking(state, rules, seat, state.cards[index].letter, known[place], rng)
+                    known[place] = words_known(rules, seat, letter, words[index], rng)
+                thought = thinking(state, rules, seat, letter, known[place], rng)
                 stays = state.tactic[seat] == Tactic.STAY_ON_CARD or count_bits(open_cards) == 1
                 patience = NEVER if stays else rules.dwell
                 if thought < patience:
@@ -130,7 +132,7 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
         if clock >= rules.timer:
             clock = rules.timer
             break
-        turning = 1 << first
+        switching = 1 << first
         if has_answer >> first & 1:
             _take(state, by_rank[target[first]], first, clock)
             state.forward[first] += challenge.advance
@@ -139,8 +141,8 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
             if challenge.brain:
                 racing &= ~(1 << first)
             for seat in range(rules.players):
-                turning |= int(target[seat] == target[first]) << seat
-            turning &= racing
+                switching |= int(target[seat] == target[first]) << seat
+            switching &= racing
     for seat in range(rules.players):
         if not has_card >> seat & 1:
             state.back[seat] = challenge.retreat
@@ -148,7 +150,7 @@ def play_race(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
 
 
 def _rank_cards(state: State, rules: Rules, by_rank: Any) -> None:
-    """By the number of words to be expected, which is all that a player can judge at a glance."""
+    """Sort the cards by their expected number of words, which is all that a player can judge at a glance."""
     ease = scratch_reals(MAX_CARDS)
     for index in range(state.card_count):
         ease[index] = rules.stock[state.cards[index].category] * rules.share[state.cards[index].letter]
@@ -160,7 +162,7 @@ def _rank_cards(state: State, rules: Rules, by_rank: Any) -> None:
 
 
 def _spread_words(state: State, rules: Rules, letters: int, words: Any, rng: Rng) -> None:
-    """Each category's cards lie side by side, and share its stock."""
+    """Divide each category's stock of words among its letters. Its cards are consecutive in `state.cards`."""
     for first in range(0, state.card_count, letters):
         words_left, share_left = rules.stock[state.cards[first].category], 1.0
         for index in range(first, first + letters):
@@ -188,7 +190,7 @@ def _next_card(tactic: int, open_cards: int, current: int, rng: Rng) -> int:
 
 @inline
 def _earliest(rules: Rules, due: Any, racing: int) -> int:
-    """Answers come at continuous random times. Only giving up can tie, and there the order is immaterial."""
+    """The seat whose event comes next. Only giving up can tie, and then the order does not matter."""
     first = lowest_bit(racing)
     for seat in range(first + 1, rules.players):
         if racing >> seat & 1 and due[seat] < due[first]:

@@ -1,7 +1,8 @@
 """Crystallized the slow, obvious way: a dictionary of triangles, searched afresh each turn.
 
-It is written from the rules and shares no code with the kernel. Colours are letters, and a card is a string
-of three, clockwise. A card laid at `centre` with `heading` h has its faces pointing along h, h + 2 and h + 4.
+It is written from the rules and shares no code with the kernel (legality.py, turns.py and ending.py in
+sim/games/crystallized). Colours are letters, and a card is a string of three, clockwise.
+A card laid at `centre` with `heading` h has its faces pointing along h, h + 2 and h + 4.
 """
 
 import random
@@ -256,6 +257,17 @@ class Twin:
 
 def fewest(scores):
     return [seat for seat, score in enumerate(scores) if score == min(scores)]
+
+
+def match_winners(games):
+    """Totals decide a match of finished games, and the last game may break a tie."""
+    last = games[-1]
+    tied = fewest([sum(scores) for scores in zip(*(game.scores() for game in games), strict=True)])
+    if last.rules["match_tie_break"] == "last_game":
+        return [tied[place] for place in fewest([last.scores()[seat] for seat in tied])]
+    if last.rules["match_tie_break"] == "last_to_add":
+        return [seat for seat in last.adders if seat in tied][-1:] or tied
+    return tied
 
 
 def play_greedy_game(seed):
