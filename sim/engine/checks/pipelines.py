@@ -10,7 +10,7 @@ from sim.engine.checks.watched import StackLowering, WatchedLowering
 
 
 def _registered(name: str, base: type, **members: Any) -> type:
-    members |= {"_name": f"evenhand_{name}", "__init__": lambda self: base.__init__(self)}
+    members |= {"_name": f"evenhand_{name}", "__init__": lambda self: base.__init__(self)}  # type: ignore[misc]
     return compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)(
         type(name, (base,), members)
     )
