@@ -20,7 +20,7 @@ _HOMES = {
     "list_games": "sim.api.catalogue",
     "load": "sim.api.results",
     "new": "sim.api.authoring",
-    "resume": "sim.api.running",
+    "resume": "sim.api.resuming",
     "rules": "sim.api.catalogue",
     "run": "sim.api.running",
     "tournament": "sim.api.contests",

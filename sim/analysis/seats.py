@@ -7,9 +7,6 @@ import numpy as np
 
 from sim.analysis.estimates import ALPHA, Estimate, Moments, bounded_mean, critical_z
 
-# The gap between the best and worst seats that still counts as fair, unless the user sets another.
-DEFAULT_MARGIN = 0.05
-
 
 def seat_gap(wins: Moments, alpha: float = ALPHA) -> Estimate:
     """The best seat's win share less the worst's.

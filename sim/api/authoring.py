@@ -1,5 +1,6 @@
 """Starts and checks a user's own game."""
 
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
@@ -7,7 +8,9 @@ from sim.api.answer import Result
 from sim.api.computing import computing
 from sim.authoring.conformance import Checklist, check_game
 from sim.authoring.starter import write_starter
+from sim.engine.engine import without_compiling
 from sim.inputs.syntax import Names
+from sim.loading.registry import accept_game
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.page import Block, Callout
@@ -19,12 +22,20 @@ def new(name: str, folder: str | Path = ".") -> Path:
 
 
 def check(
-    game: Game | str | Path, *, agents: Names = None, rules: Values | None = None, progress: bool = False
+    game: Game | str | Path,
+    *,
+    agents: Names = None,
+    rules: Values | None = None,
+    progress: bool = False,
+    jit: bool = True,
 ) -> Result:
     """Run the conformance suite, with bounds checks on. `summary()["passed"]` is the verdict."""
-    with computing({"progress": progress}) as compute:
+    with (
+        computing({"progress": progress, "jit": jit}) as compute,
+        nullcontext() if jit else without_compiling(),
+    ):
         compute.progress.begin("Checking")
-        checklist = check_game(game if isinstance(game, Game) else str(game), rules, agents)
+        checklist = check_game(accept_game(game) if isinstance(game, Game) else str(game), rules, agents)
     blocks: list[Block] = []
     for result in checklist:
         if result.passed and not result.warning:

@@ -1,7 +1,6 @@
 """The whole balance study."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Unpack
 
@@ -10,16 +9,24 @@ from sim.api.computing import Where, computing
 from sim.api.replays import write_examples
 from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
-from sim.experiments.setting import make_setting
+from sim.experiments.margin import check_margin
+from sim.experiments.setting import Setting, make_setting
+from sim.inputs.shell import command_line
+from sim.inputs.syntax import Name
+from sim.loading.registry import is_restorable
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.balance.data import study_data
 from sim.report.balance.page import balance_page, callouts
 from sim.report.html import write_page
-from sim.results.summary import check_margin
-from sim.runs.reproduce import setting_arguments
+from sim.runs.compute import Compute
+from sim.runs.folders import sole_writer
+from sim.runs.reproduce import NO_COMMAND, setting_arguments
+from sim.runs.restore import Code
+from sim.runs.study_file import BalancePlan, StudyFile
 from sim.runs.writing import write_whole
-from sim.studies.balance.study import study_balance
+from sim.studies.balance.study import begin_balance, study_balance
+from sim.studies.continuing import saying_how_to_resume
 
 
 def balance(
@@ -29,7 +36,7 @@ def balance(
     budget: float | str | None = None,
     games: int | float | str | None = None,
     players: int | None = None,
-    agents: str | None = None,
+    agents: Name | None = None,
     skills: str | None = None,
     skills_file: str | Path | None = None,
     rules: Values | None = None,
@@ -44,12 +51,22 @@ def balance(
     count = read_games(games, budget, quick)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
     flags += ["--margin", str(margin), "--seed", str(seed)]
-    command = shlex.join(["evenhand", "balance", *setting_arguments(setting), *flags])
     with computing(where) as compute:
-        study = study_balance(setting, seconds, count, margin, seed, out, compute)
-        folder, data = study.folder, study_data(study, command)
+        arguments = ["evenhand", "balance", *setting_arguments(setting), *flags, *compute.mode.flags]
+        command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
+        plan = BalancePlan(seconds=seconds, games=count, command=command)
+        folder, study = begin_balance(setting, plan, margin, seed, out, compute)
+        return finish_balance(setting, study, plan, folder, compute, "originals")
+
+
+def finish_balance(
+    setting: Setting, stored: StudyFile, plan: BalancePlan, folder: Path, compute: Compute, code: Code
+) -> Result:
+    with sole_writer(folder), saying_how_to_resume(folder, stored):
+        study = study_balance(setting, stored, plan, folder, compute)
+        data = study_data(study, plan.command)
         write_whole(folder / "findings.json", json.dumps(data, indent=1).encode())
         compute.progress.begin("Writing the report")
-        examples = write_examples(study.usual.run, study.usual.index, folder, "originals", compute.mode)
-        report = write_page(balance_page(study, command, examples), folder / "report.html")
+        examples = write_examples(study.usual.run, study.usual.index, folder, code, compute.mode)
+        report = write_page(balance_page(study, plan.command, examples), folder / "report.html")
     return Result(data, callouts(study), folder, report)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TypedDict
+from typing import TypedDict, cast
 
+from sim.engine.engine import Mode
 from sim.errors import unknown
 from sim.runs.compute import Compute, open_compute
 
@@ -22,6 +23,11 @@ def check_keywords(where: Where) -> None:
         if key not in Where.__annotations__:
             refusal = unknown("argument", key, Where.__annotations__)
             raise TypeError(f"{refusal} Rule values go in rules={{…}}.")
+
+
+def in_mode(where: Where, mode: Mode) -> Where:
+    """A run folder or an experiment file has a mode of its own, which holds unless another is asked for."""
+    return where if {"jit", "unchecked"} & set(where) else cast(Where, {**where, **mode.arguments})
 
 
 @contextmanager

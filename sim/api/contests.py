@@ -3,16 +3,15 @@
 from pathlib import Path
 from typing import Unpack
 
-from sim.analysis.seats import DEFAULT_MARGIN
 from sim.api.computing import Where, computing
 from sim.api.results import Run, finished
 from sim.experiments.experiment import Experiment, choose_games, choose_seed
+from sim.experiments.margin import check_margin
 from sim.experiments.purpose import DuelSchedule, Purpose
 from sim.experiments.setting import make_setting
 from sim.inputs.syntax import Name, Names, parse_count, parse_spec
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.results.summary import check_margin
 from sim.runs.folders import require_free
 from sim.runs.reproduce import setting_arguments
 from sim.runs.runner import start_run
@@ -45,7 +44,7 @@ def tournament(
         compute.progress.begin("Timing the contestants (compiled once a machine)")
         plan.seconds = tournaments.thinking_times(contestants, compute.mode)
         stored = start_run(experiment, out, compute, arguments=["tournament", *setting_arguments(setting)])
-    return finished(stored, DEFAULT_MARGIN, compute.mode, report)
+    return finished(stored, None, compute.mode, report)
 
 
 def duel(
@@ -84,4 +83,4 @@ def duel(
     ]
     with computing(where) as compute:
         stored = start_run(experiment, out, compute, duels.until_decided, arguments)
-    return finished(stored, DEFAULT_MARGIN, compute.mode, report)
+    return finished(stored, None, compute.mode, report)

@@ -13,18 +13,20 @@ from sim.api.answer import Result
 from sim.api.replays import page_of_run, replay_path
 from sim.engine.engine import Mode
 from sim.errors import InputError
+from sim.experiments.margin import DEFAULT_MARGIN, check_margin
 from sim.inputs.syntax import parse_count
 from sim.report import comparison, export, run_page
 from sim.report.html import write_page
 from sim.report.input_notes import note_blocks
 from sim.report.page import Block, Command, Page, Section
 from sim.report.replay_page import write_replay
+from sim.report.tuning import tuning_data
 from sim.results.run_summary import RunFacts, RunSummary, summarise_run
-from sim.results.summary import check_margin, summarise_runs
+from sim.results.summary import summarise_runs
 from sim.runs.folders import resume_command
 from sim.runs.input_notes import combined_notes
 from sim.runs.manifest import REPORT
-from sim.runs.reproduce import command_for
+from sim.runs.reproduce import WINNER_FILE, command_for, write_winner
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
 from sim.runs.writing import drafting
@@ -40,9 +42,10 @@ class Run(Result):
     folder: Path
 
     def __init__(
-        self, stored: StoredRun, margin: float, code: Code = "none", mode: Mode = Mode.DEFAULT
+        self, stored: StoredRun, margin: float | None, code: Code = "none", mode: Mode | None = None
     ) -> None:
-        self._stored, self._margin, self._code, self._mode = stored, margin, code, mode
+        self._stored, self._code, self._mode = stored, code, mode or stored.manifest.mode
+        self._margin = check_margin(margin, stored.manifest.study.margin or DEFAULT_MARGIN)
         self._facts, self.folder = RunFacts.of(stored), stored.folder
         self.report = page if (page := stored.folder / REPORT).exists() else None
 
@@ -129,11 +132,13 @@ class Run(Result):
         *,
         page: str | Path | None = None,
         trust_code: bool = False,
+        jit: bool = True,
     ) -> Result:
         """Play a stored game again, check it against its row, and write its page. Runs the game's code."""
         index, game = self._stored.index_of(variant), parse_count(game, "game", 0, 2**62)
         path = replay_path(self._stored, index, game) if page is None else new_file(page)
-        played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", self._mode)
+        mode = self._mode if jit else Mode.PYTHON
+        played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", mode)
         data = {"game": game, "row": self._stored.row(index, game), "text": played.text()}
         blocks = [played.text(positions=False) + "The replay matches the stored row."]
         return Result(data, blocks, report=write_replay(played, path))
@@ -144,7 +149,14 @@ class Run(Result):
 
     @cached_property
     def _lead(self) -> Sequence[Block]:  # type: ignore[override]
-        return [run_page.subtitle(self._facts), *run_page.lead_blocks(self._summary)]
+        path = self._winner_file()
+        winner = [f"The winner, as an experiment: {path.as_posix()}"] if path else []
+        return [run_page.subtitle(self._facts), *run_page.lead_blocks(self._summary), *winner]
+
+    def _winner_file(self) -> Path | None:
+        """The file of a search's winner, unless another margin has made another variant the winner."""
+        is_as_searched = self._summary.tuning and self._margin == self._stored.manifest.study.margin
+        return path if is_as_searched and (path := self.folder / WINNER_FILE).exists() else None
 
     @property
     def _data(self) -> dict[str, Any]:  # type: ignore[override]
@@ -159,21 +171,28 @@ class Run(Result):
             "variants": [asdict(variant) for variant in summary.variants],
             "command": command_for(manifest, self.folder),
         }
+        if summary.tuning:
+            data |= tuning_data(summary.tuning, manifest.seed)
+        if winner_file := self._winner_file():
+            data["experiment"] = str(winner_file)
         contests = {"tournament": summary.tournament, "duel": summary.duel}
         return data | {name: asdict(contest) for name, contest in contests.items() if contest}
 
 
 def load(folder: str | Path, *, margin: float | None = None) -> Run:
     """Open a run folder, checking every part. No code from it is run."""
-    return Run(open_run(folder), check_margin(margin))
+    check_margin(margin)
+    return Run(open_run(folder), margin)
 
 
 def compare(*folders: str | Path, margin: float | None = None, report: str | Path | None = None) -> Result:
     """Rank the variants of several runs, against the first run's first. `report` names a page to write."""
     if len(folders) < 2:
         raise InputError("Name two or more run folders to compare.")
-    margin, page_path = check_margin(margin), new_file(report) if report else None
+    check_margin(margin)
+    page_path = new_file(report) if report else None
     runs = [open_run(folder) for folder in folders]
+    margin = check_margin(margin, runs[0].manifest.study.margin or DEFAULT_MARGIN)
     if empty := [run.folder for run in runs if not run.counts[0]]:
         raise InputError(f"{empty[0]} has no games of its first variant yet. Resume it first.")
     names = [run.folder.absolute().name for run in runs]
@@ -200,14 +219,19 @@ def compare(*folders: str | Path, margin: float | None = None, report: str | Pat
     return Result({**data, "variants": [asdict(variant) for variant in variants]}, lead, report=page_path)
 
 
-def finished(stored: StoredRun, margin: float, mode: Mode, report: bool, code: Code = "originals") -> Run:
+def finished(
+    stored: StoredRun, margin: float | None, mode: Mode, report: bool, code: Code = "originals"
+) -> Run:
     run = Run(stored, margin, code, mode)
-    if report:
-        try:
+    try:
+        if stored.manifest.study.tuning:
+            tuned = (run if margin is None else Run(stored, None))._summary.tuning
+            write_winner(stored.folder, tuned.winning_variant if tuned else None)
+        if report:
             run.write_report()
-        except BaseException as error:
-            error.add_note(f"All games are stored in {stored.folder}; `evenhand report` writes their report.")
-            raise
+    except BaseException as error:
+        error.add_note(f"All games are stored in {stored.folder}; `evenhand report` writes their report.")
+        raise
     return run
 
 

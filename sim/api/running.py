@@ -1,4 +1,4 @@
-"""Plays a game or an experiment file, and continues stored runs."""
+"""Plays a game or an experiment file."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from sim.api.answer import Result
-from sim.api.computing import Where, check_keywords, computing
+from sim.api.computing import Where, check_keywords, computing, in_mode
 from sim.api.results import Run, finished
-from sim.errors import InputError
-from sim.experiments.experiment import choose_games
 from sim.experiments.request import Request
 from sim.inputs.syntax import Names
 from sim.model.game import Game
@@ -17,15 +15,11 @@ from sim.model.parameters import Values
 from sim.report import words
 from sim.report.input_notes import note_blocks
 from sim.report.page import Grid
-from sim.results.summary import check_margin
 from sim.runs.compute import cores
 from sim.runs.folders import require_free
 from sim.runs.input_notes import describe_inputs
-from sim.runs.manifest import Manifest
 from sim.runs.reproduce import setting_arguments
-from sim.runs.restore import Code
-from sim.runs.runner import StoppingRule, all_games, resume_run, start_run
-from sim.studies.duel import MAX_DEALS, until_decided
+from sim.runs.runner import all_games, start_run
 from sim.studies.forecast import forecast
 from sim.studies.precision import until_precise
 
@@ -52,28 +46,28 @@ def run(
 ) -> Run:
     """Play a game (a name, a .py file or a Game) or an experiment file, which the arguments override."""
     request = Request(
-        game, players, agents, skills, skills_file, rules, variants, sweep, games, precision, seed
+        game, players, agents, skills, skills_file, rules, variants, sweep, games, precision, seed, margin
     )
     check_keywords(where)
-    experiment, margin = request.experiment(), check_margin(margin)
+    experiment = request.experiment()
     arguments = None
     if len(experiment.variants) == 1 and not request.is_file:
         arguments = ["run", *setting_arguments(experiment.setting)]
-        arguments += ["--precision", str(precision)] if precision else []
+        for key, value in experiment.purpose.model_dump(include={"precision", "margin"}).items():
+            arguments += [f"--{key}", str(value)]
     rule = until_precise if experiment.purpose.precision else all_games
-    with computing(where) as compute:
+    with computing(in_mode(where, experiment.mode)) as compute:
         stored = start_run(experiment, out, compute, rule, arguments)
-    return finished(stored, margin, compute.mode, report)
+    return finished(stored, None, compute.mode, report)
 
 
 def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
     """Check all that `run` would play with these arguments, and estimate its time and disk."""
     where: Any = {key: arguments.pop(key) for key in Where.__annotations__ if key in arguments}
-    out, margin, _ = (arguments.pop(key, None) for key in ("out", "margin", "report"))
+    out, _ = (arguments.pop(key, None) for key in ("out", "report"))
     experiment = Request(game, **arguments).experiment()
-    check_margin(margin)
     require_free(out)
-    with computing(where) as compute:
+    with computing(in_mode(where, experiment.mode)) as compute:
         compute.progress.begin("Timing a few games")
         workers = int(where.get("workers") or compute.backend.workers)
         found = forecast(
@@ -96,28 +90,3 @@ def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
     grid = Grid(["Variant", "Players", "Agents", "Games", "Time"], rows)
     blocks = [*note_blocks(notes, len(experiment.variants)), grid, *more, total]
     return Result(notes.model_dump() | asdict(found), blocks)
-
-
-def resume(
-    folder: str | Path,
-    *,
-    games: int | float | str | None = None,
-    margin: float | None = None,
-    trust_code: bool = False,
-    report: bool = True,
-    **where: Unpack[Where],
-) -> Run:
-    """Finish or repair a run, or extend it to `games` a variant. Runs the game's code."""
-    margin, total = check_margin(margin), None if games is None else choose_games(games, 0)
-    code: Code = "copies" if trust_code else "originals"
-    with computing(where) as compute:
-        stored = resume_run(Path(folder), total, compute, _stopping_rule, code)
-    return finished(stored, margin, compute.mode, report, code)
-
-
-def _stopping_rule(manifest: Manifest) -> StoppingRule:
-    if manifest.study.duel:
-        if manifest.games > MAX_DEALS:
-            raise InputError(f"A duel plays {MAX_DEALS:,} deals at most. Choose a lower --games.")
-        return until_decided
-    return until_precise if manifest.study.precision else all_games

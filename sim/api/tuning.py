@@ -1,30 +1,32 @@
 """The search for a fairer rule, or a stronger agent."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
-from sim.api.replays import page_of_run
-from sim.engine.engine import Mode
+from sim.api.results import Run, finished
 from sim.errors import InputError
 from sim.experiments.experiment import choose_games, choose_seed
-from sim.experiments.setting import make_setting
-from sim.inputs.syntax import Names, format_value, parse_count
+from sim.experiments.margin import check_margin
+from sim.experiments.setting import Setting, make_setting
+from sim.inputs.syntax import Name, Names, parse_count
+from sim.loading.registry import is_restorable
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.report import tuning as wording
-from sim.report.html import write_page
-from sim.report.input_notes import run_note_blocks
-from sim.report.page import Block
-from sim.results.run_summary import summarise_run
-from sim.results.summary import check_margin
-from sim.studies.tuning.goals import WINNER_FILE, Effort, TunedAgent, TunedRules, tune_agent, tune_rules
+from sim.results.limits import read_limit
+from sim.runs.compute import Compute
+from sim.runs.copies import Copies
+from sim.runs.folders import require_free
+from sim.runs.reproduce import agent_in_copies
+from sim.runs.stored import StoredRun
+from sim.runs.study_file import RestoredFiles, StudyFile, TuningPlan, describe_setting, value_text
+from sim.studies.tuning.goals import option_space, rule_space, tune_agent, tune_rules
 from sim.studies.tuning.search import require_optuna
-from sim.studies.tuning.space import read_limit
+from sim.studies.tuning.space import Axis
+from sim.studies.tuning.trials import Trials
 
 DEFAULT_TRIALS = 100
 MAX_TRIALS = 10_000
@@ -36,7 +38,7 @@ def tune(
     *,
     vary: Mapping[str, Any],
     limits: Sequence[str] = (),
-    against: str | None = None,
+    against: Name | None = None,
     players: int | None = None,
     agents: Names = None,
     skills: Names = None,
@@ -57,45 +59,47 @@ def tune(
         raise InputError("Limits bound a search of the rules. Leave them out with --against.")
     trials = DEFAULT_TRIALS if trials is None else parse_count(trials, "trials", 1, MAX_TRIALS)
     margin, games, seed = check_margin(margin), choose_games(games, DEFAULT_GAMES), choose_seed(seed)
-    with computing(where) as compute:
-        effort = Effort(trials, games, seed, out, compute)
-        if against:
-            tuned = tune_agent(setting, vary, against, effort)
-            shares = {label: asdict(share) for label, share in tuned.confirmed.items()}
-            data: dict[str, Any] = {"winner": tuned.winner, "opponent": tuned.opponent, "confirmed": shares}
-            return _result(tuned, wording.agent_lead(tuned), data, seed, margin, compute.mode)
-        found = tune_rules(setting, vary, bounds, margin, effort)
-    data = {
-        "winner": found.winner.name if found.winner else None,
-        "confirmed": [asdict(s) for s in found.confirmed],
+    space, copies = (option_space if against else rule_space)(setting, vary), Copies()
+    opponent = setting.changed({"agents": [against]}).variant() if against else None
+    plan = TuningPlan(
+        vary={axis.key: _stored_axis(axis, copies) for axis in space.axes},
+        limits=[str(limit) for limit in bounds],
+        against=str(agent_in_copies(opponent.line_up[0], setting.game, copies)) if opponent else None,
+        trials=trials,
+        games=games,
+    )
+    record = describe_setting(setting, copies)
+    record.has_objects |= bool(opponent and not is_restorable(opponent))
+    require_free(out)
+    with computing(where) as compute, ExitStack() as stack:
+        study = StudyFile(setting=record, seed=seed, margin=margin, mode=compute.mode, plan=plan)
+        effort = Trials(setting, study, plan, compute, stack, out, copies)
+        stored = tune_agent(space, against, effort) if against else tune_rules(space, bounds, effort)
+    return _result(finished(stored, None, compute.mode, report=True))
+
+
+def finish_tuning(
+    setting: Setting, files: RestoredFiles, study: StudyFile, plan: TuningPlan, folder: Path, compute: Compute
+) -> StoredRun:
+    """Go on with a search that was stopped before its finalists were chosen."""
+    require_optuna()
+    vary = {
+        key: given if isinstance(given, str) else list(map(files.value, given))
+        for key, given in plan.vary.items()
     }
-    data["changes"] = {key: _plain(value) for key, value in found.changes.items()}
-    return _result(found, wording.rules_lead(found, bounds, margin), data, seed, margin, compute.mode)
+    with ExitStack() as stack:
+        trials = Trials(setting, study, plan, compute, stack)
+        trials.take_folder(folder)
+        if plan.against:
+            return tune_agent(option_space(setting, vary), files.agent(plan.against), trials)
+        return tune_rules(rule_space(setting, vary), list(map(read_limit, plan.limits)), trials)
 
 
-def _plain(value: Any) -> Any:
-    """JSON has no files and no infinity."""
-    is_finite = isinstance(value, float) and math.isfinite(value)
-    return value if is_finite or isinstance(value, int | list | str) else format_value(value)
+def _stored_axis(axis: Axis, copies: Copies) -> str | list[str]:
+    return [value_text(choice, copies) for choice in axis.choices] or f"{axis.low!r}..{axis.high!r}"
 
 
-def _result(
-    tuned: TunedRules | TunedAgent,
-    lead: list[Block],
-    data: dict[str, Any],
-    seed: int,
-    margin: float,
-    mode: Mode,
-) -> Result:
-    run, search = tuned.run, tuned.search
-    data, lead = run.manifest.input_notes.model_dump() | data, [*run_note_blocks(run.manifest), *lead]
-    data |= {"game": run.manifest.game.name, "seed": seed, "confirming_seed": run.manifest.seed}
-    data |= {"tried": len(search.candidates), "exhaustive": search.is_exhaustive}
-    if (winner := run.folder / WINNER_FILE).exists():
-        data["experiment"] = str(winner)
-        lead = [*lead, f"The winner, as an experiment: {winner.as_posix()}"]
-    page = page_of_run(run, summarise_run(run, margin), run.folder, "originals", mode)
-    # An agent's finalists are not rules to be ranked by fairness.
-    sections = page.sections[1:] if isinstance(tuned, TunedAgent) else page.sections
-    page = replace(page, title=f"{run.manifest.game.name}: tuning", lead=lead, sections=sections)
-    return Result(data, lead, run.folder, write_page(page, run.folder / "report.html"))
+def _result(run: Run) -> Result:
+    """A run's seed is that of its games. A search's is the one that repeats the whole search."""
+    data = run.summary()
+    return Result(data | {"seed": data["search_seed"]}, run._lead[1:], run.folder, run.report)

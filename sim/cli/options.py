@@ -31,6 +31,7 @@ Out = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
+NoJit = Annotated[bool, Option("--no-jit", help="Play the same games in plain Python, for a debugger.")]
 TrustCode = Annotated[
     bool, Option("--trust-code", help="Run the folder's own copies of users' game and agent files.")
 ]
@@ -56,21 +57,14 @@ def _where(
         int | None, Option(metavar="N", help="Start a local Dask cluster of N processes.")
     ] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Join a running Dask cluster.")] = None,
-    no_jit: Annotated[
-        bool, Option("--no-jit", help="Play the same games in plain Python, for a debugger.")
-    ] = False,
+    no_jit: NoJit = False,
     unchecked: Annotated[
         bool, Option("--unchecked", help="Compile your game without checks: faster, but blind to mistakes.")
     ] = False,
 ) -> dict[str, Any]:
-    return {
-        "threads": threads,
-        "workers": workers,
-        "scheduler": scheduler,
-        "jit": not no_jit,
-        "unchecked": unchecked,
-        "progress": True,
-    }
+    # Without either flag, a run folder or an experiment file keeps its own mode.
+    mode = {"jit": not no_jit, "unchecked": unchecked} if no_jit or unchecked else {}
+    return {"threads": threads, "workers": workers, "scheduler": scheduler, "progress": True, **mode}
 
 
 # What is played, the seed and folder of a new run, and where the games are played.

@@ -18,7 +18,8 @@ def command(
         Path | None, Option(metavar="FILE", help="A new file, instead of one in DIR/replays.")
     ] = None,
     trust_code: options.TrustCode = False,
+    no_jit: options.NoJit = False,
     as_json: options.Json = False,
 ) -> None:
     """Play a stored game again, as text and as a page to step through."""
-    answer(sim.load(folder).replay(game, variant, page=out, trust_code=trust_code), as_json)
+    answer(sim.load(folder).replay(game, variant, page=out, trust_code=trust_code, jit=not no_jit), as_json)

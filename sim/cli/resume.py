@@ -19,6 +19,6 @@ def command(
     as_json: options.Json = False,
     no_report: options.NoReport = False,
 ) -> None:
-    """Finish, repair or extend a run."""
+    """Finish, repair or extend a run, or finish a study."""
     run = sim.resume(folder, games=games, margin=margin, trust_code=trust_code, report=not no_report, **where)
     answer(run, as_json)

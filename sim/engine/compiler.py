@@ -11,8 +11,8 @@ import llvmlite
 import numba
 import numpy as np
 
-from sim.engine import native
-from sim.engine.checks import calling_back, pipelines
+from sim.engine import calling_back, native
+from sim.engine.checks import pipelines
 from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
 

@@ -2,7 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import StrEnum
 from typing import Any
 
@@ -27,13 +29,41 @@ class Mode(StrEnum):
     # Not compiled, for a debugger.
     PYTHON = "python"
 
+    @classmethod
+    def of(cls, jit: bool, unchecked: bool) -> "Mode":
+        return cls.PYTHON if not jit else cls.UNCHECKED if unchecked else cls.DEFAULT
+
+    @property
+    def arguments(self) -> dict[str, bool]:
+        """What asks for it, in a call or in an experiment file."""
+        return {Mode.PYTHON: {"jit": False}, Mode.UNCHECKED: {"unchecked": True}}.get(self, {})
+
+    @property
+    def flags(self) -> list[str]:
+        return {Mode.PYTHON: ["--no-jit"], Mode.UNCHECKED: ["--unchecked"]}.get(self, [])
+
 
 _LOCK = threading.RLock()
+_MAY_COMPILE = ContextVar("may_compile", default=True)
 _ENGINES: dict[tuple[Game, Mode], "Engine"] = {}
 
 
+@contextmanager
+def without_compiling() -> Iterator[None]:
+    """Whatever mode this thread asks for, it gets plain Python."""
+    token = _MAY_COMPILE.set(False)
+    try:
+        yield
+    finally:
+        _MAY_COMPILE.reset(token)
+
+
+def may_compile() -> bool:
+    return _MAY_COMPILE.get() and os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+
+
 def engine_for(game: Game, mode: Mode) -> "Engine":
-    if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+    if not may_compile():
         mode = Mode.PYTHON
     with _LOCK:
         if (game, mode) not in _ENGINES:

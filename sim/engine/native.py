@@ -10,8 +10,7 @@ from numba.core import cgutils, config
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
-from sim.engine import watchdog
-from sim.engine.checks import calling_back
+from sim.engine import calling_back, watchdog
 from sim.kernel import bits, memory
 
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)

@@ -5,13 +5,14 @@ import math
 import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from sim.engine.engine import Mode
 from sim.engine.variant import BASELINE, Variant
-from sim.errors import InputError
+from sim.errors import InputError, blamed_on, unknown
 from sim.experiments.purpose import Purpose, Sweep
 from sim.experiments.setting import Setting
 from sim.inputs.syntax import format_value, parse_count
@@ -43,6 +44,7 @@ class Experiment:
     games: int
     seed: int
     purpose: Purpose = field(default_factory=Purpose)
+    mode: Mode = Mode.DEFAULT
 
     def __post_init__(self) -> None:
         check_variant_count(len(self.variants))
@@ -73,7 +75,10 @@ def choose_seed(seed: object) -> int:
 
 
 def expand(
-    setting: Setting, named: Mapping[str, Values], sweep: Mapping[str, Sequence[Any]]
+    setting: Setting,
+    named: Mapping[str, Values],
+    sweep: Mapping[str, Sequence[Any]],
+    baseline: str = BASELINE,
 ) -> tuple[tuple[Variant, ...], Sweep | None]:
     """The baseline, the named variants and the sweep's cells, all checked; and the sweep's grid."""
     sweep = {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in sweep.items()}
@@ -83,10 +88,13 @@ def expand(
     check_variant_count(1 + len(named) + (math.prod(map(len, sweep.values())) if sweep else 0))
     cells = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values()) if values]
     listed = [*named.items(), *((describe_changes(cell), cell) for cell in cells)]
-    variants, taken = [setting.variant()], {BASELINE}
+    taken: dict[str, str] = {}
+    with blamed_on("baseline"):
+        _take_name(baseline, taken, "the baseline")
+    variants = [setting.variant(baseline)]
     for name, changes in listed:
         try:
-            _take_name(name, taken)
+            _take_name(name, taken, "another variant")
             variants.append(setting.changed(changes).variant(name))
         except InputError as error:
             raise VariantError(name, changes, error) from None
@@ -95,14 +103,24 @@ def expand(
     return tuple(variants), grid
 
 
+def with_replicas(variants: Sequence[Variant], replicas: Mapping[str, int]) -> tuple[Variant, ...]:
+    """Gives the named variants their replica numbers."""
+    names = [variant.name for variant in variants]
+    with blamed_on("replicas"):
+        for name in replicas:
+            if name not in names:
+                raise unknown("variant", name, names)
+        numbers = {name: parse_count(n, "a replica's number", 0, MAX_SEED) for name, n in replicas.items()}
+    return tuple(replace(variant, replica=numbers.get(variant.name, 0)) for variant in variants)
+
+
 def describe_changes(changes: Values) -> str:
     return ", ".join(f"{key}={format_value(value)}" for key, value in changes.items())
 
 
-def _take_name(name: str, taken: set[str]) -> None:
+def _take_name(name: str, taken: dict[str, str], owner: str) -> None:
     if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > MAX_NAME:
         raise InputError(f"a variant's name must be 1 to {MAX_NAME} printable characters.")
     if name in taken:
-        owner = "the baseline" if name == BASELINE else "another variant"
-        raise InputError(f"{owner} has that name. Rename it, or drop the repeated value.")
-    taken.add(name)
+        raise InputError(f"{taken[name]} has that name. Rename it, or drop the repeated value.")
+    taken[name] = owner

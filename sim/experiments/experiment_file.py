@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from sim.engine.variant import BASELINE
 from sim.errors import InputError, unknown
 from sim.experiments.experiment import DOTTED_THOUSANDS
 from sim.inputs.files import UserFile
@@ -17,6 +18,8 @@ from sim.model.parameters import Flag, Real, Whole
 
 FORMAT_VERSION = 1
 LINE_UP_KEYS = ("players", "agents", "skills")
+
+_NEVER_TEXT = ("format", "players", "seed", "precision", "margin", "jit", "unchecked")
 
 
 class ExperimentFile(BaseModel):
@@ -31,6 +34,11 @@ class ExperimentFile(BaseModel):
     games: int | float | str | None = None
     seed: int | None = None
     precision: float | None = None
+    margin: float | None = None
+    jit: bool = True
+    unchecked: bool = False
+    baseline: str = BASELINE
+    replicas: dict[str, int] = {}
     rules: dict[str, Any] = {}
     variants: dict[str, dict[str, Any]] = {}
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
@@ -42,6 +50,11 @@ _EXPECTED = {
     "skills": 'a list of names, such as ["child", "expert"]',
     "skills_file": "a path in quotes",
     "precision": "a number, such as 0.002",
+    "margin": "a number, such as 0.05",
+    "jit": "true or false",
+    "unchecked": "true or false",
+    "baseline": "a name in quotes",
+    "replicas": "a table with a whole number for each variant's name: [replicas]",
     "rules": "a table: [rules]",
     "variants": "a table for each variant: [variants.NAME]",
     "sweep": "a list of values for each key, such as hand_size = [2, 3, 4]",
@@ -51,7 +64,7 @@ _EXPECTED = {
 def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
     document = read_toml(UserFile.read(path))
     data = _fold_keys(document, document.data, list(ExperimentFile.model_fields), [])
-    data |= {key: _unquoted(data[key]) for key in ("format", "players", "seed", "precision") if key in data}
+    data |= {key: _unquoted(data[key]) for key in _NEVER_TEXT if key in data}
     if isinstance(data.get("format"), int) and data["format"] > FORMAT_VERSION:
         raise document.error(["format"], "This file is in a newer format. Upgrade Evenhand to run it.")
     for key in data:

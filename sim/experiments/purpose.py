@@ -41,7 +41,29 @@ class DuelSchedule(Schedule):
     margin: float
 
 
+class Finalist(_Stored):
+    # The name of its variant.
+    name: str
+    changes: dict[str, Any]
+    # How far it is from the rules as they stand; crossing one whole range counts 1.
+    distance: float
+
+
+class Tuning(_Stored):
+    """The search whose best few this run confirms."""
+
+    seed: int
+    tried: int
+    is_exhaustive: bool
+    # For a search of the rules.
+    limits: list[str] = []
+    finalists: list[Finalist] = []
+    # For a search of an agent's options.
+    opponent: str | None = None
+
+
 class Purpose(_Stored):
+    margin: float | None = None
     sweep: Sweep | None = None
     precision: float | None = None
     # Under a precision: the number of games at which each variant is next checked.
@@ -50,3 +72,4 @@ class Purpose(_Stored):
     duel: DuelSchedule | None = None
     # The finalists of an agent's tuning, each against the opponent.
     challenge: Schedule | None = None
+    tuning: Tuning | None = None

@@ -6,9 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sim.engine.engine import Mode
+from sim.engine.variant import BASELINE
 from sim.errors import InputError
-from sim.experiments.experiment import Experiment, VariantError, choose_games, choose_seed, expand
+from sim.experiments.experiment import (
+    Experiment,
+    VariantError,
+    choose_games,
+    choose_seed,
+    expand,
+    with_replicas,
+)
 from sim.experiments.experiment_file import LINE_UP_KEYS, match_rule_keys, read_experiment
+from sim.experiments.margin import check_margin
 from sim.experiments.precision import check_precision, games_at_worst
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import make_setting
@@ -19,7 +29,7 @@ from sim.loading.registry import find_game
 from sim.model.game import Game
 from sim.model.parameters import DataFile, Values
 
-_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed")
+_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed", "margin")
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,7 @@ class Request:
     games: object = None
     precision: float | None = None
     seed: object = None
+    margin: float | None = None
 
     @property
     def is_file(self) -> bool:
@@ -43,7 +54,7 @@ class Request:
     def experiment(self) -> Experiment:
         return self._from_file(Path(str(self.game))) if self.is_file else self._checked(Path())
 
-    def _checked(self, folder: Path) -> Experiment:
+    def _checked(self, folder: Path, baseline: str = BASELINE) -> Experiment:
         setting = make_setting(
             self.game, self.rules, self.players, self.agents, self.skills, self.skills_file, folder
         )
@@ -51,8 +62,10 @@ class Request:
         if self.precision is not None:
             usual = games_at_worst(check_precision(self.precision))
         games, seed = choose_games(self.games, usual), choose_seed(self.seed)
-        variants, grid = expand(setting, self.variants or {}, self.sweep or {})
-        return Experiment(setting, variants, games, seed, Purpose(sweep=grid, precision=self.precision))
+        variants, grid = expand(setting, self.variants or {}, self.sweep or {}, baseline)
+        margin = None if self.margin is None else check_margin(self.margin)
+        purpose = Purpose(sweep=grid, precision=self.precision, margin=margin)
+        return Experiment(setting, variants, games, seed, purpose)
 
     def _from_file(self, path: Path) -> Experiment:
         file, document = read_experiment(path)
@@ -89,11 +102,14 @@ class Request:
             games=file.games if self.games is None else self.games,
             precision=file.precision if self.precision is None else self.precision,
             seed=file.seed if self.seed is None else self.seed,
+            margin=file.margin if self.margin is None else self.margin,
         )
         try:
-            return merged._checked(path.parent)
+            experiment = merged._checked(path.parent, file.baseline)
+            seated = with_replicas(experiment.variants, file.replicas)
         except InputError as error:
             raise self._located(error, merged, document) from None
+        return replace(experiment, variants=seated, mode=Mode.of(file.jit, file.unchecked))
 
     def _located(self, error: InputError, merged: "Request", document: Document) -> InputError:
         """The refusal with the file's line, unless an argument is at fault."""
@@ -105,6 +121,8 @@ class Request:
             is_argument = error.name in (self.variants or {}) if is_named else key in (self.sweep or {})
             place = [*(["variants", error.name] if is_named else ["sweep"]), *([key] if key else [])]
             return error if is_argument else document.error(place, str(error))
+        if error.key in ("baseline", "replicas"):
+            return document.error([error.key], str(error))
         key = _key_at_fault(error, merged._given())
         if key in self._given():
             return error

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
+from enum import Enum
 from typing import Any, Protocol, runtime_checkable
 
 from sim.errors import InputError, blamed_on
@@ -55,11 +56,23 @@ def _quoted(text: str) -> str:
     return document["value"]
 
 
+def plain_value(value: Any) -> Any:
+    """The number, list or text that a value from numpy, an enum, a range or an Agent stands for."""
+    if isinstance(value, Enum):
+        return value.name.lower()
+    if isinstance(value, list | tuple | range):
+        return [plain_value(item) for item in value]
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value.name if hasattr(value, "choose") else value
+
+
 def format_value(value: Any) -> str:
     """The text that `parse_value` reads back as `value`."""
+    value = plain_value(value)
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return "[" + ",".join(format_value(item) for item in value) + "]"
     if isinstance(value, int | float):
         return str(value).removesuffix(".0")

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from sim.engine.engine import is_users_agent, relink
+from sim.engine.variant import Variant
 from sim.errors import InputError, unknown
 from sim.loading.sources import Source, load_source
 from sim.model.agent import Agent
@@ -73,13 +74,12 @@ def accept_agent(game: Game, agent: Agent) -> Agent:
     return agent
 
 
-def is_loadable(game: Game, agent: Agent | None = None) -> bool:
-    """Whether another process could find the game, or its agent, again: by name, or in a file."""
-    if source_of(agent or game):
-        return True
-    if agent:
-        return agents_for(game).get(agent.name) is agent
-    return game.name in game_names() and find_game(game.name) is game
+def is_restorable(variant: Variant) -> bool:
+    """Whether another process could find its game and its agents again: by name, or in a file."""
+    game = variant.game
+    if not source_of(game) and not (game.name in game_names() and find_game(game.name) is game):
+        return False
+    return all(source_of(agent) or agents_for(game).get(agent.name) is agent for agent in set(variant.agents))
 
 
 def source_of(declared: Game | Agent) -> Source | None:

@@ -7,10 +7,16 @@ from sim.report.assumptions import assumption_blocks
 from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
+from sim.report.tuning import tuning_lead
 from sim.results.charts import Profile
 from sim.results.run_summary import RunFacts, RunSummary
 from sim.runs.folders import resume_command
 from sim.runs.reproduce import command_for
+
+_UNRECORDED_TUNING = (
+    "This run confirmed a search, and the release that made it did not store the search's limits.",
+    "The ranking below ignores them. The search's own choice is in winner.toml.",
+)
 
 
 def lead_blocks(summary: RunSummary) -> list[Block]:
@@ -21,10 +27,17 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
         *partial_warning(run),
         *_precision_warning(summary),
     ]
-    if (summary.tournament or summary.duel) and (stalling := words.stalling_sentence(variants, "line-up")):
+    is_contest = summary.tournament or summary.duel or run.manifest.study.challenge
+    if is_contest and (stalling := words.stalling_sentence(variants, "line-up")):
         blocks.append(
             Callout("stalls", "undecided", stalling, "A stalled game counts as a shared win below.")
         )
+    if summary.tuning:
+        return blocks + tuning_lead(summary.tuning, summary.margin, run.manifest.game.length_unit)
+    if run.manifest.study.tuning:
+        return [*blocks, "No winner can be named until every finalist has played."]
+    if run.is_unrecorded_tuning:
+        blocks.append(Callout("tuning", "undecided", *_UNRECORDED_TUNING))
     if summary.tournament:
         return blocks + strength.tournament_lead(summary.tournament)
     if summary.duel:
@@ -68,9 +81,11 @@ def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[Ex
         sections, kind = strength.tournament_sections(summary.tournament), "Tournament"
     elif summary.duel:
         sections, kind = strength.duel_sections(summary.duel), "Duel"
-    elif len(manifest.variants) > 1 and variants:
+    # An agent's finalists are not rules to be ranked by fairness.
+    elif len(manifest.variants) > 1 and variants and not manifest.study.challenge:
         sweep, unit = manifest.study.sweep, manifest.game.length_unit
         sections, kind = comparison.sections(variants, summary.margin, unit, sweep), "Variants compared"
+    kind = "Tuning" if manifest.study.tuning else kind
     index = summary.shown_index
     about = f": {manifest.variants[index].name}" if len(manifest.variants) > 1 else ""
     if profile:

@@ -2,8 +2,9 @@
 
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -124,28 +125,31 @@ def _execute(query: str, fetch: str) -> Any:
             "autoinstall_known_extensions": False,
         }
         try:
-            with duckdb.connect(config=config) as connection, _passing_on_interrupts(connection):
+            with duckdb.connect(config=config) as connection:
                 connection.execute("SET enable_external_file_cache = false")
                 # In Jupyter without ipywidgets there is no bar, and DuckDB refuses to be told so.
                 with suppress(duckdb.InvalidInputException):
                     connection.execute("SET enable_progress_bar = false")
-                return getattr(connection.execute(query), fetch)()
+                return _interruptibly(connection, lambda: getattr(connection.execute(query), fetch)())
         except (duckdb.BinderException, duckdb.InvalidInputException, duckdb.IOException) as error:
             raise InputError(
                 f"The run's games do not match its run.json: {str(error).splitlines()[0]}"
             ) from None
 
 
-@contextmanager
-def _passing_on_interrupts(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
-    """DuckDB reports a Ctrl-C as an error, and leaves its threads at work, which closing would wait for."""
-    try:
-        yield
-    except (RuntimeError, KeyboardInterrupt) as error:
-        connection.interrupt()
-        if "Query interrupted" in str(error):
-            raise KeyboardInterrupt from None
-        raise
+def _interruptibly(connection: duckdb.DuckDBPyConnection, ask: Callable[[], Any]) -> Any:
+    """In the main thread DuckDB takes a Ctrl-C for itself, finishes its scan, and reports an error."""
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(ask)
+        try:
+            # On Windows an endless wait cannot be interrupted.
+            while not wait([answer], timeout=0.2).done:
+                pass
+        finally:
+            while not answer.done():
+                connection.interrupt()
+                wait([answer], timeout=0.05)
+    return answer.result()
 
 
 def _read(run: StoredRun, parts: Sequence[PartRecord]) -> str:

@@ -6,7 +6,9 @@ from pathlib import Path
 from sim.results.duel import DuelResult, read_duel
 from sim.results.standings import Standings, read_standings
 from sim.results.summary import VariantSummary, summarise
+from sim.results.tuning import TunedAgent, TunedRules, read_tuning
 from sim.runs.manifest import Manifest
+from sim.runs.reproduce import WINNER_FILE
 from sim.runs.stored import StoredRun
 
 
@@ -19,10 +21,13 @@ class RunFacts:
     # The stored games of each variant.
     counts: list[int]
     is_partial: bool
+    # Format 1 began without a record of a search, which then shows only by its winner's file.
+    is_unrecorded_tuning: bool = False
 
     @classmethod
     def of(cls, run: StoredRun) -> "RunFacts":
-        return cls(run.folder, run.manifest, run.counts, run.is_partial)
+        is_unrecorded = not run.manifest.study.tuning and (run.folder / WINNER_FILE).exists()
+        return cls(run.folder, run.manifest, run.counts, run.is_partial, is_unrecorded)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class RunSummary:
     variants: list[VariantSummary]
     tournament: Standings | None
     duel: DuelResult | None
+    tuning: TunedRules | TunedAgent | None
 
     @property
     def shown_index(self) -> int:
@@ -44,4 +50,4 @@ def summarise_run(run: StoredRun, margin: float) -> RunSummary:
     tournament = read_standings(run, purpose.tournament) if purpose.tournament else None
     duel = read_duel(run, purpose.duel) if purpose.duel else None
     variants = summarise(run, margin, compare=not (tournament or duel))
-    return RunSummary(RunFacts.of(run), margin, variants, tournament, duel)
+    return RunSummary(RunFacts.of(run), margin, variants, tournament, duel, read_tuning(run, variants))

@@ -14,8 +14,9 @@ from sim.analysis.differences import (
     unpaired_difference,
 )
 from sim.analysis.estimates import ALPHA, Estimate, Moments, Verdict, judge, mean_from_sums, share
-from sim.analysis.seats import DEFAULT_MARGIN, seat_gap
+from sim.analysis.seats import seat_gap
 from sim.errors import InputError
+from sim.experiments.margin import DEFAULT_MARGIN
 from sim.results import queries
 from sim.runs.manifest import Manifest, VariantRecord
 from sim.runs.stored import StoredRun
@@ -61,12 +62,6 @@ class VariantSummary:
     @property
     def worst(self) -> Seat:
         return min(reversed(self.seats), key=lambda seat: seat.win_share.value)
-
-
-def check_margin(margin: float | None, default: float = DEFAULT_MARGIN, below: float = 1.0) -> float:
-    if margin is not None and not (isinstance(margin, int | float) and 0 < margin < below):
-        raise InputError(f"margin must lie between 0 and {below:g} (0.05 is five points), not {margin!r}.")
-    return default if margin is None else margin
 
 
 def summarise(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
 
-from sim.model.game import Game
+from sim.engine.variant import Variant
 from sim.runs.manifest import Manifest, PartRecord
 from sim.runs.parts import Job
 from sim.runs.progress import Progress
@@ -26,7 +26,7 @@ class Backend(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def accept(self, game: Game) -> None:
+    def accept(self, variants: Sequence[Variant]) -> None:
         """Refuse a game that cannot be played here."""
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:

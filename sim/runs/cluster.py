@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.engine import Mode
+from sim.engine.variant import Variant
 from sim.errors import InputError, missing_extra
 from sim.experiments.purpose import Purpose
-from sim.loading.registry import find_game, game_names, source_of
-from sim.model.game import Game
+from sim.loading.registry import is_restorable
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import InputNotes, Manifest, PartRecord
 from sim.runs.parts import Job, play_part
@@ -56,10 +56,10 @@ class Cluster:
             self._workers = max(1, sum(self._client.nthreads().values()))
         return self._workers
 
-    def accept(self, game: Game) -> None:
-        if source_of(game) is None and (game.name not in game_names() or find_game(game.name) is not game):
+    def accept(self, variants: Sequence[Variant]) -> None:
+        if not all(map(is_restorable, variants)):
             raise InputError(
-                "Workers can be sent a game's file, but not a Game object. Give the file's path."
+                "Workers can be sent a file, but not a Game or an Agent object. Give the file's path."
             )
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:

@@ -33,7 +33,7 @@ def open_compute(
 ) -> Iterator[Compute]:
     if sum(option is not None for option in (threads, workers, scheduler)) > 1:
         raise InputError("Choose one of --threads, --workers and --scheduler.")
-    mode = Mode.PYTHON if not jit else Mode.UNCHECKED if unchecked else Mode.DEFAULT
+    mode = Mode.of(jit, unchecked)
     progress = progress or Progress()
     if workers is None and scheduler is None:
         count = (

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+from pathlib import Path
 from typing import Any
 
 from sim.inputs.files import UserFile
@@ -11,6 +12,7 @@ from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.runs.manifest import FileRecord
+from sim.runs.writing import write_whole
 
 
 class Copies:
@@ -19,6 +21,8 @@ class Copies:
     def __init__(self) -> None:
         self.contents: dict[str, bytes] = {}
         self.data_files: dict[str, FileRecord] = {}
+        # Each Python file with its helper modules, by its own path.
+        self.modules: dict[str, list[FileRecord]] = {}
 
     def add_data(self, file: UserFile) -> str:
         name = re.sub(r"^\.|[^\w. -]", "_", file.name)
@@ -38,11 +42,17 @@ class Copies:
             self.contents[path] = content
             origin = str(source.path.parent / name)
             records.append(FileRecord(path=path, origin=origin, sha256=hashlib.sha256(content).hexdigest()))
+        self.modules[records[0].path] = records
         return records
 
     def add_agent(self, agent: Agent, game: Game) -> list[FileRecord]:
         """An agent in the game's own file needs no copy of its own, since it is found by its name."""
         return [] if source_of(agent) is source_of(game) else self.add_code(agent)
+
+    def write(self, folder: Path) -> None:
+        for name, content in self.contents.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(folder / name, content)
 
     def storable(self, values: Values) -> dict[str, Any]:
         """Values as JSON can hold them."""

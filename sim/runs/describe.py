@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.experiments.experiment import Experiment
 from sim.inputs.syntax import format_value
+from sim.loading.registry import is_restorable
 from sim.model.game import Game
 from sim.model.parameters import Parameter, Values
 from sim.model.records import Averages, Chart
@@ -31,7 +31,7 @@ from sim.runs.manifest import (
 
 def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> tuple[Manifest, Copies]:
     copies = Copies()
-    game = _game(experiment.variants[0], copies)
+    game = describe_game(experiment.variants[0], copies)
     variants = [_variant(variant, copies) for variant in experiment.variants]
     if experiment.setting.skills_file:
         copies.add_data(experiment.setting.skills_file)
@@ -42,6 +42,8 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         game=game,
         seed=experiment.seed,
         games=experiment.games,
+        mode=experiment.mode,
+        has_objects=not all(map(is_restorable, experiment.variants)),
         variants=variants,
         study=experiment.purpose.model_copy(deep=True),
         # The user's files may be edited or moved, so a plain run is repeated from the folder's copies.
@@ -55,9 +57,6 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
 
 
 def describe_parameters(parameters: Iterable[Parameter]) -> list[ParameterRecord]:
-    def text(value: Any) -> str:
-        return value.name.lower() if hasattr(value, "name") else format_value(value)
-
     return [
         ParameterRecord(
             name=parameter.name,
@@ -65,15 +64,15 @@ def describe_parameters(parameters: Iterable[Parameter]) -> list[ParameterRecord
             provenance=parameter.provenance,
             unit=parameter.unit,
             default=parameter.default_text
-            or ("varies" if callable(parameter.default) else text(parameter.default)),
+            or ("varies" if callable(parameter.default) else format_value(parameter.default)),
             allowed=parameter.allowed(),
-            readings=[text(reading) for reading in parameter.readings],
+            readings=[format_value(reading) for reading in parameter.readings],
         )
         for parameter in parameters
     ]
 
 
-def _game(variant: Variant, copies: Copies) -> GameRecord:
+def describe_game(variant: Variant, copies: Copies) -> GameRecord:
     game = variant.game
     return GameRecord(
         name=game.name,

@@ -25,7 +25,8 @@ def require_free(out: str | Path | None) -> None:
     """Refuse, before any work is done, a folder that cannot take the results."""
     folder = RESULTS if out is None else Path(out)
     if out is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        resume = f", or continue it with: {resume_command(folder)}" if (folder / "run.json").exists() else "."
+        is_ours = any((folder / name).exists() for name in ("run.json", "study.json"))
+        resume = f", or continue it with: {resume_command(folder)}" if is_ours else "."
         raise InputError(f"{folder} already holds something, which stays. Choose a new --out{resume}")
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir() or not os.access(existing, os.W_OK):

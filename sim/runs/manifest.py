@@ -7,13 +7,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
+from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.experiments.purpose import Purpose
+from sim.runs.folders import resume_command
 from sim.runs.writing import write_whole
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 REPORT = "report.html"
+STUDY = "study.json"
 
 # These reach queries and the file system, so a run from a stranger may hold nothing else.
 ColumnName = Annotated[str, StringConstraints(pattern=r"^\w{1,200}$")]
@@ -147,6 +150,9 @@ class Manifest(BaseModel):
     game: GameRecord
     seed: int
     games: int
+    mode: Mode = Mode.DEFAULT
+    # True where a game or an agent was given as a Python object, of which the folder has no copy.
+    has_objects: bool = False
     variants: list[VariantRecord]
     study: Purpose
     # The arguments that repeat the run, but for --games; None where experiment.toml does.
@@ -167,7 +173,7 @@ class Manifest(BaseModel):
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     data = manifest.model_dump(mode="json")
-    data["checksum"] = _checksum(data)
+    data["checksum"] = checksum_of(data)
     # A line for each key and list item stays readable, and unlike indenting takes json's fast path.
     lines = []
     for key, value in data.items():
@@ -180,6 +186,11 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
+    if not path.is_file() and (folder / STUDY).is_file():
+        raise InputError(
+            f"{folder} holds a study, not one run. To finish it, or to write its report again: "
+            + resume_command(folder)
+        )
     if not path.is_file():
         raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}. Check the path.")
     restore = "Restore it from a copy, or repeat the run; the games can still be read with pandas."
@@ -192,7 +203,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(
             f"{folder} is in format {version}, and this Evenhand reads up to {FORMAT_VERSION}. Upgrade it."
         )
-    if data.pop("checksum", None) != _checksum(data):
+    if data.pop("checksum", None) != checksum_of(data):
         raise InputError(f"{path} was edited, so it may no longer describe the games. {restore}")
     try:
         manifest = Manifest.model_validate(data)
@@ -213,5 +224,5 @@ def _has_each_game_once(manifest: Manifest) -> bool:
     return len({part.name for part in manifest.parts if part.segments}) == len(manifest.parts)
 
 
-def _checksum(data: dict[str, Any]) -> str:
+def checksum_of(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

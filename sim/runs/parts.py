@@ -147,9 +147,17 @@ def _to_arrow(
 def _checked_outcomes(variant: Variant, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     winners, endings = rows["winners"].astype(np.intp), rows["ending"].copy()
     if winners.min() < 1 or winners.max() >= 1 << variant.players:
-        raise PlayError(f"winners() in {variant.game.name} must return a bit mask of one or more seats.")
+        is_wrong = (winners < 1) | (winners >= 1 << variant.players)
+        raise PlayError(
+            f"In variant {variant.name} of {variant.game.name}, winners() returned {winners[is_wrong][0]}. "
+            f"It must return a bit mask of one or more of the {variant.players} seats."
+        )
     if endings.min() < STALLED or endings.max() > len(variant.game.endings):
-        raise PlayError(f"{variant.game.name} set state.ending to a value that is not among its endings.")
+        is_wrong = (endings < STALLED) | (endings > len(variant.game.endings))
+        raise PlayError(
+            f"In variant {variant.name}, {variant.game.name} set state.ending to {endings[is_wrong][0]}, "
+            "a value that is not among its endings."
+        )
     return winners, endings
 
 

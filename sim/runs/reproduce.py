@@ -1,24 +1,29 @@
 """The command, or the experiment file, that plays a run again."""
 
-import shlex
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from sim.engine.variant import Player, Variant
+from sim.engine.variant import BASELINE, Player, Variant
 from sim.experiments.experiment import Experiment
 from sim.experiments.experiment_file import LINE_UP_KEYS
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
+from sim.inputs.shell import command_line
 from sim.inputs.syntax import Spec, format_value, parse_spec
 from sim.loading.registry import source_of
 from sim.model.game import Game
 from sim.runs.copies import Copies
 from sim.runs.manifest import Manifest
 from sim.runs.restore import with_paths
+from sim.runs.writing import write_whole
 
 EXPERIMENT_FILE = "experiment.toml"
+WINNER_FILE = "winner.toml"
+NO_COMMAND = "# No command repeats this: its game or an agent was a Python object. Run the same code again."
 
 
 def setting_arguments(setting: Setting) -> list[str]:
@@ -37,8 +42,11 @@ def setting_arguments(setting: Setting) -> list[str]:
 
 
 def command_for(manifest: Manifest, folder: Path) -> str:
+    if manifest.has_objects:
+        return NO_COMMAND
     arguments = manifest.arguments or ["run", (Path(_short(folder)) / EXPERIMENT_FILE).as_posix()]
-    return shlex.join(["evenhand", *arguments, "--games", str(manifest.games), "--seed", str(manifest.seed)])
+    sizes = ["--games", str(manifest.games), "--seed", str(manifest.seed)]
+    return command_line(["evenhand", *arguments, *sizes, *manifest.mode.flags])
 
 
 def experiment_text(experiment: Experiment) -> str:
@@ -51,26 +59,49 @@ def experiment_text(experiment: Experiment) -> str:
     document |= {"games": experiment.games, "seed": experiment.seed}
     if setting.skills_file:
         document["skills_file"] = copies.add_data(setting.skills_file)
-    if experiment.purpose.precision:
-        document["precision"] = experiment.purpose.precision
+    document |= experiment.purpose.model_dump(include={"precision", "margin"}) | experiment.mode.arguments
+    if (baseline := experiment.variants[0].name) != BASELINE:
+        document["baseline"] = baseline
     document["rules"] = {key: value for key, value in base.items() if key not in LINE_UP_KEYS}
     if others:
         document["variants"] = {
             variant.name: {key: value for key, value in changes.items() if value != base[key]}
             for variant, changes in zip(experiment.variants[1:], others, strict=True)
         }
+    if replicas := {variant.name: variant.replica for variant in experiment.variants if variant.replica}:
+        document["replicas"] = replicas
+    return tomli_w.dumps(document)
+
+
+def write_winner(folder: Path, name: str | None) -> None:
+    """Write an experiment file that plays only the named variant. An earlier winner's does not stay."""
+    (folder / WINNER_FILE).unlink(missing_ok=True)
+    # The run's own experiment file may have been removed or edited since.
+    with suppress(FileNotFoundError, KeyError, tomllib.TOMLDecodeError, UnicodeError):
+        if name is not None:
+            text = _variant_alone((folder / EXPERIMENT_FILE).read_text(encoding="utf-8"), name)
+            write_whole(folder / WINNER_FILE, text.encode())
+
+
+def _variant_alone(experiment_file: str, name: str) -> str:
+    document = tomllib.loads(experiment_file)
+    variants = document.pop("variants", {})
+    changes = {} if name == document.pop("baseline", BASELINE) else variants[name]
+    for key, value in changes.items():
+        (document if key in LINE_UP_KEYS else document["rules"])[key] = value
     return tomli_w.dumps(document)
 
 
 def _as_changes(variant: Variant, copies: Copies) -> dict[str, Any]:
     changes = with_paths(copies.storable(variant.values))
-    changes["agents"] = [
-        str(_in_copies(player, Spec(player.agent.name, player.given), variant.game, copies))
-        for player in variant.line_up
-    ]
+    changes["agents"] = [str(agent_in_copies(player, variant.game, copies)) for player in variant.line_up]
     if variant.skills:
         changes["skills"] = [skill.label for skill in variant.skills]
     return changes
+
+
+def agent_in_copies(player: Player, game: Game, copies: Copies) -> Spec:
+    return _in_copies(player, Spec(player.agent.name, player.given), game, copies)
 
 
 def _in_copies(player: Player, written: Spec, game: Game, copies: Copies) -> Spec:

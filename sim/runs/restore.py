@@ -1,7 +1,7 @@
 """From a manifest back to playable variants, for resuming, replaying and cluster workers."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -16,32 +16,51 @@ from sim.loading.variants import make_variant
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
 from sim.model.skills import Skill
-from sim.runs.manifest import AgentRecord, FileRecord, Manifest, VariantRecord
+from sim.runs.manifest import AgentRecord, FileRecord, GameRecord, Manifest, VariantRecord
 
 # Which of the user's code may run: none, the files that the run was started from, or the run's own copies.
 Code = Literal["none", "originals", "copies"]
 
+OBJECTS_ARE_GONE = (
+    "This was played with a game or an agent that was given as a Python object, which no folder can keep, so "
+    "it cannot be continued or replayed. Its results still open. Put the code in a .py file for a new run."
+)
+
 
 def restore_variants(manifest: Manifest, folder: Path, indexes: Sequence[int], code: Code) -> list[Variant]:
     """Rebuild some of a run's variants, or say what has changed since it was played."""
+    if manifest.has_objects:
+        raise InputError(OBJECTS_ARE_GONE)
     folder = folder.resolve()
     records = [manifest.variants[index] for index in indexes]
-    for file in manifest.data_files:
-        _require_unchanged(folder / file.path, file)
-    paths = {}
-    for files in code_files(manifest, records):
-        located = [_locate_code(file, folder, code) for file in files]
-        paths[files[0].path] = located[0]
+    paths = locate_files(manifest.data_files, code_files(manifest, records), folder, code)
     with only_sources(paths.values()):
-        stored = manifest.game
-        game = find_game(str(paths[stored.code[0].path]) if stored.code else stored.name)
-        _require_version(f"The rules of {game.name}", game.version, stored.rules_version)
+        game = restore_game(manifest.game, paths)
         return [_variant(game, record, folder, lambda path: str(paths[path])) for record in records]
 
 
-def require_unchanged_data(manifest: Manifest) -> None:
+def locate_files(
+    data_files: Sequence[FileRecord], modules: Sequence[Sequence[FileRecord]], folder: Path, code: Code
+) -> dict[str, Path]:
+    """Check that no file has changed, and find the code that may run, by its path in the folder."""
+    for file in data_files:
+        _require_unchanged(folder / file.path, file)
+    paths = {}
+    for files in modules:
+        located = [_locate_code(file, folder, code) for file in files]
+        paths[files[0].path] = located[0]
+    return paths
+
+
+def restore_game(stored: GameRecord, paths: Mapping[str, Path]) -> Game:
+    game = find_game(str(paths[stored.code[0].path]) if stored.code else stored.name)
+    _require_version(f"The rules of {game.name}", game.version, stored.rules_version)
+    return game
+
+
+def require_unchanged_data(data_files: Sequence[FileRecord]) -> None:
     """A data file that is gone is no obstacle, since the run has its copy; an edited one is."""
-    for file in manifest.data_files:
+    for file in data_files:
         if file.origin and Path(file.origin).is_file():
             _require_unchanged(Path(file.origin), file)
 

@@ -3,12 +3,13 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sim.engine.layout import layout_of
 from sim.engine.variant import Variant
-from sim.errors import InputError
+from sim.errors import InputError, PlayError
 from sim.experiments.experiment import Experiment, check_total_games
 from sim.runs.backend import Work
 from sim.runs.compute import Compute
@@ -38,20 +39,24 @@ def start_run(
     compute: Compute,
     rule: StoppingRule = all_games,
     arguments: list[str] | None = None,
+    is_claimed: bool = False,
 ) -> StoredRun:
-    require_free(out)
+    """With `is_claimed`, `out` is a study's own folder, which holds its plan already."""
+    if not is_claimed:
+        require_free(out)
+    experiment = replace(experiment, mode=compute.mode)
     manifest, copies = describe_experiment(experiment, arguments)
     # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
     costs = _prepare(experiment.variants, experiment.seed, compute)
-    folder = claim_folder(out, manifest.game.name, GAMES)
+    folder = Path(str(out)) if is_claimed else claim_folder(out, manifest.game.name, GAMES)
     try:
-        with sole_writer(folder):
+        with nullcontext() if is_claimed else sole_writer(folder):
             _store_inputs(folder, experiment, manifest, copies)
             work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents)
             return _play(folder, work, costs, compute, rule)
     except BaseException:
         # Without its manifest the folder could be neither resumed nor used again.
-        if not (folder / MANIFEST).exists():
+        if not (is_claimed or (folder / MANIFEST).exists()):
             for name in (GAMES, "files"):
                 shutil.rmtree(folder / name, ignore_errors=True)
             for name in (EXPERIMENT_FILE, LOCK):
@@ -60,10 +65,8 @@ def start_run(
 
 
 def _store_inputs(folder: Path, experiment: Experiment, manifest: Manifest, copies: Copies) -> None:
-    for name, content in copies.contents.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / name, content)
-    if manifest.arguments is None:
+    copies.write(folder)
+    if manifest.arguments is None and not manifest.has_objects:
         write_whole(folder / EXPERIMENT_FILE, experiment_text(experiment).encode())
 
 
@@ -73,8 +76,12 @@ def resume_run(
     compute: Compute,
     rule_for: Callable[[Manifest], StoppingRule],
     code: Code,
+    variants: Sequence[Variant] = (),
 ) -> StoredRun:
-    """Play what is missing or damaged, and more if `games` is above what the run was asked for."""
+    """Play what is missing or damaged, and more if `games` is above what the run was asked for.
+
+    A study that has the run's variants at hand gives them, and no code is loaded.
+    """
     read_manifest(folder)
     with sole_writer(folder):
         manifest = read_manifest(folder)
@@ -85,8 +92,8 @@ def resume_run(
         manifest.games = games or manifest.games
         check_total_games(manifest.games * len(manifest.variants))
         rule = rule_for(manifest)
-        require_unchanged_data(manifest)
-        variants = restore_variants(manifest, folder, range(len(manifest.variants)), code)
+        require_unchanged_data(manifest.data_files)
+        variants = variants or restore_variants(manifest, folder, range(len(manifest.variants)), code)
         costs = _prepare(variants, manifest.seed, compute)
         job = job_for(manifest, variants, compute)
         whole, _ = inspect_parts(folder, manifest)
@@ -112,7 +119,7 @@ def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -
 
 
 def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
-    compute.backend.accept(variants[0].game)
+    compute.backend.accept(variants)
     compute.progress.begin(f"Preparing {variants[0].game.name} (compiled once a machine)")
     costs = costs_of(variants, compute.mode, seed)
     # Asking connects, and a cluster that cannot be reached is refused before anything is written.
@@ -151,11 +158,19 @@ def _play(
         with suppress(OSError):
             write_manifest(folder, manifest)
         if (folder / MANIFEST).exists():
-            error.add_note(f"The finished games are kept. To continue: {resume_command(folder)}")
+            error.add_note(_what_is_kept(folder, manifest, error))
         raise
     manifest.status = "complete"
     write_manifest(folder, manifest)
     return run
+
+
+def _what_is_kept(folder: Path, manifest: Manifest, error: BaseException) -> str:
+    """Resuming would only meet a mistake in the game again, and is refused once that is put right."""
+    is_mistake = isinstance(error, PlayError) and "EVENHAND_PATIENCE" not in str(error)
+    if is_mistake or manifest.has_objects:
+        return f"The finished games are kept in {folder}, as a partial run."
+    return f"The finished games are kept. To continue: {resume_command(folder)}"
 
 
 def _require_same_games(run: StoredRun, job: Job, costs: Sequence[float]) -> None:

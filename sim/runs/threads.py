@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from sim.engine.faults import AbandonedError
+from sim.engine.variant import Variant
 from sim.engine.watchdog import abandoned_on
-from sim.model.game import Game
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import PartRecord
 from sim.runs.parts import play_part
@@ -19,7 +19,7 @@ class ThisThread:
 
     workers = 1
 
-    def accept(self, game: Game) -> None:
+    def accept(self, variants: Sequence[Variant]) -> None:
         pass
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
@@ -30,7 +30,7 @@ class ThisThread:
 class Threads:
     workers: int
 
-    def accept(self, game: Game) -> None:
+    def accept(self, variants: Sequence[Variant]) -> None:
         pass
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:

@@ -8,7 +8,7 @@ from scipy import stats
 
 from sim.analysis.differences import Outcomes, paired_difference, unpaired_difference
 from sim.analysis.estimates import Estimate, Moments, judge, mean_from_sums, share
-from sim.analysis.prediction import held_out_hits
+from sim.analysis.prediction import held_out_hits, predict_from_deal
 from sim.analysis.seats import games_for_precision, seat_gap
 
 TRIALS = 400
@@ -172,3 +172,13 @@ def test_a_deal_predicts_as_much_as_it_decides(chances, gain):
     *_, found = held_out_hits(wins[:8], wins[8:], 0.001)
     assert found.low <= gain <= found.high
     assert found.half_width < 0.02
+
+
+@pytest.mark.parametrize(("seats", "concentration"), [(2, 0.3), (2, 40), (4, 1), (4, 100)])
+def test_the_possible_gain_from_knowing_the_deal_holds_the_true_one(seats, concentration):
+    random = np.random.default_rng(seats)
+    chances = random.dirichlet([concentration] * seats, 20_000)
+    true_gain = chances.max(axis=1).mean() - 1 / seats
+    wins = random.multinomial(1, chances, (10, len(chances))).astype(float)
+    gain = predict_from_deal(wins, 2, 0.05).best_gain
+    assert gain.low < true_gain < gain.high < true_gain + 0.06

@@ -6,11 +6,11 @@ Each snippet is a branch of one `apply`, chosen by a rule, so that all of them s
 import pytest
 
 import sim
-from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.errors import PlayError
 from sim.loading.variants import make_variant
+from sim.runs.parts import play_batches
 from tests.helpers import refusal
 from tests.race import AGENT, GAME, in_apply, write
 
@@ -117,8 +117,10 @@ def sums(tmp_path_factory):
 
 def play(game, mode=Mode.DEFAULT, games=1, **arguments):
     simulator = Simulator(make_variant(game, **arguments), mode=mode)
-    with explaining(simulator):
-        return simulator.play(0, games)
+    rows = simulator.play(0, 0)
+    rows.resize(games, refcheck=False)
+    play_batches(simulator, rows, 0, lambda count: None)
+    return rows
 
 
 def failure(game, **arguments):

@@ -30,7 +30,7 @@ def test_a_change_in_another_cell_shows_in_the_next_run(cells, jit):
 def test_an_agent_object_plays_in_every_kind_of_run(cells):
     game, agent, small = cells["GAME"], cells["AGENT"], {"games": 30, "jit": False, "report": False}
     swept = sim.run(game, sweep={"agents": [agent, "random"]}, **small)
-    assert list(swept.seats().agent) == ["runner", "runner", "random", "random"]
+    assert list(swept.seats().agent) == ["random", "random", "runner", "runner", "random", "random"]
     assert list(sim.run(game, agents=[agent, "random"], **small).seats().agent) == ["runner", "random"]
     standings = sim.tournament(game, agents=[agent, "random"], **small).summary()["tournament"]["standings"]
     assert [standing["name"] for standing in standings] == ["random", "runner"]

@@ -9,7 +9,6 @@ from unittest.mock import patch
 import pytest
 
 import sim
-from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.experiments.budget import read_budget
@@ -20,25 +19,29 @@ from sim.model.skills import Skill
 from sim.report.balance.ledger import standing_sentence
 from sim.report.balance.page import sentence
 from sim.runs.compute import open_compute
+from sim.runs.study_file import BalancePlan
 from sim.studies.balance.line_ups import affordable_search, choose_line_ups
 from sim.studies.balance.questions import components, endings
-from sim.studies.balance.questions.strategy import Dominance
 from sim.studies.balance.readings import Reading, other_readings
-from sim.studies.balance.study import study_balance
+from sim.studies.balance.study import begin_balance, study_balance
 
 PLANTED = Path(__file__).with_name("planted.py")
 GAMES, MARGIN = 1_200, 0.15
 
 
-def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None):
-    # The ledger has tests of its own, and would double the time of these.
-    readings = patch(
-        "sim.studies.balance.study.other_readings", other_readings if games is None else lambda _: []
+def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None, readings=None, margin=MARGIN):
+    """The ledger would double the time, so only the named `readings` are retested; all, under a clock."""
+    setting, plan = (
+        make_setting(game, rules, agents=agents),
+        BalancePlan(seconds=seconds, games=games, command=""),
     )
-    with readings, open_compute(1, None, None, True, None) as compute:
-        return study_balance(
-            make_setting(game, rules, agents=agents), seconds, games, MARGIN, 1, folder, compute
-        )
+    kept = [
+        reading for reading in other_readings(setting) if games is None or reading.name in (readings or ())
+    ]
+    assert {reading.name for reading in kept} >= set(readings or ())
+    with patch("sim.studies.balance.study.other_readings", lambda _: kept), open_compute(1) as compute:
+        folder, stored = begin_balance(setting, plan, margin, 1, folder, compute)
+        return study_balance(setting, stored, plan, folder, compute)
 
 
 def about(found, question):
@@ -126,13 +129,6 @@ def test_players_who_never_vary_do_not_convict_the_set_up(tmp_path):
     assert "never vary" in sentence(about(found, "set_up"))
 
 
-@pytest.mark.parametrize(("rivals_edge", "verdict"), [(-0.2, "fair"), (0.3, "undecided")])
-def test_no_dominance_is_claimed_only_if_it_is_shown_of_every_strategy(rivals_edge, verdict):
-    edges = [Estimate(edge, edge - 0.01, edge + 0.01) for edge in (-rivals_edge, 0.0, rivals_edge, 0.0)]
-    probe = Dominance([{}] * 3, [(0, 1), (0, 2), (1, 0), (2, 0)], 0.05)
-    assert probe.weigh(edges)[1] == verdict
-
-
 def test_a_fixed_number_of_games_repeats_a_study_exactly(tmp_path):
     def figures(name):
         found = study(tmp_path / name, {"goal": 30}, games=300, game="pig")
@@ -195,7 +191,7 @@ def test_the_general_ladder_shrinks_where_search_is_slow(seconds_a_game, top):
     with patch("sim.studies.balance.line_ups.seconds_a_game", lambda *_: seconds_a_game):
         setting = make_setting(PLANTED)
         line_ups = choose_line_ups(setting, Mode.DEFAULT, affordable_search(setting, Mode.DEFAULT, 42.0))
-    assert line_ups.challenger.player.label == top
+    assert line_ups.challengers[0].player.label == top
 
 
 @pytest.mark.parametrize(("cards", "verdict"), [(18, "fair"), (20, "unfair")])

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import sim
 from sim.model.parameters import Flag, PerSeat, Real, Whole
+from sim.results.limits import read_limit
 from sim.studies.tuning.search import search
-from sim.studies.tuning.space import read_limit, read_space
+from sim.studies.tuning.space import read_space
 from tests.studies.test_balance import PLANTED
 
 pytest.importorskip("optuna")

@@ -8,6 +8,7 @@ import numpy as np
 from sim.authoring.conformance.run_checks import every_variant
 from sim.authoring.conformance.trial import (
     SEED,
+    CheckWarning,
     Fault,
     Trial,
     checked_simulator,
@@ -16,7 +17,7 @@ from sim.authoring.conformance.trial import (
     moment,
     positions,
 )
-from sim.engine.engine import Mode
+from sim.engine.engine import Mode, may_compile
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import PlayError
@@ -97,6 +98,8 @@ def _check_uniform(simulator: Simulator, counts: list[int], actions: list[int]) 
 
 
 def compiled_and_plain(trial: Trial) -> str:
+    if not may_compile():
+        raise CheckWarning("Not checked, since nothing was compiled.")
     variants = dict(every_variant(trial))
     # Half of the time goes to the usual rules, so that whole games are compared too.
     half = _PLAIN_SECONDS_A_GAME * trial.games / 2

@@ -7,7 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from sim.engine.checks.calling_back import I64
+from sim.engine.calling_back import I64
 from sim.engine.checks.flow import operation_of
 from sim.engine.checks.stores import check_fits
 from sim.engine.checks.watched import WatchedLowering

@@ -7,8 +7,8 @@ from numba import types
 from numba.core import cgutils, ir
 
 from sim.engine import native
+from sim.engine.calling_back import I64
 from sim.engine.checks import arithmetic, stores
-from sim.engine.checks.calling_back import I64
 from sim.engine.checks.flow import operation_of
 from sim.engine.checks.rewriting import called_function, require_assigned
 from sim.engine.checks.watched import WatchedLowering

@@ -111,12 +111,8 @@ def _widen_expression(function_ir: Any, block: _Block, expression: Any) -> None:
 def guard_unassigned_variables(function_ir: Any) -> None:
     """Give a flag to each variable that some path reads without assigning, and check it at each reading."""
     blocks = function_ir.blocks
-    uses = analysis.compute_use_defs(blocks)
-    live = analysis.compute_live_map(
-        analysis.compute_cfg_from_blocks(blocks), blocks, uses.usemap, uses.defmap
-    )
     first = blocks[min(blocks)]
-    doubtful = sorted(name for name in live[min(blocks)] if name[0].isalpha() or name[0] == "_")
+    doubtful = sorted(name for name in _read_before_assigned(blocks) if name[0].isalpha() or name[0] == "_")
     if not doubtful:
         return
     flags = {name: first.scope.make_temp(first.loc) for name in doubtful}
@@ -134,6 +130,18 @@ def guard_unassigned_variables(function_ir: Any) -> None:
             if is_assignment and statement.target.name in flags:
                 block.add(ir.Const(True, location), location, flags[statement.target.name])
     function_ir._definitions = ir_utils.build_definitions(blocks)
+
+
+def _read_before_assigned(blocks: Any) -> set[str]:
+    """The variables that are live on entry. numba's own liveness leaves out those with no value yet."""
+    uses = analysis.compute_use_defs(blocks)
+    live = {label: set(uses.usemap[label]) for label in blocks}
+    size = 0
+    while size != (size := sum(map(len, live.values()))):
+        for label in sorted(blocks, reverse=True):
+            for successor in blocks[label].terminator.get_targets():
+                live[label] |= live[successor] - uses.defmap[label]
+    return live[min(blocks)]
 
 
 def variables_read(statement: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from sim.engine.checks.calling_back import I64
+from sim.engine.calling_back import I64
 from sim.engine.checks.flow import operation_of
 from sim.engine.checks.watched import WatchedLowering
 from sim.engine.faults import Fault

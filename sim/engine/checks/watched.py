@@ -9,9 +9,8 @@ from numba import types
 from numba.core import analysis, callconv, cgutils, cpu, lowering
 from numba.core import ir as numba_ir
 
-from sim.engine import native
-from sim.engine.checks import calling_back
-from sim.engine.checks.calling_back import I64
+from sim.engine import calling_back, native
+from sim.engine.calling_back import I64
 from sim.engine.checks.flow import Flow
 from sim.engine.checks.rewriting import called_function
 from sim.engine.faults import Fault
@@ -92,6 +91,7 @@ class WatchedLowering(StackLowering):
         # The context is this lowering's own copy.
         self.context.__class__ = _NamingContext
         self.context.lower = self
+        self.context.error_model = type(self.context.error_model)(self.context.call_conv)
 
     @cached_property
     def flow(self) -> Flow:

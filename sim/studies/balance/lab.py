@@ -17,6 +17,7 @@ from sim.runs.progress import Progress
 from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
 from sim.studies.balance.line_ups import LineUps
+from sim.studies.continuing import begun_run, finish_run
 from sim.studies.seeds import later_seed
 
 RUNS = "runs"
@@ -75,13 +76,22 @@ class Lab:
         """`portion` is the part of the question's time that this run may take."""
         progress = _StudyProgress(self.compute.progress, f"Studying {name.replace('-', ' ')}")
         progress.begin("")
-        games = self.games or self._affordable(variants, portion * self._weight)
-        self._weight_left -= portion * self._weight
+        folder, weight = self.folder / RUNS / name, portion * self._weight
+        begun = begun_run(folder)
+        games = begun.games if begun else self.games or self._affordable(variants, weight)
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = later_seed(self.seed, len(self.runs))
-        experiment = Experiment(self.setting, tuple(variants), games, seed, purpose or Purpose())
+        purpose = (purpose or Purpose()).model_copy(update={"margin": self.margin})
+        experiment = Experiment(self.setting, tuple(variants), games, seed, purpose)
         compute = Compute(self.compute.backend, self.compute.mode, progress)
-        self.runs[name] = start_run(experiment, self.folder / RUNS / name, compute)
+        if begun:
+            # The run has had its time, so those that follow get what they would have got.
+            spent = self._elapsed() + self._seconds_for(weight)
+            self.runs[name] = finish_run(folder, begun, experiment, compute)
+            self._began = time.monotonic() - spent
+        else:
+            self.runs[name] = start_run(experiment, folder, compute)
+        self._weight_left -= weight
         return self.runs[name]
 
     def forgo(self, portion: float) -> None:
@@ -95,10 +105,16 @@ class Lab:
             timings.append(costs_of(variants, self.compute.mode))
         return sum(map(min, zip(*timings, strict=True))) + ROW_SECONDS * len(variants)
 
+    def _elapsed(self) -> float:
+        return time.monotonic() - self._began
+
+    def _seconds_for(self, weight: float) -> float:
+        left = max(self.seconds - self._elapsed(), 0.1 * self.seconds)
+        return left * weight / max(self._weight_left, weight, 1e-9)
+
     def _affordable(self, variants: Sequence[Variant], weight: float) -> int:
         cost = self.cost(variants)
-        left = self.seconds - (time.monotonic() - self._began)
-        seconds = max(left, 0.1 * self.seconds) * weight / max(self._weight_left, weight, 1e-9)
+        seconds = self._seconds_for(weight)
         games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
         games = max(min(games, MOST_ROWS_A_SECOND * seconds * 4 / len(variants)), FEWEST_GAMES)
         return int(float(f"{games:.2g}"))

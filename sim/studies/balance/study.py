@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sim.authoring.explain import explaining
 from sim.engine.simulator import Simulator
 from sim.errors import InputError
 from sim.experiments.setting import Setting
 from sim.runs.compute import Compute
+from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, require_free
 from sim.runs.manifest import GameRecord, InputNotes
 from sim.runs.planning import costs_of
+from sim.runs.study_file import BalancePlan, StudyFile, describe_setting, write_study
 from sim.studies.balance.findings import Finding, worst_first
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
-from sim.studies.balance.line_ups import affordable_search, choose_line_ups
+from sim.studies.balance.line_ups import LineUps, affordable_search, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
 from sim.studies.balance.question import Answers
 from sim.studies.balance.questions import QUESTIONS, seats
@@ -61,29 +64,47 @@ class BalanceStudy:
         return manifest.input_notes.about(manifest.variants[self.usual.index].name)
 
 
-def study_balance(
-    setting: Setting,
-    seconds: float,
-    games: int | None,
-    margin: float,
-    seed: int,
-    out: str | Path | None,
-    compute: Compute,
-) -> BalanceStudy:
-    """With `games`, every variant plays that many and the clock decides nothing."""
+def begin_balance(
+    setting: Setting, plan: BalancePlan, margin: float, seed: int, out: str | Path | None, compute: Compute
+) -> tuple[Path, StudyFile]:
+    """Make the study's folder, with its plan. With `plan.games`, the clock decides nothing."""
     if len(setting.agents) > 1 or len(setting.skills) > 1:
         raise InputError("A balance study seats like players, so name one agent and one skill for all.")
-    base = setting.variant()
+    base, copies = setting.variant(), Copies()
     require_free(out)
+    compute.backend.accept([base])
     compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
-    # Compiling is done before the clock starts, and before there is a folder to leave behind.
-    search_budget = affordable_search(setting, compute.mode, None if games else seconds)
-    line_ups = choose_line_ups(setting, compute.mode, search_budget)
-    costs_of([base, *(entrant.variant for entrant in line_ups.everyone)], compute.mode)
-    Simulator(base, seed, compute.mode).begin(0)
+    plan.search_budget = affordable_search(setting, compute.mode, None if plan.games else plan.seconds)
+    # A game that cannot be played leaves no folder behind.
+    _compiled_line_ups(setting, plan, seed, compute)
+    record = describe_setting(setting, copies)
+    study = StudyFile(setting=record, seed=seed, margin=margin, mode=compute.mode, plan=plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
-    playing_seconds = max(seconds - WRITING_SECONDS, seconds / 2)
-    return _ask_and_retest(Lab(setting, line_ups, folder, seed, margin, compute, playing_seconds, games))
+    copies.write(folder)
+    write_study(folder, study)
+    return folder, study
+
+
+def study_balance(
+    setting: Setting, study: StudyFile, plan: BalancePlan, folder: Path, compute: Compute
+) -> BalanceStudy:
+    """Play whatever the folder does not hold yet."""
+    # Compiling is done before the clock starts.
+    line_ups = _compiled_line_ups(setting, plan, study.seed, compute)
+    seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
+    return _ask_and_retest(
+        Lab(setting, line_ups, folder, study.seed, study.margin, compute, seconds, plan.games)
+    )
+
+
+def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: Compute) -> LineUps:
+    base, line_ups = setting.variant(), choose_line_ups(setting, compute.mode, plan.search_budget)
+    for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
+        Simulator(variant, seed, compute.mode).play(0, 0)
+    costs_of([base], compute.mode, seed)
+    with explaining(simulator := Simulator(base, seed, compute.mode)):
+        simulator.begin(0)
+    return line_ups
 
 
 def _ask_and_retest(lab: Lab) -> BalanceStudy:

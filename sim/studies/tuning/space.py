@@ -1,4 +1,4 @@
-"""The values that a search may try, and the limits that it must keep."""
+"""The values that a search may try."""
 
 import itertools
 import math
@@ -8,14 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sim.errors import InputError, unknown
 from sim.inputs.syntax import parse_value, split_list
 from sim.model.parameters import Parameter, PerSeat, Real, Values, Whole, WholeList
-from sim.results.summary import VariantSummary
-
-MEASURES = ("length", "ties", "stalls")
-# Even a game of fixed length has an interval, which must not break a limit of just that length.
-LENGTH_SLACK = 0.01
 
 
 @dataclass(frozen=True)
@@ -114,6 +111,7 @@ def read_space(vary: Mapping[str, Any], parameters: Sequence[Parameter], printed
 
 
 def _listed_axis(parameter: Parameter, given: Any, printed: Values) -> Axis:
+    given = given.tolist() if isinstance(given, np.ndarray) else given
     listed = [parse_value(item) for item in split_list(given)] if isinstance(given, str) else given
     if not isinstance(listed, list | tuple | range) or not listed or listed[1_000:]:
         raise InputError(
@@ -132,37 +130,3 @@ def _range_axes(parameter: Parameter, low: Any, high: Any, printed: Values) -> l
     if isinstance(parameter, PerSeat | WholeList):
         return [Axis(parameter.name, item, (), low, high) for item in range(len(printed[parameter.name]))]
     return [Axis(parameter.name, None, (), low, high)]
-
-
-@dataclass(frozen=True)
-class Limit:
-    measure: str
-    is_ceiling: bool
-    bound: float
-
-    def __str__(self) -> str:
-        return f"{self.measure}{'<=' if self.is_ceiling else '>='}{self.bound:g}"
-
-    def excess(self, summary: VariantSummary) -> float:
-        """How far beyond the limit the estimate is, as a share of it; 0 within it."""
-        over = (getattr(summary, self.measure).value - self.bound) * (1 if self.is_ceiling else -1)
-        return max(over, 0.0) / max(self.bound, 0.01)
-
-    def holds(self, summary: VariantSummary) -> bool:
-        """For the whole interval."""
-        estimate = getattr(summary, self.measure)
-        beyond = estimate.high - self.bound if self.is_ceiling else self.bound - estimate.low
-        return not self.excess(summary) and beyond <= LENGTH_SLACK * (self.measure == "length")
-
-
-def read_limit(text: str) -> Limit:
-    match = re.fullmatch(r"\s*(\w+)\s*([<>])=?\s*(\d{1,12}(?:\.\d*)?|\.\d+)\s*", str(text))
-    if not match:
-        raise InputError(f"Write a limit as 'length<=60' or 'stalls<=0.01', in quotes; not {text!r:.100}.")
-    if match[1] not in MEASURES:
-        raise unknown("measure", match[1], MEASURES)
-    if match[1] != "length" and not 0 < float(match[3]) < 1:
-        raise InputError(
-            f"A limit on {match[1]} is a share above 0 and below 1 (0.01 is one game in 100), not {match[3]}."
-        )
-    return Limit(match[1], match[2] == "<", float(match[3]))

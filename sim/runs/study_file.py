@@ -1,0 +1,152 @@
+"""`study.json`: what a study of several runs was asked, so that it can be finished later.
+
+docs/run-format.md describes it.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from sim.engine.engine import Mode
+from sim.errors import InputError
+from sim.experiments.setting import Setting, make_setting
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import Spec, format_value, parse_spec, parse_value
+from sim.loading.registry import is_restorable
+from sim.loading.sources import only_sources
+from sim.runs.copies import Copies
+from sim.runs.describe import describe_game
+from sim.runs.manifest import FORMAT_VERSION, STUDY, CopyPath, FileRecord, GameRecord, checksum_of
+from sim.runs.reproduce import agent_in_copies
+from sim.runs.restore import OBJECTS_ARE_GONE, Code, locate_files, require_unchanged_data, restore_game
+from sim.runs.writing import write_whole
+
+
+class SettingRecord(BaseModel):
+    """Only what was given, as the command line would spell it, with the folder's copies for files."""
+
+    game: GameRecord
+    rules: dict[str, str]
+    agents: list[str]
+    skills: list[str]
+    skills_file: CopyPath | None
+    # Each of the user's Python files, with its helper modules.
+    code: list[list[FileRecord]]
+    data_files: list[FileRecord]
+    has_objects: bool
+
+
+class BalancePlan(BaseModel):
+    seconds: float
+    games: int | None
+    # The iterations that the general search could afford.
+    search_budget: int = 0
+    command: str
+
+
+class TuningPlan(BaseModel):
+    # For each key, "LOW..HIGH" or the values to try.
+    vary: dict[str, str | list[str]]
+    limits: list[str]
+    against: str | None
+    trials: int
+    games: int
+    # The candidates that have been played, by name.
+    losses: dict[str, float] = {}
+
+
+class StudyFile(BaseModel):
+    format_version: int = FORMAT_VERSION
+    setting: SettingRecord
+    seed: int
+    margin: float
+    mode: Mode
+    plan: BalancePlan | TuningPlan
+
+
+def describe_setting(setting: Setting, copies: Copies) -> SettingRecord:
+    """Files that are in `copies` already, such as an opponent's, are recorded too."""
+    variant, game = setting.variant(), setting.game
+    files = {key: value for key, value in variant.values.items() if isinstance(value, UserFile)}
+    return SettingRecord(
+        game=describe_game(variant, copies),
+        rules={key: value_text(files.get(key, value), copies) for key, value in setting.rules.items()},
+        agents=[str(agent_in_copies(p, game, copies)) for p in variant.line_up[: len(setting.agents)]],
+        skills=list(map(str, setting.skills)),
+        skills_file=copies.add_data(setting.skills_file) if setting.skills_file else None,
+        code=list(copies.modules.values()),
+        data_files=list(copies.data_files.values()),
+        has_objects=not is_restorable(variant),
+    )
+
+
+def value_text(value: Any, copies: Copies) -> str:
+    return format_value(copies.add_data(value) if isinstance(value, UserFile) else value)
+
+
+def write_study(folder: Path, study: StudyFile) -> None:
+    data = study.model_dump(mode="json")
+    write_whole(folder / STUDY, json.dumps(data | {"checksum": checksum_of(data)}, indent=1).encode())
+
+
+def read_study(folder: Path) -> StudyFile:
+    path = folder / STUDY
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{folder} is in a newer format. Upgrade Evenhand to open it.")
+        if data.pop("checksum") == checksum_of(data):
+            return StudyFile.model_validate(data)
+    except (json.JSONDecodeError, UnicodeError, ValidationError, KeyError, TypeError, RecursionError):
+        pass
+    raise InputError(f"{path} is damaged or was edited. Restore it from a copy, or start the study again.")
+
+
+class RestoredFiles:
+    """Reads stored text back, with each of the folder's paths turned into the file that is to be used."""
+
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self._paths = paths
+
+    def value(self, text: str) -> Any:
+        return self._located(parse_value(text))
+
+    def agent(self, text: str) -> Spec:
+        spec = parse_spec(text)
+        options = {key: self._located(value) for key, value in spec.options.items()}
+        return Spec(self._located(spec.name), options)
+
+    def _located(self, value: Any) -> Any:
+        if not (isinstance(value, str) and value.startswith("files/")):
+            return value
+        # A consulted agent has options of its own after its path.
+        path, colon, options = value.partition(":")
+        if path not in self._paths:
+            return value
+        return str(self.agent(value)) if colon and options else self._paths[path].as_posix()
+
+
+@contextmanager
+def restored_setting(
+    record: SettingRecord, folder: Path, code: Code
+) -> Iterator[tuple[Setting, RestoredFiles]]:
+    """While it is open, no code is loaded but that which the study has a record of."""
+    if record.has_objects:
+        raise InputError(OBJECTS_ARE_GONE)
+    folder = folder.resolve()
+    require_unchanged_data(record.data_files)
+    modules = locate_files(record.data_files, record.code, folder, code)
+    files = RestoredFiles({file.path: folder / file.path for file in record.data_files} | modules)
+    with only_sources(modules.values()):
+        setting = make_setting(
+            restore_game(record.game, modules),
+            {key: files.value(text) for key, text in record.rules.items()},
+            agents=[files.agent(text) for text in record.agents],
+            skills=record.skills,
+            skills_file=record.skills_file and folder / record.skills_file,
+        )
+        yield setting, files

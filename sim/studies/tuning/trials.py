@@ -1,0 +1,94 @@
+"""Plays a search's candidates, and keeps their losses in its folder, so that it can be resumed."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sim.engine.variant import Variant
+from sim.experiments.experiment import Experiment, describe_changes
+from sim.experiments.purpose import Purpose
+from sim.experiments.setting import Setting
+from sim.model.parameters import Values
+from sim.runs.compute import Compute
+from sim.runs.copies import Copies
+from sim.runs.folders import claim_folder, sole_writer
+from sim.runs.manifest import MANIFEST, STUDY
+from sim.runs.progress import Progress
+from sim.runs.runner import start_run
+from sim.runs.stored import GAMES, StoredRun
+from sim.runs.study_file import StudyFile, TuningPlan, write_study
+from sim.studies.continuing import saying_how_to_resume
+from sim.studies.seeds import later_seed
+from sim.studies.tuning.search import Loss, Search, search
+from sim.studies.tuning.space import Space
+
+CONFIRMING_FACTOR = 5
+
+
+@dataclass
+class Trials:
+    setting: Setting
+    study: StudyFile
+    plan: TuningPlan
+    compute: Compute
+    # Holds the folder's lock, from when there is a folder until the search has been confirmed.
+    stack: ExitStack
+    out: str | Path | None = None
+    copies: Copies = field(default_factory=Copies)
+    _folder: Path | None = None
+
+    def take_folder(self, folder: Path) -> None:
+        self._folder = folder
+        self.stack.enter_context(sole_writer(folder))
+        self.stack.enter_context(saying_how_to_resume(folder, self.study))
+
+    def search(self, space: Space, loss: Loss, check: Callable[[Values], object]) -> Search:
+        """With the same seed and losses the search takes the same steps, so it is resumed by repeating it."""
+        self.compute.progress.begin("Searching", int(min(self.plan.trials, space.size)))
+
+        def kept_loss(changes: Values) -> float:
+            name = describe_changes(changes)
+            if name not in self.plan.losses:
+                self.plan.losses[name] = loss(changes)
+                write_study(self._own_folder(), self.study)
+            self.compute.progress.advance(1)
+            return self.plan.losses[name]
+
+        return search(space, kept_loss, check, self.plan.trials, self.study.seed)
+
+    @contextmanager
+    def played(self, variants: Sequence[Variant]) -> Iterator[StoredRun]:
+        """Every trial plays the same deals, so that luck does not decide between them."""
+        folder = tempfile.mkdtemp(prefix="evenhand-trial-")
+        try:
+            experiment = Experiment(self.setting, tuple(variants), self.plan.games, self.study.seed)
+            yield start_run(experiment, folder, replace(self.compute, progress=Progress()))
+        except BaseException as error:
+            # The advice to resume the trial would name a folder that is about to go.
+            error.__notes__ = []
+            raise
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def confirm(self, variants: Sequence[Variant], purpose: Purpose) -> StoredRun:
+        games, fresh_seed = CONFIRMING_FACTOR * self.plan.games, later_seed(self.study.seed, 1)
+        purpose.margin, folder = self.study.margin, self._own_folder()
+        experiment = Experiment(self.setting, tuple(variants), games, fresh_seed, purpose)
+        try:
+            return start_run(experiment, folder, self.compute, is_claimed=True)
+        finally:
+            # From here on the folder is an ordinary run, whose manifest says what it is for.
+            if (folder / MANIFEST).exists():
+                (folder / STUDY).unlink()
+
+    def _own_folder(self) -> Path:
+        """It is made after the first trial, so that a search which cannot be played leaves none behind."""
+        if self._folder:
+            return self._folder
+        folder = claim_folder(self.out, self.setting.game.name, GAMES)
+        self.take_folder(folder)
+        self.copies.write(folder)
+        return folder
