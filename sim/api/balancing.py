@@ -1,7 +1,6 @@
 """The whole balance study."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Unpack
 
@@ -11,6 +10,7 @@ from sim.api.replays import write_examples
 from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import make_setting
+from sim.inputs.shell import command_line
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.balance.data import study_data
@@ -44,7 +44,7 @@ def balance(
     count = read_games(games, budget, quick)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
     flags += ["--margin", str(margin), "--seed", str(seed)]
-    command = shlex.join(["evenhand", "balance", *setting_arguments(setting), *flags])
+    command = command_line(["evenhand", "balance", *setting_arguments(setting), *flags])
     with computing(where) as compute:
         study = study_balance(setting, seconds, count, margin, seed, out, compute)
         folder, data = study.folder, study_data(study, command)

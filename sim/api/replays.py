@@ -1,11 +1,11 @@
 """Replays stored games, and writes their pages."""
 
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
 from sim.engine.engine import Mode
 from sim.errors import InputError
+from sim.inputs.shell import command_line
 from sim.report.page import Page
 from sim.report.replay_page import ExampleGame, write_replay
 from sim.report.run_page import run_page
@@ -36,7 +36,7 @@ def write_examples(
             if can_link and not path.exists():
                 write_replay(replay_stored(run, index, game, code, mode), path)
         link = path.relative_to(page_folder).as_posix() if can_link and path.exists() else None
-        command = shlex.join(["evenhand", "replay", run.folder.as_posix(), "--game", str(game), *variant])
+        command = command_line(["evenhand", "replay", run.folder.as_posix(), "--game", str(game), *variant])
         examples.append(ExampleGame(title, game, link, command))
     return examples
 

@@ -1,6 +1,5 @@
 """The command, or the experiment file, that plays a run again."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from sim.experiments.experiment import Experiment
 from sim.experiments.experiment_file import LINE_UP_KEYS
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
+from sim.inputs.shell import command_line
 from sim.inputs.syntax import Spec, format_value, parse_spec
 from sim.loading.registry import source_of
 from sim.model.game import Game
@@ -38,7 +38,9 @@ def setting_arguments(setting: Setting) -> list[str]:
 
 def command_for(manifest: Manifest, folder: Path) -> str:
     arguments = manifest.arguments or ["run", (Path(_short(folder)) / EXPERIMENT_FILE).as_posix()]
-    return shlex.join(["evenhand", *arguments, "--games", str(manifest.games), "--seed", str(manifest.seed)])
+    return command_line(
+        ["evenhand", *arguments, "--games", str(manifest.games), "--seed", str(manifest.seed)]
+    )
 
 
 def experiment_text(experiment: Experiment) -> str:

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.inputs.shell import command_line
+from tests.helpers import ROOT
 
 ARGUMENTS = st.lists(st.text("ab é\\/\"'<>|&^(),;=:.-#", max_size=8), min_size=1, max_size=4)
 
@@ -30,3 +31,8 @@ def test_windows_gets_double_quotes_wherever_either_of_its_shells_needs_them():
         on("win32", arguments)
         == r'tune C:\games\pig.py --vary "goal=20,100" --limit "length<=25" "my runs\\"'
     )
+
+
+def test_no_other_module_quotes_a_command():
+    users = [path.name for path in (ROOT / "sim").rglob("*.py") if "shlex" in path.read_text("utf-8")]
+    assert users == ["shell.py"]
