@@ -70,7 +70,7 @@ def _table_entries(file: UserFile, skills: Skills) -> Iterator[_Entry]:
     names = [trait.name for trait in skills.traits]
     aliases = {alias: column for alias, column in _ALIASES.items() if alias not in names}
     rows, reading = read_rows(file, ["name"], ["based_on", *names], aliases, Reader(Path(__file__)))
-    numbers = [title for title, holds_numbers in reading.unused.items() if holds_numbers]
+    numbers = [title for title, column in reading.unused.items() if column.holds_numbers]
     if numbers and not any(row.has(name) for row in rows for name in names):
         raise error_at(
             file,

@@ -9,7 +9,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 # The likeliest comes first, and wins a tie.
-CODE_PAGES = {"cp1252": "Windows-1252", "cp850": "DOS (850)", "cp437": "DOS (437)", "mac_roman": "Mac Roman"}
+CODE_PAGES = {
+    "cp1252": "Windows-1252",
+    "cp850": "DOS (850)",
+    "cp437": "DOS (437)",
+    "cp860": "DOS (860)",
+    "mac_roman": "Mac Roman",
+}
 
 _SAMPLE_BYTES = 20_000
 _LETTER = r"[^\W\d_ªº¹²³¼½¾]"
@@ -26,6 +32,10 @@ _FAULTS = (
     # An accented letter in the wrong case.
     rf"(?<={_LOWER}){_ACCENTED_UPPER}|(?<={_UPPER}){_ACCENTED_UPPER}(?={_LOWER})",
     rf"(?<={_UPPER}{_UPPER}){_ACCENTED_LOWER}|(?<={_UPPER}){_ACCENTED_LOWER}(?={_UPPER})",
+    # A no-break space between two words is an á in DOS.
+    rf"(?<={_LOWER})á(?=[A-Z\d])",
+    # Portuguese endings in another code page.
+    r"ä(?=o\b|os\b|es\b)|(?<=ç)ö",
     # Western words seldom have three accented letters in a row, but Cyrillic read as Western does.
     r"(?<=[^\x00-\x7f]{2})[^\x00-\x7f]",
     # DOS has ß where Windows has á.

@@ -59,7 +59,8 @@ def encoding_guess(file: UserFile) -> str:
     if encoding not in CODE_PAGES:
         return ""
     words = re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", file.content.decode(encoding))
-    return f"It is not UTF-8, and was read as {CODE_PAGES[encoding]}, as in {words[0]!r}."
+    guess = f"It is not UTF-8, and was read as {CODE_PAGES[encoding]}, as in {words[0]!r}."
+    return f"{guess} If that is wrong, save it as UTF-8."
 
 
 def error_at(file: UserFile, line: int | None, message: str) -> InputError:

@@ -16,23 +16,26 @@ def _folded(names: str) -> frozenset[str]:
 # Turkish, Russian, Chinese, Japanese and Korean.
 _CLEAR = _folded(
     "count, counts, cnt, copies, qty, qnty, quant, quantity, quantities, how many, multiplicity, duplicates,"
+    "occurrences, instances,"
     "quantidade, qtd, qtde, qtdade, qde, cópias, exemplares, unidades, cantidad, ejemplares,"
     "quantité, qté, exemplaires, anzahl, anz, menge, stück, stückzahl, stk, kopien, exemplare,"
     "quantità, qtà, q.tà, copie, aantal, antal, antall, määrä, kpl, ilość, počet, adet,"
     "количество, кол-во, 数量, 张数, 枚数, 수량"
 )
-# These may as well number the rows, or hold a card's name or value, so their cells must confirm them.
-_DOUBTFUL = _folded(
-    "number, num, no, nr, n, #, nº, n°, x, ×, amount, amt, copy, cards, pcs, pieces, units, times, repeat,"
-    "repeats, frequency, freq, total, número, cant, cartas, nombre, nb, cartes, karten, liczba"
+# These may as well number the rows.
+_NUMBERING = _folded("number, num, no, nr, n, #, nº, n°, copy, cards, número, cartas, cartes, karten")
+# These may as well hold a card's name or value, so their cells must confirm them.
+_DOUBTFUL = _NUMBERING | _folded(
+    "x, ×, q, amount, amt, pcs, pieces, units, times, repeat, repeats, frequency, freq, multiplier, total,"
+    "cópia, cant, nombre, nb, liczba"
 )
 _COUNTING = "|".join(map(re.escape, sorted(_CLEAR | _DOUBTFUL)))
-_COUNTED = "cards?|tiles|tokens|pieces|deck|box|cartas|cartes|carte|karten|baralho|mazo|mazzo|paquet|jeu"
+_COUNTED = "cards?|tiles|tokens|pieces|deck|box|cartas|cartes|carte|karten|kort|baralho|mazo|mazzo|paquet|jeu"
 _LINK = "(of|in|per|the|de|no|en|el|du|dans|le|di|nel|der|im|por)_"
 # Such as "# in deck", "number of copies", "card count" and "nº de cartas".
 _PHRASE = re.compile(
     rf"({_COUNTING})_({_LINK})*({_COUNTED}|copies|copias|exemplaires)(_({_LINK})+({_COUNTED}))?"
-    rf"|({_COUNTED})_(count|copies|qty|quantity|amount|anzahl)|(in|per)_deck|kartenanzahl"
+    rf"|({_COUNTED}|print)_(count|copies|qty|quantity|amount|anzahl)|(in|per)_deck|kartenanzahl"
 )
 # A column with this many numbers, none of them twice, identifies cards and does not count them.
 _MANY_ROWS = 5
@@ -49,18 +52,20 @@ def may_name_copies(title: str) -> bool:
     return _is_clear(name) or name in _DOUBTFUL
 
 
+def surely_names_copies(title: str) -> bool:
+    return _is_clear(_name_in(title))
+
+
 def holds_copies(title: str, cells: Sequence[str], header: Sequence[str]) -> bool:
-    """Whether a column gives numbers of copies, by its title and, if that leaves doubt, by its cells."""
+    """Whether the cells below a title that may name copies confirm it."""
     name = _name_in(title)
-    if name not in _DOUBTFUL:
-        return _is_clear(name)
     is_coordinate = name == "x" and "y" in map(fold, header)
     readings = [readings_of(cell) for cell in cells if cell]
     if is_coordinate or not readings or not all(readings):
         return False
     numbers = sorted(min(reading.values()) for reading in readings)
     are_counts = all(number >= 0 and number.is_integer() for number in numbers)
-    return are_counts and not _identifies_rows(numbers)
+    return are_counts and not (name in _NUMBERING and _identifies_rows(numbers))
 
 
 def resembles_copies(title: str) -> bool:
@@ -70,7 +75,9 @@ def resembles_copies(title: str) -> bool:
 
 
 def _name_in(title: str) -> str:
-    return fold(title.strip("?*!") or title)
+    """Exported tables run words together, as in "CardCount"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", title)
+    return fold(spaced.lstrip("?*!").rstrip("?*!# ") or title)
 
 
 def _is_clear(name: str) -> bool:

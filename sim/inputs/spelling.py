@@ -21,7 +21,9 @@ _WORD_OR_SYMBOL = re.compile(
 
 def fold(name: str) -> str:
     """A name's words and symbols: " Based-on " and "based_on" fold alike, but "A+" and "A-" do not."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold())).casefold().translate(_DASHES)
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold())).casefold()
+    # Unlike a hyphen, a true minus sign never joins two words.
+    plain = re.sub("− *", " -", plain).translate(_DASHES)
     return "_".join(_WORD_OR_SYMBOL.findall(_JOINING_HYPHEN.sub(" ", plain))) or name.strip()
 
 

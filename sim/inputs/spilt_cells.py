@@ -7,14 +7,9 @@ from dataclasses import dataclass
 from sim.inputs.decoding import error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
-from sim.inputs.spelling import fold
+from sim.inputs.table_header import is_for_people
 from sim.inputs.table_lines import Line
 from sim.inputs.table_notes import Reading
-
-# The starts of the titles of columns that people keep words in.
-_PROSE_TITLE = re.compile(
-    "note|nota|notiz|com+ent|kommentar|remar|bemerk|anmerk|obs|descri|beschreib|text|info|memo|about|detail"
-)
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ def find_spills(
         if has_decimals and has_numbers:
             continue
         holds_words = not (has_numbers or has_decimals) and any(line.cell(place + 1) for line in others)
-        is_likely = holds_words or bool(_PROSE_TITLE.match(fold(title)))
+        is_likely = holds_words or is_for_people(title)
         for line in suspects:
             spill = Spill(line.cell(place), line.cell(place + 1), title, is_likely, reading)
             spills.setdefault(line.number, {})[column] = spill

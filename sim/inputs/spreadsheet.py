@@ -8,19 +8,19 @@ from pathlib import Path
 from sim.errors import InputError
 from sim.inputs.decoding import decode, encoding_guess, error_at
 from sim.inputs.files import UserFile
-from sim.inputs.numerals import decimal_marks, is_sum, readings_of
-from sim.inputs.quantities import copies_column
+from sim.inputs.numerals import decimal_marks, readings_of
+from sim.inputs.quantities import copies_column, surely_names_copies
 from sim.inputs.spelling import fold
 from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
-from sim.inputs.table_header import find_header, place_columns, refuse_mistaken_header
+from sim.inputs.table_header import find_header, is_for_people, place_columns, refuse_mistaken_header
 from sim.inputs.table_lines import Line, comments_among, declared_separator, split_lines
-from sim.inputs.table_notes import Reader, Reading, listed, remember
+from sim.inputs.table_notes import Copies, Reader, Reading, UnusedColumn, listed, remember
 from sim.inputs.table_rows import Row
+from sim.inputs.table_totals import ends_with_totals, is_labelled_total
 
 MAX_ROWS = 100_000
 
 _MOST_COPIES = 10**9
-_TOTAL = ("total", "totals", "totais", "sum", "soma", "grand_total", "total_geral")
 
 
 def read_table(
@@ -53,9 +53,9 @@ def read_rows(
     separator, header = find_header(file, text, separators, known, required)
     lines = _lines_below(file, text, separator, header)
     # Comments and totals would hide what kind of values a column holds.
-    plain = [line for line in lines if not line.may_be_comment and not _is_labelled_total(line)]
+    plain = [line for line in lines if not line.may_be_comment and not is_labelled_total(line)]
     places = place_columns(file, header, plain or lines, known)
-    refuse_mistaken_header(file, header, places, known, required)
+    refuse_mistaken_header(file, header, plain or lines, places, known, required)
 
     comments = [line.number for line in comments_among(lines, header, [places[name] for name in required])]
     skipped = set(comments)
@@ -63,10 +63,12 @@ def read_rows(
     if not lines:
         raise error_at(file, header.number, "there are no rows below the header.")
     refuse_extra_cells(file, header.cells, lines, separator)
-    if _ends_with_totals(file, lines):
-        lines.pop()
+    remarks = [f"Lines skipped as comments: {listed(comments)}."] if comments else []
+    if ends_with_totals(file, lines):
+        remarks.append(f"Line {lines.pop().number} was skipped as a row of totals.")
 
-    reading = Reading(file.name, unused=_unused_columns(header, lines, places))
+    unused = _unused_columns(header, lines, places)
+    reading = Reading(file.name, len(lines), unused, skipped=remarks, doubts=_doubts(file, lines))
     spills = find_spills(header, lines, places, reading) if separator == "," else {}
     table = {
         line.number: {
@@ -75,14 +77,18 @@ def read_rows(
         for line in lines
     }
     marks = decimal_marks([cell for cells in table.values() for cell in cells.values()], separator)
-    rows = [Row(file, number, cells, marks, spills.get(number, {})) for number, cells in table.items()]
-    reading.summary = _summary(rows, header, places, copies_column(known))
-    if comments:
-        reading.summary += f" Lines skipped as comments: {listed(comments)}."
-    if hashed := [line.number for line in lines if line.may_be_comment]:
-        reading.doubts["#"] = f"Lines that start with '# ' but were read as rows: {listed(hashed)}."
-    if guess := encoding_guess(file):
-        reading.summary += f" {guess}"
+    rows = [
+        Row(file, number, cells, marks, spills.get(number, {}), reading.defaults)
+        for number, cells in table.items()
+    ]
+    if copies := copies_column(known):
+        title = header.cells[places[copies]] if copies in places else None
+        reading.copies = _count_copies(rows, copies, title)
+        if title and fold(title) not in known and not surely_names_copies(title):
+            reading.doubts["copies"] = (
+                f"{title!r:.80} was taken for the number of copies. If it is, call it {copies!r}; "
+                "if not, give it another name."
+            )
     remember(reading, file, reader)
     return rows, reading
 
@@ -95,33 +101,18 @@ def _lines_below(file: UserFile, text: str, separator: str, header: Line) -> lis
     return lines
 
 
-def _is_labelled_total(line: Line) -> bool:
-    return fold(next(filter(None, line.cells))[:200]) in _TOTAL
-
-
-def _ends_with_totals(file: UserFile, lines: list[Line]) -> bool:
-    *above, last = lines
-    if not above or not _is_labelled_total(last):
-        return False
-    for place, total in enumerate(last.cells):
-        if total and is_sum(total, [line.cell(place) for line in above]):
-            return True
-    raise error_at(
-        file,
-        last.number,
-        f"{next(filter(None, last.cells))!r} looks like a row of totals, but adds up no column. "
-        "Delete it, or move it up if it is a real row.",
-    )
-
-
-def _unused_columns(header: Line, lines: Sequence[Line], places: Mapping[str, int]) -> dict[str, bool]:
+def _unused_columns(
+    header: Line, lines: Sequence[Line], places: Mapping[str, int]
+) -> dict[str, UnusedColumn]:
     cells: dict[int, set[str]] = {}
     for line in lines:
         for place, cell in enumerate(line.cells):
             if cell:
                 cells.setdefault(place, set()).add(cell)
     return {
-        repr(title[:80]) if title else f"column {place + 1} (no title)": _are_numbers(cells.get(place, set()))
+        repr(title[:80]) if title else f"column {place + 1} (no title)": UnusedColumn(
+            _are_numbers(cells.get(place, set())), is_for_people(title)
+        )
         for place, title in enumerate(header.cells)
         if place not in places.values() and (title or place in cells)
     }
@@ -131,20 +122,22 @@ def _are_numbers(cells: Collection[str]) -> bool:
     return bool(cells) and all(map(readings_of, cells))
 
 
-def _summary(rows: Sequence[Row], header: Line, places: Mapping[str, int], copies: str | None) -> str:
-    read = f"Read {_counted(len(rows), 'row')}"
-    if copies is None:
-        return f"{read}."
-    if copies not in places:
-        return f"{read} as {_counted(len(rows), 'card')}, since no column gives a number of copies."
+def _count_copies(rows: Sequence[Row], column: str, title: str | None) -> Copies | None:
+    filled = [row for row in rows if row.has(column)]
     try:
-        cards = sum(row.whole(copies, 0, _MOST_COPIES, default=1) for row in rows)
+        total = sum(row.whole(column, 0, _MOST_COPIES) for row in filled)
     except InputError:
         # It is for the game to refuse such a cell, or to make its own sense of it.
-        return f"{read}."
-    empty = "" if all(row.has(copies) for row in rows) else ", with an empty cell as 1"
-    return f"{read} as {_counted(cards, 'card')}, by the column {header.cells[places[copies]]!r:.80}{empty}."
+        return None
+    return Copies(column, title, total, empty_cells=len(rows) - len(filled))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _doubts(file: UserFile, lines: Sequence[Line]) -> dict[str, str]:
+    doubts = {}
+    if hashed := [line.number for line in lines if line.may_be_comment]:
+        doubts["comments"] = f"Lines that start with '# ' but were read as rows: {listed(hashed)}."
+    if totals := [line.number for line in lines if is_labelled_total(line)]:
+        doubts["totals"] = f"Lines that look like totals but were read as rows: {listed(totals)}."
+    if guess := encoding_guess(file):
+        doubts["encoding"] = guess
+    return doubts

@@ -7,7 +7,14 @@ from itertools import islice
 
 from sim.inputs.decoding import error_at
 from sim.inputs.files import UserFile
-from sim.inputs.quantities import copies_column, holds_copies, may_name_copies, resembles_copies
+from sim.inputs.numerals import readings_of
+from sim.inputs.quantities import (
+    copies_column,
+    holds_copies,
+    may_name_copies,
+    resembles_copies,
+    surely_names_copies,
+)
 from sim.inputs.spelling import fold
 from sim.inputs.table_lines import Line, split_lines
 
@@ -16,8 +23,12 @@ MAX_TITLE_ROWS = 50
 _LONGEST_TITLE = 200
 # Decoded text never holds this character, so splitting at it keeps a one-column table's lines whole.
 _NO_SEPARATOR = "\x1f"
-# These marks adorn a title without changing its meaning, as in "Name*", "Hard?" and "Cost ($)".
-_ORNAMENTS = re.compile(r"[*?!#%/\\`]|\(\W*\)")
+# Symbols other than signs may only adorn a title, as in "Name*", "Hard?" and "Cost ($)".
+_ORNAMENTS = re.compile(r"[^\w\s+\-−–<>=]")
+# The starts of the titles of columns that people keep words in.
+_PROSE_TITLE = re.compile(
+    "note|nota|notiz|com+ent|kommentar|remar|bemerk|anmerk|obs|descri|beschreib|text|info|memo|about|detail"
+)
 
 
 def find_header(
@@ -74,29 +85,38 @@ def place_columns(
     for place, title in list(titles.items()):
         if column := known.get(fold(title)):
             claim(column, place)
+    named_exactly = set(places)
     for place, title in list(titles.items()):
-        if (column := known.get(_unadorned(title))) and column not in places:
+        if (column := known.get(_unadorned(title))) and column not in named_exactly:
             claim(column, place)
     if copies := copies_column(known):
-        for place, title in list(titles.items()):
-            if may_name_copies(title) and holds_copies(
-                title, [row.cell(place) for row in body], header.cells
-            ):
+        for place in [place for place, title in titles.items() if surely_names_copies(title)]:
+            claim(copies, place)
+    if copies and copies not in places:
+        for place in [place for place, title in titles.items() if may_name_copies(title)]:
+            if holds_copies(titles[place], [line.cell(place) for line in body], header.cells):
                 claim(copies, place)
     return dict(sorted(places.items(), key=lambda item: item[1]))
 
 
 def refuse_mistaken_header(
-    file: UserFile, header: Line, places: Mapping[str, int], known: Mapping[str, str], required: Sequence[str]
+    file: UserFile,
+    header: Line,
+    body: Sequence[Line],
+    places: Mapping[str, int],
+    known: Mapping[str, str],
+    required: Sequence[str],
 ) -> None:
     absent = {spelling: column for spelling, column in known.items() if column not in places}
-    others = [title for place, title in enumerate(header.cells) if title and place not in places.values()]
+    titles = enumerate(title[:_LONGEST_TITLE] for title in header.cells)
+    others = {title: place for place, title in titles if title and place not in places.values()}
     copies = copies_column(known)
-    for title in dict.fromkeys(title[:_LONGEST_TITLE] for title in others):
+    for title, place in others.items():
         meant = _likely_meaning(fold(title), known, absent)
         if copies and copies not in places and not meant and resembles_copies(title):
             meant = copies
-        if meant:
+        # "Country" is spelt much like "count", but a column of words gives no copies.
+        if meant and (meant != copies or any(readings_of(line.cell(place)) for line in body)):
             raise error_at(
                 file,
                 header.number,
@@ -111,6 +131,10 @@ def refuse_mistaken_header(
             f"the header has no column {missing[0]!r}; it reads {reads!r:.200}. "
             f"The table needs a header row with: {', '.join(required)}.",
         )
+
+
+def is_for_people(title: str) -> bool:
+    return bool(_PROSE_TITLE.match(fold(title[:_LONGEST_TITLE])))
 
 
 def _unadorned(title: str) -> str:

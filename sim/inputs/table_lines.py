@@ -72,8 +72,12 @@ def comments_among(lines: Sequence[Line], header: Line, required: Sequence[int])
     """The lines that start with "# " and lack a row's cells. `required` has the required columns' places."""
     plain_widths = [len(line.cells) for line in lines if not line.may_be_comment]
     least_width = min([len(header.cells), *plain_widths])
+    has_spaced_commas = any(", " in line.text for line in [header, *lines] if not line.may_be_comment)
 
     def is_row(line: Line) -> bool:
+        # A sentence has a space after each comma, which a row has only if the whole table is typed so.
+        if not has_spaced_commas and ", ".join(line.cells) == line.text.strip() and len(line.cells) > 1:
+            return False
         is_filled = all(line.cell(place) for place in required)
         if least_width <= len(line.cells) <= len(header.cells):
             return is_filled or any(line.cells[1:])

@@ -20,15 +20,37 @@ class TableNote:
     is_warning: bool
 
 
+@dataclass(frozen=True)
+class UnusedColumn:
+    holds_numbers: bool
+    # A column such as "notes" is named like the others, but is no cause for a warning.
+    is_for_people: bool
+
+
+@dataclass(frozen=True)
+class Copies:
+    """What a table says of the game's column of copies."""
+
+    column: str
+    # The file's own title for it, or None if the file has no such column.
+    title: str | None
+    total: int
+    empty_cells: int
+
+
 @dataclass
 class Reading:
     """The account of one call of `read_table`."""
 
     file_name: str
-    # How many rows and cards were read.
-    summary: str = ""
-    # The columns that were not used, as they are to be named, and whether each holds only numbers.
-    unused: dict[str, bool] = field(default_factory=dict)
+    rows: int
+    # By the words that name it, each column that was not used.
+    unused: dict[str, UnusedColumn]
+    copies: Copies | None = None
+    # Sentences on the lines that were not read as rows.
+    skipped: list[str] = field(default_factory=list)
+    # By column, what the game took for an empty cell. It fills as the game reads the rows.
+    defaults: dict[str, object] = field(default_factory=dict)
     # Guesses that the user should check, by their subject, so that each is said once.
     doubts: dict[str, str] = field(default_factory=dict)
 
@@ -93,11 +115,31 @@ def _notes_on(readings: Sequence[Reading]) -> list[TableNote]:
     unused = [title for title in readings[0].unused if all(title in other.unused for other in readings)]
     doubts = {subject: doubt for reading in readings for subject, doubt in reading.doubts.items()}
     columns = f"Columns not used: {listed(unused)}." if unused else "Every column was used."
-    summary = max((reading.summary for reading in readings), key=len)
+    sentences = [max(map(_how_many, readings), key=len), *readings[0].skipped, columns]
+    may_matter = any(not readings[0].unused[title].is_for_people for title in unused)
     return [
-        TableNote(name, f"{summary} {columns}", is_warning=bool(unused)),
+        TableNote(name, " ".join(sentences), is_warning=may_matter),
         *(TableNote(name, doubt, is_warning=True) for doubt in doubts.values()),
     ]
+
+
+def _how_many(reading: Reading) -> str:
+    """It counts cards only where it knows how many the game took an empty cell for."""
+    read, copies = f"Read {_counted(reading.rows, 'row')}", reading.copies
+    if copies is None:
+        return f"{read}."
+    default = reading.defaults.get(copies.column) if copies.empty_cells else 0
+    if not isinstance(default, int):
+        return f"{read}." if copies.title else f"{read}, and no column gives a number of copies."
+    read += f" as {_counted(copies.total + default * copies.empty_cells, 'card')}"
+    if copies.title is None:
+        return f"{read}, since no column gives a number of copies."
+    empty = f", with an empty cell as {default}" if copies.empty_cells else ""
+    return f"{read}, by the column {copies.title!r:.80}{empty}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Sequence[object]) -> str:

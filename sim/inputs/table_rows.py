@@ -31,10 +31,12 @@ class Row:
     decimal_marks: str = field(default=".,", repr=False)
     # By column, the digits in the next cell that may be this one's decimals.
     _spills: Mapping[str, Spill] = field(default_factory=dict, repr=False, compare=False)
+    # The whole table's record of what the game takes for an empty cell, by column.
+    _defaults: dict[str, object] = field(default_factory=dict, repr=False, compare=False)
 
     def error(self, message: str) -> InputError:
         if next(iter(self.cells.values()), "").startswith("# "):
-            message += " The line has a row's cells, so it is no comment."
+            message += " The line has a row's cells, so it is no comment. If it is not a row, delete it."
         return error_at(self.file, self.line, message)
 
     def has(self, column: str) -> bool:
@@ -84,6 +86,7 @@ class Row:
     def _default(self, column: str, default: Any) -> Any:
         if default is _REQUIRED:
             raise self.error(f"{column} is empty. Fill it in, or delete the row.")
+        self._defaults[column] = default
         return default
 
     def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:

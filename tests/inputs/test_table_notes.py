@@ -13,6 +13,7 @@ def read(content, required=("name",), optional=("cost", "count")):
     file = UserFile("cards.csv", content.encode() if isinstance(content, str) else content, is_given=True)
     rows = read_table(file, required, optional)
     costs = [row.number("cost", 0, 100, default=None) for row in rows]
+    counts(rows)
     said = " ".join(note.sentence for note in table_notes([file], [], Path(__file__).parent))
     return rows, costs, said
 
@@ -22,7 +23,7 @@ def counts(rows, column="count"):
 
 
 NAMES_FOR_COPIES = (
-    "Qty,QTY.,Quantity,count,Copies,Amount,Number,# in deck,#,x,×,No. of copies,Number of cards,Card count,"
+    "Qty,QTY.,Quantity,count,Copies,# in deck,No. of copies,Number of cards,Card count,CardCount,Qty #,"
     "Copies per deck,How many?,Quantidade,Qtd,Cantidad,Nº de cartas,Quantité,Anzahl,Stück,"
     "Quantità,Aantal,枚数"
 )
@@ -34,6 +35,60 @@ def test_copies_are_found_under_their_usual_names_in_any_place(title):
         rows, _, said = read(text)
         assert counts(rows) == [4, 4, 2]
         assert said == f"Read 3 rows as 10 cards, by the column {title!r}. Every column was used."
+
+
+@pytest.mark.parametrize("title", ["Amount", "Number", "#", "x", "×", "Frequency"])
+def test_a_title_that_only_may_mean_copies_is_read_with_a_doubt(title):
+    rows, _, said = read(f"name,{title}\nimp,4\nelf,4\norc,2\n")
+    assert counts(rows) == [4, 4, 2]
+    assert "as 10 cards" in said and f"{title!r} was taken for the number of copies" in said
+
+
+def test_amounts_that_happen_to_be_consecutive_are_still_copies():
+    assert counts(read("name,Amount\nimp,1\nelf,2\norc,3\n")[0]) == [1, 2, 3]
+
+
+def test_a_sure_title_for_copies_comes_before_a_doubtful_one():
+    rows, _, said = read("name,Total,Qty\nimp,8,2\nelf,8,2\n")
+    assert counts(rows) == [2, 2] and said.endswith("Columns not used: 'Total'.")
+
+
+@pytest.mark.parametrize(
+    ("text", "default", "sentence"),
+    [
+        ("name\nimp\nelf\n", 4, "Read 2 rows as 8 cards, since no column"),
+        (
+            "name,qty\nimp,3\nelf,\n",
+            0,
+            "Read 2 rows as 3 cards, by the column 'qty', with an empty cell as 0.",
+        ),
+        ("name,qty\nimp,3\nelf,\n", None, "Read 2 rows. "),
+    ],
+)
+def test_cards_are_counted_with_the_games_own_default(text, default, sentence):
+    file = UserFile("defaults.csv", text.encode(), is_given=True)
+    for row in read_table(file, ["name"], ["count"]):
+        row.whole("count", 0, 9, default=default)
+    assert table_notes([file], [], None)[0].sentence.startswith(sentence)
+
+
+@pytest.mark.parametrize(("title", "is_warning"), [("Notes", False), ("Stack", True)])
+def test_an_unused_column_is_a_warning_unless_it_is_for_notes(title, is_warning):
+    file = UserFile("unused.csv", f"name,{title}\nimp,some\n".encode(), is_given=True)
+    read_table(file, ["name"])
+    (note,) = table_notes([file], [], None)
+    assert title in note.sentence and note.is_warning == is_warning
+
+
+@pytest.mark.parametrize("label", ["Total", "Total cards", "Gesamt", "Total de cartas"])
+def test_a_row_of_totals_is_not_counted_as_cards(label):
+    said = read(f"name,qty\nimp,2\nelf,3\n{label},5\n")[2]
+    assert "2 rows as 5 cards" in said and "Line 4 was skipped as a row of totals." in said
+
+
+def test_a_subtotal_among_the_rows_raises_a_doubt_and_a_card_with_a_like_name_does_not():
+    said = read("name,qty\nimp,2\nSubtotal,2\nTotal War,4\n")[2]
+    assert "3 rows as 8 cards" in said and said.endswith("look like totals but were read as rows: 3.")
 
 
 def test_the_game_may_have_its_own_name_for_copies_and_require_them():
@@ -48,6 +103,7 @@ def test_the_game_may_have_its_own_name_for_copies_and_require_them():
         ("number,name\n17,a\n4,b\n30,c\n9,d\n12,e\n", "'number'"),
         ("number,name\nA1,imp\n", "'number'"),
         ("name,x,y\nimp,2,2\n", "'x', 'y'"),
+        ("name,Country\nimp,Peru\n", "'Country'"),
         ("name,stack\nimp,2\n", "'stack'"),
         (",name\n0,imp\n", "column 1 (no title)"),
     ],
@@ -80,7 +136,9 @@ def test_a_table_that_is_read_twice_has_used_the_columns_of_both_readings():
     ("text", "message"),
     [
         ("name,Qty,Copies\nimp,4,2\n", "line 1: two columns stand for count: 'Qty' and 'Copies'"),
-        ("name,count,x\nimp,4,2\n", "two columns stand for count: 'count' and 'x'"),
+        ("name,amount,x\nimp,4,2\n", "two columns stand for count: 'amount' and 'x'"),
+        ("name,cost ♥,cost ♠\nimp,4,2\n", "two columns stand for cost"),
+        ("name,cost +\nimp,4\n", "the column 'cost .' is unknown"),
         ("name,Quantiy\nimp,4\n", "the column 'Quantiy' is unknown. Did you mean 'count'"),
         ("name,Qty (base set)\nimp,4\n", "Did you mean 'count'"),
         ("name,cost,notes\nimp,2,5\n", "line 2: cost is 2 and 'notes' is 5, which may be one number"),
@@ -116,11 +174,17 @@ def test_a_line_that_starts_with_a_hash_is_a_row_if_it_has_a_rows_cells():
     assert "Lines skipped as comments: 4." in said and "read as rows: 3, 5." in said
 
 
+def test_a_comment_with_a_comma_is_still_a_comment():
+    rows, _, said = read("name,cost\n# the rares, added later\nimp,2\n")
+    assert len(rows) == 1 and "Lines skipped as comments: 2." in said
+
+
 def test_a_name_with_a_hash_is_kept_in_a_single_column():
     assert [row.text("name") for row in read("name\n# of legs\nBirds\n")[0]] == ["# of legs", "Birds"]
 
 
 def test_marks_that_adorn_a_title_do_not_hide_it():
+    assert read("🔥 Name,Cost €\nimp,2\n")[1] == [2]
     assert read("Name*,Cost ($),Count?\nimp,2,3\n")[1:] == (
         [2],
         "Read 1 row as 3 cards, by the column 'Count?'. Every column was used.",
@@ -160,11 +224,12 @@ def test_accents_count_only_where_they_tell_choices_apart():
 def test_a_hyphen_may_be_a_space_or_a_sign_but_not_either():
     assert choose("Move-2", ["move +2", "move -2"]) == choose("Move −2", ["move -2"]) == "move -2"
     assert choose("Face-Up", ["face_up"]) == "face_up"
+    assert choose("Move−2", ["move 2", "move -2"]) == "move -2"
     with pytest.raises(InputError, match="could be 'move 2' or 'move -2'"):
         choose("Move-2", ["move 2", "move -2"])
 
 
-WORDS = "Ação,avó,Pão,café,rápido,país,Água,AÇÃO,você,König,Straße,Müller,Bär,niño,¿Qué?,élève,così"
+WORDS = "Ação,limões,avó,Pão,café,rápido,país,Água,AÇÃO,você,König,Straße,Müller,Bär,niño,¿Qué?,élève,così"
 
 
 @pytest.mark.parametrize(
@@ -179,6 +244,15 @@ def test_one_accented_word_is_enough_to_tell_the_code_page(encoding, name):
         (row,), _, said = read(f"name,cost\r\n{word},1\r\n".encode(encoding))
         assert row.text("name") == word
         assert f"was read as {name}" in said
+
+
+@pytest.mark.parametrize("word", ["Ação", "Pão", "Dança das ações"])
+def test_portuguese_dos_is_told_from_western_dos(word):
+    assert read(f"name\n{word}\n".encode("cp860"))[0][0].text("name") == word
+
+
+def test_a_no_break_space_is_not_taken_for_a_dos_letter():
+    assert read(b"name\nFire\xa0Ball\n")[0][0].text("name") == "Fire Ball"
 
 
 @pytest.mark.parametrize(

@@ -82,14 +82,16 @@ def slug_of(name: str) -> str:
     return slug if re.search("[a-z]", slug) else f"challenge{slug}"
 
 
-_SIGNS = re.compile(r"[^\w\s.,:!?'’()-]|(?<!\w)-|-(?!\w)")
+def _beyond_slug(name: str) -> list[str]:
+    """What a slug drops but still tells names apart: signs, symbols and the letters of other scripts."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return re.findall(r"[^a-z0-9_\u0300-\u036f\s.,:!?'’()-]|(?<!\w)-|-(?![a-z])", letters)
 
 
 def _named(name: str, box: tuple[Challenge, ...]) -> Challenge:
     exact = [challenge for challenge in box if challenge.name.casefold() == name.casefold()]
-    # A slug has no signs or symbols, so they are compared apart: "Move -2" is not "Move +2".
-    signs = _SIGNS.findall(name)
-    alike = [each for each in box if each.slug == slug_of(name) and _SIGNS.findall(each.name) == signs]
+    spelling = slug_of(name), _beyond_slug(name)
+    alike = [each for each in box if (slug_of(each.name), _beyond_slug(each.name)) == spelling]
     found = exact or [each for each in box if each.slug == name.casefold()] or alike
     if not found:
         known = ", ".join(challenge.slug for challenge in box)

@@ -161,6 +161,8 @@ def challenge(row):
         ({"challenges": csv_file("challenge,mechanic,base,advance", "a,race,no,1")}, "no base challenge"),
         ({"board_pattern": ["batata"]}, "not a challenge.*batata_quente"),
         ({**challenge("Move +2,race,1,1,2,0,,,"), "board_pattern": ["Move -2"]}, "not a challenge"),
+        ({**challenge("Move 2,race,1,1,2,0,,,"), "board_pattern": ["Move-2"]}, "not a challenge"),
+        ({**challenge("Гонка,race,1,1,2,0,,,"), "board_pattern": ["Щит"]}, "not a challenge"),
         ({"board_pattern": []}, "board_pattern must be"),
         ({"head_start": [0, 0, 0, 29]}, "reaches the last"),
     ],
