@@ -93,6 +93,12 @@ def test_the_example_card_list_is_played():
     assert (cards.total(), cards["KKK"], cards["BRY"], cards["BYR"]) == (120, 3, 6, 6)
 
 
+@pytest.mark.parametrize("title", ["Qty", "Copies", "# in deck", "Amount"])
+def test_every_copy_is_dealt_whatever_its_column_is_called(tmp_path, title):
+    text = f"{title},face_1,face_2,face_3\n70,red,red,blue\n50,green,green,black\n"
+    assert Counter(reading.all_cards(begun(deck=card_list(tmp_path, text)))) == {"BRR": 70, "GGK": 50}
+
+
 def test_a_card_list_may_be_portuguese_and_start_from_any_face(tmp_path):
     text = "Cor 1;Cor 2;Cor 3;Quantidade\nVermelho;verde;PRETO;6\nk;r;g;\nazul;azul;roxo;2\nY;Y;Y;0\n"
     assert Counter(reading.all_cards(begun(deck=card_list(tmp_path, text)))) == {"GKR": 7, "BBP": 2}
