@@ -160,6 +160,30 @@ SECTIONS = {
             for game in REAL_GAMES
         ),
     ],
+    "safety": [
+        *(
+            Line(
+                f"Random {game} as a user's file, with checks; unchecked",
+                "games/s",
+                work("play_only_rate", game, games, as_users=True),
+                work("play_only_rate", game, games, mode="unchecked", as_users=True),
+            )
+            for game, games in (
+                ("connect_four", 5 * 10**6),
+                ("crystallized", 100_000),
+                ("crazy_mix", 200_000),
+                ("quix", 30_000),
+            )
+        ),
+        *(
+            Line(f"Ctrl-C {moment}", "s", command("interrupt_seconds", line, after=after), at_most=2)
+            for moment, line, after in (
+                ("while compiling", "run crystallized", 5),
+                ("in a long search", "run connect_four --agents flat_mc:rollouts=1000000", 15),
+                ("in a duel", "duel tic_tac_toe ismcts:iterations=9000 ismcts:iterations=9001", 12),
+            )
+        ),
+    ],
     "costs": [
         *(
             Line(f"{game} without parquet", "games/s", work("play_only_rate", game, games))

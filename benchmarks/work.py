@@ -3,6 +3,8 @@
 import json
 import os
 import resource
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -54,6 +56,20 @@ def command_seconds(*arguments: str, is_cold: bool = False) -> float:
         return time.perf_counter() - began
 
 
+def interrupt_seconds(*arguments: str, after: float) -> float:
+    """From one Ctrl-C, pressed `after` some seconds, until the command has ended."""
+    command = [str(Path(sys.executable).with_name("evenhand")), *arguments]
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"EVENHAND_CACHE": folder}
+        process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+        time.sleep(after)
+        process.send_signal(signal.SIGINT)
+        began = time.perf_counter()
+        if process.wait(timeout=60) != 130:
+            sys.exit(f"The command ended with status {process.returncode}.")
+        return time.perf_counter() - began
+
+
 def command_megabytes(*arguments: str) -> float:
     """Peak resident memory."""
     with tempfile.TemporaryDirectory() as folder:
@@ -74,7 +90,7 @@ def compiled_kernels(*arguments: str) -> float:
     """How many kernels a command adds to an empty cache."""
     with tempfile.TemporaryDirectory() as folder:
         _evenhand(arguments, folder, {"EVENHAND_CACHE": folder})
-        return len(list(Path(folder).rglob("*.nbc")))
+        return len(list(Path(folder).rglob("*.kernel")))
 
 
 def bytes_a_game(game: str, games: int) -> float:
@@ -83,17 +99,28 @@ def bytes_a_game(game: str, games: int) -> float:
         return sum(path.stat().st_size for path in Path(folder).rglob("*.parquet")) / games
 
 
-def play_only_rate(game: str, games: int) -> float:
-    """The kernel alone, with no parquet."""
+def play_only_rate(game: str, games: int, mode: str = "default", as_users: bool = False) -> float:
+    """The kernel alone, with no parquet. `as_users` plays a copy of a shipped game, which gets the checks."""
+    from sim.engine.engine import Mode
     from sim.engine.simulator import Simulator
     from sim.loading.variants import make_variant
 
-    simulator = Simulator(make_variant(game), 1)
+    with tempfile.TemporaryDirectory() as folder:
+        path = _as_users_file(game, Path(folder)) if as_users else game
+        simulator = Simulator(make_variant(path, agents="random" if as_users else None), 1, Mode(mode))
     rows = simulator.play(0, 10_000)
     began = time.perf_counter()
     for first in range(0, games, len(rows)):
         simulator.play_into(rows, first)
     return games / (time.perf_counter() - began)
+
+
+def _as_users_file(game: str, folder: Path) -> str:
+    package = Path(sim.__file__).parent / "games"
+    for module in shutil.copytree(package, folder / "copied").rglob("*.py"):
+        module.write_text(module.read_text("utf-8").replace("sim.games", "copied"), "utf-8")
+    (folder / "mine.py").write_text(f"from copied.{game} import GAME")
+    return str(folder / "mine.py")
 
 
 def _evenhand(arguments: tuple[str, ...], folder: str, environment: dict[str, str]) -> None:

@@ -228,6 +228,8 @@ def resolve(
                 raise unknown(kind, key, [*values, *names], where)
     for parameter in parameters:
         value = given[parameter.name] if parameter.name in given else parameter.default_for(values)
+        # A notebook's values often come from numpy.
+        value = value.tolist() if isinstance(value, np.ndarray) else value
         with blamed_on(parameter.name):
             values[parameter.name] = parameter.check(value, values, folder)
     return values

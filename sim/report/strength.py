@@ -12,7 +12,7 @@ def tournament_lead(standings: Standings) -> list[Block]:
     first, second = standings.standings[:2]
     won = standings.head_to_head[first.name][second.name]
     text = (
-        f"{first.name} rates highest, at {words.amount(first.rating, 'Elo', signed=True)}. At a table of "
+        f"{first.name} rates highest, at {words.amount(first.rating, 'Elo', signed=True)}. Alone among "
         f"{second.name}, the next, it wins {words.percent(won)}, "
         f"where {words.plain_percent(1 / standings.players)} is even."
     )

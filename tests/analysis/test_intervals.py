@@ -8,7 +8,7 @@ from scipy import stats
 
 from sim.analysis.differences import Outcomes, paired_difference, unpaired_difference
 from sim.analysis.estimates import Estimate, Moments, judge, mean_from_sums, share
-from sim.analysis.prediction import held_out_hits, predict_from_deal
+from sim.analysis.prediction import predict_from_deal
 from sim.analysis.seats import games_for_precision, seat_gap
 
 TRIALS = 400
@@ -169,7 +169,7 @@ def test_a_deal_predicts_as_much_as_it_decides(chances, gain):
     rng = np.random.default_rng(4)
     first_wins = rng.random((10, 20_000)) < rng.choice(chances, 20_000)
     wins = np.stack([first_wins, ~first_wins], axis=2).astype(float)
-    *_, found = held_out_hits(wins[:8], wins[8:], 0.001)
+    found = predict_from_deal(wins, 2, 0.001).gain
     assert found.low <= gain <= found.high
     assert found.half_width < 0.02
 

@@ -17,7 +17,7 @@ from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
 from tests.helpers import answer, assert_same_rows, edit, evenhand, forge, refusal, write_own_files
 
-TUNING = "tune pig --vary goal=20,100,200 --limit length<=25 --games 2000 --seed 1"
+TUNING = "tune pig --vary goal=20,100,400 --limit length<=25 --games 2000 --seed 1"
 OWN = "mine/race.py --set die=mine/die.csv --skills lucky --skills-file mine/skills.csv --seed 3"
 
 
@@ -61,12 +61,12 @@ def test_the_margin_is_stored():
     assert answer("report a")["margin"] == 0.3
 
 
-@pytest.mark.parametrize("part", [1, 6, 14])
+@pytest.mark.parametrize("part", [1, 6, 9])
 def test_an_interrupted_balance_study_is_finished_as_if_unbroken(monkeypatch, part):
     write_own_files()
     line = f"balance {OWN} --agents mine/echo.py:guide=mine/bold.py --games 40 --threads 1 --out"
     evenhand(line, "whole")
-    stop_at(monkeypatch, min(part, len(list(Path("whole").rglob("*.parquet")))))
+    stop_at(monkeypatch, part)
     assert "To continue: evenhand resume cut\n" in evenhand(line, "cut", status=130).stderr
     assert "evenhand resume cut" in refusal("report cut")
     assert "Leave out --games" in refusal("resume cut --games 50")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sim.analysis.differences import Outcomes
+from sim.results.summary import MOST_GAMES_STALL
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
@@ -23,6 +24,12 @@ class StallShare(EndingShare):
 class StallFinding(Finding):
     question = "stalls"
     claim: Claim[Measure]
+
+    @property
+    def severity(self) -> tuple[int, float]:
+        """Where most games stall, that explains every other finding, and so it comes first."""
+        is_most = self.claim.measure.estimate.value > MOST_GAMES_STALL
+        return (-1, 0.0) if is_most else super().severity
 
 
 def ask(lab: Lab, answers: Answers) -> Answer:
