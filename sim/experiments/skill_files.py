@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.inputs.decoding import decode, error_at
+from sim.inputs.cells import error_at
+from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
 from sim.inputs.spelling import fold, matching
 from sim.inputs.spreadsheet import read_rows

@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from sim.errors import InputError
+from sim.inputs.cells import error_at
 from sim.inputs.code_pages import CODE_PAGES, likeliest_code_page
 from sim.inputs.files import UserFile
 
@@ -61,10 +62,6 @@ def encoding_guess(file: UserFile) -> str:
     words = re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", file.content.decode(encoding))
     guess = f"It is not UTF-8, and was read as {CODE_PAGES[encoding]}, as in {words[0]!r}."
     return f"{guess} If that is wrong, save it as UTF-8."
-
-
-def error_at(file: UserFile, line: int | None, message: str) -> InputError:
-    return InputError(f"{file}, line {line}: {message}" if line else f"{file}: {message}")
 
 
 def _unix_lines(text: str) -> str:

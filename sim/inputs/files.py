@@ -17,6 +17,8 @@ class UserFile:
     origin: str = field(default="", compare=False, repr=False)
     # True for a parameter's value, and false for a file that a game opens by itself.
     is_given: bool = field(default=False, compare=False, repr=False)
+    # The sheet to read, if the file is a workbook and one was named.
+    sheet: str = ""
 
     @classmethod
     def read(cls, path: str | Path) -> "UserFile":

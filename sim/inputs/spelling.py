@@ -27,6 +27,10 @@ def fold(name: str) -> str:
     return "_".join(_WORD_OR_SYMBOL.findall(_JOINING_HYPHEN.sub(" ", plain))) or name.strip()
 
 
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+
+
 def matching(text: str, spellings: Iterable[str]) -> list[str]:
     """The spellings that `text` could stand for, or only the closest if some differ from it less."""
     known = list(spellings)

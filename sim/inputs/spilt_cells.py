@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sim.inputs.decoding import error_at
+from sim.inputs.cells import error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 from sim.inputs.table_header import is_for_people

@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from sim.errors import InputError
-from sim.inputs.decoding import decode, encoding_guess, error_at
+from sim.inputs.cells import error_at
+from sim.inputs.decoding import decode, encoding_guess
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import decimal_marks, readings_of
 from sim.inputs.quantities import copies_column, surely_names_copies

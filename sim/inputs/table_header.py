@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
 
-from sim.inputs.decoding import error_at
+from sim.inputs.cells import error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 from sim.inputs.quantities import (

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sim.inputs.decoding import error_at
+from sim.inputs.cells import error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 

@@ -47,6 +47,8 @@ class Reading:
     # By the words that name it, each column that was not used.
     unused: dict[str, UnusedColumn]
     copies: Copies | None = None
+    # How many cards the game made of the rows, if it says so itself.
+    cards: int | None = None
     # Sentences on the lines that were not read as rows.
     skipped: list[str] = field(default_factory=list)
     # By column, what the game took for an empty cell. It fills as the game reads the rows.
@@ -129,6 +131,10 @@ def _how_many(reading: Reading) -> str:
     if copies is None:
         return f"{read}."
     default = reading.defaults.get(copies.column) if copies.empty_cells else 0
+    if reading.cards is not None:
+        if reading.cards != copies.total + copies.empty_cells:
+            return f"{read} as {_counted(reading.cards, 'card')}."
+        default = 1
     if not isinstance(default, int):
         return f"{read}." if copies.title else f"{read}, and no column gives a number of copies."
     read += f" as {_counted(copies.total + default * copies.empty_cells, 'card')}"

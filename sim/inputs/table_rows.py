@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from sim.errors import InputError, unknown
-from sim.inputs.decoding import error_at
+from sim.inputs.cells import error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 from sim.inputs.spelling import matching

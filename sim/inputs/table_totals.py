@@ -2,7 +2,7 @@
 
 import re
 
-from sim.inputs.decoding import error_at
+from sim.inputs.cells import error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import is_sum
 from sim.inputs.spelling import fold

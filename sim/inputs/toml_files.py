@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.errors import InputError
-from sim.inputs.decoding import decode, error_at
+from sim.inputs.cells import error_at
+from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
 from sim.inputs.spelling import fold
 from sim.inputs.syntax import MAX_NESTING, split_list

@@ -1,0 +1,125 @@
+"""Reads one column of a card list as whole numbers, real numbers, flags or text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from sim.errors import InputError
+from sim.inputs.card_cells import currency_of, flag_meanings, is_dash, number_readings
+from sim.inputs.cells import Unreadable, error_at, location
+from sim.inputs.files import UserFile
+from sim.inputs.spelling import without_accents
+
+Kind = Literal["whole", "real", "flag", "text"]
+
+BLANKS: dict[str, Any] = {"whole": 0, "real": 0.0, "flag": False, "text": ""}
+
+# Above this, a spreadsheet no longer keeps every digit of a whole number.
+_LARGEST_WHOLE = 10**15
+_KIND_WORDS = {"whole": "a whole number", "real": "a number", "flag": "yes or no"}
+
+
+@dataclass(frozen=True)
+class ColumnCells:
+    """A column as the file has it."""
+
+    file: UserFile
+    title: str
+    # None for names that were made up.
+    place: int | None
+    line_numbers: Sequence[int]
+    cells: Sequence[str]
+    decimal_marks: str
+
+    def location(self, row: int) -> str:
+        return location(self.file, self.line_numbers[row], self.place)
+
+    def error(self, row: int, message: str) -> InputError:
+        return error_at(self.file, self.line_numbers[row], f"{self.title!r:.80} {message}", self.place)
+
+    @cached_property
+    def _filled(self) -> dict[int, str]:
+        return {
+            row: cell
+            for row, cell in enumerate(self.cells)
+            if cell and not is_dash(cell) and not isinstance(cell, Unreadable)
+        }
+
+    @cached_property
+    def _numbers(self) -> dict[int, list[float]]:
+        """By row, what each cell that holds a number could mean."""
+        numbers, currency = {}, ""
+        for row, cell in self._filled.items():
+            readings = number_readings(cell)
+            if len(set(readings.values())) > 1:
+                readings = {mark: readings[mark] for mark in self.decimal_marks}
+            if readings:
+                # Two currencies in one column are two resources, which one number cannot stand for.
+                currency = currency or currency_of(cell)
+                if currency_of(cell) in ("", currency):
+                    numbers[row] = sorted(set(readings.values()))
+        return numbers
+
+    @cached_property
+    def kind(self) -> Kind:
+        if len(self._numbers) == len(self._filled):
+            return "whole" if all(_is_whole(numbers[0]) for numbers in self._numbers.values()) else "real"
+        texts = set(self._filled.values())
+        return "flag" if len(flag_meanings(texts)) == len(texts) else "text"
+
+    def why_text(self) -> str:
+        flags = flag_meanings(set(self._filled.values()))
+        fitting = self._numbers or {row for row, cell in self._filled.items() if cell in flags}
+        odd = next((row for row in self._filled if row not in fitting), None)
+        if self.kind != "text" or not fitting or odd is None:
+            return ""
+        return f"{self.location(odd)} holds {self.cells[odd]!r:.80}"
+
+    def guess(self) -> str:
+        """A sentence on the first cell whose number leaves out part of what it says."""
+        rows = (row for row in self._numbers if self.cells[row].endswith("+"))
+        if self.kind == "text" or (row := next(rows, None)) is None:
+            return ""
+        return f"In {self.title!r:.80}, {self.cells[row]!r} was read as {self._numbers[row][0]:g}."
+
+    def values(self, kind: str) -> tuple[Any, ...]:
+        """Each cell as `kind`, or an error at the first that is not one."""
+        for row, cell in enumerate(self.cells):
+            if isinstance(cell, Unreadable):
+                raise self.error(row, cell.problem)
+        if kind == "text":
+            return tuple(map(str, self.cells))
+        flags = flag_meanings(set(self._filled.values()), is_expected=True)
+        values = [BLANKS[kind]] * len(self.cells)
+        for row, cell in self._filled.items():
+            values[row] = flags[cell] if kind == "flag" and cell in flags else self._number(row, kind)
+        return tuple(values)
+
+    def _number(self, row: int, kind: str) -> float:
+        cell, numbers = self.cells[row], self._numbers.get(row, [])
+        if len(numbers) > 1:
+            raise self.error(
+                row,
+                f"is {cell!r}, which could mean {numbers[0]:g} or {numbers[1]:g}. Write it without a "
+                "thousands separator, or with more or fewer than three decimals.",
+            )
+        if not numbers or kind == "flag" or (kind == "whole" and not _is_whole(numbers[0])):
+            raise self.error(row, f"must be {_KIND_WORDS[kind]}, not {cell!r:.80}.")
+        return int(numbers[0]) if kind == "whole" else numbers[0]
+
+    def refuse_near_twins(self) -> None:
+        """A script that compares with "Attack" would quietly miss the cards that say "attack"."""
+        first_rows: dict[str, int] = {}
+        for row, cell in self._filled.items():
+            first = first_rows.setdefault(without_accents(cell.casefold()), row)
+            if self.cells[first] != cell:
+                raise self.error(
+                    row,
+                    f"is {cell!r:.80}, but {self.cells[first]!r:.80} in {self.location(first)}. "
+                    "Spell them alike if they are the same, or else less alike.",
+                )
+
+
+def _is_whole(number: float) -> bool:
+    return number.is_integer() and abs(number) < _LARGEST_WHOLE

@@ -1,0 +1,171 @@
+"""Finds the header of a card list, whose columns are not known beforehand, and names its columns."""
+
+import keyword
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+from sim.inputs.card_cells import is_word
+from sim.inputs.files import UserFile
+from sim.inputs.quantities import surely_names_copies
+from sim.inputs.spelling import fold, without_accents
+from sim.inputs.table_header import MAX_TITLE_ROWS
+from sim.inputs.table_lines import Line, split_lines
+
+_NAME = "name|nome|nombre|nom|naam|navn|namn|nimi|nazwa|название|имя|名称|名前|이름"
+_CARD = "card|carta|carte|karte|kaart|kort"
+_TITLE = "title|titulo|titre|titel|titolo"
+# The titles of a column of names, the surest first.
+_NAME_TITLES = [
+    re.compile(rf"{_NAME}|({_CARD})n?_?({_NAME})|({_NAME})_((of|the|da|de|la|della|der)_)*({_CARD})"),
+    re.compile(rf"(card_?)?({_TITLE})"),
+    re.compile(rf"{_CARD}|cards"),
+    re.compile(r"(common|english)_name|name_(en|english)"),
+]
+_USUAL_TITLE = re.compile("suit|rank|cost|type|colou?r|value|points|level|id")
+_SIGN_WORDS = {"+": "plus", "-": "minus", "−": "minus", "#": "number", "%": "percent", "$": "dollars"}
+_LONGEST_TITLE = 200
+_SAMPLE_ROWS = 4 * MAX_TITLE_ROWS
+
+
+def likeliest_separator(file: UserFile, text: str, separators: str) -> str:
+    """The one that splits the most lines, and splits them the most evenly."""
+
+    def merit(separator: str) -> tuple[int, int]:
+        lines = islice(split_lines(file, text, separator, is_strict=False), _SAMPLE_ROWS)
+        widths = Counter(len(line.cells) for line in lines if len(line.cells) > 1)
+        width, lines_of_that_width = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+        return widths.total() + lines_of_that_width, width
+
+    return max(separators, key=merit)
+
+
+def find_card_header(lines: Sequence[Line]) -> int | None:
+    """The index of the first row of words that spans the table, preferring one with a usual title."""
+    sample = lines[:_SAMPLE_ROWS]
+    filled = [{place for place, cell in enumerate(line.cells) if cell} for line in sample]
+    wide = [places for places in filled if len(places) > 1]
+    if 4 * len(wide) <= len(filled):
+        wide = filled
+    uses = Counter(place for places in wide for place in places)
+    usual = {place for place, count in uses.items() if 2 * count > len(wide)} or set(uses)
+    merits: dict[int, tuple[bool, bool, int]] = {}
+    has_seen_a_card = False
+    for index, line in enumerate(sample[: MAX_TITLE_ROWS + 1]):
+        cells = [cell[:_LONGEST_TITLE] for cell in line.cells if cell]
+        spanned = len(filled[index] & usual)
+        is_wide = 2 * spanned > len(usual)
+        # As titles, "X" is a coordinate and "No" a number.
+        numbers = sum(not is_word(cell) and cell.casefold() not in ("x", "no") for cell in cells)
+        # "Name:, Dragons" and "Cards, 52" above a table describe it.
+        is_caption = len(cells) == 2 and (numbers == 1 or cells[0].endswith(":") > cells[1].endswith(":"))
+        is_titled = any(map(_is_usual_title, cells)) and (is_wide or len(cells) > 1) and not is_caption
+        is_card = is_wide and numbers > 0 and not is_titled
+        if is_card and any(merit[0] for merit in merits.values()):
+            break
+        if is_titled and numbers and any(merit[0] and merit[2] >= spanned for merit in merits.values()):
+            break
+        if is_titled or (is_wide and not numbers and not has_seen_a_card):
+            merits[index] = (is_titled, not (line.may_be_comment or is_caption), spanned)
+        has_seen_a_card |= is_card and len(cells) > 2 and (bool(merits) or numbers < len(cells))
+    return max(merits, key=lambda index: (merits[index], -index), default=None)
+
+
+def two_row_header(lines: Sequence[Line], index: int) -> tuple[int, list[str]] | None:
+    """If the header at `index` is one of two rows: the index of the lower, and the titles that they give."""
+    header, body = lines[index], lines[index + 1 : index + _SAMPLE_ROWS]
+    if len(body) > 1 and _holds_subtitles(body[0], header, body[1:]):
+        return index + 1, _joined(header, body[0])
+    upper = lines[index - 1]
+    if index and upper.number == header.number - 1 and sum(map(bool, upper.cells)) > 1:
+        titles = _joined(upper, header)
+        used = {place for line in body for place, cell in enumerate(line.cells) if cell}
+        titles = [title if place in used or header.cell(place) else "" for place, title in enumerate(titles)]
+        adds_titles = len(set(titles) - {""}) > len(set(header.cells) - {""})
+        if adds_titles and all(map(is_word, filter(None, upper.cells))):
+            return index, titles
+    return None
+
+
+def _holds_subtitles(line: Line, header: Line, body: Sequence[Line]) -> bool:
+    """Words that stand over columns of numbers, where the header has a gap or repeats itself, are titles."""
+    places = [place for place, cell in enumerate(line.cells) if cell]
+    return (
+        len(places) > 1
+        and any(header.cell(place) in ("", header.cell(place - 1)) for place in places[1:])
+        and any(other.cell(place) for place in places[1:] for other in body)
+        and all(
+            line.cells[place] == header.cell(place)
+            or (is_word(line.cells[place]) and not any(is_word(other.cell(place)) for other in body))
+            for place in places
+        )
+    )
+
+
+def _joined(upper: Line, lower: Line) -> list[str]:
+    """A column takes its lower title. The heading of its group is added only to tell it from another."""
+    repeats = Counter(map(fold, filter(None, lower.cells)))
+    titles, group = [], ""
+    for place in range(max(len(upper.cells), len(lower.cells))):
+        group, own = upper.cell(place) or group, lower.cell(place)
+        titles.append(f"{group} {own}".strip() if repeats[fold(own)] > 1 else own or upper.cell(place))
+    return titles
+
+
+def name_rank(title: str) -> int | None:
+    """How surely a title is that of the cards' names, where 0 is the surest."""
+    folded = fold(title[:_LONGEST_TITLE].strip("*?#: "))
+    return next((rank for rank, pattern in enumerate(_NAME_TITLES) if pattern.fullmatch(folded)), None)
+
+
+def _is_usual_title(title: str) -> bool:
+    return (
+        name_rank(title) is not None
+        or surely_names_copies(title)
+        or bool(_USUAL_TITLE.fullmatch(fold(title)))
+    )
+
+
+def script_names(titles: Mapping[int, str]) -> dict[int, str]:
+    """By place, a different identifier for each title. "name" and "copies" are kept for those columns."""
+    plain = {place: _identifier(title, keeps_signs=False) for place, title in titles.items()}
+    uses = Counter(plain.values())
+    wanted = {
+        place: name if uses[name] == 1 else _identifier(titles[place], keeps_signs=True)
+        for place, name in plain.items()
+    }
+    asked_for, taken = set(wanted.values()), {"name", "copies"}
+    last_suffix: Counter[str] = Counter()
+    names = {}
+    for place, stem in wanted.items():
+        name = stem
+        while name in taken or (name != stem and name in asked_for):
+            last_suffix[stem] += 1
+            name = f"{stem}_{last_suffix[stem] + 1}"
+        taken.add(name)
+        names[place] = name
+    return names
+
+
+def _identifier(title: str, keeps_signs: bool) -> str:
+    # Python itself reads identifiers in the form NFKC.
+    text = unicodedata.normalize("NFKC", without_accents(title[:_LONGEST_TITLE])).lower()
+    # Brackets within a word mark its abbreviation, as in "bl(u)e".
+    text = re.sub(r"\((\w)\)(?=\w)|(?<=\w)\((\w)\)|['’]", r"\1\2", text)
+    text = re.sub(r"(?<=\w)-(?=\w)|[_.,:;()\[\]]", " ", text)
+    keeps_signs = keeps_signs or not any(map(str.isalnum, text))
+
+    def spelt(character: str) -> str:
+        if f"a{character}".isidentifier():
+            return character
+        if not keeps_signs or character.isspace():
+            return " "
+        word = _SIGN_WORDS.get(character) or unicodedata.name(character, "").lower().replace("-", " ")
+        return f" {word} "
+
+    name = "_".join("".join(map(spelt, text)).split())
+    if not name.isidentifier():
+        name = f"column_{name}".rstrip("_")
+    return f"{name}_" if keyword.iskeyword(name) else name

@@ -1,0 +1,224 @@
+"""A designer's list of cards, whose columns are whatever the designer chose."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from sim.errors import InputError
+from sim.inputs.card_cells import bare_number, is_word
+from sim.inputs.card_columns import BLANKS, ColumnCells, Kind
+from sim.inputs.card_header import script_names
+from sim.inputs.card_names import find_name_place, made_up_names
+from sim.inputs.card_rows import CardRows, sort_rows
+from sim.inputs.card_tables import CardTable, find_card_table
+from sim.inputs.cells import column_letters, error_at
+from sim.inputs.files import UserFile
+from sim.inputs.numerals import decimal_marks
+from sim.inputs.quantities import may_name_copies, resembles_copies, surely_names_copies
+from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
+from sim.inputs.table_header import is_for_people, place_columns
+from sim.inputs.table_notes import Copies, Reader, Reading, UnusedColumn, remember
+
+
+@dataclass(frozen=True)
+class CardColumn:
+    # How a script spells it: "Victory Points" is victory_points.
+    name: str
+    title: str
+    kind: Kind
+    # One for each row. Blanks are 0, 0.0, False or "".
+    values: tuple[Any, ...]
+    # For a text column that also holds numbers or flags, the first cell that is not one.
+    why_text: str
+    # A refusal to raise only if a script uses the column. Its values may then be all blank.
+    error: str
+
+
+@dataclass(frozen=True)
+class CardList:
+    file: UserFile
+    # One for each row. Names may repeat.
+    names: tuple[str, ...]
+    # None where there is no column of copies, or the cell is blank.
+    copies: tuple[int | None, ...]
+    # Every titled column but that of the copies. There is always one called "name".
+    columns: dict[str, CardColumn]
+    # By name, the columns as the file has them, with "copies" if there is one.
+    _cells: Mapping[str, ColumnCells] = field(repr=False, compare=False)
+    # What the note says whichever columns a script uses.
+    _reading: Reading = field(repr=False, compare=False)
+
+    def place(self, row: int, column: str) -> str:
+        """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""
+        return (self._cells.get(column) or replace(self._cells["name"], place=None)).location(row)
+
+
+def read_card_list(file: UserFile) -> CardList:
+    # Equal files may differ in where they came from, which the note needs to know.
+    return replace(_read(file), file=file)
+
+
+def read_as(cards: CardList, column: str, kind: str) -> tuple[Any, ...]:
+    """A column's values as the kind that it has in another list."""
+    own = cards.columns[column]
+    if own.error:
+        raise InputError(own.error)
+    return own.values if kind == own.kind else cards._cells[column].values(kind)
+
+
+def note_use(
+    cards: CardList, used: Collection[str], total_cards: int, reader: Reader, doubts: Sequence[str] = ()
+) -> None:
+    """Remember for the results how the list was read, and which of its columns the game ignores."""
+    unused, warnings = {}, [*cards._reading.doubts.values()]
+    for name, column in cards.columns.items():
+        if name not in used and name != "name":
+            holds_numbers = column.kind in ("whole", "real")
+            unused[repr(column.title[:80])] = UnusedColumn(holds_numbers, is_for_people(column.title))
+        elif name != "name" and (guess := cards._cells[name].guess()):
+            warnings.append(guess)
+    reading = replace(
+        cards._reading,
+        cards=total_cards,
+        unused=unused | cards._reading.unused,
+        doubts={warning: warning for warning in (*warnings, *doubts)},
+    )
+    remember(reading, cards.file, reader)
+
+
+@lru_cache(maxsize=32)
+def _read(given: UserFile) -> CardList:
+    table = find_card_table(given)
+    file, header = table.file, table.header
+    rows = sort_rows(file, header, table.body, find_name_place(header, table.body))
+    if not rows.lines:
+        raise error_at(file, header.number, "there are no cards below the header.")
+    if table.separator:
+        refuse_extra_cells(file, header.cells, rows.lines, table.separator)
+
+    numbers = [line.number for line in rows.lines]
+    marks = decimal_marks([bare_number(c) for line in rows.lines for c in line.cells if c], table.separator)
+    titled = {
+        place: ColumnCells(file, title, place, numbers, [line.cell(place) for line in rows.lines], marks)
+        for place, title in enumerate(header.cells)
+        if title
+    }
+    named = titled.pop(rows.name_place) if rows.name_place is not None else None
+    counted = _take_copies(rows, titled)
+    names = _names(rows, named, list(titled.values()))
+    cells = {
+        "name": ColumnCells(file, named.title if named else "name", rows.name_place, numbers, names, marks)
+    }
+    spelt = script_names({place: column.title for place, column in titled.items()})
+    cells |= {spelt[place]: column for place, column in titled.items()}
+    uses = Counter(title.casefold() for title in header.cells)
+    reading = Reading(str(given), len(numbers), _untitled_columns(rows))
+    columns = {}
+    for name, column in cells.items():
+        error = _spill(table, rows, column, reading)
+        if name != "name" and uses[column.title.casefold()] > 1:
+            message = f"two columns are called {column.title!r:.80}. Remove or rename one."
+            error = str(error_at(file, header.number, message, column.place))
+        columns[name] = _column(name, column, error)
+
+    copies = _copies(counted) if counted else (None,) * len(numbers)
+    total = sum(filter(None, copies))
+    reading.copies = Copies("copies", counted.title if counted else None, total, copies.count(None))
+    reading.skipped = table.remarks + rows.remarks
+    reading.doubts = {doubt: doubt for doubt in table.doubts + rows.doubts}
+    if counted:
+        cells["copies"] = counted
+    return CardList(given, tuple(names), copies, columns, cells, reading)
+
+
+def _column(name: str, cells: ColumnCells, error: str) -> CardColumn:
+    kind: Kind = "text" if name == "name" else cells.kind
+    values = (BLANKS[kind],) * len(cells.cells)
+    try:
+        values = cells.values(kind)
+        if kind == "text":
+            cells.refuse_near_twins()
+    except InputError as refusal:
+        error = error or str(refusal)
+    return CardColumn(name, str(cells.title), kind, values, "" if name == "name" else cells.why_text(), error)
+
+
+def _take_copies(rows: CardRows, titled: dict[int, ColumnCells]) -> ColumnCells | None:
+    """Take the column of copies out of `titled`."""
+
+    def may_be_copies(column: ColumnCells) -> bool:
+        # A column called "Cards" that has blanks or zeros says how many cards to draw.
+        return surely_names_copies(column.title) or all(cell not in ("", "0") for cell in column.cells)
+
+    titles = [
+        "" if may_name_copies(title) and not (place in titled and may_be_copies(titled[place])) else title
+        for place, title in enumerate(rows.header.cells)
+    ]
+    places = place_columns(rows.file, rows.header._replace(cells=titles), rows.lines, {"copies": "copies"})
+    if not places:
+        for column in titled.values():
+            if resembles_copies(column.title) and not any(map(is_word, column.cells)):
+                rows.doubts.append(
+                    f"{column.title!r:.80} was not taken for the number of copies. "
+                    "If it is, call it 'copies'."
+                )
+        return None
+    column = titled.pop(places["copies"])
+    if not surely_names_copies(column.title):
+        rows.doubts.append(
+            f"{column.title!r:.80} was taken for the number of copies. If it is, call it 'copies'; "
+            "if not, give it another name."
+        )
+    return column
+
+
+def _copies(column: ColumnCells) -> tuple[int | None, ...]:
+    times = [re.fullmatch(r"[x×] ?(\d+)|(\d+) ?[x×]", cell, re.IGNORECASE) for cell in column.cells]
+    cells = [
+        (match[1] or match[2]) if match else cell for match, cell in zip(times, column.cells, strict=True)
+    ]
+    counts = replace(column, cells=cells).values("whole")
+    for row, cell in enumerate(cells):
+        if counts[row] < 0 or bare_number(cell) != cell:
+            raise column.error(row, f"must be a whole number of copies, from 0 up, not {cell!r:.80}.")
+    return tuple(count if cell else None for count, cell in zip(counts, cells, strict=True))
+
+
+def _names(rows: CardRows, named: ColumnCells | None, others: Sequence[ColumnCells]) -> list[str]:
+    if named is None:
+        names, source = made_up_names(others, len(rows.lines))
+        rows.remarks.append(f"No column gives names, so the cards are named by {source}, as in {names[0]!r}.")
+        return names
+    given = named.values("text")
+    names = [name or f"card {row + 1}" for row, name in enumerate(given)]
+    if nameless := [line for line, name in zip(rows.lines, given, strict=True) if not name]:
+        example = names[given.index("")]
+        rows.doubts.append(
+            f"Read as cards without a name, and called {example!r} and so on: {rows.describe(nameless)}."
+        )
+    return names
+
+
+def _spill(table: CardTable, rows: CardRows, column: ColumnCells, reading: Reading) -> str:
+    """The refusal of a decimal comma that has pushed its decimals into a column of notes."""
+    if (
+        table.separator != ","
+        or column.place is None
+        or not is_for_people(rows.header.cell(column.place + 1))
+    ):
+        return ""
+    for number, spills in find_spills(rows.header, rows.lines, {"": column.place}, reading).items():
+        return str(error_at(rows.file, number, spills[""].advice(repr(column.title[:80]))))
+    return ""
+
+
+def _untitled_columns(rows: CardRows) -> dict[str, UnusedColumn]:
+    filled = {place for line in rows.lines for place, cell in enumerate(line.cells) if cell}
+    return {
+        f"column {column_letters(place)} (no title)": UnusedColumn(holds_numbers=False, is_for_people=False)
+        for place in sorted(filled)
+        if not rows.header.cell(place)
+    }

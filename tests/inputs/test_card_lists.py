@@ -1,0 +1,149 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from sim.errors import InputError
+from sim.inputs.card_lists import note_use, read_as, read_card_list
+from sim.inputs.files import UserFile
+from sim.inputs.table_notes import Reader, forget_readers, table_notes
+
+
+def cards_in(text):
+    return read_card_list(UserFile("cards.csv", text.encode(), is_given=True))
+
+
+def values(cards):
+    return {name: column.values for name, column in cards.columns.items()}
+
+
+def notes(cards, used=None, total=None, doubts=()):
+    """The note's plain sentences, and its warnings."""
+    reader = Reader(Path(__file__))
+    note_use(cards, cards.columns if used is None else used, total or len(cards.names), reader, doubts)
+    found = table_notes([cards.file], [reader.path], None)
+    forget_readers([reader.path])
+    return [" ".join(note.sentence for note in found if note.is_warning == kind) for kind in (False, True)]
+
+
+def test_a_designers_sheet():
+    cards = cards_in(
+        "My game,,,,,,\nVersion,3,,,,,\n\n"
+        "Card Name,Qty,Cost,+Actions,Attack?,Players,Weight\n"
+        ",14,7,2,1,,\n"
+        "TREASURES,,,,,,\nCopper,10,,,,2+,0.5\n\n"
+        "Kingdom cards,,,,,,\nVillage,3,$3,+2,,3+,\nMilitia,1,$4,-,X,3+,2\n"
+        "Total,14,,,,,\n"
+    )
+    assert cards.copies == (10, 3, 1)
+    assert values(cards) == {
+        "name": ("Copper", "Village", "Militia"),
+        "cost": (0, 3, 4),
+        "actions": (0, 2, 0),
+        "attack": (False, False, True),
+        "players": (2, 3, 3),
+        "weight": (0.5, 0.0, 2.0),
+    }
+    assert [c.kind for c in cards.columns.values()] == ["text", "whole", "whole", "flag", "whole", "real"]
+    assert cards.place(1, "copies") == "cards.csv, line 10"
+    plain, warnings = notes(cards, total=14, doubts=["Mine."])
+    assert "Read 3 rows as 14 cards, by the column 'Qty'." in plain
+    assert "totals: line 12" in plain and "totals: line 5" in plain and "header: lines 1, 2" in plain
+    assert "6 ('TREASURES'), 9 ('Kingdom cards')" in warnings
+    assert "'2+' was read as 2" in warnings and "Mine." in warnings
+    warnings = notes(cards, used=["cost"])[1]
+    assert "'2+'" not in warnings and "Columns not used: '+Actions', 'Attack?', 'Players'" in warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Nome;Custo\nA;2,5€\nB;1,250\n", {"name": ("A", "B"), "custo": (2.5, 1.25)}),
+        ("Name\nA\nB\n", {"name": ("A", "B")}),
+        ("Name,Cost\nCopper,\nSilver,3\n", {"name": ("Copper", "Silver"), "cost": (0, 3)}),
+        ("Name,2,3\nA,1,2\n", {"name": ("A",), "column_2": (1,), "column_3": (2,)}),
+        ("Name,Cards\nA,3\nB,0\n", {"name": ("A", "B"), "cards": (3, 0)}),
+        ("Name,a,b\nA,✓,Y\nB,✗,N\n", {"name": ("A", "B"), "a": (True, False), "b": (True, False)}),
+        ("Name,Kind\nA,Card\nB,Title\n", {"name": ("A", "B"), "kind": ("Card", "Title")}),
+        ("Name,Cost\nTotal War,3\nB,3\n", {"name": ("Total War", "B"), "cost": (3, 3)}),
+        ("Name,Cost\nA,1\nB,2\nAverage,1.5\nName,Cost\n", {"name": ("A", "B"), "cost": (1, 2)}),
+        (
+            "Author:,Jo\nUnit,Might\nOrc,1\nElf,2\n",
+            {"name": ("Orc", "Elf"), "unit": ("Orc", "Elf"), "might": (1, 2)},
+        ),
+        ("Name,Cost,,VP\n,Red,Blue,\nA,1,2,3\n", {"name": ("A",), "red": (1,), "blue": (2,), "vp": (3,)}),
+        (
+            ",Cost,,Gain,\nName,Red,Blue,Red,Blue\nA,1,2,3,4\n",
+            {"name": ("A",), "cost_red": (1,), "cost_blue": (2,), "gain_red": (3,), "gain_blue": (4,)},
+        ),
+    ],
+)
+def test_layouts(text, expected):
+    assert values(cards_in(text)) == expected
+
+
+def test_titles_become_identifiers():
+    cards = cards_in("Title,Victory Points,+Actions,Actions,Class,Poção,$,bl(u)e\nA,1,1,1,1,1,1,1\n")
+    assert " ".join(cards.columns) == "name victory_points plus_actions actions class_ pocao dollars blue"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Rank,Suit\n7,hearts\nQ,spades\n,joker\n", ("hearts 7", "spades Q", "joker")),
+        ("Gem,Level\nred,1\nred,2\n", ("red 1", "red 2")),
+        ("Gem,Level\nred,1\nred,1\n", ("card 1", "card 2")),
+    ],
+)
+def test_names_are_made_up(text, names):
+    cards = cards_in(text)
+    assert cards.names == cards.columns["name"].values == names
+    assert repr(names[0]) in notes(cards)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Name;a\nA;1.250\n", "line 2: 'a' is '1.250', which could mean 1.25 or 1250"),
+        ("Name,a\nA,Attack\nB,attack\n", "line 3: 'a' is 'attack', but 'Attack' in cards.csv, line 2"),
+        ("Name,a,A\nA,1,2\n", "line 1: two columns are called 'a'"),
+        ("Name,a,Notes\nA,1,5\nB,2,fine\n", "split at its decimal comma"),
+    ],
+)
+def test_a_bad_column_is_refused_only_when_used(text, message):
+    cards = cards_in(text)
+    assert message in cards.columns["a"].error
+    with pytest.raises(InputError, match=re.escape(message)):
+        read_as(cards, "a", "text")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("Smithy,4,3\nMoat,2,2\n", "no row looks like a header"),
+        ("Name,Cost\n", "no cards below"),
+        ("Name,Qty\nA,2.5\n", "line 2: 'Qty' must be a whole number"),
+        ("Name,Qty\nA,3+\n", "line 2: 'Qty' must be a whole number"),
+        ("Name,Cost\nA,1\nB,2\nTotal,9\n", "line 4: 'Total' looks like a row of totals"),
+        ("Name,Cost\nA,1\nB,2\n,9\n", "line 4: the row has no name"),
+        ("Name,Cost,VP\nA,1,1\nCurse,,\nB,2,2\n", "line 3: 'Curse' is alone in its row"),
+        ("Name,Cost\nA,1,5\nB,2\n", "line 2: the row has 3 cells"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(InputError, match=message):
+        cards_in(text)
+
+
+def test_a_column_as_another_kind():
+    cards = cards_in("Name,Blank,Bit,Code,Cost\nA,,1,007,2\nB,,0,8,X\n")
+    assert read_as(cards, "blank", "text") == ("", "")
+    assert [repr(value) for value in read_as(cards, "bit", "flag")] == ["True", "False"]
+    assert [repr(value) for value in read_as(cards, "bit", "real")] == ["1.0", "0.0"]
+    assert read_as(cards, "code", "text") == ("007", "8")
+    assert cards.columns["cost"].why_text == "cards.csv, line 3 holds 'X'"
+    with pytest.raises(InputError, match="line 3: 'Cost' must be a whole number, not 'X'"):
+        read_as(cards, "cost", "whole")
+    with pytest.raises(InputError, match="line 2: 'Code' must be yes or no"):
+        read_as(cards, "code", "flag")
