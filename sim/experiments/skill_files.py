@@ -10,11 +10,11 @@ from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.inputs.cells import error_at
-from sim.inputs.decoding import decode
-from sim.inputs.files import UserFile
+from sim.inputs.files import UserFile, is_workbook
 from sim.inputs.spelling import fold, matching
 from sim.inputs.spreadsheet import read_rows
 from sim.inputs.syntax import parse_value
+from sim.inputs.table_lines import table_text
 from sim.inputs.table_notes import Reader
 from sim.inputs.table_rows import Row
 from sim.inputs.toml_files import read_toml
@@ -42,7 +42,9 @@ def read_skills(file: UserFile, skills: Skills) -> dict[str, dict[str, Any]]:
 
     Without `based_on`, that is the game's skill of the same name, or else the game's default skill.
     """
-    is_toml = file.name.lower().endswith(".toml") or re.search(r"(?m)^\[.*\] *$", decode(file))
+    is_toml = file.name.lower().endswith(".toml") or (
+        not is_workbook(file) and re.search(r"(?m)^\[.*\] *$", table_text(file)[0])
+    )
     own: dict[str, dict[str, Any]] = {}
     for entry in _toml_entries(file, skills) if is_toml else _table_entries(file, skills):
         if len(own) == MAX_SKILLS:
@@ -74,7 +76,7 @@ def _table_entries(file: UserFile, skills: Skills) -> Iterator[_Entry]:
     numbers = [title for title, column in reading.unused.items() if column.holds_numbers]
     if numbers and not any(row.has(name) for row in rows for name in names):
         raise error_at(
-            file,
+            rows[0].file,
             None,
             f"the file sets no trait, and the numbers in {numbers[0]} would be lost. "
             f"Remove that column, or name it after a trait: {', '.join(names)}.",
@@ -104,7 +106,7 @@ def _cell(row: Row, trait: Parameter) -> Any:
     try:
         return trait.check(parse_value(text), {}, Path())
     except InputError as error:
-        raise row.error(str(error)) from None
+        raise row.error(str(error), trait.name) from None
 
 
 def _toml_entries(file: UserFile, skills: Skills) -> Iterator[_Entry]:

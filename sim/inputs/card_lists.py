@@ -13,14 +13,15 @@ from sim.inputs.card_columns import BLANKS, ColumnCells, Kind
 from sim.inputs.card_header import script_names
 from sim.inputs.card_names import find_name_place, made_up_names
 from sim.inputs.card_rows import CardRows, sort_rows
-from sim.inputs.card_tables import CardTable, find_card_table
-from sim.inputs.cells import column_letters, error_at
+from sim.inputs.card_tables import find_card_table
+from sim.inputs.cells import Unreadable, error_at, untitled_column
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import decimal_marks
 from sim.inputs.quantities import may_name_copies, resembles_copies, surely_names_copies
 from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
 from sim.inputs.table_header import is_for_people, place_columns
 from sim.inputs.table_notes import Copies, Reader, Reading, UnusedColumn, remember
+from sim.inputs.tables import Table
 
 
 @dataclass(frozen=True)
@@ -115,13 +116,15 @@ def _read(given: UserFile) -> CardList:
     spelt = script_names({place: column.title for place, column in titled.items()})
     cells |= {spelt[place]: column for place, column in titled.items()}
     uses = Counter(title.casefold() for title in header.cells)
-    reading = Reading(str(given), len(numbers), _untitled_columns(rows))
+    reading = Reading(str(file), len(numbers), _untitled_columns(rows))
     columns = {}
     for name, column in cells.items():
         error = _spill(table, rows, column, reading)
         if name != "name" and uses[column.title.casefold()] > 1:
             message = f"two columns are called {column.title!r:.80}. Remove or rename one."
             error = str(error_at(file, header.number, message, column.place))
+        if isinstance(column.title, Unreadable):
+            error = str(error_at(file, header.number, f"the title {column.title.problem}", column.place))
         columns[name] = _column(name, column, error)
 
     copies = _copies(counted) if counted else (None,) * len(numbers)
@@ -202,7 +205,7 @@ def _names(rows: CardRows, named: ColumnCells | None, others: Sequence[ColumnCel
     return names
 
 
-def _spill(table: CardTable, rows: CardRows, column: ColumnCells, reading: Reading) -> str:
+def _spill(table: Table, rows: CardRows, column: ColumnCells, reading: Reading) -> str:
     """The refusal of a decimal comma that has pushed its decimals into a column of notes."""
     if (
         table.separator != ","
@@ -218,7 +221,7 @@ def _spill(table: CardTable, rows: CardRows, column: ColumnCells, reading: Readi
 def _untitled_columns(rows: CardRows) -> dict[str, UnusedColumn]:
     filled = {place for line in rows.lines for place, cell in enumerate(line.cells) if cell}
     return {
-        f"column {column_letters(place)} (no title)": UnusedColumn(holds_numbers=False, is_for_people=False)
+        untitled_column(rows.file, place): UnusedColumn(holds_numbers=False, is_for_people=False)
         for place in sorted(filled)
         if not rows.header.cell(place)
     }

@@ -1,49 +1,56 @@
 """Finds the table of a card list in its file: the header, and the rows below it."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import islice
 
-from sim.inputs.card_header import find_card_header, likeliest_separator, two_row_header
-from sim.inputs.cells import error_at, line_word
-from sim.inputs.decoding import decode, encoding_guess
-from sim.inputs.files import UserFile
-from sim.inputs.spreadsheet import MAX_ROWS
+from sim.inputs.card_header import find_card_header, likeliest_separator, name_rank, two_row_header
+from sim.inputs.cells import error_at, line_word, typed_cell
+from sim.inputs.decoding import encoding_guess
+from sim.inputs.files import UserFile, is_workbook
 from sim.inputs.table_header import MAX_TITLE_ROWS
-from sim.inputs.table_lines import Line, declared_separator, split_lines
+from sim.inputs.table_lines import Line, split_lines, table_text
 from sim.inputs.table_notes import listed
+from sim.inputs.tables import MAX_ROWS, Table
+from sim.inputs.workbooks.opening import choose_sheet
+from sim.inputs.workbooks.sheets import Sheet
 
 MAX_CARD_CELLS = 1_000_000
 
 
-@dataclass
-class CardTable:
-    file: UserFile
-    header: Line
-    body: list[Line]
-    # A sheet has none.
-    separator: str
-    remarks: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-
-
-def find_card_table(file: UserFile) -> CardTable:
-    text, separators = declared_separator(decode(file))
+def find_card_table(file: UserFile) -> Table:
+    if is_workbook(file):
+        sheet, remarks = choose_sheet(file, _has_table, "a table")
+        table = _table_in(replace(file, sheet=sheet.name), sheet.lines, "")
+        table.body, doubts = sheet.below(table.header)
+        return replace(table, remarks=remarks + table.remarks, doubts=table.doubts + doubts)
+    text, separators = table_text(file)
     separator = likeliest_separator(file, text, separators)
-    lines = list(islice(split_lines(file, text, separator), MAX_TITLE_ROWS + MAX_ROWS + 3))
-    table = _table_in(file, lines, separator)
+    lines = islice(split_lines(file, text, separator), MAX_TITLE_ROWS + MAX_ROWS + 3)
+    table = _table_in(
+        file, [line._replace(cells=list(map(typed_cell, line.cells))) for line in lines], separator
+    )
     if guess := encoding_guess(file):
         table.doubts.append(guess)
     return table
 
 
-def _table_in(file: UserFile, lines: list[Line], separator: str) -> CardTable:
+def _has_table(sheet: Sheet) -> bool:
+    """A single column is taken for notes, unless it is one of names."""
+    index = find_card_header(sheet.lines)
+    if index is None or index == len(sheet.lines) - 1:
+        return False
+    first, *others = filter(None, sheet.lines[index].cells)
+    return bool(others) or name_rank(first) is not None
+
+
+def _table_in(file: UserFile, lines: list[Line], separator: str) -> Table:
     example = "such as: name, cost, copies"
     if not lines:
         raise error_at(file, None, f"it is empty. A card list needs a header row, {example}.")
     index = find_card_header(lines)
     if index is None:
         raise error_at(file, None, f"no row looks like a header. Put a title above each column, {example}.")
-    table = CardTable(file, lines[index], lines[index + 1 :], separator)
+    table = Table(file, lines[index], lines[index + 1 :], separator)
     above, word = lines[:index], line_word(file)
     if pair := two_row_header(lines, index):
         lower, titles = pair

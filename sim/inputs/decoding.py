@@ -7,7 +7,7 @@ import unicodedata
 from sim.errors import InputError
 from sim.inputs.cells import error_at
 from sim.inputs.code_pages import CODE_PAGES, likeliest_code_page
-from sim.inputs.files import UserFile
+from sim.inputs.files import OLE_SIGNATURE, ZIP_SIGNATURE, UserFile
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _BYTE_ORDER_MARKS = (
@@ -18,8 +18,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook, a document or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    ZIP_SIGNATURE: "a workbook, a document or a zip archive",
+    OLE_SIGNATURE: "an Excel or Word file",
     b"\x1f\x8b": "a compressed file",
     b"%PDF": "a PDF",
     b"{\\rtf": "rich text",
@@ -51,6 +51,10 @@ def decode(file: UserFile) -> str:
     if text.lstrip("\ufeff \n").startswith("```"):
         # Text copied from a web page or a chat often brings its Markdown code fence along.
         text = re.sub(r"(?m)^\ufeff? *```\w* *$", "", text)
+    return without_odd_marks(text)
+
+
+def without_odd_marks(text: str) -> str:
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 

@@ -8,6 +8,9 @@ from sim.errors import InputError
 
 MAX_FILE_BYTES = 5_000_000
 
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
 
 @dataclass(frozen=True)
 class UserFile:
@@ -22,8 +25,10 @@ class UserFile:
 
     @classmethod
     def read(cls, path: str | Path) -> "UserFile":
+        """A workbook's path may end with the name of a sheet, as in "book.xlsx#Cards"."""
         path = Path(path)
         try:
+            path, sheet = _split_off_sheet(path)
             if not path.is_file():
                 raise InputError(f"There is no file at {str(path)!r}. Check the path.")
             with path.open("rb") as handle:
@@ -32,11 +37,34 @@ class UserFile:
             raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes. Is it the right file?")
-        return cls(path.name, content, str(path.resolve()))
+        file = cls(path.name, content, str(path.resolve()), sheet=sheet)
+        if sheet and not is_workbook(file):
+            raise InputError(f"{path} is not a workbook, so it has no sheets. Leave '#{sheet}' out.")
+        return file
 
     @property
     def sha256(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 
     def __str__(self) -> str:
-        return self.name
+        return path_with_sheet(self.name, self)
+
+
+def is_workbook(file: UserFile) -> bool:
+    """Its first bytes decide, whatever its name."""
+    return file.content.startswith((ZIP_SIGNATURE, OLE_SIGNATURE))
+
+
+def path_with_sheet(path: str, file: UserFile) -> str:
+    """A path of the file or of a copy, in the form that `UserFile.read` takes for the same sheet."""
+    return f"{path}#{file.sheet}" if file.sheet else path
+
+
+def _split_off_sheet(path: Path) -> tuple[Path, str]:
+    """Files and sheets may both have a # in their names, so the longest name of a real file wins."""
+    name = path.name
+    while name:
+        if (path.parent / name).is_file():
+            return path.parent / name, path.name[len(name) + 1 :]
+        name = name.rpartition("#")[0]
+    return path, ""

@@ -3,11 +3,15 @@
 import math
 import re
 
+from sim.inputs.cells import StoredNumber
+
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def readings_of(text: str) -> dict[str, float]:
     """The number that a cell holds under each decimal mark, point or comma, with which it can be read."""
+    if isinstance(text, StoredNumber):
+        return dict.fromkeys(".,", float(text))
     text = text.translate(_FULL_WIDTH).lower().replace("−", "-").removeprefix("'")
     if text in ("inf", "+inf", "infinity", "∞"):
         return {".": math.inf, ",": math.inf}
@@ -26,7 +30,8 @@ def decimal_marks(cells: list[str], separator: str) -> str:
 
     A number with one reading, such as 0,5, shows how to read those with two, such as 1,250.
     """
-    readings = (readings_of(cell) for cell in set(cells) if "." in cell or "," in cell)
+    typed = {cell for cell in cells if not isinstance(cell, StoredNumber)}
+    readings = (readings_of(cell) for cell in typed if "." in cell or "," in cell)
     shown = {mark for reading in readings if len(reading) == 1 for mark in reading}
     if len(shown) == 1:
         return shown.pop()

@@ -77,7 +77,7 @@ def format_value(value: Any) -> str:
     if isinstance(value, int | float):
         return str(value).removesuffix(".0")
     text = str(value)
-    is_bare = re.fullmatch(r"[\w./-]+", text) and parse_value(text) == text
+    is_bare = re.fullmatch(r"[\w./-][\w./#-]*", text) and parse_value(text) == text
     # JSON's escapes are TOML's, except that TOML also refuses a bare delete character.
     return text if is_bare else json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 

@@ -35,35 +35,46 @@ def find_header(
     file: UserFile, text: str, separators: str, known: Mapping[str, str], required: Sequence[str]
 ) -> tuple[str, Line]:
     """The separator and row that name the most columns. `known` maps folded titles to columns."""
-    copies = copies_column(known)
-
-    def named_by(line: Line) -> set[str | None]:
-        titles = [cell[:_LONGEST_TITLE] for cell in line.cells if cell]
-        named = {known.get(fold(title)) or known.get(_unadorned(title)) for title in titles}
-        if copies and (named - {None}) and any(map(may_name_copies, titles)):
-            named.add(copies)
-        return named - {None}
-
-    def merit(candidate: tuple[str, Line]) -> tuple[int, ...]:
-        line = candidate[1]
-        named = named_by(line)
-        # A comment above the header may list the columns too.
-        is_plain_and_whole = not line.may_be_comment and len(named) > 1 and named.issuperset(required)
-        return is_plain_and_whole, len(named), not line.may_be_comment, -line.number, len(line.cells)
-
     candidates = [
         (separator, line)
         for separator in separators
         for line in islice(split_lines(file, text, separator, is_strict=False), MAX_TITLE_ROWS + 1)
     ]
-    if not candidates:
-        raise error_at(file, None, f"the file is empty. It needs a header row with: {', '.join(required)}.")
-    separator, line = max(candidates, key=merit)
-    if not named_by(line):
-        separator, line = max(
-            candidates, key=lambda candidate: (len(candidate[1].cells), -candidate[1].number)
-        )
+    separator, line = candidates[likeliest_header(file, [line for _, line in candidates], known, required)]
     return separator if len(line.cells) > 1 else _NO_SEPARATOR, line
+
+
+def likeliest_header(
+    file: UserFile, lines: Sequence[Line], known: Mapping[str, str], required: Sequence[str]
+) -> int:
+    """The index of the line that names the most columns."""
+
+    def merit(index: int) -> tuple[int, ...]:
+        line = lines[index]
+        named = columns_named_by(line, known)
+        # A comment above the header may list the columns too.
+        is_plain_and_whole = not line.may_be_comment and len(named) > 1 and named.issuperset(required)
+        return is_plain_and_whole, len(named), not line.may_be_comment, -line.number, len(line.cells)
+
+    if not lines:
+        kind = "sheet" if file.sheet else "file"
+        raise error_at(
+            file,
+            None,
+            f"the {kind} is empty. It needs a header row with: {', '.join(required)}.",
+        )
+    best = max(range(len(lines)), key=merit)
+    if columns_named_by(lines[best], known):
+        return best
+    return max(range(len(lines)), key=lambda index: (len(lines[index].cells), -lines[index].number))
+
+
+def columns_named_by(line: Line, known: Mapping[str, str]) -> set[str]:
+    titles = [cell[:_LONGEST_TITLE] for cell in line.cells if cell]
+    named = {column for title in titles if (column := known.get(fold(title)) or known.get(_unadorned(title)))}
+    if named and any(map(may_name_copies, titles)) and (copies := copies_column(known)):
+        named.add(copies)
+    return named
 
 
 def place_columns(
@@ -77,7 +88,7 @@ def place_columns(
         if column in places:
             both = " and ".join(repr(header.cells[index][:80]) for index in sorted((places[column], place)))
             raise error_at(
-                file, header.number, f"two columns stand for {column}: {both}. Remove or rename one."
+                file, header.number, f"two columns stand for {column}: {both}. Remove or rename one.", place
             )
         places[column] = place
         del titles[place]
@@ -122,6 +133,7 @@ def refuse_mistaken_header(
                 header.number,
                 f"the column {title!r} is unknown. Did you mean {meant!r}? "
                 "If it is a column of your own, give it a less similar name.",
+                place,
             )
     if missing := [column for column in required if column not in places]:
         reads = ", ".join(filter(None, header.cells))

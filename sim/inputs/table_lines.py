@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sim.errors import InputError
 from sim.inputs.cells import error_at
+from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 
@@ -29,8 +31,20 @@ class Line(NamedTuple):
         return self.cells[place] if place < len(self.cells) else ""
 
 
-def declared_separator(text: str) -> tuple[str, str]:
-    """Take off Excel's `sep=;` line, keeping the line numbers."""
+def table_text(file: UserFile) -> tuple[str, str]:
+    """The text without Excel's `sep=;` line but with its line numbers, and the separators it may use."""
+    is_mislabelled = file.name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
+    refusal = InputError(
+        f"{file.name} is named like a workbook, but is not one, or is damaged. "
+        "Open it in a spreadsheet, and save it as .xlsx or CSV."
+    )
+    try:
+        text = decode(file)
+    except InputError as error:
+        raise (refusal if is_mislabelled else error) from None
+    # Web sites export CSV, HTML and XML under such names, and only the first is a table here.
+    if is_mislabelled and text.lstrip().startswith("<"):
+        raise refusal
     if declared := re.match(r'"?sep=([^\w\n" ])"?[,;\t ]*(?=\n)', text, re.IGNORECASE):
         return text[declared.end() :], declared[1]
     return text, SEPARATORS

@@ -42,6 +42,7 @@ class Copies:
 class Reading:
     """The account of one call of `read_table`."""
 
+    # For a workbook, it ends with the sheet that was read.
     file_name: str
     rows: int
     # By the words that name it, each column that was not used.
@@ -68,18 +69,20 @@ class Reader:
 @dataclass(frozen=True)
 class _Entry:
     reader: Reader
-    sha256: str
+    # The file's name with any sheet that was named in its path, and its checksum.
+    source: tuple[str, str]
     is_given: bool
     reading: Reading
 
 
-_ENTRIES: dict[tuple[Reader, str, str], _Entry] = {}
+_ENTRIES: dict[tuple[Reader, str, str, str], _Entry] = {}
 
 
 def remember(reading: Reading, file: UserFile, reader: Reader) -> None:
     # A table that a game opens by itself replaces its earlier contents, but a sweep may give both.
     identity = file.sha256 if file.is_given else file.origin
-    _ENTRIES[reader, file.name, identity] = _Entry(reader, file.sha256, file.is_given, reading)
+    entry = _Entry(reader, (str(file), file.sha256), file.is_given, reading)
+    _ENTRIES[reader, str(file), reading.file_name, identity] = entry
 
 
 def forget_readers(paths: Collection[Path]) -> None:
@@ -93,12 +96,12 @@ def table_notes(files: Iterable[UserFile], own_code: Collection[Path], home: Pat
 
     `own_code` has the paths of the user's game and agents, and `home` is the folder of the game's code.
     """
-    wanted = dict.fromkeys((file.name, file.sha256) for file in files)
+    wanted = dict.fromkeys((str(file), file.sha256) for file in files)
     by_file: dict[tuple[str, str], list[_Entry]] = {}
     for entry in list(_ENTRIES.values()):
-        by_file.setdefault((entry.reading.file_name, entry.sha256), []).append(entry)
+        by_file.setdefault(entry.source, []).append(entry)
         if entry.reader.path in own_code and not entry.is_given:
-            wanted[entry.reading.file_name, entry.sha256] = None
+            wanted[entry.source] = None
 
     def closeness(entry: _Entry) -> tuple[bool, bool]:
         return entry.reader.path in own_code, entry.reader.path.parent == home
@@ -107,7 +110,10 @@ def table_notes(files: Iterable[UserFile], own_code: Collection[Path], home: Pat
     for entries in (by_file[key] for key in wanted if key in by_file):
         # Another game may have read the same file, and used other columns.
         closest = max(map(closeness, entries))
-        notes += _notes_on([entry.reading for entry in entries if closeness(entry) == closest])
+        readings = [entry.reading for entry in entries if closeness(entry) == closest]
+        # Each sheet of a workbook is a table of its own.
+        for name in dict.fromkeys(reading.file_name for reading in readings):
+            notes += _notes_on([reading for reading in readings if reading.file_name == name])
     return notes
 
 

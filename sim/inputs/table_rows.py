@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from sim.errors import InputError, unknown
-from sim.inputs.cells import error_at
+from sim.inputs.cells import Unreadable, error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 from sim.inputs.spelling import matching
@@ -33,18 +33,21 @@ class Row:
     _spills: Mapping[str, Spill] = field(default_factory=dict, repr=False, compare=False)
     # The whole table's record of what the game takes for an empty cell, by column.
     _defaults: dict[str, object] = field(default_factory=dict, repr=False, compare=False)
+    # Each column's place in the file, counted from 0.
+    _places: Mapping[str, int] = field(default_factory=dict, repr=False, compare=False)
 
-    def error(self, message: str) -> InputError:
+    def error(self, message: str, column: str = "") -> InputError:
+        """An error that names the row, or in a workbook the cell of `column`."""
         if next(iter(self.cells.values()), "").startswith("# "):
             message += " The line has a row's cells, so it is no comment. If it is not a row, delete it."
-        return error_at(self.file, self.line, message)
+        return error_at(self.file, self.line, message, self._places.get(column))
 
     def has(self, column: str) -> bool:
         """Whether the cell holds anything."""
         return bool(self.cells.get(column))
 
     def text(self, column: str, default: Any = _REQUIRED) -> str:
-        return self.cells[column] if self.has(column) else self._default(column, default)
+        return str(self._cell(column)) if self.has(column) else self._default(column, default)
 
     def number(self, column: str, low: float, high: float, default: Any = _REQUIRED) -> float:
         if not self.has(column):
@@ -61,36 +64,43 @@ class Row:
         return int(self._number(column, low, high, is_whole=True))
 
     def flag(self, column: str, default: Any = _REQUIRED) -> bool:
+        text = self._cell(column)
         try:
             return self.choice(column, _FLAGS, default)
         except InputError:
-            raise self.error(f"{column} must be yes or no, not {self.text(column, '')!r:.80}.") from None
+            raise self.error(f"{column} must be yes or no, not {text!r:.80}.", column) from None
 
     def choice(self, column: str, spellings: Mapping[str, T], default: Any = _REQUIRED) -> T:
         """The value for the cell's spelling, whatever its case and accents."""
         if not self.has(column):
             return self._default(column, default)
-        text = self.cells[column]
+        text = self._cell(column)
         if text in spellings:
             return spellings[text]
         alike = matching(text, spellings)
         if not alike:
-            raise self.error(str(unknown("value", text[:80], spellings, f"for {column}")))
+            raise self.error(str(unknown("value", text[:80], spellings, f"for {column}")), column)
         first, *others = alike
         if rivals := [other for other in others if spellings[other] != spellings[first]]:
             raise self.error(
-                f"{column} is {text!r}, which could be {first!r} or {rivals[0]!r}. Write one of them."
+                f"{column} is {text!r}, which could be {first!r} or {rivals[0]!r}. Write one of them.", column
             )
         return spellings[first]
 
+    def _cell(self, column: str) -> str:
+        cell = self.cells.get(column, "")
+        if isinstance(cell, Unreadable):
+            raise self.error(f"{column} {cell.problem}", column)
+        return cell
+
     def _default(self, column: str, default: Any) -> Any:
         if default is _REQUIRED:
-            raise self.error(f"{column} is empty. Fill it in, or delete the row.")
+            raise self.error(f"{column} is empty. Fill it in, or delete the row.", column)
         self._defaults[column] = default
         return default
 
     def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:
-        text = self.cells[column]
+        text = self._cell(column)
         readings = readings_of(text)
         if len(set(readings.values())) > 1:
             readings = {mark: readings[mark] for mark in self.decimal_marks}
@@ -100,9 +110,12 @@ class Row:
         if len(fitting) > 1:
             raise self.error(
                 f"{column} is {text!r}, which could mean {fitting[0]:g} or {fitting[1]:g}. Write it without "
-                "a thousands separator, or with more or fewer than three decimals."
+                "a thousands separator, or with more or fewer than three decimals.",
+                column,
             )
         if not fitting:
             kind = "a whole number" if is_whole else "a number"
-            raise self.error(f"{column} must be {kind} from {low:.12g} to {high:.12g}, not {text!r:.80}.")
+            raise self.error(
+                f"{column} must be {kind} from {low:.12g} to {high:.12g}, not {text!r:.80}.", column
+            )
         return fitting[0]

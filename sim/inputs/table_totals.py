@@ -2,7 +2,7 @@
 
 import re
 
-from sim.inputs.cells import error_at
+from sim.inputs.cells import Unreadable, error_at
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import is_sum
 from sim.inputs.spelling import fold
@@ -25,6 +25,9 @@ def ends_with_totals(file: UserFile, lines: list[Line]) -> bool:
     for place, total in enumerate(last.cells):
         if total and is_sum(total, [line.cell(place) for line in above]):
             return True
+    for place, total in enumerate(last.cells):
+        if isinstance(total, Unreadable):
+            raise error_at(file, last.number, f"the total {total.problem}", place)
     raise error_at(
         file,
         last.number,

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from sim.inputs.files import UserFile
+from sim.inputs.files import UserFile, path_with_sheet
 from sim.loading.registry import source_of
 from sim.model.agent import Agent
 from sim.model.game import Game
@@ -25,11 +25,12 @@ class Copies:
         self.modules: dict[str, list[FileRecord]] = {}
 
     def add_data(self, file: UserFile) -> str:
+        """The copy's path, followed by the sheet if one was named."""
         name = re.sub(r"^\.|[^\w. -]", "_", file.name)
         path = f"files/{file.sha256[:12]}/{name}"
         self.contents[path] = file.content
         self.data_files[path] = FileRecord(path=path, origin=file.origin, sha256=file.sha256)
-        return path
+        return path_with_sheet(path, file)
 
     def add_code(self, declared: Game | Agent) -> list[FileRecord]:
         source = source_of(declared)

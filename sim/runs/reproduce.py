@@ -11,7 +11,7 @@ from sim.engine.variant import BASELINE, Player, Variant
 from sim.experiments.experiment import Experiment
 from sim.experiments.experiment_file import LINE_UP_KEYS
 from sim.experiments.setting import Setting
-from sim.inputs.files import UserFile
+from sim.inputs.files import UserFile, path_with_sheet
 from sim.inputs.shell import command_line
 from sim.inputs.syntax import Spec, format_value, parse_spec
 from sim.loading.registry import source_of
@@ -34,9 +34,9 @@ def setting_arguments(setting: Setting) -> list[str]:
         if names:
             arguments += [flag, ",".join(map(str, names))]
     if setting.skills_file:
-        arguments += ["--skills-file", _short(Path(setting.skills_file.origin))]
+        arguments += ["--skills-file", _as_typed(setting.skills_file)]
     for key, value in setting.rules.items():
-        text = format_value(_short(Path(value.origin)) if isinstance(value, UserFile) else value)
+        text = format_value(_as_typed(value) if isinstance(value, UserFile) else value)
         arguments += ["--players", text] if key == "players" else ["--set", f"{key}={text}"]
     return arguments
 
@@ -118,6 +118,10 @@ def _in_copies(player: Player, written: Spec, game: Game, copies: Copies) -> Spe
     code = copies.add_agent(player.agent, game)
     options = {key: option(player, key, value) for key, value in written.options.items()}
     return Spec(code[0].path if code else written.name, options)
+
+
+def _as_typed(file: UserFile) -> str:
+    return path_with_sheet(_short(Path(file.origin)), file)
 
 
 def _short(path: Path) -> str:

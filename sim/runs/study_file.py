@@ -123,6 +123,9 @@ class RestoredFiles:
     def _located(self, value: Any) -> Any:
         if not (isinstance(value, str) and value.startswith("files/")):
             return value
+        workbook, mark, sheet = value.partition("#")
+        if mark and workbook in self._paths:
+            return f"{self._paths[workbook].as_posix()}#{sheet}"
         # A consulted agent has options of its own after its path.
         path, colon, options = value.partition(":")
         if path not in self._paths:

@@ -75,7 +75,7 @@ def card_names(rows: Sequence[Row], column: str, most: int) -> list[str]:
     for row in rows:
         name = unicodedata.normalize("NFC", " ".join(row.text(column).split()))
         if len(name) > MAX_NAME:
-            raise row.error(f"a name may have {MAX_NAME} characters. Shorten this one.")
+            raise row.error(f"a name may have {MAX_NAME} characters. Shorten this one.", column)
         if name.casefold() in lines:
             raise row.error(f"{name!r} is already on line {lines[name.casefold()]}. Keep one of the two.")
         lines[name.casefold()] = row.line

@@ -160,11 +160,13 @@ def _read_challenge(name: str, slug: str, row: Row) -> Challenge:
     kind = mechanic.name.lower()
     for column in _UNUSED[mechanic]:
         if getattr(challenge, column):
-            raise row.error(f"{column} does not apply to a {kind}. Leave it empty, or change the mechanic.")
+            raise row.error(
+                f"{column} does not apply to a {kind}. Leave it empty, or change the mechanic.", column
+            )
     if mechanic != Mechanic.RACE and challenge.letters not in (0, 1):
-        raise row.error(f"a {kind} has 0 letters or 1. Only a race can have more.")
+        raise row.error(f"a {kind} has 0 letters or 1. Only a race can have more.", "letters")
     if mechanic == Mechanic.RELAY and challenge.categories != 1:
-        raise row.error("a relay passes one category round. Set categories to 1.")
+        raise row.error("a relay passes one category round. Set categories to 1.", "categories")
     if not challenge.advance and not challenge.retreat:
         raise row.error(f"{name!r} moves no brain. Give it an advance or a retreat.")
     return challenge
