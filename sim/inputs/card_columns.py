@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal
 
 from sim.errors import InputError
@@ -76,12 +77,27 @@ class ColumnCells:
             return ""
         return f"{self.location(odd)} holds {self.cells[odd]!r:.80}"
 
-    def guess(self) -> str:
-        """A sentence on the first cell whose number leaves out part of what it says."""
-        rows = (row for row in self._numbers if self.cells[row].endswith("+"))
-        if self.kind == "text" or (row := next(rows, None)) is None:
-            return ""
-        return f"In {self.title!r:.80}, {self.cells[row]!r} was read as {self._numbers[row][0]:g}."
+    def guesses(self, has_decimal_commas: bool) -> list[str]:
+        """Sentences on the readings that the user should check, such as "3+" as 3 and "3,4" as 3.4."""
+        guesses = []
+        for row, numbers in self._numbers.items() if self.kind != "text" else ():
+            cell = self.cells[row]
+            if cell.endswith("+") or ("," in cell and numbers[0] % 1 and not has_decimal_commas):
+                guesses.append(f"In {self.title!r:.80}, {cell!r} was read as {numbers[0]:g}.")
+                break
+        if self._may_label_groups():
+            guesses.append(
+                f"The blanks in {self.title!r:.80} were not taken to repeat the cell above. "
+                "If they do, fill them in."
+            )
+        return guesses
+
+    def _may_label_groups(self) -> bool:
+        """A leading column often gives a level or a suit only in the first row of each group."""
+        filled = list(self._filled.values())
+        is_sparse = 0 in self._filled and 1 < len(filled) <= len(self.cells) // 2
+        always_changes = all(above != below for above, below in pairwise(filled))
+        return self.place in (0, 1) and self.kind != "flag" and is_sparse and always_changes
 
     def values(self, kind: str) -> tuple[Any, ...]:
         """Each cell as `kind`, or an error at the first that is not one."""

@@ -11,7 +11,7 @@ from sim.inputs.card_cells import is_word
 from sim.inputs.files import UserFile
 from sim.inputs.quantities import surely_names_copies
 from sim.inputs.spelling import fold, without_accents
-from sim.inputs.table_header import MAX_TITLE_ROWS
+from sim.inputs.table_header import MAX_TITLE_ROWS, NO_SEPARATOR
 from sim.inputs.table_lines import Line, split_lines
 
 _NAME = "name|nome|nombre|nom|naam|navn|namn|nimi|nazwa|название|имя|名称|名前|이름"
@@ -39,7 +39,14 @@ def likeliest_separator(file: UserFile, text: str, separators: str) -> str:
         width, lines_of_that_width = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
         return widths.total() + lines_of_that_width, width
 
-    return max(separators, key=merit)
+    best = max(separators, key=merit)
+    lines = list(islice(split_lines(file, text, best, is_strict=False), _SAMPLE_ROWS))
+    whole = [line for line in lines if len(line.cells) == 1]
+    # In a list of names alone, a comma is part of a name.
+    is_one_column = (
+        2 * len(whole) > len(lines) and whole[0] is lines[0] and _is_usual_title(lines[0].cells[0])
+    )
+    return NO_SEPARATOR if is_one_column else best
 
 
 def find_card_header(lines: Sequence[Line]) -> int | None:
@@ -65,7 +72,8 @@ def find_card_header(lines: Sequence[Line]) -> int | None:
         is_card = is_wide and numbers > 0 and not is_titled
         if is_card and any(merit[0] for merit in merits.values()):
             break
-        if is_titled and numbers and any(merit[0] and merit[2] >= spanned for merit in merits.values()):
+        # A card may hold a word such as "Level". Below a possible header, its numbers give it away.
+        if is_titled and numbers and any(merit[1] and merit[2] >= spanned for merit in merits.values()):
             break
         if is_titled or (is_wide and not numbers and not has_seen_a_card):
             merits[index] = (is_titled, not (line.may_be_comment or is_caption), spanned)

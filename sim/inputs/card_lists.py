@@ -51,6 +51,8 @@ class CardList:
     _cells: Mapping[str, ColumnCells] = field(repr=False, compare=False)
     # What the note says whichever columns a script uses.
     _reading: Reading = field(repr=False, compare=False)
+    # By column, the warnings that apply if a script uses it.
+    _guesses: Mapping[str, list[str]] = field(repr=False, compare=False)
 
     def place(self, row: int, column: str) -> str:
         """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""
@@ -79,8 +81,8 @@ def note_use(
         if name not in used and name != "name":
             holds_numbers = column.kind in ("whole", "real")
             unused[repr(column.title[:80])] = UnusedColumn(holds_numbers, is_for_people(column.title))
-        elif name != "name" and (guess := cards._cells[name].guess()):
-            warnings.append(guess)
+        else:
+            warnings += cards._guesses.get(name, [])
     reading = replace(
         cards._reading,
         cards=total_cards,
@@ -132,9 +134,10 @@ def _read(given: UserFile) -> CardList:
     reading.copies = Copies("copies", counted.title if counted else None, total, copies.count(None))
     reading.skipped = table.remarks + rows.remarks
     reading.doubts = {doubt: doubt for doubt in table.doubts + rows.doubts}
+    guesses = {name: cells[name].guesses(table.separator == ";") for name in spelt.values()}
     if counted:
         cells["copies"] = counted
-    return CardList(given, tuple(names), copies, columns, cells, reading)
+    return CardList(given, tuple(names), copies, columns, cells, reading, guesses)
 
 
 def _column(name: str, cells: ColumnCells, error: str) -> CardColumn:

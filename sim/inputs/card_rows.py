@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from sim.inputs.card_cells import is_word, number_readings
+from sim.inputs.card_cells import is_dash, is_word, number_readings
 from sim.inputs.cells import Unreadable, error_at, line_word
 from sim.inputs.files import UserFile
 from sim.inputs.quantities import surely_names_copies
@@ -20,6 +20,7 @@ _TOTAL_OF = re.compile(r"(sub_?)?totals?_.+|.+_(sub_?)?totals?")
 _MARKED_HEADING = re.compile(r"(#+ |//|--|==|\*\*|—).*|.*:")
 # Each row of totals is checked against the whole list, so their number bounds the work.
 _MOST_TOTALS = 200
+_SAMPLE_ROWS = 200
 
 
 @dataclass
@@ -52,10 +53,15 @@ def sort_rows(file: UserFile, header: Line, body: Sequence[Line], name_place: in
     beside = [line for line in rows.lines if not any(map(all, zip(line.cells, titles, strict=False)))]
     rows.skip(beside, "empty in every titled column", is_sure=False)
     rows.skip([line for line in rows.lines if _is_comment(line, header)], "comments", is_sure=True)
+    rows.skip([line for line in rows.lines if _is_unfilled(line, name_place)], "not filled in", is_sure=False)
+    _skip_units(rows)
     _skip_labelled_totals(rows)
-    _skip_headings(rows, {number for number in numbers if number - 1 not in numbers})
+    after_gaps = {number for number in numbers if number - 1 not in numbers}
+    _skip_headings(rows, after_gaps)
     for end in (rows.lines, rows.lines[::-1]):
         _skip_unlabelled_totals(rows, end)
+    _doubt_sums_at_the_ends(rows)
+    _doubt_further_headers(rows, after_gaps)
     if hashed := [line for line in rows.lines if line.may_be_comment]:
         rows.doubts.append(f"Read as cards in spite of the '# ': {rows.describe(hashed)}.")
     return rows
@@ -83,6 +89,55 @@ def _is_comment(line: Line, header: Line) -> bool:
     is_sentence = ", ".join(line.cells) == line.text.strip() and ", " not in header.text
     is_short = len(line.cells) < len(header.cells) and len(_words_in(line)) == len(_filled(line))
     return len(_filled(line)) == 1 or is_sentence or is_short
+
+
+def _is_unfilled(line: Line, name_place: int | None) -> bool:
+    """Tick boxes and formulas are often copied down, far below the last card."""
+    cells = {cell.casefold() for cell in line.cells if cell}
+    return cells == {"false"} or (_is_bare(line, name_place) and cells <= {"false", "0"})
+
+
+def _skip_units(rows: CardRows) -> None:
+    """A nameless first row of signs, or of words over numbers, such as "$" and "grams"."""
+    if len(rows.lines) < 2 or rows.name_place is None:
+        return
+    first, *others = rows.lines
+    numeric = _places_of_numbers(others)
+    if not first.cell(rows.name_place) and all(
+        is_dash(first.cells[place]) or (place in numeric and is_word(first.cells[place]))
+        for place in _filled(first)
+    ):
+        rows.skip([first], "units", is_sure=False)
+
+
+def _places_of_numbers(lines: Sequence[Line]) -> set[int]:
+    """The columns in which most of the filled cells of the first rows are numbers."""
+    balance: Counter[int] = Counter()
+    for line in lines[:_SAMPLE_ROWS]:
+        balance.update({place: 1 if number_readings(line.cells[place]) else -1 for place in _filled(line)})
+    return set(+balance)
+
+
+def _doubt_further_headers(rows: CardRows, after_gaps: set[int]) -> None:
+    """A row at the top, or after a gap, that has words in every column of numbers may start a table."""
+    numeric = _places_of_numbers(rows.lines)
+    starts = [line for line in rows.lines if line is rows.lines[0] or line.number in after_gaps]
+    if numeric and (found := [line for line in starts if all(is_word(line.cell(p)) for p in numeric)]):
+        rows.doubts.append(
+            f"Read as cards, though they may be headers: {rows.describe(found)}. "
+            "Give each table a file or a sheet of its own, and one header."
+        )
+
+
+def _doubt_sums_at_the_ends(rows: CardRows) -> None:
+    """Totals may go by any name. One number proves little, unless the row also lacks what the cards have."""
+    lines = rows.lines
+    for end, others in ((lines[0], lines[1:]), (lines[-1], lines[:-1])) if len(lines) > 3 else ():
+        numbers = sum(any(number_readings(cell).values()) for cell in end.cells)
+        is_sparse = len(_filled(end)) < min(len(_filled(line)) for line in others)
+        is_nameless = rows.name_place is not None and not end.cell(rows.name_place)
+        if (numbers > 1 or is_sparse or is_nameless) and _Sums(others, rows.header).share_in(end) > 0.5:
+            rows.doubts.append(f"Read as a card, though it adds up the others: {rows.describe([end])}.")
 
 
 def _label(line: Line) -> str:
@@ -146,8 +201,6 @@ def _skip_unlabelled_totals(rows: CardRows, from_end: Sequence[Line]) -> None:
     if rows.name_place is not None:
         block = list(takewhile(lambda line: _is_bare(line, rows.name_place), block))
     cards = [line for line in rows.lines if _words_in(line)]
-    if not cards and len(from_end) > 3 and _Sums(from_end[1:], rows.header).share_in(from_end[0]) > 0.5:
-        rows.doubts.append(f"Read as a card, though it adds up the others: {rows.describe(from_end[:1])}.")
     if not block or len(block) > min(len(cards), _MOST_TOTALS):
         return
     block.sort()
@@ -233,8 +286,8 @@ def _skip_headings(rows: CardRows, after_gaps: set[int]) -> None:
         is_one_of_few = len(lone) <= len(full) + 1
         is_set_apart = line.number in after_gaps
         is_unlike_cards = lacks & worded or (lacks and is_set_apart) or (lacks_copies and len(lacks) > 1)
-        if rows.name_place is None and not is_set_apart:
-            # A joker has a suit or a rank, and nothing else.
+        if (rows.name_place is None or len(titled) == 2) and not is_set_apart:
+            # A joker has only a suit or a rank, and in a list of two columns one blank is nothing odd.
             is_unlike_cards = False
         if is_marked or is_misplaced or (is_one_of_few and is_unlike_cards):
             headings.append(line)

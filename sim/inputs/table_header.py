@@ -22,7 +22,7 @@ MAX_TITLE_ROWS = 50
 
 _LONGEST_TITLE = 200
 # Decoded text never holds this character, so splitting at it keeps a one-column table's lines whole.
-_NO_SEPARATOR = "\x1f"
+NO_SEPARATOR = "\x1f"
 # Symbols other than signs may only adorn a title, as in "Name*", "Hard?" and "Cost ($)".
 _ORNAMENTS = re.compile(r"[^\w\s+\-−–<>=]")
 # The starts of the titles of columns that people keep words in.
@@ -41,7 +41,7 @@ def find_header(
         for line in islice(split_lines(file, text, separator, is_strict=False), MAX_TITLE_ROWS + 1)
     ]
     separator, line = candidates[likeliest_header(file, [line for _, line in candidates], known, required)]
-    return separator if len(line.cells) > 1 else _NO_SEPARATOR, line
+    return separator if len(line.cells) > 1 else NO_SEPARATOR, line
 
 
 def likeliest_header(

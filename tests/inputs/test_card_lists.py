@@ -82,6 +82,29 @@ def test_layouts(text, expected):
     assert values(cards_in(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "names", "warning"),
+    [
+        ("Name,Cost,Mass\n,$,-\nA,1,2\n", "A", "Skipped as units: line 2"),
+        ("Name,Cost,Rare\nA,1,TRUE\n,0,FALSE\n,0,FALSE\n", "A", "not filled in: lines 3"),
+        ("Name,Effect\nA,Look\nB,\nC,Win\n", "ABC", "their other cells are blank: line 3"),
+        ("Name,Type,Cost\nA,u,1\nB,u,2\nC,u,2\nD,,5\n", "ABCD", "adds up the others: line 5"),
+        ("Name,Cost\nA,1\nB,2\n\nC,Size\nD,3\n", "ABCD", "may be headers: line 5"),
+        ('Name,Players\nA,"3,4"\n', "A", "'3,4' was read as 3.4"),
+        ("Level,Name\n1,A\n,B\n2,C\n,D\n", "ABCD", "blanks in 'Level' were not taken to repeat"),
+        ("Name,Amount\nA,2\n", "A", "'Amount' was taken for the number of copies"),
+        ("Name,Qty (base)\nA,2\n", "A", "'Qty (base)' was not taken for the number of copies"),
+        ("Name\nA\nB, C\nD\n", ["A", "B, C", "D"], ""),
+        ("Unit,Kind,Might\nA,Card,1\nB,Level,2\n", "AB", ""),
+    ],
+)
+def test_each_guess_is_a_warning(text, names, warning):
+    cards = cards_in(text)
+    assert list(cards.names) == list(names)
+    warnings = notes(cards)[1]
+    assert warning in warnings if warning else not warnings
+
+
 def test_titles_become_identifiers():
     cards = cards_in("Title,Victory Points,+Actions,Actions,Class,Poção,$,bl(u)e\nA,1,1,1,1,1,1,1\n")
     assert " ".join(cards.columns) == "name victory_points plus_actions actions class_ pocao dollars blue"
