@@ -66,7 +66,7 @@ def test_a_strategy_dominates_only_once_it_has_met_every_rival():
 
 def test_crazy_mix_has_a_dominant_strategy_under_two_readings(tmp_path, only_strategies):
     readings = ["hasty_slip=0.1", "careful_time=1"]
-    found = study(tmp_path, {}, games=5_000, game="crazy_mix", readings=readings, margin=0.05)
+    found = study(tmp_path, {}, games=7_000, game="crazy_mix", readings=readings, margin=0.05)
     finding = about(found, "strategy")
     ledger = finding.claim.ledger
     assert (finding.verdict, ledger.standing) == ("fair", "depends")
@@ -79,7 +79,7 @@ def test_crazy_mix_has_a_dominant_strategy_under_two_readings(tmp_path, only_str
 def test_that_sitting_on_an_answer_pays_has_a_standing_of_its_own(tmp_path, only_strategies):
     found = study(tmp_path, {}, games=1_200, game="quix", readings=["timing_error=1"], margin=0.05)
     finding = about(found, "strategy")
-    assert finding.exploit.measure.lone.player.label == "eager:relay=sit"
+    assert finding.exploit.measure.lone.player.label == "tactical"
     assert (finding.exploit.ledger.standing, finding.exploit.ledger.depends_on) == (
         "depends",
         ["timing_error"],

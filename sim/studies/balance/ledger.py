@@ -19,7 +19,7 @@ from sim.studies.balance.readings import Reading
 # Bounds on the games that a retest is reckoned to need, when the time is shared out.
 FEWEST_NEEDED, MOST_NEEDED = 100, 20_000
 # The part of a claim's time that is kept for its probe's follow-up.
-FOLLOW_UP_PORTION = 0.3
+FOLLOW_UP_PORTION = 0.6
 
 # The variants that a probe plays under each reading, by the reading's name.
 ByReading = dict[str, list[Variant]]
@@ -68,7 +68,7 @@ def _retest(
                 for label, measure in measures.items()
                 if measure and measure.verdict == "undecided" and label not in inert
             }
-            measures |= _follow_up(lab, f"{name}-follow-up", claim.probe, undecided, readings, kept, alpha)
+            measures |= _follow_up(lab, f"{name}-follow-up", claim.probe, undecided, readings, kept)
         claim.ledger = _ledger(claim, measures, inert, readings)
 
 
@@ -79,7 +79,6 @@ def _follow_up(
     undecided: Mapping[str, Measure],
     readings: list[Reading],
     portion: float,
-    alpha: float,
 ) -> dict[str, Measure | None]:
     if not (fuller := probe.follow_up(list(undecided.values()))):
         lab.forgo(portion)
@@ -87,6 +86,8 @@ def _follow_up(
     by_reading = _variants_by_reading(fuller, lab.setting, [r for r in readings if r.name in undecided])
     del by_reading[BASELINE]
     run, groups = _play(lab, name, by_reading, portion)
+    # These deals are fresh, so the intervals need allow only for the readings that are followed up.
+    alpha = ALPHA / 2 / len(groups)
     return dict(zip(groups, fuller.read(run, list(groups.values()), alpha), strict=True))
 
 
@@ -99,7 +100,8 @@ def _is_vague(claim: Claim[Measure]) -> bool:
 def _games_needed(claim: Claim[Measure]) -> float:
     """Roughly enough to put the limit four standard errors from the estimate."""
     room = max(abs(claim.measure.estimate.value - claim.measure.limit), 1e-6)
-    return min(max(16 * claim.probe.variance() / room**2, FEWEST_NEEDED), MOST_NEEDED)
+    games = min(max(16 * claim.probe.variance() / room**2, FEWEST_NEEDED), MOST_NEEDED)
+    return games / (1 - FOLLOW_UP_PORTION) if claim.probe.has_follow_up else games
 
 
 def _variants_by_reading(probe: Probe[Measure], setting: Setting, readings: list[Reading]) -> ByReading:

@@ -36,7 +36,7 @@ def sentence(finding: set_up.SetUpFinding) -> str:
 
 def _ceiling(measure: set_up.SetUpMeasure) -> str:
     # Rounded up, since it is a bound.
-    return f"at most {math.ceil(measure.estimate.high * 1000) / 10:g} points"
+    return f"at most {math.ceil(measure.estimate.high * 1000) / 10:.1f} points"
 
 
 def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:

@@ -102,16 +102,17 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
 
 
 def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
-    """Which of "ties" and "stalls" a change leaves over its limit, and higher than it found it.
+    """Which of "ties" and "stalls" a change raises, and does not clearly keep within its limit.
 
     Games that nobody wins alone have level seats too, and are no cure.
     """
-    return [
-        name
-        for name, probe in SIDE_EFFECTS.items()
-        if getattr(after, name).value > max(probe.limit, getattr(before, name).high)
-        or (name == "stalls" and after.mostly_stalls)
-    ]
+    broken = []
+    for name, probe in SIDE_EFFECTS.items():
+        level, rise = getattr(after, name), getattr(after.versus_baseline, name)
+        is_raised = rise.low > 0 or level.value > max(probe.limit, getattr(before, name).high)
+        if (is_raised and level.high >= probe.limit) or (name == "stalls" and after.mostly_stalls):
+            broken.append(name)
+    return broken
 
 
 def _cheapest(cures: Sequence[VariantSummary]) -> VariantSummary:

@@ -93,7 +93,11 @@ def _exploit(lab: Lab, run: StoredRun, alpha: float) -> Claim[MeetingMeasure] | 
     labels, usual = [strategy.label for strategy in strategies], lab.setting.variant().first_player
     if usual not in labels:
         return None
-    pairs = [(lone, labels.index(usual)) for lone, label in enumerate(labels) if label != usual]
+    pairs = [
+        (lone, labels.index(usual))
+        for lone, label in enumerate(labels)
+        if label != usual and not strategies[lone].looks_ahead
+    ]
     claims = [
         Exploits(strategies, [pair], lab.margin).claim(run, variants_of_pairs(run, [pair]), alpha)
         for pair in pairs
