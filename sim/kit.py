@@ -45,10 +45,23 @@ from sim.kernel.streams import (
 )
 from sim.model.agent import Agent, AgentOption, Me
 from sim.model.game import STALLED, Game, Players, Rules, State
-from sim.model.parameters import Choice, Custom, DataFile, Flag, PerSeat, Real, Values, Whole, WholeList
+from sim.model.parameters import (
+    Choice,
+    Custom,
+    DataFile,
+    Flag,
+    NameList,
+    PerSeat,
+    Real,
+    Values,
+    Whole,
+    WholeList,
+)
 from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
 from sim.model.records import Averages, Check, Column, Distribution, WinChance
 from sim.model.skills import Skills
+from sim.script.components import Counter, Zone
+from sim.script.game import Script, ScriptAgent
 
 __all__ = [
     "HIDES_INFORMATION",
@@ -63,6 +76,7 @@ __all__ = [
     "Choice",
     "Circle",
     "Column",
+    "Counter",
     "Custom",
     "DataFile",
     "Distribution",
@@ -71,6 +85,7 @@ __all__ = [
     "InputError",
     "Label",
     "Me",
+    "NameList",
     "PerSeat",
     "Players",
     "Polygon",
@@ -78,6 +93,8 @@ __all__ = [
     "Rng",
     "Row",
     "Rules",
+    "Script",
+    "ScriptAgent",
     "Shape",
     "Skills",
     "State",
@@ -86,6 +103,7 @@ __all__ = [
     "Whole",
     "WholeList",
     "WinChance",
+    "Zone",
     "ask",
     "below",
     "best_scorers",

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from sim.engine import hints
 from sim.engine.engine import Mode
 from sim.engine.faults import AbandonedError, NoProgressError
+from sim.engine.layout import kernel_agent
 from sim.engine.simulator import Simulator
 from sim.engine.user_code import (
     contract_faults,
@@ -18,6 +19,8 @@ from sim.engine.user_code import (
 from sim.engine.variant import BASELINE, Variant
 from sim.errors import ActionCountError, ExplainedError, InputError, PlayError
 from sim.kernel.moves import require_legal
+from sim.script.game import Script
+from sim.script.runtime.basics import ScriptError
 
 REPLAY_SECONDS = 20
 
@@ -32,11 +35,15 @@ def explain_failure(variant: Variant, seed: int, game_number: int, error: BaseEx
     moment = ""
     if not raised_at(error) and not isinstance(error, NoProgressError):
         error, moment = _replay(variant, seed, game_number) or (error, "")
+    if isinstance(error, ScriptError) and isinstance(variant.game, Script):
+        error.args = (variant.game.describe_fault(error, variant.values),)
     cause = describe_error(error)
     if isinstance(error, ActionCountError) and variant.game.legal_actions:
         cause = start_of(variant.game.legal_actions).saying(cause)
     elif not raised_at(error) and not isinstance(error, PlayError):
-        cause = next(contract_faults(variant.game, *variant.agents), cause)
+        cause = next(
+            contract_faults(variant.game, *(kernel_agent(variant.game, a) for a in variant.agents)), cause
+        )
     where = f"seed {seed}" if variant.name == BASELINE else f"variant {variant.name}, seed {seed}"
     return ExplainedError(f"Game {game_number} of {variant.game.name} ({where}) failed{moment}. {cause}")
 

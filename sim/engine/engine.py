@@ -6,18 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from sim.engine import watchdog
-from sim.engine.layout import agent_record, layout_of
-from sim.engine.linker import Linked, Linker, digest
+from sim.engine.layout import agent_record, kernel_agent, layout_of
+from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
 from sim.kernel import loop, memory, moves
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
 from sim.model.game import Game
+from sim.script.game import Script
 
 
 class Mode(StrEnum):
@@ -81,12 +83,26 @@ def relink(declared: Game | Agent) -> None:
 
 
 def is_users_game(game: Game) -> bool:
+    """Every script counts, since its `setup` and `apply` are made from it and not shipped."""
     functions = game.setup, game.legal_actions, game.legal_mask, game.random_action, game.apply, game.resample
     return not all(is_shipped(function) for function in (*functions, game.winners) if function)
 
 
 def is_users_agent(agent: Agent) -> bool:
     return agent.choose is not None and not is_shipped(agent.choose)
+
+
+def needs_knowledge(game: Game, agent: Agent) -> bool:
+    """Whether an agent asks, by resampling, what its seat remembers."""
+    agent = kernel_agent(game, agent)
+    return agent.choose is not None and (not agent.trusted or _resamples(agent.choose))
+
+
+@lru_cache(maxsize=256)
+def _resamples(choose: Any) -> bool:
+    """A user's function may come to do so, when a notebook changes what it calls."""
+    is_fixed = is_shipped(choose) or hasattr(choose, "in_plain_python")
+    return not is_fixed or uses_hook(choose, "resample")
 
 
 class Engine:
@@ -112,17 +128,18 @@ class Engine:
     def chooser(self, agent: Agent) -> Callable[..., int]:
         with _LOCK:
             if agent not in self.entries:
-                me, is_users = agent_record(self.game, agent), is_users_agent(agent)
-                is_checked = self._is_checked(is_users)
-                # A user's agent can hand even a shipped game an action that is not legal.
-                parent = self._game_linker(self._is_checked(is_users or self.is_users))
-                bindings = {"choose": agent.choose, "reports_moves": True}
-                linker = self._make_linker(bindings, is_checked, agent.allocates, me, parent)
-                trusted = moves.checked_choice if is_users and is_checked else agent.choose
-                kernel = linker.link(trusted if agent.trusted else moves.guarded_choice)
-                records = [self.layout.state, self.layout.rules, me, STREAM]
-                self.entries[agent] = self._compile(kernel, agent, records=records)
+                self.entries[agent] = self._agent_entry(kernel_agent(self.game, agent), is_users_agent(agent))
             return self.entries[agent]
+
+    def _agent_entry(self, agent: Agent, is_users: bool) -> Any:
+        me, is_checked = agent_record(self.game, agent), self._is_checked(is_users)
+        # A user's agent can hand even a shipped game an action that is not legal.
+        parent = self._game_linker(self._is_checked(is_users or self.is_users))
+        bindings = {"choose": agent.choose, "reports_moves": True}
+        linker = self._make_linker(bindings, is_checked, agent.allocates, me, parent)
+        trusted = moves.checked_choice if is_users and is_checked else agent.choose
+        kernel = linker.link(trusted if agent.trusted else moves.guarded_choice)
+        return self._compile(kernel, agent, records=[self.layout.state, self.layout.rules, me, STREAM])
 
     def _is_checked(self, is_users: bool) -> bool:
         return is_users if self._mode == Mode.DEFAULT else self._mode != Mode.UNCHECKED
@@ -140,6 +157,7 @@ class Engine:
             bindings = moves.bindings(self.game, is_checked)
             # A shipped game always ends soon, so its own loop is spared the poll after each move.
             bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
+            bindings |= self.game.bindings(self.is_compiled) if isinstance(self.game, Script) else {}
             self._game_linkers[is_checked] = self._make_linker(bindings, is_checked, self.game.allocates)
         return self._game_linkers[is_checked]
 

@@ -14,6 +14,7 @@ from sim.model.agent import Agent, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Parameter
 from sim.model.records import Column
+from sim.script.game import Script
 
 Fields = list[tuple[str, Any]]
 
@@ -70,10 +71,15 @@ def layout_of(game: Game) -> Layout:
     )
 
 
+def kernel_agent(game: Game, agent: Agent) -> Agent:
+    """The agent as the engine calls it. One that is written like a script is translated for its game."""
+    return game.kernel_agent(agent) if isinstance(game, Script) else agent
+
+
 @cache
 def agent_record(game: Game, agent: Agent) -> np.dtype:
     """Memory comes first, and ends where `actions` begins, so that it is cleared in one stroke."""
-    state = layout_of(game).state
+    state, agent = layout_of(game).state, kernel_agent(game, agent)
     fields: Fields = [*agent.memory.items(), ("actions", (np.int64, action_room(game)))]
     fields += _parameter_fields(agent.options, game.players.high)
     fields += [("trial", state), ("seen", state), *agent.tables.items()]

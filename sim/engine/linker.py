@@ -69,6 +69,9 @@ class Linker:
             return self.link(self._bindings[value.name])
         if type(value).__name__ == "CPUDispatcher":
             value = value.py_func
+        if not self._compile and isinstance(value, FunctionType):
+            # A script's functions have twins that tell what happens, and show cards by name.
+            value = getattr(value, "in_plain_python", value)
         if isinstance(value, FunctionType) and not _is_known(value.__module__):
             return self._link_function(value)
         if isinstance(value, ModuleType) and not _is_known(value.__name__):

@@ -12,6 +12,7 @@ from numba.np.arrayobj import populate_array
 
 from sim.engine import calling_back, watchdog
 from sim.kernel import bits, memory
+from sim.script.runtime import basics
 
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
 _BYTES = ir.IntType(8).as_pointer()
@@ -155,6 +156,19 @@ def _report_move(_typing: Any) -> Any:
     return types.none(), emit
 
 
+@intrinsic
+def _fail(_typing: Any, fault: Any, subject: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        both = builder.add(values[0], builder.mul(values[1], _I64(watchdog.SCRIPT_FAULTS)))
+        with builder.if_then(calling_back.tell(context, builder, "script|||", both, values[2])):
+            calling_back.return_exception(context, builder)
+        builder.unreachable()
+        builder.position_at_end(builder.append_basic_block("after_failing"))
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, types.int64), emit
+
+
 def address_of(dispatcher: Any) -> int:
     """The address that `call_agent` jumps to."""
     (result,) = dispatcher.overloads.values()
@@ -178,8 +192,11 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.clear_memory: _clear_memory,
     memory.call_agent: _call_agent,
     watchdog.report_move: _report_move,
+    basics.fail: _fail,
+    basics.working_list: _stack_array(types.int64),
 }
-STACK_ARRAYS = [PRIMITIVES[function] for function in (memory.scratch, memory.scratch_reals)]
+SCRATCH_ARRAYS = [PRIMITIVES[function] for function in (memory.scratch, memory.scratch_reals)]
+STACK_ARRAYS = [*SCRATCH_ARRAYS, PRIMITIVES[basics.working_list]]
 # These take only the lowest 64 bits of their arguments.
 WRAPPING = [PRIMITIVES[function] for function in (bits.wrapped, bits.wrapping_sum, bits.wrapping_product)]
 BIT_DEPOSIT: dict[Callable[..., Any], Any] = {bits.nth_bit: _binary(_deposit_nth_bit)}

@@ -1,12 +1,14 @@
 """A variant laid out for play: whole batches of games, or one game a step at a time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from sim.engine.engine import Mode, engine_for, is_users_agent
+from sim.engine.engine import Mode, engine_for, is_users_agent, needs_knowledge
 from sim.engine.layout import agent_record, encoded, fill
 from sim.engine.variant import Player, Variant
 from sim.engine.watchdog import Watch, patience
@@ -15,14 +17,18 @@ from sim.kernel.loop import Step
 from sim.kernel.moves import action_room
 from sim.kernel.streams import derive, start_stream
 from sim.model.game import Rules, State
+from sim.script.game import Script
 
 
 class Simulator:
     """Holds the working memory of one game at a time, so each thread needs its own."""
 
-    def __init__(self, variant: Variant, seed: int = 0, mode: Mode = Mode.DEFAULT) -> None:
+    def __init__(
+        self, variant: Variant, seed: int = 0, mode: Mode = Mode.DEFAULT, listener: Any = None
+    ) -> None:
+        """In plain Python, a script tells the `listener` what happens, and then prints nothing."""
         self.variant, self.seed = variant, seed
-        self._engine = engine_for(variant.game, mode)
+        self._engine = engine_for(variant.fitted_game, mode)
         self._watch = self._make_watch()
         self._rules = variant.rules_record()
         self._workspace = np.zeros(1, self._engine.layout.workspace)
@@ -41,6 +47,8 @@ class Simulator:
                 [self.rules],
                 self._leaders.view(Array),
             )
+            if isinstance(variant.game, Script):
+                vars(self._arguments[0][0].state.script).update(listener=listener, is_real=listener is None)
 
     def play(self, first: int, count: int) -> np.ndarray:
         """The rows of `count` games from number `first` on."""
@@ -50,8 +58,22 @@ class Simulator:
 
     def play_into(self, rows: np.ndarray, first: int) -> None:
         play_games = self._engine.loop()
-        with self._watch:
+        with self._watch, self._tracking_only_if_needed():
             play_games(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
+
+    @contextmanager
+    def _tracking_only_if_needed(self) -> Iterator[None]:
+        """A script tracks what each seat knows. In whole games, only agents can ask for that."""
+        game = self._engine.game
+        if not isinstance(game, Script):
+            yield
+            return
+        facts = self._rules["script"]
+        facts["tracks_knowledge"] = any(needs_knowledge(game, agent) for agent in set(self.variant.agents))
+        try:
+            yield
+        finally:
+            facts["tracks_knowledge"] = True
 
     @property
     def game_number(self) -> int:
@@ -92,7 +114,7 @@ class Simulator:
 
     @cached_property
     def _actions(self) -> np.ndarray:
-        actions = np.zeros(action_room(self.variant.game), np.int64)
+        actions = np.zeros(action_room(self._engine.game), np.int64)
         return actions if self._engine.is_compiled else actions.view(Array)
 
     def _step(self, step: Step, argument: int = 0) -> int:
@@ -114,7 +136,7 @@ class Simulator:
         if agent.choose is None:
             slot["noise"] = 1.0
             return SimpleNamespace(noise=1.0, memory_bytes=0)
-        dtype = agent_record(self.variant.game, agent)
+        dtype = agent_record(self._engine.game, agent)
         me = np.zeros((), dtype)
         self._agent_records.append(me)
         fill(me, {**encoded(agent.options, player.options), **player.tables})

@@ -11,6 +11,7 @@ from sim.errors import InputError
 from sim.model.agent import Agent
 from sim.model.game import MAX_LENGTH, Game
 from sim.model.skills import Skill
+from sim.script.game import Script
 
 BASELINE = "base"
 # Stops a game that keeps asking for decisions without its length growing.
@@ -52,6 +53,11 @@ class Variant:
         return self.values["players"]
 
     @property
+    def fitted_game(self) -> Game:
+        """The game as it is compiled, which for a script has room for this variant's cards."""
+        return self.game.fitted(self.values) if isinstance(self.game, Script) else self.game
+
+    @property
     def agents(self) -> list[Agent]:
         return [agent for player in self.line_up for agent in player.agents]
 
@@ -69,7 +75,7 @@ class Variant:
         return int(limit)
 
     def rules_record(self) -> np.ndarray:
-        game, limit = self.game, self.max_length
+        game, limit = self.fitted_game, self.max_length
         rules = np.zeros(1, layout_of(game).rules)
         limits = {"players": self.players, "max_length": limit, "max_decisions": limit * DECISIONS_A_STEP}
         fill(rules[0, ...], {**limits, **encoded(game.parameters, self.values), **self.tables})

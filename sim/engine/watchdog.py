@@ -16,6 +16,7 @@ from typing import Any
 from sim.engine.faults import AbandonedError, Fault, NoProgressError
 from sim.engine.user_code import SourceLine, note_line
 from sim.errors import InputError, PlayError
+from sim.script.runtime.basics import ScriptError
 
 TICK_SECONDS = 0.2
 PULSE_SECONDS = 0.01
@@ -23,6 +24,8 @@ PULSE_SECONDS = 0.01
 PATIENCE_SECONDS = 10.0
 # A user's agent may think without playing moves, and plain Python is slow.
 LONG_PATIENCE_SECONDS = 60.0
+# A script's fault and its subject travel as one number, of which the fault is the remainder by this.
+SCRIPT_FAULTS = 256
 
 LOOP_FLAG, MOVE_FLAG = ctypes.c_int32(), ctypes.c_int32()
 
@@ -101,6 +104,9 @@ def listen(message: bytes, a: int, b: int) -> None:
     if kind in ("loop", "move"):
         _answer_poll(watch, has_moved=kind == "move")
         return
+    if kind == "script":
+        subject_number, fault = divmod(a, SCRIPT_FAULTS)
+        raise ScriptError(fault, subject_number, b)
     # The first line to be named is the innermost.
     if function in watch.lines and watch.line is None:
         watch.line = watch.lines[function][int(rank)]

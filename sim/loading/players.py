@@ -12,6 +12,7 @@ from sim.loading import registry
 from sim.model.agent import NOISE, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
+from sim.script.game import Script, ScriptAgent
 
 
 def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(), depth: int = 0) -> Player:
@@ -46,6 +47,8 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     given = {key: checked[key] for key in spec.options}
     label = format_named(agent.name, {key: _without_folder(value) for key, value in given.items()})
     tables = (agent.prepare(options, values) if agent.prepare else None) or {}
+    if isinstance(agent, ScriptAgent) and isinstance(game, Script):
+        tables = game.agent_tables(agent, options, values)
     return Player(label, agent, options, given, consulted, tables)
 
 

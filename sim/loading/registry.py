@@ -13,6 +13,7 @@ from sim.loading.sources import Source, load_source
 from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.model.well_formed import check_well_formed
+from sim.script.game import Script, ScriptAgent
 
 Declared = TypeVar("Declared", Game, Agent)
 
@@ -44,14 +45,14 @@ def agents_for(game: Game) -> dict[str, Agent]:
             check_well_formed(agent, source.path)
             _SOURCES[agent] = source
             agents[agent.name] = agent
-    return {name: agent for name, agent in agents.items() if not agent.games or game.name in agent.games}
+    return {name: agent for name, agent in agents.items() if _plays(agent, game)}
 
 
 def find_agent(game: Game, name: str, folder: Path = Path()) -> Agent:
     if name.endswith(".py"):
         agent = _only_one(Agent, folder / name)
-        if agent.games and game.name not in agent.games:
-            raise InputError(f"The agent in {name} plays {', '.join(agent.games)}, not {game.name}.")
+        if not _plays(agent, game):
+            raise InputError(f"The agent in {name} plays {_games_of(agent)}, not {game.name}.")
         return agent
     agents = agents_for(game)
     if name not in agents and name.lower() not in agents:
@@ -61,25 +62,42 @@ def find_agent(game: Game, name: str, folder: Path = Path()) -> Agent:
 
 def accept_game(game: Game) -> Game:
     """For a Game that is given as an object, as from a notebook's cell."""
+    if isinstance(game, Script):
+        return game if source_of(game) or _is_installed(game) else game.afresh()
     relink(game)
     return game
 
 
 def accept_agent(game: Game, agent: Agent) -> Agent:
     check_well_formed(agent, f"Agent {agent.name!r}")
-    if agent.games and game.name not in agent.games:
-        raise InputError(f"The agent {agent.name!r} plays {', '.join(agent.games)}, not {game.name}.")
+    if not _plays(agent, game):
+        raise InputError(f"The agent {agent.name!r} plays {_games_of(agent)}, not {game.name}.")
     if is_users_agent(agent):
         relink(agent)
+        if isinstance(game, Script):
+            game.forget(agent)
     return agent
 
 
 def is_restorable(variant: Variant) -> bool:
     """Whether another process could find its game and its agents again: by name, or in a file."""
     game = variant.game
-    if not source_of(game) and not (game.name in game_names() and find_game(game.name) is game):
+    if not source_of(game) and not _is_installed(game):
         return False
     return all(source_of(agent) or agents_for(game).get(agent.name) is agent for agent in set(variant.agents))
+
+
+def _is_installed(game: Game) -> bool:
+    return game.name in game_names() and find_game(game.name) is game
+
+
+def _plays(agent: Agent, game: Game) -> bool:
+    fits = isinstance(game, Script) or not isinstance(agent, ScriptAgent)
+    return fits and (not agent.games or game.name in agent.games)
+
+
+def _games_of(agent: Agent) -> str:
+    return ", ".join(agent.games) or "only games that are written as scripts"
 
 
 def source_of(declared: Game | Agent) -> Source | None:
@@ -126,7 +144,8 @@ def _only_one(kind: type[Declared], path: Path) -> Declared:
     found = _declared(kind, source.module)
     if len(found) != 1:
         name = kind.__name__
-        raise InputError(f"{path} must hold exactly one `{name.upper()} = {name}(…)`; it holds {len(found)}.")
+        forms = {"Game": "`GAME = Script(…)` or `GAME = Game(…)`"}.get(name, "`AGENT = Agent(…)`")
+        raise InputError(f"{path} must hold exactly one {forms}; it holds {len(found)}.")
     check_well_formed(found[0], path)
     _SOURCES[found[0]] = source
     return found[0]

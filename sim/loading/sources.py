@@ -1,6 +1,7 @@
 """Loads a user's Python file, with the helper modules that it imports from its own folder."""
 
 import importlib
+import linecache
 import re
 import sys
 import threading
@@ -10,21 +11,23 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import ExplainedError, InputError
 from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import forget_readers
+from sim.script.game import Script
 
 
 @dataclass(frozen=True)
 class Source:
     path: Path
     module: ModuleType
-    # Contents by path from the file's folder, the file itself first.
+    # Contents by path from the file's folder: the file itself, its helpers, and a script's card list.
     files: dict[str, bytes]
 
     @property
@@ -95,6 +98,9 @@ def _execute(path: Path, content: bytes) -> Source:
     for helper in helpers.values():
         helper_path = Path(str(helper.__file__))
         files[helper_path.relative_to(path.parent).as_posix()] = helper_path.read_bytes()
+    for file in (value.card_file for value in vars(module).values() if isinstance(value, Script)):
+        if file and Path(file.origin).is_relative_to(path.parent):
+            files[Path(file.origin).relative_to(path.parent).as_posix()] = file.content
     return Source(path, module, files)
 
 
@@ -103,7 +109,11 @@ def _compiled(content: bytes, path: Path) -> CodeType:
     is_utf8 = b"\0" not in content and content.decode("utf-8", "ignore").encode() == content
     declares_encoding = re.match(rb"(.*\n)?#.*coding[:=]", content)
     text = content if is_utf8 or declares_encoding else decode(UserFile(path.name, content))
-    return compile(text, str(path), "exec")
+    code = compile(text, str(path), "exec")
+    # A script is translated from its source, which must be the very text that was run.
+    lines = (decode_source(text) if isinstance(text, bytes) else text).split("\n")
+    linecache.cache[str(path)] = (len(content), None, [f"{line}\n" for line in lines], str(path))
+    return code
 
 
 class _SourceOnlyLoader(SourceFileLoader):
@@ -146,6 +156,8 @@ def _take_helpers(folder: Path, keep: ModuleType) -> dict[str, ModuleType]:
 
 def _describe_failure(error: BaseException, path: Path) -> str:
     """An exception from a user's code, as its file, line and cause."""
+    if isinstance(error, ExplainedError):
+        return str(error)
     if isinstance(error, SyntaxError):
         return f"{error.filename or path}, line {error.lineno}: {error.msg}."
     frames = traceback.extract_tb(error.__traceback__)

@@ -17,6 +17,8 @@ from sim.loading.players import choose_player
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
 from sim.model.skills import Skill, choose_skill
+from sim.script.decks import is_cell
+from sim.script.game import Script
 
 
 def make_variant(
@@ -64,7 +66,13 @@ def with_players(rules: Values | None, players: int | None) -> dict[str, Any]:
 def resolve_rules(game: Game, rules: Values, folder: Path = Path()) -> dict[str, Any]:
     """Every rule value, each checked alone. `make_variant` also checks that they fit together."""
     parameters = [game.players.parameter(), *game.parameters]
-    return resolve(parameters, rules, "rule", f"for {game.name}", folder=folder)
+    if not (isinstance(game, Script) and game.card_file):
+        return resolve(parameters, rules, "rule", f"for {game.name}", folder=folder)
+    declared = {key: value for key, value in rules.items() if not is_cell(key)}
+    values = resolve(parameters, declared, "rule", f"for {game.name}", folder=folder)
+    values |= game.checked_names(values)
+    cells = game.cell_parameters(rules, values)
+    return resolve(cells, {cell.name: rules[cell.name] for cell in cells}, "cell", "", values)
 
 
 def _seats_named(game: Game, listed: int) -> int:

@@ -17,6 +17,8 @@ from sim.inputs.files import UserFile
 Values = Mapping[str, Any]
 Provenance = Literal["printed", "derived", "assumed"]
 
+MAX_NAMES = 1_000
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -167,6 +169,27 @@ class Choice(Parameter):
 
     def encode(self, value: Any) -> Any:
         return int(self.among[value.upper()])
+
+
+@dataclass(frozen=True)
+class NameList(Parameter):
+    """For scripts: some names of cards or options, or "all"."""
+
+    def allowed(self) -> str:
+        return f"a list of up to {MAX_NAMES:,} names, or all"
+
+    def check(self, value: Any, values: Values, folder: Path) -> Any:
+        if value == "all":
+            return value
+        names = [value] if isinstance(value, str) else value
+        is_a_list = isinstance(names, list | tuple) and len(names) <= MAX_NAMES
+        # On the command line a card called 7 is read as a number.
+        if not is_a_list or not all(type(name) in (str, int) for name in names):
+            raise self.refusal(value)
+        return [str(name) for name in names]
+
+    def field(self, seats: int) -> Any:
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,6 +26,14 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def _heeding_ctrl_c():
+    """A test run that was started in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize("flags", ["--threads 2", "--no-jit", "--unchecked"])
 def test_a_game_that_is_stuck_is_reported_with_its_number_and_line(tmp_path, monkeypatch, flags):
     monkeypatch.setenv("EVENHAND_PATIENCE", "0.5")

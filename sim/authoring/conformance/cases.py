@@ -12,7 +12,7 @@ from sim.authoring.explain import describe_error
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.inputs.syntax import format_value, parse_spec
-from sim.model.parameters import Choice, DataFile, Flag, Parameter, PerSeat, Real, Whole, WholeList
+from sim.model.parameters import Choice, DataFile, Flag, NameList, Parameter, PerSeat, Real, Whole, WholeList
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ def extremes(parameter: Parameter) -> list[Any]:
         return [False, True]
     if isinstance(parameter, Choice):
         return parameter.names()
+    if isinstance(parameter, NameList):
+        return [[], "all"]
     return list(parameter.built_in) if isinstance(parameter, DataFile) else []
 
 

@@ -65,7 +65,7 @@ class CheckedLowering(WatchedLowering):
         result = super().lower_assign(kind, assignment)
         if getattr(function, "__self__", None) is math and call.args:
             arithmetic.check_real_result(self, f"math.{function.__name__}", call.args, result)
-        elif any(function is known for known in native.STACK_ARRAYS):
+        elif any(function is known for known in native.SCRATCH_ARRAYS):
             self._mark_unwritten(self.context.make_array(kind)(self.context, self.builder, result))
         return result
 

@@ -1,0 +1,230 @@
+"""A deck-builder, after Donald X. Vaccarino's Dominion.
+
+A new row of cards.csv that uses only the number columns is a working card.
+"""
+
+from sim.kit import Counter, NameList, Players, Script, ScriptAgent, Whole, Zone
+
+
+class Components:
+    supply = Zone(ordered=False)
+    removed = Zone(ordered=False)
+    deck = Zone(per_player=True, seen_by="nobody", refill_from="discards")
+    hand = Zone(per_player=True, seen_by="owner")
+    in_play = Zone(per_player=True, ordered=False)
+    discards = Zone(per_player=True, ordered=False)
+    # What is left in the present turn.
+    actions = Counter()
+    buys = Counter()
+    coins = Counter()
+
+
+def play(game):
+    set_up(game)
+    for player in game.turns():
+        take_turn(game, player)
+        if "Province" not in game.supply:
+            return "provinces gone"
+        if sum(row.copies > 0 and row not in game.supply for row in game.cards) >= game.rules.empty_piles:
+            return "piles gone"
+
+
+def set_up(game):
+    game.box.move_to(game.supply)
+    for player in game.players:
+        for _ in range(game.rules.start_coppers):
+            gain(game, player, "Copper")
+        for _ in range(game.rules.start_estates):
+            gain(game, player, "Estate")
+        player.hand.draw_up_to(player.deck, game.rules.hand_size)
+
+
+def take_turn(game, player):
+    game.actions, game.buys, game.coins = game.rules.turn_actions, game.rules.turn_buys, 0
+    while game.actions > 0:
+        card = player.choose("play", player.hand.where(kind="action"), optional=True)
+        if card is None:
+            break
+        game.actions -= 1
+        card.move_to(player.in_play)
+        carry_out(game, player, card)
+    for card in player.hand.where(kind="treasure"):
+        card.move_to(player.in_play)
+        give_benefits(game, player, card)
+    while game.buys > 0:
+        card = player.choose("buy", [card for card in game.supply if card.cost <= game.coins], optional=True)
+        if card is None:
+            break
+        game.buys -= 1
+        game.coins -= card.cost
+        gain(game, player, card.name)
+    player.in_play.move_to(player.discards)
+    player.hand.move_to(player.discards)
+    player.hand.draw_up_to(player.deck, game.rules.hand_size)
+
+
+def give_benefits(game, player, card):
+    player.hand.draw_up_to(player.deck, card.draw)
+    game.actions += card.actions
+    game.buys += card.buys
+    game.coins += card.coins
+
+
+def carry_out(game, player, card):
+    give_benefits(game, player, card)
+    if card.name == "Chapel":
+        unwanted = player.choose_several("remove", player.hand, most=game.rules.chapel_cards)
+        player.score -= unwanted.sum("points")
+        unwanted.move_to(game.removed)
+    elif card.name == "Workshop":
+        if cheap := [card for card in game.supply if card.cost <= game.rules.workshop_cost]:
+            gain(game, player, player.choose("gain", cheap).name)
+    elif card.name == "Throne Room":
+        if actions := player.hand.where(kind="action"):
+            doubled = player.choose("play twice", actions)
+            doubled.move_to(player.in_play)
+            carry_out(game, player, doubled)
+            carry_out(game, player, doubled)
+    elif card.name in ("Militia", "Witch"):
+        for victim in player.others:
+            attack(game, victim, card)
+
+
+def attack(game, victim, card):
+    if moat := victim.choose("show", victim.hand.where(name="Moat"), optional=True):
+        moat.reveal()
+    elif card.name == "Witch":
+        gain(game, victim, "Curse")
+    else:
+        too_many = max(0, len(victim.hand) - game.rules.militia_hand)
+        victim.choose_several("discard", victim.hand, too_many).move_to(victim.discards)
+
+
+def gain(game, player, name):
+    if name in game.supply:
+        card = game.supply[name]
+        card.move_to(player.discards)
+        player.score += card.points
+
+
+def fewer_turns(game, player):
+    return -player.turns
+
+
+def copies(card, rules):
+    """The size of each pile, with the cards that are dealt from it. This is ordinary Python."""
+    if card.kind == "action" and rules.kingdom != "all" and card.name not in rules.kingdom:
+        return 0
+    if card.copies is not None:
+        return card.copies
+    if card.kind == "victory":
+        return rules.victory_pile + rules.start_estates * rules.players * (card.name == "Estate")
+    if card.kind == "curse":
+        return rules.curses_a_rival * (rules.players - 1)
+    return {"Copper": rules.coppers, "Silver": rules.silvers, "Gold": rules.golds}.get(card.name, rules.pile)
+
+
+def play_sensibly(decision):
+    """What the three agents do when they are not buying."""
+    if decision.name == "discard":
+        return min(decision.cards, key=lambda card: (card.name == "Smithy", card.coins))
+    if decision.is_optional:
+        return next((card for card in decision.cards if card.name in ("Smithy", "Moat")), None)
+    return decision.cards[0]
+
+
+def money(game, player, decision):
+    if decision.name != "buy":
+        return play_sensibly(decision)
+    return decision.first_of("Province", "Gold", "Silver")
+
+
+def smithy(game, player, decision):
+    if decision.name != "buy":
+        return play_sensibly(decision)
+    if game.coins == 4 and decision.first_of("Smithy"):
+        return "Smithy"
+    return decision.first_of("Province", "Gold", "Silver")
+
+
+def ultimate(game, player, decision):
+    """After the list "Big Money Ultimate" in Geronimoo's simulator."""
+    if decision.name != "buy":
+        return play_sensibly(decision)
+    zones = (player.deck, player.hand, player.in_play, player.discards)
+    treasure = sum(card.coins for zone in zones for card in zone if card.kind == "treasure")
+    provinces = game.supply.count("Province")
+    for name, is_wanted in (
+        ("Province", treasure > 18),
+        ("Duchy", provinces <= 4),
+        ("Estate", provinces <= 2),
+        ("Gold", True),
+        ("Duchy", provinces <= 6),
+    ):
+        if is_wanted and decision.first_of(name):
+            return name
+    return decision.first_of("Silver")
+
+
+MONEY = ScriptAgent(
+    name="money", about="Buys a Province, a Gold or a Silver.", games=["deck_builder"], choose=money
+)
+SMITHY = ScriptAgent(
+    name="smithy",
+    about="Like money, but buys a Smithy with four coins.",
+    games=["deck_builder"],
+    choose=smithy,
+)
+ULTIMATE = ScriptAgent(
+    name="ultimate",
+    about="Buys treasure first, and smaller victory cards as the Provinces run out.",
+    games=["deck_builder"],
+    choose=ultimate,
+    # It adds up its own deck, whose cards it knows though it cannot see their order.
+    trusted=True,
+)
+
+
+def printed(name, default, about, low, high, **more):
+    return Whole(name, default, about, "printed", low=low, high=high, **more)
+
+
+GAME = Script(
+    name="deck_builder",
+    about="Buy cards to improve your deck, and then to score.",
+    players=Players(2, 4),
+    cards="cards.csv",
+    copies=copies,
+    components=Components,
+    play=play,
+    tie_break=fewer_turns,
+    parameters=[
+        NameList("kingdom", "all", "The action cards in the supply.", "printed"),
+        printed("hand_size", 5, "Cards drawn for each turn.", 1, 10),
+        printed("start_coppers", 7, "Coppers in a starting deck.", 1, 12),
+        printed("start_estates", 3, "Estates in a starting deck.", 0, 6),
+        printed("turn_actions", 1, "Actions that a turn starts with.", 0, 3),
+        printed("turn_buys", 1, "Buys that a turn starts with.", 1, 3),
+        printed("empty_piles", 3, "Empty piles that end the game.", 1, 6),
+        printed("pile", 10, "Copies of each action card.", 1, 12),
+        printed(
+            "victory_pile",
+            lambda values: 8 if values["players"] == 2 else 12,
+            "Copies of each victory card in the supply.",
+            1,
+            16,
+            default_text="8 with two players, else 12",
+        ),
+        printed("curses_a_rival", 10, "Curses for each player but one.", 0, 15),
+        printed("coppers", 60, "Coppers, with those that are dealt.", 48, 80),
+        printed("silvers", 40, "Silvers in the supply.", 1, 60),
+        printed("golds", 30, "Golds in the supply.", 1, 50),
+        printed("chapel_cards", 4, "The most cards that a Chapel removes.", 1, 8),
+        printed("workshop_cost", 4, "The highest cost that a Workshop gains.", 0, 8),
+        printed("militia_hand", 3, "The cards that a Militia leaves in a hand.", 0, 5),
+    ],
+    default_agent="money",
+    default_games=100_000,
+    ladder=["random", "money", "ultimate"],
+    strategies=["money", "smithy", "ultimate"],
+)

@@ -1,0 +1,184 @@
+"""What `print` and a debugger show of a script's values, in plain Python.
+
+A variable holds the same number as in compiled code. Its class gives that number a name and attributes.
+"""
+
+from collections.abc import Callable, Iterator
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from sim.kernel.interpreted import Array
+from sim.model.game import Rules, State
+from sim.script.components import Zone
+from sim.script.describing import in_words
+from sim.script.inventory import Item
+from sim.script.runtime.basics import NONE, Position
+from sim.script.scenes import Scene
+from sim.script.translation.context import Findings
+from sim.script.translation.specials import CARD_LIST, GAME, RULES, SEATS
+from sim.script.translation.values import CARD, PLAYER, Kind, Type, slot_types
+
+
+class People:
+    """The translated script calls it as `_people`."""
+
+    def __init__(self, found: Findings, scene_of: Callable[[State, Rules], Scene]) -> None:
+        self.literals, self._types, self._scene_of = found.literals, found.printed, scene_of
+
+    def held(self, state: State, rules: Rules, kind: int, number: Any) -> Any:
+        """For a variable, which the kernel's functions must still be able to use."""
+        scene, own = self._scene_of(state, rules), self._types[kind]
+        if own.kind == Kind.LIST:
+            items = number.view(_List)
+            items.shown = lambda: _shown(scene, own, iter([number]))
+            return items
+        if own.kind in (Kind.STATIC, Kind.NONE):
+            return _shown(scene, own, iter(()))
+        return _Named(number, scene, own)
+
+    def shown(self, state: State, rules: Rules, kind: int, *numbers: Any) -> Any:
+        return _shown(self._scene_of(state, rules), self._types[kind], iter(numbers))
+
+    @staticmethod
+    def is_real(position: Position) -> bool:
+        """False in a game that an agent only imagines."""
+        return bool(vars(position).get("is_real"))
+
+    def print(self, position: Position, *values: Any, **options: Any) -> None:
+        if self.is_real(position):
+            print(*values, **options)
+
+    @staticmethod
+    def joined(*parts: str) -> str:
+        return "".join(parts)
+
+    @staticmethod
+    def formatted(value: Any, conversion: int, spec: str) -> str:
+        is_named = isinstance(value, _Named)
+        return format(
+            repr(value) if conversion == ord("r") or is_named else str(value) if conversion > 0 else value,
+            spec,
+        )
+
+
+def _shown(scene: Scene, kind: Type, numbers: Iterator[Any]) -> Any:
+    if kind.kind == Kind.TUPLE:
+        is_there = next(numbers) if kind.optional else True
+        parts = tuple([_shown(scene, part, numbers) for part in kind.items])
+        return parts if is_there else None
+    if kind.kind == Kind.STATIC:
+        return _of_static(scene, kind)
+    number = next(numbers) if list(slot_types(kind)) else NONE
+    if kind.kind == Kind.LIST:
+        return [_one(scene, kind.item, item) for item in np.asarray(number)[1 : number[0] + 1].tolist()]
+    return _one(scene, kind, number)
+
+
+def _one(scene: Scene, kind: Type, number: Any) -> Any:
+    if kind.kind == Kind.GRID:
+        return _places(scene, *kind.subject, int(number))
+    is_component = kind.kind in (Kind.CARD, Kind.ROW, Kind.PLAYER, Kind.ZONE) and number != NONE
+    return _Named(number, scene, kind) if is_component else scene.plain(kind, number)
+
+
+def _of_static(scene: Scene, kind: Type) -> Any:
+    if kind.subject == GAME:
+        return _Game(scene)
+    if kind.subject == SEATS:
+        return [_Named(seat, scene, PLAYER) for seat in range(scene.rules.players)]
+    if kind.subject == RULES:
+        return SimpleNamespace(**scene.rules.values)
+    return scene.deck.names if kind.subject == CARD_LIST else str(kind)
+
+
+def _places(scene: Scene, item: Item, depth: int, offset: int) -> Any:
+    """A component after so many indexes: one zone or value, or nested lists of them."""
+    if depth == len(item.axes):
+        is_zone = isinstance(item.component, Zone)
+        return _Named(item.first + offset, scene, Type(Kind.ZONE)) if is_zone else scene.count(item, offset)
+    axis, size = item.axes[depth], item.sizes[depth]
+    count = scene.rules.players if item.component.per_player and depth == 0 else size
+    inner = [_places(scene, item, depth + 1, offset * size + place) for place in range(count)]
+    return dict(zip(axis, inner, strict=True)) if isinstance(axis, tuple) else inner
+
+
+def _components(scene: Scene) -> dict[str, Item]:
+    return {
+        item.name: item for item in (*scene.all_counters(), *scene.context.declared.inventory.items.values())
+    }
+
+
+class _List(Array):
+    shown: Callable[[], list[Any]]
+
+    def __repr__(self) -> str:
+        return repr(self.shown())
+
+    __str__ = __repr__
+
+
+class _Named(int):
+    """A card, a row, a player, a zone, a text or a number that may be None."""
+
+    _scene: Scene
+    _type: Type
+
+    def __new__(cls, number: int, scene: Scene, kind: Type) -> "_Named":
+        named = super().__new__(cls, number)
+        named._scene, named._type = scene, kind
+        return named
+
+    def __repr__(self) -> str:
+        plain = self._scene.plain(self._type, int(self))
+        if self._type.kind == Kind.ZONE and plain:
+            return f"{plain}: {self.cards}"
+        return repr(plain) if self._type.kind == Kind.TEXT else str(plain)
+
+    __str__ = __repr__
+    __hash__ = int.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self._scene.plain(self._type, int(self)) == other
+            if isinstance(other, str)
+            else int(self) == other
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        scene, kind, number = self._scene, self._type.kind, int(self)
+        item = _components(scene).get(name)
+        if kind == Kind.ZONE and name in ("cards", "top"):
+            cards = [_Named(card, scene, CARD) for card in scene.cards_in(number)]
+            return cards if name == "cards" else (cards or [None])[-1]
+        if kind == Kind.PLAYER and (name == "seat" or (item and item.component.per_player)):
+            return _places(scene, item, 1, number) if item else number
+        if kind in (Kind.CARD, Kind.ROW) and name in scene.deck.columns:
+            return scene.deck.columns[name][scene.rules.script.row[number] if kind == Kind.CARD else number]
+        if kind == Kind.CARD and (name == "zone" or (item and getattr(item.component, "per_card", False))):
+            return (
+                scene.count(item, number)
+                if item
+                else _Named(scene.position.zone[number], scene, Type(Kind.ZONE))
+            )
+        raise AttributeError(f"A debugger cannot show .{name} of {self._type}. Print it in the script.")
+
+
+class _Game:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+
+    def __repr__(self) -> str:
+        return in_words(self._scene)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in (specials := {"players": SEATS, "cards": CARD_LIST, "rules": RULES}):
+            return _of_static(self._scene, Type(Kind.STATIC, subject=specials[name]))
+        if name in (items := self._scene.context.declared.inventory.items):
+            return _places(self._scene, items[name], 0, 0)
+        if name == "length":
+            return self._scene.state.length
+        raise AttributeError(f"A debugger cannot show game.{name}. Print it in the script.")

@@ -1,0 +1,81 @@
+"""The words for each way in which a script can go wrong during play."""
+
+from sim.errors import unknown
+from sim.script.decks import Deck
+from sim.script.inventory import Inventory
+from sim.script.records import MAX_HELD_ITEMS
+from sim.script.runtime.basics import Fault, ScriptError
+from sim.script.runtime.deciding import Offer
+from sim.script.texts import text_of
+from sim.script.translation.counters import all_counters
+
+_MESSAGES = {
+    Fault.EMPTY_ZONE: (
+        "A card is drawn from {zone}, which is empty. Test it first with `if`, draw with draw_up_to, or "
+        "declare the zone with refill_from."
+    ),
+    Fault.IS_NONE: "A value here is None, where one is needed. Test it first, as in `if card is not None:`.",
+    Fault.INDEX: "The index {value:,} is out of range, since there are {subject:,} items.",
+    Fault.ZONE_INDEX: "{Zone} has too few cards for the index {value:,}.",
+    Fault.PLACE: "{item} has no place {value:,}. Places count from 0, and never back from the end.",
+    Fault.LIST_FULL: "A list may have {value:,} items, and this one would have more.",
+    Fault.NOT_IN_LIST: "The item is not in the list. Test for it first, with `in`.",
+    Fault.NOT_IN_ZONE: "There is no {text} in {zone}. Test for it first, with `in`.",
+    Fault.NOTHING_TO_COMPARE: "There are no items to take one from. Test that first, or give a default.",
+    Fault.NO_OPTIONS: (
+        "Seat {seat} must {text}, but has no option. Test for that first with `if`, or add optional=True."
+    ),
+    Fault.TOO_MANY_OPTIONS: "This decision has more than {value:,} options. Split it into two decisions.",
+    Fault.CANNOT_SEE: (
+        "Seat {viewer} is to choose among cards in {zone}, which it cannot see. If the player looks at them, add "
+        "look=True. For a blind choice, draw from the zone, or take game.pick(cards)."
+    ),
+    Fault.ENDLESS: (
+        "This loop has gone round {value:,} times, and no player has had a choice to make. Does it ever end?"
+    ),
+    Fault.TOO_DEEP: (
+        "Calls are nested more than {max_depth} deep. If the rules can really go so deep, raise max_depth in "
+        "Script(…)."
+    ),
+    Fault.HOLDS_TOO_MUCH: (
+        f"The lists that wait for this decision or call hold too much: they share room for {MAX_HELD_ITEMS} "
+        "items, and for every card three times. Keep less in lists, and more in zones and counters."
+    ),
+    Fault.OUT_OF_RANGE: "{counter} cannot be {value:,}: it is declared from {low:,} to {high:,}.",
+    Fault.BAD_DIE: "A die cannot have {value:,} sides.",
+    Fault.BAD_STEP: "The step of a range cannot be 0.",
+    Fault.BAD_PAIR: "In a list, the numbers of a tuple must lie within ±{subject:,}, and this is {value:,}.",
+    Fault.NEGATIVE_COUNT: "{value:,} cards cannot be drawn. Write max(0, …) for the count.",
+    Fault.SAME_ZONE: "{Zone} cannot draw from itself. The zone that gets the cards comes first: hand.draw(deck).",
+    Fault.NAME_REPEATS: "Several rows of the card list are called {text}. Use game.cards.where(…) to pick one.",
+    Fault.UNPACKING: "There should be {subject:,} items here, but there are {value:,}.",
+}
+
+
+def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_depth: int) -> str:
+    fault, subject, value, text = error.fault, error.subject, error.value, text_of(error.value)
+    if fault == Fault.ASSERTION:
+        return f"The assertion failed{': ' * bool(text)}{text}".rstrip(".") + "."
+    if fault == Fault.NO_SUCH_CARD:
+        return str(unknown("card", text, deck.names))
+    if fault == Fault.KEY:
+        key = repr(text) if subject != -2 else f"{value:,}"
+        owner = list(inventory.items)[subject] if subject >= 0 else "this"
+        return f"There is no {key} in {owner}. Test for it first, with `in`."
+    if fault == Fault.NOT_ON_OFFER:
+        answers = {Offer.ROWS: lambda: deck.names[value], Offer.PLAYERS: lambda: f"seat {value + 1}"}
+        is_named = subject in (Offer.CARDS, Offer.TEXTS)
+        answer = text if is_named else answers.get(Offer(subject), lambda: f"{value:,}")()
+        return (
+            f"The agent chose {answer}, which is not on offer. Look at decision.name, and at what it offers."
+        )
+    details = {"subject": subject, "value": value, "text": text, "seat": subject + 1, "viewer": value + 1}
+    if "one}" in _MESSAGES[fault]:
+        zone = str(inventory.zones[subject])
+        details |= {"zone": zone, "Zone": zone[0].upper() + zone[1:]}
+    if fault == Fault.PLACE:
+        details["item"] = list(inventory.items)[subject]
+    if fault == Fault.OUT_OF_RANGE:
+        counter = all_counters(inventory, False)[subject]
+        details |= dict(zip(("low", "high"), counter.component.bounds, strict=True), counter=counter.name)
+    return _MESSAGES[fault].format(**details, max_depth=max_depth)

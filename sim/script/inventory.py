@@ -1,0 +1,140 @@
+"""A game's components, numbered: each zone of each seat has a number, and each counter a field."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sim.errors import InputError, unknown
+from sim.script.components import MAX_PLACES, Component, Counter, Zone
+
+BOX = 0
+NO_ZONE = -1
+# What a game, a player and a card have without any declaration.
+GAME_MEMBERS = (
+    *("players", "remaining", "cards", "rules", "length", "is_reversed", "box"),
+    *("clockwise", "turns", "roll", "pick", "choose_together", "end"),
+)
+PLAYER_MEMBERS = (
+    *("seat", "score", "is_out", "turns", "extra_turns", "others", "next", "previous"),
+    *("choose", "choose_several", "peek"),
+)
+CARD_MEMBERS = ("zone", "owner", "copies", "move_to", "reveal")
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """One declaration. Its places are counted through the seats first, and then through its own axes."""
+
+    name: str
+    component: Any
+    axes: tuple[int | tuple[str, ...], ...]
+    # For a zone, the number of its first place. For a counter on cards, its row among those.
+    first: int = 0
+
+    @property
+    def sizes(self) -> list[int]:
+        return [axis if isinstance(axis, int) else len(axis) for axis in self.axes]
+
+    @property
+    def places(self) -> int:
+        return math.prod(self.sizes)
+
+    def owner_of(self, place: int) -> int | None:
+        return place // (self.places // self.sizes[0]) if self.component.per_player else None
+
+    def labels(self) -> Iterator[str]:
+        """Each place's name without its owner, such as "market[2]"."""
+        own = self.axes[self.component.per_player :]
+        keys = [[f"[{key}]" for key in (range(axis) if isinstance(axis, int) else axis)] for axis in own]
+        names = [self.name + "".join(indexes) for indexes in itertools.product(*keys)]
+        return iter(names * (self.places // len(names)))
+
+
+@dataclass(frozen=True)
+class ZonePlace:
+    """One zone as it lies on the table."""
+
+    item: Item
+    label: str
+    owner: int | None
+    refill: int
+
+    def __str__(self) -> str:
+        return self.label if self.owner is None else f"seat {self.owner + 1}’s {self.label}"
+
+    def is_seen_by(self, seat: int) -> bool:
+        seen_by = self.item.component.seen_by
+        return seen_by == "all" or (seen_by == "owner" and seat == self.owner)
+
+
+class Inventory:
+    def __init__(self, declaration: Any, seats: int) -> None:
+        self.seats = seats
+        self.items = {"box": Item("box", Zone(ordered=False), ())}
+        for name, component in _components_of(declaration).items():
+            self.items[name] = self._item(name, component)
+        self.zones = [
+            ZonePlace(item, label, item.owner_of(place), self._refill(item, place))
+            for item in self.of_kind(Zone)
+            for place, label in enumerate(item.labels())
+        ]
+        if len(self.zones) > MAX_PLACES:
+            raise InputError(f"That makes {len(self.zones):,} zones; the limit is {MAX_PLACES:,}.")
+
+    def of_kind(self, kind: type) -> list[Item]:
+        return [item for item in self.items.values() if isinstance(item.component, kind)]
+
+    @property
+    def counters(self) -> list[Item]:
+        return [item for item in self.of_kind(Counter) if not item.component.per_card]
+
+    @property
+    def card_counters(self) -> list[Item]:
+        return [item for item in self.of_kind(Counter) if item.component.per_card]
+
+    @property
+    def hides_cards(self) -> bool:
+        return any(item.component.seen_by != "all" for item in self.of_kind(Zone))
+
+    def _item(self, name: str, component: Component) -> Item:
+        is_on_cards = isinstance(component, Counter) and component.per_card
+        taken = CARD_MEMBERS if is_on_cards else GAME_MEMBERS + PLAYER_MEMBERS * component.per_player
+        if name in taken:
+            raise InputError(f"Every game has {name!r} already, so it needs no declaration. Or rename yours.")
+        axes = (*[self.seats] * component.per_player, *component.axes())
+        first = len(self.card_counters) if is_on_cards else sum(item.places for item in self.of_kind(Zone))
+        item = Item(name, component, axes, first)
+        if item.places > MAX_PLACES:
+            raise InputError(f"{name} has {item.places:,} places; the limit is {MAX_PLACES:,}.")
+        return item
+
+    def _refill(self, item: Item, place: int) -> int:
+        if (name := item.component.refill_from) is None:
+            return NO_ZONE
+        others = {other.name: other for other in self.of_kind(Zone) if other is not item}
+        if name not in others:
+            raise unknown("zone", name, others, f"in the refill_from of {item.name}")
+        source = others[name]
+        if source.axes and source.axes != item.axes:
+            raise InputError(
+                f"{item.name} cannot be refilled from {name}: they differ in per_player or shape."
+            )
+        return source.first + (place if source.axes else 0)
+
+
+def _components_of(declaration: Any) -> dict[str, Component]:
+    if declaration is None:
+        return {}
+    if not isinstance(declaration, type):
+        raise InputError(f"components must be a class of Zone(…) and Counter(…), not {declaration!r:.80}.")
+    members = {name: value for base in reversed(declaration.__mro__) for name, value in vars(base).items()}
+    members = {name: value for name, value in members.items() if not name.startswith("__")}
+    for name, value in members.items():
+        if not isinstance(value, Component):
+            raise InputError(
+                f"{declaration.__name__}.{name} must be a Zone(…) or a Counter(…), not {value!r:.80}. "
+                "Functions and constants belong at the top of the file."
+            )
+    return members

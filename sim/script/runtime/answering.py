@@ -1,0 +1,57 @@
+"""Turns what a script's agent returns into an action."""
+
+from sim.kernel.hooks import inline
+from sim.kernel.streams import Rng, below
+from sim.script.runtime.basics import NONE, Facts, Fault, Position, fail
+from sim.script.runtime.deciding import Offer, action_count, option_at
+from sim.script.texts import code_of
+
+YES, NO, NOTHING = map(code_of, ("yes", "no", "nothing"))
+
+
+@inline
+def name_at(position: Position, facts: Facts, index: int) -> int:
+    """The name of an option, or NONE where it has none."""
+    option = option_at(position, index)
+    if option == NONE:
+        return NOTHING
+    if position.offer == Offer.CARDS:
+        return facts.name[facts.row[option]]
+    if position.offer == Offer.ROWS:
+        return facts.name[option]
+    if position.offer == Offer.FLAGS:
+        return YES if option else NO
+    return option if position.offer == Offer.TEXTS else NONE
+
+
+def find_name(position: Position, facts: Facts, name: int) -> int:
+    for index in range(action_count(position)):
+        if name_at(position, facts, index) == name:
+            return index
+    return NONE
+
+
+def action_for(position: Position, facts: Facts, offer: int, answer: int, rng: Rng) -> int:
+    """None declines where that is allowed, and otherwise leaves the choice to chance."""
+    if answer == NONE:
+        return position.option_count if position.may_decline else below(rng, position.option_count)
+    action = (
+        find_name(position, facts, answer) if offer == Offer.TEXTS else _find(position, facts, offer, answer)
+    )
+    if action == NONE:
+        fail(Fault.NOT_ON_OFFER, offer, facts.name[facts.row[answer]] if offer == Offer.CARDS else answer)
+    return action
+
+
+def _find(position: Position, facts: Facts, offer: int, answer: int) -> int:
+    if position.offer == offer or (position.offer, offer) == (Offer.RANGE, Offer.NUMBERS):
+        for index in range(position.option_count):
+            if option_at(position, index) == answer:
+                return index
+    # Of several equal cards only one is on offer.
+    if position.offer == Offer.CARDS and offer in (Offer.CARDS, Offer.ROWS):
+        row = facts.row[answer] if offer == Offer.CARDS else answer
+        for index in range(position.option_count):
+            if facts.row[option_at(position, index)] == row:
+                return index
+    return NONE

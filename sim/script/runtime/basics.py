@@ -1,0 +1,134 @@
+"""What all of the runtime shares: its constants, its faults, and telling a listener what happens."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from sim.errors import PlayError
+from sim.kernel.hooks import hook, inline
+from sim.kernel.interpreted import Array
+
+Position = Any
+Facts = Any
+
+# None, wherever a script holds it. No card, seat or name has this number, and no sensible count.
+NONE = -(2**62)
+# What the runtime's own searches give when they find nothing.
+NO_CARD = -1
+
+# The most cards that the layout holds, and the words of a set of them.
+CARD_ROOM = hook("card_room")
+CARD_WORDS = hook("card_words")
+# The most items of a list, and one more for their count.
+LIST_ROOM = hook("list_room")
+HIDES_CARDS = hook("hides_cards")
+CARD_COUNTERS = hook("card_counters")
+# True only in plain Python.
+NARRATES = hook("narrates")
+note = hook("note")
+
+
+class Event(IntEnum):
+    MOVE = 1
+    SHUFFLE = 2
+    SHOW = 3
+    ROLL = 4
+    TURN = 5
+    CHOICE = 6
+    COUNT = 7
+
+
+class Fault(IntEnum):
+    """`sim/script/faults.py` has their messages."""
+
+    EMPTY_ZONE = 1
+    IS_NONE = 2
+    INDEX = 3
+    ZONE_INDEX = 4
+    PLACE = 5
+    KEY = 6
+    LIST_FULL = 7
+    NOT_IN_LIST = 8
+    NO_SUCH_CARD = 9
+    NOT_IN_ZONE = 10
+    NOTHING_TO_COMPARE = 11
+    NO_OPTIONS = 12
+    TOO_MANY_OPTIONS = 13
+    CANNOT_SEE = 14
+    NOT_ON_OFFER = 15
+    ENDLESS = 16
+    TOO_DEEP = 17
+    HOLDS_TOO_MUCH = 18
+    OUT_OF_RANGE = 19
+    BAD_DIE = 20
+    BAD_STEP = 21
+    BAD_PAIR = 22
+    NEGATIVE_COUNT = 23
+    SAME_ZONE = 24
+    ASSERTION = 25
+    NAME_REPEATS = 26
+    UNPACKING = 27
+
+
+class ScriptError(PlayError):
+    """A script broke a rule. Only the game knows the names that its two numbers stand for."""
+
+    def __init__(self, fault: int, subject: int, value: int) -> None:
+        super().__init__(fault, subject, value)
+        self.fault, self.subject, self.value = Fault(fault), int(subject), int(value)
+
+
+def fail(fault: int, subject: int, value: int) -> None:
+    """`engine/native.py` holds its compiled form."""
+    raise ScriptError(fault, subject, value)
+
+
+def working_list(size: int) -> Any:
+    """Like `scratch`, but never marked as unwritten, since a list reads only the items that it has."""
+    return np.zeros(size, np.int64).view(Array)
+
+
+def tell_listener(position: Position, event: int, *details: int) -> None:
+    """What `note` does in plain Python. Only the real game has a listener, and no game that a search imagines."""
+    if listener := vars(position).get("listener"):
+        listener(event, *details)
+
+
+@inline
+def present(value: int) -> int:
+    if value == NONE:
+        fail(Fault.IS_NONE, 0, 0)
+    return value
+
+
+@inline
+def place_in(index: int, size: int, subject: int) -> int:
+    """An index into a component. Unlike a list's, it does not count back from the end."""
+    if not 0 <= index < size:
+        fail(Fault.PLACE, subject, index)
+    return index
+
+
+@inline
+def within(value: int, low: int, high: int, subject: int) -> int:
+    if not low <= value <= high:
+        fail(Fault.OUT_OF_RANGE, subject, value)
+    return value
+
+
+@inline
+def index_in(index: int, count: int) -> int:
+    """As in Python, an index may count back from the end."""
+    if not -count <= index < count:
+        fail(Fault.INDEX, count, index)
+    return index + count if index < 0 else index
+
+
+@inline
+def key_in(keys: Any, key: int, subject: int) -> int:
+    for place in range(len(keys)):
+        if keys[place] == key:
+            return place
+    fail(Fault.KEY, subject, key)
+    return 0

@@ -1,0 +1,80 @@
+"""Finds cards by their names and rows. A name is held as the number that `texts.code_of` gives it."""
+
+from sim.kernel.bits import count_bits
+from sim.kernel.hooks import inline
+from sim.script.runtime.basics import NO_CARD, NONE, Facts, Fault, Position, fail
+from sim.script.runtime.lists import Items, find
+from sim.script.runtime.placing import member_from
+
+NO_ROW = -1
+
+
+@inline
+def row_of(facts: Facts, card: int) -> int:
+    return NONE if card == NONE else facts.row[card]
+
+
+@inline
+def first_row_named(facts: Facts, name: int) -> int:
+    """The hash table is never more than half full, and holds each row plus one."""
+    last = len(facts.rows_by_name) - 1
+    slot = name & last
+    while facts.rows_by_name[slot] and facts.name[facts.rows_by_name[slot] - 1] != name:
+        slot = (slot + 1) & last
+    return facts.rows_by_name[slot] - 1
+
+
+def only_row_named(facts: Facts, name: int) -> int:
+    row = first_row_named(facts, name)
+    if row == NO_ROW:
+        fail(Fault.NO_SUCH_CARD, 0, name)
+    if facts.namesake[row] != NO_ROW:
+        fail(Fault.NAME_REPEATS, 0, name)
+    return row
+
+
+@inline
+def copy_in(position: Position, facts: Facts, zone: int, row: int) -> int:
+    """A copy of the row that lies in the zone, or NONE. In an ordered zone it is the one nearest the top."""
+    card = member_from(position, zone, facts.first_card[row])
+    if card == NO_CARD or card >= facts.first_card[row + 1]:
+        return NONE
+    if facts.is_ordered[zone]:
+        card = position.top[zone]
+        while facts.row[card] != row:
+            card = position.below[card]
+    return card
+
+
+def find_named(position: Position, facts: Facts, zone: int, name: int) -> int:
+    row, card = first_row_named(facts, name), NONE
+    while row != NO_ROW and card == NONE:
+        card, row = copy_in(position, facts, zone, row), facts.namesake[row]
+    return card
+
+
+def count_copies(position: Position, facts: Facts, zone: int, row: int) -> int:
+    count, card, stop = 0, int(facts.first_card[row]), facts.first_card[row + 1]
+    while card < stop:
+        bits = position.members[zone, card >> 6] & (-1 << (card & 63))
+        if stop >> 6 == card >> 6:
+            bits &= ~(-1 << (stop & 63))
+        count += count_bits(bits)
+        card = (card | 63) + 1
+    return count
+
+
+def count_named(position: Position, facts: Facts, zone: int, name: int) -> int:
+    count, row = 0, first_row_named(facts, name)
+    while row != NO_ROW:
+        count, row = count + count_copies(position, facts, zone, row), facts.namesake[row]
+    return count
+
+
+def find_card(facts: Facts, items: Items, card: int) -> int:
+    """The index of this very card, or else of its first equal, or NONE."""
+    index = find(items, card)
+    for other in range(items[0] if index == NONE else 0):
+        if row_of(facts, items[other + 1]) == row_of(facts, card):
+            return other
+    return index

@@ -1,0 +1,184 @@
+"""Deals again the cards that a seat has lost track of, each within the reach of its pool.
+
+The result must depend only on what the seat knows, down to its bytes. So the places are listed in an order
+that does not depend on hidden cards, and the copies of each row are numbered afresh in that order.
+"""
+
+from typing import Any
+
+from sim.kernel.bits import wrapping_sum
+from sim.kernel.streams import Rng, below, scramble
+from sim.script.runtime.basics import (
+    CARD_COUNTERS,
+    CARD_ROOM,
+    NO_CARD,
+    Facts,
+    Position,
+    working_list,
+)
+from sim.script.runtime.deciding import Offer
+from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
+from sim.script.runtime.placing import attach, empty_all, first_card, member_from, next_card
+
+# A place is named by the card that lay in it before.
+Places = Any
+
+
+def resample_cards(position: Position, facts: Facts, seat: int, rng: Rng) -> None:
+    drop_spent_pools(position, facts, seat)
+    places, dealt, renamed = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
+    _list_places(position, facts, seat, places)
+    _deal(position, facts, seat, places, dealt, rng)
+    _number_copies(facts, places, dealt, renamed)
+    _rebuild(position, facts, seat, places, dealt, renamed)
+    _repoint(position, facts, seat, renamed, rng)
+
+
+def _list_places(position: Position, facts: Facts, seat: int, places: Places) -> None:
+    """Zone by zone. Where there is no order, the known cards come first, and the rest by what marks them."""
+    count, keys = 0, working_list(CARD_ROOM)
+    for zone in range(len(position.size)):
+        start, card = count, first_card(position, facts, zone)
+        while card != NO_CARD:
+            key = 0
+            if not facts.is_ordered[zone] and position.pool[seat, card] != KNOWN:
+                key = _marks_of(position, facts, seat, card)
+            index = count
+            while index > start and keys[index - 1] > key:
+                places[index], keys[index] = places[index - 1], keys[index - 1]
+                index -= 1
+            places[index], keys[index] = card, key
+            count += 1
+            card = next_card(position, facts, zone, card)
+
+
+def _marks_of(position: Position, facts: Facts, seat: int, card: int) -> int:
+    """A positive hash of all that stays with the place when another card is dealt to it."""
+    key = int(position.reach[seat, card])
+    for other in range(facts.players):
+        if other != seat:
+            key = scramble(
+                wrapping_sum(key, 64 * position.pool[other, card] + position.reach[other, card]) ^ 1
+            )
+    for counter in range(CARD_COUNTERS):
+        key = scramble(wrapping_sum(key, position.on_cards[counter, card]) ^ 1)
+    return (key & (2**62 - 1)) + 1
+
+
+def _deal(position: Position, facts: Facts, seat: int, places: Places, dealt: Places, rng: Rng) -> None:
+    """Set the card that each place gets. The youngest pool is the most confined, and so it chooses first."""
+    open_to, free = working_list(CARD_ROOM), working_list(CARD_ROOM)
+    for card in range(facts.card_count):
+        dealt[card], open_to[card] = card, position.reach[seat, card]
+    for pool in range(position.pools[seat], 0, -1):
+        count = 0
+        for index in range(facts.card_count):
+            if open_to[places[index]] == pool:
+                free[count] = places[index]
+                count += 1
+        for card in range(facts.card_count):
+            if position.pool[seat, card] == pool:
+                index = below(rng, count)
+                count -= 1
+                dealt[free[index]], free[index] = card, free[count]
+        for index in range(count):
+            open_to[free[index]] = position.parent[seat, pool]
+
+
+def _number_copies(facts: Facts, places: Places, dealt: Places, renamed: Places) -> None:
+    used = working_list(CARD_ROOM)
+    for card in range(facts.card_count):
+        used[card] = 0
+    for index in range(facts.card_count):
+        first = facts.first_card[facts.row[dealt[places[index]]]]
+        renamed[places[index]] = first + used[first]
+        used[first] += 1
+
+
+def _rebuild(
+    position: Position, facts: Facts, seat: int, places: Places, dealt: Places, renamed: Places
+) -> None:
+    """The seat's own pools go with the cards. All else stays with the places."""
+    count, old = facts.card_count, working_list(CARD_ROOM)
+    for card in range(count):
+        old[card] = position.pool[seat, dealt[card]]
+    for card in range(count):
+        position.pool[seat, card] = old[card]
+    for other in range(facts.players):
+        _permute(position.pool[other], renamed, count)
+        _permute(position.reach[other], renamed, count)
+    for counter in range(CARD_COUNTERS):
+        _permute(position.on_cards[counter], renamed, count)
+    _permute(position.picked_by, renamed, count)
+    for card in range(count):
+        old[card] = position.zone[card]
+        position.below[card] = position.above[card] = 0
+    empty_all(position)
+    for index in range(count):
+        attach(position, facts, renamed[places[index]], old[places[index]], False)
+
+
+def _permute(values: Any, renamed: Places, count: int) -> None:
+    old = working_list(CARD_ROOM)
+    for card in range(count):
+        old[card] = values[card]
+    for card in range(count):
+        values[renamed[card]] = old[card]
+
+
+def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: Rng) -> None:
+    """A script's variables follow their places, but in a hidden hand the seat cannot tell which those are."""
+    offered = position.option_count if position.offer == Offer.CARDS else 0
+    count = position.held_count + offered
+    target, is_taken, pickers = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
+    for card in range(facts.card_count):
+        target[card], is_taken[card], pickers[card] = NO_CARD, 0, position.picked_by[card]
+        position.picked_by[card] = 0
+    # First the cards that stay as they are, then the unknown ones, and last those that a rival has picked.
+    for stage in range(3):
+        for index in range(count):
+            card = _reference(position, index)
+            card = card if card == NO_CARD else renamed[card]
+            if (
+                card != NO_CARD
+                and target[card] == NO_CARD
+                and _stage(position, facts, seat, card, pickers) == stage
+            ):
+                target[card] = _stand_in(position, seat, card, stage, is_taken, rng)
+                is_taken[target[card]], position.picked_by[target[card]] = 1, pickers[card]
+    for index in range(position.held_count):
+        if position.held[index] != NO_CARD:
+            position.held[index] = target[renamed[position.held[index]]]
+    for index in range(offered):
+        position.offered_cards[index] = target[renamed[position.offered_cards[index]]]
+    if position.shown_to >> seat & 1:
+        position.shown_card = renamed[position.shown_card - 1] + 1
+    else:
+        position.shown_card = position.shown_to = 0
+
+
+def _reference(position: Position, index: int) -> int:
+    """The cards that the script's variables hold, and after them those on offer."""
+    held = position.held_count
+    return position.held[index] if index < held else position.offered_cards[index - held]
+
+
+def _stage(position: Position, facts: Facts, seat: int, card: int, pickers: Places) -> int:
+    zone = position.zone[card]
+    if facts.is_ordered[zone] or facts.seen_by[zone] >> seat & 1:
+        return 0
+    if pickers[card] != 0 and pickers[card] != seat + 1:
+        return 2
+    return 0 if position.pool[seat, card] == KNOWN else 1
+
+
+def _stand_in(position: Position, seat: int, card: int, stage: int, is_taken: Places, rng: Rng) -> int:
+    """A random card of the same hand that no other variable holds; at stage 1, an unknown one."""
+    chosen, seen = card, 0
+    other = member_from(position, position.zone[card], 0) if stage else NO_CARD
+    while other != NO_CARD:
+        if not is_taken[other] and (stage == 2 or position.pool[seat, other] != KNOWN):
+            seen += 1
+            chosen = other if below(rng, seen) == 0 else chosen
+        other = member_from(position, position.zone[card], other + 1)
+    return chosen

@@ -1,0 +1,79 @@
+"""Turn order, dice, and who has won."""
+
+from typing import Any
+
+from sim.kernel.hooks import inline
+from sim.kernel.moves import LOWEST_WINS
+from sim.kernel.streams import Rng, below
+from sim.model.game import Rules, State
+from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, fail, note
+from sim.script.runtime.lists import Items, append
+
+
+@inline
+def seat_after(position: Position, facts: Facts, seat: int, steps: int) -> int:
+    """`steps` places on in the direction of play, where it is less than the number of players."""
+    seat += -steps if position.is_reversed else steps
+    return seat + facts.players if seat < 0 else seat - facts.players if seat >= facts.players else seat
+
+
+def neighbour(position: Position, facts: Facts, seat: int, direction: int) -> int:
+    """The nearest other player who is not out; the seat itself if there is none."""
+    for steps in range(1, facts.players):
+        other = seat_after(position, facts, seat, direction * steps)
+        if not position.is_out[other]:
+            return other
+    return seat
+
+
+def list_players(position: Position, facts: Facts, first: int, skipped: int, items: Items) -> None:
+    """Those who are not out, once round the table from `skipped` places after `first`."""
+    items[0] = 0
+    for steps in range(skipped, facts.players):
+        seat = seat_after(position, facts, first, steps)
+        if not position.is_out[seat]:
+            append(items, seat)
+
+
+def next_turn(position: Position, facts: Facts, seat: int, is_first: bool) -> int:
+    """Whose turn follows the seat's, or NONE if all are out. A negative `extra_turns` makes a player miss one."""
+    if not is_first and not position.is_out[seat] and position.extra_turns[seat] > 0:
+        position.extra_turns[seat] -= 1
+        return seat
+    if not is_first or position.is_out[seat]:
+        seat = neighbour(position, facts, seat, 1)
+    while not position.is_out[seat] and position.extra_turns[seat] < 0:
+        position.extra_turns[seat] += 1
+        seat = neighbour(position, facts, seat, 1)
+    return NONE if position.is_out[seat] else seat
+
+
+@inline
+def roll(position: Position, sides: int, is_secret: bool, rng: Rng) -> int:
+    if sides < 1:
+        fail(Fault.BAD_DIE, 0, sides)
+    number = 1 + below(rng, sides)
+    if NARRATES:
+        note(position, Event.ROLL, sides, number, is_secret)
+    return number
+
+
+def leaders(state: State, rules: Rules) -> int:
+    """The seats that the script has named as winners, or else the best scorers among those who are not out."""
+    position, seats = state.script, 0
+    if position.named_winners:
+        return position.named_winners
+    for seat in range(rules.players):
+        seats |= int(not position.is_out[seat]) << seat
+    return best_of(seats or (1 << rules.players) - 1, state.score, -1 if LOWEST_WINS else 1)
+
+
+def best_of(seats: int, values: Any, sign: int) -> int:
+    """Those of the seats whose value, times `sign`, is highest."""
+    best, leading = 0, 0
+    for seat in range(len(values)):
+        if seats >> seat & 1:
+            if leading == 0 or sign * values[seat] > sign * values[best]:
+                best, leading = seat, 0
+            leading |= int(values[seat] == values[best]) << seat
+    return leading

@@ -1,0 +1,171 @@
+"""A script's state as people know it: cards and zones by name, and what each seat sees of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from sim.model.game import Rules, State
+from sim.script.components import Counter as CounterDeclaration
+from sim.script.decks import Deck
+from sim.script.inventory import Item, ZonePlace
+from sim.script.runtime import deciding, lists
+from sim.script.runtime.basics import NO_CARD, NONE
+from sim.script.runtime.deciding import Offer
+from sim.script.runtime.knowledge import KNOWN
+from sim.script.texts import text_of
+from sim.script.translation import counters
+from sim.script.translation.context import Context
+from sim.script.translation.values import Kind, Type
+
+UNSEEN = "?"
+
+
+def tally(names: Iterable[str], is_ordered: bool = False) -> str:
+    """Such as "Copper ×3, Estate". In an ordered zone, only neighbours are counted together."""
+    runs = [(name, len(list(run))) for name, run in groupby(names)] if is_ordered else Counter(names).items()
+    return ", ".join(name + f" ×{count}" * (count > 1) for name, count in runs)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`viewer` is a seat, or None for one who sees everything."""
+
+    context: Context
+    deck: Deck
+    state: State
+    rules: Rules
+    viewer: int | None = None
+
+    @property
+    def position(self) -> Any:
+        return self.state.script
+
+    def name_of(self, card: int) -> str:
+        return self.deck.names[self.rules.script.row[card]]
+
+    def knows(self, card: int) -> bool:
+        hides_cards = self.context.declared.inventory.hides_cards
+        return self.viewer is None or not hides_cards or self.position.pool[self.viewer, card] == KNOWN
+
+    def seen_name(self, card: int) -> str:
+        """With any counters on the card, which all can see."""
+        marks = [
+            f"{item.name} {value}"
+            for item in self.context.declared.inventory.card_counters
+            if (value := self.count(item, card)) != item.component.start
+        ]
+        return (self.name_of(card) if self.knows(card) else UNSEEN) + f" ({', '.join(marks)})" * bool(marks)
+
+    def zones(self) -> Iterator[tuple[int, ZonePlace]]:
+        """Those of the seats that are playing, and the shared ones."""
+        for number, zone in enumerate(self.context.declared.inventory.zones):
+            if zone.owner is None or zone.owner < self.rules.players:
+                yield number, zone
+
+    def zone(self, number: int) -> ZonePlace:
+        return self.context.declared.inventory.zones[number]
+
+    def cards_in(self, number: int) -> list[int]:
+        """From the bottom to the top, or else in the order of the card list."""
+        if not self.zone(number).item.component.is_ordered:
+            return np.flatnonzero(
+                np.asarray(self.position.zone)[: self.rules.script.card_count] == number
+            ).tolist()
+        cards, card = [], self.position.bottom[number]
+        while card != NO_CARD:
+            cards.append(card)
+            card = self.position.above[card]
+        return cards
+
+    def names_in(self, number: int) -> list[str]:
+        cards = self.cards_in(number)
+        if self.zone(number).item.component.is_ordered:
+            return list(map(self.seen_name, cards))
+        # The place of an unseen card among the others would give it away.
+        unseen = sorted(self.seen_name(card) for card in cards if not self.knows(card))
+        return [*(self.seen_name(card) for card in cards if self.knows(card)), *unseen]
+
+    def all_counters(self) -> list[Item]:
+        declared = self.context.declared
+        return counters.all_counters(declared.inventory, declared.fractional_scores)
+
+    def count(self, item: Item, place: int) -> Any:
+        code = counters.stored_at(item, str(place))
+        return self.plain(
+            counters.type_of(self.context, item),
+            eval(code, {"_state": self.state, "_position": self.position}),
+        )
+
+    def sees_counter(self, item: Item, place: int) -> bool:
+        declared: CounterDeclaration = item.component
+        is_owner = declared.seen_by == "owner" and item.owner_of(place) == self.viewer
+        return self.viewer is None or not declared.is_hidden or is_owner
+
+    def counts(self, owner: int | None) -> Iterator[tuple[Item, list[Any]]]:
+        """A seat's counters, or with None the shared ones, each with its places' values."""
+        for item in self.all_counters():
+            if not item.component.per_card and item.component.per_player == (owner is not None):
+                places = [place for place in range(item.places) if item.owner_of(place) == owner]
+                yield item, [self.count(item, p) if self.sees_counter(item, p) else UNSEEN for p in places]
+
+    def plain(self, kind: Type, number: Any) -> Any:
+        """One of the kernel's numbers as a plain Python value, with words for cards, players and zones."""
+        if number == NONE or kind.kind == Kind.NONE:
+            return None
+        if kind.kind == Kind.TUPLE:
+            return tuple(self.plain(part, lists.unpacked(number, n)) for n, part in enumerate(kind.items))
+        words = {
+            Kind.FLAG: bool,
+            Kind.TEXT: text_of,
+            Kind.CARD: self.seen_name,
+            Kind.ROW: lambda row: self.deck.names[row],
+            Kind.PLAYER: lambda seat: f"seat {seat + 1}",
+            Kind.ZONE: lambda zone: str(self.zone(zone)),
+        }
+        return words[kind.kind](int(number)) if kind.kind in words else number  # type: ignore[operator]
+
+    @property
+    def decision(self) -> str:
+        return text_of(self.position.decision)
+
+    def options(self) -> list[str]:
+        """The words for each action of the decision in hand, as the viewer may know them."""
+        return [self.option(action) for action in range(deciding.action_count(self.position))]
+
+    def option(self, action: int) -> str:
+        option, offer = deciding.option_at(self.position, action), self.position.offer
+        if option == NONE:
+            return "nothing"
+        if offer == Offer.FLAGS:
+            return "yes" if option else "no"
+        if offer == Offer.CARDS:
+            zone = self.zone(self.position.zone[option])
+            is_open = self.viewer in (None, self.state.seat) or zone.is_seen_by(self.viewer or 0)
+            return self.seen_name(option) if is_open else "a card"
+        return str(self.plain(_OPTION_TYPES[Offer(offer)], option))
+
+    def view(self) -> dict[str, Any]:
+        """All that the viewer sees, for `observe`."""
+        seen: dict[str, Any] = {str(zone): self.names_in(number) for number, zone in self.zones()}
+        for owner in (None, *range(self.rules.players)):
+            whose = "" if owner is None else f"seat {owner + 1}’s "
+            seen |= {whose + item.name: values for item, values in self.counts(owner)}
+        if self.viewer == self.state.seat and not self.state.ending:
+            seen["the decision"] = [self.decision, *self.options()]
+        return seen
+
+
+_WHOLE = Type(Kind.WHOLE)
+_OPTION_TYPES = {
+    Offer.ROWS: Type(Kind.ROW),
+    Offer.PLAYERS: Type(Kind.PLAYER),
+    Offer.NUMBERS: _WHOLE,
+    Offer.RANGE: _WHOLE,
+    Offer.TEXTS: Type(Kind.TEXT),
+    Offer.PAIRS: Type(Kind.TUPLE, items=(_WHOLE,) * 2),
+    Offer.TRIPLES: Type(Kind.TUPLE, items=(_WHOLE,) * 3),
+}

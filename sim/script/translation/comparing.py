@@ -1,0 +1,103 @@
+"""Equality and order. Each function gives the code of a test."""
+
+from enum import Enum
+
+from sim.script.translation import card_columns, prelude
+from sim.script.translation.builder import NONE, Builder
+from sim.script.translation.source import Refusal
+from sim.script.translation.values import FLAG, NUMBERS, SEQUENCES, Kind, Value, text
+
+_FACES = (Kind.CARD, Kind.ROW)
+
+
+def equal(t: Builder, first: Value, second: Value) -> str:
+    first, second = _as_choice(first, second), _as_choice(second, first)
+    kinds = {first.kind, second.kind}
+    if Kind.UNKNOWN in kinds:
+        t.present(first if first.kind == Kind.UNKNOWN else second)
+    if Kind.NONE in kinds:
+        return is_none(second if first.kind == Kind.NONE else first)
+    if kinds <= set(_FACES):
+        return f"({_face(first)} == {_face(second)})"
+    if kinds == {Kind.TUPLE}:
+        return _equal_tuples(t, first, second)
+    if kinds <= set(SEQUENCES) and kinds != {Kind.ZONE}:
+        return t.expand(prelude.are_equal, t.listed(first), t.listed(second)).code
+    if kinds == {Kind.TEXT}:
+        # Where both are constants, the one with fewer values is more likely the misspelt one.
+        ends = sorted((first.type, second.type), key=lambda kind: (bool(kind.columns), len(kind.names)))
+        t.expect_among(*ends)
+    elif not kinds <= set(NUMBERS) and (len(kinds) > 1 or Kind.STATIC in kinds):
+        raise _mismatch(t, first, second)
+    return f"({t.packed(first)} == {t.packed(second)})"
+
+
+def is_same(t: Builder, first: Value, second: Value) -> str:
+    """`is`. Two copies of a card are equal, but not the same."""
+    if first.kind == second.kind == Kind.CARD:
+        return f"({first.code} == {second.code})"
+    return equal(t, first, second)
+
+
+def is_none(value: Value) -> str:
+    if not value.type.optional:
+        return str(value.kind == Kind.NONE)
+    return f"(not {value.code})" if value.kind == Kind.TUPLE else f"({value.code} == {NONE})"
+
+
+def in_order(t: Builder, first: Value, sign: str, second: Value) -> str:
+    """`sign` is one of < <= > >=."""
+    first, second = t.present(first), t.present(second)
+    if first.kind == second.kind == Kind.TUPLE and len(first.parts) == len(second.parts) > 0:
+        *others, last = zip(t.kept(first).parts, t.kept(second).parts, strict=True)
+        test = in_order(t, last[0], sign, last[1])
+        for one, other in reversed(others):
+            test = f"({in_order(t, one, sign[0], other)} or ({equal(t, one, other)} and {test}))"
+        return test
+    for value in (first, second):
+        if value.kind not in NUMBERS:
+            hint = " Compare a column, as in card.rank, or give key=lambda card: card.rank."
+            hints = {Kind.CARD: hint, Kind.ROW: hint, Kind.PLAYER: " Compare player.score or player.seat."}
+            cause = hints.get(value.kind, "") + card_columns.why_text(t, value)
+            raise Refusal(
+                f"Only numbers, and tuples of them, are larger or smaller; not {value.type}.{cause}"
+            )
+    if first.is_constant and second.is_constant:
+        a, b = first.constant, second.constant
+        return str({"<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b}[sign])
+    return f"({t.packed(first)} {sign} {t.packed(second)})"
+
+
+def as_flag(test: str) -> Value:
+    return Value(FLAG, test, constant=test == "True") if test in ("True", "False") else Value(FLAG, test)
+
+
+def _face(card: Value) -> str:
+    if card.kind == Kind.ROW:
+        return card.code
+    return f"_naming.row_of(_facts, {card.code})" if card.type.optional else f"_facts.row[{card.code}]"
+
+
+def _equal_tuples(t: Builder, first: Value, second: Value) -> str:
+    if len(first.parts) != len(second.parts):
+        return "False"
+    parts = " and ".join(equal(t, *pair) for pair in zip(first.parts, second.parts, strict=True)) or "True"
+    if not (first.type.optional or second.type.optional):
+        return f"({parts})"
+    return f"({is_none(first)} == {is_none(second)} and ({is_none(first)} or ({parts})))"
+
+
+def _as_choice(value: Value, other: Value) -> Value:
+    """A Choice parameter is text in a script, and may be compared with its enum's members too."""
+    is_member = isinstance(value.constant, Enum) and value.kind == Kind.WHOLE
+    return text(value.constant.name.lower()) if is_member and other.kind == Kind.TEXT else value
+
+
+def _mismatch(t: Builder, first: Value, second: Value) -> Refusal:
+    kinds, hint = {first.kind, second.kind}, ""
+    if Kind.TEXT in kinds and kinds & set(_FACES):
+        hint = " Compare the card's name, as in card.name == …."
+    elif kinds == {Kind.PLAYER, Kind.WHOLE}:
+        hint = " Compare player.seat, which counts from 0."
+    cause = card_columns.why_text(t, first) + card_columns.why_text(t, second)
+    return Refusal(f"This compares {first.type} with {second.type}, and they are never equal.{hint}{cause}")

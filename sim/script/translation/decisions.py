@@ -1,0 +1,199 @@
+"""A player's decisions, and what an agent can do with one."""
+
+from dataclasses import replace
+
+from sim.script.runtime.deciding import MAX_OPTIONS, MAX_RANGE, Offer
+from sim.script.translation import members, prelude
+from sim.script.translation.builder import AT, NONE, Builder, Lazy, Macro
+from sim.script.translation.looping import iterate
+from sim.script.translation.registry import method
+from sim.script.translation.source import Refusal
+from sim.script.translation.specials import DECISION, GAME, SEATS, Callee, Consulted
+from sim.script.translation.steps import Loop, Pause
+from sim.script.translation.values import (
+    NOTHING,
+    POISON,
+    WHOLE,
+    Kind,
+    Type,
+    Value,
+    flag,
+    static,
+    tuple_of,
+)
+
+ACTION = Type(Kind.ACTION)
+_NO = flag(False)
+_OFFERS = {
+    Kind.CARD: Offer.CARDS,
+    Kind.ROW: Offer.ROWS,
+    Kind.PLAYER: Offer.PLAYERS,
+    Kind.WHOLE: Offer.NUMBERS,
+    Kind.TEXT: Offer.TEXTS,
+    Kind.FLAG: Offer.FLAGS,
+}
+
+
+def offer_of(option: Type) -> Offer:
+    if option.kind == Kind.TUPLE and len(option.items) in (2, 3):
+        return Offer.PAIRS if len(option.items) == 2 else Offer.TRIPLES
+    if option.kind not in _OFFERS:
+        hint = " Offer the zones' numbers or names, and then index them." * (option.kind == Kind.ZONE)
+        raise Refusal(
+            f"An option may be a card, a player, a whole number, text or a flag; not {option}.{hint}"
+        )
+    return _OFFERS[option.kind]
+
+
+@method(Kind.PLAYER)
+def choose(
+    t: Builder, player: Value, name: Value, options: Value, *, optional: Value = _NO, look: Value = _NO
+) -> Value:
+    item, must_ask = _offer(t, player, name, options, optional, look)
+    with t.when(must_ask):
+        t.steps.append(Pause(t.line))
+    return _answer(t, item, optional)
+
+
+@method(Kind.PLAYER)
+def choose_several(
+    t: Builder,
+    player: Value,
+    name: Value,
+    options: Value,
+    count: Value | None = None,
+    *,
+    fewest: Value | None = None,
+    most: Value | None = None,
+    look: Value = _NO,
+) -> Value:
+    if bool(count) == bool(fewest or most):
+        raise Refusal(
+            "Say how many: a count, as in choose_several(name, cards, 3), or else fewest= and most=."
+        )
+    player, name, look, options = t.kept(player), t.kept(name), t.kept(look), t.listed(options)
+    ends = (count or fewest or Value(WHOLE, "0"), count or most or Value(WHOLE, f"{options.code}[0]"))
+
+    def choose_one(left: Value, may_stop: Value) -> Value:
+        return choose(t, player, name, left, optional=may_stop, look=look)
+
+    limits = [t.a(Kind.WHOLE, end, "The number to choose") for end in ends]
+    chosen = t.expand(prelude.choose_several, options, *limits, static(Macro(choose_one)))
+    return replace(chosen, type=options.type) if chosen.kind == Kind.LIST else chosen
+
+
+@method(GAME)
+def choose_together(t: Builder, game: Value, name: Value, options: Value, *, optional: Value = _NO) -> Value:
+    """The options are offered again when the answers are opened, so that a guess at one is always legal."""
+    name, optional, options = t.kept(name), t.kept(optional), t.kept(options)
+    t.found.chooses_together = True
+
+    def offer(player: Value) -> tuple[Type, str]:
+        with t.reading_only("what gives the options"):
+            own = t.call(options, player) if isinstance(options.subject, Macro | Callee) else options
+            own = own if _bounds(own) else t.listed(own)
+        return _offer(t, player, name, own, optional, _NO)
+
+    def seal(player: Value) -> Value:
+        with t.when(offer(player)[1]):
+            t.steps.append(Pause(t.line))
+        t.do("_deciding.seal(_state)")
+        return NOTHING
+
+    def unseal(player: Value) -> Value:
+        item, must_ask = offer(player)
+        t.do(must_ask)
+        t.do("_deciding.unseal(_state)")
+        return _answer(t, item, optional)
+
+    return t.expand(prelude.choose_together, static(SEATS), static(Macro(seal)), static(Macro(unseal)))
+
+
+def _bounds(options: Value) -> tuple[Value, ...]:
+    return options.subject.bounds if isinstance(options.subject, Lazy) else ()
+
+
+def _offer(
+    t: Builder, player: Value, name: Value, options: Value, optional: Value, look: Value
+) -> tuple[Type, str]:
+    """Store the options. Returns their type, and the test of whether there is anything to decide."""
+    t.will_pause("asks for a decision")
+    name = t.present(name)
+    if name.kind != Kind.TEXT:
+        raise Refusal('A decision begins with its name, as in player.choose("play", player.hand).')
+    t.found.decision_names |= name.type.names
+    if bounds := _bounds(options):
+        item, offer, most = WHOLE, Offer.RANGE, MAX_RANGE
+        if all(end.is_constant for end in bounds):
+            most = min(most, len(range(*(end.constant for end in bounds))))
+        t.do(f"_deciding.offer_range(_position, {', '.join(end.code for end in bounds)})")
+    else:
+        most = len(options.parts) if options.kind == Kind.TUPLE else MAX_OPTIONS
+        options = t.listed(options)
+        item = options.type.item.required
+        offer = offer_of(t.present(Value(item)).type)
+        most = t.declared.inventory.seats if offer == Offer.PLAYERS else min(most, MAX_OPTIONS)
+        if offer == Offer.TEXTS and not item.columns:
+            most = len(item.names)
+        t.found.option_names |= item.names
+        if offer == Offer.CARDS:
+            t.do(f"_deciding.offer_cards({AT}, {player.code}, {options.code}, {t.truth(look)})")
+        else:
+            t.do(f"_deciding.offer_items(_position, {options.code})")
+    t.found.offers[offer] = max(most, t.found.offers.get(offer, 0))
+    return item, f"_deciding.must_ask(_state, {player.code}, {name.code}, {offer:d}, {t.truth(optional)})"
+
+
+def _answer(t: Builder, item: Type, optional: Value) -> Value:
+    if not t.context.earlier.length_counters:
+        t.do("_state.length += 1")
+    code = f"_deciding.take_answer(_state, _facts, {t.is_secret})"
+    answer = t.computed(item if item.kind == Kind.CARD else WHOLE, code)
+    return t.unpacked(item if optional.constant is False else item.or_none, answer.code)
+
+
+@method(DECISION)
+def first_of(t: Builder, decision: Value, *names: Value) -> Value:
+    is_a_list = len(names) == 1 and names[0].kind in (Kind.LIST, Kind.TUPLE)
+    offered = members.option_names(t)
+    result, loop = t.computed(offered.or_none, NONE), Loop(t.line)
+
+    def try_name(name: Value, _: Loop) -> None:
+        name = t.a(Kind.TEXT, name, "A name")
+        t.expect_among(name.type, offered, is_lookup=True)
+        with t.when(f"_answering.find_name({AT}, {name.code}) >= 0"):
+            t.store(result, name)
+            t.jump(loop)
+
+    iterate(t, names[0] if is_a_list else tuple_of(names), loop, try_name)
+    return result
+
+
+@method(DECISION)
+def at_random(t: Builder, decision: Value) -> Value:
+    return t.computed(ACTION, "_deciding.random_action(_state, _rules, _rng)")
+
+
+@method(DECISION)
+def ask(t: Builder, decision: Value, agent: Value) -> Value:
+    if not isinstance(agent.subject, Consulted):
+        raise Refusal("Name an option that is an AgentOption, as in decision.ask(options.otherwise).")
+    return t.computed(ACTION, f"_moves.ask(_me.{agent.subject.name}, _state, _rules, _rng)")
+
+
+def as_action(t: Builder, answer: Value) -> Value:
+    """What an agent returns, as the index of an option."""
+    if answer.kind == Kind.UNKNOWN:
+        return POISON
+    if answer.kind == Kind.ACTION and not answer.type.optional:
+        return answer
+    if answer.kind == Kind.ACTION:
+        answer = t.kept(answer)
+        return t.first_case(
+            [(f"{answer.code} != {NONE}", lambda: Value(ACTION, answer.code))], lambda: as_action(t, NOTHING)
+        )
+    offer = 0 if answer.kind == Kind.NONE else offer_of(answer.type)
+    if answer.kind == Kind.TEXT:
+        t.expect_among(answer.type, members.option_names(t), is_lookup=True)
+    code = t.packed(answer)
+    return t.computed(ACTION, f"_answering.action_for({AT}, {offer:d}, {code}, _rng)")

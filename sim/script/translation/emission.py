@@ -1,0 +1,246 @@
+"""Turns a function's steps into Python source, with the script's line for each of its lines.
+
+A function that pauses is cut into numbered blocks inside one loop. It starts at the block that `_point` names,
+and before it leaves it puts its live variables and its next block on the state's stacks.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from sim.script.translation.context import Context, Version
+from sim.script.translation.source import Place
+from sim.script.translation.steps import Do, If, Jump, Liveness, Loop, Pause, Return, Step, pauses, walk
+from sim.script.translation.values import FLAG, Kind, Type, Value, slot_types, zero_of
+
+# A line of Python, and the script's line that it comes from.
+Line = tuple[str, int]
+Slots = list[tuple[str, Type]]
+
+PROLOGUE = "_position, _facts = _state.script, _rules.script"
+_SHOWN_BY_NAME = (Kind.CARD, Kind.ROW, Kind.PLAYER, Kind.ZONE, Kind.TEXT)
+
+
+@dataclass
+class Point:
+    """Where a function can be resumed, and the variables that wait on the stacks meanwhile."""
+
+    version: Version
+    place: Place
+    kept: Slots = field(default_factory=list)
+
+
+def stack_of(kind: Type) -> str:
+    """The end of the names of the functions that push and pop it."""
+    if kind.kind == Kind.LIST:
+        return "cards" if kind.item.kind == Kind.CARD else "numbers"
+    return {Kind.CARD: "card", Kind.REAL: "real"}.get(kind.kind, "number")
+
+
+def slots_of(values: Iterable[Value]) -> Slots:
+    return [pair for value in values for pair in zip(value.slots(), slot_types(value.type), strict=True)]
+
+
+class Splitter:
+    """Rewrites a function that pauses. `points` starts with the entries of all functions, and grows."""
+
+    def __init__(self, context: Context, version: Version, points: list[Point]) -> None:
+        self._context, self._version, self._points = context, version, points
+        self._line = version.function.__code__.co_firstlineno
+        self._dispatch = Loop(self._line)
+        # The blocks that begin and follow each loop that has been cut up.
+        self._blocks_of: dict[Loop, tuple[int, int]] = {}
+        self._local_blocks = 0
+
+    def steps(self) -> list[Step]:
+        version = self._version
+        Liveness(version.slots).before(version.steps, {})
+        entry = self._block(self._context.reached.index(version))
+        entry += _popping(slots_of(version.arguments), self._line)
+        self._split(version.steps, entry)
+        # No block runs off its end, but numba cannot know that one of them is always chosen.
+        self._dispatch.body.append(Do("return True", self._line))
+        return [self._dispatch]
+
+    def _block(self, number: int) -> list[Step]:
+        self._dispatch.body.append(block := If(f"_point == {number}", self._line, []))
+        return block.then
+
+    def _local_block(self) -> int:
+        self._local_blocks += 1
+        return -self._local_blocks
+
+    def _go_to(self, number: int, line: int) -> list[Step]:
+        return [Do(f"_point = {number}", line), Jump(self._dispatch, False, line)]
+
+    def _split(self, steps: list[Step], out: list[Step]) -> list[Step]:
+        """Add the steps to `out`, and return the list in which the next step belongs."""
+        for step in steps:
+            if isinstance(step, Pause):
+                out = self._pause(step, out)
+            elif isinstance(step, If) and pauses([step]):
+                after = self._local_block()
+                out.append(branch := If(step.test, step.line, []))
+                for own, target in ((step.then, branch.then), (step.otherwise, branch.otherwise)):
+                    self._split(own, target).extend(self._go_to(after, step.line))
+                out = self._block(after)
+            elif isinstance(step, Loop) and pauses([step]):
+                start, after = self._blocks_of[step] = self._local_block(), self._local_block()
+                out += self._go_to(start, step.line)
+                self._split(step.body, self._block(start)).extend(self._go_to(start, step.line))
+                out = self._block(after)
+            else:
+                out += self._whole(step)
+        return out
+
+    def _whole(self, step: Step) -> list[Step]:
+        """A step without a pause stays as it is, but for its ways out."""
+        if isinstance(step, Jump) and step.loop in self._blocks_of:
+            return self._go_to(self._blocks_of[step.loop][step.is_break], step.line)
+        if isinstance(step, Return):
+            pushes = _pushing(slots_of([step.value] if step.value else []), step.line)
+            return [*pushes, Do(f"return {step.value is None}", step.line)]
+        for steps in (step.then, step.otherwise) if isinstance(step, If) else [getattr(step, "body", [])]:
+            steps[:] = [new for inner in steps for new in self._whole(inner)]
+        return [step]
+
+    def _pause(self, pause: Pause, out: list[Step]) -> list[Step]:
+        version, line, number = self._version, pause.line, len(self._points)
+        kept = [(name, version.slots[name]) for name in pause.kept]
+        self._points.append(Point(version, Place(version.function.__code__.co_filename, line), kept))
+        out += [*_pushing(kept, line), Do(f"_stacks.push_point(_position, {number})", line)]
+        if pause.callee:
+            entry = self._context.reached.index(pause.callee)
+            out += [
+                *_pushing(slots_of(pause.arguments), line),
+                Do(f"_stacks.push_point(_position, {entry})", line),
+            ]
+        out.append(Do(f"return {not pause.callee}", line))
+        resumed = self._block(number)
+        resumed += _popping([*kept, *slots_of([pause.result] if pause.result else [])], line)
+        return resumed
+
+
+def _pushing(slots: Slots, line: int) -> list[Step]:
+    return [
+        Do(f"_stacks.push_{stack_of(kind)}(_position, {f'_int({code})' if kind == FLAG else code})", line)
+        for code, kind in slots
+    ]
+
+
+def _popping(slots: Slots, line: int) -> list[Step]:
+    steps: list[Step] = []
+    for name, kind in reversed(slots):
+        pop = f"_stacks.pop_{stack_of(kind)}"
+        code = f"{name} = {pop}(_position)" + " != 0" * (kind == FLAG)
+        steps.append(Do(f"{pop}(_position, {name})" if kind.kind == Kind.LIST else code, line, (name,)))
+    return steps
+
+
+class Writer:
+    """Writes one function: for the compiler, or with `is_plain` for people too."""
+
+    def __init__(self, context: Context, version: Version, steps: list[Step], is_plain: bool) -> None:
+        self._context, self._version, self._steps, self._is_plain = context, version, steps, is_plain
+        self._named = {name: value for name, value in version.named.items() if is_plain}
+        self._open: list[Loop] = []
+        self._exits: dict[tuple[Loop, bool], int] = {}
+        # A list is returned by filling one of the caller's.
+        self._results = [
+            f"_result{n}" for n, kind in enumerate(slot_types(version.result)) if kind.kind == Kind.LIST
+        ]
+
+    def lines(self, name: str) -> list[Line]:
+        version, line = self._version, self._version.function.__code__.co_firstlineno
+        given = [] if version.pauses else [slot for slot, _ in slots_of(version.arguments)]
+        own = ["_point"] if version.pauses else [*given, *self._results]
+        body = list(self._block(self._steps, 1))
+        start = [PROLOGUE, *["_exit = 0"] * bool(self._exits), *self._declarations(given)]
+        return [
+            (f"def {name}({', '.join([self._context.passed_on, *own])}):", line),
+            *((f"    {code}", line) for code in start),
+            *body,
+        ]
+
+    def _declarations(self, given: list[str]) -> Iterator[str]:
+        slots = self._version.slots
+        # In the loop over the blocks, numba cannot tell that a variable always has a value when it is read.
+        unproven = {} if self._is_plain else Liveness(slots).before(self._steps, {})
+        used = " ".join(step.code for step in walk(self._steps) if isinstance(step, Do))
+        for name, kind in slots.items():
+            if name not in given and kind.kind == Kind.LIST and name in used:
+                yield f"{name} = _working_list(_LIST_ROOM)"
+            elif name not in given and name in unproven:
+                yield f"{name} = {zero_of(kind)}"
+        for name, value in self._named.items():
+            if value.kind == Kind.LIST:
+                yield f"{name} = {value.code} = {self._held(value.type, value.code)}"
+            elif value.kind in (Kind.STATIC, Kind.NONE):
+                yield f"{name} = {self._held(value.type, '0')}"
+
+    def _held(self, kind: Type, code: str) -> str:
+        printed = self._context.found.printed
+        if kind not in printed:
+            printed.append(kind)
+        return f"_people.held(_state, _rules, {printed.index(kind)}, {code})"
+
+    def _block(self, steps: list[Step], depth: int) -> Iterator[Line]:
+        is_empty = True
+        for step in steps:
+            for code, line in self._step(step, depth):
+                is_empty = False
+                yield code, line
+            if isinstance(step, Jump | Return) or (isinstance(step, Do) and step.code.startswith("return ")):
+                return
+        if is_empty:
+            yield "    " * depth + "pass", 0
+
+    def _step(self, step: Step, depth: int) -> Iterator[Line]:
+        indent = "    " * depth
+        if isinstance(step, If):
+            yield f"{indent}if {step.test}:", step.line
+            yield from self._block(step.then, depth + 1)
+            if step.otherwise:
+                yield f"{indent}else:", step.line
+                yield from self._block(step.otherwise, depth + 1)
+        elif isinstance(step, Loop):
+            yield f"{indent}while True:", step.line
+            self._open.append(step)
+            yield from self._block(step.body, depth + 1)
+            self._open.pop()
+            yield from ((indent + code, step.line) for code in self._after(step))
+        else:
+            yield from ((indent + code, step.line) for code in self._simple(step))
+
+    def _simple(self, step: Step) -> Iterator[str]:
+        if isinstance(step, Do) and (self._is_plain or not step.is_plain_only):
+            yield step.code
+            for name in step.writes:
+                value = self._named.get(name)
+                if (
+                    value
+                    and value.kind != Kind.TUPLE
+                    and (value.kind in _SHOWN_BY_NAME or value.type.optional)
+                ):
+                    yield f"{name} = {self._held(value.type, name)}"
+        elif isinstance(step, Jump):
+            # Python's own `break` leaves only the innermost loop, so the others hear of it through `_exit`.
+            if step.loop is not self._open[-1]:
+                yield f"_exit = {self._exits.setdefault((step.loop, step.is_break), len(self._exits) + 1)}"
+            yield "break" if step.is_break or step.loop is not self._open[-1] else "continue"
+        elif isinstance(step, Return):
+            slots = slots_of([step.value] if step.value else [])
+            lists = [code for code, kind in slots if kind.kind == Kind.LIST]
+            yield from (
+                f"_lists.copy({result}, {code})" for result, code in zip(self._results, lists, strict=True)
+            )
+            yield f"return {', '.join(code for code, kind in slots if kind.kind != Kind.LIST)}"
+
+    def _after(self, loop: Loop) -> Iterator[str]:
+        jumps = {(step.loop, step.is_break) for step in walk(loop.body) if isinstance(step, Jump)}
+        outward = [key for key in self._exits if key in jumps and key[0] in self._open]
+        for target, is_break in outward:
+            if target is self._open[-1]:
+                yield f"if _exit == {self._exits[target, is_break]}:"
+                yield from ("    _exit = 0", "    break" if is_break else "    continue")
+        if any(target is not self._open[-1] for target, _ in outward):
+            yield from ("if _exit:", "    break")

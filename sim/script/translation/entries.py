@@ -1,0 +1,105 @@
+"""The source of the functions that the engine calls, which start and resume the translated ones."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sim.model.game import MAX_SEATS
+from sim.script.components import Counter
+from sim.script.inventory import Item
+from sim.script.runtime.basics import NONE
+from sim.script.texts import code_of
+from sim.script.translation.context import Context, Version
+from sim.script.translation.counters import stored_at
+from sim.script.translation.emission import PROLOGUE, Point
+from sim.script.translation.values import slot_types
+
+
+def of_game(context: Context, points: list[Point], tie_break: Version | None = None) -> dict[str, str]:
+    sources = {
+        "resume": _function("resume(_state, _rules, _rng)", _resuming(context, points)),
+        "setup": _function("setup(_state, _rules, _rng)", _setting_up(context)),
+        "apply": _function(
+            "apply(_state, _rules, _action, _rng)",
+            ["_position.answer = _action", "resume(_state, _rules, _rng)"],
+        ),
+        "winners": _function("winners(_state, _rules)", _finding_winners(context, tie_break)),
+    }
+    if guesses := list(_guessing(context)):
+        # How often the others have had a real choice says something about their cards.
+        body = ["_state.decisions = 0", *guesses]
+        sources["resample"] = _function("resample(_state, _rules, _seat, _rng)", body)
+    return sources
+
+
+def of_agent() -> dict[str, str]:
+    call = "return _function0(_state, _rules, _rng, _me, _state.seat)"
+    return {"choose": f"def choose(_state, _rules, _me, _rng):\n    {call}"}
+
+
+def _function(signature: str, body: Iterator[str] | list[str]) -> str:
+    return "\n    ".join([f"def {signature}:", PROLOGUE, *body])
+
+
+def _resuming(context: Context, points: list[Point]) -> Iterator[str]:
+    """Each function goes on until it calls or returns, and says True when there is a decision or an end."""
+    context.found.constants.append(np.array([context.reached.index(point.version) for point in points]))
+    yield "_has_stopped = False"
+    yield "while not _has_stopped:"
+    yield "    _point = _stacks.pop_point(_position)"
+    yield f"    _owner = _constant{len(context.found.constants) - 1}[_point]"
+    for number, version in enumerate(context.reached):
+        if version.pauses:
+            yield f"    if _owner == {number}:"
+            yield f"        _has_stopped = _function{number}(_state, _rules, _rng, _point)"
+    yield "_position.rounds = 0"
+
+
+def _setting_up(context: Context) -> Iterator[str]:
+    yield "_placing.fill_box(_position, _facts)"
+    for item in context.declared.inventory.of_kind(Counter):
+        start = item.component.start
+        code = NONE if start is None else code_of(start) if isinstance(start, str) else start + 0
+        if code:
+            yield f"for _place in _range({_places(item)}):"
+            yield f"    {stored_at(item, '_place')} = {str(code).replace('inf', '_math.inf')}"
+    yield "_stacks.push_point(_position, 0)"
+    yield "resume(_state, _rules, _rng)"
+
+
+def _places(item: Item) -> str:
+    """The places of the seats that are playing come first."""
+    if item.component.per_card:
+        return "_facts.card_count"
+    return (
+        f"_facts.players * {item.places // item.sizes[0]}" if item.component.per_player else str(item.places)
+    )
+
+
+def _guessing(context: Context) -> Iterator[str]:
+    inventory = context.declared.inventory
+    if inventory.hides_cards:
+        yield "_resampling.resample_cards(_position, _facts, _seat, _rng)"
+    if context.found.chooses_together:
+        yield "_deciding.guess_sealed(_position, _seat, _rng)"
+    for item in inventory.counters:
+        if item.component.is_hidden:
+            low, high = item.component.bounds
+            is_own = item.component.seen_by == "owner"
+            yield f"for _place in _range({_places(item)}):"
+            yield f"    if _place // {item.places // item.sizes[0]} != _seat:" if is_own else "    if True:"
+            yield f"        {stored_at(item, '_place')} = {low} + _below(_rng, {high - low + 1})"
+
+
+def _finding_winners(context: Context, tie_break: Version | None) -> Iterator[str]:
+    yield "_seats = _turns.leaders(_state, _rules)"
+    parts = len(list(slot_types(tie_break.result))) if tie_break else 0
+    for part in range(parts):
+        assert tie_break is not None
+        call = f"_function{context.reached.index(tie_break)}(_state, _rules, _position.idle_stream, _seat)"
+        yield "if _seats & (_seats - 1) and not _position.named_winners:"
+        yield f"    _values = _scratch_reals({MAX_SEATS})"
+        yield "    for _seat in _range(_facts.players):"
+        yield f"        _values[_seat] = {call}" + f"[{part}]" * (parts > 1)
+        yield "    _seats = _turns.best_of(_seats, _values, 1)"
+    yield "return _seats"

@@ -1,0 +1,74 @@
+"""The game's methods for turns, chance and the end."""
+
+from sim.script.translation import looping
+from sim.script.translation.builder import Builder
+from sim.script.translation.registry import method
+from sim.script.translation.source import Refusal
+from sim.script.translation.specials import GAME
+from sim.script.translation.steps import Loop, Return
+from sim.script.translation.values import NOTHING, PLAYER, WHOLE, Kind, Value, text, whole
+
+FINISHED = "finished"
+_FIRST_SEAT, _SIX = Value(PLAYER, "0", constant=0), whole(6)
+
+
+@method(GAME)
+def clockwise(t: Builder, game: Value, first: Value = _FIRST_SEAT) -> Value:
+    return looping.clockwise(t, t.kept(t.a(Kind.PLAYER, first, "The first of a round")))
+
+
+@method(GAME)
+def turns(t: Builder, game: Value, first: Value = _FIRST_SEAT) -> Value:
+    return looping.turns(t, t.kept(t.a(Kind.PLAYER, first, "The first to take a turn")))
+
+
+@method(GAME)
+def roll(t: Builder, game: Value, sides: Value = _SIX) -> Value:
+    _uses_chance(t)
+    sides = t.a(Kind.WHOLE, sides, "The number of sides")
+    return t.computed(WHOLE, f"_turns.roll(_position, {sides.code}, {t.is_secret}, _rng)")
+
+
+@method(GAME)
+def pick(t: Builder, game: Value, options: Value) -> Value:
+    _uses_chance(t)
+    options = t.listed(options)
+    item = options.type.item
+    picked = t.computed(
+        item if item.kind == Kind.CARD else WHOLE, f"_lists.random_item({options.code}, _rng)"
+    )
+    return t.unpacked(item, picked.code)
+
+
+def _uses_chance(t: Builder) -> None:
+    """An agent has a stream of its own, so its dice change nothing."""
+    if not t.context.is_agent:
+        t.change("draws at random")
+
+
+@method(GAME)
+def end(t: Builder, game: Value, ending: Value = NOTHING, winner: Value = NOTHING) -> None:
+    t.will_pause("ends the game")
+    if winner.kind == Kind.PLAYER:
+        with t.when(t.truth(winner)):
+            t.do(f"_position.named_winners = 1 << {winner.code}")
+    elif winner.kind != Kind.NONE:
+
+        def name(player: Value, _: Loop) -> None:
+            t.do(f"_position.named_winners |= 1 << {t.a(Kind.PLAYER, player, 'A winner').code}")
+
+        looping.iterate(t, winner, Loop(t.line), name)
+    ending = text(FINISHED) if ending.kind == Kind.NONE else t.kept(t.present(ending))
+    if ending.kind != Kind.TEXT or ending.type.columns or not all(map(str.strip, ending.type.names)):
+        hint = " To name a winner, write game.end(winner=player)." * (ending.kind == Kind.PLAYER)
+        raise Refusal(
+            f'A game ends with a few words on how, such as "deck empty", and not with {ending.type}.{hint}'
+        )
+    for words in sorted(ending.type.names):
+        name_of_ending = words.strip().lower()
+        if name_of_ending not in (*t.found.endings, "stalled"):
+            t.found.endings.append(name_of_ending)
+        number = -1 if name_of_ending == "stalled" else t.found.endings.index(name_of_ending) + 1
+        with t.when("True" if ending.is_constant else f"{ending.code} == {text(words).code}"):
+            t.do(f"_state.ending = {number}")
+    t.steps.append(Return(None, t.line))

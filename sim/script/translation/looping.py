@@ -1,0 +1,240 @@
+"""Goes through anything that a `for` can: ranges, lists, zones, tuples, grids and the order of play."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from sim.script.runtime.basics import Event, Fault
+from sim.script.translation import indexing
+from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit
+from sim.script.translation.source import Refusal
+from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
+from sim.script.translation.steps import Do, Loop, Return, pauses, walk
+from sim.script.translation.values import (
+    CARD,
+    FLAG,
+    PLAYER,
+    ROW,
+    UNKNOWN,
+    WHOLE,
+    Kind,
+    Value,
+    fits_a_list,
+    list_of,
+    static,
+    tuple_of,
+)
+
+# Rounds of one loop, with no real decision among them, after which it is taken to be endless.
+MAX_ROUNDS = 1_000_000
+
+
+def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bool = False) -> None:
+    """`loop` becomes the outermost loop, which `break` leaves."""
+    if items.kind == Kind.UNKNOWN:
+        with t.inside(loop):
+            t.break_if("0", loop)
+            visit(items, loop)
+        return
+    items = t.present(items)
+    if isinstance(items.subject, Lazy):
+        items.subject.run(loop, visit)
+    elif isinstance(items.subject, Lookup):
+        iterate(t, items.subject.keys, loop, visit)
+    elif items.kind == Kind.ZONE:
+        _through_zone(t, t.kept(items), loop, visit, skips_copies)
+    elif items.kind == Kind.LIST:
+        _through_list(t, items, loop, visit)
+    elif items.subject in (SEATS, CARD_LIST):
+        kind, count = (PLAYER, "_facts.players") if items.subject == SEATS else (ROW, "_facts.row_count")
+        counting(t, count, loop, lambda index: visit(Value(kind, index.code), loop))
+    elif items.kind in (Kind.TUPLE, Kind.GRID):
+        items = t.kept(items)
+        count = indexing.length(t, items).code
+        counting(t, count, loop, lambda index: visit(indexing.item_at(t, items, index), loop))
+    else:
+        hint = " For so many rounds, write range(…)." * (items.kind == Kind.WHOLE)
+        raise Refusal(f"A loop cannot go through {items.type}.{hint}")
+
+
+def counting(t: Builder, count: str, loop: Loop, visit: Callable[[Value], None]) -> None:
+    index = t.computed(WHOLE, "-1")
+    with t.inside(loop):
+        t.do(f"{index.code} += 1")
+        t.break_if(f"{index.code} >= {count}", loop)
+        visit(index)
+
+
+def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit) -> None:
+    # The body comes first, since a body that gives the name another list must not disturb the loop.
+    item = t.new(WHOLE if items.type.item.kind != Kind.CARD else CARD)
+    with t.into([]) as body:
+        visit(t.unpacked(items.type.item, item.code), loop)
+    if any(isinstance(step, Do) and items.code in step.writes for step in walk(body)):
+        t.store(copy := t.new(items.type), items)
+        items = copy
+
+    def load(index: Value) -> None:
+        t.do(f"{item.code} = {items.code}[{index.code} + 1]", item.code)
+        t.steps += body
+
+    counting(t, f"{items.code}[0]", loop, load)
+
+
+def _through_zone(t: Builder, zone: Value, loop: Loop, visit: Visit, skips_copies: bool) -> None:
+    """A loop has the cards that were in the zone when it began. They are listed only if it may move any."""
+    t.look_at(zone)
+    card, changes = t.new(CARD), t.changes
+    with t.into([]) as body:
+        visit(card, loop)
+    if t.changes > changes:
+
+        def run_body(item: Value, _: Loop) -> None:
+            t.store(card, item)
+            t.steps += body
+
+        _through_list(t, t.listed(zone), loop, run_body)
+        return
+    orders = {t.declared.inventory.items[name].component.is_ordered for name in zone.type.names}
+    if orders == {False}:
+        first = f"_placing.member_from(_position, {zone.code}, 0)"
+        is_enough = skips_copies and not t.declared.inventory.card_counters
+        start = f"_facts.first_card[_facts.row[{card.code}] + 1]" if is_enough else f"{card.code} + 1"
+        following = f"_placing.member_from(_position, {zone.code}, {start})"
+    else:
+        first = f"_placing.first_card({AT}, {zone.code})"
+        following = f"_placing.next_card({AT}, {zone.code}, {card.code})"
+    coming = t.computed(WHOLE, first)
+    with t.inside(loop):
+        t.break_if(f"{coming.code} < 0", loop)
+        t.do(f"{card.code} = {coming.code}", card.code)
+        t.do(f"{coming.code} = {following}", coming.code)
+        t.steps += body
+
+
+def listed(t: Builder, items: Value) -> Value:
+    items = t.present(items)
+    if items.kind == Kind.LIST:
+        return items
+    if items.kind == Kind.ZONE:
+        t.store(cards := t.new(list_of(CARD)), items)
+        return cards
+    result, types = t.new_list(UNKNOWN), [UNKNOWN]
+
+    def append(item: Value, _: Loop) -> None:
+        if not fits_a_list(item.type):
+            t.new_list(item.type)
+        types.append(item.type)
+        t.do(f"_lists.append({result.code}, {t.packed(item)})")
+
+    if items.kind != Kind.TUPLE or items.parts:
+        iterate(t, items, Loop(t.line), append)
+    t.slots[result.code] = list_of(types[-1])
+    return replace(result, type=list_of(types[-1]))
+
+
+def limit_rounds(t: Builder, loop: Loop) -> None:
+    """Make the loop, which is the last step so far, stop the run if it never ends and never decides."""
+    t.steps.pop()
+    if pauses(loop.body):
+        rounds = "_position.rounds"
+    else:
+        rounds = t.computed(WHOLE, "0").code
+    with t.into([]) as check:
+        t.do(f"{rounds} += 1")
+        with t.when(f"{rounds} > {MAX_ROUNDS}"):
+            t.fail(Fault.ENDLESS, 0, MAX_ROUNDS)
+    loop.body[:0] = check
+    t.steps.append(loop)
+
+
+def number_range(t: Builder, start: Value, stop: Value, step: Value) -> Value:
+    start, stop, step = (t.kept(t.a(Kind.WHOLE, end, "Each end of a range")) for end in (start, stop, step))
+    if step.constant == 0:
+        raise Refusal("The step of a range cannot be 0.")
+
+    def run(loop: Loop, visit: Visit) -> None:
+        number = t.computed(WHOLE, f"{start.code} - {step.code}")
+        above, below = (f"{number.code} {sign} {stop.code}" for sign in (">=", "<="))
+        is_done = f"({above} if {step.code} > 0 else {below})"
+        if step.is_constant:
+            is_done = above if step.constant > 0 else below
+        else:
+            with t.when(f"{step.code} == 0"):
+                t.fail(Fault.BAD_STEP)
+        with t.inside(loop):
+            t.do(f"{number.code} += {step.code}")
+            t.break_if(is_done, loop)
+            visit(number, loop)
+
+    return static(Lazy(run, "a range", (start, stop, step)))
+
+
+def numbered(t: Builder, items: Value, start: Value) -> Value:
+    items, start = t.kept(items), t.kept(t.a(Kind.WHOLE, start, "The start"))
+
+    def run(loop: Loop, visit: Visit) -> None:
+        number = t.computed(WHOLE, f"{start.code} - 1")
+
+        def visit_pair(item: Value, inner: Loop) -> None:
+            t.do(f"{number.code} += 1")
+            visit(tuple_of([number, item]), inner)
+
+        iterate(t, items, loop, visit_pair)
+
+    return static(Lazy(run))
+
+
+def zipped(t: Builder, sequences: list[Value]) -> Value:
+    is_indexed = (Kind.TUPLE, Kind.GRID)
+    sequences = [t.kept(items) if items.kind in is_indexed else t.listed(items) for items in sequences]
+
+    def run(loop: Loop, visit: Visit) -> None:
+        lengths = [indexing.length(t, items).code for items in sequences]
+        count = f"_min({', '.join(lengths)})" if len(lengths) > 1 else lengths[0]
+
+        def visit_all(index: Value) -> None:
+            visit(tuple_of([indexing.item_at(t, items, index) for items in sequences]), loop)
+
+        counting(t, count, loop, visit_all)
+
+    return static(Lazy(run))
+
+
+def clockwise(t: Builder, first: Value) -> Value:
+    """Once round the table. A player who is out when the loop gets there is passed over."""
+
+    def run(loop: Loop, visit: Visit) -> None:
+        def visit_seat(steps: Value) -> None:
+            player = t.computed(PLAYER, f"_turns.seat_after({AT}, {first.code}, {steps.code})")
+            with t.when(f"_position.is_out[{player.code}] == 0"):
+                visit(player, loop)
+
+        counting(t, "_facts.players", loop, visit_seat)
+
+    return static(Lazy(run, "a round of players"))
+
+
+def turns(t: Builder, first: Value) -> Value:
+    def run(loop: Loop, visit: Visit) -> None:
+        t.will_pause("takes turns")
+        t.found.length_counters.add("turns")
+        player, is_first = t.computed(PLAYER, first.code), t.computed(FLAG, "True")
+        with t.inside(loop):
+            t.do(f"{player.code} = _turns.next_turn({AT}, {player.code}, {is_first.code})", player.code)
+            t.store(is_first, t.converted(Value(FLAG, "False"), FLAG))
+            t.break_if(f"{player.code} == {NONE}", loop)
+            with t.when("_state.length >= _rules.max_length"):
+                t.do("_state.ending = -1")
+                t.steps.append(Return(None, t.line))
+            if "own" not in t.context.earlier.length_counters:
+                t.do("_state.length += 1")
+                t.do("_position.rounds = 0")
+            t.do(f"_position.turns[{player.code}] += 1")
+            t.steps.append(Do(f"_note(_position, {Event.TURN:d}, {player.code})", t.line, is_plain_only=True))
+            line = t.line
+            visit(player, loop)
+        t.line = line
+        if "own" in t.context.earlier.length_counters:
+            limit_rounds(t, loop)
+
+    return static(Lazy(run, "the order of turns"))

@@ -1,0 +1,128 @@
+"""Parts of the language that are written in the language itself. Each is translated in place of its call.
+
+A function here has one `return`, at its end.
+"""
+
+from typing import Any
+
+from sim.script.runtime.basics import Fault
+
+
+def unset() -> Any:
+    """Stands for a value that is set before it is read, where the translator could not prove that."""
+
+
+def fail(fault: Fault) -> None:
+    """Stops the run."""
+
+
+def total(items: Any, start: Any) -> Any:
+    result = start
+    for item in items:
+        result = result + item
+    return result
+
+
+def count(items: Any, wanted: Any) -> Any:
+    result = 0
+    for item in items:
+        if wanted(item):
+            result += 1
+    return result
+
+
+def exists(items: Any, wanted: Any) -> Any:
+    result = False
+    for item in items:
+        if wanted(item):
+            result = True
+            break
+    return result
+
+
+def select(items: Any, wanted: Any) -> Any:
+    return [item for item in items if wanted(item)]
+
+
+def distinct(items: Any) -> Any:
+    result = []
+    for item in items:
+        if item not in result:
+            result.append(item)
+    return result
+
+
+def first_index(items: Any, wanted: Any) -> Any:
+    result = None
+    for index, item in enumerate(items):
+        if wanted(item):
+            result = index
+            break
+    return result
+
+
+def best(items: Any, key: Any, is_better: Any, default: Any, has_default: Any) -> Any:
+    result, best_key, is_first = default, unset(), True
+    for item in items:
+        own_key = key(item)
+        if is_first or is_better(own_key, best_key):
+            result, best_key, is_first = item, own_key, False
+    if is_first and not has_default:
+        fail(Fault.NOTHING_TO_COMPARE)
+    return result
+
+
+def in_order(items: Any, key: Any, comes_before: Any) -> Any:
+    """An insertion sort, which keeps equal items in their order, as Python's does."""
+    result: Any = []
+    for item in items:
+        own_key, index = key(item), len(result)
+        while index > 0 and comes_before(own_key, key(result[index - 1])):
+            index -= 1
+        result.insert(index, item)
+    return result
+
+
+def repeated(items: Any, times: Any) -> Any:
+    return [item for _ in range(times) for item in items]
+
+
+def are_equal(first: Any, second: Any) -> Any:
+    return len(first) == len(second) and all(one == other for one, other in zip(first, second))  # noqa: B905
+
+
+def deal(source: Any, hands: Any, players: Any, rounds: Any) -> None:
+    for _ in range(rounds):
+        for player in players:
+            if not player.is_out:
+                hands[player].draw(source)
+
+
+def choose_several(options: Any, fewest: Any, most: Any, choose: Any) -> Any:
+    left, chosen = list(options), []
+    if fewest >= len(left) and most >= len(left):
+        chosen, left = list(left), []
+    while left and len(chosen) < most:
+        option = choose(left, len(chosen) >= fewest)
+        if option is None:
+            break
+        left.remove(option)
+        chosen.append(option)
+    return chosen
+
+
+def choose_together(players: Any, seal: Any, unseal: Any) -> Any:
+    for player in players:
+        if not player.is_out:
+            seal(player)
+    return [None if player.is_out else unseal(player) for player in players]
+
+
+def first(items: Any, default: Any, has_default: Any) -> Any:
+    result, is_found = default, False
+    for item in items:
+        result, is_found = item, True
+        break
+    if not is_found and not has_default:
+        fail(Fault.NOTHING_TO_COMPARE)
+    return result

@@ -1,0 +1,87 @@
+"""The parts of the language that take no memory, and constants from the top of a script's file."""
+
+import math
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from numbers import Integral, Real
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim.script.translation.builder import Builder, Special
+from sim.script.translation.source import Refusal
+from sim.script.translation.values import NOTHING, REAL, Value, flag, static, text, tuple_of, whole
+
+GAME = Special("the game")
+SEATS = Special("game.players")
+CARD_LIST = Special("the card list")
+RULES = Special("game.rules")
+DECISION = Special("the decision")
+OPTIONS = Special("the agent's options")
+
+MAX_CONSTANT_ITEMS = 2_000
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A dict that never changes."""
+
+    keys: Value
+    values: Value
+    described: str = field(default="a dict", compare=False)
+
+
+@dataclass(frozen=True)
+class Callee:
+    """A function, a class or a module."""
+
+    target: Any
+
+    @property
+    def described(self) -> str:
+        return f"{self.target.__name__} itself"
+
+
+@dataclass(frozen=True)
+class Consulted:
+    """An agent's option that names another agent."""
+
+    name: str
+    described: str = "another agent"
+
+
+def constant(t: Builder, value: Any, name: str) -> Value:
+    if isinstance(value, Enum) and not isinstance(value, int | str):
+        return constant(t, value.name.lower(), name)
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if value is None or isinstance(value, bool):
+        return NOTHING if value is None else flag(value)
+    if isinstance(value, Integral):
+        if abs(int(value)) >= 2**62:
+            raise Refusal(f"{name} is too large: a script's whole numbers lie within ±4.6e18.")
+        return replace(whole(int(value)), constant=value)
+    if isinstance(value, Real):
+        code = repr(float(value)) if math.isfinite(value) else repr(float(value)).replace("inf", "_math.inf")
+        return Value(REAL, f"({code.replace('nan', '_math.nan')})", constant=float(value))
+    if isinstance(value, str):
+        return text(value.value if isinstance(value, Enum) else value)
+    if isinstance(value, list | tuple | range | set | frozenset | dict):
+        return _collection(t, value, name)
+    if isinstance(value, FunctionType | BuiltinFunctionType | type | ModuleType):
+        return static(Callee(value))
+    raise Refusal(
+        f"{name} is a {type(value).__name__}, which a script cannot use. Constants may be numbers, text, and "
+        "tuples, lists or dicts of them. Keep cards in the card list, and what changes in a Counter."
+    )
+
+
+def _collection(t: Builder, items: Any, name: str) -> Value:
+    if len(items) > MAX_CONSTANT_ITEMS:
+        raise Refusal(f"{name} has {len(items):,} items; a constant may have {MAX_CONSTANT_ITEMS:,}.")
+    if isinstance(items, dict):
+        return static(Lookup(constant(t, list(items), name), constant(t, list(items.values()), name)))
+    # A set's own order differs from one run of Python to the next.
+    ordered = sorted(items, key=repr) if isinstance(items, set | frozenset) else items
+    return tuple_of(constant(t, item, f"An item of {name}") for item in ordered)

@@ -1,0 +1,150 @@
+"""The few statements that a script is translated into, and which variables are live between them."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim.script.translation.values import Value
+
+
+@dataclass(eq=False)
+class Do:
+    """One line of Python. A list that it fills is named in `writes`, and one that it only changes is not."""
+
+    code: str
+    line: int
+    writes: tuple[str, ...] = ()
+    # For `print` and `breakpoint`. They keep their variables alive in compiled code too, so that a state has
+    # the same bytes either way.
+    is_plain_only: bool = False
+    also_reads: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class If:
+    test: str
+    line: int
+    then: list["Step"]
+    otherwise: list["Step"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Loop:
+    """It repeats until something jumps out of it."""
+
+    line: int
+    body: list["Step"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Jump:
+    loop: Loop
+    is_break: bool
+    line: int
+
+
+@dataclass(eq=False)
+class Return:
+    """Without a value, the game is over."""
+
+    value: Value | None
+    line: int
+
+
+@dataclass(eq=False)
+class Pause:
+    """Leaves the function, to come back here: after a decision, or after a call of `callee`."""
+
+    line: int
+    callee: Any = None
+    arguments: tuple[Value, ...] = ()
+    result: Value | None = None
+    # The variables that must be kept meanwhile.
+    kept: list[str] = field(default_factory=list)
+
+
+Step = Do | If | Loop | Jump | Return | Pause
+
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
+
+
+def walk(steps: list[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if isinstance(step, If):
+            yield from walk([*step.then, *step.otherwise])
+        elif isinstance(step, Loop):
+            yield from walk(step.body)
+
+
+def pauses(steps: list[Step]) -> bool:
+    return any(isinstance(step, Pause) for step in walk(steps))
+
+
+def falls_through(steps: list[Step]) -> bool:
+    """Whether the end of these steps can be reached."""
+    for step in steps:
+        if isinstance(step, Jump | Return):
+            return False
+        if isinstance(step, If) and not (falls_through(step.then) or falls_through(step.otherwise)):
+            return False
+        if isinstance(step, Loop) and not any(
+            isinstance(inner, Jump) and inner.loop is step and inner.is_break for inner in walk(step.body)
+        ):
+            return False
+    return True
+
+
+# Each live variable, with a line that reads it.
+Live = dict[str, int]
+
+
+class Liveness:
+    """Works backwards through a function, and notes on each Pause what it must keep."""
+
+    def __init__(self, variables: Container[str]) -> None:
+        self._variables = variables
+        # What is live at the start of each loop, and after it.
+        self.at_start: dict[Loop, Live] = {}
+        self._after: dict[Loop, Live] = {}
+
+    def before(self, steps: list[Step], live: Live) -> Live:
+        for step in reversed(steps):
+            live = self._before(step, live)
+        return live
+
+    def _before(self, step: Step, live: Live) -> Live:
+        match step:
+            case Do():
+                # A step names what it writes once, and only a further mention is a reading.
+                names = _NAME.findall(step.code)
+                read = [name for name in names if names.count(name) > (name in step.writes)]
+                return _without(live, step.writes) | self._live([*read, *step.also_reads], step.line)
+            case If():
+                branches = self.before(step.otherwise, live) | self.before(step.then, live)
+                return branches | self._reads(step.test, step.line)
+            case Jump():
+                return (self._after if step.is_break else self.at_start)[step.loop]
+            case Return():
+                return self._reads(" ".join(step.value.slots()), step.line) if step.value else {}
+            case Pause():
+                live = _without(live, tuple(step.result.slots()) if step.result else ())
+                step.kept = sorted(live)
+                codes = " ".join(code for argument in step.arguments for code in argument.slots())
+                return live | self._reads(codes, step.line)
+        self._after[step] = live
+        start = self.at_start.setdefault(step, {})
+        while (found := self.before(step.body, start)).keys() != start.keys():
+            start = self.at_start[step] = found
+        return start
+
+    def _reads(self, code: str, line: int) -> Live:
+        return self._live(_NAME.findall(code), line)
+
+    def _live(self, names: list[str], line: int) -> Live:
+        return {name: line for name in names if name in self._variables}
+
+
+def _without(live: Live, names: tuple[str, ...]) -> Live:
+    return {name: line for name, line in live.items() if name not in names} if names else live

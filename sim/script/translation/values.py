@@ -1,0 +1,222 @@
+"""The types of a script's values, and how each is held in the kernel's numbers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+from sim.script.runtime.basics import NONE as NONE_CODE
+from sim.script.texts import code_of
+
+
+class Kind(Enum):
+    """The values are how messages name them."""
+
+    WHOLE = "a whole number"
+    REAL = "a fraction"
+    FLAG = "True or False"
+    TEXT = "text"
+    CARD = "a card"
+    ROW = "a row of the card list"
+    PLAYER = "a player"
+    ZONE = "a zone"
+    LIST = "a list"
+    TUPLE = "a tuple"
+    # A component that still needs an index. Its subject is its Item and the number of indexes so far.
+    GRID = "a grid of components"
+    ACTION = "an agent's answer"
+    NONE = "None"
+    # Known when translating, such as `game` or a function. It takes no memory.
+    STATIC = "something that cannot be stored"
+    # Not worked out yet, or the result of a mistake that has been noted.
+    UNKNOWN = "something unknown"
+
+
+NUMBERS = (Kind.FLAG, Kind.WHOLE, Kind.REAL)
+SEQUENCES = (Kind.LIST, Kind.ZONE, Kind.TUPLE)
+# Among a text's columns: it could be anything.
+ANY_TEXT = "*"
+
+
+@dataclass(frozen=True)
+class Type:
+    kind: Kind
+    # Whether it may be None.
+    optional: bool = False
+    items: tuple["Type", ...] = ()
+    # The constants that a text may be, and the columns that it may come from. For a zone, its declarations.
+    names: frozenset[str] = frozenset()
+    columns: frozenset[str] = frozenset()
+    subject: Any = None
+    # In an agent: the agent's own player, or a component that this player sees.
+    is_own: bool = False
+
+    @property
+    def item(self) -> "Type":
+        return self.items[0]
+
+    @property
+    def required(self) -> "Type":
+        return replace(self, optional=False)
+
+    @property
+    def or_none(self) -> "Type":
+        return replace(self, optional=True)
+
+    def __str__(self) -> str:
+        if self.kind == Kind.STATIC:
+            return getattr(self.subject, "described", None) or f"the {type(self.subject).__name__} constant"
+        if self.kind == Kind.LIST and self.item.kind in _PLURALS:
+            return f"a list of {_PLURALS[self.item.kind]}"
+        return self.kind.value
+
+
+_PLURALS = {Kind.CARD: "cards", Kind.PLAYER: "players", Kind.WHOLE: "numbers", Kind.TEXT: "texts"}
+WHOLE, REAL, FLAG, CARD, ROW, PLAYER, NONE, UNKNOWN = (
+    Type(Kind[name]) for name in ("WHOLE", "REAL", "FLAG", "CARD", "ROW", "PLAYER", "NONE", "UNKNOWN")
+)
+
+
+def list_of(item: Type) -> Type:
+    return Type(Kind.LIST, items=(item,))
+
+
+def text_among(names: Iterable[str]) -> Type:
+    return Type(Kind.TEXT, names=frozenset(names))
+
+
+def join(first: Type, second: Type) -> Type | None:
+    """The type that holds the values of both; None if there is none."""
+    for one, other in ((first, second), (second, first)):
+        if one.kind == Kind.UNKNOWN:
+            return other
+    for one, other in ((first, second), (second, first)):
+        if one.kind == Kind.NONE:
+            return None if other.kind in (Kind.REAL, Kind.LIST, Kind.STATIC) else _or_none(other)
+    optional = first.optional or second.optional
+    if first.kind in NUMBERS and second.kind in NUMBERS:
+        kind = max(first.kind, second.kind, key=NUMBERS.index)
+        return None if optional and kind == Kind.REAL else Type(kind, optional)
+    if (first.kind, len(first.items)) != (second.kind, len(second.items)):
+        items = [item_type(first), item_type(second)]
+        item = join_all(items) if None not in items and not optional else None  # type: ignore[arg-type]
+        return list_of(item) if item and fits_a_list(item) else None
+    joined = [join(*pair) for pair in zip(first.items, second.items, strict=True)]
+    if None in joined or first.subject != second.subject:
+        return None
+    names, columns = first.names | second.names, first.columns | second.columns
+    items_joined = tuple(item for item in joined if item)
+    return Type(
+        first.kind, optional, items_joined, names, columns, first.subject, first.is_own and second.is_own
+    )
+
+
+def _or_none(kind: Type) -> Type:
+    return kind if kind.kind == Kind.NONE else kind.or_none
+
+
+def join_all(types: Iterable[Type]) -> Type | None:
+    joined: Type | None = UNKNOWN
+    for kind in types:
+        joined = joined and join(joined, kind)
+    return joined
+
+
+def item_type(sequence: Type) -> Type | None:
+    if sequence.kind == Kind.ZONE:
+        return CARD
+    return join_all(sequence.items) if sequence.kind in SEQUENCES else None
+
+
+def fits_a_list(item: Type) -> bool:
+    """A list's item is one whole number."""
+    if item.kind == Kind.TUPLE:
+        return 2 <= len(item.items) <= 3 and all(part in (WHOLE, PLAYER, UNKNOWN) for part in item.items)
+    return item.kind not in (Kind.REAL, Kind.LIST, Kind.STATIC)
+
+
+def slot_types(kind: Type) -> Iterator[Type]:
+    """The kernel variables that hold a value. A tuple that may be None has a flag before its parts."""
+    if kind.kind == Kind.TUPLE:
+        yield from [FLAG] * kind.optional
+        for part in kind.items:
+            yield from slot_types(part)
+    elif kind.kind not in (Kind.STATIC, Kind.NONE, Kind.UNKNOWN):
+        yield kind
+
+
+VARIES: Any = object()
+
+
+@dataclass(frozen=True)
+class Value:
+    """`code` is a Python expression without side effects. For a list it names an array."""
+
+    type: Type
+    code: str = ""
+    parts: tuple["Value", ...] = ()
+    constant: Any = VARIES
+    # For a list: the key of the variable that it is, and of all that Python would share it with.
+    variable: Any = None
+    shared_with: frozenset[Any] = frozenset()
+
+    @property
+    def kind(self) -> Kind:
+        return self.type.kind
+
+    @property
+    def is_constant(self) -> bool:
+        return self.constant is not VARIES
+
+    @property
+    def subject(self) -> Any:
+        return self.type.subject
+
+    def slots(self) -> Iterator[str]:
+        """The code for each of its `slot_types`."""
+        if self.kind == Kind.TUPLE:
+            yield from [self.code] * self.type.optional
+            for part in self.parts:
+                yield from part.slots()
+        elif self.kind not in (Kind.STATIC, Kind.NONE, Kind.UNKNOWN):
+            yield self.code
+
+
+NOTHING = Value(NONE, f"({NONE_CODE})", constant=None)
+POISON = Value(UNKNOWN, "0")
+
+
+def from_slots(kind: Type, codes: Iterator[str]) -> Value:
+    if kind.kind == Kind.TUPLE:
+        flag = next(codes) if kind.optional else ""
+        return Value(kind, flag, tuple(from_slots(part, codes) for part in kind.items))
+    if kind.kind in (Kind.STATIC, Kind.NONE, Kind.UNKNOWN):
+        return NOTHING if kind.kind == Kind.NONE else Value(kind, "0")
+    return Value(kind, next(codes))
+
+
+def static(subject: Any) -> Value:
+    return Value(Type(Kind.STATIC, subject=subject))
+
+
+def whole(number: int) -> Value:
+    return Value(WHOLE, f"({number})" if number < 0 else str(number), constant=number)
+
+
+def flag(is_true: bool) -> Value:
+    return Value(FLAG, str(is_true), constant=is_true)
+
+
+def text(words: str) -> Value:
+    return Value(text_among([words]), str(code_of(words)), constant=words)
+
+
+def tuple_of(parts: Iterable[Value]) -> Value:
+    parts = tuple(parts)
+    constant = tuple(part.constant for part in parts) if all(part.is_constant for part in parts) else VARIES
+    return Value(Type(Kind.TUPLE, items=tuple(part.type for part in parts)), parts=parts, constant=constant)
+
+
+def zero_of(kind: Type) -> str:
+    """What a variable holds before it matters."""
+    return "0.0" if kind.kind == Kind.REAL else "False" if kind == FLAG else "0"
