@@ -13,6 +13,7 @@ import numpy as np
 
 from sim.engine import calling_back, native
 from sim.engine.checks import pipelines
+from sim.engine.deferred import WideningDispatcher
 from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
 
@@ -36,10 +37,13 @@ def function_compiler(
     for_users = pipelines.CheckedPipeline if is_checked else pipelines.UncheckedPipeline
 
     def compile_lazily(function: FunctionType, is_users: bool) -> Any:
-        return numba.njit(
+        # A script checks its own indexes. Only `evenhand check`, which inlines nothing, does not trust that.
+        is_safe = hasattr(function, "is_of_a_script") and inlines
+        own = pipelines.ScriptPipeline if is_safe and is_checked else for_users
+        dispatcher = numba.njit(
             function,
-            pipeline_class=for_users if is_users else pipelines.OwnPipeline,
-            boundscheck=is_checked,
+            pipeline_class=own if is_users else pipelines.OwnPipeline,
+            boundscheck=is_checked and not is_safe,
             # Python's model tests every division for zero.
             error_model="python" if is_checked else "numpy",
             forceinline=inlines and hasattr(function, "always_inline"),
@@ -48,6 +52,9 @@ def function_compiler(
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         )
+        if hasattr(function, "is_of_a_script"):
+            dispatcher.__class__ = WideningDispatcher
+        return dispatcher
 
     return compile_lazily
 

@@ -111,6 +111,8 @@ class Linker:
         copy = FunctionType(code, names, function.__name__, defaults.value, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
         copy.__dict__.update(function.__dict__)
+        if str(function.__module__).startswith(("evenhand_script", "sim.script.")):
+            vars(copy)["is_of_a_script"] = True
         is_users = not is_shipped(function)
         kernel = self._compile(copy, is_users) if self._compile else copy
         # Entered before its callees are followed, so that recursion ends.

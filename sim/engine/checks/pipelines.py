@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from numba.core import compiler, compiler_machinery, typed_passes, untyped_passes
 
 from sim.engine.checks import rewriting
-from sim.engine.checks.checked import CheckedLowering
+from sim.engine.checks.checked import CheckedLowering, ScriptLowering
 from sim.engine.checks.watched import StackLowering, WatchedLowering
+from sim.engine.deferred import DeferredLibrary
 
 
 def _registered(name: str, base: type, **members: Any) -> type:
@@ -33,6 +34,7 @@ class OwnPipeline(compiler.CompilerBase):
     rewrites: ClassVar[list[type]] = []
 
     def define_pipelines(self) -> list[Any]:
+        self.state.library = DeferredLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes = []
         for step, description in manager.passes:
@@ -56,3 +58,9 @@ class CheckedPipeline(OwnPipeline):
         _rewriting_pass(rewriting.guard_unassigned_variables),
         *UncheckedPipeline.rewrites,
     ]
+
+
+class ScriptPipeline(OwnPipeline):
+    """A translated script has only wide numbers, and never reads a variable that has no value."""
+
+    lowering = _lowering_pass(ScriptLowering)

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
+from sim.errors import PlayError
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
@@ -164,6 +165,13 @@ def guess_sealed(position: Position, seat: int, rng: Rng) -> None:
 @inline
 def action_count(position: Position) -> int:
     return position.option_count + position.may_decline
+
+
+@inline
+def accept(position: Position, action: int) -> None:
+    if not 0 <= action < action_count(position):
+        raise PlayError("An action was played that is not legal. Play one of legal_actions(…).")
+    position.answer = action
 
 
 def legal_actions(state: State, rules: Rules, actions: Any) -> int:

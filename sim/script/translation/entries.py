@@ -21,7 +21,7 @@ def of_game(context: Context, points: list[Point], tie_break: Version | None = N
         "setup": _function("setup(_state, _rules, _rng)", _setting_up(context)),
         "apply": _function(
             "apply(_state, _rules, _action, _rng)",
-            ["_position.answer = _action", "resume(_state, _rules, _rng)"],
+            ["_deciding.accept(_position, _action)", "resume(_state, _rules, _rng)"],
         ),
         "winners": _function("winners(_state, _rules)", _finding_winners(context, tie_break)),
     }

@@ -170,4 +170,3 @@ def _define(names: dict[str, Any], lines: list[Line], original: FunctionType) ->
     name = original.__name__ if original.__name__.isidentifier() else "unnamed"
     function.__code__ = function.__code__.replace(co_name=name, co_qualname=name)
     function.__name__ = function.__qualname__ = name
-    function.is_script = True

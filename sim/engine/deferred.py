@@ -1,0 +1,62 @@
+"""Has a kernel's functions optimised once, together, and compiled once for each kind of argument.
+
+numba makes machine code of every function with all that it calls, so a function at the bottom of a chain of
+ten calls is optimised ten times. Only the entry's machine code is ever run.
+"""
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from llvmlite import binding
+from numba import types
+from numba.core import codegen, registry
+
+
+class DeferredLibrary(codegen.JITCodeLibrary):
+    """Holds one function's LLVM code as it was written, until an entry links it."""
+
+    @property
+    def codegen(self) -> Any:
+        # numba would store the function's Python environment in its machine code, of which there is none.
+        return SimpleNamespace(set_env=lambda *_: None)
+
+    def add_llvm_module(self, module: Any) -> None:
+        self._final_module.link_in(module)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls, which is private to the result, so that LLVM may inline and drop it."""
+        libraries = list(_with_callees(self, set()))
+        module = self._final_module.clone()
+        own = {function.name for function in module.functions if not function.is_declaration}
+        # Of a finished library only what is already called gets linked, so those come last.
+        for library in sorted(libraries[1:], key=lambda other: not isinstance(other, DeferredLibrary)):
+            is_deferred = isinstance(library, DeferredLibrary)
+            module.link_in(library._final_module if is_deferred else library._get_module_for_linking(), True)
+        for function in module.functions:
+            if not function.is_declaration:
+                function.linkage = binding.Linkage.linkonce_odr if function.name in own else "internal"
+        return module
+
+
+def _with_callees(library: Any, seen: set[int]) -> Iterator[Any]:
+    if id(library) not in seen:
+        seen.add(id(library))
+        yield library
+        for callee in library._linking_libraries if isinstance(library, DeferredLibrary) else ():
+            yield from _with_callees(callee, seen)
+
+
+class WideningDispatcher(registry.CPUDispatcher):
+    """numba compiles a function anew for each constant, and each size of integer, that it is called with."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        plain = map(types.unliteral, args)
+        wide = tuple(types.int64 if isinstance(kind, types.Integer) else kind for kind in plain)
+        return super().get_call_template(wide, kws)
