@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from sim.kit import AgentOption, Flag, NameList, ScriptAgent
+from sim.kit import AgentOption, Decision, Flag, NameList, Player, ScriptAgent, Tabletop
 
 
-def choose(game: Any, player: Any, decision: Any, options: Any) -> Any:
+def choose(game: Tabletop, player: Player, decision: Decision, options: Any) -> Any:
     if decision.name in options.at:
         if name := decision.first_of(options.order):
             return name

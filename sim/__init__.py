@@ -20,6 +20,7 @@ _HOMES = {
     "list_games": "sim.api.catalogue",
     "load": "sim.api.results",
     "new": "sim.api.authoring",
+    "play": "sim.api.playing",
     "resume": "sim.api.resuming",
     "rules": "sim.api.catalogue",
     "run": "sim.api.running",

@@ -29,6 +29,7 @@ from sim.kernel.moves import (
     win_share,
     winners,
 )
+from sim.kernel.piles import add_to_pile, remove_from_pile, sort_items, take_from_pile
 from sim.kernel.streams import (
     STREAM,
     Rng,
@@ -60,6 +61,7 @@ from sim.model.parameters import (
 from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
 from sim.model.records import Averages, Check, Column, Distribution, WinChance
 from sim.model.skills import Skills
+from sim.script.annotations import Card, Cards, Decision, Player, Tabletop
 from sim.script.components import Counter, Zone
 from sim.script.game import Script, ScriptAgent
 
@@ -72,6 +74,8 @@ __all__ = [
     "Agent",
     "AgentOption",
     "Averages",
+    "Card",
+    "Cards",
     "Check",
     "Choice",
     "Circle",
@@ -79,6 +83,7 @@ __all__ = [
     "Counter",
     "Custom",
     "DataFile",
+    "Decision",
     "Distribution",
     "Flag",
     "Game",
@@ -87,6 +92,7 @@ __all__ = [
     "Me",
     "NameList",
     "PerSeat",
+    "Player",
     "Players",
     "Polygon",
     "Real",
@@ -98,12 +104,14 @@ __all__ = [
     "Shape",
     "Skills",
     "State",
+    "Tabletop",
     "UserFile",
     "Values",
     "Whole",
     "WholeList",
     "WinChance",
     "Zone",
+    "add_to_pile",
     "ask",
     "below",
     "best_scorers",
@@ -122,12 +130,15 @@ __all__ = [
     "random_bits",
     "read_table",
     "rectangle",
+    "remove_from_pile",
     "resample",
     "scramble",
     "scratch",
     "scratch_reals",
     "shuffle",
+    "sort_items",
     "start_stream",
+    "take_from_pile",
     "uniform",
     "unsigned_shift",
     "win_share",

@@ -16,9 +16,9 @@ from sim.model.parameters import Values
 from sim.report.page import Block, Callout
 
 
-def new(name: str, folder: str | Path = ".") -> Path:
-    """Write NAME.py, a small working game to start from."""
-    return write_starter(name, Path(folder))
+def new(name: str, folder: str | Path = ".", *, based_on: str | None = None) -> Path:
+    """Write NAME.py and NAME.csv: a small card game to start from, or a copy of a shipped script."""
+    return write_starter(name, Path(folder), based_on)
 
 
 def check(

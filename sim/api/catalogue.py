@@ -1,9 +1,11 @@
-"""What can be learnt about games and agents without playing."""
+"""What can be learnt about games and agents without a run."""
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from sim.api.answer import Result
+from sim.authoring.card_audit import card_checks
 from sim.experiments.setting import make_setting
 from sim.inputs.syntax import format_value
 from sim.loading import registry
@@ -16,6 +18,9 @@ from sim.report.input_notes import table_blocks
 from sim.report.page import Block, Grid
 from sim.runs.describe import describe_parameters
 from sim.runs.input_notes import describe_tables
+from sim.script.game import Script
+
+MOST_CARDS_SHOWN = 100
 
 
 def list_games() -> Result:
@@ -29,7 +34,11 @@ def list_games() -> Result:
     listed = [{"name": g.name, "about": g.about, "players": [g.players.low, g.players.high]} for g in games]
     game_rows = [[g.name, _seats(g), g.default_agent, g.about] for g in games]
     agent_rows = [
-        [name, "any" if len(names) == len(games) else ", ".join(names), about]
+        [
+            name,
+            {len(games): "any"}.get(len(names), "any script" if name == "prefers" else ", ".join(names)),
+            about,
+        ]
         for (name, about), names in played.items()
     ]
     blocks: list[Block] = [
@@ -58,7 +67,7 @@ def rules(game: Game | str | Path) -> Result:
     """A game's parameters and skills, with their defaults and provenance."""
     game = make_setting(game).game
     parameters = describe_parameters([game.players.parameter(), *game.parameters])
-    data = {
+    data: dict[str, Any] = {
         "game": game.name,
         "rules_version": game.version,
         "parameters": [p.model_dump() for p in parameters],
@@ -67,6 +76,18 @@ def rules(game: Game | str | Path) -> Result:
         f"{game.name}: {game.about}",
         parameter_grid(parameters, "Rules (--set NAME=VALUE)"),
     ]
+    if isinstance(game, Script) and (cards := game.program.context.declared.cards):
+        data["cards"] = rows_of = _card_rows(game)
+        blocks.append(
+            Grid(
+                list(rows_of[0]),
+                [[format_value(v).strip('"') for v in row.values()] for row in rows_of[:MOST_CARDS_SHOWN]],
+                f"{cards.file}: what the rules read (--set cards.NAME.COLUMN=VALUE)",
+            )
+        )
+        blocks += [f"… and {len(rows_of) - MOST_CARDS_SHOWN:,} more rows; --json lists all."] * (
+            len(rows_of) > MOST_CARDS_SHOWN
+        )
     if game.skills:
         traits = describe_parameters(game.skills.traits)
         named = {name: dict(changes) for name, changes in game.skills.named.items()}
@@ -85,14 +106,27 @@ def rules(game: Game | str | Path) -> Result:
 
 
 def audit(game: Game | str | Path, *, players: int | None = None, rules: Values | None = None) -> Result:
-    """Check, without playing, that a game's stated components fit together."""
+    """Check that a game's stated components fit together. Only a script's cards need any play."""
     setting = make_setting(game, rules, players)
     declared, values = setting.game, resolve_rules(setting.game, setting.rules)
     checks = declared.checks(values)
+    if isinstance(declared, Script) and declared.card_file:
+        checks += card_checks(setting.changed({"agents": "random"}).variant())
     notes = describe_tables(declared, [values])
     grid = audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
     data = {"game": declared.name, "table_notes": [note.model_dump() for note in notes]}
     return Result(data | {"checks": [asdict(check) for check in checks]}, [*table_blocks(notes), grid])
+
+
+def _card_rows(game: Script) -> list[dict[str, Any]]:
+    deck, used = game.deck_for(resolve_rules(game, {})), game.program.context.found.columns
+    columns = {
+        name: cells for name, cells in deck.columns.items() if name in {"name", *used, *deck.counted_by}
+    }
+    return [
+        {**{name: cells[row] for name, cells in columns.items()}, "copies": copies}
+        for row, copies in enumerate(deck.copies)
+    ]
 
 
 def _seats(game: Game) -> str:

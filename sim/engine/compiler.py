@@ -28,7 +28,8 @@ def toolchain() -> str:
     engine = Path(__file__).parent
     sources = [path.read_bytes() for path in sorted(engine.rglob("*.py"))]
     versions = numba.__version__, llvmlite.__version__, np.__version__, sys.version
-    return digest(sources, versions, numba.config.BOUNDSCHECK)
+    # A kernel's exceptions name the files that it was compiled from, so two installations share none.
+    return digest(sources, versions, numba.config.BOUNDSCHECK, engine)
 
 
 def function_compiler(

@@ -60,12 +60,12 @@ def without_compiling() -> Iterator[None]:
         _MAY_COMPILE.reset(token)
 
 
-def may_compile() -> bool:
-    return _MAY_COMPILE.get() and os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+def is_compiling_refused() -> bool:
+    return not _MAY_COMPILE.get()
 
 
 def engine_for(game: Game, mode: Mode) -> "Engine":
-    if not may_compile():
+    if is_compiling_refused() or os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
         mode = Mode.PYTHON
     with _LOCK:
         if (game, mode) not in _ENGINES:

@@ -27,7 +27,7 @@ class Simulator:
         self, variant: Variant, seed: int = 0, mode: Mode = Mode.DEFAULT, listener: Any = None
     ) -> None:
         """In plain Python, a script tells the `listener` what happens, and then prints nothing."""
-        self.variant, self.seed = variant, seed
+        self.variant, self.seed, self.mode = variant, seed, mode
         self._engine = engine_for(variant.fitted_game, mode)
         self._watch = self._make_watch()
         self._rules = variant.rules_record()
@@ -91,6 +91,14 @@ class Simulator:
 
     def begin(self, game: int) -> None:
         self._step(Step.BEGIN, game)
+
+    def copy_from(self, other: "Simulator") -> None:
+        """Take over another's game as it stands, with the luck that is still to come."""
+        for field in ("state", "chance", "game", "noted_length", "last_leader"):
+            self._workspace[field] = other._workspace[field]
+
+    def change_luck(self, key: int) -> None:
+        start_stream(Record(self._workspace["chance"][0, ...]), derive(~key, 1))
 
     def legal_actions(self) -> list[int]:
         return self._actions[: self._step(Step.LIST_ACTIONS)].tolist()

@@ -1,6 +1,7 @@
 """Experiment files: TOML that describes a baseline and its variants."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +16,8 @@ from sim.inputs.syntax import parse_value
 from sim.inputs.toml_files import Document, read_toml
 from sim.model.game import Game
 from sim.model.parameters import Flag, Real, Whole
+from sim.script.decks import CARDS, is_cell
+from sim.script.game import Script
 
 FORMAT_VERSION = 1
 LINE_UP_KEYS = ("players", "agents", "skills")
@@ -71,6 +74,8 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
         if key not in ExperimentFile.model_fields:
             refusal = unknown("key", key, ExperimentFile.model_fields)
             raise document.error([key], f"{refusal} Rule values go under [rules].")
+    if isinstance(data.get("sweep"), dict):
+        data["sweep"] = _with_cells_spelt_out(data["sweep"])
     if "game" not in data:
         raise document.error([], 'Name the game at the top, as in: game = "pig".')
     _refuse_dotted_thousands(document, ["games"], data.get("games"))
@@ -91,8 +96,10 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
 
     def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
         table = _fold_keys(document, table, known, place)
+        if isinstance(game, Script):
+            table = _with_cells_spelt_out(table)
         for key in table:
-            if key not in known:
+            if key not in known and not (is_cell(key) and isinstance(game, Script)):
                 is_misplaced = key.casefold() in ExperimentFile.model_fields
                 hint = f" {key} belongs at the top, before any [table]." if is_misplaced else ""
                 if key.casefold() == "rules":
@@ -114,6 +121,18 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
     variants = {name: matched(changes, ["variants", name]) for name, changes in file.variants.items()}
     sweep = matched(file.sweep, ["sweep"])
     return file.model_copy(update={**line_up, "rules": rules, "variants": variants, "sweep": sweep})
+
+
+def _with_cells_spelt_out(table: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads cards.Smithy.cost = 5 as tables within tables."""
+
+    def cells(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+        if isinstance(value, dict) and (key.casefold() == CARDS or is_cell(key)):
+            yield from (cell for inner, item in value.items() for cell in cells(f"{key}.{inner}", item))
+        else:
+            yield key, value
+
+    return dict(cell for key, value in table.items() for cell in cells(key, value))
 
 
 def _unquoted(value: Any) -> Any:

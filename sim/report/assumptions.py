@@ -40,6 +40,9 @@ def assumption_blocks(game: GameRecord, variant: VariantRecord) -> list[Block]:
 
     uncertain = [p for p in game.parameters if p.provenance == "assumed" or p.name in variant.changed]
     blocks = grid(uncertain, "Rules that were assumed or changed", folded=False)
+    declared = {parameter.name for parameter in game.parameters}
+    if cells := [[key, _text(variant.rules[key])] for key in variant.changed if key not in declared]:
+        blocks.append(Grid(["Cell", "Value"], cells, "Cells of the card list that were set"))
     blocks = blocks or ["The game declares no assumed rule, and none was changed."]
     blocks += grid(
         [p for p in game.parameters if p not in uncertain], "Rules as printed or derived", folded=True

@@ -27,6 +27,7 @@ from sim.runs.manifest import (
     SkillRecord,
     VariantRecord,
 )
+from sim.script.decks import is_cell
 
 
 def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> tuple[Manifest, Copies]:
@@ -98,7 +99,10 @@ def _variant(variant: Variant, copies: Copies) -> VariantRecord:
         name=variant.name,
         players=variant.players,
         rules=copies.storable(variant.values),
-        changed=[p.name for p in variant.game.parameters if not _is_default(p, variant.values)],
+        changed=[
+            *(p.name for p in variant.game.parameters if not _is_default(p, variant.values)),
+            *filter(is_cell, variant.values),
+        ],
         agents=[_agent(player, variant.game, copies) for player in variant.line_up],
         skills=[
             SkillRecord(label=skill.label, traits=copies.storable(skill.traits)) for skill in variant.skills

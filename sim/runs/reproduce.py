@@ -65,7 +65,7 @@ def experiment_text(experiment: Experiment) -> str:
     document["rules"] = {key: value for key, value in base.items() if key not in LINE_UP_KEYS}
     if others:
         document["variants"] = {
-            variant.name: {key: value for key, value in changes.items() if value != base[key]}
+            variant.name: {key: value for key, value in changes.items() if value != base.get(key)}
             for variant, changes in zip(experiment.variants[1:], others, strict=True)
         }
     if replicas := {variant.name: variant.replica for variant in experiment.variants if variant.replica}:

@@ -92,7 +92,8 @@ class Counter(Component):
     def _check_range(self) -> None:
         if not (isinstance(self.start, int) and self.bounds and all(type(end) is int for end in self.bounds)):
             raise InputError(
-                "A counter that is hidden or has a range holds whole numbers, and needs its highest value, as "
+                "A counter that is hidden or has a range holds whole numbers, and needs its highest value, "
+                "as "
                 "in Counter(high=6). Those who cannot see it guess from low (0 unless set) to high."
             )
         low, high = self.bounds
@@ -107,5 +108,6 @@ def _checked_axis(axis: Any) -> int | tuple[str, ...]:
     if are_names and len(set(axis)) == len(axis):
         return tuple(axis)
     raise InputError(
-        f'shape must be a size, as in 3 or (5, 5), or different names, as in ("red", "blue"); not {axis!r:.80}.'
+        'shape must be a size, as in 3 or (5, 5), or different names, as in ("red", "blue"); '
+        f"not {axis!r:.80}."
     )

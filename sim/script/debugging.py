@@ -70,7 +70,7 @@ def _shown(scene: Scene, kind: Type, numbers: Iterator[Any]) -> Any:
         return parts if is_there else None
     if kind.kind == Kind.STATIC:
         return _of_static(scene, kind)
-    number = next(numbers) if list(slot_types(kind)) else NONE
+    number: Any = next(numbers) if list(slot_types(kind)) else NONE
     if kind.kind == Kind.LIST:
         return [_one(scene, kind.item, item) for item in np.asarray(number)[1 : number[0] + 1].tolist()]
     return _one(scene, kind, number)
@@ -78,7 +78,8 @@ def _shown(scene: Scene, kind: Type, numbers: Iterator[Any]) -> Any:
 
 def _one(scene: Scene, kind: Type, number: Any) -> Any:
     if kind.kind == Kind.GRID:
-        return _places(scene, *kind.subject, int(number))
+        item, depth = kind.subject
+        return _places(scene, item, depth, int(number))
     is_component = kind.kind in (Kind.CARD, Kind.ROW, Kind.PLAYER, Kind.ZONE) and number != NONE
     return _Named(number, scene, kind) if is_component else scene.plain(kind, number)
 
@@ -153,7 +154,7 @@ class _Named(int):
         item = _components(scene).get(name)
         if kind == Kind.ZONE and name in ("cards", "top"):
             cards = [_Named(card, scene, CARD) for card in scene.cards_in(number)]
-            return cards if name == "cards" else (cards or [None])[-1]
+            return cards if name == "cards" else cards[-1] if cards else None
         if kind == Kind.PLAYER and (name == "seat" or (item and item.component.per_player)):
             return _places(scene, item, 1, number) if item else number
         if kind in (Kind.CARD, Kind.ROW) and name in scene.deck.columns:

@@ -109,11 +109,11 @@ def read_deck(own: CardList | None, values: Values, copies_of: CopiesOf | None) 
             except InputError as fault:
                 deck.faults[name] = str(fault)
         deck.require({"name"})
-    set_copies = {}
+    set_copies: dict[int, int] = {}
     for key in filter(is_cell, values):
         rows, name = deck.cell(key)
         for row in rows:
-            (set_copies if name == COPIES else deck.columns[name])[row] = values[key]  # type: ignore[index]
+            (set_copies if name == COPIES else deck.columns[name])[row] = values[key]
     rules = SimpleNamespace(**{key: value for key, value in values.items() if not is_cell(key)})
     counts = [_copies(deck, row, copies_of, rules) for row in range(len(deck.names))]
     deck.copies = [set_copies.get(row, count) for row, count in enumerate(counts)]
@@ -178,7 +178,8 @@ def fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: li
 
 def _index_names(facts: np.ndarray, names: list[str]) -> None:
     """Fill the hash table that `naming.first_row_named` reads, and chain the rows that share a name."""
-    table, first_rows = facts["rows_by_name"], {}
+    table = facts["rows_by_name"]
+    first_rows: dict[str, int] = {}
     for row in reversed(range(len(names))):
         facts["namesake"][row] = first_rows.get(names[row], NO_ROW)
         first_rows[names[row]] = row

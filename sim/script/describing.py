@@ -20,7 +20,7 @@ _LEGEND = (
 )
 
 
-def in_words(scene: Scene) -> str:
+def in_words(scene: Scene, own_seat: int | None = None) -> str:
     lines = []
     for owner in (None, *range(scene.rules.players)):
         counters, grids = _counters(scene, owner)
@@ -31,12 +31,15 @@ def in_words(scene: Scene) -> str:
         if owner is None:
             lines += [*filter(None, [counters]), *grids, *own]
         else:
-            lines += [f"{_title(scene, owner)}: {counters}", *(f"  {line}" for line in (*grids, *own))]
+            lines += [
+                f"{_title(scene, owner)}{' (you)' * (owner == own_seat)}: {counters}",
+                *(f"  {line}" for line in (*grids, *own)),
+            ]
     return "\n".join(lines)
 
 
 def _title(scene: Scene, owner: int) -> str:
-    return f"Seat {owner + 1}" + " (you)" * (owner == scene.viewer) + ", out" * scene.position.is_out[owner]
+    return f"Seat {owner + 1}" + ", out" * scene.position.is_out[owner]
 
 
 def _zones(scene: Scene, owner: int | None) -> Iterator[tuple[int, list[str]]]:

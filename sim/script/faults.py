@@ -27,7 +27,8 @@ _MESSAGES = {
     ),
     Fault.TOO_MANY_OPTIONS: "This decision has more than {value:,} options. Split it into two decisions.",
     Fault.CANNOT_SEE: (
-        "Seat {viewer} is to choose among cards in {zone}, which it cannot see. If the player looks at them, add "
+        "Seat {viewer} is to choose among cards in {zone}, which it cannot see. "
+        "If the player looks at them, add "
         "look=True. For a blind choice, draw from the zone, or take game.pick(cards)."
     ),
     Fault.ENDLESS: (
@@ -46,8 +47,12 @@ _MESSAGES = {
     Fault.BAD_STEP: "The step of a range cannot be 0.",
     Fault.BAD_PAIR: "In a list, the numbers of a tuple must lie within ±{subject:,}, and this is {value:,}.",
     Fault.NEGATIVE_COUNT: "{value:,} cards cannot be drawn. Write max(0, …) for the count.",
-    Fault.SAME_ZONE: "{Zone} cannot draw from itself. The zone that gets the cards comes first: hand.draw(deck).",
-    Fault.NAME_REPEATS: "Several rows of the card list are called {text}. Use game.cards.where(…) to pick one.",
+    Fault.SAME_ZONE: (
+        "{Zone} cannot draw from itself. The zone that gets the cards comes first: hand.draw(deck)."
+    ),
+    Fault.NAME_REPEATS: (
+        "Several rows of the card list are called {text}. Use game.cards.where(…) to pick one."
+    ),
     Fault.UNPACKING: "There should be {subject:,} items here, but there are {value:,}.",
 }
 

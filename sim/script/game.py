@@ -42,7 +42,9 @@ _DECLARABLE = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ScriptAgent(Agent):
-    """An agent whose `choose(game, player, decision)` is written like a script. docs/scripts.md explains it."""
+    """An agent whose `choose(game, player, decision)` is written like a script."""
+
+    choose: Callable[..., Any]
 
     def __post_init__(self) -> None:
         if self.memory or self.tables or self.prepare or self.allocates:
@@ -65,7 +67,7 @@ class _Source:
 
 
 class Script(Game):
-    """A game whose rules are one function, read from top to bottom. docs/scripts.md explains each argument."""
+    """A game whose rules are one function, read from top to bottom. docs/scripts.md has the rest."""
 
     _source: _Source
     _program: Program
@@ -138,7 +140,7 @@ class Script(Game):
             "observe": self._observe if "resample" in program.functions else None,
             "endings": IntEnum(
                 "Ending", {name: n for n, name in enumerate(found.endings or ["finished"], 1)}
-            ),  # type: ignore[misc]
+            ),
             "counts_length": True,
             "columns": columns,
             "describe_state": lambda state, rules: describing.in_words(self.scene(state, rules)),
@@ -226,7 +228,7 @@ class Script(Game):
 
     def scene(self, state: State, rules: Rules, viewer: int | None = None) -> Scene:
         if "deck" not in vars(rules):
-            vars(rules)["deck"] = self.deck_for(rules.values)
+            rules.__dict__["deck"] = self.deck_for(rules.values)
         return Scene(self._program.context, rules.deck, state, rules, viewer)
 
     def describe_fault(self, error: basics.ScriptError, values: Values) -> str:
@@ -334,8 +336,8 @@ def _card_file(source: _Source) -> UserFile:
     file = UserFile.read(folder / str(source.cards).replace("\\", "/"))
     if script and not Path(file.origin).is_relative_to(folder):
         raise InputError(
-            f"A run keeps a copy of the script's own card list, so {file.name} must lie in the script's folder "
-            "or below it. Any other list can be played with --set cards=FILE."
+            f"A run keeps a copy of the script's own card list, so {file.name} must lie in the script's "
+            "folder or below it. Any other list can be played with --set cards=FILE."
         )
     return file
 

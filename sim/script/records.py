@@ -25,7 +25,7 @@ MAX_HELD_ITEMS = 256
 
 @dataclass(frozen=True)
 class Room:
-    """The most cards and rows that a layout holds. It grows in steps, so that few edits need a compilation."""
+    """The most cards and rows that a layout holds. It grows in steps, so few edits need a compilation."""
 
     cards: int
     rows: int

@@ -126,7 +126,7 @@ class Scene:
             Kind.PLAYER: lambda seat: f"seat {seat + 1}",
             Kind.ZONE: lambda zone: str(self.zone(zone)),
         }
-        return words[kind.kind](int(number)) if kind.kind in words else number  # type: ignore[operator]
+        return words[kind.kind](int(number)) if kind.kind in words else number
 
     @property
     def decision(self) -> str:
@@ -135,6 +135,17 @@ class Scene:
     def options(self) -> list[str]:
         """The words for each action of the decision in hand, as the viewer may know them."""
         return [self.option(action) for action in range(deciding.action_count(self.position))]
+
+    def distinct_options(self) -> list[str]:
+        """The same, with a card's zone and place where its name is not enough."""
+        names = self.options()
+        uses = Counter(names)
+        for action, name in enumerate(names):
+            card = deciding.option_at(self.position, action)
+            if uses[name] > 1 and self.position.offer == Offer.CARDS:
+                zone = self.position.zone[card]
+                names[action] += f" ({self.zone(zone)}, card {self.cards_in(zone).index(card) + 1})"
+        return names
 
     def option(self, action: int) -> str:
         option, offer = deciding.option_at(self.position, action), self.position.offer

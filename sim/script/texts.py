@@ -1,4 +1,4 @@
-"""Text in a script is a number, so that compiled code can compare it. The number depends on the text alone."""
+"""Text in a script is a number, which depends on the text alone, so that compiled code can compare it."""
 
 import hashlib
 from functools import cache
@@ -8,7 +8,7 @@ _TEXTS = {0: ""}
 
 @cache
 def code_of(text: str) -> int:
-    """Empty text is 0, and so counts as false. Among a million texts, two share a code once in two million."""
+    """Empty text is 0, and so is false. Even among a million texts, a clash has odds of one in a million."""
     if not text:
         return 0
     digest = hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.authoring.explain import describe_error
+from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
@@ -15,6 +16,7 @@ from sim.results.playthrough import Frame, Playthrough
 from sim.runs.parts import Job, play_segments
 from sim.runs.restore import Code, restore_variants
 from sim.runs.stored import StoredRun
+from sim.script.game import Script
 
 # A longer game shows its first decisions and its end.
 MAX_FRAMES = 2_000
@@ -41,17 +43,20 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
     declared, simulator = variant.game, Simulator(variant, seed, mode)
     (row,) = simulator.play(game, 1)
     simulator.begin(game)
-    state, frames, left_out = simulator.state, [_frame(simulator, "The set-up.")], 0
+    narrated = NarratedGame(variant, seed) if isinstance(declared, Script) else None
+    opening = "\n".join(["The set-up.", *(narrated.begin(game) if narrated else ())])
+    state, frames, left_out = simulator.state, [_frame(simulator, opening)], 0
     while not state.ending:
         before, action = snapshot(state), simulator.decide()
         simulator.advance(action)
+        told = narrated.advance(action) if narrated else []
         if len(frames) >= MAX_FRAMES and not state.ending:
             left_out += 1
             continue
         deed = f"takes action {action}"
         if declared.describe_action:
             deed = _narrate(declared.describe_action, before, state, simulator.rules, action)
-        event = f"Seat {before.seat + 1} {deed}"
+        event = "\n".join(told) or f"Seat {before.seat + 1} {deed}"
         frames.append(
             _frame(simulator, (f"({left_out:,} decisions are left out.) " if left_out else "") + event)
         )
@@ -64,17 +69,21 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
         f"{agent} ({skill.label})" for agent, skill in zip(people, variant.skills, strict=False)
     ] or people
     return Playthrough(
-        f"{declared.name}, game {game} of seed {seed}: {', '.join(people)}", frames, _outcome(simulator)
+        f"{declared.name}, game {game} of seed {seed}: {', '.join(people)}", frames, outcome_of(simulator)
     )
 
 
 def _frame(simulator: Simulator, event: str) -> Frame:
     game, state = simulator.variant.game, simulator.state
-    position = (
-        _narrate(game.describe_state, state, simulator.rules) if game.describe_state else _fields(simulator)
-    )
     draw = game.draw_state
-    return Frame(event, position, _narrate(lambda: tuple(draw(state, simulator.rules))) if draw else ())
+    return Frame(
+        event, position_of(simulator), _narrate(lambda: tuple(draw(state, simulator.rules))) if draw else ()
+    )
+
+
+def position_of(simulator: Simulator) -> str:
+    describe = simulator.variant.game.describe_state
+    return _narrate(describe, simulator.state, simulator.rules) if describe else _fields(simulator)
 
 
 def _narrate(describe: Callable[..., Any], *arguments: Any) -> Any:
@@ -96,7 +105,7 @@ def _fields(simulator: Simulator) -> str:
     return "\n".join(lines)
 
 
-def _outcome(simulator: Simulator) -> str:
+def outcome_of(simulator: Simulator) -> str:
     state, game, seats = simulator.state, simulator.variant.game, range(simulator.variant.players)
     won = [str(seat + 1) for seat in seats if state.winners >> seat & 1]
     result = f"Seat {won[0]} wins" if len(won) == 1 else f"Seats {', '.join(won)} share the win"

@@ -104,7 +104,7 @@ def test_workers_of_another_version_are_refused(scheduler, monkeypatch):
 
 @pytest.mark.parametrize("name", ["pig", "not_installed"])
 def test_a_game_object_is_refused_before_anything_is_written(name):
-    with pytest.raises(sim.InputError, match="not a Game object"):
+    with pytest.raises(sim.InputError, match="not a Game or an Agent object"):
         sim.run(replace(find_game("pig"), name=name), agents="random", workers=1)
     assert not list(Path().iterdir())
 

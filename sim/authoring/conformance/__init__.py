@@ -10,6 +10,7 @@ from sim.authoring.conformance import (
     move_checks,
     resample_checks,
     run_checks,
+    script_checks,
 )
 from sim.authoring.conformance.checklist import CheckFunction, Checklist, CheckResult
 from sim.authoring.conformance.trial import Trial
@@ -17,6 +18,7 @@ from sim.inputs.syntax import Names, Spec, parse_count, parse_spec, parse_specs
 from sim.loading import registry
 from sim.model.game import Game
 from sim.model.parameters import Values
+from sim.script.game import Script
 
 __all__ = ["DEFAULT_GAMES", "CheckResult", "Checklist", "check_agent", "check_game"]
 
@@ -37,6 +39,10 @@ _GAME_CHECKS: dict[str, CheckFunction] = {
     "each parameter has an effect": effects.parameter_effects,
     "replay hooks run": declaration_checks.replay_hooks,
     "audit, columns, charts and study hints fit": declaration_checks.declarations,
+}
+_SCRIPT_CHECKS: dict[str, CheckFunction] = {
+    "cards are conserved": script_checks.conservation,
+    "no variable gives away what is hidden": script_checks.secrets_in_variables,
 }
 _AGENT_CHECKS: dict[str, CheckFunction] = {
     "compiles and plays": run_checks.plays,
@@ -74,7 +80,7 @@ def check_game(
     specs = list({str(spec): spec for spec in named}.values())
     agent_trials = [_trial(trial.game, spec, rules, games, folder) for spec in specs]
     checklist = Checklist()
-    _run_checks(checklist, _GAME_CHECKS, trial)
+    _run_checks(checklist, _GAME_CHECKS | (_SCRIPT_CHECKS if isinstance(trial.game, Script) else {}), trial)
     is_sound = checklist.passed
     for agent_trial in agent_trials:
         if is_sound:

@@ -17,7 +17,7 @@ from sim.authoring.conformance.trial import (
     moment,
     positions,
 )
-from sim.engine.engine import Mode, may_compile
+from sim.engine.engine import Mode, is_compiling_refused
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import PlayError
@@ -98,7 +98,7 @@ def _check_uniform(simulator: Simulator, counts: list[int], actions: list[int]) 
 
 
 def compiled_and_plain(trial: Trial) -> str:
-    if not may_compile():
+    if is_compiling_refused():
         raise CheckWarning("Not checked, since nothing was compiled.")
     variants = dict(every_variant(trial))
     # Half of the time goes to the usual rules, so that whole games are compared too.

@@ -3,7 +3,21 @@
 A new row of cards.csv that uses only the number columns is a working card.
 """
 
-from sim.kit import Counter, NameList, Players, Script, ScriptAgent, Whole, Zone
+from typing import Any
+
+from sim.kit import (
+    Card,
+    Counter,
+    Decision,
+    NameList,
+    Player,
+    Players,
+    Script,
+    ScriptAgent,
+    Tabletop,
+    Whole,
+    Zone,
+)
 
 
 class Components:
@@ -19,17 +33,17 @@ class Components:
     coins = Counter()
 
 
-def play(game):
+def play(game: Tabletop) -> None:
     set_up(game)
     for player in game.turns():
         take_turn(game, player)
         if "Province" not in game.supply:
-            return "provinces gone"
+            game.end("provinces gone")
         if sum(row.copies > 0 and row not in game.supply for row in game.cards) >= game.rules.empty_piles:
-            return "piles gone"
+            game.end("piles gone")
 
 
-def set_up(game):
+def set_up(game: Tabletop) -> None:
     game.box.move_to(game.supply)
     for player in game.players:
         for _ in range(game.rules.start_coppers):
@@ -39,7 +53,7 @@ def set_up(game):
         player.hand.draw_up_to(player.deck, game.rules.hand_size)
 
 
-def take_turn(game, player):
+def take_turn(game: Tabletop, player: Player) -> None:
     game.actions, game.buys, game.coins = game.rules.turn_actions, game.rules.turn_buys, 0
     while game.actions > 0:
         card = player.choose("play", player.hand.where(kind="action"), optional=True)
@@ -63,14 +77,14 @@ def take_turn(game, player):
     player.hand.draw_up_to(player.deck, game.rules.hand_size)
 
 
-def give_benefits(game, player, card):
+def give_benefits(game: Tabletop, player: Player, card: Card) -> None:
     player.hand.draw_up_to(player.deck, card.draw)
     game.actions += card.actions
     game.buys += card.buys
     game.coins += card.coins
 
 
-def carry_out(game, player, card):
+def carry_out(game: Tabletop, player: Player, card: Card) -> None:
     give_benefits(game, player, card)
     if card.name == "Chapel":
         unwanted = player.choose_several("remove", player.hand, most=game.rules.chapel_cards)
@@ -90,7 +104,7 @@ def carry_out(game, player, card):
             attack(game, victim, card)
 
 
-def attack(game, victim, card):
+def attack(game: Tabletop, victim: Player, card: Card) -> None:
     if moat := victim.choose("show", victim.hand.where(name="Moat"), optional=True):
         moat.reveal()
     elif card.name == "Witch":
@@ -100,18 +114,18 @@ def attack(game, victim, card):
         victim.choose_several("discard", victim.hand, too_many).move_to(victim.discards)
 
 
-def gain(game, player, name):
+def gain(game: Tabletop, player: Player, name: str) -> None:
     if name in game.supply:
         card = game.supply[name]
         card.move_to(player.discards)
         player.score += card.points
 
 
-def fewer_turns(game, player):
+def fewer_turns(game: Tabletop, player: Player) -> int:
     return -player.turns
 
 
-def copies(card, rules):
+def copies(card: Card, rules: Any) -> int:
     """The size of each pile, with the cards that are dealt from it. This is ordinary Python."""
     if card.kind == "action" and rules.kingdom != "all" and card.name not in rules.kingdom:
         return 0
@@ -124,7 +138,7 @@ def copies(card, rules):
     return {"Copper": rules.coppers, "Silver": rules.silvers, "Gold": rules.golds}.get(card.name, rules.pile)
 
 
-def play_sensibly(decision):
+def play_sensibly(decision: Decision) -> Card:
     """What the three agents do when they are not buying."""
     if decision.name == "discard":
         return min(decision.cards, key=lambda card: (card.name == "Smithy", card.coins))
@@ -133,13 +147,13 @@ def play_sensibly(decision):
     return decision.cards[0]
 
 
-def money(game, player, decision):
+def money(game: Tabletop, player: Player, decision: Decision) -> Any:
     if decision.name != "buy":
         return play_sensibly(decision)
     return decision.first_of("Province", "Gold", "Silver")
 
 
-def smithy(game, player, decision):
+def smithy(game: Tabletop, player: Player, decision: Decision) -> Any:
     if decision.name != "buy":
         return play_sensibly(decision)
     if game.coins == 4 and decision.first_of("Smithy"):
@@ -147,7 +161,7 @@ def smithy(game, player, decision):
     return decision.first_of("Province", "Gold", "Silver")
 
 
-def ultimate(game, player, decision):
+def ultimate(game: Tabletop, player: Player, decision: Decision) -> Any:
     """After the list "Big Money Ultimate" in Geronimoo's simulator."""
     if decision.name != "buy":
         return play_sensibly(decision)
@@ -185,7 +199,7 @@ ULTIMATE = ScriptAgent(
 )
 
 
-def printed(name, default, about, low, high, **more):
+def printed(name: str, default: Any, about: str, low: int, high: int, **more: Any) -> Whole:
     return Whole(name, default, about, "printed", low=low, high=high, **more)
 
 

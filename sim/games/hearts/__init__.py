@@ -1,6 +1,18 @@
 """One hand of Hearts for four players. The lowest score wins."""
 
-from sim.kit import Counter, Players, Script, ScriptAgent, Whole, Zone
+from sim.kit import (
+    Card,
+    Cards,
+    Counter,
+    Decision,
+    Player,
+    Players,
+    Script,
+    ScriptAgent,
+    Tabletop,
+    Whole,
+    Zone,
+)
 
 # How many seats to the left the cards are passed.
 DIRECTIONS = {"left": 1, "across": 2, "right": 3, "none": 0}
@@ -17,7 +29,7 @@ class Components:
     shot_the_moon = Counter(False, record=True, about="One player took all the points.")
 
 
-def play(game):
+def play(game: Tabletop) -> str:
     game.direction = game.pick(DIRECTIONS)
     game.box.move_to(game.deck)
     game.deck.shuffle()
@@ -37,7 +49,7 @@ def play(game):
     return "last trick"
 
 
-def pass_cards(game, seats):
+def pass_cards(game: Tabletop, seats: int) -> None:
     """Nobody sees what they are given until all have chosen."""
     for player in game.players:
         player.choose_several("pass", player.hand, game.rules.passed).move_to(player.passing)
@@ -46,7 +58,7 @@ def pass_cards(game, seats):
         player.passing.move_to(receiver.hand)
 
 
-def play_trick(game, leader, is_first):
+def play_trick(game: Tabletop, leader: Player, is_first: bool) -> Player:
     for player in game.clockwise(leader):
         card = player.choose("play", playable(game, player.hand, is_first))
         card.move_to(game.trick)
@@ -60,7 +72,7 @@ def play_trick(game, leader, is_first):
     return winner
 
 
-def playable(game, hand, is_first):
+def playable(game: Tabletop, hand: Cards, is_first: bool) -> Cards:
     if game.trick:
         allowed = hand.where(suit=game.trick[0].suit)
         if is_first and not allowed:
@@ -72,7 +84,7 @@ def playable(game, hand, is_first):
     return allowed or hand
 
 
-def duck(game, player, decision):
+def duck(game: Tabletop, player: Player, decision: Decision) -> Card:
     """Gets rid of its highest card when that is safe, and otherwise plays its lowest."""
     if decision.name == "pass":
         return max(decision.cards, key=lambda card: card.rank)

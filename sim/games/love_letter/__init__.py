@@ -1,6 +1,6 @@
 """One round of Love Letter, after Seiji Kanai's game: hold the highest card, or be the last one in."""
 
-from sim.kit import Counter, Players, Script, Whole, Zone
+from sim.kit import Card, Counter, Player, Players, Script, Tabletop, Whole, Zone
 
 
 class Components:
@@ -14,7 +14,7 @@ class Components:
     protected = Counter(False, per_player=True)
 
 
-def play(game):
+def play(game: Tabletop) -> str:
     game.box.move_to(game.deck)
     game.deck.shuffle()
     game.set_aside.draw(game.deck)
@@ -31,7 +31,7 @@ def play(game):
     return "last player in" if len(game.remaining) == 1 else "deck empty"
 
 
-def take_turn(game, player):
+def take_turn(game: Tabletop, player: Player) -> None:
     player.protected = False
     player.hand.draw(game.deck)
     is_forced = "Countess" in player.hand and ("Prince" in player.hand or "King" in player.hand)
@@ -48,7 +48,7 @@ def take_turn(game, player):
         act_on(game, player, player.choose("target", rivals), card)
 
 
-def act_on(game, player, rival, card):
+def act_on(game: Tabletop, player: Player, rival: Player, card: Card) -> None:
     if card.name == "Guard":
         guess = player.choose("guess", [row for row in game.cards if row.name != "Guard"])
         if guess in rival.hand:
@@ -66,7 +66,7 @@ def act_on(game, player, rival, card):
         game.in_transit.move_to(rival.hand)
 
 
-def discard_and_draw(game, player):
+def discard_and_draw(game: Tabletop, player: Player) -> None:
     if "Princess" in player.hand:
         knock_out(player)
     else:
@@ -74,12 +74,12 @@ def discard_and_draw(game, player):
         player.hand.draw(game.deck or game.set_aside)
 
 
-def knock_out(player):
+def knock_out(player: Player) -> None:
     player.hand.move_to(player.discards)
     player.is_out = True
 
 
-def highest_discards(game, player):
+def highest_discards(game: Tabletop, player: Player) -> int:
     return player.discards.sum("value")
 
 

@@ -59,6 +59,9 @@ def opening(finding: Finding, fair: str, unfair: str, whether: str) -> str:
 def entrant_name(entrant: Entrant) -> str:
     """A habit has no name that a designer would know, so it is told by what it does."""
     player, skills = entrant.player, entrant.variant.skills
+    if player.agent.name == "prefers" and player.given.get("declines") is False:
+        (name, *others), (decision, *more) = player.options["order"], player.options["at"]
+        return entrant.label if others or more else f"“{decision}: {name} whenever possible”"
     if player.agent.name != "habit" or list(player.given) != ["action"]:
         return entrant.label
     return words.person(f"“always take action {player.given['action']}”", skills[0].label if skills else None)

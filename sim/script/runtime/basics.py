@@ -90,7 +90,7 @@ def working_list(size: int) -> Any:
 
 
 def tell_listener(position: Position, event: int, *details: int) -> None:
-    """What `note` does in plain Python. Only the real game has a listener, and no game that a search imagines."""
+    """What `note` does in plain Python. A game that a search imagines has no listener."""
     if listener := vars(position).get("listener"):
         listener(event, *details)
 

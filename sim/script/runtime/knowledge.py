@@ -3,9 +3,9 @@
 For each seat, the cards that it has lost track of form *pools*. A pool begins when known cards are mixed up,
 as by a shuffle. `position.pool[seat, card]` is the pool that a card came from, and `position.reach[seat,
 card]` the youngest pool whose cards could lie where this card lies. Both are KNOWN for a card whose place the
-seat knows. When known cards are mixed with unknown ones, the older pool becomes the parent of the new one: its
-cards can be wherever the new pool's are, but not the other way round. So three cards that are shuffled into a
-deck are known to be in the deck, though the rest of the deck may be in a rival's hand.
+seat knows. When known cards are mixed with unknown ones, the older pool becomes the parent of the new one:
+its cards can be wherever the new pool's are, but not the other way round. So three cards that are shuffled
+into a deck are known to be in the deck, though the rest of the deck may be in a rival's hand.
 
 Where two unrelated pools meet, one is made the other's parent. The seat then forgets a little, and never
 learns what it should not.

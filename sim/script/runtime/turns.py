@@ -36,7 +36,7 @@ def list_players(position: Position, facts: Facts, first: int, skipped: int, ite
 
 
 def next_turn(position: Position, facts: Facts, seat: int, is_first: bool) -> int:
-    """Whose turn follows the seat's, or NONE if all are out. A negative `extra_turns` makes a player miss one."""
+    """Whose turn follows the seat's, or NONE if all are out. With `extra_turns` below 0, a turn is missed."""
     if not is_first and not position.is_out[seat] and position.extra_turns[seat] > 0:
         position.extra_turns[seat] -= 1
         return seat
@@ -59,7 +59,7 @@ def roll(position: Position, sides: int, is_secret: bool, rng: Rng) -> int:
 
 
 def leaders(state: State, rules: Rules) -> int:
-    """The seats that the script has named as winners, or else the best scorers among those who are not out."""
+    """The winners that the script has named, or else the best scorers among those who are not out."""
     position, seats = state.script, 0
     if position.named_winners:
         return position.named_winners

@@ -223,7 +223,8 @@ class Builder(ABC):
     def new_list(self, item: Type) -> Value:
         if not fits_a_list(item):
             raise Refusal(
-                f"A list cannot hold {item}. It may hold cards, players, zones, text, whole numbers, or tuples "
+                f"A list cannot hold {item}. It may hold cards, players, zones, text, whole numbers, "
+                "or tuples "
                 "of two or three whole numbers. For a table of numbers, declare a Counter with a shape."
             )
         result = self.new(list_of(item))
@@ -391,7 +392,7 @@ class Builder(ABC):
         return values
 
     def values(self, nodes: Sequence[ast.expr]) -> list[Value]:
-        return self.operands([lambda node=node: self.value(node) for node in nodes])  # type: ignore[misc]
+        return self.operands([lambda node=node: self.value(node) for node in nodes])
 
     def first_case(
         self, cases: Sequence[tuple[str, Callable[[], Value]]], otherwise: Callable[[], Value]

@@ -102,7 +102,8 @@ def _bound(
     signature = inspect.signature(function, follow_wrapped=False)
     if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in signature.parameters.values()):
         raise Refusal(
-            f"{function.__name__} takes *args or **kwargs, or has a decorator. Give it plain, named arguments."
+            f"{function.__name__} takes *args or **kwargs, or has a decorator. Give it plain, "
+            "named arguments."
         )
     try:
         given = signature.bind(*arguments, **keywords).arguments

@@ -46,9 +46,13 @@ def property_by_text(t: Builder, card: Value, name: Value) -> Value:
     cards, name = card_list(t), t.a(Kind.TEXT, name, "The name of a column")
     columns = {spelling: c.name for c in cards.columns.values() for spelling in (c.title, c.name)}
     possible = set(name.type.names)
-    if unknown_names := sorted(possible - set(columns)):
-        if not name.type.columns and len(unknown_names) == len(possible):
-            return property_of(t, card, unknown_names[0])
+    if (
+        possible
+        and not name.type.columns
+        and not {words.lower() for words in possible} & {*map(str.lower, columns)}
+    ):
+        # This refuses it, and offers the nearest.
+        return property_of(t, card, min(possible))
     for source in name.type.columns & set(cards.columns):
         possible |= set(cards.columns[source].values)
     named = {words: columns.get(words) or columns.get(words.lower()) for words in sorted(possible)}
@@ -64,7 +68,7 @@ def property_by_text(t: Builder, card: Value, name: Value) -> Value:
         raise Refusal(
             f"This text is never the name of a column. The columns are: {', '.join(cards.columns)}."
         )
-    return t.first_case(cases, lambda: t.failure(Fault.KEY, -1, name.code))  # type: ignore[arg-type]
+    return t.first_case(cases, lambda: t.failure(Fault.KEY, -1, name.code))
 
 
 def contains(t: Builder, cell: Value, words: Value) -> Value:

@@ -26,7 +26,7 @@ def equal(t: Builder, first: Value, second: Value) -> str:
     if kinds == {Kind.TEXT}:
         # Where both are constants, the one with fewer values is more likely the misspelt one.
         ends = sorted((first.type, second.type), key=lambda kind: (bool(kind.columns), len(kind.names)))
-        t.expect_among(*ends)
+        t.expect_among(ends[0], ends[1])
     elif not kinds <= set(NUMBERS) and (len(kinds) > 1 or Kind.STATIC in kinds):
         raise _mismatch(t, first, second)
     return f"({t.packed(first)} == {t.packed(second)})"

@@ -34,7 +34,7 @@ class Target:
 
 
 def all_counters(inventory: Inventory, fractional_scores: bool) -> list[Item]:
-    """The players' own, then the declared ones. A counter's place in this list names it in events and faults."""
+    """The players' own, then the declared ones. Events and faults name a counter by its place here."""
     starts = {"score": 0.0 if fractional_scores else 0, "is_out": False, "turns": 0, "extra_turns": 0}
     own = [Item(name, Counter(start, per_player=True), (inventory.seats,)) for name, start in starts.items()]
     return [*own, *inventory.of_kind(Counter)]

@@ -1,7 +1,7 @@
 """Turns a function's steps into Python source, with the script's line for each of its lines.
 
-A function that pauses is cut into numbered blocks inside one loop. It starts at the block that `_point` names,
-and before it leaves it puts its live variables and its next block on the state's stacks.
+A function that pauses is cut into numbered blocks inside one loop. It starts at the block that `_point`
+names, and before it leaves it puts its live variables and its next block on the state's stacks.
 """
 
 from collections.abc import Iterable, Iterator

@@ -207,7 +207,7 @@ def _dict(t: Builder, node: ast.Dict) -> Value:
     is_fixed = all(part.is_constant or isinstance(part.subject, Callee) for part in parts[1].parts)
     if not (node.keys and all(node.keys) and parts[0].is_constant and is_fixed):
         raise Refusal(_REFUSED[ast.DictComp] + " A dict of constants is fine.")
-    return static(Lookup(*parts))
+    return static(Lookup(parts[0], parts[1]))
 
 
 def _generator(
@@ -273,7 +273,7 @@ def _call(t: Builder, node: ast.Call) -> Value:
         return NOTHING
     read = _offered if name == "choose" else lambda t, argument: t.value(argument)
     nodes = [*node.args, *(keyword.value for keyword in node.keywords)]
-    owner, *values = t.operands([lambda: owner, *(lambda own=own: read(t, own) for own in nodes)])  # type: ignore[misc]
+    owner, *values = t.operands([lambda: owner, *(lambda own=own: read(t, own) for own in nodes)])
     arguments = values[: len(node.args)]
     keywords = {str(k.arg): value for k, value in zip(node.keywords, values[len(node.args) :], strict=True)}
     if not name:
@@ -314,4 +314,4 @@ def _call_from_dict(t: Builder, callee: ast.Subscript, node: ast.Call) -> Value:
         (operators.compare(t, key, ast.Eq(), own).code, lambda effect=effect: t.call(effect, *arguments))
         for own, effect in zip(lookup.subject.keys.parts, lookup.subject.values.parts, strict=True)
     ]
-    return t.first_case(cases, lambda: indexing.missing_key(t, key))  # type: ignore[arg-type]
+    return t.first_case(cases, lambda: indexing.missing_key(t, key))

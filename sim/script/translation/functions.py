@@ -184,7 +184,8 @@ def refusal_of(target: Any) -> Refusal:
     }
     if isinstance(target, type) and module != "builtins" and name not in hints:
         return Refusal(
-            f"A script cannot make a {name}. Keep cards in a Zone, what changes in a Counter, and a few values "
+            f"A script cannot make a {name}. Keep cards in a Zone, what changes in a Counter, "
+            "and a few values "
             "together in a tuple."
         )
     known = ", ".join(sorted({f.__name__ for f in FUNCTIONS if f.__module__ != prelude.__name__} | {"print"}))

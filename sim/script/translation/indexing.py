@@ -134,7 +134,7 @@ def look_up(t: Builder, lookup: Lookup, key: Value, default: Value | None) -> Va
         if default is None:
             raise Refusal(str(unknown("key", key.constant, [str(own.constant) for own, _ in pairs])))
     cases = [(comparing.equal(t, key, own), lambda value=value: value) for own, value in pairs]
-    return t.first_case(cases, lambda: default or missing_key(t, key))  # type: ignore[arg-type]
+    return t.first_case(cases, lambda: default or missing_key(t, key))
 
 
 def missing_key(t: Builder, key: Value) -> Value:
@@ -161,7 +161,7 @@ def _in_tuple(t: Builder, items: Value, index: Value) -> Value:
         return Value(WHOLE, place.code)
     *others, last = items.parts
     cases = [(f"{place.code} == {n}", lambda part=part: part) for n, part in enumerate(others)]
-    return t.first_case(cases, lambda: last) if others else last  # type: ignore[arg-type]
+    return t.first_case(cases, lambda: last) if others else last
 
 
 def _number_of(constant: Value) -> float:

@@ -135,10 +135,7 @@ def listed(t: Builder, items: Value) -> Value:
 def limit_rounds(t: Builder, loop: Loop) -> None:
     """Make the loop, which is the last step so far, stop the run if it never ends and never decides."""
     t.steps.pop()
-    if pauses(loop.body):
-        rounds = "_position.rounds"
-    else:
-        rounds = t.computed(WHOLE, "0").code
+    rounds = "_position.rounds" if pauses(loop.body) else t.computed(WHOLE, "0").code
     with t.into([]) as check:
         t.do(f"{rounds} += 1")
         with t.when(f"{rounds} > {MAX_ROUNDS}"):

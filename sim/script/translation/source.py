@@ -57,8 +57,8 @@ def definition_of(function: FunctionType) -> ast.FunctionDef:
     if len(found) > 1 or isinstance(node, ast.AsyncFunctionDef):
         raise ExplainedError(place.saying("Write this as a plain function with def, on lines of its own."))
     if isinstance(node, ast.Lambda):
-        body = [ast.copy_location(ast.Return(node.body), node)]
-        return ast.copy_location(ast.FunctionDef("unnamed", node.args, body, [], None, None), node)  # type: ignore[call-overload]
+        body: list[ast.stmt] = [ast.copy_location(ast.Return(node.body), node)]
+        return ast.copy_location(ast.FunctionDef("unnamed", node.args, body, [], None, None), node)
     return node
 
 

@@ -203,10 +203,12 @@ def _match(t: Builder, node: ast.Match) -> None:
         for case in node.cases:
             t.line = case.pattern.lineno
             fits = _fits(t, subject, case.pattern)
-            with t.into(t.steps) if fits == "True" else t.when(fits):
-                with t.when(expressions.test(t, case.guard)) if case.guard else t.into(t.steps):
-                    t.block(case.body)
-                    t.jump(once)
+            with (
+                t.into(t.steps) if fits == "True" else t.when(fits),
+                t.when(expressions.test(t, case.guard)) if case.guard else t.into(t.steps),
+            ):
+                t.block(case.body)
+                t.jump(once)
         t.jump(once)
 
 

@@ -144,7 +144,8 @@ class Translator(Builder):
                 other = pair[1][1] if isinstance(pair[1], tuple) else pair[1]
                 self._note(
                     Refusal(
-                        f"This changes a list that {pair[0][1]} shares with {other}. Give {pair[0][1]} a copy "
+                        f"This changes a list that {pair[0][1]} shares with {other}. "
+                        f"Give {pair[0][1]} a copy "
                         "of its own, with list(…), and return it if the caller needs it."
                     )
                 )

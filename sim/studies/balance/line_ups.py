@@ -14,7 +14,8 @@ from sim.inputs.syntax import Spec, parse_spec
 from sim.loading import registry
 from sim.model.parameters import Values
 from sim.runs.planning import seconds_a_game
-from sim.studies.balance.watching import WATCHED_GAMES, watch
+from sim.script.game import Script
+from sim.studies.balance.watching import WATCHED_GAMES, names_taken, watch
 
 SEARCH_BUDGETS = (200, 50, 15)
 # A search is afforded if this many of its games at each player count fit a tenth of the study's time.
@@ -97,9 +98,22 @@ def _searches(iterations: int) -> list[Spec]:
 
 def _habits(setting: Setting, mode: Mode) -> list[Spec]:
     """Always taking one action, for the actions that random players most often choose to take."""
+    if isinstance(setting.game, Script):
+        return _favourites(setting, mode)
     games = watch(setting.changed({"agents": ["random"]}).variant(), 0, mode, WATCHED_GAMES)
     taken = Counter(action for game in games for count, action in game if count > 1)
     return [Spec("habit", {"action": action}) for action, _ in sorted(taken.most_common(HABITS))]
+
+
+def _favourites(setting: Setting, mode: Mode) -> list[Spec]:
+    """A script's actions mean something else at each decision, so its habits go by the options' names."""
+    variant = setting.changed({"agents": ["random"]}).variant()
+    taken = Counter(names_taken(variant, mode, WATCHED_GAMES))
+    options = {"declines": False, "otherwise": "random"}
+    return [
+        Spec("prefers", {"order": [name], "at": [decision], **options})
+        for (decision, name), _ in sorted(taken.most_common(HABITS))
+    ]
 
 
 def _playable(setting: Setting, key: str, specs: Sequence[str | Spec]) -> list[Entrant]:

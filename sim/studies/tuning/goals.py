@@ -18,6 +18,7 @@ from sim.results.limits import Limit
 from sim.results.summary import summarise
 from sim.results.tuning import lone_shares_of
 from sim.runs.stored import StoredRun
+from sim.script.game import Script
 from sim.studies.tournament import Contestant, schedule
 from sim.studies.tuning.search import Candidate, Search
 from sim.studies.tuning.space import Space, read_space
@@ -27,7 +28,10 @@ FINALISTS = 5
 
 
 def rule_space(setting: Setting, vary: Mapping[str, Any]) -> Space:
-    return read_space(vary, setting.game.parameters, setting.variant().values, "rule")
+    game, values = setting.game, setting.variant().values
+    cells = game.cell_parameters(vary, values) if isinstance(game, Script) else []
+    printed = values | {cell.name: cell.default for cell in cells}
+    return read_space(vary, [*game.parameters, *cells], printed, "rule")
 
 
 def option_space(setting: Setting, vary: Mapping[str, Any]) -> Space:

@@ -1,0 +1,44 @@
+"""The audit that every script has: its cards are counted at each decision of a few games."""
+
+from sim.authoring.conformance.script_checks import is_conserved
+from sim.authoring.explain import explaining
+from sim.authoring.narrated import NarratedGame
+from sim.engine.variant import Variant
+from sim.model.records import Check
+from sim.script.inventory import BOX
+from sim.script.scenes import tally
+
+GAMES = 3
+MOST_DECISIONS = 200
+
+
+def card_checks(variant: Variant) -> list[Check]:
+    """They are played at random in plain Python, so nothing is compiled."""
+    game = NarratedGame(variant, seed=1)
+    simulator, scene, counts = game.simulator, game.scene, []
+    unused = set(range(simulator.rules.script.card_count))
+    with explaining(simulator):
+        for number in range(GAMES):
+            game.begin(number)
+            for _ in range(MOST_DECISIONS):
+                counts.append(is_conserved(simulator))
+                unused &= set(scene.cards_in(BOX))
+                if simulator.state.ending:
+                    break
+                game.advance(simulator.decide())
+    cards, played = sum(scene.deck.copies), f"{len(counts):,} positions of {GAMES} random games"
+    left = tally(scene.name_of(card) for card in sorted(unused))
+    return [
+        Check(
+            f"Each of the {cards:,} cards is always in exactly one zone.",
+            "the card list",
+            f"True at {sum(counts):,} of {played}.",
+            all(counts),
+        ),
+        Check(
+            "Every card is used.",
+            "the card list",
+            f"These stayed in the box at all {played}: {left:.300}." if unused else "All left the box.",
+            None if unused else True,
+        ),
+    ]

@@ -1,0 +1,209 @@
+"""Checks for scripts alone: that no card is lost, and that no variable gives a hidden card away."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sim.authoring.conformance.trial import SEED, Fault, Trial, checked_simulator, moment, positions, restored
+from sim.authoring.explain import explaining
+from sim.authoring.narrated import NarratedGame
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.errors import PlayError
+from sim.script.game import Script
+from sim.script.runtime import placing
+from sim.script.runtime.basics import Event
+from sim.script.runtime.knowledge import KNOWN
+from sim.script.scenes import Scene
+from sim.script.translation.emission import stack_of
+from sim.script.translation.source import Place
+
+# The most decisions for which a twin game is followed.
+_TWIN_DECISIONS = 12
+_SET_UPS = 6
+
+
+def conservation(trial: Trial) -> str:
+    seen = 0
+    for variant in trial.smallest_and_largest():
+        with checked_simulator(variant) as simulator:
+            for number in positions(simulator, trial.games):
+                _require_all_cards(simulator, "")
+                if trial.game.resample:
+                    with restored(simulator):
+                        simulator.resample(number % variant.players, number)
+                        _require_all_cards(simulator, "after resampling, ")
+                seen += 1
+    return f"At {seen:,} positions, each card lay in exactly one zone."
+
+
+def _require_all_cards(simulator: Simulator, when: str) -> None:
+    if not is_conserved(simulator):
+        raise Fault(
+            f"{moment(simulator)}, {when}the zones do not hold each card once. No script can cause that, so "
+            "it is an agent that changes the state, or a fault in Evenhand."
+        )
+
+
+def is_conserved(simulator: Simulator) -> bool:
+    """A zone's cards are stored three ways: as a set, as a count, and with each card."""
+    game, position, facts = simulator.variant.game, simulator.state.script, simulator.rules.script
+    assert isinstance(game, Script)
+    scene, listed = game.scene(simulator.state, simulator.rules), []
+    for number, _ in scene.zones():
+        cards = scene.cards_in(number)
+        bits = np.unpackbits(np.asarray(position.members[number]).view(np.uint8), bitorder="little")
+        if sorted(cards) != np.flatnonzero(bits).tolist() or len(cards) != position.size[number]:
+            return False
+        listed += cards
+    return sorted(listed) == list(range(facts.card_count))
+
+
+def secrets_in_variables(trial: Trial) -> str:
+    """Plays twin games that differ only in what one seat cannot see, up to that seat's next decision."""
+    if trial.game.resample is None:
+        return "The game hides nothing."
+    compared, chance = 0, random.Random(SEED)
+    for variant in trial.smallest_and_largest():
+        for seat in range(variant.players):
+            twins = _Twins(variant, seat, chance)
+            with explaining(twins.real.simulator):
+                compared += twins.compare(max(trial.games // variant.players, 10))
+    return f"{compared:,} decisions were reached alike with other hidden cards, and no variable differed."
+
+
+class _Reshuffled(NarratedGame):
+    """A game in which each shuffle puts the cards in `unseen` in one another's places."""
+
+    unseen: frozenset[int] = frozenset()
+    chance = random.Random(SEED)
+
+    def hear(self, event: int, *details: int) -> None:
+        if event == Event.SHUFFLE and self.unseen:
+            cards = self.scene.cards_in(details[0])
+            places = [place for place, card in enumerate(cards) if card in self.unseen]
+            for place, card in zip(
+                places, self.chance.sample([cards[p] for p in places], len(places)), strict=True
+            ):
+                cards[place] = card
+            placing.set_order(self.scene.position, details[0], [len(cards), *cards])
+        super().hear(event, *details)
+
+
+class _Twins:
+    def __init__(self, variant: Variant, seat: int, chance: random.Random) -> None:
+        self.real, self._twin = NarratedGame(variant, SEED, seat), _Reshuffled(variant, SEED, seat)
+        self._seat, self._chance, self._twin.chance = seat, chance, chance
+
+    def compare(self, attempts: int) -> int:
+        compared, game = 0, self._seat
+        for attempt in range(attempts):
+            is_new = attempt < _SET_UPS or self.real.simulator.state.ending != 0
+            game += self.real.simulator.variant.players * is_new
+            try:
+                compared += self._follow(self._begin(game) if is_new else self._fork(attempt))
+            except _Diverged:
+                continue
+        return compared
+
+    def _begin(self, game: int) -> bool:
+        told = self.real.begin(game)
+        self._twin.unseen = self._unseen()
+        return told == self._in_twin(lambda: self._twin.begin(game))
+
+    def _fork(self, key: int) -> bool:
+        self._twin.simulator.copy_from(self.real.simulator)
+        self._twin.simulator.resample(self._seat, key)
+        return self._step()
+
+    def _step(self) -> bool:
+        """Take the same option in both games, and return whether the seat saw the same happen."""
+        options, others = (_open_options(game.scene) for game in (self.real, self._twin))
+        action = self._chance.randrange(len(options))
+        twins = others.index(options[action]) if options[action] in others else action % len(others)
+        told = self.real.advance(action)
+        # A card is known by its number, which resampling changes, so later shuffles are left alike.
+        self._twin.unseen = frozenset()
+        return told == self._in_twin(lambda: self._twin.advance(twins))
+
+    def _follow(self, are_alike: bool) -> bool:
+        real, twin = self.real.simulator.state, self._twin.simulator.state
+        for _ in range(_TWIN_DECISIONS):
+            if not are_alike or real.ending or twin.ending or real.seat != twin.seat:
+                break
+            if real.seat == self._seat:
+                if self.real.scene.view() != self._twin.scene.view():
+                    break
+                self._require_same_variables()
+                return True
+            are_alike = self._step()
+        return False
+
+    def _in_twin(self, step: Any) -> list[str]:
+        try:
+            return step()
+        except PlayError:
+            # The check of resampling reports play that fails from a guess.
+            self._twin.forget()
+            raise _Diverged from None
+
+    def _unseen(self) -> frozenset[int]:
+        scene = self.real.scene
+        if not scene.context.declared.inventory.hides_cards:
+            return frozenset()
+        pools = np.asarray(scene.position.pool)[self._seat, : scene.rules.script.card_count]
+        return frozenset(np.flatnonzero(pools != KNOWN).tolist())
+
+    def _require_same_variables(self) -> None:
+        game = self.real.simulator.variant.game
+        assert isinstance(game, Script)
+        for ours, theirs in zip(
+            _waiting(game, self.real.scene), _waiting(game, self._twin.scene), strict=False
+        ):
+            if ours != theirs:
+                place, name, _ = ours
+                subject = (
+                    "A value that is being worked out here"
+                    if name.startswith("_")
+                    else f"The variable {name}"
+                )
+                raise Fault(
+                    place.saying(
+                        f"{subject} depends on something that seat {self._seat + 1} cannot see, and is kept "
+                        "while that seat decides. Agents can use every variable, so it would cheat. Keep the "
+                        "card itself and read it later, or keep the number in a hidden Counter. If the rules "
+                        "announce it, reveal the card or keep the number in a Counter that all see."
+                    )
+                )
+
+
+class _Diverged(Exception):
+    pass
+
+
+def _open_options(scene: Scene) -> list[str]:
+    return replace(scene, viewer=None).options()
+
+
+def _waiting(game: Script, scene: Scene) -> Iterator[tuple[Place, str, object]]:
+    """Each variable on the stacks, from the top. Cards are left out, since resampling redraws them."""
+    position = scene.position
+    numbers, reals = (
+        position.numbers[: position.number_count].tolist(),
+        position.reals[: position.real_count].tolist(),
+    )
+    for number in reversed(position.points[: position.point_count].tolist()):
+        point = game.program.points[number]
+        yield point.place, "_", number
+        for name, kind in reversed(point.kept):
+            stack = stack_of(kind)
+            if stack != "card":
+                value = (reals if stack == "real" else numbers).pop()
+                yield (
+                    point.place,
+                    name,
+                    [numbers.pop() for _ in range(value)] if stack == "numbers" else value,
+                )

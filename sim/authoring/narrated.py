@@ -1,0 +1,43 @@
+"""A script's game followed in plain Python, which is where it can tell what happens between decisions."""
+
+from dataclasses import replace
+
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Player, Variant
+from sim.model.agent import Agent
+from sim.script.game import Script
+from sim.script.narration import Narrator
+from sim.script.scenes import Scene
+
+_NOBODY = Player("nobody", Agent(name="nobody", choose=None), {"noise": 0.0})
+
+
+class NarratedGame:
+    """It is given the actions, and has the same luck as any other simulator of that seed."""
+
+    def __init__(self, variant: Variant, seed: int, viewer: int | None = None) -> None:
+        assert isinstance(variant.game, Script)
+        self._script, self.viewer = variant.game, viewer
+        self._narrator = Narrator(lambda: self.scene)
+        unseated = replace(variant, line_up=(_NOBODY,) * variant.players)
+        self.simulator = Simulator(unseated, seed, Mode.PYTHON, self.hear)
+
+    @property
+    def scene(self) -> Scene:
+        return self._script.scene(self.simulator.state, self.simulator.rules, self.viewer)
+
+    def hear(self, event: int, *details: int) -> None:
+        self._narrator(event, *details)
+
+    def forget(self) -> None:
+        """Drop what has been heard of a step that failed."""
+        self._narrator.take()
+
+    def begin(self, game: int) -> list[str]:
+        self.simulator.begin(game)
+        return self._narrator.take()
+
+    def advance(self, action: int) -> list[str]:
+        self.simulator.advance(action)
+        return self._narrator.take()

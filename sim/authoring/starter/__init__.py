@@ -1,0 +1,63 @@
+"""Writes the script and the card list that `evenhand new` starts a designer with."""
+
+import keyword
+import re
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from sim.errors import InputError
+from sim.loading import registry
+from sim.script.game import Script
+
+# A game's folder comes first on the import path, where such a file would hide the real module.
+_MODULES = {"sim", "evenhand_agents", "numpy", "numba", "scipy", "pandas", *sys.stdlib_module_names}
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def write_starter(name: str, folder: Path = Path(), based_on: str | None = None) -> Path:
+    """Write `name.py` and `name.csv`, and return the first one's path. No existing file is touched."""
+    name = name.strip().removesuffix(".py")
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,59}", name):
+        raise InputError(
+            f"Cannot name a game {name[:80]!r}. Use up to 60 plain letters, digits and underscores, "
+            "starting with a letter, as in my_game."
+        )
+    lowered = name.lower()
+    is_taken = lowered in _MODULES or lowered in registry.game_names() or keyword.iskeyword(name)
+    if is_taken or _WINDOWS_DEVICES.fullmatch(lowered):
+        raise InputError(f"The name {name!r} belongs to a game, a module or a device. Try my_{name}.")
+    original, script, cards = _shipped(based_on) if based_on else _starter()
+    script = script.replace("cards.csv", f"{name}.csv").replace(f"{original}.py", f"{name}.py")
+    contents = {".py": script.replace(f'"{original}"', f'"{name}"').encode(), ".csv": cards}
+    paths = {Path(folder) / f"{name}{suffix}": content for suffix, content in contents.items()}
+    for path in paths:
+        if path.exists():
+            raise InputError(f"{path} already exists, and is left as it is. Choose another name.")
+    for path, content in paths.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    return next(iter(paths))
+
+
+def _starter() -> tuple[str, str, bytes]:
+    """A game's name, its script and its card list."""
+    own = files(__name__)
+    return (
+        "starter",
+        own.joinpath("script.txt").read_text(encoding="utf-8"),
+        own.joinpath("cards.csv").read_bytes(),
+    )
+
+
+def _shipped(name: str) -> tuple[str, str, bytes]:
+    game = registry.find_game(name) if not name.endswith(".py") else None
+    if not (isinstance(game, Script) and game.card_file and game.card_file.name == "cards.csv"):
+        scripts = [other for other in registry.game_names() if isinstance(registry.find_game(other), Script)]
+        raise InputError(f"{name} is not one of the shipped scripts. Start from: {', '.join(scripts)}.")
+    source = Path(game.card_file.origin).with_name("__init__.py")
+    return game.name, source.read_text(encoding="utf-8"), game.card_file.content
