@@ -82,7 +82,7 @@ def rules(game: Game | str | Path) -> Result:
             Grid(
                 list(rows_of[0]),
                 [[format_value(v).strip('"') for v in row.values()] for row in rows_of[:MOST_CARDS_SHOWN]],
-                f"{cards.file}: what the rules read (--set cards.NAME.COLUMN=VALUE)",
+                str(cards.file),
             )
         )
         blocks += [f"… and {len(rows_of) - MOST_CARDS_SHOWN:,} more rows; --json lists all."] * (

@@ -6,7 +6,7 @@ from typing import Any
 from sim.script.describing import counted
 from sim.script.runtime.basics import NONE, Event
 from sim.script.runtime.deciding import action_count, option_at
-from sim.script.scenes import UNSEEN, Scene, tally
+from sim.script.scenes import A_CARD, UNSEEN, Scene, tally
 from sim.script.translation import counters
 
 
@@ -17,6 +17,8 @@ class Narrator:
         self._scene = scene
         self._lines: list[str] = []
         self._moves: dict[tuple[int, int], list[str]] = {}
+        # A card that was chosen out of sight, and the line that says so.
+        self._picked = (NONE, 0)
         self._counts: dict[tuple[int, int], list[Any]] = {}
 
     def __call__(self, event: int, *details: Any) -> None:
@@ -24,6 +26,10 @@ class Narrator:
         if event == Event.MOVE:
             card, source, zone = details
             is_seen = scene.knows(card) or scene.zone(source).is_seen_by(scene.viewer or 0)
+            if is_seen and card == self._picked[0]:
+                line = self._lines[self._picked[1]]
+                self._lines[self._picked[1]] = line.removesuffix(f"{A_CARD}.") + f"{scene.name_of(card)}."
+            self._picked = (NONE, 0)
             self._moves.setdefault((source, zone), []).append(scene.name_of(card) if is_seen else UNSEEN)
         elif event == Event.COUNT:
             counter, place, before, after = details
@@ -31,11 +37,16 @@ class Narrator:
         elif line := getattr(self, f"_{Event(event).name.lower()}")(scene, *details):
             self._flush(scene)
             self._lines.append(line[0].upper() + line[1:])
+            is_unnamed = event == Event.CHOICE and line.endswith(f": {A_CARD}.")
+            self._picked = (
+                option_at(scene.position, details[0]) if is_unnamed else NONE,
+                len(self._lines) - 1,
+            )
 
     def take(self) -> list[str]:
         """The lines since the last time."""
         self._flush(self._scene())
-        lines, self._lines = self._lines, []
+        lines, self._lines, self._picked = self._lines, [], (NONE, 0)
         return lines
 
     def _flush(self, scene: Scene) -> None:
@@ -46,7 +57,9 @@ class Narrator:
             self._lines.append(f"  {scene.zone(source)} → {scene.zone(zone)}: {what}")
         for (number, place), (before, after) in self._counts.items():
             item = scene.all_counters()[number]
-            if before != after and scene.sees_counter(item, place):
+            if before != after and item.name == "is_out" and item.component.per_player:
+                self._lines.append(f"  seat {place + 1} is {'out' if after else 'back in'}")
+            elif before != after and scene.sees_counter(item, place):
                 kind, owner = counters.type_of(scene.context, item), item.owner_of(place)
                 label = (
                     f"{scene.seen_name(place)}: {item.name}"

@@ -22,6 +22,7 @@ from sim.script.translation.context import Context
 from sim.script.translation.values import Kind, Type
 
 UNSEEN = "?"
+A_CARD = "a card"
 
 
 def tally(names: Iterable[str], is_ordered: bool = False) -> str:
@@ -156,7 +157,7 @@ class Scene:
         if offer == Offer.CARDS:
             zone = self.zone(self.position.zone[option])
             is_open = self.viewer in (None, self.state.seat) or zone.is_seen_by(self.viewer or 0)
-            return self.seen_name(option) if is_open else "a card"
+            return self.seen_name(option) if is_open else A_CARD
         return str(self.plain(_OPTION_TYPES[Offer(offer)], option))
 
     def view(self) -> dict[str, Any]:

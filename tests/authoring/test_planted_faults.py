@@ -126,7 +126,7 @@ def test_a_faulty_game_is_caught(tmp_path, uncompiled, fault):
 def test_a_field_that_overflows_only_at_an_extreme_is_caught(tmp_path):
     game = write(tmp_path / "race.py", GAME, in_apply("state.spare = 4 * rules.goal"))
     (finding,) = [finding for finding in check_game(game, games=10) if not finding.passed]
-    assert finding.name == "compiled play equals plain Python"
+    assert finding.name == "plays at each player count, reading and extreme"
     assert all(words in finding.detail for words in ("goal=40", "state.spare = 4 * rules.goal", "wider type"))
 
 
@@ -160,7 +160,7 @@ def trusted(body, fields=""):
 COUNTING = "me.calls += 1; return 1 + me.calls // 3 % 2"
 PEEKING = "return 1 + state.secret[(state.seat + 1) % rules.players] % 2"
 FAULTY_AGENTS = {
-    "illegal": ("chooses legal", trusted("return 3"), "chose 3"),
+    "illegal": ("compiles and plays", trusted("return 3"), "chose 3"),
     "writes": ("chooses legal", trusted("state.spare = 1; return 1"), "changed spare"),
     "writes rules": ("chooses legal", trusted("rules.goal = 9; return 1"), "changed goal"),
     "peeks": ("does not peek", trusted(PEEKING), "redrawn"),

@@ -379,7 +379,7 @@ class Builder(ABC):
     # Branches.
 
     def operands(self, makers: Sequence[Callable[[], Value]]) -> list[Value]:
-        """Values that are worked out in turn. Each is kept if a later one takes steps, which may change it."""
+        """Values that are worked out in turn. Each is kept if a later one's steps could change it."""
         made = []
         for make in makers:
             with self.into([]) as steps:
