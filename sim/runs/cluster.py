@@ -78,7 +78,12 @@ class Cluster:
             for part, content in in_window(submit, parts, self, watch.check):
                 watch.advance(part.rows)
                 yield part, content
-        except (self._distributed.KilledWorker, CancelledError, ImportError) as error:
+        except (self._distributed.KilledWorker, CancelledError, ImportError, ValueError) as error:
+            # Dask's executor fails to unpack a result that is lost just as it arrives.
+            if isinstance(error, ValueError) and (
+                isinstance(error, InputError) or "unpack" not in str(error)
+            ):
+                raise
             raise InputError(
                 f"The cluster could not play a part ({type(error).__name__}: {error}). "
                 "Check that it is still up, and that every worker has this version of Evenhand."

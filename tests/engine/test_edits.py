@@ -73,7 +73,7 @@ def test_each_edit_shows_in_the_same_process(folder):
 
 
 def test_a_new_process_compiles_nothing_until_a_helper_or_an_agent_is_edited(folder):
-    assert score_here(folder) == 1
+    assert run_python(PLAY, folder)[0] == 1
     assert run_python(PLAY, folder) == [1, 0]
     edit(folder, *EDITS[1])
     edit(folder, *EDITS[2])
