@@ -10,7 +10,7 @@ def test_the_starter_passes_every_check(tmp_path):
     assert path == tmp_path / "my_game.py"
     findings = check_game(str(path), games=20)
     assert [finding for finding in findings if finding.warning or not finding.passed] == []
-    assert any(finding.name.startswith("careful") for finding in findings)
+    assert any(finding.name.startswith("builder") for finding in findings)
 
 
 def test_a_file_is_never_overwritten(tmp_path):

@@ -116,7 +116,13 @@ def _run_checks(checklist: Checklist, checks: dict[str, CheckFunction], trial: T
     """Run each check, unless one that it rests on has failed."""
     failed: set[CheckFunction] = set()
     for name, check in checks.items():
-        if run_checks.plays in failed or (check in _COMPARISONS and run_checks.same_seed in failed):
+        # The search for leaks plays in plain Python, and would only meet a failure of play again.
+        is_blocked = check is script_checks.secrets_in_variables and failed
+        if (
+            is_blocked
+            or run_checks.plays in failed
+            or (check in _COMPARISONS and run_checks.same_seed in failed)
+        ):
             checklist.not_run.append(name)
         elif not checklist.run(name, check, trial):
             failed.add(check)

@@ -2,20 +2,21 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from sim.authoring.conformance.trial import SEED, Fault, Trial, checked_simulator, moment, positions, restored
-from sim.authoring.explain import explaining
+from sim.authoring.explain import explain_failure
 from sim.authoring.narrated import NarratedGame
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import PlayError
 from sim.script.game import Script
 from sim.script.runtime import placing
-from sim.script.runtime.basics import Event
+from sim.script.runtime.basics import Event, ScriptError
 from sim.script.runtime.knowledge import KNOWN
 from sim.script.scenes import Scene
 from sim.script.translation.emission import stack_of
@@ -23,7 +24,8 @@ from sim.script.translation.source import Place
 
 # The most decisions for which a twin game is followed.
 _TWIN_DECISIONS = 12
-_SET_UPS = 6
+# One attempt in so many compares two set-ups, and the others start in the middle of a game.
+_SET_UP_EVERY = 5
 
 
 def conservation(trial: Trial) -> str:
@@ -70,8 +72,10 @@ def secrets_in_variables(trial: Trial) -> str:
     for variant in trial.smallest_and_largest():
         for seat in range(variant.players):
             twins = _Twins(variant, seat, chance)
-            with explaining(twins.real.simulator):
+            try:
                 compared += twins.compare(max(trial.games // variant.players, 10))
+            except ScriptError as error:
+                raise explain_failure(variant, SEED, twins.real.simulator.game_number, error) from None
     return f"{compared:,} decisions were reached alike with other hidden cards, and no variable differed."
 
 
@@ -96,17 +100,17 @@ class _Reshuffled(NarratedGame):
 class _Twins:
     def __init__(self, variant: Variant, seat: int, chance: random.Random) -> None:
         self.real, self._twin = NarratedGame(variant, SEED, seat), _Reshuffled(variant, SEED, seat)
+        self._walker = NarratedGame(variant, SEED).simulator
         self._seat, self._chance, self._twin.chance = seat, chance, chance
 
     def compare(self, attempts: int) -> int:
-        compared, game = 0, self._seat
+        compared = 0
+        self._walker.begin(self._seat)
         for attempt in range(attempts):
-            is_new = attempt < _SET_UPS or self.real.simulator.state.ending != 0
-            game += self.real.simulator.variant.players * is_new
-            try:
-                compared += self._follow(self._begin(game) if is_new else self._fork(attempt))
-            except _Diverged:
-                continue
+            with suppress(_Diverged):
+                compared += self._follow(
+                    self._fork(attempt) if attempt % _SET_UP_EVERY else self._begin(attempt)
+                )
         return compared
 
     def _begin(self, game: int) -> bool:
@@ -115,7 +119,16 @@ class _Twins:
         return told == self._in_twin(lambda: self._twin.begin(game))
 
     def _fork(self, key: int) -> bool:
-        self._twin.simulator.copy_from(self.real.simulator)
+        walker = self._walker
+        for _ in range(self._chance.randrange(3)):
+            if not walker.state.ending:
+                walker.advance(self._chance.choice(walker.legal_actions()))
+        if walker.state.ending:
+            walker.begin(walker.game_number + 1)
+        if walker.state.ending:
+            return False
+        for game in (self.real, self._twin):
+            game.simulator.copy_from(walker)
         self._twin.simulator.resample(self._seat, key)
         return self._step()
 

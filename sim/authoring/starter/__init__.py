@@ -29,7 +29,8 @@ def write_starter(name: str, folder: Path = Path(), based_on: str | None = None)
         raise InputError(f"The name {name!r} belongs to a game, a module or a device. Try my_{name}.")
     original, script, cards = _shipped(based_on) if based_on else _starter()
     script = script.replace("cards.csv", f"{name}.csv").replace(f"{original}.py", f"{name}.py")
-    contents = {".py": script.replace(f'"{original}"', f'"{name}"').encode(), ".csv": cards}
+    script = re.sub(rf'(\bname=|\bgames=\[)"{original}"', rf'\1"{name}"', script)
+    contents = {".py": script.encode(), ".csv": cards}
     paths = {Path(folder) / f"{name}{suffix}": content for suffix, content in contents.items()}
     for path in paths:
         if path.exists():

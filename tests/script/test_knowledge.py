@@ -1,0 +1,273 @@
+"""Resampling keeps what a seat knows, and nothing else."""
+
+import random
+from collections import Counter
+
+import pytest
+from scipy.stats import chisquare
+
+from sim.authoring.conformance import script_checks
+from sim.authoring.conformance.trial import Fault, Trial
+from sim.authoring.narrated import NarratedGame
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.kernel.interpreted import bytes_of
+from sim.loading import registry
+from sim.loading.variants import make_variant
+from tests.script.tables import DEALT, guesses, play_until_waiting, scene_of, write_script
+
+SHUFFLED = "game.box.move_to(game.deck)\ngame.deck.shuffle()\n"
+LEFT, RIGHT = "seat 2’s hand", "seat 3’s hand"
+
+
+def imagined(tmp_path, body, seat=0, **more):
+    simulator = play_until_waiting(write_script(tmp_path, body, **more))
+    return scene_of(simulator).view(), list(guesses(simulator, seat))
+
+
+def places_of(card, worlds):
+    return {
+        zone for world in worlds for zone, cards in world.items() if card in cards and zone != "the decision"
+    }
+
+
+def test_unseen_cards_are_dealt_uniformly_and_the_own_hand_stays(tmp_path):
+    simulator = play_until_waiting(write_script(tmp_path, DEALT))
+    real, worlds = scene_of(simulator).view(), list(guesses(simulator, 0, 600))
+    assert all(world["seat 1’s hand"] == real["seat 1’s hand"] for world in worlds)
+    tops = Counter(world["deck"][-1] for world in worlds)
+    assert len(tops) == 6
+    assert chisquare(list(tops.values())).pvalue > 0.001
+
+
+def test_a_peeked_card_stays_known_to_that_seat_alone(tmp_path):
+    body = DEALT + "me.peek(game.deck.top)\nleft.hand.draw(game.deck)\nright.hand.draw(game.deck)"
+    simulator = play_until_waiting(write_script(tmp_path, body))
+    (card,) = set(scene_of(simulator, 0).view()[LEFT]) - {"?"}
+    assert places_of(card, guesses(simulator, 0)) == {LEFT}
+    assert places_of(card, guesses(simulator, 2)) == {LEFT, "seat 1’s hand"}
+
+
+def test_a_passed_card_is_remembered_by_the_giver(tmp_path):
+    body = DEALT + 'me.choose("pass", me.hand).move_to(left.hand)'
+    simulator = play_until_waiting(write_script(tmp_path, body))
+    (card,) = set(scene_of(simulator, 0).view()[LEFT]) - {"?"}
+    assert places_of(card, guesses(simulator, 0)) == {LEFT}
+    assert len(places_of(card, guesses(simulator, 2))) == 3
+
+
+def test_a_shuffled_deck_keeps_its_contents_but_not_its_order(tmp_path):
+    body = """
+left.own_deck.take(game.box[:4])
+game.box.move_to(right.own_deck)
+for player in (left, right):
+    player.own_deck.shuffle()
+    player.hand.draw(player.own_deck)
+"""
+    _, worlds = imagined(tmp_path, body)
+    assert all(sorted(world[LEFT] + world["seat 2’s own_deck"]) == list("ABCD") for world in worlds)
+    assert {world[LEFT][0] for world in worlds} == set("ABCD")
+
+
+def test_a_card_that_is_shuffled_into_the_deck_cannot_be_in_a_hand_that_was_dealt_before(tmp_path):
+    body = 'game.box["H"].move_to(game.row)' + DEALT + "game.row.move_to(game.deck)\ngame.deck.shuffle()\n"
+    real, worlds = imagined(tmp_path, body)
+    assert places_of("H", worlds) == {"deck"}
+    assert {world["deck"].index("H") for world in worlds} == {0, 1}
+    assert places_of(real[LEFT][0], worlds) == {"deck", LEFT, RIGHT}
+    _, worlds = imagined(tmp_path, body + "right.hand.draw(game.deck)")
+    assert places_of("H", worlds) == {"deck", RIGHT}
+
+
+KNOWN_IN_HAND = 'game.box["H"].move_to(left.hand)\ngame.box.move_to(game.deck)\ngame.deck.shuffle()\n'
+
+
+def test_a_known_card_is_lost_track_of_when_its_holder_hides_one(tmp_path):
+    body = KNOWN_IN_HAND + 'left.hand.draw(game.deck)\nleft.choose("hide", left.hand).move_to(game.bag)'
+    assert places_of("H", imagined(tmp_path, body)[1]) == {LEFT, "bag"}
+
+
+def test_a_card_that_is_shown_and_then_hidden_stays_known(tmp_path):
+    body = (
+        KNOWN_IN_HAND + 'left.hand.draw(game.deck)\nleft.hand["H"].reveal()\nleft.hand["H"].move_to(game.bag)'
+    )
+    assert places_of("H", imagined(tmp_path, body)[1]) == {"bag"}
+
+
+@pytest.mark.parametrize("copy", [0, 1])
+def test_which_of_two_equal_cards_was_played_is_not_known(tmp_path, copy):
+    body = KNOWN_IN_HAND + f'left.hand.take(game.deck["H"])\nleft.hand[{copy}].move_to(game.row)'
+    _, worlds = imagined(tmp_path, body, cards="name,copies\nG,2\nH,2\n")
+    assert {world[LEFT][0] for world in worlds} == {"G", "H"}
+
+
+def test_a_rivals_pick_among_known_cards_is_not_known(tmp_path):
+    body = 'left.hand.take(game.box[:3])\npicked = left.choose("pick", left.hand)\n'
+    simulator = play_until_waiting(
+        write_script(tmp_path, body + 'me.choose("wait", range(2))\npicked.move_to(game.row)')
+    )
+    shown = set()
+    for _ in guesses(simulator, 0):
+        simulator.advance(0)
+        shown |= set(scene_of(simulator).view()["row"])
+    assert shown == set("ABC")
+
+
+def test_only_the_cards_that_have_been_on_top_of_a_pile_are_known(tmp_path):
+    body = SHUFFLED + "game.deck.move_to(game.pile)\nleft.hand.draw(game.pile)"
+    real, worlds = imagined(tmp_path, body)
+    assert all((world[LEFT], world["pile"][-1]) == (real[LEFT], real["pile"][-1]) for world in worlds)
+    assert len({world["pile"][0] for world in worlds}) == 6
+
+
+def test_hidden_counters_are_guessed_within_their_range(tmp_path):
+    _, worlds = imagined(tmp_path, "me.code, left.code = 4, 5")
+    assert {world["seat 1’s code"][0] for world in worlds} == {4}
+    assert {world["seat 2’s code"][0] for world in worlds} == set(range(10))
+
+
+def test_a_sealed_choice_is_guessed_among_what_was_on_offer(tmp_path):
+    body = 'bids = game.choose_together("bid", lambda player: range(3, 6 + player.seat))\nme.score = bids[me]'
+    simulator = Simulator(make_variant(write_script(tmp_path, body)), 1, Mode.PYTHON)
+    simulator.begin(0)
+    simulator.advance(1)
+    for seat, possible in ((0, {4}), (1, {3, 4, 5})):
+        scores = set()
+        for _ in guesses(simulator, seat):
+            simulator.advance(0)
+            simulator.advance(0)
+            scores.add(simulator.state.score[0])
+        assert scores == possible
+
+
+def test_a_seat_keeps_more_pools_than_it_has_room_for_by_forgetting(tmp_path):
+    body = """
+for _ in range(60):
+    game.deck.take(game.box[:2])
+    game.deck.shuffle()
+    left.hand.draw(game.deck)
+"""
+    cards = "name\n" + "".join(f"card{n}\n" for n in range(120))
+    simulator = play_until_waiting(write_script(tmp_path, body, cards))
+    for world in guesses(simulator, 0, 3):
+        assert len({*world["deck"], *world[LEFT]}) == 120
+        assert not {"card118", "card119"} <= set(world[LEFT])
+
+
+ANYTHING = """
+game.box.move_to(game.deck)
+game.deck.shuffle()
+for player in game.turns():
+    zones = (game.deck, game.pile, game.row, game.bag, player.hand, player.own_deck, player.next.hand)
+    source, target = zones[player.choose("from", range(7))], zones[player.choose("to", range(7))]
+    deed = player.choose("deed", ("draw", "deal", "all", "shuffle", "peek", "reveal", "pick"))
+    if source == target or not source:
+        continue
+    match deed:
+        case "draw" | "deal":
+            target.draw(source)
+        case "all":
+            source.move_to(target, bottom=len(target) % 2 == 1)
+        case "shuffle":
+            source.shuffle()
+        case "peek":
+            player.peek(source)
+        case "reveal":
+            game.pick(source).reveal()
+        case "pick":
+            if player.hand:
+                card = player.choose("pick", player.hand)
+                player.next.choose("object", range(2))
+                card.move_to(target)
+"""
+
+
+def knowledge_of(game):
+    """What the viewer takes to be possible, without the numbers of copies or of pools."""
+    scene, seat, position = game.scene, game.viewer, game.scene.position
+
+    def cards_from(pool):
+        own = sorted(scene.name_of(card) for card in range(10) if position.pool[seat, card] == pool)
+        return [*[own] * bool(own), *cards_from(position.parent[seat, pool])] if pool else []
+
+    possible = {}
+    for number, zone in scene.zones():
+        reach = [
+            (scene.seen_name(card), cards_from(position.reach[seat, card])) for card in scene.cards_in(number)
+        ]
+        possible[str(zone)] = reach if zone.item.component.is_ordered else sorted(reach)
+    return possible
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_done_with_cards_a_seat_knows_only_what_it_has_seen(tmp_path, seed):
+    """A guess is played on beside the real game. While the seat sees the same, it must believe the same."""
+    variant = make_variant(write_script(tmp_path, ANYTHING, "name,copies\nA,4\nB,3\nC,2\nD,1\n"))
+    chance, seat, compared = random.Random(seed), seed % 3, 0
+    real, guess = NarratedGame(variant, seed, seat), NarratedGame(variant, seed, seat)
+    real.begin(0)
+    for step in range(250):
+        guess.simulator.copy_from(real.simulator)
+        guess.simulator.resample(seat, step)
+        assert guess.scene.view() == real.scene.view()
+        assert script_checks.is_conserved(guess.simulator)
+        direct = bytes_of(guess.simulator.state).copy()
+        guess.simulator.resample(seat, ~step)
+        guess.simulator.resample(seat, step)
+        assert (bytes_of(guess.simulator.state) == direct).all()
+
+        guess.simulator.resample(seat, step + 1)
+        actions = [chance.choice(game.simulator.legal_actions()) for game in (real, guess)]
+        actions[1] = (
+            actions[1] if real.scene.decision == "pick" and real.scene.state.seat != seat else actions[0]
+        )
+        told = [game.advance(action) for game, action in zip((real, guess), actions, strict=True)]
+        if told[0] == told[1] and real.scene.view() == guess.scene.view():
+            assert knowledge_of(real) == knowledge_of(guess), told
+            compared += 1
+    assert compared > 120
+
+
+LEAKS = {
+    "read at the set-up": (
+        DEALT + 'top = game.deck.top.value\nme.score = me.choose("bet", range(2)) * top',
+        "top",
+    ),
+    "read later, and kept for two decisions": (
+        DEALT + 'me.choose("go", range(2))\nis_high = left.hand.sum("value") > 8\n'
+        'left.choose("go", range(2))\nme.score = me.choose("bet", range(2)) * is_high',
+        "is_high",
+    ),
+    "read from a hidden counter": (
+        'left.code = left.choose("code", range(9))\nleft.choose("go", range(2))\ncopy = left.code\n'
+        'me.score = me.choose("bet", range(2)) * copy',
+        "copy",
+    ),
+}
+SOUND = {
+    "the card is kept": DEALT + 'top = game.deck.top\nme.score = me.choose("bet", range(2)) * top.value',
+    "it is the player's own": DEALT
+    + 'own = me.hand.sum("value")\nme.score = me.choose("bet", range(2)) * own',
+    "it was revealed": DEALT + "game.deck.top.reveal()\ntop = game.deck.top.value\n"
+    'me.score = left.choose("bet", range(2)) * top',
+}
+
+
+def look_for_leaks(tmp_path, body):
+    return script_checks.secrets_in_variables(
+        Trial(registry.find_game(write_script(tmp_path, body)), {}, 120, tmp_path)
+    )
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_planted_leak_is_caught_with_its_variable_and_line(tmp_path, leak):
+    body, name = LEAKS[leak]
+    with pytest.raises(
+        Fault, match=f'me.choose."bet".*\nThe variable {name} depends on something that seat 1'
+    ):
+        look_for_leaks(tmp_path, body)
+
+
+@pytest.mark.parametrize("reason", SOUND)
+def test_what_is_no_leak_passes(tmp_path, reason):
+    assert int(look_for_leaks(tmp_path, SOUND[reason]).split()[0]) > 0
