@@ -59,7 +59,7 @@ SECTIONS = {
             10,
         ),
         Line(
-            "Kuhn poker from the tutorial; OpenSpiel",
+            "Kuhn poker from the examples; OpenSpiel",
             "games/s",
             KUHN_POKER,
             work("openspiel_kuhn_poker", 300_000),

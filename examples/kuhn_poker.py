@@ -1,4 +1,4 @@
-"""Kuhn poker: three cards, two players, one round of betting. docs/tutorial.md walks through this file.
+"""Kuhn poker: three cards, two players, one round of betting. docs/kuhn-poker.md walks through it.
 
 Each player antes a chip and is dealt one card. In turn they pass or bet. Passing after a bet folds;
 two passes, or a bet and a call, lead to a showdown, where the higher card takes the pot.

@@ -29,7 +29,7 @@ def lead(variants: Sequence[VariantSummary], margin: float, length_unit: str) ->
 def _headline(variants: Sequence[VariantSummary], fairest: VariantSummary, margin: float) -> Callout:
     stalling = words.stalling_sentence(variants)
     if fairest.mostly_stalls:
-        why = "A stalled game counts as a shared win, so no variant can be called the fairest."
+        why = "A stalled game is scored as it stood, so no variant can be called the fairest."
         return Callout("stalls", "undecided", stalling, why)
     ending = [variant for variant in variants if not variant.mostly_stalls]
     if not stalling:

@@ -29,9 +29,7 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
     ]
     is_contest = summary.tournament or summary.duel or run.manifest.study.challenge
     if is_contest and (stalling := words.stalling_sentence(variants, "line-up")):
-        blocks.append(
-            Callout("stalls", "undecided", stalling, "A stalled game counts as a shared win below.")
-        )
+        blocks.append(Callout("stalls", "undecided", stalling, "Below, they are scored as they stood."))
     if summary.tuning:
         return blocks + tuning_lead(summary.tuning, summary.margin, run.manifest.game.length_unit)
     if run.manifest.study.tuning:

@@ -21,7 +21,7 @@ from sim.results import queries
 from sim.runs.manifest import Manifest, VariantRecord
 from sim.runs.stored import StoredRun
 
-# Where more games than this stall, level seats show nothing, since a stalled game is a shared win.
+# Where more games than this stall, level seats show nothing, since a stalled game is often a tie.
 MOST_GAMES_STALL = 0.5
 
 

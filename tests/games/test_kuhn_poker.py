@@ -1,4 +1,4 @@
-"""The tutorial's game and agent, against the values that are known for Kuhn poker."""
+"""The example game and agent, against the values that are known for Kuhn poker."""
 
 from itertools import permutations
 from pathlib import Path

@@ -67,13 +67,17 @@ def test_cells_are_rules_in_experiment_files_searches_and_stored_runs():
         ("cards.Mil.cost=3", "Did you mean 'Mill'"),
         ("cards.Mill.cots=3", "Did you mean 'cost'"),
         ("cards.Mill.cost=2.5", "must be a whole number"),
-        ("cards.Mill.kind=land", "never read kind"),
+        ("cards.Mill.kind=lnad", "Did you mean 'land'"),
         ("cards.Mill=3", "cards.NAME.COLUMN"),
         ("cards.Mill.copies=10000", "the limit is 10,000"),
     ],
 )
 def test_a_cell_that_cannot_be_set_is_refused(rule, words):
     assert words in refusal(f"run farm.py {PLAIN} --set {rule}")
+
+
+def test_a_cell_that_the_rules_never_read_is_refused(tmp_path):
+    assert "never read value" in refusal(f"run {write_script(tmp_path, DEALT)} {PLAIN} --set cards.A.value=2")
 
 
 def test_a_run_keeps_the_card_list_and_notices_an_edit():
@@ -109,9 +113,9 @@ def test_a_workbook_gives_the_games_of_its_csv():
 
 
 def test_another_list_must_have_the_columns_that_the_rules_read():
-    Path("few.csv").write_text("name,cost,points\nHut,1,1\n")
+    Path("few.csv").write_text("name,kind,cost,points\nHut,building,1,1\n")
     assert "few.csv has no column 'income'" in refusal(f"run farm.py {PLAIN} --set cards=few.csv")
-    Path("odd.csv").write_text("name,cost,points,income\nHut,1,1,0\nBarn,X,1,0\n")
+    Path("odd.csv").write_text("name,kind,cost,points,income\nHut,building,1,1,0\nBarn,land,X,1,0\n")
     assert "line 3" in refusal(f"run farm.py {PLAIN} --set cards=odd.csv")
 
 
