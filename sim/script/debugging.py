@@ -28,12 +28,17 @@ class People:
         self.literals, self._types, self._scene_of = found.literals, found.printed, scene_of
 
     def held(self, state: State, rules: Rules, kind: int, number: Any) -> Any:
-        """For a variable, which the kernel's functions must still be able to use."""
+        """For a variable, which the kernel's functions must still be able to use.
+
+        A tuple's parts are variables of their own, so for it `number` is a function that reads them.
+        """
         scene, own = self._scene_of(state, rules), self._types[kind]
         if own.kind == Kind.LIST:
             items = number.view(_List)
             items.shown = lambda: _shown(scene, own, iter([number]))
             return items
+        if own.kind == Kind.TUPLE:
+            return _Tuple(lambda: _shown(scene, own, iter(number())))
         if own.kind in (Kind.STATIC, Kind.NONE):
             return _shown(scene, own, iter(()))
         return _Named(number, scene, own)
@@ -56,11 +61,10 @@ class People:
 
     @staticmethod
     def formatted(value: Any, conversion: int, spec: str) -> str:
-        is_named = isinstance(value, _Named)
-        return format(
-            repr(value) if conversion == ord("r") or is_named else str(value) if conversion > 0 else value,
-            spec,
-        )
+        """As an f-string does. `conversion` is the code of the letter after "!", or else -1."""
+        if conversion == ord("r") or isinstance(value, _Named):
+            return format(repr(value), spec)
+        return format(value if conversion < 0 else str(value), spec)
 
 
 def _shown(scene: Scene, kind: Type, numbers: Iterator[Any]) -> Any:
@@ -120,6 +124,17 @@ class _List(Array):
     __str__ = __repr__
 
 
+class _Tuple:
+    def __init__(self, shown: Callable[[], Any]) -> None:
+        self._shown = shown
+
+    def __repr__(self) -> str:
+        return repr(self._shown())
+
+    def __getitem__(self, index: int) -> Any:
+        return self._shown()[index]
+
+
 class _Named(int):
     """A card, a row, a player, a zone, a text or a number that may be None."""
 
@@ -141,11 +156,9 @@ class _Named(int):
     __hash__ = int.__hash__
 
     def __eq__(self, other: object) -> bool:
-        return (
-            self._scene.plain(self._type, int(self)) == other
-            if isinstance(other, str)
-            else int(self) == other
-        )
+        if isinstance(other, str):
+            return self._scene.plain(self._type, int(self)) == other
+        return int(self) == other
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -4,7 +4,14 @@ from sim.errors import unknown
 from sim.script.decks import Deck
 from sim.script.inventory import Inventory
 from sim.script.records import MAX_HELD_ITEMS
-from sim.script.runtime.basics import Fault, ScriptError
+from sim.script.runtime.basics import (
+    COLUMN_NAME,
+    NUMBER_IN_DICT,
+    OTHER_IN_DICT,
+    TEXT_IN_DICT,
+    Fault,
+    ScriptError,
+)
 from sim.script.runtime.deciding import Offer
 from sim.script.texts import text_of
 from sim.script.translation.counters import all_counters
@@ -27,9 +34,8 @@ _MESSAGES = {
     ),
     Fault.TOO_MANY_OPTIONS: "This decision has more than {value:,} options. Split it into two decisions.",
     Fault.CANNOT_SEE: (
-        "Seat {viewer} is to choose among cards in {zone}, which it cannot see. "
-        "If the player looks at them, add "
-        "look=True. For a blind choice, draw from the zone, or take game.pick(cards)."
+        "Seat {viewer} is to choose among cards in {zone}, which it cannot see. If the player looks at "
+        "them, add look=True. For a blind choice, draw from the zone, or take game.pick(cards)."
     ),
     Fault.ENDLESS: (
         "This loop has gone round {value:,} times, and no player has had a choice to make. Does it ever end?"
@@ -43,6 +49,10 @@ _MESSAGES = {
         "items, and for every card three times. Keep less in lists, and more in zones and counters."
     ),
     Fault.OUT_OF_RANGE: "{counter} cannot be {value:,}: it is declared from {low:,} to {high:,}.",
+    Fault.NEGATIVE_POWER: (
+        "A whole number is raised to the power {value:,}. For a fraction, write float(…) ** …."
+    ),
+    Fault.NOTHING_TO_PICK: "There is nothing to pick from. Test that first, with `if`.",
     Fault.BAD_DIE: "A die cannot have {value:,} sides.",
     Fault.BAD_STEP: "The step of a range cannot be 0.",
     Fault.BAD_PAIR: "In a list, the numbers of a tuple must lie within ±{subject:,}, and this is {value:,}.",
@@ -59,13 +69,20 @@ _MESSAGES = {
 
 def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_depth: int) -> str:
     fault, subject, value, text = error.fault, error.subject, error.value, text_of(error.value)
+    if fault == Fault.HOLDS_TOO_MUCH and value > max_depth:
+        # So many calls wait that their variables ran out of room before their places did.
+        fault = Fault.TOO_DEEP
     if fault == Fault.ASSERTION:
         return f"The assertion failed{': ' * bool(text)}{text}".rstrip(".") + "."
     if fault == Fault.NO_SUCH_CARD:
         return str(unknown("card", text, deck.names))
     if fault == Fault.KEY:
-        key = repr(text) if subject != -2 else f"{value:,}"
-        owner = list(inventory.items)[subject] if subject >= 0 else "this"
+        if subject == OTHER_IN_DICT:
+            return "This key is not in the dict. Test for it first, with `in`."
+        key = repr(text) if subject != NUMBER_IN_DICT else f"{value:,}"
+        if subject == COLUMN_NAME:
+            return f"The card list has no column {key}."
+        owner = "this dict" if subject in (TEXT_IN_DICT, NUMBER_IN_DICT) else list(inventory.items)[subject]
         return f"There is no {key} in {owner}. Test for it first, with `in`."
     if fault == Fault.NOT_ON_OFFER:
         answers = {Offer.ROWS: lambda: deck.names[value], Offer.PLAYERS: lambda: f"seat {value + 1}"}
@@ -75,7 +92,7 @@ def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_dep
             f"The agent chose {answer}, which is not on offer. Look at decision.name, and at what it offers."
         )
     details = {"subject": subject, "value": value, "text": text, "seat": subject + 1, "viewer": value + 1}
-    if "one}" in _MESSAGES[fault]:
+    if "{zone}" in _MESSAGES[fault].lower():
         zone = str(inventory.zones[subject])
         details |= {"zone": zone, "Zone": zone[0].upper() + zone[1:]}
     if fault == Fault.PLACE:

@@ -69,6 +69,12 @@ class Fault(IntEnum):
     ASSERTION = 25
     NAME_REPEATS = 26
     UNPACKING = 27
+    NEGATIVE_POWER = 28
+    NOTHING_TO_PICK = 29
+
+
+# The subject of Fault.KEY is a component's number, or else says what was looked for.
+TEXT_IN_DICT, NUMBER_IN_DICT, OTHER_IN_DICT, COLUMN_NAME = -1, -2, -3, -4
 
 
 class ScriptError(PlayError):
@@ -115,6 +121,14 @@ def within(value: int, low: int, high: int, subject: int) -> int:
     if not low <= value <= high:
         fail(Fault.OUT_OF_RANGE, subject, value)
     return value
+
+
+@inline
+def exponent(power: int) -> int:
+    """Python would give a fraction for a negative power, where a whole number is expected."""
+    if power < 0:
+        fail(Fault.NEGATIVE_POWER, 0, power)
+    return power
 
 
 @inline

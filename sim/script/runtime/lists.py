@@ -81,7 +81,7 @@ def reverse(items: Items) -> None:
 
 def random_item(items: Items, rng: Rng) -> int:
     if items[0] == 0:
-        fail(Fault.INDEX, 0, 0)
+        fail(Fault.NOTHING_TO_PICK, 0, 0)
     return items[1 + below(rng, items[0])]
 
 

@@ -28,7 +28,7 @@ def pop_point(position: Position) -> int:
 @inline
 def push_number(position: Position, number: int) -> None:
     if position.number_count == len(position.numbers):
-        fail(Fault.HOLDS_TOO_MUCH, 0, 0)
+        fail(Fault.HOLDS_TOO_MUCH, 0, position.point_count)
     position.numbers[position.number_count] = number
     position.number_count += 1
 
@@ -44,7 +44,7 @@ def pop_number(position: Position) -> int:
 @inline
 def push_card(position: Position, card: int) -> None:
     if position.held_count == len(position.held):
-        fail(Fault.HOLDS_TOO_MUCH, 0, 0)
+        fail(Fault.HOLDS_TOO_MUCH, 0, position.point_count)
     position.held[position.held_count] = max(card, NO_CARD)
     position.held_count += 1
 
@@ -60,7 +60,7 @@ def pop_card(position: Position) -> int:
 @inline
 def push_real(position: Position, number: float) -> None:
     if position.real_count == len(position.reals):
-        fail(Fault.HOLDS_TOO_MUCH, 0, 0)
+        fail(Fault.HOLDS_TOO_MUCH, 0, position.point_count)
     position.reals[position.real_count] = number
     position.real_count += 1
 

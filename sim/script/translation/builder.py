@@ -31,6 +31,7 @@ from sim.script.translation.values import (
     join,
     join_all,
     list_of,
+    sharing,
     slot_types,
     zero_of,
 )
@@ -218,15 +219,10 @@ class Builder(ABC):
         if value.kind == Kind.TUPLE and not value.type.optional:
             return replace(value, parts=tuple(map(self.kept, value.parts)))
         self.store(copy := self.new(value.type), value)
-        return copy
+        return sharing(copy, value.shared_with)
 
     def new_list(self, item: Type) -> Value:
-        if not fits_a_list(item):
-            raise Refusal(
-                f"A list cannot hold {item}. It may hold cards, players, zones, text, whole numbers, "
-                "or tuples "
-                "of two or three whole numbers. For a table of numbers, declare a Counter with a shape."
-            )
+        require_listable(item)
         result = self.new(list_of(item))
         self.do(f"{result.code}[0] = 0", result.code)
         return result
@@ -238,10 +234,16 @@ class Builder(ABC):
             path, name = key
             own = name + "_" * name.startswith("_")
             stored = self.new(kind, "" if path else own)
-            self._variables[key] = replace(stored, variable=key, shared_with=frozenset([key]))
+            self._variables[key] = sharing(replace(stored, variable=key), frozenset([key]))
             if not path:
                 self.version.named[own] = stored
         return self._variables[key]
+
+    def sources_of(self, keys: frozenset[Any]) -> frozenset[Any]:
+        """These variables, and all whose lists they may hold by any chain of assignments."""
+        while more := {other for own, other in self.shared_lists if own in keys} - keys:
+            keys |= more
+        return keys
 
     def widen(self, key: Any, kind: Type) -> None:
         types = self.version.variable_types
@@ -262,14 +264,21 @@ class Builder(ABC):
             self.do(f"_placing.list_cards({AT}, {self.present(value).code}, {target.code})", target.code)
             return
         pairs = zip(target.slots(), self.converted(value, target.type).slots(), strict=False)
-        scalars = {}
+        scalars, lists = {}, {}
         for name, code in pairs:
             if self.slots[name].kind != Kind.LIST:
                 scalars[name] = code
             elif name != code:
-                self.do(f"_lists.copy({name}, {code})", name)
+                lists[name] = code
+        # The parts of a tuple may be worked out from the lists that it is about to replace.
         if scalars:
             self.do(f"{', '.join(scalars)} = {', '.join(scalars.values())}", *scalars)
+        for name, code in lists.items():
+            if code in lists:
+                lists[name] = spare = self.new(self.slots[code]).code
+                self.do(f"_lists.copy({spare}, {code})", spare)
+        for name, code in lists.items():
+            self.do(f"_lists.copy({name}, {code})", name)
 
     def unset(self, target: Value) -> None:
         for name in target.slots():
@@ -281,14 +290,19 @@ class Builder(ABC):
     def converted(self, value: Value, kind: Type) -> Value:
         """The value as a type that `join` has given."""
         if value.kind == Kind.UNKNOWN or (value.kind == Kind.NONE and kind.kind == Kind.TUPLE):
-            return from_slots(kind, (zero_of(slot) for slot in slot_types(kind)))
+            blanks = [
+                self.new_list(UNKNOWN).code if slot.kind == Kind.LIST else zero_of(slot)
+                for slot in slot_types(kind)
+            ]
+            return from_slots(kind, iter(blanks))
         if kind.kind == Kind.TUPLE:
             parts = tuple(map(self.converted, value.parts, kind.items))
             return Value(kind, value.code if value.type.optional else "True", parts)
         if kind.kind == Kind.LIST:
             return replace(self.listed(value), type=kind)
         if kind.kind == Kind.REAL and value.kind != Kind.REAL:
-            return Value(kind, f"_float({value.code})")
+            # numba makes no fraction straight from a flag.
+            return Value(kind, f"_float({self.packed(value)})")
         if value.type == FLAG and kind != FLAG:
             return Value(kind, f"_int({value.code})")
         return replace(value, type=kind)
@@ -296,7 +310,10 @@ class Builder(ABC):
     def present(self, value: Value) -> Value:
         """The value where None would be a mistake."""
         if value.kind == Kind.UNKNOWN:
-            raise UnknownValue("This depends on a value that is never set.")
+            raise UnknownValue(
+                "This depends on a value that is never set, such as an item of a list that stays empty, or "
+                "the result of a function that never returns."
+            )
         if value.kind == Kind.NONE:
             raise Refusal("This uses None as if it were a value. Does a function lack a `return`?")
         if not value.type.optional:
@@ -405,6 +422,8 @@ class Builder(ABC):
         types = [value.type for value, _ in made]
         if (kind := join_all(types)) is None:
             names = " or ".join(dict.fromkeys(str(kind) for kind in types if kind != UNKNOWN))
+            if any(kind.optional for kind in types):
+                names += ", or None"
             raise Refusal(f"This gives {names}, depending on the case. Keep to one kind of value.")
         result = self.new(kind)
         for value, steps in made:
@@ -418,12 +437,20 @@ class Builder(ABC):
                 for test, (_, steps) in zip([*(test for test, _ in cases), "True"], made, strict=True):
                     steps.append(Jump(once, True, self.line))
                     self.steps += steps if test == "True" else [If(test, self.line, steps)]
-        return replace(result, shared_with=frozenset().union(*(value.shared_with for value, _ in made)))
+        return sharing(result, frozenset().union(*(value.shared_with for value, _ in made)))
 
     def failure(self, fault: Fault, subject: object = 0, value: object = 0) -> Value:
         """For the case that must not arise."""
         self.fail(fault, subject, value)
         return POISON
+
+
+def require_listable(item: Type) -> None:
+    if not fits_a_list(item):
+        raise Refusal(
+            f"A list cannot hold {item}. It may hold cards, players, zones, text, whole numbers, "
+            "or tuples of two or three whole numbers. For a table of numbers, declare a Counter with a shape."
+        )
 
 
 _HINTS = {

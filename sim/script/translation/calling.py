@@ -12,7 +12,7 @@ from sim.script.translation.context import Context, Version
 from sim.script.translation.source import Refusal, UnknownValue, definition_of
 from sim.script.translation.specials import constant
 from sim.script.translation.steps import Pause
-from sim.script.translation.values import NOTHING, POISON, Kind, Type, Value, join, static
+from sim.script.translation.values import NOTHING, POISON, Kind, Type, Value, join, sharing, static
 
 Translate = Callable[[Context, Version], None]
 
@@ -46,18 +46,22 @@ def version_for(
             break
     else:
         versions.append(version := Version(function, list(types)))
-    if version in context.open:
-        for caller in context.open[context.open.index(version) :]:
-            context.learn(caller, "is_recursive", True)
-            context.learn(caller, "pauses", True)
-    elif version not in context.reached:
+    if version not in context.reached:
         context.reached.append(version)
-        context.open.append(version)
-        try:
-            translate(context, version)
-        finally:
-            context.open.pop()
+        translate(context, version)
     return version
+
+
+def _note_call(t: Builder, callee: Version) -> None:
+    """A function that can lead back to itself waits on the stacks, as if it made a decision."""
+    t.version.callees.add(callee)
+    reached = {callee}
+    while more := {further for version in reached for further in version.callees} - reached:
+        reached |= more
+    if t.version in reached:
+        for version in (t.version, callee):
+            t.context.learn(version, "is_recursive", True)
+            t.context.learn(version, "pauses", True)
 
 
 def _shared_type(known: Type, given: Type) -> Type | None:
@@ -76,6 +80,7 @@ def call_function(
 ) -> Value:
     values = [_as_argument(t, value) for value in _bound(t, function, arguments, keywords)]
     version = version_for(t.context, function, [value.type for value in values], translate)
+    _note_call(t, version)
     if version.is_recursive and t.read_only:
         raise Refusal(f"{function.__name__} calls itself, which {t.read_only} cannot do. Write a loop.")
     if version.changes_game or version.pauses:
@@ -93,7 +98,7 @@ def call_function(
         call = f"_function{t.context.reached.index(version)}({passed})"
         t.do(f"{', '.join(numbers)} = {call}" if numbers else call, *result.slots())
     shared = [value.shared_with for value in values if version.returns_an_argument]
-    return replace(result, shared_with=frozenset().union(*shared))
+    return sharing(result, frozenset().union(*shared))
 
 
 def _bound(
@@ -137,7 +142,11 @@ def expand(t: Builder, function: Any, arguments: Sequence[Value]) -> Value:
             result = t.value(last.value) if isinstance(last, ast.Return) and last.value else NOTHING
     finally:
         t.path = t.path[:-1]
-    return POISON if result.kind == Kind.UNKNOWN else replace(result, variable=None, shared_with=frozenset())
+    # Its variables end here. Its result may still be one of the script's lists, as in max(a, b, key=len).
+    own = {(scope.path, name) for name in scope.names}
+    shared_with = t.sources_of(result.shared_with) - own
+    t.shared_lists = [pair for pair in t.shared_lists if pair[0] not in own]
+    return POISON if result.kind == Kind.UNKNOWN else sharing(replace(result, variable=None), shared_with)
 
 
 def lambda_macro(t: Builder, node: ast.Lambda) -> Value:

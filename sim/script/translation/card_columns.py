@@ -2,7 +2,7 @@
 
 from sim.errors import unknown
 from sim.inputs.card_lists import CardColumn, CardList
-from sim.script.runtime.basics import Fault
+from sim.script.runtime.basics import COLUMN_NAME, Fault
 from sim.script.texts import code_of
 from sim.script.translation.builder import Builder
 from sim.script.translation.source import Refusal
@@ -68,7 +68,7 @@ def property_by_text(t: Builder, card: Value, name: Value) -> Value:
         raise Refusal(
             f"This text is never the name of a column. The columns are: {', '.join(cards.columns)}."
         )
-    return t.first_case(cases, lambda: t.failure(Fault.KEY, -1, name.code))
+    return t.first_case(cases, lambda: t.failure(Fault.KEY, COLUMN_NAME, name.code))
 
 
 def contains(t: Builder, cell: Value, words: Value) -> Value:

@@ -19,10 +19,18 @@ def equal(t: Builder, first: Value, second: Value) -> str:
         return is_none(second if first.kind == Kind.NONE else first)
     if kinds <= set(_FACES):
         return f"({_face(first)} == {_face(second)})"
+    if kinds <= set(SEQUENCES) and (first.type.is_set or second.type.is_set):
+        if first.type.is_set != second.type.is_set:
+            raise Refusal("This compares a set with a list or a tuple. Write set(…) on both sides.")
+        return t.expand(prelude.have_same_items, t.listed(first), t.listed(second)).code
     if kinds == {Kind.TUPLE}:
         return _equal_tuples(t, first, second)
     if kinds <= set(SEQUENCES) and kinds != {Kind.ZONE}:
-        return t.expand(prelude.are_equal, t.listed(first), t.listed(second)).code
+        first, second = t.listed(first), t.listed(second)
+        if Kind.UNKNOWN in (first.type.item.kind, second.type.item.kind):
+            # A list that never gets an item has no type.
+            return f"({first.code}[0] == {second.code}[0])"
+        return t.expand(prelude.are_equal, first, second).code
     if kinds == {Kind.TEXT}:
         # Where both are constants, the one with fewer values is more likely the misspelt one.
         ends = sorted((first.type, second.type), key=lambda kind: (bool(kind.columns), len(kind.names)))
@@ -35,6 +43,7 @@ def equal(t: Builder, first: Value, second: Value) -> str:
 def is_same(t: Builder, first: Value, second: Value) -> str:
     """`is`. Two copies of a card are equal, but not the same."""
     if first.kind == second.kind == Kind.CARD:
+        t.context.learn(t.context, "tells_copies_apart", True)
         return f"({first.code} == {second.code})"
     return equal(t, first, second)
 
@@ -48,6 +57,8 @@ def is_none(value: Value) -> str:
 def in_order(t: Builder, first: Value, sign: str, second: Value) -> str:
     """`sign` is one of < <= > >=."""
     first, second = t.present(first), t.present(second)
+    if first.type.is_set or second.type.is_set:
+        raise Refusal("Sets cannot be compared by size. Write all(item in second for item in first).")
     if first.kind == second.kind == Kind.TUPLE and len(first.parts) == len(second.parts) > 0:
         *others, last = zip(t.kept(first).parts, t.kept(second).parts, strict=True)
         test = in_order(t, last[0], sign, last[1])

@@ -36,6 +36,7 @@ class Version:
     is_recursive: bool = False
     changes_game: bool = False
     returns_an_argument: bool = False
+    callees: set["Version"] = field(default_factory=set)
     # The rest is from the latest pass.
     steps: list[Step] = field(default_factory=list)
     arguments: list[Value] = field(default_factory=list)
@@ -89,10 +90,13 @@ class Context:
     found: Findings = field(default_factory=Findings)
     # What the pass before this one found.
     earlier: Findings = field(default_factory=Findings)
-    # The functions that this pass has reached, and those that it is in the middle of.
+    # The functions that this pass has reached.
     reached: list[Version] = field(default_factory=list)
-    open: list[Version] = field(default_factory=list)
     has_changed: bool = False
+    # Whether `is` is used between cards anywhere, so that equal cards may be treated differently.
+    tells_copies_apart: bool = False
+    # Whether `is_out` is set anywhere. If not, every player has an answer in a choice that all make together.
+    puts_players_out: bool = False
 
     @property
     def is_agent(self) -> bool:

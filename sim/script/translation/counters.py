@@ -81,6 +81,8 @@ def component(t: Builder, item: Item, depth: int, offset: str, is_own: bool) -> 
 
 def _store(t: Builder, item: Item, offset: str, value: Value) -> None:
     t.change(f"sets {item.name}")
+    if item.name == "is_out":
+        t.context.learn(t.context, "puts_players_out", True)
     counter, kind = item.component, type_of(t.context, item)
     number = [other.name for other in all_counters(t.declared.inventory, False)].index(item.name)
     if value.kind == Kind.UNKNOWN:

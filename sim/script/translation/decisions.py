@@ -7,12 +7,13 @@ from sim.script.translation import members, prelude
 from sim.script.translation.builder import AT, NONE, Builder, Lazy, Macro
 from sim.script.translation.looping import iterate
 from sim.script.translation.registry import method
-from sim.script.translation.source import Refusal
+from sim.script.translation.source import Refusal, UnknownValue
 from sim.script.translation.specials import DECISION, GAME, SEATS, Callee, Consulted
 from sim.script.translation.steps import Loop, Pause
 from sim.script.translation.values import (
     NOTHING,
     POISON,
+    UNKNOWN,
     WHOLE,
     Kind,
     Type,
@@ -72,6 +73,8 @@ def choose_several(
             "Say how many: a count, as in choose_several(name, cards, 3), or else fewest= and most=."
         )
     player, name, look, options = t.kept(player), t.kept(name), t.kept(look), t.listed(options)
+    if options.type.item.kind == Kind.UNKNOWN:
+        return t.new_list(UNKNOWN)
     ends = (count or fewest or Value(WHOLE, "0"), count or most or Value(WHOLE, f"{options.code}[0]"))
 
     def choose_one(left: Value, may_stop: Value) -> Value:
@@ -106,7 +109,8 @@ def choose_together(t: Builder, game: Value, name: Value, options: Value, *, opt
         t.do("_deciding.unseal(_state)")
         return _answer(t, item, optional)
 
-    return t.expand(prelude.choose_together, static(SEATS), static(Macro(seal)), static(Macro(unseal)))
+    procedure = prelude.choose_among_remaining if t.context.puts_players_out else prelude.choose_together
+    return t.expand(procedure, static(SEATS), static(Macro(seal)), static(Macro(unseal)))
 
 
 def _bounds(options: Value) -> tuple[Value, ...]:
@@ -131,6 +135,8 @@ def _offer(
         most = len(options.parts) if options.kind == Kind.TUPLE else MAX_OPTIONS
         options = t.listed(options)
         item = options.type.item.required
+        if item.kind == Kind.UNKNOWN:
+            raise UnknownValue("Nothing is ever put in this list, so there is never an option.")
         offer = offer_of(t.present(Value(item)).type)
         most = t.declared.inventory.seats if offer == Offer.PLAYERS else min(most, MAX_OPTIONS)
         if offer == Offer.TEXTS and not item.columns:

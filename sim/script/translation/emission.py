@@ -166,8 +166,9 @@ class Writer:
         # In the loop over the blocks, numba cannot tell that a variable always has a value when it is read.
         unproven = {} if self._is_plain else Liveness(slots).before(self._steps, {})
         used = " ".join(step.code for step in walk(self._steps) if isinstance(step, Do))
+        shown = {slot for value in self._named.values() for slot in value.slots()}
         for name, kind in slots.items():
-            if name not in given and kind.kind == Kind.LIST and name in used:
+            if name not in given and kind.kind == Kind.LIST and (name in used or name in shown):
                 yield f"{name} = _working_list(_LIST_ROOM)"
             elif name not in given and name in unproven:
                 yield f"{name} = {zero_of(kind)}"
@@ -176,6 +177,9 @@ class Writer:
                 yield f"{name} = {value.code} = {self._held(value.type, value.code)}"
             elif value.kind in (Kind.STATIC, Kind.NONE):
                 yield f"{name} = {self._held(value.type, '0')}"
+            elif value.kind == Kind.TUPLE:
+                parts = f"lambda: [{', '.join(value.slots())}]"
+                yield f"{name} = {self._held(value.type, parts)}"
 
     def _held(self, kind: Type, code: str) -> str:
         printed = self._context.found.printed
@@ -216,11 +220,7 @@ class Writer:
             yield step.code
             for name in step.writes:
                 value = self._named.get(name)
-                if (
-                    value
-                    and value.kind != Kind.TUPLE
-                    and (value.kind in _SHOWN_BY_NAME or value.type.optional)
-                ):
+                if value and (value.kind in _SHOWN_BY_NAME or value.type.optional):
                     yield f"{name} = {self._held(value.type, name)}"
         elif isinstance(step, Jump):
             # Python's own `break` leaves only the innermost loop, so the others hear of it through `_exit`.

@@ -9,7 +9,7 @@ from typing import Any
 
 from sim.errors import unknown
 from sim.script.translation import calling, indexing, members, operators, prelude, printing
-from sim.script.translation.builder import Builder, Lazy, Scope, Visit
+from sim.script.translation.builder import Builder, Lazy, Scope, Visit, require_listable
 from sim.script.translation.counters import Target
 from sim.script.translation.looping import iterate
 from sim.script.translation.registry import METHODS, apply
@@ -22,6 +22,7 @@ from sim.script.translation.values import (
     UNKNOWN,
     Kind,
     Value,
+    as_set,
     fits_a_list,
     join_all,
     static,
@@ -48,13 +49,13 @@ def expression(t: Builder, node: ast.expr) -> Value:
             return found.value if isinstance(found, Target) else found
         case ast.List() | ast.Tuple() if any(isinstance(part, ast.Starred) for part in node.elts):
             return _spread(t, node.elts)
-        case ast.Tuple() | ast.Set():
-            parts = tuple_of(_storable(t, part) for part in t.values(node.elts))
-            return (
-                parts
-                if isinstance(node, ast.Tuple) or parts.is_constant
-                else t.expand(prelude.distinct, parts)
-            )
+        case ast.Tuple():
+            return tuple_of(_storable(t, part) for part in t.values(node.elts))
+        case ast.Set():
+            parts = tuple_of(t.values(node.elts))
+            if parts.is_constant:
+                return as_set(tuple_of({part.constant: part for part in parts.parts}.values()))
+            return as_set(t.expand(prelude.distinct, parts))
         case ast.List():
             return _list(t, t.values(node.elts))
         case ast.Dict():
@@ -82,7 +83,7 @@ def expression(t: Builder, node: ast.expr) -> Value:
         case ast.ListComp():
             return t.listed(_generator(t, node))
         case ast.SetComp():
-            return t.expand(prelude.distinct, _generator(t, node))
+            return as_set(t.expand(prelude.distinct, _generator(t, node)))
         case ast.Lambda():
             return calling.lambda_macro(t, node)
         case ast.Call():
@@ -115,6 +116,8 @@ def _either(t: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
     first = t.kept(_storable(t, t.value(nodes[0])))
     if len(nodes) == 1:
         return first
+    if first.kind == Kind.NONE and not is_and:
+        return _either(t, nodes[1:], is_and)
     is_true = t.truth(first)
     # What `or` keeps is true, and so it is not None.
     kept = first if is_and or first.kind == Kind.FLAG else replace(first, type=first.type.required)
@@ -166,10 +169,14 @@ def _outer_value(function: FunctionType, name: str) -> Any:
 
 
 def target_or_value(t: Builder, node: ast.Attribute | ast.Subscript) -> Target | Value:
+    def settled(value: Value) -> Value:
+        """In `items[index] += …`, the place is fixed before the right side can change the index."""
+        return t.kept(value) if isinstance(node.ctx, ast.Store) else value
+
     if isinstance(node, ast.Attribute):
-        return members.member(t, t.value(node.value), node.attr)
+        return members.member(t, settled(t.value(node.value)), node.attr)
     if not isinstance(node.slice, ast.Slice):
-        return indexing.subscript(t, *t.values([node.value, node.slice]))
+        return indexing.subscript(t, *map(settled, t.values([node.value, node.slice])))
     if node.slice.step:
         raise Refusal("A slice cannot have a step. Use reversed(…), or a comprehension over a range.")
     none = ast.copy_location(ast.Constant(None), node)
@@ -253,8 +260,12 @@ def _offered(t: Builder, node: ast.expr) -> Value:
         is_filter = (
             isinstance(node.elt, ast.Name) and isinstance(target, ast.Name) and node.elt.id == target.id
         )
-        tells_copies_apart = any(isinstance(part, ast.Is | ast.IsNot) for part in ast.walk(node))
-        return t.listed(_generator(t, node, skips_copies=is_filter and not tells_copies_apart))
+        has_memory = any(
+            isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Attribute) and part.attr == "pop")
+            for part in ast.walk(node)
+        )
+        treats_copies_alike = not (has_memory or t.context.tells_copies_apart)
+        return t.listed(_generator(t, node, skips_copies=is_filter and treats_copies_alike))
     return _options(t, node)
 
 
@@ -267,9 +278,10 @@ def _call(t: Builder, node: ast.Call) -> Value:
     owner = t.value(callee.value if isinstance(callee, ast.Attribute) else callee)
     name = callee.attr if isinstance(callee, ast.Attribute) else ""
     if not name and owner.subject in (Callee(print), Callee(breakpoint)):
-        printing.translate_print(t, node) if owner.subject.target is print else printing.translate_breakpoint(
-            t
-        )
+        if owner.subject.target is print:
+            printing.translate_print(t, node)
+        else:
+            printing.translate_breakpoint(t)
         return NOTHING
     read = _offered if name == "choose" else lambda t, argument: t.value(argument)
     nodes = [*node.args, *(keyword.value for keyword in node.keywords)]
@@ -285,17 +297,15 @@ def _call(t: Builder, node: ast.Call) -> Value:
 
 
 def _method(t: Builder, owner: Value, name: str) -> Callable[..., Any]:
-    key = (
-        owner.kind
-        if owner.kind != Kind.STATIC
-        else Lookup
-        if isinstance(owner.subject, Lookup)
-        else owner.subject
-    )
+    key: Any = owner.kind
+    if owner.kind == Kind.STATIC:
+        key = Lookup if isinstance(owner.subject, Lookup) else owner.subject
     methods = METHODS.get(key, {})
     if name in methods:
         return methods[name]
     if owner.kind == Kind.TUPLE and name in METHODS[Kind.LIST]:
+        # It may have been written as a list, of something that only a tuple can hold.
+        require_listable(join_all(owner.type.items) or UNKNOWN)
         raise Refusal("Tuples, and lists at the top of the file, never change. Copy it first, with list(…).")
     if owner.kind in (Kind.ROW, Kind.GRID):
         t.a(Kind.CARD if owner.kind == Kind.ROW else Kind.ZONE, owner, f"What has .{name}(…)")

@@ -18,6 +18,7 @@ from sim.script.translation.values import (
     WHOLE,
     Kind,
     Value,
+    as_set,
     flag,
     static,
     tuple_of,
@@ -53,12 +54,14 @@ def _zip(t: Builder, first: Value, *others: Value, strict: Value = _NO) -> Value
 
 @function(list, tuple)
 def _list(t: Builder, items: Value = _EMPTY, /) -> Value:
-    return list_methods.copy(t, items) if items.kind == Kind.LIST else t.listed(items)
+    return as_set(list_methods.copy(t, items), False) if items.kind == Kind.LIST else t.listed(items)
 
 
 @function(set, frozenset)
-def _set(t: Builder, items: Value, /) -> Value:
-    return t.expand(prelude.distinct, items)
+def _set(t: Builder, items: Value | None = None, /) -> Value:
+    if items is None:
+        raise Refusal("A set cannot be filled later. Start with [], and append what is not in it yet.")
+    return as_set(t.expand(prelude.distinct, items))
 
 
 @function(reversed)
@@ -185,8 +188,7 @@ def refusal_of(target: Any) -> Refusal:
     if isinstance(target, type) and module != "builtins" and name not in hints:
         return Refusal(
             f"A script cannot make a {name}. Keep cards in a Zone, what changes in a Counter, "
-            "and a few values "
-            "together in a tuple."
+            "and a few values together in a tuple."
         )
     known = ", ".join(sorted({f.__name__ for f in FUNCTIONS if f.__module__ != prelude.__name__} | {"print"}))
     return Refusal(f"A script cannot call {name}. {hints.get(name, f'Write a loop, or use: {known}.')}")

@@ -3,10 +3,11 @@
 import numpy as np
 
 from sim.errors import unknown
-from sim.script.runtime.basics import Fault
+from sim.script.runtime import basics
+from sim.script.runtime.basics import NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
 from sim.script.texts import code_of
 from sim.script.translation import card_columns, comparing, counters
-from sim.script.translation.builder import AT, NONE, Builder
+from sim.script.translation.builder import AT, NONE, Builder, require_listable
 from sim.script.translation.card_columns import NAME
 from sim.script.translation.counters import Target
 from sim.script.translation.source import Refusal
@@ -98,7 +99,8 @@ def find_in_zone(t: Builder, zone: Value, wanted: Value) -> Value:
 def will_change(t: Builder, items: Value) -> None:
     if items.variable is None and items.shared_with:
         raise Refusal(
-            "This list belongs to the caller or to the rules. Make your own with list(…), and change that."
+            "This list belongs to the caller, to a tuple or to the rules. Make your own with list(…), "
+            "and change that."
         )
     t.changed_lists.setdefault(items.variable, t.line)
 
@@ -106,8 +108,7 @@ def will_change(t: Builder, items: Value) -> None:
 def put_in(t: Builder, items: Value, item: Value) -> str:
     """The code of an item that is to be put in a list, whose type grows to hold it."""
     will_change(t, items)
-    if not fits_a_list(item.type):
-        t.new_list(item.type)
+    require_listable(item.type)
     if items.variable:
         t.widen(items.variable, list_of(item.type))
     return t.packed(item)
@@ -138,11 +139,9 @@ def look_up(t: Builder, lookup: Lookup, key: Value, default: Value | None) -> Va
 
 
 def missing_key(t: Builder, key: Value) -> Value:
-    return (
-        t.failure(Fault.KEY, -1, key.code)
-        if key.kind == Kind.TEXT
-        else t.failure(Fault.KEY, -2, t.packed(key))
-    )
+    if key.type.optional or key.kind not in (Kind.TEXT, Kind.WHOLE):
+        return t.failure(Fault.KEY, OTHER_IN_DICT)
+    return t.failure(Fault.KEY, TEXT_IN_DICT if key.kind == Kind.TEXT else NUMBER_IN_DICT, key.code)
 
 
 def _in_tuple(t: Builder, items: Value, index: Value) -> Value:
@@ -167,7 +166,7 @@ def _in_tuple(t: Builder, items: Value, index: Value) -> Value:
 def _number_of(constant: Value) -> float:
     if constant.kind == Kind.TEXT:
         return code_of(constant.constant)
-    return int(NONE.strip("()")) if constant.kind == Kind.NONE else constant.constant
+    return basics.NONE if constant.kind == Kind.NONE else constant.constant
 
 
 def _in_grid(t: Builder, grid: Value, index: Value) -> Target | Value:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from sim.script.runtime.basics import Event, Fault
 from sim.script.translation import indexing
-from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit
+from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit, require_listable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
-from sim.script.translation.steps import Do, Loop, Return, pauses, walk
+from sim.script.translation.steps import Do, Loop, Return, Step, pauses, walk
 from sim.script.translation.values import (
     CARD,
     FLAG,
@@ -18,7 +18,7 @@ from sim.script.translation.values import (
     WHOLE,
     Kind,
     Value,
-    fits_a_list,
+    flag,
     list_of,
     static,
     tuple_of,
@@ -64,12 +64,19 @@ def counting(t: Builder, count: str, loop: Loop, visit: Callable[[Value], None])
         visit(index)
 
 
+def _is_replaced(items: Value, steps: list[Step]) -> bool:
+    return any(isinstance(step, Do) and items.code in step.writes for step in walk(steps))
+
+
 def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit) -> None:
+    if items.type.item.kind == Kind.UNKNOWN:
+        # Nothing is known to be put in it. If that still holds in the last pass, it is always empty.
+        return
     # The body comes first, since a body that gives the name another list must not disturb the loop.
     item = t.new(WHOLE if items.type.item.kind != Kind.CARD else CARD)
     with t.into([]) as body:
         visit(t.unpacked(items.type.item, item.code), loop)
-    if any(isinstance(step, Do) and items.code in step.writes for step in walk(body)):
+    if _is_replaced(items, body):
         t.store(copy := t.new(items.type), items)
         items = copy
 
@@ -121,8 +128,7 @@ def listed(t: Builder, items: Value) -> Value:
     result, types = t.new_list(UNKNOWN), [UNKNOWN]
 
     def append(item: Value, _: Loop) -> None:
-        if not fits_a_list(item.type):
-            t.new_list(item.type)
+        require_listable(item.type)
         types.append(item.type)
         t.do(f"_lists.append({result.code}, {t.packed(item)})")
 
@@ -186,13 +192,23 @@ def zipped(t: Builder, sequences: list[Value]) -> Value:
     sequences = [t.kept(items) if items.kind in is_indexed else t.listed(items) for items in sequences]
 
     def run(loop: Loop, visit: Visit) -> None:
-        lengths = [indexing.length(t, items).code for items in sequences]
+        # The loop reads copies, since its body may give a list's name to another list.
+        own = [t.new(items.type) if items.kind == Kind.LIST else items for items in sequences]
+        lengths = [indexing.length(t, items).code for items in own]
         count = f"_min({', '.join(lengths)})" if len(lengths) > 1 else lengths[0]
 
         def visit_all(index: Value) -> None:
-            visit(tuple_of([indexing.item_at(t, items, index) for items in sequences]), loop)
+            visit(tuple_of([indexing.item_at(t, items, index) for items in own]), loop)
 
-        counting(t, count, loop, visit_all)
+        with t.into([]) as steps:
+            counting(t, count, loop, visit_all)
+        for copy, items in zip(own, sequences, strict=True):
+            if items.kind == Kind.LIST:
+                with t.into([]) as copying:
+                    t.store(copy, items)
+                # A list that keeps its name may still be changed in place, and the loop must see that.
+                (steps if _is_replaced(items, loop.body) else loop.body)[:0] = copying
+        t.steps += steps
 
     return static(Lazy(run))
 
@@ -218,7 +234,7 @@ def turns(t: Builder, first: Value) -> Value:
         player, is_first = t.computed(PLAYER, first.code), t.computed(FLAG, "True")
         with t.inside(loop):
             t.do(f"{player.code} = _turns.next_turn({AT}, {player.code}, {is_first.code})", player.code)
-            t.store(is_first, t.converted(Value(FLAG, "False"), FLAG))
+            t.store(is_first, flag(False))
             t.break_if(f"{player.code} == {NONE}", loop)
             with t.when("_state.length >= _rules.max_length"):
                 t.do("_state.ending = -1")

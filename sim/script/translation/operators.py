@@ -65,6 +65,11 @@ def binary(t: Builder, first: Value, operation: ast.operator, second: Value) -> 
         t.a(Kind.WHOLE, v, role) if sign in _BITWISE else t.number(v, role) for v in (first, second)
     )
     is_real = sign == "/" or Kind.REAL in (first.kind, second.kind)
+    if sign == "**" and not is_real:
+        if second.is_constant and second.constant < 0:
+            first, is_real = t.converted(first, REAL), True
+        elif not second.is_constant:
+            second = Value(WHOLE, f"_basics.exponent({second.code})")
     return Value(REAL if is_real else WHOLE, f"({first.code} {sign} {second.code})")
 
 

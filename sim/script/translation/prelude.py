@@ -91,6 +91,10 @@ def are_equal(first: Any, second: Any) -> Any:
     return len(first) == len(second) and all(one == other for one, other in zip(first, second))  # noqa: B905
 
 
+def have_same_items(first: Any, second: Any) -> Any:
+    return all(item in second for item in first) and all(item in first for item in second)
+
+
 def deal(source: Any, hands: Any, players: Any, rounds: Any) -> None:
     for _ in range(rounds):
         for player in players:
@@ -112,6 +116,12 @@ def choose_several(options: Any, fewest: Any, most: Any, choose: Any) -> Any:
 
 
 def choose_together(players: Any, seal: Any, unseal: Any) -> Any:
+    for player in players:
+        seal(player)
+    return [unseal(player) for player in players]
+
+
+def choose_among_remaining(players: Any, seal: Any, unseal: Any) -> Any:
     for player in players:
         if not player.is_out:
             seal(player)

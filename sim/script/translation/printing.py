@@ -7,6 +7,8 @@ from sim.script.translation.source import Refusal
 from sim.script.translation.steps import Do, Liveness, walk
 from sim.script.translation.values import Value
 
+BREAKPOINT = "_people.is_real(_position) and _breakpoint()"
+
 
 def translate_print(t: Builder, node: ast.Call) -> None:
     with t.reading_only("what is printed"), t.into([]) as steps:
@@ -24,9 +26,6 @@ def translate_breakpoint(t: Builder) -> None:
     t.steps.append(Do(BREAKPOINT, t.line, is_plain_only=True))
 
 
-BREAKPOINT = "_people.is_real(_position) and _breakpoint()"
-
-
 def keep_for_breakpoints(t: Builder, given: set[str]) -> None:
     """Each breakpoint reads every variable of the script that surely has a value there."""
     names = [slot for value in t.version.named.values() for slot in value.slots() if slot in t.slots]
@@ -38,7 +37,7 @@ def keep_for_breakpoints(t: Builder, given: set[str]) -> None:
                     step.also_reads = step.also_reads[:-1]
 
 
-def shown_code(t: Builder, value: Value) -> str:
+def _shown_value(t: Builder, value: Value) -> str:
     """The code of an object that shows the value as people know it."""
     value = t.listed(value) if isinstance(value.subject, Lazy) else value
     t.found.printed.append(value.type)
@@ -53,7 +52,7 @@ def _shown(t: Builder, node: ast.expr) -> str:
     if isinstance(node, ast.FormattedValue):
         spec = _shown(t, node.format_spec) if node.format_spec else _literal(t, "")
         return f"_people.formatted({_shown(t, node.value)}, {node.conversion}, {spec})"
-    return shown_code(t, t.kept(t.value(node)))
+    return _shown_value(t, t.kept(t.value(node)))
 
 
 def _literal(t: Builder, value: object) -> str:

@@ -9,6 +9,8 @@ from types import FunctionType
 
 from sim.errors import ExplainedError
 
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
 
 @dataclass(frozen=True)
 class Place:
@@ -40,12 +42,10 @@ def place_of(function: FunctionType) -> Place:
 def definition_of(function: FunctionType) -> ast.FunctionDef:
     """A lambda is given as a function that returns its expression."""
     code, place = function.__code__, place_of(function)
-    tree = _parsed("".join(linecache.getlines(place.file, function.__globals__)))
     found = [
         node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
-        and getattr(node, "name", "<lambda>") == code.co_name
+        for node in _definitions("".join(linecache.getlines(place.file, function.__globals__)))
+        if getattr(node, "name", "<lambda>") == code.co_name
         and place.line in [node.lineno, *(mark.lineno for mark in getattr(node, "decorator_list", ()))]
     ]
     if not found:
@@ -63,8 +63,8 @@ def definition_of(function: FunctionType) -> ast.FunctionDef:
 
 
 @lru_cache(maxsize=32)
-def _parsed(source: str) -> ast.Module:
+def _definitions(source: str) -> list[Definition]:
     try:
-        return ast.parse(source)
+        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, Definition)]
     except SyntaxError:
-        return ast.Module([], [])
+        return []

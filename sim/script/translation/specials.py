@@ -11,7 +11,7 @@ import numpy as np
 
 from sim.script.translation.builder import Builder, Special
 from sim.script.translation.source import Refusal
-from sim.script.translation.values import NOTHING, REAL, Value, flag, static, text, tuple_of, whole
+from sim.script.translation.values import NOTHING, REAL, Value, as_set, flag, static, text, tuple_of, whole
 
 GAME = Special("the game")
 SEATS = Special("game.players")
@@ -83,5 +83,6 @@ def _collection(t: Builder, items: Any, name: str) -> Value:
     if isinstance(items, dict):
         return static(Lookup(constant(t, list(items), name), constant(t, list(items.values()), name)))
     # A set's own order differs from one run of Python to the next.
-    ordered = sorted(items, key=repr) if isinstance(items, set | frozenset) else items
-    return tuple_of(constant(t, item, f"An item of {name}") for item in ordered)
+    is_set = isinstance(items, set | frozenset)
+    ordered = sorted(items, key=repr) if is_set else items
+    return as_set(tuple_of(constant(t, item, f"An item of {name}") for item in ordered), is_set)

@@ -70,11 +70,14 @@ def _assignment(t: Builder, targets: list[ast.expr], source: ast.expr) -> None:
     finally:
         t.is_secret = False
     if len(targets) > 1 or not isinstance(targets[0], ast.Name):
-        value = t.kept(value)
+        value = t.kept(t.listed(value) if isinstance(value.subject, Lazy) else value)
     for target in targets:
         t.assign(target, value)
-        if isinstance(target, ast.Name) and value.kind == Kind.LIST:
-            value = expressions.name_value(t, target.id)
+        # In `a = b = []`, the later names share the first one's list.
+        if isinstance(target, ast.Name) and value.kind in (Kind.LIST, Kind.TUPLE):
+            value = replace(
+                value, shared_with=value.shared_with | expressions.name_value(t, target.id).shared_with
+            )
 
 
 def _is_hidden_counter(t: Builder, target: ast.expr) -> bool:
@@ -108,7 +111,7 @@ def assign_name(t: Builder, name: str, value: Value) -> None:
     key = (scope.path, name)
     t.widen(key, value.type)
     variable = t.variable(key)
-    t.shared_lists += [(key, other) for other in value.shared_with - {key} if variable.kind == Kind.LIST]
+    t.shared_lists += [(key, other) for other in sorted(value.shared_with - {key}, key=str)]
     t.store(variable, value)
 
 
@@ -121,7 +124,7 @@ def _unpacked(t: Builder, value: Value, count: int) -> list[Value]:
             raise Refusal(f"There are {count} names here, for {len(value.parts)} values.")
         # One of the lists may be about to be replaced, as in a, b = b, a.
         parts = [
-            _copied(t, part) if part.variable and part.kind == Kind.LIST else part for part in value.parts
+            _copied(t, part) if part.shared_with and part.kind == Kind.LIST else part for part in value.parts
         ]
         return [t.kept(part) for part in parts]
     items = t.listed(value)
@@ -161,6 +164,9 @@ def _update(t: Builder, node: ast.AugAssign) -> None:
         t.is_secret = False
     if before.kind == Kind.LIST and isinstance(node.op, ast.Add):
         list_methods.extend(t, before, change)
+    elif before.kind == Kind.LIST and isinstance(node.op, ast.Mult):
+        indexing.will_change(t, before)
+        t.do(f"_lists.copy({before.code}, {operators.binary(t, before, node.op, change).code})")
     elif before.kind == Kind.ZONE:
         raise Refusal("A card is in one zone at a time: write card.move_to(zone).")
     else:
@@ -224,14 +230,22 @@ def _fits(t: Builder, subject: Value, pattern: ast.pattern) -> str:
             return f"({' or '.join(_fits(t, subject, inner) for inner in pattern.patterns)})"
         case ast.MatchAs(pattern=None, name=None):
             return "True"
-        case ast.MatchSequence() if subject.kind == Kind.TUPLE and len(pattern.patterns) == len(
+        case ast.MatchSequence(patterns=parts) if subject.kind == Kind.TUPLE and len(parts) == len(
             subject.parts
         ):
-            pairs = zip(t.present(subject).parts, pattern.patterns, strict=True)
-            return f"({' and '.join(_fits(t, *pair) for pair in pairs)})"
+            tests = [_fits(t, *pair) for pair in zip(subject.parts, parts, strict=True)]
+            return f"({' and '.join([t.truth(subject) if parts else 'True', *tests])})"
+        case ast.MatchSequence() if subject.kind in (Kind.NONE, Kind.UNKNOWN):
+            return "False"
     raise Refusal('A case may be a constant, such as "Gold", several joined by |, a tuple of those, or _.')
 
 
 def _assertion(t: Builder, node: ast.Assert) -> None:
-    with t.when(f"not {expressions.test(t, node.test)}"):
-        t.fail(Fault.ASSERTION, 0, code_of(str(node.msg.value) if isinstance(node.msg, ast.Constant) else ""))
+    message = code_of(str(node.msg.value) if isinstance(node.msg, ast.Constant) else "")
+    if (condition := expressions.test(t, node.test)) == "False":
+        # The loop never comes round, but it shows that nothing follows, not even a return of None.
+        with t.inside(Loop(t.line)):
+            t.fail(Fault.ASSERTION, 0, message)
+    else:
+        with t.when(f"not {condition}"):
+            t.fail(Fault.ASSERTION, 0, message)

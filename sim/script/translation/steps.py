@@ -82,18 +82,23 @@ def pauses(steps: list[Step]) -> bool:
     return any(isinstance(step, Pause) for step in walk(steps))
 
 
-def falls_through(steps: list[Step]) -> bool:
-    """Whether the end of these steps can be reached."""
-    for step in steps:
-        if isinstance(step, Jump | Return):
-            return False
-        if isinstance(step, If) and not (falls_through(step.then) or falls_through(step.otherwise)):
-            return False
-        if isinstance(step, Loop) and not any(
-            isinstance(inner, Jump) and inner.loop is step and inner.is_break for inner in walk(step.body)
-        ):
+def drop_unreachable(steps: list[Step]) -> bool:
+    """Remove the steps that nothing leads to, and return whether the end of the rest can be reached."""
+    for place, step in enumerate(steps):
+        if not _leads_on(step):
+            del steps[place + 1 :]
             return False
     return True
+
+
+def _leads_on(step: Step) -> bool:
+    if isinstance(step, If):
+        ends = [drop_unreachable(step.then), drop_unreachable(step.otherwise)]
+        return any(ends)
+    if isinstance(step, Loop):
+        drop_unreachable(step.body)
+        return any(isinstance(own, Jump) and own.loop is step and own.is_break for own in walk(step.body))
+    return not isinstance(step, Jump | Return)
 
 
 # Each live variable, with a line that reads it.

@@ -4,7 +4,6 @@ import ast
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from importlib import import_module
 from types import FunctionType
 from typing import Any
@@ -20,13 +19,16 @@ from sim.script.translation import (
     printing,
     statements,
 )
-from sim.script.translation.builder import Builder, Macro, Scope
+from sim.script.translation.builder import Builder, Lazy, Macro, Scope
 from sim.script.translation.context import Context, Version
 from sim.script.translation.registry import FUNCTIONS, apply
 from sim.script.translation.source import Refusal, UnknownValue, definition_of
 from sim.script.translation.specials import GAME, Callee
-from sim.script.translation.steps import Liveness, Return, falls_through
-from sim.script.translation.values import NOTHING, POISON, Kind, Value, join, static
+from sim.script.translation.steps import Liveness, Return, drop_unreachable
+from sim.script.translation.values import NOTHING, POISON, Kind, Value, join, sharing, static
+
+# Stands for the caller among the variables that share a list.
+_CALLERS = "its caller"
 
 # These fill the registry.
 for _module in ("card_methods", "list_methods"):
@@ -41,6 +43,7 @@ class Translator(Builder):
     def __init__(self, context: Context, version: Version) -> None:
         self._definition = node = definition_of(version.function)
         self._parameters = [p.arg for p in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
+        self._is_refused = False
         self._rebound = calling.assigned_names(node.body)
         super().__init__(context, version, Scope(version.function, self._rebound | set(self._parameters)))
 
@@ -52,7 +55,8 @@ class Translator(Builder):
             with self._noting_refusals():
                 self._receive(name, argument)
         self.block(self._definition.body)
-        if falls_through(self.steps):
+        # A refused statement may have held the last `return`, and no later pass could take the None back.
+        if drop_unreachable(self.steps) and not self._is_refused:
             self.line = self._definition.end_lineno or self.line
             with self._noting_refusals():
                 self._return(NOTHING)
@@ -63,8 +67,7 @@ class Translator(Builder):
         version.steps, version.slots = self.steps, self.slots
 
     def _receive(self, name: str, argument: Value) -> None:
-        if argument.kind == Kind.LIST:
-            argument = replace(argument, shared_with=frozenset([_CALLERS]))
+        argument = sharing(argument, frozenset([_CALLERS]))
         if argument.kind == Kind.LIST and name not in self._rebound:
             self.scope.bound[name] = argument
             self.version.named[name] = argument
@@ -112,7 +115,7 @@ class Translator(Builder):
             return
         if self.version is self.context.reached[0]:
             value = decisions.as_action(self, value)
-        value = self.listed(value) if hasattr(value.subject, "run") else value
+        value = self.listed(value) if isinstance(value.subject, Lazy) else value
         known = self.version.result
         if (joined := join(known, value.type)) is None:
             advice = "Return one kind of value on every path; for no items, return an empty list."
@@ -120,12 +123,9 @@ class Translator(Builder):
                 f"{self.version.function.__name__} returns {known} elsewhere, and {value.type} here. {advice}"
             )
         self.context.learn(self.version, "result", joined)
-        if any(self._reaches_caller(key) for key in value.shared_with):
+        if _CALLERS in self.sources_of(value.shared_with):
             self.context.learn(self.version, "returns_an_argument", True)
         self.steps.append(Return(self.converted(value, joined), self.line))
-
-    def _reaches_caller(self, key: Any) -> bool:
-        return key == _CALLERS or (key, _CALLERS) in self.shared_lists
 
     def _refuse_unassigned(self, given: set[str]) -> None:
         live = Liveness(self.slots).before(self.steps, {})
@@ -145,8 +145,8 @@ class Translator(Builder):
                 self._note(
                     Refusal(
                         f"This changes a list that {pair[0][1]} shares with {other}. "
-                        f"Give {pair[0][1]} a copy "
-                        "of its own, with list(…), and return it if the caller needs it."
+                        f"Give {pair[0][1]} a copy of its own, with list(…), "
+                        "and return it if the caller needs it."
                     )
                 )
 
@@ -169,10 +169,8 @@ class Translator(Builder):
             self._note(refusal)
 
     def _note(self, refusal: Exception) -> None:
+        self._is_refused = True
         self.found.refusals.append((isinstance(refusal, UnknownValue), self.place.saying(str(refusal))))
-
-
-_CALLERS = "its caller"
 
 
 def _is_script_function(target: Any) -> bool:

@@ -50,6 +50,8 @@ class Type:
     subject: Any = None
     # In an agent: the agent's own player, or a component that this player sees.
     is_own: bool = False
+    # For a list or a tuple: Python would hold a set, so its order does not count in a comparison.
+    is_set: bool = False
 
     @property
     def item(self) -> "Type":
@@ -93,22 +95,21 @@ def join(first: Type, second: Type) -> Type | None:
     for one, other in ((first, second), (second, first)):
         if one.kind == Kind.NONE:
             return None if other.kind in (Kind.REAL, Kind.LIST, Kind.STATIC) else _or_none(other)
-    optional = first.optional or second.optional
+    optional, is_set = first.optional or second.optional, first.is_set or second.is_set
     if first.kind in NUMBERS and second.kind in NUMBERS:
         kind = max(first.kind, second.kind, key=NUMBERS.index)
         return None if optional and kind == Kind.REAL else Type(kind, optional)
     if (first.kind, len(first.items)) != (second.kind, len(second.items)):
         items = [item_type(first), item_type(second)]
         item = join_all(items) if None not in items and not optional else None  # type: ignore[arg-type]
-        return list_of(item) if item and fits_a_list(item) else None
+        return replace(list_of(item), is_set=is_set) if item and fits_a_list(item) else None
     joined = [join(*pair) for pair in zip(first.items, second.items, strict=True)]
     if None in joined or first.subject != second.subject:
         return None
     names, columns = first.names | second.names, first.columns | second.columns
     items_joined = tuple(item for item in joined if item)
-    return Type(
-        first.kind, optional, items_joined, names, columns, first.subject, first.is_own and second.is_own
-    )
+    is_own = first.is_own and second.is_own
+    return Type(first.kind, optional, items_joined, names, columns, first.subject, is_own, is_set)
 
 
 def _or_none(kind: Type) -> Type:
@@ -214,7 +215,20 @@ def text(words: str) -> Value:
 def tuple_of(parts: Iterable[Value]) -> Value:
     parts = tuple(parts)
     constant = tuple(part.constant for part in parts) if all(part.is_constant for part in parts) else VARIES
-    return Value(Type(Kind.TUPLE, items=tuple(part.type for part in parts)), parts=parts, constant=constant)
+    kind = Type(Kind.TUPLE, items=tuple(part.type for part in parts))
+    shared_with = frozenset().union(*(part.shared_with for part in parts))
+    return Value(kind, parts=parts, constant=constant, shared_with=shared_with)
+
+
+def sharing(value: Value, keys: frozenset[Any]) -> Value:
+    """The value, where Python would share each list in it with these variables."""
+    if not any(kind.kind == Kind.LIST for kind in slot_types(value.type)):
+        return value
+    return replace(value, parts=tuple(sharing(part, keys) for part in value.parts), shared_with=keys)
+
+
+def as_set(items: Value, is_set: bool = True) -> Value:
+    return replace(items, type=replace(items.type, is_set=is_set))
 
 
 def zero_of(kind: Type) -> str:

@@ -1,0 +1,31 @@
+"""Random scripts, with decisions anywhere, play the same translated as when Python runs them directly."""
+
+import pytest
+
+from sim.engine.engine import Mode
+from sim.loading.registry import find_game
+from tests.script import direct
+from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+from tests.script.generating import generated
+
+
+def count_equal_decisions(folder, seeds, size, mode, games):
+    """In every other game, the state is copied at each decision into a simulator that was playing another."""
+    path = write_script(folder, *generated(seeds, size))
+    game, script, decisions = find_game(str(path)), direct.load(path), 0
+    for case in range(len(seeds)):
+        simulator, spare = simulator_for(game, case, mode), simulator_for(game, case, mode)
+        for number in range(games):
+            story = direct_story(script, case, number)
+            assert translated_story(simulator, number, spare if number % 2 else None) == story, path
+            decisions += len(story) - 1
+    return decisions
+
+
+@pytest.mark.parametrize(("first", "count", "size"), [(0, 8, 2), (8, 8, 2), (16, 8, 2), (100, 2, 3)])
+def test_plain_play_equals_a_direct_run(tmp_path, first, count, size):
+    assert count_equal_decisions(tmp_path, range(first, first + count), size, Mode.PYTHON, games=2) > count
+
+
+def test_compiled_play_equals_a_direct_run(tmp_path):
+    assert count_equal_decisions(tmp_path, [200, 201], 2, Mode.DEFAULT, games=20) > 40
