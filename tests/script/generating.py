@@ -32,7 +32,7 @@ FORMS = {
     ],
     "items": [
         *("[]", "[2, 0, 2]", "[{number}, {number}]", "[{number} for a in {loop} if {test}][:4]"),
-        *("[{number} for a in range(2) for b in {loop}][:4]", "({items} + {items})[:4]", "sorted({items})"),
+        *("[{number} for a in range(2) for _ in {loop}][:4]", "({items} + {items})[:4]", "sorted({items})"),
         *("{items}[{number}:]", "list(reversed({items}))", "({items} if {test} else {items})"),
         *("({items} or {items})", "list({player}.choose_several('some', {items}, fewest=1, most=2))"),
         *("game.choose_together('all', range(2))", "sorted({items}, key=lambda a: a % 3, reverse=True)"),
@@ -57,6 +57,7 @@ FORMS = {
     "loop": ["range(2)", "(4, 1)", "{items}[:3]", "range({number} % 4)", "range(2, {number} % 3, -1)"],
 }
 SIMPLE = [
+    *["c = {player}.choose('step', range(3))"] * 3,
     *("a = {number} % 50", "b += {number} % 9", "a, b = b, {number} % 50", "b, c = {pair}", "f = {flag}"),
     *(
         "xs = list({items})",

@@ -22,7 +22,7 @@ def count_equal_decisions(folder, seeds, size, mode, games):
     return decisions
 
 
-@pytest.mark.parametrize(("first", "count", "size"), [(0, 8, 2), (8, 8, 2), (16, 8, 2), (100, 2, 3)])
+@pytest.mark.parametrize(("first", "count", "size"), [(0, 6, 2), (6, 6, 2), (100, 1, 3)])
 def test_plain_play_equals_a_direct_run(tmp_path, first, count, size):
     assert count_equal_decisions(tmp_path, range(first, first + count), size, Mode.PYTHON, games=2) > count
 

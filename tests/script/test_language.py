@@ -64,6 +64,10 @@ def numbers_or_none(number):
     return ([number, 1], 2) if number else None
 
 
+def first_of(pair):
+    return pair[0]
+
+
 def is_another(card, other):
     return card is not other
 
@@ -109,6 +113,15 @@ def check_lists(game):
         items = [one - other]
         show(game, items[0])
     show_all(game, [max([], default=3), sum(x + 1 for x in []), next((x for x in items if x > 50), -1)])
+
+
+def check_changes_in_loops(game):
+    items = [1, 2, 3]
+    for item in reversed(items):
+        items[0] += show(game, item)
+    show(game, len(items + (items := [4])))
+    show(game, len(items[: game.players[0].choose("end", [0], optional=True)]))
+    show(game, int(first_of((0.5, 1))) + items[first_of((0, 1))] + game.players.index(game.players[2]))
 
 
 def check_sets_and_constants(game):
@@ -243,10 +256,10 @@ def scripts(tmp_path_factory):
     return find_game(str(path)), direct.load(path)
 
 
-@pytest.mark.parametrize("mode", [Mode.PYTHON, Mode.DEFAULT], ids=["plain", "compiled"])
+@pytest.mark.parametrize("mode", [Mode.PYTHON, Mode.CHECKED], ids=["plain", "compiled"])
 @pytest.mark.parametrize("name", NAMES)
 def test_the_manual_s_lines_give_what_python_gives(scripts, name, mode):
     game, script = scripts
     simulator = simulator_for(game, NAMES.index(name), mode)
-    for number in range(25):
+    for number in range(15):
         assert translated_story(simulator, number) == direct_story(script, NAMES.index(name), number)

@@ -54,6 +54,7 @@ REFUSED = {
     "best = max(game.box)  #!": "key=lambda",
     "is_part = {game.marker} <= {1, 2}  #!": "all(item in",
     "is_same = set([1]) == [1]  #!": "on both sides",
+    "show(game, game.marker is True)  #!": "with 0 or 1",
     "seen = set()  #!": "Start with []",
     "game.players[0].choose(game.box)  #!": "choose(name, options",
     "game.players[0].choose('play', [])  #!": "never an option",
@@ -65,6 +66,7 @@ REFUSED = {
     "a = [1]\npair = (a, 2)\na.append(2)  #!": "list(…)",
     "pair = ([1], 2)\npair[0].append(game.box[0])  #!": "list(…)",
     "a = [1]\nb = max(a, [], key=len)\nb.append(2)  #!": "list(…)",
+    "a = [1]\nfor n in a:  #!\n    a.append(n)\n    a = [2]": "a copy",
     # Misspellings.
     "game.dekc.shuffle()  #!": "Did you mean 'deck'",
     "game.deck.shufle()  #!": "Did you mean 'shuffle'",
@@ -103,8 +105,8 @@ FAULTS = {
     "game.pick(game.deck)  #!": "nothing to pick",
     "game.marker = 2 ** (game.marker - 1)  #!": "power -1",
     "game.marker = 1 // game.marker  #!": "zero",
-    "game.marker = int(math.sqrt(game.marker - 1) > 0)  #!": "domain",
-    "game.marker = int(math.log(game.marker) > 0)  #!": "domain",
+    "game.marker = int(math.sqrt(game.marker - 1) > 0)  #!": "math",
+    "game.marker = int(math.log(game.marker) > 0)  #!": "math",
     "assert game.marker, 'no marker'  #!": "no marker",
 }
 
@@ -162,7 +164,7 @@ def test_a_fault_in_play_names_its_line(faulty, case, mode):
         line_ending_with(HERE, path, f"def fault{case}(") if HERE in body else line_ending_with("#deep", path)
     )
     assert f"line {line}" in str(fault.value)
-    assert words in str(fault.value)
+    assert words in str(fault.value).splitlines()[-1]
 
 
 DEBUGGED = """player, card = game.players[1], game.box["Witch"]

@@ -15,7 +15,7 @@ from sim.script.runtime.basics import Fault
 from sim.script.runtime.lists import PAIR_BITS
 from sim.script.translation.context import Context, TextUse, Version
 from sim.script.translation.source import Place, Refusal, UnknownValue
-from sim.script.translation.steps import Do, If, Jump, Loop, Step
+from sim.script.translation.steps import Do, If, Jump, Loop, Step, is_replaced
 from sim.script.translation.values import (
     CARD,
     FLAG,
@@ -97,7 +97,9 @@ class Builder(ABC):
         self.changes = 0
         # The loops that `break` and `continue` go to.
         self.loops: list[tuple[Loop, Loop]] = []
-        self.changed_lists: dict[Any, int] = {}
+        # The lines that change each variable's list in place.
+        self.changed_lists: dict[Any, list[int]] = {}
+        # Each variable that is given a list, with the variable that Python would share that list with.
         self.shared_lists: list[tuple[Any, Any]] = []
         # Whether the expression in hand goes straight into a hidden counter.
         self.is_secret = False
@@ -405,6 +407,9 @@ class Builder(ABC):
         values = []
         for place, (value, steps) in enumerate(made):
             self.steps += steps
+            if value.kind == Kind.LIST and any(is_replaced(value, later) for _, later in made[place + 1 :]):
+                self.store(copy := self.new(value.type), value)
+                value = sharing(copy, value.shared_with)
             values.append(self.kept(value) if place < last else value)
         return values
 

@@ -67,6 +67,10 @@ def _note_call(t: Builder, callee: Version) -> None:
 def _shared_type(known: Type, given: Type) -> Type | None:
     """One version serves a value and None, but a zone and a list each get their own."""
     is_alike = known.kind == given.kind or Kind.NONE in (known.kind, given.kind)
+    if known.kind == given.kind == Kind.TUPLE:
+        # A fraction in one call must not turn the whole numbers of another into fractions.
+        pairs = zip(known.items, given.items, strict=False)
+        is_alike = all(Kind.UNKNOWN in (a.kind, b.kind) or _shared_type(a, b) for a, b in pairs)
     joined = join(known, given) if is_alike else None
     return joined if joined and joined.kind in (known.kind, given.kind) else None
 

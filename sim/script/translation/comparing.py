@@ -45,6 +45,8 @@ def is_same(t: Builder, first: Value, second: Value) -> str:
     if first.kind == second.kind == Kind.CARD:
         t.context.learn(t.context, "tells_copies_apart", True)
         return f"({first.code} == {second.code})"
+    if Kind.FLAG in (kinds := {first.kind, second.kind}) and kinds & {Kind.WHOLE, Kind.REAL}:
+        raise Refusal("A number is never True or False itself. Compare it with 0 or 1.")
     return equal(t, first, second)
 
 

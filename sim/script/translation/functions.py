@@ -66,9 +66,7 @@ def _set(t: Builder, items: Value | None = None, /) -> Value:
 
 @function(reversed)
 def _reversed(t: Builder, items: Value, /) -> Value:
-    result = _list(t, items)
-    t.do(f"_lists.reverse({result.code})")
-    return result
+    return looping.backwards(t, items)
 
 
 @function(sorted)

@@ -102,7 +102,7 @@ def will_change(t: Builder, items: Value) -> None:
             "This list belongs to the caller, to a tuple or to the rules. Make your own with list(…), "
             "and change that."
         )
-    t.changed_lists.setdefault(items.variable, t.line)
+    t.changed_lists.setdefault(items.variable, []).append(t.line)
 
 
 def put_in(t: Builder, items: Value, item: Value) -> str:
@@ -117,13 +117,17 @@ def put_in(t: Builder, items: Value, item: Value) -> str:
 def part_of(t: Builder, items: Value, start: Value, stop: Value) -> Value:
     """A slice. An end that was left out is None."""
     items = t.listed(items)
-    ends = [
-        usual if end.kind == Kind.NONE else t.a(Kind.WHOLE, end, "The end of a slice").code
-        for end, usual in ((start, "0"), (stop, f"{items.code}[0]"))
-    ]
+    ends = [_end_of_slice(t, start, "0"), _end_of_slice(t, stop, f"{items.code}[0]")]
     result = t.new(items.type)
     t.do(f"_lists.cut({result.code}, {items.code}, {ends[0]}, {ends[1]})", result.code)
     return result
+
+
+def _end_of_slice(t: Builder, end: Value, usual: str) -> str:
+    if end.kind == Kind.NONE:
+        return usual
+    code = t.a(Kind.WHOLE, end, "The end of a slice").code
+    return f"({usual} if {comparing.is_none(end)} else {code})" if end.type.optional else code
 
 
 def look_up(t: Builder, lookup: Lookup, key: Value, default: Value | None) -> Value:

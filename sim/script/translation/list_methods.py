@@ -6,7 +6,7 @@ from sim.script.translation.builder import NONE, Builder, Macro
 from sim.script.translation.comparing import as_flag
 from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import Lookup
+from sim.script.translation.specials import SEATS, Lookup
 from sim.script.translation.values import NOTHING, WHOLE, Kind, Value, flag, static, tuple_of, whole
 
 ITSELF = static(Macro(lambda item: item))
@@ -46,7 +46,7 @@ def remove(t: Builder, items: Value, item: Value) -> None:
     pop(t, items, index(t, items, item))
 
 
-@method(Kind.LIST, Kind.TUPLE, Kind.ZONE)
+@method(Kind.LIST, Kind.TUPLE, Kind.ZONE, SEATS)
 def index(t: Builder, items: Value, item: Value) -> Value:
     items = t.listed(items)
     if item.kind == items.type.item.kind == Kind.CARD:

@@ -8,7 +8,7 @@ from sim.script.translation import indexing
 from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit, require_listable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
-from sim.script.translation.steps import Do, Loop, Return, Step, pauses, walk
+from sim.script.translation.steps import Do, Loop, Return, is_replaced, pauses
 from sim.script.translation.values import (
     CARD,
     FLAG,
@@ -64,19 +64,18 @@ def counting(t: Builder, count: str, loop: Loop, visit: Callable[[Value], None])
         visit(index)
 
 
-def _is_replaced(items: Value, steps: list[Step]) -> bool:
-    return any(isinstance(step, Do) and items.code in step.writes for step in walk(steps))
-
-
-def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit) -> None:
+def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit, is_backwards: bool = False) -> None:
     if items.type.item.kind == Kind.UNKNOWN:
         # Nothing is known to be put in it. If that still holds in the last pass, it is always empty.
         return
     # The body comes first, since a body that gives the name another list must not disturb the loop.
     item = t.new(WHOLE if items.type.item.kind != Kind.CARD else CARD)
+    changes = len(t.changed_lists.get(items.variable, ()))
     with t.into([]) as body:
         visit(t.unpacked(items.type.item, item.code), loop)
-    if _is_replaced(items, body):
+    if is_replaced(items, body):
+        if len(t.changed_lists.get(items.variable, ())) > changes:
+            raise Refusal("This loop both changes its list and replaces it. Go through a copy, with list(…).")
         t.store(copy := t.new(items.type), items)
         items = copy
 
@@ -84,7 +83,20 @@ def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit) -> None:
         t.do(f"{item.code} = {items.code}[{index.code} + 1]", item.code)
         t.steps += body
 
-    counting(t, f"{items.code}[0]", loop, load)
+    if not is_backwards:
+        counting(t, f"{items.code}[0]", loop, load)
+        return
+    index = t.computed(WHOLE, f"{items.code}[0]")
+    with t.inside(loop):
+        t.do(f"{index.code} -= 1")
+        t.break_if(f"not 0 <= {index.code} < {items.code}[0]", loop)
+        load(index)
+
+
+def backwards(t: Builder, items: Value) -> Value:
+    """As in Python, the loop sees what its body does to the list."""
+    items = t.listed(items)
+    return static(Lazy(lambda loop, visit: _through_list(t, items, loop, visit, is_backwards=True)))
 
 
 def _through_zone(t: Builder, zone: Value, loop: Loop, visit: Visit, skips_copies: bool) -> None:
@@ -207,7 +219,7 @@ def zipped(t: Builder, sequences: list[Value]) -> Value:
                 with t.into([]) as copying:
                     t.store(copy, items)
                 # A list that keeps its name may still be changed in place, and the loop must see that.
-                (steps if _is_replaced(items, loop.body) else loop.body)[:0] = copying
+                (steps if is_replaced(items, loop.body) else loop.body)[:0] = copying
         t.steps += steps
 
     return static(Lazy(run))

@@ -223,7 +223,7 @@ def _fits(t: Builder, subject: Value, pattern: ast.pattern) -> str:
         case ast.MatchValue():
             return comparing.equal(t, subject, t.value(pattern.value))
         case ast.MatchSingleton():
-            return comparing.equal(
+            return comparing.is_same(
                 t, subject, t.value(ast.copy_location(ast.Constant(pattern.value), pattern))
             )
         case ast.MatchOr():

@@ -82,6 +82,11 @@ def pauses(steps: list[Step]) -> bool:
     return any(isinstance(step, Pause) for step in walk(steps))
 
 
+def is_replaced(items: Value, steps: list[Step]) -> bool:
+    """Whether the steps give the list's name to another list, as against changing the list."""
+    return any(isinstance(step, Do) and items.code in step.writes for step in walk(steps))
+
+
 def drop_unreachable(steps: list[Step]) -> bool:
     """Remove the steps that nothing leads to, and return whether the end of the rest can be reached."""
     for place, step in enumerate(steps):

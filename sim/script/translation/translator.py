@@ -139,7 +139,7 @@ class Translator(Builder):
     def _refuse_changes_to_shared_lists(self) -> None:
         """Here each name has a list of its own, where in Python two names can share one."""
         for pair in self.shared_lists:
-            if lines := [self.changed_lists[key] for key in pair if key in self.changed_lists]:
+            if lines := [line for key in pair for line in self.changed_lists.get(key, ())]:
                 self.line = lines[0]
                 other = pair[1][1] if isinstance(pair[1], tuple) else pair[1]
                 self._note(
