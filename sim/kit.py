@@ -61,9 +61,10 @@ from sim.model.parameters import (
 from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
 from sim.model.records import Averages, Check, Column, Distribution, WinChance
 from sim.model.skills import Skills
+from sim.script.agents import ScriptAgent
 from sim.script.annotations import Card, Cards, Decision, Player, Tabletop
 from sim.script.components import Counter, Zone
-from sim.script.game import Script, ScriptAgent
+from sim.script.game import Script
 
 __all__ = [
     "HIDES_INFORMATION",

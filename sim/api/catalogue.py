@@ -119,7 +119,7 @@ def audit(game: Game | str | Path, *, players: int | None = None, rules: Values 
 
 
 def _card_rows(game: Script) -> list[dict[str, Any]]:
-    deck, used = game.deck_for(resolve_rules(game, {})), game.program.context.found.columns
+    deck, used = game.card_rules.usual_deck(), game.program.context.found.columns
     columns = {
         name: cells for name, cells in deck.columns.items() if name in {"name", *used, *deck.counted_by}
     }

@@ -73,7 +73,7 @@ def layout_of(game: Game) -> Layout:
 
 def kernel_agent(game: Game, agent: Agent) -> Agent:
     """The agent as the engine calls it. One that is written like a script is translated for its game."""
-    return game.kernel_agent(agent) if isinstance(game, Script) else agent
+    return game.script_agents.kernel_agent(agent) if isinstance(game, Script) else agent
 
 
 @cache

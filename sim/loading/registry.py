@@ -13,7 +13,8 @@ from sim.loading.sources import Source, load_source
 from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.model.well_formed import check_well_formed
-from sim.script.game import Script, ScriptAgent
+from sim.script.agents import ScriptAgent
+from sim.script.game import Script
 
 Declared = TypeVar("Declared", Game, Agent)
 
@@ -75,7 +76,7 @@ def accept_agent(game: Game, agent: Agent) -> Agent:
     if is_users_agent(agent):
         relink(agent)
         if isinstance(game, Script):
-            game.forget(agent)
+            game.script_agents.forget(agent)
     return agent
 
 

@@ -70,8 +70,8 @@ def resolve_rules(game: Game, rules: Values, folder: Path = Path()) -> dict[str,
         return resolve(parameters, rules, "rule", f"for {game.name}", folder=folder)
     declared = {key: value for key, value in rules.items() if not is_cell(key)}
     values = resolve(parameters, declared, "rule", f"for {game.name}", folder=folder)
-    values |= game.checked_names(values)
-    cells = game.cell_parameters(rules, values)
+    values |= game.card_rules.checked_names(values)
+    cells = game.card_rules.cell_parameters(rules, values)
     return resolve(cells, {cell.name: rules[cell.name] for cell in cells}, "cell", "", values)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.streams import STREAM
+from sim.model.records import Column
 from sim.script.inventory import Inventory
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.deciding import Offer
@@ -162,3 +163,17 @@ def fill_zones(facts: np.ndarray, inventory: Inventory, players: int) -> None:
         facts["refill"][number] = zone.refill
         facts["is_ordered"][number] = zone.item.component.is_ordered
         facts["shows_top"][number] = zone.item.component.seen_by == "top"
+
+
+def columns_of(inventory: Inventory) -> list[Column]:
+    """A counter that is recorded lies in the state itself, as a column does."""
+    recorded = {item.name: item.component for item in inventory.counters if item.component.record}
+    return [
+        Column(
+            name,
+            own.about or name,
+            np.bool_ if isinstance(own.start, bool) else storage_type(own),
+            own.per_player,
+        )
+        for name, own in recorded.items()
+    ]

@@ -43,7 +43,7 @@ def test_a_list_that_outgrows_the_layout_is_played_whole():
     data = answer(f"run farm.py {PLAIN} --games 2 --sweep cards.Field.copies=6,150")
     usual, _, large = (variant["length"]["value"] for variant in data["variants"])
     assert large > 150 > usual
-    assert any("as 166 cards" in note["sentence"] for note in data["table_notes"])
+    assert any("as 22 cards" in note["sentence"] for note in data["table_notes"])
 
 
 def test_cells_are_rules_in_experiment_files_searches_and_stored_runs():

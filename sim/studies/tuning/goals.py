@@ -29,7 +29,7 @@ FINALISTS = 5
 
 def rule_space(setting: Setting, vary: Mapping[str, Any]) -> Space:
     game, values = setting.game, setting.variant().values
-    cells = game.cell_parameters(vary, values) if isinstance(game, Script) else []
+    cells = game.card_rules.cell_parameters(vary, values) if isinstance(game, Script) else []
     printed = values | {cell.name: cell.default for cell in cells}
     return read_space(vary, [*game.parameters, *cells], printed, "rule")
 

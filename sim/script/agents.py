@@ -1,0 +1,85 @@
+"""Agents that are written like scripts, and what each becomes for one game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.model.agent import NOISE, Agent
+from sim.model.parameters import NameList, Values
+from sim.script import decks
+from sim.script.card_rules import CardRules
+from sim.script.records import MAX_LIST_ITEMS
+from sim.script.runtime.deciding import Offer
+from sim.script.translation.context import Context, Findings
+from sim.script.translation.program import MakePeople, translate_agent
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ScriptAgent(Agent):
+    """An agent whose `choose(game, player, decision)` is written like a script."""
+
+    choose: Callable[..., Any]
+
+    def __post_init__(self) -> None:
+        if self.memory or self.tables or self.prepare or self.allocates:
+            raise InputError(
+                f"The ScriptAgent {self.name!r} can have no memory, tables, prepare or allocates."
+            )
+
+
+class Translations:
+    """The ScriptAgents that have played one game."""
+
+    def __init__(self, game: Context, cards: CardRules, make_people: MakePeople) -> None:
+        self._game, self._cards, self._make_people = game, cards, make_people
+        self._translated: dict[Agent, tuple[Agent, Findings]] = {}
+
+    def kernel_agent(self, agent: Agent) -> Agent:
+        """A ScriptAgent as an ordinary agent of this game."""
+        return self._translate(agent)[0] if isinstance(agent, ScriptAgent) else agent
+
+    def forget(self, agent: Agent) -> None:
+        """Translate it again when it next plays."""
+        self._translated.pop(agent, None)
+
+    def tables(self, agent: ScriptAgent, options: Values, values: Values) -> dict[str, Any]:
+        """Refuse an agent that does not fit the variant, and give its lists of names."""
+        deck, found = self._cards.deck_for(values), self._game.found
+        deck.require(self._translate(agent)[1].columns)
+        known = [
+            *sorted(found.decision_names),
+            *deck.names,
+            *sorted(found.option_names),
+            "yes",
+            "no",
+            "nothing",
+        ]
+        if Offer.TEXTS in found.offers:
+            known += [
+                cell for cells in deck.columns.values() for cell in cells if cell and isinstance(cell, str)
+            ]
+        known, tables = list(dict.fromkeys(known)), {}
+        for name in (option.name for option in agent.options if isinstance(option, NameList)):
+            given = options[name] if options[name] == "all" else decks.match_names(name, options[name], known)
+            tables[name] = decks.name_list(given, known[:MAX_LIST_ITEMS])
+        return tables
+
+    def _translate(self, agent: ScriptAgent) -> tuple[Agent, Findings]:
+        if agent not in self._translated:
+            options = {option.name: option for option in (*agent.options, NOISE)}
+            program = translate_agent(self._game, agent.choose, options, self._make_people)  # type: ignore[arg-type]
+            found = program.context.found
+            self._cards.refuse_misspellings(found)
+            lists = [option.name for option in agent.options if isinstance(option, NameList)]
+            declared = {field.name: getattr(agent, field.name) for field in fields(Agent)}
+            declared |= {
+                "choose": program.functions["choose"],
+                "tables": dict.fromkeys(lists, (np.int64, MAX_LIST_ITEMS + 1)),
+                # One that reads only what its player sees has no use for a resampled copy.
+                "trusted": agent.trusted or not found.reads_hidden,
+            }
+            self._translated[agent] = Agent(**declared), found
+        return self._translated[agent]

@@ -1,0 +1,85 @@
+"""A script's card list as part of its rules: the deck of each variant, and the tables that hold it."""
+
+import inspect
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.errors import ExplainedError, blamed_on
+from sim.inputs.card_lists import note_use, read_card_list
+from sim.inputs.files import UserFile
+from sim.inputs.table_notes import Reader
+from sim.model.parameters import NameList, Parameter, Values, resolve
+from sim.script import decks, records
+from sim.script.decks import CARDS, Deck
+from sim.script.declaration import Declaration
+from sim.script.spelling import misspellings
+from sim.script.translation.context import Context, Findings
+
+_MOST_CACHED = 64
+
+
+class CardRules:
+    def __init__(self, declaration: Declaration, context: Context) -> None:
+        self._declaration, self._context, self._own = declaration, context, context.declared.cards
+        self._parameters = list(context.declared.parameters.values())
+        self.name_lists = [
+            parameter.name for parameter in self._parameters if isinstance(parameter, NameList)
+        ]
+        self._decks: dict[str, Deck] = {}
+
+    def deck_for(self, values: Values) -> Deck:
+        # A file's repr leaves out its content.
+        key = repr([(name, value, getattr(value, "sha256", "")) for name, value in values.items()])
+        if (deck := self._decks.get(key)) is None:
+            if len(self._decks) > _MOST_CACHED:
+                self._decks.clear()
+            deck = self._decks[key] = decks.read_deck(self._own, values, self._declaration.copies)
+        return deck
+
+    def usual_deck(self, **changes: Any) -> Deck:
+        return self.deck_for(resolve(self._parameters, changes, "rule", ""))
+
+    def refuse_misspellings(self, found: Findings) -> None:
+        for use, _, sentence in misspellings(found.text_uses, self.usual_deck()):
+            raise ExplainedError(use.place.saying(sentence))
+
+    def cell_parameters(self, keys: Iterable[str], values: Values) -> Sequence[Parameter]:
+        """The rules among `keys` that are cells of the card list."""
+        parameters, used = [], self._context.found.columns
+        for key in filter(decks.is_cell, keys):
+            (deck := self.deck_for(values)).require(used)
+            with blamed_on(key):
+                parameters.append(deck.parameter(key, used))
+        return parameters
+
+    def checked_names(self, values: Values) -> dict[str, list[str]]:
+        """The values of the NameList parameters, spelt as in the card list."""
+        cards = read_card_list(values[CARDS]) if isinstance(values.get(CARDS), UserFile) else self._own
+        known = dict.fromkeys(cards.names if cards else ())
+        named = [key for key in self.name_lists if values[key] != "all"]
+        return {key: list(dict.fromkeys(decks.match_names(key, values[key], known))) for key in named}
+
+    def tables(self, values: Values, facts_type: np.dtype) -> dict[str, Any]:
+        deck, found = self.deck_for(values), self._context.found
+        deck.require(found.columns)
+        facts = np.zeros((), facts_type)
+        records.fill_zones(facts, self._context.declared.inventory, values["players"])
+        decks.fill_cards(facts, deck, self._own, found.searches)
+        if self._own:
+            self._note_use(self.usual_deck(cards=values[CARDS]))
+        names = list(dict.fromkeys(deck.names))
+        return {"script": facts, **{key: decks.name_list(values[key], names) for key in self.name_lists}}
+
+    def _note_use(self, deck: Deck) -> None:
+        """The note is on the file, and so counts its cards under the usual rules, whatever a variant sets."""
+        assert deck.cards is not None
+        found = self._context.found
+        doubts = [
+            f"The rules name {text!r} ({use.place}), but this list has no such value."
+            for use, text, _ in misspellings(found.text_uses, deck)
+        ]
+        reader = Reader(Path(inspect.getfile(self._declaration.play)))
+        note_use(deck.cards, found.columns | deck.counted_by, sum(deck.copies), reader, doubts)
