@@ -11,7 +11,7 @@ from sim.script.inventory import Item
 from sim.script.scenes import UNSEEN, Scene, tally
 
 # In the picture's own units.
-_WIDTH, _MARGIN, _ROW, _LETTER, _SIZE = 900, 150, 27, 6.6, 12
+_WIDTH, _MARGIN, _ROW, _LETTER, _SIZE = 900, 150, 27, 7.1, 12
 _LONGEST_NAME = 26
 _MOST_TILES = 36
 _FILLS = {"all": "#ffffff", "top": "#ffffff", "owner": "#e3edf8", "nobody": "#e2e2e2"}
