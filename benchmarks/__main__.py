@@ -79,6 +79,19 @@ SECTIONS = {
         Line("Quix!, four players", "games/s", QUIX, at_least=15_000),
         Line("The same; its first version", "games/s", QUIX, rate("quix", 100_000, first_version_of="quix")),
     ],
+    "scripts": [
+        *(
+            Line(f"Random {game}, a script", "games/s", rate(game, games, agents="random"))
+            for game, games in (("hearts", 200_000), ("love_letter", 10**6), ("deck_builder", 20_000))
+        ),
+        Line(
+            "First run of hearts, cold, with report",
+            "s",
+            command("command_seconds", "run hearts --games 1000", is_cold=True),
+            at_most=40,
+            once=True,
+        ),
+    ],
     "scaling": [
         Line(
             "Crystallized on two threads; on one", "games/s", rate("crystallized", 600_000, 2), GREEDY, 1.85
