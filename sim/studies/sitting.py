@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import takewhile
 
+from sim.authoring.conformance.resample_checks import view_of
 from sim.authoring.explain import explaining
 from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
@@ -101,6 +102,9 @@ class _AtAGame(Sitting):
     def _advance(self, action: int) -> list[str]:
         state, before = self.simulator.state, []
         mover = state.seat
+        if self._is_secret():
+            self.simulator.advance(action)
+            return [f"Seat {mover + 1} chooses in secret."]
         for key in self._keys():
             before.append(snapshot(self._guess(key).state))
         self.simulator.advance(action)
@@ -124,6 +128,20 @@ class _AtAGame(Sitting):
             action: _common_start([describe(action, key) for key in range(GUESSES)]) or f"action {action}"
             for action in self.simulator.legal_actions()
         }
+
+    def _is_secret(self) -> bool:
+        """Whether a rival is to choose, and `observe` shows the person the same after any choice."""
+        game, actions = self.simulator, self.simulator.legal_actions()
+        if self.viewer in (None, game.state.seat) or game.variant.game.observe is None or len(actions) < 2:
+            return False
+
+        def seen_after(action: int) -> dict[str, str]:
+            self._spare.copy_from(game)
+            self._spare.advance(action)
+            return view_of(self._spare, self.seat)
+
+        first = seen_after(actions[0])
+        return all(seen_after(action) == first for action in actions[1:])
 
     def _keys(self) -> range:
         hides = self.viewer is not None and self.simulator.variant.game.resample is not None

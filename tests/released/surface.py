@@ -71,6 +71,9 @@ def _class(path, kind):
     if issubclass(kind, Exception):
         yield from (f"name {path} is a {base.__name__}" for base in kind.__mro__[1:-2])
         return
+    if kind.__module__.startswith("sim.script."):
+        # A script's classes are public as they are called and as the rules use them, not by their members.
+        return
     for name, member in inspect.getmembers(kind):
         if not name.startswith("_"):
             yield f"name {path}.{name}"

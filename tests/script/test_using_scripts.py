@@ -230,6 +230,20 @@ def test_every_game_can_be_played(game):
     assert "[1] " in played(f"{game} --seed 1 --agents random", "1", "u", "q")[0]
 
 
+@pytest.mark.parametrize("game", ["crazy_mix", "quix"])
+def test_a_rivals_secret_tactic_is_told_only_with_open_cards(game):
+    closed, opened = (
+        "".join(played(f"{game} --seed 1 --seat 2 --players 4 {flag}", "1", "1"))
+        for flag in ("", "--open-cards")
+    )
+    assert "chooses in secret" in closed
+    assert "in secret" not in opened
+
+
+def test_a_rivals_open_move_is_told():
+    assert "in secret" not in played("crystallized --seed 1 --seat 2 --agents random")[0]
+
+
 def test_an_option_does_not_give_away_the_die():
     assert "[1] rolls a …" in played("pig --seed 1")[0]
 

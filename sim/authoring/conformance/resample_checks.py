@@ -80,10 +80,10 @@ def _check_resampling(simulator: Simulator, key: int) -> bool:
 
 def _check_views(simulator: Simulator, key: int) -> None:
     for seat in range(simulator.variant.players):
-        before = _view(simulator, seat)
+        before = view_of(simulator, seat)
         with restored(simulator):
             simulator.resample(seat, key)
-            after = _view(simulator, seat)
+            after = view_of(simulator, seat)
         for name in {**before, **after}:
             if before.get(name) != after.get(name):
                 raise Fault(
@@ -93,7 +93,7 @@ def _check_views(simulator: Simulator, key: int) -> None:
                 )
 
 
-def _view(simulator: Simulator, seat: int) -> dict[str, str]:
+def view_of(simulator: Simulator, seat: int) -> dict[str, str]:
     """What the seat sees, written out, since the state's own arrays would change along with the state."""
     observe, saved = simulator.variant.game.observe, copy_of(simulator.state)
     assert observe is not None
