@@ -43,7 +43,7 @@ def test_a_list_that_outgrows_the_layout_is_played_whole():
     data = answer(f"run farm.py {PLAIN} --games 2 --sweep cards.Field.copies=6,150")
     usual, _, large = (variant["length"]["value"] for variant in data["variants"])
     assert large > 150 > usual
-    assert any("as 166 cards" in note["sentence"] for note in data["table_notes"])
+    assert any("as 22 cards" in note["sentence"] for note in data["table_notes"])
 
 
 def test_cells_are_rules_in_experiment_files_searches_and_stored_runs():
@@ -228,6 +228,20 @@ def test_play_shows_only_what_the_seat_sees(tmp_path):
 @pytest.mark.parametrize("game", registry.game_names())
 def test_every_game_can_be_played(game):
     assert "[1] " in played(f"{game} --seed 1 --agents random", "1", "u", "q")[0]
+
+
+@pytest.mark.parametrize("game", ["crazy_mix", "quix"])
+def test_a_rivals_secret_tactic_is_told_only_with_open_cards(game):
+    closed, opened = (
+        "".join(played(f"{game} --seed 1 --seat 2 --players 4 {flag}", "1", "1"))
+        for flag in ("", "--open-cards")
+    )
+    assert "chooses in secret" in closed
+    assert "in secret" not in opened
+
+
+def test_a_rivals_open_move_is_told():
+    assert "in secret" not in played("crystallized --seed 1 --seat 2 --agents random")[0]
 
 
 def test_an_option_does_not_give_away_the_die():
