@@ -15,7 +15,7 @@ from sim.model.parameters import Values
 from sim.report.terminal import harmless
 from sim.studies.sitting import Sitting, sit_down
 
-_HELP = "Type an option's number or name, u to undo your last choice, or q to quit."
+_HELP = "Type an option's number or name, c to read the cards, u to undo your last choice, or q to quit."
 _LINE_WIDTH = 100
 
 
@@ -82,6 +82,8 @@ def _ask(sitting: Sitting) -> bool:
                 _say("Your last choice is taken back.")
                 return True
             _say("You have made no choice yet.")
+        elif answer.lower() == "c":
+            _say(*sitting.card_texts() or ["There is nothing to read on the cards that you can see."])
         elif sitting.is_over or answer.lower() in ("q", "quit"):
             return False
         elif (action := _chosen(answer, options)) is not None:

@@ -9,7 +9,7 @@ from sim.engine import hints
 from sim.engine.engine import Mode
 from sim.engine.faults import AbandonedError, NoProgressError
 from sim.engine.layout import kernel_agent
-from sim.engine.simulator import Simulator
+from sim.engine.simulator import Simulator, unheard
 from sim.engine.user_code import (
     contract_faults,
     misspelt_name,
@@ -87,7 +87,7 @@ def _replay(variant: Variant, seed: int, game_number: int) -> tuple[Exception, s
     deadline = time.monotonic() + REPLAY_SECONDS
     moment = " while it was set up"
     try:
-        simulator = Simulator(variant, seed, Mode.PYTHON)
+        simulator = Simulator(variant, seed, Mode.PYTHON, unheard)
         simulator.begin(game_number)
         decision = 0
         while simulator.state.ending == 0 and time.monotonic() < deadline:

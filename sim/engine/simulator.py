@@ -20,6 +20,10 @@ from sim.model.game import Rules, State
 from sim.script.game import Script
 
 
+def unheard(*event: object) -> None:
+    """A listener for games that the user did not ask for, in which a script neither prints nor stops."""
+
+
 class Simulator:
     """Holds the working memory of one game at a time, so each thread needs its own."""
 

@@ -53,6 +53,8 @@ class CardList:
     _reading: Reading = field(repr=False, compare=False)
     # By column, the warnings that apply if a script uses it.
     _guesses: Mapping[str, list[str]] = field(repr=False, compare=False)
+    # The titles of the columns that names were made from, where no column gives them.
+    _naming_titles: Sequence[str] = field(repr=False, compare=False)
 
     def place(self, row: int, column: str) -> str:
         """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""
@@ -78,7 +80,7 @@ def note_use(
     """Remember for the results how the list was read, and which of its columns the game ignores."""
     unused, warnings = {}, [*cards._reading.doubts.values()]
     for name, column in cards.columns.items():
-        if name not in used and name != "name":
+        if name not in used and name != "name" and column.title not in cards._naming_titles:
             holds_numbers = column.kind in ("whole", "real")
             unused[repr(column.title[:80])] = UnusedColumn(holds_numbers, is_for_people(column.title))
         else:
@@ -111,7 +113,7 @@ def _read(given: UserFile) -> CardList:
     }
     named = titled.pop(rows.name_place) if rows.name_place is not None else None
     counted = _take_copies(rows, titled)
-    names = _names(rows, named, list(titled.values()))
+    names, naming_titles = _names(rows, named, list(titled.values()))
     cells = {
         "name": ColumnCells(file, named.title if named else "name", rows.name_place, numbers, names, marks)
     }
@@ -137,7 +139,7 @@ def _read(given: UserFile) -> CardList:
     guesses = {name: cells[name].guesses(table.separator == ";") for name in spelt.values()}
     if counted:
         cells["copies"] = counted
-    return CardList(given, tuple(names), copies, columns, cells, reading, guesses)
+    return CardList(given, tuple(names), copies, columns, cells, reading, guesses, naming_titles)
 
 
 def _column(name: str, cells: ColumnCells, error: str) -> CardColumn:
@@ -193,11 +195,15 @@ def _copies(column: ColumnCells) -> tuple[int | None, ...]:
     return tuple(count if cell else None for count, cell in zip(counts, cells, strict=True))
 
 
-def _names(rows: CardRows, named: ColumnCells | None, others: Sequence[ColumnCells]) -> list[str]:
+def _names(
+    rows: CardRows, named: ColumnCells | None, others: Sequence[ColumnCells]
+) -> tuple[list[str], list[str]]:
+    """The names, and the titles of any other columns that they were made from."""
     if named is None:
-        names, source = made_up_names(others, len(rows.lines))
+        names, titles = made_up_names(others, len(rows.lines))
+        source = " and ".join(repr(title[:80]) for title in titles) or "their order"
         rows.remarks.append(f"No column gives names, so the cards are named by {source}, as in {names[0]!r}.")
-        return names
+        return names, titles
     given = named.values("text")
     names = [name or f"card {row + 1}" for row, name in enumerate(given)]
     if nameless := [line for line, name in zip(rows.lines, given, strict=True) if not name]:
@@ -205,7 +211,7 @@ def _names(rows: CardRows, named: ColumnCells | None, others: Sequence[ColumnCel
         rows.doubts.append(
             f"Read as cards without a name, and called {example!r} and so on: {rows.describe(nameless)}."
         )
-    return names
+    return names, []
 
 
 def _spill(table: Table, rows: CardRows, column: ColumnCells, reading: Reading) -> str:

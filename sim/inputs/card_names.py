@@ -27,8 +27,8 @@ def find_name_place(header: Line, body: Sequence[Line]) -> int | None:
     return min(ranked)[1] if ranked else None
 
 
-def made_up_names(columns: Sequence[ColumnCells], rows: int) -> tuple[list[str], str]:
-    """A name for each row, and the words that say where they come from."""
+def made_up_names(columns: Sequence[ColumnCells], rows: int) -> tuple[list[str], list[str]]:
+    """A name for each row, and the titles of the columns that they come from."""
     usable = [column for column in columns if _may_name(column)]
     by_title = {fold(column.title): column for column in usable}
     suit = next((by_title[title] for title in _SUITS if title in by_title), None)
@@ -39,8 +39,8 @@ def made_up_names(columns: Sequence[ColumnCells], rows: int) -> tuple[list[str],
     for parts in choices:
         names = [" ".join(filter(None, cells)) for cells in zip(*(part.cells for part in parts), strict=True)]
         if all(names) and (parts == [suit, rank] or len(set(names)) == rows):
-            return names, " and ".join(repr(part.title[:80]) for part in parts)
-    return [f"card {row + 1}" for row in range(rows)], "their order"
+            return names, [part.title for part in parts]
+    return [f"card {row + 1}" for row in range(rows)], []
 
 
 def _may_name(column: ColumnCells) -> bool:

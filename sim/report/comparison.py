@@ -46,9 +46,19 @@ def _headline(variants: Sequence[VariantSummary], fairest: VariantSummary, margi
         text += f" From “{variants[0].name}” that is a change of {words.points(change.gap, signed=True)}."
     rivals = sum(variant.gap.low <= fairest.gap.high for variant in ending) - 1
     detail = f"Its interval overlaps those of {words.counted(rivals, 'other variant')}." if rivals else ""
+    if alike := [variant for variant in variants[1:] if _results(variant) == _results(variants[0])]:
+        names = f"“{alike[0].name}”" + f" and {len(alike) - 1:,} more" * (len(alike) > 1)
+        detail += (
+            f" {names} gave exactly the win shares and length of “{variants[0].name}”. If you expected a "
+            "difference, check that the rules read the value that you changed."
+        )
     if not all(variant.same_players for variant in variants):
         detail += " Where the players differ by seat, the gap measures them as well as the seats."
     return Callout(fairest.verdict, fairest.verdict, text, detail.strip())
+
+
+def _results(variant: VariantSummary) -> list[float]:
+    return [variant.length.value, variant.ties.value, *(seat.win_share.value for seat in variant.seats)]
 
 
 def sections(

@@ -7,6 +7,7 @@ from typing import Any
 from sim.errors import InputError, unknown
 
 MAX_PLACES = 10_000
+_HIGHEST = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,17 +88,18 @@ class Counter(Component):
     def bounds(self) -> tuple[int, int] | None:
         if isinstance(self.start, bool):
             return 0, 1
-        return None if self.high is None else (self.low or 0, self.high)
+        if self.high is None:
+            return None if self.low is None or self.is_hidden else (self.low, _HIGHEST)
+        return self.low or 0, self.high
 
     def _check_range(self) -> None:
         if not (isinstance(self.start, int) and self.bounds and all(type(end) is int for end in self.bounds)):
             raise InputError(
-                "A counter that is hidden or has a range holds whole numbers, and needs its highest value, "
-                "as "
-                "in Counter(high=6). Those who cannot see it guess from low (0 unless set) to high."
+                "A counter that is hidden or has a range holds whole numbers. A hidden one needs its highest "
+                "value, as in Counter(high=6), since the others guess from low (0 unless set) to high."
             )
         low, high = self.bounds
-        if not -(2**31) <= low <= self.start <= high < 2**31:
+        if not -(2**31) <= low <= self.start <= high <= _HIGHEST:
             raise InputError(f"A counter from {low} to {high} cannot start at {self.start}. Set its start.")
 
 

@@ -38,6 +38,20 @@ def in_words(scene: Scene, own_seat: int | None = None) -> str:
     return "\n".join(lines)
 
 
+def card_texts(scene: Scene) -> list[str]:
+    """The properties of each kind of card that the viewer knows the place of, or is offered."""
+    deck, facts = scene.deck, scene.rules.script
+    offered = set() if scene.state.ending else set(scene.options())
+    known = {facts.row[card] for card in range(facts.card_count) if scene.knows(card)}
+    texts = []
+    for row, name in enumerate(deck.names):
+        cells = {column: cells[row] for column, cells in deck.columns.items() if column != "name"}
+        printed = [f"{column} {counted(cell)}" for column, cell in cells.items() if cell]
+        if printed and (row in known or name in offered):
+            texts.append(f"{name}: {', '.join(printed)}")
+    return texts
+
+
 def _title(scene: Scene, owner: int) -> str:
     return f"Seat {owner + 1}" + ", out" * scene.position.is_out[owner]
 

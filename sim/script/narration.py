@@ -33,7 +33,8 @@ class Narrator:
             self._moves.setdefault((source, zone), []).append(scene.name_of(card) if is_seen else UNSEEN)
         elif event == Event.COUNT:
             counter, place, before, after = details
-            self._counts.setdefault((counter, place), [before, after])[1] = after
+            steps = self._counts.setdefault((counter, place), [before])
+            steps += [after] * int(after != steps[-1])
         elif line := getattr(self, f"_{Event(event).name.lower()}")(scene, *details):
             self._flush(scene)
             self._lines.append(line[0].upper() + line[1:])
@@ -55,11 +56,14 @@ class Narrator:
             cards = [tally(seen)] * bool(seen) + [f"{unseen} unseen card{'s' * (unseen > 1)}"] * bool(unseen)
             what = f"{len(names)} cards" if len(set(names)) > _MOST_NAMED else " and ".join(cards)
             self._lines.append(f"  {scene.zone(source)} → {scene.zone(zone)}: {what}")
-        for (number, place), (before, after) in self._counts.items():
+        for (number, place), steps in self._counts.items():
             item = scene.all_counters()[number]
-            if before != after and item.name == "is_out" and item.component.per_player:
-                self._lines.append(f"  seat {place + 1} is {'out' if after else 'back in'}")
-            elif before != after and scene.sees_counter(item, place):
+            steps = steps if len(steps) <= _MOST_STEPS else [steps[0], steps[-1]]
+            if len(set(steps)) == 1:
+                continue
+            if item.name == "is_out" and item.component.per_player:
+                self._lines.append(f"  seat {place + 1} is {'out' if steps[-1] else 'back in'}")
+            elif scene.sees_counter(item, place):
                 kind, owner = counters.type_of(scene.context, item), item.owner_of(place)
                 label = (
                     f"{scene.seen_name(place)}: {item.name}"
@@ -67,7 +71,7 @@ class Narrator:
                     else list(item.labels())[place]
                 )
                 whose = "" if owner is None else f"seat {owner + 1}’s "
-                values = " → ".join(counted(scene.plain(kind, value)) for value in (before, after))
+                values = " → ".join(counted(scene.plain(kind, value)) for value in steps)
                 self._lines.append(f"  {whose}{label}: {values}")
         self._moves, self._counts = {}, {}
 
@@ -106,3 +110,5 @@ class Narrator:
 
 
 _MOST_NAMED = 20
+# A counter that takes more values than this in a row is told by its first and last.
+_MOST_STEPS = 5

@@ -12,7 +12,7 @@ from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.kernel.interpreted import snapshot
-from sim.script.describing import in_words
+from sim.script.describing import card_texts, in_words
 from sim.script.game import Script
 from sim.studies.replay import outcome_of, position_of
 
@@ -58,6 +58,10 @@ class Sitting(ABC):
     def outcome(self) -> str:
         return outcome_of(self.simulator)
 
+    def card_texts(self) -> list[str]:
+        """What is printed on the cards that the person can see."""
+        return []
+
     def _let_agents_play(self) -> list[str]:
         told = []
         while not self.is_over and self.simulator.state.seat != self.seat:
@@ -89,6 +93,9 @@ class _AtAScript(Sitting):
 
     def view(self) -> str:
         return in_words(self._game.scene, self.seat)
+
+    def card_texts(self) -> list[str]:
+        return card_texts(self._game.scene)
 
     def question(self) -> tuple[str, dict[int, str]]:
         return self._game.scene.decision, dict(enumerate(self._game.scene.distinct_options()))

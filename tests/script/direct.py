@@ -179,12 +179,12 @@ class Zone:
 class Grid:
     def __init__(self, shape, make):
         axes = [shape] if isinstance(shape, int) or isinstance(shape[0], str) else shape
-        self.keys = list(range(axes[0]) if isinstance(axes[0], int) else axes[0])
-        self.places = [Grid(axes[1:], make) if axes[1:] else make() for _ in self.keys]
+        self.names = list(range(axes[0]) if isinstance(axes[0], int) else axes[0])
+        self.places = [Grid(axes[1:], make) if axes[1:] else make() for _ in self.names]
 
     def _find(self, index):
         first, *others = index if isinstance(index, tuple) else [index]
-        place = self.keys.index(first) if isinstance(first, str) else self.keys.index(int(first))
+        place = self.names.index(first) if isinstance(first, str) else self.names.index(int(first))
         return self.places[place]._find(tuple(others)) if others else (self.places, place)
 
     def __getitem__(self, index):
@@ -200,6 +200,15 @@ class Grid:
 
     def __len__(self):
         return len(self.places)
+
+    def keys(self):
+        return self.names
+
+    def values(self):
+        return self.places
+
+    def items(self):
+        return zip(self.names, self.places, strict=True)
 
 
 class Player:

@@ -56,6 +56,28 @@ def test_a_passed_card_is_remembered_by_the_giver(tmp_path):
     assert len(places_of(card, guesses(simulator, 2))) == 3
 
 
+@pytest.mark.parametrize(("backwards", "receiver", "giver"), [(False, LEFT, RIGHT), (True, RIGHT, LEFT)])
+def test_a_hand_that_is_passed_on_is_remembered(tmp_path, backwards, receiver, giver):
+    before, _ = imagined(tmp_path, DEALT)
+    after, worlds = imagined(tmp_path, DEALT + f"game.hand.pass_on(backwards={backwards})")
+    mine = "seat 1’s hand"
+    assert (after[receiver], after[giver], after[mine]) == (before[mine], before[receiver], before[giver])
+    assert all((world[receiver], world[mine]) == (after[receiver], after[mine]) for world in worlds)
+    assert {card for world in worlds for card in world[giver]} == {*after[giver], *after["deck"]}
+
+
+def test_piles_are_passed_in_order_and_past_a_player_who_is_out(tmp_path):
+    body = """
+me.own_deck.take([game.box["B"], game.box["A"]])
+left.own_deck.take(game.box["C"])
+right.own_deck.take(game.box["D"])
+left.is_out = True
+game.own_deck.pass_on()
+"""
+    table, _ = imagined(tmp_path, body)
+    assert [table[f"seat {seat}’s own_deck"] for seat in (1, 2, 3)] == [["D"], ["C"], ["B", "A"]]
+
+
 def test_a_shuffled_deck_keeps_its_contents_but_not_its_order(tmp_path):
     body = """
 left.own_deck.take(game.box[:4])

@@ -22,6 +22,7 @@ HELPERS = """
 PRICES = {"Gold": 6, "Moat": 2}
 WEIGHTS = (0.5, 2, 1.25)
 ODD = {3, 1}
+SPACES = {"red": {"slots": 2, "cost": 7}, "blue": {"slots": 5}}
 
 
 def show_all(game, numbers):
@@ -182,7 +183,10 @@ def check_counters(game):
     game.board[0][2] = 7
     player.gems[game.pick(["red", "blue"])] += 2
     show_all(game, [*game.board[0], *game.board[1]])
-    show_all(game, [sum(player.gems), player.gems["blue"], game.holder is None])
+    for colour, count in player.gems.items():
+        show(game, count * SPACES[colour]["slots"])
+    show_all(game, [player.gems[colour] + SPACES["red"]["cost"] for colour in player.gems.keys()])
+    show_all(game, [sum(player.gems.values()), player.gems["blue"], game.holder is None])
     game.holder, game.phase, player.has_passed = player, "dusk", True
     game.rate *= 3
     show_all(game, [game.holder.seat, game.phase == "dawn", int(game.rate * 2), sum(game.has_passed)])

@@ -225,6 +225,27 @@ def test_play_shows_only_what_the_seat_sees(tmp_path):
     assert all(words in closed for words in ("code: in secret", "hide: a card", "code ?"))
 
 
+def test_play_reads_out_only_the_cards_in_sight(tmp_path):
+    view, texts = played(f"{write_script(tmp_path, DEALT)} --seed 1", "c")[:2]
+    hand = view.split("hand (2): ")[1].split("\n")[0].split(", ")
+    assert texts.split("\n") == [f"{name}: value {ord(name) - 64}" for name in hand]
+
+
+def test_each_step_of_a_score_is_told(tmp_path):
+    game = write_script(tmp_path, "me.score += 13\nme.score -= 6")
+    assert "seat 1’s score: 0 → 13 → 7" in played(f"{game} --seed 1")[0]
+
+
+def test_a_sweep_that_changes_nothing_says_so(tmp_path):
+    game = write_script(tmp_path, 'me.score = game.box["A"].value\nleft.score = game.roll(4)')
+    unread, read = (
+        evenhand(f"run {game} --sweep cards.{name}.value=3,4 --games 60 --seed 1 --no-jit --no-report").stdout
+        for name in "BA"
+    )
+    assert "gave exactly the win shares" in " ".join(unread.split())
+    assert "gave exactly" not in " ".join(read.split())
+
+
 @pytest.mark.parametrize("game", registry.game_names())
 def test_every_game_can_be_played(game):
     assert "[1] " in played(f"{game} --seed 1 --agents random", "1", "u", "q")[0]

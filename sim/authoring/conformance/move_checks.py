@@ -18,7 +18,7 @@ from sim.authoring.conformance.trial import (
     positions,
 )
 from sim.engine.engine import Mode, is_compiling_refused
-from sim.engine.simulator import Simulator
+from sim.engine.simulator import Simulator, unheard
 from sim.engine.variant import Variant
 from sim.errors import PlayError
 
@@ -114,7 +114,7 @@ def compiled_and_plain(trial: Trial) -> str:
 
 
 def _play_side_by_side(variant: Variant, games: int, deadline: float) -> int:
-    plain, steps = Simulator(variant, SEED, Mode.PYTHON), 0
+    plain, steps = Simulator(variant, SEED, Mode.PYTHON, unheard), 0
     with checked_simulator(variant) as compiled:
         for game in range(games):
             for simulator in (compiled, plain):

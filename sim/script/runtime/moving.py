@@ -17,8 +17,9 @@ from sim.script.runtime.basics import (
     present,
     working_list,
 )
-from sim.script.runtime.lists import Items
+from sim.script.runtime.lists import Items, extend
 from sim.script.runtime.placing import attach, card_at, detach, list_cards, set_order
+from sim.script.runtime.turns import neighbour
 
 
 @inline
@@ -63,11 +64,7 @@ def move_all(position: Position, facts: Facts, source: int, zone: int, at_bottom
         return
     cards = working_list(LIST_ROOM)
     list_cards(position, facts, source, cards)
-    if remembers(facts) and not facts.is_ordered[source]:
-        unaware = facts.everyone & ~facts.seen_by[source]
-        knowledge.mix_for(position, facts, unaware & facts.seen_by[zone], source, False)
-        if facts.is_ordered[zone]:
-            knowledge.mix_for(position, facts, unaware & ~facts.seen_by[zone], source, True)
+    _gather(position, facts, source, zone)
     for index in range(cards[0]):
         card = cards[cards[0] - index if at_bottom else index + 1]
         _shift(position, facts, card, zone, at_bottom)
@@ -75,6 +72,36 @@ def move_all(position: Position, facts: Facts, source: int, zone: int, at_bottom
             note(position, Event.MOVE, card, source, zone)
     if remembers(facts):
         knowledge.uncover(position, facts, zone)
+
+
+@inline
+def _gather(position: Position, facts: Facts, source: int, zone: int) -> None:
+    """A hand has no order, so those who cannot see it do not know how it lies once it is a packet."""
+    if remembers(facts) and not facts.is_ordered[source]:
+        unaware = facts.everyone & ~facts.seen_by[source]
+        knowledge.mix_for(position, facts, unaware & facts.seen_by[zone], source, False)
+        if facts.is_ordered[zone]:
+            knowledge.mix_for(position, facts, unaware & ~facts.seen_by[zone], source, True)
+
+
+def pass_on(position: Position, facts: Facts, first_zone: int, direction: int) -> None:
+    """All who are not out give their zone's cards to a neighbour, at the same moment."""
+    cards, packet = working_list(LIST_ROOM), working_list(LIST_ROOM)
+    cards[0] = 0
+    for seat in range(facts.players):
+        receiver = neighbour(position, facts, seat, direction)
+        if receiver != seat and not position.is_out[seat]:
+            _gather(position, facts, first_zone + seat, first_zone + receiver)
+            list_cards(position, facts, first_zone + seat, packet)
+            extend(cards, packet)
+    for slot in range(1, cards[0] + 1):
+        source = int(position.zone[cards[slot]])
+        zone = first_zone + neighbour(position, facts, source - first_zone, direction)
+        _shift(position, facts, cards[slot], zone, False)
+        if NARRATES:
+            note(position, Event.MOVE, cards[slot], source, zone)
+    for seat in range(facts.players if remembers(facts) else 0):
+        knowledge.uncover(position, facts, first_zone + seat)
 
 
 def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:

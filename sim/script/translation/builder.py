@@ -426,6 +426,11 @@ class Builder(ABC):
                 made.append((make(), steps))
         types = [value.type for value, _ in made]
         if (kind := join_all(types)) is None:
+            if any(own.kind == Kind.STATIC for whole in types for own in (whole, *whole.items)):
+                raise Refusal(
+                    "A dict or a function cannot be picked and kept. Use it in the same expression, as in "
+                    'SPACES[name]["slots"] or EFFECTS[name](game).'
+                )
             names = " or ".join(dict.fromkeys(str(kind) for kind in types if kind != UNKNOWN))
             if any(kind.optional for kind in types):
                 names += ", or None"
@@ -451,11 +456,18 @@ class Builder(ABC):
 
 
 def require_listable(item: Type) -> None:
-    if not fits_a_list(item):
-        raise Refusal(
-            f"A list cannot hold {item}. It may hold cards, players, zones, text, whole numbers, "
-            "or tuples of two or three whole numbers. For a table of numbers, declare a Counter with a shape."
-        )
+    if fits_a_list(item):
+        return
+    held, advice = str(item), "For a table of numbers, declare a Counter with a shape."
+    if item.kind == Kind.TUPLE:
+        held = f"a tuple of {', '.join(map(str, item.items))}"
+        advice = "To choose several things, make one decision after another."
+    elif item.kind == Kind.LIST and item.item.kind == Kind.CARD:
+        advice = "Keep groups of cards in zones. game.hand.pass_on() passes all hands round the table."
+    raise Refusal(
+        f"A list cannot hold {held}. It may hold cards, players, zones, text, whole numbers, "
+        f"or tuples of two or three whole numbers. {advice}"
+    )
 
 
 _HINTS = {

@@ -160,6 +160,8 @@ def _outer_value(function: FunctionType, name: str) -> Any:
     for names in (function.__globals__, vars(builtins)):
         if name in names:
             return names[name]
+    if name in ("game", "player"):
+        raise Refusal(f"{function.__name__} is not given {name}. Add it to its arguments, and to each call.")
     known = [
         *function.__code__.co_varnames,
         *(own for own in function.__globals__ if not own.startswith("__")),
@@ -176,11 +178,20 @@ def target_or_value(t: Builder, node: ast.Attribute | ast.Subscript) -> Target |
     if isinstance(node, ast.Attribute):
         return members.member(t, settled(t.value(node.value)), node.attr)
     if not isinstance(node.slice, ast.Slice):
+        if isinstance(node.value, ast.Subscript) and (lookup := _dict_of_dicts(t, node.value.value)):
+            return indexing.look_up_twice(t, lookup, *t.values([node.value.slice, node.slice]))
         return indexing.subscript(t, *map(settled, t.values([node.value, node.slice])))
     if node.slice.step:
         raise Refusal("A slice cannot have a step. Use reversed(…), or a comprehension over a range.")
     none = ast.copy_location(ast.Constant(None), node)
     return indexing.part_of(t, *t.values([node.value, node.slice.lower or none, node.slice.upper or none]))
+
+
+def _dict_of_dicts(t: Builder, node: ast.expr) -> Lookup | None:
+    lookup = t.value(node).subject if isinstance(node, ast.Name) else None
+    if isinstance(lookup, Lookup) and all(isinstance(own.subject, Lookup) for own in lookup.values.parts):
+        return lookup
+    return None
 
 
 def _storable(t: Builder, value: Value) -> Value:

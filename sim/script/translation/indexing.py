@@ -47,6 +47,12 @@ def length(t: Builder, items: Value) -> Value:
     return Value(WHOLE, f"{t.listed(items).code}[0]")
 
 
+def place_names(items: Value) -> tuple[str, ...]:
+    """Empty unless it is a component whose next index is a name."""
+    axis = items.subject[0].axes[items.subject[1]] if items.kind == Kind.GRID else None
+    return axis if isinstance(axis, tuple) else ()
+
+
 def item_at(t: Builder, items: Value, index: Value) -> Value:
     found = subscript(t, items, index)
     return found.value if isinstance(found, Target) else found
@@ -140,6 +146,18 @@ def look_up(t: Builder, lookup: Lookup, key: Value, default: Value | None) -> Va
             raise Refusal(str(unknown("key", key.constant, [str(own.constant) for own, _ in pairs])))
     cases = [(comparing.equal(t, key, own), lambda value=value: value) for own, value in pairs]
     return t.first_case(cases, lambda: default or missing_key(t, key))
+
+
+def look_up_twice(t: Builder, lookup: Lookup, key: Value, inner_key: Value) -> Value:
+    """In a dict of dicts. The inner dict takes no memory, so each case looks into its own."""
+    key, inner_key = t.kept(key), t.kept(inner_key)
+    if key.is_constant:
+        return look_up(t, look_up(t, lookup, key, None).subject, inner_key, None)
+    cases = [
+        (comparing.equal(t, key, own), lambda inner=inner: look_up(t, inner.subject, inner_key, None))
+        for own, inner in zip(lookup.keys.parts, lookup.values.parts, strict=True)
+    ]
+    return t.first_case(cases, lambda: missing_key(t, key))
 
 
 def missing_key(t: Builder, key: Value) -> Value:

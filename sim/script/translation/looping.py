@@ -48,12 +48,22 @@ def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bo
         kind, count = (PLAYER, "_facts.players") if items.subject == SEATS else (ROW, "_facts.row_count")
         counting(t, count, loop, lambda index: visit(Value(kind, index.code), loop))
     elif items.kind in (Kind.TUPLE, Kind.GRID):
+        _refuse_named_places(items)
         items = t.kept(items)
         count = indexing.length(t, items).code
         counting(t, count, loop, lambda index: visit(indexing.item_at(t, items, index), loop))
     else:
         hint = " For so many rounds, write range(…)." * (items.kind == Kind.WHOLE)
         raise Refusal(f"A loop cannot go through {items.type}.{hint}")
+
+
+def _refuse_named_places(items: Value) -> None:
+    """They read as a dict, whose loop gives names, and as a row of numbers, whose loop gives values."""
+    if indexing.place_names(items):
+        raise Refusal(
+            f"Say what to go through in {items.subject[0].name}: its names, with .keys(); what it holds, "
+            "with .values(); or both, with .items()."
+        )
 
 
 def counting(t: Builder, count: str, loop: Loop, visit: Callable[[Value], None]) -> None:
@@ -200,6 +210,8 @@ def numbered(t: Builder, items: Value, start: Value) -> Value:
 
 
 def zipped(t: Builder, sequences: list[Value]) -> Value:
+    for items in sequences:
+        _refuse_named_places(items)
     is_indexed = (Kind.TUPLE, Kind.GRID)
     sequences = [t.kept(items) if items.kind in is_indexed else t.listed(items) for items in sequences]
 

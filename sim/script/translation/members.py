@@ -73,6 +73,8 @@ def member(t: Builder, owner: Value, name: str) -> Target | Value:
         if isinstance(target, type) and name in t.declared.inventory.items:
             raise Refusal(f"That is only its declaration. Write game.{name} or player.{name}.")
         return constant(t, getattr(target, name), f"{target.__name__}.{name}")
+    if owner.kind in (Kind.ZONE, Kind.LIST) and t.declared.cards and name in t.declared.cards.columns:
+        raise Refusal(f"Only a card has .{name}, and this is {owner.type}. Loop through it, or take [0].")
     hint = " A method needs brackets, as in deck.shuffle()." * (owner.kind in (Kind.ZONE, Kind.LIST))
     raise Refusal(f"There is no .{name} on {owner.type}.{hint}")
 

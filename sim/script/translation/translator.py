@@ -31,7 +31,7 @@ from sim.script.translation.values import NOTHING, POISON, Kind, Value, join, sh
 _CALLERS = "its caller"
 
 # These fill the registry.
-for _module in ("card_methods", "list_methods"):
+for _module in ("card_methods", "grid_methods", "list_methods"):
     import_module(f"{__package__}.{_module}")
 
 

@@ -1,0 +1,50 @@
+"""The methods of components that have a shape, or that each player has."""
+
+from collections.abc import Callable
+
+from sim.script.components import Zone
+from sim.script.translation import indexing, looping
+from sim.script.translation.builder import AT, Builder, Lazy, Visit
+from sim.script.translation.registry import method
+from sim.script.translation.source import Refusal
+from sim.script.translation.steps import Loop
+from sim.script.translation.values import Kind, Value, flag, static, text, tuple_of
+
+_NO = flag(False)
+
+
+@method(Kind.GRID)
+def keys(t: Builder, grid: Value) -> Value:
+    if not (names := indexing.place_names(grid)):
+        raise Refusal("These places have numbers and no names. Use range(len(…)) or enumerate(…).")
+    return tuple_of(map(text, names))
+
+
+@method(Kind.GRID)
+def values(t: Builder, grid: Value) -> Value:
+    grid = t.kept(grid)
+    return _for_each_place(t, grid, lambda index: indexing.item_at(t, grid, index))
+
+
+@method(Kind.GRID)
+def items(t: Builder, grid: Value) -> Value:
+    grid, names = t.kept(grid), keys(t, grid)
+    return _for_each_place(
+        t, grid, lambda index: tuple_of(indexing.item_at(t, own, index) for own in (names, grid))
+    )
+
+
+def _for_each_place(t: Builder, grid: Value, item_at: Callable[[Value], Value]) -> Value:
+    def run(loop: Loop, visit: Visit) -> None:
+        looping.counting(t, indexing.length(t, grid).code, loop, lambda index: visit(item_at(index), loop))
+
+    return static(Lazy(run))
+
+
+@method(Kind.GRID)
+def pass_on(t: Builder, zones: Value, backwards: Value = _NO) -> None:
+    item = zones.subject[0]
+    if not (isinstance(item.component, Zone) and item.component.per_player and len(item.axes) == 1):
+        raise Refusal("Only a zone that each player has can be passed on, as in game.hand.pass_on().")
+    t.change("passes cards on")
+    t.do(f"_moving.pass_on({AT}, {item.first}, -1 if {t.truth(backwards)} else 1)")
