@@ -28,4 +28,4 @@ def test_plain_play_equals_a_direct_run(tmp_path, first, count, size):
 
 
 def test_compiled_play_equals_a_direct_run(tmp_path):
-    assert count_equal_decisions(tmp_path, [200, 201], 2, Mode.DEFAULT, games=20) > 40
+    assert count_equal_decisions(tmp_path, [223, 234], 2, Mode.DEFAULT, games=20) > 40

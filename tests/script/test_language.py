@@ -245,6 +245,8 @@ def check_endings(game):
         player.is_out = way == 2 or (way == 3 and player.seat == 0)
     game.end("even" if way % 2 == 0 else "odd")
 """
+# This script takes some forty seconds to compile.
+COMPILED = pytest.param(Mode.DEFAULT, marks=pytest.mark.extended)
 NAMES = re.findall(r"def (check_\w+)", CASES)
 
 
@@ -256,7 +258,7 @@ def scripts(tmp_path_factory):
     return find_game(str(path)), direct.load(path)
 
 
-@pytest.mark.parametrize("mode", [Mode.PYTHON, Mode.CHECKED], ids=["plain", "compiled"])
+@pytest.mark.parametrize("mode", [Mode.PYTHON, COMPILED], ids=["plain", "compiled"])
 @pytest.mark.parametrize("name", NAMES)
 def test_the_manual_s_lines_give_what_python_gives(scripts, name, mode):
     game, script = scripts

@@ -105,7 +105,7 @@ FAULTS = {
     "game.pick(game.deck)  #!": "nothing to pick",
     "game.marker = 2 ** (game.marker - 1)  #!": "power -1",
     "game.marker = 1 // game.marker  #!": "zero",
-    "game.marker = int(math.sqrt(game.marker - 1) > 0)  #!": "math",
+    "game.marker = int(math.sqrt(float(game.marker > 0) - 1) > 0)  #!": "math",
     "game.marker = int(math.log(game.marker) > 0)  #!": "math",
     "assert game.marker, 'no marker'  #!": "no marker",
 }
