@@ -5,6 +5,7 @@ python benchmarks/openspiel_agreement.py [--games N] [--seed S]
 
 import argparse
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,8 @@ from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.games.pig import Action
 from sim.loading.variants import make_variant
+from sim.script.runtime.basics import Event
+from sim.script.scenes import Scene
 
 # Their Pig is drawn after this many decisions; ours has no such rule.
 NO_HORIZON = 1_000_000
@@ -83,6 +86,96 @@ def _positions(simulator: Simulator, theirs: Any) -> tuple[object, object]:
     return ours.replace(" ", "").lower(), str(theirs).strip()
 
 
+# OpenSpiel numbers the directions of passing and the cards in these orders.
+DIRECTIONS = ("none", "left", "across", "right")
+RANKS = (*map(str, range(2, 11)), "jack", "queen", "king", "ace")
+CARDS = [f"{rank} of {suit}" for rank in RANKS for suit in ("clubs", "diamonds", "hearts", "spades")]
+QUEEN = CARDS.index("queen of spades")
+HEARTS = {card for card, name in enumerate(CARDS) if name.endswith("hearts")}
+# Its returns in Hearts are this less a player's points.
+ALL_POINTS = 26
+
+
+def scene_of(simulator: Simulator) -> Scene:
+    return simulator.variant.game.scene(simulator.state, simulator.rules)
+
+
+class HeartsReplay:
+    """Our engine plays a card that is the only option without asking, so OpenSpiel's is played likewise."""
+
+    def __init__(self, seed: int, mode: Mode = Mode.DEFAULT, jack_bonus: bool = False) -> None:
+        rules = {"cards.jack of diamonds.points": -10} if jack_bonus else {}
+        variant = make_variant("hearts", rules, agents="random")
+        # Only plain Python tells how the cards are dealt. A compiled game of the same seed has the same deal.
+        self.dealer = Simulator(variant, seed, Mode.PYTHON, self.hear)
+        self.ours = self.dealer if mode == Mode.PYTHON else Simulator(variant, seed, mode)
+        self.their_game = pyspiel.load_game("hearts", {"jd_bonus": jack_bonus})
+        self.dealt: list[int] = []
+        # The moves compared, and how often each corner of the rules came up.
+        self.seen: Counter[str] = Counter()
+
+    def hear(self, event: int, *details: int) -> None:
+        if event == Event.MOVE:
+            scene = scene_of(self.dealer)
+            card, source, _ = details
+            if scene.zone(source).item.name == "deck":
+                self.dealt.append(CARDS.index(scene.name_of(card)))
+
+    def play(self, game: int) -> None:
+        ours, theirs = self.ours, self.their_game.new_initial_state()
+        self.dealt = []
+        self.dealer.begin(game)
+        if ours is not self.dealer:
+            ours.begin(game)
+        scene = scene_of(ours)
+        direction = next(values[0] for item, values in scene.counts(None) if item.name == "direction")
+        for outcome in (DIRECTIONS.index(direction), *self.dealt):
+            theirs.apply_action(outcome)
+        self.seen[f"passing {direction}"] += 1
+        played: list[int] = []
+        passes_left = 0 if direction == "none" else 12
+        while not theirs.is_terminal():
+            legal = theirs.legal_actions()
+            card = legal[0] if len(legal) == 1 else self._our_choice(theirs)
+            if passes_left:
+                passes_left -= 1
+            else:
+                self._count_corners(legal, played)
+                played.append(card)
+            theirs.apply_action(card)
+            self.seen["moves"] += 1
+        _compare(ours, "the end", ours.state.ending != 0, True)
+        points = [ALL_POINTS - value for value in theirs.returns()]
+        _compare(ours, "the points", [ours.state.score[seat] for seat in range(4)], points)
+        winners = sum(1 << seat for seat in range(4) if points[seat] == min(points))
+        _compare(ours, "the winners", ours.state.winners, winners)
+        is_moon = sum(points) > ALL_POINTS
+        counters = {item.name: values for item, values in scene.counts(None)}
+        _compare(ours, "the records of a moon shot", counters["shot_the_moon"], [is_moon])
+        self.seen["all points to one player"] += is_moon
+
+    def _our_choice(self, theirs: Any) -> int:
+        ours = self.ours
+        _compare(ours, "the end", ours.state.ending != 0, False)
+        _compare(ours, "the seat to move", ours.state.seat, theirs.current_player())
+        options = scene_of(ours).options()
+        cards = [CARDS.index(options[action]) for action in ours.legal_actions()]
+        _compare(ours, "the legal cards", sorted(cards), sorted(theirs.legal_actions()))
+        action = ours.decide()
+        ours.advance(action)
+        return cards[action]
+
+    def _count_corners(self, legal: list[int], played: list[int]) -> None:
+        if 0 < len(played) < 4 and set(legal) <= HEARTS | {QUEEN}:
+            self.seen["only points for the first trick"] += 1
+        if len(played) % 4 == 0 and not HEARTS & set(played):
+            if QUEEN in played:
+                self.seen["hearts broken by the queen alone"] += bool(HEARTS & set(legal))
+            else:
+                self.seen["only hearts to lead"] += set(legal) <= HEARTS
+                self.seen["the queen must be led"] += legal == [QUEEN]
+
+
 def _compare(simulator: Simulator, what: str, ours: object, theirs: object) -> None:
     if ours != theirs:
         raise Disagreement(
@@ -105,6 +198,16 @@ def main() -> None:
             raise SystemExit(str(disagreement)) from None
         rules = ", ".join(f"{name}={value}" for name, value in pairing.our_rules.items()) or "usual rules"
         print(f"{pairing.game} ({rules}): {arguments.games:,} games and {moves:,} moves agree")
+    for jack_bonus in (False, True):
+        hearts = HeartsReplay(arguments.seed, jack_bonus=jack_bonus)
+        try:
+            for game in range(arguments.games):
+                hearts.play(game)
+        except Disagreement as disagreement:
+            raise SystemExit(str(disagreement)) from None
+        rules = "jack of diamonds -10" if jack_bonus else "usual rules"
+        print(f"hearts ({rules}): {arguments.games:,} games and {hearts.seen.pop('moves'):,} moves agree")
+        print("  " + "; ".join(f"{corner}: {count:,}" for corner, count in sorted(hearts.seen.items())))
 
 
 if __name__ == "__main__":

@@ -16,15 +16,23 @@ from sim.inputs.syntax import format_named
 from sim.loading import registry
 from sim.loading.variants import make_variant
 from sim.model.agent import AgentOption
-from sim.model.parameters import PerSeat, Real, Whole, WholeList
+from sim.model.parameters import NameList, PerSeat, Real, Whole, WholeList
+from sim.script.game import Script
 
 GAMES = registry.game_names()
 TINY_BUDGETS = {"iterations": 6, "rollouts": 1}
 LONGEST_SEARCHED = 5_000
+# Each agent is compiled anew for each script, and all scripts look alike to a general agent.
+SCRIPT_FOR_ALL_AGENTS = "love_letter"
+AGENTS_FOR_ALL_SCRIPTS = ("random", "ismcts", "prefers")
 
 
 def agents_of(name):
-    return registry.agents_for(registry.find_game(name))
+    game = registry.find_game(name)
+    agents = registry.agents_for(game)
+    if not isinstance(game, Script) or name == SCRIPT_FOR_ALL_AGENTS:
+        return agents
+    return {key: agent for key, agent in agents.items() if agent.games or key in AGENTS_FOR_ALL_SCRIPTS}
 
 
 def budgets(agent):
@@ -40,13 +48,17 @@ def shortcomings(game):
     results = list(check_game(game, agents=[], games=40))
     # The rules of Crystallized do let a few games stall.
     warned = [result for result in results if result.warning and result.name != "games end"]
-    never_varied = [result for result in results if "No other value is declared" in result.detail]
+    # A script's card list is a file, so it has no other value to declare.
+    excused = "No other value is declared for cards." if isinstance(game, Script) else ""
+    never_varied = [
+        result for result in results if "No other value is declared" in result.detail.removesuffix(excused)
+    ]
     return failures(results) + [f"{result.name}: {result.detail}" for result in warned + never_varied]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_game(game):
-    assert shortcomings(game) == []
+    assert shortcomings(registry.find_game(game)) == []
 
 
 @pytest.mark.parametrize("idle", [Whole("idle", 1, low=0, high=9), Whole("idle", 1, low=1, high=1)])
@@ -63,7 +75,7 @@ def test_agent(game, agent):
     assert failures(check_agent(game, format_named(agent, budgets(agents_of(game)[agent])), games=24)) == []
 
 
-def values_of(parameter, players):
+def values_of(parameter, players, names):
     """Any accepted value, with the extremes and the other readings as likely as the rest."""
     choices = [st.sampled_from(notable)] if (notable := [*extremes(parameter), *parameter.readings]) else []
     if isinstance(parameter, Whole):
@@ -72,6 +84,8 @@ def values_of(parameter, players):
             length = getattr(parameter, "length", players)
             item = st.lists(item, min_size=length, max_size=length)
         choices.append(item)
+    if isinstance(parameter, NameList):
+        choices.append(st.lists(st.sampled_from(names), max_size=6))
     if isinstance(parameter, AgentOption):
         choices.append(st.sampled_from(["random", "default"]))
     if isinstance(parameter, Real) and math.isfinite(parameter.high):
@@ -79,8 +93,8 @@ def values_of(parameter, players):
     return st.one_of(choices) if choices else None
 
 
-def changes_to(parameters, players):
-    drawn = {parameter.name: values_of(parameter, players) for parameter in parameters}
+def changes_to(parameters, players, names=()):
+    drawn = {parameter.name: values_of(parameter, players, names) for parameter in parameters}
     return st.fixed_dictionaries(
         {}, optional={name: values for name, values in drawn.items() if values is not None}
     )
@@ -92,23 +106,26 @@ def variants(draw, name):
     game = registry.find_game(name)
     players = draw(st.integers(game.players.low, game.players.high))
     rules, agents, skills = {"players": players}, ["random"] * players, None
+    names = game.deck_for(make_variant(game).values).names if isinstance(game, Script) else ()
     if game.skills:
         skill = st.builds(
             format_named, st.sampled_from(list(game.skills.named)), changes_to(game.skills.traits, players)
         )
         skills = [draw(skill) for _ in range(players)]
-    for key, value in draw(changes_to(game.parameters, players)).items():
+    for key, value in draw(changes_to(game.parameters, players, names)).items():
         with suppress(InputError):
             make_variant(game, rules | {key: value}, agents=agents, skills=skills)
             rules[key] = value
     # A search plays the game out at each decision, so its cost grows with the square of the game's length.
     may_search = make_variant(game, rules, agents=agents, skills=skills).max_length <= LONGEST_SEARCHED
+    # The deck-builder's length counts turns, which hold many decisions, and odd rules make it stall.
+    may_search &= name != "deck_builder"
     for seat in range(players):
         agent = draw(
             st.sampled_from([one for one in agents_of(name).values() if may_search or not budgets(one)])
         )
         may_search &= not budgets(agent)
-        options = draw(changes_to(agent.options, players)) | budgets(agent)
+        options = draw(changes_to(agent.options, players, names)) | budgets(agent)
         line_up = [*agents[:seat], format_named(agent.name, options), *agents[seat + 1 :]]
         with suppress(InputError):
             make_variant(game, rules, agents=line_up, skills=skills)

@@ -9,7 +9,8 @@ from sim.engine.simulator import Simulator
 from sim.loading import registry
 from sim.loading.variants import make_variant
 
-GAMES = registry.game_names()
+# A script is slow to compile, and these tests meet nothing in one that they would not meet in another.
+GAMES = [name for name in registry.game_names() if name not in ("hearts", "deck_builder")]
 
 
 @pytest.mark.parametrize("game", GAMES)

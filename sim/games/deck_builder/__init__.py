@@ -9,6 +9,7 @@ from sim.kit import (
     Card,
     Counter,
     Decision,
+    InputError,
     NameList,
     Player,
     Players,
@@ -47,9 +48,9 @@ def set_up(game: Tabletop) -> None:
     game.box.move_to(game.supply)
     for player in game.players:
         for _ in range(game.rules.start_coppers):
-            gain(game, player, "Copper")
+            gain(player, game.supply["Copper"])
         for _ in range(game.rules.start_estates):
-            gain(game, player, "Estate")
+            gain(player, game.supply["Estate"])
         player.hand.draw_up_to(player.deck, game.rules.hand_size)
 
 
@@ -62,16 +63,18 @@ def take_turn(game: Tabletop, player: Player) -> None:
         game.actions -= 1
         card.move_to(player.in_play)
         carry_out(game, player, card)
-    for card in player.hand.where(kind="treasure"):
-        card.move_to(player.in_play)
-        give_benefits(game, player, card)
+    # A treasure may draw more treasure, if the card list says so.
+    while treasures := player.hand.where(kind="treasure"):
+        for card in treasures:
+            card.move_to(player.in_play)
+            give_benefits(game, player, card)
     while game.buys > 0:
         card = player.choose("buy", [card for card in game.supply if card.cost <= game.coins], optional=True)
         if card is None:
             break
         game.buys -= 1
         game.coins -= card.cost
-        gain(game, player, card.name)
+        gain(player, card)
     player.in_play.move_to(player.discards)
     player.hand.move_to(player.discards)
     player.hand.draw_up_to(player.deck, game.rules.hand_size)
@@ -92,7 +95,7 @@ def carry_out(game: Tabletop, player: Player, card: Card) -> None:
         unwanted.move_to(game.removed)
     elif card.name == "Workshop":
         if cheap := [card for card in game.supply if card.cost <= game.rules.workshop_cost]:
-            gain(game, player, player.choose("gain", cheap).name)
+            gain(player, player.choose("gain", cheap))
     elif card.name == "Throne Room":
         if actions := player.hand.where(kind="action"):
             doubled = player.choose("play twice", actions)
@@ -107,18 +110,16 @@ def carry_out(game: Tabletop, player: Player, card: Card) -> None:
 def attack(game: Tabletop, victim: Player, card: Card) -> None:
     if moat := victim.choose("show", victim.hand.where(name="Moat"), optional=True):
         moat.reveal()
-    elif card.name == "Witch":
-        gain(game, victim, "Curse")
-    else:
+    elif card.name == "Witch" and "Curse" in game.supply:
+        gain(victim, game.supply["Curse"])
+    elif card.name == "Militia":
         too_many = max(0, len(victim.hand) - game.rules.militia_hand)
         victim.choose_several("discard", victim.hand, too_many).move_to(victim.discards)
 
 
-def gain(game: Tabletop, player: Player, name: str) -> None:
-    if name in game.supply:
-        card = game.supply[name]
-        card.move_to(player.discards)
-        player.score += card.points
+def gain(player: Player, card: Card) -> None:
+    card.move_to(player.discards)
+    player.score += card.points
 
 
 def fewer_turns(game: Tabletop, player: Player) -> int:
@@ -127,6 +128,8 @@ def fewer_turns(game: Tabletop, player: Player) -> int:
 
 def copies(card: Card, rules: Any) -> int:
     """The size of each pile, with the cards that are dealt from it. This is ordinary Python."""
+    if card.kind not in ("treasure", "victory", "curse", "action"):
+        raise InputError(f"{card.name} is of the kind {card.kind!r}. Use treasure, victory, curse or action.")
     if card.kind == "action" and rules.kingdom != "all" and card.name not in rules.kingdom:
         return 0
     if card.copies is not None:
@@ -138,13 +141,15 @@ def copies(card: Card, rules: Any) -> int:
     return {"Copper": rules.coppers, "Silver": rules.silvers, "Gold": rules.golds}.get(card.name, rules.pile)
 
 
-def play_sensibly(decision: Decision) -> Card:
+def play_sensibly(decision: Decision) -> Any:
     """What the three agents do when they are not buying."""
     if decision.name == "discard":
-        return min(decision.cards, key=lambda card: (card.name == "Smithy", card.coins))
-    if decision.is_optional:
-        return next((card for card in decision.cards if card.name in ("Smithy", "Moat")), None)
-    return decision.cards[0]
+        return min(decision.cards, key=lambda card: (card.name == "Smithy", card.coins)).name
+    if decision.name == "remove":
+        return None
+    if decision.name == "show":
+        return "Moat"
+    return decision.first_of("Silver") if decision.name == "gain" else decision.first_of("Smithy")
 
 
 def money(game: Tabletop, player: Player, decision: Decision) -> Any:
@@ -153,15 +158,15 @@ def money(game: Tabletop, player: Player, decision: Decision) -> Any:
     return decision.first_of("Province", "Gold", "Silver")
 
 
-def smithy(game: Tabletop, player: Player, decision: Decision) -> Any:
+def smithy(game: Tabletop, player: Player, decision: Decision, options: Any) -> Any:
     if decision.name != "buy":
         return play_sensibly(decision)
-    if game.coins == 4 and decision.first_of("Smithy"):
+    if game.coins == options.coins and decision.first_of("Smithy"):
         return "Smithy"
     return decision.first_of("Province", "Gold", "Silver")
 
 
-def ultimate(game: Tabletop, player: Player, decision: Decision) -> Any:
+def ultimate(game: Tabletop, player: Player, decision: Decision, options: Any) -> Any:
     """After the list "Big Money Ultimate" in Geronimoo's simulator."""
     if decision.name != "buy":
         return play_sensibly(decision)
@@ -169,11 +174,11 @@ def ultimate(game: Tabletop, player: Player, decision: Decision) -> Any:
     treasure = sum(card.coins for zone in zones for card in zone if card.kind == "treasure")
     provinces = game.supply.count("Province")
     for name, is_wanted in (
-        ("Province", treasure > 18),
-        ("Duchy", provinces <= 4),
-        ("Estate", provinces <= 2),
+        ("Province", treasure > options.treasure),
+        ("Duchy", provinces <= options.duchy_over_gold),
+        ("Estate", provinces <= options.estate_over_gold),
         ("Gold", True),
-        ("Duchy", provinces <= 6),
+        ("Duchy", provinces <= options.duchy_over_silver),
     ):
         if is_wanted and decision.first_of(name):
             return name
@@ -188,12 +193,19 @@ SMITHY = ScriptAgent(
     about="Like money, but buys a Smithy with four coins.",
     games=["deck_builder"],
     choose=smithy,
+    options=[Whole("coins", 4, "It buys a Smithy with exactly so many coins.", low=0, high=20)],
 )
 ULTIMATE = ScriptAgent(
     name="ultimate",
     about="Buys treasure first, and smaller victory cards as the Provinces run out.",
     games=["deck_builder"],
     choose=ultimate,
+    options=[
+        Whole("treasure", 18, "It buys Provinces once its treasure adds up to more.", low=0, high=60),
+        Whole("duchy_over_gold", 4, "Provinces left when it prefers a Duchy to a Gold.", low=0, high=16),
+        Whole("estate_over_gold", 2, "Provinces left when it prefers an Estate to a Gold.", low=0, high=16),
+        Whole("duchy_over_silver", 6, "Provinces left when it prefers a Duchy to a Silver.", low=0, high=16),
+    ],
     # It adds up its own deck, whose cards it knows though it cannot see their order.
     trusted=True,
 )

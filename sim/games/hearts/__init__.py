@@ -37,16 +37,20 @@ def play(game: Tabletop) -> str:
     if game.direction != "none":
         pass_cards(game, DIRECTIONS[game.direction])
     leader = next(player for player in game.players if "2 of clubs" in player.hand)
-    is_first = True
-    while leader.hand:
-        leader = play_trick(game, leader, is_first)
-        is_first = False
-    all_points = sum(player.score for player in game.players)
-    if any(player.score == all_points for player in game.players):
+    for number in range(len(leader.hand)):
+        leader = play_trick(game, leader, is_first=number == 0)
+    takers = [player for player in game.players if penalties(player.taken) > 0]
+    if len(takers) == 1:
         game.shot_the_moon = True
+        all_points = penalties(takers[0].taken)
         for player in game.players:
-            player.score = all_points - player.score
+            player.score += -all_points if player == takers[0] else all_points
     return "last trick"
+
+
+def penalties(cards: Cards) -> int:
+    """A card with negative points, if the list is given one, is a bonus and does not count here."""
+    return sum(card.points for card in cards if card.points > 0)
 
 
 def pass_cards(game: Tabletop, seats: int) -> None:
@@ -62,7 +66,7 @@ def play_trick(game: Tabletop, leader: Player, is_first: bool) -> Player:
     for player in game.clockwise(leader):
         card = player.choose("play", playable(game, player.hand, is_first))
         card.move_to(game.trick)
-        if card.points:
+        if card.suit == "hearts" or card.name == "queen of spades":
             game.hearts_broken = True
     led = game.trick[0].suit
     highest = max(game.trick.where(suit=led), key=lambda card: card.rank)
@@ -76,7 +80,7 @@ def playable(game: Tabletop, hand: Cards, is_first: bool) -> Cards:
     if game.trick:
         allowed = hand.where(suit=game.trick[0].suit)
         if is_first and not allowed:
-            allowed = hand.where(points=0)
+            allowed = [card for card in hand if card.points <= 0]
     elif is_first:
         allowed = hand.where(name="2 of clubs")
     else:

@@ -1,6 +1,8 @@
 """One round of Love Letter, after Seiji Kanai's game: hold the highest card, or be the last one in."""
 
-from sim.kit import Card, Counter, Player, Players, Script, Tabletop, Whole, Zone
+from typing import Any
+
+from sim.kit import Card, Counter, Decision, Player, Players, Script, ScriptAgent, Tabletop, Whole, Zone
 
 
 class Components:
@@ -12,12 +14,14 @@ class Components:
     # Where a hand waits while two are exchanged.
     in_transit = Zone(seen_by="nobody")
     protected = Counter(False, per_player=True)
+    # The player at whom the last Guard was aimed.
+    suspect = Counter(None)
 
 
 def play(game: Tabletop) -> str:
     game.box.move_to(game.deck)
     game.deck.shuffle()
-    game.set_aside.draw(game.deck)
+    game.set_aside.draw(game.deck, game.rules.set_aside)
     if len(game.players) == 2:
         game.face_up.draw(game.deck, game.rules.face_up)
     game.deck.deal(game.hand, 1)
@@ -50,8 +54,9 @@ def take_turn(game: Tabletop, player: Player) -> None:
 
 def act_on(game: Tabletop, player: Player, rival: Player, card: Card) -> None:
     if card.name == "Guard":
-        guess = player.choose("guess", [row for row in game.cards if row.name != "Guard"])
-        if guess in rival.hand:
+        game.suspect = rival
+        guess = player.choose("guess", [row for row in game.cards if row.value != card.value])
+        if guess.value == rival.hand[0].value:
             knock_out(rival)
     elif card.name == "Priest":
         player.peek(rival.hand)
@@ -83,6 +88,23 @@ def highest_discards(game: Tabletop, player: Player) -> int:
     return player.discards.sum("value")
 
 
+def keep_high(game: Tabletop, player: Player, decision: Decision) -> Any:
+    if decision.name == "play":
+        return min(decision.cards, key=lambda card: card.value)
+    if decision.name == "target":
+        return game.pick([other for other in decision.players if other != player])
+    # An agent is shown a guess at the hidden cards, which is right wherever its seat knows them.
+    likely = [*game.suspect.hand, *game.deck, *game.set_aside]
+    return next((card.name for card in likely if card in decision.rows), None)
+
+
+KEEP_HIGH = ScriptAgent(
+    name="keep_high",
+    about="Plays its lower card, aims at any rival, and guesses a card that the rival may hold.",
+    games=["love_letter"],
+    choose=keep_high,
+)
+
 GAME = Script(
     name="love_letter",
     about="One round of Love Letter: sixteen cards, and one in each hand.",
@@ -91,7 +113,12 @@ GAME = Script(
     components=Components,
     play=play,
     tie_break=highest_discards,
-    parameters=[Whole("face_up", 3, "Cards laid face up with two players.", "printed", low=0, high=10)],
+    parameters=[
+        Whole("set_aside", 1, "Cards set aside unseen.", "printed", low=1, high=3),
+        Whole("face_up", 3, "Cards laid face up with two players.", "printed", low=0, high=10),
+    ],
     score_unit="card value",
     tracks_lead=False,
+    default_agent="keep_high",
+    ladder=["random", "keep_high", "ismcts"],
 )
