@@ -1,6 +1,6 @@
 """Replays our random games move by move in OpenSpiel, and fails at the first difference.
 
-python benchmarks/openspiel_agreement.py [--games N] [--seed S]
+python benchmarks/openspiel_agreement.py [--games N] [--seed S] [--only GAME]
 """
 
 import argparse
@@ -184,30 +184,39 @@ def _compare(simulator: Simulator, what: str, ours: object, theirs: object) -> N
         )
 
 
+def _report(pairing: Pairing, games: int, seed: int) -> None:
+    moves = replay(pairing, games, seed)
+    rules = ", ".join(f"{name}={value}" for name, value in pairing.our_rules.items()) or "usual rules"
+    print(f"{pairing.game} ({rules}): {games:,} games and {moves:,} moves agree")
+
+
+def _report_hearts(games: int, seed: int, jack_bonus: bool) -> None:
+    hearts = HeartsReplay(seed, jack_bonus=jack_bonus)
+    for game in range(games):
+        hearts.play(game)
+    rules = "jack of diamonds -10" if jack_bonus else "usual rules"
+    print(f"hearts ({rules}): {games:,} games and {hearts.seen.pop('moves'):,} moves agree")
+    print("  " + "; ".join(f"{corner}: {count:,}" for corner, count in sorted(hearts.seen.items())))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Replay our random games in OpenSpiel.")
     parser.add_argument("--games", type=int, default=300, help="games for each set of rules")
     parser.add_argument("--seed", type=int, default=1)
+    names = sorted({"hearts", *(pairing.game for pairing in PAIRINGS)})
+    parser.add_argument("--only", choices=names, help="one game, instead of all")
     arguments = parser.parse_args()
     if arguments.games < 1:
         parser.error("--games must be at least 1")
-    for pairing in PAIRINGS:
-        try:
-            moves = replay(pairing, arguments.games, arguments.seed)
-        except Disagreement as disagreement:
-            raise SystemExit(str(disagreement)) from None
-        rules = ", ".join(f"{name}={value}" for name, value in pairing.our_rules.items()) or "usual rules"
-        print(f"{pairing.game} ({rules}): {arguments.games:,} games and {moves:,} moves agree")
-    for jack_bonus in (False, True):
-        hearts = HeartsReplay(arguments.seed, jack_bonus=jack_bonus)
-        try:
-            for game in range(arguments.games):
-                hearts.play(game)
-        except Disagreement as disagreement:
-            raise SystemExit(str(disagreement)) from None
-        rules = "jack of diamonds -10" if jack_bonus else "usual rules"
-        print(f"hearts ({rules}): {arguments.games:,} games and {hearts.seen.pop('moves'):,} moves agree")
-        print("  " + "; ".join(f"{corner}: {count:,}" for corner, count in sorted(hearts.seen.items())))
+    try:
+        for pairing in PAIRINGS:
+            if arguments.only in (None, pairing.game):
+                _report(pairing, arguments.games, arguments.seed)
+        if arguments.only in (None, "hearts"):
+            _report_hearts(arguments.games, arguments.seed, jack_bonus=False)
+            _report_hearts(arguments.games, arguments.seed, jack_bonus=True)
+    except Disagreement as disagreement:
+        raise SystemExit(str(disagreement)) from None
 
 
 if __name__ == "__main__":

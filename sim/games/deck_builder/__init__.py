@@ -211,6 +211,10 @@ ULTIMATE = ScriptAgent(
 )
 
 
+def usual_pile(values: Any) -> int:
+    return 8 if values["players"] == 2 else 12
+
+
 def printed(name: str, default: Any, about: str, low: int, high: int, **more: Any) -> Whole:
     return Whole(name, default, about, "printed", low=low, high=high, **more)
 
@@ -234,12 +238,7 @@ GAME = Script(
         printed("empty_piles", 3, "Empty piles that end the game.", 1, 6),
         printed("pile", 10, "Copies of each action card.", 1, 12),
         printed(
-            "victory_pile",
-            lambda values: 8 if values["players"] == 2 else 12,
-            "Copies of each victory card in the supply.",
-            1,
-            16,
-            default_text="8 with two players, else 12",
+            "victory_pile", usual_pile, "Copies of a victory card.", 1, 16, default_text="8 for two, else 12"
         ),
         printed("curses_a_rival", 10, "Curses for each player but one.", 0, 15),
         printed("coppers", 60, "Coppers, with those that are dealt.", 48, 80),

@@ -1,18 +1,8 @@
 """One hand of Hearts for four players. The lowest score wins."""
 
-from sim.kit import (
-    Card,
-    Cards,
-    Counter,
-    Decision,
-    Player,
-    Players,
-    Script,
-    ScriptAgent,
-    Tabletop,
-    Whole,
-    Zone,
-)
+from typing import Any
+
+from sim.kit import Cards, Counter, Decision, Player, Players, Script, ScriptAgent, Tabletop, Whole, Zone
 
 # How many seats to the left the cards are passed.
 DIRECTIONS = {"left": 1, "across": 2, "right": 3, "none": 0}
@@ -88,7 +78,7 @@ def playable(game: Tabletop, hand: Cards, is_first: bool) -> Cards:
     return allowed or hand
 
 
-def duck(game: Tabletop, player: Player, decision: Decision) -> Card:
+def duck(game: Tabletop, player: Player, decision: Decision) -> Any:
     """Gets rid of its highest card when that is safe, and otherwise plays its lowest."""
     if decision.name == "pass":
         return max(decision.cards, key=lambda card: card.rank)

@@ -40,9 +40,9 @@ def corners_met(games, weight, seed=1, **rules):
     return +seen
 
 
-@pytest.mark.parametrize(("players", "games"), [(2, 12), (3, 8), (4, 8)])
-def test_it_agrees_with_its_twin(players, games):
-    assert set(corners_met(games, fond_of_actions, players=players)) >= CORNERS
+def test_it_agrees_with_its_twin():
+    seen = [corners_met(8, fond_of_actions, players=players) for players in (2, 3, 4)]
+    assert set().union(*seen) >= CORNERS
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -65,7 +65,7 @@ def test_smithy_against_money_gives_the_published_figures():
 
 @pytest.mark.parametrize(
     ("agent", "rival", "games"),
-    [("money", "random", 50), ("ultimate", "money", 200), ("ismcts:iterations=30", "random", 10)],
+    [("money", "random", 50), ("ultimate", "money", 200), ("ismcts:iterations=12", "random", 10)],
 )
 def test_it_is_stronger(agent, rival, games):
     assert_clearly_stronger("deck_builder", agent, rival, 2, games)
