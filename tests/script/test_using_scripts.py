@@ -43,7 +43,7 @@ def test_a_list_that_outgrows_the_layout_is_played_whole():
     data = answer(f"run farm.py {PLAIN} --games 2 --sweep cards.Field.copies=6,150")
     usual, _, large = (variant["length"]["value"] for variant in data["variants"])
     assert large > 150 > usual
-    assert any("as 166 cards" in note["sentence"] for note in data["table_notes"])
+    assert any("as 22 cards" in note["sentence"] for note in data["table_notes"])
 
 
 def test_cells_are_rules_in_experiment_files_searches_and_stored_runs():
@@ -67,13 +67,17 @@ def test_cells_are_rules_in_experiment_files_searches_and_stored_runs():
         ("cards.Mil.cost=3", "Did you mean 'Mill'"),
         ("cards.Mill.cots=3", "Did you mean 'cost'"),
         ("cards.Mill.cost=2.5", "must be a whole number"),
-        ("cards.Mill.kind=land", "never read kind"),
+        ("cards.Mill.kind=lnad", "Did you mean 'land'"),
         ("cards.Mill=3", "cards.NAME.COLUMN"),
         ("cards.Mill.copies=10000", "the limit is 10,000"),
     ],
 )
 def test_a_cell_that_cannot_be_set_is_refused(rule, words):
     assert words in refusal(f"run farm.py {PLAIN} --set {rule}")
+
+
+def test_a_cell_that_the_rules_never_read_is_refused(tmp_path):
+    assert "never read value" in refusal(f"run {write_script(tmp_path, DEALT)} {PLAIN} --set cards.A.value=2")
 
 
 def test_a_run_keeps_the_card_list_and_notices_an_edit():
@@ -109,9 +113,9 @@ def test_a_workbook_gives_the_games_of_its_csv():
 
 
 def test_another_list_must_have_the_columns_that_the_rules_read():
-    Path("few.csv").write_text("name,cost,points\nHut,1,1\n")
+    Path("few.csv").write_text("name,kind,cost,points\nHut,building,1,1\n")
     assert "few.csv has no column 'income'" in refusal(f"run farm.py {PLAIN} --set cards=few.csv")
-    Path("odd.csv").write_text("name,cost,points,income\nHut,1,1,0\nBarn,X,1,0\n")
+    Path("odd.csv").write_text("name,kind,cost,points,income\nHut,building,1,1,0\nBarn,land,X,1,0\n")
     assert "line 3" in refusal(f"run farm.py {PLAIN} --set cards=odd.csv")
 
 
@@ -224,6 +228,20 @@ def test_play_shows_only_what_the_seat_sees(tmp_path):
 @pytest.mark.parametrize("game", registry.game_names())
 def test_every_game_can_be_played(game):
     assert "[1] " in played(f"{game} --seed 1 --agents random", "1", "u", "q")[0]
+
+
+@pytest.mark.parametrize("game", ["crazy_mix", "quix"])
+def test_a_rivals_secret_tactic_is_told_only_with_open_cards(game):
+    closed, opened = (
+        "".join(played(f"{game} --seed 1 --seat 2 --players 4 {flag}", "1", "1"))
+        for flag in ("", "--open-cards")
+    )
+    assert "chooses in secret" in closed
+    assert "in secret" not in opened
+
+
+def test_a_rivals_open_move_is_told():
+    assert "in secret" not in played("crystallized --seed 1 --seat 2 --agents random")[0]
 
 
 def test_an_option_does_not_give_away_the_die():
