@@ -106,7 +106,7 @@ def variants(draw, name):
     game = registry.find_game(name)
     players = draw(st.integers(game.players.low, game.players.high))
     rules, agents, skills = {"players": players}, ["random"] * players, None
-    names = game.deck_for(make_variant(game).values).names if isinstance(game, Script) else ()
+    names = game.card_rules.usual_deck().names if isinstance(game, Script) else ()
     if game.skills:
         skill = st.builds(
             format_named, st.sampled_from(list(game.skills.named)), changes_to(game.skills.traits, players)
