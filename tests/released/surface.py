@@ -83,6 +83,8 @@ def _class(path, kind):
 
 def _signature(path, function):
     for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.name.startswith("_"):
+            continue
         if parameter.kind is parameter.VAR_KEYWORD:
             typed = getattr(parameter.annotation, "__args__", ())
             yield from (f"call {path} {key}: optional" for keys in typed for key in keys.__annotations__)
