@@ -4,6 +4,7 @@ import ipaddress
 import shutil
 import socket
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -127,6 +128,13 @@ def test_a_scheduler_that_goes_away_leaves_a_run_to_resume(scheduler, small_part
     assert_same_rows("whole", "a")
 
 
+def remove_workers(local):
+    """Scaling takes effect later, and by then a short run could be over."""
+    local.scale(0)
+    while local.scheduler.workers or local.workers:
+        time.sleep(0.01)
+
+
 @pytest.mark.parametrize("one_joins", [False, True])
 def test_a_run_that_loses_every_worker_says_so_and_waits_a_stated_time(small_parts, monkeypatch, one_joins):
     evenhand(f"{SWEEP} --out whole")
@@ -143,7 +151,7 @@ def test_a_run_that_loses_every_worker_says_so_and_waits_a_stated_time(small_par
                 local.scale(1)
 
         monkeypatch.setattr(cluster._WorkerWatch, "check", check_and_add_a_worker)
-        on_part(monkeypatch, 2, lambda: local.scale(0))
+        on_part(monkeypatch, 2, lambda: remove_workers(local))
         line = f"{SWEEP} --out a --scheduler {local.scheduler_address}"
         errors = evenhand(line, status=0 if one_joins else 2).stderr
     assert f"The cluster has no workers left. Waiting {seconds} s" in errors
