@@ -18,7 +18,7 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The docs' examples, the notebooks, the wheel, and the pages in Chromium.
+# The slowest tests, the docs' examples, the notebooks, the wheel, and the pages in Chromium.
 test-extended: .venv/has-dev .venv/has-pages
 	$(BIN)/pytest -n auto -m extended
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
+import pytest
 from typer.testing import CliRunner
 
 from sim.cli.app import app
@@ -100,6 +101,11 @@ def evenhand(line, *more, status=0):
     result = CliRunner().invoke(app, [*shlex.split(line), *map(str, more)], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
+
+
+def extended(*values):
+    """A case that is too slow for `make test`."""
+    return pytest.param(*values, marks=pytest.mark.extended)
 
 
 def answer(line, *more):

@@ -18,6 +18,7 @@ from sim.loading.variants import make_variant
 from sim.model.agent import AgentOption
 from sim.model.parameters import NameList, PerSeat, Real, Whole, WholeList
 from sim.script.game import Script
+from tests.helpers import extended
 
 GAMES = registry.game_names()
 TINY_BUDGETS = {"iterations": 6, "rollouts": 1}
@@ -25,6 +26,8 @@ LONGEST_SEARCHED = 5_000
 # Each agent is compiled anew for each script, and all scripts look alike to a general agent.
 SCRIPT_FOR_ALL_AGENTS = "love_letter"
 AGENTS_FOR_ALL_SCRIPTS = ("random", "ismcts", "prefers")
+SLOW_GAMES = ("hearts", "deck_builder")
+GAME_CASES = [extended(game) if game in SLOW_GAMES else game for game in GAMES]
 
 
 def agents_of(name):
@@ -56,7 +59,7 @@ def shortcomings(game):
     return failures(results) + [f"{result.name}: {result.detail}" for result in warned + never_varied]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", GAME_CASES)
 def test_game(game):
     assert shortcomings(registry.find_game(game)) == []
 
@@ -70,7 +73,13 @@ def test_a_shipped_game_would_fail_on_an_idle_parameter(idle, monkeypatch):
     assert " idle." in shortcoming
 
 
-@pytest.mark.parametrize(("game", "agent"), [(game, agent) for game in GAMES for agent in agents_of(game)])
+def agent_cases():
+    for game in GAMES:
+        for agent in agents_of(game):
+            yield extended(game, agent) if game in SLOW_GAMES else (game, agent)
+
+
+@pytest.mark.parametrize(("game", "agent"), list(agent_cases()))
 def test_agent(game, agent):
     assert failures(check_agent(game, format_named(agent, budgets(agents_of(game)[agent])), games=24)) == []
 
@@ -133,7 +142,7 @@ def variants(draw, name):
     return make_variant(game, rules, agents=agents, skills=skills)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", GAME_CASES)
 @settings(
     max_examples=30, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -5,6 +5,7 @@ from sim.authoring.starter import write_starter
 from sim.errors import InputError
 
 
+@pytest.mark.extended
 def test_the_starter_passes_every_check(tmp_path):
     path = write_starter("my_game.py", tmp_path)
     assert path == tmp_path / "my_game.py"

@@ -17,7 +17,7 @@ from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.balance.questions import QUESTIONS, seats, strategy
 from sim.studies.balance.readings import other_readings
-from tests.helpers import answer, evenhand
+from tests.helpers import answer, evenhand, extended
 from tests.studies.test_balance import PLANTED, about, study
 
 
@@ -64,6 +64,7 @@ def test_a_strategy_dominates_only_once_it_has_met_every_rival():
     assert (settled.contradicts(another), settled.contradicts(settled)) == (True, False)
 
 
+@pytest.mark.extended
 def test_crazy_mix_has_a_dominant_strategy_under_two_readings(tmp_path, only_strategies):
     readings = ["hasty_slip=0.1", "careful_time=1"]
     found = study(tmp_path, {}, games=7_000, game="crazy_mix", readings=readings, margin=0.05)
@@ -76,6 +77,7 @@ def test_crazy_mix_has_a_dominant_strategy_under_two_readings(tmp_path, only_str
     assert finding.candidates == len(make_setting("crazy_mix").game.strategies)
 
 
+@pytest.mark.extended
 def test_that_sitting_on_an_answer_pays_has_a_standing_of_its_own(tmp_path, only_strategies):
     found = study(tmp_path, {}, games=1_200, game="quix", readings=["timing_error=1"], margin=0.05)
     finding = about(found, "strategy")
@@ -120,6 +122,7 @@ def test_every_declared_reading_is_retested_whatever_its_provenance(game):
     assert {r.parameter.name for r in other_readings(setting)} == {p.name for p in declared if p.readings}
 
 
+@pytest.mark.extended
 def test_a_reading_that_changes_no_game_does_not_count(tmp_path):
     idle = Whole("idle", 1, "It is never read.", "printed", readings=(2, 3), low=0, high=9)
     game = planted_with(parameters=[*planted_with().parameters, idle])
@@ -129,6 +132,7 @@ def test_a_reading_that_changes_no_game_does_not_count(tmp_path):
     assert [reading["changes_games"] for reading in stalls["ledger"]["readings"]] == [True, False, False]
 
 
+@pytest.mark.extended
 def test_a_predictor_that_fell_back_gives_a_ceiling_and_no_interval_around_zero(tmp_path):
     finding = about(study(tmp_path, {"head_start": [0, 6]}, games=1_000), "set_up")
     assert finding.claim.measure.prediction.fell_back
@@ -180,11 +184,11 @@ def test_a_variant_that_stalls_is_never_the_fairest(tmp_path):
 @pytest.mark.parametrize(
     "line",
     [
-        f"run {STALLING} --agents hold:at=1000",
-        f"run {STALLING} --agents hold:at=1000 --sweep goal=999",
-        f"duel {STALLING} hold:at=1000 hold:at=999",
-        f"tune {STALLING} --agents hold:at=1000 --vary goal=998,999",
-        "tournament pig --set goal=1000 --games 50 --agents hold:at=1000,hold:at=999",
+        f"run {STALLING} --agents hold:at=1000 --no-report",
+        f"run {STALLING} --agents hold:at=1000 --sweep goal=999 --no-report",
+        f"duel {STALLING} hold:at=1000 hold:at=999 --no-report",
+        extended(f"tune {STALLING} --agents hold:at=1000 --vary goal=998,999"),
+        extended("tournament pig --set goal=1000 --games 50 --agents hold:at=1000,hold:at=999"),
     ],
 )
 def test_every_headline_says_that_games_stall(tmp_path, line):
