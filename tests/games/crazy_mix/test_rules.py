@@ -146,7 +146,10 @@ def test_what_lies_on_the_table(rules, symbols_by_copies):
 @pytest.mark.parametrize("rules", VARIANTS)
 def test_all_modes_play_the_same_games(rules):
     rules = {**rules, "max_rounds": 25}
-    fast, checked, python = (simulator(rules, mode, agents="random").play(0, 3) for mode in (Mode.DEFAULT, Mode.CHECKED, Mode.PYTHON))
+    fast, checked, python = (
+        simulator(rules, mode, agents="random").play(0, 3)
+        for mode in (Mode.DEFAULT, Mode.CHECKED, Mode.PYTHON)
+    )
     assert np.array_equal(fast, checked)
     assert np.array_equal(fast, python)
 

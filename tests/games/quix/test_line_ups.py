@@ -65,7 +65,10 @@ def test_each_trait_changes_the_games(trait):
 @pytest.mark.parametrize("rules", [{"board_pattern": "shuffled"}, {**EXTRAVAGANZA, "finish": "equal_turns"}])
 def test_all_three_modes_give_the_same_rows(rules):
     line_up = {"agents": "eager,random,random,eager:relay=sit_on_leader,random", "skills": "expert"}
-    fast, checked, python = (play(4, {**rules, "board_spaces": 15}, mode=mode, **line_up) for mode in (Mode.DEFAULT, Mode.CHECKED, Mode.PYTHON))
+    fast, checked, python = (
+        play(4, {**rules, "board_spaces": 15}, mode=mode, **line_up)
+        for mode in (Mode.DEFAULT, Mode.CHECKED, Mode.PYTHON)
+    )
     assert fast.tobytes() == checked.tobytes() == python.tobytes()
 
 
