@@ -26,7 +26,7 @@ LONGEST_SEARCHED = 5_000
 # Each agent is compiled anew for each script, and all scripts look alike to a general agent.
 SCRIPT_FOR_ALL_AGENTS = "love_letter"
 AGENTS_FOR_ALL_SCRIPTS = ("random", "ismcts", "prefers")
-SLOW_GAMES = ("hearts", "deck_builder")
+SLOW_GAMES = ("hearts", "love_letter", "deck_builder")
 GAME_CASES = [extended(game) if game in SLOW_GAMES else game for game in GAMES]
 
 
@@ -76,7 +76,8 @@ def test_a_shipped_game_would_fail_on_an_idle_parameter(idle, monkeypatch):
 def agent_cases():
     for game in GAMES:
         for agent in agents_of(game):
-            yield extended(game, agent) if game in SLOW_GAMES else (game, agent)
+            is_slow = game in SLOW_GAMES or (game, agent) == ("crystallized", "flat_mc")
+            yield extended(game, agent) if is_slow else (game, agent)
 
 
 @pytest.mark.parametrize(("game", "agent"), list(agent_cases()))

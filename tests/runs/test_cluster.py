@@ -15,7 +15,7 @@ from distributed import LocalCluster
 import sim
 from sim.loading.registry import find_game
 from sim.runs import cluster, planning, runner
-from tests.helpers import OWN_RUN, ROOT, assert_same_rows, evenhand, parts, refusal, write_own_files
+from tests.helpers import OWN_RUN, ROOT, assert_same_rows, evenhand, extended, parts, refusal, write_own_files
 
 SWEEP = "run pig --sweep players=3,4 --sweep agents=random,hold --games 600 --seed 5 --no-report"
 
@@ -135,7 +135,7 @@ def remove_workers(local):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("one_joins", [False, True])
+@pytest.mark.parametrize("one_joins", [False, extended(True)])
 def test_a_run_that_loses_every_worker_says_so_and_waits_a_stated_time(small_parts, monkeypatch, one_joins):
     evenhand(f"{SWEEP} --out whole")
     seconds = 60 if one_joins else 1

@@ -15,7 +15,7 @@ import sim
 from sim.runs import runner
 from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
-from tests.helpers import answer, assert_same_rows, edit, evenhand, extended, forge, refusal, write_own_files
+from tests.helpers import answer, assert_same_rows, edit, evenhand, forge, refusal, write_own_files
 
 TUNING = "tune pig --vary goal=20,100,400 --limit length<=25 --games 2000 --seed 1"
 OWN = "mine/race.py --set die=mine/die.csv --skills lucky --skills-file mine/skills.csv --seed 3"
@@ -62,7 +62,8 @@ def test_the_margin_is_stored():
     assert answer("report a")["margin"] == 0.3
 
 
-@pytest.mark.parametrize("part", [extended(1), 6, extended(9)])
+@pytest.mark.extended
+@pytest.mark.parametrize("part", [1, 6, 9])
 def test_an_interrupted_balance_study_is_finished_as_if_unbroken(monkeypatch, part):
     write_own_files()
     line = f"balance {OWN} --agents mine/echo.py:guide=mine/bold.py --games 40 --threads 1 --out"
