@@ -17,6 +17,8 @@ from sim.cli.app import app
 from sim.kernel.streams import start_stream
 
 ROOT = Path(__file__).parents[1]
+# The shipped games that are scripts, which are slow to compile.
+SCRIPTS = ("hearts", "love_letter", "deck_builder")
 
 # A user's game with all that must travel: a helper module, a data file, skills, and a column of NaN.
 GAME = """

@@ -18,7 +18,7 @@ from sim.loading.variants import make_variant
 from sim.model.agent import AgentOption
 from sim.model.parameters import NameList, PerSeat, Real, Whole, WholeList
 from sim.script.game import Script
-from tests.helpers import extended
+from tests.helpers import SCRIPTS, extended
 
 GAMES = registry.game_names()
 TINY_BUDGETS = {"iterations": 6, "rollouts": 1}
@@ -26,8 +26,7 @@ LONGEST_SEARCHED = 5_000
 # Each agent is compiled anew for each script, and all scripts look alike to a general agent.
 SCRIPT_FOR_ALL_AGENTS = "love_letter"
 AGENTS_FOR_ALL_SCRIPTS = ("random", "ismcts", "prefers")
-SLOW_GAMES = ("hearts", "love_letter", "deck_builder")
-GAME_CASES = [extended(game) if game in SLOW_GAMES else game for game in GAMES]
+GAME_CASES = [extended(game) if game in SCRIPTS else game for game in GAMES]
 
 
 def agents_of(name):
@@ -76,7 +75,7 @@ def test_a_shipped_game_would_fail_on_an_idle_parameter(idle, monkeypatch):
 def agent_cases():
     for game in GAMES:
         for agent in agents_of(game):
-            is_slow = game in SLOW_GAMES or (game, agent) == ("crystallized", "flat_mc")
+            is_slow = game in SCRIPTS or (game, agent) == ("crystallized", "flat_mc")
             yield extended(game, agent) if is_slow else (game, agent)
 
 

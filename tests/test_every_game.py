@@ -8,10 +8,9 @@ import sim
 from sim.engine.simulator import Simulator
 from sim.loading import registry
 from sim.loading.variants import make_variant
-from tests.helpers import extended
+from tests.helpers import SCRIPTS, extended
 
 # A script is slow to compile, and these tests meet nothing in one that they would not meet in another.
-SCRIPTS = ("hearts", "love_letter", "deck_builder")
 GAMES = [*(name for name in registry.game_names() if name not in SCRIPTS), extended("love_letter")]
 
 

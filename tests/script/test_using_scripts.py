@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import sim
 from sim.cli.app import app
 from sim.loading import registry
-from tests.helpers import answer, assert_same_rows, edit, evenhand, refusal, rows
+from tests.helpers import SCRIPTS, answer, assert_same_rows, edit, evenhand, refusal, rows
 from tests.script.tables import DEALT, write_script
 
 SMALL = "--games 12 --seed 1 --no-report"
@@ -171,7 +171,7 @@ def test_a_script_from_a_notebook_follows_its_cells(tmp_path):
         assert sim.run(names["GAME"], games=1, jit=False, report=False).games().score_1[0] == names["PRIZE"]
 
 
-@pytest.mark.parametrize("game", ["hearts", "love_letter", "deck_builder"])
+@pytest.mark.parametrize("game", SCRIPTS)
 def test_a_copy_of_a_shipped_script_plays_its_games(game):
     evenhand(f"new mine --from {game}")
     for name in (game, "mine.py"):

@@ -16,16 +16,16 @@ from sim.engine.engine import Mode
 from sim.loading import registry
 from sim.loading.variants import make_variant
 from sim.studies import replay
+from tests.helpers import SCRIPTS
 
 PLAYTHROUGHS = Path(__file__).parents[1] / "playthroughs"
-# One game in plain Python is quicker than compiling a script.
-SCRIPTS = ["hearts", "love_letter", "deck_builder"]
 
 
 @pytest.mark.parametrize(
     "game", ["crystallized", "crazy_mix", "quix", "tic_tac_toe", "connect_four", "pig", *SCRIPTS]
 )
 def test_a_seed_still_gives_the_committed_game(game):
+    # One game in plain Python is quicker than compiling a script.
     variant, mode = make_variant(game), Mode.PYTHON if game in SCRIPTS else Mode.DEFAULT
     text = f"rules version {variant.game.version}\n" + replay.play_through(variant, 1, 0, mode).text(
         positions=False
