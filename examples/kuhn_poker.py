@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.kit import Agent, Column, Game, Whole, WinChance, below
+from sim.kit import Agent, Column, Game, Points, Whole, WinChance, below
 
 ANTE = 1
 
@@ -99,6 +99,7 @@ GAME = Game(
     observe=observe,
     endings=Ending,
     max_length=3,
+    played_for=Points(lambda values: -ANTE - values["bet"], lambda values: ANTE + values["bet"], margin=0.1),
     score_unit="chips",
     tracks_lead=False,
     describe_action=describe_action,

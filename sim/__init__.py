@@ -13,7 +13,7 @@ _HOMES = {
     "audit": "sim.api.catalogue",
     "balance": "sim.api.balancing",
     "check": "sim.api.authoring",
-    "compare": "sim.api.results",
+    "compare": "sim.api.comparing",
     "dry_run": "sim.api.running",
     "duel": "sim.api.contests",
     "list_agents": "sim.api.catalogue",

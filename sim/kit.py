@@ -18,18 +18,24 @@ from sim.kernel.hooks import inline
 from sim.kernel.memory import copy_state, scratch, scratch_reals, words_of
 from sim.kernel.moves import (
     HIDES_INFORMATION,
-    LOWEST_WINS,
     TRACKS_LEAD,
     ask,
-    best_scorers,
     legal_actions,
     play,
     random_action,
     resample,
+)
+from sim.kernel.piles import add_to_pile, remove_from_pile, sort_items, take_from_pile
+from sim.kernel.sides import (
+    LOWEST_WINS,
+    PLAYS_FOR_POINTS,
+    best_scorers,
+    payoff,
+    side_of,
+    side_score,
     win_share,
     winners,
 )
-from sim.kernel.piles import add_to_pile, remove_from_pile, sort_items, take_from_pile
 from sim.kernel.streams import (
     STREAM,
     Rng,
@@ -60,6 +66,7 @@ from sim.model.parameters import (
 )
 from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
 from sim.model.records import Averages, Check, Column, Distribution, WinChance
+from sim.model.scoring import Points
 from sim.model.skills import Skills
 from sim.script.agents import ScriptAgent
 from sim.script.annotations import Card, Cards, Decision, Player, Tabletop
@@ -69,6 +76,7 @@ from sim.script.game import Script
 __all__ = [
     "HIDES_INFORMATION",
     "LOWEST_WINS",
+    "PLAYS_FOR_POINTS",
     "STALLED",
     "STREAM",
     "TRACKS_LEAD",
@@ -95,6 +103,7 @@ __all__ = [
     "PerSeat",
     "Player",
     "Players",
+    "Points",
     "Polygon",
     "Real",
     "Rng",
@@ -126,6 +135,7 @@ __all__ = [
     "lowest_bit",
     "normal",
     "nth_bit",
+    "payoff",
     "play",
     "random_action",
     "random_bits",
@@ -137,6 +147,8 @@ __all__ = [
     "scratch",
     "scratch_reals",
     "shuffle",
+    "side_of",
+    "side_score",
     "sort_items",
     "start_stream",
     "take_from_pile",

@@ -18,10 +18,13 @@ from sim.kit import (
     derive,
     inline,
     legal_actions,
+    payoff,
     play,
     random_action,
     resample,
     shuffle,
+    side_of,
+    side_score,
     start_stream,
     winners,
 )
@@ -84,20 +87,21 @@ def list_actions(state: State, rules: Rules, me: Me, key: int, rng: Rng) -> int:
 
 
 def wins_at_once(state: State, rules: Rules, me: Me, key: int, action: int) -> bool:
-    """Whether an action wins outright in every world tried."""
+    """Whether an action ends the game with the best possible payoff, in every world tried."""
     for world in range(WORLDS_FOR_A_SURE_WIN):
         determinise(state, rules, me, key, world)
         play_in_trial(rules, me, action)
-        if me.trial.ending == 0 or winners(me.trial, rules) != 1 << state.seat:
+        if me.trial.ending == 0 or payoff(me.trial, rules, winners(me.trial, rules), state.seat) < 1:
             return False
     return True
 
 
 def lead_of(state: State, rules: Rules, seat: int) -> float:
-    """How far a seat's score is ahead of its best rival's."""
-    sign = -1.0 if LOWEST_WINS else 1.0
-    rival = sign * state.score[1 if seat == 0 else 0]
+    """How far the score of a seat's side is ahead of its best rival's, or of 0 where it has no rival."""
+    sign, own = -1.0 if LOWEST_WINS else 1.0, side_of(state, rules, seat)
+    rival, has_rival = 0.0, False
     for other in range(rules.players):
-        if other != seat:
-            rival = max(rival, sign * state.score[other])
-    return sign * state.score[seat] - rival
+        if not own >> other & 1:
+            score = sign * side_score(state, rules, other)
+            rival, has_rival = max(rival, score) if has_rival else score, True
+    return sign * side_score(state, rules, seat) - rival

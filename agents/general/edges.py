@@ -3,6 +3,8 @@
 An edge counts its wins apart from its rewards, which mix in the final lead in score. The lead ranks actions
 in fewer games than wins do, but the aim is to win. So the lead counts only within the standard error of the
 win rate, which shrinks as the search goes on.
+
+Throughout the search, *wins* are payoffs from 0 to 1: in a game played for points, scores within their range.
 """
 
 import math

@@ -1,6 +1,6 @@
 """Flat Monte Carlo: play each action out equally often, and take the one that wins most."""
 
-from sim.kit import Agent, Me, Rng, Rules, State, Whole, random_bits, win_share
+from sim.kit import Agent, Me, Rng, Rules, State, Whole, payoff, random_bits
 
 from .determinisation import (
     ROLLOUT,
@@ -27,7 +27,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
         for world in range(me.rollouts):
             determinise(state, rules, me, key, world)
             play_in_trial(rules, me, action)
-            wins += win_share(roll_out(rules, me), state.seat)
+            wins += payoff(me.trial, rules, roll_out(rules, me), state.seat)
         if wins > most_wins:
             best, most_wins = action, wins
     return best

@@ -5,7 +5,7 @@ from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask,
 from . import information_sets, iteration, root, tree
 from .determinisation import ROLLOUT, STREAMS, determinise, is_random, list_actions, wins_at_once
 from .edges import give_head_start
-from .iteration import WIDE, estimate_lead_scale
+from .iteration import WIDE, estimate_lead_scale, estimate_payoff_spread
 from .root import search_by_bounds, search_by_halving, start_search
 from .second_look import look_beyond_shortlist, look_for_a_win
 from .shortlist import shortlist
@@ -25,7 +25,9 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     start_search(me, shortlisted or count, rng)
     if not is_random(me.guide):
         _favour_guide(state, rules, me, key)
-    estimate_lead_scale(state, rules, me, random_bits(rng))
+    pilot_key = random_bits(rng)
+    estimate_lead_scale(state, rules, me, pilot_key)
+    estimate_payoff_spread(state, rules, me, pilot_key)
     if shortlisted:
         return look_beyond_shortlist(state, rules, me, search_by_halving(state, rules, me, key), rng)
     return look_for_a_win(state, rules, me, key, search_by_bounds(state, rules, me, key, me.iterations))

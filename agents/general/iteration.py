@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.kit import (
     HIDES_INFORMATION,
+    PLAYS_FOR_POINTS,
     TRACKS_LEAD,
     Me,
     Rules,
@@ -14,9 +15,9 @@ from sim.kit import (
     ask,
     inline,
     legal_actions,
+    payoff,
     scratch,
     shuffle,
-    win_share,
 )
 
 from .determinisation import determinise, is_random, lead_of, play_in_trial, roll_out
@@ -28,6 +29,8 @@ MAX_DEPTH = 256
 # A turn with more actions than this is wide: they cannot all be tried often.
 WIDE = 16
 PILOT_GAMES = 8
+# Wins and losses lie two standard deviations apart. A few games often understate one, so it is doubled.
+SPREAD_A_DEVIATION = 4
 # In `moves_simulated`, which limits the search beyond the budget, no game counts for more moves than this.
 LONG_GAME = 64
 UNPROVEN = -1.0
@@ -38,7 +41,7 @@ TABLES = {"lead_scale": np.float64, "misses_left": np.int64, "moves_simulated": 
 
 
 def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> float:
-    """Simulate one game through a root edge. Return the win share that it is proven to give, or UNPROVEN."""
+    """Simulate one game through a root edge. Return the payoff that it is proven to give, or UNPROVEN."""
     trial = me.trial
     slots, path, movers = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_DEPTH)
     # Numbering worlds by the edge's visits compares all root edges in the same worlds.
@@ -72,17 +75,18 @@ def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) 
     winning_seats = roll_out(rules, me)
     me.moves_simulated += min(max(trial.length - state.length, 1), LONG_GAME)
     for level in range(depth):
-        share = win_share(winning_seats, movers[level])
+        share = payoff(trial, rules, winning_seats, movers[level])
         back_up(me.edges[path[level]], share, _reward(rules, me, share, movers[level]))
     if not ended_in_tree:
         return UNPROVEN
     # A result reached with nothing hidden or drawn is certain. Pass it up until a seat has another choice.
     for level in range(depth - 1, max(certain_from, 1) - 1, -1):
-        if not prune(rules, me, me.nodes[slots[level]], path[level], win_share(winning_seats, movers[level])):
+        share = payoff(trial, rules, winning_seats, movers[level])
+        if not prune(rules, me, me.nodes[slots[level]], path[level], share):
             return UNPROVEN
     if certain_from > 0:
         return UNPROVEN
-    proven_share = win_share(winning_seats, state.seat)
+    proven_share = payoff(trial, rules, winning_seats, state.seat)
     if proven_share == 0:
         # The edge's earlier wins came from mistakes that the tree has since ruled out.
         me.edges[root_edge].wins = me.edges[root_edge].head_start = 0
@@ -133,8 +137,22 @@ def _reward(rules: Rules, me: Me, share: float, seat: int) -> float:
 def estimate_lead_scale(state: State, rules: Rules, me: Me, key: int) -> None:
     """Each game scores in its own units, so a few rollouts estimate the size of a large final lead."""
     me.lead_scale = 0.0
-    if TRACKS_LEAD and me.margin > 0:
+    if TRACKS_LEAD and not PLAYS_FOR_POINTS and me.margin > 0:
         for world in range(PILOT_GAMES):
             determinise(state, rules, me, key, world)
             roll_out(rules, me)
             me.lead_scale += 3 * abs(lead_of(me.trial, rules, state.seat)) / PILOT_GAMES
+
+
+def estimate_payoff_spread(state: State, rules: Rules, me: Me, key: int) -> None:
+    """Scores seldom use all of their declared range, so UCB's bonus is scaled to what they do use."""
+    me.payoff_spread = 1.0
+    if PLAYS_FOR_POINTS:
+        total, squares = 0.0, 0.0
+        for world in range(PILOT_GAMES):
+            determinise(state, rules, me, key, world)
+            value = payoff(me.trial, rules, roll_out(rules, me), state.seat)
+            total, squares = total + value, squares + value * value
+        deviation = math.sqrt(max(squares - total * total / PILOT_GAMES, 0.0) / (PILOT_GAMES - 1))
+        # Where the pilot games all end alike, they say nothing of what a rarer one may bring.
+        me.payoff_spread = min(SPREAD_A_DEVIATION * deviation, 1.0) if deviation > 1e-6 else 1.0

@@ -21,6 +21,7 @@ NODE = np.dtype(
 TABLES = {
     "root": NODE,
     "jitter": STREAM,
+    "payoff_spread": np.float64,
     "last_slot": np.int64,
     "nodes_left": np.int64,
     "edges_used": np.int64,
@@ -63,7 +64,7 @@ def add_edges(me: Me, count: int) -> int:
 @inline
 def select_edge(me: Me, first: int, count: int, visits: int) -> int:
     """The edge with the highest upper confidence bound (UCB1), among those of a node with `visits`."""
-    bonus = me.explore * math.sqrt(math.log(visits + 1))
+    bonus = me.explore * me.payoff_spread * math.sqrt(math.log(visits + 1))
     best, highest = first, -1.0
     for index in range(first, first + count):
         uncertainty = me.edges[index].uncertainty
@@ -82,7 +83,7 @@ def prune(rules: Rules, me: Me, node: Any, edge: int, proven_share: float) -> bo
     if proven_share == 1:
         node.first, node.count = edge, 1
     # With three or more seats, one that has lost may still decide who wins, so its edges all stay.
-    elif proven_share == 0 and node.count > 1 and rules.players == 2:
+    elif proven_share == 0 and node.count > 1 and rules.players <= 2:
         node.count -= 1
         if edge != node.first + node.count:
             copy_state(me.edges[edge], me.edges[node.first + node.count])

@@ -1,6 +1,7 @@
 """Estimates with intervals, from frequency tables. docs/methods.md gives the reasons."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +10,10 @@ import numpy as np
 # scipy.stats takes a second to import; its distributions are these functions.
 from scipy.special import betaincinv, ndtri, stdtrit
 
+from sim.model.scoring import Unit
+
 ALPHA = 0.05
+UNLIMITED = (-math.inf, math.inf)
 
 Verdict = Literal["fair", "unfair", "undecided"]
 
@@ -23,6 +27,14 @@ class Estimate:
     def shifted(self, offset: float) -> "Estimate":
         return Estimate(self.value + offset, self.low + offset, self.high + offset)
 
+    def scaled(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Estimate(self.value * factor + 0.0, low + 0.0, high + 0.0)
+
+    def in_unit(self, unit: Unit) -> "Estimate":
+        """A payoff from 0 to 1, as a level in the unit."""
+        return self.scaled(unit.best - unit.worst).shifted(unit.worst)
+
     @property
     def half_width(self) -> float:
         return max(self.value - self.low, self.high - self.value)
@@ -33,22 +45,45 @@ ZERO = Estimate(0.0, 0.0, 0.0)
 
 @dataclass(frozen=True)
 class Moments:
-    """The means and covariances of some quantities over `count` games."""
+    """The means of some quantities over `count` independent deals, and `count` times their covariances."""
 
     count: int
     mean: np.ndarray
     covariance: np.ndarray
+    # For each quantity, the share of deals that have it, such as those in which a role plays. None: all do.
+    presence: np.ndarray | None = None
 
-    @classmethod
-    def of(cls, values: np.ndarray, counts: np.ndarray) -> "Moments":
-        """`values` has a row for each distinct outcome, which occurred `counts` times."""
-        count = counts.sum()
-        mean = (counts[:, None] * values).sum(axis=0) / count
-        centred = values - mean
-        return cls(int(count), mean, (centred.T * counts) @ centred / max(count - 1, 1))
+    def part(self, places: Sequence[int]) -> "Moments":
+        places = list(places)
+        presence = None if self.presence is None else self.presence[places]
+        return Moments(self.count, self.mean[places], self.covariance[np.ix_(places, places)], presence)
+
+    def fewest_present(self, places: Sequence[int]) -> float:
+        return 1.0 if self.presence is None else float(self.presence[list(places)].min())
 
     def share(self, index: int, alpha: float = ALPHA) -> Estimate:
-        return share(self.mean[index], self.count, self.covariance[index, index], alpha)
+        """For a quantity from 0 to 1."""
+        present = self.fewest_present([index])
+        variance = max(self.covariance[index, index], 0.0) * present
+        return share(self.mean[index], self.count * present, variance, alpha)
+
+    def contrast(self, weights: np.ndarray, bound: float, alpha: float = ALPHA) -> Estimate:
+        """A weighted sum of the means, which cannot lie outside ±`bound`."""
+        present = self.fewest_present(np.flatnonzero(weights).tolist() or [0])
+        variance = float(weights @ self.covariance @ weights) * present
+        return bounded_mean(float(weights @ self.mean), variance, self.count * present, bound, alpha)
+
+    def average(
+        self,
+        index: int,
+        limits: tuple[float, float] = UNLIMITED,
+        alpha: float = ALPHA,
+        is_whole: bool = False,
+    ) -> Estimate:
+        """For a quantity with no useful range."""
+        present = self.fewest_present([index])
+        variance = self.covariance[index, index] * present
+        return student(float(self.mean[index]), variance, self.count * present, limits, alpha, is_whole)
 
 
 def share(value: float, count: float, variance: float | None = None, alpha: float = ALPHA) -> Estimate:
@@ -67,7 +102,7 @@ def share(value: float, count: float, variance: float | None = None, alpha: floa
     return Estimate(value, float(low), float(high))
 
 
-def bounded_mean(value: float, variance: float, count: int, bound: float, alpha: float = ALPHA) -> Estimate:
+def bounded_mean(value: float, variance: float, count: float, bound: float, alpha: float = ALPHA) -> Estimate:
     """The mean of a quantity within ±`bound`, such as a difference between two win shares."""
     guarded = max(variance, 0.0) + _unseen_variance(bound + abs(value), count, alpha)
     half = critical_z(alpha) * math.sqrt(guarded / count)
@@ -78,15 +113,21 @@ def mean_from_sums(
     total: float,
     squares: float,
     count: float,
-    limits: tuple[float, float] = (-math.inf, math.inf),
+    limits: tuple[float, float] = UNLIMITED,
     alpha: float = ALPHA,
     is_whole: bool = False,
 ) -> Estimate:
+    variance = variance_from_sums(total, squares, count)
+    return student(float(total / count), variance, count, limits, alpha, is_whole)
+
+
+def student(
+    mean: float, variance: float, count: float, limits: tuple[float, float], alpha: float, is_whole: bool
+) -> Estimate:
     """Student's interval. One game says only that the mean is within the `limits`."""
-    mean = float(total / count)
     if count < 2:
         return Estimate(mean, *limits)
-    variance = max(variance_from_sums(total, squares, count), least_variance(count, alpha) * is_whole)
+    variance = max(variance, least_variance(count, alpha) * is_whole)
     half = float(stdtrit(count - 1, 1 - alpha / 2)) * math.sqrt(variance / count)
     return Estimate(mean, max(mean - half, limits[0]), min(mean + half, limits[1]))
 
@@ -107,6 +148,17 @@ def critical_z(alpha: float) -> float:
 def judge(estimate: Estimate, limit: float) -> Verdict:
     """By size, not significance: the whole interval must lie on one side of the limit."""
     return "fair" if estimate.high < limit else "unfair" if estimate.low > limit else "undecided"
+
+
+def judge_within(estimate: Estimate, low: float, high: float) -> Verdict:
+    """The whole interval must lie inside the range, or outside it."""
+    if estimate.high < low or estimate.low > high:
+        return "unfair"
+    return "fair" if low <= estimate.low and estimate.high <= high else "undecided"
+
+
+def worst_verdict(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=("unfair", "undecided", "fair").index, default="undecided")
 
 
 def _unseen_variance(reach: float, count: float, alpha: float) -> float:

@@ -1,7 +1,7 @@
 """Strength from a tournament: head-to-head shares, ratings, cycles and the equilibrium mix.
 
-For each ordered pair, one contestant sat alone among copies of the other, in every seat in turn. The input
-is the lone contestant's mean win share: `shares[block, lone, field]`, for blocks of whole deals.
+For each ordered pair, one contestant sat alone among copies of the other, on every side in turn. The input
+is the lone contestant's mean result, from 0 to 1: `shares[block, lone, field]`, for blocks of whole deals.
 """
 
 import itertools
@@ -25,7 +25,7 @@ class HeadToHead:
     shares: np.ndarray
     # The deals in each block.
     deals: np.ndarray
-    seats: int
+    sides: int
 
     @property
     def size(self) -> int:
@@ -48,8 +48,15 @@ class HeadToHead:
 
 def ratings(results: HeadToHead, resamples: int = RESAMPLES) -> list[Estimate]:
     """Elo-scale ratings that average zero, with percentile intervals from reweighting whole deals."""
-    strengths = _fit(*_reweighted(results, resamples), results.seats) * ELO_SCALE
+    strengths = _fit(*_reweighted(results, resamples), results.sides) * ELO_SCALE
     return _percentiles(strengths[0], strengths[1:])
+
+
+def mean_edges(results: HeadToHead) -> list[Estimate]:
+    """Ratings in the results' own terms: each contestant's `edge` over the others, on average."""
+    edges = (results.shares - results.shares.swapaxes(1, 2)).sum(axis=2) / (results.size - 1)
+    deals = int(results.deals.sum())
+    return [bounded_mean(*results.mean_and_variance(own), deals, 1.0) for own in edges.T]
 
 
 def _reweighted(results: HeadToHead, resamples: int) -> tuple[np.ndarray, np.ndarray]:
@@ -65,15 +72,15 @@ def _reweighted(results: HeadToHead, resamples: int) -> tuple[np.ndarray, np.nda
     return (wins + prior) * apart, (losses + prior.swapaxes(1, 2)) * apart
 
 
-def _fit(wins: np.ndarray, losses: np.ndarray, seats: int) -> np.ndarray:
-    """Luce's rule, which for two seats is Bradley and Terry's: a seat wins in proportion to its strength.
+def _fit(wins: np.ndarray, losses: np.ndarray, sides: int) -> np.ndarray:
+    """Luce's rule, which for two sides is Bradley and Terry's: a side wins in proportion to its strength.
 
     Newton's method fits all samples at once. SciPy would take seconds over them, one at a time.
     """
     samples, size, _ = wins.shape
     strength = np.zeros((samples, size))
     for _ in range(MOST_NEWTON_STEPS):
-        odds = strength[:, :, None] - strength[:, None, :] - math.log(seats - 1)
+        odds = strength[:, :, None] - strength[:, None, :] - math.log(sides - 1)
         winning, losing = expit(odds), expit(-odds)
         surprise, weight = wins * losing - losses * winning, (wins + losses) * winning * losing
         weight = weight + weight.swapaxes(1, 2)
@@ -97,7 +104,7 @@ def cycles(results: HeadToHead) -> list[tuple[int, int, int]]:
 
 
 def equilibrium(results: HeadToHead, resamples: int = 200) -> list[Estimate]:
-    """For two seats: how often to play each contestant so that none of them beats the mix."""
+    """For two sides: how often to play each contestant so that none of them beats the mix."""
     wins, losses = _reweighted(results, resamples)
     mixes = np.array([_mix(payoff) for payoff in (wins - losses) / (wins + losses + np.eye(results.size))])
     return _percentiles(mixes[0], mixes[1:])

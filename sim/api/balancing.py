@@ -1,19 +1,22 @@
 """The whole balance study."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.replays import write_examples
+from sim.experiments.aims import Aims
 from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
-from sim.experiments.margin import check_margin
 from sim.experiments.setting import Setting, make_setting
 from sim.inputs.shell import command_line
 from sim.inputs.syntax import Name
 from sim.loading.registry import is_restorable
+from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.balance.data import study_data
@@ -39,23 +42,26 @@ def balance(
     agents: Name | None = None,
     skills: str | None = None,
     skills_file: str | Path | None = None,
+    roles: RoleNames = None,
     rules: Values | None = None,
     margin: float | None = None,
+    target: str | Sequence[float] | None = None,
     seed: int | str | None = None,
     out: str | Path | None = None,
     **where: Unpack[Where],
 ) -> Result:
     """Study for `budget` seconds, or `games` a variant; write report.html, findings.json and the runs."""
-    setting = make_setting(game, rules, players, agents, skills, skills_file)
-    seconds, margin, seed = read_budget(budget, quick), check_margin(margin), choose_seed(seed)
+    setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
+    seconds, aims, seed = read_budget(budget, quick), Aims.read(margin, target), choose_seed(seed)
+    aims = replace(aims, margin=aims.margin_for(setting.variant().scoring))
     count = read_games(games, budget, quick)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
-    flags += ["--margin", str(margin), "--seed", str(seed)]
+    flags += [*aims.flags(), "--seed", str(seed)]
     with computing(where) as compute:
         arguments = ["evenhand", "balance", *setting_arguments(setting), *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
         plan = BalancePlan(seconds=seconds, games=count, command=command)
-        folder, study = begin_balance(setting, plan, margin, seed, out, compute)
+        folder, study = begin_balance(setting, plan, aims, seed, out, compute)
         return finish_balance(setting, study, plan, folder, compute, "originals")
 
 

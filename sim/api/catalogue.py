@@ -71,9 +71,14 @@ def rules(game: Game | str | Path) -> Result:
         "game": game.name,
         "rules_version": game.version,
         "parameters": [p.model_dump() for p in parameters],
+        "cooperative": game.cooperative,
+        "teams": list(game.teams),
+        "roles": list(game.roles),
+        "played_for_points": game.played_for is not None,
     }
     blocks: list[Block] = [
         f"{game.name}: {game.about}",
+        *_sides_sentences(game),
         parameter_grid(parameters, "Rules (--set NAME=VALUE)"),
     ]
     if isinstance(game, Script) and (cards := game.program.context.declared.cards):
@@ -116,6 +121,17 @@ def audit(game: Game | str | Path, *, players: int | None = None, rules: Values 
     grid = audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
     data = {"game": declared.name, "table_notes": [note.model_dump() for note in notes]}
     return Result(data | {"checks": [asdict(check) for check in checks]}, [*table_blocks(notes), grid])
+
+
+def _sides_sentences(game: Game) -> list[str]:
+    best = "fewest" if game.lowest_wins else "most"
+    sentences = {
+        "All play together, against the game.": game.cooperative,
+        f"Teams: {', '.join(game.teams)}.": game.teams,
+        f"Roles: {', '.join(game.roles)}. They rotate, unless --roles fixes them.": game.roles,
+        f"It is played for the {best} {game.score_unit}, and not only to win.": game.played_for,
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
 
 
 def _card_rows(game: Script) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import make_setting
 from sim.inputs.spelling import matching
 from sim.inputs.syntax import Names, Spec, parse_count, parse_spec
+from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.terminal import harmless
@@ -28,14 +29,15 @@ def play(
     rules: Values | None = None,
     skills: Names = None,
     skills_file: str | Path | None = None,
+    roles: RoleNames = None,
     seed: int | str | None = None,
     open_cards: bool = False,
     jit: bool = True,
 ) -> Result:
     """Play one game yourself. `agents` names one agent for all the other seats, or one for each."""
-    setting = make_setting(game, rules, players, agents, skills, skills_file)
+    setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
     others = setting.agents or (parse_spec(setting.game.default_agent),)
-    if len(others) > 1 and "players" not in setting.rules:
+    if len(others) > 1 and "players" not in setting.rules and not setting.roles:
         setting = setting.changed({"players": len(others) + 1})
     count = replace(setting, agents=others[:1]).variant().players
     if len(others) not in (1, count - 1):
@@ -47,7 +49,8 @@ def play(
     line_up.insert(own, Spec("random"))
     variant = replace(setting, agents=tuple(line_up)).variant()
     rivals = ", ".join(f"seat {n + 1} {p.label}" for n, p in enumerate(variant.line_up) if n != own)
-    _say(f"{variant.game.name}, seed {seed}. You are seat {own + 1}, against {rivals}.", _HELP)
+    company = f", {'against' if variant.scoring.sides == 'seats' else 'with'} {rivals}" if rivals else ""
+    _say(f"{variant.game.name}, seed {seed}. You are seat {own + 1}{company}.", _HELP)
     if jit:
         _say("The first game of a new or changed file takes a moment to compile.")
     sitting = sit_down(variant, seed, own, open_cards, Mode.of(jit, unchecked=False))

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -13,18 +13,17 @@ from sim.api.answer import Result
 from sim.api.replays import page_of_run, replay_path
 from sim.engine.engine import Mode
 from sim.errors import InputError
-from sim.experiments.margin import DEFAULT_MARGIN, check_margin
+from sim.experiments.aims import Aims
 from sim.inputs.syntax import parse_count
-from sim.report import comparison, export, run_page
+from sim.report import export, run_page
 from sim.report.html import write_page
-from sim.report.input_notes import note_blocks
-from sim.report.page import Block, Command, Page, Section
+from sim.report.page import Block
 from sim.report.replay_page import write_replay
 from sim.report.tuning import tuning_data
 from sim.results.run_summary import RunFacts, RunSummary, summarise_run
-from sim.results.summary import summarise_runs
+from sim.results.summary import aims_for
+from sim.results.variant_summary import Group, VariantSummary
 from sim.runs.folders import resume_command
-from sim.runs.input_notes import combined_notes
 from sim.runs.manifest import REPORT
 from sim.runs.reproduce import WINNER_FILE, command_for, write_winner
 from sim.runs.restore import Code
@@ -41,11 +40,9 @@ class Run(Result):
 
     folder: Path
 
-    def __init__(
-        self, stored: StoredRun, margin: float | None, code: Code = "none", mode: Mode | None = None
-    ) -> None:
+    def __init__(self, stored: StoredRun, aims: Aims, code: Code = "none", mode: Mode | None = None) -> None:
         self._stored, self._code, self._mode = stored, code, mode or stored.manifest.mode
-        self._margin = check_margin(margin, stored.manifest.study.margin or DEFAULT_MARGIN)
+        self._aims = aims_for([stored], aims)
         self._facts, self.folder = RunFacts.of(stored), stored.folder
         self.report = page if (page := stored.folder / REPORT).exists() else None
 
@@ -91,9 +88,28 @@ class Run(Result):
                 "agent": s.agent,
                 "skill": s.skill,
             }
-            | export.spread("win_share", s.win_share)
+            | {key: name for key, name in (("team", s.team), ("role", s.role)) if name}
+            | export.results_of(s)
             for v in self._summary.variants
             for s in v.seats
+        )
+
+    def teams(self) -> "pd.DataFrame":
+        """A row for each team of each variant, with its win share and interval."""
+        return self._groups("team", lambda variant: variant.teams)
+
+    def roles(self) -> "pd.DataFrame":
+        """A row for each role of each variant in which roles rotate."""
+        return self._groups("role", lambda variant: variant.roles)
+
+    def _groups(self, noun: str, groups_of: Callable[[VariantSummary], Sequence[Group]]) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"variant": variant.name, noun: group.name, "games": group.games, "partial": self.is_partial}
+            | export.results_of(group)
+            for variant in self._summary.variants
+            for group in groups_of(variant)
         )
 
     def write_report(self, path: str | Path | None = None) -> Path:
@@ -145,7 +161,7 @@ class Run(Result):
 
     @cached_property
     def _summary(self) -> RunSummary:
-        return summarise_run(self._stored, self._margin)
+        return summarise_run(self._stored, self._aims)
 
     @cached_property
     def _lead(self) -> Sequence[Block]:  # type: ignore[override]
@@ -154,8 +170,8 @@ class Run(Result):
         return [run_page.subtitle(self._facts), *run_page.lead_blocks(self._summary), *winner]
 
     def _winner_file(self) -> Path | None:
-        """The file of a search's winner, unless another margin has made another variant the winner."""
-        is_as_searched = self._summary.tuning and self._margin == self._stored.manifest.study.margin
+        """The file of a search's winner, unless other aims have made another variant the winner."""
+        is_as_searched = self._summary.tuning and self._aims == aims_for([self._stored], Aims())
         return path if is_as_searched and (path := self.folder / WINNER_FILE).exists() else None
 
     @property
@@ -167,7 +183,7 @@ class Run(Result):
             "seed": manifest.seed,
             "games": sum(self._stored.counts),
             **manifest.input_notes.model_dump(),
-            "margin": self._margin,
+            **aims_data(self._aims),
             "variants": [asdict(variant) for variant in summary.variants],
             "command": command_for(manifest, self.folder),
         }
@@ -179,53 +195,33 @@ class Run(Result):
         return data | {name: asdict(contest) for name, contest in contests.items() if contest}
 
 
-def load(folder: str | Path, *, margin: float | None = None) -> Run:
-    """Open a run folder, checking every part. No code from it is run."""
-    check_margin(margin)
-    return Run(open_run(folder), margin)
-
-
-def compare(*folders: str | Path, margin: float | None = None, report: str | Path | None = None) -> Result:
-    """Rank the variants of several runs, against the first run's first. `report` names a page to write."""
-    if len(folders) < 2:
-        raise InputError("Name two or more run folders to compare.")
-    check_margin(margin)
-    page_path = new_file(report) if report else None
-    runs = [open_run(folder) for folder in folders]
-    margin = check_margin(margin, runs[0].manifest.study.margin or DEFAULT_MARGIN)
-    if empty := [run.folder for run in runs if not run.counts[0]]:
-        raise InputError(f"{empty[0]} has no games of its first variant yet. Resume it first.")
-    names = [run.folder.absolute().name for run in runs]
-    if len(set(names)) < len(names):
-        names = [f"{place}. {run.folder.as_posix()}" for place, run in enumerate(runs, 1)]
-    variants = summarise_runs(runs, [f"{name}: " for name in names], margin)
-    game = runs[0].manifest.game
-    notes = combined_notes([run.manifest for run in runs], names)
-    lead = note_blocks(notes, sum(len(run.manifest.variants) for run in runs))
-    lead += [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
-    lead += comparison.lead(variants, margin, game.length_unit)
-    if page_path:
-        commands = Section(
-            "To reproduce the runs", [Command(command_for(r.manifest, r.folder)) for r in runs]
-        )
-        sections = [*comparison.sections(variants, margin, game.length_unit), commands]
-        write_page(Page(f"{game.name}: runs compared", ", ".join(names), lead, sections), page_path)
-    data = {
-        "game": game.name,
-        **notes.model_dump(),
-        "margin": margin,
-        "partial": [str(run.folder) for run in runs if run.is_partial],
-    }
-    return Result({**data, "variants": [asdict(variant) for variant in variants]}, lead, report=page_path)
-
-
-def finished(
-    stored: StoredRun, margin: float | None, mode: Mode, report: bool, code: Code = "originals"
+def load(
+    folder: str | Path,
+    *,
+    margin: float | None = None,
+    target: str | Sequence[float] | None = None,
+    goal: str | None = None,
+    limits: Sequence[str] = (),
 ) -> Run:
-    run = Run(stored, margin, code, mode)
+    """Open a run folder, checking every part. No code from it is run."""
+    aims = Aims.read(margin, target, goal, limits)
+    return Run(open_run(folder), aims)
+
+
+def aims_data(aims: Aims) -> dict[str, Any]:
+    return {
+        "margin": aims.margin,
+        "target": aims.target and list(aims.target),
+        "goal": aims.goal and str(aims.goal),
+        "limits": list(map(str, aims.limits)),
+    }
+
+
+def finished(stored: StoredRun, aims: Aims, mode: Mode, report: bool, code: Code = "originals") -> Run:
+    run = Run(stored, aims, code, mode)
     try:
         if stored.manifest.study.tuning:
-            tuned = (run if margin is None else Run(stored, None))._summary.tuning
+            tuned = (run if aims == Aims() else Run(stored, Aims()))._summary.tuning
             write_winner(stored.folder, tuned.winning_variant if tuned else None)
         if report:
             run.write_report()

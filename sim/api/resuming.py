@@ -9,8 +9,9 @@ from sim.api.computing import Where, computing, in_mode
 from sim.api.results import finished
 from sim.api.tuning import finish_tuning
 from sim.errors import InputError
+from sim.experiments.aims import Aims
 from sim.experiments.experiment import choose_games
-from sim.experiments.margin import check_margin
+from sim.experiments.margin import check_margin_in
 from sim.runs.manifest import MANIFEST, STUDY, Manifest, read_manifest
 from sim.runs.restore import Code
 from sim.runs.runner import StoppingRule, all_games, resume_run
@@ -34,7 +35,7 @@ def resume(
     The answer is a `Run`, except for a balance study, where it is what `balance` returns.
     """
     folder, total = Path(folder), None if games is None else choose_games(games, 0)
-    check_margin(margin)
+    aims = Aims.read(margin)
     code: Code = "copies" if trust_code else "originals"
     if not (folder / MANIFEST).exists() and (folder / STUDY).exists():
         return _resume_study(folder, total, margin, code, report, where)
@@ -43,9 +44,11 @@ def resume(
             f"{folder} has no {STUDY}, so what its study was asked is not known. Start the study again; "
             f"each folder under {RUNS}/ still opens as a run."
         )
-    with computing(in_mode(where, read_manifest(folder).mode)) as compute:
+    manifest = read_manifest(folder)
+    check_margin_in(manifest.variants[0].scoring.unit, aims.margin)
+    with computing(in_mode(where, manifest.mode)) as compute:
         stored = resume_run(folder, total, compute, _stopping_rule, code)
-    return finished(stored, margin, compute.mode, report, code)
+    return finished(stored, aims, compute.mode, report, code)
 
 
 def _resume_study(
@@ -64,7 +67,7 @@ def _resume_study(
         if isinstance(study.plan, BalancePlan):
             return finish_balance(setting, study, study.plan, folder, compute, code)
         stored = finish_tuning(setting, files, study, study.plan, folder, compute)
-    return finished(stored, None, compute.mode, report, code)
+    return finished(stored, Aims(), compute.mode, report, code)
 
 
 def _stopping_rule(manifest: Manifest) -> StoppingRule:

@@ -8,13 +8,18 @@ from typing import Any, Unpack
 from sim.api.answer import Result
 from sim.api.computing import Where, check_keywords, computing, in_mode
 from sim.api.results import Run, finished
+from sim.experiments.aims import Aims
+from sim.experiments.experiment import Experiment
 from sim.experiments.request import Request
 from sim.inputs.syntax import Names
+from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report import words
 from sim.report.input_notes import note_blocks
 from sim.report.page import Grid
+from sim.results.measures import check_aims
+from sim.runs.columns import describe_columns
 from sim.runs.compute import cores
 from sim.runs.folders import require_free
 from sim.runs.input_notes import describe_inputs
@@ -33,6 +38,7 @@ def run(
     agents: Names = None,
     skills: Names = None,
     skills_file: str | Path | None = None,
+    roles: RoleNames = None,
     rules: Values | None = None,
     variants: Mapping[str, Values] | None = None,
     sweep: Mapping[str, Sequence[Any]] | None = None,
@@ -40,32 +46,58 @@ def run(
     precision: float | None = None,
     seed: int | str | None = None,
     margin: float | None = None,
+    target: str | Sequence[float] | None = None,
+    goal: str | None = None,
+    limits: Sequence[str] = (),
     out: str | Path | None = None,
     report: bool = True,
     **where: Unpack[Where],
 ) -> Run:
     """Play a game (a name, a .py file or a Game) or an experiment file, which the arguments override."""
     request = Request(
-        game, players, agents, skills, skills_file, rules, variants, sweep, games, precision, seed, margin
+        game,
+        players,
+        agents,
+        skills,
+        skills_file,
+        rules,
+        variants,
+        sweep,
+        games,
+        precision,
+        seed,
+        margin,
+        roles,
+        target,
+        goal,
+        limits,
     )
     check_keywords(where)
-    experiment = request.experiment()
+    experiment = _measurable(request.experiment())
     arguments = None
     if len(experiment.variants) == 1 and not request.is_file:
         arguments = ["run", *setting_arguments(experiment.setting)]
-        for key, value in experiment.purpose.model_dump(include={"precision", "margin"}).items():
-            arguments += [f"--{key}", str(value)]
+        arguments += ["--precision", str(precision)] * (precision is not None)
+        arguments += Aims.of(experiment.purpose).flags()
     rule = until_precise if experiment.purpose.precision else all_games
     with computing(in_mode(where, experiment.mode)) as compute:
         stored = start_run(experiment, out, compute, rule, arguments)
-    return finished(stored, None, compute.mode, report)
+    return finished(stored, Aims(), compute.mode, report)
+
+
+def _measurable(experiment: Experiment) -> Experiment:
+    """A goal that names no column is refused before any game is played."""
+    variants = experiment.variants
+    scorings = [variant.scoring for variant in variants]
+    check_aims(Aims.of(experiment.purpose), scorings, describe_columns(variants), variants[0].game.name)
+    return experiment
 
 
 def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
     """Check all that `run` would play with these arguments, and estimate its time and disk."""
     where: Any = {key: arguments.pop(key) for key in Where.__annotations__ if key in arguments}
     out, _ = (arguments.pop(key, None) for key in ("out", "report"))
-    experiment = Request(game, **arguments).experiment()
+    experiment = _measurable(Request(game, **arguments).experiment())
     require_free(out)
     with computing(in_mode(where, experiment.mode)) as compute:
         compute.progress.begin("Timing a few games")

@@ -1,4 +1,4 @@
-"""The search for a fairer rule, or a stronger agent."""
+"""The search for a better rule, or a stronger agent."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -9,23 +9,25 @@ from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.results import Run, finished
 from sim.errors import InputError
+from sim.experiments.aims import Aims, read_limit
 from sim.experiments.experiment import choose_games, choose_seed
-from sim.experiments.margin import check_margin
 from sim.experiments.setting import Setting, make_setting
 from sim.inputs.syntax import Name, Names, parse_count
 from sim.loading.registry import is_restorable
+from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.results.limits import read_limit
+from sim.results.measures import check_aims, usual_goal
+from sim.runs.columns import describe_columns
 from sim.runs.compute import Compute
 from sim.runs.copies import Copies
 from sim.runs.folders import require_free
 from sim.runs.reproduce import agent_in_copies
 from sim.runs.stored import StoredRun
 from sim.runs.study_file import RestoredFiles, StudyFile, TuningPlan, describe_setting, value_text
-from sim.studies.tuning.goals import option_space, rule_space, tune_agent, tune_rules
 from sim.studies.tuning.search import require_optuna
 from sim.studies.tuning.space import Axis
+from sim.studies.tuning.subjects import option_space, rule_space, tune_agent, tune_rules
 from sim.studies.tuning.trials import Trials
 
 DEFAULT_TRIALS = 100
@@ -37,12 +39,15 @@ def tune(
     game: Game | str | Path,
     *,
     vary: Mapping[str, Any],
+    goal: str | None = None,
+    target: str | Sequence[float] | None = None,
     limits: Sequence[str] = (),
     against: Name | None = None,
     players: int | None = None,
     agents: Names = None,
     skills: Names = None,
     skills_file: str | Path | None = None,
+    roles: RoleNames = None,
     rules: Values | None = None,
     trials: int | None = None,
     games: int | float | str | None = None,
@@ -51,19 +56,26 @@ def tune(
     out: str | Path | None = None,
     **where: Unpack[Where],
 ) -> Result:
-    """Search `vary` ({"key": "1..5" or a list}) for the fairest seats, or with `against` for most wins."""
+    """Search `vary` ({"key": "1..5" or a list}) for the best rules, or with `against` for most wins."""
     require_optuna()
-    setting = make_setting(game, rules, players, agents, skills, skills_file)
-    bounds = [read_limit(text) for text in ([limits] if isinstance(limits, str) else limits)]
-    if against and bounds:
-        raise InputError("Limits bound a search of the rules. Leave them out with --against.")
+    setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
+    aims, base = Aims.read(margin, target, goal, limits), setting.variant()
+    if against and (aims.limits or aims.goal or aims.target):
+        raise InputError("Limits and goals steer a search of the rules. Leave them out with --against.")
+    check_aims(aims, [base.scoring], describe_columns([base]), base.game.name)
+    if not (against or usual_goal([base.scoring], aims)):
+        example = "score=max" if base.scoring.is_for_points else "win=0.6"
+        raise InputError(
+            f"{base.game.name} has no rivals to be fair to. Say what to aim at, as in --goal {example}.",
+            key="goal",
+        )
     trials = DEFAULT_TRIALS if trials is None else parse_count(trials, "trials", 1, MAX_TRIALS)
-    margin, games, seed = check_margin(margin), choose_games(games, DEFAULT_GAMES), choose_seed(seed)
+    games, seed = choose_games(games, DEFAULT_GAMES), choose_seed(seed)
     space, copies = (option_space if against else rule_space)(setting, vary), Copies()
     opponent = setting.changed({"agents": [against]}).variant() if against else None
     plan = TuningPlan(
         vary={axis.key: _stored_axis(axis, copies) for axis in space.axes},
-        limits=[str(limit) for limit in bounds],
+        limits=[str(limit) for limit in aims.limits],
         against=str(agent_in_copies(opponent.line_up[0], setting.game, copies)) if opponent else None,
         trials=trials,
         games=games,
@@ -72,10 +84,10 @@ def tune(
     record.has_objects |= bool(opponent and not is_restorable(opponent))
     require_free(out)
     with computing(where) as compute, ExitStack() as stack:
-        study = StudyFile(setting=record, seed=seed, margin=margin, mode=compute.mode, plan=plan)
+        study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
         effort = Trials(setting, study, plan, compute, stack, out, copies)
-        stored = tune_agent(space, against, effort) if against else tune_rules(space, bounds, effort)
-    return _result(finished(stored, None, compute.mode, report=True))
+        stored = tune_agent(space, against, effort) if against else tune_rules(space, aims.limits, effort)
+    return _result(finished(stored, Aims(), compute.mode, report=True))
 
 
 def finish_tuning(

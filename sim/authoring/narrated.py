@@ -20,7 +20,7 @@ class NarratedGame:
         assert isinstance(variant.game, Script)
         self._script, self.viewer = variant.game, viewer
         self._narrator = Narrator(lambda: self.scene)
-        unseated = replace(variant, line_up=(_NOBODY,) * variant.players)
+        unseated = replace(variant, line_up=(_NOBODY,) * variant.players, team_line_up=())
         self.simulator = Simulator(unseated, seed, Mode.PYTHON, self.hear)
 
     @property

@@ -14,9 +14,10 @@ def command(
     folders: Annotated[
         list[Path], Argument(metavar="DIR DIR…", help="Run folders; the first is the baseline.")
     ],
-    margin: options.Margin = None,
+    *,
+    aims: options.AimFlags,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the comparison as a page.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Rank the variants of several stored runs."""
-    answer(sim.compare(*folders, margin=margin, report=out), as_json)
+    answer(sim.compare(*folders, report=out, **aims), as_json)

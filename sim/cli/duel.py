@@ -19,7 +19,7 @@ def command(
     ] = None,
     setting: options.SettingFlags,
     margin: Annotated[
-        float | None, Option(metavar="X", help="A share within 0.5 ± X is even: 0.02 unless set.")
+        float | None, Option(metavar="X", help="An edge within ±X is even: 0.02 of the wins unless set.")
     ] = None,
     games: Annotated[
         str | None, Option(metavar="N", help="The most deals to play: 100,000 unless set.")

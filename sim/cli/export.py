@@ -19,10 +19,11 @@ def command(
     decimal_comma: Annotated[
         bool, Option("--decimal-comma", help="Write 0,5 with semicolons between.")
     ] = False,
-    margin: options.Margin = None,
+    *,
+    aims: options.AimFlags,
 ) -> None:
     """Write a run's summary or games as CSV."""
-    run = sim.load(folder, margin=margin)
+    run = sim.load(folder, **aims)
     if run.is_partial:
         print("Warning: the run is partial. `evenhand resume` finishes it.", file=sys.stderr)
     run.export(out, games=games, decimal_comma=decimal_comma)

@@ -24,7 +24,10 @@ Set = Annotated[
 Games = Annotated[str | None, Option(metavar="N", help="Games a variant; also 1e6 or 1_000_000.")]
 Seed = Annotated[str | None, Option(metavar="S", help="Without it, one is drawn, shown and stored.")]
 Margin = Annotated[
-    float | None, Option(metavar="X", help="The gap between seats that counts as fair: 0.05 unless set.")
+    float | None, Option(metavar="X", help="The gap that counts as fair: 0.05, or the game's own for points.")
+]
+Target = Annotated[
+    str | None, Option(metavar="LOW..HIGH", help="The win rate wanted of a solo or co-operative game.")
 ]
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="A new or empty folder; one under results/ unless set.")
@@ -43,8 +46,25 @@ def _setting(
     skills_file: Annotated[
         Path | None, Option(metavar="FILE", help="Your own skills, as CSV or TOML.")
     ] = None,
+    roles: Annotated[
+        str | None, Option(metavar="A,B", help="Each seat's role. Unless set, they rotate.")
+    ] = None,
 ) -> dict[str, Any]:
-    return {"players": players, "rules": rules_from(rules), "skills_file": skills_file}
+    return {"players": players, "rules": rules_from(rules), "skills_file": skills_file, "roles": roles}
+
+
+def _aims(
+    margin: Margin = None,
+    target: Target = None,
+    goal: Annotated[
+        str | None,
+        Option(metavar="MEASURE=X", help="What to rank by: win=0.6, length=40, roles, COLUMN=min or max."),
+    ] = None,
+    limit: Annotated[
+        list[str] | None, Option(metavar="'length<=60'", help="Bound any such measure. May be repeated.")
+    ] = None,
+) -> dict[str, Any]:
+    return {"margin": margin, "target": target, "goal": goal, "limits": tuple(limit or ())}
 
 
 def _start(seed: Seed = None, out: Out = None) -> dict[str, Any]:
@@ -67,7 +87,8 @@ def _where(
     return {"threads": threads, "workers": workers, "scheduler": scheduler, "progress": True, **mode}
 
 
-# What is played, the seed and folder of a new run, and where the games are played.
+# What is played, what it is judged by, the seed and folder of a new run, and where the games are played.
 SettingFlags = Annotated[dict[str, Any], FlagGroup(_setting)]
+AimFlags = Annotated[dict[str, Any], FlagGroup(_aims)]
 StartFlags = Annotated[dict[str, Any], FlagGroup(_start)]
 WhereFlags = Annotated[dict[str, Any], FlagGroup(_where)]

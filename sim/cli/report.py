@@ -12,13 +12,14 @@ from sim.cli.output import answer
 
 def command(
     folder: options.Folder,
-    margin: options.Margin = None,
+    *,
+    aims: options.AimFlags,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new file, instead of DIR/report.html.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a stored run's report again, and print its findings."""
-    run = sim.load(folder, margin=margin)
+    run = sim.load(folder, **aims)
     run.write_report(out)
     answer(run, as_json)

@@ -23,10 +23,10 @@ def command(
     ] = None,
     games: options.Games = None,
     precision: Annotated[
-        float | None, Option(metavar="X", help="Stop once each seat's win share is within ±X.")
+        float | None, Option(metavar="X", help="Stop once each win share, or mean score, is within ±X.")
     ] = None,
     start: options.StartFlags,
-    margin: options.Margin = None,
+    aims: options.AimFlags,
     where: options.WhereFlags,
     as_json: options.Json = False,
     no_report: options.NoReport = False,
@@ -40,9 +40,9 @@ def command(
         sweep=sweep_from(sweep),
         games=games,
         precision=precision,
-        margin=margin,
         report=not no_report,
         **setting,
+        **aims,
         **start,
         **where,
     )

@@ -17,10 +17,6 @@ def command(
         list[str] | None,
         Option(metavar="KEY=LOW..HIGH", help="A range, or values as KEY=A,B. May be repeated."),
     ] = None,
-    limit: Annotated[
-        list[str] | None,
-        Option(metavar="'length<=60'", help="Bound the mean length, ties or stalls. May be repeated."),
-    ] = None,
     against: Annotated[
         str | None,
         Option(metavar="AGENT", help="Vary the options of the one agent in --agents, to beat this one."),
@@ -32,23 +28,22 @@ def command(
     games: Annotated[
         str | None, Option(metavar="N", help="Games a candidate; five times as many confirm.")
     ] = None,
-    margin: options.Margin = None,
+    aims: options.AimFlags,
     start: options.StartFlags,
     where: options.WhereFlags,
     as_json: options.Json = False,
 ) -> None:
-    """Search for the fairest rule, or for an agent's best options."""
+    """Search for the rules that best meet a goal, or for an agent's best options."""
     result = sim.tune(
         game,
         vary=texts_by_key(vary, "--vary"),
-        limits=limit or (),
         against=against,
         agents=agents,
         skills=skills,
         trials=trials,
         games=games,
-        margin=margin,
         **setting,
+        **aims,
         **start,
         **where,
     )

@@ -15,7 +15,7 @@ from sim.engine import watchdog
 from sim.engine.layout import agent_record, kernel_agent, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
-from sim.kernel import loop, memory, moves
+from sim.kernel import loop, memory, moves, roles, sides
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
 from sim.model.game import Game
@@ -85,7 +85,7 @@ def relink(declared: Game | Agent) -> None:
 def is_users_game(game: Game) -> bool:
     """Every script counts, since its `setup` and `apply` are made from it and not shipped."""
     functions = game.setup, game.legal_actions, game.legal_mask, game.random_action, game.apply, game.resample
-    return not all(is_shipped(function) for function in (*functions, game.winners) if function)
+    return not all(is_shipped(function) for function in (*functions, game.winners, game.team_of) if function)
 
 
 def is_users_agent(agent: Agent) -> bool:
@@ -155,6 +155,7 @@ class Engine:
     def _game_linker(self, is_checked: bool) -> Linker:
         if is_checked not in self._game_linkers:
             bindings = moves.bindings(self.game, is_checked)
+            bindings |= sides.bindings(self.game) | roles.bindings(self.game) | loop.bindings(self.game)
             # A shipped game always ends soon, so its own loop is spared the poll after each move.
             bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
             bindings |= self.game.bindings(self.is_compiled) if isinstance(self.game, Script) else {}

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError
+from sim.kernel.loop import player_sets
 from sim.kernel.moves import action_room
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Parameter
 from sim.model.records import Column
+from sim.model.scoring import MAX_ROLES
 from sim.script.game import Script
 
 Fields = list[tuple[str, Any]]
@@ -46,21 +48,32 @@ def layout_of(game: Game) -> Layout:
         ("winners", np.int32),
         ("lead_changes", np.int32),
         ("halfway_leader", np.int32),
+        *[("final_team", (np.int8, seats))] * bool(game.teams),
+        *[("role", (np.int8, seats))] * bool(game.roles),
         *((column.name, _column_field(column, seats)) for column in game.columns),
     ]
     turn: Fields = [("seat", np.int64), ("decisions", np.int64)]
     state = _record([*recorded, *turn, *game.state.items()], f"the state of {game.name}")
     rules: Fields = [("players", np.int64), ("max_length", np.int64), ("max_decisions", np.int64)]
+    if game.played_for:
+        rules += [("worst_score", np.float64), ("best_score", np.float64)]
+    if game.roles:
+        rules += [
+            ("role_count", np.int64),
+            ("rotates_roles", np.bool_),
+            ("roles_in_play", (np.int8, MAX_ROLES)),
+        ]
     rules += _parameter_fields(game.parameters, seats)
     if game.skills:
         rules.append(("skills", (_record(_parameter_fields(game.skills.traits, seats), "a skill"), seats)))
     workspace: Fields = [
         ("state", state),
-        ("players", (PLAYER, seats)),
+        ("players", (PLAYER, seats * player_sets(game))),
         ("streams", (STREAM, seats)),
         ("chance", STREAM),
         ("spare", STREAM),
         ("is_all_random", np.bool_),
+        ("follows_teams", np.bool_),
         *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
     ]
     return Layout(

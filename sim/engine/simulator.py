@@ -41,9 +41,7 @@ class Simulator:
         self._workspace["play_key"] = derive(derive(seed, 1), variant.replica)
         # Kernels hold only the addresses of agents' records, so they are kept alive here.
         self._agent_records: list[np.ndarray] = []
-        slots = self._workspace["players"][0]
-        players = [self._seat(player, slots[seat, ...]) for seat, player in enumerate(variant.line_up)]
-        self._workspace["is_all_random"] = (slots["noise"][: variant.players] >= 1).all()
+        players = self._seat_all()
         self._arguments: tuple[Any, ...] = (self._workspace, self._rules, self._leaders)
         if not self._engine.is_compiled:
             self._arguments = (
@@ -141,6 +139,18 @@ class Simulator:
         return Watch(
             engine.lines, seconds if engine.is_users or has_users_agent else None, engine.is_compiled
         )
+
+    def _seat_all(self) -> list[SimpleNamespace]:
+        variant, slots = self.variant, self._workspace["players"][0]
+        players, used = [SimpleNamespace(memory_bytes=0)] * len(slots), []
+        line_ups = [variant.line_up, *([player] * variant.players for player in variant.team_line_up)]
+        for player_set, line_up in enumerate(line_ups):
+            for slot, player in enumerate(line_up, player_set * variant.game.players.high):
+                players[slot] = self._seat(player, slots[slot, ...])
+                used.append(slot)
+        self._workspace["is_all_random"] = (slots["noise"][used] >= 1).all()
+        self._workspace["follows_teams"] = bool(variant.team_line_up)
+        return players
 
     def _seat(self, player: Player, slot: np.ndarray) -> SimpleNamespace:
         """Fill a PLAYER record for compiled play, and return its like for plain Python."""

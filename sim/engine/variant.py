@@ -1,7 +1,7 @@
 """A game with every rule value and its line-up, checked and ready to play."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from sim.engine.layout import encoded, fill, layout_of
 from sim.errors import InputError
 from sim.model.agent import Agent
 from sim.model.game import MAX_LENGTH, Game
+from sim.model.scoring import Scoring
 from sim.model.skills import Skill
 from sim.script.game import Script
 
@@ -47,6 +48,9 @@ class Variant:
     # Replicas share their deals, and differ in all later chance and choices.
     replica: int = 0
     tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    scoring: Scoring = field(default_factory=Scoring)
+    # Where the game settles its teams in play: a player for each team, who takes over the team's seats.
+    team_line_up: tuple[Player, ...] = ()
 
     @property
     def players(self) -> int:
@@ -59,7 +63,11 @@ class Variant:
 
     @property
     def agents(self) -> list[Agent]:
-        return [agent for player in self.line_up for agent in player.agents]
+        return [agent for player in (*self.line_up, *self.team_line_up) for agent in player.agents]
+
+    @property
+    def games_a_deal(self) -> int:
+        return self.scoring.games_a_deal(self.players)
 
     @property
     def first_player(self) -> str:
@@ -74,14 +82,34 @@ class Variant:
             raise InputError(f"The max_length of {game.name} must be from 1 to {MAX_LENGTH:,}, not {limit}.")
         return int(limit)
 
+    def with_teams_played_by(self, players: Sequence[Player]) -> "Variant":
+        """Where `team_of` settles the teams, a seat keeps its own player until it has a team."""
+        if self.game.team_of:
+            return replace(self, team_line_up=tuple(players))
+        return replace(self, line_up=tuple(players[seat % len(players)] for seat in range(self.players)))
+
     def rules_record(self) -> np.ndarray:
         game, limit = self.fitted_game, self.max_length
         rules = np.zeros(1, layout_of(game).rules)
         limits = {"players": self.players, "max_length": limit, "max_decisions": limit * DECISIONS_A_STEP}
-        fill(rules[0, ...], {**limits, **encoded(game.parameters, self.values), **self.tables})
+        fill(rules[0, ...], {**limits, **self._scoring_fields()})
+        fill(rules[0, ...], {**encoded(game.parameters, self.values), **self.tables})
         for seat, skill in enumerate(self.skills):
             fill(
                 rules["skills"][0, seat, ...],
                 encoded(game.skills.traits if game.skills else (), skill.traits),
             )
         return rules
+
+    def _scoring_fields(self) -> dict[str, Any]:
+        scoring, fields = self.scoring, dict[str, Any]()
+        if self.game.played_for:
+            fields |= {"worst_score": scoring.unit.worst, "best_score": scoring.unit.best}
+        if scoring.roles:
+            places = [list(self.game.roles).index(role) for role in scoring.roles]
+            fields |= {
+                "role_count": len(places),
+                "rotates_roles": scoring.rotates_roles,
+                "roles_in_play": places,
+            }
+        return fields

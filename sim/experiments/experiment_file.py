@@ -21,6 +21,8 @@ from sim.script.game import Script
 
 FORMAT_VERSION = 1
 LINE_UP_KEYS = ("players", "agents", "skills")
+# Further keys of the line-up, unless the game has a rule of the same name.
+SIDE_KEYS = ("roles", "team_agents")
 
 _NEVER_TEXT = ("format", "players", "seed", "precision", "margin", "jit", "unchecked")
 
@@ -34,10 +36,15 @@ class ExperimentFile(BaseModel):
     agents: list[str] | str | None = None
     skills: list[str] | str | None = None
     skills_file: str | None = None
+    roles: list[str] | str | None = None
+    team_agents: list[str] | str | None = None
     games: int | float | str | None = None
     seed: int | None = None
     precision: float | None = None
     margin: float | None = None
+    target: list[float] | str | None = None
+    goal: str | None = None
+    limits: list[str] | str | None = None
     jit: bool = True
     unchecked: bool = False
     baseline: str = BASELINE
@@ -54,6 +61,11 @@ _EXPECTED = {
     "skills_file": "a path in quotes",
     "precision": "a number, such as 0.002",
     "margin": "a number, such as 0.05",
+    "roles": 'a role for each seat, such as ["elf", "dwarf"]',
+    "team_agents": 'an agent for each team, such as ["random", "ismcts"]',
+    "target": 'a range in quotes, such as "0.5..0.7"',
+    "goal": 'a goal in quotes, such as "win=0.6". A rule of that name goes under [rules]',
+    "limits": 'a list such as ["length<=60"]',
     "jit": "true or false",
     "unchecked": "true or false",
     "baseline": "a name in quotes",
@@ -89,9 +101,16 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
         ) from None
 
 
+def line_up_keys_of(game: Game) -> list[str]:
+    applies = {"roles": game.roles, "team_agents": game.teams}
+    rules = {parameter.name for parameter in game.parameters}
+    return [*LINE_UP_KEYS, *(key for key in SIDE_KEYS if applies[key] and key not in rules)]
+
+
 def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> ExperimentFile:
     """Once the game is known: its keys in their declared case, and the line of any that it lacks."""
-    known = [*LINE_UP_KEYS, *(parameter.name for parameter in game.parameters)]
+    line_up_keys = line_up_keys_of(game)
+    known = [*line_up_keys, *(parameter.name for parameter in game.parameters)]
     parameters = {parameter.name: parameter for parameter in (game.players.parameter(), *game.parameters)}
 
     def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
@@ -114,7 +133,7 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
         return table
 
     rules = matched(file.rules, ["rules"])
-    line_up = {key: rules.pop(key) for key in LINE_UP_KEYS if key in rules}
+    line_up = {key: rules.pop(key) for key in line_up_keys if key in rules}
     for key in line_up:
         if getattr(file, key) is not None:
             raise document.error(["rules", key], f"{key} is also set at the top. Keep one.")

@@ -23,7 +23,7 @@ class Sweep(_Stored):
 
 
 class Meeting(NamedTuple):
-    """One contestant alone among copies of another, with the variant for each seat that it takes."""
+    """One contestant alone among copies of another, with the variant for each side that it takes."""
 
     lone: int
     field: int
@@ -64,6 +64,10 @@ class Tuning(_Stored):
 
 class Purpose(_Stored):
     margin: float | None = None
+    # As the flags of these names spell them.
+    target: str | None = None
+    goal: str | None = None
+    limits: list[str] | None = None
     sweep: Sweep | None = None
     precision: float | None = None
     # Under a precision: the number of games at which each variant is next checked.

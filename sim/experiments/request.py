@@ -9,6 +9,7 @@ from typing import Any
 from sim.engine.engine import Mode
 from sim.engine.variant import BASELINE
 from sim.errors import InputError
+from sim.experiments.aims import Aims
 from sim.experiments.experiment import (
     Experiment,
     VariantError,
@@ -18,18 +19,20 @@ from sim.experiments.experiment import (
     with_replicas,
 )
 from sim.experiments.experiment_file import LINE_UP_KEYS, match_rule_keys, read_experiment
-from sim.experiments.margin import check_margin
-from sim.experiments.precision import check_precision, games_at_worst
+from sim.experiments.margin import check_margin_in
+from sim.experiments.precision import check_precision, deals_at_worst
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import make_setting
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import Names, Spec, parse_specs
 from sim.inputs.toml_files import Document
 from sim.loading.registry import find_game
+from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import DataFile, Values
 
-_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed", "margin")
+_AIMS = ("margin", "target", "goal", "limits")
+_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed", *_AIMS, "roles")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,11 @@ class Request:
     precision: float | None = None
     seed: object = None
     margin: float | None = None
+    roles: RoleNames = None
+    target: object = None
+    goal: str | None = None
+    limits: Sequence[str] | None = None
+    team_agents: Names = None
 
     @property
     def is_file(self) -> bool:
@@ -56,15 +64,27 @@ class Request:
 
     def _checked(self, folder: Path, baseline: str = BASELINE) -> Experiment:
         setting = make_setting(
-            self.game, self.rules, self.players, self.agents, self.skills, self.skills_file, folder
+            self.game,
+            self.rules,
+            self.players,
+            self.agents,
+            self.skills,
+            self.skills_file,
+            folder,
+            self.roles,
         )
-        usual = setting.game.default_games
-        if self.precision is not None:
-            usual = games_at_worst(check_precision(self.precision))
-        games, seed = choose_games(self.games, usual), choose_seed(self.seed)
+        setting = replace(setting, team_agents=parse_specs(self.team_agents, "team_agents"))
+        games, seed = choose_games(self.games, setting.game.default_games), choose_seed(self.seed)
+        aims = Aims.read(self.margin, self.target, self.goal, self.limits)
         variants, grid = expand(setting, self.variants or {}, self.sweep or {}, baseline)
-        margin = None if self.margin is None else check_margin(self.margin)
-        purpose = Purpose(sweep=grid, precision=self.precision, margin=margin)
+        check_margin_in(variants[0].scoring.unit, aims.margin)
+        if self.precision is not None:
+            precise = [
+                deals_at_worst(check_precision(self.precision, v.scoring.unit)) * v.games_a_deal
+                for v in variants
+            ]
+            games = choose_games(self.games, max(precise))
+        purpose = Purpose(sweep=grid, precision=self.precision, **aims.stored())
         return Experiment(setting, variants, games, seed, purpose)
 
     def _from_file(self, path: Path) -> Experiment:
@@ -77,7 +97,7 @@ class Request:
         rules = _from_here(game, self.rules or {})
         players = self.players if self.players is not None else None if "players" in rules else file.players
         # A value set on the command line also ends the file's sweep of it.
-        fixed = {*rules, *(key for key in LINE_UP_KEYS if getattr(self, key) is not None)}
+        fixed = {*rules, *(key for key in (*LINE_UP_KEYS, "roles") if getattr(self, key) is not None)}
         sweep = {key: values for key, values in file.sweep.items() if key not in fixed}
         if "agents" in sweep:
             sweep["agents"] = [_with_slashes(names) for names in sweep["agents"]]
@@ -102,7 +122,9 @@ class Request:
             games=file.games if self.games is None else self.games,
             precision=file.precision if self.precision is None else self.precision,
             seed=file.seed if self.seed is None else self.seed,
-            margin=file.margin if self.margin is None else self.margin,
+            roles=self.roles or file.roles,
+            team_agents=_with_slashes(file.team_agents),
+            **{key: getattr(file if getattr(self, key) in (None, ()) else self, key) for key in _AIMS},
         )
         try:
             experiment = merged._checked(path.parent, file.baseline)

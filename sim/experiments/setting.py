@@ -10,6 +10,7 @@ from sim.experiments.skill_files import read_skills
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import Names, Spec, parse_specs
 from sim.loading.registry import accept_game, find_game
+from sim.loading.scoring import RoleNames, parse_roles
 from sim.loading.variants import make_variant, with_players
 from sim.model.game import Game
 from sim.model.parameters import Values
@@ -27,13 +28,23 @@ class Setting:
     skills_file: UserFile | None = None
     own_skills: Mapping[str, Values] = field(default_factory=dict)
     folder: Path = Path()
+    # Each seat's role, where they are fixed; and each team's agent, where agents go by team.
+    roles: tuple[str, ...] = ()
+    team_agents: tuple[Spec, ...] = ()
 
     def changed(self, changes: Values) -> "Setting":
-        """Changes are rule values, and may include "players", "agents" and "skills"."""
+        """Changes are rule values, and may include the keys of the line-up."""
         rules = {**self.rules, **changes}
         agents = parse_specs(rules.pop("agents", self.agents), "agents")
         skills = parse_specs(rules.pop("skills", self.skills), "skills")
-        return replace(self, rules=rules, agents=agents, skills=skills)
+        changed = replace(self, rules=rules, agents=agents, skills=skills)
+        # A game from before these keys may have a rule of the same name.
+        own = {parameter.name for parameter in self.game.parameters}
+        if "roles" in rules and "roles" not in own:
+            changed = replace(changed, roles=parse_roles(rules.pop("roles")))
+        if "team_agents" in rules and "team_agents" not in own:
+            changed = replace(changed, team_agents=parse_specs(rules.pop("team_agents"), "team_agents"))
+        return changed
 
     def variant(self, name: str = BASELINE, replica: int = 0) -> Variant:
         return make_variant(
@@ -42,6 +53,8 @@ class Setting:
             agents=self.agents,
             skills=self.skills,
             own_skills=self.own_skills,
+            roles=self.roles,
+            team_agents=self.team_agents,
             name=name,
             replica=replica,
             folder=self.folder,
@@ -56,10 +69,11 @@ def make_setting(
     skills: Names = None,
     skills_file: str | Path | None = None,
     folder: Path = Path(),
+    roles: RoleNames = None,
 ) -> Setting:
     game = accept_game(game) if isinstance(game, Game) else find_game(str(game), folder)
     line_up = parse_specs(agents, "agents"), parse_specs(skills, "skills")
-    setting = Setting(game, with_players(rules, players), *line_up, folder=folder)
+    setting = Setting(game, with_players(rules, players), *line_up, folder=folder, roles=parse_roles(roles))
     if skills_file is None:
         return setting
     with blamed_on("skills_file"):

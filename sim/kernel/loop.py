@@ -4,22 +4,27 @@ from enum import IntEnum
 from typing import Any
 
 from sim.errors import PlayError
-from sim.kernel.bits import count_bits, lowest_bit
-from sim.kernel.hooks import inline
+from sim.kernel.bits import lowest_bit
+from sim.kernel.hooks import hook, inline
 from sim.kernel.memory import clear_memory, clear_state, copy_state
 from sim.kernel.moves import (
-    TRACKS_LEAD,
     ask,
-    best_scorers,
     legal_actions,
     play,
     random_action,
     resample,
     setup,
-    winners,
 )
+from sim.kernel.sides import best_scorers, count_sides, team_of, winners
 from sim.kernel.streams import derive, start_stream
-from sim.model.game import Rules, State
+from sim.model.game import Game, Rules, State
+
+_give_roles = hook("give_roles")
+_deal_of = hook("deal_of")
+_record_teams = hook("record_teams")
+_RECORDS_LEAD = hook("records_lead")
+_PLAYER_SETS = hook("player_sets")
+_MOST_SEATS = hook("most_seats")
 
 
 def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: int) -> int:
@@ -48,15 +53,18 @@ def _finish_at_random(workspace: Any, rules: Rules, leaders: Any) -> None:
 def _begin(workspace: Any, rules: Rules, leaders: Any, game: int) -> None:
     workspace.game = game
     # The deal ignores the replica, so that one deal can be played many ways.
-    start_stream(workspace.chance, derive(workspace.deal_key, game))
+    deal = _deal_of(rules, game)
+    start_stream(workspace.chance, derive(workspace.deal_key, deal))
     clear_state(workspace.state)
+    _give_roles(workspace.state, rules, workspace.deal_key, game)
     setup(workspace.state, rules, workspace.chance)
-    key = derive(workspace.play_key, game)
+    key = derive(workspace.play_key, deal)
     start_stream(workspace.chance, key)
     for seat in range(rules.players):
         start_stream(workspace.streams[seat], derive(~key, seat))
-        clear_memory(workspace.players[seat])
-    if TRACKS_LEAD:
+        for player_set in range(_PLAYER_SETS):
+            clear_memory(workspace.players[player_set * _MOST_SEATS + seat])
+    if _RECORDS_LEAD:
         workspace.noted_length = -1
         workspace.last_leader = 0
         _note_leader(workspace, rules, leaders)
@@ -73,21 +81,24 @@ def _seat_to_move(workspace: Any, rules: Rules) -> int:
 @inline
 def _decide(workspace: Any, rules: Rules) -> int:
     seat = _seat_to_move(workspace, rules)
-    return ask(workspace.players[seat], workspace.state, rules, workspace.streams[seat])
+    player = seat
+    if _PLAYER_SETS > 1 and workspace.follows_teams:
+        player += (1 + team_of(workspace.state, rules, seat)) * _MOST_SEATS
+    return ask(workspace.players[player], workspace.state, rules, workspace.streams[seat])
 
 
 @inline
 def _advance(workspace: Any, rules: Rules, leaders: Any, action: int) -> None:
     play(workspace.state, rules, action, workspace.chance)
-    if TRACKS_LEAD and workspace.state.length > workspace.noted_length:
+    if _RECORDS_LEAD and workspace.state.length > workspace.noted_length:
         _note_leader(workspace, rules, leaders)
 
 
 @inline
 def _note_leader(workspace: Any, rules: Rules, leaders: Any) -> None:
-    """The lead changes when a seat stands alone in front, and another was the last to do so."""
+    """The lead changes when a side stands alone in front, and another was the last to do so."""
     best = best_scorers(workspace.state, rules)
-    leader = lowest_bit(best) + 1 if count_bits(best) == 1 else 0
+    leader = lowest_bit(best) + 1 if count_sides(workspace.state, rules, best) == 1 else 0
     workspace.state.lead_changes += (
         int(leader != 0) & int(workspace.last_leader != 0) & int(leader != workspace.last_leader)
     )
@@ -100,8 +111,33 @@ def _note_leader(workspace: Any, rules: Rules, leaders: Any) -> None:
 @inline
 def _conclude(state: State, rules: Rules, leaders: Any) -> None:
     state.winners = winners(state, rules)
-    if TRACKS_LEAD:
+    _record_teams(state, rules)
+    if _RECORDS_LEAD:
         state.halfway_leader = leaders[min(max(state.length, 0) // 2, rules.max_length)]
+
+
+def _store_teams(state: State, rules: Rules) -> None:
+    for seat in range(rules.players):
+        state.final_team[seat] = team_of(state, rules, seat)
+
+
+@inline
+def _store_no_teams(state: State, rules: Rules) -> None:
+    return
+
+
+def player_sets(game: Game) -> int:
+    """Where teams are settled in play, each seat has a player of its own, and then one for each team."""
+    return 1 + len(game.teams) * (game.team_of is not None)
+
+
+def bindings(game: Game) -> dict[str, Any]:
+    return {
+        "record_teams": _store_teams if game.teams else _store_no_teams,
+        "records_lead": game.records_lead,
+        "player_sets": player_sets(game),
+        "most_seats": game.players.high,
+    }
 
 
 class Step(IntEnum):

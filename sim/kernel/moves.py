@@ -15,11 +15,8 @@ legal_actions = hook("legal_actions")
 random_action = hook("random_action")
 # resample(state, rules, seat, rng) redraws what the seat cannot see.
 resample = hook("resample")
-# winners(state, rules) gives the winning seats of a finished game as a bit mask.
-winners = hook("winners")
 HIDES_INFORMATION = hook("hides_information")
 MAX_ACTIONS = hook("max_actions")
-LOWEST_WINS = hook("lowest_wins")
 TRACKS_LEAD = hook("tracks_lead")
 
 setup = hook("setup")
@@ -55,23 +52,6 @@ def ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
     if player.noise >= 1.0 or (player.noise > 0.0 and chance(rng, player.noise)):
         return random_action(state, rules, rng)
     return call_agent(player, state, rules, rng)
-
-
-@inline
-def best_scorers(state: State, rules: Rules) -> int:
-    """The seats with the best score, as a bit mask."""
-    sign = -1 if LOWEST_WINS else 1
-    best = sign * state.score[0]
-    for seat in range(1, rules.players):
-        best = max(best, sign * state.score[seat])
-    seats = 0
-    for seat in range(rules.players):
-        seats |= int(sign * state.score[seat] == best) << seat
-    return seats
-
-
-def win_share(winning_seats: int, seat: int) -> float:
-    return ((winning_seats >> seat) & 1) / count_bits(winning_seats)
 
 
 def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
@@ -164,10 +144,8 @@ def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
         "random_action": game.random_action or (_random_from_mask if game.legal_mask else _random_from_list),
         "apply": game.apply,
         "resample": game.resample or _resample_nothing,
-        "winners": game.winners or best_scorers,
         "hides_information": game.resample is not None,
         "max_actions": action_room(game),
-        "lowest_wins": game.lowest_wins,
         "tracks_lead": game.tracks_lead,
         "counts_length": game.counts_length,
     }

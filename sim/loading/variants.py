@@ -14,8 +14,10 @@ from sim.inputs.syntax import (
 )
 from sim.loading import registry
 from sim.loading.players import choose_player
+from sim.loading.scoring import RoleNames, parse_roles, scoring_of
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
+from sim.model.scoring import Scoring
 from sim.model.skills import Skill, choose_skill
 from sim.script.decks import is_cell
 from sim.script.game import Script
@@ -29,6 +31,8 @@ def make_variant(
     agents: Names = None,
     skills: Names = None,
     own_skills: Mapping[str, Values] | None = None,
+    roles: RoleNames = None,
+    team_agents: Names = None,
     name: str = BASELINE,
     replica: int = 0,
     folder: Path = Path(),
@@ -38,16 +42,25 @@ def make_variant(
         game = registry.find_game(game, folder)
     agent_specs, skill_specs = parse_specs(agents, "agents"), parse_specs(skills, "skills")
     rules = with_players(rules, players)
-    if "players" not in rules and (listed := max(len(agent_specs), len(skill_specs))) > 1:
-        with blamed_on("agents" if listed == len(agent_specs) else "skills"):
-            rules["players"] = _seats_named(game, listed)
+    fixed_roles, team_specs = parse_roles(roles), parse_specs(team_agents, "team_agents")
+    counts = {"agents": len(agent_specs), "skills": len(skill_specs), "roles": len(fixed_roles)}
+    longest = max(counts, key=counts.__getitem__)
+    # One agent or skill may stand for all seats, but each seat has a role of its own.
+    if "players" not in rules and (counts[longest] > 1 or (fixed_roles and game.players.low == 1)):
+        with blamed_on(longest):
+            rules["players"] = _seats_named(game, counts[longest])
     values = resolve_rules(game, rules, folder)
     tables = game.prepared(values)
     with blamed_on("agents"):
         line_up = _line_up(game, agent_specs or (parse_spec(game.default_agent),), values, folder)
     with blamed_on("skills"):
         seat_skills = _skills(game, skill_specs, values["players"], own_skills or {})
-    variant = Variant(name, game, values, line_up, seat_skills, replica, tables)
+    scoring, by_team = scoring_of(game, values, fixed_roles), tuple[Player, ...]()
+    if team_specs:
+        with blamed_on("team_agents"):
+            by_team = _team_line_up(game, scoring, team_specs, values, folder)
+    variant = Variant(name, game, values, line_up, seat_skills, replica, tables, scoring)
+    variant = variant.with_teams_played_by(by_team) if by_team else variant
     # Tables that do not fit their declarations are refused now, not in the middle of a run.
     variant.rules_record()
     return variant
@@ -88,6 +101,18 @@ def _line_up(game: Game, specs: Sequence[Spec], values: Values, folder: Path) ->
     distinct = {repr(spec): spec for spec in seated}
     chosen = {text: choose_player(game, spec, values, folder) for text, spec in distinct.items()}
     return tuple(chosen[repr(spec)] for spec in seated)
+
+
+def _team_line_up(
+    game: Game, scoring: Scoring, specs: Sequence[Spec], values: Values, folder: Path
+) -> tuple[Player, ...]:
+    if not scoring.teams:
+        raise InputError(f"{game.name} has no teams. Give each seat its agent with agents.")
+    if len(specs) != len(scoring.teams):
+        raise InputError(
+            f"{len(specs)} team_agents for the teams {', '.join(scoring.teams)}. Name one for each."
+        )
+    return tuple(choose_player(game, spec, values, folder) for spec in specs)
 
 
 def _skills(game: Game, specs: Sequence[Spec], players: int, own: Mapping[str, Values]) -> tuple[Skill, ...]:

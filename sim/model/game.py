@@ -9,6 +9,7 @@ from sim.errors import InputError
 from sim.model.parameters import Parameter, Provenance, Values, Whole
 from sim.model.picture import Shape
 from sim.model.records import Chart, Check, Column
+from sim.model.scoring import MAX_ROLES, MAX_TEAMS, Points
 from sim.model.skills import Skills
 
 # numpy records, whose fields differ from game to game.
@@ -30,7 +31,9 @@ class Players:
 
     def parameter(self) -> Whole:
         default = self.default or self.low
-        return Whole("players", default, "Seats at the table.", self.provenance, low=self.low, high=self.high)
+        return Whole(
+            "players", default, "The number of players.", self.provenance, low=self.low, high=self.high
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -66,7 +69,7 @@ class Game:
     resample: Callable[[State, Rules, int, Any], None] | None = None
     # What a seat sees, by name, in plain Python. `evenhand check` tests that `resample` leaves it alone.
     observe: Callable[[State, Rules, int], Mapping[str, Any]] | None = None
-    # The winning seats as a bit mask. None: all with the best score.
+    # The winning seats as a bit mask, whose partners win with them. None: all with the best score.
     winners: Callable[[State, Rules], int] | None = None
     # True allows np.zeros, lists and array expressions in these functions, at a cost in speed.
     allocates: bool = False
@@ -82,6 +85,21 @@ class Game:
     fractional_scores: bool = False
     # False where scores say nothing until the end.
     tracks_lead: bool = True
+
+    # True: all seats win or lose together. A game of one seat always does.
+    cooperative: bool = False
+    # True lets `winners` give no seat in a game between rivals.
+    all_may_lose: bool = False
+    # The teams' names. The seats join them in turn, unless `team_of` gives a seat's place in this list.
+    teams: Sequence[str] = ()
+    team_of: Callable[[State, Rules, int], int] | None = None
+    # True: a side's score is the sum of its seats'. False: partners all hold their side's score.
+    adds_scores: bool = False
+    # The names of factions or characters. `state.role[seat]` is a place in this list, set before `setup`.
+    roles: Sequence[str] = ()
+    roles_in_play: Callable[[Values], Sequence[str]] | None = None
+    # None: the game is played to win.
+    played_for: Points | None = None
 
     columns: Sequence[Column] = ()
     charts: Sequence[Chart] = ()
@@ -104,13 +122,20 @@ class Game:
             raise InputError(f"Game {self.name!r} needs exactly one of legal_actions and legal_mask.")
         if not isinstance(self.players, Players):
             raise InputError(f"Game {self.name!r}: write players=Players(fewest, most).")
-        if not 2 <= self.players.low <= self.players.high <= MAX_SEATS:
-            raise InputError(f"Game {self.name!r} must have from 2 to {MAX_SEATS} players.")
+        if not 1 <= self.players.low <= self.players.high <= MAX_SEATS:
+            raise InputError(f"Game {self.name!r} must have from 1 to {MAX_SEATS} players.")
         if not 1 <= self.max_actions <= MAX_ACTIONS:
             raise InputError(f"Game {self.name!r}: max_actions must be from 1 to {MAX_ACTIONS:,}.")
         is_enum = isinstance(self.endings, type) and issubclass(self.endings, IntEnum)
         if not is_enum or [int(ending) for ending in self.endings] != list(range(1, len(self.endings) + 1)):
             raise InputError(f"Game {self.name!r}: endings must be an IntEnum that counts from 1.")
+        check_sides(f"Game {self.name!r}", vars(self))
+
+    @property
+    def records_lead(self) -> bool:
+        """Whether rows say who led. That takes a rival, and must not give a secret team away."""
+        may_hide_teams = self.team_of is not None and self.resample is not None
+        return self.tracks_lead and self.players.high > 1 and not (self.cooperative or may_hide_teams)
 
     def checks(self, values: Values) -> list[Check]:
         checks = list(self.audit(values) or ()) if self.audit else []
@@ -129,3 +154,36 @@ class Game:
     def ending_names(self) -> list[str]:
         """Names by `state.ending`, where STALLED, as an index, is the last."""
         return ["unfinished", *(ending.name.lower() for ending in self.endings), "stalled"]
+
+
+def check_sides(subject: str, declared: Mapping[str, Any]) -> None:
+    """Refuse teams, roles and points that are of the wrong kind, or that do not fit together."""
+    for key, fewest, most in (("teams", 2, MAX_TEAMS), ("roles", 2, MAX_ROLES)):
+        names = declared.get(key, ())
+        are_names = isinstance(names, list | tuple) and all(_is_a_name(name) for name in names)
+        if not are_names or len({name.casefold() for name in names}) < len(names):
+            raise InputError(
+                f'{subject}: {key} must be a list of different names, such as ["red", "blue"], '
+                f"without commas; not {names!r:.100}."
+            )
+        if names and not fewest <= len(names) <= most:
+            raise InputError(f"{subject}: list from {fewest} to {most} {key}, not {len(names)}.")
+    teams, is_together = declared.get("teams"), declared.get("cooperative")
+    faults = {
+        "seats that are cooperative form one team already. Leave out teams": teams and is_together,
+        "team_of needs the teams' names, as in teams=[…]": declared.get("team_of") and not teams,
+        "roles_in_play needs the roles' names, as in roles=[…]": declared.get("roles_in_play")
+        and not declared.get("roles"),
+        "adds_scores is for partners. Declare teams=[…] or cooperative=True": declared.get("adds_scores")
+        and not (teams or is_together),
+        "write played_for=Points(lowest, highest)": not isinstance(declared.get("played_for"), Points | None),
+    }
+    for message, is_faulty in faults.items():
+        if is_faulty:
+            raise InputError(f"{subject}: {message}.")
+
+
+def _is_a_name(name: object) -> bool:
+    """It must survive being typed in a list on the command line."""
+    is_text = isinstance(name, str) and name.isprintable() and name == name.strip()
+    return is_text and 0 < len(str(name)) <= 100 and "," not in str(name)

@@ -75,6 +75,8 @@ class _WellFormedGame(_Declaration):
     ladder: _AgentNames
     strategies: _AgentNames
     observe: _OfASeat
+    team_of: _OfASeat
+    roles_in_play: _OfValues
     prepare: _OfValues
     audit: _OfValues
     fixes: _OfValues

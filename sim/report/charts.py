@@ -19,6 +19,7 @@ from sim.report.page import Bars, Curves, HeatMap, Intervals, Plot, Scatter
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers differ as well.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
 MARKERS = "os^Dv<>P"
+DASHES = ("--", ":", "-.")
 ROUND_STEPS = [1, 2, 5, 10]
 # Narrow enough that the text can still be read when a phone shrinks it.
 WIDTH = 5.0
@@ -89,7 +90,7 @@ def _intervals(figure: Figure, axes: Axes, plot: Intervals) -> None:
         axes.errorbar(
             value, [place], xerr=error, fmt=MARKERS[look], color=COLOURS[look], capsize=4, markersize=5
         )
-    for (mark, name), dashes in zip(plot.marks, ("--", ":", "-."), strict=False):
+    for (mark, name), dashes in zip(plot.marks, DASHES, strict=False):
         axes.axvline(mark * plot.scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
     axes.set_yticks(places, labels, fontsize=9)
     axes.set_ylim(heights.sum() + 0.05, -0.05)
@@ -119,7 +120,7 @@ def _bars(axes: Axes, plot: Bars) -> None:
 
 def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
     for index, (name, curve) in enumerate(plot.series.items()):
-        values, errors = _values_and_errors([estimate for _, estimate in curve], 100)
+        values, errors = _values_and_errors([estimate for _, estimate in curve], plot.scale)
         look: Any = {
             "color": COLOURS[index % 8],
             "marker": MARKERS[index % 8],
@@ -127,8 +128,8 @@ def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
             "linewidth": 1.2,
         }
         axes.errorbar([x for x, _ in curve], values, yerr=errors, capsize=2, label=_wrapped(name, 24), **look)
-    for value, name in plot.marks:
-        axes.axhline(value * 100, color="#555555", linestyle="--", linewidth=1, label=name)
+    for (value, name), dashes in zip(plot.marks, DASHES, strict=False):
+        axes.axhline(value * plot.scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
     if plot.ticks:
         _label_columns(axes, plot.ticks)
     else:
@@ -142,7 +143,7 @@ def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
 
 def _scatter(figure: Figure, axes: Axes, plot: Scatter) -> None:
     for index, (name, x, y) in enumerate(plot.points):
-        (across, x_error), (up, y_error) = _values_and_errors([x], 1), _values_and_errors([y], 1)
+        (across, x_error), (up, y_error) = _values_and_errors([x], 1), _values_and_errors([y], plot.scale)
         look: Any = {"color": COLOURS[index % 8], "fmt": MARKERS[(index + index // 8) % 8], "capsize": 2}
         # A leading underscore would hide the name from the legend.
         axes.errorbar(across, up, y_error, x_error, label=" " + _wrapped(name, 28, 2), **look)
@@ -157,13 +158,14 @@ def _scatter(figure: Figure, axes: Axes, plot: Scatter) -> None:
 
 
 def _heat_map(figure: Figure, axes: Axes, plot: HeatMap) -> None:
-    values = np.array([[cell.value * 100 if cell else np.nan for cell in row] for row in plot.cells])
+    values = np.array([[cell.value * plot.scale if cell else np.nan for cell in row] for row in plot.cells])
     figure.set_figheight(min(7.0, 2.4 + 0.42 * len(plot.rows)))
     norm = None
     if plot.centre is not None:
-        centre = plot.centre * 100
-        reach = max(np.nanmax(abs(values - centre)), 1.0)
-        norm = TwoSlopeNorm(centre, max(centre - reach, 0), min(centre + reach, 100))
+        centre = plot.centre * plot.scale
+        reach = max(np.nanmax(abs(values - centre)), plot.scale / 100)
+        low, high = (0, 100) if plot.scale == 100 and centre > 0 else (-np.inf, np.inf)
+        norm = TwoSlopeNorm(centre, max(centre - reach, low), min(centre + reach, high))
     mesh = axes.imshow(values, cmap="cividis" if norm is None else "RdBu", norm=norm, aspect="auto")
     figure.colorbar(mesh, location="top", label=plot.colour_axis, aspect=30)
     if len(plot.columns) <= 7 and len(plot.rows) <= 12:
@@ -171,7 +173,12 @@ def _heat_map(figure: Figure, axes: Axes, plot: HeatMap) -> None:
             red, green, blue, _ = mesh.cmap(mesh.norm(values[row, column]))
             ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
             cell = plot.cells[row][column]
-            text = f"{cell.value * 100:.1f}\n±{cell.half_width * 100:.1f}" if cell else ""
+            digits = 1 if plot.scale == 100 or np.nanmax(abs(values)) >= 10 else 2
+            text = (
+                f"{cell.value * plot.scale:.{digits}f}\n±{cell.half_width * plot.scale:.{digits}f}"
+                if cell
+                else ""
+            )
             axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
     step = -(-len(plot.rows) // 15)
     axes.set_yticks(

@@ -1,24 +1,30 @@
-"""Variants ranked by fairness, and their differences from the baseline."""
+"""Variants ranked by their goal, and their differences from the baseline."""
 
-import math
 from collections.abc import Sequence
 
+from sim.analysis.estimates import Estimate
+from sim.experiments.aims import GAPS
 from sim.experiments.purpose import Sweep
 from sim.report import words
 from sim.report.figures import shares_figure
-from sim.report.page import Block, Callout, Curves, Figure, Grid, HeatMap, Intervals, Section
-from sim.results.summary import VariantSummary
+from sim.report.page import Block, Callout, Figure, Grid, Section
+from sim.report.sweeps import sweep_figures
+from sim.report.terms import Term, Terms
+from sim.report.verdicts import overall_badge, undeclared_teams_warning
+from sim.results.changes import Difference
+from sim.results.measures import miss
+from sim.results.variant_summary import VariantSummary
 
 MOST_SHOWN = 20
-GAP_AXIS = "Best seat less worst (points)"
+MOST_COLUMNS_SHOWN = 4
 
 
-def lead(variants: Sequence[VariantSummary], margin: float, length_unit: str) -> list[Block]:
-    shown, baseline = _leaders(variants), variants[0]
-    blocks: list[Block] = [_headline(variants, shown[0], margin)]
-    blocks.append(_ranking(shown, length_unit, "Ranked by the gap between the best and worst seats"))
-    if compared := [variant for variant in shown if variant.versus_baseline]:
-        blocks.append(_differences(compared, length_unit, f"Differences from “{baseline.name}”"))
+def lead(variants: Sequence[VariantSummary], terms: Terms) -> list[Block]:
+    shown = _leaders(variants)
+    blocks = undeclared_teams_warning(variants)
+    if not (blocks and terms.aims.goal and terms.aims.goal.measure in GAPS):
+        blocks.append(_headline(variants, shown[0], terms))
+    blocks += tables(variants, terms)
     if len(shown) < len(variants):
         blocks.append(
             f"{len(variants) - len(shown):,} more variants are in the report and in `evenhand export`."
@@ -26,168 +32,258 @@ def lead(variants: Sequence[VariantSummary], margin: float, length_unit: str) ->
     return blocks
 
 
-def _headline(variants: Sequence[VariantSummary], fairest: VariantSummary, margin: float) -> Callout:
-    stalling = words.stalling_sentence(variants)
-    if fairest.mostly_stalls:
-        why = "A stalled game is scored as it stood, so no variant can be called the fairest."
+def tables(variants: Sequence[VariantSummary], terms: Terms) -> list[Block]:
+    shown = _leaders(variants)
+    blocks: list[Block] = [_ranking(shown, terms, _ranked_by(terms))]
+    if compared := [variant for variant in shown if variant.versus_baseline]:
+        blocks.append(_differences(compared, terms, f"Differences from “{variants[0].name}”"))
+    if names := _most_moved(variants)[:MOST_COLUMNS_SHOWN]:
+        rows = [[v.name, *(terms.of(name).cell(v.columns.get(name)) for name in names)] for v in shown]
+        caption = "The game’s own columns" + ": those that move most" * (
+            len(names) < len(_most_moved(variants))
+        )
+        blocks.append(Grid(["Variant", *(terms.of(name).axis for name in names)], rows, caption))
+    return blocks
+
+
+def goal_sentence(summary: VariantSummary, terms: Terms) -> str:
+    """Where a variant stands on the goal's measure."""
+    measure = terms.shown_measure
+    if (estimate := summary.measure(measure)) is None:
+        return "there is no such measure"
+    term = terms.of(measure)
+    if measure in GAPS:
+        return f"the best and worst {terms.among(measure)} are {term.value(estimate)} apart"
+    return f"{term.subject} is {term.value(estimate)}"
+
+
+def _ranked_by(terms: Terms) -> str:
+    if not (goal := terms.aims.goal):
+        return "In the order played"
+    term = terms.of(goal.measure)
+    if goal.measure in GAPS and goal.aim == "min":
+        return f"Ranked by the gap between the best and worst {terms.among(goal.measure)}"
+    if isinstance(goal.aim, str):
+        return f"Ranked by {term.subject}, {'lowest' if goal.aim == 'min' else 'highest'} first"
+    return f"Ranked by how near {term.subject} is to {term.plain(goal.aim)}"
+
+
+def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: Terms) -> Callout:
+    stalling, goal = words.stalling_sentence(variants), terms.aims.goal
+    if goal is None:
+        return Callout(
+            terms.of(terms.shown_measure).name, "", f"{stalling} {_range_sentence(variants, terms)}".strip()
+        )
+    is_fairness = goal.measure in GAPS and goal.aim == "min"
+    if best.mostly_stalls:
+        why = (
+            "A stalled game is scored as it stood, so no variant can be called the "
+            f"{'fairest' if is_fairness else 'best'}."
+        )
         return Callout("stalls", "undecided", stalling, why)
-    ending = [variant for variant in variants if not variant.mostly_stalls]
-    if not stalling:
-        subject = f"The fairest of {words.counted(len(variants), 'variant')} is"
-    elif len(ending) > 1:
-        subject = f"{stalling} The fairest of the other {len(ending):,} is"
-    else:
-        subject = f"{stalling} That leaves"
-    text = (
-        f"{subject} “{fairest.name}”: with {words.who_played(fairest)}, the best and worst seats are "
-        f"{words.points(fairest.gap)} apart, against a margin of {margin * 100:g}."
+    if best.broken_limits or not (estimate := best.measure(goal.measure)):
+        lacks = (
+            f"clearly keeps {words.listed([*map(str, terms.aims.limits)])}"
+            if best.broken_limits
+            else f"has {goal.measure}"
+        )
+        return Callout("no winner", "undecided", f"{stalling} No variant that ends {lacks}.".strip())
+    eligible = [v for v in variants if v.measure(goal.measure) and not (v.mostly_stalls or v.broken_limits)]
+    superlative = "The fairest" if is_fairness else f"For the goal {goal}, the best"
+    subject = f"{superlative} of {words.counted(len(variants), 'variant')} is"
+    if terms.aims.limits:
+        subject = f"{superlative} of the {words.counted(len(eligible), 'variant')} within the limits is"
+    elif stalling:
+        subject = f"{superlative} of the other {len(eligible):,} is" if len(eligible) > 1 else "That leaves"
+    subject = f"{stalling} {subject}".strip()
+    text = f"{subject} “{best.name}”: with {words.who_played(best)}, {goal_sentence(best, terms)}"
+    unit = terms.scoring.unit
+    if is_fairness:
+        text += f", against a margin of {terms.margin * words.scale_of(unit):g}"
+    elif terms.aims.target and best.verdict_on(goal.measure):
+        text += f", and the target is {words.target_range(terms.aims.target, unit)}"
+    text += "."
+    if best.versus_baseline and (change := best.versus_baseline.measure(goal.measure)):
+        text += f" From “{variants[0].name}” that is a change of {terms.of(goal.measure).change(change)}."
+    reach = miss(goal, estimate).high
+    rivals = sum(miss(goal, own).low <= reach for v in eligible if (own := v.measure(goal.measure))) - 1
+    detail = f"It cannot be told from {words.counted(rivals, 'other variant')}." if rivals else ""
+    verdict = best.verdict_on(goal.measure) if is_fairness or terms.aims.target else None
+    badge = (overall_badge(best, terms.aims.target) if best.together else verdict) if verdict else "goal"
+    return Callout(
+        badge or "goal", verdict or "", text, f"{detail}{_cautions(variants, is_fairness)}".strip()
     )
-    if change := fairest.versus_baseline:
-        text += f" From “{variants[0].name}” that is a change of {words.points(change.gap, signed=True)}."
-    rivals = sum(variant.gap.low <= fairest.gap.high for variant in ending) - 1
-    detail = f"Its interval overlaps those of {words.counted(rivals, 'other variant')}." if rivals else ""
+
+
+def _range_sentence(variants: Sequence[VariantSummary], terms: Terms) -> str:
+    term, ordered = terms.of(terms.shown_measure), sorted(variants, key=lambda variant: variant.result.value)
+    ends = " to ".join(f"{term.value(v.result)} in “{v.name}”" for v in (ordered[0], ordered[-1]))
+    return (
+        f"{words.capital(term.subject)} runs from {ends}. To have the variants ranked, say what you want "
+        f"with --goal or --target.{_cautions(variants, False)}"
+    )
+
+
+def _cautions(variants: Sequence[VariantSummary], is_fairness: bool) -> str:
+    text = ""
     if alike := [variant for variant in variants[1:] if _results(variant) == _results(variants[0])]:
         names = f"“{alike[0].name}”" + f" and {len(alike) - 1:,} more" * (len(alike) > 1)
-        detail += (
+        text += (
             f" {names} gave exactly the win shares and length of “{variants[0].name}”. If you expected a "
             "difference, check that the rules read the value that you changed."
         )
-    if not all(variant.same_players for variant in variants):
-        detail += " Where the players differ by seat, the gap measures them as well as the seats."
-    return Callout(fairest.verdict, fairest.verdict, text, detail.strip())
+    if is_fairness and not all(variant.same_players for variant in variants):
+        text += " Where the players differ by seat, the gap measures them as well as the seats."
+    return text
 
 
 def _results(variant: VariantSummary) -> list[float]:
-    return [variant.length.value, variant.ties.value, *(seat.win_share.value for seat in variant.seats)]
+    return [variant.length.value, variant.ties.value, *(seat.result.value for seat in variant.seats)]
 
 
-def sections(
-    variants: Sequence[VariantSummary], margin: float, length_unit: str, sweep: Sweep | None = None
-) -> list[Section]:
+def sections(variants: Sequence[VariantSummary], terms: Terms, sweep: Sweep | None = None) -> list[Section]:
     shown = _leaders(variants)
-    fair = sum(variant.verdict == "fair" for variant in variants)
-    title = f"Clearly within the margin: {fair:,} of {words.counted(len(variants), 'variant')}"
-    gaps = [(v.name + (" (stalls)" if v.mostly_stalls else ""), v.gap) for v in shown]
     blocks: list[Block] = [
-        "Intervals of gaps, and those of differences, are widened to hold for all variants together.",
-        shares_figure(
-            title, gaps, GAP_AXIS, [(margin, "Margin")], highlighted=[gaps[shown.index(variants[0])][0]]
-        ),
-        *(_sweep_figures(variants, sweep) if sweep else ()),
-        *_difference_figures(shown, length_unit),
+        "The intervals of verdicts, and those of differences, are widened to hold for all variants together.",
+        *_goal_figures(variants, shown, terms),
+        *(sweep_figures(variants, sweep, terms) if sweep else ()),
+        *_difference_figures(shown, terms),
     ]
     if len(shown) < len(variants):
         ranked = sorted(variants, key=lambda variant: variant.rank)
-        blocks.append(_ranking(ranked, length_unit, "All variants", folded=True))
-        blocks.append(_differences(ranked, length_unit, "All differences", folded=True))
+        blocks.append(_ranking(ranked, terms, "All variants", folded=True))
+        blocks.append(
+            _differences([v for v in ranked if v.versus_baseline], terms, "All differences", folded=True)
+        )
+    rows = [
+        [
+            terms.of(name).axis,
+            v.name,
+            terms.of(name).cell(mean),
+            terms.of(name).cell(v.versus_baseline.columns.get(name) if v.versus_baseline else None, True),
+        ]
+        for name in _most_moved(variants)
+        for v in shown
+        if (mean := v.columns.get(name))
+    ]
+    if rows:
+        blocks.append(
+            Grid(["Column", "Variant", "Mean", "Change"], rows, "All of the game’s own columns", True)
+        )
     return [Section("How the variants compare", blocks)]
 
 
+def _goal_figures(
+    variants: Sequence[VariantSummary], shown: Sequence[VariantSummary], terms: Terms
+) -> list[Figure]:
+    measure = terms.shown_measure
+    labels = {v.name: v.name + " (stalls)" * v.mostly_stalls for v in shown}
+    if not (rows := [(labels[v.name], estimate) for v in shown if (estimate := v.measure(measure))]):
+        return []
+    term, title = terms.of(measure), _ranked_by(terms)
+    if measure in GAPS or (terms.aims.target and shown[0].verdict_on(measure)):
+        sound = sum(variant.verdict_on(measure) == "fair" for variant in variants)
+        within = "margin" if measure in GAPS else "target"
+        title = f"Clearly within the {within}: {sound:,} of {words.counted(len(variants), 'variant')}"
+    elif not terms.aims.goal:
+        title = f"{words.capital(term.subject)} in each variant"
+    marked = [labels[variants[0].name]]
+    return [shares_figure(title, rows, term.axis, terms.marks(), highlighted=marked, scale=term.scale)]
+
+
 def _leaders(variants: Sequence[VariantSummary]) -> list[VariantSummary]:
-    """The fairest few, and the baseline wherever it ranks."""
+    """The best few, and the baseline wherever it ranks."""
     return sorted((v for v in variants if v.rank <= MOST_SHOWN or v is variants[0]), key=lambda v: v.rank)
 
 
-def _ranking(variants: Sequence[VariantSummary], unit: str, caption: str, folded: bool = False) -> Grid:
-    rows = [
-        [
-            str(v.rank),
-            v.name,
-            f"{v.games:,}",
-            words.figure(v.gap, 100),
-            words.seat_badge(v),
-            f"{v.best.seat}: {words.percent(v.best.win_share)}",
-            words.figure(v.length),
-        ]
-        for v in variants
-    ]
-    return Grid(
-        ["Rank", "Variant", "Games", "Gap (points)", "Verdict", "Best seat", f"Length ({unit})"],
-        rows,
-        caption,
-        folded,
-    )
+def _most_moved(variants: Sequence[VariantSummary]) -> list[str]:
+    """The game's own columns, by how clearly any variant moves them."""
+    clarity = dict.fromkeys((name for variant in variants for name in variant.columns), 0.0)
+    for variant in variants:
+        for name, change in variant.versus_baseline.columns.items() if variant.versus_baseline else ():
+            clarity[name] = max(clarity[name], abs(change.value) / (change.half_width or 1))
+    return sorted(clarity, key=lambda name: -clarity[name])
 
 
-def _differences(variants: Sequence[VariantSummary], unit: str, caption: str, folded: bool = False) -> Grid:
-    rows = [
-        [
-            variant.name if change.paired else f"{variant.name} (other deals: not paired)",
-            *(words.figure(e, 100, signed=True) for e in (change.gap, change.first_seat)),
-            words.figure(change.length, signed=True),
-            *(words.figure(e, 100, signed=True) for e in (change.ties, change.stalls)),
-        ]
-        for variant in variants
-        if (change := variant.versus_baseline)
-    ]
-    header = [
-        "Variant",
-        "Gap (points)",
-        "Seat 1 (points)",
-        f"Length ({unit})",
-        "Ties (points)",
-        "Stalls (points)",
-    ]
-    return Grid(header, rows, caption, folded)
+def _ranking(variants: Sequence[VariantSummary], terms: Terms, caption: str, folded: bool = False) -> Grid:
+    def of(measure: str) -> list[str]:
+        return [terms.of(measure).cell(variant.measure(measure)) for variant in variants]
 
-
-def _difference_figures(variants: Sequence[VariantSummary], unit: str) -> list[Figure]:
-    changes = [(variant.name, variant.versus_baseline) for variant in variants if variant.versus_baseline]
-    if not changes:
-        return []
-    marks = [(0.0, "Baseline")]
-    seats = [(name, change.first_seat) for name, change in changes]
-    name, most = max(seats, key=lambda row: abs(row[1].value))
-    title = f"“{name}” moves seat 1’s advantage most, by {words.points(most, signed=True)}"
-    seat_figure = shares_figure(title, seats, "Change in seat 1’s advantage (points)", marks)
-    lengths = [(name, change.length) for name, change in changes]
-    name, most = max(lengths, key=lambda row: abs(row[1].value))
-    axis = f"Change in length ({unit})"
-    numbers = Grid(["", axis], [[label, words.figure(length, signed=True)] for label, length in lengths])
-    title = f"“{name}” moves the length most, by {words.amount(most, unit, signed=True)}"
-    return [seat_figure, Figure(title, Intervals(lengths, axis, 1, marks), numbers)]
-
-
-def _sweep_figures(variants: Sequence[VariantSummary], sweep: Sweep) -> list[Figure]:
-    by_name = {variant.name: variant for variant in variants}
-    cells = [by_name.get(name) for name in sweep.cells]
-    played = [cell for cell in cells if cell]
-    axes = [(key, values) for key, values in sweep.axes if len(values) > 1]
-    if not played or len(axes) not in (1, 2):
-        return []
-    fairest = min(played, key=lambda cell: cell.rank)
-    title = f"The seats are closest at {fairest.name}: {words.points(fairest.gap)} apart"
-    if fairest.mostly_stalls:
-        title = "Most games stall at every value"
-    elif any(cell.mostly_stalls for cell in played):
-        title += ", leaving out the values at which most games stall"
-    if len(axes) == 1:
-        return [_curve(title, *axes[0], cells)]
-    (row_key, rows), (column_key, columns) = axes
-    gaps = [cell.gap if cell else None for cell in cells]
-    grid = [gaps[start : start + len(columns)] for start in range(0, len(gaps), len(columns))]
-    numbers = Grid(["Variant", GAP_AXIS], [[cell.name, words.figure(cell.gap, 100)] for cell in played])
-    return [Figure(title, HeatMap(grid, rows, columns, row_key, column_key, GAP_AXIS), numbers)]
-
-
-def _curve(title: str, key: str, values: list[str], cells: Sequence[VariantSummary | None]) -> Figure:
-    try:
-        places = [float(value) for value in values]
-    except ValueError:
-        places = [math.inf]
-    is_numeric = all(map(math.isfinite, places))
-    points = zip(places if is_numeric else range(len(values)), values, cells, strict=True)
-    played = sorted(((x, value, cell) for x, value, cell in points if cell), key=lambda point: point[0])
-    sizes = {cell.players for _, _, cell in played}
-    series = {
-        f"Seat {seat + 1}": [(x, cell.seats[seat].win_share) for x, _, cell in played if seat < cell.players]
-        for seat in range(max(sizes))
+    goal, unit = terms.aims.goal, terms.scoring.unit
+    columns = {
+        "Rank": [str(variant.rank) if goal else "" for variant in variants],
+        "Variant": [variant.name for variant in variants],
+        "Games": [f"{variant.games:,}" for variant in variants],
     }
-    marks = [(1 / max(sizes), "Fair share")] if len(sizes) == 1 else []
-    rows = [
-        [value, str(seat.seat), words.percent(seat.win_share)]
-        for _, value, cell in played
-        for seat in cell.seats
-    ]
-    plot = Curves(dict(series), key, "Win share (%)", marks, () if is_numeric else values)
-    return Figure(title, plot, Grid([key, "Seat", "Win share"], rows))
+    gap_title = Term("gap", unit, is_gap=True).axis
+    for measure in (terms.shown_measure, "gap", "roles", *(limit.measure for limit in terms.aims.limits)):
+        columns.setdefault(gap_title if measure == "gap" else terms.of(measure).axis, of(measure))
+    if any(variant.together for variant in variants):
+        result = "score" if terms.scoring.is_for_points else "win"
+        together = [cell if v.together else "" for v, cell in zip(variants, of(result), strict=True)]
+        columns.setdefault("Win rate (%)" if result == "win" else terms.of(result).axis, together)
+    columns["Verdict"] = [overall_badge(variant, terms.aims.target) for variant in variants]
+    columns[f"Best {terms.sides[:-1]}"] = [_best_side(variant) for variant in variants]
+    columns.setdefault(terms.of("length").axis, of("length"))
+    columns["Breaks"] = [", ".join(variant.broken_limits) for variant in variants]
+    return _grid(columns, caption, folded)
+
+
+def _best_side(variant: VariantSummary) -> str:
+    if not (gap := variant.gaps.get(variant.sides)):
+        return ""
+    return f"{gap.best}: {words.level(variant.results(variant.sides)[gap.best], variant.scoring.unit)}"
+
+
+def _changes(terms: Terms) -> dict[str, Term]:
+    """By the fields of a Difference."""
+    scoring = terms.scoring
+    changes = {
+        "gap": Term("gap", scoring.unit),
+        "first_seat": Term(f"team {scoring.teams[0]}" if scoring.teams else "seat 1", scoring.unit),
+        "role_gap": Term("gap between roles", scoring.unit),
+        **({} if scoring.is_for_points else {"win_rate": terms.of("win")}),
+        **{name: terms.of(name) for name in ("score", "length", "ties", "stalls")},
+    }
+    if scoring.is_together or scoring.is_for_points:
+        del changes["ties"]
+    return changes
+
+
+def _differences(
+    variants: Sequence[VariantSummary], terms: Terms, caption: str, folded: bool = False
+) -> Grid:
+    changes: dict[str, Difference] = {
+        v.name if change.paired else f"{v.name} (other deals: not paired)": change
+        for v in variants
+        if (change := v.versus_baseline)
+    }
+    columns = {"Variant": list(changes)}
+    for name, term in _changes(terms).items():
+        columns[term.change_axis] = [term.cell(getattr(change, name), True) for change in changes.values()]
+    return _grid(columns, caption, folded)
+
+
+def _grid(columns: dict[str, list[str]], caption: str, folded: bool) -> Grid:
+    """Without the columns that no variant has."""
+    filled = {title: cells for title, cells in columns.items() if any(cells)}
+    return Grid(list(filled), list(zip(*filled.values(), strict=True)), caption, folded)
+
+
+def _difference_figures(variants: Sequence[VariantSummary], terms: Terms) -> list[Figure]:
+    figures, changes = [], _changes(terms)
+    subjects = {
+        "first_seat": f"{changes['first_seat'].name}’s advantage",
+        "win_rate": "the win rate",
+        "length": "the length",
+    }
+    for name, subject in subjects.items():
+        rows: list[tuple[str, Estimate]] = [
+            (v.name, change) for v in variants if (change := getattr(v.versus_baseline, name, None))
+        ]
+        if rows and (term := changes.get(name)):
+            mover, most = max(rows, key=lambda row: abs(row[1].value))
+            title = f"“{mover}” moves {subject} most, by {term.change(most)}"
+            axis = Term(f"change in {subject.removeprefix('the ')}", term.unit).change_axis
+            figures.append(shares_figure(title, rows, axis, [(0.0, "Baseline")], scale=term.scale))
+    return figures

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from sim.analysis.estimates import Estimate
 from sim.results.run_summary import RunFacts
-from sim.results.summary import VariantSummary
+from sim.results.variant_summary import Group, Seat, VariantSummary
 
 # Spreadsheets run a cell that starts with one of these as a formula; some do for the full-width forms too.
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -33,13 +33,38 @@ def summary_rows(run: RunFacts, variants: Sequence[VariantSummary]) -> list[dict
         for seat in variant.seats:
             row[f"agent_{seat.seat}"] = seat.agent
             row |= {f"skill_{seat.seat}": seat.skill} if seat.skill else {}
+            row |= {f"role_{seat.seat}": seat.role} if seat.role else {}
             row |= spread(f"win_{seat.seat}", seat.win_share)
+            row |= spread(f"score_{seat.seat}", seat.score) if seat.score else {}
+        for name, estimate in _further_estimates(variant):
+            row |= spread(name, estimate)
         if change := variant.versus_baseline:
             row["paired"] = change.paired
             for field in fields(change):
                 if isinstance(estimate := getattr(change, field.name), Estimate):
                     row |= spread(f"{field.name}_change", estimate)
+            for name, estimate in change.columns.items():
+                row |= spread(f"mean_{name}_change", estimate)
     return list(rows.values())
+
+
+def _further_estimates(variant: VariantSummary) -> Iterator[tuple[str, Estimate]]:
+    if variant.together:
+        yield from {"win_rate": variant.together.win_rate, "score": variant.together.score}.items()
+    if variant.all_lose:
+        yield "all_lose", variant.all_lose
+    for among, gap in variant.gaps.items():
+        if among != variant.sides:
+            yield f"{among[:-1]}_gap", gap.estimate
+    for noun, groups in (("team", variant.teams), ("role", variant.roles)):
+        for group in groups:
+            yield f"win_{noun}_{group.name}", group.win_share
+            yield from [(f"score_{noun}_{group.name}", group.score)] if group.score else []
+    yield from ((f"mean_{name}", mean) for name, mean in variant.columns.items())
+
+
+def results_of(member: Seat | Group) -> dict[str, float]:
+    return spread("win_share", member.win_share) | (spread("score", member.score) if member.score else {})
 
 
 def spread(name: str, estimate: Estimate) -> dict[str, float]:

@@ -1,13 +1,16 @@
 """Figures that several reports share."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from sim.analysis.estimates import Estimate
 from sim.report import words
-from sim.report.page import Bars, Curves, Figure, Grid, Intervals
+from sim.report.page import Bars, Block, Curves, Figure, Grid, HeatMap, Intervals
+from sim.report.terms import Term, result_term
+from sim.report.verdicts import member_name
 from sim.results.charts import AveragesData, ChartData, DistributionData, Profile, WinChanceData
 from sim.results.profiles import Bin, Histogram
-from sim.results.summary import VariantSummary
+from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import ColumnRecord
 
 # A point known less closely than this is left to the table, since its bar would swamp the chart.
@@ -21,31 +24,109 @@ def shares_figure(
     marks: Sequence[tuple[float, str]] = (),
     note: str = "",
     highlighted: Sequence[str] = (),
+    scale: float = 100,
 ) -> Figure:
-    numbers = Grid(["", axis], [[label, words.figure(estimate, 100)] for label, estimate in rows])
-    return Figure(title, Intervals(rows, axis, 100, marks, highlighted), numbers, note)
+    numbers = Grid(["", axis], [[label, words.figure(estimate, scale)] for label, estimate in rows])
+    return Figure(title, Intervals(rows, axis, scale, marks, highlighted), numbers, note)
 
 
-def seats_figure(summary: VariantSummary) -> Figure:
-    fair, best = 1 / summary.players, summary.best
+def results_figure(summary: VariantSummary, among: str) -> Figure:
+    """What each of the seats, the teams or the roles gets."""
+    gap, results, term = summary.gaps[among], summary.results(among), result_term(summary.scoring)
+    names = {name: words.capital(member_name(summary, among, name)) for name in results}
+    labels = names if among == "seats" else {name: name for name in results}
+    if among == "seats" and not summary.same_players:
+        labels = {
+            str(s.seat): f"{names[str(s.seat)]}: {words.person(s.agent, s.skill)}" for s in summary.seats
+        }
+    does, who = "does best" if summary.scoring.is_for_points else "wins most", words.who_played(summary)
+    title = f"{names[gap.best]} {does}, {term.value(results[gap.best])}, with {who}"
+    if gap.estimate.low == 0:
+        title = f"No {among[:-1]} is clearly ahead with {who}"
+    rows = [(labels[name], result) for name, result in results.items()]
+    note = "Each role played every deal from every seat." if among == "roles" and not summary.together else ""
+    return shares_figure(title, rows, term.axis, [even_mark(summary, among)], note, scale=term.scale)
+
+
+def even_mark(summary: VariantSummary, among: str) -> tuple[float, str]:
+    scoring, results = summary.scoring, summary.results(among)
+    is_shared_out = not (scoring.is_for_points or scoring.is_together or scoring.all_may_lose)
+    is_every_side = all(team.games == summary.games for team in summary.teams)
+    if is_shared_out and is_every_side and (among == summary.sides or not scoring.teams):
+        fair = 1 / scoring.side_count(summary.players)
+        return fair, f"Fair share, {words.plain_percent(fair)}"
+    return fmean(result.value for result in results.values()), "Their average"
+
+
+def matchup_figures(summary: VariantSummary) -> list[Figure]:
+    if not (summary.matchups and "roles" in summary.gaps):
+        return []
+    scoring, table = summary.scoring, summary.matchups
+    names = [role.name for role in summary.roles]
+    cells = [(row, column, cell) for row, own in table.items() for column, cell in own.items()]
+    sign = -1 if scoring.is_together and scoring.unit.lowest_is_best else 1
+    row, column, best = max(cells, key=lambda cell: sign * cell[2].value)
+    if scoring.is_together:
+        term, centre, axes = result_term(scoring), None, ("One role", "With")
+        title = f"{row} and {column} do best together: {term.value(best)}"
+    elif scoring.is_for_points:
+        term, centre, axes = Term("the row’s lead", scoring.unit), 0.0, ("This role", "Against")
+        title = f"The widest matchup: {row} leads {column} by {term.value(best)}"
+    else:
+        term, centre, axes = Term("the row finishes ahead", scoring.unit), 0.5, ("This role", "Against")
+        title = f"The widest matchup: {row} finishes ahead of {column} in {term.value(best)}"
+    grid = [[table.get(row, {}).get(column) for column in names] for row in names]
+    numbers = Grid(
+        ["", *names], [[name, *map(term.cell, own)] for name, own in zip(names, grid, strict=True)], term.axis
+    )
+    note = "" if scoring.is_together or scoring.is_for_points else "A draw counts as half."
+    if note and summary.scoring.side_count(summary.players) > 2:
+        note += " Where neither wins, the better score is ahead."
+    return [Figure(title, HeatMap(grid, names, names, *axes, term.axis, centre, term.scale), numbers, note)]
+
+
+def outcome_figures(summary: VariantSummary) -> list[Figure]:
+    return [*(results_figure(summary, among) for among in summary.gaps), *matchup_figures(summary)]
+
+
+def closeness_blocks(summary: VariantSummary, profile: Profile) -> list[Block]:
+    """For seats that play together: how games are lost, and by how much."""
+    closeness, together = profile.closeness, summary.together
+    if not (closeness and together):
+        return []
+    blocks: list[Block] = []
+    if len(together.losses) > 1:
+        commonest, share = next(iter(together.losses.items()))
+        title = f"{words.percent(share)} of the lost games end as “{commonest}”"
+        blocks.append(shares_figure(title, list(together.losses.items()), "Share of the lost games (%)"))
+    if closeness.scores and together.score.low < together.score.high:
+        subject = "The score" if summary.scoring.is_for_points else "The score in lost games"
+        blocks.append(histogram_figure(subject, closeness.scores, closeness.score_unit))
+    won, lost = (
+        {column.name: mean for column, mean in own} for own in (closeness.when_won, closeness.when_lost)
+    )
+    columns = {column.name: column for column, _ in (*closeness.when_won, *closeness.when_lost)}
     rows = [
-        (
-            f"Seat {s.seat}" + ("" if summary.same_players else f": {words.person(s.agent, s.skill)}"),
-            s.win_share,
-        )
-        for s in summary.seats
+        [name, *(_column_value(column, own.get(name)) for own in (won, lost)), column.about]
+        for name, column in columns.items()
     ]
-    title = f"Seat {best.seat} wins most, {words.percent(best.win_share)}, with {words.who_played(summary)}"
-    if summary.gap.low == 0:
-        title = f"No seat is clearly ahead with {words.who_played(summary)}"
-    return shares_figure(title, rows, "Win share (%)", [(fair, f"Fair share, {words.plain_percent(fair)}")])
+    header = ["Column", "In games won", "In games lost", "Meaning"]
+    return blocks + ([Grid(header, rows, "At the end, on average")] if rows else [])
+
+
+def _column_value(column: ColumnRecord, mean: Estimate | None) -> str:
+    return "" if mean is None else words.percent(mean) if column.type == "bool" else words.figure(mean)
 
 
 def endings_figure(summary: VariantSummary) -> Figure:
     commonest, share = next(iter(summary.endings.items()))
     rows = list(({**summary.endings} | {"stalled": summary.stalls}).items())
     title = f"{words.percent(share)} of games end as “{commonest}”"
-    note = f"The win is shared in {words.percent(summary.ties)} of games."
+    note = (
+        f"{'Teams tie' if summary.teams else 'The win is shared'} in {words.percent(summary.ties)} of games."
+    )
+    if summary.together or summary.undeclared_teams:
+        note = ""
     return shares_figure(title, rows, "Share of games (%)", note=note)
 
 
@@ -93,9 +174,8 @@ def _averages(data: AveragesData) -> Figure:
     chart, rows = data.chart, [(_name(column, data.columns), mean) for column, mean in data.means]
     name, most = max(rows, key=lambda row: row[1].value)
     axis = f"Mean a game ({chart.unit})"
-    numbers = Grid(["", axis], [[label, words.figure(mean)] for label, mean in rows])
     title = f"{chart.title}: most is {name}, {words.amount(most, chart.unit)} a game"
-    return Figure(title, Intervals(rows, axis, scale=1), numbers)
+    return shares_figure(title, rows, axis, scale=1)
 
 
 def _win_chance(data: WinChanceData) -> Figure:
@@ -108,12 +188,14 @@ def _win_chance(data: WinChanceData) -> Figure:
     # The title quotes values that each hold a twentieth of the games, not the thin tails.
     common = [(x, share) for x, games, share in found[name] if games >= data.games / 20] or curve
     ends = dict.fromkeys(f"{words.percent(share)} at {x:g}" for x, share in (common[0], common[-1]))
-    fair = 1 / data.players
     numbers = [[name, f"{x:g}", f"{games:,}", words.percent(share)] for name, x, games, share in rows]
     return Figure(
         f"{chart.title}: {name.lower()} wins {' and '.join(ends)}",
         Curves(
-            dict(series), chart.unit[:1].upper() + chart.unit[1:], "Win share (%)", [(fair, "Fair share")]
+            dict(series),
+            chart.unit[:1].upper() + chart.unit[1:],
+            "Win share (%)",
+            [(data.fair_share, "Fair share")] if data.fair_share else [],
         ),
         Grid(["", f"{chart.unit}, from", "Games", "Win share"], numbers),
         "Values seen in too few games to draw are in the table." if len(drawn) < len(rows) else "",

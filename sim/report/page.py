@@ -49,6 +49,7 @@ class Curves:
     y_axis: str
     marks: Sequence[tuple[float, str]] = ()
     ticks: Sequence[str] = ()
+    scale: float = 100.0
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,13 @@ class Scatter:
     points: Sequence[tuple[str, Estimate, Estimate]]
     x_axis: str
     y_axis: str
+    # For the y axis.
+    scale: float = 1.0
 
 
 @dataclass(frozen=True)
 class HeatMap:
-    """`cells[row][column]`, shown in per cent. Colours diverge from `centre` if there is one."""
+    """`cells[row][column]`, shown times `scale`. Colours diverge from `centre` if there is one."""
 
     cells: Sequence[Sequence[Estimate | None]]
     rows: Sequence[str]
@@ -71,6 +74,7 @@ class HeatMap:
     column_axis: str
     colour_axis: str
     centre: float | None = None
+    scale: float = 100.0
 
 
 Plot = Intervals | Bars | Curves | Scatter | HeatMap

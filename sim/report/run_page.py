@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
 from sim.report.input_notes import run_note_blocks
-from sim.report.page import Block, Callout, Command, Grid, Page, Section
+from sim.report.page import Block, Callout, Command, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
+from sim.report.terms import Terms
 from sim.report.tuning import tuning_lead
+from sim.report.verdicts import undeclared_teams_warning, variant_lead
 from sim.results.charts import Profile
 from sim.results.run_summary import RunFacts, RunSummary
 from sim.runs.folders import resume_command
@@ -21,7 +23,7 @@ _UNRECORDED_TUNING = (
 
 def lead_blocks(summary: RunSummary) -> list[Block]:
     """The answer, for the top of the page and for the terminal."""
-    run, variants = summary.run, summary.variants
+    run, variants, terms = summary.run, summary.variants, Terms(summary.run.manifest, summary.aims)
     blocks: list[Block] = [
         *run_note_blocks(run.manifest),
         *partial_warning(run),
@@ -30,8 +32,10 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
     is_contest = summary.tournament or summary.duel or run.manifest.study.challenge
     if is_contest and (stalling := words.stalling_sentence(variants, "line-up")):
         blocks.append(Callout("stalls", "undecided", stalling, "Below, they are scored as they stood."))
+    if is_contest or summary.tuning:
+        blocks += undeclared_teams_warning(variants)
     if summary.tuning:
-        return blocks + tuning_lead(summary.tuning, summary.margin, run.manifest.game.length_unit)
+        return blocks + tuning_lead(summary.tuning, terms)
     if run.manifest.study.tuning:
         return [*blocks, "No winner can be named until every finalist has played."]
     if run.is_unrecorded_tuning:
@@ -41,20 +45,8 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
     if summary.duel:
         return blocks + strength.duel_lead(summary.duel)
     if len(run.manifest.variants) > 1 and variants:
-        return blocks + comparison.lead(variants, summary.margin, run.manifest.game.length_unit)
-    for variant in variants:
-        is_judged = variant.same_players or variant.mostly_stalls
-        badge = (words.seat_badge(variant), variant.verdict) if is_judged else ("mixed players", "")
-        seats = [
-            [str(s.seat), words.person(s.agent, s.skill), words.percent(s.win_share)] for s in variant.seats
-        ]
-        blocks += [
-            Callout(*badge, words.seat_sentence(variant, summary.margin)),
-            Grid(["Seat", "Player", "Win share (95% interval)"], seats),
-            f"Games last {words.amount(variant.length, run.manifest.game.length_unit)} on average. "
-            f"The win is shared in {words.percent(variant.ties)}, and {words.percent(variant.stalls)} stall.",
-        ]
-    return blocks
+        return blocks + comparison.lead(variants, terms)
+    return blocks + [block for variant in variants for block in variant_lead(variant, terms)]
 
 
 def partial_warning(run: RunFacts) -> list[Block]:
@@ -74,21 +66,22 @@ def subtitle(run: RunFacts) -> str:
 def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[ExampleGame]) -> Page:
     """The profile and the example games are those of the shown variant, if it has any games."""
     run, variants, manifest = summary.run, summary.variants, summary.run.manifest
-    sections, kind = [], "Who wins"
+    sections, kind = [], "How hard it is" if manifest.variants[0].scoring.is_together else "Who wins"
     if summary.tournament:
         sections, kind = strength.tournament_sections(summary.tournament), "Tournament"
     elif summary.duel:
         sections, kind = strength.duel_sections(summary.duel), "Duel"
     # An agent's finalists are not rules to be ranked by fairness.
     elif len(manifest.variants) > 1 and variants and not manifest.study.challenge:
-        sweep, unit = manifest.study.sweep, manifest.game.length_unit
-        sections, kind = comparison.sections(variants, summary.margin, unit, sweep), "Variants compared"
+        terms = Terms(manifest, summary.aims)
+        sections, kind = comparison.sections(variants, terms, manifest.study.sweep), "Variants compared"
     kind = "Tuning" if manifest.study.tuning else kind
     index = summary.shown_index
     about = f": {manifest.variants[index].name}" if len(manifest.variants) > 1 else ""
     if profile:
-        shown = [figures.seats_figure(variants[0]), *figures.length_figures(profile)]
+        shown: list[Block] = [*figures.outcome_figures(variants[0]), *figures.length_figures(profile)]
         shown += [figures.endings_figure(variants[0]), *figures.game_figures(profile)]
+        shown += figures.closeness_blocks(variants[0], profile)
         sections.append(Section(f"The games{about}", shown))
         sections.append(Section(f"Games to watch{about}", example_links(examples)))
     sections.append(
@@ -102,6 +95,15 @@ def _precision_warning(summary: RunSummary) -> list[Block]:
     precision = summary.run.manifest.study.precision
     if not precision or summary.run.is_partial:
         return []
-    short = [v for v in summary.variants if any(seat.win_share.half_width > precision for seat in v.seats)]
-    text = f"{words.counted(len(short), 'variant')} ran out of games short of ±{precision * 100:g} points."
+    short = [
+        variant
+        for variant in summary.variants
+        if any(
+            own.half_width > precision
+            for among in ("seats", "teams", "roles")
+            for own in variant.results(among).values()
+        )
+    ]
+    wanted = words.plain_distance(precision, summary.run.manifest.variants[0].scoring.unit)
+    text = f"{words.counted(len(short), 'variant')} ran out of games short of ±{wanted}."
     return [Callout("imprecise", "undecided", text, "Resume with a higher --games.")] if short else []

@@ -1,16 +1,19 @@
 """A search's outcome in words. Every figure is from the confirming run."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-from sim.report import comparison, words
+from sim.experiments.aims import GAPS
+from sim.report import comparison, strength, words
 from sim.report.figures import shares_figure
-from sim.report.page import Block, Callout, Grid
+from sim.report.page import Block, Callout
+from sim.report.terms import Terms
+from sim.results.measures import holds
 from sim.results.tuning import TunedAgent, TunedRules
 
 
-def tuning_lead(tuned: TunedRules | TunedAgent, margin: float, length_unit: str) -> list[Block]:
-    return _rules_lead(tuned, margin, length_unit) if isinstance(tuned, TunedRules) else _agent_lead(tuned)
+def tuning_lead(tuned: TunedRules | TunedAgent, terms: Terms) -> list[Block]:
+    return _rules_lead(tuned, terms) if isinstance(tuned, TunedRules) else _agent_lead(tuned)
 
 
 def tuning_data(tuned: TunedRules | TunedAgent, confirming_seed: int) -> dict[str, Any]:
@@ -25,46 +28,60 @@ def tuning_data(tuned: TunedRules | TunedAgent, confirming_seed: int) -> dict[st
     return found | data | {"exhaustive": search.is_exhaustive}
 
 
-def _rules_lead(tuned: TunedRules, margin: float, length_unit: str) -> list[Block]:
-    base, winner, limits = tuned.confirmed[0], tuned.winner, tuned.limits
-    who, gap = words.who_played(base), words.points(base.gap)
+def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
+    base, winner, limits, goal = tuned.confirmed[0], tuned.winner, tuned.limits, tuned.goal
+    who, is_fairness = words.who_played(base), goal.measure in GAPS and goal.aim == "min"
+    aim = "" if is_fairness else f" The goal is {goal}."
     stalling = words.stalling_sentence(tuned.confirmed, "finalist")
     if winner is None:
         text = "No finalist can be advised."
-        if not all(summary.mostly_stalls for summary in tuned.confirmed):
-            other = " other" if stalling else ""
-            text = f"No{other} finalist clearly keeps {words.listed([*map(str, limits)])}."
-        callout = Callout("no winner", "undecided", text, _method(tuned))
+        if limits and not all(
+            summary.mostly_stalls or summary.undeclared_teams for summary in tuned.confirmed
+        ):
+            text = (
+                f"No{' other' * bool(stalling)} finalist clearly keeps {words.listed([*map(str, limits)])}."
+            )
     elif winner is base:
         among = f" that keep {words.listed([*map(str, limits)])}" if limits else ""
-        text = f"Keep the rules as they stand: with {who}, the best and worst seats are {gap} apart. "
+        text = f"Keep the rules as they stand: with {who}, {comparison.goal_sentence(base, terms)}.{aim}"
         if len(tuned.confirmed) > 1:
-            text += f"Of the search’s best changes{among}, none is clearly fairer."
-        text = text.strip()
-        callout = Callout(base.verdict, base.verdict, text, _method(tuned))
+            text += (
+                f" Of the search’s best changes{among}, none is clearly "
+                f"{'fairer' if is_fairness else 'better'}."
+            )
     else:
-        text = f"Use {winner.name}: with {who}, the best and worst seats are "
-        text += f"{words.points(winner.gap)} apart, against {gap} now."
-        if broken := [str(limit) for limit in limits if not limit.holds(base)]:
+        now = base.measure(goal.measure)
+        text = f"Use {winner.name}: with {who}, {comparison.goal_sentence(winner, terms)}"
+        text += (f", against {terms.of(goal.measure).value(now)} now." if now else ".") + aim
+        if broken := [str(limit) for limit in limits if not holds(limit, base.measure(limit.measure))]:
             text += f" The rules as they stand do not clearly keep {words.listed(broken)}."
-        callout = Callout(winner.verdict, winner.verdict, text, _method(tuned))
-    callout = replace(callout, text=f"{stalling} {callout.text}".strip())
-    tables = comparison.lead(tuned.confirmed, margin, length_unit)
-    return [callout, *(block for block in tables if isinstance(block, Grid))]
+    verdict = winner.verdict_on(goal.measure) if winner else "undecided"
+    badge = "no winner" if winner is None else verdict if is_fairness and verdict else "tuned"
+    callout = Callout(badge, verdict or "", f"{stalling} {text}".strip(), _method(tuned))
+    return [callout, *comparison.tables(tuned.confirmed, terms)]
 
 
 def _agent_lead(tuned: TunedAgent) -> list[Block]:
     (start, before), after = next(iter(tuned.confirmed.items())), tuned.confirmed[tuned.winner]
-    even = 1 / tuned.players
-    title = f"Of the finalists, {tuned.winner} won most against {tuned.search.opponent}"
-    text = f"{title}: {words.percent(after)} over all seats, where {words.plain_percent(even)} is even."
+    yardstick, term = tuned.yardstick, strength.result_term_of(tuned.yardstick)
+    if yardstick.scoring.is_together:
+        title, marks = f"Of the finalists, {tuned.winner} did best", []
+        text = f"{title}: {term.subject} is {term.value(after)}."
+    else:
+        did = "won most" if yardstick.is_win_share else "did best"
+        title, marks = (
+            f"Of the finalists, {tuned.winner} {did} against {tuned.search.opponent}",
+            [(yardstick.even, "Even")],
+        )
+        sides = yardstick.scoring.sides
+        text = f"{title}: {term.value(after)} over all {sides}, where {term.plain(yardstick.even)} is even."
     if tuned.winner != start:
-        text += f" Untuned, {start} wins {words.percent(before)}."
+        text += f" Untuned, {start} {'wins' if term.unit.is_share else 'gets'} {term.value(before)}."
     else:
         text = f"No setting that was tried beat the starting one. {text}"
-    if rivals := sum(share.high >= after.low for share in tuned.confirmed.values()) - 1:
+    if rivals := sum(own.high >= after.low and own.low <= after.high for own in tuned.confirmed.values()) - 1:
         text += f" The winner’s interval overlaps those of {words.counted(rivals, 'other finalist')}."
-    figure = shares_figure(title, list(tuned.confirmed.items()), "Win share (%)", [(even, "Even")])
+    figure = shares_figure(title, list(tuned.confirmed.items()), term.axis, marks, scale=term.scale)
     return [Callout("tuned", "", text, _method(tuned)), figure.numbers, figure]
 
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from sim.analysis.estimates import Estimate
-from sim.results.summary import VariantSummary
+from sim.model.scoring import Unit
+from sim.results.variant_summary import VariantSummary
 
 
 def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool = False) -> str:
@@ -35,6 +36,39 @@ def amount(estimate: Estimate, unit: str, signed: bool = False) -> str:
     return figure(estimate, 1, f" {unit}" if unit else "", signed)
 
 
+def level(estimate: Estimate, unit: Unit) -> str:
+    """A win share, or a score."""
+    return percent(estimate) if unit.name is None else amount(estimate, unit.name)
+
+
+def distance(estimate: Estimate, unit: Unit, signed: bool = False) -> str:
+    """A difference between two win shares, or two scores."""
+    return points(estimate, signed) if unit.name is None else amount(estimate, unit.name, signed)
+
+
+def plain_level(value: float, unit: Unit) -> str:
+    return plain_percent(value) if unit.is_share else f"{value:g} {unit.name}".replace("-", "−")
+
+
+def plain_distance(value: float, unit: Unit) -> str:
+    return f"{value * 100:g} points" if unit.is_share else f"{value:g} {unit.name}"
+
+
+def target_range(target: tuple[float, float], unit: Unit) -> str:
+    low = plain_percent(target[0]) if unit.is_share else f"{target[0]:g}".replace("-", "−")
+    return f"{low} to {plain_level(target[1], unit)}"
+
+
+def scale_of(unit: Unit) -> float:
+    """What figures in this unit are multiplied by, in a chart or a table."""
+    return 100 if unit.is_share else 1
+
+
+def capital(text: str) -> str:
+    """Unlike str.capitalize, it leaves the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def plain_percent(value: float) -> str:
     return f"{value * 100:.3g}%"
 
@@ -60,11 +94,7 @@ def person(agent: str, skill: str | None) -> str:
 
 def who_played(summary: VariantSummary) -> str:
     people = [person(seat.agent, seat.skill) for seat in summary.seats]
-    return f"{summary.players} {people[0]} players" if summary.same_players else listed(people)
-
-
-def seat_badge(summary: VariantSummary) -> str:
-    return "stalls" if summary.mostly_stalls else summary.verdict
+    return counted(summary.players, f"{people[0]} player") if summary.same_players else listed(people)
 
 
 def stalling_sentence(variants: Sequence[VariantSummary], noun: str = "variant") -> str:
@@ -78,26 +108,3 @@ def stalling_sentence(variants: Sequence[VariantSummary], noun: str = "variant")
         f"Most games stall in {len(stalling):,} of {counted(len(variants), noun)}, such as "
         f"“{first.name}”, where {percent(first.stalls)} never reach an end."
     )
-
-
-def seat_sentence(summary: VariantSummary, margin: float) -> str:
-    """The verdict on seat advantage."""
-    best, worst, limit = summary.best, summary.worst, f"{margin * 100:g}-point margin"
-    shares = " and ".join(f"seat {seat.seat} wins {percent(seat.win_share)}" for seat in (best, worst))
-    gap = f"a gap of {points(summary.gap)}"
-    if summary.mostly_stalls:
-        return (
-            f"Most games stall with {who_played(summary)}: {percent(summary.stalls)} never reach an end, "
-            f"so the seats cannot be called fair. As they stand, {shares}, {gap}."
-        )
-    if not summary.same_players:
-        return (
-            f"With {who_played(summary)} in seat order, {shares}, {gap}. The players differ, so this is no "
-            "measure of seat advantage: a tournament parts the two."
-        )
-    verdict, side = {
-        "unfair": (f"Seat {best.seat} is favoured", "beyond"),
-        "fair": ("The seats are fair", "within"),
-        "undecided": ("It is undecided whether a seat is favoured", "which may lie on either side of"),
-    }[summary.verdict]
-    return f"{verdict} with {who_played(summary)}: {shares}, {gap}, {side} the {limit}."

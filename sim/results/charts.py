@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
 from sim.results import profiles, queries
+from sim.results.measures import own_columns
 from sim.results.profiles import Histogram
 from sim.runs.manifest import ChartRecord, ColumnRecord
 from sim.runs.stored import StoredRun
@@ -29,10 +30,23 @@ class WinChanceData:
     # For each seat's column: a value or the start of its bin, the games there, and the seat's win share.
     curves: list[tuple[ColumnRecord, list[tuple[float, int, Estimate]]]]
     games: int
-    players: int
+    # None unless the sides share out one win.
+    fair_share: float | None
 
 
 ChartData = DistributionData | AveragesData | WinChanceData
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """How near seats that play together came to the other outcome."""
+
+    # The scores of the lost games or, where the game is played for points, of all.
+    scores: Histogram | None
+    score_unit: str
+    # The means of the game's own columns in the games that were won, and in those that were lost.
+    when_won: list[tuple[ColumnRecord, Estimate]]
+    when_lost: list[tuple[ColumnRecord, Estimate]]
 
 
 @dataclass(frozen=True)
@@ -42,6 +56,7 @@ class Profile:
     charts: list[ChartData]
     # How often each of the game's own yes-or-no columns is yes.
     flags: list[tuple[ColumnRecord, Estimate]]
+    closeness: Closeness | None
 
 
 def read_profile(run: StoredRun, index: int) -> Profile:
@@ -52,6 +67,20 @@ def read_profile(run: StoredRun, index: int) -> Profile:
         length_unit=game.length_unit,
         charts=[data for chart in game.charts if (data := _chart_data(run, index, chart))],
         flags=profiles.averages(run, index, flags),
+        closeness=_closeness(run, index) if run.manifest.variants[index].scoring.is_together else None,
+    )
+
+
+def _closeness(run: StoredRun, index: int) -> Closeness:
+    manifest, (score,) = run.manifest, profiles.side_scores(run, index)
+    is_whole, unit = run.family("score")[0].type != "double", manifest.game.score_unit
+    if manifest.variants[index].scoring.is_for_points:
+        return Closeness(profiles.histogram(run, index, [score], is_whole), unit, [], [])
+    own = [column for column in manifest.columns if column.name in own_columns(manifest.columns)]
+    columns = [column for column in own if (column.seat or 0) <= manifest.variants[index].players]
+    when_won, when_lost = (profiles.averages(run, index, columns, f"win_1 = {won}") for won in (1, 0))
+    return Closeness(
+        profiles.histogram(run, index, [score], is_whole, "win_1 = 0"), unit, when_won, when_lost
     )
 
 
@@ -67,5 +96,7 @@ def _chart_data(run: StoredRun, index: int, chart: ChartRecord) -> ChartData | N
         means = profiles.averages(run, index, columns)
         return AveragesData(chart, columns, means) if means else None
     curves = [(c, curve) for c in columns if c.seat and (curve := profiles.win_chance(run, index, c))]
-    players = run.manifest.variants[index].players
-    return WinChanceData(chart, columns, curves, run.counts[index], players) if curves else None
+    record = run.manifest.variants[index]
+    can_all_lose = record.scoring.is_together or record.scoring.all_may_lose
+    fair_share = None if can_all_lose else 1 / record.scoring.side_count(record.players)
+    return WinChanceData(chart, columns, curves, run.counts[index], fair_share) if curves else None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.analysis.sequential import Decision, confidence_sequence, decide
 from sim.experiments.purpose import DuelSchedule
-from sim.results.deals import lone_shares
+from sim.model.scoring import Scoring
+from sim.results.deals import Yardstick, common_deals, lone_results
 from sim.runs.stored import StoredRun
 
 
@@ -14,19 +15,34 @@ class DuelResult:
     first: str
     second: str
     decision: Decision
-    # The first's share of all wins, with seats and numbers balanced: a half is even.
+    # The first's share of all wins, with sides and numbers balanced: a half is even.
     share: Estimate
     deals: int
     margin: float
+    scoring: Scoring
+    # What decides where `share` does not. Between rivals for points: how much better than the average side
+    # the first scores. Where all play together: its win rate or its score, as an improvement on the second's.
+    edge: Estimate | None
 
 
 def read_duel(run: StoredRun, schedule: DuelSchedule) -> DuelResult | None:
-    deals = run.common_games(range(len(run.counts)))
+    deals = common_deals(run, range(len(run.counts)))
     if deals == 0:
         return None
     meetings = [[run.index_of(name) for name in names] for _, _, names in schedule.meetings]
-    first_alone, second_alone = lone_shares(run, meetings, deals)
-    scores = (1 + first_alone - second_alone) / 2
-    share = confidence_sequence(scores, ALPHA, schedule.margin)
+    yardstick = Yardstick.of(run.manifest.variants[0])
+    # The whole scale of the sequential test, in the margin's unit.
+    scale = 1.0 if yardstick.is_win_share else 2 * yardstick.scoring.unit.span
+    margin = schedule.margin / scale
+
+    def sequence(counted: Yardstick) -> Estimate:
+        first_alone, second_alone = lone_results(run, meetings, deals, counted)
+        return confidence_sequence((1 + first_alone - second_alone) / 2, ALPHA, margin)
+
+    deciding = sequence(yardstick)
+    share = sequence(yardstick.by_wins) if yardstick.scoring.is_for_points else deciding
+    edge = None if yardstick.is_win_share else deciding.shifted(-0.5).scaled(scale)
     first, second = schedule.contestants
-    return DuelResult(first, second, decide(share, schedule.margin), share, len(scores), schedule.margin)
+    return DuelResult(
+        first, second, decide(deciding, margin), share, deals, schedule.margin, yardstick.scoring, edge
+    )

@@ -1,4 +1,7 @@
-"""Distributions, averages and win chances of a variant's columns."""
+"""Distributions, averages and win chances of a variant's columns.
+
+Where a deal is played several times, its games count as one in these intervals, which is on the safe side.
+"""
 
 import math
 from collections.abc import Sequence
@@ -39,13 +42,15 @@ def columns_of(run: StoredRun, index: int, families: Sequence[str]) -> list[Colu
 
 
 def averages(
-    run: StoredRun, index: int, columns: Sequence[ColumnRecord]
+    run: StoredRun, index: int, columns: Sequence[ColumnRecord], where: str = "true"
 ) -> list[tuple[ColumnRecord, Estimate]]:
-    if not columns or run.counts[index] < 2:
+    if not columns or run.counts[index] < 2 * run.manifest.variants[index].games_a_deal:
         return []
-    sums = _sums(run, index, [queries.quoted(column.name) for column in columns])
+    sums = _sums(run, index, [queries.quoted(column.name) for column in columns], where)
     pairs = zip(columns, sums, strict=True)
-    return [(column, _average(column, *row)) for column, row in pairs if np.isfinite(row).all()]
+    return [
+        (column, _average(column, *row)) for column, row in pairs if np.isfinite(row).all() and row[2] >= 2
+    ]
 
 
 def _average(column: ColumnRecord, total: float, squares: float, games: float) -> Estimate:
@@ -54,18 +59,20 @@ def _average(column: ColumnRecord, total: float, squares: float, games: float) -
     return mean_from_sums(total, squares, games, is_whole=column.type != "double")
 
 
-def histogram(run: StoredRun, index: int, terms: Sequence[str], is_whole: bool) -> Histogram | None:
+def histogram(
+    run: StoredRun, index: int, terms: Sequence[str], is_whole: bool, where: str = "true"
+) -> Histogram | None:
     """Several terms, such as each seat's score, are pooled; a game still counts once in the intervals."""
     sums = _sums(
-        run, index, [*terms, f"({' + '.join(f'({term})::DOUBLE' for term in terms)}) / {len(terms)}"]
+        run, index, [*terms, f"({' + '.join(f'({term})::DOUBLE' for term in terms)}) / {len(terms)}"], where
     )
     if not np.isfinite(sums).all():
         return None
-    games = run.counts[index]
+    games = sums[0, 2]
     width = _bin_width(math.sqrt(variance_from_sums(*sums[:-1].sum(axis=0))) / 4, is_whole)
     counts: dict[int, float] = {}
     for term in terms:
-        for step, count in queries.tally(run, [_bin_of(term, width)], [index])[index]:
+        for step, count in deal_tally(run, index, [_bin_of(term, width)], where=where):
             counts[int(step)] = counts.get(int(step), 0.0) + count / len(terms)
     bins = [
         Bin(step * width, (step + 1) * width, share(counts[step] / games, games)) for step in sorted(counts)
@@ -76,7 +83,7 @@ def histogram(run: StoredRun, index: int, terms: Sequence[str], is_whole: bool) 
             Bin(rest[0].start, rest[-1].stop, share(sum(b.share.value for b in rest), games))
         ]
     total, squares, _ = sums[-1]
-    mean = mean_from_sums(total, squares, games, is_whole=is_whole) if games > 1 else None
+    mean = mean_from_sums(total, squares, games, is_whole=is_whole) if games >= 2 else None
     return Histogram(mean, bins, is_whole)
 
 
@@ -90,9 +97,14 @@ def win_chance(run: StoredRun, index: int, column: ColumnRecord) -> list[tuple[f
     if not np.isfinite(sums).all():
         return []
     width = _bin_width(math.sqrt(variance_from_sums(*sums)) / 3, column.type != "double")
-    rows = queries.tally(run, [_bin_of(term, width)], [index], [win, f"{win} * {win}"])[index]
+    rows = deal_tally(run, index, [_bin_of(term, width)], [win, f"{win} * {win}"])
+    games_a_deal = run.manifest.variants[index].games_a_deal
     return [
-        (step * width, int(games), share(wins / games, games, variance_from_sums(wins, squares, games)))
+        (
+            step * width,
+            round(games * games_a_deal),
+            share(wins / games, games, variance_from_sums(wins, squares, games)),
+        )
         for step, wins, squares, games in rows
     ]
 
@@ -105,22 +117,57 @@ def notable_games(run: StoredRun, index: int) -> dict[str, int]:
         "A typical game": f"abs(length - {int(median)})",
         "The shortest game": "length",
         "The longest game": "-length",
-        "The widest win": f"-({winning_lead(run, index)})",
     }
+    if run.manifest.variants[index].scoring.is_together:
+        is_lost, score = "win_1 = 0", side_scores(run, index)[0]
+        best_first = score if run.manifest.game.lowest_wins else f"-{score}"
+        if (
+            len(deal_tally(run, index, [], where=is_lost))
+            and not run.manifest.variants[index].scoring.is_for_points
+        ):
+            orders["The closest loss"] = f"NOT ({is_lost}), {best_first}"
+        else:
+            orders["The best score"] = best_first
+    else:
+        orders["The widest win"] = f"-({winning_lead(run, index)})"
     return {title: queries.first_game_by(run, index, order) for title, order in orders.items()}
 
 
 def winning_lead(run: StoredRun, index: int) -> str:
-    """The expression for the distance between the two best scores."""
-    scores = ", ".join(f"score_{seat + 1}" for seat in range(run.manifest.variants[index].players))
+    """The expression for the distance between the two best sides' scores."""
+    scores = ", ".join(side_scores(run, index))
     ranked = f"{'list_sort' if run.manifest.game.lowest_wins else 'list_reverse_sort'}([{scores}])"
-    return f"abs({ranked}[1] - {ranked}[2])"
+    return f"coalesce(abs({ranked}[1] - {ranked}[2]), 0)"
 
 
-def _sums(run: StoredRun, index: int, terms: Sequence[str]) -> np.ndarray:
+def side_scores(run: StoredRun, index: int) -> list[str]:
+    """The expression for each side's score, which is null for a team that has no seat."""
+    record = run.manifest.variants[index]
+    scoring, seats = record.scoring, range(1, record.players + 1)
+    if scoring.sides == "seats":
+        return [f"score_{seat}" for seat in seats]
+    members = [
+        [f"CASE WHEN team_{seat} = {queries.literal(team)} THEN score_{seat} END" for seat in seats]
+        for team in scoring.teams
+    ] or [[f"score_{seat}" for seat in seats]]
+    return [f"list_{'sum' if scoring.adds_scores else 'avg'}([{', '.join(own)}])" for own in members]
+
+
+def deal_tally(
+    run: StoredRun, index: int, keys: Sequence[str], sums: Sequence[str] = (), where: str = "true"
+) -> np.ndarray:
+    """A tally of the games that meet a condition, in which the games of one deal add up to one."""
+    rows = queries.tally(run, [where, *keys], [index], sums)[index]
+    rows = rows[rows[:, 0] == 1, 1:]
+    rows[:, len(keys) :] /= run.manifest.variants[index].games_a_deal
+    return rows
+
+
+def _sums(run: StoredRun, index: int, terms: Sequence[str], where: str = "true") -> np.ndarray:
     """For each term: its sum, its sum of squares, and the games."""
     powers = [power for term in terms for power in (term, f"({term})::DOUBLE * ({term})::DOUBLE")]
-    (row,) = queries.tally(run, [], [index], powers)[index]
+    rows = deal_tally(run, index, [], powers, where)
+    row = rows[0] if len(rows) else np.full(len(powers) + 1, np.nan)
     return np.column_stack([row[:-1].reshape(-1, 2), np.full(len(terms), row[-1])])
 
 

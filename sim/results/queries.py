@@ -15,8 +15,6 @@ from sim.runs.manifest import PartRecord
 from sim.runs.stored import StoredRun
 
 MEMORY_LIMIT = "500MB"
-# Games of the baseline that are joined at once.
-PAIRING_BLOCK = 2_000_000
 
 
 def quoted(column: str) -> str:
@@ -28,55 +26,16 @@ def tally(
     keys: Sequence[str],
     indexes: Sequence[int] | None = None,
     sums: Sequence[str] = (),
-    below: int | None = None,
 ) -> dict[int, np.ndarray]:
     """For each variant, a row for each combination of the `keys`: the keys, the `sums`, then the count.
 
-    Keys and sums are numeric SQL expressions; null becomes NaN. Only games `below` a number count, if given.
+    Keys and sums are numeric SQL expressions; null becomes NaN.
     """
     indexes = range(len(run.manifest.variants)) if indexes is None else indexes
-    parts = run.parts_with(indexes, 0, 2**63 if below is None else below)
+    parts = run.parts_with(indexes)
     if not parts:
         return {}
-    where = "" if below is None else f"WHERE game < {int(below)}"
-    return _by_variant(
-        run, indexes, f"SELECT variant, {_select(keys, sums)} FROM {_read(run, parts)} {where}"
-    )
-
-
-def paired_tally(
-    base: StoredRun,
-    base_index: int,
-    run: StoredRun,
-    indexes: Sequence[int],
-    keys: Sequence[str],
-    sums: Sequence[str],
-) -> dict[int, np.ndarray]:
-    """Like `tally`, over each game `b` of these variants joined to the baseline's game `a` of that number."""
-    blocks: dict[int, list[np.ndarray]] = {}
-    baseline = _text(base.manifest.variants[base_index].name)
-    for start in range(0, base.manifest.planned_games()[base_index], PAIRING_BLOCK):
-        stop = start + PAIRING_BLOCK
-        first, second = base.parts_with([base_index], start, stop), run.parts_with(indexes, start, stop)
-        if first and second:
-            block = f"game >= {start} AND game < {stop}"
-            query = f"""
-                SELECT b.variant AS variant, {_select(keys, sums)}
-                FROM (FROM {_read(run, second)} WHERE {block}) b
-                JOIN (FROM {_read(base, first)} WHERE {block} AND variant = {baseline}) a USING (game)"""
-            for index, rows in _by_variant(run, indexes, query).items():
-                blocks.setdefault(index, []).append(rows)
-    return {index: np.concatenate(rows) for index, rows in blocks.items()}
-
-
-def endings(run: StoredRun, indexes: Sequence[int]) -> dict[int, dict[str, int]]:
-    counts: dict[int, dict[str, int]] = {index: {} for index in indexes}
-    by_name = {run.manifest.variants[index].name: counts[index] for index in indexes}
-    if parts := run.parts_with(indexes):
-        query = f"SELECT variant, ending, count(*) FROM {_read(run, parts)} GROUP BY ALL ORDER BY 3 DESC, 2"
-        for name, ending, count in _execute(query, "fetchall"):
-            by_name.get(name, {})[ending] = count
-    return counts
+    return _by_variant(run, indexes, f"SELECT variant, {_select(keys, sums)} FROM {_read(run, parts)}")
 
 
 def result_digests(run: StoredRun) -> dict[int, tuple[float, ...]]:
@@ -90,7 +49,7 @@ def result_digests(run: StoredRun) -> dict[int, tuple[float, ...]]:
 
 def first_game_by(run: StoredRun, index: int, expression: str) -> int:
     """The number of the game for which the expression is least."""
-    name = _text(run.manifest.variants[index].name)
+    name = literal(run.manifest.variants[index].name)
     source = _read(run, run.parts_with([index]))
     query = f"SELECT game FROM {source} WHERE variant = {name} ORDER BY {expression}, game LIMIT 1"
     return _execute(query, "fetchall")[0][0]
@@ -104,7 +63,7 @@ def _select(keys: Sequence[str], sums: Sequence[str]) -> str:
 
 
 def _by_variant(run: StoredRun, indexes: Sequence[int], query: str) -> dict[int, np.ndarray]:
-    numbered = ", ".join(f"({index}, {_text(run.manifest.variants[index].name)})" for index in indexes)
+    numbered = ", ".join(f"({index}, {literal(run.manifest.variants[index].name)})" for index in indexes)
     columns = _execute(
         f"""SELECT names.position, found.* EXCLUDE (variant)
             FROM ({query} GROUP BY ALL) found
@@ -155,8 +114,8 @@ def _interruptibly(connection: duckdb.DuckDBPyConnection, ask: Callable[[], Any]
 def _read(run: StoredRun, parts: Sequence[PartRecord]) -> str:
     # DuckDB takes paths as patterns, and folder names of the form key=value as columns.
     paths = (re.sub(r"[\[*?]", r"[\g<0>]", str(run.path_of(part).absolute())) for part in parts)
-    return f"read_parquet([{', '.join(map(_text, paths))}], hive_partitioning = false)"
+    return f"read_parquet([{', '.join(map(literal, paths))}], hive_partitioning = false)"
 
 
-def _text(text: str) -> str:
+def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"

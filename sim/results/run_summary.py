@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sim.experiments.aims import Aims
 from sim.results.duel import DuelResult, read_duel
 from sim.results.standings import Standings, read_standings
-from sim.results.summary import VariantSummary, summarise
+from sim.results.summary import summarise
 from sim.results.tuning import TunedAgent, TunedRules, read_tuning
+from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import Manifest
 from sim.runs.reproduce import WINNER_FILE
 from sim.runs.stored import StoredRun
@@ -33,7 +35,7 @@ class RunFacts:
 @dataclass(frozen=True)
 class RunSummary:
     run: RunFacts
-    margin: float
+    aims: Aims
     variants: list[VariantSummary]
     tournament: Standings | None
     duel: DuelResult | None
@@ -45,9 +47,9 @@ class RunSummary:
         return next((index for index, count in enumerate(self.run.counts) if count), 0)
 
 
-def summarise_run(run: StoredRun, margin: float) -> RunSummary:
+def summarise_run(run: StoredRun, aims: Aims) -> RunSummary:
     purpose = run.manifest.study
     tournament = read_standings(run, purpose.tournament) if purpose.tournament else None
     duel = read_duel(run, purpose.duel) if purpose.duel else None
-    variants = summarise(run, margin, compare=not (tournament or duel))
-    return RunSummary(RunFacts.of(run), margin, variants, tournament, duel, read_tuning(run, variants))
+    variants = summarise(run, aims, compare=not (tournament or duel))
+    return RunSummary(RunFacts.of(run), aims, variants, tournament, duel, read_tuning(run, variants, aims))

@@ -1,4 +1,4 @@
-"""Ratings and head-to-head win shares, read from a stored tournament."""
+"""Ratings and head-to-head results, read from a stored tournament."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import numpy as np
 from sim.analysis import ratings
 from sim.analysis.estimates import Estimate, mean_from_sums
 from sim.experiments.purpose import Schedule
-from sim.results import queries
+from sim.model.scoring import Scoring
+from sim.results.deals import Yardstick, common_deals, lone_results, pool_sizes
 from sim.runs.stored import StoredRun
 
 # Deals are pooled into this many blocks, so that resampling them takes the same memory in any run.
@@ -18,8 +19,9 @@ BLOCKS = 2_000
 @dataclass(frozen=True)
 class RatedContestant:
     name: str
+    # In Elo; for points, its mean edge over the others; and where all play together, its own result.
     rating: Estimate
-    # Its share of the equilibrium mix; for two seats only.
+    # Its share of the equilibrium mix; for two sides only.
     equilibrium: Estimate | None
     # A game between its own copies, for each seat, on the machine that played the tournament.
     seconds: Estimate | None
@@ -30,51 +32,71 @@ class Standings:
     players: int
     deals: int
     standings: list[RatedContestant]
-    # head_to_head[a][b] is the win share of a lone a among copies of b.
+    # head_to_head[a][b] is the result of a lone a among copies of b, as a Yardstick counts it. Where all play
+    # together, it is how much better a does than b.
     head_to_head: dict[str, dict[str, Estimate]]
     cycles: list[list[str]]
+    scoring: Scoring
+
+    @property
+    def yardstick(self) -> Yardstick:
+        return Yardstick(self.scoring, self.players)
 
 
 def read_head_to_head(run: StoredRun, schedule: Schedule) -> ratings.HeadToHead | None:
     """Only deals that every line-up has played count; None if there are none yet."""
     positions = {record.name: index for index, record in enumerate(run.manifest.variants)}
-    indexes = sorted({positions[name] for _, _, names in schedule.meetings for name in names})
-    deals = run.common_games(indexes)
+    meetings = [[positions[name] for name in names] for _, _, names in schedule.meetings]
+    deals = common_deals(run, sorted({index for seated in meetings for index in seated}))
     if deals == 0:
         return None
-    seats = run.manifest.variants[indexes[0]].players
-    wins = [f"win_{seat + 1}" for seat in range(seats)]
-    tallies = queries.tally(run, [f"game % {BLOCKS}"], indexes, wins, below=deals)
-    counts = tallies[indexes[0]][:, -1]
-    size = len(schedule.contestants)
-    shares = np.full((len(counts), size, size), 1 / seats)
-    for lone, field, names in schedule.meetings:
-        won = sum(tallies[positions[name]][:, 1 + seat] for seat, name in enumerate(names))
-        shares[:, lone, field] = won / (counts * seats)
-    return ratings.HeadToHead(shares, counts, seats)
+    yardstick, size = Yardstick.of(run.manifest.variants[meetings[0][0]]), len(schedule.contestants)
+    results = lone_results(run, meetings, deals, yardstick, BLOCKS)
+    shares = np.full((results.shape[1], size, size), 1 / yardstick.sides)
+    for (lone, field, _), own in zip(schedule.meetings, results, strict=True):
+        shares[:, lone, field] = own
+    return ratings.HeadToHead(shares, pool_sizes(deals, BLOCKS), yardstick.sides)
 
 
 def read_standings(run: StoredRun, schedule: Schedule) -> Standings | None:
     results = read_head_to_head(run, schedule)
     if results is None:
         return None
-    names = schedule.contestants
-    mix = ratings.equilibrium(results) if results.seats == 2 else None
+    names, yardstick = schedule.contestants, Yardstick.of(run.manifest.variants[0])
+    scoring = yardstick.scoring
+
+    def versus(lone: int, field: int) -> Estimate:
+        if scoring.is_together:
+            return results.edge(lone, field).scaled(scoring.unit.span)
+        return yardstick.shown(results.lone_share(lone, field))
+
+    mix = ratings.equilibrium(results) if results.sides == 2 else None
     times = [_typical(timings) for timings in schedule.seconds or ()]
     standings = [
         RatedContestant(names[index], rating, mix[index] if mix else None, times[index] if times else None)
-        for index, rating in enumerate(ratings.ratings(results))
+        for index, rating in enumerate(_ratings(results, yardstick))
     ]
+    best_first = 1 if scoring.is_together and scoring.unit.lowest_is_best else -1
     return Standings(
-        players=results.seats,
+        players=yardstick.players,
         deals=int(results.deals.sum()),
-        standings=sorted(standings, key=lambda standing: -standing.rating.value),
+        standings=sorted(standings, key=lambda standing: best_first * standing.rating.value),
         head_to_head={
-            name: {other: results.lone_share(a, b) for b, other in enumerate(names) if a != b}
+            name: {other: versus(a, b) for b, other in enumerate(names) if a != b}
             for a, name in enumerate(names)
         },
         cycles=[[names[index] for index in cycle] for cycle in ratings.cycles(results)],
+        scoring=scoring,
     )
+
+
+def _ratings(results: ratings.HeadToHead, yardstick: Yardstick) -> list[Estimate]:
+    if yardstick.scoring.is_together:
+        # Its result is the same whoever it is listed with.
+        return [yardstick.shown(results.lone_share(own, int(own == 0))) for own in range(results.size)]
+    if yardstick.is_edge:
+        return [edge.scaled(yardstick.scoring.unit.span) for edge in ratings.mean_edges(results)]
+    return ratings.ratings(results)
 
 
 def _typical(timings: Sequence[float]) -> Estimate:

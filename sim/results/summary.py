@@ -1,127 +1,89 @@
-"""Who wins and how games end, for each variant of one run or of several, against the first."""
+"""The variants of one run or of several: each one's summary, its rank, and its difference from the first."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
-from sim.analysis.differences import (
-    MEASURES,
-    Difference,
-    Outcomes,
-    no_difference,
-    paired_difference,
-    unpaired_difference,
-)
-from sim.analysis.estimates import ALPHA, Estimate, Moments, Verdict, judge, mean_from_sums, share
-from sim.analysis.seats import seat_gap
+from sim.analysis.estimates import ALPHA
 from sim.errors import InputError
-from sim.experiments.margin import DEFAULT_MARGIN
-from sim.results import queries
-from sim.runs.manifest import Manifest, VariantRecord
+from sim.experiments.aims import Aims, Goal, read_limit
+from sim.model.scoring import DEFAULT_MARGIN, SHARE
+from sim.results import measures
+from sim.results.changes import difference
+from sim.results.outcomes import Averaged, Outcomes, read_outcomes
+from sim.results.variant_summary import VariantSummary, summarise_variant
+from sim.runs.manifest import Manifest
 from sim.runs.stored import StoredRun
 
-# Where more games than this stall, level seats show nothing, since a stalled game is often a tie.
-MOST_GAMES_STALL = 0.5
 
-
-@dataclass(frozen=True)
-class Seat:
-    seat: int
-    agent: str
-    skill: str | None
-    win_share: Estimate
-
-
-@dataclass(frozen=True)
-class VariantSummary:
-    name: str
-    players: int
-    games: int
-    # False when seats hold different agents or skills: the gap is then not the seats' doing alone.
-    same_players: bool
-    seats: list[Seat]
-    gap: Estimate
-    verdict: Verdict
-    length: Estimate
-    ties: Estimate
-    stalls: Estimate
-    endings: dict[str, Estimate]
-    # By gap, from 1 for the fairest. Variants in which most games stall come last.
-    rank: int = 1
-    versus_baseline: Difference | None = None
-
-    @property
-    def mostly_stalls(self) -> bool:
-        return self.stalls.value > MOST_GAMES_STALL
-
-    @property
-    def best(self) -> Seat:
-        return max(self.seats, key=lambda seat: seat.win_share.value)
-
-    @property
-    def worst(self) -> Seat:
-        return min(reversed(self.seats), key=lambda seat: seat.win_share.value)
+def aims_for(runs: Sequence[StoredRun], given: Aims) -> Aims:
+    """What the user gave, then what the first run was played with, then what suits the game's kind."""
+    manifest = runs[0].manifest
+    scorings = [record.scoring for run in runs for record in run.manifest.variants]
+    stored = Aims.of(manifest.study)
+    # A new target takes the place of a stored goal, which would otherwise hide it from the ranking.
+    aims = given.over(replace(stored, goal=None) if given.target else stored)
+    columns = [column for run in runs for column in run.manifest.columns]
+    measures.check_aims(aims, scorings, columns, manifest.game.name)
+    return replace(aims, margin=aims.margin_for(scorings[0]), goal=measures.usual_goal(scorings, aims))
 
 
 def summarise(
-    run: StoredRun, margin: float = DEFAULT_MARGIN, compare: bool = True, alpha: float = ALPHA
+    run: StoredRun, aims: Aims | None = None, compare: bool = True, alpha: float = ALPHA
 ) -> list[VariantSummary]:
     """Variants that have no games yet are left out."""
-    return summarise_runs([run], [""], margin, compare, alpha)
+    return summarise_runs([run], [""], aims_for([run], aims or Aims()), compare, alpha)
 
 
 def summarise_runs(
-    runs: Sequence[StoredRun],
-    prefixes: Sequence[str],
-    margin: float,
-    compare: bool = True,
-    alpha: float = ALPHA,
+    runs: Sequence[StoredRun], prefixes: Sequence[str], aims: Aims, compare: bool = True, alpha: float = ALPHA
 ) -> list[VariantSummary]:
     """The first run's first variant is the baseline. Gaps and differences allow for their number."""
+    count = sum(bool(games) for run in runs for games in run.counts)
+    compare = compare and count > 1 and runs[0].counts[0] > 0
+    averaged = _averaged(runs[0].manifest, aims, with_own=compare)
+    summaries = []
+    base: Outcomes | None = None
+    for run, prefix in zip(runs, prefixes, strict=True):
+        is_paired = compare and same_deals(runs[0].manifest, run.manifest)
+        found = read_outcomes(run, None, averaged, runs[0] if is_paired else None, with_matchups=True)
+        for outcomes in found.values():
+            summary = summarise_variant(outcomes, aims, averaged, alpha / count)
+            broken = [
+                str(own) for own in aims.limits if not measures.holds(own, summary.measure(own.measure))
+            ]
+            change = difference(base, outcomes, averaged, alpha / (count - 1)) if compare and base else None
+            summaries.append(
+                replace(summary, name=prefix + summary.name, broken_limits=broken, versus_baseline=change)
+            )
+            base = base or outcomes
+    order = sorted(range(len(summaries)), key=lambda place: _standing(summaries[place], aims.goal))
+    ranks = {place: rank for rank, place in enumerate(order, 1)}
+    return [replace(summary, rank=ranks[place]) for place, summary in enumerate(summaries)]
+
+
+def comparable(runs: Sequence[StoredRun]) -> list[StoredRun]:
+    """Runs of one game. If some are from before it was played for points, all are judged by their wins."""
     for run in runs:
         if run.manifest.game.name != runs[0].manifest.game.name:
             raise InputError(
                 f"{run.folder} holds another game than {runs[0].folder}. Compare runs of one game."
             )
-    outcomes = [read_outcomes(run) for run in runs]
-    count = sum(map(len, outcomes))
-    summaries = []
-    for position, (run, prefix, found) in enumerate(zip(runs, prefixes, outcomes, strict=True)):
-        others = [index for index in found if (position, index) != (0, 0)]
-        differences = {}
-        if compare and others and 0 in outcomes[0]:
-            differences = _differences(
-                runs[0], outcomes[0][0], run, found, others, alpha / (MEASURES * (count - 1))
-            )
-        endings = queries.endings(run, list(found))
-        for index, variant_outcomes in found.items():
-            summary = _summary(
-                run.manifest.variants[index], variant_outcomes, endings[index], margin, alpha / count
-            )
-            summaries.append(
-                replace(summary, name=prefix + summary.name, versus_baseline=differences.get(index))
-            )
-    order = np.lexsort(([s.gap.value for s in summaries], [s.mostly_stalls for s in summaries]))
-    ranks = np.argsort(order) + 1
-    return [replace(summary, rank=int(rank)) for summary, rank in zip(summaries, ranks, strict=True)]
+    units = {
+        (record.scoring.unit.name, record.scoring.unit.lowest_is_best)
+        for run in runs
+        for record in run.manifest.variants
+    }
+    return list(runs) if len(units) == 1 else [_by_wins(run) for run in runs]
 
 
-def judge_seats(gap: Estimate, margin: float, outcomes: Outcomes) -> Verdict:
-    verdict = judge(gap, margin)
-    return "undecided" if verdict == "fair" and outcomes.stalled > MOST_GAMES_STALL else verdict
-
-
-def read_outcomes(run: StoredRun, indexes: Sequence[int] | None = None) -> dict[int, Outcomes]:
-    seats = len(run.family("win"))
-    tallies = queries.tally(run, _outcome_keys("", seats), indexes, ["length", "length::DOUBLE * length"])
-    outcomes = {}
-    for index, rows in tallies.items():
-        columns = [*range(run.manifest.variants[index].players), seats, seats + 1]
-        outcomes[index] = Outcomes(
-            Moments.of(rows[:, columns], rows[:, -1]), rows[:, -3].sum(), rows[:, -2].sum()
-        )
-    return outcomes
+def _by_wins(run: StoredRun) -> StoredRun:
+    manifest = run.manifest.model_copy(deep=True)
+    for record in manifest.variants:
+        if record.scoring.is_for_points:
+            record.scoring = replace(record.scoring, unit=SHARE, margin=DEFAULT_MARGIN)
+            manifest.study.margin = manifest.study.target = None
+    return replace(run, manifest=manifest)
 
 
 def same_deals(first: Manifest, second: Manifest) -> bool:
@@ -132,72 +94,17 @@ def same_deals(first: Manifest, second: Manifest) -> bool:
     return dealer(first) == dealer(second)
 
 
-def _outcome_keys(alias: str, seats: int) -> list[str]:
-    wins = [f"{alias}win_{seat}" for seat in range(1, seats + 1)]
-    return [*wins, f"{alias}winner = 0", f"{alias}ending = 'stalled'"]
+def _averaged(manifest: Manifest, aims: Aims, with_own: bool) -> Averaged:
+    searched = map(read_limit, manifest.study.tuning.limits if manifest.study.tuning else ())
+    names = measures.named_columns(aims.goal, [*aims.limits, *searched])
+    names += measures.own_columns(manifest.columns) if with_own else []
+    known = measures.averageable(manifest.columns)
+    return {name: known[name] for name in names if name in known}
 
 
-def _summary(
-    record: VariantRecord, outcomes: Outcomes, endings: dict[str, int], margin: float, gap_alpha: float
-) -> VariantSummary:
-    games, players = outcomes.moments.count, record.players
-    skills: list[str | None] = [skill.label for skill in record.skills]
-    skills = skills or [None] * players
-    gap = seat_gap(outcomes.wins, gap_alpha)
-    people = [
-        (agent.model_dump(exclude={"label"}), record.skills and record.skills[seat].traits)
-        for seat, agent in enumerate(record.agents)
-    ]
-    return VariantSummary(
-        name=record.name,
-        players=players,
-        games=games,
-        same_players=all(person == people[0] for person in people),
-        seats=[
-            Seat(s + 1, record.agents[s].label, skills[s], outcomes.wins.share(s)) for s in range(players)
-        ],
-        gap=gap,
-        verdict=judge_seats(gap, margin, outcomes),
-        length=mean_from_sums(
-            outcomes.length_sum, outcomes.length_squares, games, (0, record.max_length), is_whole=True
-        ),
-        ties=share(outcomes.tied, games),
-        stalls=share(outcomes.stalled, games),
-        endings={name: share(count / games, games) for name, count in endings.items()},
-    )
-
-
-def _differences(
-    base: StoredRun,
-    base_outcomes: Outcomes,
-    run: StoredRun,
-    found: dict[int, Outcomes],
-    others: list[int],
-    alpha: float,
-) -> dict[int, Difference]:
-    baseline, seats = base.manifest.variants[0], len(run.family("win"))
-    joined = {}
-    if same_deals(base.manifest, run.manifest):
-        keys = _outcome_keys("a.", baseline.players) + _outcome_keys("b.", seats)
-        sums = ["b.length - a.length", "(b.length - a.length)::DOUBLE * (b.length - a.length)"]
-        joined = queries.paired_tally(base, 0, run, others, keys, sums)
-    differences = {}
-    for index in others:
-        record = run.manifest.variants[index]
-        longest = max(record.max_length, baseline.max_length)
-        if index not in joined:
-            differences[index] = unpaired_difference(base_outcomes, found[index], longest, alpha)
-            continue
-        rows, start = joined[index], baseline.players + 2
-        columns = [*range(start + record.players), start + seats, start + seats + 1]
-        joint = Moments.of(rows[:, columns], rows[:, -1])
-        lengths = (rows[:, -3].sum(), rows[:, -2].sum())
-        if (
-            record.plays_like(baseline)
-            and np.array_equal(rows[:, :start], rows[:, columns[start:]])
-            and not lengths[1]
-        ):
-            differences[index] = no_difference(joint.count)
-        else:
-            differences[index] = paired_difference(joint, baseline.players, lengths, longest, alpha)
-    return differences
+def _standing(summary: VariantSummary, goal: Goal | None) -> tuple[bool, bool, float]:
+    if goal is None:
+        return False, bool(summary.broken_limits), 0.0
+    estimate = summary.measure(goal.measure)
+    distance = measures.miss(goal, estimate).value if estimate else math.inf
+    return summary.mostly_stalls, bool(summary.broken_limits), distance

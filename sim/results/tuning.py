@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.engine.variant import BASELINE
+from sim.experiments.aims import GAPS, Aims, Goal, Limit, read_limit
 from sim.experiments.purpose import Schedule, Tuning
 from sim.model.parameters import Values
-from sim.results.limits import Limit, read_limit
+from sim.results.deals import Yardstick, common_deals
+from sim.results.measures import holds, miss
 from sim.results.standings import read_head_to_head
-from sim.results.summary import VariantSummary
+from sim.results.variant_summary import VariantSummary
 from sim.runs.stored import StoredRun
 
 
@@ -25,6 +27,7 @@ class Tuned:
 @dataclass(frozen=True)
 class TunedRules(Tuned):
     limits: list[Limit]
+    goal: Goal
     confirmed: Sequence[VariantSummary]
     winner: VariantSummary | None
     changes: Values
@@ -32,27 +35,38 @@ class TunedRules(Tuned):
 
 @dataclass(frozen=True)
 class TunedAgent(Tuned):
-    players: int
-    # Each finalist's win share alone among the opponent, the untuned agent first.
+    yardstick: Yardstick
+    # Each finalist's result alone among the opponent, the untuned agent first.
     confirmed: dict[str, Estimate]
     winner: str
 
 
-def read_tuning(run: StoredRun, variants: Sequence[VariantSummary]) -> TunedRules | TunedAgent | None:
+def read_tuning(
+    run: StoredRun, variants: Sequence[VariantSummary], aims: Aims
+) -> TunedRules | TunedAgent | None:
     """None for any other run, and until every finalist has played."""
     search, plan = run.manifest.study.tuning, run.manifest.study.challenge
-    if not (search and (deals := run.common_games(range(len(run.counts))))):
+    if not (search and (deals := common_deals(run, range(len(run.counts))))):
         return None
     if plan:
         confirmed = dict(zip(plan.contestants, lone_shares_of(run, plan), strict=False))
         best = max(confirmed, key=lambda label: confirmed[label].value)
         in_seat_1 = plan.meetings[list(confirmed).index(best)].variants[0]
-        return TunedAgent(search, deals, in_seat_1, run.manifest.variants[0].players, confirmed, best)
+        yardstick = Yardstick.of(run.manifest.variants[0])
+        shown = {label: yardstick.shown(result) for label, result in confirmed.items()}
+        return TunedAgent(search, deals, in_seat_1, yardstick, shown, best)
+    goal = aims.goal or Goal("gap")
     limits = [read_limit(text) for text in search.limits]
-    allowed = [s for s in variants if not s.mostly_stalls and all(limit.holds(s) for limit in limits)]
-    winner = _smallest_of_the_fairest(allowed, search) if allowed else None
+    allowed = [
+        summary
+        for summary in variants
+        if summary.measure(goal.measure)
+        and not (summary.mostly_stalls or summary.undeclared_teams)
+        and all(holds(limit, summary.measure(limit.measure)) for limit in limits)
+    ]
+    winner = _smallest_of_the_best(allowed, search, goal) if allowed else None
     changes = next((f.changes for f in search.finalists if winner and f.name == winner.name), {})
-    return TunedRules(search, deals, winner.name if winner else None, limits, variants, winner, changes)
+    return TunedRules(search, deals, winner.name if winner else None, limits, goal, variants, winner, changes)
 
 
 def lone_shares_of(run: StoredRun, plan: Schedule) -> list[Estimate]:
@@ -61,16 +75,16 @@ def lone_shares_of(run: StoredRun, plan: Schedule) -> list[Estimate]:
     return [results.lone_share(lone, field, ALPHA / len(plan.meetings)) for lone, field, _ in plan.meetings]
 
 
-def _smallest_of_the_fairest(allowed: Sequence[VariantSummary], search: Tuning) -> VariantSummary:
-    """The smallest change among those that cannot be told from the fairest."""
-    fairest = min(allowed, key=lambda summary: summary.gap.value)
-    equals = [
-        s
-        for s in allowed
-        if s.gap.low <= fairest.gap.high and (s.verdict == "fair" or fairest.verdict != "fair")
-    ]
-    # The paired difference can tell the baseline from the fairest where their own intervals overlap.
-    if fairest.versus_baseline and fairest.versus_baseline.gap.high < 0:
+def _smallest_of_the_best(allowed: Sequence[VariantSummary], search: Tuning, goal: Goal) -> VariantSummary:
+    """The smallest change among those that cannot be told from the nearest to the goal."""
+    misses = {s.name: miss(goal, estimate) for s in allowed if (estimate := s.measure(goal.measure))}
+    best = min(allowed, key=lambda summary: misses[summary.name].value)
+    equals = [s for s in allowed if misses[s.name].low <= misses[best.name].high]
+    if goal.measure in GAPS and best.verdict_on(goal.measure) == "fair":
+        equals = [s for s in equals if s.verdict_on(goal.measure) == "fair"]
+    # The paired difference can tell the baseline from the best where their own intervals overlap.
+    change = best.versus_baseline.measure(goal.measure) if best.versus_baseline else None
+    if change and isinstance(goal.aim, str) and miss(goal, change).high < 0:
         equals = [s for s in equals if s.name != BASELINE]
     distances = {finalist.name: finalist.distance for finalist in search.finalists}
-    return min(equals, key=lambda s: (distances.get(s.name, 0.0), s.gap.value))
+    return min(equals, key=lambda s: (distances.get(s.name, 0.0), misses[s.name].value))

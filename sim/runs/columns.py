@@ -13,6 +13,13 @@ from sim.model.game import Game
 from sim.runs.manifest import ColumnRecord
 
 _PARQUET_TYPES = {"b": "bool", "f": "double"}
+# What some columns mean where a side need not be a seat, or nobody need win.
+_OF_SIDES = {
+    "winner": "The sole winning side's first seat, from 1; 0 when sides share the win; -1 when all lose.",
+    "win": "The share of the win that the seat's side took.",
+    "lead_changes": "How often another side took the sole lead.",
+    "halfway_leader": "The first seat of the side alone in the lead at half the length; 0 for none.",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ def _families(game: Game) -> dict[str, tuple[str, str]]:
             "double" if game.fractional_scores else "int32",
             f"The seat's score, in {game.score_unit}.",
         ),
+        **({"team": ("string", "The seat's team at the end.")} if game.teams else {}),
+        **({"role": ("string", "The seat's role.")} if game.roles else {}),
         "agent": ("string", "The seat's agent."),
         "skill": ("string", "The seat's skill."),
         "length": ("int32", f"The game's length, in {game.length_unit}."),
@@ -42,6 +51,8 @@ def _families(game: Game) -> dict[str, tuple[str, str]]:
         "lead_changes": ("int32", "How often another seat took the sole lead."),
         "halfway_leader": ("int32", "The seat alone in the lead at half the length; 0 for none."),
     }
+    if game.teams or game.cooperative or game.all_may_lose or game.players.low == 1:
+        families |= {family: (families[family][0], about) for family, about in _OF_SIDES.items()}
     for column in game.columns:
         if column.name in families:
             raise InputError(f"Every run has a column called {column.name!r}. Rename the game's own.")
@@ -54,10 +65,11 @@ def _families(game: Game) -> dict[str, tuple[str, str]]:
 def _entries(variant: Variant) -> Iterator[tuple[str, RowField, int | None, str | None]]:
     """Each column's name, row_field, seat and label."""
     game = variant.game
-    leads = ("lead_changes", "halfway_leader") if game.tracks_lead else ()
+    leads = ("lead_changes", "halfway_leader") if game.records_lead else ()
     for family in ("game", "variant", "players", "winner", "length", "ending", *leads):
         yield family, RowField(family), None, None
-    for family in ("win", "score", "agent", *(["skill"] if game.skills else [])):
+    optional = {"team": variant.scoring.teams, "role": variant.scoring.roles, "skill": game.skills}
+    for family in ("win", "score", "agent", *(family for family, applies in optional.items() if applies)):
         for seat in range(variant.players):
             yield f"{family}_{seat + 1}", RowField(family, (seat,)), seat + 1, None
     for column in game.columns:

@@ -38,6 +38,7 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         copies.add_data(experiment.setting.skills_file)
     libraries = {name: version(name) for name in ("evenhand", "numba", "numpy", "pyarrow")}
     manifest = Manifest(
+        format_version=2 if any(variant.scoring.needs_format_2 for variant in variants) else 1,
         run_id=uuid.uuid4().hex,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         game=game,
@@ -109,6 +110,8 @@ def _variant(variant: Variant, copies: Copies) -> VariantRecord:
         ],
         replica=variant.replica,
         max_length=variant.max_length,
+        scoring=variant.scoring,
+        team_agents=[_agent(player, variant.game, copies) for player in variant.team_line_up],
     )
 
 

@@ -10,10 +10,12 @@ from pydantic import BaseModel, StringConstraints, ValidationError
 from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.experiments.purpose import Purpose
+from sim.model.scoring import Scoring
 from sim.runs.folders import resume_command
 from sim.runs.writing import write_whole
 
-FORMAT_VERSION = 1
+# The newest that can be read. A run is written in the oldest format that can hold it.
+FORMAT_VERSION = 2
 MANIFEST = "run.json"
 REPORT = "report.html"
 STUDY = "study.json"
@@ -89,6 +91,13 @@ class VariantRecord(BaseModel):
     skills: list[SkillRecord]
     replica: int
     max_length: int
+    scoring: Scoring = Scoring()
+    # An agent for each team, where agents follow teams and not seats.
+    team_agents: list[AgentRecord] = []
+
+    @property
+    def games_a_deal(self) -> int:
+        return self.scoring.games_a_deal(self.players)
 
     def plays_like(self, other: "VariantRecord") -> bool:
         return self.model_dump(exclude={"name"}) == other.model_dump(exclude={"name"})
@@ -143,7 +152,7 @@ class InputNotes(BaseModel):
 
 
 class Manifest(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     run_id: str
     status: Literal["partial", "complete"] = "partial"
     created: str

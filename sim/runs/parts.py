@@ -4,7 +4,6 @@ import itertools
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +12,9 @@ import pyarrow.parquet as pq
 from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.layout import layout_of
+from sim.engine.outcomes import check_outcomes, win_shares
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
-from sim.errors import PlayError
 from sim.model.game import STALLED
 from sim.runs.columns import RowField, row_fields_of
 from sim.runs.manifest import ColumnRecord, PartRecord, Segment
@@ -79,16 +78,21 @@ def play_segments(job: Job, segments: Sequence[Segment], on_games: Callable[[int
     rows = np.empty(sum(stop - start for _, start, stop in segments), layout_of(game).row)
     batches, offset = [], 0
     # Neighbours with the same columns are converted together, which keeps many small variants cheap.
-    for row_fields, group in itertools.groupby(
-        segments, lambda segment: row_fields_of(job.variants[segment[0]])
+    for (row_fields, _), group in itertools.groupby(
+        segments, lambda segment: _form(job.variants[segment[0]])
     ):
         alike, first_row = list(group), offset
         for index, start, stop in alike:
             simulator = Simulator(job.variants[index], job.seed, job.mode)
             play_batches(simulator, rows[offset : offset + stop - start], start, on_games)
+            check_outcomes(job.variants[index], rows[offset : offset + stop - start], start)
             offset += stop - start
         batches.append(_to_arrow(job, alike, row_fields, rows[first_row:offset]))
     return pa.Table.from_batches(batches)
+
+
+def _form(variant: Variant) -> tuple[dict[str, RowField], str]:
+    return row_fields_of(variant), variant.scoring.sides
 
 
 def play_batches(simulator: Simulator, rows: np.ndarray, first: int, on_games: Callable[[int], None]) -> None:
@@ -107,9 +111,9 @@ def _to_arrow(
     job: Job, segments: list[Segment], row_fields: dict[str, RowField], rows: np.ndarray
 ) -> pa.RecordBatch:
     variants = [job.variants[index] for index, _, _ in segments]
-    winners, endings = _checked_outcomes(variants[0], rows)
+    game, endings = variants[0].game, rows["ending"]
     owner = np.repeat(np.arange(len(segments), dtype=np.int32), [stop - start for _, start, stop in segments])
-    shares, sole_winner = _outcomes_by_winners(variants[0].players)
+    shares, sole_winner = win_shares(variants[0], rows)
 
     def column(row_field: RowField, kind: str) -> pa.Array:
         match row_field.family:
@@ -118,16 +122,20 @@ def _to_arrow(
             case "players":
                 values = np.full(len(rows), variants[0].players, np.int32)
             case "winner":
-                values = sole_winner.take(winners)
+                values = sole_winner
             case "win":
-                values = shares[row_field.index].take(winners)
+                values = shares[row_field.index[0]]
             case "ending":
-                names = variants[0].game.ending_names()
+                names = game.ending_names()
                 return _text(names, np.where(endings == STALLED, len(names) - 1, endings))
             case "variant":
                 return _text([variant.name for variant in variants], owner)
             case "agent":
-                return _text([variant.line_up[row_field.index[0]].label for variant in variants], owner)
+                return _agents(variants, owner, rows, row_field.index[0])
+            case "team" if game.teams:
+                return _text(list(game.teams), rows["final_team"][:, row_field.index[0]])
+            case "role" if game.roles:
+                return _text(list(game.roles), rows["role"][:, row_field.index[0]])
             case "skill":
                 return _text([variant.skills[row_field.index[0]].label for variant in variants], owner)
             case family:
@@ -144,30 +152,13 @@ def _to_arrow(
     return pa.RecordBatch.from_arrays(arrays, schema=schema)
 
 
-def _checked_outcomes(variant: Variant, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    winners, endings = rows["winners"].astype(np.intp), rows["ending"].copy()
-    if winners.min() < 1 or winners.max() >= 1 << variant.players:
-        is_wrong = (winners < 1) | (winners >= 1 << variant.players)
-        raise PlayError(
-            f"In variant {variant.name} of {variant.game.name}, winners() returned {winners[is_wrong][0]}. "
-            f"It must return a bit mask of one or more of the {variant.players} seats."
-        )
-    if endings.min() < STALLED or endings.max() > len(variant.game.endings):
-        is_wrong = (endings < STALLED) | (endings > len(variant.game.endings))
-        raise PlayError(
-            f"In variant {variant.name}, {variant.game.name} set state.ending to {endings[is_wrong][0]}, "
-            "a value that is not among its endings."
-        )
-    return winners, endings
-
-
-@cache
-def _outcomes_by_winners(players: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each bit mask of winners: every seat's share, and the sole winner. Seats count from 1 from here."""
-    has_won = (np.arange(1 << players) >> np.arange(players)[:, None]) & 1
-    sharing = has_won.sum(axis=0)
-    sole_winner = np.where(sharing == 1, has_won.argmax(axis=0) + 1, 0)
-    return has_won / np.maximum(sharing, 1), sole_winner.astype(np.int32)
+def _agents(variants: list[Variant], owner: np.ndarray, rows: np.ndarray, seat: int) -> pa.Array:
+    """Where each team has its own agent, a seat's is that of the team that it ended in."""
+    if not any(variant.team_line_up for variant in variants):
+        return _text([variant.line_up[seat].label for variant in variants], owner)
+    teams = len(variants[0].game.teams)
+    labels = [player.label for v in variants for player in v.team_line_up or [v.line_up[seat]] * teams]
+    return _text(labels, owner * teams + rows["final_team"][:, seat])
 
 
 def _arrow_type(kind: str) -> pa.DataType:

@@ -43,7 +43,7 @@ def costs_of(variants: Sequence[Variant], mode: Mode, seed: int = 0) -> list[flo
     by_line_up: dict[tuple[str, ...], float] = {}
     costs = []
     for variant in variants:
-        key = tuple(sorted(player.label for player in variant.line_up))
+        key = tuple(sorted(player.label for player in (*variant.line_up, *variant.team_line_up)))
         if key not in by_line_up:
             by_line_up[key] = seconds_a_game(variant, mode, seed=seed)
         costs.append(by_line_up[key])

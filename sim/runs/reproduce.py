@@ -8,8 +8,9 @@ from typing import Any
 import tomli_w
 
 from sim.engine.variant import BASELINE, Player, Variant
+from sim.experiments.aims import Aims
 from sim.experiments.experiment import Experiment
-from sim.experiments.experiment_file import LINE_UP_KEYS
+from sim.experiments.experiment_file import LINE_UP_KEYS, SIDE_KEYS, line_up_keys_of
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile, path_with_sheet
 from sim.inputs.shell import command_line
@@ -30,7 +31,11 @@ def setting_arguments(setting: Setting) -> list[str]:
     """The game and the flags that give a setting, for one typed in the current folder."""
     source = source_of(setting.game)
     arguments = [_short(source.path) if source else setting.game.name]
-    for flag, names in (("--agents", setting.agents), ("--skills", setting.skills)):
+    for flag, names in (
+        ("--agents", setting.agents),
+        ("--skills", setting.skills),
+        ("--roles", setting.roles),
+    ):
         if names:
             arguments += [flag, ",".join(map(str, names))]
     if setting.skills_file:
@@ -55,14 +60,16 @@ def experiment_text(experiment: Experiment) -> str:
     base, *others = (_as_changes(variant, copies) for variant in experiment.variants)
     code = copies.add_code(setting.game)
     document: dict[str, Any] = {"game": code[0].path if code else setting.game.name}
-    document |= {key: base[key] for key in LINE_UP_KEYS if key in base}
+    line_up_keys = line_up_keys_of(setting.game)
+    document |= {key: base[key] for key in line_up_keys if base.get(key)}
     document |= {"games": experiment.games, "seed": experiment.seed}
     if setting.skills_file:
         document["skills_file"] = copies.add_data(setting.skills_file)
-    document |= experiment.purpose.model_dump(include={"precision", "margin"}) | experiment.mode.arguments
+    document |= experiment.purpose.model_dump(include={"precision"}) | Aims.of(experiment.purpose).stored()
+    document |= experiment.mode.arguments
     if (baseline := experiment.variants[0].name) != BASELINE:
         document["baseline"] = baseline
-    document["rules"] = {key: value for key, value in base.items() if key not in LINE_UP_KEYS}
+    document["rules"] = {key: value for key, value in base.items() if key not in line_up_keys}
     if others:
         document["variants"] = {
             variant.name: {key: value for key, value in changes.items() if value != base.get(key)}
@@ -88,7 +95,8 @@ def _variant_alone(experiment_file: str, name: str) -> str:
     variants = document.pop("variants", {})
     changes = {} if name == document.pop("baseline", BASELINE) else variants[name]
     for key, value in changes.items():
-        (document if key in LINE_UP_KEYS else document["rules"])[key] = value
+        is_of_line_up = key in (*LINE_UP_KEYS, *SIDE_KEYS) and key not in document["rules"]
+        (document if is_of_line_up else document["rules"])[key] = value
     return tomli_w.dumps(document)
 
 
@@ -97,6 +105,11 @@ def _as_changes(variant: Variant, copies: Copies) -> dict[str, Any]:
     changes["agents"] = [str(agent_in_copies(player, variant.game, copies)) for player in variant.line_up]
     if variant.skills:
         changes["skills"] = [skill.label for skill in variant.skills]
+    if variant.game.roles:
+        changes.setdefault("roles", [] if variant.scoring.rotates_roles else list(variant.scoring.roles))
+    if variant.game.team_of:
+        by_team = [str(agent_in_copies(player, variant.game, copies)) for player in variant.team_line_up]
+        changes.setdefault("team_agents", by_team)
     return changes
 
 

@@ -67,7 +67,8 @@ def require_unchanged_data(data_files: Sequence[FileRecord]) -> None:
 
 def code_files(manifest: Manifest, variants: Sequence[VariantRecord]) -> list[list[FileRecord]]:
     """Each of the user's files that these variants run, with its helper modules."""
-    agents = (agent for variant in variants for seat in variant.agents for agent in _with_consulted(seat))
+    seated = (agent for variant in variants for agent in (*variant.agents, *variant.team_agents))
+    agents = (agent for own in seated for agent in _with_consulted(own))
     groups = [manifest.game.code, *(agent.code for agent in agents)]
     return list({files[0].path: files for files in groups if files}.values())
 
@@ -94,10 +95,18 @@ def _with_consulted(agent: AgentRecord) -> Iterator[AgentRecord]:
 
 def _variant(game: Game, record: VariantRecord, folder: Path, path_of: Callable[[str], str]) -> Variant:
     agents = [agent_spec(agent, path_of) for agent in record.agents]
-    rules = with_paths(record.rules)
+    team_agents = [agent_spec(agent, path_of) for agent in record.team_agents]
     variant = make_variant(
-        game, rules, agents=agents, name=record.name, replica=record.replica, folder=folder
+        game,
+        with_paths(record.rules),
+        agents=agents,
+        team_agents=team_agents,
+        roles=() if record.scoring.rotates_roles else record.scoring.roles,
+        name=record.name,
+        replica=record.replica,
+        folder=folder,
     )
+    by_team = tuple(_as_stored(*pair) for pair in zip(variant.team_line_up, record.team_agents, strict=True))
     line_up = tuple(_as_stored(*pair) for pair in zip(variant.line_up, record.agents, strict=True))
     traits = game.skills.traits if game.skills else ()
     skills = tuple(
@@ -105,7 +114,7 @@ def _variant(game: Game, record: VariantRecord, folder: Path, path_of: Callable[
     )
     if len(skills) != len(variant.skills):
         raise InputError(f"The run's skills do not fit {game.name}. Start a new run.")
-    return replace(variant, line_up=line_up, skills=skills)
+    return replace(variant, line_up=line_up, team_line_up=by_team, skills=skills)
 
 
 def _as_stored(player: Player, record: AgentRecord) -> Player:

@@ -12,7 +12,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from sim.engine.engine import Mode
+from sim.engine.variant import Variant
 from sim.errors import InputError
+from sim.experiments.aims import Aims
 from sim.experiments.setting import Setting, make_setting
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import Spec, format_value, parse_spec, parse_value
@@ -38,6 +40,7 @@ class SettingRecord(BaseModel):
     code: list[list[FileRecord]]
     data_files: list[FileRecord]
     has_objects: bool
+    roles: list[str] = []
 
 
 class BalancePlan(BaseModel):
@@ -60,12 +63,42 @@ class TuningPlan(BaseModel):
 
 
 class StudyFile(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     setting: SettingRecord
     seed: int
     margin: float
+    # As the flags of these names spell them.
+    target: str | None = None
+    goal: str | None = None
     mode: Mode
     plan: BalancePlan | TuningPlan
+
+    @classmethod
+    def of(
+        cls,
+        setting: SettingRecord,
+        base: Variant,
+        seed: int,
+        aims: Aims,
+        mode: Mode,
+        plan: BalancePlan | TuningPlan,
+    ) -> "StudyFile":
+        """A reader of format 1 would go on without the goal, so a study that has one is in format 2."""
+        stored = aims.stored()
+        return cls(
+            format_version=2 if aims.goal or base.scoring.needs_format_2 else 1,
+            setting=setting,
+            seed=seed,
+            margin=aims.margin_for(base.scoring),
+            target=stored.get("target"),
+            goal=stored.get("goal"),
+            mode=mode,
+            plan=plan,
+        )
+
+    @property
+    def aims(self) -> Aims:
+        return Aims.read(self.margin, self.target, self.goal)
 
 
 def describe_setting(setting: Setting, copies: Copies) -> SettingRecord:
@@ -81,6 +114,7 @@ def describe_setting(setting: Setting, copies: Copies) -> SettingRecord:
         code=list(copies.modules.values()),
         data_files=list(copies.data_files.values()),
         has_objects=not is_restorable(variant),
+        roles=list(setting.roles),
     )
 
 
@@ -151,5 +185,6 @@ def restored_setting(
             agents=[files.agent(text) for text in record.agents],
             skills=record.skills,
             skills_file=record.skills_file and folder / record.skills_file,
+            roles=record.roles,
         )
         yield setting, files

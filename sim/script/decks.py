@@ -47,6 +47,12 @@ class Deck:
     def names(self) -> list[str]:
         return self.columns["name"]
 
+    def rows(self) -> list[SimpleNamespace]:
+        return [
+            SimpleNamespace(**{name: cells[row] for name, cells in self.columns.items()} | {COPIES: copies})
+            for row, copies in enumerate(self.copies)
+        ]
+
     def require(self, columns: set[str]) -> None:
         for name in sorted(columns & set(self.faults)):
             raise InputError(self.faults[name], key=CARDS)

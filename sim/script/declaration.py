@@ -6,9 +6,10 @@ from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.inputs.files import UserFile
-from sim.model.game import MAX_SEATS, Players
+from sim.model.game import MAX_SEATS, Players, check_sides
 from sim.model.parameters import Parameter
 from sim.script.decks import CopiesOf
+from sim.script.translation.context import Seating
 
 DEFAULT_DEPTH = 32
 MAX_DEPTH = 1_000
@@ -17,6 +18,7 @@ _DECLARABLE = (
     *("name", "about", "version", "players", "parameters", "prepare", "audit", "charts"),
     *("max_length", "length_unit", "score_unit", "lowest_wins", "fractional_scores", "tracks_lead"),
     *("default_agent", "default_games", "ladder", "strategies", "fixes"),
+    *("cooperative", "teams", "team_of", "adds_scores", "roles", "roles_in_play", "played_for"),
 )
 
 
@@ -52,12 +54,24 @@ class Declaration:
         for demand, is_met in demands.items():
             if not is_met:
                 raise InputError(f"Script(…) needs {demand}.")
-        if not 2 <= self.players.low <= self.players.high <= MAX_SEATS:
-            raise InputError(f"Script(…) needs from 2 to {MAX_SEATS} players.")
+        if not 1 <= self.players.low <= self.players.high <= MAX_SEATS:
+            raise InputError(f"Script(…) needs from 1 to {MAX_SEATS} players.")
+        check_sides("Script(…)", self.declared)
 
     @property
     def players(self) -> Players:
         return self.declared.get("players", Players(2, 2))
+
+    @property
+    def seating(self) -> Seating:
+        declared, is_cooperative = self.declared, bool(self.declared.get("cooperative"))
+        return Seating(
+            teams=tuple(declared.get("teams", ())),
+            team_of=declared.get("team_of"),
+            roles=tuple(declared.get("roles", ())),
+            may_be_together=is_cooperative or self.players.low == 1,
+            has_one_score=(is_cooperative and not declared.get("adds_scores")) or self.players.high == 1,
+        )
 
     def read_cards(self) -> UserFile:
         """It lies beside the script, or in a notebook beside that."""

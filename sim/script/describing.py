@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.model.picture import Label, Shape, rectangle
+from sim.model.scoring import NO_ROLE
 from sim.script.inventory import Item
 from sim.script.scenes import UNSEEN, Scene, tally
 
@@ -53,7 +54,13 @@ def card_texts(scene: Scene) -> list[str]:
 
 
 def _title(scene: Scene, owner: int) -> str:
-    return f"Seat {owner + 1}" + ", out" * scene.position.is_out[owner]
+    """A team that `team_of` settles may be a secret, and so is told only with the result."""
+    seating, parts = scene.context.declared.seating, [f"Seat {owner + 1}"]
+    if seating.teams and not seating.team_of:
+        parts.append(seating.teams[owner % len(seating.teams)])
+    if seating.roles and scene.state.role[owner] != NO_ROLE:
+        parts.append(seating.roles[scene.state.role[owner]])
+    return ", ".join(parts + ["out"] * scene.position.is_out[owner])
 
 
 def _zones(scene: Scene, owner: int | None) -> Iterator[tuple[int, list[str]]]:
@@ -112,7 +119,7 @@ def as_picture(scene: Scene) -> Iterator[Shape]:
         yield rectangle(0, top + 2, _WIDTH, _ROW - 4, "#fbe9c6" if is_next else "#f1f1ee", "none")
         title = "Shared" if owner is None else _title(scene, owner) + ", to decide" * is_next
         yield Label(6, top + _ROW / 2, title, _SIZE + 1, anchor="start")
-        yield Label(_MARGIN, top + _ROW / 2, counters, _SIZE, anchor="start")
+        yield Label(max(_MARGIN, 20 + _LETTER * len(title)), top + _ROW / 2, counters, _SIZE, anchor="start")
         for line in grids:
             yield from _grid_line(line, _ROW * next(rows))
         for number, names in _zones(scene, owner):

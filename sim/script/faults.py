@@ -53,6 +53,11 @@ _MESSAGES = {
         "A whole number is raised to the power {value:,}. For a fraction, write float(…) ** …."
     ),
     Fault.NOTHING_TO_PICK: "There is nothing to pick from. Test that first, with `if`.",
+    Fault.NO_SUCH_TEAM: "team_of gave {text!r}, which is not among the game's teams. Add it to teams=[…].",
+    Fault.NO_RESULT: (
+        "The game ends here, and there is no rival to outscore. End it with game.win() or game.lose(), or "
+        "declare played_for=Points(lowest, highest)."
+    ),
     Fault.BAD_DIE: "A die cannot have {value:,} sides.",
     Fault.BAD_STEP: "The step of a range cannot be 0.",
     Fault.BAD_PAIR: "In a list, the numbers of a tuple must lie within ±{subject:,}, and this is {value:,}.",

@@ -1,5 +1,6 @@
 """A script as a Game: the engine gets the same functions over one record as from a game written by hand."""
 
+import inspect
 from collections.abc import Callable
 from enum import IntEnum
 from pathlib import Path
@@ -11,6 +12,7 @@ from sim.inputs.card_lists import read_card_list
 from sim.inputs.files import UserFile
 from sim.model.game import Game, Rules, State
 from sim.model.parameters import DataFile, Values
+from sim.model.scoring import Points
 from sim.script import describing, records
 from sim.script.agents import Translations
 from sim.script.card_rules import CardRules
@@ -24,6 +26,8 @@ from sim.script.runtime import basics, deciding
 from sim.script.scenes import Scene
 from sim.script.translation.context import Declarations, Findings
 from sim.script.translation.program import Program, translate_game
+
+_ENTRIES = ("setup", "apply", "resample", "winners", "team_of")
 
 
 class Script(Game):
@@ -63,6 +67,7 @@ class Script(Game):
             own_list,
             {parameter.name: parameter for parameter in (players.parameter(), *parameters)},
             declaration.declared.get("fractional_scores", False),
+            declaration.seating,
         )
         program = translate_game(declared, declaration.play, declaration.tie_break, self._people)
         cards = CardRules(declaration, program.context)
@@ -87,7 +92,9 @@ class Script(Game):
             "state": {"script": records.position_type(program, room, self._declaration.max_depth)},
             "tables": {"script": records.facts_type(program, room), **name_lists},
             "prepare": self._prepare,
-            **{role: program.functions.get(role) for role in ("setup", "apply", "resample", "winners")},
+            **{name: program.functions.get(name) for name in _ENTRIES},
+            "all_may_lose": found.all_may_lose,
+            "played_for": self._points(),
             "legal_actions": deciding.legal_actions,
             "random_action": deciding.random_action,
             "max_actions": records.most_actions(program, room),
@@ -146,6 +153,17 @@ class Script(Game):
     def describe_fault(self, error: basics.ScriptError, values: Values) -> str:
         inventory, deck = self.program.context.declared.inventory, self.card_rules.deck_for(values)
         return describe_fault(error, inventory, deck, self._declaration.max_depth)
+
+    def _points(self) -> Points | None:
+        """A function of Points(…) may take the card list's rows as well as the rule values."""
+
+        def of_values(end: Any) -> Any:
+            if not callable(end) or len(inspect.signature(end).parameters) < 2:
+                return end
+            return lambda values: end(values, self.card_rules.deck_for(values).rows())
+
+        points = self._declaration.declared.get("played_for")
+        return points and Points(*map(of_values, (points.low, points.high, points.margin)))
 
     def _people(self, found: Findings) -> People:
         return People(found, self.scene)

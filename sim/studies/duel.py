@@ -1,9 +1,12 @@
 """Two contestants play until a sequential test can decide between them."""
 
+from sim.experiments.margin import check_margin
+from sim.results.deals import Yardstick
 from sim.results.duel import read_duel
 from sim.runs.stored import StoredRun
 
-DEFAULT_MARGIN = 0.02
+# As a part of the gap between seats that counts as fair.
+MARGIN_PART = 0.4
 DEFAULT_DEALS = 100_000
 # Every deal's score is held in memory.
 MAX_DEALS = 2_000_000
@@ -16,4 +19,12 @@ def until_decided(run: StoredRun) -> list[int]:
     if result and result.decision != "undecided":
         return run.counts
     deals = result.deals * 3 // 2 + 1 if result else FIRST_DEALS
-    return [min(deals, run.manifest.games, MAX_DEALS)] * len(run.counts)
+    games = deals * run.manifest.variants[0].games_a_deal
+    return [min(games, run.manifest.games, MAX_DEALS)] * len(run.counts)
+
+
+def choose_margin(given: float | None, yardstick: Yardstick) -> float:
+    unit = yardstick.scoring.unit
+    if given is None:
+        return float(f"{MARGIN_PART * yardstick.scoring.margin:.3g}")
+    return check_margin(given, 0.5 if yardstick.is_win_share else unit.span, unit.name)

@@ -12,6 +12,7 @@ from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import InputError, PlayError
 from sim.kernel.interpreted import snapshot
+from sim.model.game import State
 from sim.results.playthrough import Frame, Playthrough
 from sim.runs.parts import Job, play_segments
 from sim.runs.restore import Code, restore_variants
@@ -65,6 +66,8 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
             f"{declared.name} plays game {game} differently each time. Run `evenhand check` on it."
         )
     people = [player.label for player in variant.line_up]
+    if variant.team_line_up:
+        people = [variant.team_line_up[state.final_team[seat]].label for seat in range(variant.players)]
     people = [
         f"{agent} ({skill.label})" for agent, skill in zip(people, variant.skills, strict=False)
     ] or people
@@ -106,9 +109,29 @@ def _fields(simulator: Simulator) -> str:
 
 
 def outcome_of(simulator: Simulator) -> str:
-    state, game, seats = simulator.state, simulator.variant.game, range(simulator.variant.players)
-    won = [str(seat + 1) for seat in seats if state.winners >> seat & 1]
-    result = f"Seat {won[0]} wins" if len(won) == 1 else f"Seats {', '.join(won)} share the win"
-    scores = ", ".join(f"{state.score[seat]:g}" for seat in seats)
-    ending = game.ending_names()[state.ending]
-    return f"{result} after {state.length} {game.length_unit} ({ending}). Scores: {scores} {game.score_unit}."
+    state, variant = simulator.state, simulator.variant
+    game, scoring, seats = variant.game, variant.scoring, range(variant.players)
+    has_one_score = scoring.is_together and not scoring.adds_scores
+    scores = ", ".join(f"{state.score[seat]:g}" for seat in (seats[:1] if has_one_score else seats))
+    text = (
+        f"{_result_of(state, variant)} after {state.length} {game.length_unit} "
+        f"({game.ending_names()[state.ending]}). Score{'' if has_one_score else 's'}: {scores} "
+        f"{game.score_unit}."
+    )
+    if scoring.teams:
+        text += f" Teams: {', '.join(game.teams[state.final_team[seat]] for seat in seats)}."
+    if scoring.roles:
+        text += f" Roles: {', '.join(game.roles[state.role[seat]] for seat in seats)}."
+    return text
+
+
+def _result_of(state: State, variant: Variant) -> str:
+    won = [seat for seat in range(variant.players) if state.winners >> seat & 1]
+    if variant.scoring.is_together:
+        return "The game ends" if variant.scoring.is_for_points else f"The game is {'won' if won else 'lost'}"
+    if not won:
+        return "Everybody loses"
+    noun, names = "Seat", [str(seat + 1) for seat in won]
+    if variant.scoring.teams:
+        noun, names = "Team", list(dict.fromkeys(variant.game.teams[state.final_team[seat]] for seat in won))
+    return f"{noun} {names[0]} wins" if len(names) == 1 else f"{noun}s {', '.join(names)} share the win"

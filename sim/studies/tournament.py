@@ -1,4 +1,4 @@
-"""Every contestant against every other, from every seat, on the same deals."""
+"""Every contestant against every other, from every side, on the same deals."""
 
 import itertools
 from collections.abc import Sequence
@@ -49,21 +49,34 @@ def choose_contestants(
 
 
 def seatings(contestants: Sequence[Contestant], lone: int, field: int, prefix: str = "") -> list[Variant]:
-    """One contestant alone among copies of another, in each seat in turn."""
+    """One contestant on each side in turn, be that a seat or a team, with copies of another on the rest.
+
+    Where all play together the two cannot meet, and each has the game to itself.
+    """
     one, many = contestants[lone], contestants[field]
-    variants = []
-    for seat in range(one.variant.players):
-        seated = [one.variant if other == seat else many.variant for other in range(one.variant.players)]
-        labels = [one.label if other == seat else many.label for other in range(one.variant.players)]
-        variants.append(
-            replace(
-                many.variant,
-                name=prefix + " v ".join(labels),
-                line_up=tuple(variant.line_up[place] for place, variant in enumerate(seated)),
-                skills=tuple(variant.skills[place] for place, variant in enumerate(seated) if variant.skills),
+    scoring = one.variant.scoring
+    if scoring.is_together:
+        return [replace(own.variant, name=prefix + own.label) for own in (one, many)]
+    sides = range(scoring.side_count(one.variant.players))
+    return [_seated([one if other == side else many for other in sides], prefix) for side in sides]
+
+
+def _seated(by_side: Sequence[Contestant], prefix: str) -> Variant:
+    name, first = prefix + " v ".join(contestant.label for contestant in by_side), by_side[0].variant
+    if first.scoring.teams and first.game.team_of:
+        if any(contestant.variant.skills != first.skills for contestant in by_side):
+            raise InputError(
+                f"A skill belongs to a seat, and {first.game.name} settles its teams in play, so a team "
+                "cannot be given one. Compare agents, or seat the skills yourself with `evenhand run`."
             )
-        )
-    return variants
+        return replace(first, name=name).with_teams_played_by([own.variant.line_up[0] for own in by_side])
+    seated = [by_side[seat % len(by_side)].variant for seat in range(first.players)]
+    return replace(
+        first,
+        name=name,
+        line_up=tuple(variant.line_up[seat] for seat, variant in enumerate(seated)),
+        skills=tuple(variant.skills[seat] for seat, variant in enumerate(seated) if variant.skills),
+    )
 
 
 def schedule(

@@ -9,7 +9,7 @@ from scipy import stats
 from sim.analysis.differences import Outcomes, paired_difference, unpaired_difference
 from sim.analysis.estimates import Estimate, Moments, judge, mean_from_sums, share
 from sim.analysis.prediction import predict_from_deal
-from sim.analysis.seats import games_for_precision, seat_gap
+from sim.analysis.gaps import games_for_precision, widest_gap
 
 TRIALS = 400
 # A true 95% interval covers fewer than this once in a thousand times.
@@ -73,13 +73,13 @@ def test_draws_narrow_a_share():
 def test_the_seat_gap_covers_whichever_seats_are_best_and_worst(weights, games):
     chances, values = np.array(weights) / sum(weights), outcomes_of(len(weights) - 1)[:, :-2]
     samples = np.random.default_rng(1).multinomial(games, chances, TRIALS)
-    gaps = [seat_gap(Moments.of(values, counts)) for counts in samples]
+    gaps = [widest_gap(Moments.of(values, counts)) for counts in samples]
     assert covered(gaps, np.ptp(chances @ values)) >= FEWEST_COVERED
     assert all(0 <= gap.low <= gap.value <= gap.high <= 1 for gap in gaps)
 
 
 def test_the_gap_of_two_seats_is_no_wider_than_it_need_be():
-    gap = seat_gap(Moments.of(np.eye(2), np.array([6_000, 4_000])))
+    gap = widest_gap(Moments.of(np.eye(2), np.array([6_000, 4_000])))
     exact = stats.binomtest(6_000, 10_000).proportion_ci()
     assert (gap.low, gap.high) == pytest.approx((2 * exact.low - 1, 2 * exact.high - 1), abs=3e-4)
 
@@ -144,10 +144,10 @@ def test_a_few_like_games_claim_no_certainty(games):
     side = with_lengths(Moments.of(outcomes_of(2), np.array([games, 0, 0])), np.full(games, 9))
     change = unpaired_difference(side, side, 50, 0.05)
     length = mean_from_sums(9 * games, 81 * games, games, (0, 50), is_whole=True)
-    for estimate in (side.wins.share(0), seat_gap(side.wins), change.gap, change.length, change.ties, length):
+    for estimate in (side.wins.share(0), widest_gap(side.wins), change.gap, change.length, change.ties, length):
         assert estimate.low <= estimate.value <= estimate.high
         assert 0.5 < estimate.high - estimate.low < math.inf
-    assert judge(seat_gap(side.wins), 0.05) == "undecided"
+    assert judge(widest_gap(side.wins), 0.05) == "undecided"
 
 
 def test_a_verdict_needs_the_whole_interval():

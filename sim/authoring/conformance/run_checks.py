@@ -16,6 +16,7 @@ from sim.authoring.conformance.trial import (
     play,
     positions,
 )
+from sim.engine.outcomes import check_outcomes
 from sim.engine.variant import Variant
 from sim.errors import PlayError
 from sim.model.game import STALLED
@@ -27,7 +28,7 @@ def plays(trial: Trial) -> str:
     # A single step compiles all the functions.
     with checked_simulator(trial.variant()) as simulator:
         simulator.begin(0)
-    return f"{len(rows):,} games, each with an ending and at least one winner."
+    return f"{len(rows):,} games, each with an ending and a valid result."
 
 
 def play_validly(variant: Variant, games: int, label: str = "") -> np.ndarray:
@@ -41,13 +42,10 @@ def play_validly(variant: Variant, games: int, label: str = "") -> np.ndarray:
 
 
 def _check_rows(variant: Variant, rows: np.ndarray) -> None:
-    ending, winners = rows["ending"], rows["winners"]
+    ending = rows["ending"]
     faults = {
         "state.ending must be a member of the game's endings": (ending != STALLED)
         & ((ending < 1) | (ending > len(variant.game.endings))),
-        "`winners` must give a bit mask of one or more seats: 1 << seat, or all seats in a draw": (
-            (winners <= 0) | (winners >> variant.players != 0)
-        ),
         "state.length must not be negative": rows["length"] < 0,
         "a seat that is not playing has a score. Loop over range(rules.players)": (
             rows["score"][:, variant.players :].any(axis=1)
@@ -57,6 +55,7 @@ def _check_rows(variant: Variant, rows: np.ndarray) -> None:
     for message, is_faulty in (unbounded | faults).items():
         if is_faulty.any():
             raise Fault(f"In game {is_faulty.argmax()} (seed {SEED}), {message}.")
+    check_outcomes(variant, rows)
 
 
 def every_case(trial: Trial) -> str:

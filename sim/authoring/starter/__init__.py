@@ -16,7 +16,7 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def write_starter(name: str, folder: Path = Path(), based_on: str | None = None) -> Path:
-    """Write `name.py` and `name.csv`, and return the first one's path. No existing file is touched."""
+    """Write `name.py` and any card list, and return the script's path. No existing file is touched."""
     name = name.strip().removesuffix(".py")
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,59}", name):
         raise InputError(
@@ -30,7 +30,7 @@ def write_starter(name: str, folder: Path = Path(), based_on: str | None = None)
     original, script, cards = _shipped(based_on) if based_on else _starter()
     script = script.replace("cards.csv", f"{name}.csv").replace(f"{original}.py", f"{name}.py")
     script = re.sub(rf'(\bname=|\bgames=\[)"{original}"', rf'\1"{name}"', script)
-    contents = {".py": script.encode(), ".csv": cards}
+    contents = {".py": script.encode()} | ({".csv": cards} if cards else {})
     paths = {Path(folder) / f"{name}{suffix}": content for suffix, content in contents.items()}
     for path in paths:
         if path.exists():
@@ -57,8 +57,9 @@ def _starter() -> tuple[str, str, bytes]:
 
 def _shipped(name: str) -> tuple[str, str, bytes]:
     game = registry.find_game(name) if not name.endswith(".py") else None
-    if not (isinstance(game, Script) and game.card_file and game.card_file.name == "cards.csv"):
+    package = files("sim") / "games" / (game.name if game else name)
+    if not (isinstance(game, Script) and package.is_dir()):
         scripts = [other for other in registry.game_names() if isinstance(registry.find_game(other), Script)]
         raise InputError(f"{name} is not one of the shipped scripts. Start from: {', '.join(scripts)}.")
-    source = Path(game.card_file.origin).with_name("__init__.py")
-    return game.name, source.read_text(encoding="utf-8"), game.card_file.content
+    script = (package / "__init__.py").read_text(encoding="utf-8")
+    return game.name, script, game.card_file.content if game.card_file else b""

@@ -9,6 +9,7 @@ from sim.kit import (
     Card,
     Counter,
     Decision,
+    Flag,
     InputError,
     NameList,
     Player,
@@ -19,6 +20,11 @@ from sim.kit import (
     Whole,
     Zone,
 )
+
+# Each faction starts with one card in place of another. These are our own, and uneven on purpose.
+FACTIONS = ("settler", "merchant", "scholar", "pauper")
+GETS = {"merchant": "Silver", "scholar": "Smithy", "pauper": "Estate"}
+GIVES_UP = {"merchant": "Copper", "scholar": "Estate", "pauper": "Copper"}
 
 
 class Components:
@@ -40,18 +46,36 @@ def play(game: Tabletop) -> None:
         take_turn(game, player)
         if "Province" not in game.supply:
             game.end("provinces gone")
-        if sum(row.copies > 0 and row not in game.supply for row in game.cards) >= game.rules.empty_piles:
+        empty = sum(row not in game.supply and row.copies > spares(game, row) for row in game.cards)
+        if empty >= game.rules.empty_piles:
             game.end("piles gone")
 
 
 def set_up(game: Tabletop) -> None:
     game.box.move_to(game.supply)
+    for row in game.cards:
+        for _ in range(spares(game, row)):
+            game.supply[row].move_to(game.box)
     for player in game.players:
         for _ in range(game.rules.start_coppers):
             gain(player, game.supply["Copper"])
         for _ in range(game.rules.start_estates):
             gain(player, game.supply["Estate"])
+        if player.role in GETS:
+            exchange(game, player, GIVES_UP[player.role], GETS[player.role])
         player.hand.draw_up_to(player.deck, game.rules.hand_size)
+
+
+def spares(game: Tabletop, row: Card) -> int:
+    """The copies that stay in the box for the factions, which take nothing from the supply."""
+    return min(len(game.players), row.copies) if game.rules.factions and row.name in GETS.values() else 0
+
+
+def exchange(game: Tabletop, player: Player, old: str, new: str) -> None:
+    if old in player.discards and new in game.box:
+        player.score -= player.discards[old].points
+        player.discards[old].move_to(game.removed)
+        gain(player, game.box[new])
 
 
 def take_turn(game: Tabletop, player: Player) -> None:
@@ -127,7 +151,12 @@ def fewer_turns(game: Tabletop, player: Player) -> int:
 
 
 def copies(card: Card, rules: Any) -> int:
-    """The size of each pile, with the cards that are dealt from it. This is ordinary Python."""
+    """This is ordinary Python."""
+    return pile_size(card, rules) + rules.players * (rules.factions and card.name in GETS.values())
+
+
+def pile_size(card: Card, rules: Any) -> int:
+    """With the cards that are dealt from the pile."""
     if card.kind not in ("treasure", "victory", "curse", "action"):
         raise InputError(f"{card.name} is of the kind {card.kind!r}. Use treasure, victory, curse or action.")
     if card.kind == "action" and rules.kingdom != "all" and card.name not in rules.kingdom:
@@ -230,6 +259,7 @@ GAME = Script(
     tie_break=fewer_turns,
     parameters=[
         NameList("kingdom", "all", "The action cards in the supply.", "printed"),
+        Flag("factions", False, "Each seat has a faction, which changes its starting deck.", "printed"),
         printed("hand_size", 5, "Cards drawn for each turn.", 1, 10),
         printed("start_coppers", 7, "Coppers in a starting deck.", 1, 12),
         printed("start_estates", 3, "Estates in a starting deck.", 0, 6),
@@ -248,6 +278,8 @@ GAME = Script(
         printed("workshop_cost", 4, "The highest cost that a Workshop gains.", 0, 8),
         printed("militia_hand", 3, "The cards that a Militia leaves in a hand.", 0, 5),
     ],
+    roles=FACTIONS,
+    roles_in_play=lambda values: FACTIONS if values["factions"] else (),
     default_agent="money",
     default_games=100_000,
     ladder=["random", "money", "ultimate"],

@@ -1,8 +1,21 @@
-"""One hand of Hearts for four players. The lowest score wins."""
+"""One hand of Hearts for four players. It is played for points, and the fewest are best."""
 
 from typing import Any
 
-from sim.kit import Cards, Counter, Decision, Player, Players, Script, ScriptAgent, Tabletop, Whole, Zone
+from sim.kit import (
+    Cards,
+    Counter,
+    Decision,
+    Player,
+    Players,
+    Points,
+    Script,
+    ScriptAgent,
+    Tabletop,
+    Values,
+    Whole,
+    Zone,
+)
 
 # How many seats to the left the cards are passed.
 DIRECTIONS = {"left": 1, "across": 2, "right": 3, "none": 0}
@@ -78,6 +91,14 @@ def playable(game: Tabletop, hand: Cards, is_first: bool) -> Cards:
     return allowed or hand
 
 
+def fewest_points(values: Values, cards: Cards) -> int:
+    return sum(card.points * card.copies for card in cards if card.points < 0)
+
+
+def most_points(values: Values, cards: Cards) -> int:
+    return sum(card.points * card.copies for card in cards if card.points > 0)
+
+
 def duck(game: Tabletop, player: Player, decision: Decision) -> Any:
     """Gets rid of its highest card when that is safe, and otherwise plays its lowest."""
     if decision.name == "pass":
@@ -108,6 +129,7 @@ GAME = Script(
     play=play,
     parameters=[Whole("passed", 3, "The cards that each player passes.", "printed", low=1, high=13)],
     lowest_wins=True,
+    played_for=Points(fewest_points, most_points),
     default_agent="duck",
     default_games=200_000,
     ladder=["random", "duck", "ismcts:iterations=200"],

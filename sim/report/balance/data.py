@@ -14,6 +14,7 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
         "game": study.game.name,
         "seed": study.seed,
         "margin": study.margin,
+        "target": study.target and list(study.target),
         "command": command,
         **study.input_notes.model_dump(),
         "findings": [_finding(finding) for finding in study.findings],
@@ -41,6 +42,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 def _claim(claim: Claim[Measure]) -> dict[str, Any]:
     data: dict[str, Any] = {"estimate": asdict(claim.measure.estimate), "limit": claim.measure.limit}
+    data["unit"] = claim.measure.unit.name
     if ledger := claim.ledger:
         readings = [_retest(retest) for retest in ledger.retests]
         data["ledger"] = {"standing": ledger.standing, "depends_on": ledger.depends_on, "readings": readings}

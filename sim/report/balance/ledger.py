@@ -1,11 +1,13 @@
 """The assumption ledger on the page."""
 
+from sim.model.scoring import Unit
 from sim.report import words
 from sim.report.balance.part import SideClaim
 from sim.report.balance.parts import PARTS
 from sim.report.page import Block, Figure, Grid, Intervals, Section
 from sim.studies.balance.claims import Claim, Ledger, Measure, Retest
 from sim.studies.balance.findings import Finding
+from sim.studies.balance.lookups import Lookup
 from sim.studies.balance.meetings import MeetingMeasure, describe_meeting
 from sim.studies.balance.study import BalanceStudy
 
@@ -43,7 +45,7 @@ def lookup_blocks(study: BalanceStudy) -> list[Block]:
             [
                 lookup.parameter,
                 " ".join(PARTS[question].title for question in lookup.overturns) or "None",
-                f"{lookup.shift * 100:.2g} points" if lookup.shift else "",
+                _shift(lookup),
                 lookup.about,
             ]
             for lookup in study.lookups
@@ -60,17 +62,21 @@ def lookup_blocks(study: BalanceStudy) -> list[Block]:
     return blocks or ["No other reading overturned a finding, or clearly moved one by half a point."]
 
 
+def _shift(lookup: Lookup) -> str:
+    return words.plain_distance(float(f"{lookup.shift:.2g}"), Unit(lookup.unit)) if lookup.shift else ""
+
+
 def _figure(finding: Finding, name: str, claim: Claim[Measure]) -> Figure | None:
     if not ((ledger := claim.ledger) and ledger.own):
         return None
     part, own = PARTS[finding.question], ledger.own.estimate
     side = part.side_claims.get(name)
-    axis = side.axis if side else part.axis
+    axis, scale = (side and side.axis) or part.axis(finding), words.scale_of(ledger.own.unit)
     named = {f"{retest.parameter}={retest.reading}": retest for retest in ledger.retests}
     measured = [(label, r.measure.estimate) for label, r in named.items() if r.measure and r.changes_games]
     furthest = sorted(measured, key=lambda row: -abs(row[1].value - own.value))[:MOST_DRAWN]
     rows = sorted([(OWN, own), *furthest], key=lambda row: row[1].value)
-    numbers = [[OWN, words.figure(own, 100), ledger.own.verdict]]
+    numbers = [[OWN, words.figure(own, scale), ledger.own.verdict]]
     numbers += [[label, *_retest_cells(retest)] for label, retest in named.items()]
     about = describe_meeting(claim.measure) if isinstance(claim.measure, MeetingMeasure) else finding.about
     note = f"With {about}."
@@ -78,7 +84,7 @@ def _figure(finding: Finding, name: str, claim: Claim[Measure]) -> Figure | None
         note += f" The {len(furthest)} readings that move it most are drawn; the table has all."
     standing = standing_sentence(claim)
     title = _side_standing(side, standing) if side else f"{part.title} {standing}"
-    plot = Intervals(rows, axis, 100, [(ledger.own.limit, "Limit")], [OWN])
+    plot = Intervals(rows, axis, scale, [(ledger.own.limit, "Limit")], [OWN])
     return Figure(title, plot, Grid(["Reading", axis, "Verdict"], numbers), note)
 
 
@@ -87,7 +93,10 @@ def _retest_cells(retest: Retest) -> list[str]:
         return ["not tried here", ""]
     if not retest.changes_games:
         return ["changed no game", ""]
-    return [words.figure(retest.measure.estimate, 100), retest.measure.verdict]
+    return [
+        words.figure(retest.measure.estimate, words.scale_of(retest.measure.unit)),
+        retest.measure.verdict,
+    ]
 
 
 def standings(finding: Finding) -> str:
@@ -97,7 +106,7 @@ def standings(finding: Finding) -> str:
     if not sides or not (main or any(sides.values())):
         return main
     titles = PARTS[finding.question].side_claims
-    named = [(SideClaim("The main claim", ""), main), *((titles[name], text) for name, text in sides.items())]
+    named = [(SideClaim("The main claim"), main), *((titles[name], text) for name, text in sides.items())]
     return " ".join(_side_standing(claim, text or "Not retested.") for claim, text in named)
 
 

@@ -46,6 +46,8 @@ def balance_page(study: BalanceStudy, command: str, examples: Sequence[ExampleGa
 def _evidence(study: BalanceStudy) -> list[Section]:
     by_anchor: dict[str, list[Block]] = {}
     for part in PARTS.values():
+        if part.question in study.answers.unsuited:
+            continue
         answer = study.answers.get(part.question)
         blocks = part.blocks(answer, study) if answer else [part.not_asked]
         by_anchor.setdefault(part.anchor, []).extend(filter(None, blocks))

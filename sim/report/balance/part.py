@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from sim.analysis.estimates import Estimate
 from sim.report import figures, words
-from sim.report.page import Block, Figure
+from sim.report.page import Block, Curves, Figure
+from sim.report.terms import Term
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.balance.meetings import MeetingMeasure
@@ -23,15 +25,16 @@ class SideClaim:
     """How one of a finding's `side_claims` is named, and what its estimate measures."""
 
     title: str
-    axis: str
+    # None: the same as its finding's.
+    axis: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Part(Generic[A]):
     question: Question[A]
     title: str
-    # What the question's estimates measure, for the axes of charts.
-    axis: str = ""
+    # What a finding's estimate measures, for the axes of charts.
+    axis: Callable[[Any], str] = lambda finding: ""
     # One of the question's findings in words.
     sentence: Callable[[Any], str] = str
     badge: Callable[[Any], str] = lambda finding: _PLAIN_VERDICTS[finding.verdict]
@@ -68,11 +71,54 @@ def entrant_name(entrant: Entrant) -> str:
 
 
 def meeting_words(measure: MeetingMeasure) -> str:
-    rival, seats = entrant_name(measure.rival), measure.seats
-    rivals = rival if seats == 2 else f"{seats - 1} {rival} players"
+    lone, rival, yardstick = entrant_name(measure.lone), entrant_name(measure.rival), measure.yardstick
+    scoring, margin = yardstick.scoring, f"the margin is {words.plain_distance(measure.limit, measure.unit)}"
+    if scoring.is_together:
+        does = "wins" if measure.unit.is_share else "averages"
+        return (
+            f"{lone} {does} {words.level(measure.share, measure.unit)}, which is "
+            f"{words.distance(measure.estimate, measure.unit)} better than {rival}, where {margin}"
+        )
+    rivals = (
+        rival
+        if yardstick.sides == 2
+        else f"{yardstick.sides - 1} {rival} {'teams' if scoring.teams else 'players'}"
+    )
+    lone = f"a team of {lone}" if scoring.teams else lone
+    even = words.plain_level(yardstick.even, yardstick.unit)
+    return f"{lone} {result_words(measure)} against {rivals}, where {even} is even and {margin}"
+
+
+def result_words(measure: MeetingMeasure) -> str:
+    """For a meeting of rivals."""
+    if measure.yardstick.is_edge:
+        return f"has an edge of {words.distance(measure.share, measure.unit, signed=True)} a game"
+    return f"wins {words.percent(measure.share)}"
+
+
+def meeting_axis(finding: Finding) -> str:
+    measure = finding.claim.measure if finding.claim else None
+    assert isinstance(measure, MeetingMeasure)
     return (
-        f"{entrant_name(measure.lone)} wins {words.percent(measure.share)} against {rivals}, "
-        f"where {words.plain_percent(1 / seats)} is even and the margin is {measure.limit * 100:g} points"
+        "Win share above even (points)"
+        if measure.yardstick.is_win_share
+        else Term("edge", measure.unit).change_axis
+    )
+
+
+def by_count_figure(
+    title: str, estimates: Sequence[tuple[Scenario, Estimate]], term: Term, marks: Sequence[tuple[float, str]]
+) -> Figure:
+    """One measure at each player count and level of play."""
+    rows = [(f"{words.counted(s.summary.players, 'player')}, {level_name(s)}", own) for s, own in estimates]
+    overview = figures.shares_figure(title, rows, term.axis, marks, scale=term.scale)
+    if len({scenario.summary.players for scenario, _ in estimates}) == 1:
+        return overview
+    series: dict[str, list[tuple[float, Estimate]]] = {}
+    for scenario, estimate in estimates:
+        series.setdefault(level_name(scenario), []).append((scenario.summary.players, estimate))
+    return Figure(
+        title, Curves(dict(series), "Players", term.axis, marks, scale=term.scale), overview.numbers
     )
 
 

@@ -71,6 +71,8 @@ class Fault(IntEnum):
     UNPACKING = 27
     NEGATIVE_POWER = 28
     NOTHING_TO_PICK = 29
+    NO_SUCH_TEAM = 30
+    NO_RESULT = 31
 
 
 # The subject of Fault.KEY is a component's number, or else says what was looked for.

@@ -3,11 +3,14 @@
 from typing import Any
 
 from sim.kernel.hooks import inline
-from sim.kernel.moves import LOWEST_WINS
+from sim.kernel.sides import PLAYS_FOR_POINTS, best_sides, is_together
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
 from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, fail, note
 from sim.script.runtime.lists import Items, append
+
+# In `named_winners`, where 0 means that the script has named none.
+ALL_LOSE = -1
 
 
 @inline
@@ -58,22 +61,35 @@ def roll(position: Position, sides: int, is_secret: bool, rng: Rng) -> int:
     return number
 
 
+@inline
+def require_result(state: State, rules: Rules) -> None:
+    """For the end of a game. Seats that play together cannot win by having the best score."""
+    if is_together(rules) and not PLAYS_FOR_POINTS and state.ending > 0 and state.script.named_winners == 0:
+        fail(Fault.NO_RESULT, 0, 0)
+
+
+@inline
+def share_score(state: State, rules: Rules) -> None:
+    for seat in range(1, rules.players):
+        state.score[seat] = state.score[0]
+
+
 def leaders(state: State, rules: Rules) -> int:
     """The winners that the script has named, or else the best scorers among those who are not out."""
     position, seats = state.script, 0
     if position.named_winners:
-        return position.named_winners
+        return max(position.named_winners, 0)
     for seat in range(rules.players):
         seats |= int(not position.is_out[seat]) << seat
-    return best_of(seats or (1 << rules.players) - 1, state.score, -1 if LOWEST_WINS else 1)
+    return best_sides(state, rules, seats or (1 << rules.players) - 1)
 
 
-def best_of(seats: int, values: Any, sign: int) -> int:
-    """Those of the seats whose value, times `sign`, is highest."""
+def best_of(seats: int, values: Any) -> int:
+    """Those of the seats whose value is highest."""
     best, leading = 0, 0
     for seat in range(len(values)):
         if seats >> seat & 1:
-            if leading == 0 or sign * values[seat] > sign * values[best]:
+            if leading == 0 or values[seat] > values[best]:
                 best, leading = seat, 0
             leading |= int(values[seat] == values[best]) << seat
     return leading

@@ -386,7 +386,7 @@ class Builder(ABC):
         hint = _HINTS.get((kind, Kind.CARD), "")
         raise Refusal(f"{role} must be a card or several, not {value.type}. {hint}".strip())
 
-    def table(self, numbers: Sequence[Any], dtype: Any = np.int64) -> str:
+    def table(self, numbers: Sequence[Any] | np.ndarray, dtype: Any = np.int64) -> str:
         """The name of a constant array."""
         self.found.constants.append(np.array(numbers, dtype))
         return f"_constant{len(self.found.constants) - 1}"

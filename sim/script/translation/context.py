@@ -14,6 +14,18 @@ from sim.script.translation.values import UNKNOWN, Type, Value
 
 
 @dataclass(frozen=True)
+class Seating:
+    """The teams and roles that a script declares."""
+
+    teams: tuple[str, ...] = ()
+    team_of: FunctionType | None = None
+    roles: tuple[str, ...] = ()
+    # Whether all seats are one side at some player count; whether they then have one score between them.
+    may_be_together: bool = False
+    has_one_score: bool = False
+
+
+@dataclass(frozen=True)
 class Declarations:
     """What a script is read against."""
 
@@ -21,6 +33,7 @@ class Declarations:
     cards: CardList | None
     parameters: Mapping[str, Parameter]
     fractional_scores: bool
+    seating: Seating
 
 
 @dataclass(eq=False)
@@ -71,6 +84,7 @@ class Findings:
     offers: dict[int, int] = field(default_factory=dict)
     constants: list[Any] = field(default_factory=list)
     chooses_together: bool = False
+    all_may_lose: bool = False
     # "turns" if it takes turns, and "own" if it sets the length itself.
     length_counters: set[str] = field(default_factory=set)
     reads_hidden: bool = False

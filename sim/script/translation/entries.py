@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from sim.model.game import MAX_SEATS
+from sim.model.scoring import NO_TEAM
 from sim.script.components import Counter
 from sim.script.inventory import Item
-from sim.script.runtime.basics import NONE
+from sim.script.runtime.basics import NONE, Fault
 from sim.script.texts import code_of
 from sim.script.translation.context import Context, Version
 from sim.script.translation.counters import stored_at
@@ -15,7 +16,9 @@ from sim.script.translation.emission import PROLOGUE, Point
 from sim.script.translation.values import slot_types
 
 
-def of_game(context: Context, points: list[Point], tie_break: Version | None = None) -> dict[str, str]:
+def of_game(
+    context: Context, points: list[Point], tie_break: Version | None = None, team_of: Version | None = None
+) -> dict[str, str]:
     sources = {
         "resume": _function("resume(_state, _rules, _rng)", _resuming(context, points)),
         "setup": _function("setup(_state, _rules, _rng)", _setting_up(context)),
@@ -25,6 +28,8 @@ def of_game(context: Context, points: list[Point], tie_break: Version | None = N
         ),
         "winners": _function("winners(_state, _rules)", _finding_winners(context, tie_break)),
     }
+    if team_of:
+        sources["team_of"] = _function("team_of(_state, _rules, _seat)", _finding_team(context, team_of))
     if guesses := list(_guessing(context)):
         # How often the others have had a real choice says something about their cards.
         body = ["_state.decisions = 0", *guesses]
@@ -91,15 +96,29 @@ def _guessing(context: Context) -> Iterator[str]:
             yield f"        {stored_at(item, '_place')} = {low} + _below(_rng, {high - low + 1})"
 
 
+def _asked_of_seat(context: Context, version: Version) -> str:
+    return f"_function{context.reached.index(version)}(_state, _rules, _position.idle_stream, _seat)"
+
+
+def _finding_team(context: Context, team_of: Version) -> Iterator[str]:
+    yield f"_name = {_asked_of_seat(context, team_of)}"
+    for place, name in enumerate(context.declared.seating.teams):
+        yield f"if _name == {code_of(name)}:"
+        yield f"    return {place}"
+    yield f"if _name != {NONE} and _name != 0:"
+    yield f"    _basics.fail({Fault.NO_SUCH_TEAM:d}, 0, _name)"
+    yield f"return {NO_TEAM}"
+
+
 def _finding_winners(context: Context, tie_break: Version | None) -> Iterator[str]:
     yield "_seats = _turns.leaders(_state, _rules)"
     parts = len(list(slot_types(tie_break.result))) if tie_break else 0
     for part in range(parts):
         assert tie_break is not None
-        call = f"_function{context.reached.index(tie_break)}(_state, _rules, _position.idle_stream, _seat)"
+        call = _asked_of_seat(context, tie_break)
         yield "if _seats & (_seats - 1) and not _position.named_winners:"
         yield f"    _values = _scratch_reals({MAX_SEATS})"
         yield "    for _seat in _range(_facts.players):"
         yield f"        _values[_seat] = {call}" + f"[{part}]" * (parts > 1)
-        yield "    _seats = _turns.best_of(_seats, _values, 1)"
+        yield "    _seats = _turns.best_of(_seats, _values)"
     yield "return _seats"

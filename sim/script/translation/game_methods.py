@@ -1,5 +1,6 @@
 """The game's methods for turns, chance and the end."""
 
+from sim.script.runtime.turns import ALL_LOSE
 from sim.script.translation import looping
 from sim.script.translation.builder import Builder
 from sim.script.translation.registry import method
@@ -58,7 +59,31 @@ def end(t: Builder, game: Value, ending: Value = NOTHING, winner: Value = NOTHIN
             t.do(f"_position.named_winners |= 1 << {t.a(Kind.PLAYER, player, 'A winner').code}")
 
         looping.iterate(t, winner, Loop(t.line), name)
-    ending = text(FINISHED) if ending.kind == Kind.NONE else t.kept(t.present(ending))
+    _finish(t, ending, FINISHED)
+
+
+@method(GAME)
+def win(t: Builder, game: Value, ending: Value = NOTHING) -> None:
+    if not t.declared.seating.may_be_together:
+        raise Refusal(
+            "game.win() is for a game that all win together: declare cooperative=True. To name a winner "
+            "among rivals, write game.end(winner=player)."
+        )
+    t.will_pause("ends the game")
+    t.do("_position.named_winners = _facts.everyone")
+    _finish(t, ending, "won")
+
+
+@method(GAME)
+def lose(t: Builder, game: Value, ending: Value = NOTHING) -> None:
+    t.will_pause("ends the game")
+    t.found.all_may_lose = True
+    t.do(f"_position.named_winners = {ALL_LOSE}")
+    _finish(t, ending, "lost")
+
+
+def _finish(t: Builder, ending: Value, usual_name: str) -> None:
+    ending = text(usual_name) if ending.kind == Kind.NONE else t.kept(t.present(ending))
     if ending.kind != Kind.TEXT or ending.type.columns or not all(map(str.strip, ending.type.names)):
         hint = " To name a winner, write game.end(winner=player)." * (ending.kind == Kind.PLAYER)
         raise Refusal(
@@ -71,4 +96,6 @@ def end(t: Builder, game: Value, ending: Value = NOTHING, winner: Value = NOTHIN
         number = -1 if name_of_ending == "stalled" else t.found.endings.index(name_of_ending) + 1
         with t.when("True" if ending.is_constant else f"{ending.code} == {text(words).code}"):
             t.do(f"_state.ending = {number}")
+    if t.declared.seating.may_be_together:
+        t.do("_turns.require_result(_state, _rules)")
     t.steps.append(Return(None, t.line))

@@ -11,7 +11,7 @@ from sim.script.translation.builder import AT, NONE, Builder, require_listable
 from sim.script.translation.card_columns import NAME
 from sim.script.translation.counters import Target
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
+from sim.script.translation.specials import CARD_LIST, SEATS, LongTable, Lookup
 from sim.script.translation.values import (
     CARD,
     PLAYER,
@@ -32,6 +32,8 @@ def length(t: Builder, items: Value) -> Value:
     items = t.present(items)
     if isinstance(items.subject, Lookup):
         items = items.subject.keys
+    if isinstance(items.subject, LongTable):
+        return whole(items.subject.length)
     if items.kind == Kind.TUPLE:
         return whole(len(items.parts))
     if items.kind == Kind.ZONE:
@@ -84,6 +86,9 @@ def subscript(t: Builder, items: Value, index: Value) -> Target | Value:
         return Value(CARD, f"_int(_placing.card_at({AT}, {items.code}, {index.code}))")
     if items.kind == Kind.TUPLE:
         return _in_tuple(t, items, index)
+    if isinstance(table := items.subject, LongTable):
+        code = f"{table.code}[_basics.index_in({index.code}, {table.length})]"
+        return Value(WHOLE if table.is_whole else REAL, code)
     if items.subject == SEATS:
         return Value(PLAYER, f"_basics.index_in({index.code}, _facts.players)")
     if items.kind not in (Kind.LIST, Kind.STATIC):

@@ -7,6 +7,7 @@ from sim.errors import unknown
 from sim.model.agent import AgentOption
 from sim.model.parameters import Choice, Flag, NameList, Parameter, PerSeat, Real, Whole, WholeList
 from sim.script.inventory import CARD_MEMBERS, GAME_MEMBERS, PLAYER_MEMBERS
+from sim.script.runtime.basics import NONE
 from sim.script.runtime.deciding import Offer
 from sim.script.texts import code_of
 from sim.script.translation import card_columns, counters
@@ -91,9 +92,24 @@ def _of_game(t: Builder, name: str) -> Target | Value:
         return Target(Value(WHOLE, "_int(_state.length)"), lambda value: _set_length(t, value))
     if name == "is_reversed":
         return Target(Value(FLAG, "(_position.is_reversed != 0)"), lambda value: _set_direction(t, value))
+    if name == "score":
+        return _common_score(t)
     if name in t.declared.parameters:
         raise Refusal(f"{name} is a rule. Write game.rules.{name}.")
-    raise _no_member("the game", name, [*GAME_MEMBERS, *items])
+    raise _no_member("the game", name, [*GAME_MEMBERS, "win", "lose", *items])
+
+
+def _common_score(t: Builder) -> Target:
+    if not t.declared.seating.has_one_score:
+        raise Refusal("Here each player has a score of their own. Write player.score.")
+    first = _of_player(t, Value(PLAYER, "0", constant=0), "score")
+    assert isinstance(first, Target)
+
+    def store(value: Value) -> None:
+        first.store(value)
+        t.do("_turns.share_score(_state, _rules)")
+
+    return Target(first.value, store)
 
 
 def _set_length(t: Builder, value: Value) -> None:
@@ -120,9 +136,29 @@ def _of_player(t: Builder, player: Value, name: str) -> Target | Value:
         return Value(PLAYER, f"_turns.neighbour({AT}, {player.code}, {1 if name == 'next' else -1})")
     if name == "others":
         return _players_from(t, player.code, 1)
+    if name in ("team", "role") and name not in inventory.items:
+        return _team_of(t, player) if name == "team" else _role_of(t, player)
     if name in inventory.items:
         raise Refusal(f"{name} is shared. Write game.{name}, or declare it with per_player=True.")
     raise _no_member("a player", name, [*PLAYER_MEMBERS, *own])
+
+
+def _team_of(t: Builder, player: Value) -> Value:
+    seating = t.declared.seating
+    if not seating.teams:
+        raise Refusal('The game has no teams. Declare them in Script(…), as in teams=["red", "blue"].')
+    if seating.team_of:
+        return t.call(static(Callee(seating.team_of)), static(GAME), player)
+    names = t.table([code_of(name) for name in seating.teams])
+    return Value(text_among(seating.teams), f"{names}[{player.code} % {len(seating.teams)}]")
+
+
+def _role_of(t: Builder, player: Value) -> Value:
+    """None where the rules bring no roles into play."""
+    if not (roles := t.declared.seating.roles):
+        raise Refusal('The game has no roles. Declare them in Script(…), as in roles=["elf", "dwarf"].')
+    names = t.table([NONE, *map(code_of, roles)])
+    return Value(text_among(roles).or_none, f"{names}[1 + _state.role[{player.code}]]")
 
 
 def _players_from(t: Builder, first: str, skipped: int) -> Value:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
-from sim.errors import ExplainedError
+from sim.errors import ExplainedError, unknown
 from sim.kernel import moves, streams
 from sim.kernel.memory import scratch_reals
 from sim.model.parameters import Parameter
@@ -65,7 +65,7 @@ _NAMES: dict[str, Any] = {
 @dataclass(frozen=True)
 class Program:
     context: Context
-    # By role, such as "apply". Each has its twin for people as `in_plain_python`.
+    # By the name of the Game's field, such as "apply". Each has its twin for people as `in_plain_python`.
     functions: dict[str, Any]
     points: list[Point]
 
@@ -79,21 +79,36 @@ def translate_game(
 ) -> Program:
     context, game = Context(declared), static(GAME).type
     _require_parameters(play, "the game", ["game"])
-    roots: list[tuple[FunctionType, list[Type]]] = [(play, [game])]
-    if tie_break:
-        _require_parameters(tie_break, "tie_break", ["game", "player"])
-        roots.append((tie_break, [game, PLAYER]))
+    given = {"tie_break": tie_break, "team_of": declared.seating.team_of}
+    of_a_player = {name: function for name, function in given.items() if function is not None}
+    for name, function in of_a_player.items():
+        _require_parameters(function, name, ["game", "player"])
+    roots: list[tuple[Any, list[Type]]] = [
+        (play, [game]),
+        *((function, [game, PLAYER]) for function in of_a_player.values()),
+    ]
     main, *others = _translate(context, roots)
+    versions = dict(zip(of_a_player, others, strict=True))
     if main.is_recursive:
         raise ExplainedError(place_of(play).saying(f"{play.__name__} calls itself. Put the game in a loop."))
-    for version in others:
+    if version := versions.get("team_of"):
+        _check_team_of(version, declared.seating.teams)
+    if version := versions.get("tie_break"):
         kinds = [kind.kind if not kind.optional else Kind.NONE for kind in slot_types(version.result)]
         if version.changes_game or not kinds or not set(kinds) <= set(NUMBERS):
             message = (
                 "A tie_break changes nothing, and returns a number or a tuple of numbers. The highest wins."
             )
             raise ExplainedError(place_of(version.function).saying(message))
-    return _build(context, lambda points: entries.of_game(context, points, *others), make_people)
+    return _build(context, lambda points: entries.of_game(context, points, **versions), make_people)
+
+
+def _check_team_of(version: Version, teams: Sequence[str]) -> None:
+    if version.changes_game or version.pauses or version.result.kind != Kind.TEXT:
+        message = "team_of changes nothing, and returns the name of a team, or None while there is none."
+        raise ExplainedError(place_of(version.function).saying(message))
+    for name in sorted(version.result.names - {*teams, ""}):
+        raise ExplainedError(place_of(version.function).saying(str(unknown("team", name, teams))))
 
 
 def translate_agent(
@@ -107,13 +122,13 @@ def translate_agent(
     return _build(context, lambda _: entries.of_agent(), make_people)
 
 
-def _require_parameters(function: Any, role: str, names: list[str]) -> None:
+def _require_parameters(function: Any, purpose: str, names: list[str]) -> None:
     if not isinstance(function, FunctionType):
         raise ExplainedError(
-            f"The script of {role} must be a function of ({', '.join(names)}), not {function!r:.80}."
+            f"The script of {purpose} must be a function of ({', '.join(names)}), not {function!r:.80}."
         )
     if function.__code__.co_argcount != len(names) or function.__code__.co_kwonlyargcount:
-        raise ExplainedError(place_of(function).saying(f"As {role}, this must take ({', '.join(names)})."))
+        raise ExplainedError(place_of(function).saying(f"As {purpose}, this must take ({', '.join(names)})."))
 
 
 def _translate(context: Context, roots: Sequence[tuple[FunctionType, list[Type]]]) -> list[Version]:
@@ -145,9 +160,9 @@ def _build(
         for source in sources.values():
             exec(compile(source, "<script>", "exec"), names)
     plain["_people"] = make_people(context.found)
-    for role in sources:
-        compiled[role].in_plain_python = plain[role]
-    return Program(context, {role: compiled[role] for role in sources}, points)
+    for name in sources:
+        compiled[name].in_plain_python = plain[name]
+    return Program(context, {name: compiled[name] for name in sources}, points)
 
 
 def _define(names: dict[str, Any], lines: list[Line], original: FunctionType) -> None:

@@ -33,6 +33,16 @@ class Lookup:
 
 
 @dataclass(frozen=True)
+class LongTable:
+    """More numbers than a constant list may have. They can only be looked up by their places."""
+
+    code: str
+    length: int
+    is_whole: bool
+    described: str = "a long table of numbers, which can only be indexed"
+
+
+@dataclass(frozen=True)
 class Callee:
     """A function, a class or a module."""
 
@@ -54,6 +64,11 @@ class Consulted:
 def constant(t: Builder, value: Any, name: str) -> Value:
     if isinstance(value, Enum) and not isinstance(value, int | str):
         return constant(t, value.name.lower(), name)
+    if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) > MAX_CONSTANT_ITEMS:
+        if value.dtype.kind not in "if":
+            raise Refusal(f"{name} must hold signed whole numbers or fractions, not {value.dtype}.")
+        is_whole = value.dtype.kind == "i"
+        return static(LongTable(t.table(value, np.int64 if is_whole else np.float64), len(value), is_whole))
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if value is None or isinstance(value, bool):
@@ -79,7 +94,10 @@ def constant(t: Builder, value: Any, name: str) -> Value:
 
 def _collection(t: Builder, items: Any, name: str) -> Value:
     if len(items) > MAX_CONSTANT_ITEMS:
-        raise Refusal(f"{name} has {len(items):,} items; a constant may have {MAX_CONSTANT_ITEMS:,}.")
+        raise Refusal(
+            f"{name} has {len(items):,} items; a constant may have {MAX_CONSTANT_ITEMS:,}. "
+            "For a longer table of numbers, use a numpy array of one dimension."
+        )
     if isinstance(items, dict):
         return static(Lookup(constant(t, list(items), name), constant(t, list(items.values()), name)))
     # A set's own order differs from one run of Python to the next.

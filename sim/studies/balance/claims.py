@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from sim.analysis.estimates import ALPHA, Estimate, Verdict
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
 from sim.model.parameters import Values
+from sim.model.scoring import SHARE, Unit
 from sim.runs.stored import StoredRun
 
 # "untested": no other reading changed any of the games.
@@ -22,6 +23,13 @@ class Measure:
     estimate: Estimate
     limit: float
     verdict: Verdict
+    # That of the estimate and the limit.
+    unit: Unit = field(default=SHARE, kw_only=True)
+
+    @property
+    def distance_from_limit(self) -> float:
+        """As a part of the unit's range."""
+        return abs(self.estimate.value - self.limit) / self.unit.span
 
     @property
     def is_short_of_games(self) -> bool:

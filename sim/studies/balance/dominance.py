@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from sim.analysis.estimates import Estimate, Verdict, judge
+from sim.results.deals import Yardstick
 from sim.studies.balance.meetings import MeetingMeasure, Meetings
 
 
@@ -30,7 +31,8 @@ class Dominance(Meetings):
         hardest = [min(places, key=lambda place: edges[place].value) for places in met.values()]
         deciding = max(hardest, key=lambda place: edges[place].value)
         # Against a rival that it has not met, a strategy may never win at all.
-        never_wins = -1 / self.contestants[0].variant.players
+        yardstick = Yardstick(self.contestants[0].variant.scoring, self.contestants[0].variant.players)
+        never_wins = yardstick.unit.worst - yardstick.even
         lows = [
             min(edges[place].low for place in places) if self._are_all_rivals(places) else never_wins
             for places in met.values()
@@ -39,13 +41,15 @@ class Dominance(Meetings):
         most = Estimate(edges[deciding].value, max(lows), max(highs))
         return most, judge(most, self.margin), deciding
 
-    def measure(self, edges: list[Estimate], seats: int) -> DominanceMeasure:
+    def measure(
+        self, edges: list[Estimate], results: list[Estimate], yardstick: Yardstick
+    ) -> DominanceMeasure:
         contenders = {
             lone: self.contestants[lone].label
             for lone, places in self._meetings_by_strategy().items()
             if all(edges[place].high >= self.margin for place in places)
         }
-        return DominanceMeasure(**vars(super().measure(edges, seats)), contenders=contenders)
+        return DominanceMeasure(**vars(super().measure(edges, results, yardstick)), contenders=contenders)
 
     def follow_up(self, undecided: Sequence[DominanceMeasure]) -> "Dominance | None":
         """Each contender meets every rival."""

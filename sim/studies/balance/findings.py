@@ -38,7 +38,7 @@ class Finding:
         rank = ("unfair", "undecided", "fair").index(self.verdict)
         if self.claim is None:
             return rank, 0.0
-        beyond = abs(self.claim.measure.estimate.value - self.claim.measure.limit)
+        beyond = self.claim.measure.distance_from_limit
         return rank, beyond if self.verdict == "fair" else -beyond
 
 
@@ -57,4 +57,4 @@ def worst_first(findings: Sequence[Finding]) -> list[Finding]:
 
 def describe_players(variant: Variant) -> str:
     """For a variant whose seats are all alike."""
-    return f"{variant.players} {variant.first_player} players"
+    return f"{variant.players} {variant.first_player} player" + "s" * (variant.players > 1)

@@ -4,13 +4,16 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from sim.engine.variant import Variant
+from sim.experiments.aims import Aims, Target
 from sim.experiments.budget import FEWEST_GAMES
 from sim.experiments.experiment import Experiment
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
+from sim.model.scoring import Scoring
 from sim.runs.compute import Compute
 from sim.runs.planning import costs_of
 from sim.runs.progress import Progress
@@ -28,6 +31,14 @@ MOST_ROWS_A_SECOND = 100_000
 ROW_SECONDS = 4e-7
 TIMINGS = 3
 LONG_TIMING = 0.15
+# The win rates that count as neither too hard nor too easy, unless the designer says. Assumed: see
+# docs/methods.md.
+USUAL_TARGET = (0.2, 0.8)
+
+
+def target_for(scoring: Scoring, given: Target | None) -> Target | None:
+    """Nothing can be assumed of what a good score is."""
+    return given or (None if scoring.is_for_points else USUAL_TARGET)
 
 
 class _StudyProgress(Progress):
@@ -54,11 +65,32 @@ class Lab:
     seconds: float
     # Games a variant in every run, in place of the clock.
     games: int | None = None
+    # For seats that play together. None where the designer has given none.
+    target: Target | None = None
     runs: dict[str, StoredRun] = field(default_factory=dict)
+    # Set once the usual games are in. Nothing that rests on who plays against whom can then be asked.
+    has_undeclared_teams: bool = False
     _began: float = field(default_factory=time.monotonic)
     # The weights of all that is still to be played, and of the question in hand.
     _weight_left: float = 0.0
     _weight: float = 0.0
+
+    @cached_property
+    def base(self) -> Variant:
+        return self.setting.variant()
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether the study's own setting has sides that are known, and play against each other."""
+        return not (self.base.scoring.is_together or self.has_undeclared_teams)
+
+    @property
+    def is_a_race_to_win(self) -> bool:
+        return self.has_rivals and not self.base.scoring.is_for_points
+
+    def aims_for(self, variants: Sequence[Variant]) -> Aims:
+        together = [variant.scoring for variant in variants if variant.scoring.is_together]
+        return Aims(self.margin, target_for(together[0], self.target) if together else None)
 
     def share_time(self, weights: Iterable[float]) -> None:
         self._weight_left = sum(weights)
@@ -79,9 +111,12 @@ class Lab:
         folder, weight = self.folder / RUNS / name, portion * self._weight
         begun = begun_run(folder)
         games = begun.games if begun else self.games or self._affordable(variants, weight)
+        if not begun:
+            whole_deals = max(variant.games_a_deal for variant in variants)
+            games = max(-(-games // whole_deals), FEWEST_GAMES // 2) * whole_deals
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = later_seed(self.seed, len(self.runs))
-        purpose = (purpose or Purpose()).model_copy(update={"margin": self.margin})
+        purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
         experiment = Experiment(self.setting, tuple(variants), games, seed, purpose)
         compute = Compute(self.compute.backend, self.compute.mode, progress)
         if begun:

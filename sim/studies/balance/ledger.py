@@ -94,12 +94,14 @@ def _follow_up(
 def _is_vague(claim: Claim[Measure]) -> bool:
     """Undecided for want of games. Its retests would have fewer still, so they could only waste time."""
     estimate, limit = claim.measure.estimate, claim.measure.limit
-    return claim.verdict == "undecided" and estimate.high - estimate.low > max(2 * limit, 0.1)
+    return claim.verdict == "undecided" and estimate.high - estimate.low > max(
+        2 * limit, 0.1 * claim.measure.unit.span
+    )
 
 
 def _games_needed(claim: Claim[Measure]) -> float:
     """Roughly enough to put the limit four standard errors from the estimate."""
-    room = max(abs(claim.measure.estimate.value - claim.measure.limit), 1e-6)
+    room = max(claim.measure.distance_from_limit, 1e-6)
     games = min(max(16 * claim.probe.variance() / room**2, FEWEST_NEEDED), MOST_NEEDED)
     return games / (1 - FOLLOW_UP_PORTION) if claim.probe.has_follow_up else games
 

@@ -64,7 +64,8 @@ def choose_line_ups(setting: Setting, mode: Mode, search_budget: int) -> LineUps
     game = setting.game
     own = [name for name, a in registry.agents_for(game).items() if a.games or registry.source_of(a)]
     by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *_searches(search_budget)])
-    skills = game.skills.ladder if game.skills else ()
+    # A skill belongs to a seat, so it cannot be given to a team that is settled in play.
+    skills = game.skills.ladder if game.skills and not game.team_of else ()
     strategies = game.strategies or [
         "random",
         *own[:MOST_OWN_STRATEGIES],

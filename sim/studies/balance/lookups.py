@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
+from sim.model.scoring import SHARE
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.readings import Reading
 
-# A smaller shift is no reason to open the box.
+# As a part of the measure's range. A smaller shift is no reason to open the box.
 LEAST_SHIFT = 0.005
 
 
@@ -20,6 +21,8 @@ class Lookup:
     overturns: list[str]
     # The most that a reading of it clearly moved any measure.
     shift: float
+    # That of the shift; None for a share.
+    unit: str | None = None
 
 
 def lookups(findings: Sequence[Finding], readings: list[Reading]) -> list[Lookup]:
@@ -29,16 +32,16 @@ def lookups(findings: Sequence[Finding], readings: list[Reading]) -> list[Lookup
     for name, reading in {reading.parameter.name: reading for reading in readings}.items():
         overturns = list(dict.fromkeys(question for question, ledger in ledgers if name in ledger.depends_on))
         shifts = [
-            _distance(retest.measure.estimate, ledger.own.estimate)
+            (_distance(retest.measure.estimate, ledger.own.estimate), ledger.own.unit)
             for _, ledger in ledgers
             for retest in ledger.retests
             if retest.parameter == name and retest.measure and ledger.own
         ]
-        found.append(
-            Lookup(name, reading.parameter.about, reading.is_trait, overturns, max(shifts, default=0.0))
-        )
-    matter = [lookup for lookup in found if lookup.overturns or lookup.shift >= LEAST_SHIFT]
-    return sorted(matter, key=lambda lookup: (-len(lookup.overturns), -lookup.shift))
+        shift, unit = max(shifts, key=lambda own: own[0] / own[1].span, default=(0.0, SHARE))
+        lookup = Lookup(name, reading.parameter.about, reading.is_trait, overturns, shift, unit.name)
+        if overturns or shift / unit.span >= LEAST_SHIFT:
+            found.append(((-len(overturns), -shift / unit.span), lookup))
+    return [lookup for _, lookup in sorted(found, key=lambda ranked: ranked[0])]
 
 
 def _distance(first: Estimate, second: Estimate) -> float:

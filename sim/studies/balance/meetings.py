@@ -4,14 +4,15 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim.analysis.estimates import Estimate, Verdict, judge, share
+from sim.analysis.estimates import Estimate, Verdict, bounded_mean, judge, share
 from sim.engine.variant import Variant
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
-from sim.results.deals import lone_shares
+from sim.results.deals import Yardstick, common_deals, lone_results
 from sim.results.standings import Standings, read_standings
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Measure, Probe
+from sim.studies.balance.findings import describe_players
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.tournament import Contestant, schedule, seatings
@@ -22,17 +23,19 @@ MOST_MET_DEALS = 1_000_000
 
 @dataclass(frozen=True)
 class MeetingMeasure(Measure):
-    """The estimate is the lone player's edge: its win share less an even one."""
+    """The estimate is the lone player's edge: its result less an even one, or where all play together less
+    its rival's."""
 
     lone: Entrant
     rival: Entrant
-    seats: int
+    yardstick: Yardstick
+    # The lone player's own result, as the yardstick counts it.
     share: Estimate
 
 
 @dataclass(frozen=True)
 class Meetings(Probe[MeetingMeasure]):
-    """Each pair is a lone player and its rival, by their places in `contestants`. It takes every seat."""
+    """Each pair is a lone player and its rival, by their places in `contestants`. It takes every side."""
 
     contestants: Sequence[Entrant]
     pairs: Sequence[tuple[int, int]]
@@ -49,23 +52,27 @@ class Meetings(Probe[MeetingMeasure]):
         ]
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[MeetingMeasure]:
-        measures = []
-        for group in groups:
-            seats = len(group) // len(self.pairs)
-            deals = min(run.common_games(group), MOST_MET_DEALS)
-            meetings = [group[start : start + seats] for start in range(0, len(group), seats)]
-            edges = [
-                share(won.mean(), deals, won.var(ddof=1), alpha / len(meetings)).shifted(-1 / seats)
-                for won in lone_shares(run, meetings, deals)
-            ]
-            measures.append(self.measure(edges, seats))
-        return measures
+        return [self._read_one(run, group, alpha / len(self.pairs)) for group in groups]
 
-    def measure(self, edges: list[Estimate], seats: int) -> MeetingMeasure:
+    def _read_one(self, run: StoredRun, group: Sequence[int], alpha: float) -> MeetingMeasure:
+        yardstick, size = Yardstick.of(run.manifest.variants[group[0]]), len(group) // len(self.pairs)
+        deals = min(common_deals(run, group), MOST_MET_DEALS)
+        meetings = [group[start : start + size] for start in range(0, len(group), size)]
+        by_deal = lone_results(run, meetings, deals, yardstick)
+        results = [yardstick.shown(share(own.mean(), deals, own.var(ddof=1), alpha)) for own in by_deal]
+        if not yardstick.scoring.is_together:
+            return self.measure([result.shifted(-yardstick.even) for result in results], results, yardstick)
+        gains = by_deal - lone_results(run, [seated[1:] for seated in meetings], deals, yardstick)
+        edges = [bounded_mean(gain.mean(), gain.var(ddof=1), deals, 1.0, alpha) for gain in gains]
+        return self.measure([edge.scaled(yardstick.unit.span) for edge in edges], results, yardstick)
+
+    def measure(self, edges: list[Estimate], results: list[Estimate], yardstick: Yardstick) -> MeetingMeasure:
         estimate, verdict, deciding = self.weigh(edges)
         lone, rival = (self.contestants[place] for place in self.pairs[deciding])
-        won = edges[deciding].shifted(1 / seats)
-        return MeetingMeasure(estimate, self.margin, verdict, lone, rival, seats, won)
+        unit = yardstick.scoring.unit
+        return MeetingMeasure(
+            estimate, self.margin, verdict, lone, rival, yardstick, results[deciding], unit=unit
+        )
 
     @abstractmethod
     def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
@@ -92,7 +99,11 @@ class Exploits(Meetings):
 
 
 def describe_meeting(measure: MeetingMeasure) -> str:
-    return f"one {measure.lone.label} player in a game of {measure.seats}"
+    scoring, label = measure.yardstick.scoring, measure.lone.label
+    if scoring.is_together:
+        return describe_players(measure.lone.variant)
+    lone = f"one team of {label} players" if scoring.teams else f"one {label} player"
+    return f"{lone} in a game of {measure.yardstick.players}"
 
 
 def play_tournament(

@@ -17,6 +17,9 @@ class Question(Generic[A]):
     ask: Callable[[Lab, "Answers"], A]
     # Its part of the study's time, in proportion to the other weights; 0 if it plays no games.
     weight: float = 0.0
+    # Whether it makes sense for this kind of game. If not, the report does not mention it.
+    suits: Callable[[Lab], bool] = lambda lab: True
+    # Whether the game offers what it needs. If not, the report may say why.
     fits: Callable[[Lab], bool] = lambda lab: True
 
 
@@ -25,6 +28,7 @@ class Answers:
 
     def __init__(self) -> None:
         self._answers: dict[Question[Any], Any] = {}
+        self.unsuited: set[Question[Any]] = set()
 
     def __setitem__(self, question: Question[A], answer: A) -> None:
         self._answers[question] = answer

@@ -1,17 +1,20 @@
-"""Every player count at each level of play. The questions about seats, leads and endings read these games."""
+"""Every player count at each level of play. Most questions read these games."""
 
 import itertools
-from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
-from sim.analysis.differences import Outcomes
-from sim.analysis.estimates import ALPHA, judge, share
+from sim.analysis.estimates import ALPHA, judge
+from sim.engine.variant import Variant
 from sim.errors import InputError
+from sim.experiments.aims import Goal
+from sim.experiments.setting import Setting
 from sim.model.parameters import Values
-from sim.results.summary import VariantSummary, read_outcomes, summarise
+from sim.results.outcomes import read_outcomes
+from sim.results.summary import summarise
+from sim.results.variant_summary import VariantSummary, ending_share
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe, VariantProbe
 from sim.studies.balance.findings import Finding, describe_players
@@ -30,6 +33,32 @@ class Scenario:
     index: int
     summary: VariantSummary
     about: str
+    # The error rate of each of its judged estimates, which allows for all scenarios.
+    alpha: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScenarioFinding(Finding):
+    """A finding that a change of the rules may mend."""
+
+    claim: Claim[Measure]
+    scenario: Scenario
+
+    @property
+    def goal(self) -> Goal:
+        """What such a change should aim at."""
+        raise NotImplementedError
+
+
+def at_each_count(setting: Setting, changes: Values) -> list[Variant]:
+    """The setting's own player count comes first."""
+    own, allowed, variants = setting.variant().players, setting.game.players, []
+    for players in dict.fromkeys([own, *range(allowed.low, allowed.high + 1)]):
+        # Rules that list a value for each seat fit one player count only.
+        with suppress(InputError):
+            name = f"{players} player" + "s" * (players > 1)
+            variants.append(setting.changed({**changes, "players": players}).variant(name))
+    return variants
 
 
 def play_scenarios(lab: Lab) -> list[Scenario]:
@@ -39,19 +68,21 @@ def play_scenarios(lab: Lab) -> list[Scenario]:
     for level, entrant in {"weak": ladder[0], "strong": ladder[-1]}.items() if len(ladder) > 1 else ():
         if entrant.label != base.first_player:
             levels[level] = entrant.changes
-    counts = dict.fromkeys([base.players, *range(base.game.players.low, base.game.players.high + 1)])
     scenarios = []
     for level, changes in levels.items():
-        variants = []
-        for players in counts:
-            # Rules that list a value for each seat fit one player count only.
-            with suppress(InputError):
-                setting = lab.setting.changed({**changes, "players": players})
-                variants.append(setting.variant(f"{players} players"))
+        variants = at_each_count(lab.setting, changes)
         run = lab.play(f"seats-{level}", variants, 1 / len(levels))
-        summaries = summarise(run, lab.margin, compare=False, alpha=ALPHA / len(levels))
+        summaries = summarise(run, compare=False, alpha=ALPHA / len(levels))
         scenarios += [
-            Scenario(level, {**changes, "players": v.players}, run, index, summary, describe_players(v))
+            Scenario(
+                level,
+                {**changes, "players": v.players},
+                run,
+                index,
+                summary,
+                describe_players(v),
+                ALPHA / len(levels) / len(variants),
+            )
             for index, (v, summary) in enumerate(zip(variants, summaries, strict=True))
         ]
     return scenarios
@@ -91,15 +122,12 @@ class EndingShare(VariantProbe[Measure]):
     """The share of a variant's games that end in some unwanted way."""
 
     limit: ClassVar[float]
-
-    @abstractmethod
-    def observed(self, outcomes: Outcomes) -> float:
-        """The share in these games."""
+    # "ties" or "stalls".
+    counted: ClassVar[str]
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure]:
         by_index = read_outcomes(run, [index for (index,) in groups])
-        found = [by_index[index] for (index,) in groups]
-        shares = [share(self.observed(outcomes), outcomes.moments.count, alpha=alpha) for outcomes in found]
+        shares = [ending_share(by_index[index], self.counted, alpha) for (index,) in groups]
         return [Measure(estimate, self.limit, judge(estimate, self.limit)) for estimate in shares]
 
     def variance(self) -> float:

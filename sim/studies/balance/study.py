@@ -6,7 +6,9 @@ from pathlib import Path
 from sim.authoring.explain import explaining
 from sim.engine.simulator import Simulator
 from sim.errors import InputError
+from sim.experiments.aims import Aims, Target
 from sim.experiments.setting import Setting
+from sim.results.measures import check_aims
 from sim.runs.compute import Compute
 from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, require_free
@@ -19,9 +21,9 @@ from sim.studies.balance.ledger import fill_ledgers
 from sim.studies.balance.line_ups import LineUps, affordable_search, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
 from sim.studies.balance.question import Answers
-from sim.studies.balance.questions import QUESTIONS, seats
+from sim.studies.balance.questions import QUESTIONS, scenarios
 from sim.studies.balance.readings import other_readings
-from sim.studies.balance.scenarios import Scenario
+from sim.studies.balance.scenarios import Scenario, at_each_count
 
 # The part of the budget that is kept for estimating and drawing.
 WRITING_SECONDS = 12.0
@@ -42,6 +44,7 @@ class BalanceStudy:
     folder: Path
     seed: int
     margin: float
+    target: Target | None
     # Whether the sizes of its runs followed the clock.
     is_timed: bool
     answers: Answers
@@ -52,7 +55,11 @@ class BalanceStudy:
 
     @property
     def usual(self) -> Scenario:
-        return self.answers[seats.QUESTION].scenarios[0]
+        return self.scenarios[0]
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return self.answers[scenarios.QUESTION].scenarios
 
     @property
     def game(self) -> GameRecord:
@@ -65,12 +72,13 @@ class BalanceStudy:
 
 
 def begin_balance(
-    setting: Setting, plan: BalancePlan, margin: float, seed: int, out: str | Path | None, compute: Compute
+    setting: Setting, plan: BalancePlan, aims: Aims, seed: int, out: str | Path | None, compute: Compute
 ) -> tuple[Path, StudyFile]:
     """Make the study's folder, with its plan. With `plan.games`, the clock decides nothing."""
     if len(setting.agents) > 1 or len(setting.skills) > 1:
         raise InputError("A balance study seats like players, so name one agent and one skill for all.")
     base, copies = setting.variant(), Copies()
+    check_aims(aims, [variant.scoring for variant in at_each_count(setting, {})], [], base.game.name)
     require_free(out)
     compute.backend.accept([base])
     compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
@@ -78,7 +86,7 @@ def begin_balance(
     # A game that cannot be played leaves no folder behind.
     _compiled_line_ups(setting, plan, seed, compute)
     record = describe_setting(setting, copies)
-    study = StudyFile(setting=record, seed=seed, margin=margin, mode=compute.mode, plan=plan)
+    study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
     copies.write(folder)
     write_study(folder, study)
@@ -93,7 +101,17 @@ def study_balance(
     line_ups = _compiled_line_ups(setting, plan, study.seed, compute)
     seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
     return _ask_and_retest(
-        Lab(setting, line_ups, folder, study.seed, study.margin, compute, seconds, plan.games)
+        Lab(
+            setting,
+            line_ups,
+            folder,
+            study.seed,
+            study.margin,
+            compute,
+            seconds,
+            plan.games,
+            study.aims.target,
+        )
     )
 
 
@@ -109,11 +127,14 @@ def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: 
 
 def _ask_and_retest(lab: Lab) -> BalanceStudy:
     readings, answers = other_readings(lab.setting), Answers()
-    fitting = [question for question in QUESTIONS if question.fits(lab)]
+    fitting = [question for question in QUESTIONS if question.suits(lab) and question.fits(lab)]
     lab.share_time([*(question.weight for question in fitting), LEDGER_WEIGHT if readings else 0])
     for question in fitting:
         with lab.spending(question.weight):
-            answers[question] = question.ask(lab, answers)
+            # The first games may have shown that it does not suit after all.
+            if question.suits(lab):
+                answers[question] = question.ask(lab, answers)
+    answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
     findings = worst_first(answers.findings())
     with lab.spending(LEDGER_WEIGHT):
         fill_ledgers(lab, findings, readings)
@@ -123,5 +144,13 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
     }
     is_timed = lab.games is None
     return BalanceStudy(
-        lab.folder, lab.seed, lab.margin, is_timed, answers, findings, lookups(findings, readings), runs
+        lab.folder,
+        lab.seed,
+        lab.margin,
+        lab.target,
+        is_timed,
+        answers,
+        findings,
+        lookups(findings, readings),
+        runs,
     )

@@ -11,8 +11,6 @@ from sim.studies.tuning.space import Space
 
 # A candidate's loss, from its changes. Raises InputError where they do not make a valid game.
 Loss = Callable[[Values], float]
-# Losses are win shares. Crossing one whole range costs this much, so small changes win near-ties.
-CHANGE_COST = 0.01
 # Worse than any loss, so that the sampler learns to keep away from values that do not fit together.
 INVALID_LOSS = 100.0
 
@@ -44,8 +42,13 @@ def require_optuna() -> Any:
     return optuna
 
 
-def search(space: Space, loss: Loss, check: Callable[[Values], object], trials: int, seed: int) -> Search:
-    """`check` refuses changes that do not make a valid game; only valid, new points use up trials."""
+def search(
+    space: Space, loss: Loss, check: Callable[[Values], object], trials: int, seed: int, change_cost: float
+) -> Search:
+    """`check` refuses changes that do not make a valid game; only valid, new points use up trials.
+
+    Crossing one whole range adds `change_cost` to a loss, so that small changes win near-ties.
+    """
     tried: dict[str, Candidate] = {}
     refusals: dict[str, InputError] = {}
 
@@ -59,7 +62,7 @@ def search(space: Space, loss: Loss, check: Callable[[Values], object], trials: 
                 refusals[name] = refusal
                 return INVALID_LOSS
             distance = space.distance(point)
-            tried[name] = Candidate(changes, distance, loss(changes) + CHANGE_COST * distance)
+            tried[name] = Candidate(changes, distance, loss(changes) + change_cost * distance)
         return tried[name].loss
 
     is_exhaustive = space.size <= trials

@@ -45,7 +45,9 @@ class Trials:
         self.stack.enter_context(sole_writer(folder))
         self.stack.enter_context(saying_how_to_resume(folder, self.study))
 
-    def search(self, space: Space, loss: Loss, check: Callable[[Values], object]) -> Search:
+    def search(
+        self, space: Space, loss: Loss, check: Callable[[Values], object], change_cost: float
+    ) -> Search:
         """With the same seed and losses the search takes the same steps, so it is resumed by repeating it."""
         self.compute.progress.begin("Searching", int(min(self.plan.trials, space.size)))
 
@@ -57,7 +59,7 @@ class Trials:
             self.compute.progress.advance(1)
             return self.plan.losses[name]
 
-        return search(space, kept_loss, check, self.plan.trials, self.study.seed)
+        return search(space, kept_loss, check, self.plan.trials, self.study.seed, change_cost)
 
     @contextmanager
     def played(self, variants: Sequence[Variant]) -> Iterator[StoredRun]:
@@ -75,7 +77,7 @@ class Trials:
 
     def confirm(self, variants: Sequence[Variant], purpose: Purpose) -> StoredRun:
         games, fresh_seed = CONFIRMING_FACTOR * self.plan.games, later_seed(self.study.seed, 1)
-        purpose.margin, folder = self.study.margin, self._own_folder()
+        purpose, folder = purpose.model_copy(update=self.study.aims.stored()), self._own_folder()
         experiment = Experiment(self.setting, tuple(variants), games, fresh_seed, purpose)
         try:
             return start_run(experiment, folder, self.compute, is_claimed=True)

@@ -2,12 +2,13 @@
 
 from dataclasses import asdict
 
+from sim.experiments.aims import GAPS
 from sim.report import comparison, words
 from sim.report.balance.part import Part, SideClaim
 from sim.report.balance.parts import stalls, ties
-from sim.report.comparison import GAP_AXIS
-from sim.report.page import Block, Grid
-from sim.results.summary import VariantSummary
+from sim.report.page import Block
+from sim.report.terms import Term, Terms, gap_term, result_term
+from sim.results.variant_summary import VariantSummary
 from sim.studies.balance.questions import change
 from sim.studies.balance.study import BalanceStudy
 
@@ -19,26 +20,45 @@ _WITHIN = {"fair": "within", "unfair": "still beyond", "undecided": "which may o
 def sentence(finding: change.Advice | change.NoCure) -> str:
     if isinstance(finding, change.NoCure):
         return _no_cure(finding)
+    goal, term = finding.mends.goal, _term(finding)
+    before, after = (
+        term.value(change.measured(summary, goal)) for summary in (finding.before, finding.after)
+    )
+    does = f"narrows the gap between the {finding.mends.question}" if term.is_gap else f"moves {term.subject}"
     return (
-        f"Try {finding.after.name}: with {finding.about}, it narrows the gap between the seats from "
-        f"{words.points(finding.before.gap)} to {words.points(finding.after.gap)}, "
-        f"{_WITHIN[finding.verdict]} the margin. {_costs(finding)} "
+        f"Try {finding.after.name}: with {finding.about}, it {does} from {before} to {after}, "
+        f"{_WITHIN[finding.verdict]} the {'margin' if term.is_gap else 'target'}. {_costs(finding)} "
         f"It was chosen from {words.counted(finding.tried, 'change')} tried."
     )
 
 
+def _term(finding: change.Advice | change.NoCure) -> Term:
+    scoring = finding.before.scoring
+    return (
+        gap_term(finding.mends.question, scoring.unit)
+        if finding.mends.goal.measure in GAPS
+        else result_term(scoring)
+    )
+
+
 def _no_cure(finding: change.NoCure) -> str:
+    goal, term = finding.mends.goal, _term(finding)
+    now, helps = term.value(change.measured(finding.before, goal)), "narrows" if term.is_gap else "mends"
+    state = (
+        f"the best and worst {finding.mends.question} are {now} apart"
+        if term.is_gap
+        else f"{term.subject} is {now}"
+    )
     text = (
-        f"No cure was found: with {finding.about}, the best and worst seats are "
-        f"{words.points(finding.before.gap)} apart. Of {words.counted(finding.tried, 'small rule change')} "
-        "tried, none clearly narrows that"
+        f"No cure was found: with {finding.about}, {state}. Of "
+        f"{words.counted(finding.tried, 'small rule change')} tried, none clearly {helps} that"
     )
     if not (costly := finding.too_costly):
         return f"{text}."
     costs = [_level(name, finding.before, costly) for name in change.broken_limits(finding.before, costly)]
     return (
-        f"{text}, except by more draws or stalls. {costly.name} narrows it to {words.points(costly.gap)}, "
-        f"but {words.listed(costs)}."
+        f"{text}, except by more draws or stalls. {costly.name} brings it to "
+        f"{term.value(change.measured(costly, goal))}, but {words.listed(costs)}."
     )
 
 
@@ -56,9 +76,8 @@ def _costs(advice: change.Advice) -> str:
         costs.append(f"play is {change_in_length} ({lengths})")
     costs += [_level(name, before, after) for name in advice.side_effects]
     if not costs:
-        return (
-            f"It adds no clear ties or stalls, and no clear change in length of {NOTABLE_LENGTH:.0%} or more."
-        )
+        added = "stalls" if after.together or after.scoring.is_for_points else "ties or stalls"
+        return f"It adds no clear {added}, and no clear change in length of {NOTABLE_LENGTH:.0%} or more."
     return f"With it, {words.listed(costs)}."
 
 
@@ -73,19 +92,20 @@ def _level(name: str, before: VariantSummary, after: VariantSummary) -> str:
 
 def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     if not (summaries := answer.summaries):
-        return ["The game declares no parameter that could be changed."]
-    unit = study.game.length_unit
+        return ["The game declares no parameter that could be changed."] if answer.aims.goal else []
+    assert answer.manifest is not None
+    terms = Terms(answer.manifest, answer.aims)
     return [
         f"Each change was played on the same deals, by {words.who_played(summaries[0])}.",
-        *comparison.sections(summaries, study.margin, unit)[0].blocks,
-        *(block for block in comparison.lead(summaries, study.margin, unit) if isinstance(block, Grid)),
+        *comparison.sections(summaries, terms)[0].blocks,
+        *comparison.tables(summaries, terms),
     ]
 
 
 PART = Part(
     question=change.QUESTION,
     title="What should change?",
-    axis=GAP_AXIS,
+    axis=lambda finding: _term(finding).axis,
     sentence=sentence,
     badge=lambda finding: "advice",
     side_claims={

@@ -6,13 +6,13 @@ from typing import Any
 from sim.report import figures, words
 from sim.report.balance.part import Part, level_name
 from sim.report.page import Block, Grid
-from sim.studies.balance.questions import endings, seats
+from sim.studies.balance.questions import endings
 from sim.studies.balance.study import BalanceStudy
 
 
 def blocks(answer: endings.EndingsAnswer, study: BalanceStudy) -> list[Block]:
     summary, profile = study.usual.summary, answer.profile
-    text = f"These games are between {words.who_played(summary)}."
+    text = f"These games are played by {words.who_played(summary)}."
     if answer.choices_a_decision:
         text += f" A decision offers {words.amount(answer.choices_a_decision, 'legal actions')} on average."
     for column, share in profile.flags:
@@ -22,16 +22,18 @@ def blocks(answer: endings.EndingsAnswer, study: BalanceStudy) -> list[Block]:
         shown.append(
             figures.histogram_figure("The winner’s lead in score", answer.winning_lead, study.game.score_unit)
         )
+    has_ties = not (summary.together or summary.undeclared_teams)
     rows = [
         [
             str(s.summary.players),
             level_name(s),
             words.figure(s.summary.length),
-            *map(words.percent, (s.summary.ties, s.summary.stalls)),
+            *[words.percent(s.summary.ties)] * has_ties,
+            words.percent(s.summary.stalls),
         ]
-        for s in study.answers[seats.QUESTION].scenarios
+        for s in study.scenarios
     ]
-    header = ["Players", "Play", f"Length ({profile.length_unit})", "Shared wins", "Stalls"]
+    header = ["Players", "Play", f"Length ({profile.length_unit})", *["Shared wins"] * has_ties, "Stalls"]
     return [text, Grid(header, rows, "Every scenario", folded=True), *shown, *figures.game_figures(profile)]
 
 

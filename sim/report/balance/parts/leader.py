@@ -20,18 +20,18 @@ def sentence(finding: leader.LeaderFinding) -> str:
 
 def blocks(answer: leader.LeaderAnswer, study: BalanceStudy) -> list[Block]:
     if not answer.findings:
-        return ["No seat leads alone at half-way."]
+        return ["Nobody leads alone at half-way."]
     led = words.percent(answer.findings[0].claim.measure.led)
     shown = limit_figure(answer.findings, AXIS, lambda won, who: f"The half-way leader wins {won} with {who}")
     if answer.lead_changes:
         shown.append(figures.histogram_figure("The lead changes hands", answer.lead_changes, "times"))
-    return [f"One seat leads alone at half-way in {led} of games.", *shown]
+    return [f"One side leads alone at half-way in {led} of games.", *shown]
 
 
 PART = Part(
     question=leader.QUESTION,
     title="Does the leader run away?",
-    axis=AXIS,
+    axis=lambda finding: AXIS,
     sentence=sentence,
     blocks=blocks,
     not_asked="Scores say nothing until the end.",

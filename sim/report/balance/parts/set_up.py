@@ -11,27 +11,33 @@ from sim.studies.balance.study import BalanceStudy
 
 def sentence(finding: set_up.SetUpFinding) -> str:
     measure = finding.claim.measure
+    winner, blind = _predicted(finding)
     start = opening(
         finding, "The set-up leaves the game open", "The set-up decides too much", "the set-up decides"
     )
     if measure.is_repeated:
         return (
-            f"{start}: with {finding.about}, each deal always has the same winner, but that may only be "
+            f"{start}: with {finding.about}, each deal always has the same {winner}, but that may only be "
             "because they never vary their play. Give the agent some noise, as in noise=0.1."
         )
     prediction = measure.prediction
     if prediction.fell_back:
-        found = "a few games of each deal told too little to pick its winner better than by the seat alone"
+        found = f"a few games of each deal told too little to pick its {winner} better than {blind}"
     else:
         found = (
-            f"knowing the deal picks the winner of {words.percent(prediction.informed)} of held-out games, "
-            f"against {words.percent(prediction.blind)} from the seat alone: a gain of "
+            f"knowing the deal picks the {winner} of {words.percent(prediction.informed)} of held-out games, "
+            f"against {words.percent(prediction.blind)} {blind}: a gain of "
             f"{words.points(prediction.gain)}"
         )
     return (
         f"{start}: with {finding.about}, {found}. A perfect predictor could gain {_ceiling(measure)}; "
         f"we count over {measure.limit * 100:.3g} as too much."
     )
+
+
+def _predicted(finding: set_up.SetUpFinding) -> tuple[str, str]:
+    """What is predicted, and how it is guessed without the deal."""
+    return ("winner", "from the seat alone") if finding.sides == "seats" else ("outcome", "without the deal")
 
 
 def _ceiling(measure: set_up.SetUpMeasure) -> str:
@@ -41,14 +47,14 @@ def _ceiling(measure: set_up.SetUpMeasure) -> str:
 
 def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
     measure = answer.findings[0].claim.measure
-    prediction = measure.prediction
+    prediction, (winner, blind) = measure.prediction, _predicted(answer.findings[0])
     if prediction.fell_back:
         return [
-            "Each deal was played ten times. That did not help to predict its winner, so there is no gain to "
-            f"show. From how little the deals differ, a perfect predictor could gain {_ceiling(measure)}."
+            f"Each deal was played ten times. That did not help to predict its {winner}, so there is no gain "
+            f"to show. From how little the deals differ, a perfect predictor could gain {_ceiling(measure)}."
         ]
-    rows = [("From the seat alone", prediction.blind), ("Knowing the deal", prediction.informed)]
-    title = f"Knowing the deal adds {words.points(prediction.gain)} to predicting the winner"
+    rows = [(words.capital(blind), prediction.blind), ("Knowing the deal", prediction.informed)]
+    title = f"Knowing the deal adds {words.points(prediction.gain)} to predicting the {winner}"
     note = (
         "Each deal was played ten times, and two were held out. "
         f"A perfect predictor could gain {_ceiling(measure)}."
@@ -59,7 +65,7 @@ def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
 PART = Part(
     question=set_up.QUESTION,
     title="Does the set-up decide?",
-    axis="Possible gain from knowing the deal (points)",
+    axis=lambda finding: "Possible gain from knowing the deal (points)",
     sentence=sentence,
     blocks=blocks,
     not_asked="Every game starts from the same position, so the set-up predicts nothing.",

@@ -3,16 +3,15 @@
 from dataclasses import asdict
 
 from sim.report import strength
-from sim.report.balance.part import Part, meeting_words, opening
+from sim.report.balance.part import Part, meeting_axis, meeting_words, opening
 from sim.report.page import Block
 from sim.studies.balance.questions import skill
 from sim.studies.balance.study import BalanceStudy
 
 
 def sentence(finding: skill.SkillFinding) -> str:
-    start = opening(
-        finding, "Skill counts", "Skill barely counts, so luck or the seat decides", "skill counts"
-    )
+    rest = "luck" if finding.claim.measure.yardstick.scoring.is_together else "luck or the seat"
+    start = opening(finding, "Skill counts", f"Skill barely counts, so {rest} decides", "skill counts")
     return f"{start}: {meeting_words(finding.claim.measure)}."
 
 
@@ -23,7 +22,7 @@ def blocks(answer: skill.SkillAnswer, study: BalanceStudy) -> list[Block]:
 PART = Part(
     question=skill.QUESTION,
     title="Does skill or luck decide?",
-    axis="Win share above even (points)",
+    axis=meeting_axis,
     sentence=sentence,
     blocks=blocks,
     data=lambda answer: {"ladder": asdict(answer.ladder) if answer else None},

@@ -24,7 +24,7 @@ def blocks(answer: Answer, study: BalanceStudy) -> list[Figure]:
 PART = Part(
     question=stalls.QUESTION,
     title="Do games stall?",
-    axis=AXIS,
+    axis=lambda finding: AXIS,
     sentence=sentence,
     blocks=blocks,
     joins="endings",

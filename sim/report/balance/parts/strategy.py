@@ -2,13 +2,19 @@
 
 from dataclasses import asdict
 
-from sim.report import strength, words
-from sim.report.balance.part import Part, SideClaim, entrant_name, meeting_words, opening
+from sim.report import strength
+from sim.report.balance.part import (
+    Part,
+    SideClaim,
+    entrant_name,
+    meeting_axis,
+    meeting_words,
+    opening,
+    result_words,
+)
 from sim.report.page import Block
 from sim.studies.balance.questions import strategy
 from sim.studies.balance.study import BalanceStudy
-
-AXIS = "Win share above even (points)"
 
 
 def sentence(finding: strategy.DominanceFinding | strategy.BeatenStrategyFinding) -> str:
@@ -19,12 +25,11 @@ def sentence(finding: strategy.DominanceFinding | strategy.BeatenStrategyFinding
     start = opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
     text = f"{start}. Take the best of {finding.candidates} against its hardest rival: {meeting}."
     if finding.exploit:
-        name, won = entrant_name(finding.exploit.measure.lone), words.percent(finding.exploit.measure.share)
-        text += f" Among the usual players one deviation does pay: {name} wins {won}."
+        name, won = entrant_name(finding.exploit.measure.lone), result_words(finding.exploit.measure)
+        text += f" Among the usual players one deviation does pay: {name} {won}."
     if finding.challenge:
         measure = finding.challenge.measure
-        won = words.percent(measure.share)
-        text += f" Our strongest other agent, {measure.lone.label}, wins {won} against it."
+        text += f" Our strongest other agent, {measure.lone.label}, {result_words(measure)} against it."
     return text
 
 
@@ -40,10 +45,10 @@ def blocks(answer: strategy.StrategyAnswer, study: BalanceStudy) -> list[Block]:
 PART = Part(
     question=strategy.QUESTION,
     title="Is there a dominant strategy?",
-    axis=AXIS,
+    axis=meeting_axis,
     side_claims={
-        "exploit": SideClaim("That the deviation pays", AXIS),
-        "challenge": SideClaim("How the strongest other agent fares", AXIS),
+        "exploit": SideClaim("That the deviation pays"),
+        "challenge": SideClaim("How the strongest other agent fares"),
     },
     sentence=sentence,
     blocks=blocks,

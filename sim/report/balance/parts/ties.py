@@ -26,7 +26,7 @@ def blocks(answer: Answer, study: BalanceStudy) -> list[Figure]:
 PART = Part(
     question=ties.QUESTION,
     title="Are wins often shared?",
-    axis=AXIS,
+    axis=lambda finding: AXIS,
     sentence=sentence,
     blocks=blocks,
     joins="endings",

@@ -6,17 +6,36 @@ from sim.studies.balance.question import Question
 from sim.studies.balance.questions import (
     change,
     components,
+    difficulty,
     endings,
     leader,
+    roles,
+    scenarios,
     seats,
     set_up,
     skill,
     stalls,
     strategy,
+    teams,
     ties,
 )
 
 QUESTIONS: tuple[Question[Any], ...] = tuple(
     module.QUESTION
-    for module in (seats, skill, set_up, strategy, leader, endings, stalls, ties, components, change)
+    for module in (
+        scenarios,
+        difficulty,
+        teams,
+        seats,
+        roles,
+        skill,
+        set_up,
+        strategy,
+        leader,
+        endings,
+        stalls,
+        ties,
+        components,
+        change,
+    )
 )

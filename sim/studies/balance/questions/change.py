@@ -1,25 +1,29 @@
-"""What should change? Small rule changes are tried in the scenario whose seats are furthest apart."""
+"""What should change? Small rule changes are tried on the worst finding that they could mend."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sim.analysis.estimates import judge
+from sim.analysis.estimates import Estimate, judge
 from sim.engine.variant import Variant
 from sim.errors import InputError
+from sim.experiments.aims import Aims, Goal
 from sim.experiments.experiment import describe_changes
+from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
 from sim.model.game import Game
 from sim.model.parameters import Choice, Flag, PerSeat, Real, Values, Whole, WholeList
-from sim.results.summary import VariantSummary, summarise
-from sim.studies.balance.claims import Claim, Measure
+from sim.results.measures import miss
+from sim.results.summary import summarise
+from sim.results.variant_summary import VariantSummary
+from sim.runs.manifest import Manifest
+from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import seats
-from sim.studies.balance.questions.seats import SeatFinding, SeatGap
+from sim.studies.balance.questions import difficulty, roles, scenarios, seats, teams
 from sim.studies.balance.questions.stalls import StallShare
 from sim.studies.balance.questions.ties import TieShare
-from sim.studies.balance.scenarios import Scenario
+from sim.studies.balance.scenarios import ScenarioFinding
 
 MOST_CHANGES = 24
 # Changes whose games are no more than this many times as long as the shortest are equally cheap.
@@ -30,11 +34,12 @@ SIDE_EFFECTS: dict[str, type[TieShare | StallShare]] = {"ties": TieShare, "stall
 
 @dataclass(frozen=True, kw_only=True)
 class Advice(Finding):
-    """Its verdict is the one on the seats after the change."""
+    """Its verdict is the one on the mended finding's measure, after the change."""
 
     question = "change"
     is_advice = True
     claim: Claim[Measure]
+    mends: ScenarioFinding
     changes: Values
     before: VariantSummary
     after: VariantSummary
@@ -52,9 +57,10 @@ class Advice(Finding):
 class NoCure(Finding):
     question = "change"
     is_advice = True
+    mends: ScenarioFinding
     before: VariantSummary
     tried: int
-    # The fairest of the changes that do narrow the gap, but leave too many games that nobody wins alone.
+    # The fairest of the changes that do help, but leave too many games that nobody wins alone.
     too_costly: VariantSummary | None
 
 
@@ -63,34 +69,46 @@ class ChangeAnswer(Answer):
     findings: Sequence[Advice | NoCure]
     # The unchanged rules, then each change; empty where there was none to try.
     summaries: list[VariantSummary]
+    # What they were ranked by.
+    aims: Aims
+    manifest: Manifest | None = None
 
 
 def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
-    """There is advice only where a seat is or may be favoured, but what each change does is always shown."""
-    scenario = _least_fair(answers[seats.QUESTION].findings)
+    """There is advice only where there is or may be a problem, but what each change does is always shown."""
+    if not (problem := _worst_mendable(answers)):
+        return ChangeAnswer([], [], Aims())
+    scenario, goal = problem.scenario, problem.goal
     variants, tried = _candidates(lab.setting.changed(scenario.changes), scenario.summary)
+    aims = replace(lab.aims_for(variants), goal=goal)
     if not tried:
-        return ChangeAnswer([], [])
-    summaries = summarise(lab.play("changes", variants), lab.margin)
-    if scenario.summary.verdict == "fair":
-        return ChangeAnswer([], summaries)
+        return ChangeAnswer([], [], aims)
+    run = lab.play("changes", variants, purpose=Purpose(goal=str(goal)))
+    summaries = summarise(run, aims)
+    if problem.verdict == "fair":
+        return ChangeAnswer([], summaries, aims, run.manifest)
     before = summaries[0]
-    narrowing = [s for s in summaries if s.versus_baseline and s.versus_baseline.gap.high < 0]
-    if not (cures := [summary for summary in narrowing if not broken_limits(before, summary)]):
+    helping = [summary for summary in summaries[1:] if _is_nearer(goal, before, summary)]
+    if not (cures := [summary for summary in helping if not broken_limits(before, summary)]):
         no_cure = NoCure(
             verdict="undecided",
             about=scenario.about,
+            mends=problem,
             before=before,
             tried=len(tried),
-            too_costly=min(narrowing, key=lambda summary: summary.rank, default=None),
+            too_costly=min(helping, key=lambda summary: summary.rank, default=None),
         )
-        return ChangeAnswer([no_cure] if scenario.summary.verdict == "unfair" else [], summaries)
-    best = _cheapest(cures)
-    changes = {**scenario.changes, **tried[best.name]}
+        return ChangeAnswer([no_cure] if problem.verdict == "unfair" else [], summaries, aims, run.manifest)
+    best = _cheapest(cures, goal)
+    changes, verdict = {**scenario.changes, **tried[best.name]}, best.verdict_on(goal.measure) or "undecided"
+    was = problem.claim.measure
+    measure = Measure(measured(best, goal), was.limit, verdict, unit=was.unit)
+    assert isinstance(problem.claim.probe, VariantProbe)
     advice = Advice(
-        verdict=best.verdict,
+        verdict=verdict,
         about=scenario.about,
-        claim=Claim(SeatGap(changes, lab.margin), Measure(best.gap, lab.margin, best.verdict), best.verdict),
+        claim=Claim(replace(problem.claim.probe, changes=changes), measure, verdict),
+        mends=problem,
         changes=tried[best.name],
         before=before,
         after=best,
@@ -98,7 +116,32 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         length_unit=lab.setting.game.length_unit,
         side_effects=_side_effects(best, changes),
     )
-    return ChangeAnswer([advice], summaries)
+    return ChangeAnswer([advice], summaries, aims, run.manifest)
+
+
+def measured(summary: VariantSummary, goal: Goal) -> Estimate:
+    """For a variant that is known to have the goal's measure."""
+    estimate = summary.measure(goal.measure)
+    assert estimate is not None
+    return estimate
+
+
+def _is_nearer(goal: Goal, before: VariantSummary, after: VariantSummary) -> bool:
+    """Clearly so. Taking the roles or the teams out of a game is no way to level them."""
+    if not (after.versus_baseline and after.measure(goal.measure) and before.measure(goal.measure)):
+        return False
+    if goal.aim == "min" and (change := after.versus_baseline.measure(goal.measure)):
+        return change.high < 0
+    return miss(goal, measured(after, goal)).high < miss(goal, measured(before, goal)).low
+
+
+def _watched(summary: VariantSummary) -> dict[str, type[TieShare | StallShare]]:
+    """A draw is no fault where the game is played for points."""
+    return {
+        name: probe
+        for name, probe in SIDE_EFFECTS.items()
+        if name == "stalls" or not summary.scoring.is_for_points
+    }
 
 
 def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
@@ -107,7 +150,7 @@ def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
     Games that nobody wins alone have level seats too, and are no cure.
     """
     broken = []
-    for name, probe in SIDE_EFFECTS.items():
+    for name, probe in _watched(after).items():
         level, rise = getattr(after, name), getattr(after.versus_baseline, name)
         is_raised = rise.low > 0 or level.value > max(probe.limit, getattr(before, name).high)
         if (is_raised and level.high >= probe.limit) or (name == "stalls" and after.mostly_stalls):
@@ -115,19 +158,26 @@ def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
     return broken
 
 
-def _cheapest(cures: Sequence[VariantSummary]) -> VariantSummary:
+def _cheapest(cures: Sequence[VariantSummary], goal: Goal) -> VariantSummary:
     """Of the cures that are as good as any: one with the shortest games, then the first, as the smallest."""
-    fairest = min(cures, key=lambda summary: summary.gap.value)
-    good = [summary for summary in cures if summary.verdict == "fair"] or [
-        s for s in cures if s.gap.low <= fairest.gap.high and s.verdict == fairest.verdict
+    misses = {summary.name: miss(goal, measured(summary, goal)) for summary in cures}
+    verdicts = {summary.name: summary.verdict_on(goal.measure) for summary in cures}
+    nearest = min(misses, key=lambda name: misses[name].value)
+    good = [summary for summary in cures if verdicts[summary.name] == "fair"] or [
+        s
+        for s in cures
+        if misses[s.name].low <= misses[nearest].high and verdicts[s.name] == verdicts[nearest]
     ]
+    # A game against the game is often made harder by making it shorter, which is then no saving.
+    if good[0].together:
+        return good[0]
     shortest = min(summary.length.value for summary in good)
     return next(summary for summary in good if summary.length.value <= SIMILAR_LENGTH * shortest)
 
 
 def _side_effects(after: VariantSummary, changes: Values) -> dict[str, Claim[Measure]]:
     claims = {}
-    for name, probe in SIDE_EFFECTS.items():
+    for name, probe in _watched(after).items():
         if getattr(after.versus_baseline, name).low > 0:
             level = getattr(after, name)
             measure = Measure(level, probe.limit, judge(level, probe.limit))
@@ -135,10 +185,21 @@ def _side_effects(after: VariantSummary, changes: Values) -> dict[str, Claim[Mea
     return claims
 
 
-def _least_fair(findings: Sequence[SeatFinding]) -> Scenario:
-    """The usual scenario, unless another is clearly unfair."""
-    worst = min(findings, key=lambda finding: finding.severity)
-    return (worst if worst.verdict == "unfair" else findings[0]).scenario
+def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
+    """The first about the usual scenario, unless another is clearly a problem."""
+    found = [answers.get(difficulty.QUESTION), *(answers.get(own.QUESTION) for own in (teams, seats, roles))]
+    findings: list[ScenarioFinding] = [finding for answer in found if answer for finding in answer.findings]
+    if problems := [finding for finding in findings if finding.verdict == "unfair"]:
+        return min(problems, key=lambda finding: finding.severity)
+    usual = answers[scenarios.QUESTION].scenarios[0]
+    return next((finding for finding in findings if finding.scenario is usual), None)
+
+
+def _furthest_apart(summary: VariantSummary) -> list[int]:
+    """The worst seat, and the best."""
+    if gap := summary.gaps.get("seats"):
+        return [int(gap.worst), int(gap.best)]
+    return [seat.seat for seat in summary.seats]
 
 
 def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant], dict[str, Values]]:
@@ -161,7 +222,7 @@ def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Val
     for step in (1, 2, 3):
         for parameter in game.parameters:
             if isinstance(parameter, PerSeat):
-                for seat in (summary.worst.seat, summary.best.seat):
+                for seat in _furthest_apart(summary):
                     for move in (step, -step):
                         listed = enumerate(values[parameter.name], 1)
                         yield {parameter.name: [value + move * (place == seat) for place, value in listed]}
@@ -180,4 +241,4 @@ def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Val
                 yield from ({parameter.name: name} for name in parameter.names())
 
 
-QUESTION = Question("change", ask, weight=10)
+QUESTION = Question("change", ask, weight=10, suits=lambda lab: not lab.has_undeclared_teams)

@@ -9,24 +9,24 @@ from sim.results.profiles import Histogram
 from sim.studies.balance.findings import Answer
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import seats
+from sim.studies.balance.questions import scenarios
 from sim.studies.balance.watching import WATCHED_GAMES, choices_a_decision
 
 
 @dataclass(frozen=True)
 class EndingsAnswer(Answer):
     profile: Profile
-    # The distance between the two best scores.
+    # The distance between the two best sides' scores.
     winning_lead: Histogram | None
     choices_a_decision: Estimate | None
 
 
 def ask(lab: Lab, answers: Answers) -> EndingsAnswer:
-    usual, variant = answers[seats.QUESTION].scenarios[0], lab.setting.variant()
+    usual, variant = answers[scenarios.QUESTION].scenarios[0], lab.setting.variant()
     run, index = usual.run, usual.index
-    lead = profiles.histogram(
-        run, index, [profiles.winning_lead(run, index)], not variant.game.fractional_scores
-    )
+    lead, is_whole = None, not variant.game.fractional_scores
+    if lab.has_rivals:
+        lead = profiles.histogram(run, index, [profiles.winning_lead(run, index)], is_whole)
     watched = min(WATCHED_GAMES, lab.games or max(5, int(lab.seconds / 50 / lab.cost([variant]))))
     choices = choices_a_decision(variant, lab.seed, lab.compute.mode, watched)
     return EndingsAnswer([], read_profile(run, index), lead, choices)

@@ -9,7 +9,8 @@ from sim.analysis.estimates import judge
 from sim.analysis.prediction import Prediction, predict_from_deal
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
-from sim.results.deals import wins_by_deal
+from sim.model.scoring import Sides
+from sim.results.deals import common_deals, outcomes_by_deal
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe
 from sim.studies.balance.findings import Answer, Finding, describe_players
@@ -53,11 +54,11 @@ class DealPrediction(Probe[SetUpMeasure]):
     @staticmethod
     def _measure(run: StoredRun, group: Sequence[int], alpha: float) -> SetUpMeasure:
         record = run.manifest.variants[group[0]]
-        deals = min(run.common_games(group), MOST_PREDICTED_DEALS)
-        wins = np.array([replica for _, replica in wins_by_deal(run, group, deals)])
+        deals = min(common_deals(run, group), MOST_PREDICTED_DEALS)
+        wins = np.array(list(outcomes_by_deal(run, group, deals)))
         prediction = predict_from_deal(wins, TEST_REPLICAS, alpha)
         gain = prediction.best_gain
-        limit = SET_UP_LIMIT * (1 - 1 / record.players)
+        limit = SET_UP_LIMIT * (1 - 1 / max(record.scoring.side_count(record.players), 2))
         verdict = judge(gain, limit)
         # Players who never vary repeat a deal move for move, however much their choices matter.
         is_repeated = (
@@ -70,6 +71,7 @@ class DealPrediction(Probe[SetUpMeasure]):
 class SetUpFinding(Finding):
     question = "set_up"
     claim: Claim[SetUpMeasure]
+    sides: Sides
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,21 @@ def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
     replicas = probe.variants(lab.setting)
     claim = probe.claim(lab.play("set-up", replicas), range(len(replicas)))
     return SetUpAnswer(
-        [SetUpFinding(verdict=claim.verdict, about=describe_players(replicas[0]), claim=claim)]
+        [
+            SetUpFinding(
+                verdict=claim.verdict,
+                about=describe_players(replicas[0]),
+                claim=claim,
+                sides=lab.base.scoring.sides,
+            )
+        ]
     )
 
 
-QUESTION = Question("set_up", ask, weight=2, fits=lambda lab: lab.setting.game.setup is not None)
+QUESTION = Question(
+    "set_up",
+    ask,
+    weight=2,
+    suits=lambda lab: not (lab.base.scoring.is_for_points or lab.has_undeclared_teams),
+    fits=lambda lab: lab.setting.game.setup is not None,
+)

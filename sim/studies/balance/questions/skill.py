@@ -44,4 +44,10 @@ def ask(lab: Lab, answers: Answers) -> SkillAnswer:
     return SkillAnswer([finding], standings)
 
 
-QUESTION = Question("skill", ask, weight=5, fits=lambda lab: len(lab.line_ups.ladder) > 1)
+QUESTION = Question(
+    "skill",
+    ask,
+    weight=5,
+    suits=lambda lab: not lab.has_undeclared_teams,
+    fits=lambda lab: len(lab.line_ups.ladder) > 1,
+)

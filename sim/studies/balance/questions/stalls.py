@@ -2,22 +2,19 @@
 
 from dataclasses import dataclass
 
-from sim.analysis.differences import Outcomes
-from sim.results.summary import MOST_GAMES_STALL
+from sim.results.variant_summary import MOST_GAMES_STALL
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import seats
+from sim.studies.balance.questions import scenarios
 from sim.studies.balance.scenarios import EndingShare, findings_by_scenario
 
 
 class StallShare(EndingShare):
     # Assumed: see docs/methods.md.
     limit = 0.01
-
-    def observed(self, outcomes: Outcomes) -> float:
-        return outcomes.stalled
+    counted = "stalls"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +30,7 @@ class StallFinding(Finding):
 
 
 def ask(lab: Lab, answers: Answers) -> Answer:
-    return Answer(findings_by_scenario(StallFinding, StallShare, answers[seats.QUESTION].scenarios))
+    return Answer(findings_by_scenario(StallFinding, StallShare, answers[scenarios.QUESTION].scenarios))
 
 
 QUESTION = Question("stalls", ask)

@@ -123,4 +123,4 @@ def _has_strategies(lab: Lab) -> bool:
     return len(strategies) > 1 and not all(strategy.looks_ahead for strategy in strategies)
 
 
-QUESTION = Question("strategy", ask, weight=13, fits=_has_strategies)
+QUESTION = Question("strategy", ask, weight=13, suits=lambda lab: lab.has_rivals, fits=_has_strategies)

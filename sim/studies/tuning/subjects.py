@@ -9,13 +9,15 @@ from dataclasses import replace
 from typing import Any
 
 from sim.errors import InputError
+from sim.experiments.aims import GAPS, Limit
 from sim.experiments.purpose import Finalist, Purpose, Tuning
 from sim.experiments.setting import Setting
 from sim.inputs.syntax import Name, format_value
 from sim.model.agent import NOISE
 from sim.model.parameters import Values
-from sim.results.limits import Limit
-from sim.results.summary import summarise
+from sim.model.scoring import Scoring
+from sim.results.measures import excess, miss, usual_goal
+from sim.results.summary import summarise_runs
 from sim.results.tuning import lone_shares_of
 from sim.runs.stored import StoredRun
 from sim.script.game import Script
@@ -25,6 +27,8 @@ from sim.studies.tuning.space import Space, read_space
 from sim.studies.tuning.trials import Trials
 
 FINALISTS = 5
+# What crossing one whole range is worth, as a part of the game's own margin. For wins that is one point.
+CHANGE_COST = 0.2
 
 
 def rule_space(setting: Setting, vary: Mapping[str, Any]) -> Space:
@@ -44,15 +48,27 @@ def option_space(setting: Setting, vary: Mapping[str, Any]) -> Space:
 
 
 def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredRun:
-    setting = trials.setting
+    setting, aims = trials.setting, replace(trials.study.aims, limits=tuple(limits))
+    scoring = setting.variant().scoring
+    goal = usual_goal([scoring], aims)
+    assert goal is not None
+    # A loss lies between -1 and 1 while the limits are kept. Only payoffs have a scale that is known
+    # beforehand.
+    is_a_payoff = goal.measure in (*GAPS, "win", "ties", "stalls")
+    span = scoring.unit.span if goal.measure in GAPS else 1.0
 
     def loss(changes: Values) -> float:
         with trials.played([setting.changed(changes).variant()]) as run:
-            (summary,) = summarise(run)
-        excess = sum(limit.excess(summary) for limit in limits) + summary.mostly_stalls * summary.stalls.value
-        return summary.gap.value + (1 + min(excess, 10) if excess else 0)
+            (summary,) = summarise_runs([run], [""], replace(aims, goal=goal))
+        estimate = summary.measure(goal.measure)
+        distance = miss(goal, estimate).value / span if estimate else 1.0
+        beyond = sum(excess(limit, summary.measure(limit.measure)) for limit in limits)
+        beyond += summary.mostly_stalls * summary.stalls.value + (estimate is None)
+        penalty = (1 if goal.measure in GAPS else 2) + min(beyond, 10) if beyond else 0
+        return (distance if is_a_payoff else distance / (1 + abs(distance))) + penalty
 
-    found = trials.search(space, loss, lambda changes: setting.changed(changes).variant())
+    cost = _change_cost(scoring) * is_a_payoff
+    found = trials.search(space, loss, lambda changes: setting.changed(changes).variant(), cost)
     best = _best_few(found)
     tuning = _record(found, trials)
     tuning.limits = [str(limit) for limit in limits]
@@ -77,7 +93,7 @@ def tune_agent(space: Space, against: Name, trials: Trials) -> StoredRun:
         with trials.played(variants) as run:
             return 1 - lone_shares_of(run, plan)[0].value
 
-    found = trials.search(space, loss, contestant)
+    found = trials.search(space, loss, contestant, _change_cost(opponent.variant.scoring))
     finalists = [contestant({}), *(contestant(candidate.changes) for candidate in _best_few(found))]
     variants, plan = schedule(
         [*finalists, opponent], [(place, len(finalists)) for place in range(len(finalists))]
@@ -85,6 +101,10 @@ def tune_agent(space: Space, against: Name, trials: Trials) -> StoredRun:
     tuning = _record(found, trials)
     tuning.opponent = opponent.variant.line_up[0].label
     return trials.confirm(variants, Purpose(challenge=plan, tuning=tuning))
+
+
+def _change_cost(scoring: Scoring) -> float:
+    return round(CHANGE_COST * scoring.margin / scoring.unit.span, 12)
 
 
 def _best_few(found: Search) -> list[Candidate]:

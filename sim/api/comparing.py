@@ -1,0 +1,60 @@
+"""Compares stored runs."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from sim.api.answer import Result
+from sim.api.results import aims_data, new_file
+from sim.errors import InputError
+from sim.experiments.aims import Aims
+from sim.report import comparison, run_page
+from sim.report.html import write_page
+from sim.report.input_notes import note_blocks
+from sim.report.page import Command, Page, Section
+from sim.report.terms import Terms
+from sim.results.run_summary import RunFacts
+from sim.results.summary import aims_for, comparable, summarise_runs
+from sim.runs.input_notes import combined_notes
+from sim.runs.reproduce import command_for
+from sim.runs.stored import open_run
+
+
+def compare(
+    *folders: str | Path,
+    margin: float | None = None,
+    target: str | Sequence[float] | None = None,
+    goal: str | None = None,
+    limits: Sequence[str] = (),
+    report: str | Path | None = None,
+) -> Result:
+    """Rank the variants of several runs, against the first run's first. `report` names a page to write."""
+    if len(folders) < 2:
+        raise InputError("Name two or more run folders to compare.")
+    given, page_path = Aims.read(margin, target, goal, limits), new_file(report) if report else None
+    runs = comparable([open_run(folder) for folder in folders])
+    aims = aims_for(runs, given)
+    if empty := [run.folder for run in runs if not run.counts[0]]:
+        raise InputError(f"{empty[0]} has no games of its first variant yet. Resume it first.")
+    names = [run.folder.absolute().name for run in runs]
+    if len(set(names)) < len(names):
+        names = [f"{place}. {run.folder.as_posix()}" for place, run in enumerate(runs, 1)]
+    variants = summarise_runs(runs, [f"{name}: " for name in names], aims)
+    game, terms = runs[0].manifest.game, Terms(runs[0].manifest, aims)
+    notes = combined_notes([run.manifest for run in runs], names)
+    lead = note_blocks(notes, sum(len(run.manifest.variants) for run in runs))
+    lead += [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
+    lead += comparison.lead(variants, terms)
+    if page_path:
+        commands = Section(
+            "To reproduce the runs", [Command(command_for(r.manifest, r.folder)) for r in runs]
+        )
+        sections = [*comparison.sections(variants, terms), commands]
+        write_page(Page(f"{game.name}: runs compared", ", ".join(names), lead, sections), page_path)
+    data = {
+        "game": game.name,
+        **notes.model_dump(),
+        **aims_data(aims),
+        "partial": [str(run.folder) for run in runs if run.is_partial],
+    }
+    return Result({**data, "variants": [asdict(variant) for variant in variants]}, lead, report=page_path)

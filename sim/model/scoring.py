@@ -1,0 +1,113 @@
+"""What kind of result a game has: who plays against whom, in which roles, and for what."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal, TypeGuard
+
+from sim.errors import InputError
+from sim.model.parameters import Values
+
+MAX_TEAMS = 16
+MAX_ROLES = 64
+NO_TEAM = NO_ROLE = -1
+# The gap between the best and worst sides that counts as fair, as a part of the payoffs' range.
+DEFAULT_MARGIN = 0.05
+
+# Each seat for itself, teams of seats, or all seats together against the game.
+Sides = Literal["seats", "teams", "together"]
+
+
+@dataclass(frozen=True)
+class Points:
+    """Says that a game is played for its score, and gives the lowest and highest that a side can end with.
+
+    `margin` is the gap between seats, in the game's unit, that counts as fair; a twentieth of the range
+    unless set. Each of the three may be a function of the rule values.
+    """
+
+    low: float | Callable[..., float]
+    high: float | Callable[..., float]
+    margin: float | Callable[..., float] | None = None
+
+    def for_values(self, values: Values) -> tuple[tuple[float, float], float]:
+        """The range and the margin."""
+        low, high, margin = (v(values) if callable(v) else v for v in (self.low, self.high, self.margin))
+        if not (_is_number(low) and _is_number(high) and low < high):
+            raise InputError(
+                f"Points(low, high) needs two numbers, the lower first; not {low!r} and {high!r}."
+            )
+        if margin is None:
+            margin = float(f"{DEFAULT_MARGIN * (high - low):.2g}")
+        if not (_is_number(margin) and 0 < margin < high - low):
+            raise InputError(
+                f"The margin of Points(…) must lie between 0 and {high - low:g}, not {margin!r}."
+            )
+        return (float(low), float(high)), float(margin)
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What payoffs are counted in. Estimates are made on a scale from 0 for `worst` to 1 for `best`."""
+
+    # None for shares of the win.
+    name: str | None = None
+    worst: float = 0.0
+    best: float = 1.0
+
+    @property
+    def is_share(self) -> bool:
+        return self.name is None
+
+    @property
+    def span(self) -> float:
+        return abs(self.best - self.worst)
+
+    @property
+    def lowest_is_best(self) -> bool:
+        return self.best < self.worst
+
+
+SHARE = Unit()
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """One variant's kind of result, as run.json stores it. The defaults are all that format 1 began with."""
+
+    sides: Sides = "seats"
+    teams: tuple[str, ...] = ()
+    # Whether a side's score is the sum of its seats'. If not, each of them holds the side's.
+    adds_scores: bool = False
+    # Whether rivals can all lose. Seats that play together always can.
+    all_may_lose: bool = False
+    unit: Unit = SHARE
+    margin: float = DEFAULT_MARGIN
+    # The roles in play. Where they are fixed, each seat's in turn.
+    roles: tuple[str, ...] = ()
+    rotates_roles: bool = False
+
+    @property
+    def is_together(self) -> bool:
+        return self.sides == "together"
+
+    @property
+    def is_for_points(self) -> bool:
+        return not self.unit.is_share
+
+    @property
+    def needs_format_2(self) -> bool:
+        """Whether a reader of format 1 would misread the wins, or take games of one deal for independent."""
+        return self.sides != "seats" or self.all_may_lose or bool(self.roles)
+
+    def games_a_deal(self, players: int) -> int:
+        """Rotating roles play each deal once from every seat."""
+        return players if self.rotates_roles else 1
+
+    def side_count(self, players: int) -> int:
+        return {"seats": players, "teams": len(self.teams), "together": 1}[self.sides]

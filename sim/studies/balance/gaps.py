@@ -1,0 +1,121 @@
+"""What the questions about seats, teams and roles share: the gap between the best and the worst of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from sim.experiments.aims import Goal
+from sim.results.outcomes import Outcomes, read_outcomes
+from sim.results.variant_summary import MOST_GAMES_STALL, gap_among, gap_kinds
+from sim.runs.stored import StoredRun
+from sim.studies.balance.claims import Claim, Measure, VariantProbe
+from sim.studies.balance.findings import Answer
+from sim.studies.balance.scenarios import Scenario, ScenarioFinding
+
+
+@dataclass(frozen=True)
+class GapMeasure(Measure):
+    best: str
+    worst: str
+    # Those that are clearly not the favoured one.
+    behind: list[str]
+    mostly_stalls: bool
+
+    @property
+    def is_short_of_games(self) -> bool:
+        return super().is_short_of_games and not self.mostly_stalls
+
+    def contradicts(self, other: Self) -> bool:
+        if self.verdict == other.verdict == "unfair":
+            return self.best in other.behind
+        return super().contradicts(other)
+
+
+@dataclass(frozen=True)
+class GapProbe(VariantProbe[GapMeasure]):
+    margin: float
+    among: str = "seats"
+
+    def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[GapMeasure | None]:
+        outcomes = read_outcomes(run, [index for (index,) in groups])
+        return [self._measure(outcomes[index], alpha) for (index,) in groups]
+
+    def variance(self) -> float:
+        """A gap is the largest of several differences of two payoffs."""
+        return 1.0
+
+    def _measure(self, outcomes: Outcomes, alpha: float) -> GapMeasure | None:
+        if self.among not in gap_kinds(outcomes):
+            return None
+        gap, payoffs = gap_among(outcomes, self.among, self.margin, alpha), outcomes.payoffs(self.among)
+        names = list(outcomes.present(f"payoffs of {self.among}"))
+        shares = {name: payoffs.share(place, alpha / len(names)) for place, name in enumerate(names)}
+        behind = [name for name, own in shares.items() if own.high < max(s.low for s in shares.values())]
+        mostly_stalls, unit = outcomes.stalled > MOST_GAMES_STALL, outcomes.record.scoring.unit
+        return GapMeasure(
+            gap.estimate, self.margin, gap.verdict, gap.best, gap.worst, behind, mostly_stalls, unit=unit
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapFinding(ScenarioFinding):
+    """Its question is named for what the gap is among."""
+
+    claim: Claim[GapMeasure]
+    # The scenarios with as many players, at each level of play.
+    at_each_level: list[Scenario]
+
+    @property
+    def goal(self) -> Goal:
+        return Goal("gap" if self.question == self.scenario.summary.sides else self.question)
+
+    @property
+    def severity(self) -> tuple[int, float]:
+        """Teams that were not declared come first, since they leave so much unasked."""
+        return (-1, 0.0) if self.scenario.summary.undeclared_teams else super().severity
+
+
+@dataclass(frozen=True)
+class GapAnswer(Answer):
+    findings: Sequence[GapFinding]
+    # Those that have this gap.
+    scenarios: list[Scenario]
+
+
+F = TypeVar("F", bound=GapFinding)
+
+
+def find_gaps(kind: type[F], all_scenarios: Sequence[Scenario], margin: float) -> GapAnswer:
+    """The findings are the first scenario, and the least fair of the others unless all of those are fair."""
+    among = kind.question
+    scenarios = [scenario for scenario in all_scenarios if among in scenario.summary.gaps]
+
+    def seriousness(scenario: Scenario) -> tuple[bool, bool, float, float]:
+        """A problem among able players matters more to a designer than a larger one among weak players."""
+        gap = scenario.summary.gaps[among]
+        return gap.verdict == "unfair", scenario.level != "weak", gap.estimate.low, gap.estimate.value
+
+    # Stalls are another question's finding, and undeclared teams need one warning only.
+    doubtful = [
+        scenario
+        for scenario in scenarios[1:]
+        if scenario.summary.gaps[among].verdict != "fair"
+        and not scenario.summary.mostly_stalls
+        and not (scenario.summary.undeclared_teams and scenarios[0].summary.undeclared_teams)
+    ]
+    findings = []
+    for scenario in (*scenarios[:1], *sorted(doubtful, key=seriousness)[-1:]):
+        claim = GapProbe(scenario.changes, margin, among).claim(
+            scenario.run, [scenario.index], scenario.alpha
+        )
+        alike = [other for other in scenarios if other.summary.players == scenario.summary.players]
+        findings.append(
+            kind(
+                verdict=claim.verdict,
+                about=scenario.about,
+                claim=claim,
+                scenario=scenario,
+                at_each_level=alike,
+            )
+        )
+    return GapAnswer(findings, scenarios)
