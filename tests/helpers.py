@@ -18,7 +18,7 @@ from sim.kernel.streams import start_stream
 
 ROOT = Path(__file__).parents[1]
 # The shipped games that are scripts, which are slow to compile.
-SCRIPTS = ("hearts", "love_letter", "deck_builder")
+SCRIPTS = ("hearts", "love_letter", "deck_builder", "orchard", "shut_the_box", "whist", "leduc_poker")
 
 # A user's game with all that must travel: a helper module, a data file, skills, and a column of NaN.
 GAME = """

@@ -173,7 +173,7 @@ def _heat_map(figure: Figure, axes: Axes, plot: HeatMap) -> None:
             red, green, blue, _ = mesh.cmap(mesh.norm(values[row, column]))
             ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
             cell = plot.cells[row][column]
-            digits = 1 if plot.scale == 100 or np.nanmax(abs(values)) >= 10 else 2
+            digits = 1 if plot.scale == 100 else 1 + sum(np.nanmax(abs(values)) < size for size in (10, 1))
             text = (
                 f"{cell.value * plot.scale:.{digits}f}\n±{cell.half_width * plot.scale:.{digits}f}"
                 if cell

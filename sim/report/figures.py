@@ -44,7 +44,11 @@ def results_figure(summary: VariantSummary, among: str) -> Figure:
     if gap.estimate.low == 0:
         title = f"No {among[:-1]} is clearly ahead with {who}"
     rows = [(labels[name], result) for name, result in results.items()]
-    note = "Each role played every deal from every seat." if among == "roles" and not summary.together else ""
+    note = (
+        "Each role played each of its deals from every seat."
+        if among == "roles" and not summary.together
+        else ""
+    )
     return shares_figure(title, rows, term.axis, [even_mark(summary, among)], note, scale=term.scale)
 
 
@@ -101,7 +105,8 @@ def closeness_blocks(summary: VariantSummary, profile: Profile) -> list[Block]:
         blocks.append(shares_figure(title, list(together.losses.items()), "Share of the lost games (%)"))
     if closeness.scores and together.score.low < together.score.high:
         subject = "The score" if summary.scoring.is_for_points else "The score in lost games"
-        blocks.append(histogram_figure(subject, closeness.scores, closeness.score_unit))
+        games = "games" if summary.scoring.is_for_points else "the lost games"
+        blocks.append(histogram_figure(subject, closeness.scores, closeness.score_unit, games))
     won, lost = (
         {column.name: mean for column, mean in own} for own in (closeness.when_won, closeness.when_lost)
     )
@@ -130,7 +135,7 @@ def endings_figure(summary: VariantSummary) -> Figure:
     return shares_figure(title, rows, "Share of games (%)", note=note)
 
 
-def histogram_figure(subject: str, histogram: Histogram, unit: str) -> Figure:
+def histogram_figure(subject: str, histogram: Histogram, unit: str, games: str = "games") -> Figure:
     def span(bin: Bin) -> str:
         if not histogram.is_whole:
             return f"{bin.start:g} to under {bin.stop:g}"
@@ -140,9 +145,9 @@ def histogram_figure(subject: str, histogram: Histogram, unit: str) -> Figure:
     if len(histogram.bins) == 1 and histogram.is_whole:
         title = f"{subject}: {span(histogram.bins[0])} {unit} in every game played"
     numbers = Grid(
-        [unit, "Share of games"], [[span(bin), words.percent(bin.share)] for bin in histogram.bins]
+        [unit, f"Share of {games}"], [[span(bin), words.percent(bin.share)] for bin in histogram.bins]
     )
-    return Figure(title, Bars(histogram, f"{subject} ({unit})"), numbers)
+    return Figure(title, Bars(histogram, f"{subject} ({unit})", f"Share of {games} (%)"), numbers)
 
 
 def length_figures(profile: Profile) -> list[Figure]:

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.analysis.differences import Outcomes, paired_difference, unpaired_difference
-from sim.analysis.estimates import Estimate, Moments, judge, mean_from_sums, share
+from sim.analysis.estimates import Estimate, judge, mean_from_sums, share
+from sim.analysis.gaps import deals_for_precision, widest_gap
 from sim.analysis.prediction import predict_from_deal
-from sim.analysis.gaps import games_for_precision, widest_gap
+from tests.analysis.samples import block_of, difference_of, moments_of, summary_of
 
 TRIALS = 400
 # A true 95% interval covers fewer than this once in a thousand times.
@@ -26,16 +26,12 @@ def outcomes_of(seats):
     return np.column_stack([wins, np.arange(seats + 1) == seats, np.zeros(seats + 1)])
 
 
-def with_lengths(moments, lengths):
-    return Outcomes(moments, lengths.sum(), (lengths**2).sum())
-
-
 @pytest.mark.parametrize(
     ("wins", "games"), [(0, 1), (1, 1), (1, 2), (0, 50), (50, 50), (7, 30), (1, 10**6), (5_123, 10**4)]
 )
 def test_a_share_of_outright_wins_is_scipys_exact_interval(wins, games):
     exact = stats.binomtest(wins, games).proportion_ci(method="exact")
-    found = Moments.of(np.array([[1.0], [0.0]]), np.array([wins, games - wins])).share(0)
+    found = moments_of(np.array([[1.0], [0.0]]), np.array([wins, games - wins])).share(0)
     assert (found.value, found.low, found.high) == pytest.approx((wins / games, *exact), abs=1e-10)
 
 
@@ -46,13 +42,13 @@ def test_shares_with_draws_cover(win, draw, seats, games):
     values, chances = np.array([[1.0], [1 / seats], [0.0]]), [win, draw, max(1 - win - draw, 0)]
     samples = np.random.default_rng(games).multinomial(games, chances, TRIALS)
     assert (
-        covered((Moments.of(values, counts).share(0) for counts in samples), win + draw / seats)
+        covered((moments_of(values, counts).share(0) for counts in samples), win + draw / seats)
         >= FEWEST_COVERED
     )
 
 
 def test_draws_narrow_a_share():
-    with_draws = Moments.of(np.array([[1.0], [0.5], [0.0]]), np.array([500, 9_000, 500])).share(0)
+    with_draws = moments_of(np.array([[1.0], [0.5], [0.0]]), np.array([500, 9_000, 500])).share(0)
     assert with_draws.half_width == pytest.approx(1.96 * math.sqrt(0.025 / 10_000), rel=0.05)
 
 
@@ -73,13 +69,13 @@ def test_draws_narrow_a_share():
 def test_the_seat_gap_covers_whichever_seats_are_best_and_worst(weights, games):
     chances, values = np.array(weights) / sum(weights), outcomes_of(len(weights) - 1)[:, :-2]
     samples = np.random.default_rng(1).multinomial(games, chances, TRIALS)
-    gaps = [widest_gap(Moments.of(values, counts)) for counts in samples]
+    gaps = [widest_gap(moments_of(values, counts)) for counts in samples]
     assert covered(gaps, np.ptp(chances @ values)) >= FEWEST_COVERED
     assert all(0 <= gap.low <= gap.value <= gap.high <= 1 for gap in gaps)
 
 
 def test_the_gap_of_two_seats_is_no_wider_than_it_need_be():
-    gap = widest_gap(Moments.of(np.eye(2), np.array([6_000, 4_000])))
+    gap = widest_gap(moments_of(np.eye(2), np.array([6_000, 4_000])))
     exact = stats.binomtest(6_000, 10_000).proportion_ci()
     assert (gap.low, gap.high) == pytest.approx((2 * exact.low - 1, 2 * exact.high - 1), abs=3e-4)
 
@@ -108,20 +104,22 @@ def test_differences_cover_on_the_same_deals_and_on_others(before, after, games)
     }
 
     def play(side, luck):
-        return values[side][np.minimum(np.searchsorted(chances[side].cumsum(), luck), len(chances[side]) - 1)]
+        return values[side][
+            np.minimum(np.searchsorted(chances[side].cumsum(), luck), len(chances[side]) - 1), :-2
+        ]
 
     paired, unpaired = [], []
     for _ in range(TRIALS):
-        luck, longer = rng.random(games), (rng.random(games) < 0.02).sum()
+        luck, longer = rng.random(games), rng.random(games) < 0.02
         # Nine deals in ten have the same luck under both rules.
         kept = np.where(rng.random(games) < 0.9, luck, rng.random(games))
-        joint = Moments.of(np.hstack([play(0, luck), play(1, kept)]), np.ones(games))
-        paired.append(paired_difference(joint, len(before) - 1, (longer, longer), 100, 0.05))
+        base, variant = block_of(play(0, luck), 9), block_of(play(1, kept), 9 + longer, label="other")
+        paired.append(difference_of(base, variant, is_paired=True))
         sides = [
-            with_lengths(Moments.of(play(side, rng.random(count)), np.ones(count)), rng.poisson(mean, count))
+            block_of(play(side, rng.random(count)), rng.poisson(mean, count))
             for side, count, mean in ((0, games, 9.0), (1, 2 * games, 9.02))
         ]
-        unpaired.append(unpaired_difference(*sides, 100, 0.05))
+        unpaired.append(difference_of(*sides, is_paired=False))
     for found in (paired, unpaired):
         for name, truth in truths.items():
             assert covered((getattr(difference, name) for difference in found), truth) >= FEWEST_COVERED, name
@@ -132,8 +130,8 @@ def test_mean_lengths_are_students_and_their_difference_is_welchs():
     short, long = rng.poisson(20, 12), rng.poisson(60, 40)
     mean = mean_from_sums(short.sum(), (short**2).sum(), 12, is_whole=True)
     assert (mean.low, mean.high) == pytest.approx(stats.ttest_1samp(short, 0).confidence_interval())
-    sides = [with_lengths(Moments.of(outcomes_of(2), np.array([len(x), 0, 0])), x) for x in (short, long)]
-    change = unpaired_difference(*sides, 1_000, 0.05).length
+    sides = [block_of(np.tile([1.0, 0.0], (len(lengths), 1)), lengths) for lengths in (short, long)]
+    change = difference_of(*sides, is_paired=False).length
     assert (change.low, change.high) == pytest.approx(
         stats.ttest_ind(long, short, equal_var=False).confidence_interval()
     )
@@ -141,13 +139,13 @@ def test_mean_lengths_are_students_and_their_difference_is_welchs():
 
 @pytest.mark.parametrize("games", [1, 2, 3])
 def test_a_few_like_games_claim_no_certainty(games):
-    side = with_lengths(Moments.of(outcomes_of(2), np.array([games, 0, 0])), np.full(games, 9))
-    change = unpaired_difference(side, side, 50, 0.05)
+    side = block_of(np.tile([1.0, 0.0], (games, 1)))
+    change, summary = difference_of(side, side, is_paired=False), summary_of(side)
     length = mean_from_sums(9 * games, 81 * games, games, (0, 50), is_whole=True)
-    for estimate in (side.wins.share(0), widest_gap(side.wins), change.gap, change.length, change.ties, length):
+    for estimate in (summary.seats[0].win_share, summary.gap, change.gap, change.length, change.ties, length):
         assert estimate.low <= estimate.value <= estimate.high
         assert 0.5 < estimate.high - estimate.low < math.inf
-    assert judge(widest_gap(side.wins), 0.05) == "undecided"
+    assert summary.verdict == "undecided"
 
 
 def test_a_verdict_needs_the_whole_interval():
@@ -160,7 +158,7 @@ def test_a_verdict_needs_the_whole_interval():
 
 
 def test_the_games_asked_for_reach_the_precision():
-    needed = games_for_precision(Moments.of(np.eye(2), np.array([600, 400])), 0.002)
+    needed = deals_for_precision(moments_of(np.eye(2), np.array([600, 400])), 0.002)
     assert 0.0019 < share(0.6, needed).half_width <= 0.002
 
 

@@ -11,7 +11,8 @@ from scipy import stats
 
 import sim
 from sim.analysis.estimates import ZERO
-from sim.results import profiles, queries
+from sim.experiments.aims import Aims
+from sim.results import outcomes, profiles
 from sim.results.summary import summarise, summarise_runs
 from sim.runs.stored import open_run
 from tests.games.test_pig import POLICIES, exact_wins
@@ -78,9 +79,9 @@ def test_summaries_equal_pandas(pig, with_ties):
     assert summaries[1].ties.low > 0.05
 
 
-@pytest.mark.parametrize("block", [700, 2_000_000])
+@pytest.mark.parametrize("block", [700, 16_384])
 def test_paired_differences_equal_pandas_in_any_blocks(pig, with_ties, monkeypatch, block):
-    monkeypatch.setattr(queries, "PAIRING_BLOCK", block)
+    monkeypatch.setattr(outcomes, "BLOCK_DEALS", block)
     for run in (pig, with_ties):
         _, *others = summarise(run)
         for summary in (summary for summary in others if summary.name != "same"):
@@ -97,7 +98,7 @@ def test_identical_variants_differ_by_exactly_zero(pig):
 @pytest.mark.parametrize("is_longer_first", [True, False])
 def test_runs_of_different_length_are_paired_on_the_deals_that_they_share(pig, tmp_path, is_longer_first):
     runs = [pig, play(tmp_path, players=4, games=1_100)][:: 1 if is_longer_first else -1]
-    summaries = summarise_runs(runs, ["a ", "b "], 0.05)
+    summaries = summarise_runs(runs, ["a ", "b "], Aims(0.05))
     change = next(summary for summary in summaries if summary.name == "b base").versus_baseline
     assert (change.paired, change.games) == (True, 1_100)
     assert_difference(change, *(rows_of(run).head(1_100) for run in runs), 0.05 / 5 / 4)
@@ -107,7 +108,7 @@ def test_compare_pairs_only_when_the_deals_match(pig, with_ties, tmp_path):
     same, other = (play(tmp_path / str(seed), rules={"goal": 40}, games=900, seed=seed) for seed in (1, 2))
     compared = sim.compare(pig.folder, same.folder, other.folder).summary()["variants"]
     assert [variant["versus_baseline"]["paired"] for variant in compared[-2:]] == [True, False]
-    change = summarise_runs([pig, other], ["a ", "b "], 0.05)[-1].versus_baseline
+    change = summarise_runs([pig, other], ["a ", "b "], Aims(0.05))[-1].versus_baseline
     assert_difference(change, rows_of(pig), rows_of(other), 0.05 / 5 / 4)
     with pytest.raises(sim.InputError, match="another game"):
         sim.compare(pig.folder, with_ties.folder)
@@ -123,7 +124,7 @@ def test_paired_intervals_cover_pigs_exact_difference_and_are_narrower(tmp_path)
     changes = [summarise(run, alpha=0.999)[1].versus_baseline.first_seat for run in runs]
     hits = sum(change.low <= after - before <= change.high for change in changes)
     assert stats.binomtest(hits, len(runs), 0.8).pvalue > 0.01
-    _, paired, _, unpaired = (s.versus_baseline for s in summarise_runs(runs[:2], ["a ", "b "], 0.05))
+    _, paired, _, unpaired = (s.versus_baseline for s in summarise_runs(runs[:2], ["a ", "b "], Aims(0.05)))
     assert paired.first_seat.half_width < 0.6 * unpaired.first_seat.half_width
     assert paired.gap.low < 2 * (after - before) < paired.gap.high < 0
 

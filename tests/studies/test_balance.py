@@ -11,6 +11,7 @@ import pytest
 import sim
 from sim.engine.engine import Mode
 from sim.errors import InputError
+from sim.experiments.aims import Aims
 from sim.experiments.budget import read_budget
 from sim.experiments.setting import make_setting
 from sim.inputs.syntax import Spec
@@ -40,7 +41,7 @@ def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None, re
     ]
     assert {reading.name for reading in kept} >= set(readings or ())
     with patch("sim.studies.balance.study.other_readings", lambda _: kept), open_compute(1) as compute:
-        folder, stored = begin_balance(setting, plan, margin, 1, folder, compute)
+        folder, stored = begin_balance(setting, plan, Aims(margin), 1, folder, compute)
         return study_balance(setting, stored, plan, folder, compute)
 
 

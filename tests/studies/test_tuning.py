@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.experiments.aims import read_limit
 from sim.model.parameters import Flag, PerSeat, Real, Whole
-from sim.results.limits import read_limit
 from sim.studies.tuning.search import search
 from sim.studies.tuning.space import read_space
 from tests.studies.test_balance import PLANTED
@@ -135,7 +135,7 @@ def test_bad_ranges_are_refused(vary, message):
 )
 def test_bad_limits_are_refused(text, message):
     with pytest.raises(sim.InputError, match=message):
-        read_limit(text)
+        sim.tune("pig", vary={"goal": "10..20"}, limits=[text])
 
 
 def texts_of(*pieces):
@@ -162,4 +162,4 @@ def test_any_range_is_searched_or_refused(key, text):
 @given(st.sampled_from(["", "length<=", "ties>", "stalls <"]), texts_of(*"0159.-e<=> %", "inf", "length"))
 def test_any_limit_is_read_or_refused(start, text):
     with suppress(sim.InputError):
-        assert 0 <= read_limit(start + text).bound < math.inf
+        assert math.isfinite(read_limit(start + text).bound)

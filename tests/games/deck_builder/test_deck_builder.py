@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.errors import InputError
 from sim.games import deck_builder
@@ -117,3 +118,27 @@ def test_treasure_that_a_treasure_draws_is_played(tmp_path):
 def test_a_row_of_an_unknown_kind_is_refused(tmp_path):
     with pytest.raises(InputError, match="Bazaar is of the kind 'acton'"):
         make_variant("deck_builder", with_rows(tmp_path, "Bazaar,acton,5,1,,1,1,1"))
+
+
+@pytest.mark.parametrize("kingdom", ["all", ["Village"]])
+def test_factions_change_the_starting_decks_and_take_nothing_from_the_supply(kingdom):
+    def set_up(**arguments):
+        simulator = Simulator(make_variant("deck_builder", agents="random", **arguments), 1, Mode.PYTHON)
+        simulator.begin(0)
+        scene = simulator.variant.game.scene(simulator.state, simulator.rules)
+        cards = {}
+        for number, zone in scene.zones():
+            key = zone.label if zone.owner is None else zone.owner
+            cards.setdefault(key, Counter()).update(scene.names_in(number))
+        return cards, simulator.state.score.tolist()
+
+    roles = ["settler", "merchant", "scholar", "pauper"]
+    cards, scores = set_up(rules={"factions": True, "kingdom": kingdom}, roles=roles)
+    assert [cards[seat] for seat in range(4)] == [
+        {"Copper": 7, "Estate": 3},
+        {"Copper": 6, "Estate": 3, "Silver": 1},
+        {"Copper": 7, "Estate": 2, "Smithy": 1},
+        {"Copper": 6, "Estate": 4},
+    ]
+    assert scores == [3, 3, 2, 4]
+    assert cards["supply"] == set_up(rules={"kingdom": kingdom}, players=4)[0]["supply"]

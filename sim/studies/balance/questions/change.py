@@ -219,7 +219,8 @@ def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant
 
 def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Values]:
     """For a game that suggests no changes: each parameter moved a little, a seat's own values first."""
-    for step in (1, 2, 3):
+    # A win rate may be far from its target, where a gap is seldom more than a few steps wide.
+    for step in range(1, 9 if summary.together else 4):
         for parameter in game.parameters:
             if isinstance(parameter, PerSeat):
                 for seat in _furthest_apart(summary):
