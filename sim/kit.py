@@ -15,6 +15,7 @@ from sim.kernel.bits import (
     wrapping_sum,
 )
 from sim.kernel.hooks import inline
+from sim.kernel.inputs import Seen, see
 from sim.kernel.memory import copy_state, scratch, scratch_reals, words_of
 from sim.kernel.moves import (
     HIDES_INFORMATION,
@@ -111,6 +112,7 @@ __all__ = [
     "Rules",
     "Script",
     "ScriptAgent",
+    "Seen",
     "Shape",
     "Skills",
     "State",
@@ -146,6 +148,7 @@ __all__ = [
     "scramble",
     "scratch",
     "scratch_reals",
+    "see",
     "shuffle",
     "side_of",
     "side_score",

@@ -11,7 +11,7 @@ import llvmlite
 import numba
 import numpy as np
 
-from sim.engine import calling_back, native
+from sim.engine import calling_back, native, native_vectors
 from sim.engine.checks import pipelines
 from sim.engine.deferred import WideningDispatcher
 from sim.engine.kernel_cache import KernelCache
@@ -19,7 +19,11 @@ from sim.engine.linker import Linked, digest
 
 
 def primitives() -> dict[Any, Any]:
-    return native.PRIMITIVES | (native.BIT_DEPOSIT if native.has_bit_deposit() else {})
+    return (
+        native.PRIMITIVES
+        | native_vectors.PRIMITIVES
+        | (native.BIT_DEPOSIT if native.has_bit_deposit() else {})
+    )
 
 
 @cache

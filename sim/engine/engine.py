@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from sim.engine import watchdog
+from sim.engine import learned, watchdog
 from sim.engine.layout import agent_record, kernel_agent, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
-from sim.kernel import loop, memory, moves, roles, sides
+from sim.kernel import loop, memory, moves, roles, sides, vectors
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
 from sim.model.game import Game
@@ -85,7 +85,11 @@ def relink(declared: Game | Agent) -> None:
 def is_users_game(game: Game) -> bool:
     """Every script counts, since its `setup` and `apply` are made from it and not shipped."""
     functions = game.setup, game.legal_actions, game.legal_mask, game.random_action, game.apply, game.resample
-    return not all(is_shipped(function) for function in (*functions, game.winners, game.team_of) if function)
+    return not all(
+        is_shipped(function)
+        for function in (*functions, game.winners, game.team_of, game.see_state, game.see_action)
+        if function
+    )
 
 
 def is_users_agent(agent: Agent) -> bool:
@@ -93,9 +97,11 @@ def is_users_agent(agent: Agent) -> bool:
 
 
 def needs_knowledge(game: Game, agent: Agent) -> bool:
-    """Whether an agent asks, by resampling, what its seat remembers."""
+    """Whether an agent asks what its seat remembers, as by resampling."""
     agent = kernel_agent(game, agent)
-    return agent.choose is not None and (not agent.trusted or _resamples(agent.choose))
+    return agent.choose is not None and (
+        agent is learned.LEARNED or not agent.trusted or _resamples(agent.choose)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -135,6 +141,9 @@ class Engine:
         me, is_checked = agent_record(self.game, agent), self._is_checked(is_users)
         # A user's agent can hand even a shipped game an action that is not legal.
         parent = self._game_linker(self._is_checked(is_users or self.is_users))
+        if agent is learned.LEARNED:
+            # The game's own functions for its inputs are compiled with the game's checks.
+            parent.bind(learned.bindings(self.game, self.is_users))
         bindings = {"choose": agent.choose, "reports_moves": True}
         linker = self._make_linker(bindings, is_checked, agent.allocates, me, parent)
         trusted = moves.checked_choice if is_users and is_checked else agent.choose
@@ -173,7 +182,11 @@ class Engine:
         inlines = self._mode != Mode.CHECKED
         salt = digest(is_checked, inlines, self.layout, me, allocates)
         if not self.is_compiled:
-            as_written = {f: f for f in (*vars(memory).values(), watchdog.report_move) if callable(f)}
+            as_written = {
+                f: f
+                for f in (*vars(memory).values(), *vars(vectors).values(), watchdog.report_move)
+                if callable(f)
+            }
             return Linker(bindings, salt, None, as_written, parent)
         # Imported late: numba takes longer to load than a refusal or a listing takes in all.
         from sim.engine import compiler
@@ -193,3 +206,14 @@ class Engine:
         types = [*map(compiler.record, records), *map(compiler.array, arrays), *[compiler.INTEGER] * integers]
         with explained_compilation(self.game, owner):
             return compiler.compile_entry(kernel, types)
+
+
+@cache
+def general_kernel(function: Any, arrays: tuple[Any, ...], integers: int = 0) -> Callable[..., int]:
+    """A function of arrays and whole numbers that knows no game, compiled."""
+    from sim.engine import compiler
+
+    compile_function = compiler.function_compiler(is_checked=False, inlines=True, allocates=False)
+    kernel = Linker({}, compiler.toolchain(), compile_function, compiler.primitives()).link(function)
+    with _LOCK:
+        return compiler.compile_entry(kernel, [*map(compiler.array, arrays), *[compiler.INTEGER] * integers])

@@ -22,9 +22,14 @@ Fields = list[tuple[str, Any]]
 
 MAX_RECORD_BYTES = 500_000_000
 
-# `choose` and `me` are the addresses of an agent's compiled function and of its record.
+# `choose` and `me` are the addresses of an agent's compiled function and of its record. For a player in
+# training, `game_number_at` is that of a field in the record.
 PLAYER = np.dtype(
-    [("choose", np.int64), ("me", np.int64), ("memory_bytes", np.int64), ("noise", np.float64)], align=True
+    [
+        *((name, np.int64) for name in ("choose", "me", "memory_bytes", "game_number_at")),
+        ("noise", np.float64),
+    ],
+    align=True,
 )
 
 

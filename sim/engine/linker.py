@@ -61,6 +61,10 @@ class Linker:
         self._parent = parent
         self._functions: dict[FunctionType, Linked] = {}
 
+    def bind(self, bindings: Mapping[str, Any]) -> None:
+        """Add hooks that nothing has used yet."""
+        self._bindings = {**bindings, **self._bindings}
+
     def link(self, value: Any, attributes: frozenset[str] = frozenset()) -> Linked:
         """`attributes` are the names that the referring code may look up on a module."""
         if isinstance(value, Hook):

@@ -114,16 +114,19 @@ def _read(builder: Any, player_type: Any, player: Any, name: str) -> Any:
 
 
 @intrinsic
-def _clear_memory(_typing: Any, player: Any) -> Any:
+def _begin_game(_typing: Any, player: Any, game: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         size = _read(builder, player, values[0], "memory_bytes")
         with builder.if_then(builder.icmp_signed(">", size, _I64(0)), likely=False):
             cgutils.memset(
                 builder, builder.inttoptr(_read(builder, player, values[0], "me"), _BYTES), size, 0
             )
+        address = _read(builder, player, values[0], "game_number_at")
+        with builder.if_then(builder.icmp_signed("!=", address, _I64(0)), likely=False):
+            builder.store(values[1], builder.inttoptr(address, _I64.as_pointer()))
         return context.get_dummy_value()
 
-    return types.none(player), emit
+    return types.none(player, types.int64), emit
 
 
 @intrinsic
@@ -189,7 +192,7 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.copy_state: _copy_state,
     memory.words_of: _words_of,
     memory.clear_state: _clear_state,
-    memory.clear_memory: _clear_memory,
+    memory.begin_game: _begin_game,
     memory.call_agent: _call_agent,
     watchdog.report_move: _report_move,
     basics.fail: _fail,

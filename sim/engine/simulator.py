@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.engine.engine import Mode, engine_for, is_users_agent, needs_knowledge
 from sim.engine.layout import agent_record, encoded, fill
+from sim.engine.learned import shared_tables
 from sim.engine.variant import Player, Variant
 from sim.engine.watchdog import Watch, patience
 from sim.kernel.interpreted import Array, Record
@@ -142,7 +143,7 @@ class Simulator:
 
     def _seat_all(self) -> list[SimpleNamespace]:
         variant, slots = self.variant, self._workspace["players"][0]
-        players, used = [SimpleNamespace(memory_bytes=0)] * len(slots), []
+        players, used = [SimpleNamespace(memory_bytes=0, game_number_at=0)] * len(slots), []
         line_ups = [variant.line_up, *([player] * variant.players for player in variant.team_line_up)]
         for player_set, line_up in enumerate(line_ups):
             for slot, player in enumerate(line_up, player_set * variant.game.players.high):
@@ -157,19 +158,21 @@ class Simulator:
         agent = player.agent
         if agent.choose is None:
             slot["noise"] = 1.0
-            return SimpleNamespace(noise=1.0, memory_bytes=0)
+            return SimpleNamespace(noise=1.0, memory_bytes=0, game_number_at=0)
         dtype = agent_record(self._engine.game, agent)
         me = np.zeros((), dtype)
         self._agent_records.append(me)
-        fill(me, {**encoded(agent.options, player.options), **player.tables})
+        shared = {name: table for name, table in player.tables.items() if name in shared_tables(agent)}
+        addresses = {name: table.ctypes.data for name, table in shared.items()}
+        fill(me, {**encoded(agent.options, player.options), **player.tables, **addresses})
+        slot["game_number_at"] = me["game_number"].ctypes.data if "tape" in shared else 0
         consulted = {name: self._seat(other, me[name]) for name, other in player.consulted.items()}
         choose = self._engine.chooser(agent)
         slot["noise"] = noise = player.options["noise"]
         slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
         if not self._engine.is_compiled:
-            return SimpleNamespace(
-                noise=noise, memory_bytes=memory_bytes, choose=choose, me=Record(me, **consulted)
-            )
+            own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": "tape" in shared}
+            return SimpleNamespace(**own, choose=choose, me=Record(me, **consulted, **shared))
         from sim.engine.native import address_of
 
         slot["choose"], slot["me"] = address_of(choose), me.ctypes.data

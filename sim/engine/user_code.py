@@ -28,6 +28,9 @@ _CONTRACT = {
     "apply": ("state, rules, action, rng", ""),
     "resample": ("state, rules, seat, rng", ""),
     "winners": ("state, rules", "the mask of winning seats"),
+    "team_of": ("state, rules, seat", "the place of a team"),
+    "see_state": ("state, rules, seat, seen", ""),
+    "see_action": ("state, rules, action, seen", ""),
     "choose": ("state, rules, me, rng", "an action"),
 }
 

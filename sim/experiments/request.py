@@ -169,11 +169,15 @@ def _key_at_fault(error: InputError, given: Values) -> str | None:
     return min(positions, key=positions.__getitem__, default=None)
 
 
+def _names_a_file(agents: str) -> bool:
+    return ".py" in agents or ".npz" in agents
+
+
 def _with_slashes(agents: Any) -> Any:
     """Files typed on Windows are shared with people on other systems."""
     if isinstance(agents, list):
         return [_with_slashes(agent) for agent in agents]
-    return agents.replace("\\", "/") if isinstance(agents, str) and ".py" in agents else agents
+    return agents.replace("\\", "/") if isinstance(agents, str) and _names_a_file(agents) else agents
 
 
 def _from_here(game: Game, changes: Values) -> dict[str, Any]:
@@ -187,12 +191,12 @@ def _from_here(game: Game, changes: Values) -> dict[str, Any]:
 
 def _swept_from_here(game: Game, key: str, value: Any) -> Any:
     """A swept value names its variant, so agents that are not files stay as they were typed."""
-    return value if key == "agents" and ".py" not in str(value) else _from_here(game, {key: value})[key]
+    return value if key == "agents" and not _names_a_file(str(value)) else _from_here(game, {key: value})[key]
 
 
 def _agents_from_here(names: Names) -> list[Spec]:
     def anchored(value: Any) -> Any:
-        return Path(value).absolute().as_posix() if str(value).endswith(".py") else value
+        return Path(value).absolute().as_posix() if str(value).endswith((".py", ".npz")) else value
 
     return [
         replace(spec, name=anchored(spec.name), options={k: anchored(v) for k, v in spec.options.items()})

@@ -121,7 +121,7 @@ def parse_named(text: str) -> tuple[str, dict[str, Any]]:
     """Split `name:option=value:…`. The name may be a path, with a Windows drive's colon in it."""
     if len(text) > MAX_TEXT:
         raise InputError(f"A name with its options may have {MAX_TEXT:,} characters.")
-    path = re.fullmatch(r"([^=]*?\.py)(?::(.*))?", text.strip(), re.DOTALL)
+    path = re.fullmatch(r"([^=]*?\.(?:py|npz))(?::(.*))?", text.strip(), re.DOTALL)
     if path:
         name, options = path[1], split_list(path[2], ":") if path[2] else []
     else:

@@ -6,7 +6,7 @@ from typing import Any
 from sim.errors import PlayError
 from sim.kernel.bits import lowest_bit
 from sim.kernel.hooks import hook, inline
-from sim.kernel.memory import clear_memory, clear_state, copy_state
+from sim.kernel.memory import begin_game, clear_state, copy_state
 from sim.kernel.moves import (
     ask,
     legal_actions,
@@ -63,7 +63,7 @@ def _begin(workspace: Any, rules: Rules, leaders: Any, game: int) -> None:
     for seat in range(rules.players):
         start_stream(workspace.streams[seat], derive(~key, seat))
         for player_set in range(_PLAYER_SETS):
-            clear_memory(workspace.players[player_set * _MOST_SEATS + seat])
+            begin_game(workspace.players[player_set * _MOST_SEATS + seat], game)
     if _RECORDS_LEAD:
         workspace.noted_length = -1
         workspace.last_leader = 0

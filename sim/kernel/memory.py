@@ -40,6 +40,9 @@ def call_agent(player: Any, state: State, rules: Any, rng: Any) -> int:
     return player.choose(state, rules, player.me, rng)
 
 
-def clear_memory(player: Any) -> None:
+def begin_game(player: Any, game: int) -> None:
+    """Clear an agent's memory. A player in training is also told which game its next decisions belong to."""
     if player.memory_bytes:
         bytes_of(player.me)[: player.memory_bytes] = 0
+    if player.game_number_at:
+        player.me.game_number = game

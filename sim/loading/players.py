@@ -5,10 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.layout import agent_record
+from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Player
 from sim.errors import InputError
+from sim.inputs.files import UserFile
 from sim.inputs.syntax import MAX_NESTING, Spec, format_named, parse_spec
 from sim.loading import registry
+from sim.loading.networks import learned_tables
+from sim.loading.player_files import SUFFIX
 from sim.model.agent import NOISE, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
@@ -20,6 +24,10 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
     if depth > MAX_NESTING:
         raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
+    if not spec.declared and (
+        spec.name.lower().endswith(SUFFIX) or (spec.name == LEARNED.name and FILE in spec.options)
+    ):
+        return _learned_player(game, spec, values, folder)
     agent = (
         registry.accept_agent(game, spec.declared)
         if spec.declared
@@ -51,6 +59,21 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     if isinstance(agent, ScriptAgent) and isinstance(game, Script):
         tables = game.script_agents.tables(agent, options, values)
     return Player(label, agent, options, given, consulted, tables)
+
+
+def player_of_file(game: Game, file: UserFile, values: Values) -> Player:
+    return _learned_player(game, Spec(LEARNED.name, {FILE: file}), values, Path())
+
+
+def _learned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
+    """Users name its file. A run's record names the agent, and has the file as an option."""
+    own = {FILE: spec.name} | dict(spec.options)
+    options = resolve([*LEARNED.options, NOISE], own, "option", "for a learned player", folder=folder)
+    if not isinstance(file := options[FILE], UserFile):
+        raise InputError("Name a learned player by its file, as in --agents player.npz.")
+    given = {key: options[key] for key in spec.options}
+    label = format_named(file.name, {key: value for key, value in given.items() if key != FILE})
+    return Player(label, LEARNED, options, given, {}, learned_tables(game, values, file))
 
 
 def _is_passed_on(key: str, consults: list[str]) -> bool:

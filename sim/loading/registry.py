@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from sim.engine.engine import is_users_agent, relink
+from sim.engine.learned import LEARNED
 from sim.engine.variant import Variant
 from sim.errors import InputError, unknown
 from sim.loading.sources import Source, load_source
@@ -85,7 +86,8 @@ def is_restorable(variant: Variant) -> bool:
     game = variant.game
     if not source_of(game) and not _is_installed(game):
         return False
-    return all(source_of(agent) or agents_for(game).get(agent.name) is agent for agent in set(variant.agents))
+    agents = set(variant.agents) - {LEARNED}
+    return all(source_of(agent) or agents_for(game).get(agent.name) is agent for agent in agents)
 
 
 def _is_installed(game: Game) -> bool:

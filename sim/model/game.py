@@ -18,6 +18,7 @@ Rules = Any
 
 MAX_SEATS = 16
 MAX_ACTIONS = 50_000
+MAX_INPUTS = 4_000
 MAX_LENGTH = 1_000_000
 STALLED = -1
 
@@ -71,6 +72,11 @@ class Game:
     observe: Callable[[State, Rules, int], Mapping[str, Any]] | None = None
     # The winning seats as a bit mask, whose partners win with them. None: all with the best score.
     winners: Callable[[State, Rules], int] | None = None
+    # For a learned player: how many places its inputs have, and the functions that fill them with `see`, for
+    # the seat to move and for one of its actions. Without these it is shown the state's fields as they are.
+    inputs: int = 0
+    see_state: Callable[[State, Rules, int, Any], None] | None = None
+    see_action: Callable[[State, Rules, int, Any], None] | None = None
     # True allows np.zeros, lists and array expressions in these functions, at a cost in speed.
     allocates: bool = False
 
@@ -129,6 +135,13 @@ class Game:
         is_enum = isinstance(self.endings, type) and issubclass(self.endings, IntEnum)
         if not is_enum or [int(ending) for ending in self.endings] != list(range(1, len(self.endings) + 1)):
             raise InputError(f"Game {self.name!r}: endings must be an IntEnum that counts from 1.")
+        if bool(self.see_state or self.see_action) != (
+            type(self.inputs) is int and 1 <= self.inputs <= MAX_INPUTS
+        ):
+            raise InputError(
+                f"Game {self.name!r}: see_state and see_action go with inputs, the number of their places, "
+                f"which is from 1 to {MAX_INPUTS:,}."
+            )
         check_sides(f"Game {self.name!r}", vars(self))
 
     @property

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.engine.outcomes import lone_or_together, side_scores
+from sim.engine.outcomes import lone_or_together, side_scores, teams_of, win_shares
+from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.runs.manifest import PartRecord, VariantRecord
 from sim.runs.stored import StoredRun
@@ -24,9 +25,24 @@ _PARTS_KEPT = 4
 class Block:
     """Some games of one variant, in order. Text is held as its place in the reader's list for that column."""
 
-    record: VariantRecord
+    record: VariantRecord | Variant
     numbers: np.ndarray
     columns: dict[str, np.ndarray]
+
+    @classmethod
+    def of_rows(cls, variant: Variant, rows: np.ndarray, first: int) -> "Block":
+        """For games that are not stored."""
+        families = {
+            "win": win_shares(variant, rows)[0],
+            "score": list(rows["score"].T),
+            "team": list(teams_of(variant, rows).T),
+        }
+        columns = {
+            f"{name}_{seat + 1}": own[seat]
+            for name, own in families.items()
+            for seat in range(variant.players)
+        }
+        return cls(variant, np.arange(first, first + len(rows)), columns)
 
     def by_seat(self, family: str) -> np.ndarray:
         """By [seat, game]."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.analysis.estimates import Estimate
+from sim.engine.variant import Variant
 from sim.model.scoring import SHARE, Scoring, Unit
 from sim.results.blocks import Block, BlockReader, by_group
 from sim.runs.manifest import VariantRecord
@@ -24,7 +25,7 @@ class Yardstick:
     players: int
 
     @classmethod
-    def of(cls, record: VariantRecord) -> "Yardstick":
+    def of(cls, record: VariantRecord | Variant) -> "Yardstick":
         return cls(record.scoring, record.players)
 
     @property

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomli_w
 
+from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import BASELINE, Player, Variant
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import Experiment
@@ -128,6 +129,10 @@ def _in_copies(player: Player, written: Spec, game: Game, copies: Copies) -> Spe
             return _in_copies(owner.consulted[key], parse_spec(value), game, copies)
         return copies.add_data(file) if isinstance(file := owner.options[key], UserFile) else value
 
+    if player.agent is LEARNED:
+        return Spec(
+            copies.add_data(player.options[FILE]), {k: v for k, v in written.options.items() if k != FILE}
+        )
     code = copies.add_agent(player.agent, game)
     options = {key: option(player, key, value) for key, value in written.options.items()}
     return Spec(code[0].path if code else written.name, options)

@@ -20,6 +20,7 @@ from sim.script.debugging import People
 from sim.script.decks import CARDS, OWN_LIST, CopiesOf
 from sim.script.declaration import DEFAULT_DEPTH, Declaration
 from sim.script.faults import describe_fault
+from sim.script.inputs import ScriptInputs
 from sim.script.inventory import Inventory
 from sim.script.records import Room
 from sim.script.runtime import basics, deciding
@@ -42,6 +43,7 @@ class Script(Game):
     _declaration: Declaration
     _room: Room
     _resized: dict[Room, "Script"]
+    _inputs: dict[Room, ScriptInputs]
 
     def __init__(
         self,
@@ -75,7 +77,7 @@ class Script(Game):
         agents = Translations(program.context, cards, self._people)
         # A Game is frozen.
         vars(self).update(program=program, card_rules=cards, script_agents=agents, parameters=parameters)
-        vars(self).update(_declaration=declaration, _resized={})
+        vars(self).update(_declaration=declaration, _resized={}, _inputs={})
         usual = [cards.usual_deck(players=count).copies for count in range(players.low, players.high + 1)]
         self._lay_out(Room.around(max(map(sum, usual)), len(usual[0])))
 
@@ -144,6 +146,12 @@ class Script(Game):
             "narrates": not is_compiled,
             "note": None if is_compiled else basics.tell_listener,
         }
+
+    @property
+    def learning_inputs(self) -> ScriptInputs:
+        if self._room not in self._inputs:
+            self._inputs[self._room] = ScriptInputs(self.program.context, self._room)
+        return self._inputs[self._room]
 
     def scene(self, state: State, rules: Rules, viewer: int | None = None) -> Scene:
         if "_deck" not in vars(rules):

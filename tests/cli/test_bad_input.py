@@ -91,5 +91,5 @@ def test_python_callers_get_the_same_refusals():
     with pytest.raises(sim.InputError, match="needs a list"):
         sim.run("pig", sweep={"goal": 5})
     with pytest.raises(TypeError, match="Rule values go in rules="):
-        sim.run("pig", goal=5)
+        sim.run("pig", die_sides=5)
     assert not list(Path().iterdir())

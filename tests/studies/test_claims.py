@@ -10,9 +10,11 @@ from sim.analysis.estimates import Estimate
 from sim.experiments.setting import make_setting
 from sim.loading import registry
 from sim.model.parameters import Whole
+from sim.model.scoring import Scoring
 from sim.report.balance.data import study_data
 from sim.report.balance.ledger import standings
 from sim.report.balance.page import callouts, sentence
+from sim.results.deals import Yardstick
 from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.balance.questions import QUESTIONS, seats, strategy
@@ -46,20 +48,24 @@ def edges(*values):
     return [Estimate(value, value - 0.01, value + 0.01) for value in values]
 
 
+def measured(probe, found):
+    return probe.measure(found, [edge.shifted(0.5) for edge in found], Yardstick(Scoring(), 2))
+
+
 def test_a_strategy_dominates_only_once_it_has_met_every_rival():
     probe = three_strategies([(0, 1), (0, 2), (1, 0), (2, 0)])
-    assert probe.measure(edges(0.2, 0.0, -0.2, 0.0), 2).verdict == "fair"
-    open_question = probe.measure(edges(-0.3, 0.0, 0.3, 0.0), 2)
+    assert measured(probe, edges(0.2, 0.0, -0.2, 0.0)).verdict == "fair"
+    open_question = measured(probe, edges(-0.3, 0.0, 0.3, 0.0))
     assert (open_question.verdict, open_question.contenders) == ("undecided", {1: "b"})
 
     fuller = probe.follow_up([open_question])
     assert list(fuller.pairs) == [(1, 0), (1, 2), (0, 1), (0, 2), (2, 0)]
-    settled = fuller.measure(edges(0.3, 0.1, -0.3, 0.0, 0.0), 2)
+    settled = measured(fuller, edges(0.3, 0.1, -0.3, 0.0, 0.0))
     assert (settled.verdict, settled.lone.label, settled.rival.label) == ("unfair", "b", "c")
     assert settled.estimate == edges(0.1)[0]
-    assert fuller.measure(edges(0.3, -0.1, -0.3, 0.0, 0.0), 2).verdict == "fair"
+    assert measured(fuller, edges(0.3, -0.1, -0.3, 0.0, 0.0)).verdict == "fair"
 
-    another = probe.measure(edges(0.2, 0.2, -0.2, -0.2), 2)
+    another = measured(probe, edges(0.2, 0.2, -0.2, -0.2))
     assert another.verdict == "unfair"
     assert (settled.contradicts(another), settled.contradicts(settled)) == (True, False)
 

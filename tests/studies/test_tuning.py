@@ -86,11 +86,11 @@ def test_the_sampler_closes_in_and_passes_over_invalid_points():
         if changes.get("pace", 1.0) < 2:
             raise sim.InputError("Too slow.")
 
-    found = search(space_of(pace="0..9"), lambda changes: abs(changes["pace"] - 6.5), check, 40, 1)
+    found = search(space_of(pace="0..9"), lambda changes: abs(changes["pace"] - 6.5), check, 40, 1, 0.01)
     assert (len(found.candidates), found.is_exhaustive) == (40, False)
     assert found.candidates[0].changes["pace"] == pytest.approx(6.5, abs=0.15)
     with pytest.raises(sim.InputError, match="Too slow"):
-        search(space_of(pace="0,1.5"), lambda changes: 0.0, check, 40, 1)
+        search(space_of(pace="0,1.5"), lambda changes: 0.0, check, 40, 1, 0.01)
 
 
 def test_nearer_values_are_smaller_changes_in_lists_and_in_distant_ranges():
@@ -153,7 +153,7 @@ def test_any_range_is_searched_or_refused(key, text):
     with suppress(sim.InputError):
         space = space_of(**{key: text})
         parameter = next(parameter for parameter in PARAMETERS if parameter.name == key)
-        for candidate in search(space, lambda changes: 0.0, lambda changes: None, 2, 1).candidates:
+        for candidate in search(space, lambda changes: 0.0, lambda changes: None, 2, 1, 0.01).candidates:
             assert 0 <= candidate.distance <= 2
             assert all(parameter.check(value, PRINTED, None) == value for value in candidate.changes.values())
 

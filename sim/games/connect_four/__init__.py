@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.games.connect_four import lines
+from sim.games.connect_four import inputs, lines
 from sim.kit import Game, InputError, Rng, Rules, State, Values, Whole, inline
 
 MAX_SIDE = lines.MAX_SIDE
@@ -76,6 +76,9 @@ GAME = Game(
     setup=setup,
     legal_mask=legal_mask,
     apply=apply,
+    inputs=inputs.INPUTS,
+    see_state=inputs.see_state,
+    see_action=inputs.see_action,
     endings=Ending,
     max_length=lambda values: values["columns"] * values["rows"],
     tracks_lead=False,

@@ -69,7 +69,7 @@ def layout_for(values: Values) -> Positions:
         values["advanced"],
         values["players"],
         values["table"] == "round",
-        values["widest_gap"] / values["card_width"],
+        values["seat_gap"] / values["card_width"],
         values["symbol_width"] / values["card_width"],
     )
 

@@ -17,7 +17,7 @@ from sim.games.crazy_mix.rules import FirstDealer
 from sim.games.crazy_mix.state import Ending, Tactic
 from sim.games.crazy_mix.symbols import NONE, SIDES
 from sim.games.people import draw_pace
-from sim.kit import Rng, Rules, State, below, count_bits, inline, nth_bit
+from sim.kit import Rng, Rules, Seen, State, below, count_bits, inline, nth_bit, see
 
 _ALL_TACTICS = sum(1 << tactic for tactic in Tactic)
 _WITHOUT_BONUS = 1 << Tactic.CAREFUL | 1 << Tactic.HASTY | 1 << Tactic.BLIND
@@ -95,6 +95,13 @@ def observe(state: State, rules: Rules, viewer: int) -> dict[str, Any]:
         "won": [state.back[stack] for stack in stacks],
         "tactic": state.tactic[viewer] if viewer < state.seat else None,
     }
+
+
+def see_state(state: State, rules: Rules, seat: int, seen: Seen) -> None:
+    """For a learned player, which is told the scores anyway."""
+    see(seen, 0, state.pile_left)
+    see(seen, 1, int(state.dealer == seat))
+    see(seen, 2, state.payout[pile_card(state, 0)])
 
 
 def resample(state: State, rules: Rules, viewer: int, rng: Rng) -> None:

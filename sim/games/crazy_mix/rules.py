@@ -199,7 +199,7 @@ PARAMETERS = (
         high=100.0,
     ),
     Real(
-        "widest_gap",
+        "seat_gap",
         10.0,
         "From the outermost cards to the edge where hands rest.",
         unit="cm",

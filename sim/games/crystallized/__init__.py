@@ -22,7 +22,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.games.crystallized import audit, dealing, ending, legality, parameters, replay, tableau, turns
+from sim.games.crystallized import (
+    audit,
+    dealing,
+    ending,
+    inputs,
+    legality,
+    parameters,
+    replay,
+    tableau,
+    turns,
+)
 from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS
 from sim.kit import Column, Game, Players, Values, WinChance
 
@@ -94,6 +104,9 @@ GAME = Game(
     resample=dealing.resample,
     observe=dealing.observe,
     winners=ending.winners,
+    inputs=inputs.INPUTS,
+    see_state=inputs.see_state,
+    see_action=inputs.see_action,
     endings=ending.Ending,
     max_length=parameters.max_length,
     length_unit="turns",

@@ -4,7 +4,21 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.kit import Game, InputError, PerSeat, Players, Rng, Rules, State, Values, Whole, below, inline
+from sim.kit import (
+    Game,
+    InputError,
+    PerSeat,
+    Players,
+    Rng,
+    Rules,
+    Seen,
+    State,
+    Values,
+    Whole,
+    below,
+    inline,
+    see,
+)
 
 MAX_GOAL = 1_000
 
@@ -59,6 +73,17 @@ def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
     state.seat = state.seat + 1 if state.seat + 1 < rules.players else 0
 
 
+def see_state(state: State, rules: Rules, seat: int, seen: Seen) -> None:
+    """The turn's total, and how far the seat and its best rival are from the goal."""
+    best_rival = 0
+    for other in range(rules.players):
+        if other != seat:
+            best_rival = max(best_rival, state.score[other])
+    see(seen, 0, state.turn_total)
+    see(seen, 1, rules.goal - state.score[seat] - state.turn_total)
+    see(seen, 2, rules.goal - best_rival)
+
+
 def head_starts(values: Values) -> list[Values]:
     """Each seat starts a few points ahead of the one before."""
     staggers = [[step * seat for seat in range(values["players"])] for step in range(1, 7)]
@@ -88,6 +113,8 @@ GAME = Game(
     setup=setup,
     legal_mask=legal_mask,
     apply=apply,
+    inputs=3,
+    see_state=see_state,
     endings=Ending,
     # Random players, who bank about two points a turn, stay far below this.
     max_length=lambda values: (200 + 20 * values["goal"]) * values["players"],

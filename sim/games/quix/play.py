@@ -6,12 +6,12 @@ from typing import Any
 from sim.games.people import draw_pace
 from sim.games.quix.challenges import Mechanic
 from sim.games.quix.layout import ANY_LETTER, NOBODY
-from sim.games.quix.parameters import Finish, GameMode
+from sim.games.quix.parameters import MAX_PLAYERS, Finish, GameMode
 from sim.games.quix.piles import draw, reshuffle_face_down
 from sim.games.quix.real_time import play_race, play_sequence, play_solo
 from sim.games.quix.recall import answering, thinking, words_known, words_starting
 from sim.games.quix.relay import next_seat, play_relay
-from sim.kit import Rng, Rules, State, below, best_scorers, count_bits, inline, nth_bit, shuffle
+from sim.kit import Rng, Rules, Seen, State, below, best_scorers, count_bits, inline, nth_bit, see, shuffle
 
 # Players who know no words would battle for ever. After this many, they share the win.
 MAX_BATTLES = 1_000
@@ -91,6 +91,12 @@ def observe(state: State, rules: Rules, seat: int) -> dict[str, Any]:
         "pace": state.pace[seat],
         "tactic": state.tactic[seat],
     }
+
+
+def see_state(state: State, rules: Rules, seat: int, seen: Seen) -> None:
+    """For a learned player, which is told the scores anyway: who is active, and the round's challenge."""
+    see(seen, (state.active - seat) % rules.players, 1)
+    see(seen, MAX_PLAYERS + state.challenge, 1)
 
 
 def resample(state: State, rules: Rules, seat: int, rng: Rng) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.kit import Game, Rng, Rules, State
+from sim.kit import Game, Rng, Rules, Seen, State, see
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
@@ -37,6 +37,13 @@ def apply(state: State, rules: Rules, cell: int, rng: Rng) -> None:
     state.seat = 1 - state.seat
 
 
+def see_state(state: State, rules: Rules, seat: int, seen: Seen) -> None:
+    """Each cell has a place for the seat's own mark, and one for the other's."""
+    for cell in range(9):
+        if state.board[cell]:
+            see(seen, 2 * cell + int(state.board[cell] != seat + 1), 1)
+
+
 def describe_state(state: State, rules: Rules) -> str:
     return "\n".join(" ".join(".XO"[mark] for mark in state.board[row : row + 3]) for row in (0, 3, 6))
 
@@ -48,6 +55,8 @@ GAME = Game(
     legal_actions=legal_actions,
     max_actions=9,
     apply=apply,
+    inputs=18,
+    see_state=see_state,
     endings=Ending,
     max_length=9,
     tracks_lead=False,

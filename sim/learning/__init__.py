@@ -1,0 +1,1 @@
+"""Trains a player by self-play."""

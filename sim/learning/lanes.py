@@ -1,0 +1,74 @@
+"""One thread's part in training: it plays games onto its own tape, and adds up their gradient."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sim.engine.engine import Mode, general_kernel
+from sim.engine.learned import FILE, LEARNED
+from sim.engine.outcomes import check_outcomes
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Player, Variant
+from sim.kernel.network import DECISION_ENTRIES, TAPE_START
+from sim.learning import gradients
+from sim.learning.rewards import payoffs_and_leads
+from sim.loading.networks import Network, tables_for
+from sim.model.game import MAX_SEATS
+
+# Memory is taken only as the tape is filled.
+TAPE_ENTRIES = 12_000_000
+# Holds the seats of the player in training, in a variant.
+LEARNER = Player("learner", LEARNED, {FILE: "none", "temperature": 1.0, "noise": 0.0})
+
+
+def with_learner(variant: Variant, player: Player) -> Variant:
+    """The variant with this player in the LEARNER's seats."""
+
+    def seated(line_up: Sequence[Player]) -> tuple[Player, ...]:
+        return tuple(player if own is LEARNER else own for own in line_up)
+
+    return replace(variant, line_up=seated(variant.line_up), team_line_up=seated(variant.team_line_up))
+
+
+class Lane:
+    def __init__(
+        self, variants: Sequence[Variant], network: Network, weights: np.ndarray, seed: int, mode: Mode
+    ) -> None:
+        self.tape, self.fractions = np.zeros(TAPE_ENTRIES, np.int32), np.zeros(TAPE_ENTRIES, np.float32)
+        self.lesson = np.zeros(1, gradients.LESSON)
+        self._weights, self._starts = (
+            weights.reshape(-1),
+            np.zeros(TAPE_ENTRIES // DECISION_ENTRIES, np.int32),
+        )
+        recording: dict[str, Any] = {"tape": self.tape, "tape_fractions": self.fractions, "is_recording": 1}
+        self._simulators = []
+        for variant in variants:
+            tables = tables_for(variant.game, variant.values, network, weights) | recording | {"sharpness": 1}
+            self._simulators.append(
+                Simulator(with_learner(variant, replace(LEARNER, tables=tables)), seed, mode)
+            )
+        floats, wholes = np.float32, np.int32
+        arrays = gradients.LESSON, floats, floats, np.uint8, wholes, floats, np.float64, wholes
+        self._learn = general_kernel(gradients.learn, arrays)
+
+    @property
+    def filled(self) -> float:
+        return int(self.tape[0]) / TAPE_ENTRIES
+
+    def play(self, variant: int, first: int, count: int) -> np.ndarray:
+        """Returns the games' payoffs and leads."""
+        simulator = self._simulators[variant]
+        self.tape[:TAPE_START] = TAPE_START, TAPE_ENTRIES
+        self.lesson["first_game"] = first
+        rows = simulator.play(first, count)
+        check_outcomes(simulator.variant, rows, first)
+        return payoffs_and_leads(simulator.variant, rows)
+
+    def learn(self, rewards: np.ndarray, slopes: np.ndarray, used: np.ndarray) -> int:
+        """From the games that were played last. Returns the number of decisions."""
+        padded = np.zeros((len(rewards), MAX_SEATS))
+        padded[:, : rewards.shape[1]] = rewards
+        tape = self.tape, self.fractions, padded.reshape(-1), self._starts
+        return self._learn(self.lesson, self._weights, slopes.reshape(-1), used, *tape)

@@ -1,0 +1,131 @@
+"""Improves one set of weights, a batch of games at a time. docs/learning.md gives the method."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.engine.engine import Mode, general_kernel
+from sim.engine.learned import places_of
+from sim.engine.variant import Variant
+from sim.kernel.network import SCORE, VALUE
+from sim.kernel.vectors import WIDTH
+from sim.learning import gradients
+from sim.learning.lanes import Lane
+from sim.learning.rewards import Scale
+from sim.loading.networks import Network
+from sim.loading.player_files import PlayerFile, Training
+
+# Calls a function for each lane's number, perhaps on threads.
+Spread = Callable[[Callable[[int], int], Iterable[int]], Iterable[int]]
+# A tape counts games in 31 bits.
+_GAME_NUMBERS = 2**30
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One for every game. A pair is the value when training starts, and when it ends."""
+
+    batch_decisions: int = 4096
+    rates: tuple[float, float] = (2e-3, 1e-4)
+    entropy_weights: tuple[float, float] = (0.05, 0.005)
+    trace: float = 0.85
+    value_weight: float = 0.5
+    # The score's part in a beginner's reward, and how far into training it lasts.
+    lead_weight: float = 0.5
+    lead_lasts: float = 0.6
+    first_weights: float = 0.08
+    momentum: float = 0.8
+    memory: float = 0.99
+
+
+class Learner:
+    """`variants` have the LEARNER in some seats. The lanes take them in turn."""
+
+    def __init__(
+        self,
+        variants: Sequence[Variant],
+        start: PlayerFile | None,
+        seed: int,
+        lanes: int,
+        mode: Mode,
+        recipe: Recipe,
+    ) -> None:
+        self.recipe, self.games, self.decisions = recipe, 0, 0
+        self.network = Network(tuple(places_of(variants[0].game, variants[0].values)))
+        rows, self._is_new = self.network.rows, start is None
+        self.weights = self.network.weights_from(start) if start else self._first_weights(seed)
+        self._is_trained = self.weights.any(axis=1) & (start is not None)
+        self._means, self._squares = np.zeros((rows, WIDTH), np.float32), np.zeros(rows)
+        self._slopes, self._used = (
+            np.zeros((lanes, rows, WIDTH), np.float32),
+            np.zeros((lanes, rows), np.uint8),
+        )
+        self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
+        self._scales = [Scale() for _ in range(lanes)]
+        self._variants, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
+        # For each lane, in the next batch.
+        self._games_a_lane = 1.0
+        self._adam = np.zeros(1, gradients.ADAM)
+        self._adam[["momentum", "memory", "floor"]] = recipe.momentum, recipe.memory, 1e-7
+        floats = np.float32
+        arrays = gradients.ADAM, floats, floats, np.float64, floats, np.uint8
+        self._improve = general_kernel(gradients.improve, arrays, 1)
+
+    def _first_weights(self, seed: int) -> np.ndarray:
+        """Steps begin at 0, so that a value which was seldom met is judged by the trend alone."""
+        weights, rng = np.zeros((self.network.rows, WIDTH), np.float32), np.random.default_rng(seed)
+        firsts = self.network.table[:, 0]
+        weights[firsts] = rng.normal(0, self.recipe.first_weights, (len(firsts), WIDTH))
+        weights[[SCORE, VALUE]] = rng.normal(0, 0.05, (2, WIDTH))
+        return weights
+
+    def step(self, done: float, most_games: int, spread: Spread = map) -> None:
+        """Play a batch and learn from it. `done` is how far training has come, from 0 to 1."""
+        recipe, lanes = self.recipe, len(self._lanes)
+        total = max(1, min(round(self._games_a_lane) * lanes, most_games))
+        counts = [len(range(lane, total, lanes)) for lane in range(min(lanes, total))]
+        first, last = recipe.entropy_weights
+        weights = recipe.trace, 1 / self._spread_of_advantages, first * (last / first) ** done
+        lead_weight = self._is_new * recipe.lead_weight * max(0.0, 1 - done / recipe.lead_lasts)
+
+        def work(number: int) -> int:
+            lane, scale = self._lanes[number], self._scales[number]
+            variant = (self._batches * lanes + number) % self._variants
+            found = lane.play(variant, self.games % _GAME_NUMBERS + sum(counts[:number]), counts[number])
+            scale.follow(found)
+            lane.lesson[["trace", "advantage_weight", "entropy_weight"]] = weights
+            lane.lesson["value_weight"] = recipe.value_weight * weights[1]
+            return lane.learn(scale.rewards(found, lead_weight), self._slopes[number], self._used[number])
+
+        decisions = sum(spread(work, range(len(counts))))
+        self.games, self.decisions, self._batches = (
+            self.games + total,
+            self.decisions + decisions,
+            self._batches + 1,
+        )
+        if decisions:
+            squares = sum(float(lane.lesson["squared_advantages"][0]) for lane in self._lanes[: len(counts)])
+            spread_now = max(math.sqrt(squares / decisions), 0.02)
+            self._spread_of_advantages += 0.1 * (spread_now - self._spread_of_advantages)
+            self._take_step(done, decisions)
+        self._resize(total / lanes, decisions)
+
+    def _take_step(self, done: float, decisions: int) -> None:
+        first, last = self.recipe.rates
+        # Adam knows little of the gradient's size in its first steps.
+        warmth = min(1.0, self._batches / 20)
+        self._adam[["rate", "scale"]] = warmth * (first + (last - first) * done), 1 / decisions
+        self._is_trained |= self._used.any(axis=0)
+        arrays = self.weights, self._means, self._squares, self._slopes, self._used
+        self._improve(self._adam, *(array.reshape(-1) for array in arrays), len(self._lanes))
+
+    def _resize(self, played: float, decisions: int) -> None:
+        """Only counts decide the size of a batch, and not time, so that a seed repeats."""
+        room = 0.4 / max(lane.filled for lane in self._lanes)
+        wanted = played * min(self.recipe.batch_decisions / max(decisions, 1), room)
+        self._games_a_lane = min(max(1.0, min(0.7 * self._games_a_lane + 0.3 * wanted, 4 * played)), 5_000)
+
+    def as_file(self, training: Training) -> PlayerFile:
+        return self.network.as_file(self.weights, np.flatnonzero(self._is_trained), training)

@@ -1,0 +1,41 @@
+"""What each seat is rewarded with for a finished game."""
+
+import numpy as np
+
+from sim.engine.outcomes import side_scores, teams_of, win_shares
+from sim.engine.variant import Variant
+
+
+def payoffs_and_leads(variant: Variant, rows: np.ndarray) -> np.ndarray:
+    """By [which of the two, game, seat]. A lead is in the game's score, and better when higher."""
+    scoring, unit, players = variant.scoring, variant.scoring.unit, variant.players
+    scores = side_scores(scoring, rows["score"][:, :players].astype(float), teams_of(variant, rows))
+    if unit.is_share:
+        payoffs = np.array(win_shares(variant, rows)[0]).T
+    else:
+        payoffs = (scores - unit.worst) / (unit.best - unit.worst)
+    leads = scores if scoring.is_together else scores - scores.mean(axis=1, keepdims=True)
+    return np.nan_to_num([payoffs, -leads if variant.game.lowest_wins else leads], posinf=0, neginf=0)
+
+
+class Scale:
+    """Brings payoffs and leads to a mean of 0 and a spread of 1, so that one recipe suits every game."""
+
+    # What each batch counts for, once there have been many.
+    _SLOWEST = 0.01
+    _LEAST_SPREADS = np.array([0.02, 1e-6])
+
+    def __init__(self) -> None:
+        self._batches, self._means, self._squares = 0, np.zeros(2), np.zeros(2)
+
+    def follow(self, found: np.ndarray) -> None:
+        self._batches += 1
+        weight = max(1 / self._batches, self._SLOWEST)
+        self._means += weight * (found.mean(axis=(1, 2)) - self._means)
+        self._squares += weight * ((found**2).mean(axis=(1, 2)) - self._squares)
+
+    def rewards(self, found: np.ndarray, lead_weight: float) -> np.ndarray:
+        """By [game, seat]. A beginner who never wins can still learn from the score."""
+        spreads = np.maximum(np.sqrt(np.maximum(self._squares - self._means**2, 0)), self._LEAST_SPREADS)
+        payoffs, leads = (found - self._means[:, None, None]) / spreads[:, None, None]
+        return (1 - lead_weight) * np.clip(payoffs, -12, 12) + lead_weight * np.clip(leads, -4, 4)

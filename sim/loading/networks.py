@@ -1,0 +1,133 @@
+"""Lays a learned player's weights out for one variant, and says whether the player fits it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.engine.learned import fixed_tables, places_of
+from sim.errors import InputError
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import format_value
+from sim.kernel.inputs import Place
+from sim.kernel.network import OWN_ROWS
+from sim.kernel.vectors import WIDTH
+from sim.loading.player_files import PlayerFile, Training, read_player
+from sim.model.game import Game
+from sim.model.parameters import Values
+from sim.script.game import Script
+from sim.script.inputs import CARD_MARK
+
+_MOST_CACHED = 32
+_LAID_OUT: dict[tuple[Any, ...], tuple["Network", np.ndarray]] = {}
+
+
+@dataclass(frozen=True)
+class Network:
+    """Which rows of the weights belong to which place."""
+
+    places: tuple[Place, ...]
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """By place: its first row, and its steps above and below 0."""
+        steps = np.array([place.steps for place in self.places], np.int32)
+        sizes = 1 + steps.sum(axis=1)
+        return np.column_stack([OWN_ROWS + np.cumsum(sizes) - sizes, steps]).astype(np.int32)
+
+    @property
+    def rows(self) -> int:
+        return int(self.table[-1].sum()) + 1
+
+    def weights_from(self, player: PlayerFile) -> np.ndarray:
+        """By [row, unit]. A place that the player never met has weights of 0."""
+        numbers = {place.name: number for number, place in enumerate(self.places)}
+        own = np.array([numbers.get(name, -1) for name in player.training.places] or [-1])[player.row_places]
+        (first, above, below), steps = self.table[own].T, player.row_steps
+        fits = (own >= 0) & (steps <= above) & (-steps <= below)
+        weights = np.zeros((self.rows, WIDTH), np.float32)
+        weights[:OWN_ROWS] = player.weights[:OWN_ROWS]
+        weights[(first + np.where(steps < 0, above - steps, steps))[fits]] = player.weights[OWN_ROWS:][fits]
+        return weights
+
+    def as_file(self, weights: np.ndarray, rows: np.ndarray, training: Training) -> PlayerFile:
+        """`rows` are those that have been trained."""
+        rows = rows[rows >= OWN_ROWS]
+        own = np.searchsorted(self.table[:, 0], rows, side="right") - 1
+        first, above, _ = self.table[own].T
+        names = [place.name or "" for place in self.places]
+        steps = np.where(rows - first > above, above + first - rows, rows - first)
+        kept = np.concatenate([weights[:OWN_ROWS], weights[rows]])
+        return PlayerFile(training.model_copy(update={"places": names}), kept, own, steps)
+
+
+def learned_tables(game: Game, values: Values, file: UserFile) -> dict[str, Any]:
+    """The tables of the learned agent. Variants with the same inputs share one copy of the weights."""
+    player, places = read_player(file), tuple(places_of(game, values))
+    require_fit(player.training, game, values, places, file.name)
+    if (key := (file, places)) not in _LAID_OUT:
+        if len(_LAID_OUT) >= _MOST_CACHED:
+            _LAID_OUT.clear()
+        network = Network(places)
+        _LAID_OUT[key] = network, network.weights_from(player)
+    network, weights = _LAID_OUT[key]
+    return tables_for(game, values, network, weights) | {"sharpness": player.training.sharpness}
+
+
+def tables_for(game: Game, values: Values, network: Network, weights: np.ndarray) -> dict[str, Any]:
+    return {"weights": weights.reshape(-1), "places": network.table.reshape(-1), **fixed_tables(game, values)}
+
+
+def cards_in_play(game: Game, values: Values) -> list[str]:
+    if not isinstance(game, Script):
+        return []
+    deck = game.card_rules.deck_for(values)
+    return list(dict.fromkeys(name for name, copies in zip(deck.names, deck.copies, strict=True) if copies))
+
+
+def rules_as_text(values: Values) -> dict[str, str]:
+    return {
+        key: f"{value} ({value.sha256[:6]})" if isinstance(value, UserFile) else format_value(value)
+        for key, value in values.items()
+        if key != "players"
+    }
+
+
+def require_same_game(training: Training, game: Game, name: str) -> None:
+    if training.game != game.name:
+        raise InputError(
+            f"{name} was trained on {training.game}, not {game.name}. `evenhand train {game.name}` makes a "
+            "player for this game."
+        )
+
+
+def require_fit(training: Training, game: Game, values: Values, places: tuple[Place, ...], name: str) -> None:
+    """A player may meet other rule values, but not a card or a component that it has never seen."""
+    require_same_game(training, game, name)
+    again = f"Teach it with: evenhand train GAME --from {name} --out NEW.npz, and the same --set."
+    known = set(training.cards)
+    if unknown := [card for card in cards_in_play(game, values) if card not in known]:
+        more = f" and {len(unknown) - 1} more" * (len(unknown) > 1)
+        raise InputError(f"{name} was trained without the card {unknown[0]}{more}. {again}")
+    had, has = (
+        {own for own in names if own and CARD_MARK not in own}
+        for names in (training.places, (p.name for p in places))
+    )
+    if had != has:
+        change = (
+            f"has “{min(has - had)}”, which it has not seen" if has - had else f"lacks “{min(had - has)}”"
+        )
+        raise InputError(f"{game.name} has changed since {name} was trained: it {change}. {again}")
+
+
+def differences(training: Training, game: Game, values: Values) -> list[str]:
+    """How a variant differs from what a player was trained on."""
+    now = rules_as_text(values)
+    found = [
+        f"{key}={now.get(key, 'as listed')}"
+        for key in dict.fromkeys([*now, *training.rules])
+        if now.get(key) != training.rules.get(key)
+    ]
+    found += [f"{values['players']} players"] * (values["players"] not in training.players)
+    return found + [f"rules version {game.version}"] * (game.version != training.rules_version)

@@ -1,0 +1,323 @@
+"""A learned player's inputs for a script, from its declared components and the options on offer.
+
+It writes the two functions that tell them, and names their places. They read only what the seat knows.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.kernel.inputs import ANY, Place, note_value
+from sim.kernel.network import MOST_CARD_WORDS
+from sim.script.components import Zone
+from sim.script.decks import Deck
+from sim.script.inventory import Item
+from sim.script.records import Room
+from sim.script.runtime import deciding, lists, seeing
+from sim.script.runtime.basics import NONE
+from sim.script.runtime.deciding import Offer
+from sim.script.runtime.seeing import RELATIONS
+from sim.script.texts import code_of
+from sim.script.traits import Traits
+from sim.script.translation import counters
+from sim.script.translation.card_columns import slot_of
+from sim.script.translation.context import Context
+from sim.script.translation.values import Kind, Type
+
+MOST_PLACES = 120_000
+MOST_TEXTS = 256
+MOST_RELATED_ZONES = 12
+MOST_VARIABLES = 12
+# With more kinds of card than this, a player is also told what the cards of a group add up to.
+FEW_ROWS = 24
+# Options that are numbers, or tuples of them, fall into so many kinds.
+NUMBER_KINDS, TUPLE_KINDS = 64, 509
+# What a place's name holds after this mark is the name of a card.
+CARD_MARK = " / card "
+
+_COUNT = (0, ANY[1])
+
+
+class ScriptInputs:
+    def __init__(self, context: Context, room: Room) -> None:
+        self._context, self._room, self._inventory = context, room, context.declared.inventory
+        self.traits = Traits.of(context)
+        self._blocks: list[Callable[[Deck], Sequence[Place]]] = []
+        self._count = 0
+        self._constants: dict[str, Any] = {}
+        zones = self._inventory.zones
+        self._has_cards = context.declared.cards is not None
+        # A player who cannot look through their own cards still knows which they are.
+        self._has_totals = any(
+            z.owner is not None and z.item.component.seen_by in ("nobody", "top") for z in zones
+        )
+        self._groups = [f"{zone.label}{_whose(zone.owner)}" for zone in zones] + ["unseen"]
+        self._groups += [f"all cards{_whose(seat)}" for seat in range(self._inventory.seats)]
+        self._decisions = sorted(context.found.decision_names)
+        self._source = [
+            "def see_state(_state, _rules, _viewer, _seen):",
+            *_indented(self._see_state()),
+            "def see_option(_state, _rules, _action, _seen):",
+            *_indented(self._see_option()),
+        ]
+
+    @cached_property
+    def functions(self) -> dict[str, Any]:
+        modules = {f"_{module.__name__.rpartition('.')[2]}": module for module in (deciding, lists, seeing)}
+        names = {"__name__": "sim.script.inputs", "_note": note_value, **modules, **self._constants}
+        exec(compile("\n".join(self._source), "<inputs>", "exec"), names)
+        return {name: names[name] for name in ("see_state", "see_option")}
+
+    def places(self, deck: Deck) -> list[Place]:
+        if self._count > MOST_PLACES or len(self._groups) * self._room.words > MOST_CARD_WORDS:
+            raise InputError(
+                f"This game has too many zones and kinds of card to learn: {self._count:,} inputs, where the "
+                f"limit is {MOST_PLACES:,}. Use a search, such as ismcts."
+            )
+        return [place for block in self._blocks for place in block(deck)]
+
+    def layout(self, deck: Deck) -> np.ndarray:
+        return self.traits.layout(deck, self._room.words)
+
+    # Each of these makes some places, and returns the number of the first.
+
+    def _add(
+        self, names: Sequence[str | None], ends: tuple[int, int] = (0, 1), is_a_kind: bool = False
+    ) -> int:
+        self._blocks.append(lambda deck: [Place(name, *ends, is_a_kind) for name in names])
+        self._count += len(names)
+        return self._count - len(names)
+
+    def _add_rows(self, titles: Sequence[str], are_counts: bool = False, is_a_kind: bool = False) -> int:
+        """For each title, a place for each row that the card list has room for."""
+
+        def places(deck: Deck) -> list[Place]:
+            spare = [Place(None)] * (self._room.rows - len(deck.names))
+            cards = list(zip(distinct_names(deck.names), deck.copies, strict=True))
+            return [
+                place
+                for title in titles
+                for own in (
+                    [
+                        Place(title + CARD_MARK + name, 0, copies if are_counts else 1, is_a_kind)
+                        for name, copies in cards
+                    ],
+                    spare,
+                )
+                for place in own
+            ]
+
+        self._blocks.append(places)
+        self._count += len(titles) * self._room.rows
+        return self._count - len(titles) * self._room.rows
+
+    def _constant(self, numbers: Sequence[int]) -> str:
+        # numba cannot index an empty constant.
+        self._constants[name := f"_constant{len(self._constants)}"] = np.array([*numbers] or [NONE], np.int64)
+        return name
+
+    def _see_state(self) -> Iterator[str]:
+        seats, seating = range(self._inventory.seats), self._context.declared.seating
+        yield "_position, _facts = _state.script, _rules.script"
+        decisions = self._add([f"decision {name}" for name in ("of another name", *self._decisions)])
+        yield f"_note(_seen, {decisions} + {self._decision_place()}, 1)"
+        yield f"_note(_seen, {self._add([f'seat {seat + 1}' for seat in seats])} + _viewer, 1)"
+        yield f"_note(_seen, {self._add([f'{seat + 1} players' for seat in seats])} + _facts.players - 1, 1)"
+        yield f"_note(_seen, {self._add(['length'], _COUNT)}, _state.length)"
+        yield f"_note(_seen, {self._add(['reversed'])}, _position.is_reversed)"
+        variables = self._add([f"variable {depth + 1}" for depth in range(MOST_VARIABLES)], ANY)
+        yield f"_seeing.see_variables(_position, _seen, {variables}, {MOST_VARIABLES})"
+        items = counters.all_counters(self._inventory, self._context.declared.fractional_scores)
+        for item in items:
+            if not (item.component.per_card or item.component.per_player or item.component.is_hidden):
+                yield from self._see_counter(item, "0", "0", 1)
+        yield "for _steps in range(_facts.players):"
+        yield "    _seat = _seeing.seat_from(_facts, _viewer, _steps)"
+        for item in items:
+            if item.component.per_player and item.name != "turns" and item.component.seen_by != "nobody":
+                yield f"    if {'_steps == 0' if item.component.is_hidden else 'True'}:"
+                yield from _indented(_indented(self._see_counter(item, "_seat", "_steps", len(seats))))
+        for name, field in (("lead over", "_state.score"), ("turns more than", "_position.turns")):
+            ahead = self._add([f"{name}{_whose(seat, '')}" for seat in seats], ANY)
+            yield f"    _note(_seen, {ahead} + _steps, round({field}[_viewer] - {field}[_seat]))"
+        if roles := seating.roles:
+            first = self._add([f"role {role}{_whose(seat)}" for seat in seats for role in roles])
+            yield "    if _state.role[_seat] >= 0:"
+            yield f"        _note(_seen, {first} + _steps * {len(roles)} + _state.role[_seat], 1)"
+        if self._has_cards:
+            yield from self._see_cards()
+
+    def _decision_place(self) -> str:
+        return f"_seeing.place_among({self._constant([*map(code_of, self._decisions)])}, _position.decision)"
+
+    def _texts_of(self, kind: Type) -> list[str]:
+        cards = self._context.declared.cards
+        columns = [cards.columns[name] for name in sorted(kind.columns) if cards and name in cards.columns]
+        cells = [cell for column in columns for cell in column.values if isinstance(cell, str)]
+        return list(dict.fromkeys([*sorted(kind.names), *cells]))[:MOST_TEXTS]
+
+    def _see_counter(self, item: Item, seat: str, steps: str, seats: int) -> Iterator[str]:
+        kind, each = counters.type_of(self._context, item), item.places // seats
+        labels = list(item.labels())[:each]
+        titles = [
+            label + _whose(n if item.component.per_player else None) for n in range(seats) for label in labels
+        ]
+        index = f"({steps} * {each} + _index)"
+        yield f"for _index in range({each}):"
+        yield f"    _value = {counters.stored_at(item, f'{seat} * {each} + _index')}"
+        yield f"    if _value != {NONE}:" if kind.optional else "    if True:"
+        if kind.kind == Kind.ROW:
+            yield f"        _note(_seen, {self._add_rows(titles)} + {index} * {self._room.rows} + _value, 1)"
+        elif kind.kind in (Kind.TEXT, Kind.PLAYER):
+            values = [_whose(n, "") for n in range(self._inventory.seats)]
+            place = "_seeing.from_viewer(_facts, _viewer, _value)"
+            if kind.kind == Kind.TEXT:
+                texts = self._texts_of(kind)
+                values = [" something else", *(f" {text}" for text in texts)]
+                place = f"_seeing.place_among({self._constant([*map(code_of, texts)])}, _value)"
+            first = self._add([f"{title} is{value}" for title in titles for value in values])
+            yield f"        _note(_seen, {first} + {index} * {len(values)} + {place}, 1)"
+        else:
+            value = "round(min(max(10 * _value, -1e6), 1e6))" if kind.kind == Kind.REAL else "int(_value)"
+            first = self._add(titles, item.component.bounds or ANY)
+            yield f"        _note(_seen, {first} + {index}, {value})"
+
+    def _see_cards(self) -> Iterator[str]:
+        zones, rows, traits = self._inventory.zones, self._room.rows, self.traits.names
+        strides = self._constant(
+            [zone.item.places // zone.item.sizes[0] if zone.owner is not None else 0 for zone in zones]
+        )
+        arguments = f"{strides}, {len(zones)}, {self._has_totals}"
+        yield f"_seeing.sort_cards(_position, _facts, _viewer, _seen, {arguments})"
+        sizes = self._add([f"size of {group}" for group in self._groups[: len(zones)]], _COUNT)
+        tops = self._add_rows([f"top of {group}" for group in self._groups[: len(zones)]])
+        yield f"for _zone in range({len(zones)}):"
+        yield "    if _position.size[_zone]:"
+        yield f"        _group = _seeing.group_of(_facts, _viewer, _zone, {strides})"
+        yield "        _top = _position.top[_zone]"
+        yield f"        _note(_seen, {sizes} + _group, _position.size[_zone])"
+        yield "        if _facts.is_ordered[_zone] and _seeing.knows(_position, _facts, _viewer, _top):"
+        yield f"            _note(_seen, {tops} + _group * {rows} + _facts.row[_top], 1)"
+        assert self._context.declared.cards is not None
+        is_summed = set(self._related_groups) if len(self._context.declared.cards.names) > FEW_ROWS else set()
+        sums = [
+            self._add([f"{trait} in {group}" for trait in traits], ANY) if number in is_summed else NONE
+            for number, group in enumerate(self._groups)
+        ]
+        copies = self._add_rows([f"in {group}" for group in self._groups], are_counts=True)
+        yield f"for _group in range({len(zones) + 1} + _facts.players * {int(self._has_totals)}):"
+        places = f"{copies} + _group * {rows}, {self._constant(sums)}[_group]"
+        yield f"    _seeing.see_group(_facts, _seen, _group, {places})"
+
+    @cached_property
+    def _related_groups(self) -> list[int]:
+        """Those that an option is compared with: all but the cards that rivals have laid open."""
+        zones = self._inventory.zones
+        chosen = [n for n, zone in enumerate(zones) if not zone.owner or zone.item.component.seen_by != "all"]
+        totals = range(len(zones) + 1, len(self._groups)) if self._has_totals else ()
+        by_nearness = sorted(chosen, key=lambda number: (number == 0, zones[number].owner or 0))
+        return [*by_nearness[:MOST_RELATED_ZONES], len(zones), *totals]
+
+    def _see_option(self) -> Iterator[str]:
+        offers, titles = self._context.found.offers, ["any other decision", *self._decisions]
+
+        def kind(names: Sequence[str], place: str) -> str:
+            first = self._add([f"{title}: {name}" for title in titles for name in names], is_a_kind=True)
+            return f"return {first} + _decision * {len(names)} + {place}"
+
+        def when(*kinds: Offer) -> str:
+            return "if " + " or ".join(f"_position.offer == {offer:d}" for offer in kinds) + ":"
+
+        yield "_position, _facts = _state.script, _rules.script"
+        yield f"_option, _decision = _deciding.option_at(_position, _action), {self._decision_place()}"
+        yield f"if _option == {NONE}:"
+        yield f"    {kind(['nothing'], '0')}"
+        if {Offer.CARDS, Offer.ROWS} & set(offers):
+            yield when(Offer.CARDS, Offer.ROWS)
+            yield from _indented(self._see_card_option(titles))
+        if Offer.PLAYERS in offers:
+            yield when(Offer.PLAYERS)
+            yield "    _lead = round(_state.score[_option] - _state.score[_state.seat])"
+            yield f"    _note(_seen, {self._add(['option’s lead'], ANY)}, _lead)"
+            players = [_whose(seat, "").strip() for seat in range(self._inventory.seats)]
+            yield f"    {kind(players, '_seeing.from_viewer(_facts, _state.seat, _option)')}"
+        if Offer.TEXTS in offers:
+            cards = self._context.declared.cards
+            columns = frozenset(self._context.found.columns if cards else ())
+            texts = self._texts_of(
+                Type(Kind.TEXT, names=frozenset(self._context.found.option_names), columns=columns)
+            )
+            yield when(Offer.TEXTS)
+            place = f"_seeing.place_among({self._constant([*map(code_of, texts)])}, _option)"
+            yield f"    {kind(['other text', *(f'text {text}' for text in texts)], place)}"
+        if {Offer.PAIRS, Offer.TRIPLES} & set(offers):
+            yield when(Offer.PAIRS, Offer.TRIPLES)
+            yield "    _mixed = 0"
+            yield f"    for _part in range(2 + int(_position.offer == {Offer.TRIPLES:d})):"
+            parts = self._add([f"option’s part {part + 1}" for part in range(3)], ANY)
+            yield f"        _note(_seen, {parts} + _part, _lists.unpacked(_option, _part))"
+            yield "        _mixed = 22 * _mixed + _lists.unpacked(_option, _part)"
+            yield f"    {kind([f'tuple {n}' for n in range(TUPLE_KINDS)], f'_mixed % {TUPLE_KINDS}')}"
+        numbers = NUMBER_KINDS if {Offer.NUMBERS, Offer.RANGE} & set(offers) else 2
+        yield f"_note(_seen, {self._add(['option’s number'], ANY)}, _option)"
+        yield kind([f"number {n}" for n in range(numbers)], f"_option % {numbers}")
+
+    def _see_card_option(self, titles: Sequence[str]) -> Iterator[str]:
+        relations, cards = (
+            [*self.traits.relations, *[None] * RELATIONS][:RELATIONS],
+            self._context.declared.cards,
+        )
+        assert cards is not None
+
+        def related_to(subjects: Sequence[str], ends: tuple[int, int]) -> int:
+            return self._add(
+                [name and f"option: {name}, {subject}" for subject in subjects for name in relations], ends
+            )
+
+        yield "_row = _option"
+        yield f"if _position.offer == {Offer.CARDS:d}:"
+        yield "    _row = _facts.row[_option]"
+        for item in self._inventory.card_counters:
+            if counters.type_of(self._context, item).kind in (Kind.WHOLE, Kind.FLAG):
+                place = self._add([f"option’s {item.name}"], ANY)
+                yield f"    _note(_seen, {place}, {counters.stored_at(item, '_option')})"
+        traits = self._add([f"option’s {name}" for name in self.traits.names], ANY)
+        yield f"_seeing.see_traits(_seen, _row, {traits})"
+        first = related_to([f"in {self._groups[group]}" for group in self._related_groups], _COUNT)
+        yield f"_seeing.see_related(_seen, _row, {self._constant(self._related_groups)}, {first})"
+        for item in self._inventory.of_kind(Zone):
+            if item.component.is_ordered and item.component.seen_by == "all" and not item.axes:
+                first = related_to([f"{end} of {item.name}" for end in ("bottom", "top", "second")], (0, 1))
+                yield f"_seeing.see_ends(_position, _seen, _row, {item.first}, {first})"
+        for item in self._inventory.counters:
+            kind = counters.type_of(self._context, item)
+            for suit in (
+                self.traits.suits
+                if kind.kind == Kind.TEXT and not (item.axes or item.component.is_hidden)
+                else ()
+            ):
+                matches = f"{counters.stored_at(item, '0')} == _facts.cells[{slot_of(cards, suit)}, _row]"
+                yield f"_note(_seen, {self._add([f'option’s {suit} is {item.name}'])}, int({matches}))"
+        yield f"return {self._add_rows(titles, is_a_kind=True)} + _decision * {self._room.rows} + _row"
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Rows that share a name are numbered, from the second on."""
+    uses: dict[str, int] = {}
+    numbered = []
+    for name in names:
+        uses[name] = uses.get(name, 0) + 1
+        numbered.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    return numbered
+
+
+def _whose(steps: int | None, before: str = " of") -> str:
+    """A seat, counted from the viewer's."""
+    return "" if steps is None else f"{before} self" if steps == 0 else f"{before} next {steps}"
+
+
+def _indented(lines: Iterator[str] | list[str]) -> list[str]:
+    return [f"    {line}" for line in lines]

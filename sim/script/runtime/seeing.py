@@ -1,0 +1,200 @@
+"""What a seat knows of the cards, as sets, for a learned player's inputs. `script/inputs.py` calls these.
+
+A *group* is a set of cards: those that the seat knows to be in a zone, those that it knows a player to own,
+or those that it has lost track of. Groups count the seats from the viewer's own, so all seats learn together.
+"""
+
+from typing import Any
+
+from sim.kernel.bits import count_bits, lowest_bit, without_lowest_bit
+from sim.kernel.hooks import inline
+from sim.kernel.inputs import Seen, note_value
+from sim.kernel.vectors import words_at
+from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position, working_list
+from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
+from sim.script.runtime.placing import member_from
+
+# The layout begins with how many traits and relations are in use. Then each row of the card list has its
+# traits, such as its cost or whether it is a heart, and for each relation the set of cards so related to it.
+MOST_TRAITS = 32
+RELATIONS = 6
+LAYOUT_START = 2
+_SEVERAL_OWNERS = -1
+# Larger numbers in a script's variables are text, or several numbers packed together.
+_LARGEST_PLAIN = 100_000
+
+
+@inline
+def from_viewer(facts: Facts, viewer: int, seat: int) -> int:
+    return seat - viewer + facts.players * int(seat < viewer)
+
+
+@inline
+def seat_from(facts: Facts, viewer: int, steps: int) -> int:
+    return viewer + steps - facts.players * int(viewer + steps >= facts.players)
+
+
+@inline
+def group_of(facts: Facts, viewer: int, zone: int, strides: Any) -> int:
+    """`strides` holds, for each zone, how far the next seat's zone of that kind is."""
+    owner = facts.owner[zone]
+    return zone if owner == NONE else zone + (from_viewer(facts, viewer, owner) - owner) * strides[zone]
+
+
+@inline
+def _add(seen: Seen, group: int, card: int) -> None:
+    seen.cards[group * CARD_WORDS + (card >> 6)] |= 1 << (card & 63)
+
+
+@inline
+def knows(position: Position, facts: Facts, viewer: int, card: int) -> bool:
+    return not HIDES_CARDS or position.pool[viewer, card] == KNOWN
+
+
+def sort_cards(
+    position: Position, facts: Facts, viewer: int, seen: Seen, strides: Any, unseen: int, has_totals: bool
+) -> None:
+    """Fill the groups. That of the `unseen` comes after the zones', and then come the seats' totals."""
+    for word in range((unseen + 1 + facts.players) * CARD_WORDS):
+        seen.cards[word] = 0
+    owners = working_list(POOL_ROOM)
+    for pool in range(position.pools[viewer] + 1 if HIDES_CARDS else 0):
+        owners[pool] = NONE
+    for zone in range(unseen):
+        if position.size[zone] == 0:
+            continue
+        group, owner = group_of(facts, viewer, zone, strides), facts.owner[zone]
+        if facts.seen_by[zone] >> viewer & 1:
+            for word in range(CARD_WORDS):
+                seen.cards[group * CARD_WORDS + word] = position.members[zone, word]
+        else:
+            _sort_hidden(
+                position,
+                viewer,
+                zone,
+                seen,
+                group,
+                unseen,
+                _SEVERAL_OWNERS if owner == NONE else owner,
+                owners,
+            )
+        if has_totals and owner != NONE:
+            total = unseen + 1 + from_viewer(facts, viewer, owner)
+            for word in range(CARD_WORDS):
+                seen.cards[total * CARD_WORDS + word] |= seen.cards[group * CARD_WORDS + word]
+    if has_totals and HIDES_CARDS:
+        _sort_confined(position, facts, viewer, seen, unseen, owners)
+
+
+@inline
+def _sort_hidden(
+    position: Position, viewer: int, zone: int, seen: Seen, group: int, unseen: int, owner: int, owners: Any
+) -> None:
+    card = member_from(position, zone, 0)
+    while card != NO_CARD:
+        reach = position.reach[viewer, card]
+        _add(seen, group if reach == KNOWN else unseen, card)
+        owners[reach] = _joined(owners[reach], owner)
+        card = member_from(position, zone, card + 1)
+
+
+@inline
+def _joined(owner: int, other: int) -> int:
+    return other if owner == NONE else owner if other in (NONE, owner) else _SEVERAL_OWNERS
+
+
+@inline
+def _sort_confined(
+    position: Position, facts: Facts, viewer: int, seen: Seen, unseen: int, owners: Any
+) -> None:
+    """A pool whose cards can only lie in one player's zones, as after a shuffle of their own, is theirs."""
+    for pool in range(position.pools[viewer], 0, -1):
+        parent = position.parent[viewer, pool]
+        owners[parent] = _joined(owners[parent], owners[pool])
+    for word in range(CARD_WORDS):
+        bits = seen.cards[unseen * CARD_WORDS + word]
+        while bits:
+            card, bits = 64 * word + lowest_bit(bits), without_lowest_bit(bits)
+            owner = owners[position.pool[viewer, card]]
+            if owner >= 0:
+                seen.cards[unseen * CARD_WORDS + word] ^= 1 << (card & 63)
+                _add(seen, unseen + 1 + from_viewer(facts, viewer, owner), card)
+
+
+def see_group(facts: Facts, seen: Seen, group: int, first_row_place: int, first_trait_place: int) -> None:
+    """The copies of each row; and unless `first_trait_place` is NONE, the sum of each trait."""
+    layout, sums = words_at(seen.layout), working_list(MOST_TRAITS)
+    traits = 0 if first_trait_place == NONE else layout[0]
+    for trait in range(traits):
+        sums[trait] = 0
+    row, copies = -1, 0
+    for word in range(CARD_WORDS + 1):
+        # One more card, of no row, closes the last row.
+        bits = seen.cards[group * CARD_WORDS + word] if word < CARD_WORDS else 1
+        while bits:
+            own = facts.row[64 * word + lowest_bit(bits)] if word < CARD_WORDS else -1
+            if own != row and copies:
+                note_value(seen, first_row_place + row, copies)
+                for trait in range(traits):
+                    sums[trait] += copies * layout[_start_of(row) + trait]
+                copies = 0
+            room = facts.first_card[own + 1] - 64 * word
+            alike = bits & ~(-1 << room) if 0 < room < 64 else bits
+            row, copies, bits = own, copies + count_bits(alike), bits ^ alike
+    for trait in range(traits):
+        note_value(seen, first_trait_place + trait, sums[trait])
+
+
+@inline
+def _start_of(row: int) -> int:
+    return LAYOUT_START + row * (MOST_TRAITS + RELATIONS * CARD_WORDS)
+
+
+def see_traits(seen: Seen, row: int, first_place: int) -> None:
+    layout = words_at(seen.layout)
+    for trait in range(layout[0]):
+        note_value(seen, first_place + trait, layout[_start_of(row) + trait])
+
+
+def see_related(seen: Seen, row: int, groups: Any, first_place: int) -> None:
+    """In each of these groups, how many cards stand in each relation to a row, such as being of its suit."""
+    layout, start = words_at(seen.layout), _start_of(row) + MOST_TRAITS
+    for index in range(len(groups)):
+        cards, any_cards = groups[index] * CARD_WORDS, 0
+        for word in range(CARD_WORDS):
+            any_cards |= seen.cards[cards + word]
+        for relation in range(layout[1] if any_cards else 0):
+            count = 0
+            for word in range(CARD_WORDS):
+                count += count_bits(seen.cards[cards + word] & layout[start + relation * CARD_WORDS + word])
+            note_value(seen, first_place + index * RELATIONS + relation, count)
+
+
+def see_ends(position: Position, seen: Seen, row: int, zone: int, first_place: int) -> None:
+    """How a row is related to the bottom card of a pile that all can see, and to its top two."""
+    if position.size[zone] == 0:
+        return
+    layout, start, top = words_at(seen.layout), _start_of(row) + MOST_TRAITS, position.top[zone]
+    for end in range(3):
+        card = position.bottom[zone] if end == 0 else top if end == 1 else position.below[top]
+        for relation in range(layout[1] if card != NO_CARD else 0):
+            is_related = layout[start + relation * CARD_WORDS + (card >> 6)] >> (card & 63) & 1
+            note_value(seen, first_place + end * RELATIONS + relation, is_related)
+
+
+def place_among(codes: Any, code: int) -> int:
+    """Counted from 1, with 0 for any other."""
+    for place in range(len(codes)):
+        if codes[place] == code:
+            return place + 1
+    return 0
+
+
+def see_variables(position: Position, seen: Seen, first_place: int, count: int) -> None:
+    """The numbers that the script holds while it waits, which are public. The latest come first."""
+    for depth in range(min(position.number_count, count)):
+        number = position.numbers[position.number_count - 1 - depth]
+        if number != NONE:
+            note_value(
+                seen, first_place + depth, number if abs(number) < _LARGEST_PLAIN else -1 - number % 13
+            )

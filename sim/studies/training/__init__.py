@@ -1,0 +1,1 @@
+"""Trains a player, and measures what it has learned."""

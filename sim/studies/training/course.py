@@ -1,0 +1,144 @@
+"""One training from start to end, with the checkpoints that keep its best player."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from sim.analysis.estimates import bounded_mean
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.inputs.files import UserFile
+from sim.learning.lanes import LEARNER
+from sim.learning.learner import Learner, Recipe
+from sim.loading.networks import cards_in_play, rules_as_text
+from sim.loading.player_files import PlayerFile, Training
+from sim.loading.players import player_of_file
+from sim.results.deals import Yardstick
+from sim.studies.seeds import later_seed
+from sim.studies.training.crew import Crew
+from sim.studies.training.matches import FEWEST_DEALS, Match, play_match, tables_of
+
+# How far training has come at each checkpoint.
+CHECKPOINTS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
+# What each checkpoint's match may cost, as a part of the training.
+MATCH_SHARE = 0.003
+MOST_MATCH_DEALS = 5_000
+# A batch may take this part of the time, so that even a slow opponent allows some steps.
+LONGEST_BATCH = 0.005
+# Where no rival can exploit a habit, the player's scores are multiplied by this, to end its exploring.
+SHARPNESS = 4.0
+_TICKS = 1_000
+# The numbers of the seeds that follow from the user's.
+_TRAINING, _CHECKPOINTS, FRESH = range(101, 104)
+
+
+@dataclass(frozen=True)
+class Course:
+    """What to train. It lasts for `games` if that is given, and otherwise for `seconds`."""
+
+    # One for each number of players. The first is measured, and its line-up is the one to compare with.
+    variants: Sequence[Variant]
+    name: str
+    seed: int
+    seconds: float = 0.0
+    games: int | None = None
+    # Whether the learner plays against the variants' own line-up, and not against itself.
+    is_response: bool = False
+    start: PlayerFile | None = None
+    draws_curve: bool = False
+
+
+@dataclass
+class Outcome:
+    # The best player so far, and how many games it had played.
+    file: UserFile
+    kept_games: int = 0
+    games: int = 0
+    seconds: float = 0.0
+    # By the games played, the result against the course's line-up.
+    curve: list[tuple[int, Match]] = field(default_factory=list)
+
+
+def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
+    player = player_of_file(variant.game, file, variant.values)
+    return replace(variant, line_up=(player,) * variant.players, team_line_up=())
+
+
+def teach(
+    course: Course,
+    crew: Crew,
+    keep: Callable[[UserFile], None] = lambda file: None,
+    recipe: Recipe | None = None,
+) -> Outcome:
+    """`keep` is given each player that becomes the best so far."""
+    tables = [table for variant in course.variants for table in _tables(variant, course.is_response)]
+    learner = Learner(
+        tables, course.start, later_seed(course.seed, _TRAINING), crew.size, crew.mode, recipe or Recipe()
+    )
+    outcome = Outcome(_snapshot(course, learner))
+    for variant in (playing_all_seats(course.variants[0], outcome.file), course.variants[0]):
+        # The clock starts once all is compiled.
+        Simulator(variant, mode=crew.mode).play(0, 0)
+    crew.progress.begin(f"Training {course.name}", _TICKS)
+    began, done, ticks, most_games = time.perf_counter(), 0.0, 0, crew.size
+    for number, checkpoint in enumerate(CHECKPOINTS):
+        before = learner.games
+        while done < checkpoint:
+            games, batch_began = learner.games, time.perf_counter()
+            learner.step(done, course.games - games if course.games else most_games, crew.spread)
+            now = time.perf_counter()
+            done = min(1.0, learner.games / course.games if course.games else (now - began) / course.seconds)
+            rate = (learner.games - games) / (now - batch_began)
+            most_games = max(crew.size, int(rate * max(LONGEST_BATCH * course.seconds, 0.05)))
+            crew.progress.advance(int(done * _TICKS) - ticks)
+            ticks = int(done * _TICKS)
+        if learner.games > before:
+            _check(course, learner, outcome, crew, later_seed(later_seed(course.seed, _CHECKPOINTS), number))
+            keep(outcome.file)
+    outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
+    return outcome
+
+
+def _tables(variant: Variant, is_response: bool) -> list[Variant]:
+    alone = replace(variant, line_up=(LEARNER,) * variant.players, team_line_up=())
+    return tables_of(alone, variant) if is_response else [alone]
+
+
+def _snapshot(course: Course, learner: Learner) -> UserFile:
+    first = course.variants[0]
+    can_be_exploited = first.game.resample and not (course.is_response or first.scoring.is_together)
+    training = Training(
+        game=first.game.name,
+        rules_version=first.game.version,
+        players=sorted({variant.players for variant in course.variants}),
+        rules=rules_as_text(first.values),
+        cards=list(dict.fromkeys(card for v in course.variants for card in cards_in_play(v.game, v.values))),
+        against=first.line_up[0].label if course.is_response else None,
+        seed=course.seed,
+        games=learner.games + (course.start.training.games if course.start else 0),
+        sharpness=1.0 if can_be_exploited else SHARPNESS,
+    )
+    return UserFile(course.name, learner.as_file(training).content())
+
+
+def _check(course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed: int) -> None:
+    """The latest player has learned from the most games, so it is kept unless it is shown to be worse."""
+    usual, latest = course.variants[0], _snapshot(course, learner)
+    new, old = (playing_all_seats(usual, file) for file in (latest, outcome.file))
+    games = Yardstick.of(usual).sides * usual.games_a_deal
+    deals = max(FEWEST_DEALS, int(MATCH_SHARE * course.games / games)) if course.games else MOST_MATCH_DEALS
+    deals, seconds = min(deals, MOST_MATCH_DEALS), math.inf if course.games else MATCH_SHARE * course.seconds
+    has_one_rival = course.is_response or usual.scoring.is_together
+    match = play_match(new, usual if has_one_rival else old, seed, crew, deals, seconds)
+    is_first = not (outcome.kept_games or course.start)
+    if has_one_rival:
+        gains = match.results - play_match(old, usual, seed, crew, match.deals).results
+        is_worse = bounded_mean(gains.mean(), gains.var(ddof=1), len(gains), 1.0).high < 0
+    else:
+        is_worse = match.estimate.high < (0.5 if match.yardstick.is_edge else match.yardstick.even)
+    if is_first or not is_worse:
+        outcome.file, outcome.kept_games = latest, learner.games
+    if course.draws_curve:
+        match = match if has_one_rival else play_match(new, usual, seed, crew, deals, seconds)
+        outcome.curve.append((learner.games, match))
