@@ -25,6 +25,7 @@ _HOMES = {
     "rules": "sim.api.catalogue",
     "run": "sim.api.running",
     "tournament": "sim.api.contests",
+    "train": "sim.api.training",
     "tune": "sim.api.tuning",
 }
 __all__ = list(_HOMES)

@@ -9,6 +9,7 @@ from typing import Unpack
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.replays import write_examples
+from sim.engine.engine import compiles
 from sim.experiments.aims import Aims
 from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
@@ -60,7 +61,7 @@ def balance(
     with computing(where) as compute:
         arguments = ["evenhand", "balance", *setting_arguments(setting), *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
-        plan = BalancePlan(seconds=seconds, games=count, command=command)
+        plan = BalancePlan(seconds=seconds, games=count, command=command, trains=compiles(compute.mode))
         folder, study = begin_balance(setting, plan, aims, seed, out, compute)
         return finish_balance(setting, study, plan, folder, compute, "originals")
 

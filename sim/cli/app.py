@@ -17,7 +17,7 @@ from sim.cli.output import only_json
 
 COMMANDS = (
     "run", "balance", "report", "resume", "compare", "export", "replay", "tournament", "duel", "tune",
-    "list", "rules", "audit", "new", "check", "play",
+    "train", "list", "rules", "audit", "new", "check", "play",
 )  # fmt: skip
 
 

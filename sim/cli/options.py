@@ -13,7 +13,9 @@ Folder = Annotated[Path, Argument(metavar="DIR", help="A run folder.", show_defa
 Players = Annotated[int | None, Option(metavar="N", help="The number of seats.")]
 Agents = Annotated[
     str | None,
-    Option(metavar="A,B", help="One for each seat, or one for all: NAME[:option=value] or a .py file."),
+    Option(
+        metavar="A,B", help="One for each seat, or one for all: NAME[:option=value], a .py or a .npz file."
+    ),
 ]
 Skills = Annotated[
     str | None, Option(metavar="A,B", help="One for each seat, or one for all: NAME[:trait=value].")

@@ -64,8 +64,13 @@ def is_compiling_refused() -> bool:
     return not _MAY_COMPILE.get()
 
 
+def compiles(mode: Mode) -> bool:
+    is_disabled = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+    return not (mode == Mode.PYTHON or is_compiling_refused() or is_disabled)
+
+
 def engine_for(game: Game, mode: Mode) -> "Engine":
-    if is_compiling_refused() or os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+    if not compiles(mode):
         mode = Mode.PYTHON
     with _LOCK:
         if (game, mode) not in _ENGINES:

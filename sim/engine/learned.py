@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.layout import layout_of
+from sim.errors import InputError
 from sim.kernel import network, seeing
 from sim.kernel.inputs import ANY, Place, note_value
 from sim.kernel.moves import action_room
@@ -61,6 +62,14 @@ def places_of(game: Game, values: Values) -> list[Place]:
     return places
 
 
+def is_learnable(game: Game, values: Values) -> bool:
+    try:
+        places_of(game, values)
+    except InputError:
+        return False
+    return True
+
+
 def fixed_tables(game: Game, values: Values) -> dict[str, Any]:
     """What the learned agent needs beside its weights."""
     if isinstance(game, Script):
@@ -101,9 +110,9 @@ def _own_places(game: Game) -> list[Place]:
 
 
 def _shown_fields(game: Game) -> Iterator[tuple[str, np.dtype]]:
-    fields, room = layout_of(game).state.fields or {}, MAX_INPUTS
+    state, room = layout_of(game).state, MAX_INPUTS
     for name in () if game.see_state else (*(column.name for column in game.columns), *game.state):
-        dtype = fields[name][0]
+        dtype = state[name]
         size = math.prod(dtype.shape)
         if dtype.base.kind in "biuf" and size <= min(LARGEST_FIELD_SHOWN, room):
             room -= size

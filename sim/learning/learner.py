@@ -12,7 +12,7 @@ from sim.engine.variant import Variant
 from sim.kernel.network import SCORE, VALUE
 from sim.kernel.vectors import WIDTH
 from sim.learning import gradients
-from sim.learning.lanes import Lane
+from sim.learning.lanes import LEARNER, Lane
 from sim.learning.rewards import Scale
 from sim.loading.networks import Network
 from sim.loading.player_files import PlayerFile, Training
@@ -21,6 +21,7 @@ from sim.loading.player_files import PlayerFile, Training
 Spread = Callable[[Callable[[int], int], Iterable[int]], Iterable[int]]
 # A tape counts games in 31 bits.
 _GAME_NUMBERS = 2**30
+_AVERAGING_GAP = 8
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,10 @@ class Recipe:
 
     batch_decisions: int = 4096
     rates: tuple[float, float] = (2e-3, 1e-4)
-    entropy_weights: tuple[float, float] = (0.05, 0.005)
+    # The last is for a game of one decision a seat. A longer game divides it by the root of their number.
+    entropy_weights: tuple[float, float] = (0.07, 0.04)
+    # From here on the player is the mean of its weights, which evens out the circling of a mixed strategy.
+    averages_from: float = 0.75
     trace: float = 0.85
     value_weight: float = 0.5
     # The score's part in a beginner's reward, and how far into training it lasts.
@@ -65,6 +69,8 @@ class Learner:
         self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
         self._scales = [Scale() for _ in range(lanes)]
         self._variants, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
+        self._seats, self._decisions_a_seat = max(variants[0].line_up.count(LEARNER), 1), 1.0
+        self._summed, self._sums = np.zeros_like(self.weights), 0
         # For each lane, in the next batch.
         self._games_a_lane = 1.0
         self._adam = np.zeros(1, gradients.ADAM)
@@ -84,9 +90,12 @@ class Learner:
     def step(self, done: float, most_games: int, spread: Spread = map) -> None:
         """Play a batch and learn from it. `done` is how far training has come, from 0 to 1."""
         recipe, lanes = self.recipe, len(self._lanes)
+        # A player that has been trained before skips the bold first half.
+        done = done if self._is_new else (1 + done) / 2
         total = max(1, min(round(self._games_a_lane) * lanes, most_games))
         counts = [len(range(lane, total, lanes)) for lane in range(min(lanes, total))]
         first, last = recipe.entropy_weights
+        last /= math.sqrt(max(self._decisions_a_seat, 1.0))
         weights = recipe.trace, 1 / self._spread_of_advantages, first * (last / first) ** done
         lead_weight = self._is_new * recipe.lead_weight * max(0.0, 1 - done / recipe.lead_lasts)
 
@@ -110,7 +119,10 @@ class Learner:
             spread_now = max(math.sqrt(squares / decisions), 0.02)
             self._spread_of_advantages += 0.1 * (spread_now - self._spread_of_advantages)
             self._take_step(done, decisions)
+        self._decisions_a_seat += 0.05 * (decisions / total / self._seats - self._decisions_a_seat)
         self._resize(total / lanes, decisions)
+        if done >= recipe.averages_from and self._batches % _AVERAGING_GAP == 0:
+            self._summed, self._sums = self._summed + self.weights, self._sums + 1
 
     def _take_step(self, done: float, decisions: int) -> None:
         first, last = self.recipe.rates
@@ -128,4 +140,5 @@ class Learner:
         self._games_a_lane = min(max(1.0, min(0.7 * self._games_a_lane + 0.3 * wanted, 4 * played)), 5_000)
 
     def as_file(self, training: Training) -> PlayerFile:
-        return self.network.as_file(self.weights, np.flatnonzero(self._is_trained), training)
+        weights = (self._summed + self.weights) / np.float32(self._sums + 1)
+        return self.network.as_file(weights, np.flatnonzero(self._is_trained), training)

@@ -18,7 +18,8 @@ def note_blocks(notes: InputNotes, variant_count: int = 1) -> list[Block]:
     for check in notes.failed_checks:
         by_claim.setdefault(check.claim, []).append(check)
     checks = [_failed_check(failures, variant_count) for failures in by_claim.values()]
-    return [*_at_most(checks), *table_blocks(notes.table_notes)]
+    players = [Callout("check the player", "undecided", note) for note in notes.player_notes]
+    return [*_at_most(checks), *table_blocks(notes.table_notes), *_at_most(players)]
 
 
 def table_blocks(notes: Sequence[TableNoteRecord]) -> list[Block]:

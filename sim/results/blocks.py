@@ -21,11 +21,14 @@ BLOCK_DEALS = 16_384
 _PARTS_KEPT = 4
 
 
+Seating = VariantRecord | Variant
+
+
 @dataclass(frozen=True)
 class Block:
     """Some games of one variant, in order. Text is held as its place in the reader's list for that column."""
 
-    record: VariantRecord | Variant
+    record: Seating
     numbers: np.ndarray
     columns: dict[str, np.ndarray]
 

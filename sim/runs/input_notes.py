@@ -6,9 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sim.authoring.explain import describe_error
+from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import table_notes
+from sim.loading.networks import differences
+from sim.loading.player_files import read_player
 from sim.loading.registry import source_of
 from sim.model.agent import Agent
 from sim.model.game import Game
@@ -23,6 +26,7 @@ def describe_inputs(variants: Sequence[Variant], skills_file: UserFile | None) -
     agents = {id(player.agent): player.agent for player in players}.values()
     return InputNotes(
         failed_checks=_failed_checks(variants),
+        player_notes=_unadapted_players(variants),
         table_notes=describe_tables(variants[0].game, [*values, {"skills_file": skills_file}], agents),
     )
 
@@ -47,6 +51,7 @@ def combined_notes(manifests: Sequence[Manifest], names: Sequence[str]) -> Input
             notes.failed_checks.append(check.model_copy(update={"variants": variants}))
         for note in manifest.input_notes.table_notes:
             notes.table_notes.append(note.model_copy(update={"file": f"{name}: {note.file}"}))
+        notes.player_notes += [f"{name}: {note}" for note in manifest.input_notes.player_notes]
     return notes
 
 
@@ -54,6 +59,20 @@ def _with_consulted(player: Player) -> Iterator[Player]:
     yield player
     for other in player.consulted.values():
         yield from _with_consulted(other)
+
+
+def _unadapted_players(variants: Sequence[Variant]) -> list[str]:
+    unmet: dict[str, dict[str, None]] = {}
+    for variant in variants:
+        players = [each for own in (*variant.line_up, *variant.team_line_up) for each in _with_consulted(own)]
+        for file in dict.fromkeys(player.options[FILE] for player in players if player.agent is LEARNED):
+            for change in differences(read_player(file).training, variant.game, variant.values):
+                unmet.setdefault(file.name, {})[change] = None
+    return [
+        f"{name} was not trained with {', '.join(list(changes)[:3])}{' and more' * (len(changes) > 3)}. A "
+        f"player that has not adapted can misjudge a change: `evenhand train --from {name}` adapts it."
+        for name, changes in unmet.items()
+    ]
 
 
 def _failed_checks(variants: Sequence[Variant]) -> list[FailedCheckRecord]:

@@ -143,12 +143,14 @@ class TableNoteRecord(BaseModel):
 class InputNotes(BaseModel):
     failed_checks: list[FailedCheckRecord] = []
     table_notes: list[TableNoteRecord] = []
+    # For each learned player that plays under other rules than it was trained on, a sentence.
+    player_notes: list[str] = []
 
     def about(self, variant: str) -> "InputNotes":
         """The notes without the checks that only other variants fail."""
         failed = [check for check in self.failed_checks if variant in check.variants]
         own = [check.model_copy(update={"variants": [variant]}) for check in failed]
-        return InputNotes(failed_checks=own, table_notes=self.table_notes)
+        return self.model_copy(update={"failed_checks": own})
 
 
 class Manifest(BaseModel):

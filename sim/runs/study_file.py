@@ -48,6 +48,8 @@ class BalancePlan(BaseModel):
     games: int | None
     # The iterations that the general search could afford.
     search_budget: int = 0
+    # Whether it trains players and takes a second look. A study that was begun without goes on without.
+    trains: bool = False
     command: str
 
 
@@ -83,10 +85,11 @@ class StudyFile(BaseModel):
         mode: Mode,
         plan: BalancePlan | TuningPlan,
     ) -> "StudyFile":
-        """A reader of format 1 would go on without the goal, so a study that has one is in format 2."""
+        """A reader of format 1 would go on without the goal or the training, so those need format 2."""
+        trains = isinstance(plan, BalancePlan) and plan.trains
         stored = aims.stored()
         return cls(
-            format_version=2 if aims.goal or base.scoring.needs_format_2 else 1,
+            format_version=2 if aims.goal or trains or base.scoring.needs_format_2 else 1,
             setting=setting,
             seed=seed,
             margin=aims.margin_for(base.scoring),

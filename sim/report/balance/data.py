@@ -17,7 +17,10 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
         "target": study.target and list(study.target),
         "command": command,
         **study.input_notes.model_dump(),
-        "findings": [_finding(finding) for finding in study.findings],
+        "findings": [
+            _finding(finding) | ({"to_settle": asdict(study.needs[place])} if place in study.needs else {})
+            for place, finding in enumerate(study.findings)
+        ],
         "look_up": [asdict(lookup) for lookup in study.lookups],
     }
     for part in PARTS.values():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sim.report import words
 from sim.report.assumptions import assumption_blocks
 from sim.report.balance.ledger import ledger_section, standings
 from sim.report.balance.parts import PARTS
@@ -9,6 +10,7 @@ from sim.report.input_notes import note_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
 from sim.studies.balance.findings import Finding
+from sim.studies.balance.settling import Need
 from sim.studies.balance.study import BalanceStudy
 
 
@@ -18,15 +20,27 @@ def sentence(finding: Finding) -> str:
 
 def callouts(study: BalanceStudy) -> list[Block]:
     return note_blocks(study.input_notes) + [
-        Callout(
-            PARTS[finding.question].badge(finding),
-            "" if finding.is_advice else finding.verdict,
-            sentence(finding),
-            standings(finding),
-            PARTS[finding.question].anchor,
-        )
-        for finding in study.findings
+        _callout(finding, study.needs.get(place), study) for place, finding in enumerate(study.findings)
     ]
+
+
+def _callout(finding: Finding, need: Need | None, study: BalanceStudy) -> Callout:
+    part, tone = PARTS[finding.question], "" if finding.is_advice else finding.verdict
+    badge = part.badge(finding)
+    if tone == "fair" and not study.beats_random:
+        badge, tone = "with these players", ""
+    detail = " ".join(filter(None, [_settling(need) if need else "", standings(finding)]))
+    return Callout(badge, tone, sentence(finding), detail, part.anchor)
+
+
+def _settling(need: Need) -> str:
+    time = "" if need.seconds is None else f" ({words.duration(max(need.seconds, 1))} more of play)"
+    if need.is_least:
+        return (
+            f"It is so near its limit that settling it would take at least {need.games:,} games a "
+            f"variant{time}."
+        )
+    return f"About {need.games:,} games a variant{time} would probably settle it."
 
 
 def balance_page(study: BalanceStudy, command: str, examples: Sequence[ExampleGame]) -> Page:

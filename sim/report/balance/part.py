@@ -70,14 +70,16 @@ def entrant_name(entrant: Entrant) -> str:
     return words.person(f"“always take action {player.given['action']}”", skills[0].label if skills else None)
 
 
-def meeting_words(measure: MeetingMeasure) -> str:
+def meeting_words(measure: MeetingMeasure, names_margin: bool = True) -> str:
     lone, rival, yardstick = entrant_name(measure.lone), entrant_name(measure.rival), measure.yardstick
     scoring, margin = yardstick.scoring, f"the margin is {words.plain_distance(measure.limit, measure.unit)}"
     if scoring.is_together:
         does = "wins" if measure.unit.is_share else "averages"
         return (
             f"{lone} {does} {words.level(measure.share, measure.unit)}, which is "
-            f"{words.distance(measure.estimate, measure.unit)} better than {rival}, where {margin}"
+            f"{words.distance(measure.estimate, measure.unit)} better than {rival}"
+            + f", where {margin}"
+            * names_margin
         )
     rivals = (
         rival
@@ -86,7 +88,10 @@ def meeting_words(measure: MeetingMeasure) -> str:
     )
     lone = f"a team of {lone}" if scoring.teams else lone
     even = words.plain_level(yardstick.even, yardstick.unit)
-    return f"{lone} {result_words(measure)} against {rivals}, where {even} is even and {margin}"
+    return (
+        f"{lone} {result_words(measure)} against {rivals}, where {even} is even"
+        + f" and {margin}" * names_margin
+    )
 
 
 def result_words(measure: MeetingMeasure) -> str:

@@ -73,7 +73,7 @@ class Probe(ABC, Generic[M]):
         """For a probe that always has a measure."""
         (measure,) = self.read(run, [group], alpha)
         assert measure is not None
-        return Claim(self, measure, measure.verdict)
+        return Claim(self, measure, measure.verdict, run=run)
 
 
 @dataclass(frozen=True)
@@ -121,3 +121,5 @@ class Claim(Generic[M]):
     # The measure's verdict, unless other evidence leaves it open.
     verdict: Verdict
     ledger: Ledger | None = None
+    # Where it was measured, if more games of that run would narrow it.
+    run: StoredRun | None = None

@@ -13,11 +13,12 @@ from sim.experiments.budget import FEWEST_GAMES
 from sim.experiments.experiment import Experiment
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
+from sim.inputs.files import UserFile
 from sim.model.scoring import Scoring
 from sim.runs.compute import Compute
 from sim.runs.planning import costs_of
 from sim.runs.progress import Progress
-from sim.runs.runner import start_run
+from sim.runs.runner import all_games, resume_run, start_run
 from sim.runs.stored import StoredRun
 from sim.studies.balance.line_ups import LineUps
 from sim.studies.continuing import begun_run, finish_run
@@ -67,7 +68,11 @@ class Lab:
     games: int | None = None
     # For seats that play together. None where the designer has given none.
     target: Target | None = None
+    trains: bool = False
     runs: dict[str, StoredRun] = field(default_factory=dict)
+    experiments: dict[str, Experiment] = field(default_factory=dict)
+    # Each learned player that has been retrained for other rules, by its file and those rules.
+    adapted: dict[object, UserFile] = field(default_factory=dict)
     # Set once the usual games are in. Nothing that rests on who plays against whom can then be asked.
     has_undeclared_teams: bool = False
     _began: float = field(default_factory=time.monotonic)
@@ -77,6 +82,7 @@ class Lab:
 
     @cached_property
     def base(self) -> Variant:
+        """For its rules. Its players are those that the study began with."""
         return self.setting.variant()
 
     @property
@@ -106,8 +112,12 @@ class Lab:
         self, name: str, variants: Sequence[Variant], portion: float = 1.0, purpose: Purpose | None = None
     ) -> StoredRun:
         """`portion` is the part of the question's time that this run may take."""
-        progress = _StudyProgress(self.compute.progress, f"Studying {name.replace('-', ' ')}")
-        progress.begin("")
+        names = [variant.name for variant in variants]
+        if name in self.runs and names == [variant.name for variant in self.experiments[name].variants]:
+            # The question is being asked again, after a second look.
+            return self.runs[name]
+        name += "-again" * (name in self.runs)
+        compute = self.compute_for(f"Studying {name.replace('-', ' ')}")
         folder, weight = self.folder / RUNS / name, portion * self._weight
         begun = begun_run(folder)
         games = begun.games if begun else self.games or self._affordable(variants, weight)
@@ -115,10 +125,9 @@ class Lab:
             whole_deals = max(variant.games_a_deal for variant in variants)
             games = max(-(-games // whole_deals), FEWEST_GAMES // 2) * whole_deals
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
-        seed = later_seed(self.seed, len(self.runs))
+        seed = begun.seed if begun and self.trains else later_seed(self.seed, len(self.runs))
         purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
-        experiment = Experiment(self.setting, tuple(variants), games, seed, purpose)
-        compute = Compute(self.compute.backend, self.compute.mode, progress)
+        self.experiments[name] = experiment = Experiment(self.setting, tuple(variants), games, seed, purpose)
         if begun:
             # The run has had its time, so those that follow get what they would have got.
             spent = self._elapsed() + self._seconds_for(weight)
@@ -128,6 +137,27 @@ class Lab:
             self.runs[name] = start_run(experiment, folder, compute)
         self._weight_left -= weight
         return self.runs[name]
+
+    def compute_for(self, doing: str) -> Compute:
+        progress = _StudyProgress(self.compute.progress, doing)
+        progress.begin("")
+        return Compute(self.compute.backend, self.compute.mode, progress)
+
+    def extend(self, name: str, games: int) -> None:
+        """Play a run on, to so many games a variant."""
+        variants = self.experiments[name].variants
+        whole_deals = max(variant.games_a_deal for variant in variants)
+        compute = self.compute_for(f"Taking a second look at {name.replace('-', ' ')}")
+        games = -(-games // whole_deals) * whole_deals
+        self.runs[name] = resume_run(
+            self.folder / RUNS / name, games, compute, lambda _: all_games, "none", variants
+        )
+
+    def take_seconds(self, portion: float) -> float:
+        """A part of the question's time, for other work than a run."""
+        seconds = self._seconds_for(portion * self._weight)
+        self.forgo(portion)
+        return seconds
 
     def forgo(self, portion: float) -> None:
         """Give up time that was kept for a run which is not needed."""

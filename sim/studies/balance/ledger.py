@@ -12,6 +12,7 @@ from sim.inputs.syntax import format_value
 from sim.results import queries
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, Standing
+from sim.studies.balance.coaching import adapt
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.readings import Reading
@@ -135,7 +136,7 @@ def _play(lab: Lab, name: str, by_reading: ByReading, portion: float) -> tuple[S
         if len(variants) + len(seated) <= MAX_VARIANTS:
             groups[label] = range(len(variants), len(variants) + len(seated))
             variants += [replace(v, name=label if len(seated) == 1 else f"{label}: {v.name}") for v in seated]
-    return lab.play(name, variants, portion), groups
+    return lab.play(name, *adapt(lab, variants, portion)), groups
 
 
 def _ledger(

@@ -53,17 +53,19 @@ class LineUps:
     # The ladder's top agent, then the general search. The first that is not itself the best strategy tests
     # whether that can be beaten.
     challengers: list[Entrant]
+    # Where the study is to train a player and rank them all, the ladder is in no order yet, and this is the
+    # search, which is too slow to meet every other.
+    unranked_search: Entrant | None = None
 
     @property
     def everyone(self) -> list[Entrant]:
-        return [*self.ladder, *self.strategies, *self.challengers[:1]]
+        return [*self.ladder, *self.strategies, *self.challengers[:1], *filter(None, [self.unranked_search])]
 
 
-def choose_line_ups(setting: Setting, mode: Mode, search_budget: int) -> LineUps:
+def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, trains: bool = False) -> LineUps:
     """`search_budget` is the iterations of the general search, for a game that declares no ladder."""
     game = setting.game
     own = [name for name, a in registry.agents_for(game).items() if a.games or registry.source_of(a)]
-    by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *_searches(search_budget)])
     # A skill belongs to a seat, so it cannot be given to a team that is settled in play.
     skills = game.skills.ladder if game.skills and not game.team_of else ()
     strategies = game.strategies or [
@@ -71,6 +73,11 @@ def choose_line_ups(setting: Setting, mode: Mode, search_budget: int) -> LineUps
         *own[:MOST_OWN_STRATEGIES],
         *(_habits(setting, mode) if len(own) < 2 else ()),
     ]
+    if trains and not (game.ladder or len(skills) > 1):
+        unranked = _playable(setting, "agents", ["random", game.default_agent, *own[:3], *setting.agents])
+        (search,) = _playable(setting, "agents", _searches(search_budget)[-1:])
+        return LineUps(unranked, _playable(setting, "agents", strategies), [], search)
+    by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *_searches(search_budget)])
     challengers = by_agent[-1:]
     if not any(challenger.looks_ahead for challenger in challengers):
         challengers += _playable(setting, "agents", _searches(search_budget)[-1:])
@@ -117,12 +124,16 @@ def _favourites(setting: Setting, mode: Mode) -> list[Spec]:
     ]
 
 
+def entrant_for(setting: Setting, spec: str | Spec, key: str = "agents") -> Entrant:
+    changes = {key: [parse_spec(spec)]}
+    return Entrant(changes, setting.changed(changes).variant())
+
+
 def _playable(setting: Setting, key: str, specs: Sequence[str | Spec]) -> list[Entrant]:
     """Without repeats, and without agents that refuse these rules. `key` is "agents" or "skills"."""
     kept: dict[str, Entrant] = {}
     for spec in specs:
         with suppress(InputError):
-            changes = {key: [parse_spec(spec)]}
-            entrant = Entrant(changes, setting.changed(changes).variant())
+            entrant = entrant_for(setting, spec, key)
             kept.setdefault(entrant.label, entrant)
     return list(kept.values())

@@ -97,7 +97,9 @@ def findings_by_scenario(
         measures = probe_of({}).read(alike[0].run, [[scenario.index] for scenario in alike], alpha)
         return [
             kind(
-                verdict=m.verdict, about=scenario.about, claim=Claim(probe_of(scenario.changes), m, m.verdict)
+                verdict=m.verdict,
+                about=scenario.about,
+                claim=Claim(probe_of(scenario.changes), m, m.verdict, run=scenario.run),
             )
             for scenario, m in zip(alike, measures, strict=True)
             if m

@@ -1,9 +1,12 @@
 """Runs a balance study within its budget of time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sim.authoring.explain import explaining
+from sim.engine.learned import is_learnable
 from sim.engine.simulator import Simulator
 from sim.errors import InputError
 from sim.experiments.aims import Aims, Target
@@ -20,15 +23,18 @@ from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
 from sim.studies.balance.line_ups import LineUps, affordable_search, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
-from sim.studies.balance.question import Answers
-from sim.studies.balance.questions import QUESTIONS, scenarios
+from sim.studies.balance.question import Answers, Question
+from sim.studies.balance.questions import QUESTIONS, change, exploit, players, scenarios
 from sim.studies.balance.readings import other_readings
 from sim.studies.balance.scenarios import Scenario, at_each_count
+from sim.studies.balance.settling import Need, look_again, needs
+from sim.studies.training.course import prepare_learning
 
 # The part of the budget that is kept for estimating and drawing.
 WRITING_SECONDS = 12.0
 # On the scale of the questions' weights.
 LEDGER_WEIGHT = 40
+SECOND_LOOK_WEIGHT = 35
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,8 @@ class BalanceStudy:
     answers: Answers
     # Worst first.
     findings: list[Finding]
+    # What would settle each of them that is short of games, by its place.
+    needs: dict[int, Need]
     lookups: list[Lookup]
     runs: dict[str, RunSize]
 
@@ -60,6 +68,12 @@ class BalanceStudy:
     @property
     def scenarios(self) -> list[Scenario]:
         return self.answers[scenarios.QUESTION].scenarios
+
+    @property
+    def beats_random(self) -> bool:
+        """False where the study ranked its players, and none was clearly better than random play."""
+        ranked = self.answers.get(players.QUESTION)
+        return ranked is None or ranked.findings[0].beats_random
 
     @property
     def game(self) -> GameRecord:
@@ -82,6 +96,7 @@ def begin_balance(
     require_free(out)
     compute.backend.accept([base])
     compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
+    plan.trains = plan.trains and is_learnable(base.game, base.values)
     plan.search_budget = affordable_search(setting, compute.mode, None if plan.games else plan.seconds)
     # A game that cannot be played leaves no folder behind.
     _compiled_line_ups(setting, plan, seed, compute)
@@ -111,15 +126,21 @@ def study_balance(
             seconds,
             plan.games,
             study.aims.target,
+            plan.trains,
         )
     )
 
 
 def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: Compute) -> LineUps:
-    base, line_ups = setting.variant(), choose_line_ups(setting, compute.mode, plan.search_budget)
+    base, line_ups = (
+        setting.variant(),
+        choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains),
+    )
     for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
         Simulator(variant, seed, compute.mode).play(0, 0)
     costs_of([base], compute.mode, seed)
+    if line_ups.unranked_search or (plan.trains and exploit.is_worth_training(base, plan.games)):
+        prepare_learning(base, compute.mode)
     with explaining(simulator := Simulator(base, seed, compute.mode)):
         simulator.begin(0)
     return line_ups
@@ -128,12 +149,18 @@ def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: 
 def _ask_and_retest(lab: Lab) -> BalanceStudy:
     readings, answers = other_readings(lab.setting), Answers()
     fitting = [question for question in QUESTIONS if question.suits(lab) and question.fits(lab)]
-    lab.share_time([*(question.weight for question in fitting), LEDGER_WEIGHT if readings else 0])
-    for question in fitting:
-        with lab.spending(question.weight):
-            # The first games may have shown that it does not suit after all.
-            if question.suits(lab):
-                answers[question] = question.ask(lab, answers)
+    looks_again = lab.trains and not lab.games
+    weights = [SECOND_LOOK_WEIGHT * looks_again, LEDGER_WEIGHT if readings else 0]
+    lab.share_time([*(question.weight for question in fitting), *weights])
+    # The advice comes last, since it answers the other findings.
+    earlier = [question for question in fitting if question is not change.QUESTION]
+    _ask(lab, earlier, answers)
+    if looks_again:
+        with lab.spending(SECOND_LOOK_WEIGHT):
+            if not _has_looked_again(lab) and look_again(lab, answers.findings()):
+                # Their runs are played already, so they take no more time.
+                _ask(lab, [q for q in earlier if q is not players.QUESTION], answers, is_again=True)
+    _ask(lab, fitting[len(earlier) :], answers)
     answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
     findings = worst_first(answers.findings())
     with lab.spending(LEDGER_WEIGHT):
@@ -142,15 +169,29 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         name: RunSize(len(run.counts), run.counts[0], sum(run.counts), run.manifest.seed)
         for name, run in lab.runs.items()
     }
-    is_timed = lab.games is None
     return BalanceStudy(
         lab.folder,
         lab.seed,
         lab.margin,
         lab.target,
-        is_timed,
+        lab.games is None,
         answers,
         findings,
+        needs(lab, findings),
         lookups(findings, readings),
         runs,
     )
+
+
+def _ask(lab: Lab, questions: Sequence[Question[Any]], answers: Answers, is_again: bool = False) -> None:
+    for question in questions:
+        with lab.spending(0.0 if is_again else question.weight):
+            # The first games may have shown that it does not suit after all.
+            if question.suits(lab):
+                answers[question] = question.ask(lab, answers)
+
+
+def _has_looked_again(lab: Lab) -> bool:
+    """In a resumed study, what was played after the second look rests on the findings as they were then."""
+    names = [path.name for path in (lab.folder / RUNS).iterdir()]
+    return any(name == change.RUN or name.startswith("ledger-") for name in names)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from sim.analysis.estimates import bounded_mean
+from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
@@ -15,8 +16,9 @@ from sim.loading.networks import cards_in_play, rules_as_text
 from sim.loading.player_files import PlayerFile, Training
 from sim.loading.players import player_of_file
 from sim.results.deals import Yardstick
+from sim.runs.compute import cores
 from sim.studies.seeds import later_seed
-from sim.studies.training.crew import Crew
+from sim.studies.training.crew import MOST_THREADS, Crew
 from sim.studies.training.matches import FEWEST_DEALS, Match, play_match, tables_of
 
 # How far training has come at each checkpoint.
@@ -65,6 +67,11 @@ def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
     return replace(variant, line_up=(player,) * variant.players, team_line_up=())
 
 
+def prepare_learning(variant: Variant, mode: Mode) -> None:
+    """Compile what training needs."""
+    Learner(_tables(variant, is_response=False), None, 0, 1, mode, Recipe())
+
+
 def teach(
     course: Course,
     crew: Crew,
@@ -73,8 +80,10 @@ def teach(
 ) -> Outcome:
     """`keep` is given each player that becomes the best so far."""
     tables = [table for variant in course.variants for table in _tables(variant, course.is_response)]
+    # Counted games give the same player on any number of threads.
+    lanes = min(cores(), MOST_THREADS) if course.games else crew.size
     learner = Learner(
-        tables, course.start, later_seed(course.seed, _TRAINING), crew.size, crew.mode, recipe or Recipe()
+        tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode, recipe or Recipe()
     )
     outcome = Outcome(_snapshot(course, learner))
     for variant in (playing_all_seats(course.variants[0], outcome.file), course.variants[0]):
@@ -82,7 +91,7 @@ def teach(
         Simulator(variant, mode=crew.mode).play(0, 0)
     crew.progress.begin(f"Training {course.name}", _TICKS)
     began, done, ticks, most_games = time.perf_counter(), 0.0, 0, crew.size
-    for number, checkpoint in enumerate(CHECKPOINTS):
+    for number, checkpoint in enumerate(CHECKPOINTS if course.draws_curve else CHECKPOINTS[-1:]):
         before = learner.games
         while done < checkpoint:
             games, batch_began = learner.games, time.perf_counter()
@@ -94,6 +103,7 @@ def teach(
             crew.progress.advance(int(done * _TICKS) - ticks)
             ticks = int(done * _TICKS)
         if learner.games > before:
+            outcome.seconds = time.perf_counter() - began
             _check(course, learner, outcome, crew, later_seed(later_seed(course.seed, _CHECKPOINTS), number))
             keep(outcome.file)
     outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
@@ -140,5 +150,8 @@ def _check(course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed:
     if is_first or not is_worse:
         outcome.file, outcome.kept_games = latest, learner.games
     if course.draws_curve:
+        # The curve changes no choice, so the clock may cut it short even where games are counted.
+        if course.games:
+            seconds = MATCH_SHARE * outcome.seconds * course.games / learner.games
         match = match if has_one_rival else play_match(new, usual, seed, crew, deals, seconds)
         outcome.curve.append((learner.games, match))

@@ -50,6 +50,9 @@ def play_match(
     """Both variants have their contestant in every seat. It ends at `deals`, or after about `seconds`."""
     tables, yardstick = tables_of(lone, field), Yardstick.of(lone)
     simulators = [[Simulator(table, seed, crew.mode) for table in tables] for _ in range(crew.size)]
+    for simulator in simulators[0]:
+        # The clock starts once all is compiled.
+        simulator.play(0, 0)
     found: list[np.ndarray] = []
     played, wanted, deadline = 0, min(FEWEST_DEALS, deals), time.perf_counter() + seconds
     while wanted > 0:

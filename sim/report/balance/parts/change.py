@@ -96,7 +96,8 @@ def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     assert answer.manifest is not None
     terms = Terms(answer.manifest, answer.aims)
     return [
-        f"Each change was played on the same deals, by {words.who_played(summaries[0])}.",
+        f"Each change was played on the same deals, by {words.who_played(summaries[0])}"
+        + (", retrained for that change." if answer.is_retrained else "."),
         *comparison.sections(summaries, terms)[0].blocks,
         *comparison.tables(summaries, terms),
     ]

@@ -8,7 +8,9 @@ from sim.studies.balance.questions import (
     components,
     difficulty,
     endings,
+    exploit,
     leader,
+    players,
     roles,
     scenarios,
     seats,
@@ -23,6 +25,7 @@ from sim.studies.balance.questions import (
 QUESTIONS: tuple[Question[Any], ...] = tuple(
     module.QUESTION
     for module in (
+        players,
         scenarios,
         difficulty,
         teams,
@@ -31,6 +34,7 @@ QUESTIONS: tuple[Question[Any], ...] = tuple(
         skill,
         set_up,
         strategy,
+        exploit,
         leader,
         endings,
         stalls,

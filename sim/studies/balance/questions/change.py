@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import Estimate, judge
+from sim.engine.learned import LEARNED
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.aims import Aims, Goal
@@ -17,6 +18,7 @@ from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import Manifest
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
+from sim.studies.balance.coaching import adapt
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
@@ -25,7 +27,10 @@ from sim.studies.balance.questions.stalls import StallShare
 from sim.studies.balance.questions.ties import TieShare
 from sim.studies.balance.scenarios import ScenarioFinding
 
+RUN = "changes"
 MOST_CHANGES = 24
+# Each change costs a training where the players are learned.
+MOST_RETRAINED = 8
 # Changes whose games are no more than this many times as long as the shortest are equally cheap.
 SIMILAR_LENGTH = 1.1
 # By their names in a summary.
@@ -72,6 +77,8 @@ class ChangeAnswer(Answer):
     # What they were ranked by.
     aims: Aims
     manifest: Manifest | None = None
+    # Whether each change had a player that was retrained for it.
+    is_retrained: bool = False
 
 
 def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
@@ -83,10 +90,10 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     aims = replace(lab.aims_for(variants), goal=goal)
     if not tried:
         return ChangeAnswer([], [], aims)
-    run = lab.play("changes", variants, purpose=Purpose(goal=str(goal)))
+    run = lab.play(RUN, *adapt(lab, variants, 1.0), purpose=Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     if problem.verdict == "fair":
-        return ChangeAnswer([], summaries, aims, run.manifest)
+        return ChangeAnswer([], summaries, aims, run.manifest, bool(lab.adapted))
     before = summaries[0]
     helping = [summary for summary in summaries[1:] if _is_nearer(goal, before, summary)]
     if not (cures := [summary for summary in helping if not broken_limits(before, summary)]):
@@ -98,7 +105,9 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
             tried=len(tried),
             too_costly=min(helping, key=lambda summary: summary.rank, default=None),
         )
-        return ChangeAnswer([no_cure] if problem.verdict == "unfair" else [], summaries, aims, run.manifest)
+        return ChangeAnswer(
+            [no_cure] if problem.verdict == "unfair" else [], summaries, aims, run.manifest, bool(lab.adapted)
+        )
     best = _cheapest(cures, goal)
     changes, verdict = {**scenario.changes, **tried[best.name]}, best.verdict_on(goal.measure) or "undecided"
     was = problem.claim.measure
@@ -116,7 +125,7 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         length_unit=lab.setting.game.length_unit,
         side_effects=_side_effects(best, changes),
     )
-    return ChangeAnswer([advice], summaries, aims, run.manifest)
+    return ChangeAnswer([advice], summaries, aims, run.manifest, bool(lab.adapted))
 
 
 def measured(summary: VariantSummary, goal: Goal) -> Estimate:
@@ -206,12 +215,13 @@ def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant
     """The unchanged rules and each changed variant; and each one's changes, by its name."""
     base, game = setting.variant(), setting.game
     variants, tried = [base], {}
+    most = MOST_RETRAINED if base.line_up[0].agent is LEARNED else MOST_CHANGES
     for changes in game.fixes(base.values) if game.fixes else _nudges(game, base.values, summary):
         try:
             variant = setting.changed(changes).variant(describe_changes(changes))
         except InputError:
             continue
-        if len(variants) <= MOST_CHANGES and all(variant.values != other.values for other in variants):
+        if len(variants) <= most and all(variant.values != other.values for other in variants):
             tried[variant.name] = changes
             variants.append(variant)
     return variants, tried

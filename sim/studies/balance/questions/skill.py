@@ -49,5 +49,5 @@ QUESTION = Question(
     ask,
     weight=5,
     suits=lambda lab: not lab.has_undeclared_teams,
-    fits=lambda lab: len(lab.line_ups.ladder) > 1,
+    fits=lambda lab: len(lab.line_ups.ladder) > 1 or lab.line_ups.unranked_search is not None,
 )

@@ -1,0 +1,102 @@
+"""Trains a player."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from sim.api.answer import Result
+from sim.api.computing import Where, computing
+from sim.engine.engine import compiles
+from sim.errors import InputError
+from sim.experiments.budget import read_budget, read_games
+from sim.experiments.experiment import choose_seed
+from sim.experiments.setting import make_setting
+from sim.inputs.files import UserFile
+from sim.inputs.syntax import Name
+from sim.loading.networks import require_same_game
+from sim.loading.player_files import SUFFIX, read_player
+from sim.loading.scoring import RoleNames
+from sim.model.game import Game
+from sim.model.parameters import Values
+from sim.report.html import write_page
+from sim.report.training import lead, training_data, training_page
+from sim.runs.reproduce import setting_arguments
+from sim.studies.training.course import Course
+from sim.studies.training.study import study_training
+
+DEFAULT_SECONDS = 60
+
+
+def train(
+    game: Game | str | Path,
+    *,
+    out: str | Path = "player.npz",
+    budget: float | str | None = None,
+    games: int | float | str | None = None,
+    against: Name | None = None,
+    start_from: str | Path | None = None,
+    players: int | None = None,
+    skills: str | None = None,
+    skills_file: str | Path | None = None,
+    roles: RoleNames = None,
+    rules: Values | None = None,
+    seed: int | str | None = None,
+    report: bool = False,
+    **where: Unpack[Where],
+) -> Result:
+    """Learn for `budget` seconds or from `games` games, by self-play or `against` an agent."""
+    if games is not None and budget is not None:
+        raise InputError("Choose one of --budget and --games.")
+    if where.get("workers") is not None or where.get("scheduler") is not None:
+        raise InputError(
+            "A player is trained on this machine’s threads. Leave out --workers and --scheduler."
+        )
+    setting = make_setting(game, rules, players, against, skills, skills_file, roles=roles)
+    if len(setting.agents) > 1:
+        raise InputError("Name one agent to train against. Its copies take all the other seats.")
+    usual = setting.variant()
+    if against is not None and usual.scoring.is_together:
+        raise InputError(
+            f"Nobody plays against another in this game of {usual.game.name}. Leave out --against."
+        )
+    start = None if start_from is None else read_player(file := UserFile.read(start_from))
+    if start:
+        require_same_game(start.training, usual.game, file.name)
+    path = _free_path(Path(out), start_from)
+    course = Course(
+        [usual],
+        path.name,
+        choose_seed(seed),
+        read_budget(DEFAULT_SECONDS if budget is None else budget, quick=False),
+        read_games(games, None, quick=False),
+        is_response=against is not None,
+        start=start,
+        draws_curve=True,
+    )
+    with computing(where) as compute:
+        if not compiles(compute.mode):
+            raise InputError(
+                "Training needs compiled play. Leave out --no-jit; a trained player works with it."
+            )
+        study = study_training(setting, course, path, compute)
+    blocks = lead(study, setting_arguments(replace(setting, agents=())))
+    page = write_page(training_page(study, blocks), path.with_suffix(".html")) if report else None
+    return Result(training_data(study), blocks, report=page)
+
+
+def _free_path(path: Path, start_from: str | Path | None) -> Path:
+    """Checked before training, so that no minutes of it are lost."""
+    if path.suffix != SUFFIX:
+        raise InputError(f"A player’s file ends in {SUFFIX}, as in --out player{SUFFIX}; not {path.name!r}.")
+    if marks := [mark for mark in ",:=[]" if mark in path.name]:
+        raise InputError(f"{marks[0]!r} has a meaning in --agents, so leave it out of the file’s name.")
+    if path.exists():
+        further = "" if start_from else f" To train it further, add --from {path} too."
+        raise InputError(f"{path} already exists, and is left as it is. Choose another --out.{further}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        path.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another --out.") from None
+    return path

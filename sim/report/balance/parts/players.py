@@ -1,0 +1,61 @@
+"""The ranking of the simulated players in the report."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sim.report import strength, words
+from sim.report.balance.part import Part, meeting_words
+from sim.report.page import Block
+from sim.studies.balance.questions import players
+from sim.studies.balance.study import BalanceStudy
+
+
+def sentence(finding: players.PlayersFinding) -> str:
+    taught = f"a player that taught itself from {words.counted(finding.training_games, 'game')}"
+    if not finding.beats_random:
+        return (
+            f"Nothing beats random play: neither {taught} nor a search clearly did. Either the choices do "
+            "not matter, or no player has found how. So this study cannot show that the game is sound."
+        )
+    subject, strongest = finding.subject.label, finding.strongest.label
+    is_search = finding.strongest is finding.search.lone
+    evidence = finding.search if is_search else finding.over_random
+    assert evidence is not None
+    is_taught = finding.strongest.label == finding.learned.label
+    text = (
+        f"The strongest player is {strongest}{f', {taught}' * is_taught}: {meeting_words(evidence, False)}."
+    )
+    if not is_search:
+        text += f" A search does not clearly beat it: {meeting_words(finding.search, False)}."
+    if subject == strongest:
+        return f"{text} The headlines are about it."
+    reason = "as you asked" if finding.is_given else "since the search is too slow; a longer study may use it"
+    return f"{text} The headlines are about {subject}, {reason}."
+
+
+def blocks(answer: players.PlayersAnswer, study: BalanceStudy) -> list[Block]:
+    file = f"players/{answer.findings[0].learned.label}"
+    return [
+        strength.ratings_figure(answer.standings),
+        f"The learned player is {file} in this study’s folder. Give it as --agents to use it again.",
+    ]
+
+
+def finding_data(finding: players.PlayersFinding) -> dict[str, Any]:
+    return {
+        "subject": finding.subject.label,
+        "strongest": finding.strongest.label,
+        "beats_random": finding.beats_random,
+        "training_games": finding.training_games,
+    }
+
+
+PART = Part(
+    question=players.QUESTION,
+    title="Who plays it best?",
+    sentence=sentence,
+    badge=lambda finding: "players" if finding.beats_random else "warning",
+    blocks=blocks,
+    data=lambda answer: {"players": asdict(answer.standings) if answer else None},
+    finding_data=finding_data,
+)

@@ -1,0 +1,161 @@
+"""How one player's choices differ from another's at the same table, in the game's own words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+
+from sim.analysis.estimates import ALPHA, UNLIMITED, student
+from sim.authoring.explain import explaining
+from sim.engine.engine import Mode
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.kernel.interpreted import snapshot
+from sim.kernel.moves import action_room
+from sim.kernel.seeing import ACTION_KINDS
+from sim.script.game import Script
+from sim.studies.training.matches import tables_of
+
+WATCHED_GAMES = 240
+FEWEST_WATCHED = 24
+WATCHED_DECISIONS = 12_000
+MOST_HABITS = 4
+# A difference of less than this part of the larger rate is a matter of degree, and not a way to play.
+NOTABLE = 0.25
+
+# A decision's name, which a game written by hand does not have, and the option's.
+Choice = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Habit:
+    decision: str
+    option: str
+    # Whether the rates count games in which this was the first choice at its decision, or else times a game.
+    is_first: bool
+    rate: float
+    usual_rate: float
+
+
+@dataclass(frozen=True)
+class Habits:
+    # The clearest first.
+    found: list[Habit]
+    games: int
+
+
+def compare_habits(lone: Variant, field: Variant, seed: int, mode: Mode) -> Habits:
+    """One seat is watched in each game: the lone player's, and then the same seat among the field alone."""
+    if lone.game.team_of:
+        # A seat does not keep one player through such a game.
+        return Habits([], 0)
+    words = _Words()
+    own = list(_watch(tables_of(lone, field), seed, mode, words, None))
+    usual = list(_watch(tables_of(field, field), seed, mode, words, len(own)))
+    counts = [[_count(game) for game in games] for games in (own, usual)]
+    keys = sorted({key for games in counts for game in games for key in game})
+    ranked = []
+    for key in keys:
+        ours, theirs = (np.array([game[key] for game in games]) for games in counts)
+        gains = ours - theirs
+        gain = student(
+            gains.mean(), gains.var(ddof=1), len(gains), UNLIMITED, ALPHA / len(keys), is_whole=True
+        )
+        larger, (is_first, decision, option) = max(ours.mean(), theirs.mean()), key
+        if (gain.low > 0 or (gain.high < 0 and not is_first)) and abs(gain.value) > NOTABLE * larger:
+            habit = Habit(decision, words.of(option), is_first, float(ours.mean()), float(theirs.mean()))
+            ranked.append((abs(gain.value) / gain.half_width, habit))
+    return Habits(_most_telling([habit for _, habit in sorted(ranked, key=lambda pair: -pair[0])]), len(own))
+
+
+def _count(choices: Sequence[Choice]) -> Counter[tuple[bool, str, str]]:
+    firsts = dict(reversed(choices))
+    is_repeated = Counter(decision for decision, _ in choices)
+    return Counter(
+        [
+            *((False, *choice) for choice in choices),
+            *((True, *c) for c in firsts.items() if is_repeated[c[0]] > 1),
+        ]
+    )
+
+
+def _most_telling(habits: Sequence[Habit]) -> list[Habit]:
+    """One opening at most, and each option at one decision only: a card is played because it was bought."""
+    kept: dict[str | None, Habit] = {}
+    for habit in habits:
+        kept.setdefault(None if habit.is_first else habit.option, habit)
+    return sorted(list(kept.values())[:MOST_HABITS], key=lambda habit: not habit.is_first)
+
+
+class _Words:
+    """For a game written by hand: the words that all descriptions of an action begin with."""
+
+    def __init__(self) -> None:
+        self.heard: defaultdict[str, set[str]] = defaultdict(set)
+
+    def of(self, option: str) -> str:
+        texts = [text.split(" ") for text in self.heard.get(option, ())]
+        alike = takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))
+        shared = " ".join(column[0] for column in alike)
+        others = [t for other, own in self.heard.items() if other != option for t in own]
+        if not shared:
+            return option
+        return (
+            f"{shared} ({option})"
+            if any(text.startswith(shared) for text in others)
+            else shared.rstrip(",.:")
+        )
+
+
+def _watch(
+    tables: Sequence[Variant], seed: int, mode: Mode, words: _Words, games: int | None
+) -> Iterator[list[Choice]]:
+    simulators, decisions = [Simulator(table, seed, mode) for table in tables], 0
+    steppers = [_script_stepper(own) or _plain_stepper(own, words) for own in simulators]
+    for number in range(games or WATCHED_GAMES):
+        side = number % len(tables)
+        if games is None and side == 0 and number >= FEWEST_WATCHED and decisions > WATCHED_DECISIONS:
+            return
+        simulator, choices = simulators[side], []
+        with explaining(simulator):
+            simulator.begin(number)
+            while not simulator.state.ending:
+                action, decisions = simulator.decide(), decisions + 1
+                if simulator.state.seat == side and len(simulator.legal_actions()) > 1:
+                    choices.append(steppers[side](action))
+                else:
+                    simulator.advance(action)
+        yield choices
+
+
+def _script_stepper(simulator: Simulator) -> Callable[[int], Choice] | None:
+    if not isinstance(game := simulator.variant.game, Script):
+        return None
+    scene = game.scene(simulator.state, simulator.rules)
+
+    def step(action: int) -> Choice:
+        choice = scene.decision, scene.option(action)
+        simulator.advance(action)
+        return choice
+
+    return step
+
+
+def _plain_stepper(simulator: Simulator, words: _Words) -> Callable[[int], Choice]:
+    """Where actions are many, they are told apart by the first word of their descriptions."""
+    game = simulator.variant.game
+
+    def step(action: int) -> Choice:
+        before = snapshot(simulator.state) if game.describe_action else None
+        simulator.advance(action)
+        if not game.describe_action:
+            return "", f"action {action}"
+        text = game.describe_action(before, simulator.state, simulator.rules, action)
+        if action_room(game) > ACTION_KINDS:
+            return "", text.partition(" ")[0].rstrip(",.:")
+        words.heard[f"action {action}"].add(text)
+        return "", f"action {action}"
+
+    return step
