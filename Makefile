@@ -33,6 +33,7 @@ results: .venv/has-evenhand
 
 benchmarks: .venv/has-dev .venv/has-peers
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.learning
 
 $(BIN)/python:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Evenhand needs Python 3.11 or later: make PYTHON=python3.12')"

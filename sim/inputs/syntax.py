@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal, InvalidOperation
 from enum import Enum
+from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from sim.errors import InputError, blamed_on
@@ -162,7 +163,7 @@ class DeclaredAgent(Protocol):
     def choose(self) -> Any: ...
 
 
-Name = str | Spec | DeclaredAgent
+Name = str | Path | Spec | DeclaredAgent
 # One text with commas, or a list with an item for each seat.
 Names = Name | Sequence[Name] | None
 
@@ -170,6 +171,8 @@ Names = Name | Sequence[Name] | None
 def parse_spec(name: Name) -> Spec:
     if isinstance(name, str):
         return Spec(*parse_named(name))
+    if isinstance(name, Path):
+        return Spec(name.as_posix())
     return name if isinstance(name, Spec) else Spec(name.name, declared=name)
 
 

@@ -61,6 +61,9 @@ LESSON = np.dtype(
     align=True,
 )
 ADAM = np.dtype([(name, np.float64) for name in ("rate", "scale", "momentum", "memory", "floor")], align=True)
+# The types of the two kernels' arrays.
+LEARN_ARRAYS = LESSON, np.float32, np.float32, np.uint8, np.int32, np.float32, np.float64, np.int32
+IMPROVE_ARRAYS = ADAM, np.float32, np.float32, np.float64, np.float32, np.uint8
 
 
 def learn(

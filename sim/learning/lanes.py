@@ -49,9 +49,7 @@ class Lane:
             self._simulators.append(
                 Simulator(with_learner(variant, replace(LEARNER, tables=tables)), seed, mode)
             )
-        floats, wholes = np.float32, np.int32
-        arrays = gradients.LESSON, floats, floats, np.uint8, wholes, floats, np.float64, wholes
-        self._learn = general_kernel(gradients.learn, arrays)
+        self._learn = general_kernel(gradients.learn, gradients.LEARN_ARRAYS)
 
     @property
     def filled(self) -> float:

@@ -29,12 +29,12 @@ class Recipe:
     """One for every game. A pair is the value when training starts, and when it ends."""
 
     batch_decisions: int = 4096
-    rates: tuple[float, float] = (2e-3, 1e-4)
+    rates: tuple[float, float] = (8e-3, 1e-4)
     # The last is for a game of one decision a seat. A longer game divides it by the root of their number.
     entropy_weights: tuple[float, float] = (0.07, 0.04)
     # From here on the player is the mean of its weights, which evens out the circling of a mixed strategy.
-    averages_from: float = 0.75
-    trace: float = 0.85
+    averages_from: float = 0.65
+    trace: float = 0.75
     value_weight: float = 0.5
     # The score's part in a beginner's reward, and how far into training it lasts.
     lead_weight: float = 0.5
@@ -75,9 +75,7 @@ class Learner:
         self._games_a_lane = 1.0
         self._adam = np.zeros(1, gradients.ADAM)
         self._adam[["momentum", "memory", "floor"]] = recipe.momentum, recipe.memory, 1e-7
-        floats = np.float32
-        arrays = gradients.ADAM, floats, floats, np.float64, floats, np.uint8
-        self._improve = general_kernel(gradients.improve, arrays, 1)
+        self._improve = general_kernel(gradients.improve, gradients.IMPROVE_ARRAYS, 1)
 
     def _first_weights(self, seed: int) -> np.ndarray:
         """Steps begin at 0, so that a value which was seldom met is judged by the trend alone."""
@@ -90,6 +88,7 @@ class Learner:
     def step(self, done: float, most_games: int, spread: Spread = map) -> None:
         """Play a batch and learn from it. `done` is how far training has come, from 0 to 1."""
         recipe, lanes = self.recipe, len(self._lanes)
+        averages = done >= recipe.averages_from and self._batches % _AVERAGING_GAP == 0
         # A player that has been trained before skips the bold first half.
         done = done if self._is_new else (1 + done) / 2
         total = max(1, min(round(self._games_a_lane) * lanes, most_games))
@@ -121,7 +120,7 @@ class Learner:
             self._take_step(done, decisions)
         self._decisions_a_seat += 0.05 * (decisions / total / self._seats - self._decisions_a_seat)
         self._resize(total / lanes, decisions)
-        if done >= recipe.averages_from and self._batches % _AVERAGING_GAP == 0:
+        if averages:
             self._summed, self._sums = self._summed + self.weights, self._sums + 1
 
     def _take_step(self, done: float, decisions: int) -> None:

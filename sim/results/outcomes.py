@@ -115,7 +115,13 @@ class _Baseline:
     def sums(self, first_deal: int, stop_deal: int) -> DealSums | None:
         if (first_deal, stop_deal) not in self._kept:
             block = self._reader.read(0, first_deal, stop_deal)
-            sums = _sums(Outcomes(block.record), block, self._reader.texts, self._averaged) if block else None
+            sums = (
+                _sums(
+                    Outcomes(self._reader.run.manifest.variants[0]), block, self._reader.texts, self._averaged
+                )
+                if block
+                else None
+            )
             self._kept = {(first_deal, stop_deal): sums}
         return self._kept[first_deal, stop_deal]
 

@@ -6,11 +6,7 @@ import sim
 from tests.sides.guesses import variation
 from tests.sides.test_kinds import FACTIONS, KUHN, PAIRS, RESCUE
 
-
-@pytest.fixture(autouse=True)
-def _without_the_page(monkeypatch):
-    """Drawing takes most of the time, so the charts are planned but left undrawn."""
-    monkeypatch.setattr("sim.report.charts.draw", lambda plot: b"")
+pytestmark = pytest.mark.usefixtures("no_charts")
 
 
 def study(game, games=4_000, **arguments):

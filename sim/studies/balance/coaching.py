@@ -18,9 +18,9 @@ from sim.studies.training.crew import crew_for
 
 PLAYERS = "players"
 ADAPTED = "adapted"
-# Where a study counts its games, a training has this many times a variant's; or fewer, if it has a start.
+# Where a study counts its games, a training has this many times a variant's, kept within the bounds below.
 FULL_TRAINING, RETRAINING = 20, 5
-MOST_TRAINING_GAMES = 2_000_000
+FEWEST_GAMES, MOST_GAMES = 200, 100_000
 SHORTEST_SECONDS = 0.3
 # The part of a run's time that goes to retraining its learned players.
 ADAPTING_PORTION = 0.5
@@ -37,7 +37,9 @@ def train_for(
     """`name` is the file's path under players/. `portion` is its part of the question's time."""
     path, seconds = lab.folder / PLAYERS / name, max(lab.take_seconds(portion), SHORTEST_SECONDS)
     if not path.exists():
-        games = lab.games and min(lab.games * (RETRAINING if start else FULL_TRAINING), MOST_TRAINING_GAMES)
+        games = lab.games and min(max(lab.games, FEWEST_GAMES), MOST_GAMES) * (
+            RETRAINING if start else FULL_TRAINING
+        )
         seed = later_seed(lab.seed, crc32(name.encode()))
         course = Course(variants, path.name, seed, seconds, games, is_response, start)
         doing = (

@@ -25,6 +25,7 @@ from sim.studies.continuing import begun_run, finish_run
 from sim.studies.seeds import later_seed
 
 RUNS = "runs"
+EXPLOIT, _EXPLOIT_NUMBER = "exploit", 1_000_000
 # More would narrow no verdict, and only fill the disk.
 MOST_GAMES = 1_000_000
 MOST_ROWS_A_SECOND = 100_000
@@ -125,7 +126,7 @@ class Lab:
             whole_deals = max(variant.games_a_deal for variant in variants)
             games = max(-(-games // whole_deals), FEWEST_GAMES // 2) * whole_deals
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
-        seed = begun.seed if begun and self.trains else later_seed(self.seed, len(self.runs))
+        seed = begun.seed if begun and self.trains else later_seed(self.seed, self._number_of(name))
         purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
         self.experiments[name] = experiment = Experiment(self.setting, tuple(variants), games, seed, purpose)
         if begun:
@@ -137,6 +138,10 @@ class Lab:
             self.runs[name] = start_run(experiment, folder, compute)
         self._weight_left -= weight
         return self.runs[name]
+
+    def _number_of(self, name: str) -> int:
+        """The search for an exploit stands outside the order, so that it changes no other run's games."""
+        return _EXPLOIT_NUMBER if name == EXPLOIT else len(self.runs.keys() - {EXPLOIT})
 
     def compute_for(self, doing: str) -> Compute:
         progress = _StudyProgress(self.compute.progress, doing)

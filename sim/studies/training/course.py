@@ -26,8 +26,9 @@ CHECKPOINTS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
 # What each checkpoint's match may cost, as a part of the training.
 MATCH_SHARE = 0.003
 MOST_MATCH_DEALS = 5_000
-# A batch may take this part of the time, so that even a slow opponent allows some steps.
-LONGEST_BATCH = 0.005
+# Batches shrink so that even a short training, or one against a slow opponent, has about so many.
+FEWEST_BATCHES = 500
+SHORTEST_BATCH_SECONDS = 0.004
 # Where no rival can exploit a habit, the player's scores are multiplied by this, to end its exploring.
 SHARPNESS = 4.0
 _TICKS = 1_000
@@ -95,11 +96,15 @@ def teach(
         before = learner.games
         while done < checkpoint:
             games, batch_began = learner.games, time.perf_counter()
-            learner.step(done, course.games - games if course.games else most_games, crew.spread)
+            if course.games:
+                most_games = min(max(course.games // FEWEST_BATCHES, lanes), course.games - games)
+            learner.step(done, most_games, crew.spread)
             now = time.perf_counter()
             done = min(1.0, learner.games / course.games if course.games else (now - began) / course.seconds)
             rate = (learner.games - games) / (now - batch_began)
-            most_games = max(crew.size, int(rate * max(LONGEST_BATCH * course.seconds, 0.05)))
+            most_games = max(
+                crew.size, int(rate * max(course.seconds / FEWEST_BATCHES, SHORTEST_BATCH_SECONDS))
+            )
             crew.progress.advance(int(done * _TICKS) - ticks)
             ticks = int(done * _TICKS)
         if learner.games > before:

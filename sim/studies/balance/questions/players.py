@@ -115,7 +115,9 @@ def _affords(lab: Lab, search: Entrant, counts: int) -> bool:
     if begun := begun_run(lab.folder / RUNS / "seats-usual"):
         return begun.variants[0].agents[0].label == search.label
     seconds = SCENARIO_SHARE * lab.seconds * lab.compute.backend.workers
-    return bool(lab.games) or FEWEST_SEARCHED * counts * lab.cost([search.variant]) <= seconds
+    if lab.games:
+        return lab.games <= FEWEST_SEARCHED
+    return FEWEST_SEARCHED * counts * lab.cost([search.variant]) <= seconds
 
 
 QUESTION = Question("players", ask, weight=50, suits=lambda lab: lab.line_ups.unranked_search is not None)

@@ -1,0 +1,126 @@
+"""Trains a player for each game, measures it on fresh deals, and prints a Markdown table.
+
+python -m benchmarks.learning [CASE …] [--seeds N] [--share X]
+
+It uses all cores, and takes about an hour. `--share 0.25` trains for a quarter of each budget.
+"""
+
+import argparse
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import sim
+from sim.analysis.estimates import Estimate
+from sim.engine.engine import Mode
+from sim.experiments.setting import make_setting
+from sim.report.words import figure
+from sim.runs.compute import open_compute
+from sim.runs.planning import seconds_a_game
+from sim.studies.training.crew import crew_for
+from sim.studies.training.matches import play_match
+
+FRESH_SEED = 2026
+DEALS, SECONDS = 400_000, 2.0
+# A match with a search is slow, so only the median player meets one.
+SEARCH_SECONDS = 75.0
+
+
+@dataclass(frozen=True)
+class Case:
+    game: str
+    seconds: float
+    rival: str
+    target: str
+    rules: dict[str, Any] = field(default_factory=dict)
+    is_response: bool = False
+    # A search alone, and the agent that it is among. {} stands for the player's file.
+    search: tuple[str, str] | None = None
+
+
+CASES = {
+    "smithy": Case("deck_builder", 60, "ultimate", "70%", {"kingdom": ["Smithy"]}),
+    "kingdom": Case("deck_builder", 120, "ultimate", "80%"),
+    "pig": Case("pig", 30, "optimal", "48%"),
+    "orchard": Case("orchard", 30, "fullest", "within 0.5 of the best play’s 63.1%"),
+    "shut_the_box": Case("shut_the_box", 30, "optimal", "within 0.5 of the best play’s 7.14%"),
+    "leduc_poker": Case("leduc_poker", 60, "random", "2.25 chips", is_response=True),
+    "love_letter": Case(
+        "love_letter", 120, "keep_high", "ismcts no better, 50 × slower", search=("ismcts", "{}")
+    ),
+    "hearts": Case("hearts", 120, "duck", "ismcts no better, 50 × slower", search=("ismcts", "{}")),
+    "crystallized": Case(
+        "crystallized",
+        300,
+        "planner",
+        "50%; as a guide 60%",
+        {"players": 2},
+        search=("ismcts:guide={}", "planner"),
+    ),
+}
+
+
+def result(case: Case, lone: str, others: str, seconds: float) -> tuple[Estimate, bool]:
+    """The lone player's result from every side, and whether that is a share."""
+    one, many = (make_setting(case.game, case.rules, agents=[name]).variant() for name in (lone, others))
+    with open_compute() as compute, crew_for(compute) as crew:
+        return play_match(one, many, FRESH_SEED, crew, DEALS, seconds).shown, one.scoring.unit.is_share
+
+
+def in_words(estimate: Estimate, is_share: bool) -> str:
+    return figure(estimate, 100, "%") if is_share else figure(estimate, signed=True)
+
+
+def row(name: str, seeds: int, share: float, folder: Path) -> str:
+    case, found = CASES[name], []
+    for seed in range(1, seeds + 1):
+        path = folder / f"{name}_{seed}.npz"
+        against = case.rival if case.is_response else None
+        sim.train(
+            case.game, rules=case.rules, budget=case.seconds * share, against=against, seed=seed, out=path
+        )
+        found.append((*result(case, str(path), case.rival, SECONDS), path))
+    found.sort(key=lambda each: each[0].value)
+    median, is_share, path = found[len(found) // 2]
+    each = ", ".join(f"{own.value:.1%}" if is_share else f"{own.value:.2f}" for own, *_ in found)
+    searched = ""
+    if case.search:
+        lone, others = (text.format(path) for text in case.search)
+        costs = [
+            seconds_a_game(make_setting(case.game, case.rules, agents=[agent]).variant(), Mode.DEFAULT, 2.0)
+            for agent in (lone, str(path))
+        ]
+        searched = f"{case.search[0]} among {case.search[1]}: ".replace("{}", "learned")
+        searched += (
+            f"{in_words(*result(case, lone, others, SEARCH_SECONDS))}, {costs[0] / costs[1]:,.0f} × slower"
+        )
+    cells = [
+        name,
+        f"{case.seconds * share:g} s",
+        case.rival,
+        in_words(median, is_share),
+        each,
+        searched,
+        case.target,
+    ]
+    return "| " + " | ".join(cells) + " |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)}; all unless named")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--share", type=float, default=1.0)
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the players")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.cases) - set(CASES):
+        parser.error(f"unknown case {unknown.pop()!r}")
+    print("| case | training | rival | median result | each seed | search | target |\n" + "|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.cases or CASES:
+            print(row(name, arguments.seeds, arguments.share, arguments.keep or Path(folder)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
