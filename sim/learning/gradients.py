@@ -1,4 +1,4 @@
-"""Reads a tape, and improves the weights: policy gradient with a learned value as the baseline, and Adam.
+"""Reads a tape, and improves the weights: policy gradient with a learned value as the baseline, and RMSProp.
 
 These two kernels know no game, so they are compiled once a machine. tests/learning/test_gradients.py checks
 them against finite differences.
@@ -60,10 +60,10 @@ LESSON = np.dtype(
     ],
     align=True,
 )
-ADAM = np.dtype([(name, np.float64) for name in ("rate", "scale", "momentum", "memory", "floor")], align=True)
+STEP = np.dtype([(name, np.float64) for name in ("rate", "scale", "memory", "floor")], align=True)
 # The types of the two kernels' arrays.
 LEARN_ARRAYS = LESSON, np.float32, np.float32, np.uint8, np.int32, np.float32, np.float64, np.int32
-IMPROVE_ARRAYS = ADAM, np.float32, np.float32, np.float64, np.float32, np.uint8
+IMPROVE_ARRAYS = STEP, np.float32, np.float64, np.float32, np.uint8
 
 
 def learn(
@@ -175,14 +175,13 @@ def _spread(
         used[tape[entry]] = 1
 
 
-def improve(
-    settings: Any, weights: Rows, means: Rows, squares: Any, slopes: Rows, used: Any, lanes: int
-) -> int:
-    """One step of Adam on the rows that some lane has used. Each lane's slopes and marks are then cleared.
+def improve(settings: Any, weights: Rows, squares: Any, slopes: Rows, used: Any, lanes: int) -> int:
+    """One step of RMSProp on the rows that some lane has used. Each lane's slopes and marks are then cleared.
 
-    A row has one mean square for all its weights, so that units which matter little move little.
+    A row has one mean square for all its weights, so that units which matter little move little. There is
+    no momentum, with which self-play circles ever further from a mixed strategy.
     """
-    adam, rows = settings[0], len(squares)
+    step, rows = settings[0], len(squares)
     for row in range(rows):
         is_used = used[row]
         for lane in range(1, lanes):
@@ -191,11 +190,11 @@ def improve(
                 add_row(slopes, lane * rows + row, slopes, lane * rows + row, -1.0)
                 is_used, used[lane * rows + row] = 1, 0
         if is_used:
-            square = dot_rows(slopes, row, slopes, row) * adam.scale**2 / WIDTH
-            squares[row] = max(squares[row] + (1 - adam.memory) * (square - squares[row]), square / 4)
-            add_row(means, row, means, row, adam.momentum - 1)
-            add_row(means, row, slopes, row, (1 - adam.momentum) * adam.scale)
-            add_row(weights, row, means, row, adam.rate / (math.sqrt(squares[row]) + adam.floor))
+            square = dot_rows(slopes, row, slopes, row) * step.scale**2 / WIDTH
+            squares[row] = max(squares[row] + (1 - step.memory) * (square - squares[row]), square / 4)
+            add_row(
+                weights, row, slopes, row, step.rate * step.scale / (math.sqrt(squares[row]) + step.floor)
+            )
             add_row(slopes, row, slopes, row, -1.0)
             used[row] = 0
     return 0

@@ -40,7 +40,6 @@ class Recipe:
     lead_weight: float = 0.5
     lead_lasts: float = 0.6
     first_weights: float = 0.08
-    momentum: float = 0.8
     memory: float = 0.99
 
 
@@ -61,7 +60,7 @@ class Learner:
         rows, self._is_new = self.network.rows, start is None
         self.weights = self.network.weights_from(start) if start else self._first_weights(seed)
         self._is_trained = self.weights.any(axis=1) & (start is not None)
-        self._means, self._squares = np.zeros((rows, WIDTH), np.float32), np.zeros(rows)
+        self._squares = np.zeros(rows)
         self._slopes, self._used = (
             np.zeros((lanes, rows, WIDTH), np.float32),
             np.zeros((lanes, rows), np.uint8),
@@ -73,8 +72,8 @@ class Learner:
         self._summed, self._sums = np.zeros_like(self.weights), 0
         # For each lane, in the next batch.
         self._games_a_lane = 1.0
-        self._adam = np.zeros(1, gradients.ADAM)
-        self._adam[["momentum", "memory", "floor"]] = recipe.momentum, recipe.memory, 1e-7
+        self._step_settings = np.zeros(1, gradients.STEP)
+        self._step_settings[["memory", "floor"]] = recipe.memory, 1e-7
         self._improve = general_kernel(gradients.improve, gradients.IMPROVE_ARRAYS, 1)
 
     def _first_weights(self, seed: int) -> np.ndarray:
@@ -125,12 +124,12 @@ class Learner:
 
     def _take_step(self, done: float, decisions: int) -> None:
         first, last = self.recipe.rates
-        # Adam knows little of the gradient's size in its first steps.
+        # Little is known of the gradient's size in the first steps.
         warmth = min(1.0, self._batches / 20)
-        self._adam[["rate", "scale"]] = warmth * (first + (last - first) * done), 1 / decisions
+        self._step_settings[["rate", "scale"]] = warmth * (first + (last - first) * done), 1 / decisions
         self._is_trained |= self._used.any(axis=0)
-        arrays = self.weights, self._means, self._squares, self._slopes, self._used
-        self._improve(self._adam, *(array.reshape(-1) for array in arrays), len(self._lanes))
+        arrays = self.weights, self._squares, self._slopes, self._used
+        self._improve(self._step_settings, *(array.reshape(-1) for array in arrays), len(self._lanes))
 
     def _resize(self, played: float, decisions: int) -> None:
         """Only counts decide the size of a batch, and not time, so that a seed repeats."""

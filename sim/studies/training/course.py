@@ -151,7 +151,8 @@ def _check(course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed:
         gains = match.results - play_match(old, usual, seed, crew, match.deals).results
         is_worse = bounded_mean(gains.mean(), gains.var(ddof=1), len(gains), 1.0).high < 0
     else:
-        is_worse = match.estimate.high < (0.5 if match.yardstick.is_edge else match.yardstick.even)
+        # Where strategies beat each other in a circle, even a sound mix loses a little to some earlier one.
+        is_worse = match.shown.high < match.yardstick.even - usual.scoring.margin
     if is_first or not is_worse:
         outcome.file, outcome.kept_games = latest, learner.games
     if course.draws_curve:
