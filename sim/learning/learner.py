@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,24 +22,20 @@ Spread = Callable[[Callable[[int], int], Iterable[int]], Iterable[int]]
 _GAME_NUMBERS = 2**30
 _AVERAGING_GAP = 8
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """One for every game. A pair is the value when training starts, and when it ends."""
-
-    batch_decisions: int = 4096
-    rates: tuple[float, float] = (8e-3, 1e-4)
-    # The last is for a game of one decision a seat. A longer game divides it by the root of their number.
-    entropy_weights: tuple[float, float] = (0.07, 0.04)
-    # From here on the player is the mean of its weights, which evens out the circling of a mixed strategy.
-    averages_from: float = 0.65
-    trace: float = 0.75
-    value_weight: float = 0.5
-    # The score's part in a beginner's reward, and how far into training it lasts.
-    lead_weight: float = 0.5
-    lead_lasts: float = 0.6
-    first_weights: float = 0.08
-    memory: float = 0.99
+# One recipe for every game. A pair is the value when training starts, and when it ends.
+BATCH_DECISIONS = 4096
+RATES = (8e-3, 1e-4)
+# The last is for a game of one decision a seat. A longer game divides it by the root of their number.
+ENTROPY_WEIGHTS = (0.07, 0.04)
+# From here on the player is the mean of its weights, which evens out the noise of single steps.
+AVERAGES_FROM = 0.65
+TRACE = 0.75
+VALUE_WEIGHT = 0.5
+# The score's part in a beginner's reward, and how far into training it lasts.
+LEAD_WEIGHT, LEAD_LASTS = 0.5, 0.6
+FIRST_WEIGHTS = 0.08
+# How much of a row's mean squared gradient outlasts a step.
+MEMORY = 0.99
 
 
 class Learner:
@@ -53,18 +48,15 @@ class Learner:
         seed: int,
         lanes: int,
         mode: Mode,
-        recipe: Recipe,
     ) -> None:
-        self.recipe, self.games, self.decisions = recipe, 0, 0
+        self.games = 0
         self.network = Network(tuple(places_of(variants[0].game, variants[0].values)))
         rows, self._is_new = self.network.rows, start is None
         self.weights = self.network.weights_from(start) if start else self._first_weights(seed)
         self._is_trained = self.weights.any(axis=1) & (start is not None)
         self._squares = np.zeros(rows)
-        self._slopes, self._used = (
-            np.zeros((lanes, rows, WIDTH), np.float32),
-            np.zeros((lanes, rows), np.uint8),
-        )
+        self._slopes = np.zeros((lanes, rows, WIDTH), np.float32)
+        self._used = np.zeros((lanes, rows), np.uint8)
         self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
         self._scales = [Scale() for _ in range(lanes)]
         self._variants, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
@@ -73,45 +65,45 @@ class Learner:
         # For each lane, in the next batch.
         self._games_a_lane = 1.0
         self._step_settings = np.zeros(1, gradients.STEP)
-        self._step_settings[["memory", "floor"]] = recipe.memory, 1e-7
+        self._step_settings[["memory", "floor"]] = MEMORY, 1e-7
         self._improve = general_kernel(gradients.improve, gradients.IMPROVE_ARRAYS, 1)
 
     def _first_weights(self, seed: int) -> np.ndarray:
         """Steps begin at 0, so that a value which was seldom met is judged by the trend alone."""
         weights, rng = np.zeros((self.network.rows, WIDTH), np.float32), np.random.default_rng(seed)
         firsts = self.network.table[:, 0]
-        weights[firsts] = rng.normal(0, self.recipe.first_weights, (len(firsts), WIDTH))
+        weights[firsts] = rng.normal(0, FIRST_WEIGHTS, (len(firsts), WIDTH))
         weights[[SCORE, VALUE]] = rng.normal(0, 0.05, (2, WIDTH))
         return weights
 
-    def step(self, done: float, most_games: int, spread: Spread = map) -> None:
+    def step(self, done: float, most_games: int, spread: Spread) -> None:
         """Play a batch and learn from it. `done` is how far training has come, from 0 to 1."""
-        recipe, lanes = self.recipe, len(self._lanes)
-        averages = done >= recipe.averages_from and self._batches % _AVERAGING_GAP == 0
+        lanes = len(self._lanes)
+        averages = done >= AVERAGES_FROM and self._batches % _AVERAGING_GAP == 0
         # A player that has been trained before skips the bold first half.
         done = done if self._is_new else (1 + done) / 2
         total = max(1, min(round(self._games_a_lane) * lanes, most_games))
         counts = [len(range(lane, total, lanes)) for lane in range(min(lanes, total))]
-        first, last = recipe.entropy_weights
+        first, last = ENTROPY_WEIGHTS
         last /= math.sqrt(max(self._decisions_a_seat, 1.0))
-        weights = recipe.trace, 1 / self._spread_of_advantages, first * (last / first) ** done
-        lead_weight = self._is_new * recipe.lead_weight * max(0.0, 1 - done / recipe.lead_lasts)
+        settings = {
+            "trace": TRACE,
+            "advantage_weight": 1 / self._spread_of_advantages,
+            "value_weight": VALUE_WEIGHT / self._spread_of_advantages,
+            "entropy_weight": first * (last / first) ** done,
+        }
+        lead_weight = self._is_new * LEAD_WEIGHT * max(0.0, 1 - done / LEAD_LASTS)
 
         def work(number: int) -> int:
             lane, scale = self._lanes[number], self._scales[number]
             variant = (self._batches * lanes + number) % self._variants
             found = lane.play(variant, self.games % _GAME_NUMBERS + sum(counts[:number]), counts[number])
             scale.follow(found)
-            lane.lesson[["trace", "advantage_weight", "entropy_weight"]] = weights
-            lane.lesson["value_weight"] = recipe.value_weight * weights[1]
+            lane.lesson[list(settings)] = tuple(settings.values())
             return lane.learn(scale.rewards(found, lead_weight), self._slopes[number], self._used[number])
 
         decisions = sum(spread(work, range(len(counts))))
-        self.games, self.decisions, self._batches = (
-            self.games + total,
-            self.decisions + decisions,
-            self._batches + 1,
-        )
+        self.games, self._batches = self.games + total, self._batches + 1
         if decisions:
             squares = sum(float(lane.lesson["squared_advantages"][0]) for lane in self._lanes[: len(counts)])
             spread_now = max(math.sqrt(squares / decisions), 0.02)
@@ -120,10 +112,11 @@ class Learner:
         self._decisions_a_seat += 0.05 * (decisions / total / self._seats - self._decisions_a_seat)
         self._resize(total / lanes, decisions)
         if averages:
-            self._summed, self._sums = self._summed + self.weights, self._sums + 1
+            self._summed += self.weights
+            self._sums += 1
 
     def _take_step(self, done: float, decisions: int) -> None:
-        first, last = self.recipe.rates
+        first, last = RATES
         # Little is known of the gradient's size in the first steps.
         warmth = min(1.0, self._batches / 20)
         self._step_settings[["rate", "scale"]] = warmth * (first + (last - first) * done), 1 / decisions
@@ -134,7 +127,7 @@ class Learner:
     def _resize(self, played: float, decisions: int) -> None:
         """Only counts decide the size of a batch, and not time, so that a seed repeats."""
         room = 0.4 / max(lane.filled for lane in self._lanes)
-        wanted = played * min(self.recipe.batch_decisions / max(decisions, 1), room)
+        wanted = played * min(BATCH_DECISIONS / max(decisions, 1), room)
         self._games_a_lane = min(max(1.0, min(0.7 * self._games_a_lane + 0.3 * wanted, 4 * played)), 5_000)
 
     def as_file(self, training: Training) -> PlayerFile:

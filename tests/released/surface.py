@@ -32,6 +32,7 @@ JSON_COMMANDS = {
     "tune": "tune pig --vary goal=20,30 --games 100 --seed 1",
     "tune --against": "tune pig --agents hold --against random --vary at=10 --games 100 --seed 1",
     "balance": f"balance '{PLANTED}' --games 300 --margin 0.25 --seed 1",
+    "train": "train pig --against hold --games 2000 --seed 1",
     "list": "list",
     "list GAME": "list pig",
     "rules": "rules crazy_mix",

@@ -10,6 +10,7 @@ from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.loading.networks import learned_tables, rules_as_text
 from sim.loading.player_files import PlayerFile, read_player
+from sim.runs.compute import cores
 from sim.runs.writing import write_whole
 from sim.studies.balance.lab import Lab
 from sim.studies.seeds import later_seed
@@ -22,6 +23,8 @@ ADAPTED = "adapted"
 FULL_TRAINING, RETRAINING = 20, 5
 FEWEST_GAMES, MOST_GAMES = 200, 100_000
 SHORTEST_SECONDS = 0.3
+# Roughly how many times as long a game takes when it is learned from.
+LEARNING_COST = 2.5
 # The part of a run's time that goes to retraining its learned players.
 ADAPTING_PORTION = 0.5
 
@@ -34,26 +37,39 @@ def train_for(
     start: PlayerFile | None = None,
     is_response: bool = False,
 ) -> Path:
-    """`name` is the file's path under players/. `portion` is its part of the question's time."""
-    path, seconds = lab.folder / PLAYERS / name, max(lab.take_seconds(portion), SHORTEST_SECONDS)
+    """`name` is the file's, in players/. `portion` is its part of the question's time."""
+    seconds = max(lab.take_seconds(portion), SHORTEST_SECONDS)
+    games = _counted_games(lab, RETRAINING if start else FULL_TRAINING)
+    course = Course(
+        variants, name, later_seed(lab.seed, crc32(name.encode())), seconds, games, is_response, start
+    )
+    return _kept(lab, Path(), course, "Looking for an exploit" if is_response else "Training a player")
+
+
+def _counted_games(lab: Lab, times: int) -> int | None:
+    return lab.games and min(max(lab.games, FEWEST_GAMES), MOST_GAMES) * times
+
+
+def _kept(lab: Lab, folder: Path, course: Course, doing: str) -> Path:
+    path = lab.folder / PLAYERS / folder / course.name
     if not path.exists():
-        games = lab.games and min(max(lab.games, FEWEST_GAMES), MOST_GAMES) * (
-            RETRAINING if start else FULL_TRAINING
-        )
-        seed = later_seed(lab.seed, crc32(name.encode()))
-        course = Course(variants, path.name, seed, seconds, games, is_response, start)
-        doing = (
-            "Looking for an exploit"
-            if is_response
-            else "Retraining a player"
-            if start
-            else "Training a player"
-        )
         with crew_for(lab.compute_for(doing)) as crew:
             outcome = teach(course, crew)
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, outcome.file.content)
     return path
+
+
+def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], portion: float) -> None:
+    """All have the same seed and as many games, so a rule that changes nothing leaves the same player."""
+    seconds = lab.take_seconds(portion) * min(lab.compute.backend.workers, cores())
+    games = _counted_games(lab, RETRAINING) or max(
+        int(seconds / LEARNING_COST / lab.cost([variant for _, variant in wanted.values()])), FEWEST_GAMES
+    )
+    for key, (file, variant) in wanted.items():
+        course = Course([variant], file.name, later_seed(lab.seed, 0), games=games, start=read_player(file))
+        path = _kept(lab, Path(ADAPTED, f"{crc32(repr(key).encode()):08x}"), course, "Retraining a player")
+        lab.adapted[key] = replace(UserFile.read(path), is_given=True)
 
 
 def adapt(lab: Lab, variants: Sequence[Variant], portion: float) -> tuple[list[Variant], float]:
@@ -67,10 +83,8 @@ def adapt(lab: Lab, variants: Sequence[Variant], portion: float) -> tuple[list[V
             if player.agent is LEARNED and (key := _key(player, variant)) not in lab.adapted:
                 wanted.setdefault(key, (player.options[FILE], variant))
     spent = ADAPTING_PORTION * portion * bool(wanted)
-    for key, (file, variant) in wanted.items():
-        name = f"{ADAPTED}/{crc32(repr(key).encode()):08x}/{file.name}"
-        path = train_for(lab, name, [variant], spent / len(wanted), read_player(file))
-        lab.adapted[key] = replace(UserFile.read(path), is_given=True)
+    if wanted:
+        _retrain(lab, wanted, spent)
 
     def adapted(player: Player, variant: Variant) -> Player:
         if player.agent is not LEARNED or not lab.trains:

@@ -113,11 +113,12 @@ class Lab:
         self, name: str, variants: Sequence[Variant], portion: float = 1.0, purpose: Purpose | None = None
     ) -> StoredRun:
         """`portion` is the part of the question's time that this run may take."""
-        names = [variant.name for variant in variants]
-        if name in self.runs and names == [variant.name for variant in self.experiments[name].variants]:
-            # The question is being asked again, after a second look.
+        held = begun_run(self.folder / RUNS / name) if self.trains else None
+        if held and [own.name for own in held.variants] != [variant.name for variant in variants]:
+            # A second look has changed who is to meet.
+            name += "-again"
+        if name in self.runs:
             return self.runs[name]
-        name += "-again" * (name in self.runs)
         compute = self.compute_for(f"Studying {name.replace('-', ' ')}")
         folder, weight = self.folder / RUNS / name, portion * self._weight
         begun = begun_run(folder)

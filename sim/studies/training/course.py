@@ -11,7 +11,7 @@ from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
-from sim.learning.learner import Learner, Recipe
+from sim.learning.learner import Learner
 from sim.loading.networks import cards_in_play, rules_as_text
 from sim.loading.player_files import PlayerFile, Training
 from sim.loading.players import player_of_file
@@ -23,9 +23,11 @@ from sim.studies.training.matches import FEWEST_DEALS, Match, play_match, tables
 
 # How far training has come at each checkpoint.
 CHECKPOINTS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
+# A longer training has more between them, since an interrupt loses what came after the last.
+LONGEST_GAP_SECONDS = 60
 # What each checkpoint's match may cost, as a part of the training.
 MATCH_SHARE = 0.003
-MOST_MATCH_DEALS = 5_000
+MOST_MATCH_DEALS, LONGEST_MATCH_SECONDS = 5_000, 1.0
 # Batches shrink so that even a short training, or one against a slow opponent, has about so many.
 FEWEST_BATCHES = 500
 SHORTEST_BATCH_SECONDS = 0.004
@@ -70,29 +72,26 @@ def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
 
 def prepare_learning(variant: Variant, mode: Mode) -> None:
     """Compile what training needs."""
-    Learner(_tables(variant, is_response=False), None, 0, 1, mode, Recipe())
+    Learner(_tables(variant, is_response=False), None, 0, 1, mode)
 
 
 def teach(
     course: Course,
     crew: Crew,
     keep: Callable[[UserFile], None] = lambda file: None,
-    recipe: Recipe | None = None,
 ) -> Outcome:
     """`keep` is given each player that becomes the best so far."""
     tables = [table for variant in course.variants for table in _tables(variant, course.is_response)]
     # Counted games give the same player on any number of threads.
     lanes = min(cores(), MOST_THREADS) if course.games else crew.size
-    learner = Learner(
-        tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode, recipe or Recipe()
-    )
+    learner = Learner(tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode)
     outcome = Outcome(_snapshot(course, learner))
     for variant in (playing_all_seats(course.variants[0], outcome.file), course.variants[0]):
         # The clock starts once all is compiled.
         Simulator(variant, mode=crew.mode).play(0, 0)
     crew.progress.begin(f"Training {course.name}", _TICKS)
     began, done, ticks, most_games = time.perf_counter(), 0.0, 0, crew.size
-    for number, checkpoint in enumerate(CHECKPOINTS if course.draws_curve else CHECKPOINTS[-1:]):
+    for number, checkpoint in enumerate(_checkpoints(course)):
         before = learner.games
         while done < checkpoint:
             games, batch_began = learner.games, time.perf_counter()
@@ -109,10 +108,18 @@ def teach(
             ticks = int(done * _TICKS)
         if learner.games > before:
             outcome.seconds = time.perf_counter() - began
-            _check(course, learner, outcome, crew, later_seed(later_seed(course.seed, _CHECKPOINTS), number))
+            seed = later_seed(later_seed(course.seed, _CHECKPOINTS), number)
+            _check(course, learner, outcome, crew, seed, course.draws_curve and checkpoint in CHECKPOINTS)
             keep(outcome.file)
     outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
     return outcome
+
+
+def _checkpoints(course: Course) -> list[float]:
+    if not course.draws_curve:
+        return [1.0]
+    minutes = 0 if course.games else int(course.seconds // LONGEST_GAP_SECONDS)
+    return sorted({*CHECKPOINTS, *(minute / minutes for minute in range(1, minutes))})
 
 
 def _tables(variant: Variant, is_response: bool) -> list[Variant]:
@@ -137,13 +144,15 @@ def _snapshot(course: Course, learner: Learner) -> UserFile:
     return UserFile(course.name, learner.as_file(training).content())
 
 
-def _check(course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed: int) -> None:
+def _check(
+    course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed: int, is_on_curve: bool
+) -> None:
     """The latest player has learned from the most games, so it is kept unless it is shown to be worse."""
     usual, latest = course.variants[0], _snapshot(course, learner)
     new, old = (playing_all_seats(usual, file) for file in (latest, outcome.file))
     games = Yardstick.of(usual).sides * usual.games_a_deal
-    deals = max(FEWEST_DEALS, int(MATCH_SHARE * course.games / games)) if course.games else MOST_MATCH_DEALS
-    deals, seconds = min(deals, MOST_MATCH_DEALS), math.inf if course.games else MATCH_SHARE * course.seconds
+    deals = int(min(max(MATCH_SHARE * (course.games or math.inf) / games, FEWEST_DEALS), MOST_MATCH_DEALS))
+    seconds = math.inf if course.games else min(MATCH_SHARE * course.seconds, LONGEST_MATCH_SECONDS)
     has_one_rival = course.is_response or usual.scoring.is_together
     match = play_match(new, usual if has_one_rival else old, seed, crew, deals, seconds)
     is_first = not (outcome.kept_games or course.start)
@@ -155,7 +164,7 @@ def _check(course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed:
         is_worse = match.shown.high < match.yardstick.even - usual.scoring.margin
     if is_first or not is_worse:
         outcome.file, outcome.kept_games = latest, learner.games
-    if course.draws_curve:
+    if is_on_curve:
         # The curve changes no choice, so the clock may cut it short even where games are counted.
         if course.games:
             seconds = MATCH_SHARE * outcome.seconds * course.games / learner.games
