@@ -23,8 +23,6 @@ from sim.studies.training.matches import play_match
 
 FRESH_SEED = 2026
 DEALS, SECONDS = 400_000, 2.0
-# A match with a search is slow, so only the median player meets one.
-SEARCH_SECONDS = 75.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class Case:
     is_response: bool = False
     # A search alone, and the agent that it is among. {} stands for the player's file.
     search: tuple[str, str] | None = None
+    # That match is slow, so only the median player has one.
+    search_seconds: float = 70.0
 
 
 CASES = {
@@ -47,7 +47,12 @@ CASES = {
     "shut_the_box": Case("shut_the_box", 30, "optimal", "within 0.5 of the best play’s 7.14%"),
     "leduc_poker": Case("leduc_poker", 60, "random", "2.25 chips", is_response=True),
     "love_letter": Case(
-        "love_letter", 120, "keep_high", "ismcts no better, 50 × slower", search=("ismcts", "{}")
+        "love_letter",
+        120,
+        "keep_high",
+        "ismcts no better, 50 × slower",
+        search=("ismcts", "{}"),
+        search_seconds=15,
     ),
     "hearts": Case("hearts", 120, "duck", "ismcts no better, 50 × slower", search=("ismcts", "{}")),
     "crystallized": Case(
@@ -93,7 +98,8 @@ def row(name: str, seeds: int, share: float, folder: Path) -> str:
         ]
         searched = f"{case.search[0]} among {case.search[1]}: ".replace("{}", "learned")
         searched += (
-            f"{in_words(*result(case, lone, others, SEARCH_SECONDS))}, {costs[0] / costs[1]:,.0f} × slower"
+            f"{in_words(*result(case, lone, others, case.search_seconds))}, {costs[0] / costs[1]:,.0f} × "
+            "slower"
         )
     cells = [
         name,
