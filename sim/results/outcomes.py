@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 
@@ -116,9 +117,7 @@ class _Baseline:
         if (first_deal, stop_deal) not in self._kept:
             block = self._reader.read(0, first_deal, stop_deal)
             sums = (
-                _sums(
-                    Outcomes(self._reader.run.manifest.variants[0]), block, self._reader.texts, self._averaged
-                )
+                _sums(Outcomes(cast(VariantRecord, block.record)), block, self._reader.texts, self._averaged)
                 if block
                 else None
             )

@@ -59,7 +59,7 @@ def test_where_nothing_beats_random_play_nothing_is_called_sound(capsys):
 
 def test_each_rule_change_gets_a_retrained_player_and_a_resumed_study_keeps_them(trained):
     shutil.copy(SIGNS, "signs.py")
-    edit("signs.py", "default_agent=", 'ladder=["random", "stony"], default_agent=')
+    edit("signs.py", "default_agent=", 'ladder=["random"], default_agent=')
     result = sim.balance("signs.py", agents=trained, rules={"bonus": 1}, games=400, seed=1, out="study")
     assert by_question(result)["change"]["sentence"].startswith("Try bonus=0")
     for variant in manifest("study/runs/changes")["variants"]:

@@ -134,6 +134,8 @@ def test_prefers_declines_or_leaves_the_choice_to_another_agent():
             "farm.py", agents=[agents, "builder"], games=6, seed=1, jit=False, report=False
         ).games()
 
+    # With a free pass, nothing but a Field is ever bought.
+    edit("farm.py", "optional=len(affordable) < len(game.market)", "optional=True")
     assert set(points("prefers:order=[Field]").score_1) == {0}
     assert list(points("prefers:declines=false").score_1) == list(points("builder").score_1)
 

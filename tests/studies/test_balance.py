@@ -62,17 +62,19 @@ def sound(tmp_path_factory):
 
 def test_a_sound_game_gets_no_fault(sound):
     data = json.loads((sound.folder / "findings.json").read_text())
-    questions = ["seats", "skill", "set_up", "strategy", "leader", "stalls", "ties"]
+    questions = ["players", "seats", "skill", "set_up", "strategy", "exploit", "leader", "stalls", "ties"]
     assert sorted((f["question"], f["verdict"]) for f in data["findings"]) == sorted(
         (q, "fair") for q in questions
     )
     assert shlex.split(data["command"])[3:] == ["--games", "1200", "--margin", "0.15", "--seed", "1"]
-    assert "The seats are fair with 2 random (average) players" in sound.report.read_text(encoding="utf-8")
+    assert "The seats are fair with 2 learned.npz (average) players" in sound.report.read_text(
+        encoding="utf-8"
+    )
 
 
 def test_the_ledger_names_the_rule_and_the_trait_that_findings_depend_on(sound):
     data = sound.summary()
-    ledgers = {finding["question"]: finding["ledger"] for finding in data["findings"]}
+    ledgers = {finding["question"]: finding.get("ledger") for finding in data["findings"]}
     assert (ledgers["seats"]["standing"], ledgers["seats"]["depends_on"]) == ("depends", ["opening_bonus"])
     assert (ledgers["skill"]["standing"], ledgers["skill"]["depends_on"]) == ("depends", ["aim"])
     for question in ("strategy", "stalls", "ties", "set_up"):

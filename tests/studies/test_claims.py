@@ -40,7 +40,9 @@ def planted_with(**changes):
 
 
 def three_strategies(pairs):
-    entrants = [SimpleNamespace(label=name, variant=SimpleNamespace(players=2)) for name in "abc"]
+    entrants = [
+        SimpleNamespace(label=name, variant=SimpleNamespace(players=2, scoring=Scoring())) for name in "abc"
+    ]
     return Dominance(entrants, pairs, 0.05)
 
 
