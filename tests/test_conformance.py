@@ -93,7 +93,7 @@ def values_of(parameter, players, names):
             length = getattr(parameter, "length", players)
             item = st.lists(item, min_size=length, max_size=length)
         choices.append(item)
-    if isinstance(parameter, NameList):
+    if isinstance(parameter, NameList) and names:
         choices.append(st.lists(st.sampled_from(names), max_size=6))
     if isinstance(parameter, AgentOption):
         choices.append(st.sampled_from(["random", "default"]))

@@ -145,4 +145,4 @@ def _habit_words(habit: Habit, rival: str) -> str:
 
 
 def _rate(times: float) -> str:
-    return f"{times:.2g}" if times < 10 else f"{times:.0f}"
+    return f"{times:#.2g}" if times < 9.95 else f"{times:.0f}"

@@ -13,6 +13,7 @@ from sim.inputs.files import UserFile
 from sim.loading.player_files import read_player
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Finding
+from sim.studies.balance.questions import exploit, scenarios
 from sim.studies.balance.settling import look_again, needs
 from tests.helpers import edit, manifest
 from tests.learning.conftest import SIGNS
@@ -29,11 +30,11 @@ def by_question(result):
 @pytest.mark.extended
 def test_the_planted_exploit_is_found_and_told_in_the_games_words():
     found = by_question(sim.balance(COVEN, agents="villager", games=2_000, seed=1, out="study"))
-    exploit = found["exploit"]
-    assert exploit["result"]["low"] > 0.9
-    assert "began with “buy: Witch” in 100% (villager: 0%)" in exploit["sentence"]
-    assert "never chose “buy: Village”" in exploit["sentence"]
-    assert "lower bound" in exploit["sentence"]
+    response = found["exploit"]
+    assert response["result"]["low"] > 0.9
+    assert "began with “buy: Witch” in 100% (villager: 0%)" in response["sentence"]
+    assert "never chose “buy: Village”" in response["sentence"]
+    assert "lower bound" in response["sentence"]
     assert (found["players"]["strongest"], found["players"]["subject"]) == ("learned.npz", "villager")
 
 
@@ -106,3 +107,13 @@ def test_what_would_settle_a_finding_is_reckoned_in_games_and_time():
     found = needs(lab_with(far, 0)[1], [far, near])
     assert (found[0].games, found[0].seconds, found[0].is_least) == (18_000, pytest.approx(17), False)
     assert (found[1].games, found[1].is_least) == (32_000, True)
+
+
+@pytest.mark.extended
+def test_a_response_that_has_not_matched_the_usual_players_shows_nothing(monkeypatch):
+    """After so few games it still plays nearly at random."""
+    monkeypatch.setattr("sim.studies.balance.coaching._counted_games", lambda lab, times: 2)
+    monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (scenarios.QUESTION, exploit.QUESTION))
+    found = by_question(sim.balance("pig", players=2, games=500, seed=1, out="study"))["exploit"]
+    assert found["verdict"] == "undecided"
+    assert found["sentence"].startswith("The search for an exploit was too short")

@@ -17,7 +17,7 @@ from sim.report.balance.page import callouts, sentence
 from sim.results.deals import Yardstick
 from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
-from sim.studies.balance.questions import QUESTIONS, seats, strategy
+from sim.studies.balance.questions import QUESTIONS, strategy
 from sim.studies.balance.readings import other_readings
 from tests.helpers import answer, evenhand, extended
 from tests.studies.test_balance import PLANTED, about, study
@@ -25,14 +25,8 @@ from tests.studies.test_balance import PLANTED, about, study
 
 @pytest.fixture
 def only_strategies(monkeypatch):
-    """The seats are always asked about, and their games are kept few."""
-    few = replace(seats.QUESTION, ask=_with_few_games(seats.QUESTION.ask))
-    monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (few, strategy.QUESTION))
+    monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (strategy.QUESTION,))
     assert strategy.QUESTION in QUESTIONS
-
-
-def _with_few_games(ask):
-    return lambda lab, answers: replace(ask(replace(lab, games=20), answers), findings=[])
 
 
 def planted_with(**changes):
