@@ -130,7 +130,10 @@ def habits_sentence(habits: Habits, rival: str) -> str:
         return ""
     watched = f"In {words.counted(habits.games, 'game')} watched"
     if not habits.found:
-        return f"{watched}, it took each option about as often as {rival}, so it differs only in when."
+        return (
+            f"{watched}, it took no option clearly more or less often than {rival}, so any gain may lie in "
+            "when it takes them."
+        )
     return f"{watched}, it {'; '.join(_habit_words(habit, rival) for habit in habits.found)}."
 
 
