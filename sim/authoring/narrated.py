@@ -1,7 +1,5 @@
 """A script's game followed in plain Python, which is where it can tell what happens between decisions."""
 
-from dataclasses import replace
-
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Player, Variant
@@ -20,8 +18,7 @@ class NarratedGame:
         assert isinstance(variant.game, Script)
         self._script, self.viewer = variant.game, viewer
         self._narrator = Narrator(lambda: self.scene)
-        unseated = replace(variant, line_up=(_NOBODY,) * variant.players, team_line_up=())
-        self.simulator = Simulator(unseated, seed, Mode.PYTHON, self.hear)
+        self.simulator = Simulator(variant.played_by(_NOBODY), seed, Mode.PYTHON, self.hear)
 
     @property
     def scene(self) -> Scene:

@@ -1,6 +1,6 @@
 """A game with every rule value and its line-up, checked and ready to play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -81,6 +81,17 @@ class Variant:
         if not 1 <= limit <= MAX_LENGTH:
             raise InputError(f"The max_length of {game.name} must be from 1 to {MAX_LENGTH:,}, not {limit}.")
         return int(limit)
+
+    def played_by(self, player: Player) -> "Variant":
+        """With this player in every seat."""
+        return replace(self, line_up=(player,) * self.players, team_line_up=())
+
+    def with_each_player(self, swapped: Callable[[Player], Player]) -> "Variant":
+        return replace(
+            self,
+            line_up=tuple(map(swapped, self.line_up)),
+            team_line_up=tuple(map(swapped, self.team_line_up)),
+        )
 
     def with_teams_played_by(self, players: Sequence[Player]) -> "Variant":
         """Where `team_of` settles the teams, a seat keeps its own player until it has a team."""

@@ -25,11 +25,7 @@ LEARNER = Player("learner", LEARNED, {FILE: "none", "temperature": 1.0, "noise":
 
 def with_learner(variant: Variant, player: Player) -> Variant:
     """The variant with this player in the LEARNER's seats."""
-
-    def seated(line_up: Sequence[Player]) -> tuple[Player, ...]:
-        return tuple(player if own is LEARNER else own for own in line_up)
-
-    return replace(variant, line_up=seated(variant.line_up), team_line_up=seated(variant.team_line_up))
+    return variant.with_each_player(lambda own: player if own is LEARNER else own)
 
 
 class Lane:

@@ -62,6 +62,11 @@ def find_agent(game: Game, name: str, folder: Path = Path()) -> Agent:
     return agents.get(name) or agents[name.lower()]
 
 
+def own_agent_names(game: Game) -> list[str]:
+    """Those that were written for this game, and not for any."""
+    return [name for name, agent in agents_for(game).items() if agent.games or source_of(agent)]
+
+
 def accept_game(game: Game) -> Game:
     """For a Game that is given as an object, as from a notebook's cell."""
     if isinstance(game, Script):

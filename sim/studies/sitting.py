@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import takewhile
 
 from sim.authoring.conformance.resample_checks import view_of
 from sim.authoring.explain import explaining
@@ -14,6 +13,7 @@ from sim.engine.variant import Variant
 from sim.kernel.interpreted import snapshot
 from sim.script.describing import card_texts, in_words
 from sim.script.game import Script
+from sim.studies.descriptions import shared_start
 from sim.studies.replay import outcome_of, position_of
 
 # A game that is written by hand describes a whole state. A seat is shown the words on which this many guesses
@@ -184,10 +184,7 @@ def _masked(lines: Sequence[str]) -> str:
 def _common_start(texts: Sequence[str]) -> str:
     if len(set(texts)) == 1:
         return texts[0]
-    common = takewhile(
-        lambda alike: len(set(alike)) == 1, zip(*(text.split(" ") for text in texts), strict=False)
-    )
-    start = " ".join(alike[0] for alike in common)
+    start = shared_start(texts)
     return start and f"{start} …"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from zlib import crc32
 
@@ -77,8 +78,10 @@ def adapt(lab: Lab, variants: Sequence[Variant], portion: float) -> tuple[list[V
 
     The unchanged rules get the same further training, so that more practice is not taken for a better rule.
     """
+    if not lab.trains:
+        return list(variants), portion
     wanted: dict[object, tuple[UserFile, Variant]] = {}
-    for variant in variants if lab.trains else ():
+    for variant in variants:
         for player in (*variant.line_up, *variant.team_line_up):
             if player.agent is LEARNED and (key := _key(player, variant)) not in lab.adapted:
                 wanted.setdefault(key, (player.options[FILE], variant))
@@ -87,20 +90,13 @@ def adapt(lab: Lab, variants: Sequence[Variant], portion: float) -> tuple[list[V
         _retrain(lab, wanted, spent)
 
     def adapted(player: Player, variant: Variant) -> Player:
-        if player.agent is not LEARNED or not lab.trains:
+        if player.agent is not LEARNED:
             return player
         file = lab.adapted[_key(player, variant)]
         tables = learned_tables(variant.game, variant.values, file)
         return replace(player, options=player.options | {FILE: file}, tables=tables)
 
-    return [
-        replace(
-            variant,
-            line_up=tuple(adapted(player, variant) for player in variant.line_up),
-            team_line_up=tuple(adapted(player, variant) for player in variant.team_line_up),
-        )
-        for variant in variants
-    ], portion - spent
+    return [own.with_each_player(partial(adapted, variant=own)) for own in variants], portion - spent
 
 
 def _key(player: Player, variant: Variant) -> object:

@@ -43,6 +43,12 @@ def target_for(scoring: Scoring, given: Target | None) -> Target | None:
     return given or (None if scoring.is_for_points else USUAL_TARGET)
 
 
+def _in_whole_deals(games: int, variants: Sequence[Variant]) -> int:
+    """Rounded up, since rotating roles play each deal several times."""
+    games_a_deal = max(variant.games_a_deal for variant in variants)
+    return max(-(-games // games_a_deal), FEWEST_GAMES // 2) * games_a_deal
+
+
 class _StudyProgress(Progress):
     """Shows the study's step in place of each run's own stages."""
 
@@ -124,8 +130,7 @@ class Lab:
         begun = begun_run(folder)
         games = begun.games if begun else self.games or self._affordable(variants, weight)
         if not begun:
-            whole_deals = max(variant.games_a_deal for variant in variants)
-            games = max(-(-games // whole_deals), FEWEST_GAMES // 2) * whole_deals
+            games = _in_whole_deals(games, variants)
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = begun.seed if begun and self.trains else later_seed(self.seed, self._number_of(name))
         purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
@@ -152,9 +157,8 @@ class Lab:
     def extend(self, name: str, games: int) -> None:
         """Play a run on, to so many games a variant."""
         variants = self.experiments[name].variants
-        whole_deals = max(variant.games_a_deal for variant in variants)
         compute = self.compute_for(f"Taking a second look at {name.replace('-', ' ')}")
-        games = -(-games // whole_deals) * whole_deals
+        games = _in_whole_deals(games, variants)
         self.runs[name] = resume_run(
             self.folder / RUNS / name, games, compute, lambda _: all_games, "none", variants
         )

@@ -65,7 +65,7 @@ class LineUps:
 def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, trains: bool = False) -> LineUps:
     """`search_budget` is the iterations of the general search, for a game that declares no ladder."""
     game = setting.game
-    own = [name for name, a in registry.agents_for(game).items() if a.games or registry.source_of(a)]
+    own = registry.own_agent_names(game)
     # A skill belongs to a seat, so it cannot be given to a team that is settled in play.
     skills = game.skills.ladder if game.skills and not game.team_of else ()
     strategies = game.strategies or [

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from sim.analysis.estimates import bounded_mean
 from sim.engine.engine import Mode
@@ -66,8 +66,7 @@ class Outcome:
 
 
 def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
-    player = player_of_file(variant.game, file, variant.values)
-    return replace(variant, line_up=(player,) * variant.players, team_line_up=())
+    return variant.played_by(player_of_file(variant.game, file, variant.values))
 
 
 def prepare_learning(variant: Variant, mode: Mode) -> None:
@@ -123,7 +122,7 @@ def _checkpoints(course: Course) -> list[float]:
 
 
 def _tables(variant: Variant, is_response: bool) -> list[Variant]:
-    alone = replace(variant, line_up=(LEARNER,) * variant.players, team_line_up=())
+    alone = variant.played_by(LEARNER)
     return tables_of(alone, variant) if is_response else [alone]
 
 

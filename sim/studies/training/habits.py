@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from sim.kernel.interpreted import snapshot
 from sim.kernel.moves import action_room
 from sim.kernel.seeing import ACTION_KINDS
 from sim.script.game import Script
+from sim.studies.descriptions import shared_start
 from sim.studies.training.matches import tables_of
 
 WATCHED_GAMES = 240
@@ -96,9 +96,7 @@ class _Words:
         self.heard: defaultdict[str, set[str]] = defaultdict(set)
 
     def of(self, option: str) -> str:
-        texts = [text.split(" ") for text in self.heard.get(option, ())]
-        alike = takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))
-        shared = " ".join(column[0] for column in alike)
+        shared = shared_start(self.heard.get(option, ()))
         others = [t for other, own in self.heard.items() if other != option for t in own]
         if not shared:
             return option

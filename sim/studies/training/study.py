@@ -83,7 +83,7 @@ def study_training(setting: Setting, course: Course, path: Path, compute: Comput
 def _rivals(setting: Setting, usual: Variant) -> list[Variant]:
     """The usual line-up, the top of the game's ladder, its own agents, and random play."""
     game = setting.game
-    own = [name for name, a in registry.agents_for(game).items() if a.games or registry.source_of(a)]
+    own = registry.own_agent_names(game)
     rivals = {usual.line_up[0].label: usual}
     for name in [game.default_agent, *game.ladder[-1:], *own[:MOST_RIVALS], "random"]:
         # An agent may refuse these rules.
