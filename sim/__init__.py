@@ -7,18 +7,20 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "CardTable": "sim.api.judging",
     "InputError": "sim.errors",
     "Result": "sim.api.answer",
     "Run": "sim.api.results",
     "audit": "sim.api.catalogue",
     "balance": "sim.api.balancing",
+    "cards": "sim.api.judging",
     "check": "sim.api.authoring",
     "compare": "sim.api.comparing",
     "dry_run": "sim.api.running",
     "duel": "sim.api.contests",
     "list_agents": "sim.api.catalogue",
     "list_games": "sim.api.catalogue",
-    "load": "sim.api.results",
+    "load": "sim.api.opening",
     "new": "sim.api.authoring",
     "play": "sim.api.playing",
     "resume": "sim.api.resuming",

@@ -14,6 +14,7 @@ from sim.kernel.bits import (
     wrapping_product,
     wrapping_sum,
 )
+from sim.kernel.events import Event, is_noting, note
 from sim.kernel.hooks import inline
 from sim.kernel.inputs import Seen, see
 from sim.kernel.memory import copy_state, scratch, scratch_reals, words_of
@@ -66,7 +67,7 @@ from sim.model.parameters import (
     WholeList,
 )
 from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
-from sim.model.records import Averages, Check, Column, Distribution, WinChance
+from sim.model.records import Averages, Check, Column, Distribution, NotedCard, WinChance
 from sim.model.scoring import Points
 from sim.model.skills import Skills
 from sim.script.agents import ScriptAgent
@@ -95,12 +96,14 @@ __all__ = [
     "DataFile",
     "Decision",
     "Distribution",
+    "Event",
     "Flag",
     "Game",
     "InputError",
     "Label",
     "Me",
     "NameList",
+    "NotedCard",
     "PerSeat",
     "Player",
     "Players",
@@ -133,9 +136,11 @@ __all__ = [
     "derive",
     "exponential",
     "inline",
+    "is_noting",
     "legal_actions",
     "lowest_bit",
     "normal",
+    "note",
     "nth_bit",
     "payoff",
     "play",

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sim.api.answer import Result
-from sim.api.results import aims_data, new_file
+from sim.api.outputs import new_file
+from sim.api.results import aims_data
 from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.report import comparison, run_page

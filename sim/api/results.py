@@ -1,7 +1,6 @@
 """Stored runs: opening, comparing, and all that one can be asked."""
 
 import os
-import sys
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.api.answer import Result
+from sim.api.outputs import csv_target, new_file
 from sim.api.replays import page_of_run, replay_path
 from sim.engine.engine import Mode
 from sim.errors import InputError
@@ -23,12 +23,12 @@ from sim.report.tuning import tuning_data
 from sim.results.run_summary import RunFacts, RunSummary, summarise_run
 from sim.results.summary import aims_for
 from sim.results.variant_summary import Group, VariantSummary
+from sim.runs.events import SCHEMA
 from sim.runs.folders import resume_command
 from sim.runs.manifest import REPORT
 from sim.runs.reproduce import WINNER_FILE, command_for, write_winner
 from sim.runs.restore import Code
-from sim.runs.stored import StoredRun, open_run
-from sim.runs.writing import drafting
+from sim.runs.stored import StoredRun
 from sim.studies.replay import replay_stored
 
 if TYPE_CHECKING:
@@ -67,6 +67,25 @@ class Run(Result):
         if not (tables := list(stored.tables(indexes, columns))):
             return pd.DataFrame(columns=columns or [column.name for column in stored.manifest.columns])
         return pa.concat_tables(tables).to_pandas()
+
+    def events(self, variant: str | None = None) -> "pd.DataFrame":
+        """A row for each thing that happened in the first games of each variant, in order."""
+        import pyarrow as pa
+
+        stored = self._stored
+        if not stored.manifest.event_games:
+            raise InputError(
+                "This run holds no events. Play it again with --events 1000. A game that is written by hand "
+                "must note its own: see noted_cards in docs/writing-a-game.md."
+            )
+        if self.is_partial:
+            warnings.warn(f"The run is partial. To finish it: {resume_command(self.folder)}", stacklevel=2)
+        indexes = range(len(stored.counts)) if variant is None else [stored.index_of(variant)]
+        table = pa.Table.from_batches(
+            [own for index in indexes for own in stored.event_batches(index)], SCHEMA
+        )
+        plain = [field.with_type(getattr(field.type, "value_type", field.type)) for field in table.schema]
+        return table.cast(pa.schema(plain)).to_pandas()
 
     def variants(self) -> "pd.DataFrame":
         """A row for each variant, as `evenhand export` writes it."""
@@ -125,21 +144,13 @@ class Run(Result):
         self, path: str | Path | None = None, *, games: bool = False, decimal_comma: bool = False
     ) -> None:
         """Write the summary, or every game, as CSV: to a new file, or to standard output."""
-
-        def write(target: Any) -> None:
+        with csv_target(path) as target:
             if games:
                 export.write_games(self._facts, self._stored.rows(), target, decimal_comma)
             else:
-                rows = export.summary_rows(self._facts, self._summary.variants)
-                export.write_summary(rows, target, decimal_comma)
-
-        if path is None:
-            return write(sys.stdout)
-        path = new_file(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Excel reads UTF-8 only with a byte-order mark.
-        with drafting(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as target:
-            write(target)
+                export.write_summary(
+                    export.summary_rows(self._facts, self._summary.variants), target, decimal_comma
+                )
 
     def replay(
         self,
@@ -182,6 +193,7 @@ class Run(Result):
             "status": manifest.status,
             "seed": manifest.seed,
             "games": sum(self._stored.counts),
+            "event_games": manifest.event_games,
             **manifest.input_notes.model_dump(),
             **aims_data(self._aims),
             "variants": [asdict(variant) for variant in summary.variants],
@@ -193,19 +205,6 @@ class Run(Result):
             data["experiment"] = str(winner_file)
         contests = {"tournament": summary.tournament, "duel": summary.duel}
         return data | {name: asdict(contest) for name, contest in contests.items() if contest}
-
-
-def load(
-    folder: str | Path,
-    *,
-    margin: float | None = None,
-    target: str | Sequence[float] | None = None,
-    goal: str | None = None,
-    limits: Sequence[str] = (),
-) -> Run:
-    """Open a run folder, checking every part. No code from it is run."""
-    aims = Aims.read(margin, target, goal, limits)
-    return Run(open_run(folder), aims)
 
 
 def aims_data(aims: Aims) -> dict[str, Any]:
@@ -229,9 +228,3 @@ def finished(stored: StoredRun, aims: Aims, mode: Mode, report: bool, code: Code
         error.add_note(f"All games are stored in {stored.folder}; `evenhand report` writes their report.")
         raise
     return run
-
-
-def new_file(path: str | Path) -> Path:
-    if Path(path).exists():
-        raise InputError(f"{path} already exists, and stays. Choose another name.")
-    return Path(path)

@@ -1,4 +1,4 @@
-"""Continues whatever a folder was for: a run, a search, or a balance study."""
+"""Continues whatever a folder was for: a run, a search, or a study of balance or of cards."""
 
 from pathlib import Path
 from typing import Unpack
@@ -6,6 +6,7 @@ from typing import Unpack
 from sim.api.answer import Result
 from sim.api.balancing import finish_balance
 from sim.api.computing import Where, computing, in_mode
+from sim.api.judging import finish_cards
 from sim.api.results import finished
 from sim.api.tuning import finish_tuning
 from sim.errors import InputError
@@ -15,7 +16,7 @@ from sim.experiments.margin import check_margin_in
 from sim.runs.manifest import MANIFEST, STUDY, Manifest, read_manifest
 from sim.runs.restore import Code
 from sim.runs.runner import StoppingRule, all_games, resume_run
-from sim.runs.study_file import BalancePlan, read_study, restored_setting
+from sim.runs.study_file import BalancePlan, CardsPlan, read_study, restored_setting
 from sim.studies.balance.lab import RUNS
 from sim.studies.duel import MAX_DEALS, until_decided
 from sim.studies.precision import until_precise
@@ -32,7 +33,7 @@ def resume(
 ) -> Result:
     """Finish or repair a run or a study, or extend a run to `games` a variant. Runs the game's code.
 
-    The answer is a `Run`, except for a balance study, where it is what `balance` returns.
+    The answer is a `Run`, except for a study, where it is what `balance` or `cards` returns.
     """
     folder, total = Path(folder), None if games is None else choose_games(games, 0)
     aims = Aims.read(margin)
@@ -66,6 +67,8 @@ def _resume_study(
     ):
         if isinstance(study.plan, BalancePlan):
             return finish_balance(setting, study, study.plan, folder, compute, code)
+        if isinstance(study.plan, CardsPlan):
+            return finish_cards(setting, study, study.plan, folder, compute)
         stored = finish_tuning(setting, files, study, study.plan, folder, compute)
     return finished(stored, Aims(), compute.mode, report, code)
 

@@ -49,6 +49,7 @@ def run(
     target: str | Sequence[float] | None = None,
     goal: str | None = None,
     limits: Sequence[str] = (),
+    events: int | str | None = None,
     out: str | Path | None = None,
     report: bool = True,
     **where: Unpack[Where],
@@ -71,6 +72,7 @@ def run(
         target,
         goal,
         limits,
+        events=events,
     )
     check_keywords(where)
     experiment = _measurable(request.experiment())
@@ -78,6 +80,7 @@ def run(
     if len(experiment.variants) == 1 and not request.is_file:
         arguments = ["run", *setting_arguments(experiment.setting)]
         arguments += ["--precision", str(precision)] * (precision is not None)
+        arguments += ["--events", str(experiment.events)] * (events is not None)
         arguments += Aims.of(experiment.purpose).flags()
     rule = until_precise if experiment.purpose.precision else all_games
     with computing(in_mode(where, experiment.mode)) as compute:

@@ -16,8 +16,8 @@ from sim.cli.flag_groups import with_groups_spread
 from sim.cli.output import only_json
 
 COMMANDS = (
-    "run", "balance", "report", "resume", "compare", "export", "replay", "tournament", "duel", "tune",
-    "train", "list", "rules", "audit", "new", "check", "play",
+    "run", "balance", "cards", "report", "resume", "compare", "export", "replay", "tournament", "duel",
+    "tune", "train", "list", "rules", "audit", "new", "check", "play",
 )  # fmt: skip
 
 

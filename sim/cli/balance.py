@@ -12,7 +12,7 @@ from sim.cli.output import answer
 def command(
     game: options.Game,
     *,
-    quick: Annotated[bool, Option("--quick", help="Take under a minute, once compiled.")] = False,
+    quick: options.Quick = False,
     budget: Annotated[
         str | None, Option(metavar="TIME", help="Such as 90s, 10m or 2h; about 5m unless set.")
     ] = None,

@@ -22,8 +22,12 @@ def command(
     *,
     aims: options.AimFlags,
 ) -> None:
-    """Write a run's summary or games as CSV."""
+    """Write a run's summary or games, or a card study's table, as CSV."""
     run = sim.load(folder, **aims)
+    if not isinstance(run, sim.Run):
+        if games:
+            raise sim.InputError("A card study stores no games. Leave out --games.")
+        return run.export(out, decimal_comma=decimal_comma)
     if run.is_partial:
         print("Warning: the run is partial. `evenhand resume` finishes it.", file=sys.stderr)
     run.export(out, games=games, decimal_comma=decimal_comma)

@@ -34,6 +34,7 @@ Target = Annotated[
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="A new or empty folder; one under results/ unless set.")
 ]
+Quick = Annotated[bool, Option("--quick", help="Take under a minute, once compiled.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
 NoJit = Annotated[bool, Option("--no-jit", help="Play the same games in plain Python, for a debugger.")]

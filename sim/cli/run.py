@@ -25,6 +25,10 @@ def command(
     precision: Annotated[
         float | None, Option(metavar="X", help="Stop once each win share, or mean score, is within ±X.")
     ] = None,
+    events: Annotated[
+        str | None,
+        Option(metavar="N", help="Store the events of so many games: 1,000 unless set; 0 for none."),
+    ] = None,
     start: options.StartFlags,
     aims: options.AimFlags,
     where: options.WhereFlags,
@@ -40,6 +44,7 @@ def command(
         sweep=sweep_from(sweep),
         games=games,
         precision=precision,
+        events=events,
         report=not no_report,
         **setting,
         **aims,

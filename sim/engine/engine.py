@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine import learned, watchdog
+from sim.engine import events, learned, watchdog
 from sim.engine.layout import agent_record, kernel_agent, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
@@ -170,6 +170,7 @@ class Engine:
         if is_checked not in self._game_linkers:
             bindings = moves.bindings(self.game, is_checked)
             bindings |= sides.bindings(self.game) | roles.bindings(self.game) | loop.bindings(self.game)
+            bindings |= events.bindings(self.game)
             # A shipped game always ends soon, so its own loop is spared the poll after each move.
             bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
             bindings |= self.game.bindings(self.is_compiled) if isinstance(self.game, Script) else {}

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError
+from sim.kernel.events import NOTING_FIELDS
 from sim.kernel.loop import player_sets
 from sim.kernel.moves import action_room
 from sim.kernel.streams import STREAM
+from sim.kernel.vectors import BY_ADDRESS
 from sim.model.agent import Agent, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Parameter
@@ -60,6 +62,8 @@ def layout_of(game: Game) -> Layout:
     turn: Fields = [("seat", np.int64), ("decisions", np.int64)]
     state = _record([*recorded, *turn, *game.state.items()], f"the state of {game.name}")
     rules: Fields = [("players", np.int64), ("max_length", np.int64), ("max_decisions", np.int64)]
+    if not isinstance(game, Script):
+        rules += NOTING_FIELDS.items()
     if game.played_for:
         rules += [("worst_score", np.float64), ("best_score", np.float64)]
     if game.roles:
@@ -79,6 +83,10 @@ def layout_of(game: Game) -> Layout:
         ("spare", STREAM),
         ("is_all_random", np.bool_),
         ("follows_teams", np.bool_),
+        ("notes_events", np.bool_),
+        # Where it is set, the numbers of the games to play.
+        ("has_schedule", np.bool_),
+        ("schedule", BY_ADDRESS),
         *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
     ]
     return Layout(

@@ -12,7 +12,6 @@ from sim.errors import InputError
 from sim.kernel import network, seeing
 from sim.kernel.inputs import ANY, Place, note_value
 from sim.kernel.moves import action_room
-from sim.kernel.vectors import BY_ADDRESS
 from sim.model.agent import Agent
 from sim.model.game import MAX_INPUTS, MAX_SEATS, Game
 from sim.model.parameters import DataFile, Real, Values
@@ -39,10 +38,6 @@ LEARNED = Agent(
 )
 # A larger array is more likely an index or a cache than something that a player looks at.
 LARGEST_FIELD_SHOWN = 512
-
-
-def shared_tables(agent: Agent) -> list[str]:
-    return [name for name, kind in agent.tables.items() if kind is BY_ADDRESS] if agent is LEARNED else []
 
 
 def places_of(game: Game, values: Values) -> list[Place]:

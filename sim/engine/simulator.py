@@ -9,14 +9,17 @@ from typing import Any
 import numpy as np
 
 from sim.engine.engine import Mode, engine_for, is_users_agent, needs_knowledge
+from sim.engine.events import EventLog
 from sim.engine.layout import agent_record, encoded, fill
-from sim.engine.learned import shared_tables
+from sim.engine.learned import LEARNED
+from sim.engine.steering import STEERED
 from sim.engine.variant import Player, Variant
 from sim.engine.watchdog import Watch, patience
 from sim.kernel.interpreted import Array, Record
 from sim.kernel.loop import Step
 from sim.kernel.moves import action_room
 from sim.kernel.streams import derive, start_stream
+from sim.kernel.vectors import BY_ADDRESS
 from sim.model.game import Rules, State
 from sim.script.game import Script
 
@@ -59,10 +62,39 @@ class Simulator:
         self.play_into(rows, first)
         return rows
 
-    def play_into(self, rows: np.ndarray, first: int) -> None:
+    def play_into(self, rows: np.ndarray, first: int) -> int:
         play_games = self._engine.loop()
         with self._watch, self._tracking_only_if_needed():
-            play_games(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
+            return play_games(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
+
+    def play_noting(self, rows: np.ndarray, first: int, log: EventLog) -> int:
+        """Play as many of the games as the log can hold, and return how many that is."""
+        is_script, rules = isinstance(self.variant.game, Script), self.rules
+        notes = rules.script if is_script else rules
+        log.clear()
+        self._point(notes, "_log", log.words)
+        self._workspace["notes_events"] = True
+        try:
+            return self.play_into(rows, first)
+        finally:
+            self._workspace["notes_events"] = notes._is_noting = False
+
+    def play_listed(self, games: np.ndarray) -> np.ndarray:
+        """The rows of these games. Agents are told each one's place in the list, and not its number."""
+        workspace = Record(self._workspace[0, ...]) if self._engine.is_compiled else self._arguments[0][0]
+        self._point(workspace, "schedule", schedule := np.ascontiguousarray(games, np.int64))
+        workspace.has_schedule = True
+        try:
+            return self.play(0, len(schedule))
+        finally:
+            workspace.has_schedule = False
+
+    def _point(self, record: Record, field: str, array: np.ndarray) -> None:
+        """Compiled code finds the array by its address, and plain Python by its name."""
+        if self._engine.is_compiled:
+            setattr(record, field, array.ctypes.data)
+        else:
+            vars(record)[field] = array
 
     @contextmanager
     def _tracking_only_if_needed(self) -> Iterator[None]:
@@ -162,16 +194,23 @@ class Simulator:
         dtype = agent_record(self._engine.game, agent)
         me = np.zeros((), dtype)
         self._agent_records.append(me)
-        shared = {name: table for name, table in player.tables.items() if name in shared_tables(agent)}
+        # A user's agent may have tables of the same type, or a field of the same name.
+        is_the_labs = agent in (LEARNED, STEERED)
+        is_told_its_game = agent is STEERED or (is_the_labs and "tape" in player.tables)
+        shared = {
+            name: table
+            for name, table in player.tables.items()
+            if is_the_labs and agent.tables.get(name) is BY_ADDRESS
+        }
         addresses = {name: table.ctypes.data for name, table in shared.items()}
         fill(me, {**encoded(agent.options, player.options), **player.tables, **addresses})
-        slot["game_number_at"] = me["game_number"].ctypes.data if "tape" in shared else 0
+        slot["game_number_at"] = me["game_number"].ctypes.data if is_told_its_game else 0
         consulted = {name: self._seat(other, me[name]) for name, other in player.consulted.items()}
         choose = self._engine.chooser(agent)
         slot["noise"] = noise = player.options["noise"]
         slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
         if not self._engine.is_compiled:
-            own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": "tape" in shared}
+            own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": is_told_its_game}
             return SimpleNamespace(**own, choose=choose, me=Record(me, **consulted, **shared))
         from sim.engine.native import address_of
 

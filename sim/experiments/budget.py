@@ -1,4 +1,4 @@
-"""The time, or the number of games, that a balance study is given."""
+"""The time, or the number of games, that a study is given."""
 
 import re
 
@@ -24,7 +24,9 @@ def read_budget(budget: float | str | None, quick: bool) -> float:
     return seconds
 
 
-def read_games(games: object, budget: float | str | None, quick: bool) -> int | None:
+def read_games(
+    games: object, budget: float | str | None, quick: bool, fewest: int = FEWEST_GAMES
+) -> int | None:
     if games is not None and (quick or budget is not None):
         raise InputError("Choose one of --quick, --budget and --games.")
-    return None if games is None else parse_count(games, "games", FEWEST_GAMES, MAX_GAMES)
+    return None if games is None else parse_count(games, "games", fewest, MAX_GAMES)

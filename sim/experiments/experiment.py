@@ -45,6 +45,8 @@ class Experiment:
     seed: int
     purpose: Purpose = field(default_factory=Purpose)
     mode: Mode = Mode.DEFAULT
+    # The games of each variant whose events are stored. None: the usual sample.
+    events: int | None = 0
 
     def __post_init__(self) -> None:
         check_variant_count(len(self.variants))

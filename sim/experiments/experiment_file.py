@@ -24,7 +24,7 @@ LINE_UP_KEYS = ("players", "agents", "skills")
 # Further keys of the line-up, unless the game has a rule of the same name.
 SIDE_KEYS = ("roles", "team_agents")
 
-_NEVER_TEXT = ("format", "players", "seed", "precision", "margin", "jit", "unchecked")
+_NEVER_TEXT = ("format", "players", "seed", "events", "precision", "margin", "jit", "unchecked")
 
 
 class ExperimentFile(BaseModel):
@@ -40,6 +40,7 @@ class ExperimentFile(BaseModel):
     team_agents: list[str] | str | None = None
     games: int | float | str | None = None
     seed: int | None = None
+    events: int | None = None
     precision: float | None = None
     margin: float | None = None
     target: list[float] | str | None = None
@@ -90,7 +91,8 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
         data["sweep"] = _with_cells_spelt_out(data["sweep"])
     if "game" not in data:
         raise document.error([], 'Name the game at the top, as in: game = "pig".')
-    _refuse_dotted_thousands(document, ["games"], data.get("games"))
+    for key in ("games", "events"):
+        _refuse_dotted_thousands(document, [key], data.get(key))
     try:
         return ExperimentFile.model_validate(data), document
     except ValidationError as error:

@@ -11,6 +11,7 @@ from sim.engine.variant import BASELINE
 from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import (
+    MAX_GAMES,
     Experiment,
     VariantError,
     choose_games,
@@ -24,7 +25,7 @@ from sim.experiments.precision import check_precision, deals_at_worst
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import make_setting
 from sim.inputs.files import UserFile
-from sim.inputs.syntax import Names, Spec, parse_specs
+from sim.inputs.syntax import Names, Spec, parse_count, parse_specs
 from sim.inputs.toml_files import Document
 from sim.loading.registry import find_game
 from sim.loading.scoring import RoleNames
@@ -32,7 +33,7 @@ from sim.model.game import Game
 from sim.model.parameters import DataFile, Values
 
 _AIMS = ("margin", "target", "goal", "limits")
-_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed", *_AIMS, "roles")
+_ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed", "events", *_AIMS, "roles")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Request:
     goal: str | None = None
     limits: Sequence[str] | None = None
     team_agents: Names = None
+    events: object = None
 
     @property
     def is_file(self) -> bool:
@@ -85,7 +87,8 @@ class Request:
             ]
             games = choose_games(self.games, max(precise))
         purpose = Purpose(sweep=grid, precision=self.precision, **aims.stored())
-        return Experiment(setting, variants, games, seed, purpose)
+        events = None if self.events is None else parse_count(self.events, "events", 0, MAX_GAMES)
+        return Experiment(setting, variants, games, seed, purpose, events=events)
 
     def _from_file(self, path: Path) -> Experiment:
         file, document = read_experiment(path)
@@ -122,6 +125,7 @@ class Request:
             games=file.games if self.games is None else self.games,
             precision=file.precision if self.precision is None else self.precision,
             seed=file.seed if self.seed is None else self.seed,
+            events=file.events if self.events is None else self.events,
             roles=self.roles or file.roles,
             team_agents=_with_slashes(file.team_agents),
             **{key: getattr(file if getattr(self, key) in (None, ()) else self, key) for key in _AIMS},

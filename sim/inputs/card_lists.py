@@ -20,6 +20,7 @@ from sim.inputs.numerals import decimal_marks
 from sim.inputs.quantities import may_name_copies, resembles_copies, surely_names_copies
 from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
 from sim.inputs.table_header import is_for_people, place_columns
+from sim.inputs.table_lines import sheet_rows
 from sim.inputs.table_notes import Copies, Reader, Reading, UnusedColumn, remember
 from sim.inputs.tables import Table
 
@@ -234,3 +235,11 @@ def _untitled_columns(rows: CardRows) -> dict[str, UnusedColumn]:
         for place in sorted(filled)
         if not rows.header.cell(place)
     }
+
+
+def rows_below_header(cards: CardList) -> list[int]:
+    """How far below the header each card stands, in the designer's spreadsheet."""
+    table = find_card_table(cards.file)
+    rows = sheet_rows(table.file, table.separator) if table.separator else {}
+    header, *lines = (rows.get(n, n) for n in (table.header.number, *cards._cells["name"].line_numbers))
+    return [line - header for line in lines]

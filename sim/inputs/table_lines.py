@@ -98,3 +98,10 @@ def comments_among(lines: Sequence[Line], header: Line, required: Sequence[int])
         return is_filled and any(map(readings_of, line.cells[1:]))
 
     return [line for line in lines if line.may_be_comment and not is_row(line)]
+
+
+def sheet_rows(file: UserFile, separator: str) -> dict[int, int]:
+    """By its first line, each row's number in a spreadsheet. A cell of several lines takes only one row."""
+    reader = csv.reader(io.StringIO(table_text(file)[0]), delimiter=separator, skipinitialspace=True)
+    first_lines = [1, *(reader.line_num + 1 for _ in reader)]
+    return {line: row for row, line in enumerate(first_lines, 1)}

@@ -4,7 +4,9 @@ from enum import IntEnum
 from typing import Any
 
 from sim.errors import PlayError
+from sim.kernel import events
 from sim.kernel.bits import lowest_bit
+from sim.kernel.events import HAS_EVENTS, Header, notes_of
 from sim.kernel.hooks import hook, inline
 from sim.kernel.memory import begin_game, clear_state, copy_state
 from sim.kernel.moves import (
@@ -17,6 +19,7 @@ from sim.kernel.moves import (
 )
 from sim.kernel.sides import best_scorers, count_sides, team_of, winners
 from sim.kernel.streams import derive, start_stream
+from sim.kernel.vectors import words_at
 from sim.model.game import Game, Rules, State
 
 _give_roles = hook("give_roles")
@@ -25,21 +28,59 @@ _record_teams = hook("record_teams")
 _RECORDS_LEAD = hook("records_lead")
 _PLAYER_SETS = hook("player_sets")
 _MOST_SEATS = hook("most_seats")
+# A script ends its own rounds. In other games a round is one step of the length, or one for each player.
+_LOOP_ENDS_ROUNDS = hook("loop_ends_rounds")
+_COUNTS_OWN_ROUNDS = hook("counts_own_rounds")
+_ROUND_IS_A_LAP = hook("round_is_a_lap")
 
 
 def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: int) -> int:
-    """Fill `rows` with the games from number `first` on."""
+    """Fill `rows` with the games from number `first` on. Returns how many: a full log ends it early."""
     workspace, rules = workspaces[0], rule_sets[0]
-    state = workspace.state
+    state, notes = workspace.state, notes_of(rules)
     for index in range(len(rows)):
-        _begin(workspace, rules, leaders, first + index)
-        if workspace.is_all_random:
+        game = words_at(workspace.schedule)[first + index] if workspace.has_schedule else first + index
+        notes_events = HAS_EVENTS and workspace.notes_events
+        if notes_events:
+            if not events.has_room_for_a_game(words_at(notes._log)):
+                return index
+            events.begin_noting(words_at(notes._log), game)
+            notes._is_noting = True
+        _begin(workspace, rules, leaders, game, first + index)
+        if workspace.is_all_random and not notes_events:
             _finish_at_random(workspace, rules, leaders)
         while state.ending == 0:
-            _advance(workspace, rules, leaders, _decide(workspace, rules))
+            if notes_events:
+                _end_rounds(state, rules)
+                notes._is_noting = False
+            action = _decide(workspace, rules)
+            if notes_events:
+                notes._is_noting = True
+            _advance(workspace, rules, leaders, action)
+        if notes_events:
+            _end_last_round(state, rules)
         _conclude(state, rules, leaders)
         copy_state(rows[index], state)
     return len(rows)
+
+
+def _end_rounds(state: State, rules: Rules) -> None:
+    """Before a decision. The first one ends the set-up."""
+    log = words_at(notes_of(rules)._log)
+    if _LOOP_ENDS_ROUNDS:
+        finished = min(state.length, rules.max_length) // (rules.players if _ROUND_IS_A_LAP else 1)
+        while log[Header.ROUND] <= finished:
+            events.end_round(state, rules)
+    elif _COUNTS_OWN_ROUNDS and log[Header.ROUND] == 0:
+        events.end_round(state, rules)
+
+
+def _end_last_round(state: State, rules: Rules) -> None:
+    notes = notes_of(rules)
+    if _COUNTS_OWN_ROUNDS:
+        events.reopen_empty_round(words_at(notes._log))
+    events.end_round(state, rules)
+    notes._is_noting = False
 
 
 def _finish_at_random(workspace: Any, rules: Rules, leaders: Any) -> None:
@@ -50,7 +91,8 @@ def _finish_at_random(workspace: Any, rules: Rules, leaders: Any) -> None:
 
 
 @inline
-def _begin(workspace: Any, rules: Rules, leaders: Any, game: int) -> None:
+def _begin(workspace: Any, rules: Rules, leaders: Any, game: int, place: int) -> None:
+    """`place` is the game's place in a schedule, and otherwise its number."""
     workspace.game = game
     # The deal ignores the replica, so that one deal can be played many ways.
     deal = _deal_of(rules, game)
@@ -63,7 +105,7 @@ def _begin(workspace: Any, rules: Rules, leaders: Any, game: int) -> None:
     for seat in range(rules.players):
         start_stream(workspace.streams[seat], derive(~key, seat))
         for player_set in range(_PLAYER_SETS):
-            begin_game(workspace.players[player_set * _MOST_SEATS + seat], game)
+            begin_game(workspace.players[player_set * _MOST_SEATS + seat], place)
     if _RECORDS_LEAD:
         workspace.noted_length = -1
         workspace.last_leader = 0
@@ -162,7 +204,7 @@ def take_step(workspaces: Any, rule_sets: Any, leaders: Any, actions: Any, step:
         resample(workspace.state, rules, argument, workspace.spare)
         return 0
     if step == Step.BEGIN:
-        _begin(workspace, rules, leaders, argument)
+        _begin(workspace, rules, leaders, argument, argument)
     else:
         _advance(workspace, rules, leaders, argument)
     if workspace.state.ending != 0:

@@ -23,9 +23,20 @@ TAPE_ENTRIES = 12_000_000
 LEARNER = Player("learner", LEARNED, {FILE: "none", "temperature": 1.0, "noise": 0.0})
 
 
+def is_learner(player: Player) -> bool:
+    """Alone or under orders."""
+    return player is LEARNER or any(map(is_learner, player.consulted.values()))
+
+
 def with_learner(variant: Variant, player: Player) -> Variant:
     """The variant with this player in the LEARNER's seats."""
-    return variant.with_each_player(lambda own: player if own is LEARNER else own)
+
+    def swapped(own: Player) -> Player:
+        if own is LEARNER:
+            return player
+        return replace(own, consulted={name: swapped(other) for name, other in own.consulted.items()})
+
+    return variant.with_each_player(swapped)
 
 
 class Lane:

@@ -11,7 +11,7 @@ from sim.engine.variant import Variant
 from sim.kernel.network import SCORE, VALUE
 from sim.kernel.vectors import WIDTH
 from sim.learning import gradients
-from sim.learning.lanes import LEARNER, Lane
+from sim.learning.lanes import Lane, is_learner
 from sim.learning.rewards import Scale
 from sim.loading.networks import Network
 from sim.loading.player_files import PlayerFile, Training
@@ -60,7 +60,7 @@ class Learner:
         self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
         self._scales = [Scale() for _ in range(lanes)]
         self._variants, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
-        self._seats, self._decisions_a_seat = max(variants[0].line_up.count(LEARNER), 1), 1.0
+        self._seats, self._decisions_a_seat = max(sum(map(is_learner, variants[0].line_up)), 1), 1.0
         self._summed, self._sums = np.zeros_like(self.weights), 0
         # For each lane, in the next batch.
         self._games_a_lane = 1.0

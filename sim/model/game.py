@@ -8,7 +8,7 @@ from typing import Any
 from sim.errors import InputError
 from sim.model.parameters import Parameter, Provenance, Values, Whole
 from sim.model.picture import Shape
-from sim.model.records import Chart, Check, Column
+from sim.model.records import Chart, Check, Column, NotedCard
 from sim.model.scoring import MAX_ROLES, MAX_TEAMS, Points
 from sim.model.skills import Skills
 
@@ -109,6 +109,8 @@ class Game:
 
     columns: Sequence[Column] = ()
     charts: Sequence[Chart] = ()
+    # The cards that `note` speaks of, by their numbers.
+    noted_cards: Callable[[Values], Mapping[int, NotedCard]] | None = None
     audit: Callable[[Values], Iterable[Check]] | None = None
 
     default_agent: str = "random"

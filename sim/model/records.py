@@ -1,14 +1,15 @@
-"""What a game tells the lab about itself, as plain data: its columns, charts and audit checks.
+"""What a game tells the lab about itself, as plain data: its columns, cards, charts and audit checks.
 
 Charts are declared, not coded, so that a run folder can be reported on without running its game's code.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from sim.errors import InputError
 from sim.model.parameters import Values
 
 
@@ -26,6 +27,24 @@ class Column:
     per_seat: bool = False
     labels: Callable[[Values], Mapping[str, str]] | None = None
     max_labels: int = 0
+    # True also notes it after each round, for a curve. It must then have no labels.
+    by_round: bool = False
+
+    def __post_init__(self) -> None:
+        if self.by_round and self.labels:
+            raise InputError(f"Column {self.name!r} has labels, so it cannot have by_round=True.")
+
+
+@dataclass(frozen=True)
+class NotedCard:
+    """A card that a game written by hand notes events of. It is compared with those of its `kind`.
+
+    `groups` gives it further names, by kind, under which it is counted with others: {"suit": "hearts"}.
+    """
+
+    name: str
+    kind: str = ""
+    groups: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

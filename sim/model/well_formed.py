@@ -79,6 +79,7 @@ class _WellFormedGame(_Declaration):
     roles_in_play: _OfValues
     prepare: _OfValues
     audit: _OfValues
+    noted_cards: _OfValues
     fixes: _OfValues
 
 

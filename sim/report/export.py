@@ -73,7 +73,7 @@ def spread(name: str, estimate: Estimate) -> dict[str, float]:
 
 def write_summary(rows: Sequence[dict[str, Any]], target: TextIO, decimal_comma: bool) -> None:
     header = list(dict.fromkeys(key for row in rows for key in row))
-    _write([header, *([row.get(key) for key in header] for row in rows)], target, decimal_comma)
+    write_csv([header, *([row.get(key) for key in header] for row in rows)], target, decimal_comma)
 
 
 def write_games(run: RunFacts, games: Iterable[Sequence[Any]], target: TextIO, decimal_comma: bool) -> None:
@@ -83,10 +83,10 @@ def write_games(run: RunFacts, games: Iterable[Sequence[Any]], target: TextIO, d
         yield [column.name for column in run.manifest.columns] + ["partial"] * run.is_partial
         yield from ((*game, True) for game in games) if run.is_partial else games
 
-    _write(rows(), target, decimal_comma)
+    write_csv(rows(), target, decimal_comma)
 
 
-def _write(rows: Iterable[Sequence[Any]], target: TextIO, decimal_comma: bool) -> None:
+def write_csv(rows: Iterable[Sequence[Any]], target: TextIO, decimal_comma: bool) -> None:
     @cache
     def inert(text: str) -> str:
         text = "".join(character if character.isprintable() else " " for character in text)

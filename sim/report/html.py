@@ -36,7 +36,7 @@ def _alt_text(figure: Figure) -> str:
     rows = figure.numbers.rows
     values = (
         "; ".join(": ".join(row) for row in rows)
-        if len(rows) <= ALT_ROWS
+        if 0 < len(rows) <= ALT_ROWS
         else "The table below has the values"
     )
     return f"Chart. {figure.title.rstrip('.')}. {values}."

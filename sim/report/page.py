@@ -23,6 +23,25 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Cell:
+    text: str
+    # What it is sorted by, where that is not its text.
+    number: float | None = None
+    link: str = ""
+    # With a tone, it is shown as a badge.
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A table of any length, which the reader sorts and filters. Some columns have `menus` for that."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    menus: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Intervals:
     """A dot and a bar for each row. `marks` are labelled reference lines."""
 
@@ -77,12 +96,44 @@ class HeatMap:
     scale: float = 100.0
 
 
-Plot = Intervals | Bars | Curves | Scatter | HeatMap
+@dataclass(frozen=True)
+class Bands:
+    """Each series is a list of (x, estimate), drawn as a line within a band."""
+
+    series: dict[str, Sequence[tuple[float, Estimate]]]
+    x_axis: str
+    y_axis: str
+    marks: Sequence[tuple[float, str]] = ()
+    scale: float = 1.0
+
+
+@dataclass(frozen=True)
+class Dot:
+    name: str
+    x: float
+    y: Estimate
+    # Dots of one group look alike.
+    group: str
+    is_labelled: bool = False
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """Any number of dots, of which only a few are labelled. `groups` gives the order of their looks."""
+
+    dots: Sequence[Dot]
+    groups: Sequence[str]
+    x_axis: str
+    y_axis: str
+    scale: float = 1.0
+
+
+Plot = Intervals | Bars | Curves | Scatter | HeatMap | Bands | Cloud
 
 
 @dataclass(frozen=True)
 class Figure:
-    """The title states the finding; `numbers` holds all that the plot shows."""
+    """The title states the finding; `numbers` holds all that the plot shows, unless a catalogue does."""
 
     title: str
     plot: Plot
@@ -114,7 +165,7 @@ class Callout:
     anchor: str = ""
 
 
-Block = str | Grid | Figure | Command | Link | Callout
+Block = str | Grid | Catalogue | Figure | Command | Link | Callout
 
 
 @dataclass(frozen=True)
@@ -131,3 +182,7 @@ class Page:
     # What the terminal shows too.
     lead: Sequence[Block]
     sections: Sequence[Section] = field(default_factory=list)
+
+    @property
+    def has_catalogue(self) -> bool:
+        return any(isinstance(block, Catalogue) for section in self.sections for block in section.blocks)

@@ -18,9 +18,14 @@ def write_replay(playthrough: Playthrough, path: Path) -> Path:
         [frame.event, frame.position, [numbers.setdefault(shape, len(numbers)) for shape in frame.shapes]]
         for frame in playthrough.frames
     ]
-    data = {"frames": frames, "shapes": [_svg(shape) for shape in numbers]}
+    data = {"frames": frames, "shapes": [_svg(shape) for shape in numbers], "marked": playthrough.marked}
     return write_template(
-        "replay.html", path, title=playthrough.title, outcome=playthrough.outcome, data=data
+        "replay.html",
+        path,
+        title=playthrough.title,
+        outcome=playthrough.outcome,
+        subject=playthrough.subject,
+        data=data,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
+from sim.report.curves import progression_figures
 from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block, Callout, Command, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
@@ -83,6 +84,8 @@ def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[Ex
         shown += [figures.endings_figure(variants[0]), *figures.game_figures(profile)]
         shown += figures.closeness_blocks(variants[0], profile)
         sections.append(Section(f"The games{about}", shown))
+        if rounds := progression_figures(profile, manifest.variants[index].scoring.is_together):
+            sections.append(Section(f"Round by round{about}", rounds))
         sections.append(Section(f"Games to watch{about}", example_links(examples)))
     sections.append(
         Section(f"What this rests on{about}", assumption_blocks(manifest.game, manifest.variants[index]))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
 from sim.results import profiles, queries
+from sim.results.curves import Progression, read_progression
 from sim.results.measures import own_columns
 from sim.results.profiles import Histogram
 from sim.runs.manifest import ChartRecord, ColumnRecord
@@ -57,6 +58,8 @@ class Profile:
     # How often each of the game's own yes-or-no columns is yes.
     flags: list[tuple[ColumnRecord, Estimate]]
     closeness: Closeness | None
+    progression: Progression | None
+    score_unit: str
 
 
 def read_profile(run: StoredRun, index: int) -> Profile:
@@ -68,6 +71,8 @@ def read_profile(run: StoredRun, index: int) -> Profile:
         charts=[data for chart in game.charts if (data := _chart_data(run, index, chart))],
         flags=profiles.averages(run, index, flags),
         closeness=_closeness(run, index) if run.manifest.variants[index].scoring.is_together else None,
+        progression=read_progression(run, index),
+        score_unit=game.score_unit,
     )
 
 

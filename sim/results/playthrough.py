@@ -12,6 +12,7 @@ class Frame:
     event: str
     position: str
     shapes: tuple[Shape, ...]
+    length: int = 0
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Playthrough:
     title: str
     frames: list[Frame]
     outcome: str
+    # What to watch for, and the frames that show it. The page opens at the first of them.
+    subject: str = ""
+    marked: tuple[int, ...] = ()
 
     def text(self, positions: bool = True) -> str:
         lines = [self.title]

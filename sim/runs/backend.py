@@ -8,10 +8,10 @@ from typing import Any, Protocol
 
 from sim.engine.variant import Variant
 from sim.runs.manifest import Manifest, PartRecord
-from sim.runs.parts import Job
+from sim.runs.parts import Job, PartFiles
 from sim.runs.progress import Progress
 
-Played = Generator[tuple[PartRecord, bytes], None, None]
+Played = Generator[tuple[PartRecord, PartFiles], None, None]
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from sim.experiments.purpose import Purpose
 from sim.loading.registry import is_restorable
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import InputNotes, Manifest, PartRecord
-from sim.runs.parts import Job, play_part
+from sim.runs.parts import Job, PartFiles, play_part
 from sim.runs.progress import Progress
 from sim.runs.restore import restore_variants
 
@@ -63,7 +63,7 @@ class Cluster:
             )
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
-        def submit(part: PartRecord) -> Future[bytes]:
+        def submit(part: PartRecord) -> Future[PartFiles]:
             indexes = sorted({index for index, _, _ in part.segments})
             variants = [work.manifest.variants[index] for index in indexes]
             excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": Purpose()})
@@ -160,7 +160,7 @@ _UNPACKING = threading.Lock()
 
 def play_remotely(
     excerpt: str, indexes: list[int], part: str, mode: str, files: Mapping[str, bytes]
-) -> bytes:
+) -> PartFiles:
     manifest = Manifest.model_validate_json(excerpt)
     if (wanted := manifest.libraries["evenhand"]) != _installed_version():
         raise InputError(f"A worker has Evenhand {_installed_version()}, but the run needs {wanted}.")
@@ -178,6 +178,7 @@ def play_remotely(
         Mode(mode),
         manifest.columns,
         dict(zip(indexes, variants, strict=True)),
+        manifest.event_games,
     )
     return play_part(job, PartRecord.model_validate_json(part))
 

@@ -17,6 +17,7 @@ from sim.model.parameters import Parameter, Values
 from sim.model.records import Averages, Chart
 from sim.runs.columns import describe_columns
 from sim.runs.copies import Copies
+from sim.runs.events import sample_size
 from sim.runs.input_notes import describe_inputs
 from sim.runs.manifest import (
     AgentRecord,
@@ -44,6 +45,7 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         game=game,
         seed=experiment.seed,
         games=experiment.games,
+        event_games=sample_size(experiment.events, experiment.variants),
         mode=experiment.mode,
         has_objects=not all(map(is_restorable, experiment.variants)),
         variants=variants,

@@ -19,6 +19,7 @@ FORMAT_VERSION = 2
 MANIFEST = "run.json"
 REPORT = "report.html"
 STUDY = "study.json"
+CARDS_FILE = "cards.json"
 
 # These reach queries and the file system, so a run from a stranger may hold nothing else.
 ColumnName = Annotated[str, StringConstraints(pattern=r"^\w{1,200}$")]
@@ -120,6 +121,10 @@ class PartRecord(BaseModel):
     segments: list[Segment]
     # None until the part is known to be written.
     sha256: str | None = None
+    events_sha256: str | None = None
+
+    def has_events(self, event_games: int) -> bool:
+        return any(start < event_games for _, start, _ in self.segments)
 
     @property
     def rows(self) -> int:
@@ -161,6 +166,8 @@ class Manifest(BaseModel):
     game: GameRecord
     seed: int
     games: int
+    # The games of each variant, from the first on, whose events are stored.
+    event_games: int = 0
     mode: Mode = Mode.DEFAULT
     # True where a game or an agent was given as a Python object, of which the folder has no copy.
     has_objects: bool = False

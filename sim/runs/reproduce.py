@@ -64,6 +64,8 @@ def experiment_text(experiment: Experiment) -> str:
     line_up_keys = line_up_keys_of(setting.game)
     document |= {key: base[key] for key in line_up_keys if base.get(key)}
     document |= {"games": experiment.games, "seed": experiment.seed}
+    if experiment.events:
+        document["events"] = experiment.events
     if setting.skills_file:
         document["skills_file"] = copies.add_data(setting.skills_file)
     document |= experiment.purpose.model_dump(include={"precision"}) | Aims.of(experiment.purpose).stored()

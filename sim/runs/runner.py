@@ -1,6 +1,5 @@
 """Starts, continues and extends runs."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext, suppress
@@ -21,7 +20,7 @@ from sim.runs.parts import Job, play_segments
 from sim.runs.planning import costs_of, plan_parts
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
 from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
-from sim.runs.stored import GAMES, StoredRun, inspect_parts
+from sim.runs.stored import GAMES, StoredRun, inspect_parts, write_part
 from sim.runs.writing import write_whole
 
 # Given all games so far, how many each variant should have. It is asked again until it wants no more.
@@ -101,7 +100,7 @@ def resume_run(
         whole_names = {part.name for part in whole}
         for part in manifest.parts:
             if part.name not in whole_names:
-                part.sha256 = None
+                part.sha256 = part.events_sha256 = None
         (folder / GAMES).mkdir(exist_ok=True)
         # Earlier versions kept the drafts of parts in games/.
         for draft in [*folder.glob(".run.json.*.tmp"), *folder.rglob(".part-*.tmp")]:
@@ -115,7 +114,8 @@ def resume_run(
 
 
 def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> Job:
-    return Job(manifest.run_id, manifest.seed, compute.mode, manifest.columns, dict(enumerate(variants)))
+    by_index = dict(enumerate(variants))
+    return Job(manifest.run_id, manifest.seed, compute.mode, manifest.columns, by_index, manifest.event_games)
 
 
 def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
@@ -141,10 +141,8 @@ def _play(
                 write_manifest(folder, manifest)
                 compute.progress.begin(f"Playing {manifest.game.name}", sum(part.rows for part in missing))
                 with closing(compute.backend.play(work, missing, compute.progress)) as played:
-                    for part, content in played:
-                        # Some readers take every file in games/ for a part, so drafts stay outside it.
-                        write_whole(folder / GAMES / part.name, content, drafts=folder)
-                        part.sha256 = hashlib.sha256(content).hexdigest()
+                    for part, files in played:
+                        write_part(folder, part, files)
             run = StoredRun(folder, manifest, list(manifest.parts))
             targets = enumerate(zip(run.counts, rule(run), strict=True))
             wanted = [(index, have, want) for index, (have, want) in targets if want > have]

@@ -10,11 +10,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim.errors import InputError, unknown
+from sim.runs.arrays import as_numpy, is_among, numbers
 from sim.runs.folders import resume_command
 from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, read_manifest
-from sim.runs.parts import PART_KEY, part_stamp
+from sim.runs.parts import PART_KEY, PartFiles, part_stamp
+from sim.runs.writing import write_whole
 
-GAMES = "games"
+GAMES, EVENTS = "games", "events"
+_EVENT_TEXT = ["variant", "event", "name", "place"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,23 @@ class StoredRun:
                     open_path, table = path, file.read(columns)
             yield table.slice(offset, count)
 
+    def event_batches(
+        self, index: int, events: Sequence[str] = (), stop: int = 2**63 - 1
+    ) -> Iterator[pa.RecordBatch]:
+        """A variant's events in order, before game `stop`: all, or some kinds. Text comes as categories."""
+        parts, name = (
+            self.parts_with([index], 0, min(self.manifest.event_games, stop)),
+            self.manifest.variants[index].name,
+        )
+        for part in sorted(parts, key=lambda own: min(start for at, start, _ in own.segments if at == index)):
+            with pq.ParquetFile(self.folder / EVENTS / part.name, read_dictionary=_EVENT_TEXT) as file:
+                for group in range(file.num_row_groups):
+                    for batch in file.read_row_group(group, use_threads=False).to_batches():
+                        is_wanted = is_among(batch["variant"], [name]) & (as_numpy(batch["game"]) < stop)
+                        is_wanted &= is_among(batch["event"], events) if events else True
+                        if is_wanted.any():
+                            yield batch.filter(numbers(is_wanted, "bool"))
+
     def rows(self) -> Iterator[tuple[object, ...]]:
         """Every game, in order."""
         for table in self.tables(range(len(self.counts))):
@@ -117,34 +137,66 @@ def open_run(folder: str | Path) -> StoredRun:
     return StoredRun(folder, manifest, whole)
 
 
+def write_part(folder: Path, part: PartRecord, files: PartFiles) -> None:
+    """The events come first, so that a part whose games are there is whole."""
+    if files.events is not None:
+        (folder / EVENTS).mkdir(exist_ok=True)
+        write_whole(folder / EVENTS / part.name, files.events, drafts=folder)
+    # Some readers take every file in games/ for a part, so drafts stay outside it.
+    write_whole(folder / GAMES / part.name, files.games, drafts=folder)
+    part.events_sha256 = None if files.events is None else hashlib.sha256(files.events).hexdigest()
+    part.sha256 = hashlib.sha256(files.games).hexdigest()
+
+
 def inspect_parts(folder: Path, manifest: Manifest) -> tuple[list[PartRecord], list[str]]:
-    """The parts that are whole, each now with its hash, and what is wrong with those that should be."""
-    names = {part.name for part in manifest.parts}
-    for path in (folder / GAMES).glob("[!._]*.parquet"):
-        if path.name not in names:
-            raise InputError(f"{path} is not part of this run, and would be read with it. Move it away.")
+    """The parts that are whole, each now with its hashes, and what is wrong with those that should be."""
+    _refuse_strangers(folder / GAMES, manifest.parts)
+    if manifest.event_games:
+        _refuse_strangers(folder / EVENTS, [p for p in manifest.parts if p.has_events(manifest.event_games)])
     whole, faults = [], []
     for part in manifest.parts:
-        path = folder / GAMES / part.name
-        if not path.is_file():
-            if part.sha256 or manifest.status == "complete":
-                faults.append(f"{path} is missing")
+        games, events = folder / GAMES / part.name, folder / EVENTS / part.name
+        if not (games.is_file() or part.sha256 or manifest.status == "complete"):
             continue
-        content = path.read_bytes()
-        sha256 = hashlib.sha256(content).hexdigest()
-        # A run that was killed had no time to note its hashes.
-        if sha256 == part.sha256 or (part.sha256 is None and _reads_whole(content, manifest, part)):
+        stamp = part_stamp(manifest.run_id, part)
+        try:
+            sha256 = _checked_hash(games, part.sha256, stamp, part.rows)
+            if part.has_events(manifest.event_games):
+                part.events_sha256 = _checked_hash(events, part.events_sha256, stamp)
+        except _DamagedError as fault:
+            faults.append(str(fault))
+        else:
             part.sha256 = sha256
             whole.append(part)
-        else:
-            faults.append(f"{path} is cut short or changed")
     return whole, faults
 
 
-def _reads_whole(content: bytes, manifest: Manifest, part: PartRecord) -> bool:
+class _DamagedError(Exception):
+    pass
+
+
+def _refuse_strangers(folder: Path, parts: Sequence[PartRecord]) -> None:
+    names = {part.name for part in parts}
+    for path in folder.glob("[!._]*.parquet"):
+        if path.name not in names:
+            raise InputError(f"{path} is not part of this run, and would be read with it. Move it away.")
+
+
+def _checked_hash(path: Path, noted: str | None, stamp: bytes, rows: int | None = None) -> str:
+    if not path.is_file():
+        raise _DamagedError(f"{path} is missing")
+    content = path.read_bytes()
+    sha256 = hashlib.sha256(content).hexdigest()
+    # A run that was killed had no time to note its hashes.
+    if sha256 == noted or (noted is None and _reads_whole(content, stamp, rows)):
+        return sha256
+    raise _DamagedError(f"{path} is cut short or changed")
+
+
+def _reads_whole(content: bytes, stamp: bytes, rows: int | None) -> bool:
     try:
         file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
-        is_ours = (file.metadata.metadata or {}).get(PART_KEY) == part_stamp(manifest.run_id, part)
-        return is_ours and file.read().num_rows == part.rows
+        is_ours = (file.metadata.metadata or {}).get(PART_KEY) == stamp
+        return is_ours and rows in (file.read().num_rows, None)
     except (pa.ArrowException, OSError):
         return False

@@ -64,6 +64,17 @@ class TuningPlan(BaseModel):
     losses: dict[str, float] = {}
 
 
+class CardsPlan(BaseModel):
+    seconds: float
+    # In all, where they are counted.
+    total_games: int | None
+    # The columns that make cards comparable.
+    kind: str | None
+    costs: list[str]
+    decision: str | None
+    command: str
+
+
 class StudyFile(BaseModel):
     format_version: int = 1
     setting: SettingRecord
@@ -73,7 +84,7 @@ class StudyFile(BaseModel):
     target: str | None = None
     goal: str | None = None
     mode: Mode
-    plan: BalancePlan | TuningPlan
+    plan: BalancePlan | TuningPlan | CardsPlan
 
     @classmethod
     def of(
@@ -83,10 +94,10 @@ class StudyFile(BaseModel):
         seed: int,
         aims: Aims,
         mode: Mode,
-        plan: BalancePlan | TuningPlan,
+        plan: BalancePlan | TuningPlan | CardsPlan,
     ) -> "StudyFile":
         """A reader of format 1 would go on without the goal or the training, so those need format 2."""
-        trains = isinstance(plan, BalancePlan) and plan.trains
+        trains = isinstance(plan, CardsPlan) or (isinstance(plan, BalancePlan) and plan.trains)
         stored = aims.stored()
         return cls(
             format_version=2 if aims.goal or trains or base.scoring.needs_format_2 else 1,

@@ -10,7 +10,7 @@ from sim.engine.variant import Variant
 from sim.engine.watchdog import abandoned_on
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import PartRecord
-from sim.runs.parts import play_part
+from sim.runs.parts import PartFiles, play_part
 from sim.runs.progress import Progress
 
 
@@ -41,7 +41,7 @@ class Threads:
                 raise AbandonedError
             progress.advance(count)
 
-        def play(part: PartRecord) -> bytes:
+        def play(part: PartRecord) -> PartFiles:
             with abandoned_on(abandoned):
                 return play_part(work.job, part, on_games)
 

@@ -12,7 +12,7 @@ from sim.model.parameters import NameList, Values
 from sim.script import decks
 from sim.script.card_rules import CardRules
 from sim.script.records import MAX_LIST_ITEMS
-from sim.script.runtime.deciding import Offer
+from sim.script.runtime.offers import Offer
 from sim.script.translation.context import Context, Findings
 from sim.script.translation.program import MakePeople, translate_agent
 

@@ -12,7 +12,7 @@ from sim.script.runtime.basics import (
     Fault,
     ScriptError,
 )
-from sim.script.runtime.deciding import Offer
+from sim.script.runtime.offers import Offer
 from sim.script.texts import text_of
 from sim.script.translation.counters import all_counters
 

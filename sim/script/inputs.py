@@ -16,9 +16,9 @@ from sim.script.components import Zone
 from sim.script.decks import Deck
 from sim.script.inventory import Item
 from sim.script.records import Room
-from sim.script.runtime import deciding, lists, seeing
+from sim.script.runtime import lists, offers, seeing
 from sim.script.runtime.basics import NONE
-from sim.script.runtime.deciding import Offer
+from sim.script.runtime.offers import Offer
 from sim.script.runtime.seeing import RELATIONS
 from sim.script.texts import code_of
 from sim.script.traits import Traits
@@ -66,7 +66,7 @@ class ScriptInputs:
 
     @cached_property
     def functions(self) -> dict[str, Any]:
-        modules = {f"_{module.__name__.rpartition('.')[2]}": module for module in (deciding, lists, seeing)}
+        modules = {f"_{module.__name__.rpartition('.')[2]}": module for module in (lists, offers, seeing)}
         names = {"__name__": "sim.script.inputs", "_note": note_value, **modules, **self._constants}
         exec(compile("\n".join(self._source), "<inputs>", "exec"), names)
         return {name: names[name] for name in ("see_state", "see_option")}
@@ -222,7 +222,7 @@ class ScriptInputs:
         return [*by_nearness[:MOST_RELATED_ZONES], len(zones), *totals]
 
     def _see_option(self) -> Iterator[str]:
-        offers, titles = self._context.found.offers, ["any other decision", *self._decisions]
+        offered, titles = self._context.found.offers, ["any other decision", *self._decisions]
 
         def kind(names: Sequence[str], place: str) -> str:
             first = self._add([f"{title}: {name}" for title in titles for name in names], is_a_kind=True)
@@ -232,19 +232,19 @@ class ScriptInputs:
             return "if " + " or ".join(f"_position.offer == {offer:d}" for offer in kinds) + ":"
 
         yield "_position, _facts = _state.script, _rules.script"
-        yield f"_option, _decision = _deciding.option_at(_position, _action), {self._decision_place()}"
+        yield f"_option, _decision = _offers.option_at(_position, _action), {self._decision_place()}"
         yield f"if _option == {NONE}:"
         yield f"    {kind(['nothing'], '0')}"
-        if {Offer.CARDS, Offer.ROWS} & set(offers):
+        if {Offer.CARDS, Offer.ROWS} & set(offered):
             yield when(Offer.CARDS, Offer.ROWS)
             yield from _indented(self._see_card_option(titles))
-        if Offer.PLAYERS in offers:
+        if Offer.PLAYERS in offered:
             yield when(Offer.PLAYERS)
             yield "    _lead = round(_state.score[_option] - _state.score[_state.seat])"
             yield f"    _note(_seen, {self._add(['option’s lead'], ANY)}, _lead)"
             players = [_whose(seat, "").strip() for seat in range(self._inventory.seats)]
             yield f"    {kind(players, '_seeing.from_viewer(_facts, _state.seat, _option)')}"
-        if Offer.TEXTS in offers:
+        if Offer.TEXTS in offered:
             cards = self._context.declared.cards
             columns = frozenset(self._context.found.columns if cards else ())
             texts = self._texts_of(
@@ -253,7 +253,7 @@ class ScriptInputs:
             yield when(Offer.TEXTS)
             place = f"_seeing.place_among({self._constant([*map(code_of, texts)])}, _option)"
             yield f"    {kind(['other text', *(f'text {text}' for text in texts)], place)}"
-        if {Offer.PAIRS, Offer.TRIPLES} & set(offers):
+        if {Offer.PAIRS, Offer.TRIPLES} & set(offered):
             yield when(Offer.PAIRS, Offer.TRIPLES)
             yield "    _mixed = 0"
             yield f"    for _part in range(2 + int(_position.offer == {Offer.TRIPLES:d})):"
@@ -261,7 +261,7 @@ class ScriptInputs:
             yield f"        _note(_seen, {parts} + _part, _lists.unpacked(_option, _part))"
             yield "        _mixed = 22 * _mixed + _lists.unpacked(_option, _part)"
             yield f"    {kind([f'tuple {n}' for n in range(TUPLE_KINDS)], f'_mixed % {TUPLE_KINDS}')}"
-        numbers = NUMBER_KINDS if {Offer.NUMBERS, Offer.RANGE} & set(offers) else 2
+        numbers = NUMBER_KINDS if {Offer.NUMBERS, Offer.RANGE} & set(offered) else 2
         yield f"_note(_seen, {self._add(['option’s number'], ANY)}, _option)"
         yield kind([f"number {n}" for n in range(numbers)], f"_option % {numbers}")
 

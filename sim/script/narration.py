@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.script.describing import counted
 from sim.script.runtime.basics import NONE, Event
-from sim.script.runtime.deciding import action_count, option_at
+from sim.script.runtime.offers import action_count, option_at
 from sim.script.scenes import A_CARD, UNSEEN, Scene, tally
 from sim.script.translation import counters
 

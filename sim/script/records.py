@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from sim.kernel.events import NOTING_FIELDS
 from sim.kernel.streams import STREAM
 from sim.model.records import Column
 from sim.script.inventory import Inventory
 from sim.script.runtime.basics import NONE
-from sim.script.runtime.deciding import Offer
 from sim.script.runtime.knowledge import POOL_ROOM
+from sim.script.runtime.offers import Offer
 from sim.script.translation.counters import storage_type
 from sim.script.translation.emission import slots_of, stack_of
 from sim.script.translation.program import Program
@@ -135,6 +136,8 @@ def facts_type(program: Program, room: Room) -> np.dtype:
     zones, fractions = len(declared.inventory.zones), kinds.count("real")
     fields: dict[str, Any] = {
         **dict.fromkeys(("players", "everyone", "card_count", "row_count", "tracks_knowledge"), np.int64),
+        **NOTING_FIELDS,
+        "bars_options": np.bool_,
         "no_cards": (np.int64, (1,)),
         **dict.fromkeys(("seen_by", "owner", "refill"), (np.int64, (zones,))),
         "name": (np.int64, (room.rows,)),

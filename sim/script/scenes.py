@@ -12,10 +12,10 @@ from sim.model.game import Rules, State
 from sim.script.components import Counter as CounterDeclaration
 from sim.script.decks import Deck
 from sim.script.inventory import Item, ZonePlace
-from sim.script.runtime import deciding, lists
+from sim.script.runtime import lists
 from sim.script.runtime.basics import NO_CARD, NONE
-from sim.script.runtime.deciding import Offer
 from sim.script.runtime.knowledge import KNOWN
+from sim.script.runtime.offers import Offer, action_count, option_at
 from sim.script.texts import text_of
 from sim.script.translation import counters
 from sim.script.translation.context import Context
@@ -135,21 +135,21 @@ class Scene:
 
     def options(self) -> list[str]:
         """The words for each action of the decision in hand, as the viewer may know them."""
-        return [self.option(action) for action in range(deciding.action_count(self.position))]
+        return [self.option(action) for action in range(action_count(self.position))]
 
     def distinct_options(self) -> list[str]:
         """The same, with a card's zone and place where its name is not enough."""
         names = self.options()
         uses = Counter(names)
         for action, name in enumerate(names):
-            card = deciding.option_at(self.position, action)
+            card = option_at(self.position, action)
             if uses[name] > 1 and self.position.offer == Offer.CARDS:
                 zone = self.position.zone[card]
                 names[action] += f" ({self.zone(zone)}, card {self.cards_in(zone).index(card) + 1})"
         return names
 
     def option(self, action: int) -> str:
-        option, offer = deciding.option_at(self.position, action), self.position.offer
+        option, offer = option_at(self.position, action), self.position.offer
         if option == NONE:
             return "nothing"
         if offer == Offer.FLAGS:

@@ -1,10 +1,11 @@
 """What an experiment would take, from a few games of each variant. Nothing is written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.engine.engine import Mode
 from sim.experiments.experiment import Experiment
 from sim.runs.columns import describe_columns
+from sim.runs.events import sample_size
 from sim.runs.manifest import PartRecord
 from sim.runs.parts import Job, play_part
 from sim.runs.planning import costs_of, seconds_a_game
@@ -40,7 +41,8 @@ def forecast(experiment: Experiment, workers: int, mode: Mode) -> Forecast:
     sample = max(2, min(games, 20_000, int(0.2 / costs[0])))
     # The difference of two sizes leaves out the part's fixed overhead.
     small, large = (
-        len(play_part(job, PartRecord(name="part-0.parquet", segments=[(0, 0, n)]))) for n in (1, sample)
+        len(play_part(job, PartRecord(name="part-0.parquet", segments=[(0, 0, n)])).games)
+        for n in (1, sample)
     )
     cells = [
         VariantForecast(
@@ -53,4 +55,10 @@ def forecast(experiment: Experiment, workers: int, mode: Mode) -> Forecast:
         for variant, cost in zip(variants, costs, strict=True)
     ]
     size = small + max(large - small, 0) / (sample - 1) * games * len(variants)
+    if sampled := min(sample_size(experiment.events, variants), games):
+        few = min(sample, sampled, 100)
+        part = PartRecord(name="part-0.parquet", segments=[(0, 0, few)])
+        size += (
+            len(play_part(replace(job, event_games=few), part).events or b"") / few * sampled * len(variants)
+        )
     return Forecast(cells, workers, sum(cell.seconds for cell in cells), int(size))

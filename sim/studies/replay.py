@@ -79,9 +79,8 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
 def _frame(simulator: Simulator, event: str) -> Frame:
     game, state = simulator.variant.game, simulator.state
     draw = game.draw_state
-    return Frame(
-        event, position_of(simulator), _narrate(lambda: tuple(draw(state, simulator.rules))) if draw else ()
-    )
+    shapes = _narrate(lambda: tuple(draw(state, simulator.rules))) if draw else ()
+    return Frame(event, position_of(simulator), shapes, state.length)
 
 
 def position_of(simulator: Simulator) -> str:

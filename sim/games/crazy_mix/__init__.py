@@ -8,7 +8,14 @@ from sim.games.crazy_mix.narration import describe_action, describe_state
 from sim.games.crazy_mix.rules import PARAMETERS, TABLES, fixes, prepare
 from sim.games.crazy_mix.skills import SKILLS
 from sim.games.crazy_mix.state import COLUMNS, STATE, Ending
-from sim.kit import Averages, Distribution, Game, Players
+from sim.kit import Averages, Distribution, Game, NotedCard, Players, Values
+
+
+def _decoders(values: Values) -> dict[int, NotedCard]:
+    """The player model reads every order of the sides equally fast, so decoders differ only in their pay."""
+    paying = [payout for payout, copies in enumerate(values["payouts"], 1) if copies]
+    return {payout: NotedCard(f"decoder that pays {payout}", "decoder") for payout in paying}
+
 
 GAME = Game(
     name="crazy_mix",
@@ -32,6 +39,7 @@ GAME = Game(
     counts_length=True,
     score_unit="cards",
     columns=COLUMNS,
+    noted_cards=_decoders,
     charts=(
         Distribution("spread", "The gap between the most and the fewest cards won", "cards"),
         Averages(("bonus_chances", "bonuses_won"), "Bonus cards on offer and won", "cards"),

@@ -17,7 +17,7 @@ from sim.games.crazy_mix.rules import FirstDealer
 from sim.games.crazy_mix.state import Ending, Tactic
 from sim.games.crazy_mix.symbols import NONE, SIDES
 from sim.games.people import draw_pace
-from sim.kit import Rng, Rules, Seen, State, below, count_bits, inline, nth_bit, see
+from sim.kit import Event, Rng, Rules, Seen, State, below, count_bits, inline, note, nth_bit, see
 
 _ALL_TACTICS = sum(1 << tactic for tactic in Tactic)
 _WITHOUT_BONUS = 1 << Tactic.CAREFUL | 1 << Tactic.HASTY | 1 << Tactic.BLIND
@@ -49,10 +49,13 @@ def _play_round(state: State, rules: Rules, rng: Rng) -> None:
         # Paces are drawn here, because the analyses would count anything in the set-up as luck of the deal.
         _draw_paces(state, rules, rng)
     finder = run_race(state, rules, rng)
+    note(rules, Event.TURNED_UP, -1, state.shown_payout)
     if finder == NONE:
+        note(rules, Event.UNANSWERED, -1, state.shown_payout)
         state.void_rounds += 1
         put_under_pile(state, take_from_pile(state))
     else:
+        note(rules, Event.TAKEN, finder, state.shown_payout)
         win_payout(state, finder, state.shown_payout)
         state.rounds_won[finder] += 1
         state.dealer = finder

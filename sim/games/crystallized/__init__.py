@@ -33,7 +33,7 @@ from sim.games.crystallized import (
     tableau,
     turns,
 )
-from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS
+from sim.games.crystallized.cards import COLOUR_NAMES, MAX_COLOURS, noted_cards
 from sim.kit import Column, Game, Players, Values, WinChance
 
 
@@ -121,6 +121,7 @@ GAME = Game(
             "crystals of the commonest colour beyond an even share",
         ),
     ),
+    noted_cards=noted_cards,
     audit=audit.audit,
     default_agent="greedy",
     ladder=("random", "greedy", "planner"),

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from itertools import product
 
-from sim.kit import InputError, UserFile, inline, read_table
+from sim.kit import InputError, NotedCard, UserFile, Values, inline, read_table
 
 BLACK = 0
 COLOUR_NAMES = ("black", "red", "orange", "yellow", "green", "blue", "purple", "cyan")
@@ -82,3 +82,28 @@ def _read_cards(file: UserFile, colours: int) -> tuple[int, ...]:
         raise InputError(f"{file} lists no cards. Give each card a row, with a count above 0.")
     # Sorted, so that the order of the rows does not change a seed's games.
     return tuple(sorted(cards))
+
+
+_SHAPES = {
+    (1, 0): "three of one colour",
+    (2, 0): "two of one colour, and another",
+    (3, 0): "three colours",
+    (1, 1): "two of one colour, and black",
+    (2, 1): "two colours, and black",
+    (1, 2): "one colour, and black twice",
+    (0, 3): "all black",
+}
+
+
+def noted_cards(values: Values) -> dict[int, NotedCard]:
+    """Each card is also counted with those of its pattern, and with those of as many black faces."""
+    cards = {}
+    for card in listed_cards(values["deck"], values["colours"]) or distinct_patterns(values["colours"]):
+        faces = [colour_of(card, face) for face in range(3)]
+        black = faces.count(BLACK)
+        groups = {
+            "pattern": _SHAPES[len(set(faces) - {BLACK}), black],
+            "black faces": f"{black} black face" + "s" * (black != 1),
+        }
+        cards[card] = NotedCard("-".join(COLOUR_NAMES[face] for face in faces), "card", groups)
+    return cards

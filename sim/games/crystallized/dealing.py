@@ -7,7 +7,7 @@ import numpy as np
 from sim.games.crystallized.cards import BLACK, MAX_CARDS, MAX_COLOURS, PATTERNS, card_of, colour_of
 from sim.games.crystallized.parameters import MAX_CRYSTALS, MAX_HAND, MAX_PLAYERS, ExchangedCards, Split
 from sim.games.crystallized.tableau import lay_first_card
-from sim.kit import Rng, Rules, State, below, chance, inline, scratch, shuffle
+from sim.kit import Event, Rng, Rules, State, below, chance, inline, note, scratch, shuffle
 
 # The pile is a ring, so that cards can go under it.
 _RING = 256
@@ -79,7 +79,8 @@ def _deal_cards(state: State, rules: Rules, rng: Rng) -> None:
     for seat in range(rules.players):
         state.hand_count[seat] = rules.hand_size
         for slot in range(rules.hand_size):
-            state.hand[seat, slot] = draw_card(state)
+            state.hand[seat, slot] = card = draw_card(state)
+            note(rules, Event.DEALT, seat, card)
 
 
 def _deal_crystals(state: State, rules: Rules, rng: Rng) -> None:

@@ -11,7 +11,7 @@ from sim.games.crystallized.dealing import draw_card, put_away
 from sim.games.crystallized.ending import board_is_full, end_game, has_stalled
 from sim.games.crystallized.parameters import MAX_HAND, MAX_PLAYERS
 from sim.games.crystallized.tableau import face_matches, lay_card
-from sim.kit import Rng, Rules, State, count_bits, inline, nth_bit, scratch
+from sim.kit import Event, Rng, Rules, State, count_bits, inline, note, nth_bit, scratch
 
 FIELDS = {
     # Crystals that found no space. They stay with the player until a receiver is chosen.
@@ -34,10 +34,10 @@ def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
         if state.extra_count:
             # The turn goes on: the player's next decision is who gets the extra crystals.
             return
-        refill_hand(state)
+        refill_hand(state, rules)
     elif kind == Kind.GIVE:
         give_extra_crystals(state, target_of(action))
-        refill_hand(state)
+        refill_hand(state, rules)
     elif kind == Kind.EXCHANGE:
         exchange_cards(state, rules, target_of(action), rng)
     end_turn(state, rules)
@@ -49,6 +49,7 @@ def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
 def play_card(state: State, rules: Rules, play: int) -> None:
     card, spot = card_as_laid(play), target_of(play)
     _take_from_hand(state, card_in(play), copy_in(play))
+    note(rules, Event.PLAYED, state.seat, card_in(play))
     place_crystals(state, card, spot)
     lay_card(state, rules, card, spot)
 
@@ -89,10 +90,11 @@ def give_extra_crystals(state: State, receiver: int) -> None:
 
 
 @inline
-def refill_hand(state: State) -> None:
+def refill_hand(state: State, rules: Rules) -> None:
     """Rule 5: after a play the player draws a card, if any is left."""
     if state.pile_count:
-        state.hand[state.seat, state.hand_count[state.seat]] = draw_card(state)
+        state.hand[state.seat, state.hand_count[state.seat]] = card = draw_card(state)
+        note(rules, Event.TAKEN, state.seat, card)
         state.hand_count[state.seat] += 1
 
 
@@ -102,7 +104,8 @@ def exchange_cards(state: State, rules: Rules, slots: int, rng: Rng) -> None:
     for index in range(count_bits(slots)):
         slot = nth_bit(slots, index)
         old_cards[index] = state.hand[state.seat, slot]
-        state.hand[state.seat, slot] = draw_card(state)
+        state.hand[state.seat, slot] = card = draw_card(state)
+        note(rules, Event.TAKEN, state.seat, card)
     for index in range(count_bits(slots)):
         put_away(state, rules, old_cards[index], rng)
     state.exchanges += 1

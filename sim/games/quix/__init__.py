@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.games.quix import layout, play, replay
+from sim.games.quix import events, layout, play, replay
 from sim.games.quix.audit import audit
 from sim.games.quix.challenges import MAX_CHALLENGES, deck_of
 from sim.games.quix.parameters import MAX_PLAYERS, PLAYER_MODEL, RULES, SKILLS
@@ -64,6 +64,7 @@ GAME = Game(
         ),
         Column("advanced", "Spaces that a seat's brain moved forward.", per_seat=True),
     ),
+    noted_cards=events.noted_cards,
     charts=(
         Averages(("gained",), "Spaces gained by challenge, all seats together", "spaces"),
         Averages(("advanced",), "Spaces gained by seat", "spaces"),

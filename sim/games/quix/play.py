@@ -5,13 +5,27 @@ from typing import Any
 
 from sim.games.people import draw_pace
 from sim.games.quix.challenges import Mechanic
+from sim.games.quix.events import note_round
 from sim.games.quix.layout import ANY_LETTER, NOBODY
 from sim.games.quix.parameters import MAX_PLAYERS, Finish, GameMode
 from sim.games.quix.piles import draw, reshuffle_face_down
 from sim.games.quix.real_time import play_race, play_sequence, play_solo
 from sim.games.quix.recall import answering, thinking, words_known, words_starting
 from sim.games.quix.relay import next_seat, play_relay
-from sim.kit import Rng, Rules, Seen, State, below, best_scorers, count_bits, inline, nth_bit, see, shuffle
+from sim.kit import (
+    Rng,
+    Rules,
+    Seen,
+    State,
+    below,
+    best_scorers,
+    count_bits,
+    inline,
+    is_noting,
+    nth_bit,
+    see,
+    shuffle,
+)
 
 # Players who know no words would battle for ever. After this many, they share the win.
 MAX_BATTLES = 1_000
@@ -68,6 +82,8 @@ def _play_round(state: State, rules: Rules, rng: Rng) -> None:
         for seat in range(rules.players):
             state.pace[seat] = draw_pace(rng, rules.skills[seat])
     _play_challenge(state, rules, rng)
+    if is_noting(rules):
+        note_round(state, rules)
     _move_brains(state, rules)
     state.length += 1
     state.active = next_seat(rules, state.active)

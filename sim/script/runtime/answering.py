@@ -3,10 +3,7 @@
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
 from sim.script.runtime.basics import NONE, Facts, Fault, Position, fail
-from sim.script.runtime.deciding import Offer, action_count, option_at
-from sim.script.texts import code_of
-
-YES, NO, NOTHING = map(code_of, ("yes", "no", "nothing"))
+from sim.script.runtime.offers import NO, NOTHING, YES, Offer, action_count, option_at
 
 
 @inline
@@ -32,12 +29,14 @@ def find_name(position: Position, facts: Facts, name: int) -> int:
 
 
 def action_for(position: Position, facts: Facts, offer: int, answer: int, rng: Rng) -> int:
-    """None declines where that is allowed, and otherwise leaves the choice to chance."""
+    """None declines where that is allowed, and otherwise leaves it to chance, as a barred answer does."""
     if answer == NONE:
         return position.option_count if position.may_decline else below(rng, position.option_count)
     action = (
         find_name(position, facts, answer) if offer == Offer.TEXTS else _find(position, facts, offer, answer)
     )
+    if action == NONE and facts.bars_options:
+        return below(rng, action_count(position))
     if action == NONE:
         fail(Fault.NOT_ON_OFFER, offer, facts.name[facts.row[answer]] if offer == Offer.CARDS else answer)
     return action

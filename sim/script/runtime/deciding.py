@@ -1,13 +1,12 @@
-"""The decision in hand. An action is the index of an option, and the one after the last is "nothing"."""
+"""Opens a decision, and takes its answer."""
 
-from enum import IntEnum
 from typing import Any
 
 from sim.errors import PlayError
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
-from sim.script.runtime import moving
+from sim.script.runtime import moving, recording
 from sim.script.runtime.basics import (
     CARD_COUNTERS,
     NARRATES,
@@ -20,24 +19,10 @@ from sim.script.runtime.basics import (
     note,
 )
 from sim.script.runtime.lists import Items, append, find
+from sim.script.runtime.offers import Offer, action_count, option_at
 
 MAX_OPTIONS = 256
 MAX_RANGE = 1_024
-
-
-class Offer(IntEnum):
-    """What the options are."""
-
-    CARDS = 1
-    ROWS = 2
-    PLAYERS = 3
-    NUMBERS = 4
-    # Numbers in equal steps, of which only the first and the step are stored.
-    RANGE = 5
-    TEXTS = 6
-    FLAGS = 7
-    PAIRS = 8
-    TRIPLES = 9
 
 
 def offer_cards(position: Position, facts: Facts, seat: int, cards: Items, looks: bool) -> None:
@@ -107,21 +92,12 @@ def must_ask(state: State, seat: int, name: int, offer: int, is_optional: bool) 
     return position.option_count + int(is_optional) > 1
 
 
-@inline
-def option_at(position: Position, index: int) -> int:
-    if index >= position.option_count:
-        return NONE
-    if position.offer == Offer.CARDS:
-        return position.offered_cards[index]
-    if position.offer == Offer.RANGE:
-        return position.offered[0] + index * position.offered[1]
-    return position.offered[index]
-
-
 def take_answer(state: State, facts: Facts, is_secret: bool) -> int:
     """The chosen option, or NONE. It ends the decision."""
     position = state.script
     option = option_at(position, position.answer)
+    if facts._is_noting:
+        recording.note_choice(state, facts)
     if NARRATES:
         note(position, Event.CHOICE, position.answer, is_secret)
     if position.offer == Offer.CARDS and option != NONE and moving.remembers(facts):
@@ -160,11 +136,6 @@ def guess_sealed(position: Position, seat: int, rng: Rng) -> None:
     for other in range(len(position.sealed)):
         if other != seat and position.sealed[other]:
             position.sealed[other] = 1 + below(rng, 1 << 30)
-
-
-@inline
-def action_count(position: Position) -> int:
-    return position.option_count + position.may_decline
 
 
 @inline

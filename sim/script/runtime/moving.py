@@ -2,7 +2,7 @@
 
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
-from sim.script.runtime import knowledge
+from sim.script.runtime import knowledge, recording
 from sim.script.runtime.basics import (
     HIDES_CARDS,
     LIST_ROOM,
@@ -44,6 +44,8 @@ def move(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool
 
 @inline
 def _shift(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
+    if facts._is_noting:
+        recording.note_move(position, facts, card, zone)
     detach(position, facts, card)
     attach(position, facts, card, zone, at_bottom)
     if remembers(facts):
@@ -114,6 +116,8 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
         other = 1 + below(rng, last)
         cards[last], cards[other] = cards[other], cards[last]
     set_order(position, zone, cards)
+    if facts._is_noting:
+        recording.note_shuffle(facts, zone, cards)
     if NARRATES:
         note(position, Event.SHUFFLE, zone)
     if remembers(facts):
@@ -140,6 +144,8 @@ def draw(position: Position, facts: Facts, source: int, zone: int, count: int, m
         card = card_at(position, facts, source, -1 if is_ordered else below(rng, position.size[source]))
         if remembers(facts) and not is_ordered:
             position.shown_card = position.shown_to = 0
+        if facts._is_noting:
+            recording.note_draw(position, facts, card, zone)
         move(position, facts, card, zone, False)
     return card
 
@@ -148,6 +154,8 @@ def show(position: Position, facts: Facts, cards: Items, seats: int) -> None:
     """The seats look at cards, which stay where they are."""
     for slot in range(1, cards[0] + 1):
         card = present(cards[slot])
+        if facts._is_noting:
+            recording.note_touch(position, facts, card)
         if remembers(facts):
             # The other seats see that a card is looked at, but no card leaves its place.
             position.shown_card, position.shown_to = card + 1, facts.everyone & ~seats

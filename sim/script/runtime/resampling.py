@@ -16,8 +16,8 @@ from sim.script.runtime.basics import (
     Position,
     working_list,
 )
-from sim.script.runtime.deciding import Offer
 from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
+from sim.script.runtime.offers import Offer
 from sim.script.runtime.placing import attach, empty_all, first_card, member_from, next_card
 
 # A place is named by the card that lay in it before.

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from sim.script.runtime.deciding import MAX_OPTIONS, MAX_RANGE, Offer
+from sim.script.runtime.deciding import MAX_OPTIONS, MAX_RANGE
+from sim.script.runtime.offers import Offer
 from sim.script.translation import members, prelude
 from sim.script.translation.builder import AT, NONE, Builder, Lazy, Macro
 from sim.script.translation.looping import iterate
@@ -153,6 +154,7 @@ def _offer(
 def _answer(t: Builder, item: Type, optional: Value) -> Value:
     if not t.context.earlier.length_counters:
         t.do("_state.length += 1")
+        t.do("_recording.note_step(_state, _rules)")
     code = f"_deciding.take_answer(_state, _facts, {t.is_secret})"
     answer = t.computed(item if item.kind == Kind.CARD else WHOLE, code)
     return t.unpacked(item if optional.constant is False else item.or_none, answer.code)

@@ -265,6 +265,7 @@ def turns(t: Builder, first: Value) -> Value:
                 t.steps.append(Return(None, t.line))
             if "own" not in t.context.earlier.length_counters:
                 t.do("_state.length += 1")
+                t.do("_recording.note_step(_state, _rules)")
                 t.do("_position.rounds = 0")
             t.do(f"_position.turns[{player.code}] += 1")
             t.steps.append(Do(f"_note(_position, {Event.TURN:d}, {player.code})", t.line, is_plain_only=True))

@@ -8,7 +8,7 @@ from sim.model.agent import AgentOption
 from sim.model.parameters import Choice, Flag, NameList, Parameter, PerSeat, Real, Whole, WholeList
 from sim.script.inventory import CARD_MEMBERS, GAME_MEMBERS, PLAYER_MEMBERS
 from sim.script.runtime.basics import NONE
-from sim.script.runtime.deciding import Offer
+from sim.script.runtime.offers import Offer
 from sim.script.texts import code_of
 from sim.script.translation import card_columns, counters
 from sim.script.translation.builder import AT, Builder
@@ -115,7 +115,7 @@ def _common_score(t: Builder) -> Target:
 def _set_length(t: Builder, value: Value) -> None:
     t.change("sets the length")
     t.found.length_counters.add("own")
-    t.do(f"_state.length = {t.a(Kind.WHOLE, value, 'The length').code}")
+    t.do(f"_recording.set_length(_state, _rules, {t.a(Kind.WHOLE, value, 'The length').code})")
 
 
 def _set_direction(t: Builder, value: Value) -> None:

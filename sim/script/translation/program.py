@@ -19,6 +19,7 @@ from sim.script.runtime import (
     moving,
     naming,
     placing,
+    recording,
     resampling,
     stacks,
     turns,
@@ -43,6 +44,7 @@ _MODULES = (
     moving,
     naming,
     placing,
+    recording,
     resampling,
     stacks,
     turns,
@@ -68,6 +70,20 @@ class Program:
     # By the name of the Game's field, such as "apply". Each has its twin for people as `in_plain_python`.
     functions: dict[str, Any]
     points: list[Point]
+
+    def numbers(self) -> set[int]:
+        """Every whole number that is written in it, and so the code of every text."""
+        found: set[int] = set()
+        waiting = [constant.ravel().tolist() for constant in self.context.found.constants]
+        for name, value in self.functions["apply"].__globals__.items():
+            waiting += [value.__code__.co_consts] if name.startswith("_function") else []
+        while waiting:
+            for item in waiting.pop():
+                if isinstance(item, tuple | frozenset):
+                    waiting.append(item)
+                elif isinstance(item, int):
+                    found.add(item)
+        return found
 
 
 # Makes the object that plain Python shows values with, from what the translation has found.

@@ -116,7 +116,12 @@ class Lab:
         self._weight_left = after
 
     def play(
-        self, name: str, variants: Sequence[Variant], portion: float = 1.0, purpose: Purpose | None = None
+        self,
+        name: str,
+        variants: Sequence[Variant],
+        portion: float = 1.0,
+        purpose: Purpose | None = None,
+        keeps_events: bool = False,
     ) -> StoredRun:
         """`portion` is the part of the question's time that this run may take."""
         held = begun_run(self.folder / RUNS / name) if self.trains else None
@@ -134,7 +139,9 @@ class Lab:
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = begun.seed if begun and self.trains else later_seed(self.seed, self._number_of(name))
         purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
-        self.experiments[name] = experiment = Experiment(self.setting, tuple(variants), games, seed, purpose)
+        self.experiments[name] = experiment = Experiment(
+            self.setting, tuple(variants), games, seed, purpose, events=None if keeps_events else 0
+        )
         if begun:
             # The run has had its time, so those that follow get what they would have got.
             spent = self._elapsed() + self._seconds_for(weight)

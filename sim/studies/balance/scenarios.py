@@ -71,7 +71,7 @@ def play_scenarios(lab: Lab) -> list[Scenario]:
     scenarios = []
     for level, changes in levels.items():
         variants = at_each_count(lab.setting, changes)
-        run = lab.play(f"seats-{level}", variants, 1 / len(levels))
+        run = lab.play(f"seats-{level}", variants, 1 / len(levels), keeps_events=level == "usual")
         summaries = summarise(run, compare=False, alpha=ALPHA / len(levels))
         scenarios += [
             Scenario(

@@ -24,10 +24,11 @@ from sim.studies.balance.ledger import fill_ledgers
 from sim.studies.balance.line_ups import LineUps, affordable_search, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import QUESTIONS, change, exploit, players, scenarios
+from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios
 from sim.studies.balance.readings import other_readings
 from sim.studies.balance.scenarios import Scenario, at_each_count
 from sim.studies.balance.settling import Need, look_again, needs
+from sim.studies.cards.study import has_cards, prepare_cards
 from sim.studies.training.course import prepare_learning
 
 # The part of the budget that is kept for estimating and drawing.
@@ -141,6 +142,8 @@ def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: 
     costs_of([base], compute.mode, seed)
     if line_ups.unranked_search or (plan.trains and exploit.is_worth_training(base, plan.games)):
         prepare_learning(base, compute.mode)
+    if plan.trains and has_cards(base.game) and (plan.games is None or plan.games >= cards.FEWEST_GAMES):
+        prepare_cards(setting, compute.mode)
     with explaining(simulator := Simulator(base, seed, compute.mode)):
         simulator.begin(0)
     return line_ups

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sim.analysis.estimates import bounded_mean
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
+from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
@@ -52,6 +52,8 @@ class Course:
     is_response: bool = False
     start: PlayerFile | None = None
     draws_curve: bool = False
+    # Puts the learner, and the players that it becomes, under orders.
+    restrict: Callable[[Player], Player] = lambda player: player
 
 
 @dataclass
@@ -71,7 +73,7 @@ def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
 
 def prepare_learning(variant: Variant, mode: Mode) -> None:
     """Compile what training needs."""
-    Learner(_tables(variant, is_response=False), None, 0, 1, mode)
+    Learner([variant.played_by(LEARNER)], None, 0, 1, mode)
 
 
 def teach(
@@ -80,7 +82,7 @@ def teach(
     keep: Callable[[UserFile], None] = lambda file: None,
 ) -> Outcome:
     """`keep` is given each player that becomes the best so far."""
-    tables = [table for variant in course.variants for table in _tables(variant, course.is_response)]
+    tables = [table for variant in course.variants for table in _tables(variant, course)]
     # Counted games give the same player on any number of threads.
     lanes = min(cores(), MOST_THREADS) if course.games else crew.size
     learner = Learner(tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode)
@@ -121,9 +123,9 @@ def _checkpoints(course: Course) -> list[float]:
     return sorted({*CHECKPOINTS, *(minute / minutes for minute in range(1, minutes))})
 
 
-def _tables(variant: Variant, is_response: bool) -> list[Variant]:
-    alone = variant.played_by(LEARNER)
-    return tables_of(alone, variant) if is_response else [alone]
+def _tables(variant: Variant, course: Course) -> list[Variant]:
+    alone = variant.played_by(course.restrict(LEARNER))
+    return tables_of(alone, variant) if course.is_response else [alone]
 
 
 def _snapshot(course: Course, learner: Learner) -> UserFile:
@@ -148,7 +150,9 @@ def _check(
 ) -> None:
     """The latest player has learned from the most games, so it is kept unless it is shown to be worse."""
     usual, latest = course.variants[0], _snapshot(course, learner)
-    new, old = (playing_all_seats(usual, file) for file in (latest, outcome.file))
+    new, old = (
+        playing_all_seats(usual, file).with_each_player(course.restrict) for file in (latest, outcome.file)
+    )
     games = Yardstick.of(usual).sides * usual.games_a_deal
     deals = int(min(max(MATCH_SHARE * (course.games or math.inf) / games, FEWEST_DEALS), MOST_MATCH_DEALS))
     seconds = math.inf if course.games else min(MATCH_SHARE * course.seconds, LONGEST_MATCH_SECONDS)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.report import figures, words
 from sim.report.balance.part import Part, level_name
+from sim.report.curves import progression_figures
 from sim.report.page import Block, Grid
 from sim.studies.balance.questions import endings
 from sim.studies.balance.study import BalanceStudy
@@ -34,7 +35,8 @@ def blocks(answer: endings.EndingsAnswer, study: BalanceStudy) -> list[Block]:
         for s in study.scenarios
     ]
     header = ["Players", "Play", f"Length ({profile.length_unit})", *["Shared wins"] * has_ties, "Stalls"]
-    return [text, Grid(header, rows, "Every scenario", folded=True), *shown, *figures.game_figures(profile)]
+    shown += [*progression_figures(profile, summary.scoring.is_together), *figures.game_figures(profile)]
+    return [text, Grid(header, rows, "Every scenario", folded=True), *shown]
 
 
 def data(answer: endings.EndingsAnswer | None) -> dict[str, Any]:

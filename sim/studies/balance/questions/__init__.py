@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.studies.balance.question import Question
 from sim.studies.balance.questions import (
+    cards,
     change,
     components,
     difficulty,
@@ -35,6 +36,7 @@ QUESTIONS: tuple[Question[Any], ...] = tuple(
         set_up,
         strategy,
         exploit,
+        cards,
         leader,
         endings,
         stalls,

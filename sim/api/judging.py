@@ -1,0 +1,198 @@
+"""Card studies: running one, and opening one that is stored."""
+
+import itertools
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from sim.api.answer import Result
+from sim.api.computing import Where, computing
+from sim.api.outputs import csv_target, new_file
+from sim.errors import InputError, unknown
+from sim.experiments.aims import Aims
+from sim.experiments.budget import read_budget, read_games
+from sim.experiments.experiment import choose_seed
+from sim.experiments.margin import check_margin_in
+from sim.experiments.setting import Setting, make_setting
+from sim.inputs.shell import command_line
+from sim.inputs.spelling import matching
+from sim.inputs.syntax import Name
+from sim.loading.registry import is_restorable
+from sim.loading.scoring import RoleNames
+from sim.model.game import Game
+from sim.model.parameters import Values
+from sim.report.cards.data import cards_data
+from sim.report.cards.page import cards_page, terminal_blocks
+from sim.report.cards.sheet import flat_rows, write_sheet
+from sim.report.html import write_page
+from sim.report.replay_page import write_replay
+from sim.results.playthrough import Playthrough
+from sim.runs.compute import Compute
+from sim.runs.copies import Copies
+from sim.runs.folders import claim_folder, require_free, sole_writer
+from sim.runs.manifest import CARDS_FILE, REPORT
+from sim.runs.reproduce import NO_COMMAND, setting_arguments
+from sim.runs.study_file import CardsPlan, StudyFile, describe_setting, write_study
+from sim.script.game import Script
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.findings import CardStudy, read_findings, write_findings
+from sim.studies.cards.listing import Columns, choose_columns
+from sim.studies.cards.players import PLAYERS
+from sim.studies.cards.study import Inquiry, has_cards, prepare_cards, study_cards
+from sim.studies.continuing import saying_how_to_resume
+from sim.studies.training.crew import crew_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_SECONDS = 220
+# The part of the budget that is kept for the page.
+WRITING_SECONDS = 4.0
+FEWEST_GAMES = 1_000
+
+
+class CardTable(Result):
+    """A finished card study."""
+
+    folder: Path
+
+    def __init__(self, study: CardStudy, folder: Path) -> None:
+        page = folder / REPORT
+        super().__init__(cards_data(study), terminal_blocks(study), folder, page if page.exists() else None)
+        self._study = study
+
+    def __repr__(self) -> str:
+        return f"<The cards of {self._study.game}, in {self.folder}>"
+
+    def cards(self) -> "pd.DataFrame":
+        """A row for each card and named option, the worst first."""
+        import pandas as pd
+
+        return pd.DataFrame(flat_rows(self._study))
+
+    def export(self, path: str | Path | None = None, *, decimal_comma: bool = False) -> None:
+        """Write CSV whose rows match the designer's own sheet: to a new file, or to standard output."""
+        with csv_target(path) as target:
+            write_sheet(self._study, target, decimal_comma)
+
+    def write_report(self, path: str | Path | None = None) -> Path:
+        """Write report.html in the study's folder, or a new file at `path`."""
+        target = self.folder / REPORT if path is None else new_file(path)
+        has_links = target.parent.resolve() == self.folder.resolve()
+        self.report = write_page(cards_page(self._study, has_links), target)
+        return self.report
+
+
+def cards(
+    game: Game | str | Path,
+    *,
+    quick: bool = False,
+    budget: float | str | None = None,
+    games: int | float | str | None = None,
+    players: int | None = None,
+    agents: Name | None = None,
+    skills: str | None = None,
+    skills_file: str | Path | None = None,
+    roles: RoleNames = None,
+    rules: Values | None = None,
+    margin: float | None = None,
+    kind: str | None = None,
+    cost: str | None = None,
+    decision: str | None = None,
+    seed: int | str | None = None,
+    out: str | Path | None = None,
+    **where: Unpack[Where],
+) -> CardTable:
+    """Judge each card by experiment, for `budget` seconds or with about `games` games in all."""
+    setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
+    base, seed = setting.variant(), choose_seed(seed)
+    _require_cards(setting)
+    seconds = read_budget(DEFAULT_SECONDS if budget is None and not quick else budget, quick)
+    count, aims = read_games(games, budget, quick, FEWEST_GAMES), Aims.read(margin)
+    check_margin_in(base.scoring.unit, aims.margin)
+    columns, decision = choose_columns(base, kind, cost), _known_decision(base.game, decision)
+    flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
+    for flag, value in (("--kind", kind), ("--cost", cost), ("--decision", decision)):
+        flags += [flag, value] if value else []
+    require_free(out)
+    with computing(where) as compute:
+        compute.backend.accept([base])
+        arguments = [
+            *setting_arguments(setting),
+            *flags,
+            *aims.flags(),
+            "--seed",
+            str(seed),
+            *compute.mode.flags,
+        ]
+        plan = CardsPlan(
+            seconds=seconds,
+            total_games=count,
+            kind=columns.kind,
+            costs=list(columns.costs),
+            decision=decision,
+            command=command_line(["evenhand", "cards", *arguments]) if is_restorable(base) else NO_COMMAND,
+        )
+        # A game that cannot be played leaves no folder behind.
+        compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
+        prepare_cards(setting, compute.mode)
+        stored = StudyFile.of(
+            describe_setting(setting, copies := Copies()), base, seed, aims, compute.mode, plan
+        )
+        folder = claim_folder(out, f"{base.game.name}-cards", PLAYERS)
+        copies.write(folder)
+        write_study(folder, stored)
+        return finish_cards(setting, stored, plan, folder, compute)
+
+
+def finish_cards(
+    setting: Setting, stored: StudyFile, plan: CardsPlan, folder: Path, compute: Compute
+) -> CardTable:
+    """A study that was cut short keeps its learned player, and measures again."""
+    numbers = itertools.count(1)
+
+    def keep_replay(played: Playthrough) -> str:
+        return (
+            write_replay(played, folder / "replays" / f"card-{next(numbers)}.html")
+            .relative_to(folder)
+            .as_posix()
+        )
+
+    with sole_writer(folder), saying_how_to_resume(folder, stored):
+        if not (folder / CARDS_FILE).exists():
+            prepare_cards(setting, compute.mode)
+            inquiry = Inquiry(
+                setting, stored.seed, stored.margin, Columns(plan.kind, tuple(plan.costs)), plan.decision
+            )
+            seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
+            with crew_for(compute) as crew:
+                allowance = Allowance(plan.total_games or seconds, counts_games=plan.total_games is not None)
+                study = study_cards(inquiry, folder, crew, allowance, keep_replay)
+            if not study.cards:
+                raise InputError(
+                    f"No card or named option came up in {study.game}, so there is nothing to judge."
+                )
+            write_findings(folder, cards_data(replace(study, command=plan.command)))
+        compute.progress.begin("Writing the report")
+        table = CardTable(read_findings(folder), folder)
+        table.write_report()
+    return table
+
+
+def _require_cards(setting: Setting) -> None:
+    if not has_cards(setting.game):
+        raise InputError(
+            f"{setting.game.name} has no cards and no named options. Give a Script its list, as in "
+            'cards="cards.csv"; a game that is written by hand declares noted_cards.'
+        )
+    if len(setting.agents) > 1 or len(setting.skills) > 1:
+        raise InputError("A card study seats like players, so name one agent and one skill for all.")
+
+
+def _known_decision(game: Game, decision: str | None) -> str | None:
+    if decision is None:
+        return None
+    known = sorted(game.program.context.found.decision_names) if isinstance(game, Script) else []
+    if not (alike := matching(decision, known)):
+        raise unknown("decision", decision, known, f"in {game.name}")
+    return alike[0]

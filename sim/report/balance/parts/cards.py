@@ -1,0 +1,40 @@
+"""The cards in a balance report."""
+
+from sim.report.balance.part import Part
+from sim.report.cards import page, sentences
+from sim.report.cards.data import cards_data
+from sim.report.page import Block
+from sim.studies.balance.questions import cards
+from sim.studies.balance.study import BalanceStudy
+
+
+def sentence(finding: cards.CardsFinding) -> str:
+    study = finding.study
+    flagged = {
+        verdict: [row.name for row in study.cards if row.is_a_problem and row.verdict == verdict]
+        for verdict in ("strong", "weak", "dead")
+    }
+    named = "; ".join(f"{verdict}: {sentences.few_of(names)}" for verdict, names in flagged.items() if names)
+    start = {
+        "unfair": f"Some cards or options stand out ({named})",
+        "undecided": "No card or option was shown to stand out",
+        "fair": "No card or option stands out",
+    }[finding.verdict]
+    return (
+        f"{start}. {sentences.counts_sentence(study)} This is a first look, and `evenhand cards` a thorough "
+        "one."
+    )
+
+
+def blocks(answer: cards.CardsAnswer, study: BalanceStudy) -> list[Block]:
+    return [block for finding in answer.findings for block in page.brief_blocks(finding.study)]
+
+
+PART = Part(
+    question=cards.QUESTION,
+    title="Is any card too strong, weak or dead?",
+    sentence=sentence,
+    blocks=blocks,
+    not_asked=f"They were not tried, which takes --games {cards.FEWEST_GAMES} or more.",
+    finding_data=lambda finding: {"cards": cards_data(finding.study)["cards"]},
+)

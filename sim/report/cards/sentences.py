@@ -1,0 +1,198 @@
+"""A card study's results in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sim.analysis.estimates import Estimate
+from sim.report import words
+from sim.studies.cards.findings import CardRow, CardStudy
+from sim.studies.cards.fixes import Fix
+from sim.studies.cards.pairs import Pair
+
+TONES = {"strong": "unfair", "weak": "unfair", "dead": "unfair", "undecided": "undecided", "fine": "fair"}
+MOST_LISTED = 4
+_REMARKS = {
+    "staple": "A staple: most players need it",
+    "alone": "No other is like it",
+    "useful later": "Poor at first, useful later",
+    "never met": "It never came up",
+    "too rare": "It came up too seldom",
+    "no experiment": "Neither chance nor choice brings it",
+    "not random": "The rules look before they deal it",
+    "adapted": "Players learn to do without it",
+}
+
+
+def scale_of(study: CardStudy) -> float:
+    return 1 if study.unit else 100
+
+
+def unit_of(study: CardStudy) -> str:
+    return study.unit or "percentage points"
+
+
+def worth_axis(study: CardStudy) -> str:
+    return f"Worth ({study.unit})" if study.unit else "Worth (percentage points of win chance)"
+
+
+def amount(study: CardStudy, estimate: Estimate) -> str:
+    return words.figure(estimate, scale_of(study), f" {unit_of(study)}")
+
+
+def _plain(study: CardStudy, value: float) -> str:
+    return f"{round(value * scale_of(study), 2 if study.unit else 1) + 0.0:+g}".replace("-", "−").replace(
+        "+0", "0", value == 0
+    )
+
+
+def _effect(study: CardStudy, estimate: Estimate) -> str:
+    """A verb and its size, since a signed figure is easily misread where the lowest score wins."""
+    is_gain = estimate.value >= 0
+    size = amount(study, estimate if is_gain else estimate.scaled(-1))
+    if study.unit:
+        return f"leaves a player {size} {'better' if is_gain else 'worse'} off"
+    return f"{'raises' if is_gain else 'lowers'} the chance to win by {size}"
+
+
+def share(estimate: Estimate) -> str:
+    percent = 100 * estimate.value
+    return "under 1%" if 0 < percent < 0.5 else "over 99%" if 99.5 <= percent < 100 else f"{percent:.0f}%"
+
+
+def few_of(names: Sequence[str], count: int | None = None) -> str:
+    others = max(count or 0, len(names)) - min(len(names), MOST_LISTED)
+    return words.listed([*names[:MOST_LISTED], *[f"{others:,} more"] * (others > 0)])
+
+
+def remark(row: CardRow) -> str:
+    remarks = [_REMARKS[row.reason]] if row.reason else []
+    if row.reason == "staple" and row.sort == "option":
+        remarks = ["Needed: most players use it"]
+    remarks += ["The rules also hand it out"] * (row.is_handed_out and row.verdict in ("dead", "weak"))
+    remarks += (
+        [f"Identical to {few_of(row.identical_to[:1])}" + " and others" * (len(row.identical_to) > 1)]
+        if row.identical_to
+        else []
+    )
+    return ". ".join(remarks)
+
+
+def sentence(study: CardStudy, row: CardRow) -> str:
+    """What was measured of one card."""
+    if row.swing or row.unanswered:
+        return _of_turned_up(study, row)
+    if row.worth is None:
+        if row.verdict == "dead":
+            return f"{row.name} was never on offer, so it may cost more than anyone can pay."
+        return f"{row.name} was not measured. {remark(row)}."
+    usual = (
+        ""
+        if row.typical_worth is None
+        else f" The usual figure for those like it is {_plain(study, row.typical_worth)}."
+    )
+    if row.method == "deal":
+        subject = f"a card of the sort “{row.name}”" if row.sort == "group" else row.name
+        return f"Being dealt {subject}, and not another card, {_effect(study, row.worth)}.{usual}"
+    deed = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}"
+    parts = [f"{deed} at the first chance, rather than never, {_effect(study, row.worth)}.{usual}"]
+    if row.taken:
+        takers = "None" if not row.taken.value else words.capital(share(row.taken))
+        parts.append(f"{takers} of the players who could take it did so.")
+    if row.adapted_loss:
+        parts.append(
+            f"A player who has learned to do without it still loses {amount(study, row.adapted_loss)}."
+        )
+    elif row.barred_loss and row.verdict == "strong" and row.barred_loss.value > row.worth.value:
+        parts.append(f"A player who is barred from it loses {amount(study, row.barred_loss)}.")
+    return " ".join(parts)
+
+
+def _of_turned_up(study: CardStudy, row: CardRow) -> str:
+    name, parts = (
+        f"The {row.kind} “{row.name}”" if row.kind and row.kind not in row.name else words.capital(row.name),
+        [],
+    )
+    if row.swing:
+        usual = (
+            "" if row.typical_swing is None else f", where the others’ usual swing is {row.typical_swing:.2g}"
+        )
+        parts.append(f"swings its round by {words.amount(row.swing, study.score_unit)}{usual}")
+    if row.unanswered and row.unanswered.value >= 0.005:
+        parts.append(f"goes unanswered {share(row.unanswered)} of the time")
+    return f"{name} {', and '.join(parts) or 'is nearly always answered'}."
+
+
+def change(fix: Fix) -> str:
+    return f"{fix.column.replace('_', ' ')} {fix.old:g} → {fix.new:g}"
+
+
+def advice(study: CardStudy, row: CardRow) -> str:
+    """What else is known of a flagged card."""
+    parts = (
+        [
+            f"Compared with {few_of(row.compared_with)}."
+            if len(row.compared_with) <= MOST_LISTED
+            else f"Compared with {row.peers:,} others like it."
+        ]
+        if row.compared_with
+        else []
+    )
+    if row.holds_for_weaker is not None:
+        parts.append(
+            "It holds for weaker players too."
+            if row.holds_for_weaker
+            else f"For weaker players it is {row.weaker_verdict}."
+        )
+    if row.fix:
+        how = (
+            "a retrained player"
+            if study.training_games or study.player.endswith(".npz")
+            else "the same player"
+        )
+        parts.append(f"With {change(row.fix)} it is fine, as {how} confirmed on fresh deals.")
+    elif row.fixes_tried:
+        tried = "; ".join(f"{change(own)} leaves it {own.verdict}" for own in row.fixes_tried)
+        parts.append(f"No fix was confirmed: {tried}. A longer --budget tries harder.")
+    elif row.fixes_tried is not None:
+        parts.append("No change of one number was found to fix it.")
+    return " ".join(parts)
+
+
+def pair_sentence(study: CardStudy, pair: Pair) -> str:
+    first, second = pair.cards
+    return (
+        f"{first} and {second} together are worth {amount(study, pair.bonus)} more than the sum of each "
+        "alone."
+    )
+
+
+def counts_sentence(study: CardStudy) -> str:
+    sorts = Counter(row.sort for row in study.cards)
+    nouns = {"card": "card", "option": "named option", "group": "group"}
+    verdicts = Counter(row.verdict for row in study.cards)
+    return (
+        "Of "
+        f"{words.listed([words.counted(sorts[sort], noun) for sort, noun in nouns.items() if sorts[sort]])}: "
+        + ", ".join(
+            f"{verdicts[verdict]:,} {verdict}"
+            for verdict in ("strong", "weak", "dead", "fine", "undecided")
+            if verdicts[verdict]
+        )
+        + "."
+    )
+
+
+def player_sentence(study: CardStudy) -> str:
+    table = words.counted(study.players, "player")
+    if study.training_games is None:
+        beaten = " It did better than a player that taught itself." * bool(study.rivals)
+        return f"The verdicts are for {table}, each played by {study.player}.{beaten}"
+    text = f"The verdicts are for {table} who taught themselves the game in {study.training_games:,} games."
+    if not study.rivals:
+        return text
+    hardest = min(study.rivals, key=lambda rival: rival.result.value - rival.even)
+    if hardest.even and not study.unit:
+        result = f"wins {words.percent(hardest.result)}, where {words.plain_percent(hardest.even)} is even"
+    else:
+        result = f"is ahead by {amount(study, hardest.result)}"
+    return f"{text} Against {hardest.agent}, the hardest fast agent that it met, one such player {result}."

@@ -1,0 +1,40 @@
+"""A card study as flat rows, for pandas and for the designer's spreadsheet."""
+
+from typing import Any, TextIO
+
+from sim.analysis.estimates import ZERO
+from sim.report.cards.sentences import remark
+from sim.report.export import spread, write_csv
+from sim.studies.cards.findings import CardRow, CardStudy
+
+_INTERVALS = ("worth", "barred_loss", "adapted_loss", "swing")
+_SHARES = ("met", "taken", "unanswered", "decides")
+
+
+def flat_rows(study: CardStudy) -> list[dict[str, Any]]:
+    """Without the columns that are blank for every card."""
+    rows = [_flat(row) for row in study.cards]
+    filled = [key for key in rows[0] if any(row[key] not in (None, "") for row in rows)]
+    return [{key: row[key] for key in filled} for row in rows]
+
+
+def _flat(row: CardRow) -> dict[str, Any]:
+    flat: dict[str, Any] = {key: getattr(row, key) for key in ("name", "verdict", "kind", "cost", "decision")}
+    for name in _INTERVALS:
+        estimate = getattr(row, name)
+        flat |= spread(name, estimate) if estimate else dict.fromkeys(spread(name, ZERO))
+    flat |= {name: own.value if (own := getattr(row, name)) else None for name in _SHARES}
+    flat |= {"round": row.round, "weaker_verdict": row.weaker_verdict}
+    return flat | {"fix": " ".join(row.fix.settings) if row.fix else None, "remark": remark(row)}
+
+
+def write_sheet(study: CardStudy, target: TextIO, decimal_comma: bool) -> None:
+    """Each card stands as far below the header as in its own sheet. Whatever has no row there comes last."""
+    flat = flat_rows(study)
+    header = list(flat[0])
+    cells = [[round(v, 4) if isinstance(v, float) else v for v in row.values()] for row in flat]
+    placed = {row.sheet_row: own for row, own in zip(study.cards, cells, strict=True) if row.sheet_row}
+    last, blank = max(placed, default=0), [None] * len(header)
+    others = [own for row, own in zip(study.cards, cells, strict=True) if not row.sheet_row]
+    rows = [placed.get(number, blank) for number in range(1, last + 1)]
+    write_csv([header, *rows, *[blank] * bool(rows and others), *others], target, decimal_comma)

@@ -1,0 +1,70 @@
+"""How a game goes, round by round."""
+
+from sim.report import words
+from sim.report.page import Bands, Figure, Grid
+from sim.results.charts import Profile
+from sim.results.curves import DECIDED, Curve, Deciding
+
+
+def progression_figures(profile: Profile, is_together: bool) -> list[Figure]:
+    if not (found := profile.progression):
+        return []
+    figures = [_curve_figure(curve, found.games, profile.score_unit, is_together) for curve in found.curves]
+    return (
+        figures[:1]
+        + ([_deciding_figure(found.deciding, found.games)] if found.deciding else [])
+        + figures[1:]
+    )
+
+
+def _curve_figure(curve: Curve, games: int, score_unit: str, is_together: bool) -> Figure:
+    names = (
+        ("Games won", "Games lost")
+        if is_together
+        else ("Winners", "All games" if curve.is_shared else "The rest")
+    )
+    series = {name: own for name, own in zip(names, (curve.winners, curve.others), strict=True) if own}
+    subject = words.capital(curve.name.replace("_", " "))
+    rows = [
+        [f"{number:g}", name, *(f"{value:g}" for value in (own.value, own.low, own.high))]
+        for name, points in series.items()
+        for number, own in points
+    ]
+    title = f"{subject} by round" + f": {names[0].lower()} against {names[1].lower()}" * (len(series) > 1)
+    return Figure(
+        title,
+        Bands(dict(series), "After round", f"Score ({score_unit})" if curve.name == "score" else subject),
+        Grid(["Round", "", "Median", "Lower quartile", "Upper quartile"], rows),
+        f"Each line is the median, and its band holds the middle half. Of the first {games:,} games, each "
+        "round counts those that were still going.",
+    )
+
+
+def _deciding_figure(deciding: Deciding, games: int) -> Figure:
+    stage, often = deciding.decided_at, f"{DECIDED * 10:g} games in 10"
+    title = f"The score does not decide it: even the last leader wins under {often}"
+    if stage == 1:
+        title = f"The game stays open to its end: until then, the leader wins under {often}"
+    elif stage is not None:
+        when = f"about round {max(round(stage * deciding.usual_rounds), 1)} of {deciding.usual_rounds:.0f}"
+        title = (
+            f"In effect decided {stage:.0%} of the way through, {when}: from then on the leader wins {often} "
+            "or more"
+        )
+    points = [(100 * own, chance) for own, chance in deciding.chances]
+    marks = [(DECIDED, "Decided"), (deciding.even, "Even")]
+    return Figure(
+        title,
+        Bands(
+            {"The leader": points},
+            "How far the game has come (%)",
+            "The leader goes on to win (%)",
+            marks,
+            100,
+        ),
+        Grid(
+            ["Game played", "The leader wins"],
+            [[f"{own:.0f}%", words.percent(chance)] for own, chance in points],
+        ),
+        f"From the first {games:,} games. Sides that share the lead count in equal parts.",
+    )

@@ -1,0 +1,118 @@
+"""The long table of what happened in a run's first games. docs/run-format.md describes it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from sim.engine.events import EventLog, cards_of, counters_of, has_events, require_known_cards
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.kernel.events import COUNTER_SCALE, Event, Form, OwnEvent
+from sim.model.game import Game
+from sim.runs.arrays import as_numpy, numbers, portable_writer, text
+from sim.script.game import Script
+from sim.script.runtime.lists import unpacked
+from sim.script.texts import text_of
+
+# Unless the user says: so many games of each variant, but no more than the second number in all.
+USUAL_GAMES, USUAL_GAMES_IN_ALL = 1_000, 5_000
+MOST_GAMES_IN_ALL = 1_000_000
+MOST_EVENTS_A_GAME = 20_000
+
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+_TYPES = {
+    "variant": _TEXT,
+    "game": pa.int64(),
+    "round": pa.int32(),
+    "seat": pa.int32(),
+    "event": _TEXT,
+    "name": _TEXT,
+    "place": _TEXT,
+}
+SCHEMA = pa.schema([*(pa.field(name, kind, False) for name, kind in _TYPES.items()), ("value", pa.float64())])
+_EVENT_NAMES = ["", *(kind.name.lower() for kind in (*Event, *OwnEvent))]
+_AT_A_ZONE = (Event.DEALT, Event.TURNED_UP, OwnEvent.MOVED)
+
+
+def sample_size(wanted: int | None, variants: Sequence[Variant]) -> int:
+    """How many games of each variant have their events stored."""
+    if not has_events(variants[0].game):
+        return 0
+    if wanted is None:
+        return min(USUAL_GAMES, USUAL_GAMES_IN_ALL // len(variants))
+    if wanted * len(variants) > MOST_GAMES_IN_ALL:
+        raise InputError(
+            f"A run stores the events of {MOST_GAMES_IN_ALL:,} games at most, over all its variants. Choose "
+            f"--events {MOST_GAMES_IN_ALL // len(variants)} or fewer."
+        )
+    return wanted
+
+
+class EventWriter:
+    """One part's events, encoded a batch at a time, so that they are never all in memory."""
+
+    def __init__(self, game: Game) -> None:
+        self.log, self._sink = EventLog(game, MOST_EVENTS_A_GAME), pa.BufferOutputStream()
+        self._writer = portable_writer(self._sink, SCHEMA, dictionaries=list(_TYPES))
+
+    def keep_batch(self, variant: Variant) -> None:
+        if len(noted := self.log.events):
+            self._writer.write_batch(_as_batch(variant, noted))
+
+    def finish(self, stamp: dict[bytes, bytes]) -> bytes:
+        self._writer.add_key_value_metadata(stamp)
+        self._writer.close()
+        return self._sink.getvalue().to_pybytes()
+
+
+def _as_batch(variant: Variant, noted: np.ndarray) -> pa.RecordBatch:
+    kinds = np.ascontiguousarray(noted["kind"])
+    is_counter = np.packbits(kinds == OwnEvent.COUNTER, bitorder="little")
+    values = [pa.py_buffer(is_counter), pa.py_buffer(noted["value"] / COUNTER_SCALE)]
+    columns = [
+        text([variant.name], np.zeros(len(noted), np.int32)),
+        numbers(noted["game"], "int64"),
+        numbers(noted["round"], "int32"),
+        numbers(noted["seat"] + 1, "int32"),
+        text(_EVENT_NAMES, kinds),
+        _names(variant, noted),
+        _places(variant.game, kinds, noted["place"]),
+        pa.Array.from_buffers(pa.float64(), len(noted), values),
+    ]
+    return pa.RecordBatch.from_arrays(columns, schema=SCHEMA)
+
+
+def _names(variant: Variant, noted: np.ndarray) -> pa.Array:
+    cards, counters = cards_of(variant.game, variant.values), counters_of(variant.game)
+    require_known_cards(variant.game, cards, noted)
+    words: dict[int, Callable[[int], str]] = {
+        Form.CARD: lambda number: cards[number].name,
+        Form.TEXT: text_of,
+        Form.NUMBER: str,
+        Form.PLAYER: lambda seat: f"seat {seat + 1}",
+        Form.PAIR: lambda packed: str(tuple(unpacked(packed, part) for part in range(2))),
+        Form.TRIPLE: lambda packed: str(tuple(unpacked(packed, part) for part in range(3))),
+        Form.COUNTER: lambda number: counters[number].name,
+    }
+    return _in_words(np.ascontiguousarray(noted["form"]), noted["name"], words)
+
+
+def _places(game: Game, kinds: np.ndarray, places: np.ndarray) -> pa.Array:
+    if not isinstance(game, Script):
+        return text([""], np.zeros(len(kinds), np.int32))
+    zones = game.program.context.declared.inventory.zones
+    is_a_zone = np.isin(np.arange(len(_EVENT_NAMES)), _AT_A_ZONE)[kinds]
+    return _in_words(is_a_zone, places, {False: text_of, True: lambda zone: zones[zone].label})
+
+
+def _in_words(forms: np.ndarray, codes: np.ndarray, words: Mapping[Any, Callable[[int], str]]) -> pa.Array:
+    """Each code is put into words by the function for its form, and is left blank where there is none."""
+    names, indexes = [""], np.zeros(len(forms), np.int32)
+    for form, in_words in words.items():
+        if len(chosen := np.flatnonzero(forms == form)):
+            encoded = numbers(codes[chosen], "int64").dictionary_encode()
+            indexes[chosen] = len(names) + as_numpy(encoded.indices)
+            names += map(in_words, encoded.dictionary.to_pylist())
+    return text(names, indexes)

@@ -1,0 +1,64 @@
+"""The options of the decision in hand. An action is the index of one, and the next index is "nothing"."""
+
+from enum import IntEnum
+
+from sim.kernel.events import Form
+from sim.kernel.hooks import inline
+from sim.script.runtime.basics import NONE, Facts, Position
+from sim.script.runtime.naming import NO_ROW, first_row_named
+from sim.script.texts import code_of
+
+YES, NO, NOTHING = map(code_of, ("yes", "no", "nothing"))
+
+
+class Offer(IntEnum):
+    """What the options are."""
+
+    CARDS = 1
+    ROWS = 2
+    PLAYERS = 3
+    NUMBERS = 4
+    # Numbers in equal steps, of which only the first and the step are stored.
+    RANGE = 5
+    TEXTS = 6
+    FLAGS = 7
+    PAIRS = 8
+    TRIPLES = 9
+
+
+@inline
+def action_count(position: Position) -> int:
+    return position.option_count + position.may_decline
+
+
+@inline
+def option_at(position: Position, index: int) -> int:
+    if index >= position.option_count:
+        return NONE
+    if position.offer == Offer.CARDS:
+        return position.offered_cards[index]
+    if position.offer == Offer.RANGE:
+        return position.offered[0] + index * position.offered[1]
+    return position.offered[index]
+
+
+def option_form(position: Position, facts: Facts, index: int) -> int:
+    """Text that is a card's name stands for that card."""
+    offer = position.offer
+    if offer == Offer.TEXTS:
+        return Form.TEXT if first_row_named(facts, position.offered[index]) == NO_ROW else Form.CARD
+    if offer <= Offer.ROWS:
+        return Form.CARD
+    if offer >= Offer.PAIRS:
+        return Form.PAIR if offer == Offer.PAIRS else Form.TRIPLE
+    return Form.TEXT if offer == Offer.FLAGS else Form.PLAYER if offer == Offer.PLAYERS else Form.NUMBER
+
+
+def option_name(position: Position, facts: Facts, index: int) -> int:
+    """For a card it is the row, and for text the code."""
+    option = option_at(position, index)
+    if position.offer == Offer.CARDS:
+        return facts.row[option]
+    if position.offer == Offer.TEXTS and first_row_named(facts, option) != NO_ROW:
+        return first_row_named(facts, option)
+    return (YES if option else NO) if position.offer == Offer.FLAGS else option

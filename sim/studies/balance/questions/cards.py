@@ -1,0 +1,82 @@
+"""Is any card too strong, weak or dead? A brief card study, which is kept in cards/."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sim.analysis.estimates import worst_verdict
+from sim.runs.manifest import CARDS_FILE
+from sim.studies.balance.findings import Answer, Finding
+from sim.studies.balance.lab import Lab
+from sim.studies.balance.question import Answers, Question
+from sim.studies.balance.questions import players
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.findings import CardStudy, as_data, read_findings, write_findings
+from sim.studies.cards.listing import choose_columns
+from sim.studies.cards.study import Inquiry, has_cards, study_cards
+from sim.studies.seeds import later_seed
+from sim.studies.training.crew import crew_for
+
+FOLDER = "cards"
+# Where a study counts its games, this one has so many times a variant's, up to the number after it.
+TIMES_THE_GAMES, MOST_GAMES = 30, 1_000_000
+# With fewer games a variant, it would decide nothing.
+FEWEST_GAMES = 500
+SHORTEST_SECONDS = 1.0
+_SEED_NUMBER = 2_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardsFinding(Finding):
+    """Its players were trained for these rules alone, so the ledger does not retest it."""
+
+    question = "cards"
+    study: CardStudy
+
+
+@dataclass(frozen=True)
+class CardsAnswer(Answer):
+    findings: Sequence[CardsFinding]
+
+
+def ask(lab: Lab, answers: Answers) -> CardsAnswer:
+    folder, seconds = lab.folder / FOLDER, max(lab.take_seconds(1.0), SHORTEST_SECONDS)
+    if not (folder / CARDS_FILE).exists():
+        folder.mkdir(exist_ok=True)
+        # A player that this study has trained already has not tried out the cards that it dislikes.
+        ranked = answers.get(players.QUESTION)
+        setting = (
+            replace(lab.setting, agents=()) if ranked and not ranked.findings[0].is_given else lab.setting
+        )
+        inquiry = Inquiry(
+            setting,
+            later_seed(lab.seed, _SEED_NUMBER),
+            lab.margin,
+            choose_columns(lab.base, None, None),
+            is_brief=True,
+        )
+        with crew_for(lab.compute_for("Studying the cards")) as crew:
+            games = lab.games and min(TIMES_THE_GAMES * lab.games, MOST_GAMES)
+            study = study_cards(inquiry, folder, crew, Allowance(games or seconds, counts_games=bool(games)))
+        write_findings(folder, as_data(study))
+    study = read_findings(folder)
+    verdicts = {
+        "unfair"
+        if row.is_a_problem
+        else "undecided"
+        if row.verdict == "undecided" and not row.reason
+        else "fair"
+        for row in study.cards
+    }
+    about = f"{study.players} {study.player} player" + "s" * (study.players > 1)
+    return CardsAnswer(
+        [CardsFinding(verdict=worst_verdict(verdicts), about=about, study=study)] if study.cards else []
+    )
+
+
+QUESTION = Question(
+    "cards",
+    ask,
+    weight=45,
+    suits=lambda lab: lab.trains and has_cards(lab.base.game),
+    fits=lambda lab: lab.games is None or lab.games >= FEWEST_GAMES,
+)

@@ -1,0 +1,88 @@
+"""What a player loses who is barred from a card, once it has learned to do without."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from sim.analysis.estimates import ALPHA, Estimate, bounded_mean
+from sim.engine.steering import order_for, steered
+from sim.engine.variant import Player
+from sim.loading.player_files import read_player
+from sim.script.runtime.steering import Steer
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.bench import Batch, Bench, in_batches
+from sim.studies.cards.players import Expert, train
+from sim.studies.cards.trials import Trials
+from sim.studies.cards.verdicts import Judge, Judgement, excess
+from sim.studies.training.course import Course, playing_all_seats
+from sim.studies.training.crew import Crew
+from sim.studies.training.matches import tables_of
+
+MOST_ADAPTED = 3
+TRAINING = 0.55
+# Nobody plans for the lack of a card that they seldom have, so rarer ones are not retried.
+OFTEN_HAD = 0.3
+
+
+def worth_adapting(trials: Trials, judge: Judge) -> list[int]:
+    """The cards that may be strong, the worst first. For the others, a smaller loss would change nothing."""
+    found = []
+    for place, judgement in trials.judgements.items():
+        loss, tally = trials.figures[place].barred_loss, trials.tally
+        is_often_had = (tally["met"].value(place) or 0) * (tally["taken"].value(place) or 0) >= OFTEN_HAD
+        is_in_question = (
+            judgement.verdict in ("strong", "undecided") and len(judge.subjects[place].targets) == 1
+        )
+        if loss and loss.value > judge.margin and is_often_had and is_in_question:
+            found.append((judgement.verdict != "strong", -loss.value, place))
+    return [place for *_, place in sorted(found)[:MOST_ADAPTED]]
+
+
+def adapted_losses(
+    expert: Expert,
+    trials: Trials,
+    judge: Judge,
+    places: Sequence[int],
+    seed: int,
+    crew: Crew,
+    allowance: Allowance,
+) -> dict[int, Estimate]:
+    """A free player gets the same further training, so that more practice does not hide the loss."""
+    assert expert.file is not None
+    field, start, span = expert.variant(), read_player(expert.file), expert.variant().scoring.unit.span
+    restrictions: list[Callable[[Player], Player]] = [lambda player: player]
+    for place in places:
+        barred = Steer.NEVER_TAKE, judge.subjects[place].targets[0]
+        restrictions.append(partial(steered, orders=order_for(-1, barred, hides_at_once=True)))
+    training, benches = TRAINING * allowance.left / len(restrictions), []
+    for restrict in restrictions:
+        course = Course([field], "adapted.npz", seed, is_response=True, start=start, restrict=restrict)
+        file = train(course, crew, Allowance(training, allowance.counts_games, allowance))
+        lone = playing_all_seats(field, file).with_each_player(restrict)
+        benches.append([Bench(table, seed, crew.mode) for table in tables_of(lone, field)])
+
+    def work(deals: range) -> Batch[np.ndarray]:
+        payoffs = np.array(
+            [[bench.side_payoffs(deals, side) for side, bench in enumerate(own)] for own in benches]
+        )
+        by_deal = payoffs.mean(axis=1).reshape(len(benches), len(deals), -1).mean(axis=2)
+        return Batch(by_deal[0] - by_deal[1:], payoffs.size, 0)
+
+    losses = np.hstack([own for found in in_batches(crew, allowance.part(1), work) for own in found])
+    return {
+        # Per game in which the card is on offer, as the other figures are.
+        place: bounded_mean(own.mean(), own.var(ddof=1), len(own), span, ALPHA / len(places)).scaled(
+            1 / (trials.tally["met"].value(place) or 1)
+        )
+        for place, own in zip(places, losses, strict=True)
+    }
+
+
+def after_adapting(judgement: Judgement, loss: Estimate, margin: float) -> Judgement:
+    """A card that a player can learn to do without is not too strong."""
+    above = excess(loss, judgement.typical_loss)
+    if judgement.verdict != "strong" or above.low > margin:
+        return judgement
+    return replace(judgement, verdict="fine" if above.high < margin else "undecided", reason="adapted")

@@ -1,0 +1,58 @@
+"""The experiment for what is chosen: the same game is played with it taken at once, and with it barred."""
+
+import numpy as np
+
+from sim.engine.steering import order_for
+from sim.kernel.events import Event
+from sim.script.runtime import steering
+from sim.script.runtime.steering import Steer
+from sim.studies.cards.bench import Bench
+from sim.studies.cards.subjects import of_kind
+from sim.studies.cards.tallies import Sheet, real_choices
+
+EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
+
+
+def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray) -> int:
+    """Each first offer of a target is tried with the target's chance. Returns the games that this took.
+
+    Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
+    """
+    events = sheet.played.events
+    offers, chosen = of_kind(events, Event.OFFERED), real_choices(events)
+    first_offers, targets, taken_at = sheet.add_use(offers, chosen)
+    _count_picks(sheet, offers, chosen)
+    luck = np.random.default_rng([bench.seed, sheet.played.first])
+    is_tried = luck.random(len(targets)) < chances[targets]
+    tried, targets, taken_at = first_offers[is_tried], targets[is_tried], taken_at[is_tried]
+    free, games, results = sheet.payoffs(tried), 0, []
+    # Where the free player did as it would be told, the game is already known.
+    for steer, differs in (
+        (Steer.TAKE_AT_ONCE, taken_at != tried["moment"]),
+        (Steer.NEVER_TAKE, taken_at > 0),
+    ):
+        seats, payoffs = tried["seat"][differs], free.copy()
+        wanted, places = np.unique(targets[differs], return_inverse=True)
+        if len(wanted):
+            orders = np.array([order_for(0, (steer, sheet.targets.all[target])) for target in wanted])[places]
+            orders[:, steering.SEATS] = 1 << seats
+            payoffs[differs] = bench.replay(tried["game"][differs], orders)[np.arange(len(seats)), seats]
+        results.append(payoffs)
+        games += len(seats)
+    taking, barred = results
+    sheet.add("worth", tried["game"], targets, taking - barred)
+    sheet.add("barred loss", tried["game"], targets, free - barred)
+    sheet.keep_examples(tried, targets, taking - barred)
+    return games
+
+
+def _count_picks(sheet: Sheet, offers: np.ndarray, chosen: np.ndarray) -> None:
+    """A target that is on offer twice at one decision counts once."""
+    (offers, offered), (chosen, picked) = sheet.targets.meant(offers), sheet.targets.meant(chosen)
+    is_new_decision = (np.diff(offers["moment"], prepend=-1) != 0) | (
+        np.diff(offers["game"], prepend=-1) != 0
+    )
+    _, once = np.unique(np.cumsum(is_new_decision) * len(sheet.targets.all) + offered, return_index=True)
+    is_a_pick = np.repeat([False, True], [len(once), len(chosen)])
+    games = np.concatenate([offers["game"][once], chosen["game"]])
+    sheet.add("picked", games, np.concatenate([offered[once], picked]), is_a_pick, ~is_a_pick)

@@ -1,0 +1,65 @@
+"""The experiment for what is dealt, which the shuffle has already run.
+
+Each card that chance gave a seat has a stand-in, which chance might as well have given it. A seat that is
+ahead may draw more cards, but it then has as many more stand-ins, so only the card's own effect is left.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sim.kernel.events import NO_VALUE, Event
+from sim.model.game import MAX_SEATS
+from sim.studies.cards.subjects import of_kind
+from sim.studies.cards.tallies import NO_TARGET, Sheet
+
+EVENTS = (Event.DEALT, Event.PLAYED)
+
+
+@dataclass(frozen=True)
+class Packets:
+    """The cards that seats were dealt at one moment."""
+
+    # Each packet's first event.
+    firsts: np.ndarray
+    # By [packet, target]: the copies in it, and how many more those are than its stand-ins.
+    held: Any
+    surplus: Any
+
+
+def packets_of(sheet: Sheet, seed: int) -> Packets:
+    dealt = of_kind(sheet.played.events, Event.DEALT)
+    dealt = dealt[dealt["seat"] >= 0]
+    stand_ins = dealt.copy()
+    stand_ins["name"] = dealt["value"]
+    # A game that is written by hand deals from fresh decks, so other games' cards can stand in.
+    luck = np.random.default_rng([seed, sheet.played.first])
+    for seat in range(sheet.variant.players):
+        own = np.flatnonzero((dealt["value"] == NO_VALUE) & (dealt["seat"] == seat))
+        stand_ins["name"][own] = luck.permutation(dealt["name"][own])
+    keys = ((dealt["game"] - sheet.played.first) << 32 | dealt["moment"]) * MAX_SEATS + dealt["seat"]
+    _, firsts, packet_of = np.unique(keys, return_index=True, return_inverse=True)
+
+    def counted(events: np.ndarray) -> Any:
+        targets = sheet.targets.of_events(events)
+        places = packet_of[targets != NO_TARGET], targets[targets != NO_TARGET]
+        return sparse.csr_array((np.ones(len(places[0])), places), (len(firsts), len(sheet.targets.all)))
+
+    held = counted(dealt)
+    return Packets(dealt[firsts], held, held - counted(stand_ins))
+
+
+def read_deals(sheet: Sheet, seed: int, usual_payoffs: np.ndarray) -> None:
+    """`usual_payoffs`, by seat, come from other games, and only narrow the intervals."""
+    events, packets = sheet.played.events, packets_of(sheet, seed)
+    met, targets, _ = sheet.add_use(of_kind(events, Event.DEALT), of_kind(events, Event.PLAYED))
+    sheet.keep_examples(met, targets, sheet.payoffs(met))
+    surplus = packets.surplus.tocoo()
+    if not surplus.nnz:
+        return
+    firsts, held = packets.firsts[surplus.row], packets.held[surplus.row, surplus.col]
+    gains = sheet.payoffs(firsts) - usual_payoffs[firsts["seat"]]
+    sheet.add("worth", firsts["game"], surplus.col, surplus.data * gains, surplus.data * held)
+    sheet.add("surplus", firsts["game"], surplus.col, surplus.data, abs(surplus.data))

@@ -1,0 +1,114 @@
+"""What a card study finds, as plain data. It is stored as cards.json, which docs/cards.md describes."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from sim.analysis.estimates import Estimate
+from sim.errors import InputError
+from sim.runs.manifest import CARDS_FILE, InputNotes, checksum_of
+from sim.runs.writing import write_whole
+from sim.studies.cards.fixes import Fix
+from sim.studies.cards.pairs import Pair
+from sim.studies.cards.players import Rival
+from sim.studies.cards.subjects import Method
+from sim.studies.cards.verdicts import FLAGS, CardVerdict, Reason
+
+
+@dataclass(kw_only=True)
+class CardRow:
+    name: str
+    verdict: CardVerdict
+    reason: Reason = ""
+    sort: Literal["card", "option", "group"] = "card"
+    kind: str = ""
+    cost: float | None = None
+    # How far below the header it stands, in the designer's sheet.
+    sheet_row: int | None = None
+    method: Method | None = None
+    decision: str | None = None
+    is_handed_out: bool = False
+    # The share of players who are offered it, or dealt it, in a game; of games, for one that is turned up.
+    met: Estimate | None = None
+    # The share of those players who take it, or play it, and the mean round in which they first do.
+    taken: Estimate | None = None
+    round: float | None = None
+    worth: Estimate | None = None
+    typical_worth: float | None = None
+    barred_loss: Estimate | None = None
+    typical_loss: float | None = None
+    adapted_loss: Estimate | None = None
+    swing: Estimate | None = None
+    typical_swing: float | None = None
+    unanswered: Estimate | None = None
+    decides: Estimate | None = None
+    # Some of its peers, and how many it has.
+    compared_with: list[str] = field(default_factory=list)
+    peers: int = 0
+    identical_to: list[str] = field(default_factory=list)
+    weaker_verdict: CardVerdict | None = None
+    holds_for_weaker: bool | None = None
+    fix: Fix | None = None
+    # None where no fix was looked for.
+    fixes_tried: list[Fix] | None = None
+    replay: str | None = None
+
+    @property
+    def is_a_problem(self) -> bool:
+        """A card that the rules hand out, such as a curse, may be meant to be bad."""
+        return self.verdict in FLAGS and (self.verdict == "strong" or not self.is_handed_out)
+
+
+@dataclass(kw_only=True)
+class CardStudy:
+    game: str
+    about: str
+    players: int
+    seed: int
+    margin: float
+    # That of worth. None for shares of the win.
+    unit: str | None
+    score_unit: str
+    player: str
+    # None for a player that this study did not train.
+    training_games: int | None
+    rivals: list[Rival]
+    # None where weaker players, pairs and fixes were left out.
+    weaker_player: str | None
+    games: int
+    stalls: float
+    kind_column: str | None
+    cost_columns: list[str]
+    # The worst first.
+    cards: list[CardRow]
+    pairs: list[Pair]
+    pairs_tested: int
+    command: str = ""
+    input_notes: InputNotes = field(default_factory=InputNotes)
+
+
+_STORED = TypeAdapter(CardStudy)
+
+
+def as_data(study: CardStudy) -> dict[str, Any]:
+    return _STORED.dump_python(study, mode="json")
+
+
+def write_findings(folder: Path, data: dict[str, Any]) -> None:
+    write_whole(folder / CARDS_FILE, json.dumps(data | {"checksum": checksum_of(data)}, indent=1).encode())
+
+
+def read_findings(folder: Path) -> CardStudy:
+    try:
+        data = json.loads((folder / CARDS_FILE).read_bytes())
+        if data.pop("checksum") == checksum_of(data):
+            return _STORED.validate_python(data)
+    except (ValueError, ValidationError, KeyError, TypeError, AttributeError, RecursionError):
+        pass
+    raise InputError(
+        f"{folder / CARDS_FILE} is damaged or was edited. Restore it from a copy; or delete it, and "
+        "`evenhand resume` measures the cards again."
+    )

@@ -1,0 +1,200 @@
+"""Finds pairs that are worth clearly more together: a screen of all pairs, and then a test on fresh deals."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sim.analysis.estimates import ALPHA, ZERO, Estimate
+from sim.analysis.ratios import Ratios, interaction
+from sim.engine.steering import order_for
+from sim.kernel.events import Event
+from sim.script.runtime.steering import Steer
+from sim.studies.cards import choices, dealing
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.bench import Batch, Bench, Played, in_batches
+from sim.studies.cards.players import with_slips
+from sim.studies.cards.subjects import Method, of_kind
+from sim.studies.cards.tallies import Sheet, Tally, Targets, real_choices
+from sim.studies.cards.verdicts import Judge
+from sim.studies.seeds import later_seed
+from sim.studies.training.crew import Crew
+
+SCREENING = 0.35
+# The screen's players choose at random this often, so that they try pairs which a good player has not found.
+EXPLORING = 0.4
+MOST_SCREENED, MOST_SCREENED_SEATS = 1_000, 400_000
+MOST_TESTED, LEAST_SIGNAL = 6, 2.0
+# More would narrow no interval that matters.
+MOST_DEALS = 200_000
+
+
+@dataclass(frozen=True)
+class Pair:
+    cards: tuple[str, str]
+    # How much more the two are worth together than the sum of each alone.
+    bonus: Estimate
+
+
+def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> tuple[list[Pair], int]:
+    """The confirmed pairs, best first, and how many were tested."""
+    subjects = [
+        own if not (own.is_a_group or own.is_an_action or company.is_staple) else replace(own, method=None)
+        for own, company in zip(judge.subjects, judge.companies, strict=True)
+    ]
+    methods = Counter(own.method for own in subjects for _ in own.targets if own.method in ("choice", "deal"))
+    if not methods or methods.most_common(1)[0][1] < 2:
+        return [], 0
+    method: Method = "choice" if methods["choice"] >= methods["deal"] else "deal"
+    targets = Targets(subjects, method)
+    explorers = replace(bench, variant=with_slips(bench.variant, EXPLORING * (method == "choice")))
+    candidates = _screen(explorers, targets, method, crew, allowance.part(SCREENING))
+    if not candidates:
+        return [], 0
+    fresh, alpha = replace(bench, seed=later_seed(bench.seed, 1)), ALPHA / len(candidates)
+    test = _test_choices if method == "choice" else _test_deals
+    bonuses = test(fresh, targets, candidates, crew, allowance.part(1), alpha)
+    names = {
+        card: name
+        for own in judge.subjects
+        if not own.is_a_group
+        for card, name in zip(own.cards, own.names, strict=False)
+    }
+    found = [
+        Pair((names[targets.all[first].names[0]], names[targets.all[second].names[0]]), bonus)
+        for (first, second), bonus in zip(candidates, bonuses, strict=True)
+        if bonus and bonus.low > judge.margin
+    ]
+    return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates)
+
+
+def _held(played: Played, targets: Targets, method: Method) -> Any:
+    """By [game and seat, target]: whether the seat took it, or was dealt it."""
+    gotten = real_choices(played.events) if method == "choice" else of_kind(played.events, Event.DEALT)
+    events, own = targets.meant(gotten)
+    seats = (events["game"] - played.first) * played.payoffs.shape[1] + events["seat"]
+    return sparse.csr_array(
+        (np.ones(len(own)), (seats, own)), (played.payoffs.size, len(targets.all))
+    ).minimum(1)
+
+
+def _screen(
+    bench: Bench, targets: Targets, method: Method, crew: Crew, allowance: Allowance
+) -> list[tuple[int, int]]:
+    """The pairs whose holders do better than each card alone explains. That may be chance or no cause."""
+
+    def work(deals: range) -> Batch[tuple[Any, np.ndarray]]:
+        played = bench.play(deals, choices.EVENTS if method == "choice" else dealing.EVENTS)
+        return Batch(
+            (_held(played, targets, method), played.payoffs.ravel()), len(played.rows), len(played.events)
+        )
+
+    parts: list[tuple[Any, np.ndarray]] = []
+    for found in in_batches(crew, allowance, work):
+        parts += found
+        if sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS:
+            break
+    held, payoffs = sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
+    commonest = np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
+    held = held[:, commonest]
+    shares, gains = held.mean(axis=0), payoffs - payoffs.mean()
+    spreads = (held.T @ held).toarray() - len(gains) * np.outer(shares, shares)
+    effects = np.linalg.solve(spreads + np.eye(len(shares)), held.T @ gains)
+    residuals = gains - held @ effects + shares @ effects
+    variances = len(gains) * residuals.var() * np.outer(*[shares * (1 - shares)] * 2)
+    signals = np.triu((held.T @ (held * residuals[:, None])).toarray() / np.sqrt(variances + 1e-9), 1)
+    best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
+    pairs = zip(*np.unravel_index(best, signals.shape), strict=True)
+    return [(int(commonest[a]), int(commonest[b])) for a, b in pairs if signals[a, b] > LEAST_SIGNAL]
+
+
+def _test_choices(
+    bench: Bench,
+    targets: Targets,
+    pairs: Sequence[tuple[int, int]],
+    crew: Crew,
+    allowance: Allowance,
+    alpha: float,
+) -> list[Estimate | None]:
+    """One seat plays each deal four ways: taking both, either alone, and neither."""
+    variant, steers = bench.variant, (Steer.TAKE_AT_ONCE, Steer.NEVER_TAKE)
+    seat_by_game = np.repeat(np.arange(variant.players), variant.games_a_deal)
+
+    def ways(pair: tuple[int, int]) -> Iterator[Bench]:
+        for own in itertools.product(steers, steers):
+            aims = [(steer, targets.all[target]) for steer, target in zip(own, pair, strict=True)]
+            yield bench.under(np.array([order_for(1 << seat, *aims) for seat in seat_by_game.tolist()]))
+
+    def contrasts(pair: tuple[int, int], deals: range) -> Ratios:
+        played = [way.play(deals, () if n else choices.EVENTS) for n, way in enumerate(ways(pair))]
+        games = np.arange(len(played[0].rows))
+        seats = seat_by_game[(played[0].first + games) % len(seat_by_game)]
+        both, first, second, neither = (own.payoffs[games, seats] for own in played)
+        has_both = (
+            _held(played[0], targets, "choice")[games * variant.players + seats][:, list(pair)].sum(axis=1)
+            == 2
+        )
+        gains = np.column_stack(
+            [both - first - second + neither, both - first, both - second, both - neither]
+        )
+        by_deal = (
+            own.reshape(len(deals), -1, 4).sum(axis=1) for own in (gains, np.repeat(has_both[:, None], 4, 1))
+        )
+        return Ratios.of(*(sparse.csr_array(own.astype(float)) for own in by_deal))
+
+    def work(deals: range) -> Batch[list[Ratios]]:
+        games = len(deals) * variant.games_a_deal
+        return Batch([contrasts(pair, deals) for pair in pairs], 4 * len(pairs) * games, 1_000 * games)
+
+    totals = [Ratios.empty(4)] * len(pairs)
+    for found in in_batches(crew, allowance, work):
+        totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
+        if allowance.games > 4 * len(pairs) * MOST_DEALS:
+            break
+    span = variant.scoring.unit.span
+    # Two harmful cards cannot lose a game twice, so together must also beat each of the other ways.
+    return [
+        own.mean(0, 2 * span, alpha)
+        if all((own.mean(way, span) or ZERO).low > 0 for way in (1, 2, 3))
+        else None
+        for own in totals
+    ]
+
+
+def _test_deals(
+    bench: Bench,
+    targets: Targets,
+    pairs: Sequence[tuple[int, int]],
+    crew: Crew,
+    allowance: Allowance,
+    alpha: float,
+) -> list[Estimate | None]:
+    """The luck of the deal decides who holds both."""
+    variant, wanted = bench.variant, [target for pair in pairs for target in pair]
+
+    def work(deals: range) -> Batch[np.ndarray]:
+        played = bench.play(deals, dealing.EVENTS)
+        packets = dealing.packets_of(Sheet(variant, played, targets, Tally(0)), bench.seed)
+        seats = (packets.firsts["game"] - played.first) * variant.players + packets.firsts["seat"]
+        by_seat = sparse.csr_array(
+            (np.ones(len(seats)), (seats, np.arange(len(seats)))), (played.payoffs.size, len(seats))
+        )
+        columns = [(by_seat @ own[:, wanted]).toarray() for own in (packets.held, packets.surplus)]
+        found = np.column_stack([played.payoffs.ravel(), *columns]).astype(np.float32)
+        return Batch(found.reshape(len(deals), -1, found.shape[1]), len(played.rows), len(played.events))
+
+    parts: list[np.ndarray] = []
+    for found in in_batches(crew, allowance, work):
+        parts += found
+        if sum(map(len, parts)) > MOST_DEALS:
+            break
+    data = np.concatenate(parts)
+    held, surplus = np.split(data[..., 1:], 2, axis=-1)
+    return [
+        interaction(data[..., 0], held[..., n : n + 2], surplus[..., n : n + 2], alpha)
+        for n in range(0, len(wanted), 2)
+    ]

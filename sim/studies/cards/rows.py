@@ -1,0 +1,73 @@
+"""Turns the results of the trials into a row for each card, the worst first."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sim.analysis.estimates import ZERO
+from sim.script.texts import text_of
+from sim.studies.cards.findings import CardRow
+from sim.studies.cards.listing import Listed
+from sim.studies.cards.trials import Trials
+from sim.studies.cards.verdicts import FLAGS, Judge, Judgement, excess
+
+MOST_NAMED = 8
+
+
+def worst_first(trials: Trials, judge: Judge) -> list[int]:
+    def badness(place: int) -> tuple[int, int, float]:
+        found, own = trials.judgements[place], trials.figures[place]
+        subject, worth = judge.subjects[place], own.worth or ZERO
+        is_harmless = found.verdict in ("dead", "weak") and subject.is_handed_out
+        rank = (*FLAGS, "", "undecided", "fine").index("" if is_harmless else found.verdict)
+        above = max(
+            excess(worth, found.typical).value, excess(own.barred_loss or worth, found.typical_loss).value
+        )
+        return rank, not subject.is_a_group, worth.value if found.verdict in ("dead", "weak") else -above
+
+    return sorted(trials.judgements, key=badness)
+
+
+def rows_of(
+    place: int, trials: Trials, judge: Judge, cards: Mapping[int, Listed], **more: Any
+) -> Iterator[CardRow]:
+    """One for each of the subject's names."""
+    subject, found, tally = judge.subjects[place], trials.judgements[place], trials.tally
+    peers, figures = judge.companies[place].peers, trials.figures[place]
+    measure, typical = (
+        ("swing", "typical_swing") if subject.method == "turn-up" else ("worth", "typical_worth")
+    )
+    shared = {
+        "verdict": found.verdict,
+        "reason": found.reason,
+        "sort": "group" if subject.is_a_group else "card" if subject.cards else "option",
+        "method": subject.method,
+        "decision": text_of(subject.decisions[0]) if subject.decisions else None,
+        "is_handed_out": subject.is_handed_out,
+        "met": tally["met"].share(place),
+        "taken": tally["taken"].share(place),
+        "round": tally["round"].value(place),
+        measure: figures.worth if figures.is_random else None,
+        typical: found.typical and found.typical.value,
+        "barred_loss": figures.barred_loss,
+        "typical_loss": found.typical_loss and found.typical_loss.value,
+        "unanswered": tally["unanswered"].share(place),
+        "decides": tally["decides"].share(place),
+        "compared_with": [judge.subjects[peer].name for peer in dict.fromkeys(peers) if peer != place][
+            :MOST_NAMED
+        ],
+        "peers": len(peers),
+    }
+    if subject.is_a_group or not subject.cards:
+        yield CardRow(name=subject.name, kind=subject.kind, **shared, **more)
+        return
+    for card in (cards[number] for number in subject.cards):
+        twins = list(itertools.islice((name for name in subject.names if name != card.name), MOST_NAMED))
+        own = {"kind": card.kind, "cost": card.cost, "sheet_row": card.sheet_row, "identical_to": twins}
+        yield CardRow(name=card.name, **own, **shared, **more)
+
+
+def holds(judgement: Judgement, weaker: Judgement) -> bool | None:
+    """Weak and dead count as one: either way, the card is not worth having."""
+    verdicts = {"weak" if own.verdict == "dead" else own.verdict for own in (judgement, weaker)}
+    return None if "undecided" in verdicts else len(verdicts) == 1

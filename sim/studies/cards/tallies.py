@@ -1,0 +1,171 @@
+"""From a batch of games to sums for each subject."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sim.analysis.ratios import Ratios
+from sim.engine.steering import Target
+from sim.engine.variant import Variant
+from sim.kernel.events import Event
+from sim.studies.cards.bench import Played
+from sim.studies.cards.subjects import Method, Subject, keys_of
+
+NO_TARGET = -1
+
+
+@dataclass(frozen=True)
+class Example:
+    """A game that shows a subject at work. `result` says how well."""
+
+    result: float
+    game: int
+    seat: int
+    round: int
+    target: Target
+
+
+@dataclass
+class Tally:
+    """Ratios by their names, and for each subject the games in which it did best and worst."""
+
+    subjects: int
+    ratios: dict[str, Ratios] = field(default_factory=dict)
+    best: dict[int, Example] = field(default_factory=dict)
+    worst: dict[int, Example] = field(default_factory=dict)
+    games: int = 0
+
+    def __getitem__(self, name: str) -> Ratios:
+        return self.ratios.get(name) or Ratios.empty(self.subjects)
+
+    def add(self, name: str, ratios: Ratios) -> None:
+        self.ratios[name] = self[name] + ratios
+
+    def keep(self, subject: int, example: Example) -> None:
+        if subject not in self.best or example.result > self.best[subject].result:
+            self.best[subject] = example
+        if subject not in self.worst or example.result < self.worst[subject].result:
+            self.worst[subject] = example
+
+    def take_in(self, other: "Tally") -> None:
+        self.games += other.games
+        for name, ratios in other.ratios.items():
+            self.add(name, ratios)
+        for subject, example in (*other.best.items(), *other.worst.items()):
+            self.keep(subject, example)
+
+
+class Targets:
+    """The different targets of the subjects that have one method."""
+
+    def __init__(self, subjects: Sequence[Subject], method: Method) -> None:
+        own = [
+            (target, n)
+            for n, subject in enumerate(subjects)
+            if subject.method == method
+            for target in subject.targets
+        ]
+        places = {target: place for place, target in enumerate(dict.fromkeys(target for target, _ in own))}
+        self.all = list(places)
+        entries = [places[target] for target, _ in own], [subject for _, subject in own]
+        # By [target, subject].
+        self.members = sparse.csr_array((np.ones(len(own)), entries), (len(places), len(subjects)))
+        self._fields = ("form", "name", "place") if method == "choice" else ("form", "name")
+        meant = np.array(
+            [
+                (t.form, name, at, n)
+                for t, n in places.items()
+                for name in t.names
+                for at in t.decisions or [0]
+            ],
+            [(name, np.int64) for name in ("form", "name", "place", "target")],
+        )
+        keys = keys_of(meant, *self._fields)
+        self._keys, self._targets = np.sort(keys), meant["target"][np.argsort(keys)]
+
+    def of_events(self, events: np.ndarray) -> np.ndarray:
+        """Each event's target, or NO_TARGET."""
+        keys = keys_of(events, *self._fields)
+        places = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
+        return np.where(self._keys[places] == keys, self._targets[places], NO_TARGET)
+
+    def meant(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The events that have a target, and those targets."""
+        targets = self.of_events(events)
+        return events[targets != NO_TARGET], targets[targets != NO_TARGET]
+
+
+class Sheet:
+    """Adds one batch's cases to a tally. A case is a game, a target, and two numbers of a ratio."""
+
+    def __init__(self, variant: Variant, played: Played, targets: Targets, tally: Tally) -> None:
+        self.variant, self.played, self.targets, self._tally = variant, played, targets, tally
+
+    def add(self, name: str, games: np.ndarray, targets: np.ndarray, above: Any, below: Any = 1.0) -> None:
+        per_deal = self.variant.games_a_deal
+        places = (games - self.played.first) // per_deal, targets
+        shape = len(self.played.rows) // per_deal, len(self.targets.all)
+        sums = (
+            sparse.csr_array((np.broadcast_to(own, len(games)).astype(float), places), shape)
+            @ self.targets.members
+            for own in (above, below)
+        )
+        self._tally.add(name, Ratios.of(*sums))
+
+    def add_meetings(self, targets: np.ndarray, chances_a_game: int) -> None:
+        """How often each target is met. Its deals are all the deals, so the sums are set by hand."""
+        members, deals = self.targets.members, len(self.played.rows) // self.variant.games_a_deal
+        sums, sizes = np.zeros((6, members.shape[1])), members.sum(axis=0)
+        sums[0], sums[2] = deals * (sizes > 0), sizes * len(self.played.rows) * chances_a_game
+        sums[1] = np.bincount(targets, minlength=len(self.targets.all)) @ members
+        self._tally.add("met", Ratios(sums))
+
+    def add_use(self, met: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """From the events in which targets are met and taken.
+
+        Returns each seat's first meeting with each target in a game, the target, and the moment at which the
+        seat first took it, or 0.
+        """
+        (met, met_targets), (taken, taken_targets) = self.targets.meant(met), self.targets.meant(taken)
+        meetings, firsts = np.unique(self._case_of(met, met_targets), return_index=True)
+        takings, first_takings = np.unique(self._case_of(taken, taken_targets), return_index=True)
+        met, targets, taken = met[firsts], met_targets[firsts], taken[first_takings]
+        moments, rounds, is_met = np.zeros(len(met), np.int64), np.zeros(len(met)), np.isin(takings, meetings)
+        places = np.searchsorted(meetings, takings[is_met])
+        moments[places], rounds[places] = taken["moment"][is_met], taken["round"][is_met]
+        self.add_meetings(targets, self.variant.players)
+        self.add("taken", met["game"], targets, moments > 0)
+        self.add("round", met["game"], targets, rounds, moments > 0)
+        return met, targets, moments
+
+    def _case_of(self, events: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        seats = (events["game"] - self.played.first) * (self.variant.players + 1) + events["seat"] + 1
+        return seats * len(self.targets.all) + targets
+
+    def payoffs(self, events: np.ndarray) -> np.ndarray:
+        return self.played.payoffs[events["game"] - self.played.first, events["seat"]]
+
+    def keep_examples(self, events: np.ndarray, targets: np.ndarray, results: np.ndarray) -> None:
+        order, members = np.lexsort((results, targets)), self.targets.members
+        is_new = np.diff(targets[order], prepend=-1, append=-1) != 0
+        for place in order[is_new[:-1] | is_new[1:]].tolist():
+            target, event = targets[place], events[place]
+            example = Example(
+                float(results[place]),
+                int(event["game"]),
+                int(event["seat"]),
+                int(event["round"]),
+                self.targets.all[target],
+            )
+            for subject in members.indices[members.indptr[target] : members.indptr[target + 1]].tolist():
+                self._tally.keep(subject, example)
+
+
+def real_choices(events: np.ndarray) -> np.ndarray:
+    """What was chosen where there was more than one option. Its offers come just before it in the log."""
+    kinds, moments = events["kind"], events["moment"]
+    is_chosen = (kinds[1:] == Event.TAKEN) | (kinds[1:] == Event.PLAYED)
+    return events[1:][is_chosen & (kinds[:-1] == Event.OFFERED) & (moments[1:] == moments[:-1])]

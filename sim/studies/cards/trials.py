@@ -1,0 +1,183 @@
+"""Runs every subject's experiment, and spends the later games on those that are still undecided."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim.analysis.estimates import ALPHA
+from sim.model.game import STALLED
+from sim.script.game import Script
+from sim.studies.cards import choices, dealing, swings
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.bench import Batch, Bench, Played, in_batches
+from sim.studies.cards.listing import Listed
+from sim.studies.cards.peers import companies_of, preferences
+from sim.studies.cards.subjects import SURVEYED, Method, Subject, find_subjects
+from sim.studies.cards.tallies import Sheet, Tally, Targets
+from sim.studies.cards.verdicts import Figures, Judge, Judgement, figures_of
+from sim.studies.training.crew import Crew
+
+# The figures are looked at when so much of the allowance is spent. Each look has its part of the error rate.
+LOOKS = (1 / 16, 1 / 4, 1 / 2, 1.0)
+# As parts of the margin: a decided subject is still tried until its interval is this narrow, and an undecided
+# one no longer once it is narrower than the second.
+NARROW_ENOUGH, NARROWEST = 0.4, 0.1
+SURVEY_GAMES, SURVEY_EVENTS = 20_000, 3_000_000
+# Where some targets are seldom on offer, the others are tried less often, but a game gives about so many
+# trials.
+TRIALS_A_GAME = 3.0
+
+_EVENTS: dict[Method, Sequence[int]] = {
+    "choice": choices.EVENTS,
+    "deal": dealing.EVENTS,
+    "turn-up": swings.EVENTS,
+}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What ordinary games show, before any experiment."""
+
+    subjects: list[Subject]
+    tally: Tally
+    preferred: dict[int, float]
+    usual_payoffs: np.ndarray
+    stalls: float
+
+    def judge(self, margin: float) -> Judge:
+        return Judge(self.subjects, companies_of(self.subjects, self.tally, self.preferred), margin)
+
+
+@dataclass(frozen=True)
+class Trials:
+    bench: Bench
+    tally: Tally
+    figures: list[Figures]
+    # For the subjects that were asked about.
+    judgements: dict[int, Judgement]
+
+
+def survey(
+    bench: Bench, cards: Sequence[Listed], decision: str | None, crew: Crew, allowance: Allowance
+) -> Survey:
+    def work(deals: range) -> Batch[Played]:
+        played = bench.play(deals, SURVEYED)
+        return Batch(played, len(played.rows), 4 * len(played.events))
+
+    parts: list[Played] = []
+    for found in in_batches(crew, allowance, work):
+        parts += found
+        if (
+            sum(len(own.rows) for own in parts) > SURVEY_GAMES
+            or sum(len(own.events) for own in parts) > SURVEY_EVENTS
+        ):
+            break
+    played = Played(
+        0, *(np.concatenate([getattr(own, name) for own in parts]) for name in ("rows", "events", "payoffs"))
+    )
+    subjects = find_subjects(cards, played.events, isinstance(bench.variant.game, Script), decision)
+    tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
+    if targets.all:
+        choices.try_choices(bench, Sheet(bench.variant, played, targets, tally), np.zeros(len(targets.all)))
+    stalls = float((played.rows["ending"] == STALLED).mean())
+    return Survey(subjects, tally, preferences(subjects, played.events), played.payoffs.mean(axis=0), stalls)
+
+
+def run_trials(
+    bench: Bench,
+    surveyed: Survey,
+    judge: Judge,
+    crew: Crew,
+    allowance: Allowance,
+    asked: Sequence[int] | None = None,
+    taken_as: Sequence[Figures] | None = None,
+) -> Trials:
+    """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there."""
+    subjects, span = judge.subjects, bench.variant.scoring.unit.span
+    asked = range(len(subjects)) if asked is None else asked
+    tally, alpha = Tally(len(subjects)), ALPHA / (len(LOOKS) * 2 * max(len(asked), 1))
+    tried = {own for place in asked for own in (place, *judge.companies[place].peers)}
+    targets = {
+        method: Targets(subjects, method)
+        for method in _EVENTS
+        if any(subjects[p].method == method for p in tried)
+    }
+    chances = _chances(targets.get("choice"), tried, surveyed)
+
+    def look() -> Trials:
+        figures = figures_of(tally, subjects, span, alpha)
+        judged = figures
+        if taken_as:
+            judged = [
+                replace(own, taken=other.taken or own.taken)
+                for own, other in zip(figures, taken_as, strict=True)
+            ]
+        return Trials(
+            bench, tally, figures, {place: judge.judgement(place, judged, tally.games) for place in asked}
+        )
+
+    def work(deals: range) -> Batch[Tally]:
+        played = bench.play(deals, [kind for method in targets for kind in _EVENTS[method]])
+        own, games = Tally(len(subjects), games=len(played.rows)), len(played.rows)
+        sheets = {method: Sheet(bench.variant, played, targets[method], own) for method in targets}
+        if "choice" in sheets:
+            games += choices.try_choices(bench, sheets["choice"], chances)
+        if "deal" in sheets:
+            dealing.read_deals(sheets["deal"], bench.seed, surveyed.usual_payoffs)
+        if "turn-up" in sheets:
+            swings.read_swings(sheets["turn-up"])
+        return Batch(own, games, len(played.events))
+
+    looks = list(LOOKS[:-1])
+    for found in in_batches(crew, allowance, work):
+        for own in found:
+            tally.take_in(own)
+        if looks and looks[0] <= allowance.used < 1:
+            looks = [later for later in looks if later > allowance.used]
+            if not (tried := _still_wanted(trials := look(), judge)):
+                return trials
+            chances = _chances(targets.get("choice"), tried, surveyed)
+    return look()
+
+
+def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
+    def width(place: int) -> float:
+        worth = trials.figures[place].worth
+        if worth is None:
+            return math.inf
+        is_swing = judge.subjects[place].method == "turn-up"
+        return worth.half_width / (max(worth.value, 1e-9) / 10 if is_swing else judge.margin)
+
+    wanted = set()
+    for place, found in trials.judgements.items():
+        if found.reason in ("no experiment", "not random") or (found.reason, found.verdict) == (
+            "never met",
+            "dead",
+        ):
+            continue
+        is_open = found.verdict == "undecided"
+        if width(place) > (NARROWEST if is_open else NARROW_ENOUGH):
+            wanted.add(place)
+            # Only the peers near their median count, and they need be known no better than the card itself.
+            for peer in judge.companies[place].peers if is_open and found.typical else ():
+                worth = trials.figures[peer].worth
+                if worth and found.typical and abs(worth.value - found.typical.value) <= 2 * worth.half_width:
+                    wanted.add(peer)
+    return wanted
+
+
+def _chances(targets: Targets | None, tried: set[int], surveyed: Survey) -> np.ndarray:
+    """For each target, the share of its first offers to try, so that subjects get about as many trials."""
+    if targets is None:
+        return np.zeros(0)
+    subject_of, players = targets.members.indices, len(surveyed.usual_payoffs)
+    is_tried = np.isin(subject_of, list(tried))
+    offers = [
+        (surveyed.tally["met"].value(s) or 0) * players * len(surveyed.subjects[s].targets)
+        for s in subject_of
+    ]
+    rates = np.maximum(offers, 1e-9)
+    enough = max(rates[is_tried].min(initial=np.inf), TRIALS_A_GAME / max(len(set(subject_of[is_tried])), 1))
+    return is_tried * np.minimum(enough / rates, 1.0)

@@ -1,0 +1,175 @@
+"""From a subject's figures, and those of its peers, to its verdict. docs/cards.md states the rules."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from sim.analysis.estimates import ZERO, Estimate
+from sim.studies.cards.peers import HARDLY_TAKEN, MOSTLY_TAKEN, Company
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.tallies import Tally
+
+CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
+# Why a verdict is not simply that of the card's worth.
+Reason = Literal[
+    "", "staple", "alone", "useful later", "never met", "too rare", "no experiment", "not random", "adapted"
+]
+FLAGS = ("strong", "dead", "weak")
+
+# These are assumed. A card that is turned up is flagged if it swings its rounds by so many times more, or
+# less, than the usual one of its kind; and is dead if nobody answers it this often.
+SWING_RATIO, MOSTLY_UNANSWERED = 1.5, 0.5
+# So many games without one offer show that a card is out of reach, if each peer had the offers after it.
+ENOUGH_GAMES, ENOUGH_OFFERS = 500, 30
+# A check of the shuffle must hardly ever fail by chance.
+_SHUFFLE_ALPHA = 1e-6
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A subject's estimates. Those of worth hold for all subjects at once."""
+
+    # Its swing, for a card that is turned up.
+    worth: Estimate | None
+    barred_loss: Estimate | None
+    taken: Estimate | None
+    unanswered: Estimate | None
+    meetings: float
+    is_random: bool
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: CardVerdict
+    reason: Reason = ""
+    # The median worth of its peers, and their median loss when barred.
+    typical: Estimate | None = None
+    typical_loss: Estimate | None = None
+
+
+def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: float) -> list[Figures]:
+    def figures(place: int, subject: Subject) -> Figures:
+        worth, surplus = (
+            tally["worth"].mean(place, span, alpha),
+            tally["surplus"].mean(place, 1, _SHUFFLE_ALPHA),
+        )
+        if subject.method == "turn-up":
+            # A swing has no known range, so one that is thrice the mean is taken to be possible unseen.
+            reach = 3 * (tally["swing"].value(place) or 1)
+            worth = tally["swing"].mean(place, reach, alpha)
+        return Figures(
+            worth,
+            tally["barred loss"].mean(place, span, alpha),
+            tally["taken"].share(place, alpha),
+            tally["unanswered"].share(place, alpha),
+            float(tally["met"].sums[1, place]) / len(subject.targets),
+            surplus is None or surplus.low <= 0 <= surplus.high,
+        )
+
+    return [figures(place, subject) for place, subject in enumerate(subjects)]
+
+
+def middle(estimates: Iterable[Estimate | None]) -> Estimate | None:
+    """The median, which varies no more than the estimates in the middle do."""
+    ranked = sorted(filter(None, estimates), key=lambda own: own.value)
+    if not ranked:
+        return None
+    central = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
+    value, half = (
+        sum(own) / len(central) for own in zip(*((e.value, e.half_width) for e in central), strict=True)
+    )
+    return Estimate(value, value - half, value + half)
+
+
+def beyond(estimate: Estimate, base: Estimate) -> Estimate:
+    value, half = estimate.value - base.value, math.hypot(estimate.half_width, base.half_width)
+    return Estimate(value, value - half, value + half)
+
+
+def excess(estimate: Estimate, typical: Estimate | None) -> Estimate:
+    """A card is not strong merely because its peers do harm, so they count as 0 at least."""
+    ends = astuple(typical or ZERO)
+    return beyond(estimate, Estimate(*(max(end, 0.0) for end in ends)))
+
+
+class Judge:
+    def __init__(self, subjects: Sequence[Subject], companies: Sequence[Company], margin: float) -> None:
+        self.subjects, self.companies, self.margin = subjects, companies, margin
+
+    def judgement(self, place: int, figures: Sequence[Figures], games: int) -> Judgement:
+        subject, company, own = self.subjects[place], self.companies[place], figures[place]
+        peers = [figures[peer] for peer in company.peers]
+        if subject.method is None:
+            return Judgement("undecided", "no experiment")
+        if not own.meetings:
+            usual = np.median([peer.meetings for peer in peers] or [0])
+            is_too_dear = subject.method == "choice" and subject.cost and games >= ENOUGH_GAMES
+            return Judgement("dead" if is_too_dear and usual >= ENOUGH_OFFERS else "undecided", "never met")
+        if not own.is_random:
+            return Judgement("undecided", "not random")
+        typical = middle(peer.worth for peer in peers)
+        found = Judgement("undecided", "", typical, middle(peer.barred_loss for peer in peers))
+        if company.is_staple:
+            return replace(found, verdict="fine", reason="staple")
+        if own.worth is None:
+            return replace(found, reason="too rare")
+        if subject.method == "turn-up":
+            return replace(found, verdict=_of_swing(own, typical))
+        rivals = [figures[rival].worth for rival in company.rivals]
+        is_dead = _is_dead(own, rivals, self.margin) if subject.method == "choice" else False
+        if is_dead or (is_dead is not None and not company.peers):
+            return replace(found, verdict="dead" if is_dead else "fine", reason="" if is_dead else "alone")
+        if typical is None:
+            return replace(found, reason="" if is_dead is None else "too rare")
+        usual_use = middle(peer.taken for peer in peers) or ZERO
+        return self._by_worth(subject, own, found, is_dead is None, usual_use.value > MOSTLY_TAKEN)
+
+    def _by_worth(
+        self, subject: Subject, own: Figures, found: Judgement, may_be_dead: bool, are_peers_used: bool
+    ) -> Judgement:
+        assert own.worth is not None and found.typical is not None
+        margin, loss = self.margin, own.barred_loss
+        above = [excess(own.worth, found.typical), *([excess(loss, found.typical_loss)] if loss else [])]
+        if any(estimate.low > margin for estimate in above):
+            return replace(found, verdict="strong")
+        shortfall = beyond(own.worth, found.typical)
+        if shortfall.high < -margin and (loss is None or loss.high < margin / 2):
+            is_unused = subject.method == "deal" and own.taken is not None and own.taken.high < HARDLY_TAKEN
+            return replace(found, verdict="dead" if is_unused and are_peers_used else "weak")
+        if may_be_dead or any(estimate.high >= margin for estimate in above):
+            return found
+        if shortfall.low > -margin:
+            return replace(found, verdict="fine")
+        return (
+            replace(found, verdict="fine", reason="useful later") if loss and loss.low > margin / 2 else found
+        )
+
+
+def _is_dead(own: Figures, rivals: Sequence[Estimate | None], margin: float) -> bool | None:
+    """Players hardly take it, and are right not to. None while that is open."""
+    assert own.worth is not None and own.taken is not None
+    if own.taken.low >= HARDLY_TAKEN or own.worth.low > 0:
+        return False
+    # Among equal cards a player may have a favourite, so some other must be clearly better.
+    has_a_better = not rivals or any(rival and rival.low > own.worth.high for rival in rivals)
+    if own.taken.high < HARDLY_TAKEN and own.worth.high < 0 and has_a_better:
+        return True
+    return False if own.worth.low > -margin / 2 else None
+
+
+def _of_swing(own: Figures, typical: Estimate | None) -> CardVerdict:
+    assert own.worth is not None
+    if own.unanswered and own.unanswered.low > MOSTLY_UNANSWERED:
+        return "dead"
+    above, below = (
+        beyond(own.worth, (typical or own.worth).scaled(f)) for f in (SWING_RATIO, 1 / SWING_RATIO)
+    )
+    if above.low > 0:
+        return "strong"
+    if below.high < 0:
+        return "weak"
+    is_answered = own.unanswered is None or own.unanswered.high <= MOSTLY_UNANSWERED
+    return "fine" if is_answered and (typical is None or above.high < 0 < below.low) else "undecided"
