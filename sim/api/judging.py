@@ -45,7 +45,7 @@ from sim.studies.training.crew import crew_for
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_SECONDS = 220
+DEFAULT_SECONDS = 240
 # The part of the budget that is kept for the page.
 WRITING_SECONDS = 4.0
 FEWEST_GAMES = 1_000

@@ -13,9 +13,7 @@ def command(
     game: options.Game,
     *,
     quick: options.Quick = False,
-    budget: Annotated[
-        str | None, Option(metavar="TIME", help="Such as 90s or 10m; under 4m unless set.")
-    ] = None,
+    budget: Annotated[str | None, Option(metavar="TIME", help="Such as 90s or 10m; 4m unless set.")] = None,
     games: Annotated[
         str | None, Option(metavar="N", help="Games in all, in place of a time: exactly repeatable.")
     ] = None,

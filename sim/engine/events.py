@@ -113,7 +113,7 @@ def _counter_function(game: Game) -> Callable[..., None]:
         yield from ["_position = _state.script"] * isinstance(game, Script)
         for number, counter in enumerate(counters_of(game)):
             yield f"for _seat in {'range(_rules.players)' if counter.per_seat else 'range(-1, 0)'}:"
-            yield f"    write_counter(_log, {number}, _seat, float({counter.code}))"
+            yield f"    write_counter(_log, {number}, _seat, 1.0 * {counter.code})"
         yield "return"
 
     names: dict[str, Any] = {"__name__": __name__, "write_counter": events.write_counter}

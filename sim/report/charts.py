@@ -290,7 +290,7 @@ def _label_dots(axes: Axes, dots: Sequence[tuple[str, float, float]]) -> None:
     line: Any = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "relpos": (0, 0.5)}
     for (name, x, y), height in zip(ranked, heights, strict=True):
         place: Any = {"xytext": (1.03, height), "textcoords": "axes fraction", "va": "center"}
-        axes.annotate(_wrapped(name, 16, 1), (x, y), fontsize=8, arrowprops=line, **place)
+        axes.annotate(_wrapped(name, 20, 1), (x, y), fontsize=8, arrowprops=line, **place)
 
 
 def _heat_map(figure: Figure, axes: Axes, plot: HeatMap) -> None:

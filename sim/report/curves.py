@@ -10,11 +10,7 @@ def progression_figures(profile: Profile, is_together: bool) -> list[Figure]:
     if not (found := profile.progression):
         return []
     figures = [_curve_figure(curve, found.games, profile.score_unit, is_together) for curve in found.curves]
-    return (
-        figures[:1]
-        + ([_deciding_figure(found.deciding, found.games)] if found.deciding else [])
-        + figures[1:]
-    )
+    return figures[:1] + ([_deciding_figure(found.deciding)] if found.deciding else []) + figures[1:]
 
 
 def _curve_figure(curve: Curve, games: int, score_unit: str, is_together: bool) -> Figure:
@@ -40,12 +36,10 @@ def _curve_figure(curve: Curve, games: int, score_unit: str, is_together: bool) 
     )
 
 
-def _deciding_figure(deciding: Deciding, games: int) -> Figure:
+def _deciding_figure(deciding: Deciding) -> Figure:
     stage, often = deciding.decided_at, f"{DECIDED * 10:g} games in 10"
-    title = f"The score does not decide it: even the last leader wins under {often}"
-    if stage == 1:
-        title = f"The game stays open to its end: until then, the leader wins under {often}"
-    elif stage is not None:
+    title = f"The game stays open to its end: just before it, the leader still wins under {often}"
+    if stage is not None:
         when = f"about round {max(round(stage * deciding.usual_rounds), 1)} of {deciding.usual_rounds:.0f}"
         title = (
             f"In effect decided {stage:.0%} of the way through, {when}: from then on the leader wins {often} "
@@ -66,5 +60,5 @@ def _deciding_figure(deciding: Deciding, games: int) -> Figure:
             ["Game played", "The leader wins"],
             [[f"{own:.0f}%", words.percent(chance)] for own, chance in points],
         ),
-        f"From the first {games:,} games. Sides that share the lead count in equal parts.",
+        f"From {deciding.games:,} games that one side won. Sides that share the lead count in equal parts.",
     )

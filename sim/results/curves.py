@@ -17,7 +17,7 @@ STILL_GOING = 0.25
 MOST_POINTS, MOST_CURVES = 60, 8
 # The game is decided once its leader wins this often. Assumed.
 DECIDED = 0.9
-STAGES = np.arange(1, 21) / 20
+STAGES = np.arange(1, 20) / 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Deciding:
     # The first such share from which that chance stays high; None if it never is.
     decided_at: float | None
     usual_rounds: float
+    games: int
     even: float
 
 
@@ -87,7 +88,7 @@ def _read_counters(run: StoredRun, index: int, games: int) -> tuple[dict[str, np
 
 
 def _curve(name: str, noted: np.ndarray, has_won: np.ndarray, is_together: bool) -> Curve | None:
-    """None for a counter that is nearly always the same when a round ends."""
+    """None for a counter that ends every round much alike, such as the coins left over from a turn."""
     (games, rounds, seats), values = noted[:, :3].astype(int).T, noted[:, 3]
     is_shared = not seats.any()
     is_a_winners = has_won[games, np.maximum(seats - 1, 0)] & (is_together or not is_shared)
@@ -95,8 +96,9 @@ def _curve(name: str, noted: np.ndarray, has_won: np.ndarray, is_together: bool)
     last = int(np.flatnonzero(counts >= STILL_GOING * counts.max())[-1])
     shown = np.unique(np.linspace(0, last, min(last + 1, MOST_POINTS)).round().astype(int))
     winners, others = (_quartiles(rounds[own], values[own], shown) for own in (is_a_winners, ~is_a_winners))
-    levels = {end for _, own in (*winners, *others) for end in (own.low, own.high)}
-    return Curve(name, winners, others, is_shared) if len(levels) > 1 and last > 1 else None
+    bands = [band for number, band in (*winners, *others) if number]
+    moves = last > 1 and bands and max(band.low for band in bands) > min(band.high for band in bands)
+    return Curve(name, winners, others, is_shared) if moves else None
 
 
 def _quartiles(rounds: np.ndarray, values: np.ndarray, shown: np.ndarray) -> list[tuple[float, Estimate]]:
@@ -110,9 +112,10 @@ def _quartiles(rounds: np.ndarray, values: np.ndarray, shown: np.ndarray) -> lis
 
 
 def _deciding(noted: np.ndarray, is_cut: np.ndarray, block: Block, lowest_wins: bool) -> Deciding | None:
-    """Sides that share the lead share the chance, as they would share a win."""
-    record, noted = block.record, noted[~is_cut[noted[:, 0].astype(int)]]
-    if len(noted) % record.players or is_cut.mean() > 1 - DECIDED:
+    """Of the games that one side wins. Sides that share the lead share the chance."""
+    is_counted = (block.wins == 1).any(axis=0) & ~is_cut
+    record, noted = block.record, noted[is_counted[noted[:, 0].astype(int)]]
+    if len(noted) % record.players or is_cut.mean() > 1 - DECIDED or is_counted.sum() < FEWEST_GAMES / 2:
         return None
     games, firsts, counts = np.unique(
         noted[:: record.players, 0].astype(int), return_index=True, return_counts=True
@@ -131,5 +134,9 @@ def _deciding(noted: np.ndarray, is_cut: np.ndarray, block: Block, lowest_wins: 
     open_stages = [stage for stage, chance in chances if chance.value < DECIDED]
     decided_at = min((stage for stage, _ in chances if stage > max(open_stages, default=0)), default=None)
     return Deciding(
-        chances, decided_at, float(np.median(rounds)), 1 / record.scoring.side_count(record.players)
+        chances,
+        decided_at,
+        float(np.median(rounds)),
+        len(games),
+        1 / record.scoring.side_count(record.players),
     )

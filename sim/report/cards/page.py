@@ -44,7 +44,7 @@ def lead_blocks(study: CardStudy) -> list[Block]:
             "Fix the strong ones first, and study again: they may be what crowds the dead ones out."
         )
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
-    return [*blocks, sentences.player_sentence(study)]
+    return [*blocks, *sentences.group_sentences(study), sentences.player_sentence(study)]
 
 
 def _without_twins(rows: Sequence[CardRow]) -> list[CardRow]:
@@ -152,7 +152,7 @@ def reading_blocks(study: CardStudy) -> list[Block]:
                 "strong, weak",
                 f"It is clearly more than {margin} above, or below, the usual figure for {peers}.",
             ],
-            ["dead", "Under one player in ten takes it, and the rest are right not to."],
+            ["dead", "Under one player in ten takes it when they could, and taking it does harm."],
             ["fine", f"It is clearly within {margin} of them, or it is a staple that most players need."],
         ]
     if "turn-up" in methods:

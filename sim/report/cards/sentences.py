@@ -119,7 +119,12 @@ def _of_turned_up(study: CardStudy, row: CardRow) -> str:
         parts.append(f"swings its round by {words.amount(row.swing, study.score_unit)}{usual}")
     if row.unanswered and row.unanswered.value >= 0.005:
         parts.append(f"goes unanswered {share(row.unanswered)} of the time")
-    return f"{name} {', and '.join(parts) or 'is nearly always answered'}."
+    decides = (
+        f" In {share(row.decides)} of its rounds, that changes who is ahead at the end."
+        if row.decides and row.verdict == "strong"
+        else ""
+    )
+    return f"{name} {', and '.join(parts) or 'is nearly always answered'}.{decides}"
 
 
 def change(fix: Fix) -> str:
@@ -154,8 +159,25 @@ def advice(study: CardStudy, row: CardRow) -> str:
         tried = "; ".join(f"{change(own)} leaves it {own.verdict}" for own in row.fixes_tried)
         parts.append(f"No fix was confirmed: {tried}. A longer --budget tries harder.")
     elif row.fixes_tried is not None:
-        parts.append("No change of one number was found to fix it.")
+        parts.append("No change of one number was found to fix it, in the time there was.")
     return " ".join(parts)
+
+
+def group_sentences(study: CardStudy) -> list[str]:
+    """For each way of grouping the cards, its best and worst group."""
+    by_kind: dict[str, list[tuple[str, Estimate]]] = {}
+    for row in study.cards:
+        if row.sort == "group" and row.worth:
+            by_kind.setdefault(row.kind, []).append((row.name, row.worth))
+    found = []
+    for kind, groups in by_kind.items():
+        (best, most), (worst, least) = (pick(groups, key=lambda own: own[1].value) for pick in (max, min))
+        found.append(
+            f"By {kind}, being dealt “{best}” {_effect(study, most)}, and “{worst}” {_effect(study, least)}."
+            if most.low > least.high
+            else f"By {kind}, no group is clearly worth more than another."
+        )
+    return found
 
 
 def pair_sentence(study: CardStudy, pair: Pair) -> str:

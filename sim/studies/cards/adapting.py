@@ -14,7 +14,7 @@ from sim.script.runtime.steering import Steer
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Batch, Bench, in_batches
 from sim.studies.cards.players import Expert, train
-from sim.studies.cards.trials import Trials
+from sim.studies.cards.trials import NARROW_ENOUGH, Trials
 from sim.studies.cards.verdicts import Judge, Judgement, excess
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.crew import Crew
@@ -70,10 +70,18 @@ def adapted_losses(
         by_deal = payoffs.mean(axis=1).reshape(len(benches), len(deals), -1).mean(axis=2)
         return Batch(by_deal[0] - by_deal[1:], payoffs.size, 0)
 
-    losses = np.hstack([own for found in in_batches(crew, allowance.part(1), work) for own in found])
+    losses, alpha = np.zeros((len(places), 0)), ALPHA / len(places)
+    for found in in_batches(crew, allowance.part(1), work):
+        losses = np.hstack([losses, *found])
+        # This looks only at the spread, so stopping here favours no result.
+        if (
+            bounded_mean(0, losses.var(axis=1).max(), losses.shape[1], span, alpha).high
+            < NARROW_ENOUGH * judge.margin
+        ):
+            break
     return {
         # Per game in which the card is on offer, as the other figures are.
-        place: bounded_mean(own.mean(), own.var(ddof=1), len(own), span, ALPHA / len(places)).scaled(
+        place: bounded_mean(own.mean(), own.var(ddof=1), len(own), span, alpha).scaled(
             1 / (trials.tally["met"].value(place) or 1)
         )
         for place, own in zip(places, losses, strict=True)

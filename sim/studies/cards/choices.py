@@ -21,6 +21,7 @@ def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray) -> int:
     events = sheet.played.events
     offers, chosen = of_kind(events, Event.OFFERED), real_choices(events)
     first_offers, targets, taken_at = sheet.add_use(offers, chosen)
+    sheet.add("taken at once", first_offers["game"], targets, taken_at == first_offers["moment"])
     _count_picks(sheet, offers, chosen)
     luck = np.random.default_rng([bench.seed, sheet.played.first])
     is_tried = luck.random(len(targets)) < chances[targets]

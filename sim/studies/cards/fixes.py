@@ -6,7 +6,6 @@ retrained player, fresh deals and a verdict of its own.
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from zlib import crc32
@@ -29,14 +28,16 @@ from sim.studies.seeds import later_seed
 from sim.studies.training.course import Course
 from sim.studies.training.crew import Crew
 
-MOST_FIXED, MOST_CONFIRMATIONS, MOST_PEERS = 3, 3, 5
-# The parts of one card's allowance: for each short trial, for all of them, and within a confirmation.
-SHORT_TRIAL, SCREENING, RETRAINING = 0.015, 0.35, 0.55
+MOST_FIXED, MOST_CONFIRMATIONS, MOST_PEERS = 5, 4, 5
+# The parts of the whole allowance: for a short trial, for all of one card's, for a retraining, and at most
+# for the verdict after it.
+SHORT_TRIAL, SCREENING, RETRAINING, VERDICT = 0.01, 0.18, 0.09, 0.15
 # A designer would rather change a cost than what a card does, so that counts as a smaller change.
 COST_WEIGHT = 0.5
 # A short trial counts as near enough within this part of the margin.
 NEAR_ENOUGH = 0.8
-MOST_DOUBLINGS = 10
+# The first change that is tried, as a part of its column's range.
+FIRST_GUESS, MOST_STEPS = 0.25, 1_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class _Change:
     step: float
     steps: int
     size_of_step: float
+    # The steps that a confirmation has shown to be too few, and to be enough or too many.
+    too_few: int = 0
+    enough: int | None = None
 
     @property
     def new(self) -> float:
@@ -68,6 +72,12 @@ class _Change:
     @property
     def size(self) -> float:
         return self.steps * self.size_of_step
+
+    def following(self, is_enough: bool) -> "_Change | None":
+        """The next to try in the same column, once this one is known to be enough or not."""
+        too_few, enough = (self.too_few, self.steps) if is_enough else (self.steps, self.enough)
+        steps = too_few + max(1, too_few // 3) if enough is None else (too_few + enough + 1) // 2
+        return None if steps == enough else replace(self, steps=steps, too_few=too_few, enough=enough)
 
 
 @dataclass
@@ -79,6 +89,7 @@ class Fixer:
     trials: Trials
     seed: int
     crew: Crew
+    allowance: Allowance
 
     def can_fix(self, place: int) -> bool:
         """A card that the rules hand out may be meant to be bad. A shared name would set other rows too."""
@@ -90,28 +101,40 @@ class Fixer:
         has_own_name = all(names.count(names[row]) == 1 for row in subject.cards)
         return has_own_name and subject.method != "turn-up" and not is_meant_to_be_bad
 
-    def fixes_for(self, place: int, allowance: Allowance) -> list[Fix]:
-        """Those that were tried, in order. Only the last can be fine."""
-        screening, short = allowance.part(SCREENING), SHORT_TRIAL * allowance.size
-        changes = [
-            found
-            for first in self._first_changes(place)
-            if (found := self._search(place, first, screening, short))
-        ]
+    @property
+    def can_go_on(self) -> bool:
+        return self.allowance.left > (RETRAINING + VERDICT / 2) * self.allowance.size
+
+    def _part(self, share: float) -> Allowance:
+        whole = self.allowance
+        return Allowance(min(share * whole.size, whole.left), whole.counts_games, whole)
+
+    def fixes_for(self, place: int) -> list[Fix]:
+        """Those that were tried, in order. Of those that are fine, the last is the smallest."""
+        screening, was_strong = self._part(SCREENING), self.trials.judgements[place].verdict == "strong"
+        firsts = list(self._first_changes(place))
+        # A column that leads nowhere takes one short trial, so each may use more than its even share.
+        searches = (
+            self._search(place, own, screening.part(min(2 / (len(firsts) - n), 1)))
+            for n, own in enumerate(firsts)
+        )
+        changes = list(filter(None, searches))
         tried: list[Fix] = []
-        for number in range(MOST_CONFIRMATIONS):
-            if not changes or (tried and tried[-1].verdict == "fine"):
-                break
+        while changes and len(tried) < MOST_CONFIRMATIONS and (self.can_go_on or not tried):
             changes.remove(change := min(changes, key=lambda own: own.size))
-            with suppress(InputError):
-                tried.append(
-                    fix := self._confirm(place, change, allowance.part(1 / (MOST_CONFIRMATIONS - number)))
-                )
-                was_strong = self.trials.judgements[place].verdict == "strong"
-                has_overshot = fix.verdict in FLAGS and (fix.verdict == "strong") != was_strong
-                further = replace(change, steps=change.steps + max(1, change.steps // 4))
-                if not has_overshot and self._is_allowed(further):
-                    changes.append(further)
+            try:
+                tried.append(fix := self._confirm(place, change))
+            except InputError:
+                continue
+            is_enough = fix.verdict == "fine" or (
+                fix.verdict in FLAGS and (fix.verdict == "strong") != was_strong
+            )
+            if (following := change.following(is_enough)) and self._is_allowed(following):
+                changes.append(following)
+            if fix.verdict == "fine":
+                # A strong card's short trials have ruled out the smaller changes. A player who had no use for
+                # a poor card may now find one, so those are tried too.
+                changes = [own for own in changes if own.size < change.size and not was_strong]
         return tried
 
     def _first_changes(self, place: int) -> Iterator[_Change]:
@@ -145,28 +168,40 @@ class Fixer:
             >= 0
         )
 
-    def _search(self, place: int, change: _Change, screening: Allowance, short: float) -> _Change | None:
-        """Doubles the steps until they are enough, and then halves the difference."""
-        at_first, too_few, enough = self._gap(place, self.trials.figures[place]), 0, None
-        most = int(abs(change.old / change.step)) if change.old * change.step < 0 else 2**MOST_DOUBLINGS
-        steps = 1
-        while screening.left and too_few < steps <= most and steps != enough:
+    def _search(self, place: int, change: _Change, screening: Allowance) -> _Change | None:
+        """The fewest steps that are enough. Each guess takes the gap to close evenly."""
+        at_first = self._gap(place, self.trials.figures[place])
+        most = int(abs(change.old / change.step) + 1e-9) if change.old * change.step < 0 else MOST_STEPS
+        too_few, gap_below, enough, gap_above, is_in_reach = 0, at_first, most + 1, math.nan, False
+        steps = min(max(round(FIRST_GUESS / change.size_of_step), 1), most)
+        while too_few < steps < enough and screening.left:
             try:
-                figures = self._short_trial(place, replace(change, steps=steps), screening, short)
+                figures = self._short_trial(place, replace(change, steps=steps), screening)
             except InputError:
                 break
-            gap, noise = self._gap(place, figures), figures.worth.half_width if figures.worth else 0.0
+            gap = self._gap(place, figures)
             if gap <= 0:
-                enough = steps
-            elif enough is None and gap > at_first + (noise if steps < 8 else -noise / 2) * (
-                not math.isinf(gap)
+                enough, gap_above, is_in_reach = steps, gap, figures.worth is not None
+            elif (
+                enough > most
+                and not too_few
+                and math.isfinite(at_first)
+                and gap > at_first - _noise(figures) / 3
             ):
                 # It goes the wrong way, or nowhere.
                 break
             else:
-                too_few = steps
-            steps = min(2 * steps, most) if enough is None else (too_few + enough + 1) // 2
-        return None if enough is None else replace(change, steps=enough)
+                too_few, gap_below = steps, gap
+            if enough > most:
+                closed = at_first - gap_below if math.isfinite(at_first) else 0.0
+                guess = too_few * (min(at_first / closed, 3) if closed > 0 else 2)
+            else:
+                share = (
+                    gap_below / (gap_below - gap_above) if is_in_reach and math.isfinite(gap_below) else 0.5
+                )
+                guess = too_few + share * (enough - too_few)
+            steps = min(max(math.ceil(guess), too_few + 1), enough - 1)
+        return replace(change, steps=enough) if is_in_reach else None
 
     def _gap(self, place: int, figures: Figures) -> float:
         """How far the card still is from fine, against its peers as they were."""
@@ -181,22 +216,24 @@ class Fixer:
             return max(excess(*own).value for own in measures) - near
         wanted = (judgement.typical or ZERO).value - near
         is_ignored = judgement.verdict == "dead" and self.judge.subjects[place].method == "choice"
-        return max(wanted, -near / 4 if is_ignored else -math.inf) - figures.worth.value
+        # Players take a card at its best moment, so they begin to long before its first chance pays.
+        halfway = (self.trials.figures[place].worth or ZERO).value / 2
+        return max(wanted, halfway if is_ignored else -math.inf) - figures.worth.value
 
     def _settings(self, place: int, change: _Change) -> dict[str, Any]:
         return {f"cards.{name}.{change.column}": change.new for name in self.judge.subjects[place].names}
 
-    def _short_trial(self, place: int, change: _Change, screening: Allowance, size: float) -> Figures:
+    def _short_trial(self, place: int, change: _Change, screening: Allowance) -> Figures:
         bench = Bench(
             self.expert.variant(self._settings(place, change)), later_seed(self.seed, 0), self.crew.mode
         )
         alone = Judge(
             self.judge.subjects, [Company([], [], False)] * len(self.judge.subjects), self.judge.margin
         )
-        allowance = Allowance(size, screening.counts_games, screening)
-        return run_trials(bench, self.surveyed, alone, self.crew, allowance, [place]).figures[place]
+        allowance = Allowance(SHORT_TRIAL * self.allowance.size, screening.counts_games, screening)
+        return run_trials(bench, self.surveyed, alone, self.crew, allowance, [place], looks=()).figures[place]
 
-    def _confirm(self, place: int, change: _Change, allowance: Allowance) -> Fix:
+    def _confirm(self, place: int, change: _Change) -> Fix:
         settings, expert = self._settings(place, change), self.expert
         seed = later_seed(self.seed, crc32(repr(settings).encode()))
         if expert.file:
@@ -205,9 +242,9 @@ class Fixer:
             course = Course(
                 [variant], expert.file.name, seed, start=read_player(expert.file), restrict=restrict
             )
-            expert = replace(expert, file=train(course, self.crew, allowance.part(RETRAINING)))
+            expert = replace(expert, file=train(course, self.crew, self._part(RETRAINING)))
         bench, judge = Bench(expert.variant(settings), seed, self.crew.mode), self._judge_after(place, change)
-        trials = run_trials(bench, self.surveyed, judge, self.crew, allowance.part(1), [place])
+        trials = run_trials(bench, self.surveyed, judge, self.crew, self._part(VERDICT), [place])
         texts = [f"{key}={format_value(value)}" for key, value in settings.items()]
         verdict, worth = trials.judgements[place].verdict, trials.figures[place].worth
         return Fix(change.column, change.old, change.new, texts, verdict, worth)
@@ -222,6 +259,9 @@ class Fixer:
         companies = list(replace(self.surveyed, subjects=subjects).judge(self.judge.margin).companies)
         ranked = sorted(companies[place].peers, key=lambda peer: (figures[peer].worth or ZERO).value)
         left_out = max(len(ranked) - MOST_PEERS + 1, 0) // 2
-        # Without rivals, a card that nobody takes and that does harm is dead, whatever the others do.
         companies[place] = Company(ranked[left_out : len(ranked) - left_out], [], is_staple=False)
         return Judge(subjects, companies, self.judge.margin)
+
+
+def _noise(figures: Figures) -> float:
+    return figures.worth.half_width if figures.worth else 0.0

@@ -17,7 +17,7 @@ FEWEST_PEERS = 3
 # Of the players who are offered a card in a game.
 HARDLY_TAKEN, MOSTLY_TAKEN = 0.1, 0.6
 # Of its offers: beside a dearer card, for a staple; and of any, for an action that leaves no real choice.
-SELDOM_PREFERRED, NEARLY_ALWAYS = 1 / 3, 0.9
+SELDOM_PREFERRED, NEARLY_ALWAYS = 1 / 3, 0.75
 # The dearest card that players want is the goal of the game, unless more than this share cost as much.
 FEW_DEARER = 0.2
 
@@ -45,7 +45,11 @@ def companies_of(subjects: Sequence[Subject], survey: Tally, preferred: Mapping[
             rivals = (
                 [other for other in places if other != place] if subjects[place].method == "choice" else []
             )
-            companies[place] = Company(field.peers_of(place, staples), rivals, place in staples)
+            peers = field.peers_of(place, staples)
+            if subjects[place].is_an_action and rivals:
+                # Players may need each of several actions, so one is too strong only beside the next in use.
+                peers = [max(rivals, key=lambda other: survey["taken"].value(other) or 0)]
+            companies[place] = Company(peers, rivals, place in staples)
     return [companies[place] for place in range(len(subjects))]
 
 
@@ -90,7 +94,7 @@ class _Field:
         if subject.method != "choice":
             return False
         if subject.is_an_action:
-            is_used = (survey["taken"].value(place) or 0) >= MOSTLY_TAKEN
+            is_used = (survey["taken"].value(place) or 0) >= HARDLY_TAKEN
             return is_used and (survey["picked"].value(place) or 0) < NEARLY_ALWAYS
         takers = (survey["met"].value(place) or 0) * (survey["taken"].value(place) or 0)
         if takers < MOSTLY_TAKEN or subject.cost is None:

@@ -105,7 +105,7 @@ def needs_training(setting: Setting, mode: Mode) -> bool:
 def trying_out(targets: Sequence[Target], players: int, seed: int) -> Callable[[Player], Player]:
     """Makes one seat take some of the targets, in a share of the games that a player trains on.
 
-    Left alone, it would never learn to use a card that it does not like, which would then seem worse than it is.
+    Left alone, it would never learn to use a card that it does not like, which would then seem too weak.
     """
     if not targets:
         return lambda player: player

@@ -19,7 +19,8 @@ def worst_first(trials: Trials, judge: Judge) -> list[int]:
         found, own = trials.judgements[place], trials.figures[place]
         subject, worth = judge.subjects[place], own.worth or ZERO
         is_harmless = found.verdict in ("dead", "weak") and subject.is_handed_out
-        rank = (*FLAGS, "", "undecided", "fine").index("" if is_harmless else found.verdict)
+        is_a_summary = subject.is_a_group and found.verdict not in FLAGS
+        rank = (*FLAGS, "", "undecided", "fine").index("" if is_harmless or is_a_summary else found.verdict)
         above = max(
             excess(worth, found.typical).value, excess(own.barred_loss or worth, found.typical_loss).value
         )
@@ -45,7 +46,9 @@ def rows_of(
         "decision": text_of(subject.decisions[0]) if subject.decisions else None,
         "is_handed_out": subject.is_handed_out,
         "met": tally["met"].share(place),
-        "taken": tally["taken"].share(place),
+        "taken": tally["taken"].share(place)
+        if subject.method == "choice" or tally["round"].sums[2].any()
+        else None,
         "round": tally["round"].value(place),
         measure: figures.worth if figures.is_random else None,
         typical: found.typical and found.typical.value,

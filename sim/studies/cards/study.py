@@ -26,15 +26,15 @@ from sim.studies.cards.listing import Columns, list_cards
 from sim.studies.cards.pairs import Pair, find_pairs
 from sim.studies.cards.players import fast_agents, find_expert, needs_training
 from sim.studies.cards.rows import holds, rows_of, worst_first
-from sim.studies.cards.trials import Trials, run_trials, survey
+from sim.studies.cards.trials import Survey, Trials, run_trials, survey
 from sim.studies.cards.verdicts import FLAGS, Judge
 from sim.studies.cards.watching import game_with
 from sim.studies.seeds import later_seed
 from sim.studies.training.course import prepare_learning
 from sim.studies.training.crew import Crew
 
-# Each step's share of what the steps before it have left. The fixes get the rest.
-PLAYER, SURVEY, VERDICTS, ADAPTING, WEAKER, PAIRS, REPLAYS = 0.3, 0.015, 0.22, 0.28, 0.12, 0.12, 0.1
+# Each step's share of what the steps before it have left. The replays get the rest.
+PLAYER, SURVEY, VERDICTS, ADAPTING, WEAKER, PAIRS, FIXES = 0.3, 0.015, 0.22, 0.28, 0.12, 0.12, 0.88
 # The same, where only the verdicts are wanted.
 BRIEF_PLAYER, BRIEF_VERDICTS = 0.55, 0.75
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
@@ -94,7 +94,7 @@ def study_cards(
     surveyed = survey(bench(variant, next(seeds)), cards, inquiry.decision, crew, allowance.part(SURVEY))
 
     judge = surveyed.judge(inquiry.margin)
-    share = BRIEF_VERDICTS if is_brief else VERDICTS
+    share = BRIEF_VERDICTS if is_brief else _share_for_verdicts(surveyed, variant.game)
     trials = run_trials(bench(variant, next(seeds)), surveyed, judge, crew, allowance.part(share))
     # Further fields of each subject's rows.
     more: dict[int, dict[str, Any]] = {place: {} for place in trials.judgements}
@@ -110,7 +110,7 @@ def study_cards(
     order, pairs, pairs_tested, weaker = worst_first(trials, judge), list[Pair](), 0, expert.weaker()
     if not is_brief:
         crew.progress.begin("Trying the cards with weaker players")
-        part = allowance.part(WEAKER)
+        part = allowance.part(WEAKER if isinstance(variant.game, Script) else 1 / 2)
         again = run_trials(bench(weaker, next(seeds)), surveyed, judge, crew, part, taken_as=trials.figures)
         for place, found in again.judgements.items():
             more[place] |= {
@@ -120,15 +120,17 @@ def study_cards(
         crew.progress.begin("Looking for pairs")
         pairs, pairs_tested = find_pairs(bench(variant, next(seeds)), judge, crew, allowance.part(PAIRS))
         flagged = [place for place in order if trials.judgements[place].verdict in FLAGS]
-        if keep_replay:
-            crew.progress.begin("Writing replays")
-            _add_replays(more, flagged, trials, judge, keep_replay, allowance.part(REPLAYS))
+        # What makes a pair strong is seldom a number of either card.
+        paired = {name for pair in pairs for name in pair.cards}
+        singles_first = sorted(flagged, key=lambda place: not paired.isdisjoint(judge.subjects[place].names))
         _add_fixes(
             more,
-            flagged,
-            Fixer(expert, inquiry.columns, surveyed, judge, trials, next(seeds), crew),
-            allowance,
+            singles_first,
+            Fixer(expert, inquiry.columns, surveyed, judge, trials, next(seeds), crew, allowance.part(FIXES)),
         )
+        if keep_replay:
+            crew.progress.begin("Writing replays")
+            _add_replays(more, flagged, trials, judge, keep_replay, allowance)
     by_number = {card.number: card for card in cards}
     is_trained_here = expert.file is not None and not inquiry.setting.agents
     return CardStudy(
@@ -154,6 +156,13 @@ def study_cards(
     )
 
 
+def _share_for_verdicts(surveyed: Survey, game: Game) -> float:
+    """Only what is chosen needs an adapted player, and only a script's cards can be given a fix."""
+    if any(subject.method == "choice" and subject.cards for subject in surveyed.subjects):
+        return VERDICTS
+    return 2 * VERDICTS if isinstance(game, Script) else BRIEF_VERDICTS
+
+
 def _add_replays(
     more: dict[int, dict[str, Any]],
     flagged: Sequence[int],
@@ -163,22 +172,21 @@ def _add_replays(
     allowance: Allowance,
 ) -> None:
     for number, place in enumerate(flagged[:MOST_REPLAYS]):
-        if number >= FEWEST_REPLAYS and not allowance.left:
+        if number >= FEWEST_REPLAYS and not (allowance.left or allowance.counts_games):
             break
         if played := game_with(judge.subjects[place], place, trials):
             more[place]["replay"] = keep_replay(played)
 
 
-def _add_fixes(
-    more: dict[int, dict[str, Any]], flagged: Sequence[int], fixer: Fixer, allowance: Allowance
-) -> None:
-    worst = [place for place in flagged if fixer.can_fix(place)][:MOST_FIXED]
-    for number, place in enumerate(worst):
+def _add_fixes(more: dict[int, dict[str, Any]], flagged: Sequence[int], fixer: Fixer) -> None:
+    for number, place in enumerate([own for own in flagged if fixer.can_fix(own)][:MOST_FIXED]):
+        if number and not fixer.can_go_on:
+            break
         fixer.crew.progress.begin(f"Looking for a fix for {fixer.judge.subjects[place].name}")
-        tried = fixer.fixes_for(place, allowance.part(1 / (len(worst) - number)))
+        tried = fixer.fixes_for(place)
         more[place] |= {
             "fixes_tried": tried,
-            "fix": next((own for own in tried if own.verdict == "fine"), None),
+            "fix": next((own for own in tried[::-1] if own.verdict == "fine"), None),
         }
 
 

@@ -1,7 +1,7 @@
 """Runs every subject's experiment, and spends the later games on those that are still undecided."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,11 +16,12 @@ from sim.studies.cards.listing import Listed
 from sim.studies.cards.peers import companies_of, preferences
 from sim.studies.cards.subjects import SURVEYED, Method, Subject, find_subjects
 from sim.studies.cards.tallies import Sheet, Tally, Targets
-from sim.studies.cards.verdicts import Figures, Judge, Judgement, figures_of
+from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
 from sim.studies.training.crew import Crew
 
-# The figures are looked at when so much of the allowance is spent. Each look has its part of the error rate.
-LOOKS = (1 / 16, 1 / 4, 1 / 2, 1.0)
+# The figures are looked at when so much of the allowance is spent, and at its end. Each look has its part of
+# the error rate.
+EARLY_LOOKS = (1 / 16, 1 / 4, 1 / 2)
 # As parts of the margin: a decided subject is still tried until its interval is this narrow, and an undecided
 # one no longer once it is narrower than the second.
 NARROW_ENOUGH, NARROWEST = 0.4, 0.1
@@ -93,11 +94,12 @@ def run_trials(
     allowance: Allowance,
     asked: Sequence[int] | None = None,
     taken_as: Sequence[Figures] | None = None,
+    looks: Sequence[float] = EARLY_LOOKS,
 ) -> Trials:
     """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there."""
     subjects, span = judge.subjects, bench.variant.scoring.unit.span
     asked = range(len(subjects)) if asked is None else asked
-    tally, alpha = Tally(len(subjects)), ALPHA / (len(LOOKS) * 2 * max(len(asked), 1))
+    tally, alpha = Tally(len(subjects)), ALPHA / ((len(looks) + 1) * 2 * max(len(asked), 1))
     tried = {own for place in asked for own in (place, *judge.companies[place].peers)}
     targets = {
         method: Targets(subjects, method)
@@ -111,7 +113,7 @@ def run_trials(
         judged = figures
         if taken_as:
             judged = [
-                replace(own, taken=other.taken or own.taken)
+                replace(own, taken=other.taken or own.taken, is_taken_at_once=other.is_taken_at_once)
                 for own, other in zip(figures, taken_as, strict=True)
             ]
         return Trials(
@@ -130,7 +132,6 @@ def run_trials(
             swings.read_swings(sheets["turn-up"])
         return Batch(own, games, len(played.events))
 
-    looks = list(LOOKS[:-1])
     for found in in_batches(crew, allowance, work):
         for own in found:
             tally.take_in(own)
@@ -158,14 +159,23 @@ def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
         ):
             continue
         is_open = found.verdict == "undecided"
-        if width(place) > (NARROWEST if is_open else NARROW_ENOUGH):
+        # Where one card is asked about, as for a fix, its verdict is all that is wanted.
+        is_rough = len(trials.judgements) > 1 and width(place) > NARROW_ENOUGH
+        if width(place) > NARROWEST if is_open else is_rough:
             wanted.add(place)
-            # Only the peers near their median count, and they need be known no better than the card itself.
-            for peer in judge.companies[place].peers if is_open and found.typical else ():
-                worth = trials.figures[peer].worth
-                if worth and found.typical and abs(worth.value - found.typical.value) <= 2 * worth.half_width:
-                    wanted.add(peer)
+            wanted.update(_telling_peers(place, trials, judge) if is_open else ())
     return wanted
+
+
+def _telling_peers(place: int, trials: Trials, judge: Judge) -> Iterator[int]:
+    """Those near their median, unless that is too low to make the card strong or weak."""
+    worth, typical = trials.figures[place].worth, trials.judgements[place].typical
+    if not (worth and typical) or (typical.high < 0 and beyond(worth, typical).low > -judge.margin):
+        return
+    for peer in judge.companies[place].peers:
+        own = trials.figures[peer].worth
+        if own is None or abs(own.value - typical.value) <= 2 * own.half_width:
+            yield peer
 
 
 def _chances(targets: Targets | None, tried: set[int], surveyed: Survey) -> np.ndarray:

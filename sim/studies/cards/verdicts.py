@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from sim.analysis.estimates import ZERO, Estimate
-from sim.studies.cards.peers import HARDLY_TAKEN, MOSTLY_TAKEN, Company
+from sim.studies.cards.peers import HARDLY_TAKEN, Company
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Tally
 
@@ -36,6 +36,7 @@ class Figures:
     worth: Estimate | None
     barred_loss: Estimate | None
     taken: Estimate | None
+    is_taken_at_once: bool
     unanswered: Estimate | None
     meetings: float
     is_random: bool
@@ -64,6 +65,7 @@ def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: fl
             worth,
             tally["barred loss"].mean(place, span, alpha),
             tally["taken"].share(place, alpha),
+            (tally["taken at once"].value(place) or 0) >= HARDLY_TAKEN,
             tally["unanswered"].share(place, alpha),
             float(tally["met"].sums[1, place]) / len(subject.targets),
             surplus is None or surplus.low <= 0 <= surplus.high,
@@ -119,17 +121,14 @@ class Judge:
         if subject.method == "turn-up":
             return replace(found, verdict=_of_swing(own, typical))
         rivals = [figures[rival].worth for rival in company.rivals]
-        is_dead = _is_dead(own, rivals, self.margin) if subject.method == "choice" else False
+        is_dead = _is_dead(own, peers, rivals, self.margin) if subject.method == "choice" else False
         if is_dead or (is_dead is not None and not company.peers):
             return replace(found, verdict="dead" if is_dead else "fine", reason="" if is_dead else "alone")
         if typical is None:
             return replace(found, reason="" if is_dead is None else "too rare")
-        usual_use = middle(peer.taken for peer in peers) or ZERO
-        return self._by_worth(subject, own, found, is_dead is None, usual_use.value > MOSTLY_TAKEN)
+        return self._by_worth(own, found, may_be_dead=is_dead is None)
 
-    def _by_worth(
-        self, subject: Subject, own: Figures, found: Judgement, may_be_dead: bool, are_peers_used: bool
-    ) -> Judgement:
+    def _by_worth(self, own: Figures, found: Judgement, may_be_dead: bool) -> Judgement:
         assert own.worth is not None and found.typical is not None
         margin, loss = self.margin, own.barred_loss
         above = [excess(own.worth, found.typical), *([excess(loss, found.typical_loss)] if loss else [])]
@@ -137,8 +136,7 @@ class Judge:
             return replace(found, verdict="strong")
         shortfall = beyond(own.worth, found.typical)
         if shortfall.high < -margin and (loss is None or loss.high < margin / 2):
-            is_unused = subject.method == "deal" and own.taken is not None and own.taken.high < HARDLY_TAKEN
-            return replace(found, verdict="dead" if is_unused and are_peers_used else "weak")
+            return replace(found, verdict="weak")
         if may_be_dead or any(estimate.high >= margin for estimate in above):
             return found
         if shortfall.low > -margin:
@@ -148,16 +146,24 @@ class Judge:
         )
 
 
-def _is_dead(own: Figures, rivals: Sequence[Estimate | None], margin: float) -> bool | None:
+def _is_dead(
+    own: Figures, peers: Sequence[Figures], rivals: Sequence[Estimate | None], margin: float
+) -> bool | None:
     """Players hardly take it, and are right not to. None while that is open."""
     assert own.worth is not None and own.taken is not None
     if own.taken.low >= HARDLY_TAKEN or own.worth.low > 0:
         return False
-    # Among equal cards a player may have a favourite, so some other must be clearly better.
+    # Among equal cards a player may have favourites, so those that it takes must be clearly better.
+    leads = [beyond(peer.worth, own.worth) for peer in peers if peer.is_taken_at_once and peer.worth]
     has_a_better = not rivals or any(rival and rival.low > own.worth.high for rival in rivals)
-    if own.taken.high < HARDLY_TAKEN and own.worth.high < 0 and has_a_better:
+    if (
+        own.taken.high < HARDLY_TAKEN
+        and own.worth.high < 0
+        and has_a_better
+        and all(lead.low > 0 for lead in leads)
+    ):
         return True
-    return False if own.worth.low > -margin / 2 else None
+    return False if own.worth.low > -margin / 2 or any(lead.high < margin for lead in leads) else None
 
 
 def _of_swing(own: Figures, typical: Estimate | None) -> CardVerdict:

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+
+from sim.experiments.setting import make_setting
+from sim.runs.compute import open_compute
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.listing import choose_columns
+from sim.studies.cards.study import Inquiry, study_cards
+from sim.studies.training.crew import crew_for
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def judged():
+    """A brief study's rows by name."""
+
+    def study(game, agent, games, seed, rules=None):
+        setting = make_setting(game, rules, agents=agent)
+        inquiry = Inquiry(setting, seed, 0.05, choose_columns(setting.variant(), None, None), is_brief=True)
+        with open_compute(threads=1) as compute, crew_for(compute) as crew:
+            found = study_cards(inquiry, Path(), crew, Allowance(games, counts_games=True))
+        return {row.name: row for row in found.cards}
+
+    return study

@@ -1,0 +1,82 @@
+"""`evenhand cards` as a designer uses it."""
+
+import csv
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.helpers import answer, evenhand, refusal
+
+HERE = Path(__file__).parent
+STUDY = "cards showdown.py --agents sensible --games 20000 --seed 1"
+SHEET = (
+    "My cards\n\nName,Kind,Power,Colour,Copies,Notes\n"
+    'Two,hand,2,,2,"on two\nlines"\nThree,hand,3,,2,\n\n=<b>Six,hand,6,,1,\nGhost,hand,9,,0,\n'
+    "Tea,boost,0,,2,\nFeast,boost,3,,2,\nRibbon,prize,0,1,3,\n"
+)
+
+
+@pytest.fixture(autouse=True)
+def own_game(in_a_new_folder):
+    shutil.copy(HERE / "showdown.py", ".")
+    Path("showdown.csv").write_text(SHEET)
+
+
+def test_the_page_the_json_and_the_sheet_agree():
+    found = answer(STUDY, "--out", "study")
+    verdicts = {row["name"]: row["verdict"] for row in found["cards"]}
+    assert (verdicts["=<b>Six"], verdicts["Tea"], verdicts["nap"]) == ("strong", "dead", "dead")
+    assert "Ghost" not in verdicts
+    page = Path(found["report"]).read_text(encoding="utf-8")
+    assert "=&lt;b&gt;Six" in page
+    assert "<b>" not in page
+    for row in found["cards"]:
+        assert (row["verdict"] in ("strong", "weak", "dead")) == Path(
+            "study", row["replay"] or "none"
+        ).exists()
+    header, *rows = csv.reader(io.StringIO(evenhand("export study").stdout))
+    assert header[:2] == ["name", "verdict"]
+    assert [row[0] for row in rows[:9]] == ["Two", "Three", "", "'=<b>Six", "", "Tea", "Feast", "Ribbon", ""]
+    assert sorted(row[0] for row in rows[9:]) == ["hold", "nap", "push"]
+    assert sim.load("study").cards().set_index("name").verdict.to_dict() == verdicts
+    assert "stores no games" in refusal("export study --games")
+
+
+def test_counted_games_repeat_on_any_threads_and_after_an_interrupt(no_charts):
+    first = answer(STUDY, "--out", "first", "--threads", 1)
+    assert answer(first["command"].removeprefix("evenhand "), "--threads", 3)["cards"] == first["cards"]
+    Path("first/cards.json").write_text("{")
+    assert "is damaged or was edited" in refusal("report first")
+    Path("first/cards.json").unlink()
+    assert answer("resume first")["cards"] == first["cards"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("cards pig", "pig has no cards and no named options"),
+        ("cards quix --kind letter", "quix has no card list"),
+        ("cards showdown.py --cost powr", "Did you mean 'power'"),
+        ("cards showdown.py --cost kind", "needs a column of numbers"),
+        ("cards showdown.py --decision bost", "Did you mean 'boost'"),
+        ("cards showdown.py --games 5", "games must"),
+        ("cards showdown.py --games 5000 --budget 1m", "Choose one of"),
+        ("cards showdown.py --margin 5", "margin must"),
+        ("cards showdown.py --agents sensible,random", "seats like players"),
+    ],
+)
+def test_a_mistake_is_refused_and_leaves_nothing(line, words):
+    assert words in refusal(line)
+    assert not Path("results").exists()
+
+
+@pytest.mark.extended
+def test_balance_asks_about_the_cards(no_charts):
+    findings = answer("balance crazy_mix --games 500 --seed 1")["findings"]
+    (finding,) = (own for own in findings if own["question"] == "cards")
+    assert finding["verdict"] == "unfair"
+    assert "strong: decoder that pays 3" in finding["sentence"]
+    assert len(finding["cards"]) == 3

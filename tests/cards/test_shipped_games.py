@@ -1,0 +1,35 @@
+"""The card studies of the shipped games."""
+
+from collections import Counter
+
+import pytest
+
+
+def test_crystallized_is_judged_by_pattern_and_by_black_faces(judged):
+    rows = judged("crystallized", "greedy", 30_000, 1)
+    assert Counter(row.kind for row in rows.values()) == {"card": 119, "pattern": 7, "black faces": 4}
+    # A black face puts no crystal on the board.
+    assert rows["2 black faces"].worth.value < 0 < rows["0 black faces"].worth.value
+
+
+def test_quix_leaves_its_rare_letters_unanswered(judged):
+    rows = judged("quix", "eager", 1_500, 1)
+    assert (rows["J"].verdict, rows["C"].verdict) == ("dead", "fine")
+    assert rows["J"].unanswered.low > 0.5 > 0.2 > rows["C"].unanswered.high
+    assert {row.kind for row in rows.values()} == {"letter", "category", "challenge"}
+
+
+def test_the_decoders_that_pay_most_decide_crazy_mix(judged):
+    low, middle, high = (
+        judged("crazy_mix", "careful", 3_000, 1)[f"decoder that pays {n}"] for n in (1, 2, 3)
+    )
+    assert low.decides.value < middle.decides.value < high.decides.value
+    assert 3 <= high.swing.value < 4
+
+
+@pytest.mark.extended
+def test_the_deck_builders_staples_are_needed_and_not_overpowered(judged):
+    rows = judged("deck_builder", "smithy", 30_000, 1, {"kingdom": ["Smithy"]})
+    assert {rows[name].reason for name in ("Province", "Gold", "Silver")} == {"staple"}
+    assert rows["Province"].barred_loss.low > 0.3
+    assert (rows["Curse"].verdict, rows["Copper"].is_a_problem) == ("dead", False)
