@@ -19,7 +19,9 @@ def publish(game: str) -> None:
         target = PUBLISHED / game
         shutil.rmtree(target, ignore_errors=True)
         # The games take hundreds of megabytes, so only summaries and the linked replays are kept.
-        leave_out = shutil.ignore_patterns("games", "run.json", "study.json", "experiment.toml", ".lock")
+        leave_out = shutil.ignore_patterns(
+            "games", "events", "run.json", "study.json", "experiment.toml", ".lock"
+        )
         shutil.copytree(study.folder, target, ignore=leave_out)
         for folder in (target / "runs").iterdir():
             if not any(folder.iterdir()):

@@ -96,7 +96,7 @@ NO_VALUE = -1
 
 @inline
 def is_noting(rules: Rules) -> bool:
-    return HAS_EVENTS and notes_of(rules)._is_noting
+    return rules._is_noting
 
 
 def write(log: Log, kind: int, seat: int, form: int, name: int, place: int, value: int) -> None:
@@ -121,7 +121,7 @@ def note(rules: Rules, event: int, seat: int, card: int) -> None:
 def _note_card(rules: Rules, event: int, seat: int, card: int) -> None:
     if not (Event.DEALT <= event <= Event.UNANSWERED and NO_SEAT <= seat < rules.players):
         raise PlayError("note(rules, event, seat, card) needs an Event, and a seat from 0, or -1 for nobody.")
-    write(words_at(notes_of(rules)._log), event, seat, Form.CARD, card, 0, NO_VALUE)
+    write(words_at(rules._log), event, seat, Form.CARD, card, 0, NO_VALUE)
 
 
 def write_counter(log: Log, counter: int, seat: int, value: float) -> None:

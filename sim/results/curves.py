@@ -103,7 +103,7 @@ def _curve(name: str, noted: np.ndarray, has_won: np.ndarray, is_together: bool)
 
 def _quartiles(rounds: np.ndarray, values: np.ndarray, shown: np.ndarray) -> list[tuple[float, Estimate]]:
     order = np.argsort(rounds, kind="stable")
-    starts, stops = (np.searchsorted(rounds[order], shown, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    starts, stops = (np.searchsorted(rounds[order], shown, side) for side in ("left", "right"))
     return [
         (float(number), Estimate(*np.quantile(values[order[start:stop]], [0.5, 0.25, 0.75]).tolist()))
         for number, start, stop in zip(shown, starts, stops, strict=True)

@@ -14,7 +14,7 @@ from distributed import LocalCluster
 
 import sim
 from sim.loading.registry import find_game
-from sim.runs import cluster, planning, runner
+from sim.runs import cluster, planning, stored
 from tests.helpers import OWN_RUN, ROOT, assert_same_rows, evenhand, extended, parts, refusal, write_own_files
 
 SWEEP = "run pig --sweep players=3,4 --sweep agents=random,hold --games 600 --seed 5 --no-report"
@@ -32,15 +32,15 @@ def scheduler(tmp_path_factory):
 
 def on_part(monkeypatch, number, action):
     """Act as the run is about to write a part."""
-    write_whole, written = runner.write_whole, []
+    write_whole, written = stored.write_whole, []
 
     def write(path, content, **options):
-        written.extend([path] * (path.suffix == ".parquet"))
-        if len(written) == number and path.suffix == ".parquet":
+        written.extend([path] * (path.parent.name == "games"))
+        if len(written) == number and path.parent.name == "games":
             action()
         write_whole(path, content, **options)
 
-    monkeypatch.setattr(runner, "write_whole", write)
+    monkeypatch.setattr(stored, "write_whole", write)
 
 
 @pytest.mark.parametrize(("threads", "part_rows"), [(2, 100_000), (1, 1024), (2, 37), (5, 599)])

@@ -83,7 +83,7 @@ def test_a_second_writer_is_refused_and_ctrl_c_keeps_the_games(where):
 def test_a_full_disk_leaves_a_run_that_says_it_is_partial(disk, room):
     evenhand(f"{SWEEP} --out whole")
     disk.fill_after(room)
-    errors = evenhand(f"{SWEEP} --threads 1 --out 'a b'", status=1).stderr
+    errors = evenhand(f"{SWEEP} --events 0 --threads 1 --out 'a b'", status=1).stderr
     assert "No space left" in errors and "evenhand resume 'a b'" in errors
     disk.free()
     assert len(list(Path("a b/games").iterdir())) == room

@@ -189,7 +189,7 @@ def pair_sentence(study: CardStudy, pair: Pair) -> str:
 
 
 def counts_sentence(study: CardStudy) -> str:
-    sorts = Counter(row.sort for row in study.cards)
+    sorts = Counter[str](row.sort for row in study.cards)
     nouns = {"card": "card", "option": "named option", "group": "group"}
     verdicts = Counter(row.verdict for row in study.cards)
     return (

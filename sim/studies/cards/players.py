@@ -83,7 +83,7 @@ def with_slips(variant: Variant, share: float) -> Variant:
 
 def fast_agents(setting: Setting) -> list[Setting]:
     """The game's own, the likeliest to be strong first. A search that imagines whole games is too slow."""
-    game, found = setting.game, {}
+    game, found = setting.game, dict[str, Setting]()
     for name in [*game.ladder[::-1], game.default_agent, *game.strategies, *registry.own_agent_names(game)]:
         with suppress(InputError):
             player = (own := setting.changed({"agents": [name]})).variant().line_up[0]

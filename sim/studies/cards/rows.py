@@ -38,7 +38,7 @@ def rows_of(
     measure, typical = (
         ("swing", "typical_swing") if subject.method == "turn-up" else ("worth", "typical_worth")
     )
-    shared = {
+    shared: dict[str, Any] = {
         "verdict": found.verdict,
         "reason": found.reason,
         "sort": "group" if subject.is_a_group else "card" if subject.cards else "option",
@@ -66,7 +66,12 @@ def rows_of(
         return
     for card in (cards[number] for number in subject.cards):
         twins = list(itertools.islice((name for name in subject.names if name != card.name), MOST_NAMED))
-        own = {"kind": card.kind, "cost": card.cost, "sheet_row": card.sheet_row, "identical_to": twins}
+        own: dict[str, Any] = {
+            "kind": card.kind,
+            "cost": card.cost,
+            "sheet_row": card.sheet_row,
+            "identical_to": twins,
+        }
         yield CardRow(name=card.name, **own, **shared, **more)
 
 

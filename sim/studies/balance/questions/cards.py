@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sim.analysis.estimates import worst_verdict
+from sim.analysis.estimates import Verdict, worst_verdict
 from sim.runs.manifest import CARDS_FILE
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
@@ -59,7 +59,7 @@ def ask(lab: Lab, answers: Answers) -> CardsAnswer:
             study = study_cards(inquiry, folder, crew, Allowance(games or seconds, counts_games=bool(games)))
         write_findings(folder, as_data(study))
     study = read_findings(folder)
-    verdicts = {
+    verdicts: set[Verdict] = {
         "unfair"
         if row.is_a_problem
         else "undecided"
