@@ -14,8 +14,10 @@ from sim.kit import (
     Rules,
     State,
     ask,
+    begin_rollout,
     copy_state,
     derive,
+    end_rollout,
     inline,
     legal_actions,
     payoff,
@@ -63,13 +65,14 @@ def play_in_trial(rules: Rules, me: Me, action: int) -> bool:
 
 def roll_out(rules: Rules, me: Me) -> int:
     """Play `me.trial` to its end, and return the winning seats as a bit mask."""
-    trial = me.trial
+    trial, begun = me.trial, begin_rollout(me.rollout, rules)
     if is_random(me.rollout):
         # Random rollouts have their own loop, because the indirect call in `ask` would slow them down.
         while trial.ending == 0:
             play(trial, rules, random_action(trial, rules, me.choices), me.chance)
     while trial.ending == 0:
         play_in_trial(rules, me, ask(me.rollout, trial, rules, me.choices))
+    end_rollout(rules, begun)
     return winners(trial, rules)
 
 

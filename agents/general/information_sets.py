@@ -11,17 +11,20 @@ from sim.kit import (
     Rules,
     State,
     copy_state,
+    inline,
     resample,
     scramble,
     start_stream,
     words_of,
     wrapped,
     wrapping_product,
+    wrapping_sum,
 )
 
 TABLES = {"fixed_stream": STREAM}
 
 _GOLDEN_RATIO = wrapped(0x9E3779B97F4A7C15)
+_BLOCK = 16
 
 
 def information_set_key(rules: Rules, me: Me) -> int:
@@ -35,9 +38,22 @@ def information_set_key(rules: Rules, me: Me) -> int:
 
 
 def _hash(state: State) -> int:
-    words = words_of(state)
-    key = 0
-    # The terms are independent of each other, so the processor can compute several at once.
-    for index in range(len(words)):
-        key ^= scramble(words[index] ^ scramble(wrapping_product(index + 1, _GOLDEN_RATIO)))
+    """A state has room for the largest variant, so blocks of zeros are passed over."""
+    words, key = words_of(state), 0
+    whole = len(words) - len(words) % _BLOCK
+    for start in range(0, whole, _BLOCK):
+        bits = 0
+        for offset in range(_BLOCK):
+            bits |= words[start + offset]
+        if bits:
+            for offset in range(_BLOCK):
+                key ^= _term(words[start + offset], start + offset)
+    for index in range(whole, len(words)):
+        key ^= _term(words[index], index)
     return key | 1
+
+
+@inline
+def _term(word: int, index: int) -> int:
+    """The terms are independent of each other, so the processor can compute several at once."""
+    return scramble(wrapping_sum(word, wrapping_product(index + 1, _GOLDEN_RATIO)))

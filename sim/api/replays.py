@@ -6,6 +6,7 @@ from pathlib import Path
 from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.inputs.shell import command_line
+from sim.report import drawing
 from sim.report.page import Page
 from sim.report.replay_page import ExampleGame, write_replay
 from sim.report.run_page import run_page
@@ -46,4 +47,6 @@ def page_of_run(run: StoredRun, summary: RunSummary, page_folder: Path, code: Co
     if not summary.variants:
         return run_page(summary, None, [])
     index = summary.shown_index
-    return run_page(summary, read_profile(run, index), write_examples(run, index, page_folder, code, mode))
+    profile = read_profile(run, index)
+    drawing.order(run_page(summary, profile, []).plots)
+    return run_page(summary, profile, write_examples(run, index, page_folder, code, mode))

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 import sim
 from sim.api.arguments import sweep_from
+from sim.api.preparing import expect_report
 from sim.cli import options
 from sim.cli.output import answer
 
@@ -37,6 +38,8 @@ def command(
     dry_run: Annotated[bool, Option("--dry-run", help="Show the variants, time and disk, and stop.")] = False,
 ) -> None:
     """Play a game or an experiment, and report who wins."""
+    if not (no_report or dry_run):
+        expect_report()
     result = (sim.dry_run if dry_run else sim.run)(
         game,
         agents=agents,

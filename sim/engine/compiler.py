@@ -1,7 +1,9 @@
 """Compiles linked kernels with numba."""
 
+import gc
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -10,12 +12,15 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
+from numba.core.compiler import Compiler
 
 from sim.engine import calling_back, native, native_vectors
 from sim.engine.checks import pipelines
 from sim.engine.deferred import WideningDispatcher
+from sim.engine.function_cache import FunctionCache
 from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
+from sim.engine.optimising import EntryPipeline, ScriptEntryPipeline
 
 
 def primitives() -> dict[Any, Any]:
@@ -40,11 +45,12 @@ def function_compiler(
     is_checked: bool, inlines: bool, allocates: bool
 ) -> Callable[[FunctionType, bool], Any]:
     for_users = pipelines.CheckedPipeline if is_checked else pipelines.UncheckedPipeline
+    for_scripts = pipelines.ScriptPipeline if is_checked else pipelines.UncheckedScriptPipeline
 
     def compile_lazily(function: FunctionType, is_users: bool) -> Any:
         # A script checks its own indexes. Only `evenhand check`, which inlines nothing, does not trust that.
         is_safe = hasattr(function, "is_of_a_script") and inlines
-        own = pipelines.ScriptPipeline if is_safe and is_checked else for_users
+        own = for_scripts if is_safe else for_users
         dispatcher = numba.njit(
             function,
             pipeline_class=own if is_users else pipelines.OwnPipeline,
@@ -59,6 +65,10 @@ def function_compiler(
         )
         if hasattr(function, "is_of_a_script"):
             dispatcher.__class__ = WideningDispatcher
+        # A user's function may be one of several that call each other, and its fingerprint then omits the
+        # rest.
+        if hasattr(function, "is_of_a_script") or not is_users:
+            dispatcher._cache = FunctionCache(function)
         return dispatcher
 
     return compile_lazily
@@ -78,7 +88,9 @@ INTEGER = numba.int64
 _ENTRIES: dict[str, Any] = {}
 
 
-def compile_entry(kernel: Linked, argument_types: Sequence[Any]) -> Any:
+def compile_entry(
+    kernel: Linked, argument_types: Sequence[Any], allocates: bool = False, is_script: bool = False
+) -> Any:
     """A function that returns an integer and releases the GIL, from the disk cache if it is there."""
     calling_back.register_symbols()
     key = digest(kernel.fingerprint, list(map(str, argument_types)))
@@ -91,9 +103,25 @@ def compile_entry(kernel: Linked, argument_types: Sequence[Any]) -> Any:
         exec(
             compile(f"def entry({arguments}):\n    return kernel({arguments})\n", name, "exec"), vars(module)
         )
-        entry = numba.njit(module.entry, nogil=True, no_cfunc_wrapper=True)
-        entry._cache = KernelCache(key)
-        entry.compile(INTEGER(*argument_types))
+        own = ScriptEntryPipeline if is_script else EntryPipeline
+        entry = numba.njit(
+            module.entry, nogil=True, no_cfunc_wrapper=True, pipeline_class=Compiler if allocates else own
+        )
+        entry._cache = KernelCache(key, allocates)
+        with _without_collecting_garbage():
+            entry.compile(INTEGER(*argument_types))
         entry.disable_compile()
         _ENTRIES[key] = entry
     return _ENTRIES[key]
+
+
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """numba makes millions of objects that last, and Python would look through them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

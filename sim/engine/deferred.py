@@ -16,13 +16,23 @@ from numba.core import codegen, registry
 class DeferredLibrary(codegen.JITCodeLibrary):
     """Holds one function's LLVM code as it was written, until an entry links it."""
 
+    # Its name in `function_cache.py`, if it is kept there.
+    key = ""
+
     @property
     def codegen(self) -> Any:
         # numba would store the function's Python environment in its machine code, of which there is none.
         return SimpleNamespace(set_env=lambda *_: None)
 
     def add_llvm_module(self, module: Any) -> None:
+        """It is tidied at once, since several kernels may link it."""
         self._final_module.link_in(module)
+        builder = binding.create_pass_builder(self._codegen._tm, binding.create_pipeline_tuning_options(0))
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_dead_code_elimination_pass()
+        passes.run(self._final_module, builder)
 
     def finalize(self) -> None:
         self._finalized = True
@@ -45,9 +55,9 @@ class DeferredLibrary(codegen.JITCodeLibrary):
         return module
 
 
-def _with_callees(library: Any, seen: set[int]) -> Iterator[Any]:
-    if id(library) not in seen:
-        seen.add(id(library))
+def _with_callees(library: Any, seen: set[object]) -> Iterator[Any]:
+    if (name := getattr(library, "key", "") or id(library)) not in seen:
+        seen.add(name)
         yield library
         for callee in library._linking_libraries if isinstance(library, DeferredLibrary) else ():
             yield from _with_callees(callee, seen)

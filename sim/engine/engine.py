@@ -211,7 +211,8 @@ class Engine:
 
         types = [*map(compiler.record, records), *map(compiler.array, arrays), *[compiler.INTEGER] * integers]
         with explained_compilation(self.game, owner):
-            return compiler.compile_entry(kernel, types)
+            allocates = self.game.allocates or owner.allocates
+            return compiler.compile_entry(kernel, types, allocates, isinstance(self.game, Script))
 
 
 @cache

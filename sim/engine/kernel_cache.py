@@ -15,6 +15,7 @@ from typing import Any
 
 import platformdirs
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 
 from sim.engine.linker import digest
 
@@ -28,36 +29,49 @@ def cache_folder() -> Path:
 class KernelCache(caching.NullCache):
     """Stands in for the cache of one numba dispatcher, which has one signature."""
 
-    def __init__(self, fingerprint: str) -> None:
-        self._fingerprint = fingerprint
+    def __init__(self, fingerprint: str, allocates: bool = False) -> None:
+        self._fingerprint, self._allocates = fingerprint, allocates
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
-        target_context.refresh()
-        path = self._path(signature, target_context.codegen())
-        try:
-            content = path.read_bytes()
-        except OSError:
+        if not (stored := load(self._path(signature, target_context.codegen()))):
             return None
-        checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-        if checksum != _checksum(path, payload):
-            with suppress(OSError):
-                path.unlink()
-            return None
-        return compiler.CompileResult._rebuild(target_context, *pickle.loads(payload))
+        # Loading all of numba's implementations takes a third of a second, and only compiling needs them.
+        if self._allocates:
+            target_context.refresh()
+        rtsys.initialize(target_context)
+        return compiler.CompileResult._rebuild(target_context, *stored)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         # numba refers to a constant array of over a megabyte by its address, which only this process has.
         if compiled.library.has_dynamic_globals:
             return
-        path, payload = self._path(signature, compiled.codegen), serialize.dumps(compiled._reduce())
-        try:
-            _write(path, _checksum(path, payload) + payload)
-        except OSError as error:
-            _warn_once(path.parent, error.strerror)
+        save(self._path(signature, compiled.codegen), compiled._reduce())
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         """Machines may share a home folder, so the name covers the processor and its instructions."""
         return cache_folder() / f"{digest(self._fingerprint, str(signature), codegen.magic_tuple())}.kernel"
+
+
+def load(path: Path) -> Any:
+    """None for a file that is missing or damaged."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    checksum, payload = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    if checksum != _checksum(path, payload):
+        with suppress(OSError):
+            path.unlink()
+        return None
+    return pickle.loads(payload)
+
+
+def save(path: Path, contents: Any) -> None:
+    payload = serialize.dumps(contents)
+    try:
+        _write(path, _checksum(path, payload) + payload)
+    except OSError as error:
+        _warn_once(cache_folder(), error.strerror)
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:

@@ -28,7 +28,7 @@ MAX_RECORD_BYTES = 500_000_000
 # training, `game_number_at` is that of a field in the record.
 PLAYER = np.dtype(
     [
-        *((name, np.int64) for name in ("choose", "me", "memory_bytes", "game_number_at")),
+        *((name, np.int64) for name in ("choose", "me", "memory_bytes", "game_number_at", "needs_knowledge")),
         ("noise", np.float64),
     ],
     align=True,
@@ -88,6 +88,7 @@ def layout_of(game: Game) -> Layout:
         ("has_schedule", np.bool_),
         ("schedule", BY_ADDRESS),
         *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
+        *((name, np.int64) for name in ("pace", "last_action")),
     ]
     return Layout(
         row=_record(recorded, "a row"),

@@ -136,7 +136,13 @@ class Linker:
 
         body = [_code_text(inner) for inner in _code_objects(code)]
         ranks = _line_ranks(code) if is_users else None
-        fingerprint = digest(self._salt, body, ranks, used, hasattr(function, "always_inline"))
+        fingerprint = digest(
+            self._salt,
+            body,
+            ranks,
+            used,
+            [hasattr(function, mark) for mark in ("always_inline", "never_inline")],
+        )
         # Cached libraries share one symbol table, so different code must never get the same symbol.
         copy.__qualname__ = f"{function.__name__}_{fingerprint[:12]}"
         if is_users:

@@ -12,7 +12,7 @@ from numba.np.arrayobj import populate_array
 
 from sim.engine import calling_back, watchdog
 from sim.kernel import bits, memory
-from sim.script.runtime import basics
+from sim.script.runtime import basics, lists
 
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
 _BYTES = ir.IntType(8).as_pointer()
@@ -86,6 +86,16 @@ def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def _copy_short_list(_typing: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        ends = (context.make_array(target)(context, builder, value).data for value in values)
+        cgutils.raw_memmove(builder, *ends, _I64(lists.SHORT_LIST), 8)
+        return context.get_dummy_value()
+
+    return types.none(target, source), emit
+
+
+@intrinsic
 def _words_of(_typing: Any, state: Any) -> Any:
     array_type = types.Array(types.int64, 1, "C")
 
@@ -150,13 +160,12 @@ def _call_agent(_typing: Any, player: Any, state: Any, rules: Any, rng: Any) -> 
     return types.int64(player, state, rules, rng), emit
 
 
-@intrinsic
-def _report_move(_typing: Any) -> Any:
+def _polling(flag: str, kind: str) -> Any:
     def emit(context: Any, builder: Any, _types: Any, _values: Any) -> Any:
-        calling_back.poll(context, builder, calling_back.MOVE_FLAG, "move")
+        calling_back.poll(context, builder, flag, kind)
         return context.get_dummy_value()
 
-    return types.none(), emit
+    return intrinsic(lambda _typing: (types.none(), emit))
 
 
 @intrinsic
@@ -194,8 +203,10 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.clear_state: _clear_state,
     memory.begin_game: _begin_game,
     memory.call_agent: _call_agent,
-    watchdog.report_move: _report_move,
+    watchdog.report_move: _polling(calling_back.MOVE_FLAG, "move"),
+    basics.poll: _polling(calling_back.LOOP_FLAG, "loop"),
     basics.fail: _fail,
+    lists.copy_short_list: _copy_short_list,
     basics.working_list: _stack_array(types.int64),
 }
 SCRATCH_ARRAYS = [PRIMITIVES[function] for function in (memory.scratch, memory.scratch_reals)]

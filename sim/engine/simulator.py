@@ -16,7 +16,7 @@ from sim.engine.steering import STEERED
 from sim.engine.variant import Player, Variant
 from sim.engine.watchdog import Watch, patience
 from sim.kernel.interpreted import Array, Record
-from sim.kernel.loop import Step
+from sim.kernel.loop import Pace, Step
 from sim.kernel.moves import action_room
 from sim.kernel.streams import derive, start_stream
 from sim.kernel.vectors import BY_ADDRESS
@@ -89,6 +89,18 @@ class Simulator:
         finally:
             workspace.has_schedule = False
 
+    def follow(self, game: int) -> Iterator[int | None]:
+        """Play a game, and yield None after its set-up and each action after it is played."""
+        rows, pace = np.empty(1, self._engine.layout.row), Pace.SET_UP
+        while pace == Pace.SET_UP or not self.state.ending:
+            self._workspace["pace"] = pace
+            try:
+                self.play_into(rows, game)
+            finally:
+                self._workspace["pace"] = Pace.WHOLE_GAMES
+            yield None if pace == Pace.SET_UP else int(self._workspace["last_action"][0])
+            pace = Pace.ONE_MOVE
+
     def _point(self, record: Record, field: str, array: np.ndarray) -> None:
         """Compiled code finds the array by its address, and plain Python by its name."""
         if self._engine.is_compiled:
@@ -104,11 +116,15 @@ class Simulator:
             yield
             return
         facts = self._rules["script"]
-        facts["tracks_knowledge"] = any(needs_knowledge(game, agent) for agent in set(self.variant.agents))
+        facts["tracks_knowledge"] = self._needs_knowledge
         try:
             yield
         finally:
             facts["tracks_knowledge"] = True
+
+    @cached_property
+    def _needs_knowledge(self) -> bool:
+        return any(needs_knowledge(self._engine.game, agent) for agent in set(self.variant.agents))
 
     @property
     def game_number(self) -> int:
@@ -190,7 +206,7 @@ class Simulator:
         agent = player.agent
         if agent.choose is None:
             slot["noise"] = 1.0
-            return SimpleNamespace(noise=1.0, memory_bytes=0, game_number_at=0)
+            return SimpleNamespace(noise=1.0, needs_knowledge=False, memory_bytes=0, game_number_at=0)
         dtype = agent_record(self._engine.game, agent)
         me = np.zeros((), dtype)
         self._agent_records.append(me)
@@ -208,10 +224,13 @@ class Simulator:
         consulted = {name: self._seat(other, me[name]) for name, other in player.consulted.items()}
         choose = self._engine.chooser(agent)
         slot["noise"] = noise = player.options["noise"]
+        slot["needs_knowledge"] = asks = any(needs_knowledge(self._engine.game, own) for own in player.agents)
         slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
         if not self._engine.is_compiled:
             own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": is_told_its_game}
-            return SimpleNamespace(**own, choose=choose, me=Record(me, **consulted, **shared))
+            return SimpleNamespace(
+                **own, needs_knowledge=asks, choose=choose, me=Record(me, **consulted, **shared)
+            )
         from sim.engine.native import address_of
 
         slot["choose"], slot["me"] = address_of(choose), me.ctypes.data

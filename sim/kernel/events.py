@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.errors import PlayError
-from sim.kernel.hooks import hook, inline
+from sim.kernel.hooks import hook, inline, never_inline
 from sim.kernel.vectors import BY_ADDRESS, words_at
 from sim.model.game import Rules, State
 
@@ -99,6 +99,7 @@ def is_noting(rules: Rules) -> bool:
     return rules._is_noting
 
 
+@never_inline
 def write(log: Log, kind: int, seat: int, form: int, name: int, place: int, value: int) -> None:
     end = log[Header.END]
     if end >= log[Header.LIMIT] or not log[Header.KINDS] >> kind & 1:
@@ -142,6 +143,7 @@ def begin_noting(log: Log, game: int) -> None:
         log[word] = 0
 
 
+@never_inline
 def end_round(state: State, rules: Rules) -> None:
     """Round 0 is the set-up."""
     log = words_at(notes_of(rules)._log)

@@ -20,3 +20,9 @@ def inline(function: Any) -> Any:
     """Have the compiler paste a function into its callers: faster to run, slower to compile."""
     function.always_inline = True
     return function
+
+
+def never_inline(function: Any) -> Any:
+    """For a rare case of a common step, which would swell every caller."""
+    function.never_inline = True
+    return function

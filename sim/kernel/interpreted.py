@@ -11,16 +11,20 @@ import numpy as np
 from sim.errors import unknown
 from sim.kernel.bits import wrapped
 
+# These are called millions of times, and `super()` takes as long as they do.
+_get_item: Any = np.ndarray.__getitem__
+_set_item: Any = np.ndarray.__setitem__
+
 
 class Array(np.ndarray):
     def __getitem__(self, index: Any) -> Any:
-        item = super().__getitem__(index)
-        if self.dtype.names and not isinstance(item, np.ndarray):
+        item = _get_item(self, index)
+        if type(item) is np.void and self.dtype.names:
             return Record(np.asarray(self)[index, ...])
         return item.item() if isinstance(item, np.generic) else item
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(index, _storable(value, self.dtype))
+        _set_item(self, index, _storable(value, self.dtype))
 
     def __iter__(self) -> Any:
         return (self[index] for index in range(len(self)))
@@ -79,6 +83,8 @@ def snapshot(record: Record) -> Record:
 
 
 def _storable(value: Any, dtype: np.dtype) -> Any:
+    if type(value) is int and -(2**63) <= value < 2**63:
+        return value
     if dtype.kind in "iu" and isinstance(value, float) and not value.is_integer():
         raise OverflowError(f"{value} does not fit a field of whole numbers")
     return wrapped(value) if dtype == np.int64 and isinstance(value, int) else value

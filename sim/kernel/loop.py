@@ -1,4 +1,4 @@
-"""The play loop, and the same steps one at a time for replays and checks."""
+"""The play loop, and the same steps one at a time for checks and for people who play."""
 
 from enum import IntEnum
 from typing import Any
@@ -34,6 +34,14 @@ _COUNTS_OWN_ROUNDS = hook("counts_own_rounds")
 _ROUND_IS_A_LAP = hook("round_is_a_lap")
 
 
+class Pace(IntEnum):
+    """How far one call of the loop goes. With these a replay needs no kernel of its own."""
+
+    WHOLE_GAMES = 0
+    SET_UP = 1
+    ONE_MOVE = 2
+
+
 def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: int) -> int:
     """Fill `rows` with the games from number `first` on. Returns how many: a full log ends it early."""
     workspace, rules = workspaces[0], rule_sets[0]
@@ -46,10 +54,13 @@ def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: 
                 return index
             events.begin_noting(words_at(notes._log), game)
             notes._is_noting = True
-        _begin(workspace, rules, leaders, game, first + index)
-        if workspace.is_all_random and not notes_events:
+        if workspace.pace != Pace.ONE_MOVE:
+            _begin(workspace, rules, leaders, game, first + index)
+        if workspace.is_all_random and not notes_events and workspace.pace == Pace.WHOLE_GAMES:
             _finish_at_random(workspace, rules, leaders)
         while state.ending == 0:
+            if workspace.pace == Pace.SET_UP:
+                return 0
             if notes_events:
                 _end_rounds(state, rules)
                 notes._is_noting = False
@@ -57,6 +68,10 @@ def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: 
             if notes_events:
                 notes._is_noting = True
             _advance(workspace, rules, leaders, action)
+            if workspace.pace == Pace.ONE_MOVE:
+                workspace.last_action = action
+                if state.ending == 0:
+                    return 0
         if notes_events:
             _end_last_round(state, rules)
         _conclude(state, rules, leaders)

@@ -15,6 +15,8 @@ legal_actions = hook("legal_actions")
 random_action = hook("random_action")
 # resample(state, rules, seat, rng) redraws what the seat cannot see.
 resample = hook("resample")
+# track_knowledge(rules, is_wanted) has a script follow what its seats know, or not. It returns how it was.
+_track_knowledge = hook("track_knowledge")
 HIDES_INFORMATION = hook("hides_information")
 MAX_ACTIONS = hook("max_actions")
 TRACKS_LEAD = hook("tracks_lead")
@@ -52,6 +54,20 @@ def ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
     if player.noise >= 1.0 or (player.noise > 0.0 and chance(rng, player.noise)):
         return random_action(state, rules, rng)
     return call_agent(player, state, rules, rng)
+
+
+@inline
+def begin_rollout(player: Any, rules: Rules) -> bool:
+    """For a game that this player plays to its end. Give the result to `end_rollout`.
+
+    Meanwhile a script does not follow what its seats know, unless the player asks for that.
+    """
+    return _track_knowledge(rules, player.needs_knowledge != 0)
+
+
+@inline
+def end_rollout(rules: Rules, begun: bool) -> None:
+    _track_knowledge(rules, begun)
 
 
 def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
@@ -132,6 +148,11 @@ def _resample_nothing(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     return
 
 
+@inline
+def _track_nothing(rules: Rules, is_wanted: bool) -> bool:
+    return False
+
+
 def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
     """What each hook stands for in one game."""
     listed = _counted_actions if is_checked else game.legal_actions
@@ -144,6 +165,7 @@ def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
         "random_action": game.random_action or (_random_from_mask if game.legal_mask else _random_from_list),
         "apply": game.apply,
         "resample": game.resample or _resample_nothing,
+        "track_knowledge": _track_nothing,
         "hides_information": game.resample is not None,
         "max_actions": action_room(game),
         "tracks_lead": game.tracks_lead,

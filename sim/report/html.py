@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sim.report.drawing import as_svg
 from sim.report.page import Figure, Page
 from sim.runs.writing import write_whole
 
@@ -26,10 +27,7 @@ def write_template(name: str, path: Path, **values: Any) -> Path:
 
 
 def _image(figure: Figure) -> str:
-    # matplotlib is slow to load, and a replay's page has no chart.
-    from sim.report.charts import draw
-
-    return "data:image/svg+xml;base64," + base64.b64encode(draw(figure.plot)).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(as_svg(figure.plot)).decode()
 
 
 def _alt_text(figure: Figure) -> str:

@@ -186,3 +186,8 @@ class Page:
     @property
     def has_catalogue(self) -> bool:
         return any(isinstance(block, Catalogue) for section in self.sections for block in section.blocks)
+
+    @property
+    def plots(self) -> list[Plot]:
+        blocks = [*self.lead, *(block for section in self.sections for block in section.blocks)]
+        return [block.plot for block in blocks if isinstance(block, Figure)]

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from sim.engine.outcomes import lone_or_together, side_scores, teams_of, win_shares
 from sim.engine.variant import Variant
 from sim.errors import InputError
+from sim.runs.arrays import as_numpy
 from sim.runs.manifest import PartRecord, VariantRecord
 from sim.runs.stored import StoredRun
 
@@ -178,10 +179,16 @@ class BlockReader:
     def _array(self, chunk: pa.Array) -> np.ndarray:
         """A null becomes NaN, or in a column of text any word: no variant reads a column that it lacks."""
         if not isinstance(chunk, pa.DictionaryArray):
-            values = chunk.to_numpy(zero_copy_only=False)
+            values = _as_numpy(chunk)
             return values.astype(float) if values.dtype == object else values
         places = [self._texts.setdefault(text, len(self._texts)) for text in chunk.dictionary.to_pylist()]
-        indexes = chunk.indices.to_numpy(zero_copy_only=False)
+        indexes = _as_numpy(chunk.indices)
         return np.array(places or [0]).take(
             np.nan_to_num(indexes).astype(int) if chunk.null_count else indexes
         )
+
+
+def _as_numpy(chunk: pa.Array) -> np.ndarray:
+    """pyarrow's own way loads pandas, which takes longer than a small summary."""
+    is_plain = not chunk.null_count and (pa.types.is_integer(chunk.type) or pa.types.is_floating(chunk.type))
+    return as_numpy(chunk) if is_plain and len(chunk) else chunk.to_numpy(zero_copy_only=False)

@@ -23,7 +23,7 @@ from sim.script.faults import describe_fault
 from sim.script.inputs import ScriptInputs
 from sim.script.inventory import Inventory
 from sim.script.records import Room
-from sim.script.runtime import basics, deciding
+from sim.script.runtime import basics, deciding, moving
 from sim.script.scenes import Scene
 from sim.script.translation.context import Declarations, Findings
 from sim.script.translation.program import Program, translate_game
@@ -140,9 +140,11 @@ class Script(Game):
         return {
             "card_room": room.cards,
             "card_words": room.words,
-            "list_room": room.list_items + 1,
+            "most_items": room.list_items,
+            "list_room": room.list_items + 2,
             "hides_cards": inventory.hides_cards,
             "card_counters": len(inventory.card_counters),
+            "track_knowledge": moving.track_knowledge,
             "narrates": not is_compiled,
             "note": None if is_compiled else basics.tell_listener,
         }

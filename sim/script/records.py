@@ -119,7 +119,8 @@ def _stack_sizes(program: Program, room: Room, max_depth: int) -> dict[str, tupl
     needs = once + Tally({stack: count * max_depth for stack, count in deepest.items()})
     needs["card"] += min(needs["card lists"], _HELD_DECKS) * room.cards
     needs["number"] += min(needs["other lists"], 1) * MAX_HELD_ITEMS
-    return {stack: (max(needs[stack], 1),) for stack in ("point", "number", "card", "real")}
+    # Rounded up, so that most edits leave the layout as it is, and with it all that was compiled for it.
+    return {stack: (_rounded_up(needs[stack]),) for stack in ("point", "number", "card", "real")}
 
 
 def _needs(kind: Type, seats: int) -> Tally[str]:

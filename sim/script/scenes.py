@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -29,6 +31,11 @@ def tally(names: Iterable[str], is_ordered: bool = False) -> str:
     """Such as "Copper ×3, Estate". In an ordered zone, only neighbours are counted together."""
     runs = [(name, len(list(run))) for name, run in groupby(names)] if is_ordered else Counter(names).items()
     return ", ".join(name + f" ×{count}" * (count > 1) for name, count in runs)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(expression: str) -> CodeType:
+    return compile(expression, "<counter>", "eval")
 
 
 @dataclass(frozen=True)
@@ -83,7 +90,11 @@ class Scene:
         return cards
 
     def names_in(self, number: int) -> list[str]:
+        if not self.position.size[number]:
+            return []
         cards = self.cards_in(number)
+        if self.viewer is None and not self.context.declared.inventory.card_counters:
+            return [self.deck.names[row] for row in np.asarray(self.rules.script.row)[cards].tolist()]
         if self.zone(number).item.component.is_ordered:
             return list(map(self.seen_name, cards))
         # The place of an unseen card among the others would give it away.
@@ -95,7 +106,7 @@ class Scene:
         return counters.all_counters(declared.inventory, declared.fractional_scores)
 
     def count(self, item: Item, place: int) -> Any:
-        code = counters.stored_at(item, str(place))
+        code = _compiled(counters.stored_at(item, str(place)))
         return self.plain(
             counters.type_of(self.context, item),
             eval(code, {"_state": self.state, "_position": self.position}),
@@ -117,6 +128,8 @@ class Scene:
         """One of the kernel's numbers as a plain Python value, with words for cards, players and zones."""
         if number == NONE or kind.kind == Kind.NONE:
             return None
+        if kind.kind == Kind.WHOLE:
+            return number
         if kind.kind == Kind.TUPLE:
             return tuple(self.plain(part, lists.unpacked(number, n)) for n, part in enumerate(kind.items))
         words = {

@@ -43,13 +43,14 @@ def replay_stored(
 def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAULT) -> Playthrough:
     declared, simulator = variant.game, Simulator(variant, seed, mode)
     (row,) = simulator.play(game, 1)
-    simulator.begin(game)
+    actions = simulator.follow(game)
+    next(actions)
     narrated = NarratedGame(variant, seed) if isinstance(declared, Script) else None
     opening = "\n".join(["The set-up.", *(narrated.begin(game) if narrated else ())])
     state, frames, left_out = simulator.state, [_frame(simulator, opening)], 0
     while not state.ending:
-        before, action = snapshot(state), simulator.decide()
-        simulator.advance(action)
+        before, action = snapshot(state), next(actions)
+        assert action is not None
         told = narrated.advance(action) if narrated else []
         if len(frames) >= MAX_FRAMES and not state.ending:
             left_out += 1

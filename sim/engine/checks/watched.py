@@ -6,13 +6,14 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import analysis, callconv, cgutils, cpu, lowering
+from numba.core import analysis, callconv, cgutils, cpu
 from numba.core import ir as numba_ir
 
 from sim.engine import calling_back, native
 from sim.engine.calling_back import I64
 from sim.engine.checks.flow import Flow
 from sim.engine.checks.rewriting import called_function
+from sim.engine.direct.lowering import DirectLowering
 from sim.engine.faults import Fault
 from sim.engine.linker import line_numbers
 from sim.engine.user_code import SourceLine
@@ -25,7 +26,7 @@ MAX_RECURSION_BYTES = 1_000_000
 _MOST_INLINED_ITEMS = 8_192
 
 
-class StackLowering(lowering.Lower):
+class StackLowering(DirectLowering):
     """Adds up the scratch arrays along each chain of calls. Our own functions get this and no more."""
 
     _own_items = _callee_items = 0
@@ -47,7 +48,7 @@ class StackLowering(lowering.Lower):
 
     def post_lower(self) -> None:
         super().post_lower()
-        if self._own_items > _MOST_INLINED_ITEMS:
+        if self._own_items > _MOST_INLINED_ITEMS or hasattr(self.func_ir.func_id.func, "never_inline"):
             self.function.attributes.discard("alwaysinline")
             self.function.attributes.add("noinline")
 
@@ -96,9 +97,6 @@ class WatchedLowering(StackLowering):
     @cached_property
     def flow(self) -> Flow:
         return Flow(self.func_ir)
-
-    def read(self, variable: Any, kind: Any) -> Any:
-        return self.context.cast(self.builder, self.loadvar(variable.name), self.typeof(variable.name), kind)
 
     def fail_if(self, condition: Any, fault: Fault, subject: str = "", a: Any = None, b: Any = None) -> None:
         with cgutils.if_unlikely(self.builder, condition):
@@ -150,6 +148,9 @@ class WatchedLowering(StackLowering):
     @cached_property
     def _polled_jumps(self) -> set[int]:
         """The jumps that end a round of a loop, by their ids."""
+        if hasattr(self.func_ir.func_id.func, "is_of_a_script"):
+            # It polls by itself, and only in the loops that can be long.
+            return set()
         blocks = self.func_ir.blocks
         graph = analysis.compute_cfg_from_blocks(blocks)
         loops, jumps = graph.loops(), set()

@@ -20,7 +20,8 @@ NO_CARD = -1
 # The most cards that the layout holds, and the words of a set of them.
 CARD_ROOM = hook("card_room")
 CARD_WORDS = hook("card_words")
-# The most items of a list, and one more for their count.
+# The most items of a list; and its array's size, with a place for the count and one to spare.
+MOST_ITEMS = hook("most_items")
 LIST_ROOM = hook("list_room")
 HIDES_CARDS = hook("hides_cards")
 CARD_COUNTERS = hook("card_counters")
@@ -90,6 +91,10 @@ class ScriptError(PlayError):
 def fail(fault: int, subject: int, value: int) -> None:
     """`engine/native.py` holds its compiled form."""
     raise ScriptError(fault, subject, value)
+
+
+def poll() -> None:
+    """Where compiled code can be interrupted. `engine/native.py` holds its compiled form."""
 
 
 def working_list(size: int) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.errors import PlayError
-from sim.kernel.hooks import inline
+from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
 from sim.script.runtime import moving, recording
@@ -17,28 +17,45 @@ from sim.script.runtime.basics import (
     Position,
     fail,
     note,
+    present,
 )
 from sim.script.runtime.lists import Items, append, find
 from sim.script.runtime.offers import Offer, action_count, option_at
 
 MAX_OPTIONS = 256
 MAX_RANGE = 1_024
+_FEW_OPTIONS = 16
 
 
+@inline
 def offer_cards(position: Position, facts: Facts, seat: int, cards: Items, looks: bool) -> None:
     """Equal cards that lie in one zone without an order are one option."""
     if looks:
         moving.show(position, facts, cards, 1 << seat)
+    # Most often all are in plain sight, and come in the order of their rows, so that none is a repeat.
+    last_row, seen_by = -1, -1
+    for index in range(cards[0]):
+        card = present(cards[index + 1])
+        # The first repeat ends it, before the cards can outnumber their room.
+        if facts.row[card] <= last_row:
+            seen_by = 0
+            break
+        last_row, position.offered_cards[index] = facts.row[card], card
+        seen_by &= facts.seen_by[position.zone[card]]
+    position.option_count = cards[0]
+    if not seen_by >> seat & 1:
+        _offer_distinct_cards(position, facts, seat, cards, looks)
+
+
+@never_inline
+def _offer_distinct_cards(position: Position, facts: Facts, seat: int, cards: Items, looks: bool) -> None:
     count, highest_row = 0, -1
     for slot in range(1, cards[0] + 1):
-        card = cards[slot]
-        if card == NONE:
-            fail(Fault.IS_NONE, 0, 0)
+        card = present(cards[slot])
         zone = position.zone[card]
         is_face_up = facts.shows_top[zone] and position.top[zone] == card
         if not (looks or is_face_up or facts.seen_by[zone] >> seat & 1):
             fail(Fault.CANNOT_SEE, zone, seat)
-        # A zone without an order gives its rows in order, so a repeat is seldom looked for.
         if facts.row[card] > highest_row or not _is_offered(position, facts, card, count):
             position.offered_cards[count] = card
             count += 1
@@ -92,6 +109,7 @@ def must_ask(state: State, seat: int, name: int, offer: int, is_optional: bool) 
     return position.option_count + int(is_optional) > 1
 
 
+@inline
 def take_answer(state: State, facts: Facts, is_secret: bool) -> int:
     """The chosen option, or NONE. It ends the decision."""
     position = state.script
@@ -110,8 +128,14 @@ def take_answer(state: State, facts: Facts, is_secret: bool) -> int:
 @inline
 def close(position: Position) -> None:
     if position.offer == Offer.CARDS:
-        for index in range(position.option_count):
+        # A fixed number is cleared in one stroke.
+        for index in range(min(_FEW_OPTIONS, len(position.offered_cards))):
             position.offered_cards[index] = 0
+        for index in range(_FEW_OPTIONS, position.option_count):
+            position.offered_cards[index] = 0
+    elif len(position.offered) <= _FEW_OPTIONS:
+        for index in range(len(position.offered)):
+            position.offered[index] = 0
     else:
         for index in range(2 if position.offer == Offer.RANGE else position.option_count):
             position.offered[index] = 0

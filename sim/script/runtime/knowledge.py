@@ -12,7 +12,7 @@ learns what it should not.
 """
 
 from sim.kernel.bits import lowest_bit, without_lowest_bit
-from sim.kernel.hooks import inline
+from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import scratch
 from sim.script.runtime.basics import NO_CARD, NONE, Facts, Position
 from sim.script.runtime.lists import Items, find
@@ -31,6 +31,7 @@ def see(position: Position, facts: Facts, seats: int, card: int) -> None:
         position.pool[seat, card] = position.reach[seat, card] = KNOWN
 
 
+@never_inline
 def _take_from_youngest_pool(position: Position, facts: Facts, seat: int, card: int) -> None:
     """The seat cannot tell which copy it sees. Taking the most confined one leaves all possibilities open."""
     row, pool = facts.row[card], position.reach[seat, card]
@@ -42,6 +43,7 @@ def _take_from_youngest_pool(position: Position, facts: Facts, seat: int, card: 
         pool = position.parent[seat, pool]
 
 
+@never_inline
 def mix(position: Position, facts: Facts, seat: int, zone: int, with_known: bool) -> None:
     """The seat loses track of which of the zone's cards is which: of all, or only of the unknown ones."""
     if position.pools[seat] == POOL_ROOM - 1:
@@ -94,6 +96,7 @@ def drop_spent_pools(position: Position, facts: Facts, seat: int) -> None:
         position.reach[seat, card] = renamed[position.reach[seat, card]]
 
 
+@never_inline
 def _make_room(position: Position, facts: Facts, seat: int) -> None:
     """If every pool is still in use, the seat forgets the difference between the two oldest."""
     drop_spent_pools(position, facts, seat)

@@ -4,28 +4,45 @@ from typing import Any
 
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
-from sim.script.runtime.basics import LIST_ROOM, NONE, Fault, fail
+from sim.script.runtime.basics import MOST_ITEMS, NONE, Fault, fail
 
 Items = Any
 
 # A list holds a tuple of up to three whole numbers as one, with this many bits for each.
 PAIR_BITS = 20
 _PAIR_LIMIT = 1 << (PAIR_BITS - 1)
+SHORT_LIST = 16
 
 
 @inline
 def append(items: Items, item: int) -> None:
     count = items[0] + 1
-    if count >= LIST_ROOM:
-        fail(Fault.LIST_FULL, 0, LIST_ROOM - 1)
+    if count > MOST_ITEMS:
+        fail(Fault.LIST_FULL, 0, MOST_ITEMS)
     items[count] = item
     items[0] = count
 
 
 @inline
+def append_unless(items: Items, item: int, is_left_out: bool) -> None:
+    count = items[0] + 1
+    items[count] = item
+    items[0] = count = count - int(is_left_out)
+    if count > MOST_ITEMS:
+        fail(Fault.LIST_FULL, 0, MOST_ITEMS)
+
+
+@inline
 def copy(target: Items, source: Items) -> None:
-    for index in range(source[0] + 1):
+    """Most lists are short, and a copy of a fixed length is quicker than a loop that must find its end."""
+    copy_short_list(target, source)
+    for index in range(SHORT_LIST, source[0] + 1):
         target[index] = source[index]
+
+
+def copy_short_list(target: Items, source: Items) -> None:
+    """`engine/native.py` holds its compiled form."""
+    target[:SHORT_LIST] = source[:SHORT_LIST]
 
 
 def extend(target: Items, source: Items) -> None:

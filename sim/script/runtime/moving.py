@@ -1,7 +1,8 @@
 """What a script does with cards: move, draw, shuffle and show them."""
 
-from sim.kernel.hooks import inline
+from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import Rng, below
+from sim.model.game import Rules
 from sim.script.runtime import knowledge, recording
 from sim.script.runtime.basics import (
     HIDES_CARDS,
@@ -18,17 +19,49 @@ from sim.script.runtime.basics import (
     working_list,
 )
 from sim.script.runtime.lists import Items, extend
-from sim.script.runtime.placing import attach, card_at, detach, list_cards, set_order
+from sim.script.runtime.placing import (
+    attach,
+    card_at,
+    detach,
+    detach_from,
+    lay_on_top,
+    list_cards,
+    put_on_top,
+    set_order,
+)
 from sim.script.runtime.turns import neighbour
 
 
 @inline
 def remembers(facts: Facts) -> bool:
     """What the seats know never changes a game, so it is tracked only for agents that ask."""
-    return HIDES_CARDS and facts.tracks_knowledge
+    return HIDES_CARDS and facts.tracks_knowledge != 0
 
 
+@inline
+def track_knowledge(rules: Rules, is_wanted: bool) -> bool:
+    was_tracked = rules.script.tracks_knowledge != 0
+    rules.script.tracks_knowledge = is_wanted
+    return was_tracked
+
+
+@inline
+def is_watched(facts: Facts) -> bool:
+    """Whether moves are told, noted or remembered. If not, they take a shorter way to the same position."""
+    return NARRATES or (facts._is_noting | remembers(facts))
+
+
+@inline
 def move(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
+    if is_watched(facts):
+        _move_watched(position, facts, card, zone, at_bottom)
+    else:
+        detach(position, facts, card)
+        attach(position, facts, card, zone, at_bottom)
+
+
+@never_inline
+def _move_watched(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
     source = position.zone[card]
     if remembers(facts):
         lands_face_up = facts.shows_top[zone] and not (at_bottom and position.size[zone])
@@ -60,10 +93,18 @@ def move_each(position: Position, facts: Facts, cards: Items, zone: int, at_bott
         move(position, facts, present(cards[slot]), zone, at_bottom)
 
 
+@inline
 def move_all(position: Position, facts: Facts, source: int, zone: int, at_bottom: bool) -> None:
     """The cards go as one packet, and keep their order."""
-    if source == zone:
-        return
+    if source != zone:
+        if at_bottom or is_watched(facts):
+            _move_one_by_one(position, facts, source, zone, at_bottom)
+        else:
+            put_on_top(position, facts, source, zone)
+
+
+@never_inline
+def _move_one_by_one(position: Position, facts: Facts, source: int, zone: int, at_bottom: bool) -> None:
     cards = working_list(LIST_ROOM)
     list_cards(position, facts, source, cards)
     _gather(position, facts, source, zone)
@@ -112,10 +153,20 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
         return
     cards = working_list(LIST_ROOM)
     list_cards(position, facts, zone, cards)
+    _mix_up(cards, rng)
+    set_order(position, zone, cards)
+    if is_watched(facts):
+        _after_shuffle(position, facts, zone, cards)
+
+
+def _mix_up(cards: Items, rng: Rng) -> None:
     for last in range(cards[0], 1, -1):
         other = 1 + below(rng, last)
         cards[last], cards[other] = cards[other], cards[last]
-    set_order(position, zone, cards)
+
+
+@never_inline
+def _after_shuffle(position: Position, facts: Facts, zone: int, cards: Items) -> None:
     if facts._is_noting:
         recording.note_shuffle(facts, zone, cards)
     if NARRATES:
@@ -125,33 +176,75 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
         knowledge.uncover(position, facts, zone)
 
 
+@inline
 def draw(position: Position, facts: Facts, source: int, zone: int, count: int, must: bool, rng: Rng) -> int:
     """Returns the last card drawn. Where the cards run out, that is NONE, or a fault if it `must` draw."""
     if source == zone:
         fail(Fault.SAME_ZONE, zone, 0)
     if count < 0:
         fail(Fault.NEGATIVE_COUNT, 0, count)
-    card = NONE
-    for _ in range(count):
-        if position.size[source] == 0 and facts.refill[source] >= 0 and position.size[facts.refill[source]]:
-            move_all(position, facts, facts.refill[source], source, False)
-            shuffle(position, facts, source, rng)
-        if position.size[source] == 0:
-            if must:
-                fail(Fault.EMPTY_ZONE, source, 0)
-            return NONE
-        is_ordered = facts.is_ordered[source]
-        card = card_at(position, facts, source, -1 if is_ordered else below(rng, position.size[source]))
-        if remembers(facts) and not is_ordered:
-            position.shown_card = position.shown_to = 0
-        if facts._is_noting:
-            recording.note_draw(position, facts, card, zone)
-        move(position, facts, card, zone, False)
+    if count == 0:
+        return NONE
+    card = _draw_some(position, facts, source, zone, count, rng)
+    if card == NONE and must:
+        fail(Fault.EMPTY_ZONE, source, 0)
     return card
 
 
+def _draw_some(position: Position, facts: Facts, source: int, zone: int, count: int, rng: Rng) -> int:
+    card, is_ordered = NONE, facts.is_ordered[source]
+    for _ in range(count):
+        if position.size[source] == 0 and not _refill(position, facts, source, rng):
+            return NONE
+        if is_ordered:
+            card = position.top[source]
+        else:
+            card = card_at(position, facts, source, below(rng, position.size[source]))
+        if is_watched(facts):
+            _draw_watched(position, facts, card, zone)
+        else:
+            detach_from(position, facts, card, source)
+            attach(position, facts, card, zone, False)
+    return card
+
+
+@never_inline
+def _refill(position: Position, facts: Facts, zone: int, rng: Rng) -> bool:
+    """Returns whether there were any cards to fill the empty zone with."""
+    spares = facts.refill[zone]
+    if spares < 0 or position.size[spares] == 0:
+        return False
+    if is_watched(facts) or not facts.is_ordered[zone]:
+        move_all(position, facts, spares, zone, False)
+        shuffle(position, facts, zone, rng)
+    else:
+        cards = working_list(LIST_ROOM)
+        list_cards(position, facts, spares, cards)
+        _mix_up(cards, rng)
+        lay_on_top(position, facts, cards, spares, zone)
+    return True
+
+
+@never_inline
+def _draw_watched(position: Position, facts: Facts, card: int, zone: int) -> None:
+    if remembers(facts) and not facts.is_ordered[position.zone[card]]:
+        position.shown_card = position.shown_to = 0
+    if facts._is_noting:
+        recording.note_draw(position, facts, card, zone)
+    _move_watched(position, facts, card, zone, False)
+
+
+@inline
 def show(position: Position, facts: Facts, cards: Items, seats: int) -> None:
     """The seats look at cards, which stay where they are."""
+    if is_watched(facts):
+        _show_watched(position, facts, cards, seats)
+    for slot in range(1, cards[0] + 1):
+        present(cards[slot])
+
+
+@never_inline
+def _show_watched(position: Position, facts: Facts, cards: Items, seats: int) -> None:
     for slot in range(1, cards[0] + 1):
         card = present(cards[slot])
         if facts._is_noting:

@@ -3,10 +3,22 @@
 A zone without an order gives its cards in the order of the card list.
 """
 
-from sim.kernel.bits import lowest_bit
+from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit, wrapping_sum
 from sim.kernel.hooks import inline
-from sim.script.runtime.basics import CARD_WORDS, NO_CARD, NONE, Facts, Fault, Position, fail
+from sim.script.runtime.basics import (
+    CARD_WORDS,
+    LIST_ROOM,
+    NO_CARD,
+    NONE,
+    Facts,
+    Fault,
+    Position,
+    fail,
+    working_list,
+)
 from sim.script.runtime.lists import Items
+
+_MOST_MARKED_WORDS = 16
 
 
 @inline
@@ -23,6 +35,36 @@ def member_from(position: Position, zone: int, start: int) -> int:
 
 
 @inline
+def words_in_use(position: Position, zone: int) -> int:
+    """Where `next_member` starts: a bit for each word that holds a card, or for a long set the count."""
+    if CARD_WORDS == 1:
+        return position.members[zone, 0]
+    if CARD_WORDS > _MOST_MARKED_WORDS:
+        return position.size[zone]
+    words = 0
+    for word in range(CARD_WORDS):
+        words |= int(position.members[zone, word] != 0) << word
+    return words
+
+
+@inline
+def next_member(position: Position, zone: int, words: int, passed: int) -> tuple[int, int, int]:
+    """A card, and the two numbers to call again with, until `words` is 0. `passed` begins as 0.
+
+    It has no branch, since a processor cannot predict where one word's cards end.
+    """
+    if CARD_WORDS == 1:
+        return lowest_bit(words), without_lowest_bit(words), 0
+    if CARD_WORDS > _MOST_MARKED_WORDS:
+        card = member_from(position, zone, passed)
+        return card, words - 1, card + 1
+    word = lowest_bit(words)
+    bits = passed | (position.members[zone, word] & -int(passed == 0))
+    rest = without_lowest_bit(bits)
+    return 64 * word + lowest_bit(bits), words & wrapping_sum(words, -int(rest == 0)), rest
+
+
+@inline
 def first_card(position: Position, facts: Facts, zone: int) -> int:
     return position.bottom[zone] if facts.is_ordered[zone] else member_from(position, zone, 0)
 
@@ -33,24 +75,40 @@ def next_card(position: Position, facts: Facts, zone: int, card: int) -> int:
 
 
 def list_cards(position: Position, facts: Facts, zone: int, items: Items) -> None:
-    count, card = 0, first_card(position, facts, zone)
-    while card != NO_CARD:
-        count += 1
-        items[count] = card
-        card = next_card(position, facts, zone, card)
-    items[0] = count
+    count = items[0] = position.size[zone]
+    if facts.is_ordered[zone]:
+        card = position.bottom[zone]
+        for slot in range(1, count + 1):
+            items[slot], card = card, position.above[card]
+    else:
+        words, passed = words_in_use(position, zone), 0
+        for slot in range(1, count + 1):
+            items[slot], words, passed = next_member(position, zone, words, passed)
 
 
+@inline
 def card_at(position: Position, facts: Facts, zone: int, index: int) -> int:
     size = position.size[zone]
     if not -size <= index < size:
         fail(Fault.ZONE_INDEX, zone, index)
-    if index == -1 and facts.is_ordered[zone]:
-        return position.top[zone]
-    card = first_card(position, facts, zone)
-    for _ in range(index if index >= 0 else index + size):
-        card = next_card(position, facts, zone, card)
-    return card
+    if -1 <= index <= 0 and facts.is_ordered[zone]:
+        return position.top[zone] if index else position.bottom[zone]
+    return _nth_card(position, facts, zone, index if index >= 0 else index + size)
+
+
+def _nth_card(position: Position, facts: Facts, zone: int, index: int) -> int:
+    if facts.is_ordered[zone]:
+        card = position.bottom[zone]
+        for _ in range(index):
+            card = position.above[card]
+        return card
+    passed = 0
+    for word in range(CARD_WORDS):
+        bits = position.members[zone, word]
+        if index < passed + count_bits(bits):
+            return 64 * word + nth_bit(bits, index - passed)
+        passed += count_bits(bits)
+    return NO_CARD
 
 
 @inline
@@ -60,7 +118,11 @@ def top_card(position: Position, facts: Facts, zone: int) -> int:
 
 @inline
 def detach(position: Position, facts: Facts, card: int) -> None:
-    zone = position.zone[card]
+    detach_from(position, facts, card, position.zone[card])
+
+
+@inline
+def detach_from(position: Position, facts: Facts, card: int, zone: int) -> None:
     position.members[zone, card >> 6] &= ~(1 << (card & 63))
     position.size[zone] -= 1
     if facts.is_ordered[zone]:
@@ -80,13 +142,59 @@ def attach(position: Position, facts: Facts, card: int, zone: int, at_bottom: bo
         _link(position, zone, card, upper)
 
 
+@inline
+def pour(position: Position, source: int, zone: int) -> None:
+    """Empty one zone's set into another's. The cards' own zones and links are left to the caller."""
+    for word in range(CARD_WORDS):
+        position.members[zone, word] |= position.members[source, word]
+        position.members[source, word] = 0
+    position.size[zone] += position.size[source]
+    position.size[source] = 0
+    position.top[source] = position.bottom[source] = NO_CARD
+
+
+def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None:
+    """Move all of one zone's cards, in their order."""
+    if facts.is_ordered[source] or facts.is_ordered[zone]:
+        cards = working_list(LIST_ROOM)
+        list_cards(position, facts, source, cards)
+        lay_on_top(position, facts, cards, source, zone)
+        return
+    words, passed = words_in_use(position, source), 0
+    while words:
+        card, words, passed = next_member(position, source, words, passed)
+        position.zone[card] = zone
+    pour(position, source, zone)
+
+
+@inline
+def lay_on_top(position: Position, facts: Facts, cards: Items, source: int, zone: int) -> None:
+    """`cards` lists all that are in `source`, in the order that they are to have."""
+    pour(position, source, zone)
+    if facts.is_ordered[zone]:
+        _chain(position, zone, position.top[zone], cards)
+        return
+    for slot in range(1, cards[0] + 1):
+        card = cards[slot]
+        position.zone[card], position.below[card], position.above[card] = zone, 0, 0
+
+
+@inline
 def set_order(position: Position, zone: int, items: Items) -> None:
     """`items` lists all of an ordered zone's cards, from the bottom."""
-    lower = NO_CARD
-    for slot in range(1, items[0] + 1):
-        _link(position, zone, lower, items[slot])
-        lower = items[slot]
-    _link(position, zone, lower, NO_CARD)
+    _chain(position, zone, NO_CARD, items)
+
+
+def _chain(position: Position, zone: int, lower: int, cards: Items) -> None:
+    """Make the cards the top of a zone, above `lower`."""
+    count = cards[0]
+    if count:
+        _link(position, zone, lower, cards[1])
+        for slot in range(1, count):
+            card, upper = cards[slot], cards[slot + 1]
+            position.zone[card], position.above[card], position.below[upper] = zone, upper, card
+        position.zone[cards[count]] = zone
+        _link(position, zone, cards[count], NO_CARD)
 
 
 def empty_all(position: Position) -> None:

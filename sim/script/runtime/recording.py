@@ -18,7 +18,7 @@ from sim.kernel.events import (
     end_round,
     write,
 )
-from sim.kernel.hooks import inline
+from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import derive
 from sim.kernel.vectors import words_at
 from sim.model.game import Rules, State
@@ -106,6 +106,7 @@ def note_touch(position: Position, facts: Facts, card: int) -> None:
             return
 
 
+@never_inline
 def note_choice(state: State, facts: Facts) -> None:
     """The value of an offer says whether it is one of the player's own cards."""
     log, position, seat = words_at(facts._log), state.script, state.seat
@@ -139,9 +140,14 @@ def _is_own(state: State, facts: Facts, index: int) -> int:
 def note_step(state: State, rules: Rules) -> None:
     """A turn has begun, or a decision is being taken. A round has one of these for each player."""
     if rules.script._is_noting:
-        words_at(rules.script._log)[Header.MOMENT] += 1
-        if (state.length - 1) % rules.players == 0:
-            end_round(state, rules)
+        _count_step(state, rules)
+
+
+@never_inline
+def _count_step(state: State, rules: Rules) -> None:
+    words_at(rules.script._log)[Header.MOMENT] += 1
+    if (state.length - 1) % rules.players == 0:
+        end_round(state, rules)
 
 
 @inline

@@ -6,6 +6,7 @@ names, and before it leaves it puts its live variables and its next block on the
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sim.script.translation.context import Context, Version
 from sim.script.translation.source import Place
@@ -154,12 +155,25 @@ class Writer:
         given = [] if version.pauses else [slot for slot, _ in slots_of(version.arguments)]
         own = ["_point"] if version.pauses else [*given, *self._results]
         body = list(self._block(self._steps, 1))
-        start = [PROLOGUE, *["_exit = 0"] * bool(self._exits), *self._declarations(given)]
+        in_place = [f"{slot} = {result}" for slot, result in self._made_in_place.items()]
+        declarations = self._declarations([*given, *self._made_in_place])
+        start = [PROLOGUE, *["_exit = 0"] * bool(self._exits), *in_place, *declarations]
         return [
             (f"def {name}({', '.join([self._context.passed_on, *own])}):", line),
             *((f"    {code}", line) for code in start),
             *body,
         ]
+
+    @cached_property
+    def _made_in_place(self) -> dict[str, str]:
+        """A list of the function's own that every `return` gives is the caller's list from the start."""
+        version = self._version
+        if self._is_plain or version.pauses or len(self._results) != 1:
+            return {}
+        returns = [step.value for step in walk(self._steps) if isinstance(step, Return) and step.value]
+        lists = {code for code, kind in slots_of(returns) if kind.kind == Kind.LIST}
+        is_own = lists <= set(version.slots) - {slot for slot, _ in slots_of(version.arguments)}
+        return dict.fromkeys(lists, self._results[0]) if len(lists) == 1 and is_own else {}
 
     def _declarations(self, given: list[str]) -> Iterator[str]:
         slots = self._version.slots
@@ -231,7 +245,9 @@ class Writer:
             slots = slots_of([step.value] if step.value else [])
             lists = [code for code, kind in slots if kind.kind == Kind.LIST]
             yield from (
-                f"_lists.copy({result}, {code})" for result, code in zip(self._results, lists, strict=True)
+                f"_lists.copy({result}, {code})"
+                for result, code in zip(self._results, lists, strict=True)
+                if code not in self._made_in_place
             )
             yield f"return {', '.join(code for code, kind in slots if kind.kind != Kind.LIST)}"
 

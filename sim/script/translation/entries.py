@@ -51,6 +51,7 @@ def _resuming(context: Context, points: list[Point]) -> Iterator[str]:
     context.found.constants.append(np.array([context.reached.index(point.version) for point in points]))
     yield "_has_stopped = False"
     yield "while not _has_stopped:"
+    yield "    _basics.poll()"
     yield "    _point = _stacks.pop_point(_position)"
     yield f"    _owner = _constant{len(context.found.constants) - 1}[_point]"
     for number, version in enumerate(context.reached):

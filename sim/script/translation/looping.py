@@ -8,7 +8,7 @@ from sim.script.translation import indexing
 from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit, require_listable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
-from sim.script.translation.steps import Do, Loop, Return, is_replaced, pauses
+from sim.script.translation.steps import Do, Loop, Return, Step, is_replaced, pauses
 from sim.script.translation.values import (
     CARD,
     FLAG,
@@ -67,7 +67,7 @@ def _refuse_named_places(items: Value) -> None:
 
 
 def counting(t: Builder, count: str, loop: Loop, visit: Callable[[Value], None]) -> None:
-    index = t.computed(WHOLE, "-1")
+    index, loop.is_short = t.computed(WHOLE, "-1"), True
     with t.inside(loop):
         t.do(f"{index.code} += 1")
         t.break_if(f"{index.code} >= {count}", loop)
@@ -124,19 +124,41 @@ def _through_zone(t: Builder, zone: Value, loop: Loop, visit: Visit, skips_copie
         _through_list(t, t.listed(zone), loop, run_body)
         return
     orders = {t.declared.inventory.items[name].component.is_ordered for name in zone.type.names}
+    if orders == {False} and not (skips_copies and not t.declared.inventory.card_counters):
+        _through_members(t, zone, card, loop, body)
+        return
     if orders == {False}:
         first = f"_placing.member_from(_position, {zone.code}, 0)"
-        is_enough = skips_copies and not t.declared.inventory.card_counters
-        start = f"_facts.first_card[_facts.row[{card.code}] + 1]" if is_enough else f"{card.code} + 1"
-        following = f"_placing.member_from(_position, {zone.code}, {start})"
+        following = (
+            f"_placing.member_from(_position, {zone.code}, _facts.first_card[_facts.row[{card.code}] + 1])"
+        )
+    elif orders == {True}:
+        first, following = f"_position.bottom[{zone.code}]", f"_position.above[{card.code}]"
     else:
         first = f"_placing.first_card({AT}, {zone.code})"
         following = f"_placing.next_card({AT}, {zone.code}, {card.code})"
-    coming = t.computed(WHOLE, first)
+    coming, loop.is_short = t.computed(WHOLE, first), True
     with t.inside(loop):
         t.break_if(f"{coming.code} < 0", loop)
         t.do(f"{card.code} = {coming.code}", card.code)
         t.do(f"{coming.code} = {following}", coming.code)
+        t.steps += body
+
+
+def _through_members(t: Builder, zone: Value, card: Value, loop: Loop, body: list[Step]) -> None:
+    words, bits = (
+        t.computed(WHOLE, f"_placing.words_in_use(_position, {zone.code})").code,
+        t.computed(WHOLE, "0").code,
+    )
+    loop.is_short = True
+    with t.inside(loop):
+        t.break_if(f"{words} == 0", loop)
+        t.do(
+            f"{card.code}, {words}, {bits} = _placing.next_member(_position, {zone.code}, {words}, {bits})",
+            card.code,
+            words,
+            bits,
+        )
         t.steps += body
 
 

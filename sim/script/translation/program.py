@@ -31,6 +31,7 @@ from sim.script.translation.emission import Line, Point, Splitter, Writer
 from sim.script.translation.source import place_of
 from sim.script.translation.specials import DECISION, GAME, OPTIONS
 from sim.script.translation.translator import translate
+from sim.script.translation.tuning import tune
 from sim.script.translation.values import NUMBERS, PLAYER, Kind, Type, slot_types, static
 
 # Types only grow, and each pass that changes one takes it a step further, so this is never reached.
@@ -165,6 +166,8 @@ def _build(
     context: Context, entries_for: Callable[[list[Point]], dict[str, str]], make_people: MakePeople
 ) -> Program:
     points = [Point(version, place_of(version.function)) for version in context.reached]
+    for version in context.reached:
+        tune(version.steps)
     bodies = [Splitter(context, v, points).steps() if v.pauses else v.steps for v in context.reached]
     sources = entries_for(points)
     constants = {f"_constant{n}": array for n, array in enumerate(context.found.constants)}

@@ -35,6 +35,8 @@ class Loop:
 
     line: int
     body: list["Step"] = field(default_factory=list)
+    # Whether it goes through a zone, a list or the like, and so has few rounds.
+    is_short: bool = False
 
 
 @dataclass(eq=False)
@@ -76,6 +78,22 @@ def walk(steps: list[Step]) -> Iterator[Step]:
             yield from walk([*step.then, *step.otherwise])
         elif isinstance(step, Loop):
             yield from walk(step.body)
+
+
+def names_in(step: Step) -> list[str]:
+    """Those in the step itself, and not in the steps that it holds."""
+    if isinstance(step, Do):
+        return [*_NAME.findall(step.code), *step.also_reads]
+    if isinstance(step, If):
+        return _NAME.findall(step.test)
+    values = (
+        [step.value]
+        if isinstance(step, Return)
+        else [*step.arguments, step.result]
+        if isinstance(step, Pause)
+        else []
+    )
+    return [name for value in values if value for code in value.slots() for name in _NAME.findall(code)]
 
 
 def pauses(steps: list[Step]) -> bool:

@@ -1,0 +1,39 @@
+"""Has LLVM optimise a whole kernel, once."""
+
+from typing import Any
+
+from llvmlite import binding
+from numba.core import codegen, compiler
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    has_short_loops = False
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        """numba's first round only prepares for removing the counts of references, and there are none."""
+        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = tuning.loop_unrolling = not self.has_short_loops
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class EntryPipeline(compiler.Compiler):
+    """For kernels that allocate nothing."""
+
+    has_short_loops = False
+
+    def define_pipelines(self) -> list[Any]:
+        library = _KernelLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        library.has_short_loops = self.has_short_loops
+        library.enable_object_caching()
+        self.state.library = library
+        return super().define_pipelines()
+
+
+class ScriptEntryPipeline(EntryPipeline):
+    """A script's loops go through a few cards. Unrolled, they are slower to run and to compile."""
+
+    has_short_loops = True
