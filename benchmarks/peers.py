@@ -29,25 +29,66 @@ class WinShare(NamedTuple):
     high: float
 
 
-def openspiel_connect_four(games: int) -> float:
+def openspiel_rate(name: str, games: int) -> float:
     """Random games a second."""
-    return _openspiel_random_games("connect_four", games)
-
-
-def openspiel_kuhn_poker(games: int) -> float:
-    """Random games a second."""
-    return _openspiel_random_games("kuhn_poker", games)
-
-
-def _openspiel_random_games(name: str, games: int) -> float:
     import pyspiel
 
-    new_state, play = pyspiel.load_game(name).new_initial_state, pyspiel.evaluate_bots
-    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
+    loaded = pyspiel.load_game(name)
+    new_state, play = loaded.new_initial_state, pyspiel.evaluate_bots
+    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(loaded.num_players())]
     start = time.perf_counter()
     for game in range(games):
         play(new_state(), bots, game)
     return games / (time.perf_counter() - start)
+
+
+def pyminion_rate(games: int) -> float:
+    """Games a second of its Smithy bot against its money bot, with its logging off."""
+    import logging
+
+    from pyminion.bots.examples import BigMoney, BigMoneySmithy
+    from pyminion.expansions.base import base_set, smithy
+    from pyminion.game import Game
+
+    logging.disable()
+    game = Game([BigMoneySmithy(), BigMoney()], [base_set], [smithy], log_stdout=False)
+    start = time.perf_counter()
+    for _ in range(games):
+        game.play()
+    return games / (time.perf_counter() - start)
+
+
+def openspiel_hearts_search(hands: int) -> float:
+    """Simulations a second of its information-set search, at every real choice of hands that it plays."""
+    import pyspiel
+
+    game, luck, searches, seconds = pyspiel.load_game("hearts"), np.random.default_rng(1), 0, 0.0
+    bot = pyspiel.ISMCTSBot(1, pyspiel.RandomRolloutEvaluator(1, 1), THEIR_EXPLORE, SIMULATIONS)
+    for _ in range(hands):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if state.is_chance_node() or len(state.legal_actions()) == 1:
+                state.apply_action(int(luck.choice(state.legal_actions())))
+                continue
+            start = time.perf_counter()
+            state.apply_action(bot.step(state))
+            searches, seconds = searches + 1, seconds + time.perf_counter() - start
+    return searches * SIMULATIONS / seconds
+
+
+def our_search_in_play(game: str, games: int, options: str = "", simulations: int = SIMULATIONS) -> float:
+    """Simulations a second of `ismcts`, at every real choice of games that it plays."""
+    simulator = Simulator(make_variant(game, agents=f"ismcts:iterations={simulations}{options}"), 1)
+    searches, seconds = 0, 0.0
+    for number in range(games):
+        simulator.begin(number)
+        while not simulator.state.ending:
+            searches += len(simulator.legal_actions()) > 1
+            start = time.perf_counter()
+            action = simulator.decide()
+            seconds += time.perf_counter() - start
+            simulator.advance(action)
+    return searches * simulations / seconds
 
 
 def pgx_connect_four(games: int, batch: int = 1024) -> float:

@@ -32,6 +32,7 @@ class DeferredLibrary(codegen.JITCodeLibrary):
         passes.add_sroa_pass()
         passes.add_simplify_cfg_pass()
         passes.add_dead_code_elimination_pass()
+        passes.add_global_dead_code_eliminate_pass()
         passes.run(self._final_module, builder)
 
     def finalize(self) -> None:

@@ -15,7 +15,7 @@ class _KernelLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         """numba's first round only prepares for removing the counts of references, and there are none."""
         tuning = binding.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_vectorization = tuning.loop_unrolling = not self.has_short_loops
+        tuning.loop_vectorization = not self.has_short_loops
         builder = binding.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -34,6 +34,6 @@ class EntryPipeline(compiler.Compiler):
 
 
 class ScriptEntryPipeline(EntryPipeline):
-    """A script's loops go through a few cards. Unrolled, they are slower to run and to compile."""
+    """A script's loops go through a few cards. Vectorised, they are slower to run and to compile."""
 
     has_short_loops = True

@@ -168,7 +168,7 @@ class BlockReader:
 
     def _decode(self, part: PartRecord) -> dict[str, np.ndarray]:
         try:
-            with pq.ParquetFile(self.run.path_of(part), read_dictionary=self._text) as file:
+            with pq.ParquetFile(self.run.source_of(part), read_dictionary=self._text) as file:
                 table = file.read(self._names, use_threads=False)
             if table.num_rows != part.rows:
                 raise ValueError(f"{part.name} has {table.num_rows:,} rows, and not {part.rows:,}")

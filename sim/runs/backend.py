@@ -4,13 +4,15 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 from sim.engine.variant import Variant
 from sim.runs.manifest import Manifest, PartRecord
 from sim.runs.parts import Job, PartFiles
 from sim.runs.progress import Progress
 
+Task = TypeVar("Task")
 Played = Generator[tuple[PartRecord, PartFiles], None, None]
 
 
@@ -20,6 +22,8 @@ class Work:
     manifest: Manifest
     # The user's files by their paths in the run folder.
     files: Mapping[str, bytes]
+    # None where the parts are not to be stored.
+    folder: Path | None = None
 
 
 class Backend(Protocol):
@@ -34,14 +38,14 @@ class Backend(Protocol):
 
 
 def in_window(
-    submit: Callable[[PartRecord], Future[Any]],
-    parts: Sequence[PartRecord],
+    submit: Callable[[Task], Future[Any]],
+    parts: Sequence[Task],
     backend: Backend,
     while_waiting: Callable[[], None] = lambda: None,
-) -> Played:
+) -> Generator[tuple[Task, Any], None, None]:
     """Keep only a few parts under way for each worker, so that finished ones cannot pile up in memory."""
     waiting = iter(parts)
-    under_way: dict[Future[Any], PartRecord] = {}
+    under_way: dict[Future[Any], Task] = {}
     try:
         while True:
             room = max(0, 3 * backend.workers - len(under_way))

@@ -1,29 +1,28 @@
-"""Plays parts on Dask workers. Each task carries all that it needs, so a lost worker loses nothing."""
+"""Hands parts, and the batches and trainings of studies, to Dask workers. `workers.py` is their side."""
 
-import atexit
 import logging
-import shutil
-import tempfile
-import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from importlib.metadata import version
-from pathlib import Path
-from typing import Any
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
+from typing import Any, TypeVar
 
-from sim.engine.engine import Mode
 from sim.engine.variant import Variant
 from sim.errors import InputError, missing_extra
 from sim.experiments.purpose import Purpose
 from sim.loading.registry import is_restorable
+from sim.model.game import Game
 from sim.runs.backend import Played, Work, in_window
-from sim.runs.manifest import InputNotes, Manifest, PartRecord
-from sim.runs.parts import Job, PartFiles, play_part
+from sim.runs.manifest import InputNotes, PartRecord
+from sim.runs.parcels import Parcel
+from sim.runs.parts import PartFiles
 from sim.runs.progress import Progress
-from sim.runs.restore import restore_variants
+from sim.runs.staging import open_inbox
+from sim.runs.workers import call_remotely, installed_version, play_remotely
+
+Answer = TypeVar("Answer")
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
@@ -68,16 +67,41 @@ class Cluster:
             variants = [work.manifest.variants[index] for index in indexes]
             excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": Purpose()})
             excerpt.input_notes = InputNotes()
-            excerpt.libraries = {"evenhand": _installed_version()}
+            excerpt.libraries = {"evenhand": installed_version()}
             task = (excerpt.model_dump_json(), indexes, part.model_dump_json(), work.job.mode.value)
-            executor = self._client.get_executor(pure=False)
-            return executor.submit(play_remotely, *task, dict(work.files))
+            return self._submit(play_remotely, *task, dict(work.files), inbox and str(inbox))
 
         watch = _WorkerWatch(self._client, progress, work.manifest.game.name, sum(p.rows for p in parts))
-        try:
+        with self._explaining_failure(), open_inbox(work.folder) if work.folder else nullcontext() as inbox:
             for part, content in in_window(submit, parts, self, watch.check):
                 watch.advance(part.rows)
                 yield part, content
+
+    def spread(self, work: Callable[[int], Answer], numbers: Sequence[int], game: Game) -> list[Answer]:
+        """Call a function for each number. It may hold variants of the game, but what it returns may not."""
+        parcel, watch = Parcel.of(work, game), _WorkerWatch(self._client, Progress(), game.name, 0)
+        with self._explaining_failure():
+            answers = dict(
+                in_window(
+                    lambda number: self._submit(call_remotely, parcel, number, installed_version()),
+                    numbers,
+                    self,
+                    watch.check,
+                )
+            )
+        return [answers[number] for number in numbers]
+
+    def _submit(self, function: Callable[..., Answer], *arguments: Any) -> Future[Answer]:
+        # As one argument, they are not searched for keys and tasks of Dask's own.
+        with warnings.catch_warnings():
+            # A learned player's weights are large, and must be sent all the same.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.get_executor(pure=False).submit(partial(function, *arguments))
+
+    @contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
+        try:
+            yield
         except (self._distributed.KilledWorker, CancelledError, ImportError, ValueError) as error:
             # Dask's executor fails to unpack a result that is lost just as it arrives.
             if isinstance(error, ValueError) and (
@@ -153,43 +177,3 @@ class _WorkerWatch:
         except OSError:
             # The workers of a scheduler that does not answer are out of reach too.
             return False
-
-
-_UNPACKING = threading.Lock()
-
-
-def play_remotely(
-    excerpt: str, indexes: list[int], part: str, mode: str, files: Mapping[str, bytes]
-) -> PartFiles:
-    manifest = Manifest.model_validate_json(excerpt)
-    if (wanted := manifest.libraries["evenhand"]) != _installed_version():
-        raise InputError(f"A worker has Evenhand {_installed_version()}, but the run needs {wanted}.")
-    with _UNPACKING:
-        folder = _unpacked_folder()
-        for name, content in files.items():
-            # Paths hold a hash of the contents, so one that exists is right.
-            if not (folder / name).exists():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(content)
-    variants = restore_variants(manifest, folder, range(len(indexes)), "copies")
-    job = Job(
-        manifest.run_id,
-        manifest.seed,
-        Mode(mode),
-        manifest.columns,
-        dict(zip(indexes, variants, strict=True)),
-        manifest.event_games,
-    )
-    return play_part(job, PartRecord.model_validate_json(part))
-
-
-@cache
-def _installed_version() -> str:
-    return version("evenhand")
-
-
-@cache
-def _unpacked_folder() -> Path:
-    folder = tempfile.mkdtemp(prefix="evenhand-worker-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)

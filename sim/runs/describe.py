@@ -4,6 +4,7 @@ import platform
 import uuid
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -37,7 +38,6 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
     variants = [_variant(variant, copies) for variant in experiment.variants]
     if experiment.setting.skills_file:
         copies.add_data(experiment.setting.skills_file)
-    libraries = {name: version(name) for name in ("evenhand", "numba", "numpy", "pyarrow")}
     manifest = Manifest(
         format_version=2 if any(variant.scoring.needs_format_2 for variant in variants) else 1,
         run_id=uuid.uuid4().hex,
@@ -55,9 +55,15 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         data_files=list(copies.data_files.values()),
         input_notes=describe_inputs(experiment.variants, experiment.setting.skills_file),
         columns=describe_columns(experiment.variants),
-        libraries={"python": platform.python_version(), **libraries},
+        libraries=_libraries(),
     )
     return manifest, copies
+
+
+@cache
+def _libraries() -> dict[str, str]:
+    names = ("evenhand", "numba", "numpy", "pyarrow")
+    return {"python": platform.python_version(), **{name: version(name) for name in names}}
 
 
 def describe_parameters(parameters: Iterable[Parameter]) -> list[ParameterRecord]:

@@ -39,10 +39,17 @@ class Job:
     event_games: int = 0
 
 
+class StagedFile(NamedTuple):
+    """One that a worker has written, as `staging.py` describes."""
+
+    path: str
+    sha256: str
+
+
 class PartFiles(NamedTuple):
-    games: bytes
+    games: bytes | StagedFile
     # None for a part with no game of the sample.
-    events: bytes | None
+    events: bytes | StagedFile | None
 
 
 def part_stamp(run_id: str, part: PartRecord) -> bytes:

@@ -51,10 +51,15 @@ def costs_of(variants: Sequence[Variant], mode: Mode, seed: int = 0) -> list[flo
 
 
 def plan_parts(
-    wanted: Sequence[Segment], costs: Sequence[float], row_bytes: int, workers: int, first_number: int
+    wanted: Sequence[Segment],
+    costs: Sequence[float],
+    row_bytes: int,
+    workers: int,
+    first_number: int,
+    parts_a_worker: int = PARTS_A_WORKER,
 ) -> list[PartRecord]:
     total = sum((stop - start) * costs[index] for index, start, stop in wanted)
-    seconds = min(max(total / (workers * PARTS_A_WORKER), SHORTEST_PART_SECONDS), LONGEST_PART_SECONDS)
+    seconds = min(max(total / (workers * parts_a_worker), SHORTEST_PART_SECONDS), LONGEST_PART_SECONDS)
     seconds = max(seconds, total / MOST_TIMED_PARTS)
     most_rows = max(1, min(MAX_PART_ROWS, MAX_PART_BYTES // row_bytes))
     parts: list[list[Segment]] = []

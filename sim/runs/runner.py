@@ -20,6 +20,7 @@ from sim.runs.parts import Job, play_segments
 from sim.runs.planning import costs_of, plan_parts
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
 from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
+from sim.runs.staging import clear_inboxes
 from sim.runs.stored import GAMES, StoredRun, inspect_parts, write_part
 from sim.runs.writing import write_whole
 
@@ -51,7 +52,7 @@ def start_run(
     try:
         with nullcontext() if is_claimed else sole_writer(folder):
             _store_inputs(folder, experiment, manifest, copies)
-            work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents)
+            work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents, folder)
             return _play(folder, work, costs, compute, rule)
     except BaseException:
         # Without its manifest the folder could be neither resumed nor used again.
@@ -105,12 +106,13 @@ def resume_run(
         # Earlier versions kept the drafts of parts in games/.
         for draft in [*folder.glob(".run.json.*.tmp"), *folder.rglob(".part-*.tmp")]:
             draft.unlink()
+        clear_inboxes(folder)
         records = [
             *manifest.data_files,
             *(f for files in code_files(manifest, manifest.variants) for f in files),
         ]
         files = {file.path: (folder / file.path).read_bytes() for file in records}
-        return _play(folder, Work(job, manifest, files), costs, compute, rule)
+        return _play(folder, Work(job, manifest, files, folder), costs, compute, rule)
 
 
 def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> Job:

@@ -1,7 +1,7 @@
 """A run folder opened for reading. Every part is checked, so a sample is never quietly smaller."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,8 +13,8 @@ from sim.errors import InputError, unknown
 from sim.runs.arrays import as_numpy, is_among, numbers
 from sim.runs.folders import resume_command
 from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, read_manifest
-from sim.runs.parts import PART_KEY, PartFiles, part_stamp
-from sim.runs.writing import write_whole
+from sim.runs.parts import PART_KEY, PartFiles, StagedFile, part_stamp
+from sim.runs.writing import move_into_place, write_whole
 
 GAMES, EVENTS = "games", "events"
 _EVENT_TEXT = ["variant", "event", "name", "place"]
@@ -26,6 +26,8 @@ class StoredRun:
     manifest: Manifest
     # The parts that are there and whole.
     parts: Sequence[PartRecord]
+    # For a run that is only summarised, and never written: each part's parquet, by its name.
+    held: Mapping[str, bytes] | None = None
 
     @property
     def is_partial(self) -> bool:
@@ -59,6 +61,9 @@ class StoredRun:
 
     def path_of(self, part: PartRecord) -> Path:
         return self.folder / GAMES / part.name
+
+    def source_of(self, part: PartRecord) -> Path | pa.BufferReader:
+        return pa.BufferReader(self.held[part.name]) if self.held else self.path_of(part)
 
     def parts_with(self, indexes: Sequence[int], start: int = 0, stop: int = 2**63) -> list[PartRecord]:
         wanted = set(indexes)
@@ -139,13 +144,20 @@ def open_run(folder: str | Path) -> StoredRun:
 
 def write_part(folder: Path, part: PartRecord, files: PartFiles) -> None:
     """The events come first, so that a part whose games are there is whole."""
+
+    def put(content: bytes | StagedFile, path: Path) -> str:
+        if isinstance(content, StagedFile):
+            move_into_place(Path(content.path), path)
+            return content.sha256
+        # Some readers take every file in games/ for a part, so drafts stay outside it.
+        write_whole(path, content, drafts=folder)
+        return hashlib.sha256(content).hexdigest()
+
+    events_sha256 = None
     if files.events is not None:
         (folder / EVENTS).mkdir(exist_ok=True)
-        write_whole(folder / EVENTS / part.name, files.events, drafts=folder)
-    # Some readers take every file in games/ for a part, so drafts stay outside it.
-    write_whole(folder / GAMES / part.name, files.games, drafts=folder)
-    part.events_sha256 = None if files.events is None else hashlib.sha256(files.events).hexdigest()
-    part.sha256 = hashlib.sha256(files.games).hexdigest()
+        events_sha256 = put(files.events, folder / EVENTS / part.name)
+    part.sha256, part.events_sha256 = put(files.games, folder / GAMES / part.name), events_sha256
 
 
 def inspect_parts(folder: Path, manifest: Manifest) -> tuple[list[PartRecord], list[str]]:

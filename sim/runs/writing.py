@@ -22,7 +22,7 @@ def drafting(path: Path, drafts: Path | None = None) -> Iterator[Path]:
     draft = (drafts or path.parent) / f".{path.name}.{os.getpid()}.tmp"
     try:
         yield draft
-        _replace(draft, path)
+        move_into_place(draft, path)
     except OSError as error:
         error.filename, error.filename2 = str(path), None
         raise
@@ -31,7 +31,7 @@ def drafting(path: Path, drafts: Path | None = None) -> Iterator[Path]:
             draft.unlink()
 
 
-def _replace(draft: Path, path: Path) -> None:
+def move_into_place(draft: Path, path: Path) -> None:
     """Windows refuses to replace a file while a reader or a virus scanner has it open, so wait for them."""
     deadline = time.monotonic() + READER_WAIT_SECONDS
     while True:

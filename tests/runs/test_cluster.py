@@ -1,10 +1,12 @@
 """Rows are the same however the work is cut, and wherever it is played. All servers here are on loopback."""
 
 import ipaddress
+import itertools
 import shutil
 import socket
 import sys
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +16,11 @@ from distributed import LocalCluster
 
 import sim
 from sim.loading.registry import find_game
-from sim.runs import cluster, planning, stored
+from sim.loading.variants import make_variant
+from sim.runs import cluster, planning, runner, staging
+from sim.runs.compute import open_compute
+from sim.studies.training.course import Course, teach_all, trainings_at_once
+from sim.studies.training.crew import crew_for
 from tests.helpers import OWN_RUN, ROOT, assert_same_rows, evenhand, extended, parts, refusal, write_own_files
 
 SWEEP = "run pig --sweep players=3,4 --sweep agents=random,hold --games 600 --seed 5 --no-report"
@@ -31,16 +37,15 @@ def scheduler(tmp_path_factory):
 
 
 def on_part(monkeypatch, number, action):
-    """Act as the run is about to write a part."""
-    write_whole, written = stored.write_whole, []
+    """Act as the run is about to store a part."""
+    write_part, numbers = runner.write_part, itertools.count(1)
 
-    def write(path, content, **options):
-        written.extend([path] * (path.parent.name == "games"))
-        if len(written) == number and path.parent.name == "games":
+    def write(*arguments):
+        if next(numbers) == number:
             action()
-        write_whole(path, content, **options)
+        write_part(*arguments)
 
-    monkeypatch.setattr(stored, "write_whole", write)
+    monkeypatch.setattr(runner, "write_part", write)
 
 
 @pytest.mark.parametrize(("threads", "part_rows"), [(2, 100_000), (1, 1024), (2, 37), (5, 599)])
@@ -98,8 +103,71 @@ def test_workers_are_sent_the_files_that_they_cannot_see(scheduler, monkeypatch)
     assert_same_rows("whole", "a")
 
 
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_parts_pass_through_this_process_only_where_no_disk_is_shared(
+    scheduler, small_parts, monkeypatch, is_shared
+):
+    line, write_part, passed = SWEEP + " --events 300", runner.write_part, []
+    evenhand(f"{line} --out whole")
+
+    def write(folder, part, files):
+        passed.append(isinstance(files.games, bytes))
+        write_part(folder, part, files)
+
+    monkeypatch.setattr(runner, "write_part", write)
+    if not is_shared:
+        monkeypatch.setattr(cluster, "open_inbox", lambda folder: nullcontext(folder.resolve() / "elsewhere"))
+    evenhand(f"{line} --out a --scheduler", scheduler.scheduler_address)
+    assert set(passed) == {not is_shared}
+    assert_same_rows("whole", "a")
+    assert sim.load("a").events().equals(sim.load("whole").events())
+    assert not list(Path("a").glob(".inbox*"))
+
+
+def test_what_workers_leave_after_a_kill_is_no_part_of_the_run(scheduler, small_parts, monkeypatch):
+    evenhand(f"{SWEEP} --out whole")
+
+    def kill():
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        on_part(patch, 3, kill)
+        # A process that is killed clears nothing away.
+        patch.setattr(staging.shutil, "rmtree", lambda *_, **__: None)
+        evenhand(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address, status=130)
+    assert list(Path("a").glob(".inbox*/*")) and len(list(Path("a/games").iterdir())) == 2
+    evenhand("resume a --no-report")
+    assert_same_rows("whole", "a")
+    assert not list(Path("a").glob(".inbox*"))
+
+
+def test_a_card_study_is_the_same_on_workers(scheduler):
+    arguments = {"agents": "sensible", "games": 12_000, "seed": 1}
+    game = ROOT / "tests" / "cards" / "showdown.py"
+    here, there = (
+        sim.cards(game, **arguments),
+        sim.cards(game, scheduler=scheduler.scheduler_address, **arguments),
+    )
+    assert there.cards().equals(here.cards()) and tasks_of(scheduler, "call_remotely")
+
+
+def tasks_of(scheduler, function):
+    return [name for name in scheduler.scheduler.task_prefixes if function in name]
+
+
+@extended
+def test_several_trainings_give_the_same_players_on_workers(scheduler):
+    variants = [make_variant("pig", {"goal": goal}) for goal in (20, 30)]
+    courses = [Course([variant], "pig.npz", 1, games=400) for variant in variants]
+    taught = []
+    for where in ({"threads": 2}, {"scheduler": scheduler.scheduler_address}):
+        with open_compute(**where) as compute, crew_for(compute) as crew:
+            taught.append([(file.sha256, games) for file, games in teach_all(courses, crew)])
+    assert taught[0] == taught[1] and trainings_at_once(replace(crew, size=2), 2) == 2
+
+
 def test_workers_of_another_version_are_refused(scheduler, monkeypatch):
-    monkeypatch.setattr(cluster, "_installed_version", lambda: "99")
+    monkeypatch.setattr(cluster, "installed_version", lambda: "99")
     assert "the run needs 99" in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
 
 

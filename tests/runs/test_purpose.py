@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.runs import stored
+from sim.runs import threads
 from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
 from tests.helpers import answer, assert_same_rows, edit, evenhand, forge, refusal, write_own_files
@@ -22,15 +22,15 @@ OWN = "mine/race.py --set die=mine/die.csv --skills lucky --skills-file mine/ski
 
 
 def stop_at(monkeypatch, part):
-    """Press Ctrl-C, once, as the given part of all that are played is about to be stored."""
-    numbers, write_whole = count(1), stored.write_whole
+    """Press Ctrl-C, once, as the given part of all is about to be played."""
+    numbers, play_part = count(1), threads.play_part
 
-    def write(path, *arguments, **options):
-        if path.parent.name == "games" and next(numbers) == part:
+    def play(*arguments):
+        if next(numbers) == part:
             raise KeyboardInterrupt
-        write_whole(path, *arguments, **options)
+        return play_part(*arguments)
 
-    monkeypatch.setattr(stored, "write_whole", write)
+    monkeypatch.setattr(threads, "play_part", play)
 
 
 @pytest.mark.extended

@@ -15,7 +15,7 @@ from sim.runs.compute import cores
 from sim.runs.writing import write_whole
 from sim.studies.balance.lab import Lab
 from sim.studies.seeds import later_seed
-from sim.studies.training.course import Course, teach
+from sim.studies.training.course import Course, teach_all
 from sim.studies.training.crew import crew_for
 
 PLAYERS = "players"
@@ -44,21 +44,22 @@ def train_for(
     course = Course(
         variants, name, later_seed(lab.seed, crc32(name.encode())), seconds, games, is_response, start
     )
-    return _kept(lab, Path(), course, "Looking for an exploit" if is_response else "Training a player")
+    path = lab.folder / PLAYERS / name
+    _kept(lab, {path: course}, "Looking for an exploit" if is_response else "Training a player")
+    return path
 
 
 def _counted_games(lab: Lab, times: int) -> int | None:
     return lab.games and min(max(lab.games, FEWEST_GAMES), MOST_GAMES) * times
 
 
-def _kept(lab: Lab, folder: Path, course: Course, doing: str) -> Path:
-    path = lab.folder / PLAYERS / folder / course.name
-    if not path.exists():
+def _kept(lab: Lab, courses: dict[Path, Course], doing: str) -> None:
+    """Train those whose files are not there yet."""
+    if missing := {path: course for path, course in courses.items() if not path.exists()}:
         with crew_for(lab.compute_for(doing)) as crew:
-            outcome = teach(course, crew)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, outcome.file.content)
-    return path
+            for path, (file, _) in zip(missing, teach_all(list(missing.values()), crew), strict=True):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, file.content)
 
 
 def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], portion: float) -> None:
@@ -67,9 +68,14 @@ def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], portion: 
     games = _counted_games(lab, RETRAINING) or max(
         int(seconds / LEARNING_COST / lab.cost([variant for _, variant in wanted.values()])), FEWEST_GAMES
     )
-    for key, (file, variant) in wanted.items():
-        course = Course([variant], file.name, later_seed(lab.seed, 0), games=games, start=read_player(file))
-        path = _kept(lab, Path(ADAPTED, f"{crc32(repr(key).encode()):08x}"), course, "Retraining a player")
+    courses = {
+        lab.folder / PLAYERS / ADAPTED / f"{crc32(repr(key).encode()):08x}" / file.name: Course(
+            [variant], file.name, later_seed(lab.seed, 0), games=games, start=read_player(file)
+        )
+        for key, (file, variant) in wanted.items()
+    }
+    _kept(lab, courses, "Retraining a player")
+    for key, path in zip(wanted, courses, strict=True):
         lab.adapted[key] = replace(UserFile.read(path), is_given=True)
 
 

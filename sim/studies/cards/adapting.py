@@ -56,10 +56,9 @@ def adapted_losses(
     for place in places:
         barred = Steer.NEVER_TAKE, judge.subjects[place].targets[0]
         restrictions.append(partial(steered, orders=order_for(-1, barred, hides_at_once=True)))
-    training, benches = TRAINING * allowance.left / len(restrictions), []
-    for restrict in restrictions:
-        course = Course([field], "adapted.npz", seed, is_response=True, start=start, restrict=restrict)
-        file = train(course, crew, Allowance(training, allowance.counts_games, allowance))
+    course, benches = Course([field], "adapted.npz", seed, is_response=True, start=start), []
+    files = train([replace(course, restrict=own) for own in restrictions], crew, allowance.part(TRAINING))
+    for restrict, file in zip(restrictions, files, strict=True):
         lone = playing_all_seats(field, file).with_each_player(restrict)
         benches.append([Bench(table, seed, crew.mode) for table in tables_of(lone, field)])
 
@@ -71,7 +70,7 @@ def adapted_losses(
         return Batch(by_deal[0] - by_deal[1:], payoffs.size, 0)
 
     losses, alpha = np.zeros((len(places), 0)), ALPHA / len(places)
-    for found in in_batches(crew, allowance.part(1), work):
+    for found in in_batches(crew, allowance.part(1), field.game, work):
         losses = np.hstack([losses, *found])
         # This looks only at the spread, so stopping here favours no result.
         if (

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from sim.engine.outcomes import check_outcomes, teams_of
 from sim.engine.simulator import Simulator
 from sim.engine.steering import steered
 from sim.engine.variant import Variant
+from sim.model.game import Game
 from sim.results.blocks import Block
 from sim.script.game import Script
 from sim.studies.cards.allowance import Allowance
@@ -99,13 +101,13 @@ class Batch(Generic[Found]):
 
 
 def in_batches(
-    crew: Crew, allowance: Allowance, work: Callable[[range], Batch[Found]]
+    crew: Crew, allowance: Allowance, game: Game, work: Callable[[range], Batch[Found]]
 ) -> Iterator[list[Found]]:
     """Rounds of batches on ever new deals, until the allowance is spent. There is always one round."""
-    batches, first, size = COUNTED_BATCHES if allowance.counts_games else crew.size, 0, FIRST_DEALS
+    batches, first, size = COUNTED_BATCHES if allowance.counts_games else crew.reach, 0, FIRST_DEALS
     while True:
         spent, starts = allowance.spent, range(first, first + batches * size, size)
-        done = crew.spread(lambda start, size=size: work(range(start, start + size)), starts)  # type: ignore[misc]
+        done = crew.spread_far(partial(_on_deals, work, size), starts, game)
         allowance.count(sum(batch.games for batch in done))
         cost, first = max(allowance.spent - spent, 1e-6), starts.stop
         yield [batch.found for batch in done]
@@ -115,3 +117,7 @@ def in_batches(
         wanted = min(max(allowance.size / ROUNDS, shortest), longest, allowance.left)
         growth = min(wanted / cost, 4, MOST_EVENTS_A_BATCH / max(1, *(batch.events for batch in done)))
         size = min(max(math.ceil(size * growth), 1), MOST_DEALS_A_BATCH)
+
+
+def _on_deals(work: Callable[[range], Batch[Found]], count: int, first: int) -> Batch[Found]:
+    return work(range(first, first + count))

@@ -242,7 +242,7 @@ class Fixer:
             course = Course(
                 [variant], expert.file.name, seed, start=read_player(expert.file), restrict=restrict
             )
-            expert = replace(expert, file=train(course, self.crew, self._part(RETRAINING)))
+            expert = replace(expert, file=train([course], self.crew, self._part(RETRAINING))[0])
         bench, judge = Bench(expert.variant(settings), seed, self.crew.mode), self._judge_after(place, change)
         trials = run_trials(bench, self.surveyed, judge, self.crew, self._part(VERDICT), [place])
         texts = [f"{key}={format_value(value)}" for key, value in settings.items()]

@@ -94,7 +94,7 @@ def _screen(
         )
 
     parts: list[tuple[Any, np.ndarray]] = []
-    for found in in_batches(crew, allowance, work):
+    for found in in_batches(crew, allowance, bench.variant.game, work):
         parts += found
         if sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS:
             break
@@ -151,7 +151,7 @@ def _test_choices(
         return Batch([contrasts(pair, deals) for pair in pairs], 4 * len(pairs) * games, 1_000 * games)
 
     totals = [Ratios.empty(4)] * len(pairs)
-    for found in in_batches(crew, allowance, work):
+    for found in in_batches(crew, allowance, bench.variant.game, work):
         totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
         if allowance.games > 4 * len(pairs) * MOST_DEALS:
             break
@@ -188,7 +188,7 @@ def _test_deals(
         return Batch(found.reshape(len(deals), -1, found.shape[1]), len(played.rows), len(played.events))
 
     parts: list[np.ndarray] = []
-    for found in in_batches(crew, allowance, work):
+    for found in in_batches(crew, allowance, bench.variant.game, work):
         parts += found
         if sum(map(len, parts)) > MOST_DEALS:
             break

@@ -30,7 +30,7 @@ from sim.studies.cards.bench import Bench
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.subjects import SURVEYED, find_subjects
 from sim.studies.seeds import later_seed
-from sim.studies.training.course import FRESH, Course, playing_all_seats, teach
+from sim.studies.training.course import FRESH, Course, playing_all_seats, teach_all, trainings_at_once
 from sim.studies.training.crew import Crew
 from sim.studies.training.matches import FEWEST_DEALS, play_match
 
@@ -153,7 +153,7 @@ def find_expert(
         variant = plain.variant()
         restrict = trying_out(_choices_in(variant, cards, decision, crew), variant.players, seed)
         course = Course([variant], LEARNED_FILE, seed, restrict=restrict)
-        write_whole(path, train(course, crew, allowance.part(TRAINING)).content)
+        write_whole(path, train([course], crew, allowance.part(TRAINING))[0].content)
     learned = Expert(plain, UserFile.read(path))
     rivals = [_meet(learned.variant(), own.variant(), seed, crew, allowance, len(agents)) for own in agents]
     weakest = min(
@@ -181,13 +181,15 @@ def _meet(
     return Rival(rival.line_up[0].label, gain.scaled(learned.scoring.unit.span), 0.0)
 
 
-def _training_games(allowance: Allowance) -> int | None:
-    return max(int(allowance.size), FEWEST_TRAINING_GAMES) if allowance.counts_games else None
+def _training_games(allowance: Allowance, courses: int = 1) -> int | None:
+    return max(int(allowance.size / courses), FEWEST_TRAINING_GAMES) if allowance.counts_games else None
 
 
-def train(course: Course, crew: Crew, allowance: Allowance) -> UserFile:
-    """For the whole of the allowance."""
-    sized = replace(course, seconds=max(allowance.size, SHORTEST_TRAINING), games=_training_games(allowance))
-    outcome = teach(sized, replace(crew, progress=Progress()))
-    allowance.count(outcome.games)
-    return outcome.file
+def train(courses: Sequence[Course], crew: Crew, allowance: Allowance) -> list[UserFile]:
+    """They share the whole of the allowance."""
+    turns = math.ceil(len(courses) / trainings_at_once(crew, len(courses)))
+    seconds = max(allowance.size / turns, SHORTEST_TRAINING)
+    sized = [replace(own, seconds=seconds, games=_training_games(allowance, len(courses))) for own in courses]
+    taught = list(teach_all(sized, replace(crew, progress=Progress())))
+    allowance.count(sum(games for _, games in taught))
+    return [file for file, _ in taught]

@@ -68,7 +68,7 @@ def survey(
         return Batch(played, len(played.rows), 4 * len(played.events))
 
     parts: list[Played] = []
-    for found in in_batches(crew, allowance, work):
+    for found in in_batches(crew, allowance, bench.variant.game, work):
         parts += found
         if (
             sum(len(own.rows) for own in parts) > SURVEY_GAMES
@@ -132,7 +132,7 @@ def run_trials(
             swings.read_swings(sheets["turn-up"])
         return Batch(own, games, len(played.events))
 
-    for found in in_batches(crew, allowance, work):
+    for found in in_batches(crew, allowance, bench.variant.game, work):
         for own in found:
             tally.take_in(own)
         if looks and looks[0] <= allowance.used < 1:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sim.analysis.estimates import bounded_mean
@@ -16,9 +16,10 @@ from sim.loading.networks import cards_in_play, rules_as_text
 from sim.loading.player_files import PlayerFile, Training
 from sim.loading.players import player_of_file
 from sim.results.deals import Yardstick
-from sim.runs.compute import cores
+from sim.runs.compute import Compute, cores
+from sim.runs.threads import Threads
 from sim.studies.seeds import later_seed
-from sim.studies.training.crew import MOST_THREADS, Crew
+from sim.studies.training.crew import MOST_THREADS, Crew, crew_for
 from sim.studies.training.matches import FEWEST_DEALS, Match, play_match, tables_of
 
 # How far training has come at each checkpoint.
@@ -54,6 +55,8 @@ class Course:
     draws_curve: bool = False
     # Puts the learner, and the players that it becomes, under orders.
     restrict: Callable[[Player], Player] = lambda player: player
+    # For counted games, which then give the same player on any number of threads and on any worker.
+    lanes: int = field(default_factory=lambda: min(cores(), MOST_THREADS))
 
 
 @dataclass
@@ -83,8 +86,7 @@ def teach(
 ) -> Outcome:
     """`keep` is given each player that becomes the best so far."""
     tables = [table for variant in course.variants for table in _tables(variant, course)]
-    # Counted games give the same player on any number of threads.
-    lanes = min(cores(), MOST_THREADS) if course.games else crew.size
+    lanes = course.lanes if course.games else crew.size
     learner = Learner(tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode)
     outcome = Outcome(_snapshot(course, learner))
     for variant in (playing_all_seats(course.variants[0], outcome.file), course.variants[0]):
@@ -114,6 +116,28 @@ def teach(
             keep(outcome.file)
     outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
     return outcome
+
+
+def trainings_at_once(crew: Crew, count: int) -> int:
+    """Each of several trainings gets a worker of the cluster, if that keeps as many cores busy."""
+    at_once = min(count, crew.reach)
+    return at_once if crew.cluster and at_once >= crew.size else 1
+
+
+def teach_all(courses: Sequence[Course], crew: Crew) -> Iterator[tuple[UserFile, int]]:
+    """Each course's player, and the games that it was trained on."""
+    mode = crew.mode
+
+    def teach_alone(number: int) -> tuple[UserFile, int]:
+        with crew_for(Compute(Threads(1), mode)) as alone:
+            outcome = teach(courses[number], alone)
+        return outcome.file, outcome.games
+
+    if trainings_at_once(crew, len(courses)) > 1:
+        yield from crew.spread_far(teach_alone, range(len(courses)), courses[0].variants[0].game)
+        return
+    for outcome in (teach(course, crew) for course in courses):
+        yield outcome.file, outcome.games
 
 
 def _checkpoints(course: Course) -> list[float]:

@@ -8,8 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.aims import GAPS, Limit
+from sim.experiments.experiment import describe_changes
 from sim.experiments.purpose import Finalist, Purpose, Tuning
 from sim.experiments.setting import Setting
 from sim.inputs.syntax import Name, format_value
@@ -57,9 +59,17 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
     is_a_payoff = goal.measure in (*GAPS, "win", "ties", "stalls")
     span = scoring.unit.span if goal.measure in GAPS else 1.0
 
+    latest: dict[str, Variant] = {}
+
+    def variant_with(changes: Values) -> Variant:
+        """The search checks a candidate and then plays it, which needs it only once."""
+        if (name := describe_changes(changes)) not in latest:
+            latest.clear()
+            latest[name] = setting.changed(changes).variant()
+        return latest[name]
+
     def loss(changes: Values) -> float:
-        with trials.played([setting.changed(changes).variant()]) as run:
-            (summary,) = summarise_runs([run], [""], replace(aims, goal=goal))
+        (summary,) = summarise_runs([trials.play([variant_with(changes)])], [""], replace(aims, goal=goal))
         estimate = summary.measure(goal.measure)
         distance = miss(goal, estimate).value / span if estimate else 1.0
         beyond = sum(excess(limit, summary.measure(limit.measure)) for limit in limits)
@@ -68,7 +78,7 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
         return (distance if is_a_payoff else distance / (1 + abs(distance))) + penalty
 
     cost = _change_cost(scoring) * is_a_payoff
-    found = trials.search(space, loss, lambda changes: setting.changed(changes).variant(), cost)
+    found = trials.search(space, loss, variant_with, cost)
     best = _best_few(found)
     tuning = _record(found, trials)
     tuning.limits = [str(limit) for limit in limits]
@@ -90,8 +100,7 @@ def tune_agent(space: Space, against: Name, trials: Trials) -> StoredRun:
 
     def loss(changes: Values) -> float:
         variants, plan = schedule([contestant(changes), opponent], [(0, 1)])
-        with trials.played(variants) as run:
-            return 1 - lone_shares_of(run, plan)[0].value
+        return 1 - lone_shares_of(trials.play(variants), plan)[0].value
 
     found = trials.search(space, loss, contestant, _change_cost(opponent.variant.scoring))
     finalists = [contestant({}), *(contestant(candidate.changes) for candidate in _best_few(found))]

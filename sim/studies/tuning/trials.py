@@ -1,10 +1,11 @@
 """Plays a search's candidates, and keeps their losses in its folder, so that it can be resumed."""
 
-import shutil
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+import math
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from sim.engine.variant import Variant
@@ -15,8 +16,8 @@ from sim.model.parameters import Values
 from sim.runs.compute import Compute
 from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, sole_writer
+from sim.runs.held import HeldRuns
 from sim.runs.manifest import MANIFEST, STUDY
-from sim.runs.progress import Progress
 from sim.runs.runner import start_run
 from sim.runs.stored import GAMES, StoredRun
 from sim.runs.study_file import StudyFile, TuningPlan, write_study
@@ -26,6 +27,8 @@ from sim.studies.tuning.search import Loss, Search, search
 from sim.studies.tuning.space import Space
 
 CONFIRMING_FACTOR = 5
+# A search that is killed loses the trials of so long a time.
+KEEPING_SECONDS = 1.0
 
 
 @dataclass
@@ -39,6 +42,7 @@ class Trials:
     out: str | Path | None = None
     copies: Copies = field(default_factory=Copies)
     _folder: Path | None = None
+    _kept_at: float = -math.inf
 
     def take_folder(self, folder: Path) -> None:
         self._folder = folder
@@ -55,25 +59,28 @@ class Trials:
             name = describe_changes(changes)
             if name not in self.plan.losses:
                 self.plan.losses[name] = loss(changes)
-                write_study(self._own_folder(), self.study)
+                if time.monotonic() - self._kept_at > KEEPING_SECONDS:
+                    self._keep_losses()
             self.compute.progress.advance(1)
             return self.plan.losses[name]
 
-        return search(space, kept_loss, check, self.plan.trials, self.study.seed, change_cost)
-
-    @contextmanager
-    def played(self, variants: Sequence[Variant]) -> Iterator[StoredRun]:
-        """Every trial plays the same deals, so that luck does not decide between them."""
-        folder = tempfile.mkdtemp(prefix="evenhand-trial-")
         try:
-            experiment = Experiment(self.setting, tuple(variants), self.plan.games, self.study.seed)
-            yield start_run(experiment, folder, replace(self.compute, progress=Progress()))
-        except BaseException as error:
-            # The advice to resume the trial would name a folder that is about to go.
-            error.__notes__ = []
-            raise
+            return search(space, kept_loss, check, self.plan.trials, self.study.seed, change_cost)
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            if self._folder:
+                self._keep_losses()
+
+    def _keep_losses(self) -> None:
+        write_study(self._own_folder(), self.study)
+        self._kept_at = time.monotonic()
+
+    def play(self, variants: Sequence[Variant]) -> StoredRun:
+        """Every trial plays the same deals, so that luck does not decide between them."""
+        return self._runs.play(Experiment(self.setting, tuple(variants), self.plan.games, self.study.seed))
+
+    @cached_property
+    def _runs(self) -> HeldRuns:
+        return HeldRuns(self.compute)
 
     def confirm(self, variants: Sequence[Variant], purpose: Purpose) -> StoredRun:
         games, fresh_seed = CONFIRMING_FACTOR * self.plan.games, later_seed(self.study.seed, 1)

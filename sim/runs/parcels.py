@@ -1,0 +1,60 @@
+"""Packs a function for a worker. The games and agents that it holds go by name, or as their files."""
+
+import io
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.engine.learned import LEARNED
+from sim.engine.steering import STEERED
+from sim.loading.registry import find_agent, find_game
+from sim.model.agent import Agent
+from sim.model.game import Game
+from sim.runs.copies import Copies
+
+_OWN_AGENTS = (LEARNED, STEERED)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    # An installed game's name, or the path of its file among `files`.
+    game: str
+    pickled: bytes
+    files: dict[str, bytes]
+
+    @classmethod
+    def of(cls, function: Callable[[int], Any], game: Game) -> "Parcel":
+        # It comes with Dask, and is needed only with it.
+        import cloudpickle
+
+        copies, content = Copies(), io.BytesIO()
+        code = copies.add_code(game)
+
+        class Packer(cloudpickle.Pickler):
+            def persistent_id(self, value: Any) -> tuple[str, Any] | None:
+                if isinstance(value, Game):
+                    return "game", None
+                if not isinstance(value, Agent):
+                    return None
+                if value in _OWN_AGENTS:
+                    return "own agent", _OWN_AGENTS.index(value)
+                files = copies.add_agent(value, game)
+                return "agent", files[0].path if files else value.name
+
+        Packer(content).dump(function)
+        return cls(code[0].path if code else game.name, content.getvalue(), copies.contents)
+
+    def open(self, folder: Path) -> Callable[[int], Any]:
+        """`folder` holds the files."""
+        game = find_game(self.game, folder)
+
+        class Unpacker(pickle.Unpickler):
+            def persistent_load(self, reference: tuple[str, Any]) -> Game | Agent:
+                kind, name = reference
+                if kind == "game":
+                    return game
+                return _OWN_AGENTS[name] if kind == "own agent" else find_agent(game, name, folder)
+
+        return Unpacker(io.BytesIO(self.pickled)).load()
