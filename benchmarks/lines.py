@@ -35,12 +35,8 @@ def script_rate(game: str, games: int, **more: object) -> Work:
     return rate(game, games, **{"agents": "random", **more})
 
 
-def released(ours: Work) -> Work:
-    return replace(ours, is_released=True)
-
-
-def beside_the_release(title: str, unit: str, ours: Work, **target: Any) -> Line:
-    return Line(f"{title}; the release", unit, ours, released(ours), **target)
+def beside_the_baseline(title: str, unit: str, ours: Work, **target: Any) -> Line:
+    return Line(f"{title}; the baseline", unit, ours, replace(ours, is_baseline=True), **target)
 
 
 CONNECT_FOUR, HEARTS = rate("connect_four", 10**7), script_rate("hearts", 300_000)
@@ -130,10 +126,10 @@ SECTIONS = {
     ],
     "games": [
         *(
-            beside_the_release(game, "games/s", rate(game, games), at_least=1)
+            beside_the_baseline(game, "games/s", rate(game, games), at_least=1)
             for game, games in REAL_RATES.items()
         ),
-        beside_the_release(
+        beside_the_baseline(
             "Search in Crystallized",
             "simulations/s",
             work("our_search_in_play", "crystallized", 4, "", 200),
@@ -142,7 +138,7 @@ SECTIONS = {
     ],
     "waits": [
         *(
-            beside_the_release(
+            beside_the_baseline(
                 f"First run of {game}, with its report",
                 "s",
                 command("command_seconds", f"run {game} --games 1000", is_cold=True),

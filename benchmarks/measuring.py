@@ -17,22 +17,23 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "4d0323c"
+# The last commit before scripts and compilation were tuned.
+BASELINE = "e212ea4"
 
 
 @dataclass(frozen=True)
 class Work:
     call: str
     all_cores: bool = False
-    # Whether it runs on the release, and not on this tree.
-    is_released: bool = False
+    # Whether it runs on the baseline, and not on this tree.
+    is_baseline: bool = False
 
     def measure(self) -> Any:
         def pin() -> None:
             if not self.all_cores and hasattr(os, "sched_setaffinity"):
                 os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
-        tree = _released_tree() if self.is_released else ROOT
+        tree = _baseline_tree() if self.is_baseline else ROOT
         environment = os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": ""}
         command = [sys.executable, "-m", "benchmarks.work", self.call]
         done = subprocess.run(
@@ -49,11 +50,11 @@ def work(name: str, *positional: Any, all_cores: bool = False, **named: Any) -> 
 
 
 @cache
-def _released_tree() -> Path:
+def _baseline_tree() -> Path:
     """Laid out as if it were installed, with today's benchmarks beside it."""
-    tree = Path(tempfile.mkdtemp(prefix="evenhand-release-"))
+    tree = Path(tempfile.mkdtemp(prefix="evenhand-baseline-"))
     atexit.register(shutil.rmtree, tree, ignore_errors=True)
-    command = ["git", "archive", RELEASE, "sim", "agents", "pyproject.toml"]
+    command = ["git", "archive", BASELINE, "sim", "agents", "pyproject.toml"]
     content = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout
     with tarfile.open(fileobj=io.BytesIO(content)) as archive:
         archive.extractall(tree, filter="data")

@@ -59,11 +59,11 @@ def pyminion_rate(games: int) -> float:
 
 
 def openspiel_hearts_search(hands: int) -> float:
-    """Simulations a second of its information-set search, at every real choice of hands that it plays."""
+    """Simulations a second of its MCTS, which sees all cards. Its IS-MCTS bot crashed on Hearts."""
     import pyspiel
 
     game, luck, searches, seconds = pyspiel.load_game("hearts"), np.random.default_rng(1), 0, 0.0
-    bot = pyspiel.ISMCTSBot(1, pyspiel.RandomRolloutEvaluator(1, 1), THEIR_EXPLORE, SIMULATIONS)
+    bot = _their_searcher(game, seed=1, solve=False)
     for _ in range(hands):
         state = game.new_initial_state()
         while not state.is_terminal():

@@ -75,12 +75,17 @@ def _as_users_file(game: str, folder: Path) -> str:
 
 
 def bare_rate(game: str, games: int, threads: int) -> float:
-    """So many kernels at once, each in one long call: all that the machine's cores have to give."""
+    """So many kernels at once, storing nothing: all that the machine's cores have to give."""
     simulators = [Simulator(make_variant(game), 1) for _ in range(threads)]
-    simulators[0].play(0, 1)
+    buffers = [simulator.play(0, 10_000) for simulator in simulators]
+
+    def play(simulator: Simulator, rows: Any) -> None:
+        for first in range(0, games // threads, len(rows)):
+            simulator.play_into(rows, first)
+
     with ThreadPoolExecutor(threads) as pool:
         began = time.perf_counter()
-        list(pool.map(lambda simulator: simulator.play(0, games // threads), simulators))
+        list(pool.map(play, simulators, buffers))
         return games / (time.perf_counter() - began)
 
 

@@ -38,7 +38,7 @@ EXACT = {
 
 
 def test_worth_agrees_with_the_exact_one_and_its_intervals_cover_it(judged):
-    studies = [judged(SHOWDOWN, "sensible", 16_000, seed) for seed in range(10)]
+    studies = [judged(SHOWDOWN, "sensible", 40_000, seed) for seed in range(10)]
     for name, exact in EXACT.items():
         worths = [study[name].worth for study in studies]
         assert all(own.low <= exact <= own.high for own in worths), name
