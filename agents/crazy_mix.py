@@ -49,6 +49,7 @@ HASTY = Agent(
 )
 BONUS_HUNTER = Agent(
     name="bonus_hunter",
+    title="Hunting bonuses",
     about="Checks the four cards around the pile before it looks for the target.",
     choose=_bonus_hunter,
     games=_GAMES,
@@ -57,6 +58,7 @@ BONUS_HUNTER = Agent(
 )
 BLIND = Agent(
     name="blind",
+    title="Pointing blind",
     about="Points at symbols at random, without decoding.",
     choose=_blind,
     games=_GAMES,
@@ -74,6 +76,7 @@ BLIND = Agent(
 )
 ADAPTIVE = Agent(
     name="adaptive",
+    title="Hurrying when behind",
     about="Hasty when it is behind or has nothing to lose, and otherwise careful.",
     choose=_adaptive,
     games=_GAMES,

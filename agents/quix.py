@@ -44,6 +44,7 @@ def _relay_option(default: str) -> Choice:
 
 EAGER = Agent(
     name="eager",
+    title="Answering at once",
     about="Answers, steals and passes as soon as it can, and tries the easiest card first.",
     choose=_choose_eagerly,
     games=("quix",),
@@ -52,6 +53,7 @@ EAGER = Agent(
 )
 PATIENT = Agent(
     name="patient",
+    title="Holding back",
     about="Skips late, saves its brain, stays on one card, and sits on an answer to catch the next player.",
     choose=_choose_patiently,
     games=("quix",),
@@ -60,6 +62,7 @@ PATIENT = Agent(
 )
 TACTICAL = Agent(
     name="tactical",
+    title="Sitting on an answer to catch the leader",
     about="Plays against the leader: sits on an answer to catch them, and skips early when behind.",
     choose=_choose_against_leader,
     games=("quix",),

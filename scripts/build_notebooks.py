@@ -19,6 +19,10 @@ def execute(path: Path, scale: float = 1.0) -> Any:
         notebook, timeout=None, record_timing=False, resources={"metadata": {"path": FOLDER}}
     )
     client.execute(env={**os.environ, "EVENHAND_NOTEBOOK_SCALE": str(scale)})
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            # A progress bar leaves an empty output.
+            cell.outputs = [own for own in cell.outputs if own.get("data") != {"text/plain": ""}]
     return notebook
 
 

@@ -180,6 +180,7 @@ def _weight(name: str, default: float, about: str, unit: str, low: float = 0.0, 
 
 PLANNER = Agent(
     name="planner",
+    title="Planning ahead",
     about="Weighs what it would be stuck with, the race for each colour, passing, and what it opens.",
     choose=choose,
     looks_ahead=True,

@@ -35,6 +35,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
 
 FLAT_MC = Agent(
     name="flat_mc",
+    title="Playing each move out",
     about="Plays each action out equally often, and takes the one that wins most.",
     options=(
         Whole("rollouts", 10, "Simulated games for each legal action.", unit="games", low=1, high=1_000_000),

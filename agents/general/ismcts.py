@@ -43,6 +43,7 @@ def _favour_guide(state: State, rules: Rules, me: Me, key: int) -> None:
 
 ISMCTS = Agent(
     name="ismcts",
+    title="Tree search",
     about="Tree search over what each seat can see; UCT where nothing is hidden.",
     version=2,
     options=(

@@ -1,10 +1,13 @@
 """What most calls return."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sim.report.page import Block
+from sim.report.page import Block, Page, figures_among
+
+if TYPE_CHECKING:
+    from sim.report.charts import Figure
 
 
 class Result:
@@ -16,8 +19,9 @@ class Result:
         blocks: Sequence[Block],
         folder: Path | None = None,
         report: Path | None = None,
+        page: Callable[[], Page] | None = None,
     ) -> None:
-        self._data, self._lead = data, blocks
+        self._data, self._lead, self._page = data, blocks, page
         self.folder, self.report = folder, report
 
     def summary(self) -> dict[str, Any]:
@@ -27,5 +31,27 @@ class Result:
     def show(self) -> None:
         from sim.report.terminal import show
 
+        show(self._shown)
+
+    def figures(self) -> dict[str, "Figure"]:
+        """The charts of its report as matplotlib figures, by their titles."""
+        from sim.report.charts import as_figure
+
+        found = self._page().figures if self._page else figures_among(self._lead)
+        return {figure.title: as_figure(figure.plot) for figure in found}
+
+    def __repr__(self) -> str:
+        return (
+            f"<Result{f' in {self.folder}' * bool(self.folder)}: show() prints it, and summary() has its "
+            "data>"
+        )
+
+    def _repr_html_(self) -> str:
+        from sim.report.html import as_fragment
+
+        return as_fragment(self._shown)
+
+    @property
+    def _shown(self) -> list[Block]:
         places = {"Folder": self.folder, "Report": self.report}
-        show([*self._lead, *(f"{name}: {path}" for name, path in places.items() if path)])
+        return [*self._lead, *(f"{name}: {path}" for name, path in places.items() if path)]

@@ -21,10 +21,11 @@ from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.balance.data import study_data
-from sim.report.balance.page import balance_page, callouts
+from sim.report.balance.page import balance_page
 from sim.report.html import write_page
 from sim.runs.compute import Compute
 from sim.runs.folders import sole_writer
+from sim.runs.manifest import FINDINGS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.restore import Code
 from sim.runs.study_file import BalancePlan, StudyFile
@@ -72,8 +73,9 @@ def finish_balance(
     with sole_writer(folder), saying_how_to_resume(folder, stored):
         study = study_balance(setting, stored, plan, folder, compute)
         data = study_data(study, plan.command)
-        write_whole(folder / "findings.json", json.dumps(data, indent=1).encode())
+        write_whole(folder / FINDINGS_FILE, json.dumps(data, indent=1).encode())
         compute.progress.begin("Writing the report")
         examples = write_examples(study.usual.run, study.usual.index, folder, code, compute.mode)
-        report = write_page(balance_page(study, plan.command, examples), folder / "report.html")
-    return Result(data, callouts(study), folder, report)
+        page = balance_page(study, plan.command, examples)
+        report = write_page(page, folder / REPORT)
+    return Result(data, page.lead, folder, report, lambda: page)

@@ -10,6 +10,7 @@ from sim.api.results import aims_data
 from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.report import comparison, run_page
+from sim.report.edits import edit_data, edit_page
 from sim.report.html import write_page
 from sim.report.input_notes import note_blocks
 from sim.report.page import Command, Page, Section
@@ -19,6 +20,7 @@ from sim.results.summary import aims_for, comparable, summarise_runs
 from sim.runs.input_notes import combined_notes
 from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
+from sim.studies.edits import compare_studies, is_a_study
 
 
 def compare(
@@ -29,10 +31,15 @@ def compare(
     limits: Sequence[str] = (),
     report: str | Path | None = None,
 ) -> Result:
-    """Rank the variants of several runs, against the first run's first. `report` names a page to write."""
+    """Rank the variants of several runs, against the first run's first; or compare two studies.
+
+    `report` names a page to write.
+    """
     if len(folders) < 2:
-        raise InputError("Name two or more run folders to compare.")
+        raise InputError("Name two or more run folders, or two studies, to compare.")
     given, page_path = Aims.read(margin, target, goal, limits), new_file(report) if report else None
+    if any(map(is_a_study, folders)):
+        return _compare_studies(folders, given, page_path)
     runs = comparable([open_run(folder) for folder in folders])
     aims = aims_for(runs, given)
     if empty := [run.folder for run in runs if not run.counts[0]]:
@@ -46,16 +53,36 @@ def compare(
     lead = note_blocks(notes, sum(len(run.manifest.variants) for run in runs))
     lead += [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
     lead += comparison.lead(variants, terms)
-    if page_path:
+
+    def page() -> Page:
         commands = Section(
             "To reproduce the runs", [Command(command_for(r.manifest, r.folder)) for r in runs]
         )
         sections = [*comparison.sections(variants, terms), commands]
-        write_page(Page(f"{game.name}: runs compared", ", ".join(names), lead, sections), page_path)
+        return Page(f"{game.name}: runs compared", ", ".join(names), lead, sections)
+
+    if page_path:
+        write_page(page(), page_path)
     data = {
         "game": game.name,
         **notes.model_dump(),
         **aims_data(aims),
         "partial": [str(run.folder) for run in runs if run.is_partial],
     }
-    return Result({**data, "variants": [asdict(variant) for variant in variants]}, lead, report=page_path)
+    return Result(
+        {**data, "variants": [asdict(variant) for variant in variants]}, lead, None, page_path, page
+    )
+
+
+def _compare_studies(folders: Sequence[str | Path], aims: Aims, page_path: Path | None) -> Result:
+    if len(folders) != 2 or not all(map(is_a_study, folders)):
+        raise InputError(
+            "Name two finished studies, the one before an edit and the one after it; or only runs."
+        )
+    if aims != Aims():
+        raise InputError(
+            "Studies were judged as they were played. Leave out margins, targets, goals and limits."
+        )
+    edit = compare_studies(*map(Path, folders))
+    page = edit_page(edit)
+    return Result(edit_data(edit), page.lead, report=page_path and write_page(page, page_path))

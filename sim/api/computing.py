@@ -6,6 +6,7 @@ from typing import TypedDict, cast
 
 from sim.engine.engine import Mode
 from sim.errors import unknown
+from sim.report.notebook import is_in_a_notebook, notebook_bar
 from sim.runs.compute import Compute, open_compute
 
 
@@ -36,7 +37,10 @@ def computing(where: Where) -> Iterator[Compute]:
     with ExitStack() as stack:
         progress = None
         # A bar would draw over a debugger's prompt.
-        if where.get("progress") and where.get("jit", True):
+        is_shown = where.get("progress", is_in_a_notebook()) and where.get("jit", True)
+        if is_shown and is_in_a_notebook():
+            progress = stack.enter_context(notebook_bar())
+        elif is_shown:
             from sim.report.terminal import progress_bar
 
             progress = stack.enter_context(progress_bar())

@@ -58,7 +58,13 @@ class CardTable(Result):
 
     def __init__(self, study: CardStudy, folder: Path) -> None:
         page = folder / REPORT
-        super().__init__(cards_data(study), terminal_blocks(study), folder, page if page.exists() else None)
+        super().__init__(
+            cards_data(study),
+            terminal_blocks(study),
+            folder,
+            page if page.exists() else None,
+            lambda: cards_page(study, has_links=False),
+        )
         self._study = study
 
     def __repr__(self) -> str:

@@ -48,5 +48,5 @@ def page_of_run(run: StoredRun, summary: RunSummary, page_folder: Path, code: Co
         return run_page(summary, None, [])
     index = summary.shown_index
     profile = read_profile(run, index)
-    drawing.order(run_page(summary, profile, []).plots)
+    drawing.order(figure.plot for figure in run_page(summary, profile, []).figures)
     return run_page(summary, profile, write_examples(run, index, page_folder, code, mode))

@@ -17,9 +17,10 @@ from sim.experiments.aims import Aims
 from sim.inputs.syntax import parse_count
 from sim.report import export, run_page
 from sim.report.html import write_page
-from sim.report.page import Block
+from sim.report.page import Block, Page
 from sim.report.replay_page import write_replay
 from sim.report.tuning import tuning_data
+from sim.results.charts import read_profile
 from sim.results.run_summary import RunFacts, RunSummary, summarise_run
 from sim.results.summary import aims_for
 from sim.results.variant_summary import Group, VariantSummary
@@ -45,6 +46,11 @@ class Run(Result):
         self._aims = aims_for([stored], aims)
         self._facts, self.folder = RunFacts.of(stored), stored.folder
         self.report = page if (page := stored.folder / REPORT).exists() else None
+
+    def _page(self) -> Page:  # type: ignore[override]
+        summary = self._summary
+        profile = read_profile(self._stored, summary.shown_index) if summary.variants else None
+        return run_page.run_page(summary, profile, [])
 
     def __repr__(self) -> str:
         kind = "Partial run" if self.is_partial else "Run"

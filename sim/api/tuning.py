@@ -114,4 +114,4 @@ def _stored_axis(axis: Axis, copies: Copies) -> str | list[str]:
 def _result(run: Run) -> Result:
     """A run's seed is that of its games. A search's is the one that repeats the whole search."""
     data = run.summary()
-    return Result(data | {"seed": data["search_seed"]}, run._lead[1:], run.folder, run.report)
+    return Result(data | {"seed": data["search_seed"]}, run._lead[1:], run.folder, run.report, run._page)

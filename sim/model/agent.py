@@ -32,6 +32,9 @@ class Agent:
     """A way to choose actions. docs/writing-an-agent.md explains each field."""
 
     name: str
+    # A few words for its way of playing, such as "Sitting on an answer". Unless given, it is made from the
+    # name.
+    title: str = ""
     about: str = ""
     # Raise it whenever a seed would give other choices than before.
     version: int = 1

@@ -45,6 +45,8 @@ class Game:
     """
 
     name: str
+    # As on the box. Unless given, it is made from the name.
+    title: str = ""
     about: str = ""
     # Raise it whenever a seed would give other games than before.
     version: int = 1

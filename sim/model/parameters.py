@@ -1,5 +1,6 @@
 """Declared parameters: the one source for validation, `evenhand rules`, the docs and the ledger."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -35,6 +36,8 @@ class Parameter:
     unit: str = ""
     readings: tuple[Any, ...] = ()
     default_text: str = ""
+    # A new value as the rulebook would say it: "play {} games", or a function of the value.
+    reads: str | Callable[[Any], str] = dataclasses.field(default="", kw_only=True)
 
     def allowed(self) -> str:
         """The accepted values, in words."""

@@ -3,8 +3,10 @@
 import io
 import itertools
 import textwrap
+import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -39,13 +41,20 @@ STYLE: Any = {
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
     "svg.hashsalt": "evenhand",
+    # Text stays text, so the reader's browser finds a font for any script.
+    "svg.fonttype": "none",
 }
 
 
 def draw(plot: Plot) -> bytes:
-    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **STYLE}), warnings.catch_warnings():
-        # A name in a script that the font lacks still stands whole in the chart's table.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with _own_style():
+        image, no_metadata = io.BytesIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        as_figure(plot).savefig(image, format="svg", metadata=no_metadata)
+    return image.getvalue()
+
+
+def as_figure(plot: Plot) -> Figure:
+    with _own_style():
         figure = Figure(figsize=(WIDTH, 3.1), layout="constrained")
         axes = figure.subplots()
         match plot:
@@ -63,15 +72,21 @@ def draw(plot: Plot) -> bytes:
                 _cloud(figure, axes, plot)
             case HeatMap():
                 _heat_map(figure, axes, plot)
-        image = io.BytesIO()
-        figure.savefig(
-            image, format="svg", metadata={"Date": None, "Creator": None, "Format": None, "Type": None}
-        )
-    return image.getvalue()
+    return figure
+
+
+@contextmanager
+def _own_style() -> Iterator[None]:
+    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **STYLE}), warnings.catch_warnings():
+        # The browser draws what matplotlib's font lacks, so that font only decides how much room a name gets.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
 
 
 def _wrapped(text: str, width: int, lines: int = 3) -> str:
     printable = "".join(character if character.isprintable() else " " for character in text)
+    if any(unicodedata.east_asian_width(character) in "WF" for character in printable):
+        width = 2 * width // 3
     if len(printable) > width:
         printable = printable.replace(":", ": ").replace("=", "= ")
     folded = textwrap.wrap(printable, width, max_lines=lines, placeholder="…", break_on_hyphens=False)

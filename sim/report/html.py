@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sim.report.drawing import as_svg
-from sim.report.page import Figure, Page
+from sim.report.page import Block, Figure, Page
 from sim.runs.writing import write_whole
 
 ALT_ROWS = 8
@@ -17,6 +18,11 @@ ALT_ROWS = 8
 
 def write_page(page: Page, path: Path) -> Path:
     return write_template("report.html", path, page=page)
+
+
+def as_fragment(blocks: Sequence[Block]) -> str:
+    """For a notebook. Its style applies to nothing outside it."""
+    return _environment().get_template("notebook.html").render(blocks=blocks)
 
 
 def write_template(name: str, path: Path, **values: Any) -> Path:

@@ -164,8 +164,38 @@ class Callout:
     detail: str = ""
     anchor: str = ""
 
+    @property
+    def mark(self) -> str:
+        """So that a verdict does not rest on colour alone."""
+        return {"fair": "✓", "unfair": "✗", "undecided": "?", "notable": "!"}.get(self.tone, "·")
 
-Block = str | Grid | Catalogue | Figure | Command | Link | Callout
+
+@dataclass(frozen=True)
+class Spotlight:
+    """Something that matters, with its one picture."""
+
+    finding: Callout
+    figure: Figure | None = None
+
+
+@dataclass(frozen=True)
+class Checklist:
+    """A line for each finding."""
+
+    lines: Sequence[Callout]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+Block = str | Grid | Catalogue | Figure | Command | Link | Callout | Spotlight | Checklist | Heading
+
+
+def figures_among(blocks: Sequence[Block]) -> list[Figure]:
+    found = (block.figure if isinstance(block, Spotlight) else block for block in blocks)
+    return [block for block in found if isinstance(block, Figure)]
 
 
 @dataclass(frozen=True)
@@ -173,6 +203,8 @@ class Section:
     title: str
     blocks: Sequence[Block]
     anchor: str = ""
+    # A folded section shows only its title until it is opened.
+    is_folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -188,6 +220,5 @@ class Page:
         return any(isinstance(block, Catalogue) for section in self.sections for block in section.blocks)
 
     @property
-    def plots(self) -> list[Plot]:
-        blocks = [*self.lead, *(block for section in self.sections for block in section.blocks)]
-        return [block.plot for block in blocks if isinstance(block, Figure)]
+    def figures(self) -> list[Figure]:
+        return figures_among([*self.lead, *(block for section in self.sections for block in section.blocks)])

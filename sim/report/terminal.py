@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sim.report.page import Block, Callout, Command, Grid
+from sim.report.page import Block, Callout, Checklist, Command, Grid, Heading, Spotlight
 from sim.runs.progress import Progress
 
-COLOURS = {"fair": "bold blue", "unfair": "bold red", "undecided": "bold yellow"}
+COLOURS = {"fair": "bold blue", "unfair": "bold red", "undecided": "bold yellow", "notable": "bold magenta"}
 PIPED_WIDTH = 160
 
 
@@ -35,6 +35,14 @@ def show(blocks: Iterable[Block]) -> None:
                 console.print(
                     Text.assemble(badge, harmless(f"{block.text} {block.detail}".strip())), soft_wrap=True
                 )
+            case Spotlight():
+                show([block.finding])
+            case Checklist():
+                for line in block.lines:
+                    mark = (f"{line.mark} ", COLOURS.get(line.tone, "bold"))
+                    console.print(Text.assemble(mark, harmless(line.text)), soft_wrap=True)
+            case Heading():
+                console.print(Text(f"\n{harmless(block.text)}", "bold"), soft_wrap=True)
             case Grid():
                 console.print(_table(block))
 

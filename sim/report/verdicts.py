@@ -118,9 +118,31 @@ def gap_sentence(summary: VariantSummary, among: str, margin: float) -> str:
         else f"margin of {words.plain_distance(margin, unit)}"
     )
     text = f"{verdict} with {who}: {figures}, {side} the {limit}."
+    if has_small_edge(summary, among):
+        text += f" {words.capital(best)} has a small edge: it {how_much_better(summary, among)}."
     if summary.seats[0].role:
         text += " The roles are fixed, so this measures role and seat together."
     return text
+
+
+def has_small_edge(summary: VariantSummary, among: str) -> bool:
+    """An edge that is real, and within the margin."""
+    gap = summary.gaps[among]
+    return gap.verdict == "fair" and gap.estimate.low > 0
+
+
+def how_much_better(summary: VariantSummary, among: str) -> str:
+    """The best against the worst, such as "wins 6% more often than seat 2"."""
+    gap, results, unit = summary.gaps[among], summary.results(among), summary.scoring.unit
+    best, worst, rival = results[gap.best], results[gap.worst], member_name(summary, among, gap.worst)
+    if not unit.is_share:
+        return f"does {words.rough_level(gap.estimate, unit)} a game better than {rival}"
+    if worst.value < 0.01:
+        return f"wins {words.rough_percent(best)}, and {rival} {'almost ' * bool(worst.value)}never"
+    ratio = best.value / worst.value
+    if ratio >= 2:
+        return f"wins {ratio:.{int(ratio < 10)}f} times as often as {rival}"
+    return f"wins {ratio - 1:.{int(ratio < 1.01)}%} more often than {rival}"
 
 
 def outlying_roles(summary: VariantSummary, margin: float) -> dict[str, str]:

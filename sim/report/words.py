@@ -14,14 +14,39 @@ def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool 
     decimals = 2
     if 0 < high - low < math.inf:
         fewest = 1 if scale > 1 or high - low < 10 else 0
-        decimals = min(6, max(fewest, 1 - math.floor(math.log10((high - low) * 2))))
+        decimals = max(fewest, 1 - math.floor(math.log10((high - low) * 2)))
+        # Nobody acts on a hundredth of a percentage point, or on the fifth digit of anything.
+        size = max(abs(low), abs(high), 0.01)
+        decimals = min(decimals, 2 if scale > 1 else max(fewest, min(4, 3 - math.floor(math.log10(size)))))
+        if low >= 0 and not signed and high < 10**-decimals:
+            return f"under {10**-decimals:g}{unit}" if value else f"0{unit}"
 
     def text(number: float) -> str:
         if number == 0 or (number == 100 == scale and not signed):
             return f"{abs(number):g}"
         return f"{round(number, decimals) + 0.0:{'+' if signed else ''},.{decimals}f}".replace("-", "−")
 
+    if low < high and round(low, decimals) == round(high, decimals):
+        return (text(value).rstrip("0").rstrip(".") if "." in text(value) else text(value)) + unit
     return f"{text(value)}{unit} ({text(low)} to {text(high)})"
+
+
+def rough_percent(estimate: Estimate) -> str:
+    """For a headline: with no interval, and with a decimal only where it is small and well known."""
+    value = 100 * estimate.value
+    if 0 < value < 0.1 or 99.5 <= value < 100:
+        return "under 0.1%" if value < 1 else "over 99%"
+    return (
+        f"{value:.1f}%"
+        if 0 < value < 1 or (0 < value < 10 and estimate.half_width < 0.005)
+        else f"{value:.0f}%"
+    )
+
+
+def rough_level(estimate: Estimate, unit: Unit) -> str:
+    decimals = 0 if abs(estimate.value) >= 100 else 1 if abs(estimate.value) >= 1 else 2
+    score = f"{round(estimate.value, decimals) + 0.0:,.{decimals}f} {unit.name}".replace("-", "−")
+    return rough_percent(estimate) if unit.is_share else score
 
 
 def percent(estimate: Estimate) -> str:
@@ -77,8 +102,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def listed(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joint} {items[-1]}"
 
 
 def duration(seconds: float) -> str:

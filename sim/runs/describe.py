@@ -86,6 +86,7 @@ def describe_game(variant: Variant, copies: Copies) -> GameRecord:
     game = variant.game
     return GameRecord(
         name=game.name,
+        title=game.title,
         about=game.about,
         rules_version=game.version,
         code=copies.add_code(game),

@@ -19,6 +19,7 @@ FORMAT_VERSION = 2
 MANIFEST = "run.json"
 REPORT = "report.html"
 STUDY = "study.json"
+FINDINGS_FILE = "findings.json"
 CARDS_FILE = "cards.json"
 
 # These reach queries and the file system, so a run from a stranger may hold nothing else.
@@ -56,6 +57,7 @@ class ChartRecord(BaseModel):
 
 class GameRecord(BaseModel):
     name: str
+    title: str = ""
     about: str
     rules_version: int
     # A user's file, then the helper modules that it imports.

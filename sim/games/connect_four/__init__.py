@@ -68,6 +68,7 @@ def describe_state(state: State, rules: Rules) -> str:
 
 GAME = Game(
     name="connect_four",
+    title="Connect Four",
     about="Drop discs into columns; the first to make a line wins.",
     parameters=PARAMETERS,
     state={"open_columns": np.int64, "height": (np.uint8, MAX_SIDE), **lines.STATE},

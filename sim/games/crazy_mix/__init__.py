@@ -19,6 +19,7 @@ def _decoders(values: Values) -> dict[int, NotedCard]:
 
 GAME = Game(
     name="crazy_mix",
+    title="Crazy Mix",
     about="A race to decode a symbol from four cards and point at it.",
     players=Players(2, MAX_PLAYERS, default=4, provenance="assumed"),
     parameters=PARAMETERS,

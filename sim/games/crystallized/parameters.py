@@ -55,6 +55,20 @@ class MatchStarter(IntEnum):
     LOSER = 2
 
 
+# Each value as the rulebook would say it.
+_TIE_BREAKS = {
+    "last_to_add": "give a tie to whoever last added a crystal",
+    "shared": "let tied players share the win",
+    "later_seat": "give a tie to the later seat",
+    "last_game": "give a tie to whoever did best in the last game",
+}
+_STARTERS = {
+    "rotates": "take turns to start",
+    "same": "let the same player start each game",
+    "loser": "let the loser start the next game",
+}
+
+
 def crystals_in_bag(values: Values) -> int:
     return values["colours"] * values["crystals_per_colour"]
 
@@ -93,6 +107,7 @@ PARAMETERS = (
         "printed",
         "crystals",
         default_text="an equal share of the bag: 36, 24 or 18",
+        reads="start with {} crystals, in seat order",
         low=0,
         high=MAX_CRYSTALS,
     ),
@@ -103,6 +118,7 @@ PARAMETERS = (
         "printed",
         readings=("even",),
         among=Split,
+        reads={"bag": "draw the crystals blind", "even": "deal the crystals colour by colour"}.__getitem__,
     ),
     Whole(
         "spaces_per_colour",
@@ -162,6 +178,7 @@ PARAMETERS = (
         "printed",
         readings=("shared", "later_seat"),
         among=TieBreak,
+        reads=_TIE_BREAKS.__getitem__,
     ),
     Whole(
         "match_games",
@@ -169,6 +186,7 @@ PARAMETERS = (
         "Games whose totals decide the winner. The rulebook offers 1 and 3.",
         "printed",
         "games",
+        reads=lambda games: f"play {games} games" if games > 1 else "play one game",
         low=1,
         high=MAX_PLAYERS,
     ),
@@ -178,6 +196,7 @@ PARAMETERS = (
         "Who starts the later games of a match.",
         readings=("same", "loser"),
         among=MatchStarter,
+        reads=_STARTERS.__getitem__,
     ),
     Choice(
         "match_tie_break",
@@ -186,6 +205,7 @@ PARAMETERS = (
         "the last game, or whoever last added one in it.",
         "printed",
         among=MatchTieBreak,
+        reads=_TIE_BREAKS.__getitem__,
     ),
 )
 

@@ -30,6 +30,7 @@ def _fixes(values: Values) -> Iterator[Values]:
 
 GAME = Game(
     name="quix",
+    title="Quix!",
     about="Name words that fit a category and a letter, against the timer and each other.",
     players=Players(2, MAX_PLAYERS, 4, "derived"),
     parameters=(*RULES, *PLAYER_MODEL),

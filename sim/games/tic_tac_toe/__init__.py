@@ -50,6 +50,7 @@ def describe_state(state: State, rules: Rules) -> str:
 
 GAME = Game(
     name="tic_tac_toe",
+    title="Tic-tac-toe",
     about="Three in a row on a 3 × 3 board.",
     state={"board": (np.int8, 9)},
     legal_actions=legal_actions,

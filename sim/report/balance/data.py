@@ -18,7 +18,8 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
         "command": command,
         **study.input_notes.model_dump(),
         "findings": [
-            _finding(finding) | ({"to_settle": asdict(study.needs[place])} if place in study.needs else {})
+            _finding(finding, study)
+            | ({"to_settle": asdict(study.needs[place])} if place in study.needs else {})
             for place, finding in enumerate(study.findings)
         ],
         "look_up": [asdict(lookup) for lookup in study.lookups],
@@ -28,11 +29,12 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
     return data | {"runs": {name: run.games for name, run in study.runs.items()}}
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding, study: BalanceStudy) -> dict[str, Any]:
     part = PARTS[finding.question]
     data: dict[str, Any] = {
         "question": finding.question,
         "verdict": finding.verdict,
+        "headline": part.headline(finding, study),
         "sentence": part.sentence(finding),
         "about": finding.about,
     }

@@ -5,11 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from sim.report import figures, verdicts, words
+from sim.report.balance.headlines import fitting, where, where_found
 from sim.report.balance.part import Part, by_count_figure, level_name
 from sim.report.page import Block, Grid
 from sim.report.terms import gap_term, result_term
+from sim.report.titles import spaced
 from sim.studies.balance.gaps import GapAnswer, GapFinding
 from sim.studies.balance.question import Question
+from sim.studies.balance.scenarios import Scenario
 from sim.studies.balance.study import BalanceStudy
 
 
@@ -58,12 +61,73 @@ def finding_data(finding: GapFinding) -> dict[str, Any]:
     }
 
 
+def headline(finding: GapFinding, study: BalanceStudy) -> str:
+    among, summary = finding.question, _telling(finding, study).summary
+    one, best = (
+        among[:-1],
+        words.capital(spaced(verdicts.member_name(summary, among, summary.gaps[among].best))),
+    )
+    if summary.undeclared_teams:
+        return "Some seats always win together. Declare them as teams, and study again."
+    if summary.mostly_stalls:
+        return f"Most games never end, so the {among} cannot be judged."
+    every, better = _scenarios(among, study), spaced(verdicts.how_much_better(summary, among))
+    if finding.verdict == "unfair":
+        found = [
+            s
+            for s in every
+            if (gap := s.summary.gaps[among]).verdict == "unfair" and gap.best == finding.claim.measure.best
+        ]
+        place, fault = (
+            where(found or [finding.scenario], every),
+            "too strong" if among == "roles" else "favoured",
+        )
+        example = "at worst " * (summary is _widest(among, found).summary) if len(found) > 1 else ""
+        example = example or "in one case " * (len(found) > 1)
+        return fitting(
+            f"{best} is {fault}{place}: {example}it {better}.",
+            f"{best} is {fault}{place}.",
+            f"One {one} is {fault}.",
+        )
+    if finding.verdict == "undecided":
+        return f"It is not yet clear whether a {one} is favoured{where([finding.scenario], every)}."
+    if verdicts.has_small_edge(summary, among):
+        place = where([_telling(finding, study)], every)
+        return fitting(f"{best} has a small edge{place}: it {better}.", f"One {one} has a small edge.")
+    return f"The {among} are fair{where_found(finding, study)}."
+
+
+def _scenarios(among: str, study: BalanceStudy) -> list[Scenario]:
+    return [scenario for scenario in study.scenarios if among in scenario.summary.gaps]
+
+
+def _widest(among: str, scenarios: list[Scenario]) -> Scenario:
+    return max(scenarios, key=lambda scenario: scenario.summary.gaps[among].estimate.value)
+
+
+def _telling(finding: GapFinding, study: BalanceStudy) -> Scenario:
+    """The finding's own scenario; or if all are fair, the one in which able players have the widest edge."""
+    among, every = finding.question, _scenarios(finding.question, study)
+    edged = [own for own in every if own.level != "weak" and verdicts.has_small_edge(own.summary, among)]
+    is_alone = sum(own.question == among for own in study.findings) == 1
+    return _widest(among, edged) if edged and is_alone and finding.verdict == "fair" else finding.scenario
+
+
+def notable(finding: GapFinding, study: BalanceStudy) -> str:
+    return "small edge" * verdicts.has_small_edge(_telling(finding, study).summary, finding.question)
+
+
 def gap_part(question: Question[GapAnswer], title: str) -> Part[GapAnswer]:
     return Part(
         question=question,
         title=title,
         axis=lambda finding: gap_term(finding.question, finding.claim.measure.unit).axis,
         sentence=sentence,
+        headline=headline,
+        notable=notable,
+        picture=lambda finding, study: figures.results_figure(
+            _telling(finding, study).summary, finding.question
+        ),
         badge=lambda finding: verdicts.gap_badge(finding.scenario.summary, finding.question),
         blocks=blocks,
         finding_data=finding_data,

@@ -1,14 +1,16 @@
-"""The page of a balance study: findings first, then the evidence for each."""
+"""The page of a balance study: the first screen, and then each question's evidence, folded away."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sim.report import words
 from sim.report.assumptions import assumption_blocks
+from sim.report.balance.front import front_blocks
 from sim.report.balance.ledger import ledger_section, standings
 from sim.report.balance.parts import PARTS
-from sim.report.input_notes import note_blocks
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.replay_page import ExampleGame, example_links
+from sim.report.titles import game_title
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.settling import Need
 from sim.studies.balance.study import BalanceStudy
@@ -18,9 +20,11 @@ def sentence(finding: Finding) -> str:
     return PARTS[finding.question].sentence(finding)
 
 
-def callouts(study: BalanceStudy) -> list[Block]:
-    return note_blocks(study.input_notes) + [
-        _callout(finding, study.needs.get(place), study) for place, finding in enumerate(study.findings)
+def _callouts(question: str, study: BalanceStudy) -> list[Block]:
+    """Each of the question's findings in full."""
+    numbered = enumerate(study.findings)
+    return [
+        _callout(own, study.needs.get(place), study) for place, own in numbered if own.question == question
     ]
 
 
@@ -30,7 +34,7 @@ def _callout(finding: Finding, need: Need | None, study: BalanceStudy) -> Callou
     if tone == "fair" and not study.beats_random:
         badge, tone = "with these players", ""
     detail = " ".join(filter(None, [_settling(need) if need else "", standings(finding)]))
-    return Callout(badge, tone, sentence(finding), detail, part.anchor)
+    return Callout(badge, tone, sentence(finding), detail)
 
 
 def _settling(need: Need) -> str:
@@ -54,7 +58,8 @@ def balance_page(study: BalanceStudy, command: str, examples: Sequence[ExampleGa
     ]
     games = sum(run.games for run in study.runs.values())
     subtitle = f"{game.about} {games:,} simulated games, rules version {game.rules_version}."
-    return Page(f"{game.name}: balance study", subtitle.strip(), callouts(study), sections)
+    folded = [replace(section, is_folded=True) for section in sections]
+    return Page(f"{game_title(game)}: balance report", subtitle.strip(), front_blocks(study), folded)
 
 
 def _evidence(study: BalanceStudy) -> list[Section]:
@@ -64,7 +69,11 @@ def _evidence(study: BalanceStudy) -> list[Section]:
             continue
         answer = study.answers.get(part.question)
         blocks = part.blocks(answer, study) if answer else [part.not_asked]
-        by_anchor.setdefault(part.anchor, []).extend(filter(None, blocks))
+        found = _callouts(part.question.name, study)
+        told = [callout.text for callout in found if isinstance(callout, Callout)]
+        by_anchor.setdefault(part.anchor, []).extend(
+            [*found, *(own for own in blocks if own and own not in told)]
+        )
     return [Section(PARTS[anchor].title, blocks, anchor) for anchor, blocks in by_anchor.items() if blocks]
 
 

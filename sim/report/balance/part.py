@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from sim.analysis.estimates import Estimate
 from sim.report import figures, words
+from sim.report.balance.headlines import way_of_playing
 from sim.report.page import Block, Curves, Figure
 from sim.report.terms import Term
 from sim.studies.balance.findings import Answer, Finding
@@ -37,6 +38,12 @@ class Part(Generic[A]):
     axis: Callable[[Any], str] = lambda finding: ""
     # One of the question's findings in words.
     sentence: Callable[[Any], str] = str
+    # The same for the first screen, as `headlines.py` describes.
+    headline: Callable[[Any, BalanceStudy], str] = lambda finding, study: ""
+    # A word for a finding that is no problem by its verdict, and that a designer should hear of all the same.
+    notable: Callable[[Any, BalanceStudy], str] = lambda finding, study: ""
+    # Its one picture, unless that is the first of the evidence.
+    picture: Callable[[Any, BalanceStudy], Figure | None] | None = None
     badge: Callable[[Any], str] = lambda finding: _PLAIN_VERDICTS[finding.verdict]
     side_claims: Mapping[str, SideClaim] = field(default_factory=dict)
     # The evidence, or what to say in its place where the question does not fit the game.
@@ -108,6 +115,16 @@ def meeting_axis(finding: Finding) -> str:
         "Win share above even (points)"
         if measure.yardstick.is_win_share
         else Term("edge", measure.unit).change_axis
+    )
+
+
+def meeting_figure(measure: MeetingMeasure) -> Figure:
+    yardstick, term = measure.yardstick, Term("edge" if measure.yardstick.is_edge else "result", measure.unit)
+    axis = "Win share (%)" if measure.unit.is_share and not yardstick.is_edge else term.change_axis
+    marks = [] if yardstick.scoring.is_together else [(yardstick.even, "Even")]
+    rows = [(way_of_playing(measure.lone), measure.share)]
+    return figures.shares_figure(
+        words.capital(meeting_words(measure, False)), rows, axis, marks, scale=term.scale
     )
 
 

@@ -91,8 +91,8 @@ def cards_page(study: CardStudy, has_links: bool) -> Page:
             [*table.figures(study), _units(study), table.catalogue(study, has_links)],
             "cards",
         ),
-        Section("How to read it", reading_blocks(study)),
-        *[Section("To reproduce it", [Command(study.command)])] * bool(study.command),
+        Section("How to read it", reading_blocks(study), is_folded=True),
+        *[Section("To reproduce it", [Command(study.command)], is_folded=True)] * bool(study.command),
     ]
     subtitle = f"{study.about} {study.games:,} simulated games, seed {study.seed}."
     return Page(f"{study.game}: the cards", subtitle.strip(), lead_blocks(study), sections)

@@ -21,7 +21,7 @@ from sim.runs.study_file import BalancePlan, StudyFile, describe_setting, write_
 from sim.studies.balance.findings import Finding, worst_first
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
-from sim.studies.balance.line_ups import LineUps, affordable_search, choose_line_ups
+from sim.studies.balance.line_ups import Entrant, LineUps, affordable_search, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios
@@ -61,6 +61,8 @@ class BalanceStudy:
     needs: dict[int, Need]
     lookups: list[Lookup]
     runs: dict[str, RunSize]
+    # Who played at each level of the scenarios.
+    entrants: dict[str, Entrant]
 
     @property
     def usual(self) -> Scenario:
@@ -183,7 +185,12 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         needs(lab, findings),
         lookups(findings, readings),
         runs,
+        {own.level: _entrant_in(own, lab.setting) for own in answers[scenarios.QUESTION].scenarios},
     )
+
+
+def _entrant_in(scenario: Scenario, setting: Setting) -> Entrant:
+    return Entrant(scenario.changes, setting.changed(scenario.changes).variant())
 
 
 def _ask(lab: Lab, questions: Sequence[Question[Any]], answers: Answers, is_again: bool = False) -> None:

@@ -1,9 +1,11 @@
 """The cards in a balance report."""
 
+from sim.report.balance.headlines import by_verdict, fitting
 from sim.report.balance.part import Part
 from sim.report.cards import page, sentences
 from sim.report.cards.data import cards_data
 from sim.report.page import Block
+from sim.report.titles import spaced
 from sim.studies.balance.questions import cards
 from sim.studies.balance.study import BalanceStudy
 
@@ -30,10 +32,33 @@ def blocks(answer: cards.CardsAnswer, study: BalanceStudy) -> list[Block]:
     return [block for finding in answer.findings for block in page.brief_blocks(finding.study)]
 
 
+def headline(finding: cards.CardsFinding, study: BalanceStudy) -> str:
+    problems = [row for row in finding.study.cards if row.is_a_problem]
+    if not problems:
+        return by_verdict(
+            finding,
+            "No card or option stands out.",
+            "",
+            "No card or option was shown to stand out, though some are undecided.",
+        )
+    worst, fault = problems[0], {"strong": "too strong", "weak": "too weak", "dead": "dead"}
+    others = len(problems) - 1
+    more = (
+        f", and {others:,} more {'cards or options stand' if others > 1 else 'card or option stands'} out"
+        * bool(others)
+    )
+    noun = "option" if worst.sort == "option" else spaced(worst.kind or "") + " card"
+    return fitting(
+        f"The {noun.strip()} “{spaced(worst.name)}” is {fault[worst.verdict]}{more}.",
+        f"One card is {fault[worst.verdict]}{more}.",
+    )
+
+
 PART = Part(
     question=cards.QUESTION,
     title="Is any card too strong, weak or dead?",
     sentence=sentence,
+    headline=headline,
     blocks=blocks,
     not_asked=f"They were not tried, which takes --games {cards.FEWEST_GAMES} or more.",
     finding_data=lambda finding: {"cards": cards_data(finding.study)["cards"]},

@@ -4,10 +4,12 @@ from dataclasses import asdict
 
 from sim.experiments.aims import GAPS
 from sim.report import comparison, words
+from sim.report.balance.headlines import by_verdict, fitting, where
 from sim.report.balance.part import Part, SideClaim
 from sim.report.balance.parts import stalls, ties
 from sim.report.page import Block
 from sim.report.terms import Term, Terms, gap_term, result_term
+from sim.report.titles import change_in_words
 from sim.results.variant_summary import VariantSummary
 from sim.studies.balance.questions import change
 from sim.studies.balance.study import BalanceStudy
@@ -62,16 +64,25 @@ def _no_cure(finding: change.NoCure) -> str:
     )
 
 
+def _change_in_length(advice: change.Advice) -> str:
+    """Empty where it is unclear or slight."""
+    assert advice.after.versus_baseline is not None
+    lengthening, ratio = (
+        advice.after.versus_baseline.length,
+        advice.after.length.value / (advice.before.length.value or 1),
+    )
+    if lengthening.low <= 0 <= lengthening.high or abs(ratio - 1) < NOTABLE_LENGTH:
+        return ""
+    return (
+        f"{ratio:.1f} times as long"
+        if ratio >= 1.5
+        else f"{abs(ratio - 1):.0%} {'longer' if ratio > 1 else 'shorter'}"
+    )
+
+
 def _costs(advice: change.Advice) -> str:
     before, after, costs = advice.before, advice.after, []
-    assert after.versus_baseline is not None
-    lengthening, ratio = after.versus_baseline.length, after.length.value / (before.length.value or 1)
-    if (lengthening.low > 0 or lengthening.high < 0) and abs(ratio - 1) >= NOTABLE_LENGTH:
-        change_in_length = (
-            f"{ratio:.1f} times as long"
-            if ratio >= 1.5
-            else f"{abs(ratio - 1):.0%} {'longer' if ratio > 1 else 'shorter'}"
-        )
+    if change_in_length := _change_in_length(advice):
         lengths = f"{after.length.value:,.1f} {advice.length_unit} against {before.length.value:,.1f}"
         costs.append(f"play is {change_in_length} ({lengths})")
     costs += [_level(name, before, after) for name in advice.side_effects]
@@ -103,11 +114,47 @@ def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     ]
 
 
+def headline(finding: change.Advice | change.NoCure, study: BalanceStudy) -> str:
+    if isinstance(finding, change.NoCure):
+        tried = words.counted(finding.tried, "small rule change")
+        return (
+            f"Of {tried} tried, none mends that{' without more ties or stalls' * bool(finding.too_costly)}."
+        )
+    rules = words.counted(len(finding.changes), "rule")
+    return fitting(
+        f"{change_in_words(finding.changes, finding.parameters)}.", f"Change {rules}, as the details say."
+    )
+
+
+def price(advice: change.Advice, study: BalanceStudy) -> str:
+    """What the change does, and what it costs."""
+    before, after, term = advice.before, advice.after, _term(advice)
+    was, now = (change.measured(own, advice.mends.goal) for own in (before, after))
+    size = "{:.1f} points".format if term.is_gap and term.unit.is_share else None
+    shown = [size(100 * own.value) if size else words.rough_level(own, term.unit) for own in (was, now)]
+    subject = f"the gap between the {advice.mends.question}" if term.is_gap else term.subject
+    enough = by_verdict(advice, "", ", which is not enough", ", which may not be enough")
+    effect = (
+        f"That takes {subject} from {shown[0]} to "
+        f"{shown[1]}{where([advice.mends.scenario], study.scenarios)}{enough}."
+    )
+    costs = [f"play is {length}"] if (length := _change_in_length(advice)) else []
+    endings = {"ties": "end in a tie", "stalls": "never finish"}
+    costs += [
+        f"{words.rough_percent(getattr(after, name))} of games {endings[name]}"
+        for name in advice.side_effects
+    ]
+    return f"{effect} " + (
+        f"In return, {words.listed(costs)}." if costs else "No price was found in length, ties or stalls."
+    )
+
+
 PART = Part(
     question=change.QUESTION,
     title="What should change?",
     axis=lambda finding: _term(finding).axis,
     sentence=sentence,
+    headline=headline,
     badge=lambda finding: "advice",
     side_claims={
         "ties": SideClaim("The share of ties that it leads to", ties.AXIS),

@@ -4,8 +4,10 @@ from dataclasses import asdict
 
 from sim.report import words
 from sim.report.assumptions import audit_grid
+from sim.report.balance.headlines import by_verdict
 from sim.report.balance.part import Part
 from sim.studies.balance.questions import components
+from sim.studies.balance.study import BalanceStudy
 
 
 def sentence(finding: components.ComponentFinding) -> str:
@@ -26,10 +28,22 @@ def sentence(finding: components.ComponentFinding) -> str:
     return text
 
 
+def headline(finding: components.ComponentFinding, study: BalanceStudy) -> str:
+    checks = [check for check in finding.checks if not check.what_if]
+    failed = f"{sum(check.agrees is False for check in checks)} of {words.counted(len(checks), 'check')}"
+    return by_verdict(
+        finding,
+        "The components add up, as far as can be checked.",
+        f"The stated components do not add up in {failed}.",
+        "It is not clear whether the components add up.",
+    )
+
+
 PART = Part(
     question=components.QUESTION,
     title="Do the components add up?",
     sentence=sentence,
+    headline=headline,
     blocks=lambda answer, study: [audit_grid(finding.checks) for finding in answer.findings],
     not_asked="The game declares no checks.",
     finding_data=lambda finding: {"checks": [asdict(check) for check in finding.checks]},

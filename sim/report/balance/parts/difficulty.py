@@ -1,6 +1,7 @@
 """How hard a solo or co-operative game is, in the report."""
 
 from sim.report import figures, verdicts, words
+from sim.report.balance.headlines import fitting, where_found
 from sim.report.balance.part import Part, by_count_figure
 from sim.report.page import Block
 from sim.report.terms import result_term, target_marks
@@ -33,11 +34,28 @@ def blocks(answer: difficulty.DifficultyAnswer, study: BalanceStudy) -> list[Blo
     ]
 
 
+def headline(finding: difficulty.DifficultyFinding, study: BalanceStudy) -> str:
+    summary, measure = finding.scenario.summary, finding.claim.measure
+    badge, result = (
+        verdicts.difficulty_badge(summary, measure.target),
+        words.rough_level(summary.result, measure.unit),
+    )
+    start = (
+        "It is not yet clear whether the game is on target"
+        if badge == "undecided"
+        else f"The game is {badge}"
+    )
+    start += where_found(finding, study)
+    figure = f"it is won {result} of the time" if measure.unit.is_share else f"the mean score is {result}"
+    return fitting(f"{start}: {figure}.", f"{start}.")
+
+
 PART = Part(
     question=difficulty.QUESTION,
     title="Is it too easy, or too hard?",
     axis=lambda finding: result_term(finding.scenario.summary.scoring).axis,
     sentence=sentence,
+    headline=headline,
     badge=lambda finding: verdicts.difficulty_badge(finding.scenario.summary, finding.claim.measure.target),
     blocks=blocks,
     finding_data=lambda finding: {

@@ -1,6 +1,7 @@
 """Runaway leaders in the report."""
 
 from sim.report import figures, words
+from sim.report.balance.headlines import by_verdict, where_found
 from sim.report.balance.part import Part, limit_figure, opening
 from sim.report.page import Block
 from sim.studies.balance.questions import leader
@@ -28,11 +29,20 @@ def blocks(answer: leader.LeaderAnswer, study: BalanceStudy) -> list[Block]:
     return [f"One side leads alone at half-way in {led} of games.", *shown]
 
 
+def headline(finding: leader.LeaderFinding, study: BalanceStudy) -> str:
+    start = by_verdict(finding, "The leader can be caught", "The leader runs away", "The leader may run away")
+    return (
+        f"{start}{where_found(finding, study)}: whoever leads at half-way wins "
+        f"{words.rough_percent(finding.claim.measure.estimate)}."
+    )
+
+
 PART = Part(
     question=leader.QUESTION,
     title="Does the leader run away?",
     axis=lambda finding: AXIS,
     sentence=sentence,
+    headline=headline,
     blocks=blocks,
     not_asked="Scores say nothing until the end.",
 )

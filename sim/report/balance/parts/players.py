@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from sim.report import strength, words
+from sim.report.balance.headlines import fitting, way_in_quotes
 from sim.report.balance.part import Part, meeting_words
 from sim.report.page import Block
 from sim.studies.balance.questions import players
@@ -50,10 +51,20 @@ def finding_data(finding: players.PlayersFinding) -> dict[str, Any]:
     }
 
 
+def headline(finding: players.PlayersFinding, study: BalanceStudy) -> str:
+    if not finding.beats_random:
+        return "Nothing beats random play, so this study cannot show that the game is sound."
+    return fitting(
+        f"{way_in_quotes(finding.strongest)} is the strongest that was found.",
+        "Some players beat random play.",
+    )
+
+
 PART = Part(
     question=players.QUESTION,
     title="Who plays it best?",
     sentence=sentence,
+    headline=headline,
     badge=lambda finding: "players" if finding.beats_random else "warning",
     blocks=blocks,
     data=lambda answer: {"players": asdict(answer.standings) if answer else None},

@@ -3,6 +3,7 @@
 import math
 
 from sim.report import figures, words
+from sim.report.balance.headlines import by_verdict
 from sim.report.balance.part import Part, opening
 from sim.report.page import Block
 from sim.studies.balance.questions import set_up
@@ -62,11 +63,21 @@ def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
     return [figures.shares_figure(title, rows, "Held-out games predicted (%)", note=note)]
 
 
+def headline(finding: set_up.SetUpFinding, study: BalanceStudy) -> str:
+    return by_verdict(
+        finding,
+        "The set-up leaves the game open.",
+        "The set-up decides too much of the result.",
+        "It is not yet clear whether the set-up decides too much.",
+    )
+
+
 PART = Part(
     question=set_up.QUESTION,
     title="Does the set-up decide?",
     axis=lambda finding: "Possible gain from knowing the deal (points)",
     sentence=sentence,
+    headline=headline,
     blocks=blocks,
     not_asked="Every game starts from the same position, so the set-up predicts nothing.",
     joins="skill",

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 
 from sim.report import strength
-from sim.report.balance.part import Part, meeting_axis, meeting_words, opening
+from sim.report.balance.headlines import by_verdict, fitting, rough_result
+from sim.report.balance.part import Part, meeting_axis, meeting_figure, meeting_words, opening
 from sim.report.page import Block
 from sim.studies.balance.questions import skill
 from sim.studies.balance.study import BalanceStudy
@@ -19,11 +20,21 @@ def blocks(answer: skill.SkillAnswer, study: BalanceStudy) -> list[Block]:
     return [strength.ratings_figure(answer.ladder), strength.head_to_head_figure(answer.ladder)]
 
 
+def headline(finding: skill.SkillFinding, study: BalanceStudy) -> str:
+    start = by_verdict(finding, "Skill counts", "Skill barely counts", "Skill may not count")
+    measure = finding.claim.measure
+    if measure.yardstick.scoring.is_together:
+        return fitting(f"{start}: the best play {rough_result(measure)}.", f"{start}.")
+    return fitting(f"{start}: against weak players, the best {rough_result(measure)}.", f"{start}.")
+
+
 PART = Part(
     question=skill.QUESTION,
     title="Does skill or luck decide?",
     axis=meeting_axis,
     sentence=sentence,
+    headline=headline,
+    picture=lambda finding, study: meeting_figure(finding.claim.measure),
     blocks=blocks,
     data=lambda answer: {"ladder": asdict(answer.ladder) if answer else None},
 )

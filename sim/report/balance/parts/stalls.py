@@ -1,6 +1,7 @@
 """Stalled games in the report."""
 
 from sim.report import words
+from sim.report.balance.headlines import by_verdict, where_found
 from sim.report.balance.part import Part, limit_figure, opening
 from sim.report.page import Figure
 from sim.studies.balance.findings import Answer
@@ -21,11 +22,20 @@ def blocks(answer: Answer, study: BalanceStudy) -> list[Figure]:
     return limit_figure(answer.findings, AXIS, lambda share, who: f"{share} of games stall with {who}")
 
 
+def headline(finding: stalls.StallFinding, study: BalanceStudy) -> str:
+    share, place = finding.claim.measure.estimate, where_found(finding, study)
+    start = by_verdict(finding, "Games reach their end", "Games stall too often", "Games may stall too often")
+    return (
+        f"{start}{place}: {f'{words.rough_percent(share)} never finish' if share.value else 'none stalled'}."
+    )
+
+
 PART = Part(
     question=stalls.QUESTION,
     title="Do games stall?",
     axis=lambda finding: AXIS,
     sentence=sentence,
+    headline=headline,
     blocks=blocks,
     joins="endings",
 )

@@ -3,27 +3,32 @@
 from dataclasses import asdict
 
 from sim.report import strength
+from sim.report.balance.headlines import by_verdict, fitting, rough_result, way_in_quotes
 from sim.report.balance.part import (
     Part,
     SideClaim,
     entrant_name,
     meeting_axis,
+    meeting_figure,
     meeting_words,
     opening,
     result_words,
 )
 from sim.report.page import Block
+from sim.studies.balance.meetings import MeetingMeasure
 from sim.studies.balance.questions import strategy
 from sim.studies.balance.study import BalanceStudy
 
+Found = strategy.DominanceFinding | strategy.BeatenStrategyFinding
 
-def sentence(finding: strategy.DominanceFinding | strategy.BeatenStrategyFinding) -> str:
+
+def sentence(finding: Found) -> str:
     meeting = meeting_words(finding.claim.measure)
     if isinstance(finding, strategy.BeatenStrategyFinding):
         return f"The best simple strategy can be beaten: {meeting}."
     dominates = "a simple strategy dominates"
     start = opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
-    text = f"{start}. Take the best of {finding.candidates} against its hardest rival: {meeting}."
+    text = f"{start}. Of {finding.candidates} tried, this fares best against its hardest rival: {meeting}."
     if finding.exploit:
         name, won = entrant_name(finding.exploit.measure.lone), result_words(finding.exploit.measure)
         text += f" Among the usual players one deviation does pay: {name} {won}."
@@ -42,6 +47,37 @@ def blocks(answer: strategy.StrategyAnswer, study: BalanceStudy) -> list[Block]:
     ]
 
 
+def headline(finding: Found, study: BalanceStudy) -> str:
+    measure = _telling(finding)
+    way = way_in_quotes(measure.lone)
+    if finding.verdict == "unfair":
+        return fitting(
+            f"{way} dominates: even against its hardest rival it {rough_result(measure)}.",
+            "One simple strategy dominates.",
+        )
+    if notable(finding, study):
+        return fitting(
+            f"{way} pays: one player who tries it among the usual ones {rough_result(measure)}.",
+            "One simple strategy pays against the usual players.",
+        )
+    return by_verdict(
+        finding,
+        "No simple strategy that was tried dominates.",
+        "",
+        "It is not yet clear whether a simple strategy dominates.",
+    )
+
+
+def _telling(finding: Found) -> MeetingMeasure:
+    """Short of dominance, what matters is a strategy that pays against the usual players."""
+    paying = finding.exploit if isinstance(finding, strategy.DominanceFinding) else None
+    return paying.measure if paying and finding.verdict != "unfair" else finding.claim.measure
+
+
+def notable(finding: Found, study: BalanceStudy) -> str:
+    return "a tactic pays" * (_telling(finding) is not finding.claim.measure)
+
+
 PART = Part(
     question=strategy.QUESTION,
     title="Is there a dominant strategy?",
@@ -51,6 +87,9 @@ PART = Part(
         "challenge": SideClaim("How the strongest other agent fares"),
     },
     sentence=sentence,
+    headline=headline,
+    notable=notable,
+    picture=lambda finding, study: meeting_figure(_telling(finding)),
     blocks=blocks,
     not_asked="The game offers no simple strategy to compare with another.",
     data=lambda answer: {"strategies": asdict(answer.standings) if answer else None},

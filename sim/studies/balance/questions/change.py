@@ -12,7 +12,7 @@ from sim.experiments.experiment import describe_changes
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
 from sim.model.game import Game
-from sim.model.parameters import Choice, Flag, PerSeat, Real, Values, Whole, WholeList
+from sim.model.parameters import Choice, Flag, Parameter, PerSeat, Real, Values, Whole, WholeList
 from sim.results.measures import miss
 from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary
@@ -46,6 +46,7 @@ class Advice(Finding):
     claim: Claim[Measure]
     mends: ScenarioFinding
     changes: Values
+    parameters: Sequence[Parameter]
     before: VariantSummary
     after: VariantSummary
     tried: int
@@ -119,6 +120,7 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         claim=Claim(replace(problem.claim.probe, changes=changes), measure, verdict),
         mends=problem,
         changes=tried[best.name],
+        parameters=lab.setting.game.parameters,
         before=before,
         after=best,
         tried=len(tried),

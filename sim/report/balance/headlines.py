@@ -1,0 +1,73 @@
+"""What the parts share in wording a headline: at most 25 words, with no identifier and no interval."""
+
+from collections.abc import Sequence
+
+from sim.report import words
+from sim.report.titles import spaced
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.line_ups import Entrant
+from sim.studies.balance.meetings import MeetingMeasure
+from sim.studies.balance.scenarios import Scenario
+from sim.studies.balance.study import BalanceStudy
+
+MOST_WORDS = 25
+LEVELS = ("weak", "usual", "strong")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def fitting(*wordings: str) -> str:
+    """The first that is short enough, since a designer's own names may be long. The last must be."""
+    return next((text for text in wordings if len(text.split()) <= MOST_WORDS), wordings[-1])
+
+
+def by_verdict(finding: Finding, fair: str, unfair: str, undecided: str) -> str:
+    return {"fair": fair, "unfair": unfair, "undecided": undecided}[finding.verdict]
+
+
+def where(some: Sequence[Scenario], every: Sequence[Scenario]) -> str:
+    """Such as " with strong players, at three or four". It is empty where `some` are all.
+
+    The counts are those at which every named level has it, so that no scenario is claimed that does not.
+    """
+    counts = {level: {s.summary.players for s in some if s.level == level} for level in LEVELS}
+    levels = [level for level in LEVELS if counts[level]]
+    if not (shared := set.intersection(*(counts[level] for level in levels))):
+        levels, shared = levels[-1:], counts[levels[-1]]
+    names = [_NUMBERS[count] if count < len(_NUMBERS) else str(count) for count in sorted(shared)]
+    who = f" with {words.listed(levels, 'or')} players" * (set(levels) != {s.level for s in every})
+    seats = f" at {words.listed(names, 'or')}" * (shared != {s.summary.players for s in every})
+    return who + "," + seats if who and seats else who + seats + " players" * bool(seats)
+
+
+def where_found(finding: Finding, study: BalanceStudy) -> str:
+    """For a finding about one scenario. The study's own needs no mention, unless another differs from it."""
+    alike = [own for own in study.findings if own.question == finding.question]
+    scenario = next((own for own in study.scenarios if own.about == finding.about), study.usual)
+    return where([scenario], study.scenarios) if len(alike) > 1 else ""
+
+
+def way_of_playing(entrant: Entrant) -> str:
+    player = entrant.player
+    if player.agent.name == "prefers" and player.options["order"] != "all":
+        return f"Always choosing {words.listed([*map(spaced, player.options['order'])], 'or')}"
+    if player.agent.name == "habit":
+        return "Always making the same move"
+    if player.agent.name == "learned":
+        return "Self-taught play"
+    return player.agent.title or f"{words.capital(spaced(player.agent.name))} play"
+
+
+def way_in_quotes(entrant: Entrant) -> str:
+    """To begin a sentence with."""
+    is_varied = entrant.player.given and entrant.player.agent.name not in ("prefers", "habit", "learned")
+    return "A form of " * bool(is_varied) + f"“{way_of_playing(entrant)}”"
+
+
+def rough_result(measure: MeetingMeasure) -> str:
+    """The lone player's, such as "wins 37%, where 25% is even"."""
+    yardstick, result = measure.yardstick, words.rough_level(measure.share, measure.unit)
+    if yardstick.scoring.is_together:
+        return f"{'wins' if measure.unit.is_share else 'averages'} {result}"
+    if yardstick.is_edge:
+        return f"has an edge of {result} a game"
+    return f"wins {result}, where {yardstick.even:.0%} is even"

@@ -1,0 +1,36 @@
+"""Games, players and rule changes in a designer's words, with no identifier in them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sim.inputs.syntax import format_value
+from sim.model.parameters import Choice, Flag, Parameter, PerSeat, Values
+from sim.report import words
+from sim.runs.manifest import GameRecord
+
+
+def spaced(name: str) -> str:
+    return " ".join(name.replace("_", " ").split())
+
+
+def game_title(game: GameRecord) -> str:
+    return game.title or words.capital(spaced(game.name))
+
+
+def change_in_words(changes: Values, parameters: Sequence[Parameter]) -> str:
+    """Such as "Play 3 games, and let each player start one"."""
+    declared = {parameter.name: parameter for parameter in parameters}
+    *others, last = (_one_change(name, value, declared.get(name)) for name, value in changes.items())
+    return words.capital(", and ".join(filter(None, [", ".join(others), last])))
+
+
+def _one_change(name: str, value: Any, parameter: Parameter | None) -> str:
+    shown = words.listed([*map(format_value, value)]) if isinstance(value, list) else format_value(value)
+    if parameter and parameter.reads:
+        return parameter.reads(value) if callable(parameter.reads) else parameter.reads.replace("{}", shown)
+    subject = f"“{spaced(name.removeprefix('cards.').replace('.', ' '))}”"
+    if isinstance(parameter, Flag):
+        return f"play {'with' if value else 'without'} {subject}"
+    if isinstance(parameter, Choice):
+        return f"make {subject} “{spaced(shown)}”"
+    return f"set {subject} to {shown}" + ", in seat order" * isinstance(parameter, PerSeat)

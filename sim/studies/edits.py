@@ -1,0 +1,120 @@
+"""Which findings an edit of a game has fixed, broken or left, from a study before it and one after."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from sim.analysis.estimates import Verdict
+from sim.errors import InputError
+from sim.runs.manifest import CARDS_FILE, FINDINGS_FILE, MANIFEST
+from sim.studies.cards.findings import CardStudy, read_findings
+
+Outcome = Literal["broken", "fixed", "still a problem", "unclear", "new", "gone", "still fine"]
+_WORST_FIRST = ("unfair", "undecided", "fair")
+# Advice, and the ranking of the simulated players, are no findings about the game.
+_LEFT_OUT = ("change", "players")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What one study says about a question or a card."""
+
+    verdict: Verdict
+    text: str
+
+
+@dataclass(frozen=True)
+class Change:
+    subject: str
+    before: Standing | None
+    after: Standing | None
+
+    @property
+    def outcome(self) -> Outcome:
+        if not (self.before and self.after):
+            return "new" if self.after else "gone"
+        outcomes: dict[tuple[str, str], Outcome] = {
+            ("fair", "unfair"): "broken",
+            ("unfair", "fair"): "fixed",
+            ("unfair", "unfair"): "still a problem",
+            ("fair", "fair"): "still fine",
+        }
+        return outcomes.get((self.before.verdict, self.after.verdict), "unclear")
+
+
+@dataclass(frozen=True)
+class _Study:
+    kind: Literal["balance", "cards"]
+    game: str
+    margin: float
+    standings: dict[str, Standing]
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: Literal["balance", "cards"]
+    folders: tuple[Path, Path]
+    games: tuple[str, str]
+    margins: tuple[float, float]
+    changes: list[Change]
+
+
+class _Finding(BaseModel):
+    question: str
+    verdict: Verdict
+    sentence: str
+    # Older studies have none.
+    headline: str = ""
+
+
+class _Findings(BaseModel):
+    game: str
+    margin: float
+    findings: list[_Finding]
+
+
+def is_a_study(folder: str | Path) -> bool:
+    """A finished one, of balance or of cards."""
+    has_findings = any(Path(folder, name).is_file() for name in (FINDINGS_FILE, CARDS_FILE))
+    return has_findings and not Path(folder, MANIFEST).is_file()
+
+
+def compare_studies(first: Path, second: Path) -> Edit:
+    """The games may differ in name, since an edit is often made in a copy."""
+    before, after = _read(first), _read(second)
+    if before.kind != after.kind:
+        raise InputError("One of these is a balance study and the other a card study. Compare two of a kind.")
+    subjects = dict.fromkeys([*after.standings, *before.standings])
+    changes = [Change(own, before.standings.get(own), after.standings.get(own)) for own in subjects]
+    return Edit(
+        before.kind, (first, second), (before.game, after.game), (before.margin, after.margin), changes
+    )
+
+
+def _read(folder: Path) -> _Study:
+    if not (path := folder / FINDINGS_FILE).is_file():
+        return _of_cards(read_findings(folder))
+    try:
+        study = _Findings.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise InputError(f"{path} is damaged. Restore it from a copy, or run the study again.") from None
+    standings: dict[str, Standing] = {}
+    for finding in sorted(study.findings, key=lambda own: _WORST_FIRST.index(own.verdict)):
+        if finding.question not in _LEFT_OUT:
+            standings.setdefault(
+                finding.question, Standing(finding.verdict, finding.headline or finding.sentence)
+            )
+    return _Study("balance", study.game, study.margin, standings)
+
+
+def _of_cards(study: CardStudy) -> _Study:
+    standings = {}
+    for row in study.cards:
+        verdict: Verdict = (
+            "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
+        )
+        name = f"{row.name} ({row.decision})" if row.sort == "option" else row.name
+        standings[name] = Standing(verdict, row.verdict)
+    return _Study("cards", study.game, study.margin, standings)
