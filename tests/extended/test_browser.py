@@ -59,3 +59,27 @@ def test_a_report_leads_to_a_replay_that_steps_to_the_end(game, page, tmp_path):
     assert page.is_disabled("#next")
     assert page.inner_html("#picture") != first_picture
     assert_fits(page)
+
+
+def test_the_card_table_sorts_and_filters(page, tmp_path):
+    table = sim.cards("love_letter", agents="keep_high", games=8_000, seed=1, out=tmp_path / "cards")
+    page.goto(table.report.as_uri())
+
+    def names():
+        return page.locator(".catalogue tbody tr:visible td:first-child").all_inner_texts()
+
+    page.get_by_role("button", name="Card", exact=True).press("Enter")
+    assert names() == sorted(names(), key=str.lower) and len(names()) >= 8
+    page.get_by_label("Find").fill("princess")
+    assert "Princess" in names() and "Guard" not in names()
+    assert_fits(page)
+
+
+def test_a_balance_report_opens_its_details_by_keyboard_and_by_link(page, tmp_path):
+    study = sim.balance("pig", rules={"goal": 12}, games=100, seed=1, out=tmp_path / "study")
+    page.goto(study.report.as_uri())
+    assert not page.is_visible("#skill") and not page.is_visible("#ledger")
+    page.locator("a[href='#skill']").first.click()
+    page.get_by_text("The assumption ledger", exact=True).press("Enter")
+    assert page.is_visible("#skill") and page.is_visible("#ledger")
+    assert_fits(page)

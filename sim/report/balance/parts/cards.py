@@ -1,13 +1,16 @@
 """The cards in a balance report."""
 
+from sim.report import figures
 from sim.report.balance.headlines import by_verdict, fitting
 from sim.report.balance.part import Part
 from sim.report.cards import page, sentences
 from sim.report.cards.data import cards_data
-from sim.report.page import Block
+from sim.report.page import Block, Figure
 from sim.report.titles import spaced
 from sim.studies.balance.questions import cards
 from sim.studies.balance.study import BalanceStudy
+
+MOST_DRAWN = 5
 
 
 def sentence(finding: cards.CardsFinding) -> str:
@@ -25,6 +28,23 @@ def sentence(finding: cards.CardsFinding) -> str:
     return (
         f"{start}. {sentences.counts_sentence(study)} This is a first look, and `evenhand cards` a thorough "
         "one."
+    )
+
+
+def picture(finding: cards.CardsFinding, study: BalanceStudy) -> Figure | None:
+    """The worst card, beside the other flagged ones that are measured in the same way."""
+    judged, problems = finding.study, [row for row in finding.study.cards if row.is_a_problem]
+    measure, axis, scale = "worth", sentences.worth_axis(judged), sentences.scale_of(judged)
+    if problems[0].method == "turn-up":
+        is_dead = problems[0].verdict == "dead"
+        measure, axis, scale = (
+            ("unanswered", "Unanswered (%)", 100) if is_dead else ("swing", f"Swing ({judged.score_unit})", 1)
+        )
+    rows = [(f"{row.name} ({row.verdict})", own) for row in problems if (own := getattr(row, measure))]
+    return (
+        figures.shares_figure("The cards that stand out", rows[:MOST_DRAWN], axis, scale=scale)
+        if rows
+        else None
     )
 
 
@@ -59,6 +79,7 @@ PART = Part(
     title="Is any card too strong, weak or dead?",
     sentence=sentence,
     headline=headline,
+    picture=picture,
     blocks=blocks,
     not_asked=f"They were not tried, which takes --games {cards.FEWEST_GAMES} or more.",
     finding_data=lambda finding: {"cards": cards_data(finding.study)["cards"]},
