@@ -47,7 +47,7 @@ class Run(Result):
         self._facts, self.folder = RunFacts.of(stored), stored.folder
         self.report = page if (page := stored.folder / REPORT).exists() else None
 
-    def _page(self) -> Page:  # type: ignore[override]
+    def _page(self) -> Page:
         summary = self._summary
         profile = read_profile(self._stored, summary.shown_index) if summary.variants else None
         return run_page.run_page(summary, profile, [])

@@ -15,7 +15,7 @@ DEFAULT_DEPTH = 32
 MAX_DEPTH = 1_000
 # The fields of a Game that a script may set. The others follow from the script.
 _DECLARABLE = (
-    *("name", "about", "version", "players", "parameters", "prepare", "audit", "charts"),
+    *("name", "title", "about", "version", "players", "parameters", "prepare", "audit", "charts"),
     *("max_length", "length_unit", "score_unit", "lowest_wins", "fractional_scores", "tracks_lead"),
     *("default_agent", "default_games", "ladder", "strategies", "fixes"),
     *("cooperative", "teams", "team_of", "adds_scores", "roles", "roles_in_play", "played_for"),

@@ -116,5 +116,6 @@ def _of_cards(study: CardStudy) -> _Study:
             "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
         )
         name = f"{row.name} ({row.decision})" if row.sort == "option" else row.name
-        standings[name] = Standing(verdict, row.verdict)
+        is_meant = verdict == "fair" and row.verdict != "fine"
+        standings[name] = Standing(verdict, row.verdict + " but handed out" * is_meant)
     return _Study("cards", study.game, study.margin, standings)

@@ -25,7 +25,7 @@ PLOTS = [
 @pytest.mark.parametrize("plot", PLOTS, ids=lambda plot: type(plot).__name__)
 def test_only_the_extremes_are_named(plot):
     drawn = charts.draw(plot).decode()
-    named = re.findall(r"<!-- card (\d+) -->", drawn)
+    named = re.findall(r">card (\d+)</text>", drawn)
     assert {"0", "699"} <= set(named)
     assert len(named) <= 12
     assert float(re.search(r'height="([\d.]+)pt"', drawn)[1]) < 400

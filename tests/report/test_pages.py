@@ -23,7 +23,7 @@ def charts_of(run):
     [
         ((0.52013, 0.51915, 0.52111), 100, False, "52.01 (51.91 to 52.11)"),
         ((0.5, 0.187, 0.813), 100, False, "50.0 (18.7 to 81.3)"),
-        ((0.0, 0.0, 3.7e-6), 100, False, "0 (0 to 0.00037)"),
+        ((0.0, 0.0, 3.7e-6), 100, False, "0"),
         ((-0.0123, -0.02, 0.004), 100, True, "−1.2 (−2.0 to +0.4)"),
         ((0.0, 0.0, 0.0), 1, True, "0 (0 to 0)"),
         ((1234.4, 1100.2, 1400.9), 1, False, "1,234 (1,100 to 1,401)"),
@@ -72,5 +72,5 @@ def test_one_swept_value_draws_a_curve_and_two_a_heat_map(tmp_path):
 
     curve = sweep_chart("one", {"goal": [20, 40, 60]})
     heat_map = sweep_chart("two", {"goal": [20, 40], "players": [2, 3]})
-    assert ("<!-- Seat 2 -->" in curve, "<image" in curve) == (True, False)
-    assert all(part in heat_map for part in ("<image", "<!-- goal -->", "<!-- players -->"))
+    assert (">Seat 2<" in curve, "<image" in curve) == (True, False)
+    assert all(part in heat_map for part in ("<image", ">goal<", ">players<"))

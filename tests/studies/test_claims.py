@@ -13,7 +13,7 @@ from sim.model.parameters import Whole
 from sim.model.scoring import Scoring
 from sim.report.balance.data import study_data
 from sim.report.balance.ledger import standings
-from sim.report.balance.page import callouts, sentence
+from sim.report.balance.page import balance_page, sentence
 from sim.results.deals import Yardstick
 from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
@@ -203,5 +203,9 @@ def test_a_study_of_games_that_stall_does_not_call_the_seats_fair(tmp_path):
     found = study(tmp_path, {}, games=100, game=planted_with(max_length=1), margin=0.99)
     assert about(found, "seats").verdict == "undecided"
     assert found.findings[0].question == "stalls"
-    assert "stalls" in [callout.badge for callout in callouts(found)]
+    assert "stalls" in [
+        getattr(block, "badge", "")
+        for section in balance_page(found, "", []).sections
+        for block in section.blocks
+    ]
     assert sim.load(found.usual.run.folder).summary()["margin"] == 0.99

@@ -107,7 +107,6 @@ KEEP_HIGH = ScriptAgent(
 
 GAME = Script(
     name="love_letter",
-    title="Love Letter",
     about="One round of Love Letter: sixteen cards, and one in each hand.",
     players=Players(2, 4),
     cards="cards.csv",

@@ -105,7 +105,6 @@ OPTIMAL = ScriptAgent(
 
 GAME = Script(
     name="shut_the_box",
-    title="Shut the Box",
     about="Shut tiles that add up to each roll, until all are shut or none can be.",
     players=Players(1, 1),
     components=Components,

@@ -32,7 +32,7 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
         blocks.append("No problem was found" + ", but not every question could be decided" * is_open + ".")
     for advice in (finding for finding in study.findings if finding.is_advice):
         price = change.price(advice, study) if isinstance(advice, Advice) else ""
-        blocks.append(Callout("what to change", "", change.headline(advice, study), price, "change"))
+        blocks.append(Callout("what to change", "", PARTS["change"].headline(advice, study), price, "change"))
     others = [replace(line, detail="") for name, line in lines.items() if name not in mattering]
     blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)] * bool(
         others

@@ -154,7 +154,10 @@ def advice(study: CardStudy, row: CardRow) -> str:
             if study.training_games or study.player.endswith(".npz")
             else "the same player"
         )
-        parts.append(f"With {change(row.fix)} it is fine, as {how} confirmed on fresh deals.")
+        parts.append(
+            f"With {change(row.fix)} it is fine, as {how} confirmed on fresh deals. Study the changed game "
+            "afresh, since a new player may judge otherwise."
+        )
     elif row.fixes_tried:
         tried = "; ".join(f"{change(own)} leaves it {own.verdict}" for own in row.fixes_tried)
         parts.append(f"No fix was confirmed: {tried}. A longer --budget tries harder.")
