@@ -45,6 +45,7 @@ def test_the_page_the_json_and_the_sheet_agree():
     assert "stores no games" in refusal("export study --games")
 
 
+@pytest.mark.extended
 def test_counted_games_repeat_on_any_threads_and_after_an_interrupt(no_charts):
     first = answer(STUDY, "--out", "first", "--threads", 1)
     assert answer(first["command"].removeprefix("evenhand "), "--threads", 3)["cards"] == first["cards"]

@@ -141,6 +141,7 @@ def test_what_workers_leave_after_a_kill_is_no_part_of_the_run(scheduler, small_
     assert not list(Path("a").glob(".inbox*"))
 
 
+@pytest.mark.extended
 def test_a_card_study_is_the_same_on_workers(scheduler):
     arguments = {"agents": "sensible", "games": 12_000, "seed": 1}
     game = ROOT / "tests" / "cards" / "showdown.py"

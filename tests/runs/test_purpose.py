@@ -52,6 +52,7 @@ def test_a_tuning_folder_from_before_limits_were_stored_says_so():
     assert "did not store the search's limits" in evenhand("report a").stdout
 
 
+@pytest.mark.extended
 def test_the_margin_is_stored():
     evenhand("run pig --games 3000 --seed 1 --margin 0.3 --out a")
     evenhand("run pig --games 3000 --seed 1 --sweep goal=50 --margin 0.3 --out b")

@@ -46,6 +46,7 @@ def test_a_list_that_outgrows_the_layout_is_played_whole():
     assert any("as 22 cards" in note["sentence"] for note in data["table_notes"])
 
 
+@pytest.mark.extended
 def test_cells_are_rules_in_experiment_files_searches_and_stored_runs():
     Path("cells.toml").write_text(
         'game = "farm.py"\n[rules]\ncards.Mill.cost = 4\n[variants.dear]\n"cards.Hall.cost" = 9\n'

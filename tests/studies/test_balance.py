@@ -86,6 +86,7 @@ def test_the_ledger_names_the_rule_and_the_trait_that_findings_depend_on(sound):
     }
 
 
+@pytest.mark.extended
 def test_a_seat_bias_is_found_and_cured(tmp_path):
     found = study(tmp_path, {"head_start": [0, 3]})
     assert faults(found) == {"seats"}
