@@ -52,7 +52,7 @@ def test_the_smallest_fix_is_found_and_can_be_copied(no_charts):
 @pytest.mark.extended
 @pytest.mark.parametrize("seed", range(3))
 def test_a_learned_player_finds_them_all_and_the_pair(no_charts, seed):
-    found = sim.cards(BAZAAR, games=150_000, seed=seed).summary()
+    found = sim.cards(BAZAAR, games=300_000, seed=seed).summary()
     verdicts = {row["name"]: row["verdict"] for row in found["cards"]}
     assert (verdicts["Crown"], verdicts["Dust"], verdicts["Cup"]) == ("strong", "dead", "fine")
     assert {verdicts[name] for name in PLAIN} <= {"fine", "undecided"}

@@ -174,6 +174,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         name: RunSize(len(run.counts), run.counts[0], sum(run.counts), run.manifest.seed)
         for name, run in lab.runs.items()
     }
+    played = answers.get(scenarios.QUESTION)
     return BalanceStudy(
         lab.folder,
         lab.seed,
@@ -185,7 +186,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         needs(lab, findings),
         lookups(findings, readings),
         runs,
-        {own.level: _entrant_in(own, lab.setting) for own in answers[scenarios.QUESTION].scenarios},
+        {own.level: _entrant_in(own, lab.setting) for own in (played.scenarios if played else ())},
     )
 
 
