@@ -47,7 +47,7 @@ def test_a_headline_claims_no_scenario_that_lacks_the_fault():
     assert where(scenarios(("strong", 3), ("strong", 4)), every) == " with strong players, at three or four"
     assert (
         where(scenarios(("usual", 4), ("strong", 3), ("strong", 4)), every)
-        == " with usual or strong players, at four"
+        == " with strong players, at three or four"
     )
     assert where(scenarios(("usual", 2), ("strong", 3)), every) == " with strong players, at three"
     assert where([own for own in every if own.summary.players == 2], every) == " at two players"

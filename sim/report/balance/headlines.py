@@ -27,12 +27,11 @@ def by_verdict(finding: Finding, fair: str, unfair: str, undecided: str) -> str:
 def where(some: Sequence[Scenario], every: Sequence[Scenario]) -> str:
     """Such as " with strong players, at three or four". It is empty where `some` are all.
 
-    The counts are those at which every named level has it, so that no scenario is claimed that does not.
+    The counts are those of able players. A level is named only if it has it at all of them.
     """
     counts = {level: {s.summary.players for s in some if s.level == level} for level in LEVELS}
-    levels = [level for level in LEVELS if counts[level]]
-    if not (shared := set.intersection(*(counts[level] for level in levels))):
-        levels, shared = levels[-1:], counts[levels[-1]]
+    shared = max(counts["strong"], counts["usual"], key=len) or counts["weak"]
+    levels = [level for level in LEVELS if counts[level] >= shared]
     names = [_NUMBERS[count] if count < len(_NUMBERS) else str(count) for count in sorted(shared)]
     who = f" with {words.listed(levels, 'or')} players" * (set(levels) != {s.level for s in every})
     seats = f" at {words.listed(names, 'or')}" * (shared != {s.summary.players for s in every})
