@@ -10,7 +10,7 @@ from numba.core import caching, compiler
 from numba.core.environment import Environment
 from numba.core.runtime import rtsys
 
-from sim.engine import kernel_cache
+from sim.engine import cache_files
 from sim.engine.deferred import DeferredLibrary
 from sim.engine.linker import digest
 
@@ -35,7 +35,7 @@ class FunctionCache(caching.NullCache):
 
     def load_overload(self, argument_types: Any, target_context: Any) -> Any:
         key = self._key(argument_types)
-        stored = kernel_cache.load(_path(key, target_context.codegen()))
+        stored = cache_files.load(_path(key, target_context.codegen()))
         if not (stored and (library := _library(key, target_context.codegen(), stored))):
             return None
         vars(self._function)["scratch_items"] = stored.scratch_items
@@ -69,7 +69,7 @@ class FunctionCache(caching.NullCache):
         library.key = key = self._key(argument_types)
         _LIBRARIES.setdefault(key, library)
         stored = _Stored(compiled.signature, descriptor, items, module.as_bitcode(), keys)
-        kernel_cache.save(_path(key, compiled.target_context.codegen()), stored)
+        cache_files.save(_path(key, compiled.target_context.codegen()), stored)
 
     def _key(self, argument_types: Any) -> str:
         return digest(self._function.__qualname__, list(map(str, argument_types)))
@@ -78,7 +78,7 @@ class FunctionCache(caching.NullCache):
 def _library(key: str, codegen: Any, stored: _Stored | None = None) -> DeferredLibrary | None:
     """None if it, or anything that it calls, is not on disk."""
     if key not in _LIBRARIES:
-        if not (stored := stored or kernel_cache.load(_path(key, codegen))):
+        if not (stored := stored or cache_files.load(_path(key, codegen))):
             return None
         callees = [_library(callee, codegen) for callee in stored.callees]
         if not all(callees):
@@ -91,4 +91,4 @@ def _library(key: str, codegen: Any, stored: _Stored | None = None) -> DeferredL
 
 
 def _path(key: str, codegen: Any) -> Path:
-    return kernel_cache.cache_folder().with_name("functions") / digest(key, codegen.magic_tuple())
+    return cache_files.cache_folder() / "functions" / digest(key, codegen.magic_tuple())
