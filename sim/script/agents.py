@@ -12,7 +12,7 @@ from sim.model.parameters import NameList, Values
 from sim.script import decks
 from sim.script.card_rules import CardRules
 from sim.script.records import MAX_LIST_ITEMS
-from sim.script.runtime.offers import Offer
+from sim.script.runtime.offers import ANSWER_WORDS, Offer
 from sim.script.translation.context import Context, Findings
 from sim.script.translation.program import MakePeople, translate_agent
 
@@ -49,20 +49,13 @@ class Translations:
         """Refuse an agent that does not fit the variant, and give its lists of names."""
         deck, found = self._cards.deck_for(values), self._game.found
         deck.require(self._translate(agent)[1].columns)
-        known = [
-            *sorted(found.decision_names),
-            *deck.names,
-            *sorted(found.option_names),
-            "yes",
-            "no",
-            "nothing",
-        ]
+        known = [*sorted(found.decision_names), *deck.names, *sorted(found.option_names), *ANSWER_WORDS]
         if Offer.TEXTS in found.offers:
             known += [
                 cell for cells in deck.columns.values() for cell in cells if cell and isinstance(cell, str)
             ]
         known, tables = list(dict.fromkeys(known)), {}
-        for name in (option.name for option in agent.options if isinstance(option, NameList)):
+        for name in _name_lists(agent):
             given = options[name] if options[name] == "all" else decks.match_names(name, options[name], known)
             tables[name] = decks.name_list(given, known[:MAX_LIST_ITEMS])
         return tables
@@ -73,13 +66,16 @@ class Translations:
             program = translate_agent(self._game, agent.choose, options, self._make_people)  # type: ignore[arg-type]
             found = program.context.found
             self._cards.refuse_misspellings(found)
-            lists = [option.name for option in agent.options if isinstance(option, NameList)]
             declared = {field.name: getattr(agent, field.name) for field in fields(Agent)}
             declared |= {
                 "choose": program.functions["choose"],
-                "tables": dict.fromkeys(lists, (np.int64, MAX_LIST_ITEMS + 1)),
+                "tables": dict.fromkeys(_name_lists(agent), (np.int64, MAX_LIST_ITEMS + 1)),
                 # One that reads only what its player sees has no use for a resampled copy.
                 "trusted": agent.trusted or not found.reads_hidden,
             }
             self._translated[agent] = Agent(**declared), found
         return self._translated[agent]
+
+
+def _name_lists(agent: Agent) -> list[str]:
+    return [option.name for option in agent.options if isinstance(option, NameList)]

@@ -17,7 +17,7 @@ from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Position
 from sim.script.scenes import Scene
 from sim.script.translation.context import Findings
-from sim.script.translation.specials import CARD_LIST, GAME, RULES, SEATS
+from sim.script.translation.specials import CARD_LIST, GAME, RULES, SEATS, SPECIALS_OF_GAME
 from sim.script.translation.values import CARD, PLAYER, Kind, Type, slot_types
 
 
@@ -189,8 +189,8 @@ class _Game:
         return in_words(self._scene)
 
     def __getattr__(self, name: str) -> Any:
-        if name in (specials := {"players": SEATS, "cards": CARD_LIST, "rules": RULES}):
-            return _of_static(self._scene, Type(Kind.STATIC, subject=specials[name]))
+        if name in SPECIALS_OF_GAME:
+            return _of_static(self._scene, Type(Kind.STATIC, subject=SPECIALS_OF_GAME[name]))
         if name in (items := self._scene.context.declared.inventory.items):
             return _places(self._scene, items[name], 0, 0)
         if name == "length":

@@ -2,14 +2,13 @@
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from sim.model.picture import Label, Shape, rectangle
 from sim.model.scoring import NO_ROLE
 from sim.script.inventory import Item
-from sim.script.scenes import UNSEEN, Scene, tally
+from sim.script.scenes import UNSEEN, Scene, counted_names, tally, with_count
 
 # In the picture's own units.
 _WIDTH, _MARGIN, _ROW, _LETTER, _SIZE = 900, 150, 27, 7.1, 12
@@ -80,7 +79,7 @@ def _counters(scene: Scene, owner: int | None) -> tuple[str, list[str]]:
     """The single counters as one line, and the lines of the grids."""
     singles, grids = [], []
     for item, values in scene.counts(owner):
-        axes = item.axes[item.component.per_player :]
+        axes = item.own_axes
         if item.name in ("is_out", "turns") or (item.name == "extra_turns" and values == [0]):
             continue
         if not axes:
@@ -139,9 +138,8 @@ def _grid_line(line: str, top: float) -> Iterator[Shape]:
 def _zone_picture(scene: Scene, number: int, names: list[str], rows: Iterator[int]) -> Iterator[Shape]:
     zone, top, left = scene.zone(number), _ROW * next(rows), float(_MARGIN)
     yield Label(14, top + _ROW / 2, f"{_short(zone.label)} ({len(names)})", _SIZE, "#444444", "start")
-    runs = [(name, len(list(run))) for name, run in itertools.groupby(names)]
-    runs = runs if zone.item.component.is_ordered else list(Counter(names).items())
-    tiles = [_short(name) + f" ×{count}" * (count > 1) for name, count in runs]
+    runs = counted_names(names, zone.item.component.is_ordered)
+    tiles = [with_count(_short(name), count) for name, count in runs]
     if len(tiles) > _MOST_TILES:
         tiles = [f"{sum(count for _, count in runs[:-_MOST_TILES])} more", *tiles[-_MOST_TILES:]]
     for tile in tiles:

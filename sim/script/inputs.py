@@ -25,6 +25,7 @@ from sim.script.traits import Traits
 from sim.script.translation import counters
 from sim.script.translation.card_columns import slot_of
 from sim.script.translation.context import Context
+from sim.script.translation.emission import PROLOGUE
 from sim.script.translation.values import Kind, Type
 
 MOST_PLACES = 120_000
@@ -121,7 +122,7 @@ class ScriptInputs:
 
     def _see_state(self) -> Iterator[str]:
         seats, seating = range(self._inventory.seats), self._context.declared.seating
-        yield "_position, _facts = _state.script, _rules.script"
+        yield PROLOGUE
         decisions = self._add([f"decision {name}" for name in ("of another name", *self._decisions)])
         yield f"_note(_seen, {decisions} + {self._decision_place()}, 1)"
         yield f"_note(_seen, {self._add([f'seat {seat + 1}' for seat in seats])} + _viewer, 1)"
@@ -150,8 +151,12 @@ class ScriptInputs:
         if self._has_cards:
             yield from self._see_cards()
 
+    def _place_among(self, texts: Sequence[str], code: str) -> str:
+        """Code for a text's place among `texts`, counted from 1, with 0 for any other text."""
+        return f"_seeing.place_among({self._constant([*map(code_of, texts)])}, {code})"
+
     def _decision_place(self) -> str:
-        return f"_seeing.place_among({self._constant([*map(code_of, self._decisions)])}, _position.decision)"
+        return self._place_among(self._decisions, "_position.decision")
 
     def _texts_of(self, kind: Type) -> list[str]:
         cards = self._context.declared.cards
@@ -160,7 +165,7 @@ class ScriptInputs:
         return list(dict.fromkeys([*sorted(kind.names), *cells]))[:MOST_TEXTS]
 
     def _see_counter(self, item: Item, seat: str, steps: str, seats: int) -> Iterator[str]:
-        kind, each = counters.type_of(self._context, item), item.places // seats
+        kind, each = counters.type_of(self._context, item), item.places_per_owner
         labels = list(item.labels())[:each]
         titles = [
             label + _whose(n if item.component.per_player else None) for n in range(seats) for label in labels
@@ -177,7 +182,7 @@ class ScriptInputs:
             if kind.kind == Kind.TEXT:
                 texts = self._texts_of(kind)
                 values = [" something else", *(f" {text}" for text in texts)]
-                place = f"_seeing.place_among({self._constant([*map(code_of, texts)])}, _value)"
+                place = self._place_among(texts, "_value")
             first = self._add([f"{title} is{value}" for title in titles for value in values])
             yield f"        _note(_seen, {first} + {index} * {len(values)} + {place}, 1)"
         else:
@@ -188,7 +193,7 @@ class ScriptInputs:
     def _see_cards(self) -> Iterator[str]:
         zones, rows, traits = self._inventory.zones, self._room.rows, self.traits.names
         strides = self._constant(
-            [zone.item.places // zone.item.sizes[0] if zone.owner is not None else 0 for zone in zones]
+            [zone.item.places_per_owner if zone.owner is not None else 0 for zone in zones]
         )
         arguments = f"{strides}, {len(zones)}, {self._has_totals}"
         yield f"_seeing.sort_cards(_position, _facts, _viewer, _seen, {arguments})"
@@ -231,7 +236,7 @@ class ScriptInputs:
         def when(*kinds: Offer) -> str:
             return "if " + " or ".join(f"_position.offer == {offer:d}" for offer in kinds) + ":"
 
-        yield "_position, _facts = _state.script, _rules.script"
+        yield PROLOGUE
         yield f"_option, _decision = _offers.option_at(_position, _action), {self._decision_place()}"
         yield f"if _option == {NONE}:"
         yield f"    {kind(['nothing'], '0')}"
@@ -251,7 +256,7 @@ class ScriptInputs:
                 Type(Kind.TEXT, names=frozenset(self._context.found.option_names), columns=columns)
             )
             yield when(Offer.TEXTS)
-            place = f"_seeing.place_among({self._constant([*map(code_of, texts)])}, _option)"
+            place = self._place_among(texts, "_option")
             yield f"    {kind(['other text', *(f'text {text}' for text in texts)], place)}"
         if {Offer.PAIRS, Offer.TRIPLES} & set(offered):
             yield when(Offer.PAIRS, Offer.TRIPLES)

@@ -41,13 +41,28 @@ class Item:
     def places(self) -> int:
         return math.prod(self.sizes)
 
+    @property
+    def own_axes(self) -> tuple[int | tuple[str, ...], ...]:
+        """The axes of its declared shape, without that of the seats."""
+        return self.axes[1:] if self.component.per_player else self.axes
+
+    @property
+    def places_per_owner(self) -> int:
+        """How many places one seat has, or for a shared component how many there are."""
+        return self.places // self.sizes[0] if self.component.per_player else self.places
+
+    @property
+    def is_one_zone_per_player(self) -> bool:
+        return isinstance(self.component, Zone) and self.component.per_player and not self.own_axes
+
     def owner_of(self, place: int) -> int | None:
-        return place // (self.places // self.sizes[0]) if self.component.per_player else None
+        return place // self.places_per_owner if self.component.per_player else None
 
     def labels(self) -> Iterator[str]:
         """Each place's name without its owner, such as "market[2]"."""
-        own = self.axes[self.component.per_player :]
-        keys = [[f"[{key}]" for key in (range(axis) if isinstance(axis, int) else axis)] for axis in own]
+        keys = [
+            [f"[{key}]" for key in (range(axis) if isinstance(axis, int) else axis)] for axis in self.own_axes
+        ]
         names = [self.name + "".join(indexes) for indexes in itertools.product(*keys)]
         return iter(names * (self.places // len(names)))
 

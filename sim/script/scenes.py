@@ -21,16 +21,35 @@ from sim.script.runtime.offers import Offer, action_count, option_at
 from sim.script.texts import text_of
 from sim.script.translation import counters
 from sim.script.translation.context import Context
-from sim.script.translation.values import Kind, Type
+from sim.script.translation.values import PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type
 
 UNSEEN = "?"
 A_CARD = "a card"
+_OPTION_TYPES = {
+    Offer.ROWS: ROW,
+    Offer.PLAYERS: PLAYER,
+    Offer.NUMBERS: WHOLE,
+    Offer.RANGE: WHOLE,
+    Offer.TEXTS: Type(Kind.TEXT),
+    Offer.PAIRS: PAIR,
+    Offer.TRIPLES: TRIPLE,
+}
+
+
+def counted_names(names: Iterable[str], is_ordered: bool) -> list[tuple[str, int]]:
+    """In an ordered zone, only neighbours are counted together."""
+    if is_ordered:
+        return [(name, len(list(run))) for name, run in groupby(names)]
+    return list(Counter(names).items())
+
+
+def with_count(name: str, count: int) -> str:
+    return f"{name} ×{count}" if count > 1 else name
 
 
 def tally(names: Iterable[str], is_ordered: bool = False) -> str:
-    """Such as "Copper ×3, Estate". In an ordered zone, only neighbours are counted together."""
-    runs = [(name, len(list(run))) for name, run in groupby(names)] if is_ordered else Counter(names).items()
-    return ", ".join(name + f" ×{count}" * (count > 1) for name, count in runs)
+    """Such as "Copper ×3, Estate"."""
+    return ", ".join(with_count(name, count) for name, count in counted_names(names, is_ordered))
 
 
 @lru_cache(maxsize=4096)
@@ -182,15 +201,3 @@ class Scene:
         if self.viewer == self.state.seat and not self.state.ending:
             seen["the decision"] = [self.decision, *self.options()]
         return seen
-
-
-_WHOLE = Type(Kind.WHOLE)
-_OPTION_TYPES = {
-    Offer.ROWS: Type(Kind.ROW),
-    Offer.PLAYERS: Type(Kind.PLAYER),
-    Offer.NUMBERS: _WHOLE,
-    Offer.RANGE: _WHOLE,
-    Offer.TEXTS: Type(Kind.TEXT),
-    Offer.PAIRS: Type(Kind.TUPLE, items=(_WHOLE,) * 2),
-    Offer.TRIPLES: Type(Kind.TUPLE, items=(_WHOLE,) * 3),
-}

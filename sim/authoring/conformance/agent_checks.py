@@ -82,7 +82,7 @@ def rule_extremes(trial: Trial) -> str:
     if not source_of(trial.variant().line_up[0].agent):
         return "Only users' agents are tried so, since a search at the largest rules could take hours."
     tried = 0
-    for players in sorted({variant.players for variant in trial.smallest_and_largest()}):
+    for players in trial.fewest_and_most_players():
         for case in cases(trial, players):
             if variant := case.variant(trial, players):
                 play_validly(variant, max(trial.games // 2, 1), f"players={players} and {case}")

@@ -35,11 +35,11 @@ def _has_a_range(parameter: Parameter) -> bool:
 
 def _settings(trial: Trial) -> Iterator[Trial]:
     """The usual rules first. Then each switch, reading and extreme, as some rules act only with another."""
-    game, counts = trial.game, trial.player_counts()
+    game, counts = trial.game, trial.fewest_and_most_players()
     default = parse_spec(game.default_agent)
     agents = [default, trial.agent, *map(parse_spec, game.strategies)]
     for agent in {str(spec): spec for spec in agents}.values():
-        for players in sorted({counts[0], counts[-1]}):
+        for players in counts:
             yield replace(trial, agent=agent, rules={**trial.rules, "players": players})
     players = trial.variant().players
     readings = {parameter.name: parameter.readings for parameter in game.parameters}

@@ -52,9 +52,12 @@ class Trial:
         is_plain = not self.rules and self.agent == Spec("random")
         return [count for count in counts if is_plain or not self.refuses({"players": count})]
 
-    def smallest_and_largest(self) -> list[Variant]:
+    def fewest_and_most_players(self) -> list[int]:
         counts = self.player_counts()
-        return [self.variant({"players": count}) for count in sorted({counts[0], counts[-1]})]
+        return sorted({counts[0], counts[-1]})
+
+    def smallest_and_largest(self) -> list[Variant]:
+        return [self.variant({"players": count}) for count in self.fewest_and_most_players()]
 
     def refuses(self, changes: Values | None = None) -> InputError | None:
         """Any other exception is a fault in a `prepare`, which a check will meet and explain."""

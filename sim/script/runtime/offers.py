@@ -8,7 +8,9 @@ from sim.script.runtime.basics import NONE, Facts, Position
 from sim.script.runtime.naming import NO_ROW, first_row_named
 from sim.script.texts import code_of
 
-YES, NO, NOTHING = map(code_of, ("yes", "no", "nothing"))
+# The names by which an agent can answer with True, False and None.
+ANSWER_WORDS = ("yes", "no", "nothing")
+YES, NO, NOTHING = map(code_of, ANSWER_WORDS)
 
 
 class Offer(IntEnum):

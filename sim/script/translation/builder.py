@@ -31,6 +31,7 @@ from sim.script.translation.values import (
     join,
     join_all,
     list_of,
+    packed_type,
     sharing,
     slot_types,
     zero_of,
@@ -141,6 +142,15 @@ class Builder(ABC):
     def do(self, code: str, *writes: str) -> None:
         self.steps.append(Do(code, self.line, writes))
 
+    def do_in_plain_python(self, code: str, *writes: str) -> None:
+        """Add a step that serves people, such as a `print`, and that compiled code leaves out."""
+        self.steps.append(Do(code, self.line, writes, is_plain_only=True))
+
+    def count_step(self) -> None:
+        """Add one to the game's length, for a turn or a decision."""
+        self.do("_state.length += 1")
+        self.do("_recording.note_step(_state, _rules)")
+
     def fail(self, fault: Fault, subject: object = 0, value: object = 0) -> None:
         self.do(f"_basics.fail({int(fault)}, {subject}, {value})")
 
@@ -214,14 +224,27 @@ class Builder(ABC):
         self.do(f"{result.code} = {code}", result.code)
         return result
 
+    def computed_item(self, item: Type, code: str) -> Value:
+        """Like `computed`, for code that gives a list's item as one number."""
+        return self.unpacked(item, self.computed(packed_type(item), code).code)
+
+    def copied(self, value: Value) -> Value:
+        """The value in new variables. A list is copied too."""
+        copy = self.new(value.type)
+        self.store(copy, value)
+        return copy
+
+    def storable(self, value: Value) -> Value:
+        """A range or a generator becomes a list. Any other value stays as it is."""
+        return self.listed(value) if isinstance(value.subject, Lazy) else value
+
     def kept(self, value: Value) -> Value:
         """The value as it is now, whatever later steps do."""
         if value.is_constant or value.kind in (Kind.LIST, Kind.STATIC, Kind.UNKNOWN):
             return value
         if value.kind == Kind.TUPLE and not value.type.optional:
             return replace(value, parts=tuple(map(self.kept, value.parts)))
-        self.store(copy := self.new(value.type), value)
-        return sharing(copy, value.shared_with)
+        return sharing(self.copied(value), value.shared_with)
 
     def new_list(self, item: Type) -> Value:
         require_listable(item)
@@ -397,19 +420,20 @@ class Builder(ABC):
 
     # Branches.
 
+    def _apart(self, make: Callable[[], Value]) -> tuple[Value, list[Step]]:
+        """A value with the steps that it needs, which are not yet added to the function."""
+        with self.into([]) as steps:
+            return make(), steps
+
     def operands(self, makers: Sequence[Callable[[], Value]]) -> list[Value]:
         """Values that are worked out in turn. Each is kept if a later one's steps could change it."""
-        made = []
-        for make in makers:
-            with self.into([]) as steps:
-                made.append((make(), steps))
+        made = [self._apart(make) for make in makers]
         last = max((place for place, (_, steps) in enumerate(made) if steps), default=0)
         values = []
         for place, (value, steps) in enumerate(made):
             self.steps += steps
             if value.kind == Kind.LIST and any(is_replaced(value, later) for _, later in made[place + 1 :]):
-                self.store(copy := self.new(value.type), value)
-                value = sharing(copy, value.shared_with)
+                value = sharing(self.copied(value), value.shared_with)
             values.append(self.kept(value) if place < last else value)
         return values
 
@@ -420,10 +444,7 @@ class Builder(ABC):
         self, cases: Sequence[tuple[str, Callable[[], Value]]], otherwise: Callable[[], Value]
     ) -> Value:
         """The value of the first case whose test holds. No other case is worked out."""
-        made = []
-        for make in [*(make for _, make in cases), otherwise]:
-            with self.into([]) as steps:
-                made.append((make(), steps))
+        made = [*(self._apart(make) for _, make in cases), self._apart(otherwise)]
         types = [value.type for value, _ in made]
         if (kind := join_all(types)) is None:
             if any(own.kind == Kind.STATIC for whole in types for own in (whole, *whole.items)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
-from sim.script.translation.builder import Builder, Lazy, Macro, Scope
+from sim.script.translation.builder import Builder, Macro, Scope
 from sim.script.translation.context import Context, Version
 from sim.script.translation.source import Refusal, UnknownValue, definition_of
 from sim.script.translation.specials import constant
@@ -129,7 +129,7 @@ def _as_argument(t: Builder, value: Value) -> Value:
         raise UnknownValue("An argument here depends on a value that is never set.")
     if isinstance(value.subject, Macro):
         raise Refusal("A lambda cannot be passed to your own function. Write it with def, and pass its name.")
-    return t.listed(value) if isinstance(value.subject, Lazy) else value
+    return t.storable(value)
 
 
 def expand(t: Builder, function: Any, arguments: Sequence[Value]) -> Value:

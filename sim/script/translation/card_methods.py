@@ -8,14 +8,13 @@ from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS
 from sim.script.translation.steps import Loop
-from sim.script.translation.values import CARD, NOTHING, WHOLE, Kind, Value, flag, static, whole
+from sim.script.translation.values import CARD, FALSE, NOTHING, WHOLE, Kind, Value, static, whole
 
 _SEVERAL = (Kind.ZONE, Kind.LIST, Kind.TUPLE, CARD_LIST)
-_NO = flag(False)
 
 
 @method(Kind.CARD, Kind.ZONE, Kind.LIST)
-def move_to(t: Builder, cards: Value, zone: Value, bottom: Value = _NO) -> None:
+def move_to(t: Builder, cards: Value, zone: Value, bottom: Value = FALSE) -> None:
     t.change("moves cards")
     where = f"{t.a(Kind.ZONE, zone, 'The place to move to').code}, {t.truth(bottom)}"
     cards = t.present(cards)
@@ -26,7 +25,7 @@ def move_to(t: Builder, cards: Value, zone: Value, bottom: Value = _NO) -> None:
 
 
 @method(Kind.ZONE)
-def take(t: Builder, zone: Value, cards: Value, bottom: Value = _NO) -> None:
+def take(t: Builder, zone: Value, cards: Value, bottom: Value = FALSE) -> None:
     move_to(t, cards, zone, bottom)
 
 
@@ -49,10 +48,7 @@ def _draw(t: Builder, zone: Value, source: Value, count: Value, must: bool) -> V
 
 @method(Kind.ZONE)
 def deal(t: Builder, source: Value, zones: Value, count: Value) -> None:
-    item = zones.subject[0] if zones.kind == Kind.GRID else None
-    if not (
-        item and item.component.per_player and len(item.axes) == 1 and hasattr(item.component, "ordered")
-    ):
+    if zones.kind != Kind.GRID or not zones.subject[0].is_one_zone_per_player:
         raise Refusal("Name a zone that each player has, as in game.deck.deal(game.hand, 5).")
     t.expand(prelude.deal, source, zones, static(SEATS), t.a(Kind.WHOLE, count, "The count"))
 

@@ -11,7 +11,6 @@ from sim.script.runtime.basics import Event
 from sim.script.translation.builder import Builder
 from sim.script.translation.context import Context
 from sim.script.translation.source import Refusal
-from sim.script.translation.steps import Do
 from sim.script.translation.values import FLAG, NONE, REAL, WHOLE, Kind, Type, Value, join, text_among
 
 # Every player has these, and they are kept like declared counters.
@@ -109,8 +108,7 @@ def _store(t: Builder, item: Item, offset: str, value: Value) -> None:
         code = t.number(value, item.name).code
         if counter.bounds:
             code = f"_basics.within({code}, {counter.bounds[0]}, {counter.bounds[1]}, {number})"
-    before = t.computed(REAL if kind == REAL else WHOLE, stored_at(item, offset))
-    t.steps[-1].is_plain_only = True  # type: ignore[union-attr]
-    t.do(f"{stored_at(item, offset)} = {code}")
-    event = f"_note(_position, {Event.COUNT:d}, {number}, {offset}, {before.code}, {stored_at(item, offset)})"
-    t.steps.append(Do(event, t.line, is_plain_only=True))
+    stored, before = stored_at(item, offset), t.new(REAL if kind == REAL else WHOLE).code
+    t.do_in_plain_python(f"{before} = {stored}", before)
+    t.do(f"{stored} = {code}")
+    t.do_in_plain_python(f"_note(_position, {Event.COUNT:d}, {number}, {offset}, {before}, {stored})")

@@ -12,6 +12,7 @@ from sim.script.translation.source import Refusal, UnknownValue
 from sim.script.translation.specials import DECISION, GAME, SEATS, Callee, Consulted
 from sim.script.translation.steps import Loop, Pause
 from sim.script.translation.values import (
+    FALSE,
     NOTHING,
     POISON,
     UNKNOWN,
@@ -19,13 +20,11 @@ from sim.script.translation.values import (
     Kind,
     Type,
     Value,
-    flag,
     static,
     tuple_of,
 )
 
 ACTION = Type(Kind.ACTION)
-_NO = flag(False)
 _OFFERS = {
     Kind.CARD: Offer.CARDS,
     Kind.ROW: Offer.ROWS,
@@ -49,7 +48,7 @@ def offer_of(option: Type) -> Offer:
 
 @method(Kind.PLAYER)
 def choose(
-    t: Builder, player: Value, name: Value, options: Value, *, optional: Value = _NO, look: Value = _NO
+    t: Builder, player: Value, name: Value, options: Value, *, optional: Value = FALSE, look: Value = FALSE
 ) -> Value:
     item, must_ask = _offer(t, player, name, options, optional, look)
     with t.when(must_ask):
@@ -67,7 +66,7 @@ def choose_several(
     *,
     fewest: Value | None = None,
     most: Value | None = None,
-    look: Value = _NO,
+    look: Value = FALSE,
 ) -> Value:
     if bool(count) == bool(fewest or most):
         raise Refusal(
@@ -87,7 +86,9 @@ def choose_several(
 
 
 @method(GAME)
-def choose_together(t: Builder, game: Value, name: Value, options: Value, *, optional: Value = _NO) -> Value:
+def choose_together(
+    t: Builder, game: Value, name: Value, options: Value, *, optional: Value = FALSE
+) -> Value:
     """The options are offered again when the answers are opened, so that a guess at one is always legal."""
     name, optional, options = t.kept(name), t.kept(optional), t.kept(options)
     t.found.chooses_together = True
@@ -96,7 +97,7 @@ def choose_together(t: Builder, game: Value, name: Value, options: Value, *, opt
         with t.reading_only("what gives the options"):
             own = t.call(options, player) if isinstance(options.subject, Macro | Callee) else options
             own = own if _bounds(own) else t.listed(own)
-        return _offer(t, player, name, own, optional, _NO)
+        return _offer(t, player, name, own, optional, FALSE)
 
     def seal(player: Value) -> Value:
         with t.when(offer(player)[1]):
@@ -153,11 +154,9 @@ def _offer(
 
 def _answer(t: Builder, item: Type, optional: Value) -> Value:
     if not t.context.earlier.length_counters:
-        t.do("_state.length += 1")
-        t.do("_recording.note_step(_state, _rules)")
+        t.count_step()
     code = f"_deciding.take_answer(_state, _facts, {t.is_secret})"
-    answer = t.computed(item if item.kind == Kind.CARD else WHOLE, code)
-    return t.unpacked(item if optional.constant is False else item.or_none, answer.code)
+    return t.computed_item(item if optional.constant is False else item.or_none, code)
 
 
 @method(DECISION)

@@ -77,9 +77,7 @@ def _places(item: Item) -> str:
     """The places of the seats that are playing come first."""
     if item.component.per_card:
         return "_facts.card_count"
-    return (
-        f"_facts.players * {item.places // item.sizes[0]}" if item.component.per_player else str(item.places)
-    )
+    return f"_facts.players * {item.places_per_owner}" if item.component.per_player else str(item.places)
 
 
 def _guessing(context: Context) -> Iterator[str]:
@@ -93,7 +91,7 @@ def _guessing(context: Context) -> Iterator[str]:
             low, high = item.component.bounds
             is_own = item.component.seen_by == "owner"
             yield f"for _place in _range({_places(item)}):"
-            yield f"    if _place // {item.places // item.sizes[0]} != _seat:" if is_own else "    if True:"
+            yield f"    if _place // {item.places_per_owner} != _seat:" if is_own else "    if True:"
             yield f"        {stored_at(item, '_place')} = {low} + _below(_rng, {high - low + 1})"
 
 

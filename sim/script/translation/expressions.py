@@ -50,7 +50,7 @@ def expression(t: Builder, node: ast.expr) -> Value:
         case ast.List() | ast.Tuple() if any(isinstance(part, ast.Starred) for part in node.elts):
             return _spread(t, node.elts)
         case ast.Tuple():
-            return tuple_of(_storable(t, part) for part in t.values(node.elts))
+            return tuple_of(t.storable(part) for part in t.values(node.elts))
         case ast.Set():
             parts = tuple_of(t.values(node.elts))
             if parts.is_constant:
@@ -113,7 +113,7 @@ def _short_circuit(t: Builder, first: str, is_and: bool, second: Callable[[], st
 
 
 def _either(t: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
-    first = t.kept(_storable(t, t.value(nodes[0])))
+    first = t.kept(t.storable(t.value(nodes[0])))
     if len(nodes) == 1:
         return first
     if first.kind == Kind.NONE and not is_and:
@@ -128,7 +128,7 @@ def _either(t: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
 def _conditional(
     t: Builder, condition: str, then: Callable[[], Value], otherwise: Callable[[], Value]
 ) -> Value:
-    return t.first_case([(condition, lambda: _storable(t, then()))], lambda: _storable(t, otherwise()))
+    return t.first_case([(condition, lambda: t.storable(then()))], lambda: t.storable(otherwise()))
 
 
 def _comparison(t: Builder, left: Value, operations: list[ast.cmpop], nodes: list[ast.expr]) -> Value:
@@ -192,10 +192,6 @@ def _dict_of_dicts(t: Builder, node: ast.expr) -> Lookup | None:
     if isinstance(lookup, Lookup) and all(isinstance(own.subject, Lookup) for own in lookup.values.parts):
         return lookup
     return None
-
-
-def _storable(t: Builder, value: Value) -> Value:
-    return t.listed(value) if isinstance(value.subject, Lazy) else value
 
 
 def _list(t: Builder, items: list[Value]) -> Value:
@@ -301,7 +297,7 @@ def _call(t: Builder, node: ast.Call) -> Value:
     keywords = {str(k.arg): value for k, value in zip(node.keywords, values[len(node.args) :], strict=True)}
     if not name:
         return t.call(owner, *arguments, **keywords)
-    owner = t.present(_storable(t, owner))
+    owner = t.present(t.storable(owner))
     if isinstance(owner.subject, Callee):
         return t.call(members.member(t, owner, name), *arguments, **keywords)  # type: ignore[arg-type]
     return apply(t, _method(t, owner, name), name, [owner], *arguments, **keywords) or NOTHING

@@ -11,6 +11,7 @@ from sim.script.translation.comparing import as_flag
 from sim.script.translation.registry import FUNCTIONS, function
 from sim.script.translation.source import Refusal
 from sim.script.translation.values import (
+    FALSE,
     NOTHING,
     NUMBERS,
     POISON,
@@ -20,12 +21,13 @@ from sim.script.translation.values import (
     Value,
     as_set,
     flag,
+    real,
     static,
     tuple_of,
     whole,
 )
 
-_NO, _ZERO, _ONE, _EMPTY = flag(False), whole(0), whole(1), tuple_of([])
+_ZERO, _ONE, _EMPTY = whole(0), whole(1), tuple_of([])
 
 function(len)(indexing.length)
 
@@ -41,7 +43,7 @@ def _enumerate(t: Builder, items: Value, start: Value = _ZERO) -> Value:
 
 
 @function(zip)
-def _zip(t: Builder, first: Value, *others: Value, strict: Value = _NO) -> Value:
+def _zip(t: Builder, first: Value, *others: Value, strict: Value = FALSE) -> Value:
     sequences = [
         items if items.kind in (Kind.TUPLE, Kind.GRID) else t.listed(items) for items in (first, *others)
     ]
@@ -70,7 +72,7 @@ def _reversed(t: Builder, items: Value, /) -> Value:
 
 
 @function(sorted)
-def _sorted(t: Builder, items: Value, /, *, key: Value = NOTHING, reverse: Value = _NO) -> Value:
+def _sorted(t: Builder, items: Value, /, *, key: Value = NOTHING, reverse: Value = FALSE) -> Value:
     return list_methods.in_order(t, items, key, reverse)
 
 
@@ -133,7 +135,7 @@ def _bool(t: Builder, value: Value, /) -> Value:
 @function(float)
 def _float(t: Builder, number: Value, /) -> Value:
     if number.kind == Kind.TEXT and number.constant in ("inf", "-inf"):
-        return Value(REAL, f"({number.constant.replace('inf', '_math.inf')})")
+        return Value(REAL, real(float(number.constant)).code)
     return t.converted(t.number(number, "What float takes"), REAL)
 
 

@@ -34,11 +34,7 @@ def roll(t: Builder, game: Value, sides: Value = _SIX) -> Value:
 def pick(t: Builder, game: Value, options: Value) -> Value:
     _uses_chance(t)
     options = t.listed(options)
-    item = options.type.item
-    picked = t.computed(
-        item if item.kind == Kind.CARD else WHOLE, f"_lists.random_item({options.code}, _rng)"
-    )
-    return t.unpacked(item, picked.code)
+    return t.computed_item(options.type.item, f"_lists.random_item({options.code}, _rng)")
 
 
 def _uses_chance(t: Builder) -> None:

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 
-from sim.script.components import Zone
 from sim.script.translation import indexing, looping
 from sim.script.translation.builder import AT, Builder, Lazy, Visit
 from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
 from sim.script.translation.steps import Loop
-from sim.script.translation.values import Kind, Value, flag, static, text, tuple_of
-
-_NO = flag(False)
+from sim.script.translation.values import FALSE, Kind, Value, static, text, tuple_of
 
 
 @method(Kind.GRID)
@@ -42,9 +39,9 @@ def _for_each_place(t: Builder, grid: Value, item_at: Callable[[Value], Value]) 
 
 
 @method(Kind.GRID)
-def pass_on(t: Builder, zones: Value, backwards: Value = _NO) -> None:
+def pass_on(t: Builder, zones: Value, backwards: Value = FALSE) -> None:
     item = zones.subject[0]
-    if not (isinstance(item.component, Zone) and item.component.per_player and len(item.axes) == 1):
+    if not item.is_one_zone_per_player:
         raise Refusal("Only a zone that each player has can be passed on, as in game.hand.pass_on().")
     t.change("passes cards on")
     t.do(f"_moving.pass_on({AT}, {item.first}, -1 if {t.truth(backwards)} else 1)")

@@ -7,10 +7,10 @@ from sim.script.translation.comparing import as_flag
 from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import SEATS, Lookup
-from sim.script.translation.values import NOTHING, WHOLE, Kind, Value, flag, static, tuple_of, whole
+from sim.script.translation.values import FALSE, NOTHING, WHOLE, Kind, Value, static, tuple_of, whole
 
 ITSELF = static(Macro(lambda item: item))
-_NO, _LAST = flag(False), whole(-1)
+_LAST = whole(-1)
 
 
 @method(Kind.LIST)
@@ -37,8 +37,7 @@ def extend(t: Builder, items: Value, others: Value) -> None:
 def pop(t: Builder, items: Value, index: Value = _LAST) -> Value:
     indexing.will_change(t, items)
     code = f"_lists.pop({items.code}, {t.a(Kind.WHOLE, index, 'The index').code})"
-    item = items.type.item
-    return t.unpacked(item, t.computed(item if item.kind == Kind.CARD else WHOLE, code).code)
+    return t.computed_item(items.type.item, code)
 
 
 @method(Kind.LIST)
@@ -72,13 +71,11 @@ def reverse(t: Builder, items: Value) -> None:
 
 @method(Kind.LIST)
 def copy(t: Builder, items: Value) -> Value:
-    items = t.listed(items)
-    t.store(result := t.new(items.type), items)
-    return result
+    return t.copied(t.listed(items))
 
 
 @method(Kind.LIST)
-def sort(t: Builder, items: Value, *, key: Value = NOTHING, reverse: Value = _NO) -> None:
+def sort(t: Builder, items: Value, *, key: Value = NOTHING, reverse: Value = FALSE) -> None:
     indexing.will_change(t, items)
     t.do(f"_lists.copy({items.code}, {in_order(t, items, key, reverse).code})")
 

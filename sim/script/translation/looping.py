@@ -8,9 +8,10 @@ from sim.script.translation import indexing
 from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit, require_listable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
-from sim.script.translation.steps import Do, Loop, Return, Step, is_replaced, pauses
+from sim.script.translation.steps import Loop, Return, Step, is_replaced, pauses
 from sim.script.translation.values import (
     CARD,
+    FALSE,
     FLAG,
     PLAYER,
     ROW,
@@ -18,8 +19,8 @@ from sim.script.translation.values import (
     WHOLE,
     Kind,
     Value,
-    flag,
     list_of,
+    packed_type,
     static,
     tuple_of,
 )
@@ -79,15 +80,14 @@ def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit, is_backwar
         # Nothing is known to be put in it. If that still holds in the last pass, it is always empty.
         return
     # The body comes first, since a body that gives the name another list must not disturb the loop.
-    item = t.new(WHOLE if items.type.item.kind != Kind.CARD else CARD)
+    item = t.new(packed_type(items.type.item))
     changes = len(t.changed_lists.get(items.variable, ()))
     with t.into([]) as body:
         visit(t.unpacked(items.type.item, item.code), loop)
     if is_replaced(items, body):
         if len(t.changed_lists.get(items.variable, ())) > changes:
             raise Refusal("This loop both changes its list and replaces it. Go through a copy, with list(…).")
-        t.store(copy := t.new(items.type), items)
-        items = copy
+        items = t.copied(items)
 
     def load(index: Value) -> None:
         t.do(f"{item.code} = {items.code}[{index.code} + 1]", item.code)
@@ -280,17 +280,16 @@ def turns(t: Builder, first: Value) -> Value:
         player, is_first = t.computed(PLAYER, first.code), t.computed(FLAG, "True")
         with t.inside(loop):
             t.do(f"{player.code} = _turns.next_turn({AT}, {player.code}, {is_first.code})", player.code)
-            t.store(is_first, flag(False))
+            t.store(is_first, FALSE)
             t.break_if(f"{player.code} == {NONE}", loop)
             with t.when("_state.length >= _rules.max_length"):
                 t.do("_state.ending = -1")
                 t.steps.append(Return(None, t.line))
             if "own" not in t.context.earlier.length_counters:
-                t.do("_state.length += 1")
-                t.do("_recording.note_step(_state, _rules)")
+                t.count_step()
                 t.do("_position.rounds = 0")
             t.do(f"_position.turns[{player.code}] += 1")
-            t.steps.append(Do(f"_note(_position, {Event.TURN:d}, {player.code})", t.line, is_plain_only=True))
+            t.do_in_plain_python(f"_note(_position, {Event.TURN:d}, {player.code})")
             line = t.line
             visit(player, loop)
         t.line = line

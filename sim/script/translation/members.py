@@ -8,19 +8,18 @@ from sim.model.agent import AgentOption
 from sim.model.parameters import Choice, Flag, NameList, Parameter, PerSeat, Real, Whole, WholeList
 from sim.script.inventory import CARD_MEMBERS, GAME_MEMBERS, PLAYER_MEMBERS
 from sim.script.runtime.basics import NONE
-from sim.script.runtime.offers import Offer
+from sim.script.runtime.offers import ANSWER_WORDS, Offer
 from sim.script.texts import code_of
 from sim.script.translation import card_columns, counters
 from sim.script.translation.builder import AT, Builder
 from sim.script.translation.counters import Target
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import (
-    CARD_LIST,
     DECISION,
     GAME,
     OPTIONS,
     RULES,
-    SEATS,
+    SPECIALS_OF_GAME,
     Callee,
     Consulted,
     constant,
@@ -29,9 +28,11 @@ from sim.script.translation.values import (
     ANY_TEXT,
     CARD,
     FLAG,
+    PAIR,
     PLAYER,
     REAL,
     ROW,
+    TRIPLE,
     WHOLE,
     Kind,
     Type,
@@ -49,8 +50,8 @@ _OFFERS = {
     "players": (Offer.PLAYERS, PLAYER),
     "numbers": (Offer.NUMBERS, WHOLE),
     "names": (Offer.TEXTS, None),
-    "pairs": (Offer.PAIRS, Type(Kind.TUPLE, items=(WHOLE,) * 2)),
-    "triples": (Offer.TRIPLES, Type(Kind.TUPLE, items=(WHOLE,) * 3)),
+    "pairs": (Offer.PAIRS, PAIR),
+    "triples": (Offer.TRIPLES, TRIPLE),
 }
 
 
@@ -84,8 +85,8 @@ def _of_game(t: Builder, name: str) -> Target | Value:
     items = t.declared.inventory.items
     if name in items and not getattr(items[name].component, "per_card", False):
         return counters.component(t, items[name], 0, "0", is_own=False)
-    if name in (specials := {"players": SEATS, "cards": CARD_LIST, "rules": RULES}):
-        return static(specials[name])
+    if name in SPECIALS_OF_GAME:
+        return static(SPECIALS_OF_GAME[name])
     if name == "remaining":
         return _players_from(t, "0", 0)
     if name == "length":
@@ -241,7 +242,7 @@ def _of_decision(t: Builder, name: str) -> Value:
 def option_names(t: Builder) -> Type:
     """Every name that the game's decisions may offer."""
     assert t.context.game is not None
-    names = text_among([*t.context.game.found.option_names, "yes", "no", "nothing"])
+    names = text_among([*t.context.game.found.option_names, *ANSWER_WORDS])
     columns = t.declared.cards.columns.values() if t.declared.cards else ()
     return replace(names, columns=frozenset(column.name for column in columns if column.kind == "text"))
 

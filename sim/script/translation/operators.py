@@ -96,8 +96,6 @@ def _of_sequences(t: Builder, first: Value, sign: str, second: Value) -> Value:
 
 
 def unary(t: Builder, operation: ast.unaryop, value: Value) -> Value:
-    if isinstance(operation, ast.Not):
-        return negated(t.truth(value))
     sign = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}[type(operation)]
     value = (
         t.a(Kind.WHOLE, value, "What follows ~") if sign == "~" else t.number(value, f"What follows {sign}")

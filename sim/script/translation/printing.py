@@ -2,7 +2,7 @@
 
 import ast
 
-from sim.script.translation.builder import Builder, Lazy
+from sim.script.translation.builder import Builder
 from sim.script.translation.source import Refusal
 from sim.script.translation.steps import Do, Liveness, walk
 from sim.script.translation.values import Value
@@ -18,12 +18,12 @@ def translate_print(t: Builder, node: ast.Call) -> None:
                 raise Refusal("A script's print takes only sep, end and flush besides its values.")
             arguments.append(f"**{{{_literal(t, keyword.arg)}: {_shown(t, keyword.value)}}}")
     t.steps += steps
-    t.steps.append(Do(f"_people.print(_position, {', '.join(arguments)})", t.line, is_plain_only=True))
+    t.do_in_plain_python(f"_people.print(_position, {', '.join(arguments)})")
 
 
 def translate_breakpoint(t: Builder) -> None:
     """`keep_for_breakpoints` gives it the variables that a debugger can show."""
-    t.steps.append(Do(BREAKPOINT, t.line, is_plain_only=True))
+    t.do_in_plain_python(BREAKPOINT)
 
 
 def keep_for_breakpoints(t: Builder, given: set[str]) -> None:
@@ -39,7 +39,7 @@ def keep_for_breakpoints(t: Builder, given: set[str]) -> None:
 
 def _shown_value(t: Builder, value: Value) -> str:
     """The code of an object that shows the value as people know it."""
-    value = t.listed(value) if isinstance(value.subject, Lazy) else value
+    value = t.storable(value)
     t.found.printed.append(value.type)
     return f"_people.shown({', '.join(['_state', '_rules', str(len(t.found.printed) - 1), *value.slots()])})"
 

@@ -1,6 +1,5 @@
 """The parts of the language that take no memory, and constants from the top of a script's file."""
 
-import math
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from numbers import Integral, Real
@@ -11,7 +10,7 @@ import numpy as np
 
 from sim.script.translation.builder import Builder, Special
 from sim.script.translation.source import Refusal
-from sim.script.translation.values import NOTHING, REAL, Value, as_set, flag, static, text, tuple_of, whole
+from sim.script.translation.values import NOTHING, Value, as_set, flag, real, static, text, tuple_of, whole
 
 GAME = Special("the game")
 SEATS = Special("game.players")
@@ -19,6 +18,7 @@ CARD_LIST = Special("the card list")
 RULES = Special("game.rules")
 DECISION = Special("the decision")
 OPTIONS = Special("the agent's options")
+SPECIALS_OF_GAME = {"players": SEATS, "cards": CARD_LIST, "rules": RULES}
 
 MAX_CONSTANT_ITEMS = 2_000
 
@@ -78,8 +78,7 @@ def constant(t: Builder, value: Any, name: str) -> Value:
             raise Refusal(f"{name} is too large: a script's whole numbers lie within ±4.6e18.")
         return replace(whole(int(value)), constant=value)
     if isinstance(value, Real):
-        code = repr(float(value)) if math.isfinite(value) else repr(float(value)).replace("inf", "_math.inf")
-        return Value(REAL, f"({code.replace('nan', '_math.nan')})", constant=float(value))
+        return real(float(value))
     if isinstance(value, str):
         return text(value.value if isinstance(value, Enum) else value)
     if isinstance(value, list | tuple | range | set | frozenset | dict):

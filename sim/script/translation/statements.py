@@ -70,7 +70,7 @@ def _assignment(t: Builder, targets: list[ast.expr], source: ast.expr) -> None:
     finally:
         t.is_secret = False
     if len(targets) > 1 or not isinstance(targets[0], ast.Name):
-        value = t.kept(t.listed(value) if isinstance(value.subject, Lazy) else value)
+        value = t.kept(t.storable(value))
     for target in targets:
         t.assign(target, value)
         # In `a = b = []`, the later names share the first one's list.

@@ -19,7 +19,7 @@ from sim.script.translation import (
     printing,
     statements,
 )
-from sim.script.translation.builder import Builder, Lazy, Macro, Scope
+from sim.script.translation.builder import Builder, Macro, Scope
 from sim.script.translation.context import Context, Version
 from sim.script.translation.registry import FUNCTIONS, apply
 from sim.script.translation.source import Refusal, UnknownValue, definition_of
@@ -115,7 +115,7 @@ class Translator(Builder):
             return
         if self.version is self.context.reached[0]:
             value = decisions.as_action(self, value)
-        value = self.listed(value) if isinstance(value.subject, Lazy) else value
+        value = self.storable(value)
         known = self.version.result
         if (joined := join(known, value.type)) is None:
             advice = "Return one kind of value on every path; for no items, return an empty list."

@@ -34,7 +34,8 @@ class Kind(Enum):
 
 NUMBERS = (Kind.FLAG, Kind.WHOLE, Kind.REAL)
 SEQUENCES = (Kind.LIST, Kind.ZONE, Kind.TUPLE)
-# Among a text's columns: it could be anything.
+_WITHOUT_SLOTS = (Kind.STATIC, Kind.NONE, Kind.UNKNOWN)
+# A text that has this among its columns could be anything.
 ANY_TEXT = "*"
 
 
@@ -77,6 +78,7 @@ _PLURALS = {Kind.CARD: "cards", Kind.PLAYER: "players", Kind.WHOLE: "numbers", K
 WHOLE, REAL, FLAG, CARD, ROW, PLAYER, NONE, UNKNOWN = (
     Type(Kind[name]) for name in ("WHOLE", "REAL", "FLAG", "CARD", "ROW", "PLAYER", "NONE", "UNKNOWN")
 )
+PAIR, TRIPLE = (Type(Kind.TUPLE, items=(WHOLE,) * count) for count in (2, 3))
 
 
 def list_of(item: Type) -> Type:
@@ -136,13 +138,18 @@ def fits_a_list(item: Type) -> bool:
     return item.kind not in (Kind.REAL, Kind.LIST, Kind.STATIC)
 
 
+def packed_type(item: Type) -> Type:
+    """The type of the one number that holds a list's item. A card stays a card, for resampling to find."""
+    return item if item.kind == Kind.CARD else WHOLE
+
+
 def slot_types(kind: Type) -> Iterator[Type]:
     """The kernel variables that hold a value. A tuple that may be None has a flag before its parts."""
     if kind.kind == Kind.TUPLE:
         yield from [FLAG] * kind.optional
         for part in kind.items:
             yield from slot_types(part)
-    elif kind.kind not in (Kind.STATIC, Kind.NONE, Kind.UNKNOWN):
+    elif kind.kind not in _WITHOUT_SLOTS:
         yield kind
 
 
@@ -179,11 +186,13 @@ class Value:
             yield from [self.code] * self.type.optional
             for part in self.parts:
                 yield from part.slots()
-        elif self.kind not in (Kind.STATIC, Kind.NONE, Kind.UNKNOWN):
+        elif self.kind not in _WITHOUT_SLOTS:
             yield self.code
 
 
 NOTHING = Value(NONE, f"({NONE_CODE})", constant=None)
+FALSE = Value(FLAG, "False", constant=False)
+# The result of an expression that has a mistake in it. It fits anywhere, so that translation can go on.
 POISON = Value(UNKNOWN, "0")
 
 
@@ -191,7 +200,7 @@ def from_slots(kind: Type, codes: Iterator[str]) -> Value:
     if kind.kind == Kind.TUPLE:
         flag = next(codes) if kind.optional else ""
         return Value(kind, flag, tuple(from_slots(part, codes) for part in kind.items))
-    if kind.kind in (Kind.STATIC, Kind.NONE, Kind.UNKNOWN):
+    if kind.kind in _WITHOUT_SLOTS:
         return NOTHING if kind.kind == Kind.NONE else Value(kind, "0")
     return Value(kind, next(codes))
 
@@ -202,6 +211,11 @@ def static(subject: Any) -> Value:
 
 def whole(number: int) -> Value:
     return Value(WHOLE, f"({number})" if number < 0 else str(number), constant=number)
+
+
+def real(number: float) -> Value:
+    code = repr(number).replace("inf", "_math.inf").replace("nan", "_math.nan")
+    return Value(REAL, f"({code})", constant=number)
 
 
 def flag(is_true: bool) -> Value:
