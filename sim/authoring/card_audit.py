@@ -1,6 +1,6 @@
 """The audit that every script has: its cards are counted at each decision of a few games."""
 
-from sim.authoring.conformance.script_checks import is_conserved
+from sim.authoring.conformance.conservation_checks import is_conserved
 from sim.authoring.explain import explaining
 from sim.authoring.narrated import NarratedGame
 from sim.engine.variant import Variant

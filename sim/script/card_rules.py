@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 
 from sim.errors import ExplainedError, blamed_on
-from sim.inputs.card_lists import note_use, read_card_list
+from sim.inputs.card_lists import CardList, note_use, read_card_list
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import Reader
 from sim.model.parameters import NameList, Parameter, Values, resolve
 from sim.script import decks, records
 from sim.script.decks import CARDS, Deck
 from sim.script.declaration import Declaration
+from sim.script.runtime.naming import NO_ROW
 from sim.script.spelling import misspellings
+from sim.script.texts import code_of
+from sim.script.translation.card_columns import slot_of
 from sim.script.translation.context import Context, Findings
 
 _MOST_CACHED = 64
@@ -67,7 +70,7 @@ class CardRules:
         deck.require(found.columns)
         facts = np.zeros((), facts_type)
         records.fill_zones(facts, self._context.declared.inventory, values["players"])
-        decks.fill_cards(facts, deck, self._own, found.searches)
+        _fill_cards(facts, deck, self._own, found.searches)
         if self._own:
             self._note_use(self.usual_deck(cards=values[CARDS]))
         names = list(dict.fromkeys(deck.names))
@@ -83,3 +86,34 @@ class CardRules:
         ]
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
         note_use(deck.cards, found.columns | deck.counted_by, sum(deck.copies), reader, doubts)
+
+
+def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: list[tuple[str, str]]) -> None:
+    rows, starts = len(deck.copies), np.cumsum([0, *deck.copies])
+    facts["row_count"], facts["card_count"] = rows, starts[-1]
+    facts["first_card"][: rows + 1] = starts
+    facts["row"][: starts[-1]] = np.repeat(np.arange(rows), deck.copies)
+    facts["name"][:rows] = [code_of(name) for name in deck.names]
+    for name, cells in deck.columns.items() if own else ():
+        assert own is not None
+        kind = own.columns[name].kind
+        target = facts["fractions" if kind == "real" else "cells"][slot_of(own, name)]
+        target[:rows] = list(map(code_of, cells)) if kind == "text" else cells
+    for place, (column, words) in enumerate(searches):
+        codes = sorted({code_of(cell) for cell in deck.columns[column] if words in cell})
+        facts["searches"][place, : len(codes) + 1] = [len(codes), *codes]
+    _index_names(facts, deck.names)
+
+
+def _index_names(facts: np.ndarray, names: list[str]) -> None:
+    """Fill the hash table that `naming.first_row_named` reads, and chain the rows that share a name."""
+    table = facts["rows_by_name"]
+    first_rows: dict[str, int] = {}
+    for row in reversed(range(len(names))):
+        facts["namesake"][row] = first_rows.get(names[row], NO_ROW)
+        first_rows[names[row]] = row
+    for name, row in first_rows.items():
+        slot = code_of(name) % len(table)
+        while table[slot]:
+            slot = (slot + 1) % len(table)
+        table[slot] = row + 1

@@ -6,17 +6,13 @@ from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from sim.errors import InputError, blamed_on, unknown
 from sim.inputs.card_lists import CardList, read_as, read_card_list
 from sim.inputs.files import UserFile
 from sim.inputs.spelling import matching
 from sim.model.parameters import Custom, Flag, Parameter, Real, Values, Whole
 from sim.script.records import MAX_CARDS
-from sim.script.runtime.naming import NO_ROW
 from sim.script.texts import code_of
-from sim.script.translation.card_columns import slot_of
 
 CARDS = "cards"
 OWN_LIST = "default"
@@ -163,37 +159,6 @@ def _copies(deck: Deck, row: int, copies_of: CopiesOf | None, rules: SimpleNames
             f"{deck.cards.place(row, COPIES)}: the number of copies is blank. Write 1, or 0 for none."
         )
     return 1 if given is None else given
-
-
-def fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: list[tuple[str, str]]) -> None:
-    rows, starts = len(deck.copies), np.cumsum([0, *deck.copies])
-    facts["row_count"], facts["card_count"] = rows, starts[-1]
-    facts["first_card"][: rows + 1] = starts
-    facts["row"][: starts[-1]] = np.repeat(np.arange(rows), deck.copies)
-    facts["name"][:rows] = [code_of(name) for name in deck.names]
-    for name, cells in deck.columns.items() if own else ():
-        assert own is not None
-        kind = own.columns[name].kind
-        target = facts["fractions" if kind == "real" else "cells"][slot_of(own, name)]
-        target[:rows] = list(map(code_of, cells)) if kind == "text" else cells
-    for place, (column, words) in enumerate(searches):
-        codes = sorted({code_of(cell) for cell in deck.columns[column] if words in cell})
-        facts["searches"][place, : len(codes) + 1] = [len(codes), *codes]
-    _index_names(facts, deck.names)
-
-
-def _index_names(facts: np.ndarray, names: list[str]) -> None:
-    """Fill the hash table that `naming.first_row_named` reads, and chain the rows that share a name."""
-    table = facts["rows_by_name"]
-    first_rows: dict[str, int] = {}
-    for row in reversed(range(len(names))):
-        facts["namesake"][row] = first_rows.get(names[row], NO_ROW)
-        first_rows[names[row]] = row
-    for name, row in first_rows.items():
-        slot = code_of(name) % len(table)
-        while table[slot]:
-            slot = (slot + 1) % len(table)
-        table[slot] = row + 1
 
 
 def name_list(names: list[str] | str, everything: list[str]) -> list[int]:

@@ -13,7 +13,7 @@ from sim.inputs.files import UserFile
 from sim.model.game import Game, Rules, State
 from sim.model.parameters import DataFile, Values
 from sim.model.scoring import Points
-from sim.script import describing, records
+from sim.script import describing, picturing, records
 from sim.script.agents import Translations
 from sim.script.card_rules import CardRules
 from sim.script.debugging import People
@@ -105,7 +105,7 @@ class Script(Game):
             "counts_length": True,
             "columns": records.columns_of(program.context.declared.inventory),
             "describe_state": lambda state, rules: describing.in_words(self.scene(state, rules)),
-            "draw_state": lambda state, rules: describing.as_picture(self.scene(state, rules)),
+            "draw_state": lambda state, rules: picturing.as_picture(self.scene(state, rules)),
         }
         vars(self)["_room"] = room
         Game.__init__(self, **(usual | self._declaration.declared | derived))  # type: ignore[arg-type]

@@ -14,9 +14,9 @@ from sim.script.runtime.basics import NONE
 from sim.script.runtime.knowledge import POOL_ROOM
 from sim.script.runtime.offers import Offer
 from sim.script.translation.counters import storage_type
-from sim.script.translation.emission import slots_of, stack_of
+from sim.script.translation.pausing import stack_of
 from sim.script.translation.program import Program
-from sim.script.translation.values import Kind, Type, slot_types
+from sim.script.translation.values import Kind, Type, slot_types, slots_of
 
 MAX_CARDS = 10_000
 MAX_LIST_ITEMS = 1_024

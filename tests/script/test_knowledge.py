@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from scipy.stats import chisquare
 
-from sim.authoring.conformance import script_checks
+from sim.authoring.conformance import conservation_checks, leak_checks
 from sim.authoring.conformance.trial import Fault, Trial
 from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
@@ -232,7 +232,7 @@ def test_whatever_is_done_with_cards_a_seat_knows_only_what_it_has_seen(tmp_path
         guess.simulator.copy_from(real.simulator)
         guess.simulator.resample(seat, step)
         assert guess.scene.view() == real.scene.view()
-        assert script_checks.is_conserved(guess.simulator)
+        assert conservation_checks.is_conserved(guess.simulator)
         direct = bytes_of(guess.simulator.state).copy()
         guess.simulator.resample(seat, ~step)
         guess.simulator.resample(seat, step)
@@ -276,7 +276,7 @@ SOUND = {
 
 
 def look_for_leaks(tmp_path, body):
-    return script_checks.secrets_in_variables(
+    return leak_checks.secrets_in_variables(
         Trial(registry.find_game(write_script(tmp_path, body)), {}, 120, tmp_path)
     )
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from sim.authoring.conformance import (
     agent_checks,
+    conservation_checks,
     declaration_checks,
     effects,
+    leak_checks,
     move_checks,
     resample_checks,
     run_checks,
-    script_checks,
 )
 from sim.authoring.conformance.checklist import CheckFunction, Checklist, CheckResult
 from sim.authoring.conformance.trial import Trial
@@ -41,8 +42,8 @@ _GAME_CHECKS: dict[str, CheckFunction] = {
     "audit, columns, charts and study hints fit": declaration_checks.declarations,
 }
 _SCRIPT_CHECKS: dict[str, CheckFunction] = {
-    "cards are conserved": script_checks.conservation,
-    "no variable gives away what is hidden": script_checks.secrets_in_variables,
+    "cards are conserved": conservation_checks.conservation,
+    "no variable gives away what is hidden": leak_checks.secrets_in_variables,
 }
 _AGENT_CHECKS: dict[str, CheckFunction] = {
     "compiles and plays": run_checks.plays,
@@ -117,7 +118,7 @@ def _run_checks(checklist: Checklist, checks: dict[str, CheckFunction], trial: T
     failed: set[CheckFunction] = set()
     for name, check in checks.items():
         # The search for leaks plays in plain Python, and would only meet a failure of play again.
-        is_blocked = check is script_checks.secrets_in_variables and failed
+        is_blocked = check is leak_checks.secrets_in_variables and failed
         if (
             is_blocked
             or run_checks.plays in failed

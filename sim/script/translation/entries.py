@@ -12,7 +12,8 @@ from sim.script.runtime.basics import NONE, Fault
 from sim.script.texts import code_of
 from sim.script.translation.context import Context, Version
 from sim.script.translation.counters import stored_at
-from sim.script.translation.emission import PROLOGUE, Point
+from sim.script.translation.emission import PROLOGUE
+from sim.script.translation.pausing import Point
 from sim.script.translation.values import slot_types
 
 

@@ -27,7 +27,8 @@ from sim.script.runtime import (
 from sim.script.translation import entries
 from sim.script.translation.calling import version_for
 from sim.script.translation.context import Context, Declarations, Findings, Version
-from sim.script.translation.emission import Line, Point, Splitter, Writer
+from sim.script.translation.emission import Line, Writer
+from sim.script.translation.pausing import Point, Splitter
 from sim.script.translation.source import place_of
 from sim.script.translation.specials import DECISION, GAME, OPTIONS
 from sim.script.translation.translator import translate

@@ -10,8 +10,8 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.script.translation import (
+    answers,
     calling,
-    decisions,
     expressions,
     functions,
     game_methods,
@@ -31,7 +31,7 @@ from sim.script.translation.values import NOTHING, POISON, Kind, Value, join, sh
 _CALLERS = "its caller"
 
 # These fill the registry.
-for _module in ("card_methods", "grid_methods", "list_methods"):
+for _module in ("card_methods", "decisions", "grid_methods", "list_methods"):
     import_module(f"{__package__}.{_module}")
 
 
@@ -114,7 +114,7 @@ class Translator(Builder):
             game_methods.end(self, static(GAME), value)
             return
         if self.version is self.context.reached[0]:
-            value = decisions.as_action(self, value)
+            value = answers.as_action(self, value)
         value = self.storable(value)
         known = self.version.result
         if (joined := join(known, value.type)) is None:

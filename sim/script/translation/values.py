@@ -196,6 +196,14 @@ FALSE = Value(FLAG, "False", constant=False)
 POISON = Value(UNKNOWN, "0")
 
 
+# The code and the type of each of some kernel variables.
+Slots = list[tuple[str, Type]]
+
+
+def slots_of(values: Iterable[Value]) -> Slots:
+    return [pair for value in values for pair in zip(value.slots(), slot_types(value.type), strict=True)]
+
+
 def from_slots(kind: Type, codes: Iterator[str]) -> Value:
     if kind.kind == Kind.TUPLE:
         flag = next(codes) if kind.optional else ""

@@ -1,4 +1,4 @@
-"""Checks for scripts alone: that no card is lost, and that no variable gives a hidden card away."""
+"""Checks that no variable of a script gives away what a seat cannot see."""
 
 import random
 from collections.abc import Iterator
@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.authoring.conformance.trial import SEED, Fault, Trial, checked_simulator, moment, positions, restored
+from sim.authoring.conformance.trial import SEED, Fault, Trial
 from sim.authoring.explain import explain_failure
 from sim.authoring.narrated import NarratedGame
-from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.errors import PlayError
 from sim.script.game import Script
@@ -19,49 +18,13 @@ from sim.script.runtime import placing
 from sim.script.runtime.basics import Event, ScriptError
 from sim.script.runtime.knowledge import KNOWN
 from sim.script.scenes import Scene
-from sim.script.translation.emission import stack_of
+from sim.script.translation.pausing import stack_of
 from sim.script.translation.source import Place
 
 # The most decisions for which a twin game is followed.
 _TWIN_DECISIONS = 12
 # One attempt in so many compares two set-ups, and the others start in the middle of a game.
 _SET_UP_EVERY = 5
-
-
-def conservation(trial: Trial) -> str:
-    seen = 0
-    for variant in trial.smallest_and_largest():
-        with checked_simulator(variant) as simulator:
-            for number in positions(simulator, trial.games):
-                _require_all_cards(simulator, "")
-                if trial.game.resample:
-                    with restored(simulator):
-                        simulator.resample(number % variant.players, number)
-                        _require_all_cards(simulator, "after resampling, ")
-                seen += 1
-    return f"At {seen:,} positions, each card lay in exactly one zone."
-
-
-def _require_all_cards(simulator: Simulator, when: str) -> None:
-    if not is_conserved(simulator):
-        raise Fault(
-            f"{moment(simulator)}, {when}the zones do not hold each card once. No script can cause that, so "
-            "it is an agent that changes the state, or a fault in Evenhand."
-        )
-
-
-def is_conserved(simulator: Simulator) -> bool:
-    """A zone's cards are stored three ways: as a set, as a count, and with each card."""
-    game, position, facts = simulator.variant.game, simulator.state.script, simulator.rules.script
-    assert isinstance(game, Script)
-    scene, listed = game.scene(simulator.state, simulator.rules), []
-    for number, _ in scene.zones():
-        cards = scene.cards_in(number)
-        bits = np.unpackbits(np.asarray(position.members[number]).view(np.uint8), bitorder="little")
-        if sorted(cards) != np.flatnonzero(bits).tolist() or len(cards) != position.size[number]:
-            return False
-        listed += cards
-    return sorted(listed) == list(range(facts.card_count))
 
 
 def secrets_in_variables(trial: Trial) -> str:
