@@ -13,7 +13,7 @@ MOST_DECISIONS = 200
 
 
 def card_checks(variant: Variant) -> list[Check]:
-    """They are played at random in plain Python, so nothing is compiled."""
+    """The games are played at random in plain Python, so nothing is compiled."""
     game = NarratedGame(variant, seed=1)
     simulator, scene, counts = game.simulator, game.scene, []
     unused = set(range(simulator.rules.script.card_count))

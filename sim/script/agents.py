@@ -31,7 +31,7 @@ class ScriptAgent(Agent):
 
 
 class Translations:
-    """The ScriptAgents that have played one game."""
+    """Translates ScriptAgents for one game, and keeps each translation."""
 
     def __init__(self, game: Context, cards: CardRules, make_people: MakePeople) -> None:
         self._game, self._cards, self._make_people = game, cards, make_people

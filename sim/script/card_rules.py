@@ -25,8 +25,11 @@ _MOST_CACHED = 64
 
 
 class CardRules:
+    """Makes and checks the deck that a variant's rule values give."""
+
     def __init__(self, declaration: Declaration, context: Context) -> None:
-        self._declaration, self._context, self._own = declaration, context, context.declared.cards
+        self._declaration, self._context = declaration, context
+        self._own_list = context.declared.cards
         self._parameters = list(context.declared.parameters.values())
         self.name_lists = [
             parameter.name for parameter in self._parameters if isinstance(parameter, NameList)
@@ -39,7 +42,7 @@ class CardRules:
         if (deck := self._decks.get(key)) is None:
             if len(self._decks) > _MOST_CACHED:
                 self._decks.clear()
-            deck = self._decks[key] = decks.read_deck(self._own, values, self._declaration.copies)
+            deck = self._decks[key] = decks.read_deck(self._own_list, values, self._declaration.copies)
         return deck
 
     def usual_deck(self, **changes: Any) -> Deck:
@@ -60,7 +63,7 @@ class CardRules:
 
     def checked_names(self, values: Values) -> dict[str, list[str]]:
         """The values of the NameList parameters, spelt as in the card list."""
-        cards = read_card_list(values[CARDS]) if isinstance(values.get(CARDS), UserFile) else self._own
+        cards = read_card_list(values[CARDS]) if isinstance(values.get(CARDS), UserFile) else self._own_list
         known = dict.fromkeys(cards.names if cards else ())
         named = [key for key in self.name_lists if values[key] != "all"]
         return {key: list(dict.fromkeys(decks.match_names(key, values[key], known))) for key in named}
@@ -70,8 +73,8 @@ class CardRules:
         deck.require(found.columns)
         facts = np.zeros((), facts_type)
         records.fill_zones(facts, self._context.declared.inventory, values["players"])
-        _fill_cards(facts, deck, self._own, found.searches)
-        if self._own:
+        _fill_cards(facts, deck, self._own_list, found.searches)
+        if self._own_list:
             self._note_use(self.usual_deck(cards=values[CARDS]))
         names = list(dict.fromkeys(deck.names))
         return {"script": facts, **{key: decks.name_list(values[key], names) for key in self.name_lists}}
@@ -94,11 +97,11 @@ def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: l
     facts["first_card"][: rows + 1] = starts
     facts["row"][: starts[-1]] = np.repeat(np.arange(rows), deck.copies)
     facts["name"][:rows] = [code_of(name) for name in deck.names]
-    for name, cells in deck.columns.items() if own else ():
-        assert own is not None
-        kind = own.columns[name].kind
-        target = facts["fractions" if kind == "real" else "cells"][slot_of(own, name)]
-        target[:rows] = list(map(code_of, cells)) if kind == "text" else cells
+    if own:
+        for name, cells in deck.columns.items():
+            kind = own.columns[name].kind
+            target = facts["fractions" if kind == "real" else "cells"][slot_of(own, name)]
+            target[:rows] = list(map(code_of, cells)) if kind == "text" else cells
     for place, (column, words) in enumerate(searches):
         codes = sorted({code_of(cell) for cell in deck.columns[column] if words in cell})
         facts["searches"][place, : len(codes) + 1] = [len(codes), *codes]

@@ -22,13 +22,13 @@ from sim.script.translation.values import CARD, PLAYER, Kind, Type, slot_types
 
 
 class People:
-    """The translated script calls it as `_people`."""
+    """Shows a script's values to people. The script's plain Python form calls it as `_people`."""
 
     def __init__(self, found: Findings, scene_of: Callable[[State, Rules], Scene]) -> None:
         self.literals, self._types, self._scene_of = found.literals, found.printed, scene_of
 
     def held(self, state: State, rules: Rules, kind: int, number: Any) -> Any:
-        """For a variable, which the kernel's functions must still be able to use.
+        """Wrap a variable's value so that it shows by name, and the kernel's functions can still use it.
 
         A tuple's parts are variables of their own, so for it `number` is a function that reads them.
         """
@@ -167,17 +167,19 @@ class _Named(int):
         item = _components(scene).get(name)
         if kind == Kind.ZONE and name in ("cards", "top"):
             cards = [_Named(card, scene, CARD) for card in scene.cards_in(number)]
-            return cards if name == "cards" else cards[-1] if cards else None
-        if kind == Kind.PLAYER and (name == "seat" or (item and item.component.per_player)):
-            return _places(scene, item, 1, number) if item else number
+            if name == "cards":
+                return cards
+            return cards[-1] if cards else None
+        if kind == Kind.PLAYER and name == "seat":
+            return number
+        if kind == Kind.PLAYER and item and item.component.per_player:
+            return _places(scene, item, 1, number)
         if kind in (Kind.CARD, Kind.ROW) and name in scene.deck.columns:
             return scene.deck.columns[name][scene.rules.script.row[number] if kind == Kind.CARD else number]
-        if kind == Kind.CARD and (name == "zone" or (item and getattr(item.component, "per_card", False))):
-            return (
-                scene.count(item, number)
-                if item
-                else _Named(scene.position.zone[number], scene, Type(Kind.ZONE))
-            )
+        if kind == Kind.CARD and name == "zone":
+            return _Named(scene.position.zone[number], scene, Type(Kind.ZONE))
+        if kind == Kind.CARD and item and getattr(item.component, "per_card", False):
+            return scene.count(item, number)
         raise AttributeError(f"A debugger cannot show .{name} of {self._type}. Print it in the script.")
 
 

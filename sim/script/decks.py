@@ -50,8 +50,9 @@ class Deck:
         ]
 
     def require(self, columns: set[str]) -> None:
-        for name in sorted(columns & set(self.faults)):
-            raise InputError(self.faults[name], key=CARDS)
+        """Refuse a card list in which any of these columns cannot be used."""
+        if faulty := columns & set(self.faults):
+            raise InputError(self.faults[min(faulty)], key=CARDS)
 
     def cell(self, key: str) -> tuple[list[int], str]:
         """The rows and the column that a key names."""
@@ -115,7 +116,10 @@ def read_deck(own: CardList | None, values: Values, copies_of: CopiesOf | None) 
     for key in filter(is_cell, values):
         rows, name = deck.cell(key)
         for row in rows:
-            (set_copies if name == COPIES else deck.columns[name])[row] = values[key]
+            if name == COPIES:
+                set_copies[row] = values[key]
+            else:
+                deck.columns[name][row] = values[key]
     rules = SimpleNamespace(**{key: value for key, value in values.items() if not is_cell(key)})
     counts = [_copies(deck, row, copies_of, rules) for row in range(len(deck.names))]
     deck.copies = [set_copies.get(row, count) for row, count in enumerate(counts)]

@@ -74,7 +74,7 @@ class Declaration:
         )
 
     def read_cards(self) -> UserFile:
-        """It lies beside the script, or in a notebook beside that."""
+        """The card list lies beside the script's file, or for a notebook in the working folder."""
         script = getattr(self.play, "__globals__", {}).get("__file__")
         folder = (Path(script).parent if script else Path()).resolve()
         file = UserFile.read(folder / str(self.cards).replace("\\", "/"))

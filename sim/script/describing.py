@@ -19,10 +19,9 @@ def in_words(scene: Scene, own_seat: int | None = None) -> str:
         if owner is None:
             lines += [*filter(None, [counters]), *grids, *own]
         else:
-            lines += [
-                f"{seat_title(scene, owner)}{' (you)' * (owner == own_seat)}: {counters}",
-                *(f"  {line}" for line in (*grids, *own)),
-            ]
+            you = " (you)" if owner == own_seat else ""
+            lines.append(f"{seat_title(scene, owner)}{you}: {counters}")
+            lines += [f"  {line}" for line in (*grids, *own)]
     return "\n".join(lines)
 
 
@@ -34,7 +33,7 @@ def card_texts(scene: Scene) -> list[str]:
     texts = []
     for row, name in enumerate(deck.names):
         cells = {column: cells[row] for column, cells in deck.columns.items() if column != "name"}
-        printed = [f"{column} {counted(cell)}" for column, cell in cells.items() if cell]
+        printed = [f"{column} {value_text(cell)}" for column, cell in cells.items() if cell]
         if printed and (row in known or name in offered):
             texts.append(f"{name}: {', '.join(printed)}")
     return texts
@@ -47,7 +46,9 @@ def seat_title(scene: Scene, owner: int) -> str:
         parts.append(seating.teams[owner % len(seating.teams)])
     if seating.roles and scene.state.role[owner] != NO_ROLE:
         parts.append(seating.roles[scene.state.role[owner]])
-    return ", ".join(parts + ["out"] * scene.position.is_out[owner])
+    if scene.position.is_out[owner]:
+        parts.append("out")
+    return ", ".join(parts)
 
 
 def filled_zones(scene: Scene, owner: int | None) -> Iterator[tuple[int, list[str]]]:
@@ -71,9 +72,11 @@ def counter_lines(scene: Scene, owner: int | None) -> tuple[str, list[str]]:
         if item.name in ("is_out", "turns") or (item.name == "extra_turns" and values == [0]):
             continue
         if not axes:
-            singles.append(f"{item.name} {counted(values[0])}")
+            singles.append(f"{item.name} {value_text(values[0])}")
         elif len(axes) == 1 and isinstance(axes[0], tuple):
-            named = ", ".join(f"{key} {counted(value)}" for key, value in zip(axes[0], values, strict=True))
+            named = ", ".join(
+                f"{key} {value_text(value)}" for key, value in zip(axes[0], values, strict=True)
+            )
             grids.append(f"{item.name}: {named}")
         else:
             grids += _grid(item, values)
@@ -81,7 +84,7 @@ def counter_lines(scene: Scene, owner: int | None) -> tuple[str, list[str]]:
 
 
 def _grid(item: Item, values: list[Any]) -> list[str]:
-    cells, length = list(map(counted, values)), item.sizes[-1]
+    cells, length = list(map(value_text, values)), item.sizes[-1]
     width = max(map(len, cells))
     rows = [
         " ".join(cell.rjust(width) for cell in cells[start : start + length])
@@ -90,8 +93,10 @@ def _grid(item: Item, values: list[Any]) -> list[str]:
     return [f"{item.name}: {rows[0]}"] if len(rows) == 1 else [f"{item.name}:", *(f"  {row}" for row in rows)]
 
 
-def counted(value: Any) -> str:
-    """A counter's value."""
-    if value is None or value == "" or isinstance(value, bool):
-        return "yes" if value else "no" if value is False else "–"
+def value_text(value: Any) -> str:
+    """The value of a counter or of a cell, in words."""
+    if value is None or value == "":
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return f"{value:g}" if isinstance(value, float) else str(value)

@@ -78,21 +78,13 @@ def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_dep
         # So many calls wait that their variables ran out of room before their places did.
         fault = Fault.TOO_DEEP
     if fault == Fault.ASSERTION:
-        return f"The assertion failed{': ' * bool(text)}{text}".rstrip(".") + "."
+        return f"The assertion failed: {text.rstrip('.')}." if text else "The assertion failed."
     if fault == Fault.NO_SUCH_CARD:
         return str(unknown("card", text, deck.names))
     if fault == Fault.KEY:
-        if subject == OTHER_IN_DICT:
-            return "This key is not in the dict. Test for it first, with `in`."
-        key = repr(text) if subject != NUMBER_IN_DICT else f"{value:,}"
-        if subject == COLUMN_NAME:
-            return f"The card list has no column {key}."
-        owner = "this dict" if subject in (TEXT_IN_DICT, NUMBER_IN_DICT) else list(inventory.items)[subject]
-        return f"There is no {key} in {owner}. Test for it first, with `in`."
+        return _missing_key(subject, value, inventory)
     if fault == Fault.NOT_ON_OFFER:
-        answers = {Offer.ROWS: lambda: deck.names[value], Offer.PLAYERS: lambda: f"seat {value + 1}"}
-        is_named = subject in (Offer.CARDS, Offer.TEXTS)
-        answer = text if is_named else answers.get(Offer(subject), lambda: f"{value:,}")()
+        answer = _answer_in_words(Offer(subject), value, deck)
         return (
             f"The agent chose {answer}, which is not on offer. Look at decision.name, and at what it offers."
         )
@@ -106,3 +98,22 @@ def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_dep
         counter = all_counters(inventory, False)[subject]
         details |= dict(zip(("low", "high"), counter.component.bounds, strict=True), counter=counter.name)
     return _MESSAGES[fault].format(**details, max_depth=max_depth)
+
+
+def _missing_key(subject: int, code: int, inventory: Inventory) -> str:
+    if subject == OTHER_IN_DICT:
+        return "This key is not in the dict. Test for it first, with `in`."
+    key = f"{code:,}" if subject == NUMBER_IN_DICT else repr(text_of(code))
+    if subject == COLUMN_NAME:
+        return f"The card list has no column {key}."
+    owner = "this dict" if subject in (TEXT_IN_DICT, NUMBER_IN_DICT) else list(inventory.items)[subject]
+    return f"There is no {key} in {owner}. Test for it first, with `in`."
+
+
+def _answer_in_words(offer: Offer, answer: int, deck: Deck) -> str:
+    """For a card, `answer` is the code of its name."""
+    if offer in (Offer.CARDS, Offer.TEXTS):
+        return text_of(answer)
+    if offer == Offer.ROWS:
+        return deck.names[answer]
+    return f"seat {answer + 1}" if offer == Offer.PLAYERS else f"{answer:,}"

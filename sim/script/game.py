@@ -75,7 +75,7 @@ class Script(Game):
         cards = CardRules(declaration, program.context)
         cards.refuse_misspellings(program.context.found)
         agents = Translations(program.context, cards, self._people)
-        # A Game is frozen.
+        # A Game is frozen, so its attributes cannot be assigned in the usual way.
         vars(self).update(program=program, card_rules=cards, script_agents=agents, parameters=parameters)
         vars(self).update(_declaration=declaration, _resized={}, _inputs={})
         usual = [cards.usual_deck(players=count).copies for count in range(players.low, players.high + 1)]
@@ -83,9 +83,7 @@ class Script(Game):
 
     def _lay_out(self, room: Room) -> None:
         program, found = self.program, self.program.context.found
-        unit = (
-            "rounds" if "own" in found.length_counters else "turns" if found.length_counters else "decisions"
-        )
+        unit = _length_unit(found)
         usual = {"length_unit": unit, "max_length": 10_000 if unit == "decisions" else 1_000}
         name_lists = dict.fromkeys(self.card_rules.name_lists, (np.int64, room.rows + 1))
         endings = {name: number for number, name in enumerate(found.endings or ["finished"], 1)}
@@ -185,3 +183,9 @@ class Script(Game):
         if check := self._declaration.declared.get("prepare"):
             check(values)
         return self.card_rules.tables(values, self.fitted(values).tables["script"])
+
+
+def _length_unit(found: Findings) -> str:
+    if "own" in found.length_counters:
+        return "rounds"
+    return "turns" if "turns" in found.length_counters else "decisions"

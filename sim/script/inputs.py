@@ -14,7 +14,7 @@ from sim.kernel.inputs import ANY, Place, note_value
 from sim.kernel.network import MOST_CARD_WORDS
 from sim.script.components import Zone
 from sim.script.decks import Deck
-from sim.script.inventory import Item
+from sim.script.inventory import BOX, Item
 from sim.script.records import Room
 from sim.script.runtime import lists, offers, seeing
 from sim.script.runtime.basics import NONE
@@ -43,6 +43,8 @@ _COUNT = (0, ANY[1])
 
 
 class ScriptInputs:
+    """Writes the source of `see_state` and `see_option`, and adds each input's place as it is written."""
+
     def __init__(self, context: Context, room: Room) -> None:
         self._context, self._room, self._inventory = context, room, context.declared.inventory
         self.traits = Traits.of(context)
@@ -98,18 +100,14 @@ class ScriptInputs:
         def places(deck: Deck) -> list[Place]:
             spare = [Place(None)] * (self._room.rows - len(deck.names))
             cards = list(zip(distinct_names(deck.names), deck.copies, strict=True))
-            return [
-                place
-                for title in titles
-                for own in (
-                    [
-                        Place(title + CARD_MARK + name, 0, copies if are_counts else 1, is_a_kind)
-                        for name, copies in cards
-                    ],
-                    spare,
-                )
-                for place in own
-            ]
+            found: list[Place] = []
+            for title in titles:
+                found += [
+                    Place(title + CARD_MARK + name, 0, copies if are_counts else 1, is_a_kind)
+                    for name, copies in cards
+                ]
+                found += spare
+            return found
 
         self._blocks.append(places)
         self._count += len(titles) * self._room.rows
@@ -207,9 +205,9 @@ class ScriptInputs:
         yield "        if _facts.is_ordered[_zone] and _seeing.knows(_position, _facts, _viewer, _top):"
         yield f"            _note(_seen, {tops} + _group * {rows} + _facts.row[_top], 1)"
         assert self._context.declared.cards is not None
-        is_summed = set(self._related_groups) if len(self._context.declared.cards.names) > FEW_ROWS else set()
+        summed = set(self._related_groups) if len(self._context.declared.cards.names) > FEW_ROWS else set()
         sums = [
-            self._add([f"{trait} in {group}" for trait in traits], ANY) if number in is_summed else NONE
+            self._add([f"{trait} in {group}" for trait in traits], ANY) if number in summed else NONE
             for number, group in enumerate(self._groups)
         ]
         copies = self._add_rows([f"in {group}" for group in self._groups], are_counts=True)
@@ -219,17 +217,19 @@ class ScriptInputs:
 
     @cached_property
     def _related_groups(self) -> list[int]:
-        """Those that an option is compared with: all but the cards that rivals have laid open."""
+        """The groups that an option is compared with: all but the cards that rivals have laid open."""
         zones = self._inventory.zones
         chosen = [n for n, zone in enumerate(zones) if not zone.owner or zone.item.component.seen_by != "all"]
         totals = range(len(zones) + 1, len(self._groups)) if self._has_totals else ()
-        by_nearness = sorted(chosen, key=lambda number: (number == 0, zones[number].owner or 0))
+        # The shared zones and the viewer's own come first, and the box comes last.
+        by_nearness = sorted(chosen, key=lambda number: (number == BOX, zones[number].owner or 0))
         return [*by_nearness[:MOST_RELATED_ZONES], len(zones), *totals]
 
     def _see_option(self) -> Iterator[str]:
         offered, titles = self._context.found.offers, ["any other decision", *self._decisions]
 
-        def kind(names: Sequence[str], place: str) -> str:
+        def return_kind(names: Sequence[str], place: str) -> str:
+            """Add a kind of option for each decision and name, and give the line that returns one."""
             first = self._add([f"{title}: {name}" for title in titles for name in names], is_a_kind=True)
             return f"return {first} + _decision * {len(names)} + {place}"
 
@@ -239,7 +239,7 @@ class ScriptInputs:
         yield PROLOGUE
         yield f"_option, _decision = _offers.option_at(_position, _action), {self._decision_place()}"
         yield f"if _option == {NONE}:"
-        yield f"    {kind(['nothing'], '0')}"
+        yield f"    {return_kind(['nothing'], '0')}"
         if {Offer.CARDS, Offer.ROWS} & set(offered):
             yield when(Offer.CARDS, Offer.ROWS)
             yield from _indented(self._see_card_option(titles))
@@ -248,7 +248,7 @@ class ScriptInputs:
             yield "    _lead = round(_state.score[_option] - _state.score[_state.seat])"
             yield f"    _note(_seen, {self._add(['option’s lead'], ANY)}, _lead)"
             players = [_whose(seat, "").strip() for seat in range(self._inventory.seats)]
-            yield f"    {kind(players, '_seeing.from_viewer(_facts, _state.seat, _option)')}"
+            yield f"    {return_kind(players, '_seeing.from_viewer(_facts, _state.seat, _option)')}"
         if Offer.TEXTS in offered:
             cards = self._context.declared.cards
             columns = frozenset(self._context.found.columns if cards else ())
@@ -257,7 +257,7 @@ class ScriptInputs:
             )
             yield when(Offer.TEXTS)
             place = self._place_among(texts, "_option")
-            yield f"    {kind(['other text', *(f'text {text}' for text in texts)], place)}"
+            yield f"    {return_kind(['other text', *(f'text {text}' for text in texts)], place)}"
         if {Offer.PAIRS, Offer.TRIPLES} & set(offered):
             yield when(Offer.PAIRS, Offer.TRIPLES)
             yield "    _mixed = 0"
@@ -265,16 +265,15 @@ class ScriptInputs:
             parts = self._add([f"option’s part {part + 1}" for part in range(3)], ANY)
             yield f"        _note(_seen, {parts} + _part, _lists.unpacked(_option, _part))"
             yield "        _mixed = 22 * _mixed + _lists.unpacked(_option, _part)"
-            yield f"    {kind([f'tuple {n}' for n in range(TUPLE_KINDS)], f'_mixed % {TUPLE_KINDS}')}"
+            yield f"    {return_kind([f'tuple {n}' for n in range(TUPLE_KINDS)], f'_mixed % {TUPLE_KINDS}')}"
         numbers = NUMBER_KINDS if {Offer.NUMBERS, Offer.RANGE} & set(offered) else 2
         yield f"_note(_seen, {self._add(['option’s number'], ANY)}, _option)"
-        yield kind([f"number {n}" for n in range(numbers)], f"_option % {numbers}")
+        yield return_kind([f"number {n}" for n in range(numbers)], f"_option % {numbers}")
 
     def _see_card_option(self, titles: Sequence[str]) -> Iterator[str]:
-        relations, cards = (
-            [*self.traits.relations, *[None] * RELATIONS][:RELATIONS],
-            self._context.declared.cards,
-        )
+        cards = self._context.declared.cards
+        # The relations that this game lacks keep their places, without a name.
+        relations = [*self.traits.relations, *[None] * RELATIONS][:RELATIONS]
         assert cards is not None
 
         def related_to(subjects: Sequence[str], ends: tuple[int, int]) -> int:
@@ -298,12 +297,11 @@ class ScriptInputs:
                 first = related_to([f"{end} of {item.name}" for end in ("bottom", "top", "second")], (0, 1))
                 yield f"_seeing.see_ends(_position, _seen, _row, {item.first}, {first})"
         for item in self._inventory.counters:
-            kind = counters.type_of(self._context, item)
-            for suit in (
-                self.traits.suits
-                if kind.kind == Kind.TEXT and not (item.axes or item.component.is_hidden)
-                else ()
-            ):
+            holds_text = counters.type_of(self._context, item).kind == Kind.TEXT
+            if not holds_text or item.axes or item.component.is_hidden:
+                continue
+            # Such a counter may name a suit, as trumps do.
+            for suit in self.traits.suits:
                 matches = f"{counters.stored_at(item, '0')} == _facts.cells[{slot_of(cards, suit)}, _row]"
                 yield f"_note(_seen, {self._add([f'option’s {suit} is {item.name}'])}, int({matches}))"
         yield f"return {self._add_rows(titles, is_a_kind=True)} + _decision * {self._room.rows} + _row"
@@ -321,7 +319,9 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def _whose(steps: int | None, before: str = " of") -> str:
     """A seat, counted from the viewer's."""
-    return "" if steps is None else f"{before} self" if steps == 0 else f"{before} next {steps}"
+    if steps is None:
+        return ""
+    return f"{before} self" if steps == 0 else f"{before} next {steps}"
 
 
 def _indented(lines: Iterator[str] | list[str]) -> list[str]:

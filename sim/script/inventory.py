@@ -115,10 +115,12 @@ class Inventory:
 
     def _item(self, name: str, component: Component) -> Item:
         is_on_cards = isinstance(component, Counter) and component.per_card
-        taken = CARD_MEMBERS if is_on_cards else GAME_MEMBERS + PLAYER_MEMBERS * component.per_player
+        taken: tuple[str, ...] = CARD_MEMBERS if is_on_cards else GAME_MEMBERS
+        axes = tuple(component.axes())
+        if component.per_player:
+            taken, axes = (*taken, *PLAYER_MEMBERS), (self.seats, *axes)
         if name in taken:
             raise InputError(f"Every game has {name!r} already, so it needs no declaration. Or rename yours.")
-        axes = (*[self.seats] * component.per_player, *component.axes())
         first = len(self.card_counters) if is_on_cards else sum(item.places for item in self.of_kind(Zone))
         item = Item(name, component, axes, first)
         if item.places > MAX_PLACES:

@@ -3,11 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.script.describing import counted
+from sim.script.describing import value_text
+from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Event
 from sim.script.runtime.offers import action_count, option_at
 from sim.script.scenes import A_CARD, UNSEEN, Scene, tally
 from sim.script.translation import counters
+
+# A run of moves with more names than this is told only by its number of cards.
+_MOST_NAMED = 20
+# A counter that takes more values than this in a row is told by its first and last.
+_MOST_STEPS = 5
 
 
 class Narrator:
@@ -16,63 +22,57 @@ class Narrator:
     def __init__(self, scene: Callable[[], Scene]) -> None:
         self._scene = scene
         self._lines: list[str] = []
+        # The names of the cards that have moved since the last line, by their source and their new zone.
         self._moves: dict[tuple[int, int], list[str]] = {}
-        # A card that was chosen out of sight, and the line that says so.
-        self._picked = (NONE, 0)
+        # The values that counters have had since the last line, by the counter's number and its place.
         self._counts: dict[tuple[int, int], list[Any]] = {}
+        # A card that the last line says was chosen out of sight. If its move shows it, that line names it.
+        self._picked = NONE
+        self._tellers: dict[int, Callable[..., str]] = {
+            Event.SHUFFLE: self._shuffle,
+            Event.SHOW: self._show,
+            Event.ROLL: self._roll,
+            Event.TURN: self._turn,
+            Event.CHOICE: self._choice,
+        }
 
     def __call__(self, event: int, *details: Any) -> None:
         scene = self._scene()
         if event == Event.MOVE:
-            card, source, zone = details
-            is_seen = scene.knows(card) or scene.zone(source).is_seen_by(scene.viewer or 0)
-            if is_seen and card == self._picked[0]:
-                line = self._lines[self._picked[1]]
-                self._lines[self._picked[1]] = line.removesuffix(f"{A_CARD}.") + f"{scene.name_of(card)}."
-            self._picked = (NONE, 0)
-            self._moves.setdefault((source, zone), []).append(scene.name_of(card) if is_seen else UNSEEN)
+            self._hear_move(scene, *details)
         elif event == Event.COUNT:
-            counter, place, before, after = details
-            steps = self._counts.setdefault((counter, place), [before])
-            steps += [after] * int(after != steps[-1])
-        elif line := getattr(self, f"_{Event(event).name.lower()}")(scene, *details):
+            self._hear_count(*details)
+        elif line := self._tellers[event](scene, *details):
             self._flush(scene)
             self._lines.append(line[0].upper() + line[1:])
             is_unnamed = event == Event.CHOICE and line.endswith(f": {A_CARD}.")
-            self._picked = (
-                option_at(scene.position, details[0]) if is_unnamed else NONE,
-                len(self._lines) - 1,
-            )
+            self._picked = option_at(scene.position, details[0]) if is_unnamed else NONE
 
     def take(self) -> list[str]:
         """The lines since the last time."""
         self._flush(self._scene())
-        lines, self._lines, self._picked = self._lines, [], (NONE, 0)
+        lines, self._lines, self._picked = self._lines, [], NONE
         return lines
 
+    def _hear_move(self, scene: Scene, card: int, source: int, zone: int) -> None:
+        is_seen = scene.knows(card) or scene.zone(source).is_seen_by(scene.viewer or 0)
+        if is_seen and card == self._picked:
+            self._lines[-1] = self._lines[-1].removesuffix(f"{A_CARD}.") + f"{scene.name_of(card)}."
+        self._picked = NONE
+        self._moves.setdefault((source, zone), []).append(scene.name_of(card) if is_seen else UNSEEN)
+
+    def _hear_count(self, counter: int, place: int, before: Any, after: Any) -> None:
+        steps = self._counts.setdefault((counter, place), [before])
+        if after != steps[-1]:
+            steps.append(after)
+
     def _flush(self, scene: Scene) -> None:
+        """Turn the moves and the counts that have been gathered into lines."""
         for (source, zone), names in self._moves.items():
-            seen, unseen = [name for name in names if name != UNSEEN], names.count(UNSEEN)
-            cards = [tally(seen)] * bool(seen) + [f"{unseen} unseen card{'s' * (unseen > 1)}"] * bool(unseen)
-            what = f"{len(names)} cards" if len(set(names)) > _MOST_NAMED else " and ".join(cards)
-            self._lines.append(f"  {scene.zone(source)} → {scene.zone(zone)}: {what}")
+            self._lines.append(f"  {scene.zone(source)} → {scene.zone(zone)}: {_cards_in_words(names)}")
         for (number, place), steps in self._counts.items():
-            item = scene.all_counters()[number]
-            steps = steps if len(steps) <= _MOST_STEPS else [steps[0], steps[-1]]
-            if len(set(steps)) == 1:
-                continue
-            if item.name == "is_out" and item.component.per_player:
-                self._lines.append(f"  seat {place + 1} is {'out' if steps[-1] else 'back in'}")
-            elif scene.sees_counter(item, place):
-                kind, owner = counters.type_of(scene.context, item), item.owner_of(place)
-                label = (
-                    f"{scene.seen_name(place)}: {item.name}"
-                    if item.component.per_card
-                    else list(item.labels())[place]
-                )
-                whose = "" if owner is None else f"seat {owner + 1}’s "
-                values = " → ".join(counted(scene.plain(kind, value)) for value in steps)
-                self._lines.append(f"  {whose}{label}: {values}")
+            if line := _change_in_words(scene, scene.all_counters()[number], place, steps):
+                self._lines.append(f"  {line}")
         self._moves, self._counts = {}, {}
 
     def _shuffle(self, scene: Scene, zone: int) -> str:
@@ -102,13 +102,32 @@ class Narrator:
         if option_at(scene.position, action) == NONE and (is_forced or not is_own):
             return ""
         option = scene.option(action) if is_own or not is_secret else "in secret"
-        return (
-            f"seat {seat + 1}, {scene.decision}: {option}"
-            + " (the only option)" * (is_forced and is_own)
-            + "."
-        )
+        remark = " (the only option)" if is_forced and is_own else ""
+        return f"seat {seat + 1}, {scene.decision}: {option}{remark}."
 
 
-_MOST_NAMED = 20
-# A counter that takes more values than this in a row is told by its first and last.
-_MOST_STEPS = 5
+def _cards_in_words(names: list[str]) -> str:
+    if len(set(names)) > _MOST_NAMED:
+        return f"{len(names)} cards"
+    parts = []
+    if seen := [name for name in names if name != UNSEEN]:
+        parts.append(tally(seen))
+    if unseen := names.count(UNSEEN):
+        parts.append(f"{unseen} unseen {'card' if unseen == 1 else 'cards'}")
+    return " and ".join(parts)
+
+
+def _change_in_words(scene: Scene, item: Item, place: int, steps: list[Any]) -> str:
+    """Empty where there is no change to tell, or where the viewer cannot see the counter."""
+    steps = steps if len(steps) <= _MOST_STEPS else [steps[0], steps[-1]]
+    if len(set(steps)) == 1 or not scene.sees_counter(item, place):
+        return ""
+    if item.name == "is_out" and item.component.per_player:
+        return f"seat {place + 1} is {'out' if steps[-1] else 'back in'}"
+    kind, owner = counters.type_of(scene.context, item), item.owner_of(place)
+    label = (
+        f"{scene.seen_name(place)}: {item.name}" if item.component.per_card else list(item.labels())[place]
+    )
+    whose = "" if owner is None else f"seat {owner + 1}’s "
+    values = " → ".join(value_text(scene.plain(kind, value)) for value in steps)
+    return f"{whose}{label}: {values}"

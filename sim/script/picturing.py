@@ -8,7 +8,7 @@ from sim.model.picture import Label, Shape, rectangle
 from sim.script.describing import counter_lines, filled_zones, seat_title
 from sim.script.scenes import Scene, counted_names, with_count
 
-# In the picture's own units.
+# These are in the picture's own units. `_LETTER` is a letter's usual width at the font size `_SIZE`.
 _WIDTH, _MARGIN, _ROW, _LETTER, _SIZE = 900, 150, 27, 7.1, 12
 _LONGEST_NAME = 26
 _MOST_TILES = 36
@@ -25,7 +25,9 @@ def as_picture(scene: Scene) -> Iterator[Shape]:
         top = _ROW * next(rows)
         is_next = owner == scene.state.seat and not scene.state.ending
         yield rectangle(0, top + 2, _WIDTH, _ROW - 4, "#fbe9c6" if is_next else "#f1f1ee", "none")
-        title = "Shared" if owner is None else seat_title(scene, owner) + ", to decide" * is_next
+        title = "Shared" if owner is None else seat_title(scene, owner)
+        if is_next:
+            title += ", to decide"
         yield Label(6, top + _ROW / 2, title, _SIZE + 1, anchor="start")
         yield Label(max(_MARGIN, 20 + _LETTER * len(title)), top + _ROW / 2, counters, _SIZE, anchor="start")
         for line in grids:
@@ -38,9 +40,9 @@ def as_picture(scene: Scene) -> Iterator[Shape]:
 
 def _grid_line(line: str, top: float) -> Iterator[Shape]:
     """Letters differ in width, so each word is put where it would be in a terminal."""
-    for word in re.finditer(
-        r"\S+(?: \d+(?= |$))?" if line.startswith(" ") and "seat" in line else r"\S+", line
-    ):
+    # In a row of a grid that holds players, "seat 2" counts as one word.
+    holds_players = line.startswith(" ") and "seat" in line
+    for word in re.finditer(r"\S+(?: \d+(?= |$))?" if holds_players else r"\S+", line):
         yield Label(14 + 8 * word.start(), top + _ROW / 2, word[0], _SIZE, anchor="start")
 
 

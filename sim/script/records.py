@@ -49,16 +49,17 @@ class Room:
 
 
 def _size_for(count: int) -> int:
+    """The first of 32, 48, 64, 96 and so on that holds a fifth more than `count`."""
     sizes = (size for power in range(5, 16) for size in (2**power, 3 * 2 ** (power - 1)))
     return next(size for size in sizes if size >= 1.2 * count)
 
 
 def most_actions(program: Program, room: Room) -> int:
-    sizes = {**program.context.found.offers}
-    sizes |= {
-        offer: size for offer, size in ((Offer.CARDS, room.cards), (Offer.ROWS, room.rows)) if offer in sizes
-    }
-    return max(sizes.values(), default=0) + 1
+    # A decision among cards or rows may offer all that there is room for.
+    by_room: dict[int, int] = {Offer.CARDS: room.cards, Offer.ROWS: room.rows}
+    sizes = [by_room.get(offer, most) for offer, most in program.context.found.offers.items()]
+    # The one further action is to decline.
+    return max(sizes, default=0) + 1
 
 
 def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
@@ -115,7 +116,8 @@ def _stack_sizes(program: Program, room: Room, max_depth: int) -> dict[str, tupl
         for frame in frames:
             largest |= sum((_needs(kind, seats) for kind in frame), Tally())
         once += largest
-        deepest |= largest if version.is_recursive else Tally()
+        if version.is_recursive:
+            deepest |= largest
     needs = once + Tally({stack: count * max_depth for stack, count in deepest.items()})
     needs["card"] += min(needs["card lists"], _HELD_DECKS) * room.cards
     needs["number"] += min(needs["other lists"], 1) * MAX_HELD_ITEMS
@@ -156,6 +158,7 @@ def facts_type(program: Program, room: Room) -> np.dtype:
 
 
 def _rounded_up(count: int) -> int:
+    """The next multiple of 8 above `count`."""
     return (count // 8 + 1) * 8
 
 

@@ -79,16 +79,17 @@ class Scene:
         return self.viewer is None or not hides_cards or self.position.pool[self.viewer, card] == KNOWN
 
     def seen_name(self, card: int) -> str:
-        """With any counters on the card, which all can see."""
+        """The card's name if the viewer knows it, with any counters on the card, which all can see."""
         marks = [
             f"{item.name} {value}"
             for item in self.context.declared.inventory.card_counters
             if (value := self.count(item, card)) != item.component.start
         ]
-        return (self.name_of(card) if self.knows(card) else UNSEEN) + f" ({', '.join(marks)})" * bool(marks)
+        name = self.name_of(card) if self.knows(card) else UNSEEN
+        return f"{name} ({', '.join(marks)})" if marks else name
 
     def zones(self) -> Iterator[tuple[int, ZonePlace]]:
-        """Those of the seats that are playing, and the shared ones."""
+        """The shared zones and those of the seats that are playing, each with its number."""
         for number, zone in enumerate(self.context.declared.inventory.zones):
             if zone.owner is None or zone.owner < self.rules.players:
                 yield number, zone
@@ -97,7 +98,7 @@ class Scene:
         return self.context.declared.inventory.zones[number]
 
     def cards_in(self, number: int) -> list[int]:
-        """From the bottom to the top, or else in the order of the card list."""
+        """A zone's cards from the bottom to the top, or if it has no order, as the card list has them."""
         if not self.zone(number).item.component.is_ordered:
             return np.flatnonzero(
                 np.asarray(self.position.zone)[: self.rules.script.card_count] == number
@@ -170,7 +171,7 @@ class Scene:
         return [self.option(action) for action in range(action_count(self.position))]
 
     def distinct_options(self) -> list[str]:
-        """The same, with a card's zone and place where its name is not enough."""
+        """Like `options`, with a card's zone and place where its name is not enough."""
         names = self.options()
         uses = Counter(names)
         for action, name in enumerate(names):

@@ -117,16 +117,17 @@ def _run_checks(checklist: Checklist, checks: dict[str, CheckFunction], trial: T
     """Run each check, unless one that it rests on has failed."""
     failed: set[CheckFunction] = set()
     for name, check in checks.items():
-        # The search for leaks plays in plain Python, and would only meet a failure of play again.
-        is_blocked = check is leak_checks.secrets_in_variables and failed
-        if (
-            is_blocked
-            or run_checks.plays in failed
-            or (check in _COMPARISONS and run_checks.same_seed in failed)
-        ):
+        if _rests_on_a_failure(check, failed):
             checklist.not_run.append(name)
         elif not checklist.run(name, check, trial):
             failed.add(check)
+
+
+def _rests_on_a_failure(check: CheckFunction, failed: set[CheckFunction]) -> bool:
+    if check is leak_checks.secrets_in_variables:
+        # The search for leaks plays in plain Python, and would only meet a failure of play again.
+        return bool(failed)
+    return run_checks.plays in failed or (check in _COMPARISONS and run_checks.same_seed in failed)
 
 
 def _trial(game: Game | str, agent: str | Spec, rules: Values | None, games: int, folder: Path) -> Trial:

@@ -20,8 +20,7 @@ from sim.loading.registry import source_of
 from sim.model.agent import NOISE
 from sim.model.parameters import Whole
 
-# For each game of effort.
-_DECISIONS = 10
+_DECISIONS_A_GAME = 10
 _LARGEST_TRIED = 1_000
 
 
@@ -31,11 +30,8 @@ def legal_and_harmless(trial: Trial) -> str:
         with checked_simulator(variant) as simulator:
             rules = copy_of(simulator.rules)
             for _ in _decisions(trial, simulator):
-                before, actions, action = (
-                    copy_of(simulator.state),
-                    simulator.legal_actions(),
-                    simulator.decide(),
-                )
+                before, actions = copy_of(simulator.state), simulator.legal_actions()
+                action = simulator.decide()
                 if fields := differences(before, copy_of(simulator.state)):
                     raise Fault(
                         f"{moment(simulator)}, choosing changed {fields} in the state. "
@@ -67,7 +63,8 @@ def option_extremes(trial: Trial) -> str:
     for option in [*trial.variant().line_up[0].agent.options, NOISE]:
         # A large whole number is often a search budget, which would take hours.
         is_budget = type(option) is Whole and option.high > _LARGEST_TRIED
-        for value in extremes(option)[: 1 if is_budget else None]:
+        values = extremes(option)
+        for value in values[:1] if is_budget else values:
             agent = trial.agent.with_options({option.name: value})
             try:
                 variant = trial.variant(agents=agent)
@@ -116,7 +113,7 @@ def no_peeking(trial: Trial) -> str:
 def _decisions(trial: Trial, *simulators: Simulator) -> Iterator[int]:
     """Count decisions, and begin a new game in all simulators whenever one ends. The caller advances."""
     game = 0
-    for number in range(_DECISIONS * trial.games):
+    for number in range(_DECISIONS_A_GAME * trial.games):
         if number == 0 or simulators[0].state.ending != 0:
             for simulator in simulators:
                 simulator.begin(game)

@@ -45,7 +45,8 @@ def extremes(parameter: Parameter) -> list[Any]:
     if isinstance(parameter, Whole):
         return [parameter.low, parameter.high]
     if isinstance(parameter, Real):
-        return [parameter.low, parameter.high, *[math.inf] * parameter.unlimited]
+        ends = [parameter.low, parameter.high]
+        return [*ends, math.inf] if parameter.unlimited else ends
     if isinstance(parameter, Flag):
         return [False, True]
     if isinstance(parameter, Choice):

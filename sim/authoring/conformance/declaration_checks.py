@@ -38,12 +38,8 @@ def replay_hooks(trial: Trial) -> str:
 
 
 def _show(simulator: Simulator, before: State = None, action: int = 0) -> None:
-    game, state, rules, saved = (
-        simulator.variant.game,
-        simulator.state,
-        simulator.rules,
-        copy_of(simulator.state),
-    )
+    game, state, rules = simulator.variant.game, simulator.state, simulator.rules
+    saved = copy_of(state)
     if (
         game.describe_action
         and before

@@ -1,10 +1,9 @@
 """Checks that no variable of a script gives away what a seat cannot see."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -52,36 +51,42 @@ class _Reshuffled(NarratedGame):
         if event == Event.SHUFFLE and self.unseen:
             cards = self.scene.cards_in(details[0])
             places = [place for place, card in enumerate(cards) if card in self.unseen]
-            for place, card in zip(
-                places, self.chance.sample([cards[p] for p in places], len(places)), strict=True
-            ):
+            shuffled = self.chance.sample([cards[place] for place in places], len(places))
+            for place, card in zip(places, shuffled, strict=True):
                 cards[place] = card
             placing.set_order(self.scene.position, details[0], [len(cards), *cards])
         super().hear(event, *details)
 
 
 class _Twins:
+    """A real game and its twin, which differ only in what one seat cannot see.
+
+    A third game, the walker, plays on at random, and gives the positions that the two start from.
+    """
+
     def __init__(self, variant: Variant, seat: int, chance: random.Random) -> None:
         self.real, self._twin = NarratedGame(variant, SEED, seat), _Reshuffled(variant, SEED, seat)
         self._walker = NarratedGame(variant, SEED).simulator
         self._seat, self._chance, self._twin.chance = seat, chance, chance
 
     def compare(self, attempts: int) -> int:
+        """Return how many attempts reached a decision of the seat with both games looking alike to it."""
         compared = 0
         self._walker.begin(self._seat)
         for attempt in range(attempts):
             with suppress(_Diverged):
-                compared += self._follow(
-                    self._fork(attempt) if attempt % _SET_UP_EVERY else self._begin(attempt)
-                )
+                are_alike = self._fork(attempt) if attempt % _SET_UP_EVERY else self._begin(attempt)
+                compared += self._follow(are_alike)
         return compared
 
     def _begin(self, game: int) -> bool:
+        """Set both games up, and return whether the seat saw the same happen."""
         told = self.real.begin(game)
         self._twin.unseen = self._unseen()
         return told == self._in_twin(lambda: self._twin.begin(game))
 
     def _fork(self, key: int) -> bool:
+        """Start both games where the walker is, resample the twin, and take one step."""
         walker = self._walker
         for _ in range(self._chance.randrange(3)):
             if not walker.state.ending:
@@ -99,11 +104,11 @@ class _Twins:
         """Take the same option in both games, and return whether the seat saw the same happen."""
         options, others = (_open_options(game.scene) for game in (self.real, self._twin))
         action = self._chance.randrange(len(options))
-        twins = others.index(options[action]) if options[action] in others else action % len(others)
+        twin_action = others.index(options[action]) if options[action] in others else action % len(others)
         told = self.real.advance(action)
         # A card is known by its number, which resampling changes, so later shuffles are left alike.
         self._twin.unseen = frozenset()
-        return told == self._in_twin(lambda: self._twin.advance(twins))
+        return told == self._in_twin(lambda: self._twin.advance(twin_action))
 
     def _follow(self, are_alike: bool) -> bool:
         real, twin = self.real.simulator.state, self._twin.simulator.state
@@ -118,7 +123,7 @@ class _Twins:
             are_alike = self._step()
         return False
 
-    def _in_twin(self, step: Any) -> list[str]:
+    def _in_twin(self, step: Callable[[], list[str]]) -> list[str]:
         try:
             return step()
         except PlayError:
@@ -157,7 +162,7 @@ class _Twins:
 
 
 class _Diverged(Exception):
-    pass
+    """Play failed in the twin, so this attempt has nothing to compare."""
 
 
 def _open_options(scene: Scene) -> list[str]:
@@ -167,19 +172,18 @@ def _open_options(scene: Scene) -> list[str]:
 def _waiting(game: Script, scene: Scene) -> Iterator[tuple[Place, str, object]]:
     """Each variable on the stacks, from the top. Cards are left out, since resampling redraws them."""
     position = scene.position
-    numbers, reals = (
-        position.numbers[: position.number_count].tolist(),
-        position.reals[: position.real_count].tolist(),
-    )
+    numbers = position.numbers[: position.number_count].tolist()
+    reals = position.reals[: position.real_count].tolist()
     for number in reversed(position.points[: position.point_count].tolist()):
         point = game.program.points[number]
         yield point.place, "_", number
         for name, kind in reversed(point.kept):
             stack = stack_of(kind)
-            if stack != "card":
-                value = (reals if stack == "real" else numbers).pop()
-                yield (
-                    point.place,
-                    name,
-                    [numbers.pop() for _ in range(value)] if stack == "numbers" else value,
-                )
+            if stack == "real":
+                yield point.place, name, reals.pop()
+            elif stack == "numbers":
+                count = numbers.pop()
+                yield point.place, name, [numbers.pop() for _ in range(count)]
+            elif stack != "card":
+                # Of a list of cards, this is its length.
+                yield point.place, name, numbers.pop()

@@ -14,6 +14,7 @@ from sim.authoring.conformance.trial import (
     checked_simulator,
     copy_of,
     differences,
+    differing_fields,
     moment,
     positions,
 )
@@ -66,6 +67,7 @@ def random_actions(trial: Trial) -> str:
             sizes: set[int] = set()
             for number in positions(simulator, 5 * trial.games):
                 before, actions = copy_of(simulator.state), simulator.legal_actions()
+                # Counting is slow, so it is done once for each number of actions, and for few of those.
                 is_counted = len(actions) not in sizes and len(sizes) <= trial.games // 10
                 is_counted &= 1 < len(actions) <= _MOST_ACTIONS_COUNTED
                 count = max(_DRAWS_AN_ACTION * len(actions), _FEWEST_DRAWS) if is_counted else 2
@@ -137,9 +139,10 @@ def _play_side_by_side(variant: Variant, games: int, deadline: float) -> int:
 
 def _differences_beyond_rounding(one: np.ndarray, other: np.ndarray) -> str:
     """A power or a logarithm may differ in its last digit between Python and compiled code."""
-    names = differences(one, other).split(", ") if one.tobytes() != other.tobytes() else []
+    if one.tobytes() == other.tobytes():
+        return ""
     return ", ".join(
         name
-        for name in filter(None, names)
+        for name in differing_fields(one, other)
         if one[name].dtype.kind != "f" or not np.allclose(one[name], other[name], 1e-6, 1e-12, equal_nan=True)
     )

@@ -43,16 +43,16 @@ def play_validly(variant: Variant, games: int, label: str = "") -> np.ndarray:
 
 def _check_rows(variant: Variant, rows: np.ndarray) -> None:
     ending = rows["ending"]
+    is_an_ending = (ending == STALLED) | ((ending >= 1) & (ending <= len(variant.game.endings)))
     faults = {
-        "state.ending must be a member of the game's endings": (ending != STALLED)
-        & ((ending < 1) | (ending > len(variant.game.endings))),
+        "a score is infinite or not a number": ~np.isfinite(rows["score"]).all(axis=1),
+        "state.ending must be a member of the game's endings": ~is_an_ending,
         "state.length must not be negative": rows["length"] < 0,
         "a seat that is not playing has a score. Loop over range(rules.players)": (
             rows["score"][:, variant.players :].any(axis=1)
         ),
     }
-    unbounded = {"a score is infinite or not a number": ~np.isfinite(rows["score"]).all(axis=1)}
-    for message, is_faulty in (unbounded | faults).items():
+    for message, is_faulty in faults.items():
         if is_faulty.any():
             raise Fault(f"In game {is_faulty.argmax()} (seed {SEED}), {message}.")
     check_outcomes(variant, rows)

@@ -45,7 +45,7 @@ class Trial:
         return make_variant(self.game, rules, agents=agents or self.agent, skills=skills, folder=self.folder)
 
     def player_counts(self) -> list[int]:
-        """Those that the given rules and the agent allow. With neither, a game must play at all."""
+        """The counts that the given rules and agent allow. With neither given, every count must work."""
         counts = range(self.game.players.low, self.game.players.high + 1)
         if "players" in self.rules:
             return [self.variant().players]
@@ -60,7 +60,10 @@ class Trial:
         return [self.variant({"players": count}) for count in self.fewest_and_most_players()]
 
     def refuses(self, changes: Values | None = None) -> InputError | None:
-        """Any other exception is a fault in a `prepare`, which a check will meet and explain."""
+        """The InputError with which the game refuses these rules, if it does.
+
+        Any other exception is a fault in a `prepare`, which a check will meet and explain.
+        """
         try:
             self.variant(changes)
         except Exception as error:
@@ -116,9 +119,13 @@ def copy_of(record: Record) -> np.ndarray:
     return bytes_of(record).copy().view(record._data.dtype)
 
 
+def differing_fields(one: np.ndarray, other: np.ndarray) -> list[str]:
+    return [name for name in one.dtype.names or () if one[name].tobytes() != other[name].tobytes()]
+
+
 def differences(one: np.ndarray, other: np.ndarray) -> str:
     """The names of the fields in which two arrays of records differ; empty when there are none."""
-    return ", ".join(name for name in one.dtype.names or () if one[name].tobytes() != other[name].tobytes())
+    return ", ".join(differing_fields(one, other))
 
 
 def moment(simulator: Simulator) -> str:

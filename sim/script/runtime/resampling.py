@@ -164,6 +164,7 @@ def _reference(position: Position, index: int) -> int:
 
 
 def _stage(position: Position, facts: Facts, seat: int, card: int, pickers: Places) -> int:
+    """0 for a card that stays as it is, 1 for an unknown one in a hand, and 2 for a rival's pick."""
     zone = position.zone[card]
     if facts.is_ordered[zone] or facts.seen_by[zone] >> seat & 1:
         return 0

@@ -93,8 +93,9 @@ class Builder(ABC):
         self.path: tuple[Any, ...] = ()
         self.steps: list[Step] = []
         self.slots: dict[str, Type] = {}
-        # Why nothing may change here, if so.
+        # What is being translated, if that may only look at the game; otherwise empty.
         self.read_only = "an agent" if context.is_agent else ""
+        # How many steps so far change the game, which tells a loop whether its body does.
         self.changes = 0
         # The loops that `break` and `continue` go to.
         self.loops: list[tuple[Loop, Loop]] = []
@@ -257,7 +258,8 @@ class Builder(ABC):
         kind = self.version.variable_types.get(key, UNKNOWN)
         if key not in self._variables or self._variables[key].type != kind:
             path, name = key
-            own = name + "_" * name.startswith("_")
+            # The generated code's own names begin with an underscore, and must not meet the script's.
+            own = f"{name}_" if name.startswith("_") else name
             stored = self.new(kind, "" if path else own)
             self._variables[key] = sharing(replace(stored, variable=key), frozenset([key]))
             if not path:
@@ -271,12 +273,13 @@ class Builder(ABC):
         return keys
 
     def widen(self, key: Any, kind: Type) -> None:
-        types = self.version.variable_types
+        """Let a variable's type grow to hold this type too."""
+        (path, name), types = key, self.version.variable_types
         known = types.get(key, UNKNOWN)
         if (joined := join(known, kind)) is None:
-            if key[0]:
+            if path:
                 raise Refusal(f"This mixes {known} with {kind}. Keep to one kind of value.")
-            raise Refusal(f"{key[1]} holds {known} elsewhere, and {kind} here. {_advice(known, kind)}")
+            raise Refusal(f"{name} holds {known} elsewhere, and {kind} here. {_advice(known, kind)}")
         if joined != known:
             types[key], self.context.has_changed = joined, True
 
@@ -298,6 +301,7 @@ class Builder(ABC):
         # The parts of a tuple may be worked out from the lists that it is about to replace.
         if scalars:
             self.do(f"{', '.join(scalars)} = {', '.join(scalars.values())}", *scalars)
+        # A list that is both read and replaced, as in a swap, goes by way of a spare one.
         for name, code in lists.items():
             if code in lists:
                 lists[name] = spare = self.new(self.slots[code]).code
@@ -351,7 +355,7 @@ class Builder(ABC):
         return Value(value.type.required, f"({code} != 0)" if value.kind == Kind.FLAG else code)
 
     def a(self, kind: Kind, value: Value, role: str) -> Value:
-        """The value, which must be of this kind."""
+        """The value, which must be of this kind. `role` names it in the refusal, as in "The count"."""
         value = self.present(value)
         if kind == Kind.WHOLE and value.kind == Kind.FLAG:
             return self.converted(value, Type(kind))
@@ -374,9 +378,11 @@ class Builder(ABC):
             return code if value.type.optional else str(bool(value.parts))
         if kind in (Kind.LIST, Kind.STATIC):
             return f"({self.listed(value).code}[0] > 0)"
-        is_true = {Kind.ZONE: f"_position.size[{code}] > 0"}.get(kind)
-        is_true = f"{code} != 0" if kind in (*NUMBERS, Kind.TEXT) else is_true
-        tests = [test for test in (f"{code} != {NONE}" if value.type.optional else "", is_true) if test]
+        tests = [f"{code} != {NONE}"] if value.type.optional else []
+        if kind == Kind.ZONE:
+            tests.append(f"_position.size[{code}] > 0")
+        elif kind in (*NUMBERS, Kind.TEXT):
+            tests.append(f"{code} != 0")
         return f"({' and '.join(tests) or True})"
 
     def packed(self, value: Value) -> str:
@@ -471,7 +477,7 @@ class Builder(ABC):
         return sharing(result, frozenset().union(*(value.shared_with for value, _ in made)))
 
     def failure(self, fault: Fault, subject: object = 0, value: object = 0) -> Value:
-        """For the case that must not arise."""
+        """Stop the run, in a case of `first_case` that has no value to give."""
         self.fail(fault, subject, value)
         return POISON
 
@@ -496,10 +502,9 @@ _HINTS = {
     (Kind.PLAYER, Kind.WHOLE): "A player's number is player.seat, and the next player is player.next.",
     (Kind.WHOLE, Kind.PLAYER): "The player in a seat is game.players[seat].",
     (Kind.CARD, Kind.WHOLE): "Name one of its columns, as in card.cost.",
-    (
-        Kind.ROW,
-        Kind.CARD,
-    ): 'A row is not on the table. Take a copy from where it lies, as in game.box["Gold"].',
+    (Kind.ROW, Kind.CARD): (
+        'A row is not on the table. Take a copy from where it lies, as in game.box["Gold"].'
+    ),
     (Kind.TEXT, Kind.CARD): 'Take the card from where it lies, as in game.box["Gold"].',
     (Kind.GRID, Kind.ZONE): "Say which, as in player.hand or game.market[0].",
     (Kind.GRID, Kind.WHOLE): "Say which, as in player.coins or game.board[x, y].",

@@ -88,7 +88,8 @@ def call_function(
     if version.is_recursive and t.read_only:
         raise Refusal(f"{function.__name__} calls itself, which {t.read_only} cannot do. Write a loop.")
     if version.changes_game or version.pauses:
-        (t.will_pause if version.pauses else t.change)(f"calls {function.__name__}, which changes the game")
+        note = t.will_pause if version.pauses else t.change
+        note(f"calls {function.__name__}, which changes the game")
     values = [t.converted(value, kind) for value, kind in zip(values, version.parameters, strict=True)]
     result = t.new(version.result)
     if version.pauses:

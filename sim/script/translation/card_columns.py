@@ -46,11 +46,8 @@ def property_by_text(t: Builder, card: Value, name: Value) -> Value:
     cards, name = card_list(t), t.a(Kind.TEXT, name, "The name of a column")
     columns = {spelling: c.name for c in cards.columns.values() for spelling in (c.title, c.name)}
     possible = set(name.type.names)
-    if (
-        possible
-        and not name.type.columns
-        and not {words.lower() for words in possible} & {*map(str.lower, columns)}
-    ):
+    names_a_column = not {words.lower() for words in possible}.isdisjoint(map(str.lower, columns))
+    if possible and not name.type.columns and not names_a_column:
         # This refuses it, and offers the nearest.
         return property_of(t, card, min(possible))
     for source in name.type.columns & set(cards.columns):

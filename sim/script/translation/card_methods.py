@@ -78,13 +78,14 @@ def where(t: Builder, cards: Value, /, **columns: Value) -> Value:
 
 @method(*_SEVERAL)
 def count(t: Builder, items: Value, item: Value | None = None, /, **columns: Value) -> Value:
-    if not (item or columns) or (item and columns):
+    if bool(item) == bool(columns):
         raise Refusal(
             'Say what to count, as in hand.count("Gold") or hand.count(suit="hearts"). len(…) counts all.'
         )
     item = item or (columns["name"] if list(columns) == ["name"] else None)
     if item and items.kind == Kind.ZONE and item.kind in (Kind.TEXT, Kind.ROW, Kind.CARD):
         item = t.present(item)
+        # This call notes that the zone is read, and has the name's spelling checked. Its result is unused.
         indexing.find_in_zone(t, items, item)
         if item.kind == Kind.TEXT:
             return Value(WHOLE, f"_naming.count_named({AT}, {items.code}, {item.code})")

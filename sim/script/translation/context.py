@@ -20,8 +20,9 @@ class Seating:
     teams: tuple[str, ...] = ()
     team_of: FunctionType | None = None
     roles: tuple[str, ...] = ()
-    # Whether all seats are one side at some player count; whether they then have one score between them.
+    # Whether all seats are one side at some player count.
     may_be_together: bool = False
+    # Whether the seats share one score.
     has_one_score: bool = False
 
 
@@ -72,7 +73,9 @@ class TextUse:
 class Findings:
     """What one pass has met."""
 
-    refusals: list[tuple[bool, str]] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    # Refusals of a value that could not be worked out, which usually just follow from another refusal.
+    echoes: list[str] = field(default_factory=list)
     columns: set[str] = field(default_factory=set)
     # Each test of whether a column's text contains some words, which is worked out beforehand.
     searches: list[tuple[str, str]] = field(default_factory=list)
@@ -119,7 +122,7 @@ class Context:
     @property
     def passed_on(self) -> str:
         """The arguments that every translated function takes first."""
-        return "_state, _rules, _rng" + ", _me" * self.is_agent
+        return "_state, _rules, _rng, _me" if self.is_agent else "_state, _rules, _rng"
 
     def learn(self, holder: Any, name: str, value: Any) -> None:
         """Set something that other functions may have relied on, so that there is another pass."""

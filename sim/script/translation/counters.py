@@ -40,8 +40,10 @@ def all_counters(inventory: Inventory, fractional_scores: bool) -> list[Item]:
 
 
 def storage_type(counter: Counter) -> type:
-    if isinstance(counter.start, bool | float):
-        return np.int8 if isinstance(counter.start, bool) else np.float64
+    if isinstance(counter.start, bool):
+        return np.int8
+    if isinstance(counter.start, float):
+        return np.float64
     return np.int32 if isinstance(counter.start, int) else np.int64
 
 
@@ -50,9 +52,10 @@ def stored_at(item: Item, offset: str) -> str:
     if counter.per_card:
         return f"_position.on_cards[{item.first}, {offset}]"
     if counter.record:
-        return f"_state.{item.name}" + f"[{offset}]" * counter.per_player
-    field = _OWN_FIELDS[item.name] if counter.per_player and item.name in _OWN_FIELDS else None
-    return f"{field or f'_position.counter_{item.name}'}[{offset}]"
+        return f"_state.{item.name}[{offset}]" if counter.per_player else f"_state.{item.name}"
+    if counter.per_player and item.name in _OWN_FIELDS:
+        return f"{_OWN_FIELDS[item.name]}[{offset}]"
+    return f"_position.counter_{item.name}[{offset}]"
 
 
 def type_of(context: Context, item: Item) -> Type:
@@ -89,7 +92,7 @@ def _store(t: Builder, item: Item, offset: str, value: Value) -> None:
     if counter.start is None or isinstance(counter.start, str):
         joined = join(kind, replace(value.type, is_own=False))
         if joined is None or joined.kind not in _STORABLE:
-            hint = " Put the card in a Zone of its own." * (value.kind == Kind.CARD)
+            hint = " Put the card in a Zone of its own." if value.kind == Kind.CARD else ""
             raise Refusal(f"The counter {item.name} holds {kind}, and cannot also hold {value.type}.{hint}")
         if joined != kind:
             t.context.counter_types[item.name], t.context.has_changed = joined, True

@@ -35,7 +35,7 @@ def offer_of(option: Type) -> Offer:
     if option.kind == Kind.TUPLE and len(option.items) in (2, 3):
         return Offer.PAIRS if len(option.items) == 2 else Offer.TRIPLES
     if option.kind not in _OFFERS:
-        hint = " Offer the zones' numbers or names, and then index them." * (option.kind == Kind.ZONE)
+        hint = " Offer the zones' numbers or names, and then index them." if option.kind == Kind.ZONE else ""
         raise Refusal(
             f"An option may be a card, a player, a whole number, text or a flag; not {option}.{hint}"
         )

@@ -7,7 +7,7 @@ from sim.script.translation.context import Context, Version
 from sim.script.translation.steps import Do, If, Jump, Liveness, Loop, Return, Step, walk
 from sim.script.translation.values import Kind, Type, slot_types, slots_of, zero_of
 
-# A line of Python, and the script's line that it comes from.
+# A line of Python, and the script's line that it comes from; 0 means the same as for the line before.
 Line = tuple[str, int]
 
 PROLOGUE = "_position, _facts = _state.script, _rules.script"
@@ -34,7 +34,8 @@ class Writer:
         body = list(self._block(self._steps, 1))
         in_place = [f"{slot} = {result}" for slot, result in self._made_in_place.items()]
         declarations = self._declarations([*given, *self._made_in_place])
-        start = [PROLOGUE, *["_exit = 0"] * bool(self._exits), *in_place, *declarations]
+        exits = ["_exit = 0"] if self._exits else []
+        start = [PROLOGUE, *exits, *in_place, *declarations]
         return [
             (f"def {name}({', '.join([self._context.passed_on, *own])}):", line),
             *((f"    {code}", line) for code in start),

@@ -65,13 +65,21 @@ def _resuming(context: Context, points: list[Point]) -> Iterator[str]:
 def _setting_up(context: Context) -> Iterator[str]:
     yield "_placing.fill_box(_position, _facts)"
     for item in context.declared.inventory.of_kind(Counter):
-        start = item.component.start
-        code = NONE if start is None else code_of(start) if isinstance(start, str) else start + 0
-        if code:
+        # A new state holds zeros already.
+        if number := _as_number(item.component.start):
             yield f"for _place in _range({_places(item)}):"
-            yield f"    {stored_at(item, '_place')} = {str(code).replace('inf', '_math.inf')}"
+            yield f"    {stored_at(item, '_place')} = {str(number).replace('inf', '_math.inf')}"
     yield "_stacks.push_point(_position, 0)"
     yield "resume(_state, _rules, _rng)"
+
+
+def _as_number(start: float | str | None) -> float:
+    """A counter's first value, as it is stored."""
+    if start is None:
+        return NONE
+    if isinstance(start, str):
+        return code_of(start)
+    return int(start) if isinstance(start, bool) else start
 
 
 def _places(item: Item) -> str:
@@ -112,13 +120,18 @@ def _finding_team(context: Context, team_of: Version) -> Iterator[str]:
 
 def _finding_winners(context: Context, tie_break: Version | None) -> Iterator[str]:
     yield "_seats = _turns.leaders(_state, _rules)"
-    parts = len(list(slot_types(tie_break.result))) if tie_break else 0
+    if tie_break:
+        yield from _breaking_ties(context, tie_break)
+    yield "return _seats"
+
+
+def _breaking_ties(context: Context, tie_break: Version) -> Iterator[str]:
+    """Each number that the tie-break returns narrows `_seats` in turn, while several are left."""
+    call, parts = _asked_of_seat(context, tie_break), len(list(slot_types(tie_break.result)))
     for part in range(parts):
-        assert tie_break is not None
-        call = _asked_of_seat(context, tie_break)
+        value = f"{call}[{part}]" if parts > 1 else call
         yield "if _seats & (_seats - 1) and not _position.named_winners:"
         yield f"    _values = _scratch_reals({MAX_SEATS})"
         yield "    for _seat in _range(_facts.players):"
-        yield f"        _values[_seat] = {call}" + f"[{part}]" * (parts > 1)
+        yield f"        _values[_seat] = {value}"
         yield "    _seats = _turns.best_of(_seats, _values)"
-    yield "return _seats"

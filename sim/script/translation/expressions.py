@@ -315,10 +315,11 @@ def _method(t: Builder, owner: Value, name: str) -> Callable[..., Any]:
         require_listable(join_all(owner.type.items) or UNKNOWN)
         raise Refusal("Tuples, and lists at the top of the file, never change. Copy it first, with list(…).")
     if owner.kind in (Kind.ROW, Kind.GRID):
+        # This refuses it, with a hint on how to get the card or the zone that was meant.
         t.a(Kind.CARD if owner.kind == Kind.ROW else Kind.ZONE, owner, f"What has .{name}(…)")
-    hint = " A card is in one zone at a time: write card.move_to(zone)." * (
-        owner.kind == Kind.ZONE and name in ("append", "add", "remove", "pop", "extend", "clear")
-    )
+    hint = ""
+    if owner.kind == Kind.ZONE and name in ("append", "add", "remove", "pop", "extend", "clear"):
+        hint = " A card is in one zone at a time: write card.move_to(zone)."
     raise Refusal(f"{unknown('method', name, sorted(methods), f'of {owner.type}')}{hint}")
 
 

@@ -34,7 +34,9 @@ function(len)(indexing.length)
 
 @function(range)
 def _range(t: Builder, start: Value, stop: Value | None = None, step: Value = _ONE, /) -> Value:
-    return looping.number_range(t, *((start, stop) if stop else (_ZERO, start)), step)
+    if stop is None:
+        start, stop = _ZERO, start
+    return looping.number_range(t, start, stop, step)
 
 
 @function(enumerate)
@@ -48,9 +50,10 @@ def _zip(t: Builder, first: Value, *others: Value, strict: Value = FALSE) -> Val
         items if items.kind in (Kind.TUPLE, Kind.GRID) else t.listed(items) for items in (first, *others)
     ]
     lengths = [indexing.length(t, items).code for items in sequences]
-    for other in lengths[1:] if strict.constant is not False else ():
-        with t.when(f"{t.truth(strict)} and {lengths[0]} != {other}"):
-            t.fail(Fault.UNPACKING, lengths[0], other)
+    if strict.constant is not False:
+        for other in lengths[1:]:
+            with t.when(f"{t.truth(strict)} and {lengths[0]} != {other}"):
+                t.fail(Fault.UNPACKING, lengths[0], other)
     return looping.zipped(t, sequences)
 
 

@@ -1,5 +1,6 @@
 """The game's methods for turns, chance and the end."""
 
+from sim.model.game import STALLED
 from sim.script.runtime.turns import ALL_LOSE
 from sim.script.translation import looping
 from sim.script.translation.builder import Builder
@@ -81,7 +82,7 @@ def lose(t: Builder, game: Value, ending: Value = NOTHING) -> None:
 def _finish(t: Builder, ending: Value, usual_name: str) -> None:
     ending = text(usual_name) if ending.kind == Kind.NONE else t.kept(t.present(ending))
     if ending.kind != Kind.TEXT or ending.type.columns or not all(map(str.strip, ending.type.names)):
-        hint = " To name a winner, write game.end(winner=player)." * (ending.kind == Kind.PLAYER)
+        hint = " To name a winner, write game.end(winner=player)." if ending.kind == Kind.PLAYER else ""
         raise Refusal(
             f'A game ends with a few words on how, such as "deck empty", and not with {ending.type}.{hint}'
         )
@@ -89,7 +90,7 @@ def _finish(t: Builder, ending: Value, usual_name: str) -> None:
         name_of_ending = words.strip().lower()
         if name_of_ending not in (*t.found.endings, "stalled"):
             t.found.endings.append(name_of_ending)
-        number = -1 if name_of_ending == "stalled" else t.found.endings.index(name_of_ending) + 1
+        number = STALLED if name_of_ending == "stalled" else t.found.endings.index(name_of_ending) + 1
         with t.when("True" if ending.is_constant else f"{ending.code} == {text(words).code}"):
             t.do(f"_state.ending = {number}")
     if t.declared.seating.may_be_together:

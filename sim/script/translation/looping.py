@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from sim.model.game import STALLED
 from sim.script.runtime.basics import Event, Fault
 from sim.script.translation import indexing
 from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit, require_listable
@@ -32,6 +33,7 @@ MAX_ROUNDS = 1_000_000
 def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bool = False) -> None:
     """`loop` becomes the outermost loop, which `break` leaves."""
     if items.kind == Kind.UNKNOWN:
+        # The body is still translated, so that its own types and mistakes are found.
         with t.inside(loop):
             t.break_if("0", loop)
             visit(items, loop)
@@ -54,7 +56,7 @@ def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bo
         count = indexing.length(t, items).code
         counting(t, count, loop, lambda index: visit(indexing.item_at(t, items, index), loop))
     else:
-        hint = " For so many rounds, write range(…)." * (items.kind == Kind.WHOLE)
+        hint = " For so many rounds, write range(…)." if items.kind == Kind.WHOLE else ""
         raise Refusal(f"A loop cannot go through {items.type}.{hint}")
 
 
@@ -124,7 +126,9 @@ def _through_zone(t: Builder, zone: Value, loop: Loop, visit: Visit, skips_copie
         _through_list(t, t.listed(zone), loop, run_body)
         return
     orders = {t.declared.inventory.items[name].component.is_ordered for name in zone.type.names}
-    if orders == {False} and not (skips_copies and not t.declared.inventory.card_counters):
+    # Copies of a card are not alike where counters can lie on them.
+    visits_each_row_once = skips_copies and not t.declared.inventory.card_counters
+    if orders == {False} and not visits_each_row_once:
         _through_members(t, zone, card, loop, body)
         return
     if orders == {False}:
@@ -146,10 +150,8 @@ def _through_zone(t: Builder, zone: Value, loop: Loop, visit: Visit, skips_copie
 
 
 def _through_members(t: Builder, zone: Value, card: Value, loop: Loop, body: list[Step]) -> None:
-    words, bits = (
-        t.computed(WHOLE, f"_placing.words_in_use(_position, {zone.code})").code,
-        t.computed(WHOLE, "0").code,
-    )
+    words = t.computed(WHOLE, f"_placing.words_in_use(_position, {zone.code})").code
+    bits = t.computed(WHOLE, "0").code
     loop.is_short = True
     with t.inside(loop):
         t.break_if(f"{words} == 0", loop)
@@ -253,7 +255,8 @@ def zipped(t: Builder, sequences: list[Value]) -> Value:
                 with t.into([]) as copying:
                     t.store(copy, items)
                 # A list that keeps its name may still be changed in place, and the loop must see that.
-                (steps if is_replaced(items, loop.body) else loop.body)[:0] = copying
+                block = steps if is_replaced(items, loop.body) else loop.body
+                block[:0] = copying
         t.steps += steps
 
     return static(Lazy(run))
@@ -283,7 +286,7 @@ def turns(t: Builder, first: Value) -> Value:
             t.store(is_first, FALSE)
             t.break_if(f"{player.code} == {NONE}", loop)
             with t.when("_state.length >= _rules.max_length"):
-                t.do("_state.ending = -1")
+                t.do(f"_state.ending = {STALLED}")
                 t.steps.append(Return(None, t.line))
             if "own" not in t.context.earlier.length_counters:
                 t.count_step()

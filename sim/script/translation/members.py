@@ -77,7 +77,7 @@ def member(t: Builder, owner: Value, name: str) -> Target | Value:
         return constant(t, getattr(target, name), f"{target.__name__}.{name}")
     if owner.kind in (Kind.ZONE, Kind.LIST) and t.declared.cards and name in t.declared.cards.columns:
         raise Refusal(f"Only a card has .{name}, and this is {owner.type}. Loop through it, or take [0].")
-    hint = " A method needs brackets, as in deck.shuffle()." * (owner.kind in (Kind.ZONE, Kind.LIST))
+    hint = " A method needs brackets, as in deck.shuffle()." if owner.kind in (Kind.ZONE, Kind.LIST) else ""
     raise Refusal(f"There is no .{name} on {owner.type}.{hint}")
 
 

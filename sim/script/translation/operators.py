@@ -58,7 +58,7 @@ def binary(t: Builder, first: Value, operation: ast.operator, second: Value) -> 
         # A division by zero is left to stop the run, if it is ever reached.
         with suppress(ArithmeticError, TypeError):
             return constant(t, compute(first.constant, second.constant), "The result")
-    if sign in _BITWISE[:3] and first.kind == second.kind == Kind.FLAG:
+    if sign in ("&", "|", "^") and first.kind == second.kind == Kind.FLAG:
         return Value(FLAG, f"({first.code} {sign} {second.code})")
     role = f"Each side of {sign}"
     first, second = (
@@ -77,11 +77,7 @@ def _of_sequences(t: Builder, first: Value, sign: str, second: Value) -> Value:
     if sign == "*" and (first.kind in NUMBERS or second.kind in NUMBERS):
         items, times = (second, first) if first.kind in NUMBERS else (first, second)
         return t.expand(prelude.repeated, t.listed(items), t.a(Kind.WHOLE, times, "The number of repeats"))
-    if (
-        sign != "+"
-        or first.kind not in (*SEQUENCES, Kind.STATIC)
-        or second.kind not in (*SEQUENCES, Kind.STATIC)
-    ):
+    if sign != "+" or not {first.kind, second.kind} <= {*SEQUENCES, Kind.STATIC}:
         raise Refusal(
             f"{sign} cannot be used between {first.type} and {second.type}. Use len(…) for a count."
         )

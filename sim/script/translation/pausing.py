@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from sim.script.translation.context import Context, Version
 from sim.script.translation.source import Place
-from sim.script.translation.steps import Do, If, Jump, Liveness, Loop, Pause, Return, Step, pauses
+from sim.script.translation.steps import Do, If, Jump, Liveness, Loop, Pause, Return, Step, blocks_in, pauses
 from sim.script.translation.values import FLAG, Kind, Slots, Type, slots_of
 
 
@@ -54,6 +54,7 @@ class Splitter:
         return block.then
 
     def _local_block(self) -> int:
+        """A block that is never resumed from the stacks gets a negative number, and needs no Point."""
         self._local_blocks += 1
         return -self._local_blocks
 
@@ -83,11 +84,12 @@ class Splitter:
     def _whole(self, step: Step) -> list[Step]:
         """A step without a pause stays as it is, but for its ways out."""
         if isinstance(step, Jump) and step.loop in self._blocks_of:
-            return self._go_to(self._blocks_of[step.loop][step.is_break], step.line)
+            start, after = self._blocks_of[step.loop]
+            return self._go_to(after if step.is_break else start, step.line)
         if isinstance(step, Return):
             pushes = _pushing(slots_of([step.value] if step.value else []), step.line)
             return [*pushes, Do(f"return {step.value is None}", step.line)]
-        for steps in (step.then, step.otherwise) if isinstance(step, If) else [getattr(step, "body", [])]:
+        for steps in blocks_in(step):
             steps[:] = [new for inner in steps for new in self._whole(inner)]
         return [step]
 
@@ -119,6 +121,11 @@ def _popping(slots: Slots, line: int) -> list[Step]:
     steps: list[Step] = []
     for name, kind in reversed(slots):
         pop = f"_stacks.pop_{stack_of(kind)}"
-        code = f"{name} = {pop}(_position)" + " != 0" * (kind == FLAG)
-        steps.append(Do(f"{pop}(_position, {name})" if kind.kind == Kind.LIST else code, line, (name,)))
+        if kind.kind == Kind.LIST:
+            code = f"{pop}(_position, {name})"
+        elif kind == FLAG:
+            code = f"{name} = {pop}(_position) != 0"
+        else:
+            code = f"{name} = {pop}(_position)"
+        steps.append(Do(code, line, (name,)))
     return steps

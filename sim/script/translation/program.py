@@ -78,7 +78,8 @@ class Program:
         found: set[int] = set()
         waiting = [constant.ravel().tolist() for constant in self.context.found.constants]
         for name, value in self.functions["apply"].__globals__.items():
-            waiting += [value.__code__.co_consts] if name.startswith("_function") else []
+            if name.startswith("_function"):
+                waiting.append(value.__code__.co_consts)
         while waiting:
             for item in waiting.pop():
                 if isinstance(item, tuple | frozenset):
@@ -125,8 +126,8 @@ def _check_team_of(version: Version, teams: Sequence[str]) -> None:
     if version.changes_game or version.pauses or version.result.kind != Kind.TEXT:
         message = "team_of changes nothing, and returns the name of a team, or None while there is none."
         raise ExplainedError(place_of(version.function).saying(message))
-    for name in sorted(version.result.names - {*teams, ""}):
-        raise ExplainedError(place_of(version.function).saying(str(unknown("team", name, teams))))
+    if undeclared := version.result.names - {*teams, ""}:
+        raise ExplainedError(place_of(version.function).saying(str(unknown("team", min(undeclared), teams))))
 
 
 def translate_agent(
@@ -134,6 +135,7 @@ def translate_agent(
 ) -> Program:
     context = Context(game.declared, options, game)
     types = [static(GAME).type, replace(PLAYER, is_own=True), static(DECISION).type, static(OPTIONS).type]
+    # The last argument, `options`, may be left out.
     count = 4 if getattr(getattr(choose, "__code__", None), "co_argcount", 0) > 3 else 3
     _require_parameters(choose, "an agent's choose", ["game", "player", "decision", "options"][:count])
     _translate(context, [(choose, types[:count])])
@@ -157,9 +159,8 @@ def _translate(context: Context, roots: Sequence[tuple[FunctionType, list[Type]]
         versions = [version_for(context, function, types, translate) for function, types in roots]
         if not context.has_changed and context.found.length_counters == context.earlier.length_counters:
             break
-    if refusals := context.found.refusals:
-        # The first that is not the echo of another.
-        raise ExplainedError(min(refusals, key=lambda refusal: refusal[0])[1])
+    if refusals := context.found.refusals or context.found.echoes:
+        raise ExplainedError(refusals[0])
     return versions
 
 

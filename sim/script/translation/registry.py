@@ -57,4 +57,4 @@ def apply(
 def _usage(parameter: inspect.Parameter) -> str:
     if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
         return "…"
-    return parameter.name + "=…" * (parameter.default is not parameter.empty)
+    return parameter.name if parameter.default is parameter.empty else f"{parameter.name}=…"

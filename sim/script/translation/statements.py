@@ -1,6 +1,7 @@
 """Translates each kind of statement."""
 
 import ast
+from contextlib import nullcontext
 from dataclasses import replace
 
 from sim.script.runtime.basics import Fault
@@ -46,7 +47,9 @@ def statement(t: Builder, node: ast.stmt) -> None:
         case ast.For() | ast.While():
             _loop(t, node)
         case ast.Break() | ast.Continue():
-            t.jump(t.loops[-1][isinstance(node, ast.Continue)], isinstance(node, ast.Break))
+            to_leave, to_continue = t.loops[-1]
+            is_break = isinstance(node, ast.Break)
+            t.jump(to_leave if is_break else to_continue, is_break)
         case ast.Match():
             _match(t, node)
         case ast.Assert():
@@ -58,8 +61,11 @@ def statement(t: Builder, node: ast.stmt) -> None:
 def _for_its_effect(t: Builder, node: ast.expr) -> None:
     value = t.value(node)
     if not isinstance(node, ast.Call | ast.NamedExpr | ast.IfExp | ast.BoolOp) and value.kind != Kind.UNKNOWN:
-        hint = " To set something, write = and not ==." * isinstance(node, ast.Compare)
-        hint += " To call a function, add brackets." * (value.kind == Kind.STATIC)
+        hint = ""
+        if isinstance(node, ast.Compare):
+            hint = " To set something, write = and not ==."
+        elif value.kind == Kind.STATIC:
+            hint = " To call a function, add brackets."
         raise Refusal(f"This line does nothing.{hint}")
 
 
@@ -188,7 +194,7 @@ def _loop(t: Builder, node: ast.For | ast.While) -> None:
         assign(t, node.target, item)  # type: ignore[union-attr]
         run_body(inner)
 
-    with t.inside(whole_statement) if node.orelse else t.into(t.steps):
+    with t.inside(whole_statement) if node.orelse else nullcontext():
         if isinstance(node, ast.For):
             looping.iterate(t, t.value(node.iter), loop, visit)
         else:
@@ -210,8 +216,8 @@ def _match(t: Builder, node: ast.Match) -> None:
             t.line = case.pattern.lineno
             fits = _fits(t, subject, case.pattern)
             with (
-                t.into(t.steps) if fits == "True" else t.when(fits),
-                t.when(expressions.test(t, case.guard)) if case.guard else t.into(t.steps),
+                nullcontext() if fits == "True" else t.when(fits),
+                t.when(expressions.test(t, case.guard)) if case.guard else nullcontext(),
             ):
                 t.block(case.body)
                 t.jump(once)

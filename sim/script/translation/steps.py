@@ -71,28 +71,31 @@ Step = Do | If | Loop | Jump | Return | Pause
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
+def blocks_in(step: Step) -> list[list[Step]]:
+    """The lists of steps that a step holds."""
+    if isinstance(step, If):
+        return [step.then, step.otherwise]
+    return [step.body] if isinstance(step, Loop) else []
+
+
 def walk(steps: list[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
-        if isinstance(step, If):
-            yield from walk([*step.then, *step.otherwise])
-        elif isinstance(step, Loop):
-            yield from walk(step.body)
+        for block in blocks_in(step):
+            yield from walk(block)
 
 
 def names_in(step: Step) -> list[str]:
-    """Those in the step itself, and not in the steps that it holds."""
+    """The names in the step itself, and not in the steps that it holds."""
     if isinstance(step, Do):
         return [*_NAME.findall(step.code), *step.also_reads]
     if isinstance(step, If):
         return _NAME.findall(step.test)
-    values = (
-        [step.value]
-        if isinstance(step, Return)
-        else [*step.arguments, step.result]
-        if isinstance(step, Pause)
-        else []
-    )
+    values: list[Value | None] = []
+    if isinstance(step, Return):
+        values = [step.value]
+    elif isinstance(step, Pause):
+        values = [*step.arguments, step.result]
     return [name for value in values if value for code in value.slots() for name in _NAME.findall(code)]
 
 
@@ -134,7 +137,7 @@ class Liveness:
     def __init__(self, variables: Container[str]) -> None:
         self._variables = variables
         # What is live at the start of each loop, and after it.
-        self.at_start: dict[Loop, Live] = {}
+        self._at_start: dict[Loop, Live] = {}
         self._after: dict[Loop, Live] = {}
 
     def before(self, steps: list[Step], live: Live) -> Live:
@@ -153,7 +156,7 @@ class Liveness:
                 branches = self.before(step.otherwise, live) | self.before(step.then, live)
                 return branches | self._reads(step.test, step.line)
             case Jump():
-                return (self._after if step.is_break else self.at_start)[step.loop]
+                return (self._after if step.is_break else self._at_start)[step.loop]
             case Return():
                 return self._reads(" ".join(step.value.slots()), step.line) if step.value else {}
             case Pause():
@@ -161,10 +164,11 @@ class Liveness:
                 step.kept = sorted(live)
                 codes = " ".join(code for argument in step.arguments for code in argument.slots())
                 return live | self._reads(codes, step.line)
+        # What is left is a loop. Its body is gone through until no further variable is live at its start.
         self._after[step] = live
-        start = self.at_start.setdefault(step, {})
+        start = self._at_start.setdefault(step, {})
         while (found := self.before(step.body, start)).keys() != start.keys():
-            start = self.at_start[step] = found
+            start = self._at_start[step] = found
         return start
 
     def _reads(self, code: str, line: int) -> Live:

@@ -138,15 +138,15 @@ class Translator(Builder):
 
     def _refuse_changes_to_shared_lists(self) -> None:
         """Here each name has a list of its own, where in Python two names can share one."""
-        for pair in self.shared_lists:
-            if lines := [line for key in pair for line in self.changed_lists.get(key, ())]:
+        for key, other_key in self.shared_lists:
+            if lines := [*self.changed_lists.get(key, ()), *self.changed_lists.get(other_key, ())]:
                 self.line = lines[0]
-                other = pair[1][1] if isinstance(pair[1], tuple) else pair[1]
+                # A variable's key is its scope's path and its name. The caller and the rules are plain text.
+                name, other = key[1], other_key[1] if isinstance(other_key, tuple) else other_key
                 self._note(
                     Refusal(
-                        f"This changes a list that {pair[0][1]} shares with {other}. "
-                        f"Give {pair[0][1]} a copy of its own, with list(…), "
-                        "and return it if the caller needs it."
+                        f"This changes a list that {name} shares with {other}. Give {name} a copy of its "
+                        "own, with list(…), and return it if the caller needs it."
                     )
                 )
 
@@ -170,7 +170,8 @@ class Translator(Builder):
 
     def _note(self, refusal: Exception) -> None:
         self._is_refused = True
-        self.found.refusals.append((isinstance(refusal, UnknownValue), self.place.saying(str(refusal))))
+        messages = self.found.echoes if isinstance(refusal, UnknownValue) else self.found.refusals
+        messages.append(self.place.saying(str(refusal)))
 
 
 def _is_script_function(target: Any) -> bool:

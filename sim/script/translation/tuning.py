@@ -3,33 +3,20 @@
 import re
 from collections import Counter
 
-from sim.script.translation.steps import Do, If, Jump, Loop, Pause, Step, names_in, pauses, walk
+from sim.script.translation.steps import Do, If, Jump, Loop, Pause, Step, blocks_in, names_in, pauses, walk
 
 _COPY = re.compile(r"_lists\.copy\((\w+), (_t\d+)\)")
 _APPEND = re.compile(r"_lists\.append\((\w+), (\w+)\)")
 
 
 def tune(steps: list[Step]) -> None:
-    mentions = Counter(name for step in walk(steps) for name in names_in(step))
-    for block in _blocks(steps):
+    mentions = _names(steps)
+    for block in [steps, *(block for step in walk(steps) for block in blocks_in(step))]:
         _build_lists_in_place(block, mentions)
     for loop in [step for step in walk(steps) if isinstance(step, Loop)]:
         _filter_without_branching(loop)
         if _may_be_long(loop):
             loop.body.insert(0, Do("_basics.poll()", loop.line))
-
-
-def _blocks(steps: list[Step]) -> list[list[Step]]:
-    found = [steps]
-    for step in walk(steps):
-        found += (
-            [step.then, step.otherwise]
-            if isinstance(step, If)
-            else [step.body]
-            if isinstance(step, Loop)
-            else []
-        )
-    return found
 
 
 def _build_lists_in_place(block: list[Step], mentions: Counter[str]) -> None:

@@ -102,6 +102,7 @@ def join(first: Type, second: Type) -> Type | None:
         kind = max(first.kind, second.kind, key=NUMBERS.index)
         return None if optional and kind == Kind.REAL else Type(kind, optional)
     if (first.kind, len(first.items)) != (second.kind, len(second.items)):
+        # Sequences of different kinds or lengths can still meet as a list.
         items = [item_type(first), item_type(second)]
         item = join_all(items) if None not in items and not optional else None  # type: ignore[arg-type]
         return replace(list_of(item), is_set=is_set) if item and fits_a_list(item) else None
@@ -146,13 +147,15 @@ def packed_type(item: Type) -> Type:
 def slot_types(kind: Type) -> Iterator[Type]:
     """The kernel variables that hold a value. A tuple that may be None has a flag before its parts."""
     if kind.kind == Kind.TUPLE:
-        yield from [FLAG] * kind.optional
+        if kind.optional:
+            yield FLAG
         for part in kind.items:
             yield from slot_types(part)
     elif kind.kind not in _WITHOUT_SLOTS:
         yield kind
 
 
+# Stands in `Value.constant` for a value that is known only during play.
 VARIES: Any = object()
 
 
@@ -183,7 +186,8 @@ class Value:
     def slots(self) -> Iterator[str]:
         """The code for each of its `slot_types`."""
         if self.kind == Kind.TUPLE:
-            yield from [self.code] * self.type.optional
+            if self.type.optional:
+                yield self.code
             for part in self.parts:
                 yield from part.slots()
         elif self.kind not in _WITHOUT_SLOTS:
