@@ -4,8 +4,12 @@ import re
 
 import pytest
 
+from sim.authoring.explain import explaining
+from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
+from sim.errors import ExplainedError
 from sim.loading.registry import find_game
+from sim.loading.variants import make_variant
 from tests.script import direct
 from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
 
@@ -269,3 +273,23 @@ def test_the_manual_s_lines_give_what_python_gives(scripts, name, mode):
     simulator = simulator_for(game, NAMES.index(name), mode)
     for number in range(15):
         assert translated_story(simulator, number) == direct_story(script, NAMES.index(name), number)
+
+
+def test_a_counter_is_not_taken_for_the_player_s_of_the_same_name(tmp_path):
+    functions = """
+
+def count(game):
+    game.box["Witch"].turns += 1
+    game.score += 3
+
+
+def overflow(game):
+    game.score += 9
+"""
+    components = "    turns = Counter(per_card=True)\n    score = Counter(high=5)\n"
+    script = find_game(str(write_script(tmp_path, functions, ["count", "overflow"], components)))
+    told = NarratedGame(make_variant(script), seed=1).begin(0)
+    assert told == ["  Witch (turns 1): turns: 0 → 1", "  score: 0 → 3"]
+    simulator = simulator_for(script, 1, Mode.PYTHON)
+    with pytest.raises(ExplainedError, match=r"score cannot be 9: .* from 0 to 5"), explaining(simulator):
+        simulator.begin(0)

@@ -39,6 +39,12 @@ def all_counters(inventory: Inventory, fractional_scores: bool) -> list[Item]:
     return [*own, *inventory.of_kind(Counter)]
 
 
+def _number_of(inventory: Inventory, item: Item) -> int:
+    """Its place in `all_counters`. A counter that is shared or on cards may have the name of a player's."""
+    keys = [(other.name, other.component.per_player) for other in all_counters(inventory, False)]
+    return keys.index((item.name, item.component.per_player))
+
+
 def storage_type(counter: Counter) -> type:
     if isinstance(counter.start, bool):
         return np.int8
@@ -86,7 +92,7 @@ def _store(t: Builder, item: Item, offset: str, value: Value) -> None:
     if item.name == "is_out":
         t.context.learn(t.context, "puts_players_out", True)
     counter, kind = item.component, type_of(t.context, item)
-    number = [other.name for other in all_counters(t.declared.inventory, False)].index(item.name)
+    number = _number_of(t.declared.inventory, item)
     if value.kind == Kind.UNKNOWN:
         return
     if counter.start is None or isinstance(counter.start, str):
