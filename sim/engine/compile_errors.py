@@ -38,8 +38,9 @@ def explained_compilation(*declared: Game | Agent) -> Iterator[None]:
     except OSError:
         raise
     except Exception as error:
-        if refusal := next(filter(None, map(_own_refusal, [*(e for _, e in failures), error])), None):
-            raise refusal from None
+        for raised in [*(failure for _, failure in failures), error]:
+            if refusal := _own_refusal(raised):
+                raise refusal from None
         if failures:
             cause = _diagnose(*failures[0])
         else:

@@ -48,8 +48,9 @@ def function_compiler(
     for_scripts = pipelines.ScriptPipeline if is_checked else pipelines.UncheckedScriptPipeline
 
     def compile_lazily(function: FunctionType, is_users: bool) -> Any:
+        is_of_a_script = hasattr(function, "is_of_a_script")
         # A script checks its own indexes. Only `evenhand check`, which inlines nothing, does not trust that.
-        is_safe = hasattr(function, "is_of_a_script") and inlines
+        is_safe = is_of_a_script and inlines
         own = for_scripts if is_safe else for_users
         dispatcher = numba.njit(
             function,
@@ -63,11 +64,11 @@ def function_compiler(
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         )
-        if hasattr(function, "is_of_a_script"):
+        if is_of_a_script:
             dispatcher.__class__ = WideningDispatcher
-        # A user's function may be one of several that call each other, and its fingerprint then omits the
-        # rest.
-        if hasattr(function, "is_of_a_script") or not is_users:
+        # Functions that a user wrote by hand are not kept. Several may call each other, and the fingerprint
+        # of one then omits the others.
+        if is_of_a_script or not is_users:
             dispatcher._cache = FunctionCache(function)
         return dispatcher
 

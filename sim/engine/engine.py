@@ -111,7 +111,7 @@ def needs_knowledge(game: Game, agent: Agent) -> bool:
 
 @lru_cache(maxsize=256)
 def _resamples(choose: Any) -> bool:
-    """A user's function may come to do so, when a notebook changes what it calls."""
+    """A user's function is taken to resample, since a notebook may change what it calls."""
     is_fixed = is_shipped(choose) or hasattr(choose, "in_plain_python")
     return not is_fixed or uses_hook(choose, "resample")
 
@@ -151,8 +151,10 @@ class Engine:
             parent.bind(learned.bindings(self.game, self.is_users))
         bindings = {"choose": agent.choose, "reports_moves": True}
         linker = self._make_linker(bindings, is_checked, agent.allocates, me, parent)
-        trusted = moves.checked_choice if is_users and is_checked else agent.choose
-        kernel = linker.link(trusted if agent.trusted else moves.guarded_choice)
+        if not agent.trusted:
+            kernel = linker.link(moves.guarded_choice)
+        else:
+            kernel = linker.link(moves.checked_choice if is_users and is_checked else agent.choose)
         return self._compile(kernel, agent, records=[self.layout.state, self.layout.rules, me, STREAM])
 
     def _is_checked(self, is_users: bool) -> bool:
@@ -173,7 +175,8 @@ class Engine:
             bindings |= events.bindings(self.game)
             # A shipped game always ends soon, so its own loop is spared the poll after each move.
             bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
-            bindings |= self.game.bindings(self.is_compiled) if isinstance(self.game, Script) else {}
+            if isinstance(self.game, Script):
+                bindings |= self.game.bindings(self.is_compiled)
             self._game_linkers[is_checked] = self._make_linker(bindings, is_checked, self.game.allocates)
         return self._game_linkers[is_checked]
 

@@ -1,12 +1,13 @@
 """What a game can note, and the log that a simulator notes it in."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from sim.engine.generated import generated_function
 from sim.errors import InputError, PlayError
 from sim.kernel import events
 from sim.kernel.events import EVENT_FIELDS, EVENT_WORDS, HEADER_WORDS, Event, Form, Header, OwnEvent
@@ -40,13 +41,13 @@ class NotedCounter:
 @cache
 def counters_of(game: Game) -> list[NotedCounter]:
     """The score comes first, unless it says nothing until the end."""
-    found = [NotedCounter(SCORE, True, "_state.score[_seat]")] * game.tracks_lead
+    found = [NotedCounter(SCORE, True, "_state.score[_seat]")] if game.tracks_lead else []
     if not isinstance(game, Script):
-        return found + [
-            NotedCounter(own.name, own.per_seat, f"_state.{own.name}" + "[_seat]" * own.per_seat)
-            for own in game.columns
-            if own.by_round
-        ]
+        for column in game.columns:
+            if column.by_round:
+                code = f"_state.{column.name}[_seat]" if column.per_seat else f"_state.{column.name}"
+                found.append(NotedCounter(column.name, column.per_seat, code))
+        return found
     for item in game.program.context.declared.inventory.counters:
         per_seat = item.component.per_player
         each = item.places // item.sizes[0] if per_seat else item.places
@@ -87,10 +88,13 @@ def require_known_cards(game: Game, cards: Mapping[int, NotedCard], noted: np.nd
 def bindings(game: Game) -> dict[str, Any]:
     is_script = isinstance(game, Script)
     counts_own_rounds = isinstance(game, Script) and "own" in game.program.context.found.length_counters
+    note_counters = generated_function(
+        "note_counters", "_state, _rules, _log", _counter_lines(game), write_counter=events.write_counter
+    )
     return {
         "has_events": has_events(game),
         "notes_of": _facts_of if is_script else _rules_themselves,
-        "note_counters": _counter_function(game),
+        "note_counters": note_counters,
         "loop_ends_rounds": not is_script,
         "counts_own_rounds": counts_own_rounds,
         "round_is_a_lap": not game.counts_length or game.length_unit in ("turns", "moves"),
@@ -107,18 +111,13 @@ def _rules_themselves(rules: Rules) -> Any:
     return rules
 
 
-def _counter_function(game: Game) -> Callable[..., None]:
-    def lines() -> Iterator[str]:
-        yield "def note_counters(_state, _rules, _log):"
-        yield from ["_position = _state.script"] * isinstance(game, Script)
-        for number, counter in enumerate(counters_of(game)):
-            yield f"for _seat in {'range(_rules.players)' if counter.per_seat else 'range(-1, 0)'}:"
-            yield f"    write_counter(_log, {number}, _seat, 1.0 * {counter.code})"
-        yield "return"
-
-    names: dict[str, Any] = {"__name__": __name__, "write_counter": events.write_counter}
-    exec(compile("\n    ".join(lines()), "<counters>", "exec"), names)
-    return names["note_counters"]
+def _counter_lines(game: Game) -> Iterator[str]:
+    """A counter of the whole table is noted once, for the seat -1."""
+    if isinstance(game, Script):
+        yield "_position = _state.script"
+    for number, counter in enumerate(counters_of(game)):
+        yield f"for _seat in {'range(_rules.players)' if counter.per_seat else 'range(-1, 0)'}:"
+        yield f"    write_counter(_log, {number}, _seat, 1.0 * {counter.code})"
 
 
 class EventLog:
@@ -126,8 +125,9 @@ class EventLog:
 
     def __init__(self, game: Game, most_a_game: int, kinds: Iterable[int] = ALL_KINDS) -> None:
         zones = len(game.program.context.declared.inventory.zones) if isinstance(game, Script) else 0
+        # Between the header and the events, a script has words for each zone and for shuffled cards.
         shuffled = HEADER_WORDS + STOCK_WORDS * zones
-        self._start = shuffled + _SHUFFLED_WORDS * bool(zones)
+        self._start = shuffled + (_SHUFFLED_WORDS if zones else 0)
         # Memory is taken only as the log is filled.
         self.words = words = np.zeros(self._start + EVENT_WORDS * (most_a_game + _BATCH_EVENTS), np.int64)
         words[Header.ROOM], words[Header.WORDS_A_GAME] = len(words), EVENT_WORDS * most_a_game

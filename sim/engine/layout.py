@@ -55,10 +55,12 @@ def layout_of(game: Game) -> Layout:
         ("winners", np.int32),
         ("lead_changes", np.int32),
         ("halfway_leader", np.int32),
-        *[("final_team", (np.int8, seats))] * bool(game.teams),
-        *[("role", (np.int8, seats))] * bool(game.roles),
-        *((column.name, _column_field(column, seats)) for column in game.columns),
     ]
+    if game.teams:
+        recorded.append(("final_team", (np.int8, seats)))
+    if game.roles:
+        recorded.append(("role", (np.int8, seats)))
+    recorded += [(column.name, _column_field(column, seats)) for column in game.columns]
     turn: Fields = [("seat", np.int64), ("decisions", np.int64)]
     state = _record([*recorded, *turn, *game.state.items()], f"the state of {game.name}")
     rules: Fields = [("players", np.int64), ("max_length", np.int64), ("max_decisions", np.int64)]
@@ -84,7 +86,7 @@ def layout_of(game: Game) -> Layout:
         ("is_all_random", np.bool_),
         ("follows_teams", np.bool_),
         ("notes_events", np.bool_),
-        # Where it is set, the numbers of the games to play.
+        # With a schedule, the loop plays the games whose numbers it lists.
         ("has_schedule", np.bool_),
         ("schedule", BY_ADDRESS),
         *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
@@ -143,8 +145,10 @@ def _parameter_fields(parameters: Iterable[Parameter], seats: int) -> Fields:
 
 
 def _column_field(column: Column, seats: int) -> Any:
-    shape = (column.max_labels,) * bool(column.labels) + (seats,) * column.per_seat
-    return (column.dtype, shape) if shape else column.dtype
+    shape = [column.max_labels] if column.labels else []
+    if column.per_seat:
+        shape.append(seats)
+    return (column.dtype, tuple(shape)) if shape else column.dtype
 
 
 def _record(fields: Fields, owner: str) -> np.dtype:

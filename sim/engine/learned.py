@@ -1,12 +1,13 @@
 """The agent that plays by learned weights, and the inputs that each kind of game gives it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from sim.engine.generated import generated_function
 from sim.engine.layout import layout_of
 from sim.errors import InputError
 from sim.kernel import network, seeing
@@ -80,9 +81,9 @@ def bindings(game: Game, is_users: bool) -> dict[str, Any]:
     return {
         "see_state": seeing.see_state,
         "see_option": seeing.see_option,
-        "own_see_state": game.see_state or _written(_field_lines(game)),
+        "own_see_state": game.see_state or _seeing_function(_field_lines(game)),
         "own_see_action": game.see_action or seeing.see_nothing,
-        "see_roles": _written(_role_lines(game)),
+        "see_roles": _seeing_function(_role_lines(game)),
         "own_inputs": len(_own_places(game)),
         "has_own_see_action": game.see_action is not None,
         "sees_a_copy": is_guarded or _judges_by_outcome(game),
@@ -124,7 +125,8 @@ def _field_lines(game: Game) -> Iterator[str]:
             yield f"{indent}for index{axis} in range({'rules.players' if is_by_seat else size}):"
             indexes.append(f"(seat + index{axis}) % rules.players" if is_by_seat else f"index{axis}")
             indent, place = indent + "    ", f"({place}) * {size} + index{axis}"
-        value = f"state.{name}" + f"[{', '.join(indexes)}]" * bool(indexes)
+        value = f"state.{name}[{', '.join(indexes)}]" if indexes else f"state.{name}"
+        # Inputs are whole numbers: a fraction counts in tenths, NaN as 0, and no value may overflow.
         if dtype.base.kind == "f":
             value = f"round(min(max(10 * {value}, -1e6), 1e6)) if {value} == {value} else 0"
         elif dtype.base.itemsize == 8:
@@ -142,8 +144,5 @@ def _role_lines(game: Game) -> Iterator[str]:
         yield f"        note(seen, seen.first_place + {first} + steps * {len(game.roles)} + role, 1)"
 
 
-def _written(lines: Iterator[str]) -> Any:
-    names: dict[str, Any] = {"__name__": __name__, "note": note_value}
-    source = "\n    ".join(["def see_fields(state, rules, seat, seen):", *lines, "return"])
-    exec(compile(source, "<inputs>", "exec"), names)
-    return names["see_fields"]
+def _seeing_function(lines: Iterator[str]) -> Callable[..., None]:
+    return generated_function("see_fields", "state, rules, seat, seen", lines, note=note_value)

@@ -11,11 +11,11 @@ from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
 from sim.engine import calling_back, watchdog
+from sim.engine.calling_back import I64, POINTER
 from sim.kernel import bits, memory
 from sim.script.runtime import basics, lists
 
-_I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
-_BYTES = ir.IntType(8).as_pointer()
+_I1, _I128 = ir.IntType(1), ir.IntType(128)
 
 
 def has_bit_deposit() -> bool:
@@ -45,30 +45,33 @@ def _binary(emit: Callable[..., Any]) -> Any:
 
 
 def _deposit_nth_bit(builder: Any, word: Any, n: Any) -> Any:
-    signature = ir.FunctionType(_I64, [_I64, _I64])
+    signature = ir.FunctionType(I64, [I64, I64])
     deposit = cgutils.get_or_insert_function(builder.module, signature, "llvm.x86.bmi.pdep.64")
-    return builder.cttz(builder.call(deposit, [builder.shl(_I64(1), n), word]), _I1(0))
+    return builder.cttz(builder.call(deposit, [builder.shl(I64(1), n), word]), _I1(0))
 
 
 def _high_product(builder: Any, word: Any, factor: Any) -> Any:
     product = builder.mul(builder.zext(word, _I128), builder.zext(factor, _I128))
-    return builder.trunc(builder.lshr(product, _I128(64)), _I64)
+    return builder.trunc(builder.lshr(product, _I128(64)), I64)
+
+
+def array_over(context: Any, builder: Any, item: Any, data: Any, length: int) -> Any:
+    """An array of one axis whose items lie at `data`. It does not own that memory."""
+    array, size = context.make_array(types.Array(item, 1, "C"))(context, builder), I64(item.bitwidth // 8)
+    populate_array(array, data=data, shape=[I64(length)], strides=[size], itemsize=size, meminfo=None)
+    return array._getvalue()
 
 
 def _stack_array(item: Any) -> Any:
     def define(_typing: Any, size: Any) -> Any:
         if not isinstance(size, types.IntegerLiteral):
             return None
-        array_type = types.Array(item, 1, "C")
 
         def emit(context: Any, builder: Any, _types: Any, _values: Any) -> Any:
             data = cgutils.alloca_once(builder, context.get_data_type(item), size=size.literal_value)
-            array = context.make_array(array_type)(context, builder)
-            shape, strides = [_I64(size.literal_value)], [_I64(8)]
-            populate_array(array, data=data, shape=shape, strides=strides, itemsize=_I64(8), meminfo=None)
-            return array._getvalue()
+            return array_over(context, builder, item, data, size.literal_value)
 
-        return array_type(size), emit
+        return types.Array(item, 1, "C")(size), emit
 
     return intrinsic(prefer_literal=True)(define)
 
@@ -79,7 +82,7 @@ def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
         return None
 
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
-        cgutils.raw_memcpy(builder, values[0], values[1], _I64(target.size), 1)
+        cgutils.raw_memcpy(builder, values[0], values[1], I64(target.size), 1)
         return context.get_dummy_value()
 
     return types.none(target, source), emit
@@ -89,7 +92,7 @@ def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
 def _copy_short_list(_typing: Any, target: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         ends = (context.make_array(target)(context, builder, value).data for value in values)
-        cgutils.raw_memmove(builder, *ends, _I64(lists.SHORT_LIST), 8)
+        cgutils.raw_memmove(builder, *ends, I64(lists.SHORT_LIST), 8)
         return context.get_dummy_value()
 
     return types.none(target, source), emit
@@ -97,43 +100,37 @@ def _copy_short_list(_typing: Any, target: Any, source: Any) -> Any:
 
 @intrinsic
 def _words_of(_typing: Any, state: Any) -> Any:
-    array_type = types.Array(types.int64, 1, "C")
-
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
-        word = context.get_data_type(types.int64)
-        array = context.make_array(array_type)(context, builder)
-        data = builder.bitcast(values[0], word.as_pointer())
-        shape = [word(state.size // 8)]
-        populate_array(array, data=data, shape=shape, strides=[word(8)], itemsize=word(8), meminfo=None)
-        return array._getvalue()
+        data = builder.bitcast(values[0], I64.as_pointer())
+        return array_over(context, builder, types.int64, data, state.size // 8)
 
-    return array_type(state), emit
+    return types.Array(types.int64, 1, "C")(state), emit
 
 
 @intrinsic
 def _clear_state(_typing: Any, state: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
-        cgutils.memset(builder, values[0], _I64(state.size), 0)
+        cgutils.memset(builder, values[0], I64(state.size), 0)
         return context.get_dummy_value()
 
     return types.none(state), emit
 
 
 def _read(builder: Any, player_type: Any, player: Any, name: str) -> Any:
-    return builder.load(cgutils.get_record_member(builder, player, player_type.offset(name), _I64))
+    return builder.load(cgutils.get_record_member(builder, player, player_type.offset(name), I64))
 
 
 @intrinsic
 def _begin_game(_typing: Any, player: Any, game: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         size = _read(builder, player, values[0], "memory_bytes")
-        with builder.if_then(builder.icmp_signed(">", size, _I64(0)), likely=False):
+        with builder.if_then(builder.icmp_signed(">", size, I64(0)), likely=False):
             cgutils.memset(
-                builder, builder.inttoptr(_read(builder, player, values[0], "me"), _BYTES), size, 0
+                builder, builder.inttoptr(_read(builder, player, values[0], "me"), POINTER), size, 0
             )
         address = _read(builder, player, values[0], "game_number_at")
-        with builder.if_then(builder.icmp_signed("!=", address, _I64(0)), likely=False):
-            builder.store(values[1], builder.inttoptr(address, _I64.as_pointer()))
+        with builder.if_then(builder.icmp_signed("!=", address, I64(0)), likely=False):
+            builder.store(values[1], builder.inttoptr(address, I64.as_pointer()))
         return context.get_dummy_value()
 
     return types.none(player, types.int64), emit
@@ -171,7 +168,7 @@ def _polling(flag: str, kind: str) -> Any:
 @intrinsic
 def _fail(_typing: Any, fault: Any, subject: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
-        both = builder.add(values[0], builder.mul(values[1], _I64(watchdog.SCRIPT_FAULTS)))
+        both = builder.add(values[0], builder.mul(values[1], I64(watchdog.SCRIPT_FAULTS)))
         with builder.if_then(calling_back.tell(context, builder, "script|||", both, values[2])):
             calling_back.return_exception(context, builder)
         builder.unreachable()
@@ -190,7 +187,7 @@ def address_of(dispatcher: Any) -> int:
 PRIMITIVES: dict[Callable[..., Any], Any] = {
     bits.count_bits: _unary(lambda builder, word: builder.ctpop(word)),
     bits.lowest_bit: _unary(lambda builder, word: builder.cttz(word, _I1(0))),
-    bits.without_lowest_bit: _unary(lambda builder, word: builder.and_(word, builder.sub(word, _I64(1)))),
+    bits.without_lowest_bit: _unary(lambda builder, word: builder.and_(word, builder.sub(word, I64(1)))),
     bits.wrapped: _unary(lambda _builder, word: word),
     bits.wrapping_sum: _binary(lambda builder, first, second: builder.add(first, second)),
     bits.wrapping_product: _binary(lambda builder, first, second: builder.mul(first, second)),

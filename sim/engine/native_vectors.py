@@ -7,13 +7,13 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
+from sim.engine.calling_back import I32, I64
+from sim.engine.native import array_over
 from sim.kernel import vectors
 from sim.kernel.vectors import WIDTH
 
-_I32, _I64, _FLOAT = ir.IntType(32), ir.IntType(64), ir.FloatType()
-_ROW = ir.VectorType(_FLOAT, WIDTH)
+_ROW = ir.VectorType(ir.FloatType(), WIDTH)
 _ZEROS = ir.Constant(_ROW, None)
 # An array that is known by its address has no length. This one passes every check of bounds.
 _ENDLESS = 2**40
@@ -21,17 +21,11 @@ _ENDLESS = 2**40
 
 def _array_at(item: Any) -> Any:
     def define(_typing: Any, address: Any) -> Any:
-        array_type = types.Array(item, 1, "C")
-
         def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
             data = builder.inttoptr(values[0], context.get_data_type(item).as_pointer())
-            array, size = context.make_array(array_type)(context, builder), _I64(item.bitwidth // 8)
-            populate_array(
-                array, data=data, shape=[_I64(_ENDLESS)], strides=[size], itemsize=size, meminfo=None
-            )
-            return array._getvalue()
+            return array_over(context, builder, item, data, _ENDLESS)
 
-        return array_type(types.uintp), emit
+        return types.Array(item, 1, "C")(types.uintp), emit
 
     return intrinsic(define)
 
@@ -47,7 +41,7 @@ class _Rows:
         ]
 
     def at(self, data: Any, row: Any) -> Any:
-        start = self.builder.gep(data, [self.builder.mul(row, _I64(WIDTH))])
+        start = self.builder.gep(data, [self.builder.mul(row, I64(WIDTH))])
         return self.builder.bitcast(start, _ROW.as_pointer())
 
     def load(self, data: Any, row: Any) -> Any:
@@ -57,8 +51,8 @@ class _Rows:
         self.builder.store(value, self.at(data, row), align=4)
 
     def added(self, total: Any, addend: Any, factor: Any) -> Any:
-        first = self.builder.insert_element(_ZEROS, factor, _I32(0))
-        spread = self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_I32, WIDTH), None))
+        first = self.builder.insert_element(_ZEROS, factor, I32(0))
+        spread = self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(I32, WIDTH), None))
         return self.builder.fadd(total, self.builder.fmul(addend, spread))
 
     def where_positive(self, test: Any, value: Any) -> Any:
@@ -66,7 +60,7 @@ class _Rows:
 
     def entry(self, rows: Any, factors: Any, index: Any) -> tuple[Any, Any]:
         row, factor = (self.builder.load(self.builder.gep(data, [index])) for data in (rows, factors))
-        return self.builder.sext(row, _I64), factor
+        return self.builder.sext(row, I64), factor
 
 
 def _emitter(operation: Callable[..., Any]) -> Any:
@@ -103,11 +97,9 @@ def _dot(call: _Rows, first: Any, row: Any, second: Any, other: Any) -> Any:
     terms = builder.fmul(call.load(first, row), call.load(second, other))
     while size > 1:
         size //= 2
-        halves = (
-            ir.Constant(ir.VectorType(_I32, size), [*range(start, start + size)]) for start in (0, size)
-        )
+        halves = (ir.Constant(ir.VectorType(I32, size), [*range(start, start + size)]) for start in (0, size))
         terms = builder.fadd(*(builder.shuffle_vector(terms, terms, half) for half in halves))
-    return builder.fpext(builder.extract_element(terms, _I32(0)), ir.DoubleType())
+    return builder.fpext(builder.extract_element(terms, I32(0)), ir.DoubleType())
 
 
 @intrinsic
@@ -126,7 +118,7 @@ def _gather_rows(
         builder = call.builder
         total = cgutils.alloca_once(builder, _ROW)
         builder.store(call.load(target, row), total)
-        with cgutils.for_range_slice(builder, *ends, _I64(1), _I64) as (index, _):
+        with cgutils.for_range_slice(builder, *ends, I64(1), I64) as (index, _):
             other, factor = call.entry(rows, factors, index)
             builder.store(call.added(builder.load(total), call.load(source, other), factor), total)
         call.store(builder.load(total), target, row)
@@ -142,7 +134,7 @@ def _scatter_row(
         call: _Rows, target: Any, source: Any, other: Any, rows: Any, factors: Any, *ends: Any
     ) -> None:
         addend = call.load(source, other)
-        with cgutils.for_range_slice(call.builder, *ends, _I64(1), _I64) as (index, _):
+        with cgutils.for_range_slice(call.builder, *ends, I64(1), I64) as (index, _):
             row, factor = call.entry(rows, factors, index)
             call.store(call.added(call.load(target, row), addend, factor), target, row)
 

@@ -190,8 +190,10 @@ class Simulator:
         )
 
     def _seat_all(self) -> list[SimpleNamespace]:
+        """The slots hold a set of players for the seats, and then one set for each team's agent."""
         variant, slots = self.variant, self._workspace["players"][0]
-        players, used = [SimpleNamespace(memory_bytes=0, game_number_at=0)] * len(slots), []
+        players = [SimpleNamespace(memory_bytes=0, game_number_at=0)] * len(slots)
+        used = []
         line_ups = [variant.line_up, *([player] * variant.players for player in variant.team_line_up)]
         for player_set, line_up in enumerate(line_ups):
             for slot, player in enumerate(line_up, player_set * variant.game.players.high):
@@ -224,12 +226,14 @@ class Simulator:
         consulted = {name: self._seat(other, me[name]) for name, other in player.consulted.items()}
         choose = self._engine.chooser(agent)
         slot["noise"] = noise = player.options["noise"]
-        slot["needs_knowledge"] = asks = any(needs_knowledge(self._engine.game, own) for own in player.agents)
+        slot["needs_knowledge"] = asks_what_it_knows = any(
+            needs_knowledge(self._engine.game, own) for own in player.agents
+        )
         slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
         if not self._engine.is_compiled:
             own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": is_told_its_game}
             return SimpleNamespace(
-                **own, needs_knowledge=asks, choose=choose, me=Record(me, **consulted, **shared)
+                **own, needs_knowledge=asks_what_it_knows, choose=choose, me=Record(me, **consulted, **shared)
             )
         from sim.engine.native import address_of
 

@@ -1,6 +1,7 @@
 """Players under orders, for the experiments of a card study. They are never stored with a run."""
 
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -36,10 +37,9 @@ class Target:
     decisions: tuple[int, ...] = ()
 
     def words(self, steer: Steer) -> list[int]:
-        decisions, names = (
-            (self.decisions * MOST_DECISIONS)[:MOST_DECISIONS],
-            (self.names * MOST_NAMES)[:MOST_NAMES],
-        )
+        """An order has a fixed size, so short lists are repeated to fill their places."""
+        decisions = islice(cycle(self.decisions), MOST_DECISIONS)
+        names = islice(cycle(self.names), MOST_NAMES)
         return [steer, self.form, *decisions, *names]
 
 

@@ -32,9 +32,13 @@ class Player:
     tables: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @property
+    def with_consulted(self) -> list["Player"]:
+        """This player, and all that it consults, directly or through others."""
+        return [self, *(player for other in self.consulted.values() for player in other.with_consulted)]
+
+    @property
     def agents(self) -> list[Agent]:
-        """Its own, and all that it consults."""
-        return [self.agent, *(agent for other in self.consulted.values() for agent in other.agents)]
+        return [player.agent for player in self.with_consulted]
 
 
 @dataclass(frozen=True)
@@ -62,8 +66,13 @@ class Variant:
         return self.game.fitted(self.values) if isinstance(self.game, Script) else self.game
 
     @property
+    def every_player(self) -> list[Player]:
+        """Those of the seats and of the teams, and all that they consult."""
+        return [player for seated in (*self.line_up, *self.team_line_up) for player in seated.with_consulted]
+
+    @property
     def agents(self) -> list[Agent]:
-        return [agent for player in (*self.line_up, *self.team_line_up) for agent in player.agents]
+        return [player.agent for player in self.every_player]
 
     @property
     def games_a_deal(self) -> int:

@@ -110,6 +110,7 @@ def listen(message: bytes, a: int, b: int) -> None:
     # The first line to be named is the innermost.
     if function in watch.lines and watch.line is None:
         watch.line = watch.lines[function][int(rank)]
+    # "failed" only names the line of an exception that is on its way out already.
     if kind != "failed":
         raise PlayError(Fault[kind].message(subject, a, b))
 

@@ -14,12 +14,11 @@ from sim.kernel.hooks import hook, inline, never_inline
 from sim.kernel.vectors import BY_ADDRESS, words_at
 from sim.model.game import Rules, State
 
-# The record with the fields `_is_noting` and `_log`: a game's rules, or a script's facts.
-Notes = Any
 Log = Any
 NOTING_FIELDS = {"_is_noting": np.bool_, "_log": BY_ADDRESS}
 
 HAS_EVENTS = hook("has_events")
+# notes_of(rules) gives the record that has the NOTING_FIELDS: a game's rules, or a script's facts.
 notes_of = hook("notes_of")
 # note_counters(state, rules, log) notes each seat's score and counters.
 _note_counters = hook("note_counters")

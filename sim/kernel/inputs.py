@@ -30,7 +30,6 @@ _STEP_STARTS = (
     512,
     1024,
 )
-STEPS = len(_STEP_STARTS)
 _LARGEST = _STEP_STARTS[-1]
 _STEP_OF = np.searchsorted(_STEP_STARTS, np.arange(_LARGEST + 1), side="right")
 # Square roots are exact in IEEE 754. The size stops growing where it would drown the other inputs.

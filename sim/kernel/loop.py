@@ -185,7 +185,7 @@ def _store_no_teams(state: State, rules: Rules) -> None:
 
 def player_sets(game: Game) -> int:
     """Where teams are settled in play, each seat has a player of its own, and then one for each team."""
-    return 1 + len(game.teams) * (game.team_of is not None)
+    return 1 if game.team_of is None else 1 + len(game.teams)
 
 
 def bindings(game: Game) -> dict[str, Any]:

@@ -32,8 +32,7 @@ class Agent:
     """A way to choose actions. docs/writing-an-agent.md explains each field."""
 
     name: str
-    # A few words for its way of playing, such as "Sitting on an answer". Unless given, it is made from the
-    # name.
+    # Its way of playing in a few words, such as "Sitting on an answer". By default it is made from the name.
     title: str = ""
     about: str = ""
     # Raise it whenever a seed would give other choices than before.

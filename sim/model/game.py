@@ -139,9 +139,8 @@ class Game:
         is_enum = isinstance(self.endings, type) and issubclass(self.endings, IntEnum)
         if not is_enum or [int(ending) for ending in self.endings] != list(range(1, len(self.endings) + 1)):
             raise InputError(f"Game {self.name!r}: endings must be an IntEnum that counts from 1.")
-        if bool(self.see_state or self.see_action) != (
-            type(self.inputs) is int and 1 <= self.inputs <= MAX_INPUTS
-        ):
+        has_inputs = type(self.inputs) is int and 1 <= self.inputs <= MAX_INPUTS
+        if bool(self.see_state or self.see_action) != has_inputs:
             raise InputError(
                 f"Game {self.name!r}: see_state and see_action go with inputs, the number of their places, "
                 f"which is from 1 to {MAX_INPUTS:,}."
@@ -175,7 +174,7 @@ class Game:
 
 def check_sides(subject: str, declared: Mapping[str, Any]) -> None:
     """Refuse teams, roles and points that are of the wrong kind, or that do not fit together."""
-    for key, fewest, most in (("teams", 2, MAX_TEAMS), ("roles", 2, MAX_ROLES)):
+    for key, most in (("teams", MAX_TEAMS), ("roles", MAX_ROLES)):
         names = declared.get(key, ())
         are_names = isinstance(names, list | tuple) and all(_is_a_name(name) for name in names)
         if not are_names or len({name.casefold() for name in names}) < len(names):
@@ -183,21 +182,19 @@ def check_sides(subject: str, declared: Mapping[str, Any]) -> None:
                 f'{subject}: {key} must be a list of different names, such as ["red", "blue"], '
                 f"without commas; not {names!r:.100}."
             )
-        if names and not fewest <= len(names) <= most:
-            raise InputError(f"{subject}: list from {fewest} to {most} {key}, not {len(names)}.")
+        if names and not 2 <= len(names) <= most:
+            raise InputError(f"{subject}: list from 2 to {most} {key}, not {len(names)}.")
     teams, is_together = declared.get("teams"), declared.get("cooperative")
-    faults = {
-        "seats that are cooperative form one team already. Leave out teams": teams and is_together,
-        "team_of needs the teams' names, as in teams=[…]": declared.get("team_of") and not teams,
-        "roles_in_play needs the roles' names, as in roles=[…]": declared.get("roles_in_play")
-        and not declared.get("roles"),
-        "adds_scores is for partners. Declare teams=[…] or cooperative=True": declared.get("adds_scores")
-        and not (teams or is_together),
-        "write played_for=Points(lowest, highest)": not isinstance(declared.get("played_for"), Points | None),
-    }
-    for message, is_faulty in faults.items():
-        if is_faulty:
-            raise InputError(f"{subject}: {message}.")
+    if teams and is_together:
+        raise InputError(f"{subject}: seats that are cooperative form one team already. Leave out teams.")
+    if declared.get("team_of") and not teams:
+        raise InputError(f"{subject}: team_of needs the teams' names, as in teams=[…].")
+    if declared.get("roles_in_play") and not declared.get("roles"):
+        raise InputError(f"{subject}: roles_in_play needs the roles' names, as in roles=[…].")
+    if declared.get("adds_scores") and not (teams or is_together):
+        raise InputError(f"{subject}: adds_scores is for partners. Declare teams=[…] or cooperative=True.")
+    if not isinstance(declared.get("played_for"), Points | None):
+        raise InputError(f"{subject}: write played_for=Points(lowest, highest).")
 
 
 def _is_a_name(name: object) -> bool:

@@ -57,8 +57,7 @@ class OwnPipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         self.state.library = DeferredLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         self.state.typingctx = with_shortcuts(self.state.typingctx)
-        # numba's own symbols hold numbers that differ from process to process, and functions are kept on
-        # disk.
+        # Functions are kept on disk, but numba's own symbols differ from process to process.
         self.state.targetctx.mangler = _symbol
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes = []

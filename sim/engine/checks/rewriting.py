@@ -1,6 +1,5 @@
 """Changes a user's function before numba works out its types."""
 
-import builtins
 import math
 from typing import Any
 
@@ -8,18 +7,10 @@ from numba import types
 from numba.core import analysis, ir, ir_utils
 from numba.extending import intrinsic
 
-_COMPUTING_CALLS = (
-    *(
-        builtins.abs,
-        builtins.divmod,
-        builtins.max,
-        builtins.min,
-        builtins.pow,
-        builtins.range,
-        builtins.round,
-    ),
-    *(function for function in vars(math).values() if callable(function)),
-)
+_COMPUTING_BUILT_INS = (abs, divmod, max, min, pow, range, round)
+_COMPUTING_CALLS = (*_COMPUTING_BUILT_INS, *filter(callable, vars(math).values()))
+_BINARY = ("binop", "inplace_binop")
+_NOT_ARITHMETIC = ("is_", "is_not", "contains", "not_")
 
 
 @intrinsic(prefer_literal=True)
@@ -90,17 +81,13 @@ def _widen_expression(function_ir: Any, block: _Block, expression: Any) -> None:
     def widened(operand: Any) -> Any:
         definition = ir_utils.guard(ir_utils.get_definition, function_ir, operand)
         # Constants and the results of arithmetic are wide already, and each call costs time to compile.
-        if isinstance(definition, ir.Const) or getattr(definition, "op", "") in ("binop", "inplace_binop"):
+        if isinstance(definition, ir.Const) or getattr(definition, "op", "") in _BINARY:
             return operand
         return block.call(widen, [operand], expression.loc)
 
-    if expression.op in ("binop", "inplace_binop") and expression.fn.__name__ not in (
-        "is_",
-        "is_not",
-        "contains",
-    ):
+    if expression.op in _BINARY and expression.fn.__name__ not in _NOT_ARITHMETIC:
         expression.lhs, expression.rhs = widened(expression.lhs), widened(expression.rhs)
-    elif expression.op == "unary" and expression.fn.__name__ != "not_":
+    elif expression.op == "unary" and expression.fn.__name__ not in _NOT_ARITHMETIC:
         expression.value = widened(expression.value)
     elif expression.op == "call":
         function = called_function(function_ir, expression)
@@ -118,8 +105,9 @@ def guard_unassigned_variables(function_ir: Any) -> None:
     flags = {name: first.scope.make_temp(first.loc) for name in doubtful}
     for original in blocks.values():
         block = _Block(original)
-        for flag in flags.values() if original is first else ():
-            block.add(ir.Const(False, first.loc), first.loc, flag)
+        if original is first:
+            for flag in flags.values():
+                block.add(ir.Const(False, first.loc), first.loc, flag)
         for statement in block.statements:
             is_assignment, location = isinstance(statement, ir.Assign), statement.loc
             for variable in variables_read(statement):
@@ -136,11 +124,13 @@ def _read_before_assigned(blocks: Any) -> set[str]:
     """The variables that are live on entry. numba's own liveness leaves out those with no value yet."""
     uses = analysis.compute_use_defs(blocks)
     live = {label: set(uses.usemap[label]) for label in blocks}
-    size = 0
-    while size != (size := sum(map(len, live.values()))):
+    has_grown = True
+    while has_grown:
+        size = sum(map(len, live.values()))
         for label in sorted(blocks, reverse=True):
             for successor in blocks[label].terminator.get_targets():
                 live[label] |= live[successor] - uses.defmap[label]
+        has_grown = sum(map(len, live.values())) > size
     return live[min(blocks)]
 
 

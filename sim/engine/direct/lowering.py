@@ -6,14 +6,12 @@ Each access also names its field, so that LLVM knows that a store to one leaves 
 import operator
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils, ir_utils, lowering
 from numba.core import ir as numba_ir
 
+from sim.engine.calling_back import I64
 from sim.engine.direct.inference import are_numbers, function_of, is_one_item, whole_result
-
-_I64 = ir.IntType(64)
 
 
 class DirectLowering(lowering.Lower):
@@ -96,16 +94,16 @@ class DirectLowering(lowering.Lower):
         if isinstance(index_type, types.BaseTuple):
             axes = list(zip(cgutils.unpack_tuple(builder, axes[0][0]), index_type, strict=True))
         # A script counts back from the end by itself, before it indexes anything.
-        counts_back, offset = not hasattr(self.func_ir.func_id.func, "is_of_a_script"), _I64(0)
+        counts_back, offset = not hasattr(self.func_ir.func_id.func, "is_of_a_script"), I64(0)
         for axis, (own, own_type) in enumerate(axes):
             place = self.context.cast(builder, own, own_type, types.int64)
             if isinstance(kind, types.NestedArray):
-                size = _I64(kind.shape[axis])
+                size = I64(kind.shape[axis])
             else:
                 size = builder.extract_value(value, [model.get_field_position("shape"), axis])
             if counts_back and own_type.signed:
                 place = builder.select(
-                    builder.icmp_signed("<", place, _I64(0)), builder.add(place, size), place
+                    builder.icmp_signed("<", place, I64(0)), builder.add(place, size), place
                 )
             if self.context.enable_boundscheck:
                 cgutils.do_boundscheck(self.context, builder, place, size, axis)
@@ -133,6 +131,6 @@ class DirectLowering(lowering.Lower):
         """For LLVM's type-based alias analysis, each name of a field is a type of its own."""
         if field:
             node = self.module.add_metadata
-            kind = node([field, node(["fields"]), _I64(0)])
-            access.set_metadata("tbaa", node([kind, kind, _I64(0)]))
+            kind = node([field, node(["fields"]), I64(0)])
+            access.set_metadata("tbaa", node([kind, kind, I64(0)]))
         return access
