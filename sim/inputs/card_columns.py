@@ -10,6 +10,7 @@ from sim.errors import InputError
 from sim.inputs.card_cells import currency_of, flag_meanings, is_dash, number_readings
 from sim.inputs.cells import Unreadable, error_at, location
 from sim.inputs.files import UserFile
+from sim.inputs.numerals import ambiguity, possible_numbers
 from sim.inputs.spelling import without_accents
 
 Kind = Literal["whole", "real", "flag", "text"]
@@ -52,14 +53,11 @@ class ColumnCells:
         """By row, what each cell that holds a number could mean."""
         numbers, currency = {}, ""
         for row, cell in self._filled.items():
-            readings = number_readings(cell)
-            if len(set(readings.values())) > 1:
-                readings = {mark: readings[mark] for mark in self.decimal_marks}
-            if readings:
+            if possible := possible_numbers(number_readings(cell), self.decimal_marks):
                 # Two currencies in one column are two resources, which one number cannot stand for.
                 currency = currency or currency_of(cell)
                 if currency_of(cell) in ("", currency):
-                    numbers[row] = sorted(set(readings.values()))
+                    numbers[row] = possible
         return numbers
 
     @cached_property
@@ -80,7 +78,8 @@ class ColumnCells:
     def guesses(self, has_decimal_commas: bool) -> list[str]:
         """Sentences on the readings that the user should check, such as "3+" as 3 and "3,4" as 3.4."""
         guesses = []
-        for row, numbers in self._numbers.items() if self.kind != "text" else ():
+        read_as_numbers = {} if self.kind == "text" else self._numbers
+        for row, numbers in read_as_numbers.items():
             cell = self.cells[row]
             if cell.endswith("+") or ("," in cell and numbers[0] % 1 and not has_decimal_commas):
                 guesses.append(f"In {self.title!r:.80}, {cell!r} was read as {numbers[0]:g}.")
@@ -115,11 +114,7 @@ class ColumnCells:
     def _number(self, row: int, kind: str) -> float:
         cell, numbers = self.cells[row], self._numbers.get(row, [])
         if len(numbers) > 1:
-            raise self.error(
-                row,
-                f"is {cell!r}, which could mean {numbers[0]:g} or {numbers[1]:g}. Write it without a "
-                "thousands separator, or with more or fewer than three decimals.",
-            )
+            raise self.error(row, ambiguity(cell, numbers))
         if not numbers or kind == "flag" or (kind == "whole" and not _is_whole(numbers[0])):
             raise self.error(row, f"must be {_KIND_WORDS[kind]}, not {cell!r:.80}.")
         return int(numbers[0]) if kind == "whole" else numbers[0]

@@ -1,17 +1,16 @@
-"""Finds the header of a card list, whose columns are not known beforehand, and names its columns."""
+"""Finds the header of a card list, whose columns are not known beforehand."""
 
-import keyword
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from sim.inputs.card_cells import is_word
 from sim.inputs.files import UserFile
 from sim.inputs.quantities import surely_names_copies
-from sim.inputs.spelling import fold, without_accents
-from sim.inputs.table_header import MAX_TITLE_ROWS, NO_SEPARATOR
+from sim.inputs.spelling import fold
+from sim.inputs.table_header import LONGEST_TITLE, MAX_TITLE_ROWS, NO_SEPARATOR
 from sim.inputs.table_lines import Line, split_lines
 
 _NAME = "name|nome|nombre|nom|naam|navn|namn|nimi|nazwa|название|имя|名称|名前|이름"
@@ -25,9 +24,17 @@ _NAME_TITLES = [
     re.compile(r"(common|english)_name|name_(en|english)"),
 ]
 _USUAL_TITLE = re.compile("suit|rank|cost|type|colou?r|value|points|level|id")
-_SIGN_WORDS = {"+": "plus", "-": "minus", "−": "minus", "#": "number", "%": "percent", "$": "dollars"}
-_LONGEST_TITLE = 200
 _SAMPLE_ROWS = 4 * MAX_TITLE_ROWS
+
+
+class _Merit(NamedTuple):
+    """What speaks for a row as the header, with the weightiest first."""
+
+    has_usual_title: bool
+    # It looks like neither a comment nor a caption.
+    is_plain: bool
+    # How many of the table's columns it fills.
+    spanned: int
 
 
 def likeliest_separator(file: UserFile, text: str, separators: str) -> str:
@@ -36,8 +43,8 @@ def likeliest_separator(file: UserFile, text: str, separators: str) -> str:
     def merit(separator: str) -> tuple[int, int]:
         lines = islice(split_lines(file, text, separator, is_strict=False), _SAMPLE_ROWS)
         widths = Counter(len(line.cells) for line in lines if len(line.cells) > 1)
-        width, lines_of_that_width = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-        return widths.total() + lines_of_that_width, width
+        usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
+        return widths.total() + widths[usual_width], usual_width
 
     best = max(separators, key=merit)
     lines = list(islice(split_lines(file, text, best, is_strict=False), _SAMPLE_ROWS))
@@ -52,31 +59,32 @@ def likeliest_separator(file: UserFile, text: str, separators: str) -> str:
 def find_card_header(lines: Sequence[Line]) -> int | None:
     """The index of the first row of words that spans the table, preferring one with a usual title."""
     sample = lines[:_SAMPLE_ROWS]
-    filled = [{place for place, cell in enumerate(line.cells) if cell} for line in sample]
+    filled = [set(line.filled) for line in sample]
     wide = [places for places in filled if len(places) > 1]
     if 4 * len(wide) <= len(filled):
         wide = filled
     uses = Counter(place for places in wide for place in places)
     usual = {place for place, count in uses.items() if 2 * count > len(wide)} or set(uses)
-    merits: dict[int, tuple[bool, bool, int]] = {}
+    merits: dict[int, _Merit] = {}
     has_seen_a_card = False
     for index, line in enumerate(sample[: MAX_TITLE_ROWS + 1]):
-        cells = [cell[:_LONGEST_TITLE] for cell in line.cells if cell]
+        cells = [cell[:LONGEST_TITLE] for cell in line.cells if cell]
         spanned = len(filled[index] & usual)
         is_wide = 2 * spanned > len(usual)
         # As titles, "X" is a coordinate and "No" a number.
         numbers = sum(not is_word(cell) and cell.casefold() not in ("x", "no") for cell in cells)
         # "Name:, Dragons" and "Cards, 52" above a table describe it.
-        is_caption = len(cells) == 2 and (numbers == 1 or cells[0].endswith(":") > cells[1].endswith(":"))
+        is_caption = len(cells) == 2 and (numbers == 1 or (cells[0][-1] == ":" and cells[1][-1] != ":"))
         is_titled = any(map(_is_usual_title, cells)) and (is_wide or len(cells) > 1) and not is_caption
         is_card = is_wide and numbers > 0 and not is_titled
-        if is_card and any(merit[0] for merit in merits.values()):
+        if is_card and any(merit.has_usual_title for merit in merits.values()):
             break
         # A card may hold a word such as "Level". Below a possible header, its numbers give it away.
-        if is_titled and numbers and any(merit[1] and merit[2] >= spanned for merit in merits.values()):
+        has_rival = any(merit.is_plain and merit.spanned >= spanned for merit in merits.values())
+        if is_titled and numbers and has_rival:
             break
         if is_titled or (is_wide and not numbers and not has_seen_a_card):
-            merits[index] = (is_titled, not (line.may_be_comment or is_caption), spanned)
+            merits[index] = _Merit(is_titled, not (line.may_be_comment or is_caption), spanned)
         has_seen_a_card |= is_card and len(cells) > 2 and (bool(merits) or numbers < len(cells))
     return max(merits, key=lambda index: (merits[index], -index), default=None)
 
@@ -87,9 +95,9 @@ def two_row_header(lines: Sequence[Line], index: int) -> tuple[int, list[str]] |
     if len(body) > 1 and _holds_subtitles(body[0], header, body[1:]):
         return index + 1, _joined(header, body[0])
     upper = lines[index - 1]
-    if index and upper.number == header.number - 1 and sum(map(bool, upper.cells)) > 1:
+    if index and upper.number == header.number - 1 and len(upper.filled) > 1:
         titles = _joined(upper, header)
-        used = {place for line in body for place, cell in enumerate(line.cells) if cell}
+        used = {place for line in body for place in line.filled}
         titles = [title if place in used or header.cell(place) else "" for place, title in enumerate(titles)]
         adds_titles = len(set(titles) - {""}) > len(set(header.cells) - {""})
         if adds_titles and all(map(is_word, filter(None, upper.cells))):
@@ -99,7 +107,7 @@ def two_row_header(lines: Sequence[Line], index: int) -> tuple[int, list[str]] |
 
 def _holds_subtitles(line: Line, header: Line, body: Sequence[Line]) -> bool:
     """Words that stand over columns of numbers, where the header has a gap or repeats itself, are titles."""
-    places = [place for place, cell in enumerate(line.cells) if cell]
+    places = line.filled
     return (
         len(places) > 1
         and any(header.cell(place) in ("", header.cell(place - 1)) for place in places[1:])
@@ -124,7 +132,7 @@ def _joined(upper: Line, lower: Line) -> list[str]:
 
 def name_rank(title: str) -> int | None:
     """How surely a title is that of the cards' names, where 0 is the surest."""
-    folded = fold(title[:_LONGEST_TITLE].strip("*?#: "))
+    folded = fold(title[:LONGEST_TITLE].strip("*?#: "))
     return next((rank for rank, pattern in enumerate(_NAME_TITLES) if pattern.fullmatch(folded)), None)
 
 
@@ -134,46 +142,3 @@ def _is_usual_title(title: str) -> bool:
         or surely_names_copies(title)
         or bool(_USUAL_TITLE.fullmatch(fold(title)))
     )
-
-
-def script_names(titles: Mapping[int, str]) -> dict[int, str]:
-    """By place, a different identifier for each title. "name" and "copies" are kept for those columns."""
-    plain = {place: _identifier(title, keeps_signs=False) for place, title in titles.items()}
-    uses = Counter(plain.values())
-    wanted = {
-        place: name if uses[name] == 1 else _identifier(titles[place], keeps_signs=True)
-        for place, name in plain.items()
-    }
-    asked_for, taken = set(wanted.values()), {"name", "copies"}
-    last_suffix: Counter[str] = Counter()
-    names = {}
-    for place, stem in wanted.items():
-        name = stem
-        while name in taken or (name != stem and name in asked_for):
-            last_suffix[stem] += 1
-            name = f"{stem}_{last_suffix[stem] + 1}"
-        taken.add(name)
-        names[place] = name
-    return names
-
-
-def _identifier(title: str, keeps_signs: bool) -> str:
-    # Python itself reads identifiers in the form NFKC.
-    text = unicodedata.normalize("NFKC", without_accents(title[:_LONGEST_TITLE])).lower()
-    # Brackets within a word mark its abbreviation, as in "bl(u)e".
-    text = re.sub(r"\((\w)\)(?=\w)|(?<=\w)\((\w)\)|['’]", r"\1\2", text)
-    text = re.sub(r"(?<=\w)-(?=\w)|[_.,:;()\[\]]", " ", text)
-    keeps_signs = keeps_signs or not any(map(str.isalnum, text))
-
-    def spelt(character: str) -> str:
-        if f"a{character}".isidentifier():
-            return character
-        if not keeps_signs or character.isspace():
-            return " "
-        word = _SIGN_WORDS.get(character) or unicodedata.name(character, "").lower().replace("-", " ")
-        return f" {word} "
-
-    name = "_".join("".join(map(spelt, text)).split())
-    if not name.isidentifier():
-        name = f"column_{name}".rstrip("_")
-    return f"{name}_" if keyword.iskeyword(name) else name

@@ -10,14 +10,15 @@ from typing import Any
 from sim.errors import InputError
 from sim.inputs.card_cells import bare_number, is_word
 from sim.inputs.card_columns import BLANKS, ColumnCells, Kind
-from sim.inputs.card_header import script_names
+from sim.inputs.card_identifiers import script_names
 from sim.inputs.card_names import find_name_place, made_up_names
-from sim.inputs.card_rows import CardRows, sort_rows
+from sim.inputs.card_rows import CardRows
+from sim.inputs.card_sorting import sort_rows
 from sim.inputs.card_tables import find_card_table
 from sim.inputs.cells import Unreadable, error_at, untitled_column
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import decimal_marks
-from sim.inputs.quantities import may_name_copies, resembles_copies, surely_names_copies
+from sim.inputs.quantities import may_name_copies, resembles_copies, surely_names_copies, taken_for_copies
 from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
 from sim.inputs.table_header import is_for_people, place_columns
 from sim.inputs.table_lines import sheet_rows
@@ -177,10 +178,7 @@ def _take_copies(rows: CardRows, titled: dict[int, ColumnCells]) -> ColumnCells 
         return None
     column = titled.pop(places["copies"])
     if not surely_names_copies(column.title):
-        rows.doubts.append(
-            f"{column.title!r:.80} was taken for the number of copies. If it is, call it 'copies'; "
-            "if not, give it another name."
-        )
+        rows.doubts.append(taken_for_copies(column.title, "copies"))
     return column
 
 
@@ -229,7 +227,7 @@ def _spill(table: Table, rows: CardRows, column: ColumnCells, reading: Reading) 
 
 
 def _untitled_columns(rows: CardRows) -> dict[str, UnusedColumn]:
-    filled = {place for line in rows.lines for place, cell in enumerate(line.cells) if cell}
+    filled = {place for line in rows.lines for place in line.filled}
     return {
         untitled_column(rows.file, place): UnusedColumn(holds_numbers=False, is_for_people=False)
         for place in sorted(filled)

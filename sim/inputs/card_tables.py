@@ -58,8 +58,8 @@ def _table_in(file: UserFile, lines: list[Line], separator: str) -> Table:
         table.header = lines[lower]._replace(cells=titles)
         table.remarks.append(f"The header is {word}s {lines[lower - 1].number} and {lines[lower].number}.")
     if above:
-        titles_count = sum(map(bool, table.header.cells))
-        may_be_cards = any(sum(map(bool, line.cells)) >= max(titles_count - 1, 2) for line in above)
+        titles_count = len(table.header.filled)
+        may_be_cards = any(len(line.filled) >= max(titles_count - 1, 2) for line in above)
         (table.doubts if may_be_cards else table.remarks).append(
             f"Skipped above the header: {word}{'s' if len(above) > 1 else ''} "
             f"{listed([line.number for line in above])}."

@@ -8,6 +8,11 @@ from sim.errors import InputError
 
 MAX_FILE_BYTES = 5_000_000
 
+PLAYER_SUFFIX = ".npz"
+# An agent is named by a file of code, or by that of a learned player.
+AGENT_SUFFIXES = (".py", PLAYER_SUFFIX)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 

@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Mapping, Sequence
 
 from sim.inputs.cells import StoredNumber
 
+# East Asian keyboards type wide forms of the ASCII characters.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -17,8 +19,10 @@ def readings_of(text: str) -> dict[str, float]:
         return {".": math.inf, ",": math.inf}
     divisor = 100 if text.endswith("%") else 1
     text = text.removesuffix("%").strip()
+    if len(text) >= 100:
+        return {}
     readings = {}
-    for mark, group in (".,", ",.") if len(text) < 100 else ():
+    for mark, group in ((".", ","), (",", ".")):
         whole = rf"(\d+|[1-9]\d{{0,2}}([{group} _'’]\d{{3}})+)"
         if re.fullmatch(rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d{{1,2}})?", text, re.ASCII):
             readings[mark] = float(re.sub(f"[{group} _'’]", "", text).replace(mark, ".")) / divisor
@@ -37,6 +41,20 @@ def decimal_marks(cells: list[str], separator: str) -> str:
         return shown.pop()
     is_plain_csv = separator == "," and not any("," in cell and readings_of(cell) for cell in cells)
     return "." if is_plain_csv else ".,"
+
+
+def possible_numbers(readings: Mapping[str, float], marks: str) -> list[float]:
+    """What a cell could mean, from the lowest. Where its readings differ, only the file's `marks` count."""
+    numbers = set(readings.values())
+    return sorted({readings[mark] for mark in marks} if len(numbers) > 1 else numbers)
+
+
+def ambiguity(cell: str, numbers: Sequence[float]) -> str:
+    """The refusal of a cell such as 1,250, in words that follow its column's name."""
+    return (
+        f"is {cell!r}, which could mean {numbers[0]:g} or {numbers[1]:g}. Write it without a thousands "
+        "separator, or with more or fewer than three decimals."
+    )
 
 
 def is_sum(total: str, cells: list[str]) -> bool:

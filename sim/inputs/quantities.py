@@ -74,6 +74,14 @@ def resembles_copies(title: str) -> bool:
     return name.split("_")[0] in _CLEAR or bool(get_close_matches(name, _CLEAR, 1, 0.86))
 
 
+def taken_for_copies(title: str, column: str) -> str:
+    """The warning for a title that only may name copies. `column` is what the game calls them."""
+    return (
+        f"{title!r:.80} was taken for the number of copies. If it is, call it {column!r}; "
+        "if not, give it another name."
+    )
+
+
 def _name_in(title: str) -> str:
     """Exported tables run words together, as in "CardCount"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", title)

@@ -8,7 +8,7 @@ from sim.errors import InputError
 from sim.inputs.cells import error_at, line_word, untitled_column
 from sim.inputs.files import UserFile
 from sim.inputs.numerals import decimal_marks, readings_of
-from sim.inputs.quantities import copies_column, surely_names_copies
+from sim.inputs.quantities import copies_column, surely_names_copies, taken_for_copies
 from sim.inputs.spelling import fold
 from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
 from sim.inputs.table_header import is_for_people, place_columns, refuse_mistaken_header
@@ -91,10 +91,7 @@ def read_rows(
         title = header.cells[places[copies]] if copies in places else None
         reading.copies = _count_copies(rows, copies, title)
         if title and fold(title) not in known and not surely_names_copies(title):
-            reading.doubts["copies"] = (
-                f"{title!r:.80} was taken for the number of copies. If it is, call it {copies!r}; "
-                "if not, give it another name."
-            )
+            reading.doubts["copies"] = taken_for_copies(title, copies)
     remember(reading, given, reader)
     return rows, reading
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from sim.errors import InputError, blamed_on
+from sim.inputs.files import AGENT_SUFFIXES
 
 MAX_TEXT = 10_000
 MAX_NESTING = 8
@@ -122,7 +123,8 @@ def parse_named(text: str) -> tuple[str, dict[str, Any]]:
     """Split `name:option=value:…`. The name may be a path, with a Windows drive's colon in it."""
     if len(text) > MAX_TEXT:
         raise InputError(f"A name with its options may have {MAX_TEXT:,} characters.")
-    path = re.fullmatch(r"([^=]*?\.(?:py|npz))(?::(.*))?", text.strip(), re.DOTALL)
+    suffixes = "|".join(map(re.escape, AGENT_SUFFIXES))
+    path = re.fullmatch(rf"([^=]*?(?:{suffixes}))(?::(.*))?", text.strip(), re.DOTALL)
     if path:
         name, options = path[1], split_list(path[2], ":") if path[2] else []
     else:
@@ -179,9 +181,11 @@ def parse_spec(name: Name) -> Spec:
 def parse_specs(names: Names, key: str) -> tuple[Spec, ...]:
     """`key` is "agents" or "skills"."""
     with blamed_on(key):
-        listed = (
-            split_list(names) if isinstance(names, str) else [names] if isinstance(names, Name) else names
-        )
+        listed: Sequence[Name] | None
+        if isinstance(names, str):
+            listed = split_list(names)
+        else:
+            listed = [names] if isinstance(names, Name) else names
         if not isinstance(listed, Sequence | None):
             raise InputError(f"{key} must be a name or a list of names, not {names!r:.200}.")
         if not all(isinstance(name, Name) for name in listed or ()):

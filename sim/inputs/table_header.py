@@ -19,8 +19,8 @@ from sim.inputs.spelling import fold
 from sim.inputs.table_lines import Line, split_lines
 
 MAX_TITLE_ROWS = 50
+LONGEST_TITLE = 200
 
-_LONGEST_TITLE = 200
 # Decoded text never holds this character, so splitting at it keeps a one-column table's lines whole.
 NO_SEPARATOR = "\x1f"
 # Symbols other than signs may only adorn a title, as in "Name*", "Hard?" and "Cost ($)".
@@ -70,7 +70,7 @@ def likeliest_header(
 
 
 def columns_named_by(line: Line, known: Mapping[str, str]) -> set[str]:
-    titles = [cell[:_LONGEST_TITLE] for cell in line.cells if cell]
+    titles = [cell[:LONGEST_TITLE] for cell in line.cells if cell]
     named = {column for title in titles if (column := known.get(fold(title)) or known.get(_unadorned(title)))}
     if named and any(map(may_name_copies, titles)) and (copies := copies_column(known)):
         named.add(copies)
@@ -81,7 +81,7 @@ def place_columns(
     file: UserFile, header: Line, body: Sequence[Line], known: Mapping[str, str]
 ) -> dict[str, int]:
     """Each column's place. A title that the game itself names comes before any looser match."""
-    titles = {place: title[:_LONGEST_TITLE] for place, title in enumerate(header.cells) if title}
+    titles = {place: title[:LONGEST_TITLE] for place, title in enumerate(header.cells) if title}
     places: dict[str, int] = {}
 
     def claim(column: str, place: int) -> None:
@@ -119,7 +119,7 @@ def refuse_mistaken_header(
     required: Sequence[str],
 ) -> None:
     absent = {spelling: column for spelling, column in known.items() if column not in places}
-    titles = enumerate(title[:_LONGEST_TITLE] for title in header.cells)
+    titles = enumerate(title[:LONGEST_TITLE] for title in header.cells)
     others = {title: place for place, title in titles if title and place not in places.values()}
     copies = copies_column(known)
     for title, place in others.items():
@@ -146,7 +146,7 @@ def refuse_mistaken_header(
 
 
 def is_for_people(title: str) -> bool:
-    return bool(_PROSE_TITLE.match(fold(title[:_LONGEST_TITLE])))
+    return bool(_PROSE_TITLE.match(fold(title[:LONGEST_TITLE])))
 
 
 def _unadorned(title: str) -> str:

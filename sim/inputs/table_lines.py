@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sim.errors import InputError
 from sim.inputs.cells import error_at
 from sim.inputs.decoding import decode
-from sim.inputs.files import UserFile
+from sim.inputs.files import WORKBOOK_SUFFIXES, UserFile
 from sim.inputs.numerals import readings_of
 
 MAX_COLUMNS = 20_000
@@ -27,13 +27,22 @@ class Line(NamedTuple):
     def may_be_comment(self) -> bool:
         return self.text.startswith("# ")
 
+    @property
+    def filled(self) -> list[int]:
+        """The places of the cells that hold anything."""
+        return [place for place, cell in enumerate(self.cells) if cell]
+
+    @property
+    def first_filled_cell(self) -> str:
+        return next(filter(None, self.cells))
+
     def cell(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""
 
 
 def table_text(file: UserFile) -> tuple[str, str]:
     """The text without Excel's `sep=;` line but with its line numbers, and the separators it may use."""
-    is_mislabelled = file.name.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
+    is_mislabelled = file.name.lower().endswith(WORKBOOK_SUFFIXES)
     refusal = InputError(
         f"{file.name} is named like a workbook, but is not one, or is damaged. "
         "Open it in a spreadsheet, and save it as .xlsx or CSV."

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sim.errors import InputError, unknown
 from sim.inputs.cells import Unreadable, error_at
 from sim.inputs.files import UserFile
-from sim.inputs.numerals import readings_of
+from sim.inputs.numerals import ambiguity, possible_numbers, readings_of
 from sim.inputs.spelling import matching
 from sim.inputs.spilt_cells import Spill
 
@@ -101,18 +101,10 @@ class Row:
 
     def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:
         text = self._cell(column)
-        readings = readings_of(text)
-        if len(set(readings.values())) > 1:
-            readings = {mark: readings[mark] for mark in self.decimal_marks}
-        fitting = sorted(
-            {n for n in readings.values() if low <= n <= high and (n.is_integer() or not is_whole)}
-        )
+        numbers = possible_numbers(readings_of(text), self.decimal_marks)
+        fitting = [n for n in numbers if low <= n <= high and (n.is_integer() or not is_whole)]
         if len(fitting) > 1:
-            raise self.error(
-                f"{column} is {text!r}, which could mean {fitting[0]:g} or {fitting[1]:g}. Write it without "
-                "a thousands separator, or with more or fewer than three decimals.",
-                column,
-            )
+            raise self.error(f"{column} {ambiguity(text, fitting)}", column)
         if not fitting:
             kind = "a whole number" if is_whole else "a number"
             raise self.error(

@@ -15,7 +15,7 @@ _LABEL = re.compile(
 
 
 def is_labelled_total(line: Line) -> bool:
-    return bool(_LABEL.fullmatch(fold(next(filter(None, line.cells))[:200])))
+    return bool(_LABEL.fullmatch(fold(line.first_filled_cell[:200])))
 
 
 def ends_with_totals(file: UserFile, lines: list[Line]) -> bool:
@@ -31,6 +31,6 @@ def ends_with_totals(file: UserFile, lines: list[Line]) -> bool:
     raise error_at(
         file,
         last.number,
-        f"{next(filter(None, last.cells))!r} looks like a row of totals, but adds up no column. "
+        f"{last.first_filled_cell!r} looks like a row of totals, but adds up no column. "
         "Delete it, or move it up if it is a real row.",
     )

@@ -44,7 +44,8 @@ def _in_workbook(file: UserFile, known: Mapping[str, str], required: Sequence[st
         named = (columns_named_by(line, known) for line in sheet.lines[: MAX_TITLE_ROWS + 1])
         return any(columns and columns.issuperset(required) for columns in named)
 
-    need = f"the column{'s' * (len(required) > 1)} {', '.join(required)}" if required else "a known column"
+    noun = "columns" if len(required) > 1 else "column"
+    need = f"the {noun} {', '.join(required)}" if required else "a known column"
     sheet, remarks = choose_sheet(file, fits, need)
     file = replace(file, sheet=sheet.name)
     header = sheet.lines[likeliest_header(file, sheet.lines[: MAX_TITLE_ROWS + 1], known, required)]

@@ -9,12 +9,13 @@ from typing import Any
 from sim.errors import InputError
 from sim.inputs.cells import error_at
 from sim.inputs.decoding import decode
-from sim.inputs.files import UserFile
+from sim.inputs.files import AGENT_SUFFIXES, WORKBOOK_SUFFIXES, UserFile
 from sim.inputs.spelling import fold
 from sim.inputs.syntax import MAX_NESTING, split_list
 
 MAX_TOML_CHARACTERS = 1_000_000
 
+_PATH_SUFFIXES = (".csv", ".tsv", ".txt", ".toml", *WORKBOOK_SUFFIXES, *AGENT_SUFFIXES)
 _TOO_DEEP = f"tables and lists may be nested {MAX_NESTING} levels deep at most."
 _BACKSLASH = "inside double quotes, \\ starts an escape. Write paths with /, or in single quotes."
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
@@ -101,9 +102,7 @@ def _tidy(value: Any, path: list[str | int], document: Document) -> Any:
             table[key.strip()] = _tidy(item, [*path, key], document)
         return table
     # "data\new.csv" is valid TOML, but its \n is read as a line break, so the path would be wrong.
-    is_path = isinstance(value, str) and value.strip().lower().endswith(
-        (".csv", ".tsv", ".txt", ".toml", ".py")
-    )
+    is_path = isinstance(value, str) and value.strip().lower().endswith(_PATH_SUFFIXES)
     if is_path and re.search("[\b\t\n\f\r]", value.rstrip()):
         raise document.error(path, _BACKSLASH)
     return value

@@ -43,12 +43,15 @@ class Network:
     def weights_from(self, player: PlayerFile) -> np.ndarray:
         """By [row, unit]. A place that the player never met has weights of 0."""
         numbers = {place.name: number for number, place in enumerate(self.places)}
+        # For each of the file's rows, the number of its place here; -1 for a place that this variant lacks.
         own = np.array([numbers.get(name, -1) for name in player.training.places] or [-1])[player.row_places]
         (first, above, below), steps = self.table[own].T, player.row_steps
         fits = (own >= 0) & (steps <= above) & (-steps <= below)
         weights = np.zeros((self.rows, WIDTH), np.float32)
         weights[:OWN_ROWS] = player.weights[:OWN_ROWS]
-        weights[(first + np.where(steps < 0, above - steps, steps))[fits]] = player.weights[OWN_ROWS:][fits]
+        # A place's rows for values below 0 follow those for values above it.
+        rows = first + np.where(steps < 0, above - steps, steps)
+        weights[rows[fits]] = player.weights[OWN_ROWS:][fits]
         return weights
 
     def as_file(self, weights: np.ndarray, rows: np.ndarray, training: Training) -> PlayerFile:
@@ -108,7 +111,7 @@ def require_fit(training: Training, game: Game, values: Values, places: tuple[Pl
     again = f"Teach it with: evenhand train GAME --from {name} --out NEW.npz, and the same --set."
     known = set(training.cards)
     if unknown := [card for card in cards_in_play(game, values) if card not in known]:
-        more = f" and {len(unknown) - 1} more" * (len(unknown) > 1)
+        more = f" and {len(unknown) - 1} more" if len(unknown) > 1 else ""
         raise InputError(f"{name} was trained without the card {unknown[0]}{more}. {again}")
     had, has = (
         {own for own in names if own and CARD_MARK not in own}
@@ -129,5 +132,8 @@ def differences(training: Training, game: Game, values: Values) -> list[str]:
         for key in dict.fromkeys([*now, *training.rules])
         if now.get(key) != training.rules.get(key)
     ]
-    found += [f"{values['players']} players"] * (values["players"] not in training.players)
-    return found + [f"rules version {game.version}"] * (game.version != training.rules_version)
+    if values["players"] not in training.players:
+        found.append(f"{values['players']} players")
+    if game.version != training.rules_version:
+        found.append(f"rules version {game.version}")
+    return found

@@ -11,12 +11,12 @@ import numpy as np
 from pydantic import BaseModel
 
 from sim.errors import InputError
-from sim.inputs.files import MAX_FILE_BYTES, UserFile
+from sim.inputs.files import MAX_FILE_BYTES, PLAYER_SUFFIX, UserFile
 from sim.kernel.network import OWN_ROWS
 from sim.kernel.vectors import WIDTH
 
 FORMAT_VERSION = 1
-SUFFIX = ".npz"
+SUFFIX = PLAYER_SUFFIX
 # Weights are stored as whole multiples of this.
 WEIGHT_STEP = 2.0**-10
 _MOST_UNPACKED_BYTES = 200_000_000
@@ -84,7 +84,9 @@ def read_player(file: UserFile) -> PlayerFile:
             about = json.loads(_array(archive, "about").tobytes())
             if about["format_version"] > FORMAT_VERSION:
                 raise InputError(f"{file.name} is in a newer format. Upgrade Evenhand to use it.")
-            weights, places, steps = (_array(archive, name) for name in list(_ARRAYS)[1:])
+            weights, places, steps = (
+                _array(archive, name) for name in ("weights", "row_places", "row_steps")
+            )
         training = Training.model_validate(about)
         are_aligned = places.ndim == 1 and steps.shape == places.shape
         if not (are_aligned and weights.shape == (OWN_ROWS + len(places), WIDTH)):

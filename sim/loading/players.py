@@ -8,11 +8,10 @@ from sim.engine.layout import agent_record
 from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Player
 from sim.errors import InputError
-from sim.inputs.files import UserFile
+from sim.inputs.files import PLAYER_SUFFIX, UserFile
 from sim.inputs.syntax import MAX_NESTING, Spec, format_named, parse_spec
 from sim.loading import registry
 from sim.loading.networks import learned_tables
-from sim.loading.player_files import SUFFIX
 from sim.model.agent import NOISE, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
@@ -24,9 +23,7 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
     if depth > MAX_NESTING:
         raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
-    if not spec.declared and (
-        spec.name.lower().endswith(SUFFIX) or (spec.name == LEARNED.name and FILE in spec.options)
-    ):
+    if _names_a_learned_player(spec):
         return _learned_player(game, spec, values, folder)
     agent = (
         registry.accept_agent(game, spec.declared)
@@ -47,7 +44,8 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
         passed = {
             k.removeprefix(f"{option}."): v for k, v in spec.options.items() if k.startswith(f"{option}.")
         }
-        named = _default_consultant(game, folder) if options[option] == "default" else named
+        if options[option] == "default":
+            named = _default_consultant(game, folder)
         consulted[option] = other = choose_player(game, named.with_options(passed), values, folder, depth + 1)
         if other.agent.memory:
             raise InputError(f"{other.agent.name!r} has a memory, so it cannot serve as {option}.")
@@ -65,8 +63,13 @@ def player_of_file(game: Game, file: UserFile, values: Values) -> Player:
     return _learned_player(game, Spec(LEARNED.name, {FILE: file}), values, Path())
 
 
-def _learned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
+def _names_a_learned_player(spec: Spec) -> bool:
     """Users name its file. A run's record names the agent, and has the file as an option."""
+    is_from_a_record = spec.name == LEARNED.name and FILE in spec.options
+    return not spec.declared and (spec.name.lower().endswith(PLAYER_SUFFIX) or is_from_a_record)
+
+
+def _learned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
     own = {FILE: spec.name} | dict(spec.options)
     options = resolve([*LEARNED.options, NOISE], own, "option", "for a learned player", folder=folder)
     if not isinstance(file := options[FILE], UserFile):

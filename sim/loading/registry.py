@@ -126,6 +126,7 @@ def _installed_agents(game_name: str | None) -> dict[str, Agent]:
     """An entry point named after a game is loaded for that game alone."""
     games = _entry_points("evenhand.games")
     agents = {}
+    # A game's own agents come last, so that they replace any general ones of the same name.
     for name, entries in sorted(_entry_points("evenhand.agents").items(), key=lambda item: item[0] in games):
         if name == game_name or name not in games:
             for loaded in map(_load, entries):
@@ -151,8 +152,7 @@ def _only_one(kind: type[Declared], path: Path) -> Declared:
     source = load_source(path)
     found = _declared(kind, source.module)
     if len(found) != 1:
-        name = kind.__name__
-        forms = {"Game": "`GAME = Script(…)` or `GAME = Game(…)`"}.get(name, "`AGENT = Agent(…)`")
+        forms = "`GAME = Script(…)` or `GAME = Game(…)`" if kind is Game else "`AGENT = Agent(…)`"
         raise InputError(f"{path} must hold exactly one {forms}; it holds {len(found)}.")
     check_well_formed(found[0], path)
     _SOURCES[found[0]] = source

@@ -64,10 +64,12 @@ def _roles(game: Game, values: Values, fixed: Sequence[str]) -> tuple[str, ...]:
             )
         return tuple(in_play)
     if not in_play:
-        hint = " with these rules. `evenhand rules` shows the one that brings them in" if game.roles else ""
-        raise InputError(
-            f"{game.name} has no roles{hint}. Leave out --roles" + (", or set it." if hint else ".")
-        )
+        if game.roles:
+            raise InputError(
+                f"{game.name} has no roles with these rules. `evenhand rules` shows the one that brings them "
+                "in. Leave out --roles, or set it."
+            )
+        raise InputError(f"{game.name} has no roles. Leave out --roles.")
     if len(fixed) != players:
         raise InputError(f"{len(fixed)} roles for {players} players. Name one for each seat.")
     by_folded = {name.casefold(): name for name in in_play}

@@ -6,12 +6,7 @@ from typing import Any
 
 from sim.engine.variant import BASELINE, Player, Variant
 from sim.errors import InputError, blamed_on
-from sim.inputs.syntax import (
-    Names,
-    Spec,
-    parse_spec,
-    parse_specs,
-)
+from sim.inputs.syntax import Names, Spec, parse_spec, parse_specs
 from sim.loading import registry
 from sim.loading.players import choose_player
 from sim.loading.scoring import RoleNames, parse_roles, scoring_of
@@ -55,12 +50,12 @@ def make_variant(
         line_up = _line_up(game, agent_specs or (parse_spec(game.default_agent),), values, folder)
     with blamed_on("skills"):
         seat_skills = _skills(game, skill_specs, values["players"], own_skills or {})
-    scoring, by_team = scoring_of(game, values, fixed_roles), tuple[Player, ...]()
+    scoring = scoring_of(game, values, fixed_roles)
+    variant = Variant(name, game, values, line_up, seat_skills, replica, tables, scoring)
     if team_specs:
         with blamed_on("team_agents"):
             by_team = _team_line_up(game, scoring, team_specs, values, folder)
-    variant = Variant(name, game, values, line_up, seat_skills, replica, tables, scoring)
-    variant = variant.with_teams_played_by(by_team) if by_team else variant
+        variant = variant.with_teams_played_by(by_team)
     # Tables that do not fit their declarations are refused now, not in the middle of a run.
     variant.rules_record()
     return variant
@@ -68,7 +63,7 @@ def make_variant(
 
 def with_players(rules: Values | None, players: int | None) -> dict[str, Any]:
     """The number of players may be given on its own or as a rule; from here on it is a rule."""
-    merged = {key: value for key, value in (rules or {}).items() if (key, value is None) != ("players", True)}
+    merged = {key: value for key, value in (rules or {}).items() if key != "players" or value is not None}
     if players is not None and merged.setdefault("players", players) != players:
         raise InputError(
             f"players is given twice, as {players} and {merged['players']}. Keep one.", key="players"
@@ -89,8 +84,9 @@ def resolve_rules(game: Game, rules: Values, folder: Path = Path()) -> dict[str,
 
 
 def _seats_named(game: Game, listed: int) -> int:
-    if not game.players.low <= listed <= game.players.high:
-        seats = f"{game.players.low} to {game.players.high}".removeprefix(f"{game.players.high} to ")
+    low, high = game.players.low, game.players.high
+    if not low <= listed <= high:
+        seats = str(low) if low == high else f"{low} to {high}"
         raise InputError(f"The line-up names {listed} seats, but {game.name} is for {seats} players.")
     return listed
 

@@ -65,6 +65,8 @@ def test_an_error_names_the_line_of_its_key(path, place):
         (r'deck = "C:\Users\cards.csv"', "Write paths with /"),
         (r'deck = "data\cards.csv"', "Write paths with /"),
         (r'deck = "data\new.csv"', "Write paths with /"),
+        (r'deck = "data\new.xlsx"', "Write paths with /"),
+        (r'agents = "players\best.npz"', "Write paths with /"),
         ("game = quix", "put text in quotes"),
         ("agents = [greedy, random]", "text in quotes"),
         ('agents = "greedy", "random"', "list in brackets"),

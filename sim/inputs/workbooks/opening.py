@@ -32,7 +32,7 @@ def choose_sheet(file: UserFile, fits: Callable[[Sheet], bool], need: str) -> tu
     fitting = visible if len(visible) == 1 else list(filter(fits, visible))
     if len(fitting) != 1:
         cause = f"{len(fitting)} sheets have {need}" if fitting else f"no visible sheet has {need}"
-        names = [f"{sheet.name!r:.80}{' (hidden)' * sheet.is_hidden}" for sheet in fitting or filled]
+        names = [f"{sheet.name!r:.80}{' (hidden)' if sheet.is_hidden else ''}" for sheet in fitting or filled]
         example = f"{file.name}#{(fitting or filled)[0].name}"
         raise InputError(f"{file}: {cause}. Name one of {listed(names)} after a #, as in {example!r:.200}.")
     (chosen,) = fitting

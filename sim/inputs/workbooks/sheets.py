@@ -24,7 +24,7 @@ class Sheet:
         lines = [line._replace(cells=list(line.cells)) for line in self.lines if line.number > header.number]
         numbers = [line.number for line in lines]
         # A heading that is merged across a table stays alone in its row.
-        is_heading = [sum(map(bool, line.cells)) == 1 for line in lines]
+        is_heading = [len(line.filled) == 1 for line in lines]
         spread = []
         for area in self.merged:
             first, stop = bisect_left(numbers, area.top + 1), bisect_right(numbers, area.bottom + 1)

@@ -104,7 +104,7 @@ def _sheet(survey: SheetSurvey, is_hidden: bool, rows: list[list[str]]) -> Sheet
     for area in merged:
         # A spreadsheet may keep the old contents of the cells that a merged one covers.
         for number, row in enumerate(rows[area.top : area.bottom + 1], area.top):
-            left = area.left + (number == area.top)
+            left = area.left + 1 if number == area.top else area.left
             row[left : area.right + 1] = [""] * (area.right + 1 - left)
     lines = [Line(number, row, str(row[0])) for number, row in enumerate(rows, 1) if any(row)]
     hidden = {
