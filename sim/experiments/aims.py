@@ -117,7 +117,7 @@ def read_target(given: object) -> Target:
     ends: Sequence[Any] = given if isinstance(given, list | tuple) else ()
     if match := re.fullmatch(rf"\s*({_NUMBER})\s*\.\.\s*({_NUMBER})\s*", str(given)):
         # In 50..70% the sign belongs to both.
-        low = match[1] + "%" * ("%" in match[2] and "%" not in match[1])
+        low = f"{match[1]}%" if "%" in match[2] and "%" not in match[1] else match[1]
         ends = [_number(low), _number(match[2])]
     if len(ends) != 2 or not all(isinstance(end, Real) for end in ends) or not ends[0] < ends[1]:
         raise InputError(

@@ -98,9 +98,8 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
     except ValidationError as error:
         place = [str(key) for key in error.errors()[0]["loc"]]
         expected = _EXPECTED.get(place[0], "a whole number")
-        raise document.error(
-            place[: 1 + (place[0] in ("variants", "sweep"))], f"{place[0]} must be {expected}."
-        ) from None
+        key_path = place[:2] if place[0] in ("variants", "sweep") else place[:1]
+        raise document.error(key_path, f"{place[0]} must be {expected}.") from None
 
 
 def line_up_keys_of(game: Game) -> list[str]:

@@ -19,18 +19,25 @@ from sim.experiments.experiment import (
     expand,
     with_replicas,
 )
-from sim.experiments.experiment_file import LINE_UP_KEYS, match_rule_keys, read_experiment
+from sim.experiments.experiment_file import LINE_UP_KEYS, ExperimentFile, match_rule_keys, read_experiment
 from sim.experiments.margin import check_margin_in
+from sim.experiments.paths import (
+    agents_from_here,
+    from_here,
+    swept_from_here,
+    with_slashes,
+    with_slashes_in_agents,
+)
 from sim.experiments.precision import check_precision, deals_at_worst
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import make_setting
 from sim.inputs.files import UserFile
-from sim.inputs.syntax import Names, Spec, parse_count, parse_specs
+from sim.inputs.syntax import Names, parse_count, parse_specs
 from sim.inputs.toml_files import Document
 from sim.loading.registry import find_game
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
-from sim.model.parameters import DataFile, Values
+from sim.model.parameters import Values
 
 _AIMS = ("margin", "target", "goal", "limits")
 _ARGUMENTS = (*LINE_UP_KEYS, "skills_file", "games", "precision", "seed", "events", *_AIMS, "roles")
@@ -97,39 +104,7 @@ class Request:
         except InputError as error:
             raise document.error(["game"], str(error)) from None
         file = match_rule_keys(file, document, game)
-        rules = _from_here(game, self.rules or {})
-        players = self.players if self.players is not None else None if "players" in rules else file.players
-        # A value set on the command line also ends the file's sweep of it.
-        fixed = {*rules, *(key for key in (*LINE_UP_KEYS, "roles") if getattr(self, key) is not None)}
-        sweep = {key: values for key, values in file.sweep.items() if key not in fixed}
-        if "agents" in sweep:
-            sweep["agents"] = [_with_slashes(names) for names in sweep["agents"]]
-        variants = {
-            name: {key: _with_slashes(value) if key == "agents" else value for key, value in changes.items()}
-            for name, changes in file.variants.items()
-        }
-        for key, values in (self.sweep or {}).items():
-            sweep[key] = [_swept_from_here(game, key, value) for value in values]
-        skills_file = file.skills_file and file.skills_file.replace("\\", "/")
-        merged = replace(
-            self,
-            game=game,
-            players=players,
-            agents=_agents_from_here(self.agents) if self.agents else _with_slashes(file.agents),
-            skills=self.skills or file.skills,
-            skills_file=Path(self.skills_file).absolute() if self.skills_file else skills_file,
-            rules=file.rules | rules,
-            variants=variants
-            | {name: _from_here(game, changes) for name, changes in (self.variants or {}).items()},
-            sweep=sweep,
-            games=file.games if self.games is None else self.games,
-            precision=file.precision if self.precision is None else self.precision,
-            seed=file.seed if self.seed is None else self.seed,
-            events=file.events if self.events is None else self.events,
-            roles=self.roles or file.roles,
-            team_agents=_with_slashes(file.team_agents),
-            **{key: getattr(file if getattr(self, key) in (None, ()) else self, key) for key in _AIMS},
-        )
+        merged = self._over(file, game)
         try:
             experiment = merged._checked(path.parent, file.baseline)
             seated = with_replicas(experiment.variants, file.replicas)
@@ -137,23 +112,62 @@ class Request:
             raise self._located(error, merged, document) from None
         return replace(experiment, variants=seated, mode=Mode.of(file.jit, file.unchecked))
 
+    def _over(self, file: ExperimentFile, game: Game) -> "Request":
+        """These arguments, and the file's values wherever no argument is given."""
+        rules = from_here(game, self.rules or {})
+        players = self.players
+        if players is None and "players" not in rules:
+            players = file.players
+        variants = {name: with_slashes_in_agents(changes) for name, changes in file.variants.items()}
+        variants |= {name: from_here(game, changes) for name, changes in (self.variants or {}).items()}
+        # A value set on the command line also ends the file's sweep of it.
+        fixed = {*rules, *(key for key in (*LINE_UP_KEYS, "roles") if getattr(self, key) is not None)}
+        sweep = with_slashes_in_agents(
+            {key: values for key, values in file.sweep.items() if key not in fixed}
+        )
+        for key, values in (self.sweep or {}).items():
+            sweep[key] = [swept_from_here(game, key, value) for value in values]
+        skills_file = file.skills_file and file.skills_file.replace("\\", "/")
+        aims = {key: getattr(file, key) for key in _AIMS if getattr(self, key) in (None, ())}
+        return replace(
+            self,
+            game=game,
+            players=players,
+            agents=agents_from_here(self.agents) if self.agents else with_slashes(file.agents),
+            skills=self.skills or file.skills,
+            skills_file=Path(self.skills_file).absolute() if self.skills_file else skills_file,
+            rules=file.rules | rules,
+            variants=variants,
+            sweep=sweep,
+            games=file.games if self.games is None else self.games,
+            precision=file.precision if self.precision is None else self.precision,
+            seed=file.seed if self.seed is None else self.seed,
+            events=file.events if self.events is None else self.events,
+            roles=self.roles or file.roles,
+            team_agents=with_slashes(file.team_agents),
+            **aims,
+        )
+
     def _located(self, error: InputError, merged: "Request", document: Document) -> InputError:
         """The refusal with the file's line, unless an argument is at fault."""
         if isinstance(error, VariantError):
             key = _key_at_fault(error.cause, error.changes)
-            if key is None and len(error.changes) == 1 and error.name not in (merged.variants or {}):
-                (key,) = error.changes
             is_named = error.name in (merged.variants or {})
+            if key is None and len(error.changes) == 1 and not is_named:
+                (key,) = error.changes
             is_argument = error.name in (self.variants or {}) if is_named else key in (self.sweep or {})
-            place = [*(["variants", error.name] if is_named else ["sweep"]), *([key] if key else [])]
+            place = ["variants", error.name] if is_named else ["sweep"]
+            if key:
+                place.append(key)
             return error if is_argument else document.error(place, str(error))
         if error.key in ("baseline", "replicas"):
             return document.error([error.key], str(error))
         key = _key_at_fault(error, merged._given())
         if key in self._given():
             return error
-        place = [] if key is None else [key] if document.line_of([key]) else ["rules", key]
-        return document.error(place, str(error))
+        if key is None:
+            return document.error([], str(error))
+        return document.error([key] if document.line_of([key]) else ["rules", key], str(error))
 
     def _given(self) -> dict[str, Any]:
         own = {key: getattr(self, key) for key in _ARGUMENTS if getattr(self, key) is not None}
@@ -171,38 +185,3 @@ def _key_at_fault(error: InputError, given: Values) -> str | None:
         if found := re.search(rf"\b({'|'.join(map(re.escape, names))})\b", str(error)):
             positions[key] = found.start()
     return min(positions, key=positions.__getitem__, default=None)
-
-
-def _names_a_file(agents: str) -> bool:
-    return ".py" in agents or ".npz" in agents
-
-
-def _with_slashes(agents: Any) -> Any:
-    """Files typed on Windows are shared with people on other systems."""
-    if isinstance(agents, list):
-        return [_with_slashes(agent) for agent in agents]
-    return agents.replace("\\", "/") if isinstance(agents, str) and _names_a_file(agents) else agents
-
-
-def _from_here(game: Game, changes: Values) -> dict[str, Any]:
-    """Paths in arguments start from the current folder, though the file's own start from the file."""
-    files = {parameter.name: parameter for parameter in game.parameters if isinstance(parameter, DataFile)}
-    anchored = {
-        key: files[key].check(value, {}, Path()) if key in files else value for key, value in changes.items()
-    }
-    return anchored | ({"agents": _agents_from_here(changes["agents"])} if "agents" in changes else {})
-
-
-def _swept_from_here(game: Game, key: str, value: Any) -> Any:
-    """A swept value names its variant, so agents that are not files stay as they were typed."""
-    return value if key == "agents" and not _names_a_file(str(value)) else _from_here(game, {key: value})[key]
-
-
-def _agents_from_here(names: Names) -> list[Spec]:
-    def anchored(value: Any) -> Any:
-        return Path(value).absolute().as_posix() if str(value).endswith((".py", ".npz")) else value
-
-    return [
-        replace(spec, name=anchored(spec.name), options={k: anchored(v) for k, v in spec.options.items()})
-        for spec in parse_specs(names, "agents")
-    ]

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import sim
+from sim.experiments.request import Request
 from tests.helpers import ROOT, answer, assert_same_rows, evenhand, manifest, refusal, rows, write_own_files
 
 FILE = """\
@@ -192,3 +193,12 @@ def test_a_refusal_carries_the_key_at_fault(arguments, key):
     with pytest.raises(sim.InputError) as refused:
         sim.run("pig", **arguments)
     assert refused.value.key == key
+
+
+def test_a_variants_team_agents_may_be_paths_typed_on_windows():
+    Path("own").mkdir()
+    Path("own/idle.py").write_text('from sim.kit import Agent\nAGENT = Agent(name="idle", choose=None)')
+    traitor = (ROOT / "tests" / "sides" / "traitor.py").as_posix()
+    Path("x.toml").write_text(f"game = '{traitor}'\n[variants.sly]\nteam_agents = ['random', 'own\\idle.py']")
+    _, sly = Request("x.toml").experiment().variants
+    assert [player.label for player in sly.team_line_up] == ["random", "idle"]
