@@ -61,6 +61,5 @@ def as_numpy(array: pa.Array) -> np.ndarray:
 
 
 def is_among(categories: pa.DictionaryArray, texts: Sequence[str]) -> np.ndarray:
-    return np.array([own in texts for own in categories.dictionary.to_pylist()], bool)[
-        as_numpy(categories.indices)
-    ]
+    is_wanted = np.array([category in texts for category in categories.dictionary.to_pylist()], bool)
+    return is_wanted[as_numpy(categories.indices)]

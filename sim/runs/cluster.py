@@ -104,9 +104,8 @@ class Cluster:
             yield
         except (self._distributed.KilledWorker, CancelledError, ImportError, ValueError) as error:
             # Dask's executor fails to unpack a result that is lost just as it arrives.
-            if isinstance(error, ValueError) and (
-                isinstance(error, InputError) or "unpack" not in str(error)
-            ):
+            is_lost_result = "unpack" in str(error) and not isinstance(error, InputError)
+            if isinstance(error, ValueError) and not is_lost_result:
                 raise
             raise InputError(
                 f"The cluster could not play a part ({type(error).__name__}: {error}). "

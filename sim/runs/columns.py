@@ -63,7 +63,7 @@ def _families(game: Game) -> dict[str, tuple[str, str]]:
 
 
 def _entries(variant: Variant) -> Iterator[tuple[str, RowField, int | None, str | None]]:
-    """Each column's name, row_field, seat and label."""
+    """Each column's name, its place in a row, its seat and its label."""
     game = variant.game
     leads = ("lead_changes", "halfway_leader") if game.records_lead else ()
     for family in ("game", "variant", "players", "winner", "length", "ending", *leads):

@@ -36,9 +36,8 @@ def open_compute(
     mode = Mode.of(jit, unchecked)
     progress = progress or Progress()
     if workers is None and scheduler is None:
-        count = (
-            (cores() if jit else 1) if threads is None else parse_count(threads, "threads", 1, MAX_WORKERS)
-        )
+        usual = cores() if jit else 1
+        count = usual if threads is None else parse_count(threads, "threads", 1, MAX_WORKERS)
         yield Compute(Threads(count) if jit or count > 1 else ThisThread(), mode, progress)
         return
     from sim.runs.cluster import open_cluster

@@ -57,11 +57,9 @@ class Copies:
 
     def storable(self, values: Values) -> dict[str, Any]:
         """Values as JSON can hold them."""
-        return {
-            key: {"file": self.add_data(value)}
-            if isinstance(value, UserFile)
-            else "inf"
-            if value == math.inf
-            else value
-            for key, value in values.items()
-        }
+        return {key: self._storable(value) for key, value in values.items()}
+
+    def _storable(self, value: Any) -> Any:
+        if isinstance(value, UserFile):
+            return {"file": self.add_data(value)}
+        return "inf" if value == math.inf else value

@@ -9,9 +9,9 @@ from sim.experiments.experiment import Experiment
 from sim.runs.backend import Backend, Work
 from sim.runs.compute import Compute
 from sim.runs.describe import describe_experiment
+from sim.runs.parts import Job
 from sim.runs.planning import costs_of, plan_parts
 from sim.runs.progress import Progress
-from sim.runs.runner import job_for
 from sim.runs.stored import StoredRun
 from sim.runs.threads import ThisThread
 
@@ -36,7 +36,7 @@ class HeldRuns:
         row_bytes = layout_of(variants[0].game).row.itemsize
         manifest.parts = plan_parts(wanted, self._costs, row_bytes, backend.workers, 0, PARTS_A_WORKER)
         manifest.event_games, manifest.status = 0, "complete"
-        work = Work(job_for(manifest, variants, self.compute), manifest, copies.contents)
+        work = Work(Job.of(manifest, self.compute.mode, enumerate(variants)), manifest, copies.contents)
         player: Backend = backend if len(manifest.parts) > 1 else ThisThread()
         with closing(player.play(work, manifest.parts, Progress())) as played:
             held = {part.name: files.games for part, files in played if isinstance(files.games, bytes)}

@@ -1,13 +1,13 @@
 """What must be said of a run's inputs before any verdict: failed audit checks, and how tables were read."""
 
 import inspect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from sim.authoring.explain import describe_error
 from sim.engine.learned import FILE, LEARNED
-from sim.engine.variant import Player, Variant
+from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import table_notes
 from sim.loading.networks import differences
@@ -21,7 +21,7 @@ from sim.runs.manifest import FailedCheckRecord, InputNotes, Manifest, TableNote
 
 
 def describe_inputs(variants: Sequence[Variant], skills_file: UserFile | None) -> InputNotes:
-    players = [each for variant in variants for player in variant.line_up for each in _with_consulted(player)]
+    players = [player for variant in variants for player in variant.every_player]
     values = [*(variant.values for variant in variants), *(player.options for player in players)]
     agents = {id(player.agent): player.agent for player in players}.values()
     return InputNotes(
@@ -55,24 +55,21 @@ def combined_notes(manifests: Sequence[Manifest], names: Sequence[str]) -> Input
     return notes
 
 
-def _with_consulted(player: Player) -> Iterator[Player]:
-    yield player
-    for other in player.consulted.values():
-        yield from _with_consulted(other)
-
-
 def _unadapted_players(variants: Sequence[Variant]) -> list[str]:
     unmet: dict[str, dict[str, None]] = {}
     for variant in variants:
-        players = [each for own in (*variant.line_up, *variant.team_line_up) for each in _with_consulted(own)]
-        for file in dict.fromkeys(player.options[FILE] for player in players if player.agent is LEARNED):
+        learned = [player for player in variant.every_player if player.agent is LEARNED]
+        for file in dict.fromkeys(player.options[FILE] for player in learned):
             for change in differences(read_player(file).training, variant.game, variant.values):
                 unmet.setdefault(file.name, {})[change] = None
-    return [
-        f"{name} was not trained with {', '.join(list(changes)[:3])}{' and more' * (len(changes) > 3)}. A "
-        f"player that has not adapted can misjudge a change: `evenhand train --from {name}` adapts it."
-        for name, changes in unmet.items()
-    ]
+    notes = []
+    for name, changes in unmet.items():
+        listed = ", ".join(list(changes)[:3]) + (" and more" if len(changes) > 3 else "")
+        notes.append(
+            f"{name} was not trained with {listed}. A player that has not adapted can misjudge a change: "
+            f"`evenhand train --from {name}` adapts it."
+        )
+    return notes
 
 
 def _failed_checks(variants: Sequence[Variant]) -> list[FailedCheckRecord]:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from sim.model.game import STALLED
 from sim.runs.arrays import arrow_type, numbers, portable_writer, text
 from sim.runs.columns import RowField, row_fields_of
 from sim.runs.events import EventWriter
-from sim.runs.manifest import ColumnRecord, PartRecord, Segment
+from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, Segment
 
 # A batch of games runs about this long before progress and Ctrl-C get their turn.
 BATCH_SECONDS = 0.05
@@ -37,6 +37,13 @@ class Job:
     variants: Mapping[int, Variant]
     # The games of each variant, from the first on, whose events are stored.
     event_games: int = 0
+
+    @classmethod
+    def of(cls, manifest: Manifest, mode: Mode, variants: Iterable[tuple[int, Variant]]) -> "Job":
+        """Each variant comes with its index in the run."""
+        return cls(
+            manifest.run_id, manifest.seed, mode, manifest.columns, dict(variants), manifest.event_games
+        )
 
 
 class StagedFile(NamedTuple):
@@ -87,10 +94,8 @@ def play_segments(
         alike, first_row = list(group), offset
         for index, start, stop in alike:
             simulator = Simulator(job.variants[index], job.seed, job.mode)
-            own, sampled = (
-                rows[offset : offset + stop - start],
-                max(job.event_games - start, 0) if events else 0,
-            )
+            own = rows[offset : offset + stop - start]
+            sampled = max(job.event_games - start, 0) if events else 0
             play_batches(simulator, own[:sampled], start, on_games, events)
             play_batches(simulator, own[sampled:], start + sampled, on_games)
             check_outcomes(job.variants[index], own, start)
@@ -122,6 +127,7 @@ def play_batches(
         if events:
             events.keep_batch(simulator.variant)
         done += played
+        # The next batch is sized by this one's speed, but one quick game must not make it huge.
         size = max(1, min(played * 64, int(played * BATCH_SECONDS / max(seconds, 1e-6))))
         on_games(played)
 

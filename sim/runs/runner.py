@@ -16,12 +16,13 @@ from sim.runs.copies import Copies
 from sim.runs.describe import describe_experiment
 from sim.runs.folders import LOCK, claim_folder, require_free, resume_command, sole_writer
 from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest
+from sim.runs.part_files import GAMES, inspect_parts, write_part
 from sim.runs.parts import Job, play_segments
 from sim.runs.planning import costs_of, plan_parts
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
 from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
 from sim.runs.staging import clear_inboxes
-from sim.runs.stored import GAMES, StoredRun, inspect_parts, write_part
+from sim.runs.stored import StoredRun
 from sim.runs.writing import write_whole
 
 # Given all games so far, how many each variant should have. It is asked again until it wants no more.
@@ -52,8 +53,8 @@ def start_run(
     try:
         with nullcontext() if is_claimed else sole_writer(folder):
             _store_inputs(folder, experiment, manifest, copies)
-            work = Work(job_for(manifest, experiment.variants, compute), manifest, copies.contents, folder)
-            return _play(folder, work, costs, compute, rule)
+            job = Job.of(manifest, compute.mode, enumerate(experiment.variants))
+            return _play(folder, Work(job, manifest, copies.contents, folder), costs, compute, rule)
     except BaseException:
         # Without its manifest the folder could be neither resumed nor used again.
         if not (is_claimed or (folder / MANIFEST).exists()):
@@ -95,7 +96,7 @@ def resume_run(
         require_unchanged_data(manifest.data_files)
         variants = variants or restore_variants(manifest, folder, range(len(manifest.variants)), code)
         costs = _prepare(variants, manifest.seed, compute)
-        job = job_for(manifest, variants, compute)
+        job = Job.of(manifest, compute.mode, enumerate(variants))
         whole, _ = inspect_parts(folder, manifest)
         _require_same_games(StoredRun(folder, manifest, whole), job, costs)
         whole_names = {part.name for part in whole}
@@ -113,11 +114,6 @@ def resume_run(
         ]
         files = {file.path: (folder / file.path).read_bytes() for file in records}
         return _play(folder, Work(job, manifest, files, folder), costs, compute, rule)
-
-
-def job_for(manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> Job:
-    by_index = dict(enumerate(variants))
-    return Job(manifest.run_id, manifest.seed, compute.mode, manifest.columns, by_index, manifest.event_games)
 
 
 def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
@@ -175,14 +171,16 @@ def _what_is_kept(folder: Path, manifest: Manifest, error: BaseException) -> str
 
 def _require_same_games(run: StoredRun, job: Job, costs: Sequence[float]) -> None:
     """Catches what no hash can: a file that a game opens itself, or rules changed under the same version."""
-    for part in run.parts[:1]:
-        index, start, stop = part.segments[0]
-        count = min(stop - start, max(1, min(200, int(0.2 / costs[index]))))
-        stored = next(StoredRun(run.folder, run.manifest, [part]).tables([index])).slice(0, count)
-        again = play_segments(job, [(index, start, start + count)], lambda _: None)
-        # As text, since NaN differs from itself.
-        if repr(again.to_pylist()) != repr(stored.to_pylist()):
-            raise InputError(
-                "Games played now differ from the stored ones: the game, an agent or a file that they read "
-                "has changed. Put it back, or start a new run."
-            )
+    if not run.parts:
+        return
+    part = run.parts[0]
+    index, start, stop = part.segments[0]
+    count = min(stop - start, max(1, min(200, int(0.2 / costs[index]))))
+    stored = next(StoredRun(run.folder, run.manifest, [part]).tables([index])).slice(0, count)
+    again = play_segments(job, [(index, start, start + count)], lambda _: None)
+    # As text, since NaN differs from itself.
+    if repr(again.to_pylist()) != repr(stored.to_pylist()):
+        raise InputError(
+            "Games played now differ from the stored ones: the game, an agent or a file that they read "
+            "has changed. Put it back, or start a new run."
+        )

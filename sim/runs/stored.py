@@ -1,6 +1,5 @@
 """A run folder opened for reading. Every part is checked, so a sample is never quietly smaller."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +12,8 @@ from sim.errors import InputError, unknown
 from sim.runs.arrays import as_numpy, is_among, numbers
 from sim.runs.folders import resume_command
 from sim.runs.manifest import ColumnRecord, Manifest, PartRecord, read_manifest
-from sim.runs.parts import PART_KEY, PartFiles, StagedFile, part_stamp
-from sim.runs.writing import move_into_place, write_whole
+from sim.runs.part_files import EVENTS, GAMES, inspect_parts
 
-GAMES, EVENTS = "games", "events"
 _EVENT_TEXT = ["variant", "event", "name", "place"]
 
 
@@ -97,16 +94,15 @@ class StoredRun:
         self, index: int, events: Sequence[str] = (), stop: int = 2**63 - 1
     ) -> Iterator[pa.RecordBatch]:
         """A variant's events in order, before game `stop`: all, or some kinds. Text comes as categories."""
-        parts, name = (
-            self.parts_with([index], 0, min(self.manifest.event_games, stop)),
-            self.manifest.variants[index].name,
-        )
+        parts = self.parts_with([index], 0, min(self.manifest.event_games, stop))
+        name = self.manifest.variants[index].name
         for part in sorted(parts, key=lambda own: min(start for at, start, _ in own.segments if at == index)):
             with pq.ParquetFile(self.folder / EVENTS / part.name, read_dictionary=_EVENT_TEXT) as file:
                 for group in range(file.num_row_groups):
                     for batch in file.read_row_group(group, use_threads=False).to_batches():
                         is_wanted = is_among(batch["variant"], [name]) & (as_numpy(batch["game"]) < stop)
-                        is_wanted &= is_among(batch["event"], events) if events else True
+                        if events:
+                            is_wanted &= is_among(batch["event"], events)
                         if is_wanted.any():
                             yield batch.filter(numbers(is_wanted, "bool"))
 
@@ -140,75 +136,3 @@ def open_run(folder: str | Path) -> StoredRun:
             f"The run is damaged: {faults[0]}{more}. To play them again: {resume_command(folder)}"
         )
     return StoredRun(folder, manifest, whole)
-
-
-def write_part(folder: Path, part: PartRecord, files: PartFiles) -> None:
-    """The events come first, so that a part whose games are there is whole."""
-
-    def put(content: bytes | StagedFile, path: Path) -> str:
-        if isinstance(content, StagedFile):
-            move_into_place(Path(content.path), path)
-            return content.sha256
-        # Some readers take every file in games/ for a part, so drafts stay outside it.
-        write_whole(path, content, drafts=folder)
-        return hashlib.sha256(content).hexdigest()
-
-    events_sha256 = None
-    if files.events is not None:
-        (folder / EVENTS).mkdir(exist_ok=True)
-        events_sha256 = put(files.events, folder / EVENTS / part.name)
-    part.sha256, part.events_sha256 = put(files.games, folder / GAMES / part.name), events_sha256
-
-
-def inspect_parts(folder: Path, manifest: Manifest) -> tuple[list[PartRecord], list[str]]:
-    """The parts that are whole, each now with its hashes, and what is wrong with those that should be."""
-    _refuse_strangers(folder / GAMES, manifest.parts)
-    if manifest.event_games:
-        _refuse_strangers(folder / EVENTS, [p for p in manifest.parts if p.has_events(manifest.event_games)])
-    whole, faults = [], []
-    for part in manifest.parts:
-        games, events = folder / GAMES / part.name, folder / EVENTS / part.name
-        if not (games.is_file() or part.sha256 or manifest.status == "complete"):
-            continue
-        stamp = part_stamp(manifest.run_id, part)
-        try:
-            sha256 = _checked_hash(games, part.sha256, stamp, part.rows)
-            if part.has_events(manifest.event_games):
-                part.events_sha256 = _checked_hash(events, part.events_sha256, stamp)
-        except _DamagedError as fault:
-            faults.append(str(fault))
-        else:
-            part.sha256 = sha256
-            whole.append(part)
-    return whole, faults
-
-
-class _DamagedError(Exception):
-    pass
-
-
-def _refuse_strangers(folder: Path, parts: Sequence[PartRecord]) -> None:
-    names = {part.name for part in parts}
-    for path in folder.glob("[!._]*.parquet"):
-        if path.name not in names:
-            raise InputError(f"{path} is not part of this run, and would be read with it. Move it away.")
-
-
-def _checked_hash(path: Path, noted: str | None, stamp: bytes, rows: int | None = None) -> str:
-    if not path.is_file():
-        raise _DamagedError(f"{path} is missing")
-    content = path.read_bytes()
-    sha256 = hashlib.sha256(content).hexdigest()
-    # A run that was killed had no time to note its hashes.
-    if sha256 == noted or (noted is None and _reads_whole(content, stamp, rows)):
-        return sha256
-    raise _DamagedError(f"{path} is cut short or changed")
-
-
-def _reads_whole(content: bytes, stamp: bytes, rows: int | None) -> bool:
-    try:
-        file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
-        is_ours = (file.metadata.metadata or {}).get(PART_KEY) == stamp
-        return is_ours and rows in (file.read().num_rows, None)
-    except (pa.ArrowException, OSError):
-        return False

@@ -28,8 +28,7 @@ def play_remotely(
     manifest = Manifest.model_validate_json(excerpt)
     folder = _unpacked(files, manifest.libraries["evenhand"])
     variants = restore_variants(manifest, folder, range(len(indexes)), "copies")
-    by_index = dict(zip(indexes, variants, strict=True))
-    job = Job(manifest.run_id, manifest.seed, Mode(mode), manifest.columns, by_index, manifest.event_games)
+    job = Job.of(manifest, Mode(mode), zip(indexes, variants, strict=True))
     played = play_part(job, PartRecord.model_validate_json(part))
     if inbox:
         # A worker that cannot see the folder, or write to it, sends the part back.

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.helpers import answer, edit, evenhand, forge
+from tests.helpers import ROOT, answer, edit, evenhand, forge
 
 # It caches its reading of the deck, and reads a table of its own when it is imported.
 GAME = """
@@ -50,6 +50,16 @@ GAME = Game(
     apply=apply,
     endings=Ending,
 )
+"""
+BOLD_AGENT = """
+from sim.kit import Agent, UserFile, random_action, read_table
+
+PRIZES = read_table(UserFile.read("prizes.csv"), ["prize"])
+
+def choose(state, rules, me, rng):
+    return random_action(state, rules, rng)
+
+AGENT = Agent(name="bold", choose=choose)
 """
 CHECK = "Expected: There are 10 cards. Found: The deck has 7."
 NOTE = "deck.csv: Read 2 rows as 7 cards, by the column 'Qty'. Columns not used: '<b>Art</b>'."
@@ -120,6 +130,15 @@ def test_an_edited_game_gets_new_notes():
 def test_a_skills_file_gets_a_note():
     Path("own.csv").write_text("name,luck,pace\nlucky,0.8,2\n")
     assert "own.csv: Read 1 row. Columns not used: 'pace'." in evenhand(f"{RUN} --skills-file own.csv").stdout
+
+
+def test_a_table_that_a_teams_agent_reads_gets_a_note():
+    Path("bold.py").write_text(BOLD_AGENT)
+    traitor = (ROOT / "tests" / "sides" / "traitor.py").as_posix()
+    Path("x.toml").write_text(f'game = "{traitor}"\nteam_agents = ["random", "bold.py"]')
+    assert sentences(answer("run x.toml --dry-run --no-jit")) == [
+        "prizes.csv: Read 1 row. Every column was used."
+    ]
 
 
 def test_a_sweep_says_each_failed_claim_once():
