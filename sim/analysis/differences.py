@@ -55,7 +55,8 @@ class Comparison:
             return Estimate(value, -bound, bound)
         counts = np.array([side.count for side in self.separate])
         variances = pair.covariance.diagonal() * counts / pair.count
-        errors = np.maximum(variances, [least_variance(count, alpha) * is_whole for count in counts]) / counts
+        least = [least_variance(count, alpha) if is_whole else 0.0 for count in counts]
+        errors = np.maximum(variances, least) / counts
         if not errors.any():
             return Estimate(value, value, value)
         freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum()

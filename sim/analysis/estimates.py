@@ -29,6 +29,7 @@ class Estimate:
 
     def scaled(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
+        # Adding 0.0 turns -0.0 into 0.0, which prints without a sign.
         return Estimate(self.value * factor + 0.0, low + 0.0, high + 0.0)
 
     def in_unit(self, unit: Unit) -> "Estimate":
@@ -41,6 +42,10 @@ class Estimate:
 
 
 ZERO = Estimate(0.0, 0.0, 0.0)
+
+
+def around(value: float, half_width: float) -> Estimate:
+    return Estimate(value, value - half_width, value + half_width)
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,16 @@ def bounded_mean(value: float, variance: float, count: float, bound: float, alph
     return Estimate(float(value), float(max(value - half, -bound)), float(min(value + half, bound)))
 
 
+def share_of_sample(values: np.ndarray, alpha: float = ALPHA) -> Estimate:
+    """`share`, for independent values from 0 to 1."""
+    return share(values.mean(), len(values), float(values.var(ddof=1)), alpha)
+
+
+def bounded_mean_of_sample(values: np.ndarray, bound: float = 1.0, alpha: float = ALPHA) -> Estimate:
+    """`bounded_mean`, for independent values within ±`bound`."""
+    return bounded_mean(values.mean(), values.var(ddof=1), len(values), bound, alpha)
+
+
 def mean_from_sums(
     total: float,
     squares: float,
@@ -127,7 +142,7 @@ def student(
     """Student's interval. One game says only that the mean is within the `limits`."""
     if count < 2:
         return Estimate(mean, *limits)
-    variance = max(variance, least_variance(count, alpha) * is_whole)
+    variance = max(variance, least_variance(count, alpha) if is_whole else 0.0)
     half = float(stdtrit(count - 1, 1 - alpha / 2)) * math.sqrt(variance / count)
     return Estimate(mean, max(mean - half, limits[0]), min(mean + half, limits[1]))
 

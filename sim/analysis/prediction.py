@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.analysis.estimates import Estimate, bounded_mean, share
+from sim.analysis.estimates import Estimate, bounded_mean_of_sample, share_of_sample
 
 # The seats' overall shares count as this many more games of each deal.
 PRIOR_WEIGHTS = (1, 4, 16, 64, 1e9)
@@ -32,7 +32,6 @@ class Prediction:
 def predict_from_deal(wins: np.ndarray, held_out: int, alpha: float) -> Prediction:
     """`wins` holds win shares by [replica, deal, seat]. The last replicas are held out, to score on."""
     training, outcomes = wins[:-held_out], wins[-held_out:].mean(axis=0)
-    deals = len(outcomes)
     # Where the deal says little, a few replicas mislead. The last two of them choose how far to trust it.
     prior_weight = max(
         PRIOR_WEIGHTS,
@@ -40,12 +39,11 @@ def predict_from_deal(wins: np.ndarray, held_out: int, alpha: float) -> Predicti
     )
     predicted, favourite = _predicted(training, prior_weight), training.mean(axis=(0, 1)).argmax()
     informed, blind = _hits(predicted, outcomes), outcomes[:, favourite]
-    informed_share, blind_share = (share(hits.mean(), deals, hits.var(ddof=1)) for hits in (informed, blind))
     ceilings = _hindsight_ceiling(wins, favourite, alpha / 2), _variance_ceiling(wins, alpha / 2)
     return Prediction(
-        informed_share,
-        blind_share,
-        gain=_mean(informed - blind, alpha),
+        share_of_sample(informed),
+        share_of_sample(blind),
+        gain=bounded_mean_of_sample(informed - blind, alpha=alpha),
         ceiling=min(ceilings, key=lambda ceiling: ceiling.high),
         fell_back=bool((predicted == favourite).all()),
     )
@@ -59,14 +57,10 @@ def _hits(predicted: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
     return outcomes[np.arange(len(outcomes)), predicted]
 
 
-def _mean(by_deal: np.ndarray, alpha: float) -> Estimate:
-    return bounded_mean(by_deal.mean(), by_deal.var(ddof=1), len(by_deal), 1.0, alpha)
-
-
 def _hindsight_ceiling(wins: np.ndarray, favourite: np.intp, alpha: float) -> Estimate:
     """No predictor beats one that is told which seat won most of a deal's replicas."""
     by_deal = wins.mean(axis=0)
-    return _mean(by_deal.max(axis=1) - by_deal[:, favourite], alpha)
+    return bounded_mean_of_sample(by_deal.max(axis=1) - by_deal[:, favourite], alpha=alpha)
 
 
 def _variance_ceiling(wins: np.ndarray, alpha: float) -> Estimate:
@@ -77,7 +71,7 @@ def _variance_ceiling(wins: np.ndarray, alpha: float) -> Estimate:
     replicas, _, seats = wins.shape
     centred = wins - wins.mean(axis=(0, 1))
     products = (centred.sum(axis=0) ** 2 - (centred**2).sum(axis=0)) / (replicas * (replicas - 1))
-    variance = _mean(products.sum(axis=1), alpha)
+    variance = bounded_mean_of_sample(products.sum(axis=1), alpha=alpha)
     # Of deviations that add up to zero, the largest is at most this part of their norm.
     bounds = (variance.value, variance.low, variance.high)
     return Estimate(*(math.sqrt(max(bound, 0.0) * (seats - 1) / seats) for bound in bounds))

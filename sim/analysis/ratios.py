@@ -9,14 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, Estimate, bounded_mean, critical_z, share
+from sim.analysis.estimates import ALPHA, Estimate, around, bounded_mean, critical_z, share
 
-# With less than this beneath the line, the normal approximation is not to be trusted.
+# With a smaller denominator, or fewer deals, the normal approximation is not to be trusted.
 FEWEST_CASES = 20
 
 
 @dataclass(frozen=True)
 class Ratios:
+    """*Above* is what one deal adds to a ratio's numerator, and *below* what it adds to the denominator."""
+
     # By [sum, ratio]: the deals that count, above, below, above², above × below, below².
     sums: np.ndarray
 
@@ -30,14 +32,25 @@ class Ratios:
         terms = below != 0, above, below, above * above, above * below, below * below
         return cls(np.array([term.sum(axis=0) for term in terms], float))
 
+    @classmethod
+    def of_totals(cls, deals: np.ndarray, above: np.ndarray, below: np.ndarray) -> "Ratios":
+        """These lack the squares, so they give `value` and `share`, but no `mean`."""
+        return cls(np.vstack([deals, above, below, np.zeros((3, len(deals)))]))
+
     def __add__(self, other: "Ratios") -> "Ratios":
         return Ratios(self.sums + other.sums)
 
-    def cases(self, index: int) -> float:
-        return float(self.sums[2, index])
+    @property
+    def numerators(self) -> np.ndarray:
+        return self.sums[1]
+
+    @property
+    def denominators(self) -> np.ndarray:
+        return self.sums[2]
 
     def value(self, index: int) -> float | None:
-        return float(self.sums[1, index] / self.sums[2, index]) if self.sums[2, index] > 0 else None
+        below = self.denominators[index]
+        return float(self.numerators[index] / below) if below > 0 else None
 
     def mean(self, index: int, bound: float, alpha: float = ALPHA) -> Estimate | None:
         """By the delta method, for a ratio within ±`bound`."""
@@ -57,9 +70,11 @@ class Ratios:
 def interaction(results: np.ndarray, amounts: np.ndarray, luck: np.ndarray, alpha: float) -> Estimate | None:
     """What the product of two amounts adds to a result, by instrumental variables.
 
-    All go by [deal, case], and the last two then by which amount. `luck` is the part of each that chance
-    decided. None where the two hardly ever come together, or where they do no better than either alone.
+    `results` is by [deal, case]. `amounts` and `luck` are by [deal, case, which of the two], and `luck` is
+    the part of each amount that chance decided. Returns None where the two hardly ever come together, or
+    where together they do no better than either alone, or than neither.
     """
+    # The four terms are a constant, each amount, and their product.
     terms, instruments = (
         np.concatenate([np.ones_like(own[..., :1]), own, own.prod(axis=-1, keepdims=True)], -1).astype(float)
         for own in (amounts, luck)
@@ -70,6 +85,6 @@ def interaction(results: np.ndarray, amounts: np.ndarray, luck: np.ndarray, alph
     inverse = np.linalg.inv(moments)
     effects = inverse @ np.einsum("dci,dc->i", instruments, results)
     errors = np.einsum("dci,dc->di", instruments, results - terms @ effects) @ inverse[3]
-    half, (_, first, second, bonus) = critical_z(alpha) * math.sqrt(errors @ errors), effects.tolist()
+    _, first, second, bonus = effects.tolist()
     is_best_together = bonus + min(first, second, first + second) > 0
-    return Estimate(bonus, bonus - half, bonus + half) if is_best_together else None
+    return around(bonus, critical_z(alpha) * math.sqrt(errors @ errors)) if is_best_together else None

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim.analysis.estimates import Estimate, Verdict, bounded_mean, judge, share
+from sim.analysis.estimates import Estimate, Verdict, bounded_mean_of_sample, judge, share_of_sample
 from sim.engine.variant import Variant
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
@@ -59,11 +59,11 @@ class Meetings(Probe[MeetingMeasure]):
         deals = min(common_deals(run, group), MOST_MET_DEALS)
         meetings = [group[start : start + size] for start in range(0, len(group), size)]
         by_deal = lone_results(run, meetings, deals, yardstick)
-        results = [yardstick.shown(share(own.mean(), deals, own.var(ddof=1), alpha)) for own in by_deal]
+        results = [yardstick.shown(share_of_sample(own, alpha)) for own in by_deal]
         if not yardstick.scoring.is_together:
             return self.measure([result.shifted(-yardstick.even) for result in results], results, yardstick)
         gains = by_deal - lone_results(run, [seated[1:] for seated in meetings], deals, yardstick)
-        edges = [bounded_mean(gain.mean(), gain.var(ddof=1), deals, 1.0, alpha) for gain in gains]
+        edges = [bounded_mean_of_sample(gain, alpha=alpha) for gain in gains]
         return self.measure([edge.scaled(yardstick.unit.span) for edge in edges], results, yardstick)
 
     def measure(self, edges: list[Estimate], results: list[Estimate], yardstick: Yardstick) -> MeetingMeasure:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sim.analysis.estimates import bounded_mean
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Player, Variant
@@ -184,8 +183,7 @@ def _check(
     match = play_match(new, usual if has_one_rival else old, seed, crew, deals, seconds)
     is_first = not (outcome.kept_games or course.start)
     if has_one_rival:
-        gains = match.results - play_match(old, usual, seed, crew, match.deals).results
-        is_worse = bounded_mean(gains.mean(), gains.var(ddof=1), len(gains), 1.0).high < 0
+        is_worse = match.gain_over(play_match(old, usual, seed, crew, match.deals)).high < 0
     else:
         # Where strategies beat each other in a circle, even a sound mix loses a little to some earlier one.
         is_worse = match.shown.high < match.yardstick.even - usual.scoring.margin

@@ -71,14 +71,13 @@ def compare_habits(lone: Variant, field: Variant, seed: int, mode: Mode) -> Habi
 
 
 def _count(choices: Sequence[Choice]) -> Counter[tuple[bool, str, str]]:
-    firsts = dict(reversed(choices))
-    is_repeated = Counter(decision for decision, _ in choices)
-    return Counter(
-        [
-            *((False, *choice) for choice in choices),
-            *((True, *c) for c in firsts.items() if is_repeated[c[0]] > 1),
-        ]
-    )
+    """By `is_first`, decision and option. A first choice counts apart only where its decision comes again."""
+    times_decided = Counter(decision for decision, _ in choices)
+    counts = Counter((False, decision, option) for decision, option in choices)
+    for decision, first_option in dict(reversed(choices)).items():
+        if times_decided[decision] > 1:
+            counts[True, decision, first_option] = 1
+    return counts
 
 
 def _most_telling(habits: Sequence[Habit]) -> list[Habit]:

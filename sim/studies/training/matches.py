@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.analysis.estimates import Estimate, share
+from sim.analysis.estimates import Estimate, bounded_mean_of_sample, share_of_sample
 from sim.engine.outcomes import check_outcomes
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
@@ -31,11 +31,15 @@ class Match:
 
     @property
     def estimate(self) -> Estimate:
-        return share(float(self.results.mean()), self.deals, float(self.results.var(ddof=1)))
+        return share_of_sample(self.results)
 
     @property
     def shown(self) -> Estimate:
         return self.yardstick.shown(self.estimate)
+
+    def gain_over(self, other: "Match") -> Estimate:
+        """For two matches on the same deals. The gain is on the yardstick's scale too."""
+        return bounded_mean_of_sample(self.results - other.results)
 
 
 def tables_of(lone: Variant, field: Variant) -> list[Variant]:

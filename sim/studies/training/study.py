@@ -61,10 +61,8 @@ def study_training(setting: Setting, course: Course, path: Path, compute: Comput
             meet = partial(play_match, seed=seed, crew=crew, deals=MOST_DEALS, seconds=seconds)
             for rival in _rivals(setting, usual):
                 compute.progress.begin(f"Measuring it against {rival.line_up[0].label}")
-                if usual.scoring.is_together:
-                    meetings.append(Meeting(rival.line_up[0].label, meet(rival, rival)))
-                else:
-                    meetings.append(Meeting(rival.line_up[0].label, meet(learned, rival)))
+                lone = rival if usual.scoring.is_together else learned
+                meetings.append(Meeting(rival.line_up[0].label, meet(lone, rival)))
             if usual.scoring.is_together:
                 meetings.insert(0, Meeting(path.name, meet(learned, learned)))
         habits = compare_habits(learned, usual, seed, compute.mode) if course.is_response else None
