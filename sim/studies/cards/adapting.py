@@ -6,14 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, Estimate, bounded_mean
+from sim.analysis.estimates import ALPHA, Estimate, bounded_mean, bounded_mean_of_sample
 from sim.engine.steering import order_for, steered
 from sim.engine.variant import Player
 from sim.loading.player_files import read_player
 from sim.script.runtime.steering import Steer
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Batch, Bench, in_batches
-from sim.studies.cards.players import Expert, train
+from sim.studies.cards.coaching import train
+from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import NARROW_ENOUGH, Trials
 from sim.studies.cards.verdicts import Judge, Judgement, excess
 from sim.studies.training.course import Course, playing_all_seats
@@ -21,9 +22,12 @@ from sim.studies.training.crew import Crew
 from sim.studies.training.matches import tables_of
 
 MOST_ADAPTED = 3
+# The training's part of the allowance.
 TRAINING = 0.55
 # Nobody plans for the lack of a card that they seldom have, so rarer ones are not retried.
 OFTEN_HAD = 0.3
+# As a bit mask.
+_EVERY_SEAT = -1
 
 
 def worth_adapting(trials: Trials, judge: Judge) -> list[int]:
@@ -55,7 +59,7 @@ def adapted_losses(
     restrictions: list[Callable[[Player], Player]] = [lambda player: player]
     for place in places:
         barred = Steer.NEVER_TAKE, judge.subjects[place].targets[0]
-        restrictions.append(partial(steered, orders=order_for(-1, barred, hides_at_once=True)))
+        restrictions.append(partial(steered, orders=order_for(_EVERY_SEAT, barred, hides_at_once=True)))
     course, benches = Course([field], "adapted.npz", seed, is_response=True, start=start), []
     files = train([replace(course, restrict=own) for own in restrictions], crew, allowance.part(TRAINING))
     for restrict, file in zip(restrictions, files, strict=True):
@@ -63,6 +67,7 @@ def adapted_losses(
         benches.append([Bench(table, seed, crew.mode) for table in tables_of(lone, field)])
 
     def work(deals: range) -> Batch[np.ndarray]:
+        # By [player, side, game]. The free player comes first.
         payoffs = np.array(
             [[bench.side_payoffs(deals, side) for side, bench in enumerate(own)] for own in benches]
         )
@@ -73,16 +78,12 @@ def adapted_losses(
     for found in in_batches(crew, allowance.part(1), field.game, work):
         losses = np.hstack([losses, *found])
         # This looks only at the spread, so stopping here favours no result.
-        if (
-            bounded_mean(0, losses.var(axis=1).max(), losses.shape[1], span, alpha).high
-            < NARROW_ENOUGH * judge.margin
-        ):
+        widest = bounded_mean(0, losses.var(axis=1).max(), losses.shape[1], span, alpha)
+        if widest.half_width < NARROW_ENOUGH * judge.margin:
             break
+    # Each loss is counted per game in which the card is on offer, as the other figures are.
     return {
-        # Per game in which the card is on offer, as the other figures are.
-        place: bounded_mean(own.mean(), own.var(ddof=1), len(own), span, alpha).scaled(
-            1 / (trials.tally["met"].value(place) or 1)
-        )
+        place: bounded_mean_of_sample(own, span, alpha).scaled(1 / (trials.tally["met"].value(place) or 1))
         for place, own in zip(places, losses, strict=True)
     }
 

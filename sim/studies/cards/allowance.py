@@ -22,12 +22,16 @@ class Allowance:
 
     @property
     def used(self) -> float:
-        """From 0 to 1."""
+        """The share that is spent, from 0 to 1."""
         return min(self.spent / self.size, 1.0) if self.size > 0 else 1.0
 
     def part(self, share: float) -> "Allowance":
         """A share of what is left. What the part does not spend stays with the whole."""
-        return Allowance(share * self.left, self.counts_games, self)
+        return self.part_of_size(share * self.left)
+
+    def part_of_size(self, size: float) -> "Allowance":
+        """The size is in seconds or games, and may be more than is left."""
+        return Allowance(size, self.counts_games, self)
 
     def count(self, games: int) -> None:
         self.games += games

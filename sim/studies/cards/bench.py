@@ -47,14 +47,14 @@ class Played:
 
 @dataclass(frozen=True)
 class Bench:
-    """A variant with one player in every seat, and the seed of its deals."""
+    """A variant and the seed of its deals. `under` and `replay` need the same player in every seat."""
 
     variant: Variant
     seed: int
     mode: Mode
 
     def play(self, deals: range, kinds: Sequence[int]) -> Played:
-        """With the events of these kinds."""
+        """Play these deals, and note the events of these kinds."""
         variant, simulator = self.variant, Simulator(self.variant, self.seed, self.mode)
         first, log = deals.start * variant.games_a_deal, EventLog(variant.game, MOST_EVENTS_A_GAME, kinds)
         rows = np.empty(len(deals) * variant.games_a_deal, layout_of(variant.game).row)
@@ -83,7 +83,7 @@ class Bench:
         return self._payoffs(rows)
 
     def side_payoffs(self, deals: range, side: int) -> np.ndarray:
-        """By game, for a variant whose sides have different players."""
+        """One side's payoff in each game, for a variant whose sides have different players."""
         variant, played = self.variant, self.play(deals, ())
         is_its_seat = teams_of(variant, played.rows) == side
         return (played.payoffs * is_its_seat).sum(axis=1) / np.maximum(is_its_seat.sum(axis=1), 1)
@@ -95,7 +95,7 @@ class Bench:
 @dataclass(frozen=True)
 class Batch(Generic[Found]):
     found: Found
-    # All that were played for it, and the most events that it held.
+    # All the games that were played for it, and about the most events that it held in memory at once.
     games: int
     events: int
 
@@ -104,7 +104,8 @@ def in_batches(
     crew: Crew, allowance: Allowance, game: Game, work: Callable[[range], Batch[Found]]
 ) -> Iterator[list[Found]]:
     """Rounds of batches on ever new deals, until the allowance is spent. There is always one round."""
-    batches, first, size = COUNTED_BATCHES if allowance.counts_games else crew.reach, 0, FIRST_DEALS
+    batches = COUNTED_BATCHES if allowance.counts_games else crew.reach
+    first, size = 0, FIRST_DEALS
     while True:
         spent, starts = allowance.spent, range(first, first + batches * size, size)
         done = crew.spread_far(partial(_on_deals, work, size), starts, game)
@@ -117,6 +118,22 @@ def in_batches(
         wanted = min(max(allowance.size / ROUNDS, shortest), longest, allowance.left)
         growth = min(wanted / cost, 4, MOST_EVENTS_A_BATCH / max(1, *(batch.events for batch in done)))
         size = min(max(math.ceil(size * growth), 1), MOST_DEALS_A_BATCH)
+
+
+def gather(
+    crew: Crew,
+    allowance: Allowance,
+    game: Game,
+    work: Callable[[range], Batch[Found]],
+    is_enough: Callable[[list[Found]], bool],
+) -> list[Found]:
+    """What the batches find, until that is enough or the allowance is spent."""
+    gathered: list[Found] = []
+    for found in in_batches(crew, allowance, game, work):
+        gathered += found
+        if is_enough(gathered):
+            break
+    return gathered
 
 
 def _on_deals(work: Callable[[range], Batch[Found]], count: int, first: int) -> Batch[Found]:

@@ -7,8 +7,8 @@ from sim.kernel.events import Event
 from sim.script.runtime import steering
 from sim.script.runtime.steering import Steer
 from sim.studies.cards.bench import Bench
-from sim.studies.cards.subjects import of_kind
-from sim.studies.cards.tallies import Sheet, real_choices
+from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.tallies import Sheet
 
 EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
 

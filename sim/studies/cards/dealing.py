@@ -12,8 +12,9 @@ from scipy import sparse
 
 from sim.kernel.events import NO_VALUE, Event
 from sim.model.game import MAX_SEATS
-from sim.studies.cards.subjects import of_kind
-from sim.studies.cards.tallies import NO_TARGET, Sheet
+from sim.studies.cards.bench import Played
+from sim.studies.cards.events import of_kind
+from sim.studies.cards.tallies import NO_TARGET, Sheet, Targets
 
 EVENTS = (Event.DEALT, Event.PLAYED)
 
@@ -29,23 +30,24 @@ class Packets:
     surplus: Any
 
 
-def packets_of(sheet: Sheet, seed: int) -> Packets:
-    dealt = of_kind(sheet.played.events, Event.DEALT)
+def packets_of(played: Played, targets: Targets, seed: int) -> Packets:
+    dealt = of_kind(played.events, Event.DEALT)
     dealt = dealt[dealt["seat"] >= 0]
     stand_ins = dealt.copy()
+    # A script notes each card's stand-in as the event's value.
     stand_ins["name"] = dealt["value"]
     # A game that is written by hand deals from fresh decks, so other games' cards can stand in.
-    luck = np.random.default_rng([seed, sheet.played.first])
-    for seat in range(sheet.variant.players):
+    luck = np.random.default_rng([seed, played.first])
+    for seat in range(played.payoffs.shape[1]):
         own = np.flatnonzero((dealt["value"] == NO_VALUE) & (dealt["seat"] == seat))
         stand_ins["name"][own] = luck.permutation(dealt["name"][own])
-    keys = ((dealt["game"] - sheet.played.first) << 32 | dealt["moment"]) * MAX_SEATS + dealt["seat"]
+    keys = ((dealt["game"] - played.first) << 32 | dealt["moment"]) * MAX_SEATS + dealt["seat"]
     _, firsts, packet_of = np.unique(keys, return_index=True, return_inverse=True)
 
     def counted(events: np.ndarray) -> Any:
-        targets = sheet.targets.of_events(events)
-        places = packet_of[targets != NO_TARGET], targets[targets != NO_TARGET]
-        return sparse.csr_array((np.ones(len(places[0])), places), (len(firsts), len(sheet.targets.all)))
+        meant = targets.of_events(events)
+        places = packet_of[meant != NO_TARGET], meant[meant != NO_TARGET]
+        return sparse.csr_array((np.ones(len(places[0])), places), (len(firsts), len(targets.all)))
 
     held = counted(dealt)
     return Packets(dealt[firsts], held, held - counted(stand_ins))
@@ -53,7 +55,7 @@ def packets_of(sheet: Sheet, seed: int) -> Packets:
 
 def read_deals(sheet: Sheet, seed: int, usual_payoffs: np.ndarray) -> None:
     """`usual_payoffs`, by seat, come from other games, and only narrow the intervals."""
-    events, packets = sheet.played.events, packets_of(sheet, seed)
+    events, packets = sheet.played.events, packets_of(sheet.played, sheet.targets, seed)
     met, targets, _ = sheet.add_use(of_kind(events, Event.DEALT), of_kind(events, Event.PLAYED))
     sheet.keep_examples(met, targets, sheet.payoffs(met))
     surplus = packets.surplus.tocoo()
@@ -61,5 +63,6 @@ def read_deals(sheet: Sheet, seed: int, usual_payoffs: np.ndarray) -> None:
         return
     firsts, held = packets.firsts[surplus.row], packets.held[surplus.row, surplus.col]
     gains = sheet.payoffs(firsts) - usual_payoffs[firsts["seat"]]
+    # The surplus is the instrument, so a copy is worth sum(surplus × gain) / sum(surplus × copies held).
     sheet.add("worth", firsts["game"], surplus.col, surplus.data * gains, surplus.data * held)
     sheet.add("surplus", firsts["game"], surplus.col, surplus.data, abs(surplus.data))

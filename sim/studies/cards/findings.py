@@ -14,8 +14,8 @@ from sim.runs.writing import write_whole
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Rival
-from sim.studies.cards.subjects import Method
 from sim.studies.cards.verdicts import FLAGS, CardVerdict, Reason
+from sim.studies.cards.ways import Method
 
 
 @dataclass(kw_only=True)

@@ -16,21 +16,26 @@ from sim.kernel.events import Event
 from sim.script.runtime.steering import Steer
 from sim.studies.cards import choices, dealing
 from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, Played, in_batches
+from sim.studies.cards.bench import Batch, Bench, Played, gather, in_batches
+from sim.studies.cards.events import of_kind, real_choices
 from sim.studies.cards.players import with_slips
-from sim.studies.cards.subjects import Method, of_kind
-from sim.studies.cards.tallies import Sheet, Tally, Targets, real_choices
+from sim.studies.cards.tallies import Targets
 from sim.studies.cards.verdicts import Judge
+from sim.studies.cards.ways import Method
 from sim.studies.seeds import later_seed
 from sim.studies.training.crew import Crew
 
+# The screen's part of the allowance.
 SCREENING = 0.35
 # The screen's players choose at random this often, so that they try pairs which a good player has not found.
 EXPLORING = 0.4
 MOST_SCREENED, MOST_SCREENED_SEATS = 1_000, 400_000
+# A pair is tested only if the screen shows it so many standard errors above nothing.
 MOST_TESTED, LEAST_SIGNAL = 6, 2.0
 # More would narrow no interval that matters.
 MOST_DEALS = 200_000
+# A guess, which keeps the batches of a test small enough for memory.
+EVENTS_A_GAME = 1_000
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,9 @@ class Pair:
 
 def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> tuple[list[Pair], int]:
     """The confirmed pairs, best first, and how many were tested."""
+    # Without a method, a subject is left out.
     subjects = [
-        own if not (own.is_a_group or own.is_an_action or company.is_staple) else replace(own, method=None)
+        replace(own, method=None) if own.is_a_group or own.is_an_action or company.is_staple else own
         for own, company in zip(judge.subjects, judge.companies, strict=True)
     ]
     methods = Counter(own.method for own in subjects for _ in own.targets if own.method in ("choice", "deal"))
@@ -51,7 +57,7 @@ def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> 
         return [], 0
     method: Method = "choice" if methods["choice"] >= methods["deal"] else "deal"
     targets = Targets(subjects, method)
-    explorers = replace(bench, variant=with_slips(bench.variant, EXPLORING * (method == "choice")))
+    explorers = replace(bench, variant=with_slips(bench.variant, EXPLORING if method == "choice" else 0.0))
     candidates = _screen(explorers, targets, method, crew, allowance.part(SCREENING))
     if not candidates:
         return [], 0
@@ -85,7 +91,7 @@ def _held(played: Played, targets: Targets, method: Method) -> Any:
 def _screen(
     bench: Bench, targets: Targets, method: Method, crew: Crew, allowance: Allowance
 ) -> list[tuple[int, int]]:
-    """The pairs whose holders do better than each card alone explains. That may be chance or no cause."""
+    """The pairs whose holders do better than each card alone explains. The pair need not be the cause."""
 
     def work(deals: range) -> Batch[tuple[Any, np.ndarray]]:
         played = bench.play(deals, choices.EVENTS if method == "choice" else dealing.EVENTS)
@@ -93,23 +99,30 @@ def _screen(
             (_held(played, targets, method), played.payoffs.ravel()), len(played.rows), len(played.events)
         )
 
-    parts: list[tuple[Any, np.ndarray]] = []
-    for found in in_batches(crew, allowance, bench.variant.game, work):
-        parts += found
-        if sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS:
-            break
+    def is_enough(parts: list[tuple[Any, np.ndarray]]) -> bool:
+        return sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS
+
+    parts = gather(crew, allowance, bench.variant.game, work, is_enough)
     held, payoffs = sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
     commonest = np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
-    held = held[:, commonest]
+    signals = _signals(held[:, commonest], payoffs)
+    best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
+    pairs = zip(*np.unravel_index(best, signals.shape), strict=True)
+    return [(int(commonest[a]), int(commonest[b])) for a, b in pairs if signals[a, b] > LEAST_SIGNAL]
+
+
+def _signals(held: Any, payoffs: np.ndarray) -> np.ndarray:
+    """By [target, later target]: what the holders of both gain beyond the two alone, in standard errors.
+
+    A ridge regression gives each target's own effect. A pair's signal is the sum of its holders' residuals.
+    """
     shares, gains = held.mean(axis=0), payoffs - payoffs.mean()
     spreads = (held.T @ held).toarray() - len(gains) * np.outer(shares, shares)
     effects = np.linalg.solve(spreads + np.eye(len(shares)), held.T @ gains)
     residuals = gains - held @ effects + shares @ effects
-    variances = len(gains) * residuals.var() * np.outer(*[shares * (1 - shares)] * 2)
-    signals = np.triu((held.T @ (held * residuals[:, None])).toarray() / np.sqrt(variances + 1e-9), 1)
-    best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
-    pairs = zip(*np.unravel_index(best, signals.shape), strict=True)
-    return [(int(commonest[a]), int(commonest[b])) for a, b in pairs if signals[a, b] > LEAST_SIGNAL]
+    variance_of_held = shares * (1 - shares)
+    variances = len(gains) * residuals.var() * np.outer(variance_of_held, variance_of_held)
+    return np.triu((held.T @ (held * residuals[:, None])).toarray() / np.sqrt(variances + 1e-9), 1)
 
 
 def _test_choices(
@@ -130,14 +143,14 @@ def _test_choices(
             yield bench.under(np.array([order_for(1 << seat, *aims) for seat in seat_by_game.tolist()]))
 
     def contrasts(pair: tuple[int, int], deals: range) -> Ratios:
-        played = [way.play(deals, () if n else choices.EVENTS) for n, way in enumerate(ways(pair))]
+        """Four ratios: the bonus, and then how far taking both is ahead of each of the other three ways."""
+        taking_both, *other_ways = ways(pair)
+        played = [taking_both.play(deals, choices.EVENTS), *(way.play(deals, ()) for way in other_ways)]
         games = np.arange(len(played[0].rows))
         seats = seat_by_game[(played[0].first + games) % len(seat_by_game)]
         both, first, second, neither = (own.payoffs[games, seats] for own in played)
-        has_both = (
-            _held(played[0], targets, "choice")[games * variant.players + seats][:, list(pair)].sum(axis=1)
-            == 2
-        )
+        held = _held(played[0], targets, "choice")[games * variant.players + seats]
+        has_both = held[:, list(pair)].sum(axis=1) == 2
         gains = np.column_stack(
             [both - first - second + neither, both - first, both - second, both - neither]
         )
@@ -148,7 +161,9 @@ def _test_choices(
 
     def work(deals: range) -> Batch[list[Ratios]]:
         games = len(deals) * variant.games_a_deal
-        return Batch([contrasts(pair, deals) for pair in pairs], 4 * len(pairs) * games, 1_000 * games)
+        return Batch(
+            [contrasts(pair, deals) for pair in pairs], 4 * len(pairs) * games, EVENTS_A_GAME * games
+        )
 
     totals = [Ratios.empty(4)] * len(pairs)
     for found in in_batches(crew, allowance, bench.variant.game, work):
@@ -178,7 +193,7 @@ def _test_deals(
 
     def work(deals: range) -> Batch[np.ndarray]:
         played = bench.play(deals, dealing.EVENTS)
-        packets = dealing.packets_of(Sheet(variant, played, targets, Tally(0)), bench.seed)
+        packets = dealing.packets_of(played, targets, bench.seed)
         seats = (packets.firsts["game"] - played.first) * variant.players + packets.firsts["seat"]
         by_seat = sparse.csr_array(
             (np.ones(len(seats)), (seats, np.arange(len(seats)))), (played.payoffs.size, len(seats))
@@ -187,11 +202,8 @@ def _test_deals(
         found = np.column_stack([played.payoffs.ravel(), *columns]).astype(np.float32)
         return Batch(found.reshape(len(deals), -1, found.shape[1]), len(played.rows), len(played.events))
 
-    parts: list[np.ndarray] = []
-    for found in in_batches(crew, allowance, bench.variant.game, work):
-        parts += found
-        if sum(map(len, parts)) > MOST_DEALS:
-            break
+    parts = gather(crew, allowance, variant.game, work, lambda parts: sum(map(len, parts)) > MOST_DEALS)
+    # By [deal, seat, column]: the payoff, then the copies held of each wanted target, then their surpluses.
     data = np.concatenate(parts)
     held, surplus = np.split(data[..., 1:], 2, axis=-1)
     return [

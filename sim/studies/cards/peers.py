@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.events import Event
-from sim.studies.cards.subjects import Subject, of_kind
-from sim.studies.cards.tallies import Tally, Targets, real_choices
+from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.tallies import Tally, Targets
 
 # These shares are all assumed. Costs are alike within this share of a card's own, or one step.
 ALIKE_COSTS = 0.25
 FEWEST_PEERS = 3
-# Of the players who are offered a card in a game.
+# The first is a share of the players who are offered a card in a game, and the second a share of all players.
 HARDLY_TAKEN, MOSTLY_TAKEN = 0.1, 0.6
-# Of its offers: beside a dearer card, for a staple; and of any, for an action that leaves no real choice.
+# A staple is seldom preferred to a dearer card. An action that is nearly always picked leaves no real choice.
 SELDOM_PREFERRED, NEARLY_ALWAYS = 1 / 3, 0.75
 # The dearest card that players want is the goal of the game, unless more than this share cost as much.
 FEW_DEARER = 0.2
@@ -54,16 +55,18 @@ def companies_of(subjects: Sequence[Subject], survey: Tally, preferred: Mapping[
 
 
 def _field_of(subject: Subject) -> object:
+    """Subjects are compared only with those that have the same key."""
     is_apart = subject.is_a_group or subject.method == "turn-up"
     return subject.method, subject.decisions[:1], subject.is_a_group, subject.kind if is_apart else ""
 
 
-def cost_step(subjects: Iterable[Subject]) -> float:
+def _cost_step(subjects: Iterable[Subject]) -> float:
     costs = [float(subject.cost or 0) for subject in subjects]
     return math.gcd(*map(int, costs)) if all(cost.is_integer() for cost in costs) else 0.0
 
 
 def _reach(cost: Any, step: float) -> Any:
+    """How far another cost may be from this one, and still be alike."""
     return np.maximum(step, ALIKE_COSTS * abs(cost))
 
 
@@ -73,12 +76,13 @@ class _Field:
     def __init__(self, subjects: Sequence[Subject], places: list[int]) -> None:
         self._subjects, self._places = subjects, np.array(places)
         own = [subjects[place] for place in places]
-        self._costs, self._step = np.array([subject.cost or 0 for subject in own], float), cost_step(own)
+        self._costs, self._step = np.array([subject.cost or 0 for subject in own], float), _cost_step(own)
         self._kinds, self._sizes = np.array([s.kind for s in own]), np.array([len(s.names) for s in own])
 
     def peers_of(self, place: int, staples: set[int]) -> list[int]:
         """Of its kind and about its cost. Where those are too few, the nearest in cost."""
         subject = self._subjects[place]
+        # The cards that each subject stands for, leaving out this card itself and the staples.
         sizes = (self._sizes - (self._places == place)) * ~np.isin(self._places, list(staples))
         if (of_its_kind := sizes * (self._kinds == subject.kind)).any():
             sizes = of_its_kind
@@ -114,7 +118,7 @@ def preferences(subjects: Sequence[Subject], events: np.ndarray) -> dict[int, fl
     if not targets.all:
         return {}
     subject_of, costs = targets.members.indices, np.array([subject.cost or 0 for subject in subjects], float)
-    dearer = costs + _reach(costs, cost_step(subjects))
+    dearer = costs + _reach(costs, _cost_step(subjects))
     (offers, offered), (chosen, picked) = (
         targets.meant(of_kind(events, Event.OFFERED)),
         targets.meant(real_choices(events)),
@@ -122,6 +126,7 @@ def preferences(subjects: Sequence[Subject], events: np.ndarray) -> dict[int, fl
     if not len(chosen):
         return {}
     offered, picked = subject_of[offered], subject_of[picked]
+    # Match each offer with the choice that was made at its moment, and drop the offers that have none.
     moments, own_moments = (own["game"] << 32 | own["moment"] for own in (chosen, offers))
     decision = np.minimum(np.searchsorted(moments, own_moments), len(moments) - 1)
     offered, decision = (own[moments[decision] == own_moments] for own in (offered, decision))

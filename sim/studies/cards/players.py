@@ -1,36 +1,32 @@
-"""The player that a card study is about: the strongest that is fast enough, and its further training."""
+"""The player that a card study is about: the strongest that is fast enough."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from sim.analysis.estimates import Estimate, bounded_mean
+from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode, compiles
 from sim.engine.learned import FILE, LEARNED, is_learnable
 from sim.engine.linker import uses_hook
-from sim.engine.steering import Target, order_for, steered
-from sim.engine.variant import Player, Variant
+from sim.engine.steering import Target
+from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
 from sim.loading import registry
 from sim.model.parameters import Values
 from sim.results.deals import Yardstick
-from sim.runs.progress import Progress
 from sim.runs.writing import write_whole
 from sim.script.game import Script
-from sim.script.runtime.steering import Steer
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Bench
+from sim.studies.cards.coaching import train, training_games, trying_out
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.subjects import SURVEYED, find_subjects
 from sim.studies.seeds import later_seed
-from sim.studies.training.course import FRESH, Course, playing_all_seats, teach_all, trainings_at_once
+from sim.studies.training.course import FRESH, Course, playing_all_seats
 from sim.studies.training.crew import Crew
 from sim.studies.training.matches import FEWEST_DEALS, play_match
 
@@ -40,10 +36,8 @@ TRAINING, MEETINGS = 0.96, 0.04
 MOST_RIVALS, MOST_DEALS = 4, 5_000
 # The share of its choices that the weaker player makes at random. Assumed.
 SLIPS = 0.25
-# The shares of its training games in which a seat is made to take no target, one and two.
-TRIED_OUT = (0.4, 0.4, 0.2)
-ORDERS, RANDOM_DEALS = 4_099, 40
-SHORTEST_TRAINING, FEWEST_TRAINING_GAMES = 0.3, 200
+# So many random deals show which cards a learner should be made to try.
+RANDOM_DEALS = 40
 
 
 @dataclass(frozen=True)
@@ -102,25 +96,8 @@ def needs_training(setting: Setting, mode: Mode) -> bool:
     return is_wanted and compiles(mode) and is_learnable(game, variant.values)
 
 
-def trying_out(targets: Sequence[Target], players: int, seed: int) -> Callable[[Player], Player]:
-    """Makes one seat take some of the targets, in a share of the games that a player trains on.
-
-    Left alone, it would never learn to use a card that it does not like, which would then seem too weak.
-    """
-    if not targets:
-        return lambda player: player
-    luck = np.random.default_rng(seed)
-
-    def order() -> np.ndarray:
-        count = int(luck.choice(len(TRIED_OUT), p=TRIED_OUT))
-        wanted = [(Steer.TAKE_AT_ONCE, targets[place]) for place in luck.integers(len(targets), size=count)]
-        return order_for(1 << int(luck.integers(players)), *wanted)
-
-    return partial(steered, orders=np.array([order() for _ in range(ORDERS)]))
-
-
 def _choices_in(variant: Variant, cards: Sequence[Listed], decision: str | None, crew: Crew) -> list[Target]:
-    """As a few random games show them."""
+    """The targets that are judged by choice, as a few random games show them."""
     events = Bench(variant, 0, crew.mode).play(range(RANDOM_DEALS), SURVEYED).events
     subjects = find_subjects(cards, events, isinstance(variant.game, Script), decision)
     return [target for subject in subjects if subject.method == "choice" for target in subject.targets]
@@ -138,16 +115,16 @@ def find_expert(
     """A resumed study finds its learned player in the folder."""
     if setting.agents:
         player = setting.variant().line_up[0]
-        return Expert(
-            setting,
-            player.options[FILE] if player.agent is LEARNED and not player.given.keys() - {FILE} else None,
-        )
+        # A learned player with other options set could not be rebuilt from its file alone.
+        is_just_a_file = player.agent is LEARNED and player.given.keys() <= {FILE}
+        return Expert(setting, player.options[FILE] if is_just_a_file else None)
     agents = fast_agents(setting)
     if not needs_training(setting, crew.mode):
         return Expert(agents[0] if agents else setting.changed({"agents": ["random"]}))
     plain, path = setting.changed({"agents": ["random"]}), folder / PLAYERS / LEARNED_FILE
     if path.exists():
-        allowance.count(_training_games(allowance.part(TRAINING)) or 0)
+        # Its training is counted again, so that the later steps get the games that they had at first.
+        allowance.count(training_games(allowance.part(TRAINING)) or 0)
     else:
         path.parent.mkdir(exist_ok=True)
         variant = plain.variant()
@@ -156,11 +133,10 @@ def find_expert(
         write_whole(path, train([course], crew, allowance.part(TRAINING))[0].content)
     learned = Expert(plain, UserFile.read(path))
     rivals = [_meet(learned.variant(), own.variant(), seed, crew, allowance, len(agents)) for own in agents]
-    weakest = min(
-        range(len(rivals)), key=lambda place: rivals[place].result.high - rivals[place].even, default=None
-    )
-    if weakest is not None and rivals[weakest].result.high < rivals[weakest].even:
-        return Expert(agents[weakest], None, tuple(rivals))
+    if rivals:
+        hardest = min(range(len(rivals)), key=lambda place: rivals[place].result.high - rivals[place].even)
+        if rivals[hardest].result.high < rivals[hardest].even:
+            return Expert(agents[hardest], None, tuple(rivals))
     return replace(learned, rivals=tuple(rivals))
 
 
@@ -176,20 +152,5 @@ def _meet(
     if not learned.scoring.is_together:
         return Rival(rival.line_up[0].label, match.shown, match.yardstick.even)
     # Where all play together, what counts is how much better it does on the same deals.
-    gains = match.results - play_match(rival, rival, later_seed(seed, FRESH), crew, match.deals).results
-    gain = bounded_mean(gains.mean(), gains.var(ddof=1), len(gains), 1.0)
+    gain = match.gain_over(play_match(rival, rival, later_seed(seed, FRESH), crew, match.deals))
     return Rival(rival.line_up[0].label, gain.scaled(learned.scoring.unit.span), 0.0)
-
-
-def _training_games(allowance: Allowance, courses: int = 1) -> int | None:
-    return max(int(allowance.size / courses), FEWEST_TRAINING_GAMES) if allowance.counts_games else None
-
-
-def train(courses: Sequence[Course], crew: Crew, allowance: Allowance) -> list[UserFile]:
-    """They share the whole of the allowance."""
-    turns = math.ceil(len(courses) / trainings_at_once(crew, len(courses)))
-    seconds = max(allowance.size / turns, SHORTEST_TRAINING)
-    sized = [replace(own, seconds=seconds, games=_training_games(allowance, len(courses))) for own in courses]
-    taught = list(teach_all(sized, replace(crew, progress=Progress())))
-    allowance.count(sum(games for _, games in taught))
-    return [file for file, _ in taught]

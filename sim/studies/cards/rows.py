@@ -12,19 +12,21 @@ from sim.studies.cards.trials import Trials
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement, excess
 
 MOST_NAMED = 8
+_RANKS = (*FLAGS, "of interest", "undecided", "fine")
 
 
 def worst_first(trials: Trials, judge: Judge) -> list[int]:
     def badness(place: int) -> tuple[int, int, float]:
         found, own = trials.judgements[place], trials.figures[place]
         subject, worth = judge.subjects[place], own.worth or ZERO
-        is_harmless = found.verdict in ("dead", "weak") and subject.is_handed_out
+        is_poor = found.verdict in ("dead", "weak")
+        is_harmless = is_poor and subject.is_handed_out
         is_a_summary = subject.is_a_group and found.verdict not in FLAGS
-        rank = (*FLAGS, "", "undecided", "fine").index("" if is_harmless or is_a_summary else found.verdict)
+        rank = _RANKS.index("of interest" if is_harmless or is_a_summary else found.verdict)
         above = max(
             excess(worth, found.typical).value, excess(own.barred_loss or worth, found.typical_loss).value
         )
-        return rank, not subject.is_a_group, worth.value if found.verdict in ("dead", "weak") else -above
+        return rank, not subject.is_a_group, worth.value if is_poor else -above
 
     return sorted(trials.judgements, key=badness)
 
@@ -38,6 +40,9 @@ def rows_of(
     measure, typical = (
         ("swing", "typical_swing") if subject.method == "turn-up" else ("worth", "typical_worth")
     )
+    peer_names = [judge.subjects[peer].name for peer in dict.fromkeys(peers) if peer != place]
+    # A game that never notes the playing of a card has no share to show.
+    is_any_taken = tally["round"].denominators.any()
     shared: dict[str, Any] = {
         "verdict": found.verdict,
         "reason": found.reason,
@@ -46,9 +51,7 @@ def rows_of(
         "decision": text_of(subject.decisions[0]) if subject.decisions else None,
         "is_handed_out": subject.is_handed_out,
         "met": tally["met"].share(place),
-        "taken": tally["taken"].share(place)
-        if subject.method == "choice" or tally["round"].sums[2].any()
-        else None,
+        "taken": tally["taken"].share(place) if subject.method == "choice" or is_any_taken else None,
         "round": tally["round"].value(place),
         measure: figures.worth if figures.is_random else None,
         typical: found.typical and found.typical.value,
@@ -56,9 +59,7 @@ def rows_of(
         "typical_loss": found.typical_loss and found.typical_loss.value,
         "unanswered": tally["unanswered"].share(place),
         "decides": tally["decides"].share(place),
-        "compared_with": [judge.subjects[peer].name for peer in dict.fromkeys(peers) if peer != place][
-            :MOST_NAMED
-        ],
+        "compared_with": peer_names[:MOST_NAMED],
         "peers": len(peers),
     }
     if subject.is_a_group or not subject.cards:

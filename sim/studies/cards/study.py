@@ -24,9 +24,10 @@ from sim.studies.cards.findings import CardStudy
 from sim.studies.cards.fixes import MOST_FIXED, Fixer
 from sim.studies.cards.listing import Columns, list_cards
 from sim.studies.cards.pairs import Pair, find_pairs
-from sim.studies.cards.players import fast_agents, find_expert, needs_training
+from sim.studies.cards.players import Expert, fast_agents, find_expert, needs_training
 from sim.studies.cards.rows import holds, rows_of, worst_first
-from sim.studies.cards.trials import Survey, Trials, run_trials, survey
+from sim.studies.cards.survey import Survey, survey
+from sim.studies.cards.trials import Trials, run_trials
 from sim.studies.cards.verdicts import FLAGS, Judge
 from sim.studies.cards.watching import game_with
 from sim.studies.seeds import later_seed
@@ -38,6 +39,9 @@ PLAYER, SURVEY, VERDICTS, ADAPTING, WEAKER, PAIRS, FIXES = 0.3, 0.015, 0.22, 0.2
 # The same, where only the verdicts are wanted.
 BRIEF_PLAYER, BRIEF_VERDICTS = 0.55, 0.75
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
+
+# By each subject's place: the fields of its rows that the steps after the verdicts fill in.
+MoreFields = dict[int, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Inquiry:
 
 
 def has_cards(game: Game) -> bool:
-    """Or named options."""
+    """Whether there is anything to judge. Named options count as cards."""
     if not isinstance(game, Script):
         return game.noted_cards is not None
     return bool(game.card_file or {Offer.TEXTS, Offer.FLAGS} & set(game.program.context.found.offers))
@@ -84,10 +88,8 @@ def study_cards(
     """`keep_replay` stores a game that shows a flagged card, and returns its link."""
     seeds, is_brief = (later_seed(inquiry.seed, number) for number in itertools.count()), inquiry.is_brief
     crew.progress.begin("Finding a strong player")
-    cards, part = (
-        list_cards(inquiry.setting.variant(), inquiry.columns),
-        allowance.part(BRIEF_PLAYER if is_brief else PLAYER),
-    )
+    cards = list_cards(inquiry.setting.variant(), inquiry.columns)
+    part = allowance.part(BRIEF_PLAYER if is_brief else PLAYER)
     expert = find_expert(inquiry.setting, cards, inquiry.decision, folder, next(seeds), crew, part)
     variant, bench = expert.variant(), partial(Bench, mode=crew.mode)
     crew.progress.begin("Trying the cards")
@@ -96,18 +98,10 @@ def study_cards(
     judge = surveyed.judge(inquiry.margin)
     share = BRIEF_VERDICTS if is_brief else _share_for_verdicts(surveyed, variant.game)
     trials = run_trials(bench(variant, next(seeds)), surveyed, judge, crew, allowance.part(share))
-    # Further fields of each subject's rows.
-    more: dict[int, dict[str, Any]] = {place: {} for place in trials.judgements}
-    seed, places = next(seeds), worth_adapting(trials, judge) if expert.file and compiles(crew.mode) else []
-    if places := [own for own in places if not is_brief or trials.judgements[own].verdict == "strong"]:
-        crew.progress.begin("Teaching players to do without the best cards")
-        losses = adapted_losses(
-            expert, trials, judge, places, seed, crew, allowance.part(1 if is_brief else ADAPTING)
-        )
-        for place, loss in losses.items():
-            trials.judgements[place] = after_adapting(trials.judgements[place], loss, judge.margin)
-            more[place]["adapted_loss"] = loss
-    order, pairs, pairs_tested, weaker = worst_first(trials, judge), list[Pair](), 0, expert.weaker()
+    more: MoreFields = {place: {} for place in trials.judgements}
+    _adapt(more, expert, trials, judge, is_brief, next(seeds), crew, allowance)
+    order, weaker = worst_first(trials, judge), expert.weaker()
+    pairs, pairs_tested = list[Pair](), 0
     if not is_brief:
         crew.progress.begin("Trying the cards with weaker players")
         part = allowance.part(WEAKER if isinstance(variant.game, Script) else 1 / 2)
@@ -123,11 +117,9 @@ def study_cards(
         # What makes a pair strong is seldom a number of either card.
         paired = {name for pair in pairs for name in pair.cards}
         singles_first = sorted(flagged, key=lambda place: not paired.isdisjoint(judge.subjects[place].names))
-        _add_fixes(
-            more,
-            singles_first,
-            Fixer(expert, inquiry.columns, surveyed, judge, trials, next(seeds), crew, allowance.part(FIXES)),
-        )
+        part = allowance.part(FIXES)
+        fixer = Fixer(expert, inquiry.columns, surveyed, judge, trials, next(seeds), crew, part)
+        _add_fixes(more, singles_first, fixer)
         if keep_replay:
             crew.progress.begin("Writing replays")
             _add_replays(more, flagged, trials, judge, keep_replay, allowance)
@@ -163,8 +155,33 @@ def _share_for_verdicts(surveyed: Survey, game: Game) -> float:
     return 2 * VERDICTS if isinstance(game, Script) else BRIEF_VERDICTS
 
 
+def _adapt(
+    more: MoreFields,
+    expert: Expert,
+    trials: Trials,
+    judge: Judge,
+    is_brief: bool,
+    seed: int,
+    crew: Crew,
+    allowance: Allowance,
+) -> None:
+    """Retrain a learned player without each card that may be strong, and revise the verdicts in `trials`."""
+    if not (expert.file and compiles(crew.mode)):
+        return
+    places = worth_adapting(trials, judge)
+    if is_brief:
+        places = [place for place in places if trials.judgements[place].verdict == "strong"]
+    if not places:
+        return
+    crew.progress.begin("Teaching players to do without the best cards")
+    part = allowance.part(1 if is_brief else ADAPTING)
+    for place, loss in adapted_losses(expert, trials, judge, places, seed, crew, part).items():
+        trials.judgements[place] = after_adapting(trials.judgements[place], loss, judge.margin)
+        more[place]["adapted_loss"] = loss
+
+
 def _add_replays(
-    more: dict[int, dict[str, Any]],
+    more: MoreFields,
     flagged: Sequence[int],
     trials: Trials,
     judge: Judge,
@@ -178,7 +195,7 @@ def _add_replays(
             more[place]["replay"] = keep_replay(played)
 
 
-def _add_fixes(more: dict[int, dict[str, Any]], flagged: Sequence[int], fixer: Fixer) -> None:
+def _add_fixes(more: MoreFields, flagged: Sequence[int], fixer: Fixer) -> None:
     for number, place in enumerate([own for own in flagged if fixer.can_fix(own)][:MOST_FIXED]):
         if number and not fixer.can_go_on:
             break

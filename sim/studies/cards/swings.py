@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.engine.outcomes import side_scores, teams_of
 from sim.kernel.events import COUNTER_SCALE, Event, OwnEvent
-from sim.studies.cards.subjects import of_kind
+from sim.studies.cards.events import of_kind
 from sim.studies.cards.tallies import Sheet
 
 EVENTS = (Event.TURNED_UP, Event.TAKEN, Event.UNANSWERED, OwnEvent.COUNTER)
@@ -20,13 +20,18 @@ def read_swings(sheet: Sheet) -> None:
     sheet.add("round", turned_up["game"][firsts], targets[firsts], turned_up["round"][firsts])
     answers, answered = sheet.targets.meant(of_kind(played.events, Event.TAKEN, Event.UNANSWERED))
     sheet.add("unanswered", answers["game"], answered, answers["kind"] == Event.UNANSWERED)
-    if not variant.game.tracks_lead:
-        return
+    if variant.game.tracks_lead:
+        _read_scores(sheet, turned_up, targets)
+
+
+def _read_scores(sheet: Sheet, turned_up: np.ndarray, targets: np.ndarray) -> None:
+    variant, played = sheet.variant, sheet.played
     # The score is the first counter. A game that was cut short lacks its last rounds, and is left out.
     is_whole = ~np.isin(played.events["game"], of_kind(played.events, OwnEvent.CUT_SHORT)["game"])
     noted = played.events[
         is_whole & (played.events["kind"] == OwnEvent.COUNTER) & (played.events["name"] == 0)
     ]
+    # Each game has a row of scores for its set-up, and then one for each round.
     games = noted["game"][:: variant.players]
     scores = noted["value"].reshape(-1, variant.players) / COUNTER_SCALE
     scores = side_scores(variant.scoring, scores, teams_of(variant, played.rows)[games - played.first])
@@ -34,17 +39,14 @@ def read_swings(sheet: Sheet) -> None:
     is_counted = np.isin(turned_up["game"], games) & (turned_up["round"] > 0)
     turned_up, targets = turned_up[is_counted], targets[is_counted]
     after = np.searchsorted(games, turned_up["game"]) + turned_up["round"]
-    gains, final = (
-        scores[after] - scores[after - 1],
-        scores[np.searchsorted(games, turned_up["game"], "right") - 1],
-    )
+    gains = scores[after] - scores[after - 1]
+    final = scores[np.searchsorted(games, turned_up["game"], "right") - 1]
     swings = abs(gains[:, 0]) if variant.scoring.is_together else np.ptp(gains, axis=1)
     sheet.add("swing", turned_up["game"], targets, swings)
     sheet.keep_examples(turned_up, targets, swings)
     if not variant.scoring.is_together:
-        sheet.add(
-            "decides", turned_up["game"], targets, (_leaders(final) != _leaders(final - gains)).any(axis=1)
-        )
+        changes_the_lead = (_leaders(final) != _leaders(final - gains)).any(axis=1)
+        sheet.add("decides", turned_up["game"], targets, changes_the_lead)
 
 
 def _leaders(scores: np.ndarray) -> np.ndarray:

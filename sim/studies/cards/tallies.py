@@ -10,9 +10,10 @@ from scipy import sparse
 from sim.analysis.ratios import Ratios
 from sim.engine.steering import Target
 from sim.engine.variant import Variant
-from sim.kernel.events import Event
 from sim.studies.cards.bench import Played
-from sim.studies.cards.subjects import Method, Subject, keys_of
+from sim.studies.cards.events import keys_of
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.ways import Method
 
 NO_TARGET = -1
 
@@ -30,7 +31,11 @@ class Example:
 
 @dataclass
 class Tally:
-    """Ratios by their names, and for each subject the games in which it did best and worst."""
+    """Ratios by their names, and for each subject the games in which it did best and worst.
+
+    `CardRow` explains most of the names. The others are "taken at once", the share of first offers that are
+    taken; "picked", the share of all offers that are; and "surplus", which is 0 if the deal is random.
+    """
 
     subjects: int
     ratios: dict[str, Ratios] = field(default_factory=dict)
@@ -73,6 +78,7 @@ class Targets:
         entries = [places[target] for target, _ in own], [subject for _, subject in own]
         # By [target, subject].
         self.members = sparse.csr_array((np.ones(len(own)), entries), (len(places), len(subjects)))
+        # A card that is chosen counts only at the decisions that it is judged at.
         self._fields = ("form", "name", "place") if method == "choice" else ("form", "name")
         meant = np.array(
             [
@@ -116,15 +122,15 @@ class Sheet:
         self._tally.add(name, Ratios.of(*sums))
 
     def add_meetings(self, targets: np.ndarray, chances_a_game: int) -> None:
-        """How often each target is met. Its deals are all the deals, so the sums are set by hand."""
-        members, deals = self.targets.members, len(self.played.rows) // self.variant.games_a_deal
-        sums, sizes = np.zeros((6, members.shape[1])), members.sum(axis=0)
-        sums[0], sums[2] = deals * (sizes > 0), sizes * len(self.played.rows) * chances_a_game
-        sums[1] = np.bincount(targets, minlength=len(self.targets.all)) @ members
-        self._tally.add("met", Ratios(sums))
+        """Add the "met" ratio. Every deal counts towards it, and not only those that have a case."""
+        members, games = self.targets.members, len(self.played.rows)
+        sizes = members.sum(axis=0)
+        deals = np.where(sizes > 0, games // self.variant.games_a_deal, 0)
+        meetings = np.bincount(targets, minlength=len(self.targets.all)) @ members
+        self._tally.add("met", Ratios.of_totals(deals, meetings, sizes * games * chances_a_game))
 
     def add_use(self, met: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """From the events in which targets are met and taken.
+        """Add "met", "taken" and "round", from the events in which targets are met and taken.
 
         Returns each seat's first meeting with each target in a game, the target, and the moment at which the
         seat first took it, or 0.
@@ -142,6 +148,7 @@ class Sheet:
         return met, targets, moments
 
     def _case_of(self, events: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """A number for each game, seat and target. The seat may be -1, for nobody."""
         seats = (events["game"] - self.played.first) * (self.variant.players + 1) + events["seat"] + 1
         return seats * len(self.targets.all) + targets
 
@@ -149,6 +156,7 @@ class Sheet:
         return self.played.payoffs[events["game"] - self.played.first, events["seat"]]
 
     def keep_examples(self, events: np.ndarray, targets: np.ndarray, results: np.ndarray) -> None:
+        """Offer the tally each target's worst and best case, which are the ends of its run once sorted."""
         order, members = np.lexsort((results, targets)), self.targets.members
         is_new = np.diff(targets[order], prepend=-1, append=-1) != 0
         for place in order[is_new[:-1] | is_new[1:]].tolist():
@@ -162,10 +170,3 @@ class Sheet:
             )
             for subject in members.indices[members.indptr[target] : members.indptr[target + 1]].tolist():
                 self._tally.keep(subject, example)
-
-
-def real_choices(events: np.ndarray) -> np.ndarray:
-    """What was chosen where there was more than one option. Its offers come just before it in the log."""
-    kinds, moments = events["kind"], events["moment"]
-    is_chosen = (kinds[1:] == Event.TAKEN) | (kinds[1:] == Event.PLAYED)
-    return events[1:][is_chosen & (kinds[:-1] == Event.OFFERED) & (moments[1:] == moments[:-1])]

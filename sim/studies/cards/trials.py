@@ -7,16 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.analysis.estimates import ALPHA
-from sim.model.game import STALLED
-from sim.script.game import Script
 from sim.studies.cards import choices, dealing, swings
 from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, Played, in_batches
-from sim.studies.cards.listing import Listed
-from sim.studies.cards.peers import companies_of, preferences
-from sim.studies.cards.subjects import SURVEYED, Method, Subject, find_subjects
+from sim.studies.cards.bench import Batch, Bench, in_batches
+from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import Sheet, Tally, Targets
 from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
+from sim.studies.cards.ways import Method
 from sim.studies.training.crew import Crew
 
 # The figures are looked at when so much of the allowance is spent, and at its end. Each look has its part of
@@ -25,7 +22,6 @@ EARLY_LOOKS = (1 / 16, 1 / 4, 1 / 2)
 # As parts of the margin: a decided subject is still tried until its interval is this narrow, and an undecided
 # one no longer once it is narrower than the second.
 NARROW_ENOUGH, NARROWEST = 0.4, 0.1
-SURVEY_GAMES, SURVEY_EVENTS = 20_000, 3_000_000
 # Where some targets are seldom on offer, the others are tried less often, but a game gives about so many
 # trials.
 TRIALS_A_GAME = 3.0
@@ -38,52 +34,12 @@ _EVENTS: dict[Method, Sequence[int]] = {
 
 
 @dataclass(frozen=True)
-class Survey:
-    """What ordinary games show, before any experiment."""
-
-    subjects: list[Subject]
-    tally: Tally
-    preferred: dict[int, float]
-    usual_payoffs: np.ndarray
-    stalls: float
-
-    def judge(self, margin: float) -> Judge:
-        return Judge(self.subjects, companies_of(self.subjects, self.tally, self.preferred), margin)
-
-
-@dataclass(frozen=True)
 class Trials:
     bench: Bench
     tally: Tally
     figures: list[Figures]
     # For the subjects that were asked about.
     judgements: dict[int, Judgement]
-
-
-def survey(
-    bench: Bench, cards: Sequence[Listed], decision: str | None, crew: Crew, allowance: Allowance
-) -> Survey:
-    def work(deals: range) -> Batch[Played]:
-        played = bench.play(deals, SURVEYED)
-        return Batch(played, len(played.rows), 4 * len(played.events))
-
-    parts: list[Played] = []
-    for found in in_batches(crew, allowance, bench.variant.game, work):
-        parts += found
-        if (
-            sum(len(own.rows) for own in parts) > SURVEY_GAMES
-            or sum(len(own.events) for own in parts) > SURVEY_EVENTS
-        ):
-            break
-    played = Played(
-        0, *(np.concatenate([getattr(own, name) for own in parts]) for name in ("rows", "events", "payoffs"))
-    )
-    subjects = find_subjects(cards, played.events, isinstance(bench.variant.game, Script), decision)
-    tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
-    if targets.all:
-        choices.try_choices(bench, Sheet(bench.variant, played, targets, tally), np.zeros(len(targets.all)))
-    stalls = float((played.rows["ending"] == STALLED).mean())
-    return Survey(subjects, tally, preferences(subjects, played.events), played.payoffs.mean(axis=0), stalls)
 
 
 def run_trials(
@@ -99,7 +55,9 @@ def run_trials(
     """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there."""
     subjects, span = judge.subjects, bench.variant.scoring.unit.span
     asked = range(len(subjects)) if asked is None else asked
-    tally, alpha = Tally(len(subjects)), ALPHA / ((len(looks) + 1) * 2 * max(len(asked), 1))
+    # The error rate is divided among the looks, the two measures (worth and loss) and the subjects.
+    alpha = ALPHA / ((len(looks) + 1) * 2 * max(len(asked), 1))
+    tally = Tally(len(subjects))
     tried = {own for place in asked for own in (place, *judge.companies[place].peers)}
     targets = {
         method: Targets(subjects, method)
@@ -144,7 +102,10 @@ def run_trials(
 
 
 def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
+    """The subjects that more games should be spent on."""
+
     def width(place: int) -> float:
+        """The interval's half-width in margins. A swing has no margin, so a tenth of its value serves."""
         worth = trials.figures[place].worth
         if worth is None:
             return math.inf
@@ -153,22 +114,20 @@ def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
 
     wanted = set()
     for place, found in trials.judgements.items():
-        if found.reason in ("no experiment", "not random") or (found.reason, found.verdict) == (
-            "never met",
-            "dead",
-        ):
+        is_out_of_reach = found.verdict == "dead" and found.reason == "never met"
+        if is_out_of_reach or found.reason in ("no experiment", "not random"):
             continue
-        is_open = found.verdict == "undecided"
+        if found.verdict == "undecided":
+            if width(place) > NARROWEST:
+                wanted.update([place, *_telling_peers(place, trials, judge)])
         # Where one card is asked about, as for a fix, its verdict is all that is wanted.
-        is_rough = len(trials.judgements) > 1 and width(place) > NARROW_ENOUGH
-        if width(place) > NARROWEST if is_open else is_rough:
+        elif len(trials.judgements) > 1 and width(place) > NARROW_ENOUGH:
             wanted.add(place)
-            wanted.update(_telling_peers(place, trials, judge) if is_open else ())
     return wanted
 
 
 def _telling_peers(place: int, trials: Trials, judge: Judge) -> Iterator[int]:
-    """Those near their median, unless that is too low to make the card strong or weak."""
+    """The peers that are near the median, unless that is too low to make the card strong or weak."""
     worth, typical = trials.figures[place].worth, trials.judgements[place].typical
     if not (worth and typical) or (typical.high < 0 and beyond(worth, typical).low > -judge.margin):
         return
@@ -182,6 +141,7 @@ def _chances(targets: Targets | None, tried: set[int], surveyed: Survey) -> np.n
     """For each target, the share of its first offers to try, so that subjects get about as many trials."""
     if targets is None:
         return np.zeros(0)
+    # A target that is chosen belongs to just one subject.
     subject_of, players = targets.members.indices, len(surveyed.usual_payoffs)
     is_tried = np.isin(subject_of, list(tried))
     offers = [

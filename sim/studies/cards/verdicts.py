@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
 
-from sim.analysis.estimates import ZERO, Estimate
+from sim.analysis.estimates import ZERO, Estimate, around
 from sim.studies.cards.peers import HARDLY_TAKEN, Company
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Tally
@@ -22,7 +23,7 @@ FLAGS = ("strong", "dead", "weak")
 # These are assumed. A card that is turned up is flagged if it swings its rounds by so many times more, or
 # less, than the usual one of its kind; and is dead if nobody answers it this often.
 SWING_RATIO, MOSTLY_UNANSWERED = 1.5, 0.5
-# So many games without one offer show that a card is out of reach, if each peer had the offers after it.
+# A card is out of reach if so many games never offer it, while its median peer is offered so many times.
 ENOUGH_GAMES, ENOUGH_OFFERS = 500, 30
 # A check of the shuffle must hardly ever fail by chance.
 _SHUFFLE_ALPHA = 1e-6
@@ -36,9 +37,11 @@ class Figures:
     worth: Estimate | None
     barred_loss: Estimate | None
     taken: Estimate | None
+    # Whether players take it at its first offer more than hardly ever.
     is_taken_at_once: bool
     unanswered: Estimate | None
     meetings: float
+    # False for a dealt card if the rules seem to look at it before they deal it.
     is_random: bool
 
 
@@ -53,22 +56,20 @@ class Judgement:
 
 def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: float) -> list[Figures]:
     def figures(place: int, subject: Subject) -> Figures:
-        worth, surplus = (
-            tally["worth"].mean(place, span, alpha),
-            tally["surplus"].mean(place, 1, _SHUFFLE_ALPHA),
-        )
         if subject.method == "turn-up":
             # A swing has no known range, so one that is thrice the mean is taken to be possible unseen.
-            reach = 3 * (tally["swing"].value(place) or 1)
-            worth = tally["swing"].mean(place, reach, alpha)
+            worth = tally["swing"].mean(place, 3 * (tally["swing"].value(place) or 1), alpha)
+        else:
+            worth = tally["worth"].mean(place, span, alpha)
+        surplus = tally["surplus"].mean(place, 1, _SHUFFLE_ALPHA)
         return Figures(
-            worth,
-            tally["barred loss"].mean(place, span, alpha),
-            tally["taken"].share(place, alpha),
-            (tally["taken at once"].value(place) or 0) >= HARDLY_TAKEN,
-            tally["unanswered"].share(place, alpha),
-            float(tally["met"].sums[1, place]) / len(subject.targets),
-            surplus is None or surplus.low <= 0 <= surplus.high,
+            worth=worth,
+            barred_loss=tally["barred loss"].mean(place, span, alpha),
+            taken=tally["taken"].share(place, alpha),
+            is_taken_at_once=(tally["taken at once"].value(place) or 0) >= HARDLY_TAKEN,
+            unanswered=tally["unanswered"].share(place, alpha),
+            meetings=float(tally["met"].numerators[place]) / len(subject.targets),
+            is_random=surplus is None or surplus.low <= 0 <= surplus.high,
         )
 
     return [figures(place, subject) for place, subject in enumerate(subjects)]
@@ -80,15 +81,12 @@ def middle(estimates: Iterable[Estimate | None]) -> Estimate | None:
     if not ranked:
         return None
     central = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
-    value, half = (
-        sum(own) / len(central) for own in zip(*((e.value, e.half_width) for e in central), strict=True)
-    )
-    return Estimate(value, value - half, value + half)
+    return around(fmean(own.value for own in central), fmean(own.half_width for own in central))
 
 
 def beyond(estimate: Estimate, base: Estimate) -> Estimate:
-    value, half = estimate.value - base.value, math.hypot(estimate.half_width, base.half_width)
-    return Estimate(value, value - half, value + half)
+    """The difference, with the two errors taken as independent."""
+    return around(estimate.value - base.value, math.hypot(estimate.half_width, base.half_width))
 
 
 def excess(estimate: Estimate, typical: Estimate | None) -> Estimate:
@@ -122,11 +120,14 @@ class Judge:
             return replace(found, verdict=_of_swing(own, typical))
         rivals = [figures[rival].worth for rival in company.rivals]
         is_dead = _is_dead(own, peers, rivals, self.margin) if subject.method == "choice" else False
-        if is_dead or (is_dead is not None and not company.peers):
-            return replace(found, verdict="dead" if is_dead else "fine", reason="" if is_dead else "alone")
+        if is_dead:
+            return replace(found, verdict="dead")
+        may_be_dead = is_dead is None
+        if not (company.peers or may_be_dead):
+            return replace(found, verdict="fine", reason="alone")
         if typical is None:
-            return replace(found, reason="" if is_dead is None else "too rare")
-        return self._by_worth(own, found, may_be_dead=is_dead is None)
+            return replace(found, reason="" if may_be_dead else "too rare")
+        return self._by_worth(own, found, may_be_dead)
 
     def _by_worth(self, own: Figures, found: Judgement, may_be_dead: bool) -> Judgement:
         assert own.worth is not None and found.typical is not None
@@ -141,9 +142,10 @@ class Judge:
             return found
         if shortfall.low > -margin:
             return replace(found, verdict="fine")
-        return (
-            replace(found, verdict="fine", reason="useful later") if loss and loss.low > margin / 2 else found
-        )
+        if loss and loss.low > margin / 2:
+            # It may be poor at its first offer, but players who are barred from it clearly miss it.
+            return replace(found, verdict="fine", reason="useful later")
+        return found
 
 
 def _is_dead(
@@ -163,7 +165,9 @@ def _is_dead(
         and all(lead.low > 0 for lead in leads)
     ):
         return True
-    return False if own.worth.low > -margin / 2 or any(lead.high < margin for lead in leads) else None
+    is_nearly_harmless = own.worth.low > -margin / 2
+    is_near_a_favourite = any(lead.high < margin for lead in leads)
+    return False if is_nearly_harmless or is_near_a_favourite else None
 
 
 def _of_swing(own: Figures, typical: Estimate | None) -> CardVerdict:

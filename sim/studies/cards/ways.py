@@ -1,0 +1,121 @@
+"""How players come by each card, as ordinary games show it. That decides which experiment judges the card."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from sim.kernel.events import Event, OwnEvent
+from sim.script.runtime.steering import MOST_DECISIONS
+from sim.script.texts import code_of
+from sim.studies.cards.events import keys_of, of_kind
+from sim.studies.cards.listing import Listed
+
+Method = Literal["choice", "deal", "turn-up"]
+# Hands that are passed on this often, for each card dealt, make a draft.
+DRAFT_PASSES = 0.9
+# Players get cards at a decision if they keep at least this share of those that they take there.
+MOSTLY_KEPT = 0.5
+
+# Events that agree in these fields are about the same seat and the same card.
+_WITHIN_ROUND, _WITHIN_GAME = ("game", "round", "seat", "name"), ("game", "seat", "name")
+
+
+@dataclass(frozen=True)
+class Way:
+    """How one card is come by. `Subject` explains the fields."""
+
+    method: Method | None
+    decisions: tuple[int, ...]
+    is_an_action: bool
+    is_handed_out: bool
+
+
+class Ways:
+    """An offer's value is 1 for a player's own card. A move's value is the seat that had the card, or -1."""
+
+    def __init__(self, events: np.ndarray, can_steer: bool, decision: str | None) -> None:
+        offers = of_kind(events, Event.OFFERED) if can_steer else events[:0]
+        dealt, moved = of_kind(events, Event.DEALT), of_kind(events, OwnEvent.MOVED)
+        gained = moved[(moved["seat"] >= 0) & (moved["value"] != moved["seat"])]
+        own_offers = offers[offers["value"] == 1]
+        if decision is None:
+            getting = _decisions_that_give_cards(events, own_offers, gained)
+        else:
+            getting = [code_of(decision)]
+        # Cards are on offer to be got, to be named (as in a guess), or to be used by their owner.
+        self._getting = _offers_by_card(offers[np.isin(offers["place"], getting)])
+        self._naming = _offers_by_card(offers[offers["value"] == 0])
+        self._using = _offers_by_card(own_offers)
+        # How often any card was on offer at each of the decisions that cards are usually judged at.
+        self._usual = sum(self._getting.values(), Counter()) or sum(self._naming.values(), Counter())
+        self._dealt = Counter(dealt["name"].tolist())
+        self._turned_up = Counter(of_kind(events, Event.TURNED_UP)["name"].tolist())
+        # A card from a player's own deck was gained before it was dealt.
+        fresh = dealt[~_has_match(dealt, gained, _WITHIN_GAME)]
+        fresh_deals = np.isin(fresh["name"], list(self._getting)).sum()
+        offered = sum(own.total() for card, own in self._getting.items() if card in self._dealt)
+        self._is_mostly_dealt = decision is None and fresh_deals > offered
+        was_chosen = _has_match(gained, of_kind(events, Event.TAKEN, Event.PLAYED), _WITHIN_ROUND)
+        self._handed_out = set(gained["name"][(gained["value"] < 0) & ~was_chosen].tolist())
+
+    def way_of(self, card: Listed) -> Way:
+        method, offers, is_an_action = self._method_of(card)
+        # All cards list their decisions in one order, so that those with the same ones are found comparable.
+        decisions = sorted(offers, key=lambda own: (-self._usual[own], -offers[own], own))
+        is_handed_out = card.number in self._handed_out and method != "deal" and not is_an_action
+        return Way(method, tuple(decisions[:MOST_DECISIONS]), is_an_action, is_handed_out)
+
+    def _method_of(self, card: Listed) -> tuple[Method | None, Counter[int], bool]:
+        """The method, the offers at each decision that the card is judged at, and whether it is an action."""
+        number, nowhere = card.number, Counter[int]()
+        if number in self._getting and not (self._is_mostly_dealt and number in self._dealt):
+            return "choice", self._getting[number], False
+        if number in self._dealt:
+            return "deal", nowhere, False
+        if number in self._naming:
+            return "choice", self._naming[number], False
+        if number in self._using and number in self._handed_out:
+            return "choice", self._using[number], True
+        if number in self._handed_out:
+            return None, nowhere, False
+        # The survey may have missed a rare card, or one that is too dear to be on offer.
+        if self._usual and (card.cost or self._is_market):
+            return "choice", self._usual, False
+        return "turn-up" if number in self._turned_up or not self._dealt else "deal", nowhere, False
+
+    @property
+    def _is_market(self) -> bool:
+        """Whether nothing is dealt, and cards are turned up only to be chosen from."""
+        return bool(self._getting) and self._turned_up.keys() <= self._getting.keys() and not self._dealt
+
+    def times_met_by_chance(self, number: int) -> int:
+        """The deals of a card that can also be got follow the players' tastes, so they are left out."""
+        return self._turned_up[number] + (0 if number in self._getting else self._dealt[number])
+
+
+def _decisions_that_give_cards(events: np.ndarray, own_offers: np.ndarray, gained: np.ndarray) -> list[int]:
+    taken = of_kind(events, Event.TAKEN)
+    is_kept = _has_match(taken, gained, _WITHIN_ROUND)
+    found = [own for own in np.unique(taken["place"]) if is_kept[taken["place"] == own].mean() >= MOSTLY_KEPT]
+    # In a draft, a player gets a card by picking it from its own hand, and then passes the rest on.
+    passes, deals = (gained["value"] >= 0).sum(), len(of_kind(events, Event.DEALT))
+    if len(own_offers) and deals and passes >= DRAFT_PASSES * deals:
+        found.append(Counter(own_offers["place"].tolist()).most_common(1)[0][0])
+    return found
+
+
+def _offers_by_card(offers: np.ndarray) -> dict[int, Counter[int]]:
+    """For each card, how often it was on offer at each decision."""
+    found: dict[int, Counter[int]] = {}
+    for decision in np.unique(offers["place"]).tolist():
+        cards, counts = np.unique(offers["name"][offers["place"] == decision], return_counts=True)
+        for card, count in zip(cards.tolist(), counts.tolist(), strict=True):
+            found.setdefault(card, Counter())[decision] = count
+    return found
+
+
+def _has_match(events: np.ndarray, others: np.ndarray, fields: tuple[str, ...]) -> np.ndarray:
+    """For each event, whether one of the others agrees with it in these fields."""
+    return np.isin(keys_of(events, *fields), keys_of(others, *fields))
