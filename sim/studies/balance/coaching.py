@@ -45,7 +45,7 @@ def train_for(
         variants, name, later_seed(lab.seed, crc32(name.encode())), seconds, games, is_response, start
     )
     path = lab.folder / PLAYERS / name
-    _kept(lab, {path: course}, "Looking for an exploit" if is_response else "Training a player")
+    _train_missing(lab, {path: course}, "Looking for an exploit" if is_response else "Training a player")
     return path
 
 
@@ -53,8 +53,7 @@ def _counted_games(lab: Lab, times: int) -> int | None:
     return lab.games and min(max(lab.games, FEWEST_GAMES), MOST_GAMES) * times
 
 
-def _kept(lab: Lab, courses: dict[Path, Course], doing: str) -> None:
-    """Train those whose files are not there yet."""
+def _train_missing(lab: Lab, courses: dict[Path, Course], doing: str) -> None:
     if missing := {path: course for path, course in courses.items() if not path.exists()}:
         with crew_for(lab.compute_for(doing)) as crew:
             for path, (file, _) in zip(missing, teach_all(list(missing.values()), crew), strict=True):
@@ -74,7 +73,7 @@ def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], portion: 
         )
         for key, (file, variant) in wanted.items()
     }
-    _kept(lab, courses, "Retraining a player")
+    _train_missing(lab, courses, "Retraining a player")
     for key, path in zip(wanted, courses, strict=True):
         lab.adapted[key] = replace(UserFile.read(path), is_given=True)
 
@@ -91,7 +90,7 @@ def adapt(lab: Lab, variants: Sequence[Variant], portion: float) -> tuple[list[V
         for player in (*variant.line_up, *variant.team_line_up):
             if player.agent is LEARNED and (key := _key(player, variant)) not in lab.adapted:
                 wanted.setdefault(key, (player.options[FILE], variant))
-    spent = ADAPTING_PORTION * portion * bool(wanted)
+    spent = ADAPTING_PORTION * portion if wanted else 0.0
     if wanted:
         _retrain(lab, wanted, spent)
 

@@ -57,4 +57,9 @@ def worst_first(findings: Sequence[Finding]) -> list[Finding]:
 
 def describe_players(variant: Variant) -> str:
     """For a variant whose seats are all alike."""
-    return f"{variant.players} {variant.first_player} player" + "s" * (variant.players > 1)
+    return count_players(variant.players, variant.first_player)
+
+
+def count_players(count: int, label: str = "") -> str:
+    """As in "1 player" and "2 greedy players"."""
+    return " ".join(filter(None, [str(count), label, "players" if count > 1 else "player"]))

@@ -31,6 +31,7 @@ MOST_GAMES = 1_000_000
 MOST_ROWS_A_SECOND = 100_000
 # Writing and reading a row, which a fast game's own time would leave out.
 ROW_SECONDS = 4e-7
+# A cost is timed so many times, unless that takes longer than the seconds below.
 TIMINGS = 3
 LONG_TIMING = 0.15
 # The win rates that count as neither too hard nor too easy, unless the designer says. Assumed: see
@@ -41,6 +42,10 @@ USUAL_TARGET = (0.2, 0.8)
 def target_for(scoring: Scoring, given: Target | None) -> Target | None:
     """Nothing can be assumed of what a good score is."""
     return given or (None if scoring.is_for_points else USUAL_TARGET)
+
+
+def to_two_figures(games: float) -> int:
+    return int(float(f"{games:.2g}"))
 
 
 def _in_whole_deals(games: int, variants: Sequence[Variant]) -> int:
@@ -124,18 +129,19 @@ class Lab:
         keeps_events: bool = False,
     ) -> StoredRun:
         """`portion` is the part of the question's time that this run may take."""
-        held = begun_run(self.folder / RUNS / name) if self.trains else None
-        if held and [own.name for own in held.variants] != [variant.name for variant in variants]:
+        begun = begun_run(self.folder / RUNS / name)
+        if self.trains and begun and [own.name for own in begun.variants] != [own.name for own in variants]:
             # A second look has changed who is to meet.
             name += "-again"
+            begun = begun_run(self.folder / RUNS / name)
         if name in self.runs:
             return self.runs[name]
         compute = self.compute_for(f"Studying {name.replace('-', ' ')}")
         folder, weight = self.folder / RUNS / name, portion * self._weight
-        begun = begun_run(folder)
-        games = begun.games if begun else self.games or self._affordable(variants, weight)
-        if not begun:
-            games = _in_whole_deals(games, variants)
+        if begun:
+            games = begun.games
+        else:
+            games = _in_whole_deals(self.games or self._affordable(variants, weight), variants)
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = begun.seed if begun and self.trains else later_seed(self.seed, self._number_of(name))
         purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
@@ -199,4 +205,4 @@ class Lab:
         seconds = self._seconds_for(weight)
         games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
         games = max(min(games, MOST_ROWS_A_SECOND * seconds * 4 / len(variants)), FEWEST_GAMES)
-        return int(float(f"{games:.2g}"))
+        return to_two_figures(games)

@@ -54,7 +54,7 @@ def _retest(
     portion: float,
 ) -> None:
     """The claims share their games."""
-    kept = portion * FOLLOW_UP_PORTION * any(claim.probe.has_follow_up for claim in claims)
+    kept = portion * FOLLOW_UP_PORTION if any(claim.probe.has_follow_up for claim in claims) else 0.0
     run, groups = _play(lab, name, by_reading, portion - kept)
     digests = queries.result_digests(run)
     results = {label: [digests[index] for index in group] for label, group in groups.items()}
@@ -95,9 +95,8 @@ def _follow_up(
 def _is_vague(claim: Claim[Measure]) -> bool:
     """Undecided for want of games. Its retests would have fewer still, so they could only waste time."""
     estimate, limit = claim.measure.estimate, claim.measure.limit
-    return claim.verdict == "undecided" and estimate.high - estimate.low > max(
-        2 * limit, 0.1 * claim.measure.unit.span
-    )
+    is_wide = estimate.high - estimate.low > max(2 * limit, 0.1 * claim.measure.unit.span)
+    return claim.verdict == "undecided" and is_wide
 
 
 def _games_needed(claim: Claim[Measure]) -> float:

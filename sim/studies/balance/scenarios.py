@@ -17,7 +17,7 @@ from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary, ending_share
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe, VariantProbe
-from sim.studies.balance.findings import Finding, describe_players
+from sim.studies.balance.findings import Finding, count_players, describe_players
 from sim.studies.balance.lab import Lab
 
 F = TypeVar("F", bound=Finding)
@@ -56,8 +56,7 @@ def at_each_count(setting: Setting, changes: Values) -> list[Variant]:
     for players in dict.fromkeys([own, *range(allowed.low, allowed.high + 1)]):
         # Rules that list a value for each seat fit one player count only.
         with suppress(InputError):
-            name = f"{players} player" + "s" * (players > 1)
-            variants.append(setting.changed({**changes, "players": players}).variant(name))
+            variants.append(setting.changed({**changes, "players": players}).variant(count_players(players)))
     return variants
 
 
@@ -65,9 +64,10 @@ def play_scenarios(lab: Lab) -> list[Scenario]:
     """The study's own setting, which is called the usual scenario, comes first."""
     base, ladder = lab.setting.variant(), lab.line_ups.ladder
     levels: dict[str, Values] = {"usual": {}}
-    for level, entrant in {"weak": ladder[0], "strong": ladder[-1]}.items() if len(ladder) > 1 else ():
-        if entrant.label != base.first_player:
-            levels[level] = entrant.changes
+    if len(ladder) > 1:
+        for level, entrant in (("weak", ladder[0]), ("strong", ladder[-1])):
+            if entrant.label != base.first_player:
+                levels[level] = entrant.changes
     scenarios = []
     for level, changes in levels.items():
         variants = at_each_count(lab.setting, changes)

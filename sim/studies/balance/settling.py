@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.lab import MOST_GAMES, Lab
+from sim.studies.balance.lab import MOST_GAMES, Lab, to_two_figures
 
-# More than the bare need, since the estimate will move.
+# So many times the bare need are played, since the estimate will move.
 SPARE = 2.0
 # An estimate that is nearer to its limit than this part of its interval says little of the true distance.
 NEAREST = 0.25
@@ -38,16 +38,16 @@ def look_again(lab: Lab, findings: Sequence[Finding]) -> bool:
         played = lab.runs[name].manifest.games
         games = min(wanted[name], played + int(seconds / (len(wanted) - place) / costs[name]))
         if games >= LEAST_GROWTH * played:
-            lab.extend(name, _rounded(games))
+            lab.extend(name, to_two_figures(games))
             seconds, has_grown = seconds - (games - played) * costs[name], True
     return has_grown
 
 
 def needs(lab: Lab, findings: Sequence[Finding]) -> dict[int, Need]:
-    """By each finding's place."""
+    """What would settle each finding that is short of games, by the finding's place."""
     found: dict[int, Need] = {}
     for place, name, claim in _open_claims(lab, findings):
-        games, measure = _rounded(_games_needed(claim)), claim.measure
+        games, measure = to_two_figures(_games_needed(claim)), claim.measure
         more = games - lab.runs[name].manifest.games
         is_least = abs(measure.estimate.value - measure.limit) < NEAREST * _reach(measure)
         found.setdefault(
@@ -79,7 +79,3 @@ def _games_needed(claim: Claim[Measure]) -> int:
 
 def _seconds_a_game(lab: Lab, name: str) -> float:
     return lab.cost(lab.experiments[name].variants) / lab.compute.backend.workers
-
-
-def _rounded(games: int) -> int:
-    return int(float(f"{games:.2g}"))

@@ -135,16 +135,14 @@ def study_balance(
 
 
 def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: Compute) -> LineUps:
-    base, line_ups = (
-        setting.variant(),
-        choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains),
-    )
+    base = setting.variant()
+    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains)
     for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
         Simulator(variant, seed, compute.mode).play(0, 0)
     costs_of([base], compute.mode, seed)
     if line_ups.unranked_search or (plan.trains and exploit.is_worth_training(base, plan.games)):
         prepare_learning(base, compute.mode)
-    if plan.trains and has_cards(base.game) and (plan.games is None or plan.games >= cards.FEWEST_GAMES):
+    if plan.trains and has_cards(base.game) and cards.has_enough_games(plan.games):
         prepare_cards(setting, compute.mode)
     with explaining(simulator := Simulator(base, seed, compute.mode)):
         simulator.begin(0)
@@ -155,7 +153,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
     readings, answers = other_readings(lab.setting), Answers()
     fitting = [question for question in QUESTIONS if question.suits(lab) and question.fits(lab)]
     looks_again = lab.trains and not lab.games
-    weights = [SECOND_LOOK_WEIGHT * looks_again, LEDGER_WEIGHT if readings else 0]
+    weights = [SECOND_LOOK_WEIGHT if looks_again else 0, LEDGER_WEIGHT if readings else 0]
     lab.share_time([*(question.weight for question in fitting), *weights])
     # The advice comes last, since it answers the other findings.
     earlier = [question for question in fitting if question is not change.QUESTION]
@@ -165,7 +163,8 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
             if not _has_looked_again(lab) and look_again(lab, answers.findings()):
                 # Their runs are played already, so they take no more time.
                 _ask(lab, [q for q in earlier if q is not players.QUESTION], answers, is_again=True)
-    _ask(lab, fitting[len(earlier) :], answers)
+    if change.QUESTION in fitting:
+        _ask(lab, [change.QUESTION], answers)
     answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
     findings = worst_first(answers.findings())
     with lab.spending(LEDGER_WEIGHT):

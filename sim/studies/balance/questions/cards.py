@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import Verdict, worst_verdict
 from sim.runs.manifest import CARDS_FILE
-from sim.studies.balance.findings import Answer, Finding
+from sim.studies.balance.findings import Answer, Finding, count_players
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import players
 from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.findings import CardStudy, as_data, read_findings, write_findings
+from sim.studies.cards.findings import CardRow, CardStudy, as_data, read_findings, write_findings
 from sim.studies.cards.listing import choose_columns
 from sim.studies.cards.study import Inquiry, has_cards, study_cards
 from sim.studies.seeds import later_seed
@@ -59,18 +59,21 @@ def ask(lab: Lab, answers: Answers) -> CardsAnswer:
             study = study_cards(inquiry, folder, crew, Allowance(games or seconds, counts_games=bool(games)))
         write_findings(folder, as_data(study))
     study = read_findings(folder)
-    verdicts: set[Verdict] = {
-        "unfair"
-        if row.is_a_problem
-        else "undecided"
-        if row.verdict == "undecided" and not row.reason
-        else "fair"
-        for row in study.cards
-    }
-    about = f"{study.players} {study.player} player" + "s" * (study.players > 1)
-    return CardsAnswer(
-        [CardsFinding(verdict=worst_verdict(verdicts), about=about, study=study)] if study.cards else []
-    )
+    if not study.cards:
+        return CardsAnswer([])
+    verdict, about = worst_verdict(map(_verdict_on, study.cards)), count_players(study.players, study.player)
+    return CardsAnswer([CardsFinding(verdict=verdict, about=about, study=study)])
+
+
+def _verdict_on(row: CardRow) -> Verdict:
+    """A card that is undecided for a stated reason, such as having no experiment, leaves no doubt open."""
+    if row.is_a_problem:
+        return "unfair"
+    return "undecided" if row.verdict == "undecided" and not row.reason else "fair"
+
+
+def has_enough_games(games: int | None) -> bool:
+    return games is None or games >= FEWEST_GAMES
 
 
 QUESTION = Question(
@@ -78,5 +81,5 @@ QUESTION = Question(
     ask,
     weight=45,
     suits=lambda lab: lab.trains and has_cards(lab.base.game),
-    fits=lambda lab: lab.games is None or lab.games >= FEWEST_GAMES,
+    fits=lambda lab: has_enough_games(lab.games),
 )

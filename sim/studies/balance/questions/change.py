@@ -1,6 +1,6 @@
 """What should change? Small rule changes are tried on the worst finding that they could mend."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import Estimate, judge
@@ -11,8 +11,7 @@ from sim.experiments.aims import Aims, Goal
 from sim.experiments.experiment import describe_changes
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
-from sim.model.game import Game
-from sim.model.parameters import Choice, Flag, Parameter, PerSeat, Real, Values, Whole, WholeList
+from sim.model.parameters import Parameter, Values
 from sim.results.measures import miss
 from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary
@@ -21,6 +20,7 @@ from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.coaching import adapt
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
+from sim.studies.balance.nudges import nudges
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import difficulty, roles, scenarios, seats, teams
 from sim.studies.balance.questions.stalls import StallShare
@@ -93,12 +93,20 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         return ChangeAnswer([], [], aims)
     run = lab.play(RUN, *adapt(lab, variants, 1.0), purpose=Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
-    if problem.verdict == "fair":
-        return ChangeAnswer([], summaries, aims, run.manifest, bool(lab.adapted))
-    before = summaries[0]
+    advice = None if problem.verdict == "fair" else _advise(lab, problem, summaries, tried)
+    return ChangeAnswer([advice] if advice else [], summaries, aims, run.manifest, bool(lab.adapted))
+
+
+def _advise(
+    lab: Lab, problem: ScenarioFinding, summaries: Sequence[VariantSummary], tried: dict[str, Values]
+) -> Advice | NoCure | None:
+    """That no change helps is worth saying only of a finding that is clearly a problem."""
+    scenario, goal, before = problem.scenario, problem.goal, summaries[0]
     helping = [summary for summary in summaries[1:] if _is_nearer(goal, before, summary)]
     if not (cures := [summary for summary in helping if not broken_limits(before, summary)]):
-        no_cure = NoCure(
+        if problem.verdict != "unfair":
+            return None
+        return NoCure(
             verdict="undecided",
             about=scenario.about,
             mends=problem,
@@ -106,15 +114,12 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
             tried=len(tried),
             too_costly=min(helping, key=lambda summary: summary.rank, default=None),
         )
-        return ChangeAnswer(
-            [no_cure] if problem.verdict == "unfair" else [], summaries, aims, run.manifest, bool(lab.adapted)
-        )
     best = _cheapest(cures, goal)
     changes, verdict = {**scenario.changes, **tried[best.name]}, best.verdict_on(goal.measure) or "undecided"
     was = problem.claim.measure
     measure = Measure(measured(best, goal), was.limit, verdict, unit=was.unit)
     assert isinstance(problem.claim.probe, VariantProbe)
-    advice = Advice(
+    return Advice(
         verdict=verdict,
         about=scenario.about,
         claim=Claim(replace(problem.claim.probe, changes=changes), measure, verdict),
@@ -127,7 +132,6 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         length_unit=lab.setting.game.length_unit,
         side_effects=_side_effects(best, changes),
     )
-    return ChangeAnswer([advice], summaries, aims, run.manifest, bool(lab.adapted))
 
 
 def measured(summary: VariantSummary, goal: Goal) -> Estimate:
@@ -206,19 +210,12 @@ def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
     return next((finding for finding in findings if finding.scenario is usual), None)
 
 
-def _furthest_apart(summary: VariantSummary) -> list[int]:
-    """The worst seat, and the best."""
-    if gap := summary.gaps.get("seats"):
-        return [int(gap.worst), int(gap.best)]
-    return [seat.seat for seat in summary.seats]
-
-
 def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant], dict[str, Values]]:
     """The unchanged rules and each changed variant; and each one's changes, by its name."""
     base, game = setting.variant(), setting.game
     variants, tried = [base], {}
     most = MOST_RETRAINED if base.line_up[0].agent is LEARNED else MOST_CHANGES
-    for changes in game.fixes(base.values) if game.fixes else _nudges(game, base.values, summary):
+    for changes in game.fixes(base.values) if game.fixes else nudges(game, base.values, summary):
         try:
             variant = setting.changed(changes).variant(describe_changes(changes))
         except InputError:
@@ -227,31 +224,6 @@ def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant
             tried[variant.name] = changes
             variants.append(variant)
     return variants, tried
-
-
-def _nudges(game: Game, values: Values, summary: VariantSummary) -> Iterator[Values]:
-    """For a game that suggests no changes: each parameter moved a little, a seat's own values first."""
-    # A win rate may be far from its target, where a gap is seldom more than a few steps wide.
-    for step in range(1, 9 if summary.together else 4):
-        for parameter in game.parameters:
-            if isinstance(parameter, PerSeat):
-                for seat in _furthest_apart(summary):
-                    for move in (step, -step):
-                        listed = enumerate(values[parameter.name], 1)
-                        yield {parameter.name: [value + move * (place == seat) for place, value in listed]}
-        for parameter in game.parameters:
-            value = values[parameter.name]
-            if isinstance(parameter, Whole) and not isinstance(parameter, PerSeat | WholeList):
-                size = step * max(1, round(abs(value) / 10))
-                yield from ({parameter.name: value + move} for move in (size, -size))
-            elif isinstance(parameter, Real):
-                yield from (
-                    {parameter.name: float(f"{value * (1 + move / 10):.3g}")} for move in (step, -step)
-                )
-            elif isinstance(parameter, Flag):
-                yield {parameter.name: not value}
-            elif isinstance(parameter, Choice):
-                yield from ({parameter.name: name} for name in parameter.names())
 
 
 QUESTION = Question("change", ask, weight=10, suits=lambda lab: not lab.has_undeclared_teams)

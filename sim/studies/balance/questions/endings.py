@@ -27,9 +27,13 @@ def ask(lab: Lab, answers: Answers) -> EndingsAnswer:
     lead, is_whole = None, not variant.game.fractional_scores
     if lab.has_rivals:
         lead = profiles.histogram(run, index, [profiles.winning_lead(run, index)], is_whole)
-    watched = min(WATCHED_GAMES, lab.games or max(5, int(lab.seconds / 50 / lab.cost([variant]))))
-    choices = choices_a_decision(variant, lab.seed, lab.compute.mode, watched)
+    if earlier := answers.get(QUESTION):
+        # The watched games are no run's, so a second look would only watch the same ones again.
+        choices = earlier.choices_a_decision
+    else:
+        watched = min(WATCHED_GAMES, lab.games or max(5, int(lab.seconds / 50 / lab.cost([variant]))))
+        choices = choices_a_decision(variant, lab.seed, lab.compute.mode, watched)
     return EndingsAnswer([], read_profile(run, index), lead, choices)
 
 
-QUESTION = Question("endings", ask)
+QUESTION: Question[EndingsAnswer] = Question("endings", ask)

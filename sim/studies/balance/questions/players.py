@@ -89,11 +89,9 @@ def ask(lab: Lab, answers: Answers) -> PlayersAnswer:
     if is_given := bool(lab.setting.agents):
         subject = entrant_for(lab.setting, lab.setting.agents[0])
     # The skill question takes the first as the weakest.
-    ladder = [
-        entrants[0],
-        *(entrants[place] for place in reversed(ranked) if place),
-        *[search] * is_search_best,
-    ]
+    ladder = [entrants[0], *(entrants[place] for place in reversed(ranked) if place)]
+    if is_search_best:
+        ladder.append(search)
     lab.line_ups = replace(lab.line_ups, ladder=ladder, challengers=[ladder[-1], entrants[-1]])
     lab.setting = lab.setting.changed(subject.changes)
     finding = PlayersFinding(

@@ -83,16 +83,8 @@ def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
     probe = DealPrediction()
     replicas = probe.variants(lab.setting)
     claim = probe.claim(lab.play("set-up", replicas), range(len(replicas)))
-    return SetUpAnswer(
-        [
-            SetUpFinding(
-                verdict=claim.verdict,
-                about=describe_players(replicas[0]),
-                claim=claim,
-                sides=lab.base.scoring.sides,
-            )
-        ]
-    )
+    about, sides = describe_players(replicas[0]), lab.base.scoring.sides
+    return SetUpAnswer([SetUpFinding(verdict=claim.verdict, about=about, claim=claim, sides=sides)])
 
 
 QUESTION = Question(
