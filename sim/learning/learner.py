@@ -20,6 +20,7 @@ from sim.loading.player_files import PlayerFile, Training
 Spread = Callable[[Callable[[int], int], Iterable[int]], Iterable[int]]
 # A tape counts games in 31 bits.
 _GAME_NUMBERS = 2**30
+# The weights of one batch in so many go into the mean.
 _AVERAGING_GAP = 8
 
 # One recipe for every game. A pair is the value when training starts, and when it ends.
@@ -33,6 +34,7 @@ TRACE = 0.75
 VALUE_WEIGHT = 0.5
 # The score's part in a beginner's reward, and how far into training it lasts.
 LEAD_WEIGHT, LEAD_LASTS = 0.5, 0.6
+# The standard deviation of the weights that a new player starts with.
 FIRST_WEIGHTS = 0.08
 # How much of a row's mean squared gradient outlasts a step.
 MEMORY = 0.99
@@ -59,7 +61,7 @@ class Learner:
         self._used = np.zeros((lanes, rows), np.uint8)
         self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
         self._scales = [Scale() for _ in range(lanes)]
-        self._variants, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
+        self._variant_count, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
         self._seats, self._decisions_a_seat = max(sum(map(is_learner, variants[0].line_up)), 1), 1.0
         self._summed, self._sums = np.zeros_like(self.weights), 0
         # For each lane, in the next batch.
@@ -92,11 +94,11 @@ class Learner:
             "value_weight": VALUE_WEIGHT / self._spread_of_advantages,
             "entropy_weight": first * (last / first) ** done,
         }
-        lead_weight = self._is_new * LEAD_WEIGHT * max(0.0, 1 - done / LEAD_LASTS)
+        lead_weight = LEAD_WEIGHT * max(0.0, 1 - done / LEAD_LASTS) if self._is_new else 0.0
 
         def work(number: int) -> int:
             lane, scale = self._lanes[number], self._scales[number]
-            variant = (self._batches * lanes + number) % self._variants
+            variant = (self._batches * lanes + number) % self._variant_count
             found = lane.play(variant, self.games % _GAME_NUMBERS + sum(counts[:number]), counts[number])
             scale.follow(found)
             lane.lesson[list(settings)] = tuple(settings.values())

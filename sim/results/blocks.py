@@ -109,7 +109,7 @@ class BlockReader:
         self.run, records = run, run.manifest.variants
         scorings = {record.scoring for record in records}
         needs_scores = any(s.is_for_points or s.is_together or s.roles for s in scorings)
-        families = {"win", *["score"] * needs_scores}
+        families = {"win", "score"} if needs_scores else {"win"}
         # A game from before teams and roles may have a column of its own with such a name.
         families |= {"team" for s in scorings if s.teams} | {"role" for s in scorings if s.roles}
         own = [column.name for column in run.manifest.columns if column.family in families]

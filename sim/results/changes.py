@@ -41,7 +41,8 @@ def difference(base: Outcomes, variant: Outcomes, averaged: Averaged, alpha: flo
     comparison = variant.paired or Comparison.unpaired(base.moments, variant.moments)
     both, records = (base, variant), (base.record, variant.record)
     spans = (records[0].scoring.unit.span, records[1].scoring.unit.span)
-    each = alpha / (MEASURES + all(record.scoring.rotates_roles for record in records))
+    has_role_gap = all(record.scoring.rotates_roles for record in records)
+    each = alpha / (MEASURES + 1 if has_role_gap else MEASURES)
 
     def of_share(family: str, name: str, level: float = each) -> Estimate:
         before, after = ({side.places[family][name]: 1.0} for side in both)

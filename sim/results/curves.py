@@ -79,6 +79,7 @@ def _read_counters(run: StoredRun, index: int, games: int) -> tuple[dict[str, np
         for place, name in enumerate(batch["name"].dictionary.to_pylist()):
             if not len(own := numbers[names == place]):
                 continue
+            # Only the event that cuts a game short has no name.
             if name:
                 pieces.setdefault(name, []).append(own)
             else:
@@ -91,12 +92,15 @@ def _curve(name: str, noted: np.ndarray, has_won: np.ndarray, is_together: bool)
     """None for a counter that ends every round much alike, such as the coins left over from a turn."""
     (games, rounds, seats), values = noted[:, :3].astype(int).T, noted[:, 3]
     is_shared = not seats.any()
-    is_a_winners = has_won[games, np.maximum(seats - 1, 0)] & (is_together or not is_shared)
+    is_of_a_winner = has_won[games, np.maximum(seats - 1, 0)] & (is_together or not is_shared)
     counts = np.bincount(rounds)
     last = int(np.flatnonzero(counts >= STILL_GOING * counts.max())[-1])
     shown = np.unique(np.linspace(0, last, min(last + 1, MOST_POINTS)).round().astype(int))
-    winners, others = (_quartiles(rounds[own], values[own], shown) for own in (is_a_winners, ~is_a_winners))
+    winners, others = (
+        _quartiles(rounds[own], values[own], shown) for own in (is_of_a_winner, ~is_of_a_winner)
+    )
     bands = [band for number, band in (*winners, *others) if number]
+    # It moves if, after the set-up, some two of its quartile bands do not overlap.
     moves = last > 1 and bands and max(band.low for band in bands) > min(band.high for band in bands)
     return Curve(name, winners, others, is_shared) if moves else None
 

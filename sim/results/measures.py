@@ -122,8 +122,8 @@ def excess(limit: Limit, estimate: Estimate | None) -> float:
 
 
 def holds(limit: Limit, estimate: Estimate | None) -> bool:
-    """For the whole interval."""
+    """Whether the whole interval keeps the limit."""
     if estimate is None or excess(limit, estimate):
         return False
     beyond = estimate.high - limit.bound if limit.is_ceiling else limit.bound - estimate.low
-    return beyond <= LENGTH_SLACK * (limit.measure == "length")
+    return beyond <= (LENGTH_SLACK if limit.measure == "length" else 0)

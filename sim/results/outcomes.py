@@ -79,7 +79,8 @@ def read_outcomes(
         _Baseline(reader if baseline is run else _reader(baseline, averaged), averaged) if baseline else None
     )
     most_roles = max(len(record.scoring.roles) for record in run.manifest.variants)
-    width = 16 + len(averaged) + 4 * most_roles + most_roles**2 * with_matchups
+    # Roughly the numbers that are held for each game.
+    width = 16 + len(averaged) + 4 * most_roles + (most_roles**2 if with_matchups else 0)
     size = min(BLOCK_DEALS, _CELLS_A_BLOCK // width)
     found = {}
     for index in range(len(run.counts)) if indexes is None else indexes:
@@ -116,11 +117,10 @@ class _Baseline:
     def sums(self, first_deal: int, stop_deal: int) -> DealSums | None:
         if (first_deal, stop_deal) not in self._kept:
             block = self._reader.read(0, first_deal, stop_deal)
-            sums = (
-                _sums(Outcomes(cast(VariantRecord, block.record)), block, self._reader.texts, self._averaged)
-                if block
-                else None
-            )
+            sums = None
+            if block:
+                unused = Outcomes(cast(VariantRecord, block.record))
+                sums = _sums(unused, block, self._reader.texts, self._averaged)
             self._kept = {(first_deal, stop_deal): sums}
         return self._kept[first_deal, stop_deal]
 
@@ -185,12 +185,13 @@ def _sums(outcomes: Outcomes, block: Block, texts: list[str], averaged: Averaged
     for measure, by_seat in measures.items():
         for seat, value in enumerate(by_seat, 1):
             note(f"{measure} of seats", str(seat), value)
-    for among, names in (("teams", scoring.teams), ("roles", scoring.roles * scoring.rotates_roles)):
+    for among, names in (("teams", scoring.teams), ("roles", scoring.roles if scoring.rotates_roles else ())):
         for measure, by_seat in measures.items() if names else ():
             means, present = by_group(by_seat, block.by_seat(among[:-1]), len(names))
             for name, value, plays in zip(names, means, present, strict=True):
                 note(f"{measure} of {among}", name, value, note_kind(plays))
-                outcomes.appearances[among, name] += int(plays.sum()) * (measure == "wins")
+                if measure == "wins":
+                    outcomes.appearances[among, name] += int(plays.sum())
     if not scoring.is_for_points:
         for among in ("seats", "teams", "roles"):
             outcomes.places[f"payoffs of {among}"] = outcomes.places.get(f"wins of {among}", {})

@@ -92,8 +92,8 @@ def read_standings(run: StoredRun, schedule: Schedule) -> Standings | None:
 
 def _ratings(results: ratings.HeadToHead, yardstick: Yardstick) -> list[Estimate]:
     if yardstick.scoring.is_together:
-        # Its result is the same whoever it is listed with.
-        return [yardstick.shown(results.lone_share(own, int(own == 0))) for own in range(results.size)]
+        # Its result is the same whoever it is listed with, so any other contestant will do.
+        return [yardstick.shown(results.lone_share(own, 0 if own else 1)) for own in range(results.size)]
     if yardstick.is_edge:
         return [edge.scaled(yardstick.scoring.unit.span) for edge in ratings.mean_edges(results)]
     return ratings.ratings(results)

@@ -152,9 +152,9 @@ def summarise_variant(outcomes: Outcomes, aims: Aims, averaged: Averaged, alpha:
     scoring, kinds = record.scoring, gap_kinds(outcomes)
     gaps = {among: gap_among(outcomes, among, aims.margin_for(scoring), alpha) for among in kinds}
     together = _together(outcomes, aims, alpha) if scoring.is_together else None
-    verdicts = [gap.verdict for gap in gaps.values()] + (
-        [together.verdict or "undecided"] if together else []
-    )
+    verdicts = [gap.verdict for gap in gaps.values()]
+    if together:
+        verdicts.append(together.verdict or "undecided")
     people = [
         (agent.model_dump(exclude={"label"}), record.skills and record.skills[seat].traits)
         for seat, agent in enumerate(record.agents)
@@ -211,6 +211,7 @@ def gap_among(outcomes: Outcomes, among: str, margin: float, alpha: float) -> Ga
         verdict == "fair" and (outcomes.stalled > MOST_GAMES_STALL or lacks_some)
     ):
         verdict = "undecided"
+    # Of equals, the last is called the worst and the first the best, so that the two always differ.
     worst = len(names) - 1 - int(payoffs.mean[::-1].argmin())
     return Gap(estimate, verdict, names[int(payoffs.mean.argmax())], names[worst])
 
@@ -256,9 +257,8 @@ def _results(outcomes: Outcomes, among: str, name: str) -> tuple[Estimate, Estim
     """The win share, and the score where the game is played for it."""
     unit = outcomes.record.scoring.unit
     wins, payoff = (outcomes.places[f"{family} of {among}"][name] for family in ("wins", "payoffs"))
-    return outcomes.moments.share(wins), None if unit.is_share else outcomes.moments.share(payoff).in_unit(
-        unit
-    )
+    score = None if unit.is_share else outcomes.moments.share(payoff).in_unit(unit)
+    return outcomes.moments.share(wins), score
 
 
 def _seat(outcomes: Outcomes, seat: int) -> Seat:

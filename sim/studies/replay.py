@@ -69,9 +69,8 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
     people = [player.label for player in variant.line_up]
     if variant.team_line_up:
         people = [variant.team_line_up[state.final_team[seat]].label for seat in range(variant.players)]
-    people = [
-        f"{agent} ({skill.label})" for agent, skill in zip(people, variant.skills, strict=False)
-    ] or people
+    if variant.skills:
+        people = [f"{agent} ({skill.label})" for agent, skill in zip(people, variant.skills, strict=False)]
     return Playthrough(
         f"{declared.name}, game {game} of seed {seed}: {', '.join(people)}", frames, outcome_of(simulator)
     )

@@ -24,9 +24,7 @@ class Contestant:
     variant: Variant
 
 
-def choose_contestants(
-    setting: Setting,
-) -> list[Contestant]:
+def choose_contestants(setting: Setting) -> list[Contestant]:
     """One for each agent, for each skill, or for each agent with the skill listed in the same place."""
     agent_names, skill_names = setting.agents, setting.skills
     size = max(len(agent_names), len(skill_names))

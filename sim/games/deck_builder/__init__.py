@@ -151,12 +151,12 @@ def fewer_turns(game: Tabletop, player: Player) -> int:
 
 
 def copies(card: Card, rules: Any) -> int:
-    """This is ordinary Python."""
+    """The copies in the box. This runs before play and is not compiled, so it may be any Python."""
     return pile_size(card, rules) + rules.players * (rules.factions and card.name in GETS.values())
 
 
 def pile_size(card: Card, rules: Any) -> int:
-    """With the cards that are dealt from the pile."""
+    """The size counts the cards that are dealt from the pile to the starting decks."""
     if card.kind not in ("treasure", "victory", "curse", "action"):
         raise InputError(f"{card.name} is of the kind {card.kind!r}. Use treasure, victory, curse or action.")
     if card.kind == "action" and rules.kingdom != "all" and card.name not in rules.kingdom:

@@ -30,7 +30,6 @@ class Candidate:
 class Search:
     # Best first.
     candidates: list[Candidate]
-    invalid: int
     is_exhaustive: bool
 
 
@@ -86,4 +85,4 @@ def search(
         raise InputError(
             f"No values that were tried make a valid game. One refusal: {next(iter(refusals.values()))}"
         )
-    return Search(sorted(tried.values(), key=lambda candidate: candidate.loss), len(refusals), is_exhaustive)
+    return Search(sorted(tried.values(), key=lambda candidate: candidate.loss), is_exhaustive)

@@ -73,11 +73,15 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
         estimate = summary.measure(goal.measure)
         distance = miss(goal, estimate).value / span if estimate else 1.0
         beyond = sum(excess(limit, summary.measure(limit.measure)) for limit in limits)
-        beyond += summary.mostly_stalls * summary.stalls.value + (estimate is None)
+        if summary.mostly_stalls:
+            beyond += summary.stalls.value
+        if estimate is None:
+            beyond += 1
+        # The penalty puts every candidate that breaks a limit behind all those that keep them.
         penalty = (1 if goal.measure in GAPS else 2) + min(beyond, 10) if beyond else 0
         return (distance if is_a_payoff else distance / (1 + abs(distance))) + penalty
 
-    cost = _change_cost(scoring) * is_a_payoff
+    cost = _change_cost(scoring) if is_a_payoff else 0.0
     found = trials.search(space, loss, variant_with, cost)
     best = _best_few(found)
     tuning = _record(found, trials)
