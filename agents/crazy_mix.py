@@ -35,6 +35,7 @@ def _adaptive(state: State, rules: Rules, me: Me, rng: Rng) -> int:
 
 CAREFUL = Agent(
     name="careful",
+    title="Decoding with care",
     about="Decodes with care, and goes for the target first.",
     choose=_careful,
     games=_GAMES,
@@ -42,6 +43,7 @@ CAREFUL = Agent(
 )
 HASTY = Agent(
     name="hasty",
+    title="Decoding in haste",
     about="Decodes in haste, and goes for the target first.",
     choose=_hasty,
     games=_GAMES,

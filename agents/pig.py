@@ -63,6 +63,7 @@ def prepare_optimal(options: Values, rules: Values) -> Values:
 
 HOLD = Agent(
     name="hold",
+    title="Banking at a fixed total",
     about="Banks when the turn total reaches a threshold, or the goal.",
     games=("pig",),
     options=(Whole("at", 20, "The turn total at which it banks.", unit="points", low=1, high=MAX_GOAL),),
@@ -72,7 +73,7 @@ HOLD = Agent(
 
 OPTIMAL = Agent(
     name="optimal",
-    about=f"Perfect two-player play, by value iteration, for goals up to {MAX_SOLVED_GOAL}.",
+    about=f"Plays the two-player game perfectly, for goals up to {MAX_SOLVED_GOAL}.",
     games=("pig",),
     tables={"should_roll": (np.int8, (MAX_SOLVED_GOAL,) * 3)},
     prepare=prepare_optimal,

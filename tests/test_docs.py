@@ -26,6 +26,16 @@ def test_tables_are_current_and_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_to_headings_find_them(page):
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", read(path), flags=re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\(([\w./-]+\.md)?#([^)\s]+)\)", read(page))
+    assert [link for link in links if link[1] not in anchors(page.parent / (link[0] or page.name))] == []
+
+
 def test_every_game_has_its_table():
     tabled = {name for page in PAGES for name in re.findall(r"<!-- parameters:(\w+) -->", read(page))}
     assert {game["name"] for game in sim.list_games().summary()["games"]} <= tabled

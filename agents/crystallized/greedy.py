@@ -36,6 +36,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
 
 GREEDY = Agent(
     name="greedy",
+    title="Shedding the most at once",
     about="Plays the card that sheds the most crystals now, at random among equals.",
     choose=choose,
     games=("crystallized",),

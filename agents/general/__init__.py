@@ -7,4 +7,4 @@ from .ismcts import ISMCTS
 
 __all__ = ["FLAT_MC", "ISMCTS", "RANDOM"]
 
-RANDOM = Agent(name="random", about="Chooses uniformly among the legal actions.", choose=None)
+RANDOM = Agent(name="random", about="Picks any legal move at random.", choose=None)

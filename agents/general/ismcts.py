@@ -44,7 +44,7 @@ def _favour_guide(state: State, rules: Rules, me: Me, key: int) -> None:
 ISMCTS = Agent(
     name="ismcts",
     title="Tree search",
-    about="Tree search over what each seat can see; UCT where nothing is hidden.",
+    about="Looks ahead by playing out many games in its head, with a guess for whatever it cannot see.",
     version=2,
     options=(
         Whole(

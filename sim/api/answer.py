@@ -41,10 +41,8 @@ class Result:
         return {figure.title: as_figure(figure.plot) for figure in found}
 
     def __repr__(self) -> str:
-        return (
-            f"<Result{f' in {self.folder}' * bool(self.folder)}: show() prints it, and summary() has its "
-            "data>"
-        )
+        place = f" in {self.folder}" if self.folder else ""
+        return f"<Result{place}: show() prints it, and summary() has its data>"
 
     def _repr_html_(self) -> str:
         from sim.report.html import as_fragment

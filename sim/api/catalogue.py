@@ -15,7 +15,7 @@ from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.assumptions import audit_grid, parameter_grid
 from sim.report.input_notes import table_blocks
-from sim.report.page import Block, Grid
+from sim.report.page import Block, Grid, left_out
 from sim.runs.describe import describe_parameters
 from sim.runs.input_notes import describe_tables
 from sim.script.game import Script
@@ -90,9 +90,7 @@ def rules(game: Game | str | Path) -> Result:
                 str(cards.file),
             )
         )
-        blocks += [f"… and {len(rows_of) - MOST_CARDS_SHOWN:,} more rows; --json lists all."] * (
-            len(rows_of) > MOST_CARDS_SHOWN
-        )
+        blocks += left_out(len(rows_of) - MOST_CARDS_SHOWN)
     if game.skills:
         traits = describe_parameters(game.skills.traits)
         named = {name: dict(changes) for name, changes in game.skills.named.items()}

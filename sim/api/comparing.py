@@ -14,7 +14,9 @@ from sim.report.edits import edit_data, edit_page
 from sim.report.html import write_page
 from sim.report.input_notes import note_blocks
 from sim.report.page import Command, Page, Section
+from sim.report.players import random_play_warning, who_played
 from sim.report.terms import Terms
+from sim.report.titles import game_title
 from sim.results.run_summary import RunFacts
 from sim.results.summary import aims_for, comparable, summarise_runs
 from sim.runs.input_notes import combined_notes
@@ -51,15 +53,15 @@ def compare(
     game, terms = runs[0].manifest.game, Terms(runs[0].manifest, aims)
     notes = combined_notes([run.manifest for run in runs], names)
     lead = note_blocks(notes, sum(len(run.manifest.variants) for run in runs))
+    lead += random_play_warning([run.manifest for run in runs])
     lead += [block for run in runs for block in run_page.partial_warning(RunFacts.of(run))]
-    lead += comparison.lead(variants, terms)
+    lead += [*comparison.lead(variants, terms), *who_played([run.manifest for run in runs])]
 
     def page() -> Page:
-        commands = Section(
-            "To reproduce the runs", [Command(command_for(r.manifest, r.folder)) for r in runs]
-        )
-        sections = [*comparison.sections(variants, terms), commands]
-        return Page(f"{game.name}: runs compared", ", ".join(names), lead, sections)
+        commands = [Command(command_for(run.manifest, run.folder)) for run in runs]
+        reproduction = Section("To reproduce the runs", commands, is_folded=True)
+        sections = [*comparison.sections(variants, terms), reproduction]
+        return Page(f"{game_title(game.name, game.title)}: runs compared", ", ".join(names), lead, sections)
 
     if page_path:
         write_page(page(), page_path)
@@ -85,4 +87,4 @@ def _compare_studies(folders: Sequence[str | Path], aims: Aims, page_path: Path 
         )
     edit = compare_studies(*map(Path, folders))
     page = edit_page(edit)
-    return Result(edit_data(edit), page.lead, report=page_path and write_page(page, page_path))
+    return Result(edit_data(edit), page.lead, report=write_page(page, page_path) if page_path else None)

@@ -17,7 +17,7 @@ from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report import words
 from sim.report.input_notes import note_blocks
-from sim.report.page import Grid
+from sim.report.page import Grid, left_out
 from sim.results.measures import check_aims
 from sim.runs.columns import describe_columns
 from sim.runs.compute import cores
@@ -79,8 +79,10 @@ def run(
     arguments = None
     if len(experiment.variants) == 1 and not request.is_file:
         arguments = ["run", *setting_arguments(experiment.setting)]
-        arguments += ["--precision", str(precision)] * (precision is not None)
-        arguments += ["--events", str(experiment.events)] * (events is not None)
+        if precision is not None:
+            arguments += ["--precision", str(precision)]
+        if events is not None:
+            arguments += ["--events", str(experiment.events)]
         arguments += Aims.of(experiment.purpose).flags()
     rule = until_precise if experiment.purpose.precision else all_games
     with computing(in_mode(where, experiment.mode)) as compute:
@@ -113,15 +115,18 @@ def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
         [c.name, str(c.players), ", ".join(c.agents), f"{c.games:,}", words.duration(c.seconds)]
         for c in shown
     ]
+    bound = "at most " if experiment.purpose.precision else ""
     total = (
-        f"{words.counted(len(found.cells), 'variant')}, {'at most ' * bool(experiment.purpose.precision)}"
+        f"{words.counted(len(found.cells), 'variant')}, {bound}"
         f"{sum(cell.games for cell in found.cells):,} games: about {words.duration(found.seconds)} on "
         f"{words.counted(found.workers, 'core')}, and {found.bytes / 1e6:,.1f} MB. Nothing was written."
     )
-    more = [f"… and {len(found.cells) - len(shown):,} more; --json lists all."] * (
-        len(shown) < len(found.cells)
-    )
     notes = describe_inputs(experiment.variants, experiment.setting.skills_file)
     grid = Grid(["Variant", "Players", "Agents", "Games", "Time"], rows)
-    blocks = [*note_blocks(notes, len(experiment.variants)), grid, *more, total]
+    blocks = [
+        *note_blocks(notes, len(experiment.variants)),
+        grid,
+        *left_out(len(found.cells) - len(shown)),
+        total,
+    ]
     return Result(notes.model_dump() | asdict(found), blocks)

@@ -11,10 +11,10 @@ from sim.errors import InputError
 from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import make_setting
-from sim.inputs.files import UserFile
+from sim.inputs.files import PLAYER_SUFFIX, UserFile
 from sim.inputs.syntax import Name
 from sim.loading.networks import require_same_game
-from sim.loading.player_files import SUFFIX, read_player
+from sim.loading.player_files import read_player
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
@@ -86,8 +86,10 @@ def train(
 
 def _free_path(path: Path, start_from: str | Path | None) -> Path:
     """Checked before training, so that no minutes of it are lost."""
-    if path.suffix != SUFFIX:
-        raise InputError(f"A player’s file ends in {SUFFIX}, as in --out player{SUFFIX}; not {path.name!r}.")
+    if path.suffix != PLAYER_SUFFIX:
+        raise InputError(
+            f"A player’s file ends in {PLAYER_SUFFIX}, as in --out player{PLAYER_SUFFIX}; not {path.name!r}."
+        )
     if marks := [mark for mark in ",:=[]" if mark in path.name]:
         raise InputError(f"{marks[0]!r} has a meaning in --agents, so leave it out of the file’s name.")
     if path.exists():

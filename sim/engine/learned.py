@@ -21,7 +21,7 @@ from sim.script.game import Script
 FILE = "file"
 LEARNED = Agent(
     name="learned",
-    about="Plays as it has taught itself. `evenhand train` makes its file.",
+    about="Taught itself the game, by playing it many times and repeating what paid.",
     choose=network.choose,
     options=(
         DataFile(FILE, "none", "The player's file.", built_in=("none",)),

@@ -138,6 +138,11 @@ def format_named(name: str, options: Mapping[str, Any]) -> str:
     return ":".join([name, *(f"{key}={format_value(value)}" for key, value in options.items())])
 
 
+def without_options(label: str) -> str:
+    """The name in what `format_named` wrote."""
+    return label.partition(":")[0]
+
+
 @dataclass(frozen=True)
 class Spec:
     """An agent or a skill as a user names it. Text becomes a Spec once, where it enters the program."""

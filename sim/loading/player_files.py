@@ -11,12 +11,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from sim.errors import InputError
-from sim.inputs.files import MAX_FILE_BYTES, PLAYER_SUFFIX, UserFile
+from sim.inputs.files import MAX_FILE_BYTES, UserFile
 from sim.kernel.network import OWN_ROWS
 from sim.kernel.vectors import WIDTH
 
 FORMAT_VERSION = 1
-SUFFIX = PLAYER_SUFFIX
 # Weights are stored as whole multiples of this.
 WEIGHT_STEP = 2.0**-10
 _MOST_UNPACKED_BYTES = 200_000_000

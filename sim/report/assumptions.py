@@ -72,5 +72,8 @@ def audit_grid(checks: Sequence[Check]) -> Grid:
     answers = {True: "yes", False: "NO", None: "cannot tell"}
     return Grid(
         ["Agrees", "Claim", "Source", "Computed"],
-        [[answers[c.agrees] + " (what if)" * c.what_if, c.claim, c.source, c.computed] for c in checks],
+        [
+            [answers[c.agrees] + (" (what if)" if c.what_if else ""), c.claim, c.source, c.computed]
+            for c in checks
+        ],
     )

@@ -5,7 +5,7 @@ import itertools
 import textwrap
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from sim.analysis.estimates import Estimate
+from sim.report.fonts import families_for
 from sim.report.page import Bands, Bars, Cloud, Curves, HeatMap, Intervals, Plot, Scatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers differ as well.
@@ -47,37 +48,44 @@ STYLE: Any = {
 
 
 def draw(plot: Plot) -> bytes:
-    with _own_style():
+    """As SVG, whose text the browser draws, so it is the same whatever fonts this machine has."""
+    with _own_style(["sans-serif"]):
         image, no_metadata = io.BytesIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        as_figure(plot).savefig(image, format="svg", metadata=no_metadata)
+        _figure(plot).savefig(image, format="svg", metadata=no_metadata)
     return image.getvalue()
 
 
 def as_figure(plot: Plot) -> Figure:
-    with _own_style():
-        figure = Figure(figsize=(WIDTH, 3.1), layout="constrained")
-        axes = figure.subplots()
-        match plot:
-            case Intervals():
-                _intervals(figure, axes, plot)
-            case Bars():
-                _bars(axes, plot)
-            case Curves():
-                _curves(figure, axes, plot)
-            case Scatter():
-                _scatter(figure, axes, plot)
-            case Bands():
-                _bands(figure, axes, plot)
-            case Cloud():
-                _cloud(figure, axes, plot)
-            case HeatMap():
-                _heat_map(figure, axes, plot)
+    """For a notebook, where matplotlib draws the text itself."""
+    with _own_style(families_for(repr(plot))):
+        return _figure(plot)
+
+
+def _figure(plot: Plot) -> Figure:
+    figure = Figure(figsize=(WIDTH, 3.1), layout="constrained")
+    axes = figure.subplots()
+    match plot:
+        case Intervals():
+            _intervals(figure, axes, plot)
+        case Bars():
+            _bars(axes, plot)
+        case Curves():
+            _curves(figure, axes, plot)
+        case Scatter():
+            _scatter(figure, axes, plot)
+        case Bands():
+            _bands(figure, axes, plot)
+        case Cloud():
+            _cloud(figure, axes, plot)
+        case HeatMap():
+            _heat_map(figure, axes, plot)
     return figure
 
 
 @contextmanager
-def _own_style() -> Iterator[None]:
-    with matplotlib.rc_context({**matplotlib.rcParamsDefault, **STYLE}), warnings.catch_warnings():
+def _own_style(fonts: list[str]) -> Iterator[None]:
+    style = {**matplotlib.rcParamsDefault, **STYLE, "font.family": fonts}
+    with matplotlib.rc_context(style), warnings.catch_warnings():
         # The browser draws what matplotlib's font lacks, so that font only decides how much room a name gets.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
@@ -95,7 +103,7 @@ def _wrapped(text: str, width: int, lines: int = 3) -> str:
 
 def _legend_name(name: str, width: int, lines: int = 3) -> str:
     """A leading underscore would hide the name from the legend."""
-    return " " * name.startswith("_") + _wrapped(name, width, lines)
+    return (" " if name.startswith("_") else "") + _wrapped(name, width, lines)
 
 
 def _values_and_errors(estimates: Sequence[Estimate], scale: float) -> tuple[np.ndarray, np.ndarray]:
@@ -108,6 +116,11 @@ def _legend(figure: Figure, axes: Axes, columns: int) -> None:
         figure.legend(loc="outside upper center", ncols=columns, fontsize=9)
 
 
+def _reference_lines(draw_line: Callable[..., Any], marks: Sequence[tuple[float, str]], scale: float) -> None:
+    for (value, name), dashes in zip(marks, DASHES, strict=False):
+        draw_line(value * scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
+
+
 def _named_rows(
     rows: Sequence[tuple[str, Estimate]],
 ) -> tuple[Sequence[tuple[str, Estimate]], list[str], np.ndarray]:
@@ -118,7 +131,7 @@ def _named_rows(
     ranked, ends = sorted(rows, key=lambda row: -row[1].value), 2 * EXTREMES
     others = len(rows) - 2 * ends
     labels = [_wrapped(label, 26, 1) for label, _ in ranked]
-    labels[ends:-ends] = [f"({others:,} others)" * (place == others // 2) for place in range(others)]
+    labels[ends:-ends] = [f"({others:,} others)" if place == others // 2 else "" for place in range(others)]
     return ranked, labels, np.array([0.22] * ends + [1.2 / others] * others + [0.22] * ends)
 
 
@@ -143,8 +156,7 @@ def _intervals(figure: Figure, axes: Axes, plot: Intervals) -> None:
             axes.errorbar(
                 values[own], places[own], xerr=errors[:, own], fmt=MARKERS[look], color=COLOURS[look], **size
             )
-    for (mark, name), dashes in zip(plot.marks, DASHES, strict=False):
-        axes.axvline(mark * plot.scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
+    _reference_lines(axes.axvline, plot.marks, plot.scale)
     named = [place for place, label in enumerate(labels) if label]
     axes.set_yticks(places[named], [labels[place] for place in named], fontsize=9)
     axes.set_ylim(heights.sum() + 0.05, -0.05)
@@ -197,8 +209,7 @@ def _curves(figure: Figure, axes: Axes, plot: Curves) -> None:
         axes.errorbar(
             [x for x, _ in curve], values, yerr=errors, capsize=2, label=_legend_name(name, 24), **look
         )
-    for (value, name), dashes in zip(plot.marks, DASHES, strict=False):
-        axes.axhline(value * plot.scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
+    _reference_lines(axes.axhline, plot.marks, plot.scale)
     if plot.ticks:
         _label_columns(axes, plot.ticks)
     else:
@@ -245,8 +256,7 @@ def _bands(figure: Figure, axes: Axes, plot: Bands) -> None:
             xs, values - errors[0], values + errors[1], color=COLOURS[index], alpha=0.18, linewidth=0
         )
         axes.plot(xs, values, ("-", "--")[index % 2], color=COLOURS[index], label=name)
-    for (value, name), dashes in zip(plot.marks, DASHES, strict=False):
-        axes.axhline(value * plot.scale, color="#555555", linestyle=dashes, linewidth=1, label=name)
+    _reference_lines(axes.axhline, plot.marks, plot.scale)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS, integer=True))
     axes.set(xlabel=_wrapped(plot.x_axis, 55), ylabel=_wrapped(plot.y_axis, 32))
     axes.grid(axis="y")

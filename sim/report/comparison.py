@@ -32,16 +32,16 @@ def lead(variants: Sequence[VariantSummary], terms: Terms) -> list[Block]:
     return blocks
 
 
-def tables(variants: Sequence[VariantSummary], terms: Terms) -> list[Block]:
+def tables(variants: Sequence[VariantSummary], terms: Terms) -> list[Grid]:
     shown = _leaders(variants)
-    blocks: list[Block] = [_ranking(shown, terms, _ranked_by(terms))]
+    blocks = [_ranking(shown, terms, _ranked_by(terms))]
     if compared := [variant for variant in shown if variant.versus_baseline]:
         blocks.append(_differences(compared, terms, f"Differences from “{variants[0].name}”"))
     if names := _most_moved(variants)[:MOST_COLUMNS_SHOWN]:
         rows = [[v.name, *(terms.of(name).cell(v.columns.get(name)) for name in names)] for v in shown]
-        caption = "The game’s own columns" + ": those that move most" * (
-            len(names) < len(_most_moved(variants))
-        )
+        caption = "The game’s own columns"
+        if len(names) < len(_most_moved(variants)):
+            caption += ": those that move most"
         blocks.append(Grid(["Variant", *(terms.of(name).axis for name in names)], rows, caption))
     return blocks
 
@@ -111,7 +111,7 @@ def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: T
     verdict = best.verdict_on(goal.measure) if is_fairness or terms.aims.target else None
     badge = (overall_badge(best, terms.aims.target) if best.together else verdict) if verdict else "goal"
     return Callout(
-        badge or "goal", verdict or "", text, f"{detail}{_cautions(variants, is_fairness)}".strip()
+        badge or "goal", verdict or "", text, f"{detail}{_cautions(variants, terms, is_fairness)}".strip()
     )
 
 
@@ -120,14 +120,18 @@ def _range_sentence(variants: Sequence[VariantSummary], terms: Terms) -> str:
     ends = " to ".join(f"{term.value(v.result)} in “{v.name}”" for v in (ordered[0], ordered[-1]))
     return (
         f"{words.capital(term.subject)} runs from {ends}. To have the variants ranked, say what you want "
-        f"with --goal or --target.{_cautions(variants, False)}"
+        f"with --goal or --target.{_cautions(variants, terms, is_fairness=False)}"
     )
 
 
-def _cautions(variants: Sequence[VariantSummary], is_fairness: bool) -> str:
+def _cautions(variants: Sequence[VariantSummary], terms: Terms, is_fairness: bool) -> str:
     text = ""
-    if alike := [variant for variant in variants[1:] if _results(variant) == _results(variants[0])]:
-        names = f"“{alike[0].name}”" + f" and {len(alike) - 1:,} more" * (len(alike) > 1)
+    # A sweep may include the usual value, and that variant is meant to match the baseline.
+    baseline, *others = terms.manifest.variants
+    repeats = {record.name for record in others if record.plays_like(baseline)}
+    changed = [variant for variant in variants[1:] if variant.name not in repeats]
+    if alike := [variant for variant in changed if _results(variant) == _results(variants[0])]:
+        names = f"“{alike[0].name}”" + (f" and {len(alike) - 1:,} more" if len(alike) > 1 else "")
         text += (
             f" {names} gave exactly the win shares and length of “{variants[0].name}”. If you expected a "
             "difference, check that the rules read the value that you changed."
@@ -177,7 +181,7 @@ def _goal_figures(
     variants: Sequence[VariantSummary], shown: Sequence[VariantSummary], terms: Terms
 ) -> list[Figure]:
     measure = terms.shown_measure
-    labels = {v.name: v.name + " (stalls)" * v.mostly_stalls for v in shown}
+    labels = {v.name: f"{v.name} (stalls)" if v.mostly_stalls else v.name for v in shown}
     if not (rows := [(labels[v.name], estimate) for v in shown if (estimate := v.measure(measure))]):
         return []
     term, title = terms.of(measure), _ranked_by(terms)

@@ -26,7 +26,9 @@ def _curve_figure(curve: Curve, games: int, score_unit: str, is_together: bool) 
         for name, points in series.items()
         for number, own in points
     ]
-    title = f"{subject} by round" + f": {names[0].lower()} against {names[1].lower()}" * (len(series) > 1)
+    title = f"{subject} by round"
+    if len(series) > 1:
+        title += f": {names[0].lower()} against {names[1].lower()}"
     return Figure(
         title,
         Bands(dict(series), "After round", f"Score ({score_unit})" if curve.name == "score" else subject),

@@ -5,11 +5,17 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from sim.report import words
-from sim.report.page import Block, Callout, Checklist, Heading, Page
-from sim.report.titles import spaced
+from sim.report.page import Block, Callout, Checklist, Heading, Page, left_out
+from sim.report.titles import game_title
 from sim.studies.edits import Change, Edit, Outcome
 
-_TONES = {"broken": "unfair", "still a problem": "unfair", "fixed": "fair", "still fine": "fair"}
+_TONES = {
+    "broken": "unfair",
+    "still a problem": "unfair",
+    "unclear": "undecided",
+    "fixed": "fair",
+    "still fine": "fair",
+}
 _MOST_NAMED = 40
 
 
@@ -27,11 +33,9 @@ def edit_page(edit: Edit) -> Page:
         if outcome == "unclear":
             lead.append("One of the two studies could not decide these. A longer --budget may.")
         lead.append(Checklist([_line(change, edit) for change in changes[:_MOST_NAMED]]))
-        lead += [f"… and {len(changes) - _MOST_NAMED:,} more; --json lists all."] * (
-            len(changes) > _MOST_NAMED
-        )
+        lead += left_out(len(changes) - _MOST_NAMED)
     before, after = (folder.as_posix() for folder in edit.folders)
-    return Page(f"{words.capital(spaced(edit.games[1]))}: what changed", f"From {before} to {after}.", lead)
+    return Page(f"{game_title(edit.games[1], edit.title)}: what changed", f"From {before} to {after}.", lead)
 
 
 def _warnings(edit: Edit) -> list[Block]:
@@ -47,25 +51,28 @@ def _warnings(edit: Edit) -> list[Block]:
 
 
 def _line(change: Change, edit: Edit) -> Callout:
-    before, after = (standing and standing.text for standing in (change.before, change.after))
-    if edit.kind == "cards":
-        both = f"was {before}, and is now {after}" if before != after else f"is still {after}"
-        text = (
-            f"{change.subject} {both if before and after else f'is {after}' if after else f'was {before}'}."
-        )
-    elif after and before and change.outcome != "still fine":
-        text = f"Now: {after} Before: {before}"
-    else:
-        text = after or f"Before: {before}"
     is_a_new_problem = change.outcome == "new" and change.after and change.after.verdict == "unfair"
-    tone = (
-        "undecided"
-        if change.outcome == "unclear"
-        else "unfair"
-        if is_a_new_problem
-        else _TONES.get(change.outcome, "")
-    )
-    return Callout(change.outcome, tone, text)
+    tone = "unfair" if is_a_new_problem else _TONES.get(change.outcome, "")
+    return Callout(change.outcome, tone, (_card_text if edit.kind == "cards" else _question_text)(change))
+
+
+def _card_text(change: Change) -> str:
+    name, before, after = change.subject, change.before, change.after
+    if before and after:
+        is_same = before.text == after.text
+        return (
+            f"{name} is still {after.text}."
+            if is_same
+            else f"{name} was {before.text}, and is now {after.text}."
+        )
+    return f"{name} is {after.text}." if after else f"{name} was {before and before.text}."
+
+
+def _question_text(change: Change) -> str:
+    before, after = change.before, change.after
+    if before and after and before.text != after.text and change.outcome != "still fine":
+        return f"Now: {after.text} Before: {before.text}"
+    return after.text if after else f"Before: {before and before.text}"
 
 
 def edit_data(edit: Edit) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def write_games(run: RunFacts, games: Iterable[Sequence[Any]], target: TextIO, d
     """A partial run has one more column, since the file may travel without the warning."""
 
     def rows() -> Iterator[Sequence[Any]]:
-        yield [column.name for column in run.manifest.columns] + ["partial"] * run.is_partial
+        yield [column.name for column in run.manifest.columns] + (["partial"] if run.is_partial else [])
         yield from ((*game, True) for game in games) if run.is_partial else games
 
     write_csv(rows(), target, decimal_comma)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.report.page import Block, Callout
+from sim.report.page import Block, Callout, left_out
 from sim.runs.manifest import FailedCheckRecord, InputNotes, Manifest, TableNoteRecord
 
 # A sweep can fail in thousands of ways, which would bury the answer. The JSON has them all.
@@ -49,6 +49,4 @@ def _sentence(text: str) -> str:
 
 
 def _at_most(blocks: Sequence[Block]) -> list[Block]:
-    hidden = len(blocks) - MOST_SHOWN
-    more = [f"… and {hidden:,} more; --json lists all."] if hidden > 0 else []
-    return [*blocks[:MOST_SHOWN], *more]
+    return [*blocks[:MOST_SHOWN], *left_out(len(blocks) - MOST_SHOWN)]

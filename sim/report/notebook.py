@@ -32,7 +32,7 @@ class _Bar(Progress):
             self._done += games
             if time.monotonic() - self._drawn_at >= REDRAW_SECONDS:
                 self._drawn_at = time.monotonic()
-                filled = f' max="{self._games}" value="{self._done}"' * bool(self._games)
+                filled = f' max="{self._games}" value="{self._done}"' if self._games else ""
                 self._handle.update(
                     {"text/html": f"<progress{filled}></progress> {html.escape(self._doing)}"}, raw=True
                 )

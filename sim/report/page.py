@@ -163,6 +163,8 @@ class Callout:
     text: str
     detail: str = ""
     anchor: str = ""
+    # A headline is short enough to be set in bold.
+    is_headline: bool = False
 
     @property
     def mark(self) -> str:
@@ -191,6 +193,11 @@ class Heading:
 
 
 Block = str | Grid | Catalogue | Figure | Command | Link | Callout | Spotlight | Checklist | Heading
+
+
+def left_out(hidden: int, advice: str = "--json lists all") -> list[str]:
+    """The line that ends a list which was cut short, if it was."""
+    return [f"… and {hidden:,} more; {advice}."] if hidden > 0 else []
 
 
 def figures_among(blocks: Sequence[Block]) -> list[Figure]:

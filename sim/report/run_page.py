@@ -1,16 +1,20 @@
 """The report of a run folder, whatever it was played for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
 from sim.report.curves import progression_figures
 from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block, Callout, Command, Page, Section
+from sim.report.players import random_play_warning, who_played
 from sim.report.replay_page import ExampleGame, example_links
+from sim.report.single_variant import variant_lead
 from sim.report.terms import Terms
+from sim.report.titles import game_title
 from sim.report.tuning import tuning_lead
-from sim.report.verdicts import undeclared_teams_warning, variant_lead
+from sim.report.verdicts import undeclared_teams_warning
 from sim.results.charts import Profile
 from sim.results.run_summary import RunFacts, RunSummary
 from sim.runs.folders import resume_command
@@ -24,12 +28,20 @@ _UNRECORDED_TUNING = (
 
 def lead_blocks(summary: RunSummary) -> list[Block]:
     """The answer, for the top of the page and for the terminal."""
-    run, variants, terms = summary.run, summary.variants, Terms(summary.run.manifest, summary.aims)
-    blocks: list[Block] = [
-        *run_note_blocks(run.manifest),
-        *partial_warning(run),
+    manifest = summary.run.manifest
+    return [
+        *run_note_blocks(manifest),
+        *random_play_warning([manifest]),
+        *partial_warning(summary.run),
         *_precision_warning(summary),
+        *_answer(summary),
+        *who_played([manifest]),
     ]
+
+
+def _answer(summary: RunSummary) -> list[Block]:
+    run, variants, terms = summary.run, summary.variants, Terms(summary.run.manifest, summary.aims)
+    blocks: list[Block] = []
     is_contest = summary.tournament or summary.duel or run.manifest.study.challenge
     if is_contest and (stalling := words.stalling_sentence(variants, "line-up")):
         blocks.append(Callout("stalls", "undecided", stalling, "Below, they are scored as they stood."))
@@ -80,7 +92,9 @@ def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[Ex
     index = summary.shown_index
     about = f": {manifest.variants[index].name}" if len(manifest.variants) > 1 else ""
     if profile:
-        shown: list[Block] = [*figures.outcome_figures(variants[0]), *figures.length_figures(profile)]
+        # With one variant, the top of the page has the chart of who wins.
+        outcomes = figures.outcome_figures if len(manifest.variants) > 1 else figures.matchup_figures
+        shown: list[Block] = [*outcomes(variants[0]), *figures.length_figures(profile)]
         shown += [figures.endings_figure(variants[0]), *figures.game_figures(profile)]
         shown += figures.closeness_blocks(variants[0], profile)
         sections.append(Section(f"The games{about}", shown))
@@ -91,7 +105,9 @@ def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[Ex
         Section(f"What this rests on{about}", assumption_blocks(manifest.game, manifest.variants[index]))
     )
     sections.append(Section("To reproduce it", [Command(command_for(manifest, run.folder))]))
-    return Page(f"{manifest.game.name}: {kind.lower()}", subtitle(run), lead_blocks(summary), sections)
+    sections[1:] = [replace(section, is_folded=True) for section in sections[1:]]
+    title = f"{game_title(manifest.game.name, manifest.game.title)}: {kind.lower()}"
+    return Page(title, subtitle(run), lead_blocks(summary), sections)
 
 
 def _precision_warning(summary: RunSummary) -> list[Block]:

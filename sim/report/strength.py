@@ -48,11 +48,8 @@ def tournament_lead(standings: Standings) -> list[Block]:
             f"{first.name} does best: {term.subject} is {term.value(first.rating)}. That is "
             f"{words.distance(versus, scoring.unit)} better than {second.name}, the next."
         )
-        detail = (
-            f"Each contestant played the same {deals}"
-            + " with its own copies" * (standings.players > 1)
-            + "."
-        )
+        company = " with its own copies" if standings.players > 1 else ""
+        detail = f"Each contestant played the same {deals}{company}."
     elif yardstick.is_edge:
         text = (
             f"{first.name} rates highest, with a mean edge of {term.change(first.rating)}. {among} "
@@ -68,7 +65,8 @@ def tournament_lead(standings: Standings) -> list[Block]:
             f"{first.name} rates highest, at {term.change(first.rating)}. {among} {second.name}, the next, "
             f"it wins {words.percent(versus)}, where {words.plain_percent(yardstick.even)} is even."
         )
-        detail += " A game that all lose counts as a draw." * scoring.all_may_lose
+        if scoring.all_may_lose:
+            detail += " A game that all lose counts as a draw."
     rows = [[s.name, term.cell(s.rating, signed=not scoring.is_together)] for s in standings.standings]
     blocks: list[Block] = [Callout("tournament", "", text, detail), Grid(["Contestant", term.axis], rows)]
     return [*blocks, _head_to_head(standings), *([] if scoring.is_together else [cycle_sentence(standings)])]
@@ -188,7 +186,9 @@ def _head_to_head(standings: Standings) -> Grid:
     rows = [
         [row, *(cell(standings.head_to_head[row][c]) if c != row else "" for c in names)] for row in names
     ]
-    caption = f"The row’s {term.name} against the column" + f" ({term.unit.name})" * yardstick.is_edge
+    caption = f"The row’s {term.name} against the column" + (
+        f" ({term.unit.name})" if yardstick.is_edge else ""
+    )
     if standings.scoring.is_together:
         caption = Term("how much better the row does than the column", term.unit).change_axis
     return Grid(["", *names], rows, caption)

@@ -45,7 +45,7 @@ def _title(played: Sequence[VariantSummary], terms: Terms) -> str:
         title = f"The {terms.among(goal.measure)} are closest at {best.name}: {term.value(estimate)} apart"
     if any(cell.mostly_stalls for cell in played):
         return f"{title}, leaving out the values at which most games stall"
-    return title + ", within the limits" * any(cell.broken_limits for cell in played)
+    return f"{title}, within the limits" if any(cell.broken_limits for cell in played) else title
 
 
 def _curves(
@@ -71,7 +71,8 @@ def _curves(
         if measure not in GAPS:
             return {words.capital(term.name): cell.measure(measure)}
         among = terms.among(measure)
-        return {("Seat " * (among == "seats")) + name: result for name, result in cell.results(among).items()}
+        prefix = "Seat " if among == "seats" else ""
+        return {prefix + name: result for name, result in cell.results(among).items()}
 
     series: dict[str, list[tuple[float, Estimate]]] = {}
     rows = []

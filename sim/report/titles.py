@@ -6,15 +6,22 @@ from typing import Any
 from sim.inputs.syntax import format_value
 from sim.model.parameters import Choice, Flag, Parameter, PerSeat, Values
 from sim.report import words
-from sim.runs.manifest import GameRecord
+
+MOST_WORDS = 25
+
+
+def fitting(*wordings: str) -> str:
+    """The first wording of a headline that is short enough, since a designer's own names may be long."""
+    return next((text for text in wordings if len(text.split()) <= MOST_WORDS), wordings[-1])
 
 
 def spaced(name: str) -> str:
     return " ".join(name.replace("_", " ").split())
 
 
-def game_title(game: GameRecord) -> str:
-    return game.title or words.capital(spaced(game.name))
+def game_title(name: str, title: str) -> str:
+    """A game need not declare a title."""
+    return title or words.capital(spaced(name))
 
 
 def change_in_words(changes: Values, parameters: Sequence[Parameter]) -> str:
@@ -33,4 +40,5 @@ def _one_change(name: str, value: Any, parameter: Parameter | None) -> str:
         return f"play {'with' if value else 'without'} {subject}"
     if isinstance(parameter, Choice):
         return f"make {subject} “{spaced(shown)}”"
-    return f"set {subject} to {shown}" + ", in seat order" * isinstance(parameter, PerSeat)
+    order = ", in seat order" if isinstance(parameter, PerSeat) else ""
+    return f"set {subject} to {shown}{order}"

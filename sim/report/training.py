@@ -8,6 +8,7 @@ from sim.inputs.shell import command_line
 from sim.report import figures, words
 from sim.report.page import Block, Command, Curves, Figure, Grid, Page, Section
 from sim.report.terms import Term, result_term
+from sim.report.titles import game_title
 from sim.results.deals import Yardstick
 from sim.studies.training.habits import Habit, Habits
 from sim.studies.training.matches import Match
@@ -75,7 +76,7 @@ def training_page(study: TrainingStudy, blocks: Sequence[Block]) -> Page:
     usual = study.course.variants[0]
     charts = [curve_figure(study.outcome.curve, usual.line_up[0].label), _strength_figure(study)]
     return Page(
-        f"{usual.game.name}: a learned player",
+        f"{game_title(usual.game.name, usual.game.title)}: a learned player",
         usual.game.about,
         [block for block in blocks if not isinstance(block, Grid)],
         [Section("How strong it is", charts)],
@@ -95,7 +96,7 @@ def _even(yardstick: Yardstick) -> list[tuple[float, str]]:
 def curve_figure(curve: Sequence[tuple[int, Match]], rival: str) -> Figure:
     yardstick = curve[0][1].yardstick
     term, points = _term(yardstick), [(games, match.shown) for games, match in curve]
-    title = "As it learned" + f", against {rival}" * (not yardstick.scoring.is_together)
+    title = "As it learned" if yardstick.scoring.is_together else f"As it learned, against {rival}"
     numbers = Grid(
         ["Games played", term.axis], [[f"{games:,}", term.cell(own)] for games, own in points], title
     )

@@ -38,9 +38,8 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
         if limits and not all(
             summary.mostly_stalls or summary.undeclared_teams for summary in tuned.confirmed
         ):
-            text = (
-                f"No{' other' * bool(stalling)} finalist clearly keeps {words.listed([*map(str, limits)])}."
-            )
+            none = "No other finalist" if stalling else "No finalist"
+            text = f"{none} clearly keeps {words.listed([*map(str, limits)])}."
     elif winner is base:
         among = f" that keep {words.listed([*map(str, limits)])}" if limits else ""
         text = f"Keep the rules as they stand: with {who}, {comparison.goal_sentence(base, terms)}.{aim}"

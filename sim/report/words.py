@@ -7,6 +7,8 @@ from sim.analysis.estimates import Estimate
 from sim.model.scoring import Unit
 from sim.results.variant_summary import VariantSummary
 
+MOST_LISTED = 4
+
 
 def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool = False) -> str:
     """`12.3% (12.1 to 12.5)`, with the digits that the interval supports."""
@@ -14,7 +16,8 @@ def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool 
     decimals = 2
     if 0 < high - low < math.inf:
         fewest = 1 if scale > 1 or high - low < 10 else 0
-        decimals = max(fewest, 1 - math.floor(math.log10((high - low) * 2)))
+        # The interval is between 2 and 20 units of the last digit wide.
+        decimals = max(fewest, 1 - math.floor(math.log10((high - low) * 5)))
         # Nobody acts on a hundredth of a percentage point, or on the fifth digit of anything.
         size = max(abs(low), abs(high), 0.01)
         decimals = min(decimals, 2 if scale > 1 else max(fewest, min(4, 3 - math.floor(math.log10(size)))))
@@ -43,10 +46,17 @@ def rough_percent(estimate: Estimate) -> str:
     )
 
 
+def rough_number(value: float) -> str:
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+
+
 def rough_level(estimate: Estimate, unit: Unit) -> str:
-    decimals = 0 if abs(estimate.value) >= 100 else 1 if abs(estimate.value) >= 1 else 2
-    score = f"{round(estimate.value, decimals) + 0.0:,.{decimals}f} {unit.name}".replace("-", "−")
-    return rough_percent(estimate) if unit.is_share else score
+    return rough_percent(estimate) if unit.is_share else f"{rough_number(estimate.value)} {unit.name}"
+
+
+def rough_distance(estimate: Estimate, unit: Unit) -> str:
+    return f"{100 * estimate.value:.1f} points" if unit.is_share else rough_level(estimate, unit)
 
 
 def percent(estimate: Estimate) -> str:
@@ -58,7 +68,9 @@ def points(estimate: Estimate, signed: bool = False) -> str:
 
 
 def amount(estimate: Estimate, unit: str, signed: bool = False) -> str:
-    return figure(estimate, 1, f" {unit}" if unit else "", signed)
+    text = figure(estimate, 1, f" {unit}" if unit else "", signed)
+    # Units are given in the plural.
+    return text.removesuffix("s") if text == f"1 {unit}" and " " not in unit else text
 
 
 def level(estimate: Estimate, unit: Unit) -> str:
@@ -104,6 +116,11 @@ def counted(count: int, noun: str) -> str:
 
 def listed(items: Sequence[str], joint: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joint} {items[-1]}"
+
+
+def few_of(names: Sequence[str]) -> str:
+    others = len(names) - MOST_LISTED
+    return listed([*names[:MOST_LISTED], f"{others:,} more"] if others > 0 else names)
 
 
 def duration(seconds: float) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.experiments.experiment import Experiment
-from sim.inputs.syntax import format_value
+from sim.inputs.syntax import format_value, without_options
 from sim.loading.registry import is_restorable
 from sim.model.game import Game
 from sim.model.parameters import Parameter, Values
@@ -49,6 +49,11 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         mode=experiment.mode,
         has_objects=not all(map(is_restorable, experiment.variants)),
         variants=variants,
+        agents_about={
+            without_options(player.label): player.agent.about
+            for variant in experiment.variants
+            for player in (*variant.line_up, *variant.team_line_up)
+        },
         study=experiment.purpose.model_copy(deep=True),
         # The user's files may be edited or moved, so a plain run is repeated from the folder's copies.
         arguments=None if arguments and arguments[0] == "run" and copies.contents else arguments,

@@ -174,6 +174,8 @@ class Manifest(BaseModel):
     # True where a game or an agent was given as a Python object, of which the folder has no copy.
     has_objects: bool = False
     variants: list[VariantRecord]
+    # What each seated agent says of itself, by its label without options. Older runs have none.
+    agents_about: dict[str, str] = {}
     study: Purpose
     # The arguments that repeat the run, but for --games; None where experiment.toml does.
     arguments: list[str] | None

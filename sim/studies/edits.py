@@ -48,6 +48,7 @@ class Change:
 class _Study:
     kind: Literal["balance", "cards"]
     game: str
+    title: str
     margin: float
     standings: dict[str, Standing]
 
@@ -57,6 +58,8 @@ class Edit:
     kind: Literal["balance", "cards"]
     folders: tuple[Path, Path]
     games: tuple[str, str]
+    # That of the later game, if it declares one.
+    title: str
     margins: tuple[float, float]
     changes: list[Change]
 
@@ -71,6 +74,7 @@ class _Finding(BaseModel):
 
 class _Findings(BaseModel):
     game: str
+    title: str = ""
     margin: float
     findings: list[_Finding]
 
@@ -89,7 +93,12 @@ def compare_studies(first: Path, second: Path) -> Edit:
     subjects = dict.fromkeys([*after.standings, *before.standings])
     changes = [Change(own, before.standings.get(own), after.standings.get(own)) for own in subjects]
     return Edit(
-        before.kind, (first, second), (before.game, after.game), (before.margin, after.margin), changes
+        before.kind,
+        (first, second),
+        (before.game, after.game),
+        after.title,
+        (before.margin, after.margin),
+        changes,
     )
 
 
@@ -106,7 +115,7 @@ def _read(folder: Path) -> _Study:
             standings.setdefault(
                 finding.question, Standing(finding.verdict, finding.headline or finding.sentence)
             )
-    return _Study("balance", study.game, study.margin, standings)
+    return _Study("balance", study.game, study.title, study.margin, standings)
 
 
 def _of_cards(study: CardStudy) -> _Study:
@@ -117,5 +126,5 @@ def _of_cards(study: CardStudy) -> _Study:
         )
         name = f"{row.name} ({row.decision})" if row.sort == "option" else row.name
         is_meant = verdict == "fair" and row.verdict != "fine"
-        standings[name] = Standing(verdict, row.verdict + " but handed out" * is_meant)
-    return _Study("cards", study.game, study.margin, standings)
+        standings[name] = Standing(verdict, f"{row.verdict} but handed out" if is_meant else row.verdict)
+    return _Study("cards", study.game, study.title, study.margin, standings)

@@ -129,7 +129,8 @@ def test_a_reading_that_changes_no_game_does_not_count(tmp_path):
     idle = Whole("idle", 1, "It is never read.", "printed", readings=(2, 3), low=0, high=9)
     game = planted_with(parameters=[*planted_with().parameters, idle])
     found = study(tmp_path / "a", {}, games=600, game=game, readings=["idle=2", "idle=3", "faces=7"])
-    assert standings(about(found, "stalls")) == "Robust under 1 other reading; 2 more changed no game."
+    standing = "Robust: it holds under 1 other reading of the rules; 2 more changed no game."
+    assert standings(about(found, "stalls")) == standing
     (stalls,) = (f for f in study_data(found, "")["findings"] if f["question"] == "stalls")
     assert [reading["changes_games"] for reading in stalls["ledger"]["readings"]] == [True, False, False]
 

@@ -215,10 +215,15 @@ def ultimate(game: Tabletop, player: Player, decision: Decision, options: Any) -
 
 
 MONEY = ScriptAgent(
-    name="money", about="Buys a Province, a Gold or a Silver.", games=["deck_builder"], choose=money
+    name="money",
+    title="Buying only money and Provinces",
+    about="Buys a Province, a Gold or a Silver, and never an action card.",
+    games=["deck_builder"],
+    choose=money,
 )
 SMITHY = ScriptAgent(
     name="smithy",
+    title="Buying money and Smithies",
     about="Like money, but buys a Smithy with four coins.",
     games=["deck_builder"],
     choose=smithy,
@@ -226,6 +231,7 @@ SMITHY = ScriptAgent(
 )
 ULTIMATE = ScriptAgent(
     name="ultimate",
+    title="Buying money, then any victory card",
     about="Buys treasure first, and smaller victory cards as the Provinces run out.",
     games=["deck_builder"],
     choose=ultimate,
@@ -250,6 +256,7 @@ def printed(name: str, default: Any, about: str, low: int, high: int, **more: An
 
 GAME = Script(
     name="deck_builder",
+    title="The deck-builder",
     about="Buy cards to improve your deck, and then to score.",
     players=Players(2, 4),
     cards="cards.csv",
@@ -259,7 +266,7 @@ GAME = Script(
     tie_break=fewer_turns,
     parameters=[
         NameList("kingdom", "all", "The action cards in the supply.", "printed"),
-        Flag("factions", False, "Each seat has a faction, which changes its starting deck.", "printed"),
+        Flag("factions", False, "Each seat has a faction, which changes its starting deck.", "assumed"),
         printed("hand_size", 5, "Cards drawn for each turn.", 1, 10),
         printed("start_coppers", 7, "Coppers in a starting deck.", 1, 12),
         printed("start_estates", 3, "Estates in a starting deck.", 0, 6),

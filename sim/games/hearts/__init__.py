@@ -115,6 +115,7 @@ def duck(game: Tabletop, player: Player, decision: Decision) -> Any:
 
 DUCK = ScriptAgent(
     name="duck",
+    title="Ducking tricks",
     about="Passes its highest cards, and plays the most costly card that cannot win the trick.",
     games=["hearts"],
     choose=duck,

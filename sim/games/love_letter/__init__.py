@@ -100,6 +100,7 @@ def keep_high(game: Tabletop, player: Player, decision: Decision) -> Any:
 
 KEEP_HIGH = ScriptAgent(
     name="keep_high",
+    title="Keeping the higher card",
     about="Plays its lower card, aims at any rival, and guesses a card that the rival may hold.",
     games=["love_letter"],
     choose=keep_high,
@@ -107,6 +108,7 @@ KEEP_HIGH = ScriptAgent(
 
 GAME = Script(
     name="love_letter",
+    title="Love Letter",
     about="One round of Love Letter: sixteen cards, and one in each hand.",
     players=Players(2, 4),
     cards="cards.csv",

@@ -96,7 +96,7 @@ def optimal(game: Tabletop, player: Player, decision: Decision) -> str:
 
 OPTIMAL = ScriptAgent(
     name="optimal",
-    about="Makes the choices that shut the box most often, by dynamic programming.",
+    about="Makes the choices that shut the box most often, which it has worked out exactly.",
     games=["shut_the_box"],
     choose=optimal,
     looks_ahead=True,
@@ -105,6 +105,7 @@ OPTIMAL = ScriptAgent(
 
 GAME = Script(
     name="shut_the_box",
+    title="Shut the Box",
     about="Shut tiles that add up to each roll, until all are shut or none can be.",
     players=Players(1, 1),
     components=Components,

@@ -12,6 +12,7 @@ from sim.studies.balance.study import BalanceStudy
 def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
     data = {
         "game": study.game.name,
+        "title": study.game.title,
         "seed": study.seed,
         "margin": study.margin,
         "target": study.target and list(study.target),

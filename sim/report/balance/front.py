@@ -3,18 +3,18 @@
 from dataclasses import replace
 
 from sim.report import words
-from sim.report.balance.headlines import LEVELS, way_of_playing
+from sim.report.balance.headlines import LEVELS
+from sim.report.balance.part import PLAIN_VERDICTS
 from sim.report.balance.parts import PARTS, change
 from sim.report.input_notes import note_blocks
 from sim.report.page import Block, Callout, Checklist, Figure, Heading, Spotlight, figures_among
+from sim.report.players import described
 from sim.report.titles import spaced
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.line_ups import Entrant
-from sim.studies.balance.questions.change import Advice
+from sim.studies.balance.questions.change import Advice, NoCure
 from sim.studies.balance.study import BalanceStudy
 
 MOST_SPOTLIGHTS = 3
-_BADGES = {"fair": "sound", "unfair": "problem", "undecided": "undecided"}
 
 
 def front_blocks(study: BalanceStudy) -> list[Block]:
@@ -29,14 +29,14 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
     blocks += [Spotlight(lines[name], _picture(findings[name], study)) for name in mattering]
     if not mattering:
         is_open = any(line.tone == "undecided" for line in lines.values())
-        blocks.append("No problem was found" + ", but not every question could be decided" * is_open + ".")
-    for advice in (finding for finding in study.findings if finding.is_advice):
-        price = change.price(advice, study) if isinstance(advice, Advice) else ""
-        blocks.append(Callout("what to change", "", PARTS["change"].headline(advice, study), price, "change"))
-    others = [replace(line, detail="") for name, line in lines.items() if name not in mattering]
-    blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)] * bool(
-        others
-    )
+        caveat = ", but not every question could be decided" if is_open else ""
+        blocks.append(f"No problem was found{caveat}.")
+    for advice in study.findings:
+        if isinstance(advice, Advice | NoCure):
+            headline, price = change.headline(advice, study), change.price(advice, study)
+            blocks.append(Callout("what to change", "", headline, price, "change", is_headline=True))
+    if others := [replace(line, detail="") for name, line in lines.items() if name not in mattering]:
+        blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
     return [*blocks, Heading("Who played"), *_who_played(study)]
 
 
@@ -51,7 +51,7 @@ def _one_a_question(study: BalanceStudy) -> dict[str, Finding]:
 
 def _line(finding: Finding, study: BalanceStudy) -> Callout:
     part = PARTS[finding.question]
-    badge, tone = _BADGES[finding.verdict], str(finding.verdict)
+    badge, tone = PLAIN_VERDICTS[finding.verdict], str(finding.verdict)
     if finding.verdict != "unfair" and (word := part.notable(finding, study)):
         badge, tone = word, "notable"
     elif tone == "fair" and not study.beats_random:
@@ -88,19 +88,17 @@ def _warnings(study: BalanceStudy) -> list[Block]:
     return [Callout("warning", "undecided", text) for text in texts]
 
 
-def _who_played(study: BalanceStudy) -> list[Block]:
-    told: dict[str, list[str]] = {}
-    for level in (level for level in LEVELS if level in study.entrants):
-        told.setdefault(_described(study.entrants[level]), []).append(level)
-    return [f"{words.capital(words.listed(levels))} players: {text}" for text, levels in told.items()]
-
-
-def _described(entrant: Entrant) -> str:
-    agent, skills = entrant.player.agent, entrant.variant.skills
-    about = (
-        "It has taught itself the game, by playing against itself."
-        if agent.name == "learned"
-        else agent.about
-    )
-    skill = f", with the skill “{spaced(skills[0].label)}”" if skills else ""
-    return f"“{way_of_playing(entrant)}”{skill}. {about}".strip()
+def _who_played(study: BalanceStudy) -> list[str]:
+    """A line for each agent. The same one may play at several levels, with other skills."""
+    levels_of: dict[str, list[str]] = {}
+    for level in LEVELS:
+        if level in study.entrants:
+            levels_of.setdefault(study.entrants[level].player.label, []).append(level)
+    lines = []
+    for label, levels in levels_of.items():
+        entrants = [study.entrants[level] for level in levels]
+        skills = [spaced(own.variant.skills[0].label) for own in entrants if own.variant.skills]
+        skilled = f", with the skill {words.listed(list(dict.fromkeys(skills)), 'or')}" if skills else ""
+        subject = f"{words.capital(words.listed(levels))} players ({label}{skilled})"
+        lines.append(described(subject, entrants[0].player.agent.about))
+    return lines

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from sim.report import figures, verdicts, words
-from sim.report.balance.headlines import fitting, where, where_found
+from sim.report.balance.headlines import where, where_found
 from sim.report.balance.part import Part, by_count_figure, level_name
 from sim.report.page import Block, Grid
 from sim.report.terms import gap_term, result_term
-from sim.report.titles import spaced
+from sim.report.titles import fitting, spaced
 from sim.studies.balance.gaps import GapAnswer, GapFinding
 from sim.studies.balance.question import Question
 from sim.studies.balance.scenarios import Scenario
@@ -32,7 +32,7 @@ def blocks(answer: GapAnswer, study: BalanceStudy) -> list[Block]:
             f"{s.summary.games:,}",
             verdicts.gap_badge(s.summary, among),
             "; ".join(
-                f"{name} " * (among != "seats") + words.level(result, scoring.unit)
+                ("" if among == "seats" else f"{name} ") + words.level(result, scoring.unit)
                 for name, result in s.summary.results(among).items()
             ),
         ]
@@ -62,39 +62,34 @@ def finding_data(finding: GapFinding) -> dict[str, Any]:
 
 
 def headline(finding: GapFinding, study: BalanceStudy) -> str:
-    among, summary = finding.question, _telling(finding, study).summary
-    one, best = (
-        among[:-1],
-        words.capital(spaced(verdicts.member_name(summary, among, summary.gaps[among].best))),
-    )
-    if summary.undeclared_teams:
-        return "Some seats always win together. Declare them as teams, and study again."
-    if summary.mostly_stalls:
-        return f"Most games never end, so the {among} cannot be judged."
-    every, better = _scenarios(among, study), spaced(verdicts.how_much_better(summary, among))
+    among, scenario = finding.question, _telling(finding, study)
+    summary, every = scenario.summary, _scenarios(among, study)
+    if summary.undeclared_teams or summary.mostly_stalls:
+        return verdicts.gap_headline(summary, among, study.margin)
+    one = among[:-1]
+    best = words.capital(spaced(verdicts.member_name(summary, among, summary.gaps[among].best)))
+    better = spaced(verdicts.how_much_better(summary, among))
     if finding.verdict == "unfair":
-        found = [
-            s
-            for s in every
-            if (gap := s.summary.gaps[among]).verdict == "unfair" and gap.best == finding.claim.measure.best
-        ]
-        place, fault = (
-            where(found or [finding.scenario], every),
-            "too strong" if among == "roles" else "favoured",
-        )
-        example = "at worst " * (summary is _widest(among, found).summary) if len(found) > 1 else ""
-        example = example or "in one case " * (len(found) > 1)
-        return fitting(
-            f"{best} is {fault}{place}: {example}it {better}.",
-            f"{best} is {fault}{place}.",
-            f"One {one} is {fault}.",
-        )
+        alike = _with_the_same_fault(finding, every)
+        fault = "too strong" if among == "roles" else "favoured"
+        claim = f"{best} is {fault}{where(alike, every)}"
+        # The figure is that of one scenario, so it is named unless the claim covers no other.
+        case = words.capital(where([scenario], alike).strip())
+        full = f"{claim}. {case} it {better}." if case else f"{claim}: it {better}."
+        return fitting(full, f"{claim}: in one case it {better}.", f"{claim}.", f"One {one} is {fault}.")
     if finding.verdict == "undecided":
-        return f"It is not yet clear whether a {one} is favoured{where([finding.scenario], every)}."
+        return f"It is not yet clear whether a {one} is favoured{where([scenario], every)}."
     if verdicts.has_small_edge(summary, among):
-        place = where([_telling(finding, study)], every)
-        return fitting(f"{best} has a small edge{place}: it {better}.", f"One {one} has a small edge.")
+        claim = f"{best} has a small edge{where([scenario], every)}"
+        return fitting(f"{claim}: it {better}.", f"One {one} has a small edge.")
     return f"The {among} are fair{where_found(finding, study)}."
+
+
+def _with_the_same_fault(finding: GapFinding, scenarios: list[Scenario]) -> list[Scenario]:
+    """Those in which the same seat, team or role is clearly favoured."""
+    gaps = [(scenario, scenario.summary.gaps[finding.question]) for scenario in scenarios]
+    best = finding.claim.measure.best
+    return [own for own, gap in gaps if gap.verdict == "unfair" and gap.best == best] or [finding.scenario]
 
 
 def _scenarios(among: str, study: BalanceStudy) -> list[Scenario]:
@@ -114,7 +109,7 @@ def _telling(finding: GapFinding, study: BalanceStudy) -> Scenario:
 
 
 def notable(finding: GapFinding, study: BalanceStudy) -> str:
-    return "small edge" * verdicts.has_small_edge(_telling(finding, study).summary, finding.question)
+    return "small edge" if verdicts.has_small_edge(_telling(finding, study).summary, finding.question) else ""
 
 
 def gap_part(question: Question[GapAnswer], title: str) -> Part[GapAnswer]:

@@ -10,14 +10,8 @@ from sim.studies.balance.meetings import MeetingMeasure
 from sim.studies.balance.scenarios import Scenario
 from sim.studies.balance.study import BalanceStudy
 
-MOST_WORDS = 25
 LEVELS = ("weak", "usual", "strong")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-
-
-def fitting(*wordings: str) -> str:
-    """The first that is short enough, since a designer's own names may be long. The last must be."""
-    return next((text for text in wordings if len(text.split()) <= MOST_WORDS), wordings[-1])
 
 
 def by_verdict(finding: Finding, fair: str, unfair: str, undecided: str) -> str:
@@ -33,9 +27,11 @@ def where(some: Sequence[Scenario], every: Sequence[Scenario]) -> str:
     shared = max(counts["strong"], counts["usual"], key=len) or counts["weak"]
     levels = [level for level in LEVELS if counts[level] >= shared]
     names = [_NUMBERS[count] if count < len(_NUMBERS) else str(count) for count in sorted(shared)]
-    who = f" with {words.listed(levels, 'or')} players" * (set(levels) != {s.level for s in every})
-    seats = f" at {words.listed(names, 'or')}" * (shared != {s.summary.players for s in every})
-    return who + "," + seats if who and seats else who + seats + " players" * bool(seats)
+    who, how_many = f" with {words.listed(levels, 'or')} players", f" at {words.listed(names, 'or')}"
+    is_every_level = set(levels) == {scenario.level for scenario in every}
+    if shared == {scenario.summary.players for scenario in every}:
+        return "" if is_every_level else who
+    return f"{how_many} players" if is_every_level else f"{who},{how_many}"
 
 
 def where_found(finding: Finding, study: BalanceStudy) -> str:
@@ -59,7 +55,8 @@ def way_of_playing(entrant: Entrant) -> str:
 def way_in_quotes(entrant: Entrant) -> str:
     """To begin a sentence with."""
     is_varied = entrant.player.given and entrant.player.agent.name not in ("prefers", "habit", "learned")
-    return "A form of " * bool(is_varied) + f"“{way_of_playing(entrant)}”"
+    quoted = f"“{way_of_playing(entrant)}”"
+    return f"A form of {quoted}" if is_varied else quoted
 
 
 def rough_result(measure: MeetingMeasure) -> str:

@@ -25,9 +25,10 @@ def ledger_section(study: BalanceStudy) -> Section:
     blocks: list[Block] = ["Nothing was retested: no value has another reading, or the games were too few."]
     if retested:
         blocks = [
-            "Each claim was measured again on fresh deals, under every other reading of each doubtful "
-            "value, one at a time. It depends on a value if some reading of it clearly gives another "
-            "verdict, and is robust if all clearly give the same. A reading that changed no game does not "
+            "Some values in the rules and the player models are doubtful, and have other plausible "
+            "readings. Each finding was measured again under each of those, one at a time, on fresh deals. "
+            "A finding depends on a value if another reading of it clearly changes the verdict. It is robust "
+            "if every reading clearly leaves the verdict as it is. A reading that changed no game does not "
             "count.",
             *lookup_blocks(study),
             *(figure for claim in retested if (figure := _figure(*claim))),
@@ -120,11 +121,11 @@ def standing_sentence(claim: Claim[Measure] | None) -> str:
     verdicts = [measure.verdict for measure in ledger.telling]
     readings = words.counted(len(verdicts), "other reading")
     if ledger.standing == "depends":
-        return f"Depends on {words.listed(ledger.depends_on)}."
+        return f"It depends on what is assumed for {words.listed(ledger.depends_on)}."
     if ledger.standing == "untested":
         return "Untested: no other reading changed any of these games."
     if ledger.standing == "robust":
-        return f"Robust under {readings}{_uncounted(ledger)}."
+        return f"Robust: it holds under {readings} of the rules{_uncounted(ledger)}."
     if claim.verdict == "undecided":
         good, bad = verdicts.count("fair"), verdicts.count("unfair")
         if not good and not bad:

@@ -9,6 +9,7 @@ from sim.report.balance.front import front_blocks
 from sim.report.balance.ledger import ledger_section, standings
 from sim.report.balance.parts import PARTS
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
+from sim.report.players import described
 from sim.report.replay_page import ExampleGame, example_links
 from sim.report.titles import game_title
 from sim.studies.balance.findings import Finding
@@ -20,12 +21,14 @@ def sentence(finding: Finding) -> str:
     return PARTS[finding.question].sentence(finding)
 
 
-def _callouts(question: str, study: BalanceStudy) -> list[Block]:
-    """Each of the question's findings in full."""
-    numbered = enumerate(study.findings)
-    return [
-        _callout(own, study.needs.get(place), study) for place, own in numbered if own.question == question
+def _findings_in_full(question: str, study: BalanceStudy) -> list[Block]:
+    """The worst finding gives the question its one verdict. The others say how other players fared."""
+    callouts = [
+        _callout(finding, study.needs.get(place), study)
+        for place, finding in enumerate(study.findings)
+        if finding.question == question
     ]
+    return [*callouts[:1], *(f"{other.text} {other.detail}".strip() for other in callouts[1:])]
 
 
 def _callout(finding: Finding, need: Need | None, study: BalanceStudy) -> Callout:
@@ -52,14 +55,17 @@ def balance_page(study: BalanceStudy, command: str, examples: Sequence[ExampleGa
     sections = [
         *_evidence(study),
         ledger_section(study),
+        Section("All the simulated players", _players(study)),
         Section("Games to watch", example_links(examples)),
         Section("What this rests on", assumption_blocks(game, usual.run.manifest.variants[usual.index])),
         _reproduction(study, command),
     ]
     games = sum(run.games for run in study.runs.values())
     subtitle = f"{game.about} {games:,} simulated games, rules version {game.rules_version}."
-    folded = [replace(section, is_folded=True) for section in sections]
-    return Page(f"{game_title(game)}: balance report", subtitle.strip(), front_blocks(study), folded)
+    folded = [replace(section, is_folded=True) for section in sections if section.blocks]
+    return Page(
+        f"{game_title(game.name, game.title)}: balance report", subtitle.strip(), front_blocks(study), folded
+    )
 
 
 def _evidence(study: BalanceStudy) -> list[Section]:
@@ -69,12 +75,17 @@ def _evidence(study: BalanceStudy) -> list[Section]:
             continue
         answer = study.answers.get(part.question)
         blocks = part.blocks(answer, study) if answer else [part.not_asked]
-        found = _callouts(part.question.name, study)
-        told = [callout.text for callout in found if isinstance(callout, Callout)]
-        by_anchor.setdefault(part.anchor, []).extend(
-            [*found, *(own for own in blocks if own and own not in told)]
-        )
+        found = _findings_in_full(part.question.name, study)
+        by_anchor.setdefault(part.anchor, []).extend([*found, *filter(None, blocks)])
     return [Section(PARTS[anchor].title, blocks, anchor) for anchor, blocks in by_anchor.items() if blocks]
+
+
+def _players(study: BalanceStudy) -> list[Block]:
+    """Those that were retrained for a changed rule are many, and all alike, so they share a line."""
+    names_by_text: dict[str, list[str]] = {}
+    for name, about in study.agents_about.items():
+        names_by_text.setdefault(about or name, []).append(name)
+    return [described(words.few_of(names), study.agents_about[names[0]]) for names in names_by_text.values()]
 
 
 def _reproduction(study: BalanceStudy, command: str) -> Section:

@@ -18,7 +18,7 @@ from sim.studies.balance.study import BalanceStudy
 
 A = TypeVar("A", bound=Answer)
 
-_PLAIN_VERDICTS = {"fair": "sound", "unfair": "problem", "undecided": "undecided"}
+PLAIN_VERDICTS = {"fair": "sound", "unfair": "problem", "undecided": "undecided"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Part(Generic[A]):
     notable: Callable[[Any, BalanceStudy], str] = lambda finding, study: ""
     # Its one picture, unless that is the first of the evidence.
     picture: Callable[[Any, BalanceStudy], Figure | None] | None = None
-    badge: Callable[[Any], str] = lambda finding: _PLAIN_VERDICTS[finding.verdict]
+    badge: Callable[[Any], str] = lambda finding: PLAIN_VERDICTS[finding.verdict]
     side_claims: Mapping[str, SideClaim] = field(default_factory=dict)
     # The evidence, or what to say in its place where the question does not fit the game.
     blocks: Callable[[A, BalanceStudy], Sequence[Block]]
@@ -82,23 +82,17 @@ def meeting_words(measure: MeetingMeasure, names_margin: bool = True) -> str:
     scoring, margin = yardstick.scoring, f"the margin is {words.plain_distance(measure.limit, measure.unit)}"
     if scoring.is_together:
         does = "wins" if measure.unit.is_share else "averages"
-        return (
+        text = (
             f"{lone} {does} {words.level(measure.share, measure.unit)}, which is "
             f"{words.distance(measure.estimate, measure.unit)} better than {rival}"
-            + f", where {margin}"
-            * names_margin
         )
-    rivals = (
-        rival
-        if yardstick.sides == 2
-        else f"{yardstick.sides - 1} {rival} {'teams' if scoring.teams else 'players'}"
-    )
+        return f"{text}, where {margin}" if names_margin else text
+    noun = "teams" if scoring.teams else "players"
+    rivals = rival if yardstick.sides == 2 else f"{yardstick.sides - 1} {rival} {noun}"
     lone = f"a team of {lone}" if scoring.teams else lone
     even = words.plain_level(yardstick.even, yardstick.unit)
-    return (
-        f"{lone} {result_words(measure)} against {rivals}, where {even} is even"
-        + f" and {margin}" * names_margin
-    )
+    text = f"{lone} {result_words(measure)} against {rivals}, where {even} is even"
+    return f"{text} and {margin}" if names_margin else text
 
 
 def result_words(measure: MeetingMeasure) -> str:
@@ -124,7 +118,7 @@ def meeting_figure(measure: MeetingMeasure) -> Figure:
     marks = [] if yardstick.scoring.is_together else [(yardstick.even, "Even")]
     rows = [(way_of_playing(measure.lone), measure.share)]
     return figures.shares_figure(
-        words.capital(meeting_words(measure, False)), rows, axis, marks, scale=term.scale
+        words.capital(meeting_words(measure, names_margin=False)), rows, axis, marks, scale=term.scale
     )
 
 

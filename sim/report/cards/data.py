@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sim.report.cards.headlines import headline
 from sim.report.cards.sentences import sentence
 from sim.studies.cards.findings import CardStudy, as_data
 
@@ -9,5 +10,5 @@ from sim.studies.cards.findings import CardStudy, as_data
 def cards_data(study: CardStudy) -> dict[str, Any]:
     data = as_data(study)
     for own, row in zip(data["cards"], study.cards, strict=True):
-        own["sentence"] = sentence(study, row)
+        own |= {"headline": headline(study, row), "sentence": sentence(study, row)}
     return data

@@ -1,16 +1,15 @@
 """A card study's results in words."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from sim.analysis.estimates import Estimate
+from sim.inputs.files import PLAYER_SUFFIX
 from sim.report import words
 from sim.studies.cards.findings import CardRow, CardStudy
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
 
 TONES = {"strong": "unfair", "weak": "unfair", "dead": "unfair", "undecided": "undecided", "fine": "fair"}
-MOST_LISTED = 4
 _REMARKS = {
     "staple": "A staple: most players need it",
     "alone": "No other is like it",
@@ -40,9 +39,8 @@ def amount(study: CardStudy, estimate: Estimate) -> str:
 
 
 def _plain(study: CardStudy, value: float) -> str:
-    return f"{round(value * scale_of(study), 2 if study.unit else 1) + 0.0:+g}".replace("-", "−").replace(
-        "+0", "0", value == 0
-    )
+    rounded = round(value * scale_of(study), 2 if study.unit else 1)
+    return f"{rounded:+g}".replace("-", "−") if rounded else "0"
 
 
 def _effect(study: CardStudy, estimate: Estimate) -> str:
@@ -55,25 +53,22 @@ def _effect(study: CardStudy, estimate: Estimate) -> str:
 
 
 def share(estimate: Estimate) -> str:
+    """In whole percentages, since a table of cards has many."""
     percent = 100 * estimate.value
-    return "under 1%" if 0 < percent < 0.5 else "over 99%" if 99.5 <= percent < 100 else f"{percent:.0f}%"
-
-
-def few_of(names: Sequence[str], count: int | None = None) -> str:
-    others = max(count or 0, len(names)) - min(len(names), MOST_LISTED)
-    return words.listed([*names[:MOST_LISTED], *[f"{others:,} more"] * (others > 0)])
+    if 0 < percent < 0.5:
+        return "under 1%"
+    return "over 99%" if 99.5 <= percent < 100 else f"{percent:.0f}%"
 
 
 def remark(row: CardRow) -> str:
     remarks = [_REMARKS[row.reason]] if row.reason else []
     if row.reason == "staple" and row.sort == "option":
         remarks = ["Needed: most players use it"]
-    remarks += ["The rules also hand it out"] * (row.is_handed_out and row.verdict in ("dead", "weak"))
-    remarks += (
-        [f"Identical to {few_of(row.identical_to[:1])}" + " and others" * (len(row.identical_to) > 1)]
-        if row.identical_to
-        else []
-    )
+    if row.is_handed_out and row.verdict in ("dead", "weak"):
+        remarks.append("The rules also hand it out")
+    if row.identical_to:
+        others = " and others" if len(row.identical_to) > 1 else ""
+        remarks.append(f"Identical to {row.identical_to[0]}{others}")
     return ". ".join(remarks)
 
 
@@ -107,63 +102,57 @@ def sentence(study: CardStudy, row: CardRow) -> str:
     return " ".join(parts)
 
 
-def _of_turned_up(study: CardStudy, row: CardRow) -> str:
-    name, parts = (
-        f"The {row.kind} “{row.name}”" if row.kind and row.kind not in row.name else words.capital(row.name),
-        [],
+def turned_up_name(row: CardRow) -> str:
+    """Such a card's name may be a single letter, so its kind is told too."""
+    return (
+        f"The {row.kind} “{row.name}”" if row.kind and row.kind not in row.name else words.capital(row.name)
     )
+
+
+def _of_turned_up(study: CardStudy, row: CardRow) -> str:
+    parts = []
     if row.swing:
-        usual = (
-            "" if row.typical_swing is None else f", where the others’ usual swing is {row.typical_swing:.2g}"
-        )
-        parts.append(f"swings its round by {words.amount(row.swing, study.score_unit)}{usual}")
+        swing = f"swings its round by {words.amount(row.swing, study.score_unit)}"
+        if row.typical_swing is not None:
+            swing += f", where the others’ usual swing is {row.typical_swing:.2g}"
+        parts.append(swing)
     if row.unanswered and row.unanswered.value >= 0.005:
         parts.append(f"goes unanswered {share(row.unanswered)} of the time")
-    decides = (
-        f" In {share(row.decides)} of its rounds, that changes who is ahead at the end."
-        if row.decides and row.verdict == "strong"
-        else ""
-    )
-    return f"{name} {', and '.join(parts) or 'is nearly always answered'}.{decides}"
+    text = f"{turned_up_name(row)} {', and '.join(parts) or 'is nearly always answered'}."
+    if row.decides and row.verdict == "strong":
+        text += f" In {share(row.decides)} of its rounds, that changes who is ahead at the end."
+    return text
 
 
 def change(fix: Fix) -> str:
     return f"{fix.column.replace('_', ' ')} {fix.old:g} → {fix.new:g}"
 
 
-def advice(study: CardStudy, row: CardRow) -> str:
+def further_evidence(row: CardRow) -> str:
     """What else is known of a flagged card."""
-    parts = (
-        [
-            f"Compared with {few_of(row.compared_with)}."
-            if len(row.compared_with) <= MOST_LISTED
-            else f"Compared with {row.peers:,} others like it."
-        ]
-        if row.compared_with
-        else []
-    )
-    if row.holds_for_weaker is not None:
-        parts.append(
-            "It holds for weaker players too."
-            if row.holds_for_weaker
-            else f"For weaker players it is {row.weaker_verdict}."
-        )
-    if row.fix:
-        how = (
-            "a retrained player"
-            if study.training_games or study.player.endswith(".npz")
-            else "the same player"
-        )
-        parts.append(
-            f"With {change(row.fix)} it is fine, as {how} confirmed on fresh deals. Study the changed game "
-            "afresh, since a new player may judge otherwise."
-        )
-    elif row.fixes_tried:
+    parts = []
+    if len(row.compared_with) > words.MOST_LISTED:
+        parts.append(f"It was compared with {row.peers:,} others like it.")
+    elif row.compared_with:
+        parts.append(f"It was compared with {words.few_of(row.compared_with)}.")
+    if row.holds_for_weaker:
+        parts.append("The verdict holds for weaker players too.")
+    elif row.holds_for_weaker is not None:
+        parts.append(f"For weaker players it is {row.weaker_verdict}.")
+    if row.fixes_tried and not row.fix:
         tried = "; ".join(f"{change(own)} leaves it {own.verdict}" for own in row.fixes_tried)
         parts.append(f"No fix was confirmed: {tried}. A longer --budget tries harder.")
-    elif row.fixes_tried is not None:
+    elif row.fixes_tried is not None and not row.fix:
         parts.append("No change of one number was found to fix it, in the time there was.")
     return " ".join(parts)
+
+
+def fix_evidence(study: CardStudy) -> str:
+    is_learned = study.training_games or study.player.endswith(PLAYER_SUFFIX)
+    return (
+        f"It is then fine, as {'a retrained player' if is_learned else 'the same player'} confirmed on fresh "
+        "deals. Study the changed game afresh, since a new player may judge otherwise. To try it, add:"
+    )
 
 
 def group_sentences(study: CardStudy) -> list[str]:
@@ -210,8 +199,9 @@ def counts_sentence(study: CardStudy) -> str:
 def player_sentence(study: CardStudy) -> str:
     table = words.counted(study.players, "player")
     if study.training_games is None:
-        beaten = " It did better than a player that taught itself." * bool(study.rivals)
-        return f"The verdicts are for {table}, each played by {study.player}.{beaten}"
+        beaten = " It did better than a player that taught itself." if study.rivals else ""
+        about = f" {words.capital(study.player_about)}" if study.player_about else ""
+        return f"The verdicts are for {table}, each played by {study.player}.{about}{beaten}"
     text = f"The verdicts are for {table} who taught themselves the game in {study.training_games:,} games."
     if not study.rivals:
         return text

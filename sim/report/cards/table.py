@@ -10,7 +10,7 @@ from sim.report.page import Catalogue, Cell, Cloud, Dot, Figure, Grid, Intervals
 from sim.studies.cards.findings import CardRow, CardStudy
 
 VERDICTS = ("strong", "dead", "weak", "undecided", "fine")
-MOST_LABELLED = 10
+MOST_LABELLED, MOST_CHARTS = 10, 6
 BLANK = Cell("")
 
 
@@ -62,16 +62,15 @@ def figures(study: CardStudy) -> list[Figure]:
     sorts: dict[tuple[bool, str], list[CardRow]] = {}
     for row in study.cards:
         if (row.worth or row.swing) and id(row) not in drawn:
-            sort = (
-                "named option"
-                if row.sort == "option"
-                else row.kind
-                if row.sort == "group" or row.swing
-                else "card"
-            )
-            sorts.setdefault((row.swing is not None, sort or "card"), []).append(row)
+            sorts.setdefault((row.swing is not None, _sort_name(row)), []).append(row)
     ranked = sorted(sorts.items(), key=lambda own: len(own[1]))
-    return found + [_ranking(study, sort, rows, is_swing) for (is_swing, sort), rows in ranked[:6]]
+    return found + [_ranking(study, sort, rows, is_swing) for (is_swing, sort), rows in ranked[:MOST_CHARTS]]
+
+
+def _sort_name(row: CardRow) -> str:
+    if row.sort == "option":
+        return "named option"
+    return row.kind if row.kind and (row.sort == "group" or row.swing) else "card"
 
 
 def _against_cost(study: CardStudy, rows: Sequence[CardRow]) -> Figure:
@@ -107,5 +106,5 @@ def _ranking(study: CardStudy, sort: str, rows: Sequence[CardRow], is_swing: boo
         plot = Intervals(
             measured, sentences.worth_axis(study), sentences.scale_of(study), [(0, "No effect")], flagged
         )
-    note = "Flagged ones are orange squares." * bool(flagged)
+    note = "Flagged ones are orange squares." if flagged else ""
     return Figure(f"{'Swing' if is_swing else 'Worth'} by {sort}", plot, Grid([], []), note)

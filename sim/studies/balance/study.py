@@ -63,6 +63,8 @@ class BalanceStudy:
     runs: dict[str, RunSize]
     # Who played at each level of the scenarios.
     entrants: dict[str, Entrant]
+    # What every agent that played in any run says of itself.
+    agents_about: dict[str, str]
 
     @property
     def usual(self) -> Scenario:
@@ -186,6 +188,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         lookups(findings, readings),
         runs,
         {own.level: _entrant_in(own, lab.setting) for own in (played.scenarios if played else ())},
+        {name: text for run in lab.runs.values() for name, text in run.manifest.agents_about.items()},
     )
 
 

@@ -65,6 +65,7 @@ class CardRow:
 @dataclass(kw_only=True)
 class CardStudy:
     game: str
+    title: str = ""
     about: str
     players: int
     seed: int
@@ -73,6 +74,7 @@ class CardStudy:
     unit: str | None
     score_unit: str
     player: str
+    player_about: str = ""
     # None for a player that this study did not train.
     training_games: int | None
     rivals: list[Rival]

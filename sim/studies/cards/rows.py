@@ -23,9 +23,9 @@ def worst_first(trials: Trials, judge: Judge) -> list[int]:
         is_harmless = is_poor and subject.is_handed_out
         is_a_summary = subject.is_a_group and found.verdict not in FLAGS
         rank = _RANKS.index("of interest" if is_harmless or is_a_summary else found.verdict)
-        above = max(
-            excess(worth, found.typical).value, excess(own.barred_loss or worth, found.typical_loss).value
-        )
+        above = excess(worth, found.typical).value
+        if own.barred_loss:
+            above = max(above, excess(own.barred_loss, found.typical_loss).value)
         return rank, not subject.is_a_group, worth.value if is_poor else -above
 
     return sorted(trials.judgements, key=badness)

@@ -127,6 +127,7 @@ def study_cards(
     is_trained_here = expert.file is not None and not inquiry.setting.agents
     return CardStudy(
         game=variant.game.name,
+        title=variant.game.title,
         about=variant.game.about,
         players=variant.players,
         seed=inquiry.seed,
@@ -134,6 +135,7 @@ def study_cards(
         unit=variant.scoring.unit.name,
         score_unit=variant.game.score_unit,
         player=variant.first_player,
+        player_about=variant.line_up[0].agent.about,
         training_games=read_player(expert.file).training.games if expert.file and is_trained_here else None,
         rivals=list(expert.rivals),
         weaker_player=None if is_brief else _describe_weaker(variant, weaker),

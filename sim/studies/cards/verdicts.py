@@ -114,6 +114,8 @@ class Judge:
         found = Judgement("undecided", "", typical, middle(peer.barred_loss for peer in peers))
         if company.is_staple:
             return replace(found, verdict="fine", reason="staple")
+        if subject.method == "turn-up" and own.unanswered and own.unanswered.low > MOSTLY_UNANSWERED:
+            return replace(found, verdict="dead")
         if own.worth is None:
             return replace(found, reason="too rare")
         if subject.method == "turn-up":
@@ -172,8 +174,6 @@ def _is_dead(
 
 def _of_swing(own: Figures, typical: Estimate | None) -> CardVerdict:
     assert own.worth is not None
-    if own.unanswered and own.unanswered.low > MOSTLY_UNANSWERED:
-        return "dead"
     above, below = (
         beyond(own.worth, (typical or own.worth).scaled(f)) for f in (SWING_RATIO, 1 / SWING_RATIO)
     )

@@ -18,8 +18,9 @@ from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, sole_writer
 from sim.runs.held import HeldRuns
 from sim.runs.manifest import MANIFEST, STUDY
+from sim.runs.part_files import GAMES
 from sim.runs.runner import start_run
-from sim.runs.stored import GAMES, StoredRun
+from sim.runs.stored import StoredRun
 from sim.runs.study_file import StudyFile, TuningPlan, write_study
 from sim.studies.continuing import saying_how_to_resume
 from sim.studies.seeds import later_seed

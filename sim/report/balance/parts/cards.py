@@ -1,12 +1,11 @@
 """The cards in a balance report."""
 
-from sim.report import figures
-from sim.report.balance.headlines import by_verdict, fitting
+from sim.report import figures, words
 from sim.report.balance.part import Part
 from sim.report.cards import page, sentences
 from sim.report.cards.data import cards_data
+from sim.report.cards.headlines import headline as card_headline
 from sim.report.page import Block, Figure
-from sim.report.titles import spaced
 from sim.studies.balance.questions import cards
 from sim.studies.balance.study import BalanceStudy
 
@@ -19,15 +18,15 @@ def sentence(finding: cards.CardsFinding) -> str:
         verdict: [row.name for row in study.cards if row.is_a_problem and row.verdict == verdict]
         for verdict in ("strong", "weak", "dead")
     }
-    named = "; ".join(f"{verdict}: {sentences.few_of(names)}" for verdict, names in flagged.items() if names)
+    named = "; ".join(f"{verdict}: {words.few_of(names)}" for verdict, names in flagged.items() if names)
     start = {
         "unfair": f"Some cards or options stand out ({named})",
         "undecided": "No card or option was shown to stand out",
         "fair": "No card or option stands out",
     }[finding.verdict]
     return (
-        f"{start}. {sentences.counts_sentence(study)} This is a first look, and `evenhand cards` a thorough "
-        "one."
+        f"{start}. {sentences.counts_sentence(study)} This was a first look: `evenhand cards` takes a "
+        "thorough one."
     )
 
 
@@ -54,24 +53,13 @@ def blocks(answer: cards.CardsAnswer, study: BalanceStudy) -> list[Block]:
 
 def headline(finding: cards.CardsFinding, study: BalanceStudy) -> str:
     problems = [row for row in finding.study.cards if row.is_a_problem]
+    if finding.verdict == "fair":
+        return "No card or option stands out."
     if not problems:
-        return by_verdict(
-            finding,
-            "No card or option stands out.",
-            "",
-            "No card or option was shown to stand out, though some are undecided.",
-        )
-    worst, fault = problems[0], {"strong": "too strong", "weak": "too weak", "dead": "dead"}
+        return "No card or option was shown to stand out, though some are undecided."
     others = len(problems) - 1
-    more = (
-        f", and {others:,} more {'cards or options stand' if others > 1 else 'card or option stands'} out"
-        * bool(others)
-    )
-    noun = "option" if worst.sort == "option" else spaced(worst.kind or "") + " card"
-    return fitting(
-        f"The {noun.strip()} “{spaced(worst.name)}” is {fault[worst.verdict]}{more}.",
-        f"One card is {fault[worst.verdict]}{more}.",
-    )
+    more = f"{others:,} more stand out." if others > 1 else "One more stands out."
+    return card_headline(finding.study, problems[0], more if others else "")
 
 
 PART = Part(

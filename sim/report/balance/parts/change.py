@@ -1,15 +1,18 @@
 """The advice in the report."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from sim.experiments.aims import GAPS
+from sim.inputs.shell import command_line
+from sim.inputs.syntax import format_value
+from sim.model.parameters import Values
 from sim.report import comparison, words
-from sim.report.balance.headlines import by_verdict, fitting, where
+from sim.report.balance.headlines import by_verdict, where
 from sim.report.balance.part import Part, SideClaim
 from sim.report.balance.parts import stalls, ties
-from sim.report.page import Block
+from sim.report.page import Block, Command, Grid
 from sim.report.terms import Term, Terms, gap_term, result_term
-from sim.report.titles import change_in_words
+from sim.report.titles import change_in_words, fitting
 from sim.results.variant_summary import VariantSummary
 from sim.studies.balance.questions import change
 from sim.studies.balance.study import BalanceStudy
@@ -28,7 +31,8 @@ def sentence(finding: change.Advice | change.NoCure) -> str:
     )
     does = f"narrows the gap between the {finding.mends.question}" if term.is_gap else f"moves {term.subject}"
     return (
-        f"Try {finding.after.name}: with {finding.about}, it {does} from {before} to {after}, "
+        f"{change_in_words(finding.changes, finding.parameters)}. With {finding.about}, that "
+        f"{does} from {before} to {after}, "
         f"{_WITHIN[finding.verdict]} the {'margin' if term.is_gap else 'target'}. {_costs(finding)} "
         f"It was chosen from {words.counted(finding.tried, 'change')} tried."
     )
@@ -56,7 +60,7 @@ def _no_cure(finding: change.NoCure) -> str:
         f"{words.counted(finding.tried, 'small rule change')} tried, none clearly {helps} that"
     )
     if not (costly := finding.too_costly):
-        return f"{text}."
+        return f"{text}. {_hope(finding)}".strip()
     costs = [_level(name, finding.before, costly) for name in change.broken_limits(finding.before, costly)]
     return (
         f"{text}, except by more draws or stalls. {costly.name} brings it to "
@@ -102,50 +106,81 @@ def _level(name: str, before: VariantSummary, after: VariantSummary) -> str:
 
 
 def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
-    if not (summaries := answer.summaries):
+    if not answer.summaries:
         return ["The game declares no parameter that could be changed."] if answer.aims.goal else []
     assert answer.manifest is not None
-    terms = Terms(answer.manifest, answer.aims)
+    terms, summaries = Terms(answer.manifest, answer.aims), _named_in_words(answer)
+    ranking, *others = comparison.tables(summaries, terms)
+    changed = zip(summaries[1:], answer.summaries[1:], strict=True)
+    settings = [[worded.name, _as_flags(answer.tried[played.name])] for worded, played in changed]
+    retrained = ", retrained for that change" if answer.is_retrained else ""
     return [
-        f"Each change was played on the same deals, by {words.who_played(summaries[0])}"
-        + (", retrained for that change." if answer.is_retrained else "."),
+        *(Command(_as_flags(own.changes)) for own in answer.findings if isinstance(own, change.Advice)),
+        f"Each change was played on the same deals, by {words.who_played(summaries[0])}{retrained}.",
         *comparison.sections(summaries, terms)[0].blocks,
-        *comparison.tables(summaries, terms),
+        ranking,
+        *(replace(grid, folded=True) for grid in others),
+        Grid(["Change", "Flags"], settings, "How to play each change yourself", folded=True),
     ]
+
+
+def _named_in_words(answer: change.ChangeAnswer) -> list[VariantSummary]:
+    """The names must stay distinct, so two changes that read alike keep those that they have."""
+    unchanged, *changed = answer.summaries
+    names = [change_in_words(answer.tried[summary.name], answer.parameters) for summary in changed]
+    return [
+        replace(unchanged, name="The rules as they are"),
+        *(
+            replace(summary, name=name) if names.count(name) == 1 else summary
+            for summary, name in zip(changed, names, strict=True)
+        ),
+    ]
+
+
+def _as_flags(changes: Values) -> str:
+    settings = (f"{key}={format_value(value)}" for key, value in changes.items())
+    return command_line([word for setting in settings for word in ("--set", setting)])
 
 
 def headline(finding: change.Advice | change.NoCure, study: BalanceStudy) -> str:
-    if isinstance(finding, change.NoCure):
-        tried = words.counted(finding.tried, "small rule change")
-        return (
-            f"Of {tried} tried, none mends that{' without more ties or stalls' * bool(finding.too_costly)}."
-        )
-    rules = words.counted(len(finding.changes), "rule")
-    return fitting(
-        f"{change_in_words(finding.changes, finding.parameters)}.", f"Change {rules}, as the details say."
+    if isinstance(finding, change.Advice):
+        rules = words.counted(len(finding.changes), "rule")
+        advice = change_in_words(finding.changes, finding.parameters)
+        return fitting(f"{advice}.", f"Change {rules}, as the details say.")
+    cure = f"even the {finding.mends.question}" if _term(finding).is_gap else "bring the game to its target"
+    cost = " without more ties or stalls" if finding.too_costly else ""
+    return f"Of {words.counted(finding.tried, 'small rule change')} tried, none was shown to {cure}{cost}."
+
+
+def price(advice: change.Advice | change.NoCure, study: BalanceStudy) -> str:
+    """What the change does, and what it costs; or where there is none, what may yet be one."""
+    if isinstance(advice, change.NoCure):
+        return _hope(advice)
+    term = _term(advice)
+    rough = words.rough_distance if term.is_gap else words.rough_level
+    was, now = (
+        rough(change.measured(own, advice.mends.goal), term.unit) for own in (advice.before, advice.after)
     )
-
-
-def price(advice: change.Advice, study: BalanceStudy) -> str:
-    """What the change does, and what it costs."""
-    before, after, term = advice.before, advice.after, _term(advice)
-    was, now = (change.measured(own, advice.mends.goal) for own in (before, after))
-    size = "{:.1f} points".format if term.is_gap and term.unit.is_share else None
-    shown = [size(100 * own.value) if size else words.rough_level(own, term.unit) for own in (was, now)]
     subject = f"the gap between the {advice.mends.question}" if term.is_gap else term.subject
+    place = where([advice.mends.scenario], study.scenarios).strip()
+    start = f"{words.capital(place)}, that" if place else "That"
     enough = by_verdict(advice, "", ", which is not enough", ", which may not be enough")
-    effect = (
-        f"That takes {subject} from {shown[0]} to "
-        f"{shown[1]}{where([advice.mends.scenario], study.scenarios)}{enough}."
-    )
     costs = [f"play is {length}"] if (length := _change_in_length(advice)) else []
     endings = {"ties": "end in a tie", "stalls": "never finish"}
     costs += [
-        f"{words.rough_percent(getattr(after, name))} of games {endings[name]}"
+        f"{words.rough_percent(getattr(advice.after, name))} of games {endings[name]}"
         for name in advice.side_effects
     ]
-    return f"{effect} " + (
-        f"In return, {words.listed(costs)}." if costs else "No price was found in length, ties or stalls."
+    cost = f"With it, {words.listed(costs)}." if costs else "No price was found in length, ties or stalls."
+    return f"{start} takes {subject} from {was} to {now}{enough}. {cost}"
+
+
+def _hope(finding: change.NoCure) -> str:
+    if not finding.hopeful:
+        return ""
+    return (
+        "There were too few games to rule them all out, so a longer --budget may find a cure. The most "
+        f"promising was: {change_in_words(finding.hopeful, finding.parameters)}."
     )
 
 

@@ -1,17 +1,21 @@
 """How hard a solo or co-operative game is, in the report."""
 
-from sim.report import figures, verdicts, words
-from sim.report.balance.headlines import fitting, where_found
+from sim.report import figures, words
+from sim.report.balance.headlines import where_found
 from sim.report.balance.part import Part, by_count_figure
+from sim.report.difficulty import difficulty_badge, difficulty_sentence, loss_sentence
 from sim.report.page import Block
 from sim.report.terms import result_term, target_marks
+from sim.report.titles import fitting
 from sim.studies.balance.questions import difficulty, endings
 from sim.studies.balance.study import BalanceStudy
 
 
 def sentence(finding: difficulty.DifficultyFinding) -> str:
-    text = verdicts.difficulty_sentence(finding.scenario.summary, finding.claim.measure.target)
-    return text + " That target is only assumed: give your own with --target." * finding.is_target_assumed
+    text = difficulty_sentence(finding.scenario.summary, finding.claim.measure.target)
+    if finding.is_target_assumed:
+        text += " That target is only assumed: give your own with --target."
+    return text
 
 
 def blocks(answer: difficulty.DifficultyAnswer, study: BalanceStudy) -> list[Block]:
@@ -27,8 +31,8 @@ def blocks(answer: difficulty.DifficultyAnswer, study: BalanceStudy) -> list[Blo
     if lowest != highest:
         title = f"{words.capital(term.subject)} runs from {term.value(lowest)} to {term.value(highest)}"
     return [
-        "" if answer.findings else verdicts.difficulty_sentence(first, None),
-        verdicts.loss_sentence(first, study.game.score_unit),
+        "" if answer.findings else difficulty_sentence(first, None),
+        loss_sentence(first, study.game.score_unit),
         by_count_figure(title, results, term, target_marks(answer.target)),
         *figures.closeness_blocks(study.usual.summary, study.answers[endings.QUESTION].profile),
     ]
@@ -37,7 +41,7 @@ def blocks(answer: difficulty.DifficultyAnswer, study: BalanceStudy) -> list[Blo
 def headline(finding: difficulty.DifficultyFinding, study: BalanceStudy) -> str:
     summary, measure = finding.scenario.summary, finding.claim.measure
     badge, result = (
-        verdicts.difficulty_badge(summary, measure.target),
+        difficulty_badge(summary, measure.target),
         words.rough_level(summary.result, measure.unit),
     )
     start = (
@@ -56,7 +60,7 @@ PART = Part(
     axis=lambda finding: result_term(finding.scenario.summary.scoring).axis,
     sentence=sentence,
     headline=headline,
-    badge=lambda finding: verdicts.difficulty_badge(finding.scenario.summary, finding.claim.measure.target),
+    badge=lambda finding: difficulty_badge(finding.scenario.summary, finding.claim.measure.target),
     blocks=blocks,
     finding_data=lambda finding: {
         "target": list(finding.claim.measure.target),

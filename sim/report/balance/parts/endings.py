@@ -29,12 +29,18 @@ def blocks(answer: endings.EndingsAnswer, study: BalanceStudy) -> list[Block]:
             str(s.summary.players),
             level_name(s),
             words.figure(s.summary.length),
-            *[words.percent(s.summary.ties)] * has_ties,
+            *([words.percent(s.summary.ties)] if has_ties else []),
             words.percent(s.summary.stalls),
         ]
         for s in study.scenarios
     ]
-    header = ["Players", "Play", f"Length ({profile.length_unit})", *["Shared wins"] * has_ties, "Stalls"]
+    header = [
+        "Players",
+        "Play",
+        f"Length ({profile.length_unit})",
+        *(["Shared wins"] if has_ties else []),
+        "Stalls",
+    ]
     shown += [*progression_figures(profile, summary.scoring.is_together), *figures.game_figures(profile)]
     return [text, Grid(header, rows, "Every scenario", folded=True), *shown]
 

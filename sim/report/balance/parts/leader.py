@@ -33,7 +33,7 @@ def headline(finding: leader.LeaderFinding, study: BalanceStudy) -> str:
     start = by_verdict(finding, "The leader can be caught", "The leader runs away", "The leader may run away")
     return (
         f"{start}{where_found(finding, study)}: whoever leads at half-way wins "
-        f"{words.rough_percent(finding.claim.measure.estimate)}."
+        f"{words.rough_percent(finding.claim.measure.estimate)} of the time."
     )
 
 

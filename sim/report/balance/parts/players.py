@@ -4,9 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from sim.report import strength, words
-from sim.report.balance.headlines import fitting, way_in_quotes
+from sim.report.balance.headlines import way_in_quotes
 from sim.report.balance.part import Part, meeting_words
 from sim.report.page import Block
+from sim.report.titles import fitting
 from sim.studies.balance.questions import players
 from sim.studies.balance.study import BalanceStudy
 
@@ -22,12 +23,10 @@ def sentence(finding: players.PlayersFinding) -> str:
     is_search = finding.strongest is finding.search.lone
     evidence = finding.search if is_search else finding.over_random
     assert evidence is not None
-    is_taught = finding.strongest.label == finding.learned.label
-    text = (
-        f"The strongest player is {strongest}{f', {taught}' * is_taught}: {meeting_words(evidence, False)}."
-    )
+    named = f"{strongest}, {taught}" if strongest == finding.learned.label else strongest
+    text = f"The strongest player is {named}: {meeting_words(evidence, names_margin=False)}."
     if not is_search:
-        text += f" A search does not clearly beat it: {meeting_words(finding.search, False)}."
+        text += f" A search does not clearly beat it: {meeting_words(finding.search, names_margin=False)}."
     if subject == strongest:
         return f"{text} The headlines are about it."
     reason = "as you asked" if finding.is_given else "since the search is too slow; a longer study may use it"

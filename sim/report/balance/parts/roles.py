@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from sim.report import words
 from sim.report.balance import gaps
+from sim.report.balance.headlines import LEVELS
 from sim.report.verdicts import outlying_roles
 from sim.studies.balance.gaps import GapFinding
 from sim.studies.balance.questions import roles
 from sim.studies.balance.scenarios import Scenario
-
-_LEVELS = ("weak", "usual", "strong")
 
 
 def sentence(finding: GapFinding) -> str:
@@ -23,7 +22,7 @@ def sentence(finding: GapFinding) -> str:
         is_unfair = scenario.summary.gaps["roles"].verdict == "unfair"
         return is_unfair and outlying_roles(scenario.summary, margin).get(name) == fault
 
-    levels = sorted(finding.at_each_level, key=lambda scenario: _LEVELS.index(scenario.level))
+    levels = sorted(finding.at_each_level, key=lambda scenario: LEVELS.index(scenario.level))
     shown, not_shown = ([_level(s) for s in levels if shows_it(s) == wanted] for wanted in (True, False))
     text += f" That {name} is too {fault} shows with {words.listed(shown)}"
     return text + (f", but not with {words.listed(not_shown)}." if not_shown else ".")

@@ -26,7 +26,7 @@ def sentence(finding: set_up.SetUpFinding) -> str:
         found = f"a few games of each deal told too little to pick its {winner} better than {blind}"
     else:
         found = (
-            f"knowing the deal picks the {winner} of {words.percent(prediction.informed)} of held-out games, "
+            f"knowing the deal picks the {winner} of {words.percent(prediction.informed)} of games, "
             f"against {words.percent(prediction.blind)} {blind}: a gain of "
             f"{words.points(prediction.gain)}"
         )
@@ -57,17 +57,17 @@ def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
     rows = [(words.capital(blind), prediction.blind), ("Knowing the deal", prediction.informed)]
     title = f"Knowing the deal adds {words.points(prediction.gain)} to predicting the {winner}"
     note = (
-        "Each deal was played ten times, and two were held out. "
+        "Each deal was played ten times, and eight of those games were used to predict the other two. "
         f"A perfect predictor could gain {_ceiling(measure)}."
     )
-    return [figures.shares_figure(title, rows, "Held-out games predicted (%)", note=note)]
+    return [figures.shares_figure(title, rows, "Games predicted rightly (%)", note=note)]
 
 
 def headline(finding: set_up.SetUpFinding, study: BalanceStudy) -> str:
     return by_verdict(
         finding,
-        "The set-up leaves the game open.",
-        "The set-up decides too much of the result.",
+        "The luck of the set-up does not decide the game.",
+        "The luck of the set-up decides too much of the result.",
         "It is not yet clear whether the set-up decides too much.",
     )
 

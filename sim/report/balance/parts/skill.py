@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 
-from sim.report import strength
-from sim.report.balance.headlines import by_verdict, fitting, rough_result
+from sim.report import strength, words
+from sim.report.balance.headlines import by_verdict, rough_result
 from sim.report.balance.part import Part, meeting_axis, meeting_figure, meeting_words, opening
 from sim.report.page import Block
+from sim.report.titles import fitting
 from sim.studies.balance.questions import skill
 from sim.studies.balance.study import BalanceStudy
 
@@ -24,7 +25,10 @@ def headline(finding: skill.SkillFinding, study: BalanceStudy) -> str:
     start = by_verdict(finding, "Skill counts", "Skill barely counts", "Skill may not count")
     measure = finding.claim.measure
     if measure.yardstick.scoring.is_together:
-        return fitting(f"{start}: the best play {rough_result(measure)}.", f"{start}.")
+        lead = words.rough_distance(measure.estimate, measure.unit)
+        return fitting(
+            f"{start}: the best play {rough_result(measure)}, {lead} better than weak play.", f"{start}."
+        )
     return fitting(f"{start}: against weak players, the best {rough_result(measure)}.", f"{start}.")
 
 

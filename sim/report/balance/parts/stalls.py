@@ -13,7 +13,7 @@ AXIS = "Games that stall (%)"
 
 def sentence(finding: stalls.StallFinding) -> str:
     measure = finding.claim.measure
-    start = opening(finding, "Games reach their end", "Games stall too often", "games stall too often")
+    start = opening(finding, "Games seldom stall", "Games stall too often", "games stall too often")
     limit = words.plain_percent(measure.limit)
     return f"{start}: with {finding.about}, {words.percent(measure.estimate)} stall; the limit is {limit}."
 
@@ -24,10 +24,10 @@ def blocks(answer: Answer, study: BalanceStudy) -> list[Figure]:
 
 def headline(finding: stalls.StallFinding, study: BalanceStudy) -> str:
     share, place = finding.claim.measure.estimate, where_found(finding, study)
-    start = by_verdict(finding, "Games reach their end", "Games stall too often", "Games may stall too often")
-    return (
-        f"{start}{place}: {f'{words.rough_percent(share)} never finish' if share.value else 'none stalled'}."
-    )
+    if not share.value and finding.verdict == "fair":
+        return f"Every game reached its end{place}."
+    start = by_verdict(finding, "Games seldom stall", "Games stall too often", "Games may stall too often")
+    return f"{start}{place}: {words.rough_percent(share)} never finish."
 
 
 PART = Part(

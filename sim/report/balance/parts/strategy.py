@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from sim.report import strength
-from sim.report.balance.headlines import by_verdict, fitting, rough_result, way_in_quotes
+from sim.report.balance.headlines import by_verdict, rough_result, way_in_quotes
 from sim.report.balance.part import (
     Part,
     SideClaim,
@@ -15,6 +15,7 @@ from sim.report.balance.part import (
     result_words,
 )
 from sim.report.page import Block
+from sim.report.titles import fitting
 from sim.studies.balance.meetings import MeetingMeasure
 from sim.studies.balance.questions import strategy
 from sim.studies.balance.study import BalanceStudy
@@ -28,7 +29,10 @@ def sentence(finding: Found) -> str:
         return f"The best simple strategy can be beaten: {meeting}."
     dominates = "a simple strategy dominates"
     start = opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
-    text = f"{start}. Of {finding.candidates} tried, this fares best against its hardest rival: {meeting}."
+    text = (
+        f"{start}. To dominate, a strategy must beat every rival. Of the {finding.candidates} tried, "
+        f"{entrant_name(finding.claim.measure.lone)} does best in its hardest match: {meeting}."
+    )
     if finding.exploit:
         name, won = entrant_name(finding.exploit.measure.lone), result_words(finding.exploit.measure)
         text += f" Among the usual players one deviation does pay: {name} {won}."
@@ -75,7 +79,7 @@ def _telling(finding: Found) -> MeetingMeasure:
 
 
 def notable(finding: Found, study: BalanceStudy) -> str:
-    return "a tactic pays" * (_telling(finding) is not finding.claim.measure)
+    return "" if _telling(finding) is finding.claim.measure else "worth knowing"
 
 
 PART = Part(

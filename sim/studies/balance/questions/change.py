@@ -1,7 +1,7 @@
 """What should change? Small rule changes are tried on the worst finding that they could mend."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from sim.analysis.estimates import Estimate, judge
 from sim.engine.learned import LEARNED
@@ -68,6 +68,9 @@ class NoCure(Finding):
     tried: int
     # The fairest of the changes that do help, but leave too many games that nobody wins alone.
     too_costly: VariantSummary | None
+    # The change that did best, if more games might yet show that it is a cure.
+    hopeful: Values | None
+    parameters: Sequence[Parameter]
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,9 @@ class ChangeAnswer(Answer):
     manifest: Manifest | None = None
     # Whether each change had a player that was retrained for it.
     is_retrained: bool = False
+    # Each change by its variant's name, and the declarations that say how it reads.
+    tried: Mapping[str, Values] = field(default_factory=dict)
+    parameters: Sequence[Parameter] = ()
 
 
 def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
@@ -94,7 +100,8 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     run = lab.play(RUN, *adapt(lab, variants, 1.0), purpose=Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     advice = None if problem.verdict == "fair" else _advise(lab, problem, summaries, tried)
-    return ChangeAnswer([advice] if advice else [], summaries, aims, run.manifest, bool(lab.adapted))
+    findings, parameters = [advice] if advice else [], lab.setting.game.parameters
+    return ChangeAnswer(findings, summaries, aims, run.manifest, bool(lab.adapted), tried, parameters)
 
 
 def _advise(
@@ -106,6 +113,14 @@ def _advise(
     if not (cures := [summary for summary in helping if not broken_limits(before, summary)]):
         if problem.verdict != "unfair":
             return None
+        open_ones = [
+            summary
+            for summary in summaries[1:]
+            if summary.rank < before.rank
+            and summary.verdict_on(goal.measure) in ("fair", "undecided")
+            and not broken_limits(before, summary)
+        ]
+        hopeful = min(open_ones, key=lambda summary: summary.rank, default=None)
         return NoCure(
             verdict="undecided",
             about=scenario.about,
@@ -113,6 +128,8 @@ def _advise(
             before=before,
             tried=len(tried),
             too_costly=min(helping, key=lambda summary: summary.rank, default=None),
+            hopeful=tried[hopeful.name] if hopeful else None,
+            parameters=lab.setting.game.parameters,
         )
     best = _cheapest(cures, goal)
     changes, verdict = {**scenario.changes, **tried[best.name]}, best.verdict_on(goal.measure) or "undecided"
