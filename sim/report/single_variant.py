@@ -27,6 +27,8 @@ def _spotlight(summary: VariantSummary, among: str, margin: float) -> Spotlight:
     badge, tone = verdicts.gap_badge(summary, among), str(summary.gaps[among].verdict)
     if not (verdicts.is_gap_judged(summary, among) or summary.mostly_stalls or summary.undeclared_teams):
         badge, tone = "mixed players", ""
+    elif badge == "fair" and verdicts.has_small_edge(summary, among):
+        badge, tone = "small edge", "notable"
     headline, evidence = (
         say(summary, among, margin) for say in (verdicts.gap_headline, verdicts.gap_evidence)
     )
@@ -69,7 +71,7 @@ def _ending_sentence(summary: VariantSummary, length_unit: str) -> str:
         return f"{text}, and {stalls}."
     lost = f", everybody loses {words.percent(summary.all_lose)}" if summary.all_lose else ""
     shared = "Teams tie" if summary.teams else "The win is shared"
-    return f"{text}. {shared} in {words.percent(summary.ties)}{lost}, and {stalls}."
+    return f"{text}. {shared} in {words.percent(summary.ties)} of games{lost}, and {stalls}."
 
 
 def _aim_blocks(summary: VariantSummary, terms: Terms) -> list[Block]:

@@ -36,12 +36,11 @@ def edge_meaning(yardstick: Yardstick) -> str:
 def tournament_lead(standings: Standings) -> list[Block]:
     (first, second), yardstick, term = standings.standings[:2], standings.yardstick, rating_term(standings)
     versus, scoring = standings.head_to_head[first.name][second.name], standings.scoring
-    deals, among = (
-        words.counted(standings.deals, "deal"),
-        "As a team against" if scoring.teams else "Alone among",
-    )
+    deals = words.counted(standings.deals, "deal")
+    among = "Against" if standings.players == 2 else "Alone against copies of"
     detail = f"{standings.players} seats; each pair played {deals} from every seat."
     if scoring.teams:
+        among = "As a team against"
         detail = f"Each contestant filled a whole team; each pair played {deals} as every team."
     if scoring.is_together:
         text = (

@@ -52,6 +52,8 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
         now = base.measure(goal.measure)
         text = f"Use {winner.name}: with {who}, {comparison.goal_sentence(winner, terms)}"
         text += (f", against {terms.of(goal.measure).value(now)} now." if now else ".") + aim
+        if any(other.rank < winner.rank for other in tuned.confirmed):
+            text += " It is the smallest change that is not clearly worse than the best."
         if broken := [str(limit) for limit in limits if not holds(limit, base.measure(limit.measure))]:
             text += f" The rules as they stand do not clearly keep {words.listed(broken)}."
     verdict = winner.verdict_on(goal.measure) if winner else "undecided"

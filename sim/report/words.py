@@ -27,9 +27,11 @@ def figure(estimate: Estimate, scale: float = 1.0, unit: str = "", signed: bool 
     def text(number: float) -> str:
         if number == 0 or (number == 100 == scale and not signed):
             return f"{abs(number):g}"
+        if signed and round(number, decimals) == 0:
+            return f"{0:.{decimals}f}"
         return f"{round(number, decimals) + 0.0:{'+' if signed else ''},.{decimals}f}".replace("-", "−")
 
-    if low < high and round(low, decimals) == round(high, decimals):
+    if round(low, decimals) == round(high, decimals):
         return (text(value).rstrip("0").rstrip(".") if "." in text(value) else text(value)) + unit
     return f"{text(value)}{unit} ({text(low)} to {text(high)})"
 

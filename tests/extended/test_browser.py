@@ -40,6 +40,8 @@ def assert_fits(page):
 def test_a_report_leads_to_a_replay_that_steps_to_the_end(game, page, tmp_path):
     run = sim.run(game, variants={AWKWARD: {"players": 3}}, games=300, seed=1, out=tmp_path / "run")
     page.goto(run.report.as_uri())
+    for folded in page.locator("details.section > summary").all():
+        folded.click()
     assert AWKWARD in page.inner_text("main")
     charts = page.eval_on_selector_all("figure img", "all => all.map(img => [img.naturalWidth, img.alt])")
     assert len(charts) >= 6

@@ -62,7 +62,7 @@ def test_each_rule_change_gets_a_retrained_player_and_a_resumed_study_keeps_them
     shutil.copy(SIGNS, "signs.py")
     edit("signs.py", "default_agent=", 'ladder=["random"], default_agent=')
     result = sim.balance("signs.py", agents=trained, rules={"bonus": 1}, games=400, seed=1, out="study")
-    assert by_question(result)["change"]["sentence"].startswith("Try bonus=0")
+    assert by_question(result)["change"]["sentence"].startswith("Set “bonus” to 0.")
     for variant in manifest("study/runs/changes")["variants"]:
         file = UserFile.read(Path("study/runs/changes", variant["agents"][0]["options"]["file"]["file"]))
         training = read_player(file).training

@@ -10,7 +10,7 @@ import pytest
 import sim
 from sim.analysis.estimates import Estimate
 from sim.loading.registry import find_game
-from sim.report import charts, words
+from sim.report import charts, fonts, words
 from sim.report.balance.headlines import where
 from sim.report.page import Intervals
 from sim.report.titles import change_in_words
@@ -106,3 +106,33 @@ def test_two_studies_are_compared_by_their_verdicts():
     assert "Leave out margins" in refusal("compare a b --margin 0.1")
     Path("b/findings.json").write_text("{")
     assert "is damaged" in refusal("compare a b")
+
+
+def test_a_run_says_who_played_and_warns_if_all_were_random():
+    warning = "Only random players played"
+    at_random = evenhand("run pig --agents random --games 200 --seed 1 --no-report").stdout
+    assert warning in at_random and "random: Picks any legal move at random." in at_random
+    mixed = evenhand("run pig --agents random,hold --games 200 --seed 1 --no-report").stdout
+    assert warning not in mixed and "\nhold: " in mixed
+
+
+def test_a_sweep_may_hold_the_usual_value_without_a_caution():
+    caution = "check that the rules read the value"
+    goal = find_game("pig").parameters[0]
+    line = f"run pig --sweep {goal.name}=20,{goal.default} --games 200 --seed 1 --no-report"
+    assert caution not in " ".join(evenhand(line).stdout.split())
+
+
+def test_exactly_one_of_a_unit_is_singular():
+    assert words.amount(Estimate(1, 1, 1), "decisions") == "1 decision"
+    assert words.amount(Estimate(2, 2, 2), "decisions") == "2 decisions"
+
+
+def test_a_figure_falls_back_on_a_font_that_has_its_characters(monkeypatch):
+    installed = {"Latin": "é", "Last Resort": "鍛한", "Kanji": "鍛", "Korean": "한", "More Kanji": "鍛"}
+    listed = [SimpleNamespace(name=name, fname=name, style="normal", weight=400) for name in installed]
+    monkeypatch.setattr(fonts.font_manager.fontManager, "ttflist", listed)
+    monkeypatch.setattr(fonts.font_manager, "findfont", lambda family: "Latin")
+    monkeypatch.setattr(fonts, "_characters_of", lambda name: frozenset(map(ord, installed[name])))
+    assert fonts.families_for("café") == ["sans-serif"]
+    assert fonts.families_for("鍛 한") == ["sans-serif", "Kanji", "Korean"]

@@ -13,8 +13,8 @@ def page_of(run):
 
 
 def charts_of(run):
-    """Each chart's SVG, in which matplotlib keeps every text as a comment, by its title."""
-    found = re.findall(r'<figcaption>(.*?)</figcaption>\s*<img src="data:[^,]*,([^"]*)"', page_of(run))
+    """Each chart's SVG, by its caption or its headline."""
+    found = re.findall(r'>(.*?)</(?:figcaption|h3)>\s*<img src="data:[^,]*,([^"]*)"', page_of(run))
     return {title: base64.b64decode(image).decode() for title, image in found}
 
 
@@ -25,7 +25,7 @@ def charts_of(run):
         ((0.5, 0.187, 0.813), 100, False, "50.0 (18.7 to 81.3)"),
         ((0.0, 0.0, 3.7e-6), 100, False, "0"),
         ((-0.0123, -0.02, 0.004), 100, True, "−1.2 (−2.0 to +0.4)"),
-        ((0.0, 0.0, 0.0), 1, True, "0 (0 to 0)"),
+        ((0.0, 0.0, 0.0), 1, True, "0"),
         ((1234.4, 1100.2, 1400.9), 1, False, "1,234 (1,100 to 1,401)"),
     ],
 )

@@ -33,7 +33,8 @@ def test_without_a_goal_a_cooperative_sweep_gives_no_advice():
 )
 def test_a_sweep_is_ranked_by_its_goal_and_keeps_it(flags, best):
     assert ranked(answer(f"{SWEEP} {flags}"))[0] == ranked(answer("report a"))[0] == best
-    assert f"“{best}”" in evenhand("report a").stdout.splitlines()[1]
+    _, warning, headline, *_ = evenhand("report a").stdout.splitlines()
+    assert "Only random players" in warning and f"“{best}”" in headline
     evenhand("run a/experiment.toml --out b --no-report")
     assert ranked(answer("report b"))[0] == best
 

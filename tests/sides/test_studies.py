@@ -26,7 +26,7 @@ def test_a_strong_role_is_named_with_the_levels_of_play_and_mended():
     assert "roles" in problems(findings) and "seats" not in problems(findings)
     assert findings["roles"]["sentence"].startswith("Role elf is too strong with")
     assert "shows with usual play (random) and strong play (follower)." in findings["roles"]["sentence"]
-    assert findings["change"]["sentence"].startswith("Try bonus=")
+    assert findings["change"]["sentence"].startswith("Set “bonus” to ")
     assert "The widest matchup: elf" in page
 
 

@@ -64,6 +64,8 @@ def remark(row: CardRow) -> str:
     remarks = [_REMARKS[row.reason]] if row.reason else []
     if row.reason == "staple" and row.sort == "option":
         remarks = ["Needed: most players use it"]
+    if row.may_be:
+        remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and row.verdict in ("dead", "weak"):
         remarks.append("The rules also hand it out")
     if row.identical_to:

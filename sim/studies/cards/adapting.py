@@ -93,4 +93,6 @@ def after_adapting(judgement: Judgement, loss: Estimate, margin: float) -> Judge
     above = excess(loss, judgement.typical_loss)
     if judgement.verdict != "strong" or above.low > margin:
         return judgement
-    return replace(judgement, verdict="fine" if above.high < margin else "undecided", reason="adapted")
+    if above.high < margin:
+        return replace(judgement, verdict="fine", reason="adapted", may_be=())
+    return replace(judgement, verdict="undecided", reason="adapted", may_be=("strong",))

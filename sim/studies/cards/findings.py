@@ -23,6 +23,7 @@ class CardRow:
     name: str
     verdict: CardVerdict
     reason: Reason = ""
+    may_be: list[CardVerdict] = field(default_factory=list)
     sort: Literal["card", "option", "group"] = "card"
     kind: str = ""
     cost: float | None = None

@@ -46,6 +46,7 @@ def rows_of(
     shared: dict[str, Any] = {
         "verdict": found.verdict,
         "reason": found.reason,
+        "may_be": list(found.may_be),
         "sort": "group" if subject.is_a_group else "card" if subject.cards else "option",
         "method": subject.method,
         "decision": text_of(subject.decisions[0]) if subject.decisions else None,

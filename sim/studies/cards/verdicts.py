@@ -52,6 +52,8 @@ class Judgement:
     # The median worth of its peers, and their median loss when barred.
     typical: Estimate | None = None
     typical_loss: Estimate | None = None
+    # For one that is undecided, the flags that the games could not rule out.
+    may_be: tuple[CardVerdict, ...] = ()
 
 
 def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: float) -> list[Figures]:
@@ -140,14 +142,16 @@ class Judge:
         shortfall = beyond(own.worth, found.typical)
         if shortfall.high < -margin and (loss is None or loss.high < margin / 2):
             return replace(found, verdict="weak")
-        if may_be_dead or any(estimate.high >= margin for estimate in above):
-            return found
-        if shortfall.low > -margin:
-            return replace(found, verdict="fine")
-        if loss and loss.low > margin / 2:
-            # It may be poor at its first offer, but players who are barred from it clearly miss it.
-            return replace(found, verdict="fine", reason="useful later")
-        return found
+        # It may be poor at its first offer, and yet be clearly missed by players who are barred from it.
+        may_be_poor, is_missed = shortfall.low <= -margin, loss is not None and loss.low > margin / 2
+        is_open: dict[CardVerdict, bool] = {
+            "strong": any(estimate.high >= margin for estimate in above),
+            "weak": may_be_poor and not is_missed,
+            "dead": may_be_dead,
+        }
+        if may_be := tuple(flag for flag in is_open if is_open[flag]):
+            return replace(found, may_be=may_be)
+        return replace(found, verdict="fine", reason="useful later" if may_be_poor else "")
 
 
 def _is_dead(

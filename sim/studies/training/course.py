@@ -28,6 +28,8 @@ LONGEST_GAP_SECONDS = 60
 # What each checkpoint's match may cost, as a part of the training.
 MATCH_SHARE = 0.003
 MOST_MATCH_DEALS, LONGEST_MATCH_SECONDS = 5_000, 1.0
+# A point on the curve gets this long at least, or its interval would span the whole chart.
+SHORTEST_CURVE_SECONDS = 0.03
 # Batches shrink so that even a short training, or one against a slow opponent, has about so many.
 FEWEST_BATCHES = 500
 SHORTEST_BATCH_SECONDS = 0.004
@@ -193,5 +195,7 @@ def _check(
         # The curve changes no choice, so the clock may cut it short even where games are counted.
         if course.games:
             seconds = MATCH_SHARE * outcome.seconds * course.games / learner.games
-        match = match if has_one_rival else play_match(new, usual, seed, crew, deals, seconds)
+        if not has_one_rival:
+            seconds = max(seconds, SHORTEST_CURVE_SECONDS)
+            match = play_match(new, usual, seed, crew, MOST_MATCH_DEALS, seconds)
         outcome.curve.append((learner.games, match))

@@ -1,0 +1,59 @@
+"""Verdicts, their order and their headlines, from figures that are made up to sit on one side of a rule."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from sim.analysis.estimates import around
+from sim.report.cards.headlines import headline
+from sim.studies.cards.findings import CardRow
+from sim.studies.cards.rows import worst_first
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.verdicts import Figures, Judge, Judgement
+
+STUDY = SimpleNamespace(unit=None)
+
+
+def figures(worth=None, unanswered=None):
+    return Figures(worth, None, None, False, unanswered, meetings=100, is_random=True)
+
+
+def test_a_card_that_nobody_answers_is_dead_though_it_has_no_swing():
+    alone = SimpleNamespace(peers=[], is_staple=False)
+    judge = Judge([Subject(("J",), (), "turn-up")], [alone], 0.05)
+    assert judge.judgement(0, [figures(unanswered=around(0.98, 0.01))], 1000).verdict == "dead"
+
+
+def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
+    worth_and_typical = [(0.40, 0.30), (0.25, 0.05)]
+    trials = SimpleNamespace(
+        judgements={
+            place: Judgement("strong", typical=around(typical, 0.01))
+            for place, (_, typical) in enumerate(worth_and_typical)
+        },
+        figures=[figures(around(worth, 0.01)) for worth, _ in worth_and_typical],
+    )
+    judge = Judge([Subject((name,), (), "deal") for name in "AB"], [], 0.05)
+    assert worst_first(trials, judge) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        (
+            CardRow(name="gold_mine", verdict="strong", worth=around(0.2, 0.01), typical_worth=0.05),
+            "The card “gold mine” is too strong: it is worth 15 points of win chance more than others like it.",
+        ),
+        (
+            CardRow(name="Mill", verdict="weak", worth=around(-0.08, 0.01)),
+            "The card “Mill” is too weak: getting it costs a player 8 points of win chance.",
+        ),
+        (
+            CardRow(name="Moat", verdict="dead", taken=around(0.02, 0.005)),
+            "The card “Moat” is dead: 2% of the players who could take it do.",
+        ),
+        (CardRow(name="very " * 30, verdict="dead"), "One card is dead."),
+    ],
+)
+def test_a_headline_gives_the_verdict_and_one_figure(row, text):
+    assert headline(STUDY, row) == text
