@@ -44,7 +44,7 @@ def tournament(
     experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), Purpose(tournament=plan))
     require_free(out)
     with computing(where) as compute:
-        compute.progress.begin("Timing the contestants (compiled once a machine)")
+        compute.progress.begin("Timing the contestants")
         plan.seconds = tournaments.thinking_times(contestants, compute.mode)
         stored = start_run(experiment, out, compute, arguments=["tournament", *setting_arguments(setting)])
     return finished(stored, Aims(), compute.mode, report)

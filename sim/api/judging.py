@@ -140,7 +140,7 @@ def cards(
             command=command_line(["evenhand", "cards", *arguments]) if is_restorable(base) else NO_COMMAND,
         )
         # A game that cannot be played leaves no folder behind.
-        compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
+        compute.progress.begin(f"Preparing {base.game.name} (a first run has to compile it)")
         prepare_cards(setting, compute.mode)
         stored = StudyFile.of(
             describe_setting(setting, copies := Copies()), base, seed, aims, compute.mode, plan

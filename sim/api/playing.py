@@ -93,7 +93,7 @@ def _ask(sitting: Sitting) -> bool:
             _say("", *sitting.take(action))
             return True
         else:
-            _say(f"{answer!r:.40} is not an option. {_HELP}")
+            _say(f"{answer!r:.40} is not an option now. {_HELP}")
 
 
 def _menu(name: str, options: dict[int, str]) -> list[str]:

@@ -6,16 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sim.engine import hints
+from sim.engine.code_faults import contract_faults, misspelt_name
 from sim.engine.engine import Mode
 from sim.engine.faults import AbandonedError, NoProgressError
 from sim.engine.layout import kernel_agent
 from sim.engine.simulator import Simulator, unheard
-from sim.engine.user_code import (
-    contract_faults,
-    misspelt_name,
-    raised_at,
-    start_of,
-)
+from sim.engine.user_code import raised_at, start_of
 from sim.engine.variant import BASELINE, Variant
 from sim.errors import ActionCountError, ExplainedError, InputError, PlayError
 from sim.kernel.moves import require_legal

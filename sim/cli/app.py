@@ -6,9 +6,10 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from sim.api.failures import describe_failure
 from sim.cli import interrupts
@@ -45,6 +46,20 @@ def _evenhand(
     """A balance lab for board games. Start with: evenhand list"""
 
 
+class _Command(TyperCommand):
+    """Explains an argument that is left over, which is most often the second word of a name."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if extra := super().parse_args(ctx, args):
+            ctx.fail(
+                f"Got unexpected extra argument {extra[0]!r}. Put quotes round anything that holds a space, "
+                'as in --set "cards.Gold Mine.cost=4".'
+            )
+        return []
+
+
 def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def guarded(**arguments: object) -> None:
@@ -71,4 +86,5 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name in COMMANDS:
-    app.command(_name)(_without_traceback(with_groups_spread(import_module(f"sim.cli.{_name}").command)))
+    _command = with_groups_spread(import_module(f"sim.cli.{_name}").command)
+    app.command(_name, cls=_Command)(_without_traceback(_command))

@@ -10,7 +10,8 @@ from numba import types
 from numba.core import event
 
 from sim.engine import hints
-from sim.engine.user_code import SourceLine, contract_faults, is_users, misspelt_name, start_of
+from sim.engine.code_faults import contract_faults, misspelt_name
+from sim.engine.user_code import SourceLine, is_users, start_of
 from sim.errors import ExplainedError, unknown
 from sim.kernel.streams import STREAM_FIELDS
 from sim.model.agent import Agent

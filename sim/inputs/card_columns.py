@@ -19,6 +19,7 @@ BLANKS: dict[str, Any] = {"whole": 0, "real": 0.0, "flag": False, "text": ""}
 
 # Above this, a spreadsheet no longer keeps every digit of a whole number.
 _LARGEST_WHOLE = 10**15
+_MOST_NAMED = 5
 _KIND_WORDS = {"whole": "a whole number", "real": "a number", "flag": "yes or no"}
 
 
@@ -70,10 +71,16 @@ class ColumnCells:
     def why_text(self) -> str:
         flags = flag_meanings(set(self._filled.values()))
         fitting = self._numbers or {row for row, cell in self._filled.items() if cell in flags}
-        odd = next((row for row in self._filled if row not in fitting), None)
-        if self.kind != "text" or not fitting or odd is None:
+        odd = [row for row in self._filled if row not in fitting]
+        if self.kind != "text" or not (fitting and odd):
             return ""
-        return f"{self.location(odd)} holds {self.cells[odd]!r:.80}"
+        first, *others = odd
+        text = f"{self.location(first)} holds {self.cells[first]!r:.80}"
+        if not others:
+            return text
+        named = ", ".join(f"{self.cells[row]!r:.40}" for row in others[:_MOST_NAMED])
+        more = f" and {len(others) - _MOST_NAMED:,} more" if len(others) > _MOST_NAMED else ""
+        return f"{text}. Further down it also has {named}{more}"
 
     def guesses(self, has_decimal_commas: bool) -> list[str]:
         """Sentences on the readings that the user should check, such as "3+" as 3 and "3,4" as 3.4."""

@@ -34,7 +34,7 @@ class CardColumn:
     kind: Kind
     # One for each row. Blanks are 0, 0.0, False or "".
     values: tuple[Any, ...]
-    # For a text column that also holds numbers or flags, the first cell that is not one.
+    # For a text column that also holds numbers or flags, the first cells that are not.
     why_text: str
     # A refusal to raise only if a script uses the column. Its values may then be all blank.
     error: str
@@ -57,6 +57,12 @@ class CardList:
     _guesses: Mapping[str, list[str]] = field(repr=False, compare=False)
     # The titles of the columns that names were made from, where no column gives them.
     _naming_titles: Sequence[str] = field(repr=False, compare=False)
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Each column's name by its title in the file, that of the copies included."""
+        titled = {str(cells.title): name for name, cells in self._cells.items()}
+        return titled | {column.title: name for name, column in self.columns.items()}
 
     def place(self, row: int, column: str) -> str:
         """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""

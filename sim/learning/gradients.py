@@ -52,7 +52,6 @@ LESSON = np.dtype(
         ("value_weight", np.float64),
         # Filled in: sums over the decisions.
         ("squared_advantages", np.float64),
-        ("entropy", np.float64),
         ("work", np.float32, 7 * WIDTH),
         # For each seat, at its next decision in the game.
         ("later_values", np.float64, MAX_SEATS),
@@ -81,7 +80,7 @@ def learn(
         place += DECISION_ENTRIES + tape[place + VIEW_ROWS]
         for _ in range(options):
             place += OPTION_ENTRIES + tape[place + OPTION_ROWS]
-    lesson.squared_advantages, lesson.entropy, game = 0.0, 0.0, -1
+    lesson.squared_advantages, game = 0.0, -1
     for index in range(count - 1, -1, -1):
         start = starts[index]
         if tape[start + GAME] != game:
@@ -117,7 +116,6 @@ def _learn_decision(
         if fractions[place] > 0:
             entropy -= fractions[place] * math.log(fractions[place])
         place += OPTION_ENTRIES + tape[place + OPTION_ROWS]
-    lesson.entropy += entropy
 
     # The value is drawn towards itself plus the advantage.
     surprise = lesson.value_weight * advantage

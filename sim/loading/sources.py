@@ -163,6 +163,17 @@ def _describe_failure(error: BaseException, path: Path) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename).parent == path.parent]
     place = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(path)
-    return (
-        f"{place}: {error}" if isinstance(error, InputError) else f"{place}: {type(error).__name__}: {error}"
-    )
+    if isinstance(error, InputError):
+        return f"{place}: {error}"
+    return f"{place}: {_wrong_arguments(error) or f'{type(error).__name__}: {error}'}"
+
+
+def _wrong_arguments(error: BaseException) -> str:
+    """Python's complaint about a call such as Whole(…), in the user's terms. Empty for any other error."""
+    if not (isinstance(error, TypeError) and (found := re.match(r"(\w+)\.__init__\(\) (.*)", str(error)))):
+        return ""
+    made, complaint = found.groups()
+    names = re.findall(r"'(\w+)'", complaint)
+    if complaint.startswith("missing"):
+        return f"{made}(…) is not complete. Add {', '.join(f'{name}=…' for name in names)} to it."
+    return f"{made}(…) {complaint.rstrip('.')}" + ("" if complaint.endswith("?") else ".")

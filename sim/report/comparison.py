@@ -148,7 +148,7 @@ def _results(variant: VariantSummary) -> list[float]:
 def sections(variants: Sequence[VariantSummary], terms: Terms, sweep: Sweep | None = None) -> list[Section]:
     shown = _leaders(variants)
     blocks: list[Block] = [
-        "The intervals of verdicts, and those of differences, are widened to hold for all variants together.",
+        "Among many variants, one would stand out by luck alone. The intervals allow for that.",
         *_goal_figures(variants, shown, terms),
         *(sweep_figures(variants, sweep, terms) if sweep else ()),
         *_difference_figures(shown, terms),
@@ -286,8 +286,10 @@ def _difference_figures(variants: Sequence[VariantSummary], terms: Terms) -> lis
             (v.name, change) for v in variants if (change := getattr(v.versus_baseline, name, None))
         ]
         if rows and (term := changes.get(name)):
-            mover, most = max(rows, key=lambda row: abs(row[1].value))
-            title = f"“{mover}” moves {subject} most, by {term.change(most)}"
+            title = f"No variant clearly moves {subject}"
+            if clear := [(mover, change) for mover, change in rows if change.low > 0 or change.high < 0]:
+                mover, most = max(clear, key=lambda row: abs(row[1].value))
+                title = f"“{mover}” moves {subject} most, by {term.change(most)}"
             axis = Term(f"change in {subject.removeprefix('the ')}", term.unit).change_axis
             figures.append(shares_figure(title, rows, axis, [(0.0, "Baseline")], scale=term.scale))
     return figures

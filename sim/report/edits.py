@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from sim.report import words
+from sim.report.cards.sentences import signed
 from sim.report.page import Block, Callout, Checklist, Heading, Page, left_out
 from sim.report.titles import game_title
 from sim.studies.edits import Change, Edit, Outcome
@@ -17,6 +18,8 @@ _TONES = {
     "still fine": "fair",
 }
 _MOST_NAMED = 40
+# Studies differ too much in size if one has more than so many times the other's games.
+_UNLIKE_SIZES = 2
 
 
 def edit_page(edit: Edit) -> Page:
@@ -27,8 +30,10 @@ def edit_page(edit: Edit) -> Page:
     outcomes = [outcome for outcome in get_args(Outcome) if counts[outcome]]
     tallies = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in outcomes)
     lead: list[Block] = [*_warnings(edit), f"Of {words.counted(len(edit.changes), noun)}: {tallies}."]
+    lead += _moved(edit)
     for outcome in outcomes:
         changes = [change for change in edit.changes if change.outcome == outcome]
+        changes.sort(key=lambda change: not change.has_moved)
         lead.append(Heading(words.capital(outcome)))
         if outcome == "unclear":
             lead.append("One of the two studies could not decide these. A longer --budget may.")
@@ -43,17 +48,43 @@ def _warnings(edit: Edit) -> list[Block]:
         "games": f"These studies are of {edit.games[0]} and of {edit.games[1]}.",
         "margins": "The studies have different margins, so a verdict may differ where the game does not.",
     }
-    return [
-        Callout("warning", "undecided", text)
-        for name, text in texts.items()
-        if len(set(getattr(edit, name))) > 1
-    ]
+    warnings = [text for name, text in texts.items() if len(set(getattr(edit, name))) > 1]
+    if max(edit.games_played) > _UNLIKE_SIZES * min(edit.games_played):
+        before, after = edit.games_played
+        warnings.append(
+            f"The studies played {before:,} and {after:,} games. The smaller one decides fewer cards, and "
+            "may have a weaker player. Give both the same --budget."
+        )
+    return [Callout("warning", "undecided", text) for text in warnings]
+
+
+def _moved(edit: Edit) -> list[Block]:
+    """An edit may move a card's worth a long way, though no verdict is yet sure."""
+    if not any(_worths(change, edit) for change in edit.changes):
+        return []
+    if not (moved := [change for change in edit.changes if change.has_moved]):
+        return ["No card’s worth has clearly moved."]
+    named = words.few_of([f"{change.subject} ({_worths(change, edit)})" for change in moved])
+    unit = edit.units[1] or "percentage points of win chance"
+    detail = f"Worth is in {unit}. Two players who learned apart may also value a card differently."
+    return [Callout("moved", "notable", f"Worth has clearly moved for {named}.", detail)]
+
+
+def _worths(change: Change, edit: Edit) -> str:
+    """Such as "from −10.1 to −4.1". Empty unless both studies measured it, in the same unit."""
+    before, after = (standing and standing.worth for standing in (change.before, change.after))
+    if not (before and after) or len(set(edit.units)) > 1:
+        return ""
+    return f"from {signed(before.value, edit.units[0])} to {signed(after.value, edit.units[0])}"
 
 
 def _line(change: Change, edit: Edit) -> Callout:
     is_a_new_problem = change.outcome == "new" and change.after and change.after.verdict == "unfair"
     tone = "unfair" if is_a_new_problem else _TONES.get(change.outcome, "")
-    return Callout(change.outcome, tone, (_card_text if edit.kind == "cards" else _question_text)(change))
+    text = _card_text(change) if edit.kind == "cards" else _question_text(change)
+    if worths := _worths(change, edit):
+        text += f" Its worth went {worths}{'' if change.has_moved else ', which may be luck'}."
+    return Callout(change.outcome, tone, text)
 
 
 def _card_text(change: Change) -> str:

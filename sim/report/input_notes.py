@@ -1,4 +1,4 @@
-"""The failed audit checks and the notes on tables, which come before any verdict."""
+"""The failed audit checks and the notes on tables and players."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,13 @@ def note_blocks(notes: InputNotes, variant_count: int = 1) -> list[Block]:
     checks = [_failed_check(failures, variant_count) for failures in by_claim.values()]
     players = [Callout("check the player", "undecided", note) for note in notes.player_notes]
     return [*_at_most(checks), *table_blocks(notes.table_notes), *_at_most(players)]
+
+
+def around_notes(notes: InputNotes, answer: Sequence[Block]) -> list[Block]:
+    """A study's answer, after the notes that may undermine it and before those that only inform."""
+    warnings = [note for note in notes.table_notes if note.is_warning]
+    routine = [note for note in notes.table_notes if not note.is_warning]
+    return [*note_blocks(notes.model_copy(update={"table_notes": warnings})), *answer, *table_blocks(routine)]
 
 
 def table_blocks(notes: Sequence[TableNoteRecord]) -> list[Block]:

@@ -111,8 +111,7 @@ def ratings_figure(standings: Standings) -> Figure:
             f"{rows[0][0]} does best and {rows[-1][0]} worst", rows, term.axis, scale=term.scale
         )
     numbers = Grid(["", term.axis], [[name, term.cell(rating, signed=True)] for name, rating in rows])
-    side = standings.scoring.sides[:-1]
-    note = f"Ratings average zero. A lead of 400 makes a {side} ten times as likely to win as the other."
+    note = "Ratings are as in chess, and average zero. One that is 400 above another wins ten times as often."
     return Figure(
         title, Intervals(rows, term.axis, 1), numbers, edge_meaning(yardstick) if yardstick.is_edge else note
     )
@@ -129,6 +128,8 @@ def head_to_head_figure(standings: Standings) -> Figure:
         even, axes = yardstick.even, (f"One {side} plays", f"The other {side}s play", colours)
     beaten = sum(result.low > even for result in standings.head_to_head[names[0]].values())
     title = f"{names[0]} clearly beats {beaten} of {words.counted(len(names) - 1, 'other')}"
+    if len(names) == 2:
+        title = f"{names[0]} {'clearly beats' if beaten else 'does not clearly beat'} {names[1]}"
     return Figure(title, HeatMap(cells, names, names, *axes, even, term.scale), _head_to_head(standings))
 
 
@@ -195,7 +196,7 @@ def _head_to_head(standings: Standings) -> Grid:
 
 def cycle_sentence(standings: Standings) -> str:
     if not standings.cycles:
-        return "No three contestants were shown to beat each other in a circle."
+        return "No rock-paper-scissors circle was found, in which A beats B, B beats C and C beats A."
     circles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in standings.cycles)
     return f"Strength goes round in a circle, which ratings cannot show: {circles}."
 

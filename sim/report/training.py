@@ -61,9 +61,7 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
             f"The end of this training made it worse, so the file holds the player as it was {kept}."
         )
     if study.habits:
-        blocks += [
-            f"Its result against {rival} is a lower bound: longer training may find a way to gain more."
-        ]
+        blocks += [f"Longer training may find a way to gain more against {rival}."]
         blocks += [habits_sentence(study.habits, rival)]
     return [
         *blocks,

@@ -1,7 +1,7 @@
 """Ratings and head-to-head results, read from a stored tournament."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,6 +41,20 @@ class Standings:
     @property
     def yardstick(self) -> Yardstick:
         return Yardstick(self.scoring, self.players)
+
+    def renamed(self, names: Mapping[str, str]) -> "Standings":
+        """Unchanged if two contestants would share a name."""
+        if len(set(names.values())) < len(names):
+            return self
+        return replace(
+            self,
+            standings=[replace(own, name=names[own.name]) for own in self.standings],
+            head_to_head={
+                names[lone]: {names[field]: result for field, result in row.items()}
+                for lone, row in self.head_to_head.items()
+            },
+            cycles=[[names[name] for name in cycle] for cycle in self.cycles],
+        )
 
 
 def read_head_to_head(run: StoredRun, schedule: Schedule) -> ratings.HeadToHead | None:

@@ -27,7 +27,9 @@ def require_free(out: str | Path | None) -> None:
     if out is not None and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         is_ours = any((folder / name).exists() for name in ("run.json", "study.json"))
         resume = f", or continue it with: {resume_command(folder)}" if is_ours else "."
-        raise InputError(f"{folder} already holds something, which stays. Choose a new --out{resume}")
+        raise InputError(
+            f"{folder} is not empty, and Evenhand never overwrites results. Choose a new --out{resume}"
+        )
     existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise InputError(f"Cannot write in {existing}. Choose another folder with --out.")

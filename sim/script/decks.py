@@ -63,8 +63,7 @@ class Deck:
         alike = matching(name, dict.fromkeys(self.names))
         if len(alike) != 1:
             raise unknown("card", name, alike or dict.fromkeys(self.names), f"in {self.cards.file}")
-        spellings = {own.title: own.name for own in self.cards.columns.values()}
-        spellings |= {own: own for own in (*self.cards.columns, COPIES)}
+        spellings = self.cards.titles | {own: own for own in (*self.cards.columns, COPIES)}
         if not (found := matching(column, spellings)):
             raise unknown("column", column, [*self.cards.columns, COPIES], f"in {self.cards.file}")
         return [row for row, own in enumerate(self.names) if own == alike[0]], spellings[found[0]]

@@ -6,10 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from sim.analysis.estimates import Verdict
+from sim.analysis.estimates import Estimate, Verdict
 from sim.errors import InputError
 from sim.runs.manifest import CARDS_FILE, FINDINGS_FILE, MANIFEST
 from sim.studies.cards.findings import CardStudy, read_findings
+from sim.studies.cards.verdicts import beyond
 
 Outcome = Literal["broken", "fixed", "still a problem", "unclear", "new", "gone", "still fine"]
 _WORST_FIRST = ("unfair", "undecided", "fair")
@@ -23,6 +24,8 @@ class Standing:
 
     verdict: Verdict
     text: str
+    # For a card that is chosen or dealt.
+    worth: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,15 @@ class Change:
     subject: str
     before: Standing | None
     after: Standing | None
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether a card's worth clearly differs between the studies."""
+        before, after = (standing and standing.worth for standing in (self.before, self.after))
+        if not (before and after):
+            return False
+        gain = beyond(after, before)
+        return gain.low > 0 or gain.high < 0
 
     @property
     def outcome(self) -> Outcome:
@@ -51,6 +63,9 @@ class _Study:
     title: str
     margin: float
     standings: dict[str, Standing]
+    # These two are known only of a card study. The unit is that of worth, or None for shares of the win.
+    games_played: int = 0
+    unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +76,8 @@ class Edit:
     # That of the later game, if it declares one.
     title: str
     margins: tuple[float, float]
+    games_played: tuple[int, int]
+    units: tuple[str | None, str | None]
     changes: list[Change]
 
 
@@ -98,6 +115,8 @@ def compare_studies(first: Path, second: Path) -> Edit:
         (before.game, after.game),
         after.title,
         (before.margin, after.margin),
+        (before.games_played, after.games_played),
+        (before.unit, after.unit),
         changes,
     )
 
@@ -126,5 +145,6 @@ def _of_cards(study: CardStudy) -> _Study:
         )
         name = f"{row.name} ({row.decision})" if row.sort == "option" else row.name
         is_meant = verdict == "fair" and row.verdict != "fine"
-        standings[name] = Standing(verdict, f"{row.verdict} but handed out" if is_meant else row.verdict)
-    return _Study("cards", study.game, study.title, study.margin, standings)
+        text = f"{row.verdict} but handed out" if is_meant else row.verdict
+        standings[name] = Standing(verdict, text, row.worth)
+    return _Study("cards", study.game, study.title, study.margin, standings, study.games, study.unit)

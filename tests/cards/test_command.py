@@ -2,12 +2,15 @@
 
 import csv
 import io
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 import sim
+from sim.experiments.setting import make_setting
+from sim.studies.cards.listing import cards_like
 from tests.helpers import answer, evenhand, refusal
 
 HERE = Path(__file__).parent
@@ -81,3 +84,22 @@ def test_balance_asks_about_the_cards(no_charts):
     assert finding["verdict"] == "unfair"
     assert "strong: decoder that pays 3" in finding["sentence"]
     assert len(finding["cards"]) == 3
+
+
+def test_two_card_studies_show_the_edit_that_moved_a_card(no_charts):
+    evenhand(STUDY, "--out", "before")
+    Path("showdown.csv").write_text(SHEET.replace("Tea,boost,0", "Tea,boost,3"))
+    evenhand(STUDY, "--out", "after")
+    said = evenhand("compare before after").stdout
+    (moved,) = (line for line in said.splitlines() if line.startswith("moved: "))
+    assert re.search(r"Tea \(from −[\d.]+ to ", moved)
+    assert "Tea was dead, and is now" in said and "same --budget" not in said
+    assert "No card’s worth has clearly moved" in evenhand("compare before before").stdout
+
+
+def test_a_change_may_make_one_card_the_same_as_another():
+    def alike(rules):
+        return cards_like(make_setting("showdown.py", rules).variant(), 0)
+
+    assert alike({}) == []
+    assert alike({"cards.Two.power": 6}) == ["=<b>Six"]

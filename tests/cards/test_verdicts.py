@@ -42,11 +42,12 @@ def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
     [
         (
             CardRow(name="gold_mine", verdict="strong", worth=around(0.2, 0.01), typical_worth=0.05),
-            "The card “gold mine” is too strong: it is worth 15 points of win chance more than others like it.",
+            "The card “gold mine” is too strong: it is worth 15 percentage points "
+            "of win chance more than others like it.",
         ),
         (
             CardRow(name="Mill", verdict="weak", worth=around(-0.08, 0.01)),
-            "The card “Mill” is too weak: getting it costs a player 8 points of win chance.",
+            "The card “Mill” is too weak: getting it costs a player 8 percentage points of win chance.",
         ),
         (
             CardRow(name="Moat", verdict="dead", taken=around(0.02, 0.005)),
@@ -57,3 +58,23 @@ def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
 )
 def test_a_headline_gives_the_verdict_and_one_figure(row, text):
     assert headline(STUDY, row) == text
+
+
+@pytest.mark.parametrize(
+    ("worth", "loss", "verdict", "may_be"),
+    [
+        (0.05, 0.0, "undecided", ("strong",)),
+        (-0.05, 0.0, "undecided", ("weak",)),
+        (-0.10, 0.025, "undecided", ("weak",)),
+        (-0.10, 0.0, "weak", ()),
+        (0.0, 0.0, "fine", ()),
+    ],
+)
+def test_an_undecided_card_says_what_it_may_be(worth, loss, verdict, may_be):
+    def chosen(worth, loss):
+        return Figures(around(worth, 0.01), around(loss, 0.01), around(0.5, 0.01), True, None, 100, True)
+
+    company = SimpleNamespace(peers=[1], rivals=[1], is_staple=False)
+    judge = Judge([Subject((name,), (), "choice") for name in "AB"], [company], 0.05)
+    found = judge.judgement(0, [chosen(worth, loss), chosen(0.0, 0.0)], 1000)
+    assert (found.verdict, found.may_be) == (verdict, may_be)

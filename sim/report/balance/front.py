@@ -6,7 +6,7 @@ from sim.report import words
 from sim.report.balance.headlines import LEVELS
 from sim.report.balance.part import PLAIN_VERDICTS
 from sim.report.balance.parts import PARTS, change
-from sim.report.input_notes import note_blocks
+from sim.report.input_notes import around_notes
 from sim.report.page import Block, Callout, Checklist, Figure, Heading, Spotlight, figures_among
 from sim.report.players import described
 from sim.report.titles import spaced
@@ -25,7 +25,7 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
         (name for name, line in lines.items() if line.tone in ("unfair", "notable")),
         key=lambda name: (name == "components", lines[name].tone != "unfair"),
     )[:MOST_SPOTLIGHTS]
-    blocks: list[Block] = [*note_blocks(study.input_notes), *_warnings(study)]
+    blocks: list[Block] = _warnings(study)
     blocks += [Spotlight(lines[name], _picture(findings[name], study)) for name in mattering]
     if not mattering:
         is_open = any(line.tone == "undecided" for line in lines.values())
@@ -37,7 +37,7 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
             blocks.append(Callout("what to change", "", headline, price, "change", is_headline=True))
     if others := [replace(line, detail="") for name, line in lines.items() if name not in mattering]:
         blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
-    return [*blocks, Heading("Who played"), *_who_played(study)]
+    return around_notes(study.input_notes, [*blocks, Heading("Who played"), *_who_played(study)])
 
 
 def _one_a_question(study: BalanceStudy) -> dict[str, Finding]:

@@ -13,6 +13,7 @@ from sim.studies.balance.study import BalanceStudy
 
 MOST_DRAWN = 9
 OWN = "As studied"
+_NO_DOUBTS = "no rule is marked as assumed with another value to try"
 
 
 def ledger_section(study: BalanceStudy) -> Section:
@@ -22,7 +23,8 @@ def ledger_section(study: BalanceStudy) -> Section:
         for name, claim in finding.claims.items()
         if claim.ledger
     ]
-    blocks: list[Block] = ["Nothing was retested: no value has another reading, or the games were too few."]
+    cause = "no finding could be, in the games that there were" if study.has_readings else _NO_DOUBTS
+    blocks: list[Block] = [f"Nothing was retested: {cause}."]
     if retested:
         blocks = [
             "Some values in the rules and the player models are doubtful, and have other plausible "

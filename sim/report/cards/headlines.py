@@ -58,4 +58,4 @@ def _reason(study: CardStudy, row: CardRow) -> str:
 def _size(study: CardStudy, value: float) -> str:
     if study.unit:
         return f"{words.rough_number(abs(value))} {study.unit}"
-    return f"{abs(value) * 100:.0f} points of win chance"
+    return f"{abs(value) * 100:.0f} percentage points of win chance"

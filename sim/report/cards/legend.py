@@ -2,24 +2,39 @@
 
 from sim.report.cards import sentences
 from sim.report.page import Block, Grid
+from sim.report.titles import spaced
 from sim.studies.cards.findings import CardStudy
 
 
 def units_sentence(study: CardStudy) -> str:
     if all(row.method in ("turn-up", None) for row in study.cards):
         return f"Swing is in {study.score_unit}."
-    if study.unit:
-        return f"Worth is in {study.unit} a game, and more is better for the player."
-    return "Worth is in percentage points of the chance to win: +10 turns 50% into 60%."
+    text = f"Worth is what getting the card changes, in {study.unit} a game; more is better for the player."
+    if not study.unit:
+        even = round(100 / max(study.players, 2))
+        text = (
+            f"Worth is what getting the card does to the chance to win: +10 turns {even}% into {even + 10}%."
+        )
+    if any(row.typical_worth is not None for row in study.cards):
+        text += f" A card is judged against its peers, which are {_peers(study)}."
+    if any(row.barred_loss for row in study.cards):
+        text += " Loss if barred is what a player loses who may never take it"
+        is_any_adapted = any(row.adapted_loss for row in study.cards)
+        text += "; “adapted” means after learning to do without." if is_any_adapted else "."
+    return text
+
+
+def _peers(study: CardStudy) -> str:
+    likeness = [f"the same “{spaced(study.kind_column)}”"] if study.kind_column else []
+    if study.cost_columns:
+        likeness.append(f"about the same {' plus '.join(map(spaced, study.cost_columns))}")
+    return f"the cards of {' and '.join(likeness)}" if likeness else "the others that are had in the same way"
 
 
 def reading_blocks(study: CardStudy) -> list[Block]:
     methods = {row.method for row in study.cards}
     margin = f"{study.margin * sentences.scale_of(study):g} {sentences.unit_of(study)}"
-    likeness = [f"the same {study.kind_column}"] if study.kind_column else []
-    if study.cost_columns:
-        likeness.append(f"about the same {' plus '.join(study.cost_columns)}")
-    peers = f"the cards of {' and '.join(likeness)}" if likeness else "the others of its sort"
+    half = f"{study.margin * sentences.scale_of(study) / 2:g}"
     terms = []
     if "choice" in methods:
         terms += [
@@ -30,8 +45,9 @@ def reading_blocks(study: CardStudy) -> list[Block]:
             ],
             [
                 "Loss if barred",
-                "What a player loses who may never take it, in a game that offers it. Unless marked as "
-                "adapted, the player has not learned to do without, and a wiser one would lose less.",
+                "What a player loses who may never take it, in a game that offers it. It counts all the "
+                "copies that the player would have taken, so it is larger for a common card. Unless marked "
+                "as adapted, the player has not learned to do without, and a wiser one would lose less.",
             ],
             [
                 "Offered, taken",
@@ -48,11 +64,22 @@ def reading_blocks(study: CardStudy) -> list[Block]:
     if methods & {"choice", "deal"}:
         terms += [
             [
-                "strong, weak",
-                f"It is clearly more than {margin} above, or below, the usual figure for {peers}.",
+                "Peers’ worth",
+                f"The middle worth among {_peers(study)}. A card that is alone of its kind is compared "
+                "across kinds, as all are with --kind none.",
+            ],
+            [
+                "strong",
+                f"Its worth, or its loss if barred, is clearly more than {margin} above its peers’. Peers "
+                "that do harm count as zero.",
+            ],
+            [
+                "weak",
+                f"Its worth is clearly more than {margin} below its peers’, and any loss if barred is "
+                f"clearly under {half}. A card that players would miss more is useful later in the game.",
             ],
             ["dead", "Under one player in ten takes it when they could, and taking it does harm."],
-            ["fine", f"It is clearly within {margin} of them, or it is a staple that most players need."],
+            ["fine", "It is clearly none of those, or it is a staple that most players need."],
         ]
     if "turn-up" in methods:
         terms += [
@@ -72,14 +99,27 @@ def reading_blocks(study: CardStudy) -> list[Block]:
                 "two thirds of it. Dead is unanswered more than half the time.",
             ],
         ]
-    terms.append(["undecided", "The games cannot tell. A longer --budget settles most of these."])
+    terms.append(
+        [
+            "undecided",
+            "The games cannot tell, and the remark says what it may be. Four times the --budget halves an "
+            "interval, but a card that lies right on a limit may stay undecided.",
+        ]
+    )
+    if any(row.round is not None for row in study.cards):
+        terms.append(
+            [
+                "First in round",
+                "When it is first taken, on average. A round is one turn or decision by each player, unless "
+                "the script counts its own rounds with game.length.",
+            ]
+        )
     if study.weaker_player:
         terms.append(["For weaker players", f"The verdict with {study.weaker_player}."])
     blocks: list[Block] = [
         Grid(["Term", "Meaning"], terms),
-        "The intervals of worth, loss and swing hold for all the cards at once, so a long list gets no more "
-        "false flags than a short one. They cover the luck of the games, and not what a player has failed "
-        "to learn.",
+        "The intervals are widened for the number of cards, so a long list gets no more false flags than a "
+        "short one. They cover the luck of the games, and not what a player has failed to learn.",
     ]
     if study.weaker_player and methods & {"choice", "deal"} and not study.pairs:
         tested = (

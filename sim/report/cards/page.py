@@ -7,7 +7,7 @@ from sim.report import words
 from sim.report.cards import sentences, table
 from sim.report.cards.headlines import fix_headline, headline
 from sim.report.cards.legend import reading_blocks, units_sentence
-from sim.report.input_notes import note_blocks
+from sim.report.input_notes import around_notes
 from sim.report.page import Block, Callout, Command, Grid, Heading, Page, Section, left_out
 from sim.report.titles import game_title
 from sim.studies.cards.findings import CardRow, CardStudy
@@ -15,7 +15,10 @@ from sim.studies.cards.findings import CardRow, CardStudy
 MOST_TOLD, MOST_EXPLAINED, MOST_PRINTED = 3, 12, 25
 # With more stalled games than this, results describe games that nobody finished. Assumed.
 MANY_STALLS = 0.1
-_PRINTED = ("Card", "Verdict", "Cost", "Worth", "Loss if barred", "Swing", "Unanswered", "Taken", "Fix")
+_PRINTED = (
+    "Card", "Verdict", "Cost", "Worth", "Peers’ worth", "Loss if barred", "Swing", "Unanswered",
+    "Taken", "Fix",
+)  # fmt: skip
 
 
 def cards_page(study: CardStudy, has_links: bool) -> Page:
@@ -28,7 +31,7 @@ def cards_page(study: CardStudy, has_links: bool) -> Page:
         Section("To reproduce it", [Command(study.command)] if study.command else [], is_folded=True),
     ]
     subtitle = f"{study.about} {study.games:,} simulated games, seed {study.seed}."
-    lead = [*note_blocks(study.input_notes), *_answer(study), *charts[:1], *_who_played(study)]
+    lead = around_notes(study.input_notes, [*_answer(study), *charts[:1], *_who_played(study)])
     return Page(
         f"{game_title(study.game, study.title)}: the cards",
         subtitle.strip(),
@@ -41,14 +44,14 @@ def terminal_blocks(study: CardStudy) -> list[Block]:
     listing = table.catalogue(study, has_links=False)
     columns = [place for place, name in enumerate(listing.header) if name in _PRINTED]
     rows = [[row[place].text for place in columns] for row in listing.rows[:MOST_PRINTED]]
-    return [
-        *note_blocks(study.input_notes),
+    blocks = [
         *_answer(study),
         Grid([listing.header[place] for place in columns], rows),
         *left_out(len(listing.rows) - len(rows), "the report has all"),
         units_sentence(study),
         *_who_played(study),
     ]
+    return around_notes(study.input_notes, blocks)
 
 
 def brief_blocks(study: CardStudy) -> list[Block]:
@@ -77,7 +80,7 @@ def _answer(study: CardStudy) -> list[Block]:
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
     for row in told:
         if row.fix:
-            advice, evidence = fix_headline(row, row.fix), sentences.fix_evidence(study)
+            advice, evidence = fix_headline(row, row.fix), sentences.fix_evidence(study, row, row.fix)
             flags = [word for setting in row.fix.settings for word in ("--set", setting)]
             blocks += [
                 Callout("what to change", "", advice, evidence, is_headline=True),

@@ -5,6 +5,7 @@ from collections import Counter
 from sim.analysis.estimates import Estimate
 from sim.inputs.files import PLAYER_SUFFIX
 from sim.report import words
+from sim.report.players import described
 from sim.studies.cards.findings import CardRow, CardStudy
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
@@ -38,13 +39,16 @@ def amount(study: CardStudy, estimate: Estimate) -> str:
     return words.figure(estimate, scale_of(study), f" {unit_of(study)}")
 
 
-def _plain(study: CardStudy, value: float) -> str:
-    rounded = round(value * scale_of(study), 2 if study.unit else 1)
-    return f"{rounded:+g}".replace("-", "−") if rounded else "0"
+def signed(worth: float, unit: str | None) -> str:
+    """Without its interval. With no unit it is a share of the win, and is given in percentage points."""
+    value, decimals = (worth, 2) if unit else (worth * 100, 1)
+    return f"{value:+.{decimals}f}".replace("-", "−") if round(value, decimals) else "0"
 
 
 def _effect(study: CardStudy, estimate: Estimate) -> str:
     """A verb and its size, since a signed figure is easily misread where the lowest score wins."""
+    if estimate.low < 0 < estimate.high:
+        return f"makes no clear difference: {amount(study, estimate)}"
     is_gain = estimate.value >= 0
     size = amount(study, estimate if is_gain else estimate.scaled(-1))
     if study.unit:
@@ -85,7 +89,7 @@ def sentence(study: CardStudy, row: CardRow) -> str:
     usual = (
         ""
         if row.typical_worth is None
-        else f" The usual figure for those like it is {_plain(study, row.typical_worth)}."
+        else f" The usual figure for those like it is {signed(row.typical_worth, study.unit)}."
     )
     if row.method == "deal":
         subject = f"a card of the sort “{row.name}”" if row.sort == "group" else row.name
@@ -93,8 +97,8 @@ def sentence(study: CardStudy, row: CardRow) -> str:
     deed = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}"
     parts = [f"{deed} at the first chance, rather than never, {_effect(study, row.worth)}.{usual}"]
     if row.taken:
-        takers = "None" if not row.taken.value else words.capital(share(row.taken))
-        parts.append(f"{takers} of the players who could take it did so.")
+        takers = share(row.taken) if row.taken.value else "none"
+        parts.append(f"Of the players who could take it, {takers} did.")
     if row.adapted_loss:
         parts.append(
             f"A player who has learned to do without it still loses {amount(study, row.adapted_loss)}."
@@ -149,12 +153,18 @@ def further_evidence(row: CardRow) -> str:
     return " ".join(parts)
 
 
-def fix_evidence(study: CardStudy) -> str:
+def fix_evidence(study: CardStudy, row: CardRow, fix: Fix) -> str:
     is_learned = study.training_games or study.player.endswith(PLAYER_SUFFIX)
-    return (
-        f"It is then fine, as {'a retrained player' if is_learned else 'the same player'} confirmed on fresh "
-        "deals. Study the changed game afresh, since a new player may judge otherwise. To try it, add:"
-    )
+    parts = [
+        f"{'A retrained player' if is_learned else 'The same player'} then finds it fine, on fresh deals."
+    ]
+    if row.worth and fix.worth:
+        was, now = (signed(own.value, study.unit) for own in (row.worth, fix.worth))
+        parts.append(f"Its worth goes from {was} to {now}.")
+    if fix.same_as:
+        parts.append(f"But that makes it the same card as {fix.same_as}, so you may prefer to cut it.")
+    parts.append("Study the changed game afresh, since a new player may judge otherwise.")
+    return " ".join([*parts, "To try it, add this to any command:"])
 
 
 def group_sentences(study: CardStudy) -> list[str]:
@@ -202,8 +212,10 @@ def player_sentence(study: CardStudy) -> str:
     table = words.counted(study.players, "player")
     if study.training_games is None:
         beaten = " It did better than a player that taught itself." if study.rivals else ""
-        about = f" {words.capital(study.player_about)}" if study.player_about else ""
-        return f"The verdicts are for {table}, each played by {study.player}.{about}{beaten}"
+        return (
+            described(f"The verdicts are for {table}, each played by {study.player}", study.player_about)
+            + beaten
+        )
     text = f"The verdicts are for {table} who taught themselves the game in {study.training_games:,} games."
     if not study.rivals:
         return text
@@ -212,4 +224,5 @@ def player_sentence(study: CardStudy) -> str:
         result = f"wins {words.percent(hardest.result)}, where {words.plain_percent(hardest.even)} is even"
     else:
         result = f"is ahead by {amount(study, hardest.result)}"
-    return f"{text} Against {hardest.agent}, the hardest fast agent that it met, one such player {result}."
+    among = f", the hardest of {len(study.rivals)} rivals tried" if len(study.rivals) > 1 else ""
+    return f"{text} Against {hardest.agent} play{among}, one such player {result}."

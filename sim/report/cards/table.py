@@ -34,22 +34,24 @@ def _cells(study: CardStudy, row: CardRow, has_links: bool) -> dict[str, Cell]:
     methods = {own.method for own in study.cards if own.method}
     met = {"choice": "Offered", "deal": "Dealt", "turn-up": "Turned up"}
     loss = measured(row.adapted_loss or row.barred_loss)
+    peers = None if row.reason == "staple" else row.typical_worth
     return {
         "Card": Cell(row.name),
         "Verdict": Cell(row.verdict, VERDICTS.index(row.verdict), tone=sentences.TONES[row.verdict]),
-        "Kind": Cell(f"option at “{row.decision}”" if row.sort == "option" else row.kind),
         "Cost": BLANK if row.cost is None else Cell(f"{row.cost:g}", row.cost),
         "Worth": measured(row.worth, signed=True),
+        "Peers’ worth": BLANK if peers is None else Cell(sentences.signed(peers, study.unit), peers),
         "Loss if barred": replace(loss, text=f"{loss.text}, adapted") if row.adapted_loss else loss,
         "Swing": measured(row.swing, 1),
+        "Fix": Cell(sentences.change(row.fix) if row.fix else ""),
+        "Remark": Cell(sentences.remark(row)),
+        "Kind": Cell(f"option at “{row.decision}”" if row.sort == "option" else row.kind),
         " or ".join(met[own] for own in met if own in methods).capitalize() or "Met": share(row.met),
         "Taken" if "choice" in methods else "Played": share(row.taken),
         "Unanswered": share(row.unanswered),
         "Decides": share(row.decides),
         "First in round": BLANK if row.round is None else Cell(f"{row.round:.1f}", row.round),
         "For weaker players": Cell(row.weaker_verdict or ""),
-        "Fix": Cell(sentences.change(row.fix) if row.fix else ""),
-        "Remark": Cell(sentences.remark(row)),
         "Replay": Cell("watch", link=row.replay) if row.replay and has_links else BLANK,
     }
 

@@ -2,6 +2,7 @@
 
 from sim.errors import unknown
 from sim.inputs.card_lists import CardColumn, CardList
+from sim.inputs.spelling import matching
 from sim.script.runtime.basics import COLUMN_NAME, Fault
 from sim.script.texts import code_of
 from sim.script.translation.builder import Builder
@@ -33,6 +34,8 @@ def property_of(t: Builder, card: Value, name: str) -> Value:
     if name == "copies":
         return Value(WHOLE, f"_int(_facts.first_card[{row} + 1] - _facts.first_card[{row}])")
     if name not in cards.columns:
+        if any(cards.titles[title] == "copies" for title in matching(name, cards.titles)):
+            raise Refusal(f"A script knows the column {name!r} as copies. Write .copies.")
         raise Refusal(str(unknown("column", name, [*cards.columns, "copies"], f"in {cards.file.name}")))
     column = _usable(t, cards.columns[name])
     if column.kind == "real":

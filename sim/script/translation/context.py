@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any
+from typing import Any, Literal
 
 from sim.inputs.card_lists import CardList
 from sim.model.parameters import Parameter
@@ -89,7 +89,7 @@ class Findings:
     chooses_together: bool = False
     all_may_lose: bool = False
     # "turns" if it takes turns, and "own" if it sets the length itself.
-    length_counters: set[str] = field(default_factory=set)
+    length_counters: set[Literal["turns", "own"]] = field(default_factory=set)
     reads_hidden: bool = False
     # The types and the constants of what is printed or shown in a debugger.
     printed: list[Type] = field(default_factory=list)

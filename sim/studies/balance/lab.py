@@ -26,6 +26,18 @@ from sim.studies.seeds import later_seed
 
 RUNS = "runs"
 EXPLOIT, _EXPLOIT_NUMBER = "exploit", 1_000_000
+# What the progress bar calls a run, by the start of its name.
+_TOPICS = {
+    "players": "who plays best",
+    "seats": "the seats",
+    "ladder": "skill",
+    "set-up": "the set-up",
+    "strategies": "simple strategies",
+    "challenge": "simple strategies",
+    "exploit": "the exploit",
+    "changes": "rule changes",
+    "ledger": "the assumptions",
+}
 # More would narrow no verdict, and only fill the disk.
 MOST_GAMES = 1_000_000
 MOST_ROWS_A_SECOND = 100_000
@@ -136,7 +148,7 @@ class Lab:
             begun = begun_run(self.folder / RUNS / name)
         if name in self.runs:
             return self.runs[name]
-        compute = self.compute_for(f"Studying {name.replace('-', ' ')}")
+        compute = self.compute_for(f"Studying {_topic_of(name)}")
         folder, weight = self.folder / RUNS / name, portion * self._weight
         if begun:
             games = begun.games
@@ -170,7 +182,7 @@ class Lab:
     def extend(self, name: str, games: int) -> None:
         """Play a run on, to so many games a variant."""
         variants = self.experiments[name].variants
-        compute = self.compute_for(f"Taking a second look at {name.replace('-', ' ')}")
+        compute = self.compute_for(f"Taking a second look at {_topic_of(name)}")
         games = _in_whole_deals(games, variants)
         self.runs[name] = resume_run(
             self.folder / RUNS / name, games, compute, lambda _: all_games, "none", variants
@@ -206,3 +218,7 @@ class Lab:
         games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
         games = max(min(games, MOST_ROWS_A_SECOND * seconds * 4 / len(variants)), FEWEST_GAMES)
         return to_two_figures(games)
+
+
+def _topic_of(run: str) -> str:
+    return next((topic for start, topic in _TOPICS.items() if run.startswith(start)), run)

@@ -60,6 +60,8 @@ class BalanceStudy:
     # What would settle each of them that is short of games, by its place.
     needs: dict[int, Need]
     lookups: list[Lookup]
+    # Whether any value of the rules or the players has another reading to be retested under.
+    has_readings: bool
     runs: dict[str, RunSize]
     # Who played at each level of the scenarios.
     entrants: dict[str, Entrant]
@@ -100,7 +102,7 @@ def begin_balance(
     check_aims(aims, [variant.scoring for variant in at_each_count(setting, {})], [], base.game.name)
     require_free(out)
     compute.backend.accept([base])
-    compute.progress.begin(f"Preparing {base.game.name} (compiled once a machine)")
+    compute.progress.begin(f"Preparing {base.game.name} (a first run has to compile it)")
     plan.trains = plan.trains and is_learnable(base.game, base.values)
     plan.search_budget = affordable_search(setting, compute.mode, None if plan.games else plan.seconds)
     # A game that cannot be played leaves no folder behind.
@@ -186,6 +188,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         findings,
         needs(lab, findings),
         lookups(findings, readings),
+        bool(readings),
         runs,
         {own.level: _entrant_in(own, lab.setting) for own in (played.scenarios if played else ())},
         {name: text for run in lab.runs.values() for name, text in run.manifest.agents_about.items()},

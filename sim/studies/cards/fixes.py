@@ -18,7 +18,7 @@ from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Bench
 from sim.studies.cards.changes import Change, first_changes, is_allowed
 from sim.studies.cards.coaching import train, trying_out
-from sim.studies.cards.listing import Columns, deck_of, numbers_read
+from sim.studies.cards.listing import Columns, cards_like, deck_of, numbers_read
 from sim.studies.cards.peers import Company
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
@@ -49,6 +49,8 @@ class Fix:
     settings: list[str]
     verdict: CardVerdict
     worth: Estimate | None
+    # Another card that the change would make this one the same as.
+    same_as: str | None = None
 
 
 @dataclass
@@ -189,7 +191,9 @@ class Fixer:
         trials = run_trials(bench, self.surveyed, judge, self.crew, self._part(VERDICT), [place])
         texts = [f"{key}={format_value(value)}" for key, value in settings.items()]
         verdict, worth = trials.judgements[place].verdict, trials.figures[place].worth
-        return Fix(change.column, change.old, change.new, texts, verdict, worth)
+        subject = self.judge.subjects[place]
+        alike = (name for name in cards_like(bench.variant, subject.cards[0]) if name not in subject.names)
+        return Fix(change.column, change.old, change.new, texts, verdict, worth, next(alike, None))
 
     def _judge_after(self, place: int, change: Change) -> Judge:
         """A judge who compares the card with the peers of its new cost. Of many, the middle ones serve."""

@@ -101,11 +101,22 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
             card.name,
             str(deck.columns[columns.kind][row]) if columns.kind else "",
             sum(deck.columns[name][row] for name in columns.costs) if columns.costs else None,
-            likenesses[row],
+            None if likenesses[row] is None else (likenesses[row], deck.copies[row]),
             sheet_row=sheet_rows[row],
         )
         for row, card in cards.items()
         if deck.copies[row]
+    ]
+
+
+def cards_like(variant: Variant, row: int) -> list[str]:
+    """The other cards in the game that the rules cannot tell from this one, however many copies they have."""
+    assert isinstance(variant.game, Script)
+    deck, likenesses = deck_of(variant), _likenesses(variant.game, variant)
+    return [
+        name
+        for other, name in enumerate(deck.names)
+        if other != row and deck.copies[other] and likenesses[row] and likenesses[other] == likenesses[row]
     ]
 
 
@@ -125,7 +136,6 @@ def _likenesses(game: Script, variant: Variant) -> list[object]:
         if name in mentioned or code_of(name) in constants
         else (
             *(cells[row] for cells in read),
-            deck.copies[row],
             *(name in own for own in lists),
             *(words in name for words in searched),
         )

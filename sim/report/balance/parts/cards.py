@@ -25,8 +25,8 @@ def sentence(finding: cards.CardsFinding) -> str:
         "fair": "No card or option stands out",
     }[finding.verdict]
     return (
-        f"{start}. {sentences.counts_sentence(study)} This was a first look: `evenhand cards` takes a "
-        "thorough one."
+        f"{start}. {sentences.counts_sentence(study)} This was a first look, with little time for its "
+        "player to learn: `evenhand cards` takes a thorough one."
     )
 
 
@@ -56,7 +56,8 @@ def headline(finding: cards.CardsFinding, study: BalanceStudy) -> str:
     if finding.verdict == "fair":
         return "No card or option stands out."
     if not problems:
-        return "No card or option was shown to stand out, though some are undecided."
+        count = sum(row.verdict == "undecided" for row in finding.study.cards)
+        return f"A first look found no card or option that stands out, but left {count:,} undecided."
     others = len(problems) - 1
     more = f"{others:,} more stand out." if others > 1 else "One more stands out."
     return card_headline(finding.study, problems[0], more if others else "")

@@ -113,10 +113,17 @@ def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     ranking, *others = comparison.tables(summaries, terms)
     changed = zip(summaries[1:], answer.summaries[1:], strict=True)
     settings = [[worded.name, _as_flags(answer.tried[played.name])] for worded, played in changed]
-    retrained = ", retrained for that change" if answer.is_retrained else ""
+    played = f"Each change was played on the same deals, by {words.who_played(summaries[0])}."
+    if answer.is_retrained:
+        played += (
+            " They were retrained for each change, so a small difference may come from the luck of the "
+            "training, which the intervals do not cover."
+        )
+    no_advice = "There is no advice, but this is what some small changes would do. They had few games each."
     return [
+        *([] if answer.findings else [no_advice]),
         *(Command(_as_flags(own.changes)) for own in answer.findings if isinstance(own, change.Advice)),
-        f"Each change was played on the same deals, by {words.who_played(summaries[0])}{retrained}.",
+        played,
         *comparison.sections(summaries, terms)[0].blocks,
         ranking,
         *(replace(grid, folded=True) for grid in others),

@@ -26,7 +26,10 @@ def blocks(answer: leader.LeaderAnswer, study: BalanceStudy) -> list[Block]:
     shown = limit_figure(answer.findings, AXIS, lambda won, who: f"The half-way leader wins {won} with {who}")
     if answer.lead_changes:
         shown.append(figures.histogram_figure("The lead changes hands", answer.lead_changes, "times"))
-    return [f"One side leads alone at half-way in {led} of games.", *shown]
+    text = (
+        f"One side leads alone at half-way in {led} of games. The lead goes by what has been scored so far."
+    )
+    return [text, *shown]
 
 
 def headline(finding: leader.LeaderFinding, study: BalanceStudy) -> str:

@@ -26,9 +26,9 @@ def sentence(finding: players.PlayersFinding) -> str:
     named = f"{strongest}, {taught}" if strongest == finding.learned.label else strongest
     text = f"The strongest player is {named}: {meeting_words(evidence, names_margin=False)}."
     if not is_search:
-        text += f" A search does not clearly beat it: {meeting_words(finding.search, names_margin=False)}."
+        text += f" A search was tried too: {meeting_words(finding.search, names_margin=False)}."
     if subject == strongest:
-        return f"{text} The headlines are about it."
+        return f"{text} The headlines are about {strongest}."
     reason = "as you asked" if finding.is_given else "since the search is too slow; a longer study may use it"
     return f"{text} The headlines are about {subject}, {reason}."
 

@@ -31,8 +31,8 @@ def sentence(finding: set_up.SetUpFinding) -> str:
             f"{words.points(prediction.gain)}"
         )
     return (
-        f"{start}: with {finding.about}, {found}. A perfect predictor could gain {_ceiling(measure)}; "
-        f"we count over {measure.limit * 100:.3g} as too much."
+        f"{start}: with {finding.about}, {found}. A perfect predictor could gain {_ceiling(measure)} in "
+        f"this game, and a gain of over {measure.limit * 100:.3g} would count as too much."
     )
 
 

@@ -26,7 +26,7 @@ Found = strategy.DominanceFinding | strategy.BeatenStrategyFinding
 def sentence(finding: Found) -> str:
     meeting = meeting_words(finding.claim.measure)
     if isinstance(finding, strategy.BeatenStrategyFinding):
-        return f"The best simple strategy can be beaten: {meeting}."
+        return f"The simple strategy that does best in its hardest match can still be beaten: {meeting}."
     dominates = "a simple strategy dominates"
     start = opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
     text = (
@@ -43,7 +43,7 @@ def sentence(finding: Found) -> str:
 
 
 def blocks(answer: strategy.StrategyAnswer, study: BalanceStudy) -> list[Block]:
-    standings = answer.standings
+    standings = answer.standings.renamed({own.label: entrant_name(own) for own in answer.strategies})
     return [
         strength.head_to_head_figure(standings),
         strength.ratings_figure(standings),

@@ -53,6 +53,7 @@ class BeatenStrategyFinding(Finding):
 class StrategyAnswer(Answer):
     findings: Sequence[DominanceFinding | BeatenStrategyFinding]
     standings: Standings
+    strategies: Sequence[Entrant]
 
 
 def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
@@ -74,7 +75,7 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
         exploit=_exploit(lab, run, alpha_a_pair),
     )
     if claim.verdict == "fair" or not outsiders:
-        return StrategyAnswer([finding], standings)
+        return StrategyAnswer([finding], standings, strategies)
 
     challenging = WinsMore([outsiders[0], claim.measure.lone], [(0, 1)], lab.margin)
     run = lab.play("challenge", challenging.variants(lab.setting), kept)
@@ -82,10 +83,11 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
     if challenge.verdict == "fair":
         about = describe_meeting(challenge.measure)
         beaten = BeatenStrategyFinding(verdict="fair", about=about, claim=challenge)
-        return StrategyAnswer([beaten], standings)
+        return StrategyAnswer([beaten], standings, strategies)
     if challenge.verdict == "undecided":
         claim.verdict = "undecided"
-    return StrategyAnswer([replace(finding, verdict=claim.verdict, challenge=challenge)], standings)
+    challenged = replace(finding, verdict=claim.verdict, challenge=challenge)
+    return StrategyAnswer([challenged], standings, strategies)
 
 
 def _exploit(lab: Lab, run: StoredRun, alpha: float) -> Claim[MeetingMeasure] | None:

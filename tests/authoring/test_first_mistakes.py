@@ -1,0 +1,60 @@
+"""Mistakes that a designer makes in the first quarter of an hour with a game of their own."""
+
+from pathlib import Path
+
+import pytest
+
+from sim.experiments.setting import make_setting
+from sim.studies.cards.listing import deck_of
+from tests.helpers import refusal
+
+SCRIPT = """from sim.kit import Players, Script, Whole, Zone
+
+class Components:
+    deck = Zone()
+
+def play(game):
+    game.box.move_to(game.deck)
+    for card in game.deck:
+        game.players[0].score += card.points
+
+GAME = Script(
+    name="mine", players=Players(2, 2), cards="mine.csv", components=Components, play=play,
+    parameters=[Whole("goal", 6, "The goal.", "printed", low=1, high=9)],
+)
+"""
+SHEET = "Name,Points,Qty\nGold Mine,3,2\nMill,1,4\nInn,2,1\n"
+
+
+@pytest.fixture(autouse=True)
+def own_game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(SCRIPT)
+    Path("mine.csv").write_text(SHEET)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (", low=1, high=9", "", "line 13: Whole(…) is not complete. Add low=…, high=… to it."),
+        ("high=9", "high=9, most=9", "line 13: Whole(…) got an unexpected keyword argument 'most'."),
+        ("card.points", "card.qty", "knows the column 'qty' as copies"),
+    ],
+)
+def test_a_slip_in_the_script_is_told_in_its_own_terms(old, new, words):
+    Path("mine.py").write_text(SCRIPT.replace(old, new))
+    assert words in refusal("run mine.py")
+
+
+def test_every_cell_that_keeps_a_column_from_being_numbers_is_named():
+    Path("mine.csv").write_text(SHEET.replace("Mill,1", "Mill,1/3/6").replace("Inn,2", "Inn,x3"))
+    assert "holds '1/3/6'. Further down it also has 'x3'." in refusal("run mine.py")
+
+
+def test_the_column_of_copies_is_set_by_its_own_title():
+    variant = make_setting("mine.py", {"cards.Mill.qty": 7}).variant()
+    assert list(deck_of(variant).copies) == [2, 7, 1]
+
+
+def test_a_name_with_a_space_is_said_to_need_quotes():
+    assert "Put quotes round" in refusal("run mine.py --set cards.Gold Mine.points=2")
