@@ -13,6 +13,8 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from scipy import stats
 
+import sim
+
 # CI sets this to a thousandth.
 SCALE = float(os.environ.get("EVENHAND_NOTEBOOK_SCALE", "1"))
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
@@ -47,6 +49,13 @@ def sized(games: int, seed: int = 1) -> dict:
         "out": _SCRATCH / str(next(_RUNS)),
         "report": False,
     }
+
+
+def learned_player(game: str, games: int) -> str:
+    """The file of a player that has taught itself from this many games."""
+    path = _SCRATCH / f"learned-{next(_RUNS)}.npz"
+    sim.train(game, games=max(200, int(games * SCALE)), seed=1, out=path)
+    return str(path)
 
 
 def mean_of(values: pd.Series) -> dict[str, float]:

@@ -107,7 +107,7 @@ def test_nothing_is_overwritten():
         "run pig --dry-run --out empty",
         *(f"{command} empty --out notes.txt" for command in ("report", "export", "replay", "compare empty")),
     ):
-        assert "stays" in refusal(line)
+        assert "never overwrites" in refusal(line)
     assert contents(".") == before
 
 

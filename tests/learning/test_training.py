@@ -33,7 +33,7 @@ def test_a_best_response_finds_the_exact_gain_and_names_the_sign():
     habits = {habit["option"]: habit for habit in result.summary()["habits"]}
     assert (habits["shows paper"]["rate"], habits["shows stone"]["rate"]) == (1, 0)
     page = result.report.read_text(encoding="utf-8")
-    assert "lower bound" in page
+    assert "Longer training may find" in page
     assert "never chose “shows stone”" in page
 
 
