@@ -1,5 +1,6 @@
 """Agents that are written like scripts, and what each becomes for one game."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any
@@ -28,6 +29,10 @@ class ScriptAgent(Agent):
             raise InputError(
                 f"The ScriptAgent {self.name!r} can have no memory, tables, prepare or allocates."
             )
+        if not self.about and inspect.isfunction(self.choose):
+            # Reports say who played, and a docstring is where most people have written that already.
+            first_paragraph = (inspect.getdoc(self.choose) or "").partition("\n\n")[0]
+            object.__setattr__(self, "about", " ".join(first_paragraph.split()))
 
 
 class Translations:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from sim.experiments.setting import make_setting
+from sim.kit import ScriptAgent
 from sim.studies.cards.listing import deck_of
 from tests.helpers import refusal
 
@@ -58,3 +59,15 @@ def test_the_column_of_copies_is_set_by_its_own_title():
 
 def test_a_name_with_a_space_is_said_to_need_quotes():
     assert "Put quotes round" in refusal("run mine.py --set cards.Gold Mine.points=2")
+
+
+def test_an_agent_with_no_about_is_described_by_its_docstring():
+    def choose(game, player, decision):
+        """Saves up for
+        its best ship.
+
+        This is for the maintainer.
+        """
+
+    assert ScriptAgent(name="saver", choose=choose).about == "Saves up for its best ship."
+    assert ScriptAgent(name="saver", choose=choose, about="Saves.").about == "Saves."

@@ -34,7 +34,7 @@ def test_the_planted_exploit_is_found_and_told_in_the_games_words():
     assert response["result"]["low"] > 0.9
     assert "began with “buy: Witch” in 100% (villager: 0%)" in response["sentence"]
     assert "never chose “buy: Village”" in response["sentence"]
-    assert "lower bound" in response["sentence"]
+    assert "Longer training may find more" in response["sentence"]
     assert (found["players"]["strongest"], found["players"]["subject"]) == ("learned.npz", "villager")
 
 
