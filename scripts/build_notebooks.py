@@ -1,12 +1,14 @@
 """Runs the notebooks at full size and saves their outputs: `make notebooks`, or name some."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
+_SCRATCH_FOLDER = re.compile(r"(?:/[\w.-]+)*/evenhand-notebook-\w+/")
 
 
 def execute(path: Path, scale: float = 1.0) -> Any:
@@ -23,7 +25,8 @@ def execute(path: Path, scale: float = 1.0) -> Any:
         if cell.cell_type == "code":
             # A progress bar leaves an empty output.
             cell.outputs = [own for own in cell.outputs if own.get("data") != {"text/plain": ""}]
-    return notebook
+    # A result names its folder, which here was a scratch one on the machine that built the notebook.
+    return nbformat.reads(_SCRATCH_FOLDER.sub("results/", nbformat.writes(notebook)), as_version=4)
 
 
 if __name__ == "__main__":

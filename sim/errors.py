@@ -15,6 +15,10 @@ class InputError(ValueError):
         super().__init__(*message)
         self.key = key
 
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback, which would only lead through Evenhand's own code."""
+        return [f"{type(self).__name__}: {self}", *getattr(self, "__notes__", ())]
+
 
 class PlayError(InputError):
     """A game or an agent broke the engine's contract, or could not be compiled."""

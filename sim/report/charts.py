@@ -47,6 +47,15 @@ STYLE: Any = {
 }
 
 
+class _SelfShowingFigure(Figure):
+    """Jupyter draws a plain figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
 def draw(plot: Plot) -> bytes:
     """As SVG, whose text the browser draws, so it is the same whatever fonts this machine has."""
     with _own_style(["sans-serif"]):
@@ -62,7 +71,7 @@ def as_figure(plot: Plot) -> Figure:
 
 
 def _figure(plot: Plot) -> Figure:
-    figure = Figure(figsize=(WIDTH, 3.1), layout="constrained")
+    figure = _SelfShowingFigure(figsize=(WIDTH, 3.1), layout="constrained")
     axes = figure.subplots()
     match plot:
         case Intervals():
