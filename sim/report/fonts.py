@@ -16,13 +16,25 @@ def families_for(text: str) -> list[str]:
     missing = {ord(character) for character in text if not character.isascii() and character.isprintable()}
     if missing:
         missing -= _characters_of(font_manager.findfont("DejaVu Sans"))
-    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: font.name) if missing else ():
+    if not missing:
+        return families
+    _add_newer_fonts()
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: font.name):
         is_regular = font.style == "normal" and font.weight in (400, "normal", "regular")
         if is_regular and not font.name.startswith(_PLACEHOLDER) and missing & _characters_of(font.fname):
             families.append(font.name)
             if not (missing := missing - _characters_of(font.fname)):
                 break
     return families
+
+
+@cache
+def _add_newer_fonts() -> None:
+    """matplotlib lists the fonts once and keeps that list, so it misses any that were installed since."""
+    listed = {font.fname for font in font_manager.fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - listed):
+        with suppress(OSError, RuntimeError):
+            font_manager.fontManager.addfont(path)
 
 
 @cache

@@ -131,7 +131,12 @@ def test_exactly_one_of_a_unit_is_singular():
 def test_a_figure_falls_back_on_a_font_that_has_its_characters(monkeypatch):
     installed = {"Latin": "é", "Last Resort": "鍛한", "Kanji": "鍛", "Korean": "한", "More Kanji": "鍛"}
     listed = [SimpleNamespace(name=name, fname=name, style="normal", weight=400) for name in installed]
+    # The Korean font was installed after matplotlib had made its list.
+    newer = {"Korean": listed.pop(3)}
     monkeypatch.setattr(fonts.font_manager.fontManager, "ttflist", listed)
+    monkeypatch.setattr(fonts.font_manager.fontManager, "addfont", lambda path: listed.append(newer[path]))
+    monkeypatch.setattr(fonts.font_manager, "findSystemFonts", lambda: list(installed))
+    monkeypatch.setattr(fonts, "_add_newer_fonts", fonts._add_newer_fonts.__wrapped__)
     monkeypatch.setattr(fonts.font_manager, "findfont", lambda family: "Latin")
     monkeypatch.setattr(fonts, "_characters_of", lambda name: frozenset(map(ord, installed[name])))
     assert fonts.families_for("café") == ["sans-serif"]
