@@ -33,7 +33,7 @@ def edit_page(edit: Edit) -> Page:
     lead += _moved(edit)
     for outcome in outcomes:
         changes = [change for change in edit.changes if change.outcome == outcome]
-        changes.sort(key=lambda change: not change.has_moved)
+        changes.sort(key=lambda change: -change.clear_move)
         lead.append(Heading(words.capital(outcome)))
         if outcome == "unclear":
             lead.append("One of the two studies could not decide these. A longer --budget may.")
@@ -62,8 +62,9 @@ def _moved(edit: Edit) -> list[Block]:
     """An edit may move a card's worth a long way, though no verdict is yet sure."""
     if not any(_worths(change, edit) for change in edit.changes):
         return []
-    if not (moved := [change for change in edit.changes if change.has_moved]):
+    if not (moved := [change for change in edit.changes if change.clear_move]):
         return ["No card’s worth has clearly moved."]
+    moved.sort(key=lambda change: -change.clear_move)
     named = words.few_of([f"{change.subject} ({_worths(change, edit)})" for change in moved])
     unit = edit.units[1] or "percentage points of win chance"
     detail = f"Worth is in {unit}. Two players who learned apart may also value a card differently."
@@ -83,7 +84,7 @@ def _line(change: Change, edit: Edit) -> Callout:
     tone = "unfair" if is_a_new_problem else _TONES.get(change.outcome, "")
     text = _card_text(change) if edit.kind == "cards" else _question_text(change)
     if worths := _worths(change, edit):
-        text += f" Its worth went {worths}{'' if change.has_moved else ', which may be luck'}."
+        text += f" Its worth went {worths}{'' if change.clear_move else ', which may be luck'}."
     return Callout(change.outcome, tone, text)
 
 

@@ -35,13 +35,13 @@ class Change:
     after: Standing | None
 
     @property
-    def has_moved(self) -> bool:
-        """Whether a card's worth clearly differs between the studies."""
+    def clear_move(self) -> float:
+        """How far a card's worth differs between the studies; 0 where that may be luck."""
         before, after = (standing and standing.worth for standing in (self.before, self.after))
         if not (before and after):
-            return False
+            return 0.0
         gain = beyond(after, before)
-        return gain.low > 0 or gain.high < 0
+        return abs(gain.value) if gain.low > 0 or gain.high < 0 else 0.0
 
     @property
     def outcome(self) -> Outcome:
