@@ -51,7 +51,7 @@ def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
         ),
         (
             CardRow(name="Moat", verdict="dead", taken=around(0.02, 0.005)),
-            "The card “Moat” is dead: 2% of the players who could take it do.",
+            "The card “Moat” is dead: it is taken by 2% of the players who are offered it.",
         ),
         (CardRow(name="very " * 30, verdict="dead"), "One card is dead."),
     ],

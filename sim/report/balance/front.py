@@ -20,10 +20,14 @@ MOST_SPOTLIGHTS = 3
 def front_blocks(study: BalanceStudy) -> list[Block]:
     findings = _one_a_question(study)
     lines = {name: _line(finding, study) for name, finding in findings.items()}
-    # A miscount in the rulebook matters less than anything that happens in play.
+    # A miscount in the rulebook matters less than anything in play, and in play a small edge matters least.
     mattering = sorted(
         (name for name, line in lines.items() if line.tone in ("unfair", "notable")),
-        key=lambda name: (name == "components", lines[name].tone != "unfair"),
+        key=lambda name: (
+            name == "components",
+            lines[name].tone != "unfair",
+            lines[name].badge == "small edge",
+        ),
     )[:MOST_SPOTLIGHTS]
     blocks: list[Block] = _warnings(study)
     blocks += [Spotlight(lines[name], _picture(findings[name], study)) for name in mattering]

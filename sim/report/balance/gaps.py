@@ -15,6 +15,9 @@ from sim.studies.balance.question import Question
 from sim.studies.balance.scenarios import Scenario
 from sim.studies.balance.study import BalanceStudy
 
+# Millions of games show edges that matter to nobody. One below this part of the margin gets only a line.
+NOTABLE_EDGE = 0.2
+
 
 def sentence(finding: GapFinding) -> str:
     return verdicts.gap_sentence(finding.scenario.summary, finding.question, finding.claim.measure.limit)
@@ -109,7 +112,9 @@ def _telling(finding: GapFinding, study: BalanceStudy) -> Scenario:
 
 
 def notable(finding: GapFinding, study: BalanceStudy) -> str:
-    return "small edge" if verdicts.has_small_edge(_telling(finding, study).summary, finding.question) else ""
+    summary, among = _telling(finding, study).summary, finding.question
+    is_felt = summary.gaps[among].estimate.value >= NOTABLE_EDGE * study.margin
+    return "small edge" if is_felt and verdicts.has_small_edge(summary, among) else ""
 
 
 def gap_part(question: Question[GapAnswer], title: str) -> Part[GapAnswer]:

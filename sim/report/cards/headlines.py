@@ -37,7 +37,7 @@ def _reason(study: CardStudy, row: CardRow) -> str:
         if not row.taken:
             return "it is never on offer"
         takers = sentences.share(row.taken) if row.taken.value else "none"
-        return f"{takers} of the players who could take it do"
+        return f"it is taken by {takers} of the players who are offered it"
     if row.verdict not in ("strong", "weak"):
         return ""
     if row.swing and row.typical_swing:

@@ -86,6 +86,8 @@ def _answer(study: CardStudy) -> list[Block]:
                 Callout("what to change", "", advice, evidence, is_headline=True),
                 Command(command_line(flags)),
             ]
+    if unfixed := [row.name for row in told if row.fixes_tried is not None and not row.fix]:
+        blocks.append(f"No fix was confirmed for {words.few_of(unfixed)}. A longer --budget tries harder.")
     if {"strong", "dead"} <= {row.verdict for row in (*told, *untold) if row.method == "choice"}:
         blocks.append(
             "Fix the strong ones first, and study again: they may be what crowds the dead ones out."

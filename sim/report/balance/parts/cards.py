@@ -24,9 +24,10 @@ def sentence(finding: cards.CardsFinding) -> str:
         "undecided": "No card or option was shown to stand out",
         "fair": "No card or option stands out",
     }[finding.verdict]
+    haste = ", with little time for its player to learn" if study.training_games else ""
     return (
-        f"{start}. {sentences.counts_sentence(study)} This was a first look, with little time for its "
-        "player to learn: `evenhand cards` takes a thorough one."
+        f"{start}. {sentences.counts_sentence(study)} This was a first look{haste}: `evenhand cards` takes a "
+        "thorough one."
     )
 
 
