@@ -12,7 +12,7 @@ from sim.runs.writing import drafting
 
 def new_file(path: str | Path) -> Path:
     if Path(path).exists():
-        raise InputError(f"{path} already exists, and stays. Choose another name.")
+        raise InputError(f"{path} already exists, and Evenhand never overwrites a file. Choose another name.")
     return Path(path)
 
 
