@@ -88,7 +88,7 @@ def test_that_sitting_on_an_answer_pays_has_a_standing_of_its_own(tmp_path, only
         "depends",
         ["timing_error"],
     )
-    assert "That the deviation pays: depends on timing_error." in standings(finding)
+    assert "That the deviation pays: it depends on what is assumed for timing_error." in standings(finding)
 
 
 @pytest.mark.parametrize(
