@@ -50,7 +50,7 @@ def function_compiler(
     def compile_lazily(function: FunctionType, is_users: bool) -> Any:
         is_of_a_script = hasattr(function, "is_of_a_script")
         # A script checks its own indexes. Only `evenhand check`, which inlines nothing, does not trust that.
-        is_safe = is_of_a_script and inlines
+        is_safe = hasattr(function, "stays_in_bounds") and inlines
         own = for_scripts if is_safe else for_users
         dispatcher = numba.njit(
             function,

@@ -116,7 +116,7 @@ class Linker:
         copy.__kwdefaults__ = function.__kwdefaults__
         copy.__dict__.update(function.__dict__)
         if str(function.__module__).startswith(("evenhand_script", "sim.script.")):
-            vars(copy)["is_of_a_script"] = True
+            vars(copy).update(is_of_a_script=True, stays_in_bounds=True)
         is_users = not is_shipped(function)
         kernel = self._compile(copy, is_users) if self._compile else copy
         # Entered before its callees are followed, so that recursion ends.
@@ -141,7 +141,7 @@ class Linker:
             body,
             ranks,
             used,
-            [hasattr(function, mark) for mark in ("always_inline", "never_inline")],
+            [hasattr(function, mark) for mark in ("always_inline", "never_inline", "stays_in_bounds")],
         )
         # Cached libraries share one symbol table, so different code must never get the same symbol.
         copy.__qualname__ = f"{function.__name__}_{fingerprint[:12]}"

@@ -26,3 +26,9 @@ def never_inline(function: Any) -> Any:
     """For a rare case of a common step, which would swell every caller."""
     function.never_inline = True
     return function
+
+
+def stays_in_bounds(function: Any) -> Any:
+    """For a hot function of our own whose indexes are never negative or too large, so none is checked."""
+    function.stays_in_bounds = True
+    return function

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from sim.errors import PlayError
-from sim.kernel.hooks import inline
+from sim.kernel.hooks import inline, stays_in_bounds
 from sim.kernel.vectors import integers_at
 
 # The learned player's record, as those who fill it see it.
 Seen = Any
 
 MOST_ROWS = 32_768
+_TOO_MANY = "A seat sees too many inputs at one decision. Leave out those that matter least."
 
 # The lowest value of each step. Small values are told apart exactly.
 _STEP_STARTS = (
@@ -34,6 +35,7 @@ _LARGEST = _STEP_STARTS[-1]
 _STEP_OF = np.searchsorted(_STEP_STARTS, np.arange(_LARGEST + 1), side="right")
 # Square roots are exact in IEEE 754. The size stops growing where it would drown the other inputs.
 _SIZE_OF = (np.sqrt(np.minimum(np.arange(_LARGEST + 1), 144)) / 2).astype(np.float32)
+_ONE = np.float32(1)
 
 
 def steps_up_to(highest: int) -> int:
@@ -45,7 +47,7 @@ def steps_up_to(highest: int) -> int:
 def note_row(seen: Seen, row: int, factor: float) -> None:
     count = seen.row_count
     if count == MOST_ROWS:
-        raise PlayError("A seat sees too many inputs at one decision. Leave out those that matter least.")
+        raise PlayError(_TOO_MANY)
     seen.rows[count], seen.factors[count] = row, factor
     seen.row_count = count + 1
 
@@ -62,21 +64,26 @@ def see(seen: Seen, place: int, value: int) -> None:
     note_value(seen, seen.first_place + place, int(value))
 
 
+@stays_in_bounds
 def note_value(seen: Seen, place: int, value: int) -> None:
-    """For a place that is known to exist."""
-    if value == 0:
-        return
-    places = integers_at(seen.places)
+    """For a place that is known to exist.
+
+    A processor cannot predict a value's sign or size. So both rows are written, and only those that apply
+    are counted.
+    """
+    count, places = seen.row_count, integers_at(seen.places)
+    if count + 2 > MOST_ROWS:
+        raise PlayError(_TOO_MANY)
     first, above, below = places[3 * place], places[3 * place + 1], places[3 * place + 2]
-    size = min(abs(value), _LARGEST)
-    if value > 0:
-        note_row(seen, first, _SIZE_OF[size] if above else 1.0)
-        if above:
-            note_row(seen, first + min(_STEP_OF[size], above), 1.0)
-    else:
-        note_row(seen, first, -_SIZE_OF[size])
-        if below:
-            note_row(seen, first + above + min(_STEP_OF[size], below), 1.0)
+    size, is_negative = abs(min(max(value, -_LARGEST), _LARGEST)), value < 0
+    steps = below if is_negative else above
+    # A flag has no steps above 0, and counts as 1.
+    positive_factor = _SIZE_OF[size] if above else _ONE
+    seen.rows[count] = first
+    seen.factors[count] = -_SIZE_OF[size] if is_negative else positive_factor
+    seen.rows[count + 1] = first + (above if is_negative else 0) + min(_STEP_OF[size], steps)
+    seen.factors[count + 1] = _ONE
+    seen.row_count = count + int(value != 0) * (1 + int(steps != 0))
 
 
 @dataclass(frozen=True)

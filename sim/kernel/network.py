@@ -61,6 +61,7 @@ TABLES = {
     "factors": (np.float32, MOST_ROWS),
     "odds": (np.float64, MAX_ACTIONS),
     "cards": (np.int64, MOST_CARD_WORDS),
+    "filled_groups": np.int64,
     "option_entries": (np.int32, MAX_ACTIONS),
 }
 

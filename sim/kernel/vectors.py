@@ -4,6 +4,7 @@ Both forms round after every sum and product, and add in the same order. IEEE 75
 result, so a learned player chooses alike on every processor, and in plain Python too.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,15 @@ BY_ADDRESS = np.uintp
 
 # A flat array of float32, in which row r begins at r * WIDTH.
 Rows = Any
+_CACHE_LINE_BYTES = 64
+
+
+def zero_rows(*shape: int) -> np.ndarray:
+    """Rows that begin where a cache line does. numpy's own do not, and each load would then touch two."""
+    size = math.prod(shape) * WIDTH
+    spare = np.zeros(size + WIDTH, np.float32)
+    start = (-spare.ctypes.data % _CACHE_LINE_BYTES) // spare.itemsize
+    return spare[start : start + size].reshape(*shape, WIDTH)
 
 
 def floats_at(field: Any) -> Rows:

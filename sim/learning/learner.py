@@ -9,7 +9,7 @@ from sim.engine.engine import Mode, general_kernel
 from sim.engine.learned import places_of
 from sim.engine.variant import Variant
 from sim.kernel.network import SCORE, VALUE
-from sim.kernel.vectors import WIDTH
+from sim.kernel.vectors import WIDTH, zero_rows
 from sim.learning import gradients
 from sim.learning.lanes import Lane, is_learner
 from sim.learning.rewards import Scale
@@ -57,7 +57,7 @@ class Learner:
         self.weights = self.network.weights_from(start) if start else self._first_weights(seed)
         self._is_trained = self.weights.any(axis=1) & (start is not None)
         self._squares = np.zeros(rows)
-        self._slopes = np.zeros((lanes, rows, WIDTH), np.float32)
+        self._slopes = zero_rows(lanes, rows)
         self._used = np.zeros((lanes, rows), np.uint8)
         self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
         self._scales = [Scale() for _ in range(lanes)]
@@ -72,7 +72,7 @@ class Learner:
 
     def _first_weights(self, seed: int) -> np.ndarray:
         """Steps begin at 0, so that a value which was seldom met is judged by the trend alone."""
-        weights, rng = np.zeros((self.network.rows, WIDTH), np.float32), np.random.default_rng(seed)
+        weights, rng = zero_rows(self.network.rows), np.random.default_rng(seed)
         firsts = self.network.table[:, 0]
         weights[firsts] = rng.normal(0, FIRST_WEIGHTS, (len(firsts), WIDTH))
         weights[[SCORE, VALUE]] = rng.normal(0, 0.05, (2, WIDTH))

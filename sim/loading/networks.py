@@ -12,7 +12,7 @@ from sim.inputs.files import UserFile
 from sim.inputs.syntax import format_value
 from sim.kernel.inputs import Place
 from sim.kernel.network import OWN_ROWS
-from sim.kernel.vectors import WIDTH
+from sim.kernel.vectors import zero_rows
 from sim.loading.player_files import PlayerFile, Training, read_player
 from sim.model.game import Game
 from sim.model.parameters import Values
@@ -47,7 +47,7 @@ class Network:
         own = np.array([numbers.get(name, -1) for name in player.training.places] or [-1])[player.row_places]
         (first, above, below), steps = self.table[own].T, player.row_steps
         fits = (own >= 0) & (steps <= above) & (-steps <= below)
-        weights = np.zeros((self.rows, WIDTH), np.float32)
+        weights = zero_rows(self.rows)
         weights[:OWN_ROWS] = player.weights[:OWN_ROWS]
         # A place's rows for values below 0 follow those for values above it.
         rows = first + np.where(steps < 0, above - steps, steps)

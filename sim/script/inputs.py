@@ -195,6 +195,7 @@ class ScriptInputs:
         )
         arguments = f"{strides}, {len(zones)}, {self._has_totals}"
         yield f"_seeing.sort_cards(_position, _facts, _viewer, _seen, {arguments})"
+        yield f"_seeing.find_filled(_seen, {self._constant(self._related_groups)})"
         sizes = self._add([f"size of {group}" for group in self._groups[: len(zones)]], _COUNT)
         tops = self._add_rows([f"top of {group}" for group in self._groups[: len(zones)]])
         yield f"for _zone in range({len(zones)}):"

@@ -94,7 +94,7 @@ class DirectLowering(lowering.Lower):
         if isinstance(index_type, types.BaseTuple):
             axes = list(zip(cgutils.unpack_tuple(builder, axes[0][0]), index_type, strict=True))
         # A script counts back from the end by itself, before it indexes anything.
-        counts_back, offset = not hasattr(self.func_ir.func_id.func, "is_of_a_script"), I64(0)
+        counts_back, offset = not hasattr(self.func_ir.func_id.func, "stays_in_bounds"), I64(0)
         for axis, (own, own_type) in enumerate(axes):
             place = self.context.cast(builder, own, own_type, types.int64)
             if isinstance(kind, types.NestedArray):

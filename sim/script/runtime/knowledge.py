@@ -16,7 +16,7 @@ from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import scratch
 from sim.script.runtime.basics import NO_CARD, NONE, Facts, Position
 from sim.script.runtime.lists import Items, find
-from sim.script.runtime.placing import member_from
+from sim.script.runtime.placing import member_from, next_member, words_in_use
 
 KNOWN = 0
 # Pools count from 1 in order of age, and a set of them is the bits of one number.
@@ -48,22 +48,21 @@ def mix(position: Position, facts: Facts, seat: int, zone: int, with_known: bool
     """The seat loses track of which of the zone's cards is which: of all, or only of the unknown ones."""
     if position.pools[seat] == POOL_ROOM - 1:
         _make_room(position, facts, seat)
-    met, card = 0, member_from(position, zone, 0)
-    while card != NO_CARD:
+    met, words, passed = 0, words_in_use(position, zone), 0
+    while words:
+        card, words, passed = next_member(position, zone, words, passed)
         met |= 1 << position.reach[seat, card]
-        card = member_from(position, zone, card + 1)
     youngest = _chain(position, seat, met & ~1)
     if with_known and met & 1:
         position.pools[seat] += 1
         position.parent[seat, position.pools[seat]] = youngest
         youngest = position.pools[seat]
-    card = member_from(position, zone, 0)
-    while card != NO_CARD:
-        if position.pool[seat, card] == KNOWN and with_known:
-            position.pool[seat, card] = youngest
-        if position.pool[seat, card] != KNOWN:
-            position.reach[seat, card] = youngest
-        card = member_from(position, zone, card + 1)
+    pool_of_known = youngest if with_known else KNOWN
+    words, passed = words_in_use(position, zone), 0
+    while words:
+        card, words, passed = next_member(position, zone, words, passed)
+        pool = pool_of_known if position.pool[seat, card] == KNOWN else position.pool[seat, card]
+        position.pool[seat, card], position.reach[seat, card] = pool, KNOWN if pool == KNOWN else youngest
 
 
 def _chain(position: Position, seat: int, pools: int) -> int:
@@ -90,6 +89,8 @@ def drop_spent_pools(position: Position, facts: Facts, seat: int) -> None:
         if live >> pool & 1:
             count += 1
             renamed[pool], position.parent[seat, count] = count, parent
+    if position.pools[seat] == count:
+        return
     position.pools[seat] = count
     for card in range(facts.card_count):
         position.pool[seat, card] = renamed[position.pool[seat, card]]

@@ -185,6 +185,18 @@ def set_order(position: Position, zone: int, items: Items) -> None:
     _chain(position, zone, NO_CARD, items)
 
 
+def replace_cards(position: Position, facts: Facts, zone: int, cards: Items) -> None:
+    """Give a zone as many other cards as it has. The zones that they come from must be replaced too."""
+    for word in range(CARD_WORDS):
+        position.members[zone, word] = 0
+    for slot in range(1, cards[0] + 1):
+        card = cards[slot]
+        position.members[zone, card >> 6] |= 1 << (card & 63)
+        position.zone[card], position.below[card], position.above[card] = zone, 0, 0
+    if facts.is_ordered[zone]:
+        set_order(position, zone, cards)
+
+
 def _chain(position: Position, zone: int, lower: int, cards: Items) -> None:
     """Make the cards the top of a zone, above `lower`."""
     count = cards[0]
@@ -197,17 +209,10 @@ def _chain(position: Position, zone: int, lower: int, cards: Items) -> None:
         _link(position, zone, cards[count], NO_CARD)
 
 
-def empty_all(position: Position) -> None:
-    for zone in range(len(position.size)):
-        position.size[zone] = 0
-        position.top[zone] = position.bottom[zone] = NO_CARD
-        for word in range(CARD_WORDS):
-            position.members[zone, word] = 0
-
-
 def fill_box(position: Position, facts: Facts) -> None:
     """For a state of zeros, in which every card's zone is the box already."""
-    empty_all(position)
+    for zone in range(len(position.size)):
+        position.top[zone] = position.bottom[zone] = NO_CARD
     position.size[0] = facts.card_count
     for word in range(CARD_WORDS):
         count = facts.card_count - 64 * word

@@ -7,10 +7,12 @@ that does not depend on hidden cards, and the copies of each row are numbered af
 from typing import Any
 
 from sim.kernel.bits import wrapping_sum
+from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below, scramble
 from sim.script.runtime.basics import (
     CARD_COUNTERS,
     CARD_ROOM,
+    LIST_ROOM,
     NO_CARD,
     Facts,
     Position,
@@ -18,7 +20,7 @@ from sim.script.runtime.basics import (
 )
 from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
 from sim.script.runtime.offers import Offer
-from sim.script.runtime.placing import attach, empty_all, first_card, member_from, next_card
+from sim.script.runtime.placing import member_from, next_member, replace_cards, words_in_use
 
 # A place is named by the card that lay in it before.
 Places = Any
@@ -36,51 +38,67 @@ def resample_cards(position: Position, facts: Facts, seat: int, rng: Rng) -> Non
 
 def _list_places(position: Position, facts: Facts, seat: int, places: Places) -> None:
     """Zone by zone. Where there is no order, the known cards come first, and the rest by what marks them."""
-    count, keys = 0, working_list(CARD_ROOM)
+    count = 0
     for zone in range(len(position.size)):
-        start, card = count, first_card(position, facts, zone)
-        while card != NO_CARD:
-            key = 0
-            if not facts.is_ordered[zone] and position.pool[seat, card] != KNOWN:
-                key = _marks_of(position, facts, seat, card)
-            index = count
-            while index > start and keys[index - 1] > key:
-                places[index], keys[index] = places[index - 1], keys[index - 1]
-                index -= 1
-            places[index], keys[index] = card, key
-            count += 1
-            card = next_card(position, facts, zone, card)
+        start, end = count, count + position.size[zone]
+        if facts.is_ordered[zone]:
+            card = position.bottom[zone]
+            for index in range(start, end):
+                places[index], card = card, position.above[card]
+        else:
+            words, passed, pools = words_in_use(position, zone), 0, KNOWN
+            for index in range(start, end):
+                places[index], words, passed = next_member(position, zone, words, passed)
+                pools |= position.pool[seat, places[index]]
+            if pools != KNOWN:
+                _sort_by_marks(position, facts, seat, places, start, end)
+        count = end
 
 
-def _marks_of(position: Position, facts: Facts, seat: int, card: int) -> int:
-    """A positive hash of all that stays with the place when another card is dealt to it."""
-    key = int(position.reach[seat, card])
+@inline
+def _sort_by_marks(position: Position, facts: Facts, seat: int, places: Places, start: int, end: int) -> None:
+    """The hashes are made first, so that the processor can work on several at once."""
+    keys = working_list(CARD_ROOM)
+    for index in range(start, end):
+        keys[index] = int(position.reach[seat, places[index]])
     for other in range(facts.players):
-        if other != seat:
-            key = scramble(
-                wrapping_sum(key, 64 * position.pool[other, card] + position.reach[other, card]) ^ 1
-            )
+        for index in range(start, end if other != seat else start):
+            marks = 64 * position.pool[other, places[index]] + position.reach[other, places[index]]
+            keys[index] = _with_mark(keys[index], marks)
     for counter in range(CARD_COUNTERS):
-        key = scramble(wrapping_sum(key, position.on_cards[counter, card]) ^ 1)
-    return (key & (2**62 - 1)) + 1
+        for index in range(start, end):
+            keys[index] = _with_mark(keys[index], position.on_cards[counter, places[index]])
+    for last in range(start, end):
+        index, card = last, places[last]
+        key = 0 if position.pool[seat, card] == KNOWN else (keys[last] & (2**62 - 1)) + 1
+        while index > start and keys[index - 1] > key:
+            places[index], keys[index] = places[index - 1], keys[index - 1]
+            index -= 1
+        places[index], keys[index] = card, key
+
+
+@inline
+def _with_mark(key: int, mark: int) -> int:
+    """A mark is anything that stays with the place when another card is dealt to it."""
+    return scramble(wrapping_sum(key, mark) ^ 1)
 
 
 def _deal(position: Position, facts: Facts, seat: int, places: Places, dealt: Places, rng: Rng) -> None:
     """Set the card that each place gets. The youngest pool is the most confined, and so it chooses first."""
-    open_to, free = working_list(CARD_ROOM), working_list(CARD_ROOM)
+    open_to, free, cards = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
     for card in range(facts.card_count):
         dealt[card], open_to[card] = card, position.reach[seat, card]
     for pool in range(position.pools[seat], 0, -1):
-        count = 0
+        # Both lists are made without a branch, since which cards are in them is hard to predict.
+        count, size = 0, 0
         for index in range(facts.card_count):
-            if open_to[places[index]] == pool:
-                free[count] = places[index]
-                count += 1
-        for card in range(facts.card_count):
-            if position.pool[seat, card] == pool:
-                index = below(rng, count)
-                count -= 1
-                dealt[free[index]], free[index] = card, free[count]
+            free[count], cards[size] = places[index], index
+            count += int(open_to[places[index]] == pool)
+            size += int(position.pool[seat, index] == pool)
+        for turn in range(size):
+            index = below(rng, count)
+            count -= 1
+            dealt[free[index]], free[index] = cards[turn], free[count]
         for index in range(count):
             open_to[free[index]] = position.parent[seat, pool]
 
@@ -99,31 +117,42 @@ def _rebuild(
     position: Position, facts: Facts, seat: int, places: Places, dealt: Places, renamed: Places
 ) -> None:
     """The seat's own pools go with the cards. All else stays with the places."""
-    count, old = facts.card_count, working_list(CARD_ROOM)
-    for card in range(count):
-        old[card] = position.pool[seat, dealt[card]]
-    for card in range(count):
-        position.pool[seat, card] = old[card]
+    changed, pools, count = working_list(CARD_ROOM), working_list(CARD_ROOM), 0
+    for place in range(facts.card_count):
+        changed[count], pools[count] = place, position.pool[seat, dealt[place]]
+        count += int((renamed[place] != place) | (dealt[place] != place))
     for other in range(facts.players):
-        _permute(position.pool[other], renamed, count)
-        _permute(position.reach[other], renamed, count)
+        if other != seat:
+            _permute(position.pool[other], renamed, changed, count)
+        _permute(position.reach[other], renamed, changed, count)
     for counter in range(CARD_COUNTERS):
-        _permute(position.on_cards[counter], renamed, count)
-    _permute(position.picked_by, renamed, count)
-    for card in range(count):
-        old[card] = position.zone[card]
-        position.below[card] = position.above[card] = 0
-    empty_all(position)
+        _permute(position.on_cards[counter], renamed, changed, count)
+    _permute(position.picked_by, renamed, changed, count)
     for index in range(count):
-        attach(position, facts, renamed[places[index]], old[places[index]], False)
+        position.pool[seat, renamed[changed[index]]] = pools[index]
+    _fill_zones(position, facts, places, renamed)
 
 
-def _permute(values: Any, renamed: Places, count: int) -> None:
+@inline
+def _permute(values: Any, renamed: Places, changed: Places, count: int) -> None:
     old = working_list(CARD_ROOM)
-    for card in range(count):
-        old[card] = values[card]
-    for card in range(count):
-        values[renamed[card]] = old[card]
+    for index in range(count):
+        old[index] = values[changed[index]]
+    for index in range(count):
+        values[renamed[changed[index]]] = old[index]
+
+
+def _fill_zones(position: Position, facts: Facts, places: Places, renamed: Places) -> None:
+    """A zone whose places all keep their cards is left as it is."""
+    cards, start = working_list(LIST_ROOM), 0
+    for zone in range(len(position.size)):
+        cards[0], differences = position.size[zone], 0
+        for index in range(cards[0]):
+            cards[index + 1] = renamed[places[start + index]]
+            differences |= cards[index + 1] ^ places[start + index]
+        if differences:
+            replace_cards(position, facts, zone, cards)
+        start += cards[0]
 
 
 def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: Rng) -> None:

@@ -12,7 +12,7 @@ from sim.kernel.inputs import Seen, note_value
 from sim.kernel.vectors import words_at
 from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position, working_list
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
-from sim.script.runtime.placing import member_from
+from sim.script.runtime.placing import next_member, words_in_use
 
 # The layout begins with how many traits and relations are in use. Then each row of the card list has its
 # traits, such as its cost or whether it is a heart, and for each relation the set of cards so related to it.
@@ -90,12 +90,12 @@ def sort_cards(
 def _sort_hidden(
     position: Position, viewer: int, zone: int, seen: Seen, group: int, unseen: int, owner: int, owners: Any
 ) -> None:
-    card = member_from(position, zone, 0)
-    while card != NO_CARD:
+    words, passed = words_in_use(position, zone), 0
+    while words:
+        card, words, passed = next_member(position, zone, words, passed)
         reach = position.reach[viewer, card]
         _add(seen, group if reach == KNOWN else unseen, card)
         owners[reach] = _joined(owners[reach], owner)
-        card = member_from(position, zone, card + 1)
 
 
 @inline
@@ -156,14 +156,23 @@ def see_traits(seen: Seen, row: int, first_place: int) -> None:
         note_value(seen, first_place + trait, layout[_start_of(row) + trait])
 
 
+def find_filled(seen: Seen, groups: Any) -> None:
+    """Most groups are empty. They are told from the others once for a decision, and not for each option."""
+    seen.filled_groups = 0
+    for index in range(len(groups)):
+        any_cards = 0
+        for word in range(CARD_WORDS):
+            any_cards |= seen.cards[groups[index] * CARD_WORDS + word]
+        seen.filled_groups |= int(any_cards != 0) << index
+
+
 def see_related(seen: Seen, row: int, groups: Any, first_place: int) -> None:
     """In each of these groups, how many cards stand in each relation to a row, such as being of its suit."""
-    layout, start = words_at(seen.layout), _start_of(row) + MOST_TRAITS
-    for index in range(len(groups)):
-        cards, any_cards = groups[index] * CARD_WORDS, 0
-        for word in range(CARD_WORDS):
-            any_cards |= seen.cards[cards + word]
-        for relation in range(layout[1] if any_cards else 0):
+    layout, start, filled = words_at(seen.layout), _start_of(row) + MOST_TRAITS, seen.filled_groups
+    while filled:
+        index, filled = lowest_bit(filled), without_lowest_bit(filled)
+        cards = groups[index] * CARD_WORDS
+        for relation in range(layout[1]):
             count = 0
             for word in range(CARD_WORDS):
                 count += count_bits(seen.cards[cards + word] & layout[start + relation * CARD_WORDS + word])
