@@ -15,7 +15,7 @@ GAMES = ("crystallized", "crazy_mix", "quix")
 
 def publish(game: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        study = sim.balance(game, budget="3m", seed=1, out=Path(scratch) / game, progress=True)
+        study = sim.balance(game, seed=1, out=Path(scratch) / game, progress=True)
         target = PUBLISHED / game
         shutil.rmtree(target, ignore_errors=True)
         # The games take hundreds of megabytes, so only summaries and the linked replays are kept.
