@@ -42,6 +42,7 @@ def test_an_immediate_win_is_taken_from_every_seat_on_any_budget(agent, seat):
     assert choices(simulator, tries=2) == {19}
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("seat", [0, 1])
 def test_ismcts_never_loses_tic_tac_toe_to_random(seat):
     line_up = ["random", "random"]

@@ -37,6 +37,7 @@ EXACT = {
 }
 
 
+@pytest.mark.extended
 def test_worth_agrees_with_the_exact_one_and_its_intervals_cover_it(judged):
     studies = [judged(SHOWDOWN, "sensible", 40_000, seed) for seed in range(10)]
     for name, exact in EXACT.items():

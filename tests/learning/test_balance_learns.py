@@ -47,6 +47,7 @@ def test_the_strongest_player_is_the_subject_of_the_headlines():
     assert read_player(UserFile.read("study/players/learned.npz")).training.players == [2, 3]
 
 
+@pytest.mark.extended
 def test_where_nothing_beats_random_play_nothing_is_called_sound(capsys):
     """With level stakes, random play is perfect."""
     result = sim.balance(SIGNS, rules={"stone_stake": 1}, games=3_000, seed=1, out="study")

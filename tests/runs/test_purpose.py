@@ -185,6 +185,7 @@ CALLS = st.one_of(
 )
 
 
+@pytest.mark.extended
 @settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(CALLS)
 def test_the_stored_command_and_experiment_file_repeat_any_run(call):

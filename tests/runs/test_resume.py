@@ -44,6 +44,7 @@ main()
 pytestmark = pytest.mark.usefixtures("small_parts")
 
 
+@pytest.mark.extended
 def test_killed_at_random_moments():
     evenhand(f"{SWEEP} --out whole")
     draw, line = random.Random(1), f"{SWEEP} --out a"
