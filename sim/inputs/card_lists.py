@@ -64,6 +64,11 @@ class CardList:
         titled = {str(cells.title): name for name, cells in self._cells.items()}
         return titled | {column.title: name for name, column in self.columns.items()}
 
+    def filled_cells(self, row: int) -> dict[str, str]:
+        """A row as the designer typed it, by the columns' titles, without its name."""
+        columns = (column for name, column in self._cells.items() if name != "name")
+        return {str(column.title): str(column.cells[row]) for column in columns if column.cells[row]}
+
     def place(self, row: int, column: str) -> str:
         """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""
         return (self._cells.get(column) or replace(self._cells["name"], place=None)).location(row)

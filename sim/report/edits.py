@@ -1,5 +1,6 @@
 """What changed between two studies, in words."""
 
+import re
 from collections import Counter
 from dataclasses import asdict
 from typing import Any, get_args
@@ -8,6 +9,7 @@ from sim.report import words
 from sim.report.cards.sentences import signed
 from sim.report.page import Block, Callout, Checklist, Heading, Page, left_out
 from sim.report.titles import game_title
+from sim.studies.edited_inputs import EditedInput
 from sim.studies.edits import Change, Edit, Outcome
 
 _TONES = {
@@ -18,6 +20,8 @@ _TONES = {
     "still fine": "fair",
 }
 _MOST_NAMED = 40
+_MOST_EDITS = 8
+_LONGEST_VALUE = 60
 # Studies differ too much in size if one has more than so many times the other's games.
 _UNLIKE_SIZES = 2
 
@@ -29,8 +33,8 @@ def edit_page(edit: Edit) -> Page:
     )
     outcomes = [outcome for outcome in get_args(Outcome) if counts[outcome]]
     tallies = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in outcomes)
-    lead: list[Block] = [*_warnings(edit), f"Of {words.counted(len(edit.changes), noun)}: {tallies}."]
-    lead += _moved(edit)
+    lead = [*_warnings(edit), *_edited(edit.inputs)]
+    lead += [f"Of {words.counted(len(edit.changes), noun)}: {tallies}.", *_moved(edit)]
     for outcome in outcomes:
         changes = [change for change in edit.changes if change.outcome == outcome]
         changes.sort(key=lambda change: -change.clear_move)
@@ -56,6 +60,38 @@ def _warnings(edit: Edit) -> list[Block]:
             "may have a weaker player. Give both the same --budget."
         )
     return [Callout("warning", "undecided", text) for text in warnings]
+
+
+def _edited(inputs: list[EditedInput] | None) -> list[Block]:
+    if inputs is None:
+        return []
+    if not inputs:
+        return ["Both studies record the same rules, files and players."]
+    sentences = [_edited_text(edited) for edited in inputs[:_MOST_EDITS]]
+    if more := len(inputs[_MOST_EDITS:]):
+        sentences.append(f"That leaves out {words.counted(more, 'more edit')}.")
+    return [Callout("edited", "", " ".join(sentences))]
+
+
+def _edited_text(edited: EditedInput) -> str:
+    subject = edited.subject
+    if edited.kind == "file":
+        is_renamed = edited.before != edited.after
+        return f"{edited.after} differs from {edited.before}." if is_renamed else f"{subject} was edited."
+    if edited.kind == "card":
+        return f"{subject} was {'added' if edited.after else 'removed'}."
+    missing = "blank" if edited.kind == "cell" else "not set"
+    before, after = (missing if text is None else _quoted(text) for text in (edited.before, edited.after))
+    name = f"{subject}’s “{edited.column}”" if edited.kind == "cell" else f"“{subject}”"
+    return f"{name} was {before}, and is now {after}."
+
+
+def _quoted(value: str) -> str:
+    """A number needs no quotation marks, and a card's whole text would bury the other edits."""
+    if re.fullmatch(r"[-+−]?[\d.,]+", value):
+        return value
+    text = " ".join(value.split())
+    return f"“{text[:_LONGEST_VALUE]}{'…' if text[_LONGEST_VALUE:] else ''}”"
 
 
 def _moved(edit: Edit) -> list[Block]:
@@ -109,4 +145,5 @@ def _question_text(change: Change) -> str:
 
 def edit_data(edit: Edit) -> dict[str, Any]:
     changes = [{**asdict(change), "outcome": change.outcome} for change in edit.changes]
-    return {"game": edit.games[1], "study": edit.kind, "changes": changes}
+    edits = None if edit.inputs is None else [asdict(edited) for edited in edit.inputs]
+    return {"game": edit.games[1], "study": edit.kind, "changes": changes, "edits": edits}

@@ -11,6 +11,7 @@ from sim.errors import InputError
 from sim.runs.manifest import CARDS_FILE, FINDINGS_FILE, MANIFEST
 from sim.studies.cards.findings import CardStudy, read_findings
 from sim.studies.cards.verdicts import beyond
+from sim.studies.edited_inputs import EditedInput, edited_inputs
 
 Outcome = Literal["broken", "fixed", "still a problem", "unclear", "new", "gone", "still fine"]
 _WORST_FIRST = ("unfair", "undecided", "fair")
@@ -79,6 +80,8 @@ class Edit:
     games_played: tuple[int, int]
     units: tuple[str | None, str | None]
     changes: list[Change]
+    # None where the studies do not record it.
+    inputs: list[EditedInput] | None
 
 
 class _Finding(BaseModel):
@@ -118,6 +121,7 @@ def compare_studies(first: Path, second: Path) -> Edit:
         (before.games_played, after.games_played),
         (before.unit, after.unit),
         changes,
+        edited_inputs(first, second),
     )
 
 

@@ -94,7 +94,48 @@ def test_two_card_studies_show_the_edit_that_moved_a_card(no_charts):
     (moved,) = (line for line in said.splitlines() if line.startswith("moved: "))
     assert re.search(r"Tea \(from −[\d.]+ to ", moved)
     assert "Tea was dead, and is now" in said and "same --budget" not in said
-    assert "No card’s worth has clearly moved" in evenhand("compare before before").stdout
+    assert "edited: Tea’s “Power” was 0, and is now 3.\n" in said
+    unchanged = evenhand("compare before before").stdout
+    assert (
+        "No card’s worth has clearly moved" in unchanged and "the same rules, files and players" in unchanged
+    )
+
+
+def edits_after(sheet, *flags, script="showdown.py"):
+    small = "--agents sensible --games 2000 --seed 1"
+    evenhand(f"cards showdown.py {small} --out before")
+    Path("showdown.csv").write_text(sheet)
+    evenhand(f"cards {script} {small} --out after", *flags)
+    return [tuple(edit.values()) for edit in answer("compare before after")["edits"]]
+
+
+def test_a_comparison_follows_cards_by_name_through_a_rearranged_sheet(no_charts):
+    sheet = (
+        "Power,Name,Kind,Colour,Copies,Notes\n0,Ribbon,prize,1,4,\n3,Feast,boost,,2,\n1,Cake,boost,,2,\n"
+        "0,Tea,boost,,2,<i>hot\n6,=<b>Six,hand,,1,\n3,Three,hand,,2,\n2,Two,hand,,2,\n"
+    )
+    found = edits_after(sheet, "--set", "peeking=0", "--set", "cards.Two.power=1")
+    assert [edit[:2] for edit in found if edit[1] == "Two"] == [("cell", "Two")]
+    assert [edit for edit in found if edit[1] != "Two"] == [
+        ("setting", "cards.Two.power", None, "1", None),
+        ("cell", "Ribbon", "3", "4", "Copies"),
+        ("card", "Cake", None, "Cake", None),
+        ("cell", "Tea", None, "<i>hot", "Notes"),
+        ("card", "Ghost", "Ghost", None, None),
+    ]
+    said = " ".join(evenhand("compare before after --out page.html").stdout.split())
+    assert "Cake was added. Tea’s “Notes” was blank, and is now “<i>hot”." in said
+    assert "<i>" not in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_a_comparison_names_an_edited_copy_of_the_script_and_needs_no_record(no_charts):
+    Path("second.py").write_text(Path("showdown.py").read_text() + "# Edited.\n")
+    assert edits_after(SHEET, "--set", "peeking=1", script="second.py") == [
+        ("setting", "peeking", "0", "1", None),
+        ("file", "second.py", "showdown.py", "second.py", None),
+    ]
+    Path("before/study.json").unlink()
+    assert answer("compare before after")["edits"] is None
 
 
 def test_a_change_may_make_one_card_the_same_as_another():
