@@ -61,6 +61,8 @@ def _settings(record: SettingRecord) -> dict[str, str]:
     for flag in ("agents", "skills", "roles"):
         if names := getattr(record, flag):
             settings[f"--{flag}"] = ",".join(names)
+    if record.skills_file:
+        settings["--skills-file"] = record.skills_file
     return {key: _FOLDER_OF_COPIES.sub("", text) for key, text in settings.items()}
 
 
