@@ -9,7 +9,6 @@ import numpy as np
 from sim.engine.learned import fixed_tables, places_of
 from sim.errors import InputError
 from sim.inputs.files import UserFile
-from sim.inputs.syntax import format_value
 from sim.kernel.inputs import Place
 from sim.kernel.network import OWN_ROWS
 from sim.kernel.vectors import zero_rows
@@ -89,14 +88,6 @@ def cards_in_play(game: Game, values: Values) -> list[str]:
     return list(dict.fromkeys(name for name, copies in zip(deck.names, deck.copies, strict=True) if copies))
 
 
-def rules_as_text(values: Values) -> dict[str, str]:
-    return {
-        key: f"{value} ({value.sha256[:6]})" if isinstance(value, UserFile) else format_value(value)
-        for key, value in values.items()
-        if key != "players"
-    }
-
-
 def require_same_game(training: Training, game: Game, name: str) -> None:
     if training.game != game.name:
         raise InputError(
@@ -122,18 +113,3 @@ def require_fit(training: Training, game: Game, values: Values, places: tuple[Pl
             f"has “{min(has - had)}”, which it has not seen" if has - had else f"lacks “{min(had - has)}”"
         )
         raise InputError(f"{game.name} has changed since {name} was trained: it {change}. {again}")
-
-
-def differences(training: Training, game: Game, values: Values) -> list[str]:
-    """How a variant differs from what a player was trained on."""
-    now = rules_as_text(values)
-    found = [
-        f"{key}={now.get(key, 'as listed')}"
-        for key in dict.fromkeys([*now, *training.rules])
-        if now.get(key) != training.rules.get(key)
-    ]
-    if values["players"] not in training.players:
-        found.append(f"{values['players']} players")
-    if game.version != training.rules_version:
-        found.append(f"rules version {game.version}")
-    return found

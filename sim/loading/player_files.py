@@ -33,6 +33,8 @@ class Training(BaseModel):
     rules: dict[str, str]
     # A script's cards that had copies.
     cards: list[str] = []
+    # By the number of players, which may decide the copies. Older files have none.
+    card_checksums: dict[int, dict[str, str]] = {}
     against: str | None = None
     seed: int
     games: int

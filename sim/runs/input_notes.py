@@ -10,7 +10,7 @@ from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import table_notes
-from sim.loading.networks import differences
+from sim.loading.adaptation import differences
 from sim.loading.player_files import read_player
 from sim.loading.registry import source_of
 from sim.model.agent import Agent

@@ -48,6 +48,9 @@ class CardRules:
     def usual_deck(self, **changes: Any) -> Deck:
         return self.deck_for(resolve(self._parameters, changes, "rule", ""))
 
+    def reads(self, column: str) -> bool:
+        return column in self._context.found.columns
+
     def refuse_misspellings(self, found: Findings) -> None:
         for use, _, sentence in misspellings(found.text_uses, self.usual_deck()):
             raise ExplainedError(use.place.saying(sentence))

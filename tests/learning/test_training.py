@@ -96,6 +96,25 @@ def test_other_rules_get_a_warning_until_the_player_is_retrained(trained):
     assert notes("adapted.npz") == []
 
 
+def test_the_warning_follows_the_cards_however_they_were_changed():
+    def unmet(*flags):
+        notes = answer("run showdown.py --agents mine.npz --games 9 --no-report", *flags)["player_notes"]
+        return [note.removeprefix("mine.npz was not trained with ").partition(". A ")[0] for note in notes]
+
+    for name in ("showdown.py", "showdown.csv"):
+        shutil.copy(Path(__file__).parents[1] / "cards" / name, ".")
+    evenhand("train showdown.py --games 1000 --seed 1 --out mine.npz")
+    header, *rows = Path("showdown.csv").read_text().splitlines()
+    Path("noted.csv").write_text("\n".join([f"{header},notes", *(f"{row},new art" for row in rows[::-1])]))
+    assert unmet() == unmet("--set", "cards.Tea.power=0") == unmet("--set", "cards=noted.csv") == []
+    assert unmet("--set", "cards.Tea.power=5") == ["cards.Tea.power=5"]
+    shutil.copy("noted.csv", "showdown.csv")
+    assert unmet() == []
+    edit("showdown.csv", "Tea,boost,0", "Tea,boost,5")
+    edit("showdown.csv", "Cake,boost,1,,2", "Cake,boost,1,,0")
+    assert unmet() == ["Tea as it is now, Cake left out"]
+
+
 def test_a_game_that_it_does_not_fit_refuses_it(trained):
     assert "signs.npz was trained on hand_signs, not pig" in refusal(f"run pig --agents {trained}")
     assert "trained on hand_signs, not pig" in refusal(f"train pig --from {trained}")

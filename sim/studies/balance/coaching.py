@@ -9,7 +9,8 @@ from zlib import crc32
 from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
-from sim.loading.networks import learned_tables, rules_as_text
+from sim.loading.adaptation import rules_as_text
+from sim.loading.networks import learned_tables
 from sim.loading.player_files import PlayerFile, read_player
 from sim.runs.compute import cores
 from sim.runs.writing import write_whole

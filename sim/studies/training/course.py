@@ -11,7 +11,8 @@ from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
-from sim.loading.networks import cards_in_play, rules_as_text
+from sim.loading.adaptation import card_checksums, rules_as_text
+from sim.loading.networks import cards_in_play
 from sim.loading.player_files import PlayerFile, Training
 from sim.loading.players import player_of_file
 from sim.results.deals import Yardstick
@@ -162,6 +163,7 @@ def _snapshot(course: Course, learner: Learner) -> UserFile:
         players=sorted({variant.players for variant in course.variants}),
         rules=rules_as_text(first.values),
         cards=list(dict.fromkeys(card for v in course.variants for card in cards_in_play(v.game, v.values))),
+        card_checksums={v.players: card_checksums(v.game, v.values) for v in reversed(course.variants)},
         against=first.line_up[0].label if course.is_response else None,
         seed=course.seed,
         games=learner.games + (course.start.training.games if course.start else 0),
