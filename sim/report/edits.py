@@ -68,8 +68,7 @@ def _edited(inputs: list[EditedInput] | None) -> list[Block]:
     if not inputs:
         return ["Both studies record the same rules, files and players."]
     sentences = [_edited_text(edited) for edited in inputs[:_MOST_EDITS]]
-    if more := len(inputs[_MOST_EDITS:]):
-        sentences.append(f"That leaves out {words.counted(more, 'more edit')}.")
+    sentences += left_out(len(inputs) - _MOST_EDITS)
     return [Callout("edited", "", " ".join(sentences))]
 
 

@@ -21,11 +21,13 @@ REPORT = "report.html"
 STUDY = "study.json"
 FINDINGS_FILE = "findings.json"
 CARDS_FILE = "cards.json"
+# The pattern of a folder that holds copies of the user's files.
+COPIES_FOLDER = "files/[0-9a-f]{12}"
 
 # These reach queries and the file system, so a run from a stranger may hold nothing else.
 ColumnName = Annotated[str, StringConstraints(pattern=r"^\w{1,200}$")]
 PartName = Annotated[str, StringConstraints(pattern=r"^part-\d{1,12}\.parquet$")]
-CopyPath = Annotated[str, StringConstraints(pattern=r"^files/[0-9a-f]{12}(/[^/\\:.\x00][^/\\:\x00]*)+$")]
+CopyPath = Annotated[str, StringConstraints(pattern=rf"^{COPIES_FOLDER}(/[^/\\:.\x00][^/\\:\x00]*)+$")]
 
 # A variant's index, its first game, and the game after its last.
 Segment = tuple[int, int, int]

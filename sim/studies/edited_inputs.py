@@ -10,10 +10,10 @@ from typing import Literal
 from sim.errors import InputError
 from sim.inputs.card_lists import read_card_list
 from sim.inputs.files import AGENT_SUFFIXES, UserFile
-from sim.runs.manifest import FileRecord
+from sim.runs.manifest import COPIES_FOLDER, FileRecord
 from sim.runs.study_file import SettingRecord, read_study
 
-_FOLDER_OF_COPIES = re.compile(r"files/[0-9a-f]{12}/")
+_FOLDER_OF_COPIES = re.compile(f"{COPIES_FOLDER}/")
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ def _snapshot(course: Course, learner: Learner) -> UserFile:
         players=sorted({variant.players for variant in course.variants}),
         rules=rules_as_text(first.values),
         cards=list(dict.fromkeys(card for v in course.variants for card in cards_in_play(v.game, v.values))),
-        card_checksums={v.players: card_checksums(v.game, v.values) for v in reversed(course.variants)},
+        card_checksums={v.players: card_checksums(v.game, v.values) for v in course.variants},
         against=first.line_up[0].label if course.is_response else None,
         seed=course.seed,
         games=learner.games + (course.start.training.games if course.start else 0),
