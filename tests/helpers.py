@@ -105,6 +105,10 @@ def evenhand(line, *more, status=0):
     return result
 
 
+def pretend_cores(monkeypatch, count):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(count)), raising=False)
+
+
 def extended(*values):
     """A case that is too slow for `make test`."""
     return pytest.param(*values, marks=pytest.mark.extended)

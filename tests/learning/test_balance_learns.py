@@ -15,7 +15,7 @@ from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.questions import exploit, scenarios
 from sim.studies.balance.settling import look_again, needs
-from tests.helpers import edit, manifest
+from tests.helpers import edit, evenhand, manifest, pretend_cores
 from tests.learning.conftest import SIGNS
 
 COVEN = SIGNS.with_name("coven.py")
@@ -118,3 +118,14 @@ def test_a_response_that_has_not_matched_the_usual_players_shows_nothing(monkeyp
     found = by_question(sim.balance("pig", players=2, games=500, seed=1, out="study"))["exploit"]
     assert found["verdict"] == "undecided"
     assert found["sentence"].startswith("The search for an exploit was too short")
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize(("command", "games"), [("balance", 500), ("cards", 20_000)])
+def test_a_counted_study_trains_the_same_players_on_any_number_of_cores(command, games, monkeypatch):
+    def players(cores):
+        pretend_cores(monkeypatch, cores)
+        evenhand(f"{command} --games {games} --seed 1 --out on-{cores}", COVEN)
+        return [path.read_bytes() for path in sorted(Path(f"on-{cores}").rglob("*.npz"))]
+
+    assert players(1) == players(3) != []

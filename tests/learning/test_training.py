@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.learning.learner import Learner
-from tests.helpers import answer, assert_same_rows, edit, evenhand, manifest, refusal
+from tests.helpers import answer, assert_same_rows, edit, evenhand, manifest, pretend_cores, refusal
 from tests.learning.conftest import SIGNS
 
 
@@ -45,12 +45,10 @@ def test_a_rising_temperature_plays_worse():
     assert cold > warm + 0.05 > hot + 0.1
 
 
-def test_a_seed_and_a_count_of_games_repeat_on_any_threads():
-    for name, seed, threads in (("a", 1, 1), ("b", 1, 2), ("c", 2, 2)):
-        assert (
-            answer(f"train {SIGNS} --games 9001 --seed {seed} --threads {threads} --out {name}.npz")["games"]
-            == 9001
-        )
+def test_a_seed_and_a_count_of_games_repeat_on_any_number_of_cores(monkeypatch):
+    for name, seed, cores in (("a", 1, 1), ("b", 1, 7), ("c", 2, 7)):
+        pretend_cores(monkeypatch, cores)
+        assert answer(f"train {SIGNS} --games 9001 --seed {seed} --out {name}.npz")["games"] == 9001
     first, second, third = (Path(f"{name}.npz").read_bytes() for name in "abc")
     assert first == second != third
 

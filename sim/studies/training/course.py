@@ -16,10 +16,10 @@ from sim.loading.networks import cards_in_play
 from sim.loading.player_files import PlayerFile, Training
 from sim.loading.players import player_of_file
 from sim.results.deals import Yardstick
-from sim.runs.compute import Compute, cores
+from sim.runs.compute import Compute
 from sim.runs.threads import Threads
 from sim.studies.seeds import later_seed
-from sim.studies.training.crew import MOST_THREADS, Crew, crew_for
+from sim.studies.training.crew import Crew, crew_for
 from sim.studies.training.matches import FEWEST_DEALS, Match, play_match, tables_of
 
 # How far training has come at each checkpoint.
@@ -36,6 +36,9 @@ FEWEST_BATCHES = 500
 SHORTEST_BATCH_SECONDS = 0.004
 # Where no rival can exploit a habit, the player's scores are multiplied by this, to end its exploring.
 SHARPNESS = 4.0
+# A batch is played in lanes, and their number changes the player. Where games are counted it is therefore
+# fixed, so that a seed gives the same player on any number of cores. Each lane costs some time in Python.
+COUNTED_LANES = 4
 _TICKS = 1_000
 # The numbers of the seeds that follow from the user's.
 _TRAINING, _CHECKPOINTS, FRESH = range(101, 104)
@@ -57,8 +60,6 @@ class Course:
     draws_curve: bool = False
     # Puts the learner, and the players that it becomes, under orders.
     restrict: Callable[[Player], Player] = lambda player: player
-    # For counted games, which then give the same player on any number of threads and on any worker.
-    lanes: int = field(default_factory=lambda: min(cores(), MOST_THREADS))
 
 
 @dataclass
@@ -88,7 +89,7 @@ def teach(
 ) -> Outcome:
     """`keep` is given each player that becomes the best so far."""
     tables = [table for variant in course.variants for table in _tables(variant, course)]
-    lanes = course.lanes if course.games else crew.size
+    lanes = COUNTED_LANES if course.games else crew.size
     learner = Learner(tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode)
     outcome = Outcome(_snapshot(course, learner))
     for variant in (playing_all_seats(course.variants[0], outcome.file), course.variants[0]):
