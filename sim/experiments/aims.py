@@ -64,6 +64,11 @@ class Aims:
     def of(cls, purpose: Purpose) -> "Aims":
         return cls.read(purpose.margin, purpose.target, purpose.goal, purpose.limits)
 
+    @property
+    def names_stalls(self) -> bool:
+        """Whether the designer has said what stalls to allow, which then bar no variant from being chosen."""
+        return any(aim and aim.measure == "stalls" for aim in (self.goal, *self.limits))
+
     def over(self, stored: "Aims") -> "Aims":
         """These, and the stored ones where these say nothing."""
         return Aims(

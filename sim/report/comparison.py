@@ -75,7 +75,7 @@ def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: T
             terms.of(terms.shown_measure).name, "", f"{stalling} {_range_sentence(variants, terms)}".strip()
         )
     is_fairness = goal.measure in GAPS and goal.aim == "min"
-    if best.mostly_stalls:
+    if best.is_barred_by_stalls(terms.aims):
         why = (
             "A stalled game is scored as it stood, so no variant can be called the "
             f"{'fairest' if is_fairness else 'best'}."
@@ -88,12 +88,16 @@ def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: T
             else f"has {goal.measure}"
         )
         return Callout("no winner", "undecided", f"{stalling} No variant that ends {lacks}.".strip())
-    eligible = [v for v in variants if v.measure(goal.measure) and not (v.mostly_stalls or v.broken_limits)]
+    eligible = [
+        v
+        for v in variants
+        if v.measure(goal.measure) and not (v.is_barred_by_stalls(terms.aims) or v.broken_limits)
+    ]
     superlative = "The fairest" if is_fairness else f"For the goal {goal}, the best"
     subject = f"{superlative} of {words.counted(len(variants), 'variant')} is"
     if terms.aims.limits:
         subject = f"{superlative} of the {words.counted(len(eligible), 'variant')} within the limits is"
-    elif stalling:
+    elif stalling and not terms.aims.names_stalls:
         subject = f"{superlative} of the other {len(eligible):,} is" if len(eligible) > 1 else "That leaves"
     subject = f"{stalling} {subject}".strip()
     text = f"{subject} “{best.name}”: with {words.who_played(best)}, {goal_sentence(best, terms)}"
@@ -181,7 +185,7 @@ def _goal_figures(
     variants: Sequence[VariantSummary], shown: Sequence[VariantSummary], terms: Terms
 ) -> list[Figure]:
     measure = terms.shown_measure
-    labels = {v.name: f"{v.name} (stalls)" if v.mostly_stalls else v.name for v in shown}
+    labels = {v.name: f"{v.name} (stalls)" if v.stalls_too_often else v.name for v in shown}
     if not (rows := [(labels[v.name], estimate) for v in shown if (estimate := v.measure(measure))]):
         return []
     term, title = terms.of(measure), _ranked_by(terms)

@@ -27,6 +27,8 @@ def difficulty_sentence(summary: VariantSummary, target: Target | None) -> str:
     if target is None:
         return f"With {who}, {figures}. To have that judged, give the range that you want with --target."
     badge = difficulty_badge(summary, target)
+    if badge == "undecided" and summary.stalls_too_often:
+        return f"Too many games stall to call the game on target. As they stand, with {who}, {figures}."
     start = (
         "It is undecided whether the game is on target" if badge == "undecided" else f"The game is {badge}"
     )

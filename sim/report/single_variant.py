@@ -19,13 +19,16 @@ def variant_lead(summary: VariantSummary, terms: Terms) -> list[Block]:
     shown = [among for among in summary.gaps if among == summary.sides or not summary.undeclared_teams]
     shown.sort(key=lambda among: -summary.gaps[among].estimate.low)
     blocks += [_spotlight(summary, among, terms.margin) for among in shown]
+    if summary.stalls_too_often and not any(verdicts.is_gap_left_open(summary, among) for among in shown):
+        text = f"Too many games stall: {words.never_end(summary.stalls)}."
+        blocks.append(Callout("stalls", "undecided", text, "They are scored as they stood."))
     blocks += [_results_grid(summary, among) for among in shown]
     return [*blocks, _ending_sentence(summary, game.length_unit), *_aim_blocks(summary, terms)]
 
 
 def _spotlight(summary: VariantSummary, among: str, margin: float) -> Spotlight:
     badge, tone = verdicts.gap_badge(summary, among), str(summary.gaps[among].verdict)
-    if not (verdicts.is_gap_judged(summary, among) or summary.mostly_stalls or summary.undeclared_teams):
+    if not (verdicts.is_gap_judged(summary, among) or badge == "stalls" or summary.undeclared_teams):
         badge, tone = "mixed players", ""
     elif badge == "fair" and verdicts.has_small_edge(summary, among):
         badge, tone = "small edge", "notable"

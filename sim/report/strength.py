@@ -150,6 +150,8 @@ def duel_lead(duel: DuelResult) -> list[Block]:
             f"The games ran out before {duel.first} and {duel.second} were parted",
         ),
     }[duel.decision]
+    if duel.is_left_open_by_stalls:
+        sentence = f"Too many games stall to tell whether {duel.first} or {duel.second} is stronger"
     balanced = (
         "Both played the same deals"
         if duel.scoring.is_together

@@ -36,15 +36,15 @@ def sweep_figures(variants: Sequence[VariantSummary], sweep: Sweep, terms: Terms
 def _title(played: Sequence[VariantSummary], terms: Terms) -> str:
     goal, best = terms.aims.goal, min(played, key=lambda cell: cell.rank)
     term, estimate = terms.of(terms.shown_measure), best.measure(terms.shown_measure)
-    if best.mostly_stalls:
-        return "Most games stall at every value"
+    if best.is_barred_by_stalls(terms.aims):
+        return "Too many games stall at every value"
     if not (goal and estimate) or best.broken_limits:
         return f"{words.capital(term.subject)} at each value"
     title = f"For the goal {goal}, {best.name} is best: {term.value(estimate)}"
     if goal.measure in GAPS and goal.aim == "min":
         title = f"The {terms.among(goal.measure)} are closest at {best.name}: {term.value(estimate)} apart"
-    if any(cell.mostly_stalls for cell in played):
-        return f"{title}, leaving out the values at which most games stall"
+    if any(cell.is_barred_by_stalls(terms.aims) for cell in played):
+        return f"{title}, leaving out the values at which too many games stall"
     return f"{title}, within the limits" if any(cell.broken_limits for cell in played) else title
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import figures, words
-from sim.report.page import Block, Command, Curves, Figure, Grid, Page, Section
+from sim.report.page import Block, Callout, Command, Curves, Figure, Grid, Page, Section
 from sim.report.terms import Term, result_term
 from sim.report.titles import game_title
 from sim.results.deals import Yardstick
@@ -37,7 +38,7 @@ def training_data(study: TrainingStudy) -> dict[str, Any]:
 
 
 def _match_data(match: Match) -> dict[str, Any]:
-    return {"result": asdict(match.shown), "deals": match.deals}
+    return {"result": asdict(match.shown), "deals": match.deals, "stalls": asdict(match.stalls)}
 
 
 def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
@@ -54,6 +55,7 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
         "core.",
         _with_bars(curve_figure(outcome.curve, rival).numbers, outcome.curve),
         _strength_figure(study).numbers,
+        *_stalls_warning(study),
     ]
     if outcome.kept_games < outcome.games:
         kept = f"after {words.counted(outcome.kept_games, 'game')}" if outcome.kept_games else "before it"
@@ -68,6 +70,19 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
         "To study the game with it:",
         Command(command_line(["evenhand", "balance", *setting, "--agents", str(study.path)])),
     ]
+
+
+def _stalls_warning(study: TrainingStudy) -> list[Block]:
+    together = study.course.variants[0].scoring.is_together
+    texts = [
+        f"{'with' if together else 'against'} {own.agent}, {words.never_end(own.match.stalls)}"
+        for own in study.meetings
+        if are_too_many(own.match.stalls)
+    ]
+    why = "They are scored as they stood, so those results may not be the finished game’s."
+    return (
+        [Callout("stalls", "undecided", f"Too many games stall: {'; '.join(texts)}.", why)] if texts else []
+    )
 
 
 def training_page(study: TrainingStudy, blocks: Sequence[Block]) -> Page:

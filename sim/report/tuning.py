@@ -36,7 +36,7 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
     if winner is None:
         text = "No finalist can be advised."
         if limits and not all(
-            summary.mostly_stalls or summary.undeclared_teams for summary in tuned.confirmed
+            summary.stalls_too_often or summary.undeclared_teams for summary in tuned.confirmed
         ):
             none = "No other finalist" if stalling else "No finalist"
             text = f"{none} clearly keeps {words.listed([*map(str, limits)])}."

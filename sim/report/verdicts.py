@@ -20,11 +20,15 @@ def member_name(summary: VariantSummary, among: str, name: str) -> str:
 def gap_badge(summary: VariantSummary, among: str) -> str:
     if summary.undeclared_teams:
         return "warning"
-    return "stalls" if summary.mostly_stalls else summary.gaps[among].verdict
+    return "stalls" if is_gap_left_open(summary, among) else summary.gaps[among].verdict
+
+
+def is_gap_left_open(summary: VariantSummary, among: str) -> bool:
+    return summary.is_left_open_by_stalls(summary.gaps[among].verdict)
 
 
 def overall_badge(summary: VariantSummary, target: Target | None) -> str:
-    if summary.undeclared_teams or summary.mostly_stalls:
+    if summary.undeclared_teams or summary.is_left_open_by_stalls(summary.verdict):
         return "teams?" if summary.undeclared_teams else "stalls"
     if summary.together and summary.verdict == (summary.together.verdict or "undecided"):
         return difficulty_badge(summary, target) if target else ""
@@ -35,8 +39,8 @@ def gap_headline(summary: VariantSummary, among: str, margin: float) -> str:
     """The verdict alone, with no interval and no player's name."""
     if summary.undeclared_teams:
         return "Some seats always win together, so they should be declared as teams."
-    if summary.mostly_stalls:
-        return f"Most games never end, so the {among} cannot be judged."
+    if is_gap_left_open(summary, among):
+        return f"Too many games stall, so the {among} cannot be judged."
     best = words.capital(member_name(summary, among, summary.gaps[among].best))
     if not is_gap_judged(summary, among):
         return f"{best} does best, but the players differ."
@@ -53,10 +57,10 @@ def gap_sentence(summary: VariantSummary, among: str, margin: float) -> str:
     if summary.undeclared_teams:
         return undeclared_teams_sentence(summary)
     who, figures = words.who_played(summary), _gap_figures(summary, among)
-    if summary.mostly_stalls:
+    if is_gap_left_open(summary, among):
         return (
-            f"Most games stall with {who}: {words.percent(summary.stalls)} never reach an end, "
-            f"so the {among} cannot be called fair. As they stand, {figures}."
+            f"Too many games stall with {who}: {words.never_end(summary.stalls)}. Those could have gone "
+            f"either way, so mend that first. Scoring them as they stood, {figures}."
         )
     if not is_gap_judged(summary, among):
         return (
@@ -73,7 +77,7 @@ def gap_sentence(summary: VariantSummary, among: str, margin: float) -> str:
 
 def gap_evidence(summary: VariantSummary, among: str, margin: float) -> str:
     """What follows the headline, and does not repeat it."""
-    if summary.undeclared_teams or summary.mostly_stalls or not is_gap_judged(summary, among):
+    if summary.undeclared_teams or is_gap_left_open(summary, among) or not is_gap_judged(summary, among):
         return gap_sentence(summary, among, margin)
     figures = f"{_gap_figures(summary, among)}, {_against(summary, among, margin)}"
     return f"With {words.who_played(summary)}, {figures}.{_fixed_roles_remark(summary)}"

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.analysis.estimates import Estimate
+from sim.analysis.estimates import Estimate, share
 from sim.engine.variant import Variant
 from sim.model.scoring import SHARE, Scoring, Unit
+from sim.results import queries
 from sim.results.blocks import Block, BlockReader, by_group
 from sim.runs.manifest import VariantRecord
 from sim.runs.stored import StoredRun
@@ -72,6 +73,14 @@ class Yardstick:
 def common_deals(run: StoredRun, indexes: Sequence[int]) -> int:
     """How many deals, from the first without a gap, all these variants have begun."""
     return -(-run.common_games(indexes) // run.manifest.variants[indexes[0]].games_a_deal)
+
+
+def stall_share(run: StoredRun, indexes: Sequence[int]) -> Estimate:
+    """The share of these variants' games that stall."""
+    tallies = queries.tally(run, [], sorted(set(indexes)), ["ending = 'stalled'"])
+    stalled, games = np.sum(list(tallies.values()), axis=(0, 1))
+    # The variants share their deals, and the games of one deal count as one.
+    return share(stalled / games, games / len(tallies) / run.manifest.variants[indexes[0]].games_a_deal)
 
 
 def lone_results(

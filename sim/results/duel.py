@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.analysis.sequential import Decision, confidence_sequence, decide
+from sim.analysis.stalls import allowing_for, are_too_many
 from sim.experiments.purpose import DuelSchedule
 from sim.model.scoring import Scoring
-from sim.results.deals import Yardstick, common_deals, lone_results
+from sim.results.deals import Yardstick, common_deals, lone_results, stall_share
 from sim.runs.stored import StoredRun
 
 
@@ -23,6 +24,8 @@ class DuelResult:
     # What decides where `share` does not. Between rivals for points: how much better than the average side
     # the first scores. Where all play together: its win rate or its score, as an improvement on the second's.
     edge: Estimate | None
+    # Whether it is undecided because so many games stall, which more games would not mend.
+    is_left_open_by_stalls: bool = False
 
 
 def read_duel(run: StoredRun, schedule: DuelSchedule) -> DuelResult | None:
@@ -43,6 +46,17 @@ def read_duel(run: StoredRun, schedule: DuelSchedule) -> DuelResult | None:
     share = sequence(yardstick.by_wins) if yardstick.scoring.is_for_points else deciding
     edge = None if yardstick.is_win_share else deciding.shifted(-0.5).scaled(scale)
     first, second = schedule.contestants
+    decision, is_left_open = _decision(deciding, margin, stall_share(run, range(len(run.counts))))
     return DuelResult(
-        first, second, decide(deciding, margin), share, deals, schedule.margin, yardstick.scoring, edge
+        first, second, decision, share, deals, schedule.margin, yardstick.scoring, edge, is_left_open
     )
+
+
+def _decision(share: Estimate, margin: float, stalls: Estimate) -> tuple[Decision, bool]:
+    """Where too many games stall, only a lead that they cannot explain decides. Also says if none will."""
+    decision = decide(share, margin)
+    if decision == "undecided" or not are_too_many(stalls):
+        return decision, False
+    if (sure := decide(allowing_for(stalls, share, 1.0), 0.0)) != "undecided":
+        return sure, False
+    return "undecided", abs(share.value - 0.5) < stalls.value + margin

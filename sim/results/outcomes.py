@@ -60,10 +60,6 @@ class Outcomes:
     def place(self, name: str) -> int:
         return self.places["game"][name]
 
-    @property
-    def stalled(self) -> float:
-        return float(self.moments.mean[self.place("stalls")])
-
 
 def read_outcomes(
     run: StoredRun,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sim.analysis.estimates import ALPHA
 from sim.errors import InputError
-from sim.experiments.aims import Aims, Goal, read_limit
+from sim.experiments.aims import Aims, read_limit
 from sim.model.scoring import DEFAULT_MARGIN, SHARE
 from sim.results import measures
 from sim.results.changes import difference
@@ -57,7 +57,7 @@ def summarise_runs(
                 replace(summary, name=prefix + summary.name, broken_limits=broken, versus_baseline=change)
             )
             base = base or outcomes
-    order = sorted(range(len(summaries)), key=lambda place: _standing(summaries[place], aims.goal))
+    order = sorted(range(len(summaries)), key=lambda place: _standing(summaries[place], aims))
     ranks = {place: rank for rank, place in enumerate(order, 1)}
     return [replace(summary, rank=ranks[place]) for place, summary in enumerate(summaries)]
 
@@ -102,9 +102,9 @@ def _averaged(manifest: Manifest, aims: Aims, with_own: bool) -> Averaged:
     return {name: known[name] for name in names if name in known}
 
 
-def _standing(summary: VariantSummary, goal: Goal | None) -> tuple[bool, bool, float]:
-    if goal is None:
+def _standing(summary: VariantSummary, aims: Aims) -> tuple[bool, bool, float]:
+    if (goal := aims.goal) is None:
         return False, bool(summary.broken_limits), 0.0
     estimate = summary.measure(goal.measure)
     distance = measures.miss(goal, estimate).value if estimate else math.inf
-    return summary.mostly_stalls, bool(summary.broken_limits), distance
+    return summary.is_barred_by_stalls(aims), bool(summary.broken_limits), distance

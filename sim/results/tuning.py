@@ -1,7 +1,7 @@
 """The winner of a search, read from the run that confirms its best few."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import ALPHA, Estimate
 from sim.engine.variant import BASELINE
@@ -57,11 +57,12 @@ def read_tuning(
         return TunedAgent(search, deals, in_seat_1, yardstick, shown, best)
     goal = aims.goal or Goal("gap")
     limits = [read_limit(text) for text in search.limits]
+    searched = replace(aims, limits=tuple(limits))
     allowed = [
         summary
         for summary in variants
         if summary.measure(goal.measure)
-        and not (summary.mostly_stalls or summary.undeclared_teams)
+        and not (summary.is_barred_by_stalls(searched) or summary.undeclared_teams)
         and all(holds(limit, summary.measure(limit.measure)) for limit in limits)
     ]
     winner = _smallest_of_the_best(allowed, search, goal) if allowed else None

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 
 from sim.analysis.estimates import ALPHA, ZERO, Estimate, Verdict, judge, judge_within, share, worst_verdict
 from sim.analysis.gaps import widest_gap
-from sim.experiments.aims import GAPS, Aims
+from sim.analysis.stalls import allowing_for, are_too_many
+from sim.experiments.aims import GAPS, Aims, Target
 from sim.model.scoring import Scoring
 from sim.results.changes import Difference
 from sim.results.outcomes import Averaged, Outcomes
 from sim.runs.manifest import ColumnRecord, VariantRecord
-
-# Where more games than this stall, level seats show nothing, since a stalled game is often a tie.
-MOST_GAMES_STALL = 0.5
 
 
 @dataclass(frozen=True)
@@ -97,14 +95,22 @@ class VariantSummary:
     undeclared_teams: list[list[int]] = field(default_factory=list)
     columns: dict[str, Estimate] = field(default_factory=dict)
     broken_limits: list[str] = field(default_factory=list)
-    # From 1 for the nearest to the goal. Variants that break a limit, or in which most games stall, come
-    # last.
+    # From 1 for the nearest to the goal. Variants that break a limit, or in which too many games stall,
+    # come last.
     rank: int = 1
     versus_baseline: Difference | None = None
 
     @property
-    def mostly_stalls(self) -> bool:
-        return self.stalls.value > MOST_GAMES_STALL
+    def stalls_too_often(self) -> bool:
+        return are_too_many(self.stalls)
+
+    def is_barred_by_stalls(self, aims: Aims) -> bool:
+        """Whether its stalls keep it from being called the best variant."""
+        return self.stalls_too_often and not aims.names_stalls
+
+    def is_left_open_by_stalls(self, verdict: Verdict | None) -> bool:
+        """For one of its own verdicts."""
+        return self.stalls_too_often and verdict == "undecided"
 
     @property
     def sides(self) -> str:
@@ -203,13 +209,13 @@ def gap_kinds(outcomes: Outcomes) -> list[str]:
 
 def gap_among(outcomes: Outcomes, among: str, margin: float, alpha: float) -> Gap:
     payoffs, names = outcomes.payoffs(among), list(outcomes.present(f"payoffs of {among}"))
-    estimate = widest_gap(payoffs, alpha).scaled(outcomes.record.scoring.unit.span)
-    verdict = judge(estimate, margin)
+    span, stalls = outcomes.record.scoring.unit.span, ending_share(outcomes, "stalls")
+    estimate = widest_gap(payoffs, alpha).scaled(span)
+    # A game that changes hands moves both ends of the gap.
+    verdict = judge(allowing_for(stalls, estimate, 2 * span), margin)
     # A few games may not have reached every role.
     lacks_some = among == "roles" and len(names) < len(outcomes.record.scoring.roles)
-    if undeclared_teams(outcomes) or (
-        verdict == "fair" and (outcomes.stalled > MOST_GAMES_STALL or lacks_some)
-    ):
+    if undeclared_teams(outcomes) or (verdict == "fair" and (are_too_many(stalls) or lacks_some)):
         verdict = "undecided"
     # Of equals, the last is called the worst and the first the best, so that the two always differ.
     worst = len(names) - 1 - int(payoffs.mean[::-1].argmin())
@@ -232,6 +238,12 @@ def result_together(outcomes: Outcomes, alpha: float) -> Estimate:
     return outcomes.payoffs("seats").share(0, alpha).in_unit(outcomes.record.scoring.unit)
 
 
+def verdict_together(outcomes: Outcomes, target: Target, alpha: float) -> Verdict:
+    stalls, span = ending_share(outcomes, "stalls"), outcomes.record.scoring.unit.span
+    verdict = judge_within(allowing_for(stalls, result_together(outcomes, alpha), span), *target)
+    return "undecided" if verdict == "fair" and are_too_many(stalls) else verdict
+
+
 def _together(outcomes: Outcomes, aims: Aims, alpha: float) -> Together:
     moments, result = outcomes.moments, result_together(outcomes, alpha)
     if outcomes.record.scoring.is_for_points:
@@ -241,7 +253,7 @@ def _together(outcomes: Outcomes, aims: Aims, alpha: float) -> Together:
     return Together(
         win_rate=win_rate,
         score=score,
-        verdict=judge_within(result, *aims.target) if aims.target else None,
+        verdict=verdict_together(outcomes, aims.target, alpha) if aims.target else None,
         losses=_shares(outcomes.losses, outcomes.record),
         score_when_lost=moments.average(outcomes.place("score when lost")) if outcomes.losses else None,
     )

@@ -16,7 +16,7 @@ FIRST_DEALS = 24
 def until_decided(run: StoredRun) -> list[int]:
     assert run.manifest.study.duel is not None
     result = read_duel(run, run.manifest.study.duel)
-    if result and result.decision != "undecided":
+    if result and (result.decision != "undecided" or result.is_left_open_by_stalls):
         return run.counts
     deals = result.deals * 3 // 2 + 1 if result else FIRST_DEALS
     games = deals * run.manifest.variants[0].games_a_deal

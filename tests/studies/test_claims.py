@@ -177,7 +177,7 @@ STALLING = "pig --set goal=1000 --games 300 --seed 1 --margin 0.3"
 def test_a_variant_that_stalls_is_never_the_fairest(tmp_path):
     line = f"run {STALLING} --sweep agents=hold:at=1000 --out"
     headline = evenhand(line, tmp_path / "a").stdout.splitlines()[1]
-    assert "Most games stall in “agents=" in headline
+    assert "Too many games stall in “agents=" in headline
     assert "That leaves “base”" in headline
     base, stalling = answer("report", tmp_path / "a")["variants"]
     assert stalling["gap"]["value"] < base["gap"]["value"]
@@ -196,7 +196,7 @@ def test_a_variant_that_stalls_is_never_the_fairest(tmp_path):
 )
 def test_every_headline_says_that_games_stall(tmp_path, line):
     said = evenhand(line, "--out", tmp_path / "a").stdout
-    assert "Most games stall" in "".join(said.splitlines()[:2])
+    assert "Too many games stall" in "".join(said.splitlines()[:2])
     assert not any(words in said for words in ("fair:", "The fairest", "Use goal", "Keep the rules"))
 
 

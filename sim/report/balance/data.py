@@ -35,8 +35,8 @@ def _finding(finding: Finding, study: BalanceStudy) -> dict[str, Any]:
     data: dict[str, Any] = {
         "question": finding.question,
         "verdict": finding.verdict,
-        "headline": part.headline(finding, study),
-        "sentence": part.sentence(finding),
+        "headline": part.headline_of(finding, study),
+        "sentence": part.sentence_of(finding),
         "about": finding.about,
     }
     if finding.side_claims:

@@ -65,7 +65,7 @@ def _line(finding: Finding, study: BalanceStudy) -> Callout:
     named = [f"“{name}”" for name in dict.fromkeys(doubts)]
     shown = [*named[:2], f"{len(named) - 2} more"] if len(named) > 3 else named
     detail = f"It depends on what was assumed for {words.listed(shown)}." if named else ""
-    return Callout(badge, tone, part.headline(finding, study), detail, part.anchor)
+    return Callout(badge, tone, part.headline_of(finding, study), detail, part.anchor)
 
 
 def _picture(finding: Finding, study: BalanceStudy) -> Figure | None:

@@ -42,7 +42,8 @@ def blocks(answer: GapAnswer, study: BalanceStudy) -> list[Block]:
         for s in scenarios
     ]
     counts = Counter(
-        "stalling" if s.summary.mostly_stalls else s.summary.gaps[among].verdict for s in scenarios
+        "stalling" if verdicts.is_gap_left_open(s.summary, among) else s.summary.gaps[among].verdict
+        for s in scenarios
     )
     tallies = words.listed([f"{count} {verdict}" for verdict, count in counts.most_common()])
     title = f"Of {words.counted(len(scenarios), 'scenario')} tried: {tallies}"
@@ -67,7 +68,7 @@ def finding_data(finding: GapFinding) -> dict[str, Any]:
 def headline(finding: GapFinding, study: BalanceStudy) -> str:
     among, scenario = finding.question, _telling(finding, study)
     summary, every = scenario.summary, _scenarios(among, study)
-    if summary.undeclared_teams or summary.mostly_stalls:
+    if summary.undeclared_teams:
         return verdicts.gap_headline(summary, among, study.margin)
     one = among[:-1]
     best = words.capital(spaced(verdicts.member_name(summary, among, summary.gaps[among].best)))

@@ -18,7 +18,7 @@ from sim.studies.balance.study import BalanceStudy
 
 
 def sentence(finding: Finding) -> str:
-    return PARTS[finding.question].sentence(finding)
+    return PARTS[finding.question].sentence_of(finding)
 
 
 def _findings_in_full(question: str, study: BalanceStudy) -> list[Block]:

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from sim.analysis.estimates import Estimate
 from sim.report import figures, words
-from sim.report.balance.headlines import way_of_playing
+from sim.report.balance.headlines import way_of_playing, where_found
 from sim.report.page import Block, Curves, Figure
 from sim.report.terms import Term
 from sim.studies.balance.findings import Answer, Finding
@@ -58,6 +58,24 @@ class Part(Generic[A]):
     @property
     def anchor(self) -> str:
         return self.joins or self.question.name
+
+    def headline_of(self, finding: Finding, study: BalanceStudy) -> str:
+        if _stalls_in(finding):
+            return f"{self.title} Too many games stall{where_found(finding, study)} to tell."
+        return self.headline(finding, study)
+
+    def sentence_of(self, finding: Finding) -> str:
+        if stalls := _stalls_in(finding):
+            return (
+                f"{self.title} Too many games stall to tell: with {finding.about}, "
+                f"{words.never_end(stalls)}. Those could have gone either way, so mend that first."
+            )
+        return self.sentence(finding)
+
+
+def _stalls_in(finding: Finding) -> Estimate | None:
+    """The share of stalled games, where they leave the finding open."""
+    return finding.claim.measure.stalls if finding.claim else None
 
 
 def opening(finding: Finding, fair: str, unfair: str, whether: str) -> str:

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from sim.analysis.estimates import ALPHA, Estimate, Verdict
+from sim.analysis.stalls import allowing_for, are_too_many
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
 from sim.model.parameters import Values
@@ -25,6 +26,8 @@ class Measure:
     verdict: Verdict
     # That of the estimate and the limit.
     unit: Unit = field(default=SHARE, kw_only=True)
+    # The share of its games that stall, where it is they that leave it undecided.
+    stalls: Estimate | None = field(default=None, kw_only=True)
 
     @property
     def distance_from_limit(self) -> float:
@@ -34,7 +37,19 @@ class Measure:
     @property
     def is_short_of_games(self) -> bool:
         """Whether it is undecided, and more games could decide it."""
-        return self.verdict == "undecided"
+        return self.verdict == "undecided" and self.stalls is None
+
+    def left_open_by(self, stalls: Estimate) -> Self:
+        return replace(self, verdict="undecided", stalls=stalls)
+
+    def allowing_for(self, stalls: Estimate) -> Self:
+        """Undecided if too many games stall, and other endings of those could carry it across its limit."""
+        value = self.estimate.value
+        # Without a verdict, the stalls are to blame only if more games would not give one.
+        known = Estimate(value, value, value) if self.verdict == "undecided" else self.estimate
+        widened = allowing_for(stalls, known, self.unit.span)
+        is_open = are_too_many(stalls) and widened.low <= self.limit <= widened.high
+        return self.left_open_by(stalls) if is_open else self
 
     def contradicts(self, other: Self) -> bool:
         """Whether two measures that are both decided say different things."""

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
+from sim.analysis.stalls import are_too_many
 from sim.experiments.aims import Goal
 from sim.results.outcomes import Outcomes, read_outcomes
-from sim.results.variant_summary import MOST_GAMES_STALL, gap_among, gap_kinds
+from sim.results.variant_summary import ending_share, gap_among, gap_kinds, undeclared_teams
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer
@@ -19,11 +20,6 @@ class GapMeasure(Measure):
     worst: str
     # Those that are clearly not the favoured one.
     behind: list[str]
-    mostly_stalls: bool
-
-    @property
-    def is_short_of_games(self) -> bool:
-        return super().is_short_of_games and not self.mostly_stalls
 
     def contradicts(self, other: Self) -> bool:
         if self.verdict == other.verdict == "unfair":
@@ -51,10 +47,10 @@ class GapProbe(VariantProbe[GapMeasure]):
         names = list(outcomes.present(f"payoffs of {self.among}"))
         shares = {name: payoffs.share(place, alpha / len(names)) for place, name in enumerate(names)}
         behind = [name for name, own in shares.items() if own.high < max(s.low for s in shares.values())]
-        mostly_stalls, unit = outcomes.stalled > MOST_GAMES_STALL, outcomes.record.scoring.unit
-        return GapMeasure(
-            gap.estimate, self.margin, gap.verdict, gap.best, gap.worst, behind, mostly_stalls, unit=unit
-        )
+        stalls, unit = ending_share(outcomes, "stalls"), outcomes.record.scoring.unit
+        measure = GapMeasure(gap.estimate, self.margin, gap.verdict, gap.best, gap.worst, behind, unit=unit)
+        is_open = gap.verdict == "undecided" and are_too_many(stalls) and not undeclared_teams(outcomes)
+        return measure.left_open_by(stalls) if is_open else measure
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,12 +91,15 @@ def find_gaps(kind: type[F], all_scenarios: Sequence[Scenario], margin: float) -
         gap = scenario.summary.gaps[among]
         return gap.verdict == "unfair", scenario.level != "weak", gap.estimate.low, gap.estimate.value
 
-    # Stalls are another question's finding, and undeclared teams need one warning only.
+    # That weak players fail to finish is no fault of the game, and undeclared teams need one warning only.
     doubtful = [
         scenario
         for scenario in scenarios[1:]
         if scenario.summary.gaps[among].verdict != "fair"
-        and not scenario.summary.mostly_stalls
+        and not (
+            scenario.level == "weak"
+            and scenario.summary.is_left_open_by_stalls(scenario.summary.gaps[among].verdict)
+        )
         and not (scenario.summary.undeclared_teams and scenarios[0].summary.undeclared_teams)
     ]
     findings = []

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate, Verdict, bounded_mean_of_sample, judge, share_of_sample
+from sim.analysis.stalls import allowing_for, are_too_many
 from sim.engine.variant import Variant
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
-from sim.results.deals import Yardstick, common_deals, lone_results
+from sim.results.deals import Yardstick, common_deals, lone_results, stall_share
 from sim.results.standings import Standings, read_standings
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Measure, Probe
@@ -60,11 +61,21 @@ class Meetings(Probe[MeetingMeasure]):
         meetings = [group[start : start + size] for start in range(0, len(group), size)]
         by_deal = lone_results(run, meetings, deals, yardstick)
         results = [yardstick.shown(share_of_sample(own, alpha)) for own in by_deal]
-        if not yardstick.scoring.is_together:
-            return self.measure([result.shifted(-yardstick.even) for result in results], results, yardstick)
-        gains = by_deal - lone_results(run, [seated[1:] for seated in meetings], deals, yardstick)
-        edges = [bounded_mean_of_sample(gain, alpha=alpha) for gain in gains]
-        return self.measure([edge.scaled(yardstick.unit.span) for edge in edges], results, yardstick)
+        span = yardstick.unit.span
+        if yardstick.scoring.is_together:
+            gains = by_deal - lone_results(run, [seated[1:] for seated in meetings], deals, yardstick)
+            edges = [bounded_mean_of_sample(gain, alpha=alpha).scaled(span) for gain in gains]
+            # Each of the two contestants has half of the games.
+            span *= 2
+        else:
+            edges = [result.shifted(-yardstick.even) for result in results]
+        measure, stalls = self.measure(edges, results, yardstick), [stall_share(run, own) for own in meetings]
+        if measure.verdict == "undecided":
+            return measure.allowing_for(stalls[self.weigh(edges)[2]])
+        widened = [allowing_for(own, edge, span) for own, edge in zip(stalls, edges, strict=True)]
+        if self.weigh(widened)[1] == "undecided":
+            return measure.left_open_by(max(filter(are_too_many, stalls), key=lambda own: own.value))
+        return measure
 
     def measure(self, edges: list[Estimate], results: list[Estimate], yardstick: Yardstick) -> MeetingMeasure:
         estimate, verdict, deciding = self.weigh(edges)

@@ -130,7 +130,11 @@ class EndingShare(VariantProbe[Measure]):
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[Measure]:
         by_index = read_outcomes(run, [index for (index,) in groups])
         shares = [ending_share(by_index[index], self.counted, alpha) for (index,) in groups]
-        return [Measure(estimate, self.limit, judge(estimate, self.limit)) for estimate in shares]
+        measures = [Measure(estimate, self.limit, judge(estimate, self.limit)) for estimate in shares]
+        if self.counted == "stalls":
+            return measures
+        stalls = [ending_share(by_index[index], "stalls") for (index,) in groups]
+        return [measure.allowing_for(own) for measure, own in zip(measures, stalls, strict=True)]
 
     def variance(self) -> float:
         return self.limit * (1 - self.limit)

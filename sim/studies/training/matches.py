@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.analysis.estimates import Estimate, bounded_mean_of_sample, share_of_sample
+from sim.analysis.estimates import Estimate, bounded_mean_of_sample, share, share_of_sample
 from sim.engine.outcomes import check_outcomes
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
+from sim.model.game import STALLED
 from sim.results.blocks import Block
 from sim.results.deals import Yardstick
 from sim.studies.tournament import Contestant, seatings
@@ -24,6 +25,8 @@ class Match:
 
     yardstick: Yardstick
     results: np.ndarray
+    # The share of its games that stalled.
+    stalled: float
 
     @property
     def deals(self) -> int:
@@ -36,6 +39,10 @@ class Match:
     @property
     def shown(self) -> Estimate:
         return self.yardstick.shown(self.estimate)
+
+    @property
+    def stalls(self) -> Estimate:
+        return share(self.stalled, self.deals)
 
     def gain_over(self, other: "Match") -> Estimate:
         """For two matches on the same deals. The gain is on the yardstick's scale too."""
@@ -70,17 +77,20 @@ def play_match(
         )
         now, played = time.perf_counter(), played + wanted
         wanted = int(min(deals - played, 4 * played, 20_000, wanted * (deadline - now) / (now - began)))
-    return Match(yardstick, np.concatenate(found))
+    results, stalls = np.concatenate(found, axis=1)
+    return Match(yardstick, results, float(stalls.mean()))
 
 
 def _results(
     simulators: list[Simulator], yardstick: Yardstick, first_deal: int, stop_deal: int
 ) -> np.ndarray:
+    """Two rows, by deal: the lone contestant's result, and the share of the games that stalled."""
     by_side = []
     for side, simulator in enumerate(simulators):
         variant = simulator.variant
         first = first_deal * variant.games_a_deal
         rows = simulator.play(first, (stop_deal - first_deal) * variant.games_a_deal)
         check_outcomes(variant, rows, first)
-        by_side.append(yardstick.results(Block.of_rows(variant, rows, first))[side])
+        stalls = (rows["ending"] == STALLED).reshape(-1, variant.games_a_deal).mean(axis=1)
+        by_side.append([yardstick.results(Block.of_rows(variant, rows, first))[side], stalls])
     return np.mean(by_side, axis=0)

@@ -73,7 +73,7 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
         estimate = summary.measure(goal.measure)
         distance = miss(goal, estimate).value / span if estimate else 1.0
         beyond = sum(excess(limit, summary.measure(limit.measure)) for limit in limits)
-        if summary.mostly_stalls:
+        if summary.is_barred_by_stalls(aims):
             beyond += summary.stalls.value
         if estimate is None:
             beyond += 1

@@ -99,7 +99,9 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         return ChangeAnswer([], [], aims)
     run = lab.play(RUN, *adapt(lab, variants, 1.0), purpose=Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
-    advice = None if problem.verdict == "fair" else _advise(lab, problem, summaries, tried)
+    # Where stalls hide whether there is a problem, they are what should change.
+    is_advisable = problem.verdict != "fair" and problem.claim.measure.stalls is None
+    advice = _advise(lab, problem, summaries, tried) if is_advisable else None
     findings, parameters = [advice] if advice else [], lab.setting.game.parameters
     return ChangeAnswer(findings, summaries, aims, run.manifest, bool(lab.adapted), tried, parameters)
 
@@ -185,7 +187,7 @@ def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
     for name, probe in _watched(after).items():
         level, rise = getattr(after, name), getattr(after.versus_baseline, name)
         is_raised = rise.low > 0 or level.value > max(probe.limit, getattr(before, name).high)
-        if (is_raised and level.high >= probe.limit) or (name == "stalls" and after.mostly_stalls):
+        if is_raised and level.high >= probe.limit:
             broken.append(name)
     return broken
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from sim.analysis.estimates import judge_within
+from sim.analysis.stalls import are_too_many
 from sim.experiments.aims import Goal, Target
 from sim.results.outcomes import Outcomes, read_outcomes
-from sim.results.variant_summary import result_together
+from sim.results.variant_summary import ending_share, result_together, verdict_together
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer
@@ -44,7 +44,9 @@ class Difficulty(VariantProbe[DifficultyMeasure]):
     def _measure(self, outcomes: Outcomes, alpha: float) -> DifficultyMeasure:
         result, unit = result_together(outcomes, alpha), outcomes.record.scoring.unit
         nearer = min(self.target, key=lambda end: abs(end - result.value))
-        return DifficultyMeasure(result, nearer, judge_within(result, *self.target), self.target, unit=unit)
+        verdict, stalls = verdict_together(outcomes, self.target, alpha), ending_share(outcomes, "stalls")
+        measure = DifficultyMeasure(result, nearer, verdict, self.target, unit=unit)
+        return measure.left_open_by(stalls) if verdict == "undecided" and are_too_many(stalls) else measure
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sim.results.variant_summary import MOST_GAMES_STALL
+from sim.analysis.stalls import STALL_LIMIT
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
@@ -12,8 +12,7 @@ from sim.studies.balance.scenarios import EndingShare, findings_by_scenario
 
 
 class StallShare(EndingShare):
-    # Assumed: see docs/methods.md.
-    limit = 0.01
+    limit = STALL_LIMIT
     counted = "stalls"
 
 
@@ -24,9 +23,8 @@ class StallFinding(Finding):
 
     @property
     def severity(self) -> tuple[int, float]:
-        """Where most games stall, that explains every other finding, and so it comes first."""
-        is_most = self.claim.measure.estimate.value > MOST_GAMES_STALL
-        return (-1, 0.0) if is_most else super().severity
+        """Too many stalls leave other findings open, and so they come first."""
+        return (-1, 0.0) if self.verdict == "unfair" else super().severity
 
 
 def ask(lab: Lab, answers: Answers) -> Answer:
