@@ -59,5 +59,9 @@ class ExplainedError(PlayError):
     """A failure whose message already says where it lies."""
 
 
+class StoppedError(PlayError):
+    """Play was stopped from outside, which even an imagined game must obey."""
+
+
 class ActionCountError(PlayError):
     """A game's legal_actions returned a count that cannot be right."""

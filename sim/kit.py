@@ -55,7 +55,7 @@ from sim.kernel.streams import (
     uniform,
 )
 from sim.model.agent import Agent, AgentOption, Me
-from sim.model.game import STALLED, Game, Players, Rules, State
+from sim.model.game import IMPOSSIBLE, STALLED, Game, Players, Rules, State
 from sim.model.parameters import (
     Choice,
     Custom,
@@ -79,6 +79,7 @@ from sim.script.game import Script
 
 __all__ = [
     "HIDES_INFORMATION",
+    "IMPOSSIBLE",
     "LOWEST_WINS",
     "PLAYS_FOR_POINTS",
     "STALLED",

@@ -6,6 +6,7 @@ To determinise is to draw one *world*: values for all that the seat cannot see, 
 import numpy as np
 
 from sim.kit import (
+    IMPOSSIBLE,
     LOWEST_WINS,
     STREAM,
     AgentOption,
@@ -40,6 +41,8 @@ STREAMS = {"chance": STREAM, "choices": STREAM, "chance_key": np.int64}
 
 # An action that wins 9 times in 10 passes for a sure win about once in a thousand.
 WORLDS_FOR_A_SURE_WIN = 64
+# A world that proves impossible in play is drawn again. After so many draws it is scored as it stands.
+MOST_DRAWS = 16
 
 
 @inline
@@ -50,6 +53,11 @@ def determinise(state: State, rules: Rules, me: Me, key: int, world: int) -> Non
     start_stream(me.choices, derive(key, 2 * world + 1))
     copy_state(me.trial, state)
     resample(me.trial, rules, state.seat, me.chance)
+
+
+@inline
+def key_of_draw(key: int, draw: int) -> int:
+    return derive(~key, draw) if draw else key
 
 
 def play_in_trial(rules: Rules, me: Me, action: int) -> bool:
@@ -76,6 +84,17 @@ def roll_out(rules: Rules, me: Me) -> int:
     return winners(trial, rules)
 
 
+def simulate(state: State, rules: Rules, me: Me, key: int, world: int, action: int) -> int:
+    """Play an action in a numbered world, and roll it out. Return the winning seats as a bit mask."""
+    for draw in range(MOST_DRAWS):
+        determinise(state, rules, me, key_of_draw(key, draw), world)
+        play_in_trial(rules, me, action)
+        winning_seats = roll_out(rules, me)
+        if me.trial.ending != IMPOSSIBLE:
+            break
+    return winning_seats
+
+
 @inline
 def is_random(player: Me) -> bool:
     return player.noise >= 1.0
@@ -94,7 +113,9 @@ def wins_at_once(state: State, rules: Rules, me: Me, key: int, action: int) -> b
     for world in range(WORLDS_FOR_A_SURE_WIN):
         determinise(state, rules, me, key, world)
         play_in_trial(rules, me, action)
-        if me.trial.ending == 0 or payoff(me.trial, rules, winners(me.trial, rules), state.seat) < 1:
+        if me.trial.ending in (0, IMPOSSIBLE):
+            return False
+        if payoff(me.trial, rules, winners(me.trial, rules), state.seat) < 1:
             return False
     return True
 

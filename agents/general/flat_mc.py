@@ -2,15 +2,7 @@
 
 from sim.kit import Agent, Me, Rng, Rules, State, Whole, payoff, random_bits
 
-from .determinisation import (
-    ROLLOUT,
-    STREAMS,
-    determinise,
-    list_actions,
-    play_in_trial,
-    roll_out,
-    wins_at_once,
-)
+from .determinisation import ROLLOUT, STREAMS, list_actions, simulate, wins_at_once
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
@@ -25,9 +17,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
             return action
         wins = 0.0
         for world in range(me.rollouts):
-            determinise(state, rules, me, key, world)
-            play_in_trial(rules, me, action)
-            wins += payoff(me.trial, rules, roll_out(rules, me), state.seat)
+            wins += payoff(me.trial, rules, simulate(state, rules, me, key, world, action), state.seat)
         if wins > most_wins:
             best, most_wins = action, wins
     return best

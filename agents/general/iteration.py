@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.kit import (
     HIDES_INFORMATION,
+    IMPOSSIBLE,
     PLAYS_FOR_POINTS,
     TRACKS_LEAD,
     Me,
@@ -20,7 +21,7 @@ from sim.kit import (
     shuffle,
 )
 
-from .determinisation import determinise, is_random, lead_of, play_in_trial, roll_out
+from .determinisation import MOST_DRAWS, determinise, is_random, key_of_draw, lead_of, play_in_trial, roll_out
 from .edges import back_up
 from .information_sets import information_set_key
 from .tree import MAX_EDGES, add_edges, prune, select_edge, slot_for
@@ -34,6 +35,7 @@ SPREAD_A_DEVIATION = 4
 # In `moves_simulated`, which limits the search beyond the budget, no game counts for more moves than this.
 LONG_GAME = 64
 UNPROVEN = -1.0
+_DRAW_AGAIN = -2.0
 
 # `misses_left` counts down while no information set is met twice. At zero the search stops building
 # the tree, which would only cost time.
@@ -42,6 +44,15 @@ TABLES = {"lead_scale": np.float64, "misses_left": np.int64, "moves_simulated": 
 
 def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) -> float:
     """Simulate one game through a root edge. Return the payoff that it is proven to give, or UNPROVEN."""
+    draw, proven_share = 0, _DRAW_AGAIN
+    while proven_share == _DRAW_AGAIN:
+        proven_share = _simulate(state, rules, me, key_of_draw(key, draw), root_edge, draw + 1 < MOST_DRAWS)
+        draw += 1
+    return proven_share
+
+
+@inline
+def _simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int, may_draw_again: bool) -> float:
     trial = me.trial
     slots, path, movers = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_DEPTH)
     # Numbering worlds by the edge's visits compares all root edges in the same worlds.
@@ -74,6 +85,8 @@ def run_iteration(state: State, rules: Rules, me: Me, key: int, root_edge: int) 
     ended_in_tree = trial.ending != 0
     winning_seats = roll_out(rules, me)
     me.moves_simulated += min(max(trial.length - state.length, 1), LONG_GAME)
+    if trial.ending == IMPOSSIBLE and may_draw_again:
+        return _DRAW_AGAIN
     for level in range(depth):
         share = payoff(trial, rules, winning_seats, movers[level])
         back_up(me.edges[path[level]], share, _reward(rules, me, share, movers[level]))

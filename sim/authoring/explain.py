@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from sim.engine import hints
 from sim.engine.code_faults import contract_faults, misspelt_name
 from sim.engine.engine import Mode
-from sim.engine.faults import AbandonedError, NoProgressError
+from sim.engine.faults import AbandonedError, CheckFailedError, NoProgressError
 from sim.engine.layout import kernel_agent
 from sim.engine.simulator import Simulator, unheard
 from sim.engine.user_code import raised_at, start_of
@@ -33,6 +33,8 @@ def explain_failure(variant: Variant, seed: int, game_number: int, error: BaseEx
         error, moment = _replay(variant, seed, game_number) or (error, "")
     if isinstance(error, ScriptError) and isinstance(variant.game, Script):
         error.args = (variant.game.describe_fault(error, variant.values),)
+    if isinstance(error, CheckFailedError) and isinstance(variant.game, Script):
+        error.args = (error.for_scripts,)
     cause = describe_error(error)
     if isinstance(error, ActionCountError) and variant.game.legal_actions:
         cause = start_of(variant.game.legal_actions).saying(cause)

@@ -8,7 +8,7 @@ from sim.script.game import Script
 from sim.script.narration import Narrator
 from sim.script.scenes import Scene
 
-_NOBODY = Player("nobody", Agent(name="nobody", choose=None), {"noise": 0.0})
+NOBODY = Player("nobody", Agent(name="nobody", choose=None), {"noise": 0.0})
 
 
 class NarratedGame:
@@ -18,7 +18,7 @@ class NarratedGame:
         assert isinstance(variant.game, Script)
         self._script, self.viewer = variant.game, viewer
         self._narrator = Narrator(lambda: self.scene)
-        self.simulator = Simulator(variant.played_by(_NOBODY), seed, Mode.PYTHON, self.hear)
+        self.simulator = Simulator(variant.played_by(NOBODY), seed, Mode.PYTHON, self.hear)
 
     @property
     def scene(self) -> Scene:
@@ -27,14 +27,14 @@ class NarratedGame:
     def hear(self, event: int, *details: int) -> None:
         self._narrator(event, *details)
 
-    def forget(self) -> None:
-        """Drop what has been heard of a step that failed."""
-        self._narrator.take()
+    def take_lines(self) -> list[str]:
+        """What has been heard since the last time."""
+        return self._narrator.take()
 
     def begin(self, game: int) -> list[str]:
         self.simulator.begin(game)
-        return self._narrator.take()
+        return self.take_lines()
 
     def advance(self, action: int) -> list[str]:
         self.simulator.advance(action)
-        return self._narrator.take()
+        return self.take_lines()

@@ -8,11 +8,13 @@ from llvmlite import binding, ir
 from numba.core import callconv, cgutils
 
 from sim.engine import watchdog
+from sim.errors import PlayError, StoppedError
 
 I32, I64, POINTER = ir.IntType(32), ir.IntType(64), ir.IntType(8).as_pointer()
 
 LOOP_FLAG, MOVE_FLAG = "evenhand_loop_flag", "evenhand_move_flag"
 _LISTENER, _STACK_KEY = "evenhand_listener", "evenhand_stack_key"
+_PLAY_ERROR, _STOPPED_ERROR = "evenhand_play_error", "evenhand_stopped_error"
 
 
 @cache
@@ -21,6 +23,8 @@ def register_symbols() -> None:
     binding.add_symbol(LOOP_FLAG, ctypes.addressof(watchdog.LOOP_FLAG))
     binding.add_symbol(MOVE_FLAG, ctypes.addressof(watchdog.MOVE_FLAG))
     binding.add_symbol(_LISTENER, id(watchdog.listen))
+    binding.add_symbol(_PLAY_ERROR, id(PlayError))
+    binding.add_symbol(_STOPPED_ERROR, id(StoppedError))
     allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
     key = allocate()
     ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(key))
@@ -37,6 +41,31 @@ def tell(context: Any, builder: Any, message: str, a: Any = None, b: Any = None)
 def return_exception(context: Any, builder: Any) -> None:
     """Leave the function with the exception that the listener has raised."""
     context.call_conv._return_errcode_raw(builder, callconv.RETCODE_EXC)
+
+
+def forgive(context: Any, builder: Any) -> Any:
+    """After a call has failed: drop its exception, unless that is meant to stop play, as Ctrl-C's is.
+
+    The result says whether it was dropped. One that compiled code has raised itself is not yet Python's.
+    """
+    python, module = context.get_python_api(builder), builder.module
+    matches = cgutils.get_or_insert_function(
+        module, ir.FunctionType(I32, [POINTER]), "PyErr_ExceptionMatches"
+    )
+    gil = python.gil_ensure()
+    is_fault, is_stop = (
+        cgutils.is_not_null(builder, builder.call(matches, [_symbol(module, kind)]))
+        for kind in (_PLAY_ERROR, _STOPPED_ERROR)
+    )
+    is_numbas = cgutils.is_null(builder, python.err_occurred())
+    is_dropped = builder.or_(is_numbas, builder.and_(is_fault, builder.not_(is_stop)))
+    with builder.if_then(is_dropped):
+        python.err_clear()
+        with builder.if_then(tell(context, builder, "forgiven|||")):
+            python.gil_release(gil)
+            return_exception(context, builder)
+    python.gil_release(gil)
+    return is_dropped
 
 
 def poll(context: Any, builder: Any, flag: str, kind: str) -> None:

@@ -16,6 +16,7 @@ from sim.engine.layout import agent_record, kernel_agent, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
 from sim.kernel import loop, memory, moves, roles, sides, vectors
+from sim.kernel.forgiving import attempt
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
 from sim.model.game import Game
@@ -133,6 +134,12 @@ class Engine:
     def loop(self) -> Callable[..., int]:
         return self._game_entry(loop.play_games, self.layout.row, integers=1)
 
+    @property
+    def fingerprint(self) -> str:
+        """Of all the code that plays a game, and of how it is compiled."""
+        with _LOCK:
+            return self._game_linker(self._is_checked(self.is_users)).link(loop.play_games).fingerprint
+
     def stepper(self) -> Callable[..., int]:
         return self._game_entry(loop.take_step, np.int64, integers=2)
 
@@ -193,7 +200,7 @@ class Engine:
         if not self.is_compiled:
             as_written = {
                 f: f
-                for f in (*vars(memory).values(), *vars(vectors).values(), watchdog.report_move)
+                for f in (*vars(memory).values(), *vars(vectors).values(), attempt, watchdog.report_move)
                 if callable(f)
             }
             return Linker(bindings, salt, None, as_written, parent)

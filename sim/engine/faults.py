@@ -3,7 +3,7 @@
 import struct
 from enum import Enum
 
-from sim.errors import PlayError
+from sim.errors import PlayError, StoppedError
 
 _WHOLE_NUMBERS = "Compiled whole numbers lie within ±9.2e18, where Python's have no limit."
 
@@ -56,7 +56,25 @@ class Fault(Enum):
         return self.value.format(subject=subject, a=a, b=b, real=real)
 
 
-class NoProgressError(PlayError):
+# A script has no arrays to declare, and none of the kit's functions for bits.
+_FOR_SCRIPTS = {
+    Fault.OVERFLOW: (
+        f"{{a:,}} {{subject}} {{b:,}} is too large. {_WHOLE_NUMBERS} Count in larger units, or use float(…)."
+    ),
+    Fault.SIGN_BIT: f"This number is too large. {_WHOLE_NUMBERS}",
+}
+
+
+class CheckFailedError(PlayError):
+    def __init__(self, fault: Fault, subject: str, a: int, b: int) -> None:
+        super().__init__(fault.message(subject, a, b))
+        self.for_scripts = _FOR_SCRIPTS.get(fault, "").format(subject=subject, a=a, b=b) or str(self)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return PlayError, (str(self),)
+
+
+class NoProgressError(StoppedError):
     """Play has gone on for a long time without a move."""
 
 

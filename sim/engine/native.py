@@ -12,7 +12,7 @@ from numba.np.arrayobj import populate_array
 
 from sim.engine import calling_back, watchdog
 from sim.engine.calling_back import I64, POINTER
-from sim.kernel import bits, memory
+from sim.kernel import bits, forgiving, memory
 from sim.script.runtime import basics, lists
 
 _I1, _I128 = ir.IntType(1), ir.IntType(128)
@@ -157,6 +157,26 @@ def _call_agent(_typing: Any, player: Any, state: Any, rules: Any, rng: Any) -> 
     return types.int64(player, state, rules, rng), emit
 
 
+@intrinsic
+def _attempt(typing: Any, is_forgiven: Any, fallback: Any, function: Any, arguments: Any) -> Any:
+    signature = function.get_call_type(typing, tuple(arguments), {})
+    compiled = function.dispatcher.overloads[signature.args]
+
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        context.add_linking_libs([compiled.library])
+        given = cgutils.unpack_tuple(builder, values[3], len(arguments))
+        status, result = context.call_internal_no_propagate(builder, compiled.fndesc, signature, given)
+        with cgutils.if_unlikely(builder, status.is_error):
+            with builder.if_then(builder.not_(values[0])):
+                context.call_conv.return_status_propagate(builder, status)
+            with builder.if_then(builder.not_(calling_back.forgive(context, builder))):
+                context.call_conv.return_status_propagate(builder, status)
+        result = context.cast(builder, result, signature.return_type, types.int64)
+        return builder.select(status.is_error, values[1], result)
+
+    return types.int64(types.boolean, types.int64, function, arguments), emit
+
+
 def _polling(flag: str, kind: str) -> Any:
     def emit(context: Any, builder: Any, _types: Any, _values: Any) -> Any:
         calling_back.poll(context, builder, flag, kind)
@@ -200,6 +220,7 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.clear_state: _clear_state,
     memory.begin_game: _begin_game,
     memory.call_agent: _call_agent,
+    forgiving.attempt: _attempt,
     watchdog.report_move: _polling(calling_back.MOVE_FLAG, "move"),
     basics.poll: _polling(calling_back.LOOP_FLAG, "loop"),
     basics.fail: _fail,

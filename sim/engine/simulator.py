@@ -12,6 +12,7 @@ from sim.engine.engine import Mode, engine_for, is_users_agent, needs_knowledge
 from sim.engine.events import EventLog
 from sim.engine.layout import agent_record, encoded, fill
 from sim.engine.learned import LEARNED
+from sim.engine.stack import call_with_room
 from sim.engine.steering import STEERED
 from sim.engine.variant import Player, Variant
 from sim.engine.watchdog import Watch, patience
@@ -64,8 +65,9 @@ class Simulator:
 
     def play_into(self, rows: np.ndarray, first: int) -> int:
         play_games = self._engine.loop()
-        with self._watch, self._tracking_only_if_needed():
-            return play_games(*self._arguments, rows if self._engine.is_compiled else rows.view(Array), first)
+        rows = rows if self._engine.is_compiled else rows.view(Array)
+        with self._tracking_only_if_needed():
+            return call_with_room(self._watch, lambda: play_games(*self._arguments, rows, first))
 
     def play_noting(self, rows: np.ndarray, first: int, log: EventLog) -> int:
         """Play as many of the games as the log can hold, and return how many that is."""
@@ -116,14 +118,15 @@ class Simulator:
             yield
             return
         facts = self._rules["script"]
-        facts["tracks_knowledge"] = self._needs_knowledge
+        facts["tracks_knowledge"] = self.tracks_knowledge
         try:
             yield
         finally:
             facts["tracks_knowledge"] = True
 
     @cached_property
-    def _needs_knowledge(self) -> bool:
+    def tracks_knowledge(self) -> bool:
+        """Whether whole games follow what the seats know. It may be set, to have them do so anyway."""
         return any(needs_knowledge(self._engine.game, agent) for agent in set(self.variant.agents))
 
     @property
@@ -145,11 +148,23 @@ class Simulator:
 
     def copy_from(self, other: "Simulator") -> None:
         """Take over another's game as it stands, with the luck that is still to come."""
+        self.restore(other._workspace)
+
+    def saved(self) -> np.ndarray:
+        """The game as it stands, for `restore`."""
+        return self._workspace.view(np.uint8).copy().view(self._workspace.dtype)
+
+    def restore(self, saved: np.ndarray) -> None:
         for field in ("state", "chance", "game", "noted_length", "last_leader"):
-            self._workspace[field] = other._workspace[field]
+            self._workspace[field] = saved[field]
+
+    @cached_property
+    def luck(self) -> Record:
+        """The stream that the game's own chance comes from."""
+        return Record(self._workspace["chance"][0, ...])
 
     def change_luck(self, key: int) -> None:
-        start_stream(Record(self._workspace["chance"][0, ...]), derive(~key, 1))
+        start_stream(self.luck, derive(~key, 1))
 
     def legal_actions(self) -> list[int]:
         return self._actions[: self._step(Step.LIST_ACTIONS)].tolist()
@@ -178,8 +193,8 @@ class Simulator:
 
     def _step(self, step: Step, argument: int = 0) -> int:
         take_step = self._engine.stepper()
-        with self._watch:
-            return int(take_step(*self._arguments, self._actions, int(step), int(argument)))
+        arguments = (*self._arguments, self._actions, int(step), int(argument))
+        return int(call_with_room(self._watch, lambda: take_step(*arguments)))
 
     def _make_watch(self) -> Watch:
         engine = self._engine

@@ -13,9 +13,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from sim.engine.faults import AbandonedError, Fault, NoProgressError
+from sim.engine.faults import AbandonedError, CheckFailedError, Fault, NoProgressError
 from sim.engine.user_code import SourceLine, note_line
-from sim.errors import InputError, PlayError
+from sim.errors import InputError
 from sim.script.runtime.basics import ScriptError
 
 TICK_SECONDS = 0.2
@@ -60,6 +60,10 @@ def abandoned_on(event: threading.Event) -> Iterator[None]:
         _THREAD_STATE.abandoned = None
 
 
+def abandoning_event() -> threading.Event | None:
+    return getattr(_THREAD_STATE, "abandoned", None)
+
+
 class Watch:
     """Entered around each call into a kernel. `seconds` is its patience, or None to wait for ever."""
 
@@ -71,7 +75,7 @@ class Watch:
         self.has_moved = self.has_listened = False
         self.stop: type[Exception] | None = None
         self.line: SourceLine | None = None
-        self.abandoned: threading.Event | None = getattr(_THREAD_STATE, "abandoned", None)
+        self.abandoned = abandoning_event()
         _CALLS[threading.get_ident()] = self
         if _watchdog is None or not _watchdog.is_alive():
             _start_watchdog()
@@ -104,6 +108,9 @@ def listen(message: bytes, a: int, b: int) -> None:
     if kind in ("loop", "move"):
         _answer_poll(watch, has_moved=kind == "move")
         return
+    if kind == "forgiven":
+        watch.line = None
+        return
     if kind == "script":
         subject_number, fault = divmod(a, SCRIPT_FAULTS)
         raise ScriptError(fault, subject_number, b)
@@ -112,7 +119,7 @@ def listen(message: bytes, a: int, b: int) -> None:
         watch.line = watch.lines[function][int(rank)]
     # "failed" only names the line of an exception that is on its way out already.
     if kind != "failed":
-        raise PlayError(Fault[kind].message(subject, a, b))
+        raise CheckFailedError(Fault[kind], subject, a, b)
 
 
 def _answer_poll(watch: Watch, has_moved: bool) -> None:

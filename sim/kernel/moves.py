@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.errors import ActionCountError, PlayError
 from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit
+from sim.kernel.forgiving import attempt
 from sim.kernel.hooks import hook, inline
 from sim.kernel.memory import UNWRITTEN, call_agent, copy_state, scratch
 from sim.kernel.streams import Rng, below, chance
@@ -17,6 +18,10 @@ random_action = hook("random_action")
 resample = hook("resample")
 # track_knowledge(rules, is_wanted) has a script follow what its seats know, or not. It returns how it was.
 _track_knowledge = hook("track_knowledge")
+# Whether the game's `resample` may give a state that the rules could never reach, as a script's may.
+_GUESSES_FREELY = hook("guesses_freely")
+# is_imagined(state) says whether moves have been played on such a guess.
+_is_imagined = hook("is_imagined")
 HIDES_INFORMATION = hook("hides_information")
 MAX_ACTIONS = hook("max_actions")
 TRACKS_LEAD = hook("tracks_lead")
@@ -30,6 +35,9 @@ _report_move = hook("report_move")
 _COUNTS_LENGTH = hook("counts_length")
 _IS_CHECKED = hook("is_checked")
 _REPORTS_MOVES = hook("reports_moves")
+
+_FAILED = -(2**63)
+_MOST_GUESSES = 200
 
 
 @inline
@@ -53,6 +61,14 @@ def ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
     """The action that an agent chooses for the seat to move."""
     if player.noise >= 1.0 or (player.noise > 0.0 and chance(rng, player.noise)):
         return random_action(state, rules, rng)
+    if _GUESSES_FREELY:
+        action = attempt(_is_imagined(state), _FAILED, _call_agent, (player, state, rules, rng))
+        return random_action(state, rules, rng) if action == _FAILED else action
+    return call_agent(player, state, rules, rng)
+
+
+@inline
+def _call_agent(player: Any, state: State, rules: Rules, rng: Rng) -> int:
     return call_agent(player, state, rules, rng)
 
 
@@ -72,6 +88,18 @@ def end_rollout(rules: Rules, begun: bool) -> None:
 
 def guarded_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
     """Run an agent that is not trusted: it sees a resampled copy, and cannot break the rules."""
+    if _GUESSES_FREELY:
+        # An agent may count on what follows from the rules, and so fail on a guess that does not fit them.
+        action, guesses_left = _FAILED, _MOST_GUESSES
+        while action == _FAILED:
+            guesses_left -= 1
+            action = attempt(guesses_left > 0, _FAILED, _choose_on_a_guess, (state, rules, me, rng))
+        return action
+    return _choose_on_a_guess(state, rules, me, rng)
+
+
+@inline
+def _choose_on_a_guess(state: State, rules: Rules, me: Any, rng: Rng) -> int:
     copy_state(me.seen, state)
     resample(me.seen, rules, state.seat, rng)
     return require_legal(state, rules, me, _choose(me.seen, rules, me, rng))
@@ -153,6 +181,11 @@ def _track_nothing(rules: Rules, is_wanted: bool) -> bool:
     return False
 
 
+@inline
+def _is_never_imagined(state: State) -> bool:
+    return False
+
+
 def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
     """What each hook stands for in one game."""
     listed = _counted_actions if is_checked else game.legal_actions
@@ -166,6 +199,8 @@ def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
         "apply": game.apply,
         "resample": game.resample or _resample_nothing,
         "track_knowledge": _track_nothing,
+        "guesses_freely": False,
+        "is_imagined": _is_never_imagined,
         "hides_information": game.resample is not None,
         "max_actions": action_room(game),
         "tracks_lead": game.tracks_lead,

@@ -21,6 +21,8 @@ MAX_ACTIONS = 50_000
 MAX_INPUTS = 4_000
 MAX_LENGTH = 1_000_000
 STALLED = -1
+# The ending of an imagined game that has met a fault, because its guess could not have come about.
+IMPOSSIBLE = -2
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import dataclasses
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import EnumType, IntEnum
 from numbers import Integral
 from numbers import Real as AnyNumber
 from pathlib import Path
@@ -154,24 +154,49 @@ class Flag(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Parameter):
-    """One member of an IntEnum. Users write its name in lower case; the kernel compares with the member."""
+    """One of several names: those of a list, or in lower case those of an IntEnum's members.
 
-    among: type[IntEnum]
+    The kernel reads the name's place in the list, or the member.
+    """
+
+    among: type[IntEnum] | Sequence[str]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.among, EnumType):
+            is_sound = issubclass(self.among, IntEnum)
+        else:
+            names = self.among if isinstance(self.among, list | tuple) else ()
+            folded = {name.strip().lower() for name in names if isinstance(name, str) and name.strip()}
+            is_sound = 0 < len(folded) == len(names)
+            # A parameter must be hashable.
+            object.__setattr__(self, "among", tuple(names) if is_sound else self.among)
+        if not is_sound:
+            raise InputError(
+                f'The Choice {self.name!r} needs different names, as in among=["short", "long"], or an '
+                f"IntEnum; not {self.among!r:.80}. For a number, use Whole."
+            )
+
+    def numbers(self) -> dict[str, int]:
+        """What the kernel reads for each name."""
+        if isinstance(self.among, Sequence):
+            return {name: place for place, name in enumerate(self.among)}
+        return {member.name.lower(): int(member) for member in self.among}
 
     def names(self) -> list[str]:
-        return [member.name.lower() for member in self.among]
+        return list(self.numbers())
 
     def allowed(self) -> str:
         return "one of " + ", ".join(self.names())
 
     def check(self, value: Any, values: Values, folder: Path) -> Any:
-        name = (value.name if isinstance(value, self.among) else str(value)).strip().lower()
-        if name not in self.names():
-            raise unknown("value", value, self.names(), f"for {self.name}")
-        return name
+        given = (value.name if type(value) is self.among else str(value)).strip().lower()
+        for name in self.names():
+            if name.strip().lower() == given:
+                return name
+        raise unknown("value", value, self.names(), f"for {self.name}")
 
     def encode(self, value: Any) -> Any:
-        return int(self.among[value.upper()])
+        return self.numbers()[value]
 
 
 @dataclass(frozen=True)

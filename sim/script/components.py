@@ -7,7 +7,9 @@ from typing import Any
 from sim.errors import InputError, unknown
 
 MAX_PLACES = 10_000
-_HIGHEST = 2**31 - 1
+# The most that a whole number of a script may be, and what a counter of half the size holds.
+_HIGHEST = 2**62 - 1
+NARROW_RANGE = (-(2**31), 2**31 - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +74,15 @@ class Counter(Component):
         if not isinstance(self.start, int | float | str | None):
             raise InputError(f"A counter starts as a number, a flag, text or None, not {self.start!r:.80}.")
         if self.per_card and (self.per_player or self.axes() or self.is_hidden or self.record):
-            raise InputError("A counter with per_card=True takes only a start. It is seen by all.")
+            raise InputError(
+                "A counter with per_card=True takes only a start and a range. It is seen by all."
+            )
         if self.per_card and isinstance(self.start, float):
             raise InputError("A counter with per_card=True cannot hold fractions.")
         if self.record and (self.axes() or not isinstance(self.start, int | float)):
             raise InputError("Only a single number or flag, or one for each player, can have record=True.")
+        if isinstance(self.start, int) and abs(self.start) > _HIGHEST:
+            raise InputError(f"A counter cannot start at {self.start:,}: its numbers lie within ±4.6e18.")
         if self.is_hidden or (self.low, self.high) != (None, None):
             self._check_range()
 
@@ -85,11 +91,19 @@ class Counter(Component):
         return self.seen_by != "all"
 
     @property
+    def is_narrow(self) -> bool:
+        """Every card and every stored game has its own, so those take half the room unless they need more."""
+        ends = [end for end in (self.start, self.low, self.high) if type(end) is int]
+        is_small = all(NARROW_RANGE[0] <= end <= NARROW_RANGE[1] for end in ends)
+        return type(self.start) is int and (self.per_card or self.record) and is_small
+
+    @property
     def bounds(self) -> tuple[int, int] | None:
         if isinstance(self.start, bool):
             return 0, 1
         if self.high is None:
-            return None if self.low is None or self.is_hidden else (self.low, _HIGHEST)
+            highest = NARROW_RANGE[1] if self.is_narrow else _HIGHEST
+            return None if self.low is None or self.is_hidden else (self.low, highest)
         return self.low or 0, self.high
 
     def _check_range(self) -> None:
@@ -99,7 +113,7 @@ class Counter(Component):
                 "value, as in Counter(high=6), since the others guess from low (0 unless set) to high."
             )
         low, high = self.bounds
-        if not -(2**31) <= low <= self.start <= high <= _HIGHEST:
+        if not -_HIGHEST <= low <= self.start <= high <= _HIGHEST:
             raise InputError(f"A counter from {low} to {high} cannot start at {self.start}. Set its start.")
 
 

@@ -1,8 +1,9 @@
 """The words for each way in which a script can go wrong during play."""
 
 from sim.errors import unknown
+from sim.script.components import NARROW_RANGE
 from sim.script.decks import Deck
-from sim.script.inventory import Inventory
+from sim.script.inventory import Inventory, Item
 from sim.script.records import MAX_HELD_ITEMS
 from sim.script.runtime.basics import (
     COLUMN_NAME,
@@ -48,7 +49,6 @@ _MESSAGES = {
         f"The lists that wait for this decision or call hold too much: they share room for {MAX_HELD_ITEMS} "
         "items, and for every card three times. Keep less in lists, and more in zones and counters."
     ),
-    Fault.OUT_OF_RANGE: "{counter} cannot be {value:,}: it is declared from {low:,} to {high:,}.",
     Fault.NEGATIVE_POWER: (
         "A whole number is raised to the power {value:,}. For a fraction, write float(…) ** …."
     ),
@@ -81,6 +81,8 @@ def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_dep
         return f"The assertion failed: {text.rstrip('.')}." if text else "The assertion failed."
     if fault == Fault.NO_SUCH_CARD:
         return str(unknown("card", text, deck.names))
+    if fault == Fault.OUT_OF_RANGE:
+        return _out_of_range(all_counters(inventory, False)[subject], value, inventory)
     if fault == Fault.KEY:
         return _missing_key(subject, value, inventory)
     if fault == Fault.NOT_ON_OFFER:
@@ -94,10 +96,20 @@ def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_dep
         details |= {"zone": zone, "Zone": zone[0].upper() + zone[1:]}
     if fault == Fault.PLACE:
         details["item"] = list(inventory.items)[subject]
-    if fault == Fault.OUT_OF_RANGE:
-        counter = all_counters(inventory, False)[subject]
-        details |= dict(zip(("low", "high"), counter.component.bounds, strict=True), counter=counter.name)
     return _MESSAGES[fault].format(**details, max_depth=max_depth)
+
+
+def _out_of_range(item: Item, value: int, inventory: Inventory) -> str:
+    counter, start = item.component, f"{item.name} cannot be {value:,}:"
+    if counter.high is not None:
+        return f"{start} it is declared from {counter.low or 0:,} to {counter.high:,}."
+    if counter.low is not None and value < counter.low:
+        return f"{start} it is declared from {counter.low:,} upwards."
+    cure = "Give it a wider range, as in Counter(low=-10**18, high=10**18, …)."
+    if item not in inventory.items.values():
+        cure = "Count in larger units."
+        cure += " Or declare fractional_scores=True." if item.name == "score" else ""
+    return f"{start} it has room for ±{NARROW_RANGE[1]:,}. {cure}"
 
 
 def _missing_key(subject: int, code: int, inventory: Inventory) -> str:

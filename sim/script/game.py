@@ -113,6 +113,10 @@ class Script(Game):
         cards = self.program.context.declared.cards
         return cards.file if cards else None
 
+    @property
+    def play(self) -> Callable[[Any], Any]:
+        return self._declaration.play
+
     def afresh(self) -> "Script":
         """Translated again, since a notebook may have changed what its functions use."""
         script = Script.__new__(Script)
@@ -143,6 +147,8 @@ class Script(Game):
             "hides_cards": inventory.hides_cards,
             "card_counters": len(inventory.card_counters),
             "track_knowledge": moving.track_knowledge,
+            "guesses_freely": self.resample is not None,
+            "is_imagined": deciding.is_imagined,
             "narrates": not is_compiled,
             "note": None if is_compiled else basics.tell_listener,
         }

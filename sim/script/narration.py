@@ -6,9 +6,10 @@ from typing import Any
 from sim.script.describing import value_text
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Event
-from sim.script.runtime.offers import action_count, option_at
+from sim.script.runtime.offers import Offer, action_count, option_at
 from sim.script.scenes import A_CARD, UNSEEN, Scene, tally
 from sim.script.translation import counters
+from sim.script.translation.values import Kind
 
 # A run of moves with more names than this is told only by its number of cards.
 _MOST_NAMED = 20
@@ -26,12 +27,13 @@ class Narrator:
         self._moves: dict[tuple[int, int], list[str]] = {}
         # The values that counters have had since the last line, by the counter's number and its place.
         self._counts: dict[tuple[int, int], list[Any]] = {}
-        # A card that the last line says was chosen out of sight. If its move shows it, that line names it.
-        self._picked = NONE
+        # A card that has just been chosen out of sight, and the line that names it if its move shows it.
+        self._picked, self._unnamed = NONE, ""
         self._tellers: dict[int, Callable[..., str]] = {
             Event.SHUFFLE: self._shuffle,
             Event.SHOW: self._show,
             Event.ROLL: self._roll,
+            Event.PICK: self._pick,
             Event.TURN: self._turn,
             Event.CHOICE: self._choice,
         }
@@ -43,10 +45,13 @@ class Narrator:
         elif event == Event.COUNT:
             self._hear_count(*details)
         elif line := self._tellers[event](scene, *details):
-            self._flush(scene)
-            self._lines.append(line[0].upper() + line[1:])
+            line = line[0].upper() + line[1:]
             is_unnamed = event == Event.CHOICE and line.endswith(f": {A_CARD}.")
-            self._picked = option_at(scene.position, details[0]) if is_unnamed else NONE
+            # That a rival is asked at all may give their hand away. One who could decline has spoken up.
+            if not is_unnamed or scene.position.may_decline:
+                self._tell(scene, line)
+            if is_unnamed:
+                self._picked, self._unnamed = option_at(scene.position, details[0]), line
 
     def take(self) -> list[str]:
         """The lines since the last time."""
@@ -54,10 +59,17 @@ class Narrator:
         lines, self._lines, self._picked = self._lines, [], NONE
         return lines
 
+    def _tell(self, scene: Scene, line: str) -> None:
+        self._flush(scene)
+        self._lines.append(line)
+        self._picked = NONE
+
     def _hear_move(self, scene: Scene, card: int, source: int, zone: int) -> None:
         is_seen = scene.knows(card) or scene.zone(source).is_seen_by(scene.viewer or 0)
         if is_seen and card == self._picked:
-            self._lines[-1] = self._lines[-1].removesuffix(f"{A_CARD}.") + f"{scene.name_of(card)}."
+            if self._lines[-1:] == [self._unnamed]:
+                self._lines.pop()
+            self._tell(scene, self._unnamed.removesuffix(f"{A_CARD}.") + f"{scene.name_of(card)}.")
         self._picked = NONE
         self._moves.setdefault((source, zone), []).append(scene.name_of(card) if is_seen else UNSEEN)
 
@@ -92,6 +104,14 @@ class Narrator:
             "is rolled in secret" if is_secret and scene.viewer is not None else f"shows {number}"
         )
 
+    def _pick(self, scene: Scene, kind: int, item: int, is_secret: bool) -> str:
+        item_type = scene.context.found.printed[kind]
+        if item_type.kind == Kind.CARD and item != NONE:
+            is_secret = not scene.zone(scene.position.zone[item]).is_seen_by(scene.viewer or 0)
+        if is_secret and scene.viewer is not None:
+            return "  chance picks in secret"
+        return f"  chance picks {value_text(scene.plain(item_type, item))}"
+
     def _turn(self, scene: Scene, seat: int) -> str:
         return f"seat {seat + 1} begins a turn."
 
@@ -99,7 +119,9 @@ class Narrator:
         seat, is_forced = scene.state.seat, action_count(scene.position) == 1
         is_own = scene.viewer in (None, seat)
         # The others must not learn whether a player had anything to choose from.
-        if option_at(scene.position, action) == NONE and (is_forced or not is_own):
+        chosen = option_at(scene.position, action)
+        is_no = scene.position.offer == Offer.FLAGS and not chosen
+        if (chosen == NONE and is_forced) or (not is_own and (chosen == NONE or (is_no and not is_secret))):
             return ""
         option = scene.option(action) if is_own or not is_secret else "in secret"
         remark = " (the only option)" if is_forced and is_own else ""

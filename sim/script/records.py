@@ -76,7 +76,7 @@ def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
     fields: dict[str, Any] = {
         **dict.fromkeys(("answer", "decision", "offer", "may_decline", "option_count"), np.int64),
         **dict.fromkeys(("point_count", "number_count", "held_count", "real_count", "rounds"), np.int64),
-        **dict.fromkeys(("is_reversed", "named_winners", "shown_card", "shown_to"), np.int64),
+        **dict.fromkeys(("is_reversed", "named_winners", "shown_card", "shown_to", "reality"), np.int64),
         "idle_stream": STREAM,
         "members": (np.int64, (zones, room.words)),
         "offered": (np.int64, max([2, *listed])),
@@ -94,10 +94,10 @@ def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
         "offered_cards": (np.int16, (cards if Offer.CARDS in offers else 1,)),
         "held": (np.int16, stacks["card"]),
         "points": (np.int16, stacks["point"]),
+        "unsure_of": (np.uint16, (known,)),
         **dict.fromkeys(("pool", "reach"), (np.uint8, (knowers, known))),
         "parent": (np.uint8, (knowers, POOL_ROOM)),
         "pools": (np.uint8, (knowers,)),
-        "picked_by": (np.uint8, (known,)),
         "is_out": (np.uint8, (seats,)),
     }
     return np.dtype(list(fields.items()), align=True)

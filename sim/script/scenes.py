@@ -126,7 +126,7 @@ class Scene:
         return counters.all_counters(declared.inventory, declared.fractional_scores)
 
     def count(self, item: Item, place: int) -> Any:
-        code = _compiled(counters.stored_at(item, str(place)))
+        code = _compiled(counters.stored_at(item, str(int(place))))
         return self.plain(
             counters.type_of(self.context, item),
             eval(code, {"_state": self.state, "_position": self.position}),
@@ -159,6 +159,8 @@ class Scene:
             Kind.ROW: lambda row: self.deck.names[row],
             Kind.PLAYER: lambda seat: f"seat {seat + 1}",
             Kind.ZONE: lambda zone: str(self.zone(zone)),
+            Kind.GRID: lambda _: kind.subject[0].name,
+            Kind.DICT: lambda place: self.context.dicts[place].as_written(),
         }
         return words[kind.kind](int(number)) if kind.kind in words else number
 

@@ -21,7 +21,7 @@ def misspellings(uses: Sequence[TextUse], deck: Deck) -> Iterator[tuple[TextUse,
         known = dict.fromkeys([*cells, *sorted(use.among.names)])
         others = [text.casefold() for text in known if text not in use.constants]
         for text in sorted(use.constants - set(known) - {""}):
-            is_alone = use.constants.isdisjoint(known)
+            is_alone = use.constants.isdisjoint(known) and not use.may_be_unused
             if use.is_lookup or is_alone or get_close_matches(text.casefold(), others, 1, _LIKENESS):
                 noun = "text" if len(use.among.columns) != 1 else next(iter(use.among.columns))
                 where = f"in {deck.cards.file}" if deck.cards and noun != "text" else "here"

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from sim.authoring.conformance.resample_checks import view_of
 from sim.authoring.explain import explaining
+from sim.authoring.leaks.search import refuse_leaks
 from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
@@ -189,4 +190,5 @@ def _common_start(texts: Sequence[str]) -> str:
 
 
 def sit_down(variant: Variant, seed: int, seat: int, is_open: bool, mode: Mode) -> Sitting:
+    refuse_leaks([variant], mode)
     return (_AtAScript if isinstance(variant.game, Script) else _AtAGame)(variant, seed, seat, is_open, mode)

@@ -105,7 +105,7 @@ class Cards(list):
         return sum(card[column] for card in self)
 
     def move_to(self, zone, bottom=False):
-        for card in self:
+        for card in reversed(self) if bottom else self:
             card.move_to(zone, bottom)
 
     def __contains__(self, wanted):
@@ -143,7 +143,7 @@ class Zone:
         return self.cards[-1] if self.cards else None
 
     def move_to(self, zone, bottom=False):
-        Cards(reversed(self.cards) if bottom else self.cards).move_to(zone, bottom)
+        Cards(self.cards).move_to(zone, bottom)
 
     def shuffle(self):
         for last in range(len(self) - 1, 0, -1) if self.ordered else ():
@@ -200,6 +200,9 @@ class Grid:
 
     def __len__(self):
         return len(self.places)
+
+    def __eq__(self, other):
+        return self.places == list(other)
 
     def keys(self):
         return self.names
@@ -303,8 +306,9 @@ class Game:
         return list(self.clockwise())
 
     def clockwise(self, first=0):
+        direction = -1 if self.is_reversed else 1
         for steps in range(len(self.players)):
-            player = self.players[(int(first) + (-steps if self.is_reversed else steps)) % len(self.players)]
+            player = self.players[(int(first) + direction * steps) % len(self.players)]
             if not player.is_out:
                 yield player
 

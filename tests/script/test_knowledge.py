@@ -6,13 +6,11 @@ from collections import Counter
 import pytest
 from scipy.stats import chisquare
 
-from sim.authoring.conformance import conservation_checks, leak_checks
-from sim.authoring.conformance.trial import Fault, Trial
+from sim.authoring.conformance import conservation_checks
 from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.kernel.interpreted import bytes_of
-from sim.loading import registry
 from sim.loading.variants import make_variant
 from tests.script.tables import DEALT, guesses, play_until_waiting, scene_of, write_script
 
@@ -135,6 +133,53 @@ def test_a_rivals_pick_among_known_cards_is_not_known(tmp_path):
     assert shown == set("ABC")
 
 
+SEEN_HAND = "game.row.take(game.box[:3])\ngame.row.move_to(left.hand)\n"
+SEEN_PILE = "game.row.take(game.box[:3])\ngame.row.move_to(left.own_deck)\n"
+SECRET_PICKS = {
+    "the hand is then revealed": SEEN_HAND + 'card = left.choose("pick", left.hand)\nleft.hand.reveal()',
+    "each card is then revealed": SEEN_HAND
+    + 'card = left.choose("pick", left.hand)\nfor own in left.hand:\n    own.reveal()',
+    "the hand is then looked at": SEEN_HAND + 'card = left.choose("pick", left.hand)\nme.peek(left.hand)',
+    "by chance": SEEN_HAND + "card = game.pick(left.hand)",
+    "by chance from a pile": SEEN_PILE + "card = game.pick(left.own_deck)",
+    "by chance, laid face down": SEEN_PILE + "card = game.pick(left.own_deck)\ncard.move_to(game.deck)",
+    "by chance after a reveal, laid face down": SEEN_HAND
+    + "left.hand.reveal()\ncard = game.pick(left.hand)\ncard.move_to(game.deck)",
+    "from a pile": SEEN_PILE + 'card = left.choose("pick", left.own_deck, look=True)',
+    "from a pile, laid face down": SEEN_PILE
+    + 'card = left.choose("pick", left.own_deck, look=True)\ncard.move_to(game.deck)',
+    "before a reveal, laid face down": SEEN_HAND + 'card = left.choose("pick", left.hand)\n'
+    "for own in left.hand:\n    own.reveal()\ncard.move_to(game.deck)",
+}
+
+
+def imagined_picks(tmp_path, body, option):
+    """The values that the first seat imagines `card` to have, where rivals take this option."""
+    path = write_script(tmp_path, body + '\nme.choose("wait", range(2))\nme.score = card.value')
+    simulator = Simulator(make_variant(path), option, Mode.PYTHON)
+    simulator.begin(0)
+    while scene_of(simulator).decision != "wait":
+        simulator.advance(option)
+    values = set()
+    for _ in guesses(simulator, 0, 25):
+        simulator.advance(0)
+        values.add(simulator.state.score[0])
+    return values
+
+
+@pytest.mark.parametrize("how", SECRET_PICKS)
+def test_a_secret_pick_among_cards_that_were_once_seen_may_be_any_of_them(tmp_path, how):
+    assert [imagined_picks(tmp_path, SECRET_PICKS[how], option) for option in range(3)] == [{1, 2, 3}] * 3
+
+
+@pytest.mark.parametrize(
+    "shown", ["card.reveal()", "me.peek(card)", "card.reveal()\ncard.move_to(game.deck)"]
+)
+def test_a_pick_that_is_shown_is_known(tmp_path, shown):
+    body = f'{SEEN_HAND}card = left.choose("pick", left.hand)\n{shown}'
+    assert [imagined_picks(tmp_path, body, option) for option in range(3)] == [{1}, {2}, {3}]
+
+
 def test_only_the_cards_that_have_been_on_top_of_a_pile_are_known(tmp_path):
     body = SHUFFLED + "game.deck.move_to(game.pile)\nleft.hand.draw(game.pile)"
     real, worlds = imagined(tmp_path, body)
@@ -248,48 +293,3 @@ def test_whatever_is_done_with_cards_a_seat_knows_only_what_it_has_seen(tmp_path
             assert knowledge_of(real) == knowledge_of(guess), told
             compared += 1
     assert compared > 120
-
-
-LEAKS = {
-    "read at the set-up": (
-        DEALT + 'top = game.deck.top.value\nme.score = me.choose("bet", range(2)) * top',
-        "top",
-    ),
-    "read later, and kept for two decisions": (
-        DEALT + 'me.choose("go", range(2))\nis_high = left.hand.sum("value") > 8\n'
-        'left.choose("go", range(2))\nme.score = me.choose("bet", range(2)) * is_high',
-        "is_high",
-    ),
-    "read from a hidden counter": (
-        'left.code = left.choose("code", range(9))\nleft.choose("go", range(2))\ncopy = left.code\n'
-        'me.score = me.choose("bet", range(2)) * copy',
-        "copy",
-    ),
-}
-SOUND = {
-    "the card is kept": DEALT + 'top = game.deck.top\nme.score = me.choose("bet", range(2)) * top.value',
-    "it is the player's own": DEALT
-    + 'own = me.hand.sum("value")\nme.score = me.choose("bet", range(2)) * own',
-    "it was revealed": DEALT + "game.deck.top.reveal()\ntop = game.deck.top.value\n"
-    'me.score = left.choose("bet", range(2)) * top',
-}
-
-
-def look_for_leaks(tmp_path, body):
-    return leak_checks.secrets_in_variables(
-        Trial(registry.find_game(write_script(tmp_path, body)), {}, 120, tmp_path)
-    )
-
-
-@pytest.mark.parametrize("leak", LEAKS)
-def test_a_planted_leak_is_caught_with_its_variable_and_line(tmp_path, leak):
-    body, name = LEAKS[leak]
-    with pytest.raises(
-        Fault, match=f'me.choose."bet".*\nThe variable {name} depends on something that seat 1'
-    ):
-        look_for_leaks(tmp_path, body)
-
-
-@pytest.mark.parametrize("reason", SOUND)
-def test_what_is_no_leak_passes(tmp_path, reason):
-    assert int(look_for_leaks(tmp_path, SOUND[reason]).split()[0]) > 0

@@ -16,6 +16,8 @@ from tests.script.comparing import direct_story, simulator_for, translated_story
 COMPONENTS = """    board = Counter(shape=(2, 3))
     gems = Counter(1, per_player=True, shape=("red", "blue"))
     damage = Counter(per_card=True)
+    secret = Counter(shape=3)
+    wealth = Counter()
     holder = Counter(None)
     phase = Counter("dawn")
     rate = Counter(0.5)
@@ -27,6 +29,8 @@ PRICES = {"Gold": 6, "Moat": 2}
 WEIGHTS = (0.5, 2, 1.25)
 ODD = {3, 1}
 SPACES = {"red": {"slots": 2, "cost": 7}, "blue": {"slots": 5}}
+NOBLES = [{"red": 4, "blue": 0}, {"red": 3, "blue": 3, "gold": 1}, {}]
+MODE = "long"
 
 
 def show_all(game, numbers):
@@ -81,7 +85,26 @@ def triple(game, number=1, *, times=3):
     return number * times
 
 
+def price_of(name):
+    return PRICES[name] if name in PRICES else 0
+
+
+def needs(noble):
+    return sum(noble.values())
+
+
+def with_more(items):
+    items = list(items)
+    items.append(7)
+    return items
+
+
+def turn_round(game):
+    game.is_reversed = not game.is_reversed
+
+
 ACTIONS = {"bump": bump, "triple": triple}
+STEPS = [bump, triple]
 """
 CASES = """
 
@@ -135,6 +158,83 @@ def check_sets_and_constants(game):
     name = game.pick(["Gold", "Moat", "Duchy"])
     show_all(game, [PRICES.get(name, 7), name in PRICES, sum(PRICES.values()), PRICES["Gold"]])
     show(game, ACTIONS[game.pick(["bump", "triple"])](game) + triple(game, times=2, number=4))
+
+
+def check_generators_and_identity(game):
+    seen = []
+    seen.extend(x for x in [1, 2, 2] if x not in seen)
+    seen += (x for x in [3, 3] if x not in seen)
+    one, other = [1], [1]
+    pair__0 = 5
+    pair = (len(seen), 2)
+    show_all(game, [*seen, one is not other, one is one, {"a": 1, "b": 0, "a": 2}["a"], pair__0, pair[0]])
+    show_all(game, [*{"a": 1, "b": 0, "a": 2}.values()])
+
+
+def check_lists_with_two_names(game):
+    items, spare = [1] * (game.roll(2) - 1), [1, 5]
+    for x in items or spare:
+        show(game, x)
+        if x == 1:
+            items.append(2)
+            spare.append(game.players[0].choose("more", [3, 4]))
+    for x, y in zip(items if game.roll(2) == 1 else spare, range(4)):
+        items.append(show(game, x + y))
+    wanted = []
+    for _ in range(2):
+        wanted += [game.roll(6)]
+        targets = wanted or [1]
+        show_all(game, targets)
+    best = current = []
+    for _ in range(3):
+        current = []
+        current.append(game.roll(6))
+        best = max(best, current, key=sum)
+    show_all(game, [*best, *with_more(wanted), *wanted])
+
+
+def check_constant_dicts(game):
+    show_all(game, ["Gold" in PRICES, "Witch" in PRICES, MODE == "short", price_of("Gold"), price_of("Inn")])
+    show(game, NOBLES[game.roll(2) - 1]["red"] + STEPS[game.roll(2) - 2](game))
+    favourite = None
+    for noble in NOBLES:
+        show_all(game, [len(noble), bool(noble), "gold" in noble, noble.get("gold", 9), needs(noble)])
+        if noble and game.players[1].choose("visit", [True, False]):
+            favourite = noble
+    for colour in favourite or NOBLES[0]:
+        show(game, (favourite or NOBLES[0])[colour])
+    keen = [noble for noble in NOBLES if noble.get("red", 0) > game.roll(4) - 1]
+    space = SPACES[game.pick(["red", "blue"])]
+    show_all(game, [noble["blue"] + space["slots"] for noble in keen])
+
+
+def check_shapes(game):
+    for place in range(3):
+        game.secret[place], game.board[0, place] = game.roll(2), game.roll(2)
+    first, second, _ = game.players
+    first.gems["red"] = game.roll(2)
+    show_all(game, [game.secret == game.board[0], game.board[0] != game.board[1], first.gems == second.gems])
+    show_all(game, [game.secret == [1, 2, 1], game.secret == [1, 2], game.secret in game.board])
+    show_all(game, [game.board[0] is game.board[game.roll(2) - 1], game.secret is game.board[0]])
+    for number in reversed(game.secret):
+        game.secret[0] += show(game, number)
+    game.wealth = first.choose("fortune", [3_000_000_000, -4_000_000_000])
+    show(game, game.wealth * 1000 % 9973)
+
+
+def check_a_round_that_reverses(game):
+    for _ in range(2):
+        for player in game.clockwise(game.players[game.roll(3) - 1]):
+            show(game, player.seat)
+            if player.choose("reverse", [True, False]):
+                turn_round(game)
+
+
+def check_cards_that_go_underneath(game):
+    game.box["Duchy"].move_to(game.piles["red"])
+    game.box.where(cost=(0, 6)).move_to(game.piles["red"], bottom=True)
+    game.piles["red"][2:].move_to(game.piles["red"], bottom=True)
+    show_all(game, [card.cost for card in game.piles["red"]])
 
 
 def check_returns(game):

@@ -16,12 +16,10 @@ from sim.engine.checks.rewriting import called_function
 from sim.engine.direct.lowering import DirectLowering
 from sim.engine.faults import Fault
 from sim.engine.linker import line_numbers
+from sim.engine.stack import MAX_RECURSION_BYTES, MAX_SCRATCH_ITEMS
 from sim.engine.user_code import SourceLine
 from sim.errors import ExplainedError
 
-# A thread's stack holds 8 MB on Linux. Scratch arrays may take six of them, and recursion one.
-MAX_SCRATCH_ITEMS = 750_000
-MAX_RECURSION_BYTES = 1_000_000
 # A function with more is never pasted into its callers, whose own frames would then hold its arrays too.
 _MOST_INLINED_ITEMS = 8_192
 

@@ -38,6 +38,16 @@ class Event(IntEnum):
     TURN = 5
     CHOICE = 6
     COUNT = 7
+    PICK = 8
+
+
+class Reality(IntEnum):
+    """A guess may be a position that the rules could never reach, so faults are forgiven there."""
+
+    REAL = 0
+    GUESSED = 1
+    # Moves have been played on a guess.
+    IMAGINED = 2
 
 
 class Fault(IntEnum):

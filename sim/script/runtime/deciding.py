@@ -6,7 +6,7 @@ from sim.errors import PlayError
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
-from sim.script.runtime import moving, recording
+from sim.script.runtime import knowledge, moving, recording
 from sim.script.runtime.basics import (
     CARD_COUNTERS,
     NARRATES,
@@ -15,6 +15,7 @@ from sim.script.runtime.basics import (
     Facts,
     Fault,
     Position,
+    Reality,
     fail,
     note,
     present,
@@ -31,7 +32,7 @@ _FEW_OPTIONS = 16
 def offer_cards(position: Position, facts: Facts, seat: int, cards: Items, looks: bool) -> None:
     """Equal cards that lie in one zone without an order are one option."""
     if looks:
-        moving.show(position, facts, cards, 1 << seat)
+        moving.show(position, facts, cards, 1 << seat, False)
     # Most often all are in plain sight, and come in the order of their rows, so that none is a repeat.
     last_row, seen_by = -1, -1
     for index in range(cards[0]):
@@ -119,10 +120,16 @@ def take_answer(state: State, facts: Facts, is_secret: bool) -> int:
     if NARRATES:
         note(position, Event.CHOICE, position.answer, is_secret)
     if position.offer == Offer.CARDS and option != NONE and moving.remembers(facts):
-        position.picked_by[option] = state.seat + 1
-        position.shown_card, position.shown_to = option + 1, 1 << state.seat
+        knowledge.pick(position, facts, option, _seeing_the_choice(state, facts, option))
     close(position)
     return option
+
+
+@inline
+def _seeing_the_choice(state: State, facts: Facts, card: int) -> int:
+    zone = state.script.zone[card]
+    is_face_up = facts.shows_top[zone] and state.script.top[zone] == card
+    return facts.everyone if is_face_up else 1 << state.seat
 
 
 @inline
@@ -163,10 +170,17 @@ def guess_sealed(position: Position, seat: int, rng: Rng) -> None:
 
 
 @inline
+def is_imagined(state: State) -> bool:
+    return state.script.reality == Reality.IMAGINED
+
+
+@inline
 def accept(position: Position, action: int) -> None:
     if not 0 <= action < action_count(position):
         raise PlayError("An action was played that is not legal. Play one of legal_actions(…).")
     position.answer = action
+    if position.reality != Reality.REAL:
+        position.reality = Reality.IMAGINED
 
 
 def legal_actions(state: State, rules: Rules, actions: Any) -> int:

@@ -9,6 +9,9 @@ into a deck are known to be in the deck, though the rest of the deck may be in a
 
 Where two unrelated pools meet, one is made the other's parent. The seat then forgets a little, and never
 learns what it should not.
+
+A seat may also know all the cards of a zone, and not which of them a rival or chance has *picked*.
+`position.unsure_of[card]` holds those seats, until the card moves or is shown as the pick.
 """
 
 from sim.kernel.bits import lowest_bit, without_lowest_bit
@@ -109,17 +112,28 @@ def _make_room(position: Position, facts: Facts, seat: int) -> None:
         drop_spent_pools(position, facts, seat)
 
 
+@inline
+def pick(position: Position, facts: Facts, card: int, seeing: int) -> None:
+    """Beside those who see the card's zone, only the `seeing` seats know which card has been picked."""
+    position.unsure_of[card] = facts.everyone & ~seeing & ~facts.seen_by[position.zone[card]]
+    position.shown_card, position.shown_to = (card + 1, seeing) if seeing else (0, 0)
+
+
 def single_out(position: Position, facts: Facts, card: int, seeing: int, beside: Items) -> None:
     """One card is picked from its zone, and the `seeing` seats are about to see it, with those `beside` it.
 
-    In a hand, which has no order, the others cannot tell which of its cards that was.
+    In a hand, which has no order, the others cannot tell which of its cards that was. In a pile they see
+    where it lay, unless it was picked in secret.
     """
     zone = position.zone[card]
-    if facts.is_ordered[zone] or position.size[zone] == 1:
+    if position.size[zone] == 1:
+        return
+    if facts.is_ordered[zone]:
+        mix_for(position, facts, position.unsure_of[card] & ~seeing, zone, True)
         return
     unaware = facts.everyone & ~facts.seen_by[zone]
     if card == position.shown_card - 1:
-        unaware &= ~position.shown_to
+        unaware &= ~position.shown_to | position.unsure_of[card]
     while unaware:
         seat, unaware = lowest_bit(unaware), without_lowest_bit(unaware)
         if not seeing >> seat & 1:

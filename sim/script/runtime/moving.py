@@ -83,14 +83,15 @@ def _shift(position: Position, facts: Facts, card: int, zone: int, at_bottom: bo
     attach(position, facts, card, zone, at_bottom)
     if remembers(facts):
         knowledge.see(position, facts, facts.seen_by[zone], card)
-        position.picked_by[card] = 0
+        position.unsure_of[card] = 0
         if card == position.shown_card - 1:
             position.shown_card = position.shown_to = 0
 
 
 def move_each(position: Position, facts: Facts, cards: Items, zone: int, at_bottom: bool) -> None:
-    for slot in range(1, cards[0] + 1):
-        move(position, facts, present(cards[slot]), zone, at_bottom)
+    """The cards keep their order, also when they go underneath."""
+    for index in range(cards[0]):
+        move(position, facts, present(cards[cards[0] - index if at_bottom else index + 1]), zone, at_bottom)
 
 
 @inline
@@ -235,27 +236,36 @@ def _draw_watched(position: Position, facts: Facts, card: int, zone: int) -> Non
 
 
 @inline
-def show(position: Position, facts: Facts, cards: Items, seats: int) -> None:
-    """The seats look at cards, which stay where they are."""
+def pick_blindly(position: Position, facts: Facts, card: int) -> None:
+    if remembers(facts) and card != NONE:
+        knowledge.pick(position, facts, card, 0)
+
+
+@inline
+def show(position: Position, facts: Facts, cards: Items, seats: int, are_picks: bool) -> None:
+    """The seats look at cards, which stay where they are.
+
+    Showing a whole hand does not tell which of its cards was picked. Only showing the picks themselves does.
+    """
     if is_watched(facts):
-        _show_watched(position, facts, cards, seats)
+        _show_watched(position, facts, cards, seats, are_picks)
     for slot in range(1, cards[0] + 1):
         present(cards[slot])
 
 
 @never_inline
-def _show_watched(position: Position, facts: Facts, cards: Items, seats: int) -> None:
+def _show_watched(position: Position, facts: Facts, cards: Items, seats: int, are_picks: bool) -> None:
     for slot in range(1, cards[0] + 1):
         card = present(cards[slot])
         if facts._is_noting:
             recording.note_touch(position, facts, card)
         if remembers(facts):
             # The other seats see that a card is looked at, but no card leaves its place.
+            unsure, position.unsure_of[card] = position.unsure_of[card], 0
             position.shown_card, position.shown_to = card + 1, facts.everyone & ~seats
             knowledge.single_out(position, facts, card, seats, cards)
             knowledge.see(position, facts, seats, card)
-            position.shown_to = seats
-            if seats == facts.everyone:
-                position.picked_by[card] = 0
+            position.unsure_of[card] = unsure & ~seats if are_picks else unsure
+            position.shown_card, position.shown_to = (card + 1, seats) if cards[0] == 1 else (0, 0)
         if NARRATES:
             note(position, Event.SHOW, card, seats)

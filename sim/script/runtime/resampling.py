@@ -127,7 +127,7 @@ def _rebuild(
         _permute(position.reach[other], renamed, changed, count)
     for counter in range(CARD_COUNTERS):
         _permute(position.on_cards[counter], renamed, changed, count)
-    _permute(position.picked_by, renamed, changed, count)
+    _permute(position.unsure_of, renamed, changed, count)
     for index in range(count):
         position.pool[seat, renamed[changed[index]]] = pools[index]
     _fill_zones(position, facts, places, renamed)
@@ -159,11 +159,11 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
     """A script's variables follow their places, but in a hidden hand the seat cannot tell which those are."""
     offered = position.option_count if position.offer == Offer.CARDS else 0
     count = position.held_count + offered
-    target, is_taken, pickers = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
+    target, is_taken, unsure = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
     for card in range(facts.card_count):
-        target[card], is_taken[card], pickers[card] = NO_CARD, 0, position.picked_by[card]
-        position.picked_by[card] = 0
-    # First the cards that stay as they are, then the unknown ones, and last those that a rival has picked.
+        target[card], is_taken[card], unsure[card] = NO_CARD, 0, position.unsure_of[card]
+        position.unsure_of[card] = 0
+    # First the cards that stay as they are, then the unknown ones, and last those that were picked in secret.
     for stage in range(3):
         for index in range(count):
             card = _reference(position, index)
@@ -171,10 +171,10 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
             if (
                 card != NO_CARD
                 and target[card] == NO_CARD
-                and _stage(position, facts, seat, card, pickers) == stage
+                and _stage(position, facts, seat, card, unsure) == stage
             ):
                 target[card] = _stand_in(position, seat, card, stage, is_taken, rng)
-                is_taken[target[card]], position.picked_by[target[card]] = 1, pickers[card]
+                is_taken[target[card]], position.unsure_of[target[card]] = 1, unsure[card]
     for index in range(position.held_count):
         if position.held[index] != NO_CARD:
             position.held[index] = target[renamed[position.held[index]]]
@@ -192,13 +192,13 @@ def _reference(position: Position, index: int) -> int:
     return position.held[index] if index < held else position.offered_cards[index - held]
 
 
-def _stage(position: Position, facts: Facts, seat: int, card: int, pickers: Places) -> int:
-    """0 for a card that stays as it is, 1 for an unknown one in a hand, and 2 for a rival's pick."""
+def _stage(position: Position, facts: Facts, seat: int, card: int, unsure: Places) -> int:
+    """0 for a card that stays as it is, 1 for an unknown one in a hand, and 2 for a secret pick."""
     zone = position.zone[card]
+    if unsure[card] >> seat & 1:
+        return 2
     if facts.is_ordered[zone] or facts.seen_by[zone] >> seat & 1:
         return 0
-    if pickers[card] != 0 and pickers[card] != seat + 1:
-        return 2
     return 0 if position.pool[seat, card] == KNOWN else 1
 
 

@@ -16,7 +16,13 @@ ALL_LOSE = -1
 @inline
 def seat_after(position: Position, facts: Facts, seat: int, steps: int) -> int:
     """`steps` places on in the direction of play, where it is less than the number of players."""
-    seat += -steps if position.is_reversed else steps
+    return seat_at(facts, seat, -steps if position.is_reversed else steps)
+
+
+@inline
+def seat_at(facts: Facts, seat: int, steps: int) -> int:
+    """Like `seat_after`, whatever the direction of play."""
+    seat += steps
     return seat + facts.players if seat < 0 else seat - facts.players if seat >= facts.players else seat
 
 

@@ -1,9 +1,10 @@
 """Collects the steps of one function, and gives the other modules variables, conversions and branches."""
 
 import ast
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from types import FunctionType
@@ -17,7 +18,6 @@ from sim.script.translation.context import Context, TextUse, Version
 from sim.script.translation.source import Place, Refusal, UnknownValue
 from sim.script.translation.steps import Do, If, Jump, Loop, Step, is_replaced
 from sim.script.translation.values import (
-    CARD,
     FLAG,
     NOTHING,
     NUMBERS,
@@ -34,12 +34,16 @@ from sim.script.translation.values import (
     packed_type,
     sharing,
     slot_types,
+    static,
+    tuple_of,
     zero_of,
 )
 
 # The first arguments of most of the runtime's functions.
 AT = "_position, _facts"
 NONE = NOTHING.code
+# The generated code's own names begin with an underscore, or are those of a tuple's parts.
+_LIKE_OUR_NAMES = re.compile(r"_.*|.*__\d+_*")
 
 
 @dataclass
@@ -60,6 +64,23 @@ class Special:
     """Something that the language provides and that takes no memory, such as `game` or `game.rules`."""
 
     described: str
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A dict that never changes."""
+
+    keys: Value
+    values: Value
+    described: str = field(default="a dict", compare=False)
+
+    @property
+    def pairs(self) -> list[tuple[Value, Value]]:
+        return list(zip(self.keys.parts, self.values.parts, strict=True))
+
+    def as_written(self) -> dict[Any, Any]:
+        """For `print`, with words in place of a function or a further dict."""
+        return {key.constant: own.constant if own.is_constant else str(own.type) for key, own in self.pairs}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,15 +118,17 @@ class Builder(ABC):
         self.read_only = "an agent" if context.is_agent else ""
         # How many steps so far change the game, which tells a loop whether its body does.
         self.changes = 0
+        # The name of the counter that each step so far sets, if it sets one.
+        self.sets: list[str] = []
         # The loops that `break` and `continue` go to.
         self.loops: list[tuple[Loop, Loop]] = []
-        # The lines that change each variable's list in place.
-        self.changed_lists: dict[Any, list[int]] = {}
         # Each variable that is given a list, with the variable that Python would share that list with.
         self.shared_lists: list[tuple[Any, Any]] = []
+        # The line of each `is` between lists, and the variables that each of its sides may be.
+        self.compared_lists: list[tuple[int, frozenset[Any], frozenset[Any]]] = []
         # Whether the expression in hand goes straight into a hidden counter.
         self.is_secret = False
-        self._variables: dict[Any, Value] = {}
+        self.variables: dict[Any, Value] = {}
         self._expansions: Counter[Any] = Counter()
 
     @abstractmethod
@@ -202,6 +225,10 @@ class Builder(ABC):
         self.changes += 1
         self.context.learn(self.version, "changes_game", True)
 
+    def will_set(self, names: Iterable[str]) -> None:
+        self.sets += names
+        self.context.learn(self.version, "sets", self.version.sets | set(self.sets))
+
     def will_pause(self, doing: str) -> None:
         self.change(doing)
         self.context.learn(self.version, "pauses", True)
@@ -256,15 +283,14 @@ class Builder(ABC):
     def variable(self, key: Any) -> Value:
         """A variable's key is its scope's path and its name."""
         kind = self.version.variable_types.get(key, UNKNOWN)
-        if key not in self._variables or self._variables[key].type != kind:
+        if key not in self.variables or self.variables[key].type != kind:
             path, name = key
-            # The generated code's own names begin with an underscore, and must not meet the script's.
-            own = f"{name}_" if name.startswith("_") else name
+            own = f"{name}_" if _LIKE_OUR_NAMES.fullmatch(name) else name
             stored = self.new(kind, "" if path else own)
-            self._variables[key] = sharing(replace(stored, variable=key), frozenset([key]))
+            self.variables[key] = sharing(replace(stored, variable=key), frozenset([key]))
             if not path:
                 self.version.named[own] = stored
-        return self._variables[key]
+        return self.variables[key]
 
     def sources_of(self, keys: frozenset[Any]) -> frozenset[Any]:
         """These variables, and all whose lists they may hold by any chain of assignments."""
@@ -344,6 +370,7 @@ class Builder(ABC):
                 "the result of a function that never returns."
             )
         if value.kind == Kind.NONE:
+            require_result(value)
             raise Refusal("This uses None as if it were a value. Does a function lack a `return`?")
         if not value.type.optional:
             return value
@@ -370,8 +397,14 @@ class Builder(ABC):
 
     def truth(self, value: Value) -> str:
         kind, code = value.kind, value.code
+        require_result(value)
         if value.is_constant:
             return str(bool(value.constant))
+        if isinstance(value.subject, Lazy) and not value.subject.bounds:
+            raise Refusal("Python takes this for true even without items. Use any(…), or make it a list.")
+        if kind == Kind.DICT:
+            filled = [place for place, lookup in self.dicts_of(value) if lookup.pairs]
+            return f"({' or '.join(f'{code} == {place}' for place in filled) or False})"
         if value.type == FLAG:
             return code
         if kind == Kind.TUPLE:
@@ -405,7 +438,7 @@ class Builder(ABC):
     def cards(self, value: Value, role: str) -> Value:
         """One card or several, as a list."""
         if self.present(value).kind == Kind.CARD:
-            card, value = self.present(value), self.new_list(CARD)
+            value = self.new_list((card := self.present(value)).type)
             self.do(f"_lists.append({value.code}, {card.code})")
         if value.kind in (Kind.LIST, Kind.ZONE, Kind.TUPLE, Kind.STATIC):
             value = self.listed(value)
@@ -420,9 +453,34 @@ class Builder(ABC):
         self.found.constants.append(np.array(numbers, dtype))
         return f"_constant{len(self.found.constants) - 1}"
 
-    def expect_among(self, constants: Type, among: Type, is_lookup: bool = False) -> None:
+    def expect_among(
+        self, constants: Type, among: Type, is_lookup: bool = False, may_be_unused: bool = False
+    ) -> None:
         if constants.names and not constants.columns:
-            self.found.text_uses.append(TextUse(self.place, constants.names, among, is_lookup))
+            self.found.text_uses.append(TextUse(self.place, constants.names, among, is_lookup, may_be_unused))
+
+    def picked(self, value: Value) -> Value:
+        """A constant dict as a value that can vary, also inside a tuple. Anything else stays as it is."""
+        if value.kind == Kind.TUPLE and any(isinstance(part.subject, Lookup) for part in value.parts):
+            return tuple_of(map(self.picked, value.parts))
+        if not isinstance(value.subject, Lookup):
+            return value
+        if value.subject not in self.context.dicts:
+            self.context.dicts.append(value.subject)
+        place = str(self.context.dicts.index(value.subject))
+        return Value(Type(Kind.DICT, names=frozenset([place])), place)
+
+    def dicts_of(self, picked: Value) -> list[tuple[int, Lookup]]:
+        return [(place, self.context.dicts[place]) for place in sorted(map(int, picked.type.names))]
+
+    def for_its_dict(self, picked: Value, use: Callable[[Value], Value]) -> Value:
+        """What `use` gives for whichever constant dict has been picked."""
+        picked = self.kept(self.present(picked))
+        *others, (_, last) = cases = [
+            (f"{picked.code} == {place}", lambda lookup=lookup: use(static(lookup)))
+            for place, lookup in self.dicts_of(picked)
+        ]
+        return self.first_case(others, last) if len(cases) > 1 else last()
 
     # Branches.
 
@@ -451,12 +509,13 @@ class Builder(ABC):
     ) -> Value:
         """The value of the first case whose test holds. No other case is worked out."""
         made = [*(self._apart(make) for _, make in cases), self._apart(otherwise)]
+        if join_all(value.type for value, _ in made) is None:
+            made = [(self.picked(value), steps) for value, steps in made]
         types = [value.type for value, _ in made]
         if (kind := join_all(types)) is None:
             if any(own.kind == Kind.STATIC for whole in types for own in (whole, *whole.items)):
                 raise Refusal(
-                    "A dict or a function cannot be picked and kept. Use it in the same expression, as in "
-                    'SPACES[name]["slots"] or EFFECTS[name](game).'
+                    "A function cannot be picked and kept. Call it at once, as in EFFECTS[name](game)."
                 )
             names = " or ".join(dict.fromkeys(str(kind) for kind in types if kind != UNKNOWN))
             if any(kind.optional for kind in types):
@@ -474,12 +533,26 @@ class Builder(ABC):
                 for test, (_, steps) in zip([*(test for test, _ in cases), "True"], made, strict=True):
                     steps.append(Jump(once, True, self.line))
                     self.steps += steps if test == "True" else [If(test, self.line, steps)]
+        if kind.kind == Kind.LIST:
+            result = replace(result, cases=tuple(case for own in made for case in own[0].cases or [own]))
         return sharing(result, frozenset().union(*(value.shared_with for value, _ in made)))
 
     def failure(self, fault: Fault, subject: object = 0, value: object = 0) -> Value:
         """Stop the run, in a case of `first_case` that has no value to give."""
         self.fail(fault, subject, value)
         return POISON
+
+
+def require_result(value: Value) -> None:
+    if value.kind == Kind.NONE and value.type.names:
+        method = min(value.type.names)
+        advice = "Call it on a line of its own."
+        if method in ("draw", "draw_up_to"):
+            advice = (
+                "For one card, leave out the count: card = hand.draw(deck). To learn whether there is one, "
+                "test `if deck:` first."
+            )
+        raise Refusal(f"This uses the result of {method}(…), which here has none. {advice}")
 
 
 def require_listable(item: Type) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any
 
-from sim.script.translation.builder import Builder, Macro, Scope
+from sim.script.translation.builder import Builder, Macro, Scope, require_result
 from sim.script.translation.context import Context, Version
 from sim.script.translation.source import Refusal, UnknownValue, definition_of
 from sim.script.translation.specials import constant
@@ -90,6 +90,7 @@ def call_function(
     if version.changes_game or version.pauses:
         note = t.will_pause if version.pauses else t.change
         note(f"calls {function.__name__}, which changes the game")
+        t.will_set(sorted(version.sets))
     values = [t.converted(value, kind) for value, kind in zip(values, version.parameters, strict=True)]
     result = t.new(version.result)
     if version.pauses:
@@ -130,6 +131,7 @@ def _as_argument(t: Builder, value: Value) -> Value:
         raise UnknownValue("An argument here depends on a value that is never set.")
     if isinstance(value.subject, Macro):
         raise Refusal("A lambda cannot be passed to your own function. Write it with def, and pass its name.")
+    require_result(value)
     return t.storable(value)
 
 

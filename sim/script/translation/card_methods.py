@@ -8,7 +8,7 @@ from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS
 from sim.script.translation.steps import Loop
-from sim.script.translation.values import CARD, FALSE, NOTHING, WHOLE, Kind, Value, static, whole
+from sim.script.translation.values import CARD, FALSE, PICKED_CARD, WHOLE, Kind, Value, static, whole
 
 _SEVERAL = (Kind.ZONE, Kind.LIST, Kind.TUPLE, CARD_LIST)
 
@@ -30,9 +30,9 @@ def take(t: Builder, zone: Value, cards: Value, bottom: Value = FALSE) -> None:
 
 
 @method(Kind.ZONE)
-def draw(t: Builder, zone: Value, source: Value, count: Value | None = None) -> Value:
+def draw(t: Builder, zone: Value, source: Value, count: Value | None = None) -> Value | None:
     card = _draw(t, zone, source, count or whole(1), must=True)
-    return NOTHING if count else Value(CARD, card.code)
+    return None if count else Value(CARD, card.code)
 
 
 @method(Kind.ZONE)
@@ -62,13 +62,17 @@ def shuffle(t: Builder, zone: Value) -> None:
 @method(Kind.CARD, Kind.ZONE, Kind.LIST)
 def reveal(t: Builder, cards: Value) -> None:
     t.change("reveals cards")
-    t.do(f"_moving.show({AT}, {t.cards(cards, 'What is revealed').code}, _facts.everyone)")
+    _show(t, t.cards(cards, "What is revealed"), "_facts.everyone")
 
 
 @method(Kind.PLAYER)
 def peek(t: Builder, player: Value, cards: Value) -> None:
     t.change("shows cards to a player")
-    t.do(f"_moving.show({AT}, {t.cards(cards, 'What is looked at').code}, 1 << {player.code})")
+    _show(t, t.cards(cards, "What is looked at"), f"1 << {player.code}")
+
+
+def _show(t: Builder, cards: Value, seats: str) -> None:
+    t.do(f"_moving.show({AT}, {cards.code}, {seats}, {cards.type.item.required == PICKED_CARD})")
 
 
 @method(*_SEVERAL)

@@ -1,11 +1,12 @@
 """Equality and order. Each function gives the code of a test."""
 
+from collections.abc import Sequence
 from enum import Enum
 
-from sim.script.translation import card_columns, prelude
-from sim.script.translation.builder import NONE, Builder
+from sim.script.translation import card_columns, counters, prelude
+from sim.script.translation.builder import NONE, Builder, require_result
 from sim.script.translation.source import Refusal
-from sim.script.translation.values import FLAG, NUMBERS, SEQUENCES, Kind, Value, text
+from sim.script.translation.values import FLAG, NUMBERS, SEQUENCES, Kind, Value, text, text_among
 
 _FACES = (Kind.CARD, Kind.ROW)
 
@@ -16,7 +17,13 @@ def equal(t: Builder, first: Value, second: Value) -> str:
     if Kind.UNKNOWN in kinds:
         t.present(first if first.kind == Kind.UNKNOWN else second)
     if Kind.NONE in kinds:
+        require_result(first)
+        require_result(second)
         return is_none(second if first.kind == Kind.NONE else first)
+    if Kind.GRID in kinds and kinds <= {Kind.GRID, Kind.LIST, Kind.TUPLE}:
+        return _equal_grids(t, first, second)
+    if Kind.DICT in kinds:
+        raise Refusal("Dicts cannot be compared. Compare what they hold, as in one[key] == other[key].")
     if kinds <= set(_FACES):
         return f"({_face(first)} == {_face(second)})"
     if kinds <= set(SEQUENCES) and (first.type.is_set or second.type.is_set):
@@ -32,12 +39,35 @@ def equal(t: Builder, first: Value, second: Value) -> str:
             return f"({first.code}[0] == {second.code}[0])"
         return t.expand(prelude.are_equal, first, second).code
     if kinds == {Kind.TEXT}:
-        # Where both are constants, the one with fewer values is more likely the misspelt one.
+        # Where neither is a column, the one with fewer values is more likely the misspelt one.
         ends = sorted((first.type, second.type), key=lambda kind: (bool(kind.columns), len(kind.names)))
-        t.expect_among(ends[0], ends[1])
+        # A constant at the top of the file may be a switch, which is set one way for now.
+        if not (first.is_constant and second.is_constant):
+            t.expect_among(ends[0], ends[1])
     elif not kinds <= set(NUMBERS) and (len(kinds) > 1 or Kind.STATIC in kinds):
         raise _mismatch(t, first, second)
     return f"({t.packed(first)} == {t.packed(second)})"
+
+
+def equal_to_each(t: Builder, wanted: Value, items: Sequence[Value]) -> list[str]:
+    """For the keys of a dict, or the items of a tuple. Not all of those need ever be asked for."""
+    are_names = all(item.kind == Kind.TEXT and item.is_constant for item in items)
+    if not are_names or wanted.kind != Kind.TEXT or wanted.type.columns:
+        return [equal(t, wanted, item) for item in items]
+    if not wanted.is_constant:
+        t.expect_among(text_among(item.constant for item in items), wanted.type, may_be_unused=True)
+    return [f"({wanted.code} == {item.code})" for item in items]
+
+
+def _equal_grids(t: Builder, first: Value, second: Value) -> str:
+    """Place by place, as lists or as dicts are compared."""
+    if counters.place_names(first) != counters.place_names(second) or first.type.is_set or second.type.is_set:
+        raise Refusal(
+            "These are not of the same shape. Compare their places, as in all(one[key] == other[key] for …)."
+        )
+    if first.type.optional or second.type.optional:
+        raise Refusal("One of these may be None. Keep to a component on each side.")
+    return t.expand(prelude.have_equal_places, first, second).code
 
 
 def is_same(t: Builder, first: Value, second: Value) -> str:
@@ -47,6 +77,20 @@ def is_same(t: Builder, first: Value, second: Value) -> str:
         return f"({first.code} == {second.code})"
     if Kind.FLAG in (kinds := {first.kind, second.kind}) and kinds & {Kind.WHOLE, Kind.REAL}:
         raise Refusal("A number is never True or False itself. Compare it with 0 or 1.")
+    if kinds == {Kind.LIST}:
+        if first.variable and first.variable == second.variable:
+            return "True"
+        # The translator refuses it later, if it turns out that the two may be one list.
+        t.compared_lists.append((t.line, first.shared_with, second.shared_with))
+        return "False"
+    if kinds == {Kind.GRID}:
+        return f"({first.code} == {second.code})" if first.subject == second.subject else "False"
+    if kinds == {Kind.DICT}:
+        return f"({first.code} == {second.code})"
+    if kinds == set(_FACES):
+        raise Refusal("A card is never a row of the card list itself. Compare them with ==.")
+    if Kind.NONE not in kinds and kinds & {Kind.LIST, Kind.TUPLE, Kind.GRID}:
+        raise Refusal(f"`is` cannot be used between {first.type} and {second.type}. Compare them with ==.")
     return equal(t, first, second)
 
 

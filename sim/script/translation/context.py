@@ -49,6 +49,8 @@ class Version:
     pauses: bool = False
     is_recursive: bool = False
     changes_game: bool = False
+    # The counters that it sets, with `is_reversed` among them.
+    sets: frozenset[str] = frozenset()
     returns_an_argument: bool = False
     callees: set["Version"] = field(default_factory=set)
     # The rest is from the latest pass.
@@ -67,6 +69,8 @@ class TextUse:
     constants: frozenset[str]
     among: Type
     is_lookup: bool
+    # For the keys of a table, of which a script need not use any: only one that looks like a slip is refused.
+    may_be_unused: bool = False
 
 
 @dataclass
@@ -104,6 +108,8 @@ class Context:
     game: "Context | None" = None
     versions: dict[FunctionType, list[Version]] = field(default_factory=dict)
     counter_types: dict[str, Type] = field(default_factory=dict)
+    # The constant dicts that are picked in play.
+    dicts: list[Any] = field(default_factory=list)
     found: Findings = field(default_factory=Findings)
     # What the pass before this one found.
     earlier: Findings = field(default_factory=Findings)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.script.components import Counter, Zone
+from sim.script.components import NARROW_RANGE, Counter, Zone
 from sim.script.inventory import Inventory, Item
 from sim.script.runtime.basics import Event
-from sim.script.translation.builder import Builder
+from sim.script.translation.builder import Builder, require_result
 from sim.script.translation.context import Context
 from sim.script.translation.source import Refusal
 from sim.script.translation.values import FLAG, NONE, REAL, WHOLE, Kind, Type, Value, join, text_among
@@ -50,7 +50,13 @@ def storage_type(counter: Counter) -> type:
         return np.int8
     if isinstance(counter.start, float):
         return np.float64
-    return np.int32 if isinstance(counter.start, int) else np.int64
+    return np.int32 if counter.is_narrow else np.int64
+
+
+def _room_of(counter: Counter, name: str) -> tuple[int, int] | None:
+    """What a counter without a range can hold, where that is less than a variable can."""
+    is_built_in = counter.per_player and name in _OWN_FIELDS and isinstance(counter.start, int)
+    return NARROW_RANGE if counter.is_narrow or is_built_in else None
 
 
 def stored_at(item: Item, offset: str) -> str:
@@ -72,6 +78,12 @@ def type_of(context: Context, item: Item) -> Type:
     return FLAG if isinstance(start, bool) else WHOLE if isinstance(start, int) else REAL
 
 
+def place_names(items: Value) -> tuple[str, ...]:
+    """Empty unless it is a component whose next index is a name."""
+    axis = items.subject[0].axes[items.subject[1]] if items.kind == Kind.GRID else None
+    return axis if isinstance(axis, tuple) else ()
+
+
 def component(t: Builder, item: Item, depth: int, offset: str, is_own: bool) -> Target | Value:
     """The component after so many indexes. `offset` counts through the places that these have reached."""
     is_seen = is_own if item.component.seen_by == "owner" else item.component.seen_by == "all"
@@ -89,6 +101,8 @@ def component(t: Builder, item: Item, depth: int, offset: str, is_own: bool) -> 
 
 def _store(t: Builder, item: Item, offset: str, value: Value) -> None:
     t.change(f"sets {item.name}")
+    t.will_set([item.name])
+    require_result(value)
     if item.name == "is_out":
         t.context.learn(t.context, "puts_players_out", True)
     counter, kind = item.component, type_of(t.context, item)
@@ -115,8 +129,8 @@ def _store(t: Builder, item: Item, offset: str, value: Value) -> None:
         raise Refusal(f"{item.name} holds whole numbers. Divide with //, use round(…), or declare {cure}.")
     else:
         code = t.number(value, item.name).code
-        if counter.bounds:
-            code = f"_basics.within({code}, {counter.bounds[0]}, {counter.bounds[1]}, {number})"
+        if bounds := counter.bounds or _room_of(counter, item.name):
+            code = f"_basics.within({code}, {bounds[0]}, {bounds[1]}, {number})"
     stored, before = stored_at(item, offset), t.new(REAL if kind == REAL else WHOLE).code
     t.do_in_plain_python(f"{before} = {stored}", before)
     t.do(f"{stored} = {code}")

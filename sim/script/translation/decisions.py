@@ -18,6 +18,7 @@ from sim.script.translation.values import (
     Kind,
     Type,
     Value,
+    as_picked,
     static,
 )
 
@@ -78,7 +79,8 @@ def choose_several(
 
     limits = [t.a(Kind.WHOLE, end, "The number to choose") for end in ends]
     chosen = t.expand(prelude.choose_several, options, *limits, static(Macro(choose_one)))
-    return replace(chosen, type=options.type) if chosen.kind == Kind.LIST else chosen
+    kind = replace(options.type, items=(as_picked(options.type.item),))
+    return replace(chosen, type=kind) if chosen.kind == Kind.LIST else chosen
 
 
 @method(GAME)
@@ -152,4 +154,5 @@ def _answer(t: Builder, item: Type, optional: Value) -> Value:
     if not t.context.earlier.length_counters:
         t.count_step()
     code = f"_deciding.take_answer(_state, _facts, {t.is_secret})"
+    item = as_picked(item)
     return t.computed_item(item if optional.constant is False else item.or_none, code)

@@ -11,7 +11,7 @@ from sim.script.translation.values import Kind, Type, slot_types, slots_of, zero
 Line = tuple[str, int]
 
 PROLOGUE = "_position, _facts = _state.script, _rules.script"
-_SHOWN_BY_NAME = (Kind.CARD, Kind.ROW, Kind.PLAYER, Kind.ZONE, Kind.TEXT)
+_SHOWN_BY_NAME = (Kind.CARD, Kind.ROW, Kind.PLAYER, Kind.ZONE, Kind.TEXT, Kind.DICT)
 
 
 class Writer:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.model.game import MAX_SEATS
+from sim.model.game import IMPOSSIBLE, MAX_SEATS
 from sim.model.scoring import NO_TEAM
 from sim.script.components import Counter
 from sim.script.inventory import Item
-from sim.script.runtime.basics import NONE, Fault
+from sim.script.runtime.basics import NONE, Fault, Reality
 from sim.script.texts import code_of
 from sim.script.translation.context import Context, Version
 from sim.script.translation.counters import stored_at
@@ -16,24 +16,33 @@ from sim.script.translation.emission import PROLOGUE
 from sim.script.translation.pausing import Point
 from sim.script.translation.values import slot_types
 
+_IS_A_GUESS = f"_position.reality != {Reality.REAL:d}"
+
 
 def of_game(
     context: Context, points: list[Point], tie_break: Version | None = None, team_of: Version | None = None
 ) -> dict[str, str]:
+    guesses = list(_guessing(context))
     sources = {
         "resume": _function("resume(_state, _rules, _rng)", _resuming(context, points)),
         "setup": _function("setup(_state, _rules, _rng)", _setting_up(context)),
         "apply": _function(
             "apply(_state, _rules, _action, _rng)",
-            ["_deciding.accept(_position, _action)", "resume(_state, _rules, _rng)"],
+            _applying(may_be_a_guess=bool(guesses)),
         ),
-        "winners": _function("winners(_state, _rules)", _finding_winners(context, tie_break)),
+        "winners": _function("winners(_state, _rules)", _finding_winners(tie_break)),
     }
+    if tie_break:
+        sources["break_ties"] = _function(
+            "break_ties(_state, _rules, _seats)", _breaking_ties(context, tie_break)
+        )
     if team_of:
-        sources["team_of"] = _function("team_of(_state, _rules, _seat)", _finding_team(context, team_of))
-    if guesses := list(_guessing(context)):
+        sources["find_team"] = _function("find_team(_state, _rules, _seat)", _finding_team(context, team_of))
+        body = [f"return _attempt({_IS_A_GUESS}, {NO_TEAM}, find_team, (_state, _rules, _seat))"]
+        sources["team_of"] = _function("team_of(_state, _rules, _seat)", body)
+    if guesses:
         # How often the others have had a real choice says something about their cards.
-        body = ["_state.decisions = 0", *guesses]
+        body = ["_state.decisions = 0", f"_position.reality = {Reality.GUESSED:d}", *guesses]
         sources["resample"] = _function("resample(_state, _rules, _seat, _rng)", body)
     return sources
 
@@ -45,6 +54,15 @@ def of_agent() -> dict[str, str]:
 
 def _function(signature: str, body: Iterator[str] | list[str]) -> str:
     return "\n    ".join([f"def {signature}:", PROLOGUE, *body])
+
+
+def _applying(may_be_a_guess: bool) -> Iterator[str]:
+    yield "_deciding.accept(_position, _action)"
+    if may_be_a_guess:
+        yield f"if not _attempt({_IS_A_GUESS}, 0, resume, (_state, _rules, _rng)):"
+        yield f"    _state.ending = {IMPOSSIBLE}"
+    else:
+        yield "resume(_state, _rules, _rng)"
 
 
 def _resuming(context: Context, points: list[Point]) -> Iterator[str]:
@@ -60,6 +78,7 @@ def _resuming(context: Context, points: list[Point]) -> Iterator[str]:
             yield f"    if _owner == {number}:"
             yield f"        _has_stopped = _function{number}(_state, _rules, _rng, _point)"
     yield "_position.rounds = 0"
+    yield "return 1"
 
 
 def _setting_up(context: Context) -> Iterator[str]:
@@ -118,10 +137,10 @@ def _finding_team(context: Context, team_of: Version) -> Iterator[str]:
     yield f"return {NO_TEAM}"
 
 
-def _finding_winners(context: Context, tie_break: Version | None) -> Iterator[str]:
+def _finding_winners(tie_break: Version | None) -> Iterator[str]:
     yield "_seats = _turns.leaders(_state, _rules)"
     if tie_break:
-        yield from _breaking_ties(context, tie_break)
+        yield f"_seats = _attempt({_IS_A_GUESS}, _seats, break_ties, (_state, _rules, _seats))"
     yield "return _seats"
 
 
@@ -135,3 +154,4 @@ def _breaking_ties(context: Context, tie_break: Version) -> Iterator[str]:
         yield "    for _seat in _range(_facts.players):"
         yield f"        _values[_seat] = {value}"
         yield "    _seats = _turns.best_of(_seats, _values)"
+    yield "return _seats"

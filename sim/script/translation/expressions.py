@@ -9,12 +9,20 @@ from typing import Any
 
 from sim.errors import unknown
 from sim.script.translation import calling, indexing, members, operators, prelude, printing
-from sim.script.translation.builder import Builder, Lazy, Scope, Visit, require_listable
+from sim.script.translation.builder import (
+    Builder,
+    Lazy,
+    Lookup,
+    Scope,
+    Visit,
+    require_listable,
+    require_result,
+)
 from sim.script.translation.counters import Target
 from sim.script.translation.looping import iterate
 from sim.script.translation.registry import METHODS, apply
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import Callee, Lookup, constant
+from sim.script.translation.specials import Callee, constant
 from sim.script.translation.steps import Loop
 from sim.script.translation.values import (
     FLAG,
@@ -25,8 +33,10 @@ from sim.script.translation.values import (
     as_set,
     fits_a_list,
     join_all,
+    no_result,
     static,
     tuple_of,
+    whole,
 )
 
 _REFUSED = {
@@ -36,6 +46,7 @@ _REFUSED = {
     ast.Yield: "A script cannot use yield. Return a list.",
     ast.YieldFrom: "A script cannot use yield. Return a list.",
 }
+_GIVE_NONE_IN_PYTHON = frozenset(dir(list))
 
 
 def expression(t: Builder, node: ast.expr) -> Value:
@@ -116,6 +127,7 @@ def _either(t: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
     first = t.kept(t.storable(t.value(nodes[0])))
     if len(nodes) == 1:
         return first
+    require_result(first)
     if first.kind == Kind.NONE and not is_and:
         return _either(t, nodes[1:], is_and)
     is_true = t.truth(first)
@@ -195,6 +207,7 @@ def _dict_of_dicts(t: Builder, node: ast.expr) -> Lookup | None:
 
 
 def _list(t: Builder, items: list[Value]) -> Value:
+    items = list(map(t.picked, items))
     kind = join_all(item.type for item in items)
     if kind is None:
         raise Refusal("A list holds one kind of value. For different kinds, use a tuple.")
@@ -218,10 +231,13 @@ def _spread(t: Builder, nodes: list[ast.expr]) -> Value:
 
 def _dict(t: Builder, node: ast.Dict) -> Value:
     parts = [tuple_of(t.values([part for part in nodes if part])) for nodes in (node.keys, node.values)]
-    is_fixed = all(part.is_constant or isinstance(part.subject, Callee) for part in parts[1].parts)
+    is_fixed = all(part.is_constant or isinstance(part.subject, Callee | Lookup) for part in parts[1].parts)
     if not (node.keys and all(node.keys) and parts[0].is_constant and is_fixed):
         raise Refusal(_REFUSED[ast.DictComp] + " A dict of constants is fine.")
-    return static(Lookup(parts[0], parts[1]))
+    # As in Python, a key that is repeated keeps its first place and its last value.
+    pairs = {key.constant: (key, value) for key, value in Lookup(parts[0], parts[1]).pairs}
+    keys, values = zip(*pairs.values(), strict=True)
+    return static(Lookup(tuple_of(keys), tuple_of(values)))
 
 
 def _generator(
@@ -300,7 +316,15 @@ def _call(t: Builder, node: ast.Call) -> Value:
     owner = t.present(t.storable(owner))
     if isinstance(owner.subject, Callee):
         return t.call(members.member(t, owner, name), *arguments, **keywords)  # type: ignore[arg-type]
-    return apply(t, _method(t, owner, name), name, [owner], *arguments, **keywords) or NOTHING
+
+    def call_method(owner: Value) -> Value:
+        result = apply(t, _method(t, owner, name), name, [owner], *arguments, **keywords)
+        return result or (NOTHING if name in _GIVE_NONE_IN_PYTHON else no_result(name))
+
+    if owner.kind == Kind.DICT:
+        arguments = list(map(t.kept, arguments))
+        return t.for_its_dict(owner, call_method)
+    return call_method(owner)
 
 
 def _method(t: Builder, owner: Value, name: str) -> Callable[..., Any]:
@@ -326,10 +350,17 @@ def _method(t: Builder, owner: Value, name: str) -> Callable[..., Any]:
 def _call_from_dict(t: Builder, callee: ast.Subscript, node: ast.Call) -> Value:
     """As in EFFECTS[card.name](game, player)."""
     lookup, key, *arguments = map(t.kept, t.values([callee.value, callee.slice, *node.args]))
-    if not isinstance(t.present(lookup).subject, Lookup) or node.keywords:
-        raise Refusal("Only a dict of functions can be called like this, and only with plain arguments.")
-    cases = [
-        (operators.compare(t, key, ast.Eq(), own).code, lambda effect=effect: t.call(effect, *arguments))
-        for own, effect in zip(lookup.subject.keys.parts, lookup.subject.values.parts, strict=True)
-    ]
-    return t.first_case(cases, lambda: indexing.missing_key(t, key))
+    lookup = t.present(lookup)
+    if lookup.kind == Kind.TUPLE:
+        places = tuple_of(map(whole, range(len(lookup.parts))))
+        lookup, key = static(Lookup(places, lookup)), t.kept(indexing.item_at(t, places, key))
+    if node.keywords or not (lookup.kind == Kind.DICT or isinstance(lookup.subject, Lookup)):
+        raise Refusal("Only a dict or a list of functions can be called like this, with plain arguments.")
+
+    def call_from(one: Value) -> Value:
+        effects = one.subject
+        if key.is_constant and key.constant in [own.constant for own in effects.keys.parts]:
+            return t.call(indexing.look_up(t, effects, key, None), *arguments)
+        return indexing.for_its_key(t, effects, key, lambda effect: t.call(effect, *arguments))
+
+    return t.for_its_dict(lookup, call_from) if lookup.kind == Kind.DICT else call_from(lookup)

@@ -46,9 +46,15 @@ def _enumerate(t: Builder, items: Value, start: Value = _ZERO) -> Value:
 
 @function(zip)
 def _zip(t: Builder, first: Value, *others: Value, strict: Value = FALSE) -> Value:
+    changes = t.changes
     sequences = [
         items if items.kind in (Kind.TUPLE, Kind.GRID) else t.listed(items) for items in (first, *others)
     ]
+    if t.changes > changes:
+        raise Refusal(
+            "zip(…) cannot take turns with a generator that decides, rolls or changes the game. Make that a "
+            "list first, with […], or do it in the loop's body."
+        )
     lengths = [indexing.length(t, items).code for items in sequences]
     if strict.constant is not False:
         for other in lengths[1:]:

@@ -1,14 +1,15 @@
 """The game's methods for turns, chance and the end."""
 
 from sim.model.game import STALLED
+from sim.script.runtime.basics import Event
 from sim.script.runtime.turns import ALL_LOSE
 from sim.script.translation import looping
-from sim.script.translation.builder import Builder
+from sim.script.translation.builder import AT, Builder
 from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import GAME
 from sim.script.translation.steps import Loop, Return
-from sim.script.translation.values import NOTHING, PLAYER, WHOLE, Kind, Value, text, whole
+from sim.script.translation.values import NOTHING, PLAYER, WHOLE, Kind, Value, as_picked, text, whole
 
 FINISHED = "finished"
 _FIRST_SEAT, _SIX = Value(PLAYER, "0", constant=0), whole(6)
@@ -35,7 +36,14 @@ def roll(t: Builder, game: Value, sides: Value = _SIX) -> Value:
 def pick(t: Builder, game: Value, options: Value) -> Value:
     _uses_chance(t)
     options = t.listed(options)
-    return t.computed_item(options.type.item, f"_lists.random_item({options.code}, _rng)")
+    item = t.computed_item(as_picked(options.type.item), f"_lists.random_item({options.code}, _rng)")
+    if not t.context.is_agent and item.kind != Kind.UNKNOWN:
+        if item.kind == Kind.CARD:
+            t.do(f"_moving.pick_blindly({AT}, {item.code})")
+        t.found.printed.append(item.type)
+        details = f"{len(t.found.printed) - 1}, {t.packed(item)}, {t.is_secret}"
+        t.do_in_plain_python(f"_note(_position, {Event.PICK:d}, {details})")
+    return item
 
 
 def _uses_chance(t: Builder) -> None:

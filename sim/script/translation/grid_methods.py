@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sim.script.translation import indexing, looping
+from sim.script.translation import counters, indexing, looping
 from sim.script.translation.builder import AT, Builder, Lazy, Visit
 from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
@@ -12,7 +12,7 @@ from sim.script.translation.values import FALSE, Kind, Value, static, text, tupl
 
 @method(Kind.GRID)
 def keys(t: Builder, grid: Value) -> Value:
-    if not (names := indexing.place_names(grid)):
+    if not (names := counters.place_names(grid)):
         raise Refusal("These places have numbers and no names. Use range(len(…)) or enumerate(…).")
     return tuple_of(map(text, names))
 

@@ -1,5 +1,8 @@
 """Square brackets, and `len`."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from sim.errors import unknown
@@ -7,11 +10,12 @@ from sim.script.runtime import basics
 from sim.script.runtime.basics import NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
 from sim.script.texts import code_of
 from sim.script.translation import card_columns, comparing, counters
-from sim.script.translation.builder import AT, NONE, Builder, require_listable
+from sim.script.translation.aliasing import Changed
+from sim.script.translation.builder import AT, NONE, Builder, Lookup, require_listable
 from sim.script.translation.card_columns import NAME
 from sim.script.translation.counters import Target
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import CARD_LIST, SEATS, LongTable, Lookup
+from sim.script.translation.specials import CARD_LIST, SEATS, LongTable
 from sim.script.translation.values import (
     CARD,
     PLAYER,
@@ -30,6 +34,8 @@ from sim.script.translation.values import (
 
 def length(t: Builder, items: Value) -> Value:
     items = t.present(items)
+    if items.kind == Kind.DICT:
+        return t.for_its_dict(items, lambda lookup: length(t, lookup))
     if isinstance(items.subject, Lookup):
         items = items.subject.keys
     if isinstance(items.subject, LongTable):
@@ -49,12 +55,6 @@ def length(t: Builder, items: Value) -> Value:
     return Value(WHOLE, f"{t.listed(items).code}[0]")
 
 
-def place_names(items: Value) -> tuple[str, ...]:
-    """Empty unless it is a component whose next index is a name."""
-    axis = items.subject[0].axes[items.subject[1]] if items.kind == Kind.GRID else None
-    return axis if isinstance(axis, tuple) else ()
-
-
 def item_at(t: Builder, items: Value, index: Value) -> Value:
     found = subscript(t, items, index)
     return found.value if isinstance(found, Target) else found
@@ -68,6 +68,8 @@ def subscript(t: Builder, items: Value, index: Value) -> Target | Value:
         return card_columns.property_by_text(t, items, index)
     if isinstance(items.subject, Lookup):
         return look_up(t, items.subject, index, None)
+    if items.kind == Kind.DICT:
+        return _in_picked_dict(t, items, t.kept(index))
     if items.subject == CARD_LIST and index.kind == Kind.TEXT:
         card_columns.card_list(t)
         t.expect_among(index.type, NAME, is_lookup=True)
@@ -107,21 +109,25 @@ def find_in_zone(t: Builder, zone: Value, wanted: Value) -> Value:
     return Value(CARD.or_none, f"_naming.copy_in({AT}, {zone.code}, {card_columns.row_code(t, wanted)})")
 
 
-def will_change(t: Builder, items: Value) -> None:
+def will_change(t: Builder, items: Value, gives_an_item: bool = False) -> None:
     if items.variable is None and items.shared_with:
         raise Refusal(
             "This list belongs to the caller, to a tuple or to the rules. Make your own with list(…), "
             "and change that."
         )
-    t.changed_lists.setdefault(items.variable, []).append(t.line)
+    if items.variable is None and not gives_an_item:
+        raise Refusal(
+            "This list is made anew each time that it is read, so the change would be lost. Keep it in a "
+            "variable, and change that."
+        )
+    t.steps.append(Changed(line=t.line, variable=items.variable))
 
 
 def put_in(t: Builder, items: Value, item: Value) -> str:
     """The code of an item that is to be put in a list, whose type grows to hold it."""
     will_change(t, items)
-    require_listable(item.type)
-    if items.variable:
-        t.widen(items.variable, list_of(item.type))
+    require_listable((item := t.picked(item)).type)
+    t.widen(items.variable, list_of(item.type))
     return t.packed(item)
 
 
@@ -142,27 +148,49 @@ def _end_of_slice(t: Builder, end: Value, usual: str) -> str:
 
 
 def look_up(t: Builder, lookup: Lookup, key: Value, default: Value | None) -> Value:
-    key = t.kept(key)
-    pairs = list(zip(lookup.keys.parts, lookup.values.parts, strict=True))
+    key, pairs = t.kept(key), lookup.pairs
     if key.is_constant:
         if found := [value for own, value in pairs if own.constant == key.constant]:
             return found[0]
         if default is None:
-            raise Refusal(str(unknown("key", key.constant, [str(own.constant) for own, _ in pairs])))
-    cases = [(comparing.equal(t, key, own), lambda value=value: value) for own, value in pairs]
+            _require_key([lookup], key)
+    return for_its_key(t, lookup, key, lambda value: value, default)
+
+
+def for_its_key(
+    t: Builder, lookup: Lookup, key: Value, use: Callable[[Value], Value], default: Value | None = None
+) -> Value:
+    """What `use` gives for the value that has this key."""
+    tests = comparing.equal_to_each(t, key, lookup.keys.parts)
+    cases = [(test, partial(use, value)) for test, value in zip(tests, lookup.values.parts, strict=True)]
     return t.first_case(cases, lambda: default or missing_key(t, key))
 
 
+def _require_key(lookups: list[Lookup], key: Value) -> None:
+    keys = [own.constant for lookup in lookups for own in lookup.keys.parts]
+    if key.is_constant and key.constant not in keys:
+        raise Refusal(str(unknown("key", key.constant, dict.fromkeys(map(str, keys)))))
+
+
+def _in_picked_dict(t: Builder, picked: Value, key: Value) -> Value:
+    _require_key([lookup for _, lookup in t.dicts_of(picked)], key)
+    return t.for_its_dict(picked, lambda lookup: _in_one_of_several(t, lookup.subject, key))
+
+
+def _in_one_of_several(t: Builder, lookup: Lookup, key: Value) -> Value:
+    """A key that this dict lacks is a mistake only if the game gets there."""
+    if key.is_constant and key.constant not in [own.constant for own in lookup.keys.parts]:
+        return missing_key(t, key)
+    return look_up(t, lookup, key, None)
+
+
 def look_up_twice(t: Builder, lookup: Lookup, key: Value, inner_key: Value) -> Value:
-    """In a dict of dicts. The inner dict takes no memory, so each case looks into its own."""
+    """In a dict of dicts. Each case looks into its own inner dict, which spares a second search for it."""
     key, inner_key = t.kept(key), t.kept(inner_key)
     if key.is_constant:
         return look_up(t, look_up(t, lookup, key, None).subject, inner_key, None)
-    cases = [
-        (comparing.equal(t, key, own), lambda inner=inner: look_up(t, inner.subject, inner_key, None))
-        for own, inner in zip(lookup.keys.parts, lookup.values.parts, strict=True)
-    ]
-    return t.first_case(cases, lambda: missing_key(t, key))
+    _require_key([inner.subject for inner in lookup.values.parts], inner_key)
+    return for_its_key(t, lookup, key, lambda inner: _in_one_of_several(t, inner.subject, inner_key))
 
 
 def missing_key(t: Builder, key: Value) -> Value:

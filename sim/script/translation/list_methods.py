@@ -1,12 +1,13 @@
 """The methods of lists, and of dicts that never change."""
 
 from sim.script.runtime.basics import Fault
-from sim.script.translation import comparing, indexing, operators, prelude
-from sim.script.translation.builder import NONE, Builder, Macro
+from sim.script.translation import comparing, indexing, looping, operators, prelude
+from sim.script.translation.builder import NONE, Builder, Lazy, Lookup, Macro
 from sim.script.translation.comparing import as_flag
 from sim.script.translation.registry import method
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import SEATS, Lookup
+from sim.script.translation.specials import SEATS
+from sim.script.translation.steps import Loop, names_in, walk
 from sim.script.translation.values import FALSE, NOTHING, WHOLE, Kind, Value, static, tuple_of, whole
 
 ITSELF = static(Macro(lambda item: item))
@@ -26,22 +27,28 @@ def insert(t: Builder, items: Value, index: Value, item: Value) -> None:
 
 @method(Kind.LIST)
 def extend(t: Builder, items: Value, others: Value) -> None:
-    others = t.listed(others)
+    with t.into([]) as steps:
+        listed = t.listed(others)
+    if isinstance(others.subject, Lazy) and any(items.code in names_in(step) for step in walk(steps)):
+        # As in Python, a generator sees the items that it has added so far.
+        looping.iterate(t, others, Loop(t.line), lambda item, _: append(t, items, item))
+        return
+    t.steps += steps
     indexing.will_change(t, items)
-    if items.variable:
-        t.widen(items.variable, others.type)
-    t.do(f"_lists.extend({items.code}, {others.code})")
+    t.widen(items.variable, listed.type)
+    t.do(f"_lists.extend({items.code}, {listed.code})")
 
 
 @method(Kind.LIST)
 def pop(t: Builder, items: Value, index: Value = _LAST) -> Value:
-    indexing.will_change(t, items)
+    indexing.will_change(t, items, gives_an_item=True)
     code = f"_lists.pop({items.code}, {t.a(Kind.WHOLE, index, 'The index').code})"
     return t.computed_item(items.type.item, code)
 
 
 @method(Kind.LIST)
 def remove(t: Builder, items: Value, item: Value) -> None:
+    indexing.will_change(t, items)
     pop(t, items, index(t, items, item))
 
 
@@ -110,7 +117,7 @@ def values(t: Builder, lookup: Value) -> Value:
 
 @method(Lookup)
 def items(t: Builder, lookup: Value) -> Value:
-    return tuple_of(map(tuple_of, zip(lookup.subject.keys.parts, lookup.subject.values.parts, strict=True)))
+    return tuple_of(map(tuple_of, lookup.subject.pairs))
 
 
 @method(Lookup)

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from sim.model.game import STALLED
 from sim.script.runtime.basics import Event, Fault
-from sim.script.translation import indexing
-from sim.script.translation.builder import AT, NONE, Builder, Lazy, Visit, require_listable
+from sim.script.translation import counters, indexing
+from sim.script.translation.aliasing import Changed
+from sim.script.translation.builder import AT, NONE, Builder, Lazy, Lookup, Visit, require_listable
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import CARD_LIST, SEATS, Lookup
-from sim.script.translation.steps import Loop, Return, Step, is_replaced, pauses
+from sim.script.translation.specials import CARD_LIST, SEATS
+from sim.script.translation.steps import Do, Loop, Return, Step, is_replaced, pauses, walk
 from sim.script.translation.values import (
     CARD,
     FALSE,
@@ -28,6 +29,7 @@ from sim.script.translation.values import (
 
 # Rounds of one loop, with no real decision among them, after which it is taken to be endless.
 MAX_ROUNDS = 1_000_000
+_ORDER_OF_TURNS = "the order of turns"
 
 
 def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bool = False) -> None:
@@ -43,6 +45,8 @@ def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bo
         items.subject.run(loop, visit)
     elif isinstance(items.subject, Lookup):
         iterate(t, items.subject.keys, loop, visit)
+    elif items.kind == Kind.DICT:
+        iterate(t, t.for_its_dict(items, lambda lookup: lookup.subject.keys), loop, visit)
     elif items.kind == Kind.ZONE:
         _through_zone(t, t.kept(items), loop, visit, skips_copies)
     elif items.kind == Kind.LIST:
@@ -62,7 +66,7 @@ def iterate(t: Builder, items: Value, loop: Loop, visit: Visit, skips_copies: bo
 
 def _refuse_named_places(items: Value) -> None:
     """They read as a dict, whose loop gives names, and as a row of numbers, whose loop gives values."""
-    if indexing.place_names(items):
+    if counters.place_names(items):
         raise Refusal(
             f"Say what to go through in {items.subject[0].name}: its names, with .keys(); what it holds, "
             "with .values(); or both, with .items()."
@@ -83,11 +87,10 @@ def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit, is_backwar
         return
     # The body comes first, since a body that gives the name another list must not disturb the loop.
     item = t.new(packed_type(items.type.item))
-    changes = len(t.changed_lists.get(items.variable, ()))
     with t.into([]) as body:
         visit(t.unpacked(items.type.item, item.code), loop)
     if is_replaced(items, body):
-        if len(t.changed_lists.get(items.variable, ())) > changes:
+        if _is_changed(items, body):
             raise Refusal("This loop both changes its list and replaces it. Go through a copy, with list(…).")
         items = t.copied(items)
 
@@ -95,20 +98,51 @@ def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit, is_backwar
         t.do(f"{item.code} = {items.code}[{index.code} + 1]", item.code)
         t.steps += body
 
-    if not is_backwards:
+    if is_backwards:
+        index = t.computed(WHOLE, f"{items.code}[0]")
+        with t.inside(loop):
+            t.do(f"{index.code} -= 1")
+            t.break_if(f"not 0 <= {index.code} < {items.code}[0]", loop)
+            load(index)
+    else:
         counting(t, f"{items.code}[0]", loop, load)
+    _follow_original(t, items, loop)
+
+
+def _is_changed(items: Value, steps: list[Step]) -> bool:
+    return any(isinstance(step, Changed) and step.variable in items.shared_with for step in walk(steps))
+
+
+def _follow_original(t: Builder, items: Value, loop: Loop) -> None:
+    """A loop through `a or b` reads a copy. If its body changes the original, each round copies it again."""
+    if items.variable or not _is_changed(items, loop.body):
         return
-    index = t.computed(WHOLE, f"{items.code}[0]")
-    with t.inside(loop):
-        t.do(f"{index.code} -= 1")
-        t.break_if(f"not 0 <= {index.code} < {items.code}[0]", loop)
-        load(index)
+    changed = [(own, steps) for own, steps in items.cases if _is_changed(own, loop.body)]
+    if not changed or any(not own.variable or is_replaced(own, loop.body) for own, _ in changed):
+        raise Refusal("This loop may change the list that it goes through. Go through a copy, with list(…).")
+    case = t.new(WHOLE).code
+    with t.into([]) as copying:
+        for number, (own, steps) in enumerate(items.cases):
+            steps.insert(0, Do(f"{case} = {number}", t.line, (case,)))
+            if _is_changed(own, loop.body):
+                with t.when(f"{case} == {number}"):
+                    t.store(items, own)
+    loop.body[:0] = copying
 
 
 def backwards(t: Builder, items: Value) -> Value:
-    """As in Python, the loop sees what its body does to the list."""
-    items = t.listed(items)
-    return static(Lazy(lambda loop, visit: _through_list(t, items, loop, visit, is_backwards=True)))
+    """As in Python, the loop sees what its body does to the list, or to the places of a component."""
+    original, items = items, t.listed(items)
+
+    def run(loop: Loop, visit: Visit) -> None:
+        sets = len(t.sets)
+        _through_list(t, items, loop, visit, is_backwards=True)
+        if original.kind == Kind.GRID and original.subject[0].name in t.sets[sets:]:
+            with t.into([]) as copying:
+                t.store(items, t.listed(original))
+            loop.body[:0] = copying
+
+    return static(Lazy(run))
 
 
 def _through_zone(t: Builder, zone: Value, loop: Loop, visit: Visit, skips_copies: bool) -> None:
@@ -171,10 +205,15 @@ def listed(t: Builder, items: Value) -> Value:
     if items.kind == Kind.ZONE:
         t.store(cards := t.new(list_of(CARD)), items)
         return cards
+    if items.kind == Kind.STATIC and items.subject.described == _ORDER_OF_TURNS:
+        raise Refusal(
+            "game.turns(…) never ends, so only a `for` can go through it. To count the turns, write: "
+            "for number, player in enumerate(game.turns())."
+        )
     result, types = t.new_list(UNKNOWN), [UNKNOWN]
 
     def append(item: Value, _: Loop) -> None:
-        require_listable(item.type)
+        require_listable((item := t.picked(item)).type)
         types.append(item.type)
         t.do(f"_lists.append({result.code}, {t.packed(item)})")
 
@@ -257,21 +296,36 @@ def zipped(t: Builder, sequences: list[Value]) -> Value:
                 # A list that keeps its name may still be changed in place, and the loop must see that.
                 block = steps if is_replaced(items, loop.body) else loop.body
                 block[:0] = copying
+                _follow_original(t, items, loop)
         t.steps += steps
 
     return static(Lazy(run))
 
 
 def clockwise(t: Builder, first: Value) -> Value:
-    """Once round the table. A player who is out when the loop gets there is passed over."""
+    """Once round the table, in the direction of play as the loop begins.
+
+    A player who is out when the loop gets there is passed over.
+    """
 
     def run(loop: Loop, visit: Visit) -> None:
-        def visit_seat(steps: Value) -> None:
-            player = t.computed(PLAYER, f"_turns.seat_after({AT}, {first.code}, {steps.code})")
-            with t.when(f"_position.is_out[{player.code}] == 0"):
-                visit(player, loop)
+        before_loop: list[Step] = []
 
-        counting(t, "_facts.players", loop, visit_seat)
+        def visit_seat(steps: Value) -> None:
+            player, sets = t.new(PLAYER), len(t.sets)
+            with t.into([]) as body, t.when(f"_position.is_out[{player.code}] == 0"):
+                visit(player, loop)
+            seat = f"_turns.seat_after({AT}, {first.code}, {steps.code})"
+            if "is_reversed" in t.sets[sets:]:
+                with t.into(before_loop):
+                    direction = t.computed(WHOLE, "-1 if _position.is_reversed else 1")
+                seat = f"_turns.seat_at(_facts, {first.code}, {direction.code} * {steps.code})"
+            t.do(f"{player.code} = {seat}", player.code)
+            t.steps += body
+
+        with t.into([]) as round_of_table:
+            counting(t, "_facts.players", loop, visit_seat)
+        t.steps += [*before_loop, *round_of_table]
 
     return static(Lazy(run, "a round of players"))
 
@@ -299,4 +353,4 @@ def turns(t: Builder, first: Value) -> Value:
         if "own" in t.context.earlier.length_counters:
             limit_rounds(t, loop)
 
-    return static(Lazy(run, "the order of turns"))
+    return static(Lazy(run, _ORDER_OF_TURNS))

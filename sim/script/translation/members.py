@@ -121,6 +121,7 @@ def _set_length(t: Builder, value: Value) -> None:
 
 def _set_direction(t: Builder, value: Value) -> None:
     t.change("turns the order of play")
+    t.will_set(["is_reversed"])
     t.do(f"_position.is_reversed = _int({t.a(Kind.FLAG, value, 'is_reversed').code})")
 
 
@@ -211,7 +212,7 @@ def _parameter(t: Builder, record: str, name: str, declared: Mapping[str, Parame
         names = Type(Kind.TEXT, columns=frozenset(["name" if record == "_rules" else ANY_TEXT]))
         return Value(list_of(names), code, shared_with=_OF_THE_RULES)
     if isinstance(parameter, Choice):
-        codes = {int(choice): code_of(choice.name.lower()) for choice in parameter.among}
+        codes = {number: code_of(name) for name, number in parameter.numbers().items()}
         place = f"_basics.key_in({t.table(list(codes))}, {code}, 0)"
         return Value(text_among(parameter.names()), f"{t.table(list(codes.values()))}[{place}]")
     if isinstance(parameter, AgentOption):

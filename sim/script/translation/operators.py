@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from sim.script.translation import card_columns, comparing, indexing, prelude
-from sim.script.translation.builder import Builder, Macro
+from sim.script.translation.builder import Builder, Lookup, Macro
 from sim.script.translation.comparing import as_flag
 from sim.script.translation.source import Refusal
-from sim.script.translation.specials import Lookup, constant
+from sim.script.translation.specials import constant
 from sim.script.translation.values import (
     FLAG,
     NUMBERS,
@@ -132,6 +132,9 @@ def equal_to(t: Builder, wanted: Value) -> Value:
 
 def is_in(t: Builder, wanted: Value, items: Value) -> str:
     items = t.present(items)
+    if items.kind == Kind.DICT:
+        wanted = t.kept(wanted)
+        return t.for_its_dict(items, lambda lookup: as_flag(is_in(t, wanted, lookup))).code
     if isinstance(items.subject, Lookup):
         items = items.subject.keys
     if items.kind == wanted.kind == Kind.TEXT:
@@ -145,5 +148,9 @@ def is_in(t: Builder, wanted: Value, items: Value) -> str:
     if items.kind == Kind.TUPLE:
         wanted = t.kept(wanted)
         test = equal_to(t, wanted).subject.expand
-        return f"({' or '.join(test(part).code for part in items.parts) or False})"
+        if wanted.kind == Kind.TEXT and all(part.kind == Kind.TEXT for part in items.parts):
+            tests = comparing.equal_to_each(t, wanted, items.parts)
+        else:
+            tests = [test(part).code for part in items.parts]
+        return f"({' or '.join(tests) or False})"
     return t.expand(prelude.exists, items, equal_to(t, wanted)).code

@@ -91,6 +91,10 @@ def are_equal(first: Any, second: Any) -> Any:
     return len(first) == len(second) and all(one == other for one, other in zip(first, second))  # noqa: B905
 
 
+def have_equal_places(first: Any, second: Any) -> Any:
+    return len(first) == len(second) and all(first[place] == second[place] for place in range(len(first)))
+
+
 def have_same_items(first: Any, second: Any) -> Any:
     return all(item in second for item in first) and all(item in first for item in second)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from sim.errors import ExplainedError, unknown
 from sim.kernel import moves, streams
+from sim.kernel.forgiving import attempt
 from sim.kernel.memory import scratch_reals
 from sim.model.parameters import Parameter
 from sim.script.runtime import (
@@ -57,6 +58,7 @@ _NAMES: dict[str, Any] = {
     "__name__": "evenhand_script",
     **{f"_{module.__name__.rpartition('.')[2]}": module for module in _MODULES},
     **{f"_{function.__name__}": function for function in (abs, float, int, max, min, round, range)},
+    "_attempt": attempt,
     "_below": streams.below,
     "_scratch_reals": scratch_reals,
     "_working_list": basics.working_list,

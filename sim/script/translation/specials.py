@@ -1,6 +1,6 @@
 """The parts of the language that take no memory, and constants from the top of a script's file."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from numbers import Integral, Real
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.script.translation.builder import Builder, Special
+from sim.script.translation.builder import Builder, Lookup, Special
 from sim.script.translation.source import Refusal
 from sim.script.translation.values import NOTHING, Value, as_set, flag, real, static, text, tuple_of, whole
 
@@ -21,15 +21,6 @@ OPTIONS = Special("the agent's options")
 SPECIALS_OF_GAME = {"players": SEATS, "cards": CARD_LIST, "rules": RULES}
 
 MAX_CONSTANT_ITEMS = 2_000
-
-
-@dataclass(frozen=True)
-class Lookup:
-    """A dict that never changes."""
-
-    keys: Value
-    values: Value
-    described: str = field(default="a dict", compare=False)
 
 
 @dataclass(frozen=True)

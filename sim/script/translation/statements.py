@@ -3,11 +3,13 @@
 import ast
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 from sim.script.runtime.basics import Fault
 from sim.script.texts import code_of
 from sim.script.translation import comparing, expressions, indexing, list_methods, looping, operators
-from sim.script.translation.builder import Builder, Lazy, Macro, Scope
+from sim.script.translation.aliasing import Assigned
+from sim.script.translation.builder import Builder, Lazy, Lookup, Macro, Scope, require_result
 from sim.script.translation.counters import Target
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import SEATS
@@ -114,11 +116,24 @@ def assign_name(t: Builder, name: str, value: Value) -> None:
         raise Refusal("A lambda can be used only where it is written. Write a function with def.")
     if isinstance(value.subject, Lazy) or value.subject == SEATS:
         value = t.listed(value)
+    require_result(value)
     key = (scope.path, name)
+    if t.version.variable_types.get(key, value.type) != value.type:
+        value = t.picked(value)
+        _let_dict_vary(t, key)
     t.widen(key, value.type)
     variable = t.variable(key)
     t.shared_lists += [(key, other) for other in sorted(value.shared_with - {key}, key=str)]
     t.store(variable, value)
+    if variable.shared_with and not scope.is_prelude:
+        t.steps.append(Assigned(line=t.line, variable=key, shared_with=value.shared_with))
+
+
+def _let_dict_vary(t: Builder, key: Any) -> None:
+    """A variable that has held one constant dict, and so took no memory, is about to hold another."""
+    known = t.version.variable_types[key]
+    if isinstance(known.subject, Lookup):
+        t.version.variable_types[key], t.context.has_changed = t.picked(Value(known)).type, True
 
 
 def _unpacked(t: Builder, value: Value, count: int) -> list[Value]:

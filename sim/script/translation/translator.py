@@ -19,6 +19,7 @@ from sim.script.translation import (
     printing,
     statements,
 )
+from sim.script.translation.aliasing import Aliases, remove_marks
 from sim.script.translation.builder import Builder, Macro, Scope
 from sim.script.translation.context import Context, Version
 from sim.script.translation.registry import FUNCTIONS, apply
@@ -61,9 +62,11 @@ class Translator(Builder):
             with self._noting_refusals():
                 self._return(NOTHING)
         given = {slot for argument in version.arguments for slot in argument.slots()}
+        self._refuse_changes_to_shared_lists()
+        self._refuse_identity_of_shared_lists()
+        remove_marks(self.steps)
         printing.keep_for_breakpoints(self, given)
         self._refuse_unassigned(given)
-        self._refuse_changes_to_shared_lists()
         version.steps, version.slots = self.steps, self.slots
 
     def _receive(self, name: str, argument: Value) -> None:
@@ -138,17 +141,24 @@ class Translator(Builder):
 
     def _refuse_changes_to_shared_lists(self) -> None:
         """Here each name has a list of its own, where in Python two names can share one."""
-        for key, other_key in self.shared_lists:
-            if lines := [*self.changed_lists.get(key, ()), *self.changed_lists.get(other_key, ())]:
-                self.line = lines[0]
-                # A variable's key is its scope's path and its name. The caller and the rules are plain text.
-                name, other = key[1], other_key[1] if isinstance(other_key, tuple) else other_key
-                self._note(
-                    Refusal(
-                        f"This changes a list that {name} shares with {other}. Give {name} a copy of its "
-                        "own, with list(…), and return it if the caller needs it."
-                    )
+        slots = {key: set(value.slots()) for key, value in self.variables.items()}
+        for clash in Aliases(self.steps, slots).clashes():
+            self.line = clash.line
+            # A variable's key is its scope's path and its name. The caller and the rules are plain text.
+            name, other = clash.changed[1], clash.other[1] if clash.other in slots else clash.other
+            advice = ", and return it if the caller needs it" if other == _CALLERS else ""
+            self._note(
+                Refusal(
+                    f"This changes a list that {name} shares with {other}. Where they come to share it, "
+                    f"make a copy with list(…){advice}."
                 )
+            )
+
+    def _refuse_identity_of_shared_lists(self) -> None:
+        for line, first, second in self.compared_lists:
+            if self.sources_of(first) & self.sources_of(second):
+                self.line = line
+                self._note(Refusal("`is` cannot tell whether these are one list. Compare them with ==."))
 
     @contextmanager
     def _at(self, node: ast.expr | ast.stmt) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """The types of a script's values, and how each is held in the kernel's numbers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -24,6 +24,8 @@ class Kind(Enum):
     TUPLE = "a tuple"
     # A component that still needs an index. Its subject is its Item and the number of indexes so far.
     GRID = "a grid of components"
+    # One of several constant dicts, which is picked in play. It is held as its place in `Context.dicts`.
+    DICT = "a dict"
     ACTION = "an agent's answer"
     NONE = "None"
     # Known when translating, such as `game` or a function. It takes no memory.
@@ -45,7 +47,8 @@ class Type:
     # Whether it may be None.
     optional: bool = False
     items: tuple["Type", ...] = ()
-    # The constants that a text may be, and the columns that it may come from. For a zone, its declarations.
+    # The constants that a text may be, and the columns that it may come from. For a zone, its declarations;
+    # for a dict, its possible places; and for None, the methods that gave it for want of a result.
     names: frozenset[str] = frozenset()
     columns: frozenset[str] = frozenset()
     subject: Any = None
@@ -78,11 +81,17 @@ _PLURALS = {Kind.CARD: "cards", Kind.PLAYER: "players", Kind.WHOLE: "numbers", K
 WHOLE, REAL, FLAG, CARD, ROW, PLAYER, NONE, UNKNOWN = (
     Type(Kind[name]) for name in ("WHOLE", "REAL", "FLAG", "CARD", "ROW", "PLAYER", "NONE", "UNKNOWN")
 )
+# A card that a decision or `game.pick` has given.
+PICKED_CARD = Type(Kind.CARD, names=frozenset(["picked"]))
 PAIR, TRIPLE = (Type(Kind.TUPLE, items=(WHOLE,) * count) for count in (2, 3))
 
 
 def list_of(item: Type) -> Type:
     return Type(Kind.LIST, items=(item,))
+
+
+def as_picked(item: Type) -> Type:
+    return replace(PICKED_CARD, optional=item.optional) if item.kind == Kind.CARD else item
 
 
 def text_among(names: Iterable[str]) -> Type:
@@ -94,9 +103,11 @@ def join(first: Type, second: Type) -> Type | None:
     for one, other in ((first, second), (second, first)):
         if one.kind == Kind.UNKNOWN:
             return other
+    if first.kind == second.kind == Kind.NONE:
+        return replace(first, names=first.names | second.names)
     for one, other in ((first, second), (second, first)):
         if one.kind == Kind.NONE:
-            return None if other.kind in (Kind.REAL, Kind.LIST, Kind.STATIC) else _or_none(other)
+            return None if other.kind in (Kind.REAL, Kind.LIST, Kind.STATIC) else other.or_none
     optional, is_set = first.optional or second.optional, first.is_set or second.is_set
     if first.kind in NUMBERS and second.kind in NUMBERS:
         kind = max(first.kind, second.kind, key=NUMBERS.index)
@@ -113,10 +124,6 @@ def join(first: Type, second: Type) -> Type | None:
     items_joined = tuple(item for item in joined if item)
     is_own = first.is_own and second.is_own
     return Type(first.kind, optional, items_joined, names, columns, first.subject, is_own, is_set)
-
-
-def _or_none(kind: Type) -> Type:
-    return kind if kind.kind == Kind.NONE else kind.or_none
 
 
 def join_all(types: Iterable[Type]) -> Type | None:
@@ -170,6 +177,8 @@ class Value:
     # For a list: the key of the variable that it is, and of all that Python would share it with.
     variable: Any = None
     shared_with: frozenset[Any] = frozenset()
+    # For a copy of one of several lists, as `a or b` gives: each list, with the steps of its case.
+    cases: tuple[tuple["Value", list[Any]], ...] = field(default=(), compare=False)
 
     @property
     def kind(self) -> Kind:
@@ -213,8 +222,13 @@ def from_slots(kind: Type, codes: Iterator[str]) -> Value:
         flag = next(codes) if kind.optional else ""
         return Value(kind, flag, tuple(from_slots(part, codes) for part in kind.items))
     if kind.kind in _WITHOUT_SLOTS:
-        return NOTHING if kind.kind == Kind.NONE else Value(kind, "0")
+        return replace(NOTHING, type=kind) if kind.kind == Kind.NONE else Value(kind, "0")
     return Value(kind, next(codes))
+
+
+def no_result(method: str) -> Value:
+    """What a method of the game gives if it has no result. It may be dropped or returned, but not used."""
+    return replace(NOTHING, type=Type(Kind.NONE, names=frozenset([method])))
 
 
 def static(subject: Any) -> Value:

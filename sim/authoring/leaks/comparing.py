@@ -1,0 +1,170 @@
+"""Says what differs between two games that look alike to a seat, and what the designer can write instead."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from sim.authoring.leaks.twins import Twin
+from sim.kernel.forgiving import MISTAKES
+from sim.script.game import Script
+from sim.script.runtime.basics import NO_CARD
+from sim.script.runtime.offers import action_count
+from sim.script.scenes import Scene
+from sim.script.translation.pausing import stack_of
+from sim.script.translation.source import Place
+
+# A card in a variable matters if so many further decisions go differently with another in its place.
+_DECISIONS_AHEAD = 12
+_MOST_OPTIONS = 6
+
+
+@dataclass(frozen=True)
+class _Kept:
+    """A variable of the script while it waits. Its cards are given as their places in `position.held`."""
+
+    place: Place
+    name: str
+    numbers: list[float]
+    cards: range
+
+    @property
+    def subject(self) -> str:
+        is_ours = self.name.startswith("_t")
+        return (
+            "A value that is being worked out here" if is_ours else f"The variable {self.name.split('__')[0]}"
+        )
+
+
+def leak_between(script: Script, real: Twin, twin: Twin) -> str:
+    """Empty if there is none."""
+    # Writing out all that the seat sees takes longest, and is seldom needed.
+    if _outline(real.scene) == _outline(twin.scene) or real.scene.view() != twin.scene.view():
+        return ""
+    seat = f"seat {real.seat + 1}"
+    message = ""
+    if real.forced == twin.forced:
+        message = _in_places(script, real.scene, twin.scene, seat) or _in_variables(script, real, twin, seat)
+    return message or _in_length(script, real, twin, seat)
+
+
+def _in_length(script: Script, real: Twin, twin: Twin, seat: str) -> str:
+    counts_decisions = not script.program.context.found.length_counters
+    if counts_decisions and real.simulator.state.length != twin.simulator.state.length:
+        ours, theirs = Counter(real.choice_lines), Counter(twin.choice_lines)
+        return next(iter((ours - theirs) + (theirs - ours))).saying(
+            f"Whether this decision comes up depends on something that {seat} cannot see. This game’s length "
+            "is its count of decisions, which agents can read, so it would cheat. Ask in every case, with "
+            'options that may be empty, as in choose("react", hand.where(name="Shield"), optional=True). Or '
+            "count the length in another way: with game.turns(), or with game.length += 1 in each round."
+        )
+    return ""
+
+
+def _outline(scene: Scene) -> list[Any]:
+    """All that may give something away."""
+    position = scene.position
+    cards = [_whereabouts(scene, card) for card in position.held[: position.held_count].tolist()]
+    return [scene.state.length, _points(scene), position.numbers.tolist(), position.reals.tolist(), cards]
+
+
+def _points(scene: Scene) -> list[int]:
+    return scene.position.points[: scene.position.point_count].tolist()
+
+
+def _in_places(script: Script, real: Scene, twin: Scene, seat: str) -> str:
+    for ours, theirs in zip(_points(real), _points(twin), strict=False):
+        if ours != theirs:
+            first, second = (script.program.points[number].place for number in sorted((ours, theirs)))
+            return first.saying(
+                f"Whether {seat} is asked by way of this line or of line {second.line} depends on something "
+                "that it cannot see. Agents know where the script is, so it would cheat. Ask once, before "
+                "the test of what is hidden, and use the answer in both cases. If the rules announce what is "
+                "tested, reveal the card or keep the result in a Counter that all see."
+            )
+    return ""
+
+
+def _in_variables(script: Script, real: Twin, twin: Twin, seat: str) -> str:
+    pairs = list(zip(_waiting(script, real.scene), _waiting(script, twin.scene), strict=True))
+    for ours, theirs in pairs:
+        if ours.numbers != theirs.numbers:
+            return ours.place.saying(
+                f"{ours.subject} depends on something that {seat} cannot see, and is kept while that seat "
+                "decides. Agents can use every variable, so it would cheat. Take the decision first, on a "
+                "line of its own, and work this out after it; or keep the number in a hidden Counter. If "
+                "the rules announce it, reveal the card or keep the number in a Counter that all see."
+            )
+    for ours, theirs in pairs:
+        if any(_would_matter(real, twin, *places) for places in zip(ours.cards, theirs.cards, strict=True)):
+            return ours.place.saying(
+                f"{ours.subject} marks where a card lies, which {seat} cannot know, and is kept while that "
+                "seat decides. Agents can use every variable, so it would cheat. Look for the card after "
+                "the decision; or keep only its name, if that is known, as in name = card.name."
+            )
+    return ""
+
+
+def _waiting(script: Script, scene: Scene) -> Iterator[_Kept]:
+    """Each variable on the stacks, from the top."""
+    position = scene.position
+    numbers = position.numbers[: position.number_count].tolist()
+    reals, held = position.reals[: position.real_count].tolist(), position.held_count
+    for point in (script.program.points[number] for number in reversed(_points(scene))):
+        for name, kind in reversed(point.kept):
+            stack = stack_of(kind)
+            own = [] if stack == "card" else [(reals if stack == "real" else numbers).pop()]
+            if stack == "numbers":
+                own += [numbers.pop() for _ in range(own[0])]
+            cards = 1 if stack == "card" else own[0] if stack == "cards" else 0
+            held -= cards
+            yield _Kept(point.place, name, own, range(held, held + cards))
+
+
+def _whereabouts(scene: Scene, card: int) -> tuple[Any, ...]:
+    """As much of where a variable's card lies as resampling keeps."""
+    if card == NO_CARD:
+        return ()
+    zone = scene.position.zone[card]
+    if scene.context.declared.inventory.hides_cards and scene.position.unsure_of[card] >> scene.viewer & 1:
+        return (zone,)
+    is_ordered = scene.zone(zone).item.component.is_ordered
+    return zone, scene.cards_in(zone).index(card) if is_ordered else scene.seen_name(card)
+
+
+def _would_matter(real: Twin, twin: Twin, own_place: int, twins_place: int) -> bool:
+    """Whether the real game would go otherwise if a variable's card lay where the twin's does."""
+    scene = real.scene
+    card, wanted = (
+        scene.position.held[own_place],
+        _whereabouts(twin.scene, twin.scene.position.held[twins_place]),
+    )
+    if _whereabouts(scene, card) == wanted:
+        return False
+    candidates = scene.cards_in(wanted[0]) if wanted else [NO_CARD]
+    other = next((own for own in candidates if _whereabouts(scene, own) == wanted), candidates[0])
+    saved = real.simulator.saved()
+    try:
+        return _story(real, saved, own_place, card) != _story(real, saved, own_place, other)
+    finally:
+        real.simulator.restore(saved)
+
+
+def _story(game: Twin, saved: Any, place: int, card: int) -> list[Any]:
+    """What the viewer goes on to see after each of its first few options."""
+    simulator, story = game.simulator, list[Any]()
+    simulator.restore(saved)
+    for first in range(min(action_count(simulator.state.script), _MOST_OPTIONS)):
+        simulator.restore(saved)
+        simulator.state.script.held[place], chance, action = card, random.Random(first), first
+        with suppress(*MISTAKES):
+            for _ in range(_DECISIONS_AHEAD):
+                game.steps += 1
+                simulator.advance(action)
+                if simulator.state.ending:
+                    break
+                action = chance.randrange(action_count(simulator.state.script))
+        story += [game.take_lines(), simulator.state.ending, simulator.state.winners]
+    return story

@@ -1,0 +1,78 @@
+"""Runs kernels on a stack that has room for their scratch arrays and their recursion.
+
+Threads usually have that room on Linux and macOS. On Windows they have a quarter of it, or less, so there
+each thread hands its calls to one that is started with enough.
+"""
+
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+
+from sim.engine.watchdog import TICK_SECONDS, Watch, abandoned_on, abandoning_event
+
+MAX_SCRATCH_ITEMS = 750_000
+MAX_RECURSION_BYTES = 1_000_000
+# With room for Python's own calls above the kernel.
+_NEEDED_BYTES = 8 * MAX_SCRATCH_ITEMS + MAX_RECURSION_BYTES + 1_000_000
+_STACK_BYTES = 16 * 2**20
+
+_LOCK = threading.Lock()
+_OWN = threading.local()
+
+
+def call_with_room(watch: Watch, call: Callable[[], int]) -> int:
+    if not watch.is_compiled or _has_room():
+        with watch:
+            return call()
+    abandoned = abandoning_event() or threading.Event()
+
+    def watched_call() -> int:
+        with abandoned_on(abandoned), watch:
+            return call()
+
+    result = _stand_in().submit(watched_call)
+    try:
+        # On Windows, Ctrl-C cannot interrupt a wait that has no limit.
+        while not wait([result], TICK_SECONDS).done:
+            pass
+    except BaseException:
+        abandoned.set()
+        wait([result])
+        raise
+    return result.result()
+
+
+def _has_room() -> bool:
+    of_main, of_others = _usual_sizes()
+    is_main = threading.current_thread() is threading.main_thread()
+    return (of_main if is_main else of_others) >= _NEEDED_BYTES
+
+
+@cache
+def _usual_sizes() -> tuple[int, int]:
+    """At least so many bytes has the stack of the main thread, and that of any other."""
+    if sys.platform == "win32":
+        return 0, 0
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_STACK)
+    with _LOCK:
+        # Asking for the size also resets it.
+        threading.stack_size(chosen := threading.stack_size())
+    # Where there is no limit, a new thread gets only 2 MB.
+    return (_STACK_BYTES, chosen) if limit == resource.RLIM_INFINITY else (limit, chosen or limit)
+
+
+def _stand_in() -> ThreadPoolExecutor:
+    if not hasattr(_OWN, "pool"):
+        _OWN.pool = ThreadPoolExecutor(1, "evenhand-kernel")
+        with _LOCK:
+            usual = threading.stack_size(_STACK_BYTES)
+            try:
+                # A pool starts its thread with the first task.
+                _OWN.pool.submit(int).result()
+            finally:
+                threading.stack_size(usual)
+    return _OWN.pool

@@ -1,0 +1,141 @@
+"""A script that would let an agent gain from what is hidden is refused, and a sound one is not."""
+
+import pytest
+
+from sim.authoring.leaks.search import LeakError, compare_twins
+from sim.authoring.leaks.survey import survey
+from sim.authoring.narrated import NarratedGame
+from sim.engine.engine import Mode
+from sim.loading.variants import make_variant
+from tests.script.tables import DEALT, write_script
+
+# The line that the message must name ends with this.
+HERE = "  #!"
+BET = 'me.score = me.choose("bet", range(2))'
+VALUE, PLACE, LENGTH = "A value that is being worked out", "by way of this line", "count of decisions"
+LEAKS = {
+    "read at the set-up": (DEALT + f"top = game.deck.top.value\n{BET} * top{HERE}", "The variable top"),
+    "read later, and kept for two decisions": (
+        DEALT + 'me.choose("go", range(2))\nis_high = left.hand.sum("value") > 8\n'
+        f'left.choose("go", range(2))\n{BET} * is_high{HERE}',
+        "The variable is_high",
+    ),
+    "read after the seat has drawn": (
+        DEALT
+        + f'me.choose("go", range(2))\nme.hand.draw(game.deck)\nn = left.hand[0].value\n{BET} * n{HERE}',
+        "The variable n",
+    ),
+    "read after a later shuffle": (
+        'me.choose("go", range(2))' + DEALT + f"n = left.hand[0].value\n{BET} * n{HERE}",
+        "The variable n",
+    ),
+    "read after a draw from a bag": (
+        "game.box.move_to(game.bag)\nme.hand.draw(game.bag)\n"
+        f"left.hand.draw(game.bag)\nn = left.hand[0].value\n{BET} * n{HERE}",
+        "The variable n",
+    ),
+    "read from a hidden counter": (
+        f'left.code = left.choose("code", range(9))\nleft.choose("go", range(2))\n'
+        f"n = left.code\n{BET} * n{HERE}",
+        "The variable n",
+    ),
+    "read at once from a secret choice": (
+        f'n = left.code = left.choose("code", range(9))\n{BET} * n{HERE}',
+        "The variable n",
+    ),
+    "read at once from a secret roll": (
+        f"left.code = game.roll(6)\nn = left.code\n{BET} * n{HERE}",
+        "variable n",
+    ),
+    "read from a secret pick among known cards": (
+        f'left.hand.take(game.box[:3])\nn = left.choose("pick", left.hand).value\n{BET} * n{HERE}',
+        "The variable n",
+    ),
+    "on the left of the decision": (
+        DEALT + f'me.score = left.hand[0].value == me.choose("guess", range(8)){HERE}',
+        VALUE,
+    ),
+    "the length of a list": (
+        DEALT + f"high = [card for card in left.hand if card.value > 4]\n{BET} * len(high){HERE}",
+        "The variable high",
+    ),
+    "a part of a tuple": (DEALT + f"pair = (1, left.hand[0].value)\n{BET} * pair[1]{HERE}", "variable pair "),
+    "the branch that asks": (DEALT + f'if "A" in left.hand:\n    {BET}{HERE}\nelse:\n    {BET} * 2', PLACE),
+    "a forced choice of a card": (
+        DEALT + f'if "A" in left.hand:\n    left.choose("x", left.hand){HERE}',
+        LENGTH,
+    ),
+    "a forced choice of a name": (
+        DEALT + f'if "A" in left.hand:\n    left.choose("x", ["pass"]){HERE}',
+        LENGTH,
+    ),
+    "a prompt that is declined": (
+        DEALT + f'if "A" in left.hand:\n    left.choose("react", [True, False]){HERE}',
+        LENGTH,
+    ),
+    "a card that is followed through a shuffle": (
+        'ace = game.box["A"]' + DEALT + f"{BET} * (ace.owner == left){HERE}",
+        "The variable ace marks where a card lies",
+    ),
+}
+SOUND = {
+    "the card is kept": DEALT + f"top = game.deck.top\n{BET} * top.value",
+    "it is the player's own": DEALT + f'own = me.hand.sum("value")\n{BET} * own',
+    "it was revealed": DEALT + "game.deck.top.reveal()\ntop = game.deck.top.value\n"
+    'me.score = left.choose("bet", range(2)) * top',
+    "it is kept in a counter that all see": DEALT + f'n = left.score = left.hand.sum("value")\n{BET} * n',
+    "it is said aloud": DEALT
+    + f'said = left.choose("say", ["ace"] if "A" in left.hand else ["none"])\n{BET} * (said == "ace")',
+    "who is asked gives it away": DEALT + 'first = max(game.players, key=lambda p: p.hand.sum("value"))\n'
+    'first.choose("lead", range(2))\n'
+    'for player in game.clockwise(first):\n    player.choose("follow", range(2))',
+    "being asked gives it away": DEALT + 'if "A" in left.hand:\n    me.choose("take", [True, False])',
+    "the prompt comes in every case": DEALT
+    + 'left.choose("react", left.hand.where(name="A"), optional=True)',
+    "the length counts rounds": DEALT
+    + 'game.length += 1\nif "A" in left.hand:\n    left.choose("x", left.hand)',
+    "a rival may set a card aside": DEALT
+    + f'card = left.choose("aside", left.hand, optional=True)\n{BET} * (card.value if card else 0)',
+    "a roll and a pick are public": f"n = game.roll(6) + game.pick([1, 2, 3])\n{BET} * n",
+    "cards that are done with are shuffled away": "game.row.take(game.box[:3])\nfor card in game.row:\n"
+    '    card.move_to(game.deck)\n    game.deck.shuffle()\n    me.choose("go", range(2))',
+}
+
+
+def look_for_leaks(path):
+    variant = make_variant(path)
+    return compare_twins(variant, survey(variant, Mode.PYTHON, 40), 100)
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_leak_is_refused_with_its_line(tmp_path, leak):
+    body, words = LEAKS[leak]
+    with pytest.raises(LeakError, match=f"{HERE}\n.*{words}"):
+        look_for_leaks(write_script(tmp_path, body))
+
+
+@pytest.mark.parametrize("reason", SOUND)
+def test_what_is_no_leak_passes(tmp_path, reason):
+    assert look_for_leaks(write_script(tmp_path, SOUND[reason])) > 0
+
+
+@pytest.mark.parametrize(
+    "prompt", ['left.choose("react", [True, False])', 'left.choose("discard", left.hand)']
+)
+def test_a_seat_is_not_told_of_a_prompt_that_depends_on_a_rivals_hand(tmp_path, prompt):
+    variant = make_variant(write_script(tmp_path, DEALT + f"if left.hand[0].value > 2:\n    {prompt}"))
+    game, prompts = NarratedGame(variant, 1, viewer=0), 0
+    for number in range(10):
+        game.begin(number)
+        if game.simulator.state.seat == 1:
+            prompts += 1
+            assert game.advance(1) == []
+    assert 0 < prompts < 10
+
+
+def test_a_pick_is_told_unless_it_is_out_of_sight(tmp_path):
+    body = (
+        'left.hand.take(game.box[:2])\ngame.pick(["sun"])\ngame.pick(left.hand)\nleft.code = game.pick([4])'
+    )
+    told = NarratedGame(make_variant(write_script(tmp_path, body)), 1, viewer=0).begin(0)
+    assert told[1:] == ["  chance picks sun", "  chance picks in secret", "  chance picks in secret"]
