@@ -1,11 +1,13 @@
 """Trains a player."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
+from sim.api.outputs import claimed
 from sim.engine.engine import compiles
 from sim.errors import InputError
 from sim.experiments.budget import read_budget, read_games
@@ -73,14 +75,16 @@ def train(
         start=start,
         draws_curve=True,
     )
-    with computing(where) as compute:
-        if not compiles(compute.mode):
-            raise InputError(
-                "Training needs compiled play. Leave out --no-jit; a trained player works with it."
-            )
-        study = study_training(setting, course, path, compute)
-    blocks = lead(study, setting_arguments(replace(setting, agents=())))
-    page = write_page(training_page(study, blocks), path.with_suffix(".html")) if report else None
+    with claimed(path), claimed(path.with_suffix(".html")) if report else nullcontext() as page:
+        with computing(where) as compute:
+            if not compiles(compute.mode):
+                raise InputError(
+                    "Training needs compiled play. Leave out --no-jit; a trained player works with it."
+                )
+            study = study_training(setting, course, path, compute)
+        blocks = lead(study, setting_arguments(replace(setting, agents=())))
+        if page:
+            write_page(training_page(study, blocks), page)
     return Result(training_data(study), blocks, report=page)
 
 
@@ -95,10 +99,4 @@ def _free_path(path: Path, start_from: str | Path | None) -> Path:
     if path.exists():
         further = "" if start_from else f" To train it further, add --from {path} too."
         raise InputError(f"{path} already exists, and is left as it is. Choose another --out.{further}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-        path.unlink()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another --out.") from None
     return path

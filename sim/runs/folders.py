@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -36,16 +36,16 @@ def require_free(out: str | Path | None) -> None:
 
 
 def claim_folder(out: str | Path | None, stem: str, inner: str) -> Path:
-    """Make the folder and `inner` in it. Of two processes that want one folder, only one gets it."""
+    """Make the folder and `inner` in it. Of two processes that want one folder, at most one gets it."""
     require_free(out)
     if out is not None:
-        try:
+        with suppress(FileExistsError):
             (Path(out) / inner).mkdir(parents=True)
-        except FileExistsError:
-            raise InputError(
-                f"Another process has just begun to write in {out}. Choose a new --out."
-            ) from None
-        return Path(out)
+            # Another kind of command would have made another folder in it.
+            if [path.name for path in Path(out).iterdir()] == [inner]:
+                return Path(out)
+            (Path(out) / inner).rmdir()
+        raise InputError(f"Another process has just begun to write in {out}. Choose a new --out.")
     name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', stem)[:60]}-{datetime.now():%Y%m%d-%H%M%S}"
     RESULTS.mkdir(exist_ok=True)
     for attempt in itertools.count(1):
