@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, nullcontext
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from sim.engine.variant import Variant
@@ -14,13 +14,14 @@ from sim.errors import InputError, missing_extra
 from sim.experiments.purpose import Purpose
 from sim.loading.registry import is_restorable
 from sim.model.game import Game
+from sim.runs import fingerprints
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import InputNotes, PartRecord
 from sim.runs.parcels import Parcel
 from sim.runs.parts import PartFiles
 from sim.runs.progress import Progress
 from sim.runs.staging import open_inbox
-from sim.runs.workers import call_remotely, installed_version, play_remotely
+from sim.runs.workers import call_remotely, play_remotely
 
 Answer = TypeVar("Answer")
 
@@ -62,13 +63,17 @@ class Cluster:
             )
 
     def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
+        @cache
+        def fingerprints_of(index: int) -> fingerprints.Fingerprints:
+            return fingerprints.of_variant(work.job.variants[index])
+
         def submit(part: PartRecord) -> Future[PartFiles]:
             indexes = sorted({index for index, _, _ in part.segments})
             variants = [work.manifest.variants[index] for index in indexes]
             excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": Purpose()})
             excerpt.input_notes = InputNotes()
-            excerpt.libraries = {"evenhand": installed_version()}
-            task = (excerpt.model_dump_json(), indexes, part.model_dump_json(), work.job.mode.value)
+            wanted = {index: fingerprints_of(index) for index in indexes}
+            task = (excerpt.model_dump_json(), wanted, part.model_dump_json(), work.job.mode.value)
             return self._submit(play_remotely, *task, dict(work.files), inbox and str(inbox))
 
         watch = _WorkerWatch(self._client, progress, work.manifest.game.name, sum(p.rows for p in parts))
@@ -82,27 +87,24 @@ class Cluster:
         parcel, watch = Parcel.of(work, game), _WorkerWatch(self._client, Progress(), game.name, 0)
         with self._explaining_failure():
             answers = dict(
-                in_window(
-                    lambda number: self._submit(call_remotely, parcel, number, installed_version()),
-                    numbers,
-                    self,
-                    watch.check,
-                )
+                in_window(partial(self._submit, call_remotely, parcel), numbers, self, watch.check)
             )
         return [answers[number] for number in numbers]
 
     def _submit(self, function: Callable[..., Answer], *arguments: Any) -> Future[Answer]:
+        task = partial(function, *arguments, installation=fingerprints.of_installation())
         # As one argument, they are not searched for keys and tasks of Dask's own.
         with warnings.catch_warnings():
             # A learned player's weights are large, and must be sent all the same.
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.get_executor(pure=False).submit(partial(function, *arguments))
+            return self._client.get_executor(pure=False).submit(task)
 
     @contextmanager
     def _explaining_failure(self) -> Iterator[None]:
         try:
             yield
-        except (self._distributed.KilledWorker, CancelledError, ImportError, ValueError) as error:
+        # A worker with other code may not even be able to load its task, or to call it.
+        except (self._distributed.KilledWorker, CancelledError, ImportError, TypeError, ValueError) as error:
             # Dask's executor fails to unpack a result that is lost just as it arrives.
             is_lost_result = "unpack" in str(error) and not isinstance(error, InputError)
             if isinstance(error, ValueError) and not is_lost_result:

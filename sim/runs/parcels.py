@@ -13,6 +13,7 @@ from sim.loading.registry import find_agent, find_game
 from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.runs.copies import Copies
+from sim.runs.fingerprints import Fingerprints, of_code, require_same
 
 _OWN_AGENTS = (LEARNED, STEERED)
 
@@ -23,6 +24,8 @@ class Parcel:
     game: str
     pickled: bytes
     files: dict[str, bytes]
+    # Of the game and the agents, which the worker finds for itself. Their tables are pickled.
+    code: Fingerprints
 
     @classmethod
     def of(cls, function: Callable[[int], Any], game: Game) -> "Parcel":
@@ -30,7 +33,7 @@ class Parcel:
         import cloudpickle
 
         copies, content = Copies(), io.BytesIO()
-        code = copies.add_code(game)
+        code, agents = copies.add_code(game), set[Agent]()
 
         class Packer(cloudpickle.Pickler):
             def persistent_id(self, value: Any) -> tuple[str, Any] | None:
@@ -40,21 +43,28 @@ class Parcel:
                     return None
                 if value in _OWN_AGENTS:
                     return "own agent", _OWN_AGENTS.index(value)
+                agents.add(value)
                 files = copies.add_agent(value, game)
                 return "agent", files[0].path if files else value.name
 
         Packer(content).dump(function)
-        return cls(code[0].path if code else game.name, content.getvalue(), copies.contents)
+        name = code[0].path if code else game.name
+        return cls(name, content.getvalue(), copies.contents, of_code(game, agents))
 
     def open(self, folder: Path) -> Callable[[int], Any]:
         """`folder` holds the files."""
-        game = find_game(self.game, folder)
+        game, agents = find_game(self.game, folder), set[Agent]()
 
         class Unpacker(pickle.Unpickler):
             def persistent_load(self, reference: tuple[str, Any]) -> Game | Agent:
                 kind, name = reference
                 if kind == "game":
                     return game
-                return _OWN_AGENTS[name] if kind == "own agent" else find_agent(game, name, folder)
+                if kind == "own agent":
+                    return _OWN_AGENTS[name]
+                agents.add(agent := find_agent(game, name, folder))
+                return agent
 
-        return Unpacker(io.BytesIO(self.pickled)).load()
+        function = Unpacker(io.BytesIO(self.pickled)).load()
+        require_same(of_code(game, agents), self.code)
+        return function

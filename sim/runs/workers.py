@@ -1,4 +1,7 @@
-"""What runs on a cluster's worker. Each task carries all that it needs, so a lost worker loses nothing."""
+"""What runs on a cluster's worker. Each task carries all that it needs, so a lost worker loses nothing.
+
+Each also carries the sender's fingerprints, so a worker proves its code whenever it joins.
+"""
 
 import atexit
 import shutil
@@ -7,12 +10,12 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from sim.engine.engine import Mode
-from sim.errors import InputError
+from sim.runs import fingerprints
+from sim.runs.fingerprints import Fingerprints, require_same
 from sim.runs.manifest import Manifest, PartRecord
 from sim.runs.parcels import Parcel
 from sim.runs.parts import Job, PartFiles, play_part
@@ -23,13 +26,23 @@ _UNPACKING = threading.Lock()
 
 
 def play_remotely(
-    excerpt: str, indexes: list[int], part: str, mode: str, files: Mapping[str, bytes], inbox: str | None
+    excerpt: str,
+    indexes: dict[int, Fingerprints],
+    part: str,
+    mode: str,
+    files: Mapping[str, bytes],
+    inbox: str | None,
+    installation: Fingerprints,
 ) -> PartFiles:
+    """`indexes` has the places in the run of the excerpt's variants, each with its fingerprints."""
+    require_same(fingerprints.of_installation(), installation)
     manifest = Manifest.model_validate_json(excerpt)
-    folder = _unpacked(files, manifest.libraries["evenhand"])
-    variants = restore_variants(manifest, folder, range(len(indexes)), "copies")
+    variants = restore_variants(manifest, _unpacked(files), range(len(indexes)), "copies")
+    for variant, wanted in zip(variants, indexes.values(), strict=True):
+        require_same(fingerprints.of_variant(variant), wanted)
     job = Job.of(manifest, Mode(mode), zip(indexes, variants, strict=True))
     played = play_part(job, PartRecord.model_validate_json(part))
+    fingerprints.require_source_as_loaded()
     if inbox:
         # A worker that cannot see the folder, or write to it, sends the part back.
         with suppress(OSError):
@@ -37,18 +50,14 @@ def play_remotely(
     return played
 
 
-def call_remotely(parcel: Parcel, number: int, wanted_version: str) -> Any:
-    return parcel.open(_unpacked(parcel.files, wanted_version))(number)
+def call_remotely(parcel: Parcel, number: int, installation: Fingerprints) -> Any:
+    require_same(fingerprints.of_installation(), installation)
+    answer = parcel.open(_unpacked(parcel.files))(number)
+    fingerprints.require_source_as_loaded()
+    return answer
 
 
-@cache
-def installed_version() -> str:
-    return version("evenhand")
-
-
-def _unpacked(files: Mapping[str, bytes], wanted_version: str) -> Path:
-    if wanted_version != installed_version():
-        raise InputError(f"A worker has Evenhand {installed_version()}, but the run needs {wanted_version}.")
+def _unpacked(files: Mapping[str, bytes]) -> Path:
     with _UNPACKING:
         folder = _own_folder()
         for name, content in files.items():

@@ -2,6 +2,7 @@
 
 import ipaddress
 import itertools
+import os
 import shutil
 import socket
 import sys
@@ -12,16 +13,27 @@ from pathlib import Path
 
 import psutil
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
 
 import sim
 from sim.loading.registry import find_game
 from sim.loading.variants import make_variant
-from sim.runs import cluster, planning, runner, staging
+from sim.runs import cluster, fingerprints, planning, runner, staging, workers
 from sim.runs.compute import open_compute
+from sim.runs.parcels import Parcel
 from sim.studies.training.course import Course, teach_all, trainings_at_once
 from sim.studies.training.crew import crew_for
-from tests.helpers import OWN_RUN, ROOT, assert_same_rows, evenhand, extended, parts, refusal, write_own_files
+from tests.helpers import (
+    OWN_RUN,
+    ROOT,
+    assert_same_rows,
+    evenhand,
+    extended,
+    parts,
+    refusal,
+    start_python,
+    write_own_files,
+)
 
 SWEEP = "run pig --sweep players=3,4 --sweep agents=random,hold --games 600 --seed 5 --no-report"
 
@@ -167,9 +179,93 @@ def test_several_trainings_give_the_same_players_on_workers(scheduler):
     assert taught[0] == taught[1] and trainings_at_once(replace(crew, size=2), 2) == 2
 
 
-def test_workers_of_another_version_are_refused(scheduler, monkeypatch):
-    monkeypatch.setattr(cluster, "installed_version", lambda: "99")
-    assert "the run needs 99" in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [("numpy.__version__", "there, 99 here"), ("sim.runs.fingerprints._SOURCE_AS_LOADED", "own code")],
+)
+def test_workers_with_another_installation_are_refused_on_every_path(scheduler, monkeypatch, name, said):
+    monkeypatch.setattr(name, "99")
+    assert said in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
+    assert not parts("a")
+    with pytest.raises(sim.InputError, match=said):
+        call_on(scheduler, abs, find_game("pig"))
+
+
+def call_on(scheduler, function, game):
+    with open_compute(scheduler=scheduler.scheduler_address) as compute, crew_for(compute) as crew:
+        return crew.spread_far(function, [1], game)
+
+
+OUTSIDE = """
+from pathlib import Path
+from sim.kit import Players, Script, ScriptAgent
+
+# Workers are in another folder, where these files say something else.
+BONUS, NERVE, LENGTH = (int(Path(f"{name}.txt").read_text()) for name in ("bonus", "nerve", "length"))
+
+def play(game):
+    game.players[0].score += BONUS + game.players[0].choose("bid", [1, 2])
+
+def bold(game, player, decision):
+    return NERVE
+
+BOLD = ScriptAgent(name="bold", choose=bold)
+GAME = Script(name="outside", players=Players(2, 2), play=play, max_length=LENGTH)
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "said"),
+    [("bonus", "the code of outside"), ("nerve", "the agent bold"), ("length", "tables of outside")],
+)
+def test_what_a_game_reads_for_itself_must_be_the_same_on_the_workers(scheduler, file, said):
+    with Client(scheduler, set_as_default=False) as client:
+        there = Path(client.submit(os.getcwd).result())
+    for name in ("bonus", "nerve", "length"):
+        (there / f"{name}.txt").write_text("1")
+        Path(f"{name}.txt").write_text("2" if name == file else "1")
+    Path("outside.py").write_text(OUTSIDE)
+    line = "run outside.py --agents bold --games 20 --no-jit --out a --scheduler"
+    assert said in refusal(line, scheduler.scheduler_address)
+    if file != "length":
+        variant = make_variant("outside.py", agents=["bold"])
+        with pytest.raises(sim.InputError, match=said):
+            call_on(scheduler, lambda _: variant.players, variant.game)
+
+
+def test_a_worker_whose_files_changed_under_it_is_refused(monkeypatch):
+    monkeypatch.setattr(fingerprints, "_source_with", lambda _: "upgraded")
+    with pytest.raises(sim.InputError, match="Restart it"):
+        workers.call_remotely(Parcel.of(abs, find_game("pig")), 1, fingerprints.of_installation())
+
+
+@pytest.mark.extended
+def test_a_worker_that_joins_later_is_checked_too(small_parts, monkeypatch):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as local:
+
+        def swap_the_worker():
+            remove_workers(local)
+            local.new_spec["options"]["preload"] = ["import pyarrow\npyarrow.__version__ = '99'\n"]
+            local.scale(1)
+
+        on_part(monkeypatch, 2, swap_the_worker)
+        assert "pyarrow (99 there" in refusal(f"{SWEEP} --out a --scheduler {local.scheduler_address}")
+    assert sim.load("a").is_partial
+
+
+@pytest.mark.extended
+def test_every_shipped_game_and_agent_has_the_same_fingerprints_in_another_process():
+    script = """
+from sim.loading import registry
+from sim.loading.variants import make_variant
+from sim.runs.fingerprints import of_variant
+for game in registry.game_names():
+    for agent in ["ismcts", *registry.own_agent_names(registry.find_game(game))]:
+        print(of_variant(make_variant(game, agents=[agent])))
+"""
+    first, second = (start_python(script).communicate() for _ in range(2))
+    assert first == second and first[0] and not first[1]
 
 
 @pytest.mark.parametrize("name", ["pig", "not_installed"])
