@@ -50,6 +50,9 @@ class BalancePlan(BaseModel):
     search_budget: int = 0
     # Whether it trains players and takes a second look. A study that was begun without goes on without.
     trains: bool = False
+    # The players that it could not afford, and the steps that it had no time for.
+    too_slow: list[str] = []
+    skipped: list[str] = []
     command: str
 
 

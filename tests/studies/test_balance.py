@@ -9,7 +9,6 @@ from unittest.mock import patch
 import pytest
 
 import sim
-from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.experiments.budget import read_budget
@@ -21,8 +20,7 @@ from sim.report.balance.ledger import standing_sentence
 from sim.report.balance.page import sentence
 from sim.runs.compute import open_compute
 from sim.runs.study_file import BalancePlan
-from sim.studies.balance.line_ups import affordable_search, choose_line_ups
-from sim.studies.balance.questions import components, endings
+from sim.studies.balance.questions import components, endings, scenarios, set_up
 from sim.studies.balance.readings import Reading, other_readings
 from sim.studies.balance.study import begin_balance, study_balance
 
@@ -127,10 +125,12 @@ def test_a_seat_bias_that_no_small_change_cures_gets_no_advice(tmp_path):
     assert sentence(about(found, "change")).startswith("No cure was found")
 
 
-def test_players_who_never_vary_do_not_convict_the_set_up(tmp_path):
-    found = study(tmp_path, {"faces": 1, "insight": 0, "dealt": 30}, games=100, agents="habit")
-    assert about(found, "set_up").verdict == "undecided"
-    assert "never vary" in sentence(about(found, "set_up"))
+@pytest.mark.parametrize("agent", ["habit", "habit:noise=0.02"])
+def test_players_who_hardly_vary_give_no_figure_for_the_set_up(tmp_path, monkeypatch, agent):
+    monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (scenarios.QUESTION, set_up.QUESTION))
+    finding = about(study(tmp_path, {"faces": 1, "dealt": 30}, games=300, agents=agent), "set_up")
+    assert (finding.verdict, finding.claim) == ("undecided", None)
+    assert "run alike" in sentence(finding)
 
 
 def test_a_fixed_number_of_games_repeats_a_study_exactly(tmp_path):
@@ -186,16 +186,6 @@ def test_bad_requests_are_refused_before_anything_is_written(tmp_path, arguments
     with pytest.raises(InputError, match=message):
         sim.balance("pig", out=tmp_path / "study", **arguments)
     assert not (tmp_path / "study").exists()
-
-
-@pytest.mark.parametrize(
-    ("seconds_a_game", "top"), [(1e-5, "ismcts:iterations=200"), (0.5, "ismcts:iterations=15")]
-)
-def test_the_general_ladder_shrinks_where_search_is_slow(seconds_a_game, top):
-    with patch("sim.studies.balance.line_ups.seconds_a_game", lambda *_: seconds_a_game):
-        setting = make_setting(PLANTED)
-        line_ups = choose_line_ups(setting, Mode.DEFAULT, affordable_search(setting, Mode.DEFAULT, 42.0))
-    assert line_ups.challengers[0].player.label == top
 
 
 @pytest.mark.parametrize(("cards", "verdict"), [(18, "fair"), (20, "unfair")])

@@ -23,6 +23,8 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
             | ({"to_settle": asdict(study.needs[place])} if place in study.needs else {})
             for place, finding in enumerate(study.findings)
         ],
+        "too_slow": study.too_slow,
+        "unasked": study.unasked,
         "look_up": [asdict(lookup) for lookup in study.lookups],
     }
     for part in PARTS.values():

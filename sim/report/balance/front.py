@@ -15,11 +15,16 @@ from sim.studies.balance.questions.change import Advice, NoCure
 from sim.studies.balance.study import BalanceStudy
 
 MOST_SPOTLIGHTS = 3
+NO_TIME = "There was no time to ask: that takes a longer --budget."
 
 
 def front_blocks(study: BalanceStudy) -> list[Block]:
     findings = _one_a_question(study)
     lines = {name: _line(finding, study) for name, finding in findings.items()}
+    for part in (PARTS[name] for name in study.unasked):
+        lines[part.question.name] = Callout(
+            "undecided", "undecided", f"{part.title} {NO_TIME}", "", part.anchor
+        )
     # A miscount in the rulebook matters less than anything in play, and in play a small edge matters least.
     mattering = sorted(
         (name for name, line in lines.items() if line.tone in ("unfair", "notable")),
@@ -41,7 +46,9 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
             blocks.append(Callout("what to change", "", headline, price, "change", is_headline=True))
     if others := [replace(line, detail="") for name, line in lines.items() if name not in mattering]:
         blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
-    return around_notes(study.input_notes, [*blocks, Heading("Who played"), *_who_played(study)])
+    return around_notes(
+        study.input_notes, [*blocks, Heading("Who played"), *_who_played(study), *_left_out(study)]
+    )
 
 
 def _one_a_question(study: BalanceStudy) -> dict[str, Finding]:
@@ -90,6 +97,13 @@ def _warnings(study: BalanceStudy) -> list[Block]:
         )
         texts.append(f"{who}, so these findings say little about people who try to win.")
     return [Callout("warning", "undecided", text) for text in texts]
+
+
+def _left_out(study: BalanceStudy) -> list[str]:
+    if not study.too_slow:
+        return []
+    remedy = "A longer --budget" if study.is_timed else "A study with a --budget"
+    return [f"Too slow to meet the others: {words.few_of(study.too_slow)}. {remedy} may afford more."]
 
 
 def _who_played(study: BalanceStudy) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sim.report import words
 from sim.report.assumptions import assumption_blocks
-from sim.report.balance.front import front_blocks
+from sim.report.balance.front import NO_TIME, front_blocks
 from sim.report.balance.ledger import ledger_section, standings
 from sim.report.balance.parts import PARTS
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
@@ -74,7 +74,8 @@ def _evidence(study: BalanceStudy) -> list[Section]:
         if part.question in study.answers.unsuited:
             continue
         answer = study.answers.get(part.question)
-        blocks = part.blocks(answer, study) if answer else [part.not_asked]
+        why_not = f"{part.title} {NO_TIME}" if part.question.name in study.unasked else part.not_asked
+        blocks = part.blocks(answer, study) if answer else [why_not]
         found = _findings_in_full(part.question.name, study)
         by_anchor.setdefault(part.anchor, []).extend([*found, *filter(None, blocks)])
     return [Section(PARTS[anchor].title, blocks, anchor) for anchor, blocks in by_anchor.items() if blocks]

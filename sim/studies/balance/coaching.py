@@ -64,15 +64,20 @@ def _train_missing(lab: Lab, courses: dict[Path, Course], doing: str) -> None:
 
 def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], portion: float) -> None:
     """All have the same seed and as many games, so a rule that changes nothing leaves the same player."""
+    variants = [variant for _, variant in wanted.values()]
+    paths = [
+        lab.folder / PLAYERS / ADAPTED / f"{crc32(repr(key).encode()):08x}" / file.name
+        for key, (file, _) in wanted.items()
+    ]
+    if not all(path.exists() for path in paths):
+        lab.require_time(variants, FEWEST_GAMES * LEARNING_COST, portion)
     seconds = lab.take_seconds(portion) * min(lab.compute.backend.workers, cores())
     games = _counted_games(lab, RETRAINING) or max(
-        int(seconds / LEARNING_COST / lab.cost([variant for _, variant in wanted.values()])), FEWEST_GAMES
+        int(seconds / LEARNING_COST / lab.cost(variants)), FEWEST_GAMES
     )
     courses = {
-        lab.folder / PLAYERS / ADAPTED / f"{crc32(repr(key).encode()):08x}" / file.name: Course(
-            [variant], file.name, later_seed(lab.seed, 0), games=games, start=read_player(file)
-        )
-        for key, (file, variant) in wanted.items()
+        path: Course([variant], file.name, later_seed(lab.seed, 0), games=games, start=read_player(file))
+        for path, (file, variant) in zip(paths, wanted.values(), strict=True)
     }
     _train_missing(lab, courses, "Retraining a player")
     for key, path in zip(wanted, courses, strict=True):

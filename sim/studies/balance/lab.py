@@ -1,11 +1,13 @@
 """Plays a study's runs, sizing each to its share of the time that is left."""
 
+import math
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from sim.engine.variant import Variant
 from sim.experiments.aims import Aims, Target
@@ -16,13 +18,15 @@ from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
 from sim.model.scoring import Scoring
 from sim.runs.compute import Compute
-from sim.runs.planning import costs_of
 from sim.runs.progress import Progress
 from sim.runs.runner import all_games, resume_run, start_run
 from sim.runs.stored import StoredRun
 from sim.studies.balance.line_ups import LineUps
+from sim.studies.balance.pace import seconds_within
 from sim.studies.continuing import begun_run, finish_run
 from sim.studies.seeds import later_seed
+
+Found = TypeVar("Found")
 
 RUNS = "runs"
 EXPLOIT, _EXPLOIT_NUMBER = "exploit", 1_000_000
@@ -43,9 +47,15 @@ MOST_GAMES = 1_000_000
 MOST_ROWS_A_SECOND = 100_000
 # Writing and reading a row, which a fast game's own time would leave out.
 ROW_SECONDS = 4e-7
-# A cost is timed so many times, unless that takes longer than the seconds below.
+# A cost is timed so many times. A game that takes longer than the seconds below is timed only once.
 TIMINGS = 3
-LONG_TIMING = 0.15
+LONG_TIMING = 0.05
+# A run's games are timed here and again as it starts, on one core.
+TIMED_GAMES = 2
+# To play its fewest games, a step may take this part of all the time that is left, or else these seconds.
+OVERDRAFT, SMALLEST_OVERDRAFT = 0.15, 0.5
+# No interval can be made from fewer.
+FEWEST_DEALS = 2
 # The win rates that count as neither too hard nor too easy, unless the designer says. Assumed: see
 # docs/methods.md.
 USUAL_TARGET = (0.2, 0.8)
@@ -63,7 +73,12 @@ def to_two_figures(games: float) -> int:
 def _in_whole_deals(games: int, variants: Sequence[Variant]) -> int:
     """Rounded up, since rotating roles play each deal several times."""
     games_a_deal = max(variant.games_a_deal for variant in variants)
-    return max(-(-games // games_a_deal), FEWEST_GAMES // 2) * games_a_deal
+    fewest = FEWEST_GAMES // 2 if games >= FEWEST_GAMES else FEWEST_DEALS
+    return max(-(-games // games_a_deal), fewest) * games_a_deal
+
+
+class OutOfTimeError(Exception):
+    """Even the fewest games of a step would overrun the budget."""
 
 
 class _StudyProgress(Progress):
@@ -93,6 +108,9 @@ class Lab:
     # For seats that play together. None where the designer has given none.
     target: Target | None = None
     trains: bool = False
+    # The steps that there was no time for. They are stored, so that a resumed study skips the same ones.
+    skipped: list[str] = field(default_factory=list)
+    store_skipped: Callable[[], None] = lambda: None
     runs: dict[str, StoredRun] = field(default_factory=dict)
     experiments: dict[str, Experiment] = field(default_factory=dict)
     # Each learned player that has been retrained for other rules, by its file and those rules.
@@ -103,6 +121,7 @@ class Lab:
     # The weights of all that is still to be played, and of the question in hand.
     _weight_left: float = 0.0
     _weight: float = 0.0
+    _long_timings: dict[object, float] = field(default_factory=dict)
 
     @cached_property
     def base(self) -> Variant:
@@ -132,6 +151,24 @@ class Lab:
         yield
         self._weight_left = after
 
+    def if_time_allows(self, step: str, work: Callable[[], Found]) -> Found | None:
+        if step not in self.skipped:
+            try:
+                return work()
+            except OutOfTimeError:
+                self.skipped.append(step)
+                self.store_skipped()
+        return None
+
+    def require_time(self, variants: Sequence[Variant], games: float, portion: float = 1.0) -> None:
+        """Raises OutOfTimeError unless so many games of each fit the budget."""
+        if not self.games:
+            most = self._overdraft(portion * self._weight) / (
+                games / self.compute.backend.workers + TIMED_GAMES
+            )
+            if self.cost(variants, most) > most:
+                raise OutOfTimeError
+
     def play(
         self,
         name: str,
@@ -139,8 +176,12 @@ class Lab:
         portion: float = 1.0,
         purpose: Purpose | None = None,
         keeps_events: bool = False,
+        is_needed: bool = False,
     ) -> StoredRun:
-        """`portion` is the part of the question's time that this run may take."""
+        """`portion` is the part of the question's time that this run may take.
+
+        Where that is too short, a run that the whole study needs gets fewer games than any other may have.
+        """
         begun = begun_run(self.folder / RUNS / name)
         if self.trains and begun and [own.name for own in begun.variants] != [own.name for own in variants]:
             # A second look has changed who is to meet.
@@ -153,7 +194,7 @@ class Lab:
         if begun:
             games = begun.games
         else:
-            games = _in_whole_deals(self.games or self._affordable(variants, weight), variants)
+            games = _in_whole_deals(self.games or self._affordable(variants, weight, is_needed), variants)
         # Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         seed = begun.seed if begun and self.trains else later_seed(self.seed, self._number_of(name))
         purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
@@ -198,12 +239,25 @@ class Lab:
         """Give up time that was kept for a run which is not needed."""
         self._weight_left -= portion * self._weight
 
-    def cost(self, variants: Sequence[Variant]) -> float:
-        """Seconds for one game of each. The least of a few timings, since other programs only add to one."""
-        began, timings = time.monotonic(), [costs_of(variants, self.compute.mode)]
-        while len(timings) < TIMINGS and time.monotonic() - began < LONG_TIMING:
-            timings.append(costs_of(variants, self.compute.mode))
-        return sum(map(min, zip(*timings, strict=True))) + ROW_SECONDS * len(variants)
+    def cost(self, variants: Sequence[Variant], most: float = math.inf) -> float:
+        """Seconds for one game of each. Once that is known to be above `most`, the rest are not timed."""
+        total, timings = 0.0, dict(self._long_timings)
+        for variant in variants:
+            players = (*variant.line_up, *variant.team_line_up)
+            if (line_up := tuple(sorted(player.label for player in players))) not in timings:
+                timings[line_up] = self._time(variant, most - total)
+                if LONG_TIMING < timings[line_up] < math.inf:
+                    self._long_timings[line_up] = timings[line_up]
+            if (total := total + timings[line_up] + ROW_SECONDS) > most:
+                break
+        return total
+
+    def _time(self, variant: Variant, limit: float) -> float:
+        """The least of a few timings, since other programs only add to one."""
+        timings = [seconds_within(limit, variant, self.compute.mode)]
+        while len(timings) < TIMINGS and min(timings) < LONG_TIMING:
+            timings.append(seconds_within(limit, variant, self.compute.mode))
+        return min(timings)
 
     def _elapsed(self) -> float:
         return time.monotonic() - self._began
@@ -212,12 +266,22 @@ class Lab:
         left = max(self.seconds - self._elapsed(), 0.1 * self.seconds)
         return left * weight / max(self._weight_left, weight, 1e-9)
 
-    def _affordable(self, variants: Sequence[Variant], weight: float) -> int:
-        cost = self.cost(variants)
+    def _overdraft(self, weight: float) -> float:
+        """The most that a step may take, if its share is too little for its fewest games."""
+        return max(
+            self._seconds_for(weight), OVERDRAFT * (self.seconds - self._elapsed()), SMALLEST_OVERDRAFT
+        )
+
+    def _affordable(self, variants: Sequence[Variant], weight: float, is_needed: bool) -> int:
+        workers, overdraft = self.compute.backend.workers, self._overdraft(weight)
+        most = overdraft / (FEWEST_GAMES / workers + TIMED_GAMES)
+        if (cost := self.cost(variants, math.inf if is_needed else most)) > most:
+            if not is_needed:
+                raise OutOfTimeError
+            return int(max(overdraft / cost - TIMED_GAMES, 0) * workers)
         seconds = self._seconds_for(weight)
-        games = min(seconds * self.compute.backend.workers / cost, MOST_GAMES)
-        games = max(min(games, MOST_ROWS_A_SECOND * seconds * 4 / len(variants)), FEWEST_GAMES)
-        return to_two_figures(games)
+        games = min(seconds * workers / cost, MOST_GAMES, MOST_ROWS_A_SECOND * seconds * 4 / len(variants))
+        return to_two_figures(max(games, FEWEST_GAMES))
 
 
 def _topic_of(run: str) -> str:

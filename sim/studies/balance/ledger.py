@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from sim.analysis.estimates import ALPHA
 from sim.engine.variant import BASELINE, Variant
@@ -42,7 +43,7 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
     total = sum(need for *_, need in plans)
     for number, (question, claims, by_reading, need) in enumerate(plans, 1):
         name = f"ledger-{number}-{question.replace('_', '-')}"
-        _retest(lab, name, claims, by_reading, readings, need / total)
+        lab.if_time_allows(name, partial(_retest, lab, name, claims, by_reading, readings, need / total))
 
 
 def _retest(
@@ -69,7 +70,9 @@ def _retest(
                 for label, measure in measures.items()
                 if measure and measure.verdict == "undecided" and label not in inert
             }
-            measures |= _follow_up(lab, f"{name}-follow-up", claim.probe, undecided, readings, kept)
+            step = f"{name}-follow-up"
+            follow_up = partial(_follow_up, lab, step, claim.probe, undecided, readings, kept)
+            measures |= lab.if_time_allows(step, follow_up) or {}
         claim.ledger = _ledger(claim, measures, inert, readings)
 
 

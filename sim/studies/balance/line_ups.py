@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from sim.engine.engine import Mode
 from sim.engine.linker import uses_hook
@@ -13,13 +13,10 @@ from sim.experiments.setting import Setting
 from sim.inputs.syntax import Spec, parse_spec
 from sim.loading import registry
 from sim.model.parameters import Values
-from sim.runs.planning import seconds_a_game
 from sim.script.game import Script
 from sim.studies.balance.watching import WATCHED_GAMES, names_taken, watch
 
 SEARCH_BUDGETS = (200, 50, 15)
-# A search is afforded if this many of its games at each player count fit a tenth of the study's time.
-SEARCHED_GAMES = 50
 HABITS = 4
 MOST_OWN_STRATEGIES = 6
 
@@ -53,13 +50,34 @@ class LineUps:
     # The ladder's top agent, then the general search. The first that is not itself the best strategy tests
     # whether that can be beaten.
     challengers: list[Entrant]
-    # Where the study is to train a player and rank them all, the ladder is in no order yet, and this is the
-    # search, which is too slow to meet every other.
-    unranked_search: Entrant | None = None
+    # The general searches that the study has added of its own accord.
+    searches: list[Entrant]
+    # Where the study is to train a player and rank them all, the ladder is in no order yet. The search is not
+    # on it, since it is too slow to meet every other.
+    is_unranked: bool = False
+    # The labels of those that were left out, and whether one of them may be stronger than all that are left.
+    too_slow: list[str] = field(default_factory=list)
+    lacks_strongest: bool = False
 
     @property
     def everyone(self) -> list[Entrant]:
-        return [*self.ladder, *self.strategies, *self.challengers[:1], *filter(None, [self.unranked_search])]
+        """Without the search that only challenges a dominant strategy, and so seldom plays."""
+        unranked = self.searches if self.is_unranked else []
+        return [*self.ladder, *self.strategies, *self.challengers[:1], *unranked]
+
+    def without(self, too_slow: Sequence[str]) -> "LineUps":
+        def quick(entrants: list[Entrant]) -> list[Entrant]:
+            return [entrant for entrant in entrants if entrant.label not in too_slow]
+
+        return replace(
+            self,
+            ladder=quick(self.ladder),
+            strategies=quick(self.strategies),
+            challengers=quick(self.challengers),
+            searches=quick(self.searches),
+            too_slow=list(too_slow),
+            lacks_strongest=len(quick(self.ladder)) < len(self.ladder),
+        )
 
 
 def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, trains: bool = False) -> LineUps:
@@ -73,33 +91,24 @@ def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, trains: bo
         *own[:MOST_OWN_STRATEGIES],
         *(_habits(setting, mode) if len(own) < 2 else ()),
     ]
+    general = _playable(setting, "agents", searches(search_budget))
     if trains and not (game.ladder or len(skills) > 1):
         unranked = _playable(setting, "agents", ["random", game.default_agent, *own[:3], *setting.agents])
-        (search,) = _playable(setting, "agents", _searches(search_budget)[-1:])
-        return LineUps(unranked, _playable(setting, "agents", strategies), [], search)
-    by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *_searches(search_budget)])
-    challengers = by_agent[-1:]
+        return LineUps(unranked, _playable(setting, "agents", strategies), [], general[-1:], is_unranked=True)
+    by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *searches(search_budget)])
+    challengers, added = by_agent[-1:], [] if game.ladder else general
     if not any(challenger.looks_ahead for challenger in challengers):
-        challengers += _playable(setting, "agents", _searches(search_budget)[-1:])
+        added = general[-1:]
+        challengers += added
     return LineUps(
         ladder=_playable(setting, "skills", skills) if len(skills) > 1 else by_agent,
         strategies=_playable(setting, "agents", strategies),
         challengers=challengers,
+        searches=added,
     )
 
 
-def affordable_search(setting: Setting, mode: Mode, seconds: float | None) -> int:
-    """The iterations that a budget of `seconds` allows. In a long game a search costs more than the rest."""
-    most, *_, least = SEARCH_BUDGETS
-    if seconds is None or setting.game.ladder:
-        return most
-    players = setting.game.players
-    variant = setting.changed({"agents": _searches(least)}).variant()
-    each = seconds_a_game(variant, mode) / least * SEARCHED_GAMES * (players.high - players.low + 1)
-    return next((budget for budget in SEARCH_BUDGETS if budget * each <= seconds / 10), least)
-
-
-def _searches(iterations: int) -> list[Spec]:
+def searches(iterations: int) -> list[Spec]:
     flat = [Spec("flat_mc", {"rollouts": 5})] if iterations == SEARCH_BUDGETS[0] else []
     return [*flat, Spec("ismcts", {"iterations": iterations})]
 

@@ -118,10 +118,10 @@ def describe_meeting(measure: MeetingMeasure) -> str:
 
 
 def play_tournament(
-    lab: Lab, name: str, entrants: Sequence[Entrant], portion: float = 1.0
+    lab: Lab, name: str, entrants: Sequence[Entrant], portion: float = 1.0, is_needed: bool = False
 ) -> tuple[StoredRun, Standings]:
     variants, plan = schedule([Contestant(entrant.label, entrant.variant) for entrant in entrants])
-    run = lab.play(name, variants, portion, Purpose(tournament=plan))
+    run = lab.play(name, variants, portion, Purpose(tournament=plan), is_needed=is_needed)
     standings = read_standings(run, plan)
     assert standings is not None
     return run, standings

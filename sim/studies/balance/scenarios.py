@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, TypeVar
 
 from sim.analysis.estimates import ALPHA, judge
@@ -71,7 +72,10 @@ def play_scenarios(lab: Lab) -> list[Scenario]:
     scenarios = []
     for level, changes in levels.items():
         variants = at_each_count(lab.setting, changes)
-        run = lab.play(f"seats-{level}", variants, 1 / len(levels), keeps_events=level == "usual")
+        name, is_usual = f"seats-{level}", level == "usual"
+        play = partial(lab.play, name, variants, 1 / len(levels), keeps_events=is_usual, is_needed=is_usual)
+        if not (run := lab.if_time_allows(name, play)):
+            continue
         summaries = summarise(run, compare=False, alpha=ALPHA / len(levels))
         scenarios += [
             Scenario(

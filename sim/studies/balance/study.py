@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,13 @@ from sim.runs.compute import Compute
 from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, require_free
 from sim.runs.manifest import GameRecord, InputNotes
-from sim.runs.planning import costs_of
 from sim.runs.study_file import BalancePlan, StudyFile, describe_setting, write_study
 from sim.studies.balance.findings import Finding, worst_first
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
-from sim.studies.balance.line_ups import Entrant, LineUps, affordable_search, choose_line_ups
+from sim.studies.balance.line_ups import Entrant, LineUps, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
+from sim.studies.balance.pace import affordable_search, seconds_within, slow_players
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios
 from sim.studies.balance.readings import other_readings
@@ -33,6 +34,8 @@ from sim.studies.training.course import prepare_learning
 
 # The part of the budget that is kept for estimating and drawing.
 WRITING_SECONDS = 12.0
+# For a first game, which shows whether the game can be played at all.
+TRIAL_SECONDS = 1.0
 # On the scale of the questions' weights.
 LEDGER_WEIGHT = 40
 SECOND_LOOK_WEIGHT = 35
@@ -67,6 +70,9 @@ class BalanceStudy:
     entrants: dict[str, Entrant]
     # What every agent that played in any run says of itself.
     agents_about: dict[str, str]
+    # The players that it could not afford, and the questions that it had no time for.
+    too_slow: list[str]
+    unasked: list[str]
 
     @property
     def usual(self) -> Scenario:
@@ -104,9 +110,9 @@ def begin_balance(
     compute.backend.accept([base])
     compute.progress.begin(f"Preparing {base.game.name} (a first run has to compile it)")
     plan.trains = plan.trains and is_learnable(base.game, base.values)
-    plan.search_budget = affordable_search(setting, compute.mode, None if plan.games else plan.seconds)
+    plan.search_budget = affordable_search(setting, plan, compute.mode)
     # A game that cannot be played leaves no folder behind.
-    _compiled_line_ups(setting, plan, seed, compute)
+    plan.too_slow = slow_players(setting, _compiled_line_ups(setting, plan, seed, compute), plan, compute)
     record = describe_setting(setting, copies)
     study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
@@ -120,7 +126,7 @@ def study_balance(
 ) -> BalanceStudy:
     """Play whatever the folder does not hold yet."""
     # Compiling is done before the clock starts.
-    line_ups = _compiled_line_ups(setting, plan, study.seed, compute)
+    line_ups = _compiled_line_ups(setting, plan, study.seed, compute).without(plan.too_slow)
     seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
     return _ask_and_retest(
         Lab(
@@ -134,6 +140,8 @@ def study_balance(
             plan.games,
             study.aims.target,
             plan.trains,
+            plan.skipped,
+            partial(write_study, folder, study),
         )
     )
 
@@ -143,8 +151,8 @@ def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: 
     line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains)
     for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
         Simulator(variant, seed, compute.mode).play(0, 0)
-    costs_of([base], compute.mode, seed)
-    if line_ups.unranked_search or (plan.trains and exploit.is_worth_training(base, plan.games)):
+    seconds_within(TRIAL_SECONDS, base, compute.mode)
+    if line_ups.is_unranked or (plan.trains and exploit.is_worth_training(base, plan.games)):
         prepare_learning(base, compute.mode)
     if plan.trains and has_cards(base.game) and cards.has_enough_games(plan.games):
         prepare_cards(setting, compute.mode)
@@ -192,6 +200,8 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         runs,
         {own.level: _entrant_in(own, lab.setting) for own in (played.scenarios if played else ())},
         {name: text for run in lab.runs.values() for name, text in run.manifest.agents_about.items()},
+        lab.line_ups.too_slow,
+        [question.name for question in QUESTIONS if question.name in lab.skipped],
     )
 
 
@@ -203,8 +213,10 @@ def _ask(lab: Lab, questions: Sequence[Question[Any]], answers: Answers, is_agai
     for question in questions:
         with lab.spending(0.0 if is_again else question.weight):
             # The first games may have shown that it does not suit after all.
-            if question.suits(lab):
-                answers[question] = question.ask(lab, answers)
+            if question.suits(lab) and question.name not in lab.skipped:
+                step = f"{question.name}-again" if is_again else question.name
+                if answer := lab.if_time_allows(step, partial(question.ask, lab, answers)):
+                    answers[question] = answer
 
 
 def _has_looked_again(lab: Lab) -> bool:

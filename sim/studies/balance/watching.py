@@ -1,6 +1,9 @@
 """Plays a few games a decision at a time, for what their rows do not show."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+from statistics import fmean
 
 from sim.analysis.estimates import Estimate, mean_from_sums
 from sim.authoring.explain import explaining
@@ -23,6 +26,17 @@ def choices_a_decision(variant: Variant, seed: int, mode: Mode, games: int) -> E
     if len(means) < 2:
         return None
     return mean_from_sums(sum(means), sum(mean**2 for mean in means), len(means))
+
+
+def repeated_share(variant: Variant, seed: int, mode: Mode, games: int) -> float:
+    """How much of a game's choices two plays of one deal have in common before they part, on average."""
+    plays = (watch(replace(variant, replica=replica), seed, mode, games) for replica in (0, 1))
+    shares = []
+    for first, second in zip(*plays, strict=False):
+        common = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+        if choices := sum(count > 1 for count, _ in first):
+            shares.append(sum(count > 1 for (count, _), _ in common) / choices)
+    return fmean(shares or [0.0])
 
 
 def watch(variant: Variant, seed: int, mode: Mode, games: int) -> list[list[tuple[int, int]]]:

@@ -21,7 +21,7 @@ def sentence(finding: cards.CardsFinding) -> str:
     named = "; ".join(f"{verdict}: {words.few_of(names)}" for verdict, names in flagged.items() if names)
     start = {
         "unfair": f"Some cards or options stand out ({named})",
-        "undecided": "No card or option was shown to stand out",
+        "undecided": "It is undecided whether any card or option stands out",
         "fair": "No card or option stands out",
     }[finding.verdict]
     haste = ", with little time for its player to learn" if study.training_games else ""
@@ -58,7 +58,7 @@ def headline(finding: cards.CardsFinding, study: BalanceStudy) -> str:
         return "No card or option stands out."
     if not problems:
         count = sum(row.verdict == "undecided" for row in finding.study.cards)
-        return f"A first look found no card or option that stands out, but left {count:,} undecided."
+        return f"A first look left {count:,} of {len(finding.study.cards):,} cards and options undecided."
     others = len(problems) - 1
     more = f"{others:,} more stand out." if others > 1 else "One more stands out."
     return card_headline(finding.study, problems[0], more if others else "")

@@ -15,17 +15,22 @@ from sim.studies.balance.study import BalanceStudy
 def sentence(finding: players.PlayersFinding) -> str:
     taught = f"a player that taught itself from {words.counted(finding.training_games, 'game')}"
     if not finding.beats_random:
+        tried = (
+            f"neither {taught} nor a search clearly did" if finding.search else f"{taught} did not clearly"
+        )
         return (
-            f"Nothing beats random play: neither {taught} nor a search clearly did. Either the choices do "
-            "not matter, or no player has found how. So this study cannot show that the game is sound."
+            f"Nothing beats random play: {tried}. Either the choices do not matter, or no player has found "
+            "how. So this study cannot show that the game is sound."
         )
     subject, strongest = finding.subject.label, finding.strongest.label
-    is_search = finding.strongest is finding.search.lone
+    is_search = finding.search and finding.strongest is finding.search.lone
     evidence = finding.search if is_search else finding.over_random
     assert evidence is not None
     named = f"{strongest}, {taught}" if strongest == finding.learned.label else strongest
     text = f"The strongest player is {named}: {meeting_words(evidence, names_margin=False)}."
-    if not is_search:
+    if not finding.search:
+        text += " A search was too slow to try."
+    elif not is_search:
         text += f" A search was tried too: {meeting_words(finding.search, names_margin=False)}."
     if subject == strongest:
         return f"{text} The headlines are about {strongest}."

@@ -9,18 +9,21 @@ from sim.report.page import Block
 from sim.studies.balance.questions import set_up
 from sim.studies.balance.study import BalanceStudy
 
+Found = set_up.SetUpFinding | set_up.RepeatedPlay
 
-def sentence(finding: set_up.SetUpFinding) -> str:
+
+def sentence(finding: Found) -> str:
+    if isinstance(finding, set_up.RepeatedPlay):
+        return (
+            f"It is undecided whether the set-up decides: with {finding.about}, two plays of one deal run "
+            f"alike for about {finding.repeated:.0%} of their choices. They would then have the same winner "
+            "even if the deal favoured nobody. Give the agent some noise, as in noise=0.1."
+        )
     measure = finding.claim.measure
     winner, blind = _predicted(finding)
     start = opening(
         finding, "The set-up leaves the game open", "The set-up decides too much", "the set-up decides"
     )
-    if measure.is_repeated:
-        return (
-            f"{start}: with {finding.about}, each deal always has the same {winner}, but that may only be "
-            "because they never vary their play. Give the agent some noise, as in noise=0.1."
-        )
     prediction = measure.prediction
     if prediction.fell_back:
         found = f"a few games of each deal told too little to pick its {winner} better than {blind}"
@@ -47,8 +50,11 @@ def _ceiling(measure: set_up.SetUpMeasure) -> str:
 
 
 def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
-    measure = answer.findings[0].claim.measure
-    prediction, (winner, blind) = measure.prediction, _predicted(answer.findings[0])
+    (finding,) = answer.findings
+    if isinstance(finding, set_up.RepeatedPlay) or finding.claim.measure.stalls:
+        return []
+    measure = finding.claim.measure
+    prediction, (winner, blind) = measure.prediction, _predicted(finding)
     if prediction.fell_back:
         return [
             f"Each deal was played ten times. That did not help to predict its {winner}, so there is no gain "
@@ -63,7 +69,9 @@ def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
     return [figures.shares_figure(title, rows, "Games predicted rightly (%)", note=note)]
 
 
-def headline(finding: set_up.SetUpFinding, study: BalanceStudy) -> str:
+def headline(finding: Found, study: BalanceStudy) -> str:
+    if isinstance(finding, set_up.RepeatedPlay):
+        return "These players vary their play too little to show whether the set-up decides."
     return by_verdict(
         finding,
         "The luck of the set-up does not decide the game.",

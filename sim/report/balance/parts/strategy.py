@@ -36,6 +36,8 @@ def sentence(finding: Found) -> str:
     if finding.exploit:
         name, won = entrant_name(finding.exploit.measure.lone), result_words(finding.exploit.measure)
         text += f" Among the usual players one deviation does pay: {name} {won}."
+    if finding.is_unchallenged:
+        text += " A stronger player might still beat it, but was too slow to try."
     if finding.challenge:
         measure = finding.challenge.measure
         text += f" Our strongest other agent, {measure.lone.label}, {result_words(measure)} against it."

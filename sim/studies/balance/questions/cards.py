@@ -39,14 +39,17 @@ class CardsAnswer(Answer):
 
 
 def ask(lab: Lab, answers: Answers) -> CardsAnswer:
-    folder, seconds = lab.folder / FOLDER, max(lab.take_seconds(1.0), SHORTEST_SECONDS)
-    if not (folder / CARDS_FILE).exists():
+    folder = lab.folder / FOLDER
+    if not (is_done := (folder / CARDS_FILE).exists()):
+        lab.require_time([lab.setting.variant()], FEWEST_GAMES)
+    seconds = max(lab.take_seconds(1.0), SHORTEST_SECONDS)
+    if not is_done:
         folder.mkdir(exist_ok=True)
-        # A player that this study has trained already has not tried out the cards that it dislikes.
+        # A player that this study has trained already has not tried out the cards that it dislikes. But a
+        # card study that finds its own player would also seat the agents that are too slow.
         ranked = answers.get(players.QUESTION)
-        setting = (
-            replace(lab.setting, agents=()) if ranked and not ranked.findings[0].is_given else lab.setting
-        )
+        finds_own = ranked and not (ranked.findings[0].is_given or lab.line_ups.lacks_strongest)
+        setting = replace(lab.setting, agents=()) if finds_own else lab.setting
         inquiry = Inquiry(
             setting,
             later_seed(lab.seed, _SEED_NUMBER),
@@ -66,10 +69,9 @@ def ask(lab: Lab, answers: Answers) -> CardsAnswer:
 
 
 def _verdict_on(row: CardRow) -> Verdict:
-    """A card that is undecided for a stated reason, such as having no experiment, leaves no doubt open."""
     if row.is_a_problem:
         return "unfair"
-    return "undecided" if row.verdict == "undecided" and not row.reason else "fair"
+    return "undecided" if row.verdict == "undecided" else "fair"
 
 
 def has_enough_games(games: int | None) -> bool:

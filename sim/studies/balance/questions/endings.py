@@ -31,7 +31,7 @@ def ask(lab: Lab, answers: Answers) -> EndingsAnswer:
         # The watched games are no run's, so a second look would only watch the same ones again.
         choices = earlier.choices_a_decision
     else:
-        watched = min(WATCHED_GAMES, lab.games or max(5, int(lab.seconds / 50 / lab.cost([variant]))))
+        watched = min(WATCHED_GAMES, lab.games or max(2, int(lab.seconds / 50 / lab.cost([variant]))))
         choices = choices_a_decision(variant, lab.seed, lab.compute.mode, watched)
     return EndingsAnswer([], read_profile(run, index), lead, choices)
 

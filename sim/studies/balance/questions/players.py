@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from sim.analysis.estimates import ALPHA
 from sim.inputs.files import UserFile
@@ -9,7 +10,7 @@ from sim.inputs.syntax import Spec
 from sim.loading.player_files import read_player
 from sim.results.standings import Standings
 from sim.studies.balance.coaching import train_for
-from sim.studies.balance.findings import Answer, Finding
+from sim.studies.balance.findings import Answer, Finding, describe_players
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.line_ups import Entrant, entrant_for
 from sim.studies.balance.meetings import (
@@ -42,8 +43,8 @@ class PlayersFinding(Finding):
     learned: Entrant
     # The strongest against random play; None if random play is rated first.
     over_random: MeetingMeasure | None
-    # The search against the best of the fast players.
-    search: MeetingMeasure
+    # The search against the best of the fast players; None where it was too slow.
+    search: MeetingMeasure | None
     training_games: int
     # Whether the designer chose the subject.
     is_given: bool
@@ -65,12 +66,11 @@ class PlayersAnswer(Answer):
 
 
 def ask(lab: Lab, answers: Answers) -> PlayersAnswer:
-    search, counts = lab.line_ups.unranked_search, at_each_count(lab.setting, {"agents": ["random"]})
-    assert search is not None
+    counts = at_each_count(lab.setting, {"agents": ["random"]})
     taken = {entrant.label for entrant in lab.line_ups.ladder}
     path = train_for(lab, "self_taught.npz" if "learned.npz" in taken else "learned.npz", counts, TRAINING)
     entrants = [*lab.line_ups.ladder, entrant_for(lab.setting, Spec(path.absolute().as_posix()))]
-    run, standings = play_tournament(lab, "players", entrants, TOURNAMENT)
+    run, standings = play_tournament(lab, "players", entrants, TOURNAMENT, is_needed=True)
     labels = [entrant.label for entrant in entrants]
     ranked = [labels.index(standing.name) for standing in standings.standings]
     best, over_random = entrants[ranked[0]], None
@@ -79,26 +79,26 @@ def ask(lab: Lab, answers: Answers) -> PlayersAnswer:
         pairs = [(ranked[0], 0)]
         probe = WinsMore(entrants, pairs, lab.margin)
         over_random = probe.claim(run, variants_of_pairs(run, pairs), ALPHA / (len(entrants) - 1)).measure
-    challenging = WinsMore([search, best], [(0, 1)], lab.margin)
-    run = lab.play("players-search", challenging.variants(lab.setting), SEARCH)
-    challenge = challenging.claim(run, range(len(run.counts))).measure
-    is_search_best = challenge.estimate.low > 0 and search.label not in labels
+    challenge = _challenge(lab, best)
+    is_search_best = challenge and challenge.estimate.low > 0 and challenge.lone.label not in labels
+    strongest = challenge.lone if challenge and is_search_best else best
     beats_random = is_search_best or (over_random is not None and over_random.estimate.low > 0)
 
-    subject = search if is_search_best and _affords(lab, search, len(counts)) else best
+    subject = strongest if is_search_best and _affords(lab, strongest, len(counts)) else best
     if is_given := bool(lab.setting.agents):
         subject = entrant_for(lab.setting, lab.setting.agents[0])
     # The skill question takes the first as the weakest.
     ladder = [entrants[0], *(entrants[place] for place in reversed(ranked) if place)]
     if is_search_best:
-        ladder.append(search)
+        ladder.append(strongest)
     lab.line_ups = replace(lab.line_ups, ladder=ladder, challengers=[ladder[-1], entrants[-1]])
     lab.setting = lab.setting.changed(subject.changes)
+    meeting = over_random or challenge
     finding = PlayersFinding(
         verdict="fair" if beats_random else "undecided",
-        about=describe_meeting(over_random or challenge),
+        about=describe_meeting(meeting) if meeting else describe_players(best.variant),
         subject=subject,
-        strongest=search if is_search_best else best,
+        strongest=strongest,
         learned=entrants[-1],
         over_random=over_random,
         search=challenge,
@@ -106,6 +106,14 @@ def ask(lab: Lab, answers: Answers) -> PlayersAnswer:
         is_given=is_given,
     )
     return PlayersAnswer([finding], standings)
+
+
+def _challenge(lab: Lab, best: Entrant) -> MeetingMeasure | None:
+    if not lab.line_ups.searches:
+        return None
+    probe, name = WinsMore([lab.line_ups.searches[0], best], [(0, 1)], lab.margin), "players-search"
+    run = lab.if_time_allows(name, partial(lab.play, name, probe.variants(lab.setting), SEARCH))
+    return probe.claim(run, range(len(run.counts))).measure if run else None
 
 
 def _affords(lab: Lab, search: Entrant, counts: int) -> bool:
@@ -118,4 +126,4 @@ def _affords(lab: Lab, search: Entrant, counts: int) -> bool:
     return FEWEST_SEARCHED * counts * lab.cost([search.variant]) <= seconds
 
 
-QUESTION = Question("players", ask, weight=50, suits=lambda lab: lab.line_ups.unranked_search is not None)
+QUESTION = Question("players", ask, weight=50, suits=lambda lab: lab.line_ups.is_unranked)

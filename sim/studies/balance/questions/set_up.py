@@ -16,12 +16,17 @@ from sim.studies.balance.claims import Claim, Measure, Probe
 from sim.studies.balance.findings import Answer, Finding, describe_players
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
+from sim.studies.balance.watching import repeated_share
 
 # How far from an even share towards certainty the set-up may carry a seat. Assumed: see docs/methods.md.
 SET_UP_LIMIT = 0.5
 TRAINING_REPLICAS, TEST_REPLICAS = 8, 2
 # Each deal's figures are held in memory.
 MOST_PREDICTED_DEALS = 100_000
+# Players repeat themselves if two plays of a deal run alike for more than this part of the game. Its winner
+# is then easy to predict, however much the choices matter. Assumed: see docs/methods.md.
+MOST_REPEATED = 1 / 3
+WATCHED_DEALS = 60
 
 
 @dataclass(frozen=True)
@@ -29,18 +34,20 @@ class SetUpMeasure(Measure):
     """The estimate is what knowing the deal could add to the share of games whose winner is predicted."""
 
     prediction: Prediction
-    # Each deal always had the same winner, which may only be because the players never vary.
-    is_repeated: bool
 
     @property
     def is_short_of_games(self) -> bool:
         """More deals do not bring the predictor closer to its ceiling."""
         is_astride = self.prediction.gain.high < self.limit < self.prediction.ceiling.low
-        return super().is_short_of_games and not (self.is_repeated or is_astride)
+        return super().is_short_of_games and not is_astride
 
 
+@dataclass(frozen=True)
 class DealPrediction(Probe[SetUpMeasure]):
     """Each deal is played several times. Its usual winner in some of them predicts the others."""
+
+    # With players who repeat themselves, only a small gain shows anything.
+    is_play_repeated: bool = False
 
     def variants(self, setting: Setting) -> list[Variant]:
         base = setting.variant()
@@ -51,8 +58,7 @@ class DealPrediction(Probe[SetUpMeasure]):
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[SetUpMeasure]:
         return [self._measure(run, group, alpha).allowing_for(stall_share(run, group)) for group in groups]
 
-    @staticmethod
-    def _measure(run: StoredRun, group: Sequence[int], alpha: float) -> SetUpMeasure:
+    def _measure(self, run: StoredRun, group: Sequence[int], alpha: float) -> SetUpMeasure:
         record = run.manifest.variants[group[0]]
         deals = min(common_deals(run, group), MOST_PREDICTED_DEALS)
         wins = np.array(list(outcomes_by_deal(run, group, deals)))
@@ -60,11 +66,8 @@ class DealPrediction(Probe[SetUpMeasure]):
         gain = prediction.best_gain
         limit = SET_UP_LIMIT * (1 - 1 / max(record.scoring.side_count(record.players), 2))
         verdict = judge(gain, limit)
-        # Players who never vary repeat a deal move for move, however much their choices matter.
-        is_repeated = (
-            bool((wins == wins[0]).all()) and record.agents[0].name != "random" and verdict != "fair"
-        )
-        return SetUpMeasure(gain, limit, "undecided" if is_repeated else verdict, prediction, is_repeated)
+        shows_nothing = self.is_play_repeated and verdict == "unfair"
+        return SetUpMeasure(gain, limit, "undecided" if shows_nothing else verdict, prediction)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,16 +77,30 @@ class SetUpFinding(Finding):
     sides: Sides
 
 
+@dataclass(frozen=True, kw_only=True)
+class RepeatedPlay(Finding):
+    """The players repeat themselves, so there is no figure for the set-up."""
+
+    question = "set_up"
+    repeated: float
+
+
 @dataclass(frozen=True)
 class SetUpAnswer(Answer):
-    findings: Sequence[SetUpFinding]
+    findings: Sequence[SetUpFinding | RepeatedPlay]
 
 
 def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
-    probe = DealPrediction()
-    replicas = probe.variants(lab.setting)
-    claim = probe.claim(lab.play("set-up", replicas), range(len(replicas)))
-    about, sides = describe_players(replicas[0]), lab.base.scoring.sides
+    replicas = DealPrediction().variants(lab.setting)
+    run, usual, repeated = lab.play("set-up", replicas), replicas[0], 0.0
+    # Random players vary as much as the game allows.
+    if usual.line_up[0].agent.choose:
+        repeated = repeated_share(usual, lab.seed, lab.compute.mode, min(WATCHED_DEALS, run.counts[0]))
+    probe = DealPrediction(repeated > MOST_REPEATED)
+    claim = probe.claim(run, range(len(replicas)))
+    about, sides = describe_players(usual), lab.base.scoring.sides
+    if probe.is_play_repeated and claim.verdict != "fair":
+        return SetUpAnswer([RepeatedPlay(verdict="undecided", about=about, repeated=repeated)])
     return SetUpAnswer([SetUpFinding(verdict=claim.verdict, about=about, claim=claim, sides=sides)])
 
 

@@ -40,6 +40,8 @@ def ask(lab: Lab, answers: Answers) -> SkillAnswer:
     pairs = [(top, 0 if top else bottom)]
     alpha = ALPHA / (2 * (len(labels) - 1))
     claim = WinsMore(ladder, pairs, lab.margin).claim(run, variants_of_pairs(run, pairs), alpha)
+    if claim.verdict == "unfair" and lab.line_ups.lacks_strongest:
+        claim.verdict = "undecided"
     finding = SkillFinding(verdict=claim.verdict, about=describe_meeting(claim.measure), claim=claim)
     return SkillAnswer([finding], standings)
 
@@ -49,5 +51,5 @@ QUESTION = Question(
     ask,
     weight=5,
     suits=lambda lab: not lab.has_undeclared_teams,
-    fits=lambda lab: len(lab.line_ups.ladder) > 1 or lab.line_ups.unranked_search is not None,
+    fits=lambda lab: len(lab.line_ups.ladder) > 1 or lab.line_ups.is_unranked,
 )

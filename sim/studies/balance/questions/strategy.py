@@ -34,6 +34,8 @@ class DominanceFinding(Finding):
     exploit: Claim[MeetingMeasure] | None
     # The strongest agent against the best strategy, where that was needed and did not clearly beat it.
     challenge: Claim[MeetingMeasure] | None = None
+    # Whether such an agent was needed, and was too slow to play.
+    is_unchallenged: bool = False
 
     @property
     def side_claims(self) -> dict[str, Claim[Measure]]:
@@ -74,12 +76,20 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
         candidates=len(hardest),
         exploit=_exploit(lab, run, alpha_a_pair),
     )
-    if claim.verdict == "fair" or not outsiders:
+    if claim.verdict == "fair" or not (outsiders or lab.line_ups.too_slow):
         return StrategyAnswer([finding], standings, strategies)
 
-    challenging = WinsMore([outsiders[0], claim.measure.lone], [(0, 1)], lab.margin)
-    run = lab.play("challenge", challenging.variants(lab.setting), kept)
-    challenge = challenging.claim(run, range(len(run.counts)))
+    def play_challenge() -> Claim[MeetingMeasure]:
+        challenging = WinsMore([outsiders[0], claim.measure.lone], [(0, 1)], lab.margin)
+        run = lab.play("challenge", challenging.variants(lab.setting), kept)
+        return challenging.claim(run, range(len(run.counts)))
+
+    if not (outsiders and (challenge := lab.if_time_allows("challenge", play_challenge))):
+        # A stronger player might have beaten it.
+        claim.verdict = "undecided"
+        return StrategyAnswer(
+            [replace(finding, verdict="undecided", is_unchallenged=True)], standings, strategies
+        )
     if challenge.verdict == "fair":
         about = describe_meeting(challenge.measure)
         beaten = BeatenStrategyFinding(verdict="fair", about=about, claim=challenge)
