@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.model.scoring import NO_ROLE
 from sim.script.inventory import Item
-from sim.script.scenes import UNSEEN, Scene, tally
+from sim.script.scenes import UNSEEN, Scene, tally, value_text
 
 
 def in_words(scene: Scene, own_seat: int | None = None) -> str:
@@ -91,12 +91,3 @@ def _grid(item: Item, values: list[Any]) -> list[str]:
         for start in range(0, len(cells), length)
     ]
     return [f"{item.name}: {rows[0]}"] if len(rows) == 1 else [f"{item.name}:", *(f"  {row}" for row in rows)]
-
-
-def value_text(value: Any) -> str:
-    """The value of a counter or of a cell, in words."""
-    if value is None or value == "":
-        return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:g}" if isinstance(value, float) else str(value)

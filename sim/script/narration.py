@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from sim.script.describing import value_text
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Event
 from sim.script.runtime.offers import Offer, action_count, option_at
-from sim.script.scenes import A_CARD, UNSEEN, Scene, tally
+from sim.script.scenes import A_CARD, UNSEEN, Scene, tally, value_text
 from sim.script.translation import counters
 from sim.script.translation.values import Kind
 
@@ -147,9 +146,10 @@ def _change_in_words(scene: Scene, item: Item, place: int, steps: list[Any]) -> 
     if item.name == "is_out" and item.component.per_player:
         return f"seat {place + 1} is {'out' if steps[-1] else 'back in'}"
     kind, owner = counters.type_of(scene.context, item), item.owner_of(place)
-    label = (
-        f"{scene.seen_name(place)}: {item.name}" if item.component.per_card else list(item.labels())[place]
-    )
+    if item.component.per_card:
+        label = f"{scene.name_of(place) if scene.knows(place) else A_CARD}’s {item.name}"
+    else:
+        label = list(item.labels())[place]
     whose = "" if owner is None else f"seat {owner + 1}’s "
     values = " → ".join(value_text(scene.plain(kind, value)) for value in steps)
     return f"{whose}{label}: {values}"

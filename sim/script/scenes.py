@@ -52,6 +52,15 @@ def tally(names: Iterable[str], is_ordered: bool = False) -> str:
     return ", ".join(with_count(name, count) for name, count in counted_names(names, is_ordered))
 
 
+def value_text(value: Any) -> str:
+    """The value of a counter or of a cell, in words."""
+    if value is None or value == "":
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
 @lru_cache(maxsize=4096)
 def _compiled(expression: str) -> CodeType:
     return compile(expression, "<counter>", "eval")
@@ -81,7 +90,7 @@ class Scene:
     def seen_name(self, card: int) -> str:
         """The card's name if the viewer knows it, with any counters on the card, which all can see."""
         marks = [
-            f"{item.name} {value}"
+            f"{item.name} {value_text(value)}"
             for item in self.context.declared.inventory.card_counters
             if (value := self.count(item, card)) != item.component.start
         ]

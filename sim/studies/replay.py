@@ -55,7 +55,8 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
         if len(frames) >= MAX_FRAMES and not state.ending:
             left_out += 1
             continue
-        deed = f"takes action {action}"
+        # Of a script's choices, only those that all make together are told later.
+        deed = "chooses in secret." if narrated else f"takes action {action}"
         if declared.describe_action:
             deed = _narrate(declared.describe_action, before, state, simulator.rules, action)
         event = "\n".join(told) or f"Seat {before.seat + 1} {deed}"

@@ -52,9 +52,11 @@ def interrupt_when(condition):
     threading.Thread(target=wait, daemon=True).start()
 
 
-def test_a_long_search_is_not_taken_for_stuck_and_ctrl_c_reaches_it(tmp_path, monkeypatch):
+@pytest.mark.parametrize("stack_bytes", [2**23, 2**20], ids=["linux", "windows"])
+def test_a_long_search_is_not_taken_for_stuck_and_ctrl_c_reaches_it(tmp_path, monkeypatch, stack_bytes):
     from sim.engine import watchdog
 
+    monkeypatch.setattr("sim.engine.stack._usual_sizes", lambda: (stack_bytes, stack_bytes))
     monkeypatch.setenv("EVENHAND_PATIENCE", "0.3")
     game = write(tmp_path / "race.py", GAME, ("high=40", "high=1000"), ("max_length=200", "max_length=2000"))
     interrupt_when(lambda: any(watch.ticks > 6 for watch in list(watchdog._CALLS.values())))

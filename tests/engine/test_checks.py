@@ -3,6 +3,8 @@
 Each snippet is a branch of one `apply`, chosen by a rule, so that all of them share one compilation.
 """
 
+import os
+
 import pytest
 
 import sim
@@ -11,7 +13,7 @@ from sim.engine.simulator import Simulator
 from sim.errors import PlayError
 from sim.loading.variants import make_variant
 from sim.runs.parts import play_batches
-from tests.helpers import refusal
+from tests.helpers import refusal, start_python
 from tests.race import AGENT, GAME, in_apply, write
 
 HEAD = """\
@@ -206,7 +208,19 @@ def test_a_users_trusted_agent_is_checked_in_a_shipped_game(tmp_path, code, word
     assert words in str(caught.value)
 
 
-def test_the_largest_scratch_array_fits_the_stack(tmp_path):
+ON_A_SMALL_STACK = """
+import os, resource, sys
+if len(sys.argv) == 2:
+    resource.setrlimit(resource.RLIMIT_STACK, (2**20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
+    os.execv(sys.executable, [*sys.orig_argv, "again"])
+import sim
+print(len(sim.run(sys.argv[1], games=4, out=sys.argv[1] + ".run", threads=2, report=False).games()))
+"""
+
+
+def test_the_largest_scratch_array_fits_the_stack_even_of_a_windows_thread(tmp_path):
     edit = in_apply("room = scratch(749_000)\nroom[state.length] = steps\nsteps = room[state.length]")
-    run = sim.run(write(tmp_path / "race.py", GAME, edit), games=4, out=tmp_path / "run", report=False)
-    assert len(run.games()) == 4
+    game = write(tmp_path / "race.py", GAME, edit)
+    assert len(sim.run(game, games=4, out=tmp_path / "run", report=False).games()) == 4
+    if os.name != "nt":
+        assert start_python(ON_A_SMALL_STACK, game).communicate()[0] == "4\n"

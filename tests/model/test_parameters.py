@@ -13,6 +13,7 @@ PARAMETERS = [
     Real("window", 1.5, low=0, high=10, unlimited=True),
     Flag("bonus", True),
     Choice("side", "basic", among=Side),
+    Choice("length", "Short", among=["Short", "very long"]),
     WholeList("size", [2, 3], length=2, low=1, high=5),
     PerSeat("start", 0, low=0, high=3),
     DataFile("deck", "standard", built_in=("standard",)),
@@ -23,8 +24,14 @@ def resolved(given, **more):
     return resolve(PARAMETERS, given, "rule", "here", {"players": 3}, **more)
 
 
+@pytest.mark.parametrize("among", [[], [3, 5], ["a", "A"], "short", {"a", "b"}])
+def test_a_choice_needs_different_names_in_an_order(among):
+    with pytest.raises(InputError, match="needs different names"):
+        Choice("mode", "a", among=among)
+
+
 def test_defaults_may_depend_on_earlier_values():
-    assert list(resolved({}).values()) == [3, 4, 1.5, True, "basic", [2, 3], [0, 0, 0], "standard"]
+    assert list(resolved({}).values()) == [3, 4, 1.5, True, "basic", "Short", [2, 3], [0, 0, 0], "standard"]
 
 
 @pytest.mark.parametrize(
@@ -33,6 +40,8 @@ def test_defaults_may_depend_on_earlier_values():
         ("hand", 5.0, 5),
         ("window", "inf", math.inf),
         ("side", " ADVANCED", "advanced"),
+        ("length", "short", "Short"),
+        ("length", "Very Long", "very long"),
         ("start", 2, [2, 2, 2]),
     ],
 )

@@ -389,7 +389,7 @@ def overflow(game):
     components = "    turns = Counter(per_card=True)\n    score = Counter(high=5)\n"
     script = find_game(str(write_script(tmp_path, functions, ["count", "overflow"], components)))
     told = NarratedGame(make_variant(script), seed=1).begin(0)
-    assert told == ["  Witch (turns 1): turns: 0 → 1", "  score: 0 → 3"]
+    assert told == ["  Witch’s turns: 0 → 1", "  score: 0 → 3"]
     simulator = simulator_for(script, 1, Mode.PYTHON)
     with pytest.raises(ExplainedError, match=r"score cannot be 9: .* from 0 to 5"), explaining(simulator):
         simulator.begin(0)
