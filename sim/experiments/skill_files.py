@@ -10,7 +10,7 @@ from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.inputs.cells import error_at
-from sim.inputs.files import UserFile, is_workbook
+from sim.inputs.files import UserFile, is_document, is_workbook
 from sim.inputs.spelling import fold, matching
 from sim.inputs.spreadsheet import read_rows
 from sim.inputs.syntax import parse_value
@@ -43,7 +43,7 @@ def read_skills(file: UserFile, skills: Skills) -> dict[str, dict[str, Any]]:
     Without `based_on`, that is the game's skill of the same name, or else the game's default skill.
     """
     is_toml = file.name.lower().endswith(".toml") or (
-        not is_workbook(file) and re.search(r"(?m)^\[.*\] *$", table_text(file)[0])
+        not (is_workbook(file) or is_document(file)) and re.search(r"(?m)^\[.*\] *$", table_text(file)[0])
     )
     own: dict[str, dict[str, Any]] = {}
     for entry in _toml_entries(file, skills) if is_toml else _table_entries(file, skills):

@@ -1,5 +1,6 @@
 """Reads one column of a card list as whole numbers, real numbers, flags or text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +8,10 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from sim.errors import InputError
-from sim.inputs.card_cells import currency_of, flag_meanings, is_dash, number_readings
 from sim.inputs.cells import Unreadable, error_at, location
 from sim.inputs.files import UserFile
-from sim.inputs.numerals import ambiguity, possible_numbers
-from sim.inputs.spelling import without_accents
+from sim.inputs.marks import flag_meanings, is_dash, stands_for_no_value
+from sim.inputs.numerals import ambiguity, currency_of, possible_numbers, read_as_sentence, readings_of
 
 Kind = Literal["whole", "real", "flag", "text"]
 
@@ -20,7 +20,20 @@ BLANKS: dict[str, Any] = {"whole": 0, "real": 0.0, "flag": False, "text": ""}
 # Above this, a spreadsheet no longer keeps every digit of a whole number.
 _LARGEST_WHOLE = 10**15
 _MOST_NAMED = 5
-_KIND_WORDS = {"whole": "a whole number", "real": "a number", "flag": "yes or no"}
+
+
+class Placeholder(str):
+    """A cell such as "?" or "$8*", for which the designer must say what it stands for before it is used."""
+
+    # What is wrong with it, in words that follow the cell, and a value that it may stand for.
+    problem: str
+    example: object
+
+
+def placeholder(cell: str, problem: str, example: object) -> Placeholder:
+    made = Placeholder(cell)
+    made.problem, made.example = problem, example
+    return made
 
 
 @dataclass(frozen=True)
@@ -53,8 +66,11 @@ class ColumnCells:
     def _numbers(self) -> dict[int, list[float]]:
         """By row, what each cell that holds a number could mean."""
         numbers, currency = {}, ""
+        has_percentages = any(cell.endswith("%") and readings_of(cell) for cell in self._filled.values())
         for row, cell in self._filled.items():
-            if possible := possible_numbers(number_readings(cell), self.decimal_marks):
+            possible = possible_numbers(cell, self.decimal_marks)
+            # Beside 50%, a bare 25 would count fifty times as much.
+            if possible and not (has_percentages and not cell.endswith("%") and possible[0] > 1):
                 # Two currencies in one column are two resources, which one number cannot stand for.
                 currency = currency or currency_of(cell)
                 if currency_of(cell) in ("", currency):
@@ -62,15 +78,39 @@ class ColumnCells:
         return numbers
 
     @cached_property
+    def _flags(self) -> dict[int, bool]:
+        """By row, each cell that means yes or no, if the game asks for that."""
+        meanings = flag_meanings(set(self._filled.values()), is_expected=True)
+        return {row: meanings[cell] for row, cell in self._filled.items() if cell in meanings}
+
+    @property
+    def _kind_of_numbers(self) -> Kind:
+        return "whole" if all(_is_whole(numbers[0]) for numbers in self._numbers.values()) else "real"
+
+    @cached_property
     def kind(self) -> Kind:
         if len(self._numbers) == len(self._filled):
-            return "whole" if all(_is_whole(numbers[0]) for numbers in self._numbers.values()) else "real"
+            return self._kind_of_numbers
         texts = set(self._filled.values())
         return "flag" if len(flag_meanings(texts)) == len(texts) else "text"
 
+    @cached_property
+    def computed_kind(self) -> Kind | None:
+        """For numbers or flags that a few odd cells make text, their kind if a script computes with them."""
+        if self.kind != "text":
+            return None
+        # Among numbers, an X is a variable and no tick.
+        words = {self.cells[row].casefold() for row in self._flags.keys() - self._numbers.keys()}
+        has_flags = bool(words - {"x", "×"} if self._numbers else words)
+        are_flags = has_flags and len(self._flags) >= len(self._numbers)
+        fitting = self._flags if are_flags else self._numbers
+        odd = [cell for row, cell in self._filled.items() if row not in fitting]
+        if len(odd) <= 2 * len(fitting) or all(map(_may_stand_for_a_number, odd)):
+            return "flag" if are_flags else self._kind_of_numbers
+        return None
+
     def why_text(self) -> str:
-        flags = flag_meanings(set(self._filled.values()))
-        fitting = self._numbers or {row for row, cell in self._filled.items() if cell in flags}
+        fitting = self._flags if self.computed_kind == "flag" else self._numbers
         odd = [row for row in self._filled if row not in fitting]
         if self.kind != "text" or not (fitting and odd):
             return ""
@@ -82,14 +122,14 @@ class ColumnCells:
         more = f" and {len(others) - _MOST_NAMED:,} more" if len(others) > _MOST_NAMED else ""
         return f"{text}. Further down it also has {named}{more}"
 
-    def guesses(self, has_decimal_commas: bool) -> list[str]:
+    def guesses(self, kind: Kind, has_decimal_commas: bool) -> list[str]:
         """Sentences on the readings that the user should check, such as "3+" as 3 and "3,4" as 3.4."""
         guesses = []
-        read_as_numbers = {} if self.kind == "text" else self._numbers
+        read_as_numbers = {} if kind == "text" else self._numbers
         for row, numbers in read_as_numbers.items():
             cell = self.cells[row]
             if cell.endswith("+") or ("," in cell and numbers[0] % 1 and not has_decimal_commas):
-                guesses.append(f"In {self.title!r:.80}, {cell!r} was read as {numbers[0]:g}.")
+                guesses.append(read_as_sentence(self.title, cell, numbers[0]))
                 break
         if self._may_label_groups():
             guesses.append(
@@ -106,37 +146,40 @@ class ColumnCells:
         return self.place in (0, 1) and self.kind != "flag" and is_sparse and always_changes
 
     def values(self, kind: str) -> tuple[Any, ...]:
-        """Each cell as `kind`, or an error at the first that is not one."""
+        """Each cell as `kind`, or as a Placeholder if it is none."""
         for row, cell in enumerate(self.cells):
             if isinstance(cell, Unreadable):
                 raise self.error(row, cell.problem)
         if kind == "text":
             return tuple(map(str, self.cells))
-        flags = flag_meanings(set(self._filled.values()), is_expected=True)
         values = [BLANKS[kind]] * len(self.cells)
-        for row, cell in self._filled.items():
-            values[row] = flags[cell] if kind == "flag" and cell in flags else self._number(row, kind)
+        for row in self._filled:
+            values[row] = self._flag(row) if kind == "flag" else self._number(row, kind)
         return tuple(values)
 
-    def _number(self, row: int, kind: str) -> float:
-        cell, numbers = self.cells[row], self._numbers.get(row, [])
+    def _flag(self, row: int) -> bool | Placeholder:
+        if row in self._flags:
+            return self._flags[row]
+        return placeholder(self.cells[row], "which is neither yes nor no", example=False)
+
+    def _number(self, row: int, kind: str) -> float | Placeholder:
+        cell, numbers = self.cells[row], self._numbers.get(row)
+        if not numbers:
+            digits = re.search(r"-?\d{1,9}", cell)
+            problem = (
+                "whose unit is not that of the other cells" if readings_of(cell) else "which is not a number"
+            )
+            return placeholder(cell, problem, example=int(digits[0]) if digits else 0)
         if len(numbers) > 1:
             raise self.error(row, ambiguity(cell, numbers))
-        if not numbers or kind == "flag" or (kind == "whole" and not _is_whole(numbers[0])):
-            raise self.error(row, f"must be {_KIND_WORDS[kind]}, not {cell!r:.80}.")
+        if kind == "whole" and not _is_whole(numbers[0]):
+            raise self.error(row, f"must be a whole number, not {cell!r:.80}.")
         return int(numbers[0]) if kind == "whole" else numbers[0]
 
-    def refuse_near_twins(self) -> None:
-        """A script that compares with "Attack" would quietly miss the cards that say "attack"."""
-        first_rows: dict[str, int] = {}
-        for row, cell in self._filled.items():
-            first = first_rows.setdefault(without_accents(cell.casefold()), row)
-            if self.cells[first] != cell:
-                raise self.error(
-                    row,
-                    f"is {cell!r:.80}, but {self.cells[first]!r:.80} in {self.location(first)}. "
-                    "Spell them alike if they are the same, or else less alike.",
-                )
+
+def _may_stand_for_a_number(cell: str) -> bool:
+    """Such as "?", "TBD", "X", "$8*" or "2-4"."""
+    return stands_for_no_value(cell) or bool(re.fullmatch(r"[\W\d_xX]+", cell))
 
 
 def _is_whole(number: float) -> bool:

@@ -1,29 +1,31 @@
 """A designer's list of cards, whose columns are whatever the designer chose."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 from sim.errors import InputError
-from sim.inputs.card_cells import bare_number, is_word
-from sim.inputs.card_columns import BLANKS, ColumnCells, Kind
+from sim.inputs.card_columns import BLANKS, ColumnCells, Kind, Placeholder, placeholder
 from sim.inputs.card_identifiers import script_names
-from sim.inputs.card_names import find_name_place, made_up_names
-from sim.inputs.card_rows import CardRows
-from sim.inputs.card_sorting import sort_rows
-from sim.inputs.card_tables import find_card_table
-from sim.inputs.cells import Unreadable, error_at, untitled_column
+from sim.inputs.card_names import made_up_names
+from sim.inputs.cells import Unreadable, error_at
 from sim.inputs.files import UserFile
-from sim.inputs.numerals import decimal_marks
-from sim.inputs.quantities import may_name_copies, resembles_copies, surely_names_copies, taken_for_copies
-from sim.inputs.spilt_cells import find_spills, refuse_extra_cells
-from sim.inputs.table_header import is_for_people, place_columns
+from sim.inputs.marks import is_dash
+from sim.inputs.numerals import count_in, decimal_marks
+from sim.inputs.spilt_cells import find_spills
+from sim.inputs.table_columns import unused_columns
+from sim.inputs.table_header import is_for_people, name_rank
 from sim.inputs.table_lines import sheet_rows
 from sim.inputs.table_notes import Copies, Reader, Reading, UnusedColumn, remember
-from sim.inputs.tables import Table
+from sim.inputs.table_reader import find_table
+from sim.inputs.tables import Table, Wanted
+
+COPIES = "copies"
+MAX_CARD_CELLS = 1_000_000
+
+_ANY_COLUMNS = Wanted(copies=COPIES, most_cells=MAX_CARD_CELLS)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class CardColumn:
     why_text: str
     # A refusal to raise only if a script uses the column. Its values may then be all blank.
     error: str
+    # For numbers or flags that a few odd cells make text, their kind if a script computes with them.
+    computed_kind: Kind | None
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,14 @@ class CardList:
     # One for each row. Names may repeat.
     names: tuple[str, ...]
     # None where there is no column of copies, or the cell is blank.
-    copies: tuple[int | None, ...]
+    copies: tuple[int | Placeholder | None, ...]
     # Every titled column but that of the copies. There is always one called "name".
     columns: dict[str, CardColumn]
     # By name, the columns as the file has them, with "copies" if there is one.
     _cells: Mapping[str, ColumnCells] = field(repr=False, compare=False)
     # What the note says whichever columns a script uses.
     _reading: Reading = field(repr=False, compare=False)
-    # By column, the warnings that apply if a script uses it.
-    _guesses: Mapping[str, list[str]] = field(repr=False, compare=False)
+    _table: Table = field(repr=False, compare=False)
     # The titles of the columns that names were made from, where no column gives them.
     _naming_titles: Sequence[str] = field(repr=False, compare=False)
 
@@ -73,6 +76,35 @@ class CardList:
         """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""
         return (self._cells.get(column) or replace(self._cells["name"], place=None)).location(row)
 
+    def title_of(self, column: str) -> str:
+        return str(self._cells[column].title) if column in self._cells else column
+
+    def computing_with(self, kinds: Mapping[str, Kind]) -> "CardList":
+        """The list with these text columns as numbers or flags. Their placeholders are blank in `values`."""
+        columns = dict(self.columns)
+        for name, kind in kinds.items():
+            columns[name] = replace(
+                _column(name, self._cells[name], kind, ""), why_text="", computed_kind=None
+            )
+        return replace(self, columns=columns)
+
+    def keeping(self, rows: Sequence[int]) -> "CardList":
+        """The list with only these rows."""
+
+        def kept(items: Sequence[Any]) -> tuple[Any, ...]:
+            return tuple(items[row] for row in rows)
+
+        return replace(
+            self,
+            names=kept(self.names),
+            copies=kept(self.copies),
+            columns={name: replace(own, values=kept(own.values)) for name, own in self.columns.items()},
+            _cells={
+                name: replace(own, line_numbers=kept(own.line_numbers), cells=kept(own.cells))
+                for name, own in self._cells.items()
+            },
+        )
+
 
 def read_card_list(file: UserFile) -> CardList:
     # Equal files may differ in where they came from, which the note needs to know.
@@ -80,28 +112,34 @@ def read_card_list(file: UserFile) -> CardList:
 
 
 def read_as(cards: CardList, column: str, kind: str) -> tuple[Any, ...]:
-    """A column's values as the kind that it has in another list."""
+    """A column's values as the kind that the script reads, with a Placeholder for each cell that is none."""
     own = cards.columns[column]
     if own.error:
         raise InputError(own.error)
-    return own.values if kind == own.kind else cards._cells[column].values(kind)
+    return cards._cells[column].values(kind)
 
 
 def note_use(
-    cards: CardList, used: Collection[str], total_cards: int, reader: Reader, doubts: Sequence[str] = ()
+    cards: CardList,
+    used: Mapping[str, Kind],
+    total_cards: int,
+    reader: Reader,
+    doubts: Sequence[str] = (),
+    remarks: Sequence[str] = (),
 ) -> None:
-    """Remember for the results how the list was read, and which of its columns the game ignores."""
+    """Remember for the results how the list was read. `used` has the kind of each column that is read."""
     unused, warnings = {}, [*cards._reading.doubts.values()]
     for name, column in cards.columns.items():
-        if name not in used and name != "name" and column.title not in cards._naming_titles:
+        if name in used and name != "name":
+            warnings += cards._cells[name].guesses(used[name], cards._table.separator == ";")
+        elif name != "name" and column.title not in cards._naming_titles:
             holds_numbers = column.kind in ("whole", "real")
             unused[repr(column.title[:80])] = UnusedColumn(holds_numbers, is_for_people(column.title))
-        else:
-            warnings += cards._guesses.get(name, [])
     reading = replace(
         cards._reading,
         cards=total_cards,
         unused=unused | cards._reading.unused,
+        skipped=[*cards._reading.skipped, *remarks],
         doubts={warning: warning for warning in (*warnings, *doubts)},
     )
     remember(reading, cards.file, reader)
@@ -109,146 +147,106 @@ def note_use(
 
 @lru_cache(maxsize=32)
 def _read(given: UserFile) -> CardList:
-    table = find_card_table(given)
+    table = find_table(given, _ANY_COLUMNS)
     file, header = table.file, table.header
-    rows = sort_rows(file, header, table.body, find_name_place(header, table.body))
-    if not rows.lines:
-        raise error_at(file, header.number, "there are no cards below the header.")
-    if table.separator:
-        refuse_extra_cells(file, header.cells, rows.lines, table.separator)
-
-    numbers = [line.number for line in rows.lines]
-    marks = decimal_marks([bare_number(c) for line in rows.lines for c in line.cells if c], table.separator)
+    numbers = [line.number for line in table.lines]
+    marks = decimal_marks((cell for line in table.lines for cell in line.cells), table.separator)
     titled = {
-        place: ColumnCells(file, title, place, numbers, [line.cell(place) for line in rows.lines], marks)
-        for place, title in enumerate(header.cells)
-        if title
+        place: ColumnCells(file, header.cells[place], place, numbers, table.column(place), marks)
+        for place in header.filled
     }
-    named = titled.pop(rows.name_place) if rows.name_place is not None else None
-    counted = _take_copies(rows, titled)
-    names, naming_titles = _names(rows, named, list(titled.values()))
+    counted = titled.pop(table.places[COPIES]) if COPIES in table.places else None
+    named = titled[table.name_place] if table.name_place is not None else None
+    names, naming_titles = _names(table, named, list(titled.values()))
+    # A column such as "Front Name" gives the names, and is also a property like the others.
+    if table.name_place is not None and named and name_rank(named.title) is not None:
+        del titled[table.name_place]
     cells = {
-        "name": ColumnCells(file, named.title if named else "name", rows.name_place, numbers, names, marks)
+        "name": ColumnCells(file, named.title if named else "name", table.name_place, numbers, names, marks)
     }
     spelt = script_names({place: column.title for place, column in titled.items()})
     cells |= {spelt[place]: column for place, column in titled.items()}
     uses = Counter(title.casefold() for title in header.cells)
-    reading = Reading(str(file), len(numbers), _untitled_columns(rows))
     columns = {}
     for name, column in cells.items():
-        error = _spill(table, rows, column, reading)
+        error = _spill(table, column)
         if name != "name" and uses[column.title.casefold()] > 1:
             message = f"two columns are called {column.title!r:.80}. Remove or rename one."
             error = str(error_at(file, header.number, message, column.place))
         if isinstance(column.title, Unreadable):
             error = str(error_at(file, header.number, f"the title {column.title.problem}", column.place))
-        columns[name] = _column(name, column, error)
+        columns[name] = _column(name, column, "text" if name == "name" else column.kind, error)
 
     copies = _copies(counted) if counted else (None,) * len(numbers)
-    total = sum(filter(None, copies))
-    reading.copies = Copies("copies", counted.title if counted else None, total, copies.count(None))
-    reading.skipped = table.remarks + rows.remarks
-    reading.doubts = {doubt: doubt for doubt in table.doubts + rows.doubts}
-    guesses = {name: cells[name].guesses(table.separator == ";") for name in spelt.values()}
+    total = sum(count for count in copies if isinstance(count, int))
+    reading = Reading(
+        str(file),
+        len(numbers),
+        unused_columns(table, set(header.filled)),
+        Copies(COPIES, counted.title if counted else None, total, copies.count(None)),
+        skipped=table.remarks,
+        doubts={doubt: doubt for doubt in table.doubts},
+    )
     if counted:
-        cells["copies"] = counted
-    return CardList(given, tuple(names), copies, columns, cells, reading, guesses, naming_titles)
+        cells[COPIES] = counted
+    return CardList(given, tuple(names), copies, columns, cells, reading, table, naming_titles)
 
 
-def _column(name: str, cells: ColumnCells, error: str) -> CardColumn:
-    kind: Kind = "text" if name == "name" else cells.kind
+def _column(name: str, cells: ColumnCells, kind: Kind, error: str) -> CardColumn:
     values = (BLANKS[kind],) * len(cells.cells)
     try:
-        values = cells.values(kind)
-        if kind == "text":
-            cells.refuse_near_twins()
+        values = tuple(BLANKS[kind] if isinstance(v, Placeholder) else v for v in cells.values(kind))
     except InputError as refusal:
         error = error or str(refusal)
-    return CardColumn(name, str(cells.title), kind, values, "" if name == "name" else cells.why_text(), error)
+    if name == "name":
+        return CardColumn(name, str(cells.title), kind, values, "", error, None)
+    return CardColumn(name, str(cells.title), kind, values, cells.why_text(), error, cells.computed_kind)
 
 
-def _take_copies(rows: CardRows, titled: dict[int, ColumnCells]) -> ColumnCells | None:
-    """Take the column of copies out of `titled`."""
-
-    def may_be_copies(column: ColumnCells) -> bool:
-        # A column called "Cards" that has blanks or zeros says how many cards to draw.
-        return surely_names_copies(column.title) or all(cell not in ("", "0") for cell in column.cells)
-
-    titles = [
-        "" if may_name_copies(title) and not (place in titled and may_be_copies(titled[place])) else title
-        for place, title in enumerate(rows.header.cells)
-    ]
-    places = place_columns(rows.file, rows.header._replace(cells=titles), rows.lines, {"copies": "copies"})
-    if not places:
-        for column in titled.values():
-            if resembles_copies(column.title) and not any(map(is_word, column.cells)):
-                rows.doubts.append(
-                    f"{column.title!r:.80} was not taken for the number of copies. "
-                    "If it is, call it 'copies'."
-                )
-        return None
-    column = titled.pop(places["copies"])
-    if not surely_names_copies(column.title):
-        rows.doubts.append(taken_for_copies(column.title, "copies"))
-    return column
-
-
-def _copies(column: ColumnCells) -> tuple[int | None, ...]:
-    times = [re.fullmatch(r"[x×] ?(\d+)|(\d+) ?[x×]", cell, re.IGNORECASE) for cell in column.cells]
-    cells = [
-        (match[1] or match[2]) if match else cell for match, cell in zip(times, column.cells, strict=True)
-    ]
-    counts = replace(column, cells=cells).values("whole")
-    for row, cell in enumerate(cells):
-        if counts[row] < 0 or bare_number(cell) != cell:
-            raise column.error(row, f"must be a whole number of copies, from 0 up, not {cell!r:.80}.")
-    return tuple(count if cell else None for count, cell in zip(counts, cells, strict=True))
+def _copies(column: ColumnCells) -> tuple[int | Placeholder | None, ...]:
+    counts = []
+    for cell, count in zip(column.cells, column.values("whole"), strict=True):
+        if cell and not is_dash(cell) and count_in(cell) is None:
+            count = placeholder(cell, "which is not a whole number of copies, from 0 up", example=1)
+        counts.append(count if cell else None)
+    return tuple(counts)
 
 
 def _names(
-    rows: CardRows, named: ColumnCells | None, others: Sequence[ColumnCells]
+    table: Table, named: ColumnCells | None, others: Sequence[ColumnCells]
 ) -> tuple[list[str], list[str]]:
-    """The names, and the titles of any other columns that they were made from."""
+    """The names, and the titles of the columns that they come from."""
     if named is None:
-        names, titles = made_up_names(others, len(rows.lines))
+        names, titles = made_up_names(others, len(table.lines))
         source = " and ".join(repr(title[:80]) for title in titles) or "their order"
-        rows.remarks.append(f"No column gives names, so the cards are named by {source}, as in {names[0]!r}.")
+        table.remarks.append(
+            f"No column gives names, so the cards are named by {source}, as in {names[0]!r}."
+        )
         return names, titles
     given = named.values("text")
     names = [name or f"card {row + 1}" for row, name in enumerate(given)]
-    if nameless := [line for line, name in zip(rows.lines, given, strict=True) if not name]:
+    if name_rank(named.title) is None:
+        table.remarks.append(f"The cards are named by {named.title!r:.80}.")
+    if nameless := [line for line, name in zip(table.lines, given, strict=True) if not name]:
         example = names[given.index("")]
-        rows.doubts.append(
-            f"Read as cards without a name, and called {example!r} and so on: {rows.describe(nameless)}."
+        table.doubts.append(
+            f"Read as cards without a name, and called {example!r} and so on: {table.describe(nameless)}."
         )
-    return names, []
+    return names, [named.title]
 
 
-def _spill(table: Table, rows: CardRows, column: ColumnCells, reading: Reading) -> str:
+def _spill(table: Table, column: ColumnCells) -> str:
     """The refusal of a decimal comma that has pushed its decimals into a column of notes."""
-    if (
-        table.separator != ","
-        or column.place is None
-        or not is_for_people(rows.header.cell(column.place + 1))
-    ):
+    if column.place is None or not is_for_people(table.header.cell(column.place + 1)):
         return ""
-    for number, spills in find_spills(rows.header, rows.lines, {"": column.place}, reading).items():
-        return str(error_at(rows.file, number, spills[""].advice(repr(column.title[:80]))))
+    for number, spills in find_spills(table, {"": column.place}).items():
+        return str(error_at(table.file, number, spills[""].advice(repr(column.title[:80]))))
     return ""
-
-
-def _untitled_columns(rows: CardRows) -> dict[str, UnusedColumn]:
-    filled = {place for line in rows.lines for place in line.filled}
-    return {
-        untitled_column(rows.file, place): UnusedColumn(holds_numbers=False, is_for_people=False)
-        for place in sorted(filled)
-        if not rows.header.cell(place)
-    }
 
 
 def rows_below_header(cards: CardList) -> list[int]:
     """How far below the header each card stands, in the designer's spreadsheet."""
-    table = find_card_table(cards.file)
+    table = cards._table
     rows = sheet_rows(table.file, table.separator) if table.separator else {}
     header, *lines = (rows.get(n, n) for n in (table.header.number, *cards._cells["name"].line_numbers))
     return [line - header for line in lines]

@@ -1,30 +1,18 @@
-"""Finds the column that names a list's cards, or makes names up from the other columns."""
+"""Makes up names for the cards of a list that has no column of names."""
 
+import re
 from collections.abc import Sequence
 
-from sim.inputs.card_cells import is_word
 from sim.inputs.card_columns import ColumnCells
-from sim.inputs.card_header import name_rank
 from sim.inputs.cells import Unreadable
+from sim.inputs.marks import is_word
 from sim.inputs.spelling import fold
 from sim.inputs.table_header import is_for_people
-from sim.inputs.table_lines import Line
 
 _SUITS = ("suit", "naipe", "palo", "farbe", "couleur", "seme", "colour", "color", "cor")
 _RANKS = ("rank", "value", "valor", "wert", "valeur", "valore", "number", "face")
 _LONGEST_NAME = 40
-
-
-def find_name_place(header: Line, body: Sequence[Line]) -> int | None:
-    """A column called "Card" may as well number the cards, so a less sure title must stand over words."""
-    ranked = [
-        (rank, place)
-        for place, title in enumerate(header.cells)
-        if (rank := name_rank(title)) is not None
-        and (cells := [c for line in body if (c := line.cell(place))])
-        if rank == 0 or 2 * sum(map(is_word, cells)) > len(cells)
-    ]
-    return min(ranked)[1] if ranked else None
+_NEVER_NAMES = re.compile("effe[ck]t|efe[ic]to|abilit|rule|flavo|image|img|icon|file|url|art|illustrat")
 
 
 def made_up_names(columns: Sequence[ColumnCells], rows: int) -> tuple[list[str], list[str]]:
@@ -35,7 +23,11 @@ def made_up_names(columns: Sequence[ColumnCells], rows: int) -> tuple[list[str],
     rank = next((by_title[title] for title in _RANKS if title in by_title), None)
     worded = [column for column in usable if column.kind == "text"][:1]
     choices = [[suit, rank]] if suit and rank else []
-    choices += [worded, *([*worded, other] for other in usable[:3] if other not in worded)] if worded else []
+    # One column that tells the cards apart, such as "Building" after "Faction", is better than two.
+    later = [c for c in usable[:4] if all(map(is_word, c.cells)) and not _NEVER_NAMES.match(fold(c.title))]
+    if worded:
+        choices += [worded, *([column] for column in later)]
+        choices += [[*worded, other] for other in usable[:3] if other not in worded]
     for parts in choices:
         names = [" ".join(filter(None, cells)) for cells in zip(*(part.cells for part in parts), strict=True)]
         if all(names) and (parts == [suit, rank] or len(set(names)) == rows):

@@ -1,6 +1,7 @@
 """A user's file, read once and carried by value, so that workers and run folders get the same bytes."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +13,8 @@ PLAYER_SUFFIX = ".npz"
 # An agent is named by a file of code, or by that of a learned player.
 AGENT_SUFFIXES = (".py", PLAYER_SUFFIX)
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+YAML_SUFFIXES = (".yaml", ".yml")
+DOCUMENT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".toml", *YAML_SUFFIXES)
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -58,6 +61,12 @@ class UserFile:
 def is_workbook(file: UserFile) -> bool:
     """Its first bytes decide, whatever its name."""
     return file.content.startswith((ZIP_SIGNATURE, OLE_SIGNATURE))
+
+
+def is_document(file: UserFile) -> bool:
+    """Whether it is JSON, YAML or TOML. JSON is known by its first characters too."""
+    is_json = re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', file.content)
+    return not is_workbook(file) and (file.name.lower().endswith(DOCUMENT_SUFFIXES) or bool(is_json))
 
 
 def path_with_sheet(path: str, file: UserFile) -> str:

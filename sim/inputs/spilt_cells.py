@@ -1,15 +1,14 @@
 """An unquoted separator inside a cell, such as a decimal comma, shifts every cell after it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sim.inputs.cells import error_at
-from sim.inputs.files import UserFile
 from sim.inputs.numerals import readings_of
 from sim.inputs.table_header import is_for_people
 from sim.inputs.table_lines import Line
-from sim.inputs.table_notes import Reading
+from sim.inputs.tables import Table
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,6 @@ class Spill:
     title: str
     # Whether to refuse the row, or only to add a doubt to the reading.
     is_likely: bool
-    reading: Reading
 
     def advice(self, column: str) -> str:
         return (
@@ -31,12 +29,11 @@ class Spill:
         )
 
 
-def find_spills(
-    header: Line, lines: Sequence[Line], places: Mapping[str, int], reading: Reading
-) -> dict[int, dict[str, Spill]]:
+def find_spills(table: Table, places: Mapping[str, int]) -> dict[int, dict[str, Spill]]:
     """By line and column, the spills at a comma that leave a row no longer than its header."""
+    header, lines = table.header, table.lines
     spills: dict[int, dict[str, Spill]] = {}
-    for column, place in places.items():
+    for column, place in places.items() if table.separator == "," else ():
         title = header.cell(place + 1)
         if not title or place + 1 in places.values():
             continue
@@ -49,7 +46,7 @@ def find_spills(
         holds_words = not (has_numbers or has_decimals) and any(line.cell(place + 1) for line in others)
         is_likely = holds_words or is_for_people(title)
         for line in suspects:
-            spill = Spill(line.cell(place), line.cell(place + 1), title, is_likely, reading)
+            spill = Spill(line.cell(place), line.cell(place + 1), title, is_likely)
             spills.setdefault(line.number, {})[column] = spill
     return spills
 
@@ -60,7 +57,8 @@ def _may_be_split(line: Line, place: int) -> bool:
     return bool(re.fullmatch(r"[-+]?\d+,\d+%?", number, re.ASCII)) and number in line.text
 
 
-def refuse_extra_cells(file: UserFile, header: list[str], lines: Sequence[Line], separator: str) -> None:
+def refuse_extra_cells(table: Table) -> None:
+    header, lines, separator = table.header.cells, table.lines, table.separator
     titled = max(place for place, title in enumerate(header) if title) + 1
     is_even = len({len(line.cells) for line in lines}) == 1
     for number, cells, _ in lines:
@@ -70,7 +68,7 @@ def refuse_extra_cells(file: UserFile, header: list[str], lines: Sequence[Line],
             is_shifted |= is_odd and bool(re.search(r"(^|,)-?\d+,\d+(,|$)", ",".join(cells)))
         if is_shifted:
             raise error_at(
-                file,
+                table.file,
                 number,
                 f"the row has {len(cells)} cells, but the header names {titled}. Put quotes around a cell "
                 f'that holds {separator!r}, as in "1{separator}5", or give the extra column a header.',

@@ -16,6 +16,10 @@ from sim.inputs.files import AGENT_SUFFIXES
 MAX_TEXT = 10_000
 MAX_NESTING = 8
 
+# A card's name may hold any sign, as in cards.E=mc2.cost=4. So the key ends with the last ".column=" that is
+# outside the quotes of the value.
+_CELL_ASSIGNMENT = re.compile(r"""([^.]+\..+?\.[^.=]+)=(\s*["'].*["']\s*|(?!.*\.[^.=]+=).*)""")
+
 
 def parse_value(text: str) -> Any:
     """A TOML value; a bare word is a string, also inside a list."""
@@ -104,6 +108,10 @@ def split_list(text: str, separator: str = ",") -> list[str]:
 
 def split_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
+    if text.lstrip().casefold().startswith("cards.") and (
+        cell := len(text) <= MAX_TEXT and _CELL_ASSIGNMENT.fullmatch(text)
+    ):
+        key, value = cell.groups()
     if not equals or not key.strip() or not value.strip():
         raise InputError(f"Expected KEY=VALUE, not {text[:200]!r}.")
     return key.strip(), value

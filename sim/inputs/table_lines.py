@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sim.errors import InputError
 from sim.inputs.cells import error_at
 from sim.inputs.decoding import decode
 from sim.inputs.files import WORKBOOK_SUFFIXES, UserFile
-from sim.inputs.numerals import readings_of
 
 MAX_COLUMNS = 20_000
 SEPARATORS = ",;\t|"
@@ -54,6 +53,8 @@ def table_text(file: UserFile) -> tuple[str, str]:
     # Web sites export CSV, HTML and XML under such names, and only the first is a table here.
     if is_mislabelled and text.lstrip().startswith("<"):
         raise refusal
+    if re.match(r"\s*(<[?!]|<(html|table)\b|\{\\rtf)", text, re.IGNORECASE):
+        raise InputError(f"{file} is XML, a web page or rich text. Save its table as CSV, or as a workbook.")
     if declared := re.match(r'"?sep=([^\w\n" ])"?[,;\t ]*(?=\n)', text, re.IGNORECASE):
         return text[declared.end() :], declared[1]
     return text, SEPARATORS
@@ -89,24 +90,6 @@ def _quotes_pair_up(lines: list[str], separator: str) -> bool:
     except csv.Error:
         return False
     return True
-
-
-def comments_among(lines: Sequence[Line], header: Line, required: Sequence[int]) -> list[Line]:
-    """The lines that start with "# " and lack a row's cells. `required` has the required columns' places."""
-    plain_widths = [len(line.cells) for line in lines if not line.may_be_comment]
-    least_width = min([len(header.cells), *plain_widths])
-    has_spaced_commas = any(", " in line.text for line in [header, *lines] if not line.may_be_comment)
-
-    def is_row(line: Line) -> bool:
-        # A sentence has a space after each comma, which a row has only if the whole table is typed so.
-        if not has_spaced_commas and ", ".join(line.cells) == line.text.strip() and len(line.cells) > 1:
-            return False
-        is_filled = all(line.cell(place) for place in required)
-        if least_width <= len(line.cells) <= len(header.cells):
-            return is_filled or any(line.cells[1:])
-        return is_filled and any(map(readings_of, line.cells[1:]))
-
-    return [line for line in lines if line.may_be_comment and not is_row(line)]
 
 
 def sheet_rows(file: UserFile, separator: str) -> dict[int, int]:

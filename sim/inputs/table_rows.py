@@ -1,5 +1,6 @@
 """One row of a user's table, and its cells as text, numbers, flags and choices."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -7,17 +8,16 @@ from typing import Any, TypeVar
 from sim.errors import InputError, unknown
 from sim.inputs.cells import Unreadable, error_at
 from sim.inputs.files import UserFile
-from sim.inputs.numerals import ambiguity, possible_numbers, readings_of
+from sim.inputs.marks import flag_meanings, is_dash
+from sim.inputs.numerals import ambiguity, possible_numbers, read_as_sentence
 from sim.inputs.spelling import matching
 from sim.inputs.spilt_cells import Spill
+from sim.inputs.table_notes import Reading
 
 T = TypeVar("T")
 
 _REQUIRED: Any = object()
-_FLAGS = {
-    **dict.fromkeys(("yes", "true", "1", "y", "t", "x", "sim", "s", "verdadeiro"), True),
-    **dict.fromkeys(("no", "false", "0", "n", "f", "não", "falso"), False),
-}
+_INFINITY = ("inf", "+inf", "infinity", "∞")
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Row:
     decimal_marks: str = field(default=".,", repr=False)
     # By column, the digits in the next cell that may be this one's decimals.
     _spills: Mapping[str, Spill] = field(default_factory=dict, repr=False, compare=False)
-    # The whole table's record of what the game takes for an empty cell, by column.
-    _defaults: dict[str, object] = field(default_factory=dict, repr=False, compare=False)
+    # The account of the whole table, which grows as the game reads its cells.
+    _reading: Reading = field(default_factory=lambda: Reading("", 0, {}), repr=False, compare=False)
     # Each column's place in the file, counted from 0.
     _places: Mapping[str, int] = field(default_factory=dict, repr=False, compare=False)
 
@@ -55,7 +55,7 @@ class Row:
         if spill := self._spills.get(column):
             if spill.is_likely or not low <= float(self.cells[column]) <= high:
                 raise self.error(spill.advice(column))
-            spill.reading.doubts.setdefault(column, f"Check line {self.line}: {spill.advice(column)}")
+            self._reading.doubts.setdefault(column, f"Check line {self.line}: {spill.advice(column)}")
         return self._number(column, low, high, is_whole=False)
 
     def whole(self, column: str, low: int, high: int, default: Any = _REQUIRED) -> int:
@@ -64,11 +64,12 @@ class Row:
         return int(self._number(column, low, high, is_whole=True))
 
     def flag(self, column: str, default: Any = _REQUIRED) -> bool:
+        if not self.has(column):
+            return self._default(column, default)
         text = self._cell(column)
-        try:
-            return self.choice(column, _FLAGS, default)
-        except InputError:
-            raise self.error(f"{column} must be yes or no, not {text!r:.80}.", column) from None
+        if (meaning := False if is_dash(text) else flag_meanings([text], is_expected=True).get(text)) is None:
+            raise self.error(f"{column} must be yes or no, not {text!r:.80}.", column)
+        return meaning
 
     def choice(self, column: str, spellings: Mapping[str, T], default: Any = _REQUIRED) -> T:
         """The value for the cell's spelling, whatever its case and accents."""
@@ -96,12 +97,13 @@ class Row:
     def _default(self, column: str, default: Any) -> Any:
         if default is _REQUIRED:
             raise self.error(f"{column} is empty. Fill it in, or delete the row.", column)
-        self._defaults[column] = default
+        self._reading.defaults[column] = default
         return default
 
     def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:
         text = self._cell(column)
-        numbers = possible_numbers(readings_of(text), self.decimal_marks)
+        numbers = [0.0] if is_dash(text) else possible_numbers(text, self.decimal_marks)
+        numbers = [math.inf] if text.casefold() in _INFINITY else numbers
         fitting = [n for n in numbers if low <= n <= high and (n.is_integer() or not is_whole)]
         if len(fitting) > 1:
             raise self.error(f"{column} {ambiguity(text, fitting)}", column)
@@ -110,4 +112,6 @@ class Row:
             raise self.error(
                 f"{column} must be {kind} from {low:.12g} to {high:.12g}, not {text!r:.80}.", column
             )
+        if text.endswith("+"):
+            self._reading.doubts.setdefault(column, read_as_sentence(column, text, fitting[0]))
         return fitting[0]

@@ -1,18 +1,35 @@
-"""Finds a table in its file, which is text or a workbook: the header, and the rows below it."""
+"""What a game wants of a table, and the table that was found, with what is to be said of it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from sim.inputs.cells import Unreadable, error_at
-from sim.inputs.decoding import encoding_guess
-from sim.inputs.files import UserFile, is_workbook
-from sim.inputs.table_header import MAX_TITLE_ROWS, columns_named_by, find_header, likeliest_header
-from sim.inputs.table_lines import Line, split_lines, table_text
-from sim.inputs.workbooks.opening import choose_sheet
-from sim.inputs.workbooks.sheets import Sheet
+from sim.inputs.cells import Unreadable, lines_called
+from sim.inputs.files import UserFile
+from sim.inputs.marks import is_word
+from sim.inputs.table_lines import Line
+from sim.inputs.table_notes import listed
 
 MAX_ROWS = 100_000
+# How many rows are looked at to see what kind of values a column holds.
+SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns that a game reads. A card list names none, since it may have any."""
+
+    # Each column by its folded titles.
+    known: Mapping[str, str] = field(default_factory=dict)
+    required: Sequence[str] = ()
+    # What the game calls the number of copies, if it has a use for that.
+    copies: str | None = None
+    most_cells: int | None = None
+
+    @property
+    def header_advice(self) -> str:
+        if self.required:
+            return f"The table needs a header row with: {', '.join(self.required)}."
+        return "Put a title above each column, such as: name, cost, copies."
 
 
 @dataclass
@@ -20,44 +37,39 @@ class Table:
     # For a workbook, it has the sheet that was read, even if none was named.
     file: UserFile
     header: Line
-    body: list[Line]
-    # A sheet has none.
+    # Once they are sorted, only the rows that count.
+    lines: list[Line]
+    # Only CSV has one.
     separator: str = ""
+    # The place of each wanted column that the table has, and of the column that names the rows.
+    places: dict[str, int] = field(default_factory=dict)
+    name_place: int | None = None
     # Sentences for the table's note, and those that are warnings.
     remarks: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
+    def column(self, place: int) -> list[str]:
+        return [line.cell(place) for line in self.lines]
 
-def find_table(file: UserFile, known: Mapping[str, str], required: Sequence[str]) -> Table:
-    """`known` maps folded titles to the game's columns."""
-    if is_workbook(file):
-        return _in_workbook(file, known, required)
-    text, separators = table_text(file)
-    separator, header = find_header(file, text, separators, known, required)
-    below = (line for line in split_lines(file, text, separator) if line.number > header.number)
-    guess = encoding_guess(file)
-    return Table(file, header, _body(file, header, below), separator, doubts=[guess] if guess else [])
+    def describe(self, lines: Sequence[Line]) -> str:
+        labels = [f"{line.number} ({line.first_filled_cell[:40]!r})" for line in lines]
+        return f"{lines_called(self.file, len(lines))} {listed(labels)}"
 
+    def skip(self, lines: Sequence[Line], what: str, is_sure: bool) -> None:
+        if lines:
+            numbers = {line.number for line in lines}
+            self.lines = [line for line in self.lines if line.number not in numbers]
+            (self.remarks if is_sure else self.doubts).append(f"Skipped as {what}: {self.describe(lines)}.")
 
-def _in_workbook(file: UserFile, known: Mapping[str, str], required: Sequence[str]) -> Table:
-    def fits(sheet: Sheet) -> bool:
-        named = (columns_named_by(line, known) for line in sheet.lines[: MAX_TITLE_ROWS + 1])
-        return any(columns and columns.issuperset(required) for columns in named)
+    def doubt(self, lines: Sequence[Line], objection: str, advice: str = "") -> None:
+        """Warn that these rows were read, though they may not be meant to."""
+        if lines:
+            self.doubts.append(f"Read like the others, though {objection}: {self.describe(lines)}.{advice}")
 
-    noun = "columns" if len(required) > 1 else "column"
-    need = f"the {noun} {', '.join(required)}" if required else "a known column"
-    sheet, remarks = choose_sheet(file, fits, need)
-    file = replace(file, sheet=sheet.name)
-    header = sheet.lines[likeliest_header(file, sheet.lines[: MAX_TITLE_ROWS + 1], known, required)]
-    for place, title in enumerate(header.cells):
-        if isinstance(title, Unreadable):
-            raise error_at(file, header.number, f"the column's title {title.problem}", place)
-    below, doubts = sheet.below(header)
-    return Table(file, header, _body(file, header, below), remarks=remarks, doubts=doubts)
+    def is_bare(self, line: Line) -> bool:
+        """Whether a row lacks both words and the name that the table has a column for."""
+        return self.name_place is not None and not line.cell(self.name_place) and not words_in(line)
 
 
-def _body(file: UserFile, header: Line, below: Iterable[Line]) -> list[Line]:
-    lines = list(islice((line for line in below if line.cells != header.cells), MAX_ROWS + 1))
-    if len(lines) > MAX_ROWS:
-        raise error_at(file, lines[-1].number, f"a table may have {MAX_ROWS:,} rows.")
-    return lines
+def words_in(line: Line) -> list[str]:
+    return [cell for cell in line.cells if is_word(cell) and not isinstance(cell, Unreadable)]

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.errors import InputError
-from sim.inputs.cells import error_at
+from sim.inputs.cells import error_in_text
 from sim.inputs.decoding import decode
-from sim.inputs.files import AGENT_SUFFIXES, WORKBOOK_SUFFIXES, UserFile
+from sim.inputs.files import AGENT_SUFFIXES, DOCUMENT_SUFFIXES, WORKBOOK_SUFFIXES, UserFile
 from sim.inputs.spelling import fold
 from sim.inputs.syntax import MAX_NESTING, split_list
 
 MAX_TOML_CHARACTERS = 1_000_000
 
-_PATH_SUFFIXES = (".csv", ".tsv", ".txt", ".toml", *WORKBOOK_SUFFIXES, *AGENT_SUFFIXES)
+_PATH_SUFFIXES = (".csv", ".tsv", ".txt", *DOCUMENT_SUFFIXES, *WORKBOOK_SUFFIXES, *AGENT_SUFFIXES)
 _TOO_DEEP = f"tables and lists may be nested {MAX_NESTING} levels deep at most."
 _BACKSLASH = "inside double quotes, \\ starts an escape. Write paths with /, or in single quotes."
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
@@ -54,7 +54,7 @@ class Document:
 
     def error(self, key_path: Sequence[str | int], message: str) -> InputError:
         """An error at a key's line. The path starts at the top, and a number in it indexes an array."""
-        return error_at(self.file, self.line_of(key_path), message)
+        return error_in_text(self.file, self.line_of(key_path), message)
 
     def line_of(self, key_path: Sequence[str | int]) -> int | None:
         """The line of the key, or else of the nearest table or value that holds it."""
@@ -72,19 +72,19 @@ class Document:
 def read_toml(file: UserFile) -> Document:
     text = decode(file)
     if len(text) > MAX_TOML_CHARACTERS:
-        raise error_at(file, None, f"a TOML file may have {MAX_TOML_CHARACTERS:,} characters.")
+        raise error_in_text(file, None, f"a TOML file may have {MAX_TOML_CHARACTERS:,} characters.")
     for number, line in enumerate(text.split("\n"), 1):
         # The parser's time and memory grow with the square of a dotted key's depth.
         if line.count(".") > 100 and re.search(r"(\.[^.,=]*+){100}", _syntax_of(line)):
-            raise error_at(file, number, _TOO_DEEP)
+            raise error_in_text(file, number, _TOO_DEEP)
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _explain(file, text, str(error)) from None
     except RecursionError:
-        raise error_at(file, None, _TOO_DEEP) from None
+        raise error_in_text(file, None, _TOO_DEEP) from None
     except ValueError:
-        raise error_at(file, None, "a number has too many digits.") from None
+        raise error_in_text(file, None, "a number has too many digits.") from None
     return Document(file, _tidy(data, [], Document(file, data, text)), text)
 
 
@@ -128,7 +128,7 @@ def _explain(file: UserFile, text: str, complaint: str) -> InputError:
         cause = next(hints, f"this is not valid TOML ({complaint[:200]}).")
         if complaint == "Unclosed array":
             cause = "a list needs commas between its items, and ] at its end."
-    return error_at(file, number, f"{cause} The line reads: {line[:120]}")
+    return error_in_text(file, number, f"{cause} The line reads: {line[:120]}")
 
 
 def _keys_by_line(text: str) -> Iterator[tuple[int, list[str | int]]]:

@@ -8,17 +8,21 @@ from typing import Any
 import numpy as np
 
 from sim.errors import ExplainedError, blamed_on
-from sim.inputs.card_lists import CardList, note_use, read_card_list
+from sim.inputs.card_columns import BLANKS, Placeholder
+from sim.inputs.card_lists import COPIES, CardList, note_use, read_card_list
 from sim.inputs.files import UserFile
+from sim.inputs.marks import says_no
 from sim.inputs.table_notes import Reader
 from sim.model.parameters import NameList, Parameter, Values, resolve
 from sim.script import decks, records
+from sim.script.deck_building import read_deck
 from sim.script.decks import CARDS, Deck
 from sim.script.declaration import Declaration
+from sim.script.placeholders import Meanings
 from sim.script.runtime.naming import NO_ROW
 from sim.script.spelling import misspellings
 from sim.script.texts import code_of
-from sim.script.translation.card_columns import slot_of
+from sim.script.translation.card_columns import PLACEHOLDER_ADVICE, slot_of
 from sim.script.translation.context import Context, Findings
 
 _MOST_CACHED = 64
@@ -34,6 +38,7 @@ class CardRules:
         self.name_lists = [
             parameter.name for parameter in self._parameters if isinstance(parameter, NameList)
         ]
+        self._meanings = Meanings({})
         self._decks: dict[str, Deck] = {}
 
     def deck_for(self, values: Values) -> Deck:
@@ -42,7 +47,8 @@ class CardRules:
         if (deck := self._decks.get(key)) is None:
             if len(self._decks) > _MOST_CACHED:
                 self._decks.clear()
-            deck = self._decks[key] = decks.read_deck(self._own_list, values, self._declaration.copies)
+            copies, found = self._declaration.copies, self._context.found
+            deck = self._decks[key] = read_deck(self._own_list, values, copies, found, self._meanings)
         return deck
 
     def usual_deck(self, **changes: Any) -> Deck:
@@ -52,14 +58,19 @@ class CardRules:
         return column in self._context.found.columns
 
     def refuse_misspellings(self, found: Findings) -> None:
-        for use, _, sentence in misspellings(found.text_uses, self.usual_deck()):
+        deck = self.usual_deck()
+        # A script may name a card that is left out for now.
+        for use, _, sentence in misspellings(found.text_uses, deck.whole or deck):
             raise ExplainedError(use.place.saying(sentence))
+        # The rules' own tests make placeholders, which a setting may yet settle. An agent's cannot.
+        if found is not self._context.found:
+            _refuse_true_texts(found, deck)
 
     def cell_parameters(self, keys: Iterable[str], values: Values) -> Sequence[Parameter]:
         """The rules among `keys` that are cells of the card list."""
         parameters, used = [], self._context.found.columns
         for key in filter(decks.is_cell, keys):
-            (deck := self.deck_for(values)).require(used)
+            (deck := self.deck_for(values)).require_readable(used)
             with blamed_on(key):
                 parameters.append(deck.parameter(key, used))
         return parameters
@@ -91,7 +102,21 @@ class CardRules:
             for use, text, _ in misspellings(found.text_uses, deck)
         ]
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
-        note_use(deck.cards, found.columns | deck.counted_by, sum(deck.copies), reader, doubts)
+        used = {name: deck.kinds[name] for name in (found.columns | deck.counted_by) - {COPIES}}
+        note_use(deck.cards, used, sum(deck.copies), reader, doubts, deck.remarks)
+
+
+def _refuse_true_texts(found: Findings, deck: Deck) -> None:
+    for use in (use for use in found.text_uses if not use.constants):
+        for column in sorted(use.among.columns & deck.columns.keys()):
+            for row, cell in enumerate(deck.columns[column]):
+                if deck.cards and says_no(cell):
+                    raise ExplainedError(
+                        use.place.saying(
+                            f"The column {column} is text, so {str(cell)!r:.80} would count as true "
+                            f"({deck.cards.place(row, column)}). Compare it with a text. {PLACEHOLDER_ADVICE}"
+                        )
+                    )
 
 
 def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: list[tuple[str, str]]) -> None:
@@ -104,7 +129,11 @@ def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: l
         for name, cells in deck.columns.items():
             kind = own.columns[name].kind
             target = facts["fractions" if kind == "real" else "cells"][slot_of(own, name)]
-            target[:rows] = list(map(code_of, cells)) if kind == "text" else cells
+            if kind == "text":
+                target[:rows] = list(map(code_of, cells))
+            else:
+                # Only a column that no rule reads can still have a placeholder.
+                target[:rows] = [BLANKS[kind] if isinstance(cell, Placeholder) else cell for cell in cells]
     for place, (column, words) in enumerate(searches):
         codes = sorted({code_of(cell) for cell in deck.columns[column] if words in cell})
         facts["searches"][place, : len(codes) + 1] = [len(codes), *codes]

@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
 
 from sim.errors import InputError, blamed_on, unknown
-from sim.inputs.card_lists import CardList, read_as, read_card_list
-from sim.inputs.files import UserFile
+from sim.inputs.card_columns import BLANKS, Kind, Placeholder
+from sim.inputs.card_lists import COPIES, CardList
 from sim.inputs.spelling import matching
-from sim.model.parameters import Custom, Flag, Parameter, Real, Values, Whole
+from sim.inputs.syntax import format_value
+from sim.model.parameters import Custom, Flag, Parameter, Real, Whole
+from sim.script import placeholders
+from sim.script.placeholders import EVERY_PLACEHOLDER, LARGEST_CELL, Cell
 from sim.script.records import MAX_CARDS
 from sim.script.texts import code_of
 
 CARDS = "cards"
 OWN_LIST = "default"
-COPIES = "copies"
-_LARGEST_CELL = 10**9
 
 CopiesOf = Callable[[Any, Any], int]
 
@@ -38,6 +38,14 @@ class Deck:
     faults: dict[str, str] = field(default_factory=dict)
     # The columns that decided the numbers of copies.
     counted_by: set[str] = field(default_factory=set)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    # Every placeholder of the list, and those that have been given no value. Those stay in `columns` too.
+    placeholders: dict[Cell, Placeholder] = field(default_factory=dict)
+    unsettled: dict[Cell, Placeholder] = field(default_factory=dict)
+    # Sentences for the list's note, on what the script makes of placeholders.
+    remarks: list[str] = field(default_factory=list)
+    # If cards were left out for their placeholders, the deck that still has their rows.
+    whole: "Deck | None" = None
 
     @property
     def names(self) -> list[str]:
@@ -49,125 +57,99 @@ class Deck:
             for row, copies in enumerate(self.copies)
         ]
 
-    def require(self, columns: set[str]) -> None:
-        """Refuse a card list in which any of these columns cannot be used."""
+    def require_readable(self, columns: set[str]) -> None:
+        """Refuse a card list in which any of these columns is missing or faulty."""
         if faulty := columns & set(self.faults):
             raise InputError(self.faults[min(faulty)], key=CARDS)
 
-    def cell(self, key: str) -> tuple[list[int], str]:
-        """The rows and the column that a key names."""
-        name, dot, column = key[len(CARDS) + 1 :].rpartition(".")
-        name = name.strip("\"'")
+    def require(self, columns: set[str]) -> None:
+        """Refuse that, and a placeholder without a value in them or in what makes up the deck."""
+        self.require_readable(columns)
+        columns = columns | {"name", COPIES} | self.counted_by
+        if cells := sorted(pair for pair in self.unsettled.items() if pair[0].column in columns):
+            assert self.cards is not None
+            with blamed_on(CARDS):
+                raise placeholders.refusal(self.cards, cells)
+
+    def target(self, key: str) -> "Target":
+        """What a key such as cards.Gold.cost, cards.?.cost or cards.placeholders.cost names."""
+        name, dot, title = key[len(CARDS) + 1 :].rpartition(".")
         if not (dot and self.cards):
             raise InputError(f"Name a cell as cards.NAME.COLUMN, such as cards.Gold.cost; not {key!r:.100}.")
-        alike = matching(name, dict.fromkeys(self.names))
-        if len(alike) != 1:
-            raise unknown("card", name, alike or dict.fromkeys(self.names), f"in {self.cards.file}")
         spellings = self.cards.titles | {own: own for own in (*self.cards.columns, COPIES)}
-        if not (found := matching(column, spellings)):
-            raise unknown("column", column, [*self.cards.columns, COPIES], f"in {self.cards.file}")
-        return [row for row, own in enumerate(self.names) if own == alike[0]], spellings[found[0]]
+        if not (found := matching(title, spellings)):
+            raise unknown("column", title, [*self.cards.columns, COPIES], f"in {self.cards.file}")
+        column, names = spellings[found[0]], dict.fromkeys(self.cards.names)
+        texts = {text for cell, text in self.placeholders.items() if column in (cell.column, COPIES)}
+        name = name if name in names or name in texts else name.strip("\"'")
+        alike = matching(name, names)
+        if name in texts and (name not in names or name in self._misspelt_names()):
+            return Target(column, text=name)
+        if len(alike) == 1:
+            return Target(column, card=alike[0])
+        if name.casefold() == EVERY_PLACEHOLDER:
+            return Target(column)
+        raise unknown("card", name, alike or names, f"in {self.cards.file}")
+
+    def _misspelt_names(self) -> set[str]:
+        return {text for cell, text in self.placeholders.items() if cell.column == "name"}
+
+    def rows_of(self, target: "Target", columns: set[str]) -> list[int]:
+        """The rows that have the target's name, or its placeholder in one of these columns."""
+        assert self.cards is not None
+        if target.card is not None:
+            return [row for row, name in enumerate(self.cards.names) if name == target.card]
+        cells = (cell for cell, text in self.placeholders.items() if target.text in (None, text))
+        return sorted({cell.row for cell in cells if cell.column in columns})
 
     def parameter(self, key: str, used: set[str]) -> Parameter:
         """A cell as a rule, whose default is its present value."""
-        (row, *_), column = self.cell(key)
-        about = f"The {column} of {self.names[row]}, in the card list."
+        if self.whole:
+            return self.whole.parameter(key, used)
+        target = self.target(key)
+        column, used = target.column, used | self.counted_by
+        rows = self.rows_of(target, {column})
+        cards = target.card or f"the cards with {repr(target.text) if target.text else 'a placeholder'}"
+        about = f"The {column} of {cards}, in the card list."
         if column == COPIES:
-            return Whole(key, self.copies[row], about, "printed", low=0, high=MAX_CARDS)
-        if column == "name" or column not in used | self.counted_by:
+            return Whole(key, self.copies[rows[0]] if rows else 1, about, "printed", low=0, high=MAX_CARDS)
+        if (column == "name" and target.card is not None) or column not in used | {"name"}:
             cause = "A card's name cannot be set" if column == "name" else f"The rules never read {column}"
             raise InputError(f"{cause}, so {key} would change nothing. Edit the card list itself.")
-        value, low, high = self.columns[column][row], -_LARGEST_CELL, _LARGEST_CELL
-        if isinstance(value, str):
-            known = list(dict.fromkeys(self.columns[column]))
+        kind = self.kinds[column]
+        value = self.columns[column][rows[0]] if rows else BLANKS[kind]
+        if kind == "text":
+            known = list(dict.fromkeys(map(str, self.columns[column])))
             return Custom(
-                key, value, about, "printed", accepts="text", parse=lambda new: _text(new, known, key)
+                key, str(value), about, "printed", accepts="text", parse=lambda new: _text(new, known, key)
             )
-        if isinstance(value, bool):
+        value = value.example if isinstance(value, Placeholder) else value
+        if kind == "flag":
             return Flag(key, value, about, "printed")
-        return (Whole if isinstance(value, int) else Real)(key, value, about, "printed", low=low, high=high)
+        number = Whole if kind == "whole" else Real
+        return number(key, value, about, "printed", low=-LARGEST_CELL, high=LARGEST_CELL)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A column's cells: those of one card, those that hold one placeholder, or those that hold any."""
+
+    column: str
+    card: str | None = None
+    text: str | None = None
 
 
 def _text(given: object, known: list[str], key: str) -> str:
     """A value that no card has is more likely misspelt than meant."""
-    if alike := matching(str(given), known):
+    if alike := matching(format_value(given) if isinstance(given, bool) else str(given), [*known, ""]):
         return alike[0]
     raise InputError(f"{unknown('value', given, known, f'for {key}')} For a new value, edit the card list.")
 
 
-def read_deck(own: CardList | None, values: Values, copies_of: CopiesOf | None) -> Deck:
-    if own is None:
-        return Deck()
-    with blamed_on(CARDS):
-        cards = read_card_list(values[CARDS]) if isinstance(values[CARDS], UserFile) else own
-        deck = Deck(cards, {})
-        for name, column in own.columns.items():
-            try:
-                if name not in cards.columns:
-                    raise InputError(
-                        f"{cards.file} has no column {column.title!r}, which the game reads. Add it."
-                    )
-                deck.columns[name] = list(read_as(cards, name, column.kind))
-            except InputError as fault:
-                deck.faults[name] = str(fault)
-        deck.require({"name"})
-    set_copies: dict[int, int] = {}
-    for key in filter(is_cell, values):
-        rows, name = deck.cell(key)
-        for row in rows:
-            if name == COPIES:
-                set_copies[row] = values[key]
-            else:
-                deck.columns[name][row] = values[key]
-    rules = SimpleNamespace(**{key: value for key, value in values.items() if not is_cell(key)})
-    counts = [_copies(deck, row, copies_of, rules) for row in range(len(deck.names))]
-    deck.copies = [set_copies.get(row, count) for row, count in enumerate(counts)]
-    if max(sum(deck.copies), len(deck.copies)) > MAX_CARDS:
-        raise InputError(
-            f"That makes {sum(deck.copies):,} cards in {len(deck.copies):,} rows; the limit is {MAX_CARDS:,}."
-        )
-    return deck
-
-
-class _Row:
-    """A row of the card list, as a game's `copies` function sees it."""
-
-    def __init__(self, deck: Deck, row: int) -> None:
-        self._deck, self._row = deck, row
-
-    def __getattr__(self, name: str) -> Any:
-        deck = self._deck
-        assert deck.cards is not None
-        if name == COPIES:
-            return deck.cards.copies[self._row]
-        deck.require({name})
-        if name not in deck.columns:
-            raise unknown("column", name, [*deck.columns, COPIES], f"in {deck.cards.file}")
-        deck.counted_by.add(name)
-        return deck.columns[name][self._row]
-
-
-def _copies(deck: Deck, row: int, copies_of: CopiesOf | None, rules: SimpleNamespace) -> int:
-    assert deck.cards is not None
-    listed = deck.cards.copies
-    if copies_of:
-        count = copies_of(_Row(deck, row), rules)
-        if not isinstance(count, Integral) or count < 0:
-            raise InputError(
-                f"copies gave {count!r:.50} for {deck.names[row]}. It must give a whole number from 0."
-            )
-        return int(count)
-    if (given := listed[row]) is None and any(count is not None for count in listed):
-        raise InputError(
-            f"{deck.cards.place(row, COPIES)}: the number of copies is blank. Write 1, or 0 for none."
-        )
-    return 1 if given is None else given
-
-
 def name_list(names: list[str] | str, everything: list[str]) -> list[int]:
     """A NameList's value as a script's list."""
-    listed = everything if names == "all" else names
-    return [len(listed), *map(code_of, listed)]
+    chosen = everything if names == "all" else names
+    return [len(chosen), *map(code_of, chosen)]
 
 
 def match_names(parameter: str, names: list[str], known: Mapping[str, object] | list[str]) -> list[str]:

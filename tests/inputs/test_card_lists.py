@@ -1,29 +1,11 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from sim.errors import InputError
-from sim.inputs.card_lists import note_use, read_as, read_card_list
-from sim.inputs.files import UserFile
-from sim.inputs.table_notes import Reader, forget_readers, table_notes
-
-
-def cards_in(text):
-    return read_card_list(UserFile("cards.csv", text.encode(), is_given=True))
-
-
-def values(cards):
-    return {name: column.values for name, column in cards.columns.items()}
-
-
-def notes(cards, used=None, total=None, doubts=()):
-    """The note's plain sentences, and its warnings."""
-    reader = Reader(Path(__file__))
-    note_use(cards, cards.columns if used is None else used, total or len(cards.names), reader, doubts)
-    found = table_notes([cards.file], [reader.path], None)
-    forget_readers([reader.path])
-    return [" ".join(note.sentence for note in found if note.is_warning == kind) for kind in (False, True)]
+from sim.inputs.card_columns import Placeholder
+from sim.inputs.card_lists import read_as
+from tests.inputs.reading import cards_in, notes, values
 
 
 def test_a_designers_sheet():
@@ -128,7 +110,6 @@ def test_names_are_made_up(text, names):
     ("text", "message"),
     [
         ("Name;a\nA;1.250\n", "line 2: 'a' is '1.250', which could mean 1.25 or 1250"),
-        ("Name,a\nA,Attack\nB,attack\n", "line 3: 'a' is 'attack', but 'Attack' in cards.csv, line 2"),
         ("Name,a,A\nA,1,2\n", "line 1: two columns are called 'a'"),
         ("Name,a,Notes\nA,1,5\nB,2,fine\n", "split at its decimal comma"),
     ],
@@ -147,7 +128,6 @@ def test_a_bad_column_is_refused_only_when_used(text, message):
         ("Smithy,4,3\nMoat,2,2\n", "no row looks like a header"),
         ("Name,Cost\n", "no cards below"),
         ("Name,Qty\nA,2.5\n", "line 2: 'Qty' must be a whole number"),
-        ("Name,Qty\nA,3+\n", "line 2: 'Qty' must be a whole number"),
         ("Name,Cost\nA,1\nB,2\nTotal,9\n", "line 4: 'Total' looks like a row of totals"),
         ("Name,Cost\nA,1\nB,2\n,9\n", "line 4: the row has no name"),
         ("Name,Cost,VP\nA,1,1\nCurse,,\nB,2,2\n", "line 3: 'Curse' is alone in its row"),
@@ -166,7 +146,5 @@ def test_a_column_as_another_kind():
     assert [repr(value) for value in read_as(cards, "bit", "real")] == ["1.0", "0.0"]
     assert read_as(cards, "code", "text") == ("007", "8")
     assert cards.columns["cost"].why_text == "cards.csv, line 3 holds 'X'"
-    with pytest.raises(InputError, match="line 3: 'Cost' must be a whole number, not 'X'"):
-        read_as(cards, "cost", "whole")
-    with pytest.raises(InputError, match="line 2: 'Code' must be yes or no"):
-        read_as(cards, "code", "flag")
+    assert [type(cell) for cell in read_as(cards, "cost", "whole")] == [int, Placeholder]
+    assert [type(cell) for cell in read_as(cards, "code", "flag")] == [Placeholder, Placeholder]

@@ -83,12 +83,12 @@ def test_an_unused_column_is_a_warning_unless_it_is_for_notes(title, is_warning)
 @pytest.mark.parametrize("label", ["Total", "Total cards", "Gesamt", "Total de cartas"])
 def test_a_row_of_totals_is_not_counted_as_cards(label):
     said = read(f"name,qty\nimp,2\nelf,3\n{label},5\n")[2]
-    assert "2 rows as 5 cards" in said and "Line 4 was skipped as a row of totals." in said
+    assert "2 rows as 5 cards" in said and "Skipped as totals: line 4" in said
 
 
-def test_a_subtotal_among_the_rows_raises_a_doubt_and_a_card_with_a_like_name_does_not():
-    said = read("name,qty\nimp,2\nSubtotal,2\nTotal War,4\n")[2]
-    assert "3 rows as 8 cards" in said and said.endswith("look like totals but were read as rows: 3.")
+def test_a_row_called_total_among_the_others_is_read_with_a_doubt():
+    said = read("name,qty\nimp,2\nTotal,4\nelf,3\n")[2]
+    assert "3 rows as 9 cards" in said and said.endswith("they may be totals: line 3 ('Total').")
 
 
 def test_the_game_may_have_its_own_name_for_copies_and_require_them():
@@ -111,7 +111,7 @@ def test_the_game_may_have_its_own_name_for_copies_and_require_them():
 def test_other_columns_are_not_copies_and_are_named(text, unused):
     rows, _, said = read(text)
     assert set(counts(rows)) == {1}
-    assert f"no column gives a number of copies. Columns not used: {unused}." in said
+    assert "no column gives a number of copies." in said and f"Columns not used: {unused}." in said
 
 
 def test_a_games_own_column_is_never_taken_for_copies():
@@ -171,12 +171,12 @@ def test_a_line_that_starts_with_a_hash_is_a_row_if_it_has_a_rows_cells():
         "# name, cost, count\nname,cost,count\n# 1 fan,3,2\n# the rares\n# more,,\nimp,1,1\n"
     )
     assert [row.text("name") for row in rows] == ["# 1 fan", "# more", "imp"]
-    assert "Lines skipped as comments: 4." in said and "read as rows: 3, 5." in said
+    assert "Skipped as comments: line 4" in said and "lines 3 ('# 1 fan'), 5 ('# more')" in said
 
 
 def test_a_comment_with_a_comma_is_still_a_comment():
     rows, _, said = read("name,cost\n# the rares, added later\nimp,2\n")
-    assert len(rows) == 1 and "Lines skipped as comments: 2." in said
+    assert len(rows) == 1 and "Skipped as comments: line 2" in said
 
 
 def test_a_name_with_a_hash_is_kept_in_a_single_column():
@@ -227,42 +227,3 @@ def test_a_hyphen_may_be_a_space_or_a_sign_but_not_either():
     assert choose("Move−2", ["move 2", "move -2"]) == "move -2"
     with pytest.raises(InputError, match="could be 'move 2' or 'move -2'"):
         choose("Move-2", ["move 2", "move -2"])
-
-
-WORDS = "Ação,limões,avó,Pão,café,rápido,país,Água,AÇÃO,você,König,Straße,Müller,Bär,niño,¿Qué?,élève,così"
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"),
-    [("cp1252", "Windows-1252"), ("cp850", "DOS"), ("cp437", "DOS"), ("mac_roman", "Mac Roman")],
-)
-def test_one_accented_word_is_enough_to_tell_the_code_page(encoding, name):
-    words = [word for word in WORDS.split(",") if word.encode(encoding, "ignore").decode(encoding) == word]
-    if encoding == "mac_roman":
-        words = [" ".join(words)]
-    for word in words:
-        (row,), _, said = read(f"name,cost\r\n{word},1\r\n".encode(encoding))
-        assert row.text("name") == word
-        assert f"was read as {name}" in said
-
-
-@pytest.mark.parametrize("word", ["Ação", "Pão", "Dança das ações"])
-def test_portuguese_dos_is_told_from_western_dos(word):
-    assert read(f"name\n{word}\n".encode("cp860"))[0][0].text("name") == word
-
-
-def test_a_no_break_space_is_not_taken_for_a_dos_letter():
-    assert read(b"name\nFire\xa0Ball\n")[0][0].text("name") == "Fire Ball"
-
-
-@pytest.mark.parametrize(
-    "text", ["don’t", "“Wild”", "Wait…", "3–4", "€5", "£5", "2×2", "1º", "½", "Brand™", "sø"]
-)
-def test_windows_punctuation_is_not_taken_for_dos_letters(text):
-    assert read(f"name\n{text}\n".encode("cp1252"))[0][0].text("name") == text
-
-
-@pytest.mark.parametrize(("text", "encoding"), [("Дракон", "cp1251"), ("Дракон", "cp866")])
-def test_another_script_is_refused_and_not_read_as_western(text, encoding):
-    with pytest.raises(InputError, match="line 2: the text is damaged, or in an unknown encoding"):
-        read(f"name\n{text}\n".encode(encoding))

@@ -1,12 +1,15 @@
 """The survey of an .ods workbook, in which a few bytes can repeat a row or a cell without limit."""
 
-from sim.inputs.cells import error_value
+import re
+
+from sim.inputs.cells import error_value, is_error_value
 from sim.inputs.workbooks.archives import Archive, Attributes
 from sim.inputs.workbooks.survey import ENCRYPTED, NO_STORED_VALUE, Area, Refusal, Survey
 
 _MANIFEST = "META-INF/manifest.xml"
 _CELLS = ("table-cell", "covered-table-cell")
 _VALUES = frozenset(f"office:{kind}value" for kind in ("", "string-", "boolean-", "date-", "time-"))
+_LIKE_AN_ERROR = re.compile(r"#[^\d#].*|\D+: ?5\d\d")
 
 
 def is_ods(archive: Archive) -> bool:
@@ -76,6 +79,7 @@ class _Walk:
         self.survey.count_text(length * area.size)
         height, width = (_count(cell, f"table:number-{lines}-spanned") for lines in ("rows", "columns"))
         if height * width > 1:
+            # Calamine gives the merged cells of the other formats only.
             sheet.merged += [
                 Area(row, column, row + height - 1, column + width - 1)
                 for row in self.rows
@@ -83,7 +87,10 @@ class _Walk:
             ]
         # A formula that gives empty text has no type, but it has an empty paragraph.
         has_text = self.shown is not None and (kind == "string" or not (kind or shown))
-        if cell.get("calcext:value-type") == "error":
+        # Older writers store an error as the number 0, and only show what it is. A narrow column shows ###.
+        shows_error = is_error_value(shown) and (set(shown) != {"#"} or not has_value)
+        is_unknown_error = formula and cell.get("office:value") == "0" and _LIKE_AN_ERROR.fullmatch(shown)
+        if "error" in (kind, cell.get("calcext:value-type")) or shows_error or is_unknown_error:
             sheet.corrections.append((area, error_value(shown or "#N/A")))
         elif formula and not (has_value or has_text):
             sheet.corrections.append((area, NO_STORED_VALUE))

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from importlib.util import find_spec
 
 from sim.errors import InputError, unknown
 from sim.inputs.files import UserFile, is_workbook
@@ -67,8 +66,6 @@ def _loosely(name: str) -> str:
 
 
 def _sheets_of(file: UserFile) -> list[Sheet]:
-    if not (find_spec("python_calamine") and find_spec("olefile")):
-        raise InputError(f"To read {file.name}, install two packages: pip install python-calamine olefile")
     try:
         answer = _unpacked(file.content)
     except subprocess.TimeoutExpired:

@@ -1,7 +1,8 @@
 """What must be known of a workbook before python-calamine reads it, or that calamine does not tell.
 
-Calamine gives a blank for an error value and for a formula that was never calculated, and it allocates the
-whole rectangle around a sheet's cells. So each format has a survey that finds these first.
+Calamine gives a blank for an error value and for a formula that was never calculated. It does not say which
+rows are hidden, and it reports a password only when it is given a path. It also allocates the whole rectangle
+around a sheet's cells. So each format has a survey that finds these first.
 """
 
 from dataclasses import dataclass, field

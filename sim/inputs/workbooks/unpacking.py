@@ -6,16 +6,16 @@ import sys
 from contextlib import suppress
 from datetime import date, time, timedelta
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from sim.inputs.cells import StoredNumber, typed_cell, unreadable
+from sim.inputs.cells import StoredNumber, stored_cell, unreadable
 from sim.inputs.decoding import without_odd_marks
 from sim.inputs.files import ZIP_SIGNATURE
 from sim.inputs.table_lines import MAX_COLUMNS, Line
 from sim.inputs.workbooks.archives import Archive
 from sim.inputs.workbooks.ods import is_ods, survey_ods
 from sim.inputs.workbooks.sheets import Sheet
-from sim.inputs.workbooks.survey import ENCRYPTED, MAX_CELLS, NOT_A_WORKBOOK, Refusal, SheetSurvey, Survey
+from sim.inputs.workbooks.survey import MAX_CELLS, NOT_A_WORKBOOK, Area, Refusal, SheetSurvey, Survey
 from sim.inputs.workbooks.xls import survey_xls
 from sim.inputs.workbooks.xlsx import WORKBOOK, survey_xlsx
 
@@ -36,8 +36,6 @@ def main() -> None:
         answer = unpack(sys.stdin.buffer.read())
     except Refusal as refusal:
         answer = str(refusal)
-    except PasswordError:
-        answer = ENCRYPTED
     pickle.dump(answer, sys.stdout.buffer)
 
 
@@ -48,7 +46,9 @@ def unpack(content: bytes) -> list[Sheet]:
     with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                values = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                sheet = workbook.get_sheet_by_name(about.name)
+                values = sheet.to_python(skip_empty_area=False)
+                surveyed[about.name].merged += [Area(*a, *b) for a, b in sheet.merged_cell_ranges or ()]
                 if not content.startswith(ZIP_SIGNATURE):
                     # The survey of an .xls file does not see its text.
                     survey.count_text(sum(len(v) for row in values for v in row if isinstance(v, str)))
@@ -70,7 +70,7 @@ def _survey(content: bytes) -> Survey:
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return typed_cell(" ".join(without_odd_marks(value).split())) if value else ""
+        return stored_cell(without_odd_marks(value)) if value else ""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, date | time | timedelta):

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from struct import iter_unpack, unpack_from
+from struct import unpack_from
 
 import olefile
 
@@ -10,13 +10,12 @@ from sim.inputs.workbooks.survey import (
     ENCRYPTED,
     NO_STORED_VALUE,
     NOT_A_WORKBOOK,
-    Area,
     Refusal,
     SheetSurvey,
     Survey,
 )
 
-_BOF, _EOF, _PASSWORD, _SHEET, _ROW, _MERGED = 0x809, 0x0A, 0x2F, 0x85, 0x208, 0xE5
+_BOF, _EOF, _PASSWORD, _SHEET, _ROW = 0x809, 0x0A, 0x2F, 0x85, 0x208
 _FORMULA, _FLAG_OR_ERROR, _RUN_OF_NUMBERS = 0x06, 0x205, 0xBD
 # Number, RK, LabelSst, Label and RString.
 _PLAIN_CELLS = (0x203, 0x27E, 0xFD, 0x204, 0xD6)
@@ -75,10 +74,6 @@ def _survey_sheet(
         elif kind == _ROW and data[12] & _ROW_IS_HIDDEN:
             (row,) = unpack_from("<H", data)
             sheet.hidden_rows.append(range(row, row + 1))
-        elif kind == _MERGED:
-            sheet.merged += [
-                Area(top, left, bottom, right) for top, bottom, left, right in iter_unpack("<4H", data[2:])
-            ]
     return results
 
 

@@ -71,8 +71,6 @@ class _SheetWalk:
             self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
             if attributes.get("hidden") in _TRUE:
                 self.sheet.hidden_rows.append(range(self.row, self.row + 1))
-        elif tag == "mergeCell":
-            self.sheet.merged.append(_area(attributes["ref"]))
 
     def text(self, text: str) -> None:
         if self.is_in_value:

@@ -10,6 +10,9 @@ from sim.script.translation.source import Refusal
 from sim.script.translation.values import FLAG, REAL, WHOLE, Kind, Type, Value
 
 NAME = Type(Kind.TEXT, columns=frozenset(["name"]))
+PLACEHOLDER_ADVICE = (
+    'To compute with the column, say in Script(…) what its odd cells stand for, as in placeholders={"?": 0}.'
+)
 
 
 def card_list(t: Builder) -> CardList:
@@ -97,7 +100,8 @@ def why_text(t: Builder, value: Value) -> str:
     """Why a column that looks like one of numbers is one of text."""
     columns = t.declared.cards.columns if t.declared.cards and value.kind == Kind.TEXT else {}
     causes = [columns[name].why_text for name in sorted(value.type.columns) if name in columns]
-    return "".join(f" The column is read as text, since {cause}." for cause in causes if cause)
+    sentences = "".join(f" The column is read as text, since {cause}." for cause in causes if cause)
+    return sentences and f"{sentences} {PLACEHOLDER_ADVICE}"
 
 
 def _usable(t: Builder, column: CardColumn) -> CardColumn:

@@ -112,7 +112,7 @@ def test_the_examples_play():
             "categories",
             categories_of,
             "category,words\nPaís,40",
-            "Cartas\n\nCATEGORIA;Palavras;Nota\n País ;40;x",
+            "Cartas\n\nCATEGORIA;Palavras;Observação\n País ;40;x",
         ),
         (
             "challenges",
