@@ -56,9 +56,9 @@ def _in_length(script: Script, real: Twin, twin: Twin, seat: str) -> str:
         ours, theirs = Counter(real.choice_lines), Counter(twin.choice_lines)
         return next(iter((ours - theirs) + (theirs - ours))).saying(
             f"Whether this decision comes up depends on something that {seat} cannot see. This game’s length "
-            "is its count of decisions, which agents can read, so it would cheat. Ask in every case, with "
-            'options that may be empty, as in choose("react", hand.where(name="Shield"), optional=True). Or '
-            "count the length in another way: with game.turns(), or with game.length += 1 in each round."
+            "is its count of decisions, which agents can read, so they could cheat. Count its turns instead, "
+            "with game.turns() or with game.length += 1 in each. Or ask in every case, with options that may "
+            'be empty, as in choose("react", hand.where(name="Shield"), optional=True).'
         )
     return ""
 
@@ -80,7 +80,7 @@ def _in_places(script: Script, real: Scene, twin: Scene, seat: str) -> str:
             first, second = (script.program.points[number].place for number in sorted((ours, theirs)))
             return first.saying(
                 f"Whether {seat} is asked by way of this line or of line {second.line} depends on something "
-                "that it cannot see. Agents know where the script is, so it would cheat. Ask once, before "
+                "that it cannot see. Agents know where the script is, so they could cheat. Ask once, before "
                 "the test of what is hidden, and use the answer in both cases. If the rules announce what is "
                 "tested, reveal the card or keep the result in a Counter that all see."
             )
@@ -93,7 +93,7 @@ def _in_variables(script: Script, real: Twin, twin: Twin, seat: str) -> str:
         if ours.numbers != theirs.numbers:
             return ours.place.saying(
                 f"{ours.subject} depends on something that {seat} cannot see, and is kept while that seat "
-                "decides. Agents can use every variable, so it would cheat. Take the decision first, on a "
+                "decides. Agents can use every variable, so they could cheat. Take the decision first, on a "
                 "line of its own, and work this out after it; or keep the number in a hidden Counter. If "
                 "the rules announce it, reveal the card or keep the number in a Counter that all see."
             )
@@ -101,7 +101,7 @@ def _in_variables(script: Script, real: Twin, twin: Twin, seat: str) -> str:
         if any(_would_matter(real, twin, *places) for places in zip(ours.cards, theirs.cards, strict=True)):
             return ours.place.saying(
                 f"{ours.subject} marks where a card lies, which {seat} cannot know, and is kept while that "
-                "seat decides. Agents can use every variable, so it would cheat. Look for the card after "
+                "seat decides. Agents can use every variable, so they could cheat. Look for the card after "
                 "the decision; or keep only its name, if that is known, as in name = card.name."
             )
     return ""

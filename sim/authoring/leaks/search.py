@@ -25,16 +25,16 @@ class LeakError(ExplainedError):
 class Effort:
     """Counts and not seconds, so that every machine comes to the same result."""
 
-    # Random decisions among which examples are picked.
+    # Decisions among which examples are picked.
     surveyed: int
     # Decisions that the twins play, always in plain Python.
     replayed: int
 
 
-USUAL_EFFORT, THOROUGH_EFFORT = Effort(10_000, 400), Effort(30_000, 1_500)
+USUAL_EFFORT, THOROUGH_EFFORT = Effort(30_000, 400), Effort(60_000, 1_500)
 _WITHOUT_COMPILING = Effort(100, 100)
 # A long script gets up to so many times the effort, so that each of its routes is tried.
-_FOR_EACH_ROUTE_ONCE = 5
+_FOR_ESSENTIAL_MOVES = 5
 # Of the rule values that one command plays at a time, so many are searched.
 _MOST_VARIANTS = 4
 
@@ -79,13 +79,11 @@ def compare_twins(variant: Variant, moves: Sequence[Move], decisions: int) -> in
     assert isinstance(script, Script)
     chance, compared = random.Random(SEED), 0
     pairs = [Pair(variant, seat, chance) for seat in range(variant.players)]
-    routes: set[Route] = set()
     for move, seat in _with_seats(moves, variant.players):
-        allowed = decisions * (1 if move.route in routes else _FOR_EACH_ROUTE_ONCE)
+        allowed = decisions * (_FOR_ESSENTIAL_MOVES if move.is_essential and seat == move.next_seat else 1)
         if sum(pair.steps for pair in pairs) >= allowed:
             continue
         pair = pairs[seat]
-        routes.add(move.route)
         for _ in pair.lookalikes(move):
             if message := leak_between(script, pair.real, pair.twin):
                 raise LeakError(message)
@@ -94,10 +92,11 @@ def compare_twins(variant: Variant, moves: Sequence[Move], decisions: int) -> in
 
 
 def _with_seats(moves: Sequence[Move], players: int) -> Iterator[tuple[Move, int]]:
-    """Most leaks are to the seat that decides next. Each move is tried for that one, and for another."""
-    for number, move in enumerate(moves):
-        yield move, move.next_seat
-        if players > 1:
+    """Most leaks are to the seat that decides next. Each move is tried for that one, then for another."""
+    for is_essential in (True, False):
+        own = [move for move in moves if move.is_essential == is_essential]
+        yield from ((move, move.next_seat) for move in own)
+        for number, move in enumerate(own if players > 1 else ()):
             yield move, (move.next_seat + 1 + number % (players - 1)) % players
 
 

@@ -1,24 +1,29 @@
-"""Plays many random games quickly, and keeps a few examples of each way that a move can go."""
+"""Plays many games quickly, and keeps a few examples of each way that a move can go."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import count, zip_longest
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, zip_longest
+from pathlib import Path
 
 import numpy as np
 
 from sim.authoring.narrated import NOBODY
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator, unheard
-from sim.engine.variant import Variant
+from sim.engine.variant import Player, Variant
+from sim.errors import InputError
+from sim.inputs.syntax import parse_spec
 from sim.kernel.forgiving import MISTAKES
+from sim.loading.players import choose_player
+from sim.script.agents import ScriptAgent
 
 SEED = 1
-_EXAMPLES = 4
+_USUAL_EXAMPLES = 4
 # A further example is kept for each of the first values that a variable takes, since a leak may be rare.
 _VALUES_A_VARIABLE = 3
-_MOST_EXAMPLES = 12
+_MOST_NOVEL, _ESSENTIAL_NOVEL = 8, 3
 
 # The places where the script waits before a move and after it, and how much longer the game has become.
 Route = tuple[frozenset[int], frozenset[int], int]
@@ -34,31 +39,63 @@ class Move:
     route: Route
     # The seat that decides next.
     next_seat: int
+    # Whether it is tried even when the usual effort has been spent.
+    is_essential: bool = False
+
+
+@dataclass
+class _Examples:
+    """The moves that are kept of one route."""
+
+    usual: list[Move] = field(default_factory=list)
+    # Those in which a variable has a value that it has not had before, for the same seat.
+    novel: list[Move] = field(default_factory=list)
+    values: defaultdict[tuple[int, int], set[float]] = field(default_factory=lambda: defaultdict(set))
+
+    def consider(self, move: Move, numbers: list[float]) -> None:
+        is_novel = False
+        for depth, number in enumerate(numbers if len(self.novel) < _MOST_NOVEL else ()):
+            seen = self.values[move.next_seat, depth]
+            if len(seen) < _VALUES_A_VARIABLE and number not in seen:
+                is_novel |= bool(seen)
+                seen.add(number)
+        if is_novel:
+            self.novel.append(move)
+        elif len(self.usual) < _USUAL_EXAMPLES:
+            self.usual.append(move)
 
 
 def survey(variant: Variant, mode: Mode, decisions: int) -> list[Move]:
-    """One example of each route comes first, the rarest route's before the others; then a second of each."""
-    examples: defaultdict[Route, list[Move]] = defaultdict(list)
-    values: defaultdict[tuple[Route, int], set[float]] = defaultdict(set)
-    for move, numbers in _moves(variant, mode, decisions):
-        known = examples[move.route]
-        if len(known) == _MOST_EXAMPLES:
-            continue
-        is_new = len(known) < _EXAMPLES
-        for depth, number in enumerate(numbers):
-            seen = values[move.route, depth]
-            if len(seen) < _VALUES_A_VARIABLE and number not in seen:
-                seen.add(number)
-                is_new = True
-        if is_new:
-            known.append(move)
-    rounds = zip_longest(*sorted(examples.values(), key=len))
-    return [move for moves in rounds for move in moves if move]
+    """The moves to try, those first that are likeliest to show a leak."""
+    routes: defaultdict[Route, _Examples] = defaultdict(_Examples)
+    walkers = _walkers(variant)
+    walks = (_moves(variant.played_by(walker), mode, decisions // len(walkers)) for walker in walkers)
+    for move, numbers in chain.from_iterable(walks):
+        routes[move.route].consider(move, numbers)
+    # Only a variable that varies can give something away, so such routes come first and are tried most.
+    examples = sorted(routes.values(), key=lambda own: (not own.novel, len(own.usual)))
+    essential = [[*own.novel[:_ESSENTIAL_NOVEL], own.usual[0]] for own in examples]
+    further = [[*own.novel[_ESSENTIAL_NOVEL:], *own.usual[1:]] for own in examples]
+    return [*(replace(move, is_essential=True) for move in _in_turn(essential)), *_in_turn(further)]
+
+
+def _in_turn(lists: list[list[Move]]) -> list[Move]:
+    return [move for moves in zip_longest(*lists) for move in moves if move]
+
+
+def _walkers(variant: Variant) -> list[Player]:
+    """Random play tries every option, and the game's own agent gets to what only sensible play reaches."""
+    with suppress(InputError):
+        own = choose_player(variant.game, parse_spec(variant.game.default_agent), variant.values, Path())
+        # Any other kind of agent may take very long to think.
+        if all(isinstance(agent, ScriptAgent) or agent.choose is None for agent in own.agents):
+            return [NOBODY, own] if own.agent.choose else [NOBODY]
+    return [NOBODY]
 
 
 def _moves(variant: Variant, mode: Mode, decisions: int) -> Iterator[tuple[Move, list[float]]]:
     """Each move that leads to a decision, with the numbers that the script then holds."""
-    walker = Simulator(variant.played_by(NOBODY), SEED, mode, unheard)
+    walker = Simulator(variant, SEED, mode, unheard)
     walker.tracks_knowledge = True
     state, position = walker.state, walker.state.script
     # A mistake in the script ends the survey. The run itself will meet it, and explain it.
