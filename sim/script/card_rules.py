@@ -38,7 +38,7 @@ class CardRules:
         self.name_lists = [
             parameter.name for parameter in self._parameters if isinstance(parameter, NameList)
         ]
-        self._meanings = Meanings({})
+        self._meanings = Meanings.declared(declaration.placeholders, self._own_list)
         self._decks: dict[str, Deck] = {}
 
     def deck_for(self, values: Values) -> Deck:

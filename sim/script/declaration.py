@@ -28,6 +28,7 @@ class Declaration:
     components: Any
     cards: str | Path | None
     copies: CopiesOf | None
+    placeholders: Any
     tie_break: Any
     max_depth: int
     # Fields of a Game.

@@ -1,7 +1,7 @@
 """A script as a Game: the engine gets the same functions over one record as from a game written by hand."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from sim.script.declaration import DEFAULT_DEPTH, Declaration
 from sim.script.faults import describe_fault
 from sim.script.inputs import ScriptInputs
 from sim.script.inventory import Inventory
+from sim.script.placeholders import Meanings
 from sim.script.records import Room
 from sim.script.runtime import basics, deciding, moving
 from sim.script.scenes import Scene
@@ -52,16 +53,20 @@ class Script(Game):
         components: type | None = None,
         cards: str | Path | None = None,
         copies: CopiesOf | None = None,
+        placeholders: Mapping[str, Any] | None = None,
         tie_break: Callable[[Any, Any], Any] | None = None,
         max_depth: int = DEFAULT_DEPTH,
         **declared: Any,
     ) -> None:
-        self._translate(Declaration(play, components, cards, copies, tie_break, max_depth, declared))
+        self._translate(
+            Declaration(play, components, cards, copies, placeholders, tie_break, max_depth, declared)
+        )
 
     def _translate(self, declaration: Declaration) -> None:
         players, parameters = declaration.players, [*declaration.declared.get("parameters", ())]
         own_list = read_card_list(declaration.read_cards()) if declaration.cards else None
         if own_list:
+            own_list = Meanings.declared(declaration.placeholders, own_list).applied_to(own_list)
             about = f"The card list; {OWN_LIST} is {own_list.file}. Set a cell as cards.NAME.COLUMN."
             parameters.insert(0, DataFile(CARDS, OWN_LIST, about, "printed", built_in=(OWN_LIST,)))
         declared = Declarations(

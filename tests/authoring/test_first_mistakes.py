@@ -49,7 +49,8 @@ def test_a_slip_in_the_script_is_told_in_its_own_terms(old, new, words):
 
 def test_every_cell_that_keeps_a_column_from_being_numbers_is_named():
     Path("mine.csv").write_text(SHEET.replace("Mill,1", "Mill,1/3/6").replace("Inn,2", "Inn,x3"))
-    assert "holds '1/3/6'. Further down it also has 'x3'." in refusal("run mine.py")
+    message = refusal("run mine.py")
+    assert "'Points' of Mill is '1/3/6'" in message and "'Points' of Inn is 'x3'" in message
 
 
 def test_the_column_of_copies_is_set_by_its_own_title():

@@ -411,6 +411,9 @@ class Builder(ABC):
             return code if value.type.optional else str(bool(value.parts))
         if kind in (Kind.LIST, Kind.STATIC):
             return f"({self.listed(value).code}[0] > 0)"
+        if kind == Kind.TEXT and value.type.columns:
+            # A cell such as "0" or "no" would count as true, so the card list is checked for those.
+            self.found.text_uses.append(TextUse(self.place, frozenset(), value.type, is_lookup=False))
         tests = [f"{code} != {NONE}"] if value.type.optional else []
         if kind == Kind.ZONE:
             tests.append(f"_position.size[{code}] > 0")

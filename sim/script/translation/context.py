@@ -63,7 +63,10 @@ class Version:
 
 @dataclass(frozen=True)
 class TextUse:
-    """Constants that ought to be among some other text's values. `is_lookup` demands it of every one."""
+    """Constants that ought to be among some other text's values. `is_lookup` demands it of every one.
+
+    With no constants, it is a test of whether the text is true.
+    """
 
     place: Place
     constants: frozenset[str]

@@ -27,6 +27,7 @@ from sim.script.runtime import (
 )
 from sim.script.translation import entries
 from sim.script.translation.calling import version_for
+from sim.script.translation.column_kinds import with_settled_kinds
 from sim.script.translation.context import Context, Declarations, Findings, Version
 from sim.script.translation.emission import Line, Writer
 from sim.script.translation.pausing import Point, Splitter
@@ -98,7 +99,7 @@ MakePeople = Callable[[Findings], Any]
 def translate_game(
     declared: Declarations, play: FunctionType, tie_break: FunctionType | None, make_people: MakePeople
 ) -> Program:
-    context, game = Context(declared), static(GAME).type
+    game = static(GAME).type
     _require_parameters(play, "the game", ["game"])
     given = {"tie_break": tie_break, "team_of": declared.seating.team_of}
     of_a_player = {name: function for name, function in given.items() if function is not None}
@@ -108,6 +109,7 @@ def translate_game(
         (play, [game]),
         *((function, [game, PLAYER]) for function in of_a_player.values()),
     ]
+    context = Context(with_settled_kinds(declared, lambda trial: _translate(trial, roots)))
     main, *others = _translate(context, roots)
     versions = dict(zip(of_a_player, others, strict=True))
     if main.is_recursive:
