@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.authoring.leaks.search import EFFORT_WITHOUT_COMPILING as EFFORT
 from sim.authoring.leaks.search import LeakError, compare_twins
 from sim.authoring.leaks.survey import survey
 from sim.authoring.narrated import NarratedGame
@@ -104,7 +105,7 @@ SOUND = {
 
 def look_for_leaks(path):
     variant = make_variant(path)
-    return compare_twins(variant, survey(variant, Mode.PYTHON, 40), 100)
+    return compare_twins(variant, survey(variant, Mode.PYTHON, EFFORT.surveyed), EFFORT.replayed)
 
 
 @pytest.mark.parametrize("leak", LEAKS)

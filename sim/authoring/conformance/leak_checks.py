@@ -1,7 +1,7 @@
 """Checks that a script gives away nothing that is hidden, with more effort than a run spends on that."""
 
 from sim.authoring.conformance.trial import Fault, Trial
-from sim.authoring.leaks.search import THOROUGH_EFFORT, LeakError, compare_twins
+from sim.authoring.leaks.search import EFFORT_WITHOUT_COMPILING, Effort, LeakError, compare_twins
 from sim.authoring.leaks.survey import survey
 from sim.engine.engine import Mode, compiles
 
@@ -9,11 +9,13 @@ from sim.engine.engine import Mode, compiles
 def secrets_in_variables(trial: Trial) -> str:
     if trial.game.resample is None:
         return "The game hides nothing."
-    compared, effort = 0, THOROUGH_EFFORT
+    compared, effort = 0, Effort(surveyed=300 * trial.games, replayed=6 * trial.games)
+    effort = effort if compiles(Mode.CHECKED) else EFFORT_WITHOUT_COMPILING
     for variant in trial.smallest_and_largest():
-        moves = survey(variant, Mode.CHECKED, effort.surveyed if compiles(Mode.CHECKED) else trial.games)
         try:
-            compared += compare_twins(variant, moves, effort.replayed)
+            compared += compare_twins(
+                variant, survey(variant, Mode.CHECKED, effort.surveyed), effort.replayed
+            )
         except LeakError as leak:
             raise Fault(str(leak)) from None
     return f"{compared:,} decisions were reached alike with other hidden cards, and no variable differed."

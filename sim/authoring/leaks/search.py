@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +32,10 @@ class Effort:
     replayed: int
 
 
-USUAL_EFFORT, THOROUGH_EFFORT = Effort(30_000, 400), Effort(60_000, 1_500)
-_WITHOUT_COMPILING = Effort(100, 100)
+_USUAL_EFFORT = Effort(30_000, 400)
+EFFORT_WITHOUT_COMPILING = Effort(100, 200)
 # A long script gets up to so many times the effort, so that each of its routes is tried.
-_FOR_ESSENTIAL_MOVES = 5
+_FOR_ESSENTIAL_MOVES, _FOR_OTHER_SEATS = 5, 2
 # Of the rule values that one command plays at a time, so many are searched.
 _MOST_VARIANTS = 4
 
@@ -56,7 +57,7 @@ def refuse_leaks(variants: Sequence[Variant], mode: Mode) -> None:
 
 
 def _search_once(variant: Variant, mode: Mode) -> None:
-    effort = USUAL_EFFORT if compiles(mode) else _WITHOUT_COMPILING
+    effort = _USUAL_EFFORT if compiles(mode) else EFFORT_WITHOUT_COMPILING
     fingerprint = digest(engine_for(variant.fitted_game, mode).fingerprint, effort, variant.players)
     key = digest(fingerprint, variant.rules_record().tobytes())
     if key in _SEARCHED:
@@ -79,9 +80,10 @@ def compare_twins(variant: Variant, moves: Sequence[Move], decisions: int) -> in
     assert isinstance(script, Script)
     chance, compared = random.Random(SEED), 0
     pairs = [Pair(variant, seat, chance) for seat in range(variant.players)]
-    for move, seat in _with_seats(moves, variant.players):
-        allowed = decisions * (_FOR_ESSENTIAL_MOVES if move.is_essential and seat == move.next_seat else 1)
-        if sum(pair.steps for pair in pairs) >= allowed:
+    for move, seat, effort in _tries(moves, variant.players):
+        if sum(pair.steps for pair in pairs) >= effort * decisions:
+            if effort == 1:
+                break
             continue
         pair = pairs[seat]
         for _ in pair.lookalikes(move):
@@ -91,13 +93,19 @@ def compare_twins(variant: Variant, moves: Sequence[Move], decisions: int) -> in
     return compared
 
 
-def _with_seats(moves: Sequence[Move], players: int) -> Iterator[tuple[Move, int]]:
-    """Most leaks are to the seat that decides next. Each move is tried for that one, then for another."""
-    for is_essential in (True, False):
-        own = [move for move in moves if move.is_essential == is_essential]
-        yield from ((move, move.next_seat) for move in own)
-        for number, move in enumerate(own if players > 1 else ()):
-            yield move, (move.next_seat + 1 + number % (players - 1)) % players
+def _tries(moves: Sequence[Move], players: int) -> Iterator[tuple[Move, int, int]]:
+    """Each move with a seat, and the multiple of the effort up to which that is tried. It has no end."""
+    # Most leaks are to the seat that decides next.
+    essential = [move for move in moves if move.is_essential]
+    yield from ((move, move.next_seat, _FOR_ESSENTIAL_MOVES) for move in essential)
+    for move in (move for move in essential if move.is_novel):
+        yield from ((move, seat, _FOR_OTHER_SEATS) for seat in range(players) if seat != move.next_seat)
+    for lap in count() if moves else ():
+        for number, move in enumerate(moves):
+            if lap or not move.is_essential:
+                yield move, move.next_seat, 1
+            if players > 1:
+                yield move, (move.next_seat + 1 + (lap + number) % (players - 1)) % players, 1
 
 
 def _path(key: str) -> Path:

@@ -20,10 +20,12 @@ from sim.loading.players import choose_player
 from sim.script.agents import ScriptAgent
 
 SEED = 1
-_USUAL_EXAMPLES = 4
+# The game's own agent errs so often, so that it also meets the cards that it would never take.
+_NOISE = 0.3
+_USUAL_EXAMPLES = 8
 # A further example is kept for each of the first values that a variable takes, since a leak may be rare.
 _VALUES_A_VARIABLE = 3
-_MOST_NOVEL, _ESSENTIAL_NOVEL = 8, 3
+_MOST_NOVEL, _ESSENTIAL_NOVEL = 24, 3
 
 # The places where the script waits before a move and after it, and how much longer the game has become.
 Route = tuple[frozenset[int], frozenset[int], int]
@@ -41,6 +43,8 @@ class Move:
     next_seat: int
     # Whether it is tried even when the usual effort has been spent.
     is_essential: bool = False
+    # Whether a variable has a value after it that is new on its route.
+    is_novel: bool = False
 
 
 @dataclass
@@ -60,7 +64,8 @@ class _Examples:
                 is_novel |= bool(seen)
                 seen.add(number)
         if is_novel:
-            self.novel.append(move)
+            # The later that a value first comes up, the rarer it is, and so it goes first.
+            self.novel.insert(0, replace(move, is_novel=True))
         elif len(self.usual) < _USUAL_EXAMPLES:
             self.usual.append(move)
 
@@ -89,7 +94,8 @@ def _walkers(variant: Variant) -> list[Player]:
         own = choose_player(variant.game, parse_spec(variant.game.default_agent), variant.values, Path())
         # Any other kind of agent may take very long to think.
         if all(isinstance(agent, ScriptAgent) or agent.choose is None for agent in own.agents):
-            return [NOBODY, own] if own.agent.choose else [NOBODY]
+            erring = replace(own, options={**own.options, "noise": _NOISE})
+            return [NOBODY, erring] if own.agent.choose else [NOBODY]
     return [NOBODY]
 
 
