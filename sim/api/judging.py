@@ -37,7 +37,7 @@ from sim.script.game import Script
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.findings import CardStudy, read_findings, write_findings
 from sim.studies.cards.listing import Columns, choose_columns
-from sim.studies.cards.players import PLAYERS
+from sim.studies.cards.players import PLAYERS, fewest_games
 from sim.studies.cards.study import Inquiry, has_cards, prepare_cards, study_cards
 from sim.studies.continuing import saying_how_to_resume
 from sim.studies.training.crew import crew_for
@@ -109,12 +109,15 @@ def cards(
     out: str | Path | None = None,
     **where: Unpack[Where],
 ) -> CardTable:
-    """Judge each card by experiment, for `budget` seconds or with about `games` games in all."""
+    """Judge each card by experiment, for `budget` seconds or with `games` games in all."""
     setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
     base, seed = setting.variant(), choose_seed(seed)
     _require_cards(setting)
     seconds = read_budget(DEFAULT_SECONDS if budget is None and not quick else budget, quick)
-    count, aims = read_games(games, budget, quick, FEWEST_GAMES), Aims.read(margin)
+    count, aims = (
+        read_games(games, budget, quick, max(FEWEST_GAMES, fewest_games(setting))),
+        Aims.read(margin),
+    )
     check_margin_in(base.scoring.unit, aims.margin)
     columns, decision = choose_columns(base, kind, cost), _known_decision(base.game, decision)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
@@ -148,11 +151,16 @@ def cards(
         folder = claim_folder(out, f"{base.game.name}-cards", PLAYERS)
         copies.write(folder)
         write_study(folder, stored)
-        return finish_cards(setting, stored, plan, folder, compute)
+        return finish_cards(setting, stored, plan, folder, compute, is_prepared=True)
 
 
 def finish_cards(
-    setting: Setting, stored: StudyFile, plan: CardsPlan, folder: Path, compute: Compute
+    setting: Setting,
+    stored: StudyFile,
+    plan: CardsPlan,
+    folder: Path,
+    compute: Compute,
+    is_prepared: bool = False,
 ) -> CardTable:
     """A study that was cut short keeps its learned player, and measures again."""
     numbers = itertools.count(1)
@@ -166,7 +174,8 @@ def finish_cards(
 
     with sole_writer(folder), saying_how_to_resume(folder, stored):
         if not (folder / CARDS_FILE).exists():
-            prepare_cards(setting, compute.mode)
+            if not is_prepared:
+                prepare_cards(setting, compute.mode)
             inquiry = Inquiry(
                 setting, stored.seed, stored.margin, Columns(plan.kind, tuple(plan.costs)), plan.decision
             )

@@ -19,10 +19,11 @@ def in_a_new_folder(tmp_path, monkeypatch):
 def judged():
     """A brief study's rows by name."""
 
-    def study(game, agent, games, seed, rules=None):
+    def study(game, agent, games, seed, rules=None, decision=None, jit=True):
         setting = make_setting(game, rules, agents=agent)
-        inquiry = Inquiry(setting, seed, 0.05, choose_columns(setting.variant(), None, None), is_brief=True)
-        with open_compute(threads=1) as compute, crew_for(compute) as crew:
+        columns = choose_columns(setting.variant(), None, None)
+        inquiry = Inquiry(setting, seed, 0.05, columns, decision, is_brief=True)
+        with open_compute(threads=1, jit=jit) as compute, crew_for(compute) as crew:
             found = study_cards(inquiry, Path(), crew, Allowance(games, counts_games=True))
         return {row.name: row for row in found.cards}
 

@@ -1,5 +1,6 @@
 """Verdicts, their order and their headlines, from figures that are made up to sit on one side of a rule."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from sim.analysis.estimates import around
 from sim.report.cards.headlines import headline
 from sim.studies.cards.findings import CardRow
+from sim.studies.cards.peers import Company
 from sim.studies.cards.rows import worst_first
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.verdicts import Figures, Judge, Judgement
@@ -19,9 +21,43 @@ def figures(worth=None, unanswered=None):
 
 
 def test_a_card_that_nobody_answers_is_dead_though_it_has_no_swing():
-    alone = SimpleNamespace(peers=[], is_staple=False)
+    alone = Company([], [])
     judge = Judge([Subject(("J",), (), "turn-up")], [alone], 0.05)
     assert judge.judgement(0, [figures(unanswered=around(0.98, 0.01))], 1000).verdict == "dead"
+
+
+def test_a_card_that_is_turned_up_is_not_fine_for_being_the_only_one():
+    judge = Judge([Subject(("Storm",), (), "turn-up")], [Company([], [])], 0.05)
+    found = judge.judgement(0, [figures(around(90, 1))], 1000)
+    assert (found.verdict, found.reason) == ("undecided", "alone")
+
+
+@pytest.mark.parametrize(
+    ("worths", "verdicts"),
+    [
+        ([0.0, 0.4], ["fine", "strong"]),
+        ([0.0, 0.0, 0.4], ["fine", "fine", "strong"]),
+        ([-0.2, 0.0, 0.4], ["weak", "fine", "strong"]),
+    ],
+)
+def test_an_ordinary_card_is_not_weak_because_one_of_its_few_peers_is_too_strong(worths, verdicts):
+    places = range(len(worths))
+    companies = [Company([other for other in places if other != place], []) for place in places]
+    judge = Judge([Subject((str(place),), (), "deal") for place in places], companies, 0.05)
+    measured = [figures(around(worth, 0.01)) for worth in worths]
+    assert [judge.judgement(place, measured, 1000).verdict for place in places] == verdicts
+
+
+def test_a_dealt_card_is_not_weak_for_a_player_who_never_plays_it():
+    def verdict(played):
+        measured = [
+            replace(figures(around(worth, 0.01)), taken=around(share, 0.01))
+            for worth, share in ((-0.2, played), (0.0, 0.9))
+        ]
+        judge = Judge([Subject((name,), (), "deal") for name in "AB"], [Company([1], [])], 0.05)
+        return judge.judgement(0, measured, 1000).verdict
+
+    assert (verdict(played=0.02), verdict(played=0.9)) == ("undecided", "weak")
 
 
 def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
@@ -50,8 +86,9 @@ def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
             "The card “Mill” is too weak: getting it costs a player 8 percentage points of win chance.",
         ),
         (
-            CardRow(name="Moat", verdict="dead", taken=around(0.02, 0.005)),
-            "The card “Moat” is dead: it is taken by 2% of the players who are offered it.",
+            CardRow(name="Moat", verdict="dead", worth=around(-0.2, 0.01)),
+            "The card “Moat” is dead: a player who is made to take it loses 20 percentage points "
+            "of win chance.",
         ),
         (CardRow(name="very " * 30, verdict="dead"), "One card is dead."),
     ],
@@ -74,7 +111,7 @@ def test_an_undecided_card_says_what_it_may_be(worth, loss, verdict, may_be):
     def chosen(worth, loss):
         return Figures(around(worth, 0.01), around(loss, 0.01), around(0.5, 0.01), True, None, 100, True)
 
-    company = SimpleNamespace(peers=[1], rivals=[1], is_staple=False)
-    judge = Judge([Subject((name,), (), "choice") for name in "AB"], [company], 0.05)
+    company = Company([1], [1])
+    judge = Judge([Subject((name,), (), "choice", marks=frozenset()) for name in "AB"], [company], 0.05)
     found = judge.judgement(0, [chosen(worth, loss), chosen(0.0, 0.0)], 1000)
     assert (found.verdict, found.may_be) == (verdict, may_be)

@@ -34,10 +34,9 @@ def _reason(study: CardStudy, row: CardRow) -> str:
     if row.verdict == "dead":
         if row.unanswered:
             return f"it goes unanswered {sentences.share(row.unanswered)} of the time"
-        if not row.taken:
+        if not row.worth:
             return "it is never on offer"
-        takers = sentences.share(row.taken) if row.taken.value else "none"
-        return f"it is taken by {takers} of the players who are offered it"
+        return f"a player who is made to take it loses {_size(study, row.worth.value)}"
     if row.verdict not in ("strong", "weak"):
         return ""
     if row.swing and row.typical_swing:

@@ -71,7 +71,8 @@ def reading_blocks(study: CardStudy) -> list[Block]:
             [
                 "strong",
                 f"Its worth, or its loss if barred, is clearly more than {margin} above its peers’. Peers "
-                "that do harm count as zero.",
+                "that do harm count as zero. A staple, or a card that is dearer than its peers, must also "
+                "give more than twice the usual numbers for its cost.",
             ],
             [
                 "weak",
@@ -79,7 +80,12 @@ def reading_blocks(study: CardStudy) -> list[Block]:
                 f"clearly under {half}. A card that players would miss more is useful later in the game.",
             ],
             ["dead", "Under one player in ten takes it when they could, and taking it does harm."],
-            ["fine", "It is clearly none of those, or it is a staple that most players need."],
+            [
+                "Poor for these players",
+                "A card is called weak or dead only if more skill would not help: these players use other "
+                "cards that do all that it does, or it helped in no game, however they played.",
+            ],
+            ["fine", "It is clearly none of those. A staple or a dearer card must be priced in line."],
         ]
     if "turn-up" in methods:
         terms += [
@@ -102,8 +108,8 @@ def reading_blocks(study: CardStudy) -> list[Block]:
     terms.append(
         [
             "undecided",
-            "The games cannot tell, and the remark says what it may be. Four times the --budget halves an "
-            "interval, but a card that lies right on a limit may stay undecided.",
+            "The games cannot tell, and the remark says why, or what it may be. Four times the --budget "
+            "halves an interval, but a card that lies right on a limit may stay undecided.",
         ]
     )
     if any(row.round is not None for row in study.cards):

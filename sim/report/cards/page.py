@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sim.analysis.estimates import share
+from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import words
 from sim.report.cards import sentences, table
@@ -13,12 +15,17 @@ from sim.report.titles import game_title
 from sim.studies.cards.findings import CardRow, CardStudy
 
 MOST_TOLD, MOST_EXPLAINED, MOST_PRINTED = 3, 12, 25
-# With more stalled games than this, results describe games that nobody finished. Assumed.
-MANY_STALLS = 0.1
 _PRINTED = (
     "Card", "Verdict", "Cost", "Worth", "Peers’ worth", "Loss if barred", "Swing", "Unanswered",
     "Taken", "Fix",
 )  # fmt: skip
+_OPEN_QUESTIONS = {
+    ("poor for this player",): (
+        "These players do badly with {}. That is no verdict: a plan that they have not found may do better."
+    ),
+    ("staple", "dearer", "alone"): "There was nothing to compare fairly with {}.",
+    ("no experiment",): "Players do not get {} by chance or by choice, so there was no experiment.",
+}
 
 
 def cards_page(study: CardStudy, has_links: bool) -> Page:
@@ -77,6 +84,7 @@ def _answer(study: CardStudy) -> list[Block]:
     for verdict in ("strong", "weak", "dead"):
         if others := [row.name for row in untold if row.verdict == verdict]:
             blocks.append(f"Also {verdict}: {words.few_of(others)}.")
+    blocks += _left_open(study)
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
     for row in told:
         if row.fix:
@@ -93,6 +101,16 @@ def _answer(study: CardStudy) -> list[Block]:
             "Fix the strong ones first, and study again: they may be what crowds the dead ones out."
         )
     return [*blocks, *sentences.group_sentences(study)]
+
+
+def _left_open(study: CardStudy) -> list[Block]:
+    """The cards that look poor or strong, and why they are not called so."""
+    blocks: list[Block] = []
+    for reasons, text in _OPEN_QUESTIONS.items():
+        rows = [row for row in study.cards if row.verdict == "undecided" and row.reason in reasons]
+        if names := [row.name for row in rows if not (row.is_handed_out and row.method)]:
+            blocks.append(text.format(words.few_of(names)))
+    return blocks
 
 
 def _evidence(study: CardStudy) -> list[Block]:
@@ -133,7 +151,10 @@ def _warnings(study: CardStudy) -> list[Block]:
     if study.player == "random":
         text = "Only random players played, so the verdicts say little about people who try to win."
         blocks.append(Callout("random play", "undecided", text))
-    if study.stalls > MANY_STALLS:
+    if any(row.reason == "one-sided" for row in study.cards):
+        text = "Nearly every game has the same result, so even a broken card may change nothing."
+        blocks.append(Callout("one-sided", "undecided", text, "Mend that first: no card can be called fine."))
+    if are_too_many(share(study.stalls, study.games)):
         text = f"{study.stalls:.0%} of these players’ games never reach an end, and are scored as they stood."
-        blocks.append(Callout("stalls", "undecided", text, "Mend that first: it may distort every verdict."))
+        blocks.append(Callout("stalls", "undecided", text, "Mend that first: no card can be called fine."))
     return blocks

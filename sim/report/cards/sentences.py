@@ -6,6 +6,7 @@ from sim.analysis.estimates import Estimate
 from sim.inputs.files import PLAYER_SUFFIX
 from sim.report import words
 from sim.report.players import described
+from sim.studies.cards.face_value import BARGAIN
 from sim.studies.cards.findings import CardRow, CardStudy
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
@@ -13,13 +14,25 @@ from sim.studies.cards.pairs import Pair
 TONES = {"strong": "unfair", "weak": "unfair", "dead": "unfair", "undecided": "undecided", "fine": "fair"}
 _REMARKS = {
     "staple": "A staple: most players need it",
-    "alone": "No other is like it",
+    "dearer": "Dearer than its peers, and priced in line",
+    "alone": "There is no other to compare it with",
     "useful later": "Poor at first, useful later",
+    "poor for this player": "Poor for these players, but a better plan may use it",
+    "never better": "It did not help in any game",
     "never met": "It never came up",
     "too rare": "It came up too seldom",
-    "no experiment": "Neither chance nor choice brings it",
+    "no experiment": "Players do not get it by chance or by choice",
     "not random": "The rules look before they deal it",
     "adapted": "Players learn to do without it",
+    "always drawn": "Players draw it sooner or later, so only its timing was tested",
+    "one-sided": "The games are too one-sided to show what it does",
+    "stalls": "Too many games stall to show what it does",
+}
+# The same reasons, where they leave a card undecided.
+_DOUBTS = {
+    "staple": "Most players need it, and the sheet does not show that its price is right",
+    "dearer": "Worth more than its cheaper peers, and the sheet does not show that its price is right",
+    "adapted": "Players may learn to do without it",
 }
 
 
@@ -65,12 +78,15 @@ def share(estimate: Estimate) -> str:
 
 
 def remark(row: CardRow) -> str:
-    remarks = [_REMARKS[row.reason]] if row.reason else []
+    is_open = row.verdict == "undecided"
+    remarks = [(_REMARKS | _DOUBTS if is_open else _REMARKS)[row.reason]] if row.reason else []
     if row.reason == "staple" and row.sort == "option":
-        remarks = ["Needed: most players use it"]
-    if row.may_be:
+        remarks = [
+            "Most players use it, and do badly with the next" if is_open else "Needed: most players use it"
+        ]
+    if row.may_be and not row.reason:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
-    if row.is_handed_out and row.verdict in ("dead", "weak"):
+    if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
     if row.identical_to:
         others = " and others" if len(row.identical_to) > 1 else ""
@@ -105,6 +121,8 @@ def sentence(study: CardStudy, row: CardRow) -> str:
         )
     elif row.barred_loss and row.verdict == "strong" and row.barred_loss.value > row.worth.value:
         parts.append(f"A player who is barred from it loses {amount(study, row.barred_loss)}.")
+    if row.reason == "never better":
+        parts.append("It did not help in any game, even with players who tried things at random.")
     return " ".join(parts)
 
 
@@ -141,6 +159,8 @@ def further_evidence(row: CardRow) -> str:
         parts.append(f"It was compared with {row.peers:,} others like it.")
     elif row.compared_with:
         parts.append(f"It was compared with {words.few_of(row.compared_with)}.")
+    if row.verdict == "strong" and row.cost and (row.value_for_price or 0) > BARGAIN:
+        parts.append(f"For its cost, its numbers are {row.value_for_price:.1f} times the usual card’s.")
     if row.holds_for_weaker:
         parts.append("The verdict holds for weaker players too.")
     elif row.holds_for_weaker is not None:

@@ -22,7 +22,7 @@ class Steer(IntEnum):
     NEVER_TAKE = 2
 
 
-MOST_TARGETS, MOST_DECISIONS, MOST_NAMES = 2, 8, 3
+MOST_TARGETS, MOST_DECISIONS, MOST_NAMES = 2, 8, 8
 # An order is the steered seats as a bit mask, whether barred options are hidden before the player is first
 # asked, and then the targets.
 SEATS, HIDES_AT_ONCE, TARGETS = range(3)

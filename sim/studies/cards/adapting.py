@@ -13,7 +13,7 @@ from sim.loading.player_files import read_player
 from sim.script.runtime.steering import Steer
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Batch, Bench, in_batches
-from sim.studies.cards.coaching import train
+from sim.studies.cards.coaching import FEWEST_TRAINING_GAMES, train
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import NARROW_ENOUGH, Trials
 from sim.studies.cards.verdicts import Judge, Judgement, excess
@@ -36,10 +36,11 @@ def worth_adapting(trials: Trials, judge: Judge) -> list[int]:
     for place, judgement in trials.judgements.items():
         loss, tally = trials.figures[place].barred_loss, trials.tally
         is_often_had = (tally["met"].value(place) or 0) * (tally["taken"].value(place) or 0) >= OFTEN_HAD
-        is_in_question = (
-            judgement.verdict in ("strong", "undecided") and len(judge.subjects[place].targets) == 1
+        is_in_question = judgement.verdict == "strong" or (
+            "strong" in judgement.may_be and not judgement.reason
         )
-        if loss and loss.value > judge.margin and is_often_had and is_in_question:
+        can_be_barred = len(judge.subjects[place].targets) == 1 and not judge.companies[place].has_stand_ins
+        if loss and loss.value > judge.margin and is_often_had and is_in_question and can_be_barred:
             found.append((judgement.verdict != "strong", -loss.value, place))
     return [place for *_, place in sorted(found)[:MOST_ADAPTED]]
 
@@ -56,6 +57,8 @@ def adapted_losses(
     """A free player gets the same further training, so that more practice does not hide the loss."""
     assert expert.file is not None
     field, start, span = expert.variant(), read_player(expert.file), expert.variant().scoring.unit.span
+    if not allowance.affords((len(places) + 1) * FEWEST_TRAINING_GAMES):
+        return {}
     restrictions: list[Callable[[Player], Player]] = [lambda player: player]
     for place in places:
         barred = Steer.NEVER_TAKE, judge.subjects[place].targets[0]
@@ -75,12 +78,14 @@ def adapted_losses(
         return Batch(by_deal[0] - by_deal[1:], payoffs.size, 0)
 
     losses, alpha = np.zeros((len(places), 0)), ALPHA / len(places)
-    for found in in_batches(crew, allowance.part(1), field.game, work):
+    for found in in_batches(crew, allowance.part(1), field, work, plays=sum(map(len, benches))):
         losses = np.hstack([losses, *found])
         # This looks only at the spread, so stopping here favours no result.
         widest = bounded_mean(0, losses.var(axis=1).max(), losses.shape[1], span, alpha)
         if widest.half_width < NARROW_ENOUGH * judge.margin:
             break
+    if losses.shape[1] < 2:
+        return {}
     # Each loss is counted per game in which the card is on offer, as the other figures are.
     return {
         place: bounded_mean_of_sample(own, span, alpha).scaled(1 / (trials.tally["met"].value(place) or 1))
@@ -95,4 +100,4 @@ def after_adapting(judgement: Judgement, loss: Estimate, margin: float) -> Judge
         return judgement
     if above.high < margin:
         return replace(judgement, verdict="fine", reason="adapted", may_be=())
-    return replace(judgement, verdict="undecided", reason="adapted", may_be=("strong",))
+    return judgement.left_open("adapted", "strong")

@@ -1,7 +1,7 @@
 """Plays a card study's games in memory, in batches that fit an allowance."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
@@ -16,7 +16,6 @@ from sim.engine.outcomes import check_outcomes, teams_of
 from sim.engine.simulator import Simulator
 from sim.engine.steering import steered
 from sim.engine.variant import Variant
-from sim.model.game import Game
 from sim.results.blocks import Block
 from sim.script.game import Script
 from sim.studies.cards.allowance import Allowance
@@ -27,7 +26,9 @@ MOST_EVENTS_A_BATCH = 1_500_000
 # A step has about so many rounds of batches, but a round is neither shorter nor longer than these.
 ROUNDS = 16
 ROUND_SECONDS, ROUND_GAMES = (0.2, 1.5), (2_000, 200_000)
-FIRST_DEALS, MOST_DEALS_A_BATCH = 4, 50_000
+MOST_DEALS_A_BATCH = 50_000
+# The last of an allowance is not worth the ever smaller rounds that it would take.
+AS_GOOD_AS_SPENT = 0.99
 # Counted games are split alike on any number of threads, so that sums come out the same.
 COUNTED_BATCHES = 4
 
@@ -53,10 +54,13 @@ class Bench:
     seed: int
     mode: Mode
 
-    def play(self, deals: range, kinds: Sequence[int]) -> Played:
+    def play(self, deals: range, kinds: Iterable[int]) -> Played:
         """Play these deals, and note the events of these kinds."""
         variant, simulator = self.variant, Simulator(self.variant, self.seed, self.mode)
-        first, log = deals.start * variant.games_a_deal, EventLog(variant.game, MOST_EVENTS_A_GAME, kinds)
+        first, log = (
+            deals.start * variant.games_a_deal,
+            EventLog(variant.game, MOST_EVENTS_A_GAME, set(kinds)),
+        )
         rows = np.empty(len(deals) * variant.games_a_deal, layout_of(variant.game).row)
         done, noted = 0, []
         while done < len(rows):
@@ -100,36 +104,52 @@ class Batch(Generic[Found]):
     events: int
 
 
+def batches_a_round(crew: Crew, allowance: Allowance) -> int:
+    return COUNTED_BATCHES if allowance.counts_games else crew.reach
+
+
 def in_batches(
-    crew: Crew, allowance: Allowance, game: Game, work: Callable[[range], Batch[Found]]
+    crew: Crew,
+    allowance: Allowance,
+    variant: Variant,
+    work: Callable[[range], Batch[Found]],
+    plays: int = 1,
+    first: int = 0,
 ) -> Iterator[list[Found]]:
-    """Rounds of batches on ever new deals, until the allowance is spent. There is always one round."""
-    batches = COUNTED_BATCHES if allowance.counts_games else crew.reach
-    first, size = 0, FIRST_DEALS
-    while True:
+    """Rounds of batches on ever new deals from the `first` on, for as long as one fits the allowance.
+
+    `work` plays each game of its deals so many times as `plays` says. The first round is the smallest
+    possible, since it times the player.
+    """
+    batches, size = batches_a_round(crew, allowance), 1
+    fewest_games = batches * plays * variant.games_a_deal
+    if not (allowance.is_needed or allowance.affords(fewest_games)):
+        return
+    while size:
         spent, starts = allowance.spent, range(first, first + batches * size, size)
-        done = crew.spread_far(partial(_on_deals, work, size), starts, game)
-        allowance.count(sum(batch.games for batch in done))
+        done = crew.spread_far(partial(_on_deals, work, size), starts, variant.game)
+        allowance.count(games := sum(batch.games for batch in done))
         cost, first = max(allowance.spent - spent, 1e-6), starts.stop
+        allowance.note_pace(games / cost)
         yield [batch.found for batch in done]
-        if not allowance.left:
+        if allowance.used >= AS_GOOD_AS_SPENT:
             return
         shortest, longest = ROUND_GAMES if allowance.counts_games else ROUND_SECONDS
         wanted = min(max(allowance.size / ROUNDS, shortest), longest, allowance.left)
         growth = min(wanted / cost, 4, MOST_EVENTS_A_BATCH / max(1, *(batch.events for batch in done)))
-        size = min(max(math.ceil(size * growth), 1), MOST_DEALS_A_BATCH)
+        size = int(min(math.ceil(size * growth), MOST_DEALS_A_BATCH, allowance.games_left / fewest_games))
 
 
 def gather(
     crew: Crew,
     allowance: Allowance,
-    game: Game,
+    variant: Variant,
     work: Callable[[range], Batch[Found]],
     is_enough: Callable[[list[Found]], bool],
 ) -> list[Found]:
     """What the batches find, until that is enough or the allowance is spent."""
     gathered: list[Found] = []
-    for found in in_batches(crew, allowance, game, work):
+    for found in in_batches(crew, allowance, variant, work):
         gathered += found
         if is_enough(gathered):
             break

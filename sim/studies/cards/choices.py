@@ -13,7 +13,7 @@ from sim.studies.cards.tallies import Sheet
 EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
 
 
-def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray) -> int:
+def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray, most_games: float) -> int:
     """Each first offer of a target is tried with the target's chance. Returns the games that this took.
 
     Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
@@ -25,6 +25,9 @@ def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray) -> int:
     _count_picks(sheet, offers, chosen)
     luck = np.random.default_rng([bench.seed, sheet.played.first])
     is_tried = luck.random(len(targets)) < chances[targets]
+    # A trial takes two games at most.
+    if is_tried.sum() > most_games / 2:
+        is_tried[luck.permutation(np.flatnonzero(is_tried))[max(int(most_games / 2), 0) :]] = False
     tried, targets, taken_at = first_offers[is_tried], targets[is_tried], taken_at[is_tried]
     free, games, results = sheet.payoffs(tried), 0, []
     # Where the free player did as it would be told, the game is already known.
@@ -43,6 +46,7 @@ def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray) -> int:
     taking, barred = results
     sheet.add("worth", tried["game"], targets, taking - barred)
     sheet.add("barred loss", tried["game"], targets, free - barred)
+    sheet.add("helped", tried["game"], targets, np.maximum(taking, free) > barred)
     sheet.keep_examples(tried, targets, taking - barred)
     return games
 

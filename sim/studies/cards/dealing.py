@@ -29,6 +29,12 @@ class Packets:
     held: Any
     surplus: Any
 
+    def by_seat(self, played: Played) -> Any:
+        """By [game and seat, packet]: 1 where the seat was dealt the packet."""
+        seats = (self.firsts["game"] - played.first) * played.payoffs.shape[1] + self.firsts["seat"]
+        places = seats, np.arange(len(seats))
+        return sparse.csr_array((np.ones(len(seats)), places), (played.payoffs.size, len(seats)))
+
 
 def packets_of(played: Played, targets: Targets, seed: int) -> Packets:
     dealt = of_kind(played.events, Event.DEALT)
@@ -66,3 +72,7 @@ def read_deals(sheet: Sheet, seed: int, usual_payoffs: np.ndarray) -> None:
     # The surplus is the instrument, so a copy is worth sum(surplus × gain) / sum(surplus × copies held).
     sheet.add("worth", firsts["game"], surplus.col, surplus.data * gains, surplus.data * held)
     sheet.add("surplus", firsts["game"], surplus.col, surplus.data, abs(surplus.data))
+    # A lucky draw may only bring forward a card that the seat would have drawn anyway.
+    by_seat = packets.by_seat(sheet.played)
+    in_all = (by_seat @ packets.held)[by_seat.tocsc().indices[surplus.row], surplus.col]
+    sheet.add("extra", firsts["game"], surplus.col, surplus.data * in_all, surplus.data * held)

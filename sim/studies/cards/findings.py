@@ -46,6 +46,8 @@ class CardRow:
     typical_swing: float | None = None
     unanswered: Estimate | None = None
     decides: Estimate | None = None
+    # How much its numbers give for its cost, where the usual card has 1.
+    value_for_price: float | None = None
     # Some of its peers, and how many it has.
     compared_with: list[str] = field(default_factory=list)
     peers: int = 0

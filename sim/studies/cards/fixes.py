@@ -17,13 +17,13 @@ from sim.script.game import Script
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Bench
 from sim.studies.cards.changes import Change, first_changes, is_allowed
-from sim.studies.cards.coaching import train, trying_out
+from sim.studies.cards.coaching import FEWEST_TRAINING_GAMES, train, trying_out
 from sim.studies.cards.listing import Columns, cards_like, deck_of, numbers_read
 from sim.studies.cards.peers import Company
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import Trials, run_trials
-from sim.studies.cards.verdicts import FLAGS, CardVerdict, Figures, Judge, excess
+from sim.studies.cards.verdicts import CardVerdict, Figures, Judge, Judgement, excess
 from sim.studies.seeds import later_seed
 from sim.studies.training.course import Course
 from sim.studies.training.crew import Crew
@@ -72,6 +72,9 @@ class Fixer:
         names = deck_of(variant).names
         is_meant_to_be_bad = subject.is_handed_out and self.trials.judgements[place].verdict != "strong"
         has_own_name = all(names.count(names[row]) == 1 for row in subject.cards)
+        if self.judge.companies[place].has_stand_ins:
+            # Its stand-ins would hide what a change does to it.
+            return False
         return has_own_name and subject.method != "turn-up" and not is_meant_to_be_bad
 
     @property
@@ -95,12 +98,19 @@ class Fixer:
         changes = list(filter(None, searches))
         tried: list[Fix] = []
         while changes and len(tried) < MOST_CONFIRMATIONS and (self.can_go_on or not tried):
+            if not self.allowance.affords(2 * FEWEST_TRAINING_GAMES):
+                break
             changes.remove(change := min(changes, key=lambda own: own.size))
             try:
-                tried.append(fix := self._confirm(place, change))
+                fix, found = self._confirm(place, change)
             except InputError:
                 continue
-            has_overshot = fix.verdict in FLAGS and (fix.verdict == "strong") != was_strong
+            tried.append(fix)
+            is_poor = found.verdict in ("weak", "dead") or found.reason in (
+                "poor for this player",
+                "never met",
+            )
+            has_overshot = is_poor if was_strong else found.verdict == "strong"
             following = change.following(is_enough=fix.verdict == "fine" or has_overshot)
             if following and is_allowed(variant, following):
                 changes.append(following)
@@ -170,13 +180,11 @@ class Fixer:
         bench = Bench(
             self.expert.variant(self._settings(place, change)), later_seed(self.seed, 0), self.crew.mode
         )
-        alone = Judge(
-            self.judge.subjects, [Company([], [], False)] * len(self.judge.subjects), self.judge.margin
-        )
+        alone = Judge(self.judge.subjects, [Company([], [])] * len(self.judge.subjects), self.judge.margin)
         allowance = screening.part_of_size(SHORT_TRIAL * self.allowance.size)
         return run_trials(bench, self.surveyed, alone, self.crew, allowance, [place], looks=()).figures[place]
 
-    def _confirm(self, place: int, change: Change) -> Fix:
+    def _confirm(self, place: int, change: Change) -> tuple[Fix, Judgement]:
         settings, expert = self._settings(place, change), self.expert
         seed = later_seed(self.seed, crc32(repr(settings).encode()))
         if expert.file:
@@ -190,23 +198,30 @@ class Fixer:
         bench, judge = Bench(expert.variant(settings), seed, self.crew.mode), self._judge_after(place, change)
         trials = run_trials(bench, self.surveyed, judge, self.crew, self._part(VERDICT), [place])
         texts = [f"{key}={format_value(value)}" for key, value in settings.items()]
-        verdict, worth = trials.judgements[place].verdict, trials.figures[place].worth
+        found, worth = trials.judgements[place], trials.figures[place].worth
         subject = self.judge.subjects[place]
         alike = (name for name in cards_like(bench.variant, subject.cards[0]) if name not in subject.names)
-        return Fix(change.column, change.old, change.new, texts, verdict, worth, next(alike, None))
+        return Fix(
+            change.column, change.old, change.new, texts, found.verdict, worth, next(alike, None)
+        ), found
 
     def _judge_after(self, place: int, change: Change) -> Judge:
         """A judge who compares the card with the peers of its new cost. Of many, the middle ones serve."""
         subjects, figures = list(self.judge.subjects), self.trials.figures
+        subject = subjects[place]
         if change.column in self.columns.costs:
-            subjects[place] = replace(
-                subjects[place], cost=(subjects[place].cost or 0) + change.new - change.old
-            )
-        companies = list(replace(self.surveyed, subjects=subjects).judge(self.judge.margin).companies)
+            subjects[place] = replace(subject, cost=(subject.cost or 0) + change.new - change.old)
+        else:
+            numbers = {**subject.numbers, change.column: change.new}
+            subjects[place] = replace(subject, numbers={name: own for name, own in numbers.items() if own})
+        judge = replace(self.surveyed, subjects=subjects).judge(self.judge.margin)
+        companies = list(judge.companies)
         ranked = sorted(companies[place].peers, key=lambda peer: (figures[peer].worth or ZERO).value)
         left_out = max(len(ranked) - MOST_PEERS + 1, 0) // 2
-        companies[place] = Company(ranked[left_out : len(ranked) - left_out], [], is_staple=False)
-        return Judge(subjects, companies, self.judge.margin)
+        companies[place] = replace(
+            companies[place], peers=ranked[left_out : len(ranked) - left_out], rivals=[]
+        )
+        return replace(judge, companies=companies)
 
 
 def _noise(figures: Figures) -> float:

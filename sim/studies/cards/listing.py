@@ -28,6 +28,10 @@ class Listed:
     groups: Mapping[str, str] = field(default_factory=dict)
     # How far below the header it stands, in the designer's sheet.
     sheet_row: int | None = None
+    # By column, its numbers that the rules read, but for its costs and its zeros.
+    numbers: Mapping[str, float] = field(default_factory=dict)
+    # Whatever else the rules can tell of it. None where they single it out, and so may do anything with it.
+    marks: frozenset[object] | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,7 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
         return [Listed(int(n), str(own.name), str(own.kind), groups=own.groups) for n, own in cards.items()]
     deck, likenesses = deck_of(variant), _likenesses(game, variant)
     sheet_rows = rows_below_header(deck.cards) if deck.cards else []
+    numbers = [name for name in numbers_read(variant) if name not in columns.costs]
     return [
         Listed(
             row,
@@ -103,6 +108,8 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
             sum(deck.columns[name][row] for name in columns.costs) if columns.costs else None,
             None if likenesses[row] is None else (likenesses[row], deck.copies[row]),
             sheet_row=sheet_rows[row],
+            numbers={name: deck.columns[name][row] for name in numbers if deck.columns[name][row]},
+            marks=_marks(likenesses[row]),
         )
         for row, card in cards.items()
         if deck.copies[row]
@@ -120,7 +127,13 @@ def cards_like(variant: Variant, row: int) -> list[str]:
     ]
 
 
-def _likenesses(game: Script, variant: Variant) -> list[object]:
+def _marks(likeness: tuple[object, ...] | None) -> frozenset[object] | None:
+    if likeness is None:
+        return None
+    return frozenset((n, own) for n, own in enumerate(likeness) if own and isinstance(own, str | bool))
+
+
+def _likenesses(game: Script, variant: Variant) -> list[tuple[object, ...] | None]:
     """A card is like no other if the script, a rule's value or another cell names it."""
     deck, found = deck_of(variant), game.program.context.found
     read = [cells for name, cells in deck.columns.items() if name in found.columns and name != "name"]

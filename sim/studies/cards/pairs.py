@@ -63,7 +63,7 @@ def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> 
         return [], 0
     fresh, alpha = replace(bench, seed=later_seed(bench.seed, 1)), ALPHA / len(candidates)
     test = _test_choices if method == "choice" else _test_deals
-    bonuses = test(fresh, targets, candidates, crew, allowance.part(1), alpha)
+    bonuses = test(fresh, targets, candidates, crew, testing := allowance.part(1), alpha)
     names = {
         card: name
         for own in judge.subjects
@@ -75,7 +75,7 @@ def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> 
         for (first, second), bonus in zip(candidates, bonuses, strict=True)
         if bonus and bonus.low > judge.margin
     ]
-    return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates)
+    return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates) if testing.games else 0
 
 
 def _held(played: Played, targets: Targets, method: Method) -> Any:
@@ -102,7 +102,8 @@ def _screen(
     def is_enough(parts: list[tuple[Any, np.ndarray]]) -> bool:
         return sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS
 
-    parts = gather(crew, allowance, bench.variant.game, work, is_enough)
+    if not (parts := gather(crew, allowance, bench.variant, work, is_enough)):
+        return []
     held, payoffs = sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
     commonest = np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
     signals = _signals(held[:, commonest], payoffs)
@@ -166,7 +167,7 @@ def _test_choices(
         )
 
     totals = [Ratios.empty(4)] * len(pairs)
-    for found in in_batches(crew, allowance, bench.variant.game, work):
+    for found in in_batches(crew, allowance, variant, work, plays=4 * len(pairs)):
         totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
         if allowance.games > 4 * len(pairs) * MOST_DEALS:
             break
@@ -194,15 +195,14 @@ def _test_deals(
     def work(deals: range) -> Batch[np.ndarray]:
         played = bench.play(deals, dealing.EVENTS)
         packets = dealing.packets_of(played, targets, bench.seed)
-        seats = (packets.firsts["game"] - played.first) * variant.players + packets.firsts["seat"]
-        by_seat = sparse.csr_array(
-            (np.ones(len(seats)), (seats, np.arange(len(seats)))), (played.payoffs.size, len(seats))
-        )
+        by_seat = packets.by_seat(played)
         columns = [(by_seat @ own[:, wanted]).toarray() for own in (packets.held, packets.surplus)]
         found = np.column_stack([played.payoffs.ravel(), *columns]).astype(np.float32)
         return Batch(found.reshape(len(deals), -1, found.shape[1]), len(played.rows), len(played.events))
 
-    parts = gather(crew, allowance, variant.game, work, lambda parts: sum(map(len, parts)) > MOST_DEALS)
+    parts = gather(crew, allowance, variant, work, lambda parts: sum(map(len, parts)) > MOST_DEALS)
+    if not parts:
+        return [None] * len(pairs)
     # By [deal, seat, column]: the payoff, then the copies held of each wanted target, then their surpluses.
     data = np.concatenate(parts)
     held, surplus = np.split(data[..., 1:], 2, axis=-1)

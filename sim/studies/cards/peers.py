@@ -1,4 +1,4 @@
-"""Which cards each one should be compared with, and which are staples. docs/methods.md gives the reasons."""
+"""Which cards each one should be compared with, and which are meant to be big. See docs/methods.md."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +9,7 @@ import numpy as np
 
 from sim.kernel.events import Event
 from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.face_value import BARGAIN, IN_LINE, is_explained_by, values_for_price
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Tally, Targets
 
@@ -25,12 +26,24 @@ FEW_DEARER = 0.2
 
 @dataclass(frozen=True)
 class Company:
-    """Subjects by their places. A twin is listed once for each card that it stands for."""
+    """Subjects by their places. Identical cards are one subject, so they are never each other's peers."""
 
     peers: list[int]
     # All that are chosen at the same decision.
     rivals: list[int]
-    is_staple: bool
+    # Either of these is expected to be worth more than its peers.
+    is_staple: bool = False
+    is_dearer: bool = False
+    # As `values_for_price` gives it.
+    value_for_price: float | None = None
+    # Whether the sheet says all that it does, and that is not much more than its price buys elsewhere.
+    is_in_line: bool = False
+    # Whether it is one of several like bargains. A player who is barred from it just takes another.
+    has_stand_ins: bool = False
+
+    @property
+    def is_a_bargain(self) -> bool:
+        return (self.value_for_price or 0) > BARGAIN
 
 
 def companies_of(subjects: Sequence[Subject], survey: Tally, preferred: Mapping[int, float]) -> list[Company]:
@@ -38,19 +51,11 @@ def companies_of(subjects: Sequence[Subject], survey: Tally, preferred: Mapping[
     fields: dict[object, list[int]] = {}
     for place, subject in enumerate(subjects):
         fields.setdefault(_field_of(subject), []).append(place)
-    companies = {}
+    companies: dict[int, Company] = {}
     for places in fields.values():
         field = _Field(subjects, places)
         staples = {place for place in places if field.is_staple(place, survey, preferred.get(place, 0.0))}
-        for place in places:
-            rivals = (
-                [other for other in places if other != place] if subjects[place].method == "choice" else []
-            )
-            peers = field.peers_of(place, staples)
-            if subjects[place].is_an_action and rivals:
-                # Players may need each of several actions, so one is too strong only beside the next in use.
-                peers = [max(rivals, key=lambda other: survey["taken"].value(other) or 0)]
-            companies[place] = Company(peers, rivals, place in staples)
+        companies |= {place: field.company_of(place, staples, survey) for place in places}
     return [companies[place] for place in range(len(subjects))]
 
 
@@ -78,24 +83,56 @@ class _Field:
         own = [subjects[place] for place in places]
         self._costs, self._step = np.array([subject.cost or 0 for subject in own], float), _cost_step(own)
         self._kinds, self._sizes = np.array([s.kind for s in own]), np.array([len(s.names) for s in own])
+        self._values = dict(zip(places, values_for_price(own), strict=True))
+        self._bargains = [place for place, value in self._values.items() if (value or 0) > BARGAIN]
 
-    def peers_of(self, place: int, staples: set[int]) -> list[int]:
-        """Of its kind and about its cost. Where those are too few, the nearest in cost."""
-        subject = self._subjects[place]
-        # The cards that each subject stands for, leaving out this card itself and the staples.
-        sizes = (self._sizes - (self._places == place)) * ~np.isin(self._places, list(staples))
-        if (of_its_kind := sizes * (self._kinds == subject.kind)).any():
-            sizes = of_its_kind
-        peers, distances = (
-            np.repeat(own, sizes) for own in (self._places, abs(self._costs - (subject.cost or 0)))
+    def company_of(self, place: int, staples: set[int], survey: Tally) -> Company:
+        subject, value = self._subjects[place], self._values[place]
+        peers = self._peers_of(place, staples)
+        if subject.method != "choice":
+            return Company(peers, [], value_for_price=value)
+        rivals, cost = [other for other in self._values if other != place], subject.cost or 0
+        if subject.is_an_action and rivals:
+            # Players may need each of several actions, so one is too strong only beside the next in use.
+            peers = [max(rivals, key=lambda other: survey["taken"].value(other) or 0)]
+        usual_cost = np.median([self._subjects[peer].cost or 0 for peer in peers] or [cost])
+        is_explained = is_explained_by(subject, (self._subjects[other] for other in rivals))
+        return Company(
+            peers,
+            rivals,
+            is_staple=place in staples,
+            is_dearer=bool(cost - usual_cost > _reach(cost, self._step)),
+            value_for_price=value,
+            is_in_line=is_explained and value is not None and value <= IN_LINE,
+            has_stand_ins=self._has_stand_ins(place),
         )
-        nearest = np.sort(distances)[:FEWEST_PEERS].max(initial=0)
-        return peers[distances <= max(nearest, _reach(subject.cost or 0, self._step))].tolist()
+
+    def _peers_of(self, place: int, staples: set[int]) -> list[int]:
+        """Ordinary cards of its kind and about its cost. Where those are too few, the nearest in cost."""
+        subject, is_other = self._subjects[place], self._places != place
+        is_ordinary = is_other & ~np.isin(self._places, [*staples, *self._bargains])
+        is_of_its_kind = self._kinds == subject.kind
+        choices = is_ordinary & is_of_its_kind, is_ordinary, is_other & is_of_its_kind
+        is_eligible = next((own for own in choices if own.any()), is_other)
+        distances = abs(self._costs[is_eligible] - (subject.cost or 0))
+        reach = max(np.sort(distances)[:FEWEST_PEERS].max(initial=0), _reach(subject.cost or 0, self._step))
+        return self._places[is_eligible][distances <= reach].tolist()
+
+    def _has_stand_ins(self, place: int) -> bool:
+        subject = self._subjects[place]
+        if place not in self._bargains or subject.marks is None:
+            return False
+        cost, others = subject.cost or 0, (self._subjects[own] for own in self._bargains if own != place)
+        return len(subject.targets) > 1 or any(
+            other.numbers.keys() == subject.numbers.keys()
+            and abs((other.cost or 0) - cost) <= _reach(cost, self._step)
+            for other in others
+        )
 
     def is_staple(self, place: int, survey: Tally, preferred: float) -> bool:
         """Most players need it, and it does not outdo the cards that should be its equals or betters."""
         subject = self._subjects[place]
-        if subject.method != "choice":
+        if subject.method != "choice" or (place in self._bargains and not subject.is_an_action):
             return False
         if subject.is_an_action:
             is_used = (survey["taken"].value(place) or 0) >= HARDLY_TAKEN

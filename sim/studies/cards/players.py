@@ -96,6 +96,12 @@ def needs_training(setting: Setting, mode: Mode) -> bool:
     return is_wanted and compiles(mode) and is_learnable(game, variant.values)
 
 
+def fewest_games(setting: Setting) -> int:
+    """Enough for the steps that no study can leave out. A learned player's meetings are the largest."""
+    variant = setting.variant()
+    return variant.games_a_deal * (10 if setting.agents else 2 * MOST_RIVALS * FEWEST_DEALS * variant.players)
+
+
 def _choices_in(variant: Variant, cards: Sequence[Listed], decision: str | None, crew: Crew) -> list[Target]:
     """The targets that are judged by choice, as a few random games show them."""
     events = Bench(variant, 0, crew.mode).play(range(RANDOM_DEALS), SURVEYED).events
@@ -151,6 +157,7 @@ def _meet(
     allowance.count(match.deals * games)
     if not learned.scoring.is_together:
         return Rival(rival.line_up[0].label, match.shown, match.yardstick.even)
+    allowance.count(match.deals * games)
     # Where all play together, what counts is how much better it does on the same deals.
     gain = match.gain_over(play_match(rival, rival, later_seed(seed, FRESH), crew, match.deals))
     return Rival(rival.line_up[0].label, gain.scaled(learned.scoring.unit.span), 0.0)

@@ -40,9 +40,9 @@ def rows_of(
     measure, typical = (
         ("swing", "typical_swing") if subject.method == "turn-up" else ("worth", "typical_worth")
     )
-    peer_names = [judge.subjects[peer].name for peer in dict.fromkeys(peers) if peer != place]
+    peer_names = [judge.subjects[peer].name for peer in peers]
     # A game that never notes the playing of a card has no share to show.
-    is_any_taken = tally["round"].denominators.any()
+    is_any_taken = tally["round"].denominators[[own.method == subject.method for own in judge.subjects]].any()
     shared: dict[str, Any] = {
         "verdict": found.verdict,
         "reason": found.reason,
@@ -60,6 +60,7 @@ def rows_of(
         "typical_loss": found.typical_loss and found.typical_loss.value,
         "unanswered": tally["unanswered"].share(place),
         "decides": tally["decides"].share(place),
+        "value_for_price": judge.companies[place].value_for_price,
         "compared_with": peer_names[:MOST_NAMED],
         "peers": len(peers),
     }

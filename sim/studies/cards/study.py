@@ -2,12 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode, compiles
+from sim.engine.simulator import Simulator
 from sim.engine.steering import order_for
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
@@ -20,22 +22,26 @@ from sim.script.runtime.offers import Offer
 from sim.studies.cards.adapting import adapted_losses, after_adapting, worth_adapting
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Bench
+from sim.studies.cards.exploring import after_exploring, never_better
 from sim.studies.cards.findings import CardStudy
-from sim.studies.cards.fixes import MOST_FIXED, Fixer
+from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
 from sim.studies.cards.listing import Columns, list_cards
 from sim.studies.cards.pairs import Pair, find_pairs
 from sim.studies.cards.players import Expert, fast_agents, find_expert, needs_training
 from sim.studies.cards.rows import holds, rows_of, worst_first
 from sim.studies.cards.survey import Survey, survey
-from sim.studies.cards.trials import Trials, run_trials
-from sim.studies.cards.verdicts import FLAGS, Judge
+from sim.studies.cards.trials import EARLY_LOOKS, Trials, error_rate, run_trials
+from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
 from sim.studies.cards.watching import game_with
 from sim.studies.seeds import later_seed
 from sim.studies.training.course import prepare_learning
 from sim.studies.training.crew import Crew
 
-# Each step's share of what the steps before it have left. The replays get the rest.
-PLAYER, SURVEY, VERDICTS, ADAPTING, WEAKER, PAIRS, FIXES = 0.3, 0.015, 0.22, 0.28, 0.12, 0.12, 0.88
+# Each step's share of what the steps before it have left.
+PLAYER, SURVEY, VERDICTS, EXPLORING, ADAPTING = 0.3, 0.015, 0.22, 0.2, 0.28
+WEAKER, PAIRS, FIXES = 0.12, 0.12, 0.88
+# What those steps leave goes back to the verdicts. Of a time, the replays keep the rest.
+SETTLING = 0.85
 # The same, where only the verdicts are wanted.
 BRIEF_PLAYER, BRIEF_VERDICTS = 0.55, 0.75
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
@@ -65,7 +71,7 @@ def has_cards(game: Game) -> bool:
 
 
 def prepare_cards(setting: Setting, mode: Mode) -> None:
-    """Compile what a study needs, so that its clock measures play alone."""
+    """Compile what a study needs, so that its clock measures play alone, and try one deal."""
     settings = (
         [setting] if setting.agents else fast_agents(setting) or [setting.changed({"agents": ["random"]})]
     )
@@ -75,7 +81,7 @@ def prepare_cards(setting: Setting, mode: Mode) -> None:
     for variant in variants:
         Bench(variant, 0, mode).play(range(1), ())
     if isinstance(setting.game, Script):
-        Bench(variants[0], 0, mode).under(order_for(0)).play(range(1), ())
+        Simulator(Bench(variants[0], 0, mode).under(order_for(0)).variant, mode=mode).play(0, 0)
 
 
 def study_cards(
@@ -93,36 +99,43 @@ def study_cards(
     expert = find_expert(inquiry.setting, cards, inquiry.decision, folder, next(seeds), crew, part)
     variant, bench = expert.variant(), partial(Bench, mode=crew.mode)
     crew.progress.begin("Trying the cards")
-    surveyed = survey(bench(variant, next(seeds)), cards, inquiry.decision, crew, allowance.part(SURVEY))
+    part = allowance.part(SURVEY, is_needed=True)
+    surveyed = survey(bench(variant, next(seeds)), cards, inquiry.decision, crew, part)
 
     judge = surveyed.judge(inquiry.margin)
-    share = BRIEF_VERDICTS if is_brief else _share_for_verdicts(surveyed, variant.game)
-    trials = run_trials(bench(variant, next(seeds)), surveyed, judge, crew, allowance.part(share))
-    more: MoreFields = {place: {} for place in trials.judgements}
-    _adapt(more, expert, trials, judge, is_brief, next(seeds), crew, allowance)
-    order, weaker = worst_first(trials, judge), expert.weaker()
-    pairs, pairs_tested = list[Pair](), 0
+    part = allowance.part(
+        BRIEF_VERDICTS if is_brief else _share_for_verdicts(surveyed, expert), is_needed=True
+    )
+    # The verdicts are tried twice: now, and with what the other steps leave.
+    alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1))
+    trials = run_trials(bench(variant, next(seeds)), surveyed, judge, crew, part, alpha=alpha)
+    useless = never_better(trials, surveyed, judge, next(seeds), crew, allowance.part(EXPLORING))
+    losses = _adapted_losses(expert, trials, judge, is_brief, next(seeds), crew, allowance)
+    revised = partial(_revised, useless=useless, adapted=losses, margin=judge.margin)
+    weaker, for_weaker = expert.weaker(), dict[int, Judgement]()
+    pairs, pairs_tested, fixes = list[Pair](), 0, dict[int, list[Fix]]()
     if not is_brief:
         crew.progress.begin("Trying the cards with weaker players")
         part = allowance.part(WEAKER if isinstance(variant.game, Script) else 1 / 2)
         again = run_trials(bench(weaker, next(seeds)), surveyed, judge, crew, part, taken_as=trials.figures)
-        for place, found in again.judgements.items():
-            more[place] |= {
-                "weaker_verdict": found.verdict,
-                "holds_for_weaker": holds(trials.judgements[place], found),
-            }
+        for_weaker = again.judgements
         crew.progress.begin("Looking for pairs")
         pairs, pairs_tested = find_pairs(bench(variant, next(seeds)), judge, crew, allowance.part(PAIRS))
-        flagged = [place for place in order if trials.judgements[place].verdict in FLAGS]
-        # What makes a pair strong is seldom a number of either card.
-        paired = {name for pair in pairs for name in pair.cards}
-        singles_first = sorted(flagged, key=lambda place: not paired.isdisjoint(judge.subjects[place].names))
         part = allowance.part(FIXES)
-        fixer = Fixer(expert, inquiry.columns, surveyed, judge, trials, next(seeds), crew, part)
-        _add_fixes(more, singles_first, fixer)
-        if keep_replay:
-            crew.progress.begin("Writing replays")
-            _add_replays(more, flagged, trials, judge, keep_replay, allowance)
+        fixer = Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), next(seeds), crew, part)
+        fixes = _find_fixes(fixer, pairs)
+    crew.progress.begin("Settling the verdicts")
+    part = allowance.part(1 if allowance.counts_games or not keep_replay else SETTLING)
+    trials = revised(run_trials(trials.bench, surveyed, judge, crew, part, earlier=trials))
+
+    order = worst_first(trials, judge)
+    more: MoreFields = {
+        place: _further_fields(found, losses.get(place), for_weaker.get(place), fixes.get(place))
+        for place, found in trials.judgements.items()
+    }
+    if keep_replay:
+        crew.progress.begin("Writing replays")
+        _add_replays(more, _flagged(trials, judge), trials, judge, keep_replay, allowance)
     by_number = {card.number: card for card in cards}
     is_trained_here = expert.file is not None and not inquiry.setting.agents
     return CardStudy(
@@ -140,7 +153,7 @@ def study_cards(
         rivals=list(expert.rivals),
         weaker_player=None if is_brief else _describe_weaker(variant, weaker),
         games=allowance.games,
-        stalls=surveyed.stalls,
+        stalls=trials.tally.stalls.value,
         kind_column=inquiry.columns.kind,
         cost_columns=list(inquiry.columns.costs),
         cards=[row for place in order for row in rows_of(place, trials, judge, by_number, **more[place])],
@@ -150,15 +163,14 @@ def study_cards(
     )
 
 
-def _share_for_verdicts(surveyed: Survey, game: Game) -> float:
-    """Only what is chosen needs an adapted player, and only a script's cards can be given a fix."""
-    if any(subject.method == "choice" and subject.cards for subject in surveyed.subjects):
+def _share_for_verdicts(surveyed: Survey, expert: Expert) -> float:
+    """Only a learned player can adapt, to what is chosen; and only a script's cards can be given a fix."""
+    if expert.file and any(subject.method == "choice" and subject.cards for subject in surveyed.subjects):
         return VERDICTS
-    return 2 * VERDICTS if isinstance(game, Script) else BRIEF_VERDICTS
+    return 2 * VERDICTS if isinstance(expert.setting.game, Script) else BRIEF_VERDICTS
 
 
-def _adapt(
-    more: MoreFields,
+def _adapted_losses(
     expert: Expert,
     trials: Trials,
     judge: Judge,
@@ -166,20 +178,44 @@ def _adapt(
     seed: int,
     crew: Crew,
     allowance: Allowance,
-) -> None:
-    """Retrain a learned player without each card that may be strong, and revise the verdicts in `trials`."""
+) -> dict[int, Estimate]:
+    """Retrain a learned player without each card that may be strong."""
     if not (expert.file and compiles(crew.mode)):
-        return
+        return {}
     places = worth_adapting(trials, judge)
     if is_brief:
         places = [place for place in places if trials.judgements[place].verdict == "strong"]
     if not places:
-        return
+        return {}
     crew.progress.begin("Teaching players to do without the best cards")
     part = allowance.part(1 if is_brief else ADAPTING)
-    for place, loss in adapted_losses(expert, trials, judge, places, seed, crew, part).items():
-        trials.judgements[place] = after_adapting(trials.judgements[place], loss, judge.margin)
-        more[place]["adapted_loss"] = loss
+    return adapted_losses(expert, trials, judge, places, seed, crew, part)
+
+
+def _revised(trials: Trials, useless: set[int], adapted: dict[int, Estimate], margin: float) -> Trials:
+    """With what other players have shown."""
+    found = trials.judgements | {place: after_exploring(place, trials) for place in useless}
+    found |= {place: after_adapting(found[place], loss, margin) for place, loss in adapted.items()}
+    return replace(trials, judgements=found)
+
+
+def _flagged(trials: Trials, judge: Judge) -> list[int]:
+    return [place for place in worst_first(trials, judge) if trials.judgements[place].verdict in FLAGS]
+
+
+def _further_fields(
+    found: Judgement, adapted_loss: Estimate | None, weaker: Judgement | None, tried: list[Fix] | None
+) -> dict[str, Any]:
+    fields: dict[str, Any] = {"adapted_loss": adapted_loss}
+    if weaker:
+        fields |= {"weaker_verdict": weaker.verdict, "holds_for_weaker": holds(found, weaker)}
+    # The last games may have withdrawn the flag that a fix was sought for.
+    if tried is not None and found.verdict in FLAGS:
+        fields |= {
+            "fixes_tried": tried,
+            "fix": next((own for own in tried[::-1] if own.verdict == "fine"), None),
+        }
+    return fields
 
 
 def _add_replays(
@@ -197,16 +233,18 @@ def _add_replays(
             more[place]["replay"] = keep_replay(played)
 
 
-def _add_fixes(more: MoreFields, flagged: Sequence[int], fixer: Fixer) -> None:
-    for number, place in enumerate([own for own in flagged if fixer.can_fix(own)][:MOST_FIXED]):
-        if number and not fixer.can_go_on:
+def _find_fixes(fixer: Fixer, pairs: Sequence[Pair]) -> dict[int, list[Fix]]:
+    # What makes a pair strong is seldom a number of either card, so those cards come last.
+    paired, subjects = {name for pair in pairs for name in pair.cards}, fixer.judge.subjects
+    places = list(filter(fixer.can_fix, _flagged(fixer.trials, fixer.judge)))
+    places.sort(key=lambda place: not paired.isdisjoint(subjects[place].names))
+    fixes = {}
+    for place in places[:MOST_FIXED]:
+        if not fixer.can_go_on:
             break
-        fixer.crew.progress.begin(f"Looking for a fix for {fixer.judge.subjects[place].name}")
-        tried = fixer.fixes_for(place)
-        more[place] |= {
-            "fixes_tried": tried,
-            "fix": next((own for own in tried[::-1] if own.verdict == "fine"), None),
-        }
+        fixer.crew.progress.begin(f"Looking for a fix for {subjects[place].name}")
+        fixes[place] = fixer.fixes_for(place)
+    return fixes
 
 
 def _describe_weaker(usual: Variant, weaker: Variant) -> str:

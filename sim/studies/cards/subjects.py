@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -35,6 +35,11 @@ class Subject:
     is_a_group: bool = False
     # Whether the rules also give it to players, without chance or choice.
     is_handed_out: bool = False
+    # Whether its owner has further decisions to make about it.
+    needs_playing: bool = False
+    # As `Listed` has them.
+    numbers: Mapping[str, float] = field(default_factory=dict)
+    marks: frozenset[object] | None = None
 
     @property
     def name(self) -> str:
@@ -68,6 +73,9 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         card.cost,
         is_an_action=way.is_an_action,
         is_handed_out=way.is_handed_out,
+        needs_playing=way.needs_playing,
+        numbers=card.numbers,
+        marks=card.marks,
     )
 
 

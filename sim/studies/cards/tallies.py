@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from sim.analysis.estimates import ZERO, Estimate, share
 from sim.analysis.ratios import Ratios
 from sim.engine.steering import Target
 from sim.engine.variant import Variant
@@ -34,7 +35,9 @@ class Tally:
     """Ratios by their names, and for each subject the games in which it did best and worst.
 
     `CardRow` explains most of the names. The others are "taken at once", the share of first offers that are
-    taken; "picked", the share of all offers that are; and "surplus", which is 0 if the deal is random.
+    taken; "picked", the share of all offers that are; "helped", the share of trials in which a player who
+    could take it did better than one who could not; "surplus", which is 0 if the deal is random; and
+    "extra", the copies that one lucky draw adds to all that a seat gets in the game.
     """
 
     subjects: int
@@ -42,9 +45,14 @@ class Tally:
     best: dict[int, Example] = field(default_factory=dict)
     worst: dict[int, Example] = field(default_factory=dict)
     games: int = 0
+    stalled: int = 0
 
     def __getitem__(self, name: str) -> Ratios:
         return self.ratios.get(name) or Ratios.empty(self.subjects)
+
+    @property
+    def stalls(self) -> Estimate:
+        return share(self.stalled / self.games, self.games) if self.games else ZERO
 
     def add(self, name: str, ratios: Ratios) -> None:
         self.ratios[name] = self[name] + ratios
@@ -57,6 +65,7 @@ class Tally:
 
     def take_in(self, other: "Tally") -> None:
         self.games += other.games
+        self.stalled += other.stalled
         for name, ratios in other.ratios.items():
             self.add(name, ratios)
         for subject, example in (*other.best.items(), *other.worst.items()):

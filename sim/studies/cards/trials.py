@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.analysis.estimates import ALPHA
+from sim.analysis.stalls import are_too_many
+from sim.model.game import STALLED
 from sim.studies.cards import choices, dealing, swings
 from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, in_batches
+from sim.studies.cards.bench import Batch, Bench, batches_a_round, in_batches
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import Sheet, Tally, Targets
 from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
@@ -40,6 +42,13 @@ class Trials:
     figures: list[Figures]
     # For the subjects that were asked about.
     judgements: dict[int, Judgement]
+    # The error rate of each interval.
+    alpha: float
+
+
+def error_rate(subjects: int, looks: int = len(EARLY_LOOKS) + 1) -> float:
+    """It is divided among the looks, the two measures (worth and loss) and the subjects."""
+    return ALPHA / (looks * 2 * max(subjects, 1))
 
 
 def run_trials(
@@ -51,53 +60,66 @@ def run_trials(
     asked: Sequence[int] | None = None,
     taken_as: Sequence[Figures] | None = None,
     looks: Sequence[float] = EARLY_LOOKS,
+    alpha: float | None = None,
+    earlier: Trials | None = None,
 ) -> Trials:
-    """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there."""
-    subjects, span = judge.subjects, bench.variant.scoring.unit.span
+    """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there.
+
+    Trials that go on from `earlier` ones spend all of an allowance of games, even if every card is decided.
+    """
+    subjects, variant = judge.subjects, bench.variant
     asked = range(len(subjects)) if asked is None else asked
-    # The error rate is divided among the looks, the two measures (worth and loss) and the subjects.
-    alpha = ALPHA / ((len(looks) + 1) * 2 * max(len(asked), 1))
-    tally = Tally(len(subjects))
-    tried = {own for place in asked for own in (place, *judge.companies[place].peers)}
+    rate = earlier.alpha if earlier else alpha or error_rate(len(asked), len(looks) + 1)
+    tally = earlier.tally if earlier else Tally(len(subjects))
+    needed = {own for place in asked for own in (place, *judge.companies[place].peers)}
     targets = {
         method: Targets(subjects, method)
         for method in _EVENTS
-        if any(subjects[p].method == method for p in tried)
+        if any(subjects[p].method == method for p in needed)
     }
-    chances = _chances(targets.get("choice"), tried, surveyed)
 
     def look() -> Trials:
-        figures = figures_of(tally, subjects, span, alpha)
-        judged = figures
+        figures = figures_of(tally, subjects, span := variant.scoring.unit.span, rate)
+        judged, own_judge = figures, judge
         if taken_as:
             judged = [
                 replace(own, taken=other.taken or own.taken, is_taken_at_once=other.is_taken_at_once)
                 for own, other in zip(figures, taken_as, strict=True)
             ]
-        return Trials(
-            bench, tally, figures, {place: judge.judgement(place, judged, tally.games) for place in asked}
-        )
+        if are_too_many(stalls := tally.stalls):
+            judged, own_judge = [own.despite(stalls, span) for own in judged], replace(judge, flaw="stalls")
+        judgements = {place: own_judge.judgement(place, judged, tally.games) for place in asked}
+        return Trials(bench, tally, figures, judgements, rate)
+
+    def to_try(trials: Trials) -> set[int]:
+        return _still_wanted(trials, judge) or (needed if earlier and allowance.counts_games else set())
 
     def work(deals: range) -> Batch[Tally]:
         played = bench.play(deals, [kind for method in targets for kind in _EVENTS[method]])
-        own, games = Tally(len(subjects), games=len(played.rows)), len(played.rows)
-        sheets = {method: Sheet(bench.variant, played, targets[method], own) for method in targets}
+        games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
+        own = Tally(len(subjects), games=games, stalled=stalled)
+        sheets = {method: Sheet(variant, played, targets[method], own) for method in targets}
         if "choice" in sheets:
-            games += choices.try_choices(bench, sheets["choice"], chances)
+            games += choices.try_choices(bench, sheets["choice"], chances, most_a_batch - games)
         if "deal" in sheets:
             dealing.read_deals(sheets["deal"], bench.seed, surveyed.usual_payoffs)
         if "turn-up" in sheets:
             swings.read_swings(sheets["turn-up"])
         return Batch(own, games, len(played.events))
 
-    for found in in_batches(crew, allowance, bench.variant.game, work):
+    if not (tried := to_try(earlier) if earlier else needed):
+        return look()
+    chances, batches = _chances(targets.get("choice"), tried, surveyed), batches_a_round(crew, allowance)
+    most_a_batch = allowance.games_left / batches
+    for found in in_batches(crew, allowance, variant, work, first=tally.games // variant.games_a_deal):
         for own in found:
             tally.take_in(own)
         if looks and looks[0] <= allowance.used < 1:
             looks = [later for later in looks if later > allowance.used]
-            if not (tried := _still_wanted(trials := look(), judge)):
+            if not (tried := to_try(trials := look())):
                 return trials
             chances = _chances(targets.get("choice"), tried, surveyed)
+        most_a_batch = allowance.games_left / batches
     return look()
 
 
@@ -114,10 +136,11 @@ def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
 
     wanted = set()
     for place, found in trials.judgements.items():
-        is_out_of_reach = found.verdict == "dead" and found.reason == "never met"
+        is_out_of_reach = found.reason == "never met" and (found.verdict == "dead" or found.may_be)
         if is_out_of_reach or found.reason in ("no experiment", "not random"):
             continue
-        if found.verdict == "undecided":
+        # More games do not settle what is left open for any other reason than these.
+        if found.verdict == "undecided" and found.reason in ("", "too rare", "never met"):
             if width(place) > NARROWEST:
                 wanted.update([place, *_telling_peers(place, trials, judge)])
         # Where one card is asked about, as for a fix, its verdict is all that is wanted.

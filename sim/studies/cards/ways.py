@@ -1,5 +1,6 @@
 """How players come by each card, as ordinary games show it. That decides which experiment judges the card."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +9,7 @@ import numpy as np
 
 from sim.kernel.events import Event, OwnEvent
 from sim.script.runtime.steering import MOST_DECISIONS
-from sim.script.texts import code_of
+from sim.script.texts import code_of, text_of
 from sim.studies.cards.events import keys_of, of_kind
 from sim.studies.cards.listing import Listed
 
@@ -17,6 +18,14 @@ Method = Literal["choice", "deal", "turn-up"]
 DRAFT_PASSES = 0.9
 # Players get cards at a decision if they keep at least this share of those that they take there.
 MOSTLY_KEPT = 0.5
+# Nothing in a game's events tells playing a card from discarding it, or using one from attacking it. So where
+# the chooser does not get the card, the decision's name must have a word of the first set, and no others but
+# those of the second.
+_TAKING_WORDS = {
+    "action", "activate", "bid", "build", "buy", "cast", "claim", "draft", "gain", "get", "hire", "keep",
+    "pick", "play", "purchase", "recruit", "role", "take", "use", "visit",
+}  # fmt: skip
+_FILLER_WORDS = {"a", "an", "card", "cards", "choose", "first", "one", "second", "select", "the", "to"}
 
 # Events that agree in these fields are about the same seat and the same card.
 _WITHIN_ROUND, _WITHIN_GAME = ("game", "round", "seat", "name"), ("game", "seat", "name")
@@ -30,6 +39,7 @@ class Way:
     decisions: tuple[int, ...]
     is_an_action: bool
     is_handed_out: bool
+    needs_playing: bool
 
 
 class Ways:
@@ -44,12 +54,15 @@ class Ways:
             getting = _decisions_that_give_cards(events, own_offers, gained)
         else:
             getting = [code_of(decision)]
-        # Cards are on offer to be got, to be named (as in a guess), or to be used by their owner.
+        # Cards are on offer to be got, to be used where they lie, or to be used by their owner.
+        uses = offers[np.isin(offers["place"], list(filter(_is_for_taking, np.unique(offers["place"]))))]
         self._getting = _offers_by_card(offers[np.isin(offers["place"], getting)])
-        self._naming = _offers_by_card(offers[offers["value"] == 0])
-        self._using = _offers_by_card(own_offers)
+        self._sharing = _offers_by_card(uses[uses["value"] == 0])
+        self._using = _offers_by_card(uses[uses["value"] == 1])
+        self._offered = set(offers["name"].tolist())
+        self._decided_on = set(own_offers["name"][~np.isin(own_offers["place"], getting)].tolist())
         # How often any card was on offer at each of the decisions that cards are usually judged at.
-        self._usual = sum(self._getting.values(), Counter()) or sum(self._naming.values(), Counter())
+        self._usual = sum(self._getting.values(), Counter()) or sum(self._sharing.values(), Counter())
         self._dealt = Counter(dealt["name"].tolist())
         self._turned_up = Counter(of_kind(events, Event.TURNED_UP)["name"].tolist())
         # A card from a player's own deck was gained before it was dealt.
@@ -65,7 +78,8 @@ class Ways:
         # All cards list their decisions in one order, so that those with the same ones are found comparable.
         decisions = sorted(offers, key=lambda own: (-self._usual[own], -offers[own], own))
         is_handed_out = card.number in self._handed_out and method != "deal" and not is_an_action
-        return Way(method, tuple(decisions[:MOST_DECISIONS]), is_an_action, is_handed_out)
+        needs_playing = card.number in self._decided_on
+        return Way(method, tuple(decisions[:MOST_DECISIONS]), is_an_action, is_handed_out, needs_playing)
 
     def _method_of(self, card: Listed) -> tuple[Method | None, Counter[int], bool]:
         """The method, the offers at each decision that the card is judged at, and whether it is an action."""
@@ -74,12 +88,13 @@ class Ways:
             return "choice", self._getting[number], False
         if number in self._dealt:
             return "deal", nowhere, False
-        if number in self._naming:
-            return "choice", self._naming[number], False
-        if number in self._using and number in self._handed_out:
-            return "choice", self._using[number], True
         if number in self._handed_out:
-            return None, nowhere, False
+            return ("choice", self._using[number], True) if number in self._using else (None, nowhere, False)
+        if number in self._sharing:
+            return "choice", self._sharing[number], False
+        if number in self._offered:
+            # It is only ever a target.
+            return "turn-up" if number in self._turned_up else None, nowhere, False
         # The survey may have missed a rare card, or one that is too dear to be on offer.
         if self._usual and (card.cost or self._is_market):
             return "choice", self._usual, False
@@ -95,15 +110,35 @@ class Ways:
         return self._turned_up[number] + (0 if number in self._getting else self._dealt[number])
 
 
+def _is_for_taking(decision: int) -> bool:
+    words = set(re.findall(r"[^\W\d_]+", text_of(int(decision)).casefold())) - _FILLER_WORDS
+    return words <= _TAKING_WORDS
+
+
 def _decisions_that_give_cards(events: np.ndarray, own_offers: np.ndarray, gained: np.ndarray) -> list[int]:
     taken = of_kind(events, Event.TAKEN)
-    is_kept = _has_match(taken, gained, _WITHIN_ROUND)
-    found = [own for own in np.unique(taken["place"]) if is_kept[taken["place"] == own].mean() >= MOSTLY_KEPT]
+    found = _decisions_where_most(taken, _has_match(taken, gained, _WITHIN_ROUND))
     # In a draft, a player gets a card by picking it from its own hand, and then passes the rest on.
-    passes, deals = (gained["value"] >= 0).sum(), len(of_kind(events, Event.DEALT))
-    if len(own_offers) and deals and passes >= DRAFT_PASSES * deals:
-        found.append(Counter(own_offers["place"].tolist()).most_common(1)[0][0])
+    if (gained["value"] >= 0).sum() >= DRAFT_PASSES * len(of_kind(events, Event.DEALT)) > 0:
+        picked = of_kind(events, Event.PLAYED)
+        keeping = _decisions_where_most(picked, ~_is_given_away(picked, of_kind(events, OwnEvent.MOVED)))
+        counts = Counter(own_offers["place"][np.isin(own_offers["place"], keeping)].tolist())
+        found += [decision for decision, _ in counts.most_common(1)]
     return found
+
+
+def _decisions_where_most(choices: np.ndarray, holds: np.ndarray) -> list[int]:
+    places = choices["place"]
+    return [own for own in np.unique(places).tolist() if holds[places == own].mean() >= MOSTLY_KEPT]
+
+
+def _is_given_away(picked: np.ndarray, moved: np.ndarray) -> np.ndarray:
+    """For each pick from a player's own cards, whether every such card that it then moves goes to a rival."""
+    by_giver = moved.copy()
+    by_giver["seat"] = moved["value"]
+    is_a_gift = (moved["seat"] >= 0) & (moved["seat"] != moved["value"])
+    is_given, is_kept = (_has_match(picked, by_giver[own], _WITHIN_ROUND) for own in (is_a_gift, ~is_a_gift))
+    return is_given & ~is_kept
 
 
 def _offers_by_card(offers: np.ndarray) -> dict[int, Counter[int]]:

@@ -1,0 +1,66 @@
+"""A card study spends the games or the time that it is given, and no more."""
+
+from types import SimpleNamespace
+
+import pytest
+
+import sim
+from sim.studies.cards import allowance as allowances
+from sim.studies.cards.allowance import Allowance
+from sim.studies.cards.bench import Bench
+from tests.cards.test_planted import BAZAAR
+from tests.helpers import pretend_cores
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """Counts the games that a study really plays."""
+    counter, play, replay = SimpleNamespace(games=0), Bench.play, Bench.replay
+
+    def counted_play(bench, deals, kinds):
+        counter.games += len(deals) * bench.variant.games_a_deal
+        return play(bench, deals, kinds)
+
+    def counted_replay(bench, games, orders):
+        counter.games += len(games)
+        return replay(bench, games, orders)
+
+    monkeypatch.setattr(Bench, "play", counted_play)
+    monkeypatch.setattr(Bench, "replay", counted_replay)
+    return counter
+
+
+@pytest.mark.parametrize("games", [1_000, 4_321, 12_000])
+def test_counted_games_are_spent_and_never_overrun(no_charts, played, games):
+    found = sim.cards(BAZAAR, agents="keen", games=games, seed=1, threads=1).summary()
+    assert 0.98 * games <= found["games"] <= games
+    # One game shows that the rules can be played, before the study begins.
+    assert played.games == found["games"] + 1
+
+
+@pytest.mark.parametrize("seconds_a_game", [0.05, 5])
+def test_a_slow_player_is_given_only_the_games_that_fit(no_charts, monkeypatch, played, seconds_a_game):
+    monkeypatch.setattr(allowances, "time", SimpleNamespace(monotonic=lambda: played.games * seconds_a_game))
+    found = sim.cards(BAZAAR, agents="keen", budget="100s", seed=1, threads=1).summary()
+    assert 70 <= found["games"] * seconds_a_game <= 100
+
+
+def test_a_part_is_never_larger_than_what_the_study_has_left():
+    study = Allowance(1_000, counts_games=True)
+    study.part(0.5).count(900)
+    assert study.part(0.1).part_of_size(500).size == 100
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("games", [1_000, 20_000])
+def test_a_learned_player_keeps_the_count_and_gives_the_same_study_on_any_cores(
+    no_charts, monkeypatch, games
+):
+    def study(cores):
+        pretend_cores(monkeypatch, cores)
+        found = sim.cards(BAZAAR, games=games, seed=1).summary()
+        return found["games"], found["cards"], found["pairs"]
+
+    first = study(1)
+    assert 0.98 * games <= first[0] <= games
+    assert study(6) == first
