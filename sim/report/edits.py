@@ -40,17 +40,27 @@ def edit_page(edit: Edit) -> Page:
         changes.sort(key=lambda change: -change.clear_move)
         lead.append(Heading(words.capital(outcome)))
         if outcome == "unclear":
-            lead.append("One of the two studies could not decide these. A longer --budget may.")
+            lead.append(_why_unclear(edit))
         lead.append(Checklist([_line(change, edit) for change in changes[:_MOST_NAMED]]))
         lead += left_out(len(changes) - _MOST_NAMED)
     before, after = (folder.as_posix() for folder in edit.folders)
     return Page(f"{game_title(edit.games[1], edit.title)}: what changed", f"From {before} to {after}.", lead)
 
 
+def _why_unclear(edit: Edit) -> str:
+    if edit.is_game_unedited:
+        return "The game was not edited, so nothing was fixed or broken. These are not settled."
+    return (
+        "One of the studies could not decide these, or their figures differ by no more than luck or another "
+        "player could explain. A longer --budget may tell."
+    )
+
+
 def _warnings(edit: Edit) -> list[Block]:
     texts = {
         "games": f"These studies are of {edit.games[0]} and of {edit.games[1]}.",
         "margins": "The studies have different margins, so a verdict may differ where the game does not.",
+        "players": "The studies had different players, so no difference can be put down to an edit.",
     }
     warnings = [text for name, text in texts.items() if len(set(getattr(edit, name))) > 1]
     if max(edit.games_played) > _UNLIKE_SIZES * min(edit.games_played):
@@ -102,7 +112,7 @@ def _moved(edit: Edit) -> list[Block]:
     moved.sort(key=lambda change: -change.clear_move)
     named = words.few_of([f"{change.subject} ({_worths(change, edit)})" for change in moved])
     unit = edit.units[1] or "percentage points of win chance"
-    detail = f"Worth is in {unit}. Two players who learned apart may also value a card differently."
+    detail = f"Worth is in {unit}."
     return [Callout("moved", "notable", f"Worth has clearly moved for {named}.", detail)]
 
 
@@ -118,7 +128,8 @@ def _line(change: Change, edit: Edit) -> Callout:
     is_a_new_problem = change.outcome == "new" and change.after and change.after.verdict == "unfair"
     tone = "unfair" if is_a_new_problem else _TONES.get(change.outcome, "")
     text = _card_text(change) if edit.kind == "cards" else _question_text(change)
-    if worths := _worths(change, edit):
+    # Where another figure shows the change, a worth that has not moved would only confuse.
+    if (worths := _worths(change, edit)) and (change.clear_move or not change.is_shown):
         text += f" Its worth went {worths}{'' if change.clear_move else ', which may be luck'}."
     return Callout(change.outcome, tone, text)
 
@@ -126,19 +137,20 @@ def _line(change: Change, edit: Edit) -> Callout:
 def _card_text(change: Change) -> str:
     name, before, after = change.subject, change.before, change.after
     if before and after:
-        is_same = before.text == after.text
-        return (
-            f"{name} is still {after.text}."
-            if is_same
-            else f"{name} was {before.text}, and is now {after.text}."
-        )
+        if before.text == after.text:
+            return f"{name} is still {after.text}."
+        if change.is_shown:
+            return f"{name} was {before.text}, and is now {after.text}."
+        return f"{name} is {before.text} in the first study, and {after.text} in the second."
     return f"{name} is {after.text}." if after else f"{name} was {before and before.text}."
 
 
 def _question_text(change: Change) -> str:
     before, after = change.before, change.after
     if before and after and before.text != after.text and change.outcome != "still fine":
-        return f"Now: {after.text} Before: {before.text}"
+        if change.is_shown:
+            return f"Now: {after.text} Before: {before.text}"
+        return f"Second study: {after.text} First study: {before.text}"
     return after.text if after else f"Before: {before and before.text}"
 
 

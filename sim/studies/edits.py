@@ -1,6 +1,6 @@
 """Which findings an edit of a game has fixed, broken or left, from a study before it and one after."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -8,8 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from sim.analysis.estimates import Estimate, Verdict
 from sim.errors import InputError
+from sim.inputs.files import PLAYER_SUFFIX
 from sim.runs.manifest import CARDS_FILE, FINDINGS_FILE, MANIFEST
-from sim.studies.cards.findings import CardStudy, read_findings
+from sim.studies.cards.face_value import BARGAIN
+from sim.studies.cards.findings import CardRow, CardStudy, read_findings
 from sim.studies.cards.verdicts import beyond
 from sim.studies.edited_inputs import EditedInput, edited_inputs
 
@@ -17,6 +19,11 @@ Outcome = Literal["broken", "fixed", "still a problem", "unclear", "new", "gone"
 _WORST_FIRST = ("unfair", "undecided", "fair")
 # Advice, and the ranking of the simulated players, are no findings about the game.
 _LEFT_OUT = ("change", "players")
+# An interval covers the luck of the games, and not that of a training. So figures of self-taught players must
+# also differ by so many margins: for a card, and for a balance question. Assumed: see docs/cards.md.
+CARD_SPREAD, QUESTION_SPREAD = 3, 1
+# The margin of a share, in a game whose own margin is in points.
+_MARGIN_OF_A_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,27 +41,45 @@ class Change:
     subject: str
     before: Standing | None
     after: Standing | None
-
-    @property
-    def clear_move(self) -> float:
-        """How far a card's worth differs between the studies; 0 where that may be luck."""
-        before, after = (standing and standing.worth for standing in (self.before, self.after))
-        if not (before and after):
-            return 0.0
-        gain = beyond(after, before)
-        return abs(gain.value) if gain.low > 0 or gain.high < 0 else 0.0
+    # Whether the game was edited, and a figure that a verdict rests on has moved by more than luck.
+    is_shown: bool = False
+    # How far a card's worth has moved; 0 where that may be luck.
+    clear_move: float = 0.0
 
     @property
     def outcome(self) -> Outcome:
         if not (self.before and self.after):
             return "new" if self.after else "gone"
         outcomes: dict[tuple[str, str], Outcome] = {
-            ("fair", "unfair"): "broken",
-            ("unfair", "fair"): "fixed",
+            ("fair", "unfair"): "broken" if self.is_shown else "unclear",
+            ("unfair", "fair"): "fixed" if self.is_shown else "unclear",
             ("unfair", "unfair"): "still a problem",
             ("fair", "fair"): "still fine",
         }
         return outcomes.get((self.before.verdict, self.after.verdict), "unclear")
+
+
+@dataclass(frozen=True)
+class _Figure:
+    """One that a verdict rests on."""
+
+    estimate: Estimate
+    is_a_problem: bool
+    # How far it may differ between two trainings of its player.
+    spread: float = 0.0
+    is_worth: bool = False
+
+    @classmethod
+    def of_fact(cls, holds: bool, is_a_problem: bool) -> "_Figure":
+        return cls(Estimate(holds, holds, holds), is_a_problem)
+
+    def clear_distance(self, other: "_Figure") -> float:
+        gain, spread = beyond(other.estimate, self.estimate), max(self.spread, other.spread)
+        return abs(gain.value) if gain.low > spread or gain.high < -spread else 0.0
+
+
+# Two studies' figures can be compared only if they have the same key, which says who and what was measured.
+_Figures = dict[tuple[object, ...], _Figure]
 
 
 @dataclass(frozen=True)
@@ -64,9 +89,11 @@ class _Study:
     title: str
     margin: float
     standings: dict[str, Standing]
-    # These two are known only of a card study. The unit is that of worth, or None for shares of the win.
+    figures: dict[str, _Figures]
+    # These are known only of a card study. The unit is that of worth, or None for shares of the win.
     games_played: int = 0
     unit: str | None = None
+    player: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,9 +106,15 @@ class Edit:
     margins: tuple[float, float]
     games_played: tuple[int, int]
     units: tuple[str | None, str | None]
+    # Who played in each card study.
+    players: tuple[str, str]
     changes: list[Change]
     # None where the studies do not record it.
     inputs: list[EditedInput] | None
+
+    @property
+    def is_game_unedited(self) -> bool:
+        return _is_game_unedited(self.inputs)
 
 
 class _Finding(BaseModel):
@@ -90,6 +123,10 @@ class _Finding(BaseModel):
     sentence: str
     # Older studies have none.
     headline: str = ""
+    about: str = ""
+    estimate: Estimate | None = None
+    unit: str | None = None
+    cards: list[CardRow] = []
 
 
 class _Findings(BaseModel):
@@ -111,7 +148,8 @@ def compare_studies(first: Path, second: Path) -> Edit:
     if before.kind != after.kind:
         raise InputError("One of these is a balance study and the other a card study. Compare two of a kind.")
     subjects = dict.fromkeys([*after.standings, *before.standings])
-    changes = [Change(own, before.standings.get(own), after.standings.get(own)) for own in subjects]
+    inputs = edited_inputs(first, second)
+    changes = [_change(subject, before, after, _is_game_unedited(inputs)) for subject in subjects]
     return Edit(
         before.kind,
         (first, second),
@@ -120,8 +158,32 @@ def compare_studies(first: Path, second: Path) -> Edit:
         (before.margin, after.margin),
         (before.games_played, after.games_played),
         (before.unit, after.unit),
+        (before.player, after.player),
         changes,
-        edited_inputs(first, second),
+        inputs,
+    )
+
+
+def _is_game_unedited(inputs: list[EditedInput] | None) -> bool:
+    """Other players make no other game."""
+    return inputs is not None and all(
+        own.subject == "--agents" or own.subject.endswith(PLAYER_SUFFIX) for own in inputs
+    )
+
+
+def _change(subject: str, before: _Study, after: _Study, is_game_unedited: bool) -> Change:
+    standings = before.standings.get(subject), after.standings.get(subject)
+    if is_game_unedited:
+        return Change(subject, *standings)
+    old, new = before.figures.get(subject, {}), after.figures.get(subject, {})
+    moves = [(old[key], new[key], old[key].clear_distance(new[key])) for key in old if key in new]
+    # A problem has not been shown to come or go because some other figure has moved.
+    has_a_problem = any(own.is_a_problem for own in (*old.values(), *new.values()))
+    is_shown = any(
+        move for was, now, move in moves if was.is_a_problem or now.is_a_problem or not has_a_problem
+    )
+    return Change(
+        subject, *standings, is_shown, max((move for was, _, move in moves if was.is_worth), default=0.0)
     )
 
 
@@ -133,16 +195,52 @@ def _read(folder: Path) -> _Study:
     except ValidationError:
         raise InputError(f"{path} is damaged. Restore it from a copy, or run the study again.") from None
     standings: dict[str, Standing] = {}
+    figures: dict[str, _Figures] = {}
     for finding in sorted(study.findings, key=lambda own: _WORST_FIRST.index(own.verdict)):
         if finding.question not in _LEFT_OUT:
             standings.setdefault(
                 finding.question, Standing(finding.verdict, finding.headline or finding.sentence)
             )
-    return _Study("balance", study.game, study.title, study.margin, standings)
+            figures[finding.question] = _figures_of_finding(finding, study) | figures.get(
+                finding.question, {}
+            )
+    return _Study("balance", study.game, study.title, study.margin, standings, figures)
+
+
+def _figures_of_finding(finding: _Finding, study: _Findings) -> _Figures:
+    is_a_problem = finding.verdict == "unfair"
+    if finding.question == "components":
+        return {(): _Figure.of_fact(is_a_problem, is_a_problem)}
+    if finding.estimate is None:
+        return {
+            (row.name, *key): replace(figure, is_worth=False)
+            for row in finding.cards
+            for key, figure in _figures_of_card(row, finding.about, study.margin).items()
+        }
+    is_for_points = any(own.unit for own in study.findings)
+    margin = _MARGIN_OF_A_SHARE if is_for_points and not finding.unit else study.margin
+    spread = QUESTION_SPREAD * margin * (PLAYER_SUFFIX in finding.about)
+    # The strategy question is about whichever strategy does best, which an edit may well change.
+    who = "" if finding.question == "strategy" else finding.about
+    return {(who, finding.unit): _Figure(finding.estimate, is_a_problem, spread)}
+
+
+def _figures_of_card(row: CardRow, player: str, margin: float) -> _Figures:
+    spread = CARD_SPREAD * margin * (PLAYER_SUFFIX in player)
+    figures = {
+        name: _Figure(estimate, row.is_a_problem, spread, is_worth=name == "worth")
+        for name in ("worth", "barred_loss", "swing", "unanswered")
+        if (estimate := getattr(row, name))
+    }
+    figures["is never on offer"] = _Figure.of_fact(row.reason == "never met", row.is_a_problem)
+    # The card that a game is built around decides it at any size, so only its numbers can show a change.
+    if row.value_for_price and (row.verdict == "strong" or row.reason in ("staple", "dearer")):
+        figures["is a bargain"] = _Figure.of_fact(row.value_for_price > BARGAIN, row.is_a_problem)
+    return {(player, row.method, row.decision, name): figure for name, figure in figures.items()}
 
 
 def _of_cards(study: CardStudy) -> _Study:
-    standings = {}
+    standings, figures = {}, {}
     for row in study.cards:
         verdict: Verdict = (
             "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
@@ -151,4 +249,15 @@ def _of_cards(study: CardStudy) -> _Study:
         is_meant = verdict == "fair" and row.verdict != "fine"
         text = f"{row.verdict} but handed out" if is_meant else row.verdict
         standings[name] = Standing(verdict, text, row.worth)
-    return _Study("cards", study.game, study.title, study.margin, standings, study.games, study.unit)
+        figures[name] = _figures_of_card(row, study.player, study.margin)
+    return _Study(
+        "cards",
+        study.game,
+        study.title,
+        study.margin,
+        standings,
+        figures,
+        study.games,
+        study.unit,
+        study.player,
+    )
