@@ -64,10 +64,9 @@ class Aims:
     def of(cls, purpose: Purpose) -> "Aims":
         return cls.read(purpose.margin, purpose.target, purpose.goal, purpose.limits)
 
-    @property
-    def names_stalls(self) -> bool:
-        """Whether the designer has said what stalls to allow, which then bar no variant from being chosen."""
-        return any(aim and aim.measure == "stalls" for aim in (self.goal, *self.limits))
+    def names(self, measure: str) -> bool:
+        """Whether the goal or a limit is on this measure, and so replaces the lab's own limit on it."""
+        return any(aim and aim.measure == measure for aim in (self.goal, *self.limits))
 
     def over(self, stored: "Aims") -> "Aims":
         """These, and the stored ones where these say nothing."""

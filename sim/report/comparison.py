@@ -97,7 +97,7 @@ def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: T
     subject = f"{superlative} of {words.counted(len(variants), 'variant')} is"
     if terms.aims.limits:
         subject = f"{superlative} of the {words.counted(len(eligible), 'variant')} within the limits is"
-    elif stalling and not terms.aims.names_stalls:
+    elif stalling and not terms.aims.names("stalls"):
         subject = f"{superlative} of the other {len(eligible):,} is" if len(eligible) > 1 else "That leaves"
     subject = f"{stalling} {subject}".strip()
     text = f"{subject} “{best.name}”: with {words.who_played(best)}, {goal_sentence(best, terms)}"
@@ -109,11 +109,17 @@ def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: T
     text += "."
     if best.versus_baseline and (change := best.versus_baseline.measure(goal.measure)):
         text += f" From “{variants[0].name}” that is a change of {terms.of(goal.measure).change(change)}."
+    if is_drawn := best.is_levelled_by_draws(variants[0], terms.aims):
+        text += (
+            f" But nobody wins alone in {words.plain_percent(best.drawn)} of its games, which levels any gap."
+        )
     reach = miss(goal, estimate).high
     rivals = sum(miss(goal, own).low <= reach for v in eligible if (own := v.measure(goal.measure))) - 1
     detail = f"It cannot be told from {words.counted(rivals, 'other variant')}." if rivals else ""
     verdict = best.verdict_on(goal.measure) if is_fairness or terms.aims.target else None
     badge = (overall_badge(best, terms.aims.target) if best.together else verdict) if verdict else "goal"
+    if is_drawn:
+        badge, verdict = "draws", "undecided"
     return Callout(
         badge or "goal", verdict or "", text, f"{detail}{_cautions(variants, terms, is_fairness)}".strip()
     )

@@ -66,6 +66,8 @@ def tournament_lead(standings: Standings) -> list[Block]:
         )
         if scoring.all_may_lose:
             detail += " A game that all lose counts as a draw."
+    if versus.low <= (0.0 if scoring.is_together else yardstick.even) and not standings.cycles:
+        text = f"No contestant is clearly the best. {text}"
     rows = [[s.name, term.cell(s.rating, signed=not scoring.is_together)] for s in standings.standings]
     blocks: list[Block] = [Callout("tournament", "", text, detail), Grid(["Contestant", term.axis], rows)]
     return [*blocks, _head_to_head(standings), *([] if scoring.is_together else [cycle_sentence(standings)])]

@@ -52,10 +52,15 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
         now = base.measure(goal.measure)
         text = f"Use {winner.name}: with {who}, {comparison.goal_sentence(winner, terms)}"
         text += (f", against {terms.of(goal.measure).value(now)} now." if now else ".") + aim
-        if any(other.rank < winner.rank for other in tuned.confirmed):
+        if any(other.rank < winner.rank and other.name not in tuned.drawn for other in tuned.confirmed):
             text += " It is the smallest change that is not clearly worse than the best."
         if broken := [str(limit) for limit in limits if not holds(limit, base.measure(limit.measure))]:
             text += f" The rules as they stand do not clearly keep {words.listed(broken)}."
+    if tuned.drawn:
+        text += (
+            f" Passed over for too many games that nobody wins alone: {words.few_of(tuned.drawn)}. To allow "
+            "those, give your own limit, as in --limit 'ties<=0.5'."
+        )
     verdict = winner.verdict_on(goal.measure) if winner else "undecided"
     badge = "no winner" if winner is None else verdict if is_fairness and verdict else "tuned"
     callout = Callout(badge, verdict or "", f"{stalling} {text}".strip(), _method(tuned))

@@ -31,6 +31,8 @@ class TunedRules(Tuned):
     confirmed: Sequence[VariantSummary]
     winner: VariantSummary | None
     changes: Values
+    # The finalists that were passed over, since they level the seats with games that nobody wins alone.
+    drawn: list[str]
 
 
 @dataclass(frozen=True)
@@ -57,17 +59,20 @@ def read_tuning(
         return TunedAgent(search, deals, in_seat_1, yardstick, shown, best)
     goal = aims.goal or Goal("gap")
     limits = [read_limit(text) for text in search.limits]
-    searched = replace(aims, limits=tuple(limits))
+    searched = replace(aims, goal=goal, limits=tuple(limits))
+    drawn = [summary.name for summary in variants if summary.is_levelled_by_draws(variants[0], searched)]
     allowed = [
         summary
         for summary in variants
         if summary.measure(goal.measure)
-        and not (summary.is_barred_by_stalls(searched) or summary.undeclared_teams)
+        and not (summary.is_barred_by_stalls(searched) or summary.undeclared_teams or summary.name in drawn)
         and all(holds(limit, summary.measure(limit.measure)) for limit in limits)
     ]
     winner = _smallest_of_the_best(allowed, search, goal) if allowed else None
     changes = next((f.changes for f in search.finalists if winner and f.name == winner.name), {})
-    return TunedRules(search, deals, winner.name if winner else None, limits, goal, variants, winner, changes)
+    return TunedRules(
+        search, deals, winner.name if winner else None, limits, goal, variants, winner, changes, drawn
+    )
 
 
 def lone_shares_of(run: StoredRun, plan: Schedule) -> list[Estimate]:

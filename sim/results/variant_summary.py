@@ -13,6 +13,9 @@ from sim.results.changes import Difference
 from sim.results.outcomes import Averaged, Outcomes
 from sim.runs.manifest import ColumnRecord, VariantRecord
 
+# The share of games that may end level. Assumed: see docs/methods.md.
+TIE_LIMIT = 0.15
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -106,7 +109,20 @@ class VariantSummary:
 
     def is_barred_by_stalls(self, aims: Aims) -> bool:
         """Whether its stalls keep it from being called the best variant."""
-        return self.stalls_too_often and not aims.names_stalls
+        return self.stalls_too_often and not aims.names("stalls")
+
+    @property
+    def drawn(self) -> float:
+        """The share of games whose win is shared, or that all lose. Stalls have a limit of their own."""
+        return max(self.ties.value + (self.all_lose.value if self.all_lose else 0.0) - self.stalls.value, 0.0)
+
+    def is_levelled_by_draws(self, base: "VariantSummary", aims: Aims) -> bool:
+        """Whether the goal is a small gap, and it has too many draws, and more than the baseline."""
+        is_fairness = aims.goal is not None and aims.goal.measure in GAPS and aims.goal.aim == "min"
+        if not is_fairness or self.scoring.is_for_points or aims.names("ties"):
+            return False
+        before = base.ties.high + (base.all_lose.high if base.all_lose else 0.0)
+        return self.drawn > max(TIE_LIMIT, before)
 
     def is_left_open_by_stalls(self, verdict: Verdict | None) -> bool:
         """For one of its own verdicts."""

@@ -71,7 +71,8 @@ def of_code(game: Game, agents: Iterable[Agent]) -> Fingerprints:
     found = {f"the code of {game.name}": _game_code(game)}
     # Two files may give their agents one name.
     for name, code in sorted({(agent.name, _agent_code(game, agent)) for agent in agents}):
-        found[key] = found.get(key := f"the code of the agent {name}", "") + code
+        subject = f"the code of the agent {name}"
+        found[subject] = found.get(subject, "") + code
     return found
 
 

@@ -35,6 +35,8 @@ def ledger_section(study: BalanceStudy) -> Section:
             *lookup_blocks(study),
             *(figure for claim in retested if (figure := _figure(*claim))),
         ]
+    if study.lacks_retests:
+        blocks.insert(0, "Time ran out before every finding was retested, which takes a longer --budget.")
     return Section("The assumption ledger", blocks, "ledger")
 
 

@@ -110,5 +110,12 @@ def adapt(lab: Lab, variants: Sequence[Variant], portion: float) -> tuple[list[V
     return [own.with_each_player(partial(adapted, variant=own)) for own in variants], portion - spent
 
 
+def under_rules_of(rules: Variant, players: Variant) -> Variant:
+    """The first variant, played by the learned player of the second as it stands."""
+    player = players.line_up[0]
+    tables = learned_tables(rules.game, rules.values, player.options[FILE])
+    return rules.played_by(replace(player, tables=tables))
+
+
 def _key(player: Player, variant: Variant) -> object:
     return player.options[FILE].sha256, variant.players, tuple(rules_as_text(variant.values).items())

@@ -24,6 +24,9 @@ class DominanceMeasure(MeetingMeasure):
 class Dominance(Meetings):
     """One rival is enough to show that a strategy does not dominate. To show that it does takes them all."""
 
+    # The places of strategies that play just like an earlier one, and so are no further rival.
+    twins: frozenset[int] = frozenset()
+
     has_follow_up = True
 
     def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
@@ -57,7 +60,7 @@ class Dominance(Meetings):
         return self.with_all_rivals_of(contenders) if contenders else None
 
     def with_all_rivals_of(self, strategies: Sequence[int]) -> "Dominance":
-        places = range(len(self.contestants))
+        places = [place for place in range(len(self.contestants)) if place not in self.twins]
         pairs = [(lone, rival) for lone in strategies for rival in places if rival != lone]
         return replace(self, pairs=[*pairs, *(pair for pair in self.pairs if pair[0] not in strategies)])
 
@@ -68,4 +71,4 @@ class Dominance(Meetings):
         return met
 
     def _are_all_rivals(self, places: list[int]) -> bool:
-        return len(places) == len(self.contestants) - 1
+        return len(places) == len(self.contestants) - len(self.twins) - 1

@@ -29,7 +29,9 @@ from sim.studies.seeds import later_seed
 Found = TypeVar("Found")
 
 RUNS = "runs"
-EXPLOIT, _EXPLOIT_NUMBER = "exploit", 1_000_000
+EXPLOIT, CONTROL = "exploit", "changes-control"
+# These runs stand outside the order, so that they change no other run's games.
+_FIXED_NUMBERS = {EXPLOIT: 1_000_000, CONTROL: 1_000_001}
 # What the progress bar calls a run, by the start of its name.
 _TOPICS = {
     "players": "who plays best",
@@ -54,6 +56,8 @@ LONG_TIMING = 0.05
 TIMED_GAMES = 2
 # To play its fewest games, a step may take this part of all the time that is left, or else these seconds.
 OVERDRAFT, SMALLEST_OVERDRAFT = 0.15, 0.5
+# Reading a run takes time too, so that even the shortest budget needs these on top.
+GRACE_SECONDS = 3.0
 # No interval can be made from fewer.
 FEWEST_DEALS = 2
 # The win rates that count as neither too hard nor too easy, unless the designer says. Assumed: see
@@ -160,6 +164,10 @@ class Lab:
                 self.store_skipped()
         return None
 
+    @property
+    def is_overdue(self) -> bool:
+        return not self.games and self._elapsed() > self.seconds + GRACE_SECONDS
+
     def require_time(self, variants: Sequence[Variant], games: float, portion: float = 1.0) -> None:
         """Raises OutOfTimeError unless so many games of each fit the budget."""
         if not self.games:
@@ -212,8 +220,7 @@ class Lab:
         return self.runs[name]
 
     def _number_of(self, name: str) -> int:
-        """The search for an exploit stands outside the order, so that it changes no other run's games."""
-        return _EXPLOIT_NUMBER if name == EXPLOIT else len(self.runs.keys() - {EXPLOIT})
+        return _FIXED_NUMBERS.get(name, len(self.runs.keys() - _FIXED_NUMBERS.keys()))
 
     def compute_for(self, doing: str) -> Compute:
         progress = _StudyProgress(self.compute.progress, doing)

@@ -15,7 +15,7 @@ from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, Standing
 from sim.studies.balance.coaching import adapt
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.lab import Lab
+from sim.studies.balance.lab import RUNS, Lab, OutOfTimeError
 from sim.studies.balance.readings import Reading
 
 # Bounds on the games that a retest is reckoned to need, when the time is shared out.
@@ -55,6 +55,8 @@ def _retest(
     portion: float,
 ) -> None:
     """The claims share their games."""
+    if lab.is_overdue and not (lab.folder / RUNS / name).exists():
+        raise OutOfTimeError
     kept = portion * FOLLOW_UP_PORTION if any(claim.probe.has_follow_up for claim in claims) else 0.0
     run, groups = _play(lab, name, by_reading, portion - kept)
     digests = queries.result_digests(run)

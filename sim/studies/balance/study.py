@@ -25,7 +25,7 @@ from sim.studies.balance.line_ups import Entrant, LineUps, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
 from sim.studies.balance.pace import affordable_search, seconds_within, slow_players
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios
+from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios, skill
 from sim.studies.balance.readings import other_readings
 from sim.studies.balance.scenarios import Scenario, at_each_count
 from sim.studies.balance.settling import Need, look_again, needs
@@ -73,6 +73,8 @@ class BalanceStudy:
     # The players that it could not afford, and the questions that it had no time for.
     too_slow: list[str]
     unasked: list[str]
+    # Whether time ran out before some finding was retested.
+    lacks_retests: bool
 
     @property
     def usual(self) -> Scenario:
@@ -175,6 +177,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
             if not _has_looked_again(lab) and look_again(lab, answers.findings()):
                 # Their runs are played already, so they take no more time.
                 _ask(lab, [q for q in earlier if q is not players.QUESTION], answers, is_again=True)
+    skill.reconsider(lab, answers)
     if change.QUESTION in fitting:
         _ask(lab, [change.QUESTION], answers)
     answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
@@ -202,6 +205,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         {name: text for run in lab.runs.values() for name, text in run.manifest.agents_about.items()},
         lab.line_ups.too_slow,
         [question.name for question in QUESTIONS if question.name in lab.skipped],
+        any(step.startswith("ledger-") for step in lab.skipped),
     )
 
 

@@ -21,6 +21,7 @@ from sim.model.scoring import Scoring
 from sim.results.measures import excess, miss, usual_goal
 from sim.results.summary import summarise_runs
 from sim.results.tuning import lone_shares_of
+from sim.results.variant_summary import VariantSummary
 from sim.runs.stored import StoredRun
 from sim.script.game import Script
 from sim.studies.tournament import Contestant, schedule
@@ -54,6 +55,7 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
     scoring = setting.variant().scoring
     goal = usual_goal([scoring], aims)
     assert goal is not None
+    aims = replace(aims, goal=goal)
     # A loss lies between -1 and 1 while the limits are kept. Only payoffs have a scale that is known
     # beforehand.
     is_a_payoff = goal.measure in (*GAPS, "win", "ties", "stalls")
@@ -68,13 +70,20 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
             latest[name] = setting.changed(changes).variant()
         return latest[name]
 
+    def summary_of(variant: Variant) -> VariantSummary:
+        return summarise_runs([trials.play([variant])], [""], aims)[0]
+
+    unchanged = summary_of(setting.variant())
+
     def loss(changes: Values) -> float:
-        (summary,) = summarise_runs([trials.play([variant_with(changes)])], [""], replace(aims, goal=goal))
+        summary = summary_of(variant_with(changes))
         estimate = summary.measure(goal.measure)
         distance = miss(goal, estimate).value / span if estimate else 1.0
         beyond = sum(excess(limit, summary.measure(limit.measure)) for limit in limits)
         if summary.is_barred_by_stalls(aims):
             beyond += summary.stalls.value
+        if summary.is_levelled_by_draws(unchanged, aims):
+            beyond += summary.drawn
         if estimate is None:
             beyond += 1
         # The penalty puts every candidate that breaks a limit behind all those that keep them.

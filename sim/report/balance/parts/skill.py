@@ -14,7 +14,10 @@ from sim.studies.balance.study import BalanceStudy
 def sentence(finding: skill.SkillFinding) -> str:
     rest = "luck" if finding.claim.measure.yardstick.scoring.is_together else "luck or the seat"
     start = opening(finding, "Skill counts", f"Skill barely counts, so {rest} decides", "skill counts")
-    return f"{start}: {meeting_words(finding.claim.measure)}."
+    text = f"{start}: {meeting_words(finding.claim.measure)}."
+    if finding.lacks_strong_player:
+        text += " But a player who was not in this tournament does better, or was too slow to try."
+    return text
 
 
 def blocks(answer: skill.SkillAnswer, study: BalanceStudy) -> list[Block]:
@@ -22,6 +25,8 @@ def blocks(answer: skill.SkillAnswer, study: BalanceStudy) -> list[Block]:
 
 
 def headline(finding: skill.SkillFinding, study: BalanceStudy) -> str:
+    if finding.lacks_strong_player:
+        return "It is not clear whether skill counts, since no strong player was among those compared."
     start = by_verdict(finding, "Skill counts", "Skill barely counts", "Skill may not count")
     measure = finding.claim.measure
     if measure.yardstick.scoring.is_together:

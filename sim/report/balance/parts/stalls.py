@@ -24,8 +24,10 @@ def blocks(answer: Answer, study: BalanceStudy) -> list[Figure]:
 
 def headline(finding: stalls.StallFinding, study: BalanceStudy) -> str:
     share, place = finding.claim.measure.estimate, where_found(finding, study)
-    if not share.value and finding.verdict == "fair":
-        return f"Every game reached its end{place}."
+    if not share.value:
+        games = f"{study.usual.summary.games:,} usual games"
+        unsure = f"None of {games} stalled, which is too few to rule it out."
+        return f"All {games} reached their end." if finding.verdict == "fair" else unsure
     start = by_verdict(finding, "Games seldom stall", "Games stall too often", "Games may stall too often")
     return f"{start}{place}: {words.rough_percent(share)} never finish."
 

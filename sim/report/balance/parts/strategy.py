@@ -41,6 +41,8 @@ def sentence(finding: Found) -> str:
     if finding.challenge:
         measure = finding.challenge.measure
         text += f" Our strongest other agent, {measure.lone.label}, {result_words(measure)} against it."
+    if finding.is_challenger_weak:
+        text += " That agent is too weak to show whether good play could beat it."
     return text
 
 
@@ -61,6 +63,12 @@ def headline(finding: Found, study: BalanceStudy) -> str:
             f"{way} dominates: even against its hardest rival it {rough_result(measure)}.",
             "One simple strategy dominates.",
         )
+    if isinstance(finding, strategy.DominanceFinding) and _beats_all_tried(finding):
+        return fitting(
+            f"{way_in_quotes(finding.claim.measure.lone)} beats every strategy tried, but no player strong "
+            "enough to test it was found.",
+            "One strategy beats all others tried, but no strong player has tested it.",
+        )
     if notable(finding, study):
         return fitting(
             f"{way} pays: one player who tries it among the usual ones {rough_result(measure)}.",
@@ -74,10 +82,15 @@ def headline(finding: Found, study: BalanceStudy) -> str:
     )
 
 
+def _beats_all_tried(finding: strategy.DominanceFinding) -> bool:
+    is_untested = finding.is_unchallenged or finding.is_challenger_weak
+    return is_untested and finding.claim.measure.verdict == "unfair"
+
+
 def _telling(finding: Found) -> MeetingMeasure:
     """Short of dominance, what matters is a strategy that pays against the usual players."""
     paying = finding.exploit if isinstance(finding, strategy.DominanceFinding) else None
-    return paying.measure if paying and finding.verdict != "unfair" else finding.claim.measure
+    return paying.measure if paying and finding.claim.measure.verdict != "unfair" else finding.claim.measure
 
 
 def notable(finding: Found, study: BalanceStudy) -> str:

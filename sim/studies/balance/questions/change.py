@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sim.analysis.estimates import Estimate, judge
 from sim.engine.learned import LEARNED
@@ -17,9 +18,9 @@ from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import Manifest
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
-from sim.studies.balance.coaching import adapt
+from sim.studies.balance.coaching import adapt, under_rules_of
 from sim.studies.balance.findings import Answer, Finding
-from sim.studies.balance.lab import Lab
+from sim.studies.balance.lab import CONTROL, Lab
 from sim.studies.balance.nudges import nudges
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import difficulty, roles, scenarios, seats, teams
@@ -31,6 +32,8 @@ RUN = "changes"
 MOST_CHANGES = 24
 # Each change costs a training where the players are learned.
 MOST_RETRAINED = 8
+# The part of the question's time that is added, to check a change that had a retrained player.
+CONTROL_PORTION = 0.2
 # Changes whose games are no more than this many times as long as the shortest are equally cheap.
 SIMILAR_LENGTH = 1.1
 # By their names in a summary.
@@ -97,11 +100,16 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     aims = replace(lab.aims_for(variants), goal=goal)
     if not tried:
         return ChangeAnswer([], [], aims)
-    run = lab.play(RUN, *adapt(lab, variants, 1.0), purpose=Purpose(goal=str(goal)))
+    variants, portion = adapt(lab, variants, 1.0)
+    run = lab.play(RUN, variants, portion, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     # Where stalls hide whether there is a problem, they are what should change.
     is_advisable = problem.verdict != "fair" and problem.claim.measure.stalls is None
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
+    if isinstance(advice, Advice) and lab.adapted and variants[0].line_up[0].agent is LEARNED:
+        advised = next(variant for variant in variants if variant.name == advice.after.name)
+        if not lab.if_time_allows(CONTROL, partial(_is_the_rules_doing, lab, variants[0], advised, aims)):
+            advice = _no_cure(lab, problem, summaries[0], tried)
     findings, parameters = [advice] if advice else [], lab.setting.game.parameters
     return ChangeAnswer(findings, summaries, aims, run.manifest, bool(lab.adapted), tried, parameters)
 
@@ -109,12 +117,9 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
 def _advise(
     lab: Lab, problem: ScenarioFinding, summaries: Sequence[VariantSummary], tried: dict[str, Values]
 ) -> Advice | NoCure | None:
-    """That no change helps is worth saying only of a finding that is clearly a problem."""
     scenario, goal, before = problem.scenario, problem.goal, summaries[0]
     helping = [summary for summary in summaries[1:] if _is_nearer(goal, before, summary)]
     if not (cures := [summary for summary in helping if not broken_limits(before, summary)]):
-        if problem.verdict != "unfair":
-            return None
         open_ones = [
             summary
             for summary in summaries[1:]
@@ -123,16 +128,8 @@ def _advise(
             and not broken_limits(before, summary)
         ]
         hopeful = min(open_ones, key=lambda summary: summary.rank, default=None)
-        return NoCure(
-            verdict="undecided",
-            about=scenario.about,
-            mends=problem,
-            before=before,
-            tried=len(tried),
-            too_costly=min(helping, key=lambda summary: summary.rank, default=None),
-            hopeful=tried[hopeful.name] if hopeful else None,
-            parameters=lab.setting.game.parameters,
-        )
+        too_costly = min(helping, key=lambda summary: summary.rank, default=None)
+        return _no_cure(lab, problem, before, tried, too_costly, tried[hopeful.name] if hopeful else None)
     best = _cheapest(cures, goal)
     changes, verdict = {**scenario.changes, **tried[best.name]}, best.verdict_on(goal.measure) or "undecided"
     was = problem.claim.measure
@@ -151,6 +148,39 @@ def _advise(
         length_unit=lab.setting.game.length_unit,
         side_effects=_side_effects(best, changes),
     )
+
+
+def _no_cure(
+    lab: Lab,
+    problem: ScenarioFinding,
+    before: VariantSummary,
+    tried: dict[str, Values],
+    too_costly: VariantSummary | None = None,
+    hopeful: Values | None = None,
+) -> NoCure | None:
+    """That no change helps is worth saying only of a finding that is clearly a problem."""
+    if problem.verdict != "unfair":
+        return None
+    return NoCure(
+        verdict="undecided",
+        about=problem.scenario.about,
+        mends=problem,
+        before=before,
+        tried=len(tried),
+        too_costly=too_costly,
+        hopeful=hopeful,
+        parameters=lab.setting.game.parameters,
+    )
+
+
+def _is_the_rules_doing(lab: Lab, base: Variant, advised: Variant, aims: Aims) -> bool:
+    """Each change has its own retrained player, who may have come out better or worse by luck.
+
+    So that player plays the unchanged rules too, and the change must help it as well.
+    """
+    assert aims.goal is not None
+    run = lab.play(CONTROL, [under_rules_of(base, advised), advised], CONTROL_PORTION)
+    return _is_nearer(aims.goal, *summarise(run, aims))
 
 
 def measured(summary: VariantSummary, goal: Goal) -> Estimate:

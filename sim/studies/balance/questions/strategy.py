@@ -1,9 +1,12 @@
 """Does a simple strategy dominate? One does if it pays against every other, and skill gains nothing on it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from sim.analysis.estimates import ALPHA
+from sim.results import queries
 from sim.results.standings import Standings
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure
@@ -38,6 +41,12 @@ class DominanceFinding(Finding):
     is_unchallenged: bool = False
 
     @property
+    def is_challenger_weak(self) -> bool:
+        """A good player could at least copy the strategy, so one that clearly loses to it shows nothing."""
+        measure = self.challenge.measure if self.challenge else None
+        return measure is not None and measure.estimate.high < -measure.limit
+
+    @property
     def side_claims(self) -> dict[str, Claim[Measure]]:
         claims = {"exploit": self.exploit, "challenge": self.challenge}
         return {name: claim for name, claim in claims.items() if claim}
@@ -64,10 +73,11 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
     outsiders = [entrant for entrant in lab.line_ups.challengers if entrant.label not in labels]
     kept = CHALLENGE_PORTION if outsiders else 0.0
     run, standings = play_tournament(lab, "strategies", strategies, 1 - kept)
-    hardest = _hardest_meetings(standings, strategies)
+    twins = _twins(run, standings, strategies)
+    hardest = _hardest_meetings(standings, strategies, twins)
     # The pairs are chosen by their results, so the intervals allow for every pair of the tournament.
     alpha_a_pair = ALPHA / (len(labels) * (len(labels) - 1))
-    probe = Dominance(strategies, hardest, lab.margin).with_all_rivals_of([hardest[0][0]])
+    probe = Dominance(strategies, hardest, lab.margin, twins).with_all_rivals_of([hardest[0][0]])
     claim = probe.claim(run, variants_of_pairs(run, probe.pairs), alpha_a_pair * len(probe.pairs))
     finding = DominanceFinding(
         verdict=claim.verdict,
@@ -94,9 +104,10 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
         about = describe_meeting(challenge.measure)
         beaten = BeatenStrategyFinding(verdict="fair", about=about, claim=challenge)
         return StrategyAnswer([beaten], standings, strategies)
-    if challenge.verdict == "undecided":
+    challenged = replace(finding, challenge=challenge)
+    if challenge.verdict == "undecided" or challenged.is_challenger_weak:
         claim.verdict = "undecided"
-    challenged = replace(finding, verdict=claim.verdict, challenge=challenge)
+    challenged = replace(challenged, verdict=claim.verdict)
     return StrategyAnswer([challenged], standings, strategies)
 
 
@@ -118,14 +129,37 @@ def _exploit(lab: Lab, run: StoredRun, alpha: float) -> Claim[MeetingMeasure] | 
     return max(paying, key=lambda claim: claim.measure.estimate.value, default=None)
 
 
-def _hardest_meetings(standings: Standings, strategies: Sequence[Entrant]) -> list[tuple[int, int]]:
+def _twins(run: StoredRun, standings: Standings, strategies: Sequence[Entrant]) -> frozenset[int]:
+    """Simple strategies that draw with an earlier one, and had its very results against all the others."""
+    simple = [place for place, own in enumerate(strategies) if not own.looks_ahead]
+    labels, even = [own.label for own in strategies], standings.yardstick.even
+    level = [
+        (first, second)
+        for first, second in combinations(simple, 2)
+        if math.isclose(standings.head_to_head[labels[first]][labels[second]].value, even, abs_tol=1e-9)
+    ]
+    digests = queries.result_digests(run) if level else {}
+
+    def results(lone: int, pair: tuple[int, int]) -> list[object]:
+        pairs = [(lone, rival) for rival in range(len(labels)) if rival not in pair]
+        return [digests[index] for index in variants_of_pairs(run, pairs)]
+
+    twins = frozenset(pair[1] for pair in level if results(pair[0], pair) == results(pair[1], pair))
+    # A strategy must be left with some rival.
+    return twins if len(twins) < len(labels) - 1 else frozenset()
+
+
+def _hardest_meetings(
+    standings: Standings, strategies: Sequence[Entrant], twins: frozenset[int]
+) -> list[tuple[int, int]]:
     """Each simple strategy with its hardest rival, the one that fares best first."""
     labels, meetings = [strategy.label for strategy in strategies], []
     for lone, strategy in enumerate(strategies):
         # That an agent which looks ahead wins is skill, and no fault: it is a rival, but not a candidate.
-        if not strategy.looks_ahead:
+        if not (strategy.looks_ahead or lone in twins):
             shares = standings.head_to_head[strategy.label]
-            rival = min(shares, key=lambda label: shares[label].value)
+            rivals = [label for label in shares if labels.index(label) not in twins]
+            rival = min(rivals, key=lambda label: shares[label].value)
             meetings.append((-shares[rival].value, lone, labels.index(rival)))
     return [(lone, rival) for _, lone, rival in sorted(meetings)]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sim.results.variant_summary import TIE_LIMIT
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
@@ -11,8 +12,7 @@ from sim.studies.balance.scenarios import EndingShare, findings_by_scenario
 
 
 class TieShare(EndingShare):
-    # Assumed: see docs/methods.md.
-    limit = 0.15
+    limit = TIE_LIMIT
     counted = "ties"
 
 
