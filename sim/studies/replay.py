@@ -35,7 +35,8 @@ def replay_stored(
         name = differing[0]
         raise InputError(
             f"Game {game} does not replay as stored: {name} was {stored[name]}, and is now {again[name]}. "
-            "The game or an agent has changed without raising its version."
+            "The game or an agent has changed without raising its version, or the run was made before one "
+            "of the corrections in Evenhand's CHANGELOG.md."
         )
     return play_through(variant, manifest.seed, game, mode)
 

@@ -225,7 +225,8 @@ def test_play_shows_only_what_the_seat_sees(tmp_path):
     )
     assert len(set("ABCDEFGH") & set(closed.replace(",", " ").replace(".", " ").split())) == 2
     assert set(opened.replace(",", " ").split()) >= set("ABCDEFGH")
-    assert all(words in closed for words in ("code: in secret", "hide: a card", "code ?"))
+    assert all(words in closed for words in ("code: in secret", "code ?"))
+    assert "hide: " in opened and "hide: " not in closed
 
 
 def test_play_reads_out_only_the_cards_in_sight(tmp_path):

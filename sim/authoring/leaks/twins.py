@@ -23,7 +23,7 @@ from sim.script.runtime.offers import Offer, action_count
 # The most decisions of other seats that a game is followed through.
 _MOST_DECISIONS = 12
 # A twin is drawn so many times in each way, since it may by luck be no different, or differ in plain sight.
-_DRAWS = 2
+_DRAWS, _DRAWS_IF_NOVEL = 2, 4
 # A move that does much, as a set-up may, counts for several.
 _STEPS_AN_EVENT = 0.1
 
@@ -160,7 +160,7 @@ class Pair:
         draws = [n for n in range(len(luck)) if n not in shuffles and (n == 0 or luck[n] != luck[n - 1])]
         if move.before is not None and luck[:1] == [move.before["chance"].tobytes()]:
             draws.remove(0)
-        for _ in range(_DRAWS):
+        for _ in range(_draws_for(move)):
             if shuffles:
                 yield twin.play(move, _like(answers), on_event=self._reshuffling(shuffles))
             if draws:
@@ -213,7 +213,11 @@ class Pair:
             game.simulator.resample(game.seat, self._chance.randrange(2**30))
 
         if real.play(move, _like(answers), show):
-            yield from (self.twin.play(move, _like(answers), guess) for _ in range(_DRAWS))
+            yield from (self.twin.play(move, _like(answers), guess) for _ in range(_draws_for(move)))
+
+
+def _draws_for(move: Move) -> int:
+    return _DRAWS_IF_NOVEL if move.is_novel else _DRAWS
 
 
 def _roles(game: Twin) -> Any:
