@@ -112,6 +112,6 @@ def test_an_undecided_card_says_what_it_may_be(worth, loss, verdict, may_be):
         return Figures(around(worth, 0.01), around(loss, 0.01), around(0.5, 0.01), True, None, 100, True)
 
     company = Company([1], [1])
-    judge = Judge([Subject((name,), (), "choice", marks=frozenset()) for name in "AB"], [company], 0.05)
+    judge = Judge([Subject((name,), (), "choice", is_singled_out=False) for name in "AB"], [company], 0.05)
     found = judge.judgement(0, [chosen(worth, loss), chosen(0.0, 0.0)], 1000)
     assert (found.verdict, found.may_be) == (verdict, may_be)

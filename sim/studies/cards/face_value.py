@@ -37,11 +37,11 @@ def _usual(amounts: np.ndarray) -> float | None:
 
 def is_explained_by(subject: Subject, others: Iterable[Subject], is_size_telling: bool = False) -> bool:
     """Whether it does nothing but what some of the others do; with `is_size_telling`, and no more of it."""
-    if subject.marks is None:
+    if subject.is_singled_out:
         return False
     marks, numbers = set(subject.marks), dict(subject.numbers)
     for other in others:
-        marks -= other.marks or set()
+        marks -= other.marks
         for column, size in other.numbers.items():
             if column in numbers and not (is_size_telling and abs(size) < abs(numbers[column])):
                 del numbers[column]

@@ -30,8 +30,8 @@ class Listed:
     sheet_row: int | None = None
     # By column, its numbers that the rules read, but for its costs and its zeros.
     numbers: Mapping[str, float] = field(default_factory=dict)
-    # Whatever else the rules can tell of it. None where they single it out, and so may do anything with it.
-    marks: frozenset[object] | None = None
+    # Whatever else the rules can tell of it, such as its texts.
+    marks: frozenset[object] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,7 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
         return [Listed(int(n), str(own.name), str(own.kind), groups=own.groups) for n, own in cards.items()]
     deck, likenesses = deck_of(variant), _likenesses(game, variant)
     sheet_rows = rows_below_header(deck.cards) if deck.cards else []
+    readings = _readings(game, variant)
     numbers = [name for name in numbers_read(variant) if name not in columns.costs]
     return [
         Listed(
@@ -109,7 +110,9 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
             None if likenesses[row] is None else (likenesses[row], deck.copies[row]),
             sheet_row=sheet_rows[row],
             numbers={name: deck.columns[name][row] for name in numbers if deck.columns[name][row]},
-            marks=_marks(likenesses[row]),
+            marks=frozenset(
+                own for own in enumerate(readings[row]) if own[1] and isinstance(own[1], str | bool)
+            ),
         )
         for row, card in cards.items()
         if deck.copies[row]
@@ -127,30 +130,28 @@ def cards_like(variant: Variant, row: int) -> list[str]:
     ]
 
 
-def _marks(likeness: tuple[object, ...] | None) -> frozenset[object] | None:
-    if likeness is None:
-        return None
-    return frozenset((n, own) for n, own in enumerate(likeness) if own and isinstance(own, str | bool))
-
-
-def _likenesses(game: Script, variant: Variant) -> list[tuple[object, ...] | None]:
-    """A card is like no other if the script, a rule's value or another cell names it."""
+def _readings(game: Script, variant: Variant) -> list[tuple[object, ...]]:
+    """For each card, the cells that the rules read, and which of their lists and searches find its name."""
     deck, found = deck_of(variant), game.program.context.found
     read = [cells for name, cells in deck.columns.items() if name in found.columns and name != "name"]
-    mentioned = {cell for cells in read for cell in cells}
-    mentioned |= {value for value in variant.values.values() if isinstance(value, str)}
     lists = [value for value in variant.values.values() if isinstance(value, list | tuple)]
-    searched, constants = (
-        [words for column, words in found.searches if column == "name"],
-        game.program.numbers(),
-    )
+    searched = [words for column, words in found.searches if column == "name"]
     return [
-        None
-        if name in mentioned or code_of(name) in constants
-        else (
+        (
             *(cells[row] for cells in read),
             *(name in own for own in lists),
             *(words in name for words in searched),
         )
         for row, name in enumerate(deck.names)
+    ]
+
+
+def _likenesses(game: Script, variant: Variant) -> list[object]:
+    """A card is like no other if the script, a rule's value or another cell names it."""
+    readings, constants = _readings(game, variant), game.program.numbers()
+    mentioned = {cell for reading in readings for cell in reading}
+    mentioned |= {value for value in variant.values.values() if isinstance(value, str)}
+    return [
+        None if name in mentioned or code_of(name) in constants else reading
+        for name, reading in zip(deck_of(variant).names, readings, strict=True)
     ]

@@ -120,7 +120,7 @@ class _Field:
 
     def _has_stand_ins(self, place: int) -> bool:
         subject = self._subjects[place]
-        if place not in self._bargains or subject.marks is None:
+        if place not in self._bargains or subject.is_singled_out:
             return False
         cost, others = subject.cost or 0, (self._subjects[own] for own in self._bargains if own != place)
         return len(subject.targets) > 1 or any(

@@ -39,7 +39,9 @@ class Subject:
     needs_playing: bool = False
     # As `Listed` has them.
     numbers: Mapping[str, float] = field(default_factory=dict)
-    marks: frozenset[object] | None = None
+    marks: frozenset[object] = frozenset()
+    # Whether the rules name it, and so may do anything with it.
+    is_singled_out: bool = True
 
     @property
     def name(self) -> str:
@@ -76,6 +78,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         needs_playing=way.needs_playing,
         numbers=card.numbers,
         marks=card.marks,
+        is_singled_out=card.likeness is None,
     )
 
 
