@@ -60,6 +60,28 @@ def test_a_dealt_card_is_not_weak_for_a_player_who_never_plays_it():
     assert (verdict(played=0.02), verdict(played=0.9)) == ("undecided", "weak")
 
 
+@pytest.mark.parametrize(
+    ("income", "needs_playing", "value_for_price", "verdict"),
+    [
+        (1, True, 0.5, "dead"),
+        (3, False, 0.5, "dead"),
+        (3, True, 0.5, "undecided"),
+        (9, False, 3, "undecided"),
+    ],
+)
+def test_a_card_with_more_of_something_than_the_player_ever_uses_may_need_skill(
+    income, needs_playing, value_for_price, verdict
+):
+    card = Subject(("Bank",), (), "choice", numbers={"income": income}, is_singled_out=False)
+    subjects = [replace(card, needs_playing=needs_playing), replace(card, numbers={"income": 2})]
+    measured = [
+        Figures(around(worth, 0.01), around(loss, 0.01), around(taken, 0.01), taken > 0.1, None, 100, True)
+        for worth, loss, taken in ((-0.2, 0.0, 0.02), (0.03, 0.03, 0.9))
+    ]
+    judge = Judge(subjects, [Company([1], [1], value_for_price=value_for_price)], 0.05)
+    assert judge.judgement(0, measured, 1000).verdict == verdict
+
+
 def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
     worth_and_typical = [(0.40, 0.30), (0.25, 0.05)]
     trials = SimpleNamespace(

@@ -77,8 +77,11 @@ def test_an_unfair_game_is_told_in_plain_words():
 
 
 def stored_study(name, **verdicts):
+    figures = {"fair": 0.02, "undecided": 0.05, "unfair": 0.2}
     findings = [
-        {"question": key, "verdict": own, "sentence": f"{key} is {own}."} for key, own in verdicts.items()
+        {"question": key, "verdict": own, "sentence": f"{key} is {own}."}
+        | {"estimate": {"value": figures[own], "low": figures[own] - 0.01, "high": figures[own] + 0.01}}
+        for key, own in verdicts.items()
     ]
     Path(name).mkdir()
     Path(name, "findings.json").write_text(json.dumps({"game": "mine", "margin": 0.05, "findings": findings}))

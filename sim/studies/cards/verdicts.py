@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.analysis.estimates import ZERO, Estimate, around
 from sim.analysis.stalls import allowing_for
-from sim.studies.cards.face_value import is_explained_by
+from sim.studies.cards.face_value import IN_LINE, is_explained_by
 from sim.studies.cards.peers import FEWEST_PEERS, HARDLY_TAKEN, Company
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Tally
@@ -181,7 +181,9 @@ class Judge:
                 return False
         else:
             return False
-        return not is_explained_by(subject, used, is_size_telling=subject.needs_playing)
+        # More of a thing may take a skill of its own, unless the card is simply held and is poor value too.
+        is_good_value = (self.companies[place].value_for_price or 0) > IN_LINE
+        return not is_explained_by(subject, used, is_size_telling=subject.needs_playing or is_good_value)
 
     def _by_worth(
         self, place: int, figures: Sequence[Figures], found: Judgement, may_be_dead: bool
