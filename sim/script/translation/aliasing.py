@@ -26,7 +26,8 @@ class Assigned(Mark):
 
 @dataclass(eq=False, kw_only=True)
 class Changed(Mark):
-    pass
+    # The copies that are brought up to date before they are read again.
+    followed_by: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ class Aliases:
         if isinstance(step, Assigned):
             return _after_assigning(step, facts)
         if isinstance(step, Changed):
-            clashes = {Clash(step.line, step.variable, other) for other in facts.partners(step.variable)}
+            others = facts.partners(step.variable) - set(step.followed_by)
+            clashes = {Clash(step.line, step.variable, other) for other in others}
             self._clashes |= {clash for clash in clashes if clash.other not in self._slots}
             return _Facts(facts.pairs, facts.stale | clashes)
         if facts.stale:

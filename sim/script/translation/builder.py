@@ -14,6 +14,7 @@ import numpy as np
 
 from sim.script.runtime.basics import Fault
 from sim.script.runtime.lists import PAIR_BITS
+from sim.script.translation.aliasing import Assigned
 from sim.script.translation.context import Context, TextUse, Version
 from sim.script.translation.source import Place, Refusal, UnknownValue
 from sim.script.translation.steps import Do, If, Jump, Loop, Step, is_replaced
@@ -34,6 +35,7 @@ from sim.script.translation.values import (
     packed_type,
     sharing,
     slot_types,
+    slots_of,
     static,
     tuple_of,
     zero_of,
@@ -124,6 +126,8 @@ class Builder(ABC):
         self.loops: list[tuple[Loop, Loop]] = []
         # Each variable that is given a list, with the variable that Python would share that list with.
         self.shared_lists: list[tuple[Any, Any]] = []
+        # The slots of the copies that stand for a variable's list in the middle of an expression.
+        self.stand_ins: set[tuple[str, ...]] = set()
         # The line of each `is` between lists, and the variables that each of its sides may be.
         self.compared_lists: list[tuple[int, frozenset[Any], frozenset[Any]]] = []
         # Whether the expression in hand goes straight into a hidden counter.
@@ -262,6 +266,20 @@ class Builder(ABC):
         self.store(copy, value)
         return copy
 
+    def standing_for(self, copy: Value, keys: frozenset[Any], made_from: int | None = None) -> Value:
+        """A value whose lists have just been copied, where Python would have those of these variables.
+
+        `made_from` is the place among the steps at which its making began, if that reads its slots.
+        """
+        if lists := keys and tuple(code for code, kind in slots_of([copy]) if kind.kind == Kind.LIST):
+            self.stand_ins.add(lists)
+            self.steps.append(Assigned(line=self.line, variable=lists, shared_with=keys))
+            if made_from is not None:
+                self.steps.insert(
+                    made_from, Assigned(line=self.line, variable=lists, shared_with=frozenset())
+                )
+        return sharing(copy, keys)
+
     def storable(self, value: Value) -> Value:
         """A range or a generator becomes a list. Any other value stays as it is."""
         return self.listed(value) if isinstance(value.subject, Lazy) else value
@@ -272,7 +290,7 @@ class Builder(ABC):
             return value
         if value.kind == Kind.TUPLE and not value.type.optional:
             return replace(value, parts=tuple(map(self.kept, value.parts)))
-        return sharing(self.copied(value), value.shared_with)
+        return self.standing_for(self.copied(value), value.shared_with)
 
     def new_list(self, item: Type) -> Value:
         require_listable(item)
@@ -500,7 +518,7 @@ class Builder(ABC):
         for place, (value, steps) in enumerate(made):
             self.steps += steps
             if value.kind == Kind.LIST and any(is_replaced(value, later) for _, later in made[place + 1 :]):
-                value = sharing(self.copied(value), value.shared_with)
+                value = self.standing_for(self.copied(value), value.shared_with)
             values.append(self.kept(value) if place < last else value)
         return values
 
@@ -538,7 +556,7 @@ class Builder(ABC):
                     self.steps += steps if test == "True" else [If(test, self.line, steps)]
         if kind.kind == Kind.LIST:
             result = replace(result, cases=tuple(case for own in made for case in own[0].cases or [own]))
-        return sharing(result, frozenset().union(*(value.shared_with for value, _ in made)))
+        return self.standing_for(result, frozenset().union(*(value.shared_with for value, _ in made)))
 
     def failure(self, fault: Fault, subject: object = 0, value: object = 0) -> Value:
         """Stop the run, in a case of `first_case` that has no value to give."""

@@ -12,7 +12,7 @@ from sim.script.translation.context import Context, Version
 from sim.script.translation.source import Refusal, UnknownValue, definition_of
 from sim.script.translation.specials import constant
 from sim.script.translation.steps import Pause
-from sim.script.translation.values import NOTHING, POISON, Kind, Type, Value, join, sharing, static
+from sim.script.translation.values import NOTHING, POISON, Kind, Type, Value, join, static
 
 Translate = Callable[[Context, Version], None]
 
@@ -104,7 +104,9 @@ def call_function(
         call = f"_function{t.context.reached.index(version)}({passed})"
         t.do(f"{', '.join(numbers)} = {call}" if numbers else call, *result.slots())
     shared = [value.shared_with for value in values if version.returns_an_argument]
-    return sharing(result, frozenset().union(*shared))
+    if version.returns_a_list_twice:
+        shared.append(frozenset([f"another that {function.__name__} returns"]))
+    return t.standing_for(result, frozenset().union(*shared))
 
 
 def _bound(
@@ -143,6 +145,7 @@ def expand(t: Builder, function: Any, arguments: Sequence[Value]) -> Value:
     bound = {name: t.kept(value) for name, value in zip(parameters, arguments, strict=True)}
     scope = Scope(function, assigned_names(node.body), t.unique_path(), bound, is_prelude=True)
     *body, last = node.body
+    start = len(t.steps)
     try:
         with t.within(scope):
             t.block(body if isinstance(last, ast.Return) else node.body)
@@ -153,7 +156,9 @@ def expand(t: Builder, function: Any, arguments: Sequence[Value]) -> Value:
     own = {(scope.path, name) for name in scope.names}
     shared_with = t.sources_of(result.shared_with) - own
     t.shared_lists = [pair for pair in t.shared_lists if pair[0] not in own]
-    return POISON if result.kind == Kind.UNKNOWN else sharing(replace(result, variable=None), shared_with)
+    if result.kind == Kind.UNKNOWN:
+        return POISON
+    return t.standing_for(replace(result, variable=None), shared_with, start)
 
 
 def lambda_macro(t: Builder, node: ast.Lambda) -> Value:

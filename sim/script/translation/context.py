@@ -52,6 +52,7 @@ class Version:
     # The counters that it sets, with `is_reversed` among them.
     sets: frozenset[str] = frozenset()
     returns_an_argument: bool = False
+    returns_a_list_twice: bool = False
     callees: set["Version"] = field(default_factory=set)
     # The rest is from the latest pass.
     steps: list[Step] = field(default_factory=list)

@@ -92,7 +92,7 @@ def _through_list(t: Builder, items: Value, loop: Loop, visit: Visit, is_backwar
     if is_replaced(items, body):
         if _is_changed(items, body):
             raise Refusal("This loop both changes its list and replaces it. Go through a copy, with list(…).")
-        items = t.copied(items)
+        items = t.standing_for(t.copied(items), items.shared_with)
 
     def load(index: Value) -> None:
         t.do(f"{item.code} = {items.code}[{index.code} + 1]", item.code)
@@ -115,11 +115,9 @@ def _is_changed(items: Value, steps: list[Step]) -> bool:
 
 def _follow_original(t: Builder, items: Value, loop: Loop) -> None:
     """A loop through `a or b` reads a copy. If its body changes the original, each round copies it again."""
-    if items.variable or not _is_changed(items, loop.body):
+    changed = [own for own, _ in items.cases if _is_changed(own, loop.body)]
+    if not changed or any(not own.variable or is_replaced(own, loop.body) for own in changed):
         return
-    changed = [(own, steps) for own, steps in items.cases if _is_changed(own, loop.body)]
-    if not changed or any(not own.variable or is_replaced(own, loop.body) for own, _ in changed):
-        raise Refusal("This loop may change the list that it goes through. Go through a copy, with list(…).")
     case = t.new(WHOLE).code
     with t.into([]) as copying:
         for number, (own, steps) in enumerate(items.cases):
@@ -127,6 +125,11 @@ def _follow_original(t: Builder, items: Value, loop: Loop) -> None:
             if _is_changed(own, loop.body):
                 with t.when(f"{case} == {number}"):
                     t.store(items, own)
+    # What the body does to those variables no longer makes the copy stale. Another name for them still does.
+    followed = frozenset(own.variable for own in changed)
+    for step in walk(loop.body):
+        if isinstance(step, Changed) and step.variable in followed:
+            step.followed_by += ((items.code,),)
     loop.body[:0] = copying
 
 
@@ -293,6 +296,8 @@ def zipped(t: Builder, sequences: list[Value]) -> Value:
             if items.kind == Kind.LIST:
                 with t.into([]) as copying:
                     t.store(copy, items)
+                    if is_replaced(items, loop.body):
+                        t.standing_for(copy, items.shared_with)
                 # A list that keeps its name may still be changed in place, and the loop must see that.
                 block = steps if is_replaced(items, loop.body) else loop.body
                 block[:0] = copying

@@ -155,7 +155,7 @@ def _unpacked(t: Builder, value: Value, count: int) -> list[Value]:
 
 
 def _copied(t: Builder, items: Value) -> Value:
-    return replace(list_methods.copy(t, items), shared_with=items.shared_with)
+    return t.standing_for(list_methods.copy(t, items), items.shared_with)
 
 
 def _target(t: Builder, node: ast.Attribute | ast.Subscript) -> Target:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import combinations
 from types import FunctionType
 from typing import Any
 
@@ -128,6 +129,9 @@ class Translator(Builder):
         self.context.learn(self.version, "result", joined)
         if _CALLERS in self.sources_of(value.shared_with):
             self.context.learn(self.version, "returns_an_argument", True)
+        sources = [self.sources_of(part.shared_with) for part in value.parts]
+        if any(one & other for one, other in combinations(sources, 2)):
+            self.context.learn(self.version, "returns_a_list_twice", True)
         self.steps.append(Return(self.converted(value, joined), self.line))
 
     def _refuse_unassigned(self, given: set[str]) -> None:
@@ -142,10 +146,11 @@ class Translator(Builder):
     def _refuse_changes_to_shared_lists(self) -> None:
         """Here each name has a list of its own, where in Python two names can share one."""
         slots = {key: set(value.slots()) for key, value in self.variables.items()}
-        for clash in Aliases(self.steps, slots).clashes():
+        for clash in Aliases(self.steps, slots | {own: set(own) for own in self.stand_ins}).clashes():
             self.line = clash.line
             # A variable's key is its scope's path and its name. The caller and the rules are plain text.
             name, other = clash.changed[1], clash.other[1] if clash.other in slots else clash.other
+            other = "a loop or an expression that is under way" if other in self.stand_ins else other
             advice = ", and return it if the caller needs it" if other == _CALLERS else ""
             self._note(
                 Refusal(
