@@ -9,7 +9,7 @@ from sim.studies.cards import allowance as allowances
 from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.bench import Bench
 from tests.cards.test_planted import BAZAAR
-from tests.helpers import pretend_cores
+from tests.helpers import evenhand, pretend_cores
 
 
 @pytest.fixture
@@ -43,6 +43,14 @@ def test_a_slow_player_is_given_only_the_games_that_fit(no_charts, monkeypatch, 
     monkeypatch.setattr(allowances, "time", SimpleNamespace(monotonic=lambda: played.games * seconds_a_game))
     found = sim.cards(BAZAAR, agents="keen", budget="100s", seed=1, threads=1).summary()
     assert 70 <= found["games"] * seconds_a_game <= 100
+
+
+def test_a_player_too_slow_for_any_trial_is_only_timed(no_charts, monkeypatch, played):
+    monkeypatch.setattr(allowances, "time", SimpleNamespace(monotonic=lambda: played.games * 60))
+    assert (
+        "only 1 game, which"
+        in evenhand("cards", BAZAAR, "--agents=keen", "--budget=100s", "--threads=1").stdout
+    )
 
 
 def test_a_part_is_never_larger_than_what_the_study_has_left():

@@ -15,6 +15,8 @@ from sim.report.titles import game_title
 from sim.studies.cards.findings import CardRow, CardStudy
 
 MOST_TOLD, MOST_EXPLAINED, MOST_PRINTED = 3, 12, 25
+# Fewer than --games allows.
+FEW_GAMES = 500
 _PRINTED = (
     "Card", "Verdict", "Cost", "Worth", "Peers’ worth", "Loss if barred", "Swing", "Unanswered",
     "Taken", "Fix",
@@ -151,6 +153,11 @@ def _warnings(study: CardStudy) -> list[Block]:
     if study.player == "random":
         text = "Only random players played, so the verdicts say little about people who try to win."
         blocks.append(Callout("random play", "undecided", text))
+    if study.games < FEW_GAMES:
+        text = f"There was time for only {words.counted(study.games, 'game')}, which can decide little."
+        blocks.append(
+            Callout("slow player", "undecided", text, "Give a longer --budget, or faster --agents.")
+        )
     if any(row.reason == "one-sided" for row in study.cards):
         text = "Nearly every game has the same result, so even a broken card may change nothing."
         blocks.append(Callout("one-sided", "undecided", text, "Mend that first: no card can be called fine."))

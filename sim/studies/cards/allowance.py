@@ -4,13 +4,16 @@ import math
 import time
 from dataclasses import dataclass, field
 
+# A step that is needed may end so late, to play its first few games.
+GRACE_SECONDS = 5.0
+
 
 @dataclass
 class Allowance:
     size: float
     counts_games: bool
     whole: "Allowance | None" = None
-    # A study can say nothing without such a step, so it plays its first few games however late it is.
+    # Whether the study can say nothing without this step.
     is_needed: bool = False
     games: int = 0
     _began: float = field(init=False)
@@ -46,8 +49,10 @@ class Allowance:
         return math.inf if pace is None else self.left * pace
 
     def affords(self, games: int) -> bool:
-        """A step may exceed its own part to play its fewest games, but never the study's allowance."""
-        return self.of_the_study.games_left >= games
+        """A step may exceed its own part to play its fewest games, but not the study's allowance."""
+        study = self.of_the_study
+        has_grace = self.is_needed and not self.counts_games
+        return study.games_left + has_grace * GRACE_SECONDS * (study._games_a_second or 0) >= games
 
     def part(self, share: float, is_needed: bool = False) -> "Allowance":
         """A share of what is left. What the part does not spend stays with the whole."""

@@ -123,7 +123,7 @@ def in_batches(
     """
     batches, size = batches_a_round(crew, allowance), 1
     fewest_games = batches * plays * variant.games_a_deal
-    if not (allowance.is_needed or allowance.affords(fewest_games)):
+    if not allowance.affords(fewest_games):
         return
     while size:
         spent, starts = allowance.spent, range(first, first + batches * size, size)

@@ -99,8 +99,7 @@ def study_cards(
     expert = find_expert(inquiry.setting, cards, inquiry.decision, folder, next(seeds), crew, part)
     variant, bench = expert.variant(), partial(Bench, mode=crew.mode)
     crew.progress.begin("Trying the cards")
-    part = allowance.part(SURVEY, is_needed=True)
-    surveyed = survey(bench(variant, next(seeds)), cards, inquiry.decision, crew, part)
+    surveyed = survey(bench(variant, next(seeds)), cards, inquiry.decision, crew, allowance.part(SURVEY))
 
     judge = surveyed.judge(inquiry.margin)
     part = allowance.part(

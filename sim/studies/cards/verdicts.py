@@ -137,6 +137,8 @@ class Judge:
         peers = [figures[peer] for peer in company.peers]
         if subject.method is None:
             return Judgement("undecided", "no experiment")
+        if not games:
+            return Judgement("undecided", "too rare")
         if not own.meetings:
             is_priced_out = games >= ENOUGH_GAMES and self._is_priced_out(place, figures)
             return Judgement("dead" if is_priced_out else "undecided", "never met")
