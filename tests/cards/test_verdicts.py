@@ -82,6 +82,16 @@ def test_a_card_with_more_of_something_than_the_player_ever_uses_may_need_skill(
     assert judge.judgement(0, measured, 1000).verdict == verdict
 
 
+@pytest.mark.parametrize(("favourites_loss", "verdict"), [(-0.07, "dead"), (0.05, "fine")])
+def test_a_harmful_card_is_not_fine_for_being_no_worse_than_a_bad_habit(favourites_loss, verdict):
+    subjects = [Subject((name,), (), "choice", is_singled_out=False) for name in ("Bone", "Salmon", "Squid")]
+    measured = [
+        Figures(around(worth, 0.01), around(loss, 0.01), around(taken, 0.01), taken > 0.1, None, 100, True)
+        for worth, loss, taken in ((-0.24, 0.0, 0.02), (-0.25, favourites_loss, 0.9), (0.5, 0.5, 0.9))
+    ]
+    assert Judge(subjects, [Company([1], [1, 2])], 0.05).judgement(0, measured, 1000).verdict == verdict
+
+
 def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
     worth_and_typical = [(0.40, 0.30), (0.25, 0.05)]
     trials = SimpleNamespace(
