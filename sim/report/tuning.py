@@ -42,6 +42,8 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
             text = f"{none} clearly keeps {words.listed([*map(str, limits)])}."
     elif winner is base:
         among = f" that keep {words.listed([*map(str, limits)])}" if limits else ""
+        if tuned.drawn or tuned.stalling:
+            among += " that were not passed over" if not limits else " and were not passed over"
         text = f"Keep the rules as they stand: with {who}, {comparison.goal_sentence(base, terms)}.{aim}"
         if len(tuned.confirmed) > 1:
             text += (
@@ -52,10 +54,15 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
         now = base.measure(goal.measure)
         text = f"Use {winner.name}: with {who}, {comparison.goal_sentence(winner, terms)}"
         text += (f", against {terms.of(goal.measure).value(now)} now." if now else ".") + aim
-        if any(other.rank < winner.rank and other.name not in tuned.drawn for other in tuned.confirmed):
+        if any(
+            other.rank < winner.rank and other.name not in (*tuned.drawn, *tuned.stalling)
+            for other in tuned.confirmed
+        ):
             text += " It is the smallest change that is not clearly worse than the best."
         if broken := [str(limit) for limit in limits if not holds(limit, base.measure(limit.measure))]:
             text += f" The rules as they stand do not clearly keep {words.listed(broken)}."
+    if tuned.stalling:
+        text += " Those that stall were passed over. To allow them, give a limit such as 'stalls<=0.05'."
     if tuned.drawn:
         text += (
             f" Passed over for too many games that nobody wins alone: {words.few_of(tuned.drawn)}. To allow "

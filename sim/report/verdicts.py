@@ -59,8 +59,8 @@ def gap_sentence(summary: VariantSummary, among: str, margin: float) -> str:
     who, figures = words.who_played(summary), _gap_figures(summary, among)
     if is_gap_left_open(summary, among):
         return (
-            f"Too many games stall with {who}: {words.never_end(summary.stalls)}. Those could have gone "
-            f"either way, so mend that first. Scoring them as they stood, {figures}."
+            f"Of the games with {who}, {words.never_end(summary.stalls)}. Those could have gone either way, "
+            f"so mend that first. With them scored as they stood, {figures}."
         )
     if not is_gap_judged(summary, among):
         return (

@@ -31,7 +31,8 @@ class TunedRules(Tuned):
     confirmed: Sequence[VariantSummary]
     winner: VariantSummary | None
     changes: Values
-    # The finalists that were passed over, since they level the seats with games that nobody wins alone.
+    # The finalists that were passed over: for their stalls, and for levelling the seats with draws.
+    stalling: list[str]
     drawn: list[str]
 
 
@@ -60,18 +61,28 @@ def read_tuning(
     goal = aims.goal or Goal("gap")
     limits = [read_limit(text) for text in search.limits]
     searched = replace(aims, goal=goal, limits=tuple(limits))
+    stalling = [summary.name for summary in variants if summary.is_barred_by_stalls(searched)]
     drawn = [summary.name for summary in variants if summary.is_levelled_by_draws(variants[0], searched)]
     allowed = [
         summary
         for summary in variants
         if summary.measure(goal.measure)
-        and not (summary.is_barred_by_stalls(searched) or summary.undeclared_teams or summary.name in drawn)
+        and not (summary.undeclared_teams or summary.name in (*stalling, *drawn))
         and all(holds(limit, summary.measure(limit.measure)) for limit in limits)
     ]
     winner = _smallest_of_the_best(allowed, search, goal) if allowed else None
     changes = next((f.changes for f in search.finalists if winner and f.name == winner.name), {})
     return TunedRules(
-        search, deals, winner.name if winner else None, limits, goal, variants, winner, changes, drawn
+        search,
+        deals,
+        winner.name if winner else None,
+        limits,
+        goal,
+        variants,
+        winner,
+        changes,
+        stalling,
+        drawn,
     )
 
 

@@ -61,7 +61,7 @@ class Part(Generic[A]):
 
     def headline_of(self, finding: Finding, study: BalanceStudy) -> str:
         if _stalls_in(finding):
-            return f"{self.title} Too many games stall{where_found(finding, study)} to tell."
+            return f"{self.title} Too many games stall to tell{where_found(finding, study)}."
         return self.headline(finding, study)
 
     def sentence_of(self, finding: Finding) -> str:

@@ -86,7 +86,7 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
         candidates=len(hardest),
         exploit=_exploit(lab, run, alpha_a_pair),
     )
-    if claim.verdict == "fair" or not (outsiders or lab.line_ups.too_slow):
+    if claim.verdict == "fair" or claim.measure.stalls or not (outsiders or lab.line_ups.too_slow):
         return StrategyAnswer([finding], standings, strategies)
 
     def play_challenge() -> Claim[MeetingMeasure]:
