@@ -25,7 +25,9 @@ _OPEN_QUESTIONS = {
     ("poor for this player",): (
         "These players do badly with {}. That is no verdict: a plan that they have not found may do better."
     ),
-    ("staple", "dearer", "alone"): "There was nothing to compare fairly with {}.",
+    ("staple", "dearer", "alone"): (
+        "Players gain much by {}, but nothing here shows whether that is more than you meant."
+    ),
     ("no experiment",): "Players do not get {} by chance or by choice, so there was no experiment.",
 }
 
