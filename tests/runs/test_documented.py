@@ -14,7 +14,7 @@ LIMITS = {
     "runs.planning": "MAX_PART_ROWS MAX_PART_BYTES",
     "inputs.files": "MAX_FILE_BYTES",
     "inputs.tables": "MAX_ROWS",
-    "inputs.card_tables": "MAX_CARD_CELLS",
+    "inputs.card_lists": "MAX_CARD_CELLS",
     "inputs.workbooks.survey": "MAX_UNPACKED_BYTES MAX_CELLS MAX_CHARACTERS MAX_SHEETS",
     "inputs.workbooks.opening": "MAX_SECONDS",
     "inputs.workbooks.unpacking": "MAX_MEMORY_BYTES",

@@ -113,8 +113,10 @@ def begin_balance(
     compute.progress.begin(f"Preparing {base.game.name} (a first run has to compile it)")
     plan.trains = plan.trains and is_learnable(base.game, base.values)
     plan.search_budget = affordable_search(setting, plan, compute.mode)
+    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains)
+    plan.too_slow = slow_players(setting, line_ups, plan, compute)
     # A game that cannot be played leaves no folder behind.
-    plan.too_slow = slow_players(setting, _compiled_line_ups(setting, plan, seed, compute), plan, compute)
+    _compile(setting, line_ups.without(plan.too_slow), plan, seed, compute)
     record = describe_setting(setting, copies)
     study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
@@ -127,8 +129,9 @@ def study_balance(
     setting: Setting, study: StudyFile, plan: BalancePlan, folder: Path, compute: Compute
 ) -> BalanceStudy:
     """Play whatever the folder does not hold yet."""
+    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains).without(plan.too_slow)
     # Compiling is done before the clock starts.
-    line_ups = _compiled_line_ups(setting, plan, study.seed, compute).without(plan.too_slow)
+    _compile(setting, line_ups, plan, study.seed, compute)
     seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
     return _ask_and_retest(
         Lab(
@@ -148,9 +151,8 @@ def study_balance(
     )
 
 
-def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: Compute) -> LineUps:
+def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, seed: int, compute: Compute) -> None:
     base = setting.variant()
-    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains)
     for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
         Simulator(variant, seed, compute.mode).play(0, 0)
     seconds_within(TRIAL_SECONDS, base, compute.mode)
@@ -160,7 +162,6 @@ def _compiled_line_ups(setting: Setting, plan: BalancePlan, seed: int, compute: 
         prepare_cards(setting, compute.mode)
     with explaining(simulator := Simulator(base, seed, compute.mode)):
         simulator.begin(0)
-    return line_ups
 
 
 def _ask_and_retest(lab: Lab) -> BalanceStudy:
