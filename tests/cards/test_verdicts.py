@@ -82,7 +82,7 @@ def test_a_card_with_more_of_something_than_the_player_ever_uses_may_need_skill(
     assert judge.judgement(0, measured, 1000).verdict == verdict
 
 
-@pytest.mark.parametrize(("favourites_loss", "verdict"), [(-0.07, "dead"), (0.05, "fine")])
+@pytest.mark.parametrize(("favourites_loss", "verdict"), [(-0.02, "dead"), (0.05, "fine")])
 def test_a_harmful_card_is_not_fine_for_being_no_worse_than_a_bad_habit(favourites_loss, verdict):
     subjects = [Subject((name,), (), "choice", is_singled_out=False) for name in ("Bone", "Salmon", "Squid")]
     measured = [

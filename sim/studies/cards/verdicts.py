@@ -274,8 +274,8 @@ def _is_dead(
     if own.taken.low >= HARDLY_TAKEN or own.worth.low > 0:
         return False
     # Among equal cards a player may have favourites, so those that it takes must be clearly better.
-    # A favourite that players would do better without is no standard.
-    sound = [peer for peer in peers if (peer.barred_loss or ZERO).high > -margin / 2]
+    # But one that players would clearly do better without is no standard.
+    sound = [peer for peer in peers if (peer.barred_loss or ZERO).high >= 0]
     leads = [beyond(peer.worth, own.worth) for peer in sound if peer.is_taken_at_once and peer.worth]
     has_a_better = not rivals or any(rival and rival.low > own.worth.high for rival in rivals)
     if (
