@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sim.api.answer import Result
-from sim.api.outputs import new_file
+from sim.api.outputs import claimed, new_file
 from sim.api.results import aims_data
 from sim.errors import InputError
 from sim.experiments.aims import Aims
@@ -64,7 +64,7 @@ def compare(
         return Page(f"{game_title(game.name, game.title)}: runs compared", ", ".join(names), lead, sections)
 
     if page_path:
-        write_page(page(), page_path)
+        _write_new(page(), page_path)
     data = {
         "game": game.name,
         **notes.model_dump(),
@@ -74,6 +74,11 @@ def compare(
     return Result(
         {**data, "variants": [asdict(variant) for variant in variants]}, lead, None, page_path, page
     )
+
+
+def _write_new(page: Page, path: Path) -> Path:
+    with claimed(path):
+        return write_page(page, path)
 
 
 def _compare_studies(folders: Sequence[str | Path], aims: Aims, page_path: Path | None) -> Result:
@@ -87,4 +92,4 @@ def _compare_studies(folders: Sequence[str | Path], aims: Aims, page_path: Path 
         )
     edit = compare_studies(*map(Path, folders))
     page = edit_page(edit)
-    return Result(edit_data(edit), page.lead, report=write_page(page, page_path) if page_path else None)
+    return Result(edit_data(edit), page.lead, report=_write_new(page, page_path) if page_path else None)

@@ -1,13 +1,14 @@
 """Card studies: running one, and opening one that is stored."""
 
 import itertools
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
-from sim.api.outputs import csv_target, new_file
+from sim.api.outputs import claimed, csv_target
 from sim.errors import InputError, unknown
 from sim.experiments.aims import Aims
 from sim.experiments.budget import read_budget, read_games
@@ -83,9 +84,9 @@ class CardTable(Result):
 
     def write_report(self, path: str | Path | None = None) -> Path:
         """Write report.html in the study's folder, or a new file at `path`."""
-        target = self.folder / REPORT if path is None else new_file(path)
-        has_links = target.parent.resolve() == self.folder.resolve()
-        self.report = write_page(cards_page(self._study, has_links), target)
+        with nullcontext(self.folder / REPORT) if path is None else claimed(path) as target:
+            has_links = target.parent.resolve() == self.folder.resolve()
+            self.report = write_page(cards_page(self._study, has_links), target)
         return self.report
 
 
@@ -143,7 +144,7 @@ def cards(
             command=command_line(["evenhand", "cards", *arguments]) if is_restorable(base) else NO_COMMAND,
         )
         # A game that cannot be played leaves no folder behind.
-        compute.progress.begin(f"Preparing {base.game.name} (a first run has to compile it)")
+        compute.prepare([base])
         prepare_cards(setting, compute.mode)
         stored = StudyFile.of(
             describe_setting(setting, copies := Copies()), base, seed, aims, compute.mode, plan

@@ -131,7 +131,7 @@ class EventLog:
         # Memory is taken only as the log is filled.
         self.words = words = np.zeros(self._start + EVENT_WORDS * (most_a_game + _BATCH_EVENTS), np.int64)
         words[Header.ROOM], words[Header.WORDS_A_GAME] = len(words), EVENT_WORDS * most_a_game
-        words[Header.KINDS] = sum(1 << kind for kind in kinds)
+        words[Header.KINDS] = sum(1 << kind for kind in set(kinds))
         words[Header.SHUFFLED_START], words[Header.SHUFFLED_ROOM] = shuffled, self._start
 
     def clear(self) -> None:

@@ -1,11 +1,13 @@
 """Where games are played: on threads, or on a cluster."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from sim.authoring.leaks.search import refuse_leaks
 from sim.engine.engine import Mode
+from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.inputs.syntax import parse_count
 from sim.runs.backend import Backend
@@ -20,6 +22,11 @@ class Compute:
     backend: Backend
     mode: Mode = Mode.DEFAULT
     progress: Progress = field(default_factory=Progress)
+
+    def prepare(self, variants: Sequence[Variant]) -> None:
+        """The first step of any command that plays. It refuses a script that gives away what is hidden."""
+        self.progress.begin(f"Preparing {variants[0].game.name} (a first run has to compile it)")
+        refuse_leaks(variants, self.mode)
 
 
 @contextmanager

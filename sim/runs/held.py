@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sim.authoring.leaks.search import refuse_leaks
 from sim.engine.layout import layout_of
 from sim.experiments.experiment import Experiment
 from sim.runs.backend import Backend, Work
@@ -29,6 +30,7 @@ class HeldRuns:
     def play(self, experiment: Experiment) -> StoredRun:
         variants, backend = experiment.variants, self.compute.backend
         backend.accept(variants)
+        refuse_leaks(variants, self.compute.mode)
         if len(self._costs) != len(variants):
             self._costs = costs_of(variants, self.compute.mode, experiment.seed)
         manifest, copies = describe_experiment(experiment, None)

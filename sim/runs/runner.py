@@ -118,7 +118,7 @@ def resume_run(
 
 def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
     compute.backend.accept(variants)
-    compute.progress.begin(f"Preparing {variants[0].game.name} (a first run has to compile it)")
+    compute.prepare(variants)
     costs = costs_of(variants, compute.mode, seed)
     # Asking connects, and a cluster that cannot be reached is refused before anything is written.
     _ = compute.backend.workers

@@ -168,6 +168,7 @@ def check_generators_and_identity(game):
     pair__0 = 5
     pair = (len(seen), 2)
     show_all(game, [*seen, one is not other, one is one, {"a": 1, "b": 0, "a": 2}["a"], pair__0, pair[0]])
+    show(game, ((1, 2) if game.roll(2) == 1 else None) == ((1, 2, 3) if game.roll(2) == 1 else None))
     show_all(game, [*{"a": 1, "b": 0, "a": 2}.values()])
 
 

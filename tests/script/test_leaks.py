@@ -1,5 +1,7 @@
 """A script that would let an agent gain from what is hidden is refused, and a sound one is not."""
 
+from pathlib import Path
+
 import pytest
 
 from sim.authoring.leaks.search import EFFORT_WITHOUT_COMPILING as EFFORT
@@ -8,6 +10,7 @@ from sim.authoring.leaks.survey import survey
 from sim.authoring.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.loading.variants import make_variant
+from tests.helpers import edit, evenhand, extended, refusal
 from tests.script.tables import DEALT, write_script
 
 # The line that the message must name ends with this.
@@ -113,6 +116,34 @@ def test_a_leak_is_refused_with_its_line(tmp_path, leak):
     body, words = LEAKS[leak]
     with pytest.raises(LeakError, match=f"{HERE}\n.*{words}"):
         look_for_leaks(write_script(tmp_path, body))
+
+
+COMMANDS = [
+    *("run {} --games 10 --no-jit", "play {} --no-jit", "cards {} --games 1000 --no-jit"),
+    *("balance {} --games 100 --no-jit", "duel {} random flat_mc --no-jit"),
+    "tournament {} --agents random,flat_mc --no-jit",
+    "tune {} --vary cards.A.value=1..2 --games 10 --no-jit",
+    extended("train {} --games 1000 --out player.npz"),
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.split()[0])
+def test_every_command_refuses_a_leak_and_leaves_nothing_behind(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    game = write_script(tmp_path, LEAKS["on the left of the decision"][0])
+    result = evenhand(command.format("small.py"), status=2)
+    assert f"{HERE}\n{VALUE}" in result.stderr
+    assert {path.name for path in tmp_path.rglob("*.*")} <= {Path(game).name, "small.csv"}
+
+
+@pytest.mark.extended
+def test_a_rare_leak_is_found_behind_a_rule_that_only_one_variant_has(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rare = f"if game.rules.spies and game.roll(100) == 1:\n    n = left.hand[0].value\n    {BET} * n{HERE}"
+    game = write_script(tmp_path, DEALT + rare)
+    edit(game, "play=play", 'play=play, parameters=[Whole("spies", 0, "", low=0, high=2)]')
+    evenhand("run small.py --games 10 --no-report")
+    assert f"{HERE}\nThe variable n" in refusal("run small.py --games 10 --sweep spies=0,1")
 
 
 @pytest.mark.parametrize("reason", SOUND)

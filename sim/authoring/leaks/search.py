@@ -2,10 +2,10 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from sim.authoring.leaks.comparing import leak_between
 from sim.authoring.leaks.survey import SEED, Move, Route, survey
@@ -15,6 +15,7 @@ from sim.engine.linker import digest
 from sim.engine.user_code import is_shipped
 from sim.engine.variant import Variant
 from sim.errors import ExplainedError
+from sim.script.decks import is_cell
 from sim.script.game import Script
 
 
@@ -33,15 +34,24 @@ class Effort:
 
 
 _USUAL_EFFORT = Effort(30_000, 400)
+# For further rules or cards of a script that has been searched. Only routes that are new are then tried.
+_FURTHER_EFFORT = Effort(3_000, 100)
 EFFORT_WITHOUT_COMPILING = Effort(100, 200)
 # A long script gets up to so many times the effort, so that each of its routes is tried.
 _FOR_ESSENTIAL_MOVES, _FOR_OTHER_SEATS = 5, 2
-# Of the rule values that one command plays at a time, so many are searched.
-_MOST_VARIANTS = 4
+# Of the variants that one command plays at a time, so many are searched.
+_MOST_VARIANTS = 8
 
-_SEARCHED: set[str] = set()
-# By each script's fingerprint, the routes that have been tried under some rule values.
-_TRIED: dict[str, set[Route]] = {}
+
+@dataclass
+class _Searched:
+    """What has been searched of one script, and found clean."""
+
+    variants: set[str] = field(default_factory=set)
+    routes: set[Route] = field(default_factory=set)
+
+
+_SEARCHED: dict[str, _Searched] = {}
 
 
 def refuse_leaks(variants: Sequence[Variant], mode: Mode) -> None:
@@ -49,29 +59,34 @@ def refuse_leaks(variants: Sequence[Variant], mode: Mode) -> None:
     script = variants[0].game
     if not isinstance(script, Script) or script.resample is None or is_shipped(script.play):
         return
-    distinct = list({repr(variant.values): variant for variant in variants}.values())
-    # A sweep's first and last values are the likeliest to bring in a rule of their own.
-    places = {round(n * (len(distinct) - 1) / (_MOST_VARIANTS - 1)) for n in range(_MOST_VARIANTS)}
-    for place in sorted(places):
-        _search_once(distinct[place], mode)
+    distinct = {_outline(script, variant): variant for variant in reversed(variants)}
+    for outline, variant in [*reversed(distinct.items())][:_MOST_VARIANTS]:
+        key = digest(engine_for(variant.fitted_game, mode).fingerprint, _own_source())
+        if key not in _SEARCHED:
+            _SEARCHED[key] = (_recalled(key) if compiles(mode) else None) or _Searched()
+        if outline not in (searched := _SEARCHED[key]).variants:
+            _search(variant, mode, searched)
+            searched.variants.add(outline)
+            if compiles(mode):
+                _remember(key, searched)
 
 
-def _search_once(variant: Variant, mode: Mode) -> None:
-    effort = _USUAL_EFFORT if compiles(mode) else EFFORT_WITHOUT_COMPILING
-    fingerprint = digest(engine_for(variant.fitted_game, mode).fingerprint, effort, variant.players)
-    key = digest(fingerprint, variant.rules_record().tobytes())
-    if key in _SEARCHED:
-        return
-    tried = _TRIED.setdefault(fingerprint, set())
-    routes = _recall(key) if compiles(mode) else None
-    if routes is None:
-        moves = [move for move in survey(variant, mode, effort.surveyed) if move.route not in tried]
-        compare_twins(variant, moves, effort.replayed)
-        routes = {move.route for move in moves}
-        if compiles(mode):
-            _remember(key, routes)
-    tried |= routes
-    _SEARCHED.add(key)
+def _outline(script: Script, variant: Variant) -> str:
+    """What may bring other lines of a script into play. Of a number, only whether it is 0 counts."""
+    values = {
+        name: bool(value) if isinstance(value, int | float) else getattr(value, "sha256", value)
+        for name, value in variant.values.items()
+        if not is_cell(name) or isinstance(value, str)
+    }
+    return digest(variant.players, values, script.card_file and script.card_file.sha256)
+
+
+def _search(variant: Variant, mode: Mode, searched: _Searched) -> None:
+    effort = _FURTHER_EFFORT if searched.variants else _USUAL_EFFORT
+    effort = effort if compiles(mode) else EFFORT_WITHOUT_COMPILING
+    moves = [move for move in survey(variant, mode, effort.surveyed) if move.route not in searched.routes]
+    compare_twins(variant, moves, effort.replayed)
+    searched.routes |= {move.route for move in moves}
 
 
 def compare_twins(variant: Variant, moves: Sequence[Move], decisions: int) -> int:
@@ -108,21 +123,20 @@ def _tries(moves: Sequence[Move], players: int) -> Iterator[tuple[Move, int, int
                 yield move, (move.next_seat + 1 + (lap + number) % (players - 1)) % players, 1
 
 
-def _path(key: str) -> Path:
+@cache
+def _own_source() -> str:
+    """A better search must not trust what an earlier one has found."""
+    return digest([path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))])
+
+
+def _recalled(key: str) -> _Searched | None:
     # Imported late: it loads numba, which a game in plain Python can do without.
     from sim.engine import cache_files
 
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    return cache_files.cache_folder() / "kernels" / digest(key, sources)
+    return cache_files.load(cache_files.cache_folder() / "kernels" / key)
 
 
-def _recall(key: str) -> Any:
+def _remember(key: str, searched: _Searched) -> None:
     from sim.engine import cache_files
 
-    return cache_files.load(_path(key))
-
-
-def _remember(key: str, routes: set[Route]) -> None:
-    from sim.engine import cache_files
-
-    cache_files.save(_path(key), routes)
+    cache_files.save(cache_files.cache_folder() / "kernels" / key, searched)

@@ -137,7 +137,7 @@ def _face(card: Value) -> str:
 
 def _equal_tuples(t: Builder, first: Value, second: Value) -> str:
     if len(first.parts) != len(second.parts):
-        return "False"
+        return f"({is_none(first)} and {is_none(second)})"
     parts = " and ".join(equal(t, *pair) for pair in zip(first.parts, second.parts, strict=True)) or "True"
     if not (first.type.optional or second.type.optional):
         return f"({parts})"

@@ -110,7 +110,7 @@ def begin_balance(
     check_aims(aims, [variant.scoring for variant in at_each_count(setting, {})], [], base.game.name)
     require_free(out)
     compute.backend.accept([base])
-    compute.progress.begin(f"Preparing {base.game.name} (a first run has to compile it)")
+    compute.prepare([base])
     plan.trains = plan.trains and is_learnable(base.game, base.values)
     plan.search_budget = affordable_search(setting, plan, compute.mode)
     line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains)

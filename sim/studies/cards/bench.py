@@ -59,7 +59,7 @@ class Bench:
         variant, simulator = self.variant, Simulator(self.variant, self.seed, self.mode)
         first, log = (
             deals.start * variant.games_a_deal,
-            EventLog(variant.game, MOST_EVENTS_A_GAME, set(kinds)),
+            EventLog(variant.game, MOST_EVENTS_A_GAME, kinds),
         )
         rows = np.empty(len(deals) * variant.games_a_deal, layout_of(variant.game).row)
         done, noted = 0, []

@@ -52,7 +52,7 @@ def study_training(setting: Setting, course: Course, path: Path, compute: Comput
         write_whole(path, file.content)
         kept.append(file)
 
-    compute.progress.begin(f"Preparing {usual.game.name} (a first run has to compile it)")
+    compute.prepare(course.variants)
     try:
         with crew_for(compute) as crew:
             outcome = teach(course, crew, keep)
