@@ -5,6 +5,7 @@ import sysconfig
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ class SourceLine:
         return f"{shown}, line {self.line}:\n    {self.source}\n{message}"
 
 
+@lru_cache(maxsize=1024)
 def is_users(file: str) -> bool:
     """Whether a file belongs to a game or an agent, not to the engine, to numba, numpy or Python."""
     path = Path(file)

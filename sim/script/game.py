@@ -122,6 +122,11 @@ class Script(Game):
     def play(self) -> Callable[[Any], Any]:
         return self._declaration.play
 
+    @property
+    def counts_decisions(self) -> bool:
+        """Whether its length is its number of decisions, and not that of its turns or rounds."""
+        return not self.program.context.found.length_counters
+
     def afresh(self) -> "Script":
         """Translated again, since a notebook may have changed what its functions use."""
         script = Script.__new__(Script)

@@ -51,8 +51,7 @@ def leak_between(script: Script, real: Twin, twin: Twin) -> str:
 
 
 def _in_length(script: Script, real: Twin, twin: Twin, seat: str) -> str:
-    counts_decisions = not script.program.context.found.length_counters
-    if counts_decisions and real.simulator.state.length != twin.simulator.state.length:
+    if script.counts_decisions and real.simulator.state.length != twin.simulator.state.length:
         ours, theirs = Counter(real.choice_lines), Counter(twin.choice_lines)
         return next(iter((ours - theirs) + (theirs - ours))).saying(
             f"Whether this decision comes up depends on something that {seat} cannot see. This game’s length "

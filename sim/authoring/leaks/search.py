@@ -33,7 +33,7 @@ class Effort:
     replayed: int
 
 
-_USUAL_EFFORT = Effort(30_000, 400)
+_USUAL_EFFORT = Effort(20_000, 250)
 # For further rules or cards of a script that has been searched. Only routes that are new are then tried.
 _FURTHER_EFFORT = Effort(3_000, 100)
 EFFORT_WITHOUT_COMPILING = Effort(100, 200)

@@ -1,6 +1,6 @@
 """Plays many games quickly, and keeps a few examples of each way that a move can go."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,7 @@ from sim.inputs.syntax import parse_spec
 from sim.kernel.forgiving import MISTAKES
 from sim.loading.players import choose_player
 from sim.script.agents import ScriptAgent
+from sim.script.game import Script
 
 SEED = 1
 # The game's own agent errs so often, so that it also meets the cards that it would never take.
@@ -39,8 +40,9 @@ class Move:
     before: np.ndarray | None
     action: int
     route: Route
-    # The seat that decides next.
+    # The seat that decides next, and the code of that decision's name.
     next_seat: int
+    next_decision: int
     # Whether it is tried even when the usual effort has been spent.
     is_essential: bool = False
     # Whether a variable has a value after it that is new on its route.
@@ -79,8 +81,17 @@ def survey(variant: Variant, mode: Mode, decisions: int) -> list[Move]:
         routes[move.route].consider(move, numbers)
     # Only a variable that varies can give something away, so such routes come first and are tried most.
     examples = sorted(routes.values(), key=lambda own: (not own.novel, len(own.usual)))
-    essential = [[*own.novel[:_ESSENTIAL_NOVEL], own.usual[0]] for own in examples]
-    further = [[*own.novel[_ESSENTIAL_NOVEL:], *own.usual[1:]] for own in examples]
+    # The script's place can give something away where one place leads to the same decision in several ways.
+    ways = Counter((route[0], own.usual[0].next_decision) for route, own in routes.items())
+    # So can any decision, where the length counts them.
+    counts_decisions = isinstance(variant.game, Script) and variant.game.counts_decisions
+    essential, further = [], []
+    for own in examples:
+        first = own.usual[0]
+        is_rare = len(own.usual) < _USUAL_EXAMPLES
+        count_of_usual = int(is_rare or counts_decisions or ways[first.route[0], first.next_decision] > 1)
+        essential.append([*own.novel[:_ESSENTIAL_NOVEL], *own.usual[:count_of_usual]])
+        further.append([*own.usual[count_of_usual:], *own.novel[_ESSENTIAL_NOVEL:]])
     return [*(replace(move, is_essential=True) for move in _in_turn(essential)), *_in_turn(further)]
 
 
@@ -104,6 +115,8 @@ def _moves(variant: Variant, mode: Mode, decisions: int) -> Iterator[tuple[Move,
     walker = Simulator(variant, SEED, mode, unheard)
     walker.tracks_knowledge = True
     state, position = walker.state, walker.state.script
+    # Plain arrays are quicker to slice.
+    points_held, wholes, reals = map(np.asarray, (position.points, position.numbers, position.reals))
     # A mistake in the script ends the survey. The run itself will meet it, and explain it.
     with suppress(*MISTAKES):
         for game in count():
@@ -113,9 +126,8 @@ def _moves(variant: Variant, mode: Mode, decisions: int) -> Iterator[tuple[Move,
                     return
                 if state.ending:
                     break
-                waiting = frozenset(position.points[: position.point_count].tolist())
+                waiting = frozenset(points_held[: position.point_count].tolist())
                 route = (points, waiting, min(state.length - length, 3))
-                numbers = position.numbers[: position.number_count].tolist()
-                numbers += position.reals[: position.real_count].tolist()
-                yield Move(game, before, action or 0, route, state.seat), numbers
+                numbers = wholes[: position.number_count].tolist() + reals[: position.real_count].tolist()
+                yield Move(game, before, action or 0, route, state.seat, position.decision), numbers
                 before, points, length = walker.saved(), waiting, state.length

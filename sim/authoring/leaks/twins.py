@@ -205,7 +205,7 @@ class Pair:
 
         def show(game: Twin) -> None:
             scene = game.scene
-            for card in sorted(to_come) if scene.context.declared.inventory.hides_cards else ():
+            for card in sorted(to_come - game.seen_from(0)):
                 knowledge.see(scene.position, scene.rules.script, 1 << game.seat, card)
 
         def guess(game: Twin) -> None:
