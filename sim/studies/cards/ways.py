@@ -20,7 +20,7 @@ DRAFT_PASSES = 0.9
 MOSTLY_KEPT = 0.5
 # Nothing in a game's events tells playing a card from discarding it, or using one from attacking it. So where
 # the chooser does not get the card, the decision's name must have a word of the first set, and no others but
-# those of the second.
+# those of the second. For a player's own cards, a name such as "card" will do too.
 _TAKING_WORDS = {
     "action", "activate", "bid", "build", "buy", "cast", "claim", "draft", "gain", "get", "hire", "keep",
     "pick", "play", "purchase", "recruit", "role", "take", "use", "visit",
@@ -54,11 +54,11 @@ class Ways:
             getting = _decisions_that_give_cards(events, own_offers, gained)
         else:
             getting = [code_of(decision)]
+        was_chosen = _has_match(gained, of_kind(events, Event.TAKEN, Event.PLAYED), _WITHIN_ROUND)
+        self._handed_out = set(gained["name"][(gained["value"] < 0) & ~was_chosen].tolist())
         # Cards are on offer to be got, to be used where they lie, or to be used by their owner.
-        uses = offers[np.isin(offers["place"], list(filter(_is_for_taking, np.unique(offers["place"]))))]
         self._getting = _offers_by_card(offers[np.isin(offers["place"], getting)])
-        self._sharing = _offers_by_card(uses[uses["value"] == 0])
-        self._using = _offers_by_card(uses[uses["value"] == 1])
+        self._sharing, self._using = map(_offers_by_card, _offers_to_use(offers, gained))
         self._offered = set(offers["name"].tolist())
         self._decided_on = set(own_offers["name"][~np.isin(own_offers["place"], getting)].tolist())
         # How often any card was on offer at each of the decisions that cards are usually judged at.
@@ -70,8 +70,6 @@ class Ways:
         fresh_deals = np.isin(fresh["name"], list(self._getting)).sum()
         offered = sum(own.total() for card, own in self._getting.items() if card in self._dealt)
         self._is_mostly_dealt = decision is None and fresh_deals > offered
-        was_chosen = _has_match(gained, of_kind(events, Event.TAKEN, Event.PLAYED), _WITHIN_ROUND)
-        self._handed_out = set(gained["name"][(gained["value"] < 0) & ~was_chosen].tolist())
 
     def way_of(self, card: Listed) -> Way:
         method, offers, is_an_action = self._method_of(card)
@@ -110,9 +108,19 @@ class Ways:
         return self._turned_up[number] + (0 if number in self._getting else self._dealt[number])
 
 
-def _is_for_taking(decision: int) -> bool:
-    words = set(re.findall(r"[^\W\d_]+", text_of(int(decision)).casefold())) - _FILLER_WORDS
-    return words <= _TAKING_WORDS
+def _offers_to_use(offers: np.ndarray, gained: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of cards that lie on the table, and those of a player's own."""
+    shared, own = offers[offers["value"] == 0], offers[offers["value"] == 1]
+    words = {decision: _telling_words(decision) for decision in np.unique(offers["place"]).tolist()}
+    fitting = {decision for decision in words if words[decision] <= _TAKING_WORDS}
+    named = [decision for decision in fitting if words[decision]]
+    # Whatever its name, a decision that also offers the kinds of card that rivals hold is for a target.
+    targeting = set(shared["place"][_has_match(shared, gained, ("game", "name"))].tolist())
+    return shared[np.isin(shared["place"], named)], own[np.isin(own["place"], list(fitting - targeting))]
+
+
+def _telling_words(decision: int) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text_of(decision).casefold())) - _FILLER_WORDS
 
 
 def _decisions_that_give_cards(events: np.ndarray, own_offers: np.ndarray, gained: np.ndarray) -> list[int]:

@@ -115,9 +115,13 @@ def test_treasure_that_a_treasure_draws_is_played(tmp_path):
     assert maps_played
 
 
-def test_a_row_of_an_unknown_kind_is_refused(tmp_path):
-    with pytest.raises(InputError, match="Bazaar is of the kind 'acton'"):
-        make_variant("deck_builder", with_rows(tmp_path, "Bazaar,acton,5,1,,1,1,1"))
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [("spell", "Bazaar is of the kind 'spell'"), ("acton", "Bazaar is 'acton', .* a slip for 'action'")],
+)
+def test_a_row_of_an_unknown_kind_is_refused(tmp_path, kind, message):
+    with pytest.raises(InputError, match=message):
+        make_variant("deck_builder", with_rows(tmp_path, f"Bazaar,{kind},5,1,,1,1,1"))
 
 
 @pytest.mark.parametrize("kingdom", ["all", ["Village"]])
