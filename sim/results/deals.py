@@ -75,12 +75,17 @@ def common_deals(run: StoredRun, indexes: Sequence[int]) -> int:
     return -(-run.common_games(indexes) // run.manifest.variants[indexes[0]].games_a_deal)
 
 
-def stall_share(run: StoredRun, indexes: Sequence[int]) -> Estimate:
-    """The share of these variants' games that stall."""
-    tallies = queries.tally(run, [], sorted(set(indexes)), ["ending = 'stalled'"])
-    stalled, games = np.sum(list(tallies.values()), axis=(0, 1))
-    # The variants share their deals, and the games of one deal count as one.
-    return share(stalled / games, games / len(tallies) / run.manifest.variants[indexes[0]].games_a_deal)
+def stall_shares(run: StoredRun, groups: Sequence[Sequence[int]]) -> list[Estimate]:
+    """For each group of variants, the share of its games that stall. One query serves them all."""
+    tallies = queries.tally(run, [], sorted(set().union(*groups)), ["ending = 'stalled'"])
+
+    def of_group(indexes: Sequence[int]) -> Estimate:
+        played = [tallies[index] for index in tallies.keys() & indexes]
+        stalled, games = np.sum(played, axis=(0, 1))
+        # The variants share their deals, and the games of one deal count as one.
+        return share(stalled / games, games / len(played) / run.manifest.variants[indexes[0]].games_a_deal)
+
+    return [of_group(group) for group in groups]
 
 
 def lone_results(

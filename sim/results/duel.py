@@ -7,7 +7,7 @@ from sim.analysis.sequential import Decision, confidence_sequence, decide
 from sim.analysis.stalls import allowing_for, are_too_many
 from sim.experiments.purpose import DuelSchedule
 from sim.model.scoring import Scoring
-from sim.results.deals import Yardstick, common_deals, lone_results, stall_share
+from sim.results.deals import Yardstick, common_deals, lone_results, stall_shares
 from sim.runs.stored import StoredRun
 
 
@@ -46,7 +46,8 @@ def read_duel(run: StoredRun, schedule: DuelSchedule) -> DuelResult | None:
     share = sequence(yardstick.by_wins) if yardstick.scoring.is_for_points else deciding
     edge = None if yardstick.is_win_share else deciding.shifted(-0.5).scaled(scale)
     first, second = schedule.contestants
-    decision, is_left_open = _decision(deciding, margin, stall_share(run, range(len(run.counts))))
+    (stalls,) = stall_shares(run, [range(len(run.counts))])
+    decision, is_left_open = _decision(deciding, margin, stalls)
     return DuelResult(
         first, second, decision, share, deals, schedule.margin, yardstick.scoring, edge, is_left_open
     )

@@ -9,7 +9,7 @@ from sim.analysis.stalls import allowing_for, are_too_many
 from sim.engine.variant import Variant
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
-from sim.results.deals import Yardstick, common_deals, lone_results, stall_share
+from sim.results.deals import Yardstick, common_deals, lone_results, stall_shares
 from sim.results.standings import Standings, read_standings
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Measure, Probe
@@ -53,12 +53,22 @@ class Meetings(Probe[MeetingMeasure]):
         ]
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[MeetingMeasure]:
-        return [self._read_one(run, group, alpha / len(self.pairs)) for group in groups]
+        count = len(self.pairs)
+        stalls = stall_shares(run, [meeting for group in groups for meeting in self._meetings_in(group)])
+        return [
+            self._read_one(run, group, stalls[place * count : (place + 1) * count], alpha / count)
+            for place, group in enumerate(groups)
+        ]
 
-    def _read_one(self, run: StoredRun, group: Sequence[int], alpha: float) -> MeetingMeasure:
-        yardstick, size = Yardstick.of(run.manifest.variants[group[0]]), len(group) // len(self.pairs)
+    def _meetings_in(self, group: Sequence[int]) -> list[Sequence[int]]:
+        size = len(group) // len(self.pairs)
+        return [group[start : start + size] for start in range(0, len(group), size)]
+
+    def _read_one(
+        self, run: StoredRun, group: Sequence[int], stalls: Sequence[Estimate], alpha: float
+    ) -> MeetingMeasure:
+        yardstick, meetings = Yardstick.of(run.manifest.variants[group[0]]), self._meetings_in(group)
         deals = min(common_deals(run, group), MOST_MET_DEALS)
-        meetings = [group[start : start + size] for start in range(0, len(group), size)]
         by_deal = lone_results(run, meetings, deals, yardstick)
         results = [yardstick.shown(share_of_sample(own, alpha)) for own in by_deal]
         span = yardstick.unit.span
@@ -69,7 +79,7 @@ class Meetings(Probe[MeetingMeasure]):
             span *= 2
         else:
             edges = [result.shifted(-yardstick.even) for result in results]
-        measure, stalls = self.measure(edges, results, yardstick), [stall_share(run, own) for own in meetings]
+        measure = self.measure(edges, results, yardstick)
         if measure.verdict == "undecided":
             return measure.allowing_for(stalls[self.weigh(edges)[2]])
         widened = [allowing_for(own, edge, span) for own, edge in zip(stalls, edges, strict=True)]

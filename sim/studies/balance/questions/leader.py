@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.analysis.estimates import Estimate, judge, share, variance_from_sums
 from sim.results import profiles, queries
-from sim.results.deals import stall_share
+from sim.results.deals import stall_shares
 from sim.results.profiles import Histogram
 from sim.runs.manifest import VariantRecord
 from sim.runs.stored import StoredRun
@@ -38,10 +38,9 @@ class HalfwayLeader(VariantProbe[LeaderMeasure]):
         cases = " ".join(f"WHEN {seat} THEN win_{seat}" for seat in range(1, len(run.family("win")) + 1))
         won, indexes = f"CASE halfway_leader {cases} ELSE 0 END", [index for (index,) in groups]
         tallies = queries.tally(run, ["halfway_leader > 0"], indexes, [won, f"pow({won}, 2)"])
-        measures = {own: self._measure(tallies[own], run.manifest.variants[own], alpha) for own in indexes}
-        return [
-            measure and measure.allowing_for(stall_share(run, [own])) for own, measure in measures.items()
-        ]
+        measures = [self._measure(tallies[own], run.manifest.variants[own], alpha) for own in indexes]
+        stalls = zip(measures, stall_shares(run, groups), strict=True)
+        return [measure and measure.allowing_for(own) for measure, own in stalls]
 
     @staticmethod
     def _measure(rows: np.ndarray, record: VariantRecord, alpha: float) -> LeaderMeasure | None:

@@ -10,7 +10,7 @@ from sim.analysis.prediction import Prediction, predict_from_deal
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
 from sim.model.scoring import Sides
-from sim.results.deals import common_deals, outcomes_by_deal, stall_share
+from sim.results.deals import common_deals, outcomes_by_deal, stall_shares
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe
 from sim.studies.balance.findings import Answer, Finding, describe_players
@@ -56,7 +56,8 @@ class DealPrediction(Probe[SetUpMeasure]):
         ]
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[SetUpMeasure]:
-        return [self._measure(run, group, alpha).allowing_for(stall_share(run, group)) for group in groups]
+        stalls = zip(groups, stall_shares(run, groups), strict=True)
+        return [self._measure(run, group, alpha).allowing_for(own) for group, own in stalls]
 
     def _measure(self, run: StoredRun, group: Sequence[int], alpha: float) -> SetUpMeasure:
         record = run.manifest.variants[group[0]]
