@@ -26,7 +26,8 @@ def survey_ods(archive: Archive) -> Survey:
 
 class _Walk:
     def __init__(self) -> None:
-        self.survey = Survey()
+        # Calamine gives the merged cells of the other formats only.
+        self.survey = Survey(finds_merged_cells=True)
         self.rows = self.columns = range(0)
         self.is_in_sheet = False
         self.cell: Attributes = {}
@@ -79,7 +80,6 @@ class _Walk:
         self.survey.count_text(length * area.size)
         height, width = (_count(cell, f"table:number-{lines}-spanned") for lines in ("rows", "columns"))
         if height * width > 1:
-            # Calamine gives the merged cells of the other formats only.
             sheet.merged += [
                 Area(row, column, row + height - 1, column + width - 1)
                 for row in self.rows

@@ -66,7 +66,8 @@ class SheetSurvey:
 class Survey:
     """The sheets so far. It refuses a workbook as soon as they pass a limit."""
 
-    def __init__(self) -> None:
+    def __init__(self, finds_merged_cells: bool = False) -> None:
+        self.finds_merged_cells = finds_merged_cells
         self.sheets: list[SheetSurvey] = []
         self._cells = 0
         self._characters = 0

@@ -42,13 +42,14 @@ def main() -> None:
 def unpack(content: bytes) -> list[Sheet]:
     survey = _survey(content)
     surveyed = {sheet.name: sheet for sheet in survey.sheets}
-    sheets = []
+    sheets, needs_merged_cells = [], not survey.finds_merged_cells
     with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=needs_merged_cells)
                 values = sheet.to_python(skip_empty_area=False)
-                surveyed[about.name].merged += [Area(*a, *b) for a, b in sheet.merged_cell_ranges or ()]
+                if needs_merged_cells:
+                    surveyed[about.name].merged += [Area(*a, *b) for a, b in sheet.merged_cell_ranges]
                 if not content.startswith(ZIP_SIGNATURE):
                     # The survey of an .xls file does not see its text.
                     survey.count_text(sum(len(v) for row in values for v in row if isinstance(v, str)))
