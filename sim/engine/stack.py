@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 
-from sim.engine.watchdog import TICK_SECONDS, Watch, abandoned_on, abandoning_event
+from sim.engine.watchdog import TICK_SECONDS, Watch, abandoned_when, abandoning_condition
 
 MAX_SCRATCH_ITEMS = 750_000
 MAX_RECURSION_BYTES = 1_000_000
@@ -26,10 +26,10 @@ def call_with_room(watch: Watch, call: Callable[[], int]) -> int:
     if not watch.is_compiled or _has_room():
         with watch:
             return call()
-    abandoned = abandoning_event() or threading.Event()
+    is_abandoned, interrupted = abandoning_condition(), threading.Event()
 
     def watched_call() -> int:
-        with abandoned_on(abandoned), watch:
+        with abandoned_when(is_abandoned), abandoned_when(interrupted.is_set), watch:
             return call()
 
     result = _stand_in().submit(watched_call)
@@ -38,7 +38,7 @@ def call_with_room(watch: Watch, call: Callable[[], int]) -> int:
         while not wait([result], TICK_SECONDS).done:
             pass
     except BaseException:
-        abandoned.set()
+        interrupted.set()
         wait([result])
         raise
     return result.result()

@@ -9,7 +9,7 @@ import ctypes
 import os
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -51,17 +51,23 @@ def patience(is_long: bool) -> float:
 
 
 @contextmanager
-def abandoned_on(event: threading.Event) -> Iterator[None]:
-    """Once the event is set, this thread's calls into kernels end with AbandonedError."""
-    _THREAD_STATE.abandoned = event
+def abandoned_when(condition: Callable[[], bool]) -> Iterator[None]:
+    """Once this condition or an outer one holds, the thread's calls into kernels end with AbandonedError."""
+    outer = abandoning_condition()
+    _THREAD_STATE.is_abandoned = lambda: condition() or outer()
     try:
         yield
     finally:
-        _THREAD_STATE.abandoned = None
+        _THREAD_STATE.is_abandoned = outer
 
 
-def abandoning_event() -> threading.Event | None:
-    return getattr(_THREAD_STATE, "abandoned", None)
+def abandoning_condition() -> Callable[[], bool]:
+    """This thread's, to be handed to the threads that play for it."""
+    return getattr(_THREAD_STATE, "is_abandoned", _never)
+
+
+def _never() -> bool:
+    return False
 
 
 class Watch:
@@ -75,7 +81,10 @@ class Watch:
         self.has_moved = self.has_listened = False
         self.stop: type[Exception] | None = None
         self.line: SourceLine | None = None
-        self.abandoned = abandoning_event()
+        self.is_abandoned = abandoning_condition()
+        # The watchdog sees only the calls that last, so short ones are stopped here.
+        if self.is_abandoned():
+            raise AbandonedError
         _CALLS[threading.get_ident()] = self
         if _watchdog is None or not _watchdog.is_alive():
             _start_watchdog()
@@ -160,7 +169,7 @@ def _inspect(thread: int, watch: Watch, worked: float) -> bool:
     watch.ticks += 1
     watch.idle_seconds = 0.0 if watch.has_moved or watch.ticks == 1 else watch.idle_seconds + worked
     watch.has_moved = watch.has_listened = False
-    if watch.abandoned and watch.abandoned.is_set():
+    if watch.is_abandoned():
         watch.stop = AbandonedError
     elif watch.seconds and watch.idle_seconds > watch.seconds:
         watch.stop = NoProgressError

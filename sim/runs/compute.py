@@ -23,6 +23,11 @@ class Compute:
     mode: Mode = Mode.DEFAULT
     progress: Progress = field(default_factory=Progress)
 
+    @property
+    def worker_count(self) -> int:
+        """How many games are played at once. Asking connects to a cluster."""
+        return self.backend.workers
+
     def prepare(self, variants: Sequence[Variant]) -> None:
         """The first step of any command that plays. It refuses a script that gives away what is hidden."""
         self.progress.begin(f"Preparing {variants[0].game.name} (a first run has to compile it)")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sim.engine.faults import AbandonedError
 from sim.engine.variant import Variant
-from sim.engine.watchdog import abandoned_on
+from sim.engine.watchdog import abandoned_when
 from sim.runs.backend import Played, Work, in_window
 from sim.runs.manifest import PartRecord
 from sim.runs.parts import PartFiles, play_part
@@ -42,7 +42,7 @@ class Threads:
             progress.advance(count)
 
         def play(part: PartRecord) -> PartFiles:
-            with abandoned_on(abandoned):
+            with abandoned_when(abandoned.is_set):
                 return play_part(work.job, part, on_games)
 
         pool = ThreadPoolExecutor(self.workers)

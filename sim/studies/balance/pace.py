@@ -12,7 +12,7 @@ from sim.engine.engine import Mode, compiles
 from sim.engine.faults import AbandonedError
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
-from sim.engine.watchdog import abandoned_on
+from sim.engine.watchdog import abandoned_when
 from sim.experiments.budget import FEWEST_GAMES
 from sim.experiments.setting import Setting
 from sim.runs.compute import Compute
@@ -46,7 +46,7 @@ def seconds_within(limit: float, variant: Variant, mode: Mode) -> float:
     timer = threading.Timer(min(limit, threading.TIMEOUT_MAX), is_late.set)
     timer.start()
     try:
-        with abandoned_on(is_late):
+        with abandoned_when(is_late.is_set):
             return seconds_a_game(variant, mode)
     except AbandonedError:
         return math.inf

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from sim.engine.engine import Mode
-from sim.engine.watchdog import abandoned_on
+from sim.engine.watchdog import abandoned_when
 from sim.model.game import Game
 from sim.runs.cluster import Cluster
 from sim.runs.compute import Compute, cores
@@ -39,7 +39,7 @@ class Crew:
 
     def spread(self, work: Callable[[int], Answer], numbers: Iterable[int]) -> list[Answer]:
         def abandonable(number: int) -> Answer:
-            with abandoned_on(self._abandoned):
+            with abandoned_when(self._abandoned.is_set):
                 return work(number)
 
         return list(self._pool.map(abandonable, numbers))
