@@ -1,5 +1,6 @@
 """What finished games' rows say about their sides, and the refusal of rows that no analysis could trust."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -25,7 +26,7 @@ def check_outcomes(variant: Variant, rows: np.ndarray, first: int = 0) -> None:
             fault = message if found is None else message.replace("{}", f"{found[place]:g}")
             raise PlayError(f"In game {first + place[0]} of {game.name} (variant {variant.name}): {fault}")
 
-    if not (scoring.is_together or scoring.all_may_lose):
+    if not scoring.can_all_lose:
         refuse(
             winners == 0,
             "winners() returned 0. It must return a bit mask of one or more seats: 1 << seat, or all seats "
@@ -37,11 +38,11 @@ def check_outcomes(variant: Variant, rows: np.ndarray, first: int = 0) -> None:
     refuse((endings < STALLED) | (endings > len(game.endings)), message, endings)
     if scoring.teams:
         refuse(teams_of(variant, rows) == NO_TEAM, "a seat has no team at the end. team_of must give it one.")
-    if scoring.is_for_points:
+    if scoring.score_range:
         teams, scores = teams_of(variant, rows), rows["score"][:, :players]
         if scoring.sides != "seats" and not scoring.adds_scores:
             refuse((_are_partners(teams) & (scores[:, :, None] != scores[:, None, :])), PARTNERS_DIFFER)
-        low, high = sorted((scoring.unit.worst, scoring.unit.best))
+        low, high = scoring.score_range
         totals = side_scores(scoring, scores, teams)
         refuse(
             ~((totals >= low) & (totals <= high)),
@@ -55,12 +56,12 @@ def teams_of(variant: Variant, rows: np.ndarray) -> np.ndarray:
     """By [game, seat], a number that a seat shares with its partners alone."""
     if variant.scoring.teams:
         return rows["final_team"][:, : variant.players]
-    return np.broadcast_to(lone_or_together(variant.scoring, variant.players), (len(rows), variant.players))
+    return np.broadcast_to(sides_of_seats(variant.scoring, variant.players), (len(rows), variant.players))
 
 
-def lone_or_together(scoring: Scoring, players: int) -> np.ndarray:
+def sides_of_seats(scoring: Scoring, players: int) -> np.ndarray:
     """Each seat's side, in a game without teams."""
-    return np.zeros(players, np.int8) if scoring.is_together else np.arange(players, dtype=np.int8)
+    return np.arange(players, dtype=np.int8) % scoring.side_count(players)
 
 
 def side_scores(scoring: Scoring, scores: np.ndarray, teams: np.ndarray) -> np.ndarray:
@@ -68,6 +69,20 @@ def side_scores(scoring: Scoring, scores: np.ndarray, teams: np.ndarray) -> np.n
     if not scoring.adds_scores:
         return scores
     return (_are_partners(teams) * scores[:, None, :]).sum(axis=2)
+
+
+def payoffs(scoring: Scoring, wins: np.ndarray, scores: Callable[[], np.ndarray]) -> np.ndarray:
+    """From 0 for the worst to 1 for the best, as `kernel.sides.payoff` gives them in play.
+
+    `scores` gives the sides' scores, and is called only where the game is played for them.
+    """
+    unit = scoring.unit
+    return wins if unit.is_share else (scores() - unit.worst) / (unit.best - unit.worst)
+
+
+def leads(scoring: Scoring, scores: np.ndarray) -> np.ndarray:
+    """By [game, seat], the side's score less the average. A side without rivals leads by its whole score."""
+    return scores - scores.mean(axis=1, keepdims=True) if scoring.has_rivals else scores
 
 
 def win_shares(variant: Variant, rows: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:

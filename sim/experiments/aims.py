@@ -15,7 +15,8 @@ from sim.model.scoring import Scoring
 GAPS = ("gap", "seats", "teams", "roles")
 _NUMBER = r"[-+]?(?:\d{1,12}(?:\.\d+)?|\.\d+)\s*%?"
 
-Target = tuple[float, float]
+TargetRange = tuple[float, float]
+Target = TargetRange
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Aims:
 
     margin: float | None = None
     # The range in which a solo or co-operative game's win rate, or its score, should lie.
-    target: Target | None = None
+    target: TargetRange | None = None
     goal: Goal | None = None
     limits: tuple[Limit, ...] = ()
 
@@ -117,7 +118,7 @@ def read_limit(text: object) -> Limit:
     return Limit(match[1], match[2] == "<", _number(match[3]))
 
 
-def read_target(given: object) -> Target:
+def read_target(given: object) -> TargetRange:
     ends: Sequence[Any] = given if isinstance(given, list | tuple) else ()
     if match := re.fullmatch(rf"\s*({_NUMBER})\s*\.\.\s*({_NUMBER})\s*", str(given)):
         # In 50..70% the sign belongs to both.

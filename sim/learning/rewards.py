@@ -2,20 +2,17 @@
 
 import numpy as np
 
-from sim.engine.outcomes import side_scores, teams_of, win_shares
+from sim.engine.outcomes import leads, payoffs, side_scores, teams_of, win_shares
 from sim.engine.variant import Variant
 
 
 def payoffs_and_leads(variant: Variant, rows: np.ndarray) -> np.ndarray:
     """By [which of the two, game, seat]. A lead is in the game's score, and better when higher."""
-    scoring, unit, players = variant.scoring, variant.scoring.unit, variant.players
+    scoring, players = variant.scoring, variant.players
     scores = side_scores(scoring, rows["score"][:, :players].astype(float), teams_of(variant, rows))
-    if unit.is_share:
-        payoffs = np.array(win_shares(variant, rows)[0]).T
-    else:
-        payoffs = (scores - unit.worst) / (unit.best - unit.worst)
-    leads = scores if scoring.is_together else scores - scores.mean(axis=1, keepdims=True)
-    return np.nan_to_num([payoffs, -leads if variant.game.lowest_wins else leads], posinf=0, neginf=0)
+    wins, sign = np.array(win_shares(variant, rows)[0]).T, -1 if variant.game.lowest_wins else 1
+    both = [payoffs(scoring, wins, lambda: scores), sign * leads(scoring, scores)]
+    return np.nan_to_num(both, posinf=0, neginf=0)
 
 
 class Scale:

@@ -21,8 +21,8 @@ def parse_roles(roles: object) -> tuple[str, ...]:
 
 def scoring_of(game: Game, values: Values, fixed_roles: Sequence[str] = ()) -> Scoring:
     players = values["players"]
-    is_together = game.cooperative or players == 1
-    if is_together and not (game.winners or game.played_for):
+    is_one_side = game.cooperative or players == 1
+    if is_one_side and not (game.winners or game.played_for):
         raise InputError(
             f"{game.name} has no rival to outscore here. Say when it is won, with winners(state, rules), "
             "which returns 1 for a win and 0 for a loss; or declare played_for=Points(lowest, highest)."
@@ -38,10 +38,10 @@ def scoring_of(game: Game, values: Values, fixed_roles: Sequence[str] = ()) -> S
     with blamed_on("roles"):
         roles = _roles(game, values, fixed_roles)
     return Scoring(
-        sides="together" if is_together else "teams" if game.teams else "seats",
-        teams=() if is_together else tuple(game.teams),
+        sides="together" if is_one_side else "teams" if game.teams else "seats",
+        teams=() if is_one_side else tuple(game.teams),
         adds_scores=bool(game.adds_scores),
-        all_may_lose=bool(game.all_may_lose) and not is_together,
+        all_may_lose=bool(game.all_may_lose) and not is_one_side,
         unit=unit,
         margin=margin,
         roles=roles,

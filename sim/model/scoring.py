@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from numbers import Real
 from typing import Literal, TypeGuard
 
@@ -17,6 +18,15 @@ DEFAULT_MARGIN = 0.05
 
 # Each seat for itself, teams of seats, or all seats together against the game.
 Sides = Literal["seats", "teams", "together"]
+
+
+class Contest(Enum):
+    """`results/yardsticks.py` says how each kind is counted, and `report/wording.py` how it is told."""
+
+    RIVALS_TO_WIN = auto()
+    RIVALS_FOR_POINTS = auto()
+    TOGETHER_TO_WIN = auto()
+    TOGETHER_FOR_POINTS = auto()
 
 
 @dataclass(frozen=True)
@@ -91,6 +101,47 @@ class Scoring:
     # The roles in play. Where they are fixed, each seat's in turn.
     roles: tuple[str, ...] = ()
     rotates_roles: bool = False
+
+    @property
+    def contest(self) -> Contest:
+        if self.has_rivals:
+            return Contest.RIVALS_TO_WIN if self.unit.is_share else Contest.RIVALS_FOR_POINTS
+        return Contest.TOGETHER_TO_WIN if self.unit.is_share else Contest.TOGETHER_FOR_POINTS
+
+    @property
+    def has_rivals(self) -> bool:
+        """For deciding whether a thing exists, such as a leader. To count or compare, ask a Yardstick."""
+        return self.sides != "together"
+
+    @property
+    def can_all_lose(self) -> bool:
+        return self.all_may_lose or not self.has_rivals
+
+    @property
+    def minds_ties(self) -> bool:
+        """A shared win is a fault only where rivals play for the win."""
+        return self.contest is Contest.RIVALS_TO_WIN
+
+    @property
+    def shares_out_one_win(self) -> bool:
+        """Whether the sides' payoffs add up to 1 in every game."""
+        return self.contest is Contest.RIVALS_TO_WIN and not self.all_may_lose
+
+    @property
+    def result_measure(self) -> Literal["win", "score"]:
+        """What the game is played for, by the name that goals, limits and stored columns give it."""
+        return "win" if self.unit.is_share else "score"
+
+    @property
+    def score_range(self) -> tuple[float, float] | None:
+        """The lowest and highest score of a side. Only a game that is played for points declares them."""
+        low, high = sorted((self.unit.worst, self.unit.best))
+        return None if self.unit.is_share else (low, high)
+
+    @property
+    def by_wins(self) -> "Scoring":
+        """The same game, judged by who wins it."""
+        return replace(self, unit=SHARE, margin=DEFAULT_MARGIN)
 
     @property
     def is_together(self) -> bool:

@@ -1,13 +1,13 @@
 """How hard a solo or co-operative game is, in words."""
 
-from sim.experiments.aims import Target
+from sim.experiments.aims import TargetRange
 from sim.model.scoring import Unit
 from sim.report import words
 from sim.report.terms import result_term
 from sim.results.variant_summary import VariantSummary
 
 
-def difficulty_badge(summary: VariantSummary, target: Target | None) -> str:
+def difficulty_badge(summary: VariantSummary, target: TargetRange | None) -> str:
     assert summary.together is not None
     if target is None:
         return result_term(summary.scoring).name
@@ -16,11 +16,11 @@ def difficulty_badge(summary: VariantSummary, target: Target | None) -> str:
     return "too easy" if _is_too_easy(summary.result.value, target, summary.scoring.unit) else "too hard"
 
 
-def _is_too_easy(result: float, target: Target, unit: Unit) -> bool:
+def _is_too_easy(result: float, target: TargetRange, unit: Unit) -> bool:
     return (result > target[1]) != unit.lowest_is_best
 
 
-def difficulty_sentence(summary: VariantSummary, target: Target | None) -> str:
+def difficulty_sentence(summary: VariantSummary, target: TargetRange | None) -> str:
     unit, who = summary.scoring.unit, words.who_played(summary)
     result = words.level(summary.result, unit)
     figures = f"the game is won {result} of the time" if unit.is_share else f"the mean score is {result}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
-from sim.experiments.aims import GAPS, Aims, Target
+from sim.experiments.aims import GAPS, Aims, TargetRange
 from sim.model.scoring import SHARE, Scoring, Unit
 from sim.report import words
 from sim.results.measures import is_a_share
@@ -56,7 +56,7 @@ def gap_term(among: str, unit: Unit) -> Term:
     return Term(f"best {among[:-1]} less worst", unit, is_gap=True)
 
 
-def target_marks(target: Target | None) -> list[tuple[float, str]]:
+def target_marks(target: TargetRange | None) -> list[tuple[float, str]]:
     return list(zip(target, ("Target, from", "Target, to"), strict=True)) if target else []
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from sim.experiments.aims import Target
+from sim.experiments.aims import TargetRange
 from sim.report import words
 from sim.report.difficulty import difficulty_badge
 from sim.report.page import Block, Callout
@@ -27,7 +27,7 @@ def is_gap_left_open(summary: VariantSummary, among: str) -> bool:
     return summary.is_left_open_by_stalls(summary.gaps[among].verdict)
 
 
-def overall_badge(summary: VariantSummary, target: Target | None) -> str:
+def overall_badge(summary: VariantSummary, target: TargetRange | None) -> str:
     if summary.undeclared_teams or summary.is_left_open_by_stalls(summary.verdict):
         return "teams?" if summary.undeclared_teams else "stalls"
     if summary.together and summary.verdict == (summary.together.verdict or "undecided"):

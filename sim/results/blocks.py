@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.engine.outcomes import lone_or_together, side_scores, teams_of, win_shares
+from sim.engine.outcomes import payoffs, side_scores, sides_of_seats, teams_of, win_shares
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.runs.arrays import as_numpy
@@ -22,19 +22,16 @@ BLOCK_DEALS = 16_384
 _PARTS_KEPT = 4
 
 
-Seating = VariantRecord | Variant
-
-
 @dataclass(frozen=True)
-class Block:
+class DealBlock:
     """Some games of one variant, in order. Text is held as its place in the reader's list for that column."""
 
-    record: Seating
+    record: VariantRecord | Variant
     numbers: np.ndarray
     columns: dict[str, np.ndarray]
 
     @classmethod
-    def of_rows(cls, variant: Variant, rows: np.ndarray, first: int) -> "Block":
+    def of_rows(cls, variant: Variant, rows: np.ndarray, first: int) -> "DealBlock":
         """For games that are not stored."""
         families = {
             "win": win_shares(variant, rows)[0],
@@ -61,7 +58,7 @@ class Block:
         """By [seat, game], the number of the seat's side."""
         if self.record.scoring.teams:
             return self.by_seat("team")
-        own = lone_or_together(self.record.scoring, self.record.players)
+        own = sides_of_seats(self.record.scoring, self.record.players)
         return np.broadcast_to(own[:, None], self.wins.shape)
 
     @cached_property
@@ -72,8 +69,7 @@ class Block:
     @cached_property
     def payoffs(self) -> np.ndarray:
         """By [seat, game], from 0 for the worst to 1 for the best."""
-        unit = self.record.scoring.unit
-        return self.wins if unit.is_share else (self.scores - unit.worst) / (unit.best - unit.worst)
+        return payoffs(self.record.scoring, self.wins, lambda: self.scores)
 
     @cached_property
     def deals(self) -> np.ndarray:
@@ -92,6 +88,9 @@ class Block:
         return np.flatnonzero(np.diff(self.numbers // self.record.games_a_deal, prepend=-1))
 
 
+Block = DealBlock
+
+
 def by_group(values: np.ndarray, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """From seats to their teams or roles: each one's mean, and whether it plays, by [group, game]."""
     games = np.arange(values.shape[1])
@@ -108,8 +107,9 @@ class BlockReader:
     def __init__(self, run: StoredRun, more: Iterable[str] = ()) -> None:
         self.run, records = run, run.manifest.variants
         scorings = {record.scoring for record in records}
-        needs_scores = any(s.is_for_points or s.is_together or s.roles for s in scorings)
-        families = {"win", "score"} if needs_scores else {"win"}
+        families: set[str] = {"win", *(s.result_measure for s in scorings)}
+        # Matchups of roles, and the summary of a side that plays alone, tell of scores in any game.
+        families |= {"score" for s in scorings if s.roles or not s.has_rivals}
         # A game from before teams and roles may have a column of its own with such a name.
         families |= {"team" for s in scorings if s.teams} | {"role" for s in scorings if s.roles}
         own = [column.name for column in run.manifest.columns if column.family in families]
@@ -131,7 +131,7 @@ class BlockReader:
         """What the numbers in a column of text stand for, except for teams and roles."""
         return list(self._texts)
 
-    def blocks(self, index: int, deals: int | None = None, size: int = BLOCK_DEALS) -> Iterator[Block]:
+    def blocks(self, index: int, deals: int | None = None, size: int = BLOCK_DEALS) -> Iterator[DealBlock]:
         """All of a variant's games, or those of its first `deals`."""
         pieces, games_a_deal = self._pieces.get(index), self.run.manifest.variants[index].games_a_deal
         if deals is None:
@@ -140,7 +140,7 @@ class BlockReader:
             if block := self.read(index, first, min(first + size, deals)):
                 yield block
 
-    def read(self, index: int, first_deal: int, stop_deal: int) -> Block | None:
+    def read(self, index: int, first_deal: int, stop_deal: int) -> DealBlock | None:
         """None where a partial run has none of these deals."""
         record, pieces = self.run.manifest.variants[index], self._pieces.get(index, [])
         low, high = first_deal * record.games_a_deal, stop_deal * record.games_a_deal
@@ -161,7 +161,7 @@ class BlockReader:
                 places = self._places_among(names)
                 for name in (f"{family}_{seat + 1}" for seat in range(record.players)):
                     columns[name] = places[columns[name]]
-        return Block(record, np.concatenate(numbers), columns)
+        return DealBlock(record, np.concatenate(numbers), columns)
 
     def _places_among(self, names: Sequence[str]) -> np.ndarray:
         return np.array([names.index(text) if text in names else 0 for text in self._texts])

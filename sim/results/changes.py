@@ -76,7 +76,7 @@ def difference(base: Outcomes, variant: Outcomes, averaged: Averaged, alpha: flo
         role_gap=of_gap("roles"),
         columns={name: of_column(name) for name in averaged if name not in base.unusable | variant.unusable},
     )
-    if all(record.scoring.is_together for record in records):
+    if not any(record.scoring.has_rivals for record in records):
         change = replace(
             change, win_rate=of_share("wins of seats", "1"), score=_of_score(comparison, *both, each)
         )
@@ -96,20 +96,16 @@ def _of_first_side(comparison: Comparison, base: Outcomes, variant: Outcomes, al
 
     scorings = [side.record.scoring for side in (base, variant)]
     # Where one win is always shared out, the average is fixed, and the change has half the room.
-    is_fixed = all(scoring.unit.is_share and not scoring.all_may_lose for scoring in scorings)
+    is_fixed = all(scoring.shares_out_one_win for scoring in scorings)
     bound = max(scoring.unit.span for scoring in scorings) * (1 if is_fixed else 2)
     return comparison.bounded(above_average(base), above_average(variant), bound, alpha)
 
 
 def _of_score(comparison: Comparison, base: Outcomes, variant: Outcomes, alpha: float) -> Estimate:
     before, after = base.place("score"), variant.place("score")
-    if not base.record.scoring.is_for_points:
+    ends = [end for side in (base, variant) for end in side.record.scoring.score_range or ()]
+    if not ends:
         return comparison.average(before, after, math.inf, alpha, False)
-    ends = [
-        end
-        for side in (base, variant)
-        for end in (side.record.scoring.unit.worst, side.record.scoring.unit.best)
-    ]
     return comparison.bounded({before: 1.0}, {after: 1.0}, max(ends) - min(ends), alpha)
 
 

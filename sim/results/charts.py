@@ -7,6 +7,7 @@ from sim.results import profiles, queries
 from sim.results.curves import Progression, read_progression
 from sim.results.measures import own_columns
 from sim.results.profiles import Histogram
+from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ChartRecord, ColumnRecord
 from sim.runs.stored import StoredRun
 
@@ -42,7 +43,7 @@ ChartData = DistributionData | AveragesData | WinChanceData
 class Closeness:
     """How near seats that play together came to the other outcome."""
 
-    # The scores of the lost games or, where the game is played for points, of all.
+    # Of the yardstick's `scored_games`.
     scores: Histogram | None
     score_unit: str
     # The means of the game's own columns in the games that were won, and in those that were lost.
@@ -70,16 +71,19 @@ def read_profile(run: StoredRun, index: int) -> Profile:
         length_unit=game.length_unit,
         charts=[data for chart in game.charts if (data := _chart_data(run, index, chart))],
         flags=profiles.averages(run, index, flags),
-        closeness=_closeness(run, index) if run.manifest.variants[index].scoring.is_together else None,
+        closeness=_closeness(run, index),
         progression=read_progression(run, index),
         score_unit=game.score_unit,
     )
 
 
-def _closeness(run: StoredRun, index: int) -> Closeness:
-    manifest, (score,) = run.manifest, profiles.side_scores(run, index)
+def _closeness(run: StoredRun, index: int) -> Closeness | None:
+    manifest = run.manifest
+    if not (scored_games := Yardstick.of(manifest.variants[index]).scored_games):
+        return None
+    (score,) = profiles.side_scores(run, index)
     is_whole, unit = run.family("score")[0].type != "double", manifest.game.score_unit
-    if manifest.variants[index].scoring.is_for_points:
+    if scored_games == "all":
         return Closeness(profiles.histogram(run, index, [score], is_whole), unit, [], [])
     own = [column for column in manifest.columns if column.name in own_columns(manifest.columns)]
     columns = [column for column in own if (column.seat or 0) <= manifest.variants[index].players]
@@ -102,6 +106,5 @@ def _chart_data(run: StoredRun, index: int, chart: ChartRecord) -> ChartData | N
         return AveragesData(chart, columns, means) if means else None
     curves = [(c, curve) for c in columns if c.seat and (curve := profiles.win_chance(run, index, c))]
     record = run.manifest.variants[index]
-    can_all_lose = record.scoring.is_together or record.scoring.all_may_lose
-    fair_share = None if can_all_lose else 1 / record.scoring.side_count(record.players)
+    fair_share = None if record.scoring.can_all_lose else 1 / record.scoring.side_count(record.players)
     return WinChanceData(chart, columns, curves, run.counts[index], fair_share) if curves else None

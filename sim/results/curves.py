@@ -7,7 +7,7 @@ import numpy as np
 from sim.analysis.estimates import Estimate, share
 from sim.engine.events import SCORE
 from sim.engine.outcomes import side_scores
-from sim.results.blocks import Block, BlockReader
+from sim.results.blocks import BlockReader, DealBlock
 from sim.runs.arrays import as_numpy
 from sim.runs.stored import StoredRun
 
@@ -56,13 +56,11 @@ def read_progression(run: StoredRun, index: int) -> Progression | None:
     if games < FEWEST_GAMES or not (block := BlockReader(run).read(index, 0, deals)):
         return None
     counters, is_cut = _read_counters(run, index, len(block.numbers))
-    has_won = block.wins.T > 0
+    has_won, has_rivals = block.wins.T > 0, record.scoring.has_rivals
     curves = [
-        curve
-        for name, noted in counters.items()
-        if (curve := _curve(name, noted, has_won, record.scoring.is_together))
+        curve for name, noted in counters.items() if (curve := _curve(name, noted, has_won, has_rivals))
     ]
-    has_leader = SCORE in counters and bool(run.family("halfway_leader")) and not record.scoring.is_together
+    has_leader = has_rivals and SCORE in counters and bool(run.family("halfway_leader"))
     deciding = (
         _deciding(counters[SCORE], is_cut, block, run.manifest.game.lowest_wins) if has_leader else None
     )
@@ -88,11 +86,12 @@ def _read_counters(run: StoredRun, index: int, games: int) -> tuple[dict[str, np
     return {name: np.concatenate(pieces[name]) for name in ordered}, is_cut
 
 
-def _curve(name: str, noted: np.ndarray, has_won: np.ndarray, is_together: bool) -> Curve | None:
+def _curve(name: str, noted: np.ndarray, has_won: np.ndarray, has_rivals: bool) -> Curve | None:
     """None for a counter that ends every round much alike, such as the coins left over from a turn."""
     (games, rounds, seats), values = noted[:, :3].astype(int).T, noted[:, 3]
     is_shared = not seats.any()
-    is_of_a_winner = has_won[games, np.maximum(seats - 1, 0)] & (is_together or not is_shared)
+    # A counter that rivals share belongs to no winner.
+    is_of_a_winner = has_won[games, np.maximum(seats - 1, 0)] & (not (is_shared and has_rivals))
     counts = np.bincount(rounds)
     last = int(np.flatnonzero(counts >= STILL_GOING * counts.max())[-1])
     shown = np.unique(np.linspace(0, last, min(last + 1, MOST_POINTS)).round().astype(int))
@@ -115,7 +114,7 @@ def _quartiles(rounds: np.ndarray, values: np.ndarray, shown: np.ndarray) -> lis
     ]
 
 
-def _deciding(noted: np.ndarray, is_cut: np.ndarray, block: Block, lowest_wins: bool) -> Deciding | None:
+def _deciding(noted: np.ndarray, is_cut: np.ndarray, block: DealBlock, lowest_wins: bool) -> Deciding | None:
     """Of the games that one side wins. Sides that share the lead share the chance."""
     is_counted = (block.wins == 1).any(axis=0) & ~is_cut
     record, noted = block.record, noted[is_counted[noted[:, 0].astype(int)]]

@@ -7,7 +7,8 @@ from sim.analysis.sequential import Decision, confidence_sequence, decide
 from sim.analysis.stalls import allowing_for, are_too_many
 from sim.experiments.purpose import DuelSchedule
 from sim.model.scoring import Scoring
-from sim.results.deals import Yardstick, common_deals, lone_results, stall_shares
+from sim.results.deals import common_deals, lone_results, stall_shares
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 
 
@@ -34,17 +35,15 @@ def read_duel(run: StoredRun, schedule: DuelSchedule) -> DuelResult | None:
         return None
     meetings = [[run.index_of(name) for name in names] for _, _, names in schedule.meetings]
     yardstick = Yardstick.of(run.manifest.variants[0])
-    # The whole scale of the sequential test, in the margin's unit.
-    scale = 1.0 if yardstick.is_win_share else 2 * yardstick.scoring.unit.span
-    margin = schedule.margin / scale
+    margin = schedule.margin / yardstick.versus_span
 
     def sequence(counted: Yardstick) -> Estimate:
         first_alone, second_alone = lone_results(run, meetings, deals, counted)
         return confidence_sequence((1 + first_alone - second_alone) / 2, ALPHA, margin)
 
     deciding = sequence(yardstick)
-    share = sequence(yardstick.by_wins) if yardstick.scoring.is_for_points else deciding
-    edge = None if yardstick.is_win_share else deciding.shifted(-0.5).scaled(scale)
+    share = deciding if yardstick.by_wins == yardstick else sequence(yardstick.by_wins)
+    edge = yardstick.edge_in_duel(deciding)
     first, second = schedule.contestants
     (stalls,) = stall_shares(run, [range(len(run.counts))])
     decision, is_left_open = _decision(deciding, margin, stalls)

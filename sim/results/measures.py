@@ -50,8 +50,8 @@ def usual_goal(scorings: Sequence[Scoring], aims: Aims) -> Goal | None:
     if aims.goal:
         return aims.goal
     if aims.target:
-        return Goal("score" if scorings[0].is_for_points else "win", sum(aims.target) / 2)
-    if all(scoring.is_together for scoring in scorings):
+        return Goal(scorings[0].result_measure, sum(aims.target) / 2)
+    if not any(scoring.has_rivals for scoring in scorings):
         return None
     return Goal("roles" if all(scoring.rotates_roles for scoring in scorings) else "gap")
 
@@ -61,7 +61,7 @@ def check_aims(aims: Aims, scorings: Sequence[Scoring], columns: Sequence[Column
     unit = scorings[0].unit
     check_margin_in(unit, aims.margin)
     if aims.target:
-        if not any(scoring.is_together for scoring in scorings):
+        if all(scoring.has_rivals for scoring in scorings):
             raise InputError(
                 f"A target is the win rate wanted of a solo or co-operative game, and in {game} the players "
                 "are rivals. To aim at seat 1's or the first team's win share, give a goal such as win=0.6.",
@@ -86,7 +86,7 @@ def check_aims(aims: Aims, scorings: Sequence[Scoring], columns: Sequence[Column
 def _check_measure(
     measure: str, scorings: Sequence[Scoring], columns: Sequence[ColumnRecord], game: str
 ) -> None:
-    has_rivals = not all(scoring.is_together for scoring in scorings)
+    has_rivals = any(scoring.has_rivals for scoring in scorings)
     lacks = {
         "roles": (any(s.rotates_roles for s in scorings), "no roles that rotate through the seats"),
         "teams": (any(s.teams for s in scorings), "no teams"),

@@ -11,16 +11,15 @@ from sim.analysis.differences import Comparison
 from sim.analysis.estimates import Moments
 from sim.analysis.totals import DealSums, Totals
 from sim.engine.outcomes import SHARED
-from sim.results.blocks import BLOCK_DEALS, Block, BlockReader, by_group
+from sim.results.blocks import BLOCK_DEALS, BlockReader, DealBlock, by_group
 from sim.results.matchups import Matchups
 from sim.results.partners import Partnerships
+from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ColumnRecord, VariantRecord
 from sim.runs.stored import StoredRun
 
 # Each mean that is asked for by name, with the stored columns that it averages.
 Averaged = Mapping[str, Sequence[ColumnRecord]]
-# For each family of quantities, such as "team wins", each one's place among the moments.
-Places = dict[str, dict[str, int]]
 
 _CELLS_A_BLOCK = 2_000_000
 
@@ -30,7 +29,8 @@ class Outcomes:
     record: VariantRecord
     games: int = 0
     moments: Moments = field(init=False)
-    places: Places = field(default_factory=dict)
+    # For each family of quantities, such as "wins of teams", each one's place among the moments.
+    places: dict[str, dict[str, int]] = field(default_factory=dict)
     endings: Counter[str] = field(default_factory=Counter)
     # For seats that play together: how the lost games ended.
     losses: Counter[str] = field(default_factory=Counter)
@@ -97,7 +97,7 @@ def _start(run: StoredRun, index: int, with_matchups: bool) -> Outcomes:
     record = run.manifest.variants[index]
     outcomes, scoring = Outcomes(record), record.scoring
     if with_matchups and scoring.rotates_roles and record.players > 1:
-        outcomes.matchups = Matchups(scoring, run.manifest.game.lowest_wins)
+        outcomes.matchups = Matchups(Yardstick.of(record), run.manifest.game.lowest_wins)
     if scoring.sides == "seats" and record.players > 2:
         outcomes.partnerships = Partnerships(record.players)
     return outcomes
@@ -124,7 +124,7 @@ class _Baseline:
 def _fill(
     outcomes: Outcomes,
     reader: BlockReader,
-    blocks: Iterator[Block],
+    blocks: Iterator[DealBlock],
     averaged: Averaged,
     baseline: _Baseline | None,
 ) -> None:
@@ -143,14 +143,14 @@ def _fill(
         outcomes.paired = Comparison(joint.moments(), base_size)
 
 
-def _count(outcomes: Outcomes, block: Block, texts: list[str]) -> None:
+def _count(outcomes: Outcomes, block: DealBlock, texts: list[str]) -> None:
     def by_name(endings: np.ndarray) -> dict[str, int]:
         return {texts[place]: count for place, count in enumerate(np.bincount(endings).tolist()) if count}
 
     scoring, endings = block.record.scoring, block.columns["ending"]
     outcomes.games += len(block.numbers)
     outcomes.endings.update(by_name(endings))
-    if scoring.is_together:
+    if not scoring.has_rivals:
         outcomes.losses.update(by_name(endings[block.wins[0] == 0]))
     for seat, teams in enumerate(block.sides if scoring.teams else ()):
         names = (scoring.teams[team] for team in np.flatnonzero(np.bincount(teams)))
@@ -161,7 +161,7 @@ def _count(outcomes: Outcomes, block: Block, texts: list[str]) -> None:
         outcomes.partnerships.add(block.wins)
 
 
-def _sums(outcomes: Outcomes, block: Block, texts: list[str], averaged: Averaged) -> DealSums:
+def _sums(outcomes: Outcomes, block: DealBlock, texts: list[str], averaged: Averaged) -> DealSums:
     """The block's quantities. Their places are noted in `outcomes`, and are the same for every block."""
     scoring, columns = block.record.scoring, block.columns
     values: list[np.ndarray] = []
@@ -177,7 +177,9 @@ def _sums(outcomes: Outcomes, block: Block, texts: list[str], averaged: Averaged
         counts.append(has_it)
         return len(counts) - 1
 
-    measures = {"wins": block.wins} | ({"payoffs": block.payoffs} if scoring.is_for_points else {})
+    # Where the game is played to win, these two are one.
+    played_for = f"{scoring.result_measure}s"
+    measures = {"wins": block.wins, played_for: block.payoffs}
     for measure, by_seat in measures.items():
         for seat, value in enumerate(by_seat, 1):
             note(f"{measure} of seats", str(seat), value)
@@ -188,16 +190,15 @@ def _sums(outcomes: Outcomes, block: Block, texts: list[str], averaged: Averaged
                 note(f"{measure} of {among}", name, value, note_kind(plays))
                 if measure == "wins":
                     outcomes.appearances[among, name] += int(plays.sum())
-    if not scoring.is_for_points:
-        for among in ("seats", "teams", "roles"):
-            outcomes.places[f"payoffs of {among}"] = outcomes.places.get(f"wins of {among}", {})
+    for among in ("seats", "teams", "roles"):
+        outcomes.places[f"payoffs of {among}"] = outcomes.places.get(f"{played_for} of {among}", {})
 
     note("game", "ties", columns["winner"] == SHARED)
     note("game", "stalls", columns["ending"] == (texts.index("stalled") if "stalled" in texts else -1))
     note("game", "length", columns["length"])
     if scoring.all_may_lose:
         note("game", "all lose", block.wins.sum(axis=0) == 0)
-    if scoring.is_together:
+    if not scoring.has_rivals:
         score, is_lost = block.scores.mean(axis=0), block.wins[0] == 0
         note("game", "score", score)
         note("game", "score when lost", score * is_lost, note_kind(is_lost))

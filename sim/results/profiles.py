@@ -11,6 +11,7 @@ import numpy as np
 
 from sim.analysis.estimates import Estimate, mean_from_sums, share, variance_from_sums
 from sim.results import queries
+from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ColumnRecord
 from sim.runs.stored import StoredRun
 
@@ -118,13 +119,10 @@ def notable_games(run: StoredRun, index: int) -> dict[str, int]:
         "The shortest game": "length",
         "The longest game": "-length",
     }
-    if run.manifest.variants[index].scoring.is_together:
+    if scored_games := Yardstick.of(run.manifest.variants[index]).scored_games:
         is_lost, score = "win_1 = 0", side_scores(run, index)[0]
         best_first = score if run.manifest.game.lowest_wins else f"-{score}"
-        if (
-            len(deal_tally(run, index, [], where=is_lost))
-            and not run.manifest.variants[index].scoring.is_for_points
-        ):
+        if scored_games == "lost" and len(deal_tally(run, index, [], where=is_lost)):
             orders["The closest loss"] = f"NOT ({is_lost}), {best_first}"
         else:
             orders["The best score"] = best_first

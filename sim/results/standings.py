@@ -9,7 +9,8 @@ from sim.analysis import ratings
 from sim.analysis.estimates import Estimate, mean_from_sums
 from sim.experiments.purpose import Schedule
 from sim.model.scoring import Scoring
-from sim.results.deals import Yardstick, common_deals, lone_results, pool_sizes
+from sim.results.deals import common_deals, lone_results, pool_sizes
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 
 # Deals are pooled into this many blocks, so that resampling them takes the same memory in any run.
@@ -32,15 +33,14 @@ class Standings:
     players: int
     deals: int
     standings: list[RatedContestant]
-    # head_to_head[a][b] is the result of a lone a among copies of b, as a Yardstick counts it. Where all play
-    # together, it is how much better a does than b.
+    # head_to_head[a][b] is how a fares against b, as the yardstick counts it.
     head_to_head: dict[str, dict[str, Estimate]]
     cycles: list[list[str]]
     scoring: Scoring
 
     @property
     def yardstick(self) -> Yardstick:
-        return Yardstick(self.scoring, self.players)
+        return Yardstick.of(self)
 
     def renamed(self, names: Mapping[str, str]) -> "Standings":
         """Unchanged if two contestants would share a name."""
@@ -77,40 +77,24 @@ def read_standings(run: StoredRun, schedule: Schedule) -> Standings | None:
     if results is None:
         return None
     names, yardstick = schedule.contestants, Yardstick.of(run.manifest.variants[0])
-    scoring = yardstick.scoring
-
-    def versus(lone: int, field: int) -> Estimate:
-        if scoring.is_together:
-            return results.edge(lone, field).scaled(scoring.unit.span)
-        return yardstick.shown(results.lone_share(lone, field))
-
     mix = ratings.equilibrium(results) if results.sides == 2 else None
     times = [_typical(timings) for timings in schedule.seconds or ()]
     standings = [
         RatedContestant(names[index], rating, mix[index] if mix else None, times[index] if times else None)
-        for index, rating in enumerate(_ratings(results, yardstick))
+        for index, rating in enumerate(yardstick.ratings(results))
     ]
-    best_first = 1 if scoring.is_together and scoring.unit.lowest_is_best else -1
+    best_first = 1 if yardstick.rating_unit.lowest_is_best else -1
     return Standings(
         players=yardstick.players,
         deals=int(results.deals.sum()),
         standings=sorted(standings, key=lambda standing: best_first * standing.rating.value),
         head_to_head={
-            name: {other: versus(a, b) for b, other in enumerate(names) if a != b}
+            name: {other: yardstick.head_to_head(results, a, b) for b, other in enumerate(names) if a != b}
             for a, name in enumerate(names)
         },
         cycles=[[names[index] for index in cycle] for cycle in ratings.cycles(results)],
-        scoring=scoring,
+        scoring=yardstick.scoring,
     )
-
-
-def _ratings(results: ratings.HeadToHead, yardstick: Yardstick) -> list[Estimate]:
-    if yardstick.scoring.is_together:
-        # Its result is the same whoever it is listed with, so any other contestant will do.
-        return [yardstick.shown(results.lone_share(own, 0 if own else 1)) for own in range(results.size)]
-    if yardstick.is_edge:
-        return [edge.scaled(yardstick.scoring.unit.span) for edge in ratings.mean_edges(results)]
-    return ratings.ratings(results)
 
 
 def _typical(timings: Sequence[float]) -> Estimate:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from sim.analysis.estimates import ALPHA
 from sim.errors import InputError
 from sim.experiments.aims import Aims, read_limit
-from sim.model.scoring import DEFAULT_MARGIN, SHARE
 from sim.results import measures
 from sim.results.changes import difference
 from sim.results.outcomes import Averaged, Outcomes, read_outcomes
@@ -80,8 +79,8 @@ def comparable(runs: Sequence[StoredRun]) -> list[StoredRun]:
 def _by_wins(run: StoredRun) -> StoredRun:
     manifest = run.manifest.model_copy(deep=True)
     for record in manifest.variants:
-        if record.scoring.is_for_points:
-            record.scoring = replace(record.scoring, unit=SHARE, margin=DEFAULT_MARGIN)
+        if record.scoring != record.scoring.by_wins:
+            record.scoring = record.scoring.by_wins
             manifest.study.margin = manifest.study.target = None
     return replace(run, manifest=manifest)
 

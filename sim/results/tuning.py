@@ -8,10 +8,11 @@ from sim.engine.variant import BASELINE
 from sim.experiments.aims import GAPS, Aims, Goal, Limit, read_limit
 from sim.experiments.purpose import Schedule, Tuning
 from sim.model.parameters import Values
-from sim.results.deals import Yardstick, common_deals
+from sim.results.deals import common_deals
 from sim.results.measures import holds, miss
 from sim.results.standings import read_head_to_head
 from sim.results.variant_summary import VariantSummary
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sim.analysis.estimates import ALPHA, ZERO, Estimate, Verdict, judge, judge_within, share, worst_verdict
 from sim.analysis.gaps import widest_gap
 from sim.analysis.stalls import allowing_for, are_too_many
-from sim.experiments.aims import GAPS, Aims, Target
+from sim.experiments.aims import GAPS, Aims, TargetRange
 from sim.model.scoring import Scoring
 from sim.results.changes import Difference
 from sim.results.outcomes import Averaged, Outcomes
@@ -119,7 +119,7 @@ class VariantSummary:
     def is_levelled_by_draws(self, base: "VariantSummary", aims: Aims) -> bool:
         """Whether the goal is a small gap, and it has too many draws, and more than the baseline."""
         is_fairness = aims.goal is not None and aims.goal.measure in GAPS and aims.goal.aim == "min"
-        if not is_fairness or self.scoring.is_for_points or aims.names("ties"):
+        if not (is_fairness and self.scoring.minds_ties) or aims.names("ties"):
             return False
         before = base.ties.high + (base.all_lose.high if base.all_lose else 0.0)
         return self.drawn > max(TIE_LIMIT, before)
@@ -136,8 +136,9 @@ class VariantSummary:
     @property
     def result(self) -> Estimate:
         """For seats that play together: what the game is played for."""
-        assert self.together is not None
-        return self.together.score if self.scoring.is_for_points else self.together.win_rate
+        result = self.measure(self.scoring.result_measure)
+        assert self.together and result
+        return result
 
     def results(self, among: str) -> dict[str, Estimate]:
         """By the names that a Gap uses."""
@@ -154,7 +155,7 @@ class VariantSummary:
         """The verdict on a measure, where it is judged."""
         if name in GAPS:
             return gap.verdict if (gap := self.gap_named(name)) else None
-        is_result = name == ("score" if self.scoring.is_for_points else "win")
+        is_result = name == self.scoring.result_measure
         return self.together.verdict if self.together and is_result else None
 
     def measure(self, name: str) -> Estimate | None:
@@ -173,7 +174,7 @@ def summarise_variant(outcomes: Outcomes, aims: Aims, averaged: Averaged, alpha:
     record, moments, games = outcomes.record, outcomes.moments, outcomes.games
     scoring, kinds = record.scoring, gap_kinds(outcomes)
     gaps = {among: gap_among(outcomes, among, aims.margin_for(scoring), alpha) for among in kinds}
-    together = _together(outcomes, aims, alpha) if scoring.is_together else None
+    together = None if scoring.has_rivals else _together(outcomes, aims, alpha)
     verdicts = [gap.verdict for gap in gaps.values()]
     if together:
         verdicts.append(together.verdict or "undecided")
@@ -218,7 +219,7 @@ def gap_kinds(outcomes: Outcomes) -> list[str]:
         "teams": scoring.sides == "teams",
         "seats": scoring.sides == "seats" or are_teams_dealt,
         # Roles that all play every game together all have the same result.
-        "roles": scoring.rotates_roles and not (scoring.is_together and players == len(scoring.roles)),
+        "roles": scoring.rotates_roles and (scoring.has_rivals or players != len(scoring.roles)),
     }
     return [among for among in applies if applies[among] and len(outcomes.present(f"wins of {among}")) > 1]
 
@@ -254,21 +255,23 @@ def result_together(outcomes: Outcomes, alpha: float) -> Estimate:
     return outcomes.payoffs("seats").share(0, alpha).in_unit(outcomes.record.scoring.unit)
 
 
-def verdict_together(outcomes: Outcomes, target: Target, alpha: float) -> Verdict:
+def verdict_together(outcomes: Outcomes, target: TargetRange, alpha: float) -> Verdict:
     stalls, span = ending_share(outcomes, "stalls"), outcomes.record.scoring.unit.span
     verdict = judge_within(allowing_for(stalls, result_together(outcomes, alpha), span), *target)
     return "undecided" if verdict == "fair" and are_too_many(stalls) else verdict
 
 
 def _together(outcomes: Outcomes, aims: Aims, alpha: float) -> Together:
-    moments, result = outcomes.moments, result_together(outcomes, alpha)
-    if outcomes.record.scoring.is_for_points:
-        win_rate, score = moments.share(outcomes.places["wins of seats"]["1"]), result
-    else:
-        win_rate, score = result, moments.average(outcomes.place("score"))
+    moments = outcomes.moments
+    measures = {
+        "win": moments.share(outcomes.places["wins of seats"]["1"]),
+        "score": moments.average(outcomes.place("score")),
+    }
+    # The one that is played for is judged, so its interval allows for the number of variants.
+    measures[outcomes.record.scoring.result_measure] = result_together(outcomes, alpha)
     return Together(
-        win_rate=win_rate,
-        score=score,
+        win_rate=measures["win"],
+        score=measures["score"],
         verdict=verdict_together(outcomes, aims.target, alpha) if aims.target else None,
         losses=_shares(outcomes.losses, outcomes.record),
         score_when_lost=moments.average(outcomes.place("score when lost")) if outcomes.losses else None,

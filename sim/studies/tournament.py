@@ -9,6 +9,7 @@ from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.purpose import Meeting, Schedule
 from sim.experiments.setting import Setting
+from sim.results.yardsticks import Yardstick
 from sim.runs.planning import seconds_a_game
 
 MAX_CONTESTANTS = 24
@@ -47,16 +48,9 @@ def choose_contestants(setting: Setting) -> list[Contestant]:
 
 
 def seatings(contestants: Sequence[Contestant], lone: int, field: int, prefix: str = "") -> list[Variant]:
-    """One contestant on each side in turn, be that a seat or a team, with copies of another on the rest.
-
-    Where all play together the two cannot meet, and each has the game to itself.
-    """
+    """The variants that compare two contestants, in the order of their yardstick's `line_ups`."""
     one, many = contestants[lone], contestants[field]
-    scoring = one.variant.scoring
-    if scoring.is_together:
-        return [replace(own.variant, name=prefix + own.label) for own in (one, many)]
-    sides = range(scoring.side_count(one.variant.players))
-    return [_seated([one if other == side else many for other in sides], prefix) for side in sides]
+    return [_seated(by_side, prefix) for by_side in Yardstick.of(one.variant).line_ups(one, many)]
 
 
 def _seated(by_side: Sequence[Contestant], prefix: str) -> Variant:

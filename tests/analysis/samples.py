@@ -8,10 +8,11 @@ from sim.analysis.totals import DealSums, Totals
 from sim.experiments.aims import Aims
 from sim.model.scoring import Scoring
 from sim.results import outcomes
-from sim.results.blocks import Block
+from sim.results.blocks import DealBlock
 from sim.results.changes import difference
 from sim.results.matchups import Matchups
 from sim.results.variant_summary import summarise_variant
+from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import AgentRecord, VariantRecord
 
 TEXTS = ["ended"]
@@ -39,13 +40,13 @@ def block_of(wins, lengths=9, scoring=None, label="", **by_seat):
         for seat in range(players)
     }
     columns |= {"winner": np.where(wins.max(axis=1) == 1, 1, 0), "ending": np.zeros(games, int)}
-    return Block(record, np.arange(games), columns | {"length": np.broadcast_to(lengths, games)})
+    return DealBlock(record, np.arange(games), columns | {"length": np.broadcast_to(lengths, games)})
 
 
 def outcomes_of(block, baseline=None):
     found = outcomes.Outcomes(block.record)
     if block.record.scoring.rotates_roles:
-        found.matchups = Matchups(block.record.scoring, lowest_wins=False)
+        found.matchups = Matchups(Yardstick.of(block.record), lowest_wins=False)
     paired = baseline and outcomes._Baseline(SimpleNamespace(texts=TEXTS, read=lambda *_: baseline), {})
     outcomes._fill(found, SimpleNamespace(texts=TEXTS), [block], {}, paired)
     return found
