@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.model.scoring import NO_ROLE
+from sim.model.view_text import UNSEEN, tally, value_text
 from sim.script.inventory import Item
-from sim.script.scenes import UNSEEN, Scene, tally, value_text
+from sim.script.scenes import Scene
 
 
 def in_words(scene: Scene, own_seat: int | None = None) -> str:
@@ -68,7 +69,7 @@ def counter_lines(scene: Scene, owner: int | None) -> tuple[str, list[str]]:
     """The single counters as one line, and the lines of the grids."""
     singles, grids = [], []
     for item, values in scene.counts(owner):
-        axes = item.own_axes
+        axes, values = item.own_axes, values or [UNSEEN] * item.places_per_owner
         if item.name in ("is_out", "turns") or (item.name == "extra_turns" and values == [0]):
             continue
         if not axes:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from sim.model.view_text import A_CARD, UNSEEN, tally, value_text
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Event
 from sim.script.runtime.offers import Offer, action_count, option_at
-from sim.script.scenes import A_CARD, UNSEEN, Scene, tally, value_text
+from sim.script.scenes import Scene
 from sim.script.translation import counters
 from sim.script.translation.values import Kind
 

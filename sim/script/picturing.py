@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from sim.model.picture import Label, Shape, rectangle
+from sim.model.view_text import counted_names, with_count
 from sim.script.describing import counter_lines, filled_zones, seat_title
-from sim.script.scenes import Scene, counted_names, with_count
+from sim.script.scenes import Scene
 
 # These are in the picture's own units. `_LETTER` is a letter's usual width at the font size `_SIZE`.
 _WIDTH, _MARGIN, _ROW, _LETTER, _SIZE = 900, 150, 27, 7.1, 12

@@ -1,17 +1,17 @@
 """A script's state as people know it: cards and zones by name, and what each seat sees of them."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from sim.model.game import Rules, State
-from sim.script.components import Counter as CounterDeclaration
+from sim.model.view_text import option_text, tally, value_text  # noqa: F401
+from sim.model.views import Card, Seat, Value, ZoneName
+from sim.script.components import Counter
 from sim.script.decks import Deck
 from sim.script.inventory import Item, ZonePlace
 from sim.script.runtime import lists
@@ -21,49 +21,35 @@ from sim.script.runtime.offers import Offer, action_count, option_at
 from sim.script.texts import text_of
 from sim.script.translation import counters
 from sim.script.translation.context import Context
-from sim.script.translation.values import PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type
+from sim.script.translation.values import FLAG, PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type
 
-UNSEEN = "?"
-A_CARD = "a card"
 _OPTION_TYPES = {
     Offer.ROWS: ROW,
     Offer.PLAYERS: PLAYER,
     Offer.NUMBERS: WHOLE,
     Offer.RANGE: WHOLE,
     Offer.TEXTS: Type(Kind.TEXT),
+    Offer.FLAGS: FLAG,
     Offer.PAIRS: PAIR,
     Offer.TRIPLES: TRIPLE,
 }
 
 
-def counted_names(names: Iterable[str], is_ordered: bool) -> list[tuple[str, int]]:
-    """In an ordered zone, only neighbours are counted together."""
-    if is_ordered:
-        return [(name, len(list(run))) for name, run in groupby(names)]
-    return list(Counter(names).items())
-
-
-def with_count(name: str, count: int) -> str:
-    return f"{name} ×{count}" if count > 1 else name
-
-
-def tally(names: Iterable[str], is_ordered: bool = False) -> str:
-    """Such as "Copper ×3, Estate"."""
-    return ", ".join(with_count(name, count) for name, count in counted_names(names, is_ordered))
-
-
-def value_text(value: Any) -> str:
-    """The value of a counter or of a cell, in words."""
-    if value is None or value == "":
-        return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+# Most cards carry no counter, and a replay holds hundreds of them in each of its views.
+@lru_cache(maxsize=4096)
+def _plain_card(name: str | None) -> Card:
+    return Card(name)
 
 
 @lru_cache(maxsize=4096)
 def _compiled(expression: str) -> CodeType:
     return compile(expression, "<counter>", "eval")
+
+
+def _in_words(value: Value) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_in_words, value))
+    return value_text(value) if isinstance(value, Card | Seat | ZoneName) else value
 
 
 @dataclass(frozen=True)
@@ -87,15 +73,18 @@ class Scene:
         hides_cards = self.context.declared.inventory.hides_cards
         return self.viewer is None or not hides_cards or self.position.pool[self.viewer, card] == KNOWN
 
-    def seen_name(self, card: int) -> str:
-        """The card's name if the viewer knows it, with any counters on the card, which all can see."""
-        marks = [
-            f"{item.name} {value_text(value)}"
+    def card(self, card: int) -> Card:
+        """With its name if the viewer knows it."""
+        name = self.name_of(card) if self.knows(card) else None
+        marks = tuple(
+            (item.name, value)
             for item in self.context.declared.inventory.card_counters
-            if (value := self.count(item, card)) != item.component.start
-        ]
-        name = self.name_of(card) if self.knows(card) else UNSEEN
-        return f"{name} ({', '.join(marks)})" if marks else name
+            if (value := self.value(*self._stored(item, card))) != item.component.start
+        )
+        return Card(name, marks) if marks else _plain_card(name)
+
+    def seen_name(self, card: int) -> str:
+        return value_text(self.card(card))
 
     def zones(self) -> Iterator[tuple[int, ZonePlace]]:
         """The shared zones and those of the seats that are playing, each with its number."""
@@ -105,6 +94,9 @@ class Scene:
 
     def zone(self, number: int) -> ZonePlace:
         return self.context.declared.inventory.zones[number]
+
+    def zone_name(self, number: int) -> ZoneName:
+        return ZoneName(self.zone(number).label, self.zone(number).owner)
 
     def cards_in(self, number: int) -> list[int]:
         """A zone's cards from the bottom to the top, or if it has no order, as the card list has them."""
@@ -118,60 +110,74 @@ class Scene:
             card = self.position.above[card]
         return cards
 
-    def names_in(self, number: int) -> list[str]:
-        if not self.position.size[number]:
-            return []
-        cards = self.cards_in(number)
-        if self.viewer is None and not self.context.declared.inventory.card_counters:
-            return [self.deck.names[row] for row in np.asarray(self.rules.script.row)[cards].tolist()]
-        if self.zone(number).item.component.is_ordered:
-            return list(map(self.seen_name, cards))
+    def laid_out(self, number: int) -> list[int]:
+        """A zone's cards in the order in which the viewer is shown them."""
+        cards = self.cards_in(number) if self.position.size[number] else []
+        if self.viewer is None or self.zone(number).item.component.is_ordered:
+            return cards
         # The place of an unseen card among the others would give it away.
-        unseen = sorted(self.seen_name(card) for card in cards if not self.knows(card))
-        return [*(self.seen_name(card) for card in cards if self.knows(card)), *unseen]
+        unseen = sorted((card for card in cards if not self.knows(card)), key=self.seen_name)
+        return [*filter(self.knows, cards), *unseen]
+
+    def cards_seen_in(self, number: int) -> tuple[Card, ...]:
+        cards = self.laid_out(number)
+        if cards and self.viewer is None and not self.context.declared.inventory.card_counters:
+            rows = np.asarray(self.rules.script.row)[cards].tolist()
+            return tuple(_plain_card(self.deck.names[row]) for row in rows)
+        return tuple(map(self.card, cards))
+
+    def names_in(self, number: int) -> list[str]:
+        return list(map(value_text, self.cards_seen_in(number)))
 
     def all_counters(self) -> list[Item]:
         declared = self.context.declared
         return counters.all_counters(declared.inventory, declared.fractional_scores)
 
     def count(self, item: Item, place: int) -> Any:
+        return self.plain(*self._stored(item, place))
+
+    def _stored(self, item: Item, place: int) -> tuple[Type, Any]:
+        """A counter's type, and its number in one place."""
         code = _compiled(counters.stored_at(item, str(int(place))))
-        return self.plain(
-            counters.type_of(self.context, item),
-            eval(code, {"_state": self.state, "_position": self.position}),
-        )
+        number = eval(code, {"_state": self.state, "_position": self.position})
+        return counters.type_of(self.context, item), number
 
     def sees_counter(self, item: Item, place: int) -> bool:
-        declared: CounterDeclaration = item.component
+        declared: Counter = item.component
         is_owner = declared.seen_by == "owner" and item.owner_of(place) == self.viewer
         return self.viewer is None or not declared.is_hidden or is_owner
 
-    def counts(self, owner: int | None) -> Iterator[tuple[Item, list[Any]]]:
-        """A seat's counters, or with None the shared ones, each with its places' values."""
+    def counts(self, owner: int | None) -> Iterator[tuple[Item, Any]]:
+        """A seat's counters, or with None the shared ones. Each has its values, or None if unseen."""
         for item in self.all_counters():
             if not item.component.per_card and item.component.per_player == (owner is not None):
                 places = [place for place in range(item.places) if item.owner_of(place) == owner]
-                yield item, [self.count(item, p) if self.sees_counter(item, p) else UNSEEN for p in places]
+                is_seen = self.sees_counter(item, places[0])
+                yield item, [self.value(*self._stored(item, place)) for place in places] if is_seen else None
 
-    def plain(self, kind: Type, number: Any) -> Any:
-        """One of the kernel's numbers as a plain Python value, with words for cards, players and zones."""
+    def value(self, kind: Type, number: Any) -> Value:
+        """One of the kernel's numbers as the viewer sees it."""
         if number == NONE or kind.kind == Kind.NONE:
             return None
         if kind.kind == Kind.WHOLE:
-            return number
+            return int(number)
         if kind.kind == Kind.TUPLE:
-            return tuple(self.plain(part, lists.unpacked(number, n)) for n, part in enumerate(kind.items))
-        words = {
+            return tuple(self.value(part, lists.unpacked(number, n)) for n, part in enumerate(kind.items))
+        readers: dict[Kind, Callable[[int], Value]] = {
             Kind.FLAG: bool,
             Kind.TEXT: text_of,
-            Kind.CARD: self.seen_name,
-            Kind.ROW: lambda row: self.deck.names[row],
-            Kind.PLAYER: lambda seat: f"seat {seat + 1}",
-            Kind.ZONE: lambda zone: str(self.zone(zone)),
+            Kind.CARD: self.card,
+            Kind.ROW: lambda row: Card(self.deck.names[row]),
+            Kind.PLAYER: Seat,
+            Kind.ZONE: self.zone_name,
             Kind.GRID: lambda _: kind.subject[0].name,
             Kind.DICT: lambda place: self.context.dicts[place].as_written(),
         }
-        return words[kind.kind](int(number)) if kind.kind in words else number
+        return readers[kind.kind](int(number)) if kind.kind in readers else number
+
+    def plain(self, kind: Type, number: Any) -> Any:
+        """Like `value`, with words for cards, players and zones."""
+        return _in_words(self.value(kind, number))
 
     @property
     def decision(self) -> str:
@@ -181,28 +187,18 @@ class Scene:
         """The words for each action of the decision in hand, as the viewer may know them."""
         return [self.option(action) for action in range(action_count(self.position))]
 
-    def distinct_options(self) -> list[str]:
-        """Like `options`, with a card's zone and place where its name is not enough."""
-        names = self.options()
-        uses = Counter(names)
-        for action, name in enumerate(names):
-            card = option_at(self.position, action)
-            if uses[name] > 1 and self.position.offer == Offer.CARDS:
-                zone = self.position.zone[card]
-                names[action] += f" ({self.zone(zone)}, card {self.cards_in(zone).index(card) + 1})"
-        return names
-
     def option(self, action: int) -> str:
+        return option_text(self.option_value(action))
+
+    def option_value(self, action: int) -> Value:
         option, offer = option_at(self.position, action), self.position.offer
         if option == NONE:
-            return "nothing"
-        if offer == Offer.FLAGS:
-            return "yes" if option else "no"
+            return None
         if offer == Offer.CARDS:
             zone = self.zone(self.position.zone[option])
             is_open = self.viewer in (None, self.state.seat) or zone.is_seen_by(self.viewer or 0)
-            return self.seen_name(option) if is_open else A_CARD
-        return str(self.plain(_OPTION_TYPES[Offer(offer)], option))
+            return self.card(option) if is_open else Card(None)
+        return self.value(_OPTION_TYPES[Offer(offer)], option)
 
     def view(self) -> dict[str, Any]:
         """All that the viewer sees, for `observe`."""

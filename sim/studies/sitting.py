@@ -99,7 +99,7 @@ class _AtAScript(Sitting):
         return card_texts(self._game.scene)
 
     def question(self) -> tuple[str, dict[int, str]]:
-        return self._game.scene.decision, dict(enumerate(self._game.scene.distinct_options()))
+        return self._game.scene.decision, dict(enumerate(self._game.scene.options()))
 
 
 class _AtAGame(Sitting):

@@ -1,0 +1,140 @@
+"""What one viewer sees of a game at one moment, as plain data.
+
+A view holds nothing that its viewer cannot know, so all of it may be shown or sent. That is why a card is
+only a name here: its number in the game would tell one unseen card from another. Seats count from 0.
+"""
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+from sim.model.picture import Shape
+
+# A seat, or ONLOOKER, who sees everything.
+Viewer = int | None
+ONLOOKER = None
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A player as the value of a counter or of an option."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class ZoneName:
+    label: str
+    # None for a zone that all share.
+    owner: int | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    # None for a card that the viewer cannot see.
+    name: str | None
+    # The counters on it that are not at their start, by name. All can see those.
+    counters: tuple[tuple[str, "Value"], ...] = ()
+
+
+Value = bool | int | float | str | Seat | ZoneName | Card | tuple[Any, ...] | None
+
+
+@dataclass(frozen=True)
+class Face:
+    """What is printed on the cards of one name: each column that is not blank, with its cell."""
+
+    name: str
+    cells: tuple[tuple[str, Value], ...]
+
+
+@dataclass(frozen=True)
+class ZoneView:
+    name: ZoneName
+    # "all", "owner", "top" or "nobody". A viewer may remember more than that.
+    seen_by: str
+    is_ordered: bool
+    # From the bottom to the top. Where there is no order, the unseen cards come last.
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class CounterView:
+    name: str
+    # Each axis is a size or the names of its items. A single counter has none.
+    axes: tuple[int | tuple[str, ...], ...]
+    # Row by row, or None if the viewer cannot see them.
+    values: tuple[Value, ...] | None
+
+
+@dataclass(frozen=True)
+class Area:
+    """What one seat has, or with no owner what all share."""
+
+    owner: int | None
+    counters: tuple[CounterView, ...]
+    zones: tuple[ZoneView, ...]
+    # A team that is settled in play may be a secret, and so is told only with the outcome.
+    team: str | None = None
+    role: str | None = None
+    is_out: bool = False
+
+
+@dataclass(frozen=True)
+class Option:
+    action: int
+    # What it chooses, where None declines. For a game that is written by hand, its own words for the action.
+    value: Value
+    # Where a card lies: its zone, and its index in that zone's view.
+    zone: ZoneName | None = None
+    index: int | None = None
+
+
+@dataclass(frozen=True)
+class Decision:
+    seat: int
+    # None where the game gives its decisions no names.
+    name: str | None
+    # They are listed only where a person is to choose.
+    options: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # The seats that win. None where all play together for a score, so that nobody wins or loses.
+    winners: tuple[int, ...] | None
+    has_rivals: bool
+    ending: str
+    length: int
+    length_unit: str
+    # Each seat's, or the one that all share.
+    scores: tuple[float, ...]
+    score_unit: str
+    # Each seat's, in a game that has them.
+    teams: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    viewer: Viewer
+    # The shared area, and then each seat's.
+    areas: tuple[Area, ...] = ()
+    # Of the cards that the viewer knows the place of, or is offered.
+    faces: tuple[Face, ...] = ()
+    # A game that is written by hand has no areas. It gives its own words and its own picture instead.
+    words: str = ""
+    picture: tuple[Shape, ...] = ()
+    # Only the seat to move and the onlooker have it. That a rival is asked at all may give their hand away.
+    decision: Decision | None = None
+    outcome: Outcome | None = None
+
+
+def as_json(data: Any) -> Any:
+    """A view or happenings as dicts and lists. Each dict has its class's name under "type"."""
+    if is_dataclass(data):
+        own = {field.name: as_json(getattr(data, field.name)) for field in fields(data)}
+        return {"type": type(data).__name__, **own}
+    if isinstance(data, list | tuple):
+        return [as_json(item) for item in data]
+    # A game's own picture may hold numpy's numbers and arrays.
+    return data.tolist() if hasattr(data, "tolist") else data

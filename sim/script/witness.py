@@ -1,0 +1,111 @@
+"""A script's game as views and happenings."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from sim.model.happenings import Acted, Happening
+from sim.model.scoring import NO_ROLE
+from sim.model.view_text import position_text
+from sim.model.views import ONLOOKER, Area, Card, CounterView, Decision, Face, Option, View, ZoneView
+from sim.model.witness import Witness
+from sim.script.narrator import Narrator
+from sim.script.runtime.basics import NONE
+from sim.script.runtime.offers import Offer, action_count, option_at
+from sim.script.scenes import Scene
+
+
+class ScriptWitness(Witness):
+    """It needs no guesses, since a script follows what each seat knows."""
+
+    listens = True
+
+    def hear(self, event: int, *details: Any) -> None:
+        self._narrator(event, *details)
+
+    def happenings(self, before: Any = None, action: int = 0) -> list[Happening]:
+        told = self._narrator.take()
+        if not told and before is not None and self.viewer is ONLOOKER:
+            # Choices that all make together are told only when the last is made.
+            return [Acted(int(before["state"]["seat"][0]))]
+        return told
+
+    def decision(self, with_options: bool) -> Decision:
+        scene = self._scene
+        actions = range(action_count(scene.position) if with_options else 0)
+        return Decision(scene.state.seat, scene.decision, tuple(_option(scene, action) for action in actions))
+
+    def view(self, decision: Decision | None) -> View:
+        scene, facts = self._scene, self._scene.rules.script
+        known = {scene.name_of(card) for card in range(facts.card_count) if scene.knows(card)}
+        values = [option.value for option in decision.options] if decision else []
+        offered = {value.name if isinstance(value, Card) else value for value in values}
+        faces = tuple(face for face in self._faces if face.name in known or face.name in offered)
+        return View(self.viewer, _areas(scene), faces, decision=decision)
+
+    @cached_property
+    def _scene(self) -> Scene:
+        simulator = self.simulator
+        return simulator.variant.game.scene(simulator.state, simulator.rules, self.viewer)
+
+    @cached_property
+    def _narrator(self) -> Narrator:
+        return Narrator(lambda: self._scene)
+
+    @cached_property
+    def _faces(self) -> list[Face]:
+        deck = self._scene.deck
+        columns = {column: cells for column, cells in deck.columns.items() if column != "name"}
+        return [
+            Face(name, tuple((column, _cell(cells[row])) for column, cells in columns.items() if cells[row]))
+            for row, name in enumerate(deck.names)
+        ]
+
+
+def position_text_of(scene: Scene) -> str:
+    """For `print` and the debugger."""
+    return position_text(View(scene.viewer, _areas(scene)))
+
+
+def _areas(scene: Scene) -> tuple[Area, ...]:
+    return tuple(_area(scene, owner) for owner in (None, *range(scene.rules.players)))
+
+
+def _area(scene: Scene, owner: int | None) -> Area:
+    counters = tuple(_counters(scene, owner))
+    zones = tuple(_zone(scene, number) for number, zone in scene.zones() if zone.owner == owner)
+    if owner is None:
+        return Area(None, counters, zones)
+    seating, role = scene.context.declared.seating, None
+    team = seating.teams[owner % len(seating.teams)] if seating.teams and not seating.team_of else None
+    if seating.roles and scene.state.role[owner] != NO_ROLE:
+        role = seating.roles[scene.state.role[owner]]
+    return Area(owner, counters, zones, team, role, bool(scene.position.is_out[owner]))
+
+
+def _zone(scene: Scene, number: int) -> ZoneView:
+    declared = scene.zone(number).item.component
+    return ZoneView(
+        scene.zone_name(number), declared.seen_by, declared.is_ordered, scene.cards_seen_in(number)
+    )
+
+
+def _counters(scene: Scene, owner: int | None) -> Iterator[CounterView]:
+    """Without those by which the turns are kept, unless a seat has extra turns to come."""
+    for item, values in scene.counts(owner):
+        keeps_turns = item.name in ("is_out", "turns") or (item.name == "extra_turns" and values == [0])
+        if owner is None or not keeps_turns:
+            yield CounterView(item.name, item.own_axes, values and tuple(values))
+
+
+def _option(scene: Scene, action: int) -> Option:
+    card = option_at(scene.position, action)
+    if scene.position.offer != Offer.CARDS or card == NONE:
+        return Option(action, scene.option_value(action))
+    zone = scene.position.zone[card]
+    return Option(action, scene.option_value(action), scene.zone_name(zone), scene.laid_out(zone).index(card))
+
+
+def _cell(cell: Any) -> bool | int | float | str:
+    """A placeholder that has been given no value is shown as it was written."""
+    return cell if type(cell) in (bool, int, float) else str(cell)
