@@ -68,3 +68,7 @@ def _svg(shape: Shape) -> list[Any]:
 
 def _short(number: float) -> str:
     return f"{number:.5g}"
+
+
+def replay_text(played: Playthrough, positions: bool = True) -> str:
+    return played.text(positions)

@@ -1,5 +1,7 @@
 """One game, told a decision at a time."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sim.model.picture import Shape
@@ -31,3 +33,9 @@ class Playthrough:
             if frame.position and (positions or number in (0, len(self.frames) - 1)):
                 lines += [f"        {line}".rstrip() for line in frame.position.splitlines()]
         return "\n".join([*lines, self.outcome]) + "\n"
+
+    def frames_with(self, names: Collection[str], chosen_by: int | None = None) -> tuple[int, ...]:
+        """The frames in which a card or a text of these names has a part, or is chosen by that seat."""
+        named = rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)"
+        pattern = named if chosen_by is None else rf"^Seat {chosen_by + 1}, .*: {named}"
+        return tuple(n for n, frame in enumerate(self.frames) if re.search(pattern, frame.event, re.M))
