@@ -55,6 +55,7 @@ from sim.kernel.streams import (
     uniform,
 )
 from sim.model.agent import Agent, AgentOption, Me
+from sim.model.contents import NotedCard, NotedDecision
 from sim.model.game import IMPOSSIBLE, STALLED, Game, Players, Rules, State
 from sim.model.parameters import (
     Choice,
@@ -69,7 +70,7 @@ from sim.model.parameters import (
     WholeList,
 )
 from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
-from sim.model.records import Averages, Check, Column, Distribution, NotedCard, WinChance
+from sim.model.records import Averages, Check, Column, Distribution, WinChance
 from sim.model.scoring import Points
 from sim.model.skills import Skills
 from sim.script.agents import ScriptAgent
@@ -107,6 +108,7 @@ __all__ = [
     "Me",
     "NameList",
     "NotedCard",
+    "NotedDecision",
     "PerSeat",
     "Player",
     "Players",

@@ -14,7 +14,7 @@ from sim.authoring.conformance.run_checks import play_validly
 from sim.errors import InputError
 from sim.inputs.syntax import format_named
 from sim.loading import registry
-from sim.loading.variants import make_variant
+from sim.loading.variants import make_variant, resolve_rules
 from sim.model.agent import AgentOption
 from sim.model.parameters import NameList, PerSeat, Real, Whole, WholeList
 from sim.script.game import Script
@@ -115,7 +115,7 @@ def variants(draw, name):
     game = registry.find_game(name)
     players = draw(st.integers(game.players.low, game.players.high))
     rules, agents, skills = {"players": players}, ["random"] * players, None
-    names = game.card_rules.usual_deck().names if isinstance(game, Script) else ()
+    names = [card.listed_name for card in game.card_set(resolve_rules(game, {})).cards.values() if card.cells]
     if game.skills:
         skill = st.builds(
             format_named, st.sampled_from(list(game.skills.named)), changes_to(game.skills.traits, players)

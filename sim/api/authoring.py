@@ -7,7 +7,7 @@ from pathlib import Path
 from sim.api.answer import Result
 from sim.api.computing import computing
 from sim.authoring.conformance import Checklist, check_game
-from sim.authoring.starter import write_starter
+from sim.authoring.scripts.starter import write_starter
 from sim.engine.engine import without_compiling
 from sim.inputs.syntax import Names
 from sim.loading.registry import accept_game

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from sim.api.answer import Result
-from sim.authoring.card_audit import card_checks
+from sim.authoring.scripts.card_audit import card_checks
 from sim.experiments.setting import make_setting
 from sim.inputs.syntax import format_value
 from sim.loading import registry
 from sim.loading.variants import resolve_rules
 from sim.model.agent import NOISE
+from sim.model.contents import CardSet
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.report.assumptions import audit_grid, parameter_grid
@@ -18,7 +19,6 @@ from sim.report.input_notes import table_blocks
 from sim.report.page import Block, Grid, left_out
 from sim.runs.describe import describe_parameters
 from sim.runs.input_notes import describe_tables
-from sim.script.game import Script
 
 MOST_CARDS_SHOWN = 100
 
@@ -81,13 +81,13 @@ def rules(game: Game | str | Path) -> Result:
         *_sides_sentences(game),
         parameter_grid(parameters, "Rules (--set NAME=VALUE)"),
     ]
-    if isinstance(game, Script) and (cards := game.program.context.declared.cards):
-        data["cards"] = rows_of = _card_rows(game)
+    if game.has_cards and (cards := game.card_set(resolve_rules(game, {}))).columns:
+        data["cards"] = rows_of = _card_rows(cards)
         blocks.append(
             Grid(
                 list(rows_of[0]),
                 [[format_value(v).strip('"') for v in row.values()] for row in rows_of[:MOST_CARDS_SHOWN]],
-                str(cards.file),
+                str(game.card_file or "Cards"),
             )
         )
         blocks += left_out(len(rows_of) - MOST_CARDS_SHOWN)
@@ -113,7 +113,7 @@ def audit(game: Game | str | Path, *, players: int | None = None, rules: Values 
     setting = make_setting(game, rules, players)
     declared, values = setting.game, resolve_rules(setting.game, setting.rules)
     checks = declared.checks(values)
-    if isinstance(declared, Script) and declared.card_file:
+    if declared.card_file:
         checks += card_checks(setting.changed({"agents": "random"}).variant())
     notes = describe_tables(declared, [values])
     grid = audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
@@ -132,14 +132,15 @@ def _sides_sentences(game: Game) -> list[str]:
     return [sentence for sentence, applies in sentences.items() if applies]
 
 
-def _card_rows(game: Script) -> list[dict[str, Any]]:
-    deck, used = game.card_rules.usual_deck(), game.program.context.found.columns
-    columns = {
-        name: cells for name, cells in deck.columns.items() if name in {"name", *used, *deck.counted_by}
-    }
+def _card_rows(card_set: CardSet) -> list[dict[str, Any]]:
+    used = [
+        n for n, own in card_set.columns.items() if n == "name" or own.is_read_by_rules or own.sets_copies
+    ]
     return [
-        {**{name: cells[row] for name, cells in columns.items()}, "copies": copies}
-        for row, copies in enumerate(deck.copies)
+        ({} if "name" in card.cells else {"name": card.name})
+        | {name: card.cells[name] for name in used if name in card.cells}
+        | {"copies": card.copies}
+        for card in card_set.cards.values()
     ]
 
 

@@ -9,14 +9,11 @@ from sim.engine import hints
 from sim.engine.code_faults import contract_faults, misspelt_name
 from sim.engine.engine import Mode
 from sim.engine.faults import AbandonedError, CheckFailedError, NoProgressError
-from sim.engine.layout import kernel_agent
 from sim.engine.simulator import Simulator, unheard
 from sim.engine.user_code import raised_at, start_of
 from sim.engine.variant import BASELINE, Variant
 from sim.errors import ActionCountError, ExplainedError, InputError, PlayError
 from sim.kernel.moves import require_legal
-from sim.script.game import Script
-from sim.script.runtime.basics import ScriptError
 
 REPLAY_SECONDS = 20
 
@@ -31,17 +28,16 @@ def explain_failure(variant: Variant, seed: int, game_number: int, error: BaseEx
     moment = ""
     if not raised_at(error) and not isinstance(error, NoProgressError):
         error, moment = _replay(variant, seed, game_number) or (error, "")
-    if isinstance(error, ScriptError) and isinstance(variant.game, Script):
-        error.args = (variant.game.describe_fault(error, variant.values),)
-    if isinstance(error, CheckFailedError) and isinstance(variant.game, Script):
-        error.args = (error.for_scripts,)
+    adapter = variant.game.adapter
+    if message := adapter.describe_fault(error, variant.values):
+        error.args = (message,)
+    if isinstance(error, CheckFailedError):
+        error.args = (error.worded_by(adapter.check_messages),)
     cause = describe_error(error)
     if isinstance(error, ActionCountError) and variant.game.legal_actions:
         cause = start_of(variant.game.legal_actions).saying(cause)
     elif not raised_at(error) and not isinstance(error, PlayError):
-        cause = next(
-            contract_faults(variant.game, *(kernel_agent(variant.game, a) for a in variant.agents)), cause
-        )
+        cause = next(contract_faults(variant.game, *map(adapter.kernel_agent, variant.agents)), cause)
     where = f"seed {seed}" if variant.name == BASELINE else f"variant {variant.name}, seed {seed}"
     return ExplainedError(f"Game {game_number} of {variant.game.name} ({where}) failed{moment}. {cause}")
 

@@ -26,6 +26,9 @@ _CONTRACT = {
     "team_of": ("state, rules, seat", "the place of a team"),
     "see_state": ("state, rules, seat, seen", ""),
     "see_action": ("state, rules, action, seen", ""),
+    "decision_of": ("state, rules", "the place of a decision, or -1"),
+    "card_of": ("state, rules, action", "the number of a card, or -1"),
+    "option_of": ("state, rules, action", "the place of an option, or -1"),
     "choose": ("state, rules, me, rng", "an action"),
 }
 

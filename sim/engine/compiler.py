@@ -20,7 +20,7 @@ from sim.engine.deferred import WideningDispatcher
 from sim.engine.function_cache import FunctionCache
 from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
-from sim.engine.optimising import EntryPipeline, ScriptEntryPipeline
+from sim.engine.optimising import EntryPipeline, ShortLoopsPipeline
 
 
 def primitives() -> dict[Any, Any]:
@@ -45,13 +45,13 @@ def function_compiler(
     is_checked: bool, inlines: bool, allocates: bool
 ) -> Callable[[FunctionType, bool], Any]:
     for_users = pipelines.CheckedPipeline if is_checked else pipelines.UncheckedPipeline
-    for_scripts = pipelines.ScriptPipeline if is_checked else pipelines.UncheckedScriptPipeline
+    for_self_checking = pipelines.SelfCheckingPipeline if is_checked else pipelines.BarePipeline
 
     def compile_lazily(function: FunctionType, is_users: bool) -> Any:
-        is_of_a_script = hasattr(function, "is_of_a_script")
+        checks_itself = hasattr(function, "checks_itself")
         # A script checks its own indexes. Only `evenhand check`, which inlines nothing, does not trust that.
         is_safe = hasattr(function, "stays_in_bounds") and inlines
-        own = for_scripts if is_safe else for_users
+        own = for_self_checking if is_safe else for_users
         dispatcher = numba.njit(
             function,
             pipeline_class=own if is_users else pipelines.OwnPipeline,
@@ -64,11 +64,11 @@ def function_compiler(
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         )
-        if is_of_a_script:
+        if checks_itself:
             dispatcher.__class__ = WideningDispatcher
         # Functions that a user wrote by hand are not kept. Several may call each other, and the fingerprint
         # of one then omits the others.
-        if is_of_a_script or not is_users:
+        if checks_itself or not is_users:
             dispatcher._cache = FunctionCache(function)
         return dispatcher
 
@@ -90,7 +90,7 @@ _ENTRIES: dict[str, Any] = {}
 
 
 def compile_entry(
-    kernel: Linked, argument_types: Sequence[Any], allocates: bool = False, is_script: bool = False
+    kernel: Linked, argument_types: Sequence[Any], allocates: bool = False, has_short_loops: bool = False
 ) -> Any:
     """A function that returns an integer and releases the GIL, from the disk cache if it is there."""
     calling_back.register_symbols()
@@ -104,7 +104,7 @@ def compile_entry(
         exec(
             compile(f"def entry({arguments}):\n    return kernel({arguments})\n", name, "exec"), vars(module)
         )
-        own = ScriptEntryPipeline if is_script else EntryPipeline
+        own = ShortLoopsPipeline if has_short_loops else EntryPipeline
         entry = numba.njit(
             module.entry, nogil=True, no_cfunc_wrapper=True, pipeline_class=Compiler if allocates else own
         )

@@ -12,15 +12,14 @@ from typing import Any
 import numpy as np
 
 from sim.engine import events, learned, watchdog
-from sim.engine.layout import agent_record, kernel_agent, layout_of
+from sim.engine.layout import agent_record, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
-from sim.kernel import loop, memory, moves, roles, sides, vectors
+from sim.kernel import choices, loop, memory, moves, roles, sides, steering, vectors
 from sim.kernel.forgiving import attempt
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
-from sim.model.game import Game
-from sim.script.game import Script
+from sim.model.game import KERNEL_FUNCTIONS, Game
 
 
 class Mode(StrEnum):
@@ -90,12 +89,7 @@ def relink(declared: Game | Agent) -> None:
 
 def is_users_game(game: Game) -> bool:
     """Every script counts, since its `setup` and `apply` are made from it and not shipped."""
-    functions = game.setup, game.legal_actions, game.legal_mask, game.random_action, game.apply, game.resample
-    return not all(
-        is_shipped(function)
-        for function in (*functions, game.winners, game.team_of, game.see_state, game.see_action)
-        if function
-    )
+    return not all(is_shipped(function) for name in KERNEL_FUNCTIONS if (function := getattr(game, name)))
 
 
 def is_users_agent(agent: Agent) -> bool:
@@ -104,7 +98,7 @@ def is_users_agent(agent: Agent) -> bool:
 
 def needs_knowledge(game: Game, agent: Agent) -> bool:
     """Whether an agent asks what its seat remembers, as by resampling."""
-    agent = kernel_agent(game, agent)
+    agent = game.adapter.kernel_agent(agent)
     return agent.choose is not None and (
         agent is learned.LEARNED or not agent.trusted or _resamples(agent.choose)
     )
@@ -146,7 +140,9 @@ class Engine:
     def chooser(self, agent: Agent) -> Callable[..., int]:
         with _LOCK:
             if agent not in self.entries:
-                self.entries[agent] = self._agent_entry(kernel_agent(self.game, agent), is_users_agent(agent))
+                self.entries[agent] = self._agent_entry(
+                    self.game.adapter.kernel_agent(agent), is_users_agent(agent)
+                )
             return self.entries[agent]
 
     def _agent_entry(self, agent: Agent, is_users: bool) -> Any:
@@ -178,12 +174,12 @@ class Engine:
     def _game_linker(self, is_checked: bool) -> Linker:
         if is_checked not in self._game_linkers:
             bindings = moves.bindings(self.game, is_checked)
+            bindings |= choices.bindings(self.game, bindings) | {"ask_among": steering.ask_among}
             bindings |= sides.bindings(self.game) | roles.bindings(self.game) | loop.bindings(self.game)
             bindings |= events.bindings(self.game)
             # A shipped game always ends soon, so its own loop is spared the poll after each move.
             bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
-            if isinstance(self.game, Script):
-                bindings |= self.game.bindings(self.is_compiled)
+            bindings |= self.game.adapter.bindings(self.is_compiled)
             self._game_linkers[is_checked] = self._make_linker(bindings, is_checked, self.game.allocates)
         return self._game_linkers[is_checked]
 
@@ -209,7 +205,10 @@ class Engine:
 
         compile_function = compiler.function_compiler(is_checked, inlines, allocates)
         salt = digest(salt, compiler.toolchain())
-        return Linker(bindings, salt, compile_function, compiler.primitives(), parent, self.lines)
+        self_checking = self.game.adapter.self_checking_modules
+        return Linker(
+            bindings, salt, compile_function, compiler.primitives(), parent, self.lines, self_checking
+        )
 
     def _compile(
         self, kernel: Linked, owner: Game | Agent, records: Any = (), arrays: Any = (), integers: int = 0
@@ -222,7 +221,7 @@ class Engine:
         types = [*map(compiler.record, records), *map(compiler.array, arrays), *[compiler.INTEGER] * integers]
         with explained_compilation(self.game, owner):
             allocates = self.game.allocates or owner.allocates
-            return compiler.compile_entry(kernel, types, allocates, isinstance(self.game, Script))
+            return compiler.compile_entry(kernel, types, allocates, self.game.adapter.has_short_loops)
 
 
 @cache

@@ -1,6 +1,7 @@
 """The mistakes that compiled code is checked for, and what each is called in a message."""
 
 import struct
+from collections.abc import Mapping
 from enum import Enum
 
 from sim.errors import PlayError, StoppedError
@@ -57,18 +58,14 @@ class Fault(Enum):
 
 
 # A script has no arrays to declare, and none of the kit's functions for bits.
-_FOR_SCRIPTS = {
-    Fault.OVERFLOW: (
-        f"{{a:,}} {{subject}} {{b:,}} is too large. {_WHOLE_NUMBERS} Count in larger units, or use float(…)."
-    ),
-    Fault.SIGN_BIT: f"This number is too large. {_WHOLE_NUMBERS}",
-}
-
-
 class CheckFailedError(PlayError):
     def __init__(self, fault: Fault, subject: str, a: int, b: int) -> None:
         super().__init__(fault.message(subject, a, b))
-        self.for_scripts = _FOR_SCRIPTS.get(fault, "").format(subject=subject, a=a, b=b) or str(self)
+        self._fault, self._details = fault, {"subject": subject, "a": a, "b": b}
+
+    def worded_by(self, messages: Mapping[str, str]) -> str:
+        """With the message of its fault's name, if there is one."""
+        return messages.get(self._fault.name, "").format(**self._details) or str(self)
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return PlayError, (str(self),)

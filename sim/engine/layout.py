@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError
+from sim.kernel import choices
 from sim.kernel.events import NOTING_FIELDS
 from sim.kernel.loop import player_sets
 from sim.kernel.moves import action_room
@@ -18,7 +19,6 @@ from sim.model.game import Game
 from sim.model.parameters import Parameter
 from sim.model.records import Column
 from sim.model.scoring import MAX_ROLES
-from sim.script.game import Script
 
 Fields = list[tuple[str, Any]]
 
@@ -62,9 +62,13 @@ def layout_of(game: Game) -> Layout:
         recorded.append(("role", (np.int8, seats)))
     recorded += [(column.name, _column_field(column, seats)) for column in game.columns]
     turn: Fields = [("seat", np.int64), ("decisions", np.int64)]
-    state = _record([*recorded, *turn, *game.state.items()], f"the state of {game.name}")
+    barring_state, barring_rules = choices.added_fields(game)
+    state = _record(
+        [*recorded, *turn, *barring_state.items(), *game.state.items()], f"the state of {game.name}"
+    )
     rules: Fields = [("players", np.int64), ("max_length", np.int64), ("max_decisions", np.int64)]
-    if not isinstance(game, Script):
+    rules += barring_rules.items()
+    if game.adapter.notes_table is None:
         rules += NOTING_FIELDS.items()
     if game.played_for:
         rules += [("worst_score", np.float64), ("best_score", np.float64)]
@@ -101,14 +105,13 @@ def layout_of(game: Game) -> Layout:
 
 
 def kernel_agent(game: Game, agent: Agent) -> Agent:
-    """The agent as the engine calls it. One that is written like a script is translated for its game."""
-    return game.script_agents.kernel_agent(agent) if isinstance(game, Script) else agent
+    return game.adapter.kernel_agent(agent)  # TEMPORARY
 
 
 @cache
 def agent_record(game: Game, agent: Agent) -> np.dtype:
     """Memory comes first, and ends where `actions` begins, so that it is cleared in one stroke."""
-    state, agent = layout_of(game).state, kernel_agent(game, agent)
+    state, agent = layout_of(game).state, game.adapter.kernel_agent(agent)
     fields: Fields = [*agent.memory.items(), ("actions", (np.int64, action_room(game)))]
     fields += _parameter_fields(agent.options, game.players.high)
     fields += [("trial", state), ("seen", state), *agent.tables.items()]

@@ -1,4 +1,4 @@
-"""The agent that plays by learned weights, and the inputs that each kind of game gives it."""
+"""The agent that plays by learned weights, and the inputs of a game whose adapter brings none."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -16,7 +16,6 @@ from sim.kernel.moves import action_room
 from sim.model.agent import Agent
 from sim.model.game import MAX_INPUTS, MAX_SEATS, Game
 from sim.model.parameters import DataFile, Real, Values
-from sim.script.game import Script
 
 FILE = "file"
 LEARNED = Agent(
@@ -42,8 +41,8 @@ LARGEST_FIELD_SHOWN = 512
 
 
 def places_of(game: Game, values: Values) -> list[Place]:
-    if isinstance(game, Script):
-        return game.fitted(values).learning_inputs.places(game.card_rules.deck_for(values))
+    if own := game.fitted(values).adapter.learning_inputs(values):
+        return own.places()
     seats = range(MAX_SEATS)
     common = [
         *(Place(f"seat {seat + 1}") for seat in seats),
@@ -68,15 +67,14 @@ def is_learnable(game: Game, values: Values) -> bool:
 
 def fixed_tables(game: Game, values: Values) -> dict[str, Any]:
     """What the learned agent needs beside its weights."""
-    if isinstance(game, Script):
-        return {"layout": game.fitted(values).learning_inputs.layout(game.card_rules.deck_for(values))}
-    return {"place_count": game.inputs}
+    own = game.fitted(values).adapter.learning_inputs(values)
+    return own.tables() if own else {"place_count": game.inputs}
 
 
 def bindings(game: Game, is_users: bool) -> dict[str, Any]:
     """Our own games' functions are tested not to peek, and so are spared the copy."""
-    if isinstance(game, Script):
-        return game.learning_inputs.functions
+    if own := game.adapter.learning_bindings():
+        return own
     is_guarded = game.resample is not None and (is_users or not game.see_state)
     return {
         "see_state": seeing.see_state,

@@ -42,6 +42,7 @@ class Linker:
 
     `compile_function` takes a function and whether it is a user's; it is None for plain Python. `lines` is
     filled with each of the users' functions' lines, by the symbol that it is compiled under.
+    `self_checking_modules` are as `model/adapter.py` has them.
     """
 
     def __init__(
@@ -52,7 +53,9 @@ class Linker:
         primitives: Mapping[Any, Any],
         parent: "Linker | None" = None,
         lines: dict[str, list[SourceLine]] | None = None,
+        self_checking_modules: tuple[str, ...] = (),
     ) -> None:
+        self._self_checking_modules = self_checking_modules
         self._lines = {} if lines is None else lines
         self._bindings = bindings
         self._salt = salt
@@ -115,8 +118,8 @@ class Linker:
         copy = FunctionType(code, names, function.__name__, defaults.value, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
         copy.__dict__.update(function.__dict__)
-        if str(function.__module__).startswith(("evenhand_script", "sim.script.")):
-            vars(copy).update(is_of_a_script=True, stays_in_bounds=True)
+        if str(function.__module__).startswith(self._self_checking_modules):
+            vars(copy).update(checks_itself=True, stays_in_bounds=True)
         is_users = not is_shipped(function)
         kernel = self._compile(copy, is_users) if self._compile else copy
         # Entered before its callees are followed, so that recursion ends.

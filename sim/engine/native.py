@@ -12,8 +12,7 @@ from numba.np.arrayobj import populate_array
 
 from sim.engine import calling_back, watchdog
 from sim.engine.calling_back import I64, POINTER
-from sim.kernel import bits, forgiving, memory
-from sim.script.runtime import basics, lists
+from sim.kernel import bits, faults, forgiving, memory
 
 _I1, _I128 = ir.IntType(1), ir.IntType(128)
 
@@ -92,7 +91,7 @@ def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
 def _copy_short_list(_typing: Any, target: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         ends = (context.make_array(target)(context, builder, value).data for value in values)
-        cgutils.raw_memmove(builder, *ends, I64(lists.SHORT_LIST), 8)
+        cgutils.raw_memmove(builder, *ends, I64(memory.SHORT_LIST), 8)
         return context.get_dummy_value()
 
     return types.none(target, source), emit
@@ -188,8 +187,8 @@ def _polling(flag: str, kind: str) -> Any:
 @intrinsic
 def _fail(_typing: Any, fault: Any, subject: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
-        both = builder.add(values[0], builder.mul(values[1], I64(watchdog.SCRIPT_FAULTS)))
-        with builder.if_then(calling_back.tell(context, builder, "script|||", both, values[2])):
+        both = builder.add(values[0], builder.mul(values[1], I64(watchdog.NUMBERED_FAULTS)))
+        with builder.if_then(calling_back.tell(context, builder, "numbered|||", both, values[2])):
             calling_back.return_exception(context, builder)
         builder.unreachable()
         builder.position_at_end(builder.append_basic_block("after_failing"))
@@ -222,13 +221,13 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.call_agent: _call_agent,
     forgiving.attempt: _attempt,
     watchdog.report_move: _polling(calling_back.MOVE_FLAG, "move"),
-    basics.poll: _polling(calling_back.LOOP_FLAG, "loop"),
-    basics.fail: _fail,
-    lists.copy_short_list: _copy_short_list,
-    basics.working_list: _stack_array(types.int64),
+    faults.poll: _polling(calling_back.LOOP_FLAG, "loop"),
+    faults.fail: _fail,
+    memory.copy_short_list: _copy_short_list,
+    memory.working_list: _stack_array(types.int64),
 }
 SCRATCH_ARRAYS = [PRIMITIVES[function] for function in (memory.scratch, memory.scratch_reals)]
-STACK_ARRAYS = [*SCRATCH_ARRAYS, PRIMITIVES[basics.working_list]]
+STACK_ARRAYS = [*SCRATCH_ARRAYS, PRIMITIVES[memory.working_list]]
 # These take only the lowest 64 bits of their arguments.
 WRAPPING = [PRIMITIVES[function] for function in (bits.wrapped, bits.wrapping_sum, bits.wrapping_product)]
 BIT_DEPOSIT: dict[Callable[..., Any], Any] = {bits.nth_bit: _binary(_deposit_nth_bit)}

@@ -33,7 +33,7 @@ class EntryPipeline(compiler.Compiler):
         return super().define_pipelines()
 
 
-class ScriptEntryPipeline(EntryPipeline):
-    """A script's loops go through a few cards. Vectorised, they are slower to run and to compile."""
+class ShortLoopsPipeline(EntryPipeline):
+    """For loops that go through a few cards. Vectorised, they are slower to run and to compile."""
 
     has_short_loops = True

@@ -22,7 +22,6 @@ from sim.kernel.moves import action_room
 from sim.kernel.streams import derive, start_stream
 from sim.kernel.vectors import BY_ADDRESS
 from sim.model.game import Rules, State
-from sim.script.game import Script
 
 
 def unheard(*event: object) -> None:
@@ -33,9 +32,14 @@ class Simulator:
     """Holds the working memory of one game at a time, so each thread needs its own."""
 
     def __init__(
-        self, variant: Variant, seed: int = 0, mode: Mode = Mode.DEFAULT, listener: Any = None
+        self,
+        variant: Variant,
+        seed: int = 0,
+        mode: Mode = Mode.DEFAULT,
+        listener: Any = None,
+        prints: bool = False,
     ) -> None:
-        """In plain Python, a script tells the `listener` what happens, and then prints nothing."""
+        """In plain Python, a script tells the `listener` what happens, and prints only with `prints`."""
         self.variant, self.seed, self.mode = variant, seed, mode
         self._engine = engine_for(variant.fitted_game, mode)
         self._watch = self._make_watch()
@@ -54,8 +58,7 @@ class Simulator:
                 [self.rules],
                 self._leaders.view(Array),
             )
-            if isinstance(variant.game, Script):
-                vars(self._arguments[0][0].state.script).update(listener=listener, is_real=listener is None)
+            variant.game.adapter.listen(self._arguments[0][0].state, listener, prints or listener is None)
 
     def play(self, first: int, count: int) -> np.ndarray:
         """The rows of `count` games from number `first` on."""
@@ -71,8 +74,8 @@ class Simulator:
 
     def play_noting(self, rows: np.ndarray, first: int, log: EventLog) -> int:
         """Play as many of the games as the log can hold, and return how many that is."""
-        is_script, rules = isinstance(self.variant.game, Script), self.rules
-        notes = rules.script if is_script else rules
+        table = self.variant.game.adapter.notes_table
+        notes = getattr(self.rules, table) if table else self.rules
         log.clear()
         self._point(notes, "_log", log.words)
         self._workspace["notes_events"] = True
@@ -112,17 +115,13 @@ class Simulator:
 
     @contextmanager
     def _tracking_only_if_needed(self) -> Iterator[None]:
-        """A script tracks what each seat knows. In whole games, only agents can ask for that."""
-        game = self._engine.game
-        if not isinstance(game, Script):
-            yield
-            return
-        facts = self._rules["script"]
-        facts["tracks_knowledge"] = self.tracks_knowledge
+        """A game may track what each seat knows. In whole games, only agents can ask for that."""
+        adapter = self._engine.game.adapter
+        adapter.track_knowledge(self._rules, self.tracks_knowledge)
         try:
             yield
         finally:
-            facts["tracks_knowledge"] = True
+            adapter.track_knowledge(self._rules, True)
 
     @cached_property
     def tracks_knowledge(self) -> bool:

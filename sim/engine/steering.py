@@ -6,17 +6,17 @@ from itertools import cycle, islice
 import numpy as np
 
 from sim.engine.variant import Player
+from sim.kernel import steering
 from sim.kernel.events import Form
-from sim.kernel.vectors import BY_ADDRESS
-from sim.model.agent import Agent, AgentOption
-from sim.script.runtime import steering
-from sim.script.runtime.steering import (
+from sim.kernel.steering import (
     MOST_DECISIONS,
     MOST_NAMES,
     MOST_TARGETS,
     ORDER_WORDS,
     Steer,
 )
+from sim.kernel.vectors import BY_ADDRESS
+from sim.model.agent import Agent, AgentOption
 
 STEERED = Agent(
     name="steered",

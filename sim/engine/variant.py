@@ -12,7 +12,6 @@ from sim.model.agent import Agent
 from sim.model.game import MAX_LENGTH, Game
 from sim.model.scoring import Scoring
 from sim.model.skills import Skill
-from sim.script.game import Script
 
 BASELINE = "base"
 # Stops a game that keeps asking for decisions without its length growing.
@@ -62,8 +61,7 @@ class Variant:
 
     @property
     def fitted_game(self) -> Game:
-        """The game as it is compiled, which for a script has room for this variant's cards."""
-        return self.game.fitted(self.values) if isinstance(self.game, Script) else self.game
+        return self.game.fitted(self.values)
 
     @property
     def every_player(self) -> list[Player]:

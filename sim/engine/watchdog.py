@@ -16,7 +16,7 @@ from typing import Any
 from sim.engine.faults import AbandonedError, CheckFailedError, Fault, NoProgressError
 from sim.engine.user_code import SourceLine, note_line
 from sim.errors import InputError
-from sim.script.runtime.basics import ScriptError
+from sim.kernel.faults import NumberedError
 
 TICK_SECONDS = 0.2
 PULSE_SECONDS = 0.01
@@ -24,8 +24,8 @@ PULSE_SECONDS = 0.01
 PATIENCE_SECONDS = 10.0
 # A user's agent may think without playing moves, and plain Python is slow.
 LONG_PATIENCE_SECONDS = 60.0
-# A script's fault and its subject travel as one number, of which the fault is the remainder by this.
-SCRIPT_FAULTS = 256
+# A numbered fault and its subject travel as one number, of which the fault is the remainder by this.
+NUMBERED_FAULTS = 256
 
 LOOP_FLAG, MOVE_FLAG = ctypes.c_int32(), ctypes.c_int32()
 
@@ -120,9 +120,9 @@ def listen(message: bytes, a: int, b: int) -> None:
     if kind == "forgiven":
         watch.line = None
         return
-    if kind == "script":
-        subject_number, fault = divmod(a, SCRIPT_FAULTS)
-        raise ScriptError(fault, subject_number, b)
+    if kind == "numbered":
+        subject_number, fault = divmod(a, NUMBERED_FAULTS)
+        raise NumberedError(fault, subject_number, b)
     # The first line to be named is the innermost.
     if function in watch.lines and watch.line is None:
         watch.line = watch.lines[function][int(rank)]

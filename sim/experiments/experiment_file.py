@@ -11,18 +11,16 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sim.engine.variant import BASELINE
 from sim.errors import InputError, unknown
 from sim.experiments.experiment import DOTTED_THOUSANDS
+from sim.inputs.cell_keys import CARDS, CellKey, parse_key
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import parse_value
 from sim.inputs.toml_files import Document, read_toml
-from sim.model.game import Game
+from sim.model.game import SIDE_KEYS, Game
 from sim.model.parameters import Flag, Real, Whole
-from sim.script.decks import CARDS, is_cell
-from sim.script.game import Script
 
 FORMAT_VERSION = 1
 LINE_UP_KEYS = ("players", "agents", "skills")
-# Further keys of the line-up, unless the game has a rule of the same name.
-SIDE_KEYS = ("roles", "team_agents")
+__all__ = ["SIDE_KEYS"]  # TEMPORARY
 
 _NEVER_TEXT = ("format", "players", "seed", "events", "precision", "margin", "jit", "unchecked")
 
@@ -104,8 +102,7 @@ def read_experiment(path: Path) -> tuple[ExperimentFile, Document]:
 
 def line_up_keys_of(game: Game) -> list[str]:
     applies = {"roles": game.roles, "team_agents": game.teams}
-    rules = {parameter.name for parameter in game.parameters}
-    return [*LINE_UP_KEYS, *(key for key in SIDE_KEYS if applies[key] and key not in rules)]
+    return [*LINE_UP_KEYS, *(key for key in SIDE_KEYS if applies[key])]
 
 
 def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> ExperimentFile:
@@ -116,10 +113,10 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
 
     def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
         table = _fold_keys(document, table, known, place)
-        if isinstance(game, Script):
+        if game.card_file:
             table = _with_cells_spelt_out(table)
         for key in table:
-            if key not in known and not (is_cell(key) and isinstance(game, Script)):
+            if key not in known and not (isinstance(key, CellKey) and game.card_file):
                 is_misplaced = key.casefold() in ExperimentFile.model_fields
                 hint = f" {key} belongs at the top, before any [table]." if is_misplaced else ""
                 if key.casefold() == "rules":
@@ -147,7 +144,8 @@ def _with_cells_spelt_out(table: dict[str, Any]) -> dict[str, Any]:
     """TOML reads cards.Smithy.cost = 5 as tables within tables."""
 
     def cells(key: str, value: Any) -> Iterator[tuple[str, Any]]:
-        if isinstance(value, dict) and (key.casefold() == CARDS or is_cell(key)):
+        key = parse_key(key)
+        if isinstance(value, dict) and (key.casefold() == CARDS or isinstance(key, CellKey)):
             yield from (cell for inner, item in value.items() for cell in cells(f"{key}.{inner}", item))
         else:
             yield key, value

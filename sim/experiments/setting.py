@@ -37,14 +37,9 @@ class Setting:
         rules = {**self.rules, **changes}
         agents = parse_specs(rules.pop("agents", self.agents), "agents")
         skills = parse_specs(rules.pop("skills", self.skills), "skills")
-        changed = replace(self, rules=rules, agents=agents, skills=skills)
-        # A game from before these keys may have a rule of the same name.
-        own = {parameter.name for parameter in self.game.parameters}
-        if "roles" in rules and "roles" not in own:
-            changed = replace(changed, roles=parse_roles(rules.pop("roles")))
-        if "team_agents" in rules and "team_agents" not in own:
-            changed = replace(changed, team_agents=parse_specs(rules.pop("team_agents"), "team_agents"))
-        return changed
+        roles = parse_roles(rules.pop("roles", self.roles))
+        team_agents = parse_specs(rules.pop("team_agents", self.team_agents), "team_agents")
+        return replace(self, rules=rules, agents=agents, skills=skills, roles=roles, team_agents=team_agents)
 
     def variant(self, name: str = BASELINE, replica: int = 0) -> Variant:
         return make_variant(

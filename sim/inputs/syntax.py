@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from sim.errors import InputError, blamed_on
+from sim.inputs.cell_keys import CellKey, parse_key
 from sim.inputs.files import AGENT_SUFFIXES
 
 MAX_TEXT = 10_000
@@ -108,7 +109,7 @@ def split_list(text: str, separator: str = ",") -> list[str]:
 
 def split_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
-    if text.lstrip().casefold().startswith("cards.") and (
+    if isinstance(parse_key(text.lstrip()), CellKey) and (
         cell := len(text) <= MAX_TEXT and _CELL_ASSIGNMENT.fullmatch(text)
     ):
         key, value = cell.groups()

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sim.errors import InputError
@@ -92,6 +93,7 @@ def _quotes_pair_up(lines: list[str], separator: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=8)
 def sheet_rows(file: UserFile, separator: str) -> dict[int, int]:
     """By its first line, each row's number in a spreadsheet. A cell of several lines takes only one row."""
     reader = csv.reader(io.StringIO(table_text(file)[0]), delimiter=separator, skipinitialspace=True)

@@ -22,8 +22,9 @@ HAS_EVENTS = hook("has_events")
 notes_of = hook("notes_of")
 # note_counters(state, rules, log) notes each seat's score and counters.
 _note_counters = hook("note_counters")
+_ZONE_COUNT = hook("zone_count")
 
-NO_SEAT = -1
+NO_SEAT = NO_ZONE = -1
 # A counter is noted in millionths, so that fractions fit a log of whole numbers.
 COUNTER_SCALE = 1_000_000
 
@@ -47,6 +48,10 @@ class OwnEvent(IntEnum):
     COUNTER = 9
     # The game has reached its limit of events, and the rest of it is not noted.
     CUT_SHORT = 10
+
+
+# The events whose place is a zone. That of any other is a decision.
+AT_A_ZONE = (Event.DEALT, Event.TURNED_UP, OwnEvent.MOVED)
 
 
 class Form(IntEnum):
@@ -112,16 +117,22 @@ def write(log: Log, kind: int, seat: int, form: int, name: int, place: int, valu
 
 
 @inline
-def note(rules: Rules, event: int, seat: int, card: int) -> None:
-    """Record what happens to one of the game's `noted_cards`. A seat of -1 is nobody."""
+def note(rules: Rules, event: int, seat: int, card: int, zone: int = NO_ZONE) -> None:
+    """Record what happens to one of the game's `noted_cards`. A seat of -1 is nobody.
+
+    `zone` is the place in the game's `zones` where a card that is dealt or turned up comes to lie.
+    """
     if is_noting(rules):
-        _note_card(rules, event, seat, card)
+        _note_card(rules, event, seat, card, zone)
 
 
-def _note_card(rules: Rules, event: int, seat: int, card: int) -> None:
+def _note_card(rules: Rules, event: int, seat: int, card: int, zone: int) -> None:
     if not (Event.DEALT <= event <= Event.UNANSWERED and NO_SEAT <= seat < rules.players):
         raise PlayError("note(rules, event, seat, card) needs an Event, and a seat from 0, or -1 for nobody.")
-    write(words_at(rules._log), event, seat, Form.CARD, card, 0, NO_VALUE)
+    is_at_a_zone = event <= Event.TURNED_UP
+    if not NO_ZONE <= zone < (_ZONE_COUNT if is_at_a_zone else 0):
+        raise PlayError("The zone in note(…) is a place in the game's zones, for a card dealt or turned up.")
+    write(words_at(rules._log), event, seat, Form.CARD, card, zone if is_at_a_zone else 0, NO_VALUE)
 
 
 def write_counter(log: Log, counter: int, seat: int, value: float) -> None:

@@ -104,3 +104,5 @@ class Place:
 
 
 ANY = (-_LARGEST, _LARGEST)
+# What a place's name holds after this mark is the name of a card.
+CARD_MARK = " / card "

@@ -12,6 +12,8 @@ from sim.model.game import STALLED, Game, Rules, State
 
 # legal_actions(state, rules, actions) fills `actions` and returns how many there are.
 legal_actions = hook("legal_actions")
+# The same, with any that a card study has barred.
+all_legal_actions = hook("all_legal_actions")
 # random_action(state, rules, rng) draws uniformly from the legal actions.
 random_action = hook("random_action")
 # resample(state, rules, seat, rng) redraws what the seat cannot see.
@@ -112,7 +114,7 @@ def checked_choice(state: State, rules: Rules, me: Any, rng: Rng) -> int:
 
 @inline
 def require_legal(state: State, rules: Rules, me: Any, action: int) -> int:
-    count = legal_actions(state, rules, me.actions)
+    count = all_legal_actions(state, rules, me.actions)
     for index in range(count):
         if me.actions[index] == action:
             return action
@@ -189,11 +191,13 @@ def _is_never_imagined(state: State) -> bool:
 def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
     """What each hook stands for in one game."""
     listed = _counted_actions if is_checked else game.legal_actions
+    listed = _actions_from_mask if game.legal_mask else listed
     return {
         "is_checked": is_checked,
         "listed_actions": game.legal_actions,
         "setup": game.setup or _set_up_nothing,
-        "legal_actions": _actions_from_mask if game.legal_mask else listed,
+        "legal_actions": listed,
+        "all_legal_actions": listed,
         "legal_mask": game.legal_mask,
         "random_action": game.random_action or (_random_from_mask if game.legal_mask else _random_from_list),
         "apply": game.apply,

@@ -2,14 +2,13 @@
 
 import hashlib
 
+from sim.inputs.cell_keys import CARDS, CellKey, parse_key
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import format_value
 from sim.inputs.table_header import is_for_people
 from sim.loading.player_files import Training
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.script.decks import CARDS, is_cell
-from sim.script.game import Script
 
 
 def rules_as_text(values: Values) -> dict[str, str]:
@@ -22,25 +21,28 @@ def rules_as_text(values: Values) -> dict[str, str]:
 
 def card_checksums(game: Game, values: Values) -> dict[str, str]:
     """By name, of the cells and copies of each card in play. Notes that no rule reads are left out."""
-    if not isinstance(game, Script):
-        return {}
-    deck = game.card_rules.deck_for(values)
-    columns = sorted(name for name in deck.columns if game.card_rules.reads(name) or not is_for_people(name))
-    rows: dict[str, list[str]] = {}
-    for row, (name, copies) in enumerate(zip(deck.names, deck.copies, strict=True)):
-        if copies:
-            cells = {column: deck.columns[column][row] for column in columns}
-            rows.setdefault(name, []).append(repr((copies, cells)))
+    card_set, rows = game.card_set(values), dict[str, list[str]]()
+    counted = {
+        name for name, own in card_set.columns.items() if own.is_read_by_rules or not is_for_people(name)
+    }
+    for card in card_set.cards.values():
+        if card.copies and card.cells:
+            cells = {column: card.cells[column] for column in sorted(counted & card.cells.keys())}
+            rows.setdefault(card.listed_name, []).append(repr((card.copies, cells)))
     return {name: hashlib.sha256(repr(sorted(own)).encode()).hexdigest()[:8] for name, own in rows.items()}
 
 
 def differences(training: Training, game: Game, values: Values) -> list[str]:
     """How a variant differs from what a player was trained on."""
     now, players = rules_as_text(values), values["players"]
-    keys = [key for key in dict.fromkeys([*now, *training.rules]) if now.get(key) != training.rules.get(key)]
+    keys = [
+        key
+        for key in dict.fromkeys([*now, *map(parse_key, training.rules)])
+        if now.get(key) != training.rules.get(key)
+    ]
     found = [f"{key}={now.get(key, 'as listed')}" for key in keys]
     # A spreadsheet can be edited with no rule changing, and a rule can set a cell to what it was.
-    if players in training.card_checksums and all(key == CARDS or is_cell(key) for key in keys):
+    if players in training.card_checksums and all(key == CARDS or isinstance(key, CellKey) for key in keys):
         edited = _edited_cards(training.card_checksums[players], card_checksums(game, values))
         found = (found or edited) if edited else []
     if players not in training.players:

@@ -9,14 +9,12 @@ import numpy as np
 from sim.engine.learned import fixed_tables, places_of
 from sim.errors import InputError
 from sim.inputs.files import UserFile
-from sim.kernel.inputs import Place
+from sim.kernel.inputs import CARD_MARK, Place
 from sim.kernel.network import OWN_ROWS
 from sim.kernel.vectors import zero_rows
 from sim.loading.player_files import PlayerFile, Training, read_player
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.script.game import Script
-from sim.script.inputs import CARD_MARK
 
 _MOST_CACHED = 32
 _LAID_OUT: dict[tuple[Any, ...], tuple["Network", np.ndarray]] = {}
@@ -82,10 +80,9 @@ def tables_for(game: Game, values: Values, network: Network, weights: np.ndarray
 
 
 def cards_in_play(game: Game, values: Values) -> list[str]:
-    if not isinstance(game, Script):
-        return []
-    deck = game.card_rules.deck_for(values)
-    return list(dict.fromkeys(name for name, copies in zip(deck.names, deck.copies, strict=True) if copies))
+    """Those of a card list. Cards that have only names are nothing that a player's file depends on."""
+    cards = game.card_set(values).cards.values()
+    return list(dict.fromkeys(card.listed_name for card in cards if card.copies and card.cells))
 
 
 def require_same_game(training: Training, game: Game, name: str) -> None:

@@ -15,8 +15,6 @@ from sim.loading.networks import learned_tables
 from sim.model.agent import NOISE, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
-from sim.script.agents import ScriptAgent
-from sim.script.game import Script
 
 
 def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(), depth: int = 0) -> Player:
@@ -53,9 +51,7 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
 
     given = {key: checked[key] for key in spec.options}
     label = format_named(agent.name, {key: _without_folder(value) for key, value in given.items()})
-    tables = (agent.prepare(options, values) if agent.prepare else None) or {}
-    if isinstance(agent, ScriptAgent) and isinstance(game, Script):
-        tables = game.script_agents.tables(agent, options, values)
+    tables = game.adapter.agent_tables(agent, options, values)
     return Player(label, agent, options, given, consulted, tables)
 
 

@@ -14,8 +14,6 @@ from sim.loading.sources import Source, load_source
 from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.model.well_formed import check_well_formed
-from sim.script.agents import ScriptAgent
-from sim.script.game import Script
 
 Declared = TypeVar("Declared", Game, Agent)
 
@@ -69,9 +67,9 @@ def own_agent_names(game: Game) -> list[str]:
 
 def accept_game(game: Game) -> Game:
     """For a Game that is given as an object, as from a notebook's cell."""
-    if isinstance(game, Script):
-        return game if source_of(game) or _is_installed(game) else game.afresh()
-    relink(game)
+    if source_of(game) or _is_installed(game):
+        return game
+    relink(game := game.afresh())
     return game
 
 
@@ -81,8 +79,7 @@ def accept_agent(game: Game, agent: Agent) -> Agent:
         raise InputError(f"The agent {agent.name!r} plays {_games_of(agent)}, not {game.name}.")
     if is_users_agent(agent):
         relink(agent)
-        if isinstance(game, Script):
-            game.script_agents.forget(agent)
+        game.adapter.forget(agent)
     return agent
 
 
@@ -100,8 +97,7 @@ def _is_installed(game: Game) -> bool:
 
 
 def _plays(agent: Agent, game: Game) -> bool:
-    fits = isinstance(game, Script) or not isinstance(agent, ScriptAgent)
-    return fits and (not agent.games or game.name in agent.games)
+    return game.adapter.can_seat(agent) and (not agent.games or game.name in agent.games)
 
 
 def _games_of(agent: Agent) -> str:

@@ -20,7 +20,7 @@ from sim.errors import ExplainedError, InputError
 from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import forget_readers
-from sim.script.game import Script
+from sim.model.game import Game
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _execute(path: Path, content: bytes) -> Source:
     for helper in helpers.values():
         helper_path = Path(str(helper.__file__))
         files[helper_path.relative_to(path.parent).as_posix()] = helper_path.read_bytes()
-    for file in (value.card_file for value in vars(module).values() if isinstance(value, Script)):
+    for file in (value.card_file for value in vars(module).values() if isinstance(value, Game)):
         if file and Path(file.origin).is_relative_to(path.parent):
             files[Path(file.origin).relative_to(path.parent).as_posix()] = file.content
     return Source(path, module, files)

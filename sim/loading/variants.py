@@ -6,6 +6,7 @@ from typing import Any
 
 from sim.engine.variant import BASELINE, Player, Variant
 from sim.errors import InputError, blamed_on
+from sim.inputs.cell_keys import cell_keys, parse_key
 from sim.inputs.syntax import Names, Spec, parse_spec, parse_specs
 from sim.loading import registry
 from sim.loading.players import choose_player
@@ -14,8 +15,6 @@ from sim.model.game import Game
 from sim.model.parameters import Values, resolve
 from sim.model.scoring import Scoring
 from sim.model.skills import Skill, choose_skill
-from sim.script.decks import is_cell
-from sim.script.game import Script
 
 
 def make_variant(
@@ -72,15 +71,19 @@ def with_players(rules: Values | None, players: int | None) -> dict[str, Any]:
 
 
 def resolve_rules(game: Game, rules: Values, folder: Path = Path()) -> dict[str, Any]:
-    """Every rule value, each checked alone. `make_variant` also checks that they fit together."""
+    """Every rule value, each checked alone. `make_variant` also checks that they fit together.
+
+    From here on, the key of a cell is a CellKey.
+    """
     parameters = [game.players.parameter(), *game.parameters]
-    if not (isinstance(game, Script) and game.card_file):
-        return resolve(parameters, rules, "rule", f"for {game.name}", folder=folder)
-    declared = {key: value for key, value in rules.items() if not is_cell(key)}
-    values = resolve(parameters, declared, "rule", f"for {game.name}", folder=folder)
-    values |= game.card_rules.checked_names(values)
-    cells = game.card_rules.cell_parameters(rules, values)
-    return resolve(cells, {cell.name: rules[cell.name] for cell in cells}, "cell", "", values)
+    keys = cell_keys(map(parse_key, rules)) if game.card_file else []
+    declared = dict(rules)
+    given: Values = {key: declared.pop(key) for key in keys}
+    values = game.adapter.checked_values(
+        resolve(parameters, declared, "rule", f"for {game.name}", folder=folder)
+    )
+    cells = game.adapter.cell_parameters(keys, values)
+    return resolve(cells, given, "cell", "", values)
 
 
 def _seats_named(game: Game, listed: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from sim.model.game import Rules, State
 from sim.model.parameters import Parameter, Real, Values
@@ -55,3 +55,6 @@ class Agent:
     # True for one that searches or solves the game. Its winning is then skill, and no dominant strategy.
     # An agent that calls `play` is known to look ahead without this.
     looks_ahead: bool = False
+
+    # True where `choose` is no kernel function as it stands, and the game's adapter must make one of it.
+    needs_translating: ClassVar[bool] = False

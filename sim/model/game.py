@@ -3,14 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import Any, ClassVar
 
 from sim.errors import InputError
+from sim.inputs.files import UserFile
+from sim.model.adapter import Adapter
+from sim.model.contents import (
+    SCORE,
+    CardSet,
+    NamedAction,
+    NotedCard,
+    NotedCounter,
+    NotedDecision,
+    card_set_of,
+)
+from sim.model.guessing import GuessingWitness
 from sim.model.parameters import Parameter, Provenance, Values, Whole
 from sim.model.picture import Shape
-from sim.model.records import Chart, Check, Column, NotedCard
+from sim.model.records import Chart, Check, Column
 from sim.model.scoring import MAX_ROLES, MAX_TEAMS, Points
 from sim.model.skills import Skills
+from sim.model.witness import Witness
 
 # numpy records, whose fields differ from game to game.
 State = Any
@@ -23,6 +36,13 @@ MAX_LENGTH = 1_000_000
 STALLED = -1
 # The ending of an imagined game that has met a fault, because its guess could not have come about.
 IMPOSSIBLE = -2
+# The fields of a Game whose functions are compiled.
+KERNEL_FUNCTIONS = (
+    *("setup", "legal_actions", "legal_mask", "random_action", "apply", "resample", "winners", "team_of"),
+    *("see_state", "see_action", "decision_of", "card_of", "option_of"),
+)
+# These set a line-up's sides wherever rule values are set, so no rule may be called so.
+SIDE_KEYS = ("roles", "team_agents")
 
 
 @dataclass(frozen=True)
@@ -113,9 +133,19 @@ class Game:
 
     columns: Sequence[Column] = ()
     charts: Sequence[Chart] = ()
-    # The cards that `note` speaks of, by their numbers.
-    noted_cards: Callable[[Values], Mapping[int, NotedCard]] | None = None
     audit: Callable[[Values], Iterable[Check]] | None = None
+
+    # The cards and the zones that `note` speaks of, by their numbers.
+    noted_cards: Callable[[Values], Mapping[int, NotedCard]] | None = None
+    zones: Sequence[str] = ()
+    # The kinds of decision at which a study can steer a player, and the options that have names.
+    decisions: Sequence[NotedDecision] = ()
+    options: Sequence[str] = ()
+    # The place in `decisions` of the one in hand, or -1. None: it is always the first.
+    decision_of: Callable[[State, Rules], int] | None = None
+    # The number of the card that a legal action chooses, and its place in `options`; -1 where it has none.
+    card_of: Callable[[State, Rules, int], int] | None = None
+    option_of: Callable[[State, Rules, int], int] | None = None
 
     default_agent: str = "random"
     default_games: int = 1_000_000
@@ -128,6 +158,13 @@ class Game:
     describe_action: Callable[[State, State, Rules, int], str] | None = None
     describe_state: Callable[[State, Rules], str] | None = None
     draw_state: Callable[[State, Rules], Iterable[Shape]] | None = None
+
+    # What follows a game for one viewer, and gives its views and happenings. This one uses the three above.
+    witness: ClassVar[type[Witness]] = GuessingWitness
+    # Whether an action's number means the same at every decision, and is not just a place among the options.
+    has_fixed_actions: ClassVar[bool] = True
+    # About how long a move takes, as a multiple of one that is written by hand.
+    move_cost: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
         if (self.legal_actions is None) == (self.legal_mask is None):
@@ -148,6 +185,98 @@ class Game:
                 f"which is from 1 to {MAX_INPUTS:,}."
             )
         check_sides(f"Game {self.name!r}", vars(self))
+        self._check_choices()
+        for parameter in self.parameters if isinstance(self.parameters, list | tuple) else ():
+            if (name := getattr(parameter, "name", None)) in SIDE_KEYS:
+                raise InputError(
+                    f"Game {self.name!r}: a rule cannot be called {name!r}, since that key sets the line-up. "
+                    "Give the parameter another name."
+                )
+
+    def _check_choices(self) -> None:
+        subject = f"Game {self.name!r}"
+        for key, kind, example in (
+            ("zones", str, '["hand", "market"]'),
+            ("options", str, '["roll", "hold"]'),
+            ("decisions", NotedDecision, '[NotedDecision("buy")]'),
+        ):
+            items = getattr(self, key)
+            if not isinstance(items, list | tuple) or not all(isinstance(item, kind) for item in items):
+                raise InputError(f"{subject}: {key} must be a list such as {example}, not {items!r:.100}.")
+        if self.adapter.names_its_options:
+            return
+        for key, names in (("options", self.options), ("decisions", [own.name for own in self.decisions])):
+            if not all(isinstance(name, str) and name for name in names) or len(set(names)) < len(names):
+                raise InputError(f"{subject}: its {key} need different names, none of them empty.")
+        faults = {
+            "decisions go with card_of or option_of, which say what an action chooses": (
+                bool(self.decisions) != bool(self.card_of or self.option_of)
+            ),
+            "card_of needs noted_cards": self.card_of and not self.noted_cards,
+            "options and option_of go together": bool(self.options) != bool(self.option_of),
+            "decision_of needs decisions": self.decision_of and not self.decisions,
+            "several decisions need decision_of": len(self.decisions) > 1 and not self.decision_of,
+        }
+        for fault, is_there in faults.items():
+            if is_there:
+                raise InputError(f"{subject}: {fault}.")
+
+    @property
+    def adapter(self) -> Adapter:
+        return Adapter()
+
+    def afresh(self) -> "Game":
+        """The game as its source has it now, since a notebook may have changed what its functions use."""
+        return self
+
+    def fitted(self, values: Values) -> "Game":
+        """The game as it is compiled for a variant, with room for that variant's cards."""
+        return self
+
+    @property
+    def card_file(self) -> UserFile | None:
+        """Its own card list, if that is a file. Its cells are then rules, such as cards.Smithy.cost."""
+        return None
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self.noted_cards or self.card_file)
+
+    @property
+    def has_named_options(self) -> bool:
+        return bool(self.options)
+
+    def card_set(self, values: Values) -> CardSet:
+        return card_set_of(self.noted_cards(values), values, self.name) if self.noted_cards else CardSet()
+
+    @property
+    def counters(self) -> list[NotedCounter]:
+        """The score comes first, unless it says nothing until the end."""
+        score = [NotedCounter(SCORE, True, "_state.score[_seat]")] if self.tracks_lead else []
+        return score + self._further_counters()
+
+    def _further_counters(self) -> list[NotedCounter]:
+        return [
+            NotedCounter(own.name, own.per_seat, f"_state.{own.name}{'[_seat]' if own.per_seat else ''}")
+            for own in self.columns
+            if own.by_round
+        ]
+
+    @property
+    def has_events(self) -> bool:
+        return bool(self.has_cards or self.zones or self.decisions or self.counters)
+
+    def name_action(self, state: State, rules: Rules, action: int) -> NamedAction:
+        """For a legal action of the decision in hand, in plain Python."""
+        decision = self.decision_of(state, rules) if self.decision_of else 0
+        if not self.decisions or decision < 0:
+            return NamedAction()
+        card = self.card_of(state, rules, action) if self.card_of else -1
+        option = self.option_of(state, rules, action) if self.option_of else -1
+        name = self.options[option] if option >= 0 else ""
+        if card >= 0:
+            name = self.card_set(rules.values).cards[card].name
+        return NamedAction(self.decisions[decision].name, name, name)
 
     @property
     def records_lead(self) -> bool:

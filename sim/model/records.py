@@ -1,10 +1,10 @@
-"""What a game tells the lab about itself, as plain data: its columns, cards, charts and audit checks.
+"""What a game tells the lab about itself, as plain data: its columns, charts and audit checks.
 
 Charts are declared, not coded, so that a run folder can be reported on without running its game's code.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,18 +33,6 @@ class Column:
     def __post_init__(self) -> None:
         if self.by_round and self.labels:
             raise InputError(f"Column {self.name!r} has labels, so it cannot have by_round=True.")
-
-
-@dataclass(frozen=True)
-class NotedCard:
-    """A card that a game written by hand notes events of. It is compared with those of its `kind`.
-
-    `groups` gives it further names, by kind, under which it is counted with others: {"suit": "hearts"}.
-    """
-
-    name: str
-    kind: str = ""
-    groups: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

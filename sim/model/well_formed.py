@@ -51,6 +51,8 @@ _Charts: Any = _list_of(
     "a list such as [Distribution(…)]",
 )
 _OfValues: Any = _function_of("values")
+_OfAState: Any = _function_of("state", "rules")
+_OfAnAction: Any = _function_of("state", "rules", "action")
 _OfASeat: Any = _function_of("state", "rules", "seat")
 _OfOptionsAndValues: Any = _function_of("options", "values")
 
@@ -76,6 +78,9 @@ class _WellFormedGame(_Declaration):
     strategies: _AgentNames
     observe: _OfASeat
     team_of: _OfASeat
+    decision_of: _OfAState
+    card_of: _OfAnAction
+    option_of: _OfAnAction
     roles_in_play: _OfValues
     prepare: _OfValues
     audit: _OfValues

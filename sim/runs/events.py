@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sim.engine.events import EventLog, cards_of, counters_of, has_events, require_known_cards
+from sim.engine.events import EventLog, require_known_cards
 from sim.engine.variant import Variant
 from sim.errors import InputError
-from sim.kernel.events import COUNTER_SCALE, Event, Form, OwnEvent
+from sim.kernel.events import AT_A_ZONE, COUNTER_SCALE, NO_ZONE, Event, Form, OwnEvent
 from sim.model.game import Game
+from sim.model.texts import text_of
 from sim.runs.arrays import as_numpy, numbers, portable_writer, text
-from sim.script.game import Script
-from sim.script.runtime.lists import unpacked
-from sim.script.texts import text_of
 
 # Unless the user says: so many games of each variant, but no more than the second number in all.
 USUAL_GAMES, USUAL_GAMES_IN_ALL = 1_000, 5_000
@@ -33,12 +31,11 @@ _TYPES = {
 }
 SCHEMA = pa.schema([*(pa.field(name, kind, False) for name, kind in _TYPES.items()), ("value", pa.float64())])
 _EVENT_NAMES = ["", *(kind.name.lower() for kind in (*Event, *OwnEvent))]
-_AT_A_ZONE = (Event.DEALT, Event.TURNED_UP, OwnEvent.MOVED)
 
 
 def sample_size(wanted: int | None, variants: Sequence[Variant]) -> int:
     """How many games of each variant have their events stored."""
-    if not has_events(variants[0].game):
+    if not variants[0].game.has_events:
         return 0
     if wanted is None:
         return min(USUAL_GAMES, USUAL_GAMES_IN_ALL // len(variants))
@@ -85,26 +82,22 @@ def _as_batch(variant: Variant, noted: np.ndarray) -> pa.RecordBatch:
 
 
 def _names(variant: Variant, noted: np.ndarray) -> pa.Array:
-    cards, counters = cards_of(variant.game, variant.values), counters_of(variant.game)
+    cards, counters = variant.game.card_set(variant.values).cards, variant.game.counters
     require_known_cards(variant.game, cards, noted)
     words: dict[int, Callable[[int], str]] = {
         Form.CARD: lambda number: cards[number].name,
         Form.TEXT: text_of,
-        Form.NUMBER: str,
-        Form.PLAYER: lambda seat: f"seat {seat + 1}",
-        Form.PAIR: lambda packed: str(tuple(unpacked(packed, part) for part in range(2))),
-        Form.TRIPLE: lambda packed: str(tuple(unpacked(packed, part) for part in range(3))),
+        **variant.game.adapter.option_words,
         Form.COUNTER: lambda number: counters[number].name,
     }
     return _in_words(np.ascontiguousarray(noted["form"]), noted["name"], words)
 
 
 def _places(game: Game, kinds: np.ndarray, places: np.ndarray) -> pa.Array:
-    if not isinstance(game, Script):
-        return text([""], np.zeros(len(kinds), np.int32))
-    zones = game.program.context.declared.inventory.zones
-    is_a_zone = np.isin(np.arange(len(_EVENT_NAMES)), _AT_A_ZONE)[kinds]
-    return _in_words(is_a_zone, places, {False: text_of, True: lambda zone: zones[zone].label})
+    is_a_zone = np.isin(np.arange(len(_EVENT_NAMES)), AT_A_ZONE)[kinds]
+    return _in_words(
+        is_a_zone, places, {False: text_of, True: lambda zone: "" if zone == NO_ZONE else game.zones[zone]}
+    )
 
 
 def _in_words(forms: np.ndarray, codes: np.ndarray, words: Mapping[Any, Callable[[int], str]]) -> pa.Array:

@@ -24,6 +24,8 @@ class ScriptAgent(Agent):
 
     choose: Callable[..., Any]
 
+    needs_translating = True
+
     def __post_init__(self) -> None:
         if self.memory or self.tables or self.prepare or self.allocates:
             raise InputError(

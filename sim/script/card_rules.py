@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,24 @@ import numpy as np
 from sim.errors import ExplainedError, blamed_on
 from sim.inputs.card_columns import BLANKS, Placeholder
 from sim.inputs.card_lists import COPIES, CardList, note_use, read_card_list
+from sim.inputs.cell_keys import CARDS, CellKey
 from sim.inputs.files import UserFile
 from sim.inputs.marks import says_no
 from sim.inputs.table_notes import Reader
+from sim.model.contents import CardSet
 from sim.model.parameters import NameList, Parameter, Values, resolve
+from sim.model.texts import code_of
 from sim.script import decks, records
+from sim.script.contents import card_set_of
 from sim.script.deck_building import read_deck
-from sim.script.decks import CARDS, Deck
+from sim.script.decks import Deck
 from sim.script.declaration import Declaration
 from sim.script.placeholders import Meanings
 from sim.script.runtime.naming import NO_ROW
 from sim.script.spelling import misspellings
-from sim.script.texts import code_of
 from sim.script.translation.card_columns import PLACEHOLDER_ADVICE, slot_of
-from sim.script.translation.context import Context, Findings
+from sim.script.translation.context import Findings
+from sim.script.translation.program import Program
 
 _MOST_CACHED = 64
 
@@ -31,8 +36,9 @@ _MOST_CACHED = 64
 class CardRules:
     """Makes and checks the deck that a variant's rule values give."""
 
-    def __init__(self, declaration: Declaration, context: Context) -> None:
-        self._declaration, self._context = declaration, context
+    def __init__(self, declaration: Declaration, program: Program) -> None:
+        context = program.context
+        self._declaration, self._program, self._context = declaration, program, context
         self._own_list = context.declared.cards
         self._parameters = list(context.declared.parameters.values())
         self.name_lists = [
@@ -40,13 +46,13 @@ class CardRules:
         ]
         self._meanings = Meanings.declared(declaration.placeholders, self._own_list)
         self._decks: dict[str, Deck] = {}
+        self._card_sets: dict[str, CardSet] = {}
 
     def deck_for(self, values: Values) -> Deck:
-        # A file's repr leaves out its content.
-        key = repr([(name, value, getattr(value, "sha256", "")) for name, value in values.items()])
-        if (deck := self._decks.get(key)) is None:
+        if (deck := self._decks.get(key := _key_of(values))) is None:
             if len(self._decks) > _MOST_CACHED:
                 self._decks.clear()
+                self._card_sets.clear()
             copies, found = self._declaration.copies, self._context.found
             deck = self._decks[key] = read_deck(self._own_list, values, copies, found, self._meanings)
         return deck
@@ -54,8 +60,15 @@ class CardRules:
     def usual_deck(self, **changes: Any) -> Deck:
         return self.deck_for(resolve(self._parameters, changes, "rule", ""))
 
-    def reads(self, column: str) -> bool:
-        return column in self._context.found.columns
+    def card_set(self, values: Values) -> CardSet:
+        if (cards := self._card_sets.get(key := _key_of(values))) is None:
+            deck = self.deck_for(values)
+            cards = self._card_sets[key] = card_set_of(deck, values, self._context.found, self._constants)
+        return cards
+
+    @cached_property
+    def _constants(self) -> set[int]:
+        return self._program.numbers()
 
     def refuse_misspellings(self, found: Findings) -> None:
         deck = self.usual_deck()
@@ -66,10 +79,9 @@ class CardRules:
         if found is not self._context.found:
             _refuse_true_texts(found, deck)
 
-    def cell_parameters(self, keys: Iterable[str], values: Values) -> Sequence[Parameter]:
-        """The rules among `keys` that are cells of the card list."""
+    def cell_parameters(self, keys: Iterable[CellKey], values: Values) -> Sequence[Parameter]:
         parameters, used = [], self._context.found.columns
-        for key in filter(decks.is_cell, keys):
+        for key in keys:
             (deck := self.deck_for(values)).require_readable(used)
             with blamed_on(key):
                 parameters.append(deck.parameter(key, used))
@@ -104,6 +116,11 @@ class CardRules:
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
         used = {name: deck.kinds[name] for name in (found.columns | deck.counted_by) - {COPIES}}
         note_use(deck.cards, used, sum(deck.copies), reader, doubts, deck.remarks)
+
+
+def _key_of(values: Values) -> str:
+    """A file's repr leaves out its content."""
+    return repr([(name, value, getattr(value, "sha256", "")) for name, value in values.items()])
 
 
 def _refuse_true_texts(found: Findings, deck: Deck) -> None:

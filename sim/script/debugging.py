@@ -12,13 +12,13 @@ import numpy as np
 from sim.kernel.interpreted import Array
 from sim.model.game import Rules, State
 from sim.script.components import Zone
-from sim.script.describing import in_words
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Position
 from sim.script.scenes import Scene
 from sim.script.translation.context import Findings
 from sim.script.translation.specials import CARD_LIST, GAME, RULES, SEATS, SPECIALS_OF_GAME
 from sim.script.translation.values import CARD, PLAYER, Kind, Type, slot_types
+from sim.script.witness import position_text_of
 
 
 class People:
@@ -188,7 +188,7 @@ class _Game:
         self._scene = scene
 
     def __repr__(self) -> str:
-        return in_words(self._scene)
+        return position_text_of(self._scene)
 
     def __getattr__(self, name: str) -> Any:
         if name in SPECIALS_OF_GAME:

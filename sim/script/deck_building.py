@@ -8,11 +8,12 @@ from typing import Any
 from sim.errors import InputError, blamed_on, unknown
 from sim.inputs.card_columns import Placeholder, placeholder
 from sim.inputs.card_lists import COPIES, CardList, read_as, read_card_list
+from sim.inputs.cell_keys import CARDS, CellKey, cell_keys
 from sim.inputs.files import UserFile
 from sim.inputs.table_notes import listed
 from sim.model.parameters import Values
 from sim.script import placeholders
-from sim.script.decks import CARDS, CopiesOf, Deck, is_cell
+from sim.script.decks import CopiesOf, Deck
 from sim.script.placeholders import Cell, GuardedText, Meanings
 from sim.script.records import MAX_CARDS
 from sim.script.translation.context import Findings
@@ -27,16 +28,18 @@ def read_deck(
     with blamed_on(CARDS):
         cards = read_card_list(values[CARDS]) if isinstance(values[CARDS], UserFile) else own
         deck = _as_listed(cards, own, found, meanings, has_own_copies=copies_of is not None)
-    targets = {key: deck.target(key) for key in filter(is_cell, values)}
+    selections = {key: deck.selection(key) for key in cell_keys(values)}
     # A card's own cell comes last, and so overrides what is said of many.
-    keys = sorted(targets, key=lambda key: (targets[key].card is not None, targets[key].text is not None))
+    keys = sorted(
+        selections, key=lambda key: (selections[key].card is not None, selections[key].text is not None)
+    )
     _settle_as_declared(deck, meanings)
     for key in keys:
-        for row in deck.rows_of(targets[key], {targets[key].column}):
-            _set(deck, Cell(row, targets[key].column), values[key])
+        for row in deck.rows_of(selections[key], {selections[key].column}):
+            _set(deck, Cell(row, selections[key].column), values[key])
     given = deck.columns.pop(COPIES)
-    set_rows = {row for t in targets.values() if t.column == COPIES for row in deck.rows_of(t, {COPIES})}
-    rules = SimpleNamespace(**{key: value for key, value in values.items() if not is_cell(key)})
+    set_rows = {row for t in selections.values() if t.column == COPIES for row in deck.rows_of(t, {COPIES})}
+    rules = SimpleNamespace(**{key: value for key, value in values.items() if not isinstance(key, CellKey)})
     counts = [_copies(deck, row, given[row], copies_of, rules) for row in range(len(given))]
     deck.copies = [given[row] if row in set_rows else count for row, count in enumerate(counts)]
 
@@ -47,8 +50,8 @@ def read_deck(
         cell.row for cell, text in unsettled.items() if meanings.of(cell.column).get(text, 0) is None
     }
     for key in keys:
-        if targets[key].column == COPIES and targets[key].card is None and values[key] == 0:
-            left_out.update(deck.rows_of(targets[key], used))
+        if selections[key].column == COPIES and selections[key].card is None and values[key] == 0:
+            left_out.update(deck.rows_of(selections[key], used))
     deck.remarks = _remarks(deck, meanings, used, left_out)
     deck = _without(deck, left_out)
     _refuse_too_many(deck, is_counted_by_the_list=not (copies_of or set_rows))

@@ -1,6 +1,6 @@
 """The cards of one variant: its card list, with the cells that the user has set, and the copies of each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
@@ -8,23 +8,22 @@ from typing import Any
 from sim.errors import InputError, blamed_on, unknown
 from sim.inputs.card_columns import BLANKS, Kind, Placeholder
 from sim.inputs.card_lists import COPIES, CardList
+from sim.inputs.cell_keys import CARDS, CellKey
 from sim.inputs.spelling import matching
 from sim.inputs.syntax import format_value
 from sim.model.parameters import Custom, Flag, Parameter, Real, Whole
+from sim.model.texts import code_of
 from sim.script import placeholders
 from sim.script.placeholders import EVERY_PLACEHOLDER, LARGEST_CELL, Cell
 from sim.script.records import MAX_CARDS
-from sim.script.texts import code_of
 
-CARDS = "cards"
 OWN_LIST = "default"
 
 CopiesOf = Callable[[Any, Any], int]
 
 
 def is_cell(key: object) -> bool:
-    """Whether a rule's name is that of a cell, such as cards.Smithy.cost."""
-    return isinstance(key, str) and key.casefold().startswith(f"{CARDS}.")
+    return isinstance(key, CellKey)  # TEMPORARY
 
 
 @dataclass
@@ -71,10 +70,10 @@ class Deck:
             with blamed_on(CARDS):
                 raise placeholders.refusal(self.cards, cells)
 
-    def target(self, key: str) -> "Target":
+    def selection(self, key: CellKey) -> "Selection":
         """What a key such as cards.Gold.cost, cards.?.cost or cards.placeholders.cost names."""
-        name, dot, title = key[len(CARDS) + 1 :].rpartition(".")
-        if not (dot and self.cards):
+        name, title = key.card, key.column
+        if not (name and self.cards):
             raise InputError(f"Name a cell as cards.NAME.COLUMN, such as cards.Gold.cost; not {key!r:.100}.")
         spellings = self.cards.titles | {own: own for own in (*self.cards.columns, COPIES)}
         if not (found := matching(title, spellings)):
@@ -84,36 +83,38 @@ class Deck:
         name = name if name in names or name in texts else name.strip("\"'")
         alike = matching(name, names)
         if name in texts and (name not in names or name in self._misspelt_names()):
-            return Target(column, text=name)
+            return Selection(column, text=name)
         if len(alike) == 1:
-            return Target(column, card=alike[0])
+            return Selection(column, card=alike[0])
         if name.casefold() == EVERY_PLACEHOLDER:
-            return Target(column)
+            return Selection(column)
         raise unknown("card", name, alike or names, f"in {self.cards.file}")
 
     def _misspelt_names(self) -> set[str]:
         return {text for cell, text in self.placeholders.items() if cell.column == "name"}
 
-    def rows_of(self, target: "Target", columns: set[str]) -> list[int]:
-        """The rows that have the target's name, or its placeholder in one of these columns."""
+    def rows_of(self, selection: "Selection", columns: set[str]) -> list[int]:
+        """The rows that have the selection's name, or its placeholder in one of these columns."""
         assert self.cards is not None
-        if target.card is not None:
-            return [row for row, name in enumerate(self.cards.names) if name == target.card]
-        cells = (cell for cell, text in self.placeholders.items() if target.text in (None, text))
+        if selection.card is not None:
+            return [row for row, name in enumerate(self.cards.names) if name == selection.card]
+        cells = (cell for cell, text in self.placeholders.items() if selection.text in (None, text))
         return sorted({cell.row for cell in cells if cell.column in columns})
 
-    def parameter(self, key: str, used: set[str]) -> Parameter:
+    def parameter(self, key: CellKey, used: set[str]) -> Parameter:
         """A cell as a rule, whose default is its present value."""
         if self.whole:
             return self.whole.parameter(key, used)
-        target = self.target(key)
-        column, used = target.column, used | self.counted_by
-        rows = self.rows_of(target, {column})
-        cards = target.card or f"the cards with {repr(target.text) if target.text else 'a placeholder'}"
+        selection = self.selection(key)
+        column, used = selection.column, used | self.counted_by
+        rows = self.rows_of(selection, {column})
+        cards = (
+            selection.card or f"the cards with {repr(selection.text) if selection.text else 'a placeholder'}"
+        )
         about = f"The {column} of {cards}, in the card list."
         if column == COPIES:
             return Whole(key, self.copies[rows[0]] if rows else 1, about, "printed", low=0, high=MAX_CARDS)
-        if (column == "name" and target.card is not None) or column not in used | {"name"}:
+        if (column == "name" and selection.card is not None) or column not in used | {"name"}:
             cause = "A card's name cannot be set" if column == "name" else f"The rules never read {column}"
             raise InputError(f"{cause}, so {key} would change nothing. Edit the card list itself.")
         kind = self.kinds[column]
@@ -131,7 +132,7 @@ class Deck:
 
 
 @dataclass(frozen=True)
-class Target:
+class Selection:
     """A column's cells: those of one card, those that hold one placeholder, or those that hold any."""
 
     column: str
@@ -144,6 +145,16 @@ def _text(given: object, known: list[str], key: str) -> str:
     if alike := matching(format_value(given) if isinstance(given, bool) else str(given), [*known, ""]):
         return alike[0]
     raise InputError(f"{unknown('value', given, known, f'for {key}')} For a new value, edit the card list.")
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Rows that share a name are numbered, from the second on."""
+    uses: dict[str, int] = {}
+    numbered = []
+    for name in names:
+        uses[name] = uses.get(name, 0) + 1
+        numbered.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    return numbered
 
 
 def name_list(names: list[str] | str, everything: list[str]) -> list[int]:

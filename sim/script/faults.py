@@ -1,20 +1,14 @@
 """The words for each way in which a script can go wrong during play."""
 
 from sim.errors import unknown
+from sim.kernel.faults import NumberedError
+from sim.model.texts import text_of
 from sim.script.components import NARROW_RANGE
 from sim.script.decks import Deck
 from sim.script.inventory import Inventory, Item
 from sim.script.records import MAX_HELD_ITEMS
-from sim.script.runtime.basics import (
-    COLUMN_NAME,
-    NUMBER_IN_DICT,
-    OTHER_IN_DICT,
-    TEXT_IN_DICT,
-    Fault,
-    ScriptError,
-)
+from sim.script.runtime.basics import COLUMN_NAME, NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
 from sim.script.runtime.offers import Offer
-from sim.script.texts import text_of
 from sim.script.translation.counters import all_counters
 
 _MESSAGES = {
@@ -72,8 +66,18 @@ _MESSAGES = {
 }
 
 
-def describe_fault(error: ScriptError, inventory: Inventory, deck: Deck, max_depth: int) -> str:
-    fault, subject, value, text = error.fault, error.subject, error.value, text_of(error.value)
+# The engine's own words for these advise numpy's types, which a script has no use for.
+_WHOLE_NUMBERS = "Compiled whole numbers lie within ±9.2e18, where Python's have no limit."
+CHECK_MESSAGES = {
+    "OVERFLOW": (
+        f"{{a:,}} {{subject}} {{b:,}} is too large. {_WHOLE_NUMBERS} Count in larger units, or use float(…)."
+    ),
+    "SIGN_BIT": f"This number is too large. {_WHOLE_NUMBERS}",
+}
+
+
+def describe_fault(error: NumberedError, inventory: Inventory, deck: Deck, max_depth: int) -> str:
+    fault, subject, value, text = Fault(error.fault), error.subject, error.value, text_of(error.value)
     if fault == Fault.HOLDS_TOO_MUCH and value > max_depth:
         # So many calls wait that their variables ran out of room before their places did.
         fault = Fault.TOO_DEEP

@@ -9,25 +9,30 @@ from typing import Any
 import numpy as np
 
 from sim.inputs.card_lists import read_card_list
+from sim.inputs.cell_keys import CARDS
 from sim.inputs.files import UserFile
+from sim.model.contents import CardSet, NamedAction, NotedCounter, NotedDecision
 from sim.model.game import Game, Rules, State
 from sim.model.parameters import DataFile, Values
 from sim.model.scoring import Points
-from sim.script import describing, picturing, records
+from sim.model.texts import text_of
+from sim.script import records
+from sim.script.adapter import ScriptAdapter
 from sim.script.agents import Translations
 from sim.script.card_rules import CardRules
+from sim.script.contents import noted_counters
 from sim.script.debugging import People
-from sim.script.decks import CARDS, OWN_LIST, CopiesOf
+from sim.script.decks import OWN_LIST, CopiesOf
 from sim.script.declaration import DEFAULT_DEPTH, Declaration
-from sim.script.faults import describe_fault
-from sim.script.inputs import ScriptInputs
 from sim.script.inventory import Inventory
 from sim.script.placeholders import Meanings
 from sim.script.records import Room
-from sim.script.runtime import basics, deciding, moving
+from sim.script.runtime import answering, basics, deciding
+from sim.script.runtime.offers import Offer
 from sim.script.scenes import Scene
 from sim.script.translation.context import Declarations, Findings
 from sim.script.translation.program import Program, translate_game
+from sim.script.witness import ScriptWitness
 
 _ENTRIES = ("setup", "apply", "resample", "winners", "team_of")
 
@@ -35,16 +40,20 @@ _ENTRIES = ("setup", "apply", "resample", "winners", "team_of")
 class Script(Game):
     """A game whose rules are one function, read from top to bottom. docs/scripts.md has the rest.
 
-    Only its arguments are public. Its other members serve the engine and the lab.
+    Only its arguments are public. It describes itself to the lab by the members of any Game.
     """
 
     program: Program
     card_rules: CardRules
-    script_agents: Translations
+    _agents: Translations
+    _adapter: ScriptAdapter
     _declaration: Declaration
     _room: Room
     _resized: dict[Room, "Script"]
-    _inputs: dict[Room, ScriptInputs]
+
+    witness = ScriptWitness
+    has_fixed_actions = False
+    move_cost = 20
 
     def __init__(
         self,
@@ -77,12 +86,12 @@ class Script(Game):
             declaration.seating,
         )
         program = translate_game(declared, declaration.play, declaration.tie_break, self._people)
-        cards = CardRules(declaration, program.context)
+        cards = CardRules(declaration, program)
         cards.refuse_misspellings(program.context.found)
         agents = Translations(program.context, cards, self._people)
         # A Game is frozen, so its attributes cannot be assigned in the usual way.
-        vars(self).update(program=program, card_rules=cards, script_agents=agents, parameters=parameters)
-        vars(self).update(_declaration=declaration, _resized={}, _inputs={})
+        vars(self).update(program=program, card_rules=cards, _agents=agents, parameters=parameters)
+        vars(self).update(_declaration=declaration, _resized={})
         usual = [cards.usual_deck(players=count).copies for count in range(players.low, players.high + 1)]
         self._lay_out(Room.around(max(map(sum, usual)), len(usual[0])))
 
@@ -107,11 +116,24 @@ class Script(Game):
             "endings": IntEnum("Ending", endings),
             "counts_length": True,
             "columns": records.columns_of(program.context.declared.inventory),
-            "describe_state": lambda state, rules: describing.in_words(self.scene(state, rules)),
-            "draw_state": lambda state, rules: picturing.as_picture(self.scene(state, rules)),
+            "zones": [zone.label for zone in program.context.declared.inventory.zones],
+            "decisions": [NotedDecision(name) for name in sorted(found.decision_names)],
+            "options": sorted(found.option_names),
         }
-        vars(self)["_room"] = room
+        adapter = ScriptAdapter(
+            program.context,
+            room,
+            self.card_rules,
+            self._agents,
+            self._declaration.max_depth,
+            "resample" in program.functions,
+        )
+        vars(self).update(_room=room, _adapter=adapter)
         Game.__init__(self, **(usual | self._declaration.declared | derived))  # type: ignore[arg-type]
+
+    @property
+    def adapter(self) -> ScriptAdapter:
+        return self._adapter
 
     @property
     def card_file(self) -> UserFile | None:
@@ -128,13 +150,11 @@ class Script(Game):
         return not self.program.context.found.length_counters
 
     def afresh(self) -> "Script":
-        """Translated again, since a notebook may have changed what its functions use."""
         script = Script.__new__(Script)
         script._translate(self._declaration)
         return script
 
     def fitted(self, values: Values) -> "Script":
-        """The same game, with room for a variant's cards."""
         deck = self.card_rules.deck_for(values)
         if self._room.holds(sum(deck.copies), len(deck.copies)):
             return self
@@ -146,37 +166,25 @@ class Script(Game):
             larger._lay_out(room)
         return self._resized[room]
 
-    def bindings(self, is_compiled: bool) -> dict[str, Any]:
-        """What each hook of the runtime stands for."""
-        inventory, room = self.program.context.declared.inventory, self._room
-        return {
-            "card_room": room.cards,
-            "card_words": room.words,
-            "most_items": room.list_items,
-            "list_room": room.list_items + 2,
-            "hides_cards": inventory.hides_cards,
-            "card_counters": len(inventory.card_counters),
-            "track_knowledge": moving.track_knowledge,
-            "guesses_freely": self.resample is not None,
-            "is_imagined": deciding.is_imagined,
-            "narrates": not is_compiled,
-            "note": None if is_compiled else basics.tell_listener,
-        }
-
     @property
-    def learning_inputs(self) -> ScriptInputs:
-        if self._room not in self._inputs:
-            self._inputs[self._room] = ScriptInputs(self.program.context, self._room)
-        return self._inputs[self._room]
+    def has_named_options(self) -> bool:
+        """They may be cells of the card list, and so be missing from `options`."""
+        return bool({Offer.TEXTS, Offer.FLAGS} & set(self.program.context.found.offers))
+
+    def card_set(self, values: Values) -> CardSet:
+        return self.card_rules.card_set(values)
+
+    def _further_counters(self) -> list[NotedCounter]:
+        return list(noted_counters(self.program.context.declared.inventory))
+
+    def name_action(self, state: State, rules: Rules, action: int) -> NamedAction:
+        scene, name = self.scene(state, rules), answering.name_at(state.script, rules.script, action)
+        return NamedAction(scene.decision, "" if name == basics.NONE else text_of(name), scene.option(action))
 
     def scene(self, state: State, rules: Rules, viewer: int | None = None) -> Scene:
         if "_deck" not in vars(rules):
             rules.__dict__["_deck"] = self.card_rules.deck_for(rules.values)
         return Scene(self.program.context, rules._deck, state, rules, viewer)
-
-    def describe_fault(self, error: basics.ScriptError, values: Values) -> str:
-        inventory, deck = self.program.context.declared.inventory, self.card_rules.deck_for(values)
-        return describe_fault(error, inventory, deck, self._declaration.max_depth)
 
     def _points(self) -> Points | None:
         """A function of Points(…) may take the card list's rows as well as the rule values."""

@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError
-from sim.kernel.inputs import ANY, Place, note_value
+from sim.kernel.inputs import ANY, CARD_MARK, Place, note_value
 from sim.kernel.network import MOST_CARD_WORDS
+from sim.model.texts import code_of
 from sim.script.components import Zone
-from sim.script.decks import Deck
+from sim.script.decks import Deck, distinct_names
 from sim.script.inventory import BOX, Item
 from sim.script.records import Room
 from sim.script.runtime import lists, offers, seeing
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.offers import Offer
 from sim.script.runtime.seeing import RELATIONS
-from sim.script.texts import code_of
 from sim.script.traits import Traits
 from sim.script.translation import counters
 from sim.script.translation.card_columns import slot_of
@@ -36,8 +36,6 @@ MOST_VARIABLES = 12
 FEW_ROWS = 24
 # Options that are numbers, or tuples of them, fall into so many kinds.
 NUMBER_KINDS, TUPLE_KINDS = 64, 509
-# What a place's name holds after this mark is the name of a card.
-CARD_MARK = " / card "
 
 _COUNT = (0, ANY[1])
 
@@ -306,16 +304,6 @@ class ScriptInputs:
                 matches = f"{counters.stored_at(item, '0')} == _facts.cells[{slot_of(cards, suit)}, _row]"
                 yield f"_note(_seen, {self._add([f'option’s {suit} is {item.name}'])}, int({matches}))"
         yield f"return {self._add_rows(titles, is_a_kind=True)} + _decision * {self._room.rows} + _row"
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """Rows that share a name are numbered, from the second on."""
-    uses: dict[str, int] = {}
-    numbered = []
-    for name in names:
-        uses[name] = uses.get(name, 0) + 1
-        numbered.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
-    return numbered
 
 
 def _whose(steps: int | None, before: str = " of") -> str:

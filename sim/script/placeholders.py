@@ -9,6 +9,7 @@ from sim.errors import InputError, unknown
 from sim.inputs.card_columns import Kind, Placeholder, placeholder
 from sim.inputs.card_lists import COPIES, CardList, read_as
 from sim.inputs.card_spellings import slips, slips_of_word, twins
+from sim.inputs.cell_keys import CellKey
 from sim.inputs.marks import says_no
 from sim.inputs.shell import command_line
 from sim.inputs.spelling import matching
@@ -139,7 +140,7 @@ def _advice(cards: CardList, cell: Cell, text: Placeholder, has_others: bool) ->
     card = name if cards.names.count(name) == 1 and cell.column != "name" else str(text) or EVERY_PLACEHOLDER
 
     def ways(column: str, value: object, worth: object) -> str:
-        flag = command_line(["--set", f"cards.{card}.{column}={format_value(value)}"])
+        flag = command_line(["--set", f"{CellKey.of(card, column)}={format_value(value)}"])
         return f"{flag}   or in Script(…): placeholders={{{str(text)!r}: {worth!r}}}" if text else flag
 
     yield "Correct the list, or leave it as it is and"

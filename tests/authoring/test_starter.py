@@ -1,7 +1,7 @@
 import pytest
 
 from sim.authoring.conformance import check_game
-from sim.authoring.starter import write_starter
+from sim.authoring.scripts.starter import write_starter
 from sim.errors import InputError
 
 

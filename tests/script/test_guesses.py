@@ -4,10 +4,10 @@ import pytest
 
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
+from sim.kernel.faults import NumberedError
 from sim.kit import IMPOSSIBLE
 from sim.loading.registry import find_game
 from sim.loading.variants import make_variant
-from sim.script.runtime.basics import ScriptError
 from tests.helpers import extended
 
 CARDS = "name,n,kind\nA,0,tool\nB,1,tool\nC,2,tool\nD,3,beast\n"
@@ -147,5 +147,5 @@ def test_a_fault_ends_an_imagined_game_and_still_stops_a_real_one(game, mode):
     simulator.resample(1, 0)
     simulator.advance(0)
     assert simulator.state.ending == IMPOSSIBLE
-    with pytest.raises(ScriptError):
+    with pytest.raises(NumberedError):
         simulator.play(0, 1)

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 from scipy.stats import chisquare
 
-from sim.authoring.conformance import conservation_checks
-from sim.authoring.narrated import NarratedGame
+from sim.authoring.scripts import conservation
+from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.kernel.interpreted import bytes_of
@@ -277,7 +277,7 @@ def test_whatever_is_done_with_cards_a_seat_knows_only_what_it_has_seen(tmp_path
         guess.simulator.copy_from(real.simulator)
         guess.simulator.resample(seat, step)
         assert guess.scene.view() == real.scene.view()
-        assert conservation_checks.is_conserved(guess.simulator)
+        assert conservation.is_conserved(guess.simulator)
         direct = bytes_of(guess.simulator.state).copy()
         guess.simulator.resample(seat, ~step)
         guess.simulator.resample(seat, step)

@@ -5,11 +5,13 @@ import re
 import pytest
 
 from sim.authoring.explain import explaining
-from sim.authoring.narrated import NarratedGame
+from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.errors import ExplainedError
 from sim.loading.registry import find_game
 from sim.loading.variants import make_variant
+from sim.model.happenings import Counted
+from sim.model.views import Card
 from tests.script import direct
 from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
 
@@ -390,7 +392,7 @@ def overflow(game):
     components = "    turns = Counter(per_card=True)\n    score = Counter(high=5)\n"
     script = find_game(str(write_script(tmp_path, functions, ["count", "overflow"], components)))
     told = NarratedGame(make_variant(script), seed=1).begin(0)
-    assert told == ["  Witch’s turns: 0 → 1", "  score: 0 → 3"]
+    assert told == [Counted("turns", (0, 1), card=Card("Witch")), Counted("score", (0, 3))]
     simulator = simulator_for(script, 1, Mode.PYTHON)
     with pytest.raises(ExplainedError, match=r"score cannot be 9: .* from 0 to 5"), explaining(simulator):
         simulator.begin(0)

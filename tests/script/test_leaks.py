@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from sim.authoring.leaks.search import EFFORT_WITHOUT_COMPILING as EFFORT
-from sim.authoring.leaks.search import LeakError, compare_twins
-from sim.authoring.leaks.survey import survey
-from sim.authoring.narrated import NarratedGame
+from sim.authoring.scripts.leaks.search import EFFORT_WITHOUT_COMPILING as EFFORT
+from sim.authoring.scripts.leaks.search import LeakError, compare_twins
+from sim.authoring.scripts.leaks.survey import survey
+from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.loading.variants import make_variant
+from sim.model.happenings import Picked
 from tests.helpers import edit, evenhand, extended, refusal
 from tests.script.tables import DEALT, write_script
 
@@ -170,4 +171,4 @@ def test_a_pick_is_told_unless_it_is_out_of_sight(tmp_path):
         'left.hand.take(game.box[:2])\ngame.pick(["sun"])\ngame.pick(left.hand)\nleft.code = game.pick([4])'
     )
     told = NarratedGame(make_variant(write_script(tmp_path, body)), 1, viewer=0).begin(0)
-    assert told[1:] == ["  chance picks sun", "  chance picks in secret", "  chance picks in secret"]
+    assert told[1:] == [Picked("sun"), Picked(None, is_secret=True), Picked(None, is_secret=True)]

@@ -5,21 +5,19 @@ from pathlib import Path
 
 from sim.authoring.conformance import (
     agent_checks,
-    conservation_checks,
     declaration_checks,
     effects,
-    leak_checks,
     move_checks,
     resample_checks,
     run_checks,
 )
 from sim.authoring.conformance.checklist import CheckFunction, Checklist, CheckResult
-from sim.authoring.conformance.trial import Trial
+from sim.authoring.scripts.checks import ONLY_IF_ALL_PASS, script_checks
+from sim.authoring.trial import Trial
 from sim.inputs.syntax import Names, Spec, parse_count, parse_spec, parse_specs
 from sim.loading import registry
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.script.game import Script
 
 __all__ = ["DEFAULT_GAMES", "CheckResult", "Checklist", "check_agent", "check_game"]
 
@@ -40,10 +38,6 @@ _GAME_CHECKS: dict[str, CheckFunction] = {
     "each parameter has an effect": effects.parameter_effects,
     "replay hooks run": declaration_checks.replay_hooks,
     "audit, columns, charts and study hints fit": declaration_checks.declarations,
-}
-_SCRIPT_CHECKS: dict[str, CheckFunction] = {
-    "cards are conserved": conservation_checks.conservation,
-    "no variable gives away what is hidden": leak_checks.secrets_in_variables,
 }
 _AGENT_CHECKS: dict[str, CheckFunction] = {
     "compiles and plays": run_checks.plays,
@@ -81,7 +75,7 @@ def check_game(
     specs = list({str(spec): spec for spec in named}.values())
     agent_trials = [_trial(trial.game, spec, rules, games, folder) for spec in specs]
     checklist = Checklist()
-    _run_checks(checklist, _GAME_CHECKS | (_SCRIPT_CHECKS if isinstance(trial.game, Script) else {}), trial)
+    _run_checks(checklist, _GAME_CHECKS | script_checks(trial.game), trial)
     is_sound = checklist.passed
     for agent_trial in agent_trials:
         if is_sound:
@@ -124,8 +118,7 @@ def _run_checks(checklist: Checklist, checks: dict[str, CheckFunction], trial: T
 
 
 def _rests_on_a_failure(check: CheckFunction, failed: set[CheckFunction]) -> bool:
-    if check is leak_checks.secrets_in_variables:
-        # The search for leaks plays in plain Python, and would only meet a failure of play again.
+    if check in ONLY_IF_ALL_PASS:
         return bool(failed)
     return run_checks.plays in failed or (check in _COMPARISONS and run_checks.same_seed in failed)
 

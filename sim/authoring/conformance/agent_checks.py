@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.authoring.conformance.cases import cases, extremes
 from sim.authoring.conformance.run_checks import play_validly
-from sim.authoring.conformance.trial import (
+from sim.authoring.trial import (
     Fault,
     Trial,
     checked_simulator,

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.authoring.conformance.trial import Fault, Trial
 from sim.authoring.explain import describe_error
+from sim.authoring.trial import Fault, Trial
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.inputs.syntax import format_value, parse_spec

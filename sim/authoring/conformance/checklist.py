@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from sim.authoring.conformance.trial import CheckWarning, Trial
 from sim.authoring.explain import describe_error
+from sim.authoring.trial import CheckWarning, Trial
 
 CheckFunction = Callable[[Trial], str]
 

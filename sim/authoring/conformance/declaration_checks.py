@@ -1,7 +1,7 @@
 """Checks on the parts of a game that run in plain Python: what replays, reports and studies ask of it."""
 
 from sim.authoring.conformance.run_checks import every_variant
-from sim.authoring.conformance.trial import SEED, Fault, Trial, copy_of, differences
+from sim.authoring.trial import SEED, Fault, Trial, copy_of, differences
 from sim.engine.engine import Mode
 from sim.engine.layout import layout_of
 from sim.engine.simulator import Simulator
@@ -19,6 +19,8 @@ _MOST_POSITIONS = 300
 
 def replay_hooks(trial: Trial) -> str:
     game = trial.game
+    if game.witness.listens:
+        return "The game tells what happens by itself."
     if not (game.describe_action or game.describe_state or game.draw_state):
         return "There are none, so replays show the bare state."
     shown = 0

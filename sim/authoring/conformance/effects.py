@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sim.authoring.conformance.cases import cases
-from sim.authoring.conformance.trial import CheckWarning, Trial, differences, play
+from sim.authoring.trial import CheckWarning, Trial, differences, play
 from sim.inputs.syntax import parse_spec
 from sim.model.parameters import Parameter, Whole
 

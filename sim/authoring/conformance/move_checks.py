@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from sim.authoring.conformance.run_checks import every_variant
-from sim.authoring.conformance.trial import (
+from sim.authoring.trial import (
     SEED,
     CheckWarning,
     Fault,

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.authoring.conformance.trial import (
+from sim.authoring.explain import describe_error
+from sim.authoring.trial import (
     CheckWarning,
     Fault,
     Trial,
@@ -17,7 +18,6 @@ from sim.authoring.conformance.trial import (
     positions,
     restored,
 )
-from sim.authoring.explain import describe_error
 from sim.engine.simulator import Simulator
 from sim.kernel.interpreted import Record, bytes_of
 

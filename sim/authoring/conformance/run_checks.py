@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sim.authoring.conformance.cases import cases
-from sim.authoring.conformance.trial import (
+from sim.authoring.trial import (
     SEED,
     CheckWarning,
     Fault,

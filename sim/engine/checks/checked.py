@@ -80,5 +80,5 @@ class CheckedLowering(WatchedLowering):
             self.builder.store(I64(UNWRITTEN), self.builder.gep(words, [loop.index]))
 
 
-class ScriptLowering(CheckedLowering):
+class SelfCheckingLowering(CheckedLowering):
     checks_indexes = False

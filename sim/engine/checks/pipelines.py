@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from numba.core import compiler, compiler_machinery, itanium_mangler, typed_passes, untyped_passes
 
 from sim.engine.checks import rewriting
-from sim.engine.checks.checked import CheckedLowering, ScriptLowering
+from sim.engine.checks.checked import CheckedLowering, SelfCheckingLowering
 from sim.engine.checks.watched import StackLowering, WatchedLowering
 from sim.engine.deferred import DeferredLibrary
 from sim.engine.direct.inference import with_shortcuts
@@ -88,11 +88,11 @@ class CheckedPipeline(OwnPipeline):
     ]
 
 
-class ScriptPipeline(OwnPipeline):
+class SelfCheckingPipeline(OwnPipeline):
     """A translated script has only wide numbers, and never reads a variable that has no value."""
 
-    lowering = _lowering_pass(ScriptLowering)
+    lowering = _lowering_pass(SelfCheckingLowering)
 
 
-class UncheckedScriptPipeline(OwnPipeline):
+class BarePipeline(OwnPipeline):
     lowering = UncheckedPipeline.lowering

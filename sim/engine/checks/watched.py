@@ -146,7 +146,7 @@ class WatchedLowering(StackLowering):
     @cached_property
     def _polled_jumps(self) -> set[int]:
         """The jumps that end a round of a loop, by their ids."""
-        if hasattr(self.func_ir.func_id.func, "is_of_a_script"):
+        if hasattr(self.func_ir.func_id.func, "checks_itself"):
             # It polls by itself, and only in the loops that can be long.
             return set()
         blocks = self.func_ir.blocks

@@ -1,8 +1,9 @@
 """Turns what a script's agent returns into an action."""
 
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
-from sim.script.runtime.basics import NONE, Facts, Fault, Position, fail
+from sim.script.runtime.basics import NONE, Facts, Fault, Position
 from sim.script.runtime.offers import NO, NOTHING, YES, Offer, action_count, option_at
 
 

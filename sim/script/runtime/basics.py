@@ -3,11 +3,8 @@
 from enum import IntEnum
 from typing import Any
 
-import numpy as np
-
-from sim.errors import PlayError
+from sim.kernel.faults import fail
 from sim.kernel.hooks import hook, inline
-from sim.kernel.interpreted import Array
 
 Position = Any
 Facts = Any
@@ -88,28 +85,6 @@ class Fault(IntEnum):
 
 # The subject of Fault.KEY is a component's number, or else says what was looked for.
 TEXT_IN_DICT, NUMBER_IN_DICT, OTHER_IN_DICT, COLUMN_NAME = -1, -2, -3, -4
-
-
-class ScriptError(PlayError):
-    """A script broke a rule. Only the game knows the names that its two numbers stand for."""
-
-    def __init__(self, fault: int, subject: int, value: int) -> None:
-        super().__init__(fault, subject, value)
-        self.fault, self.subject, self.value = Fault(fault), int(subject), int(value)
-
-
-def fail(fault: int, subject: int, value: int) -> None:
-    """`engine/native.py` holds its compiled form."""
-    raise ScriptError(fault, subject, value)
-
-
-def poll() -> None:
-    """Where compiled code can be interrupted. `engine/native.py` holds its compiled form."""
-
-
-def working_list(size: int) -> Any:
-    """Like `scratch`, but never marked as unwritten, since a list reads only the items that it has."""
-    return np.zeros(size, np.int64).view(Array)
 
 
 def tell_listener(position: Position, event: int, *details: int) -> None:

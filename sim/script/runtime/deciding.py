@@ -3,6 +3,7 @@
 from typing import Any
 
 from sim.errors import PlayError
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
@@ -16,7 +17,6 @@ from sim.script.runtime.basics import (
     Fault,
     Position,
     Reality,
-    fail,
     note,
     present,
 )

@@ -2,16 +2,17 @@
 
 from typing import Any
 
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
+from sim.kernel.memory import SHORT_LIST, copy_short_list
 from sim.kernel.streams import Rng, below
-from sim.script.runtime.basics import MOST_ITEMS, NONE, Fault, fail
+from sim.script.runtime.basics import MOST_ITEMS, NONE, Fault
 
 Items = Any
 
 # A list holds a tuple of up to three whole numbers as one, with this many bits for each.
 PAIR_BITS = 20
 _PAIR_LIMIT = 1 << (PAIR_BITS - 1)
-SHORT_LIST = 16
 
 
 @inline
@@ -38,11 +39,6 @@ def copy(target: Items, source: Items) -> None:
     copy_short_list(target, source)
     for index in range(SHORT_LIST, source[0] + 1):
         target[index] = source[index]
-
-
-def copy_short_list(target: Items, source: Items) -> None:
-    """`engine/native.py` holds its compiled form."""
-    target[:SHORT_LIST] = source[:SHORT_LIST]
 
 
 def extend(target: Items, source: Items) -> None:

@@ -1,6 +1,8 @@
 """What a script does with cards: move, draw, shuffle and show them."""
 
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
+from sim.kernel.memory import working_list
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules
 from sim.script.runtime import knowledge, recording
@@ -13,10 +15,8 @@ from sim.script.runtime.basics import (
     Facts,
     Fault,
     Position,
-    fail,
     note,
     present,
-    working_list,
 )
 from sim.script.runtime.lists import Items, extend
 from sim.script.runtime.placing import (

@@ -1,8 +1,9 @@
 """Finds cards by their names and rows. A name is held as the number that `texts.code_of` gives it."""
 
 from sim.kernel.bits import count_bits
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.script.runtime.basics import NO_CARD, NONE, Facts, Fault, Position, fail
+from sim.script.runtime.basics import NO_CARD, NONE, Facts, Fault, Position
 from sim.script.runtime.lists import Items, find
 from sim.script.runtime.placing import member_from
 

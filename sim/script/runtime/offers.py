@@ -4,9 +4,9 @@ from enum import IntEnum
 
 from sim.kernel.events import Form
 from sim.kernel.hooks import inline
+from sim.model.texts import code_of
 from sim.script.runtime.basics import NONE, Facts, Position
 from sim.script.runtime.naming import NO_ROW, first_row_named
-from sim.script.texts import code_of
 
 # The names by which an agent can answer with True, False and None.
 ANSWER_WORDS = ("yes", "no", "nothing")

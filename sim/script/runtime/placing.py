@@ -4,18 +4,10 @@ A zone without an order gives its cards in the order of the card list.
 """
 
 from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit, wrapping_sum
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.script.runtime.basics import (
-    CARD_WORDS,
-    LIST_ROOM,
-    NO_CARD,
-    NONE,
-    Facts,
-    Fault,
-    Position,
-    fail,
-    working_list,
-)
+from sim.kernel.memory import working_list
+from sim.script.runtime.basics import CARD_WORDS, LIST_ROOM, NO_CARD, NONE, Facts, Fault, Position
 from sim.script.runtime.lists import Items
 
 _MOST_MARKED_WORDS = 16

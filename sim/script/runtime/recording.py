@@ -19,10 +19,11 @@ from sim.kernel.events import (
     write,
 )
 from sim.kernel.hooks import inline, never_inline
+from sim.kernel.memory import working_list
 from sim.kernel.streams import derive
 from sim.kernel.vectors import words_at
 from sim.model.game import Rules, State
-from sim.script.runtime.basics import LIST_ROOM, NONE, Facts, Position, working_list
+from sim.script.runtime.basics import LIST_ROOM, NONE, Facts, Position
 from sim.script.runtime.lists import Items
 from sim.script.runtime.offers import Offer, action_count, option_at, option_form, option_name
 from sim.script.runtime.placing import list_cards

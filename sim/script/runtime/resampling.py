@@ -8,16 +8,9 @@ from typing import Any
 
 from sim.kernel.bits import wrapping_sum
 from sim.kernel.hooks import inline
+from sim.kernel.memory import working_list
 from sim.kernel.streams import Rng, below, scramble
-from sim.script.runtime.basics import (
-    CARD_COUNTERS,
-    CARD_ROOM,
-    LIST_ROOM,
-    NO_CARD,
-    Facts,
-    Position,
-    working_list,
-)
+from sim.script.runtime.basics import CARD_COUNTERS, CARD_ROOM, LIST_ROOM, NO_CARD, Facts, Position
 from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
 from sim.script.runtime.offers import Offer
 from sim.script.runtime.placing import member_from, next_member, replace_cards, words_in_use

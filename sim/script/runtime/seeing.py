@@ -9,8 +9,9 @@ from typing import Any
 from sim.kernel.bits import count_bits, lowest_bit, without_lowest_bit
 from sim.kernel.hooks import inline
 from sim.kernel.inputs import Seen, note_value
+from sim.kernel.memory import working_list
 from sim.kernel.vectors import words_at
-from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position, working_list
+from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
 from sim.script.runtime.placing import next_member, words_in_use
 

@@ -4,8 +4,9 @@ Cards have a stack of their own, so that resampling can find them. What is taken
 that states which are alike have the same bytes.
 """
 
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.script.runtime.basics import NO_CARD, NONE, Fault, Position, fail
+from sim.script.runtime.basics import NO_CARD, NONE, Fault, Position
 from sim.script.runtime.lists import Items
 
 

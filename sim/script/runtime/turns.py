@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
 from sim.kernel.sides import PLAYS_FOR_POINTS, best_sides, is_together
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
-from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, fail, note
+from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, note
 from sim.script.runtime.lists import Items, append
 
 # In `named_winners`, where 0 means that the script has named none.

@@ -180,7 +180,7 @@ class Builder(ABC):
         self.do("_recording.note_step(_state, _rules)")
 
     def fail(self, fault: Fault, subject: object = 0, value: object = 0) -> None:
-        self.do(f"_basics.fail({int(fault)}, {subject}, {value})")
+        self.do(f"_faults.fail({int(fault)}, {subject}, {value})")
 
     def jump(self, loop: Loop, is_break: bool = True) -> None:
         self.steps.append(Jump(loop, is_break, self.line))

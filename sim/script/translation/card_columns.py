@@ -3,8 +3,8 @@
 from sim.errors import unknown
 from sim.inputs.card_lists import CardColumn, CardList
 from sim.inputs.spelling import matching
+from sim.model.texts import code_of
 from sim.script.runtime.basics import COLUMN_NAME, Fault
-from sim.script.texts import code_of
 from sim.script.translation.builder import Builder
 from sim.script.translation.source import Refusal
 from sim.script.translation.values import FLAG, REAL, WHOLE, Kind, Type, Value

@@ -59,15 +59,15 @@ def _room_of(counter: Counter, name: str) -> tuple[int, int] | None:
     return NARROW_RANGE if counter.is_narrow or is_built_in else None
 
 
-def stored_at(item: Item, offset: str) -> str:
+def stored_at(item: Item, offset: str, within: str = "_position") -> str:
     counter = item.component
     if counter.per_card:
-        return f"_position.on_cards[{item.first}, {offset}]"
+        return f"{within}.on_cards[{item.first}, {offset}]"
     if counter.record:
         return f"_state.{item.name}[{offset}]" if counter.per_player else f"_state.{item.name}"
     if counter.per_player and item.name in _OWN_FIELDS:
         return f"{_OWN_FIELDS[item.name]}[{offset}]"
-    return f"_position.counter_{item.name}[{offset}]"
+    return f"{within}.counter_{item.name}[{offset}]"
 
 
 def type_of(context: Context, item: Item) -> Type:

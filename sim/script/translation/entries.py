@@ -6,10 +6,10 @@ import numpy as np
 
 from sim.model.game import IMPOSSIBLE, MAX_SEATS
 from sim.model.scoring import NO_TEAM
+from sim.model.texts import code_of
 from sim.script.components import Counter
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Fault, Reality
-from sim.script.texts import code_of
 from sim.script.translation.context import Context, Version
 from sim.script.translation.counters import stored_at
 from sim.script.translation.emission import PROLOGUE
@@ -70,7 +70,7 @@ def _resuming(context: Context, points: list[Point]) -> Iterator[str]:
     context.found.constants.append(np.array([context.reached.index(point.version) for point in points]))
     yield "_has_stopped = False"
     yield "while not _has_stopped:"
-    yield "    _basics.poll()"
+    yield "    _faults.poll()"
     yield "    _point = _stacks.pop_point(_position)"
     yield f"    _owner = _constant{len(context.found.constants) - 1}[_point]"
     for number, version in enumerate(context.reached):
@@ -133,7 +133,7 @@ def _finding_team(context: Context, team_of: Version) -> Iterator[str]:
         yield f"if _name == {code_of(name)}:"
         yield f"    return {place}"
     yield f"if _name != {NONE} and _name != 0:"
-    yield f"    _basics.fail({Fault.NO_SUCH_TEAM:d}, 0, _name)"
+    yield f"    _faults.fail({Fault.NO_SUCH_TEAM:d}, 0, _name)"
     yield f"return {NO_TEAM}"
 
 

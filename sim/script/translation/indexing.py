@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from sim.errors import unknown
+from sim.model.texts import code_of
 from sim.script.runtime import basics
 from sim.script.runtime.basics import NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
-from sim.script.texts import code_of
 from sim.script.translation import card_columns, comparing, counters
 from sim.script.translation.aliasing import Changed
 from sim.script.translation.builder import AT, NONE, Builder, Lookup, require_listable

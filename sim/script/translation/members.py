@@ -6,10 +6,10 @@ from dataclasses import replace
 from sim.errors import unknown
 from sim.model.agent import AgentOption
 from sim.model.parameters import Choice, Flag, NameList, Parameter, PerSeat, Real, Whole, WholeList
+from sim.model.texts import code_of
 from sim.script.inventory import CARD_MEMBERS, GAME_MEMBERS, PLAYER_MEMBERS
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.offers import ANSWER_WORDS, Offer
-from sim.script.texts import code_of
 from sim.script.translation import card_columns, counters
 from sim.script.translation.builder import AT, Builder
 from sim.script.translation.counters import Target

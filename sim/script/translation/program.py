@@ -8,9 +8,9 @@ from types import FunctionType
 from typing import Any
 
 from sim.errors import ExplainedError, unknown
-from sim.kernel import moves, streams
+from sim.kernel import faults, moves, streams
 from sim.kernel.forgiving import attempt
-from sim.kernel.memory import scratch_reals
+from sim.kernel.memory import scratch_reals, working_list
 from sim.model.parameters import Parameter
 from sim.script.runtime import (
     answering,
@@ -43,6 +43,7 @@ _MODULES = (
     answering,
     basics,
     deciding,
+    faults,
     lists,
     moves,
     moving,
@@ -62,7 +63,7 @@ _NAMES: dict[str, Any] = {
     "_attempt": attempt,
     "_below": streams.below,
     "_scratch_reals": scratch_reals,
-    "_working_list": basics.working_list,
+    "_working_list": working_list,
     "_LIST_ROOM": basics.LIST_ROOM,
     "_note": basics.note,
     "_breakpoint": breakpoint,

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
+from sim.model.texts import code_of
 from sim.script.runtime.basics import Fault
-from sim.script.texts import code_of
 from sim.script.translation import comparing, expressions, indexing, list_methods, looping, operators
 from sim.script.translation.aliasing import Assigned
 from sim.script.translation.builder import Builder, Lazy, Lookup, Macro, Scope, require_result

@@ -16,7 +16,7 @@ def tune(steps: list[Step]) -> None:
     for loop in [step for step in walk(steps) if isinstance(step, Loop)]:
         _filter_without_branching(loop)
         if _may_be_long(loop):
-            loop.body.insert(0, Do("_basics.poll()", loop.line))
+            loop.body.insert(0, Do("_faults.poll()", loop.line))
 
 
 def _build_lists_in_place(block: list[Step], mentions: Counter[str]) -> None:

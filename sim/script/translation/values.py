@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
+from sim.model.texts import code_of
 from sim.script.runtime.basics import NONE as NONE_CODE
-from sim.script.texts import code_of
 
 
 class Kind(Enum):

@@ -10,10 +10,6 @@ from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
-from sim.script.game import Script
-from sim.script.runtime import answering
-from sim.script.runtime.basics import NONE
-from sim.script.texts import text_of
 
 WATCHED_GAMES = 200
 WATCHED_DECISIONS = 8_000
@@ -55,15 +51,13 @@ def watch(variant: Variant, seed: int, mode: Mode, games: int) -> list[list[tupl
 
 
 def names_taken(variant: Variant, mode: Mode, games: int) -> Iterator[tuple[str, str]]:
-    """For a script: each decision's name, with the name of the option taken where it has one."""
+    """Each decision's name, with the name of the option taken where it has one."""
     game, simulator, decisions = variant.game, Simulator(variant, 0, mode), 0
-    assert isinstance(game, Script)
-    scene = game.scene(simulator.state, simulator.rules)
     with explaining(simulator):
         for number in range(games):
             simulator.begin(number)
             while not simulator.state.ending and decisions < WATCHED_DECISIONS:
                 action, decisions = simulator.decide(), decisions + 1
-                if (name := answering.name_at(scene.position, simulator.rules.script, action)) != NONE:
-                    yield scene.decision, text_of(name)
+                if (named := game.name_action(simulator.state, simulator.rules, action)).name:
+                    yield named.decision, named.name
                 simulator.advance(action)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.variant import Variant
-from sim.studies.cards.listing import Columns, deck_of, numbers_read
+from sim.studies.cards.listing import Columns, card_set_of, settable_columns
 
 # A designer would rather change a cost than what a card does, so that counts as a smaller change.
 COST_WEIGHT = 0.5
@@ -48,11 +48,15 @@ class Change:
         return None if steps == enough else replace(self, steps=steps, too_few=too_few, enough=enough)
 
 
-def first_changes(variant: Variant, columns: Columns, row: int, is_strong: bool) -> Iterator[Change]:
-    """One step in each direction that may help the card in this row, the costs first."""
-    deck = deck_of(variant)
-    for column in sorted(numbers_read(variant), key=lambda name: name not in columns.costs):
-        cells, is_cost = deck.columns[column], column in columns.costs
+def first_changes(
+    variant: Variant, columns: Columns, cards: Sequence[int] | int, is_strong: bool
+) -> Iterator[Change]:
+    """One step in each direction that may help these cards, which are alike. The costs come first."""
+    cards = [cards] if isinstance(cards, int) else cards  # TEMPORARY
+    card_set = card_set_of(variant)
+    row = list(card_set.cards).index(cards[0])
+    for column in sorted(settable_columns(variant, cards), key=lambda name: name not in columns.costs):
+        cells, is_cost = list(card_set.cells_in(column).values()), column in columns.costs
         spread = float(np.ptp([*cells[:row], *cells[row + 1 :], 0])) or abs(cells[row]) or 1
         step = _least_step(cells, row, spread)
         size_of_step = step / spread * (COST_WEIGHT if is_cost else 1)
@@ -64,7 +68,7 @@ def first_changes(variant: Variant, columns: Columns, row: int, is_strong: bool)
 
 def is_allowed(variant: Variant, change: Change) -> bool:
     """A number keeps its sign. A zero takes that of the largest number in its column."""
-    sign = change.old or max(deck_of(variant).columns[change.column]) or 1
+    sign = change.old or max(card_set_of(variant).cells_in(change.column).values()) or 1
     return change.new * sign >= 0
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.analysis.estimates import ZERO
-from sim.script.texts import text_of
+from sim.model.texts import text_of
 from sim.studies.cards.findings import CardRow
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.trials import Trials

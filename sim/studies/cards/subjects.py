@@ -9,8 +9,8 @@ import numpy as np
 
 from sim.engine.steering import Target
 from sim.kernel.events import Event, Form, OwnEvent
-from sim.script.runtime.steering import MOST_NAMES
-from sim.script.texts import code_of, text_of
+from sim.kernel.steering import MOST_NAMES
+from sim.model.texts import code_of, text_of
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.ways import Method, Way, Ways
 
@@ -58,10 +58,12 @@ class Subject:
 
 
 def find_subjects(
-    cards: Sequence[Listed], events: np.ndarray, can_steer: bool, decision: str | None
+    cards: Sequence[Listed], events: np.ndarray, *temporary: bool | str | None
 ) -> list[Subject]:
     """`decision` is the one that the designer wants the cards judged at."""
-    ways = Ways(events[events["form"] == Form.CARD], can_steer, decision)
+    decision = temporary[-1]  # TEMPORARY
+    assert not isinstance(decision, bool)  # TEMPORARY
+    ways = Ways(events[events["form"] == Form.CARD], decision)
     singles = [_subject_of(card, ways.way_of(card)) for card in cards]
     return [*_with_twins_joined(cards, singles, ways), *_groups(cards, singles), *_options(events, cards)]
 

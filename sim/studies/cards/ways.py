@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from sim.kernel.events import Event, OwnEvent
-from sim.script.runtime.steering import MOST_DECISIONS
-from sim.script.texts import code_of, text_of
+from sim.kernel.events import NO_VALUE, Event, OwnEvent
+from sim.kernel.steering import MOST_DECISIONS
+from sim.model.texts import code_of, text_of
 from sim.studies.cards.events import keys_of, of_kind
 from sim.studies.cards.listing import Listed
 
@@ -45,8 +45,10 @@ class Way:
 class Ways:
     """An offer's value is 1 for a player's own card. A move's value is the seat that had the card, or -1."""
 
-    def __init__(self, events: np.ndarray, can_steer: bool, decision: str | None) -> None:
-        offers = of_kind(events, Event.OFFERED) if can_steer else events[:0]
+    def __init__(self, events: np.ndarray, decision: str | None) -> None:
+        offers = of_kind(events, Event.OFFERED)
+        # An offer that a game notes by itself has no value. It is at no decision, so it cannot be steered.
+        offers = offers[offers["value"] != NO_VALUE]
         dealt, moved = of_kind(events, Event.DEALT), of_kind(events, OwnEvent.MOVED)
         gained = moved[(moved["seat"] >= 0) & (moved["value"] != moved["seat"])]
         own_offers = offers[offers["value"] == 1]

@@ -1,7 +1,7 @@
 """How one player's choices differ from another's at the same table, in the game's own words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,8 +14,7 @@ from sim.engine.variant import Variant
 from sim.kernel.interpreted import snapshot
 from sim.kernel.moves import action_room
 from sim.kernel.seeing import ACTION_KINDS
-from sim.script.game import Script
-from sim.studies.descriptions import shared_start
+from sim.model.guessing import shared_start
 from sim.studies.training.matches import tables_of
 
 WATCHED_GAMES = 240
@@ -25,7 +24,7 @@ MOST_HABITS = 4
 # A difference of less than this part of the larger rate is a matter of degree, and not a way to play.
 NOTABLE = 0.25
 
-# A decision's name, which a game written by hand does not have, and the option's.
+# A decision's name, where the game gives one, and the option's.
 Choice = tuple[str, str]
 
 
@@ -89,7 +88,7 @@ def _most_telling(habits: Sequence[Habit]) -> list[Habit]:
 
 
 class _Words:
-    """For a game written by hand: the words that all descriptions of an action begin with."""
+    """For an action that has no name: the words that all of its descriptions begin with."""
 
     def __init__(self) -> None:
         self.heard: defaultdict[str, set[str]] = defaultdict(set)
@@ -110,7 +109,6 @@ def _watch(
     tables: Sequence[Variant], seed: int, mode: Mode, words: _Words, games: int | None
 ) -> Iterator[list[Choice]]:
     simulators, decisions = [Simulator(table, seed, mode) for table in tables], 0
-    steppers = [_script_stepper(own) or _plain_stepper(own, words) for own in simulators]
     for number in range(games or WATCHED_GAMES):
         side = number % len(tables)
         if games is None and side == 0 and number >= FEWEST_WATCHED and decisions > WATCHED_DECISIONS:
@@ -121,38 +119,22 @@ def _watch(
             while not simulator.state.ending:
                 action, decisions = simulator.decide(), decisions + 1
                 if simulator.state.seat == side and len(simulator.legal_actions()) > 1:
-                    choices.append(steppers[side](action))
+                    choices.append(_take(simulator, action, words))
                 else:
                     simulator.advance(action)
         yield choices
 
 
-def _script_stepper(simulator: Simulator) -> Callable[[int], Choice] | None:
-    if not isinstance(game := simulator.variant.game, Script):
-        return None
-    scene = game.scene(simulator.state, simulator.rules)
-
-    def step(action: int) -> Choice:
-        choice = scene.decision, scene.option(action)
-        simulator.advance(action)
-        return choice
-
-    return step
-
-
-def _plain_stepper(simulator: Simulator, words: _Words) -> Callable[[int], Choice]:
-    """Where actions are many, they are told apart by the first word of their descriptions."""
+def _take(simulator: Simulator, action: int, words: _Words) -> Choice:
+    """Play the action. Many unnamed ones are told apart by the first word of their descriptions."""
     game = simulator.variant.game
-
-    def step(action: int) -> Choice:
-        before = snapshot(simulator.state) if game.describe_action else None
-        simulator.advance(action)
-        if not game.describe_action:
-            return "", f"action {action}"
-        text = game.describe_action(before, simulator.state, simulator.rules, action)
-        if action_room(game) > ACTION_KINDS:
-            return "", text.partition(" ")[0].rstrip(",.:")
-        words.heard[f"action {action}"].add(text)
-        return "", f"action {action}"
-
-    return step
+    named = game.name_action(simulator.state, simulator.rules, action)
+    before = snapshot(simulator.state) if game.describe_action else None
+    simulator.advance(action)
+    if named.words or not game.describe_action:
+        return named.decision, named.words or f"action {action}"
+    text = game.describe_action(before, simulator.state, simulator.rules, action)
+    if action_room(game) > ACTION_KINDS:
+        return named.decision, text.partition(" ")[0].rstrip(",.:")
+    words.heard[f"action {action}"].add(text)
+    return named.decision, f"action {action}"

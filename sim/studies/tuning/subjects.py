@@ -14,6 +14,7 @@ from sim.experiments.aims import GAPS, Limit
 from sim.experiments.experiment import describe_changes
 from sim.experiments.purpose import Finalist, Purpose, Tuning
 from sim.experiments.setting import Setting
+from sim.inputs.cell_keys import cell_keys, parse_key
 from sim.inputs.syntax import Name, format_value
 from sim.model.agent import NOISE
 from sim.model.parameters import Values
@@ -23,7 +24,6 @@ from sim.results.summary import summarise_runs
 from sim.results.tuning import lone_shares_of
 from sim.results.variant_summary import VariantSummary
 from sim.runs.stored import StoredRun
-from sim.script.game import Script
 from sim.studies.tournament import Contestant, schedule
 from sim.studies.tuning.search import Candidate, Search
 from sim.studies.tuning.space import Space, read_space
@@ -36,7 +36,7 @@ CHANGE_COST = 0.2
 
 def rule_space(setting: Setting, vary: Mapping[str, Any]) -> Space:
     game, values = setting.game, setting.variant().values
-    cells = game.card_rules.cell_parameters(vary, values) if isinstance(game, Script) else []
+    cells = game.adapter.cell_parameters(cell_keys(map(parse_key, vary)), values)
     printed = values | {cell.name: cell.default for cell in cells}
     return read_space(vary, [*game.parameters, *cells], printed, "rule")
 

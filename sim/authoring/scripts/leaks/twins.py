@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.authoring.leaks.survey import SEED, Move
-from sim.authoring.narrated import NarratedGame
+from sim.authoring.scripts.leaks.survey import SEED, Move
+from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.user_code import SourceLine, is_users
 from sim.engine.variant import Variant
 from sim.kernel.forgiving import MISTAKES
 from sim.kernel.interpreted import bytes_of
+from sim.model.happenings import Happening
 from sim.script.runtime import knowledge, placing
 from sim.script.runtime.basics import Event
 from sim.script.runtime.offers import Offer, action_count
@@ -46,9 +47,9 @@ class Twin(NarratedGame):
         self._begin_notes()
 
     def _begin_notes(self, on_event: Callable[..., None] | None = None) -> None:
-        self.take_lines()
+        self.take_happenings()
         self._on_event = on_event
-        self.told: list[str] = []
+        self.told: list[Happening] = []
         # The others' choices that had one option, which nobody was asked for.
         self.forced: list[str] = []
         self.answers: list[Answer] = []
@@ -108,7 +109,7 @@ class Twin(NarratedGame):
                     return False
                 self.steps += 1
                 self._answer(answer(self))
-            self.told = self.take_lines()
+            self.told = self.take_happenings()
             return not game.state.ending
         return False
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.authoring.conformance.trial import Fault, Trial, checked_simulator, moment, positions, restored
+from sim.authoring.trial import Fault, Trial, checked_simulator, moment, positions, restored
 from sim.engine.simulator import Simulator
 from sim.script.game import Script
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.authoring.narrated import NOBODY
+from sim.authoring.scripts.narrated import NOBODY
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator, unheard
 from sim.engine.variant import Player, Variant

@@ -1,8 +1,8 @@
 """Checks that a script gives away nothing that is hidden, with more effort than a run spends on that."""
 
-from sim.authoring.conformance.trial import Fault, Trial
-from sim.authoring.leaks.search import EFFORT_WITHOUT_COMPILING, Effort, LeakError, compare_twins
-from sim.authoring.leaks.survey import survey
+from sim.authoring.scripts.leaks.search import EFFORT_WITHOUT_COMPILING, Effort, LeakError, compare_twins
+from sim.authoring.scripts.leaks.survey import survey
+from sim.authoring.trial import Fault, Trial
 from sim.engine.engine import Mode, compiles
 
 

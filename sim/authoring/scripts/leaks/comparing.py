@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from sim.authoring.leaks.twins import Twin
+from sim.authoring.scripts.leaks.twins import Twin
 from sim.kernel.forgiving import MISTAKES
 from sim.script.game import Script
 from sim.script.runtime.basics import NO_CARD
@@ -165,5 +165,5 @@ def _story(game: Twin, saved: Any, place: int, card: int) -> list[Any]:
                 if simulator.state.ending:
                     break
                 action = chance.randrange(action_count(simulator.state.script))
-        story += [game.take_lines(), simulator.state.ending, simulator.state.winners]
+        story += [game.take_happenings(), simulator.state.ending, simulator.state.winners]
     return story

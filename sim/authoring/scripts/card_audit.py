@@ -1,12 +1,12 @@
 """The audit that every script has: its cards are counted at each decision of a few games."""
 
-from sim.authoring.conformance.conservation_checks import is_conserved
 from sim.authoring.explain import explaining
-from sim.authoring.narrated import NarratedGame
+from sim.authoring.scripts.conservation import is_conserved
+from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.variant import Variant
 from sim.model.records import Check
+from sim.model.view_text import tally
 from sim.script.inventory import BOX
-from sim.script.scenes import tally
 
 GAMES = 3
 MOST_DECISIONS = 200

@@ -1,0 +1,128 @@
+"""Makes any player take a card at its first chance, or never. `engine/steering.py` gives the orders.
+
+Until an order changes a choice, the player uses its luck as it would alone, so the game is the same.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from sim.kernel.choices import decision_in_hand, option_form, option_name
+from sim.kernel.hooks import hook, inline
+from sim.kernel.memory import begin_game, copy_state
+from sim.kernel.moves import ask, legal_actions
+from sim.kernel.streams import Rng, below
+from sim.kernel.vectors import words_at
+from sim.model.agent import Me
+from sim.model.game import Rules, State
+
+# ask_among(state, rules, me, count, rng) has `me.player` choose one of the first `count` of `me.actions`.
+_ask_among = hook("ask_among")
+
+
+class Steer(IntEnum):
+    FREE = 0
+    TAKE_AT_ONCE = 1
+    NEVER_TAKE = 2
+
+
+MOST_TARGETS, MOST_DECISIONS, MOST_NAMES = 2, 8, 8
+# An order is the steered seats as a bit mask, whether barred options are hidden before the player is first
+# asked, and then the targets.
+SEATS, HIDES_AT_ONCE, TARGETS = range(3)
+# A target is how to steer, and then the options that it means. Unused places repeat the first.
+STEER, FORM, DECISIONS = range(3)
+NAMES = DECISIONS + MOST_DECISIONS
+TARGET_WORDS = NAMES + MOST_NAMES
+ORDER_WORDS = TARGETS + MOST_TARGETS * TARGET_WORDS
+_NOWHERE = -1
+
+
+def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
+    if not me.has_begun:
+        me.has_begun = True
+        begin_game(me.player, me.game_number)
+    order = words_at(me.orders)[ORDER_WORDS * (me.game_number % me.order_count) :]
+    decision, is_steered = decision_in_hand(state, rules), False
+    if order[SEATS] >> state.seat & 1:
+        for number in range(MOST_TARGETS):
+            is_steered |= _applies(_target(order, number), decision)
+    if not is_steered:
+        return ask(me.player, state, rules, rng)
+    count, barred = legal_actions(state, rules, me.actions), 0
+    for index in range(count):
+        barred += _is_barred(state, rules, order, decision, me.actions[index])
+    must_hide = 0 < barred < count
+    is_asked = not (must_hide and order[HIDES_AT_ONCE])
+    action = ask(me.player, state, rules, rng) if is_asked else 0
+    for number in range(MOST_TARGETS):
+        target = _target(order, number)
+        if target[STEER] == Steer.TAKE_AT_ONCE and not me.has_taken[number] and _applies(target, decision):
+            place = _find_meant(state, rules, target, me.actions, count)
+            if place != _NOWHERE:
+                me.has_taken[number] = True
+                return action if is_asked and _is_meant(state, rules, target, action) else me.actions[place]
+    if must_hide and (not is_asked or _is_barred(state, rules, order, decision, action)):
+        return _ask_without_barred(state, rules, me, order, count, rng)
+    return action
+
+
+@inline
+def _target(order: Any, number: int) -> Any:
+    return order[TARGETS + number * TARGET_WORDS :]
+
+
+def _applies(target: Any, decision: int) -> bool:
+    is_its_decision = False
+    for place in range(MOST_DECISIONS):
+        is_its_decision |= target[DECISIONS + place] == decision
+    return is_its_decision and target[STEER] != Steer.FREE
+
+
+def _is_meant(state: State, rules: Rules, target: Any, action: int) -> bool:
+    if option_form(state, rules, action) != target[FORM]:
+        return False
+    name, is_its_name = option_name(state, rules, action), False
+    for place in range(MOST_NAMES):
+        is_its_name |= target[NAMES + place] == name
+    return is_its_name
+
+
+def _find_meant(state: State, rules: Rules, target: Any, actions: Any, count: int) -> int:
+    for place in range(count):
+        if _is_meant(state, rules, target, actions[place]):
+            return place
+    return _NOWHERE
+
+
+def _is_barred(state: State, rules: Rules, order: Any, decision: int, action: int) -> bool:
+    for number in range(MOST_TARGETS):
+        target = _target(order, number)
+        bars_here = target[STEER] == Steer.NEVER_TAKE and _applies(target, decision)
+        if bars_here and _is_meant(state, rules, target, action):
+            return True
+    return False
+
+
+def _ask_without_barred(state: State, rules: Rules, me: Me, order: Any, count: int, rng: Rng) -> int:
+    decision, allowed = decision_in_hand(state, rules), 0
+    for index in range(count):
+        if not _is_barred(state, rules, order, decision, me.actions[index]):
+            me.actions[allowed] = me.actions[index]
+            allowed += 1
+    return me.actions[0] if allowed == 1 else _ask_among(state, rules, me, allowed, rng)
+
+
+def ask_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> int:
+    """For a game that is written by hand. The player is shown a copy in which no other action is listed.
+
+    An agent that lists the actions by itself may want a barred one all the same, and chance then decides.
+    """
+    copy_state(me.trial, state)
+    me.trial._allowed_count = count
+    for index in range(count):
+        rules._allowed[index] = me.actions[index]
+    action = ask(me.player, me.trial, rules, rng)
+    for index in range(count):
+        if me.actions[index] == action:
+            return action
+    return me.actions[below(rng, count)]

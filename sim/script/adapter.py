@@ -1,0 +1,136 @@
+"""What the engine and the loader need of a script."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from sim.inputs.cell_keys import CellKey
+from sim.kernel.events import Form
+from sim.kernel.faults import NumberedError
+from sim.kernel.hooks import inline
+from sim.kernel.inputs import Place
+from sim.model.adapter import Adapter
+from sim.model.agent import Agent
+from sim.model.game import Rules, State
+from sim.model.parameters import Parameter, Values
+from sim.script.agents import ScriptAgent, Translations
+from sim.script.card_rules import CardRules
+from sim.script.decks import Deck
+from sim.script.faults import CHECK_MESSAGES, describe_fault
+from sim.script.inputs import ScriptInputs
+from sim.script.records import Room
+from sim.script.runtime import basics, deciding, lists, moving, recording, steering
+from sim.script.translation.context import Context
+
+_SHUFFLED_WORDS = 65_536
+
+
+@dataclass(frozen=True)
+class _InputsOfAVariant:
+    inputs: ScriptInputs
+    deck: Deck
+
+    def places(self) -> list[Place]:
+        return self.inputs.places(self.deck)
+
+    def tables(self) -> dict[str, Any]:
+        return {"layout": self.inputs.layout(self.deck)}
+
+
+@dataclass(frozen=True, eq=False)
+class ScriptAdapter(Adapter):
+    """For a script with so much room for cards. `model/adapter.py` explains each member."""
+
+    context: Context
+    room: Room
+    cards: CardRules
+    agents: Translations
+    max_depth: int
+    hides_information: bool
+
+    self_checking_modules = ("evenhand_script", "sim.script.")
+    has_short_loops = True
+    notes_table = "script"
+    names_its_options = True
+    check_messages = CHECK_MESSAGES
+    option_words: ClassVar[Mapping[int, Callable[[int], str]]] = {
+        Form.NUMBER: str,
+        Form.PLAYER: lambda seat: f"seat {seat + 1}",
+        Form.PAIR: lambda packed: str(tuple(lists.unpacked(packed, part) for part in range(2))),
+        Form.TRIPLE: lambda packed: str(tuple(lists.unpacked(packed, part) for part in range(3))),
+    }
+
+    def bindings(self, is_compiled: bool) -> dict[str, Any]:
+        inventory, room = self.context.declared.inventory, self.room
+        return {
+            "card_room": room.cards,
+            "card_words": room.words,
+            "most_items": room.list_items,
+            "list_room": room.list_items + 2,
+            "hides_cards": inventory.hides_cards,
+            "card_counters": len(inventory.card_counters),
+            "track_knowledge": moving.track_knowledge,
+            "guesses_freely": self.hides_information,
+            "is_imagined": deciding.is_imagined,
+            "narrates": not is_compiled,
+            "note": None if is_compiled else basics.tell_listener,
+            "notes_of": _script_table,
+            "loop_ends_rounds": False,
+            "counts_own_rounds": "own" in self.context.found.length_counters,
+            "decision_in_hand": steering.decision_in_hand,
+            "option_form": steering.option_form,
+            "option_name": steering.option_name,
+            "ask_among": steering.ask_among,
+        }
+
+    def log_room(self) -> tuple[int, int]:
+        return recording.STOCK_WORDS * len(self.context.declared.inventory.zones), _SHUFFLED_WORDS
+
+    def listen(self, state: State, listener: Any, prints: bool) -> None:
+        vars(state.script).update(listener=listener, is_real=prints)
+
+    def track_knowledge(self, rules: Any, is_wanted: bool) -> None:
+        rules["script"]["tracks_knowledge"] = is_wanted
+
+    def describe_fault(self, error: BaseException, values: Values) -> str | None:
+        if not isinstance(error, NumberedError):
+            return None
+        return describe_fault(
+            error, self.context.declared.inventory, self.cards.deck_for(values), self.max_depth
+        )
+
+    def checked_values(self, values: Values) -> Values:
+        return {**values, **self.cards.checked_names(values)} if self.context.declared.cards else values
+
+    def cell_parameters(self, keys: Iterable[CellKey], values: Values) -> Sequence[Parameter]:
+        return self.cards.cell_parameters(keys, values)
+
+    def can_seat(self, agent: Agent) -> bool:
+        return True
+
+    def kernel_agent(self, agent: Agent) -> Agent:
+        return self.agents.kernel_agent(agent)
+
+    def agent_tables(self, agent: Agent, options: Values, values: Values) -> Mapping[str, Any]:
+        if isinstance(agent, ScriptAgent):
+            return self.agents.tables(agent, options, values)
+        return super().agent_tables(agent, options, values)
+
+    def forget(self, agent: Agent) -> None:
+        self.agents.forget(agent)
+
+    def learning_inputs(self, values: Values) -> _InputsOfAVariant:
+        return _InputsOfAVariant(self._inputs, self.cards.deck_for(values))
+
+    def learning_bindings(self) -> dict[str, Any]:
+        return self._inputs.functions
+
+    @cached_property
+    def _inputs(self) -> ScriptInputs:
+        return ScriptInputs(self.context, self.room)
+
+
+@inline
+def _script_table(rules: Rules) -> Any:
+    return rules.script

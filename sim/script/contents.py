@@ -1,0 +1,69 @@
+"""A script's cards and counters, as the plain data that any game describes itself with."""
+
+from collections.abc import Iterator
+
+from sim.errors import InputError
+from sim.inputs.card_lists import COPIES, rows_below_header
+from sim.inputs.cell_keys import CellKey
+from sim.model.contents import CardColumn, CardSet, NotedCard, NotedCounter
+from sim.model.parameters import Values
+from sim.model.texts import code_of
+from sim.script.decks import Deck, distinct_names
+from sim.script.inventory import Inventory
+from sim.script.translation.context import Findings
+from sim.script.translation.counters import stored_at
+
+# A counter with more places than this for each seat is a board, and no curve.
+MOST_NOTED_PLACES = 8
+
+
+def noted_counters(inventory: Inventory) -> Iterator[NotedCounter]:
+    for item in inventory.counters:
+        per_seat, each = item.component.per_player, item.places_per_owner
+        if isinstance(item.component.start, int | float) and each <= MOST_NOTED_PLACES:
+            for place, label in zip(range(each), item.labels(), strict=False):
+                offset = f"_seat * {each} + {place}" if per_seat else str(place)
+                yield NotedCounter(label, per_seat, stored_at(item, offset, within="_state.script"))
+
+
+def card_set_of(deck: Deck, values: Values, found: Findings, constants: set[int]) -> CardSet:
+    """A card's number is its row. `constants` are all the numbers that are written in the script."""
+    if deck.cards is None:
+        return CardSet()
+    read = [name for name in deck.columns if name in found.columns and name != "name"]
+    # A card is like no other if the script, a rule's value or another cell names it.
+    mentioned = {cell for name in read for cell in deck.columns[name]}
+    mentioned |= {value for value in values.values() if isinstance(value, str)}
+    cards = {
+        row: NotedCard(
+            distinct,
+            cells={column: cells[row] for column, cells in deck.columns.items()},
+            copies=deck.copies[row],
+            set_by={column: CellKey.of(name, column) for column in read},
+            is_plain=name not in mentioned and code_of(name) not in constants,
+        )
+        for row, (name, distinct) in enumerate(zip(deck.names, distinct_names(deck.names), strict=True))
+    }
+    lists = [value for value in values.values() if isinstance(value, list | tuple)]
+    searched = [words for column, words in found.searches if column == "name"]
+    traits = {
+        row: (*(name in own for own in lists), *(words in name for words in searched))
+        for row, name in enumerate(deck.names)
+    }
+    titles = {name: column.title for name, column in deck.cards.columns.items()}
+    columns = {
+        name: CardColumn(
+            titles.get(name, name), name in found.columns, name in deck.counted_by, _fault(deck, name)
+        )
+        for name in deck.kinds
+        if name != COPIES
+    }
+    return CardSet(cards, columns, traits, dict(enumerate(rows_below_header(deck.cards))))
+
+
+def _fault(deck: Deck, column: str) -> str:
+    try:
+        deck.require({column})
+    except InputError as error:
+        return str(error)
+    return ""
