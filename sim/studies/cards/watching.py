@@ -1,6 +1,5 @@
 """A game that shows a flagged card at work."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,15 +33,10 @@ def game_with(subject: Subject, place: int, trials: Trials) -> Playthrough | Non
     elif subject.method == "deal":
         story = f"{seat} is dealt {names[0]}."
     played = play_through(bench.variant, bench.seed, example.game, bench.mode)
-    return replace(played, subject=story, marked=_marked(played, names, seat, example.round))
+    return replace(played, subject=story, marked=_marked(played, names, example.seat, example.round))
 
 
-def _marked(played: Playthrough, names: Sequence[str], seat: str, round_number: int) -> tuple[int, ...]:
-    """The seat's own choices of it; or else any step that names it, or else the end of its round."""
-    named = rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)"
-    for pattern in (rf"^{seat}, .*: {named}", named) if min(map(len, names)) > 1 else ():
-        if found := [
-            n for n, frame in enumerate(played.frames) if re.search(pattern, frame.event, re.MULTILINE)
-        ]:
-            return tuple(found)
-    return tuple(n for n, frame in enumerate(played.frames) if frame.length >= round_number)[:1]
+def _marked(played: Playthrough, names: Sequence[str], seat: int, round_number: int) -> tuple[int, ...]:
+    """The seat's own choices of it; or else any step that it has a part in, or else the end of its round."""
+    round_end = tuple(n for n, frame in enumerate(played.frames) if frame.length >= round_number)[:1]
+    return played.frames_with(names, chosen_by=seat) or played.frames_with(names) or round_end
