@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from sim.kernel.choices import decision_in_hand, option_form, option_name
-from sim.kernel.hooks import hook, inline
+from sim.kernel.hooks import hook
 from sim.kernel.memory import begin_game, copy_state
 from sim.kernel.moves import ask, legal_actions
 from sim.kernel.streams import Rng, below
@@ -45,7 +45,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     decision, is_steered = decision_in_hand(state, rules), False
     if order[SEATS] >> state.seat & 1:
         for number in range(MOST_TARGETS):
-            is_steered |= _applies(_target(order, number), decision)
+            is_steered |= _applies(order[TARGETS + number * TARGET_WORDS :], decision)
     if not is_steered:
         return ask(me.player, state, rules, rng)
     count, barred = legal_actions(state, rules, me.actions), 0
@@ -55,7 +55,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     is_asked = not (must_hide and order[HIDES_AT_ONCE])
     action = ask(me.player, state, rules, rng) if is_asked else 0
     for number in range(MOST_TARGETS):
-        target = _target(order, number)
+        target = order[TARGETS + number * TARGET_WORDS :]
         if target[STEER] == Steer.TAKE_AT_ONCE and not me.has_taken[number] and _applies(target, decision):
             place = _find_meant(state, rules, target, me.actions, count)
             if place != _NOWHERE:
@@ -64,11 +64,6 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     if must_hide and (not is_asked or _is_barred(state, rules, order, decision, action)):
         return _ask_without_barred(state, rules, me, order, count, rng)
     return action
-
-
-@inline
-def _target(order: Any, number: int) -> Any:
-    return order[TARGETS + number * TARGET_WORDS :]
 
 
 def _applies(target: Any, decision: int) -> bool:
@@ -96,7 +91,7 @@ def _find_meant(state: State, rules: Rules, target: Any, actions: Any, count: in
 
 def _is_barred(state: State, rules: Rules, order: Any, decision: int, action: int) -> bool:
     for number in range(MOST_TARGETS):
-        target = _target(order, number)
+        target = order[TARGETS + number * TARGET_WORDS :]
         bars_here = target[STEER] == Steer.NEVER_TAKE and _applies(target, decision)
         if bars_here and _is_meant(state, rules, target, action):
             return True

@@ -16,7 +16,10 @@ class Ending(IntEnum):
 
 
 def prepare(values):
-    return {"cost": [1, 2, 2, 3, 3, 4, values["tower_cost"]], "points": [2, 4, 4, 6, 7, 8, values["tower_points"]]}
+    return {
+        "cost": [1, 2, 2, 3, 3, 4, values["tower_cost"]],
+        "points": [2, 4, 4, 6, 7, 8, values["tower_points"]],
+    }
 
 
 def noted_cards(values):
