@@ -188,7 +188,9 @@ def _bars(axes: Axes, plot: Bars) -> None:
     axes.bar(centres, values, width * 0.88, color=COLOURS[5], yerr=errors, error_kw={"linewidth": 1})
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=ROUND_STEPS, integer=is_whole, min_n_ticks=1))
     if len(bins) < 3:
-        axes.set_xlim(centres[0] - 2 * width, centres[-1] + 2 * width)
+        left = centres[0] - 2 * width
+        # The room beside a few bars must not bring negative ticks to a length or a count.
+        axes.set_xlim(max(left, -0.6 * width) if bins[0].start >= 0 else left, centres[-1] + 2 * width)
     axes.set(xlabel=_wrapped(plot.axis, 55), ylabel=plot.share_axis)
     axes.grid(axis="y")
 

@@ -6,10 +6,11 @@ from sim.analysis.estimates import Estimate
 from sim.experiments.aims import GAPS
 from sim.experiments.purpose import Sweep
 from sim.report import words
+from sim.report.endings import stalling_sentence
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout, Figure, Grid, Section
 from sim.report.sweeps import sweep_figures
-from sim.report.terms import Term, Terms
+from sim.report.terms import Term, Terms, result_term
 from sim.report.verdicts import overall_badge, undeclared_teams_warning
 from sim.results.changes import Difference
 from sim.results.measures import miss
@@ -69,7 +70,7 @@ def _ranked_by(terms: Terms) -> str:
 
 
 def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: Terms) -> Callout:
-    stalling, goal = words.stalling_sentence(variants), terms.aims.goal
+    stalling, goal = stalling_sentence(variants), terms.aims.goal
     if goal is None:
         return Callout(
             terms.of(terms.shown_measure).name, "", f"{stalling} {_range_sentence(variants, terms)}".strip()
@@ -233,9 +234,9 @@ def _ranking(variants: Sequence[VariantSummary], terms: Terms, caption: str, fol
     for measure in (terms.shown_measure, "gap", "roles", *(limit.measure for limit in terms.aims.limits)):
         columns.setdefault(gap_title if measure == "gap" else terms.of(measure).axis, of(measure))
     if any(variant.together for variant in variants):
-        result = "score" if terms.scoring.is_for_points else "win"
+        result = terms.scoring.result_measure
         together = [cell if v.together else "" for v, cell in zip(variants, of(result), strict=True)]
-        columns.setdefault("Win rate (%)" if result == "win" else terms.of(result).axis, together)
+        columns.setdefault(result_term(next(v for v in variants if v.together).scoring).axis, together)
     columns["Verdict"] = [overall_badge(variant, terms.aims.target) for variant in variants]
     columns[f"Best {terms.sides[:-1]}"] = [_best_side(variant) for variant in variants]
     columns.setdefault(terms.of("length").axis, of("length"))
@@ -256,12 +257,15 @@ def _changes(terms: Terms) -> dict[str, Term]:
         "gap": Term("gap", scoring.unit),
         "first_seat": Term(f"team {scoring.teams[0]}" if scoring.teams else "seat 1", scoring.unit),
         "role_gap": Term("gap between roles", scoring.unit),
-        **({} if scoring.is_for_points else {"win_rate": terms.of("win")}),
-        **{name: terms.of(name) for name in ("score", "length", "ties", "stalls")},
     }
-    if scoring.is_together or scoring.is_for_points:
-        del changes["ties"]
-    return changes
+    measures = [
+        scoring.result_measure,
+        "score",
+        "length",
+        *(["ties"] if scoring.minds_ties else []),
+        "stalls",
+    ]
+    return changes | {"win_rate" if name == "win" else name: terms.of(name) for name in measures}
 
 
 def _differences(

@@ -1,24 +1,23 @@
 """How a game goes, round by round."""
 
+from sim.model.scoring import Scoring
 from sim.report import words
 from sim.report.page import Bands, Figure, Grid
+from sim.report.wording import wording_of
 from sim.results.charts import Profile
 from sim.results.curves import DECIDED, Curve, Deciding
 
 
-def progression_figures(profile: Profile, is_together: bool) -> list[Figure]:
+def progression_figures(profile: Profile, scoring: Scoring) -> list[Figure]:
     if not (found := profile.progression):
         return []
-    figures = [_curve_figure(curve, found.games, profile.score_unit, is_together) for curve in found.curves]
+    figures = [_curve_figure(curve, found.games, profile.score_unit, scoring) for curve in found.curves]
     return figures[:1] + ([_deciding_figure(found.deciding)] if found.deciding else []) + figures[1:]
 
 
-def _curve_figure(curve: Curve, games: int, score_unit: str, is_together: bool) -> Figure:
-    names = (
-        ("Games won", "Games lost")
-        if is_together
-        else ("Winners", "All games" if curve.is_shared else "The rest")
-    )
+def _curve_figure(curve: Curve, games: int, score_unit: str, scoring: Scoring) -> Figure:
+    winners, rest, everybody = wording_of(scoring).curve_names
+    names = winners, everybody if curve.is_shared else rest
     series = {name: own for name, own in zip(names, (curve.winners, curve.others), strict=True) if own}
     subject = words.capital(curve.name.replace("_", " "))
     rows = [

@@ -1,38 +1,39 @@
 """How hard a solo or co-operative game is, in words."""
 
 from sim.experiments.aims import TargetRange
-from sim.model.scoring import Unit
 from sim.report import words
+from sim.report.endings import left_open_by_stalls
+from sim.report.statement import UNCLEAR, Statement
 from sim.report.terms import result_term
+from sim.report.wording import wording_of
 from sim.results.variant_summary import VariantSummary
 
 
-def difficulty_badge(summary: VariantSummary, target: TargetRange | None) -> str:
+def difficulty_statement(summary: VariantSummary, target: TargetRange | None) -> Statement:
+    """With a `target`, it must be the one that the summary was judged by."""
     assert summary.together is not None
-    if target is None:
-        return result_term(summary.scoring).name
-    if summary.together.verdict != "unfair":
-        return "on target" if summary.together.verdict == "fair" else "undecided"
-    return "too easy" if _is_too_easy(summary.result.value, target, summary.scoring.unit) else "too hard"
-
-
-def _is_too_easy(result: float, target: TargetRange, unit: Unit) -> bool:
-    return (result > target[1]) != unit.lowest_is_best
-
-
-def difficulty_sentence(summary: VariantSummary, target: TargetRange | None) -> str:
-    unit, who = summary.scoring.unit, words.who_played(summary)
-    result = words.level(summary.result, unit)
-    figures = f"the game is won {result} of the time" if unit.is_share else f"the mean score is {result}"
-    if target is None:
-        return f"With {who}, {figures}. To have that judged, give the range that you want with --target."
-    badge = difficulty_badge(summary, target)
-    if badge == "undecided" and summary.stalls_too_often:
-        return f"Too many games stall to call the game on target. As they stand, with {who}, {figures}."
-    start = (
-        "It is undecided whether the game is on target" if badge == "undecided" else f"The game is {badge}"
+    unit, who, term = summary.scoring.unit, words.who_played(summary), result_term(summary.scoring)
+    figures, rough = (
+        wording_of(summary.scoring).result_clause.format(result=written(summary.result, unit))
+        for written in (words.level, words.rough_level)
     )
-    return f"{start}: with {who}, {figures}, and the target is {words.target_range(target, unit)}."
+    if target is None:
+        hint = "To have that judged, give the range that you want with --target."
+        return Statement(None, f"With {who}, {figures}", hint, badge=term.name, axis=term.axis)
+    verdict = summary.together.verdict or "undecided"
+    is_too_easy = (summary.result.value > target[1]) != unit.lowest_is_best
+    badge = {"fair": "on target", "unfair": "too easy" if is_too_easy else "too hard"}.get(verdict, verdict)
+    statement = Statement(
+        verdict,
+        f"{UNCLEAR} the game is on target" if verdict == "undecided" else f"The game is {badge}",
+        f"With {who}, {figures}, and the target is {words.target_range(target, unit)}.",
+        gists=[rough],
+        badge=badge,
+        axis=term.axis,
+    )
+    if summary.is_left_open_by_stalls(verdict):
+        return left_open_by_stalls(statement, "the difficulty", summary.stalls, who, figures)
+    return statement
 
 
 def loss_sentence(summary: VariantSummary, score_unit: str) -> str:

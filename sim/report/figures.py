@@ -5,12 +5,14 @@ from statistics import fmean
 
 from sim.analysis.estimates import Estimate
 from sim.report import words
+from sim.report.endings import has_ties, ties_clause
 from sim.report.page import Bars, Block, Curves, Figure, Grid, HeatMap, Intervals
 from sim.report.terms import Term, result_term
-from sim.report.verdicts import member_name
+from sim.report.wording import wording_of
 from sim.results.charts import AveragesData, ChartData, DistributionData, Profile, WinChanceData
 from sim.results.profiles import Bin, Histogram
 from sim.results.variant_summary import VariantSummary
+from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ColumnRecord
 
 # A point known less closely than this is left to the table, since its bar would swamp the chart.
@@ -33,30 +35,25 @@ def shares_figure(
 def results_figure(summary: VariantSummary, among: str) -> Figure:
     """What each of the seats, the teams or the roles gets."""
     gap, results, term = summary.gaps[among], summary.results(among), result_term(summary.scoring)
-    names = {name: words.capital(member_name(summary, among, name)) for name in results}
+    names = {name: words.capital(words.member_name(summary, among, name)) for name in results}
     labels = names if among == "seats" else {name: name for name in results}
     if among == "seats" and not summary.same_players:
         labels = {
             str(s.seat): f"{names[str(s.seat)]}: {words.person(s.agent, s.skill)}" for s in summary.seats
         }
-    does, who = "does best" if summary.scoring.is_for_points else "wins most", words.who_played(summary)
-    title = f"{names[gap.best]} {does}, {term.value(results[gap.best])}, with {who}"
+    wording, who = wording_of(summary.scoring), words.who_played(summary)
+    title = f"{names[gap.best]} {wording.does_best}, {term.value(results[gap.best])}, with {who}"
     if gap.estimate.low == 0:
         title = f"No {among[:-1]} is clearly ahead with {who}"
     rows = [(labels[name], result) for name, result in results.items()]
-    note = (
-        "Each role played each of its deals from every seat."
-        if among == "roles" and not summary.together
-        else ""
-    )
+    note = wording.rotation_note if among == "roles" else ""
     return shares_figure(title, rows, term.axis, [even_mark(summary, among)], note, scale=term.scale)
 
 
 def even_mark(summary: VariantSummary, among: str) -> tuple[float, str]:
     scoring, results = summary.scoring, summary.results(among)
-    is_shared_out = not (scoring.is_for_points or scoring.is_together or scoring.all_may_lose)
     is_every_side = all(team.games == summary.games for team in summary.teams)
-    if is_shared_out and is_every_side and (among == summary.sides or not scoring.teams):
+    if scoring.shares_out_one_win and is_every_side and (among == summary.sides or not scoring.teams):
         fair = 1 / scoring.side_count(summary.players)
         return fair, f"Fair share, {words.plain_percent(fair)}"
     return fmean(result.value for result in results.values()), "Their average"
@@ -65,28 +62,20 @@ def even_mark(summary: VariantSummary, among: str) -> tuple[float, str]:
 def matchup_figures(summary: VariantSummary) -> list[Figure]:
     if not (summary.matchups and "roles" in summary.gaps):
         return []
-    scoring, table = summary.scoring, summary.matchups
+    wording, yardstick, table = wording_of(summary.scoring), Yardstick.of(summary), summary.matchups
     names = [role.name for role in summary.roles]
     cells = [(row, column, cell) for row, own in table.items() for column, cell in own.items()]
-    sign = -1 if scoring.is_together and scoring.unit.lowest_is_best else 1
+    sign = -1 if yardstick.unit.lowest_is_best else 1
     row, column, best = max(cells, key=lambda cell: sign * cell[2].value)
-    if scoring.is_together:
-        term, centre, axes = result_term(scoring), None, ("One role", "With")
-        title = f"{row} and {column} do best together: {term.value(best)}"
-    elif scoring.is_for_points:
-        term, centre, axes = Term("the row’s lead", scoring.unit), 0.0, ("This role", "Against")
-        title = f"The widest matchup: {row} leads {column} by {term.value(best)}"
-    else:
-        term, centre, axes = Term("the row finishes ahead", scoring.unit), 0.5, ("This role", "Against")
-        title = f"The widest matchup: {row} finishes ahead of {column} in {term.value(best)}"
+    term = Term(wording.matchup, yardstick.unit)
+    title = wording.matchup_title.format(row=row, column=column, best=term.value(best))
     grid = [[table.get(row, {}).get(column) for column in names] for row in names]
     numbers = Grid(
         ["", *names], [[name, *map(term.cell, own)] for name, own in zip(names, grid, strict=True)], term.axis
     )
-    note = "" if scoring.is_together or scoring.is_for_points else "A draw counts as half."
-    if note and summary.scoring.side_count(summary.players) > 2:
-        note += " Where neither wins, the better score is ahead."
-    return [Figure(title, HeatMap(grid, names, names, *axes, term.axis, centre, term.scale), numbers, note)]
+    note = wording.matchup_note + (wording.matchup_note_among_many if yardstick.sides > 2 else "")
+    plot = HeatMap(grid, names, names, *wording.matchup_axes, term.axis, yardstick.even_matchup, term.scale)
+    return [Figure(title, plot, numbers, note)]
 
 
 def outcome_figures(summary: VariantSummary) -> list[Figure]:
@@ -104,9 +93,10 @@ def closeness_blocks(summary: VariantSummary, profile: Profile) -> list[Block]:
         title = f"{words.percent(share)} of the lost games end as “{commonest}”"
         blocks.append(shares_figure(title, list(together.losses.items()), "Share of the lost games (%)"))
     if closeness.scores and together.score.low < together.score.high:
-        subject = "The score" if summary.scoring.is_for_points else "The score in lost games"
-        games = "games" if summary.scoring.is_for_points else "the lost games"
-        blocks.append(histogram_figure(subject, closeness.scores, closeness.score_unit, games))
+        wording = wording_of(summary.scoring)
+        blocks.append(
+            histogram_figure(wording.scores_title, closeness.scores, closeness.score_unit, wording.scores_of)
+        )
     won, lost = (
         {column.name: mean for column, mean in own} for own in (closeness.when_won, closeness.when_lost)
     )
@@ -127,11 +117,7 @@ def endings_figure(summary: VariantSummary) -> Figure:
     commonest, share = next(iter(summary.endings.items()))
     rows = list(({**summary.endings} | {"stalled": summary.stalls}).items())
     title = f"{words.percent(share)} of games end as “{commonest}”"
-    note = (
-        f"{'Teams tie' if summary.teams else 'The win is shared'} in {words.percent(summary.ties)} of games."
-    )
-    if summary.together or summary.undeclared_teams:
-        note = ""
+    note = f"{words.capital(ties_clause(summary))}." if has_ties(summary) else ""
     return shares_figure(title, rows, "Share of games (%)", note=note)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
 from sim.report.curves import progression_figures
+from sim.report.endings import stalling_sentence
 from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block, Callout, Command, Page, Section
 from sim.report.players import random_play_warning, who_played
@@ -15,6 +16,7 @@ from sim.report.terms import Terms
 from sim.report.titles import game_title
 from sim.report.tuning import tuning_lead
 from sim.report.verdicts import undeclared_teams_warning
+from sim.report.wording import wording_of
 from sim.results.charts import Profile
 from sim.results.run_summary import RunFacts, RunSummary
 from sim.runs.folders import resume_command
@@ -43,7 +45,7 @@ def _answer(summary: RunSummary) -> list[Block]:
     run, variants, terms = summary.run, summary.variants, Terms(summary.run.manifest, summary.aims)
     blocks: list[Block] = []
     is_contest = summary.tournament or summary.duel or run.manifest.study.challenge
-    if is_contest and (stalling := words.stalling_sentence(variants, "line-up")):
+    if is_contest and (stalling := stalling_sentence(variants, "line-up")):
         blocks.append(Callout("stalls", "undecided", stalling, "Below, they are scored as they stood."))
     if is_contest or summary.tuning:
         blocks += undeclared_teams_warning(variants)
@@ -79,7 +81,7 @@ def subtitle(run: RunFacts) -> str:
 def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[ExampleGame]) -> Page:
     """The profile and the example games are those of the shown variant, if it has any games."""
     run, variants, manifest = summary.run, summary.variants, summary.run.manifest
-    sections, kind = [], "How hard it is" if manifest.variants[0].scoring.is_together else "Who wins"
+    sections, kind = [], wording_of(manifest.variants[0].scoring).run_title
     if summary.tournament:
         sections, kind = strength.tournament_sections(summary.tournament), "Tournament"
     elif summary.duel:
@@ -98,7 +100,7 @@ def run_page(summary: RunSummary, profile: Profile | None, examples: Sequence[Ex
         shown += [figures.endings_figure(variants[0]), *figures.game_figures(profile)]
         shown += figures.closeness_blocks(variants[0], profile)
         sections.append(Section(f"The games{about}", shown))
-        if rounds := progression_figures(profile, manifest.variants[index].scoring.is_together):
+        if rounds := progression_figures(profile, manifest.variants[index].scoring):
             sections.append(Section(f"Round by round{about}", rounds))
         sections.append(Section(f"Games to watch{about}", example_links(examples)))
     sections.append(

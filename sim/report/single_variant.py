@@ -1,9 +1,11 @@
 """The top of the report on a run that has one variant."""
 
-from sim.report import figures, verdicts, words
-from sim.report.difficulty import difficulty_badge, difficulty_sentence, loss_sentence
-from sim.report.page import Block, Callout, Grid, Spotlight
+from sim.report import words
+from sim.report.difficulty import difficulty_statement, loss_sentence
+from sim.report.endings import has_ties, stalls_statement, ties_clause
+from sim.report.page import Block, Callout, Grid
 from sim.report.terms import Terms, result_term
+from sim.report.verdicts import gap_statement
 from sim.results.variant_summary import VariantSummary
 
 
@@ -11,31 +13,19 @@ def variant_lead(summary: VariantSummary, terms: Terms) -> list[Block]:
     game = terms.manifest.game
     blocks: list[Block] = []
     if summary.together:
-        tone = summary.together.verdict or ""
-        sentence = difficulty_sentence(summary, terms.aims.target)
-        blocks.append(Callout(difficulty_badge(summary, terms.aims.target), tone, sentence))
+        blocks.append(difficulty_statement(summary, terms.aims.target).callout())
         blocks += filter(None, [loss_sentence(summary, game.score_unit)])
     # Teams that were not declared need one warning only.
     shown = [among for among in summary.gaps if among == summary.sides or not summary.undeclared_teams]
     shown.sort(key=lambda among: -summary.gaps[among].estimate.low)
-    blocks += [_spotlight(summary, among, terms.margin) for among in shown]
-    if summary.stalls_too_often and not any(verdicts.is_gap_left_open(summary, among) for among in shown):
-        text = f"Too many games stall: {words.never_end(summary.stalls)}."
-        blocks.append(Callout("stalls", "undecided", text, "They are scored as they stood."))
+    gaps = [gap_statement(summary, among, terms.margin) for among in shown]
+    blocks += [gap.spotlight() for gap in gaps]
+    if summary.stalls_too_often and not any(gap.is_left_open for gap in gaps):
+        games = words.counted(summary.games, "game")
+        stalls = stalls_statement(summary.stalls, "unfair", words.who_played(summary), games)
+        blocks.append(Callout("stalls", "undecided", stalls.long, "They are scored as they stood."))
     blocks += [_results_grid(summary, among) for among in shown]
     return [*blocks, _ending_sentence(summary, game.length_unit), *_aim_blocks(summary, terms)]
-
-
-def _spotlight(summary: VariantSummary, among: str, margin: float) -> Spotlight:
-    badge, tone = verdicts.gap_badge(summary, among), str(summary.gaps[among].verdict)
-    if not (verdicts.is_gap_judged(summary, among) or badge == "stalls" or summary.undeclared_teams):
-        badge, tone = "mixed players", ""
-    elif badge == "fair" and verdicts.has_small_edge(summary, among):
-        badge, tone = "small edge", "notable"
-    headline, evidence = (
-        say(summary, among, margin) for say in (verdicts.gap_headline, verdicts.gap_evidence)
-    )
-    return Spotlight(Callout(badge, tone, headline, evidence), figures.results_figure(summary, among))
 
 
 def _results_grid(summary: VariantSummary, among: str) -> Grid:
@@ -44,7 +34,7 @@ def _results_grid(summary: VariantSummary, among: str) -> Grid:
     if among == "seats":
         rows = [
             [
-                verdicts.member_name(summary, among, str(s.seat)).removeprefix("seat "),
+                words.member_name(summary, among, str(s.seat)).removeprefix("seat "),
                 words.person(s.agent, s.skill),
                 words.level(s.result, unit),
             ]
@@ -70,11 +60,10 @@ def _seats_of(summary: VariantSummary, team: str) -> str:
 def _ending_sentence(summary: VariantSummary, length_unit: str) -> str:
     text = f"Games last {words.amount(summary.length, length_unit)} on average"
     stalls = f"{words.percent(summary.stalls)} stall"
-    if summary.together or summary.undeclared_teams or summary.scoring.is_for_points:
+    if not (has_ties(summary) and summary.scoring.minds_ties):
         return f"{text}, and {stalls}."
     lost = f", everybody loses {words.percent(summary.all_lose)}" if summary.all_lose else ""
-    shared = "Teams tie" if summary.teams else "The win is shared"
-    return f"{text}. {shared} in {words.percent(summary.ties)} of games{lost}, and {stalls}."
+    return f"{text}. {words.capital(ties_clause(summary))}{lost}, and {stalls}."
 
 
 def _aim_blocks(summary: VariantSummary, terms: Terms) -> list[Block]:

@@ -1,94 +1,88 @@
 """Tournaments and duels in words and charts."""
 
-from functools import partial
-
 from sim.analysis.estimates import Estimate
-from sim.model.scoring import Unit
 from sim.report import words
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout, Figure, Grid, HeatMap, Intervals, Scatter, Section
-from sim.report.terms import Term, result_term
-from sim.results.deals import Yardstick
+from sim.report.terms import Term
+from sim.report.wording import wording_of
 from sim.results.duel import DuelResult
 from sim.results.standings import Standings
 
 
-def result_term_of(yardstick: Yardstick) -> Term:
-    """What one contestant gets among others."""
-    return Term("edge", yardstick.unit) if yardstick.is_edge else result_term(yardstick.scoring)
+def _rating_term(standings: Standings) -> Term:
+    wording = wording_of(standings.scoring)
+    return Term(wording.rating, standings.yardstick.rating_unit, is_signed=wording.is_rating_signed)
 
 
-def rating_term(standings: Standings) -> Term:
-    yardstick = standings.yardstick
-    if yardstick.is_win_share:
-        return Term("rating", Unit("Elo"))
-    return Term("mean edge", yardstick.unit) if yardstick.is_edge else result_term(yardstick.scoring)
+def _versus_term(standings: Standings) -> Term:
+    wording = wording_of(standings.scoring)
+    name = _filled(wording.versus, standings)
+    return Term(name, standings.yardstick.unit, is_signed=wording.is_versus_signed)
 
 
-def edge_meaning(yardstick: Yardstick) -> str:
-    side = yardstick.scoring.sides[:-1]
-    return (
-        f"An edge is how many {yardstick.unit.name} better than the average {side} a contestant does in a "
-        "game."
-    )
+def _filled(text: str, standings: Standings, **fields: str) -> str:
+    """Any of a tournament's wordings may name its sides and its unit."""
+    scoring = standings.scoring
+    return text.format(side=scoring.sides[:-1], unit=scoring.unit.name or "points", **fields)
 
 
 def tournament_lead(standings: Standings) -> list[Block]:
-    (first, second), yardstick, term = standings.standings[:2], standings.yardstick, rating_term(standings)
-    versus, scoring = standings.head_to_head[first.name][second.name], standings.scoring
-    deals = words.counted(standings.deals, "deal")
+    term = _rating_term(standings)
+    rows = [[own.name, term.cell(own.rating)] for own in standings.standings]
+    return [
+        Callout("tournament", "", _winner_sentence(standings), _schedule_sentence(standings)),
+        Grid(["Contestant", term.axis], rows),
+        _head_to_head(standings),
+        *filter(None, [cycle_sentence(standings)]),
+    ]
+
+
+def _winner_sentence(standings: Standings) -> str:
+    (first, second), even, term = standings.standings[:2], standings.yardstick.even, _rating_term(standings)
+    table, scoring = standings.head_to_head, standings.scoring
+    versus = table[first.name][second.name]
     among = "Against" if standings.players == 2 else "Alone against copies of"
-    detail = f"{standings.players} seats; each pair played {deals} from every seat."
+    unbeaten = [name for name, row in table.items() if all(own.high >= even for own in row.values())]
+    text = wording_of(scoring).tournament.format(
+        first=first.name,
+        second=second.name,
+        subject=term.subject,
+        rating=term.value(first.rating),
+        among="As a team against" if scoring.teams else among,
+        versus=_versus_term(standings).value(versus),
+        lead=words.distance(versus, scoring.unit),
+        even=words.plain_percent(even),
+        unbeaten=f" No contestant clearly beats {' or '.join(unbeaten)}." if unbeaten else "",
+    )
+    is_close = versus.low <= even and not standings.cycles
+    return f"No contestant is clearly the best. {text}" if is_close else text
+
+
+def _schedule_sentence(standings: Standings) -> str:
+    scoring, deals = standings.scoring, words.counted(standings.deals, "deal")
+    seating = f"{standings.players} seats; each pair played {deals} from every seat."
     if scoring.teams:
-        among = "As a team against"
-        detail = f"Each contestant filled a whole team; each pair played {deals} as every team."
-    if scoring.is_together:
-        text = (
-            f"{first.name} does best: {term.subject} is {term.value(first.rating)}. That is "
-            f"{words.distance(versus, scoring.unit)} better than {second.name}, the next."
-        )
-        company = " with its own copies" if standings.players > 1 else ""
-        detail = f"Each contestant played the same {deals}{company}."
-    elif yardstick.is_edge:
-        text = (
-            f"{first.name} rates highest, with a mean edge of {term.change(first.rating)}. {among} "
-            f"{second.name}, the next, its edge is {term.change(versus)}."
-        )
-        if unbeaten := [
-            name for name, row in standings.head_to_head.items() if all(e.high >= 0 for e in row.values())
-        ]:
-            text += f" No contestant clearly beats {' or '.join(unbeaten)}."
-        detail = f"{edge_meaning(yardstick)} {detail}"
-    else:
-        text = (
-            f"{first.name} rates highest, at {term.change(first.rating)}. {among} {second.name}, the next, "
-            f"it wins {words.percent(versus)}, where {words.plain_percent(yardstick.even)} is even."
-        )
-        if scoring.all_may_lose:
-            detail += " A game that all lose counts as a draw."
-    if versus.low <= (0.0 if scoring.is_together else yardstick.even) and not standings.cycles:
-        text = f"No contestant is clearly the best. {text}"
-    rows = [[s.name, term.cell(s.rating, signed=not scoring.is_together)] for s in standings.standings]
-    blocks: list[Block] = [Callout("tournament", "", text, detail), Grid(["Contestant", term.axis], rows)]
-    return [*blocks, _head_to_head(standings), *([] if scoring.is_together else [cycle_sentence(standings)])]
+        seating = f"Each contestant filled a whole team; each pair played {deals} as every team."
+    return _filled(
+        wording_of(scoring).tournament_schedule,
+        standings,
+        seating=seating,
+        deals=deals,
+        with_copies=" with its own copies" if standings.players > 1 else "",
+        all_lose=" A game that all lose counts as a draw." if scoring.all_may_lose else "",
+    )
 
 
 def tournament_sections(standings: Standings) -> list[Section]:
     blocks: list[Block] = [ratings_figure(standings), head_to_head_figure(standings)]
-    term = rating_term(standings)
+    term = _rating_term(standings)
     if mix := [(s.name, s.equilibrium) for s in standings.standings if s.equilibrium]:
         used = [f"{name} {words.plain_percent(share.value)}" for name, share in mix if share.value > 0.0005]
         title = f"The mix that no contestant beats: {words.listed(used)}"
         blocks.append(shares_figure(title, mix, "Share of games to play it (%)"))
     if timed := [(s.name, _milliseconds(s.seconds), s.rating) for s in standings.standings if s.seconds]:
-        rows = [
-            [
-                name,
-                f"{t.value:.2g} ({t.low:.2g} to {t.high:.2g})",
-                term.cell(r, signed=not standings.scoring.is_together),
-            ]
-            for name, t, r in timed
-        ]
+        rows = [[name, f"{t.value:.2g} ({t.low:.2g} to {t.high:.2g})", term.cell(r)] for name, t, r in timed]
         axis = "Thinking time (ms a player a game)"
         title = (
             f"The highest rated, {timed[0][0]}, takes about {words.duration(timed[0][1].value / 1000)} a game"
@@ -103,36 +97,27 @@ def tournament_sections(standings: Standings) -> list[Section]:
 
 
 def ratings_figure(standings: Standings) -> Figure:
-    rows, yardstick = (
-        [(standing.name, standing.rating) for standing in standings.standings],
-        standings.yardstick,
-    )
-    title, term = f"{rows[0][0]} rates highest and {rows[-1][0]} lowest", rating_term(standings)
-    if standings.scoring.is_together:
-        return shares_figure(
-            f"{rows[0][0]} does best and {rows[-1][0]} worst", rows, term.axis, scale=term.scale
-        )
-    numbers = Grid(["", term.axis], [[name, term.cell(rating, signed=True)] for name, rating in rows])
-    note = "Ratings are as in chess, and average zero. One that is 400 above another wins ten times as often."
+    rows = [(standing.name, standing.rating) for standing in standings.standings]
+    wording, term = wording_of(standings.scoring), _rating_term(standings)
     return Figure(
-        title, Intervals(rows, term.axis, 1), numbers, edge_meaning(yardstick) if yardstick.is_edge else note
+        wording.ranking_title.format(first=rows[0][0], last=rows[-1][0]),
+        Intervals(rows, term.axis, term.scale),
+        Grid(["", term.axis], [[name, term.cell(rating)] for name, rating in rows]),
+        _filled(wording.rating_note, standings),
     )
 
 
 def head_to_head_figure(standings: Standings) -> Figure:
-    names, yardstick = [standing.name for standing in standings.standings], standings.yardstick
+    names, even = [standing.name for standing in standings.standings], standings.yardstick.even
     cells = [[standings.head_to_head[row].get(column) for column in names] for row in names]
-    side, term = standings.scoring.sides[:-1], result_term_of(yardstick)
-    if standings.scoring.is_together:
-        even, axes = 0.0, ("This contestant", "Compared with", Term("how much better", term.unit).change_axis)
-    else:
-        colours = Term(f"the one {side}’s {term.name}", term.unit).axis
-        even, axes = yardstick.even, (f"One {side} plays", f"The other {side}s play", colours)
+    rows, columns = (_filled(axis, standings) for axis in wording_of(standings.scoring).versus_axes)
     beaten = sum(result.low > even for result in standings.head_to_head[names[0]].values())
     title = f"{names[0]} clearly beats {beaten} of {words.counted(len(names) - 1, 'other')}"
     if len(names) == 2:
         title = f"{names[0]} {'clearly beats' if beaten else 'does not clearly beat'} {names[1]}"
-    return Figure(title, HeatMap(cells, names, names, *axes, even, term.scale), _head_to_head(standings))
+    term = _versus_term(standings)
+    plot = HeatMap(cells, names, names, rows, columns, term.axis, even, term.scale)
+    return Figure(title, plot, _head_to_head(standings))
 
 
 def duel_lead(duel: DuelResult) -> list[Block]:
@@ -154,22 +139,17 @@ def duel_lead(duel: DuelResult) -> list[Block]:
     }[duel.decision]
     if duel.is_left_open_by_stalls:
         sentence = f"Too many games stall to tell whether {duel.first} or {duel.second} is stronger"
-    balanced = (
-        "Both played the same deals"
-        if duel.scoring.is_together
-        else f"{duel.scoring.sides.capitalize()} were balanced"
-    )
+    balanced = wording_of(duel.scoring).duel_schedule.format(Sides=duel.scoring.sides.capitalize())
     detail = f"{balanced}. The interval allows for stopping as soon as it decides."
     return [Callout(badge, tone, f"{sentence}: {evidence}.", detail)]
 
 
 def _duel_result(duel: DuelResult) -> str:
-    if duel.edge is None:
-        return f"{duel.first} takes {words.percent(duel.share)} of the wins"
-    edge = words.distance(duel.edge, duel.scoring.unit, signed=True)
-    if duel.scoring.is_together:
-        return f"{duel.first} improves on the other’s {result_term(duel.scoring).name} by {edge}"
-    return f"{duel.first} has an edge of {edge} a game"
+    wording = wording_of(duel.scoring)
+    edge = words.distance(duel.edge, duel.scoring.unit, signed=True) if duel.edge else ""
+    return wording.duel.format(
+        first=duel.first, share=words.percent(duel.share), edge=edge, result=wording.result
+    )
 
 
 def duel_sections(duel: DuelResult) -> list[Section]:
@@ -184,23 +164,18 @@ def duel_sections(duel: DuelResult) -> list[Section]:
 
 
 def _head_to_head(standings: Standings) -> Grid:
-    names, yardstick = [standing.name for standing in standings.standings], standings.yardstick
-    term = result_term_of(yardstick)
-    cell = term.value if yardstick.is_win_share else partial(term.cell, signed=True)
+    names, term = [standing.name for standing in standings.standings], _versus_term(standings)
+    # The caption of a signed figure gives its unit.
+    cell = term.cell if term.is_signed else term.value
     rows = [
         [row, *(cell(standings.head_to_head[row][c]) if c != row else "" for c in names)] for row in names
     ]
-    caption = f"The row’s {term.name} against the column" + (
-        f" ({term.unit.name})" if yardstick.is_edge else ""
-    )
-    if standings.scoring.is_together:
-        caption = Term("how much better the row does than the column", term.unit).change_axis
-    return Grid(["", *names], rows, caption)
+    return Grid(["", *names], rows, _filled(wording_of(standings.scoring).versus_caption, standings))
 
 
 def cycle_sentence(standings: Standings) -> str:
     if not standings.cycles:
-        return "No rock-paper-scissors circle was found, in which A beats B, B beats C and C beats A."
+        return wording_of(standings.scoring).no_cycle
     circles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in standings.cycles)
     return f"Strength goes round in a circle, which ratings cannot show: {circles}."
 

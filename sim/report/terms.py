@@ -6,7 +6,9 @@ from sim.analysis.estimates import Estimate
 from sim.experiments.aims import GAPS, Aims, TargetRange
 from sim.model.scoring import SHARE, Scoring, Unit
 from sim.report import words
+from sim.report.wording import wording_of
 from sim.results.measures import is_a_share
+from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import Manifest
 
 
@@ -16,6 +18,8 @@ class Term:
     unit: Unit
     # A gap between two shares is counted in points, and a share itself in per cent.
     is_gap: bool = False
+    # A lead, which may be negative, is counted like a gap and shows its sign.
+    is_signed: bool = False
 
     @property
     def scale(self) -> float:
@@ -29,13 +33,15 @@ class Term:
 
     @property
     def axis(self) -> str:
-        return self._titled("points" if self.is_gap else "%")
+        return self._titled("points" if self.is_gap or self.is_signed else "%")
 
     @property
     def change_axis(self) -> str:
         return self._titled("points")
 
     def value(self, estimate: Estimate) -> str:
+        if self.is_signed:
+            return self.change(estimate)
         return (words.distance if self.is_gap else words.level)(estimate, self.unit)
 
     def plain(self, value: float) -> str:
@@ -45,7 +51,7 @@ class Term:
         return words.distance(estimate, self.unit, signed=True)
 
     def cell(self, estimate: Estimate | None, signed: bool = False) -> str:
-        return words.figure(estimate, self.scale, signed=signed) if estimate else ""
+        return words.figure(estimate, self.scale, signed=signed or self.is_signed) if estimate else ""
 
     def _titled(self, of_shares: str) -> str:
         unit = of_shares if self.unit.is_share else self.unit.name
@@ -62,8 +68,19 @@ def target_marks(target: TargetRange | None) -> list[tuple[float, str]]:
 
 def result_term(scoring: Scoring) -> Term:
     """What a seat, a team or a role gets."""
-    name = "mean score" if scoring.is_for_points else "win rate" if scoring.is_together else "win share"
-    return Term(name, scoring.unit)
+    return Term(wording_of(scoring).result, scoring.unit)
+
+
+def own_result_term(yardstick: Yardstick) -> Term:
+    """What one contestant gets, among any others."""
+    wording = wording_of(yardstick.scoring)
+    return Term(wording.own_result, yardstick.unit, is_signed=wording.is_own_result_signed)
+
+
+def even_marks(yardstick: Yardstick) -> list[tuple[float, str]]:
+    """For a chart of contestants' own results."""
+    label = wording_of(yardstick.scoring).even_mark
+    return [(yardstick.even, label)] if label else []
 
 
 @dataclass(frozen=True)
@@ -88,12 +105,12 @@ class Terms:
     @property
     def shown_measure(self) -> str:
         """The goal's, or where there is none the result of seats that play together."""
-        return self.aims.goal.measure if self.aims.goal else "score" if self.scoring.is_for_points else "win"
+        return self.aims.goal.measure if self.aims.goal else self.scoring.result_measure
 
     def marks(self) -> list[tuple[float, str]]:
         """The lines to draw across a chart of the shown measure."""
         goal, target = self.aims.goal, self.aims.target
-        if target and self.shown_measure == ("score" if self.scoring.is_for_points else "win"):
+        if target and self.shown_measure == self.scoring.result_measure:
             return target_marks(target)
         if goal and not isinstance(goal.aim, str):
             return [(goal.aim, "Goal")]
@@ -107,9 +124,11 @@ class Terms:
         game, scoring = self.manifest.game, self.scoring
         if measure in GAPS:
             return gap_term(self.among(measure), scoring.unit)
-        first = f"win share of {scoring.teams[0] if scoring.teams else 'seat 1'}"
+        win = result_term(scoring.by_wins).name
+        if scoring.has_rivals:
+            win += f" of {scoring.teams[0] if scoring.teams else 'seat 1'}"
         known = {
-            "win": Term("win rate" if scoring.is_together else first, SHARE),
+            "win": Term(win, SHARE),
             "length": Term("length", Unit(game.length_unit)),
             "ties": Term("ties", SHARE),
             "stalls": Term("stalls", SHARE),

@@ -7,13 +7,6 @@ from sim.inputs.syntax import format_value
 from sim.model.parameters import Choice, Flag, Parameter, PerSeat, Values
 from sim.report import words
 
-MOST_WORDS = 25
-
-
-def fitting(*wordings: str) -> str:
-    """The first wording of a headline that is short enough, since a designer's own names may be long."""
-    return next((text for text in wordings if len(text.split()) <= MOST_WORDS), wordings[-1])
-
 
 def spaced(name: str) -> str:
     return " ".join(name.replace("_", " ").split())

@@ -7,10 +7,11 @@ from typing import Any
 from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import figures, words
+from sim.report.endings import never_end
 from sim.report.page import Block, Callout, Command, Curves, Figure, Grid, Page, Section
-from sim.report.terms import Term, result_term
+from sim.report.terms import even_marks, own_result_term
 from sim.report.titles import game_title
-from sim.results.deals import Yardstick
+from sim.report.wording import wording_of
 from sim.studies.training.habits import Habit, Habits
 from sim.studies.training.matches import Match
 from sim.studies.training.study import TrainingStudy
@@ -53,7 +54,7 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
         f"{words.counted(outcome.games, 'game')} {how}, in {words.duration(outcome.seconds)} (seed "
         f"{course.seed}). It plays about {float(f'{study.games_a_second:.2g}'):,.0f} games a second on one "
         "core.",
-        _with_bars(curve_figure(outcome.curve, rival).numbers, outcome.curve),
+        *(_with_bars(figure.numbers, outcome.curve) for figure in _curve_figures(outcome.curve, rival)),
         _strength_figure(study).numbers,
         *_stalls_warning(study),
     ]
@@ -73,9 +74,9 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
 
 
 def _stalls_warning(study: TrainingStudy) -> list[Block]:
-    together = study.course.variants[0].scoring.is_together
+    company = wording_of(study.course.variants[0].scoring).company
     texts = [
-        f"{'with' if together else 'against'} {own.agent}, {words.never_end(own.match.stalls)}"
+        f"{company} {own.agent}, {never_end(own.match.stalls)}"
         for own in study.meetings
         if are_too_many(own.match.stalls)
     ]
@@ -87,7 +88,7 @@ def _stalls_warning(study: TrainingStudy) -> list[Block]:
 
 def training_page(study: TrainingStudy, blocks: Sequence[Block]) -> Page:
     usual = study.course.variants[0]
-    charts = [curve_figure(study.outcome.curve, usual.line_up[0].label), _strength_figure(study)]
+    charts = [*_curve_figures(study.outcome.curve, usual.line_up[0].label), _strength_figure(study)]
     return Page(
         f"{game_title(usual.game.name, usual.game.title)}: a learned player",
         usual.game.about,
@@ -96,25 +97,18 @@ def training_page(study: TrainingStudy, blocks: Sequence[Block]) -> Page:
     )
 
 
-def _term(yardstick: Yardstick) -> Term:
-    return (
-        Term("edge a game", yardstick.scoring.unit) if yardstick.is_edge else result_term(yardstick.scoring)
-    )
-
-
-def _even(yardstick: Yardstick) -> list[tuple[float, str]]:
-    return [] if yardstick.scoring.is_together else [(yardstick.even, "Even")]
-
-
-def curve_figure(curve: Sequence[tuple[int, Match]], rival: str) -> Figure:
+def _curve_figures(curve: Sequence[tuple[int, Match]], rival: str) -> list[Figure]:
+    """There is none if the rival was too slow for any match."""
+    if not curve:
+        return []
     yardstick = curve[0][1].yardstick
-    term, points = _term(yardstick), [(games, match.shown) for games, match in curve]
-    title = "As it learned" if yardstick.scoring.is_together else f"As it learned, against {rival}"
+    term, points = own_result_term(yardstick), [(games, match.shown) for games, match in curve]
+    title = wording_of(yardstick.scoring).learning_title.format(rival=rival)
     numbers = Grid(
         ["Games played", term.axis], [[f"{games:,}", term.cell(own)] for games, own in points], title
     )
-    plot = Curves({"learned": points}, "Games played", term.axis, _even(yardstick), scale=term.scale)
-    return Figure(title, plot, numbers, "Each point is a short match, so it is rough.")
+    plot = Curves({"learned": points}, "Games played", term.axis, even_marks(yardstick), scale=term.scale)
+    return [Figure(title, plot, numbers, "Each point is a short match, so it is rough.")]
 
 
 def _with_bars(grid: Grid, curve: Sequence[tuple[int, Match]]) -> Grid:
@@ -129,14 +123,15 @@ def _with_bars(grid: Grid, curve: Sequence[tuple[int, Match]]) -> Grid:
 
 def _strength_figure(study: TrainingStudy) -> Figure:
     yardstick = study.meetings[0].match.yardstick
-    term, rows = _term(yardstick), [(meeting.agent, meeting.match.shown) for meeting in study.meetings]
-    title, header = "Each agent’s own result, on fresh deals", "Agent"
-    if not yardstick.scoring.is_together:
-        even = words.plain_level(yardstick.even, yardstick.unit)
-        title, header = f"Its result on fresh deals, from every side; {even} is even", "Against"
+    term, rows = (
+        own_result_term(yardstick),
+        [(meeting.agent, meeting.match.shown) for meeting in study.meetings],
+    )
+    wording = wording_of(yardstick.scoring)
+    title = wording.strength_title.format(even=words.plain_level(yardstick.even, yardstick.unit))
     cells = [[m.agent, term.cell(m.match.shown), f"{m.match.deals:,}"] for m in study.meetings]
-    plot = figures.shares_figure(title, rows, term.axis, _even(yardstick), scale=term.scale).plot
-    return Figure(title, plot, Grid([header, term.axis, "Deals"], cells, title))
+    plot = figures.shares_figure(title, rows, term.axis, even_marks(yardstick), scale=term.scale).plot
+    return Figure(title, plot, Grid([wording.strength_header, term.axis, "Deals"], cells, title))
 
 
 def habits_sentence(habits: Habits, rival: str) -> str:

@@ -4,10 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from sim.experiments.aims import GAPS
-from sim.report import comparison, strength, words
+from sim.report import comparison, words
+from sim.report.endings import stalling_sentence
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout
-from sim.report.terms import Terms
+from sim.report.terms import Terms, even_marks, own_result_term
+from sim.report.wording import wording_of
 from sim.results.measures import holds
 from sim.results.tuning import TunedAgent, TunedRules
 
@@ -32,7 +34,7 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
     base, winner, limits, goal = tuned.confirmed[0], tuned.winner, tuned.limits, tuned.goal
     who, is_fairness = words.who_played(base), goal.measure in GAPS and goal.aim == "min"
     aim = "" if is_fairness else f" The goal is {goal}."
-    stalling = words.stalling_sentence(tuned.confirmed, "finalist")
+    stalling = stalling_sentence(tuned.confirmed, "finalist")
     if winner is None:
         text = "No finalist can be advised."
         if limits and not all(
@@ -76,25 +78,25 @@ def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
 
 def _agent_lead(tuned: TunedAgent) -> list[Block]:
     (start, before), after = next(iter(tuned.confirmed.items())), tuned.confirmed[tuned.winner]
-    yardstick, term = tuned.yardstick, strength.result_term_of(tuned.yardstick)
-    if yardstick.scoring.is_together:
-        title, marks = f"Of the finalists, {tuned.winner} did best", []
-        text = f"{title}: {term.subject} is {term.value(after)}."
-    else:
-        did = "won most" if yardstick.is_win_share else "did best"
-        title, marks = (
-            f"Of the finalists, {tuned.winner} {did} against {tuned.search.opponent}",
-            [(yardstick.even, "Even")],
-        )
-        sides = yardstick.scoring.sides
-        text = f"{title}: {term.value(after)} over all {sides}, where {term.plain(yardstick.even)} is even."
+    yardstick, term = tuned.yardstick, own_result_term(tuned.yardstick)
+    wording = wording_of(yardstick.scoring)
+    title = wording.tuned_title.format(winner=tuned.winner, opponent=tuned.search.opponent)
+    text = wording.tuned.format(
+        title=title,
+        subject=term.subject,
+        result=term.value(after),
+        sides=yardstick.scoring.sides,
+        even=term.plain(yardstick.even),
+    )
     if tuned.winner != start:
-        text += f" Untuned, {start} {'wins' if term.unit.is_share else 'gets'} {term.value(before)}."
+        text += f" Untuned, {start} {wording.fares.format(result=term.value(before))}."
     else:
         text = f"No setting that was tried beat the starting one. {text}"
     if rivals := sum(own.high >= after.low and own.low <= after.high for own in tuned.confirmed.values()) - 1:
         text += f" The winner’s interval overlaps those of {words.counted(rivals, 'other finalist')}."
-    figure = shares_figure(title, list(tuned.confirmed.items()), term.axis, marks, scale=term.scale)
+    figure = shares_figure(
+        title, list(tuned.confirmed.items()), term.axis, even_marks(yardstick), scale=term.scale
+    )
     return [Callout("tuned", "", text, _method(tuned)), figure.numbers, figure]
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from sim.analysis.estimates import Estimate
-from sim.analysis.stalls import STALL_LIMIT
 from sim.model.scoring import Unit
 from sim.results.variant_summary import VariantSummary
 
@@ -142,18 +141,9 @@ def who_played(summary: VariantSummary) -> str:
     return counted(summary.players, f"{people[0]} player") if summary.same_players else listed(people)
 
 
-def never_end(stalls: Estimate) -> str:
-    return f"{percent(stalls)} never reach an end, where the limit is {plain_percent(STALL_LIMIT)}"
-
-
-def stalling_sentence(variants: Sequence[VariantSummary], noun: str = "variant") -> str:
-    """Names the variants in which too many games stall; empty if there are none."""
-    if not (stalling := [variant for variant in variants if variant.stalls_too_often]):
-        return ""
-    first = stalling[0]
-    if len(stalling) == 1:
-        return f"Too many games stall in “{first.name}”: {never_end(first.stalls)}."
-    return (
-        f"Too many games stall in {len(stalling):,} of {counted(len(variants), noun)}, such as "
-        f"“{first.name}”: {never_end(first.stalls)}."
-    )
+def member_name(summary: VariantSummary, among: str, name: str) -> str:
+    """`among` is "seats", "teams" or "roles"."""
+    if among != "seats":
+        return f"{among[:-1]} {name}"
+    role = summary.seats[int(name) - 1].role
+    return f"seat {name}" + (f" ({role})" if role else "")

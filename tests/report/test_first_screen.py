@@ -11,7 +11,7 @@ import sim
 from sim.analysis.estimates import Estimate
 from sim.loading.registry import find_game
 from sim.report import charts, fonts, words
-from sim.report.balance.headlines import where
+from sim.report.balance.scope import where
 from sim.report.page import Intervals
 from sim.report.titles import change_in_words
 from tests.helpers import answer, evenhand, refusal

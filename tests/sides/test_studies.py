@@ -24,7 +24,7 @@ def problems(findings):
 def test_a_strong_role_is_named_with_the_levels_of_play_and_mended():
     findings, page = study(FACTIONS, rules={"bonus": 3}, margin=0.1)
     assert "roles" in problems(findings) and "seats" not in problems(findings)
-    assert findings["roles"]["sentence"].startswith("Role elf is too strong with")
+    assert findings["roles"]["sentence"].startswith("Role elf is too strong. With")
     assert "shows with usual play (random) and strong play (follower)." in findings["roles"]["sentence"]
     assert findings["change"]["sentence"].startswith("Set “bonus” to ")
     assert "The widest matchup: elf" in page

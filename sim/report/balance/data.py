@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from sim.report.balance.parts import PARTS
+from sim.report.balance.parts import PARTS, statement_of
 from sim.studies.balance.claims import Claim, Measure, Retest
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.study import BalanceStudy
@@ -26,6 +26,7 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
         "too_slow": study.too_slow,
         "unasked": study.unasked,
         "look_up": [asdict(lookup) for lookup in study.lookups],
+        "tables": [{"play": own.level, **asdict(own.summary)} for own in study.scenarios],
     }
     for part in PARTS.values():
         data |= part.data(study.answers.get(part.question))
@@ -33,12 +34,12 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
 
 
 def _finding(finding: Finding, study: BalanceStudy) -> dict[str, Any]:
-    part = PARTS[finding.question]
+    part, statement = PARTS[finding.question], statement_of(finding, study)
     data: dict[str, Any] = {
         "question": finding.question,
         "verdict": finding.verdict,
-        "headline": part.headline_of(finding, study),
-        "sentence": part.sentence_of(finding),
+        "headline": statement.short,
+        "sentence": statement.long,
         "about": finding.about,
     }
     if finding.side_claims:

@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from sim.report import words
-from sim.report.balance.headlines import LEVELS
-from sim.report.balance.part import PLAIN_VERDICTS
-from sim.report.balance.parts import PARTS, change
+from sim.report.balance.parts import PARTS, statement_of
+from sim.report.balance.scope import LEVELS
 from sim.report.input_notes import around_notes
 from sim.report.page import Block, Callout, Checklist, Figure, Heading, Spotlight, figures_among
 from sim.report.players import described
+from sim.report.statement import Statement
 from sim.report.titles import spaced
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.questions.change import Advice, NoCure
 from sim.studies.balance.study import BalanceStudy
 
 MOST_SPOTLIGHTS = 3
 NO_TIME = "There was no time to ask: that takes a longer --budget."
+_PLAIN_VERDICTS = {"fair": "sound", "unfair": "problem", "undecided": "undecided"}
 
 
 def front_blocks(study: BalanceStudy) -> list[Block]:
@@ -40,10 +40,8 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
         is_open = any(line.tone == "undecided" for line in lines.values())
         caveat = ", but not every question could be decided" if is_open else ""
         blocks.append(f"No problem was found{caveat}.")
-    for advice in study.findings:
-        if isinstance(advice, Advice | NoCure):
-            headline, price = change.headline(advice, study), change.price(advice, study)
-            blocks.append(Callout("what to change", "", headline, price, "change", is_headline=True))
+    for advice in (statement_of(finding, study) for finding in study.findings if finding.is_advice):
+        blocks.append(Callout("what to change", "", advice.short, advice.aside, "change", is_headline=True))
     if others := [replace(line, detail="") for name, line in lines.items() if name not in mattering]:
         blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
     return around_notes(
@@ -52,7 +50,7 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
 
 
 def _one_a_question(study: BalanceStudy) -> dict[str, Finding]:
-    """The worst of each. Its headline says where it holds. The ranking of the players is told further on."""
+    """The worst of each, which says where it holds. The ranking of the players is told further on."""
     worst: dict[str, Finding] = {}
     for finding in study.findings:
         if not finding.is_advice and finding.question != "players":
@@ -60,31 +58,37 @@ def _one_a_question(study: BalanceStudy) -> dict[str, Finding]:
     return worst
 
 
+def mark_of(statement: Statement, study: BalanceStudy) -> tuple[str, str]:
+    """The badge and the tone. Nothing is called sound by players who are no better than random."""
+    if statement.verdict == "fair" and not study.beats_random:
+        return "with these players", ""
+    tone = statement.verdict or ""
+    return statement.badge or _PLAIN_VERDICTS[tone], tone
+
+
 def _line(finding: Finding, study: BalanceStudy) -> Callout:
-    part = PARTS[finding.question]
-    badge, tone = PLAIN_VERDICTS[finding.verdict], str(finding.verdict)
-    if finding.verdict != "unfair" and (word := part.notable(finding, study)):
-        badge, tone = word, "notable"
-    elif tone == "fair" and not study.beats_random:
-        badge, tone = "with these players", ""
+    statement = statement_of(finding, study)
+    # The first screen has the same few badges for every question.
+    badge, tone = mark_of(replace(statement, badge=""), study)
+    if statement.notable:
+        badge, tone = statement.notable, "notable"
     claims = finding.side_claims if tone == "notable" and finding.side_claims else finding.claims
     doubts = [spaced(name) for claim in claims.values() if claim.ledger for name in claim.ledger.depends_on]
     named = [f"“{name}”" for name in dict.fromkeys(doubts)]
     shown = [*named[:2], f"{len(named) - 2} more"] if len(named) > 3 else named
     detail = f"It depends on what was assumed for {words.listed(shown)}." if named else ""
-    return Callout(badge, tone, part.headline_of(finding, study), detail, part.anchor)
+    return Callout(badge, tone, statement.short, detail, PARTS[finding.question].anchor)
 
 
 def _picture(finding: Finding, study: BalanceStudy) -> Figure | None:
     part = PARTS[finding.question]
-    if part.picture:
-        return part.picture(finding, study)
-    return next(iter(figures_among(part.blocks(study.answers[part.question], study))), None)
+    evidence = figures_among(part.blocks(study.answers[part.question], study))
+    return statement_of(finding, study).figure or next(iter(evidence), None)
 
 
 def _warnings(study: BalanceStudy) -> list[Block]:
     texts = [
-        PARTS["players"].headline(own, study)
+        statement_of(own, study).short
         for own in study.findings
         if own.question == "players" and not study.beats_random
     ]

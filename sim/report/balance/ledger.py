@@ -3,7 +3,7 @@
 from sim.model.scoring import Unit
 from sim.report import words
 from sim.report.balance.part import SideClaim
-from sim.report.balance.parts import PARTS
+from sim.report.balance.parts import PARTS, statement_of
 from sim.report.page import Block, Figure, Grid, Intervals, Section
 from sim.studies.balance.claims import Claim, Ledger, Measure, Retest
 from sim.studies.balance.findings import Finding
@@ -33,7 +33,7 @@ def ledger_section(study: BalanceStudy) -> Section:
             "if every reading clearly leaves the verdict as it is. A reading that changed no game does not "
             "count.",
             *lookup_blocks(study),
-            *(figure for claim in retested if (figure := _figure(*claim))),
+            *(figure for claim in retested if (figure := _figure(*claim, study))),
         ]
     if study.lacks_retests:
         blocks.insert(0, "Time ran out before every finding was retested, which takes a longer --budget.")
@@ -71,12 +71,12 @@ def _shift(lookup: Lookup) -> str:
     return words.plain_distance(float(f"{lookup.shift:.2g}"), Unit(lookup.unit)) if lookup.shift else ""
 
 
-def _figure(finding: Finding, name: str, claim: Claim[Measure]) -> Figure | None:
+def _figure(finding: Finding, name: str, claim: Claim[Measure], study: BalanceStudy) -> Figure | None:
     if not ((ledger := claim.ledger) and ledger.own):
         return None
-    part, own = PARTS[finding.question], ledger.own.estimate
-    side = part.side_claims.get(name)
-    axis, scale = (side and side.axis) or part.axis(finding), words.scale_of(ledger.own.unit)
+    statement, own = statement_of(finding, study), ledger.own.estimate
+    side = PARTS[finding.question].side_claims.get(name)
+    axis, scale = (side and side.axis) or statement.axis, words.scale_of(ledger.own.unit)
     named = {f"{retest.parameter}={retest.reading}": retest for retest in ledger.retests}
     measured = [(label, r.measure.estimate) for label, r in named.items() if r.measure and r.changes_games]
     furthest = sorted(measured, key=lambda row: -abs(row[1].value - own.value))[:MOST_DRAWN]
@@ -88,7 +88,7 @@ def _figure(finding: Finding, name: str, claim: Claim[Measure]) -> Figure | None
     if len(furthest) < len(measured):
         note += f" The {len(furthest)} readings that move it most are drawn; the table has all."
     standing = standing_sentence(claim)
-    title = _side_standing(side, standing) if side else f"{part.title} {standing}"
+    title = _side_standing(side, standing) if side else f"{statement.claim}. {standing}"
     plot = Intervals(rows, axis, scale, [(ledger.own.limit, "Limit")], [OWN])
     return Figure(title, plot, Grid(["Reading", axis, "Verdict"], numbers), note)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sim.report import words
 from sim.report.assumptions import assumption_blocks
-from sim.report.balance.front import NO_TIME, front_blocks
+from sim.report.balance.front import NO_TIME, front_blocks, mark_of
 from sim.report.balance.ledger import ledger_section, standings
-from sim.report.balance.parts import PARTS
+from sim.report.balance.parts import PARTS, statement_of
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.players import described
 from sim.report.replay_page import ExampleGame, example_links
@@ -15,10 +15,6 @@ from sim.report.titles import game_title
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.settling import Need
 from sim.studies.balance.study import BalanceStudy
-
-
-def sentence(finding: Finding) -> str:
-    return PARTS[finding.question].sentence_of(finding)
 
 
 def _findings_in_full(question: str, study: BalanceStudy) -> list[Block]:
@@ -32,12 +28,10 @@ def _findings_in_full(question: str, study: BalanceStudy) -> list[Block]:
 
 
 def _callout(finding: Finding, need: Need | None, study: BalanceStudy) -> Callout:
-    part, tone = PARTS[finding.question], "" if finding.is_advice else finding.verdict
-    badge = part.badge(finding)
-    if tone == "fair" and not study.beats_random:
-        badge, tone = "with these players", ""
+    statement = statement_of(finding, study)
+    badge, tone = mark_of(statement, study)
     detail = " ".join(filter(None, [_settling(need) if need else "", standings(finding)]))
-    return Callout(badge, tone, sentence(finding), detail)
+    return Callout(badge, tone, statement.long, detail)
 
 
 def _settling(need: Need) -> str:

@@ -7,8 +7,8 @@ from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import words
 from sim.report.cards import sentences, table
-from sim.report.cards.headlines import fix_headline, headline
 from sim.report.cards.legend import reading_blocks, units_sentence
+from sim.report.cards.statements import card_statement, fix_statement
 from sim.report.input_notes import around_notes
 from sim.report.page import Block, Callout, Command, Grid, Heading, Page, Section, left_out
 from sim.report.titles import game_title
@@ -82,9 +82,8 @@ def _answer(study: CardStudy) -> list[Block]:
     """The worst cards, each in a line, and what to change."""
     told, untold = _problems(study)
     blocks: list[Block] = [*_warnings(study), sentences.counts_sentence(study)]
-    for row in told:
-        twins = f"The same goes for {words.few_of(row.identical_to)}." if row.identical_to else ""
-        blocks.append(Callout(row.verdict, "unfair", headline(study, row), twins, is_headline=True))
+    for card in (card_statement(study, row) for row in told):
+        blocks.append(Callout(card.badge, "unfair", card.short, card.aside, is_headline=True))
     for verdict in ("strong", "weak", "dead"):
         if others := [row.name for row in untold if row.verdict == verdict]:
             blocks.append(f"Also {verdict}: {words.few_of(others)}.")
@@ -92,10 +91,11 @@ def _answer(study: CardStudy) -> list[Block]:
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
     for row in told:
         if row.fix:
-            advice, evidence = fix_headline(row, row.fix), sentences.fix_evidence(study, row, row.fix)
+            fix = fix_statement(study, row, row.fix)
+            detail = f"{fix.evidence} To try it, add this to any command:"
             flags = [word for setting in row.fix.settings for word in ("--set", setting)]
             blocks += [
-                Callout("what to change", "", advice, evidence, is_headline=True),
+                Callout(fix.badge, "", fix.short, detail, is_headline=True),
                 Command(command_line(flags)),
             ]
     if unfixed := [row.name for row in told if row.fixes_tried is not None and not row.fix]:
@@ -120,7 +120,7 @@ def _left_open(study: CardStudy) -> list[Block]:
 def _evidence(study: CardStudy) -> list[Block]:
     problems = _without_twins([row for row in study.cards if row.is_a_problem])
     callouts = [
-        Callout(row.verdict, "unfair", sentences.sentence(study, row), sentences.further_evidence(row))
+        card_statement(study, row).callout(sentences.further_evidence(row))
         for row in problems[:MOST_EXPLAINED]
     ]
     return [*callouts, *left_out(len(problems) - MOST_EXPLAINED, "the table has all")]

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from sim.analysis.estimates import Estimate
-from sim.inputs.files import PLAYER_SUFFIX
+from sim.analysis.estimates import Estimate, Verdict
 from sim.report import words
 from sim.report.players import described
 from sim.studies.cards.face_value import BARGAIN
@@ -11,7 +10,13 @@ from sim.studies.cards.findings import CardRow, CardStudy
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
 
-TONES = {"strong": "unfair", "weak": "unfair", "dead": "unfair", "undecided": "undecided", "fine": "fair"}
+TONES: dict[str, Verdict] = {
+    "strong": "unfair",
+    "weak": "unfair",
+    "dead": "unfair",
+    "undecided": "undecided",
+    "fine": "fair",
+}
 _REMARKS = {
     "staple": "A staple: most players need it",
     "dearer": "Dearer than its peers, and priced in line",
@@ -58,7 +63,7 @@ def signed(worth: float, unit: str | None) -> str:
     return f"{value:+.{decimals}f}".replace("-", "−") if round(value, decimals) else "0"
 
 
-def _effect(study: CardStudy, estimate: Estimate) -> str:
+def effect(study: CardStudy, estimate: Estimate) -> str:
     """A verb and its size, since a signed figure is easily misread where the lowest score wins."""
     if estimate.low < 0 < estimate.high:
         return f"makes no clear difference: {amount(study, estimate)}"
@@ -94,60 +99,6 @@ def remark(row: CardRow) -> str:
     return ". ".join(remarks)
 
 
-def sentence(study: CardStudy, row: CardRow) -> str:
-    """What was measured of one card."""
-    if row.swing or row.unanswered:
-        return _of_turned_up(study, row)
-    if row.worth is None:
-        if row.verdict == "dead":
-            return f"{row.name} was never on offer, so it may cost more than anyone can pay."
-        return f"{row.name} was not measured. {remark(row)}."
-    usual = (
-        ""
-        if row.typical_worth is None
-        else f" The usual figure for those like it is {signed(row.typical_worth, study.unit)}."
-    )
-    if row.method == "deal":
-        subject = f"a card of the sort “{row.name}”" if row.sort == "group" else row.name
-        return f"Being dealt {subject}, and not another card, {_effect(study, row.worth)}.{usual}"
-    deed = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}"
-    parts = [f"{deed} at the first chance, rather than never, {_effect(study, row.worth)}.{usual}"]
-    if row.taken:
-        takers = share(row.taken) if row.taken.value else "none"
-        parts.append(f"Of the players who could take it, {takers} did.")
-    if row.adapted_loss:
-        parts.append(
-            f"A player who has learned to do without it still loses {amount(study, row.adapted_loss)}."
-        )
-    elif row.barred_loss and row.verdict == "strong" and row.barred_loss.value > row.worth.value:
-        parts.append(f"A player who is barred from it loses {amount(study, row.barred_loss)}.")
-    if row.reason == "never better":
-        parts.append("It did not help in any game, even with players who tried things at random.")
-    return " ".join(parts)
-
-
-def turned_up_name(row: CardRow) -> str:
-    """Such a card's name may be a single letter, so its kind is told too."""
-    return (
-        f"The {row.kind} “{row.name}”" if row.kind and row.kind not in row.name else words.capital(row.name)
-    )
-
-
-def _of_turned_up(study: CardStudy, row: CardRow) -> str:
-    parts = []
-    if row.swing:
-        swing = f"swings its round by {words.amount(row.swing, study.score_unit)}"
-        if row.typical_swing is not None:
-            swing += f", where the others’ usual swing is {row.typical_swing:.2g}"
-        parts.append(swing)
-    if row.unanswered and row.unanswered.value >= 0.005:
-        parts.append(f"goes unanswered {share(row.unanswered)} of the time")
-    text = f"{turned_up_name(row)} {', and '.join(parts) or 'is nearly always answered'}."
-    if row.decides and row.verdict == "strong":
-        text += f" In {share(row.decides)} of its rounds, that changes who is ahead at the end."
-    return text
-
-
 def change(fix: Fix) -> str:
     return f"{fix.column.replace('_', ' ')} {fix.old:g} → {fix.new:g}"
 
@@ -173,20 +124,6 @@ def further_evidence(row: CardRow) -> str:
     return " ".join(parts)
 
 
-def fix_evidence(study: CardStudy, row: CardRow, fix: Fix) -> str:
-    is_learned = study.training_games or study.player.endswith(PLAYER_SUFFIX)
-    parts = [
-        f"{'A retrained player' if is_learned else 'The same player'} then finds it fine, on fresh deals."
-    ]
-    if row.worth and fix.worth:
-        was, now = (signed(own.value, study.unit) for own in (row.worth, fix.worth))
-        parts.append(f"Its worth goes from {was} to {now}.")
-    if fix.same_as:
-        parts.append(f"But that makes it the same card as {fix.same_as}, so you may prefer to cut it.")
-    parts.append("Study the changed game afresh, since a new player may judge otherwise.")
-    return " ".join([*parts, "To try it, add this to any command:"])
-
-
 def group_sentences(study: CardStudy) -> list[str]:
     """For each way of grouping the cards, its best and worst group."""
     by_kind: dict[str, list[tuple[str, Estimate]]] = {}
@@ -197,7 +134,7 @@ def group_sentences(study: CardStudy) -> list[str]:
     for kind, groups in by_kind.items():
         (best, most), (worst, least) = (pick(groups, key=lambda own: own[1].value) for pick in (max, min))
         found.append(
-            f"By {kind}, being dealt “{best}” {_effect(study, most)}, and “{worst}” {_effect(study, least)}."
+            f"By {kind}, being dealt “{best}” {effect(study, most)}, and “{worst}” {effect(study, least)}."
             if most.low > least.high
             else f"By {kind}, no group is clearly worth more than another."
         )

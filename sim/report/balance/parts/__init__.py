@@ -1,11 +1,49 @@
-"""Each question's part of the report, from the module of the same name."""
+"""Each question's part of the report."""
 
-from importlib import import_module
 from typing import Any
 
 from sim.report.balance.part import Part
-from sim.studies.balance.questions import QUESTIONS
+from sim.report.balance.parts import (
+    cards,
+    change,
+    components,
+    difficulty,
+    endings,
+    exploit,
+    gaps,
+    leader,
+    players,
+    set_up,
+    skill,
+    stalls,
+    strategy,
+    ties,
+)
+from sim.report.statement import Statement
+from sim.studies.balance.findings import Finding
+from sim.studies.balance.study import BalanceStudy
 
-PARTS: dict[str, Part[Any]] = {
-    question.name: import_module(f"{__name__}.{question.name}").PART for question in QUESTIONS
-}
+# In the order of the page's sections.
+_LISTED: list[Part[Any]] = [
+    players.PART,
+    difficulty.PART,
+    gaps.TEAMS,
+    gaps.SEATS,
+    gaps.ROLES,
+    skill.PART,
+    set_up.PART,
+    strategy.PART,
+    exploit.PART,
+    cards.PART,
+    leader.PART,
+    endings.PART,
+    stalls.PART,
+    ties.PART,
+    components.PART,
+    change.PART,
+]
+PARTS = {part.question.name: part for part in _LISTED}
+
+
+def statement_of(finding: Finding, study: BalanceStudy) -> Statement:
+    return PARTS[finding.question].statement(finding, study)

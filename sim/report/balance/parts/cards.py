@@ -1,39 +1,53 @@
 """The cards in a balance report."""
 
+from dataclasses import replace
+
 from sim.report import figures, words
 from sim.report.balance.part import Part
 from sim.report.cards import page, sentences
 from sim.report.cards.data import cards_data
-from sim.report.cards.headlines import headline as card_headline
+from sim.report.cards.statements import card_statement
 from sim.report.page import Block, Figure
+from sim.report.statement import Statement
 from sim.studies.balance.questions import cards
 from sim.studies.balance.study import BalanceStudy
+from sim.studies.cards.findings import CardRow, CardStudy
 
 MOST_DRAWN = 5
 
 
-def sentence(finding: cards.CardsFinding) -> str:
-    study = finding.study
+def state(finding: cards.CardsFinding, study: BalanceStudy) -> Statement:
+    """Where any card stands out, it opens as the card study's statement on the worst one does."""
+    judged, problems = finding.study, [row for row in finding.study.cards if row.is_a_problem]
+    haste = ", with little time for its player to learn" if judged.training_games else ""
+    evidence = (
+        f"{sentences.counts_sentence(judged)} This was a first look{haste}: `evenhand cards` takes a "
+        "thorough one."
+    )
+    if finding.verdict == "fair":
+        return Statement("fair", "No card or option stands out", evidence)
+    if not problems:
+        count = sum(row.verdict == "undecided" for row in judged.cards)
+        claim = f"A first look left {count:,} of {len(judged.cards):,} cards and options undecided"
+        return Statement(finding.verdict, claim, evidence)
     flagged = {
-        verdict: [row.name for row in study.cards if row.is_a_problem and row.verdict == verdict]
+        verdict: [row.name for row in problems if row.verdict == verdict]
         for verdict in ("strong", "weak", "dead")
     }
     named = "; ".join(f"{verdict}: {words.few_of(names)}" for verdict, names in flagged.items() if names)
-    start = {
-        "unfair": f"Some cards or options stand out ({named})",
-        "undecided": "It is undecided whether any card or option stands out",
-        "fair": "No card or option stands out",
-    }[finding.verdict]
-    haste = ", with little time for its player to learn" if study.training_games else ""
-    return (
-        f"{start}. {sentences.counts_sentence(study)} This was a first look{haste}: `evenhand cards` takes a "
-        "thorough one."
+    others = len(problems) - 1
+    return replace(
+        card_statement(judged, problems[0]),
+        verdict=finding.verdict,
+        evidence=f"Some cards or options stand out ({named}). {evidence}",
+        sequel={0: "", 1: "One more stands out."}.get(others, f"{others:,} more stand out."),
+        badge="",
+        figure=_picture(judged, problems),
     )
 
 
-def picture(finding: cards.CardsFinding, study: BalanceStudy) -> Figure | None:
+def _picture(judged: CardStudy, problems: list[CardRow]) -> Figure | None:
     """The worst card, beside the other flagged ones that are measured in the same way."""
-    judged, problems = finding.study, [row for row in finding.study.cards if row.is_a_problem]
     measure, axis, scale = "worth", sentences.worth_axis(judged), sentences.scale_of(judged)
     if problems[0].method == "turn-up":
         is_dead = problems[0].verdict == "dead"
@@ -52,24 +66,10 @@ def blocks(answer: cards.CardsAnswer, study: BalanceStudy) -> list[Block]:
     return [block for finding in answer.findings for block in page.brief_blocks(finding.study)]
 
 
-def headline(finding: cards.CardsFinding, study: BalanceStudy) -> str:
-    problems = [row for row in finding.study.cards if row.is_a_problem]
-    if finding.verdict == "fair":
-        return "No card or option stands out."
-    if not problems:
-        count = sum(row.verdict == "undecided" for row in finding.study.cards)
-        return f"A first look left {count:,} of {len(finding.study.cards):,} cards and options undecided."
-    others = len(problems) - 1
-    more = f"{others:,} more stand out." if others > 1 else "One more stands out."
-    return card_headline(finding.study, problems[0], more if others else "")
-
-
 PART = Part(
     question=cards.QUESTION,
     title="Is any card too strong, weak or dead?",
-    sentence=sentence,
-    headline=headline,
-    picture=picture,
+    state=state,
     blocks=blocks,
     not_asked=f"They were not tried, which takes --games {cards.FEWEST_GAMES} or more.",
     finding_data=lambda finding: {"cards": cards_data(finding.study)["cards"]},

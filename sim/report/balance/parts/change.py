@@ -7,34 +7,53 @@ from sim.inputs.shell import command_line
 from sim.inputs.syntax import format_value
 from sim.model.parameters import Values
 from sim.report import comparison, words
-from sim.report.balance.headlines import by_verdict, where
 from sim.report.balance.part import Part, SideClaim
-from sim.report.balance.parts import stalls, ties
+from sim.report.balance.scope import where
+from sim.report.endings import STALLS_AXIS, TIES_AXIS
 from sim.report.page import Block, Command, Grid
+from sim.report.statement import Statement
 from sim.report.terms import Term, Terms, gap_term, result_term
-from sim.report.titles import change_in_words, fitting
+from sim.report.titles import change_in_words
 from sim.results.variant_summary import VariantSummary
 from sim.studies.balance.questions import change
 from sim.studies.balance.study import BalanceStudy
 
 # A smaller change in length is not worth a designer's attention.
 NOTABLE_LENGTH = 0.02
-_WITHIN = {"fair": "within", "unfair": "still beyond", "undecided": "which may or may not be within"}
+# By the verdict after the change: in the evidence, and on the first screen.
+_HOW_FAR = {
+    "fair": ("within", ""),
+    "unfair": ("still beyond", ", which is not enough"),
+    "undecided": ("which may or may not be within", ", which may not be enough"),
+}
+# A side effect that rises: in the evidence, and on the first screen.
+_SIDE_EFFECTS = {"ties": ("shared wins go", "end in a tie"), "stalls": ("stalls go", "never finish")}
 
 
-def sentence(finding: change.Advice | change.NoCure) -> str:
-    if isinstance(finding, change.NoCure):
-        return _no_cure(finding)
-    goal, term = finding.mends.goal, _term(finding)
-    before, after = (
-        term.value(change.measured(summary, goal)) for summary in (finding.before, finding.after)
-    )
-    does = f"narrows the gap between the {finding.mends.question}" if term.is_gap else f"moves {term.subject}"
-    return (
-        f"{change_in_words(finding.changes, finding.parameters)}. With {finding.about}, that "
-        f"{does} from {before} to {after}, "
-        f"{_WITHIN[finding.verdict]} the {'margin' if term.is_gap else 'target'}. {_costs(finding)} "
-        f"It was chosen from {words.counted(finding.tried, 'change')} tried."
+def state(finding: change.Advice | change.NoCure, study: BalanceStudy) -> Statement:
+    return _advice(finding, study) if isinstance(finding, change.Advice) else _no_cure(finding)
+
+
+def _advice(advice: change.Advice, study: BalanceStudy) -> Statement:
+    term, (within, enough) = _term(advice), _HOW_FAR[advice.verdict]
+    before, after = (change.measured(own, advice.mends.goal) for own in (advice.before, advice.after))
+    subject = f"the gap between the {advice.mends.question}" if term.is_gap else term.subject
+    rough = words.rough_distance if term.is_gap else words.rough_level
+    place = where([advice.mends.scenario], study.scenarios).strip()
+    costs, rough_costs = _costs(advice)
+    return Statement(
+        None,
+        change_in_words(advice.changes, advice.parameters),
+        f"With {advice.about}, that takes {subject} from {term.value(before)} to {term.value(after)}, "
+        f"{within} the {'margin' if term.is_gap else 'target'}. {costs} "
+        f"It was chosen from {words.counted(advice.tried, 'change')} tried.",
+        nameless_claim=f"Change {words.counted(len(advice.changes), 'rule')}, as the details say",
+        aside=(
+            f"{f'{words.capital(place)}, that' if place else 'That'} takes {subject} from "
+            f"{rough(before, term.unit)} to {rough(after, term.unit)}{enough}. {rough_costs}"
+        ),
+        badge="advice",
+        axis=term.axis,
     )
 
 
@@ -47,24 +66,28 @@ def _term(finding: change.Advice | change.NoCure) -> Term:
     )
 
 
-def _no_cure(finding: change.NoCure) -> str:
-    goal, term = finding.mends.goal, _term(finding)
-    now, helps = term.value(change.measured(finding.before, goal)), "narrows" if term.is_gap else "mends"
-    state = (
-        f"the best and worst {finding.mends.question} are {now} apart"
-        if term.is_gap
-        else f"{term.subject} is {now}"
+def _no_cure(finding: change.NoCure) -> Statement:
+    goal, term, among = finding.mends.goal, _term(finding), finding.mends.question
+    now, tried = (
+        term.value(change.measured(finding.before, goal)),
+        words.counted(finding.tried, "small rule change"),
     )
-    text = (
-        f"No cure was found: with {finding.about}, {state}. Of "
-        f"{words.counted(finding.tried, 'small rule change')} tried, none clearly {helps} that"
-    )
-    if not (costly := finding.too_costly):
-        return f"{text}. {_hope(finding)}".strip()
-    costs = [_level(name, finding.before, costly) for name in change.broken_limits(finding.before, costly)]
-    return (
-        f"{text}, except by more draws or stalls. {costly.name} brings it to "
-        f"{term.value(change.measured(costly, goal))}, but {words.listed(costs)}."
+    standing = f"the best and worst {among} are {now} apart" if term.is_gap else f"{term.subject} is {now}"
+    cure = f"even the {among}" if term.is_gap else "bring the game to its target"
+    gist, remark = f"of {tried} tried, none was shown to {cure}", _hope(finding)
+    if costly := finding.too_costly:
+        costs = [_rise(name, finding.before, costly) for name in change.broken_limits(finding.before, costly)]
+        gist += " without more ties or stalls"
+        reached = term.value(change.measured(costly, goal))
+        remark = f"The change {costly.name} brings it to {reached}, but {words.listed(costs)}."
+    return Statement(
+        None,
+        "No cure was found",
+        f"With {finding.about}, {standing}. {words.capital(gist)}. {remark}".strip(),
+        gists=[gist],
+        aside=_hope(finding),
+        badge="advice",
+        axis=term.axis,
     )
 
 
@@ -84,20 +107,25 @@ def _change_in_length(advice: change.Advice) -> str:
     )
 
 
-def _costs(advice: change.Advice) -> str:
+def _costs(advice: change.Advice) -> tuple[str, str]:
+    """In the evidence, and on the first screen."""
     before, after, costs = advice.before, advice.after, []
     if change_in_length := _change_in_length(advice):
         lengths = f"{after.length.value:,.1f} {advice.length_unit} against {before.length.value:,.1f}"
-        costs.append(f"play is {change_in_length} ({lengths})")
-    costs += [_level(name, before, after) for name in advice.side_effects]
+        costs.append((f"play is {change_in_length} ({lengths})", f"play is {change_in_length}"))
+    for name in advice.side_effects:
+        rough = f"{words.rough_percent(getattr(after, name))} of games {_SIDE_EFFECTS[name][1]}"
+        costs.append((_rise(name, before, after), rough))
     if not costs:
-        added = "stalls" if after.together or after.scoring.is_for_points else "ties or stalls"
-        return f"It adds no clear {added}, and no clear change in length of {NOTABLE_LENGTH:.0%} or more."
-    return f"With it, {words.listed(costs)}."
+        added = "ties or stalls" if after.scoring.minds_ties else "stalls"
+        none = f"It adds no clear {added}, and no clear change in length of {NOTABLE_LENGTH:.0%} or more."
+        return none, none
+    in_full, roughly = zip(*costs, strict=True)
+    return f"With it, {words.listed(in_full)}.", f"With it, {words.listed(roughly)}."
 
 
-def _level(name: str, before: VariantSummary, after: VariantSummary) -> str:
-    rising = {"ties": "shared wins go", "stalls": "stalls go"}[name]
+def _rise(name: str, before: VariantSummary, after: VariantSummary) -> str:
+    rising, _ = _SIDE_EFFECTS[name]
     return (
         f"{rising} from {words.plain_percent(getattr(before, name).value)} to "
         f"{words.percent(getattr(after, name))}, where the limit is "
@@ -149,39 +177,6 @@ def _as_flags(changes: Values) -> str:
     return command_line([word for setting in settings for word in ("--set", setting)])
 
 
-def headline(finding: change.Advice | change.NoCure, study: BalanceStudy) -> str:
-    if isinstance(finding, change.Advice):
-        rules = words.counted(len(finding.changes), "rule")
-        advice = change_in_words(finding.changes, finding.parameters)
-        return fitting(f"{advice}.", f"Change {rules}, as the details say.")
-    cure = f"even the {finding.mends.question}" if _term(finding).is_gap else "bring the game to its target"
-    cost = " without more ties or stalls" if finding.too_costly else ""
-    return f"Of {words.counted(finding.tried, 'small rule change')} tried, none was shown to {cure}{cost}."
-
-
-def price(advice: change.Advice | change.NoCure, study: BalanceStudy) -> str:
-    """What the change does, and what it costs; or where there is none, what may yet be one."""
-    if isinstance(advice, change.NoCure):
-        return _hope(advice)
-    term = _term(advice)
-    rough = words.rough_distance if term.is_gap else words.rough_level
-    was, now = (
-        rough(change.measured(own, advice.mends.goal), term.unit) for own in (advice.before, advice.after)
-    )
-    subject = f"the gap between the {advice.mends.question}" if term.is_gap else term.subject
-    place = where([advice.mends.scenario], study.scenarios).strip()
-    start = f"{words.capital(place)}, that" if place else "That"
-    enough = by_verdict(advice, "", ", which is not enough", ", which may not be enough")
-    costs = [f"play is {length}"] if (length := _change_in_length(advice)) else []
-    endings = {"ties": "end in a tie", "stalls": "never finish"}
-    costs += [
-        f"{words.rough_percent(getattr(advice.after, name))} of games {endings[name]}"
-        for name in advice.side_effects
-    ]
-    cost = f"With it, {words.listed(costs)}." if costs else "No price was found in length, ties or stalls."
-    return f"{start} takes {subject} from {was} to {now}{enough}. {cost}"
-
-
 def _hope(finding: change.NoCure) -> str:
     if not finding.hopeful:
         return ""
@@ -194,13 +189,10 @@ def _hope(finding: change.NoCure) -> str:
 PART = Part(
     question=change.QUESTION,
     title="What should change?",
-    axis=lambda finding: _term(finding).axis,
-    sentence=sentence,
-    headline=headline,
-    badge=lambda finding: "advice",
+    state=state,
     side_claims={
-        "ties": SideClaim("The share of ties that it leads to", ties.AXIS),
-        "stalls": SideClaim("The share of stalls that it leads to", stalls.AXIS),
+        "ties": SideClaim("The share of ties that it leads to", TIES_AXIS),
+        "stalls": SideClaim("The share of stalls that it leads to", STALLS_AXIS),
     },
     blocks=blocks,
     data=lambda answer: {"changes": [asdict(summary) for summary in answer.summaries] if answer else []},

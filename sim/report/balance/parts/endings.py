@@ -6,6 +6,7 @@ from typing import Any
 from sim.report import figures, words
 from sim.report.balance.part import Part, level_name
 from sim.report.curves import progression_figures
+from sim.report.endings import has_ties
 from sim.report.page import Block, Grid
 from sim.studies.balance.questions import endings
 from sim.studies.balance.study import BalanceStudy
@@ -23,13 +24,12 @@ def blocks(answer: endings.EndingsAnswer, study: BalanceStudy) -> list[Block]:
         shown.append(
             figures.histogram_figure("The winner’s lead in score", answer.winning_lead, study.game.score_unit)
         )
-    has_ties = not (summary.together or summary.undeclared_teams)
     rows = [
         [
             str(s.summary.players),
             level_name(s),
             words.figure(s.summary.length),
-            *([words.percent(s.summary.ties)] if has_ties else []),
+            *([words.percent(s.summary.ties)] if has_ties(summary) else []),
             words.percent(s.summary.stalls),
         ]
         for s in study.scenarios
@@ -38,10 +38,10 @@ def blocks(answer: endings.EndingsAnswer, study: BalanceStudy) -> list[Block]:
         "Players",
         "Play",
         f"Length ({profile.length_unit})",
-        *(["Shared wins"] if has_ties else []),
+        *(["Shared wins"] if has_ties(summary) else []),
         "Stalls",
     ]
-    shown += [*progression_figures(profile, summary.scoring.is_together), *figures.game_figures(profile)]
+    shown += [*progression_figures(profile, summary.scoring), *figures.game_figures(profile)]
     return [text, Grid(header, rows, "Every scenario", folded=True), *shown]
 
 

@@ -1,21 +1,28 @@
 """Runaway leaders in the report."""
 
 from sim.report import figures, words
-from sim.report.balance.headlines import by_verdict, where_found
-from sim.report.balance.part import Part, limit_figure, opening
+from sim.report.balance.part import Part, limit_figure
+from sim.report.balance.scope import where_found
 from sim.report.page import Block
+from sim.report.statement import Statement, claim_for
 from sim.studies.balance.questions import leader
 from sim.studies.balance.study import BalanceStudy
 
 AXIS = "Half-way leader’s win share (%)"
 
 
-def sentence(finding: leader.LeaderFinding) -> str:
+def state(finding: leader.LeaderFinding, study: BalanceStudy) -> Statement:
     measure = finding.claim.measure
-    start = opening(finding, "The leader can be caught", "The leader runs away", "the leader runs away")
-    return (
-        f"{start}: with {finding.about}, whoever leads alone at half-way wins "
-        f"{words.percent(measure.estimate)}; we count over {words.plain_percent(measure.limit)} as too often."
+    return Statement(
+        finding.verdict,
+        claim_for(
+            finding.verdict, "The leader can be caught", "The leader runs away", "the leader runs away"
+        ),
+        f"With {finding.about}, whoever leads alone at half-way wins {words.percent(measure.estimate)}; we "
+        f"count over {words.plain_percent(measure.limit)} as too often.",
+        where=where_found(finding, study),
+        gists=[f"whoever leads at half-way wins {words.rough_percent(measure.estimate)} of the time"],
+        axis=AXIS,
     )
 
 
@@ -32,20 +39,10 @@ def blocks(answer: leader.LeaderAnswer, study: BalanceStudy) -> list[Block]:
     return [text, *shown]
 
 
-def headline(finding: leader.LeaderFinding, study: BalanceStudy) -> str:
-    start = by_verdict(finding, "The leader can be caught", "The leader runs away", "The leader may run away")
-    return (
-        f"{start}{where_found(finding, study)}: whoever leads at half-way wins "
-        f"{words.rough_percent(finding.claim.measure.estimate)} of the time."
-    )
-
-
 PART = Part(
     question=leader.QUESTION,
     title="Does the leader run away?",
-    axis=lambda finding: AXIS,
-    sentence=sentence,
-    headline=headline,
+    state=state,
     blocks=blocks,
     not_asked="Scores say nothing until the end.",
 )

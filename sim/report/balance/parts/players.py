@@ -4,30 +4,43 @@ from dataclasses import asdict
 from typing import Any
 
 from sim.report import strength, words
-from sim.report.balance.headlines import way_in_quotes
-from sim.report.balance.part import Part, meeting_words
+from sim.report.balance.meetings import (
+    meeting_words,
+    way_in_quotes,
+)
+from sim.report.balance.part import Part
 from sim.report.page import Block
-from sim.report.titles import fitting
+from sim.report.statement import Statement
 from sim.studies.balance.questions import players
 from sim.studies.balance.study import BalanceStudy
 
 
-def sentence(finding: players.PlayersFinding) -> str:
+def state(finding: players.PlayersFinding, study: BalanceStudy) -> Statement:
     taught = f"a player that taught itself from {words.counted(finding.training_games, 'game')}"
-    if not finding.beats_random:
-        tried = (
-            f"neither {taught} nor a search clearly did" if finding.search else f"{taught} did not clearly"
+    if finding.beats_random:
+        return Statement(
+            finding.verdict,
+            f"{way_in_quotes(finding.strongest)} is the strongest that was found",
+            _how_strong(finding, taught),
+            nameless_claim="Some players beat random play",
+            badge="players",
         )
-        return (
-            f"Nothing beats random play: {tried}. Either the choices do not matter, or no player has found "
-            "how. So this study cannot show that the game is sound."
-        )
+    tried = f"Neither {taught} nor a search clearly" if finding.search else f"Even {taught} did not clearly"
+    return Statement(
+        finding.verdict,
+        "Nothing beats random play, so this study cannot show that the game is sound",
+        f"{tried} beat it. Either the choices do not matter, or no player has found how.",
+        badge="warning",
+    )
+
+
+def _how_strong(finding: players.PlayersFinding, taught: str) -> str:
     subject, strongest = finding.subject.label, finding.strongest.label
     is_search = finding.search and finding.strongest is finding.search.lone
     evidence = finding.search if is_search else finding.over_random
     assert evidence is not None
     named = f"{strongest}, {taught}" if strongest == finding.learned.label else strongest
-    text = f"The strongest player is {named}: {meeting_words(evidence, names_margin=False)}."
+    text = f"That player is {named}: {meeting_words(evidence, names_margin=False)}."
     if not finding.search:
         text += " A search was too slow to try."
     elif not is_search:
@@ -55,21 +68,10 @@ def finding_data(finding: players.PlayersFinding) -> dict[str, Any]:
     }
 
 
-def headline(finding: players.PlayersFinding, study: BalanceStudy) -> str:
-    if not finding.beats_random:
-        return "Nothing beats random play, so this study cannot show that the game is sound."
-    return fitting(
-        f"{way_in_quotes(finding.strongest)} is the strongest that was found.",
-        "Some players beat random play.",
-    )
-
-
 PART = Part(
     question=players.QUESTION,
     title="Who plays it best?",
-    sentence=sentence,
-    headline=headline,
-    badge=lambda finding: "players" if finding.beats_random else "warning",
+    state=state,
     blocks=blocks,
     data=lambda answer: {"players": asdict(answer.standings) if answer else None},
     finding_data=finding_data,

@@ -3,28 +3,24 @@
 import math
 
 from sim.report import figures, words
-from sim.report.balance.headlines import by_verdict
-from sim.report.balance.part import Part, opening
+from sim.report.balance.part import Part
 from sim.report.page import Block
+from sim.report.statement import Statement, claim_for
 from sim.studies.balance.questions import set_up
 from sim.studies.balance.study import BalanceStudy
 
-Found = set_up.SetUpFinding | set_up.RepeatedPlay
 
-
-def sentence(finding: Found) -> str:
+def state(finding: set_up.SetUpFinding | set_up.RepeatedPlay, study: BalanceStudy) -> Statement:
     if isinstance(finding, set_up.RepeatedPlay):
-        return (
-            f"It is undecided whether the set-up decides: with {finding.about}, two plays of one deal run "
-            f"alike for about {finding.repeated:.0%} of their choices. They would then have the same winner "
-            "even if the deal favoured nobody. Give the agent some noise, as in noise=0.1."
+        return Statement(
+            finding.verdict,
+            "These players vary their play too little to show whether the set-up decides",
+            f"With {finding.about}, two plays of one deal run alike for about {finding.repeated:.0%} of "
+            "their choices. They would then have the same winner even if the deal favoured nobody. Give the "
+            "agent some noise, as in noise=0.1.",
         )
     measure = finding.claim.measure
-    winner, blind = _predicted(finding)
-    start = opening(
-        finding, "The set-up leaves the game open", "The set-up decides too much", "the set-up decides"
-    )
-    prediction = measure.prediction
+    prediction, (winner, blind) = measure.prediction, _predicted(finding)
     if prediction.fell_back:
         found = f"a few games of each deal told too little to pick its {winner} better than {blind}"
     else:
@@ -33,9 +29,17 @@ def sentence(finding: Found) -> str:
             f"against {words.percent(prediction.blind)} {blind}: a gain of "
             f"{words.points(prediction.gain)}"
         )
-    return (
-        f"{start}: with {finding.about}, {found}. A perfect predictor could gain {_ceiling(measure)} in "
-        f"this game, and a gain of over {measure.limit * 100:.3g} would count as too much."
+    return Statement(
+        finding.verdict,
+        claim_for(
+            finding.verdict,
+            "The luck of the set-up does not decide the game",
+            "The luck of the set-up decides too much of the result",
+            "the set-up decides too much",
+        ),
+        f"With {finding.about}, {found}. A perfect predictor could gain {_ceiling(measure)} in this game, "
+        f"and a gain of over {measure.limit * 100:.3g} would count as too much.",
+        axis="Possible gain from knowing the deal (points)",
     )
 
 
@@ -69,23 +73,11 @@ def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
     return [figures.shares_figure(title, rows, "Games predicted rightly (%)", note=note)]
 
 
-def headline(finding: Found, study: BalanceStudy) -> str:
-    if isinstance(finding, set_up.RepeatedPlay):
-        return "These players vary their play too little to show whether the set-up decides."
-    return by_verdict(
-        finding,
-        "The luck of the set-up does not decide the game.",
-        "The luck of the set-up decides too much of the result.",
-        "It is not yet clear whether the set-up decides too much.",
-    )
-
-
 PART = Part(
     question=set_up.QUESTION,
     title="Does the set-up decide?",
-    axis=lambda finding: "Possible gain from knowing the deal (points)",
-    sentence=sentence,
-    headline=headline,
+    state=state,
+    subject="the set-up",
     blocks=blocks,
     not_asked="Every game starts from the same position, so the set-up predicts nothing.",
     joins="skill",

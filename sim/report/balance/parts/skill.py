@@ -3,47 +3,52 @@
 from dataclasses import asdict
 
 from sim.report import strength, words
-from sim.report.balance.headlines import by_verdict, rough_result
-from sim.report.balance.part import Part, meeting_axis, meeting_figure, meeting_words, opening
+from sim.report.balance.meetings import (
+    meeting_axis,
+    meeting_figure,
+    meeting_words,
+    rough_result_words,
+)
+from sim.report.balance.part import Part
 from sim.report.page import Block
-from sim.report.titles import fitting
+from sim.report.statement import Statement, claim_for
+from sim.report.wording import wording_of
 from sim.studies.balance.questions import skill
 from sim.studies.balance.study import BalanceStudy
 
 
-def sentence(finding: skill.SkillFinding) -> str:
-    rest = "luck" if finding.claim.measure.yardstick.scoring.is_together else "luck or the seat"
-    start = opening(finding, "Skill counts", f"Skill barely counts, so {rest} decides", "skill counts")
-    text = f"{start}: {meeting_words(finding.claim.measure)}."
+def state(finding: skill.SkillFinding, study: BalanceStudy) -> Statement:
+    measure = finding.claim.measure
+    wording, evidence = wording_of(measure.yardstick.scoring), f"On the ladder, {meeting_words(measure)}."
+    barely = f"Skill barely counts, so {wording.besides_skill} decides"
+    claim = claim_for(finding.verdict, "Skill counts", barely, "skill counts")
+    advantage = words.rough_distance(measure.estimate, measure.unit)
+    gists = [wording.skill_gist.format(fares=rough_result_words(measure), advantage=advantage)]
     if finding.lacks_strong_player:
-        text += " But a player who was not in this tournament does better, or was too slow to try."
-    return text
+        claim, gists = (
+            "It is not clear whether skill counts, since no strong player was among those compared",
+            [],
+        )
+        evidence += " But a player who was not in this tournament does better, or was too slow to try."
+    return Statement(
+        finding.verdict,
+        claim,
+        evidence,
+        gists=gists,
+        figure=meeting_figure(measure),
+        axis=meeting_axis(measure),
+    )
 
 
 def blocks(answer: skill.SkillAnswer, study: BalanceStudy) -> list[Block]:
     return [strength.ratings_figure(answer.ladder), strength.head_to_head_figure(answer.ladder)]
 
 
-def headline(finding: skill.SkillFinding, study: BalanceStudy) -> str:
-    if finding.lacks_strong_player:
-        return "It is not clear whether skill counts, since no strong player was among those compared."
-    start = by_verdict(finding, "Skill counts", "Skill barely counts", "Skill may not count")
-    measure = finding.claim.measure
-    if measure.yardstick.scoring.is_together:
-        lead = words.rough_distance(measure.estimate, measure.unit)
-        return fitting(
-            f"{start}: the best play {rough_result(measure)}, {lead} better than weak play.", f"{start}."
-        )
-    return fitting(f"{start}: against weak players, the best {rough_result(measure)}.", f"{start}.")
-
-
 PART = Part(
     question=skill.QUESTION,
     title="Does skill or luck decide?",
-    axis=meeting_axis,
-    sentence=sentence,
-    headline=headline,
-    picture=lambda finding, study: meeting_figure(finding.claim.measure),
+    state=state,
+    subject="skill",
     blocks=blocks,
     data=lambda answer: {"ladder": asdict(answer.ladder) if answer else None},
 )

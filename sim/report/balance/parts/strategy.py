@@ -1,37 +1,66 @@
 """Dominant strategies in the report."""
 
 from dataclasses import asdict
+from functools import partial
 
 from sim.report import strength
-from sim.report.balance.headlines import by_verdict, rough_result, way_in_quotes
-from sim.report.balance.part import (
-    Part,
-    SideClaim,
+from sim.report.balance.meetings import (
     entrant_name,
     meeting_axis,
     meeting_figure,
     meeting_words,
-    opening,
     result_words,
+    rough_result_words,
+    way_in_quotes,
 )
+from sim.report.balance.part import Part, SideClaim
 from sim.report.page import Block
-from sim.report.titles import fitting
-from sim.studies.balance.meetings import MeetingMeasure
+from sim.report.statement import Statement, claim_for
 from sim.studies.balance.questions import strategy
 from sim.studies.balance.study import BalanceStudy
 
-Found = strategy.DominanceFinding | strategy.BeatenStrategyFinding
+_NONE_DOMINATES = "No simple strategy that was tried dominates"
 
 
-def sentence(finding: Found) -> str:
-    meeting = meeting_words(finding.claim.measure)
+def state(
+    finding: strategy.DominanceFinding | strategy.BeatenStrategyFinding, study: BalanceStudy
+) -> Statement:
+    measure = finding.claim.measure
+    stated = partial(Statement, finding.verdict, figure=meeting_figure(measure), axis=meeting_axis(measure))
     if isinstance(finding, strategy.BeatenStrategyFinding):
-        return f"The simple strategy that does best in its hardest match can still be beaten: {meeting}."
-    dominates = "a simple strategy dominates"
-    start = opening(finding, "No simple strategy tried dominates", dominates.capitalize(), dominates)
+        beaten = "The simple strategy that does best in its hardest match can still be beaten"
+        return stated(_NONE_DOMINATES, f"{beaten}: {meeting_words(measure)}.")
+    way, evidence = way_in_quotes(measure.lone), _evidence(finding)
+    one_dominates = "One simple strategy dominates"
+    plain_claim = claim_for(finding.verdict, _NONE_DOMINATES, one_dominates, "a simple strategy dominates")
+    if finding.verdict == "unfair":
+        gist = f"even against its hardest rival it {rough_result_words(measure)}"
+        return stated(f"{way} dominates", evidence, gists=[gist], nameless_claim=plain_claim)
+    if measure.verdict == "unfair" and (finding.is_unchallenged or finding.is_challenger_weak):
+        return stated(
+            f"{way} beats every strategy tried, but no player strong enough to test it was found",
+            evidence,
+            nameless_claim="One strategy beats all others tried, but no strong player has tested it",
+        )
+    # Short of dominance, what matters is a strategy that pays against the usual players.
+    if finding.exploit and measure.verdict != "unfair":
+        paying = finding.exploit.measure
+        return stated(
+            f"{way_in_quotes(paying.lone)} pays",
+            f"{plain_claim}. {evidence}",
+            gists=[f"one player who tries it among the usual ones {rough_result_words(paying)}"],
+            nameless_claim="One simple strategy pays against the usual players",
+            notable="worth knowing",
+            figure=meeting_figure(paying),
+        )
+    return stated(plain_claim, evidence)
+
+
+def _evidence(finding: strategy.DominanceFinding) -> str:
     text = (
-        f"{start}. To dominate, a strategy must beat every rival. Of the {finding.candidates} tried, "
-        f"{entrant_name(finding.claim.measure.lone)} does best in its hardest match: {meeting}."
+        f"To dominate, a strategy must beat every rival. Of the {finding.candidates} tried, "
+        f"{entrant_name(finding.claim.measure.lone)} does best in its hardest match: "
+        f"{meeting_words(finding.claim.measure)}."
     )
     if finding.exploit:
         name, won = entrant_name(finding.exploit.measure.lone), result_words(finding.exploit.measure)
@@ -55,60 +84,15 @@ def blocks(answer: strategy.StrategyAnswer, study: BalanceStudy) -> list[Block]:
     ]
 
 
-def headline(finding: Found, study: BalanceStudy) -> str:
-    measure = _telling(finding)
-    way = way_in_quotes(measure.lone)
-    if finding.verdict == "unfair":
-        return fitting(
-            f"{way} dominates: even against its hardest rival it {rough_result(measure)}.",
-            "One simple strategy dominates.",
-        )
-    if isinstance(finding, strategy.DominanceFinding) and _beats_all_tried(finding):
-        return fitting(
-            f"{way_in_quotes(finding.claim.measure.lone)} beats every strategy tried, but no player strong "
-            "enough to test it was found.",
-            "One strategy beats all others tried, but no strong player has tested it.",
-        )
-    if notable(finding, study):
-        return fitting(
-            f"{way} pays: one player who tries it among the usual ones {rough_result(measure)}.",
-            "One simple strategy pays against the usual players.",
-        )
-    return by_verdict(
-        finding,
-        "No simple strategy that was tried dominates.",
-        "",
-        "It is not yet clear whether a simple strategy dominates.",
-    )
-
-
-def _beats_all_tried(finding: strategy.DominanceFinding) -> bool:
-    is_untested = finding.is_unchallenged or finding.is_challenger_weak
-    return is_untested and finding.claim.measure.verdict == "unfair"
-
-
-def _telling(finding: Found) -> MeetingMeasure:
-    """Short of dominance, what matters is a strategy that pays against the usual players."""
-    paying = finding.exploit if isinstance(finding, strategy.DominanceFinding) else None
-    return paying.measure if paying and finding.claim.measure.verdict != "unfair" else finding.claim.measure
-
-
-def notable(finding: Found, study: BalanceStudy) -> str:
-    return "" if _telling(finding) is finding.claim.measure else "worth knowing"
-
-
 PART = Part(
     question=strategy.QUESTION,
     title="Is there a dominant strategy?",
-    axis=meeting_axis,
     side_claims={
         "exploit": SideClaim("That the deviation pays"),
         "challenge": SideClaim("How the strongest other agent fares"),
     },
-    sentence=sentence,
-    headline=headline,
-    notable=notable,
-    picture=lambda finding, study: meeting_figure(_telling(finding)),
+    state=state,
+    subject="the strategies",
     blocks=blocks,
     not_asked="The game offers no simple strategy to compare with another.",
     data=lambda answer: {"strategies": asdict(answer.standings) if answer else None},

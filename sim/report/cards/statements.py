@@ -1,0 +1,118 @@
+"""A card's verdict, and its fix, as statements."""
+
+from sim.analysis.estimates import Estimate
+from sim.inputs.files import PLAYER_SUFFIX
+from sim.report import words
+from sim.report.cards.sentences import TONES, amount, effect, remark, share, signed
+from sim.report.statement import Statement
+from sim.report.titles import spaced
+from sim.studies.cards.findings import CardRow, CardStudy
+from sim.studies.cards.fixes import Fix
+
+_VERDICTS = {"strong": "too strong", "weak": "too weak", "undecided": "not yet decided"}
+
+
+def card_statement(study: CardStudy, row: CardRow) -> Statement:
+    """Only a flagged card has a gist, which is the one figure that tells most about it."""
+    verdict = _VERDICTS.get(row.verdict, row.verdict)
+    subject = _turned_up_name(row) if row.method == "turn-up" else f"The {row.sort} “{row.name}”"
+    if row.swing or row.unanswered:
+        gist, evidence = _of_turning_up(study, row)
+    elif row.worth:
+        gist, evidence = _of_worth(study, row, row.worth)
+    elif row.verdict == "dead":
+        gist, evidence = (
+            "it is never on offer",
+            "It was never on offer, so it may cost more than anyone can pay.",
+        )
+    else:
+        gist, evidence = "", f"It was not measured. {remark(row)}."
+    return Statement(
+        TONES[row.verdict],
+        f"{subject} is {verdict}",
+        evidence,
+        gists=[gist] if gist and row.verdict in ("strong", "weak", "dead") else [],
+        nameless_claim=f"One {row.sort} is {verdict}",
+        aside=f"The same goes for {words.few_of(row.identical_to)}." if row.identical_to else "",
+        badge=row.verdict,
+    )
+
+
+def _turned_up_name(row: CardRow) -> str:
+    """Such a card's name may be a single letter, so its kind is told too."""
+    return (
+        f"The {row.kind} “{row.name}”" if row.kind and row.kind not in row.name else words.capital(row.name)
+    )
+
+
+def _of_turning_up(study: CardStudy, row: CardRow) -> tuple[str, str]:
+    """The gist and the evidence."""
+    gist, parts = "", []
+    if row.swing:
+        swing = f"swings its round by {words.amount(row.swing, study.score_unit)}"
+        if row.typical_swing is not None:
+            swing += f", where the others’ usual swing is {row.typical_swing:.2g}"
+        if row.typical_swing:
+            gist = f"it swings a round {row.swing.value / row.typical_swing:.1f} times as much as is usual"
+        parts.append(swing)
+    if row.unanswered and row.unanswered.value >= 0.005:
+        parts.append(f"goes unanswered {share(row.unanswered)} of the time")
+        gist = f"it {parts[-1]}" if row.verdict == "dead" else gist
+    evidence = f"It {', and '.join(parts) or 'is nearly always answered'}."
+    if row.decides and row.verdict == "strong":
+        evidence += f" In {share(row.decides)} of its rounds, that changes who is ahead at the end."
+    return gist, evidence
+
+
+def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str]:
+    """The gist and the evidence."""
+    if row.method == "deal":
+        subject = f"a card of the sort “{row.name}”" if row.sort == "group" else row.name
+        deed = f"Being dealt {subject}, and not another card,"
+    else:
+        taking = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}"
+        deed = f"{taking} at the first chance, rather than never,"
+    parts = [f"{deed} {effect(study, worth)}."]
+    gist = f"getting it {'gains' if worth.value > 0 else 'costs'} a player {_size(study, worth.value)}"
+    if (usual := row.typical_worth) is not None:
+        parts.append(f"The usual figure for those like it is {signed(usual, study.unit)}.")
+        more = "more" if worth.value > usual else "less"
+        gist = f"it is worth {_size(study, worth.value - usual)} {more} than others like it"
+    if row.verdict == "dead":
+        gist = f"a player who is made to take it loses {_size(study, worth.value)}"
+    if row.taken and row.method != "deal":
+        parts.append(
+            f"Of the players who could take it, {share(row.taken) if row.taken.value else 'none'} did."
+        )
+    if loss := row.adapted_loss or row.barred_loss:
+        if tells_most := row.verdict == "strong" and loss.value > worth.value:
+            gist = f"a player who may not take it loses {_size(study, loss.value)}"
+        if row.adapted_loss:
+            parts.append(f"A player who has learned to do without it still loses {amount(study, loss)}.")
+        elif tells_most:
+            parts.append(f"A player who is barred from it loses {amount(study, loss)}.")
+    if row.reason == "never better":
+        parts.append("It did not help in any game, even with players who tried things at random.")
+    return gist, " ".join(parts)
+
+
+def _size(study: CardStudy, value: float) -> str:
+    if study.unit:
+        return f"{words.rough_number(abs(value))} {study.unit}"
+    return f"{abs(value) * 100:.0f} percentage points of win chance"
+
+
+def fix_statement(study: CardStudy, row: CardRow, fix: Fix) -> Statement:
+    is_learned = study.training_games or study.player.endswith(PLAYER_SUFFIX)
+    parts = [
+        f"{'A retrained player' if is_learned else 'The same player'} then finds it fine, on fresh deals."
+    ]
+    if row.worth and fix.worth:
+        was, now = (signed(own.value, study.unit) for own in (row.worth, fix.worth))
+        parts.append(f"Its worth goes from {was} to {now}.")
+    if fix.same_as:
+        parts.append(f"But that makes it the same card as {fix.same_as}, so you may prefer to cut it.")
+    parts.append("Study the changed game afresh, since a new player may judge otherwise.")
+    verb = "Raise" if fix.new > fix.old else "Lower"
+    claim = f"{verb} the {spaced(fix.column)} of “{row.name}” from {fix.old:g} to {fix.new:g}"
+    return Statement(None, claim, " ".join(parts), badge="what to change")
