@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.analysis.estimates import Estimate, share
-from sim.engine.events import SCORE
 from sim.engine.outcomes import side_scores
+from sim.model.contents import SCORE
 from sim.results.blocks import BlockReader, DealBlock
 from sim.runs.arrays import as_numpy
 from sim.runs.stored import StoredRun
