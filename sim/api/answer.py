@@ -37,8 +37,8 @@ class Result:
         """The charts of its report as matplotlib figures, by their titles."""
         from sim.report.charts import as_figure
 
-        found = self._page().figures if self._page else figures_among(self._lead)
-        return {figure.title: as_figure(figure.plot) for figure in found}
+        figures = self._page().figures if self._page else figures_among(self._lead)
+        return {figure.title: as_figure(figure.plot) for figure in figures}
 
     def __repr__(self) -> str:
         place = f" in {self.folder}" if self.folder else ""

@@ -106,27 +106,27 @@ def dry_run(game: Game | str | Path, **arguments: Any) -> Result:
     require_free(out)
     with computing(in_mode(where, experiment.mode)) as compute:
         compute.progress.begin("Timing a few games")
-        workers = int(where.get("workers") or compute.backend.workers)
-        found = forecast(
+        workers = int(where.get("workers") or compute.worker_count)
+        cost = forecast(
             experiment, workers if where.get("scheduler") else min(workers, cores()), compute.mode
         )
-    shown = found.cells[:MOST_VARIANTS_SHOWN]
+    shown = cost.cells[:MOST_VARIANTS_SHOWN]
     rows = [
         [c.name, str(c.players), ", ".join(c.agents), f"{c.games:,}", words.duration(c.seconds)]
         for c in shown
     ]
     bound = "at most " if experiment.purpose.precision else ""
     total = (
-        f"{words.counted(len(found.cells), 'variant')}, {bound}"
-        f"{sum(cell.games for cell in found.cells):,} games: about {words.duration(found.seconds)} on "
-        f"{words.counted(found.workers, 'core')}, and {found.bytes / 1e6:,.1f} MB. Nothing was written."
+        f"{words.counted(len(cost.cells), 'variant')}, {bound}"
+        f"{sum(cell.games for cell in cost.cells):,} games: about {words.duration(cost.seconds)} on "
+        f"{words.counted(cost.workers, 'core')}, and {cost.bytes / 1e6:,.1f} MB. Nothing was written."
     )
     notes = describe_inputs(experiment.variants, experiment.setting.skills_file)
     grid = Grid(["Variant", "Players", "Agents", "Games", "Time"], rows)
     blocks = [
         *note_blocks(notes, len(experiment.variants)),
         grid,
-        *left_out(len(found.cells) - len(shown)),
+        *left_out(len(cost.cells) - len(shown)),
         total,
     ]
-    return Result(notes.model_dump() | asdict(found), blocks)
+    return Result(notes.model_dump() | asdict(cost), blocks)

@@ -77,3 +77,5 @@ class Purpose(_Stored):
     # The finalists of an agent's tuning, each against the opponent.
     challenge: Schedule | None = None
     tuning: Tuning | None = None
+    # What its report warns of, before any answer.
+    caveat: str | None = None

@@ -32,14 +32,14 @@ class Training(BaseModel):
     # As --set spells them.
     rules: dict[str, str]
     # A script's cards that had copies.
-    cards: list[str] = []
-    # By the number of players, which may decide the copies. Older files have none.
-    card_checksums: dict[int, dict[str, str]] = {}
-    against: str | None = None
+    cards: list[str]
+    # By the number of players, which may decide the copies.
+    card_checksums: dict[int, dict[str, str]]
+    against: str | None
     seed: int
     games: int
     # What its scores were multiplied by, when training ended.
-    sharpness: float = 1.0
+    sharpness: float
     # The names of its inputs' places.
     places: list[str] = []
 
@@ -88,7 +88,7 @@ def read_player(file: UserFile) -> PlayerFile:
             weights, places, steps = (
                 _array(archive, name) for name in ("weights", "row_places", "row_steps")
             )
-        training = Training.model_validate(about)
+        training = Training.model_validate(_upgraded(about))
         are_aligned = places.ndim == 1 and steps.shape == places.shape
         if not (are_aligned and weights.shape == (OWN_ROWS + len(places), WIDTH)):
             raise ValueError("wrong shape")
@@ -102,6 +102,11 @@ def read_player(file: UserFile) -> PlayerFile:
             f"{file.name} is not a learned player, or is damaged. `evenhand train GAME --out FILE` makes one."
         ) from None
     return PlayerFile(training, weights.astype(np.float32) * np.float32(WEIGHT_STEP), places, steps)
+
+
+def _upgraded(about: dict[str, Any]) -> dict[str, Any]:
+    """In today's form, whichever release wrote it. sim/runs/upgrades.py does this for runs and studies."""
+    return {"card_checksums": {}} | about
 
 
 def _array(archive: zipfile.ZipFile, name: str) -> Any:

@@ -92,20 +92,22 @@ def row_fields_of(variant: Variant) -> dict[str, RowField]:
 def describe_columns(variants: Sequence[Variant]) -> list[ColumnRecord]:
     """The columns of all variants together, since every part has the same ones."""
     families = _families(variants[0].game)
-    found: dict[str, ColumnRecord] = {}
+    columns: dict[str, ColumnRecord] = {}
     uses: Counter[str] = Counter()
     for variant in variants:
         for name, row_field, seat, label in _entries(variant):
             uses[name] += 1
-            known = found.get(name.casefold())
+            known = columns.get(name.casefold())
             if known and (known.name, known.family) == (name, row_field.family):
                 continue
             if known or not re.fullmatch(r"\w{1,200}", name):
                 raise InputError(f"The column name {name!r} must be unique, and of letters, digits and _.")
             kind, about = families[row_field.family]
             fields = {"name": name, "type": kind, "about": about, "seat": seat, "label": label}
-            found[name.casefold()] = ColumnRecord.model_validate({**fields, "family": row_field.family})
-    for column in found.values():
+            columns[name.casefold()] = ColumnRecord.model_validate(
+                {**fields, "family": row_field.family, "nullable": False}
+            )
+    for column in columns.values():
         column.nullable = uses[column.name] < len(variants)
     order = list(families)
-    return sorted(found.values(), key=lambda column: (order.index(column.family), column.seat or 0))
+    return sorted(columns.values(), key=lambda column: (order.index(column.family), column.seat or 0))

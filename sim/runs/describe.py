@@ -39,7 +39,6 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
     if experiment.setting.skills_file:
         copies.add_data(experiment.setting.skills_file)
     manifest = Manifest(
-        format_version=2 if any(variant.scoring.needs_format_2 for variant in variants) else 1,
         run_id=uuid.uuid4().hex,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         game=game,

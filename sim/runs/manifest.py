@@ -1,21 +1,19 @@
 """`run.json`: all that a run folder says about itself. docs/run-format.md describes it."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, StringConstraints, ValidationError
+from pydantic import BaseModel, StringConstraints, TypeAdapter
 
 from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.experiments.purpose import Purpose
 from sim.model.scoring import Scoring
 from sim.runs.folders import resume_command
+from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
 from sim.runs.writing import write_whole
 
-# The newest that can be read. A run is written in the oldest format that can hold it.
-FORMAT_VERSION = 2
 MANIFEST = "run.json"
 REPORT = "report.html"
 STUDY = "study.json"
@@ -59,7 +57,7 @@ class ChartRecord(BaseModel):
 
 class GameRecord(BaseModel):
     name: str
-    title: str = ""
+    title: str
     about: str
     rules_version: int
     # A user's file, then the helper modules that it imports.
@@ -96,9 +94,9 @@ class VariantRecord(BaseModel):
     skills: list[SkillRecord]
     replica: int
     max_length: int
-    scoring: Scoring = Scoring()
+    scoring: Scoring
     # An agent for each team, where agents follow teams and not seats.
-    team_agents: list[AgentRecord] = []
+    team_agents: list[AgentRecord]
 
     @property
     def games_a_deal(self) -> int:
@@ -117,7 +115,7 @@ class ColumnRecord(BaseModel):
     seat: int | None = None
     label: str | None = None
     # False where every variant has the column, which is quicker to write.
-    nullable: bool = True
+    nullable: bool
 
 
 class PartRecord(BaseModel):
@@ -163,7 +161,6 @@ class InputNotes(BaseModel):
 
 
 class Manifest(BaseModel):
-    format_version: int = 1
     run_id: str
     status: Literal["partial", "complete"] = "partial"
     created: str
@@ -171,18 +168,18 @@ class Manifest(BaseModel):
     seed: int
     games: int
     # The games of each variant, from the first on, whose events are stored.
-    event_games: int = 0
-    mode: Mode = Mode.DEFAULT
+    event_games: int
+    mode: Mode
     # True where a game or an agent was given as a Python object, of which the folder has no copy.
-    has_objects: bool = False
+    has_objects: bool
     variants: list[VariantRecord]
-    # What each seated agent says of itself, by its label without options. Older runs have none.
-    agents_about: dict[str, str] = {}
+    # What each seated agent says of itself, by its label without options.
+    agents_about: dict[str, str]
     study: Purpose
     # The arguments that repeat the run, but for --games; None where experiment.toml does.
     arguments: list[str] | None
     data_files: list[FileRecord]
-    input_notes: InputNotes = InputNotes()
+    input_notes: InputNotes
     columns: list[ColumnRecord]
     libraries: dict[str, str]
     parts: list[PartRecord] = []
@@ -196,8 +193,7 @@ class Manifest(BaseModel):
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    data = manifest.model_dump(mode="json")
-    data["checksum"] = checksum_of(data)
+    data = with_checksum({"format_version": FORMAT_VERSION, **manifest.model_dump(mode="json")})
     # A line for each key and list item stays readable, and unlike indenting takes json's fast path.
     lines = []
     for key, value in data.items():
@@ -218,22 +214,7 @@ def read_manifest(folder: Path) -> Manifest:
     if not path.is_file():
         raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}. Check the path.")
     restore = "Restore it from a copy, or repeat the run; the games can still be read with pandas."
-    try:
-        data = json.loads(path.read_bytes())
-        version = data["format_version"]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged. {restore}") from None
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"{folder} is in format {version}, and this Evenhand reads up to {FORMAT_VERSION}. Upgrade it."
-        )
-    if data.pop("checksum", None) != checksum_of(data):
-        raise InputError(f"{path} was edited, so it may no longer describe the games. {restore}")
-    try:
-        manifest = Manifest.model_validate(data)
-    except ValidationError as error:
-        place = ".".join(map(str, error.errors()[0]["loc"]))
-        raise InputError(f"{path} is damaged at {place}. {restore}") from None
+    manifest = read_stored(path, TypeAdapter(Manifest), restore)
     if not manifest.variants or not _has_each_game_once(manifest):
         raise InputError(f"{path} is damaged: its parts do not hold each variant's games once. {restore}")
     return manifest
@@ -246,7 +227,3 @@ def _has_each_game_once(manifest: Manifest) -> bool:
             return False
         reached[index] = stop
     return len({part.name for part in manifest.parts if part.segments}) == len(manifest.parts)
-
-
-def checksum_of(data: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

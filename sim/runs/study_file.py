@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from sim.engine.engine import Mode
 from sim.engine.variant import Variant
@@ -22,9 +22,10 @@ from sim.loading.registry import is_restorable
 from sim.loading.sources import only_sources
 from sim.runs.copies import Copies
 from sim.runs.describe import describe_game
-from sim.runs.manifest import FORMAT_VERSION, STUDY, CopyPath, FileRecord, GameRecord, checksum_of
+from sim.runs.manifest import STUDY, CopyPath, FileRecord, GameRecord
 from sim.runs.reproduce import agent_in_copies
 from sim.runs.restore import OBJECTS_ARE_GONE, Code, locate_files, require_unchanged_data, restore_game
+from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
 from sim.runs.writing import write_whole
 
 
@@ -40,7 +41,7 @@ class SettingRecord(BaseModel):
     code: list[list[FileRecord]]
     data_files: list[FileRecord]
     has_objects: bool
-    roles: list[str] = []
+    roles: list[str]
 
 
 class BalancePlan(BaseModel):
@@ -79,13 +80,12 @@ class CardsPlan(BaseModel):
 
 
 class StudyFile(BaseModel):
-    format_version: int = 1
     setting: SettingRecord
     seed: int
     margin: float
     # As the flags of these names spell them.
-    target: str | None = None
-    goal: str | None = None
+    target: str | None
+    goal: str | None
     mode: Mode
     plan: BalancePlan | TuningPlan | CardsPlan
 
@@ -99,11 +99,8 @@ class StudyFile(BaseModel):
         mode: Mode,
         plan: BalancePlan | TuningPlan | CardsPlan,
     ) -> "StudyFile":
-        """A reader of format 1 would go on without the goal or the training, so those need format 2."""
-        trains = isinstance(plan, CardsPlan) or (isinstance(plan, BalancePlan) and plan.trains)
         stored = aims.stored()
         return cls(
-            format_version=2 if aims.goal or trains or base.scoring.needs_format_2 else 1,
             setting=setting,
             seed=seed,
             margin=aims.margin_for(base.scoring),
@@ -140,21 +137,13 @@ def value_text(value: Any, copies: Copies) -> str:
 
 
 def write_study(folder: Path, study: StudyFile) -> None:
-    data = study.model_dump(mode="json")
-    write_whole(folder / STUDY, json.dumps(data | {"checksum": checksum_of(data)}, indent=1).encode())
+    data = with_checksum({"format_version": FORMAT_VERSION, **study.model_dump(mode="json")})
+    write_whole(folder / STUDY, json.dumps(data, indent=1).encode())
 
 
 def read_study(folder: Path) -> StudyFile:
-    path = folder / STUDY
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{folder} is in a newer format. Upgrade Evenhand to open it.")
-        if data.pop("checksum") == checksum_of(data):
-            return StudyFile.model_validate(data)
-    except (json.JSONDecodeError, UnicodeError, ValidationError, KeyError, TypeError, RecursionError):
-        pass
-    raise InputError(f"{path} is damaged or was edited. Restore it from a copy, or start the study again.")
+    advice = "Restore it from a copy, or start the study again."
+    return read_stored(folder / STUDY, TypeAdapter(StudyFile), advice)
 
 
 class RestoredFiles:

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter
 
 from sim.analysis.estimates import Estimate, Verdict
 from sim.errors import InputError
 from sim.inputs.files import PLAYER_SUFFIX
 from sim.runs.manifest import CARDS_FILE, FINDINGS_FILE, MANIFEST
+from sim.runs.stored_json import read_stored
 from sim.studies.cards.face_value import BARGAIN
 from sim.studies.cards.findings import CardRow, CardStudy, read_findings
 from sim.studies.cards.verdicts import beyond
@@ -27,7 +28,7 @@ _MARGIN_OF_A_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Standing:
+class Assessment:
     """What one study says about a question or a card."""
 
     verdict: Verdict
@@ -39,8 +40,8 @@ class Standing:
 @dataclass(frozen=True)
 class Change:
     subject: str
-    before: Standing | None
-    after: Standing | None
+    before: Assessment | None
+    after: Assessment | None
     # Whether the game was edited, and a figure that a verdict rests on has moved by more than luck.
     is_shown: bool = False
     # How far a card's worth has moved; 0 where that may be luck.
@@ -88,7 +89,7 @@ class _Study:
     game: str
     title: str
     margin: float
-    standings: dict[str, Standing]
+    assessments: dict[str, Assessment]
     figures: dict[str, _Figures]
     # These are known only of a card study. The unit is that of worth, or None for shares of the win.
     games_played: int = 0
@@ -120,9 +121,8 @@ class Edit:
 class _Finding(BaseModel):
     question: str
     verdict: Verdict
-    sentence: str
-    # Older studies have none.
-    headline: str = ""
+    headline: str
+    # Not every question has these.
     about: str = ""
     estimate: Estimate | None = None
     unit: str | None = None
@@ -131,7 +131,7 @@ class _Finding(BaseModel):
 
 class _Findings(BaseModel):
     game: str
-    title: str = ""
+    title: str
     margin: float
     findings: list[_Finding]
 
@@ -147,7 +147,7 @@ def compare_studies(first: Path, second: Path) -> Edit:
     before, after = _read(first), _read(second)
     if before.kind != after.kind:
         raise InputError("One of these is a balance study and the other a card study. Compare two of a kind.")
-    subjects = dict.fromkeys([*after.standings, *before.standings])
+    subjects = dict.fromkeys([*after.assessments, *before.assessments])
     inputs = edited_inputs(first, second)
     changes = [_change(subject, before, after, _is_game_unedited(inputs)) for subject in subjects]
     return Edit(
@@ -172,9 +172,9 @@ def _is_game_unedited(inputs: list[EditedInput] | None) -> bool:
 
 
 def _change(subject: str, before: _Study, after: _Study, is_game_unedited: bool) -> Change:
-    standings = before.standings.get(subject), after.standings.get(subject)
+    assessments = before.assessments.get(subject), after.assessments.get(subject)
     if is_game_unedited:
-        return Change(subject, *standings)
+        return Change(subject, *assessments)
     old, new = before.figures.get(subject, {}), after.figures.get(subject, {})
     moves = [(old[key], new[key], old[key].clear_distance(new[key])) for key in old if key in new]
     # A problem has not been shown to come or go because some other figure has moved.
@@ -183,28 +183,24 @@ def _change(subject: str, before: _Study, after: _Study, is_game_unedited: bool)
         move for was, now, move in moves if was.is_a_problem or now.is_a_problem or not has_a_problem
     )
     return Change(
-        subject, *standings, is_shown, max((move for was, _, move in moves if was.is_worth), default=0.0)
+        subject, *assessments, is_shown, max((move for was, _, move in moves if was.is_worth), default=0.0)
     )
 
 
 def _read(folder: Path) -> _Study:
     if not (path := folder / FINDINGS_FILE).is_file():
         return _of_cards(read_findings(folder))
-    try:
-        study = _Findings.model_validate_json(path.read_bytes())
-    except ValidationError:
-        raise InputError(f"{path} is damaged. Restore it from a copy, or run the study again.") from None
-    standings: dict[str, Standing] = {}
+    advice = "Restore it from a copy, or run the study again."
+    study = read_stored(path, TypeAdapter(_Findings), advice, has_checksum=False)
+    assessments: dict[str, Assessment] = {}
     figures: dict[str, _Figures] = {}
     for finding in sorted(study.findings, key=lambda own: _WORST_FIRST.index(own.verdict)):
         if finding.question not in _LEFT_OUT:
-            standings.setdefault(
-                finding.question, Standing(finding.verdict, finding.headline or finding.sentence)
-            )
+            assessments.setdefault(finding.question, Assessment(finding.verdict, finding.headline))
             figures[finding.question] = _figures_of_finding(finding, study) | figures.get(
                 finding.question, {}
             )
-    return _Study("balance", study.game, study.title, study.margin, standings, figures)
+    return _Study("balance", study.game, study.title, study.margin, assessments, figures)
 
 
 def _figures_of_finding(finding: _Finding, study: _Findings) -> _Figures:
@@ -217,8 +213,8 @@ def _figures_of_finding(finding: _Finding, study: _Findings) -> _Figures:
             for row in finding.cards
             for key, figure in _figures_of_card(row, finding.about, study.margin).items()
         }
-    is_for_points = any(own.unit for own in study.findings)
-    margin = _MARGIN_OF_A_SHARE if is_for_points and not finding.unit else study.margin
+    has_own_unit = any(own.unit for own in study.findings)
+    margin = _MARGIN_OF_A_SHARE if has_own_unit and not finding.unit else study.margin
     spread = QUESTION_SPREAD * margin * (PLAYER_SUFFIX in finding.about)
     # The strategy question is about whichever strategy does best, which an edit may well change.
     who = "" if finding.question == "strategy" else finding.about
@@ -240,7 +236,7 @@ def _figures_of_card(row: CardRow, player: str, margin: float) -> _Figures:
 
 
 def _of_cards(study: CardStudy) -> _Study:
-    standings, figures = {}, {}
+    assessments, figures = {}, {}
     for row in study.cards:
         verdict: Verdict = (
             "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
@@ -248,14 +244,14 @@ def _of_cards(study: CardStudy) -> _Study:
         name = f"{row.name} ({row.decision})" if row.sort == "option" else row.name
         is_meant = verdict == "fair" and row.verdict != "fine"
         text = f"{row.verdict} but handed out" if is_meant else row.verdict
-        standings[name] = Standing(verdict, text, row.worth)
+        assessments[name] = Assessment(verdict, text, row.worth)
         figures[name] = _figures_of_card(row, study.player, study.margin)
     return _Study(
         "cards",
         study.game,
         study.title,
         study.margin,
-        standings,
+        assessments,
         figures,
         study.games,
         study.unit,

@@ -34,7 +34,7 @@ def test_each_flag_reaches_the_rows_and_run_json():
     ]
     assert (games.score_3 >= 29).all() and games.filter(like="score_").max(axis=1).between(30, 35).all()
     assert stored["variants"][0]["rules"] == {"players": 3, "goal": 30, "head_start": [0, 1, 29]}
-    assert (stored["format_version"], stored["status"], stored["seed"]) == (1, "complete", 7)
+    assert (stored["format_version"], stored["status"], stored["seed"]) == (2, "complete", 7)
     assert stored["game"]["rules_version"] == sim.rules("pig").summary()["rules_version"]
     assert {"evenhand", "numba", "numpy", "pyarrow", "python"} <= set(stored["libraries"])
     shares = [seat["win_share"]["value"] for seat in summary["variants"][0]["seats"]]

@@ -88,7 +88,7 @@ def test_a_stray_part_is_refused_since_pandas_would_count_it():
     ("damage", "cause"),
     [
         (lambda: edit("a/run.json", '"goal": 100', '"goal": 50'), "was edited"),
-        (lambda: edit("a/run.json", '"format_version": 1', '"format_version": 3'), "Upgrade"),
+        (lambda: edit("a/run.json", '"format_version": 2', '"format_version": 3'), "Upgrade"),
         (lambda: edit("a/run.json", '"parts": [', '"parts": '), "is damaged"),
         (lambda: Path("a/run.json").write_text("[]"), "is damaged"),
         (lambda: Path("a/run.json").write_text("[" * 100_000), "is damaged"),

@@ -33,10 +33,10 @@ def test_a_stored_run_opens_even_without_its_game(name, monkeypatch):
     ("name", "version"),
     [("pig", 1), ("experiment", 1), ("orchard", 2), extended("whist", 2), extended("factions", 2)],
 )
-def test_it_resumes_and_replays_in_the_format_that_it_has(name, version):
+def test_it_resumes_in_todays_format_and_replays(name, version):
     before = copied(name, version)
     assert answer("resume a --games 30 --no-report")["status"] == "complete"
-    assert manifest("a")["format_version"] == version
+    assert manifest("a")["format_version"] == 2
     assert (
         rows("a")
         .query("game < 20")

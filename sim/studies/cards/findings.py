@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from sim.analysis.estimates import Estimate
-from sim.errors import InputError
-from sim.runs.manifest import CARDS_FILE, InputNotes, checksum_of
+from sim.runs.manifest import CARDS_FILE, InputNotes
+from sim.runs.stored_json import read_stored, with_checksum
 from sim.runs.writing import write_whole
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
@@ -103,17 +103,9 @@ def as_data(study: CardStudy) -> dict[str, Any]:
 
 
 def write_findings(folder: Path, data: dict[str, Any]) -> None:
-    write_whole(folder / CARDS_FILE, json.dumps(data | {"checksum": checksum_of(data)}, indent=1).encode())
+    write_whole(folder / CARDS_FILE, json.dumps(with_checksum(data), indent=1).encode())
 
 
 def read_findings(folder: Path) -> CardStudy:
-    try:
-        data = json.loads((folder / CARDS_FILE).read_bytes())
-        if data.pop("checksum") == checksum_of(data):
-            return _STORED.validate_python(data)
-    except (ValueError, ValidationError, KeyError, TypeError, AttributeError, RecursionError):
-        pass
-    raise InputError(
-        f"{folder / CARDS_FILE} is damaged or was edited. Restore it from a copy; or delete it, and "
-        "`evenhand resume` measures the cards again."
-    )
+    advice = "Restore it from a copy; or delete it, and `evenhand resume` measures the cards again."
+    return read_stored(folder / CARDS_FILE, _STORED, advice)
