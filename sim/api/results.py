@@ -19,7 +19,7 @@ from sim.inputs.syntax import parse_count
 from sim.report import export, run_page
 from sim.report.html import write_page
 from sim.report.page import Block, Page
-from sim.report.replay_page import write_replay
+from sim.report.replay_page import replay_text, write_replay
 from sim.report.tuning import tuning_data
 from sim.results.charts import read_profile
 from sim.results.run_summary import RunFacts, RunSummary, summarise_run
@@ -174,8 +174,8 @@ class Run(Result):
         with nullcontext(replay_path(self._stored, index, game)) if page is None else claimed(page) as path:
             played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", mode)
             write_replay(played, path)
-        data = {"game": game, "row": self._stored.row(index, game), "text": played.text()}
-        blocks = [played.text(positions=False) + "The replay matches the stored row."]
+        data = {"game": game, "row": self._stored.row(index, game), "text": replay_text(played)}
+        blocks = [replay_text(played, positions=False) + "The replay matches the stored row."]
         return Result(data, blocks, report=path)
 
     @cached_property

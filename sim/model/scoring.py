@@ -151,11 +151,6 @@ class Scoring:
     def is_for_points(self) -> bool:
         return not self.unit.is_share
 
-    @property
-    def needs_format_2(self) -> bool:
-        """Whether a reader of format 1 would misread the wins, or take games of one deal for independent."""
-        return self.sides != "seats" or self.all_may_lose or bool(self.roles)
-
     def games_a_deal(self, players: int) -> int:
         """Rotating roles play each deal once from every seat."""
         return players if self.rotates_roles else 1

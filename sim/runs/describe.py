@@ -29,7 +29,7 @@ from sim.runs.manifest import (
     SkillRecord,
     VariantRecord,
 )
-from sim.script.decks import is_cell
+from sim.inputs.cell_keys import cell_keys
 
 
 def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> tuple[Manifest, Copies]:
@@ -115,7 +115,7 @@ def _variant(variant: Variant, copies: Copies) -> VariantRecord:
         rules=copies.storable(variant.values),
         changed=[
             *(p.name for p in variant.game.parameters if not _is_default(p, variant.values)),
-            *filter(is_cell, variant.values),
+            *cell_keys(variant.values),
         ],
         agents=[_agent(player, variant.game, copies) for player in variant.line_up],
         skills=[

@@ -11,13 +11,13 @@ from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import BASELINE, Player, Variant
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import Experiment
-from sim.experiments.experiment_file import LINE_UP_KEYS, SIDE_KEYS, line_up_keys_of
+from sim.experiments.experiment_file import LINE_UP_KEYS, line_up_keys_of
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile, path_with_sheet
 from sim.inputs.shell import command_line
 from sim.inputs.syntax import Spec, format_value, parse_spec
 from sim.loading.registry import source_of
-from sim.model.game import Game
+from sim.model.game import SIDE_KEYS, Game
 from sim.runs.copies import Copies
 from sim.runs.manifest import Manifest
 from sim.runs.restore import with_paths
@@ -98,8 +98,7 @@ def _variant_alone(experiment_file: str, name: str) -> str:
     variants = document.pop("variants", {})
     changes = {} if name == document.pop("baseline", BASELINE) else variants[name]
     for key, value in changes.items():
-        is_of_line_up = key in (*LINE_UP_KEYS, *SIDE_KEYS) and key not in document["rules"]
-        (document if is_of_line_up else document["rules"])[key] = value
+        (document if key in (*LINE_UP_KEYS, *SIDE_KEYS) else document["rules"])[key] = value
     return tomli_w.dumps(document)
 
 
@@ -109,10 +108,10 @@ def _as_changes(variant: Variant, copies: Copies) -> dict[str, Any]:
     if variant.skills:
         changes["skills"] = [skill.label for skill in variant.skills]
     if variant.game.roles:
-        changes.setdefault("roles", [] if variant.scoring.rotates_roles else list(variant.scoring.roles))
+        changes["roles"] = [] if variant.scoring.rotates_roles else list(variant.scoring.roles)
     if variant.game.team_of:
         by_team = [str(agent_in_copies(player, variant.game, copies)) for player in variant.team_line_up]
-        changes.setdefault("team_agents", by_team)
+        changes["team_agents"] = by_team
     return changes
 
 
