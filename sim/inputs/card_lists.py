@@ -18,7 +18,7 @@ from sim.inputs.spilt_cells import find_spills
 from sim.inputs.table_columns import unused_columns
 from sim.inputs.table_header import is_for_people, name_rank
 from sim.inputs.table_lines import sheet_rows
-from sim.inputs.table_notes import Copies, Reader, Reading, UnusedColumn, remember
+from sim.inputs.table_notes import CopiesColumn, Reader, TableUse, UnusedColumn, remember
 from sim.inputs.table_reader import find_table
 from sim.inputs.tables import Table, Wanted
 
@@ -56,7 +56,7 @@ class CardList:
     # By name, the columns as the file has them, with "copies" if there is one.
     _cells: Mapping[str, ColumnCells] = field(repr=False, compare=False)
     # What the note says whichever columns a script uses.
-    _reading: Reading = field(repr=False, compare=False)
+    _use: TableUse = field(repr=False, compare=False)
     _table: Table = field(repr=False, compare=False)
     # The titles of the columns that names were made from, where no column gives them.
     _naming_titles: Sequence[str] = field(repr=False, compare=False)
@@ -128,21 +128,21 @@ def note_use(
     remarks: Sequence[str] = (),
 ) -> None:
     """Remember for the results how the list was read. `used` has the kind of each column that is read."""
-    unused, warnings = {}, [*cards._reading.doubts.values()]
+    unused, warnings = {}, [*cards._use.doubts.values()]
     for name, column in cards.columns.items():
         if name in used and name != "name":
             warnings += cards._cells[name].guesses(used[name], cards._table.separator == ";")
         elif name != "name" and column.title not in cards._naming_titles:
             holds_numbers = column.kind in ("whole", "real")
             unused[repr(column.title[:80])] = UnusedColumn(holds_numbers, is_for_people(column.title))
-    reading = replace(
-        cards._reading,
+    use = replace(
+        cards._use,
         cards=total_cards,
-        unused=unused | cards._reading.unused,
-        skipped=[*cards._reading.skipped, *remarks],
+        unused=unused | cards._use.unused,
+        skipped=[*cards._use.skipped, *remarks],
         doubts={warning: warning for warning in (*warnings, *doubts)},
     )
-    remember(reading, cards.file, reader)
+    remember(use, cards.file, reader)
 
 
 @lru_cache(maxsize=32)
@@ -179,17 +179,17 @@ def _read(given: UserFile) -> CardList:
 
     copies = _copies(counted) if counted else (None,) * len(numbers)
     total = sum(count for count in copies if isinstance(count, int))
-    reading = Reading(
+    use = TableUse(
         str(file),
         len(numbers),
         unused_columns(table, set(header.filled)),
-        Copies(COPIES, counted.title if counted else None, total, copies.count(None)),
+        CopiesColumn(COPIES, counted.title if counted else None, total, copies.count(None)),
         skipped=table.remarks,
         doubts={doubt: doubt for doubt in table.doubts},
     )
     if counted:
         cells[COPIES] = counted
-    return CardList(given, tuple(names), copies, columns, cells, reading, table, naming_titles)
+    return CardList(given, tuple(names), copies, columns, cells, use, table, naming_titles)
 
 
 def _column(name: str, cells: ColumnCells, kind: Kind, error: str) -> CardColumn:

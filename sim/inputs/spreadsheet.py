@@ -12,7 +12,7 @@ from sim.inputs.quantities import copies_column
 from sim.inputs.spelling import fold
 from sim.inputs.spilt_cells import find_spills
 from sim.inputs.table_columns import unused_columns
-from sim.inputs.table_notes import Copies, Reader, Reading, remember
+from sim.inputs.table_notes import CopiesColumn, Reader, TableUse, remember
 from sim.inputs.table_reader import find_table
 from sim.inputs.table_rows import Row
 from sim.inputs.tables import Wanted
@@ -47,7 +47,7 @@ def read_rows(
     aliases: Mapping[str, str],
     reader: Reader,
     sheet: str = "",
-) -> tuple[list[Row], Reading]:
+) -> tuple[list[Row], TableUse]:
     """The rows, and the account of them that is remembered for the results."""
     known = {fold(alias): column for alias, column in aliases.items()}
     known |= {fold(column): column for column in (*required, *optional)}
@@ -60,27 +60,27 @@ def read_rows(
 
     places = dict(sorted(table.places.items(), key=lambda item: item[1]))
     unused, doubts = unused_columns(table, set(places.values())), {doubt: doubt for doubt in table.doubts}
-    reading = Reading(str(file), len(table.lines), unused, skipped=table.remarks, doubts=doubts)
+    use = TableUse(str(file), len(table.lines), unused, skipped=table.remarks, doubts=doubts)
     cells = {
         line.number: {column: line.cells[at] for column, at in places.items() if at < len(line.cells)}
         for line in table.lines
     }
     marks = decimal_marks((cell for own in cells.values() for cell in own.values()), table.separator)
     spills = find_spills(table, places)
-    rows = [Row(file, n, own, marks, spills.get(n, {}), reading, places) for n, own in cells.items()]
+    rows = [Row(file, n, own, marks, spills.get(n, {}), use, places) for n, own in cells.items()]
     if copies:
-        reading.copies = _count_copies(
+        use.copies = _count_copies(
             rows, copies, header.cells[places[copies]] if copies in places else None
         )
-    remember(reading, given, reader)
-    return rows, reading
+    remember(use, given, reader)
+    return rows, use
 
 
-def _count_copies(rows: Sequence[Row], column: str, title: str | None) -> Copies | None:
+def _count_copies(rows: Sequence[Row], column: str, title: str | None) -> CopiesColumn | None:
     filled = [row for row in rows if row.has(column)]
     try:
         total = sum(row.whole(column, 0, _MOST_COPIES) for row in filled)
     except InputError:
         # It is for the game to refuse such a cell, or to make its own sense of it.
         return None
-    return Copies(column, title, total, empty_cells=len(rows) - len(filled))
+    return CopiesColumn(column, title, total, empty_cells=len(rows) - len(filled))

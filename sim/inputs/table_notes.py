@@ -1,6 +1,6 @@
 """What was made of each table that was read, so that results can say so.
 
-Readings are kept for as long as the process lives, because a game may read a table when it is imported, or
+Uses are kept for as long as the process lives, because a game may read a table when it is imported, or
 cache what it has read, and then never read it again for a later run.
 """
 
@@ -28,7 +28,7 @@ class UnusedColumn:
 
 
 @dataclass(frozen=True)
-class Copies:
+class CopiesColumn:
     """What a table says of the game's column of copies."""
 
     column: str
@@ -39,7 +39,7 @@ class Copies:
 
 
 @dataclass
-class Reading:
+class TableUse:
     """The account of one call of `read_table`."""
 
     # For a workbook, it ends with the sheet that was read.
@@ -47,7 +47,7 @@ class Reading:
     rows: int
     # By the words that name it, each column that was not used.
     unused: dict[str, UnusedColumn]
-    copies: Copies | None = None
+    copies: CopiesColumn | None = None
     # How many cards the game made of the rows, if it says so itself.
     cards: int | None = None
     # Sentences on the lines that were not read as rows.
@@ -72,17 +72,17 @@ class _Entry:
     # The file's name with any sheet that was named in its path, and its checksum.
     source: tuple[str, str]
     is_given: bool
-    reading: Reading
+    use: TableUse
 
 
 _ENTRIES: dict[tuple[Reader, str, str, str], _Entry] = {}
 
 
-def remember(reading: Reading, file: UserFile, reader: Reader) -> None:
+def remember(use: TableUse, file: UserFile, reader: Reader) -> None:
     # A table that a game opens by itself replaces its earlier contents, but a sweep may give both.
     identity = file.sha256 if file.is_given else file.origin
-    entry = _Entry(reader, (str(file), file.sha256), file.is_given, reading)
-    _ENTRIES[reader, str(file), reading.file_name, identity] = entry
+    entry = _Entry(reader, (str(file), file.sha256), file.is_given, use)
+    _ENTRIES[reader, str(file), use.file_name, identity] = entry
 
 
 def forget_readers(paths: Collection[Path]) -> None:
@@ -110,36 +110,36 @@ def table_notes(files: Iterable[UserFile], own_code: Collection[Path], home: Pat
     for entries in (by_file[key] for key in wanted if key in by_file):
         # Another game may have read the same file, and used other columns.
         closest = max(map(closeness, entries))
-        readings = [entry.reading for entry in entries if closeness(entry) == closest]
+        uses = [entry.use for entry in entries if closeness(entry) == closest]
         # Each sheet of a workbook is a table of its own.
-        for name in dict.fromkeys(reading.file_name for reading in readings):
-            notes += _notes_on([reading for reading in readings if reading.file_name == name])
+        for name in dict.fromkeys(use.file_name for use in uses):
+            notes += _notes_on([use for use in uses if use.file_name == name])
     return notes
 
 
-def _notes_on(readings: Sequence[Reading]) -> list[TableNote]:
+def _notes_on(uses: Sequence[TableUse]) -> list[TableNote]:
     """A game may read one table several times, each time for other columns."""
-    name = readings[0].file_name
-    unused = [title for title in readings[0].unused if all(title in other.unused for other in readings)]
-    doubts = {subject: doubt for reading in readings for subject, doubt in reading.doubts.items()}
+    name = uses[0].file_name
+    unused = [title for title in uses[0].unused if all(title in other.unused for other in uses)]
+    doubts = {subject: doubt for use in uses for subject, doubt in use.doubts.items()}
     columns = f"Columns not used: {listed(unused)}." if unused else "Every column was used."
-    sentences = [max(map(_how_many, readings), key=len), *readings[0].skipped, columns]
-    may_matter = any(not readings[0].unused[title].is_for_people for title in unused)
+    sentences = [max(map(_how_many, uses), key=len), *uses[0].skipped, columns]
+    may_matter = any(not uses[0].unused[title].is_for_people for title in unused)
     return [
         TableNote(name, " ".join(sentences), is_warning=may_matter),
         *(TableNote(name, doubt, is_warning=True) for doubt in doubts.values()),
     ]
 
 
-def _how_many(reading: Reading) -> str:
+def _how_many(use: TableUse) -> str:
     """It counts cards only where it knows how many the game took an empty cell for."""
-    read, copies = f"Read {_counted(reading.rows, 'row')}", reading.copies
+    read, copies = f"Read {_counted(use.rows, 'row')}", use.copies
     if copies is None:
         return f"{read}."
-    default = reading.defaults.get(copies.column) if copies.empty_cells else 0
-    if reading.cards is not None:
-        if reading.cards != copies.total + copies.empty_cells:
-            return f"{read} as {_counted(reading.cards, 'card')}."
+    default = use.defaults.get(copies.column) if copies.empty_cells else 0
+    if use.cards is not None:
+        if use.cards != copies.total + copies.empty_cells:
+            return f"{read} as {_counted(use.cards, 'card')}."
         default = 1
     if not isinstance(default, int):
         return f"{read}." if copies.title else f"{read}, and no column gives a number of copies."

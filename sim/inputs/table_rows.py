@@ -12,7 +12,7 @@ from sim.inputs.marks import flag_meanings, is_dash
 from sim.inputs.numerals import ambiguity, possible_numbers, read_as_sentence
 from sim.inputs.spelling import matching
 from sim.inputs.spilt_cells import Spill
-from sim.inputs.table_notes import Reading
+from sim.inputs.table_notes import TableUse
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Row:
     # By column, the digits in the next cell that may be this one's decimals.
     _spills: Mapping[str, Spill] = field(default_factory=dict, repr=False, compare=False)
     # The account of the whole table, which grows as the game reads its cells.
-    _reading: Reading = field(default_factory=lambda: Reading("", 0, {}), repr=False, compare=False)
+    _use: TableUse = field(default_factory=lambda: TableUse("", 0, {}), repr=False, compare=False)
     # Each column's place in the file, counted from 0.
     _places: Mapping[str, int] = field(default_factory=dict, repr=False, compare=False)
 
@@ -55,7 +55,7 @@ class Row:
         if spill := self._spills.get(column):
             if spill.is_likely or not low <= float(self.cells[column]) <= high:
                 raise self.error(spill.advice(column))
-            self._reading.doubts.setdefault(column, f"Check line {self.line}: {spill.advice(column)}")
+            self._use.doubts.setdefault(column, f"Check line {self.line}: {spill.advice(column)}")
         return self._number(column, low, high, is_whole=False)
 
     def whole(self, column: str, low: int, high: int, default: Any = _REQUIRED) -> int:
@@ -97,7 +97,7 @@ class Row:
     def _default(self, column: str, default: Any) -> Any:
         if default is _REQUIRED:
             raise self.error(f"{column} is empty. Fill it in, or delete the row.", column)
-        self._reading.defaults[column] = default
+        self._use.defaults[column] = default
         return default
 
     def _number(self, column: str, low: float, high: float, is_whole: bool) -> float:
@@ -113,5 +113,5 @@ class Row:
                 f"{column} must be {kind} from {low:.12g} to {high:.12g}, not {text!r:.80}.", column
             )
         if text.endswith("+"):
-            self._reading.doubts.setdefault(column, read_as_sentence(column, text, fitting[0]))
+            self._use.doubts.setdefault(column, read_as_sentence(column, text, fitting[0]))
         return fitting[0]

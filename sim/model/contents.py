@@ -47,7 +47,7 @@ class NotedCard:
 
 
 @dataclass(frozen=True)
-class CardColumn:
+class SheetColumn:
     # As the designer's sheet has it.
     title: str
     is_read_by_rules: bool = True
@@ -62,7 +62,7 @@ class CardSet:
 
     cards: Mapping[int, NotedCard] = field(default_factory=dict)
     # Empty where the cards have only names.
-    columns: Mapping[str, CardColumn] = field(default_factory=dict)
+    columns: Mapping[str, SheetColumn] = field(default_factory=dict)
     # What the rules can tell of a card besides its cells, such as whether a rule's list names it.
     traits: Mapping[int, tuple[object, ...]] = field(default_factory=dict)
     # How far below the header each card stands, in the designer's sheet.
@@ -127,7 +127,7 @@ class NamedAction(NamedTuple):
     words: str = ""
 
 
-def card_set_of(noted: object, rules: Mapping[str, Any], game: str) -> CardSet:
+def checked_card_set(noted: object, rules: Mapping[str, Any], game: str) -> CardSet:
     """What a game's `noted_cards` has returned, checked. `rules` are the values that it was given."""
     if not isinstance(noted, Mapping) or not all(_is_a_numbered_card(*pair) for pair in noted.items()):
         raise InputError(
@@ -140,7 +140,7 @@ def card_set_of(noted: object, rules: Mapping[str, Any], game: str) -> CardSet:
             _check_setters(card, rules)
     except InputError as error:
         raise InputError(f"noted_cards in {game}: {error}") from None
-    columns = {name: CardColumn(name) for card in cards.values() for name in card.cells}
+    columns = {name: SheetColumn(name) for card in cards.values() for name in card.cells}
     traits = {number: (card.kind,) for number, card in cards.items() if card.is_plain and card.kind}
     return CardSet(cards, columns, traits)
 

@@ -15,7 +15,7 @@ from sim.model.contents import (
     NotedCard,
     NotedCounter,
     NotedDecision,
-    card_set_of,
+    checked_card_set,
 )
 from sim.model.guessing import GuessingWitness
 from sim.model.parameters import Parameter, Provenance, Values, Whole
@@ -247,7 +247,7 @@ class Game:
         return bool(self.options)
 
     def card_set(self, values: Values) -> CardSet:
-        return card_set_of(self.noted_cards(values), values, self.name) if self.noted_cards else CardSet()
+        return checked_card_set(self.noted_cards(values), values, self.name) if self.noted_cards else CardSet()
 
     @property
     def counters(self) -> list[NotedCounter]:

@@ -19,7 +19,7 @@ from sim.model.contents import CardSet
 from sim.model.parameters import NameList, Parameter, Values, resolve
 from sim.model.texts import code_of
 from sim.script import decks, records
-from sim.script.contents import card_set_of
+from sim.script.contents import describe_deck
 from sim.script.deck_building import read_deck
 from sim.script.decks import Deck
 from sim.script.declaration import Declaration
@@ -63,7 +63,7 @@ class CardRules:
     def card_set(self, values: Values) -> CardSet:
         if (cards := self._card_sets.get(key := _key_of(values))) is None:
             deck = self.deck_for(values)
-            cards = self._card_sets[key] = card_set_of(deck, values, self._context.found, self._constants)
+            cards = self._card_sets[key] = describe_deck(deck, values, self._context.found, self._constants)
         return cards
 
     @cached_property

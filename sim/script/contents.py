@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.errors import InputError
 from sim.inputs.card_lists import COPIES, rows_below_header
 from sim.inputs.cell_keys import CellKey
-from sim.model.contents import CardColumn, CardSet, NotedCard, NotedCounter
+from sim.model.contents import SheetColumn, CardSet, NotedCard, NotedCounter
 from sim.model.parameters import Values
 from sim.model.texts import code_of
 from sim.script.decks import Deck, distinct_names
@@ -26,7 +26,7 @@ def noted_counters(inventory: Inventory) -> Iterator[NotedCounter]:
                 yield NotedCounter(label, per_seat, stored_at(item, offset, within="_state.script"))
 
 
-def card_set_of(deck: Deck, values: Values, found: Findings, constants: set[int]) -> CardSet:
+def describe_deck(deck: Deck, values: Values, found: Findings, constants: set[int]) -> CardSet:
     """A card's number is its row. `constants` are all the numbers that are written in the script."""
     if deck.cards is None:
         return CardSet()
@@ -52,7 +52,7 @@ def card_set_of(deck: Deck, values: Values, found: Findings, constants: set[int]
     }
     titles = {name: column.title for name, column in deck.cards.columns.items()}
     columns = {
-        name: CardColumn(
+        name: SheetColumn(
             titles.get(name, name), name in found.columns, name in deck.counted_by, _fault(deck, name)
         )
         for name in deck.kinds
