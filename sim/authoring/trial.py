@@ -24,7 +24,7 @@ SEED = 1
 _USUAL_LENGTH = 500
 
 
-class Fault(PlayError):
+class CheckFailure(PlayError):
     """Raised by a check that fails."""
 
 
@@ -77,7 +77,7 @@ def checked_simulator(variant: Variant, seed: int = SEED) -> Iterator[Simulator]
     simulator = Simulator(variant, seed, Mode.CHECKED)
     try:
         yield simulator
-    except (Fault, CheckWarning):
+    except (CheckFailure, CheckWarning):
         raise
     except Exception as error:
         raise explain_failure(variant, seed, simulator.game_number, error) from None

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from sim.engine.generated import generated_function
-from sim.errors import PlayError
 from sim.kernel import events
 from sim.kernel.events import EVENT_FIELDS, EVENT_WORDS, HEADER_WORDS, Event, Form, Header, OwnEvent
 from sim.kernel.hooks import inline
-from sim.model.contents import SCORE, NotedCard
+from sim.model.contents import SCORE, NotedCard, unlisted_card
 from sim.model.game import Game, Rules
 from sim.model.parameters import Values
 
@@ -28,7 +27,7 @@ def cards_of(game: Game, values: Values) -> Mapping[int, NotedCard]:
 def require_known_cards(game: Game, cards: Mapping[int, NotedCard], noted: np.ndarray) -> None:
     for number in np.unique(noted["name"][noted["form"] == Form.CARD]).tolist():
         if number not in cards:
-            raise PlayError(f"{game.name} notes card {number}, which its noted_cards do not list. Add it.")
+            raise unlisted_card(game.name, number)
 
 
 def bindings(game: Game) -> dict[str, Any]:

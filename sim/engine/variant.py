@@ -40,6 +40,10 @@ class Player:
         return [player.agent for player in self.with_consulted]
 
 
+# For a seat whose actions are given from outside.
+NOBODY = Player("nobody", Agent(name="nobody", choose=None), {"noise": 0.0})
+
+
 @dataclass(frozen=True)
 class Variant:
     name: str

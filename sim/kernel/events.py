@@ -18,7 +18,7 @@ Log = Any
 NOTING_FIELDS = {"_is_noting": np.bool_, "_log": BY_ADDRESS}
 
 HAS_EVENTS = hook("has_events")
-# notes_of(rules) gives the record that has the NOTING_FIELDS: a game's rules, or a script's facts.
+# notes_of(rules) gives the record that has the NOTING_FIELDS: the rules, or one of their tables.
 notes_of = hook("notes_of")
 # note_counters(state, rules, log) notes each seat's score and counters.
 _note_counters = hook("note_counters")

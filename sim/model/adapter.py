@@ -29,8 +29,6 @@ class Adapter:
     has_short_loops: ClassVar[bool] = False
     # The table in `rules` that has the fields for noting events. None: `rules` itself is given them.
     notes_table: ClassVar[str | None] = None
-    # Whether it binds the hooks of `kernel/choices.py` itself, and so needs no `card_of` or `option_of`.
-    names_its_options: ClassVar[bool] = False
     # Other words for the engine's failed checks, by their names in `engine/faults.py`.
     check_messages: ClassVar[Mapping[str, str]] = {}
     # Puts into words the options that events hold which are neither cards nor texts, by their `Form`.

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from sim.errors import InputError, unknown
+from sim.errors import InputError, PlayError, unknown
 
 MAX_NOTED_CARDS = 10_000
 SCORE = "score"
@@ -125,6 +125,38 @@ class NamedAction(NamedTuple):
     name: str = ""
     # The name, or else such words as "7" or "seat 2".
     words: str = ""
+
+
+def check_choices(subject: str, declared: Mapping[str, Any]) -> None:
+    """Refuse zones, decisions and options that are of the wrong kind, or that do not fit their functions."""
+    for key, kind, example in (
+        ("zones", str, '["hand", "market"]'),
+        ("options", str, '["roll", "hold"]'),
+        ("decisions", NotedDecision, '[NotedDecision("buy")]'),
+    ):
+        items = declared[key]
+        if not isinstance(items, list | tuple) or not all(isinstance(item, kind) for item in items):
+            raise InputError(f"{subject}: {key} must be a list such as {example}, not {items!r:.100}.")
+        names = [getattr(item, "name", item) for item in items]
+        if not all(isinstance(name, str) and name for name in names) or len(set(names)) < len(names):
+            raise InputError(f"{subject}: its {key} need different names, none of them empty.")
+    decisions, card_of, option_of = declared["decisions"], declared["card_of"], declared["option_of"]
+    faults = {
+        "decisions go with card_of or option_of, which say what an action chooses": (
+            bool(decisions) != bool(card_of or option_of)
+        ),
+        "card_of needs noted_cards": card_of and not declared["noted_cards"],
+        "options and option_of go together": bool(declared["options"]) != bool(option_of),
+        "decision_of needs decisions": declared["decision_of"] and not decisions,
+        "several decisions need decision_of": len(decisions) > 1 and not declared["decision_of"],
+    }
+    for fault, is_there in faults.items():
+        if is_there:
+            raise InputError(f"{subject}: {fault}.")
+
+
+def unlisted_card(game: str, number: int) -> PlayError:
+    return PlayError(f"{game} notes card {number}, which its noted_cards do not list. Add it.")
 
 
 def checked_card_set(noted: object, rules: Mapping[str, Any], game: str) -> CardSet:

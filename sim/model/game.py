@@ -15,7 +15,9 @@ from sim.model.contents import (
     NotedCard,
     NotedCounter,
     NotedDecision,
+    check_choices,
     checked_card_set,
+    unlisted_card,
 )
 from sim.model.guessing import GuessingWitness
 from sim.model.parameters import Parameter, Provenance, Values, Whole
@@ -194,32 +196,7 @@ class Game:
                 )
 
     def _check_choices(self) -> None:
-        subject = f"Game {self.name!r}"
-        for key, kind, example in (
-            ("zones", str, '["hand", "market"]'),
-            ("options", str, '["roll", "hold"]'),
-            ("decisions", NotedDecision, '[NotedDecision("buy")]'),
-        ):
-            items = getattr(self, key)
-            if not isinstance(items, list | tuple) or not all(isinstance(item, kind) for item in items):
-                raise InputError(f"{subject}: {key} must be a list such as {example}, not {items!r:.100}.")
-        if self.adapter.names_its_options:
-            return
-        for key, names in (("options", self.options), ("decisions", [own.name for own in self.decisions])):
-            if not all(isinstance(name, str) and name for name in names) or len(set(names)) < len(names):
-                raise InputError(f"{subject}: its {key} need different names, none of them empty.")
-        faults = {
-            "decisions go with card_of or option_of, which say what an action chooses": (
-                bool(self.decisions) != bool(self.card_of or self.option_of)
-            ),
-            "card_of needs noted_cards": self.card_of and not self.noted_cards,
-            "options and option_of go together": bool(self.options) != bool(self.option_of),
-            "decision_of needs decisions": self.decision_of and not self.decisions,
-            "several decisions need decision_of": len(self.decisions) > 1 and not self.decision_of,
-        }
-        for fault, is_there in faults.items():
-            if is_there:
-                raise InputError(f"{subject}: {fault}.")
+        check_choices(f"Game {self.name!r}", vars(self))
 
     @property
     def adapter(self) -> Adapter:
@@ -247,7 +224,9 @@ class Game:
         return bool(self.options)
 
     def card_set(self, values: Values) -> CardSet:
-        return checked_card_set(self.noted_cards(values), values, self.name) if self.noted_cards else CardSet()
+        return (
+            checked_card_set(self.noted_cards(values), values, self.name) if self.noted_cards else CardSet()
+        )
 
     @property
     def counters(self) -> list[NotedCounter]:
@@ -275,7 +254,11 @@ class Game:
         option = self.option_of(state, rules, action) if self.option_of else -1
         name = self.options[option] if option >= 0 else ""
         if card >= 0:
-            name = self.card_set(rules.values).cards[card].name
+            if "_cards" not in vars(rules):
+                rules.__dict__["_cards"] = self.card_set(rules.values).cards
+            if card not in rules._cards:
+                raise unlisted_card(self.name, card)
+            name = rules._cards[card].name
         return NamedAction(self.decisions[decision].name, name, name)
 
     @property

@@ -52,7 +52,6 @@ class ScriptAdapter(Adapter):
     self_checking_modules = ("evenhand_script", "sim.script.")
     has_short_loops = True
     notes_table = "script"
-    names_its_options = True
     check_messages = CHECK_MESSAGES
     option_words: ClassVar[Mapping[int, Callable[[int], str]]] = {
         Form.NUMBER: str,

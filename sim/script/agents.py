@@ -54,10 +54,10 @@ class Translations:
 
     def tables(self, agent: ScriptAgent, options: Values, values: Values) -> dict[str, Any]:
         """Refuse an agent that does not fit the variant, and give its lists of names."""
-        deck, found = self._cards.deck_for(values), self._game.found
+        deck, analysis = self._cards.deck_for(values), self._game.found
         deck.require(self._translate(agent)[1].columns)
-        known = [*sorted(found.decision_names), *deck.names, *sorted(found.option_names), *ANSWER_WORDS]
-        if Offer.TEXTS in found.offers:
+        known = [*sorted(analysis.decision_names), *deck.names, *sorted(analysis.option_names), *ANSWER_WORDS]
+        if Offer.TEXTS in analysis.offers:
             known += [
                 cell for cells in deck.columns.values() for cell in cells if cell and isinstance(cell, str)
             ]
@@ -71,16 +71,16 @@ class Translations:
         if agent not in self._translated:
             options = {option.name: option for option in (*agent.options, NOISE)}
             program = translate_agent(self._game, agent.choose, options, self._make_people)  # type: ignore[arg-type]
-            found = program.context.found
-            self._cards.refuse_misspellings(found)
+            analysis = program.context.found
+            self._cards.refuse_misspellings(analysis)
             declared = {field.name: getattr(agent, field.name) for field in fields(Agent)}
             declared |= {
                 "choose": program.functions["choose"],
                 "tables": dict.fromkeys(_name_lists(agent), (np.int64, MAX_LIST_ITEMS + 1)),
                 # One that reads only what its player sees has no use for a resampled copy.
-                "trusted": agent.trusted or not found.reads_hidden,
+                "trusted": agent.trusted or not analysis.reads_hidden,
             }
-            self._translated[agent] = Agent(**declared), found
+            self._translated[agent] = Agent(**declared), analysis
         return self._translated[agent]
 
 

@@ -53,8 +53,8 @@ class CardRules:
             if len(self._decks) > _MOST_CACHED:
                 self._decks.clear()
                 self._card_sets.clear()
-            copies, found = self._declaration.copies, self._context.found
-            deck = self._decks[key] = read_deck(self._own_list, values, copies, found, self._meanings)
+            copies, analysis = self._declaration.copies, self._context.found
+            deck = self._decks[key] = read_deck(self._own_list, values, copies, analysis, self._meanings)
         return deck
 
     def usual_deck(self, **changes: Any) -> Deck:
@@ -70,14 +70,14 @@ class CardRules:
     def _constants(self) -> set[int]:
         return self._program.numbers()
 
-    def refuse_misspellings(self, found: Findings) -> None:
+    def refuse_misspellings(self, analysis: Findings) -> None:
         deck = self.usual_deck()
         # A script may name a card that is left out for now.
-        for use, _, sentence in misspellings(found.text_uses, deck.whole or deck):
+        for use, _, sentence in misspellings(analysis.text_uses, deck.whole or deck):
             raise ExplainedError(use.place.saying(sentence))
         # The rules' own tests make placeholders, which a setting may yet settle. An agent's cannot.
-        if found is not self._context.found:
-            _refuse_true_texts(found, deck)
+        if analysis is not self._context.found:
+            _refuse_true_texts(analysis, deck)
 
     def cell_parameters(self, keys: Iterable[CellKey], values: Values) -> Sequence[Parameter]:
         parameters, used = [], self._context.found.columns
@@ -95,11 +95,11 @@ class CardRules:
         return {key: list(dict.fromkeys(decks.match_names(key, values[key], known))) for key in named}
 
     def tables(self, values: Values, facts_type: np.dtype) -> dict[str, Any]:
-        deck, found = self.deck_for(values), self._context.found
-        deck.require(found.columns)
+        deck, analysis = self.deck_for(values), self._context.found
+        deck.require(analysis.columns)
         facts = np.zeros((), facts_type)
         records.fill_zones(facts, self._context.declared.inventory, values["players"])
-        _fill_cards(facts, deck, self._own_list, found.searches)
+        _fill_cards(facts, deck, self._own_list, analysis.searches)
         if self._own_list:
             self._note_use(self.usual_deck(cards=values[CARDS]))
         names = list(dict.fromkeys(deck.names))
@@ -108,13 +108,13 @@ class CardRules:
     def _note_use(self, deck: Deck) -> None:
         """The note is on the file, and so counts its cards under the usual rules, whatever a variant sets."""
         assert deck.cards is not None
-        found = self._context.found
+        analysis = self._context.found
         doubts = [
             f"The rules name {text!r} ({use.place}), but this list has no such value."
-            for use, text, _ in misspellings(found.text_uses, deck)
+            for use, text, _ in misspellings(analysis.text_uses, deck)
         ]
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
-        used = {name: deck.kinds[name] for name in (found.columns | deck.counted_by) - {COPIES}}
+        used = {name: deck.kinds[name] for name in (analysis.columns | deck.counted_by) - {COPIES}}
         note_use(deck.cards, used, sum(deck.copies), reader, doubts, deck.remarks)
 
 
@@ -123,8 +123,8 @@ def _key_of(values: Values) -> str:
     return repr([(name, value, getattr(value, "sha256", "")) for name, value in values.items()])
 
 
-def _refuse_true_texts(found: Findings, deck: Deck) -> None:
-    for use in (use for use in found.text_uses if not use.constants):
+def _refuse_true_texts(analysis: Findings, deck: Deck) -> None:
+    for use in (use for use in analysis.text_uses if not use.constants):
         for column in sorted(use.among.columns & deck.columns.keys()):
             for row, cell in enumerate(deck.columns[column]):
                 if deck.cards and says_no(cell):

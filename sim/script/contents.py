@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.errors import InputError
 from sim.inputs.card_lists import COPIES, rows_below_header
 from sim.inputs.cell_keys import CellKey
-from sim.model.contents import SheetColumn, CardSet, NotedCard, NotedCounter
+from sim.model.contents import CardSet, NotedCard, NotedCounter, SheetColumn
 from sim.model.parameters import Values
 from sim.model.texts import code_of
 from sim.script.decks import Deck, distinct_names
@@ -26,11 +26,11 @@ def noted_counters(inventory: Inventory) -> Iterator[NotedCounter]:
                 yield NotedCounter(label, per_seat, stored_at(item, offset, within="_state.script"))
 
 
-def describe_deck(deck: Deck, values: Values, found: Findings, constants: set[int]) -> CardSet:
+def describe_deck(deck: Deck, values: Values, analysis: Findings, constants: set[int]) -> CardSet:
     """A card's number is its row. `constants` are all the numbers that are written in the script."""
     if deck.cards is None:
         return CardSet()
-    read = [name for name in deck.columns if name in found.columns and name != "name"]
+    read = [name for name in deck.columns if name in analysis.columns and name != "name"]
     # A card is like no other if the script, a rule's value or another cell names it.
     mentioned = {cell for name in read for cell in deck.columns[name]}
     mentioned |= {value for value in values.values() if isinstance(value, str)}
@@ -45,7 +45,7 @@ def describe_deck(deck: Deck, values: Values, found: Findings, constants: set[in
         for row, (name, distinct) in enumerate(zip(deck.names, distinct_names(deck.names), strict=True))
     }
     lists = [value for value in values.values() if isinstance(value, list | tuple)]
-    searched = [words for column, words in found.searches if column == "name"]
+    searched = [words for column, words in analysis.searches if column == "name"]
     traits = {
         row: (*(name in own for own in lists), *(words in name for words in searched))
         for row, name in enumerate(deck.names)
@@ -53,7 +53,7 @@ def describe_deck(deck: Deck, values: Values, found: Findings, constants: set[in
     titles = {name: column.title for name, column in deck.cards.columns.items()}
     columns = {
         name: SheetColumn(
-            titles.get(name, name), name in found.columns, name in deck.counted_by, _fault(deck, name)
+            titles.get(name, name), name in analysis.columns, name in deck.counted_by, _fault(deck, name)
         )
         for name in deck.kinds
         if name != COPIES

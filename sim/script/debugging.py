@@ -24,8 +24,8 @@ from sim.script.witness import position_text_of
 class People:
     """Shows a script's values to people. The script's plain Python form calls it as `_people`."""
 
-    def __init__(self, found: Findings, scene_of: Callable[[State, Rules], Scene]) -> None:
-        self.literals, self._types, self._scene_of = found.literals, found.printed, scene_of
+    def __init__(self, analysis: Findings, scene_of: Callable[[State, Rules], Scene]) -> None:
+        self.literals, self._types, self._scene_of = analysis.literals, analysis.printed, scene_of
 
     def held(self, state: State, rules: Rules, kind: int, number: Any) -> Any:
         """Wrap a variable's value so that it shows by name, and the kernel's functions can still use it.

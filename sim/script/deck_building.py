@@ -20,14 +20,14 @@ from sim.script.translation.context import Findings
 
 
 def read_deck(
-    own: CardList | None, values: Values, copies_of: CopiesOf | None, found: Findings, meanings: Meanings
+    own: CardList | None, values: Values, copies_of: CopiesOf | None, analysis: Findings, meanings: Meanings
 ) -> Deck:
-    """`found` says how the script uses the list. A placeholder is refused later, by `Deck.require`."""
+    """`analysis` says how the script uses the list. A placeholder is refused later, by `Deck.require`."""
     if own is None:
         return Deck()
     with blamed_on(CARDS):
         cards = read_card_list(values[CARDS]) if isinstance(values[CARDS], UserFile) else own
-        deck = _as_listed(cards, own, found, meanings, has_own_copies=copies_of is not None)
+        deck = _as_listed(cards, own, analysis, meanings, has_own_copies=copies_of is not None)
     selections = {key: deck.selection(key) for key in cell_keys(values)}
     # A card's own cell comes last, and so overrides what is said of many.
     keys = sorted(
@@ -43,7 +43,7 @@ def read_deck(
     counts = [_copies(deck, row, given[row], copies_of, rules) for row in range(len(given))]
     deck.copies = [given[row] if row in set_rows else count for row, count in enumerate(counts)]
 
-    used = {"name", COPIES} | found.columns | deck.counted_by
+    used = {"name", COPIES} | analysis.columns | deck.counted_by
     unsettled = {cell: text for cell, text in deck.unsettled.items() if cell.column in used}
     left_out = {cell.row for cell in unsettled if not deck.copies[cell.row]}
     left_out |= {
@@ -59,7 +59,7 @@ def read_deck(
 
 
 def _as_listed(
-    cards: CardList, own: CardList, found: Findings, meanings: Meanings, has_own_copies: bool
+    cards: CardList, own: CardList, analysis: Findings, meanings: Meanings, has_own_copies: bool
 ) -> Deck:
     """The list's cells, with those of its copies as one more column."""
     deck = Deck(cards, {}, kinds={name: column.kind for name, column in own.columns.items()})
@@ -72,7 +72,7 @@ def _as_listed(
             cells = read_as(cards, name, column.kind)
             is_text = column.kind == "text"
             deck.columns[name] = (
-                placeholders.with_doubtful_texts(name, cells, found, meanings) if is_text else list(cells)
+                placeholders.with_doubtful_texts(name, cells, analysis, meanings) if is_text else list(cells)
             )
         except InputError as fault:
             deck.faults[name] = str(fault)

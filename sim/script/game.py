@@ -96,18 +96,18 @@ class Script(Game):
         self._lay_out(Room.around(max(map(sum, usual)), len(usual[0])))
 
     def _lay_out(self, room: Room) -> None:
-        program, found = self.program, self.program.context.found
-        unit = _length_unit(found)
+        program, analysis = self.program, self.program.context.found
+        unit = _length_unit(analysis)
         usual = {"length_unit": unit, "max_length": 10_000 if unit == "decisions" else 1_000}
         name_lists = dict.fromkeys(self.card_rules.name_lists, (np.int64, room.rows + 1))
-        endings = {name: number for number, name in enumerate(found.endings or ["finished"], 1)}
+        endings = {name: number for number, name in enumerate(analysis.endings or ["finished"], 1)}
         derived = {
             "parameters": self.parameters,
             "state": {"script": records.position_type(program, room, self._declaration.max_depth)},
             "tables": {"script": records.facts_type(program, room), **name_lists},
             "prepare": self._prepare,
             **{name: program.functions.get(name) for name in _ENTRIES},
-            "all_may_lose": found.all_may_lose,
+            "all_may_lose": analysis.all_may_lose,
             "played_for": self._points(),
             "legal_actions": deciding.legal_actions,
             "random_action": deciding.random_action,
@@ -117,8 +117,8 @@ class Script(Game):
             "counts_length": True,
             "columns": records.columns_of(program.context.declared.inventory),
             "zones": [zone.label for zone in program.context.declared.inventory.zones],
-            "decisions": [NotedDecision(name) for name in sorted(found.decision_names)],
-            "options": sorted(found.option_names),
+            "decisions": [NotedDecision(name) for name in sorted(analysis.decision_names)],
+            "options": sorted(analysis.option_names),
         }
         adapter = ScriptAdapter(
             program.context,
@@ -130,6 +130,9 @@ class Script(Game):
         )
         vars(self).update(_room=room, _adapter=adapter)
         Game.__init__(self, **(usual | self._declaration.declared | derived))  # type: ignore[arg-type]
+
+    def _check_choices(self) -> None:
+        """They come from the translation, and the adapter says what an action chooses."""
 
     @property
     def adapter(self) -> ScriptAdapter:
@@ -197,8 +200,8 @@ class Script(Game):
         points = self._declaration.declared.get("played_for")
         return points and Points(*map(of_values, (points.low, points.high, points.margin)))
 
-    def _people(self, found: Findings) -> People:
-        return People(found, self.scene)
+    def _people(self, analysis: Findings) -> People:
+        return People(analysis, self.scene)
 
     def _observe(self, state: State, rules: Rules, seat: int) -> dict[str, Any]:
         return self.scene(state, rules, seat).view()
@@ -209,7 +212,7 @@ class Script(Game):
         return self.card_rules.tables(values, self.fitted(values).tables["script"])
 
 
-def _length_unit(found: Findings) -> str:
-    if "own" in found.length_counters:
+def _length_unit(analysis: Findings) -> str:
+    if "own" in analysis.length_counters:
         return "rounds"
-    return "turns" if "turns" in found.length_counters else "decisions"
+    return "turns" if "turns" in analysis.length_counters else "decisions"

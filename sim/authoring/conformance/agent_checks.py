@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.authoring.conformance.cases import cases, extremes
 from sim.authoring.conformance.run_checks import play_validly
 from sim.authoring.trial import (
-    Fault,
+    CheckFailure,
     Trial,
     checked_simulator,
     copy_of,
@@ -33,18 +33,20 @@ def legal_and_harmless(trial: Trial) -> str:
                 before, actions = copy_of(simulator.state), simulator.legal_actions()
                 action = simulator.decide()
                 if fields := differences(before, copy_of(simulator.state)):
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, choosing changed {fields} in the state. "
                         "Try moves on a copy: copy_state(me.trial, state)."
                     )
                 if action not in actions:
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, it chose {action}; the legal actions are {actions!s:.200}."
                     )
                 simulator.advance(action)
                 seen += 1
             if fields := differences(rules, copy_of(simulator.rules)):
-                raise Fault(f"Play changed {fields} in `rules`. Keep what changes in the agent's memory.")
+                raise CheckFailure(
+                    f"Play changed {fields} in `rules`. Keep what changes in the agent's memory."
+                )
     return f"{seen:,} decisions."
 
 
@@ -100,7 +102,7 @@ def no_peeking(trial: Trial) -> str:
                     twin.resample(twin.state.seat, ~key)
                     other = twin.decide(key)
                 if other != action:
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, it chose {action}, but {other} once the things that its seat "
                         "cannot see were redrawn. Read only what the seat sees, or leave out trusted=True."
                     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.authoring.explain import describe_error
-from sim.authoring.trial import Fault, Trial
+from sim.authoring.trial import CheckFailure, Trial
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.inputs.syntax import format_value, parse_spec
@@ -36,7 +36,7 @@ class Case:
         except InputError:
             return None
         except Exception as error:
-            raise Fault(f"With players={players} and {self}: {describe_error(error)}") from None
+            raise CheckFailure(f"With players={players} and {self}: {describe_error(error)}") from None
 
 
 def extremes(parameter: Parameter) -> list[Any]:

@@ -1,8 +1,9 @@
 """Checks on the parts of a game that run in plain Python: what replays, reports and studies ask of it."""
 
 from sim.authoring.conformance.run_checks import every_variant
-from sim.authoring.trial import SEED, Fault, Trial, copy_of, differences
+from sim.authoring.trial import SEED, CheckFailure, Trial, checked_simulator, copy_of, differences
 from sim.engine.engine import Mode
+from sim.engine.events import EventLog, require_known_cards
 from sim.engine.layout import layout_of
 from sim.engine.simulator import Simulator
 from sim.errors import unknown
@@ -15,6 +16,7 @@ from sim.model.picture import Shape
 from sim.model.records import Averages
 
 _MOST_POSITIONS = 300
+_NOTED_GAMES, _MOST_EVENTS = 4, 20_000
 
 
 def replay_hooks(trial: Trial) -> str:
@@ -47,13 +49,15 @@ def _show(simulator: Simulator, before: State = None, action: int = 0) -> None:
         and before
         and not isinstance(game.describe_action(before, state, rules, action), str)
     ):
-        raise Fault("describe_action(before, after, rules, action) must return text.")
+        raise CheckFailure("describe_action(before, after, rules, action) must return text.")
     if game.describe_state and not isinstance(game.describe_state(state, rules), str):
-        raise Fault("describe_state(state, rules) must return text.")
+        raise CheckFailure("describe_state(state, rules) must return text.")
     if game.draw_state and not all(isinstance(shape, Shape) for shape in game.draw_state(state, rules)):
-        raise Fault("draw_state(state, rules) must yield only Polygon, Circle and Label shapes.")
+        raise CheckFailure("draw_state(state, rules) must yield only Polygon, Circle and Label shapes.")
     if fields := differences(saved, copy_of(state)):
-        raise Fault(f"Describing or drawing a position changed {fields}. These functions may only read.")
+        raise CheckFailure(
+            f"Describing or drawing a position changed {fields}. These functions may only read."
+        )
 
 
 def declarations(trial: Trial) -> str:
@@ -61,7 +65,13 @@ def declarations(trial: Trial) -> str:
     for label, variant in every_variant(trial):
         for column in game.columns:
             if column.labels and len(column.labels(variant.values)) > column.max_labels:
-                raise Fault(f"With {label}, the column {column.name} has more labels than its max_labels.")
+                raise CheckFailure(
+                    f"With {label}, the column {column.name} has more labels than its max_labels."
+                )
+        if game.noted_cards:
+            game.card_set(variant.values)
+    if game.card_of or game.option_of:
+        _name_choices(trial)
     checks = game.checks(values)
     columns = layout_of(game).row.names or ()
     for chart in game.charts:
@@ -76,3 +86,18 @@ def declarations(trial: Trial) -> str:
     for change in [*changes, *(game.fixes(values) if game.fixes else ())]:
         resolve_rules(game, {**trial.rules, **change}, trial.folder)
     return f"{len(checks)} audit checks, {len(game.columns)} columns and {len(game.charts)} charts."
+
+
+def _name_choices(trial: Trial) -> None:
+    """The functions that name a choice run only while events are noted, so no other check meets them."""
+    variant = trial.variant()
+    log = EventLog(variant.game, _MOST_EVENTS)
+    with checked_simulator(variant) as simulator:
+        unnoted = simulator.play(0, _NOTED_GAMES)
+        noted = unnoted.copy()
+        simulator.play_noting(noted, 0, log)
+    require_known_cards(variant.game, variant.game.card_set(variant.values).cards, log.events)
+    if any(differences(*rows) for rows in zip(unnoted, noted, strict=True)):
+        raise CheckFailure(
+            "Noting its choices changes a game. decision_of, card_of and option_of must change nothing."
+        )

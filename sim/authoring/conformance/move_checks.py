@@ -8,8 +8,8 @@ import numpy as np
 from sim.authoring.conformance.run_checks import every_variant
 from sim.authoring.trial import (
     SEED,
+    CheckFailure,
     CheckWarning,
-    Fault,
     Trial,
     checked_simulator,
     copy_of,
@@ -40,17 +40,17 @@ def legal_actions(trial: Trial) -> str:
                 before = copy_of(simulator.state)
                 actions = simulator.legal_actions()
                 if fields := differences(before, copy_of(simulator.state)):
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, listing the actions changed {fields}. Do that in `apply`."
                     )
                 if not actions:
                     # If play fails here too, its error is the one that the other checks will meet.
                     simulator.decide()
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, no action is legal. Set state.ending, or offer a pass."
                     )
                 if len(set(actions)) < len(actions):
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, an action is listed twice, so random play would favour it: "
                         f"{actions!s:.200}. List each once, and return how many were written."
                     )
@@ -73,11 +73,11 @@ def random_actions(trial: Trial) -> str:
                 count = max(_DRAWS_AN_ACTION * len(actions), _FEWEST_DRAWS) if is_counted else 2
                 draws = Counter(simulator.random_action(number << 20 | key) for key in range(count))
                 if fields := differences(before, copy_of(simulator.state)):
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, random_action changed {fields}. It may only read the state."
                     )
                 if illegal := draws.keys() - set(actions):
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(simulator)}, random_action gave {min(illegal)}, which is not legal."
                     )
                 if is_counted:
@@ -92,7 +92,7 @@ def _check_uniform(simulator: Simulator, counts: list[int], actions: list[int]) 
 
     if min(counts) == 0 or chisquare(counts).pvalue < _FALSE_ALARM:
         rarest, commonest = actions[np.argmin(counts)], actions[np.argmax(counts)]
-        raise Fault(
+        raise CheckFailure(
             f"{moment(simulator)}, random_action drew action {rarest} {min(counts)} times "
             f"and action {commonest} "
             f"{max(counts)} times. Make all legal actions equally likely, or leave random_action out."
@@ -111,7 +111,7 @@ def compiled_and_plain(trial: Trial) -> str:
         try:
             steps += _play_side_by_side(variant, trial.games, time.monotonic() + share)
         except PlayError as error:
-            raise Fault(f"With {label}: {error}") from None
+            raise CheckFailure(f"With {label}: {error}") from None
     return f"{steps:,} decisions under {len(variants)} rule sets."
 
 
@@ -123,7 +123,7 @@ def _play_side_by_side(variant: Variant, games: int, deadline: float) -> int:
                 simulator.begin(game)
             while True:
                 if fields := _differences_beyond_rounding(copy_of(compiled.state), copy_of(plain.state)):
-                    raise Fault(
+                    raise CheckFailure(
                         f"{moment(plain)}, compiled and plain play differ in {fields}. Look for a number "
                         "beyond 64 bits, a scratch array read before it is written, or chance not from rng."
                     )

@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.authoring.explain import describe_error
 from sim.authoring.trial import (
+    CheckFailure,
     CheckWarning,
-    Fault,
     Trial,
     checked_simulator,
     copy_of,
@@ -60,9 +60,11 @@ def _check_resampling(simulator: Simulator, key: int) -> bool:
             simulator.resample(seat, key)
             direct = copy_of(simulator.state)
             if fields := differences(real[["seat", "length", "ending"]], direct):
-                raise Fault(f"{moment(simulator)}, `resample` changed {fields}, which every seat can see.")
+                raise CheckFailure(
+                    f"{moment(simulator)}, `resample` changed {fields}, which every seat can see."
+                )
             if seat == mover and sorted(simulator.legal_actions()) != sorted(actions):
-                raise Fault(
+                raise CheckFailure(
                     f"{moment(simulator)}, `resample` changed the legal actions of the seat that it was "
                     "called for. Leave alone all that the seat can see."
                 )
@@ -70,7 +72,7 @@ def _check_resampling(simulator: Simulator, key: int) -> bool:
             simulator.resample(seat, ~key)
             simulator.resample(seat, key)
             if fields := differences(direct, copy_of(simulator.state)):
-                raise Fault(
+                raise CheckFailure(
                     f"{moment(simulator)}, two states that look the same to seat {seat + 1} were "
                     f"resampled to different {fields}, so hidden facts leak. Put unseen things in a fixed "
                     "order before shuffling them, and overwrite all that is hidden."
@@ -86,7 +88,7 @@ def _check_views(simulator: Simulator, key: int) -> None:
             after = view_of(simulator, seat)
         for name in {**before, **after}:
             if before.get(name) != after.get(name):
-                raise Fault(
+                raise CheckFailure(
                     f"{moment(simulator)}, `resample` for seat {seat + 1} changed {name!r}, which that seat "
                     f"sees, from {before.get(name)!s:.200} to {after.get(name)!s:.200}. Redraw only what the "
                     "seat cannot see; or, if this is hidden from it, take it out of `observe`."
@@ -99,9 +101,9 @@ def view_of(simulator: Simulator, seat: int) -> dict[str, str]:
     assert observe is not None
     view = observe(simulator.state, simulator.rules, seat)
     if fields := differences(saved, copy_of(simulator.state)):
-        raise Fault(f"{moment(simulator)}, `observe` changed {fields}. It may only read the state.")
+        raise CheckFailure(f"{moment(simulator)}, `observe` changed {fields}. It may only read the state.")
     if not isinstance(view, Mapping) or not view:
-        raise Fault(f"{_OBSERVE_RETURNS}, not {view!r:.100}.")
+        raise CheckFailure(f"{_OBSERVE_RETURNS}, not {view!r:.100}.")
     return {name: repr(_as_lists(value)) for name, value in view.items()}
 
 
@@ -115,7 +117,7 @@ def _as_lists(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_as_lists(item) for item in value]
     if not isinstance(value, Number | str | None):
-        raise Fault(f"{_OBSERVE_RETURNS}. One of its values is {value!r:.100}.")
+        raise CheckFailure(f"{_OBSERVE_RETURNS}. One of its values is {value!r:.100}.")
     return value
 
 
@@ -129,7 +131,7 @@ def _play_on_from_a_guess(simulator: Simulator, spare: Simulator, key: int) -> N
             if spare.state.ending == 0:
                 spare.advance(spare.decide())
     except Exception as error:
-        raise Fault(
+        raise CheckFailure(
             f"{moment(simulator)}, play from a resampled state failed: {describe_error(error)} "
             "`resample` must leave a state that the game could have reached."
         ) from None

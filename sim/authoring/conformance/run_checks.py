@@ -7,8 +7,8 @@ import numpy as np
 from sim.authoring.conformance.cases import cases
 from sim.authoring.trial import (
     SEED,
+    CheckFailure,
     CheckWarning,
-    Fault,
     Trial,
     checked_simulator,
     copy_of,
@@ -37,7 +37,7 @@ def play_validly(variant: Variant, games: int, label: str = "") -> np.ndarray:
         rows = play(variant, games)
         _check_rows(variant, rows)
     except PlayError as error:
-        raise Fault(f"With {label}: {error}" if label else str(error)) from None
+        raise CheckFailure(f"With {label}: {error}" if label else str(error)) from None
     return rows
 
 
@@ -54,7 +54,7 @@ def _check_rows(variant: Variant, rows: np.ndarray) -> None:
     }
     for message, is_faulty in faults.items():
         if is_faulty.any():
-            raise Fault(f"In game {is_faulty.argmax()} (seed {SEED}), {message}.")
+            raise CheckFailure(f"In game {is_faulty.argmax()} (seed {SEED}), {message}.")
     check_outcomes(variant, rows)
 
 
@@ -87,7 +87,7 @@ def stalls(trial: Trial) -> str:
     else:
         message += "None reached max_length: the game set STALLED itself, or state.length stopped growing."
     if stalled == len(rows):
-        raise Fault(message)
+        raise CheckFailure(message)
     if stalled:
         raise CheckWarning(message)
     return f"The longest of {len(rows):,} had length {rows['length'].max():,}; max_length is {limit:,}."
@@ -96,7 +96,7 @@ def stalls(trial: Trial) -> str:
 def same_seed(trial: Trial) -> str:
     rows, again = (play(trial.variant(), trial.games) for _ in range(2))
     if fields := differences(rows, again):
-        raise Fault(
+        raise CheckFailure(
             f"Two runs with one seed differ in {fields}. Draw all chance from rng, never from `random` or "
             "`np.random`, and write a scratch array before reading it."
         )
@@ -109,7 +109,7 @@ def alone_and_in_a_batch(trial: Trial) -> str:
     numbers = sorted({*range(0, len(rows), max(len(rows) // 10, 1)), len(rows) - 1})
     for number in numbers:
         if fields := differences(rows[number : number + 1], play(variant, 1, first=number)):
-            raise Fault(
+            raise CheckFailure(
                 f"Game {number} differs in {fields} when played alone, so something survives from earlier "
                 "games. Never write to `rules`; keep what an agent learns in `memory`, not in `tables`."
             )
@@ -123,5 +123,5 @@ def seeds_differ(trial: Trial) -> str:
             states = [copy_of(simulator.state).tobytes() for _ in positions(simulator, trial.games)]
             trails.append((states, simulator.play(0, 4).tobytes()))
     if trails[0] == trails[1]:
-        raise Fault("Two seeds gave the same games. Does `apply` use its action, or draw from rng?")
+        raise CheckFailure("Two seeds gave the same games. Does `apply` use its action, or draw from rng?")
     return "Neighbouring seeds give other games."

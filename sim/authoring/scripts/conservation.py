@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.authoring.trial import Fault, Trial, checked_simulator, moment, positions, restored
+from sim.authoring.trial import CheckFailure, Trial, checked_simulator, moment, positions, restored
 from sim.engine.simulator import Simulator
 from sim.script.game import Script
 
@@ -23,7 +23,7 @@ def conservation(trial: Trial) -> str:
 
 def _require_all_cards(simulator: Simulator, when: str) -> None:
     if not is_conserved(simulator):
-        raise Fault(
+        raise CheckFailure(
             f"{moment(simulator)}, {when}the zones do not hold each card once. No script can cause that, so "
             "it is an agent that changes the state, or a fault in Evenhand."
         )
@@ -31,13 +31,13 @@ def _require_all_cards(simulator: Simulator, when: str) -> None:
 
 def is_conserved(simulator: Simulator) -> bool:
     """A zone's cards are stored three ways: as a set, as a count, and with each card."""
-    game, position, facts = simulator.variant.game, simulator.state.script, simulator.rules.script
+    game, state, tables = simulator.variant.game, simulator.state.script, simulator.rules.script
     assert isinstance(game, Script)
     scene, listed = game.scene(simulator.state, simulator.rules), []
     for number, _ in scene.zones():
         cards = scene.cards_in(number)
-        bits = np.unpackbits(np.asarray(position.members[number]).view(np.uint8), bitorder="little")
-        if sorted(cards) != np.flatnonzero(bits).tolist() or len(cards) != position.size[number]:
+        bits = np.unpackbits(np.asarray(state.members[number]).view(np.uint8), bitorder="little")
+        if sorted(cards) != np.flatnonzero(bits).tolist() or len(cards) != state.size[number]:
             return False
         listed += cards
-    return sorted(listed) == list(range(facts.card_count))
+    return sorted(listed) == list(range(tables.card_count))

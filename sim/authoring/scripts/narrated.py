@@ -2,14 +2,13 @@
 
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Player, Variant
-from sim.model.agent import Agent
+from sim.engine.variant import NOBODY, Variant
 from sim.model.happenings import Happening
 from sim.script.game import Script
 from sim.script.narrator import Narrator
 from sim.script.scenes import Scene
 
-NOBODY = Player("nobody", Agent(name="nobody", choose=None), {"noise": 0.0})
+__all__ = ["NOBODY"]  # TEMPORARY
 
 
 class NarratedGame:

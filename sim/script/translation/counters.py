@@ -24,7 +24,7 @@ _STORABLE = (Kind.WHOLE, Kind.FLAG, Kind.TEXT, Kind.PLAYER, Kind.ROW, Kind.NONE)
 
 
 @dataclass(frozen=True)
-class Target:
+class Assignable:
     """Something that can be read, and assigned to."""
 
     value: Value
@@ -84,7 +84,7 @@ def place_names(items: Value) -> tuple[str, ...]:
     return axis if isinstance(axis, tuple) else ()
 
 
-def component(t: Builder, item: Item, depth: int, offset: str, is_own: bool) -> Target | Value:
+def component(t: Builder, item: Item, depth: int, offset: str, is_own: bool) -> Assignable | Value:
     """The component after so many indexes. `offset` counts through the places that these have reached."""
     is_seen = is_own if item.component.seen_by == "owner" else item.component.seen_by == "all"
     if depth < len(item.axes):
@@ -96,7 +96,7 @@ def component(t: Builder, item: Item, depth: int, offset: str, is_own: bool) -> 
     kind, code = type_of(t.context, item), stored_at(item, offset)
     # A record's small numbers are widened, so that every variable has one type.
     value = Value(kind, code) if kind == REAL else t.unpacked(kind, f"_int({code})")
-    return Target(value, lambda new: _store(t, item, offset, new), item.component.is_hidden)
+    return Assignable(value, lambda new: _store(t, item, offset, new), item.component.is_hidden)
 
 
 def _store(t: Builder, item: Item, offset: str, value: Value) -> None:

@@ -18,7 +18,7 @@ from sim.script.translation.builder import (
     require_listable,
     require_result,
 )
-from sim.script.translation.counters import Target
+from sim.script.translation.counters import Assignable
 from sim.script.translation.looping import iterate
 from sim.script.translation.registry import METHODS, apply
 from sim.script.translation.source import Refusal
@@ -57,7 +57,7 @@ def expression(t: Builder, node: ast.expr) -> Value:
             return name_value(t, node.id)
         case ast.Attribute() | ast.Subscript():
             found = target_or_value(t, node)
-            return found.value if isinstance(found, Target) else found
+            return found.value if isinstance(found, Assignable) else found
         case ast.List() | ast.Tuple() if any(isinstance(part, ast.Starred) for part in node.elts):
             return _spread(t, node.elts)
         case ast.Tuple():
@@ -182,7 +182,7 @@ def _outer_value(function: FunctionType, name: str) -> Any:
     raise Refusal(f"{nearest} Constants and functions must come before Script(…) in the file.")
 
 
-def target_or_value(t: Builder, node: ast.Attribute | ast.Subscript) -> Target | Value:
+def target_or_value(t: Builder, node: ast.Attribute | ast.Subscript) -> Assignable | Value:
     def settled(value: Value) -> Value:
         """In `items[index] += …`, the place is fixed before the right side can change the index."""
         return t.kept(value) if isinstance(node.ctx, ast.Store) else value

@@ -13,7 +13,7 @@ from sim.script.translation import card_columns, comparing, counters
 from sim.script.translation.aliasing import Changed
 from sim.script.translation.builder import AT, NONE, Builder, Lookup, require_listable
 from sim.script.translation.card_columns import NAME
-from sim.script.translation.counters import Target
+from sim.script.translation.counters import Assignable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import CARD_LIST, SEATS, LongTable
 from sim.script.translation.values import (
@@ -57,10 +57,10 @@ def length(t: Builder, items: Value) -> Value:
 
 def item_at(t: Builder, items: Value, index: Value) -> Value:
     found = subscript(t, items, index)
-    return found.value if isinstance(found, Target) else found
+    return found.value if isinstance(found, Assignable) else found
 
 
-def subscript(t: Builder, items: Value, index: Value) -> Target | Value:
+def subscript(t: Builder, items: Value, index: Value) -> Assignable | Value:
     items, index = t.present(items), t.present(index)
     if items.kind == Kind.GRID:
         return _in_grid(t, items, index)
@@ -97,7 +97,9 @@ def subscript(t: Builder, items: Value, index: Value) -> Target | Value:
         raise Refusal(f"Square brackets cannot follow {items.type}.")
     items = t.listed(items)
     code = f"{items.code}[_lists.slot_of({items.code}, {index.code})]"
-    return Target(t.unpacked(items.type.item, code), lambda new: t.do(f"{code} = {put_in(t, items, new)}"))
+    return Assignable(
+        t.unpacked(items.type.item, code), lambda new: t.do(f"{code} = {put_in(t, items, new)}")
+    )
 
 
 def find_in_zone(t: Builder, zone: Value, wanted: Value) -> Value:
@@ -224,7 +226,7 @@ def _number_of(constant: Value) -> float:
     return basics.NONE if constant.kind == Kind.NONE else constant.constant
 
 
-def _in_grid(t: Builder, grid: Value, index: Value) -> Target | Value:
+def _in_grid(t: Builder, grid: Value, index: Value) -> Assignable | Value:
     if index.kind == Kind.TUPLE:
         *outer, last = index.parts
         for part in outer:

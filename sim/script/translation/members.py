@@ -12,7 +12,7 @@ from sim.script.runtime.basics import NONE
 from sim.script.runtime.offers import ANSWER_WORDS, Offer
 from sim.script.translation import card_columns, counters
 from sim.script.translation.builder import AT, Builder
-from sim.script.translation.counters import Target
+from sim.script.translation.counters import Assignable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import (
     DECISION,
@@ -55,7 +55,7 @@ _OFFERS = {
 }
 
 
-def member(t: Builder, owner: Value, name: str) -> Target | Value:
+def member(t: Builder, owner: Value, name: str) -> Assignable | Value:
     owner = t.present(owner)
     if owner.subject == GAME:
         return _of_game(t, name)
@@ -81,7 +81,7 @@ def member(t: Builder, owner: Value, name: str) -> Target | Value:
     raise Refusal(f"There is no .{name} on {owner.type}.{hint}")
 
 
-def _of_game(t: Builder, name: str) -> Target | Value:
+def _of_game(t: Builder, name: str) -> Assignable | Value:
     items = t.declared.inventory.items
     if name in items and not getattr(items[name].component, "per_card", False):
         return counters.component(t, items[name], 0, "0", is_own=False)
@@ -90,9 +90,9 @@ def _of_game(t: Builder, name: str) -> Target | Value:
     if name == "remaining":
         return _players_from(t, "0", 0)
     if name == "length":
-        return Target(Value(WHOLE, "_int(_state.length)"), lambda value: _set_length(t, value))
+        return Assignable(Value(WHOLE, "_int(_state.length)"), lambda value: _set_length(t, value))
     if name == "is_reversed":
-        return Target(Value(FLAG, "(_position.is_reversed != 0)"), lambda value: _set_direction(t, value))
+        return Assignable(Value(FLAG, "(_position.is_reversed != 0)"), lambda value: _set_direction(t, value))
     if name == "score":
         return _common_score(t)
     if name in t.declared.parameters:
@@ -100,17 +100,17 @@ def _of_game(t: Builder, name: str) -> Target | Value:
     raise _no_member("the game", name, [*GAME_MEMBERS, "win", "lose", *items])
 
 
-def _common_score(t: Builder) -> Target:
+def _common_score(t: Builder) -> Assignable:
     if not t.declared.seating.has_one_score:
         raise Refusal("Here each player has a score of their own. Write player.score.")
     first = _of_player(t, Value(PLAYER, "0", constant=0), "score")
-    assert isinstance(first, Target)
+    assert isinstance(first, Assignable)
 
     def store(value: Value) -> None:
         first.store(value)
         t.do("_turns.share_score(_state, _rules)")
 
-    return Target(first.value, store)
+    return Assignable(first.value, store)
 
 
 def _set_length(t: Builder, value: Value) -> None:
@@ -125,7 +125,7 @@ def _set_direction(t: Builder, value: Value) -> None:
     t.do(f"_position.is_reversed = _int({t.a(Kind.FLAG, value, 'is_reversed').code})")
 
 
-def _of_player(t: Builder, player: Value, name: str) -> Target | Value:
+def _of_player(t: Builder, player: Value, name: str) -> Assignable | Value:
     inventory = t.declared.inventory
     items = [*counters.all_counters(inventory, t.declared.fractional_scores), *inventory.items.values()]
     own = {item.name: item for item in items if item.component.per_player}
@@ -169,7 +169,7 @@ def _players_from(t: Builder, first: str, skipped: int) -> Value:
     return players
 
 
-def _of_card(t: Builder, card: Value, name: str) -> Target | Value:
+def _of_card(t: Builder, card: Value, name: str) -> Assignable | Value:
     inventory = t.declared.inventory
     marks = {item.name: item for item in inventory.card_counters}
     if name in card_columns.card_list(t).columns or name not in (*marks, *CARD_MEMBERS) or name == "copies":

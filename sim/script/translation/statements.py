@@ -10,7 +10,7 @@ from sim.script.runtime.basics import Fault
 from sim.script.translation import comparing, expressions, indexing, list_methods, looping, operators
 from sim.script.translation.aliasing import Assigned
 from sim.script.translation.builder import Builder, Lazy, Lookup, Macro, Scope, require_result
-from sim.script.translation.counters import Target
+from sim.script.translation.counters import Assignable
 from sim.script.translation.source import Refusal
 from sim.script.translation.specials import SEATS
 from sim.script.translation.steps import If, Loop
@@ -158,9 +158,9 @@ def _copied(t: Builder, items: Value) -> Value:
     return t.standing_for(list_methods.copy(t, items), items.shared_with)
 
 
-def _target(t: Builder, node: ast.Attribute | ast.Subscript) -> Target:
+def _target(t: Builder, node: ast.Attribute | ast.Subscript) -> Assignable:
     found = expressions.target_or_value(t, node)
-    if isinstance(found, Target):
+    if isinstance(found, Assignable):
         return found
     if found.kind == Kind.ZONE:
         raise Refusal("A zone cannot be replaced. Move cards into it, as in cards.move_to(zone).")
@@ -175,7 +175,7 @@ def _target(t: Builder, node: ast.Attribute | ast.Subscript) -> Target:
 def _update(t: Builder, node: ast.AugAssign) -> None:
     if isinstance(node.target, ast.Name):
         name = node.target.id
-        target = Target(expressions.name_value(t, name), lambda value: assign_name(t, name, value))
+        target = Assignable(expressions.name_value(t, name), lambda value: assign_name(t, name, value))
     else:
         target = _target(t, node.target)
     t.is_secret = target.is_secret

@@ -2,7 +2,7 @@
 
 from sim.authoring.scripts.leaks.search import EFFORT_WITHOUT_COMPILING, Effort, LeakError, compare_twins
 from sim.authoring.scripts.leaks.survey import survey
-from sim.authoring.trial import Fault, Trial
+from sim.authoring.trial import CheckFailure, Trial
 from sim.engine.engine import Mode, compiles
 
 
@@ -17,5 +17,5 @@ def secrets_in_variables(trial: Trial) -> str:
                 variant, survey(variant, Mode.CHECKED, effort.surveyed), effort.replayed
             )
         except LeakError as leak:
-            raise Fault(str(leak)) from None
+            raise CheckFailure(str(leak)) from None
     return f"{compared:,} decisions were reached alike with other hidden cards, and no variable differed."

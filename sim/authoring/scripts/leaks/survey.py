@@ -9,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.authoring.scripts.narrated import NOBODY
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator, unheard
-from sim.engine.variant import Player, Variant
+from sim.engine.variant import NOBODY, Player, Variant
 from sim.errors import InputError
 from sim.inputs.syntax import parse_spec
 from sim.kernel.forgiving import MISTAKES
