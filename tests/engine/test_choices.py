@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine.engine import Mode
+from sim.authoring.conformance.declaration_checks import declarations
+from sim.authoring.trial import CheckFailure, Trial
+from sim.engine.engine import Mode, without_compiling
 from sim.engine.events import EventLog
 from sim.engine.simulator import Simulator
 from sim.engine.steering import Target, order_for, steered
 from sim.errors import InputError
+from sim.inputs.syntax import parse_spec
 from sim.kernel.events import Event, Form
 from sim.kernel.steering import Steer
 from sim.kit import NotedCard, NotedDecision, Whole, note
@@ -145,3 +148,13 @@ def test_a_card_study_finds_the_planted_card_and_a_rule_that_fixes_it(tmp_path):
     assert [name for name, card in cards.items() if card["verdict"] == "strong"] == ["Tower"]
     assert (cards["Tower"]["method"], cards["Tower"]["decision"]) == ("choice", "market")
     assert cards["Tower"]["fix"]["settings"][0].startswith("tower_")
+
+
+def test_a_card_of_that_changes_the_state_fails_the_check():
+    def card_of(state, rules, action):
+        state.score[0] += 1
+        return -1
+
+    trial = Trial(replace(find_game(HAMLET), card_of=card_of), {}, 4, Path(), parse_spec("random"))
+    with without_compiling(), pytest.raises(CheckFailure, match="must change nothing"):
+        declarations(trial)

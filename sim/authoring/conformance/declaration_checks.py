@@ -97,7 +97,7 @@ def _name_choices(trial: Trial) -> None:
         noted = unnoted.copy()
         simulator.play_noting(noted, 0, log)
     require_known_cards(variant.game, variant.game.card_set(variant.values).cards, log.events)
-    if any(differences(*rows) for rows in zip(unnoted, noted, strict=True)):
+    if differences(unnoted, noted):
         raise CheckFailure(
             "Noting its choices changes a game. decision_of, card_of and option_of must change nothing."
         )
