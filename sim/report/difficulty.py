@@ -13,10 +13,8 @@ def difficulty_statement(summary: VariantSummary, target: TargetRange | None) ->
     """With a `target`, it must be the one that the summary was judged by."""
     assert summary.together is not None
     unit, who, term = summary.scoring.unit, words.who_played(summary), result_term(summary.scoring)
-    figures, rough = (
-        wording_of(summary.scoring).result_clause.format(result=written(summary.result, unit))
-        for written in (words.level, words.rough_level)
-    )
+    clause = wording_of(summary.scoring).result_clause
+    figures = clause.format(game="the game", result=words.level(summary.result, unit))
     if target is None:
         hint = "To have that judged, give the range that you want with --target."
         return Statement(None, f"With {who}, {figures}", hint, badge=term.name, axis=term.axis)
@@ -27,7 +25,7 @@ def difficulty_statement(summary: VariantSummary, target: TargetRange | None) ->
         verdict,
         f"{UNCLEAR} the game is on target" if verdict == "undecided" else f"The game is {badge}",
         f"With {who}, {figures}, and the target is {words.target_range(target, unit)}.",
-        gists=[rough],
+        gists=[clause.format(game="it", result=words.rough_level(summary.result, unit))],
         badge=badge,
         axis=term.axis,
     )

@@ -11,16 +11,15 @@ from sim.results.variant_summary import VariantSummary
 
 def variant_lead(summary: VariantSummary, terms: Terms) -> list[Block]:
     game = terms.manifest.game
-    blocks: list[Block] = []
-    if summary.together:
-        blocks.append(difficulty_statement(summary, terms.aims.target).callout())
-        blocks += filter(None, [loss_sentence(summary, game.score_unit)])
+    difficulty = [difficulty_statement(summary, terms.aims.target)] if summary.together else []
+    blocks: list[Block] = [statement.callout() for statement in difficulty]
+    blocks += filter(None, [loss_sentence(summary, game.score_unit)])
     # Teams that were not declared need one warning only.
     shown = [among for among in summary.gaps if among == summary.sides or not summary.undeclared_teams]
     shown.sort(key=lambda among: -summary.gaps[among].estimate.low)
     gaps = [gap_statement(summary, among, terms.margin) for among in shown]
     blocks += [gap.spotlight() for gap in gaps]
-    if summary.stalls_too_often and not any(gap.is_left_open for gap in gaps):
+    if summary.stalls_too_often and not any(own.is_left_open for own in (*difficulty, *gaps)):
         games = words.counted(summary.games, "game")
         stalls = stalls_statement(summary.stalls, "unfair", words.who_played(summary), games)
         blocks.append(Callout("stalls", "undecided", stalls.long, "They are scored as they stood."))

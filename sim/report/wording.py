@@ -74,7 +74,7 @@ class Wording:
 _TO_WIN: dict[str, Any] = {
     "gets": "wins",
     "does_best": "wins most",
-    "result_clause": "the game is won {result} of the time",
+    "result_clause": "{game} is won {result} of the time",
     "goal_example": "win=0.6",
 }
 _FOR_POINTS: dict[str, Any] = {

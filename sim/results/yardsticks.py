@@ -54,10 +54,6 @@ class Yardstick:
         return super().__new__(_YARDSTICKS[scoring.contest] if scoring else cls)
 
     @property
-    def is_edge(self) -> bool:
-        return isinstance(self, Edge)
-
-    @property
     def is_win_share(self) -> bool:
         return isinstance(self, WinShare)
 

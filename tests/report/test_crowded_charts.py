@@ -6,7 +6,8 @@ import pytest
 
 from sim.analysis.estimates import Estimate
 from sim.report import charts
-from sim.report.page import Cloud, Curves, Dot, Intervals, Scatter
+from sim.report.page import Bars, Cloud, Curves, Dot, Intervals, Scatter
+from sim.results.profiles import Bin, Histogram
 
 ROWS = [(f"card {n}", Estimate(n / 700, n / 700 - 0.01, n / 700 + 0.01)) for n in range(700)]
 PLOTS = [
@@ -29,3 +30,11 @@ def test_only_the_extremes_are_named(plot):
     assert {"0", "699"} <= set(named)
     assert len(named) <= 12
     assert float(re.search(r'height="([\d.]+)pt"', drawn)[1]) < 400
+
+
+@pytest.mark.parametrize(("length", "has_negative_ticks"), [(0, False), (1, False), (-3, True)])
+def test_a_lone_bar_brings_no_negative_ticks_of_its_own(length, has_negative_ticks):
+    histogram = Histogram(None, [Bin(length, length + 1, Estimate(1, 0.99, 1))], is_whole=True)
+    ticks = re.findall(r">([−-]?\d+)</text>", charts.draw(Bars(histogram, "Game length")).decode())
+    assert str(length).replace("-", "−") in ticks
+    assert any(tick[0] in "−-" for tick in ticks) == has_negative_ticks
