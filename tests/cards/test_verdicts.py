@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from sim.analysis.estimates import around
-from sim.report.cards.headlines import headline
+from sim.report.cards.statements import card_statement
 from sim.studies.cards.findings import CardRow
 from sim.studies.cards.peers import Company
 from sim.studies.cards.rows import worst_first
@@ -126,7 +126,7 @@ def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
     ],
 )
 def test_a_headline_gives_the_verdict_and_one_figure(row, text):
-    assert headline(STUDY, row) == text
+    assert card_statement(STUDY, row).short == text
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from sim.inputs.syntax import Spec
 from sim.model.parameters import Real, Whole
 from sim.model.skills import Skill
 from sim.report.balance.ledger import standing_sentence
-from sim.report.balance.page import sentence
+from sim.report.balance.parts import statement_of
 from sim.runs.compute import open_compute
 from sim.runs.study_file import BalancePlan
 from sim.studies.balance.questions import components, endings, scenarios, set_up
@@ -65,7 +65,7 @@ def test_a_sound_game_gets_no_fault(sound):
         (q, "fair") for q in questions
     )
     assert shlex.split(data["command"])[3:] == ["--games", "1200", "--margin", "0.15", "--seed", "1"]
-    assert "The seats are fair with 2 learned.npz (average) players" in sound.report.read_text(
+    assert "The seats are fair. With 2 learned.npz (average) players" in sound.report.read_text(
         encoding="utf-8"
     )
 
@@ -88,7 +88,7 @@ def test_the_ledger_names_the_rule_and_the_trait_that_findings_depend_on(sound):
 def test_a_seat_bias_is_found_and_cured(tmp_path):
     found = study(tmp_path, {"head_start": [0, 3]})
     assert faults(found) == {"seats"}
-    assert sentence(found.findings[0]).startswith("Seat 2 is favoured")
+    assert statement_of(found.findings[0], found).long.startswith("Seat 2 is favoured")
     first, second = about(found, "change").changes["head_start"]
     assert abs(second - first) <= 1
     assert about(found, "change").verdict == "fair"
@@ -98,7 +98,7 @@ def test_a_dominant_strategy_is_found(tmp_path):
     found = study(tmp_path, {"insight": 0, "favourite": 2})
     strategy = about(found, "strategy")
     assert (strategy.verdict, strategy.claim.measure.lone.label) == ("unfair", "habit:action=1 (average)")
-    assert "“always take action 1”" in sentence(strategy)
+    assert "“always take action 1”" in statement_of(strategy, found).long
     assert about(found, "skill").verdict == "fair"
 
 
@@ -122,24 +122,25 @@ def test_a_deal_that_decides_is_found(tmp_path):
 def test_a_seat_bias_that_no_small_change_cures_gets_no_advice(tmp_path):
     found = study(tmp_path, {"head_start": [0, 20], "insight": 0, "faces": 2}, games=100)
     assert "seats" in faults(found)
-    assert sentence(about(found, "change")).startswith("No cure was found")
+    assert statement_of(about(found, "change"), found).long.startswith("No cure was found")
 
 
 @pytest.mark.parametrize("agent", ["habit", "habit:noise=0.02"])
 def test_players_who_hardly_vary_give_no_figure_for_the_set_up(tmp_path, monkeypatch, agent):
     monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (scenarios.QUESTION, set_up.QUESTION))
-    finding = about(study(tmp_path, {"faces": 1, "dealt": 30}, games=300, agents=agent), "set_up")
+    found = study(tmp_path, {"faces": 1, "dealt": 30}, games=300, agents=agent)
+    finding = about(found, "set_up")
     assert (finding.verdict, finding.claim) == ("undecided", None)
-    assert "run alike" in sentence(finding)
+    assert "run alike" in statement_of(finding, found).long
 
 
 def test_a_fixed_number_of_games_repeats_a_study_exactly(tmp_path):
     def figures(name):
         found = study(tmp_path / name, {"goal": 30}, games=300, game="pig")
         assert len({run.seed for run in found.runs.values()}) == len(found.runs)
-        return [(sentence(f), f.claim and f.claim.measure.estimate) for f in found.findings], found.answers[
-            endings.QUESTION
-        ].choices_a_decision
+        return [
+            (statement_of(f, found).long, f.claim and f.claim.measure.estimate) for f in found.findings
+        ], found.answers[endings.QUESTION].choices_a_decision
 
     assert figures("first") == figures("second")
 
@@ -148,7 +149,7 @@ def test_the_shortest_budget_still_answers_every_question(tmp_path):
     found = study(tmp_path, {}, games=None)
     assert {f.question for f in found.findings} >= {"seats", "skill", "set_up", "strategy", "stalls", "ties"}
     for finding in found.findings:
-        assert "nan" not in (sentence(finding) + standing_sentence(finding.claim)).split()
+        assert "nan" not in (statement_of(finding, found).long + standing_sentence(finding.claim)).split()
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from sim.model.parameters import Whole
 from sim.model.scoring import Scoring
 from sim.report.balance.data import study_data
 from sim.report.balance.ledger import standings
-from sim.report.balance.page import balance_page, sentence
+from sim.report.balance.page import balance_page
+from sim.report.balance.parts import statement_of
 from sim.results.deals import Yardstick
 from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
@@ -137,10 +138,11 @@ def test_a_reading_that_changes_no_game_does_not_count(tmp_path):
 
 @pytest.mark.extended
 def test_a_predictor_that_fell_back_gives_a_ceiling_and_no_interval_around_zero(tmp_path):
-    finding = about(study(tmp_path, {"head_start": [0, 6]}, games=1_000), "set_up")
+    found = study(tmp_path, {"head_start": [0, 6]}, games=1_000)
+    finding = about(found, "set_up")
     assert finding.claim.measure.prediction.fell_back
-    assert "told too little" in sentence(finding)
-    assert "gain of 0" not in sentence(finding)
+    assert "told too little" in statement_of(finding, found).long
+    assert "gain of 0" not in statement_of(finding, found).long
     assert finding.claim.measure.estimate.low == 0 < finding.claim.measure.estimate.high < 0.1
 
 
@@ -160,15 +162,19 @@ def test_advice_is_judged_by_the_level_of_ties_that_it_leads_to(tmp_path, fixes,
     found = study(tmp_path, {"head_start": [0, 7], "insight": 0}, game=planted_with(fixes=lambda _: fixes))
     advice = about(found, "change")
     assert getattr(advice, "changes", None) == advised
-    assert said in sentence(advice)
-    assert "where the limit is 15%" in sentence(advice)
+    assert said in statement_of(advice, found).long
+    assert "where the limit is 15%" in statement_of(advice, found).long
 
 
 def test_advice_takes_the_cure_with_the_shortest_games_and_states_its_cost(tmp_path):
     game = replace(registry.find_game("pig"), fixes=lambda _: [{"goal": 400}, {"goal": 150}])
-    advice = about(study(tmp_path, {"goal": 2}, games=3_000, game=game, margin=0.14), "change")
+    found = study(tmp_path, {"goal": 2}, games=3_000, game=game, margin=0.14)
+    advice = about(found, "change")
     assert advice.changes == {"goal": 150}
-    assert f"{advice.after.length.value / advice.before.length.value:.1f} times as long" in sentence(advice)
+    assert (
+        f"{advice.after.length.value / advice.before.length.value:.1f} times as long"
+        in statement_of(advice, found).long
+    )
 
 
 STALLING = "pig --set goal=1000 --games 300 --seed 1 --margin 0.3"
