@@ -17,9 +17,10 @@ from sim.engine.engine import Mode
 from sim.experiments.setting import make_setting
 from sim.report.words import figure
 from sim.runs.compute import open_compute
-from sim.runs.planning import seconds_a_game
-from sim.studies.training.crew import crew_for
-from sim.studies.training.matches import play_match
+from sim.runs.timing import seconds_a_game
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
+from sim.studies.training.matches import play_matches
 
 FRESH_SEED = 2026
 DEALS, SECONDS = 400_000, 2.0
@@ -69,8 +70,9 @@ CASES = {
 def result(case: Case, lone: str, others: str, seconds: float) -> tuple[Estimate, bool]:
     """The lone player's result from every side, and whether that is a share."""
     one, many = (make_setting(case.game, case.rules, agents=[name]).variant() for name in (lone, others))
-    with open_compute() as compute, crew_for(compute) as crew:
-        return play_match(one, many, FRESH_SEED, crew, DEALS, seconds).shown, one.scoring.unit.is_share
+    with open_compute() as compute:
+        (match,) = play_matches([(one, many)], Step(FRESH_SEED, Budget(seconds), compute), DEALS)
+        return match.shown, one.scoring.unit.is_share
 
 
 def in_words(estimate: Estimate, is_share: bool) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -9,9 +10,7 @@ from typing import Unpack
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.replays import write_examples
-from sim.engine.engine import compiles
 from sim.experiments.aims import Aims
-from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import Setting, make_setting
 from sim.inputs.shell import command_line
@@ -31,7 +30,10 @@ from sim.runs.restore import Code
 from sim.runs.study_file import BalancePlan, StudyFile
 from sim.runs.writing import write_whole
 from sim.studies.balance.study import begin_balance, study_balance
-from sim.studies.continuing import saying_how_to_resume
+from sim.studies.playing.budget import Budget, OutOfTimeError, read_budget, read_games
+from sim.studies.playing.resuming import saying_how_to_resume
+
+EXAMPLES_SECONDS = 5.0
 
 
 def balance(
@@ -62,7 +64,7 @@ def balance(
     with computing(where) as compute:
         arguments = ["evenhand", "balance", *setting_arguments(setting), *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
-        plan = BalancePlan(seconds=seconds, games=count, command=command, trains=compiles(compute.mode))
+        plan = BalancePlan(seconds=seconds, games=count, command=command)
         folder, study = begin_balance(setting, plan, aims, seed, out, compute)
         return finish_balance(setting, study, plan, folder, compute, "originals")
 
@@ -75,7 +77,10 @@ def finish_balance(
         data = study_data(study, plan.command)
         write_whole(folder / FINDINGS_FILE, json.dumps(data, indent=1).encode())
         compute.progress.begin("Writing the report")
-        examples = write_examples(study.usual.run, study.usual.index, folder, code, compute.mode)
+        examples = []
+        # Each is a game played twice more, which slow players may have no time for.
+        with suppress(OutOfTimeError), Budget.of(EXAMPLES_SECONDS, plan.games).enforced():
+            examples = write_examples(study.usual.run, study.usual.index, folder, code, compute.mode)
         page = balance_page(study, plan.command, examples)
         report = write_page(page, folder / REPORT)
     return Result(data, page.lead, folder, report, lambda: page)

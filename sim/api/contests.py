@@ -13,7 +13,7 @@ from sim.inputs.syntax import Name, Names, parse_count, parse_spec
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.results.deals import Yardstick
+from sim.results.yardsticks import Yardstick
 from sim.runs.folders import require_free
 from sim.runs.reproduce import setting_arguments
 from sim.runs.runner import start_run
@@ -71,7 +71,7 @@ def duel(
     setting = make_setting(game, rules, players, None, skills, skills_file, roles=roles)
     contestants = tournaments.choose_contestants(setting.changed({"agents": [first, second]}))
     variants, plan = tournaments.schedule(contestants)
-    margin = duels.choose_margin(margin, Yardstick(variants[0].scoring, variants[0].players))
+    margin = duels.choose_margin(margin, Yardstick.of(variants[0]))
     deals = duels.DEFAULT_DEALS if games is None else parse_count(games, "games", 1, duels.MAX_DEALS)
     purpose = Purpose(duel=DuelSchedule(contestants=plan.contestants, meetings=plan.meetings, margin=margin))
     experiment = Experiment(setting, tuple(variants), deals, choose_seed(seed), purpose)

@@ -11,7 +11,6 @@ from sim.api.computing import Where, computing
 from sim.api.outputs import claimed, csv_target
 from sim.errors import InputError, unknown
 from sim.experiments.aims import Aims
-from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
 from sim.experiments.margin import check_margin_in
 from sim.experiments.setting import Setting, make_setting
@@ -34,14 +33,14 @@ from sim.runs.folders import claim_folder, require_free, sole_writer
 from sim.runs.manifest import CARDS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.study_file import CardsPlan, StudyFile, describe_setting, write_study
-from sim.script.game import Script
-from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.findings import CardStudy, read_findings, write_findings
 from sim.studies.cards.listing import Columns, choose_columns
-from sim.studies.cards.players import PLAYERS, fewest_games
+from sim.studies.cards.players import fewest_games
 from sim.studies.cards.study import Inquiry, has_cards, prepare_cards, study_cards
-from sim.studies.continuing import saying_how_to_resume
-from sim.studies.training.crew import crew_for
+from sim.studies.playing.budget import Budget, OutOfTimeError, read_budget, read_games, too_slow_for
+from sim.studies.playing.resuming import saying_how_to_resume
+from sim.studies.playing.step import Step
+from sim.studies.training.coaching import PLAYERS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,7 +125,6 @@ def cards(
         flags += [flag, value] if value else []
     require_free(out)
     with computing(where) as compute:
-        compute.backend.accept([base])
         arguments = [
             *setting_arguments(setting),
             *flags,
@@ -177,13 +175,12 @@ def finish_cards(
         if not (folder / CARDS_FILE).exists():
             if not is_prepared:
                 prepare_cards(setting, compute.mode)
-            inquiry = Inquiry(
-                setting, stored.seed, stored.margin, Columns(plan.kind, tuple(plan.costs)), plan.decision
-            )
-            seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
-            with crew_for(compute) as crew:
-                allowance = Allowance(plan.total_games or seconds, counts_games=plan.total_games is not None)
-                study = study_cards(inquiry, folder, crew, allowance, keep_replay)
+            inquiry = Inquiry(setting, stored.margin, Columns(plan.kind, tuple(plan.costs)), plan.decision)
+            budget = Budget.of(max(plan.seconds - WRITING_SECONDS, plan.seconds / 2), plan.total_games)
+            try:
+                study = study_cards(inquiry, folder, Step(stored.seed, budget, compute), keep_replay)
+            except OutOfTimeError:
+                raise too_slow_for(setting.variant()) from None
             if not study.cards:
                 raise InputError(
                     f"No card or named option came up in {study.game}, so there is nothing to judge."
@@ -208,7 +205,7 @@ def _require_cards(setting: Setting) -> None:
 def _known_decision(game: Game, decision: str | None) -> str | None:
     if decision is None:
         return None
-    known = sorted(game.program.context.found.decision_names) if isinstance(game, Script) else []
+    known = sorted(own.name for own in game.decisions)
     if not (alike := matching(decision, known)):
         raise unknown("decision", decision, known, f"in {game.name}")
     return alike[0]

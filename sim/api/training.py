@@ -10,7 +10,6 @@ from sim.api.computing import Where, computing
 from sim.api.outputs import claimed
 from sim.engine.engine import compiles
 from sim.errors import InputError
-from sim.experiments.budget import read_budget, read_games
 from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import make_setting
 from sim.inputs.files import PLAYER_SUFFIX, UserFile
@@ -23,6 +22,7 @@ from sim.model.parameters import Values
 from sim.report.html import write_page
 from sim.report.training import lead, training_data, training_page
 from sim.runs.reproduce import setting_arguments
+from sim.studies.playing.budget import Budget, read_budget, read_games
 from sim.studies.training.course import Course
 from sim.studies.training.study import study_training
 
@@ -57,7 +57,7 @@ def train(
     if len(setting.agents) > 1:
         raise InputError("Name one agent to train against. Its copies take all the other seats.")
     usual = setting.variant()
-    if against is not None and usual.scoring.is_together:
+    if against is not None and not usual.scoring.has_rivals:
         raise InputError(
             f"Nobody plays against another in this game of {usual.game.name}. Leave out --against."
         )
@@ -65,23 +65,16 @@ def train(
     if start:
         require_same_game(start.training, usual.game, file.name)
     path = _free_path(Path(out), start_from)
-    course = Course(
-        [usual],
-        path.name,
-        choose_seed(seed),
-        read_budget(DEFAULT_SECONDS if budget is None else budget, quick=False),
-        read_games(games, None, quick=False),
-        is_response=against is not None,
-        start=start,
-        draws_curve=True,
-    )
+    course = Course([usual], path.name, choose_seed(seed), against is not None, start, draws_curve=True)
+    seconds = read_budget(DEFAULT_SECONDS if budget is None else budget, quick=False)
+    count = read_games(games, None, quick=False)
     with claimed(path), claimed(path.with_suffix(".html")) if report else nullcontext() as page:
         with computing(where) as compute:
             if not compiles(compute.mode):
                 raise InputError(
                     "Training needs compiled play. Leave out --no-jit; a trained player works with it."
                 )
-            study = study_training(setting, course, path, compute)
+            study = study_training(setting, course, Budget.of(seconds, count), path, compute)
         blocks = lead(study, setting_arguments(replace(setting, agents=())))
         if page:
             write_page(training_page(study, blocks), page)

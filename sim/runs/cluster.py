@@ -1,29 +1,21 @@
-"""Hands parts, and the batches and trainings of studies, to Dask workers. `workers.py` is their side."""
+"""The backend that hands tasks to Dask's workers. `parcels.py` packs them, and is the workers' side."""
 
 import logging
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, contextmanager, nullcontext
-from functools import cache, partial
-from typing import Any, TypeVar
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from typing import Any
 
 from sim.engine.variant import Variant
 from sim.errors import InputError, missing_extra
-from sim.experiments.purpose import Purpose
 from sim.loading.registry import is_restorable
-from sim.model.game import Game
 from sim.runs import fingerprints
-from sim.runs.backend import Played, Work, in_window
-from sim.runs.manifest import InputNotes, PartRecord
-from sim.runs.parcels import Parcel
-from sim.runs.parts import PartFiles
+from sim.runs.backend import Answer, Answers, Task, in_window
+from sim.runs.parcels import Parcel, call_remotely
 from sim.runs.progress import Progress
-from sim.runs.staging import open_inbox
-from sim.runs.workers import call_remotely, play_remotely
-
-Answer = TypeVar("Answer")
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
@@ -44,17 +36,14 @@ def open_cluster(workers: int | None, scheduler: str | None) -> Iterator["Cluste
 class Cluster:
     """Connects when first needed, so that bad input is refused before any process starts."""
 
+    is_remote = True
+
     def __init__(self, distributed: Any, stack: ExitStack, size: int | None, scheduler: str | None) -> None:
         self._distributed, self._stack, self._size, self._scheduler = distributed, stack, size, scheduler
-        self._client: Any = None
-        self._workers = 0
 
-    @property
-    def workers(self) -> int:
-        if self._client is None:
-            self._client = self._connect()
-            self._workers = max(1, sum(self._client.nthreads().values()))
-        return self._workers
+    @cached_property
+    def worker_count(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
 
     def accept(self, variants: Sequence[Variant]) -> None:
         if not all(map(is_restorable, variants)):
@@ -62,42 +51,30 @@ class Cluster:
                 "Workers can be sent a file, but not a Game or an Agent object. Give the file's path."
             )
 
-    def play(self, work: Work, parts: Sequence[PartRecord], progress: Progress) -> Played:
-        @cache
-        def fingerprints_of(index: int) -> fingerprints.Fingerprints:
-            return fingerprints.of_variant(work.job.variants[index])
-
-        def submit(part: PartRecord) -> Future[PartFiles]:
-            indexes = sorted({index for index, _, _ in part.segments})
-            variants = [work.manifest.variants[index] for index in indexes]
-            excerpt = work.manifest.model_copy(update={"variants": variants, "parts": [], "study": Purpose()})
-            excerpt.input_notes = InputNotes()
-            wanted = {index: fingerprints_of(index) for index in indexes}
-            task = (excerpt.model_dump_json(), wanted, part.model_dump_json(), work.job.mode.value)
-            return self._submit(play_remotely, *task, dict(work.files), inbox and str(inbox))
-
-        watch = _WorkerWatch(self._client, progress, work.manifest.game.name, sum(p.rows for p in parts))
-        with self._explaining_failure(), open_inbox(work.folder) if work.folder else nullcontext() as inbox:
-            for part, content in in_window(submit, parts, self, watch.check):
-                watch.advance(part.rows)
-                yield part, content
-
-    def spread(self, work: Callable[[int], Answer], numbers: Sequence[int], game: Game) -> list[Answer]:
-        """Call a function for each number. It may hold variants of the game, but what it returns may not."""
-        parcel, watch = Parcel.of(work, game), _WorkerWatch(self._client, Progress(), game.name, 0)
+    def run(self, tasks: Iterable[Task[Answer]], progress: Progress) -> Answers[Answer]:
+        listed = list(tasks)
+        watch = _WorkerWatch(self._client, progress, sum(task.games for task in listed))
+        calls = (partial(task.call, Progress()) for task in listed)
         with self._explaining_failure():
-            answers = dict(
-                in_window(partial(self._submit, call_remotely, parcel), numbers, self, watch.check)
-            )
-        return [answers[number] for number in numbers]
+            for place, answer in in_window(self._submit, calls, self.worker_count, watch.check):
+                watch.advance(listed[place].games)
+                yield place, answer
 
-    def _submit(self, function: Callable[..., Answer], *arguments: Any) -> Future[Answer]:
-        task = partial(function, *arguments, installation=fingerprints.of_installation())
+    def run_in_other_processes(self, call: Callable[[], object]) -> None:
+        def submit(address: str) -> Future[object]:
+            return self._submit(call, workers=[address], allow_other_workers=True)
+
+        addresses, watch = list(self._client.nthreads()), _WorkerWatch(self._client, Progress())
+        with self._explaining_failure():
+            list(in_window(submit, addresses, len(addresses), watch.check))
+
+    def _submit(self, call: Callable[[], Answer], **placement: Any) -> Future[Answer]:
         # As one argument, they are not searched for keys and tasks of Dask's own.
+        task = partial(call_remotely, Parcel.of(call), fingerprints.of_installation())
         with warnings.catch_warnings():
             # A learned player's weights are large, and must be sent all the same.
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.get_executor(pure=False).submit(task)
+            return self._client.get_executor(pure=False, **placement).submit(task)
 
     @contextmanager
     def _explaining_failure(self) -> Iterator[None]:
@@ -110,11 +87,12 @@ class Cluster:
             if isinstance(error, ValueError) and not is_lost_result:
                 raise
             raise InputError(
-                f"The cluster could not play a part ({type(error).__name__}: {error}). "
+                f"The cluster could not play ({type(error).__name__}: {error}). "
                 "Check that it is still up, and that every worker has this version of Evenhand."
             ) from None
 
-    def _connect(self) -> Any:
+    @cached_property
+    def _client(self) -> Any:
         address: Any = self._scheduler
         if address is None:
             address = self._stack.enter_context(
@@ -142,10 +120,10 @@ class Cluster:
 
 
 class _WorkerWatch:
-    """Ends the wait for a cluster that has no workers left, where Dask would hold the parts for ever."""
+    """Ends the wait for a cluster that has no workers left, where Dask would hold the tasks for ever."""
 
-    def __init__(self, client: Any, progress: Progress, game: str, games_left: int) -> None:
-        self._client, self._progress, self._game, self._games_left = client, progress, game, games_left
+    def __init__(self, client: Any, progress: Progress, games_left: int = 0) -> None:
+        self._client, self._progress, self._games_left = client, progress, games_left
         self._deadline: float | None = None
 
     def advance(self, games: int) -> None:
@@ -168,7 +146,7 @@ class _WorkerWatch:
     def _carry_on(self) -> None:
         if self._deadline is not None:
             self._deadline = None
-            self._progress.begin(f"Playing {self._game}", self._games_left)
+            self._progress.begin("Playing on", self._games_left or None)
 
     def _has_workers(self) -> bool:
         try:

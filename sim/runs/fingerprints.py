@@ -7,7 +7,7 @@ import hashlib
 import platform
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -15,23 +15,17 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.layout import kernel_agent
 from sim.engine.linker import Linker, digest
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.model.agent import Agent
-from sim.model.game import Game
+from sim.model.game import KERNEL_FUNCTIONS, Game
 
 # By what each is of, as a message names it.
 Fingerprints = dict[str, str]
 
 OWN_PACKAGES = ("sim", "evenhand_agents")
 LIBRARIES = ("numba", "llvmlite", "numpy", "pyarrow")
-# The fields of a Game that are compiled.
-RULE_FUNCTIONS = (
-    *("setup", "legal_actions", "legal_mask", "random_action", "apply", "resample"),
-    *("winners", "team_of", "see_state", "see_action"),
-)
 
 
 def _own_source() -> str:
@@ -66,22 +60,19 @@ def _source_with(module_count: int) -> str:
     return _own_source()
 
 
-def of_code(game: Game, agents: Iterable[Agent]) -> Fingerprints:
-    """Covers what was not sent as a file too: an installed game, a helper from elsewhere, a constant."""
+def of_variant(variant: Variant) -> Fingerprints:
+    """Its code, and every value that the code is given, whichever file or library it came from.
+
+    That covers what was not sent as a file too: an installed game, a helper from elsewhere, a constant.
+    """
+    game = variant.game
     found = {f"the code of {game.name}": _game_code(game)}
     # Two files may give their agents one name.
-    for name, code in sorted({(agent.name, _agent_code(game, agent)) for agent in agents}):
+    for name, code in sorted({(agent.name, _agent_code(game, agent)) for agent in variant.agents}):
         subject = f"the code of the agent {name}"
         found[subject] = found.get(subject, "") + code
-    return found
-
-
-def of_variant(variant: Variant) -> Fingerprints:
-    """Its code, and every value that the code is given, whichever file or library it came from."""
     values = [variant.rules_record(), *(player.tables for player in variant.every_player)]
-    return of_code(variant.game, variant.agents) | {
-        f"the cards and tables of {variant.game.name}": digest(*map(_contents, values))
-    }
+    return found | {f"the cards and tables of {game.name}": digest(*map(_contents, values))}
 
 
 def require_same(own: Fingerprints, wanted: Fingerprints) -> None:
@@ -100,12 +91,12 @@ def require_same(own: Fingerprints, wanted: Fingerprints) -> None:
 
 @lru_cache(maxsize=16)
 def _game_code(game: Game) -> str:
-    return _reached_by(*(getattr(game, name) for name in RULE_FUNCTIONS))
+    return _reached_by(*(getattr(game, name) for name in KERNEL_FUNCTIONS))
 
 
 @lru_cache(maxsize=256)
 def _agent_code(game: Game, agent: Agent) -> str:
-    return _reached_by(kernel_agent(game, agent).choose)
+    return _reached_by(game.adapter.kernel_agent(agent).choose)
 
 
 def _reached_by(*functions: Any) -> str:

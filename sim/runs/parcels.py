@@ -1,70 +1,115 @@
-"""Packs a function for a worker. The games and agents that it holds go by name, or as their files."""
+"""Packs a task for a cluster's worker, and carries it out there.
 
+A parcel has all that its task needs, so a lost worker loses nothing. Games and agents go by name, or as their
+files. It also has the sender's fingerprints, so a worker proves its code whenever it joins.
+"""
+
+import atexit
 import io
 import pickle
-from collections.abc import Callable
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sim.engine.learned import LEARNED
 from sim.engine.steering import STEERED
+from sim.engine.variant import Variant
 from sim.loading.registry import find_agent, find_game
 from sim.model.agent import Agent
 from sim.model.game import Game
+from sim.runs import fingerprints
 from sim.runs.copies import Copies
-from sim.runs.fingerprints import Fingerprints, of_code, require_same
+from sim.runs.fingerprints import Fingerprints, require_same
 
 _OWN_AGENTS = (LEARNED, STEERED)
+_UNPACKING = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Parcel:
-    # An installed game's name, or the path of its file among `files`.
-    game: str
+    # The call, and then each variant that it holds with its fingerprints.
     pickled: bytes
+    # The user's code, by the paths that the pickle gives for it.
     files: dict[str, bytes]
-    # Of the game and the agents, which the worker finds for itself. Their tables are pickled.
-    code: Fingerprints
 
     @classmethod
-    def of(cls, function: Callable[[int], Any], game: Game) -> "Parcel":
+    def of(cls, call: Callable[[], Any]) -> "Parcel":
+        """The call may hold variants of one game, but what it returns may not."""
         # It comes with Dask, and is needed only with it.
         import cloudpickle
 
-        copies, content = Copies(), io.BytesIO()
-        code, agents = copies.add_code(game), set[Agent]()
+        copies, content, variants = Copies(), io.BytesIO(), dict[int, Variant]()
+
+        @cache
+        def reference_to(declared: Game | Agent) -> tuple[str, Any]:
+            if isinstance(declared, Game):
+                files = copies.add_code(declared)
+                return "game", files[0].path if files else declared.name
+            if declared in _OWN_AGENTS:
+                return "own agent", _OWN_AGENTS.index(declared)
+            game = next(iter(variants.values())).game
+            files = copies.add_agent(declared, game)
+            return "agent", (game, files[0].path if files else declared.name)
 
         class Packer(cloudpickle.Pickler):
             def persistent_id(self, value: Any) -> tuple[str, Any] | None:
-                if isinstance(value, Game):
-                    return "game", None
-                if not isinstance(value, Agent):
-                    return None
-                if value in _OWN_AGENTS:
-                    return "own agent", _OWN_AGENTS.index(value)
-                agents.add(value)
-                files = copies.add_agent(value, game)
-                return "agent", files[0].path if files else value.name
+                if isinstance(value, Variant):
+                    variants[id(value)] = value
+                return reference_to(value) if isinstance(value, Game | Agent) else None
 
-        Packer(content).dump(function)
-        name = code[0].path if code else game.name
-        return cls(name, content.getvalue(), copies.contents, of_code(game, agents))
+        packer = Packer(content)
+        packer.dump(call)
+        packer.dump([(variant, fingerprints.of_variant(variant)) for variant in variants.values()])
+        return cls(content.getvalue(), copies.contents)
 
-    def open(self, folder: Path) -> Callable[[int], Any]:
-        """`folder` holds the files."""
-        game, agents = find_game(self.game, folder), set[Agent]()
+    def open(self) -> Callable[[], Any]:
+        folder = _unpacked(self.files)
+
+        @cache
+        def find(kind: str, name: Any) -> Game | Agent:
+            if kind == "game":
+                return find_game(name, folder)
+            if kind == "own agent":
+                return _OWN_AGENTS[name]
+            game, name = name
+            return find_agent(game, name, folder)
 
         class Unpacker(pickle.Unpickler):
             def persistent_load(self, reference: tuple[str, Any]) -> Game | Agent:
-                kind, name = reference
-                if kind == "game":
-                    return game
-                if kind == "own agent":
-                    return _OWN_AGENTS[name]
-                agents.add(agent := find_agent(game, name, folder))
-                return agent
+                return find(*reference)
 
-        function = Unpacker(io.BytesIO(self.pickled)).load()
-        require_same(of_code(game, agents), self.code)
-        return function
+        unpacker = Unpacker(io.BytesIO(self.pickled))
+        call = unpacker.load()
+        for variant, wanted in unpacker.load():
+            require_same(fingerprints.of_variant(variant), wanted)
+        return call
+
+
+def call_remotely(parcel: Parcel, installation: Fingerprints) -> Any:
+    require_same(fingerprints.of_installation(), installation)
+    answer = parcel.open()()
+    fingerprints.require_source_as_loaded()
+    return answer
+
+
+def _unpacked(files: Mapping[str, bytes]) -> Path:
+    with _UNPACKING:
+        folder = _own_folder()
+        for name, content in files.items():
+            # Paths hold a hash of the contents, so one that exists is right.
+            if not (folder / name).exists():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+    return folder
+
+
+@cache
+def _own_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="evenhand-worker-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)

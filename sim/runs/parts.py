@@ -3,7 +3,7 @@
 import itertools
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +44,10 @@ class Job:
         return cls(
             manifest.run_id, manifest.seed, mode, manifest.columns, dict(variants), manifest.event_games
         )
+
+    def of_part(self, part: PartRecord) -> "Job":
+        """With only the part's variants, since a cluster's worker is sent them all."""
+        return replace(self, variants={index: self.variants[index] for index, _, _ in part.segments})
 
 
 class StagedFile(NamedTuple):

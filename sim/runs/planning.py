@@ -1,16 +1,9 @@
-"""Times a few games, and cuts a run into parts of a sensible size. Rows never depend on the cut."""
+"""Cuts a run into parts of a sensible size. Rows never depend on the cut."""
 
-import time
 from collections.abc import Sequence
 
-import numpy as np
-
-from sim.engine.engine import Mode
-from sim.engine.layout import layout_of
-from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
 from sim.runs.manifest import PartRecord, Segment
-from sim.runs.parts import play_batches
+from sim.runs.timing import seconds_a_game  # noqa: F401
 
 # A part's rows are held in memory while it plays, so these two keep memory flat.
 MAX_PART_BYTES = 6_000_000
@@ -21,33 +14,6 @@ SHORTEST_PART_SECONDS = 0.05
 LONGEST_PART_SECONDS = 20.0
 # The plan is held in memory and in run.json, so a run of weeks gets longer parts instead.
 MOST_TIMED_PARTS = 20_000
-
-
-def seconds_a_game(
-    variant: Variant, mode: Mode, seconds: float = 0.002, first: int = 0, seed: int = 0
-) -> float:
-    """Compiles what the variant needs, then plays until `seconds` have been spent."""
-    simulator = Simulator(variant, seed, mode)
-    dtype = layout_of(variant.game).row
-    simulator.play(0, 0)
-    games, began = 0, time.perf_counter()
-    while (spent := time.perf_counter() - began) < seconds or not games:
-        rows = np.empty(min(games + 1, 10_000), dtype)
-        play_batches(simulator, rows, first + games, lambda count: None)
-        games += len(rows)
-    return spent / games
-
-
-def costs_of(variants: Sequence[Variant], mode: Mode, seed: int = 0) -> list[float]:
-    """Seconds a game for each variant, timed once for each line-up of agents."""
-    by_line_up: dict[tuple[str, ...], float] = {}
-    costs = []
-    for variant in variants:
-        key = tuple(sorted(player.label for player in (*variant.line_up, *variant.team_line_up)))
-        if key not in by_line_up:
-            by_line_up[key] = seconds_a_game(variant, mode, seed=seed)
-        costs.append(by_line_up[key])
-    return costs
 
 
 def plan_parts(

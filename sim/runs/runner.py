@@ -1,33 +1,36 @@
-"""Starts, continues and extends runs."""
+"""Starts, continues and extends runs, whose parts go to a folder or stay in memory."""
 
 import shutil
-from collections.abc import Callable, Sequence
-from contextlib import closing, nullcontext, suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from sim.engine.layout import layout_of
 from sim.engine.variant import Variant
 from sim.errors import InputError, PlayError
 from sim.experiments.experiment import Experiment, check_total_games
-from sim.runs.backend import Work
+from sim.runs.backend import Task
 from sim.runs.compute import Compute
-from sim.runs.copies import Copies
 from sim.runs.describe import describe_experiment
 from sim.runs.folders import LOCK, claim_folder, require_free, resume_command, sole_writer
-from sim.runs.manifest import MANIFEST, REPORT, Manifest, read_manifest, write_manifest
-from sim.runs.part_files import GAMES, inspect_parts, write_part
-from sim.runs.parts import Job, play_segments
-from sim.runs.planning import costs_of, plan_parts
+from sim.runs.manifest import MANIFEST, REPORT, Manifest, PartRecord, read_manifest, write_manifest
+from sim.runs.part_files import EVENTS, GAMES, inspect_parts, write_part
+from sim.runs.parts import Job, PartFiles, play_part, play_segments
+from sim.runs.planning import PARTS_A_WORKER, plan_parts
+from sim.runs.progress import Progress
 from sim.runs.reproduce import EXPERIMENT_FILE, experiment_text
-from sim.runs.restore import Code, code_files, require_unchanged_data, restore_variants
-from sim.runs.staging import clear_inboxes
+from sim.runs.restore import Code, require_unchanged_data, restore_variants
+from sim.runs.staging import clear_inboxes, open_inbox, stage
 from sim.runs.stored import StoredRun
 from sim.runs.writing import write_whole
 
 # Given all games so far, how many each variant should have. It is asked again until it wants no more.
 # It is asked only when no planned game is missing, so a resumed run takes the steps of an unbroken one.
 StoppingRule = Callable[[StoredRun], Sequence[int]]
+# A run that stays in memory is short, and each part has a cost of its own.
+HELD_PARTS_A_WORKER = 2
 
 
 def all_games(run: StoredRun) -> Sequence[int]:
@@ -48,13 +51,13 @@ def start_run(
     experiment = replace(experiment, mode=compute.mode)
     manifest, copies = describe_experiment(experiment, arguments)
     # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
-    costs = _prepare(experiment.variants, experiment.seed, compute)
+    playing = _RunInPlay.prepared(manifest, experiment.variants, compute)
     folder = Path(str(out)) if is_claimed else claim_folder(out, manifest.game.name, GAMES)
     try:
         with nullcontext() if is_claimed else sole_writer(folder):
-            _store_inputs(folder, experiment, manifest, copies)
-            job = Job.of(manifest, compute.mode, enumerate(experiment.variants))
-            return _play(folder, Work(job, manifest, copies.contents, folder), costs, compute, rule)
+            copies.write(folder)
+            write_experiment(folder, experiment, manifest)
+            return playing.into_folder(folder, rule)
     except BaseException:
         # Without its manifest the folder could be neither resumed nor used again.
         if not (is_claimed or (folder / MANIFEST).exists()):
@@ -65,10 +68,18 @@ def start_run(
         raise
 
 
-def _store_inputs(folder: Path, experiment: Experiment, manifest: Manifest, copies: Copies) -> None:
-    copies.write(folder)
+def hold_run(experiment: Experiment, compute: Compute, rule: StoppingRule = all_games) -> StoredRun:
+    """For games that are only summarised, as a search's trials are. Nothing is written."""
+    manifest, _ = describe_experiment(replace(experiment, mode=compute.mode, events=0), None)
+    silent = replace(compute, progress=Progress())
+    return _RunInPlay.prepared(manifest, experiment.variants, silent).until(rule)
+
+
+def write_experiment(folder: Path, experiment: Experiment, manifest: Manifest) -> None:
+    """The file that repeats a run, where no command does."""
     if manifest.arguments is None and not manifest.has_objects:
-        write_whole(folder / EXPERIMENT_FILE, experiment_text(experiment).encode())
+        as_played = replace(experiment, games=manifest.games, mode=manifest.mode)
+        write_whole(folder / EXPERIMENT_FILE, experiment_text(as_played).encode())
 
 
 def resume_run(
@@ -95,60 +106,105 @@ def resume_run(
         rule = rule_for(manifest)
         require_unchanged_data(manifest.data_files)
         variants = variants or restore_variants(manifest, folder, range(len(manifest.variants)), code)
-        costs = _prepare(variants, manifest.seed, compute)
-        job = Job.of(manifest, compute.mode, enumerate(variants))
+        playing = _RunInPlay.prepared(manifest, variants, compute)
         whole, _ = inspect_parts(folder, manifest)
-        _require_same_games(StoredRun(folder, manifest, whole), job, costs)
+        _require_same_games(StoredRun(folder, manifest, whole), playing.job, playing.costs)
         whole_names = {part.name for part in whole}
         for part in manifest.parts:
             if part.name not in whole_names:
                 part.sha256 = part.events_sha256 = None
         (folder / GAMES).mkdir(exist_ok=True)
-        # Earlier versions kept the drafts of parts in games/.
-        for draft in [*folder.glob(".run.json.*.tmp"), *folder.rglob(".part-*.tmp")]:
+        for draft in [*folder.glob(".run.json.*.tmp"), *folder.glob(".part-*.tmp")]:
             draft.unlink()
         clear_inboxes(folder)
-        records = [
-            *manifest.data_files,
-            *(f for files in code_files(manifest, manifest.variants) for f in files),
-        ]
-        files = {file.path: (folder / file.path).read_bytes() for file in records}
-        return _play(folder, Work(job, manifest, files, folder), costs, compute, rule)
+        return playing.into_folder(folder, rule)
 
 
-def _prepare(variants: Sequence[Variant], seed: int, compute: Compute) -> list[float]:
-    compute.backend.accept(variants)
-    compute.prepare(variants)
-    costs = costs_of(variants, compute.mode, seed)
-    # Asking connects, and a cluster that cannot be reached is refused before anything is written.
-    _ = compute.backend.workers
-    return costs
+def end_run_at(folder: Path, games: int) -> StoredRun:
+    """Complete a run that was cut off, at a size that it had reached whole. The later parts are deleted."""
+    with sole_writer(folder):
+        manifest = read_manifest(folder)
+        later = {part.name for part in manifest.parts if any(stop > games for *_, stop in part.segments)}
+        for path in (folder / kind / name for kind in (GAMES, EVENTS) for name in later):
+            path.unlink(missing_ok=True)
+        manifest.parts = [part for part in manifest.parts if part.name not in later]
+        manifest.games, manifest.status = games, "complete"
+        write_manifest(folder, manifest)
+    return StoredRun(folder, manifest, manifest.parts)
 
 
-def _play(
-    folder: Path, work: Work, costs: Sequence[float], compute: Compute, rule: StoppingRule
-) -> StoredRun:
-    manifest = work.manifest
-    manifest.status = "partial"
-    row_bytes = layout_of(work.job.variants[0].game).row.itemsize
-    try:
+@dataclass
+class _RunInPlay:
+    manifest: Manifest
+    job: Job
+    # Seconds a game, for each variant.
+    costs: Sequence[float]
+    compute: Compute
+    # Without a folder, each part's parquet is held by its name.
+    folder: Path | None = None
+    held: dict[str, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def prepared(cls, manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> "_RunInPlay":
+        compute.prepare(variants)
+        costs = [compute.timings.of(variant, seed=manifest.seed) for variant in variants]
+        # Asking connects, and a cluster that cannot be reached is refused before anything is written.
+        _ = compute.worker_count
+        return cls(manifest, Job.of(manifest, compute.mode, enumerate(variants)), costs, compute)
+
+    def into_folder(self, folder: Path, rule: StoppingRule) -> StoredRun:
+        self.folder = folder
+        with _keeping_finished_games(folder, self.manifest):
+            run = self.until(rule)
+        write_manifest(folder, self.manifest)
+        return run
+
+    def until(self, rule: StoppingRule) -> StoredRun:
+        manifest, row_bytes = self.manifest, layout_of(self.job.variants[0].game).row.itemsize
+        manifest.status, parts_a_worker = "partial", PARTS_A_WORKER if self.folder else HELD_PARTS_A_WORKER
         while True:
-            if missing := [part for part in manifest.parts if part.sha256 is None]:
-                # A report of fewer games would pass for this run's.
-                (folder / REPORT).unlink(missing_ok=True)
-                write_manifest(folder, manifest)
-                compute.progress.begin(f"Playing {manifest.game.name}", sum(part.rows for part in missing))
-                with closing(compute.backend.play(work, missing, compute.progress)) as played:
-                    for part, files in played:
-                        write_part(folder, part, files)
-            run = StoredRun(folder, manifest, list(manifest.parts))
+            if missing := [own for own in manifest.parts if own.sha256 is None and own.name not in self.held]:
+                self._play(missing)
+            run = StoredRun(self.folder or Path(), manifest, list(manifest.parts), self.held)
             targets = enumerate(zip(run.counts, rule(run), strict=True))
-            wanted = [(index, have, want) for index, (have, want) in targets if want > have]
-            if not wanted:
-                break
+            if not (wanted := [(index, have, want) for index, (have, want) in targets if want > have]):
+                manifest.status = "complete"
+                return run
             manifest.parts += plan_parts(
-                wanted, costs, row_bytes, compute.backend.workers, len(manifest.parts)
+                wanted, self.costs, row_bytes, self.compute.worker_count, len(manifest.parts), parts_a_worker
             )
+
+    def _play(self, parts: Sequence[PartRecord]) -> None:
+        folder, backend, progress = self.folder, self.compute.backend, self.compute.progress
+        if folder:
+            # A report of fewer games would pass for this run's.
+            (folder / REPORT).unlink(missing_ok=True)
+            write_manifest(folder, self.manifest)
+        progress.begin(f"Playing {self.manifest.game.name}", sum(part.rows for part in parts))
+        with open_inbox(folder) if folder and backend.is_remote else nullcontext() as inbox:
+            tasks = (Task(partial(_part_files, self.job.of_part(own), own, inbox), own.rows) for own in parts)
+            with closing(backend.run(tasks, progress)) as played:
+                for place, files in played:
+                    if folder:
+                        write_part(folder, parts[place], files)
+                    else:
+                        assert isinstance(files.games, bytes)
+                        self.held[parts[place].name] = files.games
+
+
+def _part_files(job: Job, part: PartRecord, inbox: Path | None, progress: Progress) -> PartFiles:
+    files = play_part(job, part, progress.advance)
+    if inbox:
+        # A worker that cannot see the folder, or write to it, sends the part back.
+        with suppress(OSError):
+            return stage(files, inbox)
+    return files
+
+
+@contextmanager
+def _keeping_finished_games(folder: Path, manifest: Manifest) -> Iterator[None]:
+    try:
+        yield
     except BaseException as error:
         # On a full disk this fails too, and the manifest that is there already says "partial".
         with suppress(OSError):
@@ -156,9 +212,6 @@ def _play(
         if (folder / MANIFEST).exists():
             error.add_note(_what_is_kept(folder, manifest, error))
         raise
-    manifest.status = "complete"
-    write_manifest(folder, manifest)
-    return run
 
 
 def _what_is_kept(folder: Path, manifest: Manifest, error: BaseException) -> str:

@@ -1,8 +1,8 @@
 """Two contestants play until a sequential test can decide between them."""
 
 from sim.experiments.margin import check_margin
-from sim.results.deals import Yardstick
 from sim.results.duel import read_duel
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 
 # As a part of the gap between seats that counts as fair.
@@ -27,4 +27,4 @@ def choose_margin(given: float | None, yardstick: Yardstick) -> float:
     unit = yardstick.scoring.unit
     if given is None:
         return float(f"{MARGIN_PART * yardstick.scoring.margin:.3g}")
-    return check_margin(given, 0.5 if yardstick.is_win_share else unit.span, unit.name)
+    return check_margin(given, yardstick.versus_span / 2, unit.name)

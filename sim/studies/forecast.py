@@ -8,7 +8,7 @@ from sim.runs.columns import describe_columns
 from sim.runs.events import sample_size
 from sim.runs.manifest import PartRecord
 from sim.runs.parts import Job, play_part
-from sim.runs.planning import costs_of, seconds_a_game
+from sim.runs.timing import Timings, seconds_a_game
 
 # Above this many variants, those with the same agents are taken to cost the same.
 MOST_TIMED_VARIANTS = 200
@@ -36,7 +36,9 @@ class Forecast:
 def forecast(experiment: Experiment, workers: int, mode: Mode) -> Forecast:
     variants, games = experiment.variants, experiment.games
     is_small = len(variants) <= MOST_TIMED_VARIANTS
-    costs = [seconds_a_game(v, mode, 0.01) for v in variants] if is_small else costs_of(variants, mode)
+    costs = (
+        [seconds_a_game(v, mode, 0.01) for v in variants] if is_small else [*map(Timings(mode).of, variants)]
+    )
     job = Job("", experiment.seed, mode, describe_columns(variants), {0: variants[0]})
     sample = max(2, min(games, 20_000, int(0.2 / costs[0])))
     # The difference of two sizes leaves out the part's fixed overhead.

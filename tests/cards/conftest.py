@@ -4,10 +4,10 @@ import pytest
 
 from sim.experiments.setting import make_setting
 from sim.runs.compute import open_compute
-from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.listing import choose_columns
 from sim.studies.cards.study import Inquiry, study_cards
-from sim.studies.training.crew import crew_for
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
 
 
 @pytest.fixture(autouse=True)
@@ -22,9 +22,9 @@ def judged():
     def study(game, agent, games, seed, rules=None, decision=None, jit=True):
         setting = make_setting(game, rules, agents=agent)
         columns = choose_columns(setting.variant(), None, None)
-        inquiry = Inquiry(setting, seed, 0.05, columns, decision, is_brief=True)
-        with open_compute(threads=1, jit=jit) as compute, crew_for(compute) as crew:
-            found = study_cards(inquiry, Path(), crew, Allowance(games, counts_games=True))
+        inquiry = Inquiry(setting, 0.05, columns, decision, is_brief=True)
+        with open_compute(threads=1, jit=jit) as compute:
+            found = study_cards(inquiry, Path(), Step(seed, Budget(games, counts_games=True), compute))
         return {row.name: row for row in found.cards}
 
     return study

@@ -7,10 +7,10 @@ import pytest
 
 from sim.engine.engine import Mode
 from sim.experiments.setting import make_setting
-from sim.script.texts import text_of
-from sim.studies.cards.bench import Bench
+from sim.model.texts import text_of
 from sim.studies.cards.listing import Columns, list_cards
 from sim.studies.cards.subjects import SURVEYED, find_subjects
+from sim.studies.playing.batch import Batch
 
 KEEP = Path(__file__).parent / "keep.py"
 SCRIPT = """
@@ -76,8 +76,8 @@ def write_game(rules, cards="Wolf,2,3\nWhelp,1,3\nFly,0,3\n"):
 def ways_in(rules):
     write_game(rules)
     variant = make_setting("made_up.py", agents="random").variant()
-    events = Bench(variant, 1, Mode.PYTHON).play(range(20), SURVEYED).events
-    subjects = find_subjects(list_cards(variant, Columns()), events, True, None)
+    events = Batch(1, Mode.PYTHON, range(20)).play(variant, SURVEYED).events
+    subjects = find_subjects(list_cards(variant, Columns()), events, None)
     return {(own.method, *map(text_of, own.decisions)) for own in subjects}
 
 

@@ -86,15 +86,14 @@ def lab_with(finding, seconds):
         games=None,
         runs={"seats": finding.claim.run},
         experiments={"seats": SimpleNamespace(variants=())},
-        compute=SimpleNamespace(backend=SimpleNamespace(workers=2)),
-        cost=lambda variants: 0.002,
-        take_seconds=lambda portion: seconds,
-        extend=extended.__setitem__,
+        seconds_a_game=lambda variants: 0.001,
+        in_hand=SimpleNamespace(budget=SimpleNamespace(left=seconds)),
+        extend=lambda name, games, share: extended.update({name: games}),
     )
 
 
-@pytest.mark.parametrize(("seconds", "games"), [(100, {"seats": 18_000}), (4, {"seats": 5_000}), (0.2, {})])
-def test_a_second_look_gives_an_undecided_finding_what_it_needs_or_what_is_left(seconds, games):
+@pytest.mark.parametrize(("seconds", "games"), [(4, {"seats": 18_000}), (0.2, {})])
+def test_a_second_look_asks_for_what_a_finding_needs_if_its_run_can_grow_enough(seconds, games):
     # The interval reaches three times as far as the limit, which takes nine times the games, and twice that.
     finding = undecided(0.04, 0.03, 1_000)
     extended, lab = lab_with(finding, seconds)
@@ -113,7 +112,7 @@ def test_what_would_settle_a_finding_is_reckoned_in_games_and_time():
 @pytest.mark.extended
 def test_a_response_that_has_not_matched_the_usual_players_shows_nothing(monkeypatch):
     """After so few games it still plays nearly at random."""
-    monkeypatch.setattr("sim.studies.balance.coaching._counted_games", lambda lab, times: 2)
+    monkeypatch.setattr("sim.studies.balance.lab.Lab.training_games", lambda lab, times: 2)
     monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (scenarios.QUESTION, exploit.QUESTION))
     found = by_question(sim.balance("pig", players=2, games=500, seed=1, out="study"))["exploit"]
     assert found["verdict"] == "undecided"

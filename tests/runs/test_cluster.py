@@ -18,11 +18,13 @@ from distributed import Client, LocalCluster
 import sim
 from sim.loading.registry import find_game
 from sim.loading.variants import make_variant
-from sim.runs import cluster, fingerprints, planning, runner, staging, workers
+from sim.runs import cluster, fingerprints, planning, runner, staging
 from sim.runs.compute import open_compute
-from sim.runs.parcels import Parcel
-from sim.studies.training.course import Course, teach_all, trainings_at_once
-from sim.studies.training.crew import crew_for
+from sim.runs.parcels import Parcel, call_remotely
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
+from sim.studies.training.coaching import train, trainings_at_once
+from sim.studies.training.course import Course
 from tests.helpers import (
     OWN_RUN,
     ROOT,
@@ -30,6 +32,7 @@ from tests.helpers import (
     evenhand,
     extended,
     parts,
+    pretend_cores,
     refusal,
     start_python,
     write_own_files,
@@ -102,14 +105,14 @@ def test_workers_are_sent_the_files_that_they_cannot_see(scheduler, monkeypatch)
     write_own_files()
     line = f"{OWN_RUN} --sweep players=2 --sweep die=plain,mine/die.csv"
     evenhand(f"{line} --out whole")
-    play = cluster.Cluster.play
+    play = cluster.Cluster.run
 
     def play_unseen(self, *arguments):
         shutil.rmtree("mine")
         shutil.move("a/files", "hidden")
         return play(self, *arguments)
 
-    monkeypatch.setattr(cluster.Cluster, "play", play_unseen)
+    monkeypatch.setattr(cluster.Cluster, "run", play_unseen)
     evenhand(f"{line} --out a --scheduler", scheduler.scheduler_address)
     assert not Path("mine").exists()
     assert_same_rows("whole", "a")
@@ -128,7 +131,7 @@ def test_parts_pass_through_this_process_only_where_no_disk_is_shared(
 
     monkeypatch.setattr(runner, "write_part", write)
     if not is_shared:
-        monkeypatch.setattr(cluster, "open_inbox", lambda folder: nullcontext(folder.resolve() / "elsewhere"))
+        monkeypatch.setattr(runner, "open_inbox", lambda folder: nullcontext(folder.resolve() / "elsewhere"))
     evenhand(f"{line} --out a --scheduler", scheduler.scheduler_address)
     assert set(passed) == {not is_shared}
     assert_same_rows("whole", "a")
@@ -169,14 +172,17 @@ def tasks_of(scheduler, function):
 
 
 @extended
-def test_several_trainings_give_the_same_players_on_workers(scheduler):
+def test_several_trainings_give_the_same_players_on_workers(scheduler, monkeypatch):
     variants = [make_variant("pig", {"goal": goal}) for goal in (20, 30)]
-    courses = [Course([variant], "pig.npz", 1, games=400) for variant in variants]
+    courses = [Course([variant], "pig.npz", 1) for variant in variants]
     taught = []
+    pretend_cores(monkeypatch, 2)
     for where in ({"threads": 2}, {"scheduler": scheduler.scheduler_address}):
-        with open_compute(**where) as compute, crew_for(compute) as crew:
-            taught.append([(file.sha256, games) for file, games in teach_all(courses, crew)])
-    assert taught[0] == taught[1] and trainings_at_once(replace(crew, size=2), 2) == 2
+        with open_compute(**where) as compute:
+            step = Step(1, Budget(800, counts_games=True), compute)
+            taught.append(([file.sha256 for file in train(step, courses)], step.budget.games))
+            at_once = trainings_at_once(compute, 2)
+    assert taught[0] == taught[1] and at_once == 2
 
 
 @pytest.mark.parametrize(
@@ -188,12 +194,12 @@ def test_workers_with_another_installation_are_refused_on_every_path(scheduler, 
     assert said in refusal(f"{SWEEP} --out a --scheduler", scheduler.scheduler_address)
     assert not parts("a")
     with pytest.raises(sim.InputError, match=said):
-        call_on(scheduler, abs, find_game("pig"))
+        call_on(scheduler, abs)
 
 
-def call_on(scheduler, function, game):
-    with open_compute(scheduler=scheduler.scheduler_address) as compute, crew_for(compute) as crew:
-        return crew.spread_far(function, [1], game)
+def call_on(scheduler, function):
+    with open_compute(scheduler=scheduler.scheduler_address) as compute:
+        return compute.map(function, [1])
 
 
 OUTSIDE = """
@@ -227,16 +233,15 @@ def test_what_a_game_reads_for_itself_must_be_the_same_on_the_workers(scheduler,
     Path("outside.py").write_text(OUTSIDE)
     line = "run outside.py --agents bold --games 20 --no-jit --out a --scheduler"
     assert said in refusal(line, scheduler.scheduler_address)
-    if file != "length":
-        variant = make_variant("outside.py", agents=["bold"])
-        with pytest.raises(sim.InputError, match=said):
-            call_on(scheduler, lambda _: variant.players, variant.game)
+    variant = make_variant("outside.py", agents=["bold"])
+    with pytest.raises(sim.InputError, match=said):
+        call_on(scheduler, lambda _: variant.players)
 
 
 def test_a_worker_whose_files_changed_under_it_is_refused(monkeypatch):
     monkeypatch.setattr(fingerprints, "_source_with", lambda _: "upgraded")
     with pytest.raises(sim.InputError, match="Restart it"):
-        workers.call_remotely(Parcel.of(abs, find_game("pig")), 1, fingerprints.of_installation())
+        call_remotely(Parcel.of(int), fingerprints.of_installation())
 
 
 @pytest.mark.extended

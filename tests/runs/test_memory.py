@@ -8,7 +8,6 @@ import pytest
 import sim
 from sim.runs import planning
 from sim.runs.backend import in_window
-from sim.runs.threads import Threads
 
 
 @pytest.mark.parametrize("row_bytes", [40, 4000])
@@ -30,9 +29,7 @@ def test_finished_parts_cannot_pile_up_behind_a_slow_disk():
         future.set_result(b"")
         return future
 
-    held = [
-        len(submitted) - written for written, _ in enumerate(in_window(finish_at_once, range(99), Threads(2)))
-    ]
+    held = [len(submitted) - written for written, _ in enumerate(in_window(finish_at_once, range(99), 2))]
     assert len(held) == 99 and max(held) == 6
 
 

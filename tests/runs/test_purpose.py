@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.runs import threads
+from sim.runs import runner
 from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
 from tests.helpers import answer, assert_same_rows, edit, evenhand, forge, refusal, write_own_files
@@ -23,14 +23,14 @@ OWN = "mine/race.py --set die=mine/die.csv --skills lucky --skills-file mine/ski
 
 def stop_at(monkeypatch, part):
     """Press Ctrl-C, once, as the given part of all is about to be played."""
-    numbers, play_part = count(1), threads.play_part
+    numbers, play_part = count(1), runner.play_part
 
     def play(*arguments):
         if next(numbers) == part:
             raise KeyboardInterrupt
         return play_part(*arguments)
 
-    monkeypatch.setattr(threads, "play_part", play)
+    monkeypatch.setattr(runner, "play_part", play)
 
 
 @pytest.mark.extended

@@ -11,7 +11,6 @@ import pytest
 import sim
 from sim.errors import InputError
 from sim.experiments.aims import Aims
-from sim.experiments.budget import read_budget
 from sim.experiments.setting import make_setting
 from sim.inputs.syntax import Spec
 from sim.model.parameters import Real, Whole
@@ -23,13 +22,17 @@ from sim.runs.study_file import BalancePlan
 from sim.studies.balance.questions import components, endings, scenarios, set_up
 from sim.studies.balance.readings import Reading, other_readings
 from sim.studies.balance.study import begin_balance, study_balance
+from sim.studies.playing.budget import read_budget
 
 PLANTED = Path(__file__).with_name("planted.py")
 GAMES, MARGIN = 1_200, 0.15
 
 
 def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None, readings=None, margin=MARGIN):
-    """The ledger would double the time, so only the named `readings` are retested; all, under a clock."""
+    """The ledger would double the time, so only the named `readings` are retested; all, under a clock.
+
+    Nothing is trained.
+    """
     setting, plan = (
         make_setting(game, rules, agents=agents),
         BalancePlan(seconds=seconds, games=games, command=""),
@@ -38,7 +41,11 @@ def study(folder, rules, games=GAMES, seconds=1.0, game=PLANTED, agents=None, re
         reading for reading in other_readings(setting) if games is None or reading.name in (readings or ())
     ]
     assert {reading.name for reading in kept} >= set(readings or ())
-    with patch("sim.studies.balance.study.other_readings", lambda _: kept), open_compute(1) as compute:
+    with (
+        patch("sim.studies.balance.study.other_readings", lambda _: kept),
+        patch("sim.studies.balance.study.can_train", lambda base, mode: False),
+        open_compute(1) as compute,
+    ):
         folder, stored = begin_balance(setting, plan, Aims(margin), 1, folder, compute)
         return study_balance(setting, stored, plan, folder, compute)
 

@@ -11,29 +11,41 @@ from sim.engine.engine import Mode
 from sim.experiments.setting import make_setting
 from sim.kit import Players, Script
 from sim.loading.variants import make_variant
+from sim.runs import runner, timing
+from sim.runs.compute import Compute
 from sim.runs.study_file import BalancePlan
 from sim.studies.balance import pace
 from sim.studies.balance.line_ups import choose_line_ups
 from sim.studies.balance.questions import cards
 from sim.studies.cards.findings import CardRow
+from sim.studies.playing import budget
 from tests.studies.test_balance import PLANTED
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
 
 def pretend_timings(monkeypatch, seconds_of):
-    monkeypatch.setattr("sim.studies.balance.lab.Lab._elapsed", lambda lab: 0.0)
-    for module in ("pace", "lab"):
-        monkeypatch.setattr(
-            f"sim.studies.balance.{module}.seconds_within", lambda limit, variant, mode: seconds_of(variant)
-        )
+    """The study's clock moves by these timings alone, as parts are played."""
+    clock, play_part = SimpleNamespace(now=0.0), runner.play_part
+
+    def timed_part(job, part, on_games):
+        clock.now += sum((stop - start) * seconds_of(job.variants[at]) for at, start, stop in part.segments)
+        return play_part(job, part, on_games)
+
+    monkeypatch.setattr(runner, "play_part", timed_part)
+    monkeypatch.setattr(budget, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(timing, "_seconds_within", lambda limit, variant, *_: seconds_of(variant))
+    return clock
 
 
 @pytest.mark.parametrize(("seconds", "iterations"), [(1e-5, 200), (0.02, 50), (0.5, 15), (math.inf, 15)])
 def test_the_search_shrinks_where_it_is_slow(monkeypatch, seconds, iterations):
     pretend_timings(monkeypatch, lambda variant: seconds)
     plan = BalancePlan(seconds=42, games=None, command="")
-    assert pace.affordable_search(make_setting(PLANTED), plan, Mode.DEFAULT) == iterations
+    assert (
+        pace.affordable_search(make_setting(PLANTED), plan, Compute.on_this_thread(Mode.DEFAULT))
+        == iterations
+    )
 
 
 @pytest.mark.parametrize(("decisions", "too_slow"), [(2, []), (200, ["ismcts:iterations=15"])])
@@ -44,17 +56,18 @@ def test_a_counted_study_leaves_its_search_out_of_long_games_without_a_clock(
         for _ in range(decisions):
             game.players[0].score += game.players[0].choose("step", [1, 2])
 
-    monkeypatch.delattr(pace, "seconds_within")
+    monkeypatch.delattr(timing, "_seconds_within")
+    compute = Compute.on_this_thread(Mode.PYTHON)
     setting = make_setting(Script(name="walk", players=Players(2, 2), play=play))
     plan = BalancePlan(seconds=300, games=500, command="")
-    plan.search_budget = pace.affordable_search(setting, plan, Mode.PYTHON)
+    plan.search_budget = pace.affordable_search(setting, plan, compute)
     line_ups = choose_line_ups(setting, Mode.PYTHON, plan.search_budget, trains=True)
-    assert pace.slow_players(setting, line_ups, plan, SimpleNamespace(mode=Mode.PYTHON)) == too_slow
+    assert pace.slow_players(setting, line_ups, plan, compute) == too_slow
 
 
 def test_a_game_that_outlasts_its_timing_is_given_up():
     endless = make_variant("pig", {"goal": 1000}, agents=["ismcts:iterations=100000"])
-    assert pace.seconds_within(0.01, endless, Mode.PYTHON) == math.inf
+    assert timing.Timings(Mode.PYTHON).of(endless, 0.01) == math.inf
 
 
 def test_a_slow_player_meets_nobody_and_nothing_is_concluded_from_its_absence(monkeypatch, tmp_path):

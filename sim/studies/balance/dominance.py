@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from sim.analysis.estimates import Estimate, Verdict, judge
-from sim.results.deals import Yardstick
+from sim.results.yardsticks import Yardstick
 from sim.studies.balance.meetings import MeetingMeasure, Meetings
 
 
@@ -34,7 +34,7 @@ class Dominance(Meetings):
         hardest = [min(places, key=lambda place: edges[place].value) for places in met.values()]
         deciding = max(hardest, key=lambda place: edges[place].value)
         # Against a rival that it has not met, a strategy may never win at all.
-        yardstick = Yardstick(self.contestants[0].variant.scoring, self.contestants[0].variant.players)
+        yardstick = Yardstick.of(self.contestants[0].variant)
         never_wins = yardstick.unit.worst - yardstick.even
         lows = [
             min(edges[place].low for place in places) if self._are_all_rivals(places) else never_wins

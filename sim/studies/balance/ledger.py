@@ -1,5 +1,6 @@
 """The assumption ledger: each claim measured again under every other reading of each value."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,15 +14,16 @@ from sim.inputs.syntax import format_value
 from sim.results import queries
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, Standing
-from sim.studies.balance.coaching import adapt
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.lab import RUNS, Lab, OutOfTimeError
+from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.readings import Reading
+from sim.studies.balance.retraining import with_retrained_players
+from sim.studies.playing.budget import OutOfTimeError
 
 # Bounds on the games that a retest is reckoned to need, when the time is shared out.
 FEWEST_NEEDED, MOST_NEEDED = 100, 20_000
-# The part of a claim's time that is kept for its probe's follow-up.
-FOLLOW_UP_PORTION = 0.6
+# The share of a claim's time that is kept for its probe's follow-up.
+FOLLOW_UP_SHARE = 0.6
 
 # The variants that a probe plays under each reading, by the reading's name.
 ByReading = dict[str, list[Variant]]
@@ -38,27 +40,24 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
         claims = [claim for _, claim in group]
         by_reading = _variants_by_reading(claims[0].probe, lab.setting, readings)
         if len(by_reading) > 1:
-            cost = 1.0 if lab.games else lab.cost(by_reading[BASELINE]) * len(by_reading)
+            cost = 1.0 if lab.games else lab.seconds_a_game(by_reading[BASELINE]) * len(by_reading)
             plans.append((group[0][0].question, claims, by_reading, cost * max(map(_games_needed, claims))))
-    total = sum(need for *_, need in plans)
-    for number, (question, claims, by_reading, need) in enumerate(plans, 1):
-        name = f"ledger-{number}-{question.replace('_', '-')}"
-        lab.if_time_allows(name, partial(_retest, lab, name, claims, by_reading, readings, need / total))
+    retests = Counter[str]()
+    for place, (question, claims, by_reading, need) in enumerate(plans):
+        retests[question] += 1
+        name = f"ledger-{question.replace('_', '-')}-{retests[question]}"
+        with lab.working_on(name, need / sum(later for *_, later in plans[place:])):
+            lab.if_time_allows(name, partial(_retest, lab, name, claims, by_reading, readings))
 
 
 def _retest(
-    lab: Lab,
-    name: str,
-    claims: list[Claim[Measure]],
-    by_reading: ByReading,
-    readings: list[Reading],
-    portion: float,
+    lab: Lab, name: str, claims: list[Claim[Measure]], by_reading: ByReading, readings: list[Reading]
 ) -> None:
     """The claims share their games."""
-    if lab.is_overdue and not (lab.folder / RUNS / name).exists():
+    if lab.study.budget.is_overdue and not (lab.folder / RUNS / name).exists():
         raise OutOfTimeError
-    kept = portion * FOLLOW_UP_PORTION if any(claim.probe.has_follow_up for claim in claims) else 0.0
-    run, groups = _play(lab, name, by_reading, portion - kept)
+    kept = FOLLOW_UP_SHARE if any(claim.probe.has_follow_up for claim in claims) else 0.0
+    run, groups = _play(lab, name, by_reading, 1 - kept)
     digests = queries.result_digests(run)
     results = {label: [digests[index] for index in group] for label, group in groups.items()}
     inert = {label for label in groups if results[label] == results[BASELINE]}
@@ -73,7 +72,7 @@ def _retest(
                 if measure and measure.verdict == "undecided" and label not in inert
             }
             step = f"{name}-follow-up"
-            follow_up = partial(_follow_up, lab, step, claim.probe, undecided, readings, kept)
+            follow_up = partial(_follow_up, lab, step, claim.probe, undecided, readings)
             measures |= lab.if_time_allows(step, follow_up) or {}
         claim.ledger = _ledger(claim, measures, inert, readings)
 
@@ -84,14 +83,12 @@ def _follow_up(
     probe: Probe[Measure],
     undecided: Mapping[str, Measure],
     readings: list[Reading],
-    portion: float,
 ) -> dict[str, Measure | None]:
     if not (fuller := probe.follow_up(list(undecided.values()))):
-        lab.forgo(portion)
         return {}
     by_reading = _variants_by_reading(fuller, lab.setting, [r for r in readings if r.name in undecided])
     del by_reading[BASELINE]
-    run, groups = _play(lab, name, by_reading, portion)
+    run, groups = _play(lab, name, by_reading)
     # These deals are fresh, so the intervals need allow only for the readings that are followed up.
     alpha = ALPHA / 2 / len(groups)
     return dict(zip(groups, fuller.read(run, list(groups.values()), alpha), strict=True))
@@ -108,7 +105,7 @@ def _games_needed(claim: Claim[Measure]) -> float:
     """Roughly enough to put the limit four standard errors from the estimate."""
     room = max(claim.measure.distance_from_limit, 1e-6)
     games = min(max(16 * claim.probe.variance() / room**2, FEWEST_NEEDED), MOST_NEEDED)
-    return games / (1 - FOLLOW_UP_PORTION) if claim.probe.has_follow_up else games
+    return games / (1 - FOLLOW_UP_SHARE) if claim.probe.has_follow_up else games
 
 
 def _variants_by_reading(probe: Probe[Measure], setting: Setting, readings: list[Reading]) -> ByReading:
@@ -132,7 +129,9 @@ def _givens(variants: list[Variant]) -> list[object]:
     return [(variant.values, [skill.traits for skill in variant.skills]) for variant in variants]
 
 
-def _play(lab: Lab, name: str, by_reading: ByReading, portion: float) -> tuple[StoredRun, dict[str, range]]:
+def _play(
+    lab: Lab, name: str, by_reading: ByReading, share: float = 1.0
+) -> tuple[StoredRun, dict[str, range]]:
     """One run of all readings, and where in it each reading's variants are."""
     variants: list[Variant] = []
     groups = {}
@@ -140,7 +139,7 @@ def _play(lab: Lab, name: str, by_reading: ByReading, portion: float) -> tuple[S
         if len(variants) + len(seated) <= MAX_VARIANTS:
             groups[label] = range(len(variants), len(variants) + len(seated))
             variants += [replace(v, name=label if len(seated) == 1 else f"{label}: {v.name}") for v in seated]
-    return lab.play(name, *adapt(lab, variants, portion)), groups
+    return lab.play(name, with_retrained_players(lab, variants, share), share), groups
 
 
 def _ledger(

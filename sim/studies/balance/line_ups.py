@@ -13,7 +13,6 @@ from sim.experiments.setting import Setting
 from sim.inputs.syntax import Spec, parse_spec
 from sim.loading import registry
 from sim.model.parameters import Values
-from sim.script.game import Script
 from sim.studies.balance.watching import WATCHED_GAMES, names_taken, watch
 
 SEARCH_BUDGETS = (200, 50, 15)
@@ -115,7 +114,7 @@ def searches(iterations: int) -> list[Spec]:
 
 def _habits(setting: Setting, mode: Mode) -> list[Spec]:
     """Always taking one action, for the actions that random players most often choose to take."""
-    if isinstance(setting.game, Script):
+    if not setting.game.has_fixed_actions:
         return _favourites(setting, mode)
     games = watch(setting.changed({"agents": ["random"]}).variant(), 0, mode, WATCHED_GAMES)
     taken = Counter(action for game in games for count, action in game if count > 1)
@@ -123,7 +122,7 @@ def _habits(setting: Setting, mode: Mode) -> list[Spec]:
 
 
 def _favourites(setting: Setting, mode: Mode) -> list[Spec]:
-    """A script's actions mean something else at each decision, so its habits go by the options' names."""
+    """Where an action's number means something else at each decision, habits go by the options' names."""
     variant = setting.changed({"agents": ["random"]}).variant()
     taken = Counter(names_taken(variant, mode, WATCHED_GAMES))
     options = {"declines": False, "otherwise": "random"}

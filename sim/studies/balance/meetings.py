@@ -3,14 +3,18 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from sim.analysis.estimates import Estimate, Verdict, bounded_mean_of_sample, judge, share_of_sample
+import numpy as np
+
+from sim.analysis.estimates import Estimate, Verdict, judge, share_of_sample
 from sim.analysis.stalls import allowing_for, are_too_many
 from sim.engine.variant import Variant
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
-from sim.results.deals import Yardstick, common_deals, lone_results, stall_shares
+from sim.results.deals import common_deals, lone_results, stall_shares
 from sim.results.standings import Standings, read_standings
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Measure, Probe
 from sim.studies.balance.findings import describe_players
@@ -71,14 +75,16 @@ class Meetings(Probe[MeetingMeasure]):
         deals = min(common_deals(run, group), MOST_MET_DEALS)
         by_deal = lone_results(run, meetings, deals, yardstick)
         results = [yardstick.shown(share_of_sample(own, alpha)) for own in by_deal]
-        span = yardstick.unit.span
-        if yardstick.scoring.is_together:
-            gains = by_deal - lone_results(run, [seated[1:] for seated in meetings], deals, yardstick)
-            edges = [bounded_mean_of_sample(gain, alpha=alpha).scaled(span) for gain in gains]
-            # Each of the two contestants has half of the games.
-            span *= 2
-        else:
-            edges = [result.shifted(-yardstick.even) for result in results]
+
+        @cache
+        def rivals_by_deal() -> np.ndarray:
+            return lone_results(run, [seated[1:] for seated in meetings], deals, yardstick)
+
+        def edge_in(place: int) -> Estimate:
+            versus = yardstick.versus(by_deal[place], lambda: rivals_by_deal()[place], alpha)
+            return versus.shifted(-yardstick.even)
+
+        edges, span = [edge_in(place) for place in range(len(meetings))], yardstick.versus_span
         measure = self.measure(edges, results, yardstick)
         if measure.verdict == "undecided":
             return measure.allowing_for(stalls[self.weigh(edges)[2]])
@@ -121,17 +127,17 @@ class Exploits(Meetings):
 
 def describe_meeting(measure: MeetingMeasure) -> str:
     scoring, label = measure.yardstick.scoring, measure.lone.label
-    if scoring.is_together:
+    if not scoring.has_rivals:
         return describe_players(measure.lone.variant)
     lone = f"one team of {label} players" if scoring.teams else f"one {label} player"
     return f"{lone} in a game of {measure.yardstick.players}"
 
 
 def play_tournament(
-    lab: Lab, name: str, entrants: Sequence[Entrant], portion: float = 1.0, is_needed: bool = False
+    lab: Lab, name: str, entrants: Sequence[Entrant], share: float = 1.0, is_needed: bool = False
 ) -> tuple[StoredRun, Standings]:
     variants, plan = schedule([Contestant(entrant.label, entrant.variant) for entrant in entrants])
-    run = lab.play(name, variants, portion, Purpose(tournament=plan), is_needed=is_needed)
+    run = lab.play(name, variants, share, Purpose(tournament=plan), is_needed=is_needed)
     standings = read_standings(run, plan)
     assert standings is not None
     return run, standings

@@ -4,23 +4,15 @@ A study with a budget of time asks the clock. One that counts its games must rep
 counts the moves that its own search would play, and takes the designer's players as they are.
 """
 
-import math
-import threading
 from statistics import fmean
 
 from sim.engine.engine import Mode, compiles
-from sim.engine.faults import AbandonedError
-from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
-from sim.engine.watchdog import abandoned_when
-from sim.experiments.budget import FEWEST_GAMES
 from sim.experiments.setting import Setting
 from sim.runs.compute import Compute
-from sim.runs.planning import seconds_a_game
 from sim.runs.study_file import BalancePlan
-from sim.script.game import Script
 from sim.studies.balance.line_ups import SEARCH_BUDGETS, LineUps, entrant_for, searches
 from sim.studies.balance.watching import watch
+from sim.studies.playing.budget import FEWEST_GAMES
 
 # A search gets more than its least iterations if so many of its games at each player count fit a tenth of
 # the study's time.
@@ -31,40 +23,25 @@ SLOW_PLAYER_SHARE, OTHER_LINE_UPS = 0.25, 5
 # On a busy machine any game may take this long, so no player is left out for less.
 NEVER_SLOW_SECONDS = 0.02
 # Where games are counted: the work that a search may do in one game, in moves of a game written by hand.
-# It is roughly a tenth of a second's. Other moves are assumed to cost so many of those.
+# It is roughly a tenth of a second's. A move in plain Python is assumed to cost so many of those.
 MOST_SEARCH_WORK = 2_000_000
-SCRIPT_MOVE_COST, PLAIN_PYTHON_MOVE_COST = 20, 3_000
+PLAIN_PYTHON_MOVE_COST = 3_000
 # What an iteration does besides its rollout, in moves.
 ITERATION_MOVES = 4
 COUNTED_GAMES = 20
 
 
-def seconds_within(limit: float, variant: Variant, mode: Mode) -> float:
-    """The seconds that a game takes. One that is still going after `limit` is given up, as infinite."""
-    Simulator(variant, mode=mode).play(0, 0)
-    is_late = threading.Event()
-    timer = threading.Timer(min(limit, threading.TIMEOUT_MAX), is_late.set)
-    timer.start()
-    try:
-        with abandoned_when(is_late.is_set):
-            return seconds_a_game(variant, mode)
-    except AbandonedError:
-        return math.inf
-    finally:
-        timer.cancel()
-
-
-def affordable_search(setting: Setting, plan: BalancePlan, mode: Mode) -> int:
+def affordable_search(setting: Setting, plan: BalancePlan, compute: Compute) -> int:
     """The iterations of the general search. In a long game a search costs more than all the rest."""
     most, *_, least = SEARCH_BUDGETS
     if setting.game.ladder:
         return most
     if plan.games:
-        affordable = _counted_iterations(setting, mode)
+        affordable = _counted_iterations(setting, compute.mode)
     else:
         seconds = plan.seconds / 10 / SEARCHED_GAMES / _player_counts(setting)
         variant = entrant_for(setting, searches(least)[-1]).variant
-        affordable = least * seconds / seconds_within(seconds, variant, mode)
+        affordable = least * seconds / compute.timings.of(variant, seconds)
     return next((iterations for iterations in SEARCH_BUDGETS if iterations <= affordable), least)
 
 
@@ -74,15 +51,10 @@ def slow_players(setting: Setting, line_ups: LineUps, plan: BalancePlan, compute
         if not line_ups.searches or plan.search_budget <= _counted_iterations(setting, compute.mode):
             return []
         return [entrant.label for entrant in line_ups.searches]
-    games = FEWEST_GAMES * (_player_counts(setting) + OTHER_LINE_UPS) / compute.backend.workers
+    games = FEWEST_GAMES * (_player_counts(setting) + OTHER_LINE_UPS) / compute.worker_count
     limit = max(SLOW_PLAYER_SHARE * plan.seconds / games, NEVER_SLOW_SECONDS)
     variants = {own.label: own.variant for own in line_ups.everyone if own.player.agent.choose}
-    # Other programs can only add to a timing, so a player gets a second chance.
-    return [
-        label
-        for label, variant in variants.items()
-        if all(seconds_within(limit, variant, compute.mode) > limit for _ in range(2))
-    ]
+    return [label for label, variant in variants.items() if compute.timings.of(variant, limit) > limit]
 
 
 def _player_counts(setting: Setting) -> int:
@@ -93,5 +65,5 @@ def _counted_iterations(setting: Setting, mode: Mode) -> float:
     """At each decision, each iteration plays the rest of the game at random: half of it, on average."""
     lengths = map(len, watch(entrant_for(setting, "random").variant, 0, mode, COUNTED_GAMES))
     moves = fmean(length * (length / 2 + ITERATION_MOVES) for length in lengths)
-    cost = SCRIPT_MOVE_COST if isinstance(setting.game, Script) else 1
+    cost = setting.game.move_cost
     return MOST_SEARCH_WORK / max(moves, 1) / (cost if compiles(mode) else PLAIN_PYTHON_MOVE_COST)

@@ -15,7 +15,7 @@ class Question(Generic[A]):
     name: str
     # Plays what it needs in the lab. It may read the answers to the questions that are listed before it.
     ask: Callable[[Lab, "Answers"], A]
-    # Its part of the study's time, in proportion to the other weights; 0 if it plays no games.
+    # Its share of the study's time, in proportion to the other weights; 0 if it plays no games.
     weight: float = 0.0
     # Whether it makes sense for this kind of game. If not, the report does not mention it.
     suits: Callable[[Lab], bool] = lambda lab: True

@@ -20,6 +20,7 @@ from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe, VariantProbe
 from sim.studies.balance.findings import Finding, count_players, describe_players
 from sim.studies.balance.lab import Lab
+from sim.studies.playing.budget import OutOfTimeError, too_slow_for
 
 F = TypeVar("F", bound=Finding)
 
@@ -70,11 +71,16 @@ def play_scenarios(lab: Lab) -> list[Scenario]:
             if entrant.label != base.first_player:
                 levels[level] = entrant.changes
     scenarios = []
-    for level, changes in levels.items():
+    for place, (level, changes) in enumerate(levels.items()):
         variants = at_each_count(lab.setting, changes)
         name, is_usual = f"seats-{level}", level == "usual"
-        play = partial(lab.play, name, variants, 1 / len(levels), keeps_events=is_usual, is_needed=is_usual)
-        if not (run := lab.if_time_allows(name, play)):
+        share = 1 / (len(levels) - place)
+        play = partial(lab.play, name, variants, share, keeps_events=is_usual, is_needed=is_usual)
+        try:
+            run = play() if is_usual else lab.if_time_allows(name, play)
+        except OutOfTimeError:
+            raise too_slow_for(base) from None
+        if not run:
             continue
         summaries = summarise(run, compare=False, alpha=ALPHA / len(levels))
         scenarios += [

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.lab import MOST_GAMES, Lab, to_two_figures
+from sim.studies.balance.lab import MOST_GAMES, Lab
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import to_two_figures
 
 # So many times the bare need are played, since the estimate will move.
 SPARE = 2.0
@@ -32,14 +35,14 @@ def look_again(lab: Lab, findings: Sequence[Finding]) -> bool:
     wanted: dict[str, int] = {}
     for _, name, claim in _open_claims(lab, findings):
         wanted[name] = min(max(wanted.get(name, 0), _games_needed(claim)), MOST_GAMES)
-    costs = {name: _seconds_a_game(lab, name) for name in wanted}
-    seconds, has_grown = lab.take_seconds(1.0), False
+    costs, has_grown = {name: _seconds_a_game(lab, name) for name in wanted}, False
     for place, name in enumerate(sorted(wanted, key=lambda name: wanted[name] * costs[name])):
-        played = lab.runs[name].manifest.games
-        games = min(wanted[name], played + int(seconds / (len(wanted) - place) / costs[name]))
-        if games >= LEAST_GROWTH * played:
-            lab.extend(name, to_two_figures(games))
-            seconds, has_grown = seconds - (games - played) * costs[name], True
+        played, share = lab.runs[name].manifest.games, 1 / (len(wanted) - place)
+        affordable = played + share * lab.in_hand.budget.left / costs[name]
+        if min(wanted[name], affordable) >= LEAST_GROWTH * played:
+            with suppress(OutOfTimeError):
+                lab.extend(name, to_two_figures(wanted[name]), share)
+                has_grown = True
     return has_grown
 
 
@@ -78,4 +81,4 @@ def _games_needed(claim: Claim[Measure]) -> int:
 
 
 def _seconds_a_game(lab: Lab, name: str) -> float:
-    return lab.cost(lab.experiments[name].variants) / lab.compute.backend.workers
+    return lab.seconds_a_game(lab.experiments[name].variants)

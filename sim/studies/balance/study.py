@@ -1,40 +1,46 @@
 """Runs a balance study within its budget of time."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sim.authoring.explain import explaining
+from sim.engine.engine import Mode, compiles
 from sim.engine.learned import is_learnable
 from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
 from sim.errors import InputError
-from sim.experiments.aims import Aims, Target
+from sim.experiments.aims import Aims, TargetRange
 from sim.experiments.setting import Setting
 from sim.results.measures import check_aims
 from sim.runs.compute import Compute
 from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, require_free
-from sim.runs.manifest import GameRecord, InputNotes
+from sim.runs.manifest import FINDINGS_FILE, GameRecord, InputNotes
 from sim.runs.study_file import BalancePlan, StudyFile, describe_setting, write_study
+from sim.runs.timing import compile_variant
 from sim.studies.balance.findings import Finding, worst_first
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
 from sim.studies.balance.line_ups import Entrant, LineUps, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
-from sim.studies.balance.pace import affordable_search, seconds_within, slow_players
+from sim.studies.balance.pace import affordable_search, slow_players
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios, skill
 from sim.studies.balance.readings import other_readings
 from sim.studies.balance.scenarios import Scenario, at_each_count
 from sim.studies.balance.settling import Need, look_again, needs
 from sim.studies.cards.study import has_cards, prepare_cards
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
 from sim.studies.training.course import prepare_learning
 
 # The part of the budget that is kept for estimating and drawing.
 WRITING_SECONDS = 12.0
-# For a first game, which shows whether the game can be played at all.
+# The longest that the first game is waited for.
 TRIAL_SECONDS = 1.0
 # On the scale of the questions' weights.
 LEDGER_WEIGHT = 40
@@ -54,7 +60,7 @@ class BalanceStudy:
     folder: Path
     seed: int
     margin: float
-    target: Target | None
+    target: TargetRange | None
     # Whether the sizes of its runs followed the clock.
     is_timed: bool
     answers: Answers
@@ -109,14 +115,13 @@ def begin_balance(
     base, copies = setting.variant(), Copies()
     check_aims(aims, [variant.scoring for variant in at_each_count(setting, {})], [], base.game.name)
     require_free(out)
-    compute.backend.accept([base])
     compute.prepare([base])
-    plan.trains = plan.trains and is_learnable(base.game, base.values)
-    plan.search_budget = affordable_search(setting, plan, compute.mode)
-    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains)
+    plan.search_budget = affordable_search(setting, plan, compute)
+    trains = can_train(base, compute.mode)
+    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, trains)
     plan.too_slow = slow_players(setting, line_ups, plan, compute)
     # A game that cannot be played leaves no folder behind.
-    _compile(setting, line_ups.without(plan.too_slow), plan, seed, compute)
+    _compile(setting, line_ups.without(plan.too_slow), plan, trains, compute)
     record = describe_setting(setting, copies)
     study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
@@ -129,61 +134,67 @@ def study_balance(
     setting: Setting, study: StudyFile, plan: BalancePlan, folder: Path, compute: Compute
 ) -> BalanceStudy:
     """Play whatever the folder does not hold yet."""
-    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, plan.trains).without(plan.too_slow)
-    # Compiling is done before the clock starts.
-    _compile(setting, line_ups, plan, study.seed, compute)
+    trains = can_train(setting.variant(), study.mode)
+    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, trains).without(plan.too_slow)
+    _compile(setting, line_ups, plan, trains, compute)
     seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
-    return _ask_and_retest(
-        Lab(
-            setting,
-            line_ups,
-            folder,
-            study.seed,
-            study.margin,
-            compute,
-            seconds,
-            plan.games,
-            study.aims.target,
-            plan.trains,
-            plan.skipped,
-            partial(write_study, folder, study),
-        )
+    lab = Lab(
+        setting,
+        line_ups,
+        folder,
+        study.margin,
+        Step(study.seed, Budget.of(seconds, plan.games and math.inf), compute),
+        plan.games,
+        study.aims.target,
+        trains,
+        plan.skipped,
+        partial(write_study, folder, study),
     )
+    return _ask_and_retest(lab)
 
 
-def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, seed: int, compute: Compute) -> None:
+def can_train(base: Variant, mode: Mode) -> bool:
+    return compiles(mode) and is_learnable(base.game, base.values)
+
+
+def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, trains: bool, compute: Compute) -> None:
+    """And play a first game, which shows whether the game can be played at all."""
     base = setting.variant()
     for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
-        Simulator(variant, seed, compute.mode).play(0, 0)
-    seconds_within(TRIAL_SECONDS, base, compute.mode)
-    if line_ups.is_unranked or (plan.trains and exploit.is_worth_training(base, plan.games)):
+        compile_variant(variant, compute.mode)
+    compute.timings.of(base, TRIAL_SECONDS)
+    if line_ups.is_unranked or (trains and exploit.is_worth_training(base, plan.games)):
         prepare_learning(base, compute.mode)
-    if plan.trains and has_cards(base.game) and cards.has_enough_games(plan.games):
+    if trains and has_cards(base.game) and cards.has_enough_games(plan.games):
         prepare_cards(setting, compute.mode)
-    with explaining(simulator := Simulator(base, seed, compute.mode)):
+    with explaining(simulator := Simulator(base, mode=compute.mode)):
         simulator.begin(0)
 
 
 def _ask_and_retest(lab: Lab) -> BalanceStudy:
     readings, answers = other_readings(lab.setting), Answers()
     fitting = [question for question in QUESTIONS if question.suits(lab) and question.fits(lab)]
-    looks_again = lab.trains and not lab.games
-    weights = [SECOND_LOOK_WEIGHT if looks_again else 0, LEDGER_WEIGHT if readings else 0]
-    lab.share_time([*(question.weight for question in fitting), *weights])
     # The advice comes last, since it answers the other findings.
     earlier = [question for question in fitting if question is not change.QUESTION]
-    _ask(lab, earlier, answers)
-    if looks_again:
-        with lab.spending(SECOND_LOOK_WEIGHT):
-            if not _has_looked_again(lab) and look_again(lab, answers.findings()):
-                # Their runs are played already, so they take no more time.
-                _ask(lab, [q for q in earlier if q is not players.QUESTION], answers, is_again=True)
+    shares = _shares_of_what_is_left(
+        {question.name: question.weight for question in earlier}
+        | {"second look": 0 if lab.games else SECOND_LOOK_WEIGHT}
+        | {change.QUESTION.name: change.QUESTION.weight if change.QUESTION in fitting else 0}
+        | {"ledger": LEDGER_WEIGHT if readings else 0}
+    )
+    _ask(lab, earlier, shares, answers)
+    with lab.working_on("second look", shares["second look"]):
+        has_grown = not (lab.games or _has_looked_again(lab)) and look_again(lab, answers.findings())
+    if has_grown:
+        # Their runs are played already, so they take no more time.
+        again = [question for question in earlier if question is not players.QUESTION]
+        _ask(lab, again, dict.fromkeys(shares, 0.0), answers, is_again=True)
     skill.reconsider(lab, answers)
     if change.QUESTION in fitting:
-        _ask(lab, [change.QUESTION], answers)
+        _ask(lab, [change.QUESTION], shares, answers)
     answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
     findings = worst_first(answers.findings())
-    with lab.spending(LEDGER_WEIGHT):
+    with lab.working_on("ledger", shares["ledger"]):
         fill_ledgers(lab, findings, readings)
     runs = {
         name: RunSize(len(run.counts), run.counts[0], sum(run.counts), run.manifest.seed)
@@ -192,7 +203,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
     played = answers.get(scenarios.QUESTION)
     return BalanceStudy(
         lab.folder,
-        lab.seed,
+        lab.study.seed,
         lab.margin,
         lab.target,
         lab.games is None,
@@ -214,9 +225,24 @@ def _entrant_in(scenario: Scenario, setting: Setting) -> Entrant:
     return Entrant(scenario.changes, setting.changed(scenario.changes).variant())
 
 
-def _ask(lab: Lab, questions: Sequence[Question[Any]], answers: Answers, is_again: bool = False) -> None:
+def _shares_of_what_is_left(weights: Mapping[str, float]) -> dict[str, float]:
+    """For steps in this order, so that the time which one saves or loses is spread over those after it."""
+    shares, later = {}, 0.0
+    for name, weight in reversed(list(weights.items())):
+        later += weight
+        shares[name] = weight / later if weight else 0.0
+    return shares
+
+
+def _ask(
+    lab: Lab,
+    questions: Sequence[Question[Any]],
+    shares: Mapping[str, float],
+    answers: Answers,
+    is_again: bool = False,
+) -> None:
     for question in questions:
-        with lab.spending(0.0 if is_again else question.weight):
+        with lab.working_on(question.name, shares[question.name]):
             # The first games may have shown that it does not suit after all.
             if question.suits(lab) and question.name not in lab.skipped:
                 step = f"{question.name}-again" if is_again else question.name
@@ -227,4 +253,5 @@ def _ask(lab: Lab, questions: Sequence[Question[Any]], answers: Answers, is_agai
 def _has_looked_again(lab: Lab) -> bool:
     """In a resumed study, what was played after the second look rests on the findings as they were then."""
     names = [path.name for path in (lab.folder / RUNS).iterdir()]
-    return any(name == change.RUN or name.startswith("ledger-") for name in names)
+    is_finished = (lab.folder / FINDINGS_FILE).exists()
+    return is_finished or any(name == change.RUN or name.startswith("ledger-") for name in names)

@@ -7,22 +7,23 @@ from functools import partial
 import numpy as np
 
 from sim.analysis.estimates import ALPHA, Estimate, bounded_mean, bounded_mean_of_sample
+from sim.engine.outcomes import teams_of
 from sim.engine.steering import order_for, steered
 from sim.engine.variant import Player
+from sim.kernel.steering import Steer
 from sim.loading.player_files import read_player
-from sim.script.runtime.steering import Steer
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, in_batches
-from sim.studies.cards.coaching import FEWEST_TRAINING_GAMES, train
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import NARROW_ENOUGH, Trials
 from sim.studies.cards.verdicts import Judge, Judgement, excess
+from sim.studies.playing.batch import Batch, Played
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
+from sim.studies.training.coaching import FEWEST_TRAINING_GAMES, train
 from sim.studies.training.course import Course, playing_all_seats
-from sim.studies.training.crew import Crew
 from sim.studies.training.matches import tables_of
 
 MOST_ADAPTED = 3
-# The training's part of the allowance.
+# The training's part of the budget.
 TRAINING = 0.55
 # Nobody plans for the lack of a card that they seldom have, so rarer ones are not retried.
 OFTEN_HAD = 0.3
@@ -46,39 +47,39 @@ def worth_adapting(trials: Trials, judge: Judge) -> list[int]:
 
 
 def adapted_losses(
-    expert: Expert,
-    trials: Trials,
-    judge: Judge,
-    places: Sequence[int],
-    seed: int,
-    crew: Crew,
-    allowance: Allowance,
+    expert: Expert, trials: Trials, judge: Judge, places: Sequence[int], step: Step
 ) -> dict[int, Estimate]:
     """A free player gets the same further training, so that more practice does not hide the loss."""
     assert expert.file is not None
     field, start, span = expert.variant(), read_player(expert.file), expert.variant().scoring.unit.span
-    if not allowance.affords((len(places) + 1) * FEWEST_TRAINING_GAMES):
+    if not step.affords([field], (len(places) + 1) * FEWEST_TRAINING_GAMES):
         return {}
     restrictions: list[Callable[[Player], Player]] = [lambda player: player]
     for place in places:
         barred = Steer.NEVER_TAKE, judge.subjects[place].targets[0]
         restrictions.append(partial(steered, orders=order_for(_EVERY_SEAT, barred, hides_at_once=True)))
-    course, benches = Course([field], "adapted.npz", seed, is_response=True, start=start), []
-    files = train([replace(course, restrict=own) for own in restrictions], crew, allowance.part(TRAINING))
-    for restrict, file in zip(restrictions, files, strict=True):
-        lone = playing_all_seats(field, file).with_each_player(restrict)
-        benches.append([Bench(table, seed, crew.mode) for table in tables_of(lone, field)])
-
-    def work(deals: range) -> Batch[np.ndarray]:
-        # By [player, side, game]. The free player comes first.
-        payoffs = np.array(
-            [[bench.side_payoffs(deals, side) for side, bench in enumerate(own)] for own in benches]
+    course = Course([field], "adapted.npz", step.seed, is_response=True, start=start)
+    try:
+        files = train(
+            step.step("training", TRAINING), [replace(course, restrict=own) for own in restrictions]
         )
-        by_deal = payoffs.mean(axis=1).reshape(len(benches), len(deals), -1).mean(axis=2)
-        return Batch(by_deal[0] - by_deal[1:], payoffs.size, 0)
+    except OutOfTimeError:
+        return {}
+    # By [player, side]. The free player comes first.
+    tables = [
+        tables_of(playing_all_seats(field, file).with_each_player(restrict), field)
+        for restrict, file in zip(restrictions, files, strict=True)
+    ]
+
+    def work(batch: Batch) -> np.ndarray:
+        payoffs = np.array(
+            [[_side_payoffs(batch.play(table), side) for side, table in enumerate(own)] for own in tables]
+        )
+        by_deal = payoffs.mean(axis=1).reshape(len(tables), len(batch.deals), -1).mean(axis=2)
+        return by_deal[0] - by_deal[1:]
 
     losses, alpha = np.zeros((len(places), 0)), ALPHA / len(places)
-    for found in in_batches(crew, allowance.part(1), field, work, plays=sum(map(len, benches))):
+    for found in step.step("meetings").play([table for own in tables for table in own], work):
         losses = np.hstack([losses, *found])
         # This looks only at the spread, so stopping here favours no result.
         widest = bounded_mean(0, losses.var(axis=1).max(), losses.shape[1], span, alpha)
@@ -91,6 +92,11 @@ def adapted_losses(
         place: bounded_mean_of_sample(own, span, alpha).scaled(1 / (trials.tally["met"].value(place) or 1))
         for place, own in zip(places, losses, strict=True)
     }
+
+
+def _side_payoffs(played: Played, side: int) -> np.ndarray:
+    is_its_seat = teams_of(played.variant, played.rows) == side
+    return (played.payoffs * is_its_seat).sum(axis=1) / np.maximum(is_its_seat.sum(axis=1), 1)
 
 
 def after_adapting(judgement: Judgement, loss: Estimate, margin: float) -> Judgement:

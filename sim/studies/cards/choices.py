@@ -3,33 +3,40 @@
 import numpy as np
 
 from sim.engine.steering import order_for
+from sim.kernel import steering
 from sim.kernel.events import Event
-from sim.script.runtime import steering
-from sim.script.runtime.steering import Steer
-from sim.studies.cards.bench import Bench
+from sim.kernel.steering import Steer
 from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.orders import under
 from sim.studies.cards.tallies import Sheet
+from sim.studies.playing.batch import Batch
 
 EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
 
 
-def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray, most_games: float) -> int:
-    """Each first offer of a target is tried with the target's chance. Returns the games that this took.
-
-    Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
-    """
+def count_offers(sheet: Sheet) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Tally what was offered and taken. Returns each first offer, its target, and when that was taken."""
     events = sheet.played.events
     offers, chosen = of_kind(events, Event.OFFERED), real_choices(events)
     first_offers, targets, taken_at = sheet.add_use(offers, chosen)
     sheet.add("taken at once", first_offers["game"], targets, taken_at == first_offers["moment"])
     _count_picks(sheet, offers, chosen)
-    luck = np.random.default_rng([bench.seed, sheet.played.first])
+    return first_offers, targets, taken_at
+
+
+def try_choices(batch: Batch, sheet: Sheet, chances: np.ndarray, most_games: float) -> None:
+    """Each first offer of a target is tried with the target's chance.
+
+    Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
+    """
+    first_offers, targets, taken_at = count_offers(sheet)
+    luck = np.random.default_rng([batch.seed, sheet.played.first])
     is_tried = luck.random(len(targets)) < chances[targets]
     # A trial takes two games at most.
     if is_tried.sum() > most_games / 2:
         is_tried[luck.permutation(np.flatnonzero(is_tried))[max(int(most_games / 2), 0) :]] = False
     tried, targets, taken_at = first_offers[is_tried], targets[is_tried], taken_at[is_tried]
-    free, games, results = sheet.payoffs(tried), 0, []
+    free, results = sheet.payoffs(tried), []
     # Where the free player did as it would be told, the game is already known.
     for steer, differs in (
         (Steer.TAKE_AT_ONCE, taken_at != tried["moment"]),
@@ -40,15 +47,14 @@ def try_choices(bench: Bench, sheet: Sheet, chances: np.ndarray, most_games: flo
         if len(wanted):
             orders = np.array([order_for(0, (steer, sheet.targets.all[target])) for target in wanted])[places]
             orders[:, steering.SEATS] = 1 << seats
-            payoffs[differs] = bench.replay(tried["game"][differs], orders)[np.arange(len(seats)), seats]
+            again = batch.play_again(under(sheet.variant, orders), tried["game"][differs])
+            payoffs[differs] = again[np.arange(len(seats)), seats]
         results.append(payoffs)
-        games += len(seats)
     taking, barred = results
     sheet.add("worth", tried["game"], targets, taking - barred)
     sheet.add("barred loss", tried["game"], targets, free - barred)
     sheet.add("helped", tried["game"], targets, np.maximum(taking, free) > barred)
     sheet.keep_examples(tried, targets, taking - barred)
-    return games
 
 
 def _count_picks(sheet: Sheet, offers: np.ndarray, chosen: np.ndarray) -> None:

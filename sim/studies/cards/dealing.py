@@ -12,9 +12,9 @@ from scipy import sparse
 
 from sim.kernel.events import NO_VALUE, Event
 from sim.model.game import MAX_SEATS
-from sim.studies.cards.bench import Played
 from sim.studies.cards.events import of_kind
 from sim.studies.cards.tallies import NO_TARGET, Sheet, Targets
+from sim.studies.playing.batch import Played
 
 EVENTS = (Event.DEALT, Event.PLAYED)
 

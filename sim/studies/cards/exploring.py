@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Bench
 from sim.studies.cards.players import with_slips
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import Trials, run_trials
 from sim.studies.cards.verdicts import Judge, Judgement
-from sim.studies.training.crew import Crew
+from sim.studies.playing.step import Step
 
 # The share of their choices that the players make at random, so that they stumble on uses of a card.
 SLIPS = 0.5
@@ -16,9 +14,7 @@ SLIPS = 0.5
 FEWEST_TRIALS = 500
 
 
-def never_better(
-    trials: Trials, surveyed: Survey, judge: Judge, seed: int, crew: Crew, allowance: Allowance
-) -> set[int]:
+def never_better(trials: Trials, surveyed: Survey, judge: Judge, step: Step) -> set[int]:
     """Those that helped in no trial, by the study's player or by players who try all sorts of things."""
     tally = trials.tally
     places = [
@@ -30,9 +26,9 @@ def never_better(
     ]
     if not places:
         return set()
-    bench = Bench(with_slips(trials.bench.variant, SLIPS), seed, trials.bench.mode)
+    explorers = with_slips(trials.variant, SLIPS)
     alone = replace(judge, companies=[replace(own, peers=[]) for own in judge.companies])
-    helped = run_trials(bench, surveyed, alone, crew, allowance, places, looks=()).tally["helped"]
+    helped = run_trials(explorers, surveyed, alone, step, places, looks=()).tally["helped"]
     return {own for own in places if helped.denominators[own] >= FEWEST_TRIALS and not helped.numerators[own]}
 
 

@@ -7,29 +7,26 @@ retrained player, fresh deals and a verdict of its own.
 import math
 from dataclasses import dataclass, replace
 from typing import Any
-from zlib import crc32
 
 from sim.analysis.estimates import ZERO, Estimate
 from sim.errors import InputError
 from sim.inputs.syntax import format_value
 from sim.loading.player_files import read_player
-from sim.script.game import Script
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Bench
 from sim.studies.cards.changes import Change, first_changes, is_allowed
-from sim.studies.cards.coaching import FEWEST_TRAINING_GAMES, train, trying_out
-from sim.studies.cards.listing import Columns, cards_like, deck_of, numbers_read
+from sim.studies.cards.listing import Columns, cards_like, settable_columns, settings_for
+from sim.studies.cards.orders import trying_out
 from sim.studies.cards.peers import Company
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import Trials, run_trials
 from sim.studies.cards.verdicts import CardVerdict, Figures, Judge, Judgement, excess
-from sim.studies.seeds import later_seed
+from sim.studies.playing.budget import Budget, OutOfTimeError
+from sim.studies.playing.step import Step
+from sim.studies.training.coaching import FEWEST_TRAINING_GAMES, train
 from sim.studies.training.course import Course
-from sim.studies.training.crew import Crew
 
 MOST_FIXED, MOST_CONFIRMATIONS, MOST_PEERS = 5, 4, 5
-# The parts of the whole allowance: for a short trial, for all of one card's, for a retraining, and at most
+# The parts of the whole budget: for a short trial, for all of one card's, for a retraining, and at most
 # for the verdict after it.
 SHORT_TRIAL, SCREENING, RETRAINING, VERDICT = 0.01, 0.18, 0.09, 0.15
 # A short trial counts as near enough within this part of the margin.
@@ -60,51 +57,49 @@ class Fixer:
     surveyed: Survey
     judge: Judge
     trials: Trials
-    seed: int
-    crew: Crew
-    allowance: Allowance
+    step: Step
 
     def can_fix(self, place: int) -> bool:
-        """A card that the rules hand out may be meant to be bad. A shared name would set other rows too."""
-        subject, variant = self.judge.subjects[place], self.trials.bench.variant
-        if not (isinstance(variant.game, Script) and subject.cards and numbers_read(variant)):
+        """A card that the rules hand out may be meant to be bad."""
+        subject = self.judge.subjects[place]
+        if not settable_columns(self.trials.variant, subject.cards):
             return False
-        names = deck_of(variant).names
         is_meant_to_be_bad = subject.is_handed_out and self.trials.judgements[place].verdict != "strong"
-        has_own_name = all(names.count(names[row]) == 1 for row in subject.cards)
         if self.judge.companies[place].has_stand_ins:
             # Its stand-ins would hide what a change does to it.
             return False
-        return has_own_name and subject.method != "turn-up" and not is_meant_to_be_bad
+        return subject.method != "turn-up" and not is_meant_to_be_bad
 
     @property
     def can_go_on(self) -> bool:
-        return self.allowance.left > (RETRAINING + VERDICT / 2) * self.allowance.size
+        return self.step.budget.left > (RETRAINING + VERDICT / 2) * self.step.budget.size
 
-    def _part(self, share: float) -> Allowance:
-        whole = self.allowance
-        return whole.part_of_size(min(share * whole.size, whole.left))
+    def _part(self, share: float) -> Budget:
+        whole = self.step.budget
+        return whole.part(min(share * whole.size, whole.left))
 
     def fixes_for(self, place: int) -> list[Fix]:
         """The changes that were tried in full, in order. Of those that are fine, the last is the smallest."""
         screening, was_strong = self._part(SCREENING), self.trials.judgements[place].verdict == "strong"
-        variant, row = self.trials.bench.variant, self.judge.subjects[place].cards[0]
-        firsts = list(first_changes(variant, self.columns, row, was_strong))
+        variant, cards = self.trials.variant, self.judge.subjects[place].cards
+        firsts = list(first_changes(variant, self.columns, cards, was_strong))
         # A column that leads nowhere takes one short trial, so each may use more than its even share.
         searches = (
-            self._search(place, own, screening.part(min(2 / (len(firsts) - n), 1)))
+            self._search(place, own, screening.share(min(2 / (len(firsts) - n), 1)))
             for n, own in enumerate(firsts)
         )
         changes = list(filter(None, searches))
         tried: list[Fix] = []
         while changes and len(tried) < MOST_CONFIRMATIONS and (self.can_go_on or not tried):
-            if not self.allowance.affords(2 * FEWEST_TRAINING_GAMES):
+            if not self.step.affords([variant], 2 * FEWEST_TRAINING_GAMES):
                 break
             changes.remove(change := min(changes, key=lambda own: own.size))
             try:
                 fix, found = self._confirm(place, change)
             except InputError:
                 continue
+            except OutOfTimeError:
+                break
             tried.append(fix)
             is_poor = found.verdict in ("weak", "dead") or found.reason in (
                 "poor for this player",
@@ -120,7 +115,7 @@ class Fixer:
                 changes = [own for own in changes if own.size < change.size and not was_strong]
         return tried
 
-    def _search(self, place: int, change: Change, screening: Allowance) -> Change | None:
+    def _search(self, place: int, change: Change, screening: Budget) -> Change | None:
         """The fewest steps that short trials show to be enough; None if they show none.
 
         Each guess takes the gap to close evenly with the steps. The guesses reach further until one is
@@ -174,33 +169,33 @@ class Fixer:
         return max(wanted, halfway if is_ignored else -math.inf) - figures.worth.value
 
     def _settings(self, place: int, change: Change) -> dict[str, Any]:
-        return {f"cards.{name}.{change.column}": change.new for name in self.judge.subjects[place].names}
+        return settings_for(self.trials.variant, self.judge.subjects[place].cards, change.column, change.new)
 
-    def _short_trial(self, place: int, change: Change, screening: Allowance) -> Figures:
-        bench = Bench(
-            self.expert.variant(self._settings(place, change)), later_seed(self.seed, 0), self.crew.mode
-        )
+    def _short_trial(self, place: int, change: Change, screening: Budget) -> Figures:
+        variant = self.expert.variant(self._settings(place, change))
         alone = Judge(self.judge.subjects, [Company([], [])] * len(self.judge.subjects), self.judge.margin)
-        allowance = screening.part_of_size(SHORT_TRIAL * self.allowance.size)
-        return run_trials(bench, self.surveyed, alone, self.crew, allowance, [place], looks=()).figures[place]
+        # All short trials have the same deals, so that luck does not decide between them.
+        step = self.step.step_with("short trial", screening.part(SHORT_TRIAL * self.step.budget.size))
+        return run_trials(variant, self.surveyed, alone, step, [place], looks=()).figures[place]
 
     def _confirm(self, place: int, change: Change) -> tuple[Fix, Judgement]:
         settings, expert = self._settings(place, change), self.expert
-        seed = later_seed(self.seed, crc32(repr(settings).encode()))
+        texts = [f"{key}={format_value(value)}" for key, value in settings.items()]
         if expert.file:
             subject, variant = self.judge.subjects[place], expert.variant(settings)
             targets = subject.targets if subject.method == "choice" else ()
-            restrict = trying_out(targets, variant.players, seed)
+            step = self.step.step_with(f"retraining for {texts}", self._part(RETRAINING))
+            restrict = trying_out(targets, variant.players, step.seed)
             course = Course(
-                [variant], expert.file.name, seed, start=read_player(expert.file), restrict=restrict
+                [variant], expert.file.name, step.seed, start=read_player(expert.file), restrict=restrict
             )
-            expert = replace(expert, file=train([course], self.crew, self._part(RETRAINING))[0])
-        bench, judge = Bench(expert.variant(settings), seed, self.crew.mode), self._judge_after(place, change)
-        trials = run_trials(bench, self.surveyed, judge, self.crew, self._part(VERDICT), [place])
-        texts = [f"{key}={format_value(value)}" for key, value in settings.items()]
+            expert = replace(expert, file=train(step, [course])[0])
+        step = self.step.step_with(f"verdict on {texts}", self._part(VERDICT))
+        judge = self._judge_after(place, change)
+        trials = run_trials(expert.variant(settings), self.surveyed, judge, step, [place])
         found, worth = trials.judgements[place], trials.figures[place].worth
         subject = self.judge.subjects[place]
-        alike = (name for name in cards_like(bench.variant, subject.cards[0]) if name not in subject.names)
+        alike = (name for name in cards_like(trials.variant, subject.cards[0]) if name not in subject.names)
         return Fix(
             change.column, change.old, change.new, texts, found.verdict, worth, next(alike, None)
         ), found

@@ -12,20 +12,20 @@ from scipy import sparse
 from sim.analysis.estimates import ALPHA, ZERO, Estimate
 from sim.analysis.ratios import Ratios, interaction
 from sim.engine.steering import order_for
+from sim.engine.variant import Variant
 from sim.kernel.events import Event
-from sim.script.runtime.steering import Steer
+from sim.kernel.steering import Steer
 from sim.studies.cards import choices, dealing
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, Played, gather, in_batches
 from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.orders import under
 from sim.studies.cards.players import with_slips
 from sim.studies.cards.tallies import Targets
 from sim.studies.cards.verdicts import Judge
 from sim.studies.cards.ways import Method
-from sim.studies.seeds import later_seed
-from sim.studies.training.crew import Crew
+from sim.studies.playing.batch import Batch, Played
+from sim.studies.playing.step import Step
 
-# The screen's part of the allowance.
+# The screen's part of the budget.
 SCREENING = 0.35
 # The screen's players choose at random this often, so that they try pairs which a good player has not found.
 EXPLORING = 0.4
@@ -34,8 +34,6 @@ MOST_SCREENED, MOST_SCREENED_SEATS = 1_000, 400_000
 MOST_TESTED, LEAST_SIGNAL = 6, 2.0
 # More would narrow no interval that matters.
 MOST_DEALS = 200_000
-# A guess, which keeps the batches of a test small enough for memory.
-EVENTS_A_GAME = 1_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Pair:
     bonus: Estimate
 
 
-def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> tuple[list[Pair], int]:
+def find_pairs(variant: Variant, judge: Judge, step: Step) -> tuple[list[Pair], int]:
     """The confirmed pairs, best first, and how many were tested."""
     # Without a method, a subject is left out.
     subjects = [
@@ -57,13 +55,13 @@ def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> 
         return [], 0
     method: Method = "choice" if methods["choice"] >= methods["deal"] else "deal"
     targets = Targets(subjects, method)
-    explorers = replace(bench, variant=with_slips(bench.variant, EXPLORING if method == "choice" else 0.0))
-    candidates = _screen(explorers, targets, method, crew, allowance.part(SCREENING))
+    explorers = with_slips(variant, EXPLORING if method == "choice" else 0.0)
+    candidates = _screen(explorers, targets, method, step.step("screen", SCREENING))
     if not candidates:
         return [], 0
-    fresh, alpha = replace(bench, seed=later_seed(bench.seed, 1)), ALPHA / len(candidates)
+    testing, alpha = step.step("test"), ALPHA / len(candidates)
     test = _test_choices if method == "choice" else _test_deals
-    bonuses = test(fresh, targets, candidates, crew, testing := allowance.part(1), alpha)
+    bonuses = test(variant, targets, candidates, testing, alpha)
     names = {
         card: name
         for own in judge.subjects
@@ -75,7 +73,7 @@ def find_pairs(bench: Bench, judge: Judge, crew: Crew, allowance: Allowance) -> 
         for (first, second), bonus in zip(candidates, bonuses, strict=True)
         if bonus and bonus.low > judge.margin
     ]
-    return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates) if testing.games else 0
+    return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates) if testing.budget.games else 0
 
 
 def _held(played: Played, targets: Targets, method: Method) -> Any:
@@ -88,21 +86,17 @@ def _held(played: Played, targets: Targets, method: Method) -> Any:
     ).minimum(1)
 
 
-def _screen(
-    bench: Bench, targets: Targets, method: Method, crew: Crew, allowance: Allowance
-) -> list[tuple[int, int]]:
+def _screen(variant: Variant, targets: Targets, method: Method, step: Step) -> list[tuple[int, int]]:
     """The pairs whose holders do better than each card alone explains. The pair need not be the cause."""
 
-    def work(deals: range) -> Batch[tuple[Any, np.ndarray]]:
-        played = bench.play(deals, choices.EVENTS if method == "choice" else dealing.EVENTS)
-        return Batch(
-            (_held(played, targets, method), played.payoffs.ravel()), len(played.rows), len(played.events)
-        )
+    def work(batch: Batch) -> tuple[Any, np.ndarray]:
+        played = batch.play(variant, choices.EVENTS if method == "choice" else dealing.EVENTS)
+        return _held(played, targets, method), played.payoffs.ravel()
 
     def is_enough(parts: list[tuple[Any, np.ndarray]]) -> bool:
         return sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS
 
-    if not (parts := gather(crew, allowance, bench.variant, work, is_enough)):
+    if not (parts := step.gather([variant], work, is_enough)):
         return []
     held, payoffs = sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
     commonest = np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
@@ -127,26 +121,23 @@ def _signals(held: Any, payoffs: np.ndarray) -> np.ndarray:
 
 
 def _test_choices(
-    bench: Bench,
-    targets: Targets,
-    pairs: Sequence[tuple[int, int]],
-    crew: Crew,
-    allowance: Allowance,
-    alpha: float,
+    variant: Variant, targets: Targets, pairs: Sequence[tuple[int, int]], step: Step, alpha: float
 ) -> list[Estimate | None]:
     """One seat plays each deal four ways: taking both, either alone, and neither."""
-    variant, steers = bench.variant, (Steer.TAKE_AT_ONCE, Steer.NEVER_TAKE)
+    steers = (Steer.TAKE_AT_ONCE, Steer.NEVER_TAKE)
     seat_by_game = np.repeat(np.arange(variant.players), variant.games_a_deal)
 
-    def ways(pair: tuple[int, int]) -> Iterator[Bench]:
+    def ways(pair: tuple[int, int]) -> Iterator[Variant]:
         for own in itertools.product(steers, steers):
             aims = [(steer, targets.all[target]) for steer, target in zip(own, pair, strict=True)]
-            yield bench.under(np.array([order_for(1 << seat, *aims) for seat in seat_by_game.tolist()]))
+            yield under(variant, np.array([order_for(1 << seat, *aims) for seat in seat_by_game.tolist()]))
 
-    def contrasts(pair: tuple[int, int], deals: range) -> Ratios:
+    ways_by_pair = {pair: list(ways(pair)) for pair in pairs}
+
+    def contrasts(pair: tuple[int, int], batch: Batch) -> Ratios:
         """Four ratios: the bonus, and then how far taking both is ahead of each of the other three ways."""
-        taking_both, *other_ways = ways(pair)
-        played = [taking_both.play(deals, choices.EVENTS), *(way.play(deals, ()) for way in other_ways)]
+        taking_both, *other_ways = ways_by_pair[pair]
+        played = [batch.play(taking_both, choices.EVENTS), *map(batch.play, other_ways)]
         games = np.arange(len(played[0].rows))
         seats = seat_by_game[(played[0].first + games) % len(seat_by_game)]
         both, first, second, neither = (own.payoffs[games, seats] for own in played)
@@ -156,20 +147,18 @@ def _test_choices(
             [both - first - second + neither, both - first, both - second, both - neither]
         )
         by_deal = (
-            own.reshape(len(deals), -1, 4).sum(axis=1) for own in (gains, np.repeat(has_both[:, None], 4, 1))
+            own.reshape(len(batch.deals), -1, 4).sum(axis=1)
+            for own in (gains, np.repeat(has_both[:, None], 4, 1))
         )
         return Ratios.of(*(sparse.csr_array(own.astype(float)) for own in by_deal))
 
-    def work(deals: range) -> Batch[list[Ratios]]:
-        games = len(deals) * variant.games_a_deal
-        return Batch(
-            [contrasts(pair, deals) for pair in pairs], 4 * len(pairs) * games, EVENTS_A_GAME * games
-        )
+    def work(batch: Batch) -> list[Ratios]:
+        return [contrasts(pair, batch) for pair in pairs]
 
     totals = [Ratios.empty(4)] * len(pairs)
-    for found in in_batches(crew, allowance, variant, work, plays=4 * len(pairs)):
+    for found in step.play([way for own in ways_by_pair.values() for way in own], work):
         totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
-        if allowance.games > 4 * len(pairs) * MOST_DEALS:
+        if step.budget.games > 4 * len(pairs) * MOST_DEALS:
             break
     span = variant.scoring.unit.span
     # Two harmful cards cannot lose a game twice, so together must also beat each of the other ways.
@@ -182,25 +171,20 @@ def _test_choices(
 
 
 def _test_deals(
-    bench: Bench,
-    targets: Targets,
-    pairs: Sequence[tuple[int, int]],
-    crew: Crew,
-    allowance: Allowance,
-    alpha: float,
+    variant: Variant, targets: Targets, pairs: Sequence[tuple[int, int]], step: Step, alpha: float
 ) -> list[Estimate | None]:
     """The luck of the deal decides who holds both."""
-    variant, wanted = bench.variant, [target for pair in pairs for target in pair]
+    wanted = [target for pair in pairs for target in pair]
 
-    def work(deals: range) -> Batch[np.ndarray]:
-        played = bench.play(deals, dealing.EVENTS)
-        packets = dealing.packets_of(played, targets, bench.seed)
+    def work(batch: Batch) -> np.ndarray:
+        played = batch.play(variant, dealing.EVENTS)
+        packets = dealing.packets_of(played, targets, batch.seed)
         by_seat = packets.by_seat(played)
         columns = [(by_seat @ own[:, wanted]).toarray() for own in (packets.held, packets.surplus)]
         found = np.column_stack([played.payoffs.ravel(), *columns]).astype(np.float32)
-        return Batch(found.reshape(len(deals), -1, found.shape[1]), len(played.rows), len(played.events))
+        return found.reshape(len(batch.deals), -1, found.shape[1])
 
-    parts = gather(crew, allowance, variant, work, lambda parts: sum(map(len, parts)) > MOST_DEALS)
+    parts = step.gather([variant], work, lambda parts: sum(map(len, parts)) > MOST_DEALS)
     if not parts:
         return [None] * len(pairs)
     # By [deal, seat, column]: the payoff, then the copies held of each wanted target, then their surpluses.

@@ -1,6 +1,5 @@
 """The player that a card study is about: the strongest that is fast enough."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,22 +16,19 @@ from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
 from sim.loading import registry
 from sim.model.parameters import Values
-from sim.results.deals import Yardstick
-from sim.runs.writing import write_whole
-from sim.script.game import Script
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Bench
-from sim.studies.cards.coaching import train, training_games, trying_out
 from sim.studies.cards.listing import Listed
+from sim.studies.cards.orders import trying_out
 from sim.studies.cards.subjects import SURVEYED, find_subjects
-from sim.studies.seeds import later_seed
-from sim.studies.training.course import FRESH, Course, playing_all_seats
-from sim.studies.training.crew import Crew
-from sim.studies.training.matches import FEWEST_DEALS, play_match
+from sim.studies.playing.batch import Batch
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
+from sim.studies.training.coaching import PLAYERS, train_and_keep
+from sim.studies.training.course import Course, playing_all_seats
+from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches
 
-PLAYERS, LEARNED_FILE = "players", "learned.npz"
-# The parts of the step's allowance.
-TRAINING, MEETINGS = 0.96, 0.04
+LEARNED_FILE = "learned.npz"
+# The training's share of the step's budget. The meetings with the game's own agents have the rest.
+TRAINING = 0.96
 MOST_RIVALS, MOST_DEALS = 4, 5_000
 # The share of its choices that the weaker player makes at random. Assumed.
 SLIPS = 0.25
@@ -90,33 +86,29 @@ def fast_agents(setting: Setting) -> list[Setting]:
 
 
 def needs_training(setting: Setting, mode: Mode) -> bool:
-    """A script's agents know only the cards that they were written for. Other games' ladders are trusted."""
+    """Where cards are chosen, a game's agents know only those that they were written for."""
     game, variant = setting.game, setting.variant()
-    is_wanted = not setting.agents and (isinstance(game, Script) or not game.ladder)
+    is_wanted = not setting.agents and (bool(game.decisions) or not game.ladder)
     return is_wanted and compiles(mode) and is_learnable(game, variant.values)
 
 
 def fewest_games(setting: Setting) -> int:
     """Enough for the steps that no study can leave out. A learned player's meetings are the largest."""
     variant = setting.variant()
-    return variant.games_a_deal * (10 if setting.agents else 2 * MOST_RIVALS * FEWEST_DEALS * variant.players)
+    return variant.games_a_deal * (
+        10 if setting.agents else 2 * MOST_RIVALS * FEWEST_MATCH_DEALS * variant.players
+    )
 
 
-def _choices_in(variant: Variant, cards: Sequence[Listed], decision: str | None, crew: Crew) -> list[Target]:
+def _choices_in(variant: Variant, cards: Sequence[Listed], decision: str | None, mode: Mode) -> list[Target]:
     """The targets that are judged by choice, as a few random games show them."""
-    events = Bench(variant, 0, crew.mode).play(range(RANDOM_DEALS), SURVEYED).events
-    subjects = find_subjects(cards, events, isinstance(variant.game, Script), decision)
+    events = Batch(0, mode, range(RANDOM_DEALS)).play(variant, SURVEYED).events
+    subjects = find_subjects(cards, events, decision)
     return [target for subject in subjects if subject.method == "choice" for target in subject.targets]
 
 
 def find_expert(
-    setting: Setting,
-    cards: Sequence[Listed],
-    decision: str | None,
-    folder: Path,
-    seed: int,
-    crew: Crew,
-    allowance: Allowance,
+    setting: Setting, cards: Sequence[Listed], decision: str | None, folder: Path, step: Step
 ) -> Expert:
     """A resumed study finds its learned player in the folder."""
     if setting.agents:
@@ -125,39 +117,32 @@ def find_expert(
         is_just_a_file = player.agent is LEARNED and player.given.keys() <= {FILE}
         return Expert(setting, player.options[FILE] if is_just_a_file else None)
     agents = fast_agents(setting)
-    if not needs_training(setting, crew.mode):
+    if not needs_training(setting, step.compute.mode):
         return Expert(agents[0] if agents else setting.changed({"agents": ["random"]}))
     plain, path = setting.changed({"agents": ["random"]}), folder / PLAYERS / LEARNED_FILE
-    if path.exists():
-        # Its training is counted again, so that the later steps get the games that they had at first.
-        allowance.count(training_games(allowance.part(TRAINING)) or 0)
-    else:
-        path.parent.mkdir(exist_ok=True)
-        variant = plain.variant()
-        restrict = trying_out(_choices_in(variant, cards, decision, crew), variant.players, seed)
-        course = Course([variant], LEARNED_FILE, seed, restrict=restrict)
-        write_whole(path, train([course], crew, allowance.part(TRAINING))[0].content)
-    learned = Expert(plain, UserFile.read(path))
-    rivals = [_meet(learned.variant(), own.variant(), seed, crew, allowance, len(agents)) for own in agents]
-    if rivals:
-        hardest = min(range(len(rivals)), key=lambda place: rivals[place].result.high - rivals[place].even)
-        if rivals[hardest].result.high < rivals[hardest].even:
-            return Expert(agents[hardest], None, tuple(rivals))
-    return replace(learned, rivals=tuple(rivals))
+    variant, training = plain.variant(), step.step("training", TRAINING, is_needed=True)
+    targets = _choices_in(variant, cards, decision, step.compute.mode)
+    restrict = trying_out(targets, variant.players, training.seed)
+    train_and_keep(training, {path: Course([variant], LEARNED_FILE, training.seed, restrict=restrict)})
+    learned, met = Expert(plain, UserFile.read(path)), list[tuple[Setting, Rival]]()
+    each = (1 - TRAINING) * step.budget.size / max(len(agents), 1)
+    for agent in agents:
+        # An agent that is too slow to meet would be too slow for the study.
+        with suppress(OutOfTimeError):
+            meeting = step.step_with("meetings", step.budget.part(each))
+            met.append((agent, _meet(learned.variant(), agent.variant(), meeting)))
+    rivals = tuple(rival for _, rival in met)
+    if met:
+        agent, hardest = min(met, key=lambda own: own[1].result.high - own[1].even)
+        if hardest.result.high < hardest.even:
+            return Expert(agent, None, rivals)
+    return replace(learned, rivals=rivals)
 
 
-def _meet(
-    learned: Variant, rival: Variant, seed: int, crew: Crew, allowance: Allowance, meetings: int
-) -> Rival:
-    size, games = MEETINGS * allowance.size / meetings, Yardstick.of(learned).sides * learned.games_a_deal
-    deals = min(max(int(size / games), FEWEST_DEALS), MOST_DEALS) if allowance.counts_games else MOST_DEALS
-    match = play_match(
-        learned, rival, later_seed(seed, FRESH), crew, deals, math.inf if allowance.counts_games else size
-    )
-    allowance.count(match.deals * games)
-    if not learned.scoring.is_together:
-        return Rival(rival.line_up[0].label, match.shown, match.yardstick.even)
-    allowance.count(match.deals * games)
-    # Where all play together, what counts is how much better it does on the same deals.
-    gain = match.gain_over(play_match(rival, rival, later_seed(seed, FRESH), crew, match.deals))
-    return Rival(rival.line_up[0].label, gain.scaled(learned.scoring.unit.span), 0.0)
+def _meet(learned: Variant, rival: Variant, step: Step) -> Rival:
+    """Where all play together, what counts is how much better it does on the same deals."""
+    pairs = [(learned, rival)] if learned.scoring.has_rivals else [(learned, rival), (rival, rival)]
+    matches = play_matches(pairs, step, MOST_DEALS)
+    yardstick = matches[0].yardstick
+    result = yardstick.versus(matches[0].results, lambda: matches[-1].results)
+    return Rival(rival.line_up[0].label, result, yardstick.even)

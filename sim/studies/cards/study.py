@@ -1,7 +1,7 @@
-"""A card study from start to end: a player, the verdicts, and then what else the allowance affords."""
+"""A card study from start to end: a player, the verdicts, and then what else the budget affords."""
 
-import itertools
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,6 @@ from typing import Any
 
 from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode, compiles
-from sim.engine.simulator import Simulator
 from sim.engine.steering import order_for
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
@@ -17,15 +16,13 @@ from sim.loading.player_files import read_player
 from sim.model.game import Game
 from sim.results.playthrough import Playthrough
 from sim.runs.input_notes import describe_inputs
-from sim.script.game import Script
-from sim.script.runtime.offers import Offer
+from sim.runs.timing import compile_variant
 from sim.studies.cards.adapting import adapted_losses, after_adapting, worth_adapting
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Bench
 from sim.studies.cards.exploring import after_exploring, never_better
 from sim.studies.cards.findings import CardStudy
 from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
-from sim.studies.cards.listing import Columns, list_cards
+from sim.studies.cards.listing import Columns, has_settable_cells, list_cards
+from sim.studies.cards.orders import under
 from sim.studies.cards.pairs import Pair, find_pairs
 from sim.studies.cards.players import Expert, fast_agents, find_expert, needs_training
 from sim.studies.cards.rows import holds, rows_of, worst_first
@@ -33,17 +30,26 @@ from sim.studies.cards.survey import Survey, survey
 from sim.studies.cards.trials import EARLY_LOOKS, Trials, error_rate, run_trials
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
 from sim.studies.cards.watching import game_with
-from sim.studies.seeds import later_seed
+from sim.studies.playing.batch import Batch
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
 from sim.studies.training.course import prepare_learning
-from sim.studies.training.crew import Crew
 
 # Each step's share of what the steps before it have left.
-PLAYER, SURVEY, VERDICTS, EXPLORING, ADAPTING = 0.3, 0.015, 0.22, 0.2, 0.28
-WEAKER, PAIRS, FIXES = 0.12, 0.12, 0.88
-# What those steps leave goes back to the verdicts. Of a time, the replays keep the rest.
-SETTLING = 0.85
-# The same, where only the verdicts are wanted.
-BRIEF_PLAYER, BRIEF_VERDICTS = 0.55, 0.75
+SHARES = {
+    "player": 0.3,
+    "survey": 0.015,
+    "verdicts": 0.22,
+    "exploring": 0.2,
+    "adapting": 0.28,
+    "weaker players": 0.12,
+    "pairs": 0.12,
+    "fixes": 0.88,
+    # More games for the verdicts. Of a time, the replays keep the rest.
+    "settling": 0.85,
+}
+# Where only the verdicts are wanted.
+BRIEF_SHARES = SHARES | {"player": 0.55, "verdicts": 0.75, "adapting": 1.0, "settling": 1.0}
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
 
 # By each subject's place: the fields of its rows that the steps after the verdicts fill in.
@@ -55,7 +61,6 @@ class Inquiry:
     """What is asked."""
 
     setting: Setting
-    seed: int
     margin: float
     columns: Columns
     decision: str | None = None
@@ -65,9 +70,7 @@ class Inquiry:
 
 def has_cards(game: Game) -> bool:
     """Whether there is anything to judge. Named options count as cards."""
-    if not isinstance(game, Script):
-        return game.noted_cards is not None
-    return bool(game.card_file or {Offer.TEXTS, Offer.FLAGS} & set(game.program.context.found.offers))
+    return game.has_cards or game.has_named_options
 
 
 def prepare_cards(setting: Setting, mode: Mode) -> None:
@@ -79,53 +82,53 @@ def prepare_cards(setting: Setting, mode: Mode) -> None:
     if needs_training(setting, mode):
         prepare_learning(setting.variant(), mode)
     for variant in variants:
-        Bench(variant, 0, mode).play(range(1), ())
-    if isinstance(setting.game, Script):
-        Simulator(Bench(variants[0], 0, mode).under(order_for(0)).variant, mode=mode).play(0, 0)
+        Batch(0, mode, range(1)).play(variant)
+    if setting.game.decisions:
+        compile_variant(under(variants[0], order_for(0)), mode)
 
 
 def study_cards(
-    inquiry: Inquiry,
-    folder: Path,
-    crew: Crew,
-    allowance: Allowance,
-    keep_replay: Callable[[Playthrough], str] | None = None,
+    inquiry: Inquiry, folder: Path, study: Step, keep_replay: Callable[[Playthrough], str] | None = None
 ) -> CardStudy:
-    """`keep_replay` stores a game that shows a flagged card, and returns its link."""
-    seeds, is_brief = (later_seed(inquiry.seed, number) for number in itertools.count()), inquiry.is_brief
-    crew.progress.begin("Finding a strong player")
+    """`keep_replay` stores a game that shows a flagged card, and returns its link.
+
+    It raises OutOfTimeError if the player is too slow for even a survey.
+    """
+    is_brief = inquiry.is_brief
+    shares = dict(BRIEF_SHARES if is_brief else SHARES)
+
+    def step(name: str, doing: str = "Trying the cards") -> Step:
+        return study.step(name, shares[name], is_needed=name in ("survey", "verdicts")).showing(doing)
+
     cards = list_cards(inquiry.setting.variant(), inquiry.columns)
-    part = allowance.part(BRIEF_PLAYER if is_brief else PLAYER)
-    expert = find_expert(inquiry.setting, cards, inquiry.decision, folder, next(seeds), crew, part)
-    variant, bench = expert.variant(), partial(Bench, mode=crew.mode)
-    crew.progress.begin("Trying the cards")
-    surveyed = survey(bench(variant, next(seeds)), cards, inquiry.decision, crew, allowance.part(SURVEY))
+    finding_a_player = step("player", "Finding a strong player")
+    expert = find_expert(inquiry.setting, cards, inquiry.decision, folder, finding_a_player)
+    variant = expert.variant()
+    if variant.game.decisions:
+        study.compile([under(variant, order_for(0))])
+    surveyed = survey(variant, cards, inquiry.decision, step("survey"))
+    shares |= {} if is_brief else _shares_without_idle_steps(surveyed, expert)
+    shares |= {"settling": 1.0} if study.budget.counts_games else {}
 
     judge = surveyed.judge(inquiry.margin)
-    part = allowance.part(
-        BRIEF_VERDICTS if is_brief else _share_for_verdicts(surveyed, expert), is_needed=True
-    )
     # The verdicts are tried twice: now, and with what the other steps leave.
     alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1))
-    trials = run_trials(bench(variant, next(seeds)), surveyed, judge, crew, part, alpha=alpha)
-    useless = never_better(trials, surveyed, judge, next(seeds), crew, allowance.part(EXPLORING))
-    losses = _adapted_losses(expert, trials, judge, is_brief, next(seeds), crew, allowance)
+    trials = run_trials(variant, surveyed, judge, step("verdicts"), alpha=alpha)
+    useless, losses = never_better(trials, surveyed, judge, step("exploring")), dict[int, Estimate]()
+    if expert.file and compiles(study.compute.mode) and (places := _to_adapt_to(trials, judge, is_brief)):
+        adapting = step("adapting", "Teaching players to do without the best cards")
+        losses = adapted_losses(expert, trials, judge, places, adapting)
     revised = partial(_revised, useless=useless, adapted=losses, margin=judge.margin)
     weaker, for_weaker = expert.weaker(), dict[int, Judgement]()
     pairs, pairs_tested, fixes = list[Pair](), 0, dict[int, list[Fix]]()
     if not is_brief:
-        crew.progress.begin("Trying the cards with weaker players")
-        part = allowance.part(WEAKER if isinstance(variant.game, Script) else 1 / 2)
-        again = run_trials(bench(weaker, next(seeds)), surveyed, judge, crew, part, taken_as=trials.figures)
-        for_weaker = again.judgements
-        crew.progress.begin("Looking for pairs")
-        pairs, pairs_tested = find_pairs(bench(variant, next(seeds)), judge, crew, allowance.part(PAIRS))
-        part = allowance.part(FIXES)
-        fixer = Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), next(seeds), crew, part)
-        fixes = _find_fixes(fixer, pairs)
-    crew.progress.begin("Settling the verdicts")
-    part = allowance.part(1 if allowance.counts_games or not keep_replay else SETTLING)
-    trials = revised(run_trials(trials.bench, surveyed, judge, crew, part, earlier=trials))
+        trying = step("weaker players", "Trying the cards with weaker players")
+        for_weaker = run_trials(weaker, surveyed, judge, trying, taken_as=trials.figures).judgements
+        pairs, pairs_tested = find_pairs(variant, judge, step("pairs", "Looking for pairs"))
+        fixing = study.step("fixes", shares["fixes"])
+        fixes = _find_fixes(Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), fixing), pairs)
+    settling = step("settling", "Settling the verdicts")
+    trials = revised(run_trials(variant, surveyed, judge, settling, earlier=trials))
 
     order = worst_first(trials, judge)
     more: MoreFields = {
@@ -133,8 +136,7 @@ def study_cards(
         for place, found in trials.judgements.items()
     }
     if keep_replay:
-        crew.progress.begin("Writing replays")
-        _add_replays(more, _flagged(trials, judge), trials, judge, keep_replay, allowance)
+        _add_replays(more, trials, judge, keep_replay, study.step("replays").showing("Writing replays"))
     by_number = {card.number: card for card in cards}
     is_trained_here = expert.file is not None and not inquiry.setting.agents
     return CardStudy(
@@ -142,7 +144,7 @@ def study_cards(
         title=variant.game.title,
         about=variant.game.about,
         players=variant.players,
-        seed=inquiry.seed,
+        seed=study.seed,
         margin=inquiry.margin,
         unit=variant.scoring.unit.name,
         score_unit=variant.game.score_unit,
@@ -151,7 +153,7 @@ def study_cards(
         training_games=read_player(expert.file).training.games if expert.file and is_trained_here else None,
         rivals=list(expert.rivals),
         weaker_player=None if is_brief else _describe_weaker(variant, weaker),
-        games=allowance.games,
+        games=study.budget.games,
         stalls=trials.tally.stalls.value,
         kind_column=inquiry.columns.kind,
         cost_columns=list(inquiry.columns.costs),
@@ -162,33 +164,17 @@ def study_cards(
     )
 
 
-def _share_for_verdicts(surveyed: Survey, expert: Expert) -> float:
-    """Only a learned player can adapt, to what is chosen; and only a script's cards can be given a fix."""
-    if expert.file and any(subject.method == "choice" and subject.cards for subject in surveyed.subjects):
-        return VERDICTS
-    return 2 * VERDICTS if isinstance(expert.setting.game, Script) else BRIEF_VERDICTS
+def _shares_without_idle_steps(surveyed: Survey, expert: Expert) -> dict[str, float]:
+    """Only a learned player can adapt, to what is chosen; and a fix needs a cell that can be set."""
+    if not (expert.setting.game.decisions or has_settable_cells(expert.variant())):
+        return {"verdicts": BRIEF_SHARES["verdicts"], "weaker players": 0.5}
+    can_adapt = expert.file and any(own.method == "choice" and own.cards for own in surveyed.subjects)
+    return {} if can_adapt else {"verdicts": 2 * SHARES["verdicts"]}
 
 
-def _adapted_losses(
-    expert: Expert,
-    trials: Trials,
-    judge: Judge,
-    is_brief: bool,
-    seed: int,
-    crew: Crew,
-    allowance: Allowance,
-) -> dict[int, Estimate]:
-    """Retrain a learned player without each card that may be strong."""
-    if not (expert.file and compiles(crew.mode)):
-        return {}
+def _to_adapt_to(trials: Trials, judge: Judge, is_brief: bool) -> list[int]:
     places = worth_adapting(trials, judge)
-    if is_brief:
-        places = [place for place in places if trials.judgements[place].verdict == "strong"]
-    if not places:
-        return {}
-    crew.progress.begin("Teaching players to do without the best cards")
-    part = allowance.part(1 if is_brief else ADAPTING)
-    return adapted_losses(expert, trials, judge, places, seed, crew, part)
+    return [own for own in places if not is_brief or trials.judgements[own].verdict == "strong"]
 
 
 def _revised(trials: Trials, useless: set[int], adapted: dict[int, Estimate], margin: float) -> Trials:
@@ -218,18 +204,14 @@ def _further_fields(
 
 
 def _add_replays(
-    more: MoreFields,
-    flagged: Sequence[int],
-    trials: Trials,
-    judge: Judge,
-    keep_replay: Callable[[Playthrough], str],
-    allowance: Allowance,
+    more: MoreFields, trials: Trials, judge: Judge, keep_replay: Callable[[Playthrough], str], step: Step
 ) -> None:
-    for number, place in enumerate(flagged[:MOST_REPLAYS]):
-        if number >= FEWEST_REPLAYS and not (allowance.left or allowance.counts_games):
-            break
-        if played := game_with(judge.subjects[place], place, trials):
-            more[place]["replay"] = keep_replay(played)
+    with suppress(OutOfTimeError), step.budget.enforced():
+        for number, place in enumerate(_flagged(trials, judge)[:MOST_REPLAYS]):
+            if number >= FEWEST_REPLAYS and not (step.budget.left or step.budget.counts_games):
+                break
+            if played := game_with(judge.subjects[place], place, trials, step.compute.mode):
+                more[place]["replay"] = keep_replay(played)
 
 
 def _find_fixes(fixer: Fixer, pairs: Sequence[Pair]) -> dict[int, list[Fix]]:
@@ -241,8 +223,8 @@ def _find_fixes(fixer: Fixer, pairs: Sequence[Pair]) -> dict[int, list[Fix]]:
     for place in places[:MOST_FIXED]:
         if not fixer.can_go_on:
             break
-        fixer.crew.progress.begin(f"Looking for a fix for {subjects[place].name}")
-        fixes[place] = fixer.fixes_for(place)
+        shown = fixer.step.showing(f"Looking for a fix for {subjects[place].name}")
+        fixes[place] = replace(fixer, step=shown).fixes_for(place)
     return fixes
 
 

@@ -5,20 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.script.game import Script
+from sim.engine.variant import Variant
+from sim.model.scoring import Scoring
 from sim.studies.cards import choices
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, Played, gather
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.peers import companies_of, preferences
 from sim.studies.cards.subjects import SURVEYED, Subject, find_subjects
 from sim.studies.cards.tallies import Sheet, Tally, Targets
 from sim.studies.cards.verdicts import Flaw, Judge
-from sim.studies.training.crew import Crew
+from sim.studies.playing.batch import Batch, Played
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
 
 MOST_GAMES, MOST_EVENTS = 20_000, 3_000_000
 # A game is one-sided if every seat wins, or else loses, less often than this. Assumed.
 FOREGONE = 0.05
+
+_RowsAndEvents = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Survey:
     preferred: dict[int, float]
     # Each seat's mean payoff.
     usual_payoffs: np.ndarray
-    is_for_points: bool
+    scoring: Scoring
 
     def judge(self, margin: float) -> Judge:
         companies = companies_of(self.subjects, self.tally, self.preferred)
@@ -38,30 +41,26 @@ class Survey:
     def _flaw(self) -> Flaw:
         # Where the same seats nearly always win, even a broken card may change nothing.
         is_foregone = (np.minimum(self.usual_payoffs, 1 - self.usual_payoffs) < FOREGONE).all()
-        return "one-sided" if is_foregone and not self.is_for_points else ""
+        return "one-sided" if is_foregone and self.scoring.result_measure == "win" else ""
 
 
-def survey(
-    bench: Bench, cards: Sequence[Listed], decision: str | None, crew: Crew, allowance: Allowance
-) -> Survey:
-    def work(deals: range) -> Batch[Played]:
-        played = bench.play(deals, SURVEYED)
+def survey(variant: Variant, cards: Sequence[Listed], decision: str | None, step: Step) -> Survey:
+    def work(batch: Batch) -> _RowsAndEvents:
+        played = batch.play(variant, SURVEYED)
         # All of the survey's events are kept, so its batches are made smaller than others.
-        return Batch(played, len(played.rows), 4 * len(played.events))
+        batch.most_events *= 4
+        return played.rows, played.events
 
-    def is_enough(parts: list[Played]) -> bool:
-        games, events = sum(len(own.rows) for own in parts), sum(len(own.events) for own in parts)
+    def is_enough(parts: list[_RowsAndEvents]) -> bool:
+        games, events = (sum(map(len, own)) for own in zip(*parts, strict=True))
         return games > MOST_GAMES or events > MOST_EVENTS
 
-    parts = gather(crew, allowance, bench.variant, work, is_enough)
-    played = Played(
-        0, *(np.concatenate([getattr(own, name) for own in parts]) for name in ("rows", "events", "payoffs"))
-    )
-    subjects = find_subjects(cards, played.events, isinstance(bench.variant.game, Script), decision)
+    if not (parts := step.gather([variant], work, is_enough)):
+        raise OutOfTimeError
+    played = Played(variant, 0, *map(np.concatenate, zip(*parts, strict=True)))
+    subjects = find_subjects(cards, played.events, decision)
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:
-        # With no chance of a trial, this only counts what is offered and taken.
-        sheet = Sheet(bench.variant, played, targets, tally)
-        choices.try_choices(bench, sheet, np.zeros(len(targets.all)), most_games=0)
+        choices.count_offers(Sheet(played, targets, tally))
     preferred, usual_payoffs = preferences(subjects, played.events), played.payoffs.mean(axis=0)
-    return Survey(subjects, tally, preferred, usual_payoffs, bench.variant.scoring.is_for_points)
+    return Survey(subjects, tally, preferred, usual_payoffs, variant.scoring)

@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.engine.outcomes import side_scores, teams_of
 from sim.kernel.events import COUNTER_SCALE, Event, OwnEvent
+from sim.results.yardsticks import Yardstick
 from sim.studies.cards.events import of_kind
 from sim.studies.cards.tallies import Sheet
 
@@ -41,10 +42,10 @@ def _read_scores(sheet: Sheet, turned_up: np.ndarray, targets: np.ndarray) -> No
     after = np.searchsorted(games, turned_up["game"]) + turned_up["round"]
     gains = scores[after] - scores[after - 1]
     final = scores[np.searchsorted(games, turned_up["game"], "right") - 1]
-    swings = abs(gains[:, 0]) if variant.scoring.is_together else np.ptp(gains, axis=1)
+    swings = Yardstick.of(variant).swings(gains)
     sheet.add("swing", turned_up["game"], targets, swings)
     sheet.keep_examples(turned_up, targets, swings)
-    if not variant.scoring.is_together:
+    if variant.scoring.has_rivals:
         changes_the_lead = (_leaders(final) != _leaders(final - gains)).any(axis=1)
         sheet.add("decides", turned_up["game"], targets, changes_the_lead)
 

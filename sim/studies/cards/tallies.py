@@ -10,11 +10,10 @@ from scipy import sparse
 from sim.analysis.estimates import ZERO, Estimate, share
 from sim.analysis.ratios import Ratios
 from sim.engine.steering import Target
-from sim.engine.variant import Variant
-from sim.studies.cards.bench import Played
 from sim.studies.cards.events import keys_of
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.ways import Method
+from sim.studies.playing.batch import Played
 
 NO_TARGET = -1
 
@@ -116,8 +115,8 @@ class Targets:
 class Sheet:
     """Adds one batch's cases to a tally. A case is a game, a target, and two numbers of a ratio."""
 
-    def __init__(self, variant: Variant, played: Played, targets: Targets, tally: Tally) -> None:
-        self.variant, self.played, self.targets, self._tally = variant, played, targets, tally
+    def __init__(self, played: Played, targets: Targets, tally: Tally) -> None:
+        self.variant, self.played, self.targets, self._tally = played.variant, played, targets, tally
 
     def add(self, name: str, games: np.ndarray, targets: np.ndarray, above: Any, below: Any = 1.0) -> None:
         per_deal = self.variant.games_a_deal

@@ -8,17 +8,17 @@ import numpy as np
 
 from sim.analysis.estimates import ALPHA
 from sim.analysis.stalls import are_too_many
+from sim.engine.variant import Variant
 from sim.model.game import STALLED
 from sim.studies.cards import choices, dealing, swings
-from sim.studies.cards.allowance import Allowance
-from sim.studies.cards.bench import Batch, Bench, batches_a_round, in_batches
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import Sheet, Tally, Targets
 from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
 from sim.studies.cards.ways import Method
-from sim.studies.training.crew import Crew
+from sim.studies.playing.batch import Batch
+from sim.studies.playing.step import ALL_DEALS, Step
 
-# The figures are looked at when so much of the allowance is spent, and at its end. Each look has its part of
+# The figures are looked at when so much of the budget is spent, and at its end. Each look has its part of
 # the error rate.
 EARLY_LOOKS = (1 / 16, 1 / 4, 1 / 2)
 # As parts of the margin: a decided subject is still tried until its interval is this narrow, and an undecided
@@ -37,7 +37,9 @@ _EVENTS: dict[Method, Sequence[int]] = {
 
 @dataclass(frozen=True)
 class Trials:
-    bench: Bench
+    variant: Variant
+    # Of the deals on which they were played.
+    seed: int
     tally: Tally
     figures: list[Figures]
     # For the subjects that were asked about.
@@ -52,11 +54,10 @@ def error_rate(subjects: int, looks: int = len(EARLY_LOOKS) + 1) -> float:
 
 
 def run_trials(
-    bench: Bench,
+    variant: Variant,
     surveyed: Survey,
     judge: Judge,
-    crew: Crew,
-    allowance: Allowance,
+    step: Step,
     asked: Sequence[int] | None = None,
     taken_as: Sequence[Figures] | None = None,
     looks: Sequence[float] = EARLY_LOOKS,
@@ -65,9 +66,11 @@ def run_trials(
 ) -> Trials:
     """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there.
 
-    Trials that go on from `earlier` ones spend all of an allowance of games, even if every card is decided.
+    Trials that go on from `earlier` ones take the further deals of their seed. They spend all of a budget of
+    games, even if every card is decided.
     """
-    subjects, variant = judge.subjects, bench.variant
+    step = replace(step, seed=earlier.seed) if earlier else step
+    subjects, budget = judge.subjects, step.budget
     asked = range(len(subjects)) if asked is None else asked
     rate = earlier.alpha if earlier else alpha or error_rate(len(asked), len(looks) + 1)
     tally = earlier.tally if earlier else Tally(len(subjects))
@@ -89,37 +92,37 @@ def run_trials(
         if are_too_many(stalls := tally.stalls):
             judged, own_judge = [own.despite(stalls, span) for own in judged], replace(judge, flaw="stalls")
         judgements = {place: own_judge.judgement(place, judged, tally.games) for place in asked}
-        return Trials(bench, tally, figures, judgements, rate)
+        return Trials(variant, step.seed, tally, figures, judgements, rate)
 
     def to_try(trials: Trials) -> set[int]:
-        return _still_wanted(trials, judge) or (needed if earlier and allowance.counts_games else set())
+        return _still_wanted(trials, judge) or (needed if earlier and budget.counts_games else set())
 
-    def work(deals: range) -> Batch[Tally]:
-        played = bench.play(deals, [kind for method in targets for kind in _EVENTS[method]])
+    def work(batch: Batch) -> Tally:
+        played = batch.play(variant, [kind for method in targets for kind in _EVENTS[method]])
         games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
         own = Tally(len(subjects), games=games, stalled=stalled)
-        sheets = {method: Sheet(variant, played, targets[method], own) for method in targets}
+        sheets = {method: Sheet(played, targets[method], own) for method in targets}
         if "choice" in sheets:
-            games += choices.try_choices(bench, sheets["choice"], chances, most_a_batch - games)
+            choices.try_choices(batch, sheets["choice"], chances, most_a_batch - games)
         if "deal" in sheets:
-            dealing.read_deals(sheets["deal"], bench.seed, surveyed.usual_payoffs)
+            dealing.read_deals(sheets["deal"], batch.seed, usual_payoffs)
         if "turn-up" in sheets:
             swings.read_swings(sheets["turn-up"])
-        return Batch(own, games, len(played.events))
+        return own
 
     if not (tried := to_try(earlier) if earlier else needed):
         return look()
-    chances, batches = _chances(targets.get("choice"), tried, surveyed), batches_a_round(crew, allowance)
-    most_a_batch = allowance.games_left / batches
-    for found in in_batches(crew, allowance, variant, work, first=tally.games // variant.games_a_deal):
+    chances, usual_payoffs = _chances(targets.get("choice"), tried, surveyed), surveyed.usual_payoffs
+    most_a_batch = step.games_left([variant]) / step.batches_a_round
+    for found in step.play([variant], work, ALL_DEALS[tally.games // variant.games_a_deal :]):
         for own in found:
             tally.take_in(own)
-        if looks and looks[0] <= allowance.used < 1:
-            looks = [later for later in looks if later > allowance.used]
+        if looks and looks[0] <= budget.used < 1:
+            looks = [later for later in looks if later > budget.used]
             if not (tried := to_try(trials := look())):
                 return trials
             chances = _chances(targets.get("choice"), tried, surveyed)
-        most_a_batch = allowance.games_left / batches
+        most_a_batch = step.games_left([variant]) / step.batches_a_round
     return look()
 
 

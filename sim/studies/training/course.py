@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from sim.engine.engine import Mode
-from sim.engine.simulator import Simulator
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
@@ -15,12 +15,11 @@ from sim.loading.adaptation import card_checksums, rules_as_text
 from sim.loading.networks import cards_in_play
 from sim.loading.player_files import PlayerFile, Training
 from sim.loading.players import player_of_file
-from sim.results.deals import Yardstick
+from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
-from sim.runs.threads import Threads
-from sim.studies.seeds import later_seed
-from sim.studies.training.crew import Crew, crew_for
-from sim.studies.training.matches import FEWEST_DEALS, Match, play_match, tables_of
+from sim.studies.playing.budget import Budget, OutOfTimeError
+from sim.studies.playing.step import Step, seed_for
+from sim.studies.training.matches import FEWEST_MATCH_DEALS, Match, play_matches, tables_of
 
 # How far training has come at each checkpoint.
 CHECKPOINTS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
@@ -39,21 +38,19 @@ SHARPNESS = 4.0
 # A batch is played in lanes, and their number changes the player. Where games are counted it is therefore
 # fixed, so that a seed gives the same player on any number of cores. Each lane costs some time in Python.
 COUNTED_LANES = 4
+# With more, each would have too few games of a batch to be worth waking.
+MOST_LANES = 16
 _TICKS = 1_000
-# The numbers of the seeds that follow from the user's.
-_TRAINING, _CHECKPOINTS, FRESH = range(101, 104)
 
 
 @dataclass(frozen=True)
 class Course:
-    """What to train. It lasts for `games` if that is given, and otherwise for `seconds`."""
+    """What to train."""
 
     # One for each number of players. The first is measured, and its line-up is the one to compare with.
     variants: Sequence[Variant]
     name: str
     seed: int
-    seconds: float = 0.0
-    games: int | None = None
     # Whether the learner plays against the variants' own line-up, and not against itself.
     is_response: bool = False
     start: PlayerFile | None = None
@@ -83,70 +80,66 @@ def prepare_learning(variant: Variant, mode: Mode) -> None:
 
 
 def teach(
-    course: Course,
-    crew: Crew,
-    keep: Callable[[UserFile], None] = lambda file: None,
+    course: Course, budget: Budget, compute: Compute, keep: Callable[[UserFile], None] = lambda file: None
 ) -> Outcome:
-    """`keep` is given each player that becomes the best so far."""
+    """Train for the budget's seconds or games. `keep` is given each player that becomes the best so far.
+
+    The lanes share their weights in memory, so a training is never split between a cluster's workers.
+    """
+    step = Step(course.seed, budget, compute.here)
     tables = [table for variant in course.variants for table in _tables(variant, course)]
-    lanes = COUNTED_LANES if course.games else crew.size
-    learner = Learner(tables, course.start, later_seed(course.seed, _TRAINING), lanes, crew.mode)
-    outcome = Outcome(_snapshot(course, learner))
-    for variant in (playing_all_seats(course.variants[0], outcome.file), course.variants[0]):
-        # The clock starts once all is compiled.
-        Simulator(variant, mode=crew.mode).play(0, 0)
-    crew.progress.begin(f"Training {course.name}", _TICKS)
-    began, done, ticks, most_games = time.perf_counter(), 0.0, 0, crew.size
-    for number, checkpoint in enumerate(_checkpoints(course)):
+    lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
+    with budget.paused():
+        learner = Learner(tables, course.start, seed_for(course.seed, "training"), lanes, compute.mode)
+        outcome = Outcome(_snapshot(course, learner))
+    step.compile([playing_all_seats(course.variants[0], outcome.file), course.variants[0]])
+    compute.progress.begin(f"Training {course.name}", _TICKS)
+    began, pace = time.perf_counter(), _Pace(lanes)
+    for number, checkpoint in enumerate(_checkpoints(course, budget)):
         before = learner.games
-        while done < checkpoint:
-            games, batch_began = learner.games, time.perf_counter()
-            if course.games:
-                most_games = min(max(course.games // FEWEST_BATCHES, lanes), course.games - games)
-            learner.step(done, most_games, crew.spread)
-            now = time.perf_counter()
-            done = min(1.0, learner.games / course.games if course.games else (now - began) / course.seconds)
-            rate = (learner.games - games) / (now - batch_began)
-            most_games = max(
-                crew.size, int(rate * max(course.seconds / FEWEST_BATCHES, SHORTEST_BATCH_SECONDS))
-            )
-            crew.progress.advance(int(done * _TICKS) - ticks)
-            ticks = int(done * _TICKS)
+        while pace.done < checkpoint:
+            try:
+                with budget.enforced():
+                    _learn_from_a_batch(learner, pace, step)
+            except OutOfTimeError:
+                if not learner.games:
+                    raise
+                pace.done = 1.0
         if learner.games > before:
             outcome.seconds = time.perf_counter() - began
-            seed = later_seed(later_seed(course.seed, _CHECKPOINTS), number)
-            _check(course, learner, outcome, crew, seed, course.draws_curve and checkpoint in CHECKPOINTS)
+            is_on_curve = course.draws_curve and checkpoint in CHECKPOINTS
+            _check(course, learner, outcome, step, f"checkpoint {number}", is_on_curve)
             keep(outcome.file)
     outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
     return outcome
 
 
-def trainings_at_once(crew: Crew, count: int) -> int:
-    """Each of several trainings gets a worker of the cluster, if that keeps as many cores busy."""
-    at_once = min(count, crew.reach)
-    return at_once if crew.cluster and at_once >= crew.size else 1
+@dataclass
+class _Pace:
+    lanes: int
+    # How far training has come, from 0 to 1, and the games a second of its last batch.
+    done: float = 0.0
+    games_a_second: float = 0.0
 
 
-def teach_all(courses: Sequence[Course], crew: Crew) -> Iterator[tuple[UserFile, int]]:
-    """Each course's player, and the games that it was trained on."""
-    mode = crew.mode
-
-    def teach_alone(number: int) -> tuple[UserFile, int]:
-        with crew_for(Compute(Threads(1), mode)) as alone:
-            outcome = teach(courses[number], alone)
-        return outcome.file, outcome.games
-
-    if trainings_at_once(crew, len(courses)) > 1:
-        yield from crew.spread_far(teach_alone, range(len(courses)), courses[0].variants[0].game)
-        return
-    for outcome in (teach(course, crew) for course in courses):
-        yield outcome.file, outcome.games
+def _learn_from_a_batch(learner: Learner, pace: _Pace, step: Step) -> None:
+    budget, games, began = step.budget, learner.games, time.perf_counter()
+    if budget.counts_games:
+        most_games = min(max(budget.size // FEWEST_BATCHES, pace.lanes), budget.left)
+    else:
+        seconds = max(budget.size / FEWEST_BATCHES, SHORTEST_BATCH_SECONDS)
+        most_games = max(pace.games_a_second * seconds, pace.lanes)
+    learner.step(pace.done, int(most_games), step.compute.map)
+    budget.count(learner.games - games)
+    pace.games_a_second = (learner.games - games) / (time.perf_counter() - began)
+    step.compute.progress.advance(int((done := budget.used) * _TICKS) - int(pace.done * _TICKS))
+    pace.done = done
 
 
-def _checkpoints(course: Course) -> list[float]:
+def _checkpoints(course: Course, budget: Budget) -> list[float]:
     if not course.draws_curve:
         return [1.0]
-    minutes = 0 if course.games else int(course.seconds // LONGEST_GAP_SECONDS)
+    minutes = 0 if budget.counts_games else int(budget.size // LONGEST_GAP_SECONDS)
     return sorted({*CHECKPOINTS, *(minute / minutes for minute in range(1, minutes))})
 
 
@@ -157,7 +150,7 @@ def _tables(variant: Variant, course: Course) -> list[Variant]:
 
 def _snapshot(course: Course, learner: Learner) -> UserFile:
     first = course.variants[0]
-    can_be_exploited = first.game.resample and not (course.is_response or first.scoring.is_together)
+    can_be_exploited = first.game.resample and first.scoring.has_rivals and not course.is_response
     training = Training(
         game=first.game.name,
         rules_version=first.game.version,
@@ -174,31 +167,38 @@ def _snapshot(course: Course, learner: Learner) -> UserFile:
 
 
 def _check(
-    course: Course, learner: Learner, outcome: Outcome, crew: Crew, seed: int, is_on_curve: bool
+    course: Course, learner: Learner, outcome: Outcome, training: Step, name: str, is_on_curve: bool
 ) -> None:
     """The latest player has learned from the most games, so it is kept unless it is shown to be worse."""
-    usual, latest = course.variants[0], _snapshot(course, learner)
+    usual, latest, budget = course.variants[0], _snapshot(course, learner), training.budget
     new, old = (
         playing_all_seats(usual, file).with_each_player(course.restrict) for file in (latest, outcome.file)
     )
-    games = Yardstick.of(usual).sides * usual.games_a_deal
-    deals = int(min(max(MATCH_SHARE * (course.games or math.inf) / games, FEWEST_DEALS), MOST_MATCH_DEALS))
-    seconds = math.inf if course.games else min(MATCH_SHARE * course.seconds, LONGEST_MATCH_SECONDS)
-    has_one_rival = course.is_response or usual.scoring.is_together
-    match = play_match(new, usual if has_one_rival else old, seed, crew, deals, seconds)
-    is_first = not (outcome.kept_games or course.start)
-    if has_one_rival:
-        is_worse = match.gain_over(play_match(old, usual, seed, crew, match.deals)).high < 0
+    if budget.counts_games:
+        games_a_deal = Yardstick.of(usual).sides * usual.games_a_deal
+        deals = int(min(max(MATCH_SHARE * budget.size / games_a_deal, FEWEST_MATCH_DEALS), MOST_MATCH_DEALS))
+        # The training's count is of the games that it learns from.
+        step = training.step_with(name, Budget(math.inf, counts_games=True))
+        seconds = MATCH_SHARE * outcome.seconds * budget.size / learner.games
     else:
-        # Where strategies beat each other in a circle, even a sound mix loses a little to some earlier one.
-        is_worse = match.shown.high < match.yardstick.even - usual.scoring.margin
-    if is_first or not is_worse:
+        deals, seconds = MOST_MATCH_DEALS, min(MATCH_SHARE * budget.size, LONGEST_MATCH_SECONDS)
+        step = training.step_with(name, budget.on_top(seconds))
+    has_one_rival, is_worse = course.is_response or not usual.scoring.has_rivals, False
+    # A rival may be too slow for any match.
+    with suppress(OutOfTimeError):
+        if has_one_rival:
+            match, earlier = play_matches([(new, usual), (old, usual)], step, deals)
+            is_worse = match.gain_over(earlier).high < 0
+        else:
+            (match,) = play_matches([(new, old)], step, deals)
+            # Where strategies beat each other in a circle, even a sound mix loses a little to an earlier one.
+            is_worse = match.shown.high < match.yardstick.even - usual.scoring.margin
+        if is_on_curve and not has_one_rival:
+            # The curve changes no choice, so the clock may cut it short even where games are counted.
+            clock = Budget(math.inf) if budget.counts_games else budget
+            step = training.step_with(name, clock.on_top(max(seconds, SHORTEST_CURVE_SECONDS)))
+            (match,) = play_matches([(new, usual)], step, MOST_MATCH_DEALS)
+        if is_on_curve:
+            outcome.curve.append((learner.games, match))
+    if not (is_worse and (outcome.kept_games or course.start)):
         outcome.file, outcome.kept_games = latest, learner.games
-    if is_on_curve:
-        # The curve changes no choice, so the clock may cut it short even where games are counted.
-        if course.games:
-            seconds = MATCH_SHARE * outcome.seconds * course.games / learner.games
-        if not has_one_rival:
-            seconds = max(seconds, SHORTEST_CURVE_SECONDS)
-            match = play_match(new, usual, seed, crew, MOST_MATCH_DEALS, seconds)
-        outcome.curve.append((learner.games, match))

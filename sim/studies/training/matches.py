@@ -1,22 +1,20 @@
 """Measures one contestant among copies of another, from every side, without storing the games."""
 
-import math
-import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim.analysis.estimates import Estimate, bounded_mean_of_sample, share, share_of_sample
-from sim.engine.outcomes import check_outcomes
-from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.model.game import STALLED
-from sim.results.blocks import Block
-from sim.results.deals import Yardstick
+from sim.results.yardsticks import Yardstick
+from sim.studies.playing.batch import Batch
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
 from sim.studies.tournament import Contestant, seatings
-from sim.studies.training.crew import Crew
 
-FEWEST_DEALS = 8
+FEWEST_MATCH_DEALS = 8
 
 
 @dataclass(frozen=True)
@@ -55,42 +53,25 @@ def tables_of(lone: Variant, field: Variant) -> list[Variant]:
     return seated[: Yardstick.of(lone).sides]
 
 
-def play_match(
-    lone: Variant, field: Variant, seed: int, crew: Crew, deals: int, seconds: float = math.inf
-) -> Match:
-    """Both variants have their contestant in every seat. It ends at `deals`, or after about `seconds`."""
-    tables, yardstick = tables_of(lone, field), Yardstick.of(lone)
-    simulators = [[Simulator(table, seed, crew.mode) for table in tables] for _ in range(crew.size)]
-    for simulator in simulators[0]:
-        # The clock starts once all is compiled.
-        simulator.play(0, 0)
-    found: list[np.ndarray] = []
-    played, wanted, deadline = 0, min(FEWEST_DEALS, deals), time.perf_counter() + seconds
-    while wanted > 0:
-        edges, began = np.linspace(played, played + wanted, crew.size + 1).astype(int), time.perf_counter()
+def play_matches(pairs: Sequence[tuple[Variant, Variant]], step: Step, most_deals: int) -> list[Match]:
+    """Each pair is a lone contestant and its field, both in every seat. All matches have the same deals."""
+    tables, yardstick = [tables_of(*pair) for pair in pairs], Yardstick.of(pairs[0][0])
 
-        def work(number: int, edges: np.ndarray = edges) -> np.ndarray:
-            return _results(simulators[number], yardstick, int(edges[number]), int(edges[number + 1]))
+    def work(batch: Batch) -> np.ndarray:
+        return np.array([_results(own, yardstick, batch) for own in tables])
 
-        found += crew.spread(
-            work, [number for number in range(crew.size) if edges[number + 1] > edges[number]]
-        )
-        now, played = time.perf_counter(), played + wanted
-        wanted = int(min(deals - played, 4 * played, 20_000, wanted * (deadline - now) / (now - began)))
-    results, stalls = np.concatenate(found, axis=1)
-    return Match(yardstick, results, float(stalls.mean()))
+    variants = [table for own in tables for table in own]
+    rounds = step.play(variants, work, range(most_deals), FEWEST_MATCH_DEALS)
+    if not (found := [own for batches in rounds for own in batches]):
+        raise OutOfTimeError
+    return [Match(yardstick, own, float(stalls.mean())) for own, stalls in np.concatenate(found, axis=2)]
 
 
-def _results(
-    simulators: list[Simulator], yardstick: Yardstick, first_deal: int, stop_deal: int
-) -> np.ndarray:
+def _results(tables: Sequence[Variant], yardstick: Yardstick, batch: Batch) -> np.ndarray:
     """Two rows, by deal: the lone contestant's result, and the share of the games that stalled."""
     by_side = []
-    for side, simulator in enumerate(simulators):
-        variant = simulator.variant
-        first = first_deal * variant.games_a_deal
-        rows = simulator.play(first, (stop_deal - first_deal) * variant.games_a_deal)
-        check_outcomes(variant, rows, first)
-        stalls = (rows["ending"] == STALLED).reshape(-1, variant.games_a_deal).mean(axis=1)
-        by_side.append([yardstick.results(Block.of_rows(variant, rows, first))[side], stalls])
+    for side, table in enumerate(tables):
+        played = batch.play(table)
+        stalls = (played.rows["ending"] == STALLED).reshape(-1, table.games_a_deal).mean(axis=1)
+        by_side.append([yardstick.results(played.block)[side], stalls])
     return np.mean(by_side, axis=0)

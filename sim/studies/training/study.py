@@ -1,8 +1,8 @@
 """What `evenhand train` does: it trains a player, keeps it in a file, and measures it on fresh deals."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from sim.engine.variant import Variant
@@ -11,13 +11,13 @@ from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
 from sim.loading import registry
 from sim.runs.compute import Compute
-from sim.runs.planning import seconds_a_game
+from sim.runs.timing import seconds_a_game
 from sim.runs.writing import write_whole
-from sim.studies.seeds import later_seed
-from sim.studies.training.course import FRESH, Course, Outcome, playing_all_seats, teach
-from sim.studies.training.crew import crew_for
+from sim.studies.playing.budget import Budget, OutOfTimeError, too_slow_for
+from sim.studies.playing.step import Step, seed_for
+from sim.studies.training.course import Course, Outcome, playing_all_seats, teach
 from sim.studies.training.habits import Habits, compare_habits
-from sim.studies.training.matches import Match, play_match
+from sim.studies.training.matches import Match, play_matches
 
 MOST_RIVALS = 6
 MOST_DEALS = 100_000
@@ -45,26 +45,32 @@ class TrainingStudy:
     habits: Habits | None
 
 
-def study_training(setting: Setting, course: Course, path: Path, compute: Compute) -> TrainingStudy:
-    usual, seed, kept = course.variants[0], later_seed(course.seed, FRESH), []
+def study_training(
+    setting: Setting, course: Course, budget: Budget, path: Path, compute: Compute
+) -> TrainingStudy:
+    usual, seed, kept = course.variants[0], seed_for(course.seed, "meetings"), []
 
     def keep(file: UserFile) -> None:
         write_whole(path, file.content)
         kept.append(file)
 
-    compute.prepare(course.variants)
+    def meet(name: str, lone: Variant, rival: Variant) -> Meeting:
+        compute.progress.begin(f"Measuring it against {name}")
+        # These matches are on top of the training's budget, and are always played.
+        seconds = Budget(math.inf).on_top(max(SHORTEST_MATCH, MATCH_SHARE * outcome.seconds))
+        return Meeting(name, *play_matches([(lone, rival)], Step(seed, seconds, compute), MOST_DEALS))
+
+    with budget.paused():
+        compute.prepare(course.variants)
     try:
-        with crew_for(compute) as crew:
-            outcome = teach(course, crew, keep)
-            learned, meetings = playing_all_seats(usual, outcome.file), []
-            seconds = max(SHORTEST_MATCH, MATCH_SHARE * outcome.seconds)
-            meet = partial(play_match, seed=seed, crew=crew, deals=MOST_DEALS, seconds=seconds)
-            for rival in _rivals(setting, usual):
-                compute.progress.begin(f"Measuring it against {rival.line_up[0].label}")
-                lone = rival if usual.scoring.is_together else learned
-                meetings.append(Meeting(rival.line_up[0].label, meet(lone, rival)))
-            if usual.scoring.is_together:
-                meetings.insert(0, Meeting(path.name, meet(learned, learned)))
+        try:
+            outcome = teach(course, budget, compute, keep)
+        except OutOfTimeError:
+            raise too_slow_for(usual) from None
+        learned, has_rivals = playing_all_seats(usual, outcome.file), usual.scoring.has_rivals
+        meetings = [] if has_rivals else [meet(path.name, learned, learned)]
+        for rival in _rivals(setting, usual):
+            meetings.append(meet(rival.line_up[0].label, learned if has_rivals else rival, rival))
         habits = compare_habits(learned, usual, seed, compute.mode) if course.is_response else None
     except BaseException as error:
         error.__notes__ = [

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from sim.engine.variant import Variant
@@ -16,14 +15,14 @@ from sim.model.parameters import Values
 from sim.runs.compute import Compute
 from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, sole_writer
-from sim.runs.held import HeldRuns
 from sim.runs.manifest import MANIFEST, STUDY
 from sim.runs.part_files import GAMES
 from sim.runs.runner import start_run
 from sim.runs.stored import StoredRun
 from sim.runs.study_file import StudyFile, TuningPlan, write_study
-from sim.studies.continuing import saying_how_to_resume
-from sim.studies.seeds import later_seed
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.resuming import saying_how_to_resume
+from sim.studies.playing.step import Step, seed_for
 from sim.studies.tuning.search import Loss, Search, search
 from sim.studies.tuning.space import Space
 
@@ -77,14 +76,11 @@ class Trials:
 
     def play(self, variants: Sequence[Variant]) -> StoredRun:
         """Every trial plays the same deals, so that luck does not decide between them."""
-        return self._runs.play(Experiment(self.setting, tuple(variants), self.plan.games, self.study.seed))
-
-    @cached_property
-    def _runs(self) -> HeldRuns:
-        return HeldRuns(self.compute)
+        step = Step(self.study.seed, Budget(math.inf, counts_games=True), self.compute)
+        return step.run(Experiment(self.setting, tuple(variants), self.plan.games, step.seed))
 
     def confirm(self, variants: Sequence[Variant], purpose: Purpose) -> StoredRun:
-        games, fresh_seed = CONFIRMING_FACTOR * self.plan.games, later_seed(self.study.seed, 1)
+        games, fresh_seed = CONFIRMING_FACTOR * self.plan.games, seed_for(self.study.seed, "confirmation")
         purpose, folder = purpose.model_copy(update=self.study.aims.stored()), self._own_folder()
         experiment = Experiment(self.setting, tuple(variants), games, fresh_seed, purpose)
         try:

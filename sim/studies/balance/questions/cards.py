@@ -9,12 +9,10 @@ from sim.studies.balance.findings import Answer, Finding, count_players
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import players
-from sim.studies.cards.allowance import Allowance
 from sim.studies.cards.findings import CardRow, CardStudy, as_data, read_findings, write_findings
 from sim.studies.cards.listing import choose_columns
 from sim.studies.cards.study import Inquiry, has_cards, study_cards
-from sim.studies.seeds import later_seed
-from sim.studies.training.crew import crew_for
+from sim.studies.playing.budget import Budget
 
 FOLDER = "cards"
 # Where a study counts its games, this one has so many times a variant's, up to the number after it.
@@ -22,7 +20,6 @@ TIMES_THE_GAMES, MOST_GAMES = 30, 1_000_000
 # With fewer games a variant, it would decide nothing.
 FEWEST_GAMES = 500
 SHORTEST_SECONDS = 1.0
-_SEED_NUMBER = 2_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,26 +37,22 @@ class CardsAnswer(Answer):
 
 def ask(lab: Lab, answers: Answers) -> CardsAnswer:
     folder = lab.folder / FOLDER
-    if not (is_done := (folder / CARDS_FILE).exists()):
+    if (folder / CARDS_FILE).exists():
+        lab.in_hand.budget.charge_for_stored(0)
+    else:
         lab.require_time([lab.setting.variant()], FEWEST_GAMES)
-    seconds = max(lab.take_seconds(1.0), SHORTEST_SECONDS)
-    if not is_done:
         folder.mkdir(exist_ok=True)
         # A player that this study has trained already has not tried out the cards that it dislikes. But a
         # card study that finds its own player would also seat the agents that are too slow.
         ranked = answers.get(players.QUESTION)
         finds_own = ranked and not (ranked.findings[0].is_given or lab.line_ups.lacks_strongest)
         setting = replace(lab.setting, agents=()) if finds_own else lab.setting
-        inquiry = Inquiry(
-            setting,
-            later_seed(lab.seed, _SEED_NUMBER),
-            lab.margin,
-            choose_columns(lab.base, None, None),
-            is_brief=True,
+        inquiry = Inquiry(setting, lab.margin, choose_columns(lab.base, None, None), is_brief=True)
+        games = lab.games and min(TIMES_THE_GAMES * lab.games, MOST_GAMES)
+        budget = Budget.of(max(lab.in_hand.budget.left, SHORTEST_SECONDS), games)
+        study = study_cards(
+            inquiry, folder, lab.in_hand.step_with("study", budget).showing("Studying the cards")
         )
-        with crew_for(lab.compute_for("Studying the cards")) as crew:
-            games = lab.games and min(TIMES_THE_GAMES * lab.games, MOST_GAMES)
-            study = study_cards(inquiry, folder, crew, Allowance(games or seconds, counts_games=bool(games)))
         write_findings(folder, as_data(study))
     study = read_findings(folder)
     if not study.cards:
@@ -82,6 +75,6 @@ QUESTION = Question(
     "cards",
     ask,
     weight=45,
-    suits=lambda lab: lab.trains and has_cards(lab.base.game),
+    suits=lambda lab: lab.can_train and has_cards(lab.base.game),
     fits=lambda lab: has_enough_games(lab.games),
 )

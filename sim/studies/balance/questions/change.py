@@ -18,22 +18,22 @@ from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import Manifest
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
-from sim.studies.balance.coaching import adapt, under_rules_of
 from sim.studies.balance.findings import Answer, Finding
-from sim.studies.balance.lab import CONTROL, Lab
+from sim.studies.balance.lab import Lab
 from sim.studies.balance.nudges import nudges
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import difficulty, roles, scenarios, seats, teams
 from sim.studies.balance.questions.stalls import StallShare
 from sim.studies.balance.questions.ties import TieShare
+from sim.studies.balance.retraining import under_rules_of, with_retrained_players
 from sim.studies.balance.scenarios import ScenarioFinding
 
-RUN = "changes"
+RUN, CONTROL = "changes", "changes-control"
 MOST_CHANGES = 24
 # Each change costs a training where the players are learned.
 MOST_RETRAINED = 8
-# The part of the question's time that is added, to check a change that had a retrained player.
-CONTROL_PORTION = 0.2
+# The share of the question's time that is kept, to check a change that had a retrained player.
+CONTROL_SHARE = 0.2
 # Changes whose games are no more than this many times as long as the shortest are equally cheap.
 SIMILAR_LENGTH = 1.1
 # By their names in a summary.
@@ -100,18 +100,18 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     aims = replace(lab.aims_for(variants), goal=goal)
     if not tried:
         return ChangeAnswer([], [], aims)
-    variants, portion = adapt(lab, variants, 1.0)
-    run = lab.play(RUN, variants, portion, Purpose(goal=str(goal)))
+    variants = with_retrained_players(lab, variants)
+    run = lab.play(RUN, variants, 1 - CONTROL_SHARE if lab.retrained else 1.0, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     # Where stalls hide whether there is a problem, they are what should change.
     is_advisable = problem.verdict != "fair" and problem.claim.measure.stalls is None
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
-    if isinstance(advice, Advice) and lab.adapted and variants[0].line_up[0].agent is LEARNED:
+    if isinstance(advice, Advice) and lab.retrained and variants[0].line_up[0].agent is LEARNED:
         advised = next(variant for variant in variants if variant.name == advice.after.name)
         if not lab.if_time_allows(CONTROL, partial(_is_the_rules_doing, lab, variants[0], advised, aims)):
             advice = _no_cure(lab, problem, summaries[0], tried)
     findings, parameters = [advice] if advice else [], lab.setting.game.parameters
-    return ChangeAnswer(findings, summaries, aims, run.manifest, bool(lab.adapted), tried, parameters)
+    return ChangeAnswer(findings, summaries, aims, run.manifest, bool(lab.retrained), tried, parameters)
 
 
 def _advise(
@@ -179,7 +179,7 @@ def _is_the_rules_doing(lab: Lab, base: Variant, advised: Variant, aims: Aims) -
     So that player plays the unchanged rules too, and the change must help it as well.
     """
     assert aims.goal is not None
-    run = lab.play(CONTROL, [under_rules_of(base, advised), advised], CONTROL_PORTION)
+    run = lab.play(CONTROL, [under_rules_of(base, advised), advised])
     return _is_nearer(aims.goal, *summarise(run, aims))
 
 
@@ -202,9 +202,7 @@ def _is_nearer(goal: Goal, before: VariantSummary, after: VariantSummary) -> boo
 def _watched(summary: VariantSummary) -> dict[str, type[TieShare | StallShare]]:
     """A draw is no fault where the game is played for points."""
     return {
-        name: probe
-        for name, probe in SIDE_EFFECTS.items()
-        if name == "stalls" or not summary.scoring.is_for_points
+        name: probe for name, probe in SIDE_EFFECTS.items() if name == "stalls" or summary.scoring.minds_ties
     }
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Self
 
 from sim.analysis.stalls import are_too_many
-from sim.experiments.aims import Goal, Target
+from sim.experiments.aims import Goal, TargetRange
 from sim.results.outcomes import Outcomes, read_outcomes
 from sim.results.variant_summary import ending_share, result_together, verdict_together
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer
-from sim.studies.balance.lab import Lab, target_for
+from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import scenarios
 from sim.studies.balance.scenarios import Scenario, ScenarioFinding
@@ -21,7 +22,7 @@ from sim.studies.balance.scenarios import Scenario, ScenarioFinding
 class DifficultyMeasure(Measure):
     """The estimate is the win rate or the mean score, and the limit the nearer end of the target."""
 
-    target: Target
+    target: TargetRange
 
     @property
     def is_above(self) -> bool:
@@ -35,7 +36,7 @@ class DifficultyMeasure(Measure):
 
 @dataclass(frozen=True)
 class Difficulty(VariantProbe[DifficultyMeasure]):
-    target: Target
+    target: TargetRange
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[DifficultyMeasure]:
         outcomes = read_outcomes(run, [index for (index,) in groups])
@@ -57,8 +58,7 @@ class DifficultyFinding(ScenarioFinding):
 
     @property
     def goal(self) -> Goal:
-        measure = self.claim.measure
-        return Goal("win" if measure.unit.is_share else "score", sum(measure.target) / 2)
+        return Goal(self.scenario.summary.scoring.result_measure, sum(self.claim.measure.target) / 2)
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class DifficultyAnswer(Answer):
     findings: Sequence[DifficultyFinding]
     # Those in which all play together.
     scenarios: list[Scenario]
-    target: Target | None
+    target: TargetRange | None
 
 
 def ask(lab: Lab, answers: Answers) -> DifficultyAnswer:
     """The findings are the first scenario and, unless it has the same fault, the furthest from the target."""
     together = [scenario for scenario in answers[scenarios.QUESTION].scenarios if scenario.summary.together]
-    if not together or not (target := target_for(together[0].summary.scoring, lab.target)):
+    if not together or not (target := lab.target or Yardstick.of(together[0].summary).assumed_target):
         return DifficultyAnswer([], together, None)
 
     def finding(scenario: Scenario) -> DifficultyFinding:

@@ -9,7 +9,6 @@ from sim.inputs.files import UserFile
 from sim.inputs.syntax import Spec
 from sim.loading.player_files import read_player
 from sim.results.standings import Standings
-from sim.studies.balance.coaching import train_for
 from sim.studies.balance.findings import Answer, Finding, describe_players
 from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.line_ups import Entrant, entrant_for
@@ -22,10 +21,10 @@ from sim.studies.balance.meetings import (
 )
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.scenarios import at_each_count
-from sim.studies.continuing import begun_run
+from sim.studies.playing.resuming import begun_run
 
-# The parts of the question's time.
-TRAINING, TOURNAMENT, SEARCH = 0.8, 0.07, 0.13
+# Each step's share of the time that the question has left. The search gets the rest.
+SHARES = {"training": 0.8, "tournament": 0.35}
 # A search is the subject only if a study could play about so many of its games in each scenario.
 FEWEST_SEARCHED = 2_000
 # The part of a study's time that the usual scenarios get, roughly.
@@ -68,9 +67,10 @@ class PlayersAnswer(Answer):
 def ask(lab: Lab, answers: Answers) -> PlayersAnswer:
     counts = at_each_count(lab.setting, {"agents": ["random"]})
     taken = {entrant.label for entrant in lab.line_ups.ladder}
-    path = train_for(lab, "self_taught.npz" if "learned.npz" in taken else "learned.npz", counts, TRAINING)
+    name = "self_taught.npz" if "learned.npz" in taken else "learned.npz"
+    path = lab.train(name, counts, SHARES["training"])
     entrants = [*lab.line_ups.ladder, entrant_for(lab.setting, Spec(path.absolute().as_posix()))]
-    run, standings = play_tournament(lab, "players", entrants, TOURNAMENT, is_needed=True)
+    run, standings = play_tournament(lab, "players", entrants, SHARES["tournament"], is_needed=True)
     labels = [entrant.label for entrant in entrants]
     ranked = [labels.index(standing.name) for standing in standings.standings]
     best, over_random = entrants[ranked[0]], None
@@ -112,7 +112,7 @@ def _challenge(lab: Lab, best: Entrant) -> MeetingMeasure | None:
     if not lab.line_ups.searches:
         return None
     probe, name = WinsMore([lab.line_ups.searches[0], best], [(0, 1)], lab.margin), "players-search"
-    run = lab.if_time_allows(name, partial(lab.play, name, probe.variants(lab.setting), SEARCH))
+    run = lab.if_time_allows(name, partial(lab.play, name, probe.variants(lab.setting)))
     return probe.claim(run, range(len(run.counts))).measure if run else None
 
 
@@ -120,10 +120,12 @@ def _affords(lab: Lab, search: Entrant, counts: int) -> bool:
     """A resumed study keeps the subject that it had, whatever the clock says now."""
     if begun := begun_run(lab.folder / RUNS / "seats-usual"):
         return begun.variants[0].agents[0].label == search.label
-    seconds = SCENARIO_SHARE * lab.seconds * lab.compute.backend.workers
     if lab.games:
         return lab.games <= FEWEST_SEARCHED
-    return FEWEST_SEARCHED * counts * lab.cost([search.variant]) <= seconds
+    return (
+        FEWEST_SEARCHED * counts * lab.seconds_a_game([search.variant])
+        <= SCENARIO_SHARE * lab.study.budget.size
+    )
 
 
 QUESTION = Question("players", ask, weight=50, suits=lambda lab: lab.line_ups.is_unranked)

@@ -96,7 +96,8 @@ def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
     run, usual, repeated = lab.play("set-up", replicas), replicas[0], 0.0
     # Random players vary as much as the game allows.
     if usual.line_up[0].agent.choose:
-        repeated = repeated_share(usual, lab.seed, lab.compute.mode, min(WATCHED_DEALS, run.counts[0]))
+        with lab.watching():
+            repeated = repeated_share(usual, lab.in_hand.seed, lab.mode, min(WATCHED_DEALS, run.counts[0]))
     probe = DealPrediction(repeated > MOST_REPEATED)
     claim = probe.claim(run, range(len(replicas)))
     about, sides = describe_players(usual), lab.base.scoring.sides
@@ -109,6 +110,6 @@ QUESTION = Question(
     "set_up",
     ask,
     weight=2,
-    suits=lambda lab: not (lab.base.scoring.is_for_points or lab.has_undeclared_teams),
+    suits=lambda lab: lab.base.scoring.result_measure == "win" and not lab.has_undeclared_teams,
     fits=lambda lab: lab.setting.game.setup is not None,
 )

@@ -24,8 +24,8 @@ from sim.studies.balance.meetings import (
 )
 from sim.studies.balance.question import Answers, Question
 
-# The part of the question's time that is kept for the strongest agent to challenge the best strategy.
-CHALLENGE_PORTION = 0.4
+# The share of the question's time that is kept for the strongest agent to challenge the best strategy.
+CHALLENGE_SHARE = 0.4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +71,7 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
     strategies = lab.line_ups.strategies
     labels = [strategy.label for strategy in strategies]
     outsiders = [entrant for entrant in lab.line_ups.challengers if entrant.label not in labels]
-    kept = CHALLENGE_PORTION if outsiders else 0.0
+    kept = CHALLENGE_SHARE if outsiders else 0.0
     run, standings = play_tournament(lab, "strategies", strategies, 1 - kept)
     twins = _twins(run, standings, strategies)
     hardest = _hardest_meetings(standings, strategies, twins)
@@ -91,7 +91,7 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
 
     def play_challenge() -> Claim[MeetingMeasure]:
         challenging = WinsMore([outsiders[0], claim.measure.lone], [(0, 1)], lab.margin)
-        run = lab.play("challenge", challenging.variants(lab.setting), kept)
+        run = lab.play("challenge", challenging.variants(lab.setting))
         return challenging.claim(run, range(len(run.counts)))
 
     if not (outsiders and (challenge := lab.if_time_allows("challenge", play_challenge))):

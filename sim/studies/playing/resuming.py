@@ -7,12 +7,9 @@ from pathlib import Path
 
 from sim.errors import InputError, PlayError
 from sim.experiments.experiment import Experiment
-from sim.runs.compute import Compute
 from sim.runs.describe import describe_experiment
 from sim.runs.folders import resume_command
 from sim.runs.manifest import MANIFEST, Manifest, read_manifest
-from sim.runs.runner import all_games, resume_run
-from sim.runs.stored import StoredRun
 from sim.runs.study_file import StudyFile
 
 
@@ -25,14 +22,13 @@ def begun_run(folder: Path) -> Manifest | None:
     return None
 
 
-def finish_run(folder: Path, stored: Manifest, experiment: Experiment, compute: Compute) -> StoredRun:
+def require_same_plan(folder: Path, stored: Manifest, experiment: Experiment) -> None:
     planned, _ = describe_experiment(experiment, None)
     if _what_is_played(planned) != _what_is_played(stored):
         raise InputError(
             f"{folder} does not hold the games that the study would play now: an agent or Evenhand itself "
             "has changed since it began. Start the study again."
         )
-    return resume_run(folder, None, compute, lambda _: all_games, "none", experiment.variants)
 
 
 def _what_is_played(manifest: Manifest) -> object:

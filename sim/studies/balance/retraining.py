@@ -1,0 +1,80 @@
+"""Retrains a study's learned players for other rules, which they would otherwise misjudge."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from zlib import crc32
+
+from sim.engine.learned import FILE, LEARNED
+from sim.engine.variant import Player, Variant
+from sim.inputs.files import UserFile
+from sim.loading.adaptation import rules_as_text
+from sim.loading.networks import learned_tables
+from sim.loading.player_files import read_player
+from sim.studies.balance.lab import RETRAINING, Lab
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import seed_for
+from sim.studies.training.coaching import FEWEST_TRAINING_GAMES, PLAYERS, train_and_keep
+from sim.studies.training.course import Course
+
+# Their folder, in that of the players.
+ADAPTED = "adapted"
+# Roughly how many times as long a game takes when it is learned from.
+LEARNING_COST = 2.5
+# The share of a run's time that goes to retraining its learned players.
+RETRAINING_SHARE = 0.5
+
+
+def with_retrained_players(lab: Lab, variants: Sequence[Variant], share: float = 1.0) -> list[Variant]:
+    """`share` is that of the run which they are to play.
+
+    The unchanged rules get the same further training, so that more practice is not taken for a better rule.
+    """
+    if not lab.can_train:
+        return list(variants)
+    wanted: dict[object, tuple[UserFile, Variant]] = {}
+    for variant in variants:
+        for player in (*variant.line_up, *variant.team_line_up):
+            if player.agent is LEARNED and (key := _key(player, variant)) not in lab.retrained:
+                wanted.setdefault(key, (player.options[FILE], variant))
+    if wanted:
+        _retrain(lab, wanted, RETRAINING_SHARE * share)
+
+    def retrained(player: Player, variant: Variant) -> Player:
+        if player.agent is not LEARNED:
+            return player
+        file = lab.retrained[_key(player, variant)]
+        tables = learned_tables(variant.game, variant.values, file)
+        return replace(player, options=player.options | {FILE: file}, tables=tables)
+
+    return [own.with_each_player(partial(retrained, variant=own)) for own in variants]
+
+
+def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], share: float) -> None:
+    """All have the same seed and as many games, so a rule that changes nothing leaves the same player."""
+    step, seed = lab.in_hand.step("retraining", share), seed_for(lab.study.seed, "retraining")
+    folder, variants = lab.folder / PLAYERS / ADAPTED, [variant for _, variant in wanted.values()]
+    courses = {
+        folder / f"{crc32(repr(key).encode()):08x}" / file.name: Course(
+            [variant], file.name, seed, start=read_player(file)
+        )
+        for key, (file, variant) in wanted.items()
+    }
+    if not (games := lab.training_games(RETRAINING)) and not all(path.exists() for path in courses):
+        if not step.affords(variants, FEWEST_TRAINING_GAMES * LEARNING_COST):
+            raise OutOfTimeError
+        games = max(int(step.games_left(variants) / LEARNING_COST), FEWEST_TRAINING_GAMES)
+    train_and_keep(step.showing("Retraining a player"), courses, games)
+    for key, path in zip(wanted, courses, strict=True):
+        lab.retrained[key] = replace(UserFile.read(path), is_given=True)
+
+
+def under_rules_of(rules: Variant, players: Variant) -> Variant:
+    """The first variant, played by the learned player of the second as it stands."""
+    player = players.line_up[0]
+    tables = learned_tables(rules.game, rules.values, player.options[FILE])
+    return rules.played_by(replace(player, tables=tables))
+
+
+def _key(player: Player, variant: Variant) -> object:
+    return player.options[FILE].sha256, variant.players, tuple(rules_as_text(variant.values).items())

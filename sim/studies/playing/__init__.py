@@ -1,0 +1,1 @@
+"""The one way in which a study plays games: in named steps, which share one budget."""
