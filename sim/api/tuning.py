@@ -17,6 +17,7 @@ from sim.loading.registry import is_restorable
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
+from sim.report.wording import wording_of
 from sim.results.measures import check_aims, usual_goal
 from sim.runs.columns import describe_columns
 from sim.runs.compute import Compute
@@ -64,7 +65,7 @@ def tune(
         raise InputError("Limits and goals steer a search of the rules. Leave them out with --against.")
     check_aims(aims, [base.scoring], describe_columns([base]), base.game.name)
     if not (against or usual_goal([base.scoring], aims)):
-        example = "score=max" if base.scoring.is_for_points else "win=0.6"
+        example = wording_of(base.scoring).goal_example
         raise InputError(
             f"{base.game.name} has no rivals to be fair to. Say what to aim at, as in --goal {example}.",
             key="goal",

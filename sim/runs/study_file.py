@@ -49,8 +49,6 @@ class BalancePlan(BaseModel):
     games: int | None
     # The iterations that the general search could afford.
     search_budget: int = 0
-    # Whether it trains players and takes a second look. A study that was begun without goes on without.
-    trains: bool = False
     # The players that it could not afford, and the steps that it had no time for.
     too_slow: list[str] = []
     skipped: list[str] = []

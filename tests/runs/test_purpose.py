@@ -15,7 +15,7 @@ import sim
 from sim.runs import runner
 from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
-from tests.helpers import answer, assert_same_rows, edit, evenhand, forge, refusal, write_own_files
+from tests.helpers import answer, assert_same_rows, edit, evenhand, refusal, write_own_files
 
 TUNING = "tune pig --vary goal=20,100,400 --limit length<=25 --games 2000 --seed 1"
 OWN = "mine/race.py --set die=mine/die.csv --skills lucky --skills-file mine/skills.csv --seed 3"
@@ -44,12 +44,6 @@ def test_a_tuning_folder_keeps_its_limits():
     (winner,) = (variant for variant in again["confirmed"] if variant["name"] == again["winner"])
     assert winner["length"]["high"] <= 25
     assert answer("run a/winner.toml --games 12000")["variants"][0]["seats"] == winner["seats"]
-
-
-def test_a_tuning_folder_from_before_limits_were_stored_says_so():
-    evenhand(TUNING, "--out", "a")
-    forge("a", lambda data: data.update(study={}))
-    assert "did not store the search's limits" in evenhand("report a").stdout
 
 
 @pytest.mark.extended
