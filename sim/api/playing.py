@@ -1,30 +1,38 @@
-"""Seats the user at the terminal, against agents."""
+"""Seats one or more people at the terminal, with agents in the other seats."""
 
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from sim.api.answer import Result
 from sim.engine.engine import Mode
+from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.experiment import choose_seed
-from sim.experiments.setting import make_setting
+from sim.experiments.setting import Setting, make_setting
 from sim.inputs.spelling import matching
-from sim.inputs.syntax import Names, Spec, parse_count, parse_spec
+from sim.inputs.syntax import Names, Spec, parse_count, parse_spec, parse_value, split_list
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
+from sim.model.view_text import position_text
+from sim.model.views import ONLOOKER, Decision, View, Viewer
+from sim.report.table_text import face_lines, happening_text, menu_lines, option_names, outcome_text
 from sim.report.terminal import harmless
-from sim.studies.sitting import Sitting, sit_down
+from sim.studies.table import Table
 
 _HELP = "Type an option's number or name, c to read the cards, u to undo your last choice, or q to quit."
-_LINE_WIDTH = 100
+# Clears a terminal with the lines that have scrolled off it. Elsewhere, blank lines push them out of sight.
+_CLEAR, _BLANK_PAGE = "\033[H\033[2J\033[3J", "\n" * 50
 
 
 def play(
     game: Game | str | Path,
     *,
     agents: Names = None,
-    seat: int = 1,
+    seat: int | str | Sequence[int] = 1,
     players: int | None = None,
     rules: Values | None = None,
     skills: Names = None,
@@ -34,87 +42,159 @@ def play(
     open_cards: bool = False,
     jit: bool = True,
 ) -> Result:
-    """Play one game yourself. `agents` names one agent for all the other seats, or one for each."""
+    """Play one game yourself, or with several `seat`s, among people who share the terminal.
+
+    `agents` names one agent for all the other seats, or one for each.
+    """
     setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
-    others = setting.agents or (parse_spec(setting.game.default_agent),)
-    if len(others) > 1 and "players" not in setting.rules and not setting.roles:
-        setting = setting.changed({"players": len(others) + 1})
-    count = replace(setting, agents=others[:1]).variant().players
-    if len(others) not in (1, count - 1):
-        raise InputError(
-            f"{len(others)} agents for {count - 1} other seats. Name one for each, or one for all."
-        )
-    own, seed = parse_count(seat, "seat", 1, count) - 1, choose_seed(seed)
-    line_up = [*others] * (count - 1) if len(others) == 1 else [*others]
-    line_up.insert(own, Spec("random"))
-    variant = replace(setting, agents=tuple(line_up)).variant()
-    rivals = ", ".join(f"seat {n + 1} {p.label}" for n, p in enumerate(variant.line_up) if n != own)
-    company = f", {'against' if variant.scoring.sides == 'seats' else 'with'} {rivals}" if rivals else ""
-    _say(f"{variant.game.name}, seed {seed}. You are seat {own + 1}{company}.", _HELP)
+    variant, people = _seated(setting, _listed(seat))
+    seed = choose_seed(seed)
+    _say(f"{variant.game.name}, seed {seed}. {_company(variant, people)}", _HELP)
     if jit:
         _say("The first game of a new or changed file takes a moment to compile.")
-    sitting = sit_down(variant, seed, own, open_cards, Mode.of(jit, unchecked=False))
-    _say("", *sitting.start())
-    while _ask(sitting):
-        pass
-    state = sitting.simulator.state
-    winners = [seat + 1 for seat in range(count) if state.winners >> seat & 1] if sitting.is_over else []
-    data = {"game": variant.game.name, "seed": seed, "finished": sitting.is_over, "winners": winners}
+    hides_nothing = not (variant.game.resample or variant.game.observe)
+    is_open = open_cards or (hides_nothing and len(people) > 1)
+    viewers = {person: ONLOOKER if is_open else person for person in people}
+    table = Table(variant, seed, people, viewers=set(viewers.values()), mode=Mode.of(jit, unchecked=False))
+    with suppress(_LeftError):
+        _Terminal(table, viewers).play()
+    winners = [own + 1 for own in range(variant.players) if table.is_over and table.state.winners >> own & 1]
+    data = {"game": variant.game.name, "seed": seed, "finished": table.is_over, "winners": winners}
     return Result(data, [f"To play the same deal again, add --seed {seed}."])
 
 
-def _ask(sitting: Sitting) -> bool:
-    """Put one question, and return whether to go on."""
-    _say("", sitting.view(), "")
-    name, options = ("", {}) if sitting.is_over else sitting.question()
-    _say(
-        *(
-            [sitting.outcome(), "Type u to undo, or anything else to leave."]
-            if sitting.is_over
-            else _menu(name, options)
-        )
-    )
-    while True:
-        try:
-            answer = input("> ").strip()
-        except EOFError:
-            _say("")
-            return False
-        if answer.lower() in ("u", "undo"):
-            if sitting.undo():
-                _say("Your last choice is taken back.")
-                return True
+def _listed(seats: object) -> Sequence[object]:
+    if isinstance(seats, str):
+        return [parse_value(seat) if seat else seat for seat in split_list(seats)]
+    return seats if isinstance(seats, Sequence) and seats else [seats]
+
+
+def _seated(setting: Setting, seats: Sequence[object]) -> tuple[Variant, list[int]]:
+    """The variant with its agents in the seats that are left, and the people's seats."""
+    others = setting.agents or (parse_spec(setting.game.default_agent),)
+    if len(others) > 1 and "players" not in setting.rules and not setting.roles:
+        setting = setting.changed({"players": len(others) + len(seats)})
+    count = replace(setting, agents=others[:1]).variant().players
+    people = sorted(parse_count(seat, "seat", 1, count) - 1 for seat in seats)
+    if len(set(people)) < len(people):
+        raise InputError("A seat is named twice. Give each person their own, as in 1,3.", key="seat")
+    free = count - len(people)
+    if len(others) not in (1, free):
+        raise InputError(f"{len(others)} agents for {free} other seats. Name one for each, or one for all.")
+    line_up = [*others] * free if len(others) == 1 else [*others]
+    for person in people:
+        # A variant has an agent in every seat. This one is never asked.
+        line_up.insert(person, Spec("random"))
+    return replace(setting, agents=tuple(line_up)).variant(), people
+
+
+def _company(variant: Variant, people: Sequence[int]) -> str:
+    rivals = ", ".join(f"seat {n + 1} {p.label}" for n, p in enumerate(variant.line_up) if n not in people)
+    company = f", {'against' if variant.scoring.sides == 'seats' else 'with'} {rivals}" if rivals else ""
+    seats = " and ".join(str(person + 1) for person in people)
+    return f"You are {'seat' if len(people) == 1 else 'seats'} {seats}{company}."
+
+
+class _LeftError(Exception):
+    """The people have left the game."""
+
+
+class _Terminal:
+    """One screen, which shows one person's view at a time. `viewers` says whose view each person gets."""
+
+    def __init__(self, table: Table, viewers: dict[int, Viewer]) -> None:
+        self._table, self._viewers = table, viewers
+        # The person whose view is on the screen, unless nobody's has been shown yet.
+        self._person, self._is_blank = min(viewers), True
+        # How many of its happenings each viewer has been told.
+        self._told = dict.fromkeys(viewers.values(), 0)
+
+    def play(self) -> None:
+        """It ends only by _LeftError."""
+        while True:
+            self._table.let_agents_play()
+            if (person := self._table.person_to_move) is not None:
+                self._ask(self._show(person))
+            else:
+                self._ask(self._show_the_end())
+
+    def _show(self, person: int) -> View:
+        viewer = self._viewers[person]
+        if len(self._told) > 1 and (self._is_blank or person != self._person):
+            self._hand_over(person)
+        self._person, self._is_blank = person, False
+        view, happenings = self._table.view(viewer), self._table.happenings(viewer, self._told[viewer])
+        self._told[viewer] += len(happenings)
+        if happenings:
+            _say("", *map(happening_text, happenings))
+        _say("", position_text(view, person), "")
+        if view.outcome:
+            _say(outcome_text(view.outcome))
+        elif view.decision:
+            _say(*([f"Seat {person + 1} is to move."] * (len(self._viewers) > 1)), *menu_lines(view.decision))
+        return view
+
+    def _show_the_end(self) -> View:
+        """Each person sees how it came about from their own seat."""
+        view = self._show(self._person)
+        for person in [person for person, viewer in self._viewers.items() if viewer != view.viewer]:
+            _say("Press Enter when you have read this.")
+            _read()
+            view = self._show(person)
+        _say("Type u to undo, or anything else to leave.")
+        return view
+
+    def _hand_over(self, person: int) -> None:
+        if not self._is_blank:
+            print(_CLEAR if sys.stdout.isatty() else _BLANK_PAGE, end="")
+        _say(f"Pass the terminal to seat {person + 1}, who presses Enter when the others have looked away.")
+        if _read().lower() in ("q", "quit"):
+            raise _LeftError
+
+    def _ask(self, view: View) -> None:
+        """Until an answer changes the game."""
+        while True:
+            answer = _read()
+            if answer.lower() in ("u", "undo"):
+                if self._undo():
+                    return
+            elif answer.lower() == "c":
+                _say(*face_lines(view) or ["There is nothing to read on the cards that you can see."])
+            elif not view.decision or answer.lower() in ("q", "quit"):
+                raise _LeftError
+            elif (action := _chosen(answer, view.decision)) is not None:
+                self._table.take(self._person, action)
+                return
+            else:
+                _say(f"{answer!r:.40} is not an option now. {_HELP}")
+
+    def _undo(self) -> bool:
+        if not self._table.undo(self._person):
             _say("You have made no choice yet.")
-        elif answer.lower() == "c":
-            _say(*sitting.card_texts() or ["There is nothing to read on the cards that you can see."])
-        elif sitting.is_over or answer.lower() in ("q", "quit"):
             return False
-        elif (action := _chosen(answer, options)) is not None:
-            _say("", *sitting.take(action))
-            return True
-        else:
-            _say(f"{answer!r:.40} is not an option now. {_HELP}")
+        _say("Your last choice is taken back.")
+        for viewer, told in self._told.items():
+            self._told[viewer] = min(told, len(self._table.happenings(viewer)))
+        return True
 
 
-def _menu(name: str, options: dict[int, str]) -> list[str]:
-    lines = [f"{name[:1].upper()}{name[1:]}:", ""]
-    entries = [f"[{number}] {words}" for number, words in enumerate(options.values(), 1)]
-    width = max(map(len, entries)) + 3
-    for entry in entries:
-        if lines[-1] and len(lines[-1]) + width > _LINE_WIDTH:
-            lines.append("")
-        lines[-1] += f"  {entry}".ljust(width)
-    return [line.rstrip() for line in lines]
-
-
-def _chosen(answer: str, options: dict[int, str]) -> int | None:
+def _chosen(answer: str, decision: Decision) -> int | None:
     """A number is always an option's place in the menu, even where the options are numbers themselves."""
+    options, names = decision.options, option_names(decision)
     if answer.isascii() and answer.isdigit():
         return (
-            list(options)[int(answer) - 1] if len(answer) < 9 and 1 <= int(answer) <= len(options) else None
+            options[int(answer) - 1].action if len(answer) < 9 and 1 <= int(answer) <= len(options) else None
         )
-    alike = matching(answer, options.values()) if answer else []
-    return next(action for action, words in options.items() if words == alike[0]) if len(alike) == 1 else None
+    alike = matching(answer, names) if answer else []
+    return options[names.index(alike[0])].action if len(alike) == 1 else None
+
+
+def _read() -> str:
+    try:
+        return input("> ").strip()
+    except EOFError:
+        _say("")
+        raise _LeftError from None
 
 
 def _say(*lines: str) -> None:

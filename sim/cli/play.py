@@ -15,7 +15,9 @@ def command(
     agents: Annotated[
         str | None, Option(metavar="A,B", help="One for each of the other seats, or one for all of them.")
     ] = None,
-    seat: Annotated[int, Option(metavar="N", help="Your own seat: 1 unless set.")] = 1,
+    seat: Annotated[
+        str, Option(metavar="N,M", help="Your own seat, or several people's: 1 unless set.")
+    ] = "1",
     setting: options.SettingFlags,
     skills: options.Skills = None,
     seed: Annotated[str | None, Option(metavar="S", help="Without it, one is drawn and shown.")] = None,

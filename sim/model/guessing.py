@@ -4,8 +4,7 @@ Such a game describes whole states, with all that is hidden in them. So it is ma
 seat's guesses at the state instead, and the seat is shown what those agree on.
 """
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
@@ -122,7 +121,7 @@ class GuessingWitness(Witness):
         # A rival's only card may go face down. Its like is then found only among the cards of a guess.
         for key in self._keys if len(legal) <= _MOST_TRIED else ():
             others = self._guess(self._earlier, before, key).legal_actions()
-            found += self._leading_to(seen, others[:_MOST_TRIED])
+            found += self._leading_to(seen, [other for other in others[:_MOST_TRIED] if other != action])
         return found, False
 
     def _leading_to(self, seen: object, actions: Sequence[int]) -> Iterator[tuple[int, str]]:
@@ -140,10 +139,20 @@ class GuessingWitness(Witness):
         """Equal for states that look alike to the viewer. It may leave a guess in the spare."""
         assert self.viewer is not None
         if self._game.observe:
-            with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-                return repr(self._game.observe(spare.state, spare.rules, self.viewer))
+            return _copied(self._game.observe(spare.state, spare.rules, self.viewer))
         spare.resample(self.viewer, 0)
         return spare.saved()["state"].tobytes()
+
+
+def _copied(value: Any) -> object:
+    """For comparing. What `observe` returns may be the state's own arrays and records, which change."""
+    if isinstance(value, Mapping):
+        return _copied(list(value.items()))
+    if isinstance(value, list | tuple):
+        return [_copied(item) for item in value]
+    # A record keeps its memory in `_data`.
+    array = getattr(value, "_data", value)
+    return array.tobytes() if isinstance(array, np.ndarray) else repr(value)
 
 
 def _described(describe: Callable[..., Any], *arguments: Any) -> Any:
@@ -182,10 +191,12 @@ def _agreed(texts: Iterable[str]) -> str:
 
 
 def _masked(lines: Sequence[str]) -> str:
-    """With ? for each word on which the lines differ."""
+    """With ? for each word on which the lines differ; or if they differ in length, with … for the middle."""
     words = [line.split(" ") for line in lines]
     if len({len(own) for own in words}) > 1:
-        return _common_start(lines)
+        start = _shared_words(words)
+        end = _shared_words([own[len(start) :][::-1] for own in words])[::-1]
+        return " ".join([*start, "…", *end]) if start or end else ""
     return " ".join(alike[0] if len(set(alike)) == 1 else UNSEEN for alike in zip(*words, strict=True))
 
 
@@ -198,5 +209,9 @@ def _common_start(texts: Sequence[str]) -> str:
 
 def shared_start(texts: Iterable[str]) -> str:
     """The whole words that all of them begin with."""
-    columns = zip(*(text.split(" ") for text in texts), strict=False)
-    return " ".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+    return " ".join(_shared_words([text.split(" ") for text in texts]))
+
+
+def _shared_words(texts: Sequence[list[str]]) -> list[str]:
+    columns = zip(*texts, strict=False)
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]

@@ -5,7 +5,7 @@ only a name here: its number in the game would tell one unseen card from another
 """
 
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from typing import Any, Literal
 
 from sim.model.picture import Shape
 
@@ -100,9 +100,9 @@ class Decision:
 
 @dataclass(frozen=True)
 class Outcome:
-    # The seats that win. None where all play together for a score, so that nobody wins or loses.
-    winners: tuple[int, ...] | None
-    has_rivals: bool
+    winners: tuple[int, ...]
+    # How it went for seats that all play together, and None between rivals.
+    joint_result: Literal["won", "lost", "scored"] | None
     ending: str
     length: int
     length_unit: str

@@ -1,4 +1,4 @@
-"""The page that steps through one game, and reports' links to such pages."""
+"""A replay as text and as a page that steps through it, and reports' links to such pages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,27 +6,54 @@ from pathlib import Path
 from typing import Any
 
 from sim.model.picture import Circle, Polygon, Shape
+from sim.model.view_text import position_text
 from sim.report.html import write_template
 from sim.report.page import Block, Command, Link
-from sim.results.playthrough import Playthrough
+from sim.report.table_picture import picture_of
+from sim.report.table_text import happening_text, outcome_text
+from sim.results.playthrough import Frame, Playthrough
 
 
-def write_replay(playthrough: Playthrough, path: Path) -> Path:
+def replay_text(played: Playthrough, positions: bool = True) -> str:
+    """Without `positions`, only the first and the last are shown."""
+    lines = [_title(played)]
+    for number, frame in enumerate(played.frames):
+        lines.append(f"{number:>4}. " + _events(frame, number).replace("\n", "\n      "))
+        if positions or number in (0, len(played.frames) - 1):
+            lines += [f"        {line}".rstrip() for line in position_text(frame.view).splitlines()]
+    return "\n".join([*lines, outcome_text(played.outcome)]) + "\n"
+
+
+def write_replay(played: Playthrough, path: Path) -> Path:
     # Most shapes stay from one step to the next, so each is stored once.
     numbers: dict[Shape, int] = {}
     frames = [
-        [frame.event, frame.position, [numbers.setdefault(shape, len(numbers)) for shape in frame.shapes]]
-        for frame in playthrough.frames
+        [
+            _events(frame, number),
+            position_text(frame.view),
+            [numbers.setdefault(shape, len(numbers)) for shape in picture_of(frame.view)],
+        ]
+        for number, frame in enumerate(played.frames)
     ]
-    data = {"frames": frames, "shapes": [_svg(shape) for shape in numbers], "marked": playthrough.marked}
+    data = {"frames": frames, "shapes": [_svg(shape) for shape in numbers], "marked": played.marked}
     return write_template(
         "replay.html",
         path,
-        title=playthrough.title,
-        outcome=playthrough.outcome,
-        subject=playthrough.subject,
+        title=_title(played),
+        outcome=outcome_text(played.outcome),
+        subject=played.subject,
         data=data,
     )
+
+
+def _title(played: Playthrough) -> str:
+    return f"{played.game}, game {played.number} of seed {played.seed}: {', '.join(played.players)}"
+
+
+def _events(frame: Frame, number: int) -> str:
+    lines = ["The set-up."] if number == 0 else []
+    gap = f"({frame.left_out:,} decisions are left out.) " if frame.left_out else ""
+    return gap + "\n".join([*lines, *map(happening_text, frame.happenings)])
 
 
 @dataclass(frozen=True)
@@ -68,7 +95,3 @@ def _svg(shape: Shape) -> list[Any]:
 
 def _short(number: float) -> str:
     return f"{number:.5g}"
-
-
-def replay_text(played: Playthrough, positions: bool = True) -> str:
-    return played.text(positions)

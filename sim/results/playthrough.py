@@ -1,41 +1,46 @@
-"""One game, told a decision at a time."""
+"""One game as an onlooker saw it, a decision at a time."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sim.model.picture import Shape
+from sim.model.happenings import Chose, Happening, involves
+from sim.model.views import Outcome, View
 
 
 @dataclass(frozen=True)
 class Frame:
-    """What happened, and the position after it."""
+    """What happened, and the view after it. The first frame is the set-up."""
 
-    event: str
-    position: str
-    shapes: tuple[Shape, ...]
-    length: int = 0
+    happenings: tuple[Happening, ...]
+    view: View
+    length: int
+    # How many decisions before this one have no frame.
+    left_out: int = 0
 
 
 @dataclass(frozen=True)
 class Playthrough:
-    title: str
+    game: str
+    number: int
+    seed: int
+    # Who played each seat.
+    players: tuple[str, ...]
     frames: list[Frame]
-    outcome: str
     # What to watch for, and the frames that show it. The page opens at the first of them.
     subject: str = ""
     marked: tuple[int, ...] = ()
 
-    def text(self, positions: bool = True) -> str:
-        lines = [self.title]
-        for number, frame in enumerate(self.frames):
-            lines.append(f"{number:>4}. " + frame.event.replace("\n", "\n      "))
-            if frame.position and (positions or number in (0, len(self.frames) - 1)):
-                lines += [f"        {line}".rstrip() for line in frame.position.splitlines()]
-        return "\n".join([*lines, self.outcome]) + "\n"
+    @property
+    def outcome(self) -> Outcome:
+        outcome = self.frames[-1].view.outcome
+        assert outcome is not None
+        return outcome
 
     def frames_with(self, names: Collection[str], chosen_by: int | None = None) -> tuple[int, ...]:
         """The frames in which a card or a text of these names has a part, or is chosen by that seat."""
-        named = rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)"
-        pattern = named if chosen_by is None else rf"^Seat {chosen_by + 1}, .*: {named}"
-        return tuple(n for n, frame in enumerate(self.frames) if re.search(pattern, frame.event, re.M))
+
+        def counts(happening: Happening) -> bool:
+            is_own_choice = isinstance(happening, Chose) and happening.seat == chosen_by
+            return (chosen_by is None or is_own_choice) and involves(happening, names)
+
+        return tuple(n for n, frame in enumerate(self.frames) if any(map(counts, frame.happenings)))

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from sim.model.game import Rules, State
-from sim.model.view_text import option_text, tally, value_text  # noqa: F401
+from sim.model.texts import text_of
+from sim.model.view_text import option_text, value_text
 from sim.model.views import Card, Seat, Value, ZoneName
 from sim.script.components import Counter
 from sim.script.decks import Deck
@@ -18,7 +19,6 @@ from sim.script.runtime import lists
 from sim.script.runtime.basics import NO_CARD, NONE
 from sim.script.runtime.knowledge import KNOWN
 from sim.script.runtime.offers import Offer, action_count, option_at
-from sim.script.texts import text_of
 from sim.script.translation import counters
 from sim.script.translation.context import Context
 from sim.script.translation.values import FLAG, PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type

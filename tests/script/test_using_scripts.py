@@ -229,6 +229,27 @@ def test_play_shows_only_what_the_seat_sees(tmp_path):
     assert "hide: " in opened and "hide: " not in closed
 
 
+def test_two_people_at_one_terminal_are_each_shown_only_their_own_hand(tmp_path):
+    game = write_script(tmp_path, DEALT + 'for own in game.players:\n    own.choose("keep", own.hand)')
+    waiting, first, passing, second = played(f"{game} --seed 1 --seat 1,2", "", "1", "")[:4]
+    assert "Pass the terminal to seat 1" in waiting and "hand" not in waiting
+    assert passing.startswith("\n" * 50 + "Pass the terminal to seat 2") and "hand" not in passing
+    for screen, own in ((first, 1), (second, 2)):
+        hands = [line.split(": ")[1] for line in screen.splitlines() if line.startswith("  hand (2)")]
+        assert [hand == "unseen" for hand in hands] == [own != 1, own != 2, True]
+
+
+def test_people_share_the_screen_of_a_game_that_hides_nothing():
+    screens = played("tic_tac_toe --seat 1,2", *["1", "3", "1", "2", "1"])
+    assert "Seat 2 is to move" in screens[1] and "Seat 1 wins" in screens[5]
+    assert "Pass the terminal" not in "".join(screens)
+
+
+def test_play_without_compiling_prints_once(tmp_path):
+    game = write_script(tmp_path, 'print("Hello", me)\nme.choose("wait", [1, 2])')
+    assert played(f"{game} --seed 1 --open-cards")[0].count("Hello seat 1") == 1
+
+
 def test_play_reads_out_only_the_cards_in_sight(tmp_path):
     view, texts = played(f"{write_script(tmp_path, DEALT)} --seed 1", "c")[:2]
     hand = view.split("hand (2): ")[1].split("\n")[0].split(", ")
@@ -275,7 +296,12 @@ def test_an_option_does_not_give_away_the_die():
 
 @pytest.mark.parametrize(
     ("flags", "words"),
-    [("--seat 3", "seat must be"), ("--players 2 --agents random,random", "2 agents for 1")],
+    [
+        ("--seat 3", "seat must be"),
+        ("--seat 1,1", "named twice"),
+        ("--seat 1,", "seat must be"),
+        ("--players 2 --agents random,random", "2 agents for 1"),
+    ],
 )
 def test_play_refuses_a_line_up_that_does_not_fit(flags, words):
     assert words in refusal(f"play farm.py {flags}")

@@ -15,6 +15,7 @@ import sim
 from sim.engine.engine import Mode
 from sim.loading import registry
 from sim.loading.variants import make_variant
+from sim.report.replay_page import replay_text
 from sim.studies import replay
 from tests.helpers import SCRIPTS
 
@@ -27,9 +28,8 @@ PLAYTHROUGHS = Path(__file__).parents[1] / "playthroughs"
 def test_a_seed_still_gives_the_committed_game(game):
     # One game in plain Python is quicker than compiling a script.
     variant, mode = make_variant(game), Mode.PYTHON if game in SCRIPTS else Mode.DEFAULT
-    text = f"rules version {variant.game.version}\n" + replay.play_through(variant, 1, 0, mode).text(
-        positions=False
-    )
+    played = replay.play_through(variant, 1, 0, mode)
+    text = f"rules version {variant.game.version}\n" + replay_text(played, positions=False)
     path = PLAYTHROUGHS / f"{game}.txt"
     if os.environ.get("REWRITE_PLAYTHROUGHS"):
         path.write_text(text, encoding="utf-8", newline="\n")
@@ -82,6 +82,5 @@ def test_a_very_long_game_keeps_its_start_and_its_end(monkeypatch):
     monkeypatch.setattr(replay, "MAX_FRAMES", 5)
     cut = replay.play_through(make_variant("pig"), 1, 0)
     assert cut.frames[:5] == whole.frames[:5]
-    assert (
-        cut.frames[5].event == f"({len(whole.frames) - 6} decisions are left out.) {whole.frames[-1].event}"
-    )
+    assert cut.frames[5:] == [replace(whole.frames[-1], left_out=len(whole.frames) - 6)]
+    assert f"5. ({len(whole.frames) - 6} decisions are left out.) Seat " in replay_text(cut)
