@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -30,7 +29,7 @@ from sim.runs.restore import Code
 from sim.runs.study_file import BalancePlan, StudyFile
 from sim.runs.writing import write_whole
 from sim.studies.balance.study import begin_balance, study_balance
-from sim.studies.playing.budget import Budget, OutOfTimeError, read_budget, read_games
+from sim.studies.playing.budget import Budget, read_budget, read_games
 from sim.studies.playing.resuming import saying_how_to_resume
 
 EXAMPLES_SECONDS = 5.0
@@ -77,10 +76,8 @@ def finish_balance(
         data = study_data(study, plan.command)
         write_whole(folder / FINDINGS_FILE, json.dumps(data, indent=1).encode())
         compute.progress.begin("Writing the report")
-        examples = []
-        # Each is a game played twice more, which slow players may have no time for.
-        with suppress(OutOfTimeError), Budget.of(EXAMPLES_SECONDS, plan.games).enforced():
-            examples = write_examples(study.usual.run, study.usual.index, folder, code, compute.mode)
+        usual, budget = study.usual, Budget.of(EXAMPLES_SECONDS, plan.games)
+        examples = write_examples(usual.run, usual.index, folder, code, compute.mode, budget)
         page = balance_page(study, plan.command, examples)
         report = write_page(page, folder / REPORT)
     return Result(data, page.lead, folder, report, lambda: page)

@@ -12,8 +12,8 @@ from sim.api.outputs import claimed, csv_target
 from sim.errors import InputError, unknown
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import choose_seed
-from sim.experiments.margin import check_margin_in
 from sim.experiments.setting import Setting, make_setting
+from sim.experiments.tolerances import check_margin_in
 from sim.inputs.shell import command_line
 from sim.inputs.spelling import matching
 from sim.inputs.syntax import Name
@@ -21,15 +21,15 @@ from sim.loading.registry import is_restorable
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.report.cards.data import cards_data
 from sim.report.cards.page import cards_page, terminal_blocks
 from sim.report.cards.sheet import flat_rows, write_sheet
+from sim.report.cards.statements import cards_data
 from sim.report.html import write_page
 from sim.report.replay_page import write_replay
 from sim.results.playthrough import Playthrough
 from sim.runs.compute import Compute
-from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, require_free, sole_writer
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import CARDS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.study_file import CardsPlan, StudyFile, describe_setting, write_study
@@ -145,10 +145,10 @@ def cards(
         compute.prepare([base])
         prepare_cards(setting, compute.mode)
         stored = StudyFile.of(
-            describe_setting(setting, copies := Copies()), base, seed, aims, compute.mode, plan
+            describe_setting(setting, kept := KeptFiles()), base, seed, aims, compute.mode, plan
         )
         folder = claim_folder(out, f"{base.game.name}-cards", PLAYERS)
-        copies.write(folder)
+        kept.write(folder)
         write_study(folder, stored)
         return finish_cards(setting, stored, plan, folder, compute, is_prepared=True)
 

@@ -21,7 +21,7 @@ from sim.model.view_text import position_text
 from sim.model.views import ONLOOKER, Decision, View, Viewer
 from sim.report.table_text import face_lines, happening_text, menu_lines, option_names, outcome_text
 from sim.report.terminal import harmless
-from sim.studies.table import Table
+from sim.studies.table import GameTable
 
 _HELP = "Type an option's number or name, c to read the cards, u to undo your last choice, or q to quit."
 # Clears a terminal with the lines that have scrolled off it. Elsewhere, blank lines push them out of sight.
@@ -55,7 +55,9 @@ def play(
     hides_nothing = not (variant.game.resample or variant.game.observe)
     is_open = open_cards or (hides_nothing and len(people) > 1)
     viewers = {person: ONLOOKER if is_open else person for person in people}
-    table = Table(variant, seed, people, viewers=set(viewers.values()), mode=Mode.of(jit, unchecked=False))
+    table = GameTable(
+        variant, seed, people, viewers=set(viewers.values()), mode=Mode.of(jit, unchecked=False)
+    )
     with suppress(_LeftError):
         _Terminal(table, viewers).play()
     winners = [own + 1 for own in range(variant.players) if table.is_over and table.state.winners >> own & 1]
@@ -102,7 +104,7 @@ class _LeftError(Exception):
 class _Terminal:
     """One screen, which shows one person's view at a time. `viewers` says whose view each person gets."""
 
-    def __init__(self, table: Table, viewers: dict[int, Viewer]) -> None:
+    def __init__(self, table: GameTable, viewers: dict[int, Viewer]) -> None:
         self._table, self._viewers = table, viewers
         # The person whose view is on the screen, unless nobody's has been shown yet.
         self._person, self._is_blank = min(viewers), True

@@ -1,6 +1,6 @@
 """Replays stored games, and writes their pages."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from sim.engine.engine import Mode
@@ -15,6 +15,7 @@ from sim.results.profiles import notable_games
 from sim.results.run_summary import RunSummary
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun
+from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.replay import replay_stored
 
 
@@ -24,16 +25,19 @@ def replay_path(run: StoredRun, index: int, game: int) -> Path:
 
 
 def write_examples(
-    run: StoredRun, index: int, page_folder: Path, code: Code, mode: Mode
+    run: StoredRun, index: int, page_folder: Path, code: Code, mode: Mode, budget: Budget | None = None
 ) -> list[ExampleGame]:
-    """A typical game and the extreme ones. Their pages are written only below the folder of the report."""
+    """A typical game and the extreme ones. Their pages are written only below the folder of the report.
+
+    Each page plays its game again. Those that outlast the `budget` are only listed, with their commands.
+    """
     examples = []
     variant = ["--variant", run.manifest.variants[index].name] if index else []
     for title, game in notable_games(run, index).items():
         path = replay_path(run, index, game)
         can_link = path.is_relative_to(page_folder)
         # The figures stand without a replay, and `evenhand replay` says what is in the way.
-        with suppress(InputError):
+        with suppress(InputError, OutOfTimeError), budget.enforced() if budget else nullcontext():
             if can_link and not path.exists():
                 write_replay(replay_stored(run, index, game, code, mode), path)
         link = path.relative_to(page_folder).as_posix() if can_link and path.exists() else None

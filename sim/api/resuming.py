@@ -12,7 +12,7 @@ from sim.api.tuning import finish_tuning
 from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import choose_games
-from sim.experiments.margin import check_margin_in
+from sim.experiments.tolerances import check_margin_in
 from sim.runs.manifest import MANIFEST, STUDY, Manifest, read_manifest
 from sim.runs.restore import Code
 from sim.runs.runner import StoppingRule, all_games, resume_run

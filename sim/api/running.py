@@ -19,8 +19,8 @@ from sim.report import words
 from sim.report.input_notes import note_blocks
 from sim.report.page import Grid, left_out
 from sim.results.measures import check_aims
+from sim.runs.backend import cores
 from sim.runs.columns import describe_columns
-from sim.runs.compute import cores
 from sim.runs.folders import require_free
 from sim.runs.input_notes import describe_inputs
 from sim.runs.reproduce import setting_arguments

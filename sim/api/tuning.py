@@ -21,15 +21,15 @@ from sim.report.wording import wording_of
 from sim.results.measures import check_aims, usual_goal
 from sim.runs.columns import describe_columns
 from sim.runs.compute import Compute
-from sim.runs.copies import Copies
 from sim.runs.folders import require_free
+from sim.runs.kept_files import KeptFiles
 from sim.runs.reproduce import agent_in_copies
 from sim.runs.stored import StoredRun
 from sim.runs.study_file import RestoredFiles, StudyFile, TuningPlan, describe_setting, value_text
 from sim.studies.tuning.search import require_optuna
 from sim.studies.tuning.space import Axis
 from sim.studies.tuning.subjects import option_space, rule_space, tune_agent, tune_rules
-from sim.studies.tuning.trials import Trials
+from sim.studies.tuning.trials import ResumableSearch
 
 DEFAULT_TRIALS = 100
 MAX_TRIALS = 10_000
@@ -72,21 +72,21 @@ def tune(
         )
     trials = DEFAULT_TRIALS if trials is None else parse_count(trials, "trials", 1, MAX_TRIALS)
     games, seed = choose_games(games, DEFAULT_GAMES), choose_seed(seed)
-    space, copies = (option_space if against else rule_space)(setting, vary), Copies()
+    space, kept = (option_space if against else rule_space)(setting, vary), KeptFiles()
     opponent = setting.changed({"agents": [against]}).variant() if against else None
     plan = TuningPlan(
-        vary={axis.key: _stored_axis(axis, copies) for axis in space.axes},
+        vary={axis.key: _stored_axis(axis, kept) for axis in space.axes},
         limits=[str(limit) for limit in aims.limits],
-        against=str(agent_in_copies(opponent.line_up[0], setting.game, copies)) if opponent else None,
+        against=str(agent_in_copies(opponent.line_up[0], setting.game, kept)) if opponent else None,
         trials=trials,
         games=games,
     )
-    record = describe_setting(setting, copies)
+    record = describe_setting(setting, kept)
     record.has_objects |= bool(opponent and not is_restorable(opponent))
     require_free(out)
     with computing(where) as compute, ExitStack() as stack:
         study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
-        effort = Trials(setting, study, plan, compute, stack, out, copies)
+        effort = ResumableSearch(setting, study, plan, compute, stack, out, kept)
         stored = tune_agent(space, against, effort) if against else tune_rules(space, aims.limits, effort)
     return _result(finished(stored, Aims(), compute.mode, report=True))
 
@@ -101,15 +101,15 @@ def finish_tuning(
         for key, given in plan.vary.items()
     }
     with ExitStack() as stack:
-        trials = Trials(setting, study, plan, compute, stack)
+        trials = ResumableSearch(setting, study, plan, compute, stack)
         trials.take_folder(folder)
         if plan.against:
             return tune_agent(option_space(setting, vary), files.agent(plan.against), trials)
         return tune_rules(rule_space(setting, vary), list(map(read_limit, plan.limits)), trials)
 
 
-def _stored_axis(axis: Axis, copies: Copies) -> str | list[str]:
-    return [value_text(choice, copies) for choice in axis.choices] or f"{axis.low!r}..{axis.high!r}"
+def _stored_axis(axis: Axis, kept: KeptFiles) -> str | list[str]:
+    return [value_text(choice, kept) for choice in axis.choices] or f"{axis.low!r}..{axis.high!r}"
 
 
 def _result(run: Run) -> Result:

@@ -23,7 +23,7 @@ def command(
     agents: Annotated[str | None, Option(metavar="A", help="The agent that stands for usual play.")] = None,
     skills: Annotated[str | None, Option(metavar="A", help="The skill that stands for usual play.")] = None,
     margin: options.Margin = None,
-    target: options.Target = None,
+    target: options.TargetOption = None,
     start: options.StartFlags,
     where: options.WhereFlags,
     as_json: options.Json = False,

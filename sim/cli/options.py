@@ -28,7 +28,7 @@ Seed = Annotated[str | None, Option(metavar="S", help="Without it, one is drawn,
 Margin = Annotated[
     float | None, Option(metavar="X", help="The gap that counts as fair: 0.05, or the game's own for points.")
 ]
-Target = Annotated[
+TargetOption = Annotated[
     str | None, Option(metavar="LOW..HIGH", help="The win rate wanted of a solo or co-operative game.")
 ]
 Out = Annotated[
@@ -58,7 +58,7 @@ def _setting(
 
 def _aims(
     margin: Margin = None,
-    target: Target = None,
+    target: TargetOption = None,
     goal: Annotated[
         str | None,
         Option(metavar="MEASURE=X", help="What to rank by: win=0.6, length=40, roles, COLUMN=min or max."),

@@ -9,19 +9,12 @@ from sim.engine.generated import generated_function
 from sim.kernel import events
 from sim.kernel.events import EVENT_FIELDS, EVENT_WORDS, HEADER_WORDS, Event, Form, Header, OwnEvent
 from sim.kernel.hooks import inline
-from sim.model.contents import SCORE, NotedCard, unlisted_card
+from sim.model.contents import NotedCard, unlisted_card
 from sim.model.game import Game, Rules
-from sim.model.parameters import Values
-
-__all__ = ["SCORE"]  # TEMPORARY
 
 EVENT = np.dtype([(name, np.int64) for name in EVENT_FIELDS])
 ALL_KINDS = (*Event, *OwnEvent)
 _BATCH_EVENTS = 100_000
-
-
-def cards_of(game: Game, values: Values) -> Mapping[int, NotedCard]:
-    return game.card_set(values).cards  # TEMPORARY
 
 
 def require_known_cards(game: Game, cards: Mapping[int, NotedCard], noted: np.ndarray) -> None:

@@ -104,10 +104,6 @@ def layout_of(game: Game) -> Layout:
     )
 
 
-def kernel_agent(game: Game, agent: Agent) -> Agent:
-    return game.adapter.kernel_agent(agent)  # TEMPORARY
-
-
 @cache
 def agent_record(game: Game, agent: Agent) -> np.dtype:
     """Memory comes first, and ends where `actions` begins, so that it is cleared in one stroke."""

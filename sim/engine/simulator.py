@@ -17,7 +17,7 @@ from sim.engine.steering import STEERED
 from sim.engine.variant import Player, Variant
 from sim.engine.watchdog import Watch, patience
 from sim.kernel.interpreted import Array, Record
-from sim.kernel.loop import Pace, Step
+from sim.kernel.loop import Pace, Stepping
 from sim.kernel.moves import action_room
 from sim.kernel.streams import derive, start_stream
 from sim.kernel.vectors import BY_ADDRESS
@@ -143,7 +143,7 @@ class Simulator:
         return Record(self._rules[0, ...], values=self.variant.values)
 
     def begin(self, game: int) -> None:
-        self._step(Step.BEGIN, game)
+        self._step(Stepping.BEGIN, game)
 
     def copy_from(self, other: "Simulator") -> None:
         """Take over another's game as it stands, with the luck that is still to come."""
@@ -166,31 +166,31 @@ class Simulator:
         start_stream(self.luck, derive(~key, 1))
 
     def legal_actions(self) -> list[int]:
-        return self._actions[: self._step(Step.LIST_ACTIONS)].tolist()
+        return self._actions[: self._step(Stepping.LIST_ACTIONS)].tolist()
 
     def decide(self, key: int | None = None) -> int:
         """The choice of the agent to move, from its own stream or from one started at `key`."""
         if key is not None:
             start_stream(Record(self._workspace["streams"][0, self.state.seat, ...]), derive(key, 0))
-        return self._step(Step.DECIDE)
+        return self._step(Stepping.DECIDE)
 
     def random_action(self, key: int) -> int:
         start_stream(Record(self._workspace["spare"][0, ...]), derive(key, 0))
-        return self._step(Step.DRAW_ACTION)
+        return self._step(Stepping.DRAW_ACTION)
 
     def advance(self, action: int) -> None:
-        self._step(Step.ADVANCE, action)
+        self._step(Stepping.ADVANCE, action)
 
     def resample(self, seat: int, key: int) -> None:
         start_stream(Record(self._workspace["spare"][0, ...]), derive(key, 0))
-        self._step(Step.RESAMPLE, seat)
+        self._step(Stepping.RESAMPLE, seat)
 
     @cached_property
     def _actions(self) -> np.ndarray:
         actions = np.zeros(action_room(self._engine.game), np.int64)
         return actions if self._engine.is_compiled else actions.view(Array)
 
-    def _step(self, step: Step, argument: int = 0) -> int:
+    def _step(self, step: Stepping, argument: int = 0) -> int:
         take_step = self._engine.stepper()
         arguments = (*self._arguments, self._actions, int(step), int(argument))
         return int(call_with_room(self._watch, lambda: take_step(*arguments)))

@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any, Literal
 
 from sim.errors import InputError
-from sim.experiments.margin import check_margin
 from sim.experiments.purpose import Purpose
+from sim.experiments.tolerances import check_margin
 from sim.model.scoring import Scoring
 
 # Measures that are gaps, so that the smallest is meant where no value is named.
@@ -16,7 +16,6 @@ GAPS = ("gap", "seats", "teams", "roles")
 _NUMBER = r"[-+]?(?:\d{1,12}(?:\.\d+)?|\.\d+)\s*%?"
 
 TargetRange = tuple[float, float]
-Target = TargetRange
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,6 @@ from sim.model.parameters import Flag, Real, Whole
 
 FORMAT_VERSION = 1
 LINE_UP_KEYS = ("players", "agents", "skills")
-__all__ = ["SIDE_KEYS"]  # TEMPORARY
-
 _NEVER_TEXT = ("format", "players", "seed", "events", "precision", "margin", "jit", "unchecked")
 
 

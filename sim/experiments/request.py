@@ -20,7 +20,6 @@ from sim.experiments.experiment import (
     with_replicas,
 )
 from sim.experiments.experiment_file import LINE_UP_KEYS, ExperimentFile, match_rule_keys, read_experiment
-from sim.experiments.margin import check_margin_in
 from sim.experiments.paths import (
     agents_from_here,
     from_here,
@@ -28,9 +27,9 @@ from sim.experiments.paths import (
     with_slashes,
     with_slashes_in_agents,
 )
-from sim.experiments.precision import check_precision, deals_at_worst
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import make_setting
+from sim.experiments.tolerances import check_margin_in, check_precision, deals_at_worst
 from sim.inputs.files import UserFile
 from sim.inputs.syntax import Names, parse_count, parse_specs
 from sim.inputs.toml_files import Document

@@ -69,9 +69,7 @@ def read_rows(
     spills = find_spills(table, places)
     rows = [Row(file, n, own, marks, spills.get(n, {}), use, places) for n, own in cells.items()]
     if copies:
-        use.copies = _count_copies(
-            rows, copies, header.cells[places[copies]] if copies in places else None
-        )
+        use.copies = _count_copies(rows, copies, header.cells[places[copies]] if copies in places else None)
     remember(use, given, reader)
     return rows, use
 

@@ -197,7 +197,7 @@ def bindings(game: Game) -> dict[str, Any]:
     }
 
 
-class Step(IntEnum):
+class Stepping(IntEnum):
     BEGIN = 0
     LIST_ACTIONS = 1
     DECIDE = 2
@@ -209,16 +209,16 @@ class Step(IntEnum):
 def take_step(workspaces: Any, rule_sets: Any, leaders: Any, actions: Any, step: int, argument: int) -> int:
     """Every single step behind one entry, so that they share one compilation."""
     workspace, rules = workspaces[0], rule_sets[0]
-    if step == Step.LIST_ACTIONS:
+    if step == Stepping.LIST_ACTIONS:
         return legal_actions(workspace.state, rules, actions)
-    if step == Step.DECIDE:
+    if step == Stepping.DECIDE:
         return _decide(workspace, rules)
-    if step == Step.DRAW_ACTION:
+    if step == Stepping.DRAW_ACTION:
         return random_action(workspace.state, rules, workspace.spare)
-    if step == Step.RESAMPLE:
+    if step == Stepping.RESAMPLE:
         resample(workspace.state, rules, argument, workspace.spare)
         return 0
-    if step == Step.BEGIN:
+    if step == Stepping.BEGIN:
         _begin(workspace, rules, leaders, argument, argument)
     else:
         _advance(workspace, rules, leaders, argument)

@@ -143,14 +143,6 @@ class Scoring:
         """The same game, judged by who wins it."""
         return replace(self, unit=SHARE, margin=DEFAULT_MARGIN)
 
-    @property
-    def is_together(self) -> bool:
-        return self.sides == "together"
-
-    @property
-    def is_for_points(self) -> bool:
-        return not self.unit.is_share
-
     def games_a_deal(self, players: int) -> int:
         """Rotating roles play each deal once from every seat."""
         return players if self.rotates_roles else 1

@@ -10,7 +10,7 @@ from sim.report.cards.sentences import signed
 from sim.report.page import Block, Callout, Checklist, Heading, Page, left_out
 from sim.report.titles import game_title
 from sim.studies.edited_inputs import EditedInput
-from sim.studies.edits import Change, Edit, Outcome
+from sim.studies.edits import ChangedFigure, Edit, Outcome
 
 _TONES = {
     "broken": "unfair",
@@ -116,7 +116,7 @@ def _moved(edit: Edit) -> list[Block]:
     return [Callout("moved", "notable", f"Worth has clearly moved for {named}.", detail)]
 
 
-def _worths(change: Change, edit: Edit) -> str:
+def _worths(change: ChangedFigure, edit: Edit) -> str:
     """Such as "from −10.1 to −4.1". Empty unless both studies measured it, in the same unit."""
     before, after = (standing and standing.worth for standing in (change.before, change.after))
     if not (before and after) or len(set(edit.units)) > 1:
@@ -124,7 +124,7 @@ def _worths(change: Change, edit: Edit) -> str:
     return f"from {signed(before.value, edit.units[0])} to {signed(after.value, edit.units[0])}"
 
 
-def _line(change: Change, edit: Edit) -> Callout:
+def _line(change: ChangedFigure, edit: Edit) -> Callout:
     is_a_new_problem = change.outcome == "new" and change.after and change.after.verdict == "unfair"
     tone = "unfair" if is_a_new_problem else _TONES.get(change.outcome, "")
     text = _card_text(change) if edit.kind == "cards" else _question_text(change)
@@ -134,7 +134,7 @@ def _line(change: Change, edit: Edit) -> Callout:
     return Callout(change.outcome, tone, text)
 
 
-def _card_text(change: Change) -> str:
+def _card_text(change: ChangedFigure) -> str:
     name, before, after = change.subject, change.before, change.after
     if before and after:
         if before.text == after.text:
@@ -145,7 +145,7 @@ def _card_text(change: Change) -> str:
     return f"{name} is {after.text}." if after else f"{name} was {before and before.text}."
 
 
-def _question_text(change: Change) -> str:
+def _question_text(change: ChangedFigure) -> str:
     before, after = change.before, change.after
     if before and after and before.text != after.text and change.outcome != "still fine":
         if change.is_shown:

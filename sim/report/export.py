@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from sim.analysis.estimates import Estimate
 from sim.results.run_summary import RunFacts
-from sim.results.variant_summary import Group, Seat, VariantSummary
+from sim.results.variant_summary import Group, SeatSummary, VariantSummary
 
 # Spreadsheets run a cell that starts with one of these as a formula; some do for the full-width forms too.
 FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -63,7 +63,7 @@ def _further_estimates(variant: VariantSummary) -> Iterator[tuple[str, Estimate]
     yield from ((f"mean_{name}", mean) for name, mean in variant.columns.items())
 
 
-def results_of(member: Seat | Group) -> dict[str, float]:
+def results_of(member: SeatSummary | Group) -> dict[str, float]:
     return spread("win_share", member.win_share) | (spread("score", member.score) if member.score else {})
 
 

@@ -88,9 +88,6 @@ class DealBlock:
         return np.flatnonzero(np.diff(self.numbers // self.record.games_a_deal, prepend=-1))
 
 
-Block = DealBlock
-
-
 def by_group(values: np.ndarray, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """From seats to their teams or roles: each one's mean, and whether it plays, by [group, game]."""
     games = np.arange(values.shape[1])

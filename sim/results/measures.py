@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from sim.analysis.estimates import Estimate
 from sim.errors import InputError, blamed_on, unknown
 from sim.experiments.aims import GAPS, Aims, Goal, Limit
-from sim.experiments.margin import check_margin_in
+from sim.experiments.tolerances import check_margin_in
 from sim.model.scoring import Scoring
 from sim.runs.manifest import ColumnRecord
 

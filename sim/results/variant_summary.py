@@ -18,7 +18,7 @@ TIE_LIMIT = 0.15
 
 
 @dataclass(frozen=True)
-class Seat:
+class SeatSummary:
     seat: int
     agent: str
     skill: str | None
@@ -77,7 +77,7 @@ class VariantSummary:
     games: int
     # False when seats hold different agents or skills: the gap is then not the seats' doing alone.
     same_players: bool
-    seats: list[Seat]
+    seats: list[SeatSummary]
     # Between the sides: the teams if there are any, and else the seats. 0 where all play together.
     gap: Estimate
     # The worst of those on the gaps, and on the target.
@@ -292,11 +292,11 @@ def _results(outcomes: Outcomes, among: str, name: str) -> tuple[Estimate, Estim
     return outcomes.moments.share(wins), score
 
 
-def _seat(outcomes: Outcomes, seat: int) -> Seat:
+def _seat(outcomes: Outcomes, seat: int) -> SeatSummary:
     record, teams = outcomes.record, sorted(outcomes.teams_of_seats.get(seat, ()))
     scoring = record.scoring
     agents = [record.team_agents[scoring.teams.index(team)] for team in teams if record.team_agents]
-    return Seat(
+    return SeatSummary(
         seat + 1,
         " or ".join(dict.fromkeys(agent.label for agent in agents or [record.agents[seat]])),
         record.skills[seat].label if record.skills else None,

@@ -3,7 +3,7 @@
 Results and studies ask a `Yardstick` to do whatever differs between the kinds.
 """
 
-# mypy: disable-error-code="empty-body"
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Protocol, TypeVar
@@ -20,10 +20,6 @@ from sim.results.blocks import DealBlock, by_group
 T = TypeVar("T")
 
 
-def abstractmethod(method: T) -> T:
-    return method
-
-
 class Seated(Protocol):
     """A variant, its stored record, or its summary."""
 
@@ -35,7 +31,7 @@ class Seated(Protocol):
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class Yardstick(ABC):
     """A contestant's *result* is counted on a scale from 0 to 1, and `shown` in the yardstick's unit."""
 
     scoring: Scoring
@@ -49,13 +45,6 @@ class Yardstick:
     @staticmethod
     def of(variant: Seated) -> "Yardstick":
         return _of(variant.scoring, variant.players)
-
-    def __new__(cls, scoring: Scoring | None = None, players: int = 0) -> "Yardstick":
-        return super().__new__(_YARDSTICKS[scoring.contest] if scoring else cls)
-
-    @property
-    def is_win_share(self) -> bool:
-        return isinstance(self, WinShare)
 
     @property
     def by_wins(self) -> "Yardstick":

@@ -11,15 +11,16 @@ from pathlib import Path
 from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.experiments.experiment import Experiment
+from sim.inputs.cell_keys import cell_keys
 from sim.inputs.syntax import format_value, without_options
 from sim.loading.registry import is_restorable
 from sim.model.game import Game
 from sim.model.parameters import Parameter, Values
 from sim.model.records import Averages, Chart
 from sim.runs.columns import describe_columns
-from sim.runs.copies import Copies
 from sim.runs.events import sample_size
 from sim.runs.input_notes import describe_inputs
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import (
     AgentRecord,
     ChartRecord,
@@ -29,15 +30,14 @@ from sim.runs.manifest import (
     SkillRecord,
     VariantRecord,
 )
-from sim.inputs.cell_keys import cell_keys
 
 
-def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> tuple[Manifest, Copies]:
-    copies = Copies()
-    game = describe_game(experiment.variants[0], copies)
-    variants = [_variant(variant, copies) for variant in experiment.variants]
+def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> tuple[Manifest, KeptFiles]:
+    kept = KeptFiles()
+    game = describe_game(experiment.variants[0], kept)
+    variants = [_variant(variant, kept) for variant in experiment.variants]
     if experiment.setting.skills_file:
-        copies.add_data(experiment.setting.skills_file)
+        kept.add_data(experiment.setting.skills_file)
     manifest = Manifest(
         run_id=uuid.uuid4().hex,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -55,13 +55,13 @@ def describe_experiment(experiment: Experiment, arguments: list[str] | None) -> 
         },
         study=experiment.purpose.model_copy(deep=True),
         # The user's files may be edited or moved, so a plain run is repeated from the folder's copies.
-        arguments=None if arguments and arguments[0] == "run" and copies.contents else arguments,
-        data_files=list(copies.data_files.values()),
+        arguments=None if arguments and arguments[0] == "run" and kept.contents else arguments,
+        data_files=list(kept.data_files.values()),
         input_notes=describe_inputs(experiment.variants, experiment.setting.skills_file),
         columns=describe_columns(experiment.variants),
         libraries=_libraries(),
     )
-    return manifest, copies
+    return manifest, kept
 
 
 @cache
@@ -86,14 +86,14 @@ def describe_parameters(parameters: Iterable[Parameter]) -> list[ParameterRecord
     ]
 
 
-def describe_game(variant: Variant, copies: Copies) -> GameRecord:
+def describe_game(variant: Variant, kept: KeptFiles) -> GameRecord:
     game = variant.game
     return GameRecord(
         name=game.name,
         title=game.title,
         about=game.about,
         rules_version=game.version,
-        code=copies.add_code(game),
+        code=kept.add_code(game),
         length_unit=game.length_unit,
         score_unit=game.score_unit,
         lowest_wins=game.lowest_wins,
@@ -108,23 +108,23 @@ def _chart(chart: Chart) -> ChartRecord:
     return ChartRecord.model_validate({**vars(chart), "kind": type(chart).__name__, "columns": columns})
 
 
-def _variant(variant: Variant, copies: Copies) -> VariantRecord:
+def _variant(variant: Variant, kept: KeptFiles) -> VariantRecord:
     return VariantRecord(
         name=variant.name,
         players=variant.players,
-        rules=copies.storable(variant.values),
+        rules=kept.storable(variant.values),
         changed=[
             *(p.name for p in variant.game.parameters if not _is_default(p, variant.values)),
             *cell_keys(variant.values),
         ],
-        agents=[_agent(player, variant.game, copies) for player in variant.line_up],
+        agents=[_agent(player, variant.game, kept) for player in variant.line_up],
         skills=[
-            SkillRecord(label=skill.label, traits=copies.storable(skill.traits)) for skill in variant.skills
+            SkillRecord(label=skill.label, traits=kept.storable(skill.traits)) for skill in variant.skills
         ],
         replica=variant.replica,
         max_length=variant.max_length,
         scoring=variant.scoring,
-        team_agents=[_agent(player, variant.game, copies) for player in variant.team_line_up],
+        team_agents=[_agent(player, variant.game, kept) for player in variant.team_line_up],
     )
 
 
@@ -136,12 +136,12 @@ def _is_default(parameter: Parameter, values: Values) -> bool:
         return False
 
 
-def _agent(player: Player, game: Game, copies: Copies) -> AgentRecord:
+def _agent(player: Player, game: Game, kept: KeptFiles) -> AgentRecord:
     return AgentRecord(
         label=player.label,
         name=player.agent.name,
         version=player.agent.version,
-        code=copies.add_agent(player.agent, game),
-        options=copies.storable(player.options),
-        consulted={name: _agent(other, game, copies) for name, other in player.consulted.items()},
+        code=kept.add_agent(player.agent, game),
+        options=kept.storable(player.options),
+        consulted={name: _agent(other, game, kept) for name, other in player.consulted.items()},
     )

@@ -23,8 +23,8 @@ from sim.loading.registry import find_agent, find_game
 from sim.model.agent import Agent
 from sim.model.game import Game
 from sim.runs import fingerprints
-from sim.runs.copies import Copies
 from sim.runs.fingerprints import Fingerprints, require_same
+from sim.runs.kept_files import KeptFiles
 
 _OWN_AGENTS = (LEARNED, STEERED)
 _UNPACKING = threading.Lock()
@@ -43,17 +43,17 @@ class Parcel:
         # It comes with Dask, and is needed only with it.
         import cloudpickle
 
-        copies, content, variants = Copies(), io.BytesIO(), dict[int, Variant]()
+        kept, content, variants = KeptFiles(), io.BytesIO(), dict[int, Variant]()
 
         @cache
         def reference_to(declared: Game | Agent) -> tuple[str, Any]:
             if isinstance(declared, Game):
-                files = copies.add_code(declared)
+                files = kept.add_code(declared)
                 return "game", files[0].path if files else declared.name
             if declared in _OWN_AGENTS:
                 return "own agent", _OWN_AGENTS.index(declared)
             game = next(iter(variants.values())).game
-            files = copies.add_agent(declared, game)
+            files = kept.add_agent(declared, game)
             return "agent", (game, files[0].path if files else declared.name)
 
         class Packer(cloudpickle.Pickler):
@@ -65,7 +65,7 @@ class Parcel:
         packer = Packer(content)
         packer.dump(call)
         packer.dump([(variant, fingerprints.of_variant(variant)) for variant in variants.values()])
-        return cls(content.getvalue(), copies.contents)
+        return cls(content.getvalue(), kept.contents)
 
     def open(self) -> Callable[[], Any]:
         folder = _unpacked(self.files)

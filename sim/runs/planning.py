@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sim.runs.manifest import PartRecord, Segment
-from sim.runs.timing import seconds_a_game  # noqa: F401
 
 # A part's rows are held in memory while it plays, so these two keep memory flat.
 MAX_PART_BYTES = 6_000_000

@@ -18,7 +18,7 @@ from sim.inputs.shell import command_line
 from sim.inputs.syntax import Spec, format_value, parse_spec
 from sim.loading.registry import source_of
 from sim.model.game import SIDE_KEYS, Game
-from sim.runs.copies import Copies
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import Manifest
 from sim.runs.restore import with_paths
 from sim.runs.writing import write_whole
@@ -57,9 +57,9 @@ def command_for(manifest: Manifest, folder: Path) -> str:
 
 def experiment_text(experiment: Experiment) -> str:
     """An experiment file for the run's folder, which spells out every rule and points at the run's copies."""
-    copies, setting = Copies(), experiment.setting
-    base, *others = (_as_changes(variant, copies) for variant in experiment.variants)
-    code = copies.add_code(setting.game)
+    kept, setting = KeptFiles(), experiment.setting
+    base, *others = (_as_changes(variant, kept) for variant in experiment.variants)
+    code = kept.add_code(setting.game)
     document: dict[str, Any] = {"game": code[0].path if code else setting.game.name}
     line_up_keys = line_up_keys_of(setting.game)
     document |= {key: base[key] for key in line_up_keys if base.get(key)}
@@ -67,7 +67,7 @@ def experiment_text(experiment: Experiment) -> str:
     if experiment.events:
         document["events"] = experiment.events
     if setting.skills_file:
-        document["skills_file"] = copies.add_data(setting.skills_file)
+        document["skills_file"] = kept.add_data(setting.skills_file)
     document |= experiment.purpose.model_dump(include={"precision"}) | Aims.of(experiment.purpose).stored()
     document |= experiment.mode.arguments
     if (baseline := experiment.variants[0].name) != BASELINE:
@@ -102,24 +102,24 @@ def _variant_alone(experiment_file: str, name: str) -> str:
     return tomli_w.dumps(document)
 
 
-def _as_changes(variant: Variant, copies: Copies) -> dict[str, Any]:
-    changes = with_paths(copies.storable(variant.values))
-    changes["agents"] = [str(agent_in_copies(player, variant.game, copies)) for player in variant.line_up]
+def _as_changes(variant: Variant, kept: KeptFiles) -> dict[str, Any]:
+    changes = with_paths(kept.storable(variant.values))
+    changes["agents"] = [str(agent_in_copies(player, variant.game, kept)) for player in variant.line_up]
     if variant.skills:
         changes["skills"] = [skill.label for skill in variant.skills]
     if variant.game.roles:
         changes["roles"] = [] if variant.scoring.rotates_roles else list(variant.scoring.roles)
     if variant.game.team_of:
-        by_team = [str(agent_in_copies(player, variant.game, copies)) for player in variant.team_line_up]
+        by_team = [str(agent_in_copies(player, variant.game, kept)) for player in variant.team_line_up]
         changes["team_agents"] = by_team
     return changes
 
 
-def agent_in_copies(player: Player, game: Game, copies: Copies) -> Spec:
-    return _in_copies(player, Spec(player.agent.name, player.given), game, copies)
+def agent_in_copies(player: Player, game: Game, kept: KeptFiles) -> Spec:
+    return _in_copies(player, Spec(player.agent.name, player.given), game, kept)
 
 
-def _in_copies(player: Player, written: Spec, game: Game, copies: Copies) -> Spec:
+def _in_copies(player: Player, written: Spec, game: Game, kept: KeptFiles) -> Spec:
     """An agent as the user wrote it, so that the rows name it alike, but with the run's copies for files."""
 
     def option(owner: Player, key: str, value: Any) -> Any:
@@ -127,14 +127,14 @@ def _in_copies(player: Player, written: Spec, game: Game, copies: Copies) -> Spe
         if rest and first in owner.consulted:
             return option(owner.consulted[first], rest, value)
         if key in owner.consulted:
-            return _in_copies(owner.consulted[key], parse_spec(value), game, copies)
-        return copies.add_data(file) if isinstance(file := owner.options[key], UserFile) else value
+            return _in_copies(owner.consulted[key], parse_spec(value), game, kept)
+        return kept.add_data(file) if isinstance(file := owner.options[key], UserFile) else value
 
     if player.agent is LEARNED:
         return Spec(
-            copies.add_data(player.options[FILE]), {k: v for k, v in written.options.items() if k != FILE}
+            kept.add_data(player.options[FILE]), {k: v for k, v in written.options.items() if k != FILE}
         )
-    code = copies.add_agent(player.agent, game)
+    code = kept.add_agent(player.agent, game)
     options = {key: option(player, key, value) for key, value in written.options.items()}
     return Spec(code[0].path if code else written.name, options)
 

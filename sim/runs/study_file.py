@@ -20,8 +20,8 @@ from sim.inputs.files import UserFile
 from sim.inputs.syntax import Spec, format_value, parse_spec, parse_value
 from sim.loading.registry import is_restorable
 from sim.loading.sources import only_sources
-from sim.runs.copies import Copies
 from sim.runs.describe import describe_game
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import STUDY, CopyPath, FileRecord, GameRecord
 from sim.runs.reproduce import agent_in_copies
 from sim.runs.restore import OBJECTS_ARE_GONE, Code, locate_files, require_unchanged_data, restore_game
@@ -113,25 +113,25 @@ class StudyFile(BaseModel):
         return Aims.read(self.margin, self.target, self.goal)
 
 
-def describe_setting(setting: Setting, copies: Copies) -> SettingRecord:
-    """Files that are in `copies` already, such as an opponent's, are recorded too."""
+def describe_setting(setting: Setting, kept: KeptFiles) -> SettingRecord:
+    """Files that are in `kept` already, such as an opponent's, are recorded too."""
     variant, game = setting.variant(), setting.game
     files = {key: value for key, value in variant.values.items() if isinstance(value, UserFile)}
     return SettingRecord(
-        game=describe_game(variant, copies),
-        rules={key: value_text(files.get(key, value), copies) for key, value in setting.rules.items()},
-        agents=[str(agent_in_copies(p, game, copies)) for p in variant.line_up[: len(setting.agents)]],
+        game=describe_game(variant, kept),
+        rules={key: value_text(files.get(key, value), kept) for key, value in setting.rules.items()},
+        agents=[str(agent_in_copies(p, game, kept)) for p in variant.line_up[: len(setting.agents)]],
         skills=list(map(str, setting.skills)),
-        skills_file=copies.add_data(setting.skills_file) if setting.skills_file else None,
-        code=list(copies.modules.values()),
-        data_files=list(copies.data_files.values()),
+        skills_file=kept.add_data(setting.skills_file) if setting.skills_file else None,
+        code=list(kept.modules.values()),
+        data_files=list(kept.data_files.values()),
         has_objects=not is_restorable(variant),
         roles=list(setting.roles),
     )
 
 
-def value_text(value: Any, copies: Copies) -> str:
-    return format_value(copies.add_data(value) if isinstance(value, UserFile) else value)
+def value_text(value: Any, kept: KeptFiles) -> str:
+    return format_value(kept.add_data(value) if isinstance(value, UserFile) else value)
 
 
 def write_study(folder: Path, study: StudyFile) -> None:

@@ -22,10 +22,6 @@ OWN_LIST = "default"
 CopiesOf = Callable[[Any, Any], int]
 
 
-def is_cell(key: object) -> bool:
-    return isinstance(key, CellKey)  # TEMPORARY
-
-
 @dataclass
 class Deck:
     """Each column has the kind that it has in the game's own list, for which the script was compiled."""

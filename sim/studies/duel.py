@@ -1,6 +1,6 @@
 """Two contestants play until a sequential test can decide between them."""
 
-from sim.experiments.margin import check_margin
+from sim.experiments.tolerances import check_margin
 from sim.results.duel import read_duel
 from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun

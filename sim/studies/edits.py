@@ -38,7 +38,7 @@ class Assessment:
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedFigure:
     subject: str
     before: Assessment | None
     after: Assessment | None
@@ -109,7 +109,7 @@ class Edit:
     units: tuple[str | None, str | None]
     # Who played in each card study.
     players: tuple[str, str]
-    changes: list[Change]
+    changes: list[ChangedFigure]
     # None where the studies do not record it.
     inputs: list[EditedInput] | None
 
@@ -171,10 +171,10 @@ def _is_game_unedited(inputs: list[EditedInput] | None) -> bool:
     )
 
 
-def _change(subject: str, before: _Study, after: _Study, is_game_unedited: bool) -> Change:
+def _change(subject: str, before: _Study, after: _Study, is_game_unedited: bool) -> ChangedFigure:
     assessments = before.assessments.get(subject), after.assessments.get(subject)
     if is_game_unedited:
-        return Change(subject, *assessments)
+        return ChangedFigure(subject, *assessments)
     old, new = before.figures.get(subject, {}), after.figures.get(subject, {})
     moves = [(old[key], new[key], old[key].clear_distance(new[key])) for key in old if key in new]
     # A problem has not been shown to come or go because some other figure has moved.
@@ -182,7 +182,7 @@ def _change(subject: str, before: _Study, after: _Study, is_game_unedited: bool)
     is_shown = any(
         move for was, now, move in moves if was.is_a_problem or now.is_a_problem or not has_a_problem
     )
-    return Change(
+    return ChangedFigure(
         subject, *assessments, is_shown, max((move for was, _, move in moves if was.is_worth), default=0.0)
     )
 

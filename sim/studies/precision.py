@@ -1,7 +1,7 @@
 """Plays each variant until the results of its seats, teams and roles are known closely enough."""
 
 from sim.analysis.gaps import deals_for_precision
-from sim.experiments.precision import deals_at_worst
+from sim.experiments.tolerances import deals_at_worst
 from sim.results.outcomes import read_outcomes
 from sim.runs.stored import StoredRun
 

@@ -15,7 +15,7 @@ from sim.results.playthrough import Frame, Playthrough
 from sim.runs.parts import Job, play_segments
 from sim.runs.restore import Code, restore_variants
 from sim.runs.stored import StoredRun
-from sim.studies.table import Table
+from sim.studies.table import GameTable
 
 # A longer game shows its first decisions and its end.
 MAX_FRAMES = 2_000
@@ -41,7 +41,7 @@ def replay_stored(
 
 def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAULT) -> Playthrough:
     (row,) = Simulator(variant, seed, mode).play(game, 1)
-    table = Table(variant, seed, number=game, mode=mode)
+    table = GameTable(variant, seed, number=game, mode=mode)
     frames = list(_frames(table))
     if not all(np.array_equal(row[n], getattr(table.state, n), equal_nan=True) for n in row.dtype.names):
         raise PlayError(
@@ -50,7 +50,7 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
     return Playthrough(variant.game.name, game, seed, _players(variant, table.state), frames)
 
 
-def _frames(table: Table) -> Iterator[Frame]:
+def _frames(table: GameTable) -> Iterator[Frame]:
     told = left_out = 0
     for step in count():
         happenings = tuple(table.happenings(ONLOOKER, since=told))

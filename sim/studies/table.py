@@ -7,10 +7,9 @@ from typing import Any
 
 from sim.authoring.explain import describe_error, explaining
 from sim.authoring.scripts.leaks.search import refuse_leaks
-from sim.authoring.scripts.narrated import NOBODY
 from sim.engine.engine import Mode, compiles
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
+from sim.engine.variant import NOBODY, Variant
 from sim.errors import ExplainedError, InputError
 from sim.model.game import State
 from sim.model.happenings import Happening
@@ -18,7 +17,7 @@ from sim.model.views import ONLOOKER, Outcome, View, Viewer
 from sim.model.witness import DescriptionError
 
 
-class Table:
+class GameTable:
     """Game `number` of the seed, set up and ready. It has the luck that it would have in a run.
 
     It can be seen by its `viewers`, who unless given are the people and the onlooker.

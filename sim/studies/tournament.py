@@ -10,7 +10,7 @@ from sim.errors import InputError
 from sim.experiments.purpose import Meeting, Schedule
 from sim.experiments.setting import Setting
 from sim.results.yardsticks import Yardstick
-from sim.runs.planning import seconds_a_game
+from sim.runs.timing import seconds_a_game
 
 MAX_CONTESTANTS = 24
 DEFAULT_DEALS = 1_000

@@ -6,7 +6,6 @@ import pytest
 
 from sim.experiments.setting import make_setting
 from sim.kit import ScriptAgent
-from sim.studies.cards.listing import deck_of
 from tests.helpers import refusal
 
 SCRIPT = """from sim.kit import Players, Script, Whole, Zone
@@ -55,7 +54,7 @@ def test_every_cell_that_keeps_a_column_from_being_numbers_is_named():
 
 def test_the_column_of_copies_is_set_by_its_own_title():
     variant = make_setting("mine.py", {"cards.Mill.qty": 7}).variant()
-    assert list(deck_of(variant).copies) == [2, 7, 1]
+    assert list(variant.game.card_rules.deck_for(variant.values).copies) == [2, 7, 1]
 
 
 def test_a_name_with_a_space_is_said_to_need_quotes():

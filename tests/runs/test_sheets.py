@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim.experiments.setting import make_setting
-from sim.runs.copies import Copies
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import Manifest
 from sim.runs.reproduce import setting_arguments
 from sim.runs.restore import restore_variants
@@ -96,7 +96,7 @@ def test_a_run_resumes_with_its_sheet(disk):
 
 
 def test_a_study_keeps_its_sheets():
-    setting, copies = make_setting("cut.py", {"deck": "book.xlsx#Nível 2"}, **SKILLS), Copies()
+    setting, copies = make_setting("cut.py", {"deck": "book.xlsx#Nível 2"}, **SKILLS), KeptFiles()
     assert {'deck="book.xlsx#Nível 2"', "book.xlsx#People"} <= set(setting_arguments(setting))
     record = describe_setting(setting, copies)
     copies.write(Path("a"))

@@ -33,7 +33,7 @@ ALLOWED = {
     # A share is written in per cent, and a score in its unit.
     "is_share": {
         *(f"report/{name}.py" for name in ("terms", "verdicts", "words")),
-        "experiments/precision.py",
+        "experiments/tolerances.py",
         "results/measures.py",
         "results/variant_summary.py",
     },

@@ -15,7 +15,7 @@ from sim.report.balance.data import study_data
 from sim.report.balance.ledger import standings
 from sim.report.balance.page import balance_page
 from sim.report.balance.parts import statement_of
-from sim.results.deals import Yardstick
+from sim.results.yardsticks import WinShare
 from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.balance.questions import QUESTIONS, strategy
@@ -46,7 +46,7 @@ def edges(*values):
 
 
 def measured(probe, found):
-    return probe.measure(found, [edge.shifted(0.5) for edge in found], Yardstick(Scoring(), 2))
+    return probe.measure(found, [edge.shifted(0.5) for edge in found], WinShare(Scoring(), 2))
 
 
 def test_a_strategy_dominates_only_once_it_has_met_every_rival():

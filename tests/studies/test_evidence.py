@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim.kit import Players, Script, Whole
 from sim.report.balance.data import study_data
-from sim.studies.balance.questions import change, exploit, scenarios, seats, skill, stalls, strategy
+from sim.studies.balance.questions import change, exploit, gaps, scenarios, skill, stalls, strategy
 from tests.studies.test_balance import PLANTED, study
 from tests.studies.test_claims import planted_with
 
@@ -19,8 +19,8 @@ def asking(monkeypatch, tmp_path):
     """Limits a study to the usual games and some questions, with nothing retested."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sim.studies.balance.study.other_readings", lambda setting: [])
-    return lambda *modules: monkeypatch.setattr(
-        "sim.studies.balance.study.QUESTIONS", [module.QUESTION for module in (scenarios, *modules)]
+    return lambda *questions: monkeypatch.setattr(
+        "sim.studies.balance.study.QUESTIONS", [scenarios.QUESTION, *questions]
     )
 
 
@@ -30,7 +30,7 @@ def finding_on(question, data):
 
 def test_a_strategy_does_not_dominate_for_want_of_a_competent_challenger(asking):
     """Following the hint is worth far more than action 1, which a blundering search cannot find."""
-    asking(strategy)
+    asking(strategy.QUESTION)
     game = planted_with(ladder=("random", "ismcts:noise=1"))
     found = finding_on("strategy", study_data(study("a", {"insight": 12, "favourite": 6}, game=game), ""))
     assert found["verdict"] == "undecided"
@@ -38,7 +38,7 @@ def test_a_strategy_does_not_dominate_for_want_of_a_competent_challenger(asking)
 
 
 def test_a_dominant_strategy_is_not_excused_by_drawing_with_its_own_twin(asking):
-    asking(strategy)
+    asking(strategy.QUESTION)
     game = planted_with(strategies=("random", "habit", "habit:action=1", "habit:action=1:noise=1e-12"))
     found = finding_on("strategy", study_data(study("a", {"insight": 0, "favourite": 4}, 400, game=game), ""))
     assert found["verdict"] == "unfair"
@@ -48,7 +48,7 @@ def test_a_dominant_strategy_is_not_excused_by_drawing_with_its_own_twin(asking)
     ("rules", "evidence"), [({"insight": 12}, exploit), ({"insight": 0, "favourite": 4}, strategy)]
 )
 def test_skill_is_not_dismissed_while_another_player_beats_the_whole_ladder(asking, rules, evidence):
-    asking(skill, evidence)
+    asking(skill.QUESTION, evidence.QUESTION)
     game = planted_with(ladder=("random", "ismcts:noise=1"))
     result = sim.balance(game, rules=rules, games=1_000, margin=0.1, seed=1)
     found = finding_on("skill", result.summary())
@@ -58,7 +58,7 @@ def test_skill_is_not_dismissed_while_another_player_beats_the_whole_ladder(aski
 
 def test_a_rule_that_does_nothing_is_not_advised_for_the_luck_of_a_retraining(asking, monkeypatch):
     """Seat 2's head start counts for less between players who miss the hint, as one here comes to do."""
-    asking(seats, change)
+    asking(gaps.SEATS, change.QUESTION)
     idle = Whole("idle", 1, "It is never read.", "printed", low=0, high=9)
     game = planted_with(
         parameters=[*planted_with().parameters, idle], ladder=("random",), fixes=lambda _: [{"idle": 2}]
@@ -83,7 +83,7 @@ def test_a_rule_that_does_nothing_is_not_advised_for_the_luck_of_a_retraining(as
     [(20, "None of 20 usual games stalled, which is too few"), (1_000, "All 1,000 usual games reached")],
 )
 def test_the_headline_on_stalls_speaks_only_of_the_games_that_it_counted(asking, games, headline):
-    asking(stalls)
+    asking(stalls.QUESTION)
     assert finding_on("stalls", study_data(study("a", {}, games), ""))["headline"].startswith(headline)
 
 

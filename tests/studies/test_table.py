@@ -14,7 +14,7 @@ from sim.loading.variants import make_variant
 from sim.model.happenings import Acted, Chose, Moved
 from sim.model.views import ONLOOKER, Card, ZoneName, as_json
 from sim.studies.replay import play_through
-from sim.studies.table import Table
+from sim.studies.table import GameTable
 from tests.script.tables import DEALT, write_script
 
 # Each has two cards, and shows one. The other is never shown.
@@ -22,7 +22,7 @@ SHOW_ONE = DEALT + 'for own in game.players:\n    own.choose("show", own.hand).m
 
 
 def table_of(game, people, seed=1, **setting):
-    table = Table(make_variant(game, **setting), seed, people, mode=Mode.PYTHON)
+    table = GameTable(make_variant(game, **setting), seed, people, mode=Mode.PYTHON)
     table.let_agents_play()
     return table
 
@@ -123,7 +123,7 @@ def test_a_person_who_chooses_as_the_agent_did_gets_the_runs_game():
     for number in range(5):
         run, table = (
             Simulator(variant, 7, Mode.PYTHON),
-            Table(variant, 7, [1], number=number, mode=Mode.PYTHON),
+            GameTable(variant, 7, [1], number=number, mode=Mode.PYTHON),
         )
         for action in list(run.follow(number))[1:]:
             if table.person_to_move is None:

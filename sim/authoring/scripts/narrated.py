@@ -8,8 +8,6 @@ from sim.script.game import Script
 from sim.script.narrator import Narrator
 from sim.script.scenes import Scene
 
-__all__ = ["NOBODY"]  # TEMPORARY
-
 
 class NarratedGame:
     """It is given the actions, and has the same luck as any other simulator of that seed."""

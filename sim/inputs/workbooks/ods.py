@@ -4,7 +4,7 @@ import re
 
 from sim.inputs.cells import error_value, is_error_value
 from sim.inputs.workbooks.archives import Archive, Attributes
-from sim.inputs.workbooks.survey import ENCRYPTED, NO_STORED_VALUE, Area, Refusal, Survey
+from sim.inputs.workbooks.survey import ENCRYPTED, NO_STORED_VALUE, Area, Refusal, SizeGuard
 
 _MANIFEST = "META-INF/manifest.xml"
 _CELLS = ("table-cell", "covered-table-cell")
@@ -16,7 +16,7 @@ def is_ods(archive: Archive) -> bool:
     return "mimetype" in archive and b"opendocument.spreadsheet" in archive.read("mimetype")
 
 
-def survey_ods(archive: Archive) -> Survey:
+def survey_ods(archive: Archive) -> SizeGuard:
     if _MANIFEST in archive and archive.elements(_MANIFEST, "encryption-data"):
         raise Refusal(ENCRYPTED)
     walk = _Walk()
@@ -27,7 +27,7 @@ def survey_ods(archive: Archive) -> Survey:
 class _Walk:
     def __init__(self) -> None:
         # Calamine gives the merged cells of the other formats only.
-        self.survey = Survey(finds_merged_cells=True)
+        self.survey = SizeGuard(finds_merged_cells=True)
         self.rows = self.columns = range(0)
         self.is_in_sheet = False
         self.cell: Attributes = {}

@@ -63,7 +63,7 @@ class SheetSurvey:
         self.correct(row, column, error_value(shown))
 
 
-class Survey:
+class SizeGuard:
     """The sheets so far. It refuses a workbook as soon as they pass a limit."""
 
     def __init__(self, finds_merged_cells: bool = False) -> None:

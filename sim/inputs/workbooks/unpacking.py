@@ -15,7 +15,7 @@ from sim.inputs.table_lines import MAX_COLUMNS, Line
 from sim.inputs.workbooks.archives import Archive
 from sim.inputs.workbooks.ods import is_ods, survey_ods
 from sim.inputs.workbooks.sheets import Sheet
-from sim.inputs.workbooks.survey import MAX_CELLS, NOT_A_WORKBOOK, Area, Refusal, SheetSurvey, Survey
+from sim.inputs.workbooks.survey import MAX_CELLS, NOT_A_WORKBOOK, Area, Refusal, SheetSurvey, SizeGuard
 from sim.inputs.workbooks.xls import survey_xls
 from sim.inputs.workbooks.xlsx import WORKBOOK, survey_xlsx
 
@@ -58,7 +58,7 @@ def unpack(content: bytes) -> list[Sheet]:
     return sheets
 
 
-def _survey(content: bytes) -> Survey:
+def _survey(content: bytes) -> SizeGuard:
     if not content.startswith(ZIP_SIGNATURE):
         return survey_xls(content)
     archive = Archive(content)

@@ -12,7 +12,7 @@ from sim.inputs.workbooks.survey import (
     NOT_A_WORKBOOK,
     Refusal,
     SheetSurvey,
-    Survey,
+    SizeGuard,
 )
 
 _BOF, _EOF, _PASSWORD, _SHEET, _ROW = 0x809, 0x0A, 0x2F, 0x85, 0x208
@@ -27,7 +27,7 @@ _NO_FLOAT = b"\xff\xff"
 _ERROR_RESULT, _EMPTY_RESULT = 2, 3
 
 
-def survey_xls(content: bytes) -> Survey:
+def survey_xls(content: bytes) -> SizeGuard:
     with olefile.OleFileIO(io.BytesIO(content)) as container:
         # An .xlsx file with a password is wrapped in the same kind of container.
         if container.exists("EncryptedPackage"):
@@ -38,7 +38,7 @@ def survey_xls(content: bytes) -> Survey:
         is_from_a_spreadsheet = container.exists("\x05SummaryInformation")
     if unpack_from("<H2xH", stream) != (_BOF, _EXCEL_97):
         raise Refusal(NOT_A_WORKBOOK)
-    survey = Survey()
+    survey = SizeGuard()
     results: list[tuple[SheetSurvey, int, int, bytes]] = []
     for kind, data in _records(stream, 0):
         if kind == _PASSWORD:
@@ -56,7 +56,7 @@ def survey_xls(content: bytes) -> Survey:
 
 
 def _survey_sheet(
-    survey: Survey, sheet: SheetSurvey, stream: bytes, start: int
+    survey: SizeGuard, sheet: SheetSurvey, stream: bytes, start: int
 ) -> list[tuple[int, int, bytes]]:
     """It returns the row, column and stored result of each formula."""
     results = []

@@ -4,7 +4,7 @@ import posixpath
 from functools import cache
 
 from sim.inputs.workbooks.archives import Archive, Attributes
-from sim.inputs.workbooks.survey import NO_STORED_VALUE, Area, SheetSurvey, Survey
+from sim.inputs.workbooks.survey import NO_STORED_VALUE, Area, SheetSurvey, SizeGuard
 
 WORKBOOK = "xl/workbook.xml"
 
@@ -12,8 +12,8 @@ _SHARED_STRINGS = "xl/sharedStrings.xml"
 _TRUE = ("1", "true")
 
 
-def survey_xlsx(archive: Archive) -> Survey:
-    survey, lengths = Survey(), _shared_string_lengths(archive)
+def survey_xlsx(archive: Archive) -> SizeGuard:
+    survey, lengths = SizeGuard(), _shared_string_lengths(archive)
     links = archive.elements("xl/_rels/workbook.xml.rels", "Relationship")
     paths = {link["Id"]: posixpath.normpath(posixpath.join("xl", link["Target"])) for link in links}
     walks = []
@@ -45,7 +45,7 @@ def _shared_string_lengths(archive: Archive) -> list[int]:
 
 
 class _SheetWalk:
-    def __init__(self, survey: Survey, sheet: SheetSurvey, string_lengths: list[int]) -> None:
+    def __init__(self, survey: SizeGuard, sheet: SheetSurvey, string_lengths: list[int]) -> None:
         self.survey, self.sheet, self.string_lengths = survey, sheet, string_lengths
         self.zero_formulas: list[Area] = []
         # Whether any formula has a stored value other than 0.

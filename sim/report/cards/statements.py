@@ -1,12 +1,14 @@
 """A card's verdict, and its fix, as statements."""
 
+from typing import Any
+
 from sim.analysis.estimates import Estimate
 from sim.inputs.files import PLAYER_SUFFIX
 from sim.report import words
 from sim.report.cards.sentences import TONES, amount, effect, remark, share, signed
 from sim.report.statement import Statement
 from sim.report.titles import spaced
-from sim.studies.cards.findings import CardRow, CardStudy
+from sim.studies.cards.findings import CardRow, CardStudy, as_data
 from sim.studies.cards.fixes import Fix
 
 _VERDICTS = {"strong": "too strong", "weak": "too weak", "undecided": "not yet decided"}
@@ -116,3 +118,12 @@ def fix_statement(study: CardStudy, row: CardRow, fix: Fix) -> Statement:
     verb = "Raise" if fix.new > fix.old else "Lower"
     claim = f"{verb} the {spaced(fix.column)} of “{row.name}” from {fix.old:g} to {fix.new:g}"
     return Statement(None, claim, " ".join(parts), badge="what to change")
+
+
+def cards_data(study: CardStudy) -> dict[str, Any]:
+    """The data of cards.json, which docs/cards.md describes."""
+    data = as_data(study)
+    for own, row in zip(data["cards"], study.cards, strict=True):
+        statement = card_statement(study, row)
+        own |= {"headline": statement.short, "sentence": statement.long}
+    return data

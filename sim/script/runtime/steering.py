@@ -4,14 +4,11 @@ from sim.kernel.events import Form
 from sim.kernel.hooks import inline
 from sim.kernel.memory import copy_state
 from sim.kernel.moves import ask
-from sim.kernel.steering import MOST_NAMES, SEATS, Steer  # noqa: F401  TEMPORARY
 from sim.kernel.streams import Rng
 from sim.model.agent import Me
 from sim.model.game import Rules, State
 from sim.script.runtime import offers
 from sim.script.runtime.offers import Offer
-
-__all__ = ["SEATS", "Steer"]  # TEMPORARY
 
 
 @inline

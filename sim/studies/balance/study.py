@@ -17,8 +17,8 @@ from sim.experiments.aims import Aims, TargetRange
 from sim.experiments.setting import Setting
 from sim.results.measures import check_aims
 from sim.runs.compute import Compute
-from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, require_free
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import FINDINGS_FILE, GameRecord, InputNotes
 from sim.runs.study_file import BalancePlan, StudyFile, describe_setting, write_study
 from sim.runs.timing import compile_variant
@@ -112,7 +112,7 @@ def begin_balance(
     """Make the study's folder, with its plan. With `plan.games`, the clock decides nothing."""
     if len(setting.agents) > 1 or len(setting.skills) > 1:
         raise InputError("A balance study seats like players, so name one agent and one skill for all.")
-    base, copies = setting.variant(), Copies()
+    base, kept = setting.variant(), KeptFiles()
     check_aims(aims, [variant.scoring for variant in at_each_count(setting, {})], [], base.game.name)
     require_free(out)
     compute.prepare([base])
@@ -122,10 +122,10 @@ def begin_balance(
     plan.too_slow = slow_players(setting, line_ups, plan, compute)
     # A game that cannot be played leaves no folder behind.
     _compile(setting, line_ups.without(plan.too_slow), plan, trains, compute)
-    record = describe_setting(setting, copies)
+    record = describe_setting(setting, kept)
     study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
-    copies.write(folder)
+    kept.write(folder)
     write_study(folder, study)
     return folder, study
 

@@ -13,7 +13,7 @@ from sim.engine.variant import Player
 from sim.kernel.steering import Steer
 from sim.loading.player_files import read_player
 from sim.studies.cards.players import Expert
-from sim.studies.cards.trials import NARROW_ENOUGH, Trials
+from sim.studies.cards.trials import NARROW_ENOUGH, TrialResults
 from sim.studies.cards.verdicts import Judge, Judgement, excess
 from sim.studies.playing.batch import Batch, Played
 from sim.studies.playing.budget import OutOfTimeError
@@ -31,7 +31,7 @@ OFTEN_HAD = 0.3
 _EVERY_SEAT = -1
 
 
-def worth_adapting(trials: Trials, judge: Judge) -> list[int]:
+def worth_adapting(trials: TrialResults, judge: Judge) -> list[int]:
     """The cards that may be strong, the worst first. For the others, a smaller loss would change nothing."""
     found = []
     for place, judgement in trials.judgements.items():
@@ -47,7 +47,7 @@ def worth_adapting(trials: Trials, judge: Judge) -> list[int]:
 
 
 def adapted_losses(
-    expert: Expert, trials: Trials, judge: Judge, places: Sequence[int], step: Step
+    expert: Expert, trials: TrialResults, judge: Judge, places: Sequence[int], step: Step
 ) -> dict[int, Estimate]:
     """A free player gets the same further training, so that more practice does not hide the loss."""
     assert expert.file is not None

@@ -49,10 +49,9 @@ class Change:
 
 
 def first_changes(
-    variant: Variant, columns: Columns, cards: Sequence[int] | int, is_strong: bool
+    variant: Variant, columns: Columns, cards: Sequence[int], is_strong: bool
 ) -> Iterator[Change]:
     """One step in each direction that may help these cards, which are alike. The costs come first."""
-    cards = [cards] if isinstance(cards, int) else cards  # TEMPORARY
     card_set = card_set_of(variant)
     row = list(card_set.cards).index(cards[0])
     for column in sorted(settable_columns(variant, cards), key=lambda name: name not in columns.costs):

@@ -8,13 +8,13 @@ from sim.kernel.events import Event
 from sim.kernel.steering import Steer
 from sim.studies.cards.events import of_kind, real_choices
 from sim.studies.cards.orders import under
-from sim.studies.cards.tallies import Sheet
+from sim.studies.cards.tallies import BatchCases
 from sim.studies.playing.batch import Batch
 
 EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
 
 
-def count_offers(sheet: Sheet) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def count_offers(sheet: BatchCases) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Tally what was offered and taken. Returns each first offer, its target, and when that was taken."""
     events = sheet.played.events
     offers, chosen = of_kind(events, Event.OFFERED), real_choices(events)
@@ -24,7 +24,7 @@ def count_offers(sheet: Sheet) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return first_offers, targets, taken_at
 
 
-def try_choices(batch: Batch, sheet: Sheet, chances: np.ndarray, most_games: float) -> None:
+def try_choices(batch: Batch, sheet: BatchCases, chances: np.ndarray, most_games: float) -> None:
     """Each first offer of a target is tried with the target's chance.
 
     Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
@@ -57,7 +57,7 @@ def try_choices(batch: Batch, sheet: Sheet, chances: np.ndarray, most_games: flo
     sheet.keep_examples(tried, targets, taking - barred)
 
 
-def _count_picks(sheet: Sheet, offers: np.ndarray, chosen: np.ndarray) -> None:
+def _count_picks(sheet: BatchCases, offers: np.ndarray, chosen: np.ndarray) -> None:
     """A target that is on offer twice at one decision counts once."""
     (offers, offered), (chosen, picked) = sheet.targets.meant(offers), sheet.targets.meant(chosen)
     is_new_decision = (np.diff(offers["moment"], prepend=-1) != 0) | (

@@ -13,7 +13,7 @@ from scipy import sparse
 from sim.kernel.events import NO_VALUE, Event
 from sim.model.game import MAX_SEATS
 from sim.studies.cards.events import of_kind
-from sim.studies.cards.tallies import NO_TARGET, Sheet, Targets
+from sim.studies.cards.tallies import NO_TARGET, BatchCases, Targets
 from sim.studies.playing.batch import Played
 
 EVENTS = (Event.DEALT, Event.PLAYED)
@@ -59,7 +59,7 @@ def packets_of(played: Played, targets: Targets, seed: int) -> Packets:
     return Packets(dealt[firsts], held, held - counted(stand_ins))
 
 
-def read_deals(sheet: Sheet, seed: int, usual_payoffs: np.ndarray) -> None:
+def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> None:
     """`usual_payoffs`, by seat, come from other games, and only narrow the intervals."""
     events, packets = sheet.played.events, packets_of(sheet.played, sheet.targets, seed)
     met, targets, _ = sheet.add_use(of_kind(events, Event.DEALT), of_kind(events, Event.PLAYED))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.studies.cards.players import with_slips
 from sim.studies.cards.survey import Survey
-from sim.studies.cards.trials import Trials, run_trials
+from sim.studies.cards.trials import TrialResults, run_trials
 from sim.studies.cards.verdicts import Judge, Judgement
 from sim.studies.playing.step import Step
 
@@ -14,7 +14,7 @@ SLIPS = 0.5
 FEWEST_TRIALS = 500
 
 
-def never_better(trials: Trials, surveyed: Survey, judge: Judge, step: Step) -> set[int]:
+def never_better(trials: TrialResults, surveyed: Survey, judge: Judge, step: Step) -> set[int]:
     """Those that helped in no trial, by the study's player or by players who try all sorts of things."""
     tally = trials.tally
     places = [
@@ -32,7 +32,7 @@ def never_better(trials: Trials, surveyed: Survey, judge: Judge, step: Step) -> 
     return {own for own in places if helped.denominators[own] >= FEWEST_TRIALS and not helped.numerators[own]}
 
 
-def after_exploring(place: int, trials: Trials) -> Judgement:
+def after_exploring(place: int, trials: TrialResults) -> Judgement:
     """For one that `never_better` found. If it is poor for this player, no skill would change that."""
     found = trials.judgements[place]
     if found.reason != "poor for this player" or trials.tally["helped"].numerators[place]:

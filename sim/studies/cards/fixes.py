@@ -18,7 +18,7 @@ from sim.studies.cards.orders import trying_out
 from sim.studies.cards.peers import Company
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
-from sim.studies.cards.trials import Trials, run_trials
+from sim.studies.cards.trials import TrialResults, run_trials
 from sim.studies.cards.verdicts import CardVerdict, Figures, Judge, Judgement, excess
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
@@ -56,7 +56,7 @@ class Fixer:
     columns: Columns
     surveyed: Survey
     judge: Judge
-    trials: Trials
+    trials: TrialResults
     step: Step
 
     def can_fix(self, place: int) -> bool:

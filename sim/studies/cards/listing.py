@@ -136,11 +136,3 @@ def settings_for(variant: Variant, numbers: Sequence[int], column: str, value: A
     """The rule values that give these cards this value in one of their `settable_columns`."""
     cards = card_set_of(variant).cards
     return {cards[number].set_by[column]: value for number in numbers}
-
-
-def deck_of(variant: Variant) -> Any:  # TEMPORARY
-    return variant.game.card_rules.deck_for(variant.values)  # type: ignore[attr-defined]
-
-
-def numbers_read(variant: Variant) -> list[str]:  # TEMPORARY
-    return card_set_of(variant).numbers_read

@@ -8,14 +8,14 @@ from sim.analysis.estimates import ZERO
 from sim.model.texts import text_of
 from sim.studies.cards.findings import CardRow
 from sim.studies.cards.listing import Listed
-from sim.studies.cards.trials import Trials
+from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement, excess
 
 MOST_NAMED = 8
 _RANKS = (*FLAGS, "of interest", "undecided", "fine")
 
 
-def worst_first(trials: Trials, judge: Judge) -> list[int]:
+def worst_first(trials: TrialResults, judge: Judge) -> list[int]:
     def badness(place: int) -> tuple[int, int, float]:
         found, own = trials.judgements[place], trials.figures[place]
         subject, worth = judge.subjects[place], own.worth or ZERO
@@ -32,7 +32,7 @@ def worst_first(trials: Trials, judge: Judge) -> list[int]:
 
 
 def rows_of(
-    place: int, trials: Trials, judge: Judge, cards: Mapping[int, Listed], **more: Any
+    place: int, trials: TrialResults, judge: Judge, cards: Mapping[int, Listed], **more: Any
 ) -> Iterator[CardRow]:
     """One for each of the subject's names."""
     subject, found, tally = judge.subjects[place], trials.judgements[place], trials.tally

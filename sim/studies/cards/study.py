@@ -27,7 +27,7 @@ from sim.studies.cards.pairs import Pair, find_pairs
 from sim.studies.cards.players import Expert, fast_agents, find_expert, needs_training
 from sim.studies.cards.rows import holds, rows_of, worst_first
 from sim.studies.cards.survey import Survey, survey
-from sim.studies.cards.trials import EARLY_LOOKS, Trials, error_rate, run_trials
+from sim.studies.cards.trials import EARLY_LOOKS, TrialResults, error_rate, run_trials
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
 from sim.studies.cards.watching import game_with
 from sim.studies.playing.batch import Batch
@@ -172,19 +172,21 @@ def _shares_without_idle_steps(surveyed: Survey, expert: Expert) -> dict[str, fl
     return {} if can_adapt else {"verdicts": 2 * SHARES["verdicts"]}
 
 
-def _to_adapt_to(trials: Trials, judge: Judge, is_brief: bool) -> list[int]:
+def _to_adapt_to(trials: TrialResults, judge: Judge, is_brief: bool) -> list[int]:
     places = worth_adapting(trials, judge)
     return [own for own in places if not is_brief or trials.judgements[own].verdict == "strong"]
 
 
-def _revised(trials: Trials, useless: set[int], adapted: dict[int, Estimate], margin: float) -> Trials:
+def _revised(
+    trials: TrialResults, useless: set[int], adapted: dict[int, Estimate], margin: float
+) -> TrialResults:
     """With what other players have shown."""
     found = trials.judgements | {place: after_exploring(place, trials) for place in useless}
     found |= {place: after_adapting(found[place], loss, margin) for place, loss in adapted.items()}
     return replace(trials, judgements=found)
 
 
-def _flagged(trials: Trials, judge: Judge) -> list[int]:
+def _flagged(trials: TrialResults, judge: Judge) -> list[int]:
     return [place for place in worst_first(trials, judge) if trials.judgements[place].verdict in FLAGS]
 
 
@@ -204,7 +206,11 @@ def _further_fields(
 
 
 def _add_replays(
-    more: MoreFields, trials: Trials, judge: Judge, keep_replay: Callable[[Playthrough], str], step: Step
+    more: MoreFields,
+    trials: TrialResults,
+    judge: Judge,
+    keep_replay: Callable[[Playthrough], str],
+    step: Step,
 ) -> None:
     with suppress(OutOfTimeError), step.budget.enforced():
         for number, place in enumerate(_flagged(trials, judge)[:MOST_REPLAYS]):

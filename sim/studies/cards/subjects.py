@@ -57,12 +57,8 @@ class Subject:
         return self.targets[0].decisions
 
 
-def find_subjects(
-    cards: Sequence[Listed], events: np.ndarray, *temporary: bool | str | None
-) -> list[Subject]:
+def find_subjects(cards: Sequence[Listed], events: np.ndarray, decision: str | None) -> list[Subject]:
     """`decision` is the one that the designer wants the cards judged at."""
-    decision = temporary[-1]  # TEMPORARY
-    assert not isinstance(decision, bool)  # TEMPORARY
     ways = Ways(events[events["form"] == Form.CARD], decision)
     singles = [_subject_of(card, ways.way_of(card)) for card in cards]
     return [*_with_twins_joined(cards, singles, ways), *_groups(cards, singles), *_options(events, cards)]

@@ -11,7 +11,7 @@ from sim.studies.cards import choices
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.peers import companies_of, preferences
 from sim.studies.cards.subjects import SURVEYED, Subject, find_subjects
-from sim.studies.cards.tallies import Sheet, Tally, Targets
+from sim.studies.cards.tallies import BatchCases, Tally, Targets
 from sim.studies.cards.verdicts import Flaw, Judge
 from sim.studies.playing.batch import Batch, Played
 from sim.studies.playing.budget import OutOfTimeError
@@ -61,6 +61,6 @@ def survey(variant: Variant, cards: Sequence[Listed], decision: str | None, step
     subjects = find_subjects(cards, played.events, decision)
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:
-        choices.count_offers(Sheet(played, targets, tally))
+        choices.count_offers(BatchCases(played, targets, tally))
     preferred, usual_payoffs = preferences(subjects, played.events), played.payoffs.mean(axis=0)
     return Survey(subjects, tally, preferred, usual_payoffs, variant.scoring)

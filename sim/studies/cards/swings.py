@@ -6,12 +6,12 @@ from sim.engine.outcomes import side_scores, teams_of
 from sim.kernel.events import COUNTER_SCALE, Event, OwnEvent
 from sim.results.yardsticks import Yardstick
 from sim.studies.cards.events import of_kind
-from sim.studies.cards.tallies import Sheet
+from sim.studies.cards.tallies import BatchCases
 
 EVENTS = (Event.TURNED_UP, Event.TAKEN, Event.UNANSWERED, OwnEvent.COUNTER)
 
 
-def read_swings(sheet: Sheet) -> None:
+def read_swings(sheet: BatchCases) -> None:
     variant, played = sheet.variant, sheet.played
     turned_up, targets = sheet.targets.meant(of_kind(played.events, Event.TURNED_UP))
     _, firsts = np.unique(
@@ -25,7 +25,7 @@ def read_swings(sheet: Sheet) -> None:
         _read_scores(sheet, turned_up, targets)
 
 
-def _read_scores(sheet: Sheet, turned_up: np.ndarray, targets: np.ndarray) -> None:
+def _read_scores(sheet: BatchCases, turned_up: np.ndarray, targets: np.ndarray) -> None:
     variant, played = sheet.variant, sheet.played
     # The score is the first counter. A game that was cut short lacks its last rounds, and is left out.
     is_whole = ~np.isin(played.events["game"], of_kind(played.events, OwnEvent.CUT_SHORT)["game"])

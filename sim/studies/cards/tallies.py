@@ -112,7 +112,7 @@ class Targets:
         return events[targets != NO_TARGET], targets[targets != NO_TARGET]
 
 
-class Sheet:
+class BatchCases:
     """Adds one batch's cases to a tally. A case is a game, a target, and two numbers of a ratio."""
 
     def __init__(self, played: Played, targets: Targets, tally: Tally) -> None:

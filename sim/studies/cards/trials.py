@@ -12,7 +12,7 @@ from sim.engine.variant import Variant
 from sim.model.game import STALLED
 from sim.studies.cards import choices, dealing, swings
 from sim.studies.cards.survey import Survey
-from sim.studies.cards.tallies import Sheet, Tally, Targets
+from sim.studies.cards.tallies import BatchCases, Tally, Targets
 from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
 from sim.studies.cards.ways import Method
 from sim.studies.playing.batch import Batch
@@ -36,7 +36,7 @@ _EVENTS: dict[Method, Sequence[int]] = {
 
 
 @dataclass(frozen=True)
-class Trials:
+class TrialResults:
     variant: Variant
     # Of the deals on which they were played.
     seed: int
@@ -62,8 +62,8 @@ def run_trials(
     taken_as: Sequence[Figures] | None = None,
     looks: Sequence[float] = EARLY_LOOKS,
     alpha: float | None = None,
-    earlier: Trials | None = None,
-) -> Trials:
+    earlier: TrialResults | None = None,
+) -> TrialResults:
     """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there.
 
     Trials that go on from `earlier` ones take the further deals of their seed. They spend all of a budget of
@@ -81,7 +81,7 @@ def run_trials(
         if any(subjects[p].method == method for p in needed)
     }
 
-    def look() -> Trials:
+    def look() -> TrialResults:
         figures = figures_of(tally, subjects, span := variant.scoring.unit.span, rate)
         judged, own_judge = figures, judge
         if taken_as:
@@ -92,16 +92,16 @@ def run_trials(
         if are_too_many(stalls := tally.stalls):
             judged, own_judge = [own.despite(stalls, span) for own in judged], replace(judge, flaw="stalls")
         judgements = {place: own_judge.judgement(place, judged, tally.games) for place in asked}
-        return Trials(variant, step.seed, tally, figures, judgements, rate)
+        return TrialResults(variant, step.seed, tally, figures, judgements, rate)
 
-    def to_try(trials: Trials) -> set[int]:
+    def to_try(trials: TrialResults) -> set[int]:
         return _still_wanted(trials, judge) or (needed if earlier and budget.counts_games else set())
 
     def work(batch: Batch) -> Tally:
         played = batch.play(variant, [kind for method in targets for kind in _EVENTS[method]])
         games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
         own = Tally(len(subjects), games=games, stalled=stalled)
-        sheets = {method: Sheet(played, targets[method], own) for method in targets}
+        sheets = {method: BatchCases(played, targets[method], own) for method in targets}
         if "choice" in sheets:
             choices.try_choices(batch, sheets["choice"], chances, most_a_batch - games)
         if "deal" in sheets:
@@ -126,7 +126,7 @@ def run_trials(
     return look()
 
 
-def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
+def _still_wanted(trials: TrialResults, judge: Judge) -> set[int]:
     """The subjects that more games should be spent on."""
 
     def width(place: int) -> float:
@@ -152,7 +152,7 @@ def _still_wanted(trials: Trials, judge: Judge) -> set[int]:
     return wanted
 
 
-def _telling_peers(place: int, trials: Trials, judge: Judge) -> Iterator[int]:
+def _telling_peers(place: int, trials: TrialResults, judge: Judge) -> Iterator[int]:
     """The peers that are near the median, unless that is too low to make the card strong or weak."""
     worth, typical = trials.figures[place].worth, trials.judgements[place].typical
     if not (worth and typical) or (typical.high < 0 and beyond(worth, typical).low > -judge.margin):

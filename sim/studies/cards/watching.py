@@ -11,11 +11,11 @@ from sim.model.texts import text_of
 from sim.results.playthrough import Playthrough
 from sim.studies.cards.orders import under
 from sim.studies.cards.subjects import Subject
-from sim.studies.cards.trials import Trials
+from sim.studies.cards.trials import TrialResults
 from sim.studies.replay import play_through
 
 
-def game_with(subject: Subject, place: int, trials: Trials, mode: Mode) -> Playthrough | None:
+def game_with(subject: Subject, place: int, trials: TrialResults, mode: Mode) -> Playthrough | None:
     """The one in which a strong card did best, or another did worst. So it is vivid, and not typical."""
     is_strong, variant = trials.judgements[place].verdict == "strong", trials.variant
     if not (example := (trials.tally.best if is_strong else trials.tally.worst).get(place)):

@@ -60,7 +60,7 @@ class Course:
 
 
 @dataclass
-class Outcome:
+class Trained:
     # The best player so far, and how many games it had played.
     file: UserFile
     kept_games: int = 0
@@ -81,7 +81,7 @@ def prepare_learning(variant: Variant, mode: Mode) -> None:
 
 def teach(
     course: Course, budget: Budget, compute: Compute, keep: Callable[[UserFile], None] = lambda file: None
-) -> Outcome:
+) -> Trained:
     """Train for the budget's seconds or games. `keep` is given each player that becomes the best so far.
 
     The lanes share their weights in memory, so a training is never split between a cluster's workers.
@@ -91,7 +91,7 @@ def teach(
     lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
     with budget.paused():
         learner = Learner(tables, course.start, seed_for(course.seed, "training"), lanes, compute.mode)
-        outcome = Outcome(_snapshot(course, learner))
+        outcome = Trained(_snapshot(course, learner))
     step.compile([playing_all_seats(course.variants[0], outcome.file), course.variants[0]])
     compute.progress.begin(f"Training {course.name}", _TICKS)
     began, pace = time.perf_counter(), _Pace(lanes)
@@ -167,7 +167,7 @@ def _snapshot(course: Course, learner: Learner) -> UserFile:
 
 
 def _check(
-    course: Course, learner: Learner, outcome: Outcome, training: Step, name: str, is_on_curve: bool
+    course: Course, learner: Learner, outcome: Trained, training: Step, name: str, is_on_curve: bool
 ) -> None:
     """The latest player has learned from the most games, so it is kept unless it is shown to be worse."""
     usual, latest, budget = course.variants[0], _snapshot(course, learner), training.budget

@@ -15,7 +15,7 @@ from sim.runs.timing import seconds_a_game
 from sim.runs.writing import write_whole
 from sim.studies.playing.budget import Budget, OutOfTimeError, too_slow_for
 from sim.studies.playing.step import Step, seed_for
-from sim.studies.training.course import Course, Outcome, playing_all_seats, teach
+from sim.studies.training.course import Course, Trained, playing_all_seats, teach
 from sim.studies.training.habits import Habits, compare_habits
 from sim.studies.training.matches import Match, play_matches
 
@@ -26,7 +26,7 @@ MATCH_SHARE, SHORTEST_MATCH = 0.03, 0.5
 
 
 @dataclass(frozen=True)
-class Meeting:
+class MeetingResult:
     """The learned player's result among copies of an agent. Where all play together, that agent's own."""
 
     agent: str
@@ -36,9 +36,9 @@ class Meeting:
 @dataclass(frozen=True)
 class TrainingStudy:
     course: Course
-    outcome: Outcome
+    outcome: Trained
     path: Path
-    meetings: list[Meeting]
+    meetings: list[MeetingResult]
     # On one core, among its own copies.
     games_a_second: float
     # For a best response: how it differs from the player that it was trained against.
@@ -54,11 +54,11 @@ def study_training(
         write_whole(path, file.content)
         kept.append(file)
 
-    def meet(name: str, lone: Variant, rival: Variant) -> Meeting:
+    def meet(name: str, lone: Variant, rival: Variant) -> MeetingResult:
         compute.progress.begin(f"Measuring it against {name}")
         # These matches are on top of the training's budget, and are always played.
         seconds = Budget(math.inf).on_top(max(SHORTEST_MATCH, MATCH_SHARE * outcome.seconds))
-        return Meeting(name, *play_matches([(lone, rival)], Step(seed, seconds, compute), MOST_DEALS))
+        return MeetingResult(name, *play_matches([(lone, rival)], Step(seed, seconds, compute), MOST_DEALS))
 
     with budget.paused():
         compute.prepare(course.variants)

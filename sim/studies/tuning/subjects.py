@@ -27,7 +27,7 @@ from sim.runs.stored import StoredRun
 from sim.studies.tournament import Contestant, schedule
 from sim.studies.tuning.search import Candidate, Search
 from sim.studies.tuning.space import Space, read_space
-from sim.studies.tuning.trials import Trials
+from sim.studies.tuning.trials import ResumableSearch
 
 FINALISTS = 5
 # What crossing one whole range is worth, as a part of the game's own margin. For wins that is one point.
@@ -50,7 +50,7 @@ def option_space(setting: Setting, vary: Mapping[str, Any]) -> Space:
     return read_space(vary, [*player.agent.options, NOISE], start, "option")
 
 
-def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredRun:
+def tune_rules(space: Space, limits: Sequence[Limit], trials: ResumableSearch) -> StoredRun:
     setting, aims = trials.setting, replace(trials.study.aims, limits=tuple(limits))
     scoring = setting.variant().scoring
     goal = usual_goal([scoring], aims)
@@ -103,7 +103,7 @@ def tune_rules(space: Space, limits: Sequence[Limit], trials: Trials) -> StoredR
     return trials.confirm(variants, Purpose(tuning=tuning))
 
 
-def tune_agent(space: Space, against: Name, trials: Trials) -> StoredRun:
+def tune_agent(space: Space, against: Name, trials: ResumableSearch) -> StoredRun:
     setting = trials.setting
     opponent = Contestant("opponent", setting.changed({"agents": [against]}).variant())
 
@@ -133,7 +133,7 @@ def _best_few(found: Search) -> list[Candidate]:
     return [candidate for candidate in found.candidates if candidate.changes][:FINALISTS]
 
 
-def _record(found: Search, trials: Trials) -> Tuning:
+def _record(found: Search, trials: ResumableSearch) -> Tuning:
     return Tuning(seed=trials.study.seed, tried=len(found.candidates), is_exhaustive=found.is_exhaustive)
 
 

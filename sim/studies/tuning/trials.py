@@ -13,8 +13,8 @@ from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
 from sim.model.parameters import Values
 from sim.runs.compute import Compute
-from sim.runs.copies import Copies
 from sim.runs.folders import claim_folder, sole_writer
+from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import MANIFEST, STUDY
 from sim.runs.part_files import GAMES
 from sim.runs.runner import start_run
@@ -32,7 +32,7 @@ KEEPING_SECONDS = 1.0
 
 
 @dataclass
-class Trials:
+class ResumableSearch:
     setting: Setting
     study: StudyFile
     plan: TuningPlan
@@ -40,7 +40,7 @@ class Trials:
     # Holds the folder's lock, from when there is a folder until the search has been confirmed.
     stack: ExitStack
     out: str | Path | None = None
-    copies: Copies = field(default_factory=Copies)
+    kept: KeptFiles = field(default_factory=KeptFiles)
     _folder: Path | None = None
     _kept_at: float = -math.inf
 
@@ -96,5 +96,5 @@ class Trials:
             return self._folder
         folder = claim_folder(self.out, self.setting.game.name, GAMES)
         self.take_folder(folder)
-        self.copies.write(folder)
+        self.kept.write(folder)
         return folder

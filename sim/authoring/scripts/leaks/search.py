@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sim.authoring.scripts.leaks.comparing import leak_between
 from sim.authoring.scripts.leaks.survey import SEED, Move, Route, survey
-from sim.authoring.scripts.leaks.twins import Pair
+from sim.authoring.scripts.leaks.twins import GameAndTwin
 from sim.engine.engine import Mode, compiles, engine_for
 from sim.engine.linker import digest
 from sim.engine.user_code import is_shipped
@@ -94,7 +94,7 @@ def compare_twins(variant: Variant, moves: Sequence[Move], decisions: int) -> in
     script = variant.game
     assert isinstance(script, Script)
     chance, compared = random.Random(SEED), 0
-    pairs = [Pair(variant, seat, chance) for seat in range(variant.players)]
+    pairs = [GameAndTwin(variant, seat, chance) for seat in range(variant.players)]
     for move, seat, effort in _tries(moves, variant.players):
         if sum(pair.steps for pair in pairs) >= effort * decisions:
             if effort == 1:

@@ -30,7 +30,7 @@ _STEPS_AN_EVENT = 0.1
 
 
 @dataclass(frozen=True)
-class Answer:
+class GivenAnswer:
     seat: int
     decision: str
     action: int
@@ -52,7 +52,7 @@ class Twin(NarratedGame):
         self.told: list[Happening] = []
         # The others' choices that had one option, which nobody was asked for.
         self.forced: list[str] = []
-        self.answers: list[Answer] = []
+        self.answers: list[GivenAnswer] = []
         self.choice_lines: list[SourceLine] = []
         # For each event: its kind, the luck to come after it, and the cards that the viewer then knows.
         self.events: list[tuple[int, bytes, np.ndarray]] = []
@@ -118,7 +118,7 @@ class Twin(NarratedGame):
 
     def _answer(self, action: int) -> None:
         scene = replace(self.scene, viewer=None)
-        self.answers.append(Answer(scene.state.seat, scene.decision, action, scene.option(action)))
+        self.answers.append(GivenAnswer(scene.state.seat, scene.decision, action, scene.option(action)))
         self.simulator.advance(action)
 
 
@@ -129,7 +129,7 @@ def _line_in_script() -> SourceLine:
     return next(line for line in lines if is_users(line.file) or line.file.startswith("<"))
 
 
-class Pair:
+class GameAndTwin:
     """A real game and its twin, for one seat."""
 
     def __init__(self, variant: Variant, seat: int, chance: random.Random) -> None:
@@ -225,7 +225,7 @@ def _roles(game: Twin) -> Any:
     return game.scene.context.declared.seating.roles and game.simulator.state.role.tolist()
 
 
-def _like(answers: list[Answer], first_by: random.Random | None = None) -> Callable[[Twin], int]:
+def _like(answers: list[GivenAnswer], first_by: random.Random | None = None) -> Callable[[Twin], int]:
     """Answers as the real game did, and declines what that was not asked. `first_by` varies the first."""
     left = list(answers)
 

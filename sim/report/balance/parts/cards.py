@@ -5,8 +5,7 @@ from dataclasses import replace
 from sim.report import figures, words
 from sim.report.balance.part import Part
 from sim.report.cards import page, sentences
-from sim.report.cards.data import cards_data
-from sim.report.cards.statements import card_statement
+from sim.report.cards.statements import card_statement, cards_data
 from sim.report.page import Block, Figure
 from sim.report.statement import Statement
 from sim.studies.balance.questions import cards

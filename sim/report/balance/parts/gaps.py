@@ -11,9 +11,9 @@ from sim.report.page import Block, Grid
 from sim.report.statement import Statement
 from sim.report.terms import gap_term, result_term
 from sim.report.verdicts import gap_statement, has_small_edge, outlying_roles
-from sim.studies.balance.gaps import GapAnswer, GapFinding
 from sim.studies.balance.question import Question
-from sim.studies.balance.questions import roles, seats, teams
+from sim.studies.balance.questions import gaps
+from sim.studies.balance.questions.gaps import GapAnswer, GapFinding
 from sim.studies.balance.scenarios import Scenario
 from sim.studies.balance.study import BalanceStudy
 
@@ -130,6 +130,6 @@ def _part(question: Question[GapAnswer], title: str) -> Part[GapAnswer]:
     return Part(question=question, title=title, state=state, blocks=blocks, finding_data=finding_data)
 
 
-SEATS = _part(seats.QUESTION, "Is a seat favoured?")
-TEAMS = _part(teams.QUESTION, "Is a team favoured?")
-ROLES = _part(roles.QUESTION, "Is a role too strong, or too weak?")
+SEATS = _part(gaps.SEATS, "Is a seat favoured?")
+TEAMS = _part(gaps.TEAMS, "Is a team favoured?")
+ROLES = _part(gaps.ROLES, "Is a role too strong, or too weak?")

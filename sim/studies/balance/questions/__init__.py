@@ -1,4 +1,4 @@
-"""The questions of a balance study, in the order in which they are asked. Each has a module of its own."""
+"""The questions of a balance study, in the order in which they are asked."""
 
 from typing import Any
 
@@ -10,38 +10,33 @@ from sim.studies.balance.questions import (
     difficulty,
     endings,
     exploit,
+    gaps,
     leader,
     players,
-    roles,
     scenarios,
-    seats,
     set_up,
     skill,
     stalls,
     strategy,
-    teams,
     ties,
 )
 
-QUESTIONS: tuple[Question[Any], ...] = tuple(
-    module.QUESTION
-    for module in (
-        players,
-        scenarios,
-        difficulty,
-        teams,
-        seats,
-        roles,
-        skill,
-        set_up,
-        strategy,
-        exploit,
-        cards,
-        leader,
-        endings,
-        stalls,
-        ties,
-        components,
-        change,
-    )
+QUESTIONS: tuple[Question[Any], ...] = (
+    players.QUESTION,
+    scenarios.QUESTION,
+    difficulty.QUESTION,
+    gaps.TEAMS,
+    gaps.SEATS,
+    gaps.ROLES,
+    skill.QUESTION,
+    set_up.QUESTION,
+    strategy.QUESTION,
+    exploit.QUESTION,
+    cards.QUESTION,
+    leader.QUESTION,
+    endings.QUESTION,
+    stalls.QUESTION,
+    ties.QUESTION,
+    components.QUESTION,
+    change.QUESTION,
 )

@@ -22,7 +22,7 @@ from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.nudges import nudges
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import difficulty, roles, scenarios, seats, teams
+from sim.studies.balance.questions import difficulty, gaps, scenarios
 from sim.studies.balance.questions.stalls import StallShare
 from sim.studies.balance.questions.ties import TieShare
 from sim.studies.balance.retraining import under_rules_of, with_retrained_players
@@ -249,7 +249,10 @@ def _side_effects(after: VariantSummary, changes: Values) -> dict[str, Claim[Mea
 
 def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
     """The first about the usual scenario, unless another is clearly a problem."""
-    found = [answers.get(difficulty.QUESTION), *(answers.get(own.QUESTION) for own in (teams, seats, roles))]
+    found = [
+        answers.get(difficulty.QUESTION),
+        *(answers.get(own) for own in (gaps.TEAMS, gaps.SEATS, gaps.ROLES)),
+    ]
     findings: list[ScenarioFinding] = [finding for answer in found if answer for finding in answer.findings]
     if problems := [finding for finding in findings if finding.verdict == "unfair"]:
         return min(problems, key=lambda finding: finding.severity)

@@ -15,7 +15,7 @@ from sim.runs.manifest import FileRecord
 from sim.runs.writing import write_whole
 
 
-class Copies:
+class KeptFiles:
     """Collects the user's files by their paths in the run folder."""
 
     def __init__(self) -> None:

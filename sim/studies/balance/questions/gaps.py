@@ -1,6 +1,6 @@
-"""What the questions about seats, teams and roles share: the gap between the best and the worst of them."""
+"""Is a seat, a team or a role favoured? Each question measures the gap between the best and the worst."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -11,6 +11,9 @@ from sim.results.variant_summary import ending_share, gap_among, gap_kinds, unde
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer
+from sim.studies.balance.lab import Lab
+from sim.studies.balance.question import Question
+from sim.studies.balance.questions.scenarios import QUESTION as SCENARIOS
 from sim.studies.balance.scenarios import Scenario, ScenarioFinding
 
 
@@ -118,3 +121,31 @@ def find_gaps(kind: type[F], all_scenarios: Sequence[Scenario], margin: float) -
             )
         )
     return GapAnswer(findings, scenarios)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatFinding(GapFinding):
+    question = "seats"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TeamFinding(GapFinding):
+    question = "teams"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoleFinding(GapFinding):
+    question = "roles"
+
+
+def _question(kind: type[GapFinding], suits: Callable[[Lab], bool]) -> Question[GapAnswer]:
+    return Question(
+        kind.question,
+        lambda lab, answers: find_gaps(kind, answers[SCENARIOS].scenarios, lab.margin),
+        suits=suits,
+    )
+
+
+SEATS = _question(SeatFinding, lambda lab: not lab.base.game.cooperative and lab.base.game.players.high > 1)
+TEAMS = _question(TeamFinding, lambda lab: bool(lab.base.game.teams))
+ROLES = _question(RoleFinding, lambda lab: lab.base.scoring.rotates_roles and not lab.has_undeclared_teams)
