@@ -114,7 +114,7 @@ def resume_run(
             if part.name not in whole_names:
                 part.sha256 = part.events_sha256 = None
         (folder / GAMES).mkdir(exist_ok=True)
-        for draft in [*folder.glob(".run.json.*.tmp"), *folder.glob(".part-*.tmp")]:
+        for draft in [*folder.glob(".run.json.*.tmp"), *folder.rglob(".part-*.tmp")]:
             draft.unlink()
         clear_inboxes(folder)
         return playing.into_folder(folder, rule)

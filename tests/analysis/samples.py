@@ -32,6 +32,7 @@ def block_of(wins, lengths=9, scoring=None, label="", **by_seat):
     games, players = wins.shape
     record = VariantRecord.model_construct(
         **{"name": "made up", "players": players, "rules": {"label": label}, "changed": [], "skills": []},
+        team_agents=[],
         **{"agents": [AGENT] * players, "replica": 0, "max_length": 100, "scoring": scoring or Scoring()},
     )
     columns = {

@@ -231,7 +231,7 @@ def test_play_shows_only_what_the_seat_sees(tmp_path):
 
 def test_two_people_at_one_terminal_are_each_shown_only_their_own_hand(tmp_path):
     game = write_script(tmp_path, DEALT + 'for own in game.players:\n    own.choose("keep", own.hand)')
-    waiting, first, passing, second = played(f"{game} --seed 1 --seat 1,2", "", "1", "")[:4]
+    waiting, first, passing, second = played(f"{game} --seed 1 --seat 1,2", "", "1", "", "q")[:4]
     assert "Pass the terminal to seat 1" in waiting and "hand" not in waiting
     assert passing.startswith("\n" * 50 + "Pass the terminal to seat 2") and "hand" not in passing
     for screen, own in ((first, 1), (second, 2)):

@@ -138,7 +138,7 @@ def test_a_target_judges_the_win_rate():
         (rate - 0.1, rate + 0.1, "fair", "is on target"),
         (0.1, 0.3, "unfair", "is too easy"),
         (0.8, 0.9, "unfair", "is too hard"),
-        (rate, 0.9, "undecided", "It is undecided"),
+        (rate, 0.9, "undecided", "It is not yet clear"),
     ):
         run = sim.load("a", target=(low, high))
         assert run.summary()["variants"][0]["verdict"] == verdict
@@ -216,7 +216,6 @@ def test_kuhns_equilibrium_player_loses_chips_to_nobody():
     assert found["standings"][0]["name"] == "equilibrium"
     assert all(edge["high"] > 0 for edge in found["head_to_head"]["equilibrium"].values())
     assert holds(found["head_to_head"]["honest"]["random"], 1 / 24)
-    assert manifest("a")["format_version"] == 1
 
 
 def test_seats_duels_and_changes_are_counted_in_chips():

@@ -24,12 +24,14 @@ ALLOWED = {
         "studies/balance/lab.py",
         "studies/balance/meetings.py",
         "studies/balance/questions/exploit.py",
+        "studies/cards/players.py",
         "studies/cards/swings.py",
+        "studies/table.py",
         "studies/training/course.py",
         "studies/training/study.py",
     },
-    # Only a game that is played to win has a winner to predict.
-    "result_measure": {"studies/balance/questions/set_up.py", "studies/cards/survey.py"},
+    # Only a game that is played to win has a winner to predict or to announce.
+    "result_measure": {"studies/balance/questions/set_up.py", "studies/cards/survey.py", "studies/table.py"},
     # A share is written in per cent, and a score in its unit.
     "is_share": {
         *(f"report/{name}.py" for name in ("terms", "verdicts", "words")),

@@ -65,14 +65,14 @@ def test_a_rule_that_does_nothing_is_not_advised_for_the_luck_of_a_retraining(as
     )
     rules = {"head_start": [0, 3], "insight": 20, "faces": 2}
     sim.train(game, rules=rules, games=20_000, seed=1, out="good.npz")
-    adapt = change.adapt
+    retrain = change.with_retrained_players
 
-    def unlucky(lab, variants, portion):
-        (base, changed), left = adapt(lab, variants, portion)
+    def unlucky(lab, variants):
+        base, changed = retrain(lab, variants)
         blundering = replace(changed.line_up[0], options=changed.line_up[0].options | {"noise": 1.0})
-        return [base, changed.played_by(blundering)], left
+        return [base, changed.played_by(blundering)]
 
-    monkeypatch.setattr(change, "adapt", unlucky)
+    monkeypatch.setattr(change, "with_retrained_players", unlucky)
     data = sim.balance(game, agents="good.npz", rules=rules, games=400, seed=1).summary()
     assert data["changes"][1]["versus_baseline"]["gap"]["high"] < 0
     assert finding_on("change", data)["sentence"].startswith("No cure was found")
