@@ -141,9 +141,9 @@ def test_a_balance_study_is_resumed(unplayed):
 
 
 def keys_by_question(study):
-    """Without those that come and go with a verdict."""
-    keys = {(finding["question"], key) for finding in study["findings"] for key in finding}
-    return {(question, key) for question, key in keys if key not in ("to_settle", "ledger")}
+    """Without those that come and go with the games. Too few of them give the set-up no estimate."""
+    findings = [finding for finding in study["findings"] if finding["question"] != "set_up"]
+    return {(own["question"], key) for own in findings for key in own if key not in ("to_settle", "ledger")}
 
 
 @pytest.mark.parametrize(("has_card_checksums", "games"), [(True, 100), (False, 10)])
