@@ -205,7 +205,9 @@ class Scene:
         seen: dict[str, Any] = {str(zone): self.names_in(number) for number, zone in self.zones()}
         for owner in (None, *range(self.rules.players)):
             whose = "" if owner is None else f"seat {owner + 1}’s "
-            seen |= {whose + item.name: values for item, values in self.counts(owner)}
+            seen |= {
+                whose + item.name: values and _in_words(tuple(values)) for item, values in self.counts(owner)
+            }
         if self.viewer == self.state.seat and not self.state.ending:
             seen["the decision"] = [self.decision, *self.options()]
         return seen

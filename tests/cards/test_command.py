@@ -53,7 +53,7 @@ def test_counted_games_repeat_on_any_threads_and_after_an_interrupt(no_charts):
     first = answer(STUDY, "--out", "first", "--threads", 1)
     assert answer(first["command"].removeprefix("evenhand "), "--threads", 3)["cards"] == first["cards"]
     Path("first/cards.json").write_text("{")
-    assert "is damaged or was edited" in refusal("report first")
+    assert "cards.json is damaged" in refusal("report first")
     Path("first/cards.json").unlink()
     assert answer("resume first")["cards"] == first["cards"]
 

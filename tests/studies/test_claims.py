@@ -138,7 +138,8 @@ def test_a_reading_that_changes_no_game_does_not_count(tmp_path):
 
 @pytest.mark.extended
 def test_a_predictor_that_fell_back_gives_a_ceiling_and_no_interval_around_zero(tmp_path):
-    found = study(tmp_path, {"head_start": [0, 6]}, games=1_000)
+    # The head start is so long that no deal's replicas speak for seat 1.
+    found = study(tmp_path, {"head_start": [0, 10]}, games=1_000)
     finding = about(found, "set_up")
     assert finding.claim.measure.prediction.fell_back
     assert "told too little" in statement_of(finding, found).long
