@@ -1,6 +1,6 @@
-"""Brings the JSON that earlier releases stored up to today's form. Nothing else knows an older form.
+"""Brings what earlier releases stored up to today's form. Nothing else knows an older form.
 
-Each function takes what a file holds, after its checksum has been verified, and changes it in memory only.
+Each step takes what a file holds, after its checksum has been verified, and changes it in memory only.
 Keys have been added within a format, so a step looks for what is missing, and leaves today's files as they
 are. The values are spelt out, since they say what an old file meant, whatever today's defaults become.
 
@@ -8,6 +8,7 @@ A key that a new record may leave empty too, such as a card's `value_for_price`,
 that cards.json has gained. A learned player's step is in sim/loading/player_files.py, below this layer.
 """
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,20 @@ def upgrade(data: Json, path: Path) -> None:
     """`data` is what the file at `path` holds."""
     if step := _STEPS.get(path.name):
         step(data, path.parent)
+
+
+def stored_run_name(runs: Path, name: str) -> str:
+    """The folder in `runs` that holds a balance study's run of this name, or that will.
+
+    Earlier releases numbered the ledger's runs across its questions, so that their ledger-3-skill may be
+    today's ledger-skill-1.
+    """
+    if not (retest := re.fullmatch(r"ledger-(.+)-(\d+)(-follow-up|)", name)):
+        return name
+    question, place, ending = retest[1], int(retest[2]), retest[3]
+    earlier = (re.fullmatch(rf"ledger-(\d+)-{question}", path.name) for path in runs.glob("ledger-*"))
+    numbers = sorted(int(found[1]) for found in earlier if found)
+    return f"ledger-{numbers[place - 1]}-{question}{ending}" if place <= len(numbers) else name
 
 
 def _upgrade_run(run: Json, folder: Path) -> None:

@@ -136,7 +136,9 @@ def test_a_balance_study_is_resumed(unplayed):
     assert keys_by_question(today) >= keys_by_question(stored)
     assert_holds_all(today["tables"], stored["tables"])
     if not unplayed:
-        assert today["runs"] == stored["runs"]
+        # Nothing is played again. The set-up has no estimate now, and so no retest.
+        assert {folder.name for folder in Path("balance/runs").iterdir()} == kept.keys()
+        assert today["runs"] | {"ledger-2-set-up": 10_000} == stored["runs"]
         assert_holds_all(today["changes"], stored["changes"])
 
 

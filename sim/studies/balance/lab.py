@@ -17,6 +17,7 @@ from sim.inputs.files import UserFile
 from sim.loading.player_files import PlayerFile
 from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
+from sim.runs.upgrades import stored_run_name
 from sim.studies.balance.line_ups import LineUps
 from sim.studies.playing.budget import FEWEST_GAMES, OutOfTimeError
 from sim.studies.playing.resuming import begun_run
@@ -93,6 +94,9 @@ class Lab:
     def is_a_race_to_win(self) -> bool:
         return self.base.scoring.minds_ties and not self.has_undeclared_teams
 
+    def run_folder(self, name: str) -> Path:
+        return self.folder / RUNS / stored_run_name(self.folder / RUNS, name)
+
     def aims_for(self, variants: Sequence[Variant]) -> Aims:
         together = [Yardstick.of(variant) for variant in variants if not variant.scoring.has_rivals]
         return Aims(self.margin, (self.target or together[0].assumed_target) if together else None)
@@ -137,7 +141,7 @@ class Lab:
 
         Each run has its own seed, so that a case picked as the worst is retested on fresh deals.
         """
-        begun = begun_run(self.folder / RUNS / name)
+        begun = begun_run(self.run_folder(name))
         if begun and [own.name for own in begun.variants] != [own.name for own in variants]:
             # A second look has changed who is to meet.
             name += "-again"
@@ -149,14 +153,14 @@ class Lab:
             experiment = Experiment(
                 self.setting, tuple(variants), games, step.seed, purpose, events=None if keeps_events else 0
             )
-            self.runs[name] = step.run(experiment, self.folder / RUNS / name)
+            self.runs[name] = step.run(experiment, self.run_folder(name))
             self.experiments[name] = experiment
         return self.runs[name]
 
     def extend(self, name: str, games: int, share: float) -> None:
         """Play a run on, towards so many games a variant."""
         step = self.in_hand.step(name, share).showing(f"Taking a second look at {_topic_of(name)}")
-        self.runs[name] = step.extend(replace(self.experiments[name], games=games), self.folder / RUNS / name)
+        self.runs[name] = step.extend(replace(self.experiments[name], games=games), self.run_folder(name))
 
     def seconds_a_game(self, variants: Sequence[Variant]) -> float:
         """For one more game of each, with all workers at it."""

@@ -15,7 +15,7 @@ from sim.results import queries
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, Standing
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.lab import RUNS, Lab
+from sim.studies.balance.lab import Lab
 from sim.studies.balance.readings import Reading
 from sim.studies.balance.retraining import with_retrained_players
 from sim.studies.playing.budget import OutOfTimeError
@@ -54,7 +54,7 @@ def _retest(
     lab: Lab, name: str, claims: list[Claim[Measure]], by_reading: ByReading, readings: list[Reading]
 ) -> None:
     """The claims share their games."""
-    if lab.study.budget.is_overdue and not (lab.folder / RUNS / name).exists():
+    if lab.study.budget.is_overdue and not lab.run_folder(name).exists():
         raise OutOfTimeError
     kept = FOLLOW_UP_SHARE if any(claim.probe.has_follow_up for claim in claims) else 0.0
     run, groups = _play(lab, name, by_reading, 1 - kept)

@@ -197,8 +197,8 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
     with lab.working_on("ledger", shares["ledger"]):
         fill_ledgers(lab, findings, readings)
     runs = {
-        name: RunSize(len(run.counts), run.counts[0], sum(run.counts), run.manifest.seed)
-        for name, run in lab.runs.items()
+        run.folder.name: RunSize(len(run.counts), run.counts[0], sum(run.counts), run.manifest.seed)
+        for run in lab.runs.values()
     }
     played = answers.get(scenarios.QUESTION)
     return BalanceStudy(

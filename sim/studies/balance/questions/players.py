@@ -10,7 +10,7 @@ from sim.inputs.syntax import Spec
 from sim.loading.player_files import read_player
 from sim.results.standings import Standings
 from sim.studies.balance.findings import Answer, Finding, describe_players
-from sim.studies.balance.lab import RUNS, Lab
+from sim.studies.balance.lab import Lab
 from sim.studies.balance.line_ups import Entrant, entrant_for
 from sim.studies.balance.meetings import (
     MeetingMeasure,
@@ -118,7 +118,7 @@ def _challenge(lab: Lab, best: Entrant) -> MeetingMeasure | None:
 
 def _affords(lab: Lab, search: Entrant, counts: int) -> bool:
     """A resumed study keeps the subject that it had, whatever the clock says now."""
-    if begun := begun_run(lab.folder / RUNS / "seats-usual"):
+    if begun := begun_run(lab.run_folder("seats-usual")):
         return begun.variants[0].agents[0].label == search.label
     if lab.games:
         return lab.games <= FEWEST_SEARCHED
