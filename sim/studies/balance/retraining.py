@@ -12,15 +12,12 @@ from sim.loading.adaptation import rules_as_text
 from sim.loading.networks import learned_tables
 from sim.loading.player_files import read_player
 from sim.studies.balance.lab import RETRAINING, Lab
-from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import seed_for
-from sim.studies.training.coaching import FEWEST_TRAINING_GAMES, PLAYERS, train_and_keep
+from sim.studies.training.coaching import PLAYERS, size_to_fit, train_and_keep
 from sim.studies.training.course import Course
 
 # Their folder, in that of the players.
 ADAPTED = "adapted"
-# Roughly how many times as long a game takes when it is learned from.
-LEARNING_COST = 2.5
 # The share of a run's time that goes to retraining its learned players.
 RETRAINING_SHARE = 0.5
 
@@ -53,18 +50,18 @@ def with_retrained_players(lab: Lab, variants: Sequence[Variant], share: float =
 def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], share: float) -> None:
     """All have the same seed and as many games, so a rule that changes nothing leaves the same player."""
     step, seed = lab.in_hand.step("retraining", share), seed_for(lab.study.seed, "retraining")
-    folder, variants = lab.folder / PLAYERS / ADAPTED, [variant for _, variant in wanted.values()]
+    folder = lab.folder / PLAYERS / ADAPTED
     courses = {
         folder / f"{crc32(repr(key).encode()):08x}" / file.name: Course(
             [variant], file.name, seed, start=read_player(file)
         )
         for key, (file, variant) in wanted.items()
     }
-    if not (games := lab.training_games(RETRAINING)) and not all(path.exists() for path in courses):
-        if not step.affords(variants, FEWEST_TRAINING_GAMES * LEARNING_COST):
-            raise OutOfTimeError
-        games = max(int(step.games_left(variants) / LEARNING_COST), FEWEST_TRAINING_GAMES)
-    train_and_keep(step.showing("Retraining a player"), courses, games)
+    step, games = step.showing("Retraining a player"), lab.training_games(RETRAINING)
+    if not games and not all(path.exists() for path in courses):
+        games, batches = size_to_fit(step, list(courses.values()))
+        courses = {path: replace(course, fewest_batches=batches) for path, course in courses.items()}
+    train_and_keep(step, courses, games)
     for key, path in zip(wanted, courses, strict=True):
         lab.retrained[key] = replace(UserFile.read(path), is_given=True)
 

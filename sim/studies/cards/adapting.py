@@ -27,6 +27,8 @@ MOST_ADAPTED = 3
 TRAINING = 0.55
 # Nobody plans for the lack of a card that they seldom have, so rarer ones are not retried.
 OFTEN_HAD = 0.3
+# A loss from fewer deals is so vague that it would put even the strongest card in doubt.
+FEWEST_DEALS = 300
 # As a bit mask.
 _EVERY_SEAT = -1
 
@@ -52,7 +54,7 @@ def adapted_losses(
     """A free player gets the same further training, so that more practice does not hide the loss."""
     assert expert.file is not None
     field, start, span = expert.variant(), read_player(expert.file), expert.variant().scoring.unit.span
-    if not step.affords([field], (len(places) + 1) * FEWEST_TRAINING_GAMES):
+    if not step.affords([field], (len(places) + 1) * (FEWEST_TRAINING_GAMES + FEWEST_DEALS * field.players)):
         return {}
     restrictions: list[Callable[[Player], Player]] = [lambda player: player]
     for place in places:
@@ -79,13 +81,14 @@ def adapted_losses(
         return by_deal[0] - by_deal[1:]
 
     losses, alpha = np.zeros((len(places), 0)), ALPHA / len(places)
-    for found in step.step("meetings").play([table for own in tables for table in own], work):
+    line_ups = [table for own in tables for table in own]
+    for found in step.step("meetings").play(line_ups, work, fewest_deals=FEWEST_DEALS):
         losses = np.hstack([losses, *found])
         # This looks only at the spread, so stopping here favours no result.
         widest = bounded_mean(0, losses.var(axis=1).max(), losses.shape[1], span, alpha)
         if widest.half_width < NARROW_ENOUGH * judge.margin:
             break
-    if losses.shape[1] < 2:
+    if not losses.size:
         return {}
     # Each loss is counted per game in which the card is on offer, as the other figures are.
     return {

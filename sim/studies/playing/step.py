@@ -1,8 +1,8 @@
 """One step of a study: it has its own seed and its part of the budget, and plays the games that fit.
 
-Under a clock, games are played in rounds. The first is the smallest possible, and each is sized by what the
-last one cost, so nothing need be known of the players or the rules beforehand. `play` hands the games to the
-study as arrays. `run` makes a run of them, which is stored if it is given a folder.
+Under a clock, games are played in rounds. The first takes a moment, and each later one is sized by what the
+last one cost, so a wrong forecast costs little. `play` hands the games to the study as arrays. `run` makes a
+run of them, which is stored if it is given a folder.
 """
 
 import hashlib
@@ -46,6 +46,10 @@ MOST_DEALS_A_BATCH, MOST_EVENTS_A_BATCH = 50_000, 1_500_000
 AS_GOOD_AS_SPENT = 0.99
 # A round of a run costs files, so it must add this share to the games. Its first is so many seconds' worth.
 LEAST_GAIN, FIRST_ROUND_SECONDS = 0.1, 0.02
+# Reading a batch takes some hundredths of a second however small it is, so a short step cannot begin with
+# one deal. Its first batches are forecast to take the less of these, since their work may replay each game
+# many times.
+FIRST_BATCH_SECONDS, FIRST_BATCH_SHARE = 0.004, 0.03
 
 
 @dataclass(frozen=True)
@@ -150,6 +154,9 @@ class Step:
         if not self.affords(variants, min(batches * size, len(deals)) * games_a_deal):
             return
         self.compile(variants)
+        if not budget.counts_games:
+            seconds = min(FIRST_BATCH_SECONDS, FIRST_BATCH_SHARE * budget.left)
+            size = max(size, int(seconds / self.seconds_for(variants, batches * games_a_deal)))
         while size and deals:
             spent, own, deals = budget.spent, deals[: batches * size], deals[batches * size :]
             cut = [

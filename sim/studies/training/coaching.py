@@ -7,13 +7,19 @@ from pathlib import Path
 from sim.inputs.files import UserFile
 from sim.runs.compute import Compute
 from sim.runs.writing import write_whole
-from sim.studies.playing.budget import Budget
+from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
-from sim.studies.training.course import Course, prepare_learning, teach
+from sim.studies.training.course import FEWEST_BATCHES, Course, prepare_learning, teach
 
 # The folder in which a study keeps them.
 PLAYERS = "players"
 SHORTEST_TRAINING_SECONDS, FEWEST_TRAINING_GAMES = 0.3, 200
+# A game takes at least so many times as long when it is learned from.
+LEARNING_COST = 2.5
+# The trial training that finds the pace has the less of these.
+PILOT_SHARE, PILOT_SECONDS = 0.1, 1.0
+# Each batch costs a few thousandths of a second besides its games, so a short training has one in this time.
+BATCH_SECONDS = 0.01
 
 
 def train(step: Step, courses: Sequence[Course], games: int | None = None) -> list[UserFile]:
@@ -50,6 +56,23 @@ def train_and_keep(step: Step, courses: Mapping[Path, Course], games: int | None
     else:
         each = games or _counted_games(step.budget, len(courses)) or 0
         step.budget.charge_for_stored(each * len(courses))
+
+
+def size_to_fit(step: Step, courses: Sequence[Course]) -> tuple[int, int]:
+    """The games and the batches for each course, where all must have the same and there is a clock.
+
+    What learning costs depends on the game, so the first course is tried for a moment.
+    """
+    if not step.affords([course.variants[0] for course in courses], FEWEST_TRAINING_GAMES * LEARNING_COST):
+        raise OutOfTimeError
+    pilot = step.step_with("pilot", step.budget.part(min(PILOT_SHARE * step.budget.left, PILOT_SECONDS)))
+    train(pilot, courses[:1])
+    at_once = trainings_at_once(step.compute, len(courses))
+    cores = step.compute.here.worker_count if at_once > 1 else 1
+    games_a_second = pilot.budget.games / pilot.budget.spent / cores
+    seconds = step.budget.left / math.ceil(len(courses) / at_once)
+    games = max(int(games_a_second * seconds), FEWEST_TRAINING_GAMES)
+    return games, min(math.ceil(games / games_a_second / BATCH_SECONDS), FEWEST_BATCHES)
 
 
 def trainings_at_once(compute: Compute, count: int) -> int:

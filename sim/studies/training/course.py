@@ -55,6 +55,8 @@ class Course:
     is_response: bool = False
     start: PlayerFile | None = None
     draws_curve: bool = False
+    # Where its games are counted, they come in so many batches at least.
+    fewest_batches: int = FEWEST_BATCHES
     # Puts the learner, and the players that it becomes, under orders.
     restrict: Callable[[Player], Player] = lambda player: player
 
@@ -100,7 +102,7 @@ def teach(
         while pace.done < checkpoint:
             try:
                 with budget.enforced():
-                    _learn_from_a_batch(learner, pace, step)
+                    _learn_from_a_batch(learner, pace, step, course.fewest_batches)
             except OutOfTimeError:
                 if not learner.games:
                     raise
@@ -122,10 +124,10 @@ class _Pace:
     games_a_second: float = 0.0
 
 
-def _learn_from_a_batch(learner: Learner, pace: _Pace, step: Step) -> None:
+def _learn_from_a_batch(learner: Learner, pace: _Pace, step: Step, fewest_batches: int) -> None:
     budget, games, began = step.budget, learner.games, time.perf_counter()
     if budget.counts_games:
-        most_games = min(max(budget.size // FEWEST_BATCHES, pace.lanes), budget.left)
+        most_games = min(max(budget.size // fewest_batches, pace.lanes), budget.left)
     else:
         seconds = max(budget.size / FEWEST_BATCHES, SHORTEST_BATCH_SECONDS)
         most_games = max(pace.games_a_second * seconds, pace.lanes)
