@@ -34,6 +34,7 @@ def training_data(study: TrainingStudy) -> dict[str, Any]:
         "unit": usual.scoring.unit.name,
         "curve": [{"games": games, **_match_data(match)} for games, match in outcome.curve],
         "strength": [{"agent": meeting.agent, **_match_data(meeting.match)} for meeting in study.meetings],
+        "too_slow": study.too_slow,
         "habits": [asdict(habit) for habit in study.habits.found] if study.habits else [],
     }
 
@@ -55,9 +56,12 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
         f"{course.seed}). It plays about {float(f'{study.games_a_second:.2g}'):,.0f} games a second on one "
         "core.",
         *(_with_bars(figure.numbers, outcome.curve) for figure in _curve_figures(outcome.curve, rival)),
-        _strength_figure(study).numbers,
+        *(figure.numbers for figure in _strength_figures(study)),
         *_stalls_warning(study),
     ]
+    if study.too_slow:
+        unmet = words.listed(study.too_slow)
+        blocks.append(f"There was no time to measure it against {unmet}. `evenhand duel` can do that.")
     if outcome.kept_games < outcome.games:
         kept = f"after {words.counted(outcome.kept_games, 'game')}" if outcome.kept_games else "before it"
         blocks.append(
@@ -88,7 +92,7 @@ def _stalls_warning(study: TrainingStudy) -> list[Block]:
 
 def training_page(study: TrainingStudy, blocks: Sequence[Block]) -> Page:
     usual = study.course.variants[0]
-    charts = [*_curve_figures(study.outcome.curve, usual.line_up[0].label), _strength_figure(study)]
+    charts = [*_curve_figures(study.outcome.curve, usual.line_up[0].label), *_strength_figures(study)]
     return Page(
         f"{game_title(usual.game.name, usual.game.title)}: a learned player",
         usual.game.about,
@@ -121,7 +125,9 @@ def _with_bars(grid: Grid, curve: Sequence[tuple[int, Match]]) -> Grid:
     )
 
 
-def _strength_figure(study: TrainingStudy) -> Figure:
+def _strength_figures(study: TrainingStudy) -> list[Figure]:
+    if not study.meetings:
+        return []
     yardstick = study.meetings[0].match.yardstick
     term, rows = (
         own_result_term(yardstick),
@@ -131,7 +137,7 @@ def _strength_figure(study: TrainingStudy) -> Figure:
     title = wording.strength_title.format(even=words.plain_level(yardstick.even, yardstick.unit))
     cells = [[m.agent, term.cell(m.match.shown), f"{m.match.deals:,}"] for m in study.meetings]
     plot = figures.shares_figure(title, rows, term.axis, even_marks(yardstick), scale=term.scale).plot
-    return Figure(title, plot, Grid([wording.strength_header, term.axis, "Deals"], cells, title))
+    return [Figure(title, plot, Grid([wording.strength_header, term.axis, "Deals"], cells, title))]
 
 
 def habits_sentence(habits: Habits, rival: str) -> str:

@@ -25,6 +25,17 @@ def test_self_play_mixes_its_choices_so_that_a_best_response_gains_little(traine
     assert against(response)["signs.npz"]["value"] < 0.1
 
 
+@pytest.mark.parametrize(("slow", "met"), [({"stony"}, ["random"]), ({"stony", "random"}, [])])
+def test_an_agent_that_is_too_slow_to_meet_is_named_and_left_out(monkeypatch, no_charts, slow, met):
+    def seconds(limit, variant, *_):
+        return 60 if slow & {player.label for player in variant.line_up} else 1e-5
+
+    monkeypatch.setattr("sim.runs.timing._seconds_within", seconds)
+    result = sim.train(SIGNS, against="stony", games=200, seed=1, out="response.npz", report=True)
+    assert (list(against(result)), set(result.summary()["too_slow"])) == (met, slow)
+    assert "There was no time to measure it against" in result.report.read_text(encoding="utf-8")
+
+
 def test_a_best_response_finds_the_exact_gain_and_names_the_sign():
     result = sim.train(SIGNS, against="stony", games=200_000, seed=1, out="response.npz", report=True)
     # Paper wins a chip from stone, shown 4 times in 6, and loses one to shears, shown once in 6.

@@ -128,4 +128,13 @@ def test_compiling_takes_none_of_the_budget():
 def test_a_study_whose_own_players_cannot_finish_a_game_ends_with_its_budget(command):
     command, _, flag = command.partition(" ")
     line = f"{command} pig --set goal=1000 --budget 1s {flag or '--agents'} ismcts:iterations=250000"
-    assert "Give a longer --budget, or a faster agent" in refusal(line)
+    message = refusal(line)
+    assert "Give a longer --budget, or a faster agent" in message and "evenhand resume" not in message
+
+
+def test_a_short_step_begins_with_enough_deals_to_pay_for_reading_them(monkeypatch):
+    pretend_timings(monkeypatch, lambda variant: 1e-5)
+    variant = make_setting("pig").variant()
+    step = Step(1, Budget(0.1), Compute.on_this_thread(Mode.DEFAULT))
+    (deals,) = next(step.play([variant], lambda batch: len(batch.deals)))
+    assert 100 <= deals <= 1_000

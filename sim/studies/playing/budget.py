@@ -26,9 +26,12 @@ class OutOfTimeError(Exception):
     """Not even the fewest games of a step fit the budget."""
 
 
-def too_slow_for(variant: Variant) -> InputError:
-    """For a study that can say nothing, because a step that it needs was out of time."""
-    return InputError(
+class TooSlowError(InputError):
+    """A study can say nothing, because a step that it needs was out of time. Resuming it would not help."""
+
+
+def too_slow_for(variant: Variant) -> TooSlowError:
+    return TooSlowError(
         f"The budget is too short for even a few games of {variant.game.name} with {variant.first_player}. "
         "Give a longer --budget, or a faster agent."
     )

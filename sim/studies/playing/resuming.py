@@ -11,6 +11,7 @@ from sim.runs.describe import describe_experiment
 from sim.runs.folders import resume_command
 from sim.runs.manifest import MANIFEST, Manifest, read_manifest
 from sim.runs.study_file import StudyFile
+from sim.studies.playing.budget import TooSlowError
 
 
 def begun_run(folder: Path) -> Manifest | None:
@@ -45,7 +46,7 @@ def saying_how_to_resume(folder: Path, study: StudyFile) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        is_resumable = not (isinstance(error, PlayError) or study.setting.has_objects)
+        is_resumable = not (isinstance(error, PlayError | TooSlowError) or study.setting.has_objects)
         kept = f"What has been played is kept in {folder}."
         error.__notes__ = [f"{kept} To continue: {resume_command(folder)}" if is_resumable else kept]
         raise

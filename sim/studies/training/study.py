@@ -1,8 +1,8 @@
 """What `evenhand train` does: it trains a player, keeps it in a file, and measures it on fresh deals."""
 
-import math
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sim.engine.variant import Variant
@@ -23,6 +23,8 @@ MOST_RIVALS = 6
 MOST_DEALS = 100_000
 # Each rival is met for this part of the training's time, but for no less than the seconds after it.
 MATCH_SHARE, SHORTEST_MATCH = 0.03, 0.5
+# All the measuring is on top of the budget. It may take as long as the training did, or else these seconds.
+SHORTEST_MEASURING = 20.0
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class TrainingStudy:
     outcome: Trained
     path: Path
     meetings: list[MeetingResult]
+    # The agents that there was no time to meet.
+    too_slow: list[str]
     # On one core, among its own copies.
     games_a_second: float
     # For a best response: how it differs from the player that it was trained against.
@@ -54,12 +58,6 @@ def study_training(
         write_whole(path, file.content)
         kept.append(file)
 
-    def meet(name: str, lone: Variant, rival: Variant) -> MeetingResult:
-        compute.progress.begin(f"Measuring it against {name}")
-        # These matches are on top of the training's budget, and are always played.
-        seconds = Budget(math.inf).on_top(max(SHORTEST_MATCH, MATCH_SHARE * outcome.seconds))
-        return MeetingResult(name, *play_matches([(lone, rival)], Step(seed, seconds, compute), MOST_DEALS))
-
     with budget.paused():
         compute.prepare(course.variants)
     try:
@@ -67,11 +65,13 @@ def study_training(
             outcome = teach(course, budget, compute, keep)
         except OutOfTimeError:
             raise too_slow_for(usual) from None
-        learned, has_rivals = playing_all_seats(usual, outcome.file), usual.scoring.has_rivals
-        meetings = [] if has_rivals else [meet(path.name, learned, learned)]
-        for rival in _rivals(setting, usual):
-            meetings.append(meet(rival.line_up[0].label, learned if has_rivals else rival, rival))
-        habits = compare_habits(learned, usual, seed, compute.mode) if course.is_response else None
+        learned = playing_all_seats(usual, outcome.file)
+        step = Step(seed, Budget(max(SHORTEST_MEASURING, outcome.seconds)), compute)
+        meetings, too_slow = _meet_all(learned, _rivals(setting, usual), step, outcome.seconds)
+        habits = None
+        if course.is_response and usual.line_up[0].label not in too_slow:
+            with suppress(OutOfTimeError), step.budget.enforced():
+                habits = compare_habits(learned, usual, seed, compute.mode)
     except BaseException as error:
         error.__notes__ = [
             f"The best player so far is in {path}. To train it further, give it as --from."
@@ -80,8 +80,29 @@ def study_training(
         ]
         raise
     return TrainingStudy(
-        course, outcome, path, meetings, 1 / seconds_a_game(learned, compute.mode, 0.1), habits
+        course, outcome, path, meetings, too_slow, 1 / seconds_a_game(learned, compute.mode, 0.1), habits
     )
+
+
+def _meet_all(
+    learned: Variant, rivals: Sequence[Variant], step: Step, training_seconds: float
+) -> tuple[list[MeetingResult], list[str]]:
+    """All the meetings have the same deals. The names are of those who were too slow for a few of them."""
+    has_rivals, meetings, too_slow = learned.scoring.has_rivals, [], []
+    for rival in rivals if has_rivals else [learned, *rivals]:
+        name = rival.line_up[0].label
+        step.compute.progress.begin(f"Measuring it against {name}")
+        budget = Budget(
+            max(SHORTEST_MATCH, MATCH_SHARE * training_seconds), whole=step.budget, is_needed=True
+        )
+        try:
+            (match,) = play_matches(
+                [(learned if has_rivals else rival, rival)], replace(step, budget=budget), MOST_DEALS
+            )
+            meetings.append(MeetingResult(name, match))
+        except OutOfTimeError:
+            too_slow.append(name)
+    return meetings, too_slow
 
 
 def _rivals(setting: Setting, usual: Variant) -> list[Variant]:
