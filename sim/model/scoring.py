@@ -88,7 +88,7 @@ SHARE = Unit()
 
 @dataclass(frozen=True)
 class Scoring:
-    """One variant's kind of result, as run.json stores it. The defaults are all that format 1 began with."""
+    """One variant's kind of result, as run.json stores it. By default each seat plays alone, to win."""
 
     sides: Sides = "seats"
     teams: tuple[str, ...] = ()

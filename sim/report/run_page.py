@@ -22,11 +22,6 @@ from sim.results.run_summary import RunFacts, RunSummary
 from sim.runs.folders import resume_command
 from sim.runs.reproduce import command_for
 
-_UNRECORDED_TUNING = (
-    "This run confirmed a search, and the release that made it did not store the search's limits.",
-    "The ranking below ignores them. The search's own choice is in winner.toml.",
-)
-
 
 def lead_blocks(summary: RunSummary) -> list[Block]:
     """The answer, for the top of the page and for the terminal."""
@@ -44,6 +39,8 @@ def lead_blocks(summary: RunSummary) -> list[Block]:
 def _answer(summary: RunSummary) -> list[Block]:
     run, variants, terms = summary.run, summary.variants, Terms(summary.run.manifest, summary.aims)
     blocks: list[Block] = []
+    if caveat := run.manifest.study.caveat:
+        blocks.append(Callout("caveat", "undecided", caveat))
     is_contest = summary.tournament or summary.duel or run.manifest.study.challenge
     if is_contest and (stalling := stalling_sentence(variants, "line-up")):
         blocks.append(Callout("stalls", "undecided", stalling, "Below, they are scored as they stood."))
@@ -53,8 +50,6 @@ def _answer(summary: RunSummary) -> list[Block]:
         return blocks + tuning_lead(summary.tuning, terms)
     if run.manifest.study.tuning:
         return [*blocks, "No winner can be named until every finalist has played."]
-    if run.is_unrecorded_tuning:
-        blocks.append(Callout("tuning", "undecided", *_UNRECORDED_TUNING))
     if summary.tournament:
         return blocks + strength.tournament_lead(summary.tournament)
     if summary.duel:

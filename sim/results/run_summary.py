@@ -10,7 +10,6 @@ from sim.results.summary import summarise
 from sim.results.tuning import TunedAgent, TunedRules, read_tuning
 from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import Manifest
-from sim.runs.reproduce import WINNER_FILE
 from sim.runs.stored import StoredRun
 
 
@@ -23,13 +22,10 @@ class RunFacts:
     # The stored games of each variant.
     counts: list[int]
     is_partial: bool
-    # Format 1 began without a record of a search, which then shows only by its winner's file.
-    is_unrecorded_tuning: bool = False
 
     @classmethod
     def of(cls, run: StoredRun) -> "RunFacts":
-        is_unrecorded = not run.manifest.study.tuning and (run.folder / WINNER_FILE).exists()
-        return cls(run.folder, run.manifest, run.counts, run.is_partial, is_unrecorded)
+        return cls(run.folder, run.manifest, run.counts, run.is_partial)
 
 
 @dataclass(frozen=True)
