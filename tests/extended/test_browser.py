@@ -20,7 +20,7 @@ def page(request):
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
     assert chromium, "Install Chromium, or name it in CHROMIUM."
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--disable-gpu"])
         page = browser.new_page(viewport={"width": request.param, "height": 800})
         faults = []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -49,7 +49,10 @@ def test_a_report_leads_to_a_replay_that_steps_to_the_end(game, page, tmp_path):
     assert page.locator("figure details table").count() == len(charts)
     assert_fits(page)
 
-    page.get_by_text("A typical game").click()
+    # A click would wait for two painted frames of the whole unfolded report, and that wait has hung.
+    link = page.get_by_text("A typical game")
+    assert link.is_visible()
+    link.press("Enter")
     page.wait_for_selector("#picture polygon")
     last = int(page.get_attribute("#step", "max"))
     first_picture = page.inner_html("#picture")
