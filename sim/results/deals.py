@@ -7,7 +7,7 @@ import numpy as np
 from sim.analysis.estimates import Estimate, share
 from sim.results import queries
 from sim.results.blocks import BlockReader, by_group
-from sim.results.yardsticks import Yardstick as Yardstick
+from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 
 

@@ -49,13 +49,13 @@ def start_run(
     if not is_claimed:
         require_free(out)
     experiment = replace(experiment, mode=compute.mode)
-    manifest, copies = describe_experiment(experiment, arguments)
+    manifest, kept = describe_experiment(experiment, arguments)
     # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
     playing = _RunInPlay.prepared(manifest, experiment.variants, compute)
     folder = Path(str(out)) if is_claimed else claim_folder(out, manifest.game.name, GAMES)
     try:
         with nullcontext() if is_claimed else sole_writer(folder):
-            copies.write(folder)
+            kept.write(folder)
             write_experiment(folder, experiment, manifest)
             return playing.into_folder(folder, rule)
     except BaseException:

@@ -8,10 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.authoring.explain import explaining
-from sim.engine.engine import Mode, compiles
-from sim.engine.learned import is_learnable
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.aims import Aims, TargetRange
 from sim.experiments.setting import Setting
@@ -36,6 +33,7 @@ from sim.studies.balance.settling import Need, look_again, needs
 from sim.studies.cards.study import has_cards, prepare_cards
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
+from sim.studies.training.coaching import can_train
 from sim.studies.training.course import prepare_learning
 
 # The part of the budget that is kept for estimating and drawing.
@@ -151,10 +149,6 @@ def study_balance(
         partial(write_study, folder, study),
     )
     return _ask_and_retest(lab)
-
-
-def can_train(base: Variant, mode: Mode) -> bool:
-    return compiles(mode) and is_learnable(base.game, base.values)
 
 
 def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, trains: bool, compute: Compute) -> None:

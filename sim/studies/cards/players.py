@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sim.analysis.estimates import Estimate
-from sim.engine.engine import Mode, compiles
-from sim.engine.learned import FILE, LEARNED, is_learnable
+from sim.engine.engine import Mode
+from sim.engine.learned import FILE, LEARNED
 from sim.engine.linker import uses_hook
 from sim.engine.steering import Target
 from sim.engine.variant import Variant
@@ -22,7 +22,7 @@ from sim.studies.cards.subjects import SURVEYED, find_subjects
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
-from sim.studies.training.coaching import PLAYERS, train_and_keep
+from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches
 
@@ -89,7 +89,7 @@ def needs_training(setting: Setting, mode: Mode) -> bool:
     """Where cards are chosen, a game's agents know only those that they were written for."""
     game, variant = setting.game, setting.variant()
     is_wanted = not setting.agents and (bool(game.decisions) or not game.ladder)
-    return is_wanted and compiles(mode) and is_learnable(game, variant.values)
+    return is_wanted and can_train(variant, mode)
 
 
 def fewest_games(setting: Setting) -> int:

@@ -4,6 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from sim.engine.engine import Mode, compiles
+from sim.engine.learned import is_learnable
+from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
 from sim.runs.compute import Compute
 from sim.runs.writing import write_whole
@@ -20,6 +23,10 @@ LEARNING_COST = 2.5
 PILOT_SHARE, PILOT_SECONDS = 0.1, 1.0
 # Each batch costs a few thousandths of a second besides its games, so a short training has one in this time.
 BATCH_SECONDS = 0.01
+
+
+def can_train(variant: Variant, mode: Mode) -> bool:
+    return compiles(mode) and is_learnable(variant.game, variant.values)
 
 
 def train(step: Step, courses: Sequence[Course], games: int | None = None) -> list[UserFile]:
