@@ -36,6 +36,8 @@ REFUSED = {
     "global LIMITS  #!": "Counter",
     "counts = {}  #!": "Counter with names",
     "LIMITS['Gold'] = 3  #!": "never change",
+    "first, *rest = 3, 1, 2  #!": "Use a slice",
+    "for first, *rest in [(3, 1, 2)]:  #!\n    show(game, first)": "Use a slice",
     "raise ValueError  #!": "assert False",
     "name = f'{game.marker}'  #!": "only inside print",
     "costs = list(map(abs, [1]))  #!": "comprehension",

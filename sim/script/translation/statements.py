@@ -99,13 +99,14 @@ def assign(t: Builder, target: ast.expr, value: Value) -> None:
     if isinstance(target, ast.Name):
         assign_name(t, target.id, value)
     elif isinstance(target, ast.Tuple | ast.List):
+        if any(isinstance(inner, ast.Starred) for inner in target.elts):
+            raise Refusal("A script cannot use * to gather values. Use a slice, as in items[1:].")
         parts = _unpacked(t, value, len(target.elts))
         for inner, part in zip(target.elts, parts, strict=True):
             assign(t, inner, part)
-    elif isinstance(target, ast.Attribute | ast.Subscript):
-        _target(t, target).store(value)
     else:
-        raise Refusal("A script cannot use * to gather values. Use a slice, as in items[1:].")
+        assert isinstance(target, ast.Attribute | ast.Subscript)
+        _target(t, target).store(value)
 
 
 def assign_name(t: Builder, name: str, value: Value) -> None:
