@@ -96,22 +96,25 @@ def skip_labelled_totals(table: Table) -> None:
     numbers = {line.number for line in rows}
     always = [place for place in table.header.filled if all(line.cell(place) for line in rows)]
     totals: list[Line] = []
+    likely_totals: list[Line] = []
     unsure: list[Line] = []
     for index, line in enumerate(labelled):
         (figure, may_be_a_name), has_other_words = labels[line.number], len(words_in(line)) > 1
         neighbours = len({line.number - 1, line.number + 1} & numbers)
         is_like_a_row = all(map(line.cell, always)) and len(labelled) == 1
         if may_be_a_name:
-            # One number of a card may well be such a figure by chance, so all of them must be.
-            fits = any(sums.rows > 1 and sums.share_in(line, [figure]) == 1 for sums in (whole, parts[index]))
+            fits = any(sums.explain_all_of(line, [figure]) for sums in (whole, parts[index]))
             if not has_other_words:
-                (totals if fits else unsure).append(line)
+                (likely_totals if fits else unsure).append(line)
             continue
-        scopes = [whole] if has_other_words else wholes
-        fits = any(sums.share_in(line, [figure]) for sums in (*scopes, *parts[index : index + 2]))
+        scopes = [*([whole] if has_other_words else wholes), *parts[index : index + 2]]
         is_total = figure == _Figure.SUM
-        is_grand_total = is_total and whole.rows > 1 and whole.share_in(line) == 1
+        is_grand_total = is_total and whole.explain_all_of(line, [figure])
         blends_in = is_like_a_row and neighbours == 2 and "sub" not in line.first_filled_cell.casefold()
+        if blends_in or (is_like_a_row and not is_total):
+            fits = any(sums.explain_all_of(line, [figure, _Figure.SUM]) for sums in scopes)
+        else:
+            fits = any(sums.share_in(line, [figure]) for sums in scopes)
         if is_grand_total or (fits and (not has_other_words or (is_total and line is table.lines[-1]))):
             totals.append(line)
         elif not is_total or has_other_words or blends_in:
@@ -126,6 +129,7 @@ def skip_labelled_totals(table: Table) -> None:
                 "Delete it, or give it another name if it is a real row.",
             )
     table.skip(totals, "totals", is_sure=True)
+    table.skip(likely_totals, "totals", is_sure=False)
     table.doubt(unsure, "they may be totals")
 
 
@@ -218,11 +222,24 @@ class _Sums:
     def share_in(self, line: Line, figures: Collection[_Figure] = (_Figure.SUM,)) -> float:
         """The share of a row's numbers, other than zeros, that sum up their columns."""
         fits = [
-            any(self._sums_up(place, cell, mark, figure) for mark in readings_of(cell) for figure in figures)
+            self._fits(line, place, figures)
             for place, cell in enumerate(line.cells)
             if any(readings_of(cell).values())
         ]
         return sum(fits) / len(fits) if fits else 0
+
+    def explain_all_of(self, line: Line, figures: Collection[_Figure]) -> bool:
+        """One number of a card may well be such a figure by chance, so all must be, and of several rows."""
+        # A spreadsheet sums a column of words to 0, so only a zero below numbers can speak against it.
+        return (
+            self.rows > 1
+            and self.share_in(line, figures) == 1
+            and all(
+                self._fits(line, place, figures)
+                for place in line.filled
+                if readings_of(line.cells[place]) and any(readings_of(row.cell(place)) for row in self.lines)
+            )
+        )
 
     def unlike_places(self, line: Line) -> list[int]:
         """Where a row has a fraction in a column that has none, or a number in a column of marks."""
@@ -234,6 +251,12 @@ class _Sums:
             return _is_fraction(line.cells[place]) and not any(map(_is_fraction, cells))
 
         return [place for place in line.filled if readings_of(line.cells[place]) and is_unlike(place)]
+
+    def _fits(self, line: Line, place: int, figures: Collection[_Figure]) -> bool:
+        cell = line.cells[place]
+        return any(
+            self._sums_up(place, cell, mark, figure) for mark in readings_of(cell) for figure in figures
+        )
 
     def _sums_up(self, place: int, cell: str, mark: str, figure: _Figure) -> bool:
         number = readings_of(cell)[mark]

@@ -79,6 +79,29 @@ def test_a_card_may_be_called_like_a_row_of_totals(read, name):
 
 
 @both_views
+@pytest.mark.parametrize(
+    "rows",
+    [
+        pytest.param(
+            "Hut,1,no,1\nHall,4,no,1\nTotal War,0,no,2\nBarn,2,no,1\n", id="free, and adds up copies"
+        ),
+        pytest.param("Hut,1,no,1\nSoma,5,no,1\nHall,4,no,1\nBarn,2,no,1\n", id="the copies of the row above"),
+        pytest.param("Hut,1,no,1\nSoma,1,no,1\nHall,4,no,1\nBarn,2,no,1\n", id="a twin of the row above"),
+        pytest.param("Hut,1,no,1\nMedia,5,no,1\nHall,4,no,1\nBarn,2,no,1\n", id="the copies of every row"),
+        pytest.param("Hut,1,no,1\nHall,4,no,1\nBarn,2,no,1\nMean,0,no,1\n", id="the same, in the last row"),
+    ],
+)
+def test_such_a_card_stays_when_one_of_its_numbers_fits_by_chance(read, rows):
+    assert len(read(HEADER + rows)) == 4
+
+
+def test_a_skipped_row_whose_name_could_be_a_cards_gets_a_warning():
+    cards = cards_in("Name,Cost,Qty\nBarn,1,2\nHut,2,3\nTotal War,3,5\n")
+    assert cards.names == ("Barn", "Hut")
+    assert "Skipped as totals: line 4 ('Total War')" in notes(cards)[1]
+
+
+@both_views
 def test_the_dearest_card_may_be_called_max(read):
     assert read(CLEAN + "Max,4,no,3\n")[-1] == ("Max", 4, False, 3)
     assert len(read(HEADER + "Share,2,no,2\n" + HUT + HALL + BARN + "Count,3,no,3\nMax,4,no,3\n")) == 6
