@@ -72,7 +72,7 @@ def reading_blocks(study: CardStudy) -> list[Block]:
                 "strong",
                 f"Its worth, or its loss if barred, is clearly more than {margin} above its peers’. Peers "
                 "that do harm count as zero. A staple, or a card that is dearer than its peers, must also "
-                "give more than twice the usual numbers for its cost.",
+                "give more than twice the usual numbers for its cost. Having more copies does not count.",
             ],
             [
                 "weak",

@@ -28,6 +28,7 @@ _OPEN_QUESTIONS = {
     ("staple", "dearer", "alone"): (
         "Players gain much by {}, but nothing here shows whether that is more than you meant."
     ),
+    ("common", "scarce"): "The worth of {} stands out, but that may come from the number of copies alone.",
     ("no experiment",): "Players do not get {} by chance or by choice, so there was no experiment.",
 }
 
@@ -114,6 +115,11 @@ def _left_open(study: CardStudy) -> list[Block]:
         rows = [row for row in study.cards if row.verdict == "undecided" and row.reason in reasons]
         if names := [row.name for row in rows if not (row.is_handed_out and row.method)]:
             blocks.append(text.format(words.few_of(names)))
+    if names := [row.name for row in study.cards if (row.verdict, row.reason) == ("fine", "common")]:
+        blocks.append(
+            f"The high worth of {words.few_of(names)} comes from having more copies. "
+            "One copy is not too strong beside its peers."
+        )
     return blocks
 
 

@@ -32,12 +32,16 @@ _REMARKS = {
     "always drawn": "Players draw it sooner or later, so only its timing was tested",
     "one-sided": "The games are too one-sided to show what it does",
     "stalls": "Too many games stall to show what it does",
+    "common": "Its worth is high only because it is common",
+    "scarce": "Its worth is low only because it is scarce",
 }
 # The same reasons, where they leave a card undecided.
 _DOUBTS = {
     "staple": "Most players need it, and the sheet does not show that its price is right",
     "dearer": "Worth more than its cheaper peers, and the sheet does not show that its price is right",
     "adapted": "Players may learn to do without it",
+    "common": "Worth more than its peers, perhaps only because it is commoner",
+    "scarce": "Worth less than its peers, perhaps only because it is scarcer",
 }
 
 
@@ -95,7 +99,8 @@ def remark(row: CardRow) -> str:
         remarks.append("The rules also hand it out")
     if row.identical_to:
         others = " and others" if len(row.identical_to) > 1 else ""
-        remarks.append(f"Identical to {row.identical_to[0]}{others}")
+        together = ", and tried together" if row.is_tried_with_identical else ""
+        remarks.append(f"Identical to {row.identical_to[0]}{others}{together}")
     return ". ".join(remarks)
 
 

@@ -68,11 +68,12 @@ def _of_turning_up(study: CardStudy, row: CardRow) -> tuple[str, str]:
 
 def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str]:
     """The gist and the evidence."""
+    or_identical = " or an identical card" if row.is_tried_with_identical else ""
     if row.method == "deal":
         subject = f"a card of the sort “{row.name}”" if row.sort == "group" else row.name
         deed = f"Being dealt {subject}, and not another card,"
     else:
-        taking = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}"
+        taking = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}{or_identical}"
         deed = f"{taking} at the first chance, rather than never,"
     parts = [f"{deed} {effect(study, worth)}."]
     gist = f"getting it {'gains' if worth.value > 0 else 'costs'} a player {_size(study, worth.value)}"
@@ -88,11 +89,17 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         )
     if loss := row.adapted_loss or row.barred_loss:
         if tells_most := row.verdict == "strong" and loss.value > worth.value:
-            gist = f"a player who may not take it loses {_size(study, loss.value)}"
+            gist = f"a player who may not take it{or_identical} loses {_size(study, loss.value)}"
         if row.adapted_loss:
-            parts.append(f"A player who has learned to do without it still loses {amount(study, loss)}.")
+            parts.append(
+                f"A player who has learned to do without it{or_identical} still loses {amount(study, loss)}."
+            )
         elif tells_most:
-            parts.append(f"A player who is barred from it loses {amount(study, loss)}.")
+            parts.append(f"A player who is barred from it{or_identical} loses {amount(study, loss)}.")
+    if row.swap_gain:
+        parts.append(
+            f"Taking it once, in place of a peer that is on offer too, {effect(study, row.swap_gain)}."
+        )
     if row.reason == "never better":
         parts.append("It did not help in any game, even with players who tried things at random.")
     return gist, " ".join(parts)

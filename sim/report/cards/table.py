@@ -34,7 +34,7 @@ def _cells(study: CardStudy, row: CardRow, has_links: bool) -> dict[str, Cell]:
     methods = {own.method for own in study.cards if own.method}
     met = {"choice": "Offered", "deal": "Dealt", "turn-up": "Turned up"}
     loss = measured(row.adapted_loss or row.barred_loss)
-    peers = None if row.reason == "staple" else row.typical_worth
+    peers = None if row.reason in ("staple", "common", "scarce") else row.typical_worth
     return {
         "Card": Cell(row.name),
         "Verdict": Cell(row.verdict, VERDICTS.index(row.verdict), tone=sentences.TONES[row.verdict]),

@@ -1,14 +1,16 @@
 """The experiment for what is chosen: the same game is played with it taken at once, and with it barred."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sim.engine.steering import order_for
 from sim.kernel import steering
 from sim.kernel.events import Event
 from sim.kernel.steering import Steer
-from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.events import keys_of, of_kind, real_choices
 from sim.studies.cards.orders import under
-from sim.studies.cards.tallies import BatchCases
+from sim.studies.cards.tallies import NO_TARGET, BatchCases
 from sim.studies.playing.batch import Batch
 
 EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
@@ -24,10 +26,17 @@ def count_offers(sheet: BatchCases) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return first_offers, targets, taken_at
 
 
-def try_choices(batch: Batch, sheet: BatchCases, chances: np.ndarray, most_games: float) -> None:
+def try_choices(
+    batch: Batch,
+    sheet: BatchCases,
+    chances: np.ndarray,
+    most_games: float,
+    yardsticks: Sequence[Sequence[int]],
+) -> None:
     """Each first offer of a target is tried with the target's chance.
 
     Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
+    `yardsticks` has, for each subject, the peers over which its swap gain is measured.
     """
     first_offers, targets, taken_at = count_offers(sheet)
     luck = np.random.default_rng([batch.seed, sheet.played.first])
@@ -35,6 +44,10 @@ def try_choices(batch: Batch, sheet: BatchCases, chances: np.ndarray, most_games
     # A trial takes two games at most.
     if is_tried.sum() > most_games / 2:
         is_tried[luck.permutation(np.flatnonzero(is_tried))[max(int(most_games / 2), 0) :]] = False
+    is_taken_at_once = taken_at == first_offers["moment"]
+    taken_instead = _taken_at(
+        first_offers[is_tried], first_offers[is_taken_at_once], targets[is_taken_at_once]
+    )
     tried, targets, taken_at = first_offers[is_tried], targets[is_tried], taken_at[is_tried]
     free, results = sheet.payoffs(tried), []
     # Where the free player did as it would be told, the game is already known.
@@ -55,6 +68,41 @@ def try_choices(batch: Batch, sheet: BatchCases, chances: np.ndarray, most_games
     sheet.add("barred loss", tried["game"], targets, free - barred)
     sheet.add("helped", tried["game"], targets, np.maximum(taking, free) > barred)
     sheet.keep_examples(tried, targets, taking - barred)
+    if any(yardsticks):
+        _count_swaps(sheet, tried["game"], targets, taken_instead, free - taking, chances, yardsticks)
+
+
+def _taken_at(offers: np.ndarray, takings: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """For each offer, the target of the taking that has its moment, or NO_TARGET."""
+    by_moment = dict(zip(keys_of(takings, "game", "moment").tolist(), targets.tolist(), strict=True))
+    return np.array(
+        [by_moment.get(key, NO_TARGET) for key in keys_of(offers, "game", "moment").tolist()], int
+    )
+
+
+def _count_swaps(
+    sheet: BatchCases,
+    games: np.ndarray,
+    declined: np.ndarray,
+    taken: np.ndarray,
+    gains: np.ndarray,
+    chances: np.ndarray,
+    yardsticks: Sequence[Sequence[int]],
+) -> None:
+    """A case is the first offer of two targets, and what the player gains by the one that it prefers.
+
+    It counts for that one and against the other, and as often whichever is preferred. So a card that is
+    better in some positions, and as much worse in others, has no swap gain.
+    """
+    games, declined, taken, gains = (own[taken != NO_TARGET] for own in (games, declined, taken, gains))
+    weights = np.minimum(chances[taken] / chances[declined], 1)
+    subject_of = sheet.targets.members.indices
+    cases = []
+    for sign, own, other in ((1, taken, declined), (-1, declined, taken)):
+        pairs = zip(subject_of[own].tolist(), subject_of[other].tolist(), strict=True)
+        counts = np.array([peer in yardsticks[subject] for subject, peer in pairs], bool)
+        cases.append((games[counts], own[counts], (sign * gains * weights)[counts], weights[counts]))
+    sheet.add("swap gain", *map(np.concatenate, zip(*cases, strict=True)))
 
 
 def _count_picks(sheet: BatchCases, offers: np.ndarray, chosen: np.ndarray) -> None:

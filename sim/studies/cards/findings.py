@@ -42,6 +42,8 @@ class CardRow:
     barred_loss: Estimate | None = None
     typical_loss: float | None = None
     adapted_loss: Estimate | None = None
+    # For a card that is commoner or scarcer than its peers: what it changes to take it, and not one of them.
+    swap_gain: Estimate | None = None
     swing: Estimate | None = None
     typical_swing: float | None = None
     unanswered: Estimate | None = None
@@ -52,6 +54,8 @@ class CardRow:
     compared_with: list[str] = field(default_factory=list)
     peers: int = 0
     identical_to: list[str] = field(default_factory=list)
+    # Whether its figures are those of taking, or being barred from, it and all that are identical to it.
+    is_tried_with_identical: bool = False
     weaker_verdict: CardVerdict | None = None
     holds_for_weaker: bool | None = None
     fix: Fix | None = None

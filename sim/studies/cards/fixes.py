@@ -156,6 +156,10 @@ class Fixer:
         judgement, near = self.trials.judgements[place], NEAR_ENOUGH * self.judge.margin
         if figures.worth is None:
             return 0.0 if judgement.verdict == "strong" else math.inf
+        if self._rests_on_swaps(place):
+            # Making its worth that of its peers would make each copy worse than they are, or better.
+            lead = self.judge.lead_by_swaps(place, figures)
+            return (lead.value if judgement.verdict == "strong" else -lead.value) - near if lead else math.inf
         if judgement.verdict == "strong":
             measures = (
                 (figures.worth, judgement.typical),
@@ -168,15 +172,22 @@ class Fixer:
         halfway = (self.trials.figures[place].worth or ZERO).value / 2
         return max(wanted, halfway if is_ignored else -math.inf) - figures.worth.value
 
+    def _rests_on_swaps(self, place: int) -> bool:
+        verdict, swap_gain = self.trials.judgements[place].verdict, self.trials.figures[place].swap_gain
+        return swap_gain is not None and self.judge.companies[place].supply_explains(verdict)
+
     def _settings(self, place: int, change: Change) -> dict[str, Any]:
         return settings_for(self.trials.variant, self.judge.subjects[place].cards, change.column, change.new)
 
     def _short_trial(self, place: int, change: Change, screening: Budget) -> Figures:
         variant = self.expert.variant(self._settings(place, change))
-        alone = Judge(self.judge.subjects, [Company([], [])] * len(self.judge.subjects), self.judge.margin)
+        companies, own = [Company([], [])] * len(self.judge.subjects), self.judge.companies[place]
+        if self._rests_on_swaps(place):
+            companies[place] = Company(own.yardsticks, [], supply=own.supply)
+        judge = Judge(self.judge.subjects, companies, self.judge.margin)
         # All short trials have the same deals, so that luck does not decide between them.
         step = self.step.step_with("short trial", screening.part(SHORT_TRIAL * self.step.budget.size))
-        return run_trials(variant, self.surveyed, alone, step, [place], looks=()).figures[place]
+        return run_trials(variant, self.surveyed, judge, step, [place], looks=()).figures[place]
 
     def _confirm(self, place: int, change: Change) -> tuple[Fix, Judgement]:
         settings, expert = self._settings(place, change), self.expert

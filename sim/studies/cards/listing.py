@@ -30,6 +30,7 @@ class Listed:
     numbers: Mapping[str, float] = field(default_factory=dict)
     # Whatever else the rules can tell of it, such as its texts.
     marks: frozenset[object] = frozenset()
+    copies: int = 1
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
                 for own in enumerate(cards.as_rules_see(number))
                 if own[1] and isinstance(own[1], str | bool)
             ),
+            copies=card.copies,
         )
         for number, card in cards.cards.items()
         if card.copies

@@ -11,6 +11,7 @@ from sim.kernel.events import Event
 from sim.studies.cards.events import of_kind, real_choices
 from sim.studies.cards.face_value import BARGAIN, IN_LINE, is_explained_by, values_for_price
 from sim.studies.cards.subjects import Subject
+from sim.studies.cards.supply import UnevenSupply, uneven_supply
 from sim.studies.cards.tallies import Tally, Targets
 
 # These shares are all assumed. Costs are alike within this share of a card's own, or one step.
@@ -40,10 +41,21 @@ class Company:
     is_in_line: bool = False
     # Whether it is one of several like bargains. A player who is barred from it just takes another.
     has_stand_ins: bool = False
+    supply: UnevenSupply | None = None
 
     @property
     def is_a_bargain(self) -> bool:
         return (self.value_for_price or 0) > BARGAIN
+
+    @property
+    def yardsticks(self) -> list[int]:
+        """The peers over which its swap gain is measured. Only a card with an uneven supply has any."""
+        return self.supply.yardsticks if self.supply else []
+
+    def supply_explains(self, verdict: str) -> bool:
+        """Whether its number of copies alone could make it seem so."""
+        kind = self.supply and self.supply.kind
+        return (kind, verdict) in (("common", "strong"), ("scarce", "weak"))
 
 
 def companies_of(subjects: Sequence[Subject], survey: Tally, preferred: Mapping[int, float]) -> list[Company]:
@@ -105,6 +117,7 @@ class _Field:
             value_for_price=value,
             is_in_line=is_explained and value is not None and value <= IN_LINE,
             has_stand_ins=self._has_stand_ins(place),
+            supply=uneven_supply(place, peers, self._subjects, survey),
         )
 
     def _peers_of(self, place: int, staples: set[int]) -> list[int]:

@@ -58,6 +58,8 @@ def rows_of(
         typical: found.typical and found.typical.value,
         "barred_loss": figures.barred_loss,
         "typical_loss": found.typical_loss and found.typical_loss.value,
+        "swap_gain": figures.swap_gain,
+        "is_tried_with_identical": subject.cards_in_a_trial > 1,
         "unanswered": tally["unanswered"].share(place),
         "decides": tally["decides"].share(place),
         "value_for_price": judge.companies[place].value_for_price,

@@ -42,6 +42,8 @@ class Subject:
     marks: frozenset[object] = frozenset()
     # Whether the rules name it, and so may do anything with it.
     is_singled_out: bool = True
+    # Of each of its cards.
+    copies: int = 1
 
     @property
     def name(self) -> str:
@@ -50,6 +52,11 @@ class Subject:
     @property
     def cards(self) -> list[int]:
         return [name for target in self.targets if target.form == Form.CARD for name in target.names]
+
+    @property
+    def cards_in_a_trial(self) -> int:
+        """More than one for identical cards that are taken and barred together."""
+        return len(self.targets[0].names)
 
     @property
     def decisions(self) -> tuple[int, ...]:
@@ -77,6 +84,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         numbers=card.numbers,
         marks=card.marks,
         is_singled_out=card.likeness is None,
+        copies=card.copies,
     )
 
 

@@ -75,6 +75,7 @@ def run_trials(
     rate = earlier.alpha if earlier else alpha or error_rate(len(asked), len(looks) + 1)
     tally = earlier.tally if earlier else Tally(len(subjects))
     needed = {own for place in asked for own in (place, *judge.companies[place].peers)}
+    yardsticks = [company.yardsticks for company in judge.companies]
     targets = {
         method: Targets(subjects, method)
         for method in _EVENTS
@@ -103,7 +104,7 @@ def run_trials(
         own = Tally(len(subjects), games=games, stalled=stalled)
         sheets = {method: BatchCases(played, targets[method], own) for method in targets}
         if "choice" in sheets:
-            choices.try_choices(batch, sheets["choice"], chances, most_a_batch - games)
+            choices.try_choices(batch, sheets["choice"], chances, most_a_batch - games, yardsticks)
         if "deal" in sheets:
             dealing.read_deals(sheets["deal"], batch.seed, usual_payoffs)
         if "turn-up" in sheets:
@@ -143,9 +144,11 @@ def _still_wanted(trials: TrialResults, judge: Judge) -> set[int]:
         if is_out_of_reach or found.reason in ("no experiment", "not random"):
             continue
         # More games do not settle what is left open for any other reason than these.
-        if found.verdict == "undecided" and found.reason in ("", "too rare", "never met"):
+        if found.verdict == "undecided" and found.reason in ("", "too rare", "never met", "common", "scarce"):
             if width(place) > NARROWEST:
-                wanted.update([place, *_telling_peers(place, trials, judge)])
+                wanted.update(
+                    [place, *_telling_peers(place, trials, judge), *judge.companies[place].yardsticks]
+                )
         # Where one card is asked about, as for a fix, its verdict is all that is wanted.
         elif len(trials.judgements) > 1 and width(place) > NARROW_ENOUGH:
             wanted.add(place)

@@ -20,6 +20,7 @@ CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
 Reason = Literal[
     "", "staple", "dearer", "alone", "useful later", "poor for this player", "never better", "never met",
     "too rare", "no experiment", "not random", "adapted", "always drawn", "one-sided", "stalls",
+    "common", "scarce",
 ]  # fmt: skip
 # What is wrong with the games themselves, if that keeps a card from showing what it does.
 Flaw = Literal["", "one-sided", "stalls"]
@@ -52,11 +53,14 @@ class Figures:
     is_random: bool
     # For a dealt card: whether luck decides only when a player gets it, and not whether.
     is_always_drawn: bool = False
+    # As supply.py describes it.
+    swap_gain: Estimate | None = None
 
     def despite(self, stalls: Estimate, span: float) -> "Figures":
         """Each is a difference of two results, either of which a stall may have turned."""
-        worth, loss = (own and allowing_for(stalls, own, 2 * span) for own in (self.worth, self.barred_loss))
-        return replace(self, worth=worth, barred_loss=loss)
+        differences = self.worth, self.barred_loss, self.swap_gain
+        worth, loss, swap_gain = (own and allowing_for(stalls, own, 2 * span) for own in differences)
+        return replace(self, worth=worth, barred_loss=loss, swap_gain=swap_gain)
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,7 @@ def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: fl
             meetings=float(tally["met"].numerators[place]) / len(subject.targets),
             is_random=surplus is None or surplus.low <= 0 <= surplus.high,
             is_always_drawn=extra is not None and extra.value < ALWAYS_DRAWN,
+            swap_gain=tally["swap gain"].mean(place, span, alpha),
         )
 
     return [figures(place, subject) for place, subject in enumerate(subjects)]
@@ -195,18 +200,24 @@ class Judge:
         loss, above = own.barred_loss, self._leads(place, figures, found)
         is_ahead = any(estimate.low > margin for estimate in above)
         may_be_ahead = any(estimate.high >= margin for estimate in above)
-        excuse = self._reason_to_be_ahead(place) if may_be_ahead else ""
+        excuse = self._reason_to_be_ahead(place, own) if may_be_ahead else ""
         if is_ahead and not excuse:
             return replace(found, verdict="strong")
-        is_cleared = bool(excuse) and self._is_in_proportion(place, figures)
+        is_cleared = bool(excuse) and self._is_in_proportion(place, figures, excuse)
         if is_ahead and not is_cleared:
             return found.left_open(excuse, "strong")
         standard = self._standard(place, figures)
         shortfall = beyond(own.worth, standard or ZERO)
-        if shortfall.high < -margin and (loss is None or loss.high < margin / 2):
+        is_scarce, lead = self.companies[place].supply_explains("weak"), self.lead_by_swaps(place, own)
+        may_be_poor = shortfall.low <= -margin
+        if may_be_poor and is_scarce and lead and lead.low > -margin:
+            may_be_poor, excuse = False, excuse or "scarce"
+        elif shortfall.high < -margin and (loss is None or loss.high < margin / 2):
+            if is_scarce and not (lead and lead.high < -margin):
+                return found.left_open("scarce", "weak")
             return replace(found, verdict="weak", typical=standard)
         # It may be poor at its first offer, and yet be clearly missed by players who are barred from it.
-        may_be_poor, is_missed = shortfall.low <= -margin, loss is not None and loss.low > margin / 2
+        is_missed = loss is not None and loss.low > margin / 2
         is_open: dict[CardVerdict, bool] = {
             "strong": may_be_ahead and not is_cleared,
             "weak": may_be_poor and not is_missed,
@@ -227,18 +238,32 @@ class Judge:
             leads.append(beyond(worth, found.typical))
         return leads
 
-    def _reason_to_be_ahead(self, place: int) -> Reason:
+    def lead_by_swaps(self, place: int, own: Figures) -> Estimate | None:
+        """For a card with an uneven supply, how far it is above its peers by its swap gain alone."""
+        supply = self.companies[place].supply
+        return own.swap_gain.scaled(supply.takings) if supply and own.swap_gain else None
+
+    def _reason_to_be_ahead(self, place: int, own: Figures) -> Reason:
         """Why being worth more than its peers would not show that it is too strong."""
         company = self.companies[place]
         if not company.peers:
             return "alone"
         if company.is_staple:
             return "staple"
-        return "dearer" if company.is_dearer and not company.is_a_bargain else ""
+        if company.is_a_bargain:
+            return ""
+        if company.is_dearer:
+            return "dearer"
+        lead = self.lead_by_swaps(place, own)
+        is_better_by_swaps = lead is not None and lead.low > self.margin
+        return "common" if company.supply_explains("strong") and not is_better_by_swaps else ""
 
-    def _is_in_proportion(self, place: int, figures: Sequence[Figures]) -> bool:
+    def _is_in_proportion(self, place: int, figures: Sequence[Figures], excuse: Reason) -> bool:
         """A card is, if its price is in line. An action is, if players are right to use the next one too."""
         company = self.companies[place]
+        if excuse == "common":
+            lead = self.lead_by_swaps(place, figures[place])
+            return lead is not None and lead.high < self.margin
         if not self.subjects[place].is_an_action:
             return company.is_in_line
         losses = [figures[peer].barred_loss for peer in company.peers]
