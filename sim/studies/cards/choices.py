@@ -8,9 +8,9 @@ from sim.engine.steering import order_for
 from sim.kernel import steering
 from sim.kernel.events import Event
 from sim.kernel.steering import Steer
-from sim.studies.cards.events import keys_of, of_kind, real_choices
+from sim.studies.cards.events import at_same_moment, of_kind, real_choices
 from sim.studies.cards.orders import under
-from sim.studies.cards.tallies import NO_TARGET, BatchCases
+from sim.studies.cards.tallies import BatchCases
 from sim.studies.playing.batch import Batch
 
 EVENTS = (Event.OFFERED, Event.TAKEN, Event.PLAYED)
@@ -45,14 +45,12 @@ def try_choices(
     if is_tried.sum() > most_games / 2:
         is_tried[luck.permutation(np.flatnonzero(is_tried))[max(int(most_games / 2), 0) :]] = False
     is_taken_at_once = taken_at == first_offers["moment"]
-    taken_instead = _taken_at(
-        first_offers[is_tried], first_offers[is_taken_at_once], targets[is_taken_at_once]
-    )
+    takings, taken = first_offers[is_taken_at_once], targets[is_taken_at_once]
     tried, targets, taken_at = first_offers[is_tried], targets[is_tried], taken_at[is_tried]
     free, results = sheet.payoffs(tried), []
     # Where the free player did as it would be told, the game is already known.
     for steer, differs in (
-        (Steer.TAKE_AT_ONCE, taken_at != tried["moment"]),
+        (Steer.TAKE_AT_ONCE, ~is_taken_at_once[is_tried]),
         (Steer.NEVER_TAKE, taken_at > 0),
     ):
         seats, payoffs = tried["seat"][differs], free.copy()
@@ -69,15 +67,9 @@ def try_choices(
     sheet.add("helped", tried["game"], targets, np.maximum(taking, free) > barred)
     sheet.keep_examples(tried, targets, taking - barred)
     if any(yardsticks):
-        _count_swaps(sheet, tried["game"], targets, taken_instead, free - taking, chances, yardsticks)
-
-
-def _taken_at(offers: np.ndarray, takings: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """For each offer, the target of the taking that has its moment, or NO_TARGET."""
-    by_moment = dict(zip(keys_of(takings, "game", "moment").tolist(), targets.tolist(), strict=True))
-    return np.array(
-        [by_moment.get(key, NO_TARGET) for key in keys_of(offers, "game", "moment").tolist()], int
-    )
+        swaps, instead = at_same_moment(tried, takings)
+        games, gains = tried["game"][swaps], (free - taking)[swaps]
+        _count_swaps(sheet, games, targets[swaps], taken[instead], gains, chances, yardsticks)
 
 
 def _count_swaps(
@@ -94,7 +86,6 @@ def _count_swaps(
     It counts for that one and against the other, and as often whichever is preferred. So a card that is
     better in some positions, and as much worse in others, has no swap gain.
     """
-    games, declined, taken, gains = (own[taken != NO_TARGET] for own in (games, declined, taken, gains))
     weights = np.minimum(chances[taken] / chances[declined], 1)
     subject_of = sheet.targets.members.indices
     cases = []

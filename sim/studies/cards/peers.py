@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.events import Event
-from sim.studies.cards.events import of_kind, real_choices
+from sim.studies.cards.events import at_same_moment, of_kind, real_choices
 from sim.studies.cards.face_value import BARGAIN, IN_LINE, is_explained_by, values_for_price
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.supply import UnevenSupply, uneven_supply
@@ -177,9 +177,8 @@ def preferences(subjects: Sequence[Subject], events: np.ndarray) -> dict[int, fl
         return {}
     offered, picked = subject_of[offered], subject_of[picked]
     # Match each offer with the choice that was made at its moment, and drop the offers that have none.
-    moments, own_moments = (own["game"] << 32 | own["moment"] for own in (chosen, offers))
-    decision = np.minimum(np.searchsorted(moments, own_moments), len(moments) - 1)
-    offered, decision = (own[moments[decision] == own_moments] for own in (offered, decision))
+    matched, decision = at_same_moment(offers, chosen)
+    offered = offered[matched]
     dearest = np.full(len(chosen), -np.inf)
     np.maximum.at(dearest, decision, costs[offered])
     wins = np.bincount(picked[dearest > dearer[picked]], minlength=len(subjects))
