@@ -230,15 +230,15 @@ class _Sums:
 
     def explain_all_of(self, line: Line, figures: Collection[_Figure]) -> bool:
         """One number of a card may well be such a figure by chance, so all must be, and of several rows."""
+        if self.rows < 2 or self.share_in(line, figures) < 1:
+            return False
+        numbers = {place: readings_of(line.cells[place]) for place in line.filled}
+        zeros = [place for place, readings in numbers.items() if readings and not any(readings.values())]
         # A spreadsheet sums a column of words to 0, so only a zero below numbers can speak against it.
-        return (
-            self.rows > 1
-            and self.share_in(line, figures) == 1
-            and all(
-                self._fits(line, place, figures)
-                for place in line.filled
-                if readings_of(line.cells[place]) and any(readings_of(row.cell(place)) for row in self.lines)
-            )
+        return all(
+            self._fits(line, place, figures)
+            for place in zeros
+            if any(readings_of(row.cell(place)) for row in self.lines)
         )
 
     def unlike_places(self, line: Line) -> list[int]:
