@@ -19,7 +19,7 @@ from sim.studies.cards.peers import Company
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
-from sim.studies.cards.verdicts import CardVerdict, Figures, Judge, Judgement, excess
+from sim.studies.cards.verdicts import CardVerdict, Figures, Judge, Judgement, beyond, excess
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.coaching import FEWEST_TRAINING_GAMES, train
@@ -205,11 +205,18 @@ class Fixer:
         judge = self._judge_after(place, change)
         trials = run_trials(expert.variant(settings), self.surveyed, judge, step, [place])
         found, worth = trials.judgements[place], trials.figures[place].worth
+        if found.verdict == "fine" and self._has_changed_places(place, trials):
+            found = replace(found, verdict="weak")
         subject = self.judge.subjects[place]
         alike = (name for name in cards_like(trials.variant, subject.cards[0]) if name not in subject.names)
         return Fix(
             change.column, change.old, change.new, texts, found.verdict, worth, next(alike, None)
         ), found
+
+    def _has_changed_places(self, place: int, trials: TrialResults) -> bool:
+        """Whether a card that was ahead of its peers is now clearly behind them, so that they stand out."""
+        before, after = (_lead(own, place) for own in (self.trials, trials))
+        return bool(before and after and before.value > 0 and after.high < -self.judge.margin)
 
     def _judge_after(self, place: int, change: Change) -> Judge:
         """A judge who compares the card with the peers of its new cost. Of many, the middle ones serve."""
@@ -228,6 +235,11 @@ class Fixer:
             companies[place], peers=ranked[left_out : len(ranked) - left_out], rivals=[]
         )
         return replace(judge, companies=companies)
+
+
+def _lead(trials: TrialResults, place: int) -> Estimate | None:
+    worth, typical = trials.figures[place].worth, trials.judgements[place].typical
+    return beyond(worth, typical) if worth and typical else None
 
 
 def _noise(figures: Figures) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,9 @@ class Company:
     # Whether it is one of several like bargains. A player who is barred from it just takes another.
     has_stand_ins: bool = False
     supply: UnevenSupply | None = None
+    # All of its kind and about its cost, staples and bargains too; and how many are measured in its way.
+    alike: Sequence[int] = ()
+    field_size: int = 0
 
     @property
     def is_a_bargain(self) -> bool:
@@ -101,20 +104,23 @@ class _Field:
     def company_of(self, place: int, staples: set[int], survey: Tally) -> Company:
         subject, value = self._subjects[place], self._values[place]
         peers = self._peers_of(place, staples)
+        company = Company(peers, [], value_for_price=value)
+        if not subject.is_an_action:
+            company = replace(company, alike=self._alike(place), field_size=len(self._places))
         if subject.method != "choice":
-            return Company(peers, [], value_for_price=value)
+            return company
         rivals, cost = [other for other in self._values if other != place], subject.cost or 0
         if subject.is_an_action and rivals:
             # Players may need each of several actions, so one is too strong only beside the next in use.
             peers = [max(rivals, key=lambda other: survey["taken"].value(other) or 0)]
         usual_cost = np.median([self._subjects[peer].cost or 0 for peer in peers] or [cost])
         is_explained = is_explained_by(subject, (self._subjects[other] for other in rivals))
-        return Company(
-            peers,
-            rivals,
+        return replace(
+            company,
+            peers=peers,
+            rivals=rivals,
             is_staple=place in staples,
             is_dearer=bool(cost - usual_cost > _reach(cost, self._step)),
-            value_for_price=value,
             is_in_line=is_explained and value is not None and value <= IN_LINE,
             has_stand_ins=self._has_stand_ins(place),
             supply=uneven_supply(place, peers, self._subjects, survey),
@@ -130,6 +136,11 @@ class _Field:
         distances = abs(self._costs[is_eligible] - (subject.cost or 0))
         reach = max(np.sort(distances)[:FEWEST_PEERS].max(initial=0), _reach(subject.cost or 0, self._step))
         return self._places[is_eligible][distances <= reach].tolist()
+
+    def _alike(self, place: int) -> list[int]:
+        subject = self._subjects[place]
+        is_near = abs(self._costs - (subject.cost or 0)) <= _reach(subject.cost or 0, self._step)
+        return self._places[is_near & (self._kinds == subject.kind) & (self._places != place)].tolist()
 
     def _has_stand_ins(self, place: int) -> bool:
         subject = self._subjects[place]
@@ -158,8 +169,7 @@ class _Field:
         as_dear = others & (self._costs >= subject.cost)
         if not (as_dear & is_wanted).any() and self._sizes[as_dear].sum() <= FEW_DEARER * self._sizes.sum():
             return True
-        is_alike = others & (abs(self._costs - subject.cost) <= _reach(subject.cost, self._step))
-        return not (is_alike & (self._kinds == subject.kind)).any() and preferred < SELDOM_PREFERRED
+        return not self._alike(place) and preferred < SELDOM_PREFERRED
 
 
 def preferences(subjects: Sequence[Subject], events: np.ndarray) -> dict[int, float]:

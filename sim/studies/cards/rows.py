@@ -36,7 +36,7 @@ def rows_of(
 ) -> Iterator[CardRow]:
     """One for each of the subject's names."""
     subject, found, tally = judge.subjects[place], trials.judgements[place], trials.tally
-    peers, figures = judge.companies[place].peers, trials.figures[place]
+    peers, figures = found.equals or judge.companies[place].peers, trials.figures[place]
     measure, typical = (
         ("swing", "typical_swing") if subject.method == "turn-up" else ("worth", "typical_worth")
     )

@@ -160,7 +160,7 @@ def _telling_peers(place: int, trials: TrialResults, judge: Judge) -> Iterator[i
     worth, typical = trials.figures[place].worth, trials.judgements[place].typical
     if not (worth and typical) or (typical.high < 0 and beyond(worth, typical).low > -judge.margin):
         return
-    for peer in judge.companies[place].peers:
+    for peer in trials.judgements[place].equals or judge.companies[place].peers:
         own = trials.figures[peer].worth
         if own is None or abs(own.value - typical.value) <= 2 * own.half_width:
             yield peer

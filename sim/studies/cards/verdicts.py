@@ -72,6 +72,8 @@ class Judgement:
     typical_loss: Estimate | None = None
     # For one that is undecided, the flags that the games could not rule out.
     may_be: tuple[CardVerdict, ...] = ()
+    # The subjects that it was compared with, where those are not its company's peers.
+    equals: tuple[int, ...] = ()
 
     def left_open(self, reason: Reason, *may_be: CardVerdict) -> "Judgement":
         return replace(self, verdict="undecided", reason=reason, may_be=may_be)
@@ -163,7 +165,25 @@ class Judge:
             return replace(found, verdict="dead")
         if peers and typical is None:
             return replace(found, reason="too rare")
+        if equals := self._usual_equals(place, figures):
+            worths, losses = zip(*((figures[e].worth, figures[e].barred_loss) for e in equals), strict=True)
+            found = Judgement("undecided", "", middle(worths), middle(losses), equals=equals)
         return self._by_worth(place, figures, found, may_be_dead=is_dead is None)
+
+    def _usual_equals(self, place: int, figures: Sequence[Figures]) -> tuple[int, ...]:
+        """The cards that are level with it, if with it they are most of all the cards, and its peers are not.
+
+        Such a card is the usual one, and it is the others that stand out.
+        """
+        company, own = self.companies[place], figures[place]
+
+        def is_level(other: Figures) -> bool:
+            pairs = (own.worth, other.worth), (own.barred_loss or ZERO, other.barred_loss or ZERO)
+            return all(one and two and abs(one.value - two.value) <= self.margin for one, two in pairs)
+
+        equals = tuple(other for other in company.alike if is_level(figures[other]))
+        is_usual = bool(equals) and 2 * (len(equals) + 1) > company.field_size
+        return equals if is_usual and 2 * len(set(equals) & set(company.peers)) <= len(company.peers) else ()
 
     def _is_priced_out(self, place: int, figures: Sequence[Figures]) -> bool:
         """It costs more than any card that comes up, and a player who saved for it would get poor value."""
@@ -206,7 +226,7 @@ class Judge:
         is_cleared = bool(excuse) and self._is_in_proportion(place, figures, excuse)
         if is_ahead and not is_cleared:
             return found.left_open(excuse, "strong")
-        standard = self._standard(place, figures)
+        standard = found.typical if found.equals else self._standard(place, figures)
         shortfall = beyond(own.worth, standard or ZERO)
         is_scarce, lead = self.companies[place].supply_explains("weak"), self.lead_by_swaps(place, own)
         may_be_poor = shortfall.low <= -margin
