@@ -17,7 +17,7 @@ from typing import Any
 import platformdirs
 from numba.core import serialize
 
-# Every edit of a game adds files, so the kernels and the functions are each cut back to this size.
+# Every edit of a game adds files, so the folder is cut back to this size.
 MAX_FOLDER_BYTES = 500_000_000
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size

@@ -1,6 +1,7 @@
 """Compiles linked kernels with numba."""
 
 import gc
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,15 +13,20 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
+from numba.core import registry
 from numba.core.compiler import Compiler
 
-from sim.engine import calling_back, native, native_vectors
+from sim.engine import calling_back, native, native_vectors, stack
 from sim.engine.checks import pipelines
-from sim.engine.deferred import WideningDispatcher
-from sim.engine.function_cache import FunctionCache
+from sim.engine.deferred import DeferredLibrary
+from sim.engine.direct.program import compile_directly
 from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
 from sim.engine.optimising import EntryPipeline, ShortLoopsPipeline
+from sim.engine.watchdog import NUMBERED_FAULTS
+
+# Only the modules that do so write code, so an edit of any other leaves the compiled kernels in use.
+_IMPORTS_THE_COMPILER = re.compile(rb"^(from|import) (numba|llvmlite|sim\.engine\.direct)", re.MULTILINE)
 
 
 def primitives() -> dict[Any, Any]:
@@ -36,25 +42,47 @@ def toolchain() -> str:
     """A fingerprint of what shapes compiled code besides the kernels. The cache adds the processor."""
     engine = Path(__file__).parent
     sources = [path.read_bytes() for path in sorted(engine.rglob("*.py"))]
+    writing_code = [source for source in sources if _IMPORTS_THE_COMPILER.search(source)]
     versions = numba.__version__, llvmlite.__version__, np.__version__, sys.version
+    limits = stack.MAX_SCRATCH_ITEMS, stack.MAX_RECURSION_BYTES, stack.MOST_INLINED_ITEMS, NUMBERED_FAULTS
     # A kernel's exceptions name the files that it was compiled from, so two installations share none.
-    return digest(sources, versions, numba.config.BOUNDSCHECK, engine)
+    return digest(writing_code, limits, versions, numba.config.BOUNDSCHECK, engine)
+
+
+class _Dispatcher(registry.CPUDispatcher):
+    is_users = is_direct = False
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """numba would compile our functions anew for each constant, and each size of integer."""
+        if self.is_direct:
+            plain = map(numba.types.unliteral, args)
+            args = tuple(INTEGER if _is_narrow(kind) else kind for kind in plain)
+        return super().get_call_template(args, kws)
+
+
+def _is_narrow(kind: Any) -> bool:
+    return isinstance(kind, numba.types.Integer) and kind.bitwidth < 64
 
 
 def function_compiler(
     is_checked: bool, inlines: bool, allocates: bool
 ) -> Callable[[FunctionType, bool], Any]:
     for_users = pipelines.CheckedPipeline if is_checked else pipelines.UncheckedPipeline
-    for_self_checking = pipelines.SelfCheckingPipeline if is_checked else pipelines.BarePipeline
 
     def compile_lazily(function: FunctionType, is_users: bool) -> Any:
-        checks_itself = hasattr(function, "checks_itself")
+        class DirectPipeline(pipelines.OwnPipeline):
+            def compile_extra(self, function: FunctionType) -> Any:
+                state = self.state
+                state.library = DeferredLibrary(state.targetctx.codegen(), function.__qualname__)
+                compiled = compile_directly(dispatcher, tuple(state.args), state, pipelines.symbol_for)
+                return compiled or super().compile_extra(function)
+
         # A script checks its own indexes. Only `evenhand check`, which inlines nothing, does not trust that.
         is_safe = hasattr(function, "stays_in_bounds") and inlines
-        own = for_self_checking if is_safe else for_users
+        is_direct = not is_users or hasattr(function, "checks_itself")
         dispatcher = numba.njit(
             function,
-            pipeline_class=own if is_users else pipelines.OwnPipeline,
+            pipeline_class=DirectPipeline if is_direct else for_users,
             boundscheck=is_checked and not is_safe,
             # Python's model tests every division for zero.
             error_model="python" if is_checked else "numpy",
@@ -64,12 +92,7 @@ def function_compiler(
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         )
-        if checks_itself:
-            dispatcher.__class__ = WideningDispatcher
-        # Functions that a user wrote by hand are not kept. Several may call each other, and the fingerprint
-        # of one then omits the others.
-        if checks_itself or not is_users:
-            dispatcher._cache = FunctionCache(function)
+        dispatcher.__class__, dispatcher.is_users, dispatcher.is_direct = _Dispatcher, is_users, is_direct
         return dispatcher
 
     return compile_lazily

@@ -1,4 +1,4 @@
-"""Has a kernel's functions optimised once, together, and compiled once for each kind of argument.
+"""Has a kernel's functions optimised once, together.
 
 numba makes machine code of every function with all that it calls, so a function at the bottom of a chain of
 ten calls is optimised ten times. Only the entry's machine code is ever run.
@@ -9,15 +9,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import binding
-from numba import types
-from numba.core import codegen, registry
+from numba.core import codegen
 
 
 class DeferredLibrary(codegen.JITCodeLibrary):
     """Holds one function's LLVM code as it was written, until an entry links it."""
-
-    # Its name in `function_cache.py`, if it is kept there.
-    key = ""
 
     @property
     def codegen(self) -> Any:
@@ -57,17 +53,8 @@ class DeferredLibrary(codegen.JITCodeLibrary):
 
 
 def _with_callees(library: Any, seen: set[object]) -> Iterator[Any]:
-    if (name := getattr(library, "key", "") or id(library)) not in seen:
-        seen.add(name)
+    if library not in seen:
+        seen.add(library)
         yield library
         for callee in library._linking_libraries if isinstance(library, DeferredLibrary) else ():
             yield from _with_callees(callee, seen)
-
-
-class WideningDispatcher(registry.CPUDispatcher):
-    """numba compiles a function anew for each constant, and each size of integer, that it is called with."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        plain = map(types.unliteral, args)
-        wide = tuple(types.int64 if isinstance(kind, types.Integer) else kind for kind in plain)
-        return super().get_call_template(wide, kws)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.generated import generated_function
 from sim.kernel import events
 from sim.kernel.events import EVENT_FIELDS, EVENT_WORDS, HEADER_WORDS, Event, Form, Header, OwnEvent
+from sim.kernel.generated import generated_function
 from sim.kernel.hooks import inline
 from sim.model.contents import NotedCard, unlisted_card
 from sim.model.game import Game, Rules

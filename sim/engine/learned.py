@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.generated import generated_function
 from sim.engine.layout import layout_of
 from sim.errors import InputError
 from sim.kernel import network, seeing
+from sim.kernel.generated import generated_function
 from sim.kernel.inputs import ANY, Place, note_value
 from sim.kernel.moves import action_room
 from sim.model.agent import Agent

@@ -10,16 +10,30 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 
+from sim.engine.user_code import SourceLine
 from sim.engine.watchdog import TICK_SECONDS, Watch, abandoned_when, abandoning_condition
+from sim.errors import ExplainedError
 
 MAX_SCRATCH_ITEMS = 750_000
 MAX_RECURSION_BYTES = 1_000_000
+# A function with more is never pasted into its callers, whose own frames would then hold its arrays too.
+MOST_INLINED_ITEMS = 8_192
 # With room for Python's own calls above the kernel.
 _NEEDED_BYTES = 8 * MAX_SCRATCH_ITEMS + MAX_RECURSION_BYTES + 1_000_000
 _STACK_BYTES = 16 * 2**20
 
 _LOCK = threading.Lock()
 _OWN = threading.local()
+
+
+def check_scratch(items: int, line: SourceLine) -> None:
+    """For the scratch arrays along one chain of calls."""
+    if items > MAX_SCRATCH_ITEMS:
+        message = (
+            f"The scratch arrays in use here hold {items:,} items, and the most is {MAX_SCRATCH_ITEMS:,}. "
+            "Make them smaller, or use a state field or an agent's tables."
+        )
+        raise ExplainedError(f"Cannot compile {line.saying(message)}")
 
 
 def call_with_room(watch: Watch, call: Callable[[], int]) -> int:

@@ -3,6 +3,7 @@
 It writes the two functions that tell them, and names their places. They read only what the seat knows.
 """
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError
+from sim.kernel.generated import define
 from sim.kernel.inputs import ANY, CARD_MARK, Place, note_value
 from sim.kernel.network import MOST_CARD_WORDS
 from sim.model.texts import code_of
@@ -69,7 +71,7 @@ class ScriptInputs:
     def functions(self) -> dict[str, Any]:
         modules = {f"_{module.__name__.rpartition('.')[2]}": module for module in (lists, offers, seeing)}
         names = {"__name__": "sim.script.inputs", "_note": note_value, **modules, **self._constants}
-        exec(compile("\n".join(self._source), "<inputs>", "exec"), names)
+        define(ast.parse("\n".join(self._source)), "<inputs>", names)
         return {name: names[name] for name in ("see_state", "see_option")}
 
     def places(self, deck: Deck) -> list[Place]:

@@ -1,7 +1,7 @@
 """Checks arithmetic whose compiled result would differ from Python's."""
 
 import math
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from llvmlite import ir
@@ -19,6 +19,16 @@ _REAL = ir.DoubleType()
 _LOWEST = I64(-(2**63))
 _ROUNDING = (int, round, math.floor, math.ceil, math.trunc)
 _NARROW_TYPES = (np.int8, np.int16, np.int32, np.uint8, np.uint16, np.uint32)
+
+
+class Checking(Protocol):
+    """What writes a function's code: numba's lowering, or the direct translator."""
+
+    builder: Any
+
+    def fail_if(
+        self, condition: Any, fault: Fault, subject: str = "", a: Any = None, b: Any = None
+    ) -> None: ...
 
 
 def is_whole(kind: Any) -> bool:
@@ -39,13 +49,15 @@ def checked_operation(lower: WatchedLowering, expression: Any, target: Any) -> A
     natural = lower.fndesc.calltypes[expression].return_type
     result = None
     if operation in ("lshift", "rshift"):
-        result = _shift(lower, operation, a, b, target, is_signed=kinds[0] != types.uint64)
+        is_signed, flow = kinds[0] != types.uint64, lower.flow
+        may_wrap, needs_sign = flow.keeps_only_low_bits(target), flow.needs_its_sign(target)
+        result = shift(lower, operation, a, b, may_wrap, needs_sign, is_signed)
     elif operation == "pow":
-        _check_power(lower, a, b)
+        check_power(lower, a, b)
     elif types.uint64 in kinds:
         _check_unsigned(lower, operation, a, b, target, is_mixed=natural != types.uint64)
     elif operation in ("add", "sub", "mul"):
-        result = _without_overflow(lower, operation, a, b, target)
+        result = without_overflow(lower, operation, a, b, lower.flow.keeps_only_low_bits(target))
     return (
         result if result is None else lower.context.cast(lower.builder, result, _wide(natural), result_type)
     )
@@ -55,9 +67,9 @@ def _wide(kind: Any) -> Any:
     return types.uint64 if kind == types.uint64 else types.int64
 
 
-def _without_overflow(lower: WatchedLowering, operation: str, a: Any, b: Any, target: Any) -> Any:
+def without_overflow(lower: Checking, operation: str, a: Any, b: Any, may_wrap: bool) -> Any:
     builder = lower.builder
-    if lower.flow.keeps_only_low_bits(target):
+    if may_wrap:
         return getattr(builder, operation)(a, b)
     pair = getattr(builder, f"s{operation}_with_overflow")(a, b)
     overflows = builder.extract_value(pair, 1)
@@ -71,7 +83,9 @@ def _without_overflow(lower: WatchedLowering, operation: str, a: Any, b: Any, ta
     return builder.extract_value(pair, 0)
 
 
-def _shift(lower: WatchedLowering, operation: str, a: Any, b: Any, target: Any, is_signed: bool) -> Any:
+def shift(
+    lower: Checking, operation: str, a: Any, b: Any, may_wrap: bool, needs_sign: bool, is_signed: bool = True
+) -> Any:
     """A processor shifts by the count modulo 64, where Python shifts all bits out."""
     builder = lower.builder
     lower.fail_if(builder.icmp_signed("<", b, I64(0)), Fault.NEGATIVE_SHIFT, a=b)
@@ -82,17 +96,17 @@ def _shift(lower: WatchedLowering, operation: str, a: Any, b: Any, target: Any, 
             builder.ashr(a, places) if is_signed else builder.select(is_far, I64(0), builder.lshr(a, places))
         )
     result = builder.select(is_far, I64(0), builder.shl(a, places))
-    if is_signed and not lower.flow.keeps_only_low_bits(target):
+    if is_signed and not may_wrap:
         # A set of 64 things uses the sign bit too, so only bits that fall off the end are a fault.
         losses = [builder.icmp_signed("!=", back(result, places), a) for back in (builder.ashr, builder.lshr)]
         lower.fail_if(builder.and_(*losses), Fault.OVERFLOW, _SIGNS[operation], a, b)
-    if is_signed and lower.flow.needs_its_sign(target):
+    if is_signed and needs_sign:
         turns_negative = builder.icmp_signed("<", builder.and_(result, builder.not_(a)), I64(0))
         lower.fail_if(turns_negative, Fault.SIGN_BIT)
     return result
 
 
-def _check_power(lower: WatchedLowering, a: Any, b: Any) -> None:
+def check_power(lower: Checking, a: Any, b: Any) -> None:
     builder = lower.builder
     is_fraction = builder.and_(
         builder.icmp_signed("<", b, I64(0)), builder.icmp_unsigned(">", builder.add(a, I64(1)), I64(2))
@@ -121,8 +135,7 @@ def check_arguments(lower: WatchedLowering, function: Any, call: Any) -> None:
     builder, first, last = lower.builder, call.args[0], call.args[-1]
     kind = lower.typeof(first.name)
     if any(function is known for known in _ROUNDING) and isinstance(kind, types.Float) and first is last:
-        value = lower.read(first, types.float64)
-        lower.fail_if(_is_beyond(builder, value, 2.0**63), Fault.NOT_WHOLE, a=value)
+        check_whole(lower, lower.read(first, types.float64))
     elif any(function is known for known in _NARROW_TYPES) and isinstance(kind, types.Integer):
         check_fits(lower, first, getattr(types, function.__name__), f"np.{function.__name__}")
     elif getattr(getattr(function, "py_func", None), "__code__", None) is below.__code__ and not call.kws:
@@ -135,12 +148,19 @@ def check_arguments(lower: WatchedLowering, function: Any, call: Any) -> None:
         lower.fail_if(is_bad, Fault.BAD_LIMIT, a=limit)
 
 
+def check_whole(lower: Checking, real: Any) -> None:
+    """Before it is rounded."""
+    lower.fail_if(_is_beyond(lower.builder, real, 2.0**63), Fault.NOT_WHOLE, a=real)
+
+
 def check_real_result(lower: WatchedLowering, name: str, arguments: list[Any], result: Any) -> None:
+    if result.type == _REAL and all(isinstance(lower.typeof(a.name), types.Number) for a in arguments):
+        check_finite(lower, name, [lower.read(argument, types.float64) for argument in arguments], result)
+
+
+def check_finite(lower: Checking, name: str, values: list[Any], result: Any) -> None:
     """Python refuses the root of a negative number and the like, where compiled code goes on with NaN."""
     builder = lower.builder
-    if result.type != _REAL or not all(isinstance(lower.typeof(a.name), types.Number) for a in arguments):
-        return
-    values = [lower.read(argument, types.float64) for argument in arguments]
     is_fault = _is_beyond(builder, result, math.inf)
     for value in values:
         is_fault = builder.and_(is_fault, builder.not_(_is_beyond(builder, value, math.inf)))

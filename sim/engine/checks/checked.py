@@ -18,7 +18,6 @@ from sim.kernel.memory import UNWRITTEN
 
 class CheckedLowering(WatchedLowering):
     polls_every_loop = True
-    checks_indexes = True
 
     def lower_inst(self, inst: Any) -> Any:
         if isinstance(inst, ir.SetAttr):
@@ -26,9 +25,8 @@ class CheckedLowering(WatchedLowering):
         elif isinstance(inst, ir.StaticSetItem) and isinstance(inst.index, str):
             self._check_field(inst.target, inst.index, inst.value)
         elif isinstance(inst, ir.SetItem | ir.StaticSetItem):
-            if self.checks_indexes:
-                index = inst.index if isinstance(inst, ir.SetItem) else inst.index_var
-                stores.check_index(self, inst.target, index)
+            index = inst.index if isinstance(inst, ir.SetItem) else inst.index_var
+            stores.check_index(self, inst.target, index)
             if isinstance(container := self.typeof(inst.target.name), types.Array | types.List):
                 stores.check_fits(self, inst.value, container.dtype, self.flow.name_of(inst.target))
         return super().lower_inst(inst)
@@ -39,7 +37,7 @@ class CheckedLowering(WatchedLowering):
             return self._lower_operation(ty, inst)
         if getattr(expression, "op", "") == "call":
             return self._lower_checked_call(ty, inst)
-        if not self.checks_indexes or getattr(expression, "op", "") not in ("getitem", "static_getitem"):
+        if getattr(expression, "op", "") not in ("getitem", "static_getitem"):
             return super().lower_assign(ty, inst)
         index = expression.index if expression.op == "getitem" else expression.index_var
         stores.check_index(self, expression.value, index)
@@ -78,7 +76,3 @@ class CheckedLowering(WatchedLowering):
         words = self.builder.bitcast(array.data, I64.as_pointer())
         with cgutils.for_range(self.builder, array.nitems) as loop:
             self.builder.store(I64(UNWRITTEN), self.builder.gep(words, [loop.index]))
-
-
-class SelfCheckingLowering(CheckedLowering):
-    checks_indexes = False

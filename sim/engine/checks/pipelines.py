@@ -5,27 +5,14 @@ from typing import Any, ClassVar
 from numba.core import compiler, compiler_machinery, itanium_mangler, typed_passes, untyped_passes
 
 from sim.engine.checks import rewriting
-from sim.engine.checks.checked import CheckedLowering, SelfCheckingLowering
+from sim.engine.checks.checked import CheckedLowering
 from sim.engine.checks.watched import StackLowering, WatchedLowering
 from sim.engine.deferred import DeferredLibrary
-from sim.engine.direct.inference import with_shortcuts
 from sim.engine.linker import digest
-
-# Our own functions, and those that a script is translated into, have none of what these passes look for.
-_FOR_RICHER_PYTHON = (
-    untyped_passes.WithLifting,
-    untyped_passes.InlineClosureLikes,
-    untyped_passes.MakeFunctionToJitFunction,
-    untyped_passes.InlineInlinables,
-    untyped_passes.FindLiterallyCalls,
-    untyped_passes.LiteralUnroll,
-    untyped_passes.LiteralPropagationSubPipelinePass,
-    typed_passes.InlineOverloads,
-    typed_passes.NopythonRewrites,
-)
+from sim.engine.shortcuts.inference import with_shortcuts
 
 
-def _symbol(name: str, argument_types: Any, **_: Any) -> str:
+def symbol_for(name: str, argument_types: Any, **_: Any) -> str:
     """The linker has put the function's fingerprint in its name."""
     return itanium_mangler.mangle(name, (), abi_tags=[digest(list(map(str, argument_types)))])
 
@@ -52,21 +39,18 @@ def _lowering_pass(lowering: type) -> type:
 class OwnPipeline(compiler.CompilerBase):
     lowering: ClassVar[type] = _lowering_pass(StackLowering)
     rewrites: ClassVar[list[type]] = []
-    is_plain = True
 
     def define_pipelines(self) -> list[Any]:
         self.state.library = DeferredLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         self.state.typingctx = with_shortcuts(self.state.typingctx)
-        # Functions are kept on disk, but numba's own symbols differ from process to process.
-        self.state.targetctx.mangler = _symbol
+        # Kernels are kept on disk, but numba's own symbols differ from process to process.
+        self.state.targetctx.mangler = symbol_for
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes = []
         for step, description in manager.passes:
             # Until this step a variable may be assigned many times, which makes rewriting simple.
             if step is untyped_passes.ReconstructSSA:
                 passes += [(rewrite, rewrite.__name__) for rewrite in self.rewrites]
-            if self.is_plain and step in _FOR_RICHER_PYTHON:
-                continue
             passes.append((self.lowering if step is typed_passes.NativeLowering else step, description))
         manager.passes = passes
         manager.finalize()
@@ -75,24 +59,12 @@ class OwnPipeline(compiler.CompilerBase):
 
 class UncheckedPipeline(OwnPipeline):
     lowering = _lowering_pass(WatchedLowering)
-    is_plain = False
     rewrites: ClassVar[list[type]] = [_rewriting_pass(rewriting.widen_operands)]
 
 
 class CheckedPipeline(OwnPipeline):
     lowering = _lowering_pass(CheckedLowering)
-    is_plain = False
     rewrites: ClassVar[list[type]] = [
         _rewriting_pass(rewriting.guard_unassigned_variables),
         *UncheckedPipeline.rewrites,
     ]
-
-
-class SelfCheckingPipeline(OwnPipeline):
-    """A translated script has only wide numbers, and never reads a variable that has no value."""
-
-    lowering = _lowering_pass(SelfCheckingLowering)
-
-
-class BarePipeline(OwnPipeline):
-    lowering = UncheckedPipeline.lowering

@@ -13,18 +13,15 @@ from sim.engine import calling_back, native
 from sim.engine.calling_back import I64
 from sim.engine.checks.flow import Flow
 from sim.engine.checks.rewriting import called_function
-from sim.engine.direct.lowering import DirectLowering
 from sim.engine.faults import Fault
 from sim.engine.linker import line_numbers
-from sim.engine.stack import MAX_RECURSION_BYTES, MAX_SCRATCH_ITEMS
+from sim.engine.shortcuts.lowering import ShortcutLowering
+from sim.engine.stack import MAX_RECURSION_BYTES, MOST_INLINED_ITEMS, check_scratch
 from sim.engine.user_code import SourceLine
 from sim.errors import ExplainedError
 
-# A function with more is never pasted into its callers, whose own frames would then hold its arrays too.
-_MOST_INLINED_ITEMS = 8_192
 
-
-class StackLowering(DirectLowering):
+class StackLowering(ShortcutLowering):
     """Adds up the scratch arrays along each chain of calls. Our own functions get this and no more."""
 
     _own_items = _callee_items = 0
@@ -37,16 +34,12 @@ class StackLowering(DirectLowering):
             items = getattr(getattr(callee, "py_func", None), "scratch_items", 0)
             self._callee_items = max(self._callee_items, items)
         function.scratch_items = self._own_items + self._callee_items
-        if function.scratch_items > MAX_SCRATCH_ITEMS:
-            raise self.refusal(
-                f"The scratch arrays in use here hold {function.scratch_items:,} items, and the most is "
-                f"{MAX_SCRATCH_ITEMS:,}. Make them smaller, or use a state field or an agent's tables."
-            )
+        check_scratch(function.scratch_items, SourceLine(self.loc.filename, self.loc.line))
         return super().lower_call(resty, expr)
 
     def post_lower(self) -> None:
         super().post_lower()
-        if self._own_items > _MOST_INLINED_ITEMS or hasattr(self.func_ir.func_id.func, "never_inline"):
+        if self._own_items > MOST_INLINED_ITEMS or hasattr(self.func_ir.func_id.func, "never_inline"):
             self.function.attributes.discard("alwaysinline")
             self.function.attributes.add("noinline")
 
@@ -146,9 +139,6 @@ class WatchedLowering(StackLowering):
     @cached_property
     def _polled_jumps(self) -> set[int]:
         """The jumps that end a round of a loop, by their ids."""
-        if hasattr(self.func_ir.func_id.func, "checks_itself"):
-            # It polls by itself, and only in the loops that can be long.
-            return set()
         blocks = self.func_ir.blocks
         graph = analysis.compute_cfg_from_blocks(blocks)
         loops, jumps = graph.loops(), set()

@@ -44,7 +44,7 @@ def action_for(position: Position, facts: Facts, offer: int, answer: int, rng: R
 
 
 def _find(position: Position, facts: Facts, offer: int, answer: int) -> int:
-    if position.offer == offer or (position.offer, offer) == (Offer.RANGE, Offer.NUMBERS):
+    if position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
             if option_at(position, index) == answer:
                 return index

@@ -198,6 +198,6 @@ def random_action(state: State, rules: Rules, rng: Rng) -> int:
 def list_options(position: Position, offer: int, items: Items) -> None:
     """The options if they are of this kind, and otherwise none."""
     items[0] = 0
-    if position.offer == offer or (position.offer, offer) == (Offer.RANGE, Offer.NUMBERS):
+    if position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
             append(items, option_at(position, index))

@@ -10,6 +10,7 @@ from typing import Any
 from sim.errors import ExplainedError, unknown
 from sim.kernel import faults, moves, streams
 from sim.kernel.forgiving import attempt
+from sim.kernel.generated import define
 from sim.kernel.memory import scratch_reals, working_list
 from sim.model.parameters import Parameter
 from sim.script.runtime import (
@@ -184,7 +185,7 @@ def _build(
             lines = Writer(context, version, steps, is_plain=names is plain).lines(f"_function{number}")
             _define(names, lines, version.function)
         for source in sources.values():
-            exec(compile(source, "<script>", "exec"), names)
+            define(ast.parse(source), "<script>", names)
     plain["_people"] = make_people(context.found)
     for name in sources:
         compiled[name].in_plain_python = plain[name]
@@ -202,11 +203,10 @@ def _define(names: dict[str, Any], lines: list[Line], original: FunctionType) ->
             if hasattr(node, "lineno"):
                 node.lineno = node.end_lineno = numbers[node.lineno - 1]  # type: ignore[attr-defined]
                 node.col_offset = node.end_col_offset = 0  # type: ignore[attr-defined]
-        code = compile(tree, original.__code__.co_filename, "exec")
+        define(tree, original.__code__.co_filename, names)
     except (SyntaxError, RecursionError) as error:
         message = f"This function is nested too deeply to translate ({error}). Split it into smaller ones."
         raise ExplainedError(place_of(original).saying(message)) from None
-    exec(code, names)
     function = names[tree.body[0].name]  # type: ignore[attr-defined]
     name = original.__name__ if original.__name__.isidentifier() else "unnamed"
     function.__code__ = function.__code__.replace(co_name=name, co_qualname=name)

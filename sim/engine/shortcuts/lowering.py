@@ -11,10 +11,10 @@ from numba.core import cgutils, ir_utils, lowering
 from numba.core import ir as numba_ir
 
 from sim.engine.calling_back import I64
-from sim.engine.direct.inference import are_numbers, function_of, is_one_item, whole_result
+from sim.engine.shortcuts.inference import are_numbers, function_of, is_one_item, whole_result
 
 
-class DirectLowering(lowering.Lower):
+class ShortcutLowering(lowering.Lower):
     def lower_expr(self, resty: Any, expr: Any) -> Any:
         if expr.op == "getattr" and (member := self._member(expr.value, expr.attr)):
             if isinstance(member, types.NestedArray) and member == resty:
@@ -119,18 +119,22 @@ class DirectLowering(lowering.Lower):
         return source.attr if is_a_field else None
 
     def _load(self, address: Any, item: Any, field: str | None, wanted: Any) -> Any:
-        stored = self._naming(self.builder.load(address, align=1), field)
+        stored = naming_field(self.builder.load(address, align=1), field)
         value = self.context.data_model_manager[item].from_data(self.builder, stored)
         return self.context.cast(self.builder, value, item, wanted)
 
     def _store(self, variable: Any, address: Any, item: Any, field: str | None) -> None:
         stored = self.context.data_model_manager[item].as_data(self.builder, self.read(variable, item))
-        self._naming(self.builder.store(stored, address, align=1), field)
+        naming_field(self.builder.store(stored, address, align=1), field)
 
-    def _naming(self, access: Any, field: str | None) -> Any:
-        """For LLVM's type-based alias analysis, each name of a field is a type of its own."""
-        if field:
-            node = self.module.add_metadata
-            kind = node([field, node(["fields"]), I64(0)])
-            access.set_metadata("tbaa", node([kind, kind, I64(0)]))
-        return access
+
+def naming_field(access: Any, field: str | None) -> Any:
+    """For LLVM's type-based alias analysis, each name of a field is a type of its own."""
+    if field:
+        module = access.module
+        tags = vars(module).setdefault("field_tags", {})
+        if field not in tags:
+            kind = module.add_metadata([field, module.add_metadata(["fields"]), I64(0)])
+            tags[field] = module.add_metadata([kind, kind, I64(0)])
+        access.set_metadata("tbaa", tags[field])
+    return access

@@ -1,7 +1,16 @@
-"""Makes the small functions whose source the engine writes for one game."""
+"""Makes functions of source that is written for one game."""
 
+import ast
 from collections.abc import Callable, Iterable
 from typing import Any
+
+
+def define(tree: ast.Module, file: str, names: dict[str, Any]) -> None:
+    """Put the module's functions among the names. Each keeps its tree, which the engine compiles it from."""
+    exec(compile(tree, file, "exec"), names)
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef):
+            names[node.name].syntax_tree = node
 
 
 def generated_function(
@@ -11,5 +20,5 @@ def generated_function(
     source = "\n    ".join([f"def {name}({arguments}):", *body, "return"])
     # By this module's name the linker knows the function for ours, and compiles it without checks.
     names: dict[str, Any] = {"__name__": __name__, **callees}
-    exec(compile(source, f"<{name}>", "exec"), names)
+    define(ast.parse(source), f"<{name}>", names)
     return names[name]
