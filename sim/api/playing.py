@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.api.answer import Result
+from sim.api.computing import showing_progress
+from sim.engine.compile_progress import expecting
 from sim.engine.engine import Mode
 from sim.engine.variant import Variant
 from sim.errors import InputError
@@ -55,9 +57,9 @@ def play(
     hides_nothing = not (variant.game.resample or variant.game.observe)
     is_open = open_cards or (hides_nothing and len(people) > 1)
     viewers = {person: ONLOOKER if is_open else person for person in people}
-    table = GameTable(
-        variant, seed, people, viewers=set(viewers.values()), mode=Mode.of(jit, unchecked=False)
-    )
+    mode = Mode.of(jit, unchecked=False)
+    with showing_progress(jit=jit), expecting([variant]):
+        table = GameTable(variant, seed, people, viewers=set(viewers.values()), mode=mode)
     with suppress(_LeftError):
         _Terminal(table, viewers).play()
     winners = [own + 1 for own in range(variant.players) if table.is_over and table.state.winners >> own & 1]

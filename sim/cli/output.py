@@ -4,7 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -23,6 +23,14 @@ def only_json() -> Iterator[None]:
             yield
     finally:
         _JSON_OUTPUT.reset(token)
+
+
+def showing_compilations(jit: bool = True) -> AbstractContextManager[object]:
+    """For a command that has no bar of its own, but may have to compile a game."""
+    # Imported late, since `--help` should not wait for the lab to load.
+    from sim.api.computing import showing_progress
+
+    return showing_progress(jit=jit)
 
 
 def answer(result: "Result", as_json: bool) -> None:

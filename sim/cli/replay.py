@@ -7,7 +7,7 @@ from typer import Option
 
 import sim
 from sim.cli import options
-from sim.cli.output import answer
+from sim.cli.output import answer, showing_compilations
 
 
 def command(
@@ -22,4 +22,6 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play a stored game again, as text and as a page to step through."""
-    answer(sim.load(folder).replay(game, variant, page=out, trust_code=trust_code, jit=not no_jit), as_json)
+    with showing_compilations(jit=not no_jit):
+        replay = sim.load(folder).replay(game, variant, page=out, trust_code=trust_code, jit=not no_jit)
+    answer(replay, as_json)

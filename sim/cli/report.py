@@ -7,7 +7,7 @@ from typer import Option
 
 import sim
 from sim.cli import options
-from sim.cli.output import answer
+from sim.cli.output import answer, showing_compilations
 
 
 def command(
@@ -21,5 +21,6 @@ def command(
 ) -> None:
     """Write a stored run's report again, and print its findings."""
     run = sim.load(folder, **aims)
-    run.write_report(out)
+    with showing_compilations():
+        run.write_report(out)
     answer(run, as_json)

@@ -14,7 +14,6 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core import registry
-from numba.core.compiler import Compiler
 
 from sim.engine import calling_back, native, native_vectors, stack
 from sim.engine.checks import pipelines
@@ -22,7 +21,7 @@ from sim.engine.deferred import DeferredLibrary
 from sim.engine.direct.program import compile_directly
 from sim.engine.kernel_cache import KernelCache
 from sim.engine.linker import Linked, digest
-from sim.engine.optimising import EntryPipeline, ShortLoopsPipeline
+from sim.engine.optimising import AllocatingPipeline, EntryPipeline, ShortLoopsPipeline
 from sim.engine.watchdog import NUMBERED_FAULTS
 
 # Only the modules that do so write code, so an edit of any other leaves the compiled kernels in use.
@@ -128,9 +127,8 @@ def compile_entry(
             compile(f"def entry({arguments}):\n    return kernel({arguments})\n", name, "exec"), vars(module)
         )
         own = ShortLoopsPipeline if has_short_loops else EntryPipeline
-        entry = numba.njit(
-            module.entry, nogil=True, no_cfunc_wrapper=True, pipeline_class=Compiler if allocates else own
-        )
+        pipeline = AllocatingPipeline if allocates else own
+        entry = numba.njit(module.entry, nogil=True, no_cfunc_wrapper=True, pipeline_class=pipeline)
         entry._cache = KernelCache(key, allocates)
         with _without_collecting_garbage():
             entry.compile(INTEGER(*argument_types))

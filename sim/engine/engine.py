@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine import events, learned, watchdog
+from sim.engine.compile_progress import reported_compilation
 from sim.engine.layout import agent_record, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
@@ -219,7 +220,7 @@ class Engine:
         from sim.engine.compile_errors import explained_compilation
 
         types = [*map(compiler.record, records), *map(compiler.array, arrays), *[compiler.INTEGER] * integers]
-        with explained_compilation(self.game, owner):
+        with explained_compilation(self.game, owner), reported_compilation(owner):
             allocates = self.game.allocates or owner.allocates
             return compiler.compile_entry(kernel, types, allocates, self.game.adapter.has_short_loops)
 
@@ -231,5 +232,5 @@ def general_kernel(function: Any, arrays: tuple[Any, ...], integers: int = 0) ->
 
     compile_function = compiler.function_compiler(is_checked=False, inlines=True, allocates=False)
     kernel = Linker({}, compiler.toolchain(), compile_function, compiler.primitives()).link(function)
-    with _LOCK:
+    with _LOCK, reported_compilation():
         return compiler.compile_entry(kernel, [*map(compiler.array, arrays), *[compiler.INTEGER] * integers])

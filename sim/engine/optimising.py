@@ -5,8 +5,16 @@ from typing import Any
 from llvmlite import binding
 from numba.core import codegen, compiler
 
+from sim.engine.compile_progress import Stage, reach
 
-class _KernelLibrary(codegen.JITCodeLibrary):
+
+class _ReportingLibrary(codegen.JITCodeLibrary):
+    def finalize(self) -> None:
+        reach(Stage.OPTIMISING)
+        super().finalize()
+
+
+class _KernelLibrary(_ReportingLibrary):
     has_short_loops = False
 
     def _optimize_functions(self, module: Any) -> None:
@@ -20,17 +28,33 @@ class _KernelLibrary(codegen.JITCodeLibrary):
         builder.getModulePassManager().run(self._final_module, builder)
 
 
-class EntryPipeline(compiler.Compiler):
+class _Pipeline(compiler.Compiler):
+    def new_library(self, *arguments: Any) -> _ReportingLibrary:
+        raise NotImplementedError
+
+    def define_pipelines(self) -> list[Any]:
+        library = self.new_library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        library.enable_object_caching()
+        self.state.library = library
+        return super().define_pipelines()
+
+
+class AllocatingPipeline(_Pipeline):
+    """Keeps numba's own rounds of optimising, which remove the counts of references."""
+
+    def new_library(self, *arguments: Any) -> _ReportingLibrary:
+        return _ReportingLibrary(*arguments)
+
+
+class EntryPipeline(_Pipeline):
     """For kernels that allocate nothing."""
 
     has_short_loops = False
 
-    def define_pipelines(self) -> list[Any]:
-        library = _KernelLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+    def new_library(self, *arguments: Any) -> _ReportingLibrary:
+        library = _KernelLibrary(*arguments)
         library.has_short_loops = self.has_short_loops
-        library.enable_object_caching()
-        self.state.library = library
-        return super().define_pipelines()
+        return library
 
 
 class ShortLoopsPipeline(EntryPipeline):

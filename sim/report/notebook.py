@@ -22,6 +22,7 @@ class _Bar(Progress):
     def __init__(self, handle: Any) -> None:
         self._handle, self._lock = handle, threading.Lock()
         self._doing, self._games, self._done, self._drawn_at = "", 0, 0, 0.0
+        self._compiling: str | None = None
 
     def begin(self, doing: str, games: int | None = None) -> None:
         self._doing, self._games, self._done, self._drawn_at = doing, games or 0, 0, 0.0
@@ -33,9 +34,12 @@ class _Bar(Progress):
             if time.monotonic() - self._drawn_at >= REDRAW_SECONDS:
                 self._drawn_at = time.monotonic()
                 filled = f' max="{self._games}" value="{self._done}"' if self._games else ""
-                self._handle.update(
-                    {"text/html": f"<progress{filled}></progress> {html.escape(self._doing)}"}, raw=True
-                )
+                text = html.escape(self._compiling or self._doing)
+                self._handle.update({"text/html": f"<progress{filled}></progress> {text}"}, raw=True)
+
+    def show_compiling(self, line: str | None) -> None:
+        self._compiling, self._drawn_at = line, 0.0
+        self.advance(0)
 
 
 @contextmanager

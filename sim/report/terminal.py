@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from rich import box
 from rich import progress as bars
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -57,8 +57,17 @@ def _table(grid: Grid) -> Table:
     return table
 
 
+class _Display(bars.Progress):
+    compiling: str | None = None
+
+    def get_renderables(self) -> Iterator[RenderableType]:
+        yield from super().get_renderables()
+        if line := self.compiling:
+            yield Text(harmless(line))
+
+
 class _Bar(Progress):
-    def __init__(self, display: bars.Progress) -> None:
+    def __init__(self, display: _Display) -> None:
         self._display = display
         self._task = display.add_task("", total=None, visible=False)
         self._doing = ""
@@ -74,6 +83,9 @@ class _Bar(Progress):
     def advance(self, games: int) -> None:
         self._display.advance(self._task, games)
 
+    def show_compiling(self, line: str | None) -> None:
+        self._display.compiling = line
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
@@ -81,7 +93,7 @@ def progress_bar() -> Iterator[Progress]:
     console = Console(stderr=True)
     columns = [bars.TextColumn("{task.description}", markup=False), bars.BarColumn()]
     columns += [bars.TaskProgressColumn(), bars.TimeElapsedColumn(), bars.TimeRemainingColumn()]
-    display = bars.Progress(
+    display = _Display(
         *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
     )
     with display:

@@ -9,3 +9,6 @@ class Progress:
 
     def advance(self, games: int) -> None:
         pass
+
+    def show_compiling(self, line: str | None) -> None:
+        """How far a long compilation has come; None when it is over."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from sim.engine.compile_progress import expecting
 from sim.engine.layout import layout_of
 from sim.engine.variant import Variant
 from sim.errors import InputError, PlayError
@@ -146,8 +147,9 @@ class _RunInPlay:
 
     @classmethod
     def prepared(cls, manifest: Manifest, variants: Sequence[Variant], compute: Compute) -> "_RunInPlay":
-        compute.prepare(variants)
-        costs = [compute.timings.of(variant, seed=manifest.seed) for variant in variants]
+        with expecting(variants):
+            compute.prepare(variants)
+            costs = [compute.timings.of(variant, seed=manifest.seed) for variant in variants]
         # Asking connects, and a cluster that cannot be reached is refused before anything is written.
         _ = compute.worker_count
         return cls(manifest, Job.of(manifest, compute.mode, enumerate(variants)), costs, compute)

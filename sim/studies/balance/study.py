@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.authoring.explain import explaining
+from sim.engine.compile_progress import expecting
 from sim.engine.simulator import Simulator
 from sim.errors import InputError
 from sim.experiments.aims import Aims, TargetRange
@@ -154,8 +155,10 @@ def study_balance(
 def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, trains: bool, compute: Compute) -> None:
     """And play a first game, which shows whether the game can be played at all."""
     base = setting.variant()
-    for variant in (base, *(entrant.variant for entrant in line_ups.everyone)):
-        compile_variant(variant, compute.mode)
+    variants = [base, *(entrant.variant for entrant in line_ups.everyone)]
+    with expecting(variants):
+        for variant in variants:
+            compile_variant(variant, compute.mode)
     compute.timings.of(base, TRIAL_SECONDS)
     if line_ups.is_unranked or (trains and exploit.is_worth_training(base, plan.games)):
         prepare_learning(base, compute.mode)
