@@ -9,7 +9,6 @@ from scipy import stats
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.loading.variants import make_variant
-from tests.helpers import extended
 
 ACTIONS = ["fold", "call", "raise"]
 RANKS = ["jack", "queen", "king"]
@@ -42,7 +41,7 @@ def replay(ours, game):
     return tuple(history)
 
 
-@pytest.mark.parametrize("mode", [Mode.PYTHON, extended(Mode.DEFAULT)])
+@pytest.mark.parametrize("mode", [Mode.PYTHON, Mode.DEFAULT])
 def test_every_way_to_bet_agrees_with_openspiel(mode):
     ours = Simulator(make_variant("leduc_poker"), 1, mode)
     histories = Counter(replay(ours, game) for game in range(1_500))
@@ -50,7 +49,6 @@ def test_every_way_to_bet_agrees_with_openspiel(mode):
     assert len(histories) == 4 + 5 * (4 + 5)
 
 
-@pytest.mark.extended
 def test_random_play_has_the_exact_value():
     rows = Simulator(make_variant("leduc_poker"), 1).play(0, 1_000_000)
     assert stats.ttest_1samp(rows["score"][:, 0], -0.078125).pvalue > 1e-3

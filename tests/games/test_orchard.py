@@ -46,7 +46,7 @@ def test_the_recursion_gives_the_known_figures():
         ("random", 1, {}),
         ("fullest", 4, {"fruit": 10, "basket_picks": 2, "raven_steps": 9}),
         ("random", 3, {"fruit": 2, "basket_picks": 3, "raven_steps": 2}),
-        pytest.param("emptiest", 2, {"basket_picks": 2, "raven_steps": 3}, marks=pytest.mark.extended),
+        ("emptiest", 2, {"basket_picks": 2, "raven_steps": 3}),
     ],
 )
 def test_it_wins_as_often_as_it_should(agent, players, rules, tmp_path):

@@ -13,9 +13,6 @@ from sim.loading.variants import make_variant
 from tests.games.deck_builder.twin import ACTIONS, Twin
 from tests.games.following import SHARED_MODE, Follower, assert_clearly_stronger, rows_in_each_seat
 
-# Compiling this script would take `make test` past its time.
-pytestmark = pytest.mark.extended
-
 CORNERS = {
     *ACTIONS,
     *("Throne Room on a Throne Room", "Throne Room on nothing", "Moat shown", "Moat held back"),

@@ -11,9 +11,6 @@ from sim.script.runtime.basics import Event
 from sim.script.runtime.placing import set_order
 from tests.games.following import SHARED_MODE, assert_clearly_stronger
 
-# Compiling this script would take `make test` past its time.
-pytestmark = pytest.mark.extended
-
 
 class StackedReplay(HeartsReplay):
     """One seat is dealt nothing but points, which no fair shuffle would do."""
