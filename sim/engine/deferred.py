@@ -47,8 +47,12 @@ class DeferredLibrary(codegen.JITCodeLibrary):
             is_deferred = isinstance(library, DeferredLibrary)
             module.link_in(library._final_module if is_deferred else library._get_module_for_linking(), True)
         for function in module.functions:
-            if not function.is_declaration:
-                function.linkage = binding.Linkage.linkonce_odr if function.name in own else "internal"
+            if function.name in own and function.linkage != binding.Linkage.internal:
+                function.linkage = binding.Linkage.linkonce_odr
+            elif not function.is_declaration:
+                # LLVM specialises a private function for this kernel. The loader would let it stand in for a
+                # later kernel's shared function of the same name.
+                function.linkage, function.name = binding.Linkage.internal, f"{function.name}.private"
         return module
 
 
