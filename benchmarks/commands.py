@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import sim
+from benchmarks.long_script import write_long_script
 
 
 def command_seconds(*arguments: str, is_cold: bool = False) -> float:
@@ -17,6 +18,16 @@ def command_seconds(*arguments: str, is_cold: bool = False) -> float:
         began = time.perf_counter()
         _evenhand(arguments, folder, {"EVENHAND_CACHE": folder} if is_cold else {})
         return time.perf_counter() - began
+
+
+def first_run_seconds(game: str) -> float:
+    """From an empty cache to the report on 1,000 games."""
+    return command_seconds("run", game, "--games", "1000", is_cold=True)
+
+
+def long_script_seconds() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return first_run_seconds(str(write_long_script(Path(folder))))
 
 
 def interrupt_seconds(*arguments: str, after: float) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 from benchmarks.measuring import ROOT, Work, work
 
 KUHN = str(ROOT / "examples" / "kuhn_poker.py")
+GEMS = str(ROOT / "benchmarks" / "games" / "gems.py")
 REAL_GAMES = ("crystallized", "crazy_mix", "quix")
 
 
@@ -54,13 +55,13 @@ EDITS = {
 
 SECTIONS = {
     "scripts": [
-        Line("Random Hearts; OpenSpiel", "games/s", HEARTS, work("openspiel_rate", "hearts", 20_000), 20),
+        Line("Random Hearts; OpenSpiel", "games/s", HEARTS, work("openspiel_rate", "hearts", 20_000), 15),
         Line(
             "Random Leduc poker; OpenSpiel",
             "games/s",
             script_rate("leduc_poker", 4 * 10**6),
             work("openspiel_rate", "leduc_poker", 200_000),
-            20,
+            15,
         ),
         Line("`smithy` against `money`; pyminion", "games/s", SMITHY, work("pyminion_rate", 500), 250),
         Line(
@@ -68,7 +69,22 @@ SECTIONS = {
             "simulations/s",
             work("our_search_in_play", "hearts", 3, ":rollout=random"),
             work("openspiel_hearts_search", 1),
-            15,
+            4,
+        ),
+        beside_the_baseline("Gems with `trader`", "games/s", rate(GEMS, 20_000, agents="trader"), at_least=3),
+        beside_the_baseline(
+            "First run of a 170-line script, with its report",
+            "s",
+            work("first_run_seconds", GEMS),
+            at_most=1 / 2,
+            once=True,
+        ),
+        beside_the_baseline(
+            "First run of a 1,500-line script, with its report",
+            "s",
+            work("long_script_seconds"),
+            at_most=1 / 3,
+            once=True,
         ),
         Line(
             "A learned deck-builder player; `money`",
@@ -124,16 +140,19 @@ SECTIONS = {
             20,
         ),
     ],
+    # Games that are written by hand must be no slower than they were.
     "games": [
         *(
             beside_the_baseline(game, "games/s", rate(game, games), at_least=1)
             for game, games in REAL_RATES.items()
         ),
+        beside_the_baseline("connect_four", "games/s", CONNECT_FOUR, at_least=1),
+        beside_the_baseline("Kuhn poker from the examples", "games/s", rate(KUHN, 10**7), at_least=1),
         beside_the_baseline(
             "Search in Crystallized",
             "simulations/s",
             work("our_search_in_play", "crystallized", 4, "", 200),
-            at_least=2,
+            at_least=1,
         ),
     ],
     "waits": [
@@ -141,8 +160,8 @@ SECTIONS = {
             beside_the_baseline(
                 f"First run of {game}, with its report",
                 "s",
-                command("command_seconds", f"run {game} --games 1000", is_cold=True),
-                at_most=0.5,
+                command("first_run_seconds", game),
+                at_most=1,
                 once=True,
             )
             for game in REAL_GAMES

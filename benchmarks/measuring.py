@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[1]
-# The last commit before scripts and compilation were tuned.
-BASELINE = "e212ea4"
+# The last commit before the script compiler was rebuilt.
+BASELINE = "76461c8"
 
 
 @dataclass(frozen=True)
