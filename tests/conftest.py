@@ -1,4 +1,12 @@
+import gc
+import os
+
 import pytest
+
+# As in the command, the collector would otherwise keep scanning the objects of numba and SciPy.
+gc.set_threshold(200_000)
+# Each core has a worker already, which numpy's spinning threads would only hold up.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture

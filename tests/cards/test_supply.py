@@ -15,6 +15,8 @@ from sim.studies.cards.subjects import Subject
 from sim.studies.cards.supply import UnevenSupply
 from sim.studies.cards.verdicts import Figures, Judge
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 DRAFT = Path(__file__).with_name("draft.py")
 SCARCE_ELM = {"Ash": 7, "Birch": 7, "Cedar": 7, "Elm": 1, "Fir": 0, "Twig": 8}
 

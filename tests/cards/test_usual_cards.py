@@ -7,6 +7,8 @@ import pytest
 import sim
 from sim.studies.cards.findings import read_findings
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 DRAFT = Path(__file__).with_name("draft.py")
 
 

@@ -17,6 +17,8 @@ from sim.runs.reproduce import command_for
 from sim.runs.stored import open_run
 from tests.helpers import answer, assert_same_rows, edit, evenhand, refusal, write_own_files
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 TUNING = "tune pig --vary goal=20,100,400 --limit length<=25 --games 2000 --seed 1"
 OWN = "mine/race.py --set die=mine/die.csv --skills lucky --skills-file mine/skills.csv --seed 3"
 

@@ -31,7 +31,7 @@ def test_without_a_goal_a_cooperative_sweep_gives_no_advice():
         ("--target 0.25..0.4", "bar=30"),
     ],
 )
-def test_a_sweep_is_ranked_by_its_goal_and_keeps_it(flags, best):
+def test_a_sweep_is_ranked_by_its_goal_and_keeps_it(flags, best, no_charts):
     assert ranked(answer(f"{SWEEP} {flags}"))[0] == ranked(answer("report a"))[0] == best
     _, warning, headline, *_ = evenhand("report a").stdout.splitlines()
     assert "Only random players" in warning and f"“{best}”" in headline

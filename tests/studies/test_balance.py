@@ -24,6 +24,8 @@ from sim.studies.balance.readings import Reading, other_readings
 from sim.studies.balance.study import begin_balance, study_balance
 from sim.studies.playing.budget import read_budget
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 PLANTED = Path(__file__).with_name("planted.py")
 GAMES, MARGIN = 1_200, 0.15
 

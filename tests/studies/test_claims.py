@@ -23,6 +23,8 @@ from sim.studies.balance.readings import other_readings
 from tests.helpers import answer, evenhand, extended
 from tests.studies.test_balance import PLANTED, about, study
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 
 @pytest.fixture
 def only_strategies(monkeypatch):
