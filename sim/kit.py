@@ -30,6 +30,7 @@ from sim.kernel.moves import (
     resample,
 )
 from sim.kernel.piles import add_to_pile, remove_from_pile, sort_items, take_from_pile
+from sim.kernel.seating import play_out
 from sim.kernel.sides import (
     LOWEST_WINS,
     PLAYS_FOR_POINTS,
@@ -151,6 +152,7 @@ __all__ = [
     "nth_bit",
     "payoff",
     "play",
+    "play_out",
     "random_action",
     "random_bits",
     "read_table",

@@ -32,6 +32,6 @@ def test_shares_add_up_and_threads_change_nothing(game, tmp_path, monkeypatch):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_loop_for_random_tables_plays_the_usual_loops_games(game):
     quick, usual = (Simulator(make_variant(game, agents="random"), 3) for _ in range(2))
-    assert quick._workspace["is_all_random"]
-    usual._workspace["is_all_random"] = False
+    assert quick._workspace["seating"]["is_all_random"]
+    usual._workspace["seating"]["is_all_random"] = usual._workspace["seats_in_place"] = 0
     assert np.array_equal(quick.play(0, 50), usual.play(0, 50))

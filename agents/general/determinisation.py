@@ -14,7 +14,6 @@ from sim.kit import (
     Rng,
     Rules,
     State,
-    ask,
     begin_rollout,
     copy_state,
     derive,
@@ -23,7 +22,7 @@ from sim.kit import (
     legal_actions,
     payoff,
     play,
-    random_action,
+    play_out,
     resample,
     shuffle,
     side_of,
@@ -74,12 +73,7 @@ def play_in_trial(rules: Rules, me: Me, action: int) -> bool:
 def roll_out(rules: Rules, me: Me) -> int:
     """Play `me.trial` to its end, and return the winning seats as a bit mask."""
     trial, begun = me.trial, begin_rollout(me.rollout, rules)
-    if is_random(me.rollout):
-        # Random rollouts have their own loop, because the indirect call in `ask` would slow them down.
-        while trial.ending == 0:
-            play(trial, rules, random_action(trial, rules, me.choices), me.chance)
-    while trial.ending == 0:
-        play_in_trial(rules, me, ask(me.rollout, trial, rules, me.choices))
+    play_out(trial, rules, me.rollout, me.choices, me.chance, me.chance_key)
     end_rollout(rules, begun)
     return winners(trial, rules)
 

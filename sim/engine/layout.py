@@ -28,7 +28,8 @@ MAX_RECORD_BYTES = 500_000_000
 # training, `game_number_at` is that of a field in the record.
 PLAYER = np.dtype(
     [
-        *((name, np.int64) for name in ("choose", "me", "memory_bytes", "game_number_at", "needs_knowledge")),
+        *((name, np.int64) for name in ("choose", "me", "memory_bytes", "game_number_at")),
+        *((name, np.bool_) for name in ("needs_knowledge", "is_asked_in_place")),
         ("noise", np.float64),
     ],
     align=True,
@@ -81,27 +82,41 @@ def layout_of(game: Game) -> Layout:
     rules += _parameter_fields(game.parameters, seats)
     if game.skills:
         rules.append(("skills", (_record(_parameter_fields(game.skills.traits, seats), "a skill"), seats)))
+    seating = _seating_record(game)
+    if game.adapter.asks_in_place:
+        # For the games that a search imagines.
+        rules.append(("_seating", seating))
     workspace: Fields = [
         ("state", state),
-        ("players", (PLAYER, seats * player_sets(game))),
-        ("streams", (STREAM, seats)),
+        ("seating", seating),
         ("chance", STREAM),
         ("spare", STREAM),
-        ("is_all_random", np.bool_),
         ("follows_teams", np.bool_),
         ("notes_events", np.bool_),
         # With a schedule, the loop plays the games whose numbers it lists.
         ("has_schedule", np.bool_),
         ("schedule", BY_ADDRESS),
-        *((name, np.int64) for name in ("deal_key", "play_key", "game", "noted_length", "last_leader")),
+        *((name, np.int64) for name in ("deal_key", "play_key", "game", "seats_in_place")),
         *((name, np.int64) for name in ("pace", "last_action")),
     ]
     return Layout(
         row=_record(recorded, "a row"),
         state=state,
-        rules=_record([*rules, *game.tables.items()], f"the rules of {game.name}"),
+        rules=_record([*rules, *game.tables.items(), *game.adapter.working_memory().items()], f"the rules of {game.name}"),
         workspace=_record(workspace, "a workspace"),
     )
+
+
+def _seating_record(game: Game) -> np.dtype:
+    fields: Fields = [
+        ("players", (PLAYER, game.players.high * player_sets(game))),
+        ("streams", (STREAM, game.players.high)),
+        # The leader after each step of the game's length.
+        ("leaders", BY_ADDRESS),
+        *((name, np.int64) for name in ("asked_in_place", "chance_key", "noted_length", "last_leader")),
+        *((name, np.bool_) for name in ("is_all_random", "is_setting_up", "is_a_rollout")),
+    ]
+    return _record(fields, "a seating")
 
 
 @cache

@@ -43,6 +43,13 @@ def _binary(emit: Callable[..., Any]) -> Any:
     return intrinsic(define)
 
 
+def _reinterpreting(given: Any, result: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(result))
+
+    return intrinsic(lambda _typing, value: (result(given), emit))
+
+
 def _deposit_nth_bit(builder: Any, word: Any, n: Any) -> Any:
     signature = ir.FunctionType(I64, [I64, I64])
     deposit = cgutils.get_or_insert_function(builder.module, signature, "llvm.x86.bmi.pdep.64")
@@ -82,16 +89,6 @@ def _copy_state(_typing: Any, target: Any, source: Any) -> Any:
 
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         cgutils.raw_memcpy(builder, values[0], values[1], I64(target.size), 1)
-        return context.get_dummy_value()
-
-    return types.none(target, source), emit
-
-
-@intrinsic
-def _copy_short_list(_typing: Any, target: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
-        ends = (context.make_array(target)(context, builder, value).data for value in values)
-        cgutils.raw_memmove(builder, *ends, I64(memory.SHORT_LIST), 8)
         return context.get_dummy_value()
 
     return types.none(target, source), emit
@@ -212,6 +209,8 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     bits.wrapping_product: _binary(lambda builder, first, second: builder.mul(first, second)),
     bits.unsigned_shift: _binary(lambda builder, word, places: builder.lshr(word, places)),
     bits.high_product: _binary(_high_product),
+    bits.bits_of: _reinterpreting(types.float64, types.int64),
+    bits.fraction_of: _reinterpreting(types.int64, types.float64),
     memory.scratch: _stack_array(types.int64),
     memory.scratch_reals: _stack_array(types.float64),
     memory.copy_state: _copy_state,
@@ -223,7 +222,6 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     watchdog.report_move: _polling(calling_back.MOVE_FLAG, "move"),
     faults.poll: _polling(calling_back.LOOP_FLAG, "loop"),
     faults.fail: _fail,
-    memory.copy_short_list: _copy_short_list,
     memory.working_list: _stack_array(types.int64),
 }
 SCRATCH_ARRAYS = [PRIMITIVES[function] for function in (memory.scratch, memory.scratch_reals)]

@@ -23,6 +23,9 @@ from sim.kernel.streams import derive, start_stream
 from sim.kernel.vectors import BY_ADDRESS
 from sim.model.game import Rules, State
 
+# In plain Python a script returns at every decision, so that a debugger and a listener can follow it.
+_NOT_IN_PLACE = {"is_asked_in_place": False}
+
 
 def unheard(*event: object) -> None:
     """A listener for games that the user did not ask for, in which a script neither prints nor stops."""
@@ -45,19 +48,17 @@ class Simulator:
         self._watch = self._make_watch()
         self._rules = variant.rules_record()
         self._workspace = np.zeros(1, self._engine.layout.workspace)
-        self._leaders = np.zeros(int(self._rules["max_length"][0]) + 1, np.int8)
+        self._leaders = np.zeros(int(self._rules["max_length"][0]) + 1, np.int32)
         self._workspace["deal_key"] = derive(derive(seed, 0), 0)
         self._workspace["play_key"] = derive(derive(seed, 1), variant.replica)
         # Kernels hold only the addresses of agents' records, so they are kept alive here.
         self._agent_records: list[np.ndarray] = []
         players = self._seat_all()
-        self._arguments: tuple[Any, ...] = (self._workspace, self._rules, self._leaders)
+        self._seating = Record(self._workspace["seating"][0, ...], players=players)
+        self._point(self._seating, "leaders", self._leaders)
+        self._arguments: tuple[Any, ...] = (self._workspace, self._rules)
         if not self._engine.is_compiled:
-            self._arguments = (
-                [Record(self._workspace[0, ...], players=players)],
-                [self.rules],
-                self._leaders.view(Array),
-            )
+            self._arguments = ([Record(self._workspace[0, ...], seating=self._seating)], [self.rules])
             variant.game.adapter.listen(self._arguments[0][0].state, listener, prints or listener is None)
 
     def play(self, first: int, count: int) -> np.ndarray:
@@ -154,8 +155,10 @@ class Simulator:
         return self._workspace.view(np.uint8).copy().view(self._workspace.dtype)
 
     def restore(self, saved: np.ndarray) -> None:
-        for field in ("state", "chance", "game", "noted_length", "last_leader"):
+        for field in ("state", "chance", "game"):
             self._workspace[field] = saved[field]
+        for field in ("noted_length", "last_leader"):
+            self._workspace["seating"][field] = saved["seating"][field]
 
     @cached_property
     def luck(self) -> Record:
@@ -171,7 +174,7 @@ class Simulator:
     def decide(self, key: int | None = None) -> int:
         """The choice of the agent to move, from its own stream or from one started at `key`."""
         if key is not None:
-            start_stream(Record(self._workspace["streams"][0, self.state.seat, ...]), derive(key, 0))
+            start_stream(self._seating.streams[self.state.seat], derive(key, 0))
         return self._step(Stepping.DECIDE)
 
     def random_action(self, key: int) -> int:
@@ -205,7 +208,7 @@ class Simulator:
 
     def _seat_all(self) -> list[SimpleNamespace]:
         """The slots hold a set of players for the seats, and then one set for each team's agent."""
-        variant, slots = self.variant, self._workspace["players"][0]
+        variant, slots = self.variant, self._workspace["seating"]["players"][0]
         players = [SimpleNamespace(memory_bytes=0, game_number_at=0)] * len(slots)
         used = []
         line_ups = [variant.line_up, *([player] * variant.players for player in variant.team_line_up)]
@@ -213,16 +216,20 @@ class Simulator:
             for slot, player in enumerate(line_up, player_set * variant.game.players.high):
                 players[slot] = self._seat(player, slots[slot, ...])
                 used.append(slot)
-        self._workspace["is_all_random"] = (slots["noise"][used] >= 1).all()
+        self._workspace["seating"]["is_all_random"] = (slots["noise"][used] >= 1).all()
+        if not variant.team_line_up:
+            self._workspace["seats_in_place"] = sum(int(slots["is_asked_in_place"][s]) << s for s in used)
         self._workspace["follows_teams"] = bool(variant.team_line_up)
         return players
 
     def _seat(self, player: Player, slot: np.ndarray) -> SimpleNamespace:
         """Fill a PLAYER record for compiled play, and return its like for plain Python."""
         agent = player.agent
+        adapter = self._engine.game.adapter
+        slot["is_asked_in_place"] = self._engine.is_compiled and all(map(adapter.can_ask, player.agents))
         if agent.choose is None:
             slot["noise"] = 1.0
-            return SimpleNamespace(noise=1.0, needs_knowledge=False, memory_bytes=0, game_number_at=0)
+            return SimpleNamespace(noise=1.0, needs_knowledge=False, memory_bytes=0, **_NOT_IN_PLACE, game_number_at=0)
         dtype = agent_record(self._engine.game, agent)
         me = np.zeros((), dtype)
         self._agent_records.append(me)
@@ -245,7 +252,7 @@ class Simulator:
         )
         slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
         if not self._engine.is_compiled:
-            own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": is_told_its_game}
+            own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": is_told_its_game} | _NOT_IN_PLACE
             return SimpleNamespace(
                 **own, needs_knowledge=asks_what_it_knows, choose=choose, me=Record(me, **consulted, **shared)
             )

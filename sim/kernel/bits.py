@@ -3,6 +3,8 @@
 These bodies run without the compiler. `native.py` holds the processor instructions that replace them.
 """
 
+import struct
+
 WORD = (1 << 64) - 1
 
 
@@ -50,3 +52,12 @@ def wrapping_product(first: int, second: int) -> int:
 def high_product(bits: int, factor: int) -> int:
     """The upper 64 bits of an unsigned product."""
     return ((bits & WORD) * factor) >> 64
+
+
+def bits_of(fraction: float) -> int:
+    """So that a fraction can lie among whole numbers."""
+    return struct.unpack("q", struct.pack("d", fraction))[0]
+
+
+def fraction_of(bits: int) -> float:
+    return struct.unpack("d", struct.pack("q", bits))[0]

@@ -65,6 +65,8 @@ class Form(IntEnum):
     PAIR = 5
     TRIPLE = 6
     COUNTER = 7
+    # Any other option of a script, such as a list.
+    VALUE = 8
 
 
 class Header(IntEnum):

@@ -5,27 +5,19 @@ from typing import Any
 
 from sim.errors import PlayError
 from sim.kernel import events
-from sim.kernel.bits import lowest_bit
 from sim.kernel.events import HAS_EVENTS, Header, notes_of
 from sim.kernel.hooks import hook, inline
 from sim.kernel.memory import begin_game, clear_state, copy_state
-from sim.kernel.moves import (
-    ask,
-    legal_actions,
-    play,
-    random_action,
-    resample,
-    setup,
-)
-from sim.kernel.sides import best_scorers, count_sides, team_of, winners
+from sim.kernel.moves import ask, legal_actions, random_action, resample
+from sim.kernel.seating import ASKS_IN_PLACE, RECORDS_LEAD, Seating, play_seated, set_up_seated
+from sim.kernel.sides import team_of, winners
 from sim.kernel.streams import derive, start_stream
-from sim.kernel.vectors import words_at
+from sim.kernel.vectors import integers_at, words_at
 from sim.model.game import Game, Rules, State
 
 _give_roles = hook("give_roles")
 _deal_of = hook("deal_of")
 _record_teams = hook("record_teams")
-_RECORDS_LEAD = hook("records_lead")
 _PLAYER_SETS = hook("player_sets")
 _MOST_SEATS = hook("most_seats")
 # A script ends its own rounds. In other games a round is one step of the length, or one for each player.
@@ -42,22 +34,24 @@ class Pace(IntEnum):
     ONE_MOVE = 2
 
 
-def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: int) -> int:
+def play_games(workspaces: Any, rule_sets: Any, rows: Any, first: int) -> int:
     """Fill `rows` with the games from number `first` on. Returns how many: a full log ends it early."""
     workspace, rules = workspaces[0], rule_sets[0]
     state, notes = workspace.state, notes_of(rules)
+    notes_events = HAS_EVENTS and workspace.notes_events
+    is_unwatched = workspace.pace == Pace.WHOLE_GAMES and not notes_events
+    workspace.seating.asked_in_place = workspace.seats_in_place if is_unwatched else 0
     for index in range(len(rows)):
         game = words_at(workspace.schedule)[first + index] if workspace.has_schedule else first + index
-        notes_events = HAS_EVENTS and workspace.notes_events
         if notes_events:
             if not events.has_room_for_a_game(words_at(notes._log)):
                 return index
             events.begin_noting(words_at(notes._log), game)
             notes._is_noting = True
         if workspace.pace != Pace.ONE_MOVE:
-            _begin(workspace, rules, leaders, game, first + index)
-        if workspace.is_all_random and not notes_events and workspace.pace == Pace.WHOLE_GAMES:
-            _finish_at_random(workspace, rules, leaders)
+            _begin(workspace, rules, game, first + index)
+        if not ASKS_IN_PLACE and workspace.seating.is_all_random and is_unwatched:
+            _finish_at_random(workspace, rules)
         while state.ending == 0:
             if workspace.pace == Pace.SET_UP:
                 return 0
@@ -67,14 +61,14 @@ def play_games(workspaces: Any, rule_sets: Any, leaders: Any, rows: Any, first: 
             action = _decide(workspace, rules)
             if notes_events:
                 notes._is_noting = True
-            _advance(workspace, rules, leaders, action)
+            _advance(workspace, rules, action)
             if workspace.pace == Pace.ONE_MOVE:
                 workspace.last_action = action
                 if state.ending == 0:
                     return 0
         if notes_events:
             _end_last_round(state, rules)
-        _conclude(state, rules, leaders)
+        _conclude(state, rules, workspace.seating)
         copy_state(rows[index], state)
     return len(rows)
 
@@ -98,33 +92,28 @@ def _end_last_round(state: State, rules: Rules) -> None:
     notes._is_noting = False
 
 
-def _finish_at_random(workspace: Any, rules: Rules, leaders: Any) -> None:
+def _finish_at_random(workspace: Any, rules: Rules) -> None:
     """The same games as `_decide` gives. With no call by address, values stay in registers."""
     while workspace.state.ending == 0:
-        stream = workspace.streams[_seat_to_move(workspace, rules)]
-        _advance(workspace, rules, leaders, random_action(workspace.state, rules, stream))
+        stream = workspace.seating.streams[_seat_to_move(workspace, rules)]
+        _advance(workspace, rules, random_action(workspace.state, rules, stream))
 
 
 @inline
-def _begin(workspace: Any, rules: Rules, leaders: Any, game: int, place: int) -> None:
+def _begin(workspace: Any, rules: Rules, game: int, place: int) -> None:
     """`place` is the game's place in a schedule, and otherwise its number."""
-    workspace.game = game
+    workspace.game, seating = game, workspace.seating
     # The deal ignores the replica, so that one deal can be played many ways.
     deal = _deal_of(rules, game)
     start_stream(workspace.chance, derive(workspace.deal_key, deal))
+    key = derive(workspace.play_key, deal)
+    for seat in range(rules.players):
+        start_stream(seating.streams[seat], derive(~key, seat))
+        for player_set in range(_PLAYER_SETS):
+            begin_game(seating.players[player_set * _MOST_SEATS + seat], place)
     clear_state(workspace.state)
     _give_roles(workspace.state, rules, workspace.deal_key, game)
-    setup(workspace.state, rules, workspace.chance)
-    key = derive(workspace.play_key, deal)
-    start_stream(workspace.chance, key)
-    for seat in range(rules.players):
-        start_stream(workspace.streams[seat], derive(~key, seat))
-        for player_set in range(_PLAYER_SETS):
-            begin_game(workspace.players[player_set * _MOST_SEATS + seat], place)
-    if _RECORDS_LEAD:
-        workspace.noted_length = -1
-        workspace.last_leader = 0
-        _note_leader(workspace, rules, leaders)
+    set_up_seated(workspace.state, rules, workspace.chance, seating, key)
 
 
 @inline
@@ -141,36 +130,20 @@ def _decide(workspace: Any, rules: Rules) -> int:
     player = seat
     if _PLAYER_SETS > 1 and workspace.follows_teams:
         player += (1 + team_of(workspace.state, rules, seat)) * _MOST_SEATS
-    return ask(workspace.players[player], workspace.state, rules, workspace.streams[seat])
+    return ask(workspace.seating.players[player], workspace.state, rules, workspace.seating.streams[seat])
 
 
 @inline
-def _advance(workspace: Any, rules: Rules, leaders: Any, action: int) -> None:
-    play(workspace.state, rules, action, workspace.chance)
-    if _RECORDS_LEAD and workspace.state.length > workspace.noted_length:
-        _note_leader(workspace, rules, leaders)
+def _advance(workspace: Any, rules: Rules, action: int) -> None:
+    play_seated(workspace.state, rules, action, workspace.chance, workspace.seating)
 
 
 @inline
-def _note_leader(workspace: Any, rules: Rules, leaders: Any) -> None:
-    """The lead changes when a side stands alone in front, and another was the last to do so."""
-    best = best_scorers(workspace.state, rules)
-    leader = lowest_bit(best) + 1 if count_sides(workspace.state, rules, best) == 1 else 0
-    workspace.state.lead_changes += (
-        int(leader != 0) & int(workspace.last_leader != 0) & int(leader != workspace.last_leader)
-    )
-    workspace.last_leader = leader if leader else workspace.last_leader
-    while workspace.noted_length < min(workspace.state.length, rules.max_length):
-        workspace.noted_length += 1
-        leaders[workspace.noted_length] = leader
-
-
-@inline
-def _conclude(state: State, rules: Rules, leaders: Any) -> None:
+def _conclude(state: State, rules: Rules, seating: Seating) -> None:
     state.winners = winners(state, rules)
     _record_teams(state, rules)
-    if _RECORDS_LEAD:
-        state.halfway_leader = leaders[min(max(state.length, 0) // 2, rules.max_length)]
+    if RECORDS_LEAD:
+        state.halfway_leader = integers_at(seating.leaders)[min(max(state.length, 0) // 2, rules.max_length)]
 
 
 def _store_teams(state: State, rules: Rules) -> None:
@@ -192,6 +165,7 @@ def bindings(game: Game) -> dict[str, Any]:
     return {
         "record_teams": _store_teams if game.teams else _store_no_teams,
         "records_lead": game.records_lead,
+        "asks_in_place": game.adapter.asks_in_place,
         "player_sets": player_sets(game),
         "most_seats": game.players.high,
     }
@@ -206,9 +180,10 @@ class Stepping(IntEnum):
     RESAMPLE = 5
 
 
-def take_step(workspaces: Any, rule_sets: Any, leaders: Any, actions: Any, step: int, argument: int) -> int:
+def take_step(workspaces: Any, rule_sets: Any, actions: Any, step: int, argument: int) -> int:
     """Every single step behind one entry, so that they share one compilation."""
     workspace, rules = workspaces[0], rule_sets[0]
+    workspace.seating.asked_in_place = 0
     if step == Stepping.LIST_ACTIONS:
         return legal_actions(workspace.state, rules, actions)
     if step == Stepping.DECIDE:
@@ -219,9 +194,9 @@ def take_step(workspaces: Any, rule_sets: Any, leaders: Any, actions: Any, step:
         resample(workspace.state, rules, argument, workspace.spare)
         return 0
     if step == Stepping.BEGIN:
-        _begin(workspace, rules, leaders, argument, argument)
+        _begin(workspace, rules, argument, argument)
     else:
-        _advance(workspace, rules, leaders, argument)
+        _advance(workspace, rules, argument)
     if workspace.state.ending != 0:
-        _conclude(workspace.state, rules, leaders)
+        _conclude(workspace.state, rules, workspace.seating)
     return 0

@@ -9,7 +9,6 @@ from sim.model.game import State
 
 # Far from any sensible value, so that reading before writing shows. As the bits of a float it is a NaN.
 UNWRITTEN = -(2**40)
-SHORT_LIST = 16
 
 
 def scratch(size: int) -> Any:
@@ -25,11 +24,6 @@ def scratch_reals(size: int) -> Any:
 def working_list(size: int) -> Any:
     """Like `scratch`, but never marked as unwritten, since a list reads only the items that it has."""
     return np.zeros(size, np.int64).view(Array)
-
-
-def copy_short_list(target: Any, source: Any) -> None:
-    """A fixed number of items is copied in one stroke."""
-    target[:SHORT_LIST] = source[:SHORT_LIST]
 
 
 def copy_state(target: State, source: State) -> None:

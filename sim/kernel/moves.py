@@ -46,6 +46,11 @@ _MOST_GUESSES = 200
 def play(state: State, rules: Rules, action: int, rng: Rng) -> None:
     """Apply a legal action, and stop a game that has reached its declared length."""
     _apply(state, rules, action, rng)
+    count_move(state, rules)
+
+
+@inline
+def count_move(state: State, rules: Rules) -> None:
     if _REPORTS_MOVES:
         _report_move()
     if _COUNTS_LENGTH:
@@ -201,6 +206,8 @@ def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
         "legal_mask": game.legal_mask,
         "random_action": game.random_action or (_random_from_mask if game.legal_mask else _random_from_list),
         "apply": game.apply,
+        "setup_in_place": None,
+        "apply_in_place": None,
         "resample": game.resample or _resample_nothing,
         "track_knowledge": _track_nothing,
         "guesses_freely": False,

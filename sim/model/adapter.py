@@ -27,6 +27,8 @@ class Adapter:
     self_checking_modules: ClassVar[tuple[str, ...]] = ()
     # Loops over a few items are slower to run and to compile if they are vectorised.
     has_short_loops: ClassVar[bool] = False
+    # Whether it binds the hooks by which `kernel/seating.py` has it ask agents without returning.
+    asks_in_place: ClassVar[bool] = False
     # The table in `rules` that has the fields for noting events. None: `rules` itself is given them.
     notes_table: ClassVar[str | None] = None
     # Other words for the engine's failed checks, by their names in `engine/faults.py`.
@@ -36,6 +38,10 @@ class Adapter:
 
     def bindings(self, is_compiled: bool) -> dict[str, Any]:
         """What hooks stand for, where that is not what the kernel's modules bind them to."""
+        return {}
+
+    def working_memory(self) -> dict[str, Any]:
+        """Further fields of the rules, which begin as zeros and are the game's to use while it runs."""
         return {}
 
     def log_room(self) -> tuple[int, int]:
@@ -62,6 +68,10 @@ class Adapter:
 
     def can_seat(self, agent: Any) -> bool:
         return not agent.needs_translating
+
+    def can_ask(self, agent: Any) -> bool:
+        """Whether the agent can be asked in place, since it neither copies the state nor plays on it."""
+        return False
 
     def kernel_agent(self, agent: Any) -> Any:
         """The agent as the engine calls it."""

@@ -1,9 +1,12 @@
 """What the engine and the loader need of a script."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
+
+import numpy as np
 
 from sim.inputs.cell_keys import CellKey
 from sim.kernel.events import Form
@@ -16,14 +19,17 @@ from sim.model.game import Rules, State
 from sim.model.parameters import Parameter, Values
 from sim.script.agents import ScriptAgent, Translations
 from sim.script.card_rules import CardRules
+from sim.script.compiler.ir.context import Context
+from sim.script.compiler.program import Program
 from sim.script.decks import Deck
 from sim.script.faults import CHECK_MESSAGES, describe_fault
 from sim.script.inputs import ScriptInputs
-from sim.script.records import Room
+from sim.script.records import Room, heap_type
 from sim.script.runtime import basics, deciding, lists, moving, recording, steering
-from sim.script.translation.context import Context
+from sim.script.runtime.card_sets import MOST_SET_WORDS
 
 _SHUFFLED_WORDS = 65_536
+_OWN_FRAMES = 900
 
 
 @dataclass(frozen=True)
@@ -42,27 +48,34 @@ class _InputsOfAVariant:
 class ScriptAdapter(Adapter):
     """For a script with so much room for cards. `model/adapter.py` explains each member."""
 
-    context: Context
+    program: Program
     room: Room
     cards: CardRules
     agents: Translations
-    max_depth: int
-    hides_information: bool
 
     self_checking_modules = ("evenhand_script", "sim.script.")
     has_short_loops = True
+    asks_in_place = True
     notes_table = "script"
     check_messages = CHECK_MESSAGES
     option_words: ClassVar[Mapping[int, Callable[[int], str]]] = {
         Form.NUMBER: str,
+        Form.VALUE: lambda _: "another option",
         Form.PLAYER: lambda seat: f"seat {seat + 1}",
         Form.PAIR: lambda packed: str(tuple(lists.unpacked(packed, part) for part in range(2))),
         Form.TRIPLE: lambda packed: str(tuple(lists.unpacked(packed, part) for part in range(3))),
     }
 
+    @property
+    def context(self) -> Context:
+        return self.program.context
+
     def bindings(self, is_compiled: bool) -> dict[str, Any]:
-        inventory, room = self.context.declared.inventory, self.room
+        inventory, room, functions = self.context.declared.inventory, self.room, self.program.functions
         return {
+            **{name: functions[name] for name in ("setup_in_place", "apply_in_place")},
+            "is_ordered": np.array([zone.item.component.is_ordered for zone in inventory.zones]),
+            "has_sets": room.words <= MOST_SET_WORDS,
             "card_room": room.cards,
             "card_words": room.words,
             "most_items": room.list_items,
@@ -70,24 +83,29 @@ class ScriptAdapter(Adapter):
             "hides_cards": inventory.hides_cards,
             "card_counters": len(inventory.card_counters),
             "track_knowledge": moving.track_knowledge,
-            "guesses_freely": self.hides_information,
+            "guesses_freely": "resample" in functions,
             "is_imagined": deciding.is_imagined,
             "narrates": not is_compiled,
             "note": None if is_compiled else basics.tell_listener,
             "notes_of": _script_table,
             "loop_ends_rounds": False,
-            "counts_own_rounds": "own" in self.context.found.length_counters,
+            "counts_own_rounds": "own" in self.context.analysis.length_counters,
             "decision_in_hand": steering.decision_in_hand,
             "option_form": steering.option_form,
             "option_name": steering.option_name,
             "ask_among": steering.ask_among,
         }
 
+    def working_memory(self) -> dict[str, Any]:
+        return {"_heap": heap_type(self.context)}
+
     def log_room(self) -> tuple[int, int]:
         return recording.STOCK_WORDS * len(self.context.declared.inventory.zones), _SHUFFLED_WORDS
 
     def listen(self, state: State, listener: Any, prints: bool) -> None:
         vars(state.script).update(listener=listener, is_real=prints)
+        # A script that calls itself does so in Python too.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _OWN_FRAMES + 2 * self.context.declared.max_depth))
 
     def track_knowledge(self, rules: Any, is_wanted: bool) -> None:
         rules["script"]["tracks_knowledge"] = is_wanted
@@ -95,9 +113,8 @@ class ScriptAdapter(Adapter):
     def describe_fault(self, error: BaseException, values: Values) -> str | None:
         if not isinstance(error, NumberedError):
             return None
-        return describe_fault(
-            error, self.context.declared.inventory, self.cards.deck_for(values), self.max_depth
-        )
+        declared = self.context.declared
+        return describe_fault(error, declared.inventory, self.cards.deck_for(values), declared.max_depth)
 
     def checked_values(self, values: Values) -> Values:
         return {**values, **self.cards.checked_names(values)} if self.context.declared.cards else values
@@ -107,6 +124,9 @@ class ScriptAdapter(Adapter):
 
     def can_seat(self, agent: Agent) -> bool:
         return True
+
+    def can_ask(self, agent: Agent) -> bool:
+        return agent.choose is None or (isinstance(agent, ScriptAgent) and self.kernel_agent(agent).trusted)
 
     def kernel_agent(self, agent: Agent) -> Agent:
         return self.agents.kernel_agent(agent)

@@ -1,9 +1,17 @@
-"""Names for annotating a script's functions, which a designer may do without. They mean nothing more."""
+"""Names for annotating a script's functions, which a designer may do without.
 
-from typing import Any
+`Card` and `Player` also serve `isinstance`, for a choice among cards and players.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 Tabletop = Any
-Player = Any
-Card = Any
 Cards = Any
 Decision = Any
+
+if TYPE_CHECKING:
+    Player = Any
+    Card = Any
+else:
+    Player = type("Player", (), {})
+    Card = type("Card", (), {})

@@ -1,8 +1,9 @@
 """A script's card list as part of its rules: the deck of each variant, and the tables that hold it."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +20,18 @@ from sim.model.contents import CardSet
 from sim.model.parameters import NameList, Parameter, Values, resolve
 from sim.model.texts import code_of
 from sim.script import decks, records
+from sim.script.compiler.builder.card_columns import PLACEHOLDER_ADVICE, slot_of
+from sim.script.compiler.ir.context import Analysis, Context
+from sim.script.compiler.ir.source import all_refused
+from sim.script.compiler.ir.text_results import results_for
+from sim.script.compiler.passes.spelling import misspellings
+from sim.script.compiler.program import Program
 from sim.script.contents import describe_deck
 from sim.script.deck_building import read_deck
 from sim.script.decks import Deck
 from sim.script.declaration import Declaration
 from sim.script.placeholders import Meanings
 from sim.script.runtime.naming import NO_ROW
-from sim.script.spelling import misspellings
-from sim.script.translation.card_columns import PLACEHOLDER_ADVICE, slot_of
-from sim.script.translation.context import Findings
-from sim.script.translation.program import Program
 
 _MOST_CACHED = 64
 
@@ -53,7 +56,7 @@ class CardRules:
             if len(self._decks) > _MOST_CACHED:
                 self._decks.clear()
                 self._card_sets.clear()
-            copies, analysis = self._declaration.copies, self._context.found
+            copies, analysis = self._declaration.copies, self._context.analysis
             deck = self._decks[key] = read_deck(self._own_list, values, copies, analysis, self._meanings)
         return deck
 
@@ -63,24 +66,25 @@ class CardRules:
     def card_set(self, values: Values) -> CardSet:
         if (cards := self._card_sets.get(key := _key_of(values))) is None:
             deck = self.deck_for(values)
-            cards = self._card_sets[key] = describe_deck(deck, values, self._context.found, self._constants)
+            cards = self._card_sets[key] = describe_deck(deck, values, self._context, self._constants)
         return cards
 
     @cached_property
     def _constants(self) -> set[int]:
         return self._program.numbers()
 
-    def refuse_misspellings(self, analysis: Findings) -> None:
+    def refuse_misspellings(self, context: Context) -> None:
         deck = self.usual_deck()
         # A script may name a card that is left out for now.
-        for use, _, sentence in misspellings(analysis.text_uses, deck.whole or deck):
-            raise ExplainedError(use.place.saying(sentence))
+        found = misspellings(context, (deck.whole or deck).columns, deck.cards and deck.cards.file)
+        if refusals := [(use.place, sentence) for use, _, sentence in found]:
+            raise all_refused(refusals)
         # The rules' own tests make placeholders, which a setting may yet settle. An agent's cannot.
-        if analysis is not self._context.found:
-            _refuse_true_texts(analysis, deck)
+        if context.is_agent:
+            _refuse_true_texts(context.analysis, deck)
 
     def cell_parameters(self, keys: Iterable[CellKey], values: Values) -> Sequence[Parameter]:
-        parameters, used = [], self._context.found.columns
+        parameters, used = [], self._context.analysis.columns
         for key in keys:
             (deck := self.deck_for(values)).require_readable(used)
             with blamed_on(key):
@@ -94,24 +98,26 @@ class CardRules:
         named = [key for key in self.name_lists if values[key] != "all"]
         return {key: list(dict.fromkeys(decks.match_names(key, values[key], known))) for key in named}
 
-    def tables(self, values: Values, facts_type: np.dtype) -> dict[str, Any]:
-        deck, analysis = self.deck_for(values), self._context.found
+    def tables(self, values: Values, types: Mapping[str, Any]) -> dict[str, Any]:
+        deck, analysis = self.deck_for(values), self._context.analysis
         deck.require(analysis.columns)
-        facts = np.zeros((), facts_type)
+        facts = np.zeros((), types["script"])
         records.fill_zones(facts, self._context.declared.inventory, values["players"])
-        _fill_cards(facts, deck, self._own_list, analysis.searches)
+        _fill_cards(facts, deck, self._own_list)
         if self._own_list:
             self._note_use(self.usual_deck(cards=values[CARDS]))
         names = list(dict.fromkeys(deck.names))
-        return {"script": facts, **{key: decks.name_list(values[key], names) for key in self.name_lists}}
+        texts = results_for(self._context, deck.columns).table(types["_texts"])
+        name_lists = {key: decks.name_list(values[key], names) for key in self.name_lists}
+        return {"script": facts, "_texts": texts, **name_lists}
 
     def _note_use(self, deck: Deck) -> None:
         """The note is on the file, and so counts its cards under the usual rules, whatever a variant sets."""
         assert deck.cards is not None
-        analysis = self._context.found
+        analysis = self._context.analysis
         doubts = [
             f"The rules name {text!r} ({use.place}), but this list has no such value."
-            for use, text, _ in misspellings(analysis.text_uses, deck)
+            for use, text, _ in misspellings(self._context, deck.columns, deck.cards.file)
         ]
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
         used = {name: deck.kinds[name] for name in (analysis.columns | deck.counted_by) - {COPIES}}
@@ -123,7 +129,7 @@ def _key_of(values: Values) -> str:
     return repr([(name, value, getattr(value, "sha256", "")) for name, value in values.items()])
 
 
-def _refuse_true_texts(analysis: Findings, deck: Deck) -> None:
+def _refuse_true_texts(analysis: Analysis, deck: Deck) -> None:
     for use in (use for use in analysis.text_uses if not use.constants):
         for column in sorted(use.among.columns & deck.columns.keys()):
             for row, cell in enumerate(deck.columns[column]):
@@ -136,7 +142,7 @@ def _refuse_true_texts(analysis: Findings, deck: Deck) -> None:
                     )
 
 
-def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: list[tuple[str, str]]) -> None:
+def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None) -> None:
     rows, starts = len(deck.copies), np.cumsum([0, *deck.copies])
     facts["row_count"], facts["card_count"] = rows, starts[-1]
     facts["first_card"][: rows + 1] = starts
@@ -151,10 +157,22 @@ def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None, searches: l
             else:
                 # Only a column that no rule reads can still have a placeholder.
                 target[:rows] = [BLANKS[kind] if isinstance(cell, Placeholder) else cell for cell in cells]
-    for place, (column, words) in enumerate(searches):
-        codes = sorted({code_of(cell) for cell in deck.columns[column] if words in cell})
-        facts["searches"][place, : len(codes) + 1] = [len(codes), *codes]
+    _mark_rows(facts, starts.tolist())
     _index_names(facts, deck.names)
+
+
+def _mark_rows(facts: np.ndarray, starts: list[int]) -> None:
+    """As sets of cards: each row's copies, from the word that has its first; and each row's first and last."""
+
+    def words(cards: int, count: int) -> np.ndarray:
+        return np.frombuffer((cards % (1 << 64 * count)).to_bytes(8 * count, "little"), "<i8")
+
+    spans = list(pairwise(starts))
+    for row, (start, stop) in enumerate(spans):
+        facts["row_bits"][row] = words(((1 << stop - start) - 1) << start % 64, 2)
+    count = len(facts["first_copies"])
+    facts["first_copies"] = words(sum(1 << start for start, stop in spans if start < stop), count)
+    facts["last_copies"] = words(sum(1 << stop - 1 for start, stop in spans if start < stop), count)
 
 
 def _index_names(facts: np.ndarray, names: list[str]) -> None:

@@ -8,10 +8,13 @@ from sim.inputs.cell_keys import CellKey
 from sim.model.contents import CardSet, NotedCard, NotedCounter, SheetColumn
 from sim.model.parameters import Values
 from sim.model.texts import code_of
+from sim.script.compiler.codegen.python import source_of
+from sim.script.compiler.ir.code import Slot
+from sim.script.compiler.ir.context import Context
+from sim.script.compiler.ir.counters import stored_at
+from sim.script.compiler.ir.text_results import results_for
 from sim.script.decks import Deck, distinct_names
 from sim.script.inventory import Inventory
-from sim.script.translation.context import Findings
-from sim.script.translation.counters import stored_at
 
 # A counter with more places than this for each seat is a board, and no curve.
 MOST_NOTED_PLACES = 8
@@ -22,14 +25,15 @@ def noted_counters(inventory: Inventory) -> Iterator[NotedCounter]:
         per_seat, each = item.component.per_player, item.places_per_owner
         if isinstance(item.component.start, int | float) and each <= MOST_NOTED_PLACES:
             for place, label in zip(range(each), item.labels(), strict=False):
-                offset = f"_seat * {each} + {place}" if per_seat else str(place)
-                yield NotedCounter(label, per_seat, stored_at(item, offset, within="_state.script"))
+                offset = Slot("_seat") * each + place if per_seat else place
+                yield NotedCounter(label, per_seat, source_of(stored_at(item, offset)))
 
 
-def describe_deck(deck: Deck, values: Values, analysis: Findings, constants: set[int]) -> CardSet:
+def describe_deck(deck: Deck, values: Values, context: Context, constants: set[int]) -> CardSet:
     """A card's number is its row. `constants` are all the numbers that are written in the script."""
     if deck.cards is None:
         return CardSet()
+    analysis = context.analysis
     read = [name for name in deck.columns if name in analysis.columns and name != "name"]
     # A card is like no other if the script, a rule's value or another cell names it.
     mentioned = {cell for name in read for cell in deck.columns[name]}
@@ -45,9 +49,10 @@ def describe_deck(deck: Deck, values: Values, analysis: Findings, constants: set
         for row, (name, distinct) in enumerate(zip(deck.names, distinct_names(deck.names), strict=True))
     }
     lists = [value for value in values.values() if isinstance(value, list | tuple)]
-    searched = [words for column, words in analysis.searches if column == "name"]
+    results = results_for(context, deck.columns).by_text()
+    searched = [results[own] for own in analysis.methods_on("name")]
     traits = {
-        row: (*(name in own for own in lists), *(words in name for words in searched))
+        row: (*(name in own for own in lists), *(own.get(name) for own in searched))
         for row, name in enumerate(deck.names)
     }
     titles = {name: column.title for name, column in deck.cards.columns.items()}

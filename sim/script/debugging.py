@@ -3,57 +3,58 @@
 A variable holds the same number as in compiled code. Its class gives that number a name and attributes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
-from sim.kernel.interpreted import Array
 from sim.model.game import Rules, State
+from sim.script.compiler.builder.statics import CARD_LIST, GAME, GAME_RULES, SEATS, SPECIALS_OF_GAME
+from sim.script.compiler.ir.context import Context
+from sim.script.compiler.ir.layout import WITHOUT_SLOTS, has_parts
+from sim.script.compiler.ir.types import CARD, HANDLES, PLAYER, Kind, Type
 from sim.script.components import Zone
+from sim.script.decoding import Decoder, words_in_heap
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Position
+from sim.script.runtime.heap import Heap
 from sim.script.scenes import Scene
-from sim.script.translation.context import Findings
-from sim.script.translation.specials import CARD_LIST, GAME, RULES, SEATS, SPECIALS_OF_GAME
-from sim.script.translation.values import CARD, PLAYER, Kind, Type, slot_types
 from sim.script.witness import position_text_of
 
 
 class People:
     """Shows a script's values to people. The script's plain Python form calls it as `_people`."""
 
-    def __init__(self, analysis: Findings, scene_of: Callable[[State, Rules], Scene]) -> None:
-        self.literals, self._types, self._scene_of = analysis.literals, analysis.printed, scene_of
+    def __init__(self, context: Context, scene_of: Callable[[State, Rules], Scene]) -> None:
+        self._context, self._scene_of = context, scene_of
 
-    def held(self, state: State, rules: Rules, kind: int, number: Any) -> Any:
+    def held(self, state: State, rules: Rules, heap: Heap, kind: int, number: Any) -> Any:
         """Wrap a variable's value so that it shows by name, and the kernel's functions can still use it.
 
         A tuple's parts are variables of their own, so for it `number` is a function that reads them.
         """
-        scene, own = self._scene_of(state, rules), self._types[kind]
-        if own.kind == Kind.LIST:
-            items = number.view(_List)
-            items.shown = lambda: _shown(scene, own, iter([number]))
-            return items
-        if own.kind == Kind.TUPLE:
-            return _Tuple(lambda: _shown(scene, own, iter(number())))
-        if own.kind in (Kind.STATIC, Kind.NONE):
-            return _shown(scene, own, iter(()))
-        return _Named(number, scene, own)
+        own = self._context.analysis.shown_types[kind]
+        if has_parts(own) or own.kind in HANDLES:
+            several: _Several = _Tuple() if has_parts(own) else _Handle(number)
+            several.shown = lambda: self.shown(state, rules, heap, kind, *(number() if has_parts(own) else [number]))
+            return several
+        if own.kind in WITHOUT_SLOTS:
+            return self.shown(state, rules, heap, kind)
+        return number if own.kind == Kind.REAL else _Named(number, self._scene_of(state, rules), own)
 
-    def shown(self, state: State, rules: Rules, kind: int, *numbers: Any) -> Any:
-        return _shown(self._scene_of(state, rules), self._types[kind], iter(numbers))
+    def shown(self, state: State, rules: Rules, heap: Heap, kind: int, *slots: Any) -> Any:
+        decoder = Decoder(self._context, partial(words_in_heap, heap), partial(_one, self._scene_of(state, rules)))
+        return decoder.from_slots(self._context.analysis.shown_types[kind], iter(slots))
 
     @staticmethod
     def is_real(position: Position) -> bool:
         """False in a game that an agent only imagines."""
         return bool(vars(position).get("is_real"))
 
-    def print(self, position: Position, *values: Any, **options: Any) -> None:
+    def print(self, position: Position, values: Sequence[tuple[bool, Any]], options: Any) -> None:
+        """Each value comes with whether it is spread by a star."""
         if self.is_real(position):
-            print(*values, **options)
+            print(*(own for is_spread, value in values for own in (value if is_spread else [value])), **dict(options))
 
     @staticmethod
     def joined(*parts: str) -> str:
@@ -67,20 +68,11 @@ class People:
         return format(value if conversion < 0 else str(value), spec)
 
 
-def _shown(scene: Scene, kind: Type, numbers: Iterator[Any]) -> Any:
-    if kind.kind == Kind.TUPLE:
-        is_there = next(numbers) if kind.optional else True
-        parts = tuple([_shown(scene, part, numbers) for part in kind.items])
-        return parts if is_there else None
+def _one(scene: Scene, kind: Type, number: Any) -> Any:
     if kind.kind == Kind.STATIC:
         return _of_static(scene, kind)
-    number: Any = next(numbers) if list(slot_types(kind)) else NONE
-    if kind.kind == Kind.LIST:
-        return [_one(scene, kind.item, item) for item in np.asarray(number)[1 : number[0] + 1].tolist()]
-    return _one(scene, kind, number)
-
-
-def _one(scene: Scene, kind: Type, number: Any) -> Any:
+    if kind.kind == Kind.PICKED:
+        return _Named(number, scene, kind)
     if kind.kind == Kind.GRID:
         item, depth = kind.subject
         return _places(scene, item, depth, int(number))
@@ -93,7 +85,7 @@ def _of_static(scene: Scene, kind: Type) -> Any:
         return _Game(scene)
     if kind.subject == SEATS:
         return [_Named(seat, scene, PLAYER) for seat in range(scene.rules.players)]
-    if kind.subject == RULES:
+    if kind.subject == GAME_RULES:
         return SimpleNamespace(**scene.rules.values)
     return scene.deck.names if kind.subject == CARD_LIST else str(kind)
 
@@ -115,24 +107,29 @@ def _components(scene: Scene) -> dict[str, Item]:
     }
 
 
-class _List(Array):
-    shown: Callable[[], list[Any]]
+class _Several:
+    """What holds several values. It is read anew whenever it is looked at."""
+
+    shown: Callable[[], Any]
 
     def __repr__(self) -> str:
         return repr(self.shown())
 
     __str__ = __repr__
 
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "shown":
+            raise AttributeError(name)
+        return getattr(self.shown(), name)
 
-class _Tuple:
-    def __init__(self, shown: Callable[[], Any]) -> None:
-        self._shown = shown
 
-    def __repr__(self) -> str:
-        return repr(self._shown())
+class _Tuple(_Several):
+    def __getitem__(self, index: Any) -> Any:
+        return self.shown()[index]
 
-    def __getitem__(self, index: int) -> Any:
-        return self._shown()[index]
+
+class _Handle(_Several, int):
+    """It has no items of its own, or numpy would not take it for an index."""
 
 
 class _Named(int):

@@ -13,14 +13,14 @@ from sim.inputs.files import UserFile
 from sim.inputs.table_notes import listed
 from sim.model.parameters import Values
 from sim.script import placeholders
+from sim.script.compiler.ir.context import Analysis
 from sim.script.decks import CopiesOf, Deck
 from sim.script.placeholders import Cell, GuardedText, Meanings
 from sim.script.records import MAX_CARDS
-from sim.script.translation.context import Findings
 
 
 def read_deck(
-    own: CardList | None, values: Values, copies_of: CopiesOf | None, analysis: Findings, meanings: Meanings
+    own: CardList | None, values: Values, copies_of: CopiesOf | None, analysis: Analysis, meanings: Meanings
 ) -> Deck:
     """`analysis` says how the script uses the list. A placeholder is refused later, by `Deck.require`."""
     if own is None:
@@ -59,7 +59,7 @@ def read_deck(
 
 
 def _as_listed(
-    cards: CardList, own: CardList, analysis: Findings, meanings: Meanings, has_own_copies: bool
+    cards: CardList, own: CardList, analysis: Analysis, meanings: Meanings, has_own_copies: bool
 ) -> Deck:
     """The list's cells, with those of its copies as one more column."""
     deck = Deck(cards, {}, kinds={name: column.kind for name, column in own.columns.items()})

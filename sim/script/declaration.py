@@ -8,8 +8,8 @@ from sim.errors import InputError, unknown
 from sim.inputs.files import UserFile
 from sim.model.game import MAX_SEATS, Players, check_sides
 from sim.model.parameters import Parameter
+from sim.script.compiler.ir.context import Sides
 from sim.script.decks import CopiesOf
-from sim.script.translation.context import Seating
 
 DEFAULT_DEPTH = 32
 MAX_DEPTH = 1_000
@@ -64,9 +64,9 @@ class Declaration:
         return self.declared.get("players", Players(2, 2))
 
     @property
-    def seating(self) -> Seating:
+    def sides(self) -> Sides:
         declared, is_cooperative = self.declared, bool(self.declared.get("cooperative"))
-        return Seating(
+        return Sides(
             teams=tuple(declared.get("teams", ())),
             team_of=declared.get("team_of"),
             roles=tuple(declared.get("roles", ())),

@@ -3,13 +3,14 @@
 from sim.errors import unknown
 from sim.kernel.faults import NumberedError
 from sim.model.texts import text_of
+from sim.script.compiler.ir.counters import all_counters
 from sim.script.components import NARROW_RANGE
 from sim.script.decks import Deck
 from sim.script.inventory import Inventory, Item
-from sim.script.records import MAX_HELD_ITEMS
+from sim.script.records import MAX_HELD_ITEMS, MAX_PACKED_WORDS, SPARE_WORDS
 from sim.script.runtime.basics import COLUMN_NAME, NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
+from sim.script.runtime.heap import MOST_LISTS
 from sim.script.runtime.offers import Offer
-from sim.script.translation.counters import all_counters
 
 _MESSAGES = {
     Fault.EMPTY_ZONE: (
@@ -40,7 +41,7 @@ _MESSAGES = {
         "Script(…)."
     ),
     Fault.HOLDS_TOO_MUCH: (
-        f"The lists that wait for this decision or call hold too much: they share room for {MAX_HELD_ITEMS} "
+        f"The lists that wait for this decision hold too much: they share room for {MAX_HELD_ITEMS} "
         "items, and for every card three times. Keep less in lists, and more in zones and counters."
     ),
     Fault.NEGATIVE_POWER: (
@@ -52,6 +53,23 @@ _MESSAGES = {
         "The game ends here, and there is no rival to outscore. End it with game.win() or game.lose(), or "
         "declare played_for=Points(lowest, highest)."
     ),
+    Fault.PACKS_TOO_MUCH: (
+        f"The lists, dicts and records that wait for this decision hold too much: they share room for "
+        f"{MAX_PACKED_WORDS:,} values, of which each of them takes three. Keep more in zones and counters."
+    ),
+    Fault.HEAP_FULL: (
+        f"The script holds too much at once. There is room for {MOST_LISTS:,} lists, dicts and records, and "
+        f"for {SPARE_WORDS // 4:,} values in those that are long. Go through a generator, and keep only the best."
+    ),
+    Fault.BAD_SELECTION: "{value:,} items cannot be selected. Write max(0, …) for the size.",
+    Fault.TEXT_METHOD: (
+        "This fails for the text {text!r}, as it does in Python. Test the text first, as with .isdigit() or `in`."
+    ),
+    Fault.OTHER_KIND: (
+        "This may be one of several kinds of value, and here it is of a kind that cannot be used so. Test it "
+        "first, as in `if isinstance(target, Card):`."
+    ),
+    Fault.RESIZED_IN_LOOP: "The dict has gained or lost a key in this loop. Go through a copy, with list(…).",
     Fault.BAD_DIE: "A die cannot have {value:,} sides.",
     Fault.BAD_STEP: "The step of a range cannot be 0.",
     Fault.BAD_PAIR: "In a list, the numbers of a tuple must lie within ±{subject:,}, and this is {value:,}.",
@@ -78,9 +96,6 @@ CHECK_MESSAGES = {
 
 def describe_fault(error: NumberedError, inventory: Inventory, deck: Deck, max_depth: int) -> str:
     fault, subject, value, text = Fault(error.fault), error.subject, error.value, text_of(error.value)
-    if fault == Fault.HOLDS_TOO_MUCH and value > max_depth:
-        # So many calls wait that their variables ran out of room before their places did.
-        fault = Fault.TOO_DEEP
     if fault == Fault.ASSERTION:
         return f"The assertion failed: {text.rstrip('.')}." if text else "The assertion failed."
     if fault == Fault.NO_SUCH_CARD:
@@ -130,6 +145,8 @@ def _answer_in_words(offer: Offer, answer: int, deck: Deck) -> str:
     """For a card, `answer` is the code of its name."""
     if offer in (Offer.CARDS, Offer.TEXTS):
         return text_of(answer)
+    if offer == Offer.VALUES:
+        return "something"
     if offer == Offer.ROWS:
         return deck.names[answer]
     return f"seat {answer + 1}" if offer == Offer.PLAYERS else f"{answer:,}"

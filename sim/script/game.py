@@ -20,6 +20,9 @@ from sim.script import records
 from sim.script.adapter import ScriptAdapter
 from sim.script.agents import Translations
 from sim.script.card_rules import CardRules
+from sim.script.compiler.ir.context import Analysis, Context, Declarations
+from sim.script.compiler.ir.text_results import results_for
+from sim.script.compiler.program import Program, compile_game
 from sim.script.contents import noted_counters
 from sim.script.debugging import People
 from sim.script.decks import OWN_LIST, CopiesOf
@@ -30,8 +33,6 @@ from sim.script.records import Room
 from sim.script.runtime import answering, basics, deciding
 from sim.script.runtime.offers import Offer
 from sim.script.scenes import Scene
-from sim.script.translation.context import Declarations, Findings
-from sim.script.translation.program import Program, translate_game
 from sim.script.witness import ScriptWitness
 
 _ENTRIES = ("setup", "apply", "resample", "winners", "team_of")
@@ -83,11 +84,12 @@ class Script(Game):
             own_list,
             {parameter.name: parameter for parameter in (players.parameter(), *parameters)},
             declaration.declared.get("fractional_scores", False),
-            declaration.seating,
+            declaration.sides,
+            declaration.max_depth,
         )
-        program = translate_game(declared, declaration.play, declaration.tie_break, self._people)
+        program = compile_game(declared, declaration.play, declaration.tie_break, self._people)
         cards = CardRules(declaration, program)
-        cards.refuse_misspellings(program.context.found)
+        cards.refuse_misspellings(program.context)
         agents = Translations(program.context, cards, self._people)
         # A Game is frozen, so its attributes cannot be assigned in the usual way.
         vars(self).update(program=program, card_rules=cards, _agents=agents, parameters=parameters)
@@ -96,15 +98,19 @@ class Script(Game):
         self._lay_out(Room.around(max(map(sum, usual)), len(usual[0])))
 
     def _lay_out(self, room: Room) -> None:
-        program, analysis = self.program, self.program.context.found
+        program, analysis = self.program, self.program.context.analysis
         unit = _length_unit(analysis)
         usual = {"length_unit": unit, "max_length": 10_000 if unit == "decisions" else 1_000}
         name_lists = dict.fromkeys(self.card_rules.name_lists, (np.int64, room.rows + 1))
         endings = {name: number for number, name in enumerate(analysis.endings or ["finished"], 1)}
         derived = {
             "parameters": self.parameters,
-            "state": {"script": records.position_type(program, room, self._declaration.max_depth)},
-            "tables": {"script": records.facts_type(program, room), **name_lists},
+            "state": {"script": records.position_type(program, room)},
+            "tables": {
+                "script": records.facts_type(program, room),
+                "_texts": results_for(program.context).table_type(room.rows),
+                **name_lists,
+            },
             "prepare": self._prepare,
             **{name: program.functions.get(name) for name in _ENTRIES},
             "all_may_lose": analysis.all_may_lose,
@@ -120,14 +126,7 @@ class Script(Game):
             "decisions": [NotedDecision(name) for name in sorted(analysis.decision_names)],
             "options": sorted(analysis.option_names),
         }
-        adapter = ScriptAdapter(
-            program.context,
-            room,
-            self.card_rules,
-            self._agents,
-            self._declaration.max_depth,
-            "resample" in program.functions,
-        )
+        adapter = ScriptAdapter(program, room, self.card_rules, self._agents)
         vars(self).update(_room=room, _adapter=adapter)
         Game.__init__(self, **(usual | self._declaration.declared | derived))  # type: ignore[arg-type]
 
@@ -150,7 +149,7 @@ class Script(Game):
     @property
     def counts_decisions(self) -> bool:
         """Whether its length is its number of decisions, and not that of its turns or rounds."""
-        return not self.program.context.found.length_counters
+        return not self.program.context.analysis.length_counters
 
     def afresh(self) -> "Script":
         script = Script.__new__(Script)
@@ -172,7 +171,7 @@ class Script(Game):
     @property
     def has_named_options(self) -> bool:
         """They may be cells of the card list, and so be missing from `options`."""
-        return bool({Offer.TEXTS, Offer.FLAGS} & set(self.program.context.found.offers))
+        return bool({Offer.TEXTS, Offer.FLAGS, Offer.VALUES} & set(self.program.context.analysis.offers))
 
     def card_set(self, values: Values) -> CardSet:
         return self.card_rules.card_set(values)
@@ -200,8 +199,8 @@ class Script(Game):
         points = self._declaration.declared.get("played_for")
         return points and Points(*map(of_values, (points.low, points.high, points.margin)))
 
-    def _people(self, analysis: Findings) -> People:
-        return People(analysis, self.scene)
+    def _people(self, context: Context) -> People:
+        return People(context, self.scene)
 
     def _observe(self, state: State, rules: Rules, seat: int) -> dict[str, Any]:
         return self.scene(state, rules, seat).view()
@@ -209,10 +208,10 @@ class Script(Game):
     def _prepare(self, values: Values) -> dict[str, Any]:
         if check := self._declaration.declared.get("prepare"):
             check(values)
-        return self.card_rules.tables(values, self.fitted(values).tables["script"])
+        return self.card_rules.tables(values, self.fitted(values).tables)
 
 
-def _length_unit(analysis: Findings) -> str:
+def _length_unit(analysis: Analysis) -> str:
     if "own" in analysis.length_counters:
         return "rounds"
     return "turns" if "turns" in analysis.length_counters else "decisions"

@@ -5,6 +5,7 @@ It writes the two functions that tell them, and names their places. They read on
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +16,13 @@ from sim.kernel.generated import define
 from sim.kernel.inputs import ANY, CARD_MARK, Place, note_value
 from sim.kernel.network import MOST_CARD_WORDS
 from sim.model.texts import code_of
+from sim.script.compiler.builder.card_columns import slot_of
+from sim.script.compiler.codegen.python import source_of
+from sim.script.compiler.ir import counters
+from sim.script.compiler.ir.code import Slot
+from sim.script.compiler.ir.context import Context
+from sim.script.compiler.ir.text_results import possible_texts
+from sim.script.compiler.ir.types import ANY_TEXT, Kind, Type
 from sim.script.components import Zone
 from sim.script.decks import Deck, distinct_names
 from sim.script.inventory import BOX, Item
@@ -24,11 +32,6 @@ from sim.script.runtime.basics import NONE
 from sim.script.runtime.offers import Offer
 from sim.script.runtime.seeing import RELATIONS
 from sim.script.traits import Traits
-from sim.script.translation import counters
-from sim.script.translation.card_columns import slot_of
-from sim.script.translation.context import Context
-from sim.script.translation.emission import PROLOGUE
-from sim.script.translation.values import Kind, Type
 
 MOST_PLACES = 120_000
 MOST_TEXTS = 256
@@ -40,6 +43,7 @@ FEW_ROWS = 24
 NUMBER_KINDS, TUPLE_KINDS = 64, 509
 
 _COUNT = (0, ANY[1])
+_PROLOGUE = "_position, _facts = _state.script, _rules.script"
 
 
 class ScriptInputs:
@@ -59,7 +63,7 @@ class ScriptInputs:
         )
         self._groups = [f"{zone.label}{_whose(zone.owner)}" for zone in zones] + ["unseen"]
         self._groups += [f"all cards{_whose(seat)}" for seat in range(self._inventory.seats)]
-        self._decisions = sorted(context.found.decision_names)
+        self._decisions = sorted(context.analysis.decision_names)
         self._source = [
             "def see_state(_state, _rules, _viewer, _seen):",
             *_indented(self._see_state()),
@@ -119,8 +123,8 @@ class ScriptInputs:
         return name
 
     def _see_state(self) -> Iterator[str]:
-        seats, seating = range(self._inventory.seats), self._context.declared.seating
-        yield PROLOGUE
+        seats, sides = range(self._inventory.seats), self._context.declared.sides
+        yield _PROLOGUE
         decisions = self._add([f"decision {name}" for name in ("of another name", *self._decisions)])
         yield f"_note(_seen, {decisions} + {self._decision_place()}, 1)"
         yield f"_note(_seen, {self._add([f'seat {seat + 1}' for seat in seats])} + _viewer, 1)"
@@ -142,7 +146,7 @@ class ScriptInputs:
         for name, field in (("lead over", "_state.score"), ("turns more than", "_position.turns")):
             ahead = self._add([f"{name}{_whose(seat, '')}" for seat in seats], ANY)
             yield f"    _note(_seen, {ahead} + _steps, round({field}[_viewer] - {field}[_seat]))"
-        if roles := seating.roles:
+        if roles := sides.roles:
             first = self._add([f"role {role}{_whose(seat)}" for seat in seats for role in roles])
             yield "    if _state.role[_seat] >= 0:"
             yield f"        _note(_seen, {first} + _steps * {len(roles)} + _state.role[_seat], 1)"
@@ -157,10 +161,8 @@ class ScriptInputs:
         return self._place_among(self._decisions, "_position.decision")
 
     def _texts_of(self, kind: Type) -> list[str]:
-        cards = self._context.declared.cards
-        columns = [cards.columns[name] for name in sorted(kind.columns) if cards and name in cards.columns]
-        cells = [cell for column in columns for cell in column.values if isinstance(cell, str)]
-        return list(dict.fromkeys([*sorted(kind.names), *cells]))[:MOST_TEXTS]
+        possible = possible_texts(self._context, replace(kind, columns=kind.columns - {ANY_TEXT}))
+        return list(dict.fromkeys([*sorted(kind.names), *possible]))[:MOST_TEXTS]
 
     def _see_counter(self, item: Item, seat: str, steps: str, seats: int) -> Iterator[str]:
         kind, each = counters.type_of(self._context, item), item.places_per_owner
@@ -170,7 +172,8 @@ class ScriptInputs:
         ]
         index = f"({steps} * {each} + _index)"
         yield f"for _index in range({each}):"
-        yield f"    _value = {counters.stored_at(item, f'{seat} * {each} + _index')}"
+        yield f"    _place = {seat} * {each} + _index"
+        yield f"    _value = {_stored_at(item, Slot('_place'))}"
         yield f"    if _value != {NONE}:" if kind.optional else "    if True:"
         if kind.kind == Kind.ROW:
             yield f"        _note(_seen, {self._add_rows(titles)} + {index} * {self._room.rows} + _value, 1)"
@@ -203,7 +206,8 @@ class ScriptInputs:
         yield f"        _group = _seeing.group_of(_facts, _viewer, _zone, {strides})"
         yield "        _top = _position.top[_zone]"
         yield f"        _note(_seen, {sizes} + _group, _position.size[_zone])"
-        yield "        if _facts.is_ordered[_zone] and _seeing.knows(_position, _facts, _viewer, _top):"
+        are_ordered = self._constant([zone.item.component.is_ordered for zone in zones])
+        yield f"        if {are_ordered}[_zone] and _seeing.knows(_position, _facts, _viewer, _top):"
         yield f"            _note(_seen, {tops} + _group * {rows} + _facts.row[_top], 1)"
         assert self._context.declared.cards is not None
         summed = set(self._related_groups) if len(self._context.declared.cards.names) > FEW_ROWS else set()
@@ -227,7 +231,7 @@ class ScriptInputs:
         return [*by_nearness[:MOST_RELATED_ZONES], len(zones), *totals]
 
     def _see_option(self) -> Iterator[str]:
-        offered, titles = self._context.found.offers, ["any other decision", *self._decisions]
+        offered, titles = self._context.analysis.offers, ["any other decision", *self._decisions]
 
         def return_kind(names: Sequence[str], place: str) -> str:
             """Add a kind of option for each decision and name, and give the line that returns one."""
@@ -237,13 +241,21 @@ class ScriptInputs:
         def when(*kinds: Offer) -> str:
             return "if " + " or ".join(f"_position.offer == {offer:d}" for offer in kinds) + ":"
 
-        yield PROLOGUE
+        yield _PROLOGUE
+        yield "_hash = 0"
         yield f"_option, _decision = _offers.option_at(_position, _action), {self._decision_place()}"
         yield f"if _option == {NONE}:"
         yield f"    {return_kind(['nothing'], '0')}"
-        if {Offer.CARDS, Offer.ROWS} & set(offered):
-            yield when(Offer.CARDS, Offer.ROWS)
+        if Offer.VALUES in offered:
+            yield when(Offer.VALUES)
+            yield from _indented(self._see_value())
+        if {Offer.CARDS, Offer.ROWS} & set(offered) or (Offer.VALUES in offered and self._has_cards):
+            yield "_card = _offers.card_of_option(_position, _action)"
+            yield f"if _card >= 0 or _position.offer == {Offer.ROWS:d}:"
             yield from _indented(self._see_card_option(titles))
+        if Offer.VALUES in offered:
+            yield when(Offer.VALUES)
+            yield f"    {return_kind([f'value {n}' for n in range(TUPLE_KINDS)], f'_hash % {TUPLE_KINDS}')}"
         if Offer.PLAYERS in offered:
             yield when(Offer.PLAYERS)
             yield "    _lead = round(_state.score[_option] - _state.score[_state.seat])"
@@ -251,10 +263,10 @@ class ScriptInputs:
             players = [_whose(seat, "").strip() for seat in range(self._inventory.seats)]
             yield f"    {return_kind(players, '_seeing.from_viewer(_facts, _state.seat, _option)')}"
         if Offer.TEXTS in offered:
-            cards = self._context.declared.cards
-            columns = frozenset(self._context.found.columns if cards else ())
+            cards, analysis = self._context.declared.cards, self._context.analysis
+            columns = frozenset(analysis.columns if cards else ())
             texts = self._texts_of(
-                Type(Kind.TEXT, names=frozenset(self._context.found.option_names), columns=columns)
+                Type(Kind.TEXT, names=frozenset(analysis.option_names), columns=columns, origins=frozenset(own for own, _ in analysis.text_methods))
             )
             yield when(Offer.TEXTS)
             place = self._place_among(texts, "_option")
@@ -271,6 +283,13 @@ class ScriptInputs:
         yield f"_note(_seen, {self._add(['option’s number'], ANY)}, _option)"
         yield return_kind([f"number {n}" for n in range(numbers)], f"_option % {numbers}")
 
+    def _see_value(self) -> Iterator[str]:
+        """An option of any kind is told by its first text and by a hash of all of it."""
+        names = sorted(self._context.analysis.option_names)[:MOST_TEXTS]
+        first = self._add([f"option is named {name}" for name in ("otherwise", *names)])
+        yield f"_note(_seen, {first} + {self._place_among(names, '_position.offered_names[_action]')}, 1)"
+        yield f"_hash = _position.offered[_action] >> {offers.INDEX_BITS}"
+
     def _see_card_option(self, titles: Sequence[str]) -> Iterator[str]:
         cards = self._context.declared.cards
         # The relations that this game lacks keep their places, without a name.
@@ -283,12 +302,12 @@ class ScriptInputs:
             )
 
         yield "_row = _option"
-        yield f"if _position.offer == {Offer.CARDS:d}:"
-        yield "    _row = _facts.row[_option]"
+        yield "if _card >= 0:"
+        yield "    _row = _facts.row[_card]"
         for item in self._inventory.card_counters:
             if counters.type_of(self._context, item).kind in (Kind.WHOLE, Kind.FLAG):
                 place = self._add([f"option’s {item.name}"], ANY)
-                yield f"    _note(_seen, {place}, {counters.stored_at(item, '_option')})"
+                yield f"    _note(_seen, {place}, {_stored_at(item, Slot('_card'))})"
         traits = self._add([f"option’s {name}" for name in self.traits.names], ANY)
         yield f"_seeing.see_traits(_seen, _row, {traits})"
         first = related_to([f"in {self._groups[group]}" for group in self._related_groups], _COUNT)
@@ -303,9 +322,13 @@ class ScriptInputs:
                 continue
             # Such a counter may name a suit, as trumps do.
             for suit in self.traits.suits:
-                matches = f"{counters.stored_at(item, '0')} == _facts.cells[{slot_of(cards, suit)}, _row]"
+                matches = f"{_stored_at(item, 0)} == _facts.cells[{slot_of(cards, suit)}, _row]"
                 yield f"_note(_seen, {self._add([f'option’s {suit} is {item.name}'])}, int({matches}))"
         yield f"return {self._add_rows(titles, is_a_kind=True)} + _decision * {self._room.rows} + _row"
+
+
+def _stored_at(item: Item, place: Slot | int) -> str:
+    return source_of(counters.stored_at(item, place))
 
 
 def _whose(steps: int | None, before: str = " of") -> str:

@@ -18,12 +18,13 @@ from sim.model.happenings import (
     WentOut,
 )
 from sim.model.views import Card
+from sim.script.compiler.ir import counters
+from sim.script.compiler.ir.types import Kind
+from sim.script.decoding import as_value
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Event
 from sim.script.runtime.offers import Offer, action_count, option_at
 from sim.script.scenes import Scene
-from sim.script.translation import counters
-from sim.script.translation.values import Kind
 
 # A counter that takes more values than this in a row is told by its first and last.
 _MOST_STEPS = 5
@@ -67,7 +68,7 @@ class Narrator:
     def _hear_choice(self, scene: Scene, action: int, is_secret: bool) -> None:
         if not (choice := _choice(scene, action, is_secret)):
             return
-        is_unnamed = choice.value == Card(None)
+        is_unnamed = choice.value == Card(None) and scene.position.offer == Offer.CARDS
         # That a rival is asked at all may give their hand away. One who could decline has spoken up.
         if not is_unnamed or scene.position.may_decline:
             self._tell(scene, choice)
@@ -139,13 +140,16 @@ def _rolled(scene: Scene, sides: int, number: int, is_secret: bool) -> Rolled:
     return Rolled(int(sides), None if is_secret and scene.viewer is not None else int(number))
 
 
-def _picked(scene: Scene, kind: int, item: int, is_secret: bool) -> Picked:
-    item_type = scene.context.found.printed[kind]
-    if item_type.kind == Kind.CARD and item != NONE:
-        is_secret = not scene.zone(scene.position.zone[item]).is_seen_by(scene.viewer or 0)
+def _picked(scene: Scene, kind: int, is_secret: bool, *slots: Any) -> Picked:
+    def is_in_sight(card: int) -> bool:
+        return scene.viewer is None or scene.zone(scene.position.zone[card]).is_seen_by(scene.viewer)
+
+    item_type = scene.context.analysis.shown_types[kind]
+    if item_type.kind == Kind.CARD and slots[0] != NONE:
+        is_secret = not is_in_sight(slots[0])
     if is_secret and scene.viewer is not None:
         return Picked(None, is_secret=True)
-    return Picked(scene.value(item_type, item))
+    return Picked(as_value(scene.decoder(is_in_sight).from_slots(item_type, iter(slots))))
 
 
 _HAPPENINGS: dict[int, Callable[..., Happening]] = {

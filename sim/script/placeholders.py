@@ -14,8 +14,8 @@ from sim.inputs.marks import says_no
 from sim.inputs.shell import command_line
 from sim.inputs.spelling import matching
 from sim.inputs.syntax import format_value
-from sim.script.translation.card_columns import PLACEHOLDER_ADVICE
-from sim.script.translation.context import Findings
+from sim.script.compiler.builder.card_columns import PLACEHOLDER_ADVICE
+from sim.script.compiler.ir.context import Analysis
 
 # In a cell's key, this stands for every card that has a placeholder.
 EVERY_PLACEHOLDER = "placeholders"
@@ -92,14 +92,15 @@ class Meanings:
 
 
 def with_doubtful_texts(
-    column: str, cells: tuple[str, ...], found: Findings, meanings: Meanings
+    column: str, cells: tuple[str, ...], found: Analysis, meanings: Meanings
 ) -> list[str]:
     """A text column, with a Placeholder for each cell that the script would misread or gives a meaning."""
     uses = [use for use in found.text_uses if column in use.among.columns]
     named = {text for use in uses for text in use.constants}
-    searched = [words for own, words in found.searches if own == column]
+    methods = found.methods_on(column)
+    searched = [own.arguments[1] for own in methods if own.name == "in" and isinstance(own.arguments[1], str)]
     # A column that is only searched holds sentences, in which a full stop more or less is no slip.
-    misspelt = {} if searched and not named else slips(cells)
+    misspelt = {} if methods and not named else slips(cells)
     if column == "name":
         misspelt = {text: usual for text, usual in misspelt.items() if usual in named}
     for word in searched:

@@ -1,6 +1,8 @@
 """Lays out the two records of a script's game: the `position` in its state, and the `facts` in its rules."""
 
 from collections import Counter as Tally
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,20 +11,28 @@ import numpy as np
 from sim.kernel.events import NOTING_FIELDS
 from sim.kernel.streams import STREAM
 from sim.model.records import Column
+from sim.script.compiler.ir.context import Context, Version
+from sim.script.compiler.ir.counters import storage_type
+from sim.script.compiler.ir.layout import stack_of
+from sim.script.compiler.ir.types import Kind, Type
+from sim.script.compiler.passes.pausing import most_depth
+from sim.script.compiler.passes.rooting import handles_in
+from sim.script.compiler.program import Program
 from sim.script.inventory import Inventory
+from sim.script.runtime import card_sets, heap
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.knowledge import POOL_ROOM
 from sim.script.runtime.offers import Offer
-from sim.script.translation.counters import storage_type
-from sim.script.translation.pausing import stack_of
-from sim.script.translation.program import Program
-from sim.script.translation.values import Kind, Type, slot_types, slots_of
 
 MAX_CARDS = 10_000
 MAX_LIST_ITEMS = 1_024
 # The lists that wait for a decision share their room: so many times the cards, and so many other items.
 _HELD_DECKS = 3
 MAX_HELD_ITEMS = 256
+# All that waits and is no flat list shares so many words, of which each list, dict or record takes three.
+MAX_PACKED_WORDS = 2_048
+# Longer lists share so many words. Each has up to twice the room that it needs, and leaves its old place behind.
+SPARE_WORDS = 2**17
 
 
 @dataclass(frozen=True)
@@ -57,13 +67,13 @@ def _size_for(count: int) -> int:
 def most_actions(program: Program, room: Room) -> int:
     # A decision among cards or rows may offer all that there is room for.
     by_room: dict[int, int] = {Offer.CARDS: room.cards, Offer.ROWS: room.rows}
-    sizes = [by_room.get(offer, most) for offer, most in program.context.found.offers.items()]
+    sizes = [by_room.get(offer, most) for offer, most in program.context.analysis.offers.items()]
     # The one further action is to decline.
     return max(sizes, default=0) + 1
 
 
-def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
-    inventory, offers = program.context.declared.inventory, program.context.found.offers
+def position_type(program: Program, room: Room) -> np.dtype:
+    inventory, offers = program.context.declared.inventory, program.context.analysis.offers
     seats, zones, cards = inventory.seats, len(inventory.zones), room.cards
     # Where no card is hidden, nothing is remembered.
     knowers, known = (seats, cards) if inventory.hides_cards else (1, 1)
@@ -72,14 +82,19 @@ def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
     ]
     marks = inventory.card_counters
     are_wide = any(storage_type(item.component) == np.int64 for item in marks)
-    stacks = _stack_sizes(program, room, max_depth)
+    stacks = _stack_sizes(program, room)
     fields: dict[str, Any] = {
         **dict.fromkeys(("answer", "decision", "offer", "may_decline", "option_count"), np.int64),
         **dict.fromkeys(("point_count", "number_count", "held_count", "real_count", "rounds"), np.int64),
         **dict.fromkeys(("is_reversed", "named_winners", "shown_card", "shown_to", "reality"), np.int64),
+        **dict.fromkeys(("list_count", "reference_count", "offers_a_set", "options", "option_type"), np.int32),
+        **dict.fromkeys(("packed_count", "packed_lists", "first_packed_card"), np.int32),
         "idle_stream": STREAM,
         "members": (np.int64, (zones, room.words)),
         "offered": (np.int64, max([2, *listed])),
+        "offered_names": (np.int64, (offers.get(Offer.VALUES) or 1,)),
+        "offered_set": (np.int64, (min(room.words, card_sets.MOST_SET_WORDS),)),
+        "packed": (np.int64, (MAX_PACKED_WORDS if program.packs else 1,)),
         "numbers": (np.int64, stacks["number"]),
         "reals": (np.float64, stacks["real"]),
         **{
@@ -91,8 +106,9 @@ def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
         "on_cards": (np.int64 if are_wide else np.int32, (len(marks), cards) if marks else (1, 1)),
         **dict.fromkeys(("size", "top", "bottom"), (np.int16, (zones,))),
         **dict.fromkeys(("zone", "above", "below"), (np.int16, (cards,))),
-        "offered_cards": (np.int16, (cards if Offer.CARDS in offers else 1,)),
+        "offered_cards": (np.int16, (max(cards * (Offer.CARDS in offers), offers.get(Offer.VALUES, 0), 1),)),
         "held": (np.int16, stacks["card"]),
+        "references": (np.int16, stacks["reference"]),
         "points": (np.int16, stacks["point"]),
         "unsure_of": (np.uint16, (known,)),
         **dict.fromkeys(("pool", "reach"), (np.uint8, (knowers, known))),
@@ -103,34 +119,55 @@ def position_type(program: Program, room: Room, max_depth: int) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
-def _stack_sizes(program: Program, room: Room, max_depth: int) -> dict[str, tuple[int]]:
-    """Enough for every function to wait at once, and those that call themselves `max_depth` times more."""
-    seats = program.context.declared.inventory.seats
-    once, deepest = Tally[str](), Tally[str]()
-    for version in program.context.reached:
-        if not version.pauses:
-            continue
-        frames = [[kind for _, kind in point.kept] for point in program.points if point.version is version]
-        frames += [[kind for _, kind in slots_of(version.arguments)], list(slot_types(version.result))]
-        largest = Tally({"point": 1})
-        for frame in frames:
-            largest |= sum((_needs(kind, seats) for kind in frame), Tally())
-        once += largest
-        if version.is_recursive:
-            deepest |= largest
-    needs = once + Tally({stack: count * max_depth for stack, count in deepest.items()})
-    needs["card"] += min(needs["card lists"], _HELD_DECKS) * room.cards
+def _stack_sizes(program: Program, room: Room) -> dict[str, tuple[int]]:
+    """Enough for the deepest chain of calls, in which a function that calls itself does so as often as it may."""
+    seats, frames = program.context.declared.inventory.seats, defaultdict[Version, Tally[str]](Tally)
+    for point in program.points.values():
+        frames[point.version] |= sum((_needs(kind, seats) for _, kind in point.kept), Tally({"point": 1}))
+    needs = _deepest_chain(program.context, frames)
+    needs["card"] += min(needs["card lists"], _HELD_DECKS) * room.cards + program.packs * MAX_PACKED_WORDS
     needs["number"] += min(needs["other lists"], 1) * MAX_HELD_ITEMS
     # Rounded up, so that most edits leave the layout as it is, and with it all that was compiled for it.
-    return {stack: (_rounded_up(needs[stack]),) for stack in ("point", "number", "card", "real")}
+    return {stack: (_rounded_up(needs[stack]),) for stack in ("point", "number", "card", "real", "reference")}
+
+
+def _deepest_chain(context: Context, frames: Mapping[Version, Tally[str]]) -> Tally[str]:
+    """The most of each thing that the functions which are under way at one time can need."""
+    once, deepest = Tally[str](), Tally[str]()
+    for version, frame in frames.items():
+        if version.is_recursive:
+            deepest |= frame
+        else:
+            once += frame
+    return once + Tally({need: count * (most_depth(context) + 1) for need, count in deepest.items()})
 
 
 def _needs(kind: Type, seats: int) -> Tally[str]:
-    if kind.kind != Kind.LIST:
-        return Tally({stack_of(kind): 1})
+    if stack_of(kind) != "flat_list":
+        return Tally({"reference" if stack_of(kind) == "handle" else stack_of(kind): 1})
     if kind.item.kind == Kind.PLAYER:
-        return Tally({"number": 1 + 2 * seats})
-    return Tally({"number": 1, "card lists" if kind.item.kind == Kind.CARD else "other lists": 1})
+        return Tally({"reference": 2, "number": 1 + 2 * seats})
+    return Tally({"reference": 2, "number": 1, "card lists" if kind.item.kind == Kind.CARD else "other lists": 1})
+
+
+def heap_type(context: Context) -> np.dtype:
+    """Most of it is never touched, and so takes no memory. It suits any room for cards."""
+    frames = {version: Tally({"root": len(handles_in(version))}) for version in context.reached}
+    # The engine may ask for a player's team while the script is running.
+    roots = 1 << (2 * _deepest_chain(context, frames)["root"] + 256).bit_length()
+    fields: dict[str, Any] = {
+        **dict.fromkeys(("free", "word", "open_words", "root_count", "spare_end"), np.int64),
+        **dict.fromkeys(("marks", "unmarked"), (np.int64, (heap.HANDLES // 64,))),
+        "spelt": (np.int64, (card_sets.MOST_SET_WORDS,)),
+        "roots": (np.int64, (roots,)),
+        "shape": (np.int64, (heap.HANDLES,)),
+        # A little longer than they need be, since lengths that are powers of two would compete for the cache's lines.
+        **dict.fromkeys(("count", "start", "room", "zone"), (np.int32, (heap.HANDLES + 80,))),
+        **dict.fromkeys(("waiting", "ordinal", "numbered", "queue", "is_queued"), (np.int16, (heap.HANDLES,))),
+        "memos": (np.int64, ((card_sets.MEMO_KEYS + 2 * card_sets.MOST_SET_WORDS) << card_sets.MEMO_BITS,)),
+        "words": (np.int64, (heap.HOMES + SPARE_WORDS,)),
+    }
+    return np.dtype(list(fields.items()), align=True)
 
 
 def facts_type(program: Program, room: Room) -> np.dtype:
@@ -147,12 +184,13 @@ def facts_type(program: Program, room: Room) -> np.dtype:
         # Rounded up, so that one more column of notes needs no compilation.
         "cells": (np.int64, (_rounded_up(len(kinds) - fractions), room.rows)),
         "fractions": (np.float64, (_rounded_up(fractions), room.rows)),
-        "searches": (np.int64, (len(program.context.found.searches) or 1, room.rows + 1)),
+        **dict.fromkeys(("first_copies", "last_copies"), (np.int64, (room.words,))),
+        "row_bits": (np.int64, (room.rows, 2)),
         "row": (np.int64, (room.cards,)),
         "first_card": (np.int64, (room.rows + 1,)),
         "namesake": (np.int64, (room.rows,)),
         "rows_by_name": (np.int64, (1 << (2 * room.rows).bit_length(),)),
-        **dict.fromkeys(("is_ordered", "shows_top"), (np.uint8, (zones,))),
+        "shows_top": (np.uint8, (zones,)),
     }
     return np.dtype(list(fields.items()), align=True)
 
@@ -168,7 +206,6 @@ def fill_zones(facts: np.ndarray, inventory: Inventory, players: int) -> None:
         facts["seen_by"][number] = sum(zone.is_seen_by(seat) << seat for seat in range(players))
         facts["owner"][number] = NONE if zone.owner is None else zone.owner
         facts["refill"][number] = zone.refill
-        facts["is_ordered"][number] = zone.item.component.is_ordered
         facts["shows_top"][number] = zone.item.component.seen_by == "top"
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,18 @@ from sim.model.game import Rules, State
 from sim.model.texts import text_of
 from sim.model.view_text import option_text, value_text
 from sim.model.views import Card, Seat, Value, ZoneName
+from sim.script.compiler.ir import counters
+from sim.script.compiler.ir.code import POSITION, Code, Constant, Field
+from sim.script.compiler.ir.code import Item as ItemAt
+from sim.script.compiler.ir.context import Context
+from sim.script.compiler.ir.types import FLAG, PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type
 from sim.script.components import Counter
 from sim.script.decks import Deck
+from sim.script.decoding import Decoder, as_value, packed_lists, unpacked, words_in_heap
 from sim.script.inventory import Item, ZonePlace
-from sim.script.runtime import lists
 from sim.script.runtime.basics import NO_CARD, NONE
 from sim.script.runtime.knowledge import KNOWN
 from sim.script.runtime.offers import Offer, action_count, option_at
-from sim.script.translation import counters
-from sim.script.translation.context import Context
-from sim.script.translation.values import FLAG, PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type
 
 _OPTION_TYPES = {
     Offer.ROWS: ROW,
@@ -41,9 +42,13 @@ def _plain_card(name: str | None) -> Card:
     return Card(name)
 
 
-@lru_cache(maxsize=4096)
-def _compiled(expression: str) -> CodeType:
-    return compile(expression, "<counter>", "eval")
+def _read(code: Code, state: State) -> Any:
+    """A place in the state."""
+    if isinstance(code, Field):
+        return getattr(_read(code.owner, state), code.name)
+    if isinstance(code, ItemAt):
+        return _read(code.array, state)[tuple(_read(index, state) for index in code.indexes)]
+    return code.value if isinstance(code, Constant) else state.script if code == POSITION else state
 
 
 def _in_words(value: Value) -> Any:
@@ -138,9 +143,7 @@ class Scene:
 
     def _stored(self, item: Item, place: int) -> tuple[Type, Any]:
         """A counter's type, and its number in one place."""
-        code = _compiled(counters.stored_at(item, str(int(place))))
-        number = eval(code, {"_state": self.state, "_position": self.position})
-        return counters.type_of(self.context, item), number
+        return counters.type_of(self.context, item), _read(counters.stored_at(item, place), self.state)
 
     def sees_counter(self, item: Item, place: int) -> bool:
         declared: Counter = item.component
@@ -162,7 +165,7 @@ class Scene:
         if kind.kind == Kind.WHOLE:
             return int(number)
         if kind.kind == Kind.TUPLE:
-            return tuple(self.value(part, lists.unpacked(number, n)) for n, part in enumerate(kind.items))
+            return unpacked(kind, number, self.value)
         readers: dict[Kind, Callable[[int], Value]] = {
             Kind.FLAG: bool,
             Kind.TEXT: text_of,
@@ -171,9 +174,22 @@ class Scene:
             Kind.PLAYER: Seat,
             Kind.ZONE: self.zone_name,
             Kind.GRID: lambda _: kind.subject[0].name,
-            Kind.DICT: lambda place: self.context.dicts[place].as_written(),
+            Kind.PICKED: lambda place: str(self.context.picked[place].as_written()),
         }
         return readers[kind.kind](int(number)) if kind.kind in readers else number
+
+    def decoder(self, is_open: Callable[[int], bool]) -> Decoder:
+        """For the game's lists, whether it is running or waits. Only cards that are open are named."""
+        packed = packed_lists(self.position)
+
+        def words_of(handle: int) -> list[int]:
+            return packed[handle].words if packed else words_in_heap(self.rules._heap, handle)
+
+        def leaf(kind: Type, number: Any) -> Value:
+            is_unseen = kind.kind == Kind.CARD and number != NONE and not is_open(number)
+            return Card(None) if is_unseen else self.value(kind, number)
+
+        return Decoder(self.context, words_of, leaf)
 
     def plain(self, kind: Type, number: Any) -> Any:
         """Like `value`, with words for cards, players and zones."""
@@ -195,10 +211,14 @@ class Scene:
         if option == NONE:
             return None
         if offer == Offer.CARDS:
-            zone = self.zone(self.position.zone[option])
-            is_open = self.viewer in (None, self.state.seat) or zone.is_seen_by(self.viewer or 0)
-            return self.card(option) if is_open else Card(None)
+            return self.card(option) if self._is_open_as_option(option) else Card(None)
+        if offer == Offer.VALUES:
+            item = self.context.analysis.option_types[self.position.option_type - 1]
+            return as_value(self.decoder(self._is_open_as_option).items_of(item, self.position.options)[option])
         return self.value(_OPTION_TYPES[Offer(offer)], option)
+
+    def _is_open_as_option(self, card: int) -> bool:
+        return self.viewer in (None, self.state.seat) or self.zone(self.position.zone[card]).is_seen_by(self.viewer or 0)
 
     def view(self) -> dict[str, Any]:
         """All that the viewer sees, for `observe`."""

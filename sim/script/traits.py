@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sim.script.compiler.ir.context import Context
 from sim.script.decks import Deck
 from sim.script.runtime.seeing import MOST_TRAITS, RELATIONS
-from sim.script.translation.context import Context
 
 MOST_NUMBER_COLUMNS = 12
 # A column of text with more values than this is more like a name than like a suit.
@@ -26,7 +26,7 @@ class Traits:
     @classmethod
     def of(cls, context: Context) -> "Traits":
         cards = context.declared.cards
-        used = [c for c in cards.columns.values() if c.name in context.found.columns] if cards else []
+        used = [c for c in cards.columns.values() if c.name in context.analysis.columns] if cards else []
         distinct = {column.name: list(dict.fromkeys(column.values)) for column in used}
         numbers = [column.name for column in used if column.kind != "text"][:MOST_NUMBER_COLUMNS]
         classes = [c.name for c in used if c.kind == "text" and c.name != "name"]

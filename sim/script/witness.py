@@ -76,10 +76,10 @@ def _area(scene: Scene, owner: int | None) -> Area:
     zones = tuple(_zone(scene, number) for number, zone in scene.zones() if zone.owner == owner)
     if owner is None:
         return Area(None, counters, zones)
-    seating, role = scene.context.declared.seating, None
-    team = seating.teams[owner % len(seating.teams)] if seating.teams and not seating.team_of else None
-    if seating.roles and scene.state.role[owner] != NO_ROLE:
-        role = seating.roles[scene.state.role[owner]]
+    sides, role = scene.context.declared.sides, None
+    team = sides.teams[owner % len(sides.teams)] if sides.teams and not sides.team_of else None
+    if sides.roles and scene.state.role[owner] != NO_ROLE:
+        role = sides.roles[scene.state.role[owner]]
     return Area(owner, counters, zones, team, role, bool(scene.position.is_out[owner]))
 
 

@@ -28,7 +28,7 @@ from sim.engine.direct.values import (
 )
 from sim.engine.direct.writer import Translated, Writer, shape_of
 
-_RESULT = "return"
+RESULT = "return"
 
 
 @dataclass
@@ -74,7 +74,7 @@ class BodyWriter(Writer):
         self._block(tree.body)
         if not self.builder.block.is_terminated:
             self._return(NOTHING)
-        self.translated.result = self._definition.kinds.get(_RESULT, NOTHING.kind)
+        self.translated.result = self._definition.kinds.get(RESULT, NOTHING.kind)
 
     # Variables.
 
@@ -185,7 +185,6 @@ class BodyWriter(Writer):
             arrays.store(self, self._place(target), value)
 
     def _update(self, node: ast.AugAssign) -> None:
-        """A script's own sums are all written out, so these only count its rounds and need no check."""
         place = None if isinstance(node.target, ast.Name) else self._place(node.target)
         before = arrays.load(self, place) if place else self._value(node.target)
         after = numbers.binary(self, node.op, before, self._value(node.value), node, None)
@@ -195,7 +194,7 @@ class BodyWriter(Writer):
             self._assign(node.target, after)
 
     def _return(self, value: Value) -> None:
-        value = self.converted(value, self._widened(_RESULT, value.kind))
+        value = self.converted(value, self._widened(RESULT, value.kind))
         places = calls.result_places(self.builder, self.translated.llvm.args[0], leaf_types(value.kind))
         for leaf, place in zip(value.leaves, places, strict=True):
             self.builder.store(leaf, place)
@@ -235,8 +234,10 @@ class BodyWriter(Writer):
         if isinstance(node.iter, ast.Call) and self._value(node.iter.func).kind == Known(range):
             ends = [self.converted(self._value(end), WHOLE) for end in node.iter.args]
             start, stop, step = [*[number(0)] * (len(ends) == 1), *ends, number(1)][:3]
+        elif isinstance((items := self._indexable(self._value(node.iter))).kind, tuple):
+            self._for_each_part(node, items.parts)
+            return
         else:
-            items = self._indexable(self._value(node.iter))
             start, stop, step = number(0), Value(WHOLE, (shape_of(items)[0],)), number(1)
         loop, head, body = _Loop(self.new_block(), self.new_block(), True), self.new_block(), self.new_block()
         before = builder.block
@@ -259,6 +260,20 @@ class BodyWriter(Writer):
         self._depth -= 1
         self._repeat(loop, node.body, builder.block)
 
+    def _for_each_part(self, node: ast.For, parts: list[Value]) -> None:
+        """A loop through a tuple is written out once for each part."""
+        after = self.new_block()
+        for part in parts:
+            self._loops.append(loop := _Loop(self.new_block(), after))
+            self._depth += 1
+            self._assign(node.target, part)
+            self._depth -= 1
+            self._inner_block(node.body, self.builder.block, loop.again)
+            self._loops.pop()
+            self.builder.position_at_end(loop.again)
+        self.builder.branch(after)
+        self.builder.position_at_end(after)
+
     # Expressions.
 
     def _value(self, node: ast.expr) -> Value:
@@ -280,7 +295,8 @@ class BodyWriter(Writer):
                 keywords = {str(keyword.arg): self._value(keyword.value) for keyword in node.keywords}
                 return calls.call(self, callee, arguments, keywords, self._known)
             case ast.BinOp():
-                uses = self._definition.uses if self.is_a_script and self.checks_division else None
+                is_checked = self.checks_division and hasattr(node, "may_overflow")
+                uses = self._definition.uses if is_checked else None
                 return numbers.binary(
                     self, node.op, self._value(node.left), self._value(node.right), node, uses
                 )

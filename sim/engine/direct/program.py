@@ -13,8 +13,16 @@ from numba.core.environment import Environment
 
 from sim.engine.calling_back import I32, I64
 from sim.engine.direct import calls
-from sim.engine.direct.body import BodyWriter, Definition
-from sim.engine.direct.values import ArrayKind, UnsupportedError, Value, kind_of, leaf_types, numba_type_of
+from sim.engine.direct.body import RESULT, BodyWriter, Definition
+from sim.engine.direct.values import (
+    ArrayKind,
+    UnsupportedError,
+    Value,
+    kind_of,
+    leaf_types,
+    numba_type_of,
+    number,
+)
 from sim.engine.direct.writer import Translated
 from sim.engine.stack import MOST_INLINED_ITEMS, check_scratch
 from sim.engine.user_code import SourceLine
@@ -72,7 +80,7 @@ class _Program:
 
     def translate(self, dispatcher: Any, kinds: tuple[Any, ...]) -> Translated | None:
         if (key := (dispatcher, kinds)) not in self._translated:
-            # A function that calls itself finds this, and so is left to numba.
+            # A function that calls itself finds this, and so is left to numba unless it names its result.
             self._translated[key] = None
             if tree := dispatcher.is_direct and _tree_of(dispatcher.py_func):
                 self._translated[key] = self._function(dispatcher, kinds, Definition(tree))
@@ -82,8 +90,13 @@ class _Program:
         parameters = [I64.as_pointer(), callconv.excinfo_ptr_t.as_pointer(), *leaf_types(kinds)]
         name = self.module.get_unique_name(dispatcher.py_func.__qualname__)
         llvm = ir.Function(self.module, ir.FunctionType(I32, parameters), name)
+        # A script's function that calls itself has an example of its result.
+        if (example := getattr(dispatcher.py_func, "result_example", None)) is not None:
+            definition.kinds[RESULT] = tuple(number(part).kind for part in example)
         while True:
             llvm.blocks.clear()
+            if example is not None:
+                self._translated[dispatcher, kinds] = Translated(llvm, definition.kinds[RESULT], may_fail=True)
             writer = _CalleeWriter(self, dispatcher, Translated(llvm), definition)
             try:
                 writer.write(kinds)

@@ -1,10 +1,12 @@
 """Turns what a script's agent returns into an action."""
 
+from sim.kernel.bits import count_bits
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
-from sim.script.runtime.basics import NONE, Facts, Fault, Position
-from sim.script.runtime.offers import NO, NOTHING, YES, Offer, action_count, option_at
+from sim.script.runtime.basics import CARD_WORDS, NO_CARD, NONE, Facts, Fault, Position
+from sim.script.runtime.naming import NO_ROW, first_row_named
+from sim.script.runtime.offers import NO, NOTHING, YES, Offer, action_count, card_of_option, option_at
 
 
 @inline
@@ -13,8 +15,10 @@ def name_at(position: Position, facts: Facts, index: int) -> int:
     option = option_at(position, index)
     if option == NONE:
         return NOTHING
-    if position.offer == Offer.CARDS:
-        return facts.name[facts.row[option]]
+    if card_of_option(position, index) != NO_CARD:
+        return facts.name[facts.row[card_of_option(position, index)]]
+    if position.offer == Offer.VALUES:
+        return position.offered_names[index]
     if position.offer == Offer.ROWS:
         return facts.name[option]
     if position.offer == Offer.FLAGS:
@@ -22,7 +26,33 @@ def name_at(position: Position, facts: Facts, index: int) -> int:
     return option if position.offer == Offer.TEXTS else NONE
 
 
+@inline
 def find_name(position: Position, facts: Facts, name: int) -> int:
+    if position.offers_a_set and name != NOTHING:
+        row = first_row_named(facts, name)
+        if row == NO_ROW or facts.namesake[row] == NO_ROW:
+            return NONE if row == NO_ROW else _find_row_in_set(position, facts, row)
+    return _find_listed_name(position, facts, name)
+
+
+@inline
+def _find_row_in_set(position: Position, facts: Facts, row: int) -> int:
+    """The set has at most one card of each row."""
+    first, stop = facts.first_card[row], facts.first_card[row + 1]
+    index, found = 0, 0
+    for word in range(CARD_WORDS):
+        before = position.offered_set[word] & _bits_below(first - 64 * word)
+        index += count_bits(before)
+        found |= position.offered_set[word] & _bits_below(stop - 64 * word) ^ before
+    return index if found else NONE
+
+
+@inline
+def _bits_below(place: int) -> int:
+    return -1 if place >= 64 else ~(-1 << max(place, 0))
+
+
+def _find_listed_name(position: Position, facts: Facts, name: int) -> int:
     for index in range(action_count(position)):
         if name_at(position, facts, index) == name:
             return index
@@ -44,6 +74,8 @@ def action_for(position: Position, facts: Facts, offer: int, answer: int, rng: R
 
 
 def _find(position: Position, facts: Facts, offer: int, answer: int) -> int:
+    if position.offers_a_set and offer in (Offer.CARDS, Offer.ROWS):
+        return _find_row_in_set(position, facts, facts.row[answer] if offer == Offer.CARDS else answer)
     if position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
             if option_at(position, index) == answer:

@@ -8,6 +8,8 @@ from sim.kernel.hooks import hook, inline
 
 Position = Any
 Facts = Any
+# An array whose first item is the count of the others.
+Items = Any
 
 # None, wherever a script holds it. No card, seat or name has this number, and no sensible count.
 NONE = -(2**62)
@@ -20,6 +22,8 @@ CARD_WORDS = hook("card_words")
 # The most items of a list; and its array's size, with a place for the count and one to spare.
 MOST_ITEMS = hook("most_items")
 LIST_ROOM = hook("list_room")
+# For each zone. It is a constant, so that the compiler can drop the other case wherever it knows the zone.
+IS_ORDERED = hook("is_ordered")
 HIDES_CARDS = hook("hides_cards")
 CARD_COUNTERS = hook("card_counters")
 # True only in plain Python.
@@ -81,6 +85,12 @@ class Fault(IntEnum):
     NOTHING_TO_PICK = 29
     NO_SUCH_TEAM = 30
     NO_RESULT = 31
+    HEAP_FULL = 32
+    PACKS_TOO_MUCH = 33
+    BAD_SELECTION = 34
+    TEXT_METHOD = 35
+    OTHER_KIND = 36
+    RESIZED_IN_LOOP = 37
 
 
 # The subject of Fault.KEY is a component's number, or else says what was looked for.
@@ -94,7 +104,7 @@ def tell_listener(position: Position, event: int, *details: int) -> None:
 
 
 @inline
-def present(value: int) -> int:
+def present(value: Any) -> Any:
     if value == NONE:
         fail(Fault.IS_NONE, 0, 0)
     return value
@@ -138,3 +148,11 @@ def key_in(keys: Any, key: int, subject: int) -> int:
             return place
     fail(Fault.KEY, subject, key)
     return 0
+
+
+def find(items: Items, item: int) -> int:
+    """Its first index, or NONE."""
+    for index in range(items[0]):
+        if items[index + 1] == item:
+            return index
+    return NONE

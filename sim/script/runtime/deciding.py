@@ -3,24 +3,32 @@
 from typing import Any
 
 from sim.errors import PlayError
+from sim.kernel.bits import count_bits, lowest_bit, without_lowest_bit
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
+from sim.kernel.seating import NO_ANSWER, Seating, answer_in_place
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
 from sim.script.runtime import knowledge, moving, recording
 from sim.script.runtime.basics import (
     CARD_COUNTERS,
+    CARD_WORDS,
+    IS_ORDERED,
     NARRATES,
     NONE,
     Event,
     Facts,
     Fault,
+    Items,
     Position,
     Reality,
+    find,
     note,
     present,
 )
-from sim.script.runtime.lists import Items, append, find
+from sim.script.runtime.card_sets import bits_in, first_copies, is_a_set, set_bits
+from sim.script.runtime.heap import AS_A_SET, Heap
+from sim.script.runtime.lists import append, as_array
 from sim.script.runtime.offers import Offer, action_count, option_at
 
 MAX_OPTIONS = 256
@@ -29,8 +37,42 @@ _FEW_OPTIONS = 16
 
 
 @inline
-def offer_cards(position: Position, facts: Facts, seat: int, cards: Items, looks: bool) -> None:
+def offer_cards(position: Position, facts: Facts, heap: Heap, seat: int, cards: int, looks: bool) -> None:
     """Equal cards that lie in one zone without an order are one option."""
+    if looks or not (is_a_set(heap, cards) and _offer_set(position, facts, heap, seat, cards)):
+        _offer_listed_cards(position, facts, seat, as_array(heap, cards), looks)
+
+
+@inline
+def _offer_set(position: Position, facts: Facts, heap: Heap, seat: int, cards: int) -> bool:
+    """Returns whether it could, which needs the cards to be in sight, and still in the zone they came from."""
+    zone, count, borrow, strays = heap.zone[cards], 0, 0, 0
+    for word in range(CARD_WORDS):
+        strays |= bits_in(heap, cards, word) & ~position.members[zone, word]
+    if CARD_COUNTERS or strays or not facts.seen_by[zone] >> seat & 1:
+        return False
+    for word in range(CARD_WORDS):
+        position.offered_set[word], borrow = first_copies(facts, word, bits_in(heap, cards, word), borrow)
+        count += count_bits(position.offered_set[word])
+    position.option_count, position.offers_a_set = count, True
+    return True
+
+
+def list_offered_set(position: Position) -> None:
+    """For a pause, since resampling renumbers the cards on offer one by one."""
+    count = 0
+    for word in range(CARD_WORDS if position.offers_a_set else 0):
+        bits = position.offered_set[word]
+        while bits:
+            position.offered_cards[count] = 64 * word + lowest_bit(bits)
+            count, bits = count + 1, without_lowest_bit(bits)
+    position.offers_a_set = False
+    for word in range(len(position.offered_set)):
+        position.offered_set[word] = 0
+
+
+@never_inline
+def _offer_listed_cards(position: Position, facts: Facts, seat: int, cards: Items, looks: bool) -> None:
     if looks:
         moving.show(position, facts, cards, 1 << seat, False)
     # Most often all are in plain sight, and come in the order of their rows, so that none is a repeat.
@@ -53,10 +95,8 @@ def _offer_distinct_cards(position: Position, facts: Facts, seat: int, cards: It
     count, highest_row = 0, -1
     for slot in range(1, cards[0] + 1):
         card = present(cards[slot])
-        zone = position.zone[card]
-        is_face_up = facts.shows_top[zone] and position.top[zone] == card
-        if not (looks or is_face_up or facts.seen_by[zone] >> seat & 1):
-            fail(Fault.CANNOT_SEE, zone, seat)
+        if not looks:
+            require_in_sight(position, facts, seat, card)
         if facts.row[card] > highest_row or not _is_offered(position, facts, card, count):
             position.offered_cards[count] = card
             count += 1
@@ -65,16 +105,31 @@ def _offer_distinct_cards(position: Position, facts: Facts, seat: int, cards: It
 
 
 @inline
+def require_in_sight(position: Position, facts: Facts, seat: int, card: int) -> None:
+    if not (_is_face_up(position, facts, card) or facts.seen_by[position.zone[card]] >> seat & 1):
+        fail(Fault.CANNOT_SEE, position.zone[card], seat)
+
+
+@inline
+def _is_face_up(position: Position, facts: Facts, card: int) -> bool:
+    return facts.shows_top[position.zone[card]] != 0 and position.top[position.zone[card]] == card
+
+
+@inline
 def _is_offered(position: Position, facts: Facts, card: int, count: int) -> bool:
-    zone = position.zone[card]
-    for index in range(count - 1, -1, -1):
-        other = position.offered_cards[index]
-        is_alike = facts.row[other] == facts.row[card] and position.zone[other] == zone
-        for counter in range(CARD_COUNTERS):
-            is_alike &= position.on_cards[counter, other] == position.on_cards[counter, card]
-        if other == card or (is_alike and not facts.is_ordered[zone]):
+    for index in range(count - 1, -1, -1):  # noqa: SIM110
+        if are_one_option(position, facts, card, position.offered_cards[index]):
             return True
     return False
+
+
+@inline
+def are_one_option(position: Position, facts: Facts, card: int, other: int) -> bool:
+    zone = position.zone[card]
+    is_alike = facts.row[other] == facts.row[card] and position.zone[other] == zone
+    for counter in range(CARD_COUNTERS):
+        is_alike &= position.on_cards[counter, other] == position.on_cards[counter, card]
+    return other == card or (is_alike and not IS_ORDERED[zone])
 
 
 def offer_items(position: Position, items: Items) -> None:
@@ -111,49 +166,77 @@ def must_ask(state: State, seat: int, name: int, offer: int, is_optional: bool) 
 
 
 @inline
-def take_answer(state: State, facts: Facts, is_secret: bool) -> int:
+def is_answered_in_place(state: State, rules: Rules, rng: Rng, seating: Seating) -> bool:
+    position = state.script
+    # An agent reads a list of any values from where a pause packs it.
+    if position.offer == Offer.VALUES and not seating.is_all_random:
+        return False
+    action = answer_in_place(state, rules, rng, seating, action_count(position))
+    if action == NO_ANSWER:
+        return False
+    position.answer, position.rounds = action, 0
+    return True
+
+
+@inline
+def take_answer(state: State, facts: Facts, offer: int, is_secret: bool) -> int:
     """The chosen option, or NONE. It ends the decision."""
     position = state.script
+    # It has this value already, but now the compiler knows so.
+    position.offer = offer
     option = option_at(position, position.answer)
+    if moving.is_watched(facts):
+        _watch_answer(state, facts, option, is_secret)
+    close(position, offer)
+    return option
+
+
+@never_inline
+def _watch_answer(state: State, facts: Facts, option: int, is_secret: bool) -> None:
+    position = state.script
     if facts._is_noting:
         recording.note_choice(state, facts)
     if NARRATES:
         note(position, Event.CHOICE, position.answer, is_secret)
-    if position.offer == Offer.CARDS and option != NONE and moving.remembers(facts):
-        knowledge.pick(position, facts, option, _seeing_the_choice(state, facts, option))
-    close(position)
-    return option
-
-
-@inline
-def _seeing_the_choice(state: State, facts: Facts, card: int) -> int:
-    zone = state.script.zone[card]
-    is_face_up = facts.shows_top[zone] and state.script.top[zone] == card
-    return facts.everyone if is_face_up else 1 << state.seat
-
-
-@inline
-def close(position: Position) -> None:
     if position.offer == Offer.CARDS:
-        # A fixed number is cleared in one stroke.
-        for index in range(min(_FEW_OPTIONS, len(position.offered_cards))):
-            position.offered_cards[index] = 0
-        for index in range(_FEW_OPTIONS, position.option_count):
-            position.offered_cards[index] = 0
-    elif len(position.offered) <= _FEW_OPTIONS:
-        for index in range(len(position.offered)):
-            position.offered[index] = 0
+        note_chosen_card(state, facts, option)
+
+
+def note_chosen_card(state: State, facts: Facts, card: int) -> None:
+    if card != NONE and moving.remembers(facts):
+        seeing = facts.everyone if _is_face_up(state.script, facts, card) else 1 << state.seat
+        knowledge.pick(state.script, facts, card, seeing)
+
+
+@inline
+def close(position: Position, offer: int) -> None:
+    if offer == Offer.CARDS and position.offers_a_set:
+        position.offers_a_set = False
+    elif offer == Offer.CARDS:
+        _clear(position.offered_cards, position.option_count)
     else:
-        for index in range(2 if position.offer == Offer.RANGE else position.option_count):
-            position.offered[index] = 0
+        _clear(position.offered, 2 if offer == Offer.RANGE else position.option_count)
+    if offer == Offer.VALUES:
+        _clear(position.offered_cards, position.option_count)
+        _clear(position.offered_names, position.option_count)
+        position.options = position.option_type = 0
     position.option_count = position.answer = 0
+
+
+@inline
+def _clear(options: Any, count: int) -> None:
+    """A fixed number is cleared in one stroke."""
+    for index in range(min(_FEW_OPTIONS, len(options))):
+        options[index] = 0
+    for index in range(_FEW_OPTIONS, min(count, len(options))):
+        options[index] = 0
 
 
 def seal(state: State) -> None:
     """Keep the answer out of sight, as an index, until all have chosen."""
     position = state.script
     position.sealed[state.seat] = position.answer + 1
-    close(position)
+    close(position, position.offer)
 
 
 def unseal(state: State) -> None:
@@ -195,9 +278,13 @@ def random_action(state: State, rules: Rules, rng: Rng) -> int:
     return below(rng, action_count(state.script))
 
 
-def list_options(position: Position, offer: int, items: Items) -> None:
+@inline
+def list_options(position: Position, heap: Heap, items: int, offer: int) -> None:
     """The options if they are of this kind, and otherwise none."""
-    items[0] = 0
-    if position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
+    if offer == Offer.CARDS and position.offers_a_set:
+        for word in range(CARD_WORDS):
+            set_bits(heap, items, word, position.offered_set[word])
+        heap.count[items], heap.room[items] = position.option_count, AS_A_SET
+    elif position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
-            append(items, option_at(position, index))
+            append(heap, items, (option_at(position, index),))

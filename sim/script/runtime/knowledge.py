@@ -17,8 +17,7 @@ A seat may also know all the cards of a zone, and not which of them a rival or c
 from sim.kernel.bits import lowest_bit, without_lowest_bit
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import scratch
-from sim.script.runtime.basics import NO_CARD, NONE, Facts, Position
-from sim.script.runtime.lists import Items, find
+from sim.script.runtime.basics import IS_ORDERED, NO_CARD, NONE, Facts, Items, Position, find
 from sim.script.runtime.placing import member_from, next_member, words_in_use
 
 KNOWN = 0
@@ -128,7 +127,7 @@ def single_out(position: Position, facts: Facts, card: int, seeing: int, beside:
     zone = position.zone[card]
     if position.size[zone] == 1:
         return
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         mix_for(position, facts, position.unsure_of[card] & ~seeing, zone, True)
         return
     unaware = facts.everyone & ~facts.seen_by[zone]

@@ -1,14 +1,12 @@
-"""A script's lists. Each is an array whose first item is the count of the others."""
-
-from typing import Any
+"""What a script does with the lists in its heap. An item is one word or several."""
 
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.kernel.memory import SHORT_LIST, copy_short_list
 from sim.kernel.streams import Rng, below
-from sim.script.runtime.basics import MOST_ITEMS, NONE, Fault
-
-Items = Any
+from sim.script.runtime import card_sets, placing
+from sim.script.runtime.basics import IS_ORDERED, NONE, Facts, Fault, Items, Position, index_in
+from sim.script.runtime.card_sets import HAS_SETS, is_a_set, spell_out
+from sim.script.runtime.heap import Heap, grow, width_in
 
 # A list holds a tuple of up to three whole numbers as one, with this many bits for each.
 PAIR_BITS = 20
@@ -16,86 +14,183 @@ _PAIR_LIMIT = 1 << (PAIR_BITS - 1)
 
 
 @inline
-def append(items: Items, item: int) -> None:
-    count = items[0] + 1
-    if count > MOST_ITEMS:
-        fail(Fault.LIST_FULL, 0, MOST_ITEMS)
-    items[count] = item
-    items[0] = count
+def start_of(heap: Heap, items: int) -> int:
+    """Where its first item lies in `heap.words`, until the heap next changes."""
+    if is_a_set(heap, items):
+        spell_out(heap, items)
+    return heap.start[items]
 
 
 @inline
-def append_unless(items: Items, item: int, is_left_out: bool) -> None:
-    count = items[0] + 1
-    items[count] = item
-    items[0] = count = count - int(is_left_out)
-    if count > MOST_ITEMS:
-        fail(Fault.LIST_FULL, 0, MOST_ITEMS)
+def as_array(heap: Heap, items: int) -> Items:
+    start = start_of(heap, items) - 1
+    heap.words[start] = heap.count[items]
+    return heap.words[start:]
 
 
 @inline
-def copy(target: Items, source: Items) -> None:
-    """Most lists are short, and a copy of a fixed length is quicker than a loop that must find its end."""
-    copy_short_list(target, source)
-    for index in range(SHORT_LIST, source[0] + 1):
-        target[index] = source[index]
-
-
-def extend(target: Items, source: Items) -> None:
-    for index in range(source[0]):
-        append(target, source[index + 1])
+def reserve(heap: Heap, items: int, count: int) -> None:
+    """Make room for so many items in all."""
+    if count > heap.room[items]:
+        if is_a_set(heap, items):
+            spell_out(heap, items)
+        if count > heap.room[items]:
+            grow(heap, items, count)
 
 
 @inline
-def slot_of(items: Items, index: int) -> int:
-    """Where in the array an item lies. As in Python, an index may count back from the end."""
-    if not -items[0] <= index < items[0]:
-        fail(Fault.INDEX, items[0], index)
-    return index + 1 + (items[0] if index < 0 else 0)
+def place_of(heap: Heap, items: int, index: int, width: int) -> int:
+    """As in Python, an index may count back from the end."""
+    return index_in(index, heap.count[items]) * width + start_of(heap, items)
 
 
-def pop(items: Items, index: int) -> int:
-    slot = slot_of(items, index)
-    item = items[slot]
-    for later in range(slot, items[0]):
-        items[later] = items[later + 1]
-    items[0] -= 1
-    return item
+@inline
+def put(heap: Heap, place: int, words: tuple[int, ...]) -> None:
+    for word in words:
+        heap.words[place], place = word, place + 1
 
 
-def insert(items: Items, index: int, item: int) -> None:
-    slot = _clipped(items, index) + 1
-    append(items, item)
-    for later in range(items[0], slot, -1):
-        items[later] = items[later - 1]
-    items[slot] = item
+@inline
+def replace(heap: Heap, items: int, index: int, words: tuple[int, ...]) -> None:
+    put(heap, place_of(heap, items, index, len(words)), words)
 
 
-def find(items: Items, item: int) -> int:
-    """Its first index, or NONE."""
-    for index in range(items[0]):
-        if items[index + 1] == item:
+@inline
+def append(heap: Heap, items: int, words: tuple[int, ...]) -> None:
+    count = heap.count[items]
+    reserve(heap, items, count + 1)
+    put(heap, heap.start[items] + count * len(words), words)
+    heap.count[items] = count + 1
+
+
+@inline
+def append_unless(heap: Heap, items: int, word: int, is_left_out: bool) -> None:
+    """It has no branch that depends on the test, which a processor could not predict."""
+    count = heap.count[items]
+    if count < heap.room[items]:
+        heap.words[heap.start[items] + count] = word
+        heap.count[items] = count + 1 - int(is_left_out)
+    elif not is_left_out:
+        reserve(heap, items, count + 1)
+        append(heap, items, (word,))
+
+
+def insert(heap: Heap, items: int, index: int, words: tuple[int, ...]) -> None:
+    index, width = _clipped(heap, items, index), len(words)
+    append(heap, items, words)
+    place = heap.start[items] + index * width
+    for later in range(heap.start[items] + heap.count[items] * width - 1, place + width - 1, -1):
+        heap.words[later] = heap.words[later - width]
+    put(heap, place, words)
+
+
+@inline
+def delete(heap: Heap, items: int, index: int, width: int) -> None:
+    place = place_of(heap, items, index, width)
+    heap.count[items] -= 1
+    for later in range(place, heap.start[items] + heap.count[items] * width):
+        heap.words[later] = heap.words[later + width]
+
+
+@inline
+def pop(heap: Heap, items: int, index: int) -> int:
+    """For items of one word."""
+    if is_a_set(heap, items):
+        return card_sets.remove_at(heap, items, index_in(index, heap.count[items]))
+    word = heap.words[place_of(heap, items, index, 1)]
+    delete(heap, items, index, 1)
+    return word
+
+
+def clear(heap: Heap, items: int) -> None:
+    start_of(heap, items)
+    heap.count[items] = 0
+
+
+@inline
+def copy(heap: Heap, target: int, source: int) -> None:
+    """Into a list that has just been made."""
+    if is_a_set(heap, source):
+        card_sets.copy(heap, target, source)
+    else:
+        extend(heap, target, source)
+
+
+def extend(heap: Heap, target: int, source: int) -> None:
+    extend_by_part(heap, target, source, 0, heap.count[source])
+
+
+def extend_by_part(heap: Heap, target: int, source: int, start: int, stop: int) -> None:
+    """target += source[start:stop]"""
+    start, width = _clipped(heap, source, start), width_in(heap.shape[target])
+    count = max(_clipped(heap, source, stop) - start, 0)
+    reserve(heap, target, heap.count[target] + count)
+    first = start_of(heap, source) + start * width
+    end = heap.start[target] + heap.count[target] * width
+    for word in range(count * width):
+        heap.words[end + word] = heap.words[first + word]
+    heap.count[target] += count
+
+
+def reverse(heap: Heap, items: int) -> None:
+    start, width, count = start_of(heap, items), width_in(heap.shape[items]), heap.count[items]
+    for index in range(count // 2):
+        for word in range(width):
+            one, other = start + index * width + word, start + (count - 1 - index) * width + word
+            heap.words[one], heap.words[other] = heap.words[other], heap.words[one]
+
+
+@inline
+def random_index(heap: Heap, items: int, rng: Rng) -> int:
+    if heap.count[items] == 0:
+        fail(Fault.NOTHING_TO_PICK, 0, 0)
+    return below(rng, heap.count[items])
+
+
+@inline
+def fill_from_zone(position: Position, facts: Facts, heap: Heap, cards: int, zone: int) -> None:
+    """For a list that has just been made."""
+    if HAS_SETS and not IS_ORDERED[zone]:
+        card_sets.take_zone(position, heap, cards, zone)
+    else:
+        reserve(heap, cards, position.size[zone])
+        placing.list_cards(position, facts, zone, heap.words[heap.start[cards] - 1 :])
+        heap.count[cards] = position.size[zone]
+
+
+def fill_from_array(heap: Heap, items: int, numbers: Items, count: int) -> None:
+    for index in range(count):
+        append(heap, items, (numbers[index],))
+
+
+@inline
+def find_card(facts: Facts, heap: Heap, cards: int, card: int) -> int:
+    """The index of this very card, or else of its first equal, or NONE."""
+    index = card_sets.index_of(heap, cards, card) if is_a_set(heap, cards) else NONE
+    return _find_equal_card(facts, as_array(heap, cards), card) if index == NONE else index
+
+
+def _find_equal_card(facts: Facts, cards: Items, card: int) -> int:
+    equal = NONE
+    for index in range(cards[0]):
+        other = cards[index + 1]
+        if other == card:
+            return index
+        if equal == NONE and other != NONE and card != NONE and facts.row[other] == facts.row[card]:
+            equal = index
+    return equal
+
+
+def find_words(heap: Heap, items: int, words: tuple[int, ...]) -> int:
+    """The index of this very item, or NONE."""
+    start = start_of(heap, items)
+    for index in range(heap.count[items]):
+        place, differences = start + index * len(words), 0
+        for word in words:
+            place, differences = place + 1, differences | heap.words[place] ^ word
+        if not differences:
             return index
     return NONE
-
-
-def cut(target: Items, source: Items, start: int, stop: int) -> None:
-    """source[start:stop]"""
-    target[0] = 0
-    for index in range(_clipped(source, start), _clipped(source, stop)):
-        append(target, source[index + 1])
-
-
-def reverse(items: Items) -> None:
-    for slot in range(1, items[0] // 2 + 1):
-        other = items[0] + 1 - slot
-        items[slot], items[other] = items[other], items[slot]
-
-
-def random_item(items: Items, rng: Rng) -> int:
-    if items[0] == 0:
-        fail(Fault.NOTHING_TO_PICK, 0, 0)
-    return items[1 + below(rng, items[0])]
 
 
 @inline
@@ -111,12 +206,5 @@ def unpacked(item: int, place: int) -> int:
 
 
 @inline
-def _clipped(items: Items, index: int) -> int:
-    return max(index + items[0], 0) if index < 0 else min(index, items[0])
-
-
-def fill(items: Items, numbers: Any, count: int) -> None:
-    """From an ordinary array."""
-    items[0] = count
-    for index in range(count):
-        items[index + 1] = numbers[index]
+def _clipped(heap: Heap, items: int, index: int) -> int:
+    return max(index + heap.count[items], 0) if index < 0 else min(index, heap.count[items])

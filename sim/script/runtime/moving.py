@@ -8,17 +8,20 @@ from sim.model.game import Rules
 from sim.script.runtime import knowledge, recording
 from sim.script.runtime.basics import (
     HIDES_CARDS,
+    IS_ORDERED,
     LIST_ROOM,
     NARRATES,
     NONE,
     Event,
     Facts,
     Fault,
+    Items,
     Position,
     note,
     present,
 )
-from sim.script.runtime.lists import Items, extend
+from sim.script.runtime.heap import Heap
+from sim.script.runtime.lists import as_array
 from sim.script.runtime.placing import (
     attach,
     card_at,
@@ -121,10 +124,10 @@ def _move_one_by_one(position: Position, facts: Facts, source: int, zone: int, a
 @inline
 def _gather(position: Position, facts: Facts, source: int, zone: int) -> None:
     """A hand has no order, so those who cannot see it do not know how it lies once it is a packet."""
-    if remembers(facts) and not facts.is_ordered[source]:
+    if remembers(facts) and not IS_ORDERED[source]:
         unaware = facts.everyone & ~facts.seen_by[source]
         knowledge.mix_for(position, facts, unaware & facts.seen_by[zone], source, False)
-        if facts.is_ordered[zone]:
+        if IS_ORDERED[zone]:
             knowledge.mix_for(position, facts, unaware & ~facts.seen_by[zone], source, True)
 
 
@@ -137,7 +140,9 @@ def pass_on(position: Position, facts: Facts, first_zone: int, direction: int) -
         if receiver != seat and not position.is_out[seat]:
             _gather(position, facts, first_zone + seat, first_zone + receiver)
             list_cards(position, facts, first_zone + seat, packet)
-            extend(cards, packet)
+            for slot in range(1, packet[0] + 1):
+                cards[cards[0] + slot] = packet[slot]
+            cards[0] += packet[0]
     for slot in range(1, cards[0] + 1):
         source = int(position.zone[cards[slot]])
         zone = first_zone + neighbour(position, facts, source - first_zone, direction)
@@ -150,7 +155,7 @@ def pass_on(position: Position, facts: Facts, first_zone: int, direction: int) -
 
 def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
     """A zone without an order needs none, since a draw from it is random."""
-    if not facts.is_ordered[zone]:
+    if not IS_ORDERED[zone]:
         return
     cards = working_list(LIST_ROOM)
     list_cards(position, facts, zone, cards)
@@ -193,7 +198,7 @@ def draw(position: Position, facts: Facts, source: int, zone: int, count: int, m
 
 
 def _draw_some(position: Position, facts: Facts, source: int, zone: int, count: int, rng: Rng) -> int:
-    card, is_ordered = NONE, facts.is_ordered[source]
+    card, is_ordered = NONE, IS_ORDERED[source]
     for _ in range(count):
         if position.size[source] == 0 and not _refill(position, facts, source, rng):
             return NONE
@@ -215,7 +220,7 @@ def _refill(position: Position, facts: Facts, zone: int, rng: Rng) -> bool:
     spares = facts.refill[zone]
     if spares < 0 or position.size[spares] == 0:
         return False
-    if is_watched(facts) or not facts.is_ordered[zone]:
+    if is_watched(facts) or not IS_ORDERED[zone]:
         move_all(position, facts, spares, zone, False)
         shuffle(position, facts, zone, rng)
     else:
@@ -228,7 +233,7 @@ def _refill(position: Position, facts: Facts, zone: int, rng: Rng) -> bool:
 
 @never_inline
 def _draw_watched(position: Position, facts: Facts, card: int, zone: int) -> None:
-    if remembers(facts) and not facts.is_ordered[position.zone[card]]:
+    if remembers(facts) and not IS_ORDERED[position.zone[card]]:
         position.shown_card = position.shown_to = 0
     if facts._is_noting:
         recording.note_draw(position, facts, card, zone)
@@ -242,19 +247,19 @@ def pick_blindly(position: Position, facts: Facts, card: int) -> None:
 
 
 @inline
+def show_list(
+    position: Position, facts: Facts, heap: Heap, cards: int, seats: int, are_picks: bool, may_hold_none: bool
+) -> None:
+    if is_watched(facts) or may_hold_none:
+        show(position, facts, as_array(heap, cards), seats, are_picks)
+
+
+@never_inline
 def show(position: Position, facts: Facts, cards: Items, seats: int, are_picks: bool) -> None:
     """The seats look at cards, which stay where they are.
 
     Showing a whole hand does not tell which of its cards was picked. Only showing the picks themselves does.
     """
-    if is_watched(facts):
-        _show_watched(position, facts, cards, seats, are_picks)
-    for slot in range(1, cards[0] + 1):
-        present(cards[slot])
-
-
-@never_inline
-def _show_watched(position: Position, facts: Facts, cards: Items, seats: int, are_picks: bool) -> None:
     for slot in range(1, cards[0] + 1):
         card = present(cards[slot])
         if facts._is_noting:

@@ -3,8 +3,15 @@
 from sim.kernel.bits import count_bits
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.script.runtime.basics import NO_CARD, NONE, Facts, Fault, Position
-from sim.script.runtime.lists import Items, find
+from sim.script.runtime.basics import (
+    CARD_WORDS,
+    IS_ORDERED,
+    NO_CARD,
+    NONE,
+    Facts,
+    Fault,
+    Position,
+)
 from sim.script.runtime.placing import member_from
 
 NO_ROW = -1
@@ -40,11 +47,29 @@ def copy_in(position: Position, facts: Facts, zone: int, row: int) -> int:
     card = member_from(position, zone, facts.first_card[row])
     if card == NO_CARD or card >= facts.first_card[row + 1]:
         return NONE
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         card = position.top[zone]
         while facts.row[card] != row:
             card = position.below[card]
     return card
+
+
+@inline
+def has_copy(position: Position, facts: Facts, zone: int, row: int) -> bool:
+    """Most rows lie within two words, which are tested without a branch."""
+    word, found = facts.first_card[row] >> 6, 0
+    for further in range(min(CARD_WORDS, 2)):
+        found |= position.members[zone, min(word + further, CARD_WORDS - 1)] & facts.row_bits[row, further]
+    if CARD_WORDS > 2 and facts.first_card[row + 1] > 64 * (word + 2) and not found:
+        return count_copies(position, facts, zone, row) > 0
+    return found != 0
+
+
+def has_named(position: Position, facts: Facts, zone: int, name: int) -> bool:
+    row = first_row_named(facts, name)
+    while row != NO_ROW and not has_copy(position, facts, zone, row):
+        row = facts.namesake[row]
+    return row != NO_ROW
 
 
 def find_named(position: Position, facts: Facts, zone: int, name: int) -> int:
@@ -70,12 +95,3 @@ def count_named(position: Position, facts: Facts, zone: int, name: int) -> int:
     while row != NO_ROW:
         count, row = count + count_copies(position, facts, zone, row), facts.namesake[row]
     return count
-
-
-def find_card(facts: Facts, items: Items, card: int) -> int:
-    """The index of this very card, or else of its first equal, or NONE."""
-    index = find(items, card)
-    for other in range(items[0] if index == NONE else 0):
-        if row_of(facts, items[other + 1]) == row_of(facts, card):
-            return other
-    return index

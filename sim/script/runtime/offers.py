@@ -5,7 +5,8 @@ from enum import IntEnum
 from sim.kernel.events import Form
 from sim.kernel.hooks import inline
 from sim.model.texts import code_of
-from sim.script.runtime.basics import NONE, Facts, Position
+from sim.script.runtime.basics import NO_CARD, NONE, Facts, Position
+from sim.script.runtime.card_sets import nth_card
 from sim.script.runtime.naming import NO_ROW, first_row_named
 
 # The names by which an agent can answer with True, False and None.
@@ -26,6 +27,12 @@ class Offer(IntEnum):
     FLAGS = 7
     PAIRS = 8
     TRIPLES = 9
+    # Any others. They are items of the list `position.options`, and `values.py` describes each.
+    VALUES = 10
+
+
+# In `position.offered`, an item's index in that list comes below a hash of what it holds.
+INDEX_BITS = 16
 
 
 @inline
@@ -38,10 +45,22 @@ def option_at(position: Position, index: int) -> int:
     if index >= position.option_count:
         return NONE
     if position.offer == Offer.CARDS:
+        if position.offers_a_set:
+            return nth_card(position.offered_set, len(position.offered_set), index)
         return position.offered_cards[index]
+    if position.offer == Offer.VALUES:
+        return position.offered[index] & (1 << INDEX_BITS) - 1
     if position.offer == Offer.RANGE:
         return position.offered[0] + index * position.offered[1]
     return position.offered[index]
+
+
+@inline
+def card_of_option(position: Position, index: int) -> int:
+    """The card that it is, or the only one that it holds; and else NO_CARD."""
+    if position.offer == Offer.VALUES:
+        return position.offered_cards[index]
+    return option_at(position, index) if position.offer == Offer.CARDS else NO_CARD
 
 
 def option_form(position: Position, facts: Facts, index: int) -> int:
@@ -49,8 +68,10 @@ def option_form(position: Position, facts: Facts, index: int) -> int:
     offer = position.offer
     if offer == Offer.TEXTS:
         return Form.TEXT if first_row_named(facts, position.offered[index]) == NO_ROW else Form.CARD
-    if offer <= Offer.ROWS:
+    if offer == Offer.ROWS or card_of_option(position, index) != NO_CARD:
         return Form.CARD
+    if offer == Offer.VALUES:
+        return Form.VALUE if position.offered_names[index] == NONE else Form.TEXT
     if offer >= Offer.PAIRS:
         return Form.PAIR if offer == Offer.PAIRS else Form.TRIPLE
     return Form.TEXT if offer == Offer.FLAGS else Form.PLAYER if offer == Offer.PLAYERS else Form.NUMBER
@@ -59,8 +80,10 @@ def option_form(position: Position, facts: Facts, index: int) -> int:
 def option_name(position: Position, facts: Facts, index: int) -> int:
     """For a card it is the row, and for text the code."""
     option = option_at(position, index)
-    if position.offer == Offer.CARDS:
-        return facts.row[option]
+    if card_of_option(position, index) != NO_CARD:
+        return facts.row[card_of_option(position, index)]
+    if position.offer == Offer.VALUES:
+        return max(position.offered_names[index], 0)
     if position.offer == Offer.TEXTS and first_row_named(facts, option) != NO_ROW:
         return first_row_named(facts, option)
     return (YES if option else NO) if position.offer == Offer.FLAGS else option

@@ -7,8 +7,17 @@ from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit,
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
 from sim.kernel.memory import working_list
-from sim.script.runtime.basics import CARD_WORDS, LIST_ROOM, NO_CARD, NONE, Facts, Fault, Position
-from sim.script.runtime.lists import Items
+from sim.script.runtime.basics import (
+    CARD_WORDS,
+    IS_ORDERED,
+    LIST_ROOM,
+    NO_CARD,
+    NONE,
+    Facts,
+    Fault,
+    Items,
+    Position,
+)
 
 _MOST_MARKED_WORDS = 16
 
@@ -58,17 +67,17 @@ def next_member(position: Position, zone: int, words: int, passed: int) -> tuple
 
 @inline
 def first_card(position: Position, facts: Facts, zone: int) -> int:
-    return position.bottom[zone] if facts.is_ordered[zone] else member_from(position, zone, 0)
+    return position.bottom[zone] if IS_ORDERED[zone] else member_from(position, zone, 0)
 
 
 @inline
 def next_card(position: Position, facts: Facts, zone: int, card: int) -> int:
-    return position.above[card] if facts.is_ordered[zone] else member_from(position, zone, card + 1)
+    return position.above[card] if IS_ORDERED[zone] else member_from(position, zone, card + 1)
 
 
 def list_cards(position: Position, facts: Facts, zone: int, items: Items) -> None:
     count = items[0] = position.size[zone]
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         card = position.bottom[zone]
         for slot in range(1, count + 1):
             items[slot], card = card, position.above[card]
@@ -83,13 +92,13 @@ def card_at(position: Position, facts: Facts, zone: int, index: int) -> int:
     size = position.size[zone]
     if not -size <= index < size:
         fail(Fault.ZONE_INDEX, zone, index)
-    if -1 <= index <= 0 and facts.is_ordered[zone]:
+    if -1 <= index <= 0 and IS_ORDERED[zone]:
         return position.top[zone] if index else position.bottom[zone]
     return _nth_card(position, facts, zone, index if index >= 0 else index + size)
 
 
 def _nth_card(position: Position, facts: Facts, zone: int, index: int) -> int:
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         card = position.bottom[zone]
         for _ in range(index):
             card = position.above[card]
@@ -117,7 +126,7 @@ def detach(position: Position, facts: Facts, card: int) -> None:
 def detach_from(position: Position, facts: Facts, card: int, zone: int) -> None:
     position.members[zone, card >> 6] &= ~(1 << (card & 63))
     position.size[zone] -= 1
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         _link(position, zone, position.below[card], position.above[card])
         # States that are alike must have the same bytes, for a search to recognise them.
         position.below[card] = position.above[card] = 0
@@ -128,7 +137,7 @@ def attach(position: Position, facts: Facts, card: int, zone: int, at_bottom: bo
     position.zone[card] = zone
     position.members[zone, card >> 6] |= 1 << (card & 63)
     position.size[zone] += 1
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         lower, upper = (NO_CARD, position.bottom[zone]) if at_bottom else (position.top[zone], NO_CARD)
         _link(position, zone, lower, card)
         _link(position, zone, card, upper)
@@ -147,7 +156,7 @@ def pour(position: Position, source: int, zone: int) -> None:
 
 def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None:
     """Move all of one zone's cards, in their order."""
-    if facts.is_ordered[source] or facts.is_ordered[zone]:
+    if IS_ORDERED[source] or IS_ORDERED[zone]:
         cards = working_list(LIST_ROOM)
         list_cards(position, facts, source, cards)
         lay_on_top(position, facts, cards, source, zone)
@@ -163,7 +172,7 @@ def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None
 def lay_on_top(position: Position, facts: Facts, cards: Items, source: int, zone: int) -> None:
     """`cards` lists all that are in `source`, in the order that they are to have."""
     pour(position, source, zone)
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         _chain(position, zone, position.top[zone], cards)
         return
     for slot in range(1, cards[0] + 1):
@@ -185,7 +194,7 @@ def replace_cards(position: Position, facts: Facts, zone: int, cards: Items) -> 
         card = cards[slot]
         position.members[zone, card >> 6] |= 1 << (card & 63)
         position.zone[card], position.below[card], position.above[card] = zone, 0, 0
-    if facts.is_ordered[zone]:
+    if IS_ORDERED[zone]:
         set_order(position, zone, cards)
 
 

@@ -23,9 +23,8 @@ from sim.kernel.memory import working_list
 from sim.kernel.streams import derive
 from sim.kernel.vectors import words_at
 from sim.model.game import Rules, State
-from sim.script.runtime.basics import LIST_ROOM, NONE, Facts, Position
-from sim.script.runtime.lists import Items
-from sim.script.runtime.offers import Offer, action_count, option_at, option_form, option_name
+from sim.script.runtime.basics import IS_ORDERED, LIST_ROOM, NO_CARD, NONE, Facts, Items, Position
+from sim.script.runtime.offers import action_count, card_of_option, option_form, option_name
 from sim.script.runtime.placing import list_cards
 
 # A zone's words in the log: where its stock starts and ends, where it ended when the present deal began, and
@@ -65,15 +64,15 @@ def note_draw(position: Position, facts: Facts, card: int, zone: int) -> None:
     stock, owner = log[_stock_at(source) :], facts.owner[zone]
     if facts.owner[source] != NONE and (facts.owner[source] != owner or facts.seen_by[source]):
         return
-    if not facts.is_ordered[source] and stock[DEAL_MOMENT] != log[Header.MOMENT]:
+    if not IS_ORDERED[source] and stock[DEAL_MOMENT] != log[Header.MOMENT]:
         cards = working_list(LIST_ROOM)
         list_cards(position, facts, source, cards)
         _keep_stock(log, source, cards)
-    elif facts.is_ordered[source] and (stock[END] == stock[START] or log[stock[END] - 1] != card):
+    elif IS_ORDERED[source] and (stock[END] == stock[START] or log[stock[END] - 1] != card):
         return
     if stock[DEAL_MOMENT] != log[Header.MOMENT]:
         stock[DEAL_END], stock[DEAL_MOMENT] = stock[END], log[Header.MOMENT]
-    stock[END] -= facts.is_ordered[source]
+    stock[END] -= IS_ORDERED[source]
     log[Header.DRAWN_CARD] = card
     # A hash, and not the game's own stream, so that noting changes no game.
     luck = derive(derive(derive(log[Header.GAME], log[Header.MOMENT]), position.size[source]), source)
@@ -101,7 +100,7 @@ def note_touch(position: Position, facts: Facts, card: int) -> None:
     log, zone = words_at(facts._log), position.zone[card]
     log[Header.MOMENT] += 1
     stock = log[_stock_at(zone) :]
-    for place in range(stock[END] - 1, stock[START] - 1 if facts.is_ordered[zone] else stock[END], -1):
+    for place in range(stock[END] - 1, stock[START] - 1 if IS_ORDERED[zone] else stock[END], -1):
         if log[place] == card:
             stock[END] = place
             return
@@ -114,11 +113,10 @@ def note_choice(state: State, facts: Facts) -> None:
     log[Header.MOMENT] += 1
     for index in range(position.option_count if action_count(position) > 1 else 0):
         form = option_form(position, facts, index)
-        if form > Form.TEXT:
-            # There may be a thousand numbers to choose from.
-            break
-        name = option_name(position, facts, index)
-        write(log, Event.OFFERED, seat, form, name, position.decision, _is_own(state, facts, index))
+        # There may be a thousand numbers to choose from.
+        if form <= Form.TEXT:
+            name = option_name(position, facts, index)
+            write(log, Event.OFFERED, seat, form, name, position.decision, _is_own(state, facts, index))
     if position.answer < position.option_count:
         kind = Event.PLAYED if _is_own(state, facts, position.answer) else Event.TAKEN
         form = option_form(position, facts, position.answer)
@@ -131,10 +129,8 @@ def note_choice(state: State, facts: Facts) -> None:
 
 @inline
 def _is_own(state: State, facts: Facts, index: int) -> int:
-    position = state.script
-    if position.offer != Offer.CARDS:
-        return 0
-    return int(facts.owner[position.zone[option_at(position, index)]] == state.seat)
+    card = card_of_option(state.script, index)
+    return int(card != NO_CARD and facts.owner[state.script.zone[card]] == state.seat)
 
 
 @inline

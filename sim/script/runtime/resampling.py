@@ -10,7 +10,15 @@ from sim.kernel.bits import wrapping_sum
 from sim.kernel.hooks import inline
 from sim.kernel.memory import working_list
 from sim.kernel.streams import Rng, below, scramble
-from sim.script.runtime.basics import CARD_COUNTERS, CARD_ROOM, LIST_ROOM, NO_CARD, Facts, Position
+from sim.script.runtime.basics import (
+    CARD_COUNTERS,
+    CARD_ROOM,
+    IS_ORDERED,
+    LIST_ROOM,
+    NO_CARD,
+    Facts,
+    Position,
+)
 from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
 from sim.script.runtime.offers import Offer
 from sim.script.runtime.placing import member_from, next_member, replace_cards, words_in_use
@@ -34,7 +42,7 @@ def _list_places(position: Position, facts: Facts, seat: int, places: Places) ->
     count = 0
     for zone in range(len(position.size)):
         start, end = count, count + position.size[zone]
-        if facts.is_ordered[zone]:
+        if IS_ORDERED[zone]:
             card = position.bottom[zone]
             for index in range(start, end):
                 places[index], card = card, position.above[card]
@@ -150,7 +158,7 @@ def _fill_zones(position: Position, facts: Facts, places: Places, renamed: Place
 
 def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: Rng) -> None:
     """A script's variables follow their places, but in a hidden hand the seat cannot tell which those are."""
-    offered = position.option_count if position.offer == Offer.CARDS else 0
+    offered = position.option_count if position.offer in (Offer.CARDS, Offer.VALUES) else 0
     count = position.held_count + offered
     target, is_taken, unsure = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
     for card in range(facts.card_count):
@@ -172,7 +180,8 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
         if position.held[index] != NO_CARD:
             position.held[index] = target[renamed[position.held[index]]]
     for index in range(offered):
-        position.offered_cards[index] = target[renamed[position.offered_cards[index]]]
+        if position.offered_cards[index] != NO_CARD:
+            position.offered_cards[index] = target[renamed[position.offered_cards[index]]]
     if position.shown_to >> seat & 1:
         position.shown_card = renamed[position.shown_card - 1] + 1
     else:
@@ -180,9 +189,9 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
 
 
 def _reference(position: Position, index: int) -> int:
-    """The cards that the script's variables hold, and after them those on offer."""
+    """The cards that the script's variables hold, from the outermost function on, and then those on offer."""
     held = position.held_count
-    return position.held[index] if index < held else position.offered_cards[index - held]
+    return position.held[held - 1 - index] if index < held else position.offered_cards[index - held]
 
 
 def _stage(position: Position, facts: Facts, seat: int, card: int, unsure: Places) -> int:
@@ -190,7 +199,7 @@ def _stage(position: Position, facts: Facts, seat: int, card: int, unsure: Place
     zone = position.zone[card]
     if unsure[card] >> seat & 1:
         return 2
-    if facts.is_ordered[zone] or facts.seen_by[zone] >> seat & 1:
+    if IS_ORDERED[zone] or facts.seen_by[zone] >> seat & 1:
         return 0
     return 0 if position.pool[seat, card] == KNOWN else 1
 

@@ -201,9 +201,9 @@ def place_among(codes: Any, code: int) -> int:
 
 
 def see_variables(position: Position, seen: Seen, first_place: int, count: int) -> None:
-    """The numbers that the script holds while it waits, which are public. The latest come first."""
+    """The numbers that the script holds while it waits, which are public. The innermost come first."""
     for depth in range(min(position.number_count, count)):
-        number = position.numbers[position.number_count - 1 - depth]
+        number = position.numbers[depth]
         if number != NONE:
             note_value(
                 seen, first_place + depth, number if abs(number) < _LARGEST_PLAIN else -1 - number % 13

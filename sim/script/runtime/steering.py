@@ -34,10 +34,12 @@ def ask_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> int:
     # Declining is never barred, and comes last.
     shown.option_count = count - position.may_decline
     for place in range(shown.option_count):
-        if position.offer == Offer.CARDS:
+        if position.offer in (Offer.CARDS, Offer.VALUES):
             shown.offered_cards[place] = position.offered_cards[me.actions[place]]
-        else:
+        if position.offer != Offer.CARDS:
             shown.offered[place] = position.offered[me.actions[place]]
+        if position.offer == Offer.VALUES:
+            shown.offered_names[place] = position.offered_names[me.actions[place]]
     facts.bars_options = True
     action = ask(me.player, me.trial, rules, rng)
     facts.bars_options = False

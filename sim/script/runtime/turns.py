@@ -8,7 +8,8 @@ from sim.kernel.sides import PLAYS_FOR_POINTS, best_sides, is_together
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
 from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, note
-from sim.script.runtime.lists import Items, append
+from sim.script.runtime.heap import Heap
+from sim.script.runtime.lists import append
 
 # In `named_winners`, where 0 means that the script has named none.
 ALL_LOSE = -1
@@ -36,13 +37,12 @@ def neighbour(position: Position, facts: Facts, seat: int, direction: int) -> in
     return seat
 
 
-def list_players(position: Position, facts: Facts, first: int, skipped: int, items: Items) -> None:
+def list_players(position: Position, facts: Facts, heap: Heap, items: int, first: int, skipped: int) -> None:
     """Those who are not out, once round the table from `skipped` places after `first`."""
-    items[0] = 0
     for steps in range(skipped, facts.players):
         seat = seat_after(position, facts, first, steps)
         if not position.is_out[seat]:
-            append(items, seat)
+            append(heap, items, (seat,))
 
 
 def next_turn(position: Position, facts: Facts, seat: int, is_first: bool) -> int:

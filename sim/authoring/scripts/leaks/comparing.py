@@ -5,16 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count, islice
 from typing import Any
 
 from sim.authoring.scripts.leaks.twins import Twin
 from sim.kernel.forgiving import MISTAKES
+from sim.script.compiler.ir.layout import stack_of
+from sim.script.compiler.ir.source import Place
+from sim.script.compiler.ir.types import Kind
+from sim.script.decoding import PackedList, packed_lists
 from sim.script.game import Script
 from sim.script.runtime.basics import NO_CARD
+from sim.script.runtime.heap import handles_in, width_in
 from sim.script.runtime.offers import action_count
 from sim.script.scenes import Scene
-from sim.script.translation.pausing import stack_of
-from sim.script.translation.source import Place
 
 # A card in a variable matters if so many further decisions go differently with another in its place.
 _DECISIONS_AHEAD = 12
@@ -28,7 +32,7 @@ class _Kept:
     place: Place
     name: str
     numbers: list[float]
-    cards: range
+    cards: list[int]
 
     @property
     def subject(self) -> str:
@@ -66,7 +70,8 @@ def _outline(scene: Scene) -> list[Any]:
     """All that may give something away."""
     position = scene.position
     cards = [_whereabouts(scene, card) for card in position.held[: position.held_count].tolist()]
-    return [scene.state.length, _points(scene), position.numbers.tolist(), position.reals.tolist(), cards]
+    stacks = (position.numbers, position.reals, position.references, position.packed)
+    return [scene.state.length, _points(scene), *(stack.tolist() for stack in stacks), cards]
 
 
 def _points(scene: Scene) -> list[int]:
@@ -74,7 +79,7 @@ def _points(scene: Scene) -> list[int]:
 
 
 def _in_places(script: Script, real: Scene, twin: Scene, seat: str) -> str:
-    for ours, theirs in zip(_points(real), _points(twin), strict=False):
+    for ours, theirs in zip(reversed(_points(real)), reversed(_points(twin)), strict=False):
         if ours != theirs:
             first, second = (script.program.points[number].place for number in sorted((ours, theirs)))
             return first.saying(
@@ -107,19 +112,38 @@ def _in_variables(script: Script, real: Twin, twin: Twin, seat: str) -> str:
 
 
 def _waiting(script: Script, scene: Scene) -> Iterator[_Kept]:
-    """Each variable on the stacks, from the top."""
-    position = scene.position
-    numbers = position.numbers[: position.number_count].tolist()
-    reals, held = position.reals[: position.real_count].tolist(), position.held_count
-    for point in (script.program.points[number] for number in reversed(_points(scene))):
-        for name, kind in reversed(point.kept):
-            stack = stack_of(kind)
-            own = [] if stack == "card" else [(reals if stack == "real" else numbers).pop()]
-            if stack == "numbers":
-                own += [numbers.pop() for _ in range(own[0])]
-            cards = 1 if stack == "card" else own[0] if stack == "cards" else 0
-            held -= cards
-            yield _Kept(point.place, name, own, range(held, held + cards))
+    """Each variable on the stacks, in the order in which `runtime/stacks.py` has pushed them."""
+    position, held, packed = scene.position, count(), packed_lists(scene.position)
+    numbers, reals, references = (iter(own.tolist()) for own in (position.numbers, position.reals, position.references))
+    for point in (script.program.points[number] for number in _points(scene)):
+        for slot, kind in reversed(point.kept):
+            stack, kept = stack_of(kind), _Kept(point.place, slot.name, [], [])
+            if stack == "card":
+                kept.cards.append(next(held))
+            elif stack == "handle":
+                _add_packed(kept, packed, next(references), set())
+            elif stack == "flat_list":
+                kept.numbers.extend([next(numbers), *islice(references, 2)])
+                values, source = (kept.cards, held) if kind.item.kind == Kind.CARD else (kept.numbers, numbers)
+                values.extend(islice(source, int(kept.numbers[0])))
+            else:
+                kept.numbers.append(next(reals if stack == "real" else numbers))
+            yield kept
+
+
+def _add_packed(kept: _Kept, packed: dict[int, PackedList], ordinal: int, seen: set[int]) -> None:
+    """Add a list to what a variable holds, with all that it leads to."""
+    kept.numbers.append(ordinal)
+    if ordinal in packed and ordinal not in seen:
+        own = packed[ordinal]
+        seen.add(ordinal)
+        kept.numbers.append(len(own.words))
+        kept.cards.extend(own.held.values())
+        for index, word in enumerate(own.words):
+            if handles_in(own.shape) >> index % width_in(own.shape) & 1:
+                _add_packed(kept, packed, word, seen)
+            elif index not in own.held:
+                kept.numbers.append(word)
 
 
 def _whereabouts(scene: Scene, card: int) -> tuple[Any, ...]:

@@ -115,7 +115,8 @@ def _moves(variant: Variant, mode: Mode, decisions: int) -> Iterator[tuple[Move,
     walker.tracks_knowledge = True
     state, position = walker.state, walker.state.script
     # Plain arrays are quicker to slice.
-    points_held, wholes, reals = map(np.asarray, (position.points, position.numbers, position.reals))
+    stacks = position.points, position.numbers, position.reals, position.packed
+    points_held, wholes, reals, packed = map(np.asarray, stacks)
     # A mistake in the script ends the survey. The run itself will meet it, and explain it.
     with suppress(*MISTAKES):
         for game in count():
@@ -128,5 +129,6 @@ def _moves(variant: Variant, mode: Mode, decisions: int) -> Iterator[tuple[Move,
                 waiting = frozenset(points_held[: position.point_count].tolist())
                 route = (points, waiting, min(state.length - length, 3))
                 numbers = wholes[: position.number_count].tolist() + reals[: position.real_count].tolist()
+                numbers += packed[: position.packed_count].tolist()
                 yield Move(game, before, action or 0, route, state.seat, position.decision), numbers
                 before, points, length = walker.saved(), waiting, state.length

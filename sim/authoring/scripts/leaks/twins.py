@@ -222,7 +222,7 @@ def _draws_for(move: Move) -> int:
 
 
 def _roles(game: Twin) -> Any:
-    return game.scene.context.declared.seating.roles and game.simulator.state.role.tolist()
+    return game.scene.context.declared.sides.roles and game.simulator.state.role.tolist()
 
 
 def _like(answers: list[GivenAnswer], first_by: random.Random | None = None) -> Callable[[Twin], int]:

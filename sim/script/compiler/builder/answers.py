@@ -1,0 +1,182 @@
+"""What an agent can do with a decision, and how its answer becomes an action."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from sim.kernel import moves
+from sim.script.compiler.builder import comparing, items, list_methods, members
+from sim.script.compiler.builder.builder import Builder, mixed_items
+from sim.script.compiler.builder.decisions import offer_of
+from sim.script.compiler.builder.registry import method
+from sim.script.compiler.builder.statics import DECISION, Consulted, Lazy
+from sim.script.compiler.builder.values import NOTHING, POISON, Value, is_there, known_to_be_there, tuple_of
+from sim.script.compiler.ir.code import ME, NONE, POSITION, Code, Field, all_of, call, either
+from sim.script.compiler.ir.context import Analysis
+from sim.script.compiler.ir.source import Refusal
+from sim.script.compiler.ir.steps import Loop
+from sim.script.compiler.ir.types import (
+    CARD,
+    FLAG,
+    NUMBERS,
+    PAIR,
+    PLAYER,
+    ROW,
+    TRIPLE,
+    UNKNOWN,
+    WHOLE,
+    Kind,
+    Type,
+    list_of,
+    text_among,
+)
+from sim.script.runtime import answering, deciding, offers
+from sim.script.runtime.offers import ANSWER_WORDS, Offer
+
+ACTION = Type(Kind.ACTION)
+_OFFERS = {
+    "cards": (Offer.CARDS, CARD),
+    "rows": (Offer.ROWS, ROW),
+    "players": (Offer.PLAYERS, PLAYER),
+    "numbers": (Offer.NUMBERS, WHOLE),
+    "names": (Offer.TEXTS, None),
+    "pairs": (Offer.PAIRS, PAIR),
+    "triples": (Offer.TRIPLES, TRIPLE),
+}
+
+
+def _of_game(t: Builder) -> Analysis:
+    assert t.context.game is not None
+    return t.context.game.analysis
+
+
+@method(DECISION, name="__getattr__")
+def _member(t: Builder, decision: Value, name: str) -> Value:
+    if name == "name":
+        return Value(text_among(_of_game(t).decision_names), POSITION.decision)
+    if name == "is_optional":
+        return Value(FLAG, POSITION.may_decline.differs(0))
+    if name == "values":
+        return replace(_other_values(t), is_fresh=True)
+    if name not in _OFFERS:
+        known = ["name", "is_optional", *_OFFERS, "values", "first_of", "at_random", "ask"]
+        raise members.no_member("a decision", name, known)
+    offer, item = _OFFERS[name]
+    return replace(items.filled_by(t, item or option_names(t), deciding.list_options, offer), is_fresh=True)
+
+
+def option_names(t: Builder) -> Type:
+    """Every name that the game's decisions may offer."""
+    columns = t.declared.cards.columns.values() if t.declared.cards else ()
+    return replace(
+        text_among([*_of_game(t).option_names, *ANSWER_WORDS]),
+        columns=frozenset(column.name for column in columns if column.kind == "text"),
+        origins=frozenset(own for own, _ in _of_game(t).text_methods),
+    )
+
+
+def _other_values(t: Builder) -> Value:
+    """The options that are of no simple kind. Each of the game's decisions has its own type for them."""
+    types, item = [_as_the_agents(kind) for kind in _of_game(t).option_types], UNKNOWN
+    for kind in types:
+        item = mixed_items(item, kind.required)
+        # The game checks that the cards on offer are in sight, but not those in a record within its like.
+        t.analysis.reads_hidden |= any(own.kind == Kind.RECORD for own in kind.within())
+    draft = items.Draft(t, item)
+    for number, kind in enumerate(types, 1):
+
+        def add(action: Value, kind: Type = kind) -> None:
+            options = Value(list_of(kind), POSITION.options)
+            draft.add(known_to_be_there(items.read(t, options, call(offers.option_at, action.code))))
+
+        with t.when(POSITION.option_type.equals(number)):
+            t.counting(POSITION.option_count, Loop(), add)
+    return draft.finish()
+
+
+def _as_the_agents(kind: Type) -> Type:
+    """The game's lists are laid out already, so an agent cannot widen them."""
+    origins = kind.origins if kind.kind == Kind.TEXT else frozenset()
+    return replace(kind, items=tuple(map(_as_the_agents, kind.items)), origins=origins)
+
+
+@method(DECISION)
+def first_of(t: Builder, decision: Value, *names: Value) -> Value:
+    is_a_list = len(names) == 1 and (names[0].kind in (Kind.LIST, Kind.TUPLE) or isinstance(names[0].subject, Lazy))
+    offered = option_names(t)
+    result, loop = t.computed(offered.or_none, NONE), Loop()
+
+    def try_name(name: Value, _: Loop) -> None:
+        name = t.typed(Kind.TEXT, name, "A name")
+        t.expect_among(name.type, offered, is_lookup=True)
+        with t.when(call(answering.find_name, name.code) >= 0):
+            t.store(result, name)
+            t.jump(loop)
+
+    t.iterate(names[0] if is_a_list else tuple_of(names), try_name, loop)
+    return result
+
+
+@method(DECISION)
+def at_random(t: Builder, decision: Value) -> Value:
+    return t.computed(ACTION, call(deciding.random_action))
+
+
+@method(DECISION)
+def ask(t: Builder, decision: Value, agent: Value) -> Value:
+    if not isinstance(agent.subject, Consulted):
+        raise Refusal("Name an option that is an AgentOption, as in decision.ask(options.otherwise).")
+    return t.computed(ACTION, call(moves.ask, Field(ME, agent.subject.name)))
+
+
+def as_action(t: Builder, answer: Value) -> Value:
+    """What an agent returns, as the index of an option."""
+    if answer.kind == Kind.UNKNOWN:
+        return POISON
+    if answer.kind == Kind.ACTION and not answer.type.optional:
+        return answer
+    answer = t.kept(t.picked(t.storable(answer)))
+    if answer.kind == Kind.ACTION:
+        return t.first_case([(is_there(answer), lambda: Value(ACTION, answer.code))], partial(as_action, t, NOTHING))
+    if answer.kind == Kind.NONE or not _of_game(t).option_types:
+        return _as_simple_action(t, answer)
+    action = t.computed(WHOLE, NONE).code
+    with t.when(all_of([POSITION.offer.equals(Offer.VALUES), is_there(answer)])):
+        _find_among_values(t, known_to_be_there(answer), action)
+    return t.first_case([(action.differs(NONE), lambda: Value(ACTION, action))], partial(_as_simple_action, t, answer))
+
+
+def _find_among_values(t: Builder, answer: Value, action: Code) -> None:
+    """That very option, or else the first that equals it."""
+    options = _other_values(t)
+    with suppress(Refusal):
+        found, steps = t.apart(lambda: list_methods.find_this_very(t, options, answer))
+        t.steps += steps
+        t.set(action, found)
+
+    def find_equal(index: Value) -> None:
+        with t.when(comparing.equal(t, items.read(t, options, index.code), answer)):
+            t.set(action, index.code)
+            t.jump(loop)
+
+    # An answer of another kind than these options is meant for another decision.
+    loop, uses = Loop(), len(t.analysis.text_uses)
+    with suppress(Refusal), t.when(action.equals(NONE)):
+        t.steps += t.apart(lambda: t.counting(items.count_of(options), loop, find_equal))[1]
+    del t.analysis.text_uses[uses:]
+
+
+def _as_simple_action(t: Builder, answer: Value) -> Value:
+    if answer.kind == Kind.UNION:
+        by_kind = partial(t.by_case, answer, partial(_as_simple_action, t))
+        return t.first_case([(is_there(answer), by_kind)], partial(_as_simple_action, t, NOTHING))
+    is_numbers = answer.kind == Kind.TUPLE and all(own.kind in (*NUMBERS[:2], Kind.PLAYER) for own in answer.parts)
+    offer = offer_of(replace(answer.type, items=(WHOLE,) * len(answer.parts), subject=None) if is_numbers else answer.type)
+    if offer == Offer.VALUES and answer.kind != Kind.NONE:
+        if not _of_game(t).option_types:
+            raise Refusal(f"An agent returns one of the decision's options, and the game never offers {answer.type}.")
+        # It is not on offer, or it would have been found.
+        return t.computed(ACTION, call(answering.action_for, offer, either(is_there(answer), -1, NONE)))
+    if answer.kind == Kind.TEXT:
+        t.expect_among(answer.type, option_names(t), is_lookup=True)
+    return t.computed(ACTION, call(answering.action_for, offer, items.as_word(answer)))

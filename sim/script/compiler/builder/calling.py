@@ -1,0 +1,196 @@
+"""Calls of the script's own functions, of lambdas and of the prelude."""
+
+import ast
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from sim.script.compiler.builder.builder import Builder, Scope, require_result, shallow, slots_in
+from sim.script.compiler.builder.constants import constant
+from sim.script.compiler.builder.statics import Lambda, Macro
+from sim.script.compiler.builder.values import NOTHING, POISON, Value, static
+from sim.script.compiler.ir.context import Context, Version
+from sim.script.compiler.ir.source import Refusal, UnknownValue, definition_of
+from sim.script.compiler.ir.steps import CallFunction
+from sim.script.compiler.ir.types import NUMBERS, Kind, Type, join
+
+Translate = Callable[[Context, Version], None]
+
+
+def assigned_names(nodes: Sequence[ast.AST]) -> frozenset[str]:
+    """The names that Python takes to be local. A comprehension's own names are not among them."""
+    return frozenset().union(*map(_assigned_in, nodes))
+
+
+@cache
+def _assigned_in(root: ast.AST) -> frozenset[str]:
+    names: set[str] = set()
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            names.add(node.id)
+        elif isinstance(node, ast.MatchAs) and node.name:
+            names.add(node.name)
+        children = ast.iter_child_nodes(node)
+        waiting += [
+            child for child in children if not (isinstance(node, ast.comprehension) and child is node.target)
+        ]
+    return frozenset(names)
+
+
+def version_for(
+    context: Context, function: FunctionType, types: Sequence[Type], translate: Translate
+) -> Version:
+    """The version whose parameters can hold these arguments, translated in this pass."""
+    versions = context.versions.setdefault(function, [])
+    for version in versions:
+        if all(_are_alike(*pair) for pair in zip(version.parameters, types, strict=True)):
+            joined = [join(*pair) for pair in zip(version.parameters, types, strict=True)]
+            context.learn(version, "parameters", joined)
+            break
+    else:
+        versions.append(version := Version(function, list(map(shallow, types))))
+    if version not in context.reached:
+        context.reached.append(version)
+        translate(context, version)
+    return version
+
+
+def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:
+    """One version serves a value and None. A fraction in one call must not make fractions of another's numbers."""
+    kinds = {known.kind, given.kind}
+    if join(known, given) is None:
+        return False
+    if kinds & {Kind.NONE, Kind.UNKNOWN} or (is_in_a_list and kinds <= set(NUMBERS) - {Kind.REAL}):
+        return True
+    if len(kinds) > 1 or len(known.items) != len(given.items) or known.subject != given.subject:
+        return False
+    return all(_are_alike(*pair, known.kind == Kind.LIST) for pair in zip(known.items, given.items, strict=True))
+
+
+def _note_call(t: Builder, callee: Version) -> None:
+    t.version.callees.add(callee)
+    reached, waiting = {callee}, [callee]
+    while waiting:
+        further = waiting.pop().callees - reached
+        reached |= further
+        waiting += further
+    if t.version in reached:
+        for version in (t.version, callee):
+            t.context.learn(version, "is_recursive", True)
+
+
+def call_function(
+    t: Builder,
+    function: FunctionType,
+    arguments: Sequence[Value],
+    keywords: dict[str, Value],
+    translate: Translate,
+) -> Value:
+    values = [_as_argument(t, value) for value in _bound(t, function, arguments, keywords)]
+    version = version_for(t.context, function, [value.type for value in values], translate)
+    _note_call(t, version)
+    doing = f"calls {function.__name__}, which changes the game"
+    if version.may_stop:
+        t.may_stop(doing, version.decides)
+    elif version.changes_game:
+        t.change(doing)
+    t.will_set(sorted(version.sets))
+    values = [t.converted(value, kind) for value, kind in zip(values, version.parameters, strict=True)]
+    result = t.new(version.result)
+    t.add(CallFunction(version, tuple(code for value in values for code in value.slots()), slots_in(result)))
+    return result
+
+
+def signature_of(function: FunctionType) -> inspect.Signature:
+    signature = inspect.signature(function, follow_wrapped=False)
+    if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in signature.parameters.values()):
+        raise Refusal(
+            f"{function.__name__} takes *args or **kwargs, or has a decorator. Give it plain, "
+            "named arguments."
+        )
+    return signature
+
+
+def _bound(
+    t: Builder, function: FunctionType, arguments: Sequence[Value], keywords: dict[str, Value]
+) -> list[Value]:
+    signature = signature_of(function)
+    try:
+        given = signature.bind(*arguments, **keywords).arguments
+    except TypeError as error:
+        raise Refusal(f"The call does not fit {function.__name__}{signature}: {error}.") from None
+    return [
+        given[name] if name in given else constant(t, parameter.default, f"The default of {name}")
+        for name, parameter in signature.parameters.items()
+    ]
+
+
+def _as_argument(t: Builder, value: Value) -> Value:
+    if value.kind == Kind.UNKNOWN and not t.context.reads_on:
+        raise UnknownValue("An argument here depends on a value that is never set.")
+    if isinstance(value.subject, Macro) or (isinstance(value.subject, Lambda) and value.subject.home):
+        raise _away_from_home()
+    require_result(value)
+    return t.storable(value)
+
+
+def _away_from_home() -> Refusal:
+    return Refusal(
+        "This function uses variables from around it, so it can be called only where it is written. Give it "
+        "those as arguments, as in lambda card, player: …."
+    )
+
+
+def expand(t: Builder, function: Any, arguments: Sequence[Value]) -> Value:
+    """A function of the prelude, translated in place, with the line of its call."""
+    node = _prelude_definition(function)
+    parameters = [parameter.arg for parameter in node.args.args]
+    *body, last = node.body
+    with t.inside_of(function.__name__):
+        bound = {name: t.kept(value) for name, value in zip(parameters, arguments, strict=True)}
+        with t.within(Scope(function, assigned_names(node.body), t.unique_path(), bound, is_prelude=True)):
+            t.block(body if isinstance(last, ast.Return) else node.body)
+            result = t.value(last.value) if isinstance(last, ast.Return) and last.value else NOTHING
+    return POISON if result.kind == Kind.UNKNOWN else result
+
+
+_prelude_definition = cache(definition_of)
+
+
+def lambda_value(t: Builder, node: ast.Lambda) -> Value:
+    given = node.args
+    if given.vararg or given.kwarg or given.kwonlyargs or given.defaults:
+        raise Refusal("A lambda takes only plain arguments, without defaults. Write a function with def.")
+    own = {parameter.arg for parameter in given.args}
+    used = sorted({name.id for name in ast.walk(node.body) if isinstance(name, ast.Name)} - own)
+    scopes = {name: scope for name in used if (scope := t.scope.holding(name))}
+    outer = t.scope
+    if any(scope is not t.own_scope for scope in scopes.values()) or outer.is_prelude:
+        return static(Macro(lambda *arguments: _call_within(t, node, outer, arguments), "a lambda"))
+    # A variable that takes no memory, such as `game`, can have only one value.
+    types = {name: t.version.variable_types.get(((), name)) for name in scopes}
+    bound = tuple((name, Value(kind)) for name, kind in types.items() if kind and kind.kind == Kind.STATIC)
+    return static(Lambda(node, outer.function, bound, t.version if len(bound) < len(scopes) else None))
+
+
+def call_lambda(t: Builder, own: Lambda, arguments: Sequence[Value]) -> Value:
+    if own.home not in (None, t.version):
+        raise _away_from_home()
+    outer = t.own_scope if own.home else Scope(own.function, frozenset(), bound=dict(own.bound))
+    if t.path.count(own.node):
+        raise Refusal("A lambda cannot call itself. Write a function with def.")
+    with t.inside_of(own.node):
+        return _call_within(t, own.node, outer, arguments)
+
+
+def _call_within(t: Builder, node: ast.Lambda, outer: Scope, arguments: Sequence[Value]) -> Value:
+    parameters = [parameter.arg for parameter in node.args.args]
+    if len(arguments) != len(parameters):
+        raise Refusal(f"This lambda is given {len(arguments)} values, but takes {len(parameters)}.")
+    bound = {name: t.kept(value) for name, value in zip(parameters, arguments, strict=True)}
+    with t.within(Scope(outer.function, frozenset(), t.unique_path(), bound, outer, outer.is_prelude)):
+        return t.value(node.body)

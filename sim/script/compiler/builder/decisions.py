@@ -1,0 +1,205 @@
+"""The methods by which a script puts a decision to its players."""
+
+from dataclasses import dataclass, replace
+
+from sim.script.compiler.builder import items, leaves, list_methods, prelude
+from sim.script.compiler.builder.builder import Builder, slots_in
+from sim.script.compiler.builder.registry import method
+from sim.script.compiler.builder.statics import GAME, SEATS, Lazy, is_function, macro
+from sim.script.compiler.builder.values import (
+    FALSE,
+    NOTHING,
+    Value,
+    known_to_be_there,
+    static,
+    tuple_of,
+    whole,
+)
+from sim.script.compiler.ir.code import NONE, POSITION, Code, call, several
+from sim.script.compiler.ir.layout import is_packed
+from sim.script.compiler.ir.source import Refusal, UnknownValue
+from sim.script.compiler.ir.steps import Assign, Decide, Do, Loop
+from sim.script.compiler.ir.types import WHOLE, Kind, Type, as_picked, list_of
+from sim.script.runtime import deciding, lists, values
+from sim.script.runtime.deciding import MAX_OPTIONS, MAX_RANGE
+from sim.script.runtime.offers import Offer
+
+_OFFERS = {
+    Kind.CARD: Offer.CARDS,
+    Kind.ROW: Offer.ROWS,
+    Kind.PLAYER: Offer.PLAYERS,
+    Kind.WHOLE: Offer.NUMBERS,
+    Kind.TEXT: Offer.TEXTS,
+    Kind.FLAG: Offer.FLAGS,
+}
+
+
+@dataclass(frozen=True)
+class _Offered:
+    offer: Offer
+    item: Type
+    # Completes the decision, and says whether there is anything to decide.
+    must_ask: Code
+
+
+def offer_of(option: Type) -> Offer:
+    if is_packed(option):
+        return Offer.PAIRS if len(option.items) == 2 else Offer.TRIPLES
+    return _OFFERS.get(option.kind, Offer.VALUES)
+
+
+@method(Kind.PLAYER)
+def choose(
+    t: Builder, player: Value, name: Value, options: Value, *, optional: Value = FALSE, look: Value = FALSE
+) -> Value:
+    offered = _offer(t, player, name, options, optional, look)
+    with t.when(offered.must_ask):
+        t.add(Decide())
+    return _answer(t, offered, optional)
+
+
+@method(Kind.PLAYER)
+def choose_several(
+    t: Builder,
+    player: Value,
+    name: Value,
+    options: Value,
+    count: Value | None = None,
+    *,
+    fewest: Value | None = None,
+    most: Value | None = None,
+    look: Value = FALSE,
+) -> Value:
+    if bool(count) == bool(fewest or most):
+        raise Refusal(
+            "Say how many: a count, as in choose_several(name, cards, 3), or else fewest= and most=."
+        )
+    player, name, look, options = t.kept(player), t.kept(name), t.kept(look), t.listed(options)
+    if options.type.item.kind == Kind.UNKNOWN:
+        return items.Draft(t).finish()
+    ends = (count or fewest or Value(WHOLE), count or most or Value(WHOLE, items.count_of(options)))
+
+    def choose_one(left: Value, may_stop: Value) -> Value:
+        return choose(t, player, name, left, optional=may_stop, look=look)
+
+    limits = [t.typed(Kind.WHOLE, end, "The number to choose") for end in ends]
+    procedures = macro(choose_one), macro(lambda left, option: _take_out(t, left, option))
+    chosen = t.expand(prelude.choose_several, options, *limits, *procedures)
+    if chosen.kind != Kind.LIST or chosen.type.item.kind == Kind.UNKNOWN:
+        return chosen
+    return replace(chosen, type=replace(chosen.type, items=(as_picked(chosen.type.item),)))
+
+
+def _take_out(t: Builder, left: Value, option: Value) -> Value:
+    """Where records are equal, `remove` might take another than the one that was chosen."""
+    if offer_of(left.type.item) == Offer.VALUES:
+        list_methods.pop(t, left, Value(WHOLE, list_methods.find_this_very(t, left, option)))
+    else:
+        list_methods.remove(t, left, option)
+    return NOTHING
+
+
+@method(GAME)
+def choose_together(
+    t: Builder, game: Value, name: Value, options: Value, *, optional: Value = FALSE
+) -> Value:
+    """The options are offered again when the answers are opened, so that a guess at one is always legal."""
+    name, optional, options = t.kept(name), t.kept(optional), t.kept(options)
+    t.analysis.chooses_together = True
+
+    def offer(player: Value) -> _Offered:
+        with t.reading_only("what gives the options"):
+            own = t.call(options, player) if is_function(options) else options
+            own = own if _bounds(own) else t.listed(own)
+        return _offer(t, player, name, own, optional, FALSE)
+
+    def seal(player: Value) -> Value:
+        with t.when(offer(player).must_ask):
+            t.add(Decide())
+        t.do(deciding.seal)
+        return NOTHING
+
+    def unseal(player: Value) -> Value:
+        t.add(Do((offered := offer(player)).must_ask))
+        t.do(deciding.unseal)
+        return _answer(t, offered, optional)
+
+    procedure = prelude.choose_among_remaining if t.context.puts_players_out else prelude.choose_together
+    return t.expand(procedure, static(SEATS), macro(seal), macro(unseal))
+
+
+def _bounds(options: Value) -> tuple[Value, ...]:
+    return options.subject.bounds if isinstance(options.subject, Lazy) else ()
+
+
+def _offer(t: Builder, player: Value, name: Value, options: Value, optional: Value, look: Value) -> _Offered:
+    t.may_stop("asks for a decision", decides=True)
+    name = t.present(name)
+    if name.kind != Kind.TEXT:
+        raise Refusal('A decision begins with its name, as in player.choose("play", player.hand).')
+    t.analysis.decision_names |= name.type.names
+    if bounds := _bounds(options):
+        item, offer, most = WHOLE, Offer.RANGE, MAX_RANGE
+        if all(end.is_constant for end in bounds):
+            most = min(most, len(range(*(end.constant for end in bounds))))
+        t.do(deciding.offer_range, *(end.code for end in bounds))
+    else:
+        most = min(len(options.parts), MAX_OPTIONS) if options.kind == Kind.TUPLE else MAX_OPTIONS
+        options = t.listed(options)
+        item = options.type.item.required
+        if item.kind == Kind.UNKNOWN:
+            raise UnknownValue("Nothing is ever put in this list, so there is never an option.")
+        offer = offer_of(t.present(Value(item)).type)
+        most = t.declared.inventory.seats if offer == Offer.PLAYERS else most
+        if offer == Offer.TEXTS and not (item.columns or item.origins):
+            most = len(item.names)
+        t.analysis.option_names.update(*(own.names for own in item.within() if own.kind == Kind.TEXT))
+        if offer == Offer.CARDS:
+            t.do(deciding.offer_cards, player.code, options.code, t.truth(look))
+        elif offer == Offer.VALUES:
+            item = _offer_values(t, player.code, options, t.truth(look))
+        else:
+            t.do(deciding.offer_items, call(lists.as_array, options.code))
+    t.analysis.offers[offer] = max(most, t.analysis.offers.get(offer, 0))
+    return _Offered(offer, item, call(deciding.must_ask, player.code, name.code, offer, t.truth(optional)))
+
+
+def _offer_values(t: Builder, seat: Code, options: Value, looks: Code) -> Type:
+    item, types = options.type.item, t.analysis.option_types
+    if item not in types:
+        types.append(item)
+    t.set(POSITION.options, options.code)
+    t.set(POSITION.option_type, types.index(item) + 1)
+    description = t.new(tuple_of([whole(0)] * len(values.BLANK)).type)
+    so_far = several(slots_in(description))
+
+    def describe(leaf: Value) -> None:
+        if leaf.kind == Kind.CARD:
+            new = call(values.describe_card, so_far, leaf.code, seat, looks)
+        else:
+            new = call(values.describe, so_far, items.as_word(leaf), leaf.kind == Kind.TEXT)
+        t.add(Assign(slots_in(description), (new,)))
+
+    def add_option(index: Value) -> None:
+        t.store(description, tuple_of(map(whole, values.BLANK)))
+        leaves.for_each_leaf(t, t.present(items.read(t, options, index.code)), describe)
+        t.do(values.add_option, index.code, so_far)
+
+    t.counting(items.count_of(options), Loop(), add_option)
+    return item
+
+
+def _answer(t: Builder, offered: _Offered, optional: Value) -> Value:
+    if not t.context.earlier.length_counters:
+        t.count_step()
+    item, answer = as_picked(offered.item), call(deciding.take_answer, offered.offer, t.is_secret)
+    if offered.offer != Offer.VALUES:
+        return items.computed_item(t, item if optional.constant is False else item.or_none, answer)
+    options, index = t.computed(list_of(item), POSITION.options), t.computed(WHOLE, answer).code
+
+    def chosen() -> Value:
+        value = t.kept(known_to_be_there(items.read(t, options, index)))
+        leaves.for_each_card(t, value, lambda card: t.do(deciding.note_chosen_card, card))
+        return value
+
+    return chosen() if optional.constant is False else t.first_case([(index.differs(NONE), chosen)], lambda: NOTHING)

@@ -1,0 +1,304 @@
+"""Dicts. One that changes is a list of entries, each a key and its value, in the order in which they came.
+
+A Counter or a defaultdict is such a dict, whose subject says what a missing key stands for. A constant dict is
+a Lookup, which takes no memory.
+"""
+
+import ast
+import collections
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from sim.script.compiler.builder import comparing, counters, indexing, items, list_methods, operators, prelude
+from sim.script.compiler.builder.builder import Builder, same
+from sim.script.compiler.builder.registry import Assignable, function, method
+from sim.script.compiler.builder.statics import Callee, Lazy, Lookup, Visit, is_function, macro
+from sim.script.compiler.builder.values import NOTHING, POISON, Value, as_flag, static, text, tuple_of, whole
+from sim.script.compiler.ir.code import NONE, Code, all_of, call, negation
+from sim.script.compiler.ir.source import Refusal
+from sim.script.compiler.ir.steps import Loop
+from sim.script.compiler.ir.types import ENTRY, WHOLE, Kind, Type
+from sim.script.runtime.basics import Fault
+
+COUNTER = "a Counter"
+_ZERO, _ONE = whole(0), whole(1)
+
+
+@dataclass(frozen=True)
+class Default:
+    make: Value
+
+
+def new_dict(t: Builder, subject: Any = None) -> Value:
+    return items.Draft(t).finish(Type(Kind.DICT, subject=subject))
+
+
+def _entry(t: Builder, own: Value, index: Code) -> tuple[Value, ...]:
+    """Its key and its value, which are unknown in a dict that nothing is known to be put in."""
+    return items.read(t, own, index).parts or (POISON, POISON)
+
+
+def _each(t: Builder, own: Value, pick: Callable[[Value], Value], is_like_a_set: bool = False) -> Value:
+    """What `pick` takes from each entry."""
+    own = t.kept(own)
+
+    def run(loop: Loop, visit: Visit) -> None:
+        count = t.computed(WHOLE, items.count_of(own)).code
+        items.go_through(t, own, loop, lambda entry, inner: visit(pick(entry) if entry.parts else entry, inner))
+        with t.into([]) as check, t.when(items.count_of(own).differs(count)):
+            t.fail(Fault.RESIZED_IN_LOOP)
+        loop.body[:0] = check
+
+    return static(Lazy(run, "a view of a dict", length=items.count_of(own), is_like_a_set=is_like_a_set))
+
+
+def _find(t: Builder, own: Value, key: Value) -> Code:
+    """The index of the key's entry, or None."""
+    key = t.picked(key)
+    index = t.computed(WHOLE.or_none, NONE).code
+
+    def look_at(place: Value) -> None:
+        with t.when(comparing.equal(t, _entry(t, own, place.code)[0], key)):
+            t.set(index, place.code)
+            t.jump(loop)
+
+    if own.type.item.kind != Kind.UNKNOWN and own.type.item.items[0].kind != Kind.UNKNOWN:
+        t.counting(items.count_of(own), loop := Loop(), look_at)
+    return index
+
+
+def put(t: Builder, own: Value, key: Value, value: Value) -> None:
+    own, key, value = (t.kept(t.storable(part)) for part in (own, key, value))
+    if key.kind == Kind.DICT:
+        raise Refusal("A dict cannot be a key. Use a tuple of its values.")
+    entry = t.picked(tuple_of([key, value], ENTRY))
+    if t.widen_items(own.type, entry.type) != own.type.item:
+        # The next pass knows what it holds.
+        return
+    index = _find(t, own, key)
+
+    def replace_value() -> Value:
+        # As in Python, the key stays the one that came first.
+        items.write(t, own, index, tuple_of([_entry(t, own, index)[0], value], ENTRY))
+        return NOTHING
+
+    t.first_case([(index.differs(NONE), replace_value)], lambda: items.append(t, own, entry) or NOTHING)  # type: ignore[func-returns-value]
+
+
+def _value_or(t: Builder, own: Value, index: Code, otherwise: Callable[[], Value]) -> Value:
+    return t.first_case([(index.differs(NONE), lambda: _entry(t, own, index)[1])], otherwise, may_mix=True)
+
+
+@method(Kind.DICT, name="__getitem__")
+def _subscript(t: Builder, own: Value, key: Value) -> Assignable:
+    own, key = t.kept(own), t.kept(t.storable(key))
+
+    def read() -> Value:
+        if isinstance(own.subject, Default):
+            return _with_default(t, own, key, partial(t.call, own.subject.make))
+        missing = partial(same, _ZERO) if own.subject == COUNTER else partial(indexing.missing_key, t, key)
+        return _value_or(t, own, _find(t, own, key), missing)
+
+    return Assignable(read, partial(put, t, own, key))
+
+
+def _with_default(t: Builder, own: Value, key: Value, make: Callable[[], Value]) -> Value:
+    def put_default() -> Value:
+        put(t, own, key, value := t.kept(t.storable(make())))
+        return value
+
+    return _value_or(t, own, _find(t, own, key), put_default)
+
+
+@method(Kind.DICT, name="__len__")
+def _length(t: Builder, own: Value) -> Value:
+    return Value(WHOLE, items.count_of(own))
+
+
+@method(Kind.DICT, name="__iter__")
+def _iterate(t: Builder, own: Value, visit: Visit, loop: Loop) -> None:
+    t.iterate(keys(t, own), visit, loop)
+
+
+@method(Kind.DICT, name="__contains__")
+def _contains(t: Builder, own: Value, key: Value) -> Code:
+    return _find(t, t.kept(own), t.kept(key)).differs(NONE)
+
+
+@method(Kind.DICT, name="__delitem__")
+def _delete(t: Builder, own: Value, key: Value) -> None:
+    pop(t, own, key, _ZERO if own.subject == COUNTER else None)
+
+
+@method(Kind.DICT, Lookup, name="__eq__")
+def _equal(t: Builder, own: Value, other: Value) -> Code:
+    if other.kind == Kind.PICKED:
+        return t.by_case(other, lambda lookup: as_flag(_equal(t, own, lookup))).code
+    if not is_a_dict(other):
+        raise comparing.mismatch(t, own, other)
+    are_counters = own.subject == other.subject == COUNTER
+    return t.expand(prelude.have_same_counts if are_counters else prelude.have_same_entries, own, other).code
+
+
+def is_a_dict(value: Value) -> bool:
+    is_constant = isinstance(value.subject, Lookup) or value.kind == Kind.PICKED
+    return value.kind == Kind.DICT or is_constant or bool(counters.place_names(value))
+
+
+def _pairs(t: Builder, source: Value) -> Value:
+    return t.call_method(source, "items") if is_a_dict(source) else source
+
+
+@method(Kind.DICT, Lookup)
+def keys(t: Builder, own: Value) -> Value:
+    return _each(t, own, lambda entry: entry.parts[0], True) if own.kind == Kind.DICT else own.subject.keys
+
+
+@method(Kind.DICT, Lookup)
+def values(t: Builder, own: Value) -> Value:
+    return _each(t, own, lambda entry: entry.parts[1]) if own.kind == Kind.DICT else own.subject.values
+
+
+@method(Kind.DICT, Lookup, name="items")
+def pairs(t: Builder, own: Value) -> Value:
+    if own.kind == Kind.DICT:
+        return _each(t, own, lambda entry: tuple_of(entry.parts))
+    return tuple_of(map(tuple_of, own.subject.pairs))
+
+
+@method(Kind.DICT, Lookup)
+def get(t: Builder, own: Value, key: Value, default: Value = NOTHING) -> Value:
+    own, default = t.kept(own), t.kept(default)
+    if own.kind != Kind.DICT:
+        return indexing.look_up(t, own.subject, key, default)
+    return _value_or(t, own, _find(t, own, t.kept(key)), lambda: default)
+
+
+@method(Kind.DICT)
+def setdefault(t: Builder, own: Value, key: Value, default: Value = NOTHING) -> Value:
+    return _with_default(t, t.kept(own), t.kept(key), partial(same, t.kept(default)))
+
+
+@method(Kind.DICT)
+def pop(t: Builder, own: Value, key: Value, default: Value | None = None) -> Value:
+    own, key, default = t.kept(own), t.kept(key), default and t.kept(default)
+    index = _find(t, own, key)
+    value = _value_or(t, own, index, lambda: default or indexing.missing_key(t, key))
+    with t.when(index.differs(NONE)):
+        list_methods.pop(t, own, Value(WHOLE, index))
+    return value
+
+
+@method(Kind.DICT)
+def popitem(t: Builder, own: Value) -> Value:
+    entry = list_methods.pop(t, own)
+    return tuple_of(entry.parts) if entry.parts else entry
+
+
+@method(Kind.DICT)
+def update(t: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
+    _take_in(t, own, source, named, _ONE)
+
+
+def _take_in(t: Builder, own: Value, source: Value | None, named: dict[str, Value], sign: Value) -> None:
+    """A Counter adds to its counts, where any other dict replaces its values."""
+    given = [_pairs(t, source)] if source else []
+    given += [tuple_of([tuple_of([text(name), value])]) for name, value in named.items()]
+    for number, part in enumerate(given):
+        if own.subject != COUNTER:
+            t.expand(prelude.put_pairs, own, part)
+        elif source and number == 0 and not is_a_dict(source):
+            t.expand(prelude.count_each, own, part, sign)
+        else:
+            t.expand(prelude.add_counts, own, part, sign)
+
+
+@method(Lookup, name="copy")
+@function(dict)
+def dict_of(t: Builder, source: Value | None = None, /, **named: Value) -> Value:
+    update(t, own := new_dict(t), source, **named)
+    return own
+
+
+@function(dict.fromkeys)
+def _from_keys(t: Builder, source: Value, value: Value = NOTHING, /) -> Value:
+    own, value = new_dict(t), t.kept(value)
+    t.iterate(source, lambda key, _: put(t, own, key, value))
+    return own
+
+
+@function(collections.defaultdict)
+def _default_dict(t: Builder, make: Value, source: Value | None = None, /) -> Value:
+    if not is_function(make):
+        raise Refusal("A defaultdict begins with a function, as in defaultdict(int) or defaultdict(list).")
+    update(t, own := new_dict(t, Default(make)), source)
+    return own
+
+
+@function(collections.Counter)
+def _counter(t: Builder, source: Value | None = None, /, **named: Value) -> Value:
+    update(t, own := new_dict(t, COUNTER), source, **named)
+    return own
+
+
+def _a_counter(own: Value, name: str) -> Value:
+    if own.subject != COUNTER:
+        raise Refusal(f"Only a collections.Counter has {name}(…), and this is a plain dict.")
+    return own
+
+
+@method(Kind.DICT)
+def subtract(t: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
+    _take_in(t, _a_counter(own, "subtract"), source, named, whole(-1))
+
+
+@method(Kind.DICT)
+def most_common(t: Builder, own: Value, count: Value = NOTHING) -> Value:
+    ordered = t.expand(prelude.most_common, _a_counter(own, "most_common"))
+    if count.kind == Kind.NONE:
+        return ordered
+    most = Value(WHOLE, call(max, t.typed(Kind.WHOLE, count, "The count").code, 0))
+    return indexing.part_of(t, ordered, NOTHING, most)
+
+
+@method(Kind.DICT)
+def total(t: Builder, own: Value) -> Value:
+    return t.expand(prelude.total, values(t, _a_counter(own, "total")), _ZERO)
+
+
+@method(Kind.DICT)
+def elements(t: Builder, own: Value) -> Value:
+    return t.expand(prelude.elements, _a_counter(own, "elements"))
+
+
+@method(Kind.DICT, Lookup, name="__binary__")
+def _binary(t: Builder, first: Value, sign: str, second: Value) -> Value:
+    if first.subject == second.subject == COUNTER and sign in ("+", "-", "|", "&"):
+        if sign in ("+", "-"):
+            combine = macro(lambda one, other: operators.binary(t, one, ast.Add() if sign == "+" else ast.Sub(), other))
+        else:
+            combine = static(Callee(max if sign == "|" else min))
+        t.expand(prelude.combine_counts, result := new_dict(t, COUNTER), first, second, combine)
+        return result
+    if sign != "|" or not (is_a_dict(first) and is_a_dict(second)):
+        raise Refusal(f"{sign} cannot be used between {first.type} and {second.type}.")
+    update(t, result := dict_of(t, first), second)
+    return result
+
+
+@method(Kind.DICT, name="__update__")
+def _update(t: Builder, own: Value, sign: str, other: Value) -> bool:
+    items.replace_items(t, own, _binary(t, own, sign, other))
+    return True
+
+
+@method(Kind.DICT, name="__order__")
+def _order(t: Builder, first: Value, sign: str, second: Value) -> Code:
+    """Whether one Counter has at least what the other has."""
+    if not first.subject == second.subject == COUNTER:
+        raise Refusal("Only Counters are larger or smaller. Compare the values, as in all(… for key in …).")
+    smaller, larger = (first, second) if sign[0] == "<" else (second, first)
+    has_none_over = negation(t.truth(_binary(t, smaller, "-", larger)))
+    return has_none_over if sign.endswith("=") else all_of([has_none_over, t.truth(_binary(t, larger, "-", smaller))])

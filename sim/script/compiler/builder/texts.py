@@ -1,0 +1,112 @@
+"""The methods of text. Each is looked up in play, in a table that is filled when the card list is read."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from sim.kernel.bits import fraction_of
+from sim.script.compiler.builder import card_columns, items
+from sim.script.compiler.builder.builder import Builder
+from sim.script.compiler.builder.constants import constant
+from sim.script.compiler.builder.registry import method
+from sim.script.compiler.builder.statics import Visit
+from sim.script.compiler.builder.values import Value
+from sim.script.compiler.ir.code import Code, call, several
+from sim.script.compiler.ir.source import Refusal
+from sim.script.compiler.ir.steps import Loop
+from sim.script.compiler.ir.text_methods import RANK, VARYING, TextMethod
+from sim.script.compiler.ir.types import FLAG, REAL, WHOLE, Kind, Type, list_of
+from sim.script.runtime import texts
+
+TEXT = Type(Kind.TEXT)
+TEXTS = list_of(TEXT)
+_RESULTS = {
+    **dict.fromkeys(("lower", "upper", "title", "capitalize", "casefold", "replace"), TEXT),
+    **dict.fromkeys(("strip", "lstrip", "rstrip", "removeprefix", "removesuffix"), TEXT),
+    **dict.fromkeys(("split", "rsplit", "splitlines", "partition", "rpartition"), TEXTS),
+    **dict.fromkeys(("count", "find", "rfind", "index"), WHOLE),
+    **dict.fromkeys(("startswith", "endswith", "isdigit", "isdecimal", "isnumeric"), FLAG),
+    **dict.fromkeys(("isalpha", "isalnum", "isupper", "islower"), FLAG),
+}
+
+
+def looked_up(t: Builder, name: str, result: Type, *arguments: Value) -> Value:
+    """What the method of this name gives. The text that has it comes first."""
+    arguments = tuple(own if own.is_constant else t.narrowed(own, Kind.TEXT) for own in arguments)
+    if any(not own.is_constant and own.kind != Kind.TEXT for own in arguments):
+        raise Refusal(
+            "A method of text is worked out when the card list is read, so its numbers must be constants. "
+            "To go through a text, write `for letter in text` or list(text)."
+        )
+    own_method = TextMethod(name, tuple(own.constant if own.is_constant else VARYING for own in arguments))
+    varying = [own for own in arguments if not own.is_constant]
+    try:
+        sample = own_method.apply(*["1"] * len(varying))
+    except TypeError as error:
+        raise Refusal(f"The call does not fit {name}(…): {error}.") from None
+    except (ValueError, IndexError) as error:
+        if not varying:
+            raise Refusal(f"This fails in Python too: {error}.") from None
+    if not varying:
+        return t.listed(constant(t, sample, "The text")) if result == TEXTS else constant(t, sample, "The text")
+    made_by = replace(TEXT, origins=frozenset([own_method]))
+    key = _key(t, own_method, varying)
+    if result == TEXTS:
+        return items.filled_by(t, made_by, texts.fill_with_parts, key, varying[0].code)
+    word = call(texts.result_for, key, varying[0].code)
+    return Value(REAL, call(fraction_of, word)) if result == REAL else items.from_word(t, made_by if result == TEXT else result, word)
+
+
+def _key(t: Builder, own_method: TextMethod, operands: list[Value]) -> Code:
+    t.analysis.text_methods.setdefault((own_method, tuple(own.type for own in operands)), t.place)
+    return call(texts.key_of, own_method.code, several(own.code for own in operands))
+
+
+def rank_of(t: Builder, text: Value) -> Code:
+    """Texts are in order as these numbers are."""
+    if cause := card_columns.why_text(t, text):
+        raise Refusal(f"Only numbers, and tuples of them, are larger or smaller; not text.{cause}")
+    return call(texts.result_for, _key(t, TextMethod(RANK), [text]), text.code)
+
+
+def _handler(name: str) -> Callable[..., Value]:
+    return lambda t, text, /, *arguments: looked_up(t, name, _RESULTS[name], text, *arguments)
+
+
+for _name in _RESULTS:
+    method(Kind.TEXT, name=_name)(_handler(_name))
+
+
+@method(Kind.TEXT, name="__contains__")
+def _contains(t: Builder, text: Value, words: Value) -> Code:
+    """As in "attack" in card.types."""
+    text, words = t.kept(text), t.typed(Kind.TEXT, words, "What is looked for in a text")
+    columns = t.declared.cards.columns if t.declared.cards else {}
+    own = [name for name in sorted(text.type.columns) if name in columns]
+    is_a_cell = own and words.is_constant and not (text.type.names or text.type.origins)
+    if is_a_cell and not any(words.constant in cell for name in own for cell in columns[name].values):
+        raise Refusal(f"No card's {own[0]} holds {words.constant!r}. Check its spelling and its capitals.")
+    return looked_up(t, "in", FLAG, text, words).code
+
+
+@method(Kind.TEXT, name="__len__")
+def _length(t: Builder, text: Value) -> Value:
+    return looked_up(t, "len", WHOLE, text)
+
+
+@method(Kind.TEXT, name="__iter__")
+def _iterate(t: Builder, text: Value, visit: Visit, loop: Loop) -> None:
+    t.iterate(looked_up(t, "list", TEXTS, text), visit, loop)
+
+
+@method(Kind.TEXT, name="__getitem__")
+def _letter(t: Builder, text: Value, index: Value) -> Any:
+    index = t.typed(Kind.WHOLE, index, "An index")
+    if index.is_constant:
+        return looked_up(t, "item", TEXT, text, index)
+    return items.read(t, looked_up(t, "list", TEXTS, text), index.code)
+
+
+@method(Kind.TEXT, name="__getslice__")
+def _part(t: Builder, text: Value, *ends: Value) -> Value:
+    return looked_up(t, "slice", TEXT, text, *ends)

@@ -1,0 +1,125 @@
+"""Turns a filter of a zone into an operation on sets of cards, where it only looks at the cards' columns.
+
+Its test may also use a few values that stay the same throughout the loop, such as the suit that was led. For
+each such values, `runtime/card_sets.py` remembers which rows have passed.
+"""
+
+from itertools import count
+
+from sim.kernel.bits import bits_of
+from sim.script.compiler.ir.code import (
+    FACTS,
+    ME,
+    POSITION,
+    RULES,
+    STATE,
+    TEXTS,
+    Code,
+    Constant,
+    Field,
+    Given,
+    Item,
+    Slot,
+    all_of,
+    call,
+    negation,
+    several,
+)
+from sim.script.compiler.ir.context import Context, Version
+from sim.script.compiler.ir.counters import all_counters, stored_at, type_of
+from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, Step, ZoneWalk, assign, rewrite
+from sim.script.compiler.ir.types import REAL, WHOLE, Kind
+from sim.script.runtime import card_sets, lists
+from sim.script.runtime.card_sets import HAS_SETS, MEMO_KEYS
+
+_MEMO = Slot("_memo")
+_NEVER_CHANGE = (FACTS, RULES, ME, TEXTS)
+
+
+def use_sets_of_cards(context: Context) -> None:
+    numbers = count(1)
+    for version in context.reached:
+
+        def replacement(step: Step, version: Version = version) -> list[Step]:
+            if isinstance(step, Loop) and step.walk and step.fills and (parts := _parts_of(step, step.walk)):
+                keys = _keys_of(parts[1], {step.walk.card, *parts[0].writes})
+                if keys is not None and len(keys) < MEMO_KEYS:
+                    version.slots[_MEMO] = WHOLE
+                    by_sets = _by_sets(step, *parts, [Constant(next(numbers)), *(_as_word(context, version, key) for key in keys)])
+                    return [If(Constant(HAS_SETS), by_sets, [step], line=step.line)]
+            return [step]
+
+        rewrite(version.steps, replacement)
+
+
+def _parts_of(loop: Loop, walk: ZoneWalk) -> tuple[Assign, Code] | None:
+    """The step that names the card, and the test; None if the loop does anything else."""
+    match loop.body[walk.first_steps :]:
+        case [Assign(targets=(Slot() as name,)) as naming, *skips, Do(code=appending)]:
+            is_a_filter = naming.values == (walk.card,) and appending == call(lists.append, loop.fills, several([name]))  # type: ignore[arg-type]
+            tests = [skip.test for skip in skips if isinstance(skip, If) and _only_skips(skip, loop)]
+            if is_a_filter and len(tests) == len(skips):
+                return naming, all_of(map(negation, tests))
+    return None
+
+
+def _only_skips(branch: If, loop: Loop) -> bool:
+    match branch:
+        case If(then=[Jump(is_break=False) as jump], otherwise=[]):
+            return jump.loop is loop
+    return False
+
+
+def _keys_of(test: Code, cards: set[Slot]) -> list[Code] | None:
+    """What the test depends on besides a card's row; None if that cannot be read before the loop."""
+    keys: dict[Code, None] = {}
+    waiting = [test]
+    while waiting:
+        code = waiting.pop()
+        if any(code == FACTS.row[card] for card in cards):
+            continue
+        if code in cards or (isinstance(code, Given) and code not in _NEVER_CHANGE):
+            return None
+        if isinstance(code, Slot) or _is_a_counter(code, cards):
+            keys[code] = None
+        else:
+            waiting += code.operands
+    return list(keys)
+
+
+def _is_a_counter(code: Code, cards: set[Slot]) -> bool:
+    """Or any other number in the state, at a place that needs no working out."""
+    field, indexes = _field_in(code), code.indexes if isinstance(code, Item) else ()
+    is_in_state = isinstance(field, Field) and field.owner in (STATE, POSITION)
+    return is_in_state and all(isinstance(own, Slot | Constant) and own not in cards for own in indexes)
+
+
+def _as_word(context: Context, version: Version, key: Code) -> Code:
+    counters = all_counters(context.declared.inventory, context.declared.fractional_scores)
+    fractions = [stored_at(item, 0) for item in counters if type_of(context, item) == REAL]
+    if isinstance(key, Slot):
+        is_real = version.slots[key].kind == Kind.REAL
+    else:
+        is_real = any(_field_in(key) == _field_in(own) for own in fractions)
+    return call(bits_of if is_real else int, key)
+
+
+def _field_in(code: Code) -> Code:
+    return code.array if isinstance(code, Item) else code
+
+
+def _by_sets(loop: Loop, naming: Assign, test: Code, keys: list[Code]) -> list[Step]:
+    assert loop.walk and loop.fills
+    zone, card, line = loop.walk.zone, loop.walk.card, loop.line
+    testing = Loop(line=line, most_rounds=loop.most_rounds)
+    testing.body += [
+        assign(card, call(card_sets.first_untested, _MEMO, zone), line),
+        If(card < 0, [Jump(testing, line=line)], line=line),
+        Assign(naming.targets, naming.values, line=line),
+        Do(call(card_sets.note_test, _MEMO, card, test), line=line),
+    ]
+    return [
+        assign(_MEMO, call(card_sets.memo_for, several(keys)), line),
+        testing,
+        Do(call(card_sets.select, loop.fills, _MEMO, zone, loop.walk.skips_copies), line=line),
+    ]

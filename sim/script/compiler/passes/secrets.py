@@ -1,0 +1,3 @@
+Suspect = object
+def find_suspects(context, points):
+    return [1]
