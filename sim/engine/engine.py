@@ -167,7 +167,7 @@ class Engine:
     def _game_entry(self, function: Any, output: Any, integers: int) -> Any:
         with _LOCK:
             if function not in self.entries:
-                arrays = [self.layout.workspace, self.layout.rules, np.int8, output]
+                arrays = [self.layout.workspace, self.layout.rules, output]
                 kernel = self._game_linker(self._is_checked(self.is_users)).link(function)
                 self.entries[function] = self._compile(kernel, self.game, arrays=arrays, integers=integers)
             return self.entries[function]

@@ -102,7 +102,10 @@ def layout_of(game: Game) -> Layout:
     return Layout(
         row=_record(recorded, "a row"),
         state=state,
-        rules=_record([*rules, *game.tables.items(), *game.adapter.working_memory().items()], f"the rules of {game.name}"),
+        rules=_record(
+            [*rules, *game.tables.items(), *game.adapter.working_memory().items()],
+            f"the rules of {game.name}",
+        ),
         workspace=_record(workspace, "a workspace"),
     )
 

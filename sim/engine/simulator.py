@@ -229,7 +229,9 @@ class Simulator:
         slot["is_asked_in_place"] = self._engine.is_compiled and all(map(adapter.can_ask, player.agents))
         if agent.choose is None:
             slot["noise"] = 1.0
-            return SimpleNamespace(noise=1.0, needs_knowledge=False, memory_bytes=0, **_NOT_IN_PLACE, game_number_at=0)
+            return SimpleNamespace(
+                noise=1.0, needs_knowledge=False, memory_bytes=0, **_NOT_IN_PLACE, game_number_at=0
+            )
         dtype = agent_record(self._engine.game, agent)
         me = np.zeros((), dtype)
         self._agent_records.append(me)
@@ -252,7 +254,11 @@ class Simulator:
         )
         slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
         if not self._engine.is_compiled:
-            own = {"noise": noise, "memory_bytes": memory_bytes, "game_number_at": is_told_its_game} | _NOT_IN_PLACE
+            own = {
+                "noise": noise,
+                "memory_bytes": memory_bytes,
+                "game_number_at": is_told_its_game,
+            } | _NOT_IN_PLACE
             return SimpleNamespace(
                 **own, needs_knowledge=asks_what_it_knows, choose=choose, me=Record(me, **consulted, **shared)
             )

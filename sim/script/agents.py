@@ -64,7 +64,9 @@ class Translations:
                 cell for cells in deck.columns.values() for cell in cells if cell and isinstance(cell, str)
             ]
         known = list(dict.fromkeys(known))
-        tables: dict[str, Any] = {"_texts": results_for(context, deck.columns).table(kernel_agent.tables["_texts"])}
+        tables: dict[str, Any] = {
+            "_texts": results_for(context, deck.columns).table(kernel_agent.tables["_texts"])
+        }
         for name in _name_lists(agent):
             given = options[name] if options[name] == "all" else decks.match_names(name, options[name], known)
             tables[name] = decks.name_list(given, known[:MAX_LIST_ITEMS])

@@ -162,7 +162,7 @@ def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None) -> None:
 
 
 def _mark_rows(facts: np.ndarray, starts: list[int]) -> None:
-    """As sets of cards: each row's copies, from the word that has its first; and each row's first and last."""
+    """As sets of cards: a row's copies, from the word that has its first; and all rows' firsts and lasts."""
 
     def words(cards: int, count: int) -> np.ndarray:
         return np.frombuffer((cards % (1 << 64 * count)).to_bytes(8 * count, "little"), "<i8")

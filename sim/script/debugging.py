@@ -34,16 +34,20 @@ class People:
         A tuple's parts are variables of their own, so for it `number` is a function that reads them.
         """
         own = self._context.analysis.shown_types[kind]
-        if has_parts(own) or own.kind in HANDLES:
+        if has_parts(own) or own.kind in (Kind.PICKED, *HANDLES):
             several: _Several = _Tuple() if has_parts(own) else _Handle(number)
-            several.shown = lambda: self.shown(state, rules, heap, kind, *(number() if has_parts(own) else [number]))
+            several.shown = lambda: self.shown(
+                state, rules, heap, kind, *(number() if has_parts(own) else [number])
+            )
             return several
         if own.kind in WITHOUT_SLOTS:
             return self.shown(state, rules, heap, kind)
         return number if own.kind == Kind.REAL else _Named(number, self._scene_of(state, rules), own)
 
     def shown(self, state: State, rules: Rules, heap: Heap, kind: int, *slots: Any) -> Any:
-        decoder = Decoder(self._context, partial(words_in_heap, heap), partial(_one, self._scene_of(state, rules)))
+        decoder = Decoder(
+            self._context, partial(words_in_heap, heap), partial(_one, self._scene_of(state, rules))
+        )
         return decoder.from_slots(self._context.analysis.shown_types[kind], iter(slots))
 
     @staticmethod
@@ -54,7 +58,10 @@ class People:
     def print(self, position: Position, values: Sequence[tuple[bool, Any]], options: Any) -> None:
         """Each value comes with whether it is spread by a star."""
         if self.is_real(position):
-            print(*(own for is_spread, value in values for own in (value if is_spread else [value])), **dict(options))
+            print(
+                *(own for is_spread, value in values for own in (value if is_spread else [value])),
+                **dict(options),
+            )
 
     @staticmethod
     def joined(*parts: str) -> str:
@@ -71,8 +78,6 @@ class People:
 def _one(scene: Scene, kind: Type, number: Any) -> Any:
     if kind.kind == Kind.STATIC:
         return _of_static(scene, kind)
-    if kind.kind == Kind.PICKED:
-        return _Named(number, scene, kind)
     if kind.kind == Kind.GRID:
         item, depth = kind.subject
         return _places(scene, item, depth, int(number))

@@ -1,4 +1,4 @@
-"""Reads a script's value out of the kernel's numbers, for people: from slots, the heap, or what a pause packs."""
+"""Reads a script's value for people: from slots, from the heap, or from what a pause has packed."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -34,7 +34,11 @@ class Labelled:
     def text(self, show: Callable[[Any], str]) -> str:
         is_a_record = self.opening != "{"
         parts = (
-            f"{key}={show(value)}" if is_a_record else show(value) if key is ... else f"{show(key)}: {show(value)}"
+            f"{key}={show(value)}"
+            if is_a_record
+            else show(value)
+            if key is ...
+            else f"{show(key)}: {show(value)}"
             for key, value in self.entries
         )
         return f"{self.opening}{', '.join(parts)}{')' if is_a_record else '}'}"
@@ -71,13 +75,18 @@ class Decoder:
     def from_slots(self, kind: Type, slots: Iterator[Any]) -> Any:
         if not has_parts(kind):
             number = NONE if kind.kind in WITHOUT_SLOTS else next(slots)
+            if kind.kind == Kind.PICKED and number != NONE:
+                written = self.context.picked[number].as_written()
+                return written if isinstance(written, str) else Labelled("{", written)
             return self._held(kind, int(number)) if kind.kind in HANDLES else self.leaf(kind, number)
         is_there = next(slots) if has_flag(kind) else True
         parts = [self.from_slots(part, slots) for part in part_types(kind)]
         if kind.kind == Kind.UNION:
             return next((part for part in parts if part is not None), None)
         if is_there and kind.record_class:
-            return Labelled(f"{kind.subject.__name__}(", list(zip(field_names(kind.subject), parts, strict=True)))
+            return Labelled(
+                f"{kind.subject.__name__}(", list(zip(field_names(kind.subject), parts, strict=True))
+            )
         return tuple(parts) if is_there else None
 
     def items_of(self, item: Type, handle: int) -> list[Any]:
@@ -93,7 +102,11 @@ class Decoder:
             return None
         if kind.kind == Kind.RECORD:
             inner = Decoder(self.context, self.words_of, self.leaf, (*self.open_records, handle))
-            return "…" if handle in self.open_records else inner.items_of(self.context.fields[kind.subject], handle)[0]
+            return (
+                "…"
+                if handle in self.open_records
+                else inner.items_of(self.context.fields[kind.subject], handle)[0]
+            )
         items = self.items_of(kind.item, handle)
         if kind.kind == Kind.DICT:
             return Labelled("{", items)
@@ -109,7 +122,9 @@ def words_in_heap(heap: Heap, handle: int) -> list[int]:
     count = heap.count[handle]
     if heap.room[handle] == AS_A_SET:
         home = heap.words[HOME_WORDS * handle :][:HOME_WORDS].tolist()
-        return [64 * word + bit for word, bits in enumerate(home) for bit in range(64) if bits >> bit & 1][:count]
+        return [64 * word + bit for word, bits in enumerate(home) for bit in range(64) if bits >> bit & 1][
+            :count
+        ]
     return heap.words[heap.start[handle] :][: count * width_in(heap.shape[handle])].tolist()
 
 

@@ -59,11 +59,11 @@ _MESSAGES = {
     ),
     Fault.HEAP_FULL: (
         f"The script holds too much at once. There is room for {MOST_LISTS:,} lists, dicts and records, and "
-        f"for {SPARE_WORDS // 4:,} values in those that are long. Go through a generator, and keep only the best."
+        f"for {SPARE_WORDS // 4:,} values in the long ones. Go through a generator, and keep only the best."
     ),
     Fault.BAD_SELECTION: "{value:,} items cannot be selected. Write max(0, …) for the size.",
     Fault.TEXT_METHOD: (
-        "This fails for the text {text!r}, as it does in Python. Test the text first, as with .isdigit() or `in`."
+        "This fails for the text {text!r}, as it does in Python. Test the text first, as with .isdigit()."
     ),
     Fault.OTHER_KIND: (
         "This may be one of several kinds of value, and here it is of a kind that cannot be used so. Test it "

@@ -266,7 +266,12 @@ class ScriptInputs:
             cards, analysis = self._context.declared.cards, self._context.analysis
             columns = frozenset(analysis.columns if cards else ())
             texts = self._texts_of(
-                Type(Kind.TEXT, names=frozenset(analysis.option_names), columns=columns, origins=frozenset(own for own, _ in analysis.text_methods))
+                Type(
+                    Kind.TEXT,
+                    names=frozenset(analysis.option_names),
+                    columns=columns,
+                    origins=frozenset(own for own, _ in analysis.text_methods),
+                )
             )
             yield when(Offer.TEXTS)
             place = self._place_among(texts, "_option")

@@ -113,6 +113,10 @@ class Inventory:
     def hides_cards(self) -> bool:
         return any(item.component.seen_by != "all" for item in self.of_kind(Zone))
 
+    @property
+    def hides_anything(self) -> bool:
+        return self.hides_cards or any(item.component.is_hidden for item in self.counters)
+
     def _item(self, name: str, component: Component) -> Item:
         is_on_cards = isinstance(component, Counter) and component.per_card
         taken: tuple[str, ...] = CARD_MEMBERS if is_on_cards else GAME_MEMBERS

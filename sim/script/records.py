@@ -31,7 +31,7 @@ _HELD_DECKS = 3
 MAX_HELD_ITEMS = 256
 # All that waits and is no flat list shares so many words, of which each list, dict or record takes three.
 MAX_PACKED_WORDS = 2_048
-# Longer lists share so many words. Each has up to twice the room that it needs, and leaves its old place behind.
+# Longer lists share so many words. Each may take twice what it needs, and its old place while it grows.
 SPARE_WORDS = 2**17
 
 
@@ -87,7 +87,9 @@ def position_type(program: Program, room: Room) -> np.dtype:
         **dict.fromkeys(("answer", "decision", "offer", "may_decline", "option_count"), np.int64),
         **dict.fromkeys(("point_count", "number_count", "held_count", "real_count", "rounds"), np.int64),
         **dict.fromkeys(("is_reversed", "named_winners", "shown_card", "shown_to", "reality"), np.int64),
-        **dict.fromkeys(("list_count", "reference_count", "offers_a_set", "options", "option_type"), np.int32),
+        **dict.fromkeys(
+            ("list_count", "reference_count", "offers_a_set", "options", "option_type"), np.int32
+        ),
         **dict.fromkeys(("packed_count", "packed_lists", "first_packed_card"), np.int32),
         "idle_stream": STREAM,
         "members": (np.int64, (zones, room.words)),
@@ -120,7 +122,7 @@ def position_type(program: Program, room: Room) -> np.dtype:
 
 
 def _stack_sizes(program: Program, room: Room) -> dict[str, tuple[int]]:
-    """Enough for the deepest chain of calls, in which a function that calls itself does so as often as it may."""
+    """Enough for the deepest chain of calls, with as much recursion as is allowed."""
     seats, frames = program.context.declared.inventory.seats, defaultdict[Version, Tally[str]](Tally)
     for point in program.points.values():
         frames[point.version] |= sum((_needs(kind, seats) for _, kind in point.kept), Tally({"point": 1}))
@@ -147,7 +149,9 @@ def _needs(kind: Type, seats: int) -> Tally[str]:
         return Tally({"reference" if stack_of(kind) == "handle" else stack_of(kind): 1})
     if kind.item.kind == Kind.PLAYER:
         return Tally({"reference": 2, "number": 1 + 2 * seats})
-    return Tally({"reference": 2, "number": 1, "card lists" if kind.item.kind == Kind.CARD else "other lists": 1})
+    return Tally(
+        {"reference": 2, "number": 1, "card lists" if kind.item.kind == Kind.CARD else "other lists": 1}
+    )
 
 
 def heap_type(context: Context) -> np.dtype:
@@ -161,9 +165,11 @@ def heap_type(context: Context) -> np.dtype:
         "spelt": (np.int64, (card_sets.MOST_SET_WORDS,)),
         "roots": (np.int64, (roots,)),
         "shape": (np.int64, (heap.HANDLES,)),
-        # A little longer than they need be, since lengths that are powers of two would compete for the cache's lines.
+        # With lengths that are powers of two, these would compete for the same lines of the cache.
         **dict.fromkeys(("count", "start", "room", "zone"), (np.int32, (heap.HANDLES + 80,))),
-        **dict.fromkeys(("waiting", "ordinal", "numbered", "queue", "is_queued"), (np.int16, (heap.HANDLES,))),
+        **dict.fromkeys(
+            ("waiting", "ordinal", "numbered", "queue", "is_queued"), (np.int16, (heap.HANDLES,))
+        ),
         "memos": (np.int64, ((card_sets.MEMO_KEYS + 2 * card_sets.MOST_SET_WORDS) << card_sets.MEMO_BITS,)),
         "words": (np.int64, (heap.HOMES + SPARE_WORDS,)),
     }

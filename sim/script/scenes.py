@@ -174,7 +174,6 @@ class Scene:
             Kind.PLAYER: Seat,
             Kind.ZONE: self.zone_name,
             Kind.GRID: lambda _: kind.subject[0].name,
-            Kind.PICKED: lambda place: str(self.context.picked[place].as_written()),
         }
         return readers[kind.kind](int(number)) if kind.kind in readers else number
 
@@ -214,11 +213,15 @@ class Scene:
             return self.card(option) if self._is_open_as_option(option) else Card(None)
         if offer == Offer.VALUES:
             item = self.context.analysis.option_types[self.position.option_type - 1]
-            return as_value(self.decoder(self._is_open_as_option).items_of(item, self.position.options)[option])
+            return as_value(
+                self.decoder(self._is_open_as_option).items_of(item, self.position.options)[option]
+            )
         return self.value(_OPTION_TYPES[Offer(offer)], option)
 
     def _is_open_as_option(self, card: int) -> bool:
-        return self.viewer in (None, self.state.seat) or self.zone(self.position.zone[card]).is_seen_by(self.viewer or 0)
+        return self.viewer in (None, self.state.seat) or self.zone(self.position.zone[card]).is_seen_by(
+            self.viewer or 0
+        )
 
     def view(self) -> dict[str, Any]:
         """All that the viewer sees, for `observe`."""

@@ -12,17 +12,21 @@ from sim.loading.variants import make_variant
 from tests.script import direct
 
 SEED, PLAYERS = 7, 3
-CARDS = """name,cost,suit,types,copies
-Copper,0,coins,treasure,4
-Gold,6,coins,treasure,2
-Witch,5,spells,action attack,2
-Moat,2,spells,action reaction,3
-Duchy,5,land,victory,1
+CARDS = """name,cost,suit,types,copies,text
+Copper,0,coins,treasure,4,+1 Coin ★
+Gold,6,coins,treasure,2,+3 Coins ★★★
+Witch,5,spells,action attack,2,+2 Cards; 1 Curse
+Moat,2,spells,action reaction,3,+2 Cards
+Duchy,5,land,victory,1,3 Points ★
 """
 # `show` folds each value into one counter, so that any wrong value or order shows at the next decision.
-HEAD = """import math
+HEAD = """import collections
+import itertools
+import math
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from sim.kit import Counter, Players, Script, Whole, Zone
+from sim.kit import Card, Counter, Player, Players, Script, Whole, Zone
 
 
 class Components:
@@ -57,11 +61,11 @@ GAME = Script(
 def write_script(folder: Path, functions: str, cases: list[str], components="", declared="") -> Path:
     """The rule `case` picks one of the functions to play, so that all share one compilation."""
     folder.mkdir(exist_ok=True)
-    (folder / "cards.csv").write_text(CARDS)
+    (folder / "cards.csv").write_text(CARDS, "utf-8")
     table = ", ".join(f"{number}: {name}" for number, name in enumerate(cases))
     path = folder / "sample.py"
     path.write_text(
-        HEAD.format(components=components) + functions + TAIL.format(table=table, declared=declared)
+        HEAD.format(components=components) + functions + TAIL.format(table=table, declared=declared), "utf-8"
     )
     return path
 

@@ -6,6 +6,7 @@ It is the slow twin of `sim/script`, and shares no code with it. It does not tra
 import builtins
 import csv
 import itertools
+from dataclasses import is_dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,21 +24,19 @@ def _counter(start=0, per_player=False, per_card=False, shape=(), **_):
     return SimpleNamespace(is_zone=False, **locals())
 
 
-_KIT = SimpleNamespace(
-    Zone=_zone, Counter=_counter, Script=SimpleNamespace, Players=lambda *_: None, Whole=lambda *_, **__: None
-)
-
-
 def load(path):
     """The arguments of the file's `Script(…)`, with the rows of its card list as `rows`."""
 
-    def importing(name, *rest):
-        return _KIT if name == "sim.kit" else __import__(name, *rest)
+    kit = SimpleNamespace(Zone=_zone, Counter=_counter, Script=SimpleNamespace, Card=Row, Player=Player)
+    kit.Players = kit.Whole = lambda *_, **__: None
 
-    names = {"__builtins__": vars(builtins) | {"__import__": importing}, "__name__": "script"}
-    exec(compile(Path(path).read_text(), path, "exec"), names)
+    def importing(name, *rest):
+        return kit if name == "sim.kit" else __import__(name, *rest)
+
+    names = {"__builtins__": vars(builtins) | {"__import__": importing}, "__name__": __name__}
+    exec(compile(Path(path).read_text("utf-8"), path, "exec"), names)
     script = names["GAME"]
-    lines = (Path(path).parent / script.cards).read_text().splitlines()
+    lines = (Path(path).parent / script.cards).read_text("utf-8").splitlines()
     script.rows = [
         {column: int(cell) if cell.isdigit() else cell for column, cell in row.items()}
         for row in csv.DictReader(lines)
@@ -263,15 +262,32 @@ class Player:
 
 
 def _identity(option):
-    if not isinstance(option, Card):
-        return option
-    return id(option) if option.zone.ordered else (str(option), id(option.zone))
+    if isinstance(option, Card):
+        return id(option) if option.zone.ordered else (str(option), id(option.zone))
+    if isinstance(option, tuple):
+        return type(option), tuple(map(_identity, option))
+    if is_dataclass(option) and option.__hash__ and option.__dataclass_params__.frozen:
+        return type(option), tuple(map(_identity, vars(option).values()))
+    return id(option) if isinstance(option, list | set | dict) or is_dataclass(option) else option
 
 
 def _words(option):
-    if isinstance(option, bool):
-        return "yes" if option else "no"
-    return "nothing" if option is None else str(option)
+    return "nothing" if option is None else _text(option)
+
+
+def _text(value):
+    if is_dataclass(value) or hasattr(value, "_fields"):
+        fields = value._asdict() if isinstance(value, tuple) else vars(value)
+        return f"{type(value).__name__}({', '.join(f'{name}={_text(own)}' for name, own in fields.items())})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_text(key)}: {_text(own)}" for key, own in value.items()) + "}"
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(_text, value))})"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "–" if value is None else getattr(value, "__name__", None) or str(value)
 
 
 class Game:

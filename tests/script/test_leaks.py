@@ -105,6 +105,10 @@ SOUND = {
     "cards that are done with are shuffled away": "game.row.take(game.box[:3])\nfor card in game.row:\n"
     '    card.move_to(game.deck)\n    game.deck.shuffle()\n    me.choose("go", range(2))',
 }
+CLEARED = [
+    *("it is the player's own", "it is said aloud", "the prompt comes in every case"),
+    *("the length counts rounds", "a rival may set a card aside", "a roll and a pick are public"),
+]
 
 
 def look_for_leaks(path):
@@ -115,8 +119,10 @@ def look_for_leaks(path):
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_leak_is_refused_with_its_line(tmp_path, leak):
     body, words = LEAKS[leak]
+    path = write_script(tmp_path, body)
+    assert make_variant(path).game.program.suspect is not None
     with pytest.raises(LeakError, match=f"{HERE}\n.*{words}"):
-        look_for_leaks(write_script(tmp_path, body))
+        look_for_leaks(path)
 
 
 COMMANDS = [
@@ -150,6 +156,11 @@ def test_a_rare_leak_is_found_behind_a_rule_that_only_one_variant_has(tmp_path, 
 @pytest.mark.parametrize("reason", SOUND)
 def test_what_is_no_leak_passes(tmp_path, reason):
     assert look_for_leaks(write_script(tmp_path, SOUND[reason])) > 0
+
+
+@pytest.mark.parametrize("reason", CLEARED)
+def test_the_compiler_clears_a_script_that_keeps_no_secret_of_anothers(tmp_path, reason):
+    assert make_variant(write_script(tmp_path, SOUND[reason])).game.program.suspect is None
 
 
 @pytest.mark.parametrize(

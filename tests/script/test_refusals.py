@@ -179,7 +179,7 @@ def faulty(tmp_path_factory):
     path = write_script(tmp_path_factory.mktemp("faults"), HELPERS + CALLED + functions, names)
     with pytest.MonkeyPatch.context() as patch:
         # Plain Python would take many seconds over a million rounds.
-        patch.setattr("sim.script.translation.looping.MAX_ROUNDS", 500)
+        patch.setattr("sim.script.compiler.builder.looping.MAX_ROUNDS", 500)
         return path, find_game(str(path))
 
 

@@ -96,7 +96,9 @@ class _Program:
         while True:
             llvm.blocks.clear()
             if example is not None:
-                self._translated[dispatcher, kinds] = Translated(llvm, definition.kinds[RESULT], may_fail=True)
+                self._translated[dispatcher, kinds] = Translated(
+                    llvm, definition.kinds[RESULT], may_fail=True
+                )
             writer = _CalleeWriter(self, dispatcher, Translated(llvm), definition)
             try:
                 writer.write(kinds)

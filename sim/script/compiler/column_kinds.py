@@ -51,7 +51,9 @@ def with_settled_kinds(declared: Declarations, analyse: Callable[[Declarations],
         analysis = trial(computed)
     for name in sorted(computed):
         without = trial(computed - {name})
-        is_needless = _faults(without) == _faults(analysis) and (_faults(analysis) or name not in suspects(without))
+        is_needless = _faults(without) == _faults(analysis) and (
+            _faults(analysis) or name not in suspects(without)
+        )
         if is_needless or _faults(without) < _faults(analysis):
             computed, analysis = computed - {name}, without
     return with_computed(computed)

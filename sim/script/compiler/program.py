@@ -27,7 +27,7 @@ from sim.script.compiler.passes.spelling import misspellings_in_own_list
 # Types only grow, and each pass that changes one takes it a step further, so this is never reached.
 _MOST_PASSES = 200
 
-Roots = Sequence[tuple[FunctionType, list[Type]]]
+Roots = Sequence[tuple[Any, list[Type]]]
 # Makes the object that plain Python shows values with.
 MakePeople = Callable[[Context], Any]
 
@@ -39,8 +39,8 @@ class Program:
     functions: dict[str, Any]
     # By their numbers.
     points: dict[int, Point]
-    # What may depend on something that the seat which decides cannot see. If there is none, nothing does.
-    suspects: list[secrets.Suspect]
+    # A decision that may give away something hidden. With None, there is sure to be no leak.
+    suspect: Place | None = None
 
     @property
     def packs(self) -> bool:
@@ -70,7 +70,7 @@ def compile_game(
     of_a_player = {name: function for name, function in given.items() if function is not None}
     for name, function in of_a_player.items():
         _require_parameters(function, name, ["game", "player"])
-    roots: Roots = [(play, [game]), *((function, [game, PLAYER]) for function in of_a_player.values())]
+    roots = [(play, [game])] + [(function, [game, PLAYER]) for function in of_a_player.values()]
     declared = with_settled_kinds(declared, lambda trial: _built(Context(trial), roots)[0].analysis)
     context, (main, *others) = _accepted(Context(declared), roots)
     versions = dict(zip(of_a_player, others, strict=True))
@@ -80,9 +80,9 @@ def compile_game(
         _check_team_of(version, declared.sides.teams)
     if version := versions.get("tie_break"):
         _check_tie_break(version)
-    points, suspects = _run_passes(context)
+    points, suspect = _run_passes(context)
     own = entries.of_game(context, _packs(context, points.values()), **versions)
-    return Program(context, define_all(context, own, make_people(context)), points, suspects)
+    return Program(context, define_all(context, own, make_people(context)), points, suspect)
 
 
 def _check_team_of(version: Version, teams: Sequence[str]) -> None:
@@ -109,7 +109,7 @@ def compile_agent(
     _require_parameters(choose, "an agent's choose", ["game", "player", "decision", "options"][:count])
     context, _ = _accepted(Context(game.declared, options, game), [(choose, types[:count])])
     _run_passes(context)
-    return Program(context, define_all(context, entries.of_agent(context), make_people(context)), {}, [])
+    return Program(context, define_all(context, entries.of_agent(context), make_people(context)), {})
 
 
 def _require_parameters(function: Any, purpose: str, names: list[str]) -> None:
@@ -139,7 +139,9 @@ def _built(context: Context, roots: Roots) -> tuple[Context, list[Version]]:
             context = context.afresh()
         elif not context.has_changed:
             return context, versions
-    raise ExplainedError(place_of(roots[0][0]).saying("What this script's variables hold could not be worked out."))
+    raise ExplainedError(
+        place_of(roots[0][0]).saying("What this script's variables hold could not be worked out.")
+    )
 
 
 def _accepted(context: Context, roots: Roots) -> tuple[Context, list[Version]]:
@@ -160,11 +162,12 @@ def _accepted(context: Context, roots: Roots) -> tuple[Context, list[Version]]:
     raise all_refused([*refusals, *further, *misspelt] if refusals else analysis.echoes[:1])
 
 
-def _run_passes(context: Context) -> tuple[dict[int, Point], list[secrets.Suspect]]:
+def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
     for version in context.reached:
         liveness.keep_for_breakpoints(version)
     points = pausing.find_points(context)
-    suspects = [] if context.is_agent else secrets.find_suspects(context, points)
+    hides = context.declared.inventory.hides_anything and not context.is_agent
+    suspect = secrets.first_suspect(context, points) if hides else None
     card_filters.use_sets_of_cards(context)
     for version in context.reached:
         loops.filter_without_branching(version)
@@ -172,4 +175,4 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], list[secrets.Suspec
     pausing.add_pauses(context, points)
     for version in context.reached:
         rooting.add_roots(version)
-    return dict(enumerate(points.values(), 1)), suspects
+    return dict(enumerate(points.values(), 1)), suspect

@@ -45,7 +45,7 @@ def offer_cards(position: Position, facts: Facts, heap: Heap, seat: int, cards: 
 
 @inline
 def _offer_set(position: Position, facts: Facts, heap: Heap, seat: int, cards: int) -> bool:
-    """Returns whether it could, which needs the cards to be in sight, and still in the zone they came from."""
+    """Returns whether it could: the cards must be in sight, and still in the zone that they came from."""
     zone, count, borrow, strays = heap.zone[cards], 0, 0, 0
     for word in range(CARD_WORDS):
         strays |= bits_in(heap, cards, word) & ~position.members[zone, word]
@@ -117,7 +117,7 @@ def _is_face_up(position: Position, facts: Facts, card: int) -> bool:
 
 @inline
 def _is_offered(position: Position, facts: Facts, card: int, count: int) -> bool:
-    for index in range(count - 1, -1, -1):  # noqa: SIM110
+    for index in range(count - 1, -1, -1):
         if are_one_option(position, facts, card, position.offered_cards[index]):
             return True
     return False

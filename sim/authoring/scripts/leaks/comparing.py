@@ -114,7 +114,9 @@ def _in_variables(script: Script, real: Twin, twin: Twin, seat: str) -> str:
 def _waiting(script: Script, scene: Scene) -> Iterator[_Kept]:
     """Each variable on the stacks, in the order in which `runtime/stacks.py` has pushed them."""
     position, held, packed = scene.position, count(), packed_lists(scene.position)
-    numbers, reals, references = (iter(own.tolist()) for own in (position.numbers, position.reals, position.references))
+    numbers, reals, references = (
+        iter(own.tolist()) for own in (position.numbers, position.reals, position.references)
+    )
     for point in (script.program.points[number] for number in _points(scene)):
         for slot, kind in reversed(point.kept):
             stack, kept = stack_of(kind), _Kept(point.place, slot.name, [], [])
@@ -124,7 +126,9 @@ def _waiting(script: Script, scene: Scene) -> Iterator[_Kept]:
                 _add_packed(kept, packed, next(references), set())
             elif stack == "flat_list":
                 kept.numbers.extend([next(numbers), *islice(references, 2)])
-                values, source = (kept.cards, held) if kind.item.kind == Kind.CARD else (kept.numbers, numbers)
+                values, source = (
+                    (kept.cards, held) if kind.item.kind == Kind.CARD else (kept.numbers, numbers)
+                )
                 values.extend(islice(source, int(kept.numbers[0])))
             else:
                 kept.numbers.append(next(reals if stack == "real" else numbers))

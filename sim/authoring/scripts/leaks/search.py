@@ -55,9 +55,9 @@ _SEARCHED: dict[str, _Searched] = {}
 
 
 def refuse_leaks(variants: Sequence[Variant], mode: Mode) -> None:
-    """For any command that is about to play. The shipped scripts' own tests search them."""
+    """For a command that is about to play. The compiler clears many scripts, and tests cover ours."""
     script = variants[0].game
-    if not isinstance(script, Script) or script.resample is None or is_shipped(script.play):
+    if not isinstance(script, Script) or script.program.suspect is None or is_shipped(script.play):
         return
     distinct = {_outline(script, variant): variant for variant in reversed(variants)}
     for outline, variant in [*reversed(distinct.items())][:_MOST_VARIANTS]:

@@ -45,52 +45,54 @@ _OFFERS = {
 }
 
 
-def _of_game(t: Builder) -> Analysis:
-    assert t.context.game is not None
-    return t.context.game.analysis
+def _of_game(builder: Builder) -> Analysis:
+    assert builder.context.game is not None
+    return builder.context.game.analysis
 
 
 @method(DECISION, name="__getattr__")
-def _member(t: Builder, decision: Value, name: str) -> Value:
+def _member(builder: Builder, decision: Value, name: str) -> Value:
     if name == "name":
-        return Value(text_among(_of_game(t).decision_names), POSITION.decision)
+        return Value(text_among(_of_game(builder).decision_names), POSITION.decision)
     if name == "is_optional":
         return Value(FLAG, POSITION.may_decline.differs(0))
     if name == "values":
-        return replace(_other_values(t), is_fresh=True)
+        return replace(_other_values(builder), is_fresh=True)
     if name not in _OFFERS:
         known = ["name", "is_optional", *_OFFERS, "values", "first_of", "at_random", "ask"]
         raise members.no_member("a decision", name, known)
     offer, item = _OFFERS[name]
-    return replace(items.filled_by(t, item or option_names(t), deciding.list_options, offer), is_fresh=True)
-
-
-def option_names(t: Builder) -> Type:
-    """Every name that the game's decisions may offer."""
-    columns = t.declared.cards.columns.values() if t.declared.cards else ()
     return replace(
-        text_among([*_of_game(t).option_names, *ANSWER_WORDS]),
-        columns=frozenset(column.name for column in columns if column.kind == "text"),
-        origins=frozenset(own for own, _ in _of_game(t).text_methods),
+        items.filled_by(builder, item or option_names(builder), deciding.list_options, offer), is_fresh=True
     )
 
 
-def _other_values(t: Builder) -> Value:
+def option_names(builder: Builder) -> Type:
+    """Every name that the game's decisions may offer."""
+    columns = builder.declared.cards.columns.values() if builder.declared.cards else ()
+    return replace(
+        text_among([*_of_game(builder).option_names, *ANSWER_WORDS]),
+        columns=frozenset(column.name for column in columns if column.kind == "text"),
+        origins=frozenset(own for own, _ in _of_game(builder).text_methods),
+    )
+
+
+def _other_values(builder: Builder) -> Value:
     """The options that are of no simple kind. Each of the game's decisions has its own type for them."""
-    types, item = [_as_the_agents(kind) for kind in _of_game(t).option_types], UNKNOWN
+    types, item = [_as_the_agents(kind) for kind in _of_game(builder).option_types], UNKNOWN
     for kind in types:
         item = mixed_items(item, kind.required)
         # The game checks that the cards on offer are in sight, but not those in a record within its like.
-        t.analysis.reads_hidden |= any(own.kind == Kind.RECORD for own in kind.within())
-    draft = items.Draft(t, item)
+        builder.analysis.reads_hidden |= any(own.kind == Kind.RECORD for own in kind.within())
+    draft = items.Draft(builder, item)
     for number, kind in enumerate(types, 1):
 
         def add(action: Value, kind: Type = kind) -> None:
             options = Value(list_of(kind), POSITION.options)
-            draft.add(known_to_be_there(items.read(t, options, call(offers.option_at, action.code))))
+            draft.add(known_to_be_there(items.read(builder, options, call(offers.option_at, action.code))))
 
-        with t.when(POSITION.option_type.equals(number)):
-            t.counting(POSITION.option_count, Loop(), add)
+        with builder.when(POSITION.option_type.equals(number)):
+            builder.counting(POSITION.option_count, Loop(), add)
     return draft.finish()
 
 
@@ -101,82 +103,94 @@ def _as_the_agents(kind: Type) -> Type:
 
 
 @method(DECISION)
-def first_of(t: Builder, decision: Value, *names: Value) -> Value:
-    is_a_list = len(names) == 1 and (names[0].kind in (Kind.LIST, Kind.TUPLE) or isinstance(names[0].subject, Lazy))
-    offered = option_names(t)
-    result, loop = t.computed(offered.or_none, NONE), Loop()
+def first_of(builder: Builder, decision: Value, *names: Value) -> Value:
+    is_a_list = len(names) == 1 and (
+        names[0].kind in (Kind.LIST, Kind.TUPLE) or isinstance(names[0].subject, Lazy)
+    )
+    offered = option_names(builder)
+    result, loop = builder.computed(offered.or_none, NONE), Loop()
 
     def try_name(name: Value, _: Loop) -> None:
-        name = t.typed(Kind.TEXT, name, "A name")
-        t.expect_among(name.type, offered, is_lookup=True)
-        with t.when(call(answering.find_name, name.code) >= 0):
-            t.store(result, name)
-            t.jump(loop)
+        name = builder.typed(Kind.TEXT, name, "A name")
+        builder.expect_among(name.type, offered, is_lookup=True)
+        with builder.when(call(answering.find_name, name.code) >= 0):
+            builder.store(result, name)
+            builder.jump(loop)
 
-    t.iterate(names[0] if is_a_list else tuple_of(names), try_name, loop)
+    builder.iterate(names[0] if is_a_list else tuple_of(names), try_name, loop)
     return result
 
 
 @method(DECISION)
-def at_random(t: Builder, decision: Value) -> Value:
-    return t.computed(ACTION, call(deciding.random_action))
+def at_random(builder: Builder, decision: Value) -> Value:
+    return builder.computed(ACTION, call(deciding.random_action))
 
 
 @method(DECISION)
-def ask(t: Builder, decision: Value, agent: Value) -> Value:
+def ask(builder: Builder, decision: Value, agent: Value) -> Value:
     if not isinstance(agent.subject, Consulted):
         raise Refusal("Name an option that is an AgentOption, as in decision.ask(options.otherwise).")
-    return t.computed(ACTION, call(moves.ask, Field(ME, agent.subject.name)))
+    return builder.computed(ACTION, call(moves.ask, Field(ME, agent.subject.name)))
 
 
-def as_action(t: Builder, answer: Value) -> Value:
+def as_action(builder: Builder, answer: Value) -> Value:
     """What an agent returns, as the index of an option."""
     if answer.kind == Kind.UNKNOWN:
         return POISON
     if answer.kind == Kind.ACTION and not answer.type.optional:
         return answer
-    answer = t.kept(t.picked(t.storable(answer)))
+    answer = builder.kept(builder.picked(builder.storable(answer)))
     if answer.kind == Kind.ACTION:
-        return t.first_case([(is_there(answer), lambda: Value(ACTION, answer.code))], partial(as_action, t, NOTHING))
-    if answer.kind == Kind.NONE or not _of_game(t).option_types:
-        return _as_simple_action(t, answer)
-    action = t.computed(WHOLE, NONE).code
-    with t.when(all_of([POSITION.offer.equals(Offer.VALUES), is_there(answer)])):
-        _find_among_values(t, known_to_be_there(answer), action)
-    return t.first_case([(action.differs(NONE), lambda: Value(ACTION, action))], partial(_as_simple_action, t, answer))
+        return builder.first_case(
+            [(is_there(answer), lambda: Value(ACTION, answer.code))], partial(as_action, builder, NOTHING)
+        )
+    if answer.kind == Kind.NONE or not _of_game(builder).option_types:
+        return _as_simple_action(builder, answer)
+    action = builder.computed(WHOLE, NONE).code
+    with builder.when(all_of([POSITION.offer.equals(Offer.VALUES), is_there(answer)])):
+        _find_among_values(builder, known_to_be_there(answer), action)
+    return builder.first_case(
+        [(action.differs(NONE), lambda: Value(ACTION, action))], partial(_as_simple_action, builder, answer)
+    )
 
 
-def _find_among_values(t: Builder, answer: Value, action: Code) -> None:
+def _find_among_values(builder: Builder, answer: Value, action: Code) -> None:
     """That very option, or else the first that equals it."""
-    options = _other_values(t)
+    options = _other_values(builder)
     with suppress(Refusal):
-        found, steps = t.apart(lambda: list_methods.find_this_very(t, options, answer))
-        t.steps += steps
-        t.set(action, found)
+        found, steps = builder.apart(lambda: list_methods.find_this_very(builder, options, answer))
+        builder.steps += steps
+        builder.set(action, found)
 
     def find_equal(index: Value) -> None:
-        with t.when(comparing.equal(t, items.read(t, options, index.code), answer)):
-            t.set(action, index.code)
-            t.jump(loop)
+        with builder.when(comparing.equal(builder, items.read(builder, options, index.code), answer)):
+            builder.set(action, index.code)
+            builder.jump(loop)
 
     # An answer of another kind than these options is meant for another decision.
-    loop, uses = Loop(), len(t.analysis.text_uses)
-    with suppress(Refusal), t.when(action.equals(NONE)):
-        t.steps += t.apart(lambda: t.counting(items.count_of(options), loop, find_equal))[1]
-    del t.analysis.text_uses[uses:]
+    loop, uses = Loop(), len(builder.analysis.text_uses)
+    with suppress(Refusal), builder.when(action.equals(NONE)):
+        builder.steps += builder.apart(lambda: builder.counting(items.count_of(options), loop, find_equal))[1]
+    del builder.analysis.text_uses[uses:]
 
 
-def _as_simple_action(t: Builder, answer: Value) -> Value:
+def _as_simple_action(builder: Builder, answer: Value) -> Value:
     if answer.kind == Kind.UNION:
-        by_kind = partial(t.by_case, answer, partial(_as_simple_action, t))
-        return t.first_case([(is_there(answer), by_kind)], partial(_as_simple_action, t, NOTHING))
-    is_numbers = answer.kind == Kind.TUPLE and all(own.kind in (*NUMBERS[:2], Kind.PLAYER) for own in answer.parts)
-    offer = offer_of(replace(answer.type, items=(WHOLE,) * len(answer.parts), subject=None) if is_numbers else answer.type)
+        by_kind = partial(builder.by_case, answer, partial(_as_simple_action, builder))
+        return builder.first_case([(is_there(answer), by_kind)], partial(_as_simple_action, builder, NOTHING))
+    is_numbers = answer.kind == Kind.TUPLE and all(
+        own.kind in (*NUMBERS[:2], Kind.PLAYER) for own in answer.parts
+    )
+    offer = offer_of(
+        replace(answer.type, items=(WHOLE,) * len(answer.parts), subject=None) if is_numbers else answer.type
+    )
     if offer == Offer.VALUES and answer.kind != Kind.NONE:
-        if not _of_game(t).option_types:
-            raise Refusal(f"An agent returns one of the decision's options, and the game never offers {answer.type}.")
+        if not _of_game(builder).option_types:
+            raise Refusal(
+                f"An agent returns one of the decision's options, and the game never offers {answer.type}."
+            )
         # It is not on offer, or it would have been found.
-        return t.computed(ACTION, call(answering.action_for, offer, either(is_there(answer), -1, NONE)))
+        return builder.computed(ACTION, call(answering.action_for, offer, either(is_there(answer), -1, NONE)))
     if answer.kind == Kind.TEXT:
-        t.expect_among(answer.type, option_names(t), is_lookup=True)
-    return t.computed(ACTION, call(answering.action_for, offer, items.as_word(answer)))
+        builder.expect_among(answer.type, option_names(builder), is_lookup=True)
+    return builder.computed(ACTION, call(answering.action_for, offer, items.as_word(answer)))

@@ -17,6 +17,7 @@ from sim.errors import InputError
 from sim.kernel import faults
 from sim.script.compiler.builder.statics import Callee, Lambda, Lazy, Lookup, Visit
 from sim.script.compiler.builder.values import (
+    NOTHING,
     POISON,
     Value,
     blank,
@@ -370,7 +371,7 @@ class Builder(ABC):
         return mixed
 
     def make_changeable(self, *kinds: Type) -> None:
-        """If any of these may have been written out as a list or a dict, start again with that in the heap."""
+        """If any of these stands for a list or a dict that is written out, start again with a real one."""
         origins = {origin for kind in kinds for origin in kind.origins if isinstance(origin, WrittenOut)}
         if origins - (self.context.game.changeable if self.context.game else set()):
             self.context.changeable |= origins
@@ -423,7 +424,11 @@ class Builder(ABC):
                 raise UnknownValue(f"This mixes {kind} with {own.type}. Keep to one kind of value.")
             new, old = self.converted(own, types[place]), parts[place]
             is_first = old == blank(types[place])
-            parts[place] = new if is_first else self.first_case([(is_there(new), partial(same, new))], partial(same, old))
+            parts[place] = (
+                new
+                if is_first
+                else self.first_case([(is_there(new), partial(same, new))], partial(same, old))
+            )
         return Value(kind, TRUE, tuple(parts))
 
     def present(self, value: Value) -> Value:
@@ -463,7 +468,9 @@ class Builder(ABC):
         if kind == Kind.WHOLE and value.kind == Kind.FLAG:
             return self.converted(value, Type(kind))
         if value.kind != kind:
-            raise Refusal(f"{role} must be {kind.value}, not {value.type}. {hint_for(value.kind, kind)}".strip())
+            raise Refusal(
+                f"{role} must be {kind.value}, not {value.type}. {hint_for(value.kind, kind)}".strip()
+            )
         return value
 
     def number(self, value: Value, role: str) -> Value:
@@ -511,7 +518,7 @@ class Builder(ABC):
     # Values that are one of several.
 
     def picked(self, value: Value) -> Value:
-        """A function or a constant dict as a value that can vary, also inside a tuple. Others stay as they are."""
+        """A function or a constant dict as a value that can vary, also in a tuple. Others are left."""
         if value.kind == Kind.TUPLE and any(own.kind == Kind.STATIC for own in value.type.within()):
             parts = tuple_of(map(self.picked, value.parts))
             return replace(value, type=replace(value.type, items=parts.type.items), parts=parts.parts)
@@ -530,7 +537,10 @@ class Builder(ABC):
         value = self.kept(self.present(value))
         if value.kind == Kind.PICKED:
             *others, (_, last) = [
-                (value.code.equals(place), partial(use, Value(replace(static(own).type, origins=value.type.origins))))
+                (
+                    value.code.equals(place),
+                    partial(use, Value(replace(static(own).type, origins=value.type.origins))),
+                )
                 for place, own in self.picks_of(value)
             ]
             return self.first_case(others, last) if others else last()
@@ -544,10 +554,17 @@ class Builder(ABC):
             raise refusals[0]
         return self._merged(cases, self.apart(lambda: self.failure(Fault.OTHER_KIND)), mix_all)
 
+    def do_by_case(self, value: Value, use: Callable[[Value], None]) -> None:
+        def without_result(own: Value) -> Value:
+            use(own)
+            return NOTHING
+
+        self.by_case(value, without_result)
+
     # Branches.
 
     def apart(self, make: Callable[[], Any]) -> tuple[Any, list[Step]]:
-        """A value with the steps that it needs, which are not yet added. If it is refused, it leaves no trace."""
+        """A value with the steps that it needs, which are not yet added. A refusal leaves no trace."""
         uses = len(self.analysis.text_uses)
         try:
             with self.into([]) as steps:
@@ -563,7 +580,9 @@ class Builder(ABC):
         values = []
         for place, (value, steps) in enumerate(made):
             self.steps += steps
-            if value.kind == Kind.LIST and any(is_replaced(value.code, later) for _, later in made[place + 1 :]):
+            if value.kind == Kind.LIST and any(
+                is_replaced(value.code, later) for _, later in made[place + 1 :]
+            ):
                 value = self.copied(value)
             values.append(self.kept(value) if place < last else value)
         return values

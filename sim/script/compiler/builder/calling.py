@@ -60,7 +60,7 @@ def version_for(
 
 
 def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:
-    """One version serves a value and None. A fraction in one call must not make fractions of another's numbers."""
+    """One version serves a value and None. But one call's fractions must not become another's."""
     kinds = {known.kind, given.kind}
     if join(known, given) is None:
         return False
@@ -68,40 +68,44 @@ def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:
         return True
     if len(kinds) > 1 or len(known.items) != len(given.items) or known.subject != given.subject:
         return False
-    return all(_are_alike(*pair, known.kind == Kind.LIST) for pair in zip(known.items, given.items, strict=True))
+    return all(
+        _are_alike(*pair, known.kind == Kind.LIST) for pair in zip(known.items, given.items, strict=True)
+    )
 
 
-def _note_call(t: Builder, callee: Version) -> None:
-    t.version.callees.add(callee)
+def _note_call(builder: Builder, callee: Version) -> None:
+    builder.version.callees.add(callee)
     reached, waiting = {callee}, [callee]
     while waiting:
         further = waiting.pop().callees - reached
         reached |= further
         waiting += further
-    if t.version in reached:
-        for version in (t.version, callee):
-            t.context.learn(version, "is_recursive", True)
+    if builder.version in reached:
+        for version in (builder.version, callee):
+            builder.context.learn(version, "is_recursive", True)
 
 
 def call_function(
-    t: Builder,
+    builder: Builder,
     function: FunctionType,
     arguments: Sequence[Value],
     keywords: dict[str, Value],
     translate: Translate,
 ) -> Value:
-    values = [_as_argument(t, value) for value in _bound(t, function, arguments, keywords)]
-    version = version_for(t.context, function, [value.type for value in values], translate)
-    _note_call(t, version)
+    values = [_as_argument(builder, value) for value in _bound(builder, function, arguments, keywords)]
+    version = version_for(builder.context, function, [value.type for value in values], translate)
+    _note_call(builder, version)
     doing = f"calls {function.__name__}, which changes the game"
     if version.may_stop:
-        t.may_stop(doing, version.decides)
+        builder.may_stop(doing, version.decides)
     elif version.changes_game:
-        t.change(doing)
-    t.will_set(sorted(version.sets))
-    values = [t.converted(value, kind) for value, kind in zip(values, version.parameters, strict=True)]
-    result = t.new(version.result)
-    t.add(CallFunction(version, tuple(code for value in values for code in value.slots()), slots_in(result)))
+        builder.change(doing)
+    builder.will_set(sorted(version.sets))
+    values = [builder.converted(value, kind) for value, kind in zip(values, version.parameters, strict=True)]
+    result = builder.new(version.result)
+    builder.add(
+        CallFunction(version, tuple(code for value in values for code in value.slots()), slots_in(result))
+    )
     return result
 
 
@@ -116,7 +120,7 @@ def signature_of(function: FunctionType) -> inspect.Signature:
 
 
 def _bound(
-    t: Builder, function: FunctionType, arguments: Sequence[Value], keywords: dict[str, Value]
+    builder: Builder, function: FunctionType, arguments: Sequence[Value], keywords: dict[str, Value]
 ) -> list[Value]:
     signature = signature_of(function)
     try:
@@ -124,18 +128,18 @@ def _bound(
     except TypeError as error:
         raise Refusal(f"The call does not fit {function.__name__}{signature}: {error}.") from None
     return [
-        given[name] if name in given else constant(t, parameter.default, f"The default of {name}")
+        given[name] if name in given else constant(builder, parameter.default, f"The default of {name}")
         for name, parameter in signature.parameters.items()
     ]
 
 
-def _as_argument(t: Builder, value: Value) -> Value:
-    if value.kind == Kind.UNKNOWN and not t.context.reads_on:
+def _as_argument(builder: Builder, value: Value) -> Value:
+    if value.kind == Kind.UNKNOWN and not builder.context.reads_on:
         raise UnknownValue("An argument here depends on a value that is never set.")
     if isinstance(value.subject, Macro) or (isinstance(value.subject, Lambda) and value.subject.home):
         raise _away_from_home()
     require_result(value)
-    return t.storable(value)
+    return builder.storable(value)
 
 
 def _away_from_home() -> Refusal:
@@ -145,52 +149,56 @@ def _away_from_home() -> Refusal:
     )
 
 
-def expand(t: Builder, function: Any, arguments: Sequence[Value]) -> Value:
+def expand(builder: Builder, function: Any, arguments: Sequence[Value]) -> Value:
     """A function of the prelude, translated in place, with the line of its call."""
     node = _prelude_definition(function)
     parameters = [parameter.arg for parameter in node.args.args]
     *body, last = node.body
-    with t.inside_of(function.__name__):
-        bound = {name: t.kept(value) for name, value in zip(parameters, arguments, strict=True)}
-        with t.within(Scope(function, assigned_names(node.body), t.unique_path(), bound, is_prelude=True)):
-            t.block(body if isinstance(last, ast.Return) else node.body)
-            result = t.value(last.value) if isinstance(last, ast.Return) and last.value else NOTHING
+    with builder.inside_of(function.__name__):
+        bound = {name: builder.kept(value) for name, value in zip(parameters, arguments, strict=True)}
+        with builder.within(
+            Scope(function, assigned_names(node.body), builder.unique_path(), bound, is_prelude=True)
+        ):
+            builder.block(body if isinstance(last, ast.Return) else node.body)
+            result = builder.value(last.value) if isinstance(last, ast.Return) and last.value else NOTHING
     return POISON if result.kind == Kind.UNKNOWN else result
 
 
 _prelude_definition = cache(definition_of)
 
 
-def lambda_value(t: Builder, node: ast.Lambda) -> Value:
+def lambda_value(builder: Builder, node: ast.Lambda) -> Value:
     given = node.args
     if given.vararg or given.kwarg or given.kwonlyargs or given.defaults:
         raise Refusal("A lambda takes only plain arguments, without defaults. Write a function with def.")
     own = {parameter.arg for parameter in given.args}
     used = sorted({name.id for name in ast.walk(node.body) if isinstance(name, ast.Name)} - own)
-    scopes = {name: scope for name in used if (scope := t.scope.holding(name))}
-    outer = t.scope
-    if any(scope is not t.own_scope for scope in scopes.values()) or outer.is_prelude:
-        return static(Macro(lambda *arguments: _call_within(t, node, outer, arguments), "a lambda"))
+    scopes = {name: scope for name in used if (scope := builder.scope.holding(name))}
+    outer = builder.scope
+    if any(scope is not builder.own_scope for scope in scopes.values()) or outer.is_prelude:
+        return static(Macro(lambda *arguments: _call_within(builder, node, outer, arguments), "a lambda"))
     # A variable that takes no memory, such as `game`, can have only one value.
-    types = {name: t.version.variable_types.get(((), name)) for name in scopes}
+    types = {name: builder.version.variable_types.get(((), name)) for name in scopes}
     bound = tuple((name, Value(kind)) for name, kind in types.items() if kind and kind.kind == Kind.STATIC)
-    return static(Lambda(node, outer.function, bound, t.version if len(bound) < len(scopes) else None))
+    return static(Lambda(node, outer.function, bound, builder.version if len(bound) < len(scopes) else None))
 
 
-def call_lambda(t: Builder, own: Lambda, arguments: Sequence[Value]) -> Value:
-    if own.home not in (None, t.version):
+def call_lambda(builder: Builder, own: Lambda, arguments: Sequence[Value]) -> Value:
+    if own.home not in (None, builder.version):
         raise _away_from_home()
-    outer = t.own_scope if own.home else Scope(own.function, frozenset(), bound=dict(own.bound))
-    if t.path.count(own.node):
+    outer = builder.own_scope if own.home else Scope(own.function, frozenset(), bound=dict(own.bound))
+    if builder.path.count(own.node):
         raise Refusal("A lambda cannot call itself. Write a function with def.")
-    with t.inside_of(own.node):
-        return _call_within(t, own.node, outer, arguments)
+    with builder.inside_of(own.node):
+        return _call_within(builder, own.node, outer, arguments)
 
 
-def _call_within(t: Builder, node: ast.Lambda, outer: Scope, arguments: Sequence[Value]) -> Value:
+def _call_within(builder: Builder, node: ast.Lambda, outer: Scope, arguments: Sequence[Value]) -> Value:
     parameters = [parameter.arg for parameter in node.args.args]
     if len(arguments) != len(parameters):
         raise Refusal(f"This lambda is given {len(arguments)} values, but takes {len(parameters)}.")
-    bound = {name: t.kept(value) for name, value in zip(parameters, arguments, strict=True)}
-    with t.within(Scope(outer.function, frozenset(), t.unique_path(), bound, outer, outer.is_prelude)):
-        return t.value(node.body)
+    bound = {name: builder.kept(value) for name, value in zip(parameters, arguments, strict=True)}
+    with builder.within(
+        Scope(outer.function, frozenset(), builder.unique_path(), bound, outer, outer.is_prelude)
+    ):
+        return builder.value(node.body)

@@ -21,10 +21,10 @@ PLACEHOLDER_ADVICE = (
 )
 
 
-def card_list(t: Builder) -> CardList:
-    if t.declared.cards is None:
+def card_list(builder: Builder) -> CardList:
+    if builder.declared.cards is None:
         raise Refusal('This game has no cards. Name its card list in Script(…), as in cards="cards.csv".')
-    return t.declared.cards
+    return builder.declared.cards
 
 
 def slot_of(cards: CardList, name: str) -> int:
@@ -33,42 +33,42 @@ def slot_of(cards: CardList, name: str) -> int:
     return [other.name for other in cards.columns.values() if (other.kind == "real") == is_real].index(name)
 
 
-def row_code(t: Builder, card: Value) -> Code:
-    card = t.present(card)
+def row_code(builder: Builder, card: Value) -> Code:
+    card = builder.present(card)
     return card.code if card.kind == Kind.ROW else FACTS.row[card.code]
 
 
-def property_of(t: Builder, card: Value, name: str) -> Value:
-    cards, row = card_list(t), row_code(t, card)
+def property_of(builder: Builder, card: Value, name: str) -> Value:
+    cards, row = card_list(builder), row_code(builder, card)
     if name == "copies":
         return Value(WHOLE, FACTS.first_card[row + 1] - FACTS.first_card[row])
     if name not in cards.columns:
         if any(cards.titles[title] == "copies" for title in matching(name, cards.titles)):
             raise Refusal(f"A script knows the column {name!r} as copies. Write .copies.")
         raise Refusal(str(unknown("column", name, [*cards.columns, "copies"], f"in {cards.file.name}")))
-    column = _usable(t, cards.columns[name])
+    column = _usable(builder, cards.columns[name])
     if column.kind == "real":
         return Value(REAL, FACTS.fractions[slot_of(cards, name), row])
     kinds = {"whole": WHOLE, "flag": FLAG, "text": Type(Kind.TEXT, columns=frozenset([name]))}
-    return from_word(t, kinds[column.kind], FACTS.cells[slot_of(cards, name), row])
+    return from_word(builder, kinds[column.kind], FACTS.cells[slot_of(cards, name), row])
 
 
-def property_by_text(t: Builder, card: Value, name: Value) -> Value:
+def property_by_text(builder: Builder, card: Value, name: Value) -> Value:
     """As in card[colour]. The text may name a column by its title too."""
-    cards, name = card_list(t), t.typed(Kind.TEXT, name, "The name of a column")
+    cards, name = card_list(builder), builder.typed(Kind.TEXT, name, "The name of a column")
     columns = {spelling: c.name for c in cards.columns.values() for spelling in (c.title, c.name)}
     names = name.type.names
     names_a_column = not {words.lower() for words in names}.isdisjoint(map(str.lower, columns))
     if names and not (name.type.columns or name.type.origins or names_a_column):
         # This refuses it, and offers the nearest.
-        return property_of(t, card, min(names))
-    possible = possible_texts(t.context, name.type)
+        return property_of(builder, card, min(names))
+    possible = possible_texts(builder.context, name.type)
     named = {words: columns.get(words) or columns.get(words.lower()) for words in sorted(possible)}
     if name.is_constant:
-        return property_of(t, card, named[name.constant] or name.constant)
-    card, name = t.kept(card), t.kept(name)
+        return property_of(builder, card, named[name.constant] or name.constant)
+    card, name = builder.kept(card), builder.kept(name)
     cases = [
-        (name.code.equals(code_of(words)), partial(property_of, t, card, column))
+        (name.code.equals(code_of(words)), partial(property_of, builder, card, column))
         for words, column in named.items()
         if column
     ]
@@ -76,19 +76,19 @@ def property_by_text(t: Builder, card: Value, name: Value) -> Value:
         raise Refusal(
             f"This text is never the name of a column. The columns are: {', '.join(cards.columns)}."
         )
-    return t.first_case(cases, lambda: t.failure(Fault.KEY, COLUMN_NAME, name.code))
+    return builder.first_case(cases, lambda: builder.failure(Fault.KEY, COLUMN_NAME, name.code))
 
 
-def why_text(t: Builder, value: Value) -> str:
+def why_text(builder: Builder, value: Value) -> str:
     """Why a column that looks like one of numbers is one of text."""
-    columns = t.declared.cards.columns if t.declared.cards and value.kind == Kind.TEXT else {}
+    columns = builder.declared.cards.columns if builder.declared.cards and value.kind == Kind.TEXT else {}
     causes = [columns[name].why_text for name in sorted(value.type.columns) if name in columns]
     sentences = "".join(f" The column is read as text, since {cause}." for cause in causes if cause)
     return sentences and f"{sentences} {PLACEHOLDER_ADVICE}"
 
 
-def _usable(t: Builder, column: CardColumn) -> CardColumn:
+def _usable(builder: Builder, column: CardColumn) -> CardColumn:
     if column.error:
         raise Refusal(column.error)
-    t.analysis.columns.add(column.name)
+    builder.analysis.columns.add(column.name)
     return column

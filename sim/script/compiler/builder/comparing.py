@@ -31,106 +31,114 @@ _FACES = (Kind.CARD, Kind.ROW)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def equal(t: Builder, first: Value, second: Value) -> Code:
+def equal(builder: Builder, first: Value, second: Value) -> Code:
     first, second = _as_choice(first, second), _as_choice(second, first)
     kinds = {first.kind, second.kind}
     if Kind.UNKNOWN in kinds:
-        t.present(first if first.kind == Kind.UNKNOWN else second)
+        builder.present(first if first.kind == Kind.UNKNOWN else second)
     if Kind.NONE in kinds:
         require_result(first)
         require_result(second)
         return is_none(second if first.kind == Kind.NONE else first)
     if Kind.UNION in kinds:
-        return _in_any_alternative(t, first, second, equal)
+        return _in_any_alternative(builder, first, second, equal)
     if Kind.GRID in kinds and kinds <= {Kind.GRID, Kind.LIST, Kind.TUPLE}:
-        return _equal_grids(t, first, second)
+        return _equal_grids(builder, first, second)
     if kinds & {Kind.TUPLE, *HANDLES} and (first.type.optional or second.type.optional):
-        return _equal_unless_none(t, first, second)
+        return _equal_unless_none(builder, first, second)
     for own, other in ((first, second), (second, first)):
         if handler := special(own, "eq"):
-            return handler(t, own, other)
+            return handler(builder, own, other)
     if Kind.PICKED in kinds or is_function(first) or is_function(second):
-        return _same_function(t, first, second)
+        return _same_function(builder, first, second)
     if kinds <= set(_FACES):
         return _face(first).equals(_face(second))
     if kinds == {Kind.TUPLE}:
-        return equal_parts(t, first.parts, second.parts)
+        return equal_parts(builder, first.parts, second.parts)
     if kinds <= set(SEQUENCES) and kinds != {Kind.ZONE}:
-        first, second = t.listed(first), t.listed(second)
+        first, second = builder.listed(first), builder.listed(second)
         if Kind.UNKNOWN in (first.type.item.kind, second.type.item.kind):
             # A list that never gets an item has no type.
             return items.count_of(first).equals(items.count_of(second))
-        return t.expand(prelude.are_equal, first, second).code
+        return builder.expand(prelude.are_equal, first, second).code
     if kinds == {Kind.TEXT}:
         # Where neither is a column, the one with fewer values is more likely the misspelt one.
-        ends = sorted((first.type, second.type), key=lambda own: (bool(own.columns or own.origins), len(own.names)))
+        ends = sorted(
+            (first.type, second.type), key=lambda own: (bool(own.columns or own.origins), len(own.names))
+        )
         # A constant at the top of the file may be a switch, which is set one way for now.
         if not (first.is_constant and second.is_constant):
-            t.expect_among(ends[0], ends[1])
+            builder.expect_among(ends[0], ends[1])
     elif not kinds <= set(NUMBERS) and (len(kinds) > 1 or Kind.STATIC in kinds):
-        raise mismatch(t, first, second)
+        raise mismatch(builder, first, second)
     return first.code.equals(second.code)
 
 
-def equal_parts(t: Builder, first: Sequence[Value], second: Sequence[Value]) -> Code:
+def equal_parts(builder: Builder, first: Sequence[Value], second: Sequence[Value]) -> Code:
     if len(first) != len(second):
         return any_of([])
-    return all_of(equal(t, *pair) for pair in zip(first, second, strict=True))
+    return all_of(equal(builder, *pair) for pair in zip(first, second, strict=True))
 
 
-def _equal_unless_none(t: Builder, first: Value, second: Value) -> Code:
+def _equal_unless_none(builder: Builder, first: Value, second: Value) -> Code:
     both = all_of(map(is_there, (first, second)))
-    are_equal = t.short_circuit(both, True, lambda: equal(t, *map(known_to_be_there, (first, second))))
+    are_equal = builder.short_circuit(
+        both, True, lambda: equal(builder, *map(known_to_be_there, (first, second)))
+    )
     return any_of([are_equal, all_of(map(is_none, (first, second)))])
 
 
-def _in_any_alternative(t: Builder, first: Value, second: Value, compare: Any) -> Code:
+def _in_any_alternative(builder: Builder, first: Value, second: Value, compare: Any) -> Code:
     """Alternatives of different kinds are simply not equal."""
     tests = []
     for one, other in product(*(own.parts if own.kind == Kind.UNION else [own] for own in (first, second))):
         with suppress(Refusal):
             both, values = all_of(map(is_there, (one, other))), map(known_to_be_there, (one, other))
-            test, steps = t.apart(partial(t.short_circuit, both, True, partial(compare, t, *values)))
-            t.steps += steps
+            test, steps = builder.apart(
+                partial(builder.short_circuit, both, True, partial(compare, builder, *values))
+            )
+            builder.steps += steps
             tests.append(test)
     if not tests:
-        raise mismatch(t, first, second)
+        raise mismatch(builder, first, second)
     return any_of([*tests, all_of(map(is_none, (first, second)))])
 
 
-def _same_function(t: Builder, first: Value, second: Value) -> Code:
-    first, second = t.picked(first), t.picked(second)
+def _same_function(builder: Builder, first: Value, second: Value) -> Code:
+    first, second = builder.picked(first), builder.picked(second)
     if first.kind != second.kind:
-        raise mismatch(t, first, second)
-    if any(isinstance(own, Lookup) for _, own in t.picks_of(first)):
-        return t.by_case(first, lambda own: t.by_case(second, lambda other: as_flag(equal(t, own, other)))).code
+        raise mismatch(builder, first, second)
+    if any(isinstance(own, Lookup) for _, own in builder.picks_of(first)):
+        return builder.by_case(
+            first, lambda own: builder.by_case(second, lambda other: as_flag(equal(builder, own, other)))
+        ).code
     return first.code.equals(second.code)
 
 
-def equal_to_each(t: Builder, wanted: Value, keys: Sequence[Value]) -> list[Code]:
+def equal_to_each(builder: Builder, wanted: Value, keys: Sequence[Value]) -> list[Code]:
     """For the keys of a dict, or the items of a tuple. Not all of those need ever be asked for."""
     are_names = all(key.kind == Kind.TEXT and key.is_constant for key in keys)
     if not are_names or wanted.kind != Kind.TEXT or wanted.type.columns:
-        return [equal(t, wanted, key) for key in keys]
+        return [equal(builder, wanted, key) for key in keys]
     if not wanted.is_constant:
-        t.expect_among(text_among(key.constant for key in keys), wanted.type, may_be_unused=True)
+        builder.expect_among(text_among(key.constant for key in keys), wanted.type, may_be_unused=True)
     return [wanted.code.equals(key.code) for key in keys]
 
 
-def equal_to(t: Builder, wanted: Value) -> Value:
+def equal_to(builder: Builder, wanted: Value) -> Value:
     """A test for the prelude. Among cards, text stands for a card's name."""
-    wanted = t.kept(wanted)
+    wanted = builder.kept(wanted)
 
     def test(item: Value) -> Value:
         if item.kind in _FACES and wanted.kind == Kind.TEXT:
-            item = card_columns.property_of(t, item, "name")
+            item = card_columns.property_of(builder, item, "name")
         # A list that never gets an item has no type.
-        return FALSE if item.kind == Kind.UNKNOWN else as_flag(equal(t, item, wanted))
+        return FALSE if item.kind == Kind.UNKNOWN else as_flag(equal(builder, item, wanted))
 
     return macro(test)
 
 
-def _equal_grids(t: Builder, first: Value, second: Value) -> Code:
+def _equal_grids(builder: Builder, first: Value, second: Value) -> Code:
     """Place by place, as lists or as dicts are compared."""
     if counters.place_names(first) != counters.place_names(second) or first.type.is_set or second.type.is_set:
         raise Refusal(
@@ -138,24 +146,28 @@ def _equal_grids(t: Builder, first: Value, second: Value) -> Code:
         )
     if first.type.optional or second.type.optional:
         raise Refusal("One of these may be None. Keep to a component on each side.")
-    return t.expand(prelude.have_equal_places, first, second).code
+    return builder.expand(prelude.have_equal_places, first, second).code
 
 
-def is_same(t: Builder, first: Value, second: Value) -> Code:
+def is_same(builder: Builder, first: Value, second: Value) -> Code:
     """`is`. Two copies of a card are equal, but not the same."""
     kinds = {first.kind, second.kind}
     if Kind.NONE in kinds or Kind.UNKNOWN in kinds:
-        return equal(t, first, second)
+        return equal(builder, first, second)
     if Kind.UNION in kinds:
-        return _in_any_alternative(t, first, second, is_same)
+        return _in_any_alternative(builder, first, second, is_same)
     if kinds == {Kind.CARD}:
-        t.context.learn(t.context, "tells_copies_apart", True)
+        builder.context.learn(builder.context, "tells_copies_apart", True)
     if Kind.FLAG in kinds and kinds & {Kind.WHOLE, Kind.REAL}:
         raise Refusal("A number is never True or False itself. Compare it with 0 or 1.")
     for own in (first, second):
-        t.make_changeable(own.type)
-        if own.kind == Kind.TUPLE and own.subject not in t.context.changeable and is_dataclass(own.subject):
-            t.context.changeable.add(own.subject)
+        builder.make_changeable(own.type)
+        if (
+            own.kind == Kind.TUPLE
+            and own.subject not in builder.context.changeable
+            and is_dataclass(own.subject)
+        ):
+            builder.context.changeable.add(own.subject)
             raise UnknownValue("`is` cannot be used on the game's records in an agent. Compare them with ==.")
     if len(kinds) == 1 and first.kind in (Kind.CARD, Kind.PICKED, *HANDLES):
         return first.code.equals(second.code)
@@ -165,29 +177,29 @@ def is_same(t: Builder, first: Value, second: Value) -> Code:
         raise Refusal("A card is never a row of the card list itself. Compare them with ==.")
     if kinds & {Kind.TUPLE, Kind.GRID, *HANDLES}:
         raise Refusal(f"`is` cannot be used between {first.type} and {second.type}. Compare them with ==.")
-    if kinds <= {Kind.PICKED, Kind.STATIC} and (first := t.picked(first)).kind == Kind.PICKED:
-        return first.code.equals(t.picked(second).code)
-    return equal(t, first, second)
+    if kinds <= {Kind.PICKED, Kind.STATIC} and (first := builder.picked(first)).kind == Kind.PICKED:
+        return first.code.equals(builder.picked(second).code)
+    return equal(builder, first, second)
 
 
-def in_order(t: Builder, first: Value, sign: str, second: Value) -> Code:
+def in_order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     """`sign` is one of < <= > >=."""
-    first, second = (t.narrowed(own, *NUMBERS) for own in (first, second))
+    first, second = (builder.narrowed(own, *NUMBERS) for own in (first, second))
     for own in (first, second):
         if handler := special(own, "order"):
-            return handler(t, first, sign, second)
+            return handler(builder, first, sign, second)
     kinds = {first.kind, second.kind}
     if kinds == {Kind.TUPLE} and len(first.parts) == len(second.parts) > 0:
-        return parts_in_order(t, t.kept(first).parts, sign, t.kept(second).parts)
+        return parts_in_order(builder, builder.kept(first).parts, sign, builder.kept(second).parts)
     if kinds <= {Kind.TUPLE, Kind.LIST}:
-        return _lists_in_order(t, t.listed(first), sign, t.listed(second))
+        return _lists_in_order(builder, builder.listed(first), sign, builder.listed(second))
     if kinds == {Kind.TEXT}:
-        return operation(sign, texts.rank_of(t, first), texts.rank_of(t, second))
+        return operation(sign, texts.rank_of(builder, first), texts.rank_of(builder, second))
     for value in (first, second):
         if value.kind not in NUMBERS:
             hint = " Compare a column, as in card.rank, or give key=lambda card: card.rank."
             hints = {Kind.CARD: hint, Kind.ROW: hint, Kind.PLAYER: " Compare player.score or player.seat."}
-            cause = hints.get(value.kind, "") + card_columns.why_text(t, value)
+            cause = hints.get(value.kind, "") + card_columns.why_text(builder, value)
             raise Refusal(
                 f"Only numbers, and tuples of them, are larger or smaller; not {value.type}.{cause}"
             )
@@ -196,25 +208,29 @@ def in_order(t: Builder, first: Value, sign: str, second: Value) -> Code:
     return operation(sign, first.code, second.code)
 
 
-def parts_in_order(t: Builder, first: Sequence[Value], sign: str, second: Sequence[Value]) -> Code:
+def parts_in_order(builder: Builder, first: Sequence[Value], sign: str, second: Sequence[Value]) -> Code:
     if len(first) == 1:
-        return in_order(t, first[0], sign, second[0])
-    rest = partial(parts_in_order, t, first[1:], sign, second[1:])
-    is_ahead = in_order(t, first[0], sign[0], second[0])
-    return t.short_circuit(is_ahead, False, lambda: t.short_circuit(equal(t, first[0], second[0]), True, rest))
+        return in_order(builder, first[0], sign, second[0])
+    rest = partial(parts_in_order, builder, first[1:], sign, second[1:])
+    is_ahead = in_order(builder, first[0], sign[0], second[0])
+    return builder.short_circuit(
+        is_ahead, False, lambda: builder.short_circuit(equal(builder, first[0], second[0]), True, rest)
+    )
 
 
-def _lists_in_order(t: Builder, first: Value, sign: str, second: Value) -> Code:
+def _lists_in_order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     counts = items.count_of(first), items.count_of(second)
     by_length = as_flag(operation(sign, *counts))
     if Kind.UNKNOWN in (first.type.item.kind, second.type.item.kind):
         return by_length.code
-    index = t.expand(prelude.first_difference, first, second).code
+    index = builder.expand(prelude.first_difference, first, second).code
 
     def by_item() -> Value:
-        return as_flag(in_order(t, items.read(t, first, index), sign, items.read(t, second, index)))
+        return as_flag(
+            in_order(builder, items.read(builder, first, index), sign, items.read(builder, second, index))
+        )
 
-    return t.first_case([(all_of(index < count for count in counts), by_item)], lambda: by_length).code
+    return builder.first_case([(all_of(index < count for count in counts), by_item)], lambda: by_length).code
 
 
 def _face(card: Value) -> Code:
@@ -229,11 +245,11 @@ def _as_choice(value: Value, other: Value) -> Value:
     return text(value.constant.name.lower()) if is_member and other.kind == Kind.TEXT else value
 
 
-def mismatch(t: Builder, first: Value, second: Value) -> Refusal:
+def mismatch(builder: Builder, first: Value, second: Value) -> Refusal:
     kinds, hint = {first.kind, second.kind}, ""
     if Kind.TEXT in kinds and kinds & set(_FACES):
         hint = " Compare the card's name, as in card.name == …."
     elif kinds == {Kind.PLAYER, Kind.WHOLE}:
         hint = " Compare player.seat, which counts from 0."
-    cause = card_columns.why_text(t, first) + card_columns.why_text(t, second)
+    cause = card_columns.why_text(builder, first) + card_columns.why_text(builder, second)
     return Refusal(f"This compares {first.type} with {second.type}, and they are never equal.{hint}{cause}")

@@ -27,14 +27,16 @@ from sim.script.compiler.ir.source import Refusal
 MAX_CONSTANT_ITEMS = 2_000
 
 
-def constant(t: Builder, value: Any, name: str) -> Value:
+def constant(builder: Builder, value: Any, name: str) -> Value:
     if isinstance(value, Enum) and not isinstance(value, int | str):
-        return constant(t, value.name.lower(), name)
+        return constant(builder, value.name.lower(), name)
     if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) > MAX_CONSTANT_ITEMS:
         if value.dtype.kind not in "if":
             raise Refusal(f"{name} must hold signed whole numbers or fractions, not {value.dtype}.")
         is_whole = value.dtype.kind == "i"
-        return static(LongTable(t.table(value, np.int64 if is_whole else np.float64), len(value), is_whole))
+        return static(
+            LongTable(builder.table(value, np.int64 if is_whole else np.float64), len(value), is_whole)
+        )
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if value is None or isinstance(value, bool):
@@ -48,10 +50,10 @@ def constant(t: Builder, value: Any, name: str) -> Value:
     if isinstance(value, str):
         return text(value.value if isinstance(value, Enum) else value)
     if is_record_class(type(value)):
-        fields = (constant(t, getattr(value, own), f"{name}.{own}") for own in field_names(type(value)))
+        fields = (constant(builder, getattr(value, own), f"{name}.{own}") for own in field_names(type(value)))
         return tuple_of(fields, type(value))
     if isinstance(value, list | tuple | range | set | frozenset | dict):
-        return _collection(t, value, name)
+        return _collection(builder, value, name)
     if isinstance(value, FunctionType | BuiltinFunctionType | type | ModuleType):
         return static(Callee(value))
     raise Refusal(
@@ -60,15 +62,17 @@ def constant(t: Builder, value: Any, name: str) -> Value:
     )
 
 
-def _collection(t: Builder, items: Any, name: str) -> Value:
+def _collection(builder: Builder, items: Any, name: str) -> Value:
     if len(items) > MAX_CONSTANT_ITEMS:
         raise Refusal(
             f"{name} has {len(items):,} items; a constant may have {MAX_CONSTANT_ITEMS:,}. "
             "For a longer table of numbers, use a numpy array of one dimension."
         )
     if isinstance(items, dict):
-        return static(Lookup(constant(t, list(items), name), constant(t, list(items.values()), name)))
+        return static(
+            Lookup(constant(builder, list(items), name), constant(builder, list(items.values()), name))
+        )
     # A set's own order differs from one run of Python to the next.
     is_set = isinstance(items, set | frozenset)
     ordered = sorted(items, key=repr) if is_set else items
-    return as_set(tuple_of(constant(t, item, f"An item of {name}") for item in ordered), is_set)
+    return as_set(tuple_of(constant(builder, item, f"An item of {name}") for item in ordered), is_set)

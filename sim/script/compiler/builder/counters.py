@@ -5,8 +5,8 @@ from dataclasses import replace
 from sim.script.compiler.builder.builder import Builder, require_result
 from sim.script.compiler.builder.items import as_word, from_word
 from sim.script.compiler.builder.registry import Assignable
-from sim.script.compiler.builder.values import NOTHING, Value
-from sim.script.compiler.ir.code import ZERO, Code, Constant, call
+from sim.script.compiler.builder.values import Value
+from sim.script.compiler.ir.code import ZERO, Code, Constant, ZoneAt, call
 from sim.script.compiler.ir.counters import number_of, room_of, stored_at, type_of
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Assign
@@ -25,47 +25,51 @@ def place_names(items: Value) -> tuple[str, ...]:
     return axis if isinstance(axis, tuple) else ()
 
 
-def component(t: Builder, item: Item, depth: int, offset: Code, is_own: bool) -> Assignable | Value:
+def component(builder: Builder, item: Item, depth: int, offset: Code, is_own: bool) -> Assignable | Value:
     """The component after so many indexes. `offset` counts through the places that these have reached."""
     is_seen = is_own if item.component.seen_by == "owner" else item.component.seen_by == "all"
     if depth < len(item.axes):
         return Value(Type(Kind.GRID, subject=(item, depth), is_own=is_seen), offset)
     if isinstance(item.component, Zone):
-        code = Constant(item.first) if offset == ZERO else offset + item.first
+        number = Constant(item.first) if offset == ZERO else offset + item.first
+        code: Code = ZoneAt(number, item.component.seen_by, offset if item.is_one_zone_per_player else None)
         return Value(Type(Kind.ZONE, names=frozenset([item.name]), is_own=is_seen), code)
-    t.analysis.reads_hidden |= not is_seen
-    kind, code = type_of(t.context, item), stored_at(item, offset)
-    value = Value(kind, code) if kind == REAL else from_word(t, kind, code)
-    return Assignable(lambda: value, lambda new: _store(t, item, offset, new), item.component.is_hidden)
+    builder.analysis.reads_hidden |= not is_seen
+    kind, code = type_of(builder.context, item), stored_at(item, offset)
+    value = Value(kind, code) if kind == REAL else from_word(builder, kind, code)
+    return Assignable(lambda: value, lambda new: _store(builder, item, offset, new), item.component.is_hidden)
 
 
-def _store(t: Builder, item: Item, offset: Code, value: Value) -> None:
-    t.change(f"sets {item.name}")
-    t.will_set([item.name])
+def _store(builder: Builder, item: Item, offset: Code, value: Value) -> None:
+    builder.change(f"sets {item.name}")
+    builder.will_set([item.name])
     require_result(value)
     if item.name == "is_out":
-        t.context.learn(t.context, "puts_players_out", True)
+        builder.context.learn(builder.context, "puts_players_out", True)
     if value.kind == Kind.UNKNOWN:
         return
     if value.kind == Kind.UNION:
-        t.by_case(value, lambda own: _store(t, item, offset, own) or NOTHING)  # type: ignore[func-returns-value]
+        builder.do_by_case(value, lambda own: _store(builder, item, offset, own))
         return
-    code, number = _fitted(t, item, value), number_of(t.declared.inventory, item)
-    stored, before = stored_at(item, offset), t.new(REAL if type_of(t.context, item) == REAL else WHOLE).code
-    t.add(Assign((before,), (stored,), is_plain_only=True))
-    t.set(stored, code)
-    t.tell(Event.COUNT, number, offset, before, stored)
+    code, number = _fitted(builder, item, value), number_of(builder.declared.inventory, item)
+    stored, before = (
+        stored_at(item, offset),
+        builder.new(REAL if type_of(builder.context, item) == REAL else WHOLE).code,
+    )
+    builder.add(Assign((before,), (stored,), is_plain_only=True))
+    builder.set(stored, code)
+    builder.tell(Event.COUNT, number, offset, before, stored)
 
 
-def _fitted(t: Builder, item: Item, value: Value) -> Code:
-    counter, kind = item.component, type_of(t.context, item)
+def _fitted(builder: Builder, item: Item, value: Value) -> Code:
+    counter, kind = item.component, type_of(builder.context, item)
     if counter.start is None or isinstance(counter.start, str):
         joined = join(kind, replace(value.type, is_own=False))
         if joined is None or joined.kind not in _STORABLE:
             hint = " Put the card in a Zone of its own." if value.kind == Kind.CARD else ""
             raise Refusal(f"The counter {item.name} holds {kind}, and cannot also hold {value.type}.{hint}")
         if joined != kind:
-            t.context.learn_type(t.context.counter_types, item.name, joined)
+            builder.context.learn_type(builder.context.counter_types, item.name, joined)
         return as_word(value)
     if value.kind not in NUMBERS:
         raise Refusal(
@@ -73,10 +77,10 @@ def _fitted(t: Builder, item: Item, value: Value) -> Code:
             "hold a player, text or None."
         )
     if kind == FLAG:
-        return as_word(t.typed(Kind.FLAG, value, item.name))
+        return as_word(builder.typed(Kind.FLAG, value, item.name))
     if kind == WHOLE and value.kind == Kind.REAL:
         cure = "fractional_scores=True" if item.name == "score" else "Counter(0.0)"
         raise Refusal(f"{item.name} holds whole numbers. Divide with //, use round(…), or declare {cure}.")
-    code = t.number(value, item.name).code
+    code = builder.number(value, item.name).code
     bounds = counter.bounds or room_of(item)
-    return call(basics.within, code, *bounds, number_of(t.declared.inventory, item)) if bounds else code
+    return call(basics.within, code, *bounds, number_of(builder.declared.inventory, item)) if bounds else code

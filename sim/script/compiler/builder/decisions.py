@@ -50,17 +50,23 @@ def offer_of(option: Type) -> Offer:
 
 @method(Kind.PLAYER)
 def choose(
-    t: Builder, player: Value, name: Value, options: Value, *, optional: Value = FALSE, look: Value = FALSE
+    builder: Builder,
+    player: Value,
+    name: Value,
+    options: Value,
+    *,
+    optional: Value = FALSE,
+    look: Value = FALSE,
 ) -> Value:
-    offered = _offer(t, player, name, options, optional, look)
-    with t.when(offered.must_ask):
-        t.add(Decide())
-    return _answer(t, offered, optional)
+    offered = _offer(builder, player, name, options, optional, look)
+    with builder.when(offered.must_ask):
+        builder.add(Decide())
+    return _answer(builder, offered, optional)
 
 
 @method(Kind.PLAYER)
 def choose_several(
-    t: Builder,
+    builder: Builder,
     player: Value,
     name: Value,
     options: Value,
@@ -74,103 +80,116 @@ def choose_several(
         raise Refusal(
             "Say how many: a count, as in choose_several(name, cards, 3), or else fewest= and most=."
         )
-    player, name, look, options = t.kept(player), t.kept(name), t.kept(look), t.listed(options)
+    player, name, look, options = (
+        builder.kept(player),
+        builder.kept(name),
+        builder.kept(look),
+        builder.listed(options),
+    )
     if options.type.item.kind == Kind.UNKNOWN:
-        return items.Draft(t).finish()
+        return items.Draft(builder).finish()
     ends = (count or fewest or Value(WHOLE), count or most or Value(WHOLE, items.count_of(options)))
 
     def choose_one(left: Value, may_stop: Value) -> Value:
-        return choose(t, player, name, left, optional=may_stop, look=look)
+        return choose(builder, player, name, left, optional=may_stop, look=look)
 
-    limits = [t.typed(Kind.WHOLE, end, "The number to choose") for end in ends]
-    procedures = macro(choose_one), macro(lambda left, option: _take_out(t, left, option))
-    chosen = t.expand(prelude.choose_several, options, *limits, *procedures)
+    limits = [builder.typed(Kind.WHOLE, end, "The number to choose") for end in ends]
+    procedures = macro(choose_one), macro(lambda left, option: _take_out(builder, left, option))
+    chosen = builder.expand(prelude.choose_several, options, *limits, *procedures)
     if chosen.kind != Kind.LIST or chosen.type.item.kind == Kind.UNKNOWN:
         return chosen
     return replace(chosen, type=replace(chosen.type, items=(as_picked(chosen.type.item),)))
 
 
-def _take_out(t: Builder, left: Value, option: Value) -> Value:
+def _take_out(builder: Builder, left: Value, option: Value) -> Value:
     """Where records are equal, `remove` might take another than the one that was chosen."""
     if offer_of(left.type.item) == Offer.VALUES:
-        list_methods.pop(t, left, Value(WHOLE, list_methods.find_this_very(t, left, option)))
+        list_methods.pop(
+            builder, left, Value(WHOLE, list_methods.find_this_very(builder, left, builder.present(option)))
+        )
     else:
-        list_methods.remove(t, left, option)
+        list_methods.remove(builder, left, option)
     return NOTHING
 
 
 @method(GAME)
 def choose_together(
-    t: Builder, game: Value, name: Value, options: Value, *, optional: Value = FALSE
+    builder: Builder, game: Value, name: Value, options: Value, *, optional: Value = FALSE
 ) -> Value:
     """The options are offered again when the answers are opened, so that a guess at one is always legal."""
-    name, optional, options = t.kept(name), t.kept(optional), t.kept(options)
-    t.analysis.chooses_together = True
+    name, optional, options = builder.kept(name), builder.kept(optional), builder.kept(options)
+    builder.analysis.chooses_together = True
 
     def offer(player: Value) -> _Offered:
-        with t.reading_only("what gives the options"):
-            own = t.call(options, player) if is_function(options) else options
-            own = own if _bounds(own) else t.listed(own)
-        return _offer(t, player, name, own, optional, FALSE)
+        with builder.reading_only("what gives the options"):
+            own = builder.call(options, player) if is_function(options) else options
+            own = own if _bounds(own) else builder.listed(own)
+        return _offer(builder, player, name, own, optional, FALSE)
 
     def seal(player: Value) -> Value:
-        with t.when(offer(player).must_ask):
-            t.add(Decide())
-        t.do(deciding.seal)
+        with builder.when(offer(player).must_ask):
+            builder.add(Decide())
+        builder.do(deciding.seal)
         return NOTHING
 
     def unseal(player: Value) -> Value:
-        t.add(Do((offered := offer(player)).must_ask))
-        t.do(deciding.unseal)
-        return _answer(t, offered, optional)
+        builder.add(Do((offered := offer(player)).must_ask))
+        builder.do(deciding.unseal)
+        return _answer(builder, offered, optional)
 
-    procedure = prelude.choose_among_remaining if t.context.puts_players_out else prelude.choose_together
-    return t.expand(procedure, static(SEATS), macro(seal), macro(unseal))
+    procedure = (
+        prelude.choose_among_remaining if builder.context.puts_players_out else prelude.choose_together
+    )
+    return builder.expand(procedure, static(SEATS), macro(seal), macro(unseal))
 
 
 def _bounds(options: Value) -> tuple[Value, ...]:
     return options.subject.bounds if isinstance(options.subject, Lazy) else ()
 
 
-def _offer(t: Builder, player: Value, name: Value, options: Value, optional: Value, look: Value) -> _Offered:
-    t.may_stop("asks for a decision", decides=True)
-    name = t.present(name)
+def _offer(
+    builder: Builder, player: Value, name: Value, options: Value, optional: Value, look: Value
+) -> _Offered:
+    builder.may_stop("asks for a decision", decides=True)
+    name = builder.present(name)
     if name.kind != Kind.TEXT:
         raise Refusal('A decision begins with its name, as in player.choose("play", player.hand).')
-    t.analysis.decision_names |= name.type.names
+    builder.analysis.decision_names |= name.type.names
     if bounds := _bounds(options):
         item, offer, most = WHOLE, Offer.RANGE, MAX_RANGE
         if all(end.is_constant for end in bounds):
             most = min(most, len(range(*(end.constant for end in bounds))))
-        t.do(deciding.offer_range, *(end.code for end in bounds))
+        builder.do(deciding.offer_range, *(end.code for end in bounds))
     else:
         most = min(len(options.parts), MAX_OPTIONS) if options.kind == Kind.TUPLE else MAX_OPTIONS
-        options = t.listed(options)
+        options = builder.listed(options)
         item = options.type.item.required
         if item.kind == Kind.UNKNOWN:
             raise UnknownValue("Nothing is ever put in this list, so there is never an option.")
-        offer = offer_of(t.present(Value(item)).type)
-        most = t.declared.inventory.seats if offer == Offer.PLAYERS else most
+        offer = offer_of(builder.present(Value(item)).type)
+        most = builder.declared.inventory.seats if offer == Offer.PLAYERS else most
         if offer == Offer.TEXTS and not (item.columns or item.origins):
             most = len(item.names)
-        t.analysis.option_names.update(*(own.names for own in item.within() if own.kind == Kind.TEXT))
+        builder.analysis.option_names.update(*(own.names for own in item.within() if own.kind == Kind.TEXT))
         if offer == Offer.CARDS:
-            t.do(deciding.offer_cards, player.code, options.code, t.truth(look))
+            builder.do(deciding.offer_cards, player.code, options.code, builder.truth(look))
         elif offer == Offer.VALUES:
-            item = _offer_values(t, player.code, options, t.truth(look))
+            item = _offer_values(builder, player.code, options, builder.truth(look))
         else:
-            t.do(deciding.offer_items, call(lists.as_array, options.code))
-    t.analysis.offers[offer] = max(most, t.analysis.offers.get(offer, 0))
-    return _Offered(offer, item, call(deciding.must_ask, player.code, name.code, offer, t.truth(optional)))
+            builder.do(deciding.offer_items, call(lists.as_array, options.code))
+    builder.analysis.offers[offer] = max(most, builder.analysis.offers.get(offer, 0))
+    return _Offered(
+        offer, item, call(deciding.must_ask, player.code, name.code, offer, builder.truth(optional))
+    )
 
 
-def _offer_values(t: Builder, seat: Code, options: Value, looks: Code) -> Type:
-    item, types = options.type.item, t.analysis.option_types
+def _offer_values(builder: Builder, seat: Code, options: Value, looks: Code) -> Type:
+    item, types = options.type.item, builder.analysis.option_types
     if item not in types:
         types.append(item)
-    t.set(POSITION.options, options.code)
-    t.set(POSITION.option_type, types.index(item) + 1)
-    description = t.new(tuple_of([whole(0)] * len(values.BLANK)).type)
+    builder.set(POSITION.options, options.code)
+    builder.set(POSITION.option_type, types.index(item) + 1)
+    description = builder.new(tuple_of([whole(0)] * len(values.BLANK)).type)
     so_far = several(slots_in(description))
 
     def describe(leaf: Value) -> None:
@@ -178,28 +197,32 @@ def _offer_values(t: Builder, seat: Code, options: Value, looks: Code) -> Type:
             new = call(values.describe_card, so_far, leaf.code, seat, looks)
         else:
             new = call(values.describe, so_far, items.as_word(leaf), leaf.kind == Kind.TEXT)
-        t.add(Assign(slots_in(description), (new,)))
+        builder.add(Assign(slots_in(description), (new,)))
 
     def add_option(index: Value) -> None:
-        t.store(description, tuple_of(map(whole, values.BLANK)))
-        leaves.for_each_leaf(t, t.present(items.read(t, options, index.code)), describe)
-        t.do(values.add_option, index.code, so_far)
+        builder.store(description, tuple_of(map(whole, values.BLANK)))
+        leaves.for_each_leaf(builder, builder.present(items.read(builder, options, index.code)), describe)
+        builder.do(values.add_option, index.code, so_far)
 
-    t.counting(items.count_of(options), Loop(), add_option)
+    builder.counting(items.count_of(options), Loop(), add_option)
     return item
 
 
-def _answer(t: Builder, offered: _Offered, optional: Value) -> Value:
-    if not t.context.earlier.length_counters:
-        t.count_step()
-    item, answer = as_picked(offered.item), call(deciding.take_answer, offered.offer, t.is_secret)
+def _answer(builder: Builder, offered: _Offered, optional: Value) -> Value:
+    if not builder.context.earlier.length_counters:
+        builder.count_step()
+    item, answer = as_picked(offered.item), call(deciding.take_answer, offered.offer, builder.is_secret)
     if offered.offer != Offer.VALUES:
-        return items.computed_item(t, item if optional.constant is False else item.or_none, answer)
-    options, index = t.computed(list_of(item), POSITION.options), t.computed(WHOLE, answer).code
+        return items.computed_item(builder, item if optional.constant is False else item.or_none, answer)
+    options, index = builder.computed(list_of(item), POSITION.options), builder.computed(WHOLE, answer).code
 
     def chosen() -> Value:
-        value = t.kept(known_to_be_there(items.read(t, options, index)))
-        leaves.for_each_card(t, value, lambda card: t.do(deciding.note_chosen_card, card))
+        value = builder.kept(known_to_be_there(items.read(builder, options, index)))
+        leaves.for_each_card(builder, value, lambda card: builder.do(deciding.note_chosen_card, card))
         return value
 
-    return chosen() if optional.constant is False else t.first_case([(index.differs(NONE), chosen)], lambda: NOTHING)
+    return (
+        chosen()
+        if optional.constant is False
+        else builder.first_case([(index.differs(NONE), chosen)], lambda: NOTHING)
+    )

@@ -1,7 +1,7 @@
 """Dicts. One that changes is a list of entries, each a key and its value, in the order in which they came.
 
-A Counter or a defaultdict is such a dict, whose subject says what a missing key stands for. A constant dict is
-a Lookup, which takes no memory.
+A Counter or a defaultdict is such a dict, whose subject says what a missing key stands for. A constant dict
+is a Lookup, which takes no memory.
 """
 
 import ast
@@ -31,115 +31,121 @@ class Default:
     make: Value
 
 
-def new_dict(t: Builder, subject: Any = None) -> Value:
-    return items.Draft(t).finish(Type(Kind.DICT, subject=subject))
+def new_dict(builder: Builder, subject: Any = None) -> Value:
+    return items.Draft(builder).finish(Type(Kind.DICT, subject=subject))
 
 
-def _entry(t: Builder, own: Value, index: Code) -> tuple[Value, ...]:
+def _entry(builder: Builder, own: Value, index: Code) -> tuple[Value, ...]:
     """Its key and its value, which are unknown in a dict that nothing is known to be put in."""
-    return items.read(t, own, index).parts or (POISON, POISON)
+    return items.read(builder, own, index).parts or (POISON, POISON)
 
 
-def _each(t: Builder, own: Value, pick: Callable[[Value], Value], is_like_a_set: bool = False) -> Value:
+def _each(builder: Builder, own: Value, pick: Callable[[Value], Value], is_like_a_set: bool = False) -> Value:
     """What `pick` takes from each entry."""
-    own = t.kept(own)
+    own = builder.kept(own)
 
     def run(loop: Loop, visit: Visit) -> None:
-        count = t.computed(WHOLE, items.count_of(own)).code
-        items.go_through(t, own, loop, lambda entry, inner: visit(pick(entry) if entry.parts else entry, inner))
-        with t.into([]) as check, t.when(items.count_of(own).differs(count)):
-            t.fail(Fault.RESIZED_IN_LOOP)
+        count = builder.computed(WHOLE, items.count_of(own)).code
+        items.go_through(
+            builder, own, loop, lambda entry, inner: visit(pick(entry) if entry.parts else entry, inner)
+        )
+        with builder.into([]) as check, builder.when(items.count_of(own).differs(count)):
+            builder.fail(Fault.RESIZED_IN_LOOP)
         loop.body[:0] = check
 
     return static(Lazy(run, "a view of a dict", length=items.count_of(own), is_like_a_set=is_like_a_set))
 
 
-def _find(t: Builder, own: Value, key: Value) -> Code:
+def _find(builder: Builder, own: Value, key: Value) -> Code:
     """The index of the key's entry, or None."""
-    key = t.picked(key)
-    index = t.computed(WHOLE.or_none, NONE).code
+    key = builder.picked(key)
+    index = builder.computed(WHOLE.or_none, NONE).code
 
     def look_at(place: Value) -> None:
-        with t.when(comparing.equal(t, _entry(t, own, place.code)[0], key)):
-            t.set(index, place.code)
-            t.jump(loop)
+        with builder.when(comparing.equal(builder, _entry(builder, own, place.code)[0], key)):
+            builder.set(index, place.code)
+            builder.jump(loop)
 
     if own.type.item.kind != Kind.UNKNOWN and own.type.item.items[0].kind != Kind.UNKNOWN:
-        t.counting(items.count_of(own), loop := Loop(), look_at)
+        builder.counting(items.count_of(own), loop := Loop(), look_at)
     return index
 
 
-def put(t: Builder, own: Value, key: Value, value: Value) -> None:
-    own, key, value = (t.kept(t.storable(part)) for part in (own, key, value))
+def put(builder: Builder, own: Value, key: Value, value: Value) -> None:
+    own, key, value = (builder.kept(builder.storable(part)) for part in (own, key, value))
     if key.kind == Kind.DICT:
         raise Refusal("A dict cannot be a key. Use a tuple of its values.")
-    entry = t.picked(tuple_of([key, value], ENTRY))
-    if t.widen_items(own.type, entry.type) != own.type.item:
+    entry = builder.picked(tuple_of([key, value], ENTRY))
+    if builder.widen_items(own.type, entry.type) != own.type.item:
         # The next pass knows what it holds.
         return
-    index = _find(t, own, key)
-
-    def replace_value() -> Value:
+    index = _find(builder, own, key)
+    with builder.when(index.equals(NONE)):
+        items.append(builder, own, entry)
+    with builder.when(index.differs(NONE)):
         # As in Python, the key stays the one that came first.
-        items.write(t, own, index, tuple_of([_entry(t, own, index)[0], value], ENTRY))
-        return NOTHING
-
-    t.first_case([(index.differs(NONE), replace_value)], lambda: items.append(t, own, entry) or NOTHING)  # type: ignore[func-returns-value]
+        items.write(builder, own, index, tuple_of([_entry(builder, own, index)[0], value], ENTRY))
 
 
-def _value_or(t: Builder, own: Value, index: Code, otherwise: Callable[[], Value]) -> Value:
-    return t.first_case([(index.differs(NONE), lambda: _entry(t, own, index)[1])], otherwise, may_mix=True)
+def _value_or(builder: Builder, own: Value, index: Code, otherwise: Callable[[], Value]) -> Value:
+    return builder.first_case(
+        [(index.differs(NONE), lambda: _entry(builder, own, index)[1])], otherwise, may_mix=True
+    )
 
 
 @method(Kind.DICT, name="__getitem__")
-def _subscript(t: Builder, own: Value, key: Value) -> Assignable:
-    own, key = t.kept(own), t.kept(t.storable(key))
+def _subscript(builder: Builder, own: Value, key: Value) -> Assignable:
+    own, key = builder.kept(own), builder.kept(builder.storable(key))
 
     def read() -> Value:
         if isinstance(own.subject, Default):
-            return _with_default(t, own, key, partial(t.call, own.subject.make))
-        missing = partial(same, _ZERO) if own.subject == COUNTER else partial(indexing.missing_key, t, key)
-        return _value_or(t, own, _find(t, own, key), missing)
+            return _with_default(builder, own, key, partial(builder.call, own.subject.make))
+        missing = (
+            partial(same, _ZERO) if own.subject == COUNTER else partial(indexing.missing_key, builder, key)
+        )
+        return _value_or(builder, own, _find(builder, own, key), missing)
 
-    return Assignable(read, partial(put, t, own, key))
+    return Assignable(read, partial(put, builder, own, key))
 
 
-def _with_default(t: Builder, own: Value, key: Value, make: Callable[[], Value]) -> Value:
+def _with_default(builder: Builder, own: Value, key: Value, make: Callable[[], Value]) -> Value:
     def put_default() -> Value:
-        put(t, own, key, value := t.kept(t.storable(make())))
+        put(builder, own, key, value := builder.kept(builder.storable(make())))
         return value
 
-    return _value_or(t, own, _find(t, own, key), put_default)
+    return _value_or(builder, own, _find(builder, own, key), put_default)
 
 
 @method(Kind.DICT, name="__len__")
-def _length(t: Builder, own: Value) -> Value:
+def _length(builder: Builder, own: Value) -> Value:
     return Value(WHOLE, items.count_of(own))
 
 
 @method(Kind.DICT, name="__iter__")
-def _iterate(t: Builder, own: Value, visit: Visit, loop: Loop) -> None:
-    t.iterate(keys(t, own), visit, loop)
+def _iterate(builder: Builder, own: Value, visit: Visit, loop: Loop) -> None:
+    builder.iterate(keys(builder, own), visit, loop)
 
 
 @method(Kind.DICT, name="__contains__")
-def _contains(t: Builder, own: Value, key: Value) -> Code:
-    return _find(t, t.kept(own), t.kept(key)).differs(NONE)
+def _contains(builder: Builder, own: Value, key: Value) -> Code:
+    return _find(builder, builder.kept(own), builder.kept(key)).differs(NONE)
 
 
 @method(Kind.DICT, name="__delitem__")
-def _delete(t: Builder, own: Value, key: Value) -> None:
-    pop(t, own, key, _ZERO if own.subject == COUNTER else None)
+def _delete(builder: Builder, own: Value, key: Value) -> None:
+    pop(builder, own, key, _ZERO if own.subject == COUNTER else None)
 
 
 @method(Kind.DICT, Lookup, name="__eq__")
-def _equal(t: Builder, own: Value, other: Value) -> Code:
+def _equal(builder: Builder, own: Value, other: Value) -> Code:
     if other.kind == Kind.PICKED:
-        return t.by_case(other, lambda lookup: as_flag(_equal(t, own, lookup))).code
+        return builder.by_case(other, lambda lookup: as_flag(_equal(builder, own, lookup))).code
     if not is_a_dict(other):
-        raise comparing.mismatch(t, own, other)
+        raise comparing.mismatch(builder, own, other)
     are_counters = own.subject == other.subject == COUNTER
-    return t.expand(prelude.have_same_counts if are_counters else prelude.have_same_entries, own, other).code
+    return builder.expand(
+        prelude.have_same_counts if are_counters else prelude.have_same_entries, own, other
+    ).code
 
 
 def is_a_dict(value: Value) -> bool:
@@ -147,99 +153,103 @@ def is_a_dict(value: Value) -> bool:
     return value.kind == Kind.DICT or is_constant or bool(counters.place_names(value))
 
 
-def _pairs(t: Builder, source: Value) -> Value:
-    return t.call_method(source, "items") if is_a_dict(source) else source
+def _pairs(builder: Builder, source: Value) -> Value:
+    return builder.call_method(source, "items") if is_a_dict(source) else source
 
 
 @method(Kind.DICT, Lookup)
-def keys(t: Builder, own: Value) -> Value:
-    return _each(t, own, lambda entry: entry.parts[0], True) if own.kind == Kind.DICT else own.subject.keys
+def keys(builder: Builder, own: Value) -> Value:
+    return (
+        _each(builder, own, lambda entry: entry.parts[0], True) if own.kind == Kind.DICT else own.subject.keys
+    )
 
 
 @method(Kind.DICT, Lookup)
-def values(t: Builder, own: Value) -> Value:
-    return _each(t, own, lambda entry: entry.parts[1]) if own.kind == Kind.DICT else own.subject.values
+def values(builder: Builder, own: Value) -> Value:
+    return _each(builder, own, lambda entry: entry.parts[1]) if own.kind == Kind.DICT else own.subject.values
 
 
 @method(Kind.DICT, Lookup, name="items")
-def pairs(t: Builder, own: Value) -> Value:
+def pairs(builder: Builder, own: Value) -> Value:
     if own.kind == Kind.DICT:
-        return _each(t, own, lambda entry: tuple_of(entry.parts))
+        return _each(builder, own, lambda entry: tuple_of(entry.parts))
     return tuple_of(map(tuple_of, own.subject.pairs))
 
 
 @method(Kind.DICT, Lookup)
-def get(t: Builder, own: Value, key: Value, default: Value = NOTHING) -> Value:
-    own, default = t.kept(own), t.kept(default)
+def get(builder: Builder, own: Value, key: Value, default: Value = NOTHING) -> Value:
+    own, default = builder.kept(own), builder.kept(default)
     if own.kind != Kind.DICT:
-        return indexing.look_up(t, own.subject, key, default)
-    return _value_or(t, own, _find(t, own, t.kept(key)), lambda: default)
+        return indexing.look_up(builder, own.subject, key, default)
+    return _value_or(builder, own, _find(builder, own, builder.kept(key)), lambda: default)
 
 
 @method(Kind.DICT)
-def setdefault(t: Builder, own: Value, key: Value, default: Value = NOTHING) -> Value:
-    return _with_default(t, t.kept(own), t.kept(key), partial(same, t.kept(default)))
+def setdefault(builder: Builder, own: Value, key: Value, default: Value = NOTHING) -> Value:
+    return _with_default(builder, builder.kept(own), builder.kept(key), partial(same, builder.kept(default)))
 
 
 @method(Kind.DICT)
-def pop(t: Builder, own: Value, key: Value, default: Value | None = None) -> Value:
-    own, key, default = t.kept(own), t.kept(key), default and t.kept(default)
-    index = _find(t, own, key)
-    value = _value_or(t, own, index, lambda: default or indexing.missing_key(t, key))
-    with t.when(index.differs(NONE)):
-        list_methods.pop(t, own, Value(WHOLE, index))
+def pop(builder: Builder, own: Value, key: Value, default: Value | None = None) -> Value:
+    own, key, default = builder.kept(own), builder.kept(key), default and builder.kept(default)
+    index = _find(builder, own, key)
+    value = _value_or(builder, own, index, lambda: default or indexing.missing_key(builder, key))
+    with builder.when(index.differs(NONE)):
+        list_methods.pop(builder, own, Value(WHOLE, index))
     return value
 
 
 @method(Kind.DICT)
-def popitem(t: Builder, own: Value) -> Value:
-    entry = list_methods.pop(t, own)
+def popitem(builder: Builder, own: Value) -> Value:
+    entry = list_methods.pop(builder, own)
     return tuple_of(entry.parts) if entry.parts else entry
 
 
 @method(Kind.DICT)
-def update(t: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
-    _take_in(t, own, source, named, _ONE)
+def update(builder: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
+    _take_in(builder, own, source, named, _ONE)
 
 
-def _take_in(t: Builder, own: Value, source: Value | None, named: dict[str, Value], sign: Value) -> None:
+def _take_in(
+    builder: Builder, own: Value, source: Value | None, named: dict[str, Value], sign: Value
+) -> None:
     """A Counter adds to its counts, where any other dict replaces its values."""
-    given = [_pairs(t, source)] if source else []
+    given = [_pairs(builder, source)] if source else []
     given += [tuple_of([tuple_of([text(name), value])]) for name, value in named.items()]
     for number, part in enumerate(given):
         if own.subject != COUNTER:
-            t.expand(prelude.put_pairs, own, part)
+            builder.expand(prelude.put_pairs, own, part)
         elif source and number == 0 and not is_a_dict(source):
-            t.expand(prelude.count_each, own, part, sign)
+            builder.expand(prelude.count_each, own, part, sign)
         else:
-            t.expand(prelude.add_counts, own, part, sign)
+            builder.expand(prelude.add_counts, own, part, sign)
 
 
 @method(Lookup, name="copy")
 @function(dict)
-def dict_of(t: Builder, source: Value | None = None, /, **named: Value) -> Value:
-    update(t, own := new_dict(t), source, **named)
+def dict_of(builder: Builder, source: Value | None = None, /, **named: Value) -> Value:
+    update(builder, own := new_dict(builder), source, **named)
     return own
 
 
 @function(dict.fromkeys)
-def _from_keys(t: Builder, source: Value, value: Value = NOTHING, /) -> Value:
-    own, value = new_dict(t), t.kept(value)
-    t.iterate(source, lambda key, _: put(t, own, key, value))
+def _from_keys(builder: Builder, source: Value, value: Value = NOTHING, /) -> Value:
+    own, value = new_dict(builder), builder.kept(value)
+    builder.iterate(source, lambda key, _: put(builder, own, key, value))
     return own
 
 
 @function(collections.defaultdict)
-def _default_dict(t: Builder, make: Value, source: Value | None = None, /) -> Value:
+def _default_dict(builder: Builder, make: Value, source: Value | None = None, /) -> Value:
     if not is_function(make):
         raise Refusal("A defaultdict begins with a function, as in defaultdict(int) or defaultdict(list).")
-    update(t, own := new_dict(t, Default(make)), source)
+    update(builder, own := new_dict(builder, Default(make)), source)
     return own
 
 
 @function(collections.Counter)
-def _counter(t: Builder, source: Value | None = None, /, **named: Value) -> Value:
-    update(t, own := new_dict(t, COUNTER), source, **named)
+def _counter(builder: Builder, source: Value | None = None, /, **named: Value) -> Value:
+    update(builder, own := new_dict(builder, COUNTER), source, **named)
     return own
 
 
@@ -250,55 +260,63 @@ def _a_counter(own: Value, name: str) -> Value:
 
 
 @method(Kind.DICT)
-def subtract(t: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
-    _take_in(t, _a_counter(own, "subtract"), source, named, whole(-1))
+def subtract(builder: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
+    _take_in(builder, _a_counter(own, "subtract"), source, named, whole(-1))
 
 
 @method(Kind.DICT)
-def most_common(t: Builder, own: Value, count: Value = NOTHING) -> Value:
-    ordered = t.expand(prelude.most_common, _a_counter(own, "most_common"))
+def most_common(builder: Builder, own: Value, count: Value = NOTHING) -> Value:
+    ordered = builder.expand(prelude.most_common, _a_counter(own, "most_common"))
     if count.kind == Kind.NONE:
         return ordered
-    most = Value(WHOLE, call(max, t.typed(Kind.WHOLE, count, "The count").code, 0))
-    return indexing.part_of(t, ordered, NOTHING, most)
+    most = Value(WHOLE, call(max, builder.typed(Kind.WHOLE, count, "The count").code, 0))
+    return indexing.part_of(builder, ordered, NOTHING, most)
 
 
 @method(Kind.DICT)
-def total(t: Builder, own: Value) -> Value:
-    return t.expand(prelude.total, values(t, _a_counter(own, "total")), _ZERO)
+def total(builder: Builder, own: Value) -> Value:
+    return builder.expand(prelude.total, values(builder, _a_counter(own, "total")), _ZERO)
 
 
 @method(Kind.DICT)
-def elements(t: Builder, own: Value) -> Value:
-    return t.expand(prelude.elements, _a_counter(own, "elements"))
+def elements(builder: Builder, own: Value) -> Value:
+    return builder.expand(prelude.elements, _a_counter(own, "elements"))
 
 
 @method(Kind.DICT, Lookup, name="__binary__")
-def _binary(t: Builder, first: Value, sign: str, second: Value) -> Value:
+def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value:
     if first.subject == second.subject == COUNTER and sign in ("+", "-", "|", "&"):
         if sign in ("+", "-"):
-            combine = macro(lambda one, other: operators.binary(t, one, ast.Add() if sign == "+" else ast.Sub(), other))
+            combine = macro(
+                lambda one, other: operators.binary(
+                    builder, one, ast.Add() if sign == "+" else ast.Sub(), other
+                )
+            )
         else:
             combine = static(Callee(max if sign == "|" else min))
-        t.expand(prelude.combine_counts, result := new_dict(t, COUNTER), first, second, combine)
+        builder.expand(prelude.combine_counts, result := new_dict(builder, COUNTER), first, second, combine)
         return result
     if sign != "|" or not (is_a_dict(first) and is_a_dict(second)):
         raise Refusal(f"{sign} cannot be used between {first.type} and {second.type}.")
-    update(t, result := dict_of(t, first), second)
+    update(builder, result := dict_of(builder, first), second)
     return result
 
 
 @method(Kind.DICT, name="__update__")
-def _update(t: Builder, own: Value, sign: str, other: Value) -> bool:
-    items.replace_items(t, own, _binary(t, own, sign, other))
+def _update(builder: Builder, own: Value, sign: str, other: Value) -> bool:
+    items.replace_items(builder, own, _binary(builder, own, sign, other))
     return True
 
 
 @method(Kind.DICT, name="__order__")
-def _order(t: Builder, first: Value, sign: str, second: Value) -> Code:
+def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     """Whether one Counter has at least what the other has."""
     if not first.subject == second.subject == COUNTER:
         raise Refusal("Only Counters are larger or smaller. Compare the values, as in all(… for key in …).")
     smaller, larger = (first, second) if sign[0] == "<" else (second, first)
-    has_none_over = negation(t.truth(_binary(t, smaller, "-", larger)))
-    return has_none_over if sign.endswith("=") else all_of([has_none_over, t.truth(_binary(t, larger, "-", smaller))])
+    has_none_over = negation(builder.truth(_binary(builder, smaller, "-", larger)))
+    return (
+        has_none_over
+        if sign.endswith("=")
+        else all_of([has_none_over, builder.truth(_binary(builder, larger, "-", smaller))])
+    )

@@ -42,96 +42,110 @@ _REFUSED = {
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
-def expression(t: Builder, node: ast.expr) -> Value:
+def expression(builder: Builder, node: ast.expr) -> Value:
     match node:
         case ast.Constant():
-            return constant(t, node.value, "This")
+            return constant(builder, node.value, "This")
         case ast.Name():
-            return name_value(t, node.id)
+            return name_value(builder, node.id)
         case ast.Attribute() | ast.Subscript():
-            return value_of(target_or_value(t, node))
+            return value_of(target_or_value(builder, node))
         case ast.Call():
-            return _call(t, node)
+            return _call(builder, node)
         case ast.List() | ast.Tuple() if _has_stars(node.elts):
-            return _spread(t, node.elts, is_a_tuple=isinstance(node, ast.Tuple))
+            return _spread(builder, node.elts, is_a_tuple=isinstance(node, ast.Tuple))
         case ast.Tuple():
-            return tuple_of(t.storable(part) for part in t.values(node.elts))
+            return tuple_of(builder.storable(part) for part in builder.values(node.elts))
         case ast.Set():
-            return _set(t, node)
+            return _set(builder, node)
         case ast.List():
-            return _list(t, t.values(node.elts), node)
+            return _list(builder, builder.values(node.elts), node)
         case ast.Dict():
-            return _dict(t, node)
+            return _dict(builder, node)
         case ast.BinOp():
-            first, second = t.values([node.left, node.right])
-            return operators.binary(t, first, node.op, second)
+            first, second = builder.values([node.left, node.right])
+            return operators.binary(builder, first, node.op, second)
         case ast.UnaryOp(op=ast.Not()):
-            return as_flag(negation(test(t, node.operand)))
+            return as_flag(negation(test(builder, node.operand)))
         case ast.UnaryOp():
-            return operators.unary(t, node.op, t.value(node.operand))
+            return operators.unary(builder, node.op, builder.value(node.operand))
         case ast.BoolOp():
-            return _either(t, node.values, isinstance(node.op, ast.And))
+            return _either(builder, node.values, isinstance(node.op, ast.And))
         case ast.Compare():
-            return _comparison(t, t.value(node.left), node.ops, node.comparators)
+            return _comparison(builder, builder.value(node.left), node.ops, node.comparators)
         case ast.IfExp():
-            return _conditional(t, test(t, node.test), partial(t.value, node.body), partial(t.value, node.orelse))
+            return _conditional(
+                builder,
+                test(builder, node.test),
+                partial(builder.value, node.body),
+                partial(builder.value, node.orelse),
+            )
         case ast.NamedExpr():
-            t.assign(node.target, t.value(node.value))
-            return name_value(t, node.target.id)
+            builder.assign(node.target, builder.value(node.value))
+            return name_value(builder, node.target.id)
         case ast.GeneratorExp():
-            return _generator(t, node)
+            return _generator(builder, node)
         case ast.ListComp():
-            return t.listed(_generator(t, node))
+            return builder.listed(_generator(builder, node))
         case ast.SetComp():
-            return sets.set_of(t, _generator(t, node))
+            return sets.set_of(builder, _generator(builder, node))
         case ast.DictComp():
-            return dicts.dict_of(t, _generator(t, node))
+            return dicts.dict_of(builder, _generator(builder, node))
         case ast.Lambda():
-            return calling.lambda_value(t, node)
+            return calling.lambda_value(builder, node)
     raise Refusal(_REFUSED.get(type(node), "A script cannot use this kind of expression."))
 
 
-def test(t: Builder, node: ast.expr) -> Code:
+def test(builder: Builder, node: ast.expr) -> Code:
     """Only the truth matters here, so `and` and `or` may join values of different kinds."""
     if isinstance(node, ast.BoolOp):
         first, *others = node.values
         rest = others[0] if len(others) == 1 else ast.copy_location(ast.BoolOp(node.op, others), others[0])
-        return t.short_circuit(test(t, first), isinstance(node.op, ast.And), lambda: test(t, rest))
-    return t.truth(t.value(node))
+        return builder.short_circuit(
+            test(builder, first), isinstance(node.op, ast.And), lambda: test(builder, rest)
+        )
+    return builder.truth(builder.value(node))
 
 
-def _either(t: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
-    first = t.kept(t.storable(t.value(nodes[0])))
+def _either(builder: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
+    first = builder.kept(builder.storable(builder.value(nodes[0])))
     if len(nodes) == 1:
         return first
     require_result(first)
     if first.kind == Kind.NONE and not is_and:
-        return _either(t, nodes[1:], is_and)
-    is_true = t.truth(first)
+        return _either(builder, nodes[1:], is_and)
+    is_true = builder.truth(first)
     # What `or` keeps is true, and so it is not None.
     kept = first if is_and or first.kind == Kind.FLAG else replace(first, type=first.type.required)
     goes_on = is_true if is_and else negation(is_true)
-    return _conditional(t, goes_on, lambda: _either(t, nodes[1:], is_and), lambda: kept)
+    return _conditional(builder, goes_on, lambda: _either(builder, nodes[1:], is_and), lambda: kept)
 
 
-def _conditional(t: Builder, condition: Code, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
-    return t.first_case([(condition, lambda: t.storable(then()))], lambda: t.storable(otherwise()))
+def _conditional(
+    builder: Builder, condition: Code, then: Callable[[], Value], otherwise: Callable[[], Value]
+) -> Value:
+    return builder.first_case(
+        [(condition, lambda: builder.storable(then()))], lambda: builder.storable(otherwise())
+    )
 
 
-def _comparison(t: Builder, left: Value, signs: list[ast.cmpop], nodes: list[ast.expr]) -> Value:
+def _comparison(builder: Builder, left: Value, signs: list[ast.cmpop], nodes: list[ast.expr]) -> Value:
     read = _looked_through if not isinstance(signs[0], ast.Is | ast.IsNot) else _read
-    left, right = t.operands([lambda: left, lambda: read(t, nodes[0])])
+    left, right = builder.operands([lambda: left, lambda: read(builder, nodes[0])])
     if len(nodes) == 1:
-        return operators.compare(t, left, signs[0], right)
-    left, right = t.kept(left), t.kept(right)
-    first = operators.compare(t, left, signs[0], right).code
-    return Value(FLAG, t.short_circuit(first, True, lambda: _comparison(t, right, signs[1:], nodes[1:]).code))
+        return operators.compare(builder, left, signs[0], right)
+    left, right = builder.kept(left), builder.kept(right)
+    first = operators.compare(builder, left, signs[0], right).code
+    return Value(
+        FLAG,
+        builder.short_circuit(first, True, lambda: _comparison(builder, right, signs[1:], nodes[1:]).code),
+    )
 
 
-def name_value(t: Builder, name: str) -> Value:
-    if scope := t.scope.holding(name):
-        return scope.bound[name] if name in scope.bound else t.variable((scope.path, name))
-    return constant(t, _outer_value(t.scope.function, name), name)
+def name_value(builder: Builder, name: str) -> Value:
+    if scope := builder.scope.holding(name):
+        return scope.bound[name] if name in scope.bound else builder.variable((scope.path, name))
+    return constant(builder, _outer_value(builder.scope.function, name), name)
 
 
 def _outer_value(function: FunctionType, name: str) -> Any:
@@ -151,27 +165,31 @@ def _outer_value(function: FunctionType, name: str) -> Any:
     raise Refusal(f"{nearest} Constants and functions must come before Script(…) in the file.")
 
 
-def target_or_value(t: Builder, node: ast.Attribute | ast.Subscript) -> Assignable | Value:
+def target_or_value(builder: Builder, node: ast.Attribute | ast.Subscript) -> Assignable | Value:
     def settled(value: Value) -> Value:
         """In `items[index] += …`, the place is fixed before the right side can change the index."""
-        return t.kept(value) if isinstance(node.ctx, ast.Store) else value
+        return builder.kept(value) if isinstance(node.ctx, ast.Store) else value
 
     if isinstance(node, ast.Attribute):
-        return members.member(t, settled(t.value(node.value)), node.attr)
+        return members.member(builder, settled(builder.value(node.value)), node.attr)
     if not isinstance(node.slice, ast.Slice):
         is_read = isinstance(node.ctx, ast.Load)
-        if is_read and isinstance(node.value, ast.Subscript) and (lookup := _dict_of_dicts(t, node.value.value)):
-            return indexing.look_up_twice(t, lookup, *t.values([node.value.slice, node.slice]))
-        return indexing.subscript(t, *map(settled, t.values([node.value, node.slice])))
+        if (
+            is_read
+            and isinstance(node.value, ast.Subscript)
+            and (lookup := _dict_of_dicts(builder, node.value.value))
+        ):
+            return indexing.look_up_twice(builder, lookup, *builder.values([node.value.slice, node.slice]))
+        return indexing.subscript(builder, *map(settled, builder.values([node.value, node.slice])))
     if not isinstance(node.ctx, ast.Load):
         raise Refusal("A script cannot set a slice. Make a new list, as in items = items[:2] + others.")
     none = ast.copy_location(ast.Constant(None), node)
     ends = (end or none for end in (node.slice.lower, node.slice.upper, node.slice.step))
-    return indexing.part_of(t, *t.values([node.value, *ends]))
+    return indexing.part_of(builder, *builder.values([node.value, *ends]))
 
 
-def _dict_of_dicts(t: Builder, node: ast.expr) -> Lookup | None:
-    lookup = t.value(node).subject if isinstance(node, ast.Name) else None
+def _dict_of_dicts(builder: Builder, node: ast.expr) -> Lookup | None:
+    lookup = builder.value(node).subject if isinstance(node, ast.Name) else None
     if isinstance(lookup, Lookup) and all(isinstance(own.subject, Lookup) for own in lookup.values.parts):
         return lookup
     return None
@@ -184,62 +202,68 @@ def _has_stars(nodes: list[ast.expr]) -> bool:
     return any(isinstance(node, ast.Starred) for node in nodes)
 
 
-def _unless_changed(t: Builder, value: Value, node: ast.expr) -> Value | None:
+def _unless_changed(builder: Builder, value: Value, node: ast.expr) -> Value | None:
     """A value that needs no heap may stand for what is written here, until that proves to change."""
-    if WrittenOut(node) in t.context.changeable:
+    if WrittenOut(node) in builder.context.changeable:
         return None
     return replace(value, type=replace(value.type, origins=frozenset([WrittenOut(node)])))
 
 
-def _list(t: Builder, parts: list[Value], node: ast.expr | None = None) -> Value:
-    parts = [t.picked(t.storable(part)) for part in parts]
+def _list(builder: Builder, parts: list[Value], node: ast.expr | None = None) -> Value:
+    parts = [builder.picked(builder.storable(part)) for part in parts]
     kind = join_all(part.type for part in parts)
     is_a_row_of_values = kind and kind.kind in (Kind.REAL, Kind.LIST, Kind.TUPLE) and not is_flat(kind)
-    if node and is_a_row_of_values and (plain := _unless_changed(t, tuple_of(parts), node)):
+    if node and is_a_row_of_values and (plain := _unless_changed(builder, tuple_of(parts), node)):
         return plain
     item = UNKNOWN
     for part in parts:
         item = mixed_items(item, part.type)
-    draft = items.Draft(t, item)
+    draft = items.Draft(builder, item)
     for part in parts:
         draft.add(part)
     return draft.finish()
 
 
-def _spread(t: Builder, nodes: list[ast.expr], is_a_tuple: bool = False) -> Value:
+def _spread(builder: Builder, nodes: list[ast.expr], is_a_tuple: bool = False) -> Value:
     """As in [player, *rivals]."""
     if is_a_tuple:
         inner = [node.value if isinstance(node, ast.Starred) else node for node in nodes]
-        values, steps = t.apart(lambda: t.values(inner))
+        values, steps = builder.apart(lambda: builder.values(inner))
         if all(own.kind == Kind.TUPLE for node, own in zip(nodes, values, strict=True) if _has_stars([node])):
-            t.steps += steps
-            return tuple_of(map(t.storable, _spread_arguments(t, nodes, values, None)))
-    result = items.Draft(t).finish()
+            builder.steps += steps
+            return tuple_of(map(builder.storable, _spread_arguments(builder, nodes, values, None)))
+    result = items.Draft(builder).finish()
     for node in nodes:
-        part = t.listed(t.value(node.value)) if isinstance(node, ast.Starred) else _list(t, [t.value(node)])
-        result = operators.concatenated(t, result, part)
+        part = (
+            builder.listed(builder.value(node.value))
+            if isinstance(node, ast.Starred)
+            else _list(builder, [builder.value(node)])
+        )
+        result = operators.concatenated(builder, result, part)
     return result
 
 
-def _set(t: Builder, node: ast.Set) -> Value:
-    parts = _spread(t, node.elts) if _has_stars(node.elts) else tuple_of(t.values(node.elts))
+def _set(builder: Builder, node: ast.Set) -> Value:
+    parts = _spread(builder, node.elts) if _has_stars(node.elts) else tuple_of(builder.values(node.elts))
     if parts.is_constant:
         distinct = as_set(tuple_of({part.constant: part for part in parts.parts}.values()))
-        return _unless_changed(t, distinct, node) or sets.set_of(t, parts)
-    return sets.set_of(t, parts)
+        return _unless_changed(builder, distinct, node) or sets.set_of(builder, parts)
+    return sets.set_of(builder, parts)
 
 
-def _dict(t: Builder, node: ast.Dict) -> Value:
-    given = iter(t.values([part for pair in zip(node.keys, node.values, strict=True) for part in pair if part]))
+def _dict(builder: Builder, node: ast.Dict) -> Value:
+    given = iter(
+        builder.values([part for pair in zip(node.keys, node.values, strict=True) for part in pair if part])
+    )
     pairs = [(next(given) if key else None, next(given)) for key in node.keys]
     if pairs and all(key and key.is_constant and _is_fixed(value) for key, value in pairs):
         # As in Python, a key that is repeated keeps its first place and its last value.
         keys, values = zip(*{key.constant: (key, value) for key, value in pairs if key}.values(), strict=True)
-        if plain := _unless_changed(t, static(Lookup(tuple_of(keys), tuple_of(values))), node):
+        if plain := _unless_changed(builder, static(Lookup(tuple_of(keys), tuple_of(values))), node):
             return plain
-    own = dicts.new_dict(t)
+    own = dicts.new_dict(builder)
     for key, value in pairs:
-        dicts.put(t, own, key, value) if key else dicts.update(t, own, value)
+        dicts.put(builder, own, key, value) if key else dicts.update(builder, own, value)
     return own
 
 
@@ -247,31 +271,31 @@ def _is_fixed(value: Value) -> bool:
     return value.is_constant or isinstance(value.subject, Callee | Lookup | Lambda)
 
 
-def _generator(t: Builder, node: Comprehension, skips_copies: bool = False) -> Value:
-    outer, first = t.scope, t.kept(t.value(node.generators[0].iter))
+def _generator(builder: Builder, node: Comprehension, skips_copies: bool = False) -> Value:
+    outer, first = builder.scope, builder.kept(builder.value(node.generators[0].iter))
     names = calling.assigned_names([clause.target for clause in node.generators])
 
     def run(loop: Loop, visit: Visit) -> None:
-        consumer = t.scope
-        scope = Scope(outer.function, names, t.unique_path(), parent=outer, is_prelude=outer.is_prelude)
+        consumer = builder.scope
+        scope = Scope(outer.function, names, builder.unique_path(), parent=outer, is_prelude=outer.is_prelude)
 
         def go_through(clauses: list[ast.comprehension], item: Value, inner: Loop) -> None:
-            with t.within(scope):
-                t.assign(clauses[0].target, item)
+            with builder.within(scope):
+                builder.assign(clauses[0].target, item)
                 for condition in clauses[0].ifs:
-                    with t.when(negation(test(t, condition))):
-                        t.jump(inner, is_break=False)
+                    with builder.when(negation(test(builder, condition))):
+                        builder.jump(inner, is_break=False)
                 if clauses[1:]:
-                    t.iterate(t.value(clauses[1].iter), partial(go_through, clauses[1:]))
+                    builder.iterate(builder.value(clauses[1].iter), partial(go_through, clauses[1:]))
                     return
                 if isinstance(node, ast.DictComp):
-                    element = tuple_of(map(t.storable, t.values([node.key, node.value])))
+                    element = tuple_of(map(builder.storable, builder.values([node.key, node.value])))
                 else:
-                    element = t.value(node.elt)
-            with t.within(consumer):
+                    element = builder.value(node.elt)
+            with builder.within(consumer):
                 visit(element, inner)
 
-        looping.iterate(t, first, partial(go_through, node.generators), loop, skips_copies)
+        looping.iterate(builder, first, partial(go_through, node.generators), loop, skips_copies)
 
     return static(Lazy(run, "a generator"))
 
@@ -279,18 +303,18 @@ def _generator(t: Builder, node: Comprehension, skips_copies: bool = False) -> V
 # Calls.
 
 
-def _read(t: Builder, node: ast.expr) -> Value:
-    return t.value(node)
+def _read(builder: Builder, node: ast.expr) -> Value:
+    return builder.value(node)
 
 
-def _looked_through(t: Builder, node: ast.expr) -> Value:
+def _looked_through(builder: Builder, node: ast.expr) -> Value:
     """A list that is only looked through can be a tuple, which needs no memory."""
     if isinstance(node, ast.List) and node.elts and not _has_stars(node.elts):
-        return tuple_of(map(t.storable, t.values(node.elts)))
-    return t.value(node)
+        return tuple_of(map(builder.storable, builder.values(node.elts)))
+    return builder.value(node)
 
 
-def _offered(t: Builder, node: ast.expr) -> Value:
+def _offered(builder: Builder, node: ast.expr) -> Value:
     """Equal cards are one option, so a filter of a zone need look at only one copy of each."""
     if isinstance(node, ast.ListComp) and len(node.generators) == 1:
         target = node.generators[0].target
@@ -301,39 +325,44 @@ def _offered(t: Builder, node: ast.expr) -> Value:
             isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Attribute) and part.attr == "pop")
             for part in ast.walk(node)
         )
-        treats_copies_alike = not (has_memory or t.context.tells_copies_apart)
-        return t.listed(_generator(t, node, skips_copies=is_filter and treats_copies_alike))
-    return _looked_through(t, node)
+        treats_copies_alike = not (has_memory or builder.context.tells_copies_apart)
+        return builder.listed(_generator(builder, node, skips_copies=is_filter and treats_copies_alike))
+    return _looked_through(builder, node)
 
 
-def _call(t: Builder, node: ast.Call) -> Value:
+def _call(builder: Builder, node: ast.Call) -> Value:
     if any(keyword.arg is None for keyword in node.keywords):
         raise Refusal("A script cannot use ** to spread values. Name each.")
     callee = node.func
     if isinstance(callee, ast.Subscript) and not (node.keywords or _has_stars(node.args)):
-        return _call_from_dict(t, callee, node)
-    owner = t.value(callee.value if isinstance(callee, ast.Attribute) else callee)
+        return _call_from_dict(builder, callee, node)
+    owner = builder.value(callee.value if isinstance(callee, ast.Attribute) else callee)
     name = callee.attr if isinstance(callee, ast.Attribute) else ""
     if not name and owner.subject in (Callee(print), Callee(breakpoint)):
         if owner.subject.target is print:
-            printing.translate_print(t, node)
+            printing.translate_print(builder, node)
         else:
-            printing.translate_breakpoint(t)
+            printing.translate_breakpoint(builder)
         return NOTHING
     if name and isinstance(owner.subject, Callee):
-        owner, name = value_of(members.member(t, owner, name)), ""
+        owner, name = value_of(members.member(builder, owner, name)), ""
     read = _offered if name == "choose" else _read
-    nodes = [own.value if isinstance(own, ast.Starred | ast.keyword) else own for own in (*node.args, *node.keywords)]
-    owner, *values = t.operands([lambda: owner, *(partial(read, t, own) for own in nodes)])
+    nodes = [own.value if isinstance(own, ast.Starred) else own for own in node.args]
+    nodes += [keyword.value for keyword in node.keywords]
+    owner, *values = builder.operands([lambda: owner, *(partial(read, builder, own) for own in nodes)])
     arguments = values[: len(node.args)]
     keywords = {str(k.arg): value for k, value in zip(node.keywords, values[len(node.args) :], strict=True)}
     if _has_stars(node.args):
         target = None if name else getattr(owner.subject, "target", None)
         if len(arguments) == 1 and arguments[0].kind != Kind.TUPLE and target in functions.OF_A_WHOLE_LIST:
-            handler, own = functions.OF_A_WHOLE_LIST[target], t.listed(arguments[0])
-            return apply(t, handler, target.__name__, [], own, **keywords) or NOTHING  # type: ignore[union-attr]
-        arguments = _spread_arguments(t, node.args, arguments, _places_left(target, keywords))
-    return t.call_method(owner, name, *arguments, **keywords) if name else t.call(owner, *arguments, **keywords)
+            handler, own = functions.OF_A_WHOLE_LIST[target], builder.listed(arguments[0])
+            return apply(builder, handler, target.__name__, [], own, **keywords) or NOTHING  # type: ignore[union-attr]
+        arguments = _spread_arguments(builder, node.args, arguments, _places_left(target, keywords))
+    return (
+        builder.call_method(owner, name, *arguments, **keywords)
+        if name
+        else builder.call(owner, *arguments, **keywords)
+    )
 
 
 def _places_left(target: Any, keywords: dict[str, Value]) -> int | None:
@@ -346,42 +375,47 @@ def _places_left(target: Any, keywords: dict[str, Value]) -> int | None:
     return sum(own.name not in keywords for own in parameters)
 
 
-def _spread_arguments(t: Builder, nodes: list[ast.expr], values: list[Value], places: int | None) -> list[Value]:
+def _spread_arguments(
+    builder: Builder, nodes: list[ast.expr], values: list[Value], places: int | None
+) -> list[Value]:
     """As in f(*spot). A list must have just the items that the function still needs."""
     spread = [
-        t.kept(t.present(value)) if isinstance(node, ast.Starred) else tuple_of([value])
+        builder.kept(builder.present(value)) if isinstance(node, ast.Starred) else tuple_of([value])
         for node, value in zip(nodes, values, strict=True)
     ]
     if lists := [own for own in spread if own.kind != Kind.TUPLE]:
         if places is None or len(lists) > 1:
             raise Refusal("How many items this * spreads is not known before play. Name each, as in spot[0].")
         count = places - sum(len(own.parts) for own in spread if own.kind == Kind.TUPLE)
-        spread = [own if own.kind == Kind.TUPLE else tuple_of(unpacked(t, own, max(count, 0))) for own in spread]
+        spread = [
+            own if own.kind == Kind.TUPLE else tuple_of(unpacked(builder, own, max(count, 0)))
+            for own in spread
+        ]
     return [part for own in spread for part in own.parts]
 
 
-def unpacked(t: Builder, value: Value, count: int) -> list[Value]:
+def unpacked(builder: Builder, value: Value, count: int) -> list[Value]:
     """The items of something that must have so many."""
-    own = t.listed(value)
-    with t.when(items.count_of(own).differs(count)):
-        t.fail(Fault.UNPACKING, count, items.count_of(own))
-    return [t.kept(indexing.item_at(t, own, whole(index))) for index in range(count)]
+    own = builder.listed(value)
+    with builder.when(items.count_of(own).differs(count)):
+        builder.fail(Fault.UNPACKING, count, items.count_of(own))
+    return [builder.kept(indexing.item_at(builder, own, whole(index))) for index in range(count)]
 
 
-def _call_from_dict(t: Builder, callee: ast.Subscript, node: ast.Call) -> Value:
+def _call_from_dict(builder: Builder, callee: ast.Subscript, node: ast.Call) -> Value:
     """As in EFFECTS[card.name](game, player). Each key's case calls its function, with no second search."""
-    lookup, key, *arguments = map(t.kept, t.values([callee.value, callee.slice, *node.args]))
-    lookup, arguments = t.present(lookup), list(map(t.storable, arguments))
+    lookup, key, *arguments = map(builder.kept, builder.values([callee.value, callee.slice, *node.args]))
+    lookup, arguments = builder.present(lookup), list(map(builder.storable, arguments))
     if lookup.kind == Kind.TUPLE:
         places = tuple_of(map(whole, range(len(lookup.parts))))
-        lookup, key = static(Lookup(places, lookup)), t.kept(indexing.item_at(t, places, key))
+        lookup, key = static(Lookup(places, lookup)), builder.kept(indexing.item_at(builder, places, key))
     if not (lookup.kind == Kind.PICKED or isinstance(lookup.subject, Lookup)):
-        return t.call(indexing.item_at(t, lookup, key), *arguments)
+        return builder.call(indexing.item_at(builder, lookup, key), *arguments)
 
     def call_from(one: Value) -> Value:
         effects = one.subject
         if key.is_constant and key.constant in [own.constant for own in effects.keys.parts]:
-            return t.call(indexing.look_up(t, effects, key, None), *arguments)
-        return indexing.for_its_key(t, effects, key, lambda effect: t.call(effect, *arguments))
+            return builder.call(indexing.look_up(builder, effects, key, None), *arguments)
+        return indexing.for_its_key(builder, effects, key, lambda effect: builder.call(effect, *arguments))
 
-    return t.by_case(lookup, call_from) if lookup.kind == Kind.PICKED else call_from(lookup)
+    return builder.by_case(lookup, call_from) if lookup.kind == Kind.PICKED else call_from(lookup)

@@ -39,49 +39,53 @@ function(len)(indexing.length)
 
 
 @function(range)
-def _range(t: Builder, start: Value, stop: Value | None = None, step: Value = _ONE, /) -> Value:
+def _range(builder: Builder, start: Value, stop: Value | None = None, step: Value = _ONE, /) -> Value:
     if stop is None:
         start, stop = _ZERO, start
-    return looping.number_range(t, start, stop, step)
+    return looping.number_range(builder, start, stop, step)
 
 
 @function(enumerate)
-def _enumerate(t: Builder, holder: Value, /, start: Value = _ZERO) -> Value:
-    return looping.numbered(t, holder, start)
+def _enumerate(builder: Builder, holder: Value, /, start: Value = _ZERO) -> Value:
+    return looping.numbered(builder, holder, start)
 
 
 @function(zip)
-def _zip(t: Builder, first: Value, *others: Value, strict: Value = FALSE) -> Value:
-    changes = t.changes
-    sequences = [own if own.kind in (Kind.TUPLE, Kind.GRID) else t.listed(own) for own in (first, *others)]
-    if t.changes > changes:
+def _zip(builder: Builder, first: Value, *others: Value, strict: Value = FALSE) -> Value:
+    changes = builder.changes
+    sequences = [
+        own if own.kind in (Kind.TUPLE, Kind.GRID) else builder.listed(own) for own in (first, *others)
+    ]
+    if builder.changes > changes:
         raise Refusal(
             "zip(…) cannot take turns with a generator that decides, rolls or changes the game. Make that a "
             "list first, with […], or do it in the loop's body."
         )
-    lengths = [indexing.length(t, own).code for own in sequences]
+    lengths = [indexing.length(builder, own).code for own in sequences]
     if strict.constant is not False:
         for other in lengths[1:]:
-            with t.when(all_of([t.truth(strict), lengths[0].differs(other)])):
-                t.fail(Fault.UNPACKING, lengths[0], other)
-    return looping.zipped(t, sequences)
+            with builder.when(all_of([builder.truth(strict), lengths[0].differs(other)])):
+                builder.fail(Fault.UNPACKING, lengths[0], other)
+    return looping.zipped(builder, sequences)
 
 
-def _zip_all(t: Builder, rows: Value, strict: Value = FALSE) -> Value:
+def _zip_all(builder: Builder, rows: Value, strict: Value = FALSE) -> Value:
     """zip(*rows). Each column is a list, unless the rows are tuples of several kinds of value."""
     row = rows.type.item
     if strict.constant is not False:
-        t.expand(prelude.require_equal_lengths, rows, strict)
+        builder.expand(prelude.require_equal_lengths, rows, strict)
     if row.kind != Kind.TUPLE or join_all(row.items):
-        return t.expand(prelude.transposed, rows)
-    with t.when(items.count_of(rows).equals(0)):
-        t.fail(Fault.UNPACKING, len(row.items), 0)
-    columns = (macro(lambda own, place=place: t.present(own).parts[place]) for place in range(len(row.items)))
-    return tuple_of([t.expand(prelude.transformed, rows, column) for column in columns])
+        return builder.expand(prelude.transposed, rows)
+    with builder.when(items.count_of(rows).equals(0)):
+        builder.fail(Fault.UNPACKING, len(row.items), 0)
+    columns = (
+        macro(lambda own, place=place: builder.present(own).parts[place]) for place in range(len(row.items))
+    )
+    return tuple_of([builder.expand(prelude.transformed, rows, column) for column in columns])
 
 
-def _product_all(t: Builder, pools: Value) -> Value:
-    return selections.product_of(t, t.expand(prelude.transformed, pools, static(Callee(list))))
+def _product_all(builder: Builder, pools: Value) -> Value:
+    return selections.product_of(builder, builder.expand(prelude.transformed, pools, static(Callee(list))))
 
 
 # The functions that take any number of arguments, for when those are spread from a list of any length.
@@ -93,75 +97,84 @@ OF_A_WHOLE_LIST: dict[Any, Callable[..., Value]] = {
 
 
 @function(list, tuple)
-def _list(t: Builder, holder: Value = _EMPTY, /) -> Value:
+def _list(builder: Builder, holder: Value = _EMPTY, /) -> Value:
     if holder.kind != Kind.LIST:
-        return t.listed(holder)
-    return as_set(items.copy_of(t, t.present(holder)), False)
+        return builder.listed(holder)
+    return as_set(items.copy_of(builder, builder.present(holder)), False)
 
 
 @function(reversed)
-def _reversed(t: Builder, holder: Value, /) -> Value:
-    return looping.backwards(t, holder)
+def _reversed(builder: Builder, holder: Value, /) -> Value:
+    return looping.backwards(builder, holder)
 
 
 @function(map)
-def _map(t: Builder, transform: Value, holder: Value, /) -> Value:
-    holder = t.kept(holder)
+def _map(builder: Builder, transform: Value, holder: Value, /) -> Value:
+    holder = builder.kept(holder)
 
     def run(loop: Loop, visit: Visit) -> None:
-        t.iterate(holder, lambda item, inner: visit(t.call(transform, item), inner), loop)
+        builder.iterate(holder, lambda item, inner: visit(builder.call(transform, item), inner), loop)
 
     return static(Lazy(run))
 
 
 @function(sorted)
-def _sorted(t: Builder, holder: Value, /, *, key: Value = NOTHING, reverse: Value = FALSE) -> Value:
-    return list_methods.in_order(t, holder, key, reverse)
+def _sorted(builder: Builder, holder: Value, /, *, key: Value = NOTHING, reverse: Value = FALSE) -> Value:
+    return list_methods.in_order(builder, holder, key, reverse)
 
 
 @function(sum)
-def _sum(t: Builder, holder: Value, /, start: Value = _ZERO) -> Value:
+def _sum(builder: Builder, holder: Value, /, start: Value = _ZERO) -> Value:
     is_a_number = start.kind not in (Kind.LIST, Kind.DICT)
-    return t.expand(prelude.total, holder, t.number(start, "The start of a sum") if is_a_number else start)
+    return builder.expand(
+        prelude.total, holder, builder.number(start, "The start of a sum") if is_a_number else start
+    )
 
 
 @function(any)
-def _any(t: Builder, holder: Value, /) -> Value:
-    return t.expand(prelude.exists, holder, list_methods.ITSELF)
+def _any(builder: Builder, holder: Value, /) -> Value:
+    return builder.expand(prelude.exists, holder, list_methods.ITSELF)
 
 
 @function(all)
-def _all(t: Builder, holder: Value, /) -> Value:
-    is_false = macro(lambda item: as_flag(negation(t.truth(item))))
-    return as_flag(negation(t.truth(t.expand(prelude.exists, holder, is_false))))
+def _all(builder: Builder, holder: Value, /) -> Value:
+    is_false = macro(lambda item: as_flag(negation(builder.truth(item))))
+    return as_flag(negation(builder.truth(builder.expand(prelude.exists, holder, is_false))))
 
 
 @function(iter)
-def _iter(t: Builder, holder: Value, /) -> Value:
-    return _map(t, list_methods.ITSELF, holder)
+def _iter(builder: Builder, holder: Value, /) -> Value:
+    return _map(builder, list_methods.ITSELF, holder)
 
 
 @function(next)
-def _next(t: Builder, holder: Value, default: Value | None = None, /) -> Value:
+def _next(builder: Builder, holder: Value, default: Value | None = None, /) -> Value:
     """Only of a generator that is written in the call."""
     if holder.kind not in (Kind.STATIC, Kind.UNKNOWN):
         raise Refusal(
             "next(…) takes a generator, as in next((card for card in hand if card.cost > 3), None)."
         )
-    return t.expand(prelude.first, holder, default or POISON, flag(default is not None))
+    return builder.expand(prelude.first, holder, default or POISON, flag(default is not None))
 
 
 def _extreme(original: Callable[..., Any], sign: str) -> Callable[..., Value]:
     def extreme(
-        t: Builder, first: Value, /, *others: Value, key: Value = NOTHING, default: Value | None = None
+        builder: Builder, first: Value, /, *others: Value, key: Value = NOTHING, default: Value | None = None
     ) -> Value:
         values = [first, *others]
         if others and key.kind == Kind.NONE and all(value.kind in NUMBERS for value in values):
             kind = REAL if any(value.kind == Kind.REAL for value in values) else WHOLE
-            return Value(kind, call(original, *(t.converted(t.number(own, "Each"), kind).code for own in values)))
+            return Value(
+                kind,
+                call(
+                    original, *(builder.converted(builder.number(own, "Each"), kind).code for own in values)
+                ),
+            )
         key = list_methods.ITSELF if key.kind == Kind.NONE else key
-        holder, is_better = tuple_of(values) if others else first, list_methods.ordering(t, sign)
-        return t.expand(prelude.best, holder, key, is_better, default or POISON, flag(default is not None))
+        holder, is_better = tuple_of(values) if others else first, list_methods.ordering(builder, sign)
+        return builder.expand(
+            prelude.best, holder, key, is_better, default or POISON, flag(default is not None)
+        )
 
     return extreme
 
@@ -171,33 +184,40 @@ OF_A_WHOLE_LIST |= {max: FUNCTIONS[max], min: FUNCTIONS[min]}
 
 
 @function(abs)
-def _abs(t: Builder, number: Value, /) -> Value:
-    number = t.number(number, "What abs takes")
+def _abs(builder: Builder, number: Value, /) -> Value:
+    number = builder.number(number, "What abs takes")
     return Value(number.type, call(abs, number.code))
 
 
 @function(bool)
-def _bool(t: Builder, value: Value = FALSE, /) -> Value:
-    return as_flag(t.truth(value))
+def _bool(builder: Builder, value: Value = FALSE, /) -> Value:
+    return as_flag(builder.truth(value))
 
 
 @function(float)
-def _float(t: Builder, number: Value = _ZERO, /) -> Value:
+def _float(builder: Builder, number: Value = _ZERO, /) -> Value:
     if number.kind == Kind.TEXT:
-        return replace(texts.looked_up(t, "float", REAL, number), constant=VARIES)
-    return t.converted(t.number(number, "What float takes"), REAL)
+        return replace(texts.looked_up(builder, "float", REAL, number), constant=VARIES)
+    return builder.converted(builder.number(number, "What float takes"), REAL)
 
 
 @function(divmod)
-def _divmod(t: Builder, first: Value, second: Value, /) -> Value:
-    codes = [t.kept(t.typed(Kind.WHOLE, number, "What divmod takes")).code for number in (first, second)]
+def _divmod(builder: Builder, first: Value, second: Value, /) -> Value:
+    codes = [
+        builder.kept(builder.typed(Kind.WHOLE, number, "What divmod takes")).code
+        for number in (first, second)
+    ]
     return tuple_of(Value(WHOLE, operation(sign, *codes)) for sign in ("//", "%"))
 
 
 def _of_one_number(original: Callable[..., Any], result: Type) -> Callable[..., Value]:
-    def compute(t: Builder, number: Value, /) -> Value:
-        number = t.number(number, f"What {original.__name__} takes")
-        return number if number.kind == Kind.WHOLE and result == WHOLE else Value(result, call(original, number.code))
+    def compute(builder: Builder, number: Value, /) -> Value:
+        number = builder.number(number, f"What {original.__name__} takes")
+        return (
+            number
+            if number.kind == Kind.WHOLE and result == WHOLE
+            else Value(result, call(original, number.code))
+        )
 
     return compute
 
@@ -207,10 +227,10 @@ FUNCTIONS |= {own: _of_one_number(own, REAL) for own in (math.sqrt, math.log, ma
 
 
 @function(int)
-def _int(t: Builder, number: Value = _ZERO, /) -> Value:
+def _int(builder: Builder, number: Value = _ZERO, /) -> Value:
     if number.kind == Kind.TEXT:
-        return texts.looked_up(t, "int", WHOLE, number)
-    return _of_one_number(int, WHOLE)(t, number)
+        return texts.looked_up(builder, "int", WHOLE, number)
+    return _of_one_number(int, WHOLE)(builder, number)
 
 
 _KINDS_OF_CLASSES: dict[Any, tuple[Kind, ...]] = {
@@ -224,26 +244,34 @@ _KINDS_OF_CLASSES: dict[Any, tuple[Kind, ...]] = {
 
 
 @function(isinstance)
-def _isinstance(t: Builder, value: Value, classes: Value, /) -> Value:
-    targets = [getattr(own.subject, "target", None) for own in classes.parts or [classes]]
+def _isinstance(builder: Builder, value: Value, classes: Value, /) -> Value:
+    targets: list[Any] = [getattr(own.subject, "target", None) for own in classes.parts or [classes]]
     if not all(own in _KINDS_OF_CLASSES or is_record_class(own) for own in targets):
-        raise Refusal("isinstance(…) can test for Card, Player, int, float, bool, str or the class of a record.")
+        raise Refusal(
+            "isinstance(…) can test for Card, Player, int, float, bool, str or the class of a record."
+        )
 
     def fits(own: Value) -> bool:
         record_class = own.type.record_class or object
-        return any(own.kind in _KINDS_OF_CLASSES.get(target, ()) or issubclass(record_class, target) for target in targets)
+        return any(
+            own.kind in _KINDS_OF_CLASSES.get(target, ()) or issubclass(record_class, target)
+            for target in targets
+        )
 
-    return Value(FLAG, any_of(is_there(own) for own in (value.parts if value.kind == Kind.UNION else [value]) if fits(own)))
+    return Value(
+        FLAG,
+        any_of(is_there(own) for own in (value.parts if value.kind == Kind.UNION else [value]) if fits(own)),
+    )
 
 
 @function(prelude.unset)
-def _unset(t: Builder) -> Value:
+def _unset(builder: Builder) -> Value:
     return POISON
 
 
 @function(prelude.fail)
-def _fail(t: Builder, fault: Value, *details: Value) -> None:
-    t.fail(fault.constant, *(detail.code for detail in details))
+def _fail(builder: Builder, fault: Value, *details: Value) -> None:
+    builder.fail(fault.constant, *(detail.code for detail in details))
 
 
 def refusal_of(target: Any) -> Refusal:
@@ -267,8 +295,8 @@ def refusal_of(target: Any) -> Refusal:
     }
     if isinstance(target, type) and module not in ("builtins", "itertools") and name not in hints:
         return Refusal(
-            f"A script cannot make a {name}. Keep a few values together in a dataclass or a NamedTuple, cards "
-            "in a Zone, and what all can see in a Counter."
+            f"A script cannot make a {name}. Keep a few values together in a dataclass or a NamedTuple, "
+            "cards in a Zone, and what all can see in a Counter."
         )
     known = ", ".join(sorted({own.__name__ for own in FUNCTIONS if not _is_the_preludes(own)} | {"print"}))
     return Refusal(f"A script cannot call {name}. {hints.get(name, f'Write a loop, or use: {known}.')}")

@@ -23,12 +23,12 @@ from sim.script.runtime.basics import NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DIC
 ONE_OF_SEVERAL = (Kind.PICKED, Kind.UNION)
 
 
-def length(t: Builder, holder: Value) -> Value:
-    holder = t.present(holder)
+def length(builder: Builder, holder: Value) -> Value:
+    holder = builder.present(holder)
     if holder.kind in ONE_OF_SEVERAL:
-        return t.by_case(holder, partial(length, t))
+        return builder.by_case(holder, partial(length, builder))
     if handler := special(holder, "len"):
-        return handler(t, holder)
+        return handler(builder, holder)
     if isinstance(holder.subject, Lookup):
         holder = holder.subject.keys
     if isinstance(holder.subject, LongTable):
@@ -47,24 +47,24 @@ def length(t: Builder, holder: Value) -> Value:
         return Value(WHOLE, FACTS.players if holder.subject == SEATS else FACTS.row_count)
     if holder.kind not in (Kind.LIST, Kind.STATIC):
         raise Refusal(f"len(…) counts a zone or a list, not {holder.type}.")
-    return Value(WHOLE, items.count_of(t.listed(holder)))
+    return Value(WHOLE, items.count_of(builder.listed(holder)))
 
 
-def item_at(t: Builder, holder: Value, index: Value) -> Value:
-    return value_of(subscript(t, holder, index))
+def item_at(builder: Builder, holder: Value, index: Value) -> Value:
+    return value_of(subscript(builder, holder, index))
 
 
-def in_each_case(t: Builder, value: Value, find: Callable[[Value], Assignable | Value]) -> Assignable:
+def in_each_case(builder: Builder, value: Value, find: Callable[[Value], Assignable | Value]) -> Assignable:
     """What `find` gives for whichever of several things the value is."""
 
     def store(new: Value) -> None:
-        new = t.kept(new)
-        t.by_case(value, lambda own: assignable(t, find(own)).store(new) or NOTHING)
+        new = builder.kept(new)
+        builder.do_by_case(value, lambda own: assignable(builder, find(own)).store(new))
 
-    return Assignable(lambda: t.by_case(value, lambda own: value_of(find(own))), store)
+    return Assignable(lambda: builder.by_case(value, lambda own: value_of(find(own))), store)
 
 
-def assignable(t: Builder, found: Assignable | Value) -> Assignable:
+def assignable(builder: Builder, found: Assignable | Value) -> Assignable:
     if isinstance(found, Assignable):
         return found
     if found.kind == Kind.ZONE:
@@ -75,74 +75,82 @@ def assignable(t: Builder, found: Assignable | Value) -> Assignable:
 
 
 NEVER_CHANGES = (
-    "Only variables, counters, and what lists, dicts and dataclasses hold can be set. The card list, the rules, "
-    "tuples and constants never change; for a number on a card, declare a Counter with per_card=True."
+    "Only variables, counters, and what lists, dicts and dataclasses hold can be set. The card list, the "
+    "rules, tuples and constants never change; for a number on a card, declare a Counter with per_card=True."
 )
 
 
-def _unless_written_out(t: Builder, holder: Value, read: Callable[[], Value]) -> Assignable | Value:
+def _unless_written_out(builder: Builder, holder: Value, read: Callable[[], Value]) -> Assignable | Value:
     """A tuple or a constant dict may stand for a list or a dict, which only now proves to change."""
     if not holder.type.origins:
         return read()
 
     def store(_: Value) -> None:
-        t.make_changeable(holder.type)
+        builder.make_changeable(holder.type)
         raise Refusal(NEVER_CHANGES)
 
     return Assignable(read, store)
 
 
-def subscript(t: Builder, holder: Value, index: Value) -> Assignable | Value:
-    holder = t.present(holder)
+def subscript(builder: Builder, holder: Value, index: Value) -> Assignable | Value:
+    holder = builder.present(holder)
     if handler := special(holder, "getitem"):
-        return handler(t, holder, index)
+        return handler(builder, holder, index)
     if isinstance(holder.subject, Lookup):
-        return _unless_written_out(t, holder, partial(look_up, t, holder.subject, t.present(index), None))
-    index = t.present(index)
+        return _unless_written_out(
+            builder, holder, partial(look_up, builder, holder.subject, builder.present(index), None)
+        )
+    index = builder.present(index)
     if holder.kind == Kind.PICKED:
-        return _unless_written_out(t, holder, partial(_in_picked, t, holder, t.kept(index)))
+        return _unless_written_out(builder, holder, partial(_in_picked, builder, holder, builder.kept(index)))
     if holder.kind == Kind.UNION:
-        return in_each_case(t, holder, partial(subscript, t, index=t.kept(index)))
+        return in_each_case(builder, holder, partial(subscript, builder, index=builder.kept(index)))
     if index.kind == Kind.UNION:
-        return in_each_case(t, index, partial(subscript, t, t.kept(holder)))
+        return in_each_case(builder, index, partial(subscript, builder, builder.kept(holder)))
     if holder.kind == Kind.GRID:
-        return _in_grid(t, holder, index)
+        return _in_grid(builder, holder, index)
     if holder.kind in (Kind.CARD, Kind.ROW):
-        return card_columns.property_by_text(t, holder, index)
+        return card_columns.property_by_text(builder, holder, index)
     if holder.subject == CARD_LIST and index.kind == Kind.TEXT:
-        card_columns.card_list(t)
-        t.expect_among(index.type, NAME, is_lookup=True)
+        card_columns.card_list(builder)
+        builder.expect_among(index.type, NAME, is_lookup=True)
         return Value(ROW, call(naming.only_row_named, index.code))
     if holder.kind == Kind.ZONE and index.kind in (Kind.TEXT, Kind.ROW):
-        return _named_in_zone(t, holder, index)
-    return _at_place(t, holder, as_index(t, index))
+        return _named_in_zone(builder, holder, index)
+    return _at_place(builder, holder, as_index(builder, index))
 
 
-def as_index(t: Builder, index: Value) -> Value:
+def as_index(builder: Builder, index: Value) -> Value:
     """A player is a seat's number here, so that a list can have an item for each."""
-    index = t.present(index)
-    return Value(WHOLE, index.code) if index.kind == Kind.PLAYER else t.typed(Kind.WHOLE, index, "An index")
+    index = builder.present(index)
+    return (
+        Value(WHOLE, index.code)
+        if index.kind == Kind.PLAYER
+        else builder.typed(Kind.WHOLE, index, "An index")
+    )
 
 
-def _at_place(t: Builder, holder: Value, index: Value) -> Assignable | Value:
+def _at_place(builder: Builder, holder: Value, index: Value) -> Assignable | Value:
     if holder.kind == Kind.ZONE:
-        t.look_at(holder)
+        builder.look_at(holder)
         return Value(CARD, call(placing.card_at, holder.code, index.code))
     if holder.kind == Kind.TUPLE:
-        return _unless_written_out(t, holder, partial(_in_tuple, t, holder, index))
+        return _unless_written_out(builder, holder, partial(_in_tuple, builder, holder, index))
     if isinstance(table := holder.subject, LongTable):
-        return Value(WHOLE if table.is_whole else REAL, table.code[call(basics.index_in, index.code, table.length)])
+        return Value(
+            WHOLE if table.is_whole else REAL, table.code[call(basics.index_in, index.code, table.length)]
+        )
     if holder.subject == SEATS:
         return Value(PLAYER, call(basics.index_in, index.code, FACTS.players))
     if holder.kind not in (Kind.LIST, Kind.STATIC):
         raise Refusal(f"Square brackets cannot follow {holder.type}.")
-    own = t.listed(holder)
+    own = builder.listed(holder)
 
     def store(new: Value) -> None:
         require_lasting(own)
-        items.write(t, own, index.code, new)
+        items.write(builder, own, index.code, new)
 
-    return Assignable(partial(items.read, t, own, index.code), store)
+    return Assignable(partial(items.read, builder, own, index.code), store)
 
 
 def require_lasting(own: Value) -> None:
@@ -153,71 +161,77 @@ def require_lasting(own: Value) -> None:
         )
 
 
-def _named_in_zone(t: Builder, zone: Value, wanted: Value) -> Value:
-    wanted, zone = t.kept(wanted), t.kept(zone)
-    card = t.computed(CARD, find_in_zone(t, zone, wanted))
-    with t.when(card.code.equals(NONE)):
-        t.fail(Fault.NOT_IN_ZONE, zone.code, wanted.code if wanted.kind == Kind.TEXT else FACTS.name[wanted.code])
+def _named_in_zone(builder: Builder, zone: Value, wanted: Value) -> Value:
+    wanted, zone = builder.kept(wanted), builder.kept(zone)
+    card = builder.computed(CARD, find_in_zone(builder, zone, wanted))
+    with builder.when(card.code.equals(NONE)):
+        builder.fail(
+            Fault.NOT_IN_ZONE, zone.code, wanted.code if wanted.kind == Kind.TEXT else FACTS.name[wanted.code]
+        )
     return card
 
 
-def find_in_zone(t: Builder, zone: Value, wanted: Value) -> Code:
+def find_in_zone(builder: Builder, zone: Value, wanted: Value) -> Code:
     """A card of that name or row, or None."""
-    return search_zone(t, zone, wanted, naming.find_named, naming.copy_in)
+    return search_zone(builder, zone, wanted, naming.find_named, naming.copy_in)
 
 
 def search_zone(
-    t: Builder, zone: Value, wanted: Value, by_name: Callable[..., int], by_row: Callable[..., int]
+    builder: Builder, zone: Value, wanted: Value, by_name: Callable[..., int], by_row: Callable[..., int]
 ) -> Code:
-    t.look_at(zone)
+    builder.look_at(zone)
     if wanted.kind == Kind.TEXT:
-        t.expect_among(wanted.type, NAME, is_lookup=True)
+        builder.expect_among(wanted.type, NAME, is_lookup=True)
         return call(by_name, zone.code, wanted.code)
-    return call(by_row, zone.code, card_columns.row_code(t, wanted))
+    return call(by_row, zone.code, card_columns.row_code(builder, wanted))
 
 
-def part_of(t: Builder, holder: Value, start: Value, stop: Value, step: Value = NOTHING) -> Value:
+def part_of(builder: Builder, holder: Value, start: Value, stop: Value, step: Value = NOTHING) -> Value:
     """A slice. What was left out is None."""
-    holder = t.present(holder)
+    holder = builder.present(holder)
     if holder.kind == Kind.UNION:
-        return t.by_case(holder, lambda own: part_of(t, own, start, stop, step))
+        return builder.by_case(holder, lambda own: part_of(builder, own, start, stop, step))
     if handler := special(holder, "getslice"):
-        return handler(t, holder, start, stop, step)
-    if holder.kind == Kind.TUPLE and join_all(holder.type.items) is None:
-        if all(end.is_constant for end in (start, stop, step)):
-            return tuple_of(holder.parts[start.constant : stop.constant : step.constant])
-    own = t.listed(holder)
+        return handler(builder, holder, start, stop, step)
+    is_mixed = holder.kind == Kind.TUPLE and join_all(holder.type.items) is None
+    if is_mixed and all(end.is_constant for end in (start, stop, step)):
+        return tuple_of(holder.parts[start.constant : stop.constant : step.constant])
+    own = builder.listed(holder)
     if step.kind != Kind.NONE:
-        ends = (t.converted(end, WHOLE.or_none) if end.kind == Kind.NONE else end for end in (start, stop))
-        return t.expand(prelude.stepped, own, *ends, t.typed(Kind.WHOLE, step, "The step of a slice"))
-    first, last = _end_of_slice(t, start, ZERO), _end_of_slice(t, stop, items.count_of(own))
-    return items.filled_by(t, own.type.item, lists.extend_by_part, own.code, first, last)
+        ends = (
+            builder.converted(end, WHOLE.or_none) if end.kind == Kind.NONE else end for end in (start, stop)
+        )
+        return builder.expand(
+            prelude.stepped, own, *ends, builder.typed(Kind.WHOLE, step, "The step of a slice")
+        )
+    first, last = _end_of_slice(builder, start, ZERO), _end_of_slice(builder, stop, items.count_of(own))
+    return items.filled_by(builder, own.type.item, lists.extend_by_part, own.code, first, last)
 
 
-def _end_of_slice(t: Builder, end: Value, usual: Code) -> Code:
+def _end_of_slice(builder: Builder, end: Value, usual: Code) -> Code:
     if end.kind == Kind.NONE:
         return usual
-    code = t.typed(Kind.WHOLE, end, "The end of a slice").code
+    code = builder.typed(Kind.WHOLE, end, "The end of a slice").code
     return either(is_none(end), usual, code) if end.type.optional else code
 
 
-def look_up(t: Builder, lookup: Lookup, key: Value, default: Value | None) -> Value:
-    key, pairs = t.kept(key), lookup.pairs
+def look_up(builder: Builder, lookup: Lookup, key: Value, default: Value | None) -> Value:
+    key, pairs = builder.kept(key), lookup.pairs
     if key.is_constant:
         if found := [value for own, value in pairs if own.constant == key.constant]:
             return found[0]
         if default is None:
             _require_key([lookup], key)
-    return for_its_key(t, lookup, key, same, default)
+    return for_its_key(builder, lookup, key, same, default)
 
 
 def for_its_key(
-    t: Builder, lookup: Lookup, key: Value, use: Callable[[Value], Value], default: Value | None = None
+    builder: Builder, lookup: Lookup, key: Value, use: Callable[[Value], Value], default: Value | None = None
 ) -> Value:
     """What `use` gives for the value that has this key."""
-    tests = comparing.equal_to_each(t, key, lookup.keys.parts)
+    tests = comparing.equal_to_each(builder, key, lookup.keys.parts)
     cases = [(test, partial(use, value)) for test, value in zip(tests, lookup.values.parts, strict=True)]
-    return t.first_case(cases, lambda: default or missing_key(t, key), may_mix=True)
+    return builder.first_case(cases, lambda: default or missing_key(builder, key), may_mix=True)
 
 
 def _require_key(lookups: list[Lookup], key: Value) -> None:
@@ -226,53 +240,55 @@ def _require_key(lookups: list[Lookup], key: Value) -> None:
         raise Refusal(str(unknown("key", key.constant, dict.fromkeys(map(str, keys)))))
 
 
-def _in_picked(t: Builder, picked: Value, key: Value) -> Value:
-    lookups = [own for _, own in t.picks_of(picked)]
+def _in_picked(builder: Builder, picked: Value, key: Value) -> Value:
+    lookups = [own for _, own in builder.picks_of(picked)]
     if not all(isinstance(own, Lookup) for own in lookups):
         raise Refusal("Square brackets cannot follow a function. Call it with round ones.")
     _require_key(lookups, key)
-    return t.by_case(picked, lambda lookup: _in_one_of_several(t, lookup.subject, key))
+    return builder.by_case(picked, lambda lookup: _in_one_of_several(builder, lookup.subject, key))
 
 
-def _in_one_of_several(t: Builder, lookup: Lookup, key: Value) -> Value:
+def _in_one_of_several(builder: Builder, lookup: Lookup, key: Value) -> Value:
     """A key that this dict lacks is a mistake only if the game gets there."""
     if key.is_constant and key.constant not in [own.constant for own in lookup.keys.parts]:
-        return missing_key(t, key)
-    return look_up(t, lookup, key, None)
+        return missing_key(builder, key)
+    return look_up(builder, lookup, key, None)
 
 
-def look_up_twice(t: Builder, lookup: Lookup, key: Value, inner_key: Value) -> Value:
+def look_up_twice(builder: Builder, lookup: Lookup, key: Value, inner_key: Value) -> Value:
     """In a dict of dicts. Each case looks into its own inner dict, which spares a second search for it."""
-    key, inner_key = t.kept(key), t.kept(inner_key)
+    key, inner_key = builder.kept(key), builder.kept(inner_key)
     if key.is_constant:
-        return look_up(t, look_up(t, lookup, key, None).subject, inner_key, None)
+        return look_up(builder, look_up(builder, lookup, key, None).subject, inner_key, None)
     _require_key([inner.subject for inner in lookup.values.parts], inner_key)
-    return for_its_key(t, lookup, key, lambda inner: _in_one_of_several(t, inner.subject, inner_key))
+    return for_its_key(
+        builder, lookup, key, lambda inner: _in_one_of_several(builder, inner.subject, inner_key)
+    )
 
 
-def missing_key(t: Builder, key: Value) -> Value:
+def missing_key(builder: Builder, key: Value) -> Value:
     if key.type.optional or key.kind not in (Kind.TEXT, Kind.WHOLE):
-        return t.failure(Fault.KEY, OTHER_IN_DICT)
-    return t.failure(Fault.KEY, TEXT_IN_DICT if key.kind == Kind.TEXT else NUMBER_IN_DICT, key.code)
+        return builder.failure(Fault.KEY, OTHER_IN_DICT)
+    return builder.failure(Fault.KEY, TEXT_IN_DICT if key.kind == Kind.TEXT else NUMBER_IN_DICT, key.code)
 
 
-def _in_tuple(t: Builder, holder: Value, index: Value) -> Value:
+def _in_tuple(builder: Builder, holder: Value, index: Value) -> Value:
     count = len(holder.parts)
     if index.is_constant:
         if not -count <= index.constant < count:
             raise Refusal(f"The index {index.constant} is out of range: the tuple has {count} items.")
         return holder.parts[index.constant]
-    place = t.computed(WHOLE, call(basics.index_in, index.code, count))
+    place = builder.computed(WHOLE, call(basics.index_in, index.code, count))
     kind = join_all(holder.type.items)
     if holder.is_constant and kind and (kind == REAL or (is_flat(kind) and kind.kind != Kind.TUPLE)):
         numbers = [_number_of(part) for part in holder.parts]
-        code = t.table(numbers, np.float64 if kind == REAL else np.int64)[place.code]
-        return Value(kind, code) if kind == REAL else items.from_word(t, kind, code)
+        code = builder.table(numbers, np.float64 if kind == REAL else np.int64)[place.code]
+        return Value(kind, code) if kind == REAL else items.from_word(builder, kind, code)
     if not holder.parts:
         return Value(WHOLE, place.code)
     *others, last = holder.parts
     cases = [(place.code.equals(number), partial(same, part)) for number, part in enumerate(others)]
-    return t.first_case(cases, lambda: last, may_mix=True) if others else last
+    return builder.first_case(cases, lambda: last, may_mix=True) if others else last
 
 
 def _number_of(constant: Value) -> float:
@@ -281,29 +297,35 @@ def _number_of(constant: Value) -> float:
     return basics.NONE if constant.kind == Kind.NONE else constant.constant
 
 
-def _in_grid(t: Builder, grid: Value, index: Value) -> Assignable | Value:
+def _in_grid(builder: Builder, grid: Value, index: Value) -> Assignable | Value:
     if index.kind == Kind.TUPLE:
         *outer, last = index.parts
         for part in outer:
-            grid = item_at(t, grid, part)
-        return subscript(t, grid, last)
+            grid = item_at(builder, grid, part)
+        return subscript(builder, grid, last)
     item, depth = grid.subject
     axis, size, is_own = item.axes[depth], item.sizes[depth], grid.type.is_own
-    declared = list(t.declared.inventory.items)
+    declared = list(builder.declared.inventory.items)
     number = declared.index(item.name) if item.name in declared else 0
     if item.component.per_player and depth == 0:
         place, is_own = index.code, index.type.is_own
         if index.kind != Kind.PLAYER:
-            place = call(basics.place_in, t.typed(Kind.WHOLE, index, "A seat").code, FACTS.players, number)
+            place = call(
+                basics.place_in, builder.typed(Kind.WHOLE, index, "A seat").code, FACTS.players, number
+            )
     elif index.kind == Kind.TEXT and isinstance(axis, tuple):
-        t.expect_among(index.type, text_among(axis), is_lookup=index.is_constant)
-        place = call(basics.key_in, t.table([code_of(name) for name in axis]), index.code, number)
+        builder.expect_among(index.type, text_among(axis), is_lookup=index.is_constant)
+        place = call(basics.key_in, builder.table([code_of(name) for name in axis]), index.code, number)
         place = Constant(axis.index(index.constant)) if index.constant in axis else place
     else:
-        place = (index if index.kind == Kind.PLAYER else t.typed(Kind.WHOLE, index, f"An index of {item.name}")).code
+        place = (
+            index
+            if index.kind == Kind.PLAYER
+            else builder.typed(Kind.WHOLE, index, f"An index of {item.name}")
+        ).code
         if index.is_constant and not 0 <= index.constant < size:
             raise Refusal(f"{item.name} has the places 0 to {size - 1} here, and not {index.constant}.")
         place = place if index.is_constant else call(basics.place_in, place, size, number)
     offset = place if grid.code == ZERO else grid.code * size + place
-    offset = offset if isinstance(offset, Slot | Constant) else t.computed(WHOLE, offset).code
-    return counters.component(t, item, depth + 1, offset, is_own)
+    offset = offset if isinstance(offset, Slot | Constant) else builder.computed(WHOLE, offset).code
+    return counters.component(builder, item, depth + 1, offset, is_own)

@@ -12,24 +12,26 @@ from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.types import HANDLES, Kind
 
 
-def for_each_leaf(t: Builder, value: Value, visit: Callable[[Value], None]) -> None:
+def for_each_leaf(builder: Builder, value: Value, visit: Callable[[Value], None]) -> None:
     """It does not look into a record that lies within another of its class."""
-    if value.kind in WITHOUT_SLOTS or (value.kind == Kind.RECORD and (for_each_leaf, value.subject) in t.path):
+    if value.kind in WITHOUT_SLOTS or (
+        value.kind == Kind.RECORD and (for_each_leaf, value.subject) in builder.path
+    ):
         return
     if not (has_parts(value.type) or value.kind in HANDLES):
         visit(value)
         return
-    with t.when(is_there(value)) if value.type.optional else nullcontext():
+    with builder.when(is_there(value)) if value.type.optional else nullcontext():
         own = known_to_be_there(value)
         if own.kind in (Kind.LIST, Kind.DICT):
-            items.go_through(t, own, Loop(), lambda item, _: for_each_leaf(t, item, visit))
+            items.go_through(builder, own, Loop(), lambda item, _: for_each_leaf(builder, item, visit))
             return
-        with t.inside_of((for_each_leaf, own.subject)):
-            for part in records.fields_of(t, own) if own.kind == Kind.RECORD else own.parts:
-                for_each_leaf(t, part, visit)
+        with builder.inside_of((for_each_leaf, own.subject)):
+            for part in records.fields_of(builder, own) if own.kind == Kind.RECORD else own.parts:
+                for_each_leaf(builder, part, visit)
 
 
-def for_each_card(t: Builder, value: Value, visit: Callable[[Code], None]) -> None:
+def for_each_card(builder: Builder, value: Value, visit: Callable[[Code], None]) -> None:
     """A card may be None."""
     if any(own.kind in (Kind.CARD, Kind.RECORD) for own in value.type.within()):
-        for_each_leaf(t, value, lambda leaf: visit(leaf.code) if leaf.kind == Kind.CARD else None)
+        for_each_leaf(builder, value, lambda leaf: visit(leaf.code) if leaf.kind == Kind.CARD else None)

@@ -18,112 +18,119 @@ _LAST = whole(-1)
 
 
 @method(Kind.LIST)
-def append(t: Builder, own: Value, item: Value) -> None:
+def append(builder: Builder, own: Value, item: Value) -> None:
     require_lasting(own)
-    items.append(t, own, item)
+    items.append(builder, own, item)
 
 
 @method(Kind.LIST)
-def insert(t: Builder, own: Value, index: Value, item: Value) -> None:
+def insert(builder: Builder, own: Value, index: Value, item: Value) -> None:
     require_lasting(own)
-    t.do(lists.insert, own.code, t.typed(Kind.WHOLE, index, "The index").code, items.as_item(t, own, item))
+    builder.do(
+        lists.insert,
+        own.code,
+        builder.typed(Kind.WHOLE, index, "The index").code,
+        items.as_item(builder, own, item),
+    )
 
 
 @method(Kind.LIST)
-def extend(t: Builder, own: Value, others: Value) -> None:
+def extend(builder: Builder, own: Value, others: Value) -> None:
     require_lasting(own)
-    listed, steps = t.apart(lambda: t.listed(others))
+    listed, steps = builder.apart(lambda: builder.listed(others))
     origins, read = own.type.origins, {slot for step in walk(steps) for slot in step.reads()}
-    if isinstance(others.subject, Lazy) and any(t.slots[slot].origins & origins for slot in read):
+    if isinstance(others.subject, Lazy) and any(builder.slots[slot].origins & origins for slot in read):
         # As in Python, a generator sees the items that it has added so far.
-        t.iterate(others, lambda item, _: items.append(t, own, item))
+        builder.iterate(others, lambda item, _: items.append(builder, own, item))
     else:
-        t.steps += steps
-        items.extend(t, own, listed)
+        builder.steps += steps
+        items.extend(builder, own, listed)
 
 
 @method(Kind.LIST)
-def pop(t: Builder, own: Value, index: Value = _LAST) -> Value:
-    place, item = t.typed(Kind.WHOLE, index, "The index"), own.type.item
+def pop(builder: Builder, own: Value, index: Value = _LAST) -> Value:
+    place, item = builder.typed(Kind.WHOLE, index, "The index"), own.type.item
     if items.is_one_word(item):
-        return items.computed_item(t, item, call(lists.pop, own.code, place.code))
-    place = t.kept(place)
-    result = items.read(t, own, place.code)
-    t.do(lists.delete, own.code, place.code, items.width_of(item))
+        return items.computed_item(builder, item, call(lists.pop, own.code, place.code))
+    place = builder.kept(place)
+    result = items.read(builder, own, place.code)
+    builder.do(lists.delete, own.code, place.code, items.width_of(item))
     return result
 
 
 @method(Kind.LIST, name="__delitem__")
-def _delete(t: Builder, own: Value, index: Value) -> None:
+def _delete(builder: Builder, own: Value, index: Value) -> None:
     require_lasting(own)
-    pop(t, own, indexing.as_index(t, index))
+    pop(builder, own, indexing.as_index(builder, index))
 
 
 @method(Kind.LIST)
-def remove(t: Builder, own: Value, item: Value) -> None:
+def remove(builder: Builder, own: Value, item: Value) -> None:
     require_lasting(own)
-    pop(t, own, index(t, own, item))
+    pop(builder, own, index(builder, own, item))
 
 
 @method(Kind.LIST, Kind.TUPLE, Kind.ZONE, SEATS)
-def index(t: Builder, holder: Value, item: Value) -> Value:
-    found = find(t, t.listed(holder), item)
-    with t.when(found.equals(NONE)):
-        t.fail(Fault.NOT_IN_LIST)
+def index(builder: Builder, holder: Value, item: Value) -> Value:
+    found = find(builder, builder.listed(holder), item)
+    with builder.when(found.equals(NONE)):
+        builder.fail(Fault.NOT_IN_LIST)
     return Value(WHOLE, found)
 
 
-def find(t: Builder, own: Value, item: Value) -> Code:
+def find(builder: Builder, own: Value, item: Value) -> Code:
     """The index of the first equal item, or None. A card is looked for as that very copy first."""
     if item.kind == own.type.item.kind == Kind.CARD:
-        return t.computed(WHOLE, call(lists.find_card, own.code, item.code)).code
-    return t.expand(prelude.first_index, own, comparing.equal_to(t, item)).code
+        return builder.computed(WHOLE, call(lists.find_card, own.code, item.code)).code
+    return builder.expand(prelude.first_index, own, comparing.equal_to(builder, item)).code
 
 
-def find_this_very(t: Builder, own: Value, item: Value) -> Code:
+def find_this_very(builder: Builder, own: Value, item: Value) -> Code:
     """Like `find`, for the item that has these very cards and lists in it."""
     mixed = mix(own.type.item, item.type)
     if mixed is None or not is_held_alike(own.type.item, mixed):
         return NONE
-    return t.computed(WHOLE, call(lists.find_words, own.code, items.words_of(t, item, mixed))).code
+    return builder.computed(
+        WHOLE, call(lists.find_words, own.code, items.words_of(builder, item, mixed))
+    ).code
 
 
 @method(Kind.LIST, Kind.DICT)
-def clear(t: Builder, own: Value) -> None:
+def clear(builder: Builder, own: Value) -> None:
     require_lasting(own)
-    t.do(lists.clear, own.code)
+    builder.do(lists.clear, own.code)
 
 
 @method(Kind.LIST)
-def reverse(t: Builder, own: Value) -> None:
+def reverse(builder: Builder, own: Value) -> None:
     require_lasting(own)
-    t.do(lists.reverse, own.code)
+    builder.do(lists.reverse, own.code)
 
 
 @method(Kind.LIST, Kind.DICT)
-def copy(t: Builder, own: Value) -> Value:
-    return items.copy_of(t, own)
+def copy(builder: Builder, own: Value) -> Value:
+    return items.copy_of(builder, own)
 
 
 @method(Kind.LIST)
-def sort(t: Builder, own: Value, *, key: Value = NOTHING, reverse: Value = FALSE) -> None:
+def sort(builder: Builder, own: Value, *, key: Value = NOTHING, reverse: Value = FALSE) -> None:
     require_lasting(own)
-    items.replace_items(t, own, in_order(t, own, key, reverse))
+    items.replace_items(builder, own, in_order(builder, own, key, reverse))
 
 
-def in_order(t: Builder, holder: Value, key: Value, reverse: Value) -> Value:
+def in_order(builder: Builder, holder: Value, key: Value, reverse: Value) -> Value:
     def key_of(item: Value) -> Value:
         # It is worked out again at each comparison.
-        with t.reading_only("a sort's key"):
-            return item if key.kind == Kind.NONE else t.call(key, item)
+        with builder.reading_only("a sort's key"):
+            return item if key.kind == Kind.NONE else builder.call(key, item)
 
     def by_sign(sign: str) -> Value:
-        return t.expand(prelude.in_order, holder, macro(key_of), ordering(t, sign))
+        return builder.expand(prelude.in_order, holder, macro(key_of), ordering(builder, sign))
 
     if reverse.is_constant:
         return by_sign(">" if reverse.constant else "<")
-    return t.first_case([(t.truth(reverse), lambda: by_sign(">"))], lambda: by_sign("<"))
+    return builder.first_case([(builder.truth(reverse), lambda: by_sign(">"))], lambda: by_sign("<"))
 
 
-def ordering(t: Builder, sign: str) -> Value:
-    return macro(lambda first, second: as_flag(comparing.in_order(t, first, sign, second)))
+def ordering(builder: Builder, sign: str) -> Value:
+    return macro(lambda first, second: as_flag(comparing.in_order(builder, first, sign, second)))

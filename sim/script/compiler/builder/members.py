@@ -50,132 +50,146 @@ from sim.script.runtime import basics, lists, placing, recording, turns
 _KEYS = ("get", "count", "index")
 
 
-def member(t: Builder, owner: Value, name: str) -> Assignable | Value:
-    owner = t.present(owner)
+def member(builder: Builder, owner: Value, name: str) -> Assignable | Value:
+    owner = builder.present(owner)
     if handler := special(owner, "getattr"):
-        return handler(t, owner, name)
+        return handler(builder, owner, name)
     if owner.kind == Kind.UNION:
-        return indexing.in_each_case(t, owner, partial(member, t, name=name))
+        return indexing.in_each_case(builder, owner, partial(member, builder, name=name))
     if owner.subject == GAME:
-        return _of_game(t, name)
+        return _of_game(builder, name)
     if owner.kind == Kind.PLAYER:
-        return _of_player(t, owner, name)
+        return _of_player(builder, owner, name)
     if owner.kind in (Kind.CARD, Kind.ROW):
-        return _of_card(t, owner, name)
+        return _of_card(builder, owner, name)
     if owner.kind == Kind.ZONE and name == "top":
-        return _top_of(t, owner)
+        return _top_of(builder, owner)
     if owner.subject == GAME_RULES:
-        return _parameter(t, RULES, name, t.declared.parameters, "rule")
+        return _parameter(builder, RULES, name, builder.declared.parameters, "rule")
     if owner.subject == OPTIONS:
-        return _parameter(t, ME, name, t.context.options or {}, "option")
+        return _parameter(builder, ME, name, builder.context.options or {}, "option")
     if isinstance(owner.subject, Callee) and hasattr(target := owner.subject.target, name):
-        if isinstance(target, type) and name in t.declared.inventory.items and not is_record_class(target):
+        if (
+            isinstance(target, type)
+            and name in builder.declared.inventory.items
+            and not is_record_class(target)
+        ):
             raise Refusal(f"That is only its declaration. Write game.{name} or player.{name}.")
-        return constant(t, getattr(target, name), f"{target.__name__}.{name}")
+        return constant(builder, getattr(target, name), f"{target.__name__}.{name}")
     if name in _KEYS and (name in methods_of(owner) or owner.kind == Kind.PICKED):
-        return macro(partial(t.call_method, t.kept(owner), name))
-    if owner.kind in (Kind.ZONE, Kind.LIST) and t.declared.cards and name in t.declared.cards.columns:
+        return macro(partial(builder.call_method, builder.kept(owner), name))
+    if (
+        owner.kind in (Kind.ZONE, Kind.LIST)
+        and builder.declared.cards
+        and name in builder.declared.cards.columns
+    ):
         raise Refusal(f"Only a card has .{name}, and this is {owner.type}. Loop through it, or take [0].")
     hint = " A method needs brackets, as in deck.shuffle()." if name in methods_of(owner) else ""
     raise Refusal(f"There is no .{name} on {owner.type}.{hint}")
 
 
-def _of_game(t: Builder, name: str) -> Assignable | Value:
-    declared = t.declared.inventory.items
+def _of_game(builder: Builder, name: str) -> Assignable | Value:
+    declared = builder.declared.inventory.items
     if name in declared and not getattr(declared[name].component, "per_card", False):
-        return counters.component(t, declared[name], 0, ZERO, is_own=False)
+        return counters.component(builder, declared[name], 0, ZERO, is_own=False)
     if name in SPECIALS_OF_GAME:
         return static(SPECIALS_OF_GAME[name])
     if name == "remaining":
-        return _players_from(t, ZERO, 0)
+        return _players_from(builder, ZERO, 0)
     if name == "length":
-        return Assignable(lambda: Value(WHOLE, STATE.length), partial(_set_length, t))
+        return Assignable(lambda: Value(WHOLE, STATE.length), partial(_set_length, builder))
     if name == "is_reversed":
-        return Assignable(lambda: Value(FLAG, POSITION.is_reversed.differs(0)), partial(_set_direction, t))
+        return Assignable(
+            lambda: Value(FLAG, POSITION.is_reversed.differs(0)), partial(_set_direction, builder)
+        )
     if name == "score":
-        return _common_score(t)
-    if name in t.declared.parameters:
+        return _common_score(builder)
+    if name in builder.declared.parameters:
         raise Refusal(f"{name} is a rule. Write game.rules.{name}.")
     raise no_member("the game", name, [*GAME_MEMBERS, "win", "lose", *declared])
 
 
-def _common_score(t: Builder) -> Assignable:
-    if not t.declared.sides.has_one_score:
+def _common_score(builder: Builder) -> Assignable:
+    if not builder.declared.sides.has_one_score:
         raise Refusal("Here each player has a score of their own. Write player.score.")
-    first = _of_player(t, Value(PLAYER, ZERO, constant=0), "score")
+    first = _of_player(builder, Value(PLAYER, ZERO, constant=0), "score")
     assert isinstance(first, Assignable)
 
     def store(value: Value) -> None:
         first.store(value)
-        t.do(turns.share_score)
+        builder.do(turns.share_score)
 
     return Assignable(first.read, store)
 
 
-def _set_length(t: Builder, value: Value) -> None:
-    t.change("sets the length")
-    t.analysis.length_counters.add("own")
-    t.do(recording.set_length, t.typed(Kind.WHOLE, value, "The length").code)
+def _set_length(builder: Builder, value: Value) -> None:
+    builder.change("sets the length")
+    builder.analysis.length_counters.add("own")
+    builder.do(recording.set_length, builder.typed(Kind.WHOLE, value, "The length").code)
 
 
-def _set_direction(t: Builder, value: Value) -> None:
-    t.change("turns the order of play")
-    t.will_set(["is_reversed"])
-    t.set(POSITION.is_reversed, items.as_word(t.typed(Kind.FLAG, value, "is_reversed")))
+def _set_direction(builder: Builder, value: Value) -> None:
+    builder.change("turns the order of play")
+    builder.will_set(["is_reversed"])
+    builder.set(POSITION.is_reversed, items.as_word(builder.typed(Kind.FLAG, value, "is_reversed")))
 
 
-def _of_player(t: Builder, player: Value, name: str) -> Assignable | Value:
-    inventory = t.declared.inventory
-    declared = [*all_counters(inventory, t.declared.fractional_scores), *inventory.items.values()]
+def _of_player(builder: Builder, player: Value, name: str) -> Assignable | Value:
+    inventory = builder.declared.inventory
+    declared = [*all_counters(inventory, builder.declared.fractional_scores), *inventory.items.values()]
     own = {item.name: item for item in declared if item.component.per_player}
     if name in own:
-        seat = player.code if isinstance(player.code, Slot) else t.kept(player).code
-        return counters.component(t, own[name], 1, seat, player.type.is_own)
+        seat = player.code if isinstance(player.code, Slot) else builder.kept(player).code
+        return counters.component(builder, own[name], 1, seat, player.type.is_own)
     if name == "seat":
         return Value(WHOLE, player.code)
     if name in ("next", "previous"):
         return Value(PLAYER, call(turns.neighbour, player.code, 1 if name == "next" else -1))
     if name == "others":
-        return _players_from(t, player.code, 1)
+        return _players_from(builder, player.code, 1)
     if name in ("team", "role") and name not in inventory.items:
-        return _team_of(t, player) if name == "team" else _role_of(t, player)
+        return _team_of(builder, player) if name == "team" else _role_of(builder, player)
     if name in inventory.items:
         raise Refusal(f"{name} is shared. Write game.{name}, or declare it with per_player=True.")
     raise no_member("a player", name, [*PLAYER_MEMBERS, *own])
 
 
-def _team_of(t: Builder, player: Value) -> Value:
-    sides = t.declared.sides
+def _team_of(builder: Builder, player: Value) -> Value:
+    sides = builder.declared.sides
     if not sides.teams:
         raise Refusal('The game has no teams. Declare them in Script(…), as in teams=["red", "blue"].')
     if sides.team_of:
-        return t.call(static(Callee(sides.team_of)), static(GAME), player)
-    names = t.table([code_of(name) for name in sides.teams])
+        return builder.call(static(Callee(sides.team_of)), static(GAME), player)
+    names = builder.table([code_of(name) for name in sides.teams])
     return Value(text_among(sides.teams), names[operation("%", player.code, len(sides.teams))])
 
 
-def _role_of(t: Builder, player: Value) -> Value:
+def _role_of(builder: Builder, player: Value) -> Value:
     """None where the rules bring no roles into play."""
-    if not (roles := t.declared.sides.roles):
+    if not (roles := builder.declared.sides.roles):
         raise Refusal('The game has no roles. Declare them in Script(…), as in roles=["elf", "dwarf"].')
-    names = t.table([basics.NONE, *map(code_of, roles)])
+    names = builder.table([basics.NONE, *map(code_of, roles)])
     return Value(text_among(roles).or_none, names[STATE.role[player.code] + 1])
 
 
-def _players_from(t: Builder, first: Code, skipped: int) -> Value:
-    return replace(items.filled_by(t, PLAYER, turns.list_players, first, skipped), is_fresh=True)
+def _players_from(builder: Builder, first: Code, skipped: int) -> Value:
+    return replace(items.filled_by(builder, PLAYER, turns.list_players, first, skipped), is_fresh=True)
 
 
-def _of_card(t: Builder, card: Value, name: str) -> Assignable | Value:
-    inventory = t.declared.inventory
+def _of_card(builder: Builder, card: Value, name: str) -> Assignable | Value:
+    inventory = builder.declared.inventory
     marks = {item.name: item for item in inventory.card_counters}
-    if name in card_columns.card_list(t).columns or name not in (*marks, *CARD_MEMBERS) or name == "copies":
+    if (
+        name in card_columns.card_list(builder).columns
+        or name not in (*marks, *CARD_MEMBERS)
+        or name == "copies"
+    ):
         if name in marks:
             raise Refusal(f"{name} is both a column of the card list and a counter. Rename one.")
-        return card_columns.property_of(t, card, name)
-    card = t.kept(t.typed(Kind.CARD, card, f"What has .{name}"))
+        return card_columns.property_of(builder, card, name)
+    card = builder.kept(builder.typed(Kind.CARD, card, f"What has .{name}"))
     if name in marks:
-        return counters.component(t, marks[name], 0, card.code, is_own=False)
+        return counters.component(builder, marks[name], 0, card.code, is_own=False)
     if name == "zone":
         names = frozenset(zone.item.name for zone in inventory.zones)
         return Value(Type(Kind.ZONE, names=names), POSITION.zone[card.code])
@@ -184,28 +198,32 @@ def _of_card(t: Builder, card: Value, name: str) -> Assignable | Value:
     raise no_member("a card", name, CARD_MEMBERS)
 
 
-def _top_of(t: Builder, zone: Value) -> Value:
-    declared = [t.declared.inventory.items[name].component for name in zone.type.names]
+def _top_of(builder: Builder, zone: Value) -> Value:
+    declared = [builder.declared.inventory.items[name].component for name in zone.type.names]
     if not any(component.is_ordered for component in declared):
         raise Refusal("This zone has no order, and so no top. Declare it with ordered=True.")
     if any(component.seen_by != "top" for component in declared):
-        t.look_at(zone)
+        builder.look_at(zone)
     return Value(CARD.or_none, call(placing.top_card, zone.code))
 
 
-def _parameter(t: Builder, record: Code, name: str, declared: Mapping[str, Parameter], noun: str) -> Value:
+def _parameter(
+    builder: Builder, record: Code, name: str, declared: Mapping[str, Parameter], noun: str
+) -> Value:
     if name not in declared:
         raise Refusal(str(unknown(noun, name, declared)))
     parameter, code = declared[name], Field(record, name)
     if isinstance(parameter, PerSeat | WholeList):
         count = FACTS.players if isinstance(parameter, PerSeat) else Constant(parameter.length)
-        return replace(items.filled_by(t, WHOLE, lists.fill_from_array, code, count), is_fresh=True)
+        return replace(items.filled_by(builder, WHOLE, lists.fill_from_array, code, count), is_fresh=True)
     if isinstance(parameter, NameList):
-        return _names_in(t, code, Type(Kind.TEXT, columns=frozenset(["name" if record == RULES else ANY_TEXT])))
+        return _names_in(
+            builder, code, Type(Kind.TEXT, columns=frozenset(["name" if record == RULES else ANY_TEXT]))
+        )
     if isinstance(parameter, Choice):
         codes = {number: code_of(name) for name, number in parameter.numbers().items()}
-        place = call(basics.key_in, t.table(list(codes)), code, 0)
-        return Value(text_among(parameter.names()), t.table(list(codes.values()))[place])
+        place = call(basics.key_in, builder.table(list(codes)), code, 0)
+        return Value(text_among(parameter.names()), builder.table(list(codes.values()))[place])
     if isinstance(parameter, AgentOption):
         return static(Consulted(name))
     for kind, held in ((Whole, WHOLE), (Real, REAL), (Flag, FLAG)):
@@ -214,19 +232,19 @@ def _parameter(t: Builder, record: Code, name: str, declared: Mapping[str, Param
     raise Refusal(f"A script cannot read a {type(parameter).__name__} parameter, such as {name}.")
 
 
-def _names_in(t: Builder, array: Code, kind: Type) -> Value:
+def _names_in(builder: Builder, array: Code, kind: Type) -> Value:
     """They may be many, so a loop reads them where they lie: after their count."""
 
     def run(loop: Loop, visit: Visit) -> None:
-        name = t.new(kind)
-        with t.into([]) as body:
+        name = builder.new(kind)
+        with builder.into([]) as body:
             visit(name, loop)
 
         def load(index: Value) -> None:
-            t.set(name.code, array[index.code + 1])
-            t.steps += body
+            builder.set(name.code, array[index.code + 1])
+            builder.steps += body
 
-        t.counting(array[0], loop, load)
+        builder.counting(array[0], loop, load)
 
     return static(Lazy(run, "a list of names", length=array[0]))
 

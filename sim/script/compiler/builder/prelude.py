@@ -142,11 +142,15 @@ def among(items: Any, others: Any, is_wanted: Any) -> Any:
 
 
 def have_same_entries(first: Any, second: Any) -> Any:
-    return len(first) == len(second) and all(key in second and second[key] == own for key, own in first.items())
+    return len(first) == len(second) and all(
+        key in second and second[key] == own for key, own in first.items()
+    )
 
 
 def have_same_counts(first: Any, second: Any) -> Any:
-    return all(second[key] == first[key] for key in first) and all(second[key] == first[key] for key in second)
+    return all(second[key] == first[key] for key in first) and all(
+        second[key] == first[key] for key in second
+    )
 
 
 def put_pairs(entries: Any, pairs: Any) -> None:

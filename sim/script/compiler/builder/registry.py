@@ -17,7 +17,8 @@ from sim.script.compiler.ir.types import Kind
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
-# By their owner, and then by name. An owner is a Kind, a Special, the class of a static subject, or one of these.
+# By their owner, and then by name. An owner is a Kind, a Special, the class of a static subject, or one of
+# the two names below.
 METHODS: dict[Any, dict[str, Callable[..., Any]]] = {}
 SET, ANY_RECORD = "a set", "a record"
 # By the Python function that a script names.
@@ -73,7 +74,7 @@ _signature = cache(inspect.signature)
 
 
 def apply(
-    t: Builder,
+    builder: Builder,
     handler: Callable[..., Any],
     name: str,
     owner: list[Value],
@@ -83,12 +84,12 @@ def apply(
 ) -> Value | None:
     signature = _signature(handler)
     try:
-        signature.bind(t, *owner, *arguments, **keywords)
+        signature.bind(builder, *owner, *arguments, **keywords)
     except TypeError as error:
         own = list(signature.parameters.values())[1 + len(owner) :]
         usage = ", ".join(_usage(parameter) for parameter in own)
         raise Refusal(f"The call does not fit {name}({usage}): {error}.") from None
-    return handler(t, *owner, *arguments, **keywords)
+    return handler(builder, *owner, *arguments, **keywords)
 
 
 def _usage(parameter: inspect.Parameter) -> str:

@@ -24,7 +24,7 @@ _MOST_IN_A_TUPLE = 12
 
 
 def _selections(
-    t: Builder,
+    builder: Builder,
     size: Value,
     step: int,
     has_any: Code,
@@ -34,90 +34,99 @@ def _selections(
     """`take(place, index)` gives the item for one place. The indexes begin at 0, and rise by `step`."""
 
     def run(loop: Loop, visit: Visit) -> None:
-        indexes = items.filled_by(t, WHOLE, selections.first_selection, size.code, step)
-        goes_on, is_first = t.computed(FLAG, has_any).code, t.computed(FLAG, True).code
+        indexes = items.filled_by(builder, WHOLE, selections.first_selection, size.code, step)
+        goes_on, is_first = builder.computed(FLAG, has_any).code, builder.computed(FLAG, True).code
 
         def take_at(place: Value) -> Value:
-            return t.kept(take(place, indexing.item_at(t, indexes, place)))
+            return builder.kept(take(place, indexing.item_at(builder, indexes, place)))
 
-        with t.inside(loop):
-            with t.when(negation(is_first)):
-                t.set(goes_on, advance(indexes.code))
-            t.set(is_first, False)
-            t.break_if(negation(goes_on), loop)
+        with builder.inside(loop):
+            with builder.when(negation(is_first)):
+                builder.set(goes_on, advance(indexes.code))
+            builder.set(is_first, False)
+            builder.break_if(negation(goes_on), loop)
             if size.is_constant and size.constant <= _MOST_IN_A_TUPLE:
                 visit(tuple_of(take_at(whole(place)) for place in range(size.constant)), loop)
             else:
-                places = looping.number_range(t, whole(0), size, _ONE)
-                visit(t.expand(prelude.transformed, places, macro(take_at)), loop)
+                places = looping.number_range(builder, whole(0), size, _ONE)
+                visit(builder.expand(prelude.transformed, places, macro(take_at)), loop)
 
     return static(Lazy(run))
 
 
-def _pool(t: Builder, source: Value) -> Value:
+def _pool(builder: Builder, source: Value) -> Value:
     """As in Python, the items are those that it has at the start."""
-    own = t.listed(source)
-    return items.copy_of(t, own) if source.kind == Kind.LIST else own
+    own = builder.listed(source)
+    return items.copy_of(builder, own) if source.kind == Kind.LIST else own
 
 
-def _from_one_pool(t: Builder, source: Value, size: Value, step: int, advance: Callable[..., bool], *more: Operand) -> Value:
-    pool = _pool(t, source)
+def _from_one_pool(
+    builder: Builder, source: Value, size: Value, step: int, advance: Callable[..., bool], *more: Operand
+) -> Value:
+    pool = _pool(builder, source)
     count = items.count_of(pool)
-    size = t.kept(Value(WHOLE, count) if size.kind == Kind.NONE else t.typed(Kind.WHOLE, size, "The size"))
+    size = builder.kept(
+        Value(WHOLE, count) if size.kind == Kind.NONE else builder.typed(Kind.WHOLE, size, "The size")
+    )
     has_any = count >= size.code if step else any_of([count > 0, size.code.equals(0)])
     return _selections(
-        t,
+        builder,
         size,
         step,
         has_any,
         lambda indexes: call(advance, indexes, count, *more),
-        lambda _, index: indexing.item_at(t, pool, index),
+        lambda _, index: indexing.item_at(builder, pool, index),
     )
 
 
 @function(itertools.combinations)
-def _combinations(t: Builder, source: Value, r: Value) -> Value:
-    return _from_one_pool(t, source, r, 1, selections.next_combination, 1)
+def _combinations(builder: Builder, source: Value, r: Value) -> Value:
+    return _from_one_pool(builder, source, r, 1, selections.next_combination, 1)
 
 
 @function(itertools.combinations_with_replacement)
-def _with_replacement(t: Builder, source: Value, r: Value) -> Value:
-    return _from_one_pool(t, source, r, 0, selections.next_combination, 0)
+def _with_replacement(builder: Builder, source: Value, r: Value) -> Value:
+    return _from_one_pool(builder, source, r, 0, selections.next_combination, 0)
 
 
 @function(itertools.permutations)
-def _permutations(t: Builder, source: Value, r: Value = NOTHING) -> Value:
-    return _from_one_pool(t, source, r, 1, selections.next_permutation)
+def _permutations(builder: Builder, source: Value, r: Value = NOTHING) -> Value:
+    return _from_one_pool(builder, source, r, 1, selections.next_permutation)
 
 
 @function(itertools.product)
-def _product(t: Builder, *sources: Value, repeat: Value = _ONE) -> Value:
-    pools, repeat = tuple_of(_pool(t, source) for source in sources), t.typed(Kind.WHOLE, repeat, "repeat")
+def _product(builder: Builder, *sources: Value, repeat: Value = _ONE) -> Value:
+    pools, repeat = (
+        tuple_of(_pool(builder, source) for source in sources),
+        builder.typed(Kind.WHOLE, repeat, "repeat"),
+    )
     if repeat.is_constant:
-        return product_of(t, tuple_of(pools.parts * repeat.constant))
-    return product_of(t, t.expand(prelude.repeated, pools, repeat))
+        return product_of(builder, tuple_of(pools.parts * repeat.constant))
+    return product_of(builder, builder.expand(prelude.repeated, pools, repeat))
 
 
-def product_of(t: Builder, pools: Value) -> Value:
+def product_of(builder: Builder, pools: Value) -> Value:
     """For a tuple or a list of lists."""
-    counts = t.expand(prelude.transformed, pools, macro(partial(indexing.length, t)))
-    has_any = negation(operators.is_in(t, whole(0), counts))
+    counts = builder.expand(prelude.transformed, pools, macro(partial(indexing.length, builder)))
+    has_any = negation(operators.is_in(builder, whole(0), counts))
     return _selections(
-        t,
-        t.kept(indexing.length(t, pools)),
+        builder,
+        builder.kept(indexing.length(builder, pools)),
         0,
         has_any,
         lambda indexes: call(selections.next_product, indexes, counts.code),
-        lambda place, index: indexing.item_at(t, indexing.item_at(t, pools, place), index),
+        lambda place, index: indexing.item_at(builder, indexing.item_at(builder, pools, place), index),
     )
 
 
 @function(itertools.chain)
-def _chain(t: Builder, *sources: Value) -> Value:
-    return chain_of(t, tuple_of(map(t.listed, sources)))
+def _chain(builder: Builder, *sources: Value) -> Value:
+    return chain_of(builder, tuple_of(map(builder.listed, sources)))
 
 
 @function(itertools.chain.from_iterable)
-def chain_of(t: Builder, sources: Value) -> Value:
-    sources = t.kept(sources)
-    return static(Lazy(lambda loop, visit: t.iterate(sources, lambda own, _: t.iterate(own, visit), loop)))
+def chain_of(builder: Builder, sources: Value) -> Value:
+    sources = builder.kept(sources)
+    return static(
+        Lazy(lambda loop, visit: builder.iterate(sources, lambda own, _: builder.iterate(own, visit), loop))
+    )

@@ -39,9 +39,9 @@ class Lookup:
     def pairs(self) -> list[tuple[Value, Value]]:
         return list(zip(self.keys.parts, self.values.parts, strict=True))
 
-    def as_written(self) -> dict[Any, Any]:
-        """For `print`, with words in place of a function or a further dict."""
-        return {key.constant: own.constant if own.is_constant else str(own.type) for key, own in self.pairs}
+    def as_written(self) -> list[tuple[Any, Any]]:
+        """For people, with words in place of a function or a further dict."""
+        return [(key.constant, own.constant if own.is_constant else str(own.type)) for key, own in self.pairs]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Callee:
         return f"{self.target.__name__} itself"
 
     def as_written(self) -> str:
-        return self.target.__name__.replace("_", " ")
+        return self.target.__name__
 
 
 @dataclass(frozen=True)

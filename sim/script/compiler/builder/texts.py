@@ -30,9 +30,9 @@ _RESULTS = {
 }
 
 
-def looked_up(t: Builder, name: str, result: Type, *arguments: Value) -> Value:
+def looked_up(builder: Builder, name: str, result: Type, *arguments: Value) -> Value:
     """What the method of this name gives. The text that has it comes first."""
-    arguments = tuple(own if own.is_constant else t.narrowed(own, Kind.TEXT) for own in arguments)
+    arguments = tuple(own if own.is_constant else builder.narrowed(own, Kind.TEXT) for own in arguments)
     if any(not own.is_constant and own.kind != Kind.TEXT for own in arguments):
         raise Refusal(
             "A method of text is worked out when the card list is read, so its numbers must be constants. "
@@ -48,29 +48,37 @@ def looked_up(t: Builder, name: str, result: Type, *arguments: Value) -> Value:
         if not varying:
             raise Refusal(f"This fails in Python too: {error}.") from None
     if not varying:
-        return t.listed(constant(t, sample, "The text")) if result == TEXTS else constant(t, sample, "The text")
+        return (
+            builder.listed(constant(builder, sample, "The text"))
+            if result == TEXTS
+            else constant(builder, sample, "The text")
+        )
     made_by = replace(TEXT, origins=frozenset([own_method]))
-    key = _key(t, own_method, varying)
+    key = _key(builder, own_method, varying)
     if result == TEXTS:
-        return items.filled_by(t, made_by, texts.fill_with_parts, key, varying[0].code)
+        return items.filled_by(builder, made_by, texts.fill_with_parts, key, varying[0].code)
     word = call(texts.result_for, key, varying[0].code)
-    return Value(REAL, call(fraction_of, word)) if result == REAL else items.from_word(t, made_by if result == TEXT else result, word)
+    return (
+        Value(REAL, call(fraction_of, word))
+        if result == REAL
+        else items.from_word(builder, made_by if result == TEXT else result, word)
+    )
 
 
-def _key(t: Builder, own_method: TextMethod, operands: list[Value]) -> Code:
-    t.analysis.text_methods.setdefault((own_method, tuple(own.type for own in operands)), t.place)
+def _key(builder: Builder, own_method: TextMethod, operands: list[Value]) -> Code:
+    builder.analysis.text_methods.setdefault((own_method, tuple(own.type for own in operands)), builder.place)
     return call(texts.key_of, own_method.code, several(own.code for own in operands))
 
 
-def rank_of(t: Builder, text: Value) -> Code:
+def rank_of(builder: Builder, text: Value) -> Code:
     """Texts are in order as these numbers are."""
-    if cause := card_columns.why_text(t, text):
+    if cause := card_columns.why_text(builder, text):
         raise Refusal(f"Only numbers, and tuples of them, are larger or smaller; not text.{cause}")
-    return call(texts.result_for, _key(t, TextMethod(RANK), [text]), text.code)
+    return call(texts.result_for, _key(builder, TextMethod(RANK), [text]), text.code)
 
 
 def _handler(name: str) -> Callable[..., Value]:
-    return lambda t, text, /, *arguments: looked_up(t, name, _RESULTS[name], text, *arguments)
+    return lambda builder, text, /, *arguments: looked_up(builder, name, _RESULTS[name], text, *arguments)
 
 
 for _name in _RESULTS:
@@ -78,35 +86,35 @@ for _name in _RESULTS:
 
 
 @method(Kind.TEXT, name="__contains__")
-def _contains(t: Builder, text: Value, words: Value) -> Code:
+def _contains(builder: Builder, text: Value, words: Value) -> Code:
     """As in "attack" in card.types."""
-    text, words = t.kept(text), t.typed(Kind.TEXT, words, "What is looked for in a text")
-    columns = t.declared.cards.columns if t.declared.cards else {}
+    text, words = builder.kept(text), builder.typed(Kind.TEXT, words, "What is looked for in a text")
+    columns = builder.declared.cards.columns if builder.declared.cards else {}
     own = [name for name in sorted(text.type.columns) if name in columns]
     is_a_cell = own and words.is_constant and not (text.type.names or text.type.origins)
     if is_a_cell and not any(words.constant in cell for name in own for cell in columns[name].values):
         raise Refusal(f"No card's {own[0]} holds {words.constant!r}. Check its spelling and its capitals.")
-    return looked_up(t, "in", FLAG, text, words).code
+    return looked_up(builder, "in", FLAG, text, words).code
 
 
 @method(Kind.TEXT, name="__len__")
-def _length(t: Builder, text: Value) -> Value:
-    return looked_up(t, "len", WHOLE, text)
+def _length(builder: Builder, text: Value) -> Value:
+    return looked_up(builder, "len", WHOLE, text)
 
 
 @method(Kind.TEXT, name="__iter__")
-def _iterate(t: Builder, text: Value, visit: Visit, loop: Loop) -> None:
-    t.iterate(looked_up(t, "list", TEXTS, text), visit, loop)
+def _iterate(builder: Builder, text: Value, visit: Visit, loop: Loop) -> None:
+    builder.iterate(looked_up(builder, "list", TEXTS, text), visit, loop)
 
 
 @method(Kind.TEXT, name="__getitem__")
-def _letter(t: Builder, text: Value, index: Value) -> Any:
-    index = t.typed(Kind.WHOLE, index, "An index")
+def _letter(builder: Builder, text: Value, index: Value) -> Any:
+    index = builder.typed(Kind.WHOLE, index, "An index")
     if index.is_constant:
-        return looked_up(t, "item", TEXT, text, index)
-    return items.read(t, looked_up(t, "list", TEXTS, text), index.code)
+        return looked_up(builder, "item", TEXT, text, index)
+    return items.read(builder, looked_up(builder, "list", TEXTS, text), index.code)
 
 
 @method(Kind.TEXT, name="__getslice__")
-def _part(t: Builder, text: Value, *ends: Value) -> Value:
-    return looked_up(t, "slice", TEXT, text, *ends)
+def _part(builder: Builder, text: Value, *ends: Value) -> Value:
+    return looked_up(builder, "slice", TEXT, text, *ends)

@@ -120,9 +120,15 @@ class Translator(Builder):
     def call_method(self, owner: Value, name: str, /, *arguments: Value, **keywords: Value) -> Value:
         owner = self.present(self.storable(owner))
         if owner.kind in (Kind.PICKED, Kind.UNION):
-            return self._in_each_case(owner, lambda own, *a, **k: self.call_method(own, name, *a, **k), arguments, keywords)
+            return self._in_each_case(
+                owner, lambda own, *a, **k: self.call_method(own, name, *a, **k), arguments, keywords
+            )
         methods = methods_of(owner)
-        if owner.type.record_class and (name not in methods or name in vars(owner.subject)) and name != "_replace":
+        if (
+            owner.type.record_class
+            and (name not in methods or name in vars(owner.subject))
+            and name != "_replace"
+        ):
             return self.call(value_of(members.member(self, owner, name)), *arguments, **keywords)
         if name not in methods or name.startswith("__"):
             raise self._no_method(owner, name)
@@ -141,7 +147,9 @@ class Translator(Builder):
         if (owner.kind == Kind.TUPLE or changeable == Kind.DICT) and name in METHODS[changeable]:
             self.make_changeable(owner.type)
             copy = "dict" if changeable == Kind.DICT else "list"
-            return Refusal(f"Tuples, and constants at the top of the file, never change. Copy it first, with {copy}(…).")
+            return Refusal(
+                f"Tuples, and constants at the top of the file, never change. Copy it first, with {copy}(…)."
+            )
         if owner.kind in (Kind.ROW, Kind.GRID):
             # This refuses it, with a hint on how to get the card or the zone that was meant.
             self.typed(Kind.CARD if owner.kind == Kind.ROW else Kind.ZONE, owner, f"What has .{name}(…)")
@@ -169,7 +177,9 @@ class Translator(Builder):
         if joined is None:
             self.make_changeable(known, value.type)
             name = self.version.function.__name__
-            raise Refusal(f"{name} returns {known} elsewhere, and {value.type} here. Return one kind of value, or None.")
+            raise Refusal(
+                f"{name} returns {known} elsewhere, and {value.type} here. Return one kind of value, or None."
+            )
         self.context.learn(self.version, "result", shallow(joined))
         self.add(Return(several(self.converted(value, joined).slots())))
 

@@ -46,7 +46,9 @@ from sim.script.runtime import basics, deciding, heap, placing, resampling, stac
 from sim.script.runtime.basics import Fault, Reality
 from sim.script.runtime.offers import Offer
 
-_ACTION, _SEAT, _SEATS, _PLACE, _NAME, _VALUES = map(Slot, ("_action", "_seat", "_seats", "_place", "_name", "_values"))
+_ACTION, _SEAT, _SEATS, _PLACE, _NAME, _VALUES = map(
+    Slot, ("_action", "_seat", "_seats", "_place", "_name", "_values")
+)
 _IS_A_GUESS = POSITION.reality.differs(Reality.REAL)
 _RESUMING = (STATE, RULES, RNG, SEATING)
 # With this seating nobody is asked in place. A search borrows it for its rollouts.
@@ -67,8 +69,12 @@ def of_game(
     entries = {
         "resume": Entry(_RESUMING, list(_resuming(context, packs))),
         "setup_in_place": Entry(_RESUMING, list(_setting_up(context))),
-        "apply_in_place": Entry((STATE, RULES, _ACTION, RNG, SEATING), _applying(may_be_a_guess=bool(guesses))),
-        "setup": Entry((STATE, RULES, RNG), [pausing, _doing("setup_in_place", STATE, RULES, RNG, _SPARE_SEATING)]),
+        "apply_in_place": Entry(
+            (STATE, RULES, _ACTION, RNG, SEATING), _applying(may_be_a_guess=bool(guesses))
+        ),
+        "setup": Entry(
+            (STATE, RULES, RNG), [pausing, _doing("setup_in_place", STATE, RULES, RNG, _SPARE_SEATING)]
+        ),
         "apply": Entry(
             (STATE, RULES, _ACTION, RNG),
             [pausing, _doing("apply_in_place", STATE, RULES, _ACTION, RNG, _SPARE_SEATING)],
@@ -77,7 +83,10 @@ def of_game(
     }
     if tie_break:
         entries["break_ties"] = Entry((STATE, RULES, _SEATS), list(_breaking_ties(context, tie_break)))
-        entries["winners"].steps[:] = [assign(_SEATS, call(turns.leaders)), *_forgiving("break_ties", _SEATS, _SEATS)]
+        entries["winners"].steps[:] = [
+            assign(_SEATS, call(turns.leaders)),
+            *_forgiving("break_ties", _SEATS, _SEATS),
+        ]
     if team_of:
         entries["find_team"] = Entry((STATE, RULES, _SEAT), list(_finding_team(context, team_of)))
         entries["team_of"] = Entry((STATE, RULES, _SEAT), _forgiving("find_team", _SEAT, NO_TEAM))
@@ -122,7 +131,9 @@ def _resuming(context: Context, packs: bool) -> Iterator[Step]:
     else:
         yield Do(call(heap.begin, POSITION.list_count))
     yield assign(POSITION.list_count, ZERO)
-    yield Do(Call(routine_of(context, main), (*_RESUMING, ZERO, *[POSITION.point_count.differs(0)] * main.decides)))
+    yield Do(
+        Call(routine_of(context, main), (*_RESUMING, ZERO, *[POSITION.point_count.differs(0)] * main.decides))
+    )
     pausing: list[Step] = [Do(call(deciding.list_offered_set)), *[Do(call(stacks.pack))] * packs]
     yield If(STATE.ending.equals(0), pausing)
     yield assign(POSITION.rounds, ZERO)
@@ -164,7 +175,9 @@ def _guessing(context: Context) -> Iterator[Step]:
         low, high = item.component.bounds
         is_a_rivals = operation("//", _PLACE, item.places_per_owner).differs(_SEAT)
         guess = assign(stored_at(item, _PLACE), call(streams.below, high - low + 1) + low)
-        yield from _for_each(_PLACE, _places(item), [If(is_a_rivals if item.component.seen_by == "owner" else TRUE, [guess])])
+        yield from _for_each(
+            _PLACE, _places(item), [If(is_a_rivals if item.component.seen_by == "owner" else TRUE, [guess])]
+        )
 
 
 def _forgiving(name: str, argument: Code, fallback: Operand) -> list[Step]:
@@ -173,21 +186,27 @@ def _forgiving(name: str, argument: Code, fallback: Operand) -> list[Step]:
     return [
         assign(roots, HEAP.root_count),
         If(roots.equals(0), [Do(call(heap.begin, 0))]),
-        assign(result, call(attempt, _IS_A_GUESS, fallback, Routine(name), several([STATE, RULES, argument]))),
+        assign(
+            result, call(attempt, _IS_A_GUESS, fallback, Routine(name), several([STATE, RULES, argument]))
+        ),
         assign(HEAP.root_count, roots),
         Return(result),
     ]
 
 
 def _asked_of_seat(context: Context, version: Version) -> Code:
-    return Call(routine_of(context, version), (STATE, RULES, POSITION.idle_stream, _SPARE_SEATING, ZERO, _SEAT))
+    return Call(
+        routine_of(context, version), (STATE, RULES, POSITION.idle_stream, _SPARE_SEATING, ZERO, _SEAT)
+    )
 
 
 def _finding_team(context: Context, team_of: Version) -> Iterator[Step]:
     yield assign(_NAME, _asked_of_seat(context, team_of)[0])
     for place, name in enumerate(context.declared.sides.teams):
         yield If(_NAME.equals(code_of(name)), [Return(Constant(place))])
-    yield If(all_of([_NAME.differs(NONE), _NAME.differs(0)]), [Do(call(faults.fail, Fault.NO_SUCH_TEAM, 0, _NAME))])
+    yield If(
+        all_of([_NAME.differs(NONE), _NAME.differs(0)]), [Do(call(faults.fail, Fault.NO_SUCH_TEAM, 0, _NAME))]
+    )
     yield Return(as_code(NO_TEAM))
 
 
@@ -195,7 +214,9 @@ def _breaking_ties(context: Context, tie_break: Version) -> Iterator[Step]:
     """Each number that the tie-break returns narrows `_seats` in turn, while several are left."""
     yield assign(_VALUES, call(scratch_reals, MAX_SEATS))
     for part, _ in enumerate(slot_types(tie_break.result)):
-        valuing = _for_each(_SEAT, FACTS.players, [assign(_VALUES[_SEAT], _asked_of_seat(context, tie_break)[part])])
+        valuing = _for_each(
+            _SEAT, FACTS.players, [assign(_VALUES[_SEAT], _asked_of_seat(context, tie_break)[part])]
+        )
         is_tied = all_of([operation("&", _SEATS, _SEATS - 1), negation(POSITION.named_winners)])
         yield If(is_tied, [*valuing, assign(_SEATS, call(turns.best_of, _SEATS, _VALUES))])
     yield Return(_SEATS)

@@ -1,4 +1,4 @@
-"""The one emitter: it turns steps into a Python syntax tree, in which each node has its line of the script."""
+"""The one emitter: it turns steps into a Python syntax tree, whose nodes have the script's lines."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -20,6 +20,7 @@ from sim.script.compiler.ir.code import (
     Routine,
     Slot,
     Table,
+    ZoneAt,
     call,
 )
 from sim.script.compiler.ir.context import Context, Version
@@ -63,7 +64,7 @@ def source_of(code: Code) -> str:
 
 
 class Emitter:
-    """Writes one function. With a `shown` version it writes that for people: to be debugged, and listened to."""
+    """Writes one function. In plain Python it tells a listener, and shows the variables of `shown`."""
 
     def __init__(self, context: Context | None, is_plain: bool = False, shown: Version | None = None) -> None:
         self._context, self._is_plain = context, is_plain
@@ -76,9 +77,15 @@ class Emitter:
         # What the tree refers to, by the names that it does so under.
         self.names: dict[str, Any] = {}
 
-    def function(self, name: str, parameters: Sequence[Code], steps: list[Step], line: int) -> ast.FunctionDef:
+    def function(
+        self, name: str, parameters: Sequence[Code], steps: list[Step], line: int
+    ) -> ast.FunctionDef:
         self._line = line
-        showing = [own for name, (kind, slots) in self._named.items() for own in self._showing(name, kind, slots, True)]
+        showing = [
+            own
+            for name, (kind, slots) in self._named.items()
+            for own in self._showing(name, kind, slots, True)
+        ]
         body = self._block(steps)
         self._line = line
         exits = [self._assignment([_EXIT], [Constant(0)])] if self._exits else []
@@ -89,8 +96,15 @@ class Emitter:
     def _prologue(self) -> Iterator[ast.stmt]:
         assert self._context is not None
         own = Given("me") if self._context.is_agent else RULES
-        fields = {"position": STATE.script, "facts": RULES.script, "heap": Field(own, "_heap"), "texts": Field(own, "_texts")}
-        return (self._assignment([Given(name)], [field]) for name, field in fields.items() if name in self._given)
+        fields = {
+            "position": STATE.script,
+            "facts": RULES.script,
+            "heap": Field(own, "_heap"),
+            "texts": Field(own, "_texts"),
+        }
+        return (
+            self._assignment([Given(name)], [field]) for name, field in fields.items() if name in self._given
+        )
 
     def _node(self, kind: Any, *fields: Any) -> Any:
         return kind(*fields, lineno=self._line, end_lineno=self._line, col_offset=0, end_col_offset=0)
@@ -111,7 +125,10 @@ class Emitter:
                 yield self._node(ast.Expr, self.expression(step.code))
             case If():
                 branch = self._node(ast.If, self.expression(step.test), [], [])
-                branch.body, branch.orelse = self._block(step.then), self._block(step.otherwise) if step.otherwise else []
+                branch.body, branch.orelse = (
+                    self._block(step.then),
+                    self._block(step.otherwise) if step.otherwise else [],
+                )
                 yield branch
             case Jump():
                 yield from self._jump(step.loop, step.is_break)
@@ -121,7 +138,9 @@ class Emitter:
                 yield self._assignment([step.target], [call(heap.new_list, shape_for(step.item))])
             case CallFunction():
                 assert self._context is not None
-                called = Call(routine_of(self._context, step.callee), (*passed_on(self._context), *step.arguments))
+                called = Call(
+                    routine_of(self._context, step.callee), (*passed_on(self._context), *step.arguments)
+                )
                 yield self._node(ast.Assign, [self._tuple(step.results, _STORE)], self.expression(called))
             case Return():
                 yield self._node(ast.Return, self.expression(step.value))
@@ -130,10 +149,15 @@ class Emitter:
 
     def _assignment(self, targets: Sequence[Code], values: Sequence[Code]) -> ast.stmt:
         target = self.expression(targets[0], _STORE) if len(targets) == 1 else self._tuple(targets, _STORE)
-        return self._node(ast.Assign, [target], self.expression(values[0]) if len(values) == 1 else self._tuple(values))
+        return self._node(
+            ast.Assign, [target], self.expression(values[0]) if len(values) == 1 else self._tuple(values)
+        )
 
     def _loop(self, loop: Loop, line: int) -> Iterator[ast.stmt]:
-        node, outward = self._node(ast.While, self.expression(Constant(True)), [], []), set[tuple[Loop, bool]]()
+        node, outward = (
+            self._node(ast.While, self.expression(Constant(True)), [], []),
+            set[tuple[Loop, bool]](),
+        )
         self._open.append((loop, outward))
         node.body = self._block(loop.body)
         self._open.pop()
@@ -149,10 +173,14 @@ class Emitter:
         innermost, outward = self._open[-1]
         if loop is not innermost:
             outward.add((loop, is_break))
-            yield self._assignment([_EXIT], [Constant(self._exits.setdefault((loop, is_break), len(self._exits) + 1))])
+            yield self._assignment(
+                [_EXIT], [Constant(self._exits.setdefault((loop, is_break), len(self._exits) + 1))]
+            )
         yield self._node(ast.Break if is_break or loop is not innermost else ast.Continue)
 
-    def _showing(self, name: str, kind: Type, slots: tuple[Slot, ...], is_at_start: bool) -> Iterator[ast.stmt]:
+    def _showing(
+        self, name: str, kind: Type, slots: tuple[Slot, ...], is_at_start: bool
+    ) -> Iterator[ast.stmt]:
         """Give a variable's number a class by which a debugger shows it as people know it."""
         is_whole = has_parts(kind) or not slots
         is_an_argument = is_at_start and not is_whole and slots[0].name != name
@@ -160,7 +188,9 @@ class Emitter:
             return
         if is_whole == is_at_start or is_an_argument:
             assert self._context is not None
-            held = self.expression(call(PEOPLE.held, STATE, RULES, HEAP, self._context.analysis.number_of_shown(kind)))
+            held = self.expression(
+                call(PEOPLE.held, STATE, RULES, HEAP, self._context.analysis.number_of_shown(kind))
+            )
             # The parts of a tuple are variables of their own, which are read whenever it is shown.
             parts = self._node(ast.Lambda, ast.arguments([], [], None, [], [], None, []), self._tuple(slots))
             held.args.append(parts if is_whole else self.expression(slots[0]))  # type: ignore[attr-defined]
@@ -173,17 +203,29 @@ class Emitter:
             case Slot() | Routine():
                 return self._node(ast.Name, code.name, use)
             case Constant():
-                return self._global(code.value) if isinstance(code.value, Hook) else self._node(ast.Constant, code.value)
+                return (
+                    self._global(code.value)
+                    if isinstance(code.value, Hook)
+                    else self._node(ast.Constant, code.value)
+                )
             case Given():
                 self._given.add(code.given_name)
                 return self._node(ast.Name, f"_{code.given_name}", use)
+            case ZoneAt():
+                return self.expression(code.number)
             case Field():
                 return self._node(ast.Attribute, self.expression(code.owner), code.name, use)
             case Item():
-                index = self.expression(code.indexes[0]) if len(code.indexes) == 1 else self._tuple(code.indexes)
+                index = (
+                    self.expression(code.indexes[0]) if len(code.indexes) == 1 else self._tuple(code.indexes)
+                )
                 return self._node(ast.Subscript, self.expression(code.array), index, use)
             case Call():
-                callee = self.expression(code.function) if isinstance(code.function, Code) else self._global(code.function)
+                callee = (
+                    self.expression(code.function)
+                    if isinstance(code.function, Code)
+                    else self._global(code.function)
+                )
                 return self._node(ast.Call, callee, list(map(self.expression, code.arguments)), [])
             case Table():
                 assert self._context is not None
@@ -199,7 +241,11 @@ class Emitter:
         if sign == "if":
             return self._node(ast.IfExp, *operands)
         if sign in ("and", "or"):
-            return self._node(ast.BoolOp, ast.And() if sign == "and" else ast.Or(), operands) if operands[1:] else operands[0]
+            return (
+                self._node(ast.BoolOp, ast.And() if sign == "and" else ast.Or(), operands)
+                if operands[1:]
+                else operands[0]
+            )
         if len(operands) == 1:
             return self._node(ast.UnaryOp, _UNARY[sign](), operands[0])
         if sign in _COMPARISONS:
@@ -213,6 +259,10 @@ class Emitter:
         return self._node(ast.Tuple, [self.expression(code, use) for code in codes], use)
 
     def _global(self, subject: Any) -> ast.expr:
-        own = subject.name if isinstance(subject, Hook) else f"{subject.__module__.rpartition('.')[2]}_{subject.__name__}"
+        own = (
+            subject.name
+            if isinstance(subject, Hook)
+            else f"{subject.__module__.rpartition('.')[2]}_{subject.__name__}"
+        )
         self.names[f"_{own}"] = subject
         return self._node(ast.Name, f"_{own}", _LOAD)

@@ -67,7 +67,10 @@ class Constant(Code):
     value: Any
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Constant) and (type(self.value), self.value) == (type(other.value), other.value)
+        return isinstance(other, Constant) and (type(self.value), self.value) == (
+            type(other.value),
+            other.value,
+        )
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -141,6 +144,19 @@ class Operation(Code):
 
 
 @dataclass(frozen=True, slots=True)
+class ZoneAt(Code):
+    """A zone's number, with who sees its cards. `seat` is its owner, where that is plain from its number."""
+
+    number: Code
+    seen_by: str
+    seat: Code | None
+
+    @property
+    def operands(self) -> tuple[Code, ...]:
+        return (self.number,)
+
+
+@dataclass(frozen=True, slots=True)
 class Call(Code):
     """Of a function of the runtime or of Python, or of one that another expression gives."""
 
@@ -153,7 +169,8 @@ class Call(Code):
 
 
 STATE, RULES, RNG, ME, SEATING, POSITION, FACTS, HEAP, TEXTS, PEOPLE = _GIVEN = tuple(
-    Given(name) for name in ("state", "rules", "rng", "me", "seating", "position", "facts", "heap", "texts", "people")
+    Given(name)
+    for name in ("state", "rules", "rng", "me", "seating", "position", "facts", "heap", "texts", "people")
 )
 TRUE, FALSE, ZERO, NONE = Constant(True), Constant(False), Constant(0), Constant(basics.NONE)
 

@@ -46,7 +46,9 @@ def is_packed(item: Type) -> bool:
     """In a list, two or three whole numbers share one word."""
     if item.kind != Kind.TUPLE or item.subject is not None or not 2 <= len(item.items) <= 3:
         return False
-    return all(part.kind in (Kind.WHOLE, Kind.PLAYER, Kind.UNKNOWN) and not part.optional for part in item.items)
+    return all(
+        part.kind in (Kind.WHOLE, Kind.PLAYER, Kind.UNKNOWN) and not part.optional for part in item.items
+    )
 
 
 def word_types(item: Type) -> list[Type]:
@@ -88,4 +90,6 @@ def stack_of(slot: Type) -> str:
     """Where a slot waits for a decision, as `runtime/stacks.py` names it."""
     if slot.kind == Kind.LIST and is_flat(slot.item):
         return "flat_list"
-    return "handle" if slot.kind in HANDLES else {Kind.CARD: "card", Kind.REAL: "real"}.get(slot.kind, "number")
+    return (
+        "handle" if slot.kind in HANDLES else {Kind.CARD: "card", Kind.REAL: "real"}.get(slot.kind, "number")
+    )

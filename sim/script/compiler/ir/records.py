@@ -18,5 +18,5 @@ def is_our_own(target: Any) -> bool:
 
 def field_names(record_class: Any) -> tuple[str, ...]:
     if issubclass(record_class, tuple):
-        return record_class._fields  # type: ignore[attr-defined]
+        return record_class._fields
     return tuple(field.name for field in dataclasses.fields(record_class))

@@ -77,7 +77,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef:
 def _holding_the_code(nodes: list[Definition], code: CodeType) -> list[Definition]:
     """Of several lambdas on one line, the innermost whose body has all of the code's instructions."""
     spans = [span for span in code.co_positions() if span[3]]
-    holding = [
+    holding: list[Definition] = [
         node
         for node in nodes
         if isinstance(node, ast.Lambda) and spans and all(_is_within(span, node.body) for span in spans)

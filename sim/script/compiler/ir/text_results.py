@@ -54,7 +54,9 @@ class TextResults:
     def _apply(self, method: TextMethod, operands: Iterable[tuple[str, ...]]) -> None:
         for texts in operands:
             if (method, texts) not in self._results:
-                result = self._results[method, texts] = texts if method.name == RANK else _result(method, texts)
+                result = self._results[method, texts] = (
+                    texts if method.name == RANK else _result(method, texts)
+                )
                 parts = result if isinstance(result, list | tuple) else [result]
                 self._given[method].update(part for part in parts if isinstance(part, str))
 
@@ -90,8 +92,8 @@ class TextResults:
         size = len(table)
         if 2 * len(words) > size:
             raise InputError(
-                "This card list has many more texts than the game's own, and the script's methods of text have "
-                "no room for them. Name it in Script(cards=…) instead."
+                "This card list has many more texts than the game's own, and the script's methods of text "
+                "have no room for them. Name it in Script(cards=…) instead."
             )
         for key, word in words:
             slot = key % size
@@ -102,8 +104,8 @@ class TextResults:
 
 
 _TOO_MANY = (
-    f"A script's methods of text are worked out beforehand, for up to {MOST_RESULTS:,} texts or pairs of texts, "
-    "and this one needs more. Give the card list a column for what it works out."
+    f"A script's methods of text are worked out beforehand, for up to {MOST_RESULTS:,} texts or pairs of "
+    "texts, and this one needs more. Give the card list a column for what it works out."
 )
 
 
@@ -127,10 +129,14 @@ def own_columns(context: Context) -> Columns:
 
 def results_for(context: Context, columns: Columns | None = None) -> TextResults:
     """For the game's own card list, unless the columns of another are given."""
-    return TextResults([own.analysis for own in (context.game, context) if own], columns or own_columns(context))
+    return TextResults(
+        [own.analysis for own in (context.game, context) if own], columns or own_columns(context)
+    )
 
 
 def possible_texts(context: Context, kind: Type) -> dict[str, None]:
     """With the game's own card list, and the methods that have been met so far."""
-    analyses = [analysis for own in (context.game, context) if own for analysis in (own.earlier, own.analysis)]
+    analyses = [
+        analysis for own in (context.game, context) if own for analysis in (own.earlier, own.analysis)
+    ]
     return TextResults(analyses if kind.origins else [], own_columns(context)).texts_of(kind)

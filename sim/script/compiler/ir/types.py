@@ -37,11 +37,16 @@ class Kind(Enum):
     # Not worked out yet, or the result of a mistake that has been noted.
     UNKNOWN = "something unknown"
 
+    # An Enum's own is written in Python, and types are hashed all the time.
+    __hash__ = object.__hash__
+
 
 NUMBERS = (Kind.FLAG, Kind.WHOLE, Kind.REAL)
 SEQUENCES = (Kind.LIST, Kind.ZONE, Kind.TUPLE)
 # These lie in the heap, and a variable holds a handle to one.
 HANDLES = (Kind.LIST, Kind.DICT, Kind.RECORD)
+# These may meet in a variable, as other kinds may only in a list.
+_TARGETS = {Kind.CARD, Kind.PLAYER}
 # A text that has this among its columns could be anything.
 ANY_TEXT = "*"
 # The subject of a tuple that is a dict's entry.
@@ -152,7 +157,7 @@ def join(first: Type, second: Type) -> Type | None:
         if one.kind == Kind.NONE:
             return None if other.kind == Kind.STATIC else other.or_none
     kinds, optional = {first.kind, second.kind}, first.optional or second.optional
-    if Kind.UNION in kinds or kinds == {Kind.CARD, Kind.PLAYER}:
+    if Kind.UNION in kinds or kinds == _TARGETS:
         return _union(first, second)
     if kinds <= set(NUMBERS):
         return Type(max(kinds, key=NUMBERS.index), optional)
@@ -217,6 +222,8 @@ def mix_all(types: Iterable[Type]) -> Type | None:
 
 
 def _joined_alternative(first: Type, second: Type) -> Type | None:
+    if {first.kind, second.kind} == _TARGETS:
+        return None
     if first.kind == second.kind == Kind.TUPLE:
         if len(first.items) != len(second.items):
             return None

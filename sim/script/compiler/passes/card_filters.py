@@ -45,7 +45,11 @@ def use_sets_of_cards(context: Context) -> None:
                 keys = _keys_of(parts[1], {step.walk.card, *parts[0].writes})
                 if keys is not None and len(keys) < MEMO_KEYS:
                     version.slots[_MEMO] = WHOLE
-                    by_sets = _by_sets(step, *parts, [Constant(next(numbers)), *(_as_word(context, version, key) for key in keys)])
+                    by_sets = _by_sets(
+                        step,
+                        *parts,
+                        [Constant(next(numbers)), *(_as_word(context, version, key) for key in keys)],
+                    )
                     return [If(Constant(HAS_SETS), by_sets, [step], line=step.line)]
             return [step]
 
@@ -56,7 +60,8 @@ def _parts_of(loop: Loop, walk: ZoneWalk) -> tuple[Assign, Code] | None:
     """The step that names the card, and the test; None if the loop does anything else."""
     match loop.body[walk.first_steps :]:
         case [Assign(targets=(Slot() as name,)) as naming, *skips, Do(code=appending)]:
-            is_a_filter = naming.values == (walk.card,) and appending == call(lists.append, loop.fills, several([name]))  # type: ignore[arg-type]
+            is_added = loop.fills is not None and appending == call(lists.append, loop.fills, several([name]))
+            is_a_filter = is_added and naming.values == (walk.card,)
             tests = [skip.test for skip in skips if isinstance(skip, If) and _only_skips(skip, loop)]
             if is_a_filter and len(tests) == len(skips):
                 return naming, all_of(map(negation, tests))

@@ -17,7 +17,11 @@ def filter_without_branching(version: Version) -> None:
             case [
                 *_,
                 If(then=[Jump(is_break=False) as jump], otherwise=[]) as skip,
-                Do(code=Call(function=lists.append, arguments=(_, items, Operation(arguments=(Slot() as word,))))),
+                Do(
+                    code=Call(
+                        function=lists.append, arguments=(_, items, Operation(arguments=(Slot() as word,)))
+                    )
+                ),
             ] if jump.loop is loop:
                 loop.body[-2:] = [Do(call(lists.append_unless, items, word, skip.test), line=skip.line)]
 

@@ -1,8 +1,8 @@
 """Lets a function leave in the middle, to wait for a decision or because the game is over.
 
-Such a function returns whether it has stopped, before its result. If it stops to wait, it first pushes its live
-slots and the number of its *point*. When it is called again to resume, it pops them, and passes over all its
-steps until it gets to that point. `_point` is 0 from then on.
+Such a function returns whether it has stopped, before its result. If it stops to wait, it first pushes its
+live slots and the number of its *point*. When it is called again to resume, it pops them, and passes over all
+its steps until it gets to that point. `_point` is 0 from then on.
 """
 
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def find_points(context: Context) -> dict[Step, Point]:
 
 
 def most_depth(context: Context) -> int:
-    """Of the calls of functions that can lead back to themselves. Each such function may be called once more."""
+    """How many calls of recursive functions may be under way, with a first call of each besides."""
     return context.declared.max_depth + sum(version.is_recursive for version in context.reached)
 
 
@@ -93,17 +93,18 @@ class _Pausing:
         rewrite(version.steps, self._lowered)
         start: list[Step] = []
         if version.is_recursive:
-            too_deep = Do(call(faults.fail, Fault.TOO_DEEP, 0, 0), line=line)
-            start += [assign(DEPTH, DEPTH + 1, line), If(DEPTH > most_depth(self._context), [too_deep], line=line)]
+            start.append(assign(DEPTH, DEPTH + 1, line))
         if version.decides:
             resuming: list[Step] = [assign(_POINT, call(stacks.pop_point), line)]
-            resuming += [If(_POINT.equals(self._numbers[own]), self._popping(own), line=line) for own in own_points]
+            resuming += [
+                If(_POINT.equals(self._numbers[own]), self._popping(own), line=line) for own in own_points
+            ]
             start += [assign(_POINT, ZERO, line), If(IS_RESUMING, resuming, line=line)]
         version.steps[:0] = start
         version.arguments[:0] = [DEPTH, IS_RESUMING] if version.decides else [DEPTH]
 
     def _guard(self, steps: list[Step]) -> int:
-        """Have a function that resumes pass over what comes before its point. Returns the last point in here."""
+        """Have a resumed function pass over what comes before its point. Returns the steps' last point."""
         lasts = list(map(self._guard_within, steps))
         last, guarded, passed_over = max(lasts, default=0), list[Step](), list[Step]()
         for step, own in zip(steps, lasts, strict=True):
@@ -113,7 +114,7 @@ class _Pausing:
             passed_over += self._arguments_ahead(step)
             if passed_over:
                 guarded.append(If(negation(_POINT), passed_over, line=passed_over[0].line))
-            guarded.append(step if own == last else If(_POINT < own + 1, [step], line=step.line))
+            guarded.append(step if own == last else If(own + 1 > _POINT, [step], line=step.line))
             passed_over = []
         steps[:] = guarded + passed_over
         return last
@@ -121,7 +122,7 @@ class _Pausing:
     def _guard_within(self, step: Step) -> int:
         lasts = list(map(self._guard, step.blocks))
         if isinstance(step, If) and any(lasts):
-            step.test = either(_POINT, _POINT < lasts[0] + 1, step.test)
+            step.test = either(_POINT, lasts[0] + 1 > _POINT, step.test)
         return max([self._numbers.get(step, 0), *lasts])
 
     def _arguments_ahead(self, step: Step) -> list[Step]:
@@ -129,7 +130,11 @@ class _Pausing:
         if not isinstance(step, CallFunction):
             return []
         types = [slot for kind in step.callee.parameters for slot in slot_types(kind)]
-        ahead = {place: Slot(f"_a{self._numbers[step]}_{place}") for place, own in enumerate(step.arguments) if not isinstance(own, Slot | Constant)}
+        ahead = {
+            place: Slot(f"_a{self._numbers[step]}_{place}")
+            for place, own in enumerate(step.arguments)
+            if not isinstance(own, Slot | Constant)
+        }
         steps: list[Step] = [assign(slot, step.arguments[place], step.line) for place, slot in ahead.items()]
         self._version.slots |= {slot: types[place] for place, slot in ahead.items()}
         step.arguments = tuple(ahead.get(place, own) for place, own in enumerate(step.arguments))
@@ -147,6 +152,13 @@ class _Pausing:
             return [If(_POINT, [assign(_POINT, ZERO, line)], [pausing], line=line)]
         if not isinstance(step, CallFunction):
             return [step]
+        too_deep = If(
+            most_depth(self._context) <= DEPTH, [Do(call(faults.fail, Fault.TOO_DEEP, 0, 0))], line=line
+        )
+        return [*[too_deep] * step.callee.is_recursive, *self._calling(step)]
+
+    def _calling(self, step: CallFunction) -> list[Step]:
+        line = step.line
         step.arguments = (DEPTH, *[_POINT.differs(0)] * step.callee.decides, *step.arguments)
         if not step.callee.may_stop:
             return [step]
@@ -157,7 +169,9 @@ class _Pausing:
 
     def _leaving(self, step: Step) -> list[Step]:
         pushes = [_push(slot, kind) for slot, kind in reversed(self._points[step].kept)]
-        saving: list[Step] = [Do(own, line=step.line) for own in (*pushes, call(stacks.push_point, self._numbers[step]))]
+        saving: list[Step] = [
+            Do(own, line=step.line) for own in (*pushes, call(stacks.push_point, self._numbers[step]))
+        ]
         if not isinstance(step, Decide):
             saving = [If(STATE.ending.equals(0), saving, line=step.line)]
         return [*saving, Return(self._stopped, line=step.line)]
@@ -171,7 +185,9 @@ def _details(kind: Type) -> list[bool]:
 
 
 def _push(slot: Slot, kind: Type) -> Code:
-    return call(getattr(stacks, f"push_{stack_of(kind)}"), call(int, slot) if kind == FLAG else slot, *_details(kind))
+    return call(
+        getattr(stacks, f"push_{stack_of(kind)}"), call(int, slot) if kind == FLAG else slot, *_details(kind)
+    )
 
 
 def _pop(kind: Type) -> Code:

@@ -34,4 +34,7 @@ def add_roots(version: Version) -> None:
 
     rewrite(version.steps, with_roots)
     line = version.place().line
-    version.steps[:0] = [assign(_FRAME, call(heap.open_frame, len(places)), line), *rooting(version.arguments, line)]
+    version.steps[:0] = [
+        assign(_FRAME, call(heap.open_frame, len(places)), line),
+        *rooting(version.arguments, line),
+    ]

@@ -13,8 +13,10 @@ from sim.script.compiler.ir.types import ANY_TEXT
 _LIKENESS = 0.8
 
 
-def misspellings(context: Context, columns: Columns | None, file: object) -> Iterator[tuple[TextUse, str, str]]:
-    """Each use, with its text that is never met and a sentence on it. `file` is the card list with the columns."""
+def misspellings(
+    context: Context, columns: Columns | None, file: object
+) -> Iterator[tuple[TextUse, str, str]]:
+    """Each use, with its text that is never met and a sentence on it. The columns are those of `file`."""
     results = results_for(context, columns)
     for use in context.analysis.text_uses:
         if ANY_TEXT in use.among.columns or not use.constants:
