@@ -50,7 +50,7 @@ class Layout:
 def layout_of(game: Game) -> Layout:
     seats = game.players.high
     recorded: Fields = [
-        ("score", (np.float64 if game.fractional_scores else np.int32, seats)),
+        ("score", _scores_field(game)),
         ("length", np.int32),
         ("ending", np.int32),
         ("winners", np.int32),
@@ -110,14 +110,22 @@ def layout_of(game: Game) -> Layout:
     )
 
 
+def _scores_field(game: Game) -> Any:
+    return np.float64 if game.fractional_scores else np.int32, game.players.high
+
+
 def _seating_record(game: Game) -> np.dtype:
     fields: Fields = [
         ("players", (PLAYER, game.players.high * player_sets(game))),
         ("streams", (STREAM, game.players.high)),
-        # The leader after each step of the game's length.
+        # Who has led from which step on.
         ("leaders", BY_ADDRESS),
-        *((name, np.int64) for name in ("asked_in_place", "chance_key", "noted_length", "last_leader")),
-        *((name, np.bool_) for name in ("is_all_random", "is_setting_up", "is_a_rollout")),
+        *(
+            (name, np.int64)
+            for name in ("asked_in_place", "chance_key", "noted_length", "last_leader", "lead_entries")
+        ),
+        ("noted_scores", _scores_field(game)),
+        *((name, np.bool_) for name in ("is_all_random", "draws_at_once", "is_setting_up", "is_a_rollout")),
     ]
     return _record(fields, "a seating")
 

@@ -48,7 +48,7 @@ class Simulator:
         self._watch = self._make_watch()
         self._rules = variant.rules_record()
         self._workspace = np.zeros(1, self._engine.layout.workspace)
-        self._leaders = np.zeros(int(self._rules["max_length"][0]) + 1, np.int32)
+        self._leaders = np.zeros(int(self._rules["max_length"][0]) + 1, np.int64)
         self._workspace["deal_key"] = derive(derive(seed, 0), 0)
         self._workspace["play_key"] = derive(derive(seed, 1), variant.replica)
         # Kernels hold only the addresses of agents' records, so they are kept alive here.
@@ -157,7 +157,7 @@ class Simulator:
     def restore(self, saved: np.ndarray) -> None:
         for field in ("state", "chance", "game"):
             self._workspace[field] = saved[field]
-        for field in ("noted_length", "last_leader"):
+        for field in ("noted_length", "last_leader", "lead_entries", "noted_scores"):
             self._workspace["seating"][field] = saved["seating"][field]
 
     @cached_property

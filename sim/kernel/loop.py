@@ -9,10 +9,18 @@ from sim.kernel.events import HAS_EVENTS, Header, notes_of
 from sim.kernel.hooks import hook, inline
 from sim.kernel.memory import begin_game, clear_state, copy_state
 from sim.kernel.moves import ask, legal_actions, random_action, resample
-from sim.kernel.seating import ASKS_IN_PLACE, RECORDS_LEAD, Seating, play_seated, set_up_seated
-from sim.kernel.sides import team_of, winners
+from sim.kernel.seating import (
+    ASKS_IN_PLACE,
+    RECORDS_LEAD,
+    Seating,
+    ask_nobody_in_place,
+    leader_at,
+    play_seated,
+    set_up_seated,
+)
+from sim.kernel.sides import player_count, team_of, winners
 from sim.kernel.streams import derive, start_stream
-from sim.kernel.vectors import integers_at, words_at
+from sim.kernel.vectors import words_at
 from sim.model.game import Game, Rules, State
 
 _give_roles = hook("give_roles")
@@ -40,7 +48,9 @@ def play_games(workspaces: Any, rule_sets: Any, rows: Any, first: int) -> int:
     state, notes = workspace.state, notes_of(rules)
     notes_events = HAS_EVENTS and workspace.notes_events
     is_unwatched = workspace.pace == Pace.WHOLE_GAMES and not notes_events
-    workspace.seating.asked_in_place = workspace.seats_in_place if is_unwatched else 0
+    ask_nobody_in_place(workspace.seating)
+    if is_unwatched:
+        workspace.seating.asked_in_place = workspace.seats_in_place
     for index in range(len(rows)):
         game = words_at(workspace.schedule)[first + index] if workspace.has_schedule else first + index
         if notes_events:
@@ -107,7 +117,7 @@ def _begin(workspace: Any, rules: Rules, game: int, place: int) -> None:
     deal = _deal_of(rules, game)
     start_stream(workspace.chance, derive(workspace.deal_key, deal))
     key = derive(workspace.play_key, deal)
-    for seat in range(rules.players):
+    for seat in range(player_count(rules)):
         start_stream(seating.streams[seat], derive(~key, seat))
         for player_set in range(_PLAYER_SETS):
             begin_game(seating.players[player_set * _MOST_SEATS + seat], place)
@@ -143,7 +153,7 @@ def _conclude(state: State, rules: Rules, seating: Seating) -> None:
     state.winners = winners(state, rules)
     _record_teams(state, rules)
     if RECORDS_LEAD:
-        state.halfway_leader = integers_at(seating.leaders)[min(max(state.length, 0) // 2, rules.max_length)]
+        state.halfway_leader = leader_at(seating, min(max(state.length, 0) // 2, rules.max_length))
 
 
 def _store_teams(state: State, rules: Rules) -> None:
@@ -165,6 +175,7 @@ def bindings(game: Game) -> dict[str, Any]:
     return {
         "record_teams": _store_teams if game.teams else _store_no_teams,
         "records_lead": game.records_lead,
+        "lead_follows_scores": game.team_of is None,
         "asks_in_place": game.adapter.asks_in_place,
         "player_sets": player_sets(game),
         "most_seats": game.players.high,
@@ -183,7 +194,7 @@ class Stepping(IntEnum):
 def take_step(workspaces: Any, rule_sets: Any, actions: Any, step: int, argument: int) -> int:
     """Every single step behind one entry, so that they share one compilation."""
     workspace, rules = workspaces[0], rule_sets[0]
-    workspace.seating.asked_in_place = 0
+    ask_nobody_in_place(workspace.seating)
     if step == Stepping.LIST_ACTIONS:
         return legal_actions(workspace.state, rules, actions)
     if step == Stepping.DECIDE:

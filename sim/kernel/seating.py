@@ -8,12 +8,12 @@ The games are the same either way.
 from typing import Any
 
 from sim.kernel.bits import lowest_bit
-from sim.kernel.hooks import hook, inline, never_inline
+from sim.kernel.hooks import hook, inline, never_inline, stays_in_bounds
 from sim.kernel.memory import copy_state
 from sim.kernel.moves import ask, count_move, play, random_action, setup
 from sim.kernel.sides import best_scorers, count_sides
 from sim.kernel.streams import Rng, below, derive, start_stream
-from sim.kernel.vectors import integers_at
+from sim.kernel.vectors import words_at
 from sim.model.game import Rules, State
 
 # `engine/layout.py` has its fields.
@@ -21,18 +21,23 @@ Seating = Any
 
 RECORDS_LEAD = hook("records_lead")
 ASKS_IN_PLACE = hook("asks_in_place")
+# False where teams are settled in play, since the lead may then change while the scores do not.
+_LEAD_FOLLOWS_SCORES = hook("lead_follows_scores")
 # These are `setup` and `apply` with the seating as a further argument.
 _setup_in_place = hook("setup_in_place")
 _apply_in_place = hook("apply_in_place")
 
 NO_ANSWER = -1
+_NEVER = 2**62
+# An entry of `seating.leaders` holds a step of the game's length, and below it who leads from then on.
+_LEADER_BITS = 8
 
 
 @inline
 def set_up_seated(state: State, rules: Rules, chance: Rng, seating: Seating, chance_key: int) -> None:
     """At the first decision, the stream of the deal gives way to one that starts at `chance_key`."""
-    seating.chance_key, seating.is_setting_up = chance_key, True
-    seating.noted_length, seating.last_leader = -1, 0
+    seating.chance_key, seating.is_setting_up, seating.draws_at_once = chance_key, True, False
+    seating.noted_length, seating.last_leader, seating.lead_entries = -1, 0, 0
     if ASKS_IN_PLACE:
         _setup_in_place(state, rules, chance, seating)
     else:
@@ -41,13 +46,19 @@ def set_up_seated(state: State, rules: Rules, chance: Rng, seating: Seating, cha
         count_move(state, rules)
     else:
         _end_set_up(chance, seating)
-    _follow_length(state, rules, chance, seating)
+    _follow_lead(state, rules, seating)
 
 
 @inline
 def _end_set_up(chance: Rng, seating: Seating) -> None:
     seating.is_setting_up = False
+    seating.draws_at_once = seating.is_all_random and seating.asked_in_place != 0
     start_stream(chance, seating.chance_key)
+
+
+@inline
+def ask_nobody_in_place(seating: Seating) -> None:
+    seating.asked_in_place, seating.draws_at_once = 0, False
 
 
 @inline
@@ -62,10 +73,30 @@ def play_seated(state: State, rules: Rules, action: int, chance: Rng, seating: S
 
 
 @inline
-def answer_in_place(state: State, rules: Rules, chance: Rng, seating: Seating, action_count: int) -> int:
-    """The action of the seat to move. With NO_ANSWER the game must return, as it does to be stopped."""
-    is_overdue = state.length >= rules.max_length or state.decisions + 1 >= rules.max_decisions
-    if is_overdue or not seating.asked_in_place >> state.seat & 1:
+def _is_overdue(state: State, rules: Rules) -> bool:
+    """Whether the move that is ending stalls the game. The loop then has the last word."""
+    return state.length >= rules.max_length or state.decisions + 1 >= rules.max_decisions
+
+
+@inline
+def may_draw_at_once(state: State, rules: Rules, seating: Seating) -> bool:
+    return seating.draws_at_once and not _is_overdue(state, rules)
+
+
+@inline
+@stays_in_bounds
+def draw_at_once(state: State, rules: Rules, seating: Seating, seat: int, action_count: int) -> int:
+    """What `answer_in_place` does where all play at random, for which the options need not be laid out."""
+    count_move(state, rules)
+    _follow_lead(state, rules, seating)
+    return below(seating.streams[0 if seating.is_a_rollout else seat], action_count)
+
+
+@never_inline
+@stays_in_bounds
+def answer_in_place(state: State, rules: Rules, chance: Rng, seating: Seating) -> int:
+    """The action of the seat to move. With NO_ANSWER the game must return."""
+    if _is_overdue(state, rules) or not seating.asked_in_place >> state.seat & 1:
         return NO_ANSWER
     if seating.is_setting_up:
         _end_set_up(chance, seating)
@@ -73,27 +104,32 @@ def answer_in_place(state: State, rules: Rules, chance: Rng, seating: Seating, a
         count_move(state, rules)
     _follow_length(state, rules, chance, seating)
     slot = 0 if seating.is_a_rollout else state.seat
-    if seating.is_all_random:
-        return below(seating.streams[slot], action_count)
-    return _ask(seating.players[slot], state, rules, seating.streams[slot])
-
-
-@never_inline
-def _ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
-    return ask(player, state, rules, rng)
+    return ask(seating.players[slot], state, rules, seating.streams[slot])
 
 
 @inline
 def _follow_length(state: State, rules: Rules, chance: Rng, seating: Seating) -> None:
-    if ASKS_IN_PLACE and seating.is_a_rollout:
-        if not seating.is_all_random and state.length > seating.noted_length:
+    if ASKS_IN_PLACE and seating.is_a_rollout and not seating.is_all_random:
+        if state.length > seating.noted_length:
             seating.noted_length = state.length
             start_stream(chance, derive(seating.chance_key, state.length))
-    elif RECORDS_LEAD and state.length > seating.noted_length:
-        _note_leader(state, rules, seating)
+    else:
+        _follow_lead(state, rules, seating)
 
 
 @inline
+@stays_in_bounds
+def _follow_lead(state: State, rules: Rules, seating: Seating) -> None:
+    if RECORDS_LEAD and state.length > seating.noted_length:
+        have_changed = not _LEAD_FOLLOWS_SCORES or seating.lead_entries == 0
+        for seat in range(len(state.score)):
+            have_changed |= state.score[seat] != seating.noted_scores[seat]
+        if have_changed:
+            _note_leader(state, rules, seating)
+        seating.noted_length = min(state.length, rules.max_length)
+
+
+@stays_in_bounds
 def _note_leader(state: State, rules: Rules, seating: Seating) -> None:
     """The lead changes when a side stands alone in front, and another was the last to do so."""
     best = best_scorers(state, rules)
@@ -101,9 +137,22 @@ def _note_leader(state: State, rules: Rules, seating: Seating) -> None:
     last = seating.last_leader
     state.lead_changes += int(leader != 0) & int(last != 0) & int(leader != last)
     seating.last_leader = leader if leader else last
-    while seating.noted_length < min(state.length, rules.max_length):
-        seating.noted_length += 1
-        integers_at(seating.leaders)[seating.noted_length] = leader
+    for seat in range(len(state.score)):
+        seating.noted_scores[seat] = state.score[seat]
+    if seating.noted_length < rules.max_length:
+        words_at(seating.leaders)[seating.lead_entries] = (seating.noted_length + 1) << _LEADER_BITS | leader
+        seating.lead_entries += 1
+
+
+@inline
+@stays_in_bounds
+def leader_at(seating: Seating, length: int) -> int:
+    """A seat counted from 1, or 0 for none."""
+    entries, first, count = words_at(seating.leaders), 0, seating.lead_entries
+    while count > 1:
+        first += count // 2 if entries[first + count // 2] >> _LEADER_BITS <= length else 0
+        count -= count // 2
+    return entries[first] & (1 << _LEADER_BITS) - 1
 
 
 def play_out(state: State, rules: Rules, player: Any, choices: Rng, chance: Rng, chance_key: int) -> None:
@@ -117,9 +166,14 @@ def play_out(state: State, rules: Rules, player: Any, choices: Rng, chance: Rng,
         copy_state(seating.players[0], player)
         copy_state(seating.streams[0], choices)
         seating.is_a_rollout, seating.is_all_random = True, player.noise >= 1.0
-        seating.chance_key, seating.noted_length, seating.asked_in_place = chance_key, state.length, -1
+        seating.chance_key, seating.asked_in_place, seating.draws_at_once = (
+            chance_key,
+            -1,
+            seating.is_all_random,
+        )
+        seating.noted_length = _NEVER if seating.is_all_random else state.length
         while state.ending == 0:
-            play_seated(state, rules, _ask(player, state, rules, seating.streams[0]), chance, seating)
+            play_seated(state, rules, ask(player, state, rules, seating.streams[0]), chance, seating)
         copy_state(choices, seating.streams[0])
     elif not ASKS_IN_PLACE and player.noise >= 1.0:
         # The call by address in `ask` would slow these down.

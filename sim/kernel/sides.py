@@ -21,6 +21,7 @@ _own_team_of = hook("own_team_of")
 _points_payoff = hook("points_payoff")
 _IS_COOPERATIVE = hook("is_cooperative")
 _MAY_BE_SOLO = hook("may_be_solo")
+_FIXED_PLAYERS = hook("fixed_players")
 _HAS_PARTNERS = hook("has_partners")
 _ADDS_SCORES = hook("adds_scores")
 
@@ -31,20 +32,29 @@ PARTNERS_DIFFER = (
 
 
 @inline
+def player_count(rules: Rules) -> int:
+    """Where a game has only one, it is a constant, and loops through the seats are written out.
+
+    A script's tables serve as `rules` too.
+    """
+    return _FIXED_PLAYERS or rules.players
+
+
+@inline
 def is_together(rules: Rules) -> bool:
     """Whether all seats are one side, against the game."""
-    return _IS_COOPERATIVE or (_MAY_BE_SOLO and rules.players == 1)
+    return _IS_COOPERATIVE or (_MAY_BE_SOLO and player_count(rules) == 1)
 
 
 @inline
 def side_of(state: State, rules: Rules, seat: int) -> int:
     """A seat and its partners, as a bit mask."""
     if _IS_COOPERATIVE:
-        return (1 << rules.players) - 1
+        return (1 << player_count(rules)) - 1
     seats = 1 << seat
     if TEAM_COUNT > 0:
         team = team_of(state, rules, seat)
-        for other in range(rules.players):
+        for other in range(player_count(rules)):
             seats |= int(team != NO_TEAM and team_of(state, rules, other) == team) << other
     return seats
 
@@ -54,7 +64,7 @@ def side_score(state: State, rules: Rules, seat: int) -> float:
     score = float(state.score[seat])
     if _ADDS_SCORES:
         partners = side_of(state, rules, seat) & ~(1 << seat)
-        for other in range(rules.players):
+        for other in range(player_count(rules)):
             score += state.score[other] * (partners >> other & 1)
     return score
 
@@ -75,13 +85,13 @@ def count_sides(state: State, rules: Rules, seats: int) -> int:
 def best_scorers(state: State, rules: Rules) -> int:
     """The seats whose sides have the best score, as a bit mask."""
     if _HAS_PARTNERS:
-        return best_sides(state, rules, (1 << rules.players) - 1)
+        return best_sides(state, rules, (1 << player_count(rules)) - 1)
     sign = -1 if LOWEST_WINS else 1
     best = sign * state.score[0]
-    for seat in range(1, rules.players):
+    for seat in range(1, player_count(rules)):
         best = max(best, sign * state.score[seat])
     seats = 0
-    for seat in range(rules.players):
+    for seat in range(player_count(rules)):
         seats |= int(sign * state.score[seat] == best) << seat
     return seats
 
@@ -89,7 +99,7 @@ def best_scorers(state: State, rules: Rules) -> int:
 def best_sides(state: State, rules: Rules, seats: int) -> int:
     """Those of the seats whose sides have the best score."""
     sign, best, leading = -1.0 if LOWEST_WINS else 1.0, 0.0, 0
-    for seat in range(rules.players):
+    for seat in range(player_count(rules)):
         if seats >> seat & 1:
             score = sign * side_score(state, rules, seat)
             must_agree = _HAS_PARTNERS and not _ADDS_SCORES and state.ending != 0
@@ -133,7 +143,7 @@ def _winning_sides(state: State, rules: Rules) -> int:
     if is_together(rules) and state.ending < 0:
         return 0
     named, seats = _own_winners(state, rules), 0
-    for seat in range(rules.players):
+    for seat in range(player_count(rules)):
         if named >> seat & 1:
             seats |= side_of(state, rules, seat)
     # Bits that belong to no seat are kept, so that the check of the rows finds them.
@@ -170,6 +180,7 @@ def bindings(game: Game) -> dict[str, Any]:
         "team_count": len(game.teams),
         "is_cooperative": bool(game.cooperative),
         "may_be_solo": game.players.low == 1,
+        "fixed_players": game.players.low if game.players.low == game.players.high else 0,
         "has_partners": has_partners,
         "adds_scores": bool(game.adds_scores),
     }

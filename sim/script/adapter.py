@@ -75,6 +75,8 @@ class ScriptAdapter(Adapter):
         return {
             **{name: functions[name] for name in ("setup_in_place", "apply_in_place")},
             "is_ordered": np.array([zone.item.component.is_ordered for zone in inventory.zones]),
+            "puts_players_out": self.context.puts_players_out,
+            "may_reverse": any("is_reversed" in version.sets for version in self.context.reached),
             "has_sets": room.words <= MOST_SET_WORDS,
             "card_room": room.cards,
             "card_words": room.words,

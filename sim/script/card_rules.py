@@ -162,17 +162,17 @@ def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None) -> None:
 
 
 def _mark_rows(facts: np.ndarray, starts: list[int]) -> None:
-    """As sets of cards: a row's copies, from the word that has its first; and all rows' firsts and lasts."""
+    """As sets of cards: the first and the last word of each row's copies, and all rows' firsts and lasts."""
 
-    def words(cards: int, count: int) -> np.ndarray:
-        return np.frombuffer((cards % (1 << 64 * count)).to_bytes(8 * count, "little"), "<i8")
+    def as_words(cards: int) -> np.ndarray:
+        return np.frombuffer(cards.to_bytes(8 * len(facts["first_copies"]), "little"), "<i8")
 
-    spans = list(pairwise(starts))
-    for row, (start, stop) in enumerate(spans):
-        facts["row_bits"][row] = words(((1 << stop - start) - 1) << start % 64, 2)
-    count = len(facts["first_copies"])
-    facts["first_copies"] = words(sum(1 << start for start, stop in spans if start < stop), count)
-    facts["last_copies"] = words(sum(1 << stop - 1 for start, stop in spans if start < stop), count)
+    spans = {row: span for row, span in enumerate(pairwise(starts)) if span[0] < span[1]}
+    for row, (start, stop) in spans.items():
+        facts["row_words"][row] = ends = [start // 64, (stop - 1) // 64]
+        facts["row_bits"][row] = as_words((1 << stop) - (1 << start))[ends]
+    facts["first_copies"] = as_words(sum(1 << start for start, _ in spans.values()))
+    facts["last_copies"] = as_words(sum(1 << stop - 1 for _, stop in spans.values()))
 
 
 def _index_names(facts: np.ndarray, names: list[str]) -> None:

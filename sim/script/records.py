@@ -181,7 +181,8 @@ def facts_type(program: Program, room: Room) -> np.dtype:
     kinds = [column.kind for column in declared.cards.columns.values()] if declared.cards else []
     zones, fractions = len(declared.inventory.zones), kinds.count("real")
     fields: dict[str, Any] = {
-        **dict.fromkeys(("players", "everyone", "card_count", "row_count", "tracks_knowledge"), np.int64),
+        **dict.fromkeys(("players", "everyone", "card_count", "row_count"), np.int64),
+        "tracks_knowledge": np.bool_,
         **NOTING_FIELDS,
         "bars_options": np.bool_,
         "no_cards": (np.int64, (1,)),
@@ -191,7 +192,7 @@ def facts_type(program: Program, room: Room) -> np.dtype:
         "cells": (np.int64, (_rounded_up(len(kinds) - fractions), room.rows)),
         "fractions": (np.float64, (_rounded_up(fractions), room.rows)),
         **dict.fromkeys(("first_copies", "last_copies"), (np.int64, (room.words,))),
-        "row_bits": (np.int64, (room.rows, 2)),
+        **dict.fromkeys(("row_words", "row_bits"), (np.int64, (room.rows, 2))),
         "row": (np.int64, (room.cards,)),
         "first_card": (np.int64, (room.rows + 1,)),
         "namesake": (np.int64, (room.rows,)),

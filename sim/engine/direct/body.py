@@ -221,7 +221,10 @@ class BodyWriter(Writer):
         self._depth -= 1
         loop.is_left = not test.constant
         self.builder.cbranch(test.llvm, body, loop.after)
+        blocks = len(self.translated.llvm.blocks)
         self._repeat(loop, node.body, body)
+        if getattr(node, "unrolls", False):
+            self.unroll(loop.again, [body, *self.translated.llvm.blocks[blocks:]])
 
     def _repeat(self, loop: _Loop, nodes: list[ast.stmt], body: Any) -> None:
         self._loops.append(loop)

@@ -156,6 +156,16 @@ class Writer(ABC):
                 phi.add_incoming(leaf, end)
         return Value(kind, tuple(merged))
 
+    def unroll(self, head: ir.Block, blocks: list[ir.Block]) -> None:
+        """Ask LLVM to write out the loop that these blocks go round, however large that makes it."""
+        module = self.builder.module
+        # A loop's hints must begin with themselves, so that no two loops share theirs.
+        hints = module.add_metadata([head.name, self.translated.llvm.name])
+        hints.operands = (hints, module.add_metadata(["llvm.loop.unroll.full"]))
+        for block in blocks:
+            if block.is_terminated and head in block.terminator.operands:
+                block.terminator.set_metadata("llvm.loop", hints)
+
     # Failing.
 
     def unlikely(self, condition: Any) -> Any:

@@ -20,7 +20,7 @@ from sim.script.compiler.ir.layout import slot_types, stack_of
 from sim.script.compiler.ir.source import Place, all_refused, place_of
 from sim.script.compiler.ir.steps import walk
 from sim.script.compiler.ir.types import NUMBERS, PLAYER, Kind, Type
-from sim.script.compiler.passes import card_filters, liveness, loops, pausing, rooting, secrets
+from sim.script.compiler.passes import card_filters, liveness, loops, pausing, rooting, secrets, shortcuts
 from sim.script.compiler.passes.pausing import Point
 from sim.script.compiler.passes.spelling import misspellings_in_own_list
 
@@ -171,6 +171,8 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
     card_filters.use_sets_of_cards(context)
     for version in context.reached:
         loops.filter_without_branching(version)
+        shortcuts.settle_at_once(version)
+    loops.unroll_and_inline(context)
     loops.poll_for_interrupts(context)
     pausing.add_pauses(context, points)
     for version in context.reached:

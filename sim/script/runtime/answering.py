@@ -2,11 +2,12 @@
 
 from sim.kernel.bits import count_bits
 from sim.kernel.faults import fail
-from sim.kernel.hooks import inline
+from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import Rng, below
 from sim.script.runtime.basics import CARD_WORDS, NO_CARD, NONE, Facts, Fault, Position
-from sim.script.runtime.naming import NO_ROW, first_row_named
+from sim.script.runtime.naming import NO_ROW, first_row_named, holds_copy
 from sim.script.runtime.offers import NO, NOTHING, YES, Offer, action_count, card_of_option, option_at
+from sim.script.runtime.placing import word_of
 
 
 @inline
@@ -27,31 +28,41 @@ def name_at(position: Position, facts: Facts, index: int) -> int:
 
 
 @inline
+def _only_row_in_set(position: Position, facts: Facts, name: int) -> int:
+    """NO_ROW unless a set is on offer, and just one row has this name."""
+    row = first_row_named(facts, name) if position.offers_a_set and name != NOTHING else NO_ROW
+    return row if row != NO_ROW and facts.namesake[row] == NO_ROW else NO_ROW
+
+
+@inline
+def is_on_offer(position: Position, facts: Facts, name: int) -> bool:
+    row = _only_row_in_set(position, facts, name)
+    if row == NO_ROW:
+        return _find_listed_name(position, facts, name) != NONE
+    return holds_copy(position.offered_set, facts, row)
+
+
+@inline
 def find_name(position: Position, facts: Facts, name: int) -> int:
-    if position.offers_a_set and name != NOTHING:
-        row = first_row_named(facts, name)
-        if row == NO_ROW or facts.namesake[row] == NO_ROW:
-            return NONE if row == NO_ROW else _find_row_in_set(position, facts, row)
-    return _find_listed_name(position, facts, name)
+    row = _only_row_in_set(position, facts, name)
+    return (
+        _find_listed_name(position, facts, name) if row == NO_ROW else _find_row_in_set(position, facts, row)
+    )
 
 
 @inline
 def _find_row_in_set(position: Position, facts: Facts, row: int) -> int:
     """The set has at most one card of each row."""
-    first, stop = facts.first_card[row], facts.first_card[row + 1]
-    index, found = 0, 0
-    for word in range(CARD_WORDS):
-        before = position.offered_set[word] & _bits_below(first - 64 * word)
-        index += count_bits(before)
-        found |= position.offered_set[word] & _bits_below(stop - 64 * word) ^ before
-    return index if found else NONE
+    if not holds_copy(position.offered_set, facts, row):
+        return NONE
+    first = facts.first_card[row]
+    index = count_bits(position.offered_set[word_of(first)] & ~(-1 << (first & 63)))
+    for word in range(CARD_WORDS - 1):
+        index += count_bits(position.offered_set[word]) if word < first >> 6 else 0
+    return index
 
 
-@inline
-def _bits_below(place: int) -> int:
-    return -1 if place >= 64 else ~(-1 << max(place, 0))
-
-
+@never_inline
 def _find_listed_name(position: Position, facts: Facts, name: int) -> int:
     for index in range(action_count(position)):
         if name_at(position, facts, index) == name:
@@ -59,6 +70,7 @@ def _find_listed_name(position: Position, facts: Facts, name: int) -> int:
     return NONE
 
 
+@inline
 def action_for(position: Position, facts: Facts, offer: int, answer: int, rng: Rng) -> int:
     """None declines where that is allowed, and otherwise leaves it to chance, as a barred answer does."""
     if answer == NONE:

@@ -11,13 +11,13 @@ from sim.kernel.bits import (
     lowest_bit,
     nth_bit,
     unsigned_shift,
-    without_lowest_bit,
     wrapping_product,
     wrapping_sum,
 )
 from sim.kernel.hooks import hook, inline, never_inline
-from sim.script.runtime.basics import CARD_WORDS, NO_CARD, NONE, Facts, Position
+from sim.script.runtime.basics import CARD_COUNTERS, CARD_WORDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.heap import AS_A_SET, HOME_WORDS, Heap, grow
+from sim.script.runtime.placing import marks_of, next_in, word_of
 
 # A set must fit in a list's home.
 MOST_SET_WORDS = 16
@@ -58,6 +58,15 @@ def copy(heap: Heap, target: int, source: int) -> None:
     heap.count[target], heap.room[target], heap.zone[target] = heap.count[source], AS_A_SET, heap.zone[source]
 
 
+@inline
+def is_plainly_in_sight(position: Position, facts: Facts, heap: Heap, seat: int, cards: int) -> bool:
+    """Whether its cards are still in the zone that they came from, and the seat sees that and no counters."""
+    zone, strays = heap.zone[cards], 0
+    for word in range(CARD_WORDS):
+        strays |= bits_in(heap, cards, word) & ~position.members[zone, word]
+    return not CARD_COUNTERS and not strays and facts.seen_by[zone] >> seat & 1 != 0
+
+
 @never_inline
 def spell_out(heap: Heap, cards: int) -> None:
     """Make it an ordinary list."""
@@ -68,21 +77,18 @@ def spell_out(heap: Heap, cards: int) -> None:
         heap.count[cards] = 0
         grow(heap, cards, count)
         heap.count[cards] = count
-    place = heap.start[cards]
-    for word in range(CARD_WORDS):
-        bits = heap.spelt[word]
-        while bits:
-            heap.words[place] = 64 * word + lowest_bit(bits)
-            place, bits = place + 1, without_lowest_bit(bits)
+    words, passed = marks_of(heap.spelt), 0
+    for place in range(heap.start[cards], heap.start[cards] + count):
+        heap.words[place], words, passed = next_in(heap.spelt, words, passed)
 
 
 @inline
 def index_of(heap: Heap, cards: int, card: int) -> int:
     """Of this very card, or NONE."""
-    if card == NONE or not bits_in(heap, cards, card >> 6) >> (card & 63) & 1:
+    if card == NONE or not bits_in(heap, cards, word_of(card)) >> (card & 63) & 1:
         return NONE
-    index = count_bits(bits_in(heap, cards, card >> 6) & ~(-1 << (card & 63)))
-    for word in range(card >> 6 if CARD_WORDS > 1 else 0):
+    index = count_bits(bits_in(heap, cards, word_of(card)) & ~(-1 << (card & 63)))
+    for word in range(word_of(card)):
         index += count_bits(bits_in(heap, cards, word))
     return index
 
@@ -90,7 +96,7 @@ def index_of(heap: Heap, cards: int, card: int) -> int:
 @inline
 def remove_at(heap: Heap, cards: int, index: int) -> int:
     card = nth_card(heap.words[HOME_WORDS * cards :], CARD_WORDS, index)
-    set_bits(heap, cards, card >> 6, bits_in(heap, cards, card >> 6) ^ 1 << (card & 63))
+    set_bits(heap, cards, word_of(card), bits_in(heap, cards, word_of(card)) ^ 1 << (card & 63))
     heap.count[cards] -= 1
     return card
 
@@ -134,14 +140,6 @@ def memo_for(heap: Heap, keys: tuple[int, ...]) -> int:
     return memo + MEMO_KEYS
 
 
-@inline
-def first_untested(position: Position, heap: Heap, memo: int, zone: int) -> int:
-    untested = 0
-    for word in range(CARD_WORDS):
-        untested |= position.members[zone, word] & ~heap.memos[memo + word]
-    return _lowest_untested(position, heap, memo, zone) if untested else NO_CARD
-
-
 @never_inline
 def _lowest_untested(position: Position, heap: Heap, memo: int, zone: int) -> int:
     word = 0
@@ -160,13 +158,15 @@ def note_test(facts: Facts, heap: Heap, memo: int, card: int, has_passed: bool) 
 @inline
 def select(
     position: Position, facts: Facts, heap: Heap, cards: int, memo: int, zone: int, skips_copies: bool
-) -> None:
-    """Fill an empty list with the zone's cards that have passed."""
-    count, borrow = 0, 0
+) -> int:
+    """Fill a list with the zone's cards that have passed. Returns a card that is still to be tested, if any."""
+    count, borrow, untested = 0, 0, 0
     for word in range(CARD_WORDS):
+        untested |= position.members[zone, word] & ~heap.memos[memo + word]
         bits = position.members[zone, word] & heap.memos[memo + CARD_WORDS + word]
         if skips_copies:
             bits, borrow = first_copies(facts, word, bits, borrow)
         set_bits(heap, cards, word, bits)
         count += count_bits(bits)
     heap.count[cards], heap.room[cards], heap.zone[cards] = count, AS_A_SET, zone
+    return _lowest_untested(position, heap, memo, zone) if untested else NO_CARD

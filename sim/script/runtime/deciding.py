@@ -26,7 +26,7 @@ from sim.script.runtime.basics import (
     note,
     present,
 )
-from sim.script.runtime.card_sets import bits_in, first_copies, is_a_set, set_bits
+from sim.script.runtime.card_sets import bits_in, first_copies, is_a_set, is_plainly_in_sight, set_bits
 from sim.script.runtime.heap import AS_A_SET, Heap
 from sim.script.runtime.lists import append, as_array
 from sim.script.runtime.offers import Offer, action_count, option_at
@@ -36,26 +36,16 @@ MAX_RANGE = 1_024
 _FEW_OPTIONS = 16
 
 
-@inline
 def offer_cards(position: Position, facts: Facts, heap: Heap, seat: int, cards: int, looks: bool) -> None:
     """Equal cards that lie in one zone without an order are one option."""
-    if looks or not (is_a_set(heap, cards) and _offer_set(position, facts, heap, seat, cards)):
+    if looks or not (is_a_set(heap, cards) and is_plainly_in_sight(position, facts, heap, seat, cards)):
         _offer_listed_cards(position, facts, seat, as_array(heap, cards), looks)
-
-
-@inline
-def _offer_set(position: Position, facts: Facts, heap: Heap, seat: int, cards: int) -> bool:
-    """Returns whether it could: the cards must be in sight, and still in the zone that they came from."""
-    zone, count, borrow, strays = heap.zone[cards], 0, 0, 0
-    for word in range(CARD_WORDS):
-        strays |= bits_in(heap, cards, word) & ~position.members[zone, word]
-    if CARD_COUNTERS or strays or not facts.seen_by[zone] >> seat & 1:
-        return False
+        return
+    count, borrow = 0, 0
     for word in range(CARD_WORDS):
         position.offered_set[word], borrow = first_copies(facts, word, bits_in(heap, cards, word), borrow)
         count += count_bits(position.offered_set[word])
     position.option_count, position.offers_a_set = count, True
-    return True
 
 
 def list_offered_set(position: Position) -> None:
@@ -171,19 +161,16 @@ def is_answered_in_place(state: State, rules: Rules, rng: Rng, seating: Seating)
     # An agent reads a list of any values from where a pause packs it.
     if position.offer == Offer.VALUES and not seating.is_all_random:
         return False
-    action = answer_in_place(state, rules, rng, seating, action_count(position))
+    action = answer_in_place(state, rules, rng, seating)
     if action == NO_ANSWER:
         return False
     position.answer, position.rounds = action, 0
     return True
 
 
-@inline
 def take_answer(state: State, facts: Facts, offer: int, is_secret: bool) -> int:
     """The chosen option, or NONE. It ends the decision."""
     position = state.script
-    # It has this value already, but now the compiler knows so.
-    position.offer = offer
     option = option_at(position, position.answer)
     if moving.is_watched(facts):
         _watch_answer(state, facts, option, is_secret)

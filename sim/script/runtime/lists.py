@@ -170,15 +170,16 @@ def find_card(facts: Facts, heap: Heap, cards: int, card: int) -> int:
     return _find_equal_card(facts, as_array(heap, cards), card) if index == NONE else index
 
 
+@inline
 def _find_equal_card(facts: Facts, cards: Items, card: int) -> int:
-    equal = NONE
-    for index in range(cards[0]):
-        other = cards[index + 1]
-        if other == card:
+    """The first loop has no branch, since a processor could not predict where the card lies."""
+    found = NONE
+    for index in range(cards[0] - 1, -1, -1):
+        found = index if cards[index + 1] == card else found
+    for index in range(cards[0] if found == NONE and card != NONE else 0):
+        if cards[index + 1] != NONE and facts.row[cards[index + 1]] == facts.row[card]:
             return index
-        if equal == NONE and other != NONE and card != NONE and facts.row[other] == facts.row[card]:
-            equal = index
-    return equal
+    return found
 
 
 def find_words(heap: Heap, items: int, words: tuple[int, ...]) -> int:

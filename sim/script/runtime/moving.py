@@ -3,6 +3,7 @@
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import working_list
+from sim.kernel.sides import player_count
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules
 from sim.script.runtime import knowledge, recording
@@ -31,19 +32,20 @@ from sim.script.runtime.placing import (
     list_cards,
     put_on_top,
     set_order,
+    take_from_top,
 )
-from sim.script.runtime.turns import neighbour
+from sim.script.runtime.turns import is_out, neighbour
 
 
 @inline
 def remembers(facts: Facts) -> bool:
     """What the seats know never changes a game, so it is tracked only for agents that ask."""
-    return HIDES_CARDS and facts.tracks_knowledge != 0
+    return HIDES_CARDS and facts.tracks_knowledge
 
 
 @inline
 def track_knowledge(rules: Rules, is_wanted: bool) -> bool:
-    was_tracked = rules.script.tracks_knowledge != 0
+    was_tracked = rules.script.tracks_knowledge
     rules.script.tracks_knowledge = is_wanted
     return was_tracked
 
@@ -135,9 +137,9 @@ def pass_on(position: Position, facts: Facts, first_zone: int, direction: int) -
     """All who are not out give their zone's cards to a neighbour, at the same moment."""
     cards, packet = working_list(LIST_ROOM), working_list(LIST_ROOM)
     cards[0] = 0
-    for seat in range(facts.players):
+    for seat in range(player_count(facts)):
         receiver = neighbour(position, facts, seat, direction)
-        if receiver != seat and not position.is_out[seat]:
+        if receiver != seat and not is_out(position, seat):
             _gather(position, facts, first_zone + seat, first_zone + receiver)
             list_cards(position, facts, first_zone + seat, packet)
             for slot in range(1, packet[0] + 1):
@@ -149,7 +151,7 @@ def pass_on(position: Position, facts: Facts, first_zone: int, direction: int) -
         _shift(position, facts, cards[slot], zone, False)
         if NARRATES:
             note(position, Event.MOVE, cards[slot], source, zone)
-    for seat in range(facts.players if remembers(facts) else 0):
+    for seat in range(player_count(facts) if remembers(facts) else 0):
         knowledge.uncover(position, facts, first_zone + seat)
 
 
@@ -191,12 +193,32 @@ def draw(position: Position, facts: Facts, source: int, zone: int, count: int, m
         fail(Fault.NEGATIVE_COUNT, 0, count)
     if count == 0:
         return NONE
+    if position.size[source] >= count and _takes_plainly(facts, source, zone):
+        return take_from_top(position, source, zone, 1, count)
     card = _draw_some(position, facts, source, zone, count, rng)
     if card == NONE and must:
         fail(Fault.EMPTY_ZONE, source, 0)
     return card
 
 
+@inline
+def _takes_plainly(facts: Facts, source: int, zone: int) -> bool:
+    return IS_ORDERED[source] and not IS_ORDERED[zone] and not is_watched(facts)
+
+
+@inline
+def deal_plainly(position: Position, facts: Facts, source: int, first_zone: int, rounds: int) -> bool:
+    """Returns whether it has dealt. If not, the script draws the cards one by one."""
+    can_deal = 0 < rounds <= position.size[source] // player_count(facts)
+    for seat in range(player_count(facts)):
+        can_deal &= not is_out(position, seat)
+    if can_deal and _takes_plainly(facts, source, first_zone):
+        take_from_top(position, source, first_zone, player_count(facts), rounds)
+        return True
+    return False
+
+
+@never_inline
 def _draw_some(position: Position, facts: Facts, source: int, zone: int, count: int, rng: Rng) -> int:
     card, is_ordered = NONE, IS_ORDERED[source]
     for _ in range(count):

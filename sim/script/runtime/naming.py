@@ -1,5 +1,7 @@
 """Finds cards by their names and rows. A name is held as the number that `texts.code_of` gives it."""
 
+from typing import Any
+
 from sim.kernel.bits import count_bits
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
@@ -56,15 +58,22 @@ def copy_in(position: Position, facts: Facts, zone: int, row: int) -> int:
 
 @inline
 def has_copy(position: Position, facts: Facts, zone: int, row: int) -> bool:
-    """Most rows lie within two words, which are tested without a branch."""
-    word, found = facts.first_card[row] >> 6, 0
-    for further in range(min(CARD_WORDS, 2)):
-        found |= position.members[zone, min(word + further, CARD_WORDS - 1)] & facts.row_bits[row, further]
-    if CARD_WORDS > 2 and facts.first_card[row + 1] > 64 * (word + 2) and not found:
-        return count_copies(position, facts, zone, row) > 0
+    return holds_copy(position.members[zone], facts, row)
+
+
+@inline
+def holds_copy(cards: Any, facts: Facts, row: int) -> bool:
+    """Whether a set does. Most rows lie within two words, which are tested without a branch."""
+    if CARD_WORDS == 1:
+        return cards[0] & facts.row_bits[row, 0] != 0
+    first, last = facts.row_words[row, 0], facts.row_words[row, 1]
+    found = cards[first] & facts.row_bits[row, 0] | cards[last] & facts.row_bits[row, 1]
+    for word in range(first + 1, last):
+        found |= cards[word]
     return found != 0
 
 
+@inline
 def has_named(position: Position, facts: Facts, zone: int, name: int) -> bool:
     row = first_row_named(facts, name)
     while row != NO_ROW and not has_copy(position, facts, zone, row):

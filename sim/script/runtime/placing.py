@@ -3,14 +3,14 @@
 A zone without an order gives its cards in the order of the card list.
 """
 
+from typing import Any
+
 from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit, wrapping_sum
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.kernel.memory import working_list
 from sim.script.runtime.basics import (
     CARD_WORDS,
     IS_ORDERED,
-    LIST_ROOM,
     NO_CARD,
     NONE,
     Facts,
@@ -20,6 +20,12 @@ from sim.script.runtime.basics import (
 )
 
 _MOST_MARKED_WORDS = 16
+
+
+@inline
+def word_of(card: int) -> int:
+    """With one word, a set's address is then known before the card is."""
+    return card >> 6 if CARD_WORDS > 1 else 0
 
 
 @inline
@@ -38,29 +44,35 @@ def member_from(position: Position, zone: int, start: int) -> int:
 @inline
 def words_in_use(position: Position, zone: int) -> int:
     """Where `next_member` starts: a bit for each word that holds a card, or for a long set the count."""
+    return position.size[zone] if CARD_WORDS > _MOST_MARKED_WORDS else marks_of(position.members[zone])
+
+
+@inline
+def marks_of(cards: Any) -> int:
     if CARD_WORDS == 1:
-        return position.members[zone, 0]
-    if CARD_WORDS > _MOST_MARKED_WORDS:
-        return position.size[zone]
+        return cards[0]
     words = 0
     for word in range(CARD_WORDS):
-        words |= int(position.members[zone, word] != 0) << word
+        words |= int(cards[word] != 0) << word
     return words
 
 
 @inline
 def next_member(position: Position, zone: int, words: int, passed: int) -> tuple[int, int, int]:
-    """A card, and the two numbers to call again with, until `words` is 0. `passed` begins as 0.
-
-    It has no branch, since a processor cannot predict where one word's cards end.
-    """
-    if CARD_WORDS == 1:
-        return lowest_bit(words), without_lowest_bit(words), 0
+    """A card, and the two numbers to call again with, until `words` is 0. `passed` begins as 0."""
     if CARD_WORDS > _MOST_MARKED_WORDS:
         card = member_from(position, zone, passed)
         return card, words - 1, card + 1
+    return next_in(position.members[zone], words, passed)
+
+
+@inline
+def next_in(cards: Any, words: int, passed: int) -> tuple[int, int, int]:
+    """For a set of few words. It has no branch, since a processor cannot predict where one word's cards end."""
+    if CARD_WORDS == 1:
+        return lowest_bit(words), without_lowest_bit(words), 0
     word = lowest_bit(words)
-    bits = passed | (position.members[zone, word] & -int(passed == 0))
+    bits = passed | (cards[word] & -int(passed == 0))
     rest = without_lowest_bit(bits)
     return 64 * word + lowest_bit(bits), words & wrapping_sum(words, -int(rest == 0)), rest
 
@@ -124,7 +136,7 @@ def detach(position: Position, facts: Facts, card: int) -> None:
 
 @inline
 def detach_from(position: Position, facts: Facts, card: int, zone: int) -> None:
-    position.members[zone, card >> 6] &= ~(1 << (card & 63))
+    position.members[zone, word_of(card)] &= ~(1 << (card & 63))
     position.size[zone] -= 1
     if IS_ORDERED[zone]:
         _link(position, zone, position.below[card], position.above[card])
@@ -135,7 +147,7 @@ def detach_from(position: Position, facts: Facts, card: int, zone: int) -> None:
 @inline
 def attach(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
     position.zone[card] = zone
-    position.members[zone, card >> 6] |= 1 << (card & 63)
+    position.members[zone, word_of(card)] |= 1 << (card & 63)
     position.size[zone] += 1
     if IS_ORDERED[zone]:
         lower, upper = (NO_CARD, position.bottom[zone]) if at_bottom else (position.top[zone], NO_CARD)
@@ -154,17 +166,46 @@ def pour(position: Position, source: int, zone: int) -> None:
     position.top[source] = position.bottom[source] = NO_CARD
 
 
+@inline
+def take_from_top(position: Position, source: int, first_zone: int, zones: int, rounds: int) -> int:
+    """From a pile that has enough, to each of some zones without an order in turn. Returns the last card."""
+    card = lower = position.top[source]
+    for _ in range(rounds):
+        for zone in range(first_zone, first_zone + zones):
+            card, lower = lower, position.below[lower]
+            position.zone[card], position.below[card], position.above[card] = zone, 0, 0
+            position.members[source, word_of(card)] ^= 1 << (card & 63)
+            position.members[zone, word_of(card)] |= 1 << (card & 63)
+    for zone in range(first_zone, first_zone + zones):
+        position.size[zone] += rounds
+    position.size[source] -= zones * rounds
+    _link(position, source, lower, NO_CARD)
+    return card
+
+
 def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None:
     """Move all of one zone's cards, in their order."""
-    if IS_ORDERED[source] or IS_ORDERED[zone]:
-        cards = working_list(LIST_ROOM)
-        list_cards(position, facts, source, cards)
-        lay_on_top(position, facts, cards, source, zone)
-        return
-    words, passed = words_in_use(position, source), 0
-    while words:
-        card, words, passed = next_member(position, source, words, passed)
-        position.zone[card] = zone
+    lower = position.top[zone]
+    if IS_ORDERED[source]:
+        card = bottom = position.bottom[source]
+        for _ in range(position.size[source]):
+            position.zone[card], upper = zone, position.above[card]
+            if not IS_ORDERED[zone]:
+                position.below[card] = position.above[card] = 0
+            card = upper
+        if IS_ORDERED[zone] and position.size[source]:
+            _link(position, zone, lower, bottom)
+            position.top[zone] = position.top[source]
+    else:
+        words, passed = words_in_use(position, source), 0
+        while words:
+            card, words, passed = next_member(position, source, words, passed)
+            position.zone[card] = zone
+            if IS_ORDERED[zone]:
+                _link(position, zone, lower, card)
+                lower = card
+        if IS_ORDERED[zone]:
+            _link(position, zone, lower, NO_CARD)
     pour(position, source, zone)
 
 
@@ -192,7 +233,7 @@ def replace_cards(position: Position, facts: Facts, zone: int, cards: Items) -> 
         position.members[zone, word] = 0
     for slot in range(1, cards[0] + 1):
         card = cards[slot]
-        position.members[zone, card >> 6] |= 1 << (card & 63)
+        position.members[zone, word_of(card)] |= 1 << (card & 63)
         position.zone[card], position.below[card], position.above[card] = zone, 0, 0
     if IS_ORDERED[zone]:
         set_order(position, zone, cards)

@@ -9,6 +9,7 @@ from typing import Any
 from sim.kernel.bits import wrapping_sum
 from sim.kernel.hooks import inline
 from sim.kernel.memory import working_list
+from sim.kernel.sides import player_count
 from sim.kernel.streams import Rng, below, scramble
 from sim.script.runtime.basics import (
     CARD_COUNTERS,
@@ -62,7 +63,7 @@ def _sort_by_marks(position: Position, facts: Facts, seat: int, places: Places, 
     keys = working_list(CARD_ROOM)
     for index in range(start, end):
         keys[index] = int(position.reach[seat, places[index]])
-    for other in range(facts.players):
+    for other in range(player_count(facts)):
         for index in range(start, end if other != seat else start):
             marks = 64 * position.pool[other, places[index]] + position.reach[other, places[index]]
             keys[index] = _with_mark(keys[index], marks)
@@ -122,7 +123,7 @@ def _rebuild(
     for place in range(facts.card_count):
         changed[count], pools[count] = place, position.pool[seat, dealt[place]]
         count += int((renamed[place] != place) | (dealt[place] != place))
-    for other in range(facts.players):
+    for other in range(player_count(facts)):
         if other != seat:
             _permute(position.pool[other], renamed, changed, count)
         _permute(position.reach[other], renamed, changed, count)

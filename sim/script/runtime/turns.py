@@ -3,59 +3,73 @@
 from typing import Any
 
 from sim.kernel.faults import fail
-from sim.kernel.hooks import inline
-from sim.kernel.sides import PLAYS_FOR_POINTS, best_sides, is_together
+from sim.kernel.hooks import hook, inline
+from sim.kernel.sides import PLAYS_FOR_POINTS, best_sides, is_together, player_count
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
 from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, note
 from sim.script.runtime.heap import Heap
 from sim.script.runtime.lists import append
 
+_PUTS_PLAYERS_OUT = hook("puts_players_out")
+_MAY_REVERSE = hook("may_reverse")
+
 # In `named_winners`, where 0 means that the script has named none.
 ALL_LOSE = -1
 
 
 @inline
+def is_out(position: Position, seat: int) -> bool:
+    return _PUTS_PLAYERS_OUT and position.is_out[seat] != 0
+
+
+@inline
 def seat_after(position: Position, facts: Facts, seat: int, steps: int) -> int:
     """`steps` places on in the direction of play, where it is less than the number of players."""
-    return seat_at(facts, seat, -steps if position.is_reversed else steps)
+    return seat_at(facts, seat, -steps if _MAY_REVERSE and position.is_reversed else steps)
 
 
 @inline
 def seat_at(facts: Facts, seat: int, steps: int) -> int:
     """Like `seat_after`, whatever the direction of play."""
     seat += steps
-    return seat + facts.players if seat < 0 else seat - facts.players if seat >= facts.players else seat
+    return (
+        seat + player_count(facts)
+        if seat < 0
+        else seat - player_count(facts)
+        if seat >= player_count(facts)
+        else seat
+    )
 
 
 def neighbour(position: Position, facts: Facts, seat: int, direction: int) -> int:
     """The nearest other player who is not out; the seat itself if there is none."""
-    for steps in range(1, facts.players):
+    for steps in range(1, player_count(facts)):
         other = seat_after(position, facts, seat, direction * steps)
-        if not position.is_out[other]:
+        if not is_out(position, other):
             return other
     return seat
 
 
 def list_players(position: Position, facts: Facts, heap: Heap, items: int, first: int, skipped: int) -> None:
     """Those who are not out, once round the table from `skipped` places after `first`."""
-    for steps in range(skipped, facts.players):
+    for steps in range(skipped, player_count(facts)):
         seat = seat_after(position, facts, first, steps)
-        if not position.is_out[seat]:
+        if not is_out(position, seat):
             append(heap, items, (seat,))
 
 
 def next_turn(position: Position, facts: Facts, seat: int, is_first: bool) -> int:
     """Whose turn follows the seat's, or NONE if all are out. With `extra_turns` below 0, a turn is missed."""
-    if not is_first and not position.is_out[seat] and position.extra_turns[seat] > 0:
+    if not is_first and not is_out(position, seat) and position.extra_turns[seat] > 0:
         position.extra_turns[seat] -= 1
         return seat
-    if not is_first or position.is_out[seat]:
+    if not is_first or is_out(position, seat):
         seat = neighbour(position, facts, seat, 1)
-    while not position.is_out[seat] and position.extra_turns[seat] < 0:
+    while not is_out(position, seat) and position.extra_turns[seat] < 0:
         position.extra_turns[seat] += 1
         seat = neighbour(position, facts, seat, 1)
-    return NONE if position.is_out[seat] else seat
+    return NONE if is_out(position, seat) else seat
 
 
 @inline
@@ -77,7 +91,7 @@ def require_result(state: State, rules: Rules) -> None:
 
 @inline
 def share_score(state: State, rules: Rules) -> None:
-    for seat in range(1, rules.players):
+    for seat in range(1, player_count(rules)):
         state.score[seat] = state.score[0]
 
 
@@ -86,9 +100,9 @@ def leaders(state: State, rules: Rules) -> int:
     position, seats = state.script, 0
     if position.named_winners:
         return max(position.named_winners, 0)
-    for seat in range(rules.players):
-        seats |= int(not position.is_out[seat]) << seat
-    return best_sides(state, rules, seats or (1 << rules.players) - 1)
+    for seat in range(player_count(rules)):
+        seats |= int(not is_out(position, seat)) << seat
+    return best_sides(state, rules, seats or (1 << player_count(rules)) - 1)
 
 
 def best_of(seats: int, values: Any) -> int:

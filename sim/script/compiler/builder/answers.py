@@ -113,7 +113,7 @@ def first_of(builder: Builder, decision: Value, *names: Value) -> Value:
     def try_name(name: Value, _: Loop) -> None:
         name = builder.typed(Kind.TEXT, name, "A name")
         builder.expect_among(name.type, offered, is_lookup=True)
-        with builder.when(call(answering.find_name, name.code) >= 0):
+        with builder.when(call(answering.is_on_offer, name.code)):
             builder.store(result, name)
             builder.jump(loop)
 

@@ -5,7 +5,7 @@ from sim.script.compiler.builder.builder import Builder, hint_for
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, Visit, macro
 from sim.script.compiler.builder.values import FALSE, Value, as_flag, static, whole
-from sim.script.compiler.ir.code import FACTS, Code, all_of, call, operation
+from sim.script.compiler.ir.code import FACTS, Code, all_of, call, negation, operation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.types import CARD, PICKED_CARD, WHOLE, Kind
@@ -76,7 +76,10 @@ def deal(builder: Builder, source: Value, zones: Value, count: Value) -> None:
     if zones.kind != Kind.GRID or not zones.subject[0].is_one_zone_per_player:
         builder.present(zones)
         raise Refusal("Name a zone that each player has, as in game.deck.deal(game.hand, 5).")
-    builder.expand(prelude.deal, source, zones, static(SEATS), builder.typed(Kind.WHOLE, count, "The count"))
+    rounds = builder.typed(Kind.WHOLE, count, "The count")
+    builder.change("draws cards")
+    with builder.when(negation(call(moving.deal_plainly, source.code, zones.subject[0].first, rounds.code))):
+        builder.expand(prelude.deal, source, zones, static(SEATS), rounds)
 
 
 @method(Kind.ZONE)

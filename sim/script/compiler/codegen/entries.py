@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.kernel import faults, streams
+from sim.kernel import faults, seating, streams
 from sim.kernel.forgiving import attempt
 from sim.kernel.memory import scratch_reals
 from sim.model.game import IMPOSSIBLE, MAX_SEATS
@@ -65,7 +65,7 @@ def of_game(
     context: Context, packs: bool, tie_break: Version | None = None, team_of: Version | None = None
 ) -> dict[str, Entry]:
     """`packs` says whether anything but flat lists may wait for a decision."""
-    guesses, pausing = list(_guessing(context)), assign(Field(_SPARE_SEATING, "asked_in_place"), ZERO)
+    guesses, pausing = list(_guessing(context)), Do(Call(seating.ask_nobody_in_place, (_SPARE_SEATING,)))
     entries = {
         "resume": Entry(_RESUMING, list(_resuming(context, packs))),
         "setup_in_place": Entry(_RESUMING, list(_setting_up(context))),

@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.errors import ExplainedError
 from sim.kernel.generated import define
-from sim.kernel.hooks import never_inline
+from sim.kernel.hooks import inline, never_inline
 from sim.script.compiler.codegen.entries import Entry
 from sim.script.compiler.codegen.python import Emitter, passed_on, routine_of
 from sim.script.compiler.ir.code import Constant
@@ -61,5 +61,7 @@ def _define_version(
     name = version.function.__name__ if version.function.__name__.isidentifier() else "unnamed"
     function.__code__ = function.__code__.replace(co_name=name, co_qualname=name)
     function.__name__ = function.__qualname__ = name
+    if version.is_inlined:
+        inline(function)
     if version.is_recursive:
         function.result_example = (*[False] * version.may_stop, *map(blank_of, slot_types(version.result)))

@@ -6,8 +6,10 @@ from typing import Any
 
 from sim.kernel.hooks import Hook
 from sim.script.compiler.ir.code import (
+    FACTS,
     HEAP,
     PEOPLE,
+    POSITION,
     RULES,
     STATE,
     Call,
@@ -158,6 +160,7 @@ class Emitter:
             self._node(ast.While, self.expression(Constant(True)), [], []),
             set[tuple[Loop, bool]](),
         )
+        node.unrolls = loop.unrolls
         self._open.append((loop, outward))
         node.body = self._block(loop.body)
         self._open.pop()
@@ -213,6 +216,8 @@ class Emitter:
                 return self._node(ast.Name, f"_{code.given_name}", use)
             case ZoneAt():
                 return self.expression(code.number)
+            case Field() | Item() if (known := self._known(code)) is not None:
+                return self._node(ast.Constant, known)
             case Field():
                 return self._node(ast.Attribute, self.expression(code.owner), code.name, use)
             case Item():
@@ -233,6 +238,16 @@ class Emitter:
                 return self._node(ast.Name, name, use)
         assert isinstance(code, Operation)
         return self._operation(code)
+
+    def _known(self, code: Code) -> int | None:
+        """What is in the state or the rules, where this game leaves only one value possible."""
+        if self._context is None:
+            return None
+        game, players = self._context.game or self._context, self._context.declared.parameters["players"]
+        if code == FACTS.players and players.low == players.high:  # type: ignore[attr-defined]
+            return players.low  # type: ignore[attr-defined]
+        is_out = isinstance(code, Item) and code.array == POSITION.is_out
+        return 0 if is_out and not game.puts_players_out else None
 
     def _operation(self, code: Operation) -> ast.expr:
         sign, operands = code.sign, list(map(self.expression, code.arguments))

@@ -65,6 +65,7 @@ class Version:
     # The script's own variables, which a debugger shows, each with its type and its slots.
     named: dict[str, tuple[Type, tuple[Slot, ...]]] = field(default_factory=dict)
     is_refused: bool = False
+    is_inlined: bool = False
 
     def place(self, line: int = 0) -> Place:
         code = self.function.__code__

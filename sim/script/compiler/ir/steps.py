@@ -106,6 +106,8 @@ class Loop(Step):
     most_rounds: float = math.inf
     # Whether it never comes round, and is there only to be jumped out of.
     runs_once: bool = False
+    # Whether the compiler is to write it out once for each round.
+    unrolls: bool = False
     walk: ZoneWalk | None = None
     # The list that it fills from nothing, if it is a comprehension.
     fills: Slot | None = None

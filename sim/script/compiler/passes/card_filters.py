@@ -118,13 +118,9 @@ def _by_sets(loop: Loop, naming: Assign, test: Code, keys: list[Code]) -> list[S
     zone, card, line = loop.walk.zone, loop.walk.card, loop.line
     testing = Loop(line=line, most_rounds=loop.most_rounds)
     testing.body += [
-        assign(card, call(card_sets.first_untested, _MEMO, zone), line),
+        assign(card, call(card_sets.select, loop.fills, _MEMO, zone, loop.walk.skips_copies), line),
         If(card < 0, [Jump(testing, line=line)], line=line),
         Assign(naming.targets, naming.values, line=line),
         Do(call(card_sets.note_test, _MEMO, card, test), line=line),
     ]
-    return [
-        assign(_MEMO, call(card_sets.memo_for, several(keys)), line),
-        testing,
-        Do(call(card_sets.select, loop.fills, _MEMO, zone, loop.walk.skips_copies), line=line),
-    ]
+    return [assign(_MEMO, call(card_sets.memo_for, several(keys)), line), testing]

@@ -1,13 +1,17 @@
 """Small rewritings of loops, which make them faster and leave what they do as it is."""
 
+import math
+
 from sim.kernel import faults
-from sim.script.compiler.ir.code import Call, Operation, Slot, call
+from sim.script.compiler.ir.code import Call, Operation, Slot, Table, call
 from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.steps import CallFunction, Do, If, Jump, Loop, Step, walk
+from sim.script.compiler.ir.steps import Assign, CallFunction, Do, If, Jump, Loop, Step, waits, walk
 from sim.script.runtime import lists
 
 # So many steps take well under a second.
 _MOST_STEPS_UNPOLLED = 10**8
+# Beyond these, the longer compilation costs more than the faster games bring.
+_MOST_UNROLLED_ROUNDS, _MOST_UNROLLED_STEPS, _MOST_INLINED_STEPS = 8, 400, 40
 
 
 def filter_without_branching(version: Version) -> None:
@@ -54,3 +58,50 @@ def poll_for_interrupts(context: Context) -> None:
 
     for version in context.reached:
         work_of_function(version)
+
+
+def unroll_and_inline(context: Context) -> None:
+    """In `for gem in GEMS: cost(card, gem)`, each search for the gem's place can then be done when compiling."""
+    sizes: dict[Version, float] = {}
+
+    def size_of(steps: list[Step]) -> float:
+        size = 0.0
+        for step in steps:
+            own = (not step.is_plain_only) + sum(map(size_of, step.blocks))
+            if isinstance(step, CallFunction) and is_inlined(step.callee):
+                own += sizes[step.callee]
+            elif (
+                isinstance(step, Loop)
+                and _takes_constant_texts(context, step)
+                and not any(map(waits, walk([step])))
+            ):
+                step.unrolls = own * step.most_rounds <= _MOST_UNROLLED_STEPS
+                own *= step.most_rounds if step.unrolls else 1
+            size += own
+        return size
+
+    def is_inlined(version: Version) -> bool:
+        if version not in sizes:
+            sizes[version] = math.inf
+            sizes[version] = size_of(version.steps)
+            is_plain = not (version.changes_game or version.is_recursive)
+            version.is_inlined = is_plain and sizes[version] <= _MOST_INLINED_STEPS
+        return version.is_inlined
+
+    for version in context.reached:
+        is_inlined(version)
+
+
+def _takes_constant_texts(context: Context, loop: Loop) -> bool:
+    """Whether its first steps read the next of a few texts from a table."""
+    tables = (
+        own
+        for step in loop.body[:5]
+        if isinstance(step, Assign)
+        for code in step.values
+        for own in code.walk()
+    )
+    return loop.most_rounds <= _MOST_UNROLLED_ROUNDS and any(
+        isinstance(own, Table) and len(context.analysis.tables[own.number]) == loop.most_rounds
+        for own in tables
+    )

@@ -61,6 +61,7 @@ _MOVES = {
     moving.move_each: 3,
     moving.move_all: 3,
     moving.draw: 3,
+    moving.deal_plainly: None,
     moving.shuffle: 2,
     moving.pass_on: None,
 }

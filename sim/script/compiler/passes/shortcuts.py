@@ -1,0 +1,45 @@
+"""Has each simple decision first try `runtime/at_once.py`, which spares it all that only an agent would read."""
+
+from sim.script.compiler.ir.code import FALSE, STATE, Call, Code, Slot, call
+from sim.script.compiler.ir.context import Version
+from sim.script.compiler.ir.steps import Assign, Decide, Do, If, Step, assign, walk
+from sim.script.runtime import at_once, deciding
+
+
+def settle_at_once(version: Version) -> None:
+    for block in [version.steps, *(block for step in walk(version.steps) for block in step.blocks)]:
+        for start in reversed(range(len(block))):
+            if found := _decision_from(block[start : start + 5]):
+                steps, shortcut, answer = found
+                line = steps[0].line
+                # Nobody is watching, so a decision that counts as a step only adds to the length.
+                counting = [assign(STATE.length, STATE.length + 1, line) for _ in steps[2:-2]]
+                usual = If(answer.equals(at_once.NOT_SETTLED), steps, [*counting], line=line)
+                block[start : start + len(steps)] = [assign(answer, shortcut, line), usual]
+
+
+def _decision_from(steps: list[Step]) -> tuple[list[Step], Code, Slot] | None:
+    """The steps from the offer to the answer, the call that may stand for them, and the answer's slot."""
+    match steps:
+        case [Do(code=Call() as offering), If(test=Call() as asking, then=[Decide()]), *rest]:
+            seat, is_optional = asking.arguments[1], asking.arguments[-1]
+        case _:
+            return None
+    # Two steps come between if the game's length counts decisions.
+    for end in (0, 2):
+        match rest[end : end + 1]:
+            case [Assign(targets=(Slot() as answer,), values=(Call(function=deciding.take_answer),))]:
+                shortcut = _shortcut(offering, seat, is_optional)
+                return None if shortcut is None else (steps[: end + 3], shortcut, answer)
+    return None
+
+
+def _shortcut(offering: Call, seat: Code, is_optional: Code) -> Code | None:
+    match offering:
+        case Call(function=deciding.offer_cards, arguments=(*_, cards, looks)) if looks == FALSE:
+            return call(at_once.among_cards, seat, cards, is_optional)
+        case Call(function=deciding.offer_items, arguments=(_, Call(arguments=(_, items)))):
+            return call(at_once.among_items, seat, items, is_optional)
+        case Call(function=deciding.offer_range, arguments=(_, *ends)):
+            return call(at_once.in_range, seat, *ends, is_optional)
+    return None

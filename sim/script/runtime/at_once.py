@@ -1,0 +1,90 @@
+"""Settles a decision without laying it out, where nobody would look: all play at random, or it is forced.
+
+Each function gives the answer as `deciding.take_answer` would, or else NOT_SETTLED, and has then done nothing.
+"""
+
+from sim.kernel.bits import count_bits
+from sim.kernel.hooks import inline
+from sim.kernel.memory import working_list
+from sim.kernel.seating import Seating, draw_at_once, may_draw_at_once
+from sim.model.game import Rules, State
+from sim.script.runtime.basics import CARD_WORDS, NONE
+from sim.script.runtime.card_sets import bits_in, first_copies, is_a_set, is_plainly_in_sight, nth_card
+from sim.script.runtime.deciding import MAX_RANGE
+from sim.script.runtime.heap import Heap
+from sim.script.runtime.moving import is_watched
+
+NOT_SETTLED = NONE + 1
+# More are looked through for repeats in the usual way.
+_MOST_ITEMS = 8
+
+
+@inline
+def _can_settle(state: State, rules: Rules, seating: Seating, action_count: int) -> bool:
+    is_ours = action_count == 1 or (action_count > 1 and may_draw_at_once(state, rules, seating))
+    return is_ours and not is_watched(rules.script)
+
+
+@inline
+def _action(state: State, rules: Rules, seating: Seating, seat: int, action_count: int) -> int:
+    if action_count == 1:
+        return 0
+    state.script.rounds = 0
+    return draw_at_once(state, rules, seating, seat, action_count)
+
+
+@inline
+def among_cards(
+    state: State, rules: Rules, heap: Heap, seating: Seating, seat: int, cards: int, is_optional: bool
+) -> int:
+    facts = rules.script
+    if heap.count[cards] == 0:
+        return NONE if _can_settle(state, rules, seating, int(is_optional)) else NOT_SETTLED
+    if not seating.draws_at_once and heap.count[cards] + is_optional > 1:
+        return NOT_SETTLED
+    if not (is_a_set(heap, cards) and is_plainly_in_sight(state.script, facts, heap, seat, cards)):
+        return NOT_SETTLED
+    options, count, borrow = working_list(CARD_WORDS), 0, 0
+    for word in range(CARD_WORDS):
+        options[word], borrow = first_copies(facts, word, bits_in(heap, cards, word), borrow)
+        count += count_bits(options[word])
+    if not _can_settle(state, rules, seating, count + is_optional):
+        return NOT_SETTLED
+    action = _action(state, rules, seating, seat, count + is_optional)
+    return NONE if is_optional and action == count else nth_card(options, CARD_WORDS, action)
+
+
+@inline
+def among_items(
+    state: State, rules: Rules, heap: Heap, seating: Seating, seat: int, items: int, is_optional: bool
+) -> int:
+    count, start = heap.count[items], heap.start[items]
+    if count > _MOST_ITEMS or not _can_settle(state, rules, seating, count + is_optional):
+        return NOT_SETTLED
+    # Items whose lowest bits all differ are no repeats. That is so of most, and needs no loop within a loop.
+    marks, has_none = 0, False
+    for index in range(count):
+        marks |= 1 << (heap.words[start + index] & 63)
+        has_none |= heap.words[start + index] <= NOT_SETTLED
+    if has_none or count_bits(marks) < count:
+        return NOT_SETTLED
+    action = _action(state, rules, seating, seat, count + is_optional)
+    return NONE if is_optional and action == count else heap.words[start + action]
+
+
+@inline
+def in_range(
+    state: State,
+    rules: Rules,
+    seating: Seating,
+    seat: int,
+    start: int,
+    stop: int,
+    step: int,
+    is_optional: bool,
+) -> int:
+    count = max(0, -((start - stop) // step)) if step else MAX_RANGE + 1
+    if count > MAX_RANGE or not _can_settle(state, rules, seating, count + is_optional):
+        return NOT_SETTLED
+    action = _action(state, rules, seating, seat, count + is_optional)
+    return NONE if is_optional and action == count else start + action * step
