@@ -124,7 +124,9 @@ def _seating_record(game: Game) -> np.dtype:
             (name, np.int64)
             for name in ("asked_in_place", "chance_key", "noted_length", "last_leader", "lead_entries")
         ),
+        # A script says when it sets a score. Other games' scores are compared with those last noted.
         ("noted_scores", _scores_field(game)),
+        ("has_scored", np.bool_),
         *((name, np.bool_) for name in ("is_all_random", "draws_at_once", "is_setting_up", "is_a_rollout")),
     ]
     return _record(fields, "a seating")

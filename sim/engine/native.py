@@ -61,6 +61,18 @@ def _high_product(builder: Any, word: Any, factor: Any) -> Any:
     return builder.trunc(builder.lshr(product, _I128(64)), I64)
 
 
+@intrinsic
+def _select(typing: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    def emit(_context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        # Without the hint, LLVM may make a branch of it again.
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    kind = typing.unify_types(types.unliteral(then), types.unliteral(otherwise))
+    return kind(types.boolean, kind, kind), emit
+
+
 def array_over(context: Any, builder: Any, item: Any, data: Any, length: int) -> Any:
     """An array of one axis whose items lie at `data`. It does not own that memory."""
     array, size = context.make_array(types.Array(item, 1, "C"))(context, builder), I64(item.bitwidth // 8)
@@ -209,6 +221,7 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     bits.wrapping_product: _binary(lambda builder, first, second: builder.mul(first, second)),
     bits.unsigned_shift: _binary(lambda builder, word, places: builder.lshr(word, places)),
     bits.high_product: _binary(_high_product),
+    bits.select: _select,
     bits.bits_of: _reinterpreting(types.float64, types.int64),
     bits.fraction_of: _reinterpreting(types.int64, types.float64),
     memory.scratch: _stack_array(types.int64),

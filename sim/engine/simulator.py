@@ -157,7 +157,7 @@ class Simulator:
     def restore(self, saved: np.ndarray) -> None:
         for field in ("state", "chance", "game"):
             self._workspace[field] = saved[field]
-        for field in ("noted_length", "last_leader", "lead_entries", "noted_scores"):
+        for field in ("noted_length", "last_leader", "lead_entries", "noted_scores", "has_scored"):
             self._workspace["seating"][field] = saved["seating"][field]
 
     @cached_property

@@ -4,6 +4,7 @@ These bodies run without the compiler. `native.py` holds the processor instructi
 """
 
 import struct
+from typing import Any
 
 WORD = (1 << 64) - 1
 
@@ -52,6 +53,11 @@ def wrapping_product(first: int, second: int) -> int:
 def high_product(bits: int, factor: int) -> int:
     """The upper 64 bits of an unsigned product."""
     return ((bits & WORD) * factor) >> 64
+
+
+def select(test: bool, then: Any, otherwise: Any) -> Any:
+    """One of two numbers, without a branch. For a test that a processor could not predict."""
+    return then if test else otherwise
 
 
 def bits_of(fraction: float) -> int:

@@ -64,6 +64,14 @@ def count_move(state: State, rules: Rules) -> None:
 
 
 @inline
+def count_decision(state: State, is_a_choice: bool) -> None:
+    """`count_move` for a game that counts its own length, and is known not to be overdue."""
+    if _REPORTS_MOVES:
+        _report_move()
+    state.decisions += int(is_a_choice)
+
+
+@inline
 def ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
     """The action that an agent chooses for the seat to move."""
     if player.noise >= 1.0 or (player.noise > 0.0 and chance(rng, player.noise)):

@@ -7,12 +7,12 @@ The games are the same either way.
 
 from typing import Any
 
-from sim.kernel.bits import lowest_bit
+from sim.kernel.bits import lowest_bit, select
 from sim.kernel.hooks import hook, inline, never_inline, stays_in_bounds
 from sim.kernel.memory import copy_state
-from sim.kernel.moves import ask, count_move, play, random_action, setup
+from sim.kernel.moves import ask, count_decision, count_move, play, random_action, setup
 from sim.kernel.sides import best_scorers, count_sides
-from sim.kernel.streams import Rng, below, derive, start_stream
+from sim.kernel.streams import Rng, choose_below, derive, start_stream
 from sim.kernel.vectors import words_at
 from sim.model.game import Rules, State
 
@@ -86,10 +86,14 @@ def may_draw_at_once(state: State, rules: Rules, seating: Seating) -> bool:
 @inline
 @stays_in_bounds
 def draw_at_once(state: State, rules: Rules, seating: Seating, seat: int, action_count: int) -> int:
-    """What `answer_in_place` does where all play at random, for which the options need not be laid out."""
-    count_move(state, rules)
-    _follow_lead(state, rules, seating)
-    return below(seating.streams[0 if seating.is_a_rollout else seat], action_count)
+    """What `answer_in_place` does where all play at random, for which the options need not be laid out.
+
+    A forced action changes nothing. It takes the same way, since a processor could not predict which are.
+    """
+    is_a_choice = action_count > 1
+    count_decision(state, is_a_choice)
+    _follow_lead(state, rules, seating, is_a_choice)
+    return choose_below(seating.streams[0 if seating.is_a_rollout else seat], action_count)
 
 
 @never_inline
@@ -119,14 +123,16 @@ def _follow_length(state: State, rules: Rules, chance: Rng, seating: Seating) ->
 
 @inline
 @stays_in_bounds
-def _follow_lead(state: State, rules: Rules, seating: Seating) -> None:
+def _follow_lead(state: State, rules: Rules, seating: Seating, is_due: bool = True) -> None:
     if RECORDS_LEAD and state.length > seating.noted_length:
         have_changed = not _LEAD_FOLLOWS_SCORES or seating.lead_entries == 0
-        for seat in range(len(state.score)):
+        if ASKS_IN_PLACE:
+            have_changed |= seating.has_scored
+        for seat in range(0 if ASKS_IN_PLACE else len(state.score)):
             have_changed |= state.score[seat] != seating.noted_scores[seat]
-        if have_changed:
+        if have_changed & is_due:
             _note_leader(state, rules, seating)
-        seating.noted_length = min(state.length, rules.max_length)
+        seating.noted_length = select(is_due, min(state.length, rules.max_length), seating.noted_length)
 
 
 @stays_in_bounds
@@ -137,7 +143,8 @@ def _note_leader(state: State, rules: Rules, seating: Seating) -> None:
     last = seating.last_leader
     state.lead_changes += int(leader != 0) & int(last != 0) & int(leader != last)
     seating.last_leader = leader if leader else last
-    for seat in range(len(state.score)):
+    seating.has_scored = False
+    for seat in range(0 if ASKS_IN_PLACE else len(state.score)):
         seating.noted_scores[seat] = state.score[seat]
     if seating.noted_length < rules.max_length:
         words_at(seating.leaders)[seating.lead_entries] = (seating.noted_length + 1) << _LEADER_BITS | leader

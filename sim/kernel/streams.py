@@ -55,6 +55,15 @@ def below(rng: Rng, limit: int) -> int:
 
 
 @inline
+def choose_below(rng: Rng, limit: int) -> int:
+    """Like `below`, but a limit of 1 leaves the stream as it is."""
+    bits = rng.ahead
+    rng.counter = wrapping_sum(rng.counter, _STEP & -int(limit > 1))
+    rng.ahead = scramble(rng.counter)
+    return high_product(bits, limit)
+
+
+@inline
 def uniform(rng: Rng) -> float:
     """Uniform on [0, 1)."""
     return unsigned_shift(random_bits(rng), 11) * 2.0**-53

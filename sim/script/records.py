@@ -159,19 +159,17 @@ def heap_type(context: Context) -> np.dtype:
     frames = {version: Tally({"root": len(handles_in(version))}) for version in context.reached}
     # The engine may ask for a player's team while the script is running.
     roots = 1 << (2 * _deepest_chain(context, frames)["root"] + 256).bit_length()
+    handles = heap.HANDLES + heap.FIXED_HANDLES
     fields: dict[str, Any] = {
         **dict.fromkeys(("free", "word", "open_words", "root_count", "spare_end"), np.int64),
         **dict.fromkeys(("marks", "unmarked"), (np.int64, (heap.HANDLES // 64,))),
         "spelt": (np.int64, (card_sets.MOST_SET_WORDS,)),
         "roots": (np.int64, (roots,)),
-        "shape": (np.int64, (heap.HANDLES,)),
-        # With lengths that are powers of two, these would compete for the same lines of the cache.
-        **dict.fromkeys(("count", "start", "room", "zone"), (np.int32, (heap.HANDLES + 80,))),
-        **dict.fromkeys(
-            ("waiting", "ordinal", "numbered", "queue", "is_queued"), (np.int16, (heap.HANDLES,))
-        ),
+        "shape": (np.int64, (handles,)),
+        **dict.fromkeys(("count", "start", "room", "zone"), (np.int32, (handles,))),
+        **dict.fromkeys(("waiting", "ordinal", "numbered", "queue", "is_queued"), (np.int16, (handles,))),
         "memos": (np.int64, ((card_sets.MEMO_KEYS + 2 * card_sets.MOST_SET_WORDS) << card_sets.MEMO_BITS,)),
-        "words": (np.int64, (heap.HOMES + SPARE_WORDS,)),
+        "words": (np.int64, (heap.HOMES + SPARE_WORDS + heap.FIXED_HANDLES * MAX_LIST_ITEMS,)),
     }
     return np.dtype(list(fields.items()), align=True)
 

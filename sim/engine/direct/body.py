@@ -207,7 +207,10 @@ class BodyWriter(Writer):
             return
         then, after = self.new_block(), self.new_block()
         otherwise = self.new_block() if node.orelse else after
-        self.builder.cbranch(test.llvm, then, otherwise)
+        branch = self.builder.cbranch(test.llvm, then, otherwise)
+        if isinstance(node.test, ast.BinOp):
+            # Tests are joined by & or | to make one branch of them, which LLVM would split again.
+            branch.set_metadata("unpredictable", self.builder.module.add_metadata([]))
         is_reached = self._inner_block(node.body, then, after)
         is_reached |= not node.orelse or self._inner_block(node.orelse, otherwise, after)
         self._go_on_at(after, is_reached)

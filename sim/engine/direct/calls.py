@@ -42,6 +42,12 @@ _SCRATCH_ITEMS = {
 }
 
 
+class _CallMarks(ir.instructions.CallInstrAttributes):
+    """A cold call is a rare one, so LLVM arranges the caller's code and registers for the other cases."""
+
+    _known = frozenset(["cold"])
+
+
 def call(
     writer: Writer,
     callee: Any,
@@ -98,6 +104,9 @@ def _call_function(writer: Writer, callee: Any, arguments: list[Value]) -> tuple
     status = builder.call(
         translated.llvm, [room, exception, *(leaf for own in arguments for leaf in own.leaves)]
     )
+
+    if hasattr(callee.py_func, "never_inline"):
+        status.attributes = _CallMarks(["cold"])
 
     def result() -> Value:
         return Value(

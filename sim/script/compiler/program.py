@@ -20,7 +20,7 @@ from sim.script.compiler.ir.layout import slot_types, stack_of
 from sim.script.compiler.ir.source import Place, all_refused, place_of
 from sim.script.compiler.ir.steps import walk
 from sim.script.compiler.ir.types import NUMBERS, PLAYER, Kind, Type
-from sim.script.compiler.passes import card_filters, liveness, loops, pausing, rooting, secrets, shortcuts
+from sim.script.compiler.passes import branches, card_filters, fixed_handles, liveness, lookups, loops, pausing, rooting, scoring, secrets, shortcuts
 from sim.script.compiler.passes.pausing import Point
 from sim.script.compiler.passes.spelling import misspellings_in_own_list
 
@@ -170,10 +170,13 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
     suspect = secrets.first_suspect(context, points) if hides else None
     card_filters.use_sets_of_cards(context)
     for version in context.reached:
-        loops.filter_without_branching(version)
+        lookups.use_tables(context.analysis, version)
+        branches.remove_small_branches(version)
         shortcuts.settle_at_once(version)
+        scoring.announce_scores(version)
     loops.unroll_and_inline(context)
     loops.poll_for_interrupts(context)
+    fixed_handles.fix_handles(context)
     pausing.add_pauses(context, points)
     for version in context.reached:
         rooting.add_roots(version)

@@ -3,7 +3,7 @@
 Each function gives the answer as `deciding.take_answer` would, or else NOT_SETTLED, and has then done nothing.
 """
 
-from sim.kernel.bits import count_bits
+from sim.kernel.bits import count_bits, select
 from sim.kernel.hooks import inline
 from sim.kernel.memory import working_list
 from sim.kernel.seating import Seating, draw_at_once, may_draw_at_once
@@ -21,15 +21,15 @@ _MOST_ITEMS = 8
 
 @inline
 def _can_settle(state: State, rules: Rules, seating: Seating, action_count: int) -> bool:
-    is_ours = action_count == 1 or (action_count > 1 and may_draw_at_once(state, rules, seating))
+    is_ours = action_count > 0 if may_draw_at_once(state, rules, seating) else action_count == 1
     return is_ours and not is_watched(rules.script)
 
 
 @inline
 def _action(state: State, rules: Rules, seating: Seating, seat: int, action_count: int) -> int:
-    if action_count == 1:
+    if not may_draw_at_once(state, rules, seating):
         return 0
-    state.script.rounds = 0
+    state.script.rounds = select(action_count == 1, state.script.rounds, 0)
     return draw_at_once(state, rules, seating, seat, action_count)
 
 

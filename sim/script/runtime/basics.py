@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 from sim.kernel.faults import fail
-from sim.kernel.hooks import hook, inline
+from sim.kernel.hooks import hook, inline, never_inline
 
 Position = Any
 Facts = Any
@@ -142,7 +142,14 @@ def index_in(index: int, count: int) -> int:
 
 
 @inline
-def key_in(keys: Any, key: int, subject: int) -> int:
+def key_in(keys: Any, guesses: Any, key: int, subject: int) -> int:
+    """`guesses` has a key's place by its lowest bits, unless two keys share those."""
+    place = guesses[key & len(guesses) - 1]
+    return place if keys[place] == key else _search_for_key(keys, key, subject)
+
+
+@never_inline
+def _search_for_key(keys: Any, key: int, subject: int) -> int:
     for place in range(len(keys)):
         if keys[place] == key:
             return place

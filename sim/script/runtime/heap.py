@@ -19,9 +19,11 @@ Heap = Any
 
 HANDLES = 4_096
 MOST_LISTS = 4_000
+# These come after the others. The compiler hands them out, and they are never collected.
+FIXED_HANDLES = 64
 # The word before a list's first item is kept for its count, which `lists.as_array` puts there.
 HOME_WORDS = 24
-HOMES = HANDLES * HOME_WORDS
+HOMES = (HANDLES + FIXED_HANDLES) * HOME_WORDS
 # In the spare words each list comes after its handle, its size and the word for its count.
 _HEADER_WORDS = 3
 MOST_ITEM_WORDS = 28
@@ -71,14 +73,14 @@ def new_list(heap: Heap, shape: int) -> int:
         _find_free_handles(heap)
     handle = 64 * heap.word + lowest_bit(heap.free)
     heap.free = without_lowest_bit(heap.free)
-    reset(heap, handle, shape)
-    return handle
+    return reset(heap, handle, shape)
 
 
 @inline
-def reset(heap: Heap, handle: int, shape: int) -> None:
+def reset(heap: Heap, handle: int, shape: int) -> int:
     heap.count[handle], heap.start[handle] = 0, HOME_WORDS * handle + 1
     heap.room[handle], heap.shape[handle] = (HOME_WORDS - 1) // width_in(shape), shape
+    return handle
 
 
 @never_inline
@@ -155,7 +157,8 @@ def _close_gaps(heap: Heap) -> None:
     old = new = HOMES
     while old < heap.spare_end:
         handle, size = heap.words[old], heap.words[old + 1]
-        if heap.marks[handle >> 6] >> (handle & 63) & 1 and heap.start[handle] == old + _HEADER_WORDS:
+        is_held = handle >= HANDLES or heap.marks[handle >> 6] >> (handle & 63) & 1 != 0
+        if is_held and heap.start[handle] == old + _HEADER_WORDS:
             for word in range(size if new < old else 0):
                 heap.words[new + word] = heap.words[old + word]
             heap.start[handle] = new + _HEADER_WORDS

@@ -64,15 +64,15 @@ def append(heap: Heap, items: int, words: tuple[int, ...]) -> None:
 
 
 @inline
-def append_unless(heap: Heap, items: int, word: int, is_left_out: bool) -> None:
+def append_unless(heap: Heap, items: int, item: tuple[int], is_left_out: bool) -> None:
     """It has no branch that depends on the test, which a processor could not predict."""
     count = heap.count[items]
     if count < heap.room[items]:
-        heap.words[heap.start[items] + count] = word
+        heap.words[heap.start[items] + count] = item[0]
         heap.count[items] = count + 1 - int(is_left_out)
     elif not is_left_out:
         reserve(heap, items, count + 1)
-        append(heap, items, (word,))
+        append(heap, items, item)
 
 
 def insert(heap: Heap, items: int, index: int, words: tuple[int, ...]) -> None:

@@ -273,8 +273,7 @@ class Builder(ABC):
 
     def table(self, numbers: Sequence[Any] | np.ndarray, dtype: Any = np.int64) -> Code:
         """A constant array."""
-        self.analysis.tables.append(np.array(numbers, dtype))
-        return Table(len(self.analysis.tables) - 1)
+        return self.analysis.table(np.array(numbers, dtype))
 
     def expect_among(
         self, constants: Type, among: Type, is_lookup: bool = False, may_be_unused: bool = False

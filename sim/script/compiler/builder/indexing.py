@@ -315,7 +315,7 @@ def _in_grid(builder: Builder, grid: Value, index: Value) -> Assignable | Value:
             )
     elif index.kind == Kind.TEXT and isinstance(axis, tuple):
         builder.expect_among(index.type, text_among(axis), is_lookup=index.is_constant)
-        place = call(basics.key_in, builder.table([code_of(name) for name in axis]), index.code, number)
+        place = builder.analysis.place_among([code_of(name) for name in axis], index.code, number)
         place = Constant(axis.index(index.constant)) if index.constant in axis else place
     else:
         place = (

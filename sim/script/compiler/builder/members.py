@@ -222,7 +222,7 @@ def _parameter(
         )
     if isinstance(parameter, Choice):
         codes = {number: code_of(name) for name, number in parameter.numbers().items()}
-        place = call(basics.key_in, builder.table(list(codes)), code, 0)
+        place = builder.analysis.place_among(list(codes), code, 0)
         return Value(text_among(parameter.names()), builder.table(list(codes.values()))[place])
     if isinstance(parameter, AgentOption):
         return static(Consulted(name))

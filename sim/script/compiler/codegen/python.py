@@ -137,7 +137,10 @@ class Emitter:
             case Loop():
                 yield from self._loop(step, line)
             case NewList():
-                yield self._assignment([step.target], [call(heap.new_list, shape_for(step.item))])
+                making = call(heap.new_list, shape_for(step.item))
+                if step.handle is not None and not self._is_plain:
+                    making = call(heap.reset, step.handle, shape_for(step.item))
+                yield self._assignment([step.target], [making])
             case CallFunction():
                 assert self._context is not None
                 called = Call(

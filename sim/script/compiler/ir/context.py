@@ -1,6 +1,6 @@
 """What is known of a whole program while it is compiled: its functions, its types and what it uses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, Literal
@@ -9,7 +9,8 @@ import numpy as np
 
 from sim.inputs.card_lists import CardList
 from sim.model.parameters import Parameter
-from sim.script.compiler.ir.code import Slot
+from sim.script.compiler.ir.code import Code, Operand, Slot, Table, call
+from sim.script.runtime.basics import key_in
 from sim.script.compiler.ir.source import Place
 from sim.script.compiler.ir.steps import Step
 from sim.script.compiler.ir.text_methods import TextMethod
@@ -66,6 +67,8 @@ class Version:
     named: dict[str, tuple[Type, tuple[Slot, ...]]] = field(default_factory=dict)
     is_refused: bool = False
     is_inlined: bool = False
+    # Those that hold only lists with fixed handles.
+    fixed_slots: set[Slot] = field(default_factory=set)
 
     def place(self, line: int = 0) -> Place:
         code = self.function.__code__
@@ -113,6 +116,24 @@ class Analysis:
     reads_hidden: bool = False
     # The types of what is printed, told or shown in a debugger.
     shown_types: list[Type] = field(default_factory=list)
+    _table_numbers: dict[Any, int] = field(default_factory=dict)
+
+    def table(self, array: np.ndarray) -> Code:
+        """A constant array. Equal ones are one, so that the compiler can share what is read from them."""
+        key = array.dtype, array.shape, array.tobytes()
+        if key not in self._table_numbers:
+            self._table_numbers[key] = len(self.tables)
+            self.tables.append(array)
+        return Table(self._table_numbers[key])
+
+    def place_among(self, keys: Sequence[int], key: Code, subject: Operand) -> Code:
+        """Where the key comes among constants. It is a fault if it is none of them."""
+        size = 1 << len(keys).bit_length()
+        while size < 32 * len(keys) and len({own % size for own in keys}) < len(keys):
+            size *= 2
+        guesses = np.zeros(size, np.int32)
+        guesses[[own % size for own in keys]] = range(len(keys))
+        return call(key_in, self.table(np.array(keys, np.int64)), self.table(guesses), key, subject)
 
     def number_of_shown(self, kind: Type) -> int:
         if kind not in self.shown_types:

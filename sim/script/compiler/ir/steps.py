@@ -65,6 +65,8 @@ class Do(Step):
 class NewList(Step):
     target: Slot
     item: Type
+    # Where it is the same each time.
+    handle: int | None = None
 
     @property
     def writes(self) -> tuple[Slot, ...]:

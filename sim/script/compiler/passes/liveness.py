@@ -3,7 +3,7 @@
 from sim.script.compiler.ir.code import Slot
 from sim.script.compiler.ir.context import Version
 from sim.script.compiler.ir.source import Place
-from sim.script.compiler.ir.steps import BREAKPOINT, Do, EndGame, If, Jump, Loop, Return, Step, waits, walk
+from sim.script.compiler.ir.steps import BREAKPOINT, CallFunction, Decide, Do, EndGame, If, Jump, Loop, NewList, Return, Step, walk
 
 # Each live slot, with a line that reads it.
 Live = dict[Slot, int]
@@ -16,7 +16,7 @@ class Liveness:
         # What is live at the start of each loop, and after it.
         self._at_start: dict[Loop, Live] = {}
         self._after: dict[Loop, Live] = {}
-        # For each step in which the game may pause, what must be kept meanwhile.
+        # For each step that may pause the game or make a list, what must be kept meanwhile.
         self.kept: dict[Step, list[Slot]] = {}
         self.at_entry = self._before_all(steps, {})
 
@@ -36,7 +36,7 @@ class Liveness:
             live = {}
         elif writes := step.writes:
             live = {slot: line for slot, line in live.items() if slot not in writes}
-        if waits(step):
+        if isinstance(step, Decide | CallFunction | NewList):
             self.kept[step] = sorted(live, key=lambda slot: slot.name)
         return live | dict.fromkeys(step.reads(), step.line)
 

@@ -14,22 +14,6 @@ _MOST_STEPS_UNPOLLED = 10**8
 _MOST_UNROLLED_ROUNDS, _MOST_UNROLLED_STEPS, _MOST_INLINED_STEPS = 8, 400, 40
 
 
-def filter_without_branching(version: Version) -> None:
-    """Which items pass a filter is more than a processor can predict."""
-    for loop in [step for step in walk(version.steps) if isinstance(step, Loop)]:
-        match loop.body:
-            case [
-                *_,
-                If(then=[Jump(is_break=False) as jump], otherwise=[]) as skip,
-                Do(
-                    code=Call(
-                        function=lists.append, arguments=(_, items, Operation(arguments=(Slot() as word,)))
-                    )
-                ),
-            ] if jump.loop is loop:
-                loop.body[-2:] = [Do(call(lists.append_unless, items, word, skip.test), line=skip.line)]
-
-
 def poll_for_interrupts(context: Context) -> None:
     """Let Ctrl-C into whatever may take long. A poll elsewhere would only keep loops from being unrolled."""
     work_of: dict[Version, float] = {}
