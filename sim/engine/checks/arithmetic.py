@@ -72,14 +72,11 @@ def without_overflow(lower: Checking, operation: str, a: Any, b: Any, may_wrap: 
     if may_wrap:
         return getattr(builder, operation)(a, b)
     pair = getattr(builder, f"s{operation}_with_overflow")(a, b)
-    overflows = builder.extract_value(pair, 1)
-    if operation == "sub":
+    with builder.if_then(builder.extract_value(pair, 1), likely=False):
         # (1 << 63) - 1 passes through the lowest number, and comes out right.
-        is_full_mask = builder.and_(
-            builder.icmp_signed("==", a, _LOWEST), builder.icmp_signed("==", b, I64(1))
-        )
-        overflows = builder.and_(overflows, builder.not_(is_full_mask))
-    lower.fail_if(overflows, Fault.OVERFLOW, _SIGNS[operation], a, b)
+        is_other = builder.or_(builder.icmp_signed("!=", a, _LOWEST), builder.icmp_signed("!=", b, I64(1)))
+        is_wrong = is_other if operation == "sub" else is_other.type(1)
+        lower.fail_if(is_wrong, Fault.OVERFLOW, _SIGNS[operation], a, b)
     return builder.extract_value(pair, 0)
 
 

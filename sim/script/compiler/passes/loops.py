@@ -11,7 +11,7 @@ from sim.script.runtime import lists
 # So many steps take well under a second.
 _MOST_STEPS_UNPOLLED = 10**8
 # Beyond these, the longer compilation costs more than the faster games bring.
-_MOST_UNROLLED_ROUNDS, _MOST_UNROLLED_STEPS, _MOST_INLINED_STEPS = 8, 400, 40
+_MOST_UNROLLED_ROUNDS, _MOST_UNROLLED_STEPS, _MOST_INLINED_STEPS = 12, 400, 160
 
 
 def poll_for_interrupts(context: Context) -> None:
@@ -56,7 +56,7 @@ def unroll_and_inline(context: Context) -> None:
                 own += sizes[step.callee]
             elif (
                 isinstance(step, Loop)
-                and _takes_constant_texts(context, step)
+                and _reads_a_table_through(context, step)
                 and not any(map(waits, walk([step])))
             ):
                 step.unrolls = own * step.most_rounds <= _MOST_UNROLLED_STEPS
@@ -76,16 +76,10 @@ def unroll_and_inline(context: Context) -> None:
         is_inlined(version)
 
 
-def _takes_constant_texts(context: Context, loop: Loop) -> bool:
-    """Whether its first steps read the next of a few texts from a table."""
-    tables = (
-        own
-        for step in loop.body[:5]
-        if isinstance(step, Assign)
-        for code in step.values
-        for own in code.walk()
-    )
+def _reads_a_table_through(context: Context, loop: Loop) -> bool:
+    """Whether it has a few rounds, and reads a table with as many rows."""
+    codes = (own for step in walk(loop.body) for code in step.codes for own in code.walk())
     return loop.most_rounds <= _MOST_UNROLLED_ROUNDS and any(
         isinstance(own, Table) and len(context.analysis.tables[own.number]) == loop.most_rounds
-        for own in tables
+        for own in codes
     )
