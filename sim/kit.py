@@ -5,6 +5,7 @@ from sim.inputs.files import UserFile
 from sim.inputs.spreadsheet import read_table
 from sim.inputs.table_rows import Row
 from sim.kernel.bits import (
+    high_product,
     count_bits,
     lowest_bit,
     nth_bit,
@@ -143,6 +144,7 @@ __all__ = [
     "derive",
     "end_rollout",
     "exponential",
+    "high_product",
     "inline",
     "is_noting",
     "legal_actions",

@@ -47,11 +47,16 @@ MOST_DRAWS = 16
 @inline
 def determinise(state: State, rules: Rules, me: Me, key: int, world: int) -> None:
     """Set `me.trial` to a numbered world. Comparing actions in the same worlds cancels much of the noise."""
+    start_streams(me, key, world)
+    copy_state(me.trial, state)
+    resample(me.trial, rules, state.seat, me.chance)
+
+
+@inline
+def start_streams(me: Me, key: int, world: int) -> None:
     me.chance_key = derive(key, 2 * world)
     start_stream(me.chance, me.chance_key)
     start_stream(me.choices, derive(key, 2 * world + 1))
-    copy_state(me.trial, state)
-    resample(me.trial, rules, state.seat, me.chance)
 
 
 @inline

@@ -11,6 +11,7 @@ from sim.kit import (
     Rules,
     State,
     copy_state,
+    high_product,
     inline,
     resample,
     scramble,
@@ -24,6 +25,7 @@ from sim.kit import (
 TABLES = {"fixed_stream": STREAM}
 
 _GOLDEN_RATIO = wrapped(0x9E3779B97F4A7C15)
+_ROOT_OF_TWO = 0x6A09E667F3BCC909
 _BLOCK = 16
 
 
@@ -46,14 +48,16 @@ def _hash(state: State) -> int:
         for offset in range(_BLOCK):
             bits |= words[start + offset]
         if bits:
-            for offset in range(_BLOCK):
-                key ^= _term(words[start + offset], start + offset)
+            for index in range(start, start + _BLOCK, 2):
+                key = wrapping_sum(key, _term(words[index], words[index + 1], index))
     for index in range(whole, len(words)):
-        key ^= _term(words[index], index)
-    return key | 1
+        key = wrapping_sum(key, _term(words[index], 0, index))
+    return scramble(key) | 1
 
 
 @inline
-def _term(word: int, index: int) -> int:
-    """The terms are independent of each other, so the processor can compute several at once."""
-    return scramble(wrapping_sum(word, wrapping_product(index + 1, _GOLDEN_RATIO)))
+def _term(word: int, next_word: int, index: int) -> int:
+    """The two halves of a product, as in wyhash. The processor can work on several terms at once."""
+    first = wrapping_sum(word, wrapping_product(index + 1, _GOLDEN_RATIO))
+    second = wrapping_sum(next_word, wrapping_product(index + 1, _ROOT_OF_TWO))
+    return wrapping_product(first, second) ^ high_product(first, second)

@@ -2,7 +2,7 @@
 
 from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask, random_bits
 
-from . import information_sets, iteration, root, tree
+from . import information_sets, iteration, root, tree, worlds
 from .determinisation import ROLLOUT, STREAMS, determinise, is_random, list_actions, wins_at_once
 from .edges import give_head_start
 from .iteration import WIDE, estimate_lead_scale, estimate_payoff_spread
@@ -58,7 +58,7 @@ ISMCTS = Agent(
         ),
         Real("trust", 3.0, "The head start of the guide's choice.", unit="wins", low=0, high=1000),
     ),
-    tables={**STREAMS, **information_sets.TABLES, **iteration.TABLES, **tree.TABLES, **root.TABLES},
+    tables={**STREAMS, **information_sets.TABLES, **iteration.TABLES, **tree.TABLES, **root.TABLES, **worlds.TABLES},
     choose=choose,
     trusted=True,
 )

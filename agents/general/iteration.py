@@ -25,6 +25,7 @@ from .determinisation import MOST_DRAWS, determinise, is_random, key_of_draw, le
 from .edges import back_up
 from .information_sets import information_set_key
 from .tree import MAX_EDGES, add_edges, prune, select_edge, slot_for
+from .worlds import enter_world
 
 MAX_DEPTH = 256
 # A turn with more actions than this is wide: they cannot all be tried often.
@@ -56,7 +57,7 @@ def _simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int, may_
     trial = me.trial
     slots, path, movers = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_DEPTH)
     # Numbering worlds by the edge's visits compares all root edges in the same worlds.
-    determinise(state, rules, me, key, me.edges[root_edge].visits)
+    enter_world(state, rules, me, key, me.edges[root_edge].visits)
     edge, depth, certain_from = root_edge, 0, 0
     while True:
         path[depth], movers[depth] = edge, trial.seat

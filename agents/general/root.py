@@ -5,6 +5,7 @@ from sim.kit import Me, Rng, Rules, State, copy_state, random_bits
 from .edges import EDGE, is_better, is_likelier_to_win
 from .iteration import run_iteration
 from .tree import add_edges, clear_tree, prune, select_edge
+from .worlds import forget_worlds
 
 TABLES = {"spare_edge": EDGE}
 
@@ -12,6 +13,7 @@ TABLES = {"spare_edge": EDGE}
 def start_search(me: Me, count: int, rng: Rng) -> None:
     """Start a new tree, whose root has the first `count` of `me.actions`."""
     clear_tree(me, random_bits(rng))
+    forget_worlds(me)
     me.root.first, me.root.count = add_edges(me, count), count
     me.misses_left = 2 * count + me.iterations // 10
     me.moves_simulated = 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from inspect import isfunction
 from typing import Any
 
 import numpy as np
@@ -138,7 +139,9 @@ def agent_record(game: Game, agent: Agent) -> np.dtype:
     state, agent = layout_of(game).state, game.adapter.kernel_agent(agent)
     fields: Fields = [*agent.memory.items(), ("actions", (np.int64, action_room(game)))]
     fields += _parameter_fields(agent.options, game.players.high)
-    fields += [("trial", state), ("seen", state), *agent.tables.items()]
+    fields += [("trial", state), ("seen", state)]
+    # A table that holds states is declared by a function of their type.
+    fields += [(name, kind(state) if isfunction(kind) else kind) for name, kind in agent.tables.items()]
     return _record(fields, f"agent {agent.name}")
 
 

@@ -171,6 +171,7 @@ def _mark_rows(facts: np.ndarray, starts: list[int]) -> None:
     for row, (start, stop) in spans.items():
         facts["row_words"][row] = ends = [start // 64, (stop - 1) // 64]
         facts["row_bits"][row] = as_words((1 << stop) - (1 << start))[ends]
+    facts["has_copies"] = len(spans) < starts[-1]
     facts["first_copies"] = as_words(sum(1 << start for start, _ in spans.values()))
     facts["last_copies"] = as_words(sum(1 << stop - 1 for _, stop in spans.values()))
 

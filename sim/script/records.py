@@ -75,8 +75,8 @@ def most_actions(program: Program, room: Room) -> int:
 def position_type(program: Program, room: Room) -> np.dtype:
     inventory, offers = program.context.declared.inventory, program.context.analysis.offers
     seats, zones, cards = inventory.seats, len(inventory.zones), room.cards
-    # Where no card is hidden, nothing is remembered.
-    knowers, known = (seats, cards) if inventory.hides_cards else (1, 1)
+    pools = _pool_fields(inventory, room)
+    knowers, known = pools["pool"][1]
     listed = [
         room.rows if o == Offer.ROWS else n for o, n in offers.items() if o not in (Offer.CARDS, Offer.RANGE)
     ]
@@ -84,6 +84,7 @@ def position_type(program: Program, room: Room) -> np.dtype:
     are_wide = any(storage_type(item.component) == np.int64 for item in marks)
     stacks = _stack_sizes(program, room)
     fields: dict[str, Any] = {
+        **pools,
         **dict.fromkeys(("answer", "decision", "offer", "may_decline", "option_count"), np.int64),
         **dict.fromkeys(("point_count", "number_count", "held_count", "real_count", "rounds"), np.int64),
         **dict.fromkeys(("is_reversed", "named_winners", "shown_card", "shown_to", "reality"), np.int64),
@@ -113,12 +114,17 @@ def position_type(program: Program, room: Room) -> np.dtype:
         "references": (np.int16, stacks["reference"]),
         "points": (np.int16, stacks["point"]),
         "unsure_of": (np.uint16, (known,)),
-        **dict.fromkeys(("pool", "reach"), (np.uint8, (knowers, known))),
         "parent": (np.uint8, (knowers, POOL_ROOM)),
         "pools": (np.uint8, (knowers,)),
         "is_out": (np.uint8, (seats,)),
     }
     return np.dtype(list(fields.items()), align=True)
+
+
+def _pool_fields(inventory: Inventory, room: Room) -> dict[str, Any]:
+    """Where no card is hidden, nothing is remembered."""
+    shape = (inventory.seats, room.cards) if inventory.hides_cards else (1, 1)
+    return dict.fromkeys(("pool", "reach"), (np.uint8, shape))
 
 
 def _stack_sizes(program: Program, room: Room) -> dict[str, tuple[int]]:
@@ -183,6 +189,7 @@ def facts_type(program: Program, room: Room) -> np.dtype:
         "tracks_knowledge": np.bool_,
         **NOTING_FIELDS,
         "bars_options": np.bool_,
+        "has_copies": np.bool_,
         "no_cards": (np.int64, (1,)),
         **dict.fromkeys(("seen_by", "owner", "refill"), (np.int64, (zones,))),
         "name": (np.int64, (room.rows,)),
@@ -196,6 +203,8 @@ def facts_type(program: Program, room: Room) -> np.dtype:
         "namesake": (np.int64, (room.rows,)),
         "rows_by_name": (np.int64, (1 << (2 * room.rows).bit_length(),)),
         "shows_top": (np.uint8, (zones,)),
+        # A guess copies the start of the position here, before it deals anew.
+        "pools_before": list(_pool_fields(declared.inventory, room).items()),
     }
     return np.dtype(list(fields.items()), align=True)
 

@@ -81,9 +81,11 @@ def _chain(position: Position, seat: int, pools: int) -> int:
 
 def drop_spent_pools(position: Position, facts: Facts, seat: int) -> None:
     """Number the pools afresh, without those whose cards have all been seen."""
-    live, renamed = 0, scratch(POOL_ROOM)
+    live, renamed = 1 << KNOWN, scratch(POOL_ROOM)
     for card in range(facts.card_count):
         live |= 1 << position.pool[seat, card]
+        if live + 1 == 2 << position.pools[seat]:
+            return
     count = renamed[KNOWN] = 0
     for pool in range(1, position.pools[seat] + 1):
         parent = renamed[pool] = renamed[position.parent[seat, pool]]

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.kernel.bits import wrapping_sum
 from sim.kernel.hooks import inline
-from sim.kernel.memory import working_list
+from sim.kernel.memory import copy_state, working_list
 from sim.kernel.sides import player_count
 from sim.kernel.streams import Rng, below, scramble
 from sim.script.runtime.basics import (
@@ -106,6 +106,10 @@ def _deal(position: Position, facts: Facts, seat: int, places: Places, dealt: Pl
 
 
 def _number_copies(facts: Facts, places: Places, dealt: Places, renamed: Places) -> None:
+    if not facts.has_copies:
+        for place in range(facts.card_count):
+            renamed[place] = dealt[place]
+        return
     used = working_list(CARD_ROOM)
     for card in range(facts.card_count):
         used[card] = 0
@@ -119,19 +123,20 @@ def _rebuild(
     position: Position, facts: Facts, seat: int, places: Places, dealt: Places, renamed: Places
 ) -> None:
     """The seat's own pools go with the cards. All else stays with the places."""
-    changed, pools, count = working_list(CARD_ROOM), working_list(CARD_ROOM), 0
+    changed, count = working_list(CARD_ROOM), 0
     for place in range(facts.card_count):
-        changed[count], pools[count] = place, position.pool[seat, dealt[place]]
+        changed[count] = place
         count += int((renamed[place] != place) | (dealt[place] != place))
-    for other in range(player_count(facts)):
-        if other != seat:
-            _permute(position.pool[other], renamed, changed, count)
-        _permute(position.reach[other], renamed, changed, count)
+    before = facts.pools_before
+    copy_state(before, position)
+    for index in range(count):
+        place, card = changed[index], renamed[changed[index]]
+        for other in range(player_count(facts)):
+            position.pool[other, card] = before.pool[other, place]
+            position.reach[other, card] = before.reach[other, place]
+        position.pool[seat, card] = before.pool[seat, dealt[place]]
     for counter in range(CARD_COUNTERS):
         _permute(position.on_cards[counter], renamed, changed, count)
-    _permute(position.unsure_of, renamed, changed, count)
-    for index in range(count):
-        position.pool[seat, renamed[changed[index]]] = pools[index]
     _fill_zones(position, facts, places, renamed)
 
 
@@ -163,8 +168,9 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
     count = position.held_count + offered
     target, is_taken, unsure = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
     for card in range(facts.card_count):
-        target[card], is_taken[card], unsure[card] = NO_CARD, 0, position.unsure_of[card]
-        position.unsure_of[card] = 0
+        unsure[renamed[card]], position.unsure_of[card] = position.unsure_of[card], 0
+    for card in range(facts.card_count):
+        target[card], is_taken[card] = NO_CARD, 0
     # First the cards that stay as they are, then the unknown ones, and last those that were picked in secret.
     for stage in range(3):
         for index in range(count):
