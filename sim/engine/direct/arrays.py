@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import from_dtype, types
 
 from sim.engine.calling_back import I64, POINTER
-from sim.engine.direct.values import FLAG, WHOLE, ArrayKind, UnsupportedError, Value, kind_of
+from sim.engine.direct.values import FLAG, WHOLE, ArrayKind, UnsupportedError, Value, is_number, kind_of
 from sim.engine.direct.writer import Writer, shape_of
 from sim.engine.shortcuts.lowering import naming_field
 
@@ -64,6 +64,16 @@ def _moved(writer: Writer, array: Value, items: Any) -> Any:
     size = item.size if isinstance(item, types.Record) else 1 if item == FLAG else item.bitwidth // 8
     offset = items if size == 1 else writer.builder.mul(items, I64(size), flags=["nsw"])
     return writer.builder.gep(array.llvm, [offset], inbounds=True)
+
+
+def part_at(writer: Writer, parts: list[Value], index: Value) -> Value:
+    """Of a tuple of numbers of one kind, by an index that varies."""
+    if len({part.kind for part in parts}) != 1 or not is_number(parts[0].kind):
+        raise UnsupportedError("a tuple of several kinds is indexed by a variable")
+    builder, place, found = writer.builder, _place_on_axis(writer, index, I64(len(parts))), parts[0].llvm
+    for own, part in enumerate(parts[1:], 1):
+        found = builder.select(builder.icmp_signed("==", place, I64(own)), part.llvm, found)
+    return Value(parts[0].kind, (found,))
 
 
 def part_of(writer: Writer, array: Value, start: Value | None, stop: Value | None) -> Value:

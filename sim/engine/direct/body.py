@@ -355,7 +355,9 @@ class BodyWriter(Writer):
         index = self._value(node.slice)
         if isinstance(items.kind, tuple) and index.constant is not None:
             return items.parts[index.constant]
-        return arrays.load(self, self._item(self._indexable(items), index))
+        if isinstance((items := self._indexable(items)).kind, tuple):
+            return arrays.part_at(self, items.parts, index)
+        return arrays.load(self, self._item(items, index))
 
     def _indexable(self, items: Value) -> Value:
         """A tuple of constant numbers serves as an array."""
