@@ -1,5 +1,6 @@
 """How fast games are played. Each function runs in a process of its own and returns one number."""
 
+import gc
 import json
 import shutil
 import tempfile
@@ -22,6 +23,8 @@ def rate(game: str, games: int, **arguments: Any) -> float:
             arguments["sweep"] = {key: [low + (high - low) * step / 999 for step in range(999)]}
         warm_up = {key: value for key, value in arguments.items() if key != "sweep"}
         sim.run(game, games=2_000, seed=0, out=f"{folder}/warm", report=False, **warm_up)
+        # Loading leaves Python a million objects to look through once.
+        gc.collect()
         began = time.perf_counter()
         run = sim.run(game, games=games, seed=1, out=f"{folder}/timed", report=False, **arguments)
         seconds = time.perf_counter() - began

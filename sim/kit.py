@@ -5,8 +5,8 @@ from sim.inputs.files import UserFile
 from sim.inputs.spreadsheet import read_table
 from sim.inputs.table_rows import Row
 from sim.kernel.bits import (
-    high_product,
     count_bits,
+    high_product,
     lowest_bit,
     nth_bit,
     unsigned_shift,

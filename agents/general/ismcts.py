@@ -58,7 +58,14 @@ ISMCTS = Agent(
         ),
         Real("trust", 3.0, "The head start of the guide's choice.", unit="wins", low=0, high=1000),
     ),
-    tables={**STREAMS, **information_sets.TABLES, **iteration.TABLES, **tree.TABLES, **root.TABLES, **worlds.TABLES},
+    tables={
+        **STREAMS,
+        **information_sets.TABLES,
+        **iteration.TABLES,
+        **tree.TABLES,
+        **root.TABLES,
+        **worlds.TABLES,
+    },
     choose=choose,
     trusted=True,
 )

@@ -1,4 +1,4 @@
-"""Keeps the worlds of one search. Each action is tried in the same ones, and a copy is cheaper than a guess."""
+"""Keeps the worlds of one search. Each action is tried in the same ones, and a copy is quicker to make."""
 
 import numpy as np
 

@@ -18,9 +18,9 @@ _BATCH_EVENTS = 100_000
 
 
 def require_known_cards(game: Game, cards: Mapping[int, NotedCard], noted: np.ndarray) -> None:
-    for number in np.unique(noted["name"][noted["form"] == Form.CARD]).tolist():
-        if number not in cards:
-            raise unlisted_card(game.name, number)
+    numbers = noted["name"][noted["form"] == Form.CARD]
+    if len(unlisted := numbers[~np.isin(numbers, list(cards))]):
+        raise unlisted_card(game.name, int(unlisted.min()))
 
 
 def bindings(game: Game) -> dict[str, Any]:

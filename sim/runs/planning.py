@@ -10,6 +10,8 @@ MAX_PART_ROWS = 131_072
 # Enough parts for workers to finish together; none so long that a crash loses much.
 PARTS_A_WORKER = 32
 SHORTEST_PART_SECONDS = 0.05
+# Each part costs a few milliseconds, so a short run is not cut finer than a few workers need.
+SHORTEST_ROUND_SECONDS = 0.2
 LONGEST_PART_SECONDS = 20.0
 # The plan is held in memory and in run.json, so a run of weeks gets longer parts instead.
 MOST_TIMED_PARTS = 20_000
@@ -24,7 +26,8 @@ def plan_parts(
     parts_a_worker: int = PARTS_A_WORKER,
 ) -> list[PartRecord]:
     total = sum((stop - start) * costs[index] for index, start, stop in wanted)
-    seconds = min(max(total / (workers * parts_a_worker), SHORTEST_PART_SECONDS), LONGEST_PART_SECONDS)
+    shortest = max(SHORTEST_PART_SECONDS, SHORTEST_ROUND_SECONDS / workers)
+    seconds = min(max(total / (workers * parts_a_worker), shortest), LONGEST_PART_SECONDS)
     seconds = max(seconds, total / MOST_TIMED_PARTS)
     most_rows = max(1, min(MAX_PART_ROWS, MAX_PART_BYTES // row_bytes))
     parts: list[list[Segment]] = []

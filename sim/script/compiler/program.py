@@ -20,7 +20,19 @@ from sim.script.compiler.ir.layout import slot_types, stack_of
 from sim.script.compiler.ir.source import Place, all_refused, place_of
 from sim.script.compiler.ir.steps import walk
 from sim.script.compiler.ir.types import NUMBERS, PLAYER, Kind, Type
-from sim.script.compiler.passes import branches, card_filters, fixed_handles, liveness, lookups, loops, pausing, rooting, scoring, secrets, shortcuts
+from sim.script.compiler.passes import (
+    branches,
+    card_filters,
+    fixed_handles,
+    liveness,
+    lookups,
+    loops,
+    pausing,
+    rooting,
+    scoring,
+    secrets,
+    shortcuts,
+)
 from sim.script.compiler.passes.pausing import Point
 from sim.script.compiler.passes.spelling import misspellings_in_own_list
 

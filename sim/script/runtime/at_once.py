@@ -1,6 +1,6 @@
 """Settles a decision without laying it out, where nobody would look: all play at random, or it is forced.
 
-Each function gives the answer as `deciding.take_answer` would, or else NOT_SETTLED, and has then done nothing.
+Each function gives the answer as `deciding.take_answer` would, or does nothing and gives NOT_SETTLED.
 """
 
 from sim.kernel.bits import count_bits, select

@@ -159,7 +159,7 @@ def note_test(facts: Facts, heap: Heap, memo: int, card: int, has_passed: bool) 
 def select(
     position: Position, facts: Facts, heap: Heap, cards: int, memo: int, zone: int, skips_copies: bool
 ) -> int:
-    """Fill a list with the zone's cards that have passed. Returns a card that is still to be tested, if any."""
+    """Fill a list with the zone's cards that have passed. Returns a card still to be tested, if any."""
     count, borrow, untested = 0, 0, 0
     for word in range(CARD_WORDS):
         untested |= position.members[zone, word] & ~heap.memos[memo + word]

@@ -68,7 +68,7 @@ def next_member(position: Position, zone: int, words: int, passed: int) -> tuple
 
 @inline
 def next_in(cards: Any, words: int, passed: int) -> tuple[int, int, int]:
-    """For a set of few words. It has no branch, since a processor cannot predict where one word's cards end."""
+    """For a set of few words. It has no branch, since nothing predicts where a word's cards end."""
     if CARD_WORDS == 1:
         return lowest_bit(words), without_lowest_bit(words), 0
     word = lowest_bit(words)

@@ -37,7 +37,6 @@ from sim.script.compiler.ir.code import (
     Constant,
     Operand,
     Slot,
-    Table,
     all_of,
     any_of,
     as_code,

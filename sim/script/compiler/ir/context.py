@@ -10,12 +10,12 @@ import numpy as np
 from sim.inputs.card_lists import CardList
 from sim.model.parameters import Parameter
 from sim.script.compiler.ir.code import Code, Operand, Slot, Table, call
-from sim.script.runtime.basics import key_in
 from sim.script.compiler.ir.source import Place
 from sim.script.compiler.ir.steps import Step
 from sim.script.compiler.ir.text_methods import TextMethod
 from sim.script.compiler.ir.types import UNKNOWN, Type
 from sim.script.inventory import Inventory
+from sim.script.runtime.basics import key_in
 
 
 @dataclass(frozen=True)

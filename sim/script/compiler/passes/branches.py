@@ -3,6 +3,8 @@
 Both outcomes are worked out and one is selected, so only what can neither fail nor change anything qualifies.
 """
 
+from dataclasses import replace
+
 from sim.kernel.bits import select
 from sim.script.compiler.ir.code import (
     FACTS,
@@ -14,14 +16,12 @@ from sim.script.compiler.ir.code import (
     Item,
     Operation,
     Slot,
-    HEAP,
-    all_of,
     call,
     negation,
     operation,
 )
 from sim.script.compiler.ir.context import Version
-from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, NewList, Step, assign, rewrite, walk
+from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, Step, assign, rewrite, walk
 from sim.script.compiler.ir.types import FLAG, HANDLES, Kind
 from sim.script.runtime import lists
 from sim.script.runtime.basics import NARRATES
@@ -42,10 +42,10 @@ def remove_small_branches(version: Version) -> None:
             from_cards.update(step.writes)
 
     def replacement(step: Step) -> list[Step]:
-        if isinstance(step, If) and not step.otherwise and _reads_a_card(step.test, from_cards):
-            if selecting := _selecting(version, step):
-                return [If(Constant(NARRATES), [step], selecting, line=step.line)]
-        return [step]
+        if not isinstance(step, If) or step.otherwise or not _reads_a_card(step.test, from_cards):
+            return [step]
+        selecting = _selecting(version, step)
+        return [If(Constant(NARRATES), [step], selecting, line=step.line) if selecting else step]
 
     rewrite(version.steps, replacement)
 
@@ -70,12 +70,9 @@ def _reads_a_card(code: Code, from_cards: set[Slot]) -> bool:
 
 
 def _selecting(version: Version, branch: If) -> list[Step] | None:
-    steps = [step for step in branch.then if not step.is_plain_only]
-    written = {slot for step in steps for slot in step.writes}
     test, rows = _at_once(branch.test)
-    rows = {row for row in rows if written.isdisjoint(row.slots())}
-    made = [_selected(version, step, rows) for step in steps]
-    if len(steps) > _MOST_ASSIGNMENTS or not all(made):
+    made = [_selected(version, step, rows) for step in branch.then if not step.is_plain_only]
+    if len(made) > _MOST_ASSIGNMENTS or not all(made):
         return None
     version.slots[_HOLDS] = FLAG
     return [assign(_HOLDS, test, branch.line), *filter(None, made)]
@@ -83,18 +80,15 @@ def _selecting(version: Version, branch: If) -> list[Step] | None:
 
 def _selected(version: Version, step: Step, rows: set[Code]) -> Step | None:
     match step:
-        case Assign(targets=(Slot() as target,), values=(value,)) if version.slots[target].kind not in HANDLES:
-            if isinstance(value, Operation) and value.sign == "+" and value.arguments[0] == target:
-                # The sum is checked, so it must not be made where the script would not make it.
-                nothing = -0.0 if version.slots[target].kind == Kind.REAL else 0
-                term = call(select, _HOLDS, value.arguments[1], nothing)
-                total = operation("+", target, term, may_overflow=value.may_overflow)
-                return assign(target, total, step.line) if _is_safe(value.arguments[1], rows) else None
-        case Assign(targets=(Item() as target,), values=(value,)) if _is_safe(target, rows):
-            pass
-        case _:
-            return None
-    return assign(target, call(select, _HOLDS, value, target), step.line) if _is_safe(value, rows) else None
+        case Assign((Slot() as total,), (Operation("+", (first, term)) as adding,)) if first == total:
+            # The sum is checked, so it must not be made where the script would not make it.
+            nothing = -0.0 if version.slots[total].kind == Kind.REAL else 0
+            chosen = replace(adding, arguments=(total, call(select, _HOLDS, term, nothing)))
+            return assign(total, chosen, step.line) if _is_safe(term, rows) else None
+        case Assign((target,), (value,)) if _is_safe(target, rows) and _is_safe(value, rows):
+            is_a_handle = isinstance(target, Slot) and version.slots[target].kind in HANDLES
+            return None if is_a_handle else assign(target, call(select, _HOLDS, value, target), step.line)
+    return None
 
 
 def _at_once(test: Code) -> tuple[Code, set[Code]]:

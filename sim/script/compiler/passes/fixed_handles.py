@@ -1,6 +1,6 @@
-"""Gives a list the same handle each time that its step makes it, if the one before is surely done with by then.
+"""Gives a list the same handle each time that its step makes it, if the one before is done with by then.
 
-Such a list needs no allocating and no root, and since its address is a constant, most of it stays in registers.
+Such a list needs no allocating and no root. Its address is a constant, so much of it stays in registers.
 Plain Python goes on allocating, so that a debugger shows what each name holds.
 """
 
@@ -61,7 +61,8 @@ class _Flows:
     def is_done_with_in_time(self, version: Version, step: NewList) -> bool:
         holders = _reached([(version, step.target)], self.copies)
         leading_here = [step, *_reached([version], self._callers)]
-        return all(map(holders.isdisjoint, [self._given_away, *map(self._live_across.__getitem__, leading_here)]))
+        is_live = any(holders & self._live_across[own] for own in leading_here)
+        return not is_live and holders.isdisjoint(self._given_away)
 
     def _follow(self, version: Version, step: Step) -> None:
         moves: list[tuple[Code, Holder]] = []

@@ -3,7 +3,20 @@
 from sim.script.compiler.ir.code import Slot
 from sim.script.compiler.ir.context import Version
 from sim.script.compiler.ir.source import Place
-from sim.script.compiler.ir.steps import BREAKPOINT, CallFunction, Decide, Do, EndGame, If, Jump, Loop, NewList, Return, Step, walk
+from sim.script.compiler.ir.steps import (
+    BREAKPOINT,
+    CallFunction,
+    Decide,
+    Do,
+    EndGame,
+    If,
+    Jump,
+    Loop,
+    NewList,
+    Return,
+    Step,
+    walk,
+)
 
 # Each live slot, with a line that reads it.
 Live = dict[Slot, int]

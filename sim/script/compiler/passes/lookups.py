@@ -6,28 +6,32 @@ from sim.kernel import faults
 from sim.script.compiler.ir.code import Call, Code, Constant, Item, Operation, Slot, Table, call
 from sim.script.compiler.ir.context import Analysis, Version
 from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, Step, assign, rewrite
+from sim.script.compiler.ir.types import Kind
 from sim.script.runtime import basics
 from sim.script.runtime.basics import Fault
 
 
 def use_tables(analysis: Analysis, version: Version) -> None:
     def replacement(step: Step) -> list[Step]:
-        return [isinstance(step, Loop) and _as_one_step(analysis, step) or step]
+        return [_as_one_step(analysis, version, step) if isinstance(step, Loop) else step]
 
     rewrite(version.steps, replacement)
 
 
-def _as_one_step(analysis: Analysis, chain: Loop) -> Step | None:
+def _as_one_step(analysis: Analysis, version: Version, chain: Loop) -> Step:
+    """Any other loop is left as it is."""
     match chain.body:
         case [
             *cases,
-            Do(code=Call(function=faults.fail, arguments=(Constant(Fault.KEY), subject, key))) as failing,
+            Do(
+                code=Call(function=faults.fail, arguments=(Constant(Fault.KEY), subject, Slot() as key))
+            ) as failing,
             Assign(targets=(target,)),
             Jump(),
-        ] if chain.runs_once and len(cases) > 1:
+        ] if chain.runs_once and len(cases) > 1 and version.slots[key].kind != Kind.REAL:
             values: dict[int, Code] = {}
         case _:
-            return None
+            return chain
     for case in cases:
         match case:
             case If(
@@ -37,9 +41,9 @@ def _as_one_step(analysis: Analysis, chain: Loop) -> Step | None:
             ) if (tested, jump.loop) == (key, chain) and (value := _value_from(steps, target)):
                 values.setdefault(own_key, value)
             case _:
-                return None
+                return chain
     found = _from_table(analysis, list(values.values()), analysis.place_among(list(values), key, subject))
-    return found and assign(target, found, failing.line)
+    return assign(target, found, failing.line) if found else chain
 
 
 def _value_from(steps: list[Step], target: Code) -> Code | None:
@@ -65,7 +69,10 @@ def _from_table(analysis: Analysis, values: list[Code], place: Code) -> Code | N
     if len(items) < len(values):
         return None
     rows = [analysis.tables[own.array.number] for own in items if isinstance(own.array, Table)]
-    if len(rows) == len(items) and len({own.indexes for own in items}) == len({(r.dtype, r.shape) for r in rows}) == 1:
+    if (
+        len(rows) == len(items)
+        and len({own.indexes for own in items}) == len({(r.dtype, r.shape) for r in rows}) == 1
+    ):
         return analysis.table(np.array(rows))[(place, *items[0].indexes)]
     if len({(own.array, own.indexes[1:]) for own in items}) > 1:
         return None

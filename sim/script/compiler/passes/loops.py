@@ -3,10 +3,9 @@
 import math
 
 from sim.kernel import faults
-from sim.script.compiler.ir.code import Call, Operation, Slot, Table, call
+from sim.script.compiler.ir.code import Table, call
 from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.steps import Assign, CallFunction, Do, If, Jump, Loop, Step, waits, walk
-from sim.script.runtime import lists
+from sim.script.compiler.ir.steps import CallFunction, Do, Loop, Step, waits, walk
 
 # So many steps take well under a second.
 _MOST_STEPS_UNPOLLED = 10**8
@@ -45,7 +44,7 @@ def poll_for_interrupts(context: Context) -> None:
 
 
 def unroll_and_inline(context: Context) -> None:
-    """In `for gem in GEMS: cost(card, gem)`, each search for the gem's place can then be done when compiling."""
+    """In `for gem in GEMS: cost(card, gem)`, each gem's place can then be found when compiling."""
     sizes: dict[Version, float] = {}
 
     def size_of(steps: list[Step]) -> float:

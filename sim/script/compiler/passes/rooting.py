@@ -32,7 +32,10 @@ def add_roots(version: Version) -> None:
 
     def with_roots(step: Step) -> list[Step]:
         if not isinstance(step, Return):
-            return [step, *rooting(step.writes, step.line, isinstance(step, NewList) and step.handle is not None)]
+            return [
+                step,
+                *rooting(step.writes, step.line, isinstance(step, NewList) and step.handle is not None),
+            ]
         # The result is worked out first, while the lists that it reads are still held.
         assert isinstance(step.value, Operation)
         parts, closing = step.value.arguments, _setting(HEAP.root_count, _FRAME, step.line, is_idle)

@@ -1,4 +1,4 @@
-"""Has each simple decision first try `runtime/at_once.py`, which spares it all that only an agent would read."""
+"""Has each simple decision first try `runtime/at_once.py`, which spares it what only agents would read."""
 
 from sim.script.compiler.ir.code import FALSE, STATE, Call, Code, Slot, call
 from sim.script.compiler.ir.context import Version

@@ -1,0 +1,177 @@
+"""The passes that only make a script faster leave its games as Python plays them."""
+
+import re
+
+import pytest
+
+from sim.engine.engine import Mode
+from sim.errors import PlayError
+from sim.kernel.bits import select
+from sim.loading.registry import find_game
+from sim.script.compiler.ir.code import Call
+from sim.script.compiler.ir.steps import Loop, NewList, walk
+from tests.script import direct
+from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+
+HELPERS = """
+PRICES = {"coins": 2, "spells": 7, "land": -3}
+RATES = {"coins": 0.5, "spells": 1.25, "land": 2.0}
+TARIFFS = {1: {"coins": 1, "spells": 2, "land": 3}, 2: {"coins": 4, "spells": 5, "land": 6}}
+# These keys share all of their lowest bits.
+FAR = {0: 5, 2**40: 6, 2**41: 7}
+
+
+def rolls(game, count):
+    return [game.roll(6) for _ in range(count)]
+
+
+def total(game, numbers):
+    for number in numbers:
+        show(game, number)
+    return len(numbers)
+
+
+def deal(game):
+    game.box.move_to(game.deck)
+    game.deck.shuffle()
+    game.deck.deal(game.hand, 3)
+
+
+def price(card):
+    return PRICES[card.suit] + TARIFFS[card.cost % 2 + 1][card.suit] + int(4 * RATES[card.suit])
+
+
+def descend(game, depth, above):
+    own = [game.roll(6) for _ in range(depth + 1)]
+    if depth:
+        descend(game, depth - 1, own)
+    total(game, above + own)
+"""
+CASES = """
+def check_a_list_that_is_done_with(game):
+    for count in (3, 200, 1, 900):
+        show(game, sum([game.roll(6) for _ in range(count)]))
+
+
+def check_two_results_of_one_function(game):
+    first, second = rolls(game, 2), rolls(game, 3)
+    total(game, first)
+    total(game, second)
+
+
+def check_the_list_of_the_round_before(game):
+    before = [0]
+    for _ in range(3):
+        now = [game.roll(6) + number for number in before] + [1]
+        older, before = before, now
+        total(game, older)
+
+
+def check_lists_that_another_list_keeps(game):
+    rows, long_rows = [], []
+    for _ in range(3):
+        row = [game.roll(6), game.roll(6)]
+        rows.append(row)
+        pair = [game.roll(6)]
+        long_rows += [own for own in (pair, pair) if len(own) > 0]
+    for row in rows + long_rows:
+        total(game, row)
+
+
+def check_lists_of_a_recursion(game):
+    descend(game, 3, [9])
+
+
+def check_a_list_through_decisions(game):
+    for player in game.players:
+        numbers = [game.roll(50) for _ in range(40)]
+        show(game, player.choose("first", [1, 2]))
+        other = [number + 1 for number in numbers]
+        numbers.append(player.choose("second", [3, 4]))
+        total(game, numbers + other)
+
+
+def check_a_long_list_while_others_are_collected(game):
+    kept = [game.roll(6) for _ in range(300)]
+    rows = [[0]]
+    for _ in range(400):
+        rows[0] = [game.roll(6) for _ in range(60)]
+    total(game, kept + rows[0])
+
+
+def check_tables(game):
+    deal(game)
+    for card in game.players[0].hand:
+        show(game, price(card))
+    show(game, FAR[game.pick([0, 2**40, 2**41])])
+
+
+def check_branches_on_cards(game):
+    deal(game)
+    dearest, sum_of_costs, weight, huge = None, 0, 0.0, 9_223_372_036_854_775_805
+    for card in game.players[0].hand:
+        if card.suit == "spells" or card.cost > 5:
+            game.marker = 1
+        if card.cost > 2:
+            sum_of_costs += card.cost
+            weight += 0.25
+        if card.cost > 9:
+            huge += card.cost
+        if card.cost == 5:
+            sum_of_costs = +sum_of_costs
+        if dearest is None or card.cost > dearest.cost:
+            dearest = card
+    absent = game.discards.top
+    if absent is not None and absent.cost > 0:
+        game.marker = 2
+    for number in (game.marker, sum_of_costs, int(4 * weight), dearest.cost, huge % 7):
+        show(game, number)
+"""
+FAILING = """
+def look_up_a_missing_key(game):
+    show(game, FAR[game.roll(6)])
+"""
+NAMES = re.findall(r"def (check_\w+)", CASES)
+
+
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    names = [*NAMES, "look_up_a_missing_key"]
+    path = write_script(tmp_path_factory.mktemp("passes"), HELPERS + CASES + FAILING, names)
+    return find_game(str(path)), direct.load(path)
+
+
+def steps_of(game, name):
+    (version,) = (own for own in game.program.context.reached if own.function.__name__ == name)
+    return list(walk(version.steps))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_compiled_code_gives_what_python_gives(scripts, name):
+    (game, script), case = scripts, NAMES.index(name)
+    simulator, spare = (simulator_for(game, case, Mode.DEFAULT) for _ in range(2))
+    for number in range(10):
+        assert translated_story(simulator, number, spare) == direct_story(script, case, number)
+
+
+def test_a_table_refuses_a_key_that_it_lacks(scripts):
+    with pytest.raises(PlayError, match=r"no key"):
+        simulator_for(scripts[0], len(NAMES), Mode.DEFAULT).play(0, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_fixed"), [("check_a_list_that_is_done_with", True), ("rolls", False), ("descend", False)]
+)
+def test_a_handle_is_fixed_only_where_the_list_before_is_done_with(scripts, name, is_fixed):
+    first = next(step for step in steps_of(scripts[0], name) if isinstance(step, NewList))
+    assert (first.handle is not None) == is_fixed
+
+
+def test_constant_dicts_become_tables(scripts):
+    assert not any(isinstance(step, Loop) for step in steps_of(scripts[0], "price"))
+
+
+def test_small_branches_on_cards_become_selections(scripts):
+    steps = steps_of(scripts[0], "check_branches_on_cards")
+    codes = (own for step in steps for code in step.codes for own in code.walk())
+    assert sum(isinstance(own, Call) and own.function is select for own in codes) >= 4
