@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from textwrap import indent
 
 import numpy as np
 
@@ -68,6 +69,10 @@ def write_script(folder: Path, functions: str, cases: list[str], components="", 
         HEAD.format(components=components) + functions + TAIL.format(table=table, declared=declared), "utf-8"
     )
     return path
+
+
+def function(name, body):
+    return f"\n\ndef {name}(game):\n{indent(body, '    ')}\n"
 
 
 def simulator_for(game, case, mode):

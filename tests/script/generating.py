@@ -1,6 +1,7 @@
 """Writes random scripts that are valid, always end, and may decide anywhere."""
 
 import random
+from typing import ClassVar
 
 KINDS = ("number", "flag", "items", "pair", "maybe", "real")
 VARIABLES = {"number": "abc", "flag": "f", "items": ("xs", "ys"), "pair": "t", "maybe": "m", "real": "r"}
@@ -82,19 +83,26 @@ def bump(game):
 class Writer:
     """Writes the function `name` and its helpers, which call each other until `depth` runs out."""
 
+    prelude, variables, forms, simple, start, show_all = BUMP, VARIABLES, FORMS, SIMPLE, START, SHOW_ALL
+    results = KINDS
+    shown: ClassVar = {"items": "sum(xs)", "pair": "t[0] - t[1]", "maybe": "m or 9", "real": "int(4 * r)"}
+    # What the first function gives a helper, and what a helper gives another.
+    first_given, given = "[1, 2]", "{items}[:3]"
+    loop_heads = ("a in {loop}", "b, c in enumerate({loop})", "a, b in zip(ys, {loop})", "c in (a for a in {loop})")
+    matches = (("{number} % 3", "0", "1 | 2 if {test}", "_"), ("t if {test} else None", "(_, 4)", "None"))
+
     def __init__(self, seed, name, size):
         self.random, self.name, self.size = random.Random(seed), name, size
-        self.helpers = {f"{name}_{number}": self.random.choice(KINDS) for number in range(size)}
+        self.helpers = {f"{name}_{number}": self.random.choice(self.results) for number in range(size)}
         self.loops = 0
 
     def source(self):
         lines = [f"def {self.name}(game):"]
         for helper, kind in self.helpers.items():
-            lines += [f"    {VARIABLES[kind][0]} = {helper}(game, 1, game.roll(5), [1, 2])"]
-            shown = {"items": "sum(xs)", "pair": "t[0] - t[1]", "maybe": "m or 9", "real": "int(4 * r)"}
-            lines += [f"    show(game, {shown.get(kind, VARIABLES[kind][0])})"]
+            lines += [f"    {self.variables[kind][0]} = {helper}(game, 1, game.roll(5), {self.first_given})"]
+            lines += [f"    show(game, {self.shown.get(kind, self.variables[kind][0])})"]
         for helper, kind in self.helpers.items():
-            body = [START, *self.block(self.size, kind, False), SHOW_ALL, self.fill(f"return {{{kind}}}")]
+            body = [self.start, *self.block(self.size, kind, False), self.show_all, self.fill(f"return {{{kind}}}")]
             lines += [f"def {helper}(game, depth, a, given):", *_indented(body)]
         return "\n\n" + "\n".join(lines) + "\n"
 
@@ -112,12 +120,12 @@ class Writer:
         if kind == "walrus":
             return self.fill("(c := {number} % 9)", depth)
         if depth <= 0 or self.random.random() < 0.15:
-            return self.fill(self.random.choice([*FORMS[kind][:2], *tuple(VARIABLES.get(kind, ())) * 2]))
-        form = self.random.choice(FORMS[kind][2:])
+            return self.fill(self.random.choice([*self.forms[kind][:2], *tuple(self.variables.get(kind, ())) * 2]))
+        form = self.random.choice(self.forms[kind][2:])
         helpers = [helper for helper, result in self.helpers.items() if result == kind]
         if helpers and self.random.random() < 0.2:
-            call = f"{self.random.choice(helpers)}(game, depth - 1, {{number}} % 50, {{items}}[:3])"
-            form = f"({call} if depth else {FORMS[kind][1]})"
+            call = f"{self.random.choice(helpers)}(game, depth - 1, {{number}} % 50, {self.given})"
+            form = f"({call} if depth else {self.forms[kind][1]})"
         return self.fill(form, depth - 1, may_assign)
 
     def block(self, depth, result, is_in_loop):
@@ -132,23 +140,15 @@ class Writer:
 
         kind = self.random.choice(["simple", "if", "if", "for", "while", "match"]) if depth else "simple"
         if kind == "simple":
-            return [self.fill(self.random.choice(SIMPLE))]
+            return [self.fill(self.random.choice(self.simple))]
         if kind == "match":
-            subject, *patterns = self.random.choice(
-                [("{number} % 3", "0", "1 | 2 if {test}", "_"), ("t if {test} else None", "(_, 4)", "None")]
-            )
+            subject, *patterns = self.random.choice(self.matches)
             cases = [line for pattern in patterns for line in [self.fill(f"case {pattern}:"), *inner()]]
             return [self.fill(f"match {subject}:"), *_indented(cases)]
         if kind == "if":
             lines = [self.fill("if {test}:"), *inner()]
         elif kind == "for":
-            heads = [
-                "a in {loop}",
-                "b, c in enumerate({loop})",
-                "a, b in zip(ys, {loop})",
-                "c in (a for a in {loop})",
-            ]
-            lines = [self.fill(f"for {self.random.choice(heads)}:"), *inner(True)]
+            lines = [self.fill(f"for {self.random.choice(self.loop_heads)}:"), *inner(True)]
         else:
             self.loops += 1
             rounds = f"rounds{self.loops}"
@@ -161,7 +161,7 @@ def _indented(lines):
     return [f"    {line}" for line in lines]
 
 
-def generated(seeds, size):
+def generated(seeds, size, writer=Writer):
     """The source of a game for each seed, and the names of their functions."""
     names = [f"game{seed}" for seed in seeds]
-    return BUMP + "".join(Writer(seed, f"game{seed}", size).source() for seed in seeds), names
+    return writer.prelude + "".join(writer(seed, f"game{seed}", size).source() for seed in seeds), names

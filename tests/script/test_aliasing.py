@@ -1,4 +1,4 @@
-"""Random programs in which lists go by several names either do what Python does, or are refused."""
+"""Random programs in which lists go by several names do what Python does."""
 
 import random
 from textwrap import indent
@@ -6,11 +6,10 @@ from textwrap import indent
 import pytest
 
 from sim.engine.engine import Mode
-from sim.errors import InputError
 from sim.loading.registry import find_game
 from tests.helpers import extended
 from tests.script import direct
-from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+from tests.script.comparing import direct_story, function, simulator_for, translated_story, write_script
 
 HELPERS = """
 
@@ -35,11 +34,12 @@ LINES = [
     *["{} = SOURCE"] * 4,
     *("{}.append(game.roll(4))", "{}.append(len({}))", "{} += [7]", "{}.clear()", "{}.reverse()"),
     *("{}, {} = SOURCE, SOURCE", "{} = {} = SOURCE", "{}, {} = twice(3)", "show(game, {} is {})"),
-    *("show(game, weight(SOURCE))", "show(game, len(SOURCE + [{}.pop() if {} else 0]))"),
+    *("{}, ({}, _) = SOURCE, ({}, 1)", "show(game, weight(SOURCE))", "show(game, len(SOURCE + [{}.pop() if {} else 0]))"),
 ]
 HEADS = [
     "if game.roll(2) == 1:",
     "for _ in range(2):",
+    "for row in [{}, {}]:\n    show(game, weight(row))",
     "for x in SOURCE:\n    if show(game, x) % 5 < 2 or len(a + b + c) > 9:\n        break",
 ]
 
@@ -64,22 +64,17 @@ def program(seed):
 
 
 @pytest.mark.parametrize("seeds", [range(50), extended(range(50, 250))])
-def test_it_does_what_python_does_or_is_refused(tmp_path, seeds):
-    accepted = 0
-    for seed in seeds:
-        source = program(seed)
-        path = write_script(
-            tmp_path / str(seed), f"{HELPERS}\n\ndef case(game):\n{indent(source, '    ')}\n", ["case"]
-        )
-        try:
-            simulator = simulator_for(find_game(str(path)), 0, Mode.PYTHON)
-        except InputError:
-            continue
-        accepted += 1
+def test_it_does_what_python_does(tmp_path, seeds):
+    functions = "".join(function(f"case{seed}", program(seed)) for seed in seeds)
+    path = write_script(tmp_path, HELPERS + functions, [f"case{seed}" for seed in seeds])
+    game, script, compared = find_game(str(path)), direct.load(path), 0
+    for case, seed in enumerate(seeds):
+        simulator = simulator_for(game, case, Mode.PYTHON)
         for number in range(4):
             try:
-                expected = direct_story(direct.load(path), 0, number)
+                expected = direct_story(script, case, number)
             except IndexError:
                 continue
-            assert translated_story(simulator, number) == expected, source
-    assert accepted >= len(seeds) // 3
+            assert translated_story(simulator, number) == expected, program(seed)
+            compared += 1
+    assert compared > 3 * len(seeds)

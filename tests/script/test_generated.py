@@ -4,14 +4,16 @@ import pytest
 
 from sim.engine.engine import Mode
 from sim.loading.registry import find_game
+from tests.helpers import extended
 from tests.script import direct
 from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
-from tests.script.generating import generated
+from tests.script.generating import Writer, generated
+from tests.script.generating_types import TypesWriter
 
 
-def count_equal_decisions(folder, seeds, size, mode, games):
+def count_equal_decisions(folder, seeds, size, mode, games, writer=Writer):
     """In every other game, the state is copied at each decision into a simulator that was playing another."""
-    path = write_script(folder, *generated(seeds, size))
+    path = write_script(folder, *generated(seeds, size, writer))
     game, script, decisions = find_game(str(path)), direct.load(path), 0
     for case in range(len(seeds)):
         simulator, spare = simulator_for(game, case, mode), simulator_for(game, case, mode)
@@ -29,3 +31,13 @@ def test_plain_play_equals_a_direct_run(tmp_path, first, count, size):
 
 def test_compiled_play_equals_a_direct_run(tmp_path):
     assert count_equal_decisions(tmp_path, [223, 234], 2, Mode.DEFAULT, games=20) > 40
+
+
+@pytest.mark.parametrize("seeds", [range(5), *(extended(range(n, n + 10)) for n in range(10, 110, 10))])
+def test_plain_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
+    assert count_equal_decisions(tmp_path, seeds, 2, Mode.PYTHON, 2, TypesWriter) > len(seeds)
+
+
+@pytest.mark.parametrize("seeds", [[1], extended(range(5, 10))])
+def test_compiled_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
+    assert count_equal_decisions(tmp_path, seeds, 2, Mode.DEFAULT, 20, TypesWriter) > 20

@@ -40,13 +40,16 @@ def describe_card(
     return mixed, name, card if other in (NO_CARD, card) else _SEVERAL_CARDS
 
 
-def add_option(position: Position, facts: Facts, heap: Heap, index: int, description: Description) -> None:
-    """Offer an item of `position.options`, unless it repeats an earlier one."""
+def add_option(position: Position, facts: Facts, heap: Heap, index: int, description: Description, frozen: int) -> None:
+    """Offer an item of `position.options`, unless it repeats an earlier one.
+
+    `frozen` has a bit for each of its words that is a list which stands for a tuple.
+    """
     mixed, name, card = description
     count = position.option_count
     for earlier in range(count):
         if position.offered[earlier] >> INDEX_BITS == mixed >> INDEX_BITS and _repeats(
-            position, facts, heap, index, position.offered[earlier] & (1 << INDEX_BITS) - 1
+            position, facts, heap, index, position.offered[earlier] & (1 << INDEX_BITS) - 1, frozen
         ):
             return
     if count == MAX_OPTIONS:
@@ -56,13 +59,33 @@ def add_option(position: Position, facts: Facts, heap: Heap, index: int, descrip
     position.option_count = count + 1
 
 
-def _repeats(position: Position, facts: Facts, heap: Heap, index: int, earlier: int) -> bool:
+def _repeats(position: Position, facts: Facts, heap: Heap, index: int, earlier: int, frozen: int) -> bool:
     """Two lists or changeable records are two options even if they are equal, since only one would change."""
     shape, start = heap.shape[position.options], lists.start_of(heap, position.options)
     for part in range(width_in(shape)):
         one = heap.words[start + index * width_in(shape) + part]
         other = heap.words[start + earlier * width_in(shape) + part]
-        are_cards = cards_in(shape) >> part & 1 and one != NONE and other != NONE
-        if one != other and not (are_cards and deciding.are_one_option(position, facts, one, other)):
+        if frozen >> part & 1 and one != NONE and other != NONE:
+            if not _have_alike_items(position, facts, heap, one, other):
+                return False
+        elif not _are_alike(position, facts, one, other, cards_in(shape) >> part & 1):
             return False
     return True
+
+
+def _have_alike_items(position: Position, facts: Facts, heap: Heap, first: int, second: int) -> bool:
+    if heap.count[first] != heap.count[second]:
+        return False
+    shape = heap.shape[first]
+    for word in range(heap.count[first] * width_in(shape)):
+        one = heap.words[lists.start_of(heap, first) + word]
+        other = heap.words[lists.start_of(heap, second) + word]
+        if not _are_alike(position, facts, one, other, cards_in(shape) >> word % width_in(shape) & 1):
+            return False
+    return True
+
+
+def _are_alike(position: Position, facts: Facts, one: int, other: int, are_cards: int) -> bool:
+    if one == other:
+        return True
+    return are_cards != 0 and one != NONE and other != NONE and deciding.are_one_option(position, facts, one, other)

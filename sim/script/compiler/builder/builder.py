@@ -20,6 +20,7 @@ from sim.script.compiler.builder.values import (
     NOTHING,
     POISON,
     Value,
+    alternatives_of,
     blank,
     from_slots,
     is_none,
@@ -57,7 +58,8 @@ from sim.script.compiler.ir.types import (
     Kind,
     Type,
     alternative_for,
-    join,
+    blend,
+    blend_all,
     join_all,
     mix,
     mix_all,
@@ -116,6 +118,8 @@ class Builder(ABC):
         self.loops: list[tuple[Loop, Loop]] = []
         # Whether the expression in hand goes straight into a hidden counter.
         self.is_secret = False
+        # The places where a list is read by a name that its statement goes on to give to another list.
+        self.outlived_names: set[ast.Name] = set()
         self.variables: dict[Any, Value] = {}
         self._visits: Counter[Any] = Counter()
 
@@ -283,6 +287,18 @@ class Builder(ABC):
             use = TextUse(self.place, constants.names, among, is_lookup, may_be_unused)
             self.analysis.text_uses.append(use)
 
+    @contextmanager
+    def pooling_texts(self) -> Iterator[None]:
+        """For tests against each alternative of a union. A text is misspelt only if none of them has it."""
+        uses = self.analysis.text_uses
+        start = len(uses)
+        yield
+        pooled: dict[TextUse, Type] = {}
+        for use in uses[start:]:
+            key = replace(use, among=UNKNOWN, may_be_unused=True)
+            pooled[key] = join_all([pooled.get(key, UNKNOWN), use.among]) or use.among
+        uses[start:] = [replace(key, among=among) for key, among in pooled.items()]
+
     # Variables.
 
     def new(self, kind: Type, name: str = "") -> Value:
@@ -349,7 +365,7 @@ class Builder(ABC):
         """Let a variable's type grow to hold this type too."""
         (path, name), types = key, self.version.variable_types
         known = types.get(key, UNKNOWN)
-        if (joined := mix(known, kind) if path else join(known, kind)) is None:
+        if (joined := mix(known, kind) if path else blend(known, kind)) is None:
             self.make_changeable(known, kind)
             if path:
                 raise Refusal(f"This mixes {known} with {kind}. Keep to one kind of value.")
@@ -385,6 +401,8 @@ class Builder(ABC):
             return blank(kind)
         if kind.kind == Kind.UNION:
             return self._as_union(value, kind)
+        if value.kind == Kind.UNION:
+            raise UnknownValue(f"This mixes {kind} with {value.type}. Keep to one kind of value.")
         if kind.kind == Kind.TUPLE:
             return Value(kind, is_there(value), tuple(map(self.converted, value.parts, kind.items)))
         if kind.kind == Kind.LIST and value.kind != Kind.LIST:
@@ -419,7 +437,7 @@ class Builder(ABC):
     def _as_union(self, value: Value, kind: Type) -> Value:
         types = part_types(kind)
         parts = list(map(blank, types))
-        for own in value.parts if value.kind == Kind.UNION else [value]:
+        for own in alternatives_of(value):
             if (place := alternative_for(kind.items, own.type)) is None:
                 raise UnknownValue(f"This mixes {kind} with {own.type}. Keep to one kind of value.")
             new, old = self.converted(own, types[place]), parts[place]
@@ -580,12 +598,16 @@ class Builder(ABC):
         values = []
         for place, (value, steps) in enumerate(made):
             self.steps += steps
-            if value.kind == Kind.LIST and any(
-                is_replaced(value.code, later) for _, later in made[place + 1 :]
-            ):
-                value = self.copied(value)
+            value = self._outliving(value, [later for _, later in made[place + 1 :]])
             values.append(self.kept(value) if place < last else value)
         return values
+
+    def _outliving(self, value: Value, blocks: list[list[Step]]) -> Value:
+        """Each list in it gets another name if these steps give its own away."""
+        if value.kind == Kind.TUPLE and not value.is_constant:
+            return replace(value, parts=tuple(self._outliving(part, blocks) for part in value.parts))
+        is_lost = value.kind == Kind.LIST and any(is_replaced(value.code, steps) for steps in blocks)
+        return self.copied(value) if is_lost else value
 
     def values(self, nodes: Sequence[ast.expr]) -> list[Value]:
         return self.operands([partial(self.value, node) for node in nodes])
@@ -609,7 +631,7 @@ class Builder(ABC):
     ) -> Value:
         """The value of the first case whose test holds. No other case is worked out."""
         made = [(test, self.apart(make)) for test, make in cases]
-        return self._merged(made, self.apart(otherwise), mix_all if may_mix else join_all)
+        return self._merged(made, self.apart(otherwise), mix_all if may_mix else blend_all)
 
     def _merged(
         self,

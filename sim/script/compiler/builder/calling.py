@@ -10,13 +10,13 @@ from typing import Any
 from sim.script.compiler.builder.builder import Builder, Scope, require_result, shallow, slots_in
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.statics import Lambda, Macro
-from sim.script.compiler.builder.values import NOTHING, POISON, Value, static
+from sim.script.compiler.builder.values import NOTHING, POISON, Value, as_frozen, static
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.source import Refusal, UnknownValue, definition_of
 from sim.script.compiler.ir.steps import CallFunction
 from sim.script.compiler.ir.types import NUMBERS, Kind, Type, join
 
-Translate = Callable[[Context, Version], None]
+Translate = Callable[[Context, Version, tuple[Version, ...]], None]
 
 
 def assigned_names(nodes: Sequence[ast.AST]) -> frozenset[str]:
@@ -32,7 +32,7 @@ def _assigned_in(root: ast.AST) -> frozenset[str]:
         node = waiting.pop()
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names.add(node.id)
-        elif isinstance(node, ast.MatchAs) and node.name:
+        elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
             names.add(node.name)
         children = ast.iter_child_nodes(node)
         waiting += [
@@ -42,7 +42,7 @@ def _assigned_in(root: ast.AST) -> frozenset[str]:
 
 
 def version_for(
-    context: Context, function: FunctionType, types: Sequence[Type], translate: Translate
+    context: Context, function: FunctionType, types: Sequence[Type], translate: Translate, callers: tuple[Version, ...] = ()
 ) -> Version:
     """The version whose parameters can hold these arguments, translated in this pass."""
     versions = context.versions.setdefault(function, [])
@@ -55,7 +55,7 @@ def version_for(
         versions.append(version := Version(function, list(map(shallow, types))))
     if version not in context.reached:
         context.reached.append(version)
-        translate(context, version)
+        translate(context, version, callers)
     return version
 
 
@@ -67,6 +67,9 @@ def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:
     if kinds & {Kind.NONE, Kind.UNKNOWN} or (is_in_a_list and kinds <= set(NUMBERS) - {Kind.REAL}):
         return True
     if len(kinds) > 1 or len(known.items) != len(given.items) or known.subject != given.subject:
+        return False
+    # A set, a tuple and a list are held alike, but compare and grow each in its own way.
+    if known.kind == Kind.LIST and (known.is_set, known.is_frozen) != (given.is_set, given.is_frozen):
         return False
     return all(
         _are_alike(*pair, known.kind == Kind.LIST) for pair in zip(known.items, given.items, strict=True)
@@ -91,9 +94,12 @@ def call_function(
     arguments: Sequence[Value],
     keywords: dict[str, Value],
     translate: Translate,
+    callers: tuple[Version, ...],
 ) -> Value:
     values = [_as_argument(builder, value) for value in _bound(builder, function, arguments, keywords)]
-    version = version_for(builder.context, function, [value.type for value in values], translate)
+    if earlier := [caller.parameters for caller in callers if caller.function is function]:
+        values = [_unless_it_grows(builder, *pair) for pair in zip(values, earlier[-1], strict=True)]
+    version = version_for(builder.context, function, [value.type for value in values], translate, callers)
     _note_call(builder, version)
     doing = f"calls {function.__name__}, which changes the game"
     if version.may_stop:
@@ -107,6 +113,15 @@ def call_function(
         CallFunction(version, tuple(code for value in values for code in value.slots()), slots_in(result))
     )
     return result
+
+
+def _unless_it_grows(builder: Builder, value: Value, before: Type) -> Value:
+    """A tuple that is longer in each call of a recursion becomes a list, or its versions would never end."""
+    is_plain = value.kind == before.kind == Kind.TUPLE and not (value.subject or value.type.optional)
+    if not is_plain or len(value.parts) <= len(before.items):
+        return value
+    builder.make_changeable(value.type)
+    return as_frozen(builder.listed(value), value.type.is_frozen)
 
 
 def signature_of(function: FunctionType) -> inspect.Signature:

@@ -16,6 +16,7 @@ from sim.script.compiler.builder.statics import Lookup, is_function, macro
 from sim.script.compiler.builder.values import (
     FALSE,
     Value,
+    alternatives_of,
     as_flag,
     is_none,
     is_there,
@@ -63,15 +64,17 @@ def equal(builder: Builder, first: Value, second: Value) -> Code:
         return builder.expand(prelude.are_equal, first, second).code
     if kinds == {Kind.TEXT}:
         # Where neither is a column, the one with fewer values is more likely the misspelt one.
-        ends = sorted(
-            (first.type, second.type), key=lambda own: (bool(own.columns or own.origins), len(own.names))
-        )
+        ends = [own.type for own in sorted((first, second), key=_breadth)]
         # A constant at the top of the file may be a switch, which is set one way for now.
         if not (first.is_constant and second.is_constant):
             builder.expect_among(ends[0], ends[1])
     elif not kinds <= set(NUMBERS) and (len(kinds) > 1 or Kind.STATIC in kinds):
         raise mismatch(builder, first, second)
     return first.code.equals(second.code)
+
+
+def _breadth(own: Value) -> tuple[bool, int, bool]:
+    return bool(own.type.columns or own.type.origins), len(own.type.names), not own.is_constant
 
 
 def equal_parts(builder: Builder, first: Sequence[Value], second: Sequence[Value]) -> Code:
@@ -91,14 +94,17 @@ def _equal_unless_none(builder: Builder, first: Value, second: Value) -> Code:
 def _in_any_alternative(builder: Builder, first: Value, second: Value, compare: Any) -> Code:
     """Alternatives of different kinds are simply not equal."""
     tests = []
-    for one, other in product(*(own.parts if own.kind == Kind.UNION else [own] for own in (first, second))):
-        with suppress(Refusal):
-            both, values = all_of(map(is_there, (one, other))), map(known_to_be_there, (one, other))
-            test, steps = builder.apart(
-                partial(builder.short_circuit, both, True, partial(compare, builder, *values))
-            )
-            builder.steps += steps
-            tests.append(test)
+
+    def test(one: Value, other: Value) -> Code:
+        both, values = all_of(map(is_there, (one, other))), map(known_to_be_there, (one, other))
+        return builder.short_circuit(both, True, partial(compare, builder, *values))
+
+    with builder.pooling_texts():
+        for pair in product(alternatives_of(first), alternatives_of(second)):
+            with suppress(Refusal):
+                code, steps = builder.apart(partial(test, *pair))
+                builder.steps += steps
+                tests.append(code)
     if not tests:
         raise mismatch(builder, first, second)
     return any_of([*tests, all_of(map(is_none, (first, second)))])
@@ -185,12 +191,23 @@ def is_same(builder: Builder, first: Value, second: Value) -> Code:
 def in_order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     """`sign` is one of < <= > >=."""
     first, second = (builder.narrowed(own, *NUMBERS) for own in (first, second))
+    if first.kind == Kind.UNION:
+        second = builder.kept(second)
+        return builder.by_case(first, lambda own: as_flag(in_order(builder, own, sign, second))).code
+    if second.kind == Kind.UNION:
+        first = builder.kept(first)
+        return builder.by_case(second, lambda own: as_flag(in_order(builder, first, sign, own))).code
     for own in (first, second):
         if handler := special(own, "order"):
             return handler(builder, first, sign, second)
     kinds = {first.kind, second.kind}
     if kinds == {Kind.TUPLE} and len(first.parts) == len(second.parts) > 0:
         return parts_in_order(builder, builder.kept(first).parts, sign, builder.kept(second).parts)
+    if kinds == {Kind.TUPLE} and (shared := min(len(first.parts), len(second.parts))):
+        # Where one is the beginning of the other, the shorter is the smaller.
+        at_a_tie = "=" * _ORDERS[sign](len(first.parts), len(second.parts))
+        one, other = (builder.kept(own).parts[:shared] for own in (first, second))
+        return parts_in_order(builder, one, sign[0] + at_a_tie, other)
     if kinds <= {Kind.TUPLE, Kind.LIST}:
         return _lists_in_order(builder, builder.listed(first), sign, builder.listed(second))
     if kinds == {Kind.TEXT}:

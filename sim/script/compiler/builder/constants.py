@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 from enum import Enum
+from functools import partial
 from numbers import Integral, Real
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from sim.script.compiler.builder.builder import Builder
-from sim.script.compiler.builder.statics import Callee, LongTable, Lookup
+from sim.script.compiler.builder.statics import Callee, LongTable, Lookup, macro
 from sim.script.compiler.builder.values import (
     NOTHING,
     Value,
+    as_frozen,
     as_set,
     flag,
     real,
@@ -21,7 +23,7 @@ from sim.script.compiler.builder.values import (
     tuple_of,
     whole,
 )
-from sim.script.compiler.ir.records import field_names, is_record_class
+from sim.script.compiler.ir.records import field_names, is_record_class, refuse_special_methods
 from sim.script.compiler.ir.source import Refusal
 
 MAX_CONSTANT_ITEMS = 2_000
@@ -50,12 +52,15 @@ def constant(builder: Builder, value: Any, name: str) -> Value:
     if isinstance(value, str):
         return text(value.value if isinstance(value, Enum) else value)
     if is_record_class(type(value)):
+        refuse_special_methods(type(value))
         fields = (constant(builder, getattr(value, own), f"{name}.{own}") for own in field_names(type(value)))
         return tuple_of(fields, type(value))
     if isinstance(value, list | tuple | range | set | frozenset | dict):
         return _collection(builder, value, name)
     if isinstance(value, FunctionType | BuiltinFunctionType | type | ModuleType):
         return static(Callee(value))
+    if isinstance(value, MethodType) and is_record_class(value.__self__):
+        return macro(partial(builder.call, static(Callee(value.__func__)), static(Callee(value.__self__))))
     raise Refusal(
         f"{name} is a {type(value).__name__}, which a script cannot use. Constants may be numbers, text, and "
         "tuples, lists, dicts or records of them. Keep cards in the card list, and what changes in a Counter."
@@ -75,4 +80,5 @@ def _collection(builder: Builder, items: Any, name: str) -> Value:
     # A set's own order differs from one run of Python to the next.
     is_set = isinstance(items, set | frozenset)
     ordered = sorted(items, key=repr) if is_set else items
-    return as_set(tuple_of(constant(builder, item, f"An item of {name}") for item in ordered), is_set)
+    parts = tuple_of(constant(builder, item, f"An item of {name}") for item in ordered)
+    return as_frozen(as_set(parts, is_set), isinstance(items, tuple | frozenset))

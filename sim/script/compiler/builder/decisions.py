@@ -16,7 +16,7 @@ from sim.script.compiler.builder.values import (
     whole,
 )
 from sim.script.compiler.ir.code import NONE, POSITION, Code, call, several
-from sim.script.compiler.ir.layout import is_packed
+from sim.script.compiler.ir.layout import is_packed, word_types
 from sim.script.compiler.ir.source import Refusal, UnknownValue
 from sim.script.compiler.ir.steps import Assign, Decide, Do, Loop
 from sim.script.compiler.ir.types import WHOLE, Kind, Type, as_picked, list_of
@@ -191,6 +191,7 @@ def _offer_values(builder: Builder, seat: Code, options: Value, looks: Code) -> 
     builder.set(POSITION.option_type, types.index(item) + 1)
     description = builder.new(tuple_of([whole(0)] * len(values.BLANK)).type)
     so_far = several(slots_in(description))
+    frozen = sum(1 << place for place, word in enumerate(word_types(item)) if word.is_frozen)
 
     def describe(leaf: Value) -> None:
         if leaf.kind == Kind.CARD:
@@ -202,7 +203,7 @@ def _offer_values(builder: Builder, seat: Code, options: Value, looks: Code) -> 
     def add_option(index: Value) -> None:
         builder.store(description, tuple_of(map(whole, values.BLANK)))
         leaves.for_each_leaf(builder, builder.present(items.read(builder, options, index.code)), describe)
-        builder.do(values.add_option, index.code, so_far)
+        builder.do(values.add_option, index.code, so_far, frozen)
 
     builder.counting(items.count_of(options), Loop(), add_option)
     return item

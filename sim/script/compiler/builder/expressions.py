@@ -19,13 +19,14 @@ from sim.script.compiler.builder import (
     members,
     operators,
     printing,
+    records,
     sets,
 )
 from sim.script.compiler.builder.builder import Builder, Scope, WrittenOut, mixed_items, require_result
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import Assignable, apply, value_of
 from sim.script.compiler.builder.statics import Callee, Lambda, Lazy, Lookup, Visit
-from sim.script.compiler.builder.values import NOTHING, Value, as_flag, as_set, static, tuple_of, whole
+from sim.script.compiler.builder.values import NOTHING, Value, as_flag, as_frozen, as_set, static, tuple_of, whole
 from sim.script.compiler.ir.code import Code, negation
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.records import is_record_class
@@ -47,13 +48,15 @@ def expression(builder: Builder, node: ast.expr) -> Value:
         case ast.Constant():
             return constant(builder, node.value, "This")
         case ast.Name():
-            return name_value(builder, node.id)
+            value = name_value(builder, node.id)
+            return builder.copied(value) if value.kind == Kind.LIST and node in builder.outlived_names else value
         case ast.Attribute() | ast.Subscript():
             return value_of(target_or_value(builder, node))
         case ast.Call():
             return _call(builder, node)
         case ast.List() | ast.Tuple() if _has_stars(node.elts):
-            return _spread(builder, node.elts, is_a_tuple=isinstance(node, ast.Tuple))
+            is_a_tuple = isinstance(node, ast.Tuple)
+            return as_frozen(_spread(builder, node.elts, is_a_tuple), is_a_tuple)
         case ast.Tuple():
             return tuple_of(builder.storable(part) for part in builder.values(node.elts))
         case ast.Set():
@@ -206,7 +209,7 @@ def _unless_changed(builder: Builder, value: Value, node: ast.expr) -> Value | N
     """A value that needs no heap may stand for what is written here, until that proves to change."""
     if WrittenOut(node) in builder.context.changeable:
         return None
-    return replace(value, type=replace(value.type, origins=frozenset([WrittenOut(node)])))
+    return replace(value, type=replace(value.type, origins=frozenset([WrittenOut(node)]), is_frozen=False))
 
 
 def _list(builder: Builder, parts: list[Value], node: ast.expr | None = None) -> Value:
@@ -336,8 +339,7 @@ def _call(builder: Builder, node: ast.Call) -> Value:
     callee = node.func
     if isinstance(callee, ast.Subscript) and not (node.keywords or _has_stars(node.args)):
         return _call_from_dict(builder, callee, node)
-    owner = builder.value(callee.value if isinstance(callee, ast.Attribute) else callee)
-    name = callee.attr if isinstance(callee, ast.Attribute) else ""
+    owner, name = _owner_and_method(builder, callee)
     if not name and owner.subject in (Callee(print), Callee(breakpoint)):
         if owner.subject.target is print:
             printing.translate_print(builder, node)
@@ -363,6 +365,18 @@ def _call(builder: Builder, node: ast.Call) -> Value:
         if name
         else builder.call(owner, *arguments, **keywords)
     )
+
+
+def _owner_and_method(builder: Builder, callee: ast.expr) -> tuple[Value, str]:
+    """A plain function is its own owner, and has no method."""
+    code = (function := builder.scope.function).__code__
+    match callee:
+        case ast.Attribute(ast.Call(ast.Name("super"), [])) if "__class__" in code.co_freevars:
+            record, heir = name_value(builder, code.co_varnames[0]), _outer_value(function, "__class__")
+            return records.inherited(builder, builder.present(record), heir, callee.attr), ""
+        case ast.Attribute():
+            return builder.value(callee.value), callee.attr
+    return builder.value(callee), ""
 
 
 def _places_left(target: Any, keywords: dict[str, Value]) -> int | None:

@@ -1,5 +1,6 @@
 """Python's own functions that a script may call."""
 
+import collections
 import itertools
 import math
 from collections.abc import Callable
@@ -17,7 +18,9 @@ from sim.script.compiler.builder.values import (
     POISON,
     VARIES,
     Value,
+    alternatives_of,
     as_flag,
+    as_frozen,
     as_set,
     flag,
     is_there,
@@ -81,7 +84,7 @@ def _zip_all(builder: Builder, rows: Value, strict: Value = FALSE) -> Value:
     columns = (
         macro(lambda own, place=place: builder.present(own).parts[place]) for place in range(len(row.items))
     )
-    return tuple_of([builder.expand(prelude.transformed, rows, column) for column in columns])
+    return tuple_of([as_frozen(builder.expand(prelude.transformed, rows, column)) for column in columns])
 
 
 def _product_all(builder: Builder, pools: Value) -> Value:
@@ -96,11 +99,16 @@ OF_A_WHOLE_LIST: dict[Any, Callable[..., Value]] = {
 }
 
 
-@function(list, tuple)
+@function(list, collections.deque)
 def _list(builder: Builder, holder: Value = _EMPTY, /) -> Value:
     if holder.kind != Kind.LIST:
         return builder.listed(holder)
-    return as_set(items.copy_of(builder, builder.present(holder)), False)
+    return as_frozen(as_set(items.copy_of(builder, builder.present(holder)), False), False)
+
+
+@function(tuple)
+def _tuple(builder: Builder, holder: Value = _EMPTY, /) -> Value:
+    return as_frozen(_list(builder, holder))
 
 
 @function(reversed)
@@ -246,22 +254,19 @@ _KINDS_OF_CLASSES: dict[Any, tuple[Kind, ...]] = {
 @function(isinstance)
 def _isinstance(builder: Builder, value: Value, classes: Value, /) -> Value:
     targets: list[Any] = [getattr(own.subject, "target", None) for own in classes.parts or [classes]]
+    return Value(FLAG, any_of(is_there(own) for own in alternatives_of(value) if is_of_class(own, targets)))
+
+
+def is_of_class(value: Value, targets: list[Any]) -> bool:
     if not all(own in _KINDS_OF_CLASSES or is_record_class(own) for own in targets):
-        raise Refusal(
-            "isinstance(…) can test for Card, Player, int, float, bool, str or the class of a record."
-        )
-
-    def fits(own: Value) -> bool:
-        record_class = own.type.record_class or object
-        return any(
-            own.kind in _KINDS_OF_CLASSES.get(target, ()) or issubclass(record_class, target)
-            for target in targets
-        )
-
-    return Value(
-        FLAG,
-        any_of(is_there(own) for own in (value.parts if value.kind == Kind.UNION else [value]) if fits(own)),
-    )
+        raise Refusal("A script can test for Card, Player, int, float, bool, str or the class of a record.")
+    kinds = {kind for own in targets for kind in _KINDS_OF_CLASSES.get(own, ())}
+    # Where numbers of several kinds have met, all are held as the widest.
+    may_be = NUMBERS[: NUMBERS.index(value.kind) + 1] if value.kind in NUMBERS else (value.kind,)
+    if len({kind in kinds for kind in may_be}) > 1:
+        wider = "(int, float)" if value.kind == Kind.REAL else "int"
+        raise Refusal(f"A script cannot tell one kind of number from another here. Test for {wider}.")
+    return value.kind in kinds or issubclass(value.type.record_class or object, tuple(targets))
 
 
 @function(prelude.unset)

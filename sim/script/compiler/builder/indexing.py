@@ -12,7 +12,7 @@ from sim.script.compiler.builder.builder import Builder, same
 from sim.script.compiler.builder.card_columns import NAME
 from sim.script.compiler.builder.registry import Assignable, special, value_of
 from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, LongTable, Lookup
-from sim.script.compiler.builder.values import NOTHING, Value, is_none, tuple_of, whole
+from sim.script.compiler.builder.values import NOTHING, Value, as_frozen, is_none, tuple_of, whole
 from sim.script.compiler.ir.code import FACTS, NONE, POSITION, ZERO, Code, Constant, Slot, call, either
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.source import Refusal
@@ -97,9 +97,9 @@ def subscript(builder: Builder, holder: Value, index: Value) -> Assignable | Val
     if handler := special(holder, "getitem"):
         return handler(builder, holder, index)
     if isinstance(holder.subject, Lookup):
-        return _unless_written_out(
-            builder, holder, partial(look_up, builder, holder.subject, builder.present(index), None)
-        )
+        has_none = any(key.kind == Kind.NONE for key in holder.subject.keys.parts)
+        key = index if has_none else builder.present(index)
+        return _unless_written_out(builder, holder, partial(look_up, builder, holder.subject, key, None))
     index = builder.present(index)
     if holder.kind == Kind.PICKED:
         return _unless_written_out(builder, holder, partial(_in_picked, builder, holder, builder.kept(index)))
@@ -147,13 +147,15 @@ def _at_place(builder: Builder, holder: Value, index: Value) -> Assignable | Val
     own = builder.listed(holder)
 
     def store(new: Value) -> None:
-        require_lasting(own)
+        require_lasting(builder, own)
         items.write(builder, own, index.code, new)
 
     return Assignable(partial(items.read, builder, own, index.code), store)
 
 
-def require_lasting(own: Value) -> None:
+def require_lasting(builder: Builder, own: Value) -> None:
+    """For a list that is about to change. It must not be a mere copy of what Python would change."""
+    builder.make_changeable(own.type)
     if own.is_fresh:
         raise Refusal(
             "This list is made anew each time that it is read, so the change would be lost. Keep it in a "
@@ -194,9 +196,12 @@ def part_of(builder: Builder, holder: Value, start: Value, stop: Value, step: Va
     if handler := special(holder, "getslice"):
         return handler(builder, holder, start, stop, step)
     is_mixed = holder.kind == Kind.TUPLE and join_all(holder.type.items) is None
-    if is_mixed and all(end.is_constant for end in (start, stop, step)):
+    if is_mixed and holder.type.is_frozen and all(end.is_constant for end in (start, stop, step)):
         return tuple_of(holder.parts[start.constant : stop.constant : step.constant])
-    own = builder.listed(holder)
+    return as_frozen(_part_of_list(builder, builder.listed(holder), start, stop, step), holder.type.is_frozen)
+
+
+def _part_of_list(builder: Builder, own: Value, start: Value, stop: Value, step: Value) -> Value:
     if step.kind != Kind.NONE:
         ends = (
             builder.converted(end, WHOLE.or_none) if end.kind == Kind.NONE else end for end in (start, stop)

@@ -214,6 +214,7 @@ def copy_of(builder: Builder, items: Value) -> Value:
 
 def replace_items(builder: Builder, items: Value, new: Value) -> None:
     """In place, so that it shows under every name."""
+    builder.make_changeable(items.type)
     builder.do(lists.clear, items.code)
     extend(builder, items, new)
 

@@ -1,11 +1,11 @@
-"""The methods of lists."""
+"""The methods of lists. A `collections.deque` is a list too."""
 
 from sim.script.compiler.builder import comparing, indexing, items, prelude
 from sim.script.compiler.builder.builder import Builder, same
 from sim.script.compiler.builder.indexing import require_lasting
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import SEATS, Lazy, macro
-from sim.script.compiler.builder.values import FALSE, NOTHING, Value, as_flag, whole
+from sim.script.compiler.builder.values import FALSE, NOTHING, Value, as_flag, as_set, whole
 from sim.script.compiler.ir.code import NONE, Code, call
 from sim.script.compiler.ir.layout import is_held_alike
 from sim.script.compiler.ir.steps import walk
@@ -14,18 +14,18 @@ from sim.script.runtime import lists
 from sim.script.runtime.basics import Fault
 
 ITSELF = macro(same)
-_LAST = whole(-1)
+_FIRST, _LAST = whole(0), whole(-1)
 
 
 @method(Kind.LIST)
 def append(builder: Builder, own: Value, item: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     items.append(builder, own, item)
 
 
 @method(Kind.LIST)
 def insert(builder: Builder, own: Value, index: Value, item: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     builder.do(
         lists.insert,
         own.code,
@@ -36,7 +36,7 @@ def insert(builder: Builder, own: Value, index: Value, item: Value) -> None:
 
 @method(Kind.LIST)
 def extend(builder: Builder, own: Value, others: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     listed, steps = builder.apart(lambda: builder.listed(others))
     origins, read = own.type.origins, {slot for step in walk(steps) for slot in step.reads()}
     if isinstance(others.subject, Lazy) and any(builder.slots[slot].origins & origins for slot in read):
@@ -49,6 +49,7 @@ def extend(builder: Builder, own: Value, others: Value) -> None:
 
 @method(Kind.LIST)
 def pop(builder: Builder, own: Value, index: Value = _LAST) -> Value:
+    builder.make_changeable(own.type)
     place, item = builder.typed(Kind.WHOLE, index, "The index"), own.type.item
     if items.is_one_word(item):
         return items.computed_item(builder, item, call(lists.pop, own.code, place.code))
@@ -58,15 +59,25 @@ def pop(builder: Builder, own: Value, index: Value = _LAST) -> Value:
     return result
 
 
+@method(Kind.LIST)
+def popleft(builder: Builder, own: Value) -> Value:
+    return pop(builder, own, _FIRST)
+
+
+@method(Kind.LIST)
+def appendleft(builder: Builder, own: Value, item: Value) -> None:
+    insert(builder, own, _FIRST, item)
+
+
 @method(Kind.LIST, name="__delitem__")
 def _delete(builder: Builder, own: Value, index: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     pop(builder, own, indexing.as_index(builder, index))
 
 
 @method(Kind.LIST)
 def remove(builder: Builder, own: Value, item: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     pop(builder, own, index(builder, own, item))
 
 
@@ -97,24 +108,26 @@ def find_this_very(builder: Builder, own: Value, item: Value) -> Code:
 
 @method(Kind.LIST, Kind.DICT)
 def clear(builder: Builder, own: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     builder.do(lists.clear, own.code)
 
 
 @method(Kind.LIST)
 def reverse(builder: Builder, own: Value) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     builder.do(lists.reverse, own.code)
 
 
-@method(Kind.LIST, Kind.DICT)
+@method(Kind.LIST, Kind.DICT, Kind.TUPLE)
 def copy(builder: Builder, own: Value) -> Value:
+    if own.kind == Kind.TUPLE:
+        return as_set(builder.listed(own), own.type.is_set)
     return items.copy_of(builder, own)
 
 
 @method(Kind.LIST)
 def sort(builder: Builder, own: Value, *, key: Value = NOTHING, reverse: Value = FALSE) -> None:
-    require_lasting(own)
+    require_lasting(builder, own)
     items.replace_items(builder, own, in_order(builder, own, key, reverse))
 
 

@@ -56,7 +56,8 @@ def iterate(builder: Builder, holder: Value, visit: Visit, loop: Loop, skips_cop
     elif isinstance(holder.subject, Lookup):
         iterate(builder, holder.subject.keys, visit, loop)
     elif holder.kind in indexing.ONE_OF_SEVERAL:
-        iterate(builder, builder.by_case(holder, lambda own: _as_sequence(builder, own)), visit, loop)
+        sequence = builder.by_case(holder, lambda own: _as_sequence(builder, own))
+        (_through_one_of if sequence.kind == Kind.UNION else iterate)(builder, sequence, visit, loop)
     elif holder.kind == Kind.ZONE:
         _through_zone(builder, builder.kept(holder), loop, visit, skips_copies)
     elif holder.kind == Kind.LIST:
@@ -79,6 +80,13 @@ def iterate(builder: Builder, holder: Value, visit: Visit, loop: Loop, skips_cop
 
 def _as_sequence(builder: Builder, own: Value) -> Value:
     return own.subject.keys if isinstance(own.subject, Lookup) else listed(builder, own)
+
+
+def _through_one_of(builder: Builder, sequences: Value, visit: Visit, loop: Loop) -> None:
+    """For a union of sequences whose items have no type in common."""
+    count, measuring = builder.apart(lambda: indexing.length(builder, sequences))
+    builder.counting(count.code, loop, lambda index: visit(indexing.item_at(builder, sequences, index), loop))
+    loop.body[:0] = measuring
 
 
 def _refuse_named_places(holder: Value) -> None:

@@ -11,7 +11,7 @@ from sim.script.compiler.builder.builder import Builder, mixed_items
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import special
 from sim.script.compiler.builder.statics import Lookup
-from sim.script.compiler.builder.values import Value, as_flag, tuple_of
+from sim.script.compiler.builder.values import Value, as_flag, as_frozen, tuple_of
 from sim.script.compiler.ir.code import Code, any_of, call, negation, operation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.types import FLAG, NUMBERS, REAL, SEQUENCES, WHOLE, Kind
@@ -48,7 +48,9 @@ def binary(builder: Builder, first: Value, node: ast.operator, second: Value) ->
         if (handler := special(own, "binary")) and (result := handler(builder, first, sign, second)):
             return result
     if first.kind in (*SEQUENCES, Kind.STATIC) or second.kind in SEQUENCES:
-        return _of_sequences(builder, first, sign, second)
+        known = (own.type.is_frozen for own in (first, second) if own.kind not in NUMBERS)
+        is_frozen = next((own for own in known if own is not None), None)
+        return as_frozen(_of_sequences(builder, first, sign, second), is_frozen)
     for value in (first, second):
         if value.kind == Kind.TEXT:
             cause = (

@@ -122,7 +122,7 @@ def require_equal_lengths(rows: Any, is_strict: Any) -> None:
 
 def transposed(rows: Any) -> Any:
     count = min([len(row) for row in rows], default=0)
-    return [[row[index] for row in rows] for index in range(count)]
+    return [tuple(row[index] for row in rows) for index in range(count)]
 
 
 def have_equal_places(first: Any, second: Any) -> Any:

@@ -17,9 +17,9 @@ from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import ANY_RECORD, Assignable, function, method
 from sim.script.compiler.builder.statics import Callee, macro
 from sim.script.compiler.builder.values import POISON, Value, static, tuple_of
-from sim.script.compiler.ir.code import HEAP, Code, several
+from sim.script.compiler.ir.code import FALSE, HEAP, Code, several
 from sim.script.compiler.ir.layout import is_held_alike, slot_types
-from sim.script.compiler.ir.records import field_names
+from sim.script.compiler.ir.records import OPERATORS, field_names, own_methods, refuse_special_methods
 from sim.script.compiler.ir.source import Refusal, UnknownValue
 from sim.script.compiler.ir.steps import NewList
 from sim.script.compiler.ir.types import UNKNOWN, Kind, Type
@@ -27,16 +27,18 @@ from sim.script.runtime import lists
 
 
 def make(builder: Builder, record_class: Any, /, *arguments: Value, **keywords: Value) -> Value:
+    refuse_special_methods(record_class)
     try:
         given = inspect.signature(record_class).bind(*arguments, **keywords).arguments
     except TypeError as error:
         usage = ", ".join(inspect.signature(record_class).parameters)
         raise Refusal(f"The call does not fit {record_class.__name__}({usage}): {error}.") from None
     given = {name: builder.kept(builder.storable(value)) for name, value in given.items()}
-    parts = [given.get(name) or _default(builder, record_class, name) for name in field_names(record_class)]
+    names = field_names(record_class)
+    parts = [given.get(name) or _default(builder, record_class, name) for name in names]
     fields = builder.picked(tuple_of(parts, record_class))
     holds_its_like = any(own.subject is record_class for part in parts for own in part.type.within())
-    if not issubclass(record_class, tuple) and (holds_its_like or not record_class.__dataclass_params__.eq):
+    if not issubclass(record_class, tuple) and (holds_its_like or _is_only_equal_to_itself(record_class)):
         _keep_in_heap(builder, record_class)
     record = fields
     if record_class in builder.context.changeable:
@@ -47,9 +49,16 @@ def make(builder: Builder, record_class: Any, /, *arguments: Value, **keywords: 
         words = items.words_of(builder, fields, kind)
         builder.add(NewList(record.code, kind))  # type: ignore[arg-type]
         builder.do(lists.append, record.code, words)
-    if hasattr(record_class, "__post_init__"):
-        builder.call(static(Callee(record_class.__post_init__)), record)
+    if hasattr(record_class, "__post_init__") and not issubclass(record_class, tuple):
+        # What the class takes and does not keep is an InitVar.
+        passed = [name for name in inspect.signature(record_class).parameters if name not in names]
+        values = [given.get(name) or _default(builder, record_class, name) for name in passed]
+        builder.call(static(Callee(record_class.__post_init__)), record, *values)
     return record
+
+
+def _is_only_equal_to_itself(record_class: Any) -> bool:
+    return record_class.__eq__ is object.__eq__
 
 
 def _default(builder: Builder, record_class: Any, name: str) -> Value:
@@ -139,10 +148,28 @@ def _member(builder: Builder, record: Value, name: str) -> Assignable | Value:
     if member is None:
         raise Refusal(str(unknown("field", name, names, f"of {record.subject.__name__}")))
     if isinstance(member, property):
-        return builder.call(static(Callee(member.fget)), record)
+        return _property(builder, record, name, member)
     if inspect.isfunction(member):
         return macro(partial(builder.call, static(Callee(member)), record))
     return constant(builder, getattr(record.subject, name), f"{record.subject.__name__}.{name}")
+
+
+def _property(builder: Builder, record: Value, name: str, own: property) -> Assignable:
+    def store(value: Value) -> None:
+        if own.fset is None:
+            raise Refusal(f"{name} is a property without a setter. Set a field instead.")
+        builder.call(static(Callee(own.fset)), record, value)
+
+    return Assignable(partial(builder.call, static(Callee(own.fget)), record), store)
+
+
+def inherited(builder: Builder, record: Value, heir: Any, name: str) -> Value:
+    """`super().name`, in a method of the class `heir`."""
+    bases = (record.type.record_class or heir).__mro__
+    found = [vars(base)[name] for base in bases[bases.index(heir) + 1 :] if name in vars(base)]
+    if not (record.type.record_class and found and inspect.isfunction(found[0])):
+        raise Refusal(f"No class that {heir.__name__} is built on has a plain method {name}(…).")
+    return macro(partial(builder.call, static(Callee(found[0])), record))
 
 
 @method(ANY_RECORD, name="_replace")
@@ -152,14 +179,21 @@ def _replace(builder: Builder, record: Value, /, **changes: Value) -> Value:
         raise Refusal(f"replace(…) takes a record, not {record.type}.")
     fields = dict(zip(field_names(record.subject), fields_of(builder, record), strict=True))
     taken = inspect.signature(record.subject).parameters
-    return make(builder, record.subject, **{name: fields[name] for name in taken} | changes)
+    return make(builder, record.subject, **{name: fields[name] for name in taken if name in fields} | changes)
 
 
-def _compared(builder: Builder, record: Value) -> list[Value]:
-    if issubclass(record.subject, tuple):
-        return list(record.parts)
-    declared = dataclasses.fields(record.subject)
-    return [value for field, value in zip(declared, fields_of(builder, record), strict=True) if field.compare]
+def _compared(builder: Builder, record: Value, comparison: str) -> list[Value]:
+    # A class that inherits the comparison leaves its own fields out of it.
+    definer = next(base for base in record.subject.__mro__ if comparison in vars(base))
+    compared = {field.name for field in dataclasses.fields(definer) if field.compare}
+    fields = zip(field_names(record.subject), fields_of(builder, record), strict=True)
+    return [value for name, value in fields if name in compared]
+
+
+def _are_related(record: Value, other: Value) -> bool:
+    """Then one variable may well hold either, and comparing them is no mistake."""
+    bases = set(record.subject.__mro__) - {object}
+    return bool(other.type.record_class) and not bases.isdisjoint(other.subject.__mro__)
 
 
 @method(ANY_RECORD, name="__eq__")
@@ -171,9 +205,10 @@ def _equal(builder: Builder, record: Value, other: Value) -> Code:
             builder, tuple_of(record.parts), tuple_of(other.parts) if other.parts else other
         )
     if other.subject is not record.subject:
+        if _are_related(record, other):
+            return FALSE
         raise comparing.mismatch(builder, record, other)
-    _refuse_own_operator(record.subject, "__eq__")
-    if not record.subject.__dataclass_params__.eq:
+    if _is_only_equal_to_itself(record.subject):
         return comparing.is_same(builder, record, other)
     if builder.path.count(record.subject):
         raise Refusal(
@@ -181,26 +216,28 @@ def _equal(builder: Builder, record: Value, other: Value) -> Code:
             "or declare the class with @dataclass(eq=False)."
         )
     with builder.inside_of(record.subject):
-        return comparing.equal_parts(builder, _compared(builder, record), _compared(builder, other))
+        return comparing.equal_parts(builder, *(_compared(builder, own, "__eq__") for own in (record, other)))
 
 
 @method(ANY_RECORD, name="__order__")
 def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     record_class = first.type.record_class or second.subject
-    _refuse_own_operator(record_class, "__lt__")
     if issubclass(record_class, tuple):
         first, second = (tuple_of(own.parts) if own.parts else own for own in (first, second))
         return comparing.in_order(builder, first, sign, second)
-    if first.subject is not second.subject or not record_class.__dataclass_params__.order:
+    if first.subject is not second.subject or record_class.__lt__ is object.__lt__:
         raise Refusal(
             f"A {record_class.__name__} is not larger or smaller than another. Compare a field, give key=…, "
             "or declare the class with @dataclass(order=True)."
         )
-    return comparing.parts_in_order(builder, _compared(builder, first), sign, _compared(builder, second))
+    one, other = (_compared(builder, own, "__lt__") for own in (first, second))
+    return comparing.parts_in_order(builder, one, sign, other)
 
 
-def _refuse_own_operator(record_class: Any, name: str) -> None:
-    """Those that `dataclass` writes have no file."""
-    own = vars(record_class).get(name)
-    if inspect.isfunction(own) and not own.__code__.co_filename.startswith("<string"):
-        raise Refusal(f"A script does not call a class's own {name}. Give that method a name, and call it.")
+@method(ANY_RECORD, name="__binary__")
+def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value | None:
+    if first.type.record_class and OPERATORS.get(sign) in own_methods(first.subject):
+        return builder.call(static(Callee(getattr(first.subject, OPERATORS[sign]))), first, second)
+    if any(dataclasses.is_dataclass(own.type.record_class) for own in (first, second)):
+        raise Refusal(f"{sign} cannot be used between {first.type} and {second.type}. Name a field.")
+    return None

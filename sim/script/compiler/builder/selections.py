@@ -12,7 +12,7 @@ from sim.script.compiler.builder import indexing, items, looping, operators, pre
 from sim.script.compiler.builder.builder import Builder
 from sim.script.compiler.builder.registry import function
 from sim.script.compiler.builder.statics import Lazy, Visit, macro
-from sim.script.compiler.builder.values import NOTHING, Value, static, tuple_of, whole
+from sim.script.compiler.builder.values import NOTHING, Value, as_frozen, static, tuple_of, whole
 from sim.script.compiler.ir.code import Code, Operand, any_of, call, negation
 from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.types import FLAG, WHOLE, Kind
@@ -49,7 +49,7 @@ def _selections(
                 visit(tuple_of(take_at(whole(place)) for place in range(size.constant)), loop)
             else:
                 places = looping.number_range(builder, whole(0), size, _ONE)
-                visit(builder.expand(prelude.transformed, places, macro(take_at)), loop)
+                visit(as_frozen(builder.expand(prelude.transformed, places, macro(take_at))), loop)
 
     return static(Lazy(run))
 
@@ -121,7 +121,7 @@ def product_of(builder: Builder, pools: Value) -> Value:
 
 @function(itertools.chain)
 def _chain(builder: Builder, *sources: Value) -> Value:
-    return chain_of(builder, tuple_of(map(builder.listed, sources)))
+    return chain_of(builder, tuple_of(builder.copied(builder.listed(own)) for own in sources))
 
 
 @function(itertools.chain.from_iterable)

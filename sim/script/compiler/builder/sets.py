@@ -6,7 +6,7 @@ from sim.script.compiler.builder import items, list_methods, operators, prelude
 from sim.script.compiler.builder.builder import Builder
 from sim.script.compiler.builder.registry import SET, function, method
 from sim.script.compiler.builder.statics import Lazy
-from sim.script.compiler.builder.values import Value, as_flag, as_set, flag, tuple_of
+from sim.script.compiler.builder.values import Value, as_flag, as_frozen, as_set, flag, tuple_of
 from sim.script.compiler.ir.code import NONE, Code, all_of, negation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.types import WHOLE, Kind
@@ -14,9 +14,14 @@ from sim.script.compiler.ir.types import WHOLE, Kind
 _EMPTY = tuple_of([])
 
 
-@function(set, frozenset)
+@function(set)
 def set_of(builder: Builder, holder: Value = _EMPTY, /) -> Value:
     return as_set(builder.listed(holder) if holder is _EMPTY else builder.expand(prelude.distinct, holder))
+
+
+@function(frozenset)
+def _frozen_set(builder: Builder, holder: Value = _EMPTY, /) -> Value:
+    return as_frozen(set_of(builder, holder))
 
 
 def _is_a_set(value: Value) -> bool:
@@ -24,8 +29,8 @@ def _is_a_set(value: Value) -> bool:
 
 
 def _changeable(builder: Builder, own: Value) -> Value:
+    builder.make_changeable(own.type)
     if own.kind != Kind.LIST:
-        builder.make_changeable(own.type)
         raise Refusal("A set at the top of the file never changes. Copy it first, with set(…).")
     return own
 
@@ -111,7 +116,7 @@ def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value |
     if sign not in _OPERATORS or not (_is_a_set(first) or _is_a_set(second)):
         return None
     _require_sets(first, second)
-    return _OPERATORS[sign](builder, builder.storable(first), second)
+    return as_frozen(_OPERATORS[sign](builder, builder.storable(first), second), first.type.is_frozen)
 
 
 @method(SET, name="__update__")

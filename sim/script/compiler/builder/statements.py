@@ -1,19 +1,21 @@
 """Translates each kind of statement."""
 
 import ast
+from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 from sim.model.texts import code_of
 from sim.script.compiler.builder import (
-    comparing,
+    calling,
     expressions,
     indexing,
     items,
     list_methods,
     looping,
     operators,
+    patterns,
 )
 from sim.script.compiler.builder.builder import Builder, require_result
 from sim.script.compiler.builder.registry import Assignable, special
@@ -22,7 +24,7 @@ from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, is
 from sim.script.compiler.ir.code import FALSE, TRUE, Code, all_of, any_of, negation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import If, Loop
-from sim.script.compiler.ir.types import ENTRY, Kind
+from sim.script.compiler.ir.types import ENTRY, HANDLES, NUMBERS, Kind
 from sim.script.runtime.basics import Fault
 
 _CHANGES_CONSTANTS = "Values at the top of a file are constants. Keep what changes in a Counter."
@@ -109,6 +111,9 @@ def _for_its_effect(builder: Builder, node: ast.expr) -> None:
 
 
 def _assignment(builder: Builder, targets: list[ast.expr], source: ast.expr) -> None:
+    if any(isinstance(target, ast.Tuple | ast.List) for target in targets):
+        # `_unpacked` sees to the outermost.
+        _note_outlived(builder, getattr(source, "elts", [source]), targets)
     builder.is_secret = any(_is_hidden_counter(builder, target) for target in targets)
     try:
         value = builder.value(source)
@@ -118,6 +123,15 @@ def _assignment(builder: Builder, targets: list[ast.expr], source: ast.expr) -> 
         value = builder.kept(builder.storable(value))
     for target in targets:
         builder.assign(target, value)
+
+
+def _note_outlived(builder: Builder, sources: Sequence[ast.AST], later: Sequence[ast.AST]) -> None:
+    """A tuple only points to the names in it, so a list needs another name if `later` may take its own."""
+    rebound = calling.assigned_names(later)
+    rows = (own for source in sources for own in ast.walk(source) if isinstance(own, ast.Tuple | ast.List))
+    builder.outlived_names |= {
+        own for row in rows for own in row.elts if isinstance(own, ast.Name) and own.id in rebound
+    }
 
 
 def _is_hidden_counter(builder: Builder, target: ast.expr) -> bool:
@@ -217,6 +231,8 @@ def _update(builder: Builder, node: ast.AugAssign) -> None:
         before, change = builder.operands([lambda: current, lambda: builder.value(node.value)])
     finally:
         builder.is_secret = False
+    if before.kind == Kind.UNION:
+        before = builder.narrowed(before, *(NUMBERS if change.kind in NUMBERS else HANDLES))
     if not _changes_in_place(builder, before, node.op, change):
         target.store(operators.binary(builder, before, node.op, change))
 
@@ -227,9 +243,16 @@ def _changes_in_place(builder: Builder, before: Value, node: ast.operator, chang
         raise Refusal("A card is in one zone at a time: write card.move_to(zone).")
     if before.kind in (Kind.TUPLE, Kind.STATIC):
         builder.make_changeable(before.type)
-    if before.kind not in (Kind.LIST, Kind.DICT):
+    if before.kind not in (Kind.LIST, Kind.DICT) or before.type.is_frozen:
         return False
     before, sign = builder.present(before), operators.sign_of(node)
+    # Python adds nothing but a tuple to a tuple.
+    if before.type.is_frozen is None and (sign != "+" or change.type.is_frozen is not False):
+        own, frozen = ("set", "frozenset") if before.type.is_set else ("list", "tuple")
+        raise Refusal(
+            f"This may be a {own}, which {sign}= changes, or a {frozen}, which it replaces. Keep to one of "
+            f"them, or write a = a {sign} b."
+        )
     if (handler := special(before, "update")) and handler(builder, before, sign, change):
         return True
     if sign == "+":
@@ -270,6 +293,7 @@ def _loop(builder: Builder, node: ast.For | ast.While) -> None:
 
     with builder.inside(whole_statement) if node.orelse else nullcontext():
         if isinstance(node, ast.For):
+            _note_outlived(builder, [node.iter], [node.target, *node.body])
             with builder.noting_refusals():
                 builder.iterate(builder.value(node.iter), visit, loop)
             if builder.context.reads_on and not was_read:
@@ -287,45 +311,25 @@ def _loop(builder: Builder, node: ast.For | ast.While) -> None:
 
 
 def _match(builder: Builder, node: ast.Match) -> None:
+    _note_outlived(builder, [node.subject], [case.pattern for case in node.cases])
     subject = builder.kept(builder.value(node.subject))
     with builder.inside(once := Loop(runs_once=True)):
         for case in node.cases:
-            builder.line, fits = case.pattern.lineno, POISON.code
+            builder.line, fits, captured = case.pattern.lineno, POISON.code, {}
             with builder.noting_refusals():
-                fits = _fits(builder, subject, case.pattern)
-            with (
-                nullcontext() if fits == TRUE else builder.when(fits),
-                builder.when(_test(builder, case.guard)) if case.guard else nullcontext(),
-            ):
-                builder.block(case.body)
-                builder.jump(once)
+                fits, captured = patterns.tried(builder, subject, case.pattern)
+            names = sorted(calling.assigned_names([case.pattern]))
+            if fits == FALSE and names:
+                # Nothing says what its names would hold. It may be meant for another call's arguments.
+                continue
+            with nullcontext() if fits == TRUE else builder.when(fits):
+                for name in names:
+                    with builder.noting_refusals():
+                        assign_name(builder, name, captured.get(name, POISON))
+                with builder.when(_test(builder, case.guard)) if case.guard else nullcontext():
+                    builder.block(case.body)
+                    builder.jump(once)
         builder.jump(once)
-
-
-def _fits(builder: Builder, subject: Value, pattern: ast.pattern) -> Code:
-    match pattern:
-        case ast.MatchValue():
-            return comparing.equal(builder, subject, builder.value(pattern.value))
-        case ast.MatchSingleton():
-            return comparing.is_same(
-                builder, subject, builder.value(ast.copy_location(ast.Constant(pattern.value), pattern))
-            )
-        case ast.MatchOr():
-            return any_of([_fits(builder, subject, inner) for inner in pattern.patterns])
-        case ast.MatchAs(pattern=None, name=None):
-            return TRUE
-        case ast.MatchSequence(patterns=parts) if subject.kind == Kind.TUPLE and len(parts) == len(
-            subject.parts
-        ):
-            return all_of(
-                [
-                    is_there(subject),
-                    *(_fits(builder, *pair) for pair in zip(subject.parts, parts, strict=True)),
-                ]
-            )
-        case ast.MatchSequence() if subject.kind in (Kind.NONE, Kind.UNKNOWN):
-            return FALSE
-    raise Refusal('A case may be a constant, such as "Gold", several joined by |, a tuple of those, or _.')
 
 
 def _assertion(builder: Builder, node: ast.Assert) -> None:

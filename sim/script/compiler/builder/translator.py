@@ -26,24 +26,26 @@ from sim.script.compiler.builder.statics import GAME, Callee, Lambda, Lookup, Ma
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, no_result, static
 from sim.script.compiler.ir.code import several
 from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.records import is_our_own, is_record_class
+from sim.script.compiler.ir.records import is_our_own, is_record_class, own_methods
 from sim.script.compiler.ir.source import Refusal, definition_of
 from sim.script.compiler.ir.steps import Loop, Return, drop_unreachable
-from sim.script.compiler.ir.types import UNKNOWN, Kind, Type, join, mix
+from sim.script.compiler.ir.types import UNKNOWN, Kind, Type, blend, join
 
 # These fill the registry.
 for _module in ("card_methods", "decisions", "grid_methods"):
     import_module(f"{__package__}.{_module}")
 
-_GIVE_NONE_IN_PYTHON = frozenset([*dir(list), *dir(set), *dir(dict), "subtract"])
+_GIVE_NONE_IN_PYTHON = frozenset([*dir(list), *dir(set), *dir(dict), "subtract", "appendleft"])
 
 
-def translate(context: Context, version: Version) -> None:
-    Translator(context, version).run()
+def translate(context: Context, version: Version, callers: tuple[Version, ...] = ()) -> None:
+    Translator(context, version, callers).run()
 
 
 class Translator(Builder):
-    def __init__(self, context: Context, version: Version) -> None:
+    def __init__(self, context: Context, version: Version, callers: tuple[Version, ...]) -> None:
+        # The functions whose translation is under way, down to this one.
+        self._under_way = (*callers, version)
         self._definition = node = definition_of(version.function)
         self._parameters = [p.arg for p in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
         self._rebound = calling.assigned_names(node.body)
@@ -115,7 +117,7 @@ class Translator(Builder):
             return records.make(self, target, *arguments, **keywords)
         if not _is_script_function(target):
             raise functions.refusal_of(target)
-        return calling.call_function(self, target, arguments, keywords, translate)
+        return calling.call_function(self, target, arguments, keywords, translate, self._under_way)
 
     def call_method(self, owner: Value, name: str, /, *arguments: Value, **keywords: Value) -> Value:
         owner = self.present(self.storable(owner))
@@ -126,7 +128,7 @@ class Translator(Builder):
         methods = methods_of(owner)
         if (
             owner.type.record_class
-            and (name not in methods or name in vars(owner.subject))
+            and (name not in methods or name in own_methods(owner.subject))
             and name != "_replace"
         ):
             return self.call(value_of(members.member(self, owner, name)), *arguments, **keywords)
@@ -170,10 +172,7 @@ class Translator(Builder):
             raise Refusal("This function can be used only where it is written. Write one with def.")
         if (joined := join(known, value.type)) is None:
             value = self.picked(value)
-            joined = join(self.picked(blank(known)).type, value.type)
-        # Results of several kinds are as likely as the items of a list, where they are tuples or records.
-        if joined is None and {known.kind, value.kind} <= {Kind.TUPLE, Kind.RECORD}:
-            joined = mix(known, value.type)
+            joined = blend(self.picked(blank(known)).type, value.type)
         if joined is None:
             self.make_changeable(known, value.type)
             name = self.version.function.__name__

@@ -76,6 +76,10 @@ def is_there(value: Value) -> Code:
     return value.code if value.kind == Kind.TUPLE else value.code.differs(code.NONE)
 
 
+def alternatives_of(value: Value) -> tuple[Value, ...]:
+    return value.parts if value.kind == Kind.UNION else (value,)
+
+
 def is_none(value: Value) -> Code:
     return negation(is_there(value))
 
@@ -121,8 +125,14 @@ def text(words: str) -> Value:
 def tuple_of(parts: Iterable[Value], subject: Any = None) -> Value:
     parts = tuple(parts)
     constant = tuple(part.constant for part in parts) if all(part.is_constant for part in parts) else VARIES
-    kind = Type(Kind.TUPLE, items=tuple(part.type for part in parts), subject=subject)
+    kind = Type(Kind.TUPLE, items=tuple(part.type for part in parts), subject=subject, is_frozen=True)
     return Value(kind, code.TRUE, parts, constant)
+
+
+def as_frozen(items: Value, is_frozen: bool | None = True) -> Value:
+    if items.kind not in (Kind.LIST, Kind.TUPLE):
+        return items
+    return replace(items, type=replace(items.type, is_frozen=is_frozen))
 
 
 def as_set(items: Value, is_set: bool = True) -> Value:

@@ -1,6 +1,6 @@
 """The types of a script's values, and the one type that holds the values of two."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
@@ -70,6 +70,8 @@ class Type:
     is_set: bool = False
     # For a list or a dict, the expressions that may have made it. For a text, the methods that may have.
     origins: frozenset[Any] = frozenset()
+    # For a list or a tuple: whether Python would hold a tuple or a frozenset. With None, it may hold either.
+    is_frozen: bool | None = False
 
     @property
     def item(self) -> "Type":
@@ -122,7 +124,7 @@ WHOLE, REAL, FLAG, CARD, ROW, PLAYER, NONE, UNKNOWN = (
 )
 # A card that a decision or `game.pick` has given.
 PICKED_CARD = Type(Kind.CARD, names=frozenset(["picked"]))
-PAIR, TRIPLE = (Type(Kind.TUPLE, items=(WHOLE,) * count) for count in (2, 3))
+PAIR, TRIPLE = (Type(Kind.TUPLE, items=(WHOLE,) * count, is_frozen=True) for count in (2, 3))
 
 
 def list_of(item: Type) -> Type:
@@ -168,24 +170,24 @@ def join(first: Type, second: Type) -> Type | None:
 
 
 def _merged(first: Type, second: Type, items: tuple[Type, ...]) -> Type | None:
-    subject = first.subject
-    if subject != second.subject:
-        # A NamedTuple is a tuple too.
-        named = first.record_class or second.record_class
-        if not (named and issubclass(named, tuple) and None in (subject, second.subject)):
-            return None
-        subject = None
+    if first.subject != second.subject:
+        return None
     return Type(
         first.kind,
         first.optional or second.optional,
         items,
         first.names | second.names,
         first.columns | second.columns,
-        subject,
+        first.subject,
         first.is_own and second.is_own,
         first.is_set or second.is_set,
         first.origins | second.origins,
+        _is_frozen(first, second),
     )
+
+
+def _is_frozen(first: Type, second: Type) -> bool | None:
+    return first.is_frozen if first.is_frozen == second.is_frozen else None
 
 
 def _as_one_list(first: Type, second: Type) -> Type | None:
@@ -199,14 +201,19 @@ def _as_one_list(first: Type, second: Type) -> Type | None:
         optional=first.optional or second.optional,
         is_set=first.is_set or second.is_set,
         origins=first.origins | second.origins,
+        is_frozen=_is_frozen(first, second),
     )
 
 
-def join_all(types: Iterable[Type]) -> Type | None:
-    joined: Type | None = UNKNOWN
+def _folded(combine: Callable[[Type, Type], Type | None], types: Iterable[Type]) -> Type | None:
+    combined: Type | None = UNKNOWN
     for kind in types:
-        joined = joined and join(joined, kind)
-    return joined
+        combined = combined and combine(combined, kind)
+    return combined
+
+
+def join_all(types: Iterable[Type]) -> Type | None:
+    return _folded(join, types)
 
 
 def mix(first: Type, second: Type) -> Type | None:
@@ -215,10 +222,20 @@ def mix(first: Type, second: Type) -> Type | None:
 
 
 def mix_all(types: Iterable[Type]) -> Type | None:
-    mixed: Type | None = UNKNOWN
-    for kind in types:
-        mixed = mixed and mix(mixed, kind)
-    return mixed
+    return _folded(mix, types)
+
+
+def blend(first: Type, second: Type) -> Type | None:
+    """Like `join`, but tuples and records of several kinds may meet too, as the moves of a game do."""
+    kinds = {first.kind, second.kind}
+    # A constant record would seem to be changeable, beside one of its class that is.
+    are_of_one_class = len(kinds) > 1 and first.subject == second.subject
+    may_mix = kinds <= {Kind.TUPLE, Kind.RECORD} and not are_of_one_class
+    return join(first, second) or (mix(first, second) if may_mix else None)
+
+
+def blend_all(types: Iterable[Type]) -> Type | None:
+    return _folded(blend, types)
 
 
 def _joined_alternative(first: Type, second: Type) -> Type | None:
@@ -250,4 +267,10 @@ def _union(first: Type, second: Type) -> Type | None:
                 alternatives.append(kind)
             else:
                 alternatives[place] = _joined_alternative(alternatives[place], kind) or kind
-    return Type(Kind.UNION, first.optional or second.optional, tuple(alternatives))
+    return Type(Kind.UNION, first.optional or second.optional, tuple(sorted(alternatives, key=_rank)))
+
+
+def _rank(kind: Type) -> tuple[str, str, list[Any]]:
+    """Alternatives have one order however they met, so that all names of a list read its words alike."""
+    name = Kind.WHOLE.name if kind.kind in NUMBERS else kind.kind.name
+    return name, kind.subject.__qualname__ if kind.record_class else "", list(map(_rank, kind.items))
