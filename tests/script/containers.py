@@ -84,6 +84,14 @@ def triple(number):
     return 3 * number
 
 
+def same(value):
+    return value
+
+
+def last_worth(rates):
+    return int(4 * rates[-1]) if rates else 0
+
+
 def twice(change, number):
     return change(change(number))
 
@@ -308,6 +316,30 @@ def check_text(game):
         show_all(game, [sum(letter == "o" for letter in card.name)])
         kind = game.players[0].choose("kind", card.types.split(" "))
         show_all(game, [kind.title() == "Action", card.name < "Gold", sorted(words)[0] == words[0]])
+
+
+def check_short_forms(game):
+    counts, seen = {}, set()
+    first, *rest = 3, 1, ask(game)
+    for head, *tail in [(3, 1, 2)]:
+        show_all(game, [head, *tail, first, *rest, len(counts), len(seen)])
+    show_all(game, [*list(map(abs, [-1, ask(game) - 2])), {ask(game)} <= {1, 2}])
+    game.box.deal(game.hand, 2)
+    hands = [list(player.hand) for player in game.players]
+    for player in game.players:
+        for card in hands[player.next.seat]:
+            card.move_to(player.hand)
+        show_all(game, [ask(game), player.hand.sum("cost")])
+
+
+def check_empty_lists(game):
+    """Each goes through a function that is also given fractions."""
+    early = same([])
+    rates, late = same([0.5]), same([])
+    early.append(ask(game))
+    late.append([1])
+    rates.append(1.25)
+    show_all(game, [*range(early[0]), late[0][0], last_worth([]), last_worth(rates), last_worth([])])
 
 
 def check_many_lists(game):

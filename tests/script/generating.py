@@ -88,7 +88,12 @@ class Writer:
     shown: ClassVar = {"items": "sum(xs)", "pair": "t[0] - t[1]", "maybe": "m or 9", "real": "int(4 * r)"}
     # What the first function gives a helper, and what a helper gives another.
     first_given, given = "[1, 2]", "{items}[:3]"
-    loop_heads = ("a in {loop}", "b, c in enumerate({loop})", "a, b in zip(ys, {loop})", "c in (a for a in {loop})")
+    loop_heads = (
+        "a in {loop}",
+        "b, c in enumerate({loop})",
+        "a, b in zip(ys, {loop})",
+        "c in (a for a in {loop})",
+    )
     matches = (("{number} % 3", "0", "1 | 2 if {test}", "_"), ("t if {test} else None", "(_, 4)", "None"))
 
     def __init__(self, seed, name, size):
@@ -102,7 +107,12 @@ class Writer:
             lines += [f"    {self.variables[kind][0]} = {helper}(game, 1, game.roll(5), {self.first_given})"]
             lines += [f"    show(game, {self.shown.get(kind, self.variables[kind][0])})"]
         for helper, kind in self.helpers.items():
-            body = [self.start, *self.block(self.size, kind, False), self.show_all, self.fill(f"return {{{kind}}}")]
+            body = [
+                self.start,
+                *self.block(self.size, kind, False),
+                self.show_all,
+                self.fill(f"return {{{kind}}}"),
+            ]
             lines += [f"def {helper}(game, depth, a, given):", *_indented(body)]
         return "\n\n" + "\n".join(lines) + "\n"
 
@@ -120,7 +130,9 @@ class Writer:
         if kind == "walrus":
             return self.fill("(c := {number} % 9)", depth)
         if depth <= 0 or self.random.random() < 0.15:
-            return self.fill(self.random.choice([*self.forms[kind][:2], *tuple(self.variables.get(kind, ())) * 2]))
+            return self.fill(
+                self.random.choice([*self.forms[kind][:2], *tuple(self.variables.get(kind, ())) * 2])
+            )
         form = self.random.choice(self.forms[kind][2:])
         helpers = [helper for helper, result in self.helpers.items() if result == kind]
         if helpers and self.random.random() < 0.2:

@@ -113,7 +113,13 @@ OWN_FORMS = {
         *("{player}.choose('unit', {units})", "replace({unit}, health={number})"),
         "max({units}, key=lambda b: b.health)",
     ],
-    "units": ["[Unit(1)]", "[Unit(0), Unit(0)]", "[{unit}, {unit}]", "pushed({units}, {unit})", "{units}[:2]"],
+    "units": [
+        "[Unit(1)]",
+        "[Unit(0), Unit(0)]",
+        "[{unit}, {unit}]",
+        "pushed({units}, {unit})",
+        "{units}[:2]",
+    ],
     "spot": [
         *("Spot(1, 2)", "Spot(y=0, x=3)", "Spot(*{pair})", "{spot}._replace(y={number})"),
         *("{player}.choose('spot', [{spot}, {spot}])", "min({spot}, {spot})"),
@@ -122,7 +128,12 @@ OWN_FORMS = {
         *("()", "tuple([1])", "tuple({items}[:3])", "({path} + {pair})[-3:]", "(*{path}[:2], {number})"),
         "{player}.choose('path', [tuple({path}), tuple({path})])",
     ],
-    "change": ["double", "halve", "[double, halve][{number} % 2]", "{player}.choose('how', [{change}, halve])"],
+    "change": [
+        "double",
+        "halve",
+        "[double, halve][{number} % 2]",
+        "{player}.choose('how', [{change}, halve])",
+    ],
     "move": [
         *("('pass',)", "('bid', 1)", "('bid', {number})", "('go', {spot}, {word})"),
         "{player}.choose('move', [{move}, {move}, ('pass',)])",

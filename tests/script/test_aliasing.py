@@ -1,4 +1,4 @@
-"""Random programs in which lists go by several names do what Python does."""
+"""Programs in which lists go by several names do what Python does."""
 
 import random
 from textwrap import indent
@@ -34,7 +34,27 @@ LINES = [
     *["{} = SOURCE"] * 4,
     *("{}.append(game.roll(4))", "{}.append(len({}))", "{} += [7]", "{}.clear()", "{}.reverse()"),
     *("{}, {} = SOURCE, SOURCE", "{} = {} = SOURCE", "{}, {} = twice(3)", "show(game, {} is {})"),
-    *("{}, ({}, _) = SOURCE, ({}, 1)", "show(game, weight(SOURCE))", "show(game, len(SOURCE + [{}.pop() if {} else 0]))"),
+    *(
+        "{}, ({}, _) = SOURCE, ({}, 1)",
+        "show(game, weight(SOURCE))",
+        "show(game, len(SOURCE + [{}.pop() if {} else 0]))",
+    ),
+]
+# In each, a change must show under the list's other name.
+WRITTEN = [
+    "a = [1]\nb = a\nb.append(2)",
+    "a = b = [1]\nb *= 2",
+    "a = [1]\nb = same(a)\nb.append(2)",
+    "b, a = twice(1)\nb.append(2)",
+    "b = [1]\npair = (b, 2)\nb.append(2)\na = pair[0]",
+    "b, a = [1], [2]\nfor _ in range(2):\n    b.append(2)\n    show(game, len(a))\n    a = b",
+    "a = [1]\nb = a\nc = b\nb = []\nc.pop()",
+    "a = [1, 2]\nfor n in same(a):\n    show(game, n)\n    a.clear()",
+    "b = [1]\na = (b or [2]) + [b.pop()]",
+    "a = [1]\nb = a or [2]\nshow(game, a is b)",
+    "pair = ([1], 2)\npair[0].append(game.box[0])\na = [pair[0][0], pair[0][1] is game.box[0]]",
+    "a = [1]\nb = max(a, [], key=len)\nb.append(2)",
+    "a = [1]\nfor n in a:\n    a.append(show(game, n))\n    a = [2]\n    if game.trace % 2:\n        break",
 ]
 HEADS = [
     "if game.roll(2) == 1:",
@@ -63,18 +83,27 @@ def program(seed):
     return "\n".join(["a, b, c = [2, 3], [], [4]", *block(2), *block(1), *shown])
 
 
-@pytest.mark.parametrize("seeds", [range(50), extended(range(50, 250))])
-def test_it_does_what_python_does(tmp_path, seeds):
-    functions = "".join(function(f"case{seed}", program(seed)) for seed in seeds)
-    path = write_script(tmp_path, HELPERS + functions, [f"case{seed}" for seed in seeds])
+def count_equal_games(folder, programs):
+    names = [f"case{case}" for case in range(len(programs))]
+    path = write_script(folder, HELPERS + "".join(map(function, names, programs)), names)
     game, script, compared = find_game(str(path)), direct.load(path), 0
-    for case, seed in enumerate(seeds):
+    for case, body in enumerate(programs):
         simulator = simulator_for(game, case, Mode.PYTHON)
         for number in range(4):
             try:
                 expected = direct_story(script, case, number)
             except IndexError:
                 continue
-            assert translated_story(simulator, number) == expected, program(seed)
+            assert translated_story(simulator, number) == expected, body
             compared += 1
-    assert compared > 3 * len(seeds)
+    return compared
+
+
+def test_a_change_shows_under_every_name(tmp_path):
+    programs = [f"{body}\nshow(game, weight(a))" for body in WRITTEN]
+    assert count_equal_games(tmp_path, programs) == 4 * len(programs)
+
+
+@pytest.mark.parametrize("seeds", [range(50), extended(range(50, 250))])
+def test_a_random_program_does_what_python_does(tmp_path, seeds):
+    assert count_equal_games(tmp_path, list(map(program, seeds))) > 3 * len(seeds)

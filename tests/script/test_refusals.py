@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from textwrap import indent
 
 import pytest
 
@@ -10,42 +9,24 @@ from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.errors import ExplainedError, InputError
 from sim.loading.registry import find_game
-from tests.script.comparing import simulator_for, write_script
+from tests.script.comparing import function, simulator_for, write_script
 
 # The line that the message must name ends with this.
 HERE = "  #!"
 HELPERS = """
 
 LIMITS = {"Gold": 2}
-
-
-def passed_on(items):
-    first = items
-    second = first
-    return second
-
-
-def with_count(items):
-    return items, len(items)
 """
 REFUSED = {
     "try:  #!\n    pass\nexcept ValueError:\n    pass": "Test first",
-    "class Token:  #!\n    pass": "cannot make a class",
+    "class Token:  #!\n    pass": "make it a dataclass",
     "yield 1  #!": "Return a list",
     "def inner():  #!\n    pass": "top level",
     "global LIMITS  #!": "Counter",
-    "counts = {}  #!": "Counter with names",
     "LIMITS['Gold'] = 3  #!": "never change",
-    "first, *rest = 3, 1, 2  #!": "Use a slice",
-    "for first, *rest in [(3, 1, 2)]:  #!\n    show(game, first)": "Use a slice",
     "raise ValueError  #!": "assert False",
     "name = f'{game.marker}'  #!": "only inside print",
-    "costs = list(map(abs, [1]))  #!": "comprehension",
-    "rates = [n / 2 for n in range(3)]  #!": "cannot hold a fraction",
-    "rows = [[0] * 3 for _ in range(3)]  #!": "Counter with a shape",
-    "rates = [0.5]\nrates.append(1.5)  #!": "cannot hold a fraction",
     "best = 0\nbest = game.box[0]  #!": "a name of its own",
-    "best = None\nbest = 0.5  #!": "such as 0.0",
     "game.marker = 1 / 2  #!": "Divide with //",
     "game.marker == 1  #!": "write = and not ==",
     "game.deck.append(game.box[0])  #!": "card.move_to(zone)",
@@ -54,32 +35,15 @@ REFUSED = {
     "show(game, 1, 2)  #!": "does not fit show(game, number)",
     "show(\n    game,\n    game.box[0] + 1,  #!\n)": "card.cost",
     "best = max(game.box)  #!": "key=lambda",
-    "is_part = {game.marker} <= {1, 2}  #!": "all(item in",
     "is_same = set([1]) == [1]  #!": "on both sides",
     "show(game, game.marker is True)  #!": "with 0 or 1",
     "for pile in game.piles:  #!\n    pass": "with .keys()",
     "pairs = [n for n, _ in zip(range(2), game.piles)]  #!": "with .values()",
-    "hands = [list(player.hand) for player in game.players]  #!": "game.hand.pass_on()",
     "game.piles.pass_on()  #!": "a zone that each player has",
     "show(game, game.deck.cost)  #!": "Only a card has .cost",
     "player.score = 1  #!": "Add it to its arguments",
-    "seen = set()  #!": "Start with []",
     "game.players[0].choose(game.box)  #!": "choose(name, options",
     "game.players[0].choose('play', [])  #!": "never an option",
-    # Python would change both lists.
-    "a = [1]\nb = a\nb.append(2)  #!\nshow(game, len(a))": "list(…)",
-    "a = b = [1]\na *= 2  #!\nshow(game, len(b))": "list(…)",
-    "a = [1]\nb = passed_on(a)\nb.append(2)  #!\nshow(game, len(a))": "list(…)",
-    "a = [1]\nb, count = with_count(a)\nb.append(2)  #!\nshow(game, len(a))": "list(…)",
-    "a = [1]\npair = (a, 2)\na.append(2)  #!\nshow(game, len(pair[0]))": "list(…)",
-    "a, b = [1], [2]\nfor _ in range(2):\n    a.append(2)  #!\n    show(game, len(b))\n    b = a": "list(…)",
-    "a = [1]\nb = a\nc = b\nb = []\nc.pop()  #!\nshow(game, len(a))": "list(…)",
-    "a = [1]\nfor n in passed_on(a):\n    a.clear()  #!": "a copy",
-    "a = [1]\nshow(game, len((a or [2]) + [a.pop()]))  #!": "a copy",
-    "a = [1]\nb = a or [2]\nshow(game, a is b)  #!": "with ==",
-    "pair = ([1], 2)\npair[0].append(game.box[0])  #!": "list(…)",
-    "a = [1]\nb = max(a, [], key=len)\nb.append(2)  #!\nshow(game, len(a))": "list(…)",
-    "a = [1]\nfor n in a:  #!\n    a.append(n)\n    a = [2]": "a copy",
     # These would run, and mean something else than they seem to.
     "card = game.discards.draw(game.box, 1)  #!": "leave out the count",
     "if not game.discards.draw_up_to(game.box, 1):  #!\n    pass": "`if deck:`",
@@ -141,10 +105,6 @@ FAULTS = {
 }
 
 
-def function(name, body):
-    return f"\n\ndef {name}(game):\n{indent(body, '    ')}\n"
-
-
 def line_ending_with(mark, path, after=""):
     lines = path.read_text().splitlines()
     start = next(number for number, line in enumerate(lines) if line.startswith(after))
@@ -161,14 +121,14 @@ def test_what_cannot_be_compiled_is_refused_at_load(tmp_path, body, cure):
 
 
 def test_a_refusal_needs_no_numba(tmp_path):
-    path = write_script(tmp_path, function("wrong", "counts = {}"), ["wrong"])
+    path = write_script(tmp_path, function("wrong", "yield 1"), ["wrong"])
     program = (
         "import sys\nfrom sim.loading.registry import find_game\n"
         "try:\n    find_game(sys.argv[1])\n"
         "except Exception as error:\n    print(error, 'numba' in sys.modules)"
     )
     told = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, check=True)
-    assert "cannot make a dict" in told.stdout
+    assert "cannot use yield" in told.stdout
     assert told.stdout.endswith("False\n")
 
 

@@ -40,7 +40,9 @@ def describe_card(
     return mixed, name, card if other in (NO_CARD, card) else _SEVERAL_CARDS
 
 
-def add_option(position: Position, facts: Facts, heap: Heap, index: int, description: Description, frozen: int) -> None:
+def add_option(
+    position: Position, facts: Facts, heap: Heap, index: int, description: Description, frozen: int
+) -> None:
     """Offer an item of `position.options`, unless it repeats an earlier one.
 
     `frozen` has a bit for each of its words that is a list which stands for a tuple.
@@ -88,4 +90,9 @@ def _have_alike_items(position: Position, facts: Facts, heap: Heap, first: int, 
 def _are_alike(position: Position, facts: Facts, one: int, other: int, are_cards: int) -> bool:
     if one == other:
         return True
-    return are_cards != 0 and one != NONE and other != NONE and deciding.are_one_option(position, facts, one, other)
+    return (
+        are_cards != 0
+        and one != NONE
+        and other != NONE
+        and deciding.are_one_option(position, facts, one, other)
+    )

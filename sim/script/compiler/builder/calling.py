@@ -42,21 +42,41 @@ def _assigned_in(root: ast.AST) -> frozenset[str]:
 
 
 def version_for(
-    context: Context, function: FunctionType, types: Sequence[Type], translate: Translate, callers: tuple[Version, ...] = ()
+    context: Context,
+    function: FunctionType,
+    types: Sequence[Type],
+    translate: Translate,
+    callers: tuple[Version, ...] = (),
 ) -> Version:
     """The version whose parameters can hold these arguments, translated in this pass."""
     versions = context.versions.setdefault(function, [])
-    for version in versions:
-        if all(_are_alike(*pair) for pair in zip(version.parameters, types, strict=True)):
-            joined = [join(*pair) for pair in zip(version.parameters, types, strict=True)]
-            context.learn(version, "parameters", joined)
-            break
+    if version := _fitting(versions, types):
+        joined = [join(*pair) for pair in zip(version.parameters, types, strict=True)]
+        context.learn(version, "parameters", joined)
     else:
         versions.append(version := Version(function, list(map(shallow, types))))
     if version not in context.reached:
         context.reached.append(version)
         translate(context, version, callers)
+        context.has_changed |= version.is_refused and _fitting(versions, types) is not version
     return version
+
+
+def _fitting(versions: list[Version], types: Sequence[Type]) -> Version | None:
+    """A list that has no items so far must not take on those of another call, so it gets its own version.
+
+    If that is refused for want of an item, one that knows the items serves instead.
+    """
+    alike = [own for own in versions if all(map(_are_alike, own.parameters, types))]
+    own = next((own for own in alike if _unknowns(own.parameters) == _unknowns(types)), None)
+    fuller = (other for other in alike if _unknowns(other.parameters) < _unknowns(types))
+    return next(fuller, own) if own and own.is_refused else own
+
+
+def _unknowns(types: Sequence[Type], path: tuple[int, ...] = ()) -> set[tuple[int, ...]]:
+    """The ways to all that is unknown within these types."""
+    found = {(*path, place) for place, own in enumerate(types) if path and own.kind == Kind.UNKNOWN}
+    return found.union(*(_unknowns(own.items, (*path, place)) for place, own in enumerate(types)))
 
 
 def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:

@@ -26,7 +26,16 @@ from sim.script.compiler.builder.builder import Builder, Scope, WrittenOut, mixe
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import Assignable, apply, value_of
 from sim.script.compiler.builder.statics import Callee, Lambda, Lazy, Lookup, Visit
-from sim.script.compiler.builder.values import NOTHING, Value, as_flag, as_frozen, as_set, static, tuple_of, whole
+from sim.script.compiler.builder.values import (
+    NOTHING,
+    Value,
+    as_flag,
+    as_frozen,
+    as_set,
+    static,
+    tuple_of,
+    whole,
+)
 from sim.script.compiler.ir.code import Code, negation
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.records import is_record_class
@@ -49,7 +58,9 @@ def expression(builder: Builder, node: ast.expr) -> Value:
             return constant(builder, node.value, "This")
         case ast.Name():
             value = name_value(builder, node.id)
-            return builder.copied(value) if value.kind == Kind.LIST and node in builder.outlived_names else value
+            return (
+                builder.copied(value) if value.kind == Kind.LIST and node in builder.outlived_names else value
+            )
         case ast.Attribute() | ast.Subscript():
             return value_of(target_or_value(builder, node))
         case ast.Call():

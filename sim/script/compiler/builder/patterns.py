@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 from sim.script.compiler.builder import comparing, functions, indexing, items, members
 from sim.script.compiler.builder.builder import Builder, same
@@ -127,17 +128,23 @@ def _as_sequence(builder: Builder, patterns: Sequence[ast.pattern], subject: Val
 
 def _of_class(builder: Builder, pattern: ast.MatchClass, name: str | None, subject: Value) -> Outcome:
     """`name` is what follows `as`."""
-    target = getattr(builder.value(pattern.cls).subject, "target", None)
+    target: Any = getattr(builder.value(pattern.cls).subject, "target", None)
     if not functions.is_of_class(subject, [target]):
         return FALSE, {}
     # As in `int(number)`, a class without fields takes one pattern for the whole.
     fields = getattr(target, "__match_args__", ("",))
     if len(pattern.patterns) > len(fields):
         raise Refusal(f"{target.__name__} has too few fields for this case.")
-    named = [*zip(fields, pattern.patterns, strict=False), *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True)]
+    named = [
+        *zip(fields, pattern.patterns, strict=False),
+        *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True),
+    ]
     fits, captured = _all_of(
         builder,
-        [(value_of(members.member(builder, subject, field)) if field else subject, own) for field, own in named],
+        [
+            (value_of(members.member(builder, subject, field)) if field else subject, own)
+            for field, own in named
+        ],
     )
     return fits, captured | ({name: subject} if name else {})
 

@@ -182,9 +182,13 @@ def _replace(builder: Builder, record: Value, /, **changes: Value) -> Value:
     return make(builder, record.subject, **{name: fields[name] for name in taken if name in fields} | changes)
 
 
+def _definer_of(record_class: Any, comparison: str) -> Any:
+    return next(base for base in record_class.__mro__ if comparison in vars(base))
+
+
 def _compared(builder: Builder, record: Value, comparison: str) -> list[Value]:
     # A class that inherits the comparison leaves its own fields out of it.
-    definer = next(base for base in record.subject.__mro__ if comparison in vars(base))
+    definer = _definer_of(record.subject, comparison)
     compared = {field.name for field in dataclasses.fields(definer) if field.compare}
     fields = zip(field_names(record.subject), fields_of(builder, record), strict=True)
     return [value for name, value in fields if name in compared]
@@ -225,7 +229,7 @@ def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     if issubclass(record_class, tuple):
         first, second = (tuple_of(own.parts) if own.parts else own for own in (first, second))
         return comparing.in_order(builder, first, sign, second)
-    if first.subject is not second.subject or record_class.__lt__ is object.__lt__:
+    if first.subject is not second.subject or _definer_of(record_class, "__lt__") is object:
         raise Refusal(
             f"A {record_class.__name__} is not larger or smaller than another. Compare a field, give key=…, "
             "or declare the class with @dataclass(order=True)."

@@ -20,8 +20,8 @@ from sim.script.compiler.builder import (
 from sim.script.compiler.builder.builder import Builder, require_result
 from sim.script.compiler.builder.registry import Assignable, special
 from sim.script.compiler.builder.statics import SEATS, Lazy, Macro
-from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, is_there, tuple_of, whole
-from sim.script.compiler.ir.code import FALSE, TRUE, Code, all_of, any_of, negation
+from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, tuple_of, whole
+from sim.script.compiler.ir.code import FALSE, TRUE, Code, negation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import If, Loop
 from sim.script.compiler.ir.types import ENTRY, HANDLES, NUMBERS, Kind
@@ -315,7 +315,7 @@ def _match(builder: Builder, node: ast.Match) -> None:
     subject = builder.kept(builder.value(node.subject))
     with builder.inside(once := Loop(runs_once=True)):
         for case in node.cases:
-            builder.line, fits, captured = case.pattern.lineno, POISON.code, {}
+            builder.line, fits, captured = case.pattern.lineno, POISON.code, dict[str, Value]()
             with builder.noting_refusals():
                 fits, captured = patterns.tried(builder, subject, case.pattern)
             names = sorted(calling.assigned_names([case.pattern]))
