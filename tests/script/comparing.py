@@ -75,8 +75,8 @@ def function(name, body):
     return f"\n\ndef {name}(game):\n{indent(body, '    ')}\n"
 
 
-def simulator_for(game, case, mode):
-    return Simulator(make_variant(game, {"case": case}, agents="random"), SEED, mode)
+def simulator_for(game, case, mode, agents="random"):
+    return Simulator(make_variant(game, {"case": case}, agents=agents), SEED, mode)
 
 
 def translated_story(simulator, number, spare=None):

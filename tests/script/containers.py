@@ -151,6 +151,8 @@ def check_sets(game):
     for own in (seen | odd, seen & odd, seen - odd, seen ^ odd, seen.union([9], [8]), {*seen, 7}):
         show_all(game, sorted(own))
     show_all(game, [seen <= odd, odd > {5}, seen.isdisjoint(odd), seen == odd, {5}.issubset(odd), len(seen)])
+    frozen = {frozenset(seen).union([1]), frozenset(odd).difference([1]), frozenset(odd) ^ {1}}
+    show(game, len(frozen))
     other = seen
     seen |= {8}
     seen -= odd
@@ -186,6 +188,13 @@ def check_dicts(game):
     for card in game.box:
         groups[card.suit].append(card)
     show_all(game, [ask(game), *(len(cards) for cards in groups.values()), groups["land"][0].cost])
+    merged, plain = {"ore": []} | groups, {"wood": ask(game)}
+    plain |= [("clay", 0)]
+    show_all(game, [len(merged["sea"]), len(merged), plain.keys() == START.keys()])
+    show(game, plain.items() <= START.items())
+    shared = START.keys() & stock.keys()
+    shared.add("ore")
+    show_all(game, [len(shared), stock.keys() > plain.keys()])
 
 
 def check_counters(game):
@@ -200,6 +209,8 @@ def check_counters(game):
     show_all(game, [*(dice + cost).values()])
     dice.subtract(cost)
     dice.update([7, 7])
+    dice |= {7: 1, 8: 1}
+    dice += {8: 2}
     show_all(game, sorted(dice.values()))
 
 
@@ -340,6 +351,25 @@ def check_empty_lists(game):
     late.append([1])
     rates.append(1.25)
     show_all(game, [*range(early[0]), late[0][0], last_worth([]), last_worth(rates), last_worth([])])
+
+
+def check_hidden_cards(game):
+    """Whatever is guessed, each holds the cards that lie where its own did."""
+    game.box.move_to(game.deck)
+    game.deck.shuffle()
+    game.deck.deal(game.hand, 2)
+    me, rival, _ = game.players
+    top, own, theirs = game.deck.top, me.hand[0], rival.hand[0]
+    rows, unit = [[top], list(rival.hand)], Unit("orc", loot=[top, theirs])
+    unit.hurt(1)
+    by_card, by_player, seen = {top: 0.5}, {me: own, rival: theirs}, {top}
+    pairs, targets = list(itertools.product(rival.hand, [top])), [rival, top]
+    card, spot = me.choose("move", [(own, Spot(1)), (own, Spot(2))])
+    assert card is own and own.owner == me and theirs.owner == rival
+    assert rows[0][0] is unit.loot[0] is targets[1] is pairs[1][1] is game.deck.top
+    assert by_card[game.deck.top] == 0.5 and game.deck.top in seen and by_player[rival] is unit.loot[1]
+    assert rows[1][0] is pairs[0][0] is theirs and rows[1][1] is not theirs and rows[1][1].owner == rival
+    show_all(game, [spot.x, rows[0][0].cost, unit.loot[1].cost])
 
 
 def check_many_lists(game):

@@ -9,7 +9,23 @@ from sim.loading.variants import make_variant
 
 CARDS = "name,value,copies\n" + "".join(f"{name},{n},1\n" for n, name in enumerate("ABCDEFGH", 1))
 TEMPLATE = """\
+import collections
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from sim.kit import *
+
+class Pair(NamedTuple):
+    first: object
+    second: object
+
+@dataclass
+class Box:
+    content: object = None
+
+    def fill(self, content):
+        self.content = content
 
 class Components:
     deck = Zone(seen_by="nobody")

@@ -83,8 +83,36 @@ LEAKS = {
         "The variable ace marks where a card lies",
     ),
 }
+# Each leaves in `held` something that it has worked out from a rival's hand, and says how to read that.
+HOLDERS = {
+    "a list of lists": ("held = [[0]] * 2\nrow = held[1]\nrow[0] = left.hand[0].value", "held[0][0]"),
+    "a list of fractions": ("held = [card.value / 2 for card in left.hand]", "int(held[0])"),
+    "a set": ("held = {card.value % 2 for card in left.hand}", "len(held)"),
+    "a dict": ('held = {player: player.hand.sum("value") for player in game.players}', "held[left]"),
+    "a Counter": ("held = collections.Counter(card.value % 2 for card in left.hand)", "held[1]"),
+    "a dataclass": ('held = Box(0)\nif "A" in left.hand:\n    [held][0].fill(1)', "held.content"),
+    "a NamedTuple": ("held = Pair(left, left.hand[0].value)", "held.second"),
+    "a function": ('held = abs if "A" in left.hand else bool', "held(2)"),
+    "a card or a player": ('held = [me.hand[0] if "A" in left.hand else left]', "isinstance(held[0], Card)"),
+    "combinations": ('held = list(itertools.combinations(left.hand.where(name="A"), 1))', "len(held)"),
+    "columns": ("held = list(zip(*[[card.value, 1] for card in left.hand]))", "held[0][0]"),
+    "a method of text": ("held = left.hand[0].name.lower()", '(held == "a")'),
+    "the words of a text": ("held = left.hand[0].name.split()", '("A" in held)'),
+    "the letters of a text": ("held = list(left.hand[0].name)", '("A" in held)'),
+}
+LEAKS |= {
+    name: (f"{DEALT}{lines}\n{BET} * {read}{HERE}", "The variable held")
+    for name, (lines, read) in HOLDERS.items()
+}
+LEAKS["a card in a record that is followed through a shuffle"] = (
+    f'held = [Box()]\nheld[0].fill(game.box["A"]){DEALT}{BET} * (held[0].content.owner == left){HERE}',
+    "The variable held marks where a card lies",
+)
 SOUND = {
     "the card is kept": DEALT + f"top = game.deck.top\n{BET} * top.value",
+    "the cards are kept in a dict of records": DEALT
+    + f"held = {{player: Box(list(player.hand)) for player in game.players}}\n"
+    f"{BET} * held[left].content[0].value",
     "it is the player's own": DEALT + f'own = me.hand.sum("value")\n{BET} * own',
     "it was revealed": DEALT + "game.deck.top.reveal()\ntop = game.deck.top.value\n"
     'me.score = left.choose("bet", range(2)) * top',

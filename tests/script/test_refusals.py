@@ -1,5 +1,6 @@
 """A mistake in a script is told with its line and a cure: at load if it can be, and else in play."""
 
+import re
 import subprocess
 import sys
 
@@ -16,6 +17,11 @@ HERE = "  #!"
 HELPERS = """
 
 LIMITS = {"Gold": 2}
+
+
+@dataclass
+class Token:
+    worth: int
 """
 REFUSED = {
     "try:  #!\n    pass\nexcept ValueError:\n    pass": "Test first",
@@ -44,6 +50,18 @@ REFUSED = {
     "player.score = 1  #!": "Add it to its arguments",
     "game.players[0].choose(game.box)  #!": "choose(name, options",
     "game.players[0].choose('play', [])  #!": "never an option",
+    "counts = {1: game.marker}\ncounts = collections.Counter()  #!": "a dict elsewhere, and a Counter here",
+    "show(game, ''.join(['a', 'b']) == 'ab')  #!": "in a tuple",
+    "show(game, range(2) == [0, 1])  #!": "list(…) on both sides",
+    # Python would stop at these.
+    "path = [1]\nseen = {path: 1}  #!": "tuple(…)",
+    "seen = set()\nseen.add((1, [0.5]))  #!": "tuple(…)",
+    "seen = {set(range(n)) for n in range(2)}  #!": "frozenset(…)",
+    "seen = {Token(1)}  #!": "frozen=True",
+    "path = tuple(range(2))\npath.append(1)  #!": "list(…)",
+    "path = tuple(range(2))\npath.pop()  #!": "list(…)",
+    "path = tuple(range(2))\npath[0] = 1  #!": "list(…)",
+    "seen = frozenset([1]) | {2}\nseen.add(1)  #!": "set(…)",
     # These would run, and mean something else than they seem to.
     "card = game.discards.draw(game.box, 1)  #!": "leave out the count",
     "if not game.discards.draw_up_to(game.box, 1):  #!\n    pass": "`if deck:`",
@@ -79,6 +97,10 @@ def ask(game):
     return game.players[0].choose("forced", [1])
 
 
+def count(counts, key):
+    counts[key] = 1
+
+
 def deeper(game, a, b):
     return deeper(game, a + 1, b) + a + b if a >= 0 else 0  #deep
 """
@@ -101,6 +123,8 @@ FAULTS = {
     "game.marker = int(math.log(game.marker) > 0)  #!": "math",
     "assert game.marker, 'no marker'  #!": "no marker",
     "game.marker = [LIMITS, {'Moat': 1}][game.marker]['Moat']  #!": "no 'Moat' in this dict",
+    "seen = {1, 2}\nfor n in seen:  #!\n    seen.discard(n)": "Go through a copy",
+    "counts = {1: 2}\nfor n in counts:  #!\n    count(counts, n + 1)": "Go through a copy",
     "game.players[0].score = 3_000_000_000  #!": "fractional_scores=True",
 }
 
@@ -118,6 +142,35 @@ def test_what_cannot_be_compiled_is_refused_at_load(tmp_path, body, cure):
         find_game(str(path))
     assert f"line {line_ending_with(HERE, path)}:" in str(refusal.value)
     assert cure in str(refusal.value)
+
+
+def test_all_refusals_are_told_at_once(tmp_path):
+    """Also those that a refused line leads to, and none that only follows from another."""
+    functions = """
+
+def rate(game, card):
+    game.deck.append(card)  #!
+    return card.cots  #!
+
+
+def wrong(game):
+    name = f"{game.marker}"  #!
+    show(game, len(name))
+    for card in filter(None, game.box):  #!
+        game.marker = rate(game, game.box[0]) + card.cost
+        game.dekc.shuffle()  #!
+    try:  #!
+        pass
+    finally:
+        pass
+    if game.box[0].suit == "spels":  #!
+        show(game, 1, 2)  #!
+"""
+    path = write_script(tmp_path, functions, ["wrong"])
+    with pytest.raises(InputError, match="The script has 8 things to change") as refusal:
+        find_game(str(path))
+    marked = [n for n, line in enumerate(path.read_text().splitlines(), 1) if line.endswith(HERE)]
+    assert list(map(int, re.findall(r", line (\d+):", str(refusal.value)))) == marked
 
 
 def test_a_refusal_needs_no_numba(tmp_path):

@@ -1,22 +1,36 @@
-"""Nested lists, sets, dicts, records and the like give what Python gives, also across a pause or a guess."""
+"""Nested lists, sets, dicts and records give what Python gives, also after a pause, a guess or a replay."""
 
+import itertools
 import re
+from textwrap import indent
 
 import pytest
 
+from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.loading.registry import find_game
+from tests.helpers import evenhand, extended
 from tests.script import direct
-from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+from tests.script.comparing import SEED, direct_story, function, simulator_for, translated_story, write_script
 from tests.script.containers import CASES, HELPERS
 
 NAMES = re.findall(r"def (check_\w+)", CASES)
+WITH_HIDDEN_CARDS = ["check_choices", "check_short_forms", "check_hidden_cards"]
 
 
 @pytest.fixture(scope="module")
-def scripts(tmp_path_factory):
-    path = write_script(tmp_path_factory.mktemp("types"), HELPERS + CASES, NAMES)
+def path(tmp_path_factory):
+    return write_script(tmp_path_factory.mktemp("types"), HELPERS + CASES, NAMES)
+
+
+@pytest.fixture(scope="module")
+def scripts(path):
     return find_game(str(path)), direct.load(path)
+
+
+def searching(game, case, mode):
+    """All tests seat the same search, so that the script is compiled once."""
+    return simulator_for(game, case, mode, "ismcts:iterations=12")
 
 
 @pytest.mark.parametrize(("mode", "games"), [(Mode.PYTHON, 2), (Mode.DEFAULT, 20)], ids=["plain", "compiled"])
@@ -24,6 +38,72 @@ def scripts(tmp_path_factory):
 def test_it_gives_what_python_gives(scripts, name, mode, games):
     """At each decision the state moves to a simulator that was playing another game."""
     (game, script), case = scripts, NAMES.index(name)
-    simulator, spare = simulator_for(game, case, mode), simulator_for(game, case, mode)
+    simulator, spare = searching(game, case, mode), searching(game, case, mode)
     for number in range(games):
         assert translated_story(simulator, number, spare) == direct_story(script, case, number)
+
+
+def outcome(simulator):
+    return int(simulator.state.ending), int(simulator.state.script.counter_trace[0])
+
+
+def play_first_options(simulator):
+    while not simulator.state.ending:
+        simulator.advance(0)
+    return outcome(simulator)
+
+
+def outcomes_of_guesses(simulator):
+    """For each decision and seat, how the game goes on as it is, and how in a guess with the same luck."""
+    while not simulator.state.ending:
+        saved = simulator.saved()
+        real = play_first_options(simulator)
+        for seat, key in itertools.product(range(3), range(8)):
+            simulator.restore(saved)
+            simulator.resample(seat, key)
+            yield real, play_first_options(simulator)
+        simulator.restore(saved)
+        simulator.advance(0)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_guess_changes_only_what_is_hidden(scripts, name):
+    simulator = searching(scripts[0], NAMES.index(name), Mode.DEFAULT)
+    simulator.begin(0)
+    outcomes = list(outcomes_of_guesses(simulator))
+    # A fault, such as an assertion that fails, gives an imagined game an ending of its own.
+    assert {guessed[0] for _, guessed in outcomes} == {outcome(simulator)[0]}
+    assert any(real != guessed for real, guessed in outcomes) == (name in WITH_HIDDEN_CARDS)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_game_between_searches_is_replayed_in_plain_python(scripts, name):
+    simulator = searching(scripts[0], NAMES.index(name), Mode.DEFAULT)
+    replay = NarratedGame(simulator.variant, SEED)
+    simulator.begin(0)
+    replay.begin(0)
+    while not simulator.state.ending:
+        simulator.advance(action := simulator.decide())
+        replay.advance(action)
+        assert outcome(replay.simulator) == outcome(simulator)
+
+
+def test_a_stored_game_tells_its_choices_as_they_are_written(path, tmp_path):
+    case, out = NAMES.index("check_choices"), tmp_path / "run"
+    evenhand(f"run {path} --set case={case} --games 2 --seed 1 --no-jit --no-report --out {out}")
+    told = evenhand(f"replay {out} --game 1 --no-jit").stdout
+    for words in ("pair: (Moat, Moat)", "rate: 1.5", "spot: Spot(x=0, y=0)", "deal: {wood: 1}", "(low, 1)"):
+        assert words in told
+    assert "The replay matches the stored row." in told
+
+
+@pytest.mark.parametrize("mode", [Mode.PYTHON, extended(Mode.DEFAULT)], ids=["plain", "compiled"])
+def test_a_chain_has_a_branch_for_each_of_500_cards(tmp_path, mode):
+    branches = (f"if card.name == 'Card {n}':\n    n = {n if n % 50 else 'ask(game)'}\n" for n in range(500))
+    chain = f"{'el'.join(branches)}else:\n    n = -1\nshow(game, n)"
+    body = f"for card in game.cards:\n{indent(chain, '    ')}"
+    path = write_script(tmp_path, HELPERS + function("chained", body), ["chained"])
+    (tmp_path / "cards.csv").write_text("name,copies\n" + "".join(f"Card {n},1\n" for n in range(501)))
+    story = direct_story(direct.load(path), 0, 0)
+    assert translated_story(simulator_for(find_game(str(path)), 0, mode), 0) == story
+    assert len(story) == 11

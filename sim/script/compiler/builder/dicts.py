@@ -15,12 +15,22 @@ from sim.script.compiler.builder import comparing, counters, indexing, items, li
 from sim.script.compiler.builder.builder import Builder, same
 from sim.script.compiler.builder.registry import Assignable, function, method
 from sim.script.compiler.builder.statics import Callee, Lazy, Lookup, Visit, is_function, macro
-from sim.script.compiler.builder.values import NOTHING, POISON, Value, as_flag, static, text, tuple_of, whole
+from sim.script.compiler.builder.values import (
+    NOTHING,
+    POISON,
+    Value,
+    as_flag,
+    as_frozen,
+    as_set,
+    static,
+    text,
+    tuple_of,
+    whole,
+)
 from sim.script.compiler.ir.code import NONE, Code, all_of, call, negation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.types import ENTRY, WHOLE, Kind, Type
-from sim.script.runtime.basics import Fault
 
 COUNTER = "a Counter"
 _ZERO, _ONE = whole(0), whole(1)
@@ -29,6 +39,9 @@ _ZERO, _ONE = whole(0), whole(1)
 @dataclass(frozen=True)
 class Default:
     make: Value
+
+    def __str__(self) -> str:
+        return "a defaultdict"
 
 
 def new_dict(builder: Builder, subject: Any = None) -> Value:
@@ -45,13 +58,9 @@ def _each(builder: Builder, own: Value, pick: Callable[[Value], Value], is_like_
     own = builder.kept(own)
 
     def run(loop: Loop, visit: Visit) -> None:
-        count = builder.computed(WHOLE, items.count_of(own)).code
         items.go_through(
             builder, own, loop, lambda entry, inner: visit(pick(entry) if entry.parts else entry, inner)
         )
-        with builder.into([]) as check, builder.when(items.count_of(own).differs(count)):
-            builder.fail(Fault.RESIZED_IN_LOOP)
-        loop.body[:0] = check
 
     return static(Lazy(run, "a view of a dict", length=items.count_of(own), is_like_a_set=is_like_a_set))
 
@@ -73,8 +82,7 @@ def _find(builder: Builder, own: Value, key: Value) -> Code:
 
 def put(builder: Builder, own: Value, key: Value, value: Value) -> None:
     own, key, value = (builder.kept(builder.storable(part)) for part in (own, key, value))
-    if key.kind == Kind.DICT:
-        raise Refusal("A dict cannot be a key. Use a tuple of its values.")
+    items.require_hashable(key.type)
     entry = builder.picked(tuple_of([key, value], ENTRY))
     if builder.widen_items(own.type, entry.type) != own.type.item:
         # The next pass knows what it holds.
@@ -159,9 +167,14 @@ def _pairs(builder: Builder, source: Value) -> Value:
 
 @method(Kind.DICT, Lookup)
 def keys(builder: Builder, own: Value) -> Value:
-    return (
-        _each(builder, own, lambda entry: entry.parts[0], True) if own.kind == Kind.DICT else own.subject.keys
-    )
+    if own.kind == Kind.DICT:
+        return _each(builder, own, lambda entry: entry.parts[0], is_like_a_set=True)
+    return _as_view(own.subject.keys)
+
+
+def _as_view(constants: Value) -> Value:
+    """It meets sets as one of them, and what comes of that can change."""
+    return as_frozen(as_set(constants), False)
 
 
 @method(Kind.DICT, Lookup)
@@ -172,8 +185,8 @@ def values(builder: Builder, own: Value) -> Value:
 @method(Kind.DICT, Lookup, name="items")
 def pairs(builder: Builder, own: Value) -> Value:
     if own.kind == Kind.DICT:
-        return _each(builder, own, lambda entry: tuple_of(entry.parts))
-    return tuple_of(map(tuple_of, own.subject.pairs))
+        return _each(builder, own, lambda entry: tuple_of(entry.parts), is_like_a_set=True)
+    return _as_view(tuple_of(map(tuple_of, own.subject.pairs)))
 
 
 @method(Kind.DICT, Lookup)
@@ -298,12 +311,22 @@ def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value:
         return result
     if sign != "|" or not (is_a_dict(first) and is_a_dict(second)):
         raise Refusal(f"{sign} cannot be used between {first.type} and {second.type}.")
-    update(builder, result := dict_of(builder, first), second)
+    result = new_dict(
+        builder, next((own for own in (first.subject, second.subject) if isinstance(own, Default)), None)
+    )
+    for own in (first, second):
+        update(builder, result, own)
     return result
 
 
 @method(Kind.DICT, name="__update__")
 def _update(builder: Builder, own: Value, sign: str, other: Value) -> bool:
+    if own.subject != COUNTER and sign == "|":
+        update(builder, own, other)
+        return True
+    # A Counter takes any dict for counts here, though not in `own + other`.
+    if own.subject == COUNTER != other.subject and is_a_dict(other):
+        other = _counter(builder, other)
     items.replace_items(builder, own, _binary(builder, own, sign, other))
     return True
 

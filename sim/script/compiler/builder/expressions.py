@@ -260,6 +260,7 @@ def _spread(builder: Builder, nodes: list[ast.expr], is_a_tuple: bool = False) -
 def _set(builder: Builder, node: ast.Set) -> Value:
     parts = _spread(builder, node.elts) if _has_stars(node.elts) else tuple_of(builder.values(node.elts))
     if parts.is_constant:
+        items.require_hashable(parts.type)
         distinct = as_set(tuple_of({part.constant: part for part in parts.parts}.values()))
         return _unless_changed(builder, distinct, node) or sets.set_of(builder, parts)
     return sets.set_of(builder, parts)

@@ -153,9 +153,16 @@ def _at_place(builder: Builder, holder: Value, index: Value) -> Assignable | Val
     return Assignable(partial(items.read, builder, own, index.code), store)
 
 
+def require_changeable(builder: Builder, own: Value) -> None:
+    builder.make_changeable(own.type)
+    if own.type.is_frozen:
+        frozen, cure = ("frozenset", "set") if own.type.is_set else ("tuple", "list")
+        raise Refusal(f"A {frozen} never changes. Copy it first, with {cure}(…).")
+
+
 def require_lasting(builder: Builder, own: Value) -> None:
     """For a list that is about to change. It must not be a mere copy of what Python would change."""
-    builder.make_changeable(own.type)
+    require_changeable(builder, own)
     if own.is_fresh:
         raise Refusal(
             "This list is made anew each time that it is read, so the change would be lost. Keep it in a "

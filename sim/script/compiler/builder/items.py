@@ -7,13 +7,27 @@ from sim.kernel.bits import bits_of, fraction_of
 from sim.script.compiler.builder.builder import Builder, mixed_items
 from sim.script.compiler.builder.statics import Visit
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, from_slots, is_there
-from sim.script.compiler.ir.code import HEAP, NONE, Code, Operand, Slot, call, either, operation, several
+from sim.script.compiler.ir.code import (
+    HEAP,
+    NONE,
+    Call,
+    Code,
+    Operand,
+    Slot,
+    call,
+    either,
+    operation,
+    several,
+)
 from sim.script.compiler.ir.layout import has_parts, is_held_alike, is_packed, slot_types, word_types
 from sim.script.compiler.ir.source import Refusal
-from sim.script.compiler.ir.steps import Loop, NewList, is_replaced
+from sim.script.compiler.ir.steps import CallFunction, Loop, NewList, Step, is_replaced, walk
 from sim.script.compiler.ir.types import FLAG, HANDLES, UNKNOWN, WHOLE, Kind, Type, list_of
 from sim.script.runtime import lists
+from sim.script.runtime.basics import Fault
 from sim.script.runtime.heap import MOST_ITEM_WORDS
+
+_RESIZING = {lists.append, lists.extend, lists.pop, lists.delete, lists.clear}
 
 
 def count_of(items: Value) -> Code:
@@ -27,6 +41,19 @@ def width_of(item: Type) -> int:
             "some of them in a list of their own."
         )
     return width
+
+
+def require_hashable(key: Type) -> None:
+    """For a dict's key or a set's item. One that changed afterwards would be found in the wrong place."""
+    if key.record_class and key.subject.__hash__ is None:
+        cure = "Declare its class with @dataclass(frozen=True), or with eq=False to tell equal ones apart."
+    elif key.kind == Kind.DICT or (key.kind in (Kind.LIST, Kind.TUPLE) and key.is_frozen is False):
+        cure = f"Use a frozen copy, as in {'frozenset' if key.is_set else 'tuple'}(…)."
+    else:
+        for part in key.items:
+            require_hashable(part)
+        return
+    raise Refusal(f"What can change cannot be a dict's key or be in a set, and this is {key}. {cure}")
 
 
 # Words.
@@ -135,6 +162,11 @@ def go_through(builder: Builder, items: Value, loop: Loop, visit: Visit, is_back
         visit(from_word(builder, kind, item.code) if is_one_word(kind) else item, loop)
     if is_replaced(items.code, body):
         items = builder.copied(items)
+    check: list[Step] = []
+    if (items.kind == Kind.DICT or items.type.is_set) and _may_resize(builder, body, items.type):
+        count = builder.computed(WHOLE, count_of(items)).code
+        with builder.into(check), builder.when(count_of(items).differs(count)):
+            builder.fail(Fault.RESIZED_IN_LOOP)
 
     def load(index: Value) -> None:
         place = call(lists.start_of, items.code) + index.code * width_of(kind)
@@ -152,6 +184,18 @@ def go_through(builder: Builder, items: Value, loop: Loop, visit: Visit, is_back
             load(index)
     else:
         builder.counting(count_of(items), loop, load)
+    loop.body[:0] = check
+
+
+def _may_resize(builder: Builder, steps: list[Step], holder: Type) -> bool:
+    """Under any name. A record may lead to any list."""
+    for step in walk(steps):
+        called = {own.function for code in step.codes for own in code.walk() if isinstance(own, Call)}
+        if isinstance(step, CallFunction) or called & _RESIZING:
+            given = (own for slot in step.reads() for own in builder.slots[slot].within())
+            if any(own.kind == Kind.RECORD or own.origins & holder.origins for own in given):
+                return True
+    return False
 
 
 # New lists.

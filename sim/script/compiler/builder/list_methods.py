@@ -2,7 +2,7 @@
 
 from sim.script.compiler.builder import comparing, indexing, items, prelude
 from sim.script.compiler.builder.builder import Builder, same
-from sim.script.compiler.builder.indexing import require_lasting
+from sim.script.compiler.builder.indexing import require_changeable, require_lasting
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import SEATS, Lazy, macro
 from sim.script.compiler.builder.values import FALSE, NOTHING, Value, as_flag, as_set, whole
@@ -49,7 +49,7 @@ def extend(builder: Builder, own: Value, others: Value) -> None:
 
 @method(Kind.LIST)
 def pop(builder: Builder, own: Value, index: Value = _LAST) -> Value:
-    builder.make_changeable(own.type)
+    require_changeable(builder, own)
     place, item = builder.typed(Kind.WHOLE, index, "The index"), own.type.item
     if items.is_one_word(item):
         return items.computed_item(builder, item, call(lists.pop, own.code, place.code))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sim.script.compiler.builder import items, list_methods, operators, prelude
+from sim.script.compiler.builder import indexing, items, list_methods, operators, prelude
 from sim.script.compiler.builder.builder import Builder
 from sim.script.compiler.builder.registry import SET, function, method
 from sim.script.compiler.builder.statics import Lazy
@@ -16,7 +16,10 @@ _EMPTY = tuple_of([])
 
 @function(set)
 def set_of(builder: Builder, holder: Value = _EMPTY, /) -> Value:
-    return as_set(builder.listed(holder) if holder is _EMPTY else builder.expand(prelude.distinct, holder))
+    distinct = builder.listed(holder) if holder is _EMPTY else builder.expand(prelude.distinct, holder)
+    for item in distinct.type.items:
+        items.require_hashable(item)
+    return as_set(distinct)
 
 
 @function(frozenset)
@@ -29,7 +32,7 @@ def _is_a_set(value: Value) -> bool:
 
 
 def _changeable(builder: Builder, own: Value) -> Value:
-    builder.make_changeable(own.type)
+    indexing.require_changeable(builder, own)
     if own.kind != Kind.LIST:
         raise Refusal("A set at the top of the file never changes. Copy it first, with set(…).")
     return own
@@ -38,6 +41,7 @@ def _changeable(builder: Builder, own: Value) -> Value:
 @method(SET)
 def add(builder: Builder, own: Value, item: Value) -> None:
     item = builder.kept(item)
+    items.require_hashable(item.type)
     builder.widen_items(_changeable(builder, own).type, builder.picked(item).type)
     with builder.when(negation(operators.is_in(builder, item, own))):
         items.append(builder, own, item)
@@ -58,18 +62,24 @@ def update(builder: Builder, own: Value, *others: Value) -> None:
 
 @method(SET)
 def union(builder: Builder, own: Value, *others: Value) -> Value:
-    update(builder, result := as_set(items.copy_of(builder, builder.listed(own))), *others)
-    return result
+    result = as_frozen(as_set(items.copy_of(builder, builder.listed(own))), False)
+    update(builder, result, *others)
+    return as_frozen(result, own.type.is_frozen)
 
 
 @method(SET)
 def intersection(builder: Builder, own: Value, other: Value) -> Value:
-    return as_set(builder.expand(prelude.among, own, builder.storable(other), flag(True)))
+    return _among(builder, own, other, True)
 
 
 @method(SET)
 def difference(builder: Builder, own: Value, other: Value) -> Value:
-    return as_set(builder.expand(prelude.among, own, builder.storable(other), flag(False)))
+    return _among(builder, own, other, False)
+
+
+def _among(builder: Builder, own: Value, other: Value, is_wanted: bool) -> Value:
+    result = builder.expand(prelude.among, own, builder.storable(other), flag(is_wanted))
+    return as_frozen(as_set(result), own.type.is_frozen)
 
 
 @method(SET)
@@ -116,7 +126,7 @@ def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value |
     if sign not in _OPERATORS or not (_is_a_set(first) or _is_a_set(second)):
         return None
     _require_sets(first, second)
-    return as_frozen(_OPERATORS[sign](builder, builder.storable(first), second), first.type.is_frozen)
+    return _OPERATORS[sign](builder, builder.storable(first), second)
 
 
 @method(SET, name="__update__")
@@ -131,13 +141,13 @@ def _update(builder: Builder, own: Value, sign: str, other: Value) -> bool:
     return True
 
 
-@method(SET, name="__eq__")
+@method(SET, Lazy, name="__eq__")
 def _equal(builder: Builder, own: Value, other: Value) -> Code:
     _require_sets(own, other)
     return builder.expand(prelude.have_same_items, builder.listed(own), builder.listed(other)).code
 
 
-@method(SET, name="__order__")
+@method(SET, Lazy, name="__order__")
 def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     _require_sets(first, second)
     smaller, larger = (
@@ -151,6 +161,8 @@ def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
 
 def _require_sets(first: Value, second: Value) -> None:
     if not (_is_a_set(first) and _is_a_set(second)):
+        cure = "set" if _is_a_set(first) or _is_a_set(second) else "list"
         raise Refusal(
-            f"This has {first.type} on one side and {second.type} on the other. Write set(…) on both sides."
+            f"This has {first.type} on one side and {second.type} on the other. Write {cure}(…) on both "
+            "sides."
         )

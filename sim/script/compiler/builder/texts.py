@@ -56,13 +56,24 @@ def looked_up(builder: Builder, name: str, result: Type, *arguments: Value) -> V
     made_by = replace(TEXT, origins=frozenset([own_method]))
     key = _key(builder, own_method, varying)
     if result == TEXTS:
-        return items.filled_by(builder, made_by, texts.fill_with_parts, key, varying[0].code)
+        return _parts(builder, made_by, key, varying[0])
     word = call(texts.result_for, key, varying[0].code)
     return (
         Value(REAL, call(fraction_of, word))
         if result == REAL
         else items.from_word(builder, made_by if result == TEXT else result, word)
     )
+
+
+def _parts(builder: Builder, kind: Type, key: Code, text: Value) -> Value:
+    """The key gives their number, and the keys that follow it give each one."""
+    key, draft = builder.computed(WHOLE, key).code, items.Draft(builder, kind)
+    builder.counting(
+        builder.computed(WHOLE, call(texts.result_for, key, text.code)).code,
+        Loop(),
+        lambda index: draft.add(Value(kind, call(texts.result_for, key + 1 + index.code, text.code))),
+    )
+    return draft.finish()
 
 
 def _key(builder: Builder, own_method: TextMethod, operands: list[Value]) -> Code:

@@ -158,6 +158,8 @@ class Translator(Builder):
         hint = ""
         if owner.kind == Kind.ZONE and name in ("append", "add", "remove", "pop", "extend", "clear"):
             hint = " A card is in one zone at a time: write card.move_to(zone)."
+        elif owner.kind == Kind.TEXT and name in ("join", "format"):
+            return Refusal("Text cannot be joined. Keep the parts in a tuple, and compare that.")
         known = sorted(own for own in methods_of(owner) if not own.startswith("__"))
         return Refusal(f"{unknown('method', name, known, f'of {owner.type}')}{hint}")
 

@@ -104,10 +104,14 @@ class Type:
             return getattr(self.subject, "described", None) or f"the {type(self.subject).__name__} constant"
         if self.record_class:
             return f"a record of {self.subject.__name__}"
+        if self.kind == Kind.DICT and self.subject:
+            return str(self.subject)
         if self.kind == Kind.UNION:
             return " or ".join(dict.fromkeys(map(str, self.items)))
         if self.kind == Kind.LIST and self.item.kind in _PLURALS:
             return f"a {'set' if self.is_set else 'list'} of {_PLURALS[self.item.kind]}"
+        if self.kind == Kind.TUPLE and self.origins and not self.is_set:
+            return Kind.LIST.value
         return "a set" if self.is_set else self.kind.value
 
 
