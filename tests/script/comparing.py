@@ -22,6 +22,7 @@ Duchy,5,land,victory,1,3 Points ★
 """
 # `show` folds each value into one counter, so that any wrong value or order shows at the next decision.
 HEAD = """import collections
+import enum
 import itertools
 import math
 from dataclasses import dataclass, field, replace

@@ -45,6 +45,18 @@ class Purse:
         self.worth = 2 * self.coins
 
 
+@dataclass(frozen=True)
+class Demand:
+    price: float
+    good: str
+
+
+class Good(enum.Enum):
+    WOOD = 1
+    CLAY = 2
+
+
+COSTS = {"road": collections.Counter(wood=1, clay=1), "hut": collections.Counter(wood=2)}
 CORNERS = [Spot(0, 0), Spot(2, 2)]
 START = {"wood": 2, "clay": 0}
 SHAPES = [[(0, 0), (0, 1)], [(0, 0), (1, 0), (2, 0)]]
@@ -90,6 +102,10 @@ def same(value):
 
 def last_worth(rates):
     return int(4 * rates[-1]) if rates else 0
+
+
+def kind_of(move):
+    return 1 if move[0] == "bid" else 2 if move[0] == "go" else 0
 
 
 def twice(change, number):
@@ -214,6 +230,19 @@ def check_counters(game):
     show_all(game, sorted(dice.values()))
 
 
+def check_constant_counters(game):
+    stock, road = collections.Counter(wood=ask(game), clay=1, ore=0), COSTS["road"]
+    for _ in range(2):
+        kind = game.players[0].choose("build", COSTS)
+        show_all(game, [COSTS[kind]["clay"], COSTS[kind].total(), stock == COSTS[kind], road["ore"]])
+        if stock >= COSTS[kind]:
+            stock -= COSTS[kind]
+    doubled = road.copy()
+    doubled.update(road)
+    show_all(game, [*stock.values(), *(road + COSTS["hut"]).values(), road < doubled, stock == {}])
+    show_all(game, [road.most_common(1)[0][1], len(list(road.elements())), road.get("ore") is None])
+
+
 def check_records(game):
     spot = Spot(ask(game))
     x, y = spot = spot.moved(2)
@@ -221,6 +250,7 @@ def check_records(game):
     offers = [Offer(game.roll(4) / 2, good) for good in ("tea", "oil", "tea")]
     show_all(game, [int(2 * min(offers).price), offers[0] == offers[2]])
     show_all(game, [replace(offers[0], price=9).price == 9])
+    show_all(game, [len({Offer(1, "tea"), Demand(1, "tea")}), len({Offer(1, "tea"): 1, Demand(1, "tea"): 2})])
     units = [Unit("orc"), Unit("orc"), Unit(name="elf", health=2)]
     unit = hero = units[2]
     for _ in range(3):
@@ -249,6 +279,7 @@ def check_tuples(game):
     place(board, *spot)
     place(board, *[2, ask(game)])
     show_rows(game, board)
+    show_all(game, [kind_of(("bid", 1)), kind_of(("go", 1, 2))])
     show_all(game, [Spot(*spot).x, max(*spot), len((*spot, "a")), *(len(shape) for shape in SHAPES)])
 
 
@@ -335,6 +366,8 @@ def check_short_forms(game):
     for head, *tail in [(3, 1, 2)]:
         show_all(game, [head, *tail, first, *rest, len(counts), len(seen)])
     show_all(game, [*list(map(abs, [-1, ask(game) - 2])), {ask(game)} <= {1, 2}])
+    stock = {good: ask(game) for good in Good}
+    show_all(game, [stock[Good.CLAY], len(stock), stock == {}, counts == {}])
     game.box.deal(game.hand, 2)
     hands = [list(player.hand) for player in game.players]
     for player in game.players:

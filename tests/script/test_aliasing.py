@@ -40,7 +40,7 @@ LINES = [
         "show(game, len(SOURCE + [{}.pop() if {} else 0]))",
     ),
 ]
-# In each, a change must show under the list's other name.
+# A change to a list must show under its other names, and giving a name to another list must not.
 WRITTEN = [
     "a = [1]\nb = a\nb.append(2)",
     "a = b = [1]\nb *= 2",
@@ -53,6 +53,9 @@ WRITTEN = [
     "b = [1]\na = (b or [2]) + [b.pop()]",
     "a = [1]\nb = a or [2]\nshow(game, a is b)",
     "pair = ([1], 2)\npair[0].append(game.box[0])\na = [pair[0][0], pair[0][1] is game.box[0]]",
+    "rows, grid = [[1], [2]], [[3], [4]]\nrows, grid = grid, rows\na = rows[0] + grid[1]",
+    "pair = ([1], 2)\npair, a = ([5], 1), pair[0]",
+    "a, rows = [], [[1], [2]]\nfor row in rows:\n    a += row\n    rows = [[3], [4]]",
     "a = [1]\nb = max(a, [], key=len)\nb.append(2)",
     "a = [1]\nfor n in a:\n    a.append(show(game, n))\n    a = [2]\n    if game.trace % 2:\n        break",
 ]
@@ -99,7 +102,7 @@ def count_equal_games(folder, programs):
     return compared
 
 
-def test_a_change_shows_under_every_name(tmp_path):
+def test_a_written_program_does_what_python_does(tmp_path):
     programs = [f"{body}\nshow(game, weight(a))" for body in WRITTEN]
     assert count_equal_games(tmp_path, programs) == 4 * len(programs)
 

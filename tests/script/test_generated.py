@@ -38,6 +38,6 @@ def test_plain_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
     assert count_equal_decisions(tmp_path, seeds, 2, Mode.PYTHON, 2, TypesWriter) > len(seeds)
 
 
-@pytest.mark.parametrize("seeds", [[7, 4], extended(range(5, 10))])
+@pytest.mark.parametrize("seeds", [[4], extended(range(5, 10))])
 def test_compiled_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
     assert count_equal_decisions(tmp_path, seeds, 2, Mode.DEFAULT, 20, TypesWriter) > 20

@@ -16,6 +16,7 @@ from tests.script.containers import CASES, HELPERS
 
 NAMES = re.findall(r"def (check_\w+)", CASES)
 WITH_HIDDEN_CARDS = ["check_choices", "check_short_forms", "check_hidden_cards"]
+SEARCH = "ismcts:iterations=8"
 
 
 @pytest.fixture(scope="module")
@@ -28,17 +29,12 @@ def scripts(path):
     return find_game(str(path)), direct.load(path)
 
 
-def searching(game, case, mode):
-    """All tests seat the same search, so that the script is compiled once."""
-    return simulator_for(game, case, mode, "ismcts:iterations=12")
-
-
 @pytest.mark.parametrize(("mode", "games"), [(Mode.PYTHON, 2), (Mode.DEFAULT, 20)], ids=["plain", "compiled"])
 @pytest.mark.parametrize("name", NAMES)
 def test_it_gives_what_python_gives(scripts, name, mode, games):
     """At each decision the state moves to a simulator that was playing another game."""
     (game, script), case = scripts, NAMES.index(name)
-    simulator, spare = searching(game, case, mode), searching(game, case, mode)
+    simulator, spare = simulator_for(game, case, mode), simulator_for(game, case, mode)
     for number in range(games):
         assert translated_story(simulator, number, spare) == direct_story(script, case, number)
 
@@ -68,7 +64,7 @@ def outcomes_of_guesses(simulator):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_guess_changes_only_what_is_hidden(scripts, name):
-    simulator = searching(scripts[0], NAMES.index(name), Mode.DEFAULT)
+    simulator = simulator_for(scripts[0], NAMES.index(name), Mode.DEFAULT)
     simulator.begin(0)
     outcomes = list(outcomes_of_guesses(simulator))
     # A fault, such as an assertion that fails, gives an imagined game an ending of its own.
@@ -76,9 +72,17 @@ def test_a_guess_changes_only_what_is_hidden(scripts, name):
     assert any(real != guessed for real, guessed in outcomes) == (name in WITH_HIDDEN_CARDS)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_game_between_searches_is_replayed_in_plain_python(scripts, name):
-    simulator = searching(scripts[0], NAMES.index(name), Mode.DEFAULT)
+@pytest.mark.parametrize(
+    ("name", "mode", "agents"),
+    [
+        *((name, Mode.DEFAULT, "random") for name in NAMES),
+        *((name, Mode.PYTHON, SEARCH) for name in WITH_HIDDEN_CARDS),
+        # With a search, the script takes three times as long to compile.
+        *(extended(name, Mode.DEFAULT, SEARCH) for name in NAMES),
+    ],
+)
+def test_a_game_between_agents_is_replayed_in_plain_python(scripts, name, mode, agents):
+    simulator = simulator_for(scripts[0], NAMES.index(name), mode, agents)
     replay = NarratedGame(simulator.variant, SEED)
     simulator.begin(0)
     replay.begin(0)

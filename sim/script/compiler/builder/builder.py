@@ -120,6 +120,9 @@ class Builder(ABC):
         self.is_secret = False
         # The places where a list is read by a name that its statement goes on to give to another list.
         self.outlived_names: set[ast.Name] = set()
+        # The variables that are set in more than one place, and the slots of those that hold tuples.
+        self.reassigned: set[str] = set()
+        self._changing_parts: set[Code] = set()
         self.variables: dict[Any, Value] = {}
         self._visits: Counter[Any] = Counter()
 
@@ -293,11 +296,7 @@ class Builder(ABC):
         uses = self.analysis.text_uses
         start = len(uses)
         yield
-        pooled: dict[TextUse, Type] = {}
-        for use in uses[start:]:
-            key = replace(use, among=UNKNOWN, may_be_unused=True)
-            pooled[key] = join_all([pooled.get(key, UNKNOWN), use.among]) or use.among
-        uses[start:] = [replace(key, among=among) for key, among in pooled.items()]
+        uses[start:] = pooled(replace(use, may_be_unused=True) for use in uses[start:])
 
     # Variables.
 
@@ -327,7 +326,9 @@ class Builder(ABC):
 
     def kept(self, value: Value) -> Value:
         """The value as it is now, whatever later steps do. A list's name is seldom given to another."""
-        if value.is_constant or value.kind in (Kind.LIST, Kind.STATIC, Kind.UNKNOWN):
+        if value.kind == Kind.LIST:
+            return self.copied(value) if value.code in self._changing_parts else value
+        if value.is_constant or value.kind in (Kind.STATIC, Kind.UNKNOWN):
             return value
         if value.kind == Kind.TUPLE and not value.type.optional:
             return replace(value, parts=tuple(map(self.kept, value.parts)))
@@ -342,6 +343,8 @@ class Builder(ABC):
             self.variables[key] = self.new(kind, "" if path else own)
             if not path:
                 self.show_as(own, self.variables[key])
+            if not path and name in self.reassigned and has_parts(kind):
+                self._changing_parts.update(self.variables[key].slots())
         return self.variables[key]
 
     def show_as(self, name: str, value: Value) -> None:
@@ -661,6 +664,15 @@ class Builder(ABC):
             self.steps += otherwise[1]
             self.jump(once)
         return result
+
+
+def pooled(uses: Iterable[TextUse]) -> list[TextUse]:
+    """One for all that test the same constants on the same line, against all the texts that they meet."""
+    met: dict[TextUse, Type] = {}
+    for use in uses:
+        key = replace(use, among=UNKNOWN)
+        met[key] = join_all([met.get(key, UNKNOWN), use.among]) or use.among
+    return [replace(key, among=among) for key, among in met.items()]
 
 
 def same(value: Value) -> Value:

@@ -21,24 +21,25 @@ Translate = Callable[[Context, Version, tuple[Version, ...]], None]
 
 def assigned_names(nodes: Sequence[ast.AST]) -> frozenset[str]:
     """The names that Python takes to be local. A comprehension's own names are not among them."""
-    return frozenset().union(*map(_assigned_in, nodes))
+    return frozenset().union(*map(assignments_in, nodes))
 
 
 @cache
-def _assigned_in(root: ast.AST) -> frozenset[str]:
-    names: set[str] = set()
+def assignments_in(root: ast.AST) -> tuple[str, ...]:
+    """Each name, once for each place that sets it."""
+    names = []
     waiting = [root]
     while waiting:
         node = waiting.pop()
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.add(node.id)
+            names.append(node.id)
         elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-            names.add(node.name)
+            names.append(node.name)
         children = ast.iter_child_nodes(node)
         waiting += [
             child for child in children if not (isinstance(node, ast.comprehension) and child is node.target)
         ]
-    return frozenset(names)
+    return tuple(names)
 
 
 def version_for(

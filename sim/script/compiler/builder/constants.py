@@ -1,5 +1,6 @@
 """Constants from the top of a script's file."""
 
+from collections import Counter
 from dataclasses import replace
 from enum import Enum
 from functools import partial
@@ -74,9 +75,8 @@ def _collection(builder: Builder, items: Any, name: str) -> Value:
             "For a longer table of numbers, use a numpy array of one dimension."
         )
     if isinstance(items, dict):
-        return static(
-            Lookup(constant(builder, list(items), name), constant(builder, list(items.values()), name))
-        )
+        keys, values = (constant(builder, list(own), name) for own in (items, items.values()))
+        return static(Lookup(keys, values, isinstance(items, Counter)))
     # A set's own order differs from one run of Python to the next.
     is_set = isinstance(items, set | frozenset)
     ordered = sorted(items, key=repr) if is_set else items

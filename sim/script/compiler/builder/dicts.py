@@ -30,7 +30,7 @@ from sim.script.compiler.builder.values import (
 from sim.script.compiler.ir.code import NONE, Code, all_of, call, negation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Loop
-from sim.script.compiler.ir.types import ENTRY, WHOLE, Kind, Type
+from sim.script.compiler.ir.types import ENTRY, UNKNOWN, WHOLE, Kind, Type
 
 COUNTER = "a Counter"
 _ZERO, _ONE = whole(0), whole(1)
@@ -150,7 +150,12 @@ def _equal(builder: Builder, own: Value, other: Value) -> Code:
         return builder.by_case(other, lambda lookup: as_flag(_equal(builder, own, lookup))).code
     if not is_a_dict(other):
         raise comparing.mismatch(builder, own, other)
-    are_counters = own.subject == other.subject == COUNTER
+    are_counters = _is_a_counter(builder, own) and _is_a_counter(builder, other)
+    if not are_counters and any(
+        side.kind == Kind.DICT and side.type.item == UNKNOWN for side in (own, other)
+    ):
+        # A dict that never gets an entry has no type.
+        return indexing.length(builder, own).code.equals(indexing.length(builder, other).code)
     return builder.expand(
         prelude.have_same_counts if are_counters else prelude.have_same_entries, own, other
     ).code
@@ -159,6 +164,11 @@ def _equal(builder: Builder, own: Value, other: Value) -> Code:
 def is_a_dict(value: Value) -> bool:
     is_constant = isinstance(value.subject, Lookup) or value.kind == Kind.PICKED
     return value.kind == Kind.DICT or is_constant or bool(counters.place_names(value))
+
+
+def _is_a_counter(builder: Builder, value: Value) -> bool:
+    subjects = [own for _, own in builder.picks_of(value)] if value.kind == Kind.PICKED else [value.subject]
+    return all(own == COUNTER or (isinstance(own, Lookup) and own.is_a_counter) for own in subjects)
 
 
 def _pairs(builder: Builder, source: Value) -> Value:
@@ -239,6 +249,10 @@ def _take_in(
 
 
 @method(Lookup, name="copy")
+def _copy(builder: Builder, own: Value) -> Value:
+    return (_counter if own.subject.is_a_counter else dict_of)(builder, own)
+
+
 @function(dict)
 def dict_of(builder: Builder, source: Value | None = None, /, **named: Value) -> Value:
     update(builder, own := new_dict(builder), source, **named)
@@ -266,39 +280,39 @@ def _counter(builder: Builder, source: Value | None = None, /, **named: Value) -
     return own
 
 
-def _a_counter(own: Value, name: str) -> Value:
-    if own.subject != COUNTER:
+def _a_counter(builder: Builder, own: Value, name: str) -> Value:
+    if not _is_a_counter(builder, own):
         raise Refusal(f"Only a collections.Counter has {name}(…), and this is a plain dict.")
     return own
 
 
 @method(Kind.DICT)
 def subtract(builder: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
-    _take_in(builder, _a_counter(own, "subtract"), source, named, whole(-1))
+    _take_in(builder, _a_counter(builder, own, "subtract"), source, named, whole(-1))
 
 
-@method(Kind.DICT)
+@method(Kind.DICT, Lookup)
 def most_common(builder: Builder, own: Value, count: Value = NOTHING) -> Value:
-    ordered = builder.expand(prelude.most_common, _a_counter(own, "most_common"))
+    ordered = builder.expand(prelude.most_common, _a_counter(builder, own, "most_common"))
     if count.kind == Kind.NONE:
         return ordered
     most = Value(WHOLE, call(max, builder.typed(Kind.WHOLE, count, "The count").code, 0))
     return indexing.part_of(builder, ordered, NOTHING, most)
 
 
-@method(Kind.DICT)
+@method(Kind.DICT, Lookup)
 def total(builder: Builder, own: Value) -> Value:
-    return builder.expand(prelude.total, values(builder, _a_counter(own, "total")), _ZERO)
+    return builder.expand(prelude.total, values(builder, _a_counter(builder, own, "total")), _ZERO)
 
 
-@method(Kind.DICT)
+@method(Kind.DICT, Lookup)
 def elements(builder: Builder, own: Value) -> Value:
-    return builder.expand(prelude.elements, _a_counter(own, "elements"))
+    return builder.expand(prelude.elements, _a_counter(builder, own, "elements"))
 
 
 @method(Kind.DICT, Lookup, name="__binary__")
 def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value:
-    if first.subject == second.subject == COUNTER and sign in ("+", "-", "|", "&"):
+    if _is_a_counter(builder, first) and _is_a_counter(builder, second) and sign in ("+", "-", "|", "&"):
         if sign in ("+", "-"):
             combine = macro(
                 lambda one, other: operators.binary(
@@ -325,16 +339,16 @@ def _update(builder: Builder, own: Value, sign: str, other: Value) -> bool:
         update(builder, own, other)
         return True
     # A Counter takes any dict for counts here, though not in `own + other`.
-    if own.subject == COUNTER != other.subject and is_a_dict(other):
+    if own.subject == COUNTER and is_a_dict(other) and not _is_a_counter(builder, other):
         other = _counter(builder, other)
     items.replace_items(builder, own, _binary(builder, own, sign, other))
     return True
 
 
-@method(Kind.DICT, name="__order__")
+@method(Kind.DICT, Lookup, name="__order__")
 def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     """Whether one Counter has at least what the other has."""
-    if not first.subject == second.subject == COUNTER:
+    if not (_is_a_counter(builder, first) and _is_a_counter(builder, second)):
         raise Refusal("Only Counters are larger or smaller. Compare the values, as in all(… for key in …).")
     smaller, larger = (first, second) if sign[0] == "<" else (second, first)
     has_none_over = negation(builder.truth(_binary(builder, smaller, "-", larger)))

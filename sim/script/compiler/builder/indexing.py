@@ -229,6 +229,7 @@ def _end_of_slice(builder: Builder, end: Value, usual: Code) -> Code:
 
 def look_up(builder: Builder, lookup: Lookup, key: Value, default: Value | None) -> Value:
     key, pairs = builder.kept(key), lookup.pairs
+    default = default or (whole(0) if lookup.is_a_counter else None)
     if key.is_constant:
         if found := [value for own, value in pairs if own.constant == key.constant]:
             return found[0]
@@ -248,7 +249,7 @@ def for_its_key(
 
 def _require_key(lookups: list[Lookup], key: Value) -> None:
     keys = [own.constant for lookup in lookups for own in lookup.keys.parts]
-    if key.is_constant and key.constant not in keys:
+    if key.is_constant and key.constant not in keys and not any(own.is_a_counter for own in lookups):
         raise Refusal(str(unknown("key", key.constant, dict.fromkeys(map(str, keys)))))
 
 
@@ -263,7 +264,7 @@ def _in_picked(builder: Builder, picked: Value, key: Value) -> Value:
 def _in_one_of_several(builder: Builder, lookup: Lookup, key: Value) -> Value:
     """A key that this dict lacks is a mistake only if the game gets there."""
     if key.is_constant and key.constant not in [own.constant for own in lookup.keys.parts]:
-        return missing_key(builder, key)
+        return whole(0) if lookup.is_a_counter else missing_key(builder, key)
     return look_up(builder, lookup, key, None)
 
 

@@ -1,10 +1,13 @@
 """Goes through anything that a `for` can: ranges, lists, zones, tuples, grids and the order of play."""
 
+from enum import EnumMeta
+
 from sim.model.game import STALLED
 from sim.script.compiler.builder import counters, indexing, items
 from sim.script.compiler.builder.builder import LONG_LIST, Builder, slots_in
+from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import special
-from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, Lookup, Visit
+from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Callee, Lazy, Lookup, Visit
 from sim.script.compiler.builder.values import FALSE, Value, static, tuple_of
 from sim.script.compiler.ir.code import (
     FACTS,
@@ -55,6 +58,9 @@ def iterate(builder: Builder, holder: Value, visit: Visit, loop: Loop, skips_cop
         holder.subject.run(loop, visit)
     elif isinstance(holder.subject, Lookup):
         iterate(builder, holder.subject.keys, visit, loop)
+    elif isinstance(holder.subject, Callee) and isinstance(holder.subject.target, EnumMeta):
+        members = holder.subject.target
+        iterate(builder, constant(builder, list(members), members.__name__), visit, loop)
     elif holder.kind in indexing.ONE_OF_SEVERAL:
         sequence = builder.by_case(holder, lambda own: _as_sequence(builder, own))
         (_through_one_of if sequence.kind == Kind.UNION else iterate)(builder, sequence, visit, loop)

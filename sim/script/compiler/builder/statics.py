@@ -33,6 +33,7 @@ class Lookup:
 
     keys: Value
     values: Value
+    is_a_counter: bool = False
     described: str = field(default="a dict", compare=False)
 
     @property
@@ -40,8 +41,12 @@ class Lookup:
         return list(zip(self.keys.parts, self.values.parts, strict=True))
 
     def as_written(self) -> list[tuple[Any, Any]]:
-        """For people, with words in place of a function or a further dict."""
-        return [(key.constant, own.constant if own.is_constant else str(own.type)) for key, own in self.pairs]
+        """For people, with words in place of a function, a dataclass or a further dict."""
+
+        def written(own: Value) -> Any:
+            return own.constant if own.is_constant else str(own.type)
+
+        return [(written(key), written(own)) for key, own in self.pairs]
 
 
 @dataclass(frozen=True)

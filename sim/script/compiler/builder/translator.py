@@ -2,9 +2,11 @@
 
 import ast
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import filterfalse
 from types import FunctionType
 from typing import Any
 
@@ -20,12 +22,12 @@ from sim.script.compiler.builder import (
     records,
     statements,
 )
-from sim.script.compiler.builder.builder import Builder, Scope, shallow, slots_in
+from sim.script.compiler.builder.builder import Builder, Scope, pooled, shallow, slots_in
 from sim.script.compiler.builder.registry import FUNCTIONS, METHODS, apply, methods_of, value_of
 from sim.script.compiler.builder.statics import GAME, Callee, Lambda, Lookup, Macro, Visit
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, no_result, static
 from sim.script.compiler.ir.code import several
-from sim.script.compiler.ir.context import Context, Version
+from sim.script.compiler.ir.context import Context, TextUse, Version
 from sim.script.compiler.ir.records import is_our_own, is_record_class, own_methods
 from sim.script.compiler.ir.source import Refusal, definition_of
 from sim.script.compiler.ir.steps import Loop, Return, drop_unreachable
@@ -40,6 +42,15 @@ _GIVE_NONE_IN_PYTHON = frozenset([*dir(list), *dir(set), *dir(dict), "subtract",
 
 def translate(context: Context, version: Version, callers: tuple[Version, ...] = ()) -> None:
     Translator(context, version, callers).run()
+    if not callers:
+        # A function has a version for each kind of argument, and a text need only be met in one of them.
+        uses = context.analysis.text_uses
+        uses[:] = [*filterfalse(_is_a_test, uses), *pooled(filter(_is_a_test, uses))]
+
+
+def _is_a_test(use: TextUse) -> bool:
+    """Of one of the script's own texts, and not of a cell."""
+    return bool(use.constants) and not (use.is_lookup or use.among.columns)
 
 
 class Translator(Builder):
@@ -50,6 +61,8 @@ class Translator(Builder):
         self._parameters = [p.arg for p in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
         self._rebound = calling.assigned_names(node.body)
         super().__init__(context, version, Scope(version.function, self._rebound | set(self._parameters)))
+        places = Counter([*self._parameters, *calling.assignments_in(node)])
+        self.reassigned = {name for name, count in places.items() if count > 1}
 
     def run(self) -> None:
         version = self.version

@@ -1,7 +1,7 @@
 """What an expression gives: its type, and the code for each of its slots."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any
 
 from sim.model.texts import code_of
@@ -124,7 +124,9 @@ def text(words: str) -> Value:
 
 def tuple_of(parts: Iterable[Value], subject: Any = None) -> Value:
     parts = tuple(parts)
-    constant = tuple(part.constant for part in parts) if all(part.is_constant for part in parts) else VARIES
+    # A dataclass is not equal to the tuple of its fields, so nothing may be worked out from that.
+    is_constant = all(part.is_constant for part in parts) and not is_dataclass(subject)
+    constant = tuple(part.constant for part in parts) if is_constant else VARIES
     kind = Type(Kind.TUPLE, items=tuple(part.type for part in parts), subject=subject, is_frozen=True)
     return Value(kind, code.TRUE, parts, constant)
 
