@@ -64,6 +64,8 @@ def worth(move):
 def digest(rows, rates, seen, table, counts, units, path):
     parts = [weight(map(weight, rows)), int(4 * sum(rates)), weight(sorted(seen)), weight(path)]
     parts += [weight(key + weight(own) for key, own in table.items()), weight(counts.elements())]
+    # A case that no move ever fits would be taken for a misspelling.
+    parts += [worth(("bid", 1)), worth(("go", Spot(1, 2)))]
     return weight([*parts, *(unit.health + weight(unit.loot) for unit in units)])
 """
 NEW_VARIABLES = {
