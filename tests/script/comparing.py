@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from textwrap import indent
 
 import numpy as np
 
@@ -21,6 +22,7 @@ Duchy,5,land,victory,1,3 Points ★
 """
 # `show` folds each value into one counter, so that any wrong value or order shows at the next decision.
 HEAD = """import collections
+import enum
 import itertools
 import math
 from dataclasses import dataclass, field, replace
@@ -70,8 +72,12 @@ def write_script(folder: Path, functions: str, cases: list[str], components="", 
     return path
 
 
-def simulator_for(game, case, mode):
-    return Simulator(make_variant(game, {"case": case}, agents="random"), SEED, mode)
+def function(name, body):
+    return f"\n\ndef {name}(game):\n{indent(body, '    ')}\n"
+
+
+def simulator_for(game, case, mode, agents="random"):
+    return Simulator(make_variant(game, {"case": case}, agents=agents), SEED, mode)
 
 
 def translated_story(simulator, number, spare=None):

@@ -45,6 +45,18 @@ class Purse:
         self.worth = 2 * self.coins
 
 
+@dataclass(frozen=True)
+class Demand:
+    price: float
+    good: str
+
+
+class Good(enum.Enum):
+    WOOD = 1
+    CLAY = 2
+
+
+COSTS = {"road": collections.Counter(wood=1, clay=1), "hut": collections.Counter(wood=2)}
 CORNERS = [Spot(0, 0), Spot(2, 2)]
 START = {"wood": 2, "clay": 0}
 SHAPES = [[(0, 0), (0, 1)], [(0, 0), (1, 0), (2, 0)]]
@@ -82,6 +94,18 @@ def double(number):
 
 def triple(number):
     return 3 * number
+
+
+def same(value):
+    return value
+
+
+def last_worth(rates):
+    return int(4 * rates[-1]) if rates else 0
+
+
+def kind_of(move):
+    return 1 if move[0] == "bid" else 2 if move[0] == "go" else 0
 
 
 def twice(change, number):
@@ -143,6 +167,8 @@ def check_sets(game):
     for own in (seen | odd, seen & odd, seen - odd, seen ^ odd, seen.union([9], [8]), {*seen, 7}):
         show_all(game, sorted(own))
     show_all(game, [seen <= odd, odd > {5}, seen.isdisjoint(odd), seen == odd, {5}.issubset(odd), len(seen)])
+    frozen = {frozenset(seen).union([1]), frozenset(odd).difference([1]), frozenset(odd) ^ {1}}
+    show(game, len(frozen))
     other = seen
     seen |= {8}
     seen -= odd
@@ -178,6 +204,13 @@ def check_dicts(game):
     for card in game.box:
         groups[card.suit].append(card)
     show_all(game, [ask(game), *(len(cards) for cards in groups.values()), groups["land"][0].cost])
+    merged, plain = {"ore": []} | groups, {"wood": ask(game)}
+    plain |= [("clay", 0)]
+    show_all(game, [len(merged["sea"]), len(merged), plain.keys() == START.keys()])
+    show(game, plain.items() <= START.items())
+    shared = START.keys() & stock.keys()
+    shared.add("ore")
+    show_all(game, [len(shared), stock.keys() > plain.keys()])
 
 
 def check_counters(game):
@@ -192,7 +225,22 @@ def check_counters(game):
     show_all(game, [*(dice + cost).values()])
     dice.subtract(cost)
     dice.update([7, 7])
+    dice |= {7: 1, 8: 1}
+    dice += {8: 2}
     show_all(game, sorted(dice.values()))
+
+
+def check_constant_counters(game):
+    stock, road = collections.Counter(wood=ask(game), clay=1, ore=0), COSTS["road"]
+    for _ in range(2):
+        kind = game.players[0].choose("build", COSTS)
+        show_all(game, [COSTS[kind]["clay"], COSTS[kind].total(), stock == COSTS[kind], road["ore"]])
+        if stock >= COSTS[kind]:
+            stock -= COSTS[kind]
+    doubled = road.copy()
+    doubled.update(road)
+    show_all(game, [*stock.values(), *(road + COSTS["hut"]).values(), road < doubled, stock == {}])
+    show_all(game, [road.most_common(1)[0][1], len(list(road.elements())), road.get("ore") is None])
 
 
 def check_records(game):
@@ -202,6 +250,7 @@ def check_records(game):
     offers = [Offer(game.roll(4) / 2, good) for good in ("tea", "oil", "tea")]
     show_all(game, [int(2 * min(offers).price), offers[0] == offers[2]])
     show_all(game, [replace(offers[0], price=9).price == 9])
+    show_all(game, [len({Offer(1, "tea"), Demand(1, "tea")}), len({Offer(1, "tea"): 1, Demand(1, "tea"): 2})])
     units = [Unit("orc"), Unit("orc"), Unit(name="elf", health=2)]
     unit = hero = units[2]
     for _ in range(3):
@@ -230,6 +279,7 @@ def check_tuples(game):
     place(board, *spot)
     place(board, *[2, ask(game)])
     show_rows(game, board)
+    show_all(game, [kind_of(("bid", 1)), kind_of(("go", 1, 2))])
     show_all(game, [Spot(*spot).x, max(*spot), len((*spot, "a")), *(len(shape) for shape in SHAPES)])
 
 
@@ -308,6 +358,51 @@ def check_text(game):
         show_all(game, [sum(letter == "o" for letter in card.name)])
         kind = game.players[0].choose("kind", card.types.split(" "))
         show_all(game, [kind.title() == "Action", card.name < "Gold", sorted(words)[0] == words[0]])
+
+
+def check_short_forms(game):
+    counts, seen = {}, set()
+    first, *rest = 3, 1, ask(game)
+    for head, *tail in [(3, 1, 2)]:
+        show_all(game, [head, *tail, first, *rest, len(counts), len(seen)])
+    show_all(game, [*list(map(abs, [-1, ask(game) - 2])), {ask(game)} <= {1, 2}])
+    stock = {good: ask(game) for good in Good}
+    show_all(game, [stock[Good.CLAY], len(stock), stock == {}, counts == {}])
+    game.box.deal(game.hand, 2)
+    hands = [list(player.hand) for player in game.players]
+    for player in game.players:
+        for card in hands[player.next.seat]:
+            card.move_to(player.hand)
+        show_all(game, [ask(game), player.hand.sum("cost")])
+
+
+def check_empty_lists(game):
+    """Each goes through a function that is also given fractions."""
+    early = same([])
+    rates, late = same([0.5]), same([])
+    early.append(ask(game))
+    late.append([1])
+    rates.append(1.25)
+    show_all(game, [*range(early[0]), late[0][0], last_worth([]), last_worth(rates), last_worth([])])
+
+
+def check_hidden_cards(game):
+    """Whatever is guessed, each holds the cards that lie where its own did."""
+    game.box.move_to(game.deck)
+    game.deck.shuffle()
+    game.deck.deal(game.hand, 2)
+    me, rival, _ = game.players
+    top, own, theirs = game.deck.top, me.hand[0], rival.hand[0]
+    rows, unit = [[top], list(rival.hand)], Unit("orc", loot=[top, theirs])
+    unit.hurt(1)
+    by_card, by_player, seen = {top: 0.5}, {me: own, rival: theirs}, {top}
+    pairs, targets = list(itertools.product(rival.hand, [top])), [rival, top]
+    card, spot = me.choose("move", [(own, Spot(1)), (own, Spot(2))])
+    assert card is own and own.owner == me and theirs.owner == rival
+    assert rows[0][0] is unit.loot[0] is targets[1] is pairs[1][1] is game.deck.top
+    assert by_card[game.deck.top] == 0.5 and game.deck.top in seen and by_player[rival] is unit.loot[1]
+    assert rows[1][0] is pairs[0][0] is theirs and rows[1][1] is not theirs and rows[1][1].owner == rival
+    show_all(game, [spot.x, rows[0][0].cost, unit.loot[1].cost])
 
 
 def check_many_lists(game):

@@ -10,53 +10,74 @@ from typing import Any
 from sim.script.compiler.builder.builder import Builder, Scope, require_result, shallow, slots_in
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.statics import Lambda, Macro
-from sim.script.compiler.builder.values import NOTHING, POISON, Value, static
+from sim.script.compiler.builder.values import NOTHING, POISON, Value, as_frozen, static
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.source import Refusal, UnknownValue, definition_of
 from sim.script.compiler.ir.steps import CallFunction
 from sim.script.compiler.ir.types import NUMBERS, Kind, Type, join
 
-Translate = Callable[[Context, Version], None]
+Translate = Callable[[Context, Version, tuple[Version, ...]], None]
 
 
 def assigned_names(nodes: Sequence[ast.AST]) -> frozenset[str]:
     """The names that Python takes to be local. A comprehension's own names are not among them."""
-    return frozenset().union(*map(_assigned_in, nodes))
+    return frozenset().union(*map(assignments_in, nodes))
 
 
 @cache
-def _assigned_in(root: ast.AST) -> frozenset[str]:
-    names: set[str] = set()
+def assignments_in(root: ast.AST) -> tuple[str, ...]:
+    """Each name, once for each place that sets it."""
+    names = []
     waiting = [root]
     while waiting:
         node = waiting.pop()
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.add(node.id)
-        elif isinstance(node, ast.MatchAs) and node.name:
-            names.add(node.name)
+            names.append(node.id)
+        elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+            names.append(node.name)
         children = ast.iter_child_nodes(node)
         waiting += [
             child for child in children if not (isinstance(node, ast.comprehension) and child is node.target)
         ]
-    return frozenset(names)
+    return tuple(names)
 
 
 def version_for(
-    context: Context, function: FunctionType, types: Sequence[Type], translate: Translate
+    context: Context,
+    function: FunctionType,
+    types: Sequence[Type],
+    translate: Translate,
+    callers: tuple[Version, ...] = (),
 ) -> Version:
     """The version whose parameters can hold these arguments, translated in this pass."""
     versions = context.versions.setdefault(function, [])
-    for version in versions:
-        if all(_are_alike(*pair) for pair in zip(version.parameters, types, strict=True)):
-            joined = [join(*pair) for pair in zip(version.parameters, types, strict=True)]
-            context.learn(version, "parameters", joined)
-            break
+    if version := _fitting(versions, types):
+        joined = [join(*pair) for pair in zip(version.parameters, types, strict=True)]
+        context.learn(version, "parameters", joined)
     else:
         versions.append(version := Version(function, list(map(shallow, types))))
     if version not in context.reached:
         context.reached.append(version)
-        translate(context, version)
+        translate(context, version, callers)
+        context.has_changed |= version.is_refused and _fitting(versions, types) is not version
     return version
+
+
+def _fitting(versions: list[Version], types: Sequence[Type]) -> Version | None:
+    """A list that has no items so far must not take on those of another call, so it gets its own version.
+
+    If that is refused for want of an item, one that knows the items serves instead.
+    """
+    alike = [own for own in versions if all(map(_are_alike, own.parameters, types))]
+    own = next((own for own in alike if _unknowns(own.parameters) == _unknowns(types)), None)
+    fuller = (other for other in alike if _unknowns(other.parameters) < _unknowns(types))
+    return next(fuller, own) if own and own.is_refused else own
+
+
+def _unknowns(types: Sequence[Type], path: tuple[int, ...] = ()) -> set[tuple[int, ...]]:
+    """The ways to all that is unknown within these types."""
+    found = {(*path, place) for place, own in enumerate(types) if path and own.kind == Kind.UNKNOWN}
+    return found.union(*(_unknowns(own.items, (*path, place)) for place, own in enumerate(types)))
 
 
 def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:
@@ -67,6 +88,9 @@ def _are_alike(known: Type, given: Type, is_in_a_list: bool = False) -> bool:
     if kinds & {Kind.NONE, Kind.UNKNOWN} or (is_in_a_list and kinds <= set(NUMBERS) - {Kind.REAL}):
         return True
     if len(kinds) > 1 or len(known.items) != len(given.items) or known.subject != given.subject:
+        return False
+    # A set, a tuple and a list are held alike, but compare and grow each in its own way.
+    if known.kind == Kind.LIST and (known.is_set, known.is_frozen) != (given.is_set, given.is_frozen):
         return False
     return all(
         _are_alike(*pair, known.kind == Kind.LIST) for pair in zip(known.items, given.items, strict=True)
@@ -91,9 +115,12 @@ def call_function(
     arguments: Sequence[Value],
     keywords: dict[str, Value],
     translate: Translate,
+    callers: tuple[Version, ...],
 ) -> Value:
     values = [_as_argument(builder, value) for value in _bound(builder, function, arguments, keywords)]
-    version = version_for(builder.context, function, [value.type for value in values], translate)
+    if earlier := [caller.parameters for caller in callers if caller.function is function]:
+        values = [_unless_it_grows(builder, *pair) for pair in zip(values, earlier[-1], strict=True)]
+    version = version_for(builder.context, function, [value.type for value in values], translate, callers)
     _note_call(builder, version)
     doing = f"calls {function.__name__}, which changes the game"
     if version.may_stop:
@@ -107,6 +134,15 @@ def call_function(
         CallFunction(version, tuple(code for value in values for code in value.slots()), slots_in(result))
     )
     return result
+
+
+def _unless_it_grows(builder: Builder, value: Value, before: Type) -> Value:
+    """A tuple that is longer in each call of a recursion becomes a list, or its versions would never end."""
+    is_plain = value.kind == before.kind == Kind.TUPLE and not (value.subject or value.type.optional)
+    if not is_plain or len(value.parts) <= len(before.items):
+        return value
+    builder.make_changeable(value.type)
+    return as_frozen(builder.listed(value), value.type.is_frozen)
 
 
 def signature_of(function: FunctionType) -> inspect.Signature:

@@ -15,12 +15,22 @@ from sim.script.compiler.builder import comparing, counters, indexing, items, li
 from sim.script.compiler.builder.builder import Builder, same
 from sim.script.compiler.builder.registry import Assignable, function, method
 from sim.script.compiler.builder.statics import Callee, Lazy, Lookup, Visit, is_function, macro
-from sim.script.compiler.builder.values import NOTHING, POISON, Value, as_flag, static, text, tuple_of, whole
+from sim.script.compiler.builder.values import (
+    NOTHING,
+    POISON,
+    Value,
+    as_flag,
+    as_frozen,
+    as_set,
+    static,
+    text,
+    tuple_of,
+    whole,
+)
 from sim.script.compiler.ir.code import NONE, Code, all_of, call, negation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Loop
-from sim.script.compiler.ir.types import ENTRY, WHOLE, Kind, Type
-from sim.script.runtime.basics import Fault
+from sim.script.compiler.ir.types import ENTRY, UNKNOWN, WHOLE, Kind, Type
 
 COUNTER = "a Counter"
 _ZERO, _ONE = whole(0), whole(1)
@@ -29,6 +39,9 @@ _ZERO, _ONE = whole(0), whole(1)
 @dataclass(frozen=True)
 class Default:
     make: Value
+
+    def __str__(self) -> str:
+        return "a defaultdict"
 
 
 def new_dict(builder: Builder, subject: Any = None) -> Value:
@@ -45,13 +58,9 @@ def _each(builder: Builder, own: Value, pick: Callable[[Value], Value], is_like_
     own = builder.kept(own)
 
     def run(loop: Loop, visit: Visit) -> None:
-        count = builder.computed(WHOLE, items.count_of(own)).code
         items.go_through(
             builder, own, loop, lambda entry, inner: visit(pick(entry) if entry.parts else entry, inner)
         )
-        with builder.into([]) as check, builder.when(items.count_of(own).differs(count)):
-            builder.fail(Fault.RESIZED_IN_LOOP)
-        loop.body[:0] = check
 
     return static(Lazy(run, "a view of a dict", length=items.count_of(own), is_like_a_set=is_like_a_set))
 
@@ -73,8 +82,7 @@ def _find(builder: Builder, own: Value, key: Value) -> Code:
 
 def put(builder: Builder, own: Value, key: Value, value: Value) -> None:
     own, key, value = (builder.kept(builder.storable(part)) for part in (own, key, value))
-    if key.kind == Kind.DICT:
-        raise Refusal("A dict cannot be a key. Use a tuple of its values.")
+    items.require_hashable(key.type)
     entry = builder.picked(tuple_of([key, value], ENTRY))
     if builder.widen_items(own.type, entry.type) != own.type.item:
         # The next pass knows what it holds.
@@ -142,7 +150,12 @@ def _equal(builder: Builder, own: Value, other: Value) -> Code:
         return builder.by_case(other, lambda lookup: as_flag(_equal(builder, own, lookup))).code
     if not is_a_dict(other):
         raise comparing.mismatch(builder, own, other)
-    are_counters = own.subject == other.subject == COUNTER
+    are_counters = _is_a_counter(builder, own) and _is_a_counter(builder, other)
+    if not are_counters and any(
+        side.kind == Kind.DICT and side.type.item == UNKNOWN for side in (own, other)
+    ):
+        # A dict that never gets an entry has no type.
+        return indexing.length(builder, own).code.equals(indexing.length(builder, other).code)
     return builder.expand(
         prelude.have_same_counts if are_counters else prelude.have_same_entries, own, other
     ).code
@@ -153,15 +166,25 @@ def is_a_dict(value: Value) -> bool:
     return value.kind == Kind.DICT or is_constant or bool(counters.place_names(value))
 
 
+def _is_a_counter(builder: Builder, value: Value) -> bool:
+    subjects = [own for _, own in builder.picks_of(value)] if value.kind == Kind.PICKED else [value.subject]
+    return all(own == COUNTER or (isinstance(own, Lookup) and own.is_a_counter) for own in subjects)
+
+
 def _pairs(builder: Builder, source: Value) -> Value:
     return builder.call_method(source, "items") if is_a_dict(source) else source
 
 
 @method(Kind.DICT, Lookup)
 def keys(builder: Builder, own: Value) -> Value:
-    return (
-        _each(builder, own, lambda entry: entry.parts[0], True) if own.kind == Kind.DICT else own.subject.keys
-    )
+    if own.kind == Kind.DICT:
+        return _each(builder, own, lambda entry: entry.parts[0], is_like_a_set=True)
+    return _as_view(own.subject.keys)
+
+
+def _as_view(constants: Value) -> Value:
+    """It meets sets as one of them, and what comes of that can change."""
+    return as_frozen(as_set(constants), False)
 
 
 @method(Kind.DICT, Lookup)
@@ -172,8 +195,8 @@ def values(builder: Builder, own: Value) -> Value:
 @method(Kind.DICT, Lookup, name="items")
 def pairs(builder: Builder, own: Value) -> Value:
     if own.kind == Kind.DICT:
-        return _each(builder, own, lambda entry: tuple_of(entry.parts))
-    return tuple_of(map(tuple_of, own.subject.pairs))
+        return _each(builder, own, lambda entry: tuple_of(entry.parts), is_like_a_set=True)
+    return _as_view(tuple_of(map(tuple_of, own.subject.pairs)))
 
 
 @method(Kind.DICT, Lookup)
@@ -226,6 +249,10 @@ def _take_in(
 
 
 @method(Lookup, name="copy")
+def _copy(builder: Builder, own: Value) -> Value:
+    return (_counter if own.subject.is_a_counter else dict_of)(builder, own)
+
+
 @function(dict)
 def dict_of(builder: Builder, source: Value | None = None, /, **named: Value) -> Value:
     update(builder, own := new_dict(builder), source, **named)
@@ -253,39 +280,39 @@ def _counter(builder: Builder, source: Value | None = None, /, **named: Value) -
     return own
 
 
-def _a_counter(own: Value, name: str) -> Value:
-    if own.subject != COUNTER:
+def _a_counter(builder: Builder, own: Value, name: str) -> Value:
+    if not _is_a_counter(builder, own):
         raise Refusal(f"Only a collections.Counter has {name}(…), and this is a plain dict.")
     return own
 
 
 @method(Kind.DICT)
 def subtract(builder: Builder, own: Value, source: Value | None = None, /, **named: Value) -> None:
-    _take_in(builder, _a_counter(own, "subtract"), source, named, whole(-1))
+    _take_in(builder, _a_counter(builder, own, "subtract"), source, named, whole(-1))
 
 
-@method(Kind.DICT)
+@method(Kind.DICT, Lookup)
 def most_common(builder: Builder, own: Value, count: Value = NOTHING) -> Value:
-    ordered = builder.expand(prelude.most_common, _a_counter(own, "most_common"))
+    ordered = builder.expand(prelude.most_common, _a_counter(builder, own, "most_common"))
     if count.kind == Kind.NONE:
         return ordered
     most = Value(WHOLE, call(max, builder.typed(Kind.WHOLE, count, "The count").code, 0))
     return indexing.part_of(builder, ordered, NOTHING, most)
 
 
-@method(Kind.DICT)
+@method(Kind.DICT, Lookup)
 def total(builder: Builder, own: Value) -> Value:
-    return builder.expand(prelude.total, values(builder, _a_counter(own, "total")), _ZERO)
+    return builder.expand(prelude.total, values(builder, _a_counter(builder, own, "total")), _ZERO)
 
 
-@method(Kind.DICT)
+@method(Kind.DICT, Lookup)
 def elements(builder: Builder, own: Value) -> Value:
-    return builder.expand(prelude.elements, _a_counter(own, "elements"))
+    return builder.expand(prelude.elements, _a_counter(builder, own, "elements"))
 
 
 @method(Kind.DICT, Lookup, name="__binary__")
 def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value:
-    if first.subject == second.subject == COUNTER and sign in ("+", "-", "|", "&"):
+    if _is_a_counter(builder, first) and _is_a_counter(builder, second) and sign in ("+", "-", "|", "&"):
         if sign in ("+", "-"):
             combine = macro(
                 lambda one, other: operators.binary(
@@ -298,20 +325,30 @@ def _binary(builder: Builder, first: Value, sign: str, second: Value) -> Value:
         return result
     if sign != "|" or not (is_a_dict(first) and is_a_dict(second)):
         raise Refusal(f"{sign} cannot be used between {first.type} and {second.type}.")
-    update(builder, result := dict_of(builder, first), second)
+    result = new_dict(
+        builder, next((own for own in (first.subject, second.subject) if isinstance(own, Default)), None)
+    )
+    for own in (first, second):
+        update(builder, result, own)
     return result
 
 
 @method(Kind.DICT, name="__update__")
 def _update(builder: Builder, own: Value, sign: str, other: Value) -> bool:
+    if own.subject != COUNTER and sign == "|":
+        update(builder, own, other)
+        return True
+    # A Counter takes any dict for counts here, though not in `own + other`.
+    if own.subject == COUNTER and is_a_dict(other) and not _is_a_counter(builder, other):
+        other = _counter(builder, other)
     items.replace_items(builder, own, _binary(builder, own, sign, other))
     return True
 
 
-@method(Kind.DICT, name="__order__")
+@method(Kind.DICT, Lookup, name="__order__")
 def _order(builder: Builder, first: Value, sign: str, second: Value) -> Code:
     """Whether one Counter has at least what the other has."""
-    if not first.subject == second.subject == COUNTER:
+    if not (_is_a_counter(builder, first) and _is_a_counter(builder, second)):
         raise Refusal("Only Counters are larger or smaller. Compare the values, as in all(… for key in …).")
     smaller, larger = (first, second) if sign[0] == "<" else (second, first)
     has_none_over = negation(builder.truth(_binary(builder, smaller, "-", larger)))

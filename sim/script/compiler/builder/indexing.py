@@ -12,7 +12,7 @@ from sim.script.compiler.builder.builder import Builder, same
 from sim.script.compiler.builder.card_columns import NAME
 from sim.script.compiler.builder.registry import Assignable, special, value_of
 from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, LongTable, Lookup
-from sim.script.compiler.builder.values import NOTHING, Value, is_none, tuple_of, whole
+from sim.script.compiler.builder.values import NOTHING, Value, as_frozen, is_none, tuple_of, whole
 from sim.script.compiler.ir.code import FACTS, NONE, POSITION, ZERO, Code, Constant, Slot, call, either
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.source import Refusal
@@ -97,9 +97,9 @@ def subscript(builder: Builder, holder: Value, index: Value) -> Assignable | Val
     if handler := special(holder, "getitem"):
         return handler(builder, holder, index)
     if isinstance(holder.subject, Lookup):
-        return _unless_written_out(
-            builder, holder, partial(look_up, builder, holder.subject, builder.present(index), None)
-        )
+        has_none = any(key.kind == Kind.NONE for key in holder.subject.keys.parts)
+        key = index if has_none else builder.present(index)
+        return _unless_written_out(builder, holder, partial(look_up, builder, holder.subject, key, None))
     index = builder.present(index)
     if holder.kind == Kind.PICKED:
         return _unless_written_out(builder, holder, partial(_in_picked, builder, holder, builder.kept(index)))
@@ -147,13 +147,22 @@ def _at_place(builder: Builder, holder: Value, index: Value) -> Assignable | Val
     own = builder.listed(holder)
 
     def store(new: Value) -> None:
-        require_lasting(own)
+        require_lasting(builder, own)
         items.write(builder, own, index.code, new)
 
     return Assignable(partial(items.read, builder, own, index.code), store)
 
 
-def require_lasting(own: Value) -> None:
+def require_changeable(builder: Builder, own: Value) -> None:
+    builder.make_changeable(own.type)
+    if own.type.is_frozen:
+        frozen, cure = ("frozenset", "set") if own.type.is_set else ("tuple", "list")
+        raise Refusal(f"A {frozen} never changes. Copy it first, with {cure}(…).")
+
+
+def require_lasting(builder: Builder, own: Value) -> None:
+    """For a list that is about to change. It must not be a mere copy of what Python would change."""
+    require_changeable(builder, own)
     if own.is_fresh:
         raise Refusal(
             "This list is made anew each time that it is read, so the change would be lost. Keep it in a "
@@ -194,9 +203,12 @@ def part_of(builder: Builder, holder: Value, start: Value, stop: Value, step: Va
     if handler := special(holder, "getslice"):
         return handler(builder, holder, start, stop, step)
     is_mixed = holder.kind == Kind.TUPLE and join_all(holder.type.items) is None
-    if is_mixed and all(end.is_constant for end in (start, stop, step)):
+    if is_mixed and holder.type.is_frozen and all(end.is_constant for end in (start, stop, step)):
         return tuple_of(holder.parts[start.constant : stop.constant : step.constant])
-    own = builder.listed(holder)
+    return as_frozen(_part_of_list(builder, builder.listed(holder), start, stop, step), holder.type.is_frozen)
+
+
+def _part_of_list(builder: Builder, own: Value, start: Value, stop: Value, step: Value) -> Value:
     if step.kind != Kind.NONE:
         ends = (
             builder.converted(end, WHOLE.or_none) if end.kind == Kind.NONE else end for end in (start, stop)
@@ -217,6 +229,7 @@ def _end_of_slice(builder: Builder, end: Value, usual: Code) -> Code:
 
 def look_up(builder: Builder, lookup: Lookup, key: Value, default: Value | None) -> Value:
     key, pairs = builder.kept(key), lookup.pairs
+    default = default or (whole(0) if lookup.is_a_counter else None)
     if key.is_constant:
         if found := [value for own, value in pairs if own.constant == key.constant]:
             return found[0]
@@ -236,7 +249,7 @@ def for_its_key(
 
 def _require_key(lookups: list[Lookup], key: Value) -> None:
     keys = [own.constant for lookup in lookups for own in lookup.keys.parts]
-    if key.is_constant and key.constant not in keys:
+    if key.is_constant and key.constant not in keys and not any(own.is_a_counter for own in lookups):
         raise Refusal(str(unknown("key", key.constant, dict.fromkeys(map(str, keys)))))
 
 
@@ -251,7 +264,7 @@ def _in_picked(builder: Builder, picked: Value, key: Value) -> Value:
 def _in_one_of_several(builder: Builder, lookup: Lookup, key: Value) -> Value:
     """A key that this dict lacks is a mistake only if the game gets there."""
     if key.is_constant and key.constant not in [own.constant for own in lookup.keys.parts]:
-        return missing_key(builder, key)
+        return whole(0) if lookup.is_a_counter else missing_key(builder, key)
     return look_up(builder, lookup, key, None)
 
 

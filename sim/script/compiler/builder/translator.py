@@ -2,9 +2,11 @@
 
 import ast
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import filterfalse
 from types import FunctionType
 from typing import Any
 
@@ -20,34 +22,47 @@ from sim.script.compiler.builder import (
     records,
     statements,
 )
-from sim.script.compiler.builder.builder import Builder, Scope, shallow, slots_in
+from sim.script.compiler.builder.builder import Builder, Scope, pooled, shallow, slots_in
 from sim.script.compiler.builder.registry import FUNCTIONS, METHODS, apply, methods_of, value_of
 from sim.script.compiler.builder.statics import GAME, Callee, Lambda, Lookup, Macro, Visit
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, no_result, static
 from sim.script.compiler.ir.code import several
-from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.records import is_our_own, is_record_class
+from sim.script.compiler.ir.context import Context, TextUse, Version
+from sim.script.compiler.ir.records import is_our_own, is_record_class, own_methods
 from sim.script.compiler.ir.source import Refusal, definition_of
 from sim.script.compiler.ir.steps import Loop, Return, drop_unreachable
-from sim.script.compiler.ir.types import UNKNOWN, Kind, Type, join, mix
+from sim.script.compiler.ir.types import UNKNOWN, Kind, Type, blend, join
 
 # These fill the registry.
 for _module in ("card_methods", "decisions", "grid_methods"):
     import_module(f"{__package__}.{_module}")
 
-_GIVE_NONE_IN_PYTHON = frozenset([*dir(list), *dir(set), *dir(dict), "subtract"])
+_GIVE_NONE_IN_PYTHON = frozenset([*dir(list), *dir(set), *dir(dict), "subtract", "appendleft"])
 
 
-def translate(context: Context, version: Version) -> None:
-    Translator(context, version).run()
+def translate(context: Context, version: Version, callers: tuple[Version, ...] = ()) -> None:
+    Translator(context, version, callers).run()
+    if not callers:
+        # A function has a version for each kind of argument, and a text need only be met in one of them.
+        uses = context.analysis.text_uses
+        uses[:] = [*filterfalse(_is_a_test, uses), *pooled(filter(_is_a_test, uses))]
+
+
+def _is_a_test(use: TextUse) -> bool:
+    """Of one of the script's own texts, and not of a cell."""
+    return bool(use.constants) and not (use.is_lookup or use.among.columns)
 
 
 class Translator(Builder):
-    def __init__(self, context: Context, version: Version) -> None:
+    def __init__(self, context: Context, version: Version, callers: tuple[Version, ...]) -> None:
+        # The functions whose translation is under way, down to this one.
+        self._under_way = (*callers, version)
         self._definition = node = definition_of(version.function)
         self._parameters = [p.arg for p in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
         self._rebound = calling.assigned_names(node.body)
         super().__init__(context, version, Scope(version.function, self._rebound | set(self._parameters)))
+        places = Counter([*self._parameters, *calling.assignments_in(node)])
+        self.reassigned = {name for name, count in places.items() if count > 1}
 
     def run(self) -> None:
         version = self.version
@@ -115,7 +130,7 @@ class Translator(Builder):
             return records.make(self, target, *arguments, **keywords)
         if not _is_script_function(target):
             raise functions.refusal_of(target)
-        return calling.call_function(self, target, arguments, keywords, translate)
+        return calling.call_function(self, target, arguments, keywords, translate, self._under_way)
 
     def call_method(self, owner: Value, name: str, /, *arguments: Value, **keywords: Value) -> Value:
         owner = self.present(self.storable(owner))
@@ -126,7 +141,7 @@ class Translator(Builder):
         methods = methods_of(owner)
         if (
             owner.type.record_class
-            and (name not in methods or name in vars(owner.subject))
+            and (name not in methods or name in own_methods(owner.subject))
             and name != "_replace"
         ):
             return self.call(value_of(members.member(self, owner, name)), *arguments, **keywords)
@@ -156,6 +171,8 @@ class Translator(Builder):
         hint = ""
         if owner.kind == Kind.ZONE and name in ("append", "add", "remove", "pop", "extend", "clear"):
             hint = " A card is in one zone at a time: write card.move_to(zone)."
+        elif owner.kind == Kind.TEXT and name in ("join", "format"):
+            return Refusal("Text cannot be joined. Keep the parts in a tuple, and compare that.")
         known = sorted(own for own in methods_of(owner) if not own.startswith("__"))
         return Refusal(f"{unknown('method', name, known, f'of {owner.type}')}{hint}")
 
@@ -170,10 +187,7 @@ class Translator(Builder):
             raise Refusal("This function can be used only where it is written. Write one with def.")
         if (joined := join(known, value.type)) is None:
             value = self.picked(value)
-            joined = join(self.picked(blank(known)).type, value.type)
-        # Results of several kinds are as likely as the items of a list, where they are tuples or records.
-        if joined is None and {known.kind, value.kind} <= {Kind.TUPLE, Kind.RECORD}:
-            joined = mix(known, value.type)
+            joined = blend(self.picked(blank(known)).type, value.type)
         if joined is None:
             self.make_changeable(known, value.type)
             name = self.version.function.__name__
