@@ -6,6 +6,7 @@ So calls are direct and can be inlined, files need no decorators, and an edit an
 fingerprint that the disk cache is keyed on.
 """
 
+import ast
 import builtins
 import dis
 import hashlib
@@ -137,7 +138,7 @@ class Linker:
             cell.cell_contents = linked.value
             used.append(linked.fingerprint)
 
-        body = [_code_text(inner) for inner in _code_objects(code)]
+        body = [*map(_code_text, _code_objects(code)), _written_constants(function)]
         ranks = _line_ranks(code) if is_users else None
         fingerprint = digest(
             self._salt,
@@ -200,3 +201,9 @@ def _code_text(code: CodeType) -> tuple[object, ...]:
         if not isinstance(constant, CodeType)
     ]
     return code.co_code, code.co_exceptiontable, constants, code.co_names, code.co_varnames, code.co_argcount
+
+
+def _written_constants(function: FunctionType) -> list[object]:
+    """Of a function that is translated from its tree. Bytecode has only the result of `2**63 - 1`."""
+    tree = getattr(function, "syntax_tree", None)
+    return [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)] if tree else []

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.errors import PlayError
 from sim.kernel.bits import select
@@ -108,7 +109,7 @@ def check_tables(game):
 
 def check_branches_on_cards(game):
     deal(game)
-    dearest, sum_of_costs, weight, huge = None, 0, 0.0, 9_223_372_036_854_775_805
+    dearest, sum_of_costs, weight, huge = None, 0, 0.0, 2**61 * 3 + (2**61 - 3)
     for card in game.players[0].hand:
         if card.suit == "spells" or card.cost > 5:
             game.marker = 1
@@ -155,8 +156,9 @@ def test_compiled_code_gives_what_python_gives(scripts, name):
 
 
 def test_a_table_refuses_a_key_that_it_lacks(scripts):
-    with pytest.raises(PlayError, match=r"no key"):
-        simulator_for(scripts[0], len(NAMES), Mode.DEFAULT).play(0, 1)
+    simulator = simulator_for(scripts[0], len(NAMES), Mode.DEFAULT)
+    with pytest.raises(PlayError, match=r"FAR\[game.roll.*\nThere is no \d in this dict"), explaining(simulator):
+        simulator.play(0, 1)
 
 
 @pytest.mark.parametrize(
@@ -175,3 +177,16 @@ def test_small_branches_on_cards_become_selections(scripts):
     steps = steps_of(scripts[0], "check_branches_on_cards")
     codes = (own for step in steps for code in step.codes for own in code.walk())
     assert sum(isinstance(own, Call) and own.function is select for own in codes) >= 4
+
+
+def test_a_sum_that_was_too_large_is_compiled_anew_once_it_is_put_right(tmp_path):
+    """Python folds both into the same bytecode."""
+
+    def play(name, sum_of_powers):
+        source = f"def case(game):\n    show(game, ({sum_of_powers}) % 7)\n"
+        path = write_script(tmp_path / name, source, ["case"])
+        return simulator_for(find_game(str(path)), 0, Mode.DEFAULT).play(0, 1)
+
+    with pytest.raises(PlayError, match="too large"):
+        play("before", "2**63 - 2**62 - 1")
+    assert len(play("after", "2**61 + 2**61 - 1")) == 1
