@@ -344,6 +344,21 @@ def check_choices(game):
     show(game, 1 if answer == "pass" else answer + 1 if isinstance(answer, int) else answer.seat)
 
 
+def check_matched_moves(game):
+    moves = [("pass",), ("bid", 2), ("go", Spot(1, 2)), ("leap", Spot(3)), ("play", game.box[4])]
+    for _ in range(4):
+        match game.players[0].choose("move", moves):
+            case ("bid", number):
+                worth = number
+            case ("go" | "leap", spot):
+                worth = spot.x
+            case ("play", card):
+                worth = card.cost
+            case _:
+                worth = 0
+        show(game, worth)
+
+
 def check_text(game):
     for _ in range(3):
         card = game.pick(game.box)

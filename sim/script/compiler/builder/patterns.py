@@ -151,7 +151,17 @@ def _of_class(builder: Builder, pattern: ast.MatchClass, name: str | None, subje
 
 def _all_of(builder: Builder, pairs: list[tuple[Value, ast.pattern]]) -> Outcome:
     outcomes = [tried(builder, *pair) for pair in pairs]
-    if any(fits == FALSE for fits, _ in outcomes):
+    if any(fits == FALSE for fits, _ in outcomes) or any(_is_another_tag(*pair) for pair in pairs):
         return FALSE, {}
     captured = {name: own for _, names in outcomes for name, own in names.items()}
     return all_of(fits for fits, _ in outcomes), captured
+
+
+def _is_another_tag(part: Value, pattern: ast.pattern) -> bool:
+    """`case ("bid", number)` must not take `number` for what a move of another name has in that place."""
+    match pattern:
+        case ast.MatchOr():
+            return all(_is_another_tag(part, own) for own in pattern.patterns)
+        case ast.MatchValue(ast.Constant(str() as tag)) if part.kind == Kind.TEXT and part.type.names:
+            return tag not in part.type.names and not (part.type.columns or part.type.origins)
+    return False
