@@ -28,7 +28,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from sim.kit import Card, Counter, Player, Players, Script, Whole, Zone
+from sim.kit import Card, Counter, Player, Players, Script, ScriptAgent, Whole, Zone
 
 
 class Components:

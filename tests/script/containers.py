@@ -357,6 +357,8 @@ def check_matched_moves(game):
             case _:
                 worth = 0
         show(game, worth)
+    mixed = [("go", Spot(1)), [ask(game), 1], {"wood": 1}]
+    show_all(game, [[0, 1] in mixed, mixed.index({"wood": 1}), mixed.count(mixed[ask(game)])])
 
 
 def check_text(game):

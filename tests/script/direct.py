@@ -28,7 +28,7 @@ def load(path):
     """The arguments of the file's `Script(…)`, with the rows of its card list as `rows`."""
 
     kit = SimpleNamespace(Zone=_zone, Counter=_counter, Script=SimpleNamespace, Card=Row, Player=Player)
-    kit.Players = kit.Whole = lambda *_, **__: None
+    kit.Players = kit.Whole = kit.ScriptAgent = lambda *_, **__: None
 
     def importing(name, *rest):
         return kit if name == "sim.kit" else __import__(name, *rest)

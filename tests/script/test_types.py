@@ -92,6 +92,42 @@ def test_a_game_between_agents_is_replayed_in_plain_python(scripts, name, mode, 
         assert outcome(replay.simulator) == outcome(simulator)
 
 
+CHOOSING = """
+
+def choosing(game):
+    player = game.players[0]
+    player.hand.take([game.box["Gold"], game.box["Moat"]])
+    units = [Unit("orc"), Unit("orc"), Unit("elf", 1)]
+    player.choose("unit", units).hurt(1)
+    game.marker = 10 * units[0].health + units[1].health
+    player.choose("target", [player.next, *player.hand]).move_to(game.discards)
+    _, spot = player.choose("move", [("pass",), ("go", Spot(1)), ("go", Spot(5))])
+    player.score = spot.x + len(player.choose("row", [[1], [2, 3], []]))
+
+
+def choose(game, player, decision):
+    if decision.name == "unit":
+        return [own for own in decision.values if isinstance(own, Unit)][1]
+    if decision.name == "target":
+        return player.hand["Moat"]
+    if decision.name == "move":
+        return "go", Spot(5)
+    return [2, 3]
+
+
+AGENT = ScriptAgent(name="picky", choose=choose)
+"""
+
+
+@pytest.mark.parametrize("mode", [Mode.PYTHON, extended(Mode.DEFAULT)], ids=["plain", "compiled"])
+def test_an_agent_answers_with_any_value(tmp_path, mode):
+    """Of two equal records, it gets the very one that it returns."""
+    path = write_script(tmp_path, HELPERS + CHOOSING, ["choosing"])
+    simulator = simulator_for(find_game(str(path)), 0, mode, "picky")
+    assert list(simulator.follow(0)) == [None, 1, 2, 2, 1]
+    assert (simulator.state.script.counter_marker[0], simulator.state.score[0]) == (32, 7)
+
+
 def test_a_stored_game_tells_its_choices_as_they_are_written(path, tmp_path):
     case, out = NAMES.index("check_choices"), tmp_path / "run"
     evenhand(f"run {path} --set case={case} --games 2 --seed 1 --no-jit --no-report --out {out}")

@@ -1,6 +1,5 @@
 """What an agent can do with a decision, and how its answer becomes an action."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -157,10 +156,7 @@ def as_action(builder: Builder, answer: Value) -> Value:
 def _find_among_values(builder: Builder, answer: Value, action: Code) -> None:
     """That very option, or else the first that equals it."""
     options = _other_values(builder)
-    with suppress(Refusal):
-        found, steps = builder.apart(lambda: list_methods.find_this_very(builder, options, answer))
-        builder.steps += steps
-        builder.set(action, found)
+    builder.attempt(lambda: builder.set(action, list_methods.find_this_very(builder, options, answer)))
 
     def find_equal(index: Value) -> None:
         with builder.when(comparing.equal(builder, items.read(builder, options, index.code), answer)):
@@ -169,8 +165,8 @@ def _find_among_values(builder: Builder, answer: Value, action: Code) -> None:
 
     # An answer of another kind than these options is meant for another decision.
     loop, uses = Loop(), len(builder.analysis.text_uses)
-    with suppress(Refusal), builder.when(action.equals(NONE)):
-        builder.steps += builder.apart(lambda: builder.counting(items.count_of(options), loop, find_equal))[1]
+    with builder.when(action.equals(NONE)):
+        builder.attempt(lambda: builder.counting(items.count_of(options), loop, find_equal))
     del builder.analysis.text_uses[uses:]
 
 

@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from types import FunctionType
@@ -593,6 +593,22 @@ class Builder(ABC):
         except Refusal:
             del self.analysis.text_uses[uses:]
             raise
+
+    def attempt(self, make: Callable[[], Any]) -> Any:
+        """What `make` gives, or None with no trace if it is refused, even deep in the prelude.
+
+        It must call none of the script's functions, whose own refusals are met only once.
+        """
+        analysis, was_refused = self.analysis, self.version.is_refused
+        refusals, echoes, uses = len(analysis.refusals), len(analysis.echoes), len(analysis.text_uses)
+        with suppress(Refusal):
+            result, steps = self.apart(make)
+            if len(analysis.refusals) == refusals:
+                self.steps += steps
+                return result
+        del analysis.refusals[refusals:], analysis.echoes[echoes:], analysis.text_uses[uses:]
+        self.version.is_refused = was_refused
+        return None
 
     def operands(self, makers: Sequence[Callable[[], Value]]) -> list[Value]:
         """Values that are worked out in turn. Each is kept if a later one's steps could change it."""

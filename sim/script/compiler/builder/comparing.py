@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import partial
@@ -101,9 +100,7 @@ def _in_any_alternative(builder: Builder, first: Value, second: Value, compare: 
 
     with builder.pooling_texts():
         for pair in product(alternatives_of(first), alternatives_of(second)):
-            with suppress(Refusal):
-                code, steps = builder.apart(partial(test, *pair))
-                builder.steps += steps
+            if (code := builder.attempt(partial(test, *pair))) is not None:
                 tests.append(code)
     if not tests:
         raise mismatch(builder, first, second)
