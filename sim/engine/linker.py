@@ -128,7 +128,7 @@ class Linker:
 
         attributes = frozenset(name for inner in _code_objects(code) for name in inner.co_names)
         used = [defaults.fingerprint]
-        for name in _global_names(code):
+        for name in _global_names(function):
             if name in function.__globals__:
                 linked = self.link(function.__globals__[name], attributes)
                 names[name] = linked.value
@@ -189,7 +189,12 @@ def _code_objects(code: CodeType) -> Iterator[CodeType]:
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 
 
-def _global_names(code: CodeType) -> list[str]:
+def _global_names(function: FunctionType) -> list[str]:
+    code = function.__code__
+    if tree := getattr(function, "syntax_tree", None):
+        # It is compiled from its tree, which still has the branches that Python has dropped as dead.
+        named = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        return sorted(named - {*code.co_varnames})
     instructions = (step for inner in _code_objects(code) for step in dis.get_instructions(inner))
     return sorted({step.argval for step in instructions if step.opcode == _LOAD_GLOBAL})
 

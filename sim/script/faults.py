@@ -69,7 +69,9 @@ _MESSAGES = {
         "This may be one of several kinds of value, and here it is of a kind that cannot be used so. Test it "
         "first, as in `if isinstance(target, Card):`."
     ),
-    Fault.RESIZED_IN_LOOP: "The dict has gained or lost a key in this loop. Go through a copy, with list(…).",
+    Fault.RESIZED_IN_LOOP: (
+        "The dict or set has gained or lost an item in this loop. Go through a copy, with list(…)."
+    ),
     Fault.BAD_DIE: "A die cannot have {value:,} sides.",
     Fault.BAD_STEP: "The step of a range cannot be 0.",
     Fault.BAD_PAIR: "In a list, the numbers of a tuple must lie within ±{subject:,}, and this is {value:,}.",

@@ -6,7 +6,7 @@ from sim.engine.engine import Mode
 from sim.loading.registry import find_game
 from tests.helpers import extended
 from tests.script import direct
-from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+from tests.script.comparing import direct_story, function, simulator_for, translated_story, write_script
 from tests.script.generating import Writer, generated
 from tests.script.generating_types import TypesWriter
 
@@ -38,6 +38,14 @@ def test_plain_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
     assert count_equal_decisions(tmp_path, seeds, 2, Mode.PYTHON, 2, TypesWriter) > len(seeds)
 
 
-@pytest.mark.parametrize("seeds", [[4], extended(range(5, 10))])
+@pytest.mark.parametrize("seeds", [[7, 4], extended(range(5, 10))])
 def test_compiled_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
     assert count_equal_decisions(tmp_path, seeds, 2, Mode.DEFAULT, 20, TypesWriter) > 20
+
+
+def test_a_branch_that_python_drops_as_dead_is_compiled(tmp_path):
+    """Only the dead branch of `max`, which has a default, can stop the run."""
+    body = "xs = [game.roll(3), 5]\nshow(game, max(xs, default=0) + game.players[0].choose('a', xs))"
+    path = write_script(tmp_path, function("dead", body), ["dead"])
+    story = translated_story(simulator_for(find_game(str(path)), 0, Mode.DEFAULT), 0)
+    assert story == direct_story(direct.load(path), 0, 0)

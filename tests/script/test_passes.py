@@ -157,7 +157,10 @@ def test_compiled_code_gives_what_python_gives(scripts, name):
 
 def test_a_table_refuses_a_key_that_it_lacks(scripts):
     simulator = simulator_for(scripts[0], len(NAMES), Mode.DEFAULT)
-    with pytest.raises(PlayError, match=r"FAR\[game.roll.*\nThere is no \d in this dict"), explaining(simulator):
+    with (
+        pytest.raises(PlayError, match=r"FAR\[game.roll.*\nThere is no \d in this dict"),
+        explaining(simulator),
+    ):
         simulator.play(0, 1)
 
 

@@ -6,8 +6,6 @@ from sim.kernel.bits import wrapping_product, wrapping_sum
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
 from sim.script.runtime.basics import Fault
-from sim.script.runtime.heap import Heap
-from sim.script.runtime.lists import append
 
 # Rows of a key and a result. The table is never more than half full.
 Texts = Any
@@ -30,8 +28,3 @@ def result_for(texts: Texts, key: int, text: int) -> int:
             fail(Fault.TEXT_METHOD, 0, text)
         slot = slot + 1 & len(texts) - 1
     return texts[slot, 1]
-
-
-def fill_with_parts(heap: Heap, texts: Texts, parts: int, key: int, text: int) -> None:
-    for index in range(result_for(texts, key, text)):
-        append(heap, parts, (result_for(texts, key + 1 + index, text),))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import count, product
 from math import prod
 from typing import Any
 
@@ -18,8 +18,8 @@ from sim.script.runtime.offers import ANSWER_WORDS
 from sim.script.runtime.texts import key_of
 
 MOST_RESULTS = 200_000
-# A text may go through so many methods in a row.
-_MOST_ROUNDS = 12
+# A text may go through any number of methods, but grow only in the first so many, or there would be no end.
+_GROWING_ROUNDS = 12
 
 Columns = Mapping[str, Sequence[Any]]
 
@@ -31,15 +31,15 @@ class TextResults:
         self._analyses, self._columns = analyses, columns
         self._given: defaultdict[TextMethod, set[str]] = defaultdict(set)
         self._results: dict[tuple[TextMethod, tuple[str, ...]], Any] = {}
-        for _ in range(_MOST_ROUNDS):
-            count = len(self._results)
+        for done in count():
+            known = len(self._results)
             for analysis in analyses:
                 for (method, operands), place in analysis.text_methods.items():
                     texts = [self.texts_of(kind) for kind in operands]
                     if len(self._results) + prod(map(len, texts)) > MOST_RESULTS:
                         raise InputError(place.saying(_TOO_MANY))
-                    self._apply(method, product(*texts))
-            if len(self._results) == count:
+                    self._apply(method, product(*texts), may_grow=done < _GROWING_ROUNDS)
+            if len(self._results) == known:
                 break
 
     def texts_of(self, kind: Type) -> dict[str, None]:
@@ -51,14 +51,15 @@ class TextResults:
         cells = (cell for name in columns for cell in self._columns.get(name, ()) if isinstance(cell, str))
         return dict.fromkeys([*cells, *sorted(names)])
 
-    def _apply(self, method: TextMethod, operands: Iterable[tuple[str, ...]]) -> None:
+    def _apply(self, method: TextMethod, operands: Iterable[tuple[str, ...]], may_grow: bool) -> None:
         for texts in operands:
             if (method, texts) not in self._results:
                 result = self._results[method, texts] = (
                     texts if method.name == RANK else _result(method, texts)
                 )
                 parts = result if isinstance(result, list | tuple) else [result]
-                self._given[method].update(part for part in parts if isinstance(part, str))
+                given = (part for part in parts if isinstance(part, str))
+                self._given[method].update(own for own in given if may_grow or len(own) <= len(texts[0]))
 
     def by_text(self) -> dict[TextMethod, dict[str, Any]]:
         """For each method and each text that it is given, all that it gives."""
