@@ -120,6 +120,13 @@ def gather(game, found, depth):
 """
 CASES = '''
 
+def check_a_text_taken_letter_by_letter(game):
+    text = game.players[0].choose("row", game.cards).text
+    while text:
+        show(game, text[0].isdigit())
+        text = text[1:]
+
+
 def check_lists_of_lists(game):
     board = [[0] * 3 for _ in range(3)]
     row = board[1]
