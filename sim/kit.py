@@ -28,6 +28,7 @@ from sim.kernel.moves import (
     legal_actions,
     play,
     random_action,
+    reduce_to_view,
     resample,
 )
 from sim.kernel.piles import add_to_pile, remove_from_pile, sort_items, take_from_pile
@@ -160,6 +161,7 @@ __all__ = [
     "read_table",
     "rectangle",
     "remove_from_pile",
+    "reduce_to_view",
     "resample",
     "scramble",
     "scratch",

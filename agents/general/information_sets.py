@@ -1,7 +1,7 @@
 """Hashes a seat's information set (all that it can see) to one number, with no help from the game.
 
-`resample` is canonical: its result depends only on what the seat sees, and on the stream. So with a fixed
-stream, two states give the same bytes exactly when the seat cannot tell them apart.
+With a fixed stream, `reduce_to_view` gives two states the same bytes exactly when the seat cannot tell them
+apart.
 """
 
 from sim.kit import (
@@ -13,7 +13,7 @@ from sim.kit import (
     copy_state,
     high_product,
     inline,
-    resample,
+    reduce_to_view,
     scramble,
     start_stream,
     words_of,
@@ -35,7 +35,7 @@ def information_set_key(rules: Rules, me: Me) -> int:
         return _hash(me.trial)
     copy_state(me.seen, me.trial)
     start_stream(me.fixed_stream, 0)
-    resample(me.seen, rules, me.trial.seat, me.fixed_stream)
+    reduce_to_view(me.seen, rules, me.trial.seat, me.fixed_stream)
     return _hash(me.seen)
 
 

@@ -109,7 +109,7 @@ def needs_knowledge(game: Game, agent: Agent) -> bool:
 def _resamples(choose: Any) -> bool:
     """A user's function is taken to resample, since a notebook may change what it calls."""
     is_fixed = is_shipped(choose) or hasattr(choose, "in_plain_python")
-    return not is_fixed or uses_hook(choose, "resample")
+    return not is_fixed or any(uses_hook(choose, name) for name in ("resample", "reduce_to_view"))
 
 
 class Engine:

@@ -18,6 +18,8 @@ all_legal_actions = hook("all_legal_actions")
 random_action = hook("random_action")
 # resample(state, rules, seat, rng) redraws what the seat cannot see.
 resample = hook("resample")
+# reduce_to_view(state, rules, seat, rng) is `resample` for a state that is then only compared.
+reduce_to_view = hook("reduce_to_view")
 # track_knowledge(rules, is_wanted) has a script follow what its seats know, or not. It returns how it was.
 _track_knowledge = hook("track_knowledge")
 # Whether the game's `resample` may give a state that the rules could never reach, as a script's may.
@@ -217,6 +219,7 @@ def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
         "setup_in_place": None,
         "apply_in_place": None,
         "resample": game.resample or _resample_nothing,
+        "reduce_to_view": game.resample or _resample_nothing,
         "track_knowledge": _track_nothing,
         "guesses_freely": False,
         "is_imagined": _is_never_imagined,

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sim.engine.events import EventLog, require_known_cards
+from sim.engine.events import EventLog
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.kernel.events import AT_A_ZONE, COUNTER_SCALE, NO_ZONE, Event, Form, OwnEvent
+from sim.model.contents import unlisted_card
 from sim.model.game import Game
 from sim.model.texts import text_of
 from sim.runs.arrays import as_numpy, numbers, portable_writer, text
@@ -83,14 +84,19 @@ def _as_batch(variant: Variant, noted: np.ndarray) -> pa.RecordBatch:
 
 def _names(variant: Variant, noted: np.ndarray) -> pa.Array:
     cards, counters = variant.game.card_set(variant.values).cards, variant.game.counters
-    require_known_cards(variant.game, cards, noted)
+
+    def card_name(number: int) -> str:
+        if number not in cards:
+            raise unlisted_card(variant.game.name, number)
+        return cards[number].name
+
     words: dict[int, Callable[[int], str]] = {
-        Form.CARD: lambda number: cards[number].name,
+        Form.CARD: card_name,
         Form.TEXT: text_of,
         **variant.game.adapter.option_words,
         Form.COUNTER: lambda number: counters[number].name,
     }
-    return _in_words(np.ascontiguousarray(noted["form"]), noted["name"], words)
+    return _in_words(noted["form"], noted["name"], words)
 
 
 def _places(game: Game, kinds: np.ndarray, places: np.ndarray) -> pa.Array:
@@ -102,10 +108,10 @@ def _places(game: Game, kinds: np.ndarray, places: np.ndarray) -> pa.Array:
 
 def _in_words(forms: np.ndarray, codes: np.ndarray, words: Mapping[Any, Callable[[int], str]]) -> pa.Array:
     """Each code is put into words by the function for its form, and is left blank where there is none."""
-    names, indexes = [""], np.zeros(len(forms), np.int32)
-    for form, in_words in words.items():
-        if len(chosen := np.flatnonzero(forms == form)):
-            encoded = numbers(codes[chosen], "int64").dictionary_encode()
-            indexes[chosen] = len(names) + as_numpy(encoded.indices)
-            names += map(in_words, encoded.dictionary.to_pylist())
-    return text(names, indexes)
+    encoded = numbers(codes, "int64").dictionary_encode()
+    distinct, pairs = encoded.dictionary.to_pylist(), as_numpy(encoded.indices) * len(Form) + forms
+    is_met = np.zeros(len(distinct) * len(Form), bool)
+    is_met[pairs] = True
+    met = (divmod(pair, len(Form)) for pair in np.flatnonzero(is_met).tolist())
+    names = [words[form](distinct[place]) if form in words else "" for place, form in met]
+    return text(names, (np.cumsum(is_met, dtype=np.int32) - 1).take(pairs))

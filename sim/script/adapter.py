@@ -30,6 +30,7 @@ from sim.script.runtime.card_sets import MOST_SET_WORDS
 
 _SHUFFLED_WORDS = 65_536
 _OWN_FRAMES = 900
+_HOOKS = ("setup_in_place", "apply_in_place", "reduce_to_view")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class ScriptAdapter(Adapter):
     def bindings(self, is_compiled: bool) -> dict[str, Any]:
         inventory, room, functions = self.context.declared.inventory, self.room, self.program.functions
         return {
-            **{name: functions[name] for name in ("setup_in_place", "apply_in_place")},
+            **{name: functions[name] for name in _HOOKS if name in functions},
             "is_ordered": np.array([zone.item.component.is_ordered for zone in inventory.zones]),
             "puts_players_out": self.context.puts_players_out,
             "may_reverse": any("is_reversed" in version.sets for version in self.context.reached),

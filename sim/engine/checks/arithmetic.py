@@ -67,7 +67,10 @@ def _wide(kind: Any) -> Any:
     return types.uint64 if kind == types.uint64 else types.int64
 
 
-def without_overflow(lower: Checking, operation: str, a: Any, b: Any, may_wrap: bool) -> Any:
+def without_overflow(
+    lower: Checking, operation: str, a: Any, b: Any, may_wrap: bool, may_be_one: bool = True
+) -> Any:
+    """Without `may_be_one` for `b`, an overflow surely ends play, so LLVM can drop a repeated check."""
     builder = lower.builder
     if may_wrap:
         return getattr(builder, operation)(a, b)
@@ -75,7 +78,7 @@ def without_overflow(lower: Checking, operation: str, a: Any, b: Any, may_wrap: 
     with builder.if_then(builder.extract_value(pair, 1), likely=False):
         # (1 << 63) - 1 passes through the lowest number, and comes out right.
         is_other = builder.or_(builder.icmp_signed("!=", a, _LOWEST), builder.icmp_signed("!=", b, I64(1)))
-        is_wrong = is_other if operation == "sub" else is_other.type(1)
+        is_wrong = is_other if operation == "sub" and may_be_one else is_other.type(1)
         lower.fail_if(is_wrong, Fault.OVERFLOW, _SIGNS[operation], a, b)
     return builder.extract_value(pair, 0)
 

@@ -84,7 +84,7 @@ def binary(
         if of_wholes in ("shl", "ashr"):
             result = arithmetic.shift(writer, function.__name__, a, b, may_wrap, uses.needs_its_sign(node))
         else:
-            result = arithmetic.without_overflow(writer, of_wholes, a, b, may_wrap)
+            result = arithmetic.without_overflow(writer, of_wholes, a, b, may_wrap, second.constant == 1)
         return Value(WHOLE, (result,))
     flags = ["nsw"] if of_fractions else []
     return Value(WHOLE, (getattr(builder, of_wholes)(a, b, flags=flags),))

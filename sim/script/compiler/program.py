@@ -184,6 +184,7 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
     for version in context.reached:
         lookups.use_tables(context.analysis, version)
         branches.remove_small_branches(version)
+        shortcuts.shuffle_while_moving(version)
         shortcuts.settle_at_once(version)
         scoring.announce_scores(version)
     loops.unroll_and_inline(context)

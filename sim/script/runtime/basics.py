@@ -15,6 +15,7 @@ Items = Any
 NONE = -(2**62)
 # What the runtime's own searches give when they find nothing.
 NO_CARD = -1
+MOST_GUESSES_A_KEY = 32
 
 # The most cards that the layout holds, and the words of a set of them.
 CARD_ROOM = hook("card_room")
@@ -143,9 +144,13 @@ def index_in(index: int, count: int) -> int:
 
 @inline
 def key_in(keys: Any, guesses: Any, key: int, subject: int) -> int:
-    """`guesses` has a key's place by its lowest bits, unless two keys share those."""
+    """`guesses` has a key's place by its lowest bits. Only in the longest may two keys share those."""
     place = guesses[key & len(guesses) - 1]
-    return place if keys[place] == key else _search_for_key(keys, key, subject)
+    if keys[place] == key:
+        return place
+    if len(guesses) < MOST_GUESSES_A_KEY * len(keys):
+        fail(Fault.KEY, subject, key)
+    return _search_for_key(keys, key, subject)
 
 
 @never_inline

@@ -167,6 +167,18 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
         _after_shuffle(position, facts, zone, cards)
 
 
+def shuffle_into(position: Position, facts: Facts, source: int, zone: int, rng: Rng) -> None:
+    """Does what `move_all` and then `shuffle` do, and where it can lays the cards down only once."""
+    if is_watched(facts) or not IS_ORDERED[zone] or position.size[zone]:
+        move_all(position, facts, source, zone, False)
+        shuffle(position, facts, zone, rng)
+    else:
+        cards = working_list(LIST_ROOM)
+        list_cards(position, facts, source, cards)
+        _mix_up(cards, rng)
+        lay_on_top(position, facts, cards, source, zone)
+
+
 def _mix_up(cards: Items, rng: Rng) -> None:
     for last in range(cards[0], 1, -1):
         other = 1 + below(rng, last)
@@ -242,14 +254,7 @@ def _refill(position: Position, facts: Facts, zone: int, rng: Rng) -> bool:
     spares = facts.refill[zone]
     if spares < 0 or position.size[spares] == 0:
         return False
-    if is_watched(facts) or not IS_ORDERED[zone]:
-        move_all(position, facts, spares, zone, False)
-        shuffle(position, facts, zone, rng)
-    else:
-        cards = working_list(LIST_ROOM)
-        list_cards(position, facts, spares, cards)
-        _mix_up(cards, rng)
-        lay_on_top(position, facts, cards, spares, zone)
+    shuffle_into(position, facts, spares, zone, rng)
     return True
 
 

@@ -164,7 +164,7 @@ def _fill_zones(position: Position, facts: Facts, places: Places, renamed: Place
 
 def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: Rng) -> None:
     """A script's variables follow their places, but in a hidden hand the seat cannot tell which those are."""
-    offered = position.option_count if position.offer in (Offer.CARDS, Offer.VALUES) else 0
+    offered = cards_on_offer(position)
     count = position.held_count + offered
     target, is_taken, unsure = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
     for card in range(facts.card_count):
@@ -174,12 +174,12 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
     # First the cards that stay as they are, then the unknown ones, and last those that were picked in secret.
     for stage in range(3):
         for index in range(count):
-            card = _reference(position, index)
+            card = held_or_offered(position, index)
             card = card if card == NO_CARD else renamed[card]
             if (
                 card != NO_CARD
                 and target[card] == NO_CARD
-                and _stage(position, facts, seat, card, unsure) == stage
+                and stage_of(position, facts, seat, card, unsure) == stage
             ):
                 target[card] = _stand_in(position, seat, card, stage, is_taken, rng)
                 is_taken[target[card]], position.unsure_of[target[card]] = 1, unsure[card]
@@ -195,13 +195,19 @@ def _repoint(position: Position, facts: Facts, seat: int, renamed: Places, rng: 
         position.shown_card = position.shown_to = 0
 
 
-def _reference(position: Position, index: int) -> int:
+@inline
+def cards_on_offer(position: Position) -> int:
+    return position.option_count if position.offer in (Offer.CARDS, Offer.VALUES) else 0
+
+
+@inline
+def held_or_offered(position: Position, index: int) -> int:
     """The cards that the script's variables hold, from the outermost function on, and then those on offer."""
     held = position.held_count
     return position.held[held - 1 - index] if index < held else position.offered_cards[index - held]
 
 
-def _stage(position: Position, facts: Facts, seat: int, card: int, unsure: Places) -> int:
+def stage_of(position: Position, facts: Facts, seat: int, card: int, unsure: Places) -> int:
     """0 for a card that stays as it is, 1 for an unknown one in a hand, and 2 for a secret pick."""
     zone = position.zone[card]
     if unsure[card] >> seat & 1:

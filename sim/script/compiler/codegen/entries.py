@@ -42,9 +42,11 @@ from sim.script.compiler.ir.layout import slot_types
 from sim.script.compiler.ir.steps import Do, If, Jump, Loop, Return, Step, assign
 from sim.script.components import Counter
 from sim.script.inventory import Item
-from sim.script.runtime import basics, deciding, heap, placing, resampling, stacks, turns
+from sim.script.runtime import basics, deciding, heap, placing, stacks, turns
 from sim.script.runtime.basics import Fault, Reality
+from sim.script.runtime.digests import digest_cards
 from sim.script.runtime.offers import Offer
+from sim.script.runtime.resampling import resample_cards
 
 _ACTION, _SEAT, _SEATS, _PLACE, _NAME, _VALUES = map(
     Slot, ("_action", "_seat", "_seats", "_place", "_name", "_values")
@@ -66,11 +68,13 @@ def of_game(
 ) -> dict[str, Entry]:
     """`packs` says whether anything but flat lists may wait for a decision."""
     guesses, pausing = list(_guessing(context)), Do(Call(seating.ask_nobody_in_place, (_SPARE_SEATING,)))
+    hides_cards = context.declared.inventory.hides_cards
+    may_be_a_guess = hides_cards or bool(guesses)
     entries = {
         "resume": Entry(_RESUMING, list(_resuming(context, packs))),
         "setup_in_place": Entry(_RESUMING, list(_setting_up(context))),
         "apply_in_place": Entry(
-            (STATE, RULES, _ACTION, RNG, SEATING), _applying(may_be_a_guess=bool(guesses))
+            (STATE, RULES, _ACTION, RNG, SEATING), _applying(may_be_a_guess)
         ),
         "setup": Entry(
             (STATE, RULES, RNG), [pausing, _doing("setup_in_place", STATE, RULES, RNG, _SPARE_SEATING)]
@@ -90,10 +94,12 @@ def of_game(
     if team_of:
         entries["find_team"] = Entry((STATE, RULES, _SEAT), list(_finding_team(context, team_of)))
         entries["team_of"] = Entry((STATE, RULES, _SEAT), _forgiving("find_team", _SEAT, NO_TEAM))
-    if guesses:
+    if may_be_a_guess:
         # How often the others have had a real choice says something about their cards.
         start = [assign(STATE.decisions, ZERO), assign(POSITION.reality, as_code(Reality.GUESSED))]
-        entries["resample"] = Entry((STATE, RULES, _SEAT, RNG), [*start, *guesses])
+        for name, of_cards in (("resample", resample_cards), ("reduce_to_view", digest_cards)):
+            cards = [Do(call(of_cards, _SEAT))] * hides_cards
+            entries[name] = Entry((STATE, RULES, _SEAT, RNG), [*start, *cards, *guesses])
     return entries
 
 
@@ -166,9 +172,8 @@ def _places(item: Item) -> Operand:
 
 
 def _guessing(context: Context) -> Iterator[Step]:
+    """What is hidden, other than cards."""
     inventory = context.declared.inventory
-    if inventory.hides_cards:
-        yield Do(call(resampling.resample_cards, _SEAT))
     if context.analysis.chooses_together:
         yield Do(call(deciding.guess_sealed, _SEAT))
     for item in (own for own in inventory.counters if own.component.is_hidden):

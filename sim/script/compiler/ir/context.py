@@ -15,7 +15,7 @@ from sim.script.compiler.ir.steps import Step
 from sim.script.compiler.ir.text_methods import TextMethod
 from sim.script.compiler.ir.types import UNKNOWN, Type
 from sim.script.inventory import Inventory
-from sim.script.runtime.basics import key_in
+from sim.script.runtime.basics import MOST_GUESSES_A_KEY, key_in
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class Analysis:
     def place_among(self, keys: Sequence[int], key: Code, subject: Operand) -> Code:
         """Where the key comes among constants. It is a fault if it is none of them."""
         size = 1 << len(keys).bit_length()
-        while size < 32 * len(keys) and len({own % size for own in keys}) < len(keys):
+        while size < MOST_GUESSES_A_KEY * len(keys) and len({own % size for own in keys}) < len(keys):
             size *= 2
         guesses = np.zeros(size, np.int32)
         guesses[[own % size for own in keys]] = range(len(keys))

@@ -179,6 +179,10 @@ def walk(steps: list[Step]) -> Iterator[Step]:
             waiting += block[::-1]
 
 
+def blocks_in(steps: list[Step]) -> list[list[Step]]:
+    return [steps, *(block for step in walk(steps) for block in step.blocks)]
+
+
 def rewrite(steps: list[Step], replacement: Callable[[Step], list[Step]]) -> None:
     """Replace every step, the innermost first. What replaces it is not looked at again."""
     for step in steps:

@@ -1,13 +1,30 @@
-"""Has each simple decision first try `runtime/at_once.py`, which spares it what only agents would read."""
+"""Finds the runs of steps for which the runtime has a shorter way to the same position."""
 
-from sim.script.compiler.ir.code import FALSE, STATE, Call, Code, Slot, call
+from sim.script.compiler.ir.code import FALSE, STATE, Call, Code, Given, Slot, call
 from sim.script.compiler.ir.context import Version
-from sim.script.compiler.ir.steps import Assign, Decide, Do, If, Step, assign, walk
-from sim.script.runtime import at_once, deciding
+from sim.script.compiler.ir.steps import Assign, Decide, Do, If, Step, assign, blocks_in
+from sim.script.runtime import at_once, deciding, moving
+
+
+def shuffle_while_moving(version: Version) -> None:
+    """Most games begin by moving the box to a deck and shuffling that."""
+    for block in blocks_in(version.steps):
+        for start in reversed(range(len(block))):
+            match block[start : start + 2]:
+                case [
+                    Do(code=Call(function=moving.move_all, arguments=(*_, source, zone, at_bottom))) as first,
+                    Do(code=Call(function=moving.shuffle, arguments=(*_, shuffled, _))),
+                ] if at_bottom == FALSE and shuffled == zone and not _reads_the_game(zone):
+                    block[start : start + 2] = [Do(call(moving.shuffle_into, source, zone), line=first.line)]
+
+
+def _reads_the_game(code: Code) -> bool:
+    return any(isinstance(own, Given) for own in code.walk())
 
 
 def settle_at_once(version: Version) -> None:
-    for block in [version.steps, *(block for step in walk(version.steps) for block in step.blocks)]:
+    """Each simple decision first tries `runtime/at_once.py`, which spares it what only agents would read."""
+    for block in blocks_in(version.steps):
         for start in reversed(range(len(block))):
             if found := _decision_from(block[start : start + 5]):
                 steps, shortcut, answer = found
