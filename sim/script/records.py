@@ -19,7 +19,7 @@ from sim.script.compiler.passes.pausing import most_depth
 from sim.script.compiler.passes.rooting import handles_in
 from sim.script.compiler.program import Program
 from sim.script.inventory import Inventory
-from sim.script.runtime import card_sets, heap
+from sim.script.runtime import card_sets, heap, recalling
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.knowledge import POOL_ROOM
 from sim.script.runtime.offers import Offer
@@ -167,10 +167,11 @@ def heap_type(context: Context) -> np.dtype:
     roots = 1 << (2 * _deepest_chain(context, frames)["root"] + 256).bit_length()
     handles = heap.HANDLES + heap.FIXED_HANDLES
     fields: dict[str, Any] = {
-        **dict.fromkeys(("free", "word", "open_words", "root_count", "spare_end"), np.int64),
+        **dict.fromkeys(("free", "word", "open_words", "root_count", "spare_end", "stamp"), np.int64),
         **dict.fromkeys(("marks", "unmarked"), (np.int64, (heap.HANDLES // 64,))),
         "spelt": (np.int64, (card_sets.MOST_SET_WORDS,)),
         "roots": (np.int64, (roots,)),
+        "results": (np.int64, (recalling.ENTRY_WORDS << recalling.ENTRY_BITS,)),
         "shape": (np.int64, (handles,)),
         **dict.fromkeys(("count", "start", "room", "zone"), (np.int32, (handles,))),
         **dict.fromkeys(("waiting", "ordinal", "numbered", "queue", "is_queued"), (np.int16, (handles,))),

@@ -28,6 +28,7 @@ from sim.script.compiler.passes import (
     lookups,
     loops,
     pausing,
+    repeats,
     rooting,
     scoring,
     secrets,
@@ -189,6 +190,8 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
         scoring.announce_scores(version)
     loops.unroll_and_inline(context)
     loops.poll_for_interrupts(context)
+    if context.is_agent:
+        repeats.recall_results(context)
     fixed_handles.fix_handles(context)
     pausing.add_pauses(context, points)
     for version in context.reached:

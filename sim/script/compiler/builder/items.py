@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from sim.kernel.bits import bits_of, fraction_of
 from sim.script.compiler.builder.builder import Builder, mixed_items
 from sim.script.compiler.builder.statics import Visit
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, from_slots, is_there
@@ -19,10 +18,10 @@ from sim.script.compiler.ir.code import (
     operation,
     several,
 )
-from sim.script.compiler.ir.layout import has_parts, is_held_alike, is_packed, slot_types, word_types
+from sim.script.compiler.ir.layout import has_parts, is_held_alike, is_packed, slot_as_word, slot_from_word, slot_types, word_types
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import CallFunction, Loop, NewList, Step, is_replaced, walk
-from sim.script.compiler.ir.types import FLAG, HANDLES, UNKNOWN, WHOLE, Kind, Type, list_of
+from sim.script.compiler.ir.types import HANDLES, UNKNOWN, WHOLE, Kind, Type, list_of
 from sim.script.runtime import lists
 from sim.script.runtime.basics import Fault
 from sim.script.runtime.heap import MOST_ITEM_WORDS
@@ -68,15 +67,11 @@ def as_word(value: Value) -> Code:
             word = shifted if word is None else operation("|", word, shifted)
         assert word is not None
         return either(is_there(value), word, NONE) if value.type.optional else word
-    return _as_word(value.code, value.type)
-
-
-def _as_word(code: Code, slot: Type) -> Code:
-    return call(int, code) if slot == FLAG else call(bits_of, code) if slot.kind == Kind.REAL else code
+    return slot_as_word(value.code, value.type)
 
 
 def slot_words(value: Value) -> list[Code]:
-    return list(map(_as_word, value.slots(), slot_types(value.type)))
+    return list(map(slot_as_word, value.slots(), slot_types(value.type)))
 
 
 def words_of(builder: Builder, value: Value, item: Type) -> Code:
@@ -93,11 +88,7 @@ def from_word(builder: Builder, kind: Type, word: Code) -> Value:
         return Value(kind, word.differs(NONE), tuple(parts))
     if kind.kind in (Kind.NONE, Kind.UNKNOWN):
         return NOTHING if kind.kind == Kind.NONE else POISON
-    return Value(kind, _from_word(word, kind))
-
-
-def _from_word(word: Code, slot: Type) -> Code:
-    return word.differs(0) if slot == FLAG else call(fraction_of, word) if slot.kind == Kind.REAL else word
+    return Value(kind, slot_from_word(word, kind))
 
 
 def is_one_word(item: Type) -> bool:
@@ -116,7 +107,7 @@ def computed_item(builder: Builder, item: Type, word: Code) -> Value:
 def slots_at(builder: Builder, kind: Type, place: Code) -> Value:
     """The value whose slots lie in the heap's words from this place on."""
     start = builder.computed(WHOLE, place).code
-    codes = (_from_word(HEAP.words[start + offset], slot) for offset, slot in enumerate(slot_types(kind)))
+    codes = (slot_from_word(HEAP.words[start + offset], slot) for offset, slot in enumerate(slot_types(kind)))
     return builder.copied(from_slots(kind, codes))
 
 

@@ -42,7 +42,7 @@ from sim.script.compiler.ir.layout import slot_types
 from sim.script.compiler.ir.steps import Do, If, Jump, Loop, Return, Step, assign
 from sim.script.components import Counter
 from sim.script.inventory import Item
-from sim.script.runtime import basics, deciding, heap, placing, stacks, turns
+from sim.script.runtime import basics, deciding, heap, placing, recalling, stacks, turns
 from sim.script.runtime.basics import Fault, Reality
 from sim.script.runtime.digests import digest_cards
 from sim.script.runtime.offers import Offer
@@ -104,7 +104,7 @@ def of_game(
 
 
 def of_agent(context: Context) -> dict[str, Entry]:
-    steps: list[Step] = [Do(call(heap.begin, 0))]
+    steps: list[Step] = [Do(call(heap.begin, 0)), Do(call(recalling.forget_all))]
     if context.game and context.game.analysis.option_types:
         rooting = assign(HEAP.roots[call(heap.open_frame, 1)], POSITION.options)
         steps.append(If(POSITION.offer.equals(Offer.VALUES), [Do(call(stacks.unpack)), rooting]))

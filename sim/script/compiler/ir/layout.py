@@ -5,6 +5,8 @@ Every slot is one number, so what keeps, resamples or shows a value needs to kno
 
 from collections.abc import Hashable, Iterator
 
+from sim.kernel.bits import bits_of, fraction_of
+from sim.script.compiler.ir.code import Code, call
 from sim.script.compiler.ir.types import FLAG, HANDLES, WHOLE, Kind, Type
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.heap import shape_of
@@ -40,6 +42,14 @@ def blank_of(slot: Type) -> float:
     if slot.optional or slot.kind in (Kind.CARD, *HANDLES):
         return float(NONE) if slot.kind == Kind.REAL else NONE
     return 0.0 if slot.kind == Kind.REAL else False if slot == FLAG else 0
+
+
+def slot_as_word(code: Code, slot: Type) -> Code:
+    return call(int, code) if slot == FLAG else call(bits_of, code) if slot.kind == Kind.REAL else code
+
+
+def slot_from_word(word: Code, slot: Type) -> Code:
+    return word.differs(0) if slot == FLAG else call(fraction_of, word) if slot.kind == Kind.REAL else word
 
 
 def is_packed(item: Type) -> bool:
