@@ -17,7 +17,7 @@ from sim.kernel.bits import (
 from sim.kernel.hooks import hook, inline, never_inline
 from sim.script.runtime.basics import CARD_COUNTERS, CARD_WORDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.heap import AS_A_SET, HOME_WORDS, Heap, grow
-from sim.script.runtime.placing import marks_of, next_in, word_of
+from sim.script.runtime.placing import list_set, word_of
 
 # A set must fit in a list's home.
 MOST_SET_WORDS = 16
@@ -77,9 +77,7 @@ def spell_out(heap: Heap, cards: int) -> None:
         heap.count[cards] = 0
         grow(heap, cards, count)
         heap.count[cards] = count
-    words, passed = marks_of(heap.spelt), 0
-    for place in range(heap.start[cards], heap.start[cards] + count):
-        heap.words[place], words, passed = next_in(heap.spelt, words, passed)
+    list_set(heap.spelt, heap.words, heap.start[cards], count)
 
 
 @inline

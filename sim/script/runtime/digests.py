@@ -10,7 +10,15 @@ from sim.kernel.bits import high_product, wrapped, wrapping_product, wrapping_su
 from sim.kernel.hooks import inline
 from sim.kernel.memory import working_list
 from sim.kernel.sides import player_count
-from sim.script.runtime.basics import CARD_COUNTERS, CARD_ROOM, CARD_WORDS, IS_ORDERED, NO_CARD, Facts, Position
+from sim.script.runtime.basics import (
+    CARD_COUNTERS,
+    CARD_ROOM,
+    CARD_WORDS,
+    IS_ORDERED,
+    NO_CARD,
+    Facts,
+    Position,
+)
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM, drop_spent_pools
 from sim.script.runtime.placing import next_member, words_in_use
 from sim.script.runtime.resampling import cards_on_offer, held_or_offered, stage_of

@@ -94,9 +94,29 @@ def list_cards(position: Position, facts: Facts, zone: int, items: Items) -> Non
         for slot in range(1, count + 1):
             items[slot], card = card, position.above[card]
     else:
-        words, passed = words_in_use(position, zone), 0
-        for slot in range(1, count + 1):
-            items[slot], words, passed = next_member(position, zone, words, passed)
+        list_set(position.members[zone], items, 1, count)
+
+
+@inline
+def list_set(cards: Any, items: Any, place: int, count: int) -> None:
+    """Write its cards from this place on.
+
+    Four at a time spare most of the branches, which a processor could not predict. What is written beyond a
+    word's cards is written over later.
+    """
+    last = place + count - 1
+    for word in range(CARD_WORDS):
+        bits, end = cards[word], place + count_bits(cards[word])
+        while place < end:
+            second = without_lowest_bit(bits)
+            third = without_lowest_bit(second)
+            fourth = without_lowest_bit(third)
+            items[min(place + 3, last)] = 64 * word + lowest_bit(fourth)
+            items[min(place + 2, last)] = 64 * word + lowest_bit(third)
+            items[min(place + 1, last)] = 64 * word + lowest_bit(second)
+            items[place] = 64 * word + lowest_bit(bits)
+            place, bits = place + 4, without_lowest_bit(fourth)
+        place = end
 
 
 @inline

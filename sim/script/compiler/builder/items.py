@@ -18,7 +18,15 @@ from sim.script.compiler.ir.code import (
     operation,
     several,
 )
-from sim.script.compiler.ir.layout import has_parts, is_held_alike, is_packed, slot_as_word, slot_from_word, slot_types, word_types
+from sim.script.compiler.ir.layout import (
+    has_parts,
+    is_held_alike,
+    is_packed,
+    slot_as_word,
+    slot_from_word,
+    slot_types,
+    word_types,
+)
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import CallFunction, Loop, NewList, Step, is_replaced, walk
 from sim.script.compiler.ir.types import HANDLES, UNKNOWN, WHOLE, Kind, Type, list_of

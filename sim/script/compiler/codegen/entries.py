@@ -73,9 +73,7 @@ def of_game(
     entries = {
         "resume": Entry(_RESUMING, list(_resuming(context, packs))),
         "setup_in_place": Entry(_RESUMING, list(_setting_up(context))),
-        "apply_in_place": Entry(
-            (STATE, RULES, _ACTION, RNG, SEATING), _applying(may_be_a_guess)
-        ),
+        "apply_in_place": Entry((STATE, RULES, _ACTION, RNG, SEATING), _applying(may_be_a_guess)),
         "setup": Entry(
             (STATE, RULES, RNG), [pausing, _doing("setup_in_place", STATE, RULES, RNG, _SPARE_SEATING)]
         ),

@@ -64,7 +64,11 @@ def _is_repeatable(version: Version, seen: set[Version]) -> bool:
     for step in walk(version.steps):
         if any(own in (RNG, POSITION.options) for code in step.codes for own in code.walk()):
             return False
-        if isinstance(step, CallFunction) and step.callee not in seen and not _is_repeatable(step.callee, seen):
+        if (
+            isinstance(step, CallFunction)
+            and step.callee not in seen
+            and not _is_repeatable(step.callee, seen)
+        ):
             return False
     return True
 
@@ -85,7 +89,10 @@ def _recalled(step: CallFunction, number: int) -> list[Step]:
         If(
             call(recalling.is_known, _ENTRY, number, arguments),
             [assign(result, slot_from_word(call(recalling.result_in, _ENTRY), kind), line)],
-            [calling, Do(call(recalling.keep, _ENTRY, number, arguments, slot_as_word(result, kind)), line=line)],
+            [
+                calling,
+                Do(call(recalling.keep, _ENTRY, number, arguments, slot_as_word(result, kind)), line=line),
+            ],
             line=line,
         ),
     ]
