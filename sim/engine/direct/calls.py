@@ -45,7 +45,7 @@ _SCRATCH_ITEMS = {
 class _CallMarks(ir.instructions.CallInstrAttributes):
     """A cold call is a rare one, so LLVM arranges the caller's code and registers for the other cases."""
 
-    _known = frozenset(["cold"])
+    _known = frozenset(["cold", "noinline"])
 
 
 def call(
@@ -107,6 +107,8 @@ def _call_function(writer: Writer, callee: Any, arguments: list[Value]) -> tuple
 
     if hasattr(callee.py_func, "never_inline"):
         status.attributes = _CallMarks(["cold"])
+    elif not (callee.is_users or writer.may_inline(translated)):
+        status.attributes = _CallMarks(["noinline"])
 
     def result() -> Value:
         return Value(

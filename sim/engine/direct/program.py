@@ -28,6 +28,9 @@ from sim.engine.stack import MOST_INLINED_ITEMS, check_scratch
 from sim.engine.user_code import SourceLine
 
 _LOG = logging.getLogger("evenhand.compiling")
+# In instructions. A script that needs more has many functions that each run seldom, as its cards' effects do.
+# The rest of it is compiled to be small, which halves the wait and costs a tenth of the speed.
+_MOST_INLINED_IN_A_SCRIPT, _TINY = 40_000, 25
 
 
 def compile_directly(dispatcher: Any, argument_types: tuple[Any, ...], state: Any, mangler: Any) -> Any:
@@ -77,6 +80,7 @@ class _Program:
     def __init__(self, context: Any, library: Any) -> None:
         self.context, self.library, self.module = context, library, library.create_ir_module("direct")
         self._translated: dict[tuple[Any, tuple[Any, ...]], Translated | None] = {}
+        self.inlined_in_script = 0
 
     def translate(self, dispatcher: Any, kinds: tuple[Any, ...]) -> Translated | None:
         if (key := (dispatcher, kinds)) not in self._translated:
@@ -110,6 +114,9 @@ class _Program:
                 break
         function, llvm.linkage = dispatcher.py_func, "internal"
         writer.translated.scratch_items = items = writer.own_items + writer.callee_items
+        writer.translated.size = writer.inlined_size + sum(len(block.instructions) for block in llvm.blocks)
+        if writer.is_a_script and self.inlined_in_script > _MOST_INLINED_IN_A_SCRIPT:
+            llvm.attributes.add("optsize")
         check_scratch(items, SourceLine(function.__code__.co_filename, function.__code__.co_firstlineno))
         if writer.own_items > MOST_INLINED_ITEMS or hasattr(function, "never_inline"):
             llvm.attributes.add("noinline")
@@ -140,6 +147,14 @@ class _CalleeWriter(BodyWriter):
 
     def translate(self, dispatcher: Any, kinds: tuple[Any, ...]) -> Translated | None:
         return self._program.translate(dispatcher, kinds)
+
+    def may_inline(self, callee: Translated) -> bool:
+        if self.is_a_script and callee.size > _TINY:
+            if self._program.inlined_in_script > _MOST_INLINED_IN_A_SCRIPT:
+                return False
+            self._program.inlined_in_script += callee.size
+        self.inlined_size += callee.size
+        return True
 
     def link(self, library: Any) -> None:
         self._program.library.add_linking_library(library)

@@ -39,6 +39,8 @@ class Translated:
     result: Any = None
     may_fail: bool = False
     scratch_items: int = 0
+    # Its instructions, with those of our own functions that may be inlined in it.
+    size: int = 0
 
 
 class _LeavingConvention(callconv.CPUCallConv):
@@ -69,7 +71,7 @@ class Writer(ABC):
         start = self.new_block()
         self._entry.position_before(self._entry.branch(start))
         self.builder = ir.IRBuilder(start)
-        self.own_items = self.callee_items = 0
+        self.own_items = self.callee_items = self.inlined_size = 0
         # For each line of a script, the status with which play fails there.
         self._exits: dict[int, Any] = {}
 
@@ -80,6 +82,10 @@ class Writer(ABC):
     @abstractmethod
     def link(self, library: Any) -> None:
         """Have the code of a callee that numba has compiled linked in."""
+
+    @abstractmethod
+    def may_inline(self, callee: Translated) -> bool:
+        """Whether there is room for one more copy of this function of ours. If so, it is counted."""
 
     def new_block(self) -> ir.Block:
         return self.translated.llvm.append_basic_block()

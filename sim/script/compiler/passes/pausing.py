@@ -6,6 +6,7 @@ its steps until it gets to that point. `_point` is 0 from then on.
 """
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from sim.kernel import faults
 from sim.script.compiler.ir.code import (
@@ -17,6 +18,7 @@ from sim.script.compiler.ir.code import (
     Constant,
     Operation,
     Slot,
+    all_of,
     call,
     either,
     negation,
@@ -96,9 +98,12 @@ class _Pausing:
             start.append(assign(DEPTH, DEPTH + 1, line))
         if version.decides:
             resuming: list[Step] = [assign(_POINT, call(stacks.pop_point), line)]
-            resuming += [
-                If(_POINT.equals(self._numbers[own]), self._popping(own), line=line) for own in own_points
-            ]
+            # A table of functions has a point for each, and all of them keep the same slots.
+            for _, alike in groupby(own_points, lambda own: self._points[own].kept):
+                first, *others = alike
+                low, high = self._numbers[first], self._numbers[[first, *others][-1]]
+                is_here = all_of([_POINT >= low, _POINT < high + 1]) if others else _POINT.equals(low)
+                resuming.append(If(is_here, self._popping(first), line=line))
             start += [assign(_POINT, ZERO, line), If(IS_RESUMING, resuming, line=line)]
         version.steps[:0] = start
         version.arguments[:0] = [DEPTH, IS_RESUMING] if version.decides else [DEPTH]
