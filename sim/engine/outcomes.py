@@ -18,7 +18,8 @@ SHARED, NOBODY = 0, -1
 def check_outcomes(variant: Variant, rows: np.ndarray, first: int = 0) -> None:
     """`rows` are those of the games from number `first` on."""
     game, scoring, players = variant.game, variant.scoring, variant.players
-    winners, endings = rows["winners"], rows["ending"]
+    # numpy is slow to go through a field of the rows, and slower still through its few seats.
+    winners, endings = rows["winners"].copy(), rows["ending"].copy()
 
     def refuse(is_wrong: np.ndarray, message: str, found: np.ndarray | None = None) -> None:
         if is_wrong.any():
@@ -39,7 +40,7 @@ def check_outcomes(variant: Variant, rows: np.ndarray, first: int = 0) -> None:
     if scoring.teams:
         refuse(teams_of(variant, rows) == NO_TEAM, "a seat has no team at the end. team_of must give it one.")
     if scoring.score_range:
-        teams, scores = teams_of(variant, rows), rows["score"][:, :players]
+        teams, scores = teams_of(variant, rows), np.asfortranarray(rows["score"][:, :players])
         if scoring.sides != "seats" and not scoring.adds_scores:
             refuse((_are_partners(teams) & (scores[:, :, None] != scores[:, None, :])), PARTNERS_DIFFER)
         low, high = scoring.score_range

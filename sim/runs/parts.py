@@ -82,7 +82,7 @@ def play_part(job: Job, part: PartRecord, on_games: Callable[[int], None] = lamb
 
 
 def _repeats_its_values(column: ColumnRecord) -> bool:
-    return column.family == "win" if column.type == "double" else column.family != "game"
+    return column.family == "win" if column.type == "double" else column.family not in ("game", "players")
 
 
 def play_segments(

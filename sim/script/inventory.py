@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sim.errors import InputError, unknown
@@ -109,7 +110,7 @@ class Inventory:
     def card_counters(self) -> list[Item]:
         return [item for item in self.of_kind(Counter) if item.component.per_card]
 
-    @property
+    @cached_property
     def hides_cards(self) -> bool:
         return any(item.component.seen_by != "all" for item in self.of_kind(Zone))
 
