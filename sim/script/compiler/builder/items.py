@@ -168,13 +168,15 @@ def go_through(builder: Builder, items: Value, loop: Loop, visit: Visit, is_back
             builder.fail(Fault.RESIZED_IN_LOOP)
 
     def load(index: Value) -> None:
-        place = call(lists.start_of, items.code) + index.code * width_of(kind)
+        place = HEAP.start[items.code] + index.code * width_of(kind)
         if is_one_word(kind):
             builder.set(item.code, HEAP.words[place])
         else:
             builder.store(item, slots_at(builder, kind, place))
         builder.steps += body
 
+    if kind.kind == Kind.CARD:
+        builder.do(lists.start_of, items.code)
     if is_backwards:
         index = builder.computed(WHOLE, count_of(items))
         with builder.inside(loop):
