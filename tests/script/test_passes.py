@@ -11,6 +11,7 @@ from sim.kernel.bits import select
 from sim.loading.registry import find_game
 from sim.script.compiler.ir.code import Call
 from sim.script.compiler.ir.steps import Loop, NewList, walk
+from sim.script.runtime import lists, moving, placing
 from tests.script import direct
 from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
 
@@ -127,6 +128,69 @@ def check_branches_on_cards(game):
         game.marker = 2
     for number in (game.marker, sum_of_costs, int(4 * weight), dearest.cost, huge % 7):
         show(game, number)
+
+
+def check_sums_over_a_pile(game):
+    deal(game)
+    show(game, game.deck.sum("cost") + game.deck.count(suit="spells"))
+    show(game, sum(card.cost for card in game.deck if card.suit != "land"))
+
+
+def check_loops_whose_order_counts(game):
+    deal(game)
+    last, digits, running, until, fraction = 0, 0, 0, 0, 2.0**53
+    for card in game.deck:
+        last = card.cost
+    for card in game.deck:
+        digits = digits + digits + card.cost
+    for card in game.deck:
+        if running < 4:
+            running += card.cost
+    for card in game.deck:
+        if card.suit == "spells":
+            break
+        until += card.cost + 1
+    for card in game.deck:
+        fraction += card.cost
+    for number in (last, digits, running, until, int(fraction - 2.0**53)):
+        show(game, number)
+
+
+def check_the_best_of_a_filter(game):
+    game.box.move_to(game.deck)
+    game.deck.shuffle()
+    suit = game.deck[0].suit
+    show(game, game.deck.index(max(game.deck.where(suit=suit), key=lambda card: card.cost)))
+
+
+def check_filters_that_must_come_first(game):
+    game.box.move_to(game.deck)
+    game.deck.shuffle()
+    limit, seen = 1, game.deck[0]
+    for card in [own for own in game.deck if own.cost > limit]:
+        if card.cost < 6:
+            limit = card.cost + 2
+    show(game, limit)
+    for other in game.deck.where(suit="spells"):
+        seen = other
+        if other.cost > 2:
+            limit = 0
+    show(game, seen.cost)
+    kept = game.deck.where(suit="coins")
+    show(game, min(kept, key=lambda card: card.cost).cost + len(kept))
+
+
+def check_a_shuffle_after_a_move(game):
+    deal(game)
+    for player in game.players:
+        player.hand.move_to(game.deck)
+        game.deck.shuffle()
+        show(game, game.deck.top.cost)
+    game.deck.move_to(game.discards)
+    game.discards.shuffle()
+    game.discards.move_to(game.piles["red"])
+    game.deck.shuffle()
+    total(game, [card.cost for card in game.piles["red"]])
 """
 FAILING = """
 def look_up_a_missing_key(game):
@@ -180,6 +244,21 @@ def test_small_branches_on_cards_become_selections(scripts):
     steps = steps_of(scripts[0], "check_branches_on_cards")
     codes = (own for step in steps for code in step.codes for own in code.walk())
     assert sum(isinstance(own, Call) and own.function is select for own in codes) >= 4
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "count"),
+    [
+        ("check_sums_over_a_pile", placing.next_in_any_order, 3),
+        ("check_loops_whose_order_counts", placing.next_in_any_order, 0),
+        ("check_the_best_of_a_filter", lists.append_unless, 0),
+        ("check_filters_that_must_come_first", lists.append_unless, 3),
+        ("check_a_shuffle_after_a_move", moving.shuffle_into, 2),
+    ],
+)
+def test_a_shortcut_is_taken_only_where_it_is_safe(scripts, name, function, count):
+    codes = (own for step in steps_of(scripts[0], name) for code in step.codes for own in code.walk())
+    assert sum(isinstance(own, Call) and own.function is function for own in codes) == count
 
 
 def test_a_sum_that_was_too_large_is_compiled_anew_once_it_is_put_right(tmp_path):

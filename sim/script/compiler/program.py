@@ -28,6 +28,7 @@ from sim.script.compiler.passes import (
     lookups,
     loops,
     pausing,
+    piles,
     repeats,
     rooting,
     scoring,
@@ -184,6 +185,7 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
     card_filters.use_sets_of_cards(context)
     for version in context.reached:
         lookups.use_tables(context.analysis, version)
+        piles.shorten_loops(version)
         branches.remove_small_branches(version)
         shortcuts.shuffle_while_moving(version)
         shortcuts.settle_at_once(version)

@@ -87,6 +87,20 @@ def next_card(position: Position, facts: Facts, zone: int, card: int) -> int:
     return position.above[card] if IS_ORDERED[zone] else member_from(position, zone, card + 1)
 
 
+@inline
+def start_in_any_order(position: Position, zone: int) -> int:
+    """For a zone with an order. One word's bits are quicker to go through than the links."""
+    return position.members[zone, 0] if CARD_WORDS == 1 else position.bottom[zone] + 1
+
+
+@inline
+def next_in_any_order(position: Position, left: int) -> tuple[int, int]:
+    """A card, and the number to call again with, until that is 0."""
+    if CARD_WORDS == 1:
+        return lowest_bit(left), without_lowest_bit(left)
+    return left - 1, position.above[left - 1] + 1
+
+
 def list_cards(position: Position, facts: Facts, zone: int, items: Items) -> None:
     count = items[0] = position.size[zone]
     if IS_ORDERED[zone]:

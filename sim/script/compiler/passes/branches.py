@@ -102,7 +102,9 @@ def _at_once(test: Code) -> tuple[Code, set[Code]]:
             if not all(_is_safe(own, rows) for own in others):
                 return test, rows
             for other in others:
-                whole = operation("&" if sign == "and" else "|", call(bool, whole), call(bool, other))
+                whole = operation(
+                    "&" if sign == "and" else "|", call(bool, whole), call(bool, _at_once(other)[0])
+                )
             return whole, rows
         case Operation(sign, sides) if sign in _COMPARISONS:
             cells = (side for side in sides if isinstance(side, Item) and side.array in _CELLS)
@@ -118,7 +120,7 @@ def _is_safe(code: Code, rows: set[Code]) -> bool:
             return row in rows
         case Item(Field(owner), (Constant(),)):
             return owner == POSITION
-        case Operation(sign, operands) if sign in (*_COMPARISONS, "not"):
+        case Operation(sign, operands) if sign in (*_COMPARISONS, "not", "and", "or"):
             return all(_is_safe(own, rows) for own in operands)
         case Call(function, (Constant(),)):
             return function in (int, float)

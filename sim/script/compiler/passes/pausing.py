@@ -102,7 +102,7 @@ class _Pausing:
             for _, alike in groupby(own_points, lambda own: self._points[own].kept):
                 first, *others = alike
                 low, high = self._numbers[first], self._numbers[[first, *others][-1]]
-                is_here = all_of([_POINT >= low, _POINT < high + 1]) if others else _POINT.equals(low)
+                is_here = all_of([low <= _POINT, high + 1 > _POINT]) if others else _POINT.equals(low)
                 resuming.append(If(is_here, self._popping(first), line=line))
             start += [assign(_POINT, ZERO, line), If(IS_RESUMING, resuming, line=line)]
         version.steps[:0] = start

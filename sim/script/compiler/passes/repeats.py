@@ -7,7 +7,7 @@ the same result. Only one that is called within two loops is likely to be asked 
 from sim.script.compiler.ir.code import POSITION, RNG, Constant, Slot, call, several
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.layout import slot_as_word, slot_from_word, slot_types
-from sim.script.compiler.ir.steps import CallFunction, Do, If, Loop, Step, assign, rewrite, walk
+from sim.script.compiler.ir.steps import Assign, CallFunction, Do, If, Loop, Step, assign, rewrite, walk
 from sim.script.compiler.ir.types import HANDLES, WHOLE
 from sim.script.runtime import recalling
 from sim.script.runtime.basics import NARRATES
@@ -21,11 +21,10 @@ def recall_results(context: Context) -> None:
     for version in context.reached:
 
         def replacement(step: Step, version: Version = version) -> list[Step]:
-            if not (isinstance(step, CallFunction) and step.callee in numbers and _has_plain_arguments(step)):
+            if not (isinstance(step, CallFunction) and step.callee in numbers):
                 return [step]
-            version.slots[_ENTRY] = WHOLE
             # Plain Python makes every call, so that it prints and stops each time.
-            recalled = _recalled(step, numbers[step.callee])
+            recalled = _recalled(version, step, numbers[step.callee])
             return [If(Constant(NARRATES), [step], recalled, line=step.line)]
 
         rewrite(version.steps, replacement)
@@ -73,18 +72,15 @@ def _is_repeatable(version: Version, seen: set[Version]) -> bool:
     return True
 
 
-def _has_plain_arguments(step: CallFunction) -> bool:
-    """They are read again after the call."""
-    return all(isinstance(own, Slot | Constant) and own not in step.results for own in step.arguments)
-
-
-def _recalled(step: CallFunction, number: int) -> list[Step]:
+def _recalled(version: Version, step: CallFunction, number: int) -> list[Step]:
     callee, line, (result,) = step.callee, step.line, step.results
     (kind,) = slot_types(callee.result)
-    kinds = (callee.slots[slot] for slot in callee.arguments)
-    arguments = several(map(slot_as_word, step.arguments, kinds))
-    calling = CallFunction(callee, step.arguments, step.results, line=line)
+    given = {Slot(f"_given{number}{slot.name}"): callee.slots[slot] for slot in callee.arguments}
+    version.slots |= {**given, _ENTRY: WHOLE}
+    arguments = several(slot_as_word(*own) for own in given.items())
+    calling = CallFunction(callee, tuple(given), step.results, line=line)
     return [
+        Assign(tuple(given), step.arguments, line=line),
         assign(_ENTRY, call(recalling.entry_for, number, arguments), line),
         If(
             call(recalling.is_known, _ENTRY, number, arguments),
