@@ -5,12 +5,17 @@ by the names of the variables: `game`, `player`, `card` and `decision`.
 """
 
 # The rules below would have it use Python that a script does not know, or skip what is to be tried.
-# ruff: noqa: B905, C405, C416, SIM118
+# ruff: noqa: B905, C405, C408, C416, SIM118
 
+import collections
+import itertools
 import math
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from sim.kit import (
     AgentOption,
+    Card,
     Check,
     Choice,
     Counter,
@@ -46,6 +51,19 @@ class Components:
     damage = Counter(0, per_card=True)
     code = Counter(0, per_player=True, seen_by="owner", high=6)
     holder = Counter(None)
+
+
+class Move(NamedTuple):
+    card: Card
+    column: int
+
+
+@dataclass
+class Farm:
+    crops: list[float]
+
+    def harvest(self):
+        return sum(self.crops)
 
 
 def use_cards(game):
@@ -177,6 +195,39 @@ def use_python(game):
     assert game.rules.share == 0.5 and game.rules.is_long and "Ace" in game.rules.banned
 
 
+def use_containers(game):
+    grid, stock = [[1, 2], [3, 4]], dict(red=1)
+    grid[0][1] = 5
+    stock["blue"] = 2
+    del stock["red"]
+    first, *rest = zip(*grid)
+    assert first == (1, 3) and tuple(map(sum, rest)) == (9,) and next(iter(stock)) == "blue"
+    assert frozenset([1, 2]) == {2, 1} and max(grid, key=sum) == [3, 4]
+    farm = Farm([0.5])
+    farm.crops.append(1.0)
+    assert farm.harvest() == 1.5 and isinstance(farm, Farm)
+    assert len(list(itertools.combinations(range(4), 2))) == len(list(itertools.permutations(range(3))))
+    assert len(list(itertools.combinations_with_replacement(range(2), 2))) == 3
+    assert list(itertools.chain(*itertools.product([1], [2]))) == [1, 2]
+    queue, sums = collections.deque([1, 2]), collections.defaultdict(int)
+    sums[queue.popleft()] += 4
+    assert sums[1] == 4 and collections.Counter([1, 1, 2])[1] == 2
+
+
+def use_text(game):
+    card = game.cards["Two"]
+    assert card.name.lower().count("t") == 1 and "attack" in card.types.split()
+    assert card.name.strip().replace("T", "t").startswith("tw") and not card.name[1:].isdigit()
+
+
+def use_other_options(game):
+    player = game.players[0]
+    move = player.choose("place", [Move(card, column) for card in game.pile for column in range(2)])
+    assert move == Move(game.pile.top, 1)
+    target = player.choose("target", [*game.pile, *player.others])
+    assert target in player.others and target not in game.pile
+
+
 def play(game):
     use_cards(game)
     use_zones(game)
@@ -184,6 +235,9 @@ def play(game):
     use_players(game)
     use_decisions(game)
     use_python(game)
+    use_containers(game)
+    use_text(game)
+    use_other_options(game)
     if game.rules.ends_by == "end":
         game.end("named", winner=game.players[0])
     return "returned"
@@ -209,6 +263,8 @@ def choose_curiously(game, player, decision, options):
         return decision.pairs[-1]
     if decision.triples:
         return decision.triples[-1]
+    if decision.values:
+        return decision.values[-1]
     if decision.rows:
         return decision.rows[-1]
     return decision.cards[0]

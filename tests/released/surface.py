@@ -144,6 +144,9 @@ def _default(parameter):
     return f"={parameter.default!r}" if is_plain else "=…"
 
 
+_OWNERS = ("game", "player", "card", "decision", "math", "itertools")
+
+
 def script_language():
     """What language.py uses, once it has been played and so has passed its own assertions."""
     from tests.released import language
@@ -158,13 +161,20 @@ def script_language():
 
     tree = ast.parse(inspect.getsource(language))
     components = next(node for node in tree.body if isinstance(node, ast.ClassDef))
-    own_names = {line.targets[0].id for line in components.body} | {"rank", "suit", "types", "red"}
+    own_names = {line.targets[0].id for line in components.body} | {
+        "rank",
+        "suit",
+        "types",
+        "red",
+        "crops",
+        "harvest",
+    }
     words = manual.words_beside("Script")
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute) and node.attr not in own_names:
             owner = ast.unparse(node.value)
             if owner not in ("game.rules", "rules", "options"):
-                subject = owner if owner in ("game", "player", "card", "decision", "math") else "collections"
+                subject = owner if owner in _OWNERS else "collections"
                 yield Offer(f"script {subject}", node.attr, node.attr in words)
         if isinstance(node, ast.Call):
             name = ast.unparse(node.func).rpartition(".")[2]

@@ -41,7 +41,16 @@ def test_all_that_the_manual_shows_of_scripts_is_pinned():
     # The first cells of these tables name the arguments of Script(…), Zone(…) and Counter(…).
     keywords = set(re.findall(r"`([a-z_]+)`", entries))
     declared = {re.split("[#=]", item)[0] for subject, item in surface.pinned() if subject.startswith("call")}
-    assert keywords - pinned - declared <= {"if", "for", "while", "break", "continue", "match", "assert"}
+    assert keywords - pinned - declared <= {
+        "if",
+        "for",
+        "while",
+        "break",
+        "continue",
+        "match",
+        "assert",
+        "del",
+    }
 
 
 def test_the_manual_is_read_strictly_enough_to_refuse_something():

@@ -1,11 +1,16 @@
 """A game of no merit, which uses every construct that docs/scripts.md shows."""
 
+import collections
+import itertools
 import math
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.kit import (
     AgentOption,
+    Card,
     Choice,
     Counter,
     Flag,
@@ -135,6 +140,29 @@ def talk(game, player):
     player.score += sorted({own.cost for own in player.table} or [0])[-1] > row.cost
 
 
+class Gift(NamedTuple):
+    card: Card
+    stall: int
+
+
+@dataclass
+class Stall:
+    prices: list[float]
+    owners: set[int]
+
+
+def hold_a_fair(game):
+    stalls, tags = [Stall([], set()) for _ in range(2)], collections.Counter()
+    for player in game.remaining:
+        gifts = [Gift(*pair) for pair in itertools.product(player.table, range(2))]
+        if gift := player.choose("give", gifts, optional=True):
+            stalls[gift.stall].prices.append(gift.card.weight)
+            stalls[gift.stall].owners.add(player.seat)
+            tags.update(gift.card.types.lower().split())
+        if player.choose("praise", [*player.table, *player.others], optional=True) in player.others:
+            player.score += tags["goods"] + int(sum(stalls[0].prices)) + len(stalls[1].owners)
+
+
 ACTIONS = {"trade": trade, "raid": raid, "build": build, "search": search, "talk": talk}
 
 
@@ -154,6 +182,7 @@ def play(game):
             game.end("silk road", winner=player)
         if player.turns == 3:
             break
+    hold_a_fair(game)
     for player in game.players:
         player.score += player.table.sum("cost") + player.code * game.omen
     return "closing time"
@@ -170,7 +199,7 @@ def shrewd(game, player, decision, options):
         return decision.first_of("raid" if is_rich else "trade", "build")
     if decision.cards and not decision.is_optional:
         return max(decision.cards, key=lambda card: card.cost - card.damage)
-    if decision.pairs or decision.triples or decision.rows:
+    if decision.pairs or decision.triples or decision.rows or decision.values:
         return decision.at_random()
     if decision.numbers or decision.players:
         return None
