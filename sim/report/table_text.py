@@ -17,7 +17,7 @@ from sim.model.happenings import (
     WentOut,
 )
 from sim.model.view_text import option_text, tally, value_text
-from sim.model.views import Decision, Outcome, View
+from sim.model.views import Decision, Face, Outcome, View
 
 # Cards that move together and have more names than this are told only by their number.
 _MOST_NAMED = 20
@@ -92,10 +92,14 @@ def menu_lines(decision: Decision) -> list[str]:
 
 def face_lines(view: View) -> list[str]:
     return [
-        f"{face.name}: {', '.join(f'{column} {value_text(cell)}' for column, cell in face.cells)}"
+        f"{face.name}: {_separator(face).join(f'{column} {value_text(cell)}' for column, cell in face.cells)}"
         for face in view.faces
         if face.cells
     ]
+
+
+def _separator(face: Face) -> str:
+    return "; " if any("," in str(cell) for _, cell in face.cells) else ", "
 
 
 def outcome_text(outcome: Outcome) -> str:

@@ -205,7 +205,7 @@ def facts_type(program: Program, room: Room) -> np.dtype:
         "rows_by_name": (np.int64, (1 << (2 * room.rows).bit_length(),)),
         "shows_top": (np.uint8, (zones,)),
         # A guess copies the start of the position here, before it deals anew.
-        "pools_before": list(_pool_fields(declared.inventory, room).items()),
+        "_pools_before": list(_pool_fields(declared.inventory, room).items()),
     }
     return np.dtype(list(fields.items()), align=True)
 

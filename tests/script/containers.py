@@ -384,6 +384,13 @@ def check_text(game):
         show_all(game, [kind.title() == "Action", card.name < "Gold", sorted(words)[0] == words[0]])
 
 
+def check_tests_of_several_kinds(game):
+    row = [game.box[0], None, game.box[ask(game)]]
+    show(game, all(card and card.suit for card in row))
+    show(game, all([card is None or card.suit for card in row]))
+    show(game, any(card is not None and card.cost and card.suit for card in row))
+
+
 def check_short_forms(game):
     counts, seen = {}, set()
     first, *rest = 3, 1, ask(game)

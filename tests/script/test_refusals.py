@@ -28,6 +28,7 @@ REFUSED = {
     "class Token:  #!\n    pass": "make it a dataclass",
     "yield 1  #!": "Return a list",
     "def inner():  #!\n    pass": "top level",
+    "game.marker = game.box[0].text.split(';')[0] == 'Curse'  #!": "' 1 Curse'",
     "global LIMITS  #!": "Counter",
     "LIMITS['Gold'] = 3  #!": "never change",
     "raise ValueError  #!": "assert False",
@@ -165,9 +166,12 @@ def wrong(game):
         pass
     if game.box[0].suit == "spels":  #!
         show(game, 1, 2)  #!
+    def inner():  #!
+        pass
+    show(game, sum(inner() for _ in range(2)))
 """
     path = write_script(tmp_path, functions, ["wrong"])
-    with pytest.raises(InputError, match="The script has 8 things to change") as refusal:
+    with pytest.raises(InputError, match="The script has 9 things to change") as refusal:
         find_game(str(path))
     marked = [n for n, line in enumerate(path.read_text().splitlines(), 1) if line.endswith(HERE)]
     assert list(map(int, re.findall(r", line (\d+):", str(refusal.value)))) == marked

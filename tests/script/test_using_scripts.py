@@ -10,7 +10,10 @@ from numba.core import event
 from typer.testing import CliRunner
 
 import sim
+from sim.authoring.conformance import agent_checks
+from sim.authoring.trial import Trial
 from sim.cli.app import app
+from sim.inputs.syntax import Spec
 from sim.loading import registry
 from tests.helpers import SCRIPTS, answer, assert_same_rows, edit, evenhand, refusal, rows
 from tests.script.tables import DEALT, write_script
@@ -305,3 +308,16 @@ def test_an_option_does_not_give_away_the_die():
 )
 def test_play_refuses_a_line_up_that_does_not_fit(flags, words):
     assert words in refusal(f"play farm.py {flags}")
+
+
+def test_an_agents_check_passes_over_the_engines_working_memory(tmp_path):
+    """An agent that reads a hidden hand is given a guess, and a list in a game lies in the heap."""
+    game = registry.find_game(write_script(tmp_path, DEALT + 'left.choose("first", list(left.hand))'))
+    (agent := tmp_path / "nosy.py").write_text(
+        "from sim.kit import ScriptAgent\n\n"
+        "def choose(game, player, decision):\n"
+        "    return decision.at_random() if player.next.hand.sum('value') else None\n\n"
+        "AGENT = ScriptAgent(name='nosy', choose=choose)\n"
+    )
+    trial = Trial(game, {}, 10, tmp_path, Spec(str(agent)))
+    assert agent_checks.legal_and_harmless(trial).endswith("decisions.")

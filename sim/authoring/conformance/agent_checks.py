@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from sim.authoring.conformance.cases import cases, extremes
 from sim.authoring.conformance.run_checks import play_validly
 from sim.authoring.trial import (
@@ -10,6 +12,7 @@ from sim.authoring.trial import (
     checked_simulator,
     copy_of,
     differences,
+    differing_fields,
     moment,
     restored,
 )
@@ -43,11 +46,21 @@ def legal_and_harmless(trial: Trial) -> str:
                     )
                 simulator.advance(action)
                 seen += 1
-            if fields := differences(rules, copy_of(simulator.rules)):
+            if fields := ", ".join(_changed_rules(rules, copy_of(simulator.rules))):
                 raise CheckFailure(
                     f"Play changed {fields} in `rules`. Keep what changes in the agent's memory."
                 )
     return f"{seen:,} decisions."
+
+
+def _changed_rules(before: np.ndarray, after: np.ndarray) -> list[str]:
+    """A field whose name begins with _ is the engine's working memory."""
+    return [
+        name
+        for name in differing_fields(before, after)
+        if not name.startswith("_")
+        and (not before[name].dtype.names or _changed_rules(before[name], after[name]))
+    ]
 
 
 def every_seat(trial: Trial) -> str:

@@ -127,7 +127,7 @@ def _rebuild(
     for place in range(facts.card_count):
         changed[count] = place
         count += int((renamed[place] != place) | (dealt[place] != place))
-    before = facts.pools_before
+    before = facts._pools_before
     copy_state(before, position)
     for index in range(count):
         place, card = changed[index], renamed[changed[index]]

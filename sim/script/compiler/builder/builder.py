@@ -180,6 +180,16 @@ class Builder(ABC):
             noted = self.analysis.echoes if isinstance(refusal, UnknownValue) else self.analysis.refusals
             noted.append((self.place, str(refusal)))
 
+    @contextmanager
+    def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
+        line, path = self.line, self.path
+        self.line = self.line if self.scope.is_prelude else node.lineno
+        self.path += (node.lineno, node.col_offset, node.end_col_offset)
+        try:
+            yield
+        finally:
+            self.line, self.path = line, path
+
     # Steps.
 
     def add(self, step: Any) -> Any:

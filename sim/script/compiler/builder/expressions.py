@@ -39,7 +39,7 @@ from sim.script.compiler.builder.values import (
 from sim.script.compiler.ir.code import Code, negation
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.records import is_record_class
-from sim.script.compiler.ir.source import Refusal
+from sim.script.compiler.ir.source import Refusal, UnknownValue
 from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.types import FLAG, UNKNOWN, Kind, join_all
 from sim.script.runtime.basics import Fault
@@ -121,25 +121,32 @@ def test(builder: Builder, node: ast.expr) -> Code:
     return builder.truth(builder.value(node))
 
 
-def _either(builder: Builder, nodes: list[ast.expr], is_and: bool) -> Value:
+def _either(builder: Builder, nodes: list[ast.expr], is_and: bool, may_mix: bool = False) -> Value:
     first = builder.kept(builder.storable(builder.value(nodes[0])))
     if len(nodes) == 1:
         return first
     require_result(first)
     if first.kind == Kind.NONE and not is_and:
-        return _either(builder, nodes[1:], is_and)
+        return _either(builder, nodes[1:], is_and, may_mix)
     is_true = builder.truth(first)
     # What `or` keeps is true, and so it is not None.
     kept = first if is_and or first.kind == Kind.FLAG else replace(first, type=first.type.required)
     goes_on = is_true if is_and else negation(is_true)
-    return _conditional(builder, goes_on, lambda: _either(builder, nodes[1:], is_and), lambda: kept)
+    rest = partial(_either, builder, nodes[1:], is_and, may_mix)
+    return _conditional(builder, goes_on, rest, lambda: kept, may_mix)
 
 
 def _conditional(
-    builder: Builder, condition: Code, then: Callable[[], Value], otherwise: Callable[[], Value]
+    builder: Builder,
+    condition: Code,
+    then: Callable[[], Value],
+    otherwise: Callable[[], Value],
+    may_mix: bool = False,
 ) -> Value:
     return builder.first_case(
-        [(condition, lambda: builder.storable(then()))], lambda: builder.storable(otherwise())
+        [(condition, lambda: builder.storable(then()))],
+        lambda: builder.storable(otherwise()),
+        may_mix=may_mix,
     )
 
 
@@ -169,6 +176,9 @@ def _outer_value(function: FunctionType, name: str) -> Any:
     for names in (function.__globals__, vars(builtins)):
         if name in names:
             return names[name]
+    if name in (*function.__code__.co_varnames, *function.__code__.co_cellvars):
+        # An inner function, class or import has been refused at its own line.
+        raise UnknownValue(f"{name} has no value here.")
     if name in ("game", "player"):
         raise Refusal(f"{function.__name__} is not given {name}. Add it to its arguments, and to each call.")
     known = [
@@ -286,7 +296,9 @@ def _is_fixed(value: Value) -> bool:
     return value.is_constant or isinstance(value.subject, Callee | Lookup | Lambda)
 
 
-def _generator(builder: Builder, node: Comprehension, skips_copies: bool = False) -> Value:
+def _generator(
+    builder: Builder, node: Comprehension, skips_copies: bool = False, is_tested: bool = False
+) -> Value:
     outer, first = builder.scope, builder.kept(builder.value(node.generators[0].iter))
     names = calling.assigned_names([clause.target for clause in node.generators])
 
@@ -305,6 +317,9 @@ def _generator(builder: Builder, node: Comprehension, skips_copies: bool = False
                     return
                 if isinstance(node, ast.DictComp):
                     element = tuple_of(map(builder.storable, builder.values([node.key, node.value])))
+                elif is_tested and isinstance(node.elt, ast.BoolOp):
+                    with builder.at(node.elt):
+                        element = _either(builder, node.elt.values, isinstance(node.elt.op, ast.And), True)
                 else:
                     element = builder.value(node.elt)
             with builder.within(consumer):
@@ -327,6 +342,15 @@ def _looked_through(builder: Builder, node: ast.expr) -> Value:
     if isinstance(node, ast.List) and node.elts and not _has_stars(node.elts):
         return tuple_of(map(builder.storable, builder.values(node.elts)))
     return builder.value(node)
+
+
+def _tested(builder: Builder, node: ast.expr) -> Value:
+    """For `any` and `all`. Only the truth matters, so `and` and `or` may join values of different kinds."""
+    if not isinstance(node, ast.GeneratorExp | ast.ListComp):
+        return builder.value(node)
+    with builder.at(node):
+        generator = _generator(builder, node, is_tested=True)
+        return builder.listed(generator) if isinstance(node, ast.ListComp) else generator
 
 
 def _offered(builder: Builder, node: ast.expr) -> Value:
@@ -360,7 +384,8 @@ def _call(builder: Builder, node: ast.Call) -> Value:
         return NOTHING
     if name and isinstance(owner.subject, Callee):
         owner, name = value_of(members.member(builder, owner, name)), ""
-    read = _offered if name == "choose" else _read
+    is_a_test = not name and owner.subject in (Callee(any), Callee(all))
+    read = _offered if name == "choose" else _tested if is_a_test else _read
     nodes = [own.value if isinstance(own, ast.Starred) else own for own in node.args]
     nodes += [keyword.value for keyword in node.keywords]
     owner, *values = builder.operands([lambda: owner, *(partial(read, builder, own) for own in nodes)])
@@ -411,7 +436,10 @@ def _spread_arguments(
     ]
     if lists := [own for own in spread if own.kind != Kind.TUPLE]:
         if places is None or len(lists) > 1:
-            raise Refusal("How many items this * spreads is not known before play. Name each, as in spot[0].")
+            raise Refusal(
+                "How many items this * spreads is not known before play. Name each, as in spot[0], or go "
+                "through them in a loop or a comprehension."
+            )
         count = places - sum(len(own.parts) for own in spread if own.kind == Kind.TUPLE)
         spread = [
             own if own.kind == Kind.TUPLE else tuple_of(unpacked(builder, own, max(count, 0)))

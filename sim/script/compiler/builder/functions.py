@@ -296,6 +296,7 @@ def refusal_of(target: Any) -> Refusal:
         "str": "Text can be compared and printed, but not made.",
         "filter": "Write a comprehension, as in [card for card in hand if card.cost > 3].",
         "input": "Ask with player.choose(…); `evenhand play` then puts the question to you.",
+        "pairwise": "Write zip(items, items[1:]).",
         "deepcopy": "Copy each part, as in [list(row) for row in rows].",
     }
     if isinstance(target, type) and module not in ("builtins", "itertools") and name not in hints:
@@ -303,7 +304,9 @@ def refusal_of(target: Any) -> Refusal:
             f"A script cannot make a {name}. Keep a few values together in a dataclass or a NamedTuple, "
             "cards in a Zone, and what all can see in a Counter."
         )
-    known = ", ".join(sorted({own.__name__ for own in FUNCTIONS if not _is_the_preludes(own)} | {"print"}))
+    known = ", ".join(
+        sorted({own.__qualname__ for own in FUNCTIONS if not _is_the_preludes(own)} | {"print"})
+    )
     return Refusal(f"A script cannot call {name}. {hints.get(name, f'Write a loop, or use: {known}.')}")
 
 

@@ -3,8 +3,7 @@
 import ast
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from itertools import filterfalse
 from types import FunctionType
@@ -89,14 +88,14 @@ class Translator(Builder):
 
     def block(self, nodes: Sequence[ast.stmt]) -> None:
         for node in nodes:
-            with self._at(node), self.noting_refusals():
+            with self.at(node), self.noting_refusals():
                 if isinstance(node, ast.Return):
                     self._return(self.value(node.value) if node.value else NOTHING)
                 else:
                     statements.statement(self, node)
 
     def value(self, node: ast.expr) -> Value:
-        with self._at(node), self.noting_refusals():
+        with self.at(node), self.noting_refusals():
             return expressions.expression(self, node)
         return POISON
 
@@ -196,16 +195,6 @@ class Translator(Builder):
             )
         self.context.learn(self.version, "result", shallow(joined))
         self.add(Return(several(self.converted(value, joined).slots())))
-
-    @contextmanager
-    def _at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
-        line, path = self.line, self.path
-        self.line = self.line if self.scope.is_prelude else node.lineno
-        self.path += (node.lineno, node.col_offset, node.end_col_offset)
-        try:
-            yield
-        finally:
-            self.line, self.path = line, path
 
 
 def _is_script_function(target: Any) -> bool:
