@@ -173,8 +173,10 @@ class ScriptInputs:
         index = f"({steps} * {each} + _index)"
         yield f"for _index in range({each}):"
         yield f"    _place = {seat} * {each} + _index"
-        yield f"    _value = {_stored_at(item, Slot('_place'))}"
-        yield f"    if _value != {NONE}:" if kind.optional else "    if True:"
+        # A compiled variable has one type, so fractions need one of their own.
+        variable = "_fraction" if kind.kind == Kind.REAL else "_value"
+        yield f"    {variable} = {_stored_at(item, Slot('_place'))}"
+        yield f"    if {variable} != {NONE}:" if kind.optional else "    if True:"
         if kind.kind == Kind.ROW:
             yield f"        _note(_seen, {self._add_rows(titles)} + {index} * {self._room.rows} + _value, 1)"
         elif kind.kind in (Kind.TEXT, Kind.PLAYER):
@@ -187,7 +189,7 @@ class ScriptInputs:
             first = self._add([f"{title} is{value}" for title in titles for value in values])
             yield f"        _note(_seen, {first} + {index} * {len(values)} + {place}, 1)"
         else:
-            value = "round(min(max(10 * _value, -1e6), 1e6))" if kind.kind == Kind.REAL else "int(_value)"
+            value = "round(min(max(10 * _fraction, -1e6), 1e6))" if kind.kind == Kind.REAL else "int(_value)"
             first = self._add(titles, item.component.bounds or ANY)
             yield f"        _note(_seen, {first} + {index}, {value})"
 

@@ -49,6 +49,9 @@ def descend(game, depth, above):
         descend(game, depth - 1, own)
     total(game, above + own)
 """
+COMPONENTS = """    purse = Counter(per_player=True, shape=("coins", "spells", "land"))
+    rate = Counter(0.0)
+"""
 CASES = """
 def check_a_list_that_is_done_with(game):
     for count in (3, 200, 1, 900):
@@ -130,6 +133,28 @@ def check_branches_on_cards(game):
         show(game, number)
 
 
+def check_filters_of_a_hand(game):
+    deal(game)
+    for player in game.players:
+        rival = player.next
+        for _ in range(3):
+            player.score, game.marker = game.roll(6), game.roll(6)
+            player.hand.draw_up_to(game.deck, 1)
+            player.purse["coins"], player.purse["spells"] = game.roll(6), game.roll(6)
+            game.rate = game.roll(6) / 2
+            show(game, len([card for card in player.hand if card.cost < len(player.hand)]))
+            show(game, len([card for card in player.hand if card.cost < len(rival.hand) + len(game.deck)]))
+            show(game, len([card for card in player.hand if card.cost <= player.purse[card.suit]]))
+            show(game, len([card for card in player.hand if card.cost <= player.purse["coins"]]))
+            show(game, len([card for card in player.hand if card.cost > player.next.score - game.marker]))
+            show(game, len([card for card in player.hand if card.cost > game.rate * player.score]))
+            show(game, len([card for card in player.hand if card.cost > player.turns + game.marker]))
+            show(game, len([card for card in player.hand if card.owner == player and card.zone != game.deck]))
+            show(game, len([card for card in player.hand if card in rival.hand]))
+            show(game, len([card for card in player.hand if game.discards or card.cost > game.rules.case % 5]))
+            show(game, len([card for card in player.hand if game.deck and card.suit == game.deck.top.suit]))
+
+
 def check_sums_over_a_pile(game):
     deal(game)
     show(game, game.deck.sum("cost") + game.deck.count(suit="spells"))
@@ -202,7 +227,7 @@ NAMES = re.findall(r"def (check_\w+)", CASES)
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
     names = [*NAMES, "look_up_a_missing_key"]
-    path = write_script(tmp_path_factory.mktemp("passes"), HELPERS + CASES + FAILING, names)
+    path = write_script(tmp_path_factory.mktemp("passes"), HELPERS + CASES + FAILING, names, COMPONENTS)
     return find_game(str(path)), direct.load(path)
 
 

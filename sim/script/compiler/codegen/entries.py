@@ -139,7 +139,9 @@ def _resuming(context: Context, packs: bool) -> Iterator[Step]:
         Call(routine_of(context, main), (*_RESUMING, ZERO, *[POSITION.point_count.differs(0)] * main.decides))
     )
     pausing: list[Step] = [Do(call(deciding.list_offered_set)), *[Do(call(stacks.pack))] * packs]
-    yield If(STATE.ending.equals(0), pausing)
+    # A decision that is settled at once leaves no trace of itself, so at the end none may.
+    traces = (STATE.seat, POSITION.decision, POSITION.offer, POSITION.may_decline)
+    yield If(STATE.ending.equals(0), pausing, [assign(field, ZERO) for field in traces])
     yield assign(POSITION.rounds, ZERO)
     yield Return(Constant(1))
 

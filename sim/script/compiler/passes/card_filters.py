@@ -19,7 +19,9 @@ from sim.script.compiler.ir.code import (
     Field,
     Given,
     Item,
+    Operation,
     Slot,
+    ZoneAt,
     all_of,
     call,
     negation,
@@ -85,18 +87,28 @@ def _keys_of(test: Code, cards: set[Slot]) -> list[Code] | None:
             continue
         if code in cards or (isinstance(code, Given) and code not in _NEVER_CHANGE):
             return None
-        if isinstance(code, Slot) or _is_a_counter(code, cards):
+        if isinstance(code, Slot) or _is_in_the_state(code):
+            if not all(_is_plain(own, cards) for own in getattr(code, "indexes", ())):
+                return None
             keys[code] = None
         else:
             waiting += code.operands
     return list(keys)
 
 
-def _is_a_counter(code: Code, cards: set[Slot]) -> bool:
-    """Or any other number in the state, at a place that needs no working out."""
-    field, indexes = _field_in(code), code.indexes if isinstance(code, Item) else ()
-    is_in_state = isinstance(field, Field) and field.owner in (STATE, POSITION)
-    return is_in_state and all(isinstance(own, Slot | Constant) and own not in cards for own in indexes)
+def _is_in_the_state(code: Code) -> bool:
+    field = _field_in(code)
+    return isinstance(field, Field) and field.owner in (STATE, POSITION)
+
+
+def _is_plain(index: Code, cards: set[Slot]) -> bool:
+    """Whether it is the same for every card, and can be worked out without failing."""
+    match index:
+        case ZoneAt(number):
+            return _is_plain(number, cards)
+        case Operation("+" | "*", terms, may_overflow=False):
+            return all(_is_plain(term, cards) for term in terms)
+    return isinstance(index, Slot | Constant) and index not in cards
 
 
 def _as_word(context: Context, version: Version, key: Code) -> Code:
