@@ -300,6 +300,10 @@ def test_a_scheduler_that_goes_away_leaves_a_run_to_resume(scheduler, small_part
 
 def remove_workers(local):
     """Scaling takes effect later, and by then a short run could be over."""
+    # Dask itself fails on a result that is lost just as it arrives, so those under way come in first.
+    while any(worker.processing for worker in local.scheduler.workers.values()):
+        time.sleep(0.01)
+    time.sleep(0.5)
     local.scale(0)
     while local.scheduler.workers or local.workers:
         time.sleep(0.01)

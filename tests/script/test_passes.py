@@ -151,7 +151,7 @@ def check_filters_of_a_hand(game):
             show(game, len([card for card in player.hand if card.cost > player.turns + game.marker]))
             show(game, len([card for card in player.hand if card.owner == player and card.zone != game.deck]))
             show(game, len([card for card in player.hand if card in rival.hand]))
-            show(game, len([card for card in player.hand if game.discards or card.cost > game.rules.case % 5]))
+            show(game, len([card for card in player.hand if game.discards or card.cost > game.rules.case]))
             show(game, len([card for card in player.hand if game.deck and card.suit == game.deck.top.suit]))
 
 
