@@ -226,8 +226,9 @@ class BodyWriter(Writer):
         self.builder.cbranch(test.llvm, body, loop.after)
         blocks = len(self.translated.llvm.blocks)
         self._repeat(loop, node.body, body)
-        if getattr(node, "unrolls", False):
-            self.unroll(loop.again, [body, *self.translated.llvm.blocks[blocks:]])
+        self.guide_unrolling(
+            loop.again, [body, *self.translated.llvm.blocks[blocks:]], getattr(node, "unrolls", False)
+        )
 
     def _repeat(self, loop: _Loop, nodes: list[ast.stmt], body: Any) -> None:
         self._loops.append(loop)
@@ -260,6 +261,7 @@ class BodyWriter(Writer):
         index.llvm.add_incoming(start.llvm, before)
         index.llvm.add_incoming(builder.add(index.llvm, step.llvm, flags=["nsw"]), loop.again)
         builder.branch(head)
+        self.guide_unrolling(head, [loop.again], False)
         builder.position_at_end(body)
         self._depth += 1
         self._assign(node.target, arrays.load(self, arrays.item_of(self, items, [index])) if items else index)

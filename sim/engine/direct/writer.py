@@ -162,12 +162,15 @@ class Writer(ABC):
                 phi.add_incoming(leaf, end)
         return Value(kind, tuple(merged))
 
-    def unroll(self, head: ir.Block, blocks: list[ir.Block]) -> None:
-        """Ask LLVM to write out the loop that these blocks go round, however large that makes it."""
-        module = self.builder.module
+    def guide_unrolling(self, head: ir.Block, blocks: list[ir.Block], is_written_out: bool) -> None:
+        """For the loop that these blocks go round. A script's loops are short, so unless the number of
+        rounds is known, unrolling one only takes time to compile."""
+        if not (is_written_out or hasattr(self.function, "checks_itself")):
+            return
+        module, hint = self.builder.module, "full" if is_written_out else "runtime.disable"
         # A loop's hints must begin with themselves, so that no two loops share theirs.
         hints = module.add_metadata([head.name, self.translated.llvm.name])
-        hints.operands = (hints, module.add_metadata(["llvm.loop.unroll.full"]))
+        hints.operands = (hints, module.add_metadata([f"llvm.loop.unroll.{hint}"]))
         for block in blocks:
             if block.is_terminated and head in block.terminator.operands:
                 block.terminator.set_metadata("llvm.loop", hints)
