@@ -43,9 +43,8 @@ def unknown(kind: str, name: object, known: Iterable[str], where: str = "") -> I
     by_folded = {valid.casefold(): valid for valid in names}
     nearest = get_close_matches(str(name)[:100].casefold(), by_folded, n=1, cutoff=0.5)
     hint = f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
-    listed = ", ".join(repr(own) if "," in own or own != own.strip() else own for own in names[:30]) + (
-        ", …" if len(names) > 30 else ""
-    )
+    shown = [repr(own) if "," in own or own != own.strip() else own for own in names[:30]]
+    listed = ", ".join(shown) + (", …" if len(names) > 30 else "")
     return InputError(f"Unknown {kind} {name!r}{place}.{hint} Choose from: {listed}.")
 
 

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sim.engine.events import EventLog
+from sim.engine.events import EventLog, require_known_cards
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.kernel.events import AT_A_ZONE, COUNTER_SCALE, NO_ZONE, Event, Form, OwnEvent
-from sim.model.contents import unlisted_card
 from sim.model.game import Game
 from sim.model.texts import text_of
 from sim.runs.arrays import as_numpy, numbers, portable_writer, text
@@ -84,14 +83,9 @@ def _as_batch(variant: Variant, noted: np.ndarray) -> pa.RecordBatch:
 
 def _names(variant: Variant, noted: np.ndarray) -> pa.Array:
     cards, counters = variant.game.card_set(variant.values).cards, variant.game.counters
-
-    def card_name(number: int) -> str:
-        if number not in cards:
-            raise unlisted_card(variant.game.name, number)
-        return cards[number].name
-
+    require_known_cards(variant.game, cards, noted)
     words: dict[int, Callable[[int], str]] = {
-        Form.CARD: card_name,
+        Form.CARD: lambda number: cards[number].name,
         Form.TEXT: text_of,
         **variant.game.adapter.option_words,
         Form.COUNTER: lambda number: counters[number].name,

@@ -29,7 +29,7 @@ from sim.engine.user_code import SourceLine
 
 _LOG = logging.getLogger("evenhand.compiling")
 # In instructions. A script that needs more has many functions that each run seldom, as its cards' effects do.
-# The rest of it is compiled to be small, which halves the wait and costs a tenth of the speed.
+# The rest of it is compiled to be small, which shortens the wait and costs a little speed.
 _MOST_INLINED_IN_A_SCRIPT, _TINY = 40_000, 25
 
 

@@ -44,16 +44,13 @@ def member_from(position: Position, zone: int, start: int) -> int:
 @inline
 def words_in_use(position: Position, zone: int) -> int:
     """Where `next_member` starts: a bit for each word that holds a card, or for a long set the count."""
-    return position.size[zone] if CARD_WORDS > _MOST_MARKED_WORDS else marks_of(position.members[zone])
-
-
-@inline
-def marks_of(cards: Any) -> int:
+    if CARD_WORDS > _MOST_MARKED_WORDS:
+        return position.size[zone]
     if CARD_WORDS == 1:
-        return cards[0]
+        return position.members[zone, 0]
     words = 0
     for word in range(CARD_WORDS):
-        words |= int(cards[word] != 0) << word
+        words |= int(position.members[zone, word] != 0) << word
     return words
 
 
@@ -63,16 +60,11 @@ def next_member(position: Position, zone: int, words: int, passed: int) -> tuple
     if CARD_WORDS > _MOST_MARKED_WORDS:
         card = member_from(position, zone, passed)
         return card, words - 1, card + 1
-    return next_in(position.members[zone], words, passed)
-
-
-@inline
-def next_in(cards: Any, words: int, passed: int) -> tuple[int, int, int]:
-    """For a set of few words. It has no branch, since nothing predicts where a word's cards end."""
     if CARD_WORDS == 1:
         return lowest_bit(words), without_lowest_bit(words), 0
+    # This has no branch, since nothing predicts where a word's cards end.
     word = lowest_bit(words)
-    bits = passed | (cards[word] & -int(passed == 0))
+    bits = passed | (position.members[zone, word] & -int(passed == 0))
     rest = without_lowest_bit(bits)
     return 64 * word + lowest_bit(bits), words & wrapping_sum(words, -int(rest == 0)), rest
 

@@ -99,11 +99,11 @@ class _Pausing:
         if version.decides:
             resuming: list[Step] = [assign(_POINT, call(stacks.pop_point), line)]
             # A table of functions has a point for each, and all of them keep the same slots.
-            for _, alike in groupby(own_points, lambda own: self._points[own].kept):
-                first, *others = alike
-                low, high = self._numbers[first], self._numbers[[first, *others][-1]]
-                is_here = all_of([low <= _POINT, high + 1 > _POINT]) if others else _POINT.equals(low)
-                resuming.append(If(is_here, self._popping(first), line=line))
+            for _, group in groupby(own_points, lambda own: self._points[own].kept):
+                alike = list(group)
+                low, high = self._numbers[alike[0]], self._numbers[alike[-1]]
+                is_here = all_of([low <= _POINT, high + 1 > _POINT]) if low < high else _POINT.equals(low)
+                resuming.append(If(is_here, self._popping(alike[0]), line=line))
             start += [assign(_POINT, ZERO, line), If(IS_RESUMING, resuming, line=line)]
         version.steps[:0] = start
         version.arguments[:0] = [DEPTH, IS_RESUMING] if version.decides else [DEPTH]
