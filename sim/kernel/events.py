@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.errors import PlayError
-from sim.kernel.hooks import hook, inline, never_inline
+from sim.kernel.hooks import hook, inline, never_inline, stays_in_bounds
 from sim.kernel.vectors import BY_ADDRESS, words_at
 from sim.model.game import Rules, State
 
@@ -106,16 +106,16 @@ def is_noting(rules: Rules) -> bool:
 
 
 @never_inline
+@stays_in_bounds
 def write(log: Log, kind: int, seat: int, form: int, name: int, place: int, value: int) -> None:
     end = log[Header.END]
     if end >= log[Header.LIMIT] or not log[Header.KINDS] >> kind & 1:
         return
-    event = log[end : end + EVENT_WORDS]
-    event[0], event[1], event[2] = log[Header.GAME], log[Header.ROUND], log[Header.MOMENT]
-    event[3], event[4], event[5], event[6], event[7], event[8] = kind, seat, form, name, place, value
-    log[Header.END] = end + EVENT_WORDS
     if end + EVENT_WORDS == log[Header.LIMIT]:
-        event[3], event[4], event[5] = OwnEvent.CUT_SHORT, NO_SEAT, Form.NOTHING
+        kind, seat, form = OwnEvent.CUT_SHORT, NO_SEAT, Form.NOTHING
+    for word in (log[Header.GAME], log[Header.ROUND], log[Header.MOMENT], kind, seat, form, name, place, value):
+        log[end], end = word, end + 1
+    log[Header.END] = end
 
 
 @inline

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sim.engine.events import EventLog, require_known_cards
+from sim.engine.events import EventLog
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.kernel.events import AT_A_ZONE, COUNTER_SCALE, NO_ZONE, Event, Form, OwnEvent
+from sim.model.contents import unlisted_card
 from sim.model.game import Game
 from sim.model.texts import text_of
 from sim.runs.arrays import as_numpy, numbers, portable_writer, text
@@ -52,7 +53,8 @@ class EventWriter:
 
     def __init__(self, game: Game) -> None:
         self.log, self._sink = EventLog(game, MOST_EVENTS_A_GAME), pa.BufferOutputStream()
-        self._writer = portable_writer(self._sink, SCHEMA, dictionaries=list(_TYPES))
+        # The long runs of one round pack as well without a dictionary, and sooner.
+        self._writer = portable_writer(self._sink, SCHEMA, [name for name in _TYPES if name != "round"])
 
     def keep_batch(self, variant: Variant) -> None:
         if len(noted := self.log.events):
@@ -83,9 +85,15 @@ def _as_batch(variant: Variant, noted: np.ndarray) -> pa.RecordBatch:
 
 def _names(variant: Variant, noted: np.ndarray) -> pa.Array:
     cards, counters = variant.game.card_set(variant.values).cards, variant.game.counters
-    require_known_cards(variant.game, cards, noted)
+
+    def card_name(number: int) -> str:
+        # It is asked once for each card, which is quicker than checking every event.
+        if number not in cards:
+            raise unlisted_card(variant.game.name, number)
+        return cards[number].name
+
     words: dict[int, Callable[[int], str]] = {
-        Form.CARD: lambda number: cards[number].name,
+        Form.CARD: card_name,
         Form.TEXT: text_of,
         **variant.game.adapter.option_words,
         Form.COUNTER: lambda number: counters[number].name,

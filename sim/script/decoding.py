@@ -120,7 +120,7 @@ def unpacked(kind: Type, word: int, leaf: Callable[[Type, Any], Any]) -> Any:
 
 def words_in_heap(heap: Heap, handle: int) -> list[int]:
     count = heap.count[handle]
-    if heap.room[handle] == AS_A_SET:
+    if heap.room[handle] <= AS_A_SET:
         home = heap.words[HOME_WORDS * handle :][:HOME_WORDS].tolist()
         return [64 * word + bit for word, bits in enumerate(home) for bit in range(64) if bits >> bit & 1][
             :count

@@ -88,6 +88,7 @@ def position_type(program: Program, room: Room) -> np.dtype:
         **dict.fromkeys(("answer", "decision", "offer", "may_decline", "option_count"), np.int64),
         **dict.fromkeys(("point_count", "number_count", "held_count", "real_count", "rounds"), np.int64),
         **dict.fromkeys(("is_reversed", "named_winners", "shown_card", "shown_to", "reality"), np.int64),
+        "word_count": np.int64,
         **dict.fromkeys(
             ("list_count", "reference_count", "offers_a_set", "options", "option_type"), np.int32
         ),

@@ -1,6 +1,7 @@
 """Checks arithmetic whose compiled result would differ from Python's."""
 
 import math
+from functools import reduce
 from typing import Any, Protocol
 
 import numpy as np
@@ -161,10 +162,9 @@ def check_real_result(lower: WatchedLowering, name: str, arguments: list[Any], r
 def check_finite(lower: Checking, name: str, values: list[Any], result: Any) -> None:
     """Python refuses the root of a negative number and the like, where compiled code goes on with NaN."""
     builder = lower.builder
-    is_fault = _is_beyond(builder, result, math.inf)
-    for value in values:
-        is_fault = builder.and_(is_fault, builder.not_(_is_beyond(builder, value, math.inf)))
-    lower.fail_if(is_fault, Fault.NO_NUMBER, name, values[0])
+    with builder.if_then(_is_beyond(builder, result, math.inf), likely=False):
+        are_numbers = (builder.not_(_is_beyond(builder, value, math.inf)) for value in values)
+        lower.fail_if(reduce(builder.and_, are_numbers), Fault.NO_NUMBER, name, values[0])
 
 
 def _is_beyond(builder: Any, value: Any, size: float) -> Any:

@@ -216,18 +216,22 @@ class BodyWriter(Writer):
         self._go_on_at(after, is_reached)
 
     def _while(self, node: ast.While) -> None:
-        loop, body = _Loop(self.new_block(), self.new_block()), self.new_block()
-        self.builder.branch(loop.again)
-        self.builder.position_at_end(loop.again)
+        loop, head, body = _Loop(self.new_block(), self.new_block()), self.new_block(), self.new_block()
+        # A count that opens each round is made before the loop and at its end. LLVM would otherwise take
+        # a `continue` for an inner loop, and leave in it what could be worked out once.
+        counting = node.body[: _opens_with_a_count(node)]
+        self._inner_block(counting, self.builder.block, head)
+        blocks = len(self.translated.llvm.blocks)
+        self._inner_block(counting, loop.again, head)
+        self.builder.position_at_end(head)
         self._depth += 1
         test = self._test(node.test)
         self._depth -= 1
         loop.is_left = not test.constant
         self.builder.cbranch(test.llvm, body, loop.after)
-        blocks = len(self.translated.llvm.blocks)
-        self._repeat(loop, node.body, body)
+        self._repeat(loop, node.body[len(counting) :], body)
         self.guide_unrolling(
-            loop.again, [body, *self.translated.llvm.blocks[blocks:]], getattr(node, "unrolls", False)
+            head, [loop.again, *self.translated.llvm.blocks[blocks:]], getattr(node, "unrolls", False)
         )
 
     def _repeat(self, loop: _Loop, nodes: list[ast.stmt], body: Any) -> None:
@@ -376,3 +380,10 @@ class BodyWriter(Writer):
         if isinstance(node, ast.Subscript):
             return self._item(self._value(node.value), self._value(node.slice))
         raise UnsupportedError(ast.unparse(node))
+
+
+def _opens_with_a_count(loop: ast.While) -> bool:
+    match loop.test, loop.body[0]:
+        case ast.Constant(True), ast.Assign([ast.Name(count)], ast.BinOp(ast.Name(first), ast.Add())):
+            return count == first
+    return False

@@ -9,7 +9,7 @@ from sim.kernel.memory import working_list
 from sim.kernel.seating import Seating, draw_at_once, may_draw_at_once
 from sim.model.game import Rules, State
 from sim.script.runtime.basics import CARD_WORDS, NONE
-from sim.script.runtime.card_sets import bits_in, first_copies, is_a_set, is_plainly_in_sight, nth_card
+from sim.script.runtime.card_sets import is_a_set, is_plainly_in_sight, nth_card, without_copies
 from sim.script.runtime.deciding import MAX_RANGE
 from sim.script.runtime.heap import Heap
 from sim.script.runtime.moving import is_watched
@@ -44,10 +44,8 @@ def among_cards(
         return NOT_SETTLED
     if not (is_a_set(heap, cards) and is_plainly_in_sight(state.script, facts, heap, seat, cards)):
         return NOT_SETTLED
-    options, count, borrow = working_list(CARD_WORDS), 0, 0
-    for word in range(CARD_WORDS):
-        options[word], borrow = first_copies(facts, word, bits_in(heap, cards, word), borrow)
-        count += count_bits(options[word])
+    options = working_list(CARD_WORDS)
+    count = without_copies(state.script, facts, heap, cards, options)
     if not _can_settle(state, rules, seating, count + is_optional):
         return NOT_SETTLED
     action = _action(state, rules, seating, seat, count + is_optional)

@@ -16,8 +16,8 @@ from sim.kernel.bits import (
 )
 from sim.kernel.hooks import hook, inline, never_inline
 from sim.script.runtime.basics import CARD_COUNTERS, CARD_WORDS, NO_CARD, NONE, Facts, Position
-from sim.script.runtime.heap import AS_A_SET, HOME_WORDS, Heap, grow
-from sim.script.runtime.placing import list_set, word_of
+from sim.script.runtime.heap import AS_A_SET, AS_DISTINCT_CARDS, HOME_WORDS, Heap, grow
+from sim.script.runtime.placing import list_set, word_count, word_of
 
 # A set must fit in a list's home.
 MOST_SET_WORDS = 16
@@ -31,7 +31,7 @@ _MIXER = 0x2545F4914F6CDD1D
 
 @inline
 def is_a_set(heap: Heap, cards: int) -> bool:
-    return HAS_SETS and heap.room[cards] == AS_A_SET
+    return HAS_SETS and heap.room[cards] <= AS_A_SET
 
 
 @inline
@@ -62,12 +62,11 @@ def copy(heap: Heap, target: int, source: int) -> None:
 def is_plainly_in_sight(position: Position, facts: Facts, heap: Heap, seat: int, cards: int) -> bool:
     """Whether its cards are still in the zone that they came from, and the seat sees that and no counters."""
     zone, strays = heap.zone[cards], 0
-    for word in range(CARD_WORDS):
+    for word in range(word_count(position)):
         strays |= bits_in(heap, cards, word) & ~position.members[zone, word]
     return not CARD_COUNTERS and not strays and facts.seen_by[zone] >> seat & 1 != 0
 
 
-@never_inline
 def spell_out(heap: Heap, cards: int) -> None:
     """Make it an ordinary list."""
     for word in range(CARD_WORDS):
@@ -120,6 +119,20 @@ def first_copies(facts: Facts, word: int, bits: int, borrow: int) -> tuple[int, 
 
 
 @inline
+def without_copies(position: Position, facts: Facts, heap: Heap, cards: int, target: Any) -> int:
+    """Fill `target` with the lowest card of each row in a set, and return how many those are."""
+    if heap.room[cards] == AS_DISTINCT_CARDS or not facts.has_copies:
+        for word in range(word_count(position)):
+            target[word] = bits_in(heap, cards, word)
+        return heap.count[cards]
+    count, borrow = 0, 0
+    for word in range(word_count(position)):
+        target[word], borrow = first_copies(facts, word, bits_in(heap, cards, word), borrow)
+        count += count_bits(target[word])
+    return count
+
+
+@inline
 def memo_for(heap: Heap, keys: tuple[int, ...]) -> int:
     """Where a filter's memo begins. One that has had to make way for another starts afresh."""
     mixed = 0
@@ -159,12 +172,13 @@ def select(
 ) -> int:
     """Fill a list with the zone's cards that have passed. Returns a card still to be tested, if any."""
     count, borrow, untested = 0, 0, 0
-    for word in range(CARD_WORDS):
+    for word in range(word_count(position)):
         untested |= position.members[zone, word] & ~heap.memos[memo + word]
         bits = position.members[zone, word] & heap.memos[memo + CARD_WORDS + word]
         if skips_copies:
             bits, borrow = first_copies(facts, word, bits, borrow)
         set_bits(heap, cards, word, bits)
         count += count_bits(bits)
-    heap.count[cards], heap.room[cards], heap.zone[cards] = count, AS_A_SET, zone
+    heap.count[cards], heap.zone[cards] = count, zone
+    heap.room[cards] = AS_DISTINCT_CARDS if skips_copies else AS_A_SET
     return _lowest_untested(position, heap, memo, zone) if untested else NO_CARD

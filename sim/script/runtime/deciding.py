@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.errors import PlayError
-from sim.kernel.bits import count_bits, lowest_bit, without_lowest_bit
+from sim.kernel.bits import lowest_bit, without_lowest_bit
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.seating import NO_ANSWER, Seating, answer_in_place
@@ -26,7 +26,7 @@ from sim.script.runtime.basics import (
     note,
     present,
 )
-from sim.script.runtime.card_sets import bits_in, first_copies, is_a_set, is_plainly_in_sight, set_bits
+from sim.script.runtime.card_sets import is_a_set, is_plainly_in_sight, set_bits, without_copies
 from sim.script.runtime.heap import AS_A_SET, Heap
 from sim.script.runtime.lists import append, as_array
 from sim.script.runtime.offers import Offer, action_count, option_at
@@ -41,11 +41,8 @@ def offer_cards(position: Position, facts: Facts, heap: Heap, seat: int, cards: 
     if looks or not (is_a_set(heap, cards) and is_plainly_in_sight(position, facts, heap, seat, cards)):
         _offer_listed_cards(position, facts, seat, as_array(heap, cards), looks)
         return
-    count, borrow = 0, 0
-    for word in range(CARD_WORDS):
-        position.offered_set[word], borrow = first_copies(facts, word, bits_in(heap, cards, word), borrow)
-        count += count_bits(position.offered_set[word])
-    position.option_count, position.offers_a_set = count, True
+    position.option_count = without_copies(position, facts, heap, cards, position.offered_set)
+    position.offers_a_set = True
 
 
 def list_offered_set(position: Position) -> None:
@@ -168,6 +165,7 @@ def is_answered_in_place(state: State, rules: Rules, rng: Rng, seating: Seating)
     return True
 
 
+@inline
 def take_answer(state: State, facts: Facts, offer: int, is_secret: bool) -> int:
     """The chosen option, or NONE. It ends the decision."""
     position = state.script

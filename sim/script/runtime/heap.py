@@ -28,8 +28,8 @@ HOMES = (HANDLES + FIXED_HANDLES) * HOME_WORDS
 _HEADER_WORDS = 3
 MOST_ITEM_WORDS = 28
 _WIDTH_BITS = 6
-# The `room` of a list that `card_sets.py` holds as a set of bits.
-AS_A_SET = -1
+# The `room` of a list that `card_sets.py` holds as a set of bits, and of such a one without copies.
+AS_A_SET, AS_DISTINCT_CARDS = -1, -2
 
 
 def shape_of(width: int, cards: int, handles: int) -> int:

@@ -28,10 +28,10 @@ from sim.script.runtime.placing import (
     card_at,
     detach,
     detach_from,
-    lay_on_top,
     list_cards,
+    pour,
     put_on_top,
-    set_order,
+    set_random_order,
     take_from_top,
 )
 from sim.script.runtime.turns import is_out, neighbour
@@ -161,10 +161,9 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
         return
     cards = working_list(LIST_ROOM)
     list_cards(position, facts, zone, cards)
-    _mix_up(cards, rng)
-    set_order(position, zone, cards)
+    set_random_order(position, zone, cards, rng)
     if is_watched(facts):
-        _after_shuffle(position, facts, zone, cards)
+        _after_shuffle(position, facts, zone)
 
 
 def shuffle_into(position: Position, facts: Facts, source: int, zone: int, rng: Rng) -> None:
@@ -175,19 +174,15 @@ def shuffle_into(position: Position, facts: Facts, source: int, zone: int, rng: 
     else:
         cards = working_list(LIST_ROOM)
         list_cards(position, facts, source, cards)
-        _mix_up(cards, rng)
-        lay_on_top(position, facts, cards, source, zone)
-
-
-def _mix_up(cards: Items, rng: Rng) -> None:
-    for last in range(cards[0], 1, -1):
-        other = 1 + below(rng, last)
-        cards[last], cards[other] = cards[other], cards[last]
+        pour(position, source, zone)
+        set_random_order(position, zone, cards, rng)
 
 
 @never_inline
-def _after_shuffle(position: Position, facts: Facts, zone: int, cards: Items) -> None:
+def _after_shuffle(position: Position, facts: Facts, zone: int) -> None:
     if facts._is_noting:
+        cards = working_list(LIST_ROOM)
+        list_cards(position, facts, zone, cards)
         recording.note_shuffle(facts, zone, cards)
     if NARRATES:
         note(position, Event.SHUFFLE, zone)
@@ -232,11 +227,16 @@ def deal_plainly(position: Position, facts: Facts, source: int, first_zone: int,
 
 @never_inline
 def _draw_some(position: Position, facts: Facts, source: int, zone: int, count: int, rng: Rng) -> int:
-    card, is_ordered = NONE, IS_ORDERED[source]
-    for _ in range(count):
+    card = NONE
+    while count:
         if position.size[source] == 0 and not _refill(position, facts, source, rng):
             return NONE
-        if is_ordered:
+        if _takes_plainly(facts, source, zone):
+            taken = min(count, position.size[source])
+            card, count = take_from_top(position, source, zone, 1, taken), count - taken
+            continue
+        count -= 1
+        if IS_ORDERED[source]:
             card = position.top[source]
         else:
             card = card_at(position, facts, source, below(rng, position.size[source]))

@@ -67,7 +67,10 @@ def holds_copy(cards: Any, facts: Facts, row: int) -> bool:
     if CARD_WORDS == 1:
         return cards[0] & facts.row_bits[row, 0] != 0
     first, last = facts.row_words[row, 0], facts.row_words[row, 1]
-    found = cards[first] & facts.row_bits[row, 0] | cards[last] & facts.row_bits[row, 1]
+    found = cards[last] & facts.row_bits[row, 1]
+    if found or first == last:
+        return found != 0
+    found = cards[first] & facts.row_bits[row, 0]
     for word in range(first + 1, last):
         found |= cards[word]
     return found != 0

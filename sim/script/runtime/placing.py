@@ -8,6 +8,7 @@ from typing import Any
 from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit, wrapping_sum
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
+from sim.kernel.streams import Rng, below
 from sim.script.runtime.basics import (
     CARD_WORDS,
     IS_ORDERED,
@@ -26,6 +27,12 @@ _MOST_MARKED_WORDS = 16
 def word_of(card: int) -> int:
     """With one word, a set's address is then known before the card is."""
     return card >> 6 if CARD_WORDS > 1 else 0
+
+
+@inline
+def word_count(position: Position) -> int:
+    """Of a set. There is room for more cards than most variants have, and the words for those are left out."""
+    return max(position.word_count, 1) if CARD_WORDS > 2 else CARD_WORDS
 
 
 @inline
@@ -49,7 +56,7 @@ def words_in_use(position: Position, zone: int) -> int:
     if CARD_WORDS == 1:
         return position.members[zone, 0]
     words = 0
-    for word in range(CARD_WORDS):
+    for word in range(word_count(position)):
         words |= int(position.members[zone, word] != 0) << word
     return words
 
@@ -112,6 +119,8 @@ def list_set(cards: Any, items: Any, place: int, count: int) -> None:
     """
     last = place + count - 1
     for word in range(CARD_WORDS):
+        if place > last:
+            return
         bits, end = cards[word], place + count_bits(cards[word])
         while place < end:
             second = without_lowest_bit(bits)
@@ -184,7 +193,7 @@ def attach(position: Position, facts: Facts, card: int, zone: int, at_bottom: bo
 @inline
 def pour(position: Position, source: int, zone: int) -> None:
     """Empty one zone's set into another's. The cards' own zones and links are left to the caller."""
-    for word in range(CARD_WORDS):
+    for word in range(word_count(position)):
         position.members[zone, word] |= position.members[source, word]
         position.members[source, word] = 0
     position.size[zone] += position.size[source]
@@ -209,6 +218,7 @@ def take_from_top(position: Position, source: int, first_zone: int, zones: int, 
     return card
 
 
+@inline
 def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None:
     """Move all of one zone's cards, in their order."""
     lower = position.top[zone]
@@ -223,34 +233,51 @@ def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None
             _link(position, zone, lower, bottom)
             position.top[zone] = position.top[source]
     else:
-        words, passed = words_in_use(position, source), 0
-        while words:
-            card, words, passed = next_member(position, source, words, passed)
-            position.zone[card] = zone
-            if IS_ORDERED[zone]:
-                _link(position, zone, lower, card)
-                lower = card
+        for word in range(word_count(position)):
+            bits = position.members[source, word]
+            while bits:
+                card, bits = 64 * word + lowest_bit(bits), without_lowest_bit(bits)
+                position.zone[card] = zone
+                if IS_ORDERED[zone]:
+                    _link(position, zone, lower, card)
+                    lower = card
         if IS_ORDERED[zone]:
             _link(position, zone, lower, NO_CARD)
     pour(position, source, zone)
 
 
-@inline
-def lay_on_top(position: Position, facts: Facts, cards: Items, source: int, zone: int) -> None:
-    """`cards` lists all that are in `source`, in the order that they are to have."""
-    pour(position, source, zone)
-    if IS_ORDERED[zone]:
-        _chain(position, zone, position.top[zone], cards)
-        return
-    for slot in range(1, cards[0] + 1):
-        card = cards[slot]
-        position.zone[card], position.below[card], position.above[card] = zone, 0, 0
+def set_order(position: Position, zone: int, cards: Items) -> None:
+    """`cards` lists all of an ordered zone's, from the bottom."""
+    count = cards[0]
+    if count:
+        _link(position, zone, NO_CARD, cards[1])
+        for slot in range(1, count):
+            position.above[cards[slot]], position.below[cards[slot + 1]] = cards[slot + 1], cards[slot]
+        _link(position, zone, cards[count], NO_CARD)
+
+
+def set_random_order(position: Position, zone: int, cards: Items, rng: Rng) -> None:
+    """Fisher and Yates's shuffle, which links each card as it is picked.
+
+    `cards` lists all of an ordered zone's, and is used up.
+    """
+    upper = NO_CARD
+    for last in range(cards[0], 1, -1):
+        slot = 1 + below(rng, last)
+        card, cards[slot] = cards[slot], cards[last]
+        upper = _link_below(position, zone, card, upper)
+    if cards[0]:
+        _link(position, zone, NO_CARD, _link_below(position, zone, cards[1], upper))
 
 
 @inline
-def set_order(position: Position, zone: int, items: Items) -> None:
-    """`items` lists all of an ordered zone's cards, from the bottom."""
-    _chain(position, zone, NO_CARD, items)
+def _link_below(position: Position, zone: int, card: int, upper: int) -> int:
+    position.zone[card], position.above[card] = zone, upper
+    if upper == NO_CARD:
+        position.top[zone] = card
+    else:
+        position.below[upper] = card
+    return card
 
 
 def replace_cards(position: Position, facts: Facts, zone: int, cards: Items) -> None:
@@ -265,23 +292,11 @@ def replace_cards(position: Position, facts: Facts, zone: int, cards: Items) -> 
         set_order(position, zone, cards)
 
 
-def _chain(position: Position, zone: int, lower: int, cards: Items) -> None:
-    """Make the cards the top of a zone, above `lower`."""
-    count = cards[0]
-    if count:
-        _link(position, zone, lower, cards[1])
-        for slot in range(1, count):
-            card, upper = cards[slot], cards[slot + 1]
-            position.zone[card], position.above[card], position.below[upper] = zone, upper, card
-        position.zone[cards[count]] = zone
-        _link(position, zone, cards[count], NO_CARD)
-
-
 def fill_box(position: Position, facts: Facts) -> None:
     """For a state of zeros, in which every card's zone is the box already."""
     for zone in range(len(position.size)):
         position.top[zone] = position.bottom[zone] = NO_CARD
-    position.size[0] = facts.card_count
+    position.size[0], position.word_count = facts.card_count, (facts.card_count + 63) // 64
     for word in range(CARD_WORDS):
         count = facts.card_count - 64 * word
         position.members[0, word] = -1 if count >= 64 else ~(-1 << max(count, 0))

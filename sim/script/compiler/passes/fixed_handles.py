@@ -13,11 +13,11 @@ from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.steps import Assign, CallFunction, NewList, Return, Step, waits, walk
 from sim.script.compiler.passes.liveness import Liveness
-from sim.script.runtime import at_once, card_sets, deciding, lists, turns
+from sim.script.runtime import at_once, card_sets, deciding, lists, moving, turns
 from sim.script.runtime.heap import FIXED_HANDLES, HANDLES
 
 # No function of these keeps or returns a handle that it is given by itself.
-_BORROWERS = {module.__name__ for module in (at_once, card_sets, deciding, lists, turns)}
+_BORROWERS = {module.__name__ for module in (at_once, card_sets, deciding, lists, moving, turns)}
 
 # A function's slot, or by its number a part of the function's result.
 Holder = tuple[Version, Slot | int]
@@ -30,9 +30,15 @@ def fix_handles(context: Context) -> None:
     flows, handles = _Flows(context), iter(range(HANDLES, HANDLES + FIXED_HANDLES))
     fixed: set[Holder] = set()
     for version in context.reached:
+        sharing: list[NewList] = []
         for step in (own for own in walk(version.steps) if isinstance(own, NewList)):
-            if is_flat(step.item) and flows.is_done_with_in_time(version, step):
-                step.handle = next(handles, None)
+            # The lists of `[…] if … else […]` share a handle, which is then a constant where they meet too.
+            if sharing and flows.meet(version, sharing[-1], step) and is_flat(step.item):
+                if flows.are_done_with_in_time(version, [*sharing, step]):
+                    step.handle = sharing[-1].handle
+                    sharing.append(step)
+            if step.handle is None and is_flat(step.item) and flows.are_done_with_in_time(version, [step]):
+                step.handle, sharing = next(handles, None), [step]
             (flows.of_other_origin if step.handle is None else fixed).add((version, step.target))
     for version, slot in _reached(fixed, flows.copies) - _reached(flows.of_other_origin, flows.copies):
         if isinstance(slot, Slot):
@@ -58,9 +64,16 @@ class _Flows:
                 self.of_other_origin |= live if waits(step) else set()
                 self._follow(version, step)
 
-    def is_done_with_in_time(self, version: Version, step: NewList) -> bool:
-        holders = _reached([(version, step.target)], self.copies)
-        leading_here = [step, *_reached([version], self._callers)]
+    def meet(self, version: Version, step: NewList, other: NewList) -> bool:
+        return not self._holders(version, [step]).isdisjoint(self._holders(version, [other]))
+
+    def _holders(self, version: Version, steps: list[NewList]) -> set[Holder]:
+        return _reached([(version, step.target) for step in steps], self.copies)
+
+    def are_done_with_in_time(self, version: Version, steps: list[NewList]) -> bool:
+        """Whether none of these steps' lists is still wanted when any of them makes the next."""
+        holders = self._holders(version, steps)
+        leading_here = [*steps, *_reached([version], self._callers)]
         is_live = any(holders & self._live_across[own] for own in leading_here)
         return not is_live and holders.isdisjoint(self._given_away)
 

@@ -67,7 +67,7 @@ def unroll_and_inline(context: Context) -> None:
         if version not in sizes:
             sizes[version] = math.inf
             sizes[version] = size_of(version.steps)
-            is_plain = not (version.changes_game or version.is_recursive)
+            is_plain = not (version.decides or version.is_recursive)
             version.is_inlined = is_plain and sizes[version] <= _MOST_INLINED_STEPS
         return version.is_inlined
 

@@ -38,7 +38,8 @@ def _depths_in_loops(context: Context) -> dict[Version, int]:
         for step in steps:
             if isinstance(step, CallFunction) and depths.get(step.callee, -1) < depth:
                 depths[step.callee] = depth
-                visit(step.callee.steps, depth)
+                # What is recalled runs only once for its arguments, whatever loops lead to it.
+                visit(step.callee.steps, 0 if depth > 1 and _suits(step.callee) else depth)
             for block in step.blocks:
                 visit(block, min(depth + (isinstance(step, Loop) and not step.runs_once), 2))
 
