@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-# scipy.stats takes a second to import; its distributions are these functions.
-from scipy.special import betaincinv, ndtri, stdtrit
+# scipy.stats takes a second to import, and its distributions are functions of scipy.special. That is loaded
+# on first use, so the process that draws charts does without it.
+import scipy
 
 from sim.model.scoring import Unit
 
@@ -102,8 +103,8 @@ def share(value: float, count: float, variance: float | None = None, alpha: floa
         guarded = variance + _unseen_variance(max(value, 1 - value), count, alpha)
         count *= max(1.0, value * (1 - value) / guarded)
     wins, losses = value * count, (1 - value) * count
-    low = betaincinv(wins, losses + 1, alpha / 2) if wins > 0 else 0.0
-    high = betaincinv(wins + 1, losses, 1 - alpha / 2) if losses > 0 else 1.0
+    low = scipy.special.betaincinv(wins, losses + 1, alpha / 2) if wins > 0 else 0.0
+    high = scipy.special.betaincinv(wins + 1, losses, 1 - alpha / 2) if losses > 0 else 1.0
     return Estimate(value, float(low), float(high))
 
 
@@ -143,7 +144,7 @@ def student(
     if count < 2:
         return Estimate(mean, *limits)
     variance = max(variance, least_variance(count, alpha) if is_whole else 0.0)
-    half = float(stdtrit(count - 1, 1 - alpha / 2)) * math.sqrt(variance / count)
+    half = float(scipy.special.stdtrit(count - 1, 1 - alpha / 2)) * math.sqrt(variance / count)
     return Estimate(mean, max(mean - half, limits[0]), min(mean + half, limits[1]))
 
 
@@ -157,7 +158,7 @@ def least_variance(count: float, alpha: float) -> float:
 
 
 def critical_z(alpha: float) -> float:
-    return float(ndtri(1 - alpha / 2))
+    return float(scipy.special.ndtri(1 - alpha / 2))
 
 
 def judge(estimate: Estimate, limit: float) -> Verdict:

@@ -14,11 +14,19 @@ from sim.kernel.bits import wrapped
 # These are called millions of times, and `super()` takes as long as they do.
 _get_item: Any = np.ndarray.__getitem__
 _set_item: Any = np.ndarray.__setitem__
+# These convert several times as quickly as a numpy number's `item`.
+_PYTHON_TYPES = {
+    np.dtype(code).type: kind
+    for codes, kind in ((np.typecodes["AllInteger"], int), ("fd", float), ("?", bool))
+    for code in codes
+}
 
 
 class Array(np.ndarray):
     def __getitem__(self, index: Any) -> Any:
         item = _get_item(self, index)
+        if convert := _PYTHON_TYPES.get(type(item)):
+            return convert(item)
         if type(item) is np.void and self.dtype.names:
             return Record(np.asarray(self)[index, ...])
         return item.item() if isinstance(item, np.generic) else item

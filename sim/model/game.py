@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, ClassVar
 
 from sim.errors import InputError
@@ -228,7 +229,7 @@ class Game:
             checked_card_set(self.noted_cards(values), values, self.name) if self.noted_cards else CardSet()
         )
 
-    @property
+    @cached_property
     def counters(self) -> list[NotedCounter]:
         """The score comes first, unless it says nothing until the end."""
         score = [NotedCounter(SCORE, True, "_state.score[_seat]")] if self.tracks_lead else []

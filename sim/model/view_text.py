@@ -34,6 +34,9 @@ def area_title(area: Area) -> str:
 
 
 def value_text(value: Value) -> str:
+    # A replay asks for hundreds of plain cards in each of its steps.
+    if type(value) is Card and value.name is not None and not value.counters:
+        return value.name
     match value:
         case Card(name, counters):
             name = UNSEEN if name is None else name

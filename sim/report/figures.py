@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from sim.analysis.estimates import Estimate
+from sim.analysis.histograms import Bin, Histogram
 from sim.report import words
 from sim.report.endings import has_ties, ties_clause
 from sim.report.page import Bars, Block, Curves, Figure, Grid, HeatMap, Intervals
 from sim.report.terms import Term, result_term
 from sim.report.wording import wording_of
 from sim.results.charts import AveragesData, ChartData, DistributionData, Profile, WinChanceData
-from sim.results.profiles import Bin, Histogram
 from sim.results.variant_summary import VariantSummary
 from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ColumnRecord

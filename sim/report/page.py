@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 # Listings use this module too, and should not wait for SciPy and DuckDB to load.
 if TYPE_CHECKING:
     from sim.analysis.estimates import Estimate
-    from sim.results.profiles import Histogram
+    from sim.analysis.histograms import Histogram
 
 
 @dataclass(frozen=True)

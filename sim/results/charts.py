@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
+from sim.analysis.histograms import Histogram
 from sim.results import profiles, queries
 from sim.results.curves import Progression, read_progression
 from sim.results.measures import own_columns
-from sim.results.profiles import Histogram
 from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ChartRecord, ColumnRecord
 from sim.runs.stored import StoredRun

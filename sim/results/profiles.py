@@ -5,34 +5,17 @@ Where a deal is played several times, its games count as one in these intervals,
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from sim.analysis.estimates import Estimate, mean_from_sums, share, variance_from_sums
+from sim.analysis.histograms import Bin, Histogram
 from sim.results import queries
 from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import ColumnRecord
 from sim.runs.stored import StoredRun
 
 MOST_BINS = 60
-
-
-@dataclass(frozen=True)
-class Bin:
-    """Values from `start` up to, not including, `stop`."""
-
-    start: float
-    stop: float
-    share: Estimate
-
-
-@dataclass(frozen=True)
-class Histogram:
-    # None from a single game, which gives no interval.
-    mean: Estimate | None
-    bins: list[Bin]
-    is_whole: bool
 
 
 def columns_of(run: StoredRun, index: int, families: Sequence[str]) -> list[ColumnRecord]:

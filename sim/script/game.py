@@ -184,9 +184,12 @@ class Script(Game):
         return NamedAction(scene.decision, "" if name == basics.NONE else text_of(name), scene.option(action))
 
     def scene(self, state: State, rules: Rules, viewer: int | None = None) -> Scene:
-        if "_deck" not in vars(rules):
-            rules.__dict__["_deck"] = self.card_rules.deck_for(rules.values)
-        return Scene(self.program.context, rules._deck, state, rules, viewer)
+        """The last one is kept with the rules, since plain Python asks for one at most of its steps."""
+        last = vars(rules).get("_scene")
+        if last is None or last.state is not state or last.viewer != viewer:
+            deck = last.deck if last else self.card_rules.deck_for(rules.values)
+            last = vars(rules)["_scene"] = Scene(self.program.context, deck, state, rules, viewer)
+        return last
 
     def _points(self) -> Points | None:
         """A function of Points(…) may take the card list's rows as well as the rule values."""

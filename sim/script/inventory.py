@@ -34,11 +34,11 @@ class Item:
     # For a zone, the number of its first place. For a counter on cards, its row among those.
     first: int = 0
 
-    @property
+    @cached_property
     def sizes(self) -> list[int]:
         return [axis if isinstance(axis, int) else len(axis) for axis in self.axes]
 
-    @property
+    @cached_property
     def places(self) -> int:
         return math.prod(self.sizes)
 
@@ -47,7 +47,7 @@ class Item:
         """The axes of its declared shape, without that of the seats."""
         return self.axes[1:] if self.component.per_player else self.axes
 
-    @property
+    @cached_property
     def places_per_owner(self) -> int:
         """How many places one seat has, or for a shared component how many there are."""
         return self.places // self.sizes[0] if self.component.per_player else self.places
@@ -58,6 +58,10 @@ class Item:
 
     def owner_of(self, place: int) -> int | None:
         return place // self.places_per_owner if self.component.per_player else None
+
+    def places_of(self, owner: int | None) -> range:
+        first = (owner or 0) * self.places_per_owner
+        return range(first, first + self.places_per_owner)
 
     def labels(self) -> Iterator[str]:
         """Each place's name without its owner, such as "market[2]"."""
@@ -106,7 +110,7 @@ class Inventory:
     def counters(self) -> list[Item]:
         return [item for item in self.of_kind(Counter) if not item.component.per_card]
 
-    @property
+    @cached_property
     def card_counters(self) -> list[Item]:
         return [item for item in self.of_kind(Counter) if item.component.per_card]
 
@@ -126,7 +130,10 @@ class Inventory:
             taken, axes = (*taken, *PLAYER_MEMBERS), (self.seats, *axes)
         if name in taken:
             raise InputError(f"Every game has {name!r} already, so it needs no declaration. Or rename yours.")
-        first = len(self.card_counters) if is_on_cards else sum(item.places for item in self.of_kind(Zone))
+        if is_on_cards:
+            first = sum(item.component.per_card for item in self.of_kind(Counter))
+        else:
+            first = sum(item.places for item in self.of_kind(Zone))
         item = Item(name, component, axes, first)
         if item.places > MAX_PLACES:
             raise InputError(f"{name} has {item.places:,} places; the limit is {MAX_PLACES:,}.")

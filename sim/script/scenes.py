@@ -1,6 +1,6 @@
 """A script's state as people know it: cards and zones by name, and what each seat sees of them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -78,6 +78,15 @@ class Scene:
         hides_cards = self.context.declared.inventory.hides_cards
         return self.viewer is None or not hides_cards or self.position.pool[self.viewer, card] == KNOWN
 
+    def known_names(self) -> set[str]:
+        cards: Iterable[int] = range(self.rules.script.card_count)
+        if self.viewer is not None:
+            cards = filter(self.knows, cards)
+        return set(self._names_of(list(cards)))
+
+    def _names_of(self, cards: list[int]) -> Iterator[str]:
+        return map(self.deck.names.__getitem__, np.asarray(self.rules.script.row)[cards].tolist())
+
     def card(self, card: int) -> Card:
         """With its name if the viewer knows it."""
         name = self.name_of(card) if self.knows(card) else None
@@ -127,14 +136,13 @@ class Scene:
     def cards_seen_in(self, number: int) -> tuple[Card, ...]:
         cards = self.laid_out(number)
         if cards and self.viewer is None and not self.context.declared.inventory.card_counters:
-            rows = np.asarray(self.rules.script.row)[cards].tolist()
-            return tuple(_plain_card(self.deck.names[row]) for row in rows)
+            return tuple(map(_plain_card, self._names_of(cards)))
         return tuple(map(self.card, cards))
 
     def names_in(self, number: int) -> list[str]:
         return list(map(value_text, self.cards_seen_in(number)))
 
-    def all_counters(self) -> list[Item]:
+    def all_counters(self) -> tuple[Item, ...]:
         declared = self.context.declared
         return counters.all_counters(declared.inventory, declared.fractional_scores)
 
@@ -154,9 +162,15 @@ class Scene:
         """A seat's counters, or with None the shared ones. Each has its values, or None if unseen."""
         for item in self.all_counters():
             if not item.component.per_card and item.component.per_player == (owner is not None):
-                places = [place for place in range(item.places) if item.owner_of(place) == owner]
-                is_seen = self.sees_counter(item, places[0])
-                yield item, [self.value(*self._stored(item, place)) for place in places] if is_seen else None
+                places = item.places_of(owner)
+                yield item, self._values(item, places) if self.sees_counter(item, places[0]) else None
+
+    def _values(self, item: Item, places: range) -> list[Value]:
+        kind, first = counters.type_of(self.context, item), counters.stored_at(item, places[0])
+        if not isinstance(first, ItemAt):
+            return [self.value(kind, _read(first, self.state))]
+        numbers = _read(first.array, self.state)[places.start : places.stop]
+        return [self.value(kind, number) for number in numbers.tolist()]
 
     def value(self, kind: Type, number: Any) -> Value:
         """One of the kernel's numbers as the viewer sees it."""
@@ -164,10 +178,11 @@ class Scene:
             return None
         if kind.kind == Kind.WHOLE:
             return int(number)
+        if kind.kind == Kind.FLAG:
+            return bool(number)
         if kind.kind == Kind.TUPLE:
             return unpacked(kind, number, self.value)
         readers: dict[Kind, Callable[[int], Value]] = {
-            Kind.FLAG: bool,
             Kind.TEXT: text_of,
             Kind.CARD: self.card,
             Kind.ROW: lambda row: Card(self.deck.names[row]),

@@ -36,8 +36,8 @@ class ScriptWitness(Witness):
         return Decision(scene.state.seat, scene.decision, tuple(_option(scene, action) for action in actions))
 
     def view(self, decision: Decision | None) -> View:
-        scene, facts = self._scene, self._scene.rules.script
-        known = {scene.name_of(card) for card in range(facts.card_count) if scene.knows(card)}
+        scene = self._scene
+        known = scene.known_names()
         values = [option.value for option in decision.options] if decision else []
         offered = {value.name if isinstance(value, Card) else value for value in values}
         faces = tuple(face for face in self._faces if face.name in known or face.name in offered)

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from sim.analysis.estimates import Estimate
+from sim.analysis.histograms import Bin, Histogram
 from sim.report import charts
 from sim.report.page import Bars, Cloud, Curves, Dot, Intervals, Scatter
-from sim.results.profiles import Bin, Histogram
 
 ROWS = [(f"card {n}", Estimate(n / 700, n / 700 - 0.01, n / 700 + 0.01)) for n in range(700)]
 PLOTS = [

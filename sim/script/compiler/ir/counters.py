@@ -1,5 +1,7 @@
 """Where each counter is kept, and what it holds."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from sim.script.compiler.ir.code import POSITION, STATE, Code, Field, Operand
@@ -17,11 +19,12 @@ _OWN_FIELDS = {
 }
 
 
-def all_counters(inventory: Inventory, fractional_scores: bool) -> list[Item]:
+@lru_cache(maxsize=16)
+def all_counters(inventory: Inventory, fractional_scores: bool) -> tuple[Item, ...]:
     """The players' own, then the declared ones. Events and faults name a counter by its place here."""
     starts = {"score": 0.0 if fractional_scores else 0, "is_out": False, "turns": 0, "extra_turns": 0}
     own = [Item(name, Counter(start, per_player=True), (inventory.seats,)) for name, start in starts.items()]
-    return [*own, *inventory.of_kind(Counter)]
+    return (*own, *inventory.of_kind(Counter))
 
 
 def number_of(inventory: Inventory, item: Item) -> int:

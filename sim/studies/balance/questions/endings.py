@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
+from sim.analysis.histograms import Histogram
 from sim.engine.variant import Variant
 from sim.results import profiles
 from sim.results.charts import Profile, read_profile
-from sim.results.profiles import Histogram
 from sim.studies.balance.findings import Answer
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question

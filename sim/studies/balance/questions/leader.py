@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.analysis.estimates import Estimate, judge, share, variance_from_sums
+from sim.analysis.histograms import Histogram
 from sim.results import profiles, queries
 from sim.results.deals import stall_shares
-from sim.results.profiles import Histogram
 from sim.runs.manifest import VariantRecord
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
