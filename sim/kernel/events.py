@@ -113,17 +113,8 @@ def write(log: Log, kind: int, seat: int, form: int, name: int, place: int, valu
         return
     if end + EVENT_WORDS == log[Header.LIMIT]:
         kind, seat, form = OwnEvent.CUT_SHORT, NO_SEAT, Form.NOTHING
-    for word in (
-        log[Header.GAME],
-        log[Header.ROUND],
-        log[Header.MOMENT],
-        kind,
-        seat,
-        form,
-        name,
-        place,
-        value,
-    ):
+    game, round_number, moment = log[Header.GAME], log[Header.ROUND], log[Header.MOMENT]
+    for word in (game, round_number, moment, kind, seat, form, name, place, value):
         log[end], end = word, end + 1
     log[Header.END] = end
 

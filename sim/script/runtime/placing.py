@@ -31,7 +31,7 @@ def word_of(card: int) -> int:
 
 @inline
 def word_count(position: Position) -> int:
-    """Of a set. There is room for more cards than most variants have, and the words for those are left out."""
+    """Of a set of cards. A layout has room to spare, whose words are left out."""
     return max(position.word_count, 1) if CARD_WORDS > 2 else CARD_WORDS
 
 

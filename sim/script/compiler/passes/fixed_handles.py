@@ -33,12 +33,12 @@ def fix_handles(context: Context) -> None:
         sharing: list[NewList] = []
         for step in (own for own in walk(version.steps) if isinstance(own, NewList)):
             # The lists of `[…] if … else […]` share a handle, which is then a constant where they meet too.
-            if sharing and flows.meet(version, sharing[-1], step) and is_flat(step.item):
-                if flows.are_done_with_in_time(version, [*sharing, step]):
-                    step.handle = sharing[-1].handle
-                    sharing.append(step)
-            if step.handle is None and is_flat(step.item) and flows.are_done_with_in_time(version, [step]):
-                step.handle, sharing = next(handles, None), [step]
+            if is_flat(step.item) and flows.are_done_with_in_time(version, [step]):
+                meets = bool(sharing) and flows.meet(version, sharing[-1], step)
+                if meets and flows.are_done_with_in_time(version, [*sharing, step]):
+                    step.handle, sharing = sharing[-1].handle, [*sharing, step]
+                else:
+                    step.handle, sharing = next(handles, None), [step]
             (flows.of_other_origin if step.handle is None else fixed).add((version, step.target))
     for version, slot in _reached(fixed, flows.copies) - _reached(flows.of_other_origin, flows.copies):
         if isinstance(slot, Slot):
