@@ -188,7 +188,7 @@ class Script(Game):
         last = vars(rules).get("_scene")
         if last is None or last.state is not state or last.viewer != viewer:
             deck = last.deck if last else self.card_rules.deck_for(rules.values)
-            last = vars(rules)["_scene"] = Scene(self.program.context, deck, state, rules, viewer)
+            last = rules.__dict__["_scene"] = Scene(self.program.context, deck, state, rules, viewer)
         return last
 
     def _points(self) -> Points | None:

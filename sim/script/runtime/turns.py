@@ -32,14 +32,8 @@ def seat_after(position: Position, facts: Facts, seat: int, steps: int) -> int:
 @inline
 def seat_at(facts: Facts, seat: int, steps: int) -> int:
     """Like `seat_after`, whatever the direction of play."""
-    seat += steps
-    return (
-        seat + player_count(facts)
-        if seat < 0
-        else seat - player_count(facts)
-        if seat >= player_count(facts)
-        else seat
-    )
+    seat += steps + player_count(facts) if steps < 0 else steps
+    return seat - player_count(facts) if seat >= player_count(facts) else seat
 
 
 def neighbour(position: Position, facts: Facts, seat: int, direction: int) -> int:
