@@ -36,7 +36,8 @@ _LEADER_BITS = 8
 @inline
 def set_up_seated(state: State, rules: Rules, chance: Rng, seating: Seating, chance_key: int) -> None:
     """At the first decision, the stream of the deal gives way to one that starts at `chance_key`."""
-    seating.chance_key, seating.is_setting_up, seating.draws_at_once = chance_key, True, False
+    seating.chance_key, seating.is_setting_up = chance_key, True
+    seating.draws_at_once = seating.is_all_random and seating.asked_in_place != 0
     seating.noted_length, seating.last_leader, seating.lead_entries = -1, 0, 0
     if ASKS_IN_PLACE:
         _setup_in_place(state, rules, chance, seating)
@@ -52,7 +53,6 @@ def set_up_seated(state: State, rules: Rules, chance: Rng, seating: Seating, cha
 @inline
 def _end_set_up(chance: Rng, seating: Seating) -> None:
     seating.is_setting_up = False
-    seating.draws_at_once = seating.is_all_random and seating.asked_in_place != 0
     start_stream(chance, seating.chance_key)
 
 
@@ -85,13 +85,18 @@ def may_draw_at_once(state: State, rules: Rules, seating: Seating) -> bool:
 
 @inline
 @stays_in_bounds
-def draw_at_once(state: State, rules: Rules, seating: Seating, seat: int, action_count: int) -> int:
+def draw_at_once(
+    state: State, rules: Rules, chance: Rng, seating: Seating, seat: int, action_count: int
+) -> int:
     """What `answer_in_place` does where all play at random, for which the options need not be laid out.
 
     A forced action changes nothing. It takes the same way, since a processor could not predict which are.
     """
     is_a_choice = action_count > 1
-    count_decision(state, is_a_choice)
+    if seating.is_setting_up and is_a_choice:
+        _end_set_up(chance, seating)
+    else:
+        count_decision(state, is_a_choice)
     _follow_lead(state, rules, seating, is_a_choice)
     return choose_below(seating.streams[0 if seating.is_a_rollout else seat], action_count)
 

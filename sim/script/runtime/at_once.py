@@ -7,6 +7,7 @@ from sim.kernel.bits import count_bits, select
 from sim.kernel.hooks import inline
 from sim.kernel.memory import working_list
 from sim.kernel.seating import Seating, draw_at_once, may_draw_at_once
+from sim.kernel.streams import Rng
 from sim.model.game import Rules, State
 from sim.script.runtime.basics import CARD_WORDS, NONE
 from sim.script.runtime.card_sets import is_a_set, is_plainly_in_sight, nth_card, without_copies
@@ -26,16 +27,23 @@ def _can_settle(state: State, rules: Rules, seating: Seating, action_count: int)
 
 
 @inline
-def _action(state: State, rules: Rules, seating: Seating, seat: int, action_count: int) -> int:
+def _action(state: State, rules: Rules, rng: Rng, seating: Seating, seat: int, action_count: int) -> int:
     if not may_draw_at_once(state, rules, seating):
         return 0
     state.script.rounds = select(action_count == 1, state.script.rounds, 0)
-    return draw_at_once(state, rules, seating, seat, action_count)
+    return draw_at_once(state, rules, rng, seating, seat, action_count)
 
 
 @inline
 def among_cards(
-    state: State, rules: Rules, heap: Heap, seating: Seating, seat: int, cards: int, is_optional: bool
+    state: State,
+    rules: Rules,
+    rng: Rng,
+    heap: Heap,
+    seating: Seating,
+    seat: int,
+    cards: int,
+    is_optional: bool,
 ) -> int:
     facts = rules.script
     if heap.count[cards] == 0:
@@ -48,13 +56,20 @@ def among_cards(
     count = without_copies(state.script, facts, heap, cards, options)
     if not _can_settle(state, rules, seating, count + is_optional):
         return NOT_SETTLED
-    action = _action(state, rules, seating, seat, count + is_optional)
+    action = _action(state, rules, rng, seating, seat, count + is_optional)
     return NONE if is_optional and action == count else nth_card(options, CARD_WORDS, action)
 
 
 @inline
 def among_items(
-    state: State, rules: Rules, heap: Heap, seating: Seating, seat: int, items: int, is_optional: bool
+    state: State,
+    rules: Rules,
+    rng: Rng,
+    heap: Heap,
+    seating: Seating,
+    seat: int,
+    items: int,
+    is_optional: bool,
 ) -> int:
     count, start = heap.count[items], heap.start[items]
     if count > _MOST_ITEMS or not _can_settle(state, rules, seating, count + is_optional):
@@ -66,7 +81,7 @@ def among_items(
         has_none |= heap.words[start + index] <= NOT_SETTLED
     if has_none or count_bits(marks) < count:
         return NOT_SETTLED
-    action = _action(state, rules, seating, seat, count + is_optional)
+    action = _action(state, rules, rng, seating, seat, count + is_optional)
     return NONE if is_optional and action == count else heap.words[start + action]
 
 
@@ -74,6 +89,7 @@ def among_items(
 def in_range(
     state: State,
     rules: Rules,
+    rng: Rng,
     seating: Seating,
     seat: int,
     start: int,
@@ -84,5 +100,5 @@ def in_range(
     count = max(0, -((start - stop) // step)) if step else MAX_RANGE + 1
     if count > MAX_RANGE or not _can_settle(state, rules, seating, count + is_optional):
         return NOT_SETTLED
-    action = _action(state, rules, seating, seat, count + is_optional)
+    action = _action(state, rules, rng, seating, seat, count + is_optional)
     return NONE if is_optional and action == count else start + action * step
