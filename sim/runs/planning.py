@@ -6,7 +6,7 @@ from sim.runs.manifest import PartRecord, Segment
 
 # A part's rows are held in memory while it plays, so these two keep memory flat.
 MAX_PART_BYTES = 6_000_000
-MAX_PART_ROWS = 131_072
+MAX_PART_ROWS = 262_144
 # Enough parts for workers to finish together; none so long that a crash loses much.
 PARTS_A_WORKER = 32
 SHORTEST_PART_SECONDS = 0.05
