@@ -104,6 +104,21 @@ def check_a_long_list_while_others_are_collected(game):
     total(game, kept + rows[0])
 
 
+def check_lists_that_meet(game):
+    for _ in range(4):
+        numbers = [1, 2] if game.roll(2) == 1 else [game.roll(6) for _ in range(40)]
+        numbers.append(3)
+        total(game, numbers)
+
+
+def check_lists_that_meet_while_both_are_wanted(game):
+    for _ in range(4):
+        first = [game.roll(6)]
+        second = [game.roll(6), 7]
+        chosen = first if game.roll(2) == 1 else second
+        total(game, chosen)
+
+
 def check_tables(game):
     deal(game)
     for card in game.players[0].hand:
@@ -259,6 +274,14 @@ def test_a_table_refuses_a_key_that_it_lacks(scripts):
 def test_a_handle_is_fixed_only_where_the_list_before_is_done_with(scripts, name, is_fixed):
     first = next(step for step in steps_of(scripts[0], name) if isinstance(step, NewList))
     assert (first.handle is not None) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("check_lists_that_meet", 1), ("check_lists_that_meet_while_both_are_wanted", 2)]
+)
+def test_lists_share_a_handle_only_where_one_excludes_the_other(scripts, name, count):
+    handles = [step.handle for step in steps_of(scripts[0], name) if isinstance(step, NewList)]
+    assert len(handles) == 2 and len(set(handles) - {None}) == count
 
 
 def test_constant_dicts_become_tables(scripts):

@@ -20,7 +20,7 @@ from sim.script.runtime.basics import (
     Position,
 )
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM, drop_spent_pools
-from sim.script.runtime.placing import next_member, words_in_use
+from sim.script.runtime.placing import filled_words, next_member
 from sim.script.runtime.resampling import cards_on_offer, held_or_offered, stage_of
 
 _FACTOR = wrapped(0x9E3779B97F4A7C15)
@@ -72,7 +72,7 @@ def _name_places(position: Position, facts: Facts, seat: int, places: Any) -> No
                 places[card] = (zone << _BITS | _known_row(position, facts, seat, card)) << _BITS | rank
                 card = position.above[card]
         else:
-            words, passed, last_row, rank = words_in_use(position, zone), 0, 0, 0
+            words, passed, last_row, rank = filled_words(position, zone), 0, 0, 0
             while words:
                 card, words, passed = next_member(position, zone, words, passed)
                 row = _known_row(position, facts, seat, card)

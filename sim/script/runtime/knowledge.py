@@ -18,7 +18,7 @@ from sim.kernel.bits import lowest_bit, without_lowest_bit
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import scratch
 from sim.script.runtime.basics import IS_ORDERED, NO_CARD, NONE, Facts, Items, Position, find
-from sim.script.runtime.placing import member_from, next_member, words_in_use
+from sim.script.runtime.placing import filled_words, member_from, next_member
 
 KNOWN = 0
 # Pools count from 1 in order of age, and a set of them is the bits of one number.
@@ -50,7 +50,7 @@ def mix(position: Position, facts: Facts, seat: int, zone: int, with_known: bool
     """The seat loses track of which of the zone's cards is which: of all, or only of the unknown ones."""
     if position.pools[seat] == POOL_ROOM - 1:
         _make_room(position, facts, seat)
-    met, words, passed = 0, words_in_use(position, zone), 0
+    met, words, passed = 0, filled_words(position, zone), 0
     while words:
         card, words, passed = next_member(position, zone, words, passed)
         met |= 1 << position.reach[seat, card]
@@ -60,7 +60,7 @@ def mix(position: Position, facts: Facts, seat: int, zone: int, with_known: bool
         position.parent[seat, position.pools[seat]] = youngest
         youngest = position.pools[seat]
     pool_of_known = youngest if with_known else KNOWN
-    words, passed = words_in_use(position, zone), 0
+    words, passed = filled_words(position, zone), 0
     while words:
         card, words, passed = next_member(position, zone, words, passed)
         pool = pool_of_known if position.pool[seat, card] == KNOWN else position.pool[seat, card]

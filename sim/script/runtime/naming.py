@@ -63,7 +63,7 @@ def has_copy(position: Position, facts: Facts, zone: int, row: int) -> bool:
 
 @inline
 def holds_copy(cards: Any, facts: Facts, row: int) -> bool:
-    """Whether a set does. Most rows lie within two words, which are tested without a branch."""
+    """Whether a set does. A row's first copies are taken first, so its last word most often settles it."""
     if CARD_WORDS == 1:
         return cards[0] & facts.row_bits[row, 0] != 0
     first, last = facts.row_words[row, 0], facts.row_words[row, 1]

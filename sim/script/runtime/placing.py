@@ -49,7 +49,7 @@ def member_from(position: Position, zone: int, start: int) -> int:
 
 
 @inline
-def words_in_use(position: Position, zone: int) -> int:
+def filled_words(position: Position, zone: int) -> int:
     """Where `next_member` starts: a bit for each word that holds a card, or for a long set the count."""
     if CARD_WORDS > _MOST_MARKED_WORDS:
         return position.size[zone]

@@ -22,7 +22,7 @@ from sim.script.runtime.basics import (
 )
 from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
 from sim.script.runtime.offers import Offer
-from sim.script.runtime.placing import member_from, next_member, replace_cards, words_in_use
+from sim.script.runtime.placing import filled_words, member_from, next_member, replace_cards
 
 # A place is named by the card that lay in it before.
 Places = Any
@@ -48,7 +48,7 @@ def _list_places(position: Position, facts: Facts, seat: int, places: Places) ->
             for index in range(start, end):
                 places[index], card = card, position.above[card]
         else:
-            words, passed, pools = words_in_use(position, zone), 0, KNOWN
+            words, passed, pools = filled_words(position, zone), 0, KNOWN
             for index in range(start, end):
                 places[index], words, passed = next_member(position, zone, words, passed)
                 pools |= position.pool[seat, places[index]]

@@ -13,7 +13,7 @@ from sim.kernel.memory import working_list
 from sim.kernel.vectors import words_at
 from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
-from sim.script.runtime.placing import next_member, words_in_use
+from sim.script.runtime.placing import filled_words, next_member
 
 # The layout begins with how many traits and relations are in use. Then each row of the card list has its
 # traits, such as its cost or whether it is a heart, and for each relation the set of cards so related to it.
@@ -91,7 +91,7 @@ def sort_cards(
 def _sort_hidden(
     position: Position, viewer: int, zone: int, seen: Seen, group: int, unseen: int, owner: int, owners: Any
 ) -> None:
-    words, passed = words_in_use(position, zone), 0
+    words, passed = filled_words(position, zone), 0
     while words:
         card, words, passed = next_member(position, zone, words, passed)
         reach = position.reach[viewer, card]

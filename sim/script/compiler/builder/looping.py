@@ -138,7 +138,7 @@ def _through_zone(builder: Builder, zone: Value, loop: Loop, visit: Visit, skips
     skips_copies &= orders == {False} and not builder.declared.inventory.card_counters
     if orders == {False} and not skips_copies:
         words, bits = (
-            builder.computed(WHOLE, call(placing.words_in_use, zone.code)).code,
+            builder.computed(WHOLE, call(placing.filled_words, zone.code)).code,
             builder.computed(WHOLE, 0).code,
         )
         with builder.inside(loop):

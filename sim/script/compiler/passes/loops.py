@@ -1,6 +1,7 @@
 """Small rewritings of loops, which make them faster and leave what they do as it is."""
 
 import math
+from collections import Counter
 
 from sim.kernel import faults
 from sim.script.compiler.ir.code import Table, call
@@ -11,6 +12,8 @@ from sim.script.compiler.ir.steps import CallFunction, Do, Loop, Step, waits, wa
 _MOST_STEPS_UNPOLLED = 10**8
 # Beyond these, the longer compilation costs more than the faster games bring.
 _MOST_UNROLLED_ROUNDS, _MOST_UNROLLED_STEPS, _MOST_INLINED_STEPS = 12, 400, 160
+# A step that changes the game makes far more code, so such a function must be short and have few callers.
+_MOST_CHANGING_STEPS = 20
 
 
 def poll_for_interrupts(context: Context) -> None:
@@ -46,6 +49,8 @@ def poll_for_interrupts(context: Context) -> None:
 def unroll_and_inline(context: Context) -> None:
     """In `for gem in GEMS: cost(card, gem)`, each gem's place can then be found when compiling."""
     sizes: dict[Version, float] = {}
+    steps = (step for version in context.reached for step in walk(version.steps))
+    calls = Counter(step.callee for step in steps if isinstance(step, CallFunction))
 
     def size_of(steps: list[Step]) -> float:
         size = 0.0
@@ -67,8 +72,10 @@ def unroll_and_inline(context: Context) -> None:
         if version not in sizes:
             sizes[version] = math.inf
             sizes[version] = size_of(version.steps)
-            is_plain = not (version.decides or version.is_recursive)
-            version.is_inlined = is_plain and sizes[version] <= _MOST_INLINED_STEPS
+            most = _MOST_INLINED_STEPS
+            if version.changes_game:
+                most = min(_MOST_CHANGING_STEPS, most // max(calls[version], 1))
+            version.is_inlined = not (version.decides or version.is_recursive) and sizes[version] <= most
         return version.is_inlined
 
     for version in context.reached:
