@@ -45,12 +45,13 @@ def check_outcomes(variant: Variant, rows: np.ndarray, first: int = 0) -> None:
             refuse((_are_partners(teams) & (scores[:, :, None] != scores[:, None, :])), PARTNERS_DIFFER)
         low, high = scoring.score_range
         totals = side_scores(scoring, scores, teams)
-        refuse(
-            ~((totals >= low) & (totals <= high)),
-            f"a side ended with {{}} {game.score_unit}, but the game is played for Points({low:g}, "
-            f"{high:g}). Intervals rest on that range, so widen it to hold every possible score.",
-            totals,
-        )
+        if totals.size and not low <= totals.min() <= totals.max() <= high:
+            refuse(
+                ~((totals >= low) & (totals <= high)),
+                f"a side ended with {{}} {game.score_unit}, but the game is played for Points({low:g}, "
+                f"{high:g}). Intervals rest on that range, so widen it to hold every possible score.",
+                totals,
+            )
 
 
 def teams_of(variant: Variant, rows: np.ndarray) -> np.ndarray:

@@ -13,6 +13,8 @@ from sim.script.runtime.placing import word_of
 @inline
 def name_at(position: Position, facts: Facts, index: int) -> int:
     """The name of an option, or NONE where it has none."""
+    if position.offer == Offer.TEXTS and index < position.option_count:
+        return position.offered[index]
     option = option_at(position, index)
     if option == NONE:
         return NOTHING
@@ -24,7 +26,7 @@ def name_at(position: Position, facts: Facts, index: int) -> int:
         return facts.name[option]
     if position.offer == Offer.FLAGS:
         return YES if option else NO
-    return option if position.offer == Offer.TEXTS else NONE
+    return NONE
 
 
 @inline

@@ -117,13 +117,18 @@ def copy(heap: Heap, target: int, source: int) -> None:
 
 
 def extend(heap: Heap, target: int, source: int) -> None:
-    extend_by_part(heap, target, source, 0, heap.count[source])
+    if heap.count[source]:
+        _extend(heap, target, source, 0, heap.count[source])
 
 
 def extend_by_part(heap: Heap, target: int, source: int, start: int, stop: int) -> None:
     """target += source[start:stop]"""
-    start, width = _clipped(heap, source, start), width_in(heap.shape[target])
-    count = max(_clipped(heap, source, stop) - start, 0)
+    start = _clipped(heap, source, start)
+    _extend(heap, target, source, start, max(_clipped(heap, source, stop) - start, 0))
+
+
+def _extend(heap: Heap, target: int, source: int, start: int, count: int) -> None:
+    width = width_in(heap.shape[target])
     reserve(heap, target, heap.count[target] + count)
     first = start_of(heap, source) + start * width
     end = heap.start[target] + heap.count[target] * width
