@@ -59,7 +59,8 @@ class EventLog:
         shuffled = HEADER_WORDS + cleared
         self._start = shuffled + further
         # Memory is taken only as the log is filled.
-        self.words = words = np.zeros(self._start + EVENT_WORDS * (most_a_game + _BATCH_EVENTS), np.int64)
+        self.words = words = np.empty(self._start + EVENT_WORDS * (most_a_game + _BATCH_EVENTS), np.int64)
+        words[:shuffled] = 0
         words[Header.ROOM], words[Header.WORDS_A_GAME] = len(words), EVENT_WORDS * most_a_game
         words[Header.KINDS] = sum(1 << kind for kind in set(kinds))
         words[Header.SHUFFLED_START], words[Header.SHUFFLED_ROOM] = shuffled, self._start
