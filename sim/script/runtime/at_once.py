@@ -70,19 +70,25 @@ def among_items(
     seat: int,
     items: int,
     is_optional: bool,
+    are_distinct: bool,
 ) -> int:
     count, start = heap.count[items], heap.start[items]
     if count > _MOST_ITEMS or not _can_settle(state, rules, seating, count + is_optional):
         return NOT_SETTLED
-    # Items whose lowest bits all differ are no repeats. That is so of most, and needs no loop within a loop.
+    if not (are_distinct or _look_distinct(heap, start, count)):
+        return NOT_SETTLED
+    action = _action(state, rules, rng, seating, seat, count + is_optional)
+    return NONE if is_optional and action == count else heap.words[start + action]
+
+
+@inline
+def _look_distinct(heap: Heap, start: int, count: int) -> bool:
+    """Items whose lowest bits all differ are no repeats. That is so of most, and needs only one loop."""
     marks, has_none = 0, False
     for index in range(count):
         marks |= 1 << (heap.words[start + index] & 63)
         has_none |= heap.words[start + index] <= NOT_SETTLED
-    if has_none or count_bits(marks) < count:
-        return NOT_SETTLED
-    action = _action(state, rules, rng, seating, seat, count + is_optional)
-    return NONE if is_optional and action == count else heap.words[start + action]
+    return not has_none and count_bits(marks) == count
 
 
 @inline

@@ -3,6 +3,7 @@
 from sim.script.compiler.ir.code import FALSE, STATE, Call, Code, Given, Slot, call
 from sim.script.compiler.ir.context import Version
 from sim.script.compiler.ir.steps import Assign, Decide, Do, If, Step, assign, blocks_in
+from sim.script.compiler.passes.distinct import distinct_after
 from sim.script.runtime import at_once, deciding, moving
 
 
@@ -26,7 +27,7 @@ def settle_at_once(version: Version) -> None:
     """Each simple decision first tries `runtime/at_once.py`, which spares it what only agents would read."""
     for block in blocks_in(version.steps):
         for start in reversed(range(len(block))):
-            if found := _decision_from(block[start : start + 5]):
+            if found := _decision_from(block[start : start + 5], block[:start]):
                 steps, shortcut, answer = found
                 line = steps[0].line
                 # Nobody is watching, so a decision that counts as a step only adds to the length.
@@ -35,7 +36,7 @@ def settle_at_once(version: Version) -> None:
                 block[start : start + len(steps)] = [assign(answer, shortcut, line), usual]
 
 
-def _decision_from(steps: list[Step]) -> tuple[list[Step], Code, Slot] | None:
+def _decision_from(steps: list[Step], before: list[Step]) -> tuple[list[Step], Code, Slot] | None:
     """The steps from the offer to the answer, the call that may stand for them, and the answer's slot."""
     match steps:
         case [Do(code=Call() as offering), If(test=Call() as asking, then=[Decide()]), *rest]:
@@ -46,17 +47,17 @@ def _decision_from(steps: list[Step]) -> tuple[list[Step], Code, Slot] | None:
     for end in (0, 2):
         match rest[end : end + 1]:
             case [Assign(targets=(Slot() as answer,), values=(Call(function=deciding.take_answer),))]:
-                shortcut = _shortcut(offering, seat, is_optional)
+                shortcut = _shortcut(offering, seat, is_optional, before)
                 return None if shortcut is None else (steps[: end + 3], shortcut, answer)
     return None
 
 
-def _shortcut(offering: Call, seat: Code, is_optional: Code) -> Code | None:
+def _shortcut(offering: Call, seat: Code, is_optional: Code, before: list[Step]) -> Code | None:
     match offering:
         case Call(function=deciding.offer_cards, arguments=(*_, cards, looks)) if looks == FALSE:
             return call(at_once.among_cards, seat, cards, is_optional)
         case Call(function=deciding.offer_items, arguments=(_, Call(arguments=(_, items)))):
-            return call(at_once.among_items, seat, items, is_optional)
+            return call(at_once.among_items, seat, items, is_optional, items in distinct_after(before))
         case Call(function=deciding.offer_range, arguments=(_, *ends)):
             return call(at_once.in_range, seat, *ends, is_optional)
     return None
