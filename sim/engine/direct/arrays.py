@@ -84,6 +84,8 @@ def part_of(writer: Writer, array: Value, start: Value | None, stop: Value | Non
 
     def within(end: Value, lowest: Any) -> Any:
         place = writer.whole(end)
+        if hasattr(writer.function, "stays_in_bounds") and not writer.checks_indexes:
+            return place
         place = builder.select(builder.icmp_signed("<", place, I64(0)), builder.add(place, size), place)
         place = builder.select(builder.icmp_signed(">", place, size), size, place)
         return builder.select(builder.icmp_signed("<", place, lowest), lowest, place)

@@ -65,13 +65,15 @@ def _with_term(digest: int, term: int) -> int:
 @inline
 def _name_places(position: Position, facts: Facts, seat: int, places: Any) -> None:
     """By the zone, the row if the seat knows it, and a rank: in a pile, or among a hand's known copies."""
+    for card in range(facts.card_count):
+        places[card] = (position.zone[card] << _BITS | _known_row(position, facts, seat, card)) << _BITS
     for zone in range(len(position.size)):
         if IS_ORDERED[zone]:
             card = position.bottom[zone]
             for rank in range(position.size[zone]):
-                places[card] = (zone << _BITS | _known_row(position, facts, seat, card)) << _BITS | rank
+                places[card] |= rank
                 card = position.above[card]
-        else:
+        elif facts.has_copies:
             words, passed, last_row, rank = filled_words(position, zone), 0, 0, 0
             while words:
                 card, words, passed = next_member(position, zone, words, passed)
@@ -79,7 +81,7 @@ def _name_places(position: Position, facts: Facts, seat: int, places: Any) -> No
                 is_known = -int(row != 0)
                 rank = (rank & ~is_known) | ((rank + 1) & is_known & -int(row == last_row))
                 last_row = row | (last_row & ~is_known)
-                places[card] = (zone << _BITS | row) << _BITS | (rank & is_known)
+                places[card] |= rank & is_known
 
 
 @inline
