@@ -6,6 +6,9 @@ import pytest
 
 from sim.engine.engine import Mode
 from sim.loading.registry import find_game
+from sim.script.compiler.ir.code import Call
+from sim.script.compiler.ir.steps import walk
+from sim.script.runtime import card_sets
 from tests.script import direct
 from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
 
@@ -63,6 +66,24 @@ def check_draws_that_outlast_the_deck(game):
             player.score += show(game, player.hand.sum("cost") + len(game.deck))
 
 
+def check_a_filter_or_else_a_zone(game):
+    deal(game)
+    for player in game.players:
+        for suit in ("land", "spells"):
+            for card in player.hand.where(suit=suit) or player.next.hand:
+                show(game, card.cost)
+            player.score += player.choose("card", player.hand.where(suit=suit) or player.hand).cost
+            show(game, (player.hand.where(suit=suit) or game.deck)[0].cost)
+
+
+def check_a_filter_that_is_wanted_after_its_fallback(game):
+    deal(game)
+    for player in game.players:
+        following = player.hand.where(suit="spells")
+        allowed = following or player.hand
+        player.score += show(game, len(allowed)) + show(game, len(following))
+
+
 def dearest(game, player, decision):
     if decision.name == "buy":
         return decision.first_of("Silver", "Moat", "Witch", "Copper")
@@ -94,6 +115,13 @@ def test_compiled_code_gives_what_python_gives(scripts, name):
     simulator, spare = (simulator_for(game, case, Mode.DEFAULT) for _ in range(2))
     for number in range(10):
         assert translated_story(simulator, number, spare) == direct_story(scripts[1], case, number)
+
+
+def test_a_zone_stands_in_for_an_empty_filter_without_a_branch(scripts):
+    reached = find_game(str(scripts[0])).program.context.reached
+    (version,) = (own for own in reached if own.function.__name__ == "check_a_filter_or_else_a_zone")
+    codes = (own for step in walk(version.steps) for code in step.codes for own in code.walk())
+    assert sum(isinstance(own, Call) and own.function is card_sets.take_zone_if_empty for own in codes) == 2
 
 
 @pytest.mark.parametrize("agents", ["random", "dearest"])

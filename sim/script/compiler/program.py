@@ -195,6 +195,8 @@ def _run_passes(context: Context) -> tuple[dict[int, Point], Place | None]:
     if context.is_agent:
         repeats.recall_results(context)
     fixed_handles.fix_handles(context)
+    for version in context.reached:
+        card_filters.fall_back_without_a_branch(version)
     pausing.add_pauses(context, points)
     for version in context.reached:
         rooting.add_roots(version)

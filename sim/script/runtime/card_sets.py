@@ -15,7 +15,7 @@ from sim.kernel.bits import (
     wrapping_sum,
 )
 from sim.kernel.hooks import hook, inline, never_inline
-from sim.script.runtime.basics import CARD_COUNTERS, CARD_WORDS, NO_CARD, NONE, Facts, Position
+from sim.script.runtime.basics import CARD_COUNTERS, CARD_WORDS, IS_ORDERED, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.heap import AS_A_SET, AS_DISTINCT_CARDS, HOME_WORDS, Heap, grow
 from sim.script.runtime.placing import list_set, word_count, word_of
 
@@ -49,6 +49,22 @@ def take_zone(position: Position, heap: Heap, cards: int, zone: int) -> None:
     for word in range(CARD_WORDS):
         set_bits(heap, cards, word, position.members[zone, word])
     heap.count[cards], heap.room[cards], heap.zone[cards] = position.size[zone], AS_A_SET, zone
+
+
+@inline
+def take_zone_if_empty(position: Position, heap: Heap, cards: int, zone: int) -> bool:
+    """Without a branch on whether it is. Returns False, having done nothing, unless both are sets."""
+    if IS_ORDERED[zone] or not is_a_set(heap, cards):
+        return False
+    is_empty = heap.count[cards] == 0
+    for word in range(word_count(position)):
+        set_bits(
+            heap, cards, word, bits_in(heap, cards, word) | position.members[zone, word] & -int(is_empty)
+        )
+    heap.count[cards] += position.size[zone] & -int(is_empty)
+    heap.room[cards] = AS_A_SET
+    heap.zone[cards] += (zone - heap.zone[cards]) & -int(is_empty)
+    return True
 
 
 @inline

@@ -4,16 +4,19 @@ Its test may also use a few values that stay the same throughout the loop, such 
 each such values, `runtime/card_sets.py` remembers which rows have passed.
 """
 
+from collections import Counter
 from itertools import count
 
 from sim.kernel.bits import bits_of
 from sim.script.compiler.ir.code import (
     FACTS,
+    HEAP,
     ME,
     POSITION,
     RULES,
     STATE,
     TEXTS,
+    Call,
     Code,
     Constant,
     Field,
@@ -29,7 +32,19 @@ from sim.script.compiler.ir.code import (
 )
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.counters import all_counters, stored_at, type_of
-from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, Step, ZoneWalk, assign, rewrite
+from sim.script.compiler.ir.steps import (
+    Assign,
+    Do,
+    If,
+    Jump,
+    Loop,
+    NewList,
+    Step,
+    ZoneWalk,
+    assign,
+    rewrite,
+    walk,
+)
 from sim.script.compiler.ir.types import REAL, WHOLE, Kind
 from sim.script.runtime import card_sets, lists
 from sim.script.runtime.card_sets import HAS_SETS, MEMO_KEYS
@@ -56,6 +71,34 @@ def use_sets_of_cards(context: Context) -> None:
             return [step]
 
         rewrite(version.steps, replacement)
+
+
+def fall_back_without_a_branch(version: Version) -> None:
+    """For `hand.where(suit=led) or hand`, once handles are fixed. Nothing predicts whether a suit is void."""
+    reads = Counter(slot for step in walk(version.steps) for slot in step.reads())
+
+    def replacement(step: Step) -> list[Step]:
+        match step:
+            case If(
+                test,
+                [
+                    Assign((Slot() as named,), (zone,)),
+                    NewList(target, _, int(handle)),
+                    Do(Call(lists.fill_from_zone, (*_, filled, taken))),
+                ],
+                [Assign(_, (Slot() as cards,)) as keeping],
+            ) if (
+                (filled, taken, keeping.targets) == (target, named, (target,))
+                and test == negation(all_of([HEAP.count[cards] > 0]))
+                and reads[named] == 1
+                and _is_plain(zone, set())
+            ):
+                # With the same handle, the zone's cards would take the place of the empty list anyway.
+                is_done = all_of([cards.equals(handle), call(card_sets.take_zone_if_empty, cards, zone)])
+                return [If(is_done, [assign(target, cards, step.line)], [step], line=step.line)]
+        return [step]
+
+    rewrite(version.steps, replacement)
 
 
 def _parts_of(loop: Loop, walk: ZoneWalk) -> tuple[Assign, Code] | None:
