@@ -45,6 +45,7 @@ def check_outcomes(variant: Variant, rows: np.ndarray, first: int = 0) -> None:
             refuse((_are_partners(teams) & (scores[:, :, None] != scores[:, None, :])), PARTNERS_DIFFER)
         low, high = scoring.score_range
         totals = side_scores(scoring, scores, teams)
+        # The extremes are quicker to test than every score.
         if totals.size and not low <= totals.min() <= totals.max() <= high:
             refuse(
                 ~((totals >= low) & (totals <= high)),

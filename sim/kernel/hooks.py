@@ -29,6 +29,6 @@ def never_inline(function: Any) -> Any:
 
 
 def stays_in_bounds(function: Any) -> Any:
-    """For a hot function of our own whose indexes are never negative or too large, so none is checked."""
+    """For a hot function of our own whose indexes and slices never count back or go past the end."""
     function.stays_in_bounds = True
     return function

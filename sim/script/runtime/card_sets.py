@@ -56,14 +56,12 @@ def take_zone_if_empty(position: Position, heap: Heap, cards: int, zone: int) ->
     """Without a branch on whether it is. Returns False, having done nothing, unless both are sets."""
     if IS_ORDERED[zone] or not is_a_set(heap, cards):
         return False
-    is_empty = heap.count[cards] == 0
+    mask = -int(heap.count[cards] == 0)
     for word in range(word_count(position)):
-        set_bits(
-            heap, cards, word, bits_in(heap, cards, word) | position.members[zone, word] & -int(is_empty)
-        )
-    heap.count[cards] += position.size[zone] & -int(is_empty)
+        set_bits(heap, cards, word, bits_in(heap, cards, word) | position.members[zone, word] & mask)
+    heap.count[cards] += position.size[zone] & mask
     heap.room[cards] = AS_A_SET
-    heap.zone[cards] += (zone - heap.zone[cards]) & -int(is_empty)
+    heap.zone[cards] += (zone - heap.zone[cards]) & mask
     return True
 
 

@@ -1,6 +1,7 @@
 """The few statements that a function's body is made of."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -177,6 +178,10 @@ def walk(steps: list[Step]) -> Iterator[Step]:
         yield (step := waiting.pop())
         for block in reversed(step.blocks):
             waiting += block[::-1]
+
+
+def reads_in(steps: list[Step]) -> Counter[Slot]:
+    return Counter(slot for step in walk(steps) for slot in step.reads())
 
 
 def blocks_in(steps: list[Step]) -> list[list[Step]]:

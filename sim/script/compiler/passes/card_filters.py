@@ -4,7 +4,6 @@ Its test may also use a few values that stay the same throughout the loop, such 
 each such values, `runtime/card_sets.py` remembers which rows have passed.
 """
 
-from collections import Counter
 from itertools import count
 
 from sim.kernel.bits import bits_of
@@ -42,8 +41,8 @@ from sim.script.compiler.ir.steps import (
     Step,
     ZoneWalk,
     assign,
+    reads_in,
     rewrite,
-    walk,
 )
 from sim.script.compiler.ir.types import REAL, WHOLE, Kind
 from sim.script.runtime import card_sets, lists
@@ -75,7 +74,7 @@ def use_sets_of_cards(context: Context) -> None:
 
 def fall_back_without_a_branch(version: Version) -> None:
     """For `hand.where(suit=led) or hand`, once handles are fixed. Nothing predicts whether a suit is void."""
-    reads = Counter(slot for step in walk(version.steps) for slot in step.reads())
+    reads = reads_in(version.steps)
 
     def replacement(step: Step) -> list[Step]:
         match step:

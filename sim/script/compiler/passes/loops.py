@@ -49,8 +49,8 @@ def poll_for_interrupts(context: Context) -> None:
 def unroll_and_inline(context: Context) -> None:
     """In `for gem in GEMS: cost(card, gem)`, each gem's place can then be found when compiling."""
     sizes: dict[Version, float] = {}
-    steps = (step for version in context.reached for step in walk(version.steps))
-    calls = Counter(step.callee for step in steps if isinstance(step, CallFunction))
+    every_step = (step for version in context.reached for step in walk(version.steps))
+    calls = Counter(step.callee for step in every_step if isinstance(step, CallFunction))
 
     def size_of(steps: list[Step]) -> float:
         size = 0.0

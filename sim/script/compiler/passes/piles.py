@@ -18,13 +18,13 @@ from sim.script.compiler.ir.code import (
     several,
 )
 from sim.script.compiler.ir.context import Version
-from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, Step, assign, blocks_in, walk
+from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, Step, assign, blocks_in, reads_in, walk
 from sim.script.compiler.ir.types import WHOLE
 from sim.script.runtime import lists, placing
 
 
 def shorten_loops(version: Version) -> None:
-    reads = _reads_in(version.steps)
+    reads = reads_in(version.steps)
     for block in blocks_in(version.steps):
         for place in reversed(range(len(block) - 1)):
             match block[place : place + 2]:
@@ -36,10 +36,6 @@ def shorten_loops(version: Version) -> None:
                         _go_in_any_order(start, loop, zone)
                     elif loop.fills is not None:
                         block[place + 1 :] = _without_the_list(loop, block[place + 2 :], reads)
-
-
-def _reads_in(steps: list[Step]) -> Counter[Slot]:
-    return Counter(slot for step in walk(steps) for slot in step.reads())
 
 
 def _calls_nothing(step: Step) -> bool:
@@ -58,9 +54,9 @@ def _writes_in(steps: list[Step]) -> Counter[Slot]:
 
 def _last_one_round(slots: set[Slot], loop: Loop, reads: Counter[Slot]) -> bool:
     """Whether each round sets these before it reads them, and nothing else reads them."""
-    unset, own_reads = set(slots), _reads_in([loop])
+    unset, own_reads = set(slots), reads_in([loop])
     for step in loop.body:
-        if not unset.isdisjoint(_reads_in([step])):
+        if not unset.isdisjoint(reads_in([step])):
             return False
         unset -= set(step.writes)
     return all(reads[slot] == own_reads[slot] for slot in slots)
@@ -79,7 +75,7 @@ def _only_adds_up(version: Version, loop: Loop, reads: Counter[Slot]) -> bool:
                 totals[total] += 1
         if not (_sets_a_slot(step) if isinstance(step, Assign) else _calls_nothing(step)):
             return False
-    own_reads, writes = _reads_in(body), _writes_in([naming, *body])
+    own_reads, writes = reads_in(body), _writes_in([naming, *body])
     return all(
         version.slots[total] == WHOLE and own_reads[total] == writes[total] == count
         for total, count in totals.items()
@@ -117,9 +113,9 @@ def _without_the_list(filling: Loop, later: list[Step], reads: Counter[Slot]) ->
         and all(map(_calls_nothing, walk([*filling.body[:-1], keeping])))
         and all(map(_sets_a_slot, keeping.then))
         and _last_one_round({card, *_writes_in(naming)}, reading, reads)
-        and _writes_in(moved).keys().isdisjoint(_reads_in([filling]))
-        and _reads_in(moved).keys().isdisjoint([cards, index, *_writes_in([filling])])
-        and reads[cards] == _reads_in([filling, *going_through])[cards]
+        and _writes_in(moved).keys().isdisjoint(reads_in([filling]))
+        and reads_in(moved).keys().isdisjoint([cards, index, *_writes_in([filling])])
+        and reads[cards] == reads_in([filling, *going_through])[cards]
     ):
         return [filling, *later]
     keeping.test = all_of([negation(skip), keeping.test])

@@ -27,7 +27,7 @@ def settle_at_once(version: Version) -> None:
     """Each simple decision first tries `runtime/at_once.py`, which spares it what only agents would read."""
     for block in blocks_in(version.steps):
         for start in reversed(range(len(block))):
-            if found := _decision_from(block[start : start + 5], block[:start]):
+            if found := _decision_from(block, start):
                 steps, shortcut, answer = found
                 line = steps[0].line
                 # Nobody is watching, so a decision that counts as a step only adds to the length.
@@ -36,9 +36,9 @@ def settle_at_once(version: Version) -> None:
                 block[start : start + len(steps)] = [assign(answer, shortcut, line), usual]
 
 
-def _decision_from(steps: list[Step], before: list[Step]) -> tuple[list[Step], Code, Slot] | None:
+def _decision_from(block: list[Step], start: int) -> tuple[list[Step], Code, Slot] | None:
     """The steps from the offer to the answer, the call that may stand for them, and the answer's slot."""
-    match steps:
+    match block[start : start + 5]:
         case [Do(code=Call() as offering), If(test=Call() as asking, then=[Decide()]), *rest]:
             seat, is_optional = asking.arguments[1], asking.arguments[-1]
         case _:
@@ -47,8 +47,8 @@ def _decision_from(steps: list[Step], before: list[Step]) -> tuple[list[Step], C
     for end in (0, 2):
         match rest[end : end + 1]:
             case [Assign(targets=(Slot() as answer,), values=(Call(function=deciding.take_answer),))]:
-                shortcut = _shortcut(offering, seat, is_optional, before)
-                return None if shortcut is None else (steps[: end + 3], shortcut, answer)
+                shortcut = _shortcut(offering, seat, is_optional, block[:start])
+                return None if shortcut is None else (block[start : start + end + 3], shortcut, answer)
     return None
 
 
