@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 
 from sim.analysis.estimates import ALPHA, Estimate, around, bounded_mean, critical_z, share
 
 # With a smaller denominator, or fewer deals, the normal approximation is not to be trusted.
 FEWEST_CASES = 20
+# A win share of 0 or 1 has no odds.
+_RAREST_WIN = 1e-6
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,23 @@ class Ratios:
         return share(above / below, deals, alpha=alpha) if deals else None
 
 
-def interaction(results: np.ndarray, amounts: np.ndarray, luck: np.ndarray, alpha: float) -> Estimate | None:
+def bonus_of_odds(neither: float, first: float, second: float) -> float:
+    """From three win shares: the bonus that two things show together if each just multiplies the odds.
+
+    Where a win is rare, it takes several good things at once. They then seem to help each other.
+    """
+    base, one, other = scipy.special.logit(np.clip([neither, first, second], _RAREST_WIN, 1 - _RAREST_WIN))
+    return float(scipy.special.expit(one + other - base)) - (first + second - neither)
+
+
+def interaction(
+    results: np.ndarray, amounts: np.ndarray, luck: np.ndarray, alpha: float, are_wins: bool = False
+) -> Estimate | None:
     """What the product of two amounts adds to a result, by instrumental variables.
 
     `results` is by [deal, case]. `amounts` and `luck` are by [deal, case, which of the two], and `luck` is
     the part of each amount that chance decided. Returns None where the two hardly ever come together, or
-    where together they do no better than either alone, or than neither.
+    where together they do no better than either alone, or than neither, or than their odds explain.
     """
     # The four terms are a constant, each amount, and their product.
     terms, instruments = (
@@ -85,6 +99,8 @@ def interaction(results: np.ndarray, amounts: np.ndarray, luck: np.ndarray, alph
     inverse = np.linalg.inv(moments)
     effects = inverse @ np.einsum("dci,dc->i", instruments, results)
     errors = np.einsum("dci,dc->di", instruments, results - terms @ effects) @ inverse[3]
-    _, first, second, bonus = effects.tolist()
+    neither, first, second, bonus = effects.tolist()
+    found = around(bonus, critical_z(alpha) * math.sqrt(errors @ errors))
     is_best_together = bonus + min(first, second, first + second) > 0
-    return around(bonus, critical_z(alpha) * math.sqrt(errors @ errors)) if is_best_together else None
+    is_explained = are_wins and found.low <= bonus_of_odds(neither, neither + first, neither + second)
+    return found if is_best_together and not is_explained else None

@@ -1,6 +1,5 @@
 """Finds pairs that are worth clearly more together: a screen of all pairs, and then a test on fresh deals."""
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,11 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from sim.analysis.estimates import ALPHA, ZERO, Estimate
-from sim.analysis.ratios import Ratios, interaction
+from sim.analysis.ratios import Ratios, bonus_of_odds, interaction
 from sim.engine.steering import order_for
 from sim.engine.variant import Variant
 from sim.kernel.events import Event
 from sim.kernel.steering import Steer
+from sim.model.scoring import Unit
 from sim.studies.cards import choices, dealing
 from sim.studies.cards.events import of_kind, real_choices
 from sim.studies.cards.orders import under
@@ -34,6 +34,10 @@ MOST_SCREENED, MOST_SCREENED_SEATS = 1_000, 400_000
 MOST_TESTED, LEAST_SIGNAL = 6, 2.0
 # More would narrow no interval that matters.
 MOST_DEALS = 200_000
+# Whether the seat takes each card of the pair.
+_WAYS = ((True, True), (True, False), (False, True), (False, False))
+_CONTRASTS = 5
+_TAKINGS = (Event.TAKEN, Event.PLAYED)
 
 
 @dataclass(frozen=True)
@@ -76,9 +80,8 @@ def find_pairs(variant: Variant, judge: Judge, step: Step) -> tuple[list[Pair], 
     return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates) if testing.budget.games else 0
 
 
-def _held(played: Played, targets: Targets, method: Method) -> Any:
-    """By [game and seat, target]: whether the seat took it, or was dealt it."""
-    gotten = real_choices(played.events) if method == "choice" else of_kind(played.events, Event.DEALT)
+def _held(played: Played, targets: Targets, gotten: np.ndarray) -> Any:
+    """By [game and seat, target]: whether one of these events gave it to the seat."""
     events, own = targets.meant(gotten)
     seats = (events["game"] - played.first) * played.payoffs.shape[1] + events["seat"]
     return sparse.csr_array(
@@ -91,7 +94,8 @@ def _screen(variant: Variant, targets: Targets, method: Method, step: Step) -> l
 
     def work(batch: Batch) -> tuple[Any, np.ndarray]:
         played = batch.play(variant, choices.EVENTS if method == "choice" else dealing.EVENTS)
-        return _held(played, targets, method), played.payoffs.ravel()
+        gotten = real_choices(played.events) if method == "choice" else of_kind(played.events, Event.DEALT)
+        return _held(played, targets, gotten), played.payoffs.ravel()
 
     def is_enough(parts: list[tuple[Any, np.ndarray]]) -> bool:
         return sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS
@@ -124,50 +128,55 @@ def _test_choices(
     variant: Variant, targets: Targets, pairs: Sequence[tuple[int, int]], step: Step, alpha: float
 ) -> list[Estimate | None]:
     """One seat plays each deal four ways: taking both, either alone, and neither."""
-    steers = (Steer.TAKE_AT_ONCE, Steer.NEVER_TAKE)
     seat_by_game = np.repeat(np.arange(variant.players), variant.games_a_deal)
 
     def ways(pair: tuple[int, int]) -> Iterator[Variant]:
-        for own in itertools.product(steers, steers):
-            aims = [(steer, targets.all[target]) for steer, target in zip(own, pair, strict=True)]
+        for takes in _WAYS:
+            steers = [Steer.TAKE_AT_ONCE if own else Steer.NEVER_TAKE for own in takes]
+            aims = [(steer, targets.all[target]) for steer, target in zip(steers, pair, strict=True)]
             yield under(variant, np.array([order_for(1 << seat, *aims) for seat in seat_by_game.tolist()]))
 
     ways_by_pair = {pair: list(ways(pair)) for pair in pairs}
 
     def contrasts(pair: tuple[int, int], batch: Batch) -> Ratios:
-        """Four ratios: the bonus, and then how far taking both is ahead of each of the other three ways."""
-        taking_both, *other_ways = ways_by_pair[pair]
-        played = [batch.play(taking_both, choices.EVENTS), *map(batch.play, other_ways)]
-        games = np.arange(len(played[0].rows))
-        seats = seat_by_game[(played[0].first + games) % len(seat_by_game)]
-        both, first, second, neither = (own.payoffs[games, seats] for own in played)
-        held = _held(played[0], targets, "choice")[games * variant.players + seats]
-        has_both = held[:, list(pair)].sum(axis=1) == 2
+        """The bonus; how far taking both is ahead of each of the other three ways; and the result of both.
+
+        A game counts only if the seat did as it was told in all four. It may have had to take a barred card.
+        """
+        games = np.arange(len(batch.deals) * variant.games_a_deal)
+        seats = seat_by_game[(batch.deals.start * variant.games_a_deal + games) % len(seat_by_game)]
+        results, has_obeyed = [], np.ones(len(games), bool)
+        for way, takes in zip(ways_by_pair[pair], _WAYS, strict=True):
+            played = batch.play(way, _TAKINGS)
+            held = _held(played, targets, of_kind(played.events, *_TAKINGS))[games * variant.players + seats]
+            has_obeyed &= (held[:, list(pair)].toarray() == takes).all(axis=1)
+            results.append(played.payoffs[games, seats])
+        both, first, second, neither = results
         gains = np.column_stack(
-            [both - first - second + neither, both - first, both - second, both - neither]
+            [both - first - second + neither, both - first, both - second, both - neither, both]
         )
-        by_deal = (
-            own.reshape(len(batch.deals), -1, 4).sum(axis=1)
-            for own in (gains, np.repeat(has_both[:, None], 4, 1))
-        )
-        return Ratios.of(*(sparse.csr_array(own.astype(float)) for own in by_deal))
+        counts = np.repeat(has_obeyed[:, None], _CONTRASTS, 1).astype(float)
+        by_deal = (own.reshape(len(batch.deals), -1, _CONTRASTS).sum(1) for own in (gains * counts, counts))
+        return Ratios.of(*map(sparse.csr_array, by_deal))
 
     def work(batch: Batch) -> list[Ratios]:
         return [contrasts(pair, batch) for pair in pairs]
 
-    totals = [Ratios.empty(4)] * len(pairs)
+    totals = [Ratios.empty(_CONTRASTS)] * len(pairs)
     for found in step.play([way for own in ways_by_pair.values() for way in own], work):
         totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
         if step.budget.games > 4 * len(pairs) * MOST_DEALS:
             break
-    span = variant.scoring.unit.span
+    return [_bonus_of(own, variant.scoring.unit, alpha) for own in totals]
+
+
+def _bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:
+    leads = [contrasts.mean(way, unit.span) or ZERO for way in (1, 2, 3)]
     # Two harmful cards cannot lose a game twice, so together must also beat each of the other ways.
-    return [
-        own.mean(0, 2 * span, alpha)
-        if all((own.mean(way, span) or ZERO).low > 0 for way in (1, 2, 3))
-        else None
-        for own in totals
-    ]
+    if not (all(lead.low > 0 for lead in leads) and (bonus := contrasts.mean(0, 2 * unit.span, alpha))):
+        return None
+    first, second, neither = ((contrasts.value(4) or 0.0) - lead.value for lead in leads)
+    return None if unit.is_share and bonus.low <= bonus_of_odds(neither, first, second) else bonus
 
 
 def _test_deals(
@@ -190,7 +199,8 @@ def _test_deals(
     # By [deal, seat, column]: the payoff, then the copies held of each wanted target, then their surpluses.
     data = np.concatenate(parts)
     held, surplus = np.split(data[..., 1:], 2, axis=-1)
+    are_wins = variant.scoring.unit.is_share
     return [
-        interaction(data[..., 0], held[..., n : n + 2], surplus[..., n : n + 2], alpha)
+        interaction(data[..., 0], held[..., n : n + 2], surplus[..., n : n + 2], alpha, are_wins)
         for n in range(0, len(wanted), 2)
     ]
