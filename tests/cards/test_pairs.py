@@ -43,7 +43,8 @@ def best(game, player, decision):
 
 BEST = ScriptAgent(name="best", choose=best)
 GAME = Script(
-    name="adding", cards="cards.csv", components=Components, play=play, parameters=RULES, players=Players(2, 4)
+    name="adding", cards="cards.csv", components=Components, play=play, parameters=RULES,
+    players=Players(2, 4),
 )
 """
 
