@@ -11,9 +11,12 @@ from sim.engine import watchdog
 from sim.errors import PlayError, StoppedError
 
 I32, I64, POINTER = ir.IntType(32), ir.IntType(64), ir.IntType(8).as_pointer()
+_FLAG = ir.IntType(1)
 
 LOOP_FLAG, MOVE_FLAG = "evenhand_loop_flag", "evenhand_move_flag"
-_LISTENER, _STACK_KEY = "evenhand_listener", "evenhand_stack_key"
+_LISTENER, _STACK_KEY, _HUSH_KEY = "evenhand_listener", "evenhand_stack_key", "evenhand_hush_key"
+# The status of a call that has met a fault while its thread was hushed. Python has not heard of it.
+_HUSHED = I32(-7)
 _PLAY_ERROR, _STOPPED_ERROR = "evenhand_play_error", "evenhand_stopped_error"
 
 
@@ -26,9 +29,10 @@ def register_symbols() -> None:
     binding.add_symbol(_PLAY_ERROR, id(PlayError))
     binding.add_symbol(_STOPPED_ERROR, id(StoppedError))
     allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
-    key = allocate()
-    ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(key))
-    binding.add_symbol(_STACK_KEY, key)
+    for name in (_STACK_KEY, _HUSH_KEY):
+        key = allocate()
+        ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(key))
+        binding.add_symbol(name, key)
 
 
 def tell(context: Any, builder: Any, message: str, a: Any = None, b: Any = None) -> Any:
@@ -43,11 +47,52 @@ def return_exception(context: Any, builder: Any) -> None:
     context.call_conv._return_errcode_raw(builder, callconv.RETCODE_EXC)
 
 
-def forgive(context: Any, builder: Any) -> Any:
+def fail(context: Any, builder: Any, fault: Any, value: Any) -> None:
+    """Leave the function with a numbered fault."""
+    function, own = _rare_function(builder.module, "evenhand_fail", I32, [I64, I64])
+    if own:
+        with own.if_then(own.icmp_signed("!=", _thread_value(own, _HUSH_KEY), I64(0))):
+            own.ret(_HUSHED)
+        tell(context, own, "numbered|||", *function.args)
+        own.ret(callconv.RETCODE_EXC)
+    context.call_conv._return_errcode_raw(builder, builder.call(function, [fault, value]))
+
+
+def name_line(context: Any, builder: Any, message: str, status: Any) -> None:
+    """Tell the listener which line a failure is leaving."""
+    function, own = _rare_function(builder.module, "evenhand_name_line", ir.VoidType(), [POINTER, I32])
+    if own:
+        with own.if_then(own.icmp_signed("!=", function.args[1], _HUSHED)):
+            own.call(_teller(context, own.module), [function.args[0], I64(0), I64(0)])
+        own.ret_void()
+    builder.call(function, [context.insert_const_string(builder.module, message), status])
+
+
+def hush(builder: Any, is_wanted: Any) -> Any:
+    """Returns how it was."""
+    was_hushed = _thread_value(builder, _HUSH_KEY)
+    _set_thread_value(builder, _HUSH_KEY, is_wanted)
+    return was_hushed
+
+
+def forgive(context: Any, builder: Any, status: Any) -> Any:
     """After a call has failed: drop its exception, unless that is meant to stop play, as Ctrl-C's is.
 
     The result says whether it was dropped. One that compiled code has raised itself is not yet Python's.
     """
+    function, own = _rare_function(builder.module, "evenhand_forgive", _FLAG, [I32])
+    if own:
+        with own.if_then(own.icmp_signed("==", function.args[0], _HUSHED)):
+            own.ret(_FLAG(1))
+        is_dropped = _drop_exception(context, own)
+        # Whoever has hushed the thread will not get to undo that.
+        with own.if_then(own.not_(is_dropped)):
+            hush(own, I64(0))
+        own.ret(is_dropped)
+    return builder.call(function, [status])
+
+
+def _drop_exception(context: Any, builder: Any) -> Any:
     python, module = context.get_python_api(builder), builder.module
     matches = cgutils.get_or_insert_function(
         module, ir.FunctionType(I32, [POINTER]), "PyErr_ExceptionMatches"
@@ -58,12 +103,10 @@ def forgive(context: Any, builder: Any) -> Any:
         for kind in (_PLAY_ERROR, _STOPPED_ERROR)
     )
     is_numbas = cgutils.is_null(builder, python.err_occurred())
-    is_dropped = builder.or_(is_numbas, builder.and_(is_fault, builder.not_(is_stop)))
-    with builder.if_then(is_dropped):
+    with builder.if_then(builder.or_(is_numbas, builder.and_(is_fault, builder.not_(is_stop)))):
         python.err_clear()
-        with builder.if_then(tell(context, builder, "forgiven|||")):
-            python.gil_release(gil)
-            return_exception(context, builder)
+        tell(context, builder, "forgiven|||")
+    is_dropped = cgutils.is_null(builder, python.err_occurred())
     python.gil_release(gil)
     return is_dropped
 
@@ -78,32 +121,46 @@ def poll(context: Any, builder: Any, flag: str, kind: str) -> None:
 
 
 def stack_mark(builder: Any) -> Any:
-    """This thread's own slot, which holds where on the stack its outermost recursion began."""
-    get = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(POINTER, [POINTER]), "PyThread_tss_get"
-    )
-    return builder.ptrtoint(builder.call(get, [_symbol(builder.module, _STACK_KEY)]), I64)
+    """Where on the stack this thread's outermost recursion began."""
+    return _thread_value(builder, _STACK_KEY)
 
 
 def set_stack_mark(builder: Any, address: Any) -> None:
+    _set_thread_value(builder, _STACK_KEY, address)
+
+
+def _thread_value(builder: Any, key: str) -> Any:
+    get = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(POINTER, [POINTER]), "PyThread_tss_get"
+    )
+    return builder.ptrtoint(builder.call(get, [_symbol(builder.module, key)]), I64)
+
+
+def _set_thread_value(builder: Any, key: str, value: Any) -> None:
     signature = ir.FunctionType(I32, [POINTER, POINTER])
     put = cgutils.get_or_insert_function(builder.module, signature, "PyThread_tss_set")
-    builder.call(put, [_symbol(builder.module, _STACK_KEY), builder.inttoptr(address, POINTER)])
+    builder.call(put, [_symbol(builder.module, key), builder.inttoptr(value, POINTER)])
 
 
 def _symbol(module: Any, name: str, kind: Any = POINTER.pointee) -> Any:
     return module.globals.get(name) or ir.GlobalVariable(module, kind, name)
 
 
+def _rare_function(module: Any, name: str, result: Any, arguments: list[Any]) -> tuple[Any, Any]:
+    """One for each module, which keeps its callers small. The builder is None if it has its body already."""
+    function = cgutils.get_or_insert_function(module, ir.FunctionType(result, arguments), name)
+    if not function.is_declaration:
+        return function, None
+    function.linkage = "linkonce_odr"
+    for attribute in ("cold", "noinline"):
+        function.attributes.add(attribute)
+    return function, ir.IRBuilder(function.append_basic_block())
+
+
 def _teller(context: Any, module: Any) -> Any:
-    """One function a module takes the GIL and makes the call, which keeps each check small."""
-    signature = ir.FunctionType(ir.IntType(1), [POINTER, I64, I64])
-    teller = cgutils.get_or_insert_function(module, signature, "evenhand_tell")
-    if teller.is_declaration:
-        teller.linkage = "linkonce_odr"
-        for attribute in ("cold", "noinline"):
-            teller.attributes.add(attribute)
-        builder = ir.IRBuilder(teller.append_basic_block())
+    """It takes the GIL, and makes the call."""
+    teller, builder = _rare_function(module, "evenhand_tell", _FLAG, [POINTER, I64, I64])
+    if builder:
         python = context.get_python_api(builder)
         call = cgutils.get_or_insert_function(
             module, ir.FunctionType(POINTER, [POINTER, POINTER], var_arg=True), "PyObject_CallFunction"

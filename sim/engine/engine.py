@@ -17,7 +17,7 @@ from sim.engine.layout import agent_record, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
 from sim.kernel import choices, loop, memory, moves, roles, sides, steering, vectors
-from sim.kernel.forgiving import attempt
+from sim.kernel.forgiving import attempt, hush
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
 from sim.model.game import KERNEL_FUNCTIONS, Game
@@ -197,7 +197,7 @@ class Engine:
         if not self.is_compiled:
             as_written = {
                 f: f
-                for f in (*vars(memory).values(), *vars(vectors).values(), attempt, watchdog.report_move)
+                for f in (*vars(memory).values(), *vars(vectors).values(), attempt, hush, watchdog.report_move)
                 if callable(f)
             }
             return Linker(bindings, salt, None, as_written, parent)

@@ -7,17 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.layout import layout_of
+from sim.engine.layout import PLAYER, layout_of
 from sim.errors import InputError
 from sim.kernel import network, seeing
+from sim.kernel.foresight import PAYOFF_STEPS, Own
 from sim.kernel.generated import generated_function
-from sim.kernel.inputs import ANY, Place, note_value
+from sim.kernel.inputs import ANY, NETWORK_MARK, Place, note_value
 from sim.kernel.moves import action_room
+from sim.kernel.vectors import WIDTH
 from sim.model.agent import Agent
 from sim.model.game import MAX_INPUTS, MAX_SEATS, Game
 from sim.model.parameters import DataFile, Real, Values
 
-FILE = "file"
+FILE, ADVISER = "file", "adviser"
 LEARNED = Agent(
     name="learned",
     about="Taught itself the game, by playing it many times and repeating what paid.",
@@ -32,7 +34,7 @@ LEARNED = Agent(
             high=1000,
         ),
     ),
-    tables=network.TABLES,
+    tables={**network.TABLES, ADVISER: PLAYER},
     trusted=True,
     looks_ahead=True,
 )
@@ -40,7 +42,17 @@ LEARNED = Agent(
 LARGEST_FIELD_SHOWN = 512
 
 
+OWN_PLACES = [
+    *(Place(NETWORK_MARK + own.name.lower(), 0, PAYOFF_STEPS if own == Own.PAYOFF else 1) for own in Own),
+    *(Place(f"{NETWORK_MARK}unit {unit}") for unit in range(WIDTH)),
+]
+
+
 def places_of(game: Game, values: Values) -> list[Place]:
+    return [*_places_of_game(game, values), *OWN_PLACES]
+
+
+def _places_of_game(game: Game, values: Values) -> list[Place]:
     if own := game.fitted(values).adapter.learning_inputs(values):
         return own.places()
     seats = range(MAX_SEATS)
@@ -79,6 +91,10 @@ def bindings(game: Game, is_users: bool) -> dict[str, Any]:
     return {
         "see_state": seeing.see_state,
         "see_option": seeing.see_option,
+        "try_option": seeing.try_option,
+        "further_actions": seeing.no_further_actions,
+        "see_outcome": seeing.see_outcome,
+        "see_variables": seeing.see_nothing,
         "own_see_state": game.see_state or _seeing_function(_field_lines(game)),
         "own_see_action": game.see_action or seeing.see_nothing,
         "see_roles": _seeing_function(_role_lines(game)),

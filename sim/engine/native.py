@@ -177,7 +177,7 @@ def _attempt(typing: Any, is_forgiven: Any, fallback: Any, function: Any, argume
         with cgutils.if_unlikely(builder, status.is_error):
             with builder.if_then(builder.not_(values[0])):
                 context.call_conv.return_status_propagate(builder, status)
-            with builder.if_then(builder.not_(calling_back.forgive(context, builder))):
+            with builder.if_then(builder.not_(calling_back.forgive(context, builder, status.code))):
                 context.call_conv.return_status_propagate(builder, status)
         result = context.cast(builder, result, signature.return_type, types.int64)
         return builder.select(status.is_error, values[1], result)
@@ -197,9 +197,7 @@ def _polling(flag: str, kind: str) -> Any:
 def _fail(_typing: Any, fault: Any, subject: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
         both = builder.add(values[0], builder.mul(values[1], I64(watchdog.NUMBERED_FAULTS)))
-        with builder.if_then(calling_back.tell(context, builder, "numbered|||", both, values[2])):
-            calling_back.return_exception(context, builder)
-        builder.unreachable()
+        calling_back.fail(context, builder, both, values[2])
         builder.position_at_end(builder.append_basic_block("after_failing"))
         return context.get_dummy_value()
 
@@ -232,6 +230,7 @@ PRIMITIVES: dict[Callable[..., Any], Any] = {
     memory.begin_game: _begin_game,
     memory.call_agent: _call_agent,
     forgiving.attempt: _attempt,
+    forgiving.hush: _unary(calling_back.hush),
     watchdog.report_move: _polling(calling_back.MOVE_FLAG, "move"),
     faults.poll: _polling(calling_back.LOOP_FLAG, "loop"),
     faults.fail: _fail,

@@ -16,3 +16,9 @@ def attempt(is_forgiven: bool, fallback: int, function: Any, arguments: tuple[An
         if not is_forgiven or isinstance(error, StoppedError):
             raise
         return fallback
+
+
+def hush(is_wanted: int) -> int:
+    """While a thread is hushed, a script's faults cost no call of Python. Each must end in an `attempt` that
+    forgives it. Returns how it was, to be set again afterwards."""
+    return 0

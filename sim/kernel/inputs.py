@@ -17,6 +17,8 @@ from sim.kernel.vectors import integers_at
 Seen = Any
 
 MOST_ROWS = 32_768
+# So many of the lists that a script holds can be handed to its own functions.
+LISTS_FOR_MEASURES = 16
 _TOO_MANY = "A seat sees too many inputs at one decision. Leave out those that matter least."
 
 # The lowest value of each step. Small values are told apart exactly.
@@ -86,6 +88,25 @@ def note_value(seen: Seen, place: int, value: int) -> None:
     seen.row_count = count + int(value != 0) * (1 + int(steps != 0))
 
 
+@inline
+def note_step(seen: Seen, place: int, value: int, factor: float) -> None:
+    """One row alone, for a place that is told many times. Its first row stands for 0."""
+    places = integers_at(seen.places)
+    first, above, below = places[3 * place], places[3 * place + 1], places[3 * place + 2]
+    step = _STEP_OF[abs(min(max(value, -_LARGEST), _LARGEST))]
+    note_row(seen, first + (above + min(step, below) if value < 0 else min(step, above)), factor)
+
+
+def note_change(seen: Seen, place: int, before: int, after: int) -> None:
+    """Take back a value that has been told, and tell another."""
+    if before != after:
+        start = seen.row_count
+        note_value(seen, place, before)
+        for index in range(start, seen.row_count):
+            seen.factors[index] = -seen.factors[index]
+        note_value(seen, place, after)
+
+
 @dataclass(frozen=True)
 class Place:
     """A file keeps a place's weights under its name, so that they still fit when a card is added."""
@@ -96,6 +117,8 @@ class Place:
     highest: int = 1
     # The kind of an option has two rows, and no value.
     is_a_kind: bool = False
+    # The others begin with random weights.
+    starts_at_zero: bool = False
 
     @property
     def steps(self) -> tuple[int, int]:
@@ -106,3 +129,6 @@ class Place:
 ANY = (-_LARGEST, _LARGEST)
 # What a place's name holds after this mark is the name of a card.
 CARD_MARK = " / card "
+# These begin the names of places that a player can do without: those that come of a script's own variables
+# and functions, which any edit may change, and those of the network itself.
+SCRIPT_MARK, NETWORK_MARK = "script: ", "network: "

@@ -1,8 +1,7 @@
-"""The learned player: a network with one hidden layer, which scores each option and draws one.
+"""The learned player. It scores each option, and draws one by the softmax of the scores.
 
-What the seat sees adds up to one row. An option's own inputs are added to a copy of that, and a fixed row of
-weights scores the result. Each kind of option also scores the seat's view by a row of its own. While it
-trains, the player keeps all this on a tape, which `learning/gradients.py` reads.
+A score is the policy's, plus a bonus if the player's adviser would take the option, plus a multiple of its
+outcome's value if the player looks ahead. `layers.py` has the networks.
 """
 
 import math
@@ -10,21 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from sim.kernel import foresight, tape
+from sim.kernel.forgiving import attempt, hush
 from sim.kernel.hooks import hook, inline
-from sim.kernel.inputs import MOST_ROWS, first_row, note_row
-from sim.kernel.moves import legal_actions
-from sim.kernel.streams import STREAM, Rng, uniform
-from sim.kernel.vectors import (
-    BY_ADDRESS,
-    WIDTH,
-    Rows,
-    copy_row,
-    dot_rows,
-    floats_at,
-    gather_rows,
-    integers_at,
-    rectify_row,
-)
+from sim.kernel.inputs import LISTS_FOR_MEASURES, MOST_ROWS, first_row, note_row, note_value
+from sim.kernel.layers import WORKING_ROWS, score_option, take_view, value_of_view
+from sim.kernel.memory import copy_state
+from sim.kernel.moves import ask, legal_actions, resample
+from sim.kernel.streams import STREAM, Rng, start_stream, uniform
+from sim.kernel.vectors import BY_ADDRESS, WIDTH, floats_at
 from sim.model.agent import Me
 from sim.model.game import MAX_ACTIONS, Rules, State
 
@@ -33,87 +26,116 @@ _see_state = hook("see_state")
 # see_option(state, rules, action, seen) tells an option's own inputs, and returns the place of its kind.
 _see_option = hook("see_option")
 
-# The rows of weights that belong to no input. The first number of VALUE_BIAS is all that counts.
-HIDDEN_BIAS, SCORE, VALUE, VALUE_BIAS = range(4)
-OWN_ROWS = 4
-# The rows of working space.
-VIEW, ACTIVE_VIEW, OPTION, ACTIVE_OPTION = range(4)
-
-# A tape is two arrays, of whole numbers and of fractions, whose entries go together. Entry 0 is its length,
-# and entry 1 its room. A decision is these entries, then the seat's rows, and then each option.
-GAME, SEAT, CHOSEN, OPTIONS, VIEW_ROWS = range(5)
-DECISION_ENTRIES = 5
-# An option is these entries, and then its rows. The fraction of the first is the option's chance.
-KIND_ROW, OPTION_ROWS = range(2)
-OPTION_ENTRIES = 2
-TAPE_START = 2
-
 # Working space for a script's sets of cards.
 MOST_CARD_WORDS = 65_536
+_NO_ADVICE = -(2**63)
+
+
+def _a_state(state: np.dtype) -> np.dtype:
+    return state
+
+
+def _some_states(state: np.dtype) -> tuple[np.dtype, int]:
+    return state, foresight.MOST_DEPTH
+
 
 TABLES = {
-    **dict.fromkeys(("weights", "places", "layout", "tape", "tape_fractions"), BY_ADDRESS),
-    **dict.fromkeys(("first_place", "place_count", "row_count", "is_recording", "game_number"), np.int64),
-    "sharpness": np.float64,
+    **dict.fromkeys(("weights", "judge", "places", "layout", "tape", "tape_fractions"), BY_ADDRESS),
+    **dict.fromkeys(("first_place", "place_count", "first_own_place", "is_recording", "game_number"), np.int64),
+    **dict.fromkeys(("knows_script", "has_measures", "has_adviser", "hides_from_adviser"), np.bool_),
+    **dict.fromkeys(("looks_ahead", "wants_only_kind"), np.bool_),
+    # These lie outside the record, since they change from batch to batch in training.
+    "settings": BY_ADDRESS,
+    **dict.fromkeys(("sharpness", "points_weight", "widest_gap"), np.float64),
+    "guess": _a_state,
+    "trials": _some_states,
+    "outcomes_left": np.int64,
     "luck": STREAM,
-    "work": (np.float32, 4 * WIDTH),
+    "advice": np.int64,
+    # The rows that have been noted. Among the view's are those of the cards.
+    **dict.fromkeys(("row_count", "cards_start", "cards_end"), np.int64),
+    "work": (np.float32, WORKING_ROWS * WIDTH),
+    "units": (np.int32, WIDTH + 1),
+    "activities": (np.float32, WIDTH + 1),
     "rows": (np.int32, MOST_ROWS),
     "factors": (np.float32, MOST_ROWS),
-    "odds": (np.float64, MAX_ACTIONS),
-    "cards": (np.int64, MOST_CARD_WORDS),
-    "filled_groups": np.int64,
-    "option_entries": (np.int32, MAX_ACTIONS),
+    **dict.fromkeys(("odds", "values"), (np.float64, MAX_ACTIONS)),
+    **dict.fromkeys(("option_entries", "outcome_starts", "outcome_ends"), (np.int32, MAX_ACTIONS)),
+    # For a script's inputs.
+    **dict.fromkeys(("cards", "later_cards"), (np.int64, MOST_CARD_WORDS)),
+    **dict.fromkeys(("filled_groups", "watched_zones"), np.int64),
+    "list_starts": (np.int64, LISTS_FOR_MEASURES),
+    "classes": (np.int64, 256),
 }
+# What the advice, the outcomes' values and the points scored so far are multiplied by.
+ADVICE_WEIGHT, VALUE_WEIGHT, POINTS_WEIGHT, GAP = range(4)
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     count = legal_actions(state, rules, me.actions)
     if count == 1:
         return me.actions[0]
-    weights, work = floats_at(me.weights), me.work
-    me.row_count = 0
+    needs_a_guess = me.looks_ahead or me.hides_from_adviser or (me.knows_script and me.has_measures)
+    if needs_a_guess:
+        # With a fixed stream, the guess depends only on what the seat sees.
+        copy_state(me.guess, state)
+        start_stream(me.luck, 0)
+        resample(me.guess, rules, state.seat, me.luck)
+    known = me.guess if needs_a_guess else state
+    was_hushed = hush(1)
+    chosen = attempt(False, 0, _choose_among, (known, rules, me, count, rng))
+    hush(was_hushed)
+    return me.actions[chosen]
+
+
+def _choose_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> int:
+    weights, settings = floats_at(me.weights), floats_at(me.settings)
+    me.advice = attempt(True, _NO_ADVICE, _advice, (state, rules, me, rng)) if me.has_adviser else _NO_ADVICE
+    me.row_count = me.cards_start = me.cards_end = 0
     _see_state(state, rules, state.seat, me)
-    take_view(work, weights, me.rows, me.factors, 0, me.row_count)
-    decision = _record_view(me, state.seat, count)
+    take_view(me.work, weights, me.rows, me.factors, 0, me.row_count)
+    decision, view_end = tape.record_view(me, state.seat, count), me.row_count
+    expected = value_of_view(me.work, weights) if decision else 0.0
     for index in range(count):
-        me.row_count = 0
-        kind = first_row(me, _see_option(state, rules, me.actions[index], me))
-        note_row(me, kind, 1.0)
-        me.odds[index] = score_option(work, weights, kind + 1, me.rows, me.factors, 0, me.row_count)
+        kind_row = first_row(me, _see_option(state, rules, me.actions[index], me)) + 1
+        note_row(me, kind_row - 1, 1.0)
+        note_value(me, me.first_own_place + foresight.Own.ADVISED, int(me.actions[index] == me.advice))
+        me.odds[index] = score_option(me.work, weights, kind_row, me.rows, me.factors, view_end, me.row_count)
+        me.odds[index] += settings[ADVICE_WEIGHT] * (me.actions[index] == me.advice)
         if decision:
-            me.option_entries[index] = _record_option(me, kind + 1)
+            me.option_entries[index] = tape.record_option(me, kind_row, view_end)
+        me.row_count = view_end
+    if me.looks_ahead:
+        me.points_weight, me.widest_gap = settings[POINTS_WEIGHT], settings[GAP]
+        foresight.value_options(state, rules, me, count)
+        for index in range(count):
+            me.odds[index] += settings[VALUE_WEIGHT] * me.values[index]
     total = _turn_into_odds(me.odds, count, me.temperature / me.sharpness)
     chosen, left = 0, uniform(rng) * total
     for index in range(count):
         if left >= 0 and me.odds[index] > 0:
             chosen = index
         left -= me.odds[index]
+    if decision and me.looks_ahead:
+        expected = _record_outcome(state, rules, me, count, chosen) / total
     if decision:
-        _record_choice(me, decision, count, chosen, total)
-    return me.actions[chosen]
+        tape.record_choice(me, decision, count, chosen, total, expected)
+    return chosen
 
 
-@inline
-def take_view(work: Rows, weights: Rows, rows: Any, factors: Any, start: int, stop: int) -> None:
-    copy_row(work, VIEW, weights, HIDDEN_BIAS)
-    gather_rows(work, VIEW, weights, rows, factors, start, stop)
-    rectify_row(work, ACTIVE_VIEW, work, VIEW)
+def _advice(state: State, rules: Rules, me: Me, rng: Rng) -> int:
+    return ask(me.adviser, state, rules, rng)
 
 
-@inline
-def value_of_view(work: Rows, weights: Rows) -> float:
-    """The reward that the seat expects."""
-    return dot_rows(work, ACTIVE_VIEW, weights, VALUE) + weights[VALUE_BIAS * WIDTH]
-
-
-@inline
-def score_option(
-    work: Rows, weights: Rows, kind_row: int, rows: Any, factors: Any, start: int, stop: int
-) -> float:
-    copy_row(work, OPTION, work, VIEW)
-    gather_rows(work, OPTION, weights, rows, factors, start, stop)
-    rectify_row(work, ACTIVE_OPTION, work, OPTION)
-    return dot_rows(work, ACTIVE_OPTION, weights, SCORE) + dot_rows(work, ACTIVE_VIEW, weights, kind_row)
+def _record_outcome(state: State, rules: Rules, me: Me, count: int, chosen: int) -> float:
+    """Returns the sum of all the values, each times its odds."""
+    if not foresight.was_tried(me, chosen):
+        foresight.value_option(state, rules, me, chosen)
+    tape.record_outcome(me, me.outcome_starts[chosen], me.outcome_ends[chosen])
+    total = 0.0
+    for index in range(count):
+        total += me.odds[index] * me.values[index]
+    return total
 
 
 def _turn_into_odds(scores: Any, count: int, temperature: float) -> float:
@@ -138,54 +160,3 @@ def _falling_exponential(depth: float) -> float:
     step = int(4 * depth)
     rest = depth - step / 4
     return _FALLS[step] * (1 - rest * (1 - rest / 2 * (1 - rest / 3 * (1 - rest / 4))))
-
-
-def _record_view(me: Me, seat: int, options: int) -> int:
-    """Returns where the decision begins; 0 if it is not recorded."""
-    if not me.is_recording:
-        return 0
-    tape = integers_at(me.tape)
-    start = tape[0]
-    if not _has_room(me, DECISION_ENTRIES):
-        return 0
-    tape[start + GAME], tape[start + SEAT], tape[start + OPTIONS] = me.game_number & 0x7FFFFFFF, seat, options
-    tape[start + VIEW_ROWS] = me.row_count
-    floats_at(me.tape_fractions)[start] = value_of_view(me.work, floats_at(me.weights))
-    _record_rows(me, start + DECISION_ENTRIES)
-    return start
-
-
-def _record_option(me: Me, kind_row: int) -> int:
-    """Returns where the option begins; 0 if the tape is full."""
-    tape = integers_at(me.tape)
-    start = tape[0]
-    if not _has_room(me, OPTION_ENTRIES):
-        return 0
-    tape[start + KIND_ROW], tape[start + OPTION_ROWS] = kind_row, me.row_count
-    _record_rows(me, start + OPTION_ENTRIES)
-    return start
-
-
-@inline
-def _has_room(me: Me, entries: int) -> bool:
-    tape = integers_at(me.tape)
-    return tape[0] + entries + me.row_count <= tape[1]
-
-
-@inline
-def _record_rows(me: Me, start: int) -> None:
-    tape, fractions = integers_at(me.tape)[start:], floats_at(me.tape_fractions)[start:]
-    for index in range(me.row_count):
-        tape[index], fractions[index] = me.rows[index], me.factors[index]
-    integers_at(me.tape)[0] = start + me.row_count
-
-
-def _record_choice(me: Me, decision: int, count: int, chosen: int, total: float) -> None:
-    """A decision that has not fitted whole is taken off the tape, and so is all that follows."""
-    tape, fractions = integers_at(me.tape), floats_at(me.tape_fractions)
-    tape[decision + CHOSEN] = chosen
-    for index in range(count):
-        if me.option_entries[index] == 0:
-            tape[0] = tape[1] = decision
-            return
-        fractions[me.option_entries[index]] = me.odds[index] / total

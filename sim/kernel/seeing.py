@@ -48,7 +48,9 @@ def _see_position(state: State, rules: Rules, seat: int, seen: Seen, first: int)
 
 def see_option(state: State, rules: Rules, action: int, seen: Seen) -> int:
     """Where actions are many and the game does not describe them, each is judged by what it leads to."""
-    if _HAS_OWN_SEE_ACTION:
+    if seen.wants_only_kind:
+        pass
+    elif _HAS_OWN_SEE_ACTION:
         _own_see_action(seen.seen if _SEES_A_COPY else state, rules, action, seen)
     elif _HAS_MANY_ACTIONS:
         copy_state(seen.trial, seen.seen)
@@ -56,6 +58,26 @@ def see_option(state: State, rules: Rules, action: int, seen: Seen) -> int:
         play(seen.trial, rules, action, seen.luck)
         _see_position(seen.trial, rules, state.seat, seen, COMMON_PLACES + ACTION_KINDS + _OWN_INPUTS)
     return COMMON_PLACES + (0 if _HAS_MANY_ACTIONS else action % ACTION_KINDS)
+
+
+def try_option(trial: State, state: State, rules: Rules, action: int, seen: Seen) -> bool:
+    """Such a game cannot stop short of chance, so an option that meets any leaves the position as it was."""
+    copy_state(trial, state)
+    start_stream(seen.luck, 1)
+    unused = seen.luck.counter
+    play(trial, rules, action, seen.luck)
+    if seen.luck.counter != unused:
+        copy_state(trial, state)
+    return seen.luck.counter == unused
+
+
+@inline
+def no_further_actions(trial: State, rules: Rules, state: State, action: int) -> tuple[int, int]:
+    return 0, 0
+
+
+def see_outcome(trial: State, rules: Rules, seat: int, seen: Seen) -> None:
+    _see_position(trial, rules, seat, seen, 0)
 
 
 @inline

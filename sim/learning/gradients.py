@@ -10,40 +10,48 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.hooks import inline
-from sim.kernel.network import (
+from sim.kernel.layers import (
     ACTIVE_OPTION,
     ACTIVE_VIEW,
-    CHOSEN,
-    DECISION_ENTRIES,
-    GAME,
     HIDDEN_BIAS,
-    KIND_ROW,
     OPTION,
-    OPTION_ENTRIES,
-    OPTION_ROWS,
-    OPTIONS,
     OWN_ROWS,
     SCORE,
-    SEAT,
-    TAPE_START,
     VALUE,
     VALUE_BIAS,
     VIEW,
-    VIEW_ROWS,
+    WORKING_ROWS,
+    judged_value,
     score_option,
     take_view,
+)
+from sim.kernel.tape import (
+    CHOSEN,
+    DECISION_ENTRIES,
+    GAME,
+    KIND_ROW,
+    OPTION_ENTRIES,
+    OPTION_ROWS,
+    OPTIONS,
+    OUTCOME_ENTRIES,
+    SEAT,
+    TAPE_START,
+    VIEW_ROWS,
 )
 from sim.kernel.vectors import WIDTH, Rows, add_row, copy_row, dot_rows, mask_row, scatter_row
 from sim.model.game import MAX_SEATS
 
 # More rows of working space, after the network's own: the slopes by the view's sum, and by an option's.
-_VIEW_SLOPE, _OPTION_SLOPE, _ZERO = range(4, 7)
+_VIEW_SLOPE, _OPTION_SLOPE, _ZERO = range(WORKING_ROWS, WORKING_ROWS + 3)
 # An option's part in the gradient is left out when it is this small. Most options of a wide turn are.
 _NEGLIGIBLE = 2e-4
 
 LESSON = np.dtype(
     [
         ("first_game", np.int64),
+        # Where the judge's rows begin, or 0 if there is none; and its second layer among those.
+        ("judge_row", np.int64),
+        ("second_layer", np.int64),
         # How far an outcome is credited back through a seat's decisions: λ.
         ("trace", np.float64),
         # What each of the three terms is multiplied by.
@@ -52,14 +60,15 @@ LESSON = np.dtype(
         ("value_weight", np.float64),
         # Filled in: sums over the decisions.
         ("squared_advantages", np.float64),
-        ("work", np.float32, 7 * WIDTH),
-        # For each seat, at its next decision in the game.
-        ("later_values", np.float64, MAX_SEATS),
-        ("later_advantages", np.float64, MAX_SEATS),
+        ("work", np.float32, (WORKING_ROWS + 3) * WIDTH),
+        ("units", np.int32, WIDTH + 1),
+        ("activities", np.float32, WIDTH + 1),
+        # For each seat, the best estimate of its reward from its next decision on.
+        ("returns", np.float64, MAX_SEATS),
     ],
     align=True,
 )
-STEP = np.dtype([(name, np.float64) for name in ("rate", "scale", "memory", "floor")], align=True)
+STEP = np.dtype([(name, np.float64) for name in ("rate", "judge_rate", "judge_row", "judge_floor", "decay", "scale", "memory", "floor")], align=True)
 # The types of the two kernels' arrays.
 LEARN_ARRAYS = LESSON, np.float32, np.float32, np.uint8, np.int32, np.float32, np.float64, np.int32
 IMPROVE_ARRAYS = STEP, np.float32, np.float64, np.float32, np.uint8
@@ -76,26 +85,76 @@ def learn(
     while place < tape[0]:
         starts[count] = place
         count += 1
-        options = tape[place + OPTIONS]
-        place += DECISION_ENTRIES + tape[place + VIEW_ROWS]
-        for _ in range(options):
-            place += OPTION_ENTRIES + tape[place + OPTION_ROWS]
-    lesson.squared_advantages, game = 0.0, -1
+        place = _option_at(tape, place, tape[place + OPTIONS])
+        if lesson.judge_row:
+            place += OUTCOME_ENTRIES + tape[place]
+    lesson.squared_advantages, game, judge = 0.0, -1, lesson.judge_row * WIDTH
     for index in range(count - 1, -1, -1):
         start = starts[index]
         if tape[start + GAME] != game:
             game = tape[start + GAME]
             for seat in range(MAX_SEATS):
-                lesson.later_values[seat] = rewards[(game - lesson.first_game) * MAX_SEATS + seat]
-                lesson.later_advantages[seat] = 0.0
-        seat, value = tape[start + SEAT], fractions[start]
-        advantage = lesson.later_values[seat] - value + lesson.trace * lesson.later_advantages[seat]
-        lesson.later_values[seat], lesson.later_advantages[seat] = value, advantage
-        lesson.squared_advantages += advantage * advantage
-        _learn_decision(lesson, weights, slopes, used, tape, fractions, start, advantage)
+                lesson.returns[seat] = rewards[(game - lesson.first_game) * MAX_SEATS + seat]
+        seat, expected = tape[start + SEAT], fractions[start]
+        foreseen = expected
+        if judge:
+            foreseen = fractions[_option_at(tape, start, tape[start + CHOSEN]) + OPTION_ROWS]
+        surprise = lesson.returns[seat] - foreseen
+        outcome = _option_at(tape, start, tape[start + OPTIONS])
+        is_a_part = judge != 0 and tape[outcome] == 0
+        lesson.returns[seat] = expected + (1.0 if is_a_part else lesson.trace) * surprise
+        lesson.squared_advantages += surprise * surprise
+        if lesson.advantage_weight:
+            _learn_decision(lesson, weights, slopes, used, tape, fractions, start, surprise)
+        if judge and not is_a_part:
+            own_used = used[lesson.judge_row :]
+            _learn_outcome(lesson, weights[judge:], slopes[judge:], own_used, tape, fractions, outcome, surprise)
     for row in range(OWN_ROWS):
-        used[row] = 1
+        used[row] = used[lesson.judge_row + row] = 1
     return count
+
+
+@inline
+def _option_at(tape: Any, decision: int, index: int) -> int:
+    place = decision + DECISION_ENTRIES + tape[decision + VIEW_ROWS]
+    for _ in range(index):
+        place += OPTION_ENTRIES + tape[place + OPTION_ROWS]
+    return place
+
+
+def _learn_outcome(
+    lesson: Any, weights: Rows, slopes: Rows, used: Any, tape: Any, fractions: Any, start: int, surprise: float
+) -> None:
+    """The outcome's value is drawn towards itself plus the surprise."""
+    work, first, end = lesson.work, start + OUTCOME_ENTRIES, start + OUTCOME_ENTRIES + tape[start]
+    take_view(work, weights, tape, fractions, first, end)
+    judged_value(work, weights, lesson.second_layer, lesson.units, lesson.activities)
+    slope = lesson.value_weight * surprise
+    add_row(slopes, SCORE, work, ACTIVE_OPTION, slope)
+    copy_row(work, _OPTION_SLOPE, work, _ZERO)
+    add_row(work, _OPTION_SLOPE, weights, SCORE, slope)
+    mask_row(work, _OPTION_SLOPE, work, OPTION)
+    add_row(slopes, lesson.second_layer, work, _OPTION_SLOPE, 1.0)
+    used[lesson.second_layer] = 1
+    _learn_value(work, weights, slopes, slope)
+    active = 0
+    while lesson.units[active]:
+        row = lesson.units[active]
+        work[_VIEW_SLOPE * WIDTH + row - lesson.second_layer - 1] += dot_rows(weights, row, work, _OPTION_SLOPE)
+        active += 1
+    _spread(slopes, used, work, _OPTION_SLOPE, lesson.units, lesson.activities, 0, active)
+    add_row(slopes, HIDDEN_BIAS, work, _VIEW_SLOPE, 1.0)
+    _spread(slopes, used, work, _VIEW_SLOPE, tape, fractions, first, end)
+
+
+@inline
+def _learn_value(work: Rows, weights: Rows, slopes: Rows, slope: float) -> None:
+    """For `value_of_view`. The slope by the view's sum begins with this."""
+    add_row(slopes, VALUE, work, ACTIVE_VIEW, slope)
+    slopes[VALUE_BIAS * WIDTH] += slope
+    copy_row(work, _VIEW_SLOPE, work, _ZERO)
+    add_row(work, _VIEW_SLOPE, weights, VALUE, slope)
+    mask_row(work, _VIEW_SLOPE, work, VIEW)
 
 
 def _learn_decision(
@@ -106,7 +165,7 @@ def _learn_decision(
     tape: Any,
     fractions: Any,
     start: int,
-    advantage: float,
+    surprise: float,
 ) -> None:
     work, first_row = lesson.work, start + DECISION_ENTRIES
     first_option = first_row + tape[start + VIEW_ROWS]
@@ -117,17 +176,15 @@ def _learn_decision(
             entropy -= fractions[place] * math.log(fractions[place])
         place += OPTION_ENTRIES + tape[place + OPTION_ROWS]
 
-    # The value is drawn towards itself plus the advantage.
-    surprise = lesson.value_weight * advantage
-    add_row(slopes, VALUE, work, ACTIVE_VIEW, surprise)
-    slopes[VALUE_BIAS * WIDTH] += surprise
-    copy_row(work, _VIEW_SLOPE, work, _ZERO)
-    add_row(work, _VIEW_SLOPE, weights, VALUE, surprise)
-    mask_row(work, _VIEW_SLOPE, work, VIEW)
+    # Where there is a judge, the policy's own value is not used.
+    _learn_value(work, weights, slopes, 0.0 if lesson.judge_row else lesson.value_weight * surprise)
     place = first_option
     for index in range(tape[start + OPTIONS]):
         chance, end = fractions[place], place + OPTION_ENTRIES + tape[place + OPTION_ROWS]
-        slope = lesson.advantage_weight * advantage * (int(index == tape[start + CHOSEN]) - chance)
+        gain = surprise * (int(index == tape[start + CHOSEN]) - chance)
+        if lesson.judge_row:
+            gain += chance * (fractions[place + OPTION_ROWS] - fractions[start])
+        slope = lesson.advantage_weight * gain
         if chance > 0:
             slope -= lesson.entropy_weight * chance * (math.log(chance) + entropy)
         if abs(slope) > _NEGLIGIBLE:
@@ -190,8 +247,12 @@ def improve(settings: Any, weights: Rows, squares: Any, slopes: Rows, used: Any,
         if is_used:
             square = dot_rows(slopes, row, slopes, row) * step.scale**2 / WIDTH
             squares[row] = max(squares[row] + (1 - step.memory) * (square - squares[row]), square / 4)
+            rate = step.rate if row < step.judge_row else step.judge_rate
+            floor = step.floor if row < step.judge_row + OWN_ROWS else step.floor + step.judge_floor
+            if row >= step.judge_row + OWN_ROWS:
+                add_row(weights, row, weights, row, -rate * step.decay)
             add_row(
-                weights, row, slopes, row, step.rate * step.scale / (math.sqrt(squares[row]) + step.floor)
+                weights, row, slopes, row, rate * step.scale / (math.sqrt(squares[row]) + floor)
             )
             add_row(slopes, row, slopes, row, -1.0)
             used[row] = 0

@@ -1,6 +1,6 @@
 """One thread's part in training: it plays games onto its own tape, and adds up their gradient."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,10 +11,9 @@ from sim.engine.learned import FILE, LEARNED
 from sim.engine.outcomes import check_outcomes
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Player, Variant
-from sim.kernel.network import DECISION_ENTRIES, TAPE_START
+from sim.kernel.tape import DECISION_ENTRIES, TAPE_START
 from sim.learning import gradients
 from sim.learning.rewards import payoffs_and_leads
-from sim.loading.networks import Network, tables_for
 from sim.model.game import MAX_SEATS
 
 # Memory is taken only as the tape is filled.
@@ -41,8 +40,14 @@ def with_learner(variant: Variant, player: Player) -> Variant:
 
 class Lane:
     def __init__(
-        self, variants: Sequence[Variant], network: Network, weights: np.ndarray, seed: int, mode: Mode
+        self,
+        variants: Sequence[Variant],
+        player_in: Callable[[Variant], Player],
+        weights: np.ndarray,
+        seed: int,
+        mode: Mode,
     ) -> None:
+        """`player_in` gives the player who plays a variant by these weights."""
         self.tape, self.fractions = np.zeros(TAPE_ENTRIES, np.int32), np.zeros(TAPE_ENTRIES, np.float32)
         self.lesson = np.zeros(1, gradients.LESSON)
         self._weights = weights.reshape(-1)
@@ -50,10 +55,9 @@ class Lane:
         recording: dict[str, Any] = {"tape": self.tape, "tape_fractions": self.fractions, "is_recording": 1}
         self._simulators = []
         for variant in variants:
-            tables = tables_for(variant.game, variant.values, network, weights) | recording | {"sharpness": 1}
-            self._simulators.append(
-                Simulator(with_learner(variant, replace(LEARNER, tables=tables)), seed, mode)
-            )
+            player = player_in(variant)
+            recorder = replace(player, tables={**player.tables, **recording})
+            self._simulators.append(Simulator(with_learner(variant, recorder), seed, mode))
         self._learn = general_kernel(gradients.learn, gradients.LEARN_ARRAYS)
 
     @property

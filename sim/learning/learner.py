@@ -1,20 +1,23 @@
 """Improves one set of weights, a batch of games at a time. docs/learning.md gives the method."""
 
+import json, os
 import math
+from dataclasses import replace
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from sim.engine.engine import Mode, general_kernel
 from sim.engine.learned import places_of
-from sim.engine.variant import Variant
-from sim.kernel.network import SCORE, VALUE
+from sim.engine.variant import Player, Variant
+from sim.kernel.layers import SCORE, VALUE, OWN_ROWS
 from sim.kernel.vectors import WIDTH, zero_rows
 from sim.learning import gradients
-from sim.learning.lanes import Lane, is_learner
+from sim.learning.lanes import LEARNER, Lane, is_learner
 from sim.learning.rewards import Scale
-from sim.loading.networks import Network
-from sim.loading.player_files import PlayerFile, Training
+from sim.loading.networks import Network, settings_of, tables_for
+from sim.loading.player_files import Advice, Foresight, PlayerFile, Training
+from sim.loading.players import advised
 
 # Calls a function for each lane's number, perhaps on threads.
 Spread = Callable[[Callable[[int], int], Iterable[int]], Iterable[int]]
@@ -38,6 +41,8 @@ LEAD_WEIGHT, LEAD_LASTS = 0.5, 0.6
 FIRST_WEIGHTS = 0.08
 # How much of a row's mean squared gradient outlasts a step.
 MEMORY = 0.99
+K = dict(ahead=0, batch=BATCH_DECISIONS, r0=8e-3, r1=1e-4, j0=2e-3, j1=5e-5, t0=0.05, t1=0.01, e0=0.07, e1=0.04, trace=0.75, pg=1, lead=0.5, lead1=0.0, avg=0.65, gap=100, first=0.08, jfirst=0.03, adv="", advw=3.0, pts=1)
+K |= json.loads(os.environ.get("K", "{}"))
 
 
 class Learner:
@@ -53,48 +58,76 @@ class Learner:
     ) -> None:
         self.games = 0
         self.network = Network(tuple(places_of(variants[0].game, variants[0].values)))
-        rows, self._is_new = self.network.rows, start is None
-        self.weights = self.network.weights_from(start) if start else self._first_weights(seed)
-        self._is_trained = self.weights.any(axis=1) & (start is not None)
+        self._is_new, looks_ahead = start is None, bool(K["ahead"])
+        self.advice = Advice(agent=K["adv"], weight=K["advw"]) if K["adv"] else None
+        self.foresight = Foresight(value_weight=0, points_weight=0, gap=K["gap"]) if looks_ahead else None
+        self.weights = self.network.weights_from(start, looks_ahead) if start else zero_rows(1 + looks_ahead, self.network.rows)
+        self._is_trained = self.weights.any(axis=2).ravel()
+        self._draw_first_weights(seed, start)
+        rows = len(self._is_trained)
         self._squares = np.zeros(rows)
         self._slopes = zero_rows(lanes, rows)
+        if K.get("off"):
+            import re
+            for place, (first, a, b) in zip(self.network.places, self.network.table):
+                if place.name and re.search(K["off"], place.name) and not place.starts_at_zero:
+                    self.weights[-1, first : first + a + b + 1] = 0
+                    self._squares[looks_ahead * self.network.rows :][first : first + a + b + 1] = 1e200
         self._used = np.zeros((lanes, rows), np.uint8)
-        self._lanes = [Lane(variants, self.network, self.weights, seed, mode) for _ in range(lanes)]
+        self._settings = settings_of(self.advice, self.foresight)
+        self._lanes = [Lane(variants, self._player_in, self.weights, seed, mode) for _ in range(lanes)]
+        for lane in self._lanes:
+            lane.lesson[["judge_row", "second_layer"]] = looks_ahead * self.network.rows, self.network.rows - WIDTH - 1
+        self._span = 1.0
         self._scales = [Scale() for _ in range(lanes)]
         self._variant_count, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
         self._seats, self._decisions_a_seat = max(sum(map(is_learner, variants[0].line_up)), 1), 1.0
-        self._summed, self._sums = np.zeros_like(self.weights), 0
+        self._summed, self._counts = zero_rows(rows), np.zeros(rows, np.float32)
         # For each lane, in the next batch.
         self._games_a_lane = 1.0
         self._step_settings = np.zeros(1, gradients.STEP)
-        self._step_settings[["memory", "floor"]] = MEMORY, 1e-7
+        self._step_settings[["memory", "floor", "judge_row"]] = MEMORY, 1e-7, self.network.rows
         self._improve = general_kernel(gradients.improve, gradients.IMPROVE_ARRAYS, 1)
 
-    def _first_weights(self, seed: int) -> np.ndarray:
+    def _player_in(self, variant: Variant) -> Player:
+        tables = tables_for(variant.game, variant.values, self.network, self.weights, self._settings)
+        return advised(replace(LEARNER, tables=tables | {"sharpness": 1}), variant.game, self.advice, variant.values)
+
+    def _draw_first_weights(self, seed: int, start: PlayerFile | None) -> None:
         """Steps begin at 0, so that a value which was seldom met is judged by the trend alone."""
-        weights, rng = zero_rows(self.network.rows), np.random.default_rng(seed)
-        firsts = self.network.table[:, 0]
-        weights[firsts] = rng.normal(0, FIRST_WEIGHTS, (len(firsts), WIDTH))
-        weights[[SCORE, VALUE]] = rng.normal(0, 0.05, (2, WIDTH))
-        return weights
+        rng = np.random.default_rng(seed)
+        firsts = self.network.table[[not place.starts_at_zero for place in self.network.places], 0]
+        if start is None:
+            self.weights[0, firsts] = rng.normal(0, K["first"], (len(firsts), WIDTH))
+            self.weights[0, [SCORE, VALUE]] = rng.normal(0, 0.05, (2, WIDTH)) * K["pg"]
+        if self.foresight and not (start and start.judge):
+            self.weights[1, firsts] = rng.normal(0, K["jfirst"], (len(firsts), WIDTH))
+            cards = self.network.table[[" / card " in (p.name or "") for p in self.network.places], 0]
+            self.weights[1, cards] *= K.get("cfirst", 1)
+            self.weights[1, -WIDTH:] = rng.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
+            self.weights[1, [SCORE, VALUE]] = rng.normal(0, K.get("ofirst", 0.02), (2, WIDTH))
 
     def step(self, done: float, most_games: int, spread: Spread) -> None:
         """Play a batch and learn from it. `done` is how far training has come, from 0 to 1."""
         lanes = len(self._lanes)
-        averages = done >= AVERAGES_FROM and self._batches % _AVERAGING_GAP == 0
+        averages = done >= K["avg"] and self._batches % _AVERAGING_GAP == 0
         # A player that has been trained before skips the bold first half.
         done = done if self._is_new else (1 + done) / 2
         total = max(1, min(round(self._games_a_lane) * lanes, most_games))
         counts = [len(range(lane, total, lanes)) for lane in range(min(lanes, total))]
-        first, last = ENTROPY_WEIGHTS
+        first, last = K["e0"], K["e1"]
         last /= math.sqrt(max(self._decisions_a_seat, 1.0))
         settings = {
-            "trace": TRACE,
-            "advantage_weight": 1 / self._spread_of_advantages,
+            "trace": K["trace"],
+            "advantage_weight": K["pg"] / self._spread_of_advantages,
             "value_weight": VALUE_WEIGHT / self._spread_of_advantages,
             "entropy_weight": first * (last / first) ** done,
         }
-        lead_weight = LEAD_WEIGHT * max(0.0, 1 - done / LEAD_LASTS) if self._is_new else 0.0
+        lead_weight = max(K["lead1"], K["lead"] * max(0.0, 1 - done / LEAD_LASTS) if self._is_new else 0.0)
+        if self.foresight:
+            self.foresight.value_weight = 1 / (K["t0"] * (K["t1"] / K["t0"]) ** done)
+            self.foresight.points_weight = K["pts"] / self._scales[0].spreads[0]
+            self._settings[:] = settings_of(self.advice, self.foresight)
 
         def work(number: int) -> int:
             lane, scale = self._lanes[number], self._scales[number]
@@ -114,14 +147,17 @@ class Learner:
         self._decisions_a_seat += 0.05 * (decisions / total / self._seats - self._decisions_a_seat)
         self._resize(total / lanes, decisions)
         if averages:
-            self._summed += self.weights
-            self._sums += 1
+            trained = np.flatnonzero(self._is_trained)
+            self._summed[trained] += self.weights.reshape(-1, WIDTH)[trained]
+            self._counts[trained] += 1
 
     def _take_step(self, done: float, decisions: int) -> None:
-        first, last = RATES
+        first, last = K["r0"], K["r1"]
         # Little is known of the gradient's size in the first steps.
         warmth = min(1.0, self._batches / 20)
         self._step_settings[["rate", "scale"]] = warmth * (first + (last - first) * done), 1 / decisions
+        self._step_settings["judge_rate"] = warmth * (K["j0"] + (K["j1"] - K["j0"]) * done)
+        self._step_settings[["judge_floor", "decay"]] = K.get("floor", 0) * math.sqrt(self._squares[-self.network.rows]), K.get("decay", 0)
         self._is_trained |= self._used.any(axis=0)
         arrays = self.weights, self._squares, self._slopes, self._used
         self._improve(self._step_settings, *(array.reshape(-1) for array in arrays), len(self._lanes))
@@ -129,9 +165,15 @@ class Learner:
     def _resize(self, played: float, decisions: int) -> None:
         """Only counts decide the size of a batch, and not time, so that a seed repeats."""
         room = 0.4 / max(lane.filled for lane in self._lanes)
-        wanted = played * min(BATCH_DECISIONS / max(decisions, 1), room)
+        wanted = played * min(K["batch"] / max(decisions, 1), room)
         self._games_a_lane = min(max(1.0, min(0.7 * self._games_a_lane + 0.3 * wanted, 4 * played)), 5_000)
 
     def as_file(self, training: Training) -> PlayerFile:
-        weights = (self._summed + self.weights) / np.float32(self._sums + 1)
-        return self.network.as_file(weights, np.flatnonzero(self._is_trained), training)
+        stored, size = [], self.network.rows
+        for number, weights in enumerate(self.weights):
+            rows = np.union1d(np.arange(OWN_ROWS), np.flatnonzero(self._is_trained[number * size :][:size]))
+            own = number * size + rows
+            stored.append(self.network.stored(rows, (self._summed[own] + weights[rows]) / (self._counts[own, None] + 1)))
+        names = [place.name or "" for place in self.network.places]
+        own = {"places": names, "advice": self.advice, "foresight": self.foresight and self.foresight.model_copy()}
+        return PlayerFile(training.model_copy(update=own), *stored)

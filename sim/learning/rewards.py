@@ -31,8 +31,11 @@ class Scale:
         self._means += weight * (found.mean(axis=(1, 2)) - self._means)
         self._squares += weight * ((found**2).mean(axis=(1, 2)) - self._squares)
 
+    @property
+    def spreads(self) -> np.ndarray:
+        return np.maximum(np.sqrt(np.maximum(self._squares - self._means**2, 0)), self._LEAST_SPREADS)
+
     def rewards(self, found: np.ndarray, lead_weight: float) -> np.ndarray:
         """By [game, seat]. A beginner who never wins can still learn from the score."""
-        spreads = np.maximum(np.sqrt(np.maximum(self._squares - self._means**2, 0)), self._LEAST_SPREADS)
-        payoffs, leads = (found - self._means[:, None, None]) / spreads[:, None, None]
+        payoffs, leads = (found - self._means[:, None, None]) / self.spreads[:, None, None]
         return (1 - lead_weight) * np.clip(payoffs, -12, 12) + lead_weight * np.clip(leads, -4, 4)

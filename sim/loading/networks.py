@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.learned import fixed_tables, places_of
+from sim.engine.learned import OWN_PLACES, fixed_tables, places_of
 from sim.errors import InputError
 from sim.inputs.files import UserFile
-from sim.kernel.inputs import CARD_MARK, Place
-from sim.kernel.network import OWN_ROWS
+from sim.kernel.inputs import CARD_MARK, NETWORK_MARK, SCRIPT_MARK, Place
+from sim.kernel.layers import OWN_ROWS
 from sim.kernel.vectors import zero_rows
-from sim.loading.player_files import PlayerFile, Training, read_player
+from sim.loading.player_files import Advice, Foresight, PlayerFile, Training, Weights, read_player
 from sim.model.game import Game
 from sim.model.parameters import Values
 
@@ -37,46 +37,63 @@ class Network:
     def rows(self) -> int:
         return int(self.table[-1].sum()) + 1
 
-    def weights_from(self, player: PlayerFile) -> np.ndarray:
-        """By [row, unit]. A place that the player never met has weights of 0."""
+    def weights_from(self, player: PlayerFile, looks_ahead: bool) -> np.ndarray:
+        """By [policy or judge, row, unit]. A place that the player never met has weights of 0."""
         numbers = {place.name: number for number, place in enumerate(self.places)}
-        # For each of the file's rows, the number of its place here; -1 for a place that this variant lacks.
-        own = np.array([numbers.get(name, -1) for name in player.training.places] or [-1])[player.row_places]
-        (first, above, below), steps = self.table[own].T, player.row_steps
-        fits = (own >= 0) & (steps <= above) & (-steps <= below)
-        weights = zero_rows(self.rows)
-        weights[:OWN_ROWS] = player.weights[:OWN_ROWS]
-        # A place's rows for values below 0 follow those for values above it.
-        rows = first + np.where(steps < 0, above - steps, steps)
-        weights[rows[fits]] = player.weights[OWN_ROWS:][fits]
+        # For each of the file's places, its number here; -1 for one that this variant lacks.
+        here = np.array([numbers.get(name, -1) for name in player.training.places] or [-1])
+        weights = zero_rows(1 + looks_ahead, self.rows)
+        for target, stored in zip(weights, filter(None, [player.policy, player.judge]), strict=False):
+            own, steps = here[stored.row_places], stored.row_steps
+            first, above, below = self.table[own].T
+            fits = (own >= 0) & (steps <= above) & (-steps <= below)
+            target[:OWN_ROWS] = stored.weights[:OWN_ROWS]
+            # A place's rows for values below 0 follow those for values above it.
+            rows = first + np.where(steps < 0, above - steps, steps)
+            target[rows[fits]] = stored.weights[OWN_ROWS:][fits]
         return weights
 
-    def as_file(self, weights: np.ndarray, rows: np.ndarray, training: Training) -> PlayerFile:
-        """`rows` are those that have been trained."""
-        rows = rows[rows >= OWN_ROWS]
+    def stored(self, rows: np.ndarray, weights: np.ndarray) -> Weights:
+        """`weights` are those of the rows that have been trained, which begin with the network's own."""
+        rows = rows[OWN_ROWS:]
         own = np.searchsorted(self.table[:, 0], rows, side="right") - 1
         first, above, _ = self.table[own].T
-        names = [place.name or "" for place in self.places]
-        steps = np.where(rows - first > above, above + first - rows, rows - first)
-        kept = np.concatenate([weights[:OWN_ROWS], weights[rows]])
-        return PlayerFile(training.model_copy(update={"places": names}), kept, own, steps)
+        return Weights(weights, own, np.where(rows - first > above, above + first - rows, rows - first))
 
 
 def learned_tables(game: Game, values: Values, file: UserFile) -> dict[str, Any]:
     """The tables of the learned agent. Variants with the same inputs share one copy of the weights."""
     player, places = read_player(file), tuple(places_of(game, values))
-    require_fit(player.training, game, values, places, file.name)
+    training = player.training
+    require_fit(training, game, values, places, file.name)
     if (key := (file, places)) not in _LAID_OUT:
         if len(_LAID_OUT) >= _MOST_CACHED:
             _LAID_OUT.clear()
         network = Network(places)
-        _LAID_OUT[key] = network, network.weights_from(player)
-    network, weights = _LAID_OUT[key]
-    return tables_for(game, values, network, weights) | {"sharpness": player.training.sharpness}
+        _LAID_OUT[key] = network, network.weights_from(player, player.judge is not None)
+    own = {"sharpness": training.sharpness, "knows_script": training.knows_script}
+    return tables_for(game, values, *_LAID_OUT[key], settings_of(training.advice, training.foresight)) | own
 
 
-def tables_for(game: Game, values: Values, network: Network, weights: np.ndarray) -> dict[str, Any]:
-    return {"weights": weights.reshape(-1), "places": network.table.reshape(-1), **fixed_tables(game, values)}
+def settings_of(advice: Advice | None, foresight: Foresight | None) -> np.ndarray:
+    """As `kernel/network.py` reads them."""
+    ahead = (foresight.value_weight, foresight.points_weight, foresight.gap) if foresight else (0, 0, 0)
+    return np.array([advice.weight if advice else 0, *ahead], np.float32)
+
+
+def tables_for(
+    game: Game, values: Values, network: Network, weights: np.ndarray, settings: np.ndarray
+) -> dict[str, Any]:
+    return {
+        "weights": weights[0].reshape(-1),
+        "judge": weights[-1].reshape(-1),
+        "looks_ahead": len(weights) > 1,
+        "settings": settings,
+        "places": network.table.reshape(-1),
+        "first_own_place": len(network.places) - len(OWN_PLACES),
+        "knows_script": True,
+        **fixed_tables(game, values),
+    }
 
 
 def cards_in_play(game: Game, values: Values) -> list[str]:
@@ -102,7 +119,7 @@ def require_fit(training: Training, game: Game, values: Values, places: tuple[Pl
         more = f" and {len(unknown) - 1} more" if len(unknown) > 1 else ""
         raise InputError(f"{name} was trained without the card {unknown[0]}{more}. {again}")
     had, has = (
-        {own for own in names if own and CARD_MARK not in own}
+        {own for own in names if own and CARD_MARK not in own and not own.startswith((SCRIPT_MARK, NETWORK_MARK))}
         for names in (training.places, (p.name for p in places))
     )
     if had != has:

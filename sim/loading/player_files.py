@@ -12,14 +12,34 @@ from pydantic import BaseModel
 
 from sim.errors import InputError
 from sim.inputs.files import MAX_FILE_BYTES, UserFile
-from sim.kernel.network import OWN_ROWS
+from sim.kernel.layers import OWN_ROWS
 from sim.kernel.vectors import WIDTH
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # Weights are stored as whole multiples of this.
 WEIGHT_STEP = 2.0**-10
 _MOST_UNPACKED_BYTES = 200_000_000
-_ARRAYS = {"about": np.uint8, "weights": np.int16, "row_places": np.int32, "row_steps": np.int16}
+_ARRAYS = {"weights": np.int16, "row_places": np.int32, "row_steps": np.int16}
+# The names of the judge's arrays begin with this.
+_JUDGE = "judge_"
+
+
+class Advice(BaseModel):
+    """Whose choices a player is told. It is one of the game's own agents, or else a plan."""
+
+    # As --agents spells it.
+    agent: str | None = None
+    plan: str | None = None
+    # The bonus to the score of the option that is advised.
+    weight: float
+
+
+class Foresight(BaseModel):
+    """What a player who looks ahead multiplies an outcome's value by, and the points that it has scored."""
+
+    value_weight: float
+    points_weight: float
+    gap: float = 100.0
 
 
 class Training(BaseModel):
@@ -40,33 +60,55 @@ class Training(BaseModel):
     games: int
     # What its scores were multiplied by, when training ended.
     sharpness: float
+    # False for a player of format 1, who is told neither a script's variables by name nor its measures.
+    knows_script: bool = True
+    advice: Advice | None = None
+    foresight: Foresight | None = None
     # The names of its inputs' places.
     places: list[str] = []
 
 
 @dataclass(frozen=True)
-class PlayerFile:
-    training: Training
+class Weights:
+    """The rows of one network that have been trained."""
+
     # By [row, unit]. The network's own rows come first.
     weights: np.ndarray
-    # For each further row: its place in `training.places`, and its step there. A place's first row is step 0.
+    # For each further row: its place in `Training.places`, and its step there. A place's first row is step 0.
     row_places: np.ndarray
     row_steps: np.ndarray
 
+    def arrays(self, prefix: str) -> dict[str, np.ndarray]:
+        whole = np.clip(np.round(self.weights / WEIGHT_STEP), -(2**15), 2**15 - 1)
+        given = vars(self) | {"weights": whole}
+        return {prefix + name: given[name].astype(dtype) for name, dtype in _ARRAYS.items()}
+
+    @classmethod
+    def read(cls, archive: zipfile.ZipFile, prefix: str, place_count: int) -> "Weights":
+        weights, places, steps = (_array(archive, prefix + name, dtype) for name, dtype in _ARRAYS.items())
+        are_aligned = places.ndim == 1 and steps.shape == places.shape
+        if not (are_aligned and weights.shape == (OWN_ROWS + len(places), WIDTH)):
+            raise ValueError("wrong shape")
+        if not ((places >= 0) & (places < place_count)).all():
+            raise ValueError("out of range")
+        return cls(weights.astype(np.float32) * np.float32(WEIGHT_STEP), places, steps)
+
+
+@dataclass(frozen=True)
+class PlayerFile:
+    training: Training
+    policy: Weights
+    # For a player who looks ahead.
+    judge: Weights | None = None
+
     def content(self) -> bytes:
         """The same player always gives the same bytes."""
-        about = np.frombuffer(self.training.model_dump_json().encode(), np.uint8)
-        whole = np.clip(np.round(self.weights / WEIGHT_STEP), -(2**15), 2**15 - 1)
-        arrays = {
-            "about": about,
-            "weights": whole,
-            "row_places": self.row_places,
-            "row_steps": self.row_steps,
-        }
+        arrays = {"about": np.frombuffer(self.training.model_dump_json().encode(), np.uint8)}
+        arrays |= self.policy.arrays("") | (self.judge.arrays(_JUDGE) if self.judge else {})
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            for name, dtype in _ARRAYS.items():
-                np.save(part := io.BytesIO(), arrays[name].astype(dtype))
+            for name, array in arrays.items():
+                np.save(part := io.BytesIO(), array)
                 archive.writestr(zipfile.ZipInfo(f"{name}.npy"), part.getvalue(), zipfile.ZIP_DEFLATED, 3)
         if buffer.tell() > MAX_FILE_BYTES:
             raise InputError(
@@ -82,17 +124,13 @@ def read_player(file: UserFile) -> PlayerFile:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED_BYTES:
                 raise ValueError("too large")
-            about = json.loads(_array(archive, "about").tobytes())
+            about = json.loads(_array(archive, "about", np.uint8).tobytes())
             if about["format_version"] > FORMAT_VERSION:
                 raise InputError(f"{file.name} is in a newer format. Upgrade Evenhand to use it.")
-            weights, places, steps = (
-                _array(archive, name) for name in ("weights", "row_places", "row_steps")
-            )
-        training = Training.model_validate(_upgraded(about))
-        are_aligned = places.ndim == 1 and steps.shape == places.shape
-        if not (are_aligned and weights.shape == (OWN_ROWS + len(places), WIDTH)):
-            raise ValueError("wrong shape")
-        if not ((places >= 0) & (places < len(training.places))).all() or not 0 < training.sharpness < 100:
+            training = Training.model_validate(_upgraded(about))
+            policy = Weights.read(archive, "", len(training.places))
+            judge = Weights.read(archive, _JUDGE, len(training.places)) if training.foresight else None
+        if not 0 < training.sharpness < 100:
             raise ValueError("out of range")
     except InputError:
         raise
@@ -101,17 +139,17 @@ def read_player(file: UserFile) -> PlayerFile:
         raise InputError(
             f"{file.name} is not a learned player, or is damaged. `evenhand train GAME --out FILE` makes one."
         ) from None
-    return PlayerFile(training, weights.astype(np.float32) * np.float32(WEIGHT_STEP), places, steps)
+    return PlayerFile(training, policy, judge)
 
 
 def _upgraded(about: dict[str, Any]) -> dict[str, Any]:
     """In today's form, whichever release wrote it. sim/runs/upgrades.py does this for runs and studies."""
-    return {"card_checksums": {}} | about
+    return {"card_checksums": {}, "knows_script": False} | about
 
 
-def _array(archive: zipfile.ZipFile, name: str) -> Any:
+def _array(archive: zipfile.ZipFile, name: str, dtype: type) -> Any:
     """Without pickles, which could run code."""
     array = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
-    if array.dtype.newbyteorder("=") != _ARRAYS[name]:
+    if array.dtype.newbyteorder("=") != dtype:
         raise ValueError("wrong type")
     return array

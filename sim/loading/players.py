@@ -4,14 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sim.engine.engine import is_users_agent
 from sim.engine.layout import agent_record
-from sim.engine.learned import FILE, LEARNED
+from sim.engine.learned import ADVISER, FILE, LEARNED
 from sim.engine.variant import Player
 from sim.errors import InputError
 from sim.inputs.files import PLAYER_SUFFIX, UserFile
 from sim.inputs.syntax import MAX_NESTING, Spec, format_named, parse_spec
 from sim.loading import registry
 from sim.loading.networks import learned_tables
+from sim.loading.player_files import Advice, read_player
 from sim.model.agent import NOISE, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
@@ -72,7 +74,22 @@ def _learned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Pla
         raise InputError("Name a learned player by its file, as in --agents player.npz.")
     given = {key: options[key] for key in spec.options}
     label = format_named(file.name, {key: value for key, value in given.items() if key != FILE})
-    return Player(label, LEARNED, options, given, {}, learned_tables(game, values, file))
+    player = Player(label, LEARNED, options, given, {}, learned_tables(game, values, file))
+    try:
+        return advised(player, game, read_player(file).training.advice, values)
+    except InputError as error:
+        raise InputError(f"{file.name} takes advice that no longer fits the game. {error}") from None
+
+
+def advised(player: Player, game: Game, advice: Advice | None, values: Values) -> Player:
+    """A learned player with its adviser."""
+    if advice is None:
+        return player
+    adviser = choose_player(game, parse_spec(advice.agent or "random"), values)
+    # The lab checks that its own agents do not peek, and hands untrusted ones a guess anyway.
+    may_peek = any(agent.trusted and is_users_agent(agent) for agent in adviser.agents)
+    tables = {**player.tables, "has_adviser": True, "hides_from_adviser": may_peek}
+    return replace(player, consulted={ADVISER: adviser}, tables=tables)
 
 
 def _is_passed_on(key: str, consults: list[str]) -> bool:

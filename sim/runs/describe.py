@@ -137,11 +137,13 @@ def _is_default(parameter: Parameter, values: Values) -> bool:
 
 
 def _agent(player: Player, game: Game, kept: KeptFiles) -> AgentRecord:
+    # A learned player's adviser is no option of it: its file names that.
+    consulted = {name: other for name, other in player.consulted.items() if name in player.options}
     return AgentRecord(
         label=player.label,
         name=player.agent.name,
         version=player.agent.version,
         code=kept.add_agent(player.agent, game),
         options=kept.storable(player.options),
-        consulted={name: _agent(other, game, kept) for name, other in player.consulted.items()},
+        consulted={name: _agent(other, game, kept) for name, other in consulted.items()},
     )

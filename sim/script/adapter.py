@@ -23,7 +23,7 @@ from sim.script.compiler.ir.context import Context
 from sim.script.compiler.program import Program
 from sim.script.decks import Deck
 from sim.script.faults import CHECK_MESSAGES, describe_fault
-from sim.script.inputs import ScriptInputs
+from sim.script.inputs.functions import ScriptInputs
 from sim.script.records import Room, heap_type
 from sim.script.runtime import basics, deciding, lists, moving, recording, steering
 from sim.script.runtime.card_sets import MOST_SET_WORDS
@@ -42,7 +42,7 @@ class _InputsOfAVariant:
         return self.inputs.places(self.deck)
 
     def tables(self) -> dict[str, Any]:
-        return {"layout": self.inputs.layout(self.deck)}
+        return {"layout": self.inputs.layout(self.deck), "has_measures": self.inputs.has_measures}
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +150,7 @@ class ScriptAdapter(Adapter):
 
     @cached_property
     def _inputs(self) -> ScriptInputs:
-        return ScriptInputs(self.context, self.room)
+        return ScriptInputs(self.program, self.room)
 
 
 @inline

@@ -69,6 +69,7 @@ _MESSAGES = {
         "This may be one of several kinds of value, and here it is of a kind that cannot be used so. Test it "
         "first, as in `if isinstance(target, Card):`."
     ),
+    Fault.UNFORESEEABLE: "What follows depends on chance, or on a hidden card.",
     Fault.RESIZED_IN_LOOP: (
         "The dict or set has gained or lost an item in this loop. Go through a copy, with list(…)."
     ),

@@ -156,7 +156,7 @@ def _attempt(writer: Writer, is_forgiven: Value, fallback: Value, function: Valu
         builder = writer.builder
         with builder.if_then(builder.not_(writer.truth(is_forgiven).llvm)):
             writer.leave(status)
-        with builder.if_then(builder.not_(calling_back.forgive(writer.context, builder))):
+        with builder.if_then(builder.not_(calling_back.forgive(writer.context, builder, status))):
             writer.leave(status)
         return fallback
 

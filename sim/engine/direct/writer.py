@@ -189,7 +189,7 @@ class Writer(ABC):
         if self.line not in self._exits:
             builder = ir.IRBuilder(self.new_block())
             self._exits[self.line] = builder.phi(I32)
-            calling_back.tell(self.context, builder, self._message("failed"))
+            calling_back.name_line(self.context, builder, self._message("failed"), self._exits[self.line])
             builder.ret(self._exits[self.line])
         self._exits[self.line].add_incoming(status, self.builder.block)
         self.builder.branch(self._exits[self.line].parent)

@@ -20,6 +20,7 @@ from sim.script.compiler.ir.layout import slot_types, stack_of
 from sim.script.compiler.ir.source import Place, all_refused, place_of
 from sim.script.compiler.ir.steps import walk
 from sim.script.compiler.ir.types import NUMBERS, PLAYER, Kind, Type
+from sim.script.compiler.measures import Measure, find_measures
 from sim.script.compiler.passes import (
     branches,
     card_filters,
@@ -55,6 +56,7 @@ class Program:
     points: dict[int, Point]
     # A decision that may give away something hidden. With None, there is sure to be no leak.
     suspect: Place | None = None
+    measures: Sequence[Measure] = ()
 
     @property
     def packs(self) -> bool:
@@ -94,9 +96,11 @@ def compile_game(
         _check_team_of(version, declared.sides.teams)
     if version := versions.get("tie_break"):
         _check_tie_break(version)
+    measures = find_measures(context)
     points, suspect = _run_passes(context)
     own = entries.of_game(context, _packs(context, points.values()), **versions)
-    return Program(context, define_all(context, own, make_people(context)), points, suspect)
+    own |= {measure.entry: entries.of_measure(context, measure) for measure in measures}
+    return Program(context, define_all(context, own, make_people(context)), points, suspect, measures)
 
 
 def _check_team_of(version: Version, teams: Sequence[str]) -> None:

@@ -50,6 +50,8 @@ class Reality(IntEnum):
     GUESSED = 1
     # Moves have been played on a guess.
     IMAGINED = 2
+    # With a seat added to it: that seat is trying an option, as far as it can tell what follows.
+    FORESEEN = 3
 
 
 class Fault(IntEnum):
@@ -92,6 +94,7 @@ class Fault(IntEnum):
     TEXT_METHOD = 35
     OTHER_KIND = 36
     RESIZED_IN_LOOP = 37
+    UNFORESEEABLE = 38
 
 
 # The subject of Fault.KEY is a component's number, or else says what was looked for.
@@ -102,6 +105,12 @@ def tell_listener(position: Position, event: int, *details: int) -> None:
     """What `note` does in plain Python. A game that a search imagines has no listener."""
     if listener := vars(position).get("listener"):
         listener(event, *details)
+
+
+@inline
+def before_chance(position: Position) -> None:
+    if position.reality >= Reality.FORESEEN:
+        fail(Fault.UNFORESEEABLE, 0, 0)
 
 
 @inline

@@ -247,7 +247,7 @@ def accept(position: Position, action: int) -> None:
     if not 0 <= action < action_count(position):
         raise PlayError("An action was played that is not legal. Play one of legal_actions(…).")
     position.answer = action
-    if position.reality != Reality.REAL:
+    if position.reality == Reality.GUESSED:
         position.reality = Reality.IMAGINED
 
 

@@ -18,6 +18,8 @@ from sim.script.runtime.basics import (
     Fault,
     Items,
     Position,
+    Reality,
+    before_chance,
     note,
     present,
 )
@@ -68,6 +70,10 @@ def move(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool
 @never_inline
 def _move_watched(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
     source = position.zone[card]
+    # What a hidden card turns out to be is as good as chance.
+    foreseer = position.reality - Reality.FORESEEN
+    if HIDES_CARDS and foreseer >= 0 and position.pool[foreseer, card] != knowledge.KNOWN:
+        before_chance(position)
     if remembers(facts):
         lands_face_up = facts.shows_top[zone] and not (at_bottom and position.size[zone])
         seeing = facts.everyone if lands_face_up else facts.seen_by[zone]
@@ -159,6 +165,7 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
     """A zone without an order needs none, since a draw from it is random."""
     if not IS_ORDERED[zone]:
         return
+    before_chance(position)
     cards = working_list(LIST_ROOM)
     list_cards(position, facts, zone, cards)
     set_random_order(position, zone, cards, rng)
@@ -172,6 +179,7 @@ def shuffle_into(position: Position, facts: Facts, source: int, zone: int, rng: 
         move_all(position, facts, source, zone, False)
         shuffle(position, facts, zone, rng)
     else:
+        before_chance(position)
         cards = working_list(LIST_ROOM)
         list_cards(position, facts, source, cards)
         pour(position, source, zone)
@@ -239,6 +247,7 @@ def _draw_some(position: Position, facts: Facts, source: int, zone: int, count: 
         if IS_ORDERED[source]:
             card = position.top[source]
         else:
+            before_chance(position)
             card = card_at(position, facts, source, below(rng, position.size[source]))
         if is_watched(facts):
             _draw_watched(position, facts, card, zone)

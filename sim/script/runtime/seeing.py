@@ -1,4 +1,4 @@
-"""What a seat knows of the cards, as sets, for a learned player's inputs. `script/inputs.py` calls these.
+"""What a seat knows of the cards, as sets, for a learned player's inputs. `script/inputs` calls these.
 
 A *group* is a set of cards: those that the seat knows to be in a zone, those that it knows a player to own,
 or those that it has lost track of. Groups count the seats from the viewer's own, so all seats learn together.
@@ -8,9 +8,9 @@ from typing import Any
 
 from sim.kernel.bits import count_bits, lowest_bit, without_lowest_bit
 from sim.kernel.hooks import inline
-from sim.kernel.inputs import Seen, note_value
+from sim.kernel.inputs import Seen, first_row, note_change, note_row, note_value
 from sim.kernel.memory import working_list
-from sim.kernel.vectors import words_at
+from sim.kernel.vectors import dot_rows, floats_at, words_at
 from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
 from sim.script.runtime.placing import filled_words, next_member
@@ -21,8 +21,10 @@ MOST_TRAITS = 32
 RELATIONS = 6
 LAYOUT_START = 2
 _SEVERAL_OWNERS = -1
+# A change to the sum of a trait is told by its trend alone, at about the slope that a usual sum has.
+_SLOPE_OF_A_SUM = 1 / 16
 # Larger numbers in a script's variables are text, or several numbers packed together.
-_LARGEST_PLAIN = 100_000
+LARGEST_PLAIN = 100_000
 
 
 @inline
@@ -43,8 +45,8 @@ def group_of(facts: Facts, viewer: int, zone: int, strides: Any) -> int:
 
 
 @inline
-def _add(seen: Seen, group: int, card: int) -> None:
-    seen.cards[group * CARD_WORDS + (card >> 6)] |= 1 << (card & 63)
+def _add(cards: Any, group: int, card: int) -> None:
+    cards[group * CARD_WORDS + (card >> 6)] |= 1 << (card & 63)
 
 
 @inline
@@ -53,11 +55,11 @@ def knows(position: Position, facts: Facts, viewer: int, card: int) -> bool:
 
 
 def sort_cards(
-    position: Position, facts: Facts, viewer: int, seen: Seen, strides: Any, unseen: int, has_totals: bool
+    position: Position, facts: Facts, viewer: int, cards: Any, strides: Any, unseen: int, has_totals: bool
 ) -> None:
     """Fill the groups. That of the `unseen` comes after the zones', and then come the seats' totals."""
     for word in range((unseen + 1 + facts.players) * CARD_WORDS):
-        seen.cards[word] = 0
+        cards[word] = 0
     owners = working_list(POOL_ROOM)
     for pool in range(position.pools[viewer] + 1 if HIDES_CARDS else 0):
         owners[pool] = NONE
@@ -67,13 +69,13 @@ def sort_cards(
         group, owner = group_of(facts, viewer, zone, strides), facts.owner[zone]
         if facts.seen_by[zone] >> viewer & 1:
             for word in range(CARD_WORDS):
-                seen.cards[group * CARD_WORDS + word] = position.members[zone, word]
+                cards[group * CARD_WORDS + word] = position.members[zone, word]
         else:
             _sort_hidden(
                 position,
                 viewer,
                 zone,
-                seen,
+                cards,
                 group,
                 unseen,
                 _SEVERAL_OWNERS if owner == NONE else owner,
@@ -82,20 +84,20 @@ def sort_cards(
         if has_totals and owner != NONE:
             total = unseen + 1 + from_viewer(facts, viewer, owner)
             for word in range(CARD_WORDS):
-                seen.cards[total * CARD_WORDS + word] |= seen.cards[group * CARD_WORDS + word]
+                cards[total * CARD_WORDS + word] |= cards[group * CARD_WORDS + word]
     if has_totals and HIDES_CARDS:
-        _sort_confined(position, facts, viewer, seen, unseen, owners)
+        _sort_confined(position, facts, viewer, cards, unseen, owners)
 
 
 @inline
 def _sort_hidden(
-    position: Position, viewer: int, zone: int, seen: Seen, group: int, unseen: int, owner: int, owners: Any
+    position: Position, viewer: int, zone: int, cards: Any, group: int, unseen: int, owner: int, owners: Any
 ) -> None:
     words, passed = filled_words(position, zone), 0
     while words:
         card, words, passed = next_member(position, zone, words, passed)
         reach = position.reach[viewer, card]
-        _add(seen, group if reach == KNOWN else unseen, card)
+        _add(cards, group if reach == KNOWN else unseen, card)
         owners[reach] = _joined(owners[reach], owner)
 
 
@@ -106,20 +108,20 @@ def _joined(owner: int, other: int) -> int:
 
 @inline
 def _sort_confined(
-    position: Position, facts: Facts, viewer: int, seen: Seen, unseen: int, owners: Any
+    position: Position, facts: Facts, viewer: int, cards: Any, unseen: int, owners: Any
 ) -> None:
     """A pool whose cards can only lie in one player's zones, as after a shuffle of their own, is theirs."""
     for pool in range(position.pools[viewer], 0, -1):
         parent = position.parent[viewer, pool]
         owners[parent] = _joined(owners[parent], owners[pool])
     for word in range(CARD_WORDS):
-        bits = seen.cards[unseen * CARD_WORDS + word]
+        bits = cards[unseen * CARD_WORDS + word]
         while bits:
             card, bits = 64 * word + lowest_bit(bits), without_lowest_bit(bits)
             owner = owners[position.pool[viewer, card]]
             if owner >= 0:
-                seen.cards[unseen * CARD_WORDS + word] ^= 1 << (card & 63)
-                _add(seen, unseen + 1 + from_viewer(facts, viewer, owner), card)
+                cards[unseen * CARD_WORDS + word] ^= 1 << (card & 63)
+                _add(cards, unseen + 1 + from_viewer(facts, viewer, owner), card)
 
 
 def see_group(facts: Facts, seen: Seen, group: int, first_row_place: int, first_trait_place: int) -> None:
@@ -144,6 +146,44 @@ def see_group(facts: Facts, seen: Seen, group: int, first_row_place: int, first_
             row, copies, bits = own, copies + count_bits(alike), bits ^ alike
     for trait in range(traits):
         note_value(seen, first_trait_place + trait, sums[trait])
+
+
+def see_changes(facts: Facts, seen: Seen, group: int, first_row_place: int, first_trait_place: int) -> None:
+    """What must be added to `see_group`'s inputs for `seen.cards`, to make those for `seen.later_cards`."""
+    layout, start, row = words_at(seen.layout), group * CARD_WORDS, -1
+    gains = working_list(MOST_TRAITS)
+    traits = 0 if first_trait_place == NONE else layout[0]
+    for word in range(CARD_WORDS):
+        bits = seen.cards[start + word] ^ seen.later_cards[start + word]
+        while bits:
+            own, bits = facts.row[64 * word + lowest_bit(bits)], without_lowest_bit(bits)
+            if own != row:
+                before, after = _copies(facts, seen.cards, start, own), _copies(facts, seen.later_cards, start, own)
+                note_change(seen, first_row_place + own, before, after)
+                for trait in range(traits):
+                    gain = (after - before) * layout[_start_of(own) + trait]
+                    gains[trait] = gain if row < 0 else gains[trait] + gain
+                row = own
+    for trait in range(traits if row >= 0 else 0):
+        if gains[trait]:
+            note_row(seen, first_row(seen, first_trait_place + trait), gains[trait] * _SLOPE_OF_A_SUM)
+
+
+@inline
+def _copies(facts: Facts, cards: Any, start: int, row: int) -> int:
+    first, last = facts.row_words[row, 0], facts.row_words[row, 1]
+    count = count_bits(cards[start + first] & facts.row_bits[row, 0])
+    for word in range(first + 1, last + 1):
+        count += count_bits(cards[start + word] & (facts.row_bits[row, 1] if word == last else -1))
+    return count
+
+
+def find_watched(seen: Seen, first_place: int, count: int) -> None:
+    """These places say where an option lies. Their weights stay 0 until training has met such an option."""
+    weights, seen.watched_zones = floats_at(seen.judge), 0
+    for index in range(count):
+        row = first_row(seen, first_place + index)
+        seen.watched_zones |= int(dot_rows(weights, row, weights, row) > 0) << index
 
 
 @inline
@@ -200,11 +240,11 @@ def place_among(codes: Any, code: int) -> int:
     return 0
 
 
-def see_variables(position: Position, seen: Seen, first_place: int, count: int) -> None:
-    """The numbers that the script holds while it waits, which are public. The innermost come first."""
+def see_unnamed_variables(position: Position, seen: Seen, first_place: int, count: int) -> None:
+    """How a player of format 1 is told the numbers that a script holds. The innermost come first."""
     for depth in range(min(position.number_count, count)):
         number = position.numbers[depth]
         if number != NONE:
             note_value(
-                seen, first_place + depth, number if abs(number) < _LARGEST_PLAIN else -1 - number % 13
+                seen, first_place + depth, number if abs(number) < LARGEST_PLAIN else -1 - number % 13
             )

@@ -7,7 +7,7 @@ from sim.kernel.hooks import hook, inline
 from sim.kernel.sides import PLAYS_FOR_POINTS, best_sides, is_together, player_count
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules, State
-from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, note
+from sim.script.runtime.basics import NARRATES, NONE, Event, Facts, Fault, Position, before_chance, note
 from sim.script.runtime.heap import Heap
 from sim.script.runtime.lists import append
 
@@ -70,6 +70,7 @@ def next_turn(position: Position, facts: Facts, seat: int, is_first: bool) -> in
 def roll(position: Position, sides: int, is_secret: bool, rng: Rng) -> int:
     if sides < 1:
         fail(Fault.BAD_DIE, 0, sides)
+    before_chance(position)
     number = 1 + below(rng, sides)
     if NARRATES:
         note(position, Event.ROLL, sides, number, is_secret)

@@ -58,9 +58,12 @@ def choose(
     optional: Value = FALSE,
     look: Value = FALSE,
 ) -> Value:
-    offered = _offer(builder, player, name, options, optional, look)
+    return _ask(builder, _offer(builder, player, name, options, optional, look), optional, Decide())
+
+
+def _ask(builder: Builder, offered: _Offered, optional: Value, step: Decide) -> Value:
     with builder.when(offered.must_ask):
-        builder.add(Decide())
+        builder.add(step)
     return _answer(builder, offered, optional)
 
 
@@ -91,7 +94,8 @@ def choose_several(
     ends = (count or fewest or Value(WHOLE), count or most or Value(WHOLE, items.count_of(options)))
 
     def choose_one(left: Value, may_stop: Value) -> Value:
-        return choose(builder, player, name, left, optional=may_stop, look=look)
+        offered = _offer(builder, player, name, left, may_stop, look)
+        return _ask(builder, offered, may_stop, Decide(is_one_of_several=True))
 
     limits = [builder.typed(Kind.WHOLE, end, "The number to choose") for end in ends]
     procedures = macro(choose_one), macro(lambda left, option: _take_out(builder, left, option))

@@ -12,7 +12,7 @@ from sim.script.compiler.ir.steps import EndGame, Loop
 from sim.script.compiler.ir.types import PLAYER, WHOLE, Kind, as_picked
 from sim.script.runtime import lists, moving
 from sim.script.runtime import turns as turn_order
-from sim.script.runtime.basics import Event
+from sim.script.runtime.basics import Event, before_chance
 
 FINISHED = "finished"
 _FIRST_SEAT, _SIX = Value(PLAYER, ZERO, constant=0), whole(6)
@@ -43,6 +43,7 @@ def roll(builder: Builder, game: Value, sides: Value = _SIX) -> Value:
 def pick(builder: Builder, game: Value, options: Value) -> Value:
     _uses_chance(builder)
     options = builder.listed(options)
+    builder.do(before_chance)
     kind, index = as_picked(options.type.item), call(lists.random_index, options.code)
     if items.is_one_word(kind):
         item = items.computed_item(builder, kind, HEAP.words[items.place_of(options, index)])

@@ -40,9 +40,11 @@ from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.counters import stored_at
 from sim.script.compiler.ir.layout import slot_types
 from sim.script.compiler.ir.steps import Do, If, Jump, Loop, Return, Step, assign
+from sim.script.compiler.ir.types import Kind
+from sim.script.compiler.measures import Measure, Role
 from sim.script.components import Counter
 from sim.script.inventory import Item
-from sim.script.runtime import basics, deciding, heap, placing, recalling, stacks, turns
+from sim.script.runtime import basics, deciding, heap, placing, recalling, stacks, turns, waiting
 from sim.script.runtime.basics import Fault, Reality
 from sim.script.runtime.digests import digest_cards
 from sim.script.runtime.offers import Offer
@@ -108,6 +110,27 @@ def of_agent(context: Context) -> dict[str, Entry]:
         steps.append(If(POSITION.offer.equals(Offer.VALUES), [Do(call(stacks.unpack)), rooting]))
     chosen = Call(routine_of(context, context.reached[0]), (STATE, RULES, RNG, ME, ZERO, STATE.seat))
     return {"choose": Entry((STATE, RULES, ME, RNG), [*steps, Return(chosen[0])])}
+
+
+def of_measure(context: Context, measure: Measure) -> Entry:
+    """It is given a seat, a card or a text, and where a list waits. It returns a whole number."""
+    subject, items, result = Slot("_subject"), Slot("_items"), Slot("_result")
+    given = {Role.PLAYER: _SEAT, Role.CARD: subject, Role.TEXT: subject, Role.LIST: items}
+    start: Step = Do(call(heap.begin, 0))
+    if Role.LIST in measure.parameters:
+        start = assign(items, call(waiting.copy_of_list, _PLACE))
+    arguments = (STATE, RULES, POSITION.idle_stream, _SPARE_SEATING, ZERO, *map(given.get, measure.parameters))
+    kind = measure.version.result
+    number = {Kind.LIST: HEAP.count[result], Kind.REAL: call(waiting.in_tenths, result)}.get(kind.kind, result)
+    steps = [
+        start,
+        assign(result, Call(routine_of(context, measure.version), arguments)[0]),  # type: ignore[arg-type]
+        # The engine begins a heap anew only where it has no roots.
+        assign(HEAP.root_count, ZERO),
+        *[If(result.equals(NONE), [Return(ZERO)])] * kind.optional,
+        Return(call(int, number)),
+    ]
+    return Entry((STATE, RULES, _SEAT, subject, _PLACE), steps)
 
 
 def _doing(name: str, *arguments: Code) -> Step:

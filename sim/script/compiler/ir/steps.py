@@ -146,6 +146,9 @@ class EndGame(Step):
 class Decide(Step):
     """Gets an answer to the decision that has been offered, by pausing the game if need be."""
 
+    # Whether it picks one of several things, whose order is then taken not to matter.
+    is_one_of_several: bool = False
+
 
 @dataclass(eq=False)
 class CallFunction(Step):

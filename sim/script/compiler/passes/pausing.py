@@ -56,6 +56,7 @@ class Point:
     version: Version
     place: Place
     kept: list[tuple[Slot, Type]]
+    is_one_of_several: bool
 
 
 def find_points(context: Context) -> dict[Step, Point]:
@@ -65,7 +66,8 @@ def find_points(context: Context) -> dict[Step, Point]:
         kept = Liveness(version.steps).kept
         for step in filter(waits, walk(version.steps)):
             slots = [(slot, version.slots[slot]) for slot in kept[step]]
-            points[step] = Point(version, version.place(step.line), slots)
+            is_one_of_several = isinstance(step, Decide) and step.is_one_of_several
+            points[step] = Point(version, version.place(step.line), slots, is_one_of_several)
     return points
 
 
