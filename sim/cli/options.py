@@ -14,7 +14,7 @@ Players = Annotated[int | None, Option(metavar="N", help="The number of seats.")
 Agents = Annotated[
     str | None,
     Option(
-        metavar="A,B", help="One for each seat, or one for all: NAME[:option=value], a .py or a .npz file."
+        metavar="A,B", help="One for each seat, or one for all: NAME[:option=value], or a .py, .npz or .plan."
     ),
 ]
 Skills = Annotated[

@@ -16,7 +16,7 @@ from sim.engine.compile_progress import reported_compilation
 from sim.engine.layout import agent_record, layout_of
 from sim.engine.linker import Linked, Linker, digest, uses_hook
 from sim.engine.user_code import SourceLine, is_shipped
-from sim.kernel import choices, loop, memory, moves, roles, sides, steering, vectors
+from sim.kernel import choices, loop, memory, moves, planning, roles, sides, steering, vectors
 from sim.kernel.forgiving import attempt, hush
 from sim.kernel.streams import STREAM
 from sim.model.agent import Agent
@@ -177,7 +177,7 @@ class Engine:
             bindings = moves.bindings(self.game, is_checked)
             bindings |= choices.bindings(self.game, bindings) | {"ask_among": steering.ask_among}
             bindings |= sides.bindings(self.game) | roles.bindings(self.game) | loop.bindings(self.game)
-            bindings |= events.bindings(self.game)
+            bindings |= events.bindings(self.game) | planning.BINDINGS
             # A shipped game always ends soon, so its own loop is spared the poll after each move.
             bindings |= {"report_move": watchdog.report_move, "reports_moves": self.is_users}
             bindings |= self.game.adapter.bindings(self.is_compiled)

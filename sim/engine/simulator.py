@@ -12,6 +12,7 @@ from sim.engine.engine import Mode, engine_for, is_users_agent, needs_knowledge
 from sim.engine.events import EventLog
 from sim.engine.layout import agent_record, encoded, fill
 from sim.engine.learned import LEARNED
+from sim.engine.planned import PLANNED
 from sim.engine.stack import call_with_room
 from sim.engine.steering import STEERED
 from sim.engine.variant import Player, Variant
@@ -23,6 +24,8 @@ from sim.kernel.streams import derive, start_stream
 from sim.kernel.vectors import BY_ADDRESS
 from sim.model.game import Rules, State
 
+# Nobody finds these by a name.
+LABS_OWN_AGENTS = (LEARNED, STEERED, PLANNED)
 # In plain Python a script returns at every decision, so that a debugger and a listener can follow it.
 _NOT_IN_PLACE = {"is_asked_in_place": False}
 
@@ -236,8 +239,8 @@ class Simulator:
         me = np.zeros((), dtype)
         self._agent_records.append(me)
         # A user's agent may have tables of the same type, or a field of the same name.
-        is_the_labs = agent in (LEARNED, STEERED)
-        is_told_its_game = agent is STEERED or (is_the_labs and "tape" in player.tables)
+        is_the_labs = agent in LABS_OWN_AGENTS
+        is_told_its_game = is_the_labs and (agent is not LEARNED or "tape" in player.tables)
         shared = {
             name: table
             for name, table in player.tables.items()

@@ -9,9 +9,9 @@ from sim.errors import InputError
 
 MAX_FILE_BYTES = 5_000_000
 
-PLAYER_SUFFIX = ".npz"
-# An agent is named by a file of code, or by that of a learned player.
-AGENT_SUFFIXES = (".py", PLAYER_SUFFIX)
+PLAYER_SUFFIX, PLAN_SUFFIX = ".npz", ".plan"
+# An agent is named by a file of code, or by that of a learned player or a plan.
+AGENT_SUFFIXES = (".py", PLAYER_SUFFIX, PLAN_SUFFIX)
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 YAML_SUFFIXES = (".yaml", ".yml")
 DOCUMENT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".toml", *YAML_SUFFIXES)

@@ -4,17 +4,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sim.engine.engine import is_users_agent
 from sim.engine.layout import agent_record
 from sim.engine.learned import ADVISER, FILE, LEARNED
+from sim.engine.planned import OTHERWISE, PLANNED
 from sim.engine.variant import Player
 from sim.errors import InputError
-from sim.inputs.files import PLAYER_SUFFIX, UserFile
+from sim.inputs.cells import error_in_text
+from sim.inputs.files import AGENT_SUFFIXES, PLAN_SUFFIX, PLAYER_SUFFIX, UserFile
 from sim.inputs.syntax import MAX_NESTING, Spec, format_named, parse_spec
 from sim.loading import registry
 from sim.loading.networks import learned_tables
+from sim.loading.plan_files import read_plan
 from sim.loading.player_files import Advice, read_player
-from sim.model.agent import NOISE, AgentOption
+from sim.loading.vocabulary import vocabulary_of
+from sim.model.agent import NOISE, Agent, AgentOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
 
@@ -23,8 +29,10 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
     if depth > MAX_NESTING:
         raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
-    if _names_a_learned_player(spec):
+    if _names_a_file(spec, LEARNED, PLAYER_SUFFIX):
         return _learned_player(game, spec, values, folder)
+    if _names_a_file(spec, PLANNED, PLAN_SUFFIX):
+        return _planned_player(game, spec, values, folder)
     agent = (
         registry.accept_agent(game, spec.declared)
         if spec.declared
@@ -61,35 +69,81 @@ def player_of_file(game: Game, file: UserFile, values: Values) -> Player:
     return _learned_player(game, Spec(LEARNED.name, {FILE: file}), values, Path())
 
 
-def _names_a_learned_player(spec: Spec) -> bool:
+def player_of_plan(game: Game, file: UserFile, values: Values) -> Player:
+    return _planned_player(game, Spec(PLANNED.name, {FILE: file}), values, Path())
+
+
+def _names_a_file(spec: Spec, agent: Agent, suffix: str) -> bool:
     """Users name its file. A run's record names the agent, and has the file as an option."""
-    is_from_a_record = spec.name == LEARNED.name and FILE in spec.options
-    return not spec.declared and (spec.name.lower().endswith(PLAYER_SUFFIX) or is_from_a_record)
+    is_from_a_record = spec.name == agent.name and FILE in spec.options
+    return not spec.declared and (spec.name.lower().endswith(suffix) or is_from_a_record)
+
+
+def _player_with_file(agent: Agent, spec: Spec, folder: Path, kind: str, suffix: str) -> Player:
+    """Without its tables."""
+    own = {FILE: spec.name} | dict(spec.options)
+    options = resolve([*agent.options, NOISE], own, "option", f"for {kind}", folder=folder)
+    if not isinstance(file := options[FILE], UserFile):
+        raise InputError(f"Name {kind} by its file, as in --agents player{suffix}.")
+    given = {key: options[key] for key in spec.options}
+    label = format_named(file.name, {key: value for key, value in given.items() if key != FILE})
+    return Player(label, agent, options, given)
 
 
 def _learned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
-    own = {FILE: spec.name} | dict(spec.options)
-    options = resolve([*LEARNED.options, NOISE], own, "option", "for a learned player", folder=folder)
-    if not isinstance(file := options[FILE], UserFile):
-        raise InputError("Name a learned player by its file, as in --agents player.npz.")
-    given = {key: options[key] for key in spec.options}
-    label = format_named(file.name, {key: value for key, value in given.items() if key != FILE})
-    player = Player(label, LEARNED, options, given, {}, learned_tables(game, values, file))
+    player = _player_with_file(LEARNED, spec, folder, "a learned player", PLAYER_SUFFIX)
+    return with_file(player, game, player.options[FILE], values)
+
+
+def with_file(player: Player, game: Game, file: UserFile, values: Values) -> Player:
+    """A learned player with its options as they are, who plays by this file under these rules."""
+    tables = learned_tables(game, values, file)
+    player = replace(player, options=player.options | {FILE: file}, consulted={}, tables=tables)
     try:
         return advised(player, game, read_player(file).training.advice, values)
     except InputError as error:
-        raise InputError(f"{file.name} takes advice that no longer fits the game. {error}") from None
+        raise InputError(
+            f"{file.name} was trained with advice that no longer fits the game. {error} Train a new player."
+        ) from None
 
 
 def advised(player: Player, game: Game, advice: Advice | None, values: Values) -> Player:
     """A learned player with its adviser."""
     if advice is None:
         return player
-    adviser = choose_player(game, parse_spec(advice.agent or "random"), values)
+    adviser = adviser_of(game, advice, values)
     # The lab checks that its own agents do not peek, and hands untrusted ones a guess anyway.
     may_peek = any(agent.trusted and is_users_agent(agent) for agent in adviser.agents)
     tables = {**player.tables, "has_adviser": True, "hides_from_adviser": may_peek}
     return replace(player, consulted={ADVISER: adviser}, tables=tables)
+
+
+def adviser_of(game: Game, advice: Advice, values: Values) -> Player:
+    if advice.plan:
+        return player_of_plan(game, UserFile("its plan", advice.plan.encode()), values)
+    return _own_consultant(game, advice.agent or "random", values)
+
+
+def _planned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
+    player, vocabulary = _player_with_file(PLANNED, spec, folder, "a plan", PLAN_SUFFIX), vocabulary_of(game, values)
+    plan, agents_line = read_plan(file := player.options[FILE], vocabulary)
+    try:
+        otherwise = _own_consultant(game, plan.otherwise, values)
+    except InputError as error:
+        raise error_in_text(file, agents_line, str(error)) from None
+    words = np.array(vocabulary.words_of(plan), np.int64)
+    tables = vocabulary.tables(words, np.zeros(1, np.int64), plan.counts_owned)
+    return replace(player, consulted={OTHERWISE: otherwise}, tables=tables)
+
+
+def _own_consultant(game: Game, name: str, values: Values) -> Player:
+    """For an agent that a file names. It is found by its name alone, so the file brings no code with it."""
+    if any(suffix in name.lower() for suffix in AGENT_SUFFIXES):
+        raise InputError(f"Name one of the game's agents here, and not a file. `evenhand list {game.name}` shows them.")
+    player = choose_player(game, parse_spec(name), values)
+    if player.agent.memory:
+        raise InputError(f"{player.agent.name!r} has a memory, so it cannot make only some of the choices.")
+    return player
 
 
 def _is_passed_on(key: str, consults: list[str]) -> bool:

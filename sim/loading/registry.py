@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from sim.engine.engine import is_users_agent, relink
 from sim.engine.learned import LEARNED
+from sim.engine.planned import PLANNED
 from sim.engine.variant import Variant
 from sim.errors import InputError, unknown
 from sim.loading.sources import Source, load_source
@@ -88,7 +89,7 @@ def is_restorable(variant: Variant) -> bool:
     game = variant.game
     if not source_of(game) and not _is_installed(game):
         return False
-    agents = set(variant.agents) - {LEARNED}
+    agents = set(variant.agents) - {LEARNED, PLANNED}
     return all(source_of(agent) or agents_for(game).get(agent.name) is agent for agent in agents)
 
 

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Protocol
 
 from sim.inputs.cell_keys import CellKey
 from sim.model.parameters import Parameter, Values
+from sim.model.plans import Countable
 
 
 class LearningInputs(Protocol):
@@ -83,6 +84,13 @@ class Adapter:
 
     def forget(self, agent: Any) -> None:
         """Drop what has been made of an agent, since a notebook may have changed what it uses."""
+
+    def countable(self) -> Countable:
+        return Countable({}, {})
+
+    def cards_owned(self, state: Any, rules: Any) -> list[int]:
+        """By the seat to move, seen or not, in order. For plain Python."""
+        return []
 
     def learning_inputs(self, values: Values) -> LearningInputs | None:
         """None: the engine makes them from `see_state` and `see_action`, or from the state's fields."""

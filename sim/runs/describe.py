@@ -137,7 +137,7 @@ def _is_default(parameter: Parameter, values: Values) -> bool:
 
 
 def _agent(player: Player, game: Game, kept: KeptFiles) -> AgentRecord:
-    # A learned player's adviser is no option of it: its file names that.
+    # Whom a learned player or a plan consults is no option of it: its file names that.
     consulted = {name: other for name, other in player.consulted.items() if name in player.options}
     return AgentRecord(
         label=player.label,

@@ -16,8 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sim.engine.learned import LEARNED
-from sim.engine.steering import STEERED
+from sim.engine.simulator import LABS_OWN_AGENTS
 from sim.engine.variant import Variant
 from sim.loading.registry import find_agent, find_game
 from sim.model.agent import Agent
@@ -26,7 +25,6 @@ from sim.runs import fingerprints
 from sim.runs.fingerprints import Fingerprints, require_same
 from sim.runs.kept_files import KeptFiles
 
-_OWN_AGENTS = (LEARNED, STEERED)
 _UNPACKING = threading.Lock()
 
 
@@ -50,8 +48,8 @@ class Parcel:
             if isinstance(declared, Game):
                 files = kept.add_code(declared)
                 return "game", files[0].path if files else declared.name
-            if declared in _OWN_AGENTS:
-                return "own agent", _OWN_AGENTS.index(declared)
+            if declared in LABS_OWN_AGENTS:
+                return "own agent", LABS_OWN_AGENTS.index(declared)
             game = next(iter(variants.values())).game
             files = kept.add_agent(declared, game)
             return "agent", (game, files[0].path if files else declared.name)
@@ -75,7 +73,7 @@ class Parcel:
             if kind == "game":
                 return find_game(name, folder)
             if kind == "own agent":
-                return _OWN_AGENTS[name]
+                return LABS_OWN_AGENTS[name]
             game, name = name
             return find_agent(game, name, folder)
 

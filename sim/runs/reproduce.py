@@ -8,6 +8,7 @@ from typing import Any
 import tomli_w
 
 from sim.engine.learned import FILE, LEARNED
+from sim.engine.planned import PLANNED
 from sim.engine.variant import BASELINE, Player, Variant
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import Experiment
@@ -130,7 +131,7 @@ def _in_copies(player: Player, written: Spec, game: Game, kept: KeptFiles) -> Sp
             return _in_copies(owner.consulted[key], parse_spec(value), game, kept)
         return kept.add_data(file) if isinstance(file := owner.options[key], UserFile) else value
 
-    if player.agent is LEARNED:
+    if player.agent in (LEARNED, PLANNED):
         return Spec(
             kept.add_data(player.options[FILE]), {k: v for k, v in written.options.items() if k != FILE}
         )

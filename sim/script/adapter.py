@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from sim.inputs.cell_keys import CellKey
+from sim.kernel import planning
 from sim.kernel.events import Form
 from sim.kernel.faults import NumberedError
 from sim.kernel.hooks import inline
@@ -17,10 +18,12 @@ from sim.model.adapter import Adapter
 from sim.model.agent import Agent
 from sim.model.game import Rules, State
 from sim.model.parameters import Parameter, Values
+from sim.model.plans import Countable
 from sim.script.agents import ScriptAgent, Translations
 from sim.script.card_rules import CardRules
 from sim.script.compiler.ir.context import Context
 from sim.script.compiler.program import Program
+from sim.script.counting import countable_in, planning_bindings
 from sim.script.decks import Deck
 from sim.script.faults import CHECK_MESSAGES, describe_fault
 from sim.script.inputs.functions import ScriptInputs
@@ -97,6 +100,7 @@ class ScriptAdapter(Adapter):
             "option_form": steering.option_form,
             "option_name": steering.option_name,
             "ask_among": steering.ask_among,
+            **self._planning,
         }
 
     def working_memory(self) -> dict[str, Any]:
@@ -129,7 +133,8 @@ class ScriptAdapter(Adapter):
         return True
 
     def can_ask(self, agent: Agent) -> bool:
-        return agent.choose is None or (isinstance(agent, ScriptAgent) and self.kernel_agent(agent).trusted)
+        is_in_the_open = isinstance(agent, ScriptAgent) and self.kernel_agent(agent).trusted
+        return is_in_the_open or agent.choose in (None, planning.choose)
 
     def kernel_agent(self, agent: Agent) -> Agent:
         return self.agents.kernel_agent(agent)
@@ -142,11 +147,22 @@ class ScriptAdapter(Adapter):
     def forget(self, agent: Agent) -> None:
         self.agents.forget(agent)
 
+    def countable(self) -> Countable:
+        return countable_in(self.context.declared.inventory)
+
+    def cards_owned(self, state: State, rules: Rules) -> list[int]:
+        facts, zones = rules.script, state.script.zone
+        return [facts.row[card] for card in range(facts.card_count) if facts.owner[zones[card]] == state.seat]
+
     def learning_inputs(self, values: Values) -> _InputsOfAVariant:
         return _InputsOfAVariant(self._inputs, self.cards.deck_for(values))
 
     def learning_bindings(self) -> dict[str, Any]:
         return self._inputs.functions
+
+    @cached_property
+    def _planning(self) -> dict[str, Any]:
+        return planning_bindings(self.context)
 
     @cached_property
     def _inputs(self) -> ScriptInputs:

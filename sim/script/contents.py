@@ -1,6 +1,6 @@
 """A script's cards and counters, as the plain data that any game describes itself with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sim.errors import InputError
 from sim.inputs.card_lists import COPIES, rows_below_header
@@ -14,14 +14,14 @@ from sim.script.compiler.ir.context import Context
 from sim.script.compiler.ir.counters import stored_at
 from sim.script.compiler.ir.text_results import results_for
 from sim.script.decks import Deck, distinct_names
-from sim.script.inventory import Inventory
+from sim.script.inventory import Item
 
 # A counter with more places than this for each seat is a board, and no curve.
 MOST_NOTED_PLACES = 8
 
 
-def noted_counters(inventory: Inventory) -> Iterator[NotedCounter]:
-    for item in inventory.counters:
+def noted_counters(items: Iterable[Item]) -> Iterator[NotedCounter]:
+    for item in items:
         per_seat, each = item.component.per_player, item.places_per_owner
         if isinstance(item.component.start, int | float) and each <= MOST_NOTED_PLACES:
             for place, label in zip(range(each), item.labels(), strict=False):

@@ -177,7 +177,7 @@ class Script(Game):
         return self.card_rules.card_set(values)
 
     def _further_counters(self) -> list[NotedCounter]:
-        return list(noted_counters(self.program.context.declared.inventory))
+        return list(noted_counters(self.program.context.declared.inventory.counters))
 
     def name_action(self, state: State, rules: Rules, action: int) -> NamedAction:
         scene, name = self.scene(state, rules), answering.name_at(state.script, rules.script, action)

@@ -48,12 +48,12 @@ def is_on_offer(position: Position, facts: Facts, name: int) -> bool:
 def find_name(position: Position, facts: Facts, name: int) -> int:
     row = _only_row_in_set(position, facts, name)
     return (
-        _find_listed_name(position, facts, name) if row == NO_ROW else _find_row_in_set(position, facts, row)
+        _find_listed_name(position, facts, name) if row == NO_ROW else find_row_in_set(position, facts, row)
     )
 
 
 @inline
-def _find_row_in_set(position: Position, facts: Facts, row: int) -> int:
+def find_row_in_set(position: Position, facts: Facts, row: int) -> int:
     """The set has at most one card of each row."""
     if not holds_copy(position.offered_set, facts, row):
         return NONE
@@ -89,7 +89,7 @@ def action_for(position: Position, facts: Facts, offer: int, answer: int, rng: R
 
 def _find(position: Position, facts: Facts, offer: int, answer: int) -> int:
     if position.offers_a_set and offer in (Offer.CARDS, Offer.ROWS):
-        return _find_row_in_set(position, facts, facts.row[answer] if offer == Offer.CARDS else answer)
+        return find_row_in_set(position, facts, facts.row[answer] if offer == Offer.CARDS else answer)
     if position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
             if option_at(position, index) == answer:

@@ -107,3 +107,13 @@ def count_named(position: Position, facts: Facts, zone: int, name: int) -> int:
     while row != NO_ROW:
         count, row = count + count_copies(position, facts, zone, row), facts.namesake[row]
     return count
+
+
+@inline
+def copies_among(facts: Facts, cards: Any, start: int, row: int) -> int:
+    """The copies of a row in the set whose words begin at `start`."""
+    first, last = facts.row_words[row, 0], facts.row_words[row, 1]
+    count = count_bits(cards[start + first] & facts.row_bits[row, 0])
+    for word in range(first + 1, last + 1):
+        count += count_bits(cards[start + word] & (facts.row_bits[row, 1] if word == last else -1))
+    return count

@@ -13,6 +13,7 @@ from sim.kernel.memory import working_list
 from sim.kernel.vectors import dot_rows, floats_at, words_at
 from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
+from sim.script.runtime.naming import copies_among
 from sim.script.runtime.placing import filled_words, next_member
 
 # The layout begins with how many traits and relations are in use. Then each row of the card list has its
@@ -158,7 +159,7 @@ def see_changes(facts: Facts, seen: Seen, group: int, first_row_place: int, firs
         while bits:
             own, bits = facts.row[64 * word + lowest_bit(bits)], without_lowest_bit(bits)
             if own != row:
-                before, after = _copies(facts, seen.cards, start, own), _copies(facts, seen.later_cards, start, own)
+                before, after = copies_among(facts, seen.cards, start, own), copies_among(facts, seen.later_cards, start, own)
                 note_change(seen, first_row_place + own, before, after)
                 for trait in range(traits):
                     gain = (after - before) * layout[_start_of(own) + trait]
@@ -169,18 +170,9 @@ def see_changes(facts: Facts, seen: Seen, group: int, first_row_place: int, firs
             note_row(seen, first_row(seen, first_trait_place + trait), gains[trait] * _SLOPE_OF_A_SUM)
 
 
-@inline
-def _copies(facts: Facts, cards: Any, start: int, row: int) -> int:
-    first, last = facts.row_words[row, 0], facts.row_words[row, 1]
-    count = count_bits(cards[start + first] & facts.row_bits[row, 0])
-    for word in range(first + 1, last + 1):
-        count += count_bits(cards[start + word] & (facts.row_bits[row, 1] if word == last else -1))
-    return count
-
-
 def find_watched(seen: Seen, first_place: int, count: int) -> None:
     """These places say where an option lies. Their weights stay 0 until training has met such an option."""
-    weights, seen.watched_zones = floats_at(seen.judge), 0
+    weights, seen.watched_zones = floats_at(seen.weights), 0
     for index in range(count):
         row = first_row(seen, first_place + index)
         seen.watched_zones |= int(dot_rows(weights, row, weights, row) > 0) << index

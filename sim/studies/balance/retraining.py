@@ -9,8 +9,8 @@ from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.loading.adaptation import rules_as_text
-from sim.loading.networks import learned_tables
 from sim.loading.player_files import read_player
+from sim.loading.players import with_file
 from sim.studies.balance.lab import RETRAINING, Lab
 from sim.studies.playing.step import seed_for
 from sim.studies.training.coaching import PLAYERS, size_to_fit, train_and_keep
@@ -40,9 +40,7 @@ def with_retrained_players(lab: Lab, variants: Sequence[Variant], share: float =
     def retrained(player: Player, variant: Variant) -> Player:
         if player.agent is not LEARNED:
             return player
-        file = lab.retrained[_key(player, variant)]
-        tables = learned_tables(variant.game, variant.values, file)
-        return replace(player, options=player.options | {FILE: file}, tables=tables)
+        return with_file(player, variant.game, lab.retrained[_key(player, variant)], variant.values)
 
     return [own.with_each_player(partial(retrained, variant=own)) for own in variants]
 
@@ -69,8 +67,7 @@ def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], share: fl
 def under_rules_of(rules: Variant, players: Variant) -> Variant:
     """The first variant, played by the learned player of the second as it stands."""
     player = players.line_up[0]
-    tables = learned_tables(rules.game, rules.values, player.options[FILE])
-    return rules.played_by(replace(player, tables=tables))
+    return rules.played_by(with_file(player, rules.game, player.options[FILE], rules.values))
 
 
 def _key(player: Player, variant: Variant) -> object:

@@ -1,0 +1,182 @@
+"""Plays many plans against a few rivals at once. Every plan gets the same deals, seats and rivals."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from queue import SimpleQueue
+
+import numpy as np
+
+from sim.authoring.explain import explaining
+from sim.engine.engine import Mode
+from sim.engine.events import EventLog
+from sim.engine.layout import layout_of
+from sim.engine.outcomes import check_outcomes
+from sim.engine.planned import OTHERWISE, PLANNED, Choice, Vocabulary
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Player, Variant
+from sim.kernel.events import Event, Form, OwnEvent
+from sim.kernel.planning import PASSED_OVER, USE_WORDS, WAS_TAKEN
+from sim.learning.rewards import payoffs_and_leads
+from sim.loading.vocabulary import vocabulary_of
+from sim.model.game import STALLED
+from sim.model.plans import Plan
+from sim.model.texts import text_of
+from sim.studies.playing.step import Step
+
+# What one call of a kernel holds.
+_MOST_GAMES, _MOST_WORDS = 20_000, 1_000_000
+_MOST_EVENTS_A_GAME = 20_000
+# A call is to take about this long at most, so that the search can keep to its time.
+_LONGEST_CALL_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Each is by [plan, game], for the plan's own seat."""
+
+    # From 0 for the worst to 1 for the best.
+    payoffs: np.ndarray
+    # In the game's score, and better when higher.
+    leads: np.ndarray
+    has_stalled: np.ndarray
+    # Whether the watched option was taken, and how often it was passed over before that.
+    has_taken: np.ndarray
+    passes: np.ndarray
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What one plan was offered and what it took, in some games. A number is named by its digits."""
+
+    games: int
+    # The games in which each choice was on offer, and in which it was taken; and how often that was in all.
+    offered: Counter[Choice]
+    taken: Counter[Choice]
+    takings: Counter[Choice]
+    # How often it met each decision, and those at which it chose among numbers.
+    decisions: Counter[str]
+    numbers: dict[str, list[int]]
+
+
+class _Table:
+    """One thread's simulator. Each seat follows the plan that its `starts` gives for the game."""
+
+    def __init__(self, variant: Variant, vocabulary: Vocabulary, seed: int, mode: Mode) -> None:
+        self.words = np.zeros(_MOST_WORDS, np.int64)
+        self.starts = np.zeros((variant.players, _MOST_GAMES), np.int64)
+        tables = [vocabulary.tables(self.words, own) for own in self.starts]
+        self.uses = [own["uses"].reshape(-1, USE_WORDS) for own in tables]
+        consulted = {OTHERWISE: variant.line_up[0]}
+        line_up = tuple(Player("plan", PLANNED, {"noise": 0.0}, {}, consulted, own) for own in tables)
+        self.simulator = Simulator(Variant(**vars(variant) | {"line_up": line_up}), seed, mode)
+
+
+class Arena:
+    """The variant's own player decides whatever a plan leaves to its agent."""
+
+    def __init__(self, variant: Variant, step: Step) -> None:
+        self.variant, self.step = variant, step
+        with step.budget.paused():
+            self.vocabulary = vocabulary_of(variant.game, variant.values)
+            self._tables = SimpleQueue[_Table]()
+            for _ in range(step.compute.worker_count):
+                self._tables.put(table := _Table(variant, self.vocabulary, step.seed, step.compute.mode))
+            table.simulator.play(0, 0)
+        scoring = variant.scoring
+        # Where teams are settled in play, a plan has a seat to itself.
+        self._sides = variant.players if variant.game.team_of else scoring.side_count(variant.players)
+        self._next_game, self._games_a_call = 0, 64
+        self._card_names = {number: name for name, number in self.vocabulary.cards.items()}
+
+    def games_for(self, least: int) -> int:
+        """Rounded up, so that a plan plays each deal whole, and from every side equally often."""
+        unit = self.variant.games_a_deal * self._sides
+        return -(-least // unit) * unit
+
+    def play(self, entries: Sequence[tuple[Plan, Choice | None]], rivals: Sequence[Plan], games: int) -> Outcomes:
+        """An entry is a plan, and the choice of its that is watched. Each call has fresh deals."""
+        games, first = self.games_for(games), self._next_game
+        self._next_game += games
+        words, starts = self._encoded([*((rival, None) for rival in rivals), *entries])
+        total, threads = len(entries) * games, self.step.compute.worker_count
+        size = min(-(-total // threads), self._games_a_call)
+        parts = [np.arange(start, min(start + size, total)) for start in range(0, total, size)]
+        work = partial(self._play_part, words, starts, len(rivals), first, games)
+        budget, spent = self.step.budget, self.step.budget.spent
+        with budget.enforced():
+            found = np.concatenate(self.step.compute.map(work, parts), axis=1)
+        budget.count(total)
+        speed = _MOST_GAMES if budget.counts_games else total / threads / max(budget.spent - spent, 1e-6)
+        self._games_a_call = int(min(max(speed * _LONGEST_CALL_SECONDS, 1), _MOST_GAMES))
+        return Outcomes(*found.reshape(len(found), len(entries), games))
+
+    def _encoded(self, entries: Sequence[tuple[Plan, Choice | None]]) -> tuple[np.ndarray, np.ndarray]:
+        words, starts = list[int](), []
+        for plan, watched in entries:
+            starts.append(len(words))
+            words += self.vocabulary.words_of(plan, watched)
+        return np.array(words, np.int64), np.array(starts)
+
+    def _seat(self, table: _Table, starts: np.ndarray, rivals: int, own: np.ndarray, games: np.ndarray) -> np.ndarray:
+        """Returns the entries' seats. `own` has each game's entry."""
+        turns = games // self.variant.games_a_deal
+        seats, rival = turns % self._sides, turns // self._sides % rivals
+        for seat, (chosen, uses) in enumerate(zip(table.starts, table.uses, strict=True)):
+            chosen[: len(games)] = starts[np.where(seat % self._sides == seats, rivals + own, rival)]
+            uses[: len(games)] = 0
+        return seats
+
+    def _play_part(
+        self, words: np.ndarray, starts: np.ndarray, rivals: int, first: int, each: int, places: np.ndarray
+    ) -> np.ndarray:
+        table, games, indexes = self._tables.get(), first + places % each, np.arange(len(places))
+        try:
+            table.words[: len(words)] = words
+            seats = self._seat(table, starts, rivals, places // each, games)
+            with explaining(table.simulator):
+                rows = table.simulator.play_listed(games)
+            uses = np.array([own[: len(places)] for own in table.uses])[seats, indexes]
+        finally:
+            self._tables.put(table)
+        check_outcomes(self.variant, rows)
+        payoffs, leads = payoffs_and_leads(self.variant, rows)[:, indexes, seats]
+        return np.array([payoffs, leads, rows["ending"] == STALLED, uses[:, WAS_TAKEN], uses[:, PASSED_OVER]])
+
+    def watch(self, plans: Sequence[Plan], rivals: Sequence[Plan], games: int) -> list[Usage]:
+        """Only named options are known to have been on offer."""
+        words, starts = self._encoded([(plan, None) for plan in (*rivals, *plans)])
+        table, total = self._tables.get(), min(len(plans) * games, _MOST_GAMES)
+        # A player is told a game's number here, and takes its plan by the remainder.
+        first, owners = -(-self._next_game // _MOST_GAMES) * _MOST_GAMES, np.arange(total) % len(plans)
+        self._next_game = self.games_for(first + total)
+        log = EventLog(self.variant.game, _MOST_EVENTS_A_GAME, (Event.OFFERED, Event.TAKEN, Event.PLAYED, OwnEvent.DECLINED))
+        rows, noted, done = np.empty(total, layout_of(self.variant.game).row), [], 0
+        try:
+            table.words[: len(words)] = words
+            seats = self._seat(table, starts, len(rivals), owners, first + np.arange(total))
+            with explaining(table.simulator), self.step.budget.enforced():
+                while done < total:
+                    done += table.simulator.play_noting(rows[done:], first + done, log)
+                    noted.append(log.events[log.events["seat"] == seats[log.events["game"] - first]])
+        finally:
+            self._tables.put(table)
+        self.step.budget.count(total)
+        events = np.concatenate(noted)
+        owner = owners[events["game"] - first]
+        return [self._usage(events[owner == place], int((owners == place).sum())) for place in range(len(plans))]
+
+    def _usage(self, events: np.ndarray, games: int) -> Usage:
+        usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {})
+        fields = (events[name].tolist() for name in ("kind", "form", "name", "place", "game"))
+        for (kind, form, number, code, _), count in Counter(zip(*fields, strict=True)).items():
+            decision = text_of(code)
+            usage.decisions[decision] += count * (kind != Event.OFFERED)
+            if form == Form.NUMBER:
+                usage.numbers.setdefault(decision, []).append(number)
+            elif form in (Form.CARD, Form.TEXT):
+                choice = decision, self._card_names[number] if form == Form.CARD else text_of(number)
+                (usage.offered if kind == Event.OFFERED else usage.taken)[choice] += 1
+                usage.takings[choice] += count * (kind != Event.OFFERED)
+        return usage

@@ -1,0 +1,159 @@
+"""Small random changes to a plan. They name only what the plan has been seen to meet."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+from sim.engine.planned import Choice, Vocabulary
+from sim.model.plans import ENDLESS, Condition, Count, Pick, Plan, Quantity, Rule
+from sim.studies.plans.arena import Usage
+
+MOST_RULES, MOST_CONDITIONS = 24, 2
+# The chances that a change is followed by another, and that a new rule has a condition.
+_FURTHER_CHANGE, _HAS_A_CONDITION = 0.35, 0.55
+_CATCH_ALLS = (Pick.NOTHING, Pick.ANYTHING)
+
+
+class Mutator:
+    """For plans that are offered about what the one with this `usage` was."""
+
+    def __init__(self, vocabulary: Vocabulary, usage: Usage, luck: Random) -> None:
+        self._vocabulary, self._usage, self._luck = vocabulary, usage, luck
+        self._names: dict[str, list[str]] = {decision: [] for decision in usage.numbers}
+        for decision, name in sorted(usage.offered):
+            self._names.setdefault(decision, []).append(name)
+        self._decisions = sorted(self._names.keys() & vocabulary.decisions)
+        # A decision with more options, or that is met more often, has more to get right.
+        self._weights = [
+            math.sqrt(len(self._names[own]) + 1) * math.log(2 + usage.decisions[own] / max(usage.games, 1))
+            for own in self._decisions
+        ]
+        self._cards_taken = [name for _, name in sorted(usage.taken.elements()) if name in vocabulary.cards]
+
+    def changed(self, plan: Plan, others: Sequence[Plan]) -> Plan:
+        """It may borrow from the others."""
+        luck = self._luck
+        while self._decisions:
+            (decision,) = luck.choices(self._decisions, self._weights)
+            rules = self._changed(decision, list(plan.rules_at(decision)), luck.choice(others).rules_at(decision))
+            plan = plan.with_rules(decision, tidied(rules))
+            if luck.random() > _FURTHER_CHANGE:
+                break
+        return plan
+
+    def _changed(self, decision: str, rules: list[Rule], borrowed: Sequence[Rule]) -> list[Rule]:
+        luck, how = self._luck, self._luck.random()
+        if how < 0.06 and borrowed:
+            return list(borrowed)
+        if how < 0.12:
+            fresh = [self._new_rule(decision, is_plain=True) for _ in range(luck.randint(1, 3))]
+            return [*fresh, Rule(luck.choice(_CATCH_ALLS))] if len(rules) < 4 else [*fresh, *rules]
+        if how < 0.42 or not rules:
+            new = luck.choice(borrowed) if how < 0.2 and borrowed else self._new_rule(decision)
+            return self._inserted(rules, new)
+        rule = rules.pop(place := luck.randrange(len(rules)))
+        if how < 0.54:
+            return rules
+        if how < 0.68:
+            return self._inserted(rules, rule)
+        rules.insert(place, self._changed_rule(decision, rule))
+        return rules
+
+    def _inserted(self, rules: list[Rule], rule: Rule) -> list[Rule]:
+        ends = bool(rules) and rules[-1].pick in _CATCH_ALLS and not rules[-1].conditions
+        is_last = rule.pick in _CATCH_ALLS and not rule.conditions
+        place = len(rules) - ends if is_last else self._luck.randint(0, len(rules) - ends)
+        return [*rules[:place], rule, *rules[place:]]
+
+    def _changed_rule(self, decision: str, rule: Rule) -> Rule:
+        luck, conditions, how = self._luck, list(rule.conditions), self._luck.random()
+        if how < 0.12:
+            return self._new_rule(decision, is_plain=True)._replace(conditions=rule.conditions)
+        if how < 0.2 and rule.name in self._vocabulary.cards and rule.pick == Pick.NAME:
+            return rule._replace(copies=luck.randrange(4))
+        if how < 0.6 and conditions:
+            conditions.append(self._shifted(conditions.pop(luck.randrange(len(conditions)))))
+        elif how < 0.7 and conditions:
+            conditions.pop(luck.randrange(len(conditions)))
+        else:
+            if len(conditions) == MOST_CONDITIONS or (conditions and luck.random() < 0.5):
+                conditions.pop(luck.randrange(len(conditions)))
+            conditions.append(self._new_condition(rule))
+        by_quantity = {condition.quantity: condition for condition in conditions}
+        return rule._replace(conditions=tuple(sorted(by_quantity.values())))
+
+    def _shifted(self, condition: Condition) -> Condition:
+        side = "highest" if condition.lowest == -ENDLESS else "lowest"
+        limit = getattr(condition, side)
+        step = self._luck.choice((-1, 1)) * self._luck.randint(1, 1 + abs(limit) // 4)
+        return condition._replace(**{side: limit + step})
+
+    def _new_rule(self, decision: str, is_plain: bool = False) -> Rule:
+        luck, names, how = self._luck, self._names[decision], self._luck.random()
+        columns, numbers = self._vocabulary.card_set.numbers_read, self._usage.numbers.get(decision)
+        has_cards = bool(columns) and any(name in self._vocabulary.cards for name in names)
+        if how < 0.1 or not (names or numbers):
+            rule = Rule(luck.choice(_CATCH_ALLS))
+        elif how < 0.22 and (has_cards or numbers):
+            rule = Rule(luck.choice((Pick.HIGHEST, Pick.LOWEST)), luck.choice(columns) if has_cards else "")
+        elif numbers and not names:
+            rule = Rule(Pick.NUMBER, str(luck.choice(numbers)))
+        else:
+            rule = Rule(Pick.NAME, luck.choice(names))
+        if is_plain or luck.random() > _HAS_A_CONDITION:
+            return rule
+        return rule._replace(conditions=(self._new_condition(rule),))
+
+    def _new_condition(self, rule: Rule) -> Condition:
+        luck, vocabulary = self._luck, self._vocabulary
+        is_a_card = rule.pick == Pick.NAME and rule.name in vocabulary.cards
+        if is_a_card and vocabulary.own_zones and luck.random() < 0.35:
+            quantity = Quantity(Count.OWN, rule.name)
+            if luck.random() < 0.7:
+                return Condition(quantity, highest=luck.choice((0, 0, 1, 2)))
+        else:
+            quantity = self._new_quantity()
+        limit = int(luck.expovariate(1 / (3 if quantity.kind == Count.OWN and quantity.name else 8)))
+        limit *= luck.choice((-1, 1)) if quantity.kind == Count.LEAD else 1
+        return Condition(quantity, highest=limit) if luck.random() < 0.5 else Condition(quantity, limit + 1)
+
+    def _new_quantity(self) -> Quantity:
+        luck, vocabulary = self._luck, self._vocabulary
+        zones, counters, *_ = vocabulary.countable
+        card = luck.choice(self._cards_taken) if self._cards_taken and luck.random() < 0.85 else ""
+        quantities = [Quantity(Count.TURN), Quantity(luck.choice((Count.TURN, Count.LEAD, Count.SCORE)))]
+        if counters:
+            quantities.append(Quantity(Count.COUNTER, luck.choice(list(counters))))
+        if zones:
+            quantities += [Quantity(Count.IN_ZONE, card, luck.choice(list(zones)))] * 3
+        if vocabulary.own_zones:
+            quantities.append(Quantity(Count.OWN, card))
+        if vocabulary.own_zones and vocabulary.card_set.numbers_read:
+            quantities.append(Quantity(Count.TOTAL, luck.choice(vocabulary.card_set.numbers_read)))
+        return luck.choice(quantities)
+
+
+def tidied(rules: Sequence[Rule]) -> tuple[Rule, ...]:
+    """Without the rules that an earlier one always forestalls."""
+    kept: list[Rule] = []
+    for rule in rules:
+        if rule not in kept and Rule(rule.pick, rule.name) not in kept:
+            kept.append(rule)
+        if rule == Rule(Pick.ANYTHING):
+            break
+    return tuple(kept[:MOST_RULES])
+
+
+def taking_early(plan: Plan, choice: Choice, vocabulary: Vocabulary, luck: Random) -> Plan:
+    """The plan, made to take this at its first chance."""
+    decision, name = choice
+    is_limited = name in vocabulary.cards and vocabulary.own_zones and luck.random() < 0.7
+    conditions = (Condition(Quantity(Count.OWN, name), highest=0),) if is_limited else ()
+    rules = list(plan.rules_at(decision))
+    rules.insert(luck.choice((0, luck.randint(0, len(rules)))), Rule(Pick.NAME, name, conditions))
+    return plan.with_rules(decision, tidied(rules))
+
+
+def doing_without(plan: Plan, choice: Choice) -> Plan:
+    decision, name = choice
+    return plan.with_rules(decision, tuple(rule for rule in plan.rules_at(decision) if rule.name != name))
