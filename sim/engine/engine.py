@@ -197,7 +197,13 @@ class Engine:
         if not self.is_compiled:
             as_written = {
                 f: f
-                for f in (*vars(memory).values(), *vars(vectors).values(), attempt, hush, watchdog.report_move)
+                for f in (
+                    *vars(memory).values(),
+                    *vars(vectors).values(),
+                    attempt,
+                    hush,
+                    watchdog.report_move,
+                )
                 if callable(f)
             }
             return Linker(bindings, salt, None, as_written, parent)

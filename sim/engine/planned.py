@@ -125,4 +125,6 @@ class Vocabulary:
     def _subject(self, quantity: Quantity) -> int:
         if quantity.kind == Count.TOTAL:
             return self._first_cell(quantity.name)
-        return (self.countable.counters if quantity.kind == Count.COUNTER else self.cards).get(quantity.name, -1)
+        return (self.countable.counters if quantity.kind == Count.COUNTER else self.cards).get(
+            quantity.name, -1
+        )

@@ -46,12 +46,12 @@ def value_options(state: State, rules: Rules, me: Me, count: int) -> None:
     judge = floats_at(me.judge)
     copy_row(me.work, SHARED, judge, HIDDEN_BIAS)
     gather_rows(me.work, SHARED, judge, me.rows, me.factors, me.cards_start, me.cards_end)
-    best, lowest, me.outcomes_left = me.odds[0], _NO_VALUE, MOST_OUTCOMES
+    lowest, me.outcomes_left = _NO_VALUE, MOST_OUTCOMES
     for index in range(count):
-        me.outcome_starts[index], best = _UNTRIED, max(best, me.odds[index])
+        me.outcome_starts[index] = _UNTRIED
     for turn in range(min(count, MOST_TRIED)):
         index = turn if count <= MOST_TRIED else _best_untried(me, count)
-        if me.odds[index] >= best - me.widest_gap and me.row_count < MOST_ROWS // 2:
+        if me.row_count < MOST_ROWS // 2:
             value_option(state, rules, me, index)
             if me.values[index] != _NO_VALUE and (lowest == _NO_VALUE or me.values[index] < lowest):
                 lowest = me.values[index]
@@ -88,7 +88,12 @@ def value_option(state: State, rules: Rules, me: Me, index: int) -> None:
             continue
         before, action = trials[depth - 1] if depth else state, actions[depth]
         actions[depth] += 1
-        is_certain, trial, first, end = _try_option(trials[depth], before, rules, action, me), trials[depth], 0, 0
+        is_certain, trial, first, end = (
+            _try_option(trials[depth], before, rules, action, me),
+            trials[depth],
+            0,
+            0,
+        )
         if is_certain and trial.ending == 0 and depth + 1 < MOST_DEPTH and me.outcomes_left > 0:
             first, end = _further_actions(trial, rules, before, action)
         if end:

@@ -41,12 +41,14 @@ def _some_states(state: np.dtype) -> tuple[np.dtype, int]:
 
 TABLES = {
     **dict.fromkeys(("weights", "judge", "places", "layout", "tape", "tape_fractions"), BY_ADDRESS),
-    **dict.fromkeys(("first_place", "place_count", "first_own_place", "is_recording", "game_number"), np.int64),
+    **dict.fromkeys(
+        ("first_place", "place_count", "first_own_place", "is_recording", "game_number"), np.int64
+    ),
     **dict.fromkeys(("knows_script", "has_measures", "has_adviser", "hides_from_adviser"), np.bool_),
     **dict.fromkeys(("looks_ahead", "wants_only_kind"), np.bool_),
     # These lie outside the record, since they change from batch to batch in training.
     "settings": BY_ADDRESS,
-    **dict.fromkeys(("sharpness", "points_weight", "widest_gap"), np.float64),
+    **dict.fromkeys(("sharpness", "points_weight"), np.float64),
     "guess": _a_state,
     "trials": _some_states,
     "outcomes_left": np.int64,
@@ -59,16 +61,18 @@ TABLES = {
     "activities": (np.float32, WIDTH + 1),
     "rows": (np.int32, MOST_ROWS),
     "factors": (np.float32, MOST_ROWS),
-    **dict.fromkeys(("odds", "values"), (np.float64, MAX_ACTIONS)),
+    **dict.fromkeys(("odds", "values", "priors"), (np.float64, MAX_ACTIONS)),
     **dict.fromkeys(("option_entries", "outcome_starts", "outcome_ends"), (np.int32, MAX_ACTIONS)),
     # For a script's inputs.
     **dict.fromkeys(("cards", "later_cards"), (np.int64, MOST_CARD_WORDS)),
     **dict.fromkeys(("filled_groups", "watched_zones"), np.int64),
     "list_starts": (np.int64, LISTS_FOR_MEASURES),
     "classes": (np.int64, 256),
+    **dict.fromkeys(("key", "result"), np.int64),
+    **dict.fromkeys(("keys", "results"), (np.int64, 16_384)),
 }
 # What the advice, the outcomes' values and the points scored so far are multiplied by.
-ADVICE_WEIGHT, VALUE_WEIGHT, POINTS_WEIGHT, GAP = range(4)
+ADVICE_WEIGHT, VALUE_WEIGHT, POINTS_WEIGHT = range(3)
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
@@ -101,15 +105,17 @@ def _choose_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> i
         note_row(me, kind_row - 1, 1.0)
         note_value(me, me.first_own_place + foresight.Own.ADVISED, int(me.actions[index] == me.advice))
         me.odds[index] = score_option(me.work, weights, kind_row, me.rows, me.factors, view_end, me.row_count)
-        me.odds[index] += settings[ADVICE_WEIGHT] * (me.actions[index] == me.advice)
+        me.priors[index] = settings[ADVICE_WEIGHT] if me.actions[index] == me.advice else 0.0
+        me.odds[index] += me.priors[index]
         if decision:
             me.option_entries[index] = tape.record_option(me, kind_row, view_end)
         me.row_count = view_end
     if me.looks_ahead:
-        me.points_weight, me.widest_gap = settings[POINTS_WEIGHT], settings[GAP]
+        me.points_weight = settings[POINTS_WEIGHT]
         foresight.value_options(state, rules, me, count)
         for index in range(count):
             me.odds[index] += settings[VALUE_WEIGHT] * me.values[index]
+            me.priors[index] += settings[VALUE_WEIGHT] * me.values[index]
     total = _turn_into_odds(me.odds, count, me.temperature / me.sharpness)
     chosen, left = 0, uniform(rng) * total
     for index in range(count):

@@ -45,7 +45,9 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
         if plan[entry] == decision:
             action = _follow(state, rules, me, plan, plan[entry + 1], plan[entry + 2], rng)
     if action == NOT_ON_OFFER:
-        action = ask(me.otherwise, state, rules, rng) if plan[ASKS_AGENT] else random_action(state, rules, rng)
+        action = (
+            ask(me.otherwise, state, rules, rng) if plan[ASKS_AGENT] else random_action(state, rules, rng)
+        )
     if decision == plan[WATCHED_DECISION]:
         _note_use(state, rules, me, plan, words_at(me.uses)[USE_WORDS * game :], action)
     return action

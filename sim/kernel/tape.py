@@ -13,9 +13,9 @@ TAPE_START = 2
 # The fraction of the header's first entry is the reward that the seat expected.
 GAME, SEAT, CHOSEN, OPTIONS, VIEW_ROWS = range(5)
 DECISION_ENTRIES = 5
-# An option is these entries, and then its rows. Their fractions are its chance, and its outcome's value.
+# An option is three entries, and then its rows. Its *prior* is the part of its score that is not the policy's.
 KIND_ROW, OPTION_ROWS = range(2)
-OPTION_ENTRIES = 2
+CHANCE, OUTCOME_VALUE, PRIOR, OPTION_ENTRIES = range(4)
 # An outcome is the count of its rows, and then those.
 OUTCOME_ENTRIES = 1
 
@@ -36,7 +36,7 @@ def record_option(me: Me, kind_row: int, first: int) -> int:
     start = _reserve(me, OPTION_ENTRIES)
     if start:
         tape = integers_at(me.tape)[start:]
-        tape[KIND_ROW], tape[OPTION_ROWS] = kind_row, me.row_count - first
+        tape[KIND_ROW], tape[OPTION_ROWS], tape[PRIOR] = kind_row, me.row_count - first, 0
         record_rows(me, first, me.row_count)
     return start
 
@@ -77,5 +77,6 @@ def record_choice(me: Me, decision: int, count: int, chosen: int, total: float, 
         return
     tape[decision + CHOSEN], fractions[decision] = chosen, expected
     for index in range(count):
-        fractions[me.option_entries[index] + KIND_ROW] = me.odds[index] / total
-        fractions[me.option_entries[index] + OPTION_ROWS] = me.values[index] if me.looks_ahead else 0.0
+        own = fractions[me.option_entries[index] :]
+        own[CHANCE], own[PRIOR] = me.odds[index] / total, me.priors[index]
+        own[OUTCOME_VALUE] = me.values[index] if me.looks_ahead else 0.0

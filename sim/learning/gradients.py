@@ -26,6 +26,7 @@ from sim.kernel.layers import (
     take_view,
 )
 from sim.kernel.tape import (
+    CHANCE,
     CHOSEN,
     DECISION_ENTRIES,
     GAME,
@@ -34,6 +35,8 @@ from sim.kernel.tape import (
     OPTION_ROWS,
     OPTIONS,
     OUTCOME_ENTRIES,
+    OUTCOME_VALUE,
+    PRIOR,
     SEAT,
     TAPE_START,
     VIEW_ROWS,
@@ -68,7 +71,13 @@ LESSON = np.dtype(
     ],
     align=True,
 )
-STEP = np.dtype([(name, np.float64) for name in ("rate", "judge_rate", "judge_row", "judge_floor", "decay", "scale", "memory", "floor")], align=True)
+STEP = np.dtype(
+    [
+        (name, np.float64)
+        for name in ("rate", "judge_rate", "judge_row", "judge_floor", "scale", "memory", "floor")
+    ],
+    align=True,
+)
 # The types of the two kernels' arrays.
 LEARN_ARRAYS = LESSON, np.float32, np.float32, np.uint8, np.int32, np.float32, np.float64, np.int32
 IMPROVE_ARRAYS = STEP, np.float32, np.float64, np.float32, np.uint8
@@ -98,17 +107,18 @@ def learn(
         seat, expected = tape[start + SEAT], fractions[start]
         foreseen = expected
         if judge:
-            foreseen = fractions[_option_at(tape, start, tape[start + CHOSEN]) + OPTION_ROWS]
+            foreseen = fractions[_option_at(tape, start, tape[start + CHOSEN]) + OUTCOME_VALUE]
         surprise = lesson.returns[seat] - foreseen
         outcome = _option_at(tape, start, tape[start + OPTIONS])
         is_a_part = judge != 0 and tape[outcome] == 0
         lesson.returns[seat] = expected + (1.0 if is_a_part else lesson.trace) * surprise
         lesson.squared_advantages += surprise * surprise
-        if lesson.advantage_weight:
-            _learn_decision(lesson, weights, slopes, used, tape, fractions, start, surprise)
+        _learn_decision(lesson, weights, slopes, used, tape, fractions, start, surprise)
         if judge and not is_a_part:
             own_used = used[lesson.judge_row :]
-            _learn_outcome(lesson, weights[judge:], slopes[judge:], own_used, tape, fractions, outcome, surprise)
+            _learn_outcome(
+                lesson, weights[judge:], slopes[judge:], own_used, tape, fractions, outcome, surprise
+            )
     for row in range(OWN_ROWS):
         used[row] = used[lesson.judge_row + row] = 1
     return count
@@ -123,7 +133,14 @@ def _option_at(tape: Any, decision: int, index: int) -> int:
 
 
 def _learn_outcome(
-    lesson: Any, weights: Rows, slopes: Rows, used: Any, tape: Any, fractions: Any, start: int, surprise: float
+    lesson: Any,
+    weights: Rows,
+    slopes: Rows,
+    used: Any,
+    tape: Any,
+    fractions: Any,
+    start: int,
+    surprise: float,
 ) -> None:
     """The outcome's value is drawn towards itself plus the surprise."""
     work, first, end = lesson.work, start + OUTCOME_ENTRIES, start + OUTCOME_ENTRIES + tape[start]
@@ -140,7 +157,9 @@ def _learn_outcome(
     active = 0
     while lesson.units[active]:
         row = lesson.units[active]
-        work[_VIEW_SLOPE * WIDTH + row - lesson.second_layer - 1] += dot_rows(weights, row, work, _OPTION_SLOPE)
+        work[_VIEW_SLOPE * WIDTH + row - lesson.second_layer - 1] += dot_rows(
+            weights, row, work, _OPTION_SLOPE
+        )
         active += 1
     _spread(slopes, used, work, _OPTION_SLOPE, lesson.units, lesson.activities, 0, active)
     add_row(slopes, HIDDEN_BIAS, work, _VIEW_SLOPE, 1.0)
@@ -170,23 +189,26 @@ def _learn_decision(
     work, first_row = lesson.work, start + DECISION_ENTRIES
     first_option = first_row + tape[start + VIEW_ROWS]
     take_view(work, weights, tape, fractions, first_row, first_option)
+    # The entropy is relative to the priors, so where nothing is to be gained the policy defers to them.
     entropy, place = 0.0, first_option
     for _ in range(tape[start + OPTIONS]):
-        if fractions[place] > 0:
-            entropy -= fractions[place] * math.log(fractions[place])
+        if fractions[place + CHANCE] > 0:
+            entropy -= fractions[place + CHANCE] * (
+                math.log(fractions[place + CHANCE]) - fractions[place + PRIOR]
+            )
         place += OPTION_ENTRIES + tape[place + OPTION_ROWS]
 
     # Where there is a judge, the policy's own value is not used.
     _learn_value(work, weights, slopes, 0.0 if lesson.judge_row else lesson.value_weight * surprise)
     place = first_option
     for index in range(tape[start + OPTIONS]):
-        chance, end = fractions[place], place + OPTION_ENTRIES + tape[place + OPTION_ROWS]
+        chance, end = fractions[place + CHANCE], place + OPTION_ENTRIES + tape[place + OPTION_ROWS]
         gain = surprise * (int(index == tape[start + CHOSEN]) - chance)
         if lesson.judge_row:
-            gain += chance * (fractions[place + OPTION_ROWS] - fractions[start])
+            gain += chance * (fractions[place + OUTCOME_VALUE] - fractions[start])
         slope = lesson.advantage_weight * gain
         if chance > 0:
-            slope -= lesson.entropy_weight * chance * (math.log(chance) + entropy)
+            slope -= lesson.entropy_weight * chance * (math.log(chance) - fractions[place + PRIOR] + entropy)
         if abs(slope) > _NEGLIGIBLE:
             _learn_option(work, weights, slopes, used, tape, fractions, place, end, slope)
         place = end
@@ -249,11 +271,7 @@ def improve(settings: Any, weights: Rows, squares: Any, slopes: Rows, used: Any,
             squares[row] = max(squares[row] + (1 - step.memory) * (square - squares[row]), square / 4)
             rate = step.rate if row < step.judge_row else step.judge_rate
             floor = step.floor if row < step.judge_row + OWN_ROWS else step.floor + step.judge_floor
-            if row >= step.judge_row + OWN_ROWS:
-                add_row(weights, row, weights, row, -rate * step.decay)
-            add_row(
-                weights, row, slopes, row, rate * step.scale / (math.sqrt(squares[row]) + floor)
-            )
+            add_row(weights, row, slopes, row, rate * step.scale / (math.sqrt(squares[row]) + floor))
             add_row(slopes, row, slopes, row, -1.0)
             used[row] = 0
     return 0

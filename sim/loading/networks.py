@@ -17,6 +17,8 @@ from sim.model.game import Game
 from sim.model.parameters import Values
 
 _MOST_CACHED = 32
+# It outweighs any score of the policy's, but not a high temperature.
+_FOLLOWERS_WEIGHT = 200
 _LAID_OUT: dict[tuple[Any, ...], tuple["Network", np.ndarray]] = {}
 
 
@@ -37,13 +39,13 @@ class Network:
     def rows(self) -> int:
         return int(self.table[-1].sum()) + 1
 
-    def weights_from(self, player: PlayerFile, looks_ahead: bool) -> np.ndarray:
+    def weights_from(self, player: PlayerFile) -> np.ndarray:
         """By [policy or judge, row, unit]. A place that the player never met has weights of 0."""
         numbers = {place.name: number for number, place in enumerate(self.places)}
         # For each of the file's places, its number here; -1 for one that this variant lacks.
         here = np.array([numbers.get(name, -1) for name in player.training.places] or [-1])
-        weights = zero_rows(1 + looks_ahead, self.rows)
-        for target, stored in zip(weights, filter(None, [player.policy, player.judge]), strict=False):
+        weights = zero_rows(1 + (player.judge is not None), self.rows)
+        for target, stored in zip(weights, filter(None, [player.policy, player.judge]), strict=True):
             own, steps = here[stored.row_places], stored.row_steps
             first, above, below = self.table[own].T
             fits = (own >= 0) & (steps <= above) & (-steps <= below)
@@ -70,14 +72,17 @@ def learned_tables(game: Game, values: Values, file: UserFile) -> dict[str, Any]
         if len(_LAID_OUT) >= _MOST_CACHED:
             _LAID_OUT.clear()
         network = Network(places)
-        _LAID_OUT[key] = network, network.weights_from(player, player.judge is not None)
+        _LAID_OUT[key] = network, network.weights_from(player)
     own = {"sharpness": training.sharpness, "knows_script": training.knows_script}
-    return tables_for(game, values, *_LAID_OUT[key], settings_of(training.advice, training.foresight)) | own
+    tables = tables_for(game, values, *_LAID_OUT[key], settings_of(training.advice, training.foresight)) | own
+    if training.follows_advice:
+        tables |= {"looks_ahead": False, "settings": np.array([_FOLLOWERS_WEIGHT, 0, 0], np.float32)}
+    return tables
 
 
 def settings_of(advice: Advice | None, foresight: Foresight | None) -> np.ndarray:
     """As `kernel/network.py` reads them."""
-    ahead = (foresight.value_weight, foresight.points_weight, foresight.gap) if foresight else (0, 0, 0)
+    ahead = (foresight.value_weight, foresight.points_weight) if foresight else (0, 0)
     return np.array([advice.weight if advice else 0, *ahead], np.float32)
 
 
@@ -119,7 +124,11 @@ def require_fit(training: Training, game: Game, values: Values, places: tuple[Pl
         more = f" and {len(unknown) - 1} more" if len(unknown) > 1 else ""
         raise InputError(f"{name} was trained without the card {unknown[0]}{more}. {again}")
     had, has = (
-        {own for own in names if own and CARD_MARK not in own and not own.startswith((SCRIPT_MARK, NETWORK_MARK))}
+        {
+            own
+            for own in names
+            if own and CARD_MARK not in own and not own.startswith((SCRIPT_MARK, NETWORK_MARK))
+        }
         for names in (training.places, (p.name for p in places))
     )
     if had != has:

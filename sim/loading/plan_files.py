@@ -17,7 +17,9 @@ _PLAIN_PICKS = {"nothing": Pick.NOTHING, "anything": Pick.ANYTHING}
 _CARDS, _NUMBER = "cards", "number"
 _QUOTES = str.maketrans("“”„−≤≥", '"""-{}')
 _WHOLE = r"-?\d{1,9}"
-_COMPARISON = re.compile(rf"\s*(?:and\s+|,\s*)?(.+?)\s*(<=|>=|==|[<>={{}}])\s*({_WHOLE})(?=\s|,|$)", re.IGNORECASE)
+_COMPARISON = re.compile(
+    rf"\s*(?:and\s+|,\s*)?(.+?)\s*(<=|>=|==|[<>={{}}])\s*({_WHOLE})(?=\s|,|$)", re.IGNORECASE
+)
 # A name that matches would be taken for something else, or for more than a name.
 _NEEDS_QUOTES = re.compile(
     r"(?i)^(nothing|anything|cards|otherwise)$|^(highest|lowest|own|total)\s|^[-#*•\d]|\s(if|in)\s|[\"“”„:,#<>=]"
@@ -33,7 +35,11 @@ def plan_text(plan: Plan, comment: str = "") -> str:
 
 def _written(name: str) -> str:
     is_plain = name.isprintable() and name == " ".join(name.split()) and not _NEEDS_QUOTES.search(name)
-    return name if is_plain else json.dumps(name, ensure_ascii=not name.isprintable() or bool(set("“”„") & set(name)))
+    return (
+        name
+        if is_plain
+        else json.dumps(name, ensure_ascii=not name.isprintable() or bool(set("“”„") & set(name)))
+    )
 
 
 def _rule_text(rule: Rule) -> str:
@@ -41,7 +47,9 @@ def _rule_text(rule: Rule) -> str:
     if rule.pick in (Pick.HIGHEST, Pick.LOWEST):
         text += f" {rule.name or _NUMBER}"
     elif rule.pick in (Pick.NAME, Pick.NUMBER):
-        text = f"{rule.copies} x " * bool(rule.copies) + (_written(rule.name) if rule.pick == Pick.NAME else rule.name)
+        text = f"{rule.copies} x " * bool(rule.copies) + (
+            _written(rule.name) if rule.pick == Pick.NAME else rule.name
+        )
     tests = [test for condition in rule.conditions for test in _comparisons(condition)]
     return f"{text} if {' and '.join(tests)}" if tests else text
 
@@ -81,7 +89,9 @@ def read_plan(file: UserFile, vocabulary: Vocabulary) -> tuple[Plan, int]:
         except InputError as error:
             raise error_in_text(file, number, str(error)) from None
     if not (plan.lists or agents_line):
-        raise InputError(f"{file.name} has no rules. Write a decision, such as `buy:`, and its rules below it.")
+        raise InputError(
+            f"{file.name} has no rules. Write a decision, such as `buy:`, and its rules below it."
+        )
     return plan, agents_line
 
 
@@ -173,7 +183,9 @@ class _Reader:
             raise unknown("column of numbers", owned[2], self._vocabulary.columns)
         if placed:
             raise unknown("zone", placed[2], zones, "among those that a player can see")
-        forms = ["own CARD", "total COLUMN"] * bool(self._vocabulary.has_own_zones) + ["CARD in ZONE"] * bool(zones)
+        forms = ["own CARD", "total COLUMN"] * bool(self._vocabulary.has_own_zones) + ["CARD in ZONE"] * bool(
+            zones
+        )
         raise unknown("count", text, [*_PLAIN_COUNTS, *counters, *forms])
 
     def _card(self, text: str) -> str:

@@ -39,7 +39,6 @@ class Foresight(BaseModel):
 
     value_weight: float
     points_weight: float
-    gap: float = 100.0
 
 
 class Training(BaseModel):
@@ -63,6 +62,8 @@ class Training(BaseModel):
     # False for a player of format 1, who is told neither a script's variables by name nor its measures.
     knows_script: bool = True
     advice: Advice | None = None
+    # True if its training did not make it as strong as its adviser, whose choices it then simply takes.
+    follows_advice: bool = False
     foresight: Foresight | None = None
     # The names of its inputs' places.
     places: list[str] = []

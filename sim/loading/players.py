@@ -125,7 +125,10 @@ def adviser_of(game: Game, advice: Advice, values: Values) -> Player:
 
 
 def _planned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
-    player, vocabulary = _player_with_file(PLANNED, spec, folder, "a plan", PLAN_SUFFIX), vocabulary_of(game, values)
+    player, vocabulary = (
+        _player_with_file(PLANNED, spec, folder, "a plan", PLAN_SUFFIX),
+        vocabulary_of(game, values),
+    )
     plan, agents_line = read_plan(file := player.options[FILE], vocabulary)
     try:
         otherwise = _own_consultant(game, plan.otherwise, values)
@@ -139,7 +142,9 @@ def _planned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Pla
 def _own_consultant(game: Game, name: str, values: Values) -> Player:
     """For an agent that a file names. It is found by its name alone, so the file brings no code with it."""
     if any(suffix in name.lower() for suffix in AGENT_SUFFIXES):
-        raise InputError(f"Name one of the game's agents here, and not a file. `evenhand list {game.name}` shows them.")
+        raise InputError(
+            f"Name one of the game's agents here, and not a file. `evenhand list {game.name}` shows them."
+        )
     player = choose_player(game, parse_spec(name), values)
     if player.agent.memory:
         raise InputError(f"{player.agent.name!r} has a memory, so it cannot make only some of the choices.")

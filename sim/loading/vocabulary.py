@@ -25,7 +25,9 @@ def vocabulary_of(game: Game, values: Values) -> Vocabulary:
             "declares them as `decisions`."
         )
     card_set = game.card_set(values)
-    cells = (cell for card in card_set.cards.values() for cell in card.cells.values() if isinstance(cell, str))
+    cells = (
+        cell for card in card_set.cards.values() for cell in card.cells.values() if isinstance(cell, str)
+    )
     further = ["yes", "no", *filter(None, cells)] if game.has_named_options else []
     return Vocabulary(
         [decision.name for decision in game.decisions],
@@ -67,7 +69,10 @@ def _knows_what_it_owns(game: Game, rules: _Rules) -> bool:
                 if step % _GAP == number % _GAP or step < _GAP:
                     guess.copy_from(real)
                     guess.resample(real.state.seat, step)
-                    if len({tuple(game.adapter.cards_owned(own.state, own.rules)) for own in (real, guess)}) > 1:
+                    if (
+                        len({tuple(game.adapter.cards_owned(own.state, own.rules)) for own in (real, guess)})
+                        > 1
+                    ):
                         return False
                 real.advance(real.decide())
     return True

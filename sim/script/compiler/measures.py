@@ -6,6 +6,7 @@ What a designer has written such a function for tends to matter in the game, so 
 from dataclasses import dataclass
 from enum import Enum
 
+from sim.script.compiler.ir.code import POSITION, STATE
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.steps import CallFunction, If, Loop, Step, walk
@@ -30,6 +31,8 @@ class Measure:
     version: Version
     # Its parameters but for `game`, in order, each with its name and type.
     parameters: dict[Role, tuple[str, Type]]
+    # False if its result follows from its arguments and the rules alone.
+    reads_position: bool
 
     @property
     def entry(self) -> str:
@@ -57,7 +60,17 @@ def _as_measure(version: Version) -> Measure | None:
     roles = {Role(kind.kind): (name, kind) for name, kind in given if _can_be_given(kind)}
     if len(roles) < len(given) or {Role.CARD, Role.TEXT} <= roles.keys():
         return None
-    return Measure(" ".join([version.function.__name__, *(role.name.lower() for role in roles)]), version, roles)
+    name = " ".join([version.function.__name__, *(role.name.lower() for role in roles)])
+    return Measure(name, version, roles, version.is_recursive or _reads_position(version))
+
+
+def _reads_position(version: Version) -> bool:
+    for step in (own for own in walk(version.steps) if not own.is_plain_only):
+        if any(own in (STATE, POSITION) for code in step.codes for own in code.walk()):
+            return True
+        if isinstance(step, CallFunction) and (step.callee.is_recursive or _reads_position(step.callee)):
+            return True
+    return False
 
 
 def _can_be_given(kind: Type) -> bool:

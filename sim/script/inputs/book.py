@@ -42,7 +42,10 @@ class Book:
             cards = list(zip(distinct_names(deck.names), deck.copies, strict=True))
             found: list[Place] = []
             for title in titles:
-                found += [Place(title + CARD_MARK + name, lowest, highest or copies, **marks) for name, copies in cards]
+                found += [
+                    Place(title + CARD_MARK + name, lowest, highest or copies, **marks)
+                    for name, copies in cards
+                ]
                 found += spare
             return found
 

@@ -151,7 +151,9 @@ class Components:
         assert self._context.declared.cards is not None
         summed = set(self._related_groups) if len(self._context.declared.cards.names) > FEW_ROWS else set()
         sums = [
-            self._book.add([f"{trait} in {group}" for trait in self.traits.names], ANY) if number in summed else NONE
+            self._book.add([f"{trait} in {group}" for trait in self.traits.names], ANY)
+            if number in summed
+            else NONE
             for number, group in enumerate(self.groups)
         ]
         copies = self._book.add_rows([f"in {group}" for group in self.groups], highest=None)

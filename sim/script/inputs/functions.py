@@ -49,7 +49,10 @@ class ScriptInputs:
             f"see_variables({_OF_A_SEAT})",
             f"see_measures({_OF_A_SEAT})",
         ]
-        further = ["if _seen.knows_script and not _seen.wants_only_kind:", *indented(measures.seeing_option())]
+        further = [
+            "if _seen.knows_script and not _seen.wants_only_kind:",
+            *indented(measures.seeing_option()),
+        ]
         picks_several = book.constant([0, *(point.is_one_of_several for point in program.points.values())])
         following = [
             *components.returning_if_counters_differ("_earlier", "0, 0"),
@@ -92,4 +95,7 @@ class ScriptInputs:
 
 
 def _function(name: str, parameters: str, body: Iterable[str]) -> list[str]:
-    return [f"def {name}({parameters}):", *indented(["_position, _facts = _state.script, _rules.script", *body])]
+    return [
+        f"def {name}({parameters}):",
+        *indented(["_position, _facts = _state.script, _rules.script", *body]),
+    ]

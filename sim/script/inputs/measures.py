@@ -73,7 +73,12 @@ class Measures:
         subject = "_card" if Role.CARD in measure.parameters else text
         start = f"_seen.list_starts[{self._list_number(measure)}]"
         call = f"_attempt(True, 0, {function}, (_state, _rules, _seat, {subject}, {start}))"
-        return f"({call} if {start} != {NONE} else 0)" if Role.LIST in measure.parameters else call
+        if Role.LIST not in measure.parameters:
+            return call
+        if not measure.reads_position:
+            key = f"_waiting.key_of(_position, {code_of(measure.name)} + _seat, {subject}, {start})"
+            call = f"(_seen.result if _waiting.recalls(_seen, {key}) else _waiting.remembered(_seen, {call}))"
+        return f"({call} if {start} != {NONE} else 0)"
 
     def watching(self) -> Iterator[str]:
         """Once for a decision."""
@@ -116,7 +121,9 @@ class Measures:
         yield "        _sum += _value"
         yield f"        _note_step(_seen, {values} + _place, _value, 0.5)"
         if book.room.rows <= MOST_ROWS_TOLD_APART:
-            place = f"{book.add_rows(titles, *_FEW_VALUES[::-1])} + _steps * {book.room.rows} + _facts.row[_card]"
+            place = (
+                f"{book.add_rows(titles, *_FEW_VALUES[::-1])} + _steps * {book.room.rows} + _facts.row[_card]"
+            )
             yield f"        _note_step(_seen, {place}, _value, 0.5)"
         yield f"    _note(_seen, {sums} + _place, _sum)"
 

@@ -70,13 +70,17 @@ class Variables:
         """Its first place, its number of classes, and where the codes of its texts begin."""
         book, first_code = self._book, len(self._codes)
         if held == Held.HANDLE:
-            self._buckets = self._buckets or book.add([f"{SCRIPT_MARK}bucket {n}" for n in range(BUCKETS)], _SMALL)
+            self._buckets = self._buckets or book.add(
+                [f"{SCRIPT_MARK}bucket {n}" for n in range(BUCKETS)], _SMALL
+            )
             return [code_of(title), 0, 0]
         if sort == Sort.UNTOLD:
             return [0, 0, 0]
         if sort == Sort.NUMBER and held != Held.FLAT_LIST:
             return [book.add([title], ANY), 0, 0]
-        book.add([f"{title}: hand {n}" for n in range(HANDS if held == Held.FLAT_LIST else 0)], starts_at_zero=True)
+        book.add(
+            [f"{title}: hand {n}" for n in range(HANDS if held == Held.FLAT_LIST else 0)], starts_at_zero=True
+        )
         first = book.add([f"{title}: length"], (0, ANY[1]))
         if sort in (Sort.CARD, Sort.ROW):
             book.add_rows([title], _COUNT[1] if held == Held.FLAT_LIST else 1)

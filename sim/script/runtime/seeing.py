@@ -159,7 +159,10 @@ def see_changes(facts: Facts, seen: Seen, group: int, first_row_place: int, firs
         while bits:
             own, bits = facts.row[64 * word + lowest_bit(bits)], without_lowest_bit(bits)
             if own != row:
-                before, after = copies_among(facts, seen.cards, start, own), copies_among(facts, seen.later_cards, start, own)
+                before, after = (
+                    copies_among(facts, seen.cards, start, own),
+                    copies_among(facts, seen.later_cards, start, own),
+                )
                 note_change(seen, first_row_place + own, before, after)
                 for trait in range(traits):
                     gain = (after - before) * layout[_start_of(own) + trait]
@@ -237,6 +240,4 @@ def see_unnamed_variables(position: Position, seen: Seen, first_place: int, coun
     for depth in range(min(position.number_count, count)):
         number = position.numbers[depth]
         if number != NONE:
-            note_value(
-                seen, first_place + depth, number if abs(number) < LARGEST_PLAIN else -1 - number % 13
-            )
+            note_value(seen, first_place + depth, number if abs(number) < LARGEST_PLAIN else -1 - number % 13)

@@ -7,14 +7,23 @@ holds is public, but for which cards they are.
 from enum import IntEnum
 from typing import Any
 
-from sim.kernel.bits import wrapping_sum
+from sim.kernel.bits import wrapping_product, wrapping_sum
 from sim.kernel.hooks import inline
 from sim.kernel.inputs import Seen, note_step, note_value
 from sim.kernel.memory import working_list
 from sim.kernel.streams import scramble
 from sim.script.runtime import lists
 from sim.script.runtime.basics import NO_CARD, NONE, Facts, Position
-from sim.script.runtime.heap import Heap, begin, cards_in, handles_in, new_list, open_frame, shape_of, width_in
+from sim.script.runtime.heap import (
+    Heap,
+    begin,
+    cards_in,
+    handles_in,
+    new_list,
+    open_frame,
+    shape_of,
+    width_in,
+)
 from sim.script.runtime.seeing import LARGEST_PLAIN, from_viewer, knows
 from sim.script.runtime.stacks import NO_ORDINAL, PACKED_HEADER
 
@@ -52,10 +61,18 @@ HANDS, _MOST_IN_A_HAND = 2_048, 6
 _MOST_LISTS = 1_024
 _NUMBERS = shape_of(1, 0, 0)
 _UNTOLD = -1
+_ODD_FACTOR = 0x2545F4914F6CDD1D
 
 
 def see_variables(
-    position: Position, facts: Facts, viewer: int, seen: Seen, starts: Any, table: Any, codes: Any, buckets: int
+    position: Position,
+    facts: Facts,
+    viewer: int,
+    seen: Seen,
+    starts: Any,
+    table: Any,
+    codes: Any,
+    buckets: int,
 ) -> None:
     number, held, real, reference = 0, 0, 0, 0
     paths = working_list(_MOST_LISTS)
@@ -180,7 +197,11 @@ def _see_packed(position: Position, facts: Facts, viewer: int, seen: Seen, paths
             # A dict's entries, and most records, are known by their first words.
             if width > 1 and not (cards_in(shape) | handles_in(shape)) & 1:
                 is_a_player = path & 2 != 0 and position.packed[place] != NONE
-                key = from_viewer(facts, viewer, position.packed[place]) if is_a_player else position.packed[place]
+                key = (
+                    from_viewer(facts, viewer, position.packed[place])
+                    if is_a_player
+                    else position.packed[place]
+                )
             for part in range(width):
                 word, way = position.packed[place + part], _way(_way(path, part), key)
                 if cards_in(shape) >> part & 1:
@@ -210,3 +231,27 @@ def copy_of_list(position: Position, heap: Heap, start: int) -> int:
     for index in range(position.numbers[start]):
         lists.append(heap, items, (position.numbers[start + 1 + index],))
     return items
+
+
+@inline
+def key_of(position: Position, measure: int, subject: int, start: int) -> int:
+    """For a call of a measure with a list that waits. It is never 0."""
+    key = scramble(measure) ^ subject
+    for index in range(start, start + 1 + position.numbers[start]):
+        key = wrapping_sum(wrapping_product(key, _ODD_FACTOR), position.numbers[index])
+    return scramble(key) | 1
+
+
+@inline
+def recalls(seen: Seen, key: int) -> bool:
+    """Whether it has the call's result, which is then `seen.result`. If not, give that to `remembered`."""
+    seen.key, entry = key, (key >> 1) % len(seen.keys)
+    seen.result = seen.results[entry]
+    return seen.keys[entry] == key
+
+
+@inline
+def remembered(seen: Seen, result: int) -> int:
+    entry = (seen.key >> 1) % len(seen.keys)
+    seen.keys[entry], seen.results[entry] = seen.key, result
+    return result

@@ -8,13 +8,10 @@ from pathlib import Path
 from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode
 from sim.engine.learned import FILE, LEARNED
-from sim.engine.linker import uses_hook
 from sim.engine.steering import Target
 from sim.engine.variant import Variant
-from sim.errors import InputError
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
-from sim.loading import registry
 from sim.model.parameters import Values
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.orders import trying_out
@@ -25,11 +22,12 @@ from sim.studies.playing.step import Step
 from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches
+from sim.studies.training.own_agents import MOST_AGENTS, fast_agents
 
 LEARNED_FILE = "learned.npz"
 # The training's share of the step's budget. The meetings with the game's own agents have the rest.
 TRAINING = 0.96
-MOST_RIVALS, MOST_DEALS = 4, 5_000
+MOST_DEALS = 5_000
 # The share of its choices that the weaker player makes at random. Assumed.
 SLIPS = 0.25
 # So many random deals show which cards a learner should be made to try.
@@ -71,20 +69,6 @@ def with_slips(variant: Variant, share: float) -> Variant:
     return variant.played_by(replace(player, options=player.options | {"noise": noise}))
 
 
-def fast_agents(setting: Setting) -> list[Setting]:
-    """The game's own, the likeliest to be strong first. A search that imagines whole games is too slow."""
-    game, found = setting.game, dict[str, Setting]()
-    for name in [*game.ladder[::-1], game.default_agent, *game.strategies, *registry.own_agent_names(game)]:
-        with suppress(InputError):
-            player = (own := setting.changed({"agents": [name]})).variant().line_up[0]
-            if not any(
-                agent.choose and not agent.games and uses_hook(agent.choose, "apply")
-                for agent in player.agents
-            ):
-                found.setdefault(player.label, own)
-    return list(found.values())[:MOST_RIVALS]
-
-
 def needs_training(setting: Setting, mode: Mode) -> bool:
     """Where cards are chosen, a game's agents know only those that they were written for."""
     game, variant = setting.game, setting.variant()
@@ -96,7 +80,7 @@ def fewest_games(setting: Setting) -> int:
     """Enough for the steps that no study can leave out. A learned player's meetings are the largest."""
     variant = setting.variant()
     return variant.games_a_deal * (
-        10 if setting.agents else 2 * MOST_RIVALS * FEWEST_MATCH_DEALS * variant.players
+        10 if setting.agents else 2 * MOST_AGENTS * FEWEST_MATCH_DEALS * variant.players
     )
 
 
@@ -116,10 +100,11 @@ def find_expert(
         # A learned player with other options set could not be rebuilt from its file alone.
         is_just_a_file = player.agent is LEARNED and player.given.keys() <= {FILE}
         return Expert(setting, player.options[FILE] if is_just_a_file else None)
-    agents = fast_agents(setting)
+    plain = setting.changed({"agents": ["random"]})
+    agents = [setting.changed({"agents": [name]}) for name in fast_agents(plain.variant())]
     if not needs_training(setting, step.compute.mode):
-        return Expert(agents[0] if agents else setting.changed({"agents": ["random"]}))
-    plain, path = setting.changed({"agents": ["random"]}), folder / PLAYERS / LEARNED_FILE
+        return Expert(agents[0] if agents else plain)
+    path = folder / PLAYERS / LEARNED_FILE
     variant, training = plain.variant(), step.step("training", TRAINING, is_needed=True)
     targets = _choices_in(variant, cards, decision, step.compute.mode)
     restrict = trying_out(targets, variant.players, training.seed)

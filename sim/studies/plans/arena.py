@@ -95,7 +95,9 @@ class Arena:
         unit = self.variant.games_a_deal * self._sides
         return -(-least // unit) * unit
 
-    def play(self, entries: Sequence[tuple[Plan, Choice | None]], rivals: Sequence[Plan], games: int) -> Outcomes:
+    def play(
+        self, entries: Sequence[tuple[Plan, Choice | None]], rivals: Sequence[Plan], games: int
+    ) -> Outcomes:
         """An entry is a plan, and the choice of its that is watched. Each call has fresh deals."""
         games, first = self.games_for(games), self._next_game
         self._next_game += games
@@ -119,7 +121,9 @@ class Arena:
             words += self.vocabulary.words_of(plan, watched)
         return np.array(words, np.int64), np.array(starts)
 
-    def _seat(self, table: _Table, starts: np.ndarray, rivals: int, own: np.ndarray, games: np.ndarray) -> np.ndarray:
+    def _seat(
+        self, table: _Table, starts: np.ndarray, rivals: int, own: np.ndarray, games: np.ndarray
+    ) -> np.ndarray:
         """Returns the entries' seats. `own` has each game's entry."""
         turns = games // self.variant.games_a_deal
         seats, rival = turns % self._sides, turns // self._sides % rivals
@@ -151,7 +155,11 @@ class Arena:
         # A player is told a game's number here, and takes its plan by the remainder.
         first, owners = -(-self._next_game // _MOST_GAMES) * _MOST_GAMES, np.arange(total) % len(plans)
         self._next_game = self.games_for(first + total)
-        log = EventLog(self.variant.game, _MOST_EVENTS_A_GAME, (Event.OFFERED, Event.TAKEN, Event.PLAYED, OwnEvent.DECLINED))
+        log = EventLog(
+            self.variant.game,
+            _MOST_EVENTS_A_GAME,
+            (Event.OFFERED, Event.TAKEN, Event.PLAYED, OwnEvent.DECLINED),
+        )
         rows, noted, done = np.empty(total, layout_of(self.variant.game).row), [], 0
         try:
             table.words[: len(words)] = words
@@ -165,7 +173,9 @@ class Arena:
         self.step.budget.count(total)
         events = np.concatenate(noted)
         owner = owners[events["game"] - first]
-        return [self._usage(events[owner == place], int((owners == place).sum())) for place in range(len(plans))]
+        return [
+            self._usage(events[owner == place], int((owners == place).sum())) for place in range(len(plans))
+        ]
 
     def _usage(self, events: np.ndarray, games: int) -> Usage:
         usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {})

@@ -11,18 +11,28 @@ from sim.studies.plans.arena import Usage
 MOST_RULES, MOST_CONDITIONS = 24, 2
 # The chances that a change is followed by another, and that a new rule has a condition.
 _FURTHER_CHANGE, _HAS_A_CONDITION = 0.35, 0.55
+# The chance that a plan is made to take its niche's card at a decision where it never has.
+_PUTS_TO_USE = 0.25
 _CATCH_ALLS = (Pick.NOTHING, Pick.ANYTHING)
 
 
 class Mutator:
-    """For plans that are offered about what the one with this `usage` was."""
+    """For plans that are offered about what the one with this `usage` was.
 
-    def __init__(self, vocabulary: Vocabulary, usage: Usage, luck: Random) -> None:
-        self._vocabulary, self._usage, self._luck = vocabulary, usage, luck
-        self._names: dict[str, list[str]] = {decision: [] for decision in usage.numbers}
-        for decision, name in sorted(usage.offered):
-            self._names.setdefault(decision, []).append(name)
-        self._decisions = sorted(self._names.keys() & vocabulary.decisions)
+    The `survey` is of random play. It tells of the decisions that the plan never comes to.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, usage: Usage, survey: Usage, luck: Random) -> None:
+        self._vocabulary, self._luck, self._numbers = vocabulary, luck, survey.numbers | usage.numbers
+        met = {decision for decision, _ in usage.offered} | usage.numbers.keys()
+        offered = {own: count for own, count in survey.offered.items() if own[0] not in met} | usage.offered
+        # By decision, each name with its weight.
+        self._names: dict[str, dict[str, float]] = {decision: {} for decision in self._numbers}
+        for (decision, name), count in sorted(offered.items()):
+            self._names.setdefault(decision, {})[name] = count
+        self._decisions = sorted(met & set(vocabulary.decisions))
+        self._unmet = sorted(self._names.keys() & set(vocabulary.decisions) - met)
+        self._untaken = sorted(usage.offered.keys() - usage.taken.keys())
         # A decision with more options, or that is met more often, has more to get right.
         self._weights = [
             math.sqrt(len(self._names[own]) + 1) * math.log(2 + usage.decisions[own] / max(usage.games, 1))
@@ -30,24 +40,40 @@ class Mutator:
         ]
         self._cards_taken = [name for _, name in sorted(usage.taken.elements()) if name in vocabulary.cards]
 
-    def changed(self, plan: Plan, others: Sequence[Plan]) -> Plan:
-        """It may borrow from the others."""
+    def changed(self, plan: Plan, others: Sequence[Plan], name: str = "") -> Plan:
+        """It may borrow from the others. The name is that of the card or option which it is to make good."""
         luck = self._luck
+        if (unused := [own for own in self._untaken if own[1] == name]) and luck.random() < _PUTS_TO_USE:
+            return self._putting_to_use(plan, *luck.choice(unused))
         while self._decisions:
             (decision,) = luck.choices(self._decisions, self._weights)
-            rules = self._changed(decision, list(plan.rules_at(decision)), luck.choice(others).rules_at(decision))
+            rules = self._changed(
+                decision, list(plan.rules_at(decision)), luck.choice(others).rules_at(decision)
+            )
             plan = plan.with_rules(decision, tidied(rules))
             if luck.random() > _FURTHER_CHANGE:
                 break
         return plan
+
+    def _putting_to_use(self, plan: Plan, decision: str, name: str) -> Plan:
+        """That may lead to new decisions, and it pays only if they have rules too."""
+        rules = self._inserted(list(plan.rules_at(decision)), Rule(Pick.NAME, name))
+        for other in self._unmet:
+            plan = plan.with_rules(other, tidied(self._fresh_list(other)))
+        return plan.with_rules(decision, tidied(rules))
+
+    def _fresh_list(self, decision: str) -> list[Rule]:
+        rules = [self._new_rule(decision, is_plain=True) for _ in range(self._luck.randint(1, 3))]
+        return [*rules, Rule(self._luck.choice(_CATCH_ALLS))]
 
     def _changed(self, decision: str, rules: list[Rule], borrowed: Sequence[Rule]) -> list[Rule]:
         luck, how = self._luck, self._luck.random()
         if how < 0.06 and borrowed:
             return list(borrowed)
         if how < 0.12:
-            fresh = [self._new_rule(decision, is_plain=True) for _ in range(luck.randint(1, 3))]
-            return [*fresh, Rule(luck.choice(_CATCH_ALLS))] if len(rules) < 4 else [*fresh, *rules]
+            return (
+                self._fresh_list(decision) if len(rules) < 4 else [*self._fresh_list(decision)[:-1], *rules]
+            )
         if how < 0.42 or not rules:
             new = luck.choice(borrowed) if how < 0.2 and borrowed else self._new_rule(decision)
             return self._inserted(rules, new)
@@ -90,7 +116,7 @@ class Mutator:
 
     def _new_rule(self, decision: str, is_plain: bool = False) -> Rule:
         luck, names, how = self._luck, self._names[decision], self._luck.random()
-        columns, numbers = self._vocabulary.card_set.numbers_read, self._usage.numbers.get(decision)
+        columns, numbers = self._vocabulary.card_set.numbers_read, self._numbers.get(decision)
         has_cards = bool(columns) and any(name in self._vocabulary.cards for name in names)
         if how < 0.1 or not (names or numbers):
             rule = Rule(luck.choice(_CATCH_ALLS))
@@ -99,7 +125,7 @@ class Mutator:
         elif numbers and not names:
             rule = Rule(Pick.NUMBER, str(luck.choice(numbers)))
         else:
-            rule = Rule(Pick.NAME, luck.choice(names))
+            rule = Rule(Pick.NAME, luck.choices(list(names), list(names.values()))[0])
         if is_plain or luck.random() > _HAS_A_CONDITION:
             return rule
         return rule._replace(conditions=(self._new_condition(rule),))

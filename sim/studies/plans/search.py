@@ -18,11 +18,25 @@ from sim.studies.plans.arena import Arena, Outcomes, Usage
 from sim.studies.plans.mutations import Mutator, doing_without, taking_early
 from sim.studies.playing.budget import Budget, OutOfTimeError
 
-# A changed plan plays so many games beside the niche's own, and goes on while it is not behind by too much.
-STAGES = (24, 96, 384, 1_536)
-# That is so many standard errors, at each stage.
-PATIENCE = (0.9, 0.6, 0.2, 0.0)
-CHANGES_A_ROUND, NICHES_A_ROUND, MOST_FINALISTS = 10, 16, 2
+
+class Stage(NamedTuple):
+    """Changed plans play so many games beside their niche's own. So many of them may then go on."""
+
+    games: int
+    survivors: int
+    # The lead that they need for it, in standard errors.
+    least_lead: float
+
+
+STAGES = (Stage(24, 5, -0.7), Stage(96, 2, 0.0), Stage(384, 1, 0.7), Stage(1_536, 1, 1.0))
+# With this lead, in standard errors, a plan takes its niche at once.
+CLEAR_LEAD = 3.0
+_LEAD_OF_A_SHORTER_PLAN = 0.8
+# A niche that is further behind the champion needs large gains, and is spared the last stage.
+FAR_BEHIND = 0.15
+# The share of a new line's time before it has any niche but that of its champion.
+HEAD_START = 0.12
+CHANGES_A_ROUND, NICHES_A_ROUND = 12, 12
 RIVALS, ROUNDS_A_RIVAL = 6, 4
 WATCHED_GAMES = 6
 # A niche's plan takes its option within so many chances, in this share of the games that offer it.
@@ -38,21 +52,38 @@ class Niche(NamedTuple):
 
 
 FREE = Niche()
-Population = dict[Niche, Plan]
 
 
 class Search:
     """One line of evolution. All that it plays against are its own earlier champions."""
 
-    def __init__(self, arena: Arena, population: Population, seed: int) -> None:
-        self._arena, self._luck, self.population = arena, Random(seed), dict(population)
-        self.rivals = deque([population[FREE]] * RIVALS, RIVALS)
+    def __init__(self, arena: Arena, survey: Usage, first: Plan, seed: int) -> None:
+        """The survey is of random play, which meets more of the game than any one plan does."""
+        self._survey = survey
+        self._arena, self._luck, self.population = arena, Random(seed), {FREE: first}
+        self.rivals = deque([first] * RIVALS, RIVALS)
         self._mutators: dict[Niche, Mutator] = {}
-        self._fitness = dict.fromkeys(population, 0.0)
+        self._fitness = {FREE: 0.0}
         self._usual_lead, self._rounds = 0.0, 0
 
-    def evolve(self, budget: Budget) -> None:
+    @property
+    def champion(self) -> Plan:
+        return self.population[FREE]
+
+    def ranked(self) -> list[Niche]:
+        """By how well their plans did when they last played, with the champion's first."""
+        return sorted(
+            self.population, key=lambda own: (own != FREE, -self._fitness[own], own.choice, own.is_barred)
+        )
+
+    def evolve(self, budget: Budget, niches: Sequence[Niche]) -> None:
+        """The niches that it lacks begin with the champion's plan."""
         with suppress(OutOfTimeError):
+            while len(self.population) == 1 and budget.used < HEAD_START:
+                self._round([FREE], budget)
+            for niche in (own for own in niches if own not in self.population):
+                self.population[niche] = _suited(self.champion, niche, self._arena, self._luck)
+                self._fitness[niche] = self._fitness[FREE] - FAR_BEHIND
             while budget.left:
                 self._round(self._next_niches(budget.used), budget)
 
@@ -63,7 +94,7 @@ class Search:
 
     def _next_niches(self, done: float) -> list[Niche]:
         """Later on, the niches that do well get more of the rounds."""
-        others = sorted(self.population.keys() - {FREE}, key=lambda own: (-self._fitness[own], own))
+        others = self.ranked()[1:]
         count = min(NICHES_A_ROUND, math.ceil(len(others) * (1 - done / 2)))
         keys = {own: self._luck.expovariate(1) * (1 + rank) ** done for rank, own in enumerate(others)}
         return [FREE, *sorted(others, key=keys.__getitem__)[:count]]
@@ -73,9 +104,11 @@ class Search:
         if stale := [own for own in niches if own not in self._mutators or self._luck.random() < 0.1]:
             usages = arena.watch([plans[own] for own in stale], self.rivals, WATCHED_GAMES)
             for niche, usage in zip(stale, usages, strict=True):
-                self._mutators[niche] = Mutator(arena.vocabulary, usage, self._luck)
+                self._mutators[niche] = Mutator(arena.vocabulary, usage, self._survey, self._luck)
         everyone = list(plans.values())
-        changed = {niche: [self._changed(niche, everyone) for _ in range(CHANGES_A_ROUND)] for niche in niches}
+        changed = {
+            niche: [self._changed(niche, everyone) for _ in range(CHANGES_A_ROUND)] for niche in niches
+        }
         changed[FREE] += [plans[own] for own in niches[1:] if self._fitness[own] > self._fitness[FREE] - 0.03]
         self._race(changed, budget)
         self._rounds += 1
@@ -86,36 +119,36 @@ class Search:
         plan, luck = self.population[niche], self._luck
         if niche.choice and luck.random() < 0.06:
             # The champion's list for this decision, or all of its lists.
-            champion, decision = self.population[FREE], niche.choice[0]
+            champion, decision = self.champion, niche.choice[0]
             plan = champion if luck.random() < 0.5 else plan.with_rules(decision, champion.rules_at(decision))
-            return suited(plan, niche, self._arena, luck)
-        return self._mutators[niche].changed(plan, everyone)
+            return _suited(plan, niche, self._arena, luck)
+        return self._mutators[niche].changed(
+            plan, everyone, niche.choice[1] if niche.choice and not niche.is_barred else ""
+        )
 
     def _race(self, offered: Mapping[Niche, Sequence[Plan]], budget: Budget) -> None:
         """Each niche's own plan comes first among its runners. Their leads over it add up over the stages."""
         runners = {own: list(dict.fromkeys([self.population[own], *plans])) for own, plans in offered.items()}
         gains = {own: np.zeros((len(plans), 0)) for own, plans in runners.items()}
-        for games, patience in zip(STAGES, PATIENCE, strict=True):
-            if not (runners := {own: plans for own, plans in runners.items() if len(plans) > 1}) or not budget.left:
+        for stage in STAGES:
+            if (
+                not (runners := {own: plans for own, plans in runners.items() if len(plans) > 1})
+                or not budget.left
+            ):
                 return
-            for niche, fitness in self._fitness_of(runners, games).items():
-                self._fitness[niche] += (fitness[0].mean() - self._fitness[niche]) * min(games / 200, 1)
+            for niche, fitness in self._fitness_of(runners, stage.games).items():
+                self._fitness[niche] += (fitness[0].mean() - self._fitness[niche]) * min(stage.games / 200, 1)
                 gains[niche] = np.hstack([gains[niche], fitness - fitness[0]])
-                going_on = self._going_on(niche, runners[niche], gains[niche], patience, games)
-                runners[niche], gains[niche] = [runners[niche][own] for own in going_on], gains[niche][going_on]
-        for niche, plans in runners.items():
-            if len(plans) > 1:
-                self.population[niche] = plans[1]
-                self._mutators.pop(niche, None)
-
-    def _going_on(self, niche: Niche, plans: list[Plan], gains: np.ndarray, patience: float, games: int) -> list[int]:
-        """The niche's own plan, and then the others that stay in the race, the best first."""
-        means, errors = gains.mean(axis=1), gains.std(axis=1) / math.sqrt(gains.shape[1])
-        # A plan that plays just as before is of use only if it is shorter.
-        is_shorter = np.array([plan.size < plans[0].size for plan in plans])
-        stays = np.where(errors > 0, means > -patience * errors, (means > 0) | (is_shorter & (means == 0)))
-        ranked = sorted(np.flatnonzero(stays[1:]) + 1, key=lambda own: -means[own])
-        return [0, *(ranked[:MOST_FINALISTS] if games > STAGES[1] else ranked)]
+                leads = _leads(runners[niche], gains[niche])
+                ranked = np.argsort(-gains[niche].mean(axis=1), kind="stable").tolist()
+                going_on = [own for own in ranked if own and leads[own] > stage.least_lead][: stage.survivors]
+                is_far_behind = self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
+                is_last = stage in STAGES[-1 - is_far_behind :]
+                if going_on and (is_last or (stage != STAGES[0] and leads[going_on[0]] > CLEAR_LEAD)):
+                    self.population[niche], going_on = runners[niche][going_on[0]], []
+                    self._mutators.pop(niche, None)
+                runners[niche] = [runners[niche][own] for own in (0, *going_on)]
+                gains[niche] = gains[niche][[0, *going_on]]
 
     def _fitness_of(self, runners: Mapping[Niche, Sequence[Plan]], games: int) -> dict[Niche, np.ndarray]:
         """By [plan, game]."""
@@ -131,6 +164,14 @@ class Search:
         return dict(zip(runners, np.split(fitness, ends[:-1]), strict=True))
 
 
+def _leads(plans: Sequence[Plan], gains: np.ndarray) -> np.ndarray:
+    """Over the first, in standard errors. One that plays just as that does is ahead only if it is shorter."""
+    means, errors = gains.mean(axis=1), gains.std(axis=1) / math.sqrt(gains.shape[1])
+    saved = np.array([plans[0].size - plan.size for plan in plans])
+    leads = means / np.maximum(errors, 1e-9) + _LEAD_OF_A_SHORTER_PLAN * (saved > 0)
+    return np.where(gains.any(axis=1), leads, np.where(saved > 0, 2 * CLEAR_LEAD, -math.inf))
+
+
 def _shortfall(found: Outcomes, niches: Sequence[Niche]) -> np.ndarray:
     """For each plan, a penalty for not keeping to its niche."""
     is_early = (found.has_taken > 0) & (found.passes < EARLY_CHANCES)
@@ -139,7 +180,7 @@ def _shortfall(found: Outcomes, niches: Sequence[Niche]) -> np.ndarray:
     return 2 * np.where(is_barred, found.has_taken.mean(axis=1), np.maximum(LEAST_USE - use, 0) * ~is_free)
 
 
-def suited(plan: Plan, niche: Niche, arena: Arena, luck: Random) -> Plan:
+def _suited(plan: Plan, niche: Niche, arena: Arena, luck: Random) -> Plan:
     if niche.choice is None:
         return plan
     if niche.is_barred:
@@ -147,18 +188,7 @@ def suited(plan: Plan, niche: Niche, arena: Arena, luck: Random) -> Plan:
     return taking_early(plan, niche.choice, arena.vocabulary, luck)
 
 
-def first_choices(usage: Usage) -> dict[str, Choice]:
-    """For each card or option, the decision at which it is offered in the most games."""
-    found: dict[str, Choice] = {}
-    for decision, name in sorted(usage.offered, key=lambda own: (-usage.offered[own], -usage.decisions[own[0]], own)):
-        found.setdefault(name, (decision, name))
-    return found
-
-
-def first_population(arena: Arena, choices: Sequence[Choice], otherwise: str, seed: int) -> Population:
+def first_plan(decisions: Sequence[str], otherwise: str) -> Plan:
     """Without an agent to fall back on, a plan begins by taking something wherever it may."""
-    plan, luck = Plan(otherwise=otherwise), Random(seed)
-    if otherwise == "random":
-        for decision in arena.vocabulary.decisions:
-            plan = plan.with_rules(decision, (Rule(Pick.ANYTHING),))
-    return {own: suited(plan, own, arena, luck) for own in (FREE, *map(Niche, choices))}
+    lists = [(decision, (Rule(Pick.ANYTHING),)) for decision in sorted(decisions) if otherwise == "random"]
+    return Plan(tuple(lists), otherwise)

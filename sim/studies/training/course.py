@@ -4,22 +4,25 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
+from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
 from sim.loading.adaptation import card_checksums, rules_as_text
 from sim.loading.networks import cards_in_play
-from sim.loading.player_files import PlayerFile, Training
-from sim.loading.players import player_of_file
+from sim.loading.player_files import Advice, PlayerFile, Training, read_player
+from sim.loading.players import adviser_of, player_of_file
 from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
-from sim.studies.training.matches import FEWEST_MATCH_DEALS, Match, play_matches, tables_of
+from sim.studies.training.advisers import find_advice
+from sim.studies.training.matches import FEWEST_MATCH_DEALS, Match, play_matches, stronger_by, tables_of
 
 # How far training has come at each checkpoint.
 CHECKPOINTS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
@@ -30,6 +33,10 @@ MATCH_SHARE = 0.003
 MOST_MATCH_DEALS, LONGEST_MATCH_SECONDS = 5_000, 1.0
 # A point on the curve gets this long at least, or its interval would span the whole chart.
 SHORTEST_CURVE_SECONDS = 0.03
+# The shares of a training for the trial of each recipe, and for a match between two players.
+TRIAL, TRIAL_MATCH = 0.035, 0.01
+# A shorter training tries only the recipe that learns sooner.
+FEWEST_SECONDS_TO_TRY, FEWEST_GAMES_TO_TRY = 20, 50_000
 # Batches shrink so that even a short training, or one against a slow opponent, has about so many.
 FEWEST_BATCHES = 500
 SHORTEST_BATCH_SECONDS = 0.004
@@ -59,6 +66,8 @@ class Course:
     fewest_batches: int = FEWEST_BATCHES
     # Puts the learner, and the players that it becomes, under orders.
     restrict: Callable[[Player], Player] = lambda player: player
+    # For a new player, in place of the adviser that training would find.
+    advice: Advice | None = None
 
 
 @dataclass
@@ -78,7 +87,7 @@ def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
 
 def prepare_learning(variant: Variant, mode: Mode) -> None:
     """Compile what training needs."""
-    Learner([variant.played_by(LEARNER)], None, 0, 1, mode)
+    Learner([variant.played_by(LEARNER)], AT_A_GLANCE, None, None, 0, 1, mode)
 
 
 def teach(
@@ -88,40 +97,136 @@ def teach(
 
     The lanes share their weights in memory, so a training is never split between a cluster's workers.
     """
-    step = Step(course.seed, budget, compute.here)
-    tables = [table for variant in course.variants for table in _tables(variant, course)]
-    lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
-    with budget.paused():
-        learner = Learner(tables, course.start, seed_for(course.seed, "training"), lanes, compute.mode)
-        outcome = Trained(_snapshot(course, learner))
-    step.compile([playing_all_seats(course.variants[0], outcome.file), course.variants[0]])
+    step, began = Step(course.seed, budget, compute.here), time.perf_counter()
     compute.progress.begin(f"Training {course.name}", _TICKS)
-    began, pace = time.perf_counter(), _Pace(lanes)
+    advice = (
+        course.start.training.advice
+        if course.start
+        else course.advice or find_advice(course.variants[0], step)
+    )
+    learner, pace = _best_beginner(course, advice, step)
+    with budget.paused():
+        outcome = Trained(_snapshot(course, learner))
     for number, checkpoint in enumerate(_checkpoints(course, budget)):
-        before = learner.games
-        while pace.done < checkpoint:
-            try:
-                with budget.enforced():
-                    _learn_from_a_batch(learner, pace, step, course.fewest_batches)
-            except OutOfTimeError:
-                if not learner.games:
-                    raise
-                pace.done = 1.0
-        if learner.games > before:
+        if _learn_until(checkpoint, learner, pace, step, course.fewest_batches) or checkpoint == 1:
             outcome.seconds = time.perf_counter() - began
             is_on_curve = course.draws_curve and checkpoint in CHECKPOINTS
             _check(course, learner, outcome, step, f"checkpoint {number}", is_on_curve)
             keep(outcome.file)
+    if advice and _is_weaker_than_its_adviser(course, outcome.file, advice, step):
+        outcome.file = _as_follower(outcome.file)
+        keep(outcome.file)
     outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
     return outcome
+
+
+def _best_beginner(course: Course, advice: Advice | None, step: Step) -> tuple[Learner, "_Pace"]:
+    """A short trial of each recipe shows which suits the game. The better learner then carries on.
+
+    Looking ahead costs games, but takes a player further. So it wins unless it is clearly behind.
+    """
+    budget, usual = step.budget, course.variants[0]
+    tables = [table for variant in course.variants for table in _tables(variant, course)]
+    lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
+
+    def begin(recipe: Recipe) -> Learner:
+        own = (
+            advice if course.start else advice and advice.model_copy(update={"weight": recipe.advice_weight})
+        )
+        with budget.paused():
+            learner = Learner(
+                tables, recipe, own, course.start, seed_for(course.seed, "training"), lanes, step.compute.mode
+            )
+            playing = playing_all_seats(usual, _snapshot(course, learner))
+        step.compile([playing, usual])
+        return learner
+
+    if course.start or budget.size < (FEWEST_GAMES_TO_TRY if budget.counts_games else FEWEST_SECONDS_TO_TRY):
+        learner = begin(LOOKING_AHEAD if course.start and course.start.judge else AT_A_GLANCE)
+        return learner, _Pace(lanes, budget.used)
+    learners, players = [begin(AT_A_GLANCE), begin(LOOKING_AHEAD)], []
+    for learner in learners:
+        trial = replace(step, budget=budget.part(TRIAL * budget.size))
+        with suppress(OutOfTimeError):
+            _learn_until(1.0, learner, _Pace(lanes, shows_progress=False), trial, FEWEST_BATCHES // 4)
+        players.append(playing_all_seats(usual, _snapshot(course, learner)).with_each_player(course.restrict))
+    is_glance_better = True
+    with suppress(OutOfTimeError):
+        meeting = _meeting(step, "trials", TRIAL_MATCH * budget.size)
+        is_glance_better = (
+            _gain(course, players[1], players[0], meeting, _deals(step, usual, TRIAL_MATCH)).high < 0
+        )
+    winner = learners[0 if is_glance_better else 1]
+    winner.games = sum(learner.games for learner in learners)
+    winner.begin_again()
+    return winner, _Pace(lanes, budget.used)
+
+
+def _meeting(training: Step, name: str, seconds: float) -> Step:
+    """The training's count is of the games that it learns from, so a match then has no limit but its deals."""
+    budget = training.budget
+    return training.step_with(
+        name, Budget(math.inf, counts_games=True) if budget.counts_games else budget.on_top(seconds)
+    )
+
+
+def _deals(training: Step, usual: Variant, share: float) -> int:
+    if not training.budget.counts_games:
+        return MOST_MATCH_DEALS
+    games_a_deal = Yardstick.of(usual).sides * usual.games_a_deal
+    return int(min(max(share * training.budget.size / games_a_deal, FEWEST_MATCH_DEALS), MOST_MATCH_DEALS))
+
+
+def _gain(course: Course, new: Variant, old: Variant, step: Step, deals: int) -> Estimate:
+    """How much better the new player is at what the course trains it for."""
+    if not course.is_response:
+        return stronger_by(new, old, step, deals)
+    match, earlier = play_matches([(new, course.variants[0]), (old, course.variants[0])], step, deals)
+    return match.gain_over(earlier)
+
+
+def _is_weaker_than_its_adviser(course: Course, file: UserFile, advice: Advice, step: Step) -> bool:
+    usual = course.variants[0]
+    adviser = usual.played_by(adviser_of(usual.game, advice, usual.values))
+    players = (own.with_each_player(course.restrict) for own in (playing_all_seats(usual, file), adviser))
+    meeting = _meeting(step, "adviser", min(TRIAL_MATCH * step.budget.size, 2 * LONGEST_MATCH_SECONDS))
+    try:
+        return _gain(course, *players, meeting, _deals(step, usual, TRIAL_MATCH)).high < 0
+    except OutOfTimeError:
+        return False
+
+
+def _as_follower(file: UserFile) -> UserFile:
+    """The player, made to take its adviser's choice every time."""
+    player = read_player(file)
+    training = player.training.model_copy(update={"follows_advice": True})
+    return UserFile(file.name, replace(player, training=training).content())
 
 
 @dataclass
 class _Pace:
     lanes: int
-    # How far training has come, from 0 to 1, and the games a second of its last batch.
+    # The share of the budget that was spent before this learning began.
+    spent_before: float = 0.0
+    shows_progress: bool = True
+    # How far it has come since, from 0 to 1, and the games a second of its last batch.
     done: float = 0.0
     games_a_second: float = 0.0
+    ticks: int = 0
+
+
+def _learn_until(checkpoint: float, learner: Learner, pace: _Pace, step: Step, fewest_batches: int) -> bool:
+    """Returns whether it has played any games."""
+    before = learner.games
+    while pace.done < checkpoint:
+        try:
+            with step.budget.enforced():
+                _learn_from_a_batch(learner, pace, step, fewest_batches)
+        except OutOfTimeError:
+            if not learner.games:
+                raise
+            pace.done = 1.0
+    return learner.games > before
 
 
 def _learn_from_a_batch(learner: Learner, pace: _Pace, step: Step, fewest_batches: int) -> None:
@@ -134,8 +239,10 @@ def _learn_from_a_batch(learner: Learner, pace: _Pace, step: Step, fewest_batche
     learner.step(pace.done, int(most_games), step.compute.map)
     budget.count(learner.games - games)
     pace.games_a_second = (learner.games - games) / (time.perf_counter() - began)
-    step.compute.progress.advance(int((done := budget.used) * _TICKS) - int(pace.done * _TICKS))
-    pace.done = done
+    pace.done = (budget.used - pace.spent_before) / (1 - pace.spent_before) if budget.left else 1.0
+    if pace.shows_progress:
+        step.compute.progress.advance((ticks := int(budget.used * _TICKS)) - pace.ticks)
+        pace.ticks = ticks
 
 
 def _checkpoints(course: Course, budget: Budget) -> list[float]:
@@ -176,15 +283,10 @@ def _check(
     new, old = (
         playing_all_seats(usual, file).with_each_player(course.restrict) for file in (latest, outcome.file)
     )
+    seconds = min(MATCH_SHARE * budget.size, LONGEST_MATCH_SECONDS)
     if budget.counts_games:
-        games_a_deal = Yardstick.of(usual).sides * usual.games_a_deal
-        deals = int(min(max(MATCH_SHARE * budget.size / games_a_deal, FEWEST_MATCH_DEALS), MOST_MATCH_DEALS))
-        # The training's count is of the games that it learns from.
-        step = training.step_with(name, Budget(math.inf, counts_games=True))
         seconds = MATCH_SHARE * outcome.seconds * budget.size / learner.games
-    else:
-        deals, seconds = MOST_MATCH_DEALS, min(MATCH_SHARE * budget.size, LONGEST_MATCH_SECONDS)
-        step = training.step_with(name, budget.on_top(seconds))
+    step, deals = _meeting(training, name, seconds), _deals(training, usual, MATCH_SHARE)
     has_one_rival, is_worse = course.is_response or not usual.scoring.has_rivals, False
     # A rival may be too slow for any match.
     with suppress(OutOfTimeError):

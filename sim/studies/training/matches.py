@@ -75,3 +75,9 @@ def _results(tables: Sequence[Variant], yardstick: Yardstick, batch: Batch) -> n
         stalls = (played.rows["ending"] == STALLED).reshape(-1, table.games_a_deal).mean(axis=1)
         by_side.append([yardstick.results(played.block)[side], stalls])
     return np.mean(by_side, axis=0)
+
+
+def stronger_by(first: Variant, second: Variant, step: Step, most_deals: int) -> Estimate:
+    """How much more the first gets among copies of the second than they do, on the scale from 0 to 1."""
+    match, level = play_matches([(first, second), (second, second)], step, most_deals)
+    return match.gain_over(level)

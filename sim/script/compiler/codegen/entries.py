@@ -119,9 +119,18 @@ def of_measure(context: Context, measure: Measure) -> Entry:
     start: Step = Do(call(heap.begin, 0))
     if Role.LIST in measure.parameters:
         start = assign(items, call(waiting.copy_of_list, _PLACE))
-    arguments = (STATE, RULES, POSITION.idle_stream, _SPARE_SEATING, ZERO, *map(given.get, measure.parameters))
+    arguments = (
+        STATE,
+        RULES,
+        POSITION.idle_stream,
+        _SPARE_SEATING,
+        ZERO,
+        *map(given.get, measure.parameters),
+    )
     kind = measure.version.result
-    number = {Kind.LIST: HEAP.count[result], Kind.REAL: call(waiting.in_tenths, result)}.get(kind.kind, result)
+    number = {Kind.LIST: HEAP.count[result], Kind.REAL: call(waiting.in_tenths, result)}.get(
+        kind.kind, result
+    )
     steps = [
         start,
         assign(result, Call(routine_of(context, measure.version), arguments)[0]),  # type: ignore[arg-type]

@@ -1,0 +1,126 @@
+"""Runs several lines of evolution, pools their niches, and rids the plans of their idle rules."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from sim.engine.planned import Choice
+from sim.engine.variant import Variant
+from sim.model.plans import Plan
+from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.search import FREE, Niche, Search, first_plan
+from sim.studies.playing.budget import Budget, OutOfTimeError
+from sim.studies.playing.step import Step, seed_for
+
+SURVEYED_GAMES = 60
+# A rule or a condition is idle if its plan is no worse without it by this share of the game's margin.
+IDLE = 0.06
+# The games in which a shorter plan is first tried, and those in which the likeliest are confirmed.
+SCREENING_GAMES, CONFIRMING_GAMES = 600, 6_000
+# So many of the champion's choices each get a niche that is barred from it.
+MOST_BARRED = 4
+# A plan *uses* what it takes in this share of its games.
+USED = 0.5
+
+
+class Lines:
+    """The variant is played by the agent that plans may leave choices to, whose name is `otherwise`."""
+
+    def __init__(self, variant: Variant, otherwise: str, step: Step) -> None:
+        self.arena, self._otherwise, self._seed = Arena(variant, step), otherwise, step.seed
+        (self.survey,) = self.arena.watch([Plan()], [Plan()], SURVEYED_GAMES)
+        self.choices = _main_choices(self.survey)
+        self.niches = [Niche(choice) for choice in self.choices.values()]
+        self._evolved: list[Search] = []
+
+    def evolve(self, budget: Budget, leans_on_agent: bool = True) -> Search:
+        """A new line, which knows nothing of the others."""
+        first = first_plan(self.arena.vocabulary.decisions, self._otherwise if leans_on_agent else "random")
+        line = Search(self.arena, self.survey, first, seed_for(self._seed, f"line {len(self._evolved)}"))
+        line.evolve(budget, self.niches)
+        self._evolved.append(line)
+        return line
+
+    def pool(self, budget: Budget) -> Search:
+        """Each niche goes on from the best that any line has found for it."""
+        pooled, *others = self._evolved
+        pooled.rivals.extend(line.champion for line in self._evolved * 2)
+        for line in others:
+            pooled.offer(
+                {own: [plan] for own, plan in line.population.items() if own in pooled.population}, budget
+            )
+        pooled.evolve(budget.share(0.5), self.niches)
+        barred: list[Niche] = []
+        with suppress(OutOfTimeError):
+            (usage,) = self.arena.watch([pooled.champion], pooled.rivals, SURVEYED_GAMES)
+            # What it takes least often is the likeliest to be a choice of strategy, and not a staple.
+            rarest = sorted(self.used_by(usage), key=usage.takings.__getitem__)
+            barred = [Niche(choice, is_barred=True) for choice in rarest[:MOST_BARRED]]
+        pooled.evolve(budget.share(1.0), barred)
+        return pooled
+
+    def used_by(self, usage: Usage) -> list[Choice]:
+        return [own for own in self.choices.values() if usage.taken[own] >= USED * usage.games]
+
+    def shortened(self, plan: Plan, line: Search, budget: Budget, niche: Niche = FREE) -> Plan:
+        """Without the rules and conditions that gain it nothing against the line's rivals."""
+        allowed = IDLE * self.arena.variant.scoring.margin / self.arena.variant.scoring.unit.span
+        needed: set[object] = set()
+        with suppress(OutOfTimeError):
+            while budget.left and (cuts := {cut: own for cut, own in _shorter(plan) if cut not in needed}):
+                losses, errors = self._losses(plan, list(cuts.values()), niche, line, SCREENING_GAMES)
+                needed.update(
+                    cut for cut, low in zip(cuts, losses - 2 * errors, strict=True) if low > allowed
+                )
+                for place in np.lexsort((losses, errors > 0)).tolist():
+                    cut, shorter = list(cuts.items())[place]
+                    if cut not in needed and (
+                        errors[place]
+                        == 0
+                        == losses[place]
+                        == self._losses(plan, [shorter], niche, line, SCREENING_GAMES)[0]
+                        or self._losses(plan, [shorter], niche, line, CONFIRMING_GAMES)[0] <= allowed
+                    ):
+                        plan = shorter
+                        break
+                    needed.add(cut)
+        return plan
+
+    def _losses(
+        self, plan: Plan, others: Sequence[Plan], niche: Niche, line: Search, games: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What each of the others loses beside the plan, and the standard error of that."""
+        found = self.arena.play([(own, niche.choice) for own in (plan, *others)], line.rivals, games)
+        results = found.payoffs - found.has_stalled - found.has_taken * niche.is_barred
+        losses = results[0] - results[1:]
+        return losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
+
+
+def _shorter(plan: Plan) -> Iterator[tuple[object, Plan]]:
+    """Each plan that lacks one list, rule or condition, with a key for what was cut."""
+    for decision, rules in plan.lists:
+        yield (decision, rules), plan.with_rules(decision, ())
+        for place, rule in enumerate(rules):
+            if len(rules) > 1:
+                yield (decision, rule), plan.with_rules(decision, (*rules[:place], *rules[place + 1 :]))
+            simpler = [rule._replace(copies=0)] * bool(rule.copies)
+            for condition in rule.conditions:
+                simpler.append(
+                    rule._replace(conditions=tuple(own for own in rule.conditions if own != condition))
+                )
+            for own in simpler:
+                yield (
+                    (decision, rule, own),
+                    plan.with_rules(decision, (*rules[:place], own, *rules[place + 1 :])),
+                )
+
+
+def _main_choices(survey: Usage) -> dict[str, Choice]:
+    """For each card or option, the decision at which it is offered in the most games."""
+    found: dict[str, Choice] = {}
+    for decision, name in sorted(
+        survey.offered, key=lambda own: (-survey.offered[own], -survey.decisions[own[0]], own)
+    ):
+        found.setdefault(name, (decision, name))
+    return found

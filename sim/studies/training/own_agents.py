@@ -1,0 +1,59 @@
+"""The game's own agents, as rivals and as advisers."""
+
+from contextlib import suppress
+
+from sim.engine.linker import uses_hook
+from sim.engine.variant import Player, Variant
+from sim.errors import InputError
+from sim.inputs.syntax import parse_spec
+from sim.loading import registry
+from sim.loading.players import choose_player
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
+from sim.studies.training.matches import stronger_by
+
+MOST_AGENTS = 4
+MOST_DEALS = 1_000
+
+
+def fast_agents(variant: Variant) -> dict[str, Player]:
+    """By their names, the likeliest to be strong first. A search that imagines whole games is too slow."""
+    game, found = variant.game, dict[str, Player]()
+    for name in [*game.ladder[::-1], game.default_agent, *game.strategies, *registry.own_agent_names(game)]:
+        with suppress(InputError):
+            player = choose_player(game, parse_spec(name), variant.values)
+            is_a_search = any(
+                own.choose and not own.games and uses_hook(own.choose, "apply") for own in player.agents
+            )
+            if not is_a_search and player.label not in (other.label for other in found.values()):
+                found[str(name)] = player
+    return dict(list(found.items())[:MOST_AGENTS])
+
+
+def best_consultant(variant: Variant, step: Step, fewest_games_a_second: float) -> str:
+    """The name of the strongest agent that can make single choices for another, and is fast enough to.
+
+    Where games are counted no clock may decide, so one that plays moves in its head is taken to be too slow.
+    """
+
+    def is_fast_enough(player: Player) -> bool:
+        if step.budget.counts_games:
+            return not any(agent.choose and uses_hook(agent.choose, "apply") for agent in player.agents)
+        games = fewest_games_a_second * step.compute.worker_count
+        return step.seconds_for([variant.played_by(player)], games, 1.0) <= 1.0
+
+    players = {
+        name: variant.played_by(player)
+        for name, player in fast_agents(variant).items()
+        if player.agent.choose and not player.agent.memory and is_fast_enough(player)
+    }
+    if not players:
+        return "random"
+    players["random"] = variant.played_by(choose_player(variant.game, parse_spec("random"), variant.values))
+    best, *others = players
+    for place, other in enumerate(others):
+        with suppress(OutOfTimeError):
+            meeting = step.step(other, 1 / (len(others) - place))
+            if stronger_by(players[other], players[best], meeting, MOST_DEALS).value > 0:
+                best = other
+    return best
