@@ -26,6 +26,7 @@ _HOMES = {
     "resume": "sim.api.resuming",
     "rules": "sim.api.catalogue",
     "run": "sim.api.running",
+    "strategies": "sim.api.strategies",
     "tournament": "sim.api.contests",
     "train": "sim.api.training",
     "tune": "sim.api.tuning",

@@ -106,11 +106,14 @@ def cycles(results: HeadToHead) -> list[tuple[int, int, int]]:
 def equilibrium(results: HeadToHead, resamples: int = 200) -> list[Estimate]:
     """For two sides: how often to play each contestant so that none of them beats the mix."""
     wins, losses = _reweighted(results, resamples)
-    mixes = np.array([_mix(payoff) for payoff in (wins - losses) / (wins + losses + np.eye(results.size))])
+    mixes = np.array(
+        [unbeaten_mix(payoff) for payoff in (wins - losses) / (wins + losses + np.eye(results.size))]
+    )
     return _percentiles(mixes[0], mixes[1:])
 
 
-def _mix(payoff: np.ndarray) -> np.ndarray:
+def unbeaten_mix(payoff: np.ndarray) -> np.ndarray:
+    """`payoff[a, b]` is what a gains against b, and so what b loses."""
     from scipy.optimize import linprog
 
     size = len(payoff)

@@ -17,8 +17,8 @@ from sim.cli.flag_groups import with_groups_spread
 from sim.cli.output import only_json
 
 COMMANDS = (
-    "run", "balance", "cards", "report", "resume", "compare", "export", "replay", "tournament", "duel",
-    "tune", "train", "list", "rules", "audit", "new", "check", "play",
+    "run", "balance", "cards", "strategies", "report", "resume", "compare", "export", "replay",
+    "tournament", "duel", "tune", "train", "list", "rules", "audit", "new", "check", "play",
 )  # fmt: skip
 
 

@@ -23,6 +23,15 @@ def require_known_cards(game: Game, cards: Mapping[int, NotedCard], noted: np.nd
         raise unlisted_card(game.name, int(unlisted.min()))
 
 
+def keys_of(noted: np.ndarray, *fields: str) -> np.ndarray:
+    """A number for each event, which is the same for those that agree in these fields."""
+    keys = np.zeros(len(noted), np.uint64)
+    for name in fields:
+        keys = (keys + noted[name].astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        keys ^= keys >> np.uint64(29)
+    return keys
+
+
 def bindings(game: Game) -> dict[str, Any]:
     note_counters = generated_function(
         "note_counters", "_state, _rules, _log", _counter_lines(game), write_counter=events.write_counter

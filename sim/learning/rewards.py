@@ -21,6 +21,7 @@ class Scale:
     # What each batch counts for, once there have been many.
     _SLOWEST = 0.01
     _LEAST_SPREADS = np.array([0.02, 1e-6])
+    _MOST = np.array([12, 4])[:, None, None]
 
     def __init__(self) -> None:
         self._batches, self._means, self._squares = 0, np.zeros(2), np.zeros(2)
@@ -35,7 +36,12 @@ class Scale:
     def spreads(self) -> np.ndarray:
         return np.maximum(np.sqrt(np.maximum(self._squares - self._means**2, 0)), self._LEAST_SPREADS)
 
+    def standardised(self, found: np.ndarray) -> np.ndarray:
+        return np.clip(
+            (found - self._means[:, None, None]) / self.spreads[:, None, None], -self._MOST, self._MOST
+        )
+
     def rewards(self, found: np.ndarray, lead_weight: float) -> np.ndarray:
         """By [game, seat]. A beginner who never wins can still learn from the score."""
-        payoffs, leads = (found - self._means[:, None, None]) / self.spreads[:, None, None]
-        return (1 - lead_weight) * np.clip(payoffs, -12, 12) + lead_weight * np.clip(leads, -4, 4)
+        payoffs, leads = self.standardised(found)
+        return (1 - lead_weight) * payoffs + lead_weight * leads

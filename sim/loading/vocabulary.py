@@ -15,7 +15,7 @@ from sim.model.game import Game
 from sim.model.parameters import Values
 
 # So many random games are followed for so many decisions, of which one in so many is looked at.
-_GAMES, _DECISIONS, _GAP = 4, 150, 5
+_GAMES, _DECISIONS, _GAP = 3, 100, 5
 
 
 def vocabulary_of(game: Game, values: Values) -> Vocabulary:

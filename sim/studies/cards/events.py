@@ -2,20 +2,12 @@
 
 import numpy as np
 
+from sim.engine.events import keys_of
 from sim.kernel.events import Event
 
 
 def of_kind(events: np.ndarray, *kinds: int) -> np.ndarray:
     return events[np.isin(events["kind"], kinds)]
-
-
-def keys_of(events: np.ndarray, *fields: str) -> np.ndarray:
-    """A number for each event, which is the same for those that agree in these fields."""
-    keys = np.zeros(len(events), np.uint64)
-    for name in fields:
-        keys = (keys + events[name].astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-        keys ^= keys >> np.uint64(29)
-    return keys
 
 
 def real_choices(events: np.ndarray) -> np.ndarray:

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from sim.analysis.estimates import ZERO, Estimate, share
 from sim.analysis.ratios import Ratios
+from sim.engine.events import keys_of
 from sim.engine.steering import Target
-from sim.studies.cards.events import keys_of
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.ways import Method
 from sim.studies.playing.batch import Played

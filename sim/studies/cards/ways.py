@@ -7,10 +7,11 @@ from typing import Literal
 
 import numpy as np
 
+from sim.engine.events import keys_of
 from sim.kernel.events import NO_VALUE, Event, OwnEvent
 from sim.kernel.steering import MOST_DECISIONS
 from sim.model.texts import code_of, text_of
-from sim.studies.cards.events import keys_of, of_kind
+from sim.studies.cards.events import of_kind
 from sim.studies.cards.listing import Listed
 
 Method = Literal["choice", "deal", "turn-up"]

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
-from sim.engine.events import EventLog
+from sim.engine.events import EventLog, keys_of
 from sim.engine.layout import layout_of
 from sim.engine.outcomes import check_outcomes
 from sim.engine.planned import OTHERWISE, PLANNED, Choice, Vocabulary
@@ -28,6 +28,8 @@ from sim.studies.playing.step import Step
 # What one call of a kernel holds.
 _MOST_GAMES, _MOST_WORDS = 20_000, 1_000_000
 _MOST_EVENTS_A_GAME = 20_000
+# A game that lasts so many times as long as most is stopped, and counts as stalled.
+_PATIENCE = 4
 # A call is to take about this long at most, so that the search can keep to its time.
 _LONGEST_CALL_SECONDS = 0.5
 
@@ -87,7 +89,7 @@ class Arena:
         scoring = variant.scoring
         # Where teams are settled in play, a plan has a seat to itself.
         self._sides = variant.players if variant.game.team_of else scoring.side_count(variant.players)
-        self._next_game, self._games_a_call = 0, 64
+        self._next_game, self._games_a_call, self._longest = 0, 64, variant.max_length
         self._card_names = {number: name for name, number in self.vocabulary.cards.items()}
 
     def games_for(self, least: int) -> int:
@@ -112,7 +114,10 @@ class Arena:
         budget.count(total)
         speed = _MOST_GAMES if budget.counts_games else total / threads / max(budget.spent - spent, 1e-6)
         self._games_a_call = int(min(max(speed * _LONGEST_CALL_SECONDS, 1), _MOST_GAMES))
-        return Outcomes(*found.reshape(len(found), len(entries), games))
+        *outcomes, lengths = found.reshape(len(found), len(entries), games)
+        usual = np.quantile(lengths, 0.75, method="higher")
+        self._longest = min(int(_PATIENCE * usual) + _PATIENCE, self.variant.max_length)
+        return Outcomes(*outcomes)
 
     def _encoded(self, entries: Sequence[tuple[Plan, Choice | None]]) -> tuple[np.ndarray, np.ndarray]:
         words, starts = list[int](), []
@@ -138,6 +143,7 @@ class Arena:
         table, games, indexes = self._tables.get(), first + places % each, np.arange(len(places))
         try:
             table.words[: len(words)] = words
+            table.simulator.rules.max_length = self._longest
             seats = self._seat(table, starts, rivals, places // each, games)
             with explaining(table.simulator):
                 rows = table.simulator.play_listed(games)
@@ -146,7 +152,10 @@ class Arena:
             self._tables.put(table)
         check_outcomes(self.variant, rows)
         payoffs, leads = payoffs_and_leads(self.variant, rows)[:, indexes, seats]
-        return np.array([payoffs, leads, rows["ending"] == STALLED, uses[:, WAS_TAKEN], uses[:, PASSED_OVER]])
+        has_stalled = rows["ending"] == STALLED
+        return np.array(
+            [payoffs, leads, has_stalled, uses[:, WAS_TAKEN], uses[:, PASSED_OVER], rows["length"]]
+        )
 
     def watch(self, plans: Sequence[Plan], rivals: Sequence[Plan], games: int) -> list[Usage]:
         """Only named options are known to have been on offer."""
@@ -179,8 +188,11 @@ class Arena:
 
     def _usage(self, events: np.ndarray, games: int) -> Usage:
         usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {})
-        fields = (events[name].tolist() for name in ("kind", "form", "name", "place", "game"))
-        for (kind, form, number, code, _), count in Counter(zip(*fields, strict=True)).items():
+        fields = ("kind", "form", "name", "place")
+        _, firsts, counts = np.unique(keys_of(events, *fields, "game"), return_index=True, return_counts=True)
+        for (kind, form, number, code), count in zip(
+            events[firsts][list(fields)].tolist(), counts.tolist(), strict=True
+        ):
             decision = text_of(code)
             usage.decisions[decision] += count * (kind != Event.OFFERED)
             if form == Form.NUMBER:

@@ -16,6 +16,8 @@ from sim.studies.playing.step import Step, seed_for
 SURVEYED_GAMES = 60
 # A rule or a condition is idle if its plan is no worse without it by this share of the game's margin.
 IDLE = 0.06
+# A niche's plan keeps its card unless it gains this share of the margin by doing without.
+OWN_CARDS_ALLOWANCE = 0.4
 # The games in which a shorter plan is first tried, and those in which the likeliest are confirmed.
 SCREENING_GAMES, CONFIRMING_GAMES = 600, 6_000
 # So many of the champion's choices each get a niche that is barred from it.
@@ -32,6 +34,7 @@ class Lines:
         (self.survey,) = self.arena.watch([Plan()], [Plan()], SURVEYED_GAMES)
         self.choices = _main_choices(self.survey)
         self.niches = [Niche(choice) for choice in self.choices.values()]
+        self._margin = variant.scoring.margin / variant.scoring.unit.span
         self._evolved: list[Search] = []
 
     def evolve(self, budget: Budget, leans_on_agent: bool = True) -> Search:
@@ -45,7 +48,9 @@ class Lines:
     def pool(self, budget: Budget) -> Search:
         """Each niche goes on from the best that any line has found for it."""
         pooled, *others = self._evolved
-        pooled.rivals.extend(line.champion for line in self._evolved * 2)
+        met = [plan for own in zip(*(line.rivals for line in self._evolved), strict=True) for plan in own]
+        pooled.champions.clear()
+        pooled.champions.extend(met[::-1] * 2)
         for line in others:
             pooled.offer(
                 {own: [plan] for own, plan in line.population.items() if own in pooled.population}, budget
@@ -65,7 +70,7 @@ class Lines:
 
     def shortened(self, plan: Plan, line: Search, budget: Budget, niche: Niche = FREE) -> Plan:
         """Without the rules and conditions that gain it nothing against the line's rivals."""
-        allowed = IDLE * self.arena.variant.scoring.margin / self.arena.variant.scoring.unit.span
+        allowed = IDLE * self._margin
         needed: set[object] = set()
         with suppress(OutOfTimeError):
             while budget.left and (cuts := {cut: own for cut, own in _shorter(plan) if cut not in needed}):
@@ -73,14 +78,13 @@ class Lines:
                 needed.update(
                     cut for cut, low in zip(cuts, losses - 2 * errors, strict=True) if low > allowed
                 )
+                # A cut that changed no game at all is the likeliest to be idle.
                 for place in np.lexsort((losses, errors > 0)).tolist():
                     cut, shorter = list(cuts.items())[place]
-                    if cut not in needed and (
-                        errors[place]
-                        == 0
-                        == losses[place]
-                        == self._losses(plan, [shorter], niche, line, SCREENING_GAMES)[0]
-                        or self._losses(plan, [shorter], niche, line, CONFIRMING_GAMES)[0] <= allowed
+                    games = CONFIRMING_GAMES if errors[place] else SCREENING_GAMES
+                    if (
+                        cut not in needed
+                        and self._losses(plan, [shorter], niche, line, games)[0][0] <= allowed
                     ):
                         plan = shorter
                         break
@@ -92,7 +96,8 @@ class Lines:
     ) -> tuple[np.ndarray, np.ndarray]:
         """What each of the others loses beside the plan, and the standard error of that."""
         found = self.arena.play([(own, niche.choice) for own in (plan, *others)], line.rivals, games)
-        results = found.payoffs - found.has_stalled - found.has_taken * niche.is_barred
+        results = found.payoffs - found.has_stalled
+        results += found.has_taken * (-1 if niche.is_barred else OWN_CARDS_ALLOWANCE * self._margin)
         losses = results[0] - results[1:]
         return losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
 

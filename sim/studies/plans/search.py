@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.planned import Choice
+from sim.learning.rewards import Scale
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Outcomes, Usage
 from sim.studies.plans.mutations import Mutator, doing_without, taking_early
@@ -36,13 +37,18 @@ _LEAD_OF_A_SHORTER_PLAN = 0.8
 FAR_BEHIND = 0.15
 # The share of a new line's time before it has any niche but that of its champion.
 HEAD_START = 0.12
-CHANGES_A_ROUND, NICHES_A_ROUND = 12, 12
-RIVALS, ROUNDS_A_RIVAL = 6, 4
-WATCHED_GAMES = 6
+# The niches are for the first round and the last.
+CHANGES_A_ROUND, NICHES_A_ROUND = 16, (10, 2)
+# Every few rounds the best niches' plans challenge the champion, who then joins the rivals.
+RIVALS, ROUNDS_A_RIVAL, CONTENDERS, CHAMPIONS_KEPT = 6, 6, 3, 200
+WATCHED_GAMES = 10
 # A niche's plan takes its option within so many chances, in this share of the games that offer it.
 EARLY_CHANCES, LEAST_USE = 3, 0.8
-# What a usual lead in score counts for beside a win. It shows progress in fewer games than wins do.
-LEAD_WEIGHT = 0.05
+# Payoffs are scaled to the spread of a win or a loss. The lead in score counts a little too, since it shows
+# progress in fewer games.
+SPREAD_OF_A_WIN, LEAD_WEIGHT = 0.5, 0.05
+# A niche's fitness is about that of its last so many games.
+_MEMORY_GAMES = 400
 
 
 class Niche(NamedTuple):
@@ -61,20 +67,33 @@ class Search:
         """The survey is of random play, which meets more of the game than any one plan does."""
         self._survey = survey
         self._arena, self._luck, self.population = arena, Random(seed), {FREE: first}
-        self.rivals = deque([first] * RIVALS, RIVALS)
+        self.champions = deque([first], CHAMPIONS_KEPT)
         self._mutators: dict[Niche, Mutator] = {}
         self._fitness = {FREE: 0.0}
-        self._usual_lead, self._rounds = 0.0, 0
+        self._champions_choices: set[Choice] = set()
+        self._scale, self._rounds = Scale(), 0
 
     @property
     def champion(self) -> Plan:
         return self.population[FREE]
+
+    @property
+    def rivals(self) -> list[Plan]:
+        """The later half of its champions. A plan that beat only the last would soon be beaten in turn."""
+        later = list(self.champions)[len(self.champions) // 2 :]
+        return [later[place] for place in np.linspace(len(later) - 1, 0, RIVALS).round().astype(int)]
 
     def ranked(self) -> list[Niche]:
         """By how well their plans did when they last played, with the champion's first."""
         return sorted(
             self.population, key=lambda own: (own != FREE, -self._fitness[own], own.choice, own.is_barred)
         )
+
+    def unlike_champion(self) -> list[Niche]:
+        """The ranked niches, without those that the champion's plan fills as well."""
+        return [
+            own for own in self.ranked()[1:] if own.is_barred or own.choice not in self._champions_choices
+        ]
 
     def evolve(self, budget: Budget, niches: Sequence[Niche]) -> None:
         """The niches that it lacks begin with the champion's plan."""
@@ -90,13 +109,13 @@ class Search:
     def offer(self, plans: Mapping[Niche, Sequence[Plan]], budget: Budget) -> None:
         """Each takes its niche if it proves better than the plan that is there."""
         with suppress(OutOfTimeError):
-            self._race(plans, budget)
+            self._race(plans, budget, STAGES[2:])
 
     def _next_niches(self, done: float) -> list[Niche]:
-        """Later on, the niches that do well get more of the rounds."""
-        others = self.ranked()[1:]
-        count = min(NICHES_A_ROUND, math.ceil(len(others) * (1 - done / 2)))
-        keys = {own: self._luck.expovariate(1) * (1 + rank) ** done for rank, own in enumerate(others)}
+        """Later on, those that do well get more of the rounds."""
+        others = self.unlike_champion()
+        count = round(NICHES_A_ROUND[0] + (NICHES_A_ROUND[1] - NICHES_A_ROUND[0]) * done)
+        keys = {own: self._luck.expovariate(1) * (1 + rank) ** (2 * done) for rank, own in enumerate(others)}
         return [FREE, *sorted(others, key=keys.__getitem__)[:count]]
 
     def _round(self, niches: list[Niche], budget: Budget) -> None:
@@ -104,16 +123,22 @@ class Search:
         if stale := [own for own in niches if own not in self._mutators or self._luck.random() < 0.1]:
             usages = arena.watch([plans[own] for own in stale], self.rivals, WATCHED_GAMES)
             for niche, usage in zip(stale, usages, strict=True):
+                plans[niche] = _without_unmet_lists(plans[niche], usage)
                 self._mutators[niche] = Mutator(arena.vocabulary, usage, self._survey, self._luck)
+                if niche == FREE:
+                    self._champions_choices = {
+                        own for own, games in usage.taken.items() if games == usage.games
+                    }
         everyone = list(plans.values())
         changed = {
             niche: [self._changed(niche, everyone) for _ in range(CHANGES_A_ROUND)] for niche in niches
         }
-        changed[FREE] += [plans[own] for own in niches[1:] if self._fitness[own] > self._fitness[FREE] - 0.03]
         self._race(changed, budget)
         self._rounds += 1
         if self._rounds % ROUNDS_A_RIVAL == 0:
-            self.rivals.append(plans[FREE])
+            contenders = [own for own in self.ranked()[1 : 1 + CONTENDERS] if not self._is_far_behind(own)]
+            self._race({FREE: [plans[own] for own in contenders]}, budget, STAGES[2:])
+            self.champions.append(self.champion)
 
     def _changed(self, niche: Niche, everyone: Sequence[Plan]) -> Plan:
         plan, luck = self.population[niche], self._luck
@@ -126,24 +151,27 @@ class Search:
             plan, everyone, niche.choice[1] if niche.choice and not niche.is_barred else ""
         )
 
-    def _race(self, offered: Mapping[Niche, Sequence[Plan]], budget: Budget) -> None:
+    def _is_far_behind(self, niche: Niche) -> bool:
+        return self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
+
+    def _race(
+        self, offered: Mapping[Niche, Sequence[Plan]], budget: Budget, stages: Sequence[Stage] = STAGES
+    ) -> None:
         """Each niche's own plan comes first among its runners. Their leads over it add up over the stages."""
         runners = {own: list(dict.fromkeys([self.population[own], *plans])) for own, plans in offered.items()}
         gains = {own: np.zeros((len(plans), 0)) for own, plans in runners.items()}
-        for stage in STAGES:
+        for stage in stages:
             if (
                 not (runners := {own: plans for own, plans in runners.items() if len(plans) > 1})
                 or not budget.left
             ):
                 return
             for niche, fitness in self._fitness_of(runners, stage.games).items():
-                self._fitness[niche] += (fitness[0].mean() - self._fitness[niche]) * min(stage.games / 200, 1)
                 gains[niche] = np.hstack([gains[niche], fitness - fitness[0]])
                 leads = _leads(runners[niche], gains[niche])
                 ranked = np.argsort(-gains[niche].mean(axis=1), kind="stable").tolist()
                 going_on = [own for own in ranked if own and leads[own] > stage.least_lead][: stage.survivors]
-                is_far_behind = self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
-                is_last = stage in STAGES[-1 - is_far_behind :]
+                is_last = stage in STAGES[-1 - self._is_far_behind(niche) :]
                 if going_on and (is_last or (stage != STAGES[0] and leads[going_on[0]] > CLEAR_LEAD)):
                     self.population[niche], going_on = runners[niche][going_on[0]], []
                     self._mutators.pop(niche, None)
@@ -154,13 +182,15 @@ class Search:
         """By [plan, game]."""
         entries = [(niche, plan) for niche, plans in runners.items() for plan in plans]
         found = self._arena.play([(plan, niche.choice) for niche, plan in entries], self.rivals, games)
-        self._usual_lead += (float(found.leads.std()) - self._usual_lead) * (0.2 if self._usual_lead else 1)
-        leads = np.clip((found.leads - found.leads.mean()) / (self._usual_lead or 1), -4, 4)
-        # Points count for themselves, but a few of them may be a small part of their range.
-        spread = 0.5 if self._arena.variant.scoring.unit.is_share else 0.0
-        fitness = (found.payoffs if spread else 0.3 * leads) + LEAD_WEIGHT * leads - 0.5 * found.has_stalled
+        self._scale.follow(np.array([found.payoffs, found.leads]))
+        (payoffs, leads), ends = (
+            self._scale.standardised(np.array([found.payoffs, found.leads])),
+            np.cumsum(list(map(len, runners.values()))),
+        )
+        fitness = SPREAD_OF_A_WIN * payoffs + LEAD_WEIGHT * leads - SPREAD_OF_A_WIN * found.has_stalled
+        for niche, own in zip(runners, np.split(fitness, ends[:-1]), strict=True):
+            self._fitness[niche] += (own[0].mean() - self._fitness[niche]) * games / (games + _MEMORY_GAMES)
         fitness -= _shortfall(found, [niche for niche, _ in entries])[:, None]
-        ends = np.cumsum([len(plans) for plans in runners.values()])
         return dict(zip(runners, np.split(fitness, ends[:-1]), strict=True))
 
 
@@ -178,6 +208,11 @@ def _shortfall(found: Outcomes, niches: Sequence[Niche]) -> np.ndarray:
     use = is_early.sum(axis=1) / np.maximum(((found.has_taken > 0) | (found.passes > 0)).sum(axis=1), 1)
     is_barred, is_free = np.array([(own.is_barred, own == FREE) for own in niches]).T
     return 2 * np.where(is_barred, found.has_taken.mean(axis=1), np.maximum(LEAST_USE - use, 0) * ~is_free)
+
+
+def _without_unmet_lists(plan: Plan, usage: Usage) -> Plan:
+    kept = [own for own in plan.lists if own[0] in usage.decisions or own[1] == (Rule(Pick.ANYTHING),)]
+    return plan._replace(lists=tuple(kept))
 
 
 def _suited(plan: Plan, niche: Niche, arena: Arena, luck: Random) -> Plan:

@@ -1,7 +1,9 @@
 """Finds whose advice a new player learns from: the game's best agent, or a plan that beats it."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from sim.engine.variant import Variant
 from sim.loading.plan_files import plan_text
@@ -23,18 +25,28 @@ FEWEST_SECONDS, FEWEST_GAMES = 40, 400_000
 PLANS_GAMES = 20
 # The longer search is made only if the first has gained so many times the game's margin.
 PROMISING = 2.0
-MOST_DEALS = 2_000
+MOST_DEALS, MOST_RIVALS = 2_000, 2
 
 
-def find_advice(variant: Variant, step: Step) -> Advice | None:
-    """The step is the whole training's. Its recipe sets the advice's weight."""
+@dataclass(frozen=True)
+class Teachers:
+    """The recipe sets the advice's weight."""
+
+    advice: Advice | None
+    # Each has a plan in every seat. They win in other ways than the learner may come upon by itself.
+    rivals: Sequence[Variant] = ()
+
+
+def find_teachers(variant: Variant, step: Step) -> Teachers:
+    """The step is the whole training's."""
     agent = best_consultant(variant, _part(step, "agents", RANKING, 1_000), FEWEST_GAMES_A_SECOND)
     advice, budget = Advice(agent=agent, weight=0), step.budget
     has_time = budget.size >= (FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS)
     if has_time and variant.game.decisions and variant.game.card_set(variant.values).cards:
         with suppress(OutOfTimeError):
-            advice = _with_a_better_plan(variant, advice, step)
-    return None if advice.agent == "random" else advice
+            if planned := _better_plans(variant, advice, step):
+                return planned
+    return Teachers(None if agent == "random" else advice)
 
 
 def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
@@ -47,7 +59,7 @@ def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
     return step.step_with(name, budget.part(share * budget.size))
 
 
-def _with_a_better_plan(variant: Variant, agent: Advice, step: Step) -> Advice:
+def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | None:
     def playing(advice: Advice) -> Variant:
         return variant.played_by(adviser_of(variant.game, advice, variant.values))
 
@@ -58,6 +70,13 @@ def _with_a_better_plan(variant: Variant, agent: Advice, step: Step) -> Advice:
     meeting = Budget(math.inf, counts_games=True) if step.budget.counts_games else step.budget.on_top(0.2)
     gain = stronger_by(playing(planned), playing(agent), step.step_with("plan", meeting), MOST_DEALS)
     if gain.value * variant.scoring.unit.span < PROMISING * variant.scoring.margin:
-        return planned if gain.low > 0 else agent
+        return Teachers(planned) if gain.low > 0 else None
     line.evolve(searching.budget.share(0.93), lines.niches)
-    return Advice(plan=plan_text(lines.shortened(line.champion, line, searching.budget.share(1.0))), weight=0)
+    best = lines.shortened(line.champion, line, searching.budget.share(1.0))
+    others = [
+        line.population[own] for own in line.unlike_champion()[:MOST_RIVALS]
+    ] * variant.scoring.has_rivals
+    return Teachers(
+        Advice(plan=plan_text(best), weight=0),
+        [playing(Advice(plan=plan_text(own), weight=0)) for own in others],
+    )

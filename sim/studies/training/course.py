@@ -21,7 +21,7 @@ from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
-from sim.studies.training.advisers import find_advice
+from sim.studies.training.advisers import Teachers, find_teachers
 from sim.studies.training.matches import FEWEST_MATCH_DEALS, Match, play_matches, stronger_by, tables_of
 
 # How far training has come at each checkpoint.
@@ -35,6 +35,8 @@ MOST_MATCH_DEALS, LONGEST_MATCH_SECONDS = 5_000, 1.0
 SHORTEST_CURVE_SECONDS = 0.03
 # The shares of a training for the trial of each recipe, and for a match between two players.
 TRIAL, TRIAL_MATCH = 0.035, 0.01
+# Where plans are its rivals too, a learner plays itself so many times as often.
+SELF_PLAY = 1.25
 # A shorter training tries only the recipe that learns sooner.
 FEWEST_SECONDS_TO_TRY, FEWEST_GAMES_TO_TRY = 20, 50_000
 # Batches shrink so that even a short training, or one against a slow opponent, has about so many.
@@ -99,12 +101,11 @@ def teach(
     """
     step, began = Step(course.seed, budget, compute.here), time.perf_counter()
     compute.progress.begin(f"Training {course.name}", _TICKS)
-    advice = (
-        course.start.training.advice
-        if course.start
-        else course.advice or find_advice(course.variants[0], step)
-    )
-    learner, pace = _best_beginner(course, advice, step)
+    if course.start or course.advice:
+        teachers = Teachers(course.start.training.advice if course.start else course.advice)
+    else:
+        teachers = find_teachers(course.variants[0], step)
+    (learner, pace), advice = _best_beginner(course, teachers, step), teachers.advice
     with budget.paused():
         outcome = Trained(_snapshot(course, learner))
     for number, checkpoint in enumerate(_checkpoints(course, budget)):
@@ -120,13 +121,17 @@ def teach(
     return outcome
 
 
-def _best_beginner(course: Course, advice: Advice | None, step: Step) -> tuple[Learner, "_Pace"]:
+def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Learner, "_Pace"]:
     """A short trial of each recipe shows which suits the game. The better learner then carries on.
 
     Looking ahead costs games, but takes a player further. So it wins unless it is clearly behind.
     """
-    budget, usual = step.budget, course.variants[0]
+    budget, usual, advice = step.budget, course.variants[0], teachers.advice
     tables = [table for variant in course.variants for table in _tables(variant, course)]
+    if teachers.rivals and not course.is_response:
+        alone = usual.played_by(course.restrict(LEARNER))
+        against = [table for rival in teachers.rivals for table in tables_of(alone, rival)]
+        tables = tables * math.ceil(SELF_PLAY * len(against) / len(tables)) + against
     lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
 
     def begin(recipe: Recipe) -> Learner:

@@ -1,0 +1,234 @@
+"""What `evenhand strategies` does: it finds the best few plans that really differ, and has them meet."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from sim.analysis.ratings import unbeaten_mix
+from sim.engine.planned import Choice
+from sim.engine.variant import Variant
+from sim.errors import InputError
+from sim.inputs.files import PLAN_SUFFIX, UserFile
+from sim.loading.plan_files import plan_text
+from sim.loading.player_files import Advice
+from sim.loading.players import adviser_of, player_of_plan
+from sim.model.plans import Plan
+from sim.runs.writing import write_whole
+from sim.studies.plans.arena import Usage
+from sim.studies.plans.lines import Lines
+from sim.studies.plans.search import FREE, Niche, Search
+from sim.studies.playing.budget import OutOfTimeError, too_slow_for
+from sim.studies.playing.step import Step
+from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
+from sim.studies.training.course import Course, playing_all_seats
+from sim.studies.training.matches import Match, play_matches
+from sim.studies.training.own_agents import best_consultant
+
+PLANS, LEARNED_FILE = "plans", "learned.npz"
+# Each step's share of what is left by then. The meetings have the rest.
+SHARES = {"agents": 0.005, "search": 0.78, "training": 0.8}
+# Within the search: for each line, whether it leans on the game's agent; its share; and that of their pool.
+LINES, LINE_SHARE, POOL_SHARE = (True, False, True), 0.15, 0.8
+# Where games are counted, a learner's count for so many of a plan's.
+LEARNING_COST = 40
+MOST_SHOWN, MOST_CANDIDATES, WATCHED_GAMES, MOST_DEALS = 5, 10, 120, 20_000
+# Two plans differ in a choice if one makes it in so many of its games, and the other in so few.
+OFTEN, SELDOM = 0.6, 0.2
+FEWEST_GAMES_A_SECOND = 2_000
+MOST_IN_A_NAME = 3
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    plan: Plan
+    path: Path
+    # The cards that it takes in most of its games.
+    uses: list[str]
+    # Against the mix, on other deals than the mix was chosen on. Where all play together, its own.
+    result: Match
+    share_of_mix: float
+    # By the names of the other plans and players that it met.
+    against: dict[str, Match]
+
+
+@dataclass(frozen=True)
+class StrategiesStudy:
+    variant: Variant
+    seed: int
+    # The best first.
+    strategies: list[Strategy]
+    # The players that are no plans. Where all play together, each has its own result.
+    others: dict[str, Match | None]
+    games_searched: int
+
+
+@dataclass(frozen=True)
+class _Found:
+    plan: Plan
+    usage: Usage
+    uses: list[Choice]
+
+    def share(self, choice: Choice) -> float:
+        return self.usage.taken[choice] / self.usage.games
+
+    def beyond(self, other: "_Found") -> list[Choice]:
+        return [own for own in self.uses if self.share(own) >= OFTEN and other.share(own) <= SELDOM]
+
+
+def study_strategies(variant: Variant, folder: Path, study: Step) -> StrategiesStudy:
+    agent = best_consultant(variant, study.step("agents", SHARES["agents"]), FEWEST_GAMES_A_SECOND)
+    usual = variant.played_by(adviser_of(variant.game, Advice(agent=agent, weight=0), variant.values))
+    searching = study.step("search", SHARES["search"], is_needed=True).showing("Searching for plans")
+    try:
+        lines = Lines(usual, agent, searching)
+        found = _search(lines, searching)
+        names = _names(found)
+        paths = _write_plans(found, names, folder / PLANS)
+        planned = [
+            usual.played_by(player_of_plan(usual.game, UserFile.read(own), usual.values)) for own in paths
+        ]
+        others = {agent: usual} | _learned(usual, found[0].plan, folder, study)
+        meeting = study.step("meetings", is_needed=True).showing("Having them meet")
+        results, mix, against, own_results = _meet(dict(zip(names, planned, strict=True)), others, meeting)
+    except OutOfTimeError:
+        raise too_slow_for(usual) from None
+    cards = lines.arena.vocabulary.cards
+    strategies = [
+        Strategy(name, own.plan, path, [card for _, card in own.uses if card in cards], *measured)
+        for name, own, path, *measured in zip(names, found, paths, results, mix, against, strict=True)
+    ]
+    strategies.sort(key=lambda own: (-own.share_of_mix, -own.result.estimate.value))
+    return StrategiesStudy(usual, study.seed, strategies, own_results, searching.budget.games)
+
+
+def _search(lines: Lines, step: Step) -> list[_Found]:
+    if not lines.niches and not lines.survey.numbers:
+        raise InputError(
+            f"A plan chooses among cards, named options and numbers, and {lines.arena.variant.game.name} offers "
+            "none of those. `evenhand train` finds a strong player for any game."
+        )
+    budget = step.budget
+    for leans_on_agent in LINES:
+        lines.evolve(budget.part(LINE_SHARE * budget.size), leans_on_agent)
+    pooled, found = lines.pool(budget.share(POOL_SHARE)), list[_Found]()
+    candidates = _candidates(lines, pooled)
+    for place, (niche, plan) in enumerate(candidates):
+        if len(found) < MOST_SHOWN:
+            shorter = lines.shortened(
+                plan, pooled, budget.share(1 / min(len(candidates) - place, MOST_SHOWN)), niche
+            )
+            with suppress(OutOfTimeError):
+                if _is_new(own := _watched(lines, pooled, shorter), found):
+                    found.append(own)
+    if not found:
+        raise OutOfTimeError
+    return found
+
+
+def _candidates(lines: Lines, pooled: Search) -> list[tuple[Niche, Plan]]:
+    """The best first. Of niches whose plans are alike, only the best one counts."""
+    niches = pooled.ranked()[: 3 * MOST_CANDIDATES]
+    fitness = lines.arena.play(
+        [(pooled.population[own], None) for own in niches], pooled.rivals, 1_000
+    ).payoffs
+    kept, watched = [], list[_Found]()
+    for place in np.argsort(-fitness.mean(axis=1), kind="stable").tolist():
+        plan = pooled.population[niches[place]]
+        if len(kept) < MOST_CANDIDATES and _is_new(own := _watched(lines, pooled, plan), watched):
+            kept.append((niches[place] if kept else FREE, plan))
+            watched.append(own)
+    return kept
+
+
+def _watched(lines: Lines, pooled: Search, plan: Plan) -> _Found:
+    (usage,) = lines.arena.watch([plan], pooled.rivals, WATCHED_GAMES)
+    return _Found(plan, usage, sorted(lines.used_by(usage), key=lambda own: (usage.takings[own], own)))
+
+
+def _is_new(plan: _Found, earlier: Sequence[_Found]) -> bool:
+    """A long list of cards must differ in a quarter of them."""
+    least = max(len(plan.uses) // 4, 1) if len(plan.uses) > 2 * MOST_SHOWN else 1
+    return all(len(plan.beyond(other)) + len(other.beyond(plan)) >= least for other in earlier)
+
+
+def _names(found: Sequence[_Found]) -> list[str]:
+    """Each is named after what sets it apart from the others."""
+    names: list[str] = []
+    for plan in found:
+        rivals = [other for other in found if other is not plan]
+        apart = sorted(plan.uses, key=lambda own: -sum(own in plan.beyond(other) for other in rivals))
+        own = [
+            name for choice in apart if any(choice in plan.beyond(o) for o in rivals) for name in choice[1:]
+        ]
+        lacking = [name for _, name in found[0].beyond(plan)]
+        name = " + ".join((own or [name for _, name in plan.uses])[:MOST_IN_A_NAME]) or "Best plan"
+        if lacking and (not own or name in names):
+            name = f"{name}, no {lacking[0]}" if own else f"No {lacking[0]}"
+        names.append(f"{name} {len(names) + 1}" if name in names else name)
+    return names
+
+
+def _write_plans(found: Sequence[_Found], names: Sequence[str], folder: Path) -> list[Path]:
+    paths: list[Path] = []
+    for own, name in zip(found, names, strict=True):
+        stem = re.sub(r"\W+", "_", name.lower()).strip("_")[:60] or "plan"
+        path = folder / f"{stem}{PLAN_SUFFIX}"
+        paths.append(path.with_stem(f"{stem}_{len(paths) + 1}") if path in paths else path)
+        about = f"{name}\nAt each decision, the first rule that applies is followed."
+        write_whole(paths[-1], plan_text(own.plan, about).encode())
+    return paths
+
+
+def _learned(usual: Variant, best: Plan, folder: Path, study: Step) -> dict[str, Variant]:
+    """It starts from the best plan's advice, and so shows what that still leaves to gain."""
+    step, path = (
+        study.step("training", SHARES["training"]).showing("Training a player"),
+        folder / PLAYERS / LEARNED_FILE,
+    )
+    if not can_train(usual, study.compute.mode):
+        return {}
+    course = Course([usual], LEARNED_FILE, step.seed, advice=Advice(plan=plan_text(best), weight=0))
+    games = max(int(step.budget.size / LEARNING_COST), 1) if step.budget.counts_games else None
+    try:
+        train_and_keep(step, {path: course}, games)
+    except OutOfTimeError:
+        return {}
+    return {LEARNED_FILE: playing_all_seats(usual, UserFile.read(path))}
+
+
+def _meet(
+    plans: dict[str, Variant], others: dict[str, Variant], step: Step
+) -> tuple[list[Match], list[float], list[dict[str, Match]], dict[str, Match | None]]:
+    """Each plan's result, share of the mix and meetings; and the others' own results where there are any."""
+    variants, own_results = list(plans.values()), dict[str, Match | None]()
+    has_rivals, size = variants[0].scoring.has_rivals, len(plans)
+    pairs = [(lone, field) for lone in variants for field in (variants if has_rivals else [lone])]
+    matches = play_matches(pairs, step.step("plans", 0.45, is_needed=True), MOST_DEALS)
+    table = [[matches[place]] if not has_rivals else matches[place * size :][:size] for place in range(size)]
+    # By [plan, rival, deal].
+    results = np.array([[match.results for match in row] for row in table])
+    choosing, measuring = np.array_split(results, 2, axis=2)
+    means = choosing.mean(axis=2)
+    mix = unbeaten_mix(means - means.T) if has_rivals else np.eye(size)[means.argmax()]
+    weights = mix if has_rivals else np.ones(1)
+    against_mix = [
+        Match(row[0].yardstick, weights @ own, float(weights @ [match.stalled for match in row]))
+        for row, own in zip(table, measuring, strict=True)
+    ]
+    against = [
+        {name: match for name, match in zip(plans, row, strict=False) if has_rivals and name != own}
+        for own, row in zip(plans, table, strict=True)
+    ]
+    for place, (name, other) in enumerate(others.items()):
+        pairs = [(own, other) for own in variants] if has_rivals else [(other, other)]
+        with suppress(OutOfTimeError):
+            met = play_matches(pairs, step.step(name, 1 / (len(others) - place + 0.5)), MOST_DEALS)
+            own_results[name] = None if has_rivals else met[0]
+            for row, match in zip(against, met if has_rivals else [], strict=False):
+                row[name] = match
+    return against_mix, mix.tolist(), against, own_results
