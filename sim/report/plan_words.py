@@ -6,28 +6,31 @@ from sim.report import words
 
 def plan_in_words(plan: Plan) -> list[str]:
     """A sentence for each decision, and one for all that is left."""
-    lines = [f"{words.capital(decision)}: {_list_words(rules)}." for decision, rules in plan.lists]
+    lines = [words.capital(decision) + _list_words(rules) for decision, rules in plan.lists]
     rest = "at random" if plan.otherwise == "random" else f"as the agent {plan.otherwise} does"
     return [*lines, f"Make {'every other' if lines else 'every'} choice {rest}."]
 
 
 def _list_words(rules: tuple[Rule, ...]) -> str:
-    return "; or else ".join(map(_rule_words, rules))
+    if all(rule.copies and not rule.conditions for rule in rules):
+        return f": {words.listed([f'{rule.copies} × {rule.name}' for rule in rules])}."
+    if len(rules) > 2:
+        return f", in order of preference: {'; '.join(map(_rule_words, rules))}."
+    return f": {', or else '.join(map(_rule_words, rules))}."
 
 
 def _rule_words(rule: Rule) -> str:
-    conditions, option = list(rule.conditions), _option_words(rule)
+    option, notes = _option_words(rule), [f"at most {rule.copies} at a time"] * bool(rule.copies)
+    conditions = []
     for condition in rule.conditions:
-        if rule.pick == Pick.NAME and condition[:2] == (Quantity(Count.OWN, rule.name), -ENDLESS):
-            option = (
-                f"one {rule.name}"
-                if condition.highest == 0
-                else f"{rule.name}, up to {condition.highest + 1}"
-            )
-            conditions.remove(condition)
-    if rule.copies:
-        option += f", at most {rule.copies} at a time"
-    return option + (f", if {' and '.join(map(_condition_words, conditions))}" if conditions else "")
+        if rule.pick != Pick.NAME or condition[:2] != (Quantity(Count.OWN, rule.name), -ENDLESS):
+            conditions.append(_condition_words(condition))
+        elif condition.highest == 0:
+            option = f"one {rule.name}"
+        else:
+            notes.append(f"until you own {condition.highest + 1}")
+    notes += [f"if {' and '.join(conditions)}"] * bool(conditions)
+    return f"{option} ({', '.join(notes)})" if notes else option
 
 
 def _option_words(rule: Rule) -> str:

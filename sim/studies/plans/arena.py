@@ -30,6 +30,7 @@ _MOST_GAMES, _MOST_WORDS = 20_000, 1_000_000
 _MOST_EVENTS_A_GAME = 20_000
 # A game that lasts so many times as long as most is stopped, and counts as stalled.
 _PATIENCE = 4
+_FEWEST_CARDS_IN_A_DECK = 4
 # A call is to take about this long at most, so that the search can keep to its time.
 _LONGEST_CALL_SECONDS = 0.5
 
@@ -60,6 +61,8 @@ class Usage:
     # How often it met each decision, and those at which it chose among numbers.
     decisions: Counter[str]
     numbers: dict[str, list[int]]
+    # The decisions at which a deck is built: each makes several picks in a row, once a game, before all others.
+    deck_lists: set[str]
 
 
 class _Table:
@@ -187,7 +190,7 @@ class Arena:
         ]
 
     def _usage(self, events: np.ndarray, games: int) -> Usage:
-        usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {})
+        usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {}, _deck_lists(events))
         fields = ("kind", "form", "name", "place")
         _, firsts, counts = np.unique(keys_of(events, *fields, "game"), return_index=True, return_counts=True)
         for (kind, form, number, code), count in zip(
@@ -202,3 +205,19 @@ class Arena:
                 (usage.offered if kind == Event.OFFERED else usage.taken)[choice] += 1
                 usage.takings[choice] += count * (kind != Event.OFFERED)
         return usage
+
+
+def _deck_lists(events: np.ndarray) -> set[str]:
+    chosen = events[events["kind"] != Event.OFFERED]
+    games, codes = chosen["game"], chosen["place"]
+    is_first = np.diff(games, prepend=-1) != 0
+    starts_a_row = is_first | (np.diff(codes, prepend=0) != 0)
+    found = set()
+    for code in np.unique(codes[is_first]).tolist():
+        rows, picks = int((starts_a_row & (codes == code)).sum()), int((codes == code).sum())
+        if (
+            rows == (is_first & (codes == code)).sum() < picks / _FEWEST_CARDS_IN_A_DECK
+            and len(np.unique(codes)) > 1
+        ):
+            found.add(text_of(code))
+    return found

@@ -7,8 +7,9 @@ import numpy as np
 
 from sim.engine.planned import Choice
 from sim.engine.variant import Variant
-from sim.model.plans import Plan
+from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.mutations import tidied
 from sim.studies.plans.search import FREE, Niche, Search, first_plan
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
@@ -69,11 +70,16 @@ class Lines:
         return [own for own in self.choices.values() if usage.taken[own] >= USED * usage.games]
 
     def shortened(self, plan: Plan, line: Search, budget: Budget, niche: Niche = FREE) -> Plan:
-        """Without the rules and conditions that gain it nothing against the line's rivals."""
+        """Without the rules and conditions that gain it nothing against the line's rivals.
+
+        Once the budget is spent it goes on, with fewer games for each.
+        """
         allowed = IDLE * self._margin
         needed: set[object] = set()
         with suppress(OutOfTimeError):
-            while budget.left and (cuts := {cut: own for cut, own in _shorter(plan) if cut not in needed}):
+            while cuts := {
+                cut: own for cut, own in _shorter(plan, self.survey.deck_lists) if cut not in needed
+            }:
                 losses, errors = self._losses(plan, list(cuts.values()), niche, line, SCREENING_GAMES)
                 needed.update(
                     cut for cut, low in zip(cuts, losses - 2 * errors, strict=True) if low > allowed
@@ -81,7 +87,7 @@ class Lines:
                 # A cut that changed no game at all is the likeliest to be idle.
                 for place in np.lexsort((losses, errors > 0)).tolist():
                     cut, shorter = list(cuts.items())[place]
-                    games = CONFIRMING_GAMES if errors[place] else SCREENING_GAMES
+                    games = CONFIRMING_GAMES if errors[place] and budget.left else SCREENING_GAMES
                     if (
                         cut not in needed
                         and self._losses(plan, [shorter], niche, line, games)[0][0] <= allowed
@@ -89,6 +95,30 @@ class Lines:
                         plan = shorter
                         break
                     needed.add(cut)
+        return plan
+
+    def with_whole_decks(self, plan: Plan, line: Search) -> Plan:
+        """Each deck that it builds is listed card by card. What it left open is filled with the best cards."""
+        for decision in sorted(self.survey.deck_lists):
+            listed = [
+                rule for rule in plan.rules_at(decision) if rule.pick not in (Pick.ANYTHING, Pick.NOTHING)
+            ]
+            further = [Rule(Pick.NAME, name) for own, name in sorted(self.survey.offered) if own == decision]
+            tried = [(plan.with_rules(decision, (*listed, rule)), None) for rule in further]
+            results = self.arena.play(tried, line.rivals, SCREENING_GAMES).payoffs.mean(axis=1)
+            ranked = [further[place] for place in np.argsort(-results, kind="stable")]
+            filled = plan.with_rules(decision, (*listed, *ranked))
+            (usage,) = self.arena.watch([filled], line.rivals, SURVEYED_GAMES)
+            deck = {name: count for (own, name), count in usage.takings.items() if own == decision and count}
+            if not any(count % usage.games for count in deck.values()):
+                order = [rule.name for rule in (*listed, *ranked)]
+                rules = [
+                    Rule(Pick.NAME, name, copies=deck[name] // usage.games)
+                    for name in sorted(deck, key=order.index)
+                ]
+                whole = plan.with_rules(decision, tuple(rules))
+                if self._losses(plan, [whole], FREE, line, CONFIRMING_GAMES)[0][0] <= self._margin:
+                    plan = whole
         return plan
 
     def _losses(
@@ -102,9 +132,9 @@ class Lines:
         return losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
 
 
-def _shorter(plan: Plan) -> Iterator[tuple[object, Plan]]:
+def _shorter(plan: Plan, deck_lists: set[str]) -> Iterator[tuple[object, Plan]]:
     """Each plan that lacks one list, rule or condition, with a key for what was cut."""
-    for decision, rules in plan.lists:
+    for decision, rules in (own for own in plan.lists if own[0] not in deck_lists):
         yield (decision, rules), plan.with_rules(decision, ())
         for place, rule in enumerate(rules):
             if len(rules) > 1:
@@ -114,10 +144,12 @@ def _shorter(plan: Plan) -> Iterator[tuple[object, Plan]]:
                 simpler.append(
                     rule._replace(conditions=tuple(own for own in rule.conditions if own != condition))
                 )
+            if rule.pick in (Pick.HIGHEST, Pick.LOWEST):
+                simpler.append(rule._replace(pick=Pick.ANYTHING, name=""))
             for own in simpler:
                 yield (
                     (decision, rule, own),
-                    plan.with_rules(decision, (*rules[:place], own, *rules[place + 1 :])),
+                    plan.with_rules(decision, tidied([*rules[:place], own, *rules[place + 1 :]])),
                 )
 
 

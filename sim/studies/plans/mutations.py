@@ -24,6 +24,7 @@ class Mutator:
 
     def __init__(self, vocabulary: Vocabulary, usage: Usage, survey: Usage, luck: Random) -> None:
         self._vocabulary, self._luck, self._numbers = vocabulary, luck, survey.numbers | usage.numbers
+        self._deck_lists = survey.deck_lists
         met = {decision for decision, _ in usage.offered} | usage.numbers.keys()
         offered = {own: count for own, count in survey.offered.items() if own[0] not in met} | usage.offered
         # By decision, each name with its weight.
@@ -54,6 +55,17 @@ class Mutator:
             if luck.random() > _FURTHER_CHANGE:
                 break
         return plan
+
+    def taking_early(self, plan: Plan, choice: Choice) -> Plan:
+        (decision, name), luck, vocabulary = choice, self._luck, self._vocabulary
+        can_be_limited = (
+            name in vocabulary.cards and vocabulary.own_zones and decision not in self._deck_lists
+        )
+        limit = Condition(Quantity(Count.OWN, name), highest=0)
+        rules = list(plan.rules_at(decision))
+        place = luck.choice((0, luck.randint(0, max(len(rules) - 1, 0))))
+        rules.insert(place, Rule(Pick.NAME, name, (limit,) if can_be_limited and luck.random() < 0.7 else ()))
+        return plan.with_rules(decision, tidied(rules))
 
     def _putting_to_use(self, plan: Plan, decision: str, name: str) -> Plan:
         """That may lead to new decisions, and it pays only if they have rules too."""
@@ -93,10 +105,11 @@ class Mutator:
 
     def _changed_rule(self, decision: str, rule: Rule) -> Rule:
         luck, conditions, how = self._luck, list(rule.conditions), self._luck.random()
-        if how < 0.12:
+        if how < 0.15:
             return self._new_rule(decision, is_plain=True)._replace(conditions=rule.conditions)
-        if how < 0.2 and rule.name in self._vocabulary.cards and rule.pick == Pick.NAME:
-            return rule._replace(copies=luck.randrange(4))
+        if decision in self._deck_lists:
+            is_a_card = rule.name in self._vocabulary.cards and rule.pick == Pick.NAME
+            return rule._replace(copies=luck.randrange(4)) if is_a_card else self._new_rule(decision)
         if how < 0.6 and conditions:
             conditions.append(self._shifted(conditions.pop(luck.randrange(len(conditions)))))
         elif how < 0.7 and conditions:
@@ -126,7 +139,7 @@ class Mutator:
             rule = Rule(Pick.NUMBER, str(luck.choice(numbers)))
         else:
             rule = Rule(Pick.NAME, luck.choices(list(names), list(names.values()))[0])
-        if is_plain or luck.random() > _HAS_A_CONDITION:
+        if is_plain or decision in self._deck_lists or luck.random() > _HAS_A_CONDITION:
             return rule
         return rule._replace(conditions=(self._new_condition(rule),))
 
@@ -168,16 +181,6 @@ def tidied(rules: Sequence[Rule]) -> tuple[Rule, ...]:
         if rule == Rule(Pick.ANYTHING):
             break
     return tuple(kept[:MOST_RULES])
-
-
-def taking_early(plan: Plan, choice: Choice, vocabulary: Vocabulary, luck: Random) -> Plan:
-    """The plan, made to take this at its first chance."""
-    decision, name = choice
-    is_limited = name in vocabulary.cards and vocabulary.own_zones and luck.random() < 0.7
-    conditions = (Condition(Quantity(Count.OWN, name), highest=0),) if is_limited else ()
-    rules = list(plan.rules_at(decision))
-    rules.insert(luck.choice((0, luck.randint(0, len(rules)))), Rule(Pick.NAME, name, conditions))
-    return plan.with_rules(decision, tidied(rules))
 
 
 def doing_without(plan: Plan, choice: Choice) -> Plan:

@@ -16,7 +16,7 @@ from sim.engine.planned import Choice
 from sim.learning.rewards import Scale
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Outcomes, Usage
-from sim.studies.plans.mutations import Mutator, doing_without, taking_early
+from sim.studies.plans.mutations import Mutator, doing_without
 from sim.studies.playing.budget import Budget, OutOfTimeError
 
 
@@ -37,6 +37,8 @@ _LEAD_OF_A_SHORTER_PLAN = 0.8
 FAR_BEHIND = 0.15
 # The share of a new line's time before it has any niche but that of its champion.
 HEAD_START = 0.12
+# Two cards may be poor apart and strong together, so until then new niches try each other's cards.
+PAIRING_ENDS, MOST_PARTNERS = 0.45, 60
 # The niches are for the first round and the last.
 CHANGES_A_ROUND, NICHES_A_ROUND = 16, (10, 2)
 # Every few rounds the best niches' plans challenge the champion, who then joins the rivals.
@@ -70,6 +72,7 @@ class Search:
         self.champions = deque([first], CHAMPIONS_KEPT)
         self._mutators: dict[Niche, Mutator] = {}
         self._fitness = {FREE: 0.0}
+        self._general = Mutator(arena.vocabulary, survey, survey, self._luck)
         self._champions_choices: set[Choice] = set()
         self._scale, self._rounds = Scale(), 0
 
@@ -100,9 +103,13 @@ class Search:
         with suppress(OutOfTimeError):
             while len(self.population) == 1 and budget.used < HEAD_START:
                 self._round([FREE], budget)
-            for niche in (own for own in niches if own not in self.population):
-                self.population[niche] = _suited(self.champion, niche, self._arena, self._luck)
+            new = [own for own in niches if own not in self.population]
+            for niche in new:
+                self.population[niche] = self._suited(self.champion, niche)
                 self._fitness[niche] = self._fitness[FREE] - FAR_BEHIND
+            self._luck.shuffle(new)
+            while new and budget.used < PAIRING_ENDS:
+                self._try_partners([new.pop() for _ in new[:4]], budget)
             while budget.left:
                 self._round(self._next_niches(budget.used), budget)
 
@@ -138,6 +145,7 @@ class Search:
         if self._rounds % ROUNDS_A_RIVAL == 0:
             contenders = [own for own in self.ranked()[1 : 1 + CONTENDERS] if not self._is_far_behind(own)]
             self._race({FREE: [plans[own] for own in contenders]}, budget, STAGES[2:])
+            self._try_partners([FREE], budget)
             self.champions.append(self.champion)
 
     def _changed(self, niche: Niche, everyone: Sequence[Plan]) -> Plan:
@@ -146,10 +154,27 @@ class Search:
             # The champion's list for this decision, or all of its lists.
             champion, decision = self.champion, niche.choice[0]
             plan = champion if luck.random() < 0.5 else plan.with_rules(decision, champion.rules_at(decision))
-            return _suited(plan, niche, self._arena, luck)
+            return self._suited(plan, niche)
         return self._mutators[niche].changed(
             plan, everyone, niche.choice[1] if niche.choice and not niche.is_barred else ""
         )
+
+    def _suited(self, plan: Plan, niche: Niche) -> Plan:
+        assert niche.choice is not None
+        return (
+            doing_without(plan, niche.choice)
+            if niche.is_barred
+            else self._general.taking_early(plan, niche.choice)
+        )
+
+    def _try_partners(self, niches: Sequence[Niche], budget: Budget) -> None:
+        """Each of these niches tries its plan with one further card, for each card that has a niche."""
+        choices = [own.choice for own in self.population if own.choice and not own.is_barred]
+        offered = {}
+        for niche in niches:
+            partners = self._luck.sample(choices, min(len(choices), MOST_PARTNERS))
+            offered[niche] = [self._general.taking_early(self.population[niche], own) for own in partners]
+        self._race(offered, budget, STAGES if niches == [FREE] else STAGES[:-1])
 
     def _is_far_behind(self, niche: Niche) -> bool:
         return self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
@@ -171,7 +196,7 @@ class Search:
                 leads = _leads(runners[niche], gains[niche])
                 ranked = np.argsort(-gains[niche].mean(axis=1), kind="stable").tolist()
                 going_on = [own for own in ranked if own and leads[own] > stage.least_lead][: stage.survivors]
-                is_last = stage in STAGES[-1 - self._is_far_behind(niche) :]
+                is_last = stage == stages[-1] or (stage == STAGES[-2] and self._is_far_behind(niche))
                 if going_on and (is_last or (stage != STAGES[0] and leads[going_on[0]] > CLEAR_LEAD)):
                     self.population[niche], going_on = runners[niche][going_on[0]], []
                     self._mutators.pop(niche, None)
@@ -213,14 +238,6 @@ def _shortfall(found: Outcomes, niches: Sequence[Niche]) -> np.ndarray:
 def _without_unmet_lists(plan: Plan, usage: Usage) -> Plan:
     kept = [own for own in plan.lists if own[0] in usage.decisions or own[1] == (Rule(Pick.ANYTHING),)]
     return plan._replace(lists=tuple(kept))
-
-
-def _suited(plan: Plan, niche: Niche, arena: Arena, luck: Random) -> Plan:
-    if niche.choice is None:
-        return plan
-    if niche.is_barred:
-        return doing_without(plan, niche.choice)
-    return taking_early(plan, niche.choice, arena.vocabulary, luck)
 
 
 def first_plan(decisions: Sequence[str], otherwise: str) -> Plan:

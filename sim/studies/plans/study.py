@@ -14,7 +14,7 @@ from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.inputs.files import PLAN_SUFFIX, UserFile
 from sim.loading.plan_files import plan_text
-from sim.loading.player_files import Advice
+from sim.loading.player_files import Advice, read_player
 from sim.loading.players import adviser_of, player_of_plan
 from sim.model.plans import Plan
 from sim.runs.writing import write_whole
@@ -119,10 +119,9 @@ def _search(lines: Lines, step: Step) -> list[_Found]:
     candidates = _candidates(lines, pooled)
     for place, (niche, plan) in enumerate(candidates):
         if len(found) < MOST_SHOWN:
-            shorter = lines.shortened(
-                plan, pooled, budget.share(1 / min(len(candidates) - place, MOST_SHOWN)), niche
-            )
             with suppress(OutOfTimeError):
+                share = budget.share(1 / min(len(candidates) - place, MOST_SHOWN))
+                shorter = lines.shortened(lines.with_whole_decks(plan, pooled), pooled, share, niche)
                 if _is_new(own := _watched(lines, pooled, shorter), found):
                     found.append(own)
     if not found:
@@ -165,10 +164,12 @@ def _names(found: Sequence[_Found]) -> list[str]:
         own = [
             name for choice in apart if any(choice in plan.beyond(o) for o in rivals) for name in choice[1:]
         ]
-        lacking = [name for _, name in found[0].beyond(plan)]
-        name = " + ".join((own or [name for _, name in plan.uses])[:MOST_IN_A_NAME]) or "Best plan"
-        if lacking and (not own or name in names):
-            name = f"{name}, no {lacking[0]}" if own else f"No {lacking[0]}"
+        in_rules = [rule.name for _, rules in plan.plan.lists for rule in rules]
+        usual = sorted((name for _, name in plan.uses), key=lambda name: name not in in_rules)
+        name = " + ".join(own[:MOST_IN_A_NAME] or usual[:1]) or "Best plan"
+        if rivals and (not own or name in names):
+            lacking = next((choice for other in rivals for choice in other.beyond(plan)), None)
+            name = f"{name}, no {lacking[1]}" if lacking else name
         names.append(f"{name} {len(names) + 1}" if name in names else name)
     return names
 
@@ -198,7 +199,8 @@ def _learned(usual: Variant, best: Plan, folder: Path, study: Step) -> dict[str,
         train_and_keep(step, {path: course}, games)
     except OutOfTimeError:
         return {}
-    return {LEARNED_FILE: playing_all_seats(usual, UserFile.read(path))}
+    file = UserFile.read(path)
+    return {} if read_player(file).training.follows_advice else {LEARNED_FILE: playing_all_seats(usual, file)}
 
 
 def _meet(
