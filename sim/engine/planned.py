@@ -27,7 +27,8 @@ PLANNED = Agent(
     options=(DataFile(FILE, "none", "The plan's file.", built_in=("none",)),),
     tables={
         **dict.fromkeys(("plans", "starts", "uses", "cells", "own_zones"), BY_ADDRESS),
-        **dict.fromkeys(("game_number", "game_count"), np.int64),
+        **dict.fromkeys(("game_number", "game_count", "barred_count"), np.int64),
+        "barred": (np.int64, (planning.MOST_RULES, 2)),
         OTHERWISE: PLAYER,
     },
     trusted=True,
@@ -110,7 +111,7 @@ class Vocabulary:
 
     def _encoded(self, rule: Rule) -> list[int]:
         option = Form.NOTHING, 0
-        if rule.pick == Pick.NAME:
+        if rule.pick in (Pick.NAME, Pick.NOT):
             option = self._option(rule.name)
         elif rule.pick == Pick.NUMBER:
             option = Form.NUMBER, int(rule.name)

@@ -24,6 +24,7 @@ _count_for_plan = hook("count_for_plan")
 _copies_picked = hook("copies_picked")
 
 NOT_ON_OFFER = -(2**63)
+MOST_RULES = 200
 # A cell may be a fraction, so it is held in so many parts.
 CELL_SCALE = 1_000
 # A plan begins with whether it leaves the rest to its agent or to chance, and with the option that is watched.
@@ -40,7 +41,7 @@ PASSED_OVER, WAS_TAKEN, USE_WORDS = range(3)
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     game = me.game_number % me.game_count
     plan, decision = words_at(me.plans)[words_at(me.starts)[game] :], decision_in_hand(state, rules)
-    action = NOT_ON_OFFER
+    action, me.barred_count = NOT_ON_OFFER, 0
     for entry in range(DECISIONS, DECISIONS + DECISION_WORDS * plan[DECISION_COUNT], DECISION_WORDS):
         if plan[entry] == decision:
             action = _follow(state, rules, me, plan, plan[entry + 1], plan[entry + 2], rng)
@@ -48,6 +49,8 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
         action = (
             ask(me.otherwise, state, rules, rng) if plan[ASKS_AGENT] else random_action(state, rules, rng)
         )
+        if me.barred_count and _is_barred(state, rules, me, action):
+            action = _in_place_of(state, rules, me, action, rng)
     if decision == plan[WATCHED_DECISION]:
         _note_use(state, rules, me, plan, words_at(me.uses)[USE_WORDS * game :], action)
     return action
@@ -66,10 +69,31 @@ def _follow(state: State, rules: Rules, me: Me, plan: Any, start: int, end: int,
             action = _extreme(state, rules, me, rule)
         else:
             action = _find_option(state, rules, me, rule[FORM], rule[NAME])
-        if action != NOT_ON_OFFER and _holds(state, rules, me, rule):
+        if action == NOT_ON_OFFER or not _holds(state, rules, me, rule):
+            continue
+        if rule[PICK] == Pick.NOT:
+            me.barred[me.barred_count, 0], me.barred[me.barred_count, 1] = rule[FORM], rule[NAME]
+            me.barred_count += 1
+        elif not (me.barred_count and _is_barred(state, rules, me, action)):
             if rule[COPIES] == 0 or _copies_picked(state, rules, action) < rule[COPIES]:
                 return action
     return NOT_ON_OFFER
+
+
+def _is_barred(state: State, rules: Rules, me: Me, action: int) -> bool:
+    for index in range(me.barred_count):
+        if option_form(state, rules, action) == me.barred[index, 0]:
+            if option_name(state, rules, action) == me.barred[index, 1]:
+                return True
+    return False
+
+
+def _in_place_of(state: State, rules: Rules, me: Me, barred: int, rng: Rng) -> int:
+    """Nothing, or else any other option. A barred one is taken only where there is no other."""
+    action = _find_option(state, rules, me, Form.NOTHING, 0)
+    if action == NOT_ON_OFFER:
+        action = _any_option(state, rules, me, rng)
+    return barred if action == NOT_ON_OFFER else action
 
 
 @inline
@@ -99,7 +123,7 @@ def _extreme(state: State, rules: Rules, me: Me, rule: Any) -> int:
     best, found, sign = 0, NOT_ON_OFFER, 1 if rule[PICK] == Pick.HIGHEST else -1
     for index in range(legal_actions(state, rules, me.actions)):
         action = me.actions[index]
-        if option_form(state, rules, action) == rule[FORM]:
+        if option_form(state, rules, action) == rule[FORM] and not _is_barred(state, rules, me, action):
             value = option_name(state, rules, action)
             value = sign * (words_at(me.cells)[rule[NAME] + value] if rule[FORM] == Form.CARD else value)
             if found == NOT_ON_OFFER or value > best:
@@ -111,7 +135,8 @@ def _any_option(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     count = 0
     for index in range(legal_actions(state, rules, me.actions)):
         me.actions[count] = me.actions[index]
-        count += int(option_form(state, rules, me.actions[index]) != Form.NOTHING)
+        is_an_option = option_form(state, rules, me.actions[index]) != Form.NOTHING
+        count += int(is_an_option and not _is_barred(state, rules, me, me.actions[index]))
     return me.actions[below(rng, count)] if count else NOT_ON_OFFER
 
 

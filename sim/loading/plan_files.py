@@ -10,6 +10,7 @@ from sim.errors import InputError, unknown
 from sim.inputs.cells import error_in_text
 from sim.inputs.decoding import decode
 from sim.inputs.files import UserFile
+from sim.kernel.planning import MOST_RULES
 from sim.model.plans import ENDLESS, Condition, Count, Pick, Plan, Quantity, Rule
 
 _PLAIN_COUNTS = {"turn": Count.TURN, "score": Count.SCORE, "lead": Count.LEAD}
@@ -22,7 +23,7 @@ _COMPARISON = re.compile(
 )
 # A name that matches would be taken for something else, or for more than a name.
 _NEEDS_QUOTES = re.compile(
-    r"(?i)^(nothing|anything|cards|otherwise)$|^(highest|lowest|own|total)\s|^[-#*•\d]|\s(if|in)\s|[\"“”„:,#<>=]"
+    r"(?i)^(nothing|anything|cards|otherwise)$|^(highest|lowest|own|total|not|never)\s|^[-#*•\d]|\s(if|in)\s|[\"“”„:,#<>=]"
 )
 
 
@@ -46,6 +47,8 @@ def _rule_text(rule: Rule) -> str:
     text = rule.pick.name.lower()
     if rule.pick in (Pick.HIGHEST, Pick.LOWEST):
         text += f" {rule.name or _NUMBER}"
+    elif rule.pick == Pick.NOT:
+        text += f" {_written(rule.name)}"
     elif rule.pick in (Pick.NAME, Pick.NUMBER):
         text = f"{rule.copies} x " * bool(rule.copies) + (
             _written(rule.name) if rule.pick == Pick.NAME else rule.name
@@ -114,7 +117,9 @@ class _Reader:
         if not self._decision:
             example = next(iter(self._vocabulary.decisions), "buy")
             raise InputError(f"A rule needs its decision on a line above it, such as `{example}:`.")
-        return plan.with_rules(self._decision, (*plan.rules_at(self._decision), *self._rules(text)))
+        if len(rules := (*plan.rules_at(self._decision), *self._rules(text))) > MOST_RULES:
+            raise InputError(f"A decision may have {MOST_RULES} rules at most.")
+        return plan.with_rules(self._decision, rules)
 
     def _rules(self, text: str) -> list[Rule]:
         """One, or several with commas between."""
@@ -135,7 +140,11 @@ class _Reader:
             raise InputError(f"A decision's line ends with a colon: `{name}:`.")
         if extreme := re.fullmatch(r"(?i)(highest|lowest)\s+(.*)", name):
             raise unknown("column of numbers", extreme[2], [*self._vocabulary.columns, _NUMBER])
-        raise unknown("card or option", re.sub(r"^\d+\s*[x×]?\s+", "", name), [*self._options, *_PLAIN_PICKS])
+        raise unknown(
+            "card or option",
+            re.sub(r"(?i)^(\d+\s*[x×]?|not|never)\s+", "", name),
+            [*self._options, *_PLAIN_PICKS],
+        )
 
     def _pick(self, text: str) -> Rule | None:
         if text.lower() in _PLAIN_PICKS:
@@ -148,6 +157,10 @@ class _Reader:
             column = _found(extreme[2], [*self._vocabulary.columns, _NUMBER])
             is_a_number = column == _NUMBER and column not in self._vocabulary.columns
             return Rule(Pick[extreme[1].upper()], "" if is_a_number else column) if column else None
+        if (barred := re.fullmatch(r"(?i)(not|never)\s+(.*)", text)) and (
+            name := _found(barred[2], self._options)
+        ):
+            return Rule(Pick.NOT, name)
         counted = re.fullmatch(r"(?i)([1-9]\d{0,3})\s*[x×]?\s+(.*)", text)
         if counted and (name := _found(counted[2], self._vocabulary.cards)):
             return Rule(Pick.NAME, name, copies=int(counted[1]))

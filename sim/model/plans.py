@@ -19,6 +19,8 @@ class Pick(IntEnum):
     NOTHING = 4
     # Any option but declining, at random.
     ANYTHING = 5
+    # It takes nothing itself, but keeps the later rules and the plan's agent from a card or a named option.
+    NOT = 6
 
 
 class Count(IntEnum):

@@ -37,7 +37,9 @@ def _option_words(rule: Rule) -> str:
     if rule.pick in (Pick.HIGHEST, Pick.LOWEST):
         extreme = rule.pick.name.lower()
         return f"the card with the {extreme} {rule.name}" if rule.name else f"the {extreme} number"
-    return {Pick.NOTHING: "nothing", Pick.ANYTHING: "any one at random"}.get(rule.pick, rule.name)
+    return {Pick.NOTHING: "nothing", Pick.ANYTHING: "any one at random", Pick.NOT: f"never {rule.name}"}.get(
+        rule.pick, rule.name
+    )
 
 
 def _condition_words(condition: Condition) -> str:

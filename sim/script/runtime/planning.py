@@ -12,7 +12,7 @@ from sim.model.plans import Count
 from sim.script.runtime.answering import find_row_in_set
 from sim.script.runtime.basics import CARD_WORDS, IS_ORDERED, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.naming import copies_among
-from sim.script.runtime.offers import card_of_option
+from sim.script.runtime.offers import Offer, card_of_option
 
 # counter_for_plan(state, number) reads a counter that the seat to move can see.
 _counter_for_plan = hook("counter_for_plan")
@@ -31,6 +31,11 @@ def find_option(state: State, rules: Rules, me: Me, form: int, name: int) -> int
     if form == Form.CARD and position.offers_a_set:
         action = find_row_in_set(position, rules.script, name)
         return NOT_ON_OFFER if action == NONE else action
+    if form == Form.CARD and position.offer == Offer.CARDS:
+        for action in range(position.option_count):
+            if rules.script.row[position.offered_cards[action]] == name:
+                return action
+        return NOT_ON_OFFER
     return planning.find_option(state, rules, me, form, name)
 
 

@@ -28,6 +28,7 @@ from sim.studies.playing.step import Step
 # What one call of a kernel holds.
 _MOST_GAMES, _MOST_WORDS = 20_000, 1_000_000
 _MOST_EVENTS_A_GAME = 20_000
+_CHOICES = (Event.OFFERED, Event.TAKEN, Event.PLAYED, OwnEvent.DECLINED)
 # A game that lasts so many times as long as most is stopped, and counts as stalled.
 _PATIENCE = 4
 _FEWEST_CARDS_IN_A_DECK = 4
@@ -63,6 +64,8 @@ class Usage:
     numbers: dict[str, list[int]]
     # The decisions at which a deck is built: each makes several picks in a row, once a game, before all others.
     deck_lists: set[str]
+    # The zones from which and to which a chosen card most often goes, where the seat can see both.
+    routes: dict[Choice, tuple[str, str]]
 
 
 class _Table:
@@ -160,7 +163,9 @@ class Arena:
             [payoffs, leads, has_stalled, uses[:, WAS_TAKEN], uses[:, PASSED_OVER], rows["length"]]
         )
 
-    def watch(self, plans: Sequence[Plan], rivals: Sequence[Plan], games: int) -> list[Usage]:
+    def watch(
+        self, plans: Sequence[Plan], rivals: Sequence[Plan], games: int, follows_cards: bool = False
+    ) -> list[Usage]:
         """Only named options are known to have been on offer."""
         words, starts = self._encoded([(plan, None) for plan in (*rivals, *plans)])
         table, total = self._tables.get(), min(len(plans) * games, _MOST_GAMES)
@@ -168,9 +173,7 @@ class Arena:
         first, owners = -(-self._next_game // _MOST_GAMES) * _MOST_GAMES, np.arange(total) % len(plans)
         self._next_game = self.games_for(first + total)
         log = EventLog(
-            self.variant.game,
-            _MOST_EVENTS_A_GAME,
-            (Event.OFFERED, Event.TAKEN, Event.PLAYED, OwnEvent.DECLINED),
+            self.variant.game, _MOST_EVENTS_A_GAME, (*_CHOICES, OwnEvent.MOVED) if follows_cards else _CHOICES
         )
         rows, noted, done = np.empty(total, layout_of(self.variant.game).row), [], 0
         try:
@@ -189,8 +192,25 @@ class Arena:
             self._usage(events[owner == place], int((owners == place).sum())) for place in range(len(plans))
         ]
 
+    def _routes(self, events: np.ndarray) -> dict[Choice, tuple[str, str]]:
+        labels, in_sight = self.variant.game.zones, self.vocabulary.countable.zones
+        last_zones, routes, chosen = dict[int, int](), Counter[tuple[Choice, str, str]](), None
+        is_told = (events["form"] == Form.CARD) & (events["kind"] != Event.OFFERED)
+        for kind, card, place in events[is_told][["kind", "name", "place"]].tolist():
+            if kind == OwnEvent.MOVED and place >= 0:
+                if chosen and chosen[1] == card and card in last_zones:
+                    routes[
+                        (text_of(chosen[0]), self._card_names[card]), labels[last_zones[card]], labels[place]
+                    ] += 1
+                last_zones[card] = place
+            chosen = None if kind == OwnEvent.MOVED else (place, card)
+        seen = [route for route, _ in routes.most_common() if route[1] in in_sight and route[2] in in_sight]
+        return {choice: (origin, destination) for choice, origin, destination in reversed(seen)}
+
     def _usage(self, events: np.ndarray, games: int) -> Usage:
-        usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {}, _deck_lists(events))
+        is_a_move = events["kind"] == OwnEvent.MOVED
+        routes, events = self._routes(events) if is_a_move.any() else {}, events[~is_a_move]
+        usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {}, _deck_lists(events), routes)
         fields = ("kind", "form", "name", "place")
         _, firsts, counts = np.unique(keys_of(events, *fields, "game"), return_index=True, return_counts=True)
         for (kind, form, number, code), count in zip(

@@ -32,7 +32,7 @@ class Lines:
 
     def __init__(self, variant: Variant, otherwise: str, step: Step) -> None:
         self.arena, self._otherwise, self._seed = Arena(variant, step), otherwise, step.seed
-        (self.survey,) = self.arena.watch([Plan()], [Plan()], SURVEYED_GAMES)
+        (self.survey,) = self.arena.watch([Plan()], [Plan()], 3 * SURVEYED_GAMES, follows_cards=True)
         self.choices = _main_choices(self.survey)
         self.niches = [Niche(choice) for choice in self.choices.values()]
         self._margin = variant.scoring.margin / variant.scoring.unit.span

@@ -24,7 +24,7 @@ class Mutator:
 
     def __init__(self, vocabulary: Vocabulary, usage: Usage, survey: Usage, luck: Random) -> None:
         self._vocabulary, self._luck, self._numbers = vocabulary, luck, survey.numbers | usage.numbers
-        self._deck_lists = survey.deck_lists
+        self._deck_lists, self._routes = survey.deck_lists, survey.routes
         met = {decision for decision, _ in usage.offered} | usage.numbers.keys()
         offered = {own: count for own, count in survey.offered.items() if own[0] not in met} | usage.offered
         # By decision, each name with its weight.
@@ -66,6 +66,18 @@ class Mutator:
         place = luck.choice((0, luck.randint(0, max(len(rules) - 1, 0))))
         rules.insert(place, Rule(Pick.NAME, name, (limit,) if can_be_limited and luck.random() < 0.7 else ()))
         return plan.with_rules(decision, tidied(rules))
+
+    def combining(self, plan: Plan, first: str, second: str) -> Plan:
+        """Where both are played from one zone, each is held back for the other, and they go one after another."""
+        for (decision, name), (origin, destination) in self._routes.items():
+            is_shared = self._routes.get((decision, second), ("", ""))[0] == origin
+            if name == first and is_shared and decision not in self._deck_lists:
+                is_out = Condition(Quantity(Count.IN_ZONE, first, destination), lowest=1)
+                is_ready = Condition(Quantity(Count.IN_ZONE, second, origin), lowest=1)
+                rules = [Rule(Pick.NAME, second, (is_out,)), Rule(Pick.NOT, second)]
+                rules += [Rule(Pick.NAME, first, (is_ready,)), Rule(Pick.NOT, first)]
+                plan = plan.with_rules(decision, tidied([*rules, *plan.rules_at(decision)]))
+        return plan
 
     def _putting_to_use(self, plan: Plan, decision: str, name: str) -> Plan:
         """That may lead to new decisions, and it pays only if they have rules too."""
@@ -138,21 +150,24 @@ class Mutator:
         elif numbers and not names:
             rule = Rule(Pick.NUMBER, str(luck.choice(numbers)))
         else:
-            rule = Rule(Pick.NAME, luck.choices(list(names), list(names.values()))[0])
+            rule = Rule(
+                Pick.NOT if how > 0.9 else Pick.NAME, luck.choices(list(names), list(names.values()))[0]
+            )
         if is_plain or decision in self._deck_lists or luck.random() > _HAS_A_CONDITION:
             return rule
         return rule._replace(conditions=(self._new_condition(rule),))
 
     def _new_condition(self, rule: Rule) -> Condition:
         luck, vocabulary = self._luck, self._vocabulary
-        is_a_card = rule.pick == Pick.NAME and rule.name in vocabulary.cards
+        is_a_card = rule.pick in (Pick.NAME, Pick.NOT) and rule.name in vocabulary.cards
         if is_a_card and vocabulary.own_zones and luck.random() < 0.35:
             quantity = Quantity(Count.OWN, rule.name)
             if luck.random() < 0.7:
                 return Condition(quantity, highest=luck.choice((0, 0, 1, 2)))
         else:
             quantity = self._new_quantity()
-        limit = int(luck.expovariate(1 / (3 if quantity.kind == Count.OWN and quantity.name else 8)))
+        is_of_a_card = quantity.kind in (Count.OWN, Count.IN_ZONE) and bool(quantity.name)
+        limit = int(luck.expovariate(1 / (luck.choice((0.5, 4)) if is_of_a_card else 8)))
         limit *= luck.choice((-1, 1)) if quantity.kind == Count.LEAD else 1
         return Condition(quantity, highest=limit) if luck.random() < 0.5 else Condition(quantity, limit + 1)
 

@@ -4,7 +4,7 @@ A card that pays only when other rules suit it thus gets the time to find them. 
 """
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
@@ -37,6 +37,8 @@ _LEAD_OF_A_SHORTER_PLAN = 0.8
 FAR_BEHIND = 0.15
 # The share of a new line's time before it has any niche but that of its champion.
 HEAD_START = 0.12
+# After such a gain, a niche is sure of so many rounds.
+LARGE_GAIN, RISING_ROUNDS = 0.04, 4
 # Two cards may be poor apart and strong together, so until then new niches try each other's cards.
 PAIRING_ENDS, MOST_PARTNERS = 0.45, 60
 # The niches are for the first round and the last.
@@ -73,6 +75,8 @@ class Search:
         self._mutators: dict[Niche, Mutator] = {}
         self._fitness = {FREE: 0.0}
         self._general = Mutator(arena.vocabulary, survey, survey, self._luck)
+        # The rounds for which each niche still counts as rising.
+        self._rising: Counter[Niche] = Counter()
         self._champions_choices: set[Choice] = set()
         self._scale, self._rounds = Scale(), 0
 
@@ -119,11 +123,12 @@ class Search:
             self._race(plans, budget, STAGES[2:])
 
     def _next_niches(self, done: float) -> list[Niche]:
-        """Later on, those that do well get more of the rounds."""
+        """Later on, those that do well get more of the rounds, and so do those that have just gained."""
         others = self.unlike_champion()
         count = round(NICHES_A_ROUND[0] + (NICHES_A_ROUND[1] - NICHES_A_ROUND[0]) * done)
         keys = {own: self._luck.expovariate(1) * (1 + rank) ** (2 * done) for rank, own in enumerate(others)}
-        return [FREE, *sorted(others, key=keys.__getitem__)[:count]]
+        rising = [own for own in others if own in self._rising][:count]
+        return list(dict.fromkeys([FREE, *rising, *sorted(others, key=keys.__getitem__)[:count]]))
 
     def _round(self, niches: list[Niche], budget: Budget) -> None:
         arena, plans = self._arena, self.population
@@ -140,7 +145,10 @@ class Search:
         changed = {
             niche: [self._changed(niche, everyone) for _ in range(CHANGES_A_ROUND)] for niche in niches
         }
+        self._rising -= Counter(niches)
         self._race(changed, budget)
+        if rising := [own for own in niches if self._rising[own] == RISING_ROUNDS and own != FREE]:
+            self._try_partners(rising, budget)
         self._rounds += 1
         if self._rounds % ROUNDS_A_RIVAL == 0:
             contenders = [own for own in self.ranked()[1 : 1 + CONTENDERS] if not self._is_far_behind(own)]
@@ -174,6 +182,9 @@ class Search:
         for niche in niches:
             partners = self._luck.sample(choices, min(len(choices), MOST_PARTNERS))
             offered[niche] = [self._general.taking_early(self.population[niche], own) for own in partners]
+            for plan, (_, name) in zip(list(offered[niche]), partners, strict=True):
+                if niche.choice and not niche.is_barred and name != niche.choice[1]:
+                    offered[niche].append(self._general.combining(plan, name, niche.choice[1]))
         self._race(offered, budget, STAGES if niches == [FREE] else STAGES[:-1])
 
     def _is_far_behind(self, niche: Niche) -> bool:
@@ -198,6 +209,8 @@ class Search:
                 going_on = [own for own in ranked if own and leads[own] > stage.least_lead][: stage.survivors]
                 is_last = stage == stages[-1] or (stage == STAGES[-2] and self._is_far_behind(niche))
                 if going_on and (is_last or (stage != STAGES[0] and leads[going_on[0]] > CLEAR_LEAD)):
+                    if gains[niche][going_on[0]].mean() > LARGE_GAIN:
+                        self._rising[niche] = RISING_ROUNDS
                     self.population[niche], going_on = runners[niche][going_on[0]], []
                     self._mutators.pop(niche, None)
                 runners[niche] = [runners[niche][own] for own in (0, *going_on)]

@@ -30,7 +30,7 @@ from sim.studies.training.own_agents import best_consultant
 
 PLANS, LEARNED_FILE = "plans", "learned.npz"
 # Each step's share of what is left by then. The meetings have the rest.
-SHARES = {"agents": 0.005, "search": 0.78, "training": 0.8}
+SHARES = {"agents": 0.005, "search": 0.78, "training": 0.7}
 # Within the search: for each line, whether it leans on the game's agent; its share; and that of their pool.
 LINES, LINE_SHARE, POOL_SHARE = (True, False, True), 0.15, 0.8
 # Where games are counted, a learner's count for so many of a plan's.
@@ -131,10 +131,8 @@ def _search(lines: Lines, step: Step) -> list[_Found]:
 
 def _candidates(lines: Lines, pooled: Search) -> list[tuple[Niche, Plan]]:
     """The best first. Of niches whose plans are alike, only the best one counts."""
-    niches = pooled.ranked()[: 3 * MOST_CANDIDATES]
-    fitness = lines.arena.play(
-        [(pooled.population[own], None) for own in niches], pooled.rivals, 1_000
-    ).payoffs
+    niches = pooled.ranked()[: 5 * MOST_CANDIDATES]
+    fitness = lines.arena.play([(pooled.population[own], None) for own in niches], pooled.rivals, 600).payoffs
     kept, watched = [], list[_Found]()
     for place in np.argsort(-fitness.mean(axis=1), kind="stable").tolist():
         plan = pooled.population[niches[place]]
@@ -150,8 +148,8 @@ def _watched(lines: Lines, pooled: Search, plan: Plan) -> _Found:
 
 
 def _is_new(plan: _Found, earlier: Sequence[_Found]) -> bool:
-    """A long list of cards must differ in a quarter of them."""
-    least = max(len(plan.uses) // 4, 1) if len(plan.uses) > 2 * MOST_SHOWN else 1
+    """A deck must differ in about a third of its cards. Each that is swapped counts twice."""
+    least = max(2 * len(plan.uses) // 3, 1) if plan.usage.deck_lists else 1
     return all(len(plan.beyond(other)) + len(other.beyond(plan)) >= least for other in earlier)
 
 
