@@ -29,6 +29,7 @@ from sim.studies.playing.step import Step
 _MOST_GAMES, _MOST_WORDS = 20_000, 1_000_000
 _MOST_EVENTS_A_GAME = 20_000
 _CHOICES = (Event.OFFERED, Event.TAKEN, Event.PLAYED, OwnEvent.DECLINED)
+_MOVES = (Event.DEALT, OwnEvent.MOVED)
 # A game that lasts so many times as long as most is stopped, and counts as stalled.
 _PATIENCE = 4
 _FEWEST_CARDS_IN_A_DECK = 4
@@ -173,7 +174,7 @@ class Arena:
         first, owners = -(-self._next_game // _MOST_GAMES) * _MOST_GAMES, np.arange(total) % len(plans)
         self._next_game = self.games_for(first + total)
         log = EventLog(
-            self.variant.game, _MOST_EVENTS_A_GAME, (*_CHOICES, OwnEvent.MOVED) if follows_cards else _CHOICES
+            self.variant.game, _MOST_EVENTS_A_GAME, _CHOICES + _MOVES if follows_cards else _CHOICES
         )
         rows, noted, done = np.empty(total, layout_of(self.variant.game).row), [], 0
         try:
@@ -197,18 +198,18 @@ class Arena:
         last_zones, routes, chosen = dict[int, int](), Counter[tuple[Choice, str, str]](), None
         is_told = (events["form"] == Form.CARD) & (events["kind"] != Event.OFFERED)
         for kind, card, place in events[is_told][["kind", "name", "place"]].tolist():
-            if kind == OwnEvent.MOVED and place >= 0:
+            if kind in _MOVES and place >= 0:
                 if chosen and chosen[1] == card and card in last_zones:
                     routes[
                         (text_of(chosen[0]), self._card_names[card]), labels[last_zones[card]], labels[place]
                     ] += 1
                 last_zones[card] = place
-            chosen = None if kind == OwnEvent.MOVED else (place, card)
+            chosen = None if kind in _MOVES else (place, card)
         seen = [route for route, _ in routes.most_common() if route[1] in in_sight and route[2] in in_sight]
         return {choice: (origin, destination) for choice, origin, destination in reversed(seen)}
 
     def _usage(self, events: np.ndarray, games: int) -> Usage:
-        is_a_move = events["kind"] == OwnEvent.MOVED
+        is_a_move = np.isin(events["kind"], _MOVES)
         routes, events = self._routes(events) if is_a_move.any() else {}, events[~is_a_move]
         usage = Usage(games, Counter(), Counter(), Counter(), Counter(), {}, _deck_lists(events), routes)
         fields = ("kind", "form", "name", "place")

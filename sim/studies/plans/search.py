@@ -30,6 +30,7 @@ class Stage(NamedTuple):
 
 
 STAGES = (Stage(24, 5, -0.7), Stage(96, 2, 0.0), Stage(384, 1, 0.7), Stage(1_536, 1, 1.0))
+PAIRING_STAGES = (Stage(24, 12, 0.0), Stage(96, 3, 0.7), Stage(384, 1, 1.5))
 # With this lead, in standard errors, a plan takes its niche at once.
 CLEAR_LEAD = 3.0
 _LEAD_OF_A_SHORTER_PLAN = 0.8
@@ -39,10 +40,10 @@ FAR_BEHIND = 0.15
 HEAD_START = 0.12
 # After such a gain, a niche is sure of so many rounds.
 LARGE_GAIN, RISING_ROUNDS = 0.04, 4
-# Two cards may be poor apart and strong together, so until then new niches try each other's cards.
-PAIRING_ENDS, MOST_PARTNERS = 0.45, 60
+# Two cards may be poor apart and strong together, so after each round a niche tries the others' cards.
+MOST_PARTNERS = 60
 # The niches are for the first round and the last.
-CHANGES_A_ROUND, NICHES_A_ROUND = 16, (10, 2)
+CHANGES_A_ROUND, NICHES_A_ROUND = 16, (6, 2)
 # Every few rounds the best niches' plans challenge the champion, who then joins the rivals.
 RIVALS, ROUNDS_A_RIVAL, CONTENDERS, CHAMPIONS_KEPT = 6, 6, 3, 200
 WATCHED_GAMES = 10
@@ -77,6 +78,8 @@ class Search:
         self._general = Mutator(arena.vocabulary, survey, survey, self._luck)
         # The rounds for which each niche still counts as rising.
         self._rising: Counter[Niche] = Counter()
+        # The card that each niche's own has last been combined with.
+        self._partners: dict[Niche, Choice] = {}
         self._champions_choices: set[Choice] = set()
         self._scale, self._rounds = Scale(), 0
 
@@ -107,15 +110,14 @@ class Search:
         with suppress(OutOfTimeError):
             while len(self.population) == 1 and budget.used < HEAD_START:
                 self._round([FREE], budget)
-            new = [own for own in niches if own not in self.population]
-            for niche in new:
+            for niche in (own for own in niches if own not in self.population):
                 self.population[niche] = self._suited(self.champion, niche)
                 self._fitness[niche] = self._fitness[FREE] - FAR_BEHIND
-            self._luck.shuffle(new)
-            while new and budget.used < PAIRING_ENDS:
-                self._try_partners([new.pop() for _ in new[:4]], budget)
+            unpaired: list[Niche] = []
             while budget.left:
                 self._round(self._next_niches(budget.used), budget)
+                unpaired = unpaired or self._luck.sample(others := self.unlike_champion(), len(others))
+                self._try_partners([unpaired.pop() for _ in unpaired[:1]], budget)
 
     def offer(self, plans: Mapping[Niche, Sequence[Plan]], budget: Budget) -> None:
         """Each takes its niche if it proves better than the plan that is there."""
@@ -169,23 +171,34 @@ class Search:
 
     def _suited(self, plan: Plan, niche: Niche) -> Plan:
         assert niche.choice is not None
-        return (
-            doing_without(plan, niche.choice)
-            if niche.is_barred
-            else self._general.taking_early(plan, niche.choice)
-        )
+        if niche.is_barred:
+            return doing_without(plan, niche.choice)
+        plan = self._general.taking_early(plan, niche.choice)
+        return self._combined(plan, niche.choice, self._partners[niche]) if niche in self._partners else plan
+
+    def _combined(self, plan: Plan, choice: Choice, partner: Choice) -> Plan:
+        return self._general.combining(self._general.taking_early(plan, partner), partner[1], choice[1])
 
     def _try_partners(self, niches: Sequence[Niche], budget: Budget) -> None:
         """Each of these niches tries its plan with one further card, for each card that has a niche."""
         choices = [own.choice for own in self.population if own.choice and not own.is_barred]
-        offered = {}
+        offered, partner_in = {}, dict[Plan, Choice]()
         for niche in niches:
-            partners = self._luck.sample(choices, min(len(choices), MOST_PARTNERS))
-            offered[niche] = [self._general.taking_early(self.population[niche], own) for own in partners]
-            for plan, (_, name) in zip(list(offered[niche]), partners, strict=True):
-                if niche.choice and not niche.is_barred and name != niche.choice[1]:
-                    offered[niche].append(self._general.combining(plan, name, niche.choice[1]))
-        self._race(offered, budget, STAGES if niches == [FREE] else STAGES[:-1])
+            plan, partners = (
+                self.population[niche],
+                self._luck.sample(choices, min(len(choices), MOST_PARTNERS)),
+            )
+            offered[niche] = [self._general.taking_early(plan, own) for own in partners]
+            if niche.choice and not niche.is_barred:
+                combined = {
+                    self._combined(plan, niche.choice, own): own for own in partners if own != niche.choice
+                }
+                offered[niche] += combined
+                partner_in |= combined
+        self._race(offered, budget, STAGES if niches == [FREE] else PAIRING_STAGES)
+        self._partners |= {
+            own: partner_in[self.population[own]] for own in niches if self.population[own] in partner_in
+        }
 
     def _is_far_behind(self, niche: Niche) -> bool:
         return self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
