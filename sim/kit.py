@@ -25,6 +25,7 @@ from sim.kernel.moves import (
     ask,
     begin_rollout,
     end_rollout,
+    expected_payoffs,
     legal_actions,
     play,
     random_action,
@@ -57,7 +58,7 @@ from sim.kernel.streams import (
     start_stream,
     uniform,
 )
-from sim.model.agent import Agent, AgentOption, Me
+from sim.model.agent import Agent, AgentOption, Me, ValuesOption
 from sim.model.contents import NotedCard, NotedDecision
 from sim.model.game import IMPOSSIBLE, STALLED, Game, Players, Rules, State
 from sim.model.parameters import (
@@ -130,6 +131,7 @@ __all__ = [
     "Tabletop",
     "UserFile",
     "Values",
+    "ValuesOption",
     "Whole",
     "WholeList",
     "WinChance",
@@ -144,6 +146,7 @@ __all__ = [
     "count_bits",
     "derive",
     "end_rollout",
+    "expected_payoffs",
     "exponential",
     "high_product",
     "inline",

@@ -1,6 +1,6 @@
 """Information-set Monte Carlo tree search: the agent, and the stages of one choice."""
 
-from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, Whole, ask, random_bits
+from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, ValuesOption, Whole, ask, random_bits
 
 from . import information_sets, iteration, root, tree, worlds
 from .determinisation import ROLLOUT, STREAMS, determinise, is_random, list_actions, wins_at_once
@@ -55,6 +55,9 @@ ISMCTS = Agent(
         ROLLOUT,
         AgentOption(
             "guide", "random", "An agent whose choices are tried first and favoured; random is none."
+        ),
+        ValuesOption(
+            "values", "random", "A learned player who values positions in place of rollouts; random is none."
         ),
         Real("trust", 3.0, "The head start of the guide's choice.", unit="wins", low=0, high=1000),
     ),

@@ -14,11 +14,13 @@ from sim.kit import (
     Rules,
     State,
     ask,
+    expected_payoffs,
     inline,
     legal_actions,
     payoff,
     scratch,
     shuffle,
+    side_of,
 )
 
 from .determinisation import MOST_DRAWS, determinise, is_random, key_of_draw, lead_of, play_in_trial, roll_out
@@ -84,6 +86,9 @@ def _simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int, may_
         node.visits += 1
 
     ended_in_tree = trial.ending != 0
+    if not (ended_in_tree or is_random(me.values)):
+        _back_up_values(rules, me, path, movers, depth)
+        return UNPROVEN
     winning_seats = roll_out(rules, me)
     me.moves_simulated += min(max(trial.length - state.length, 1), LONG_GAME)
     if trial.ending == IMPOSSIBLE and may_draw_again:
@@ -105,6 +110,16 @@ def _simulate(state: State, rules: Rules, me: Me, key: int, root_edge: int, may_
         # The edge's earlier wins came from mistakes that the tree has since ruled out.
         me.edges[root_edge].wins = me.edges[root_edge].head_start = 0
     return proven_share
+
+
+def _back_up_values(rules: Rules, me: Me, path: Any, movers: Any, depth: int) -> None:
+    """In place of a rollout."""
+    own, others = expected_payoffs(me.values, me.trial, rules, me.choices)
+    side = side_of(me.trial, rules, me.trial.seat)
+    me.moves_simulated += LONG_GAME
+    for level in range(depth):
+        share = own if side >> movers[level] & 1 else others
+        back_up(me.edges[path[level]], share, share)
 
 
 def _expand(node: Any, rules: Rules, me: Me) -> bool:
@@ -151,7 +166,7 @@ def _reward(rules: Rules, me: Me, share: float, seat: int) -> float:
 def estimate_lead_scale(state: State, rules: Rules, me: Me, key: int) -> None:
     """Each game scores in its own units, so a few rollouts estimate the size of a large final lead."""
     me.lead_scale = 0.0
-    if TRACKS_LEAD and not PLAYS_FOR_POINTS and me.margin > 0:
+    if TRACKS_LEAD and not PLAYS_FOR_POINTS and me.margin > 0 and is_random(me.values):
         for world in range(PILOT_GAMES):
             determinise(state, rules, me, key, world)
             roll_out(rules, me)

@@ -20,9 +20,9 @@ from sim.report.strategies import lead, strategies_data, strategies_page
 from sim.runs.folders import claim_folder, require_free
 from sim.runs.reproduce import setting_arguments
 from sim.runs.writing import write_whole
-from sim.studies.plans.study import PLANS, study_strategies
 from sim.studies.playing.budget import Budget, read_budget, read_games
 from sim.studies.playing.step import Step
+from sim.studies.strategies import PLANS, study_strategies
 
 DEFAULT_SECONDS = 240
 FEWEST_GAMES = 20_000

@@ -76,8 +76,8 @@ def _best_untried(me: Me, count: int) -> int:
 def value_option(state: State, rules: Rules, me: Me, index: int) -> None:
     """Its outcome's rows are added to those that have been noted, and stay there for the tape.
 
-    An option that only leads to a further decision of the seat's, as "buy" leads to which card, has no outcome
-    and no rows. It is worth the best outcome that it leaves open.
+    An option that only leads to a further decision of the seat's, as "buy" leads to which card, has no
+    rows. It is worth the best outcome that it leaves open.
     """
     trials, depth, best = me.trials, 0, _NO_VALUE
     actions, ends = scratch(MOST_DEPTH), scratch(MOST_DEPTH)

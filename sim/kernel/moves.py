@@ -40,6 +40,8 @@ _COUNTS_LENGTH = hook("counts_length")
 _IS_CHECKED = hook("is_checked")
 _REPORTS_MOVES = hook("reports_moves")
 
+# An agent returns one whole number, so its two expected payoffs are counted in so many parts.
+PAYOFF_PARTS = 1_000_000
 _FAILED = -(2**63)
 _MOST_GUESSES = 200
 
@@ -82,6 +84,13 @@ def ask(player: Any, state: State, rules: Rules, rng: Rng) -> int:
         action = attempt(_is_imagined(state), _FAILED, _call_agent, (player, state, rules, rng))
         return random_action(state, rules, rng) if action == _FAILED else action
     return call_agent(player, state, rules, rng)
+
+
+@inline
+def expected_payoffs(player: Any, state: State, rules: Rules, rng: Rng) -> tuple[float, float]:
+    """What a learned player expects for the side of the seat to move, and for each other side."""
+    both = call_agent(player, state, rules, rng)
+    return both // (PAYOFF_PARTS + 1) / PAYOFF_PARTS, both % (PAYOFF_PARTS + 1) / PAYOFF_PARTS
 
 
 @inline

@@ -15,7 +15,8 @@ from sim.kernel.hooks import hook, inline
 from sim.kernel.inputs import LISTS_FOR_MEASURES, MOST_ROWS, first_row, note_row, note_value
 from sim.kernel.layers import WORKING_ROWS, score_option, take_view, value_of_view
 from sim.kernel.memory import copy_state
-from sim.kernel.moves import ask, legal_actions, resample
+from sim.kernel.moves import PAYOFF_PARTS, ask, legal_actions, resample
+from sim.kernel.sides import count_sides
 from sim.kernel.streams import STREAM, Rng, start_stream, uniform
 from sim.kernel.vectors import BY_ADDRESS, WIDTH, floats_at
 from sim.model.agent import Me
@@ -49,6 +50,8 @@ TABLES = {
     # These lie outside the record, since they change from batch to batch in training.
     "settings": BY_ADDRESS,
     **dict.fromkeys(("sharpness", "points_weight"), np.float64),
+    # A player that has these is asked for the payoffs that it expects, and not for an action.
+    **dict.fromkeys(("payoff_mean", "payoff_spread"), np.float64),
     "guess": _a_state,
     "trials": _some_states,
     "outcomes_left": np.int64,
@@ -77,7 +80,7 @@ ADVICE_WEIGHT, VALUE_WEIGHT, POINTS_WEIGHT = range(3)
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     count = legal_actions(state, rules, me.actions)
-    if count == 1:
+    if count == 1 and not me.payoff_spread:
         return me.actions[0]
     needs_a_guess = me.looks_ahead or me.hides_from_adviser or (me.knows_script and me.has_measures)
     if needs_a_guess:
@@ -89,7 +92,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     was_hushed = hush(1)
     chosen = attempt(False, 0, _choose_among, (known, rules, me, count, rng))
     hush(was_hushed)
-    return me.actions[chosen]
+    return chosen if me.payoff_spread else me.actions[chosen]
 
 
 def _choose_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> int:
@@ -99,7 +102,9 @@ def _choose_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> i
     _see_state(state, rules, state.seat, me)
     take_view(me.work, weights, me.rows, me.factors, 0, me.row_count)
     decision, view_end = tape.record_view(me, state.seat, count), me.row_count
-    expected = value_of_view(me.work, weights) if decision else 0.0
+    expected = value_of_view(me.work, weights) if decision or me.payoff_spread else 0.0
+    if me.payoff_spread and not me.looks_ahead:
+        return _as_payoffs(state, rules, me, expected)
     for index in range(count):
         kind_row = first_row(me, _see_option(state, rules, me.actions[index], me)) + 1
         note_row(me, kind_row - 1, 1.0)
@@ -117,13 +122,16 @@ def _choose_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> i
             me.odds[index] += settings[VALUE_WEIGHT] * me.values[index]
             me.priors[index] += settings[VALUE_WEIGHT] * me.values[index]
     total = _turn_into_odds(me.odds, count, me.temperature / me.sharpness)
+    if me.payoff_spread:
+        return _as_payoffs(state, rules, me, _sum_by_odds(me, count) / total)
     chosen, left = 0, uniform(rng) * total
     for index in range(count):
         if left >= 0 and me.odds[index] > 0:
             chosen = index
         left -= me.odds[index]
     if decision and me.looks_ahead:
-        expected = _record_outcome(state, rules, me, count, chosen) / total
+        _record_outcome(state, rules, me, chosen)
+        expected = _sum_by_odds(me, count) / total
     if decision:
         tape.record_choice(me, decision, count, chosen, total, expected)
     return chosen
@@ -133,15 +141,30 @@ def _advice(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     return ask(me.adviser, state, rules, rng)
 
 
-def _record_outcome(state: State, rules: Rules, me: Me, count: int, chosen: int) -> float:
-    """Returns the sum of all the values, each times its odds."""
+def _record_outcome(state: State, rules: Rules, me: Me, chosen: int) -> None:
     if not foresight.was_tried(me, chosen):
         foresight.value_option(state, rules, me, chosen)
     tape.record_outcome(me, me.outcome_starts[chosen], me.outcome_ends[chosen])
+
+
+def _sum_by_odds(me: Me, count: int) -> float:
     total = 0.0
     for index in range(count):
         total += me.odds[index] * me.values[index]
     return total
+
+
+def _as_payoffs(state: State, rules: Rules, me: Me, value: float) -> int:
+    """What one side gains beside the mean, the others are taken to lose in equal parts."""
+    rivals = count_sides(state, rules, (1 << rules.players) - 1) - 1
+    gain = value * me.payoff_spread
+    own, others = _in_parts(me.payoff_mean + gain), _in_parts(me.payoff_mean - gain / max(rivals, 1))
+    return own * (PAYOFF_PARTS + 1) + others
+
+
+@inline
+def _in_parts(payoff: float) -> int:
+    return round(min(max(payoff, 0.0), 1.0) * PAYOFF_PARTS)
 
 
 def _turn_into_odds(scores: Any, count: int, temperature: float) -> float:

@@ -27,7 +27,7 @@ NOT_ON_OFFER = -(2**63)
 MOST_RULES = 200
 # A cell may be a fraction, so it is held in so many parts.
 CELL_SCALE = 1_000
-# A plan begins with whether it leaves the rest to its agent or to chance, and with the option that is watched.
+# A plan begins with whether it leaves the rest to its agent or to chance, and the option that is watched.
 # Then it has its count of decisions, and each one's code and where its rules begin and end.
 ASKS_AGENT, WATCHED_DECISION, WATCHED_FORM, WATCHED_NAME, DECISION_COUNT, DECISIONS = range(6)
 DECISION_WORDS = 3
@@ -49,7 +49,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
         action = (
             ask(me.otherwise, state, rules, rng) if plan[ASKS_AGENT] else random_action(state, rules, rng)
         )
-        if me.barred_count and _is_barred(state, rules, me, action):
+        if _is_barred(state, rules, me, action):
             action = _in_place_of(state, rules, me, action, rng)
     if decision == plan[WATCHED_DECISION]:
         _note_use(state, rules, me, plan, words_at(me.uses)[USE_WORDS * game :], action)
@@ -74,17 +74,24 @@ def _follow(state: State, rules: Rules, me: Me, plan: Any, start: int, end: int,
         if rule[PICK] == Pick.NOT:
             me.barred[me.barred_count, 0], me.barred[me.barred_count, 1] = rule[FORM], rule[NAME]
             me.barred_count += 1
-        elif not (me.barred_count and _is_barred(state, rules, me, action)):
-            if rule[COPIES] == 0 or _copies_picked(state, rules, action) < rule[COPIES]:
-                return action
+        elif not _is_barred(state, rules, me, action) and (
+            rule[COPIES] == 0 or _copies_picked(state, rules, action) < rule[COPIES]
+        ):
+            return action
     return NOT_ON_OFFER
 
 
+@inline
+def _chooses(state: State, rules: Rules, action: int, form: int, name: int) -> bool:
+    is_of_its_form = option_form(state, rules, action) == form
+    return is_of_its_form and (form == Form.NOTHING or option_name(state, rules, action) == name)
+
+
+@inline
 def _is_barred(state: State, rules: Rules, me: Me, action: int) -> bool:
     for index in range(me.barred_count):
-        if option_form(state, rules, action) == me.barred[index, 0]:
-            if option_name(state, rules, action) == me.barred[index, 1]:
-                return True
+        if _chooses(state, rules, action, me.barred[index, 0], me.barred[index, 1]):
+            return True
     return False
 
 
@@ -144,7 +151,7 @@ def _note_use(state: State, rules: Rules, me: Me, plan: Any, use: Any, action: i
     if use[WAS_TAKEN]:
         return
     form, name = plan[WATCHED_FORM], plan[WATCHED_NAME]
-    if option_form(state, rules, action) == form and option_name(state, rules, action) == name:
+    if _chooses(state, rules, action, form, name):
         use[WAS_TAKEN] = 1
     elif _find_option(state, rules, me, form, name) != NOT_ON_OFFER:
         use[PASSED_OVER] += 1
@@ -152,10 +159,8 @@ def _note_use(state: State, rules: Rules, me: Me, plan: Any, use: Any, action: i
 
 def find_option(state: State, rules: Rules, me: Me, form: int, name: int) -> int:
     for index in range(legal_actions(state, rules, me.actions)):
-        action = me.actions[index]
-        if option_form(state, rules, action) == form:
-            if form == Form.NOTHING or option_name(state, rules, action) == name:
-                return action
+        if _chooses(state, rules, me.actions[index], form, name):
+            return me.actions[index]
     return NOT_ON_OFFER
 
 

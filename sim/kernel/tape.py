@@ -13,7 +13,7 @@ TAPE_START = 2
 # The fraction of the header's first entry is the reward that the seat expected.
 GAME, SEAT, CHOSEN, OPTIONS, VIEW_ROWS = range(5)
 DECISION_ENTRIES = 5
-# An option is three entries, and then its rows. Its *prior* is the part of its score that is not the policy's.
+# An option is three entries, and then its rows. Its *prior* is its score without the policy's part.
 KIND_ROW, OPTION_ROWS = range(2)
 CHANCE, OUTCOME_VALUE, PRIOR, OPTION_ENTRIES = range(4)
 # An outcome is the count of its rows, and then those.

@@ -176,7 +176,10 @@ class Learner:
             stored.append(self._network.stored(rows, means))
         own = {"advice": self._advice, "foresight": self._foresight, "knows_script": self._knows_script}
         names = [place.name or "" for place in self._network.places]
-        return PlayerFile(training.model_copy(update=own | {"places": names}), *stored)
+        return PlayerFile(
+            training.model_copy(update=own | {"places": names, "payoff_scale": self._scales[0].of_payoffs}),
+            *stored,
+        )
 
 
 def _by_steps(ends: Ends, done: float) -> float:

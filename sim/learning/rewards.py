@@ -36,6 +36,10 @@ class Scale:
     def spreads(self) -> np.ndarray:
         return np.maximum(np.sqrt(np.maximum(self._squares - self._means**2, 0)), self._LEAST_SPREADS)
 
+    @property
+    def of_payoffs(self) -> tuple[float, float]:
+        return float(self._means[0]), float(self.spreads[0])
+
     def standardised(self, found: np.ndarray) -> np.ndarray:
         return np.clip(
             (found - self._means[:, None, None]) / self.spreads[:, None, None], -self._MOST, self._MOST

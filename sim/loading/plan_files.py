@@ -1,4 +1,4 @@
-"""A plan as text that people can read and edit. docs/strategies.md describes it."""
+"""A plan as text that people can read and edit. docs/plans.md describes it."""
 
 import json
 import re
@@ -75,8 +75,11 @@ def _comparisons(condition: Condition) -> Iterator[str]:
         yield f"{counted} < {highest + 1}"
 
 
-def read_plan(file: UserFile, vocabulary: Vocabulary) -> tuple[Plan, int]:
-    """Also returns the line that names its agent, or 0."""
+def read_plan(file: UserFile, vocabulary: Vocabulary, skips_unknown: bool = False) -> tuple[Plan, int]:
+    """Also returns the line that names its agent, or 0.
+
+    A learned player's own plan `skips_unknown` lines, since nobody can edit it when a card is cut.
+    """
     reader, plan, agents_line = _Reader(vocabulary), Plan(), 0
     for number, line in enumerate(decode(file).split("\n"), 1):
         text = re.sub(r"^([-*•]|\d+[.)])\s+", "", line.strip())
@@ -90,7 +93,8 @@ def read_plan(file: UserFile, vocabulary: Vocabulary) -> tuple[Plan, int]:
             else:
                 plan = reader.read_line(plan, re.sub(r'\s+#[^"]*$', "", text.translate(_QUOTES)))
         except InputError as error:
-            raise error_in_text(file, number, str(error)) from None
+            if not skips_unknown:
+                raise error_in_text(file, number, str(error)) from None
     if not (plan.lists or agents_line):
         raise InputError(
             f"{file.name} has no rules. Write a decision, such as `buy:`, and its rules below it."
@@ -111,6 +115,7 @@ class _Reader:
                 self._decision, text = decision, text[colon.end() :].strip()
                 break
         if text.endswith(":"):
+            self._decision = ""
             raise unknown("decision", text[:-1].strip(), self._vocabulary.decisions)
         if not text:
             return plan
@@ -170,8 +175,8 @@ class _Reader:
         while text.strip():
             if not (match := _COMPARISON.match(text)):
                 raise InputError(
-                    f"{text.strip()!r} is no test. Compare a count with a whole number, as in `if turn < 3`, and "
-                    "join tests with `and`."
+                    f"{text.strip()!r} is no test. Compare a count with a whole number, as in "
+                    "`if turn < 3`, and join tests with `and`."
                 )
             sign, limit, text = match[2], int(match[3]), text[match.end() :]
             lowest = -ENDLESS if sign[0] in "<{" else limit + (sign == ">")

@@ -65,6 +65,8 @@ class Training(BaseModel):
     # True if its training did not make it as strong as its adviser, whose choices it then simply takes.
     follows_advice: bool = False
     foresight: Foresight | None = None
+    # The mean and the standard deviation of its payoffs, by which its values are scaled.
+    payoff_scale: tuple[float, float] | None = None
     # The names of its inputs' places.
     places: list[str] = []
 

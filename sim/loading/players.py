@@ -20,7 +20,7 @@ from sim.loading.networks import learned_tables
 from sim.loading.plan_files import read_plan
 from sim.loading.player_files import Advice, read_player
 from sim.loading.vocabulary import vocabulary_of
-from sim.model.agent import NOISE, Agent, AgentOption
+from sim.model.agent import NOISE, Agent, AgentOption, ValuesOption
 from sim.model.game import Game
 from sim.model.parameters import Values, resolve
 
@@ -29,9 +29,9 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
     if depth > MAX_NESTING:
         raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
-    if _names_a_file(spec, LEARNED, PLAYER_SUFFIX):
+    if _is_of_a_file(spec, LEARNED, PLAYER_SUFFIX):
         return _learned_player(game, spec, values, folder)
-    if _names_a_file(spec, PLANNED, PLAN_SUFFIX):
+    if _is_of_a_file(spec, PLANNED, PLAN_SUFFIX):
         return _planned_player(game, spec, values, folder)
     agent = (
         registry.accept_agent(game, spec.declared)
@@ -40,7 +40,8 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     )
     # This refuses fields that no record can hold.
     agent_record(game, agent)
-    consults = [option.name for option in agent.options if isinstance(option, AgentOption)]
+    declared = {option.name: option for option in agent.options}
+    consults = [name for name, option in declared.items() if isinstance(option, AgentOption)]
     own = {key: value for key, value in spec.options.items() if not _is_passed_on(key, consults)}
     seats = {"players": values["players"]}
     options = resolve([*agent.options, NOISE], own, "option", f"for agent {agent.name!r}", seats, folder)
@@ -55,6 +56,8 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
         if options[option] == "default":
             named = _default_consultant(game, folder)
         consulted[option] = other = choose_player(game, named.with_options(passed), values, folder, depth + 1)
+        if isinstance(declared[option], ValuesOption):
+            consulted[option] = other = _giving_values(other, option)
         if other.agent.memory:
             raise InputError(f"{other.agent.name!r} has a memory, so it cannot serve as {option}.")
         checked |= {f"{option}.{key}": other.given[key] for key in passed}
@@ -73,7 +76,7 @@ def player_of_plan(game: Game, file: UserFile, values: Values) -> Player:
     return _planned_player(game, Spec(PLANNED.name, {FILE: file}), values, Path())
 
 
-def _names_a_file(spec: Spec, agent: Agent, suffix: str) -> bool:
+def _is_of_a_file(spec: Spec, agent: Agent, suffix: str) -> bool:
     """Users name its file. A run's record names the agent, and has the file as an option."""
     is_from_a_record = spec.name == agent.name and FILE in spec.options
     return not spec.declared and (spec.name.lower().endswith(suffix) or is_from_a_record)
@@ -120,16 +123,19 @@ def advised(player: Player, game: Game, advice: Advice | None, values: Values) -
 
 def adviser_of(game: Game, advice: Advice, values: Values) -> Player:
     if advice.plan:
-        return player_of_plan(game, UserFile("its plan", advice.plan.encode()), values)
+        file = UserFile("its plan", advice.plan.encode())
+        return _planned_player(game, Spec(PLANNED.name, {FILE: file}), values, Path(), skips_unknown=True)
     return _own_consultant(game, advice.agent or "random", values)
 
 
-def _planned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Player:
+def _planned_player(
+    game: Game, spec: Spec, values: Values, folder: Path, skips_unknown: bool = False
+) -> Player:
     player, vocabulary = (
         _player_with_file(PLANNED, spec, folder, "a plan", PLAN_SUFFIX),
         vocabulary_of(game, values),
     )
-    plan, agents_line = read_plan(file := player.options[FILE], vocabulary)
+    plan, agents_line = read_plan(file := player.options[FILE], vocabulary, skips_unknown)
     try:
         otherwise = _own_consultant(game, plan.otherwise, values)
     except InputError as error:
@@ -139,9 +145,13 @@ def _planned_player(game: Game, spec: Spec, values: Values, folder: Path) -> Pla
     return replace(player, consulted={OTHERWISE: otherwise}, tables=tables)
 
 
+def names_a_file(agent: str) -> bool:
+    return any(suffix in agent.lower() for suffix in AGENT_SUFFIXES)
+
+
 def _own_consultant(game: Game, name: str, values: Values) -> Player:
     """For an agent that a file names. It is found by its name alone, so the file brings no code with it."""
-    if any(suffix in name.lower() for suffix in AGENT_SUFFIXES):
+    if names_a_file(name):
         raise InputError(
             f"Name one of the game's agents here, and not a file. `evenhand list {game.name}` shows them."
         )
@@ -149,6 +159,19 @@ def _own_consultant(game: Game, name: str, values: Values) -> Player:
     if player.agent.memory:
         raise InputError(f"{player.agent.name!r} has a memory, so it cannot make only some of the choices.")
     return player
+
+
+def _giving_values(player: Player, option: str) -> Player:
+    """When it is asked, it then gives the payoffs that it expects, and no action."""
+    if player.agent.choose is None:
+        return player
+    if player.agent is not LEARNED or player.options["noise"]:
+        raise InputError(
+            f"{option} must be a learned player's file, without noise, as in {option}=player.npz."
+        )
+    if not (scale := read_player(player.options[FILE]).training.payoff_scale):
+        raise InputError(f"{player.label} is too old to serve as {option}. Train it on with --from.")
+    return replace(player, tables={**player.tables, "payoff_mean": scale[0], "payoff_spread": scale[1]})
 
 
 def _is_passed_on(key: str, consults: list[str]) -> bool:

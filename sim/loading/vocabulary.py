@@ -21,8 +21,8 @@ _GAMES, _DECISIONS, _GAP = 3, 100, 5
 def vocabulary_of(game: Game, values: Values) -> Vocabulary:
     if not game.decisions:
         raise InputError(
-            f"A plan goes by the names of decisions, and {game.name} has none. A game that is written by hand "
-            "declares them as `decisions`."
+            f"A plan goes by the names of decisions, and {game.name} has none. A game that is written by "
+            "hand declares them as `decisions`."
         )
     card_set = game.card_set(values)
     cells = (
@@ -54,8 +54,8 @@ class _Rules:
 
 @lru_cache(maxsize=256)
 def _knows_what_it_owns(game: Game, rules: _Rules) -> bool:
-    """Whether a seat knows which cards lie in its own face-down zones, as it does of a deck that it has built."""
-    values = rules.values
+    """Whether a seat knows which cards lie in its own face-down zones, as in a deck that it has built."""
+    values = dict(rules.values)
     line_up, scoring = (NOBODY,) * values["players"], scoring_of(game, values, ())
     variant = Variant(BASELINE, game, values, line_up, tables=game.prepared(values), scoring=scoring)
     real, guess = (Simulator(variant, 0, Mode.PYTHON, unheard) for _ in range(2))

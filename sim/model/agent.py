@@ -27,6 +27,11 @@ class AgentOption(Parameter):
         return value
 
 
+@dataclass(frozen=True)
+class ValuesOption(AgentOption):
+    """An option that names a learned player, to be consulted with `expected_payoffs(me.<name>, …)`."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Agent:
     """A way to choose actions. docs/writing-an-agent.md explains each field."""

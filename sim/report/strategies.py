@@ -13,7 +13,7 @@ from sim.report.plan_words import plan_in_words
 from sim.report.terms import even_marks, own_result_term
 from sim.report.titles import game_title
 from sim.results.yardsticks import Yardstick
-from sim.studies.plans.study import LEARNED_FILE, StrategiesStudy, Strategy
+from sim.studies.strategies import LEARNED_FILE, StrategiesStudy, Strategy
 from sim.studies.training.matches import Match
 
 # A smaller share of the mix is rounding.
@@ -69,8 +69,8 @@ def lead(study: StrategiesStudy, setting: Sequence[str]) -> list[Block]:
         *blocks,
         _results_figure(study).numbers,
         *(figure.numbers for figure in _meetings_figures(study)),
-        f"The search played {words.counted(study.games_searched, 'game')} (seed {study.seed}). A longer --budget may "
-        "find more. Each plan is a text file that you can edit, and seat as an agent:",
+        f"The search played {words.counted(study.games_searched, 'game')} (seed {study.seed}). "
+        "A longer --budget may find more. Each plan is a text file that you can edit, and seat as an agent:",
         Command(command_line(["evenhand", "run", *setting, "--agents", str(study.strategies[0].path)])),
     ]
 
@@ -101,9 +101,10 @@ def _learners_verdict(study: StrategiesStudy) -> list[Block]:
         "a learned player" if name == LEARNED_FILE else f"the agent {name}",
     )
     if own := study.others[name]:
-        evidence = f"Its {term.name} is {term.value(own.shown)}, and that of “{best.name}” {term.value(best.result.shown)}."
+        its, plans = term.value(own.shown), term.value(best.result.shown)
+        evidence = f"Its {term.name} is {its}, and that of “{best.name}” is {plans}."
     else:
-        evidence = f"Against it, “{best.name}” has {'an' if term.name[0] in 'aeiou' else 'a'} {term.name} of {term.value(best.against[name].shown)}."
+        evidence = f"Against it, the {term.name} of “{best.name}” is {term.value(best.against[name].shown)}."
     text = (
         f"{words.capital(who)} clearly does better than the best plan, so these lists are not the best play."
     )
@@ -154,7 +155,7 @@ def _meetings_figures(study: StrategiesStudy) -> list[Figure]:
     yardstick, names = Yardstick.of(study.variant), [own.name for own in study.strategies]
     term, rivals = own_result_term(yardstick), [*names, *study.others]
     met: list[list[Match | None]] = [[own.against.get(rival) for rival in rivals] for own in study.strategies]
-    cells = [[match and match.shown for match in row] for row in met]
+    cells = [[match.shown if match else None for match in row] for row in met]
     title = f"Each plan’s {term.name} against copies of each other player"
     numbers = Grid(
         ["", *rivals], [[name, *map(term.cell, row)] for name, row in zip(names, cells, strict=True)], title

@@ -29,6 +29,9 @@ def training_data(study: TrainingStudy) -> dict[str, Any]:
         "seed": course.seed,
         "against": usual.line_up[0].label if course.is_response else None,
         "games": outcome.games,
+        "looks_ahead": outcome.training.foresight is not None,
+        "adviser": (advice := outcome.training.advice) and (advice.agent or "plan"),
+        "follows_adviser": outcome.training.follows_advice,
         "seconds": outcome.seconds,
         "games_a_second": study.games_a_second,
         "unit": usual.scoring.unit.name,
@@ -55,6 +58,7 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
         f"{words.counted(outcome.games, 'game')} {how}, in {words.duration(outcome.seconds)} (seed "
         f"{course.seed}). It plays about {float(f'{study.games_a_second:.2g}'):,.0f} games a second on one "
         "core.",
+        *_approach(study),
         *(_with_bars(figure.numbers, outcome.curve) for figure in _curve_figures(outcome.curve, rival)),
         *(figure.numbers for figure in _strength_figures(study)),
         *_stalls_warning(study),
@@ -75,6 +79,19 @@ def lead(study: TrainingStudy, setting: Sequence[str]) -> list[Block]:
         "To study the game with it:",
         Command(command_line(["evenhand", "balance", *setting, "--agents", str(study.path)])),
     ]
+
+
+def _approach(study: TrainingStudy) -> list[Block]:
+    training = study.outcome.training
+    sentences = ["It tries each option before it chooses."] * (training.foresight is not None)
+    if advice := training.advice:
+        adviser = f"the agent {advice.agent}" if advice.agent else "a plan that was found for it"
+        sentences.append(f"It is told what {adviser} would do.")
+        if training.follows_advice:
+            sentences = [
+                f"It did not get as strong as {adviser}, so it plays just like that. Train for longer."
+            ]
+    return [" ".join(sentences)] if sentences else []
 
 
 def _stalls_warning(study: TrainingStudy) -> list[Block]:

@@ -54,7 +54,8 @@ class Components:
         decisions = self._book.add([f"decision {name}" for name in ("of another name", *self._decisions)])
         yield f"_note(_seen, {decisions} + {self._decision_place()}, 1)"
         yield f"_note(_seen, {self._book.add([f'seat {seat + 1}' for seat in seats])} + _viewer, 1)"
-        yield f"_note(_seen, {self._book.add([f'{seat + 1} players' for seat in seats])} + _facts.players - 1, 1)"
+        counts = self._book.add([f"{seat + 1} players" for seat in seats])
+        yield f"_note(_seen, {counts} + _facts.players - 1, 1)"
         yield f"_note(_seen, {self._book.add(['length'], _COUNT)}, _state.length)"
         yield f"_note(_seen, {self._book.add(['reversed'])}, _position.is_reversed)"
         variables = self._book.add([f"variable {depth + 1}" for depth in range(MOST_VARIABLES)], ANY)
@@ -106,7 +107,8 @@ class Components:
         yield f"    {variable} = {_stored_at(item, Slot('_place'))}"
         yield f"    if {variable} != {NONE}:" if kind.optional else "    if True:"
         if kind.kind == Kind.ROW:
-            yield f"        _note(_seen, {self._book.add_rows(titles)} + {index} * {self._room.rows} + _value, 1)"
+            first = self._book.add_rows(titles)
+            yield f"        _note(_seen, {first} + {index} * {self._room.rows} + _value, 1)"
         elif kind.kind in (Kind.TEXT, Kind.PLAYER):
             values = [whose(n, "") for n in range(self._inventory.seats)]
             place = "_seeing.from_viewer(_facts, _viewer, _value)"
@@ -144,7 +146,8 @@ class Components:
         if not are_changes:
             yield f"_seeing.find_filled(_seen, {self._book.constant(self._related_groups)})"
         yield f"for _group in range({zones + 1} + _facts.players * {int(self._has_totals)}):"
-        yield f"    _seeing.{'see_changes' if are_changes else 'see_group'}(_facts, _seen, _group, {self._group_places})"
+        seeing = "see_changes" if are_changes else "see_group"
+        yield f"    _seeing.{seeing}(_facts, _seen, _group, {self._group_places})"
 
     @cached_property
     def _group_places(self) -> str:
@@ -232,7 +235,8 @@ class Components:
         """An option of any kind is told by its first text and by a hash of all of it."""
         names = sorted(self._context.analysis.option_names)[:MOST_TEXTS]
         first = self._book.add([f"option is named {name}" for name in ("otherwise", *names)])
-        yield f"_note(_seen, {first} + {self._book.place_among(names, '_position.offered_names[_action]')}, 1)"
+        place = self._book.place_among(names, "_position.offered_names[_action]")
+        yield f"_note(_seen, {first} + {place}, 1)"
         yield f"_hash = _position.offered[_action] >> {offers.INDEX_BITS}"
 
     def _see_card_option(self, titles: Sequence[str]) -> Iterator[str]:

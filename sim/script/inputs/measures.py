@@ -94,7 +94,8 @@ class Measures:
             yield f"for _steps in range({'_facts.players' if Role.PLAYER in measure.parameters else 1}):"
             yield "    _seat = _seeing.seat_from(_facts, _viewer, _steps)"
             yield f"    for _index in range({len(texts)}):"
-            yield f"        _note(_seen, {self._book.add(names, ANY)} + _steps * {len(texts)} + _index, {call})"
+            first = self._book.add(names, ANY)
+            yield f"        _note(_seen, {first} + _steps * {len(texts)} + _index, {call})"
         if self._items:
             yield f"for _zone in range({len(self._inventory.zones)}):"
             yield f"    _item, _owner = {self._item_of_zone}[_zone], _facts.owner[_zone]"

@@ -35,7 +35,7 @@ from sim.studies.cards.study import has_cards, prepare_cards
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 from sim.studies.training.coaching import can_train
-from sim.studies.training.course import prepare_learning
+from sim.studies.training.teaching import prepare_learning
 
 # The part of the budget that is kept for estimating and drawing.
 WRITING_SECONDS = 12.0

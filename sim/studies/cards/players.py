@@ -12,6 +12,7 @@ from sim.engine.steering import Target
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
+from sim.loading.player_files import read_player
 from sim.model.parameters import Values
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.orders import trying_out
@@ -69,6 +70,11 @@ def with_slips(variant: Variant, share: float) -> Variant:
     return variant.played_by(replace(player, options=player.options | {"noise": noise}))
 
 
+def own_agents(setting: Setting) -> list[Setting]:
+    names = fast_agents(setting.changed({"agents": ["random"]}).variant())
+    return [setting.changed({"agents": [name]}) for name in names]
+
+
 def needs_training(setting: Setting, mode: Mode) -> bool:
     """Where cards are chosen, a game's agents know only those that they were written for."""
     game, variant = setting.game, setting.variant()
@@ -101,7 +107,7 @@ def find_expert(
         is_just_a_file = player.agent is LEARNED and player.given.keys() <= {FILE}
         return Expert(setting, player.options[FILE] if is_just_a_file else None)
     plain = setting.changed({"agents": ["random"]})
-    agents = [setting.changed({"agents": [name]}) for name in fast_agents(plain.variant())]
+    agents = own_agents(setting)
     if not needs_training(setting, step.compute.mode):
         return Expert(agents[0] if agents else plain)
     path = folder / PLAYERS / LEARNED_FILE
@@ -117,6 +123,9 @@ def find_expert(
             meeting = step.step_with("meetings", step.budget.part(each))
             met.append((agent, _meet(learned.variant(), agent.variant(), meeting)))
     rivals = tuple(rival for _, rival in met)
+    training_record = read_player(UserFile.read(path)).training
+    if training_record.follows_advice and training_record.advice and training_record.advice.agent:
+        return Expert(setting.changed({"agents": [training_record.advice.agent]}), None, rivals)
     if met:
         agent, hardest = min(met, key=lambda own: own[1].result.high - own[1].even)
         if hardest.result.high < hardest.even:

@@ -24,7 +24,7 @@ from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
 from sim.studies.cards.listing import Columns, has_settable_cells, list_cards
 from sim.studies.cards.orders import under
 from sim.studies.cards.pairs import Pair, find_pairs
-from sim.studies.cards.players import Expert, fast_agents, find_expert, needs_training
+from sim.studies.cards.players import Expert, find_expert, needs_training, own_agents
 from sim.studies.cards.rows import holds, rows_of, worst_first
 from sim.studies.cards.survey import Survey, survey
 from sim.studies.cards.trials import EARLY_LOOKS, TrialResults, error_rate, run_trials
@@ -33,7 +33,7 @@ from sim.studies.cards.watching import game_with
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
-from sim.studies.training.course import prepare_learning
+from sim.studies.training.teaching import prepare_learning
 
 # Each step's share of what the steps before it have left.
 SHARES = {
@@ -76,7 +76,7 @@ def has_cards(game: Game) -> bool:
 def prepare_cards(setting: Setting, mode: Mode) -> None:
     """Compile what a study needs, so that its clock measures play alone, and try one deal."""
     settings = (
-        [setting] if setting.agents else fast_agents(setting) or [setting.changed({"agents": ["random"]})]
+        [setting] if setting.agents else own_agents(setting) or [setting.changed({"agents": ["random"]})]
     )
     variants = [own.variant() for own in settings]
     if needs_training(setting, mode):

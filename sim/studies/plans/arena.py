@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import SimpleQueue
 
@@ -63,7 +63,7 @@ class Usage:
     # How often it met each decision, and those at which it chose among numbers.
     decisions: Counter[str]
     numbers: dict[str, list[int]]
-    # The decisions at which a deck is built: each makes several picks in a row, once a game, before all others.
+    # The decisions at which a deck is built: each makes many picks in a row, once, before all others.
     deck_lists: set[str]
     # The zones from which and to which a chosen card most often goes, where the seat can see both.
     routes: dict[Choice, tuple[str, str]]
@@ -79,7 +79,7 @@ class _Table:
         self.uses = [own["uses"].reshape(-1, USE_WORDS) for own in tables]
         consulted = {OTHERWISE: variant.line_up[0]}
         line_up = tuple(Player("plan", PLANNED, {"noise": 0.0}, {}, consulted, own) for own in tables)
-        self.simulator = Simulator(Variant(**vars(variant) | {"line_up": line_up}), seed, mode)
+        self.simulator = Simulator(replace(variant, line_up=line_up, team_line_up=()), seed, mode)
 
 
 class Arena:

@@ -98,7 +98,7 @@ class Lines:
         return plan
 
     def with_whole_decks(self, plan: Plan, line: Search) -> Plan:
-        """Each deck that it builds is listed card by card. What it left open is filled with the best cards."""
+        """Each deck that it builds is listed card by card. The best cards fill what it left open."""
         for decision in sorted(self.survey.deck_lists):
             listed = [
                 rule for rule in plan.rules_at(decision) if rule.pick not in (Pick.ANYTHING, Pick.NOTHING)

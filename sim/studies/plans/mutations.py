@@ -68,7 +68,7 @@ class Mutator:
         return plan.with_rules(decision, tidied(rules))
 
     def combining(self, plan: Plan, first: str, second: str) -> Plan:
-        """Where both are played from one zone, each is held back for the other, and they go one after another."""
+        """Where both are played from one zone, each is held back until both can go in a row."""
         for (decision, name), (origin, destination) in self._routes.items():
             is_shared = self._routes.get((decision, second), ("", ""))[0] == origin
             if name == first and is_shared and decision not in self._deck_lists:

@@ -1,6 +1,6 @@
 """Evolves plans, with a *niche* for each card or named option: it keeps the best plan that takes that early.
 
-A card that pays only when other rules suit it thus gets the time to find them. docs/strategies.md has the rest.
+A card that pays only when other rules suit it thus gets the time to find them. docs/plans.md has the rest.
 """
 
 import math

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sim.engine.variant import Variant
+from sim.errors import InputError
 from sim.loading.plan_files import plan_text
 from sim.loading.player_files import Advice
 from sim.loading.players import adviser_of
@@ -37,16 +38,28 @@ class Teachers:
     rivals: Sequence[Variant] = ()
 
 
-def find_teachers(variant: Variant, step: Step) -> Teachers:
-    """The step is the whole training's."""
+def find_teachers(variants: Sequence[Variant], step: Step) -> Teachers:
+    """The step is the whole training's. They are tried in the first variant, and must fit all."""
+    variant = variants[0]
     agent = best_consultant(variant, _part(step, "agents", RANKING, 1_000), FEWEST_GAMES_A_SECOND)
     advice, budget = Advice(agent=agent, weight=0), step.budget
+    if not fits_all(advice, variants):
+        return Teachers(None)
     has_time = budget.size >= (FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS)
     if has_time and variant.game.decisions and variant.game.card_set(variant.values).cards:
         with suppress(OutOfTimeError):
             if planned := _better_plans(variant, advice, step):
                 return planned
     return Teachers(None if agent == "random" else advice)
+
+
+def fits_all(advice: Advice, variants: Sequence[Variant]) -> bool:
+    try:
+        for variant in variants:
+            adviser_of(variant.game, advice, variant.values)
+    except InputError:
+        return False
+    return True
 
 
 def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:

@@ -12,7 +12,8 @@ from sim.runs.compute import Compute
 from sim.runs.writing import write_whole
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
-from sim.studies.training.course import FEWEST_BATCHES, Course, prepare_learning, teach
+from sim.studies.training.course import FEWEST_BATCHES, Course
+from sim.studies.training.teaching import prepare_learning, teach
 
 # The folder in which a study keeps them.
 PLAYERS = "players"

@@ -7,7 +7,7 @@ from sim.engine.variant import Player, Variant
 from sim.errors import InputError
 from sim.inputs.syntax import parse_spec
 from sim.loading import registry
-from sim.loading.players import choose_player
+from sim.loading.players import choose_player, names_a_file
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.matches import stronger_by
@@ -45,7 +45,10 @@ def best_consultant(variant: Variant, step: Step, fewest_games_a_second: float) 
     players = {
         name: variant.played_by(player)
         for name, player in fast_agents(variant).items()
-        if player.agent.choose and not player.agent.memory and is_fast_enough(player)
+        if player.agent.choose
+        and not player.agent.memory
+        and not names_a_file(name)
+        and is_fast_enough(player)
     }
     if not players:
         return "random"

@@ -15,9 +15,10 @@ from sim.runs.timing import seconds_a_game
 from sim.runs.writing import write_whole
 from sim.studies.playing.budget import Budget, OutOfTimeError, too_slow_for
 from sim.studies.playing.step import Step, seed_for
-from sim.studies.training.course import Course, Trained, playing_all_seats, teach
+from sim.studies.training.course import Course, Trained, playing_all_seats
 from sim.studies.training.habits import Habits, compare_habits
 from sim.studies.training.matches import Match, play_matches
+from sim.studies.training.teaching import teach
 
 MOST_RIVALS = 6
 MOST_DEALS = 100_000

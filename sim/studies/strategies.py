@@ -109,8 +109,8 @@ def study_strategies(variant: Variant, folder: Path, study: Step) -> StrategiesS
 def _search(lines: Lines, step: Step) -> list[_Found]:
     if not lines.niches and not lines.survey.numbers:
         raise InputError(
-            f"A plan chooses among cards, named options and numbers, and {lines.arena.variant.game.name} offers "
-            "none of those. `evenhand train` finds a strong player for any game."
+            f"A plan chooses among cards, named options and numbers, and {lines.arena.variant.game.name} "
+            "offers none of those. `evenhand train` finds a strong player for any game."
         )
     budget = step.budget
     for leans_on_agent in LINES:
@@ -133,7 +133,7 @@ def _candidates(lines: Lines, pooled: Search) -> list[tuple[Niche, Plan]]:
     """The best first. Of niches whose plans are alike, only the best one counts."""
     niches = pooled.ranked()[: 5 * MOST_CANDIDATES]
     fitness = lines.arena.play([(pooled.population[own], None) for own in niches], pooled.rivals, 600).payoffs
-    kept, watched = [], list[_Found]()
+    kept, watched = list[tuple[Niche, Plan]](), list[_Found]()
     for place in np.argsort(-fitness.mean(axis=1), kind="stable").tolist():
         plan = pooled.population[niches[place]]
         if len(kept) < MOST_CANDIDATES and _is_new(own := _watched(lines, pooled, plan), watched):

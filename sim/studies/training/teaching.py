@@ -1,0 +1,140 @@
+"""One training from start to end: its teachers, its recipe, and the checkpoints that keep its best player."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from sim.engine.engine import Mode
+from sim.engine.variant import Variant
+from sim.inputs.files import UserFile
+from sim.learning.lanes import LEARNER
+from sim.learning.learner import Learner
+from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
+from sim.loading.player_files import read_player
+from sim.loading.players import adviser_of
+from sim.runs.compute import Compute
+from sim.studies.playing.budget import Budget, OutOfTimeError
+from sim.studies.playing.step import Step, seed_for
+from sim.studies.training.advisers import Teachers, find_teachers, fits_all
+from sim.studies.training.checks import is_clearly_weaker, keep_unless_worse
+from sim.studies.training.course import FEWEST_BATCHES, Course, Trained, playing_all_seats, snapshot
+from sim.studies.training.matches import tables_of
+from sim.studies.training.pacing import TICKS, Pace, learn_until
+
+# How far training has come at each checkpoint.
+CHECKPOINTS = (0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0)
+# A longer training has more between them, since an interrupt loses what came after the last.
+LONGEST_GAP_SECONDS = 60
+# The share of a training for the trial of each recipe.
+TRIAL = 0.035
+# A shorter training tries only the recipe that learns sooner.
+FEWEST_SECONDS_TO_TRY, FEWEST_GAMES_TO_TRY = 20, 50_000
+# Where plans are its rivals too, a learner plays itself so many times as often.
+SELF_PLAY = 1.25
+# A batch is played in lanes, and their number changes the player. Where games are counted it is therefore
+# fixed, so that a seed gives the same player on any number of cores. Each lane costs some time in Python.
+COUNTED_LANES = 4
+# With more, each would have too few games of a batch to be worth waking.
+MOST_LANES = 16
+
+
+def prepare_learning(variant: Variant, mode: Mode) -> None:
+    """Compile what training needs."""
+    Learner([variant.played_by(LEARNER)], AT_A_GLANCE, None, None, 0, 1, mode)
+
+
+def teach(
+    course: Course, budget: Budget, compute: Compute, keep: Callable[[UserFile], None] = lambda file: None
+) -> Trained:
+    """Train for the budget's seconds or games. `keep` is given each player that becomes the best so far.
+
+    The lanes share their weights in memory, so a training is never split between a cluster's workers.
+    """
+    step, usual, began = Step(course.seed, budget, compute.here), course.variants[0], time.perf_counter()
+    compute.progress.begin(f"Training {course.name}", TICKS)
+    if course.start or course.advice:
+        advice = course.start.training.advice if course.start else course.advice
+        teachers = Teachers(advice if advice and fits_all(advice, course.variants) else None)
+    else:
+        teachers = find_teachers(course.variants, step)
+    (learner, pace), advice = _best_beginner(course, teachers, step), teachers.advice
+    with budget.paused():
+        outcome = Trained(snapshot(course, learner))
+    for number, checkpoint in enumerate(_checkpoints(course, budget)):
+        if learn_until(checkpoint, learner, pace, step, course.fewest_batches) or checkpoint == 1:
+            outcome.seconds = time.perf_counter() - began
+            is_on_curve = course.draws_curve and checkpoint in CHECKPOINTS
+            keep_unless_worse(course, learner, outcome, step, f"checkpoint {number}", is_on_curve)
+            keep(outcome.file)
+    if advice:
+        adviser = usual.played_by(adviser_of(usual.game, advice, usual.values))
+        with suppress(OutOfTimeError):
+            if is_clearly_weaker(course, playing_all_seats(usual, outcome.file), adviser, step, "adviser"):
+                outcome.file = _as_follower(outcome.file)
+                keep(outcome.file)
+    outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
+    return outcome
+
+
+def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Learner, Pace]:
+    """A short trial of each recipe shows which suits the game. The better learner then carries on.
+
+    Looking ahead costs games, but takes a player further. So it wins unless it is clearly behind.
+    """
+    budget, usual, advice = step.budget, course.variants[0], teachers.advice
+    tables = [table for variant in course.variants for table in _tables(variant, course)]
+    if teachers.rivals and not course.is_response:
+        alone = usual.played_by(course.restrict(LEARNER))
+        against = [table for rival in teachers.rivals for table in tables_of(alone, rival)]
+        tables = tables * math.ceil(SELF_PLAY * len(against) / len(tables)) + against
+    lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
+
+    def begin(recipe: Recipe) -> Learner:
+        own = (
+            advice if course.start else advice and advice.model_copy(update={"weight": recipe.advice_weight})
+        )
+        with budget.paused():
+            learner = Learner(
+                tables, recipe, own, course.start, seed_for(course.seed, "training"), lanes, step.compute.mode
+            )
+            playing = playing_all_seats(usual, snapshot(course, learner))
+        step.compile([playing, usual])
+        return learner
+
+    if course.start or budget.size < (FEWEST_GAMES_TO_TRY if budget.counts_games else FEWEST_SECONDS_TO_TRY):
+        learner = begin(LOOKING_AHEAD if course.start and course.start.judge else AT_A_GLANCE)
+        return learner, Pace(lanes, budget.used)
+    learners, players = [begin(AT_A_GLANCE), begin(LOOKING_AHEAD)], []
+    for learner in learners:
+        trial = replace(step, budget=budget.part(TRIAL * budget.size))
+        with suppress(OutOfTimeError):
+            learn_until(1.0, learner, Pace(lanes, shows_progress=False), trial, FEWEST_BATCHES // 4)
+        players.append(playing_all_seats(usual, snapshot(course, learner)))
+    is_glance_better = True
+    with suppress(OutOfTimeError):
+        is_glance_better = is_clearly_weaker(course, players[1], players[0], step, "trials")
+    winner = learners[0 if is_glance_better else 1]
+    winner.games = sum(learner.games for learner in learners)
+    winner.begin_again()
+    return winner, Pace(lanes, budget.used)
+
+
+def _checkpoints(course: Course, budget: Budget) -> list[float]:
+    if not course.draws_curve:
+        return [1.0]
+    minutes = 0 if budget.counts_games else int(budget.size // LONGEST_GAP_SECONDS)
+    return sorted({*CHECKPOINTS, *(minute / minutes for minute in range(1, minutes))})
+
+
+def _tables(variant: Variant, course: Course) -> list[Variant]:
+    alone = variant.played_by(course.restrict(LEARNER))
+    return tables_of(alone, variant) if course.is_response else [alone]
+
+
+def _as_follower(file: UserFile) -> UserFile:
+    """The player, made to take its adviser's choice every time."""
+    player = read_player(file)
+    training = player.training.model_copy(update={"follows_advice": True})
+    return UserFile(file.name, replace(player, training=training).content())
