@@ -25,7 +25,7 @@ from sim.studies.playing.step import Step
 from sim.studies.strategies import PLANS, study_strategies
 
 DEFAULT_SECONDS = 240
-FEWEST_GAMES = 20_000
+FEWEST_GAMES = 50_000
 
 
 def strategies(

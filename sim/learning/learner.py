@@ -73,7 +73,7 @@ class Learner:
             lane.lesson[["judge_row", "second_layer"]] = rows - network.rows, network.rows - WIDTH - 1
         self._scales = [Scale() for _ in range(lanes)]
         self._variant_count, self._batches, self._spread_of_advantages = len(variants), 0, 1.0
-        self._seats, self._decisions_a_seat = max(sum(map(is_learner, variants[0].line_up)), 1), 1.0
+        self._seats, self.decisions_a_seat = max(sum(map(is_learner, variants[0].line_up)), 1), 1.0
         self._summed, self._sums = zero_rows(rows), np.zeros(rows, np.float32)
         # For each lane, in the next batch.
         self._games_a_lane = 1.0
@@ -117,7 +117,7 @@ class Learner:
             "trace": recipe.trace,
             "advantage_weight": 1 / self._spread_of_advantages,
             "value_weight": VALUE_WEIGHT / self._spread_of_advantages,
-            "entropy_weight": _by_factors((first, last / math.sqrt(max(self._decisions_a_seat, 1.0))), done),
+            "entropy_weight": _by_factors((first, last / math.sqrt(max(self.decisions_a_seat, 1.0))), done),
         }
         lead_weight = max(LEAD_WEIGHT * (1 - done / LEAD_LASTS) * self._is_new, recipe.last_lead_weight)
         if self._foresight:
@@ -141,7 +141,7 @@ class Learner:
             spread_now = max(math.sqrt(squares / decisions), 0.02)
             self._spread_of_advantages += 0.1 * (spread_now - self._spread_of_advantages)
             self._take_step(done, decisions)
-        self._decisions_a_seat += 0.05 * (decisions / total / self._seats - self._decisions_a_seat)
+        self.decisions_a_seat += 0.05 * (decisions / total / self._seats - self.decisions_a_seat)
         self._resize(total / lanes, decisions)
         if averages:
             trained = np.flatnonzero(self._is_trained)

@@ -21,7 +21,7 @@ from sim.runs.writing import write_whole
 from sim.studies.plans.arena import Usage
 from sim.studies.plans.lines import Lines
 from sim.studies.plans.search import FREE, Niche, Search
-from sim.studies.playing.budget import OutOfTimeError, too_slow_for
+from sim.studies.playing.budget import Budget, OutOfTimeError, too_slow_for
 from sim.studies.playing.step import Step
 from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
 from sim.studies.training.course import Course, playing_all_seats
@@ -31,6 +31,7 @@ from sim.studies.training.own_agents import best_consultant
 PLANS, LEARNED_FILE = "plans", "learned.npz"
 # Each step's share of what is left by then. The meetings have the rest.
 SHARES = {"agents": 0.005, "search": 0.78, "training": 0.7}
+MEETINGS = 0.06
 # Within the search: for each line, whether it leans on the game's agent; its share; and that of their pool.
 LINES, LINE_SHARE, POOL_SHARE = (True, False, True), 0.15, 0.8
 # Where games are counted, a learner's count for so many of a plan's.
@@ -93,7 +94,7 @@ def study_strategies(variant: Variant, folder: Path, study: Step) -> StrategiesS
             usual.played_by(player_of_plan(usual.game, UserFile.read(own), usual.values)) for own in paths
         ]
         others = {agent: usual} | _learned(usual, found[0].plan, folder, study)
-        meeting = study.step("meetings", is_needed=True).showing("Having them meet")
+        meeting = _meetings_step(study).showing("Having them meet")
         results, mix, against, own_results = _meet(dict(zip(names, planned, strict=True)), others, meeting)
     except OutOfTimeError:
         raise too_slow_for(usual) from None
@@ -199,6 +200,12 @@ def _learned(usual: Variant, best: Plan, folder: Path, study: Step) -> dict[str,
         return {}
     file = UserFile.read(path)
     return {} if read_player(file).training.follows_advice else {LEARNED_FILE: playing_all_seats(usual, file)}
+
+
+def _meetings_step(study: Step) -> Step:
+    """Shortening the plans may have taken more than its share, so the meetings are sure of theirs."""
+    budget = study.budget
+    return study.step_with("meetings", Budget(max(budget.left, MEETINGS * budget.size), budget.counts_games))
 
 
 def _meet(

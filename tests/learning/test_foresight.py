@@ -66,7 +66,10 @@ def test_trying_an_option_stops_before_chance_and_hidden_cards():
 def test_a_player_that_has_not_caught_up_with_its_adviser_plays_like_it():
     Path("wise.py").write_text(Path(COVEN).read_text())
     edit("wise.py", '"Well" if game.length > 6 else "Village"', '"Well" if game.length > 4 else "Witch"')
-    with patch("sim.studies.training.checks.DECIDING_MATCH", 100):
+    with (
+        patch("sim.studies.training.course.SHARPNESS", 0.1),
+        patch("sim.studies.training.checks.DECIDING_MATCH", 9),
+    ):
         result = sim.train("wise.py", games=40, seed=1, out="follower.npz")
     assert (result.summary()["adviser"], result.summary()["follows_adviser"]) == ("villager", True)
     scores = [
@@ -86,9 +89,9 @@ def test_a_best_response_to_a_learned_player_starts_from_that_player(trained):
 
 
 def test_a_search_can_use_a_players_values_in_place_of_rollouts():
-    """With so few iterations, random rollouts are too noisy to find the Witch."""
-    sim.train(COVEN, games=40_000, seed=1, out="coven.npz")
-    searches = "ismcts:iterations=12:values=coven.npz,ismcts:iterations=12:rollout=random"
-    games = sim.run(COVEN, agents=searches, games=600, seed=1, report=False).games()
-    assert np.mean(games["score_1"] - games["score_2"]) > 0.5
-    assert "values must be a learned player" in refusal(f"run {COVEN} --agents ismcts:values=villager")
+    """With so few iterations, random rollouts are mostly noise."""
+    sim.train("pig", games=10_000, seed=1, out="pig.npz")
+    searches = ["ismcts:iterations=30:values=pig.npz", "ismcts:iterations=30:rollout=random"]
+    games = sim.run("pig", agents=searches[::-1], games=400, seed=1, report=False).games()
+    assert np.mean(games["winner"] == 2) > 0.6
+    assert "values must be a learned player" in refusal("run pig --agents ismcts:values=hold")

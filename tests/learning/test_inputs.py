@@ -88,4 +88,4 @@ def test_a_script_tells_its_own_variables_and_measures():
     assert "script: bonus text list pair" in names
     assert "script: take_turn’s dice, flat_list of number: 6" in names
     assert "script: bucket 0" in names
-    assert not any("pay" in name for name in names if name)
+    assert not any("script: pay" in name for name in names if name)

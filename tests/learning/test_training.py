@@ -68,7 +68,7 @@ def test_an_interrupt_keeps_the_best_player_so_far():
     step = Learner.step
 
     def interrupted(learner, done, *more):
-        if done > 0.6:
+        if learner.games > 240_000:
             raise KeyboardInterrupt
         step(learner, done, *more)
 

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-import sim
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.inputs.files import UserFile
@@ -17,7 +16,7 @@ from sim.model.plans import Plan
 from sim.report.plan_words import plan_in_words
 from sim.studies.plans.arena import Usage
 from sim.studies.plans.mutations import Mutator
-from tests.helpers import assert_same_rows, evenhand, refusal
+from tests.helpers import ROOT, assert_same_rows, evenhand, refusal
 
 FORGE = str(Path(__file__).with_name("forge.py"))
 ODD = "Odd, if 2 in 1"
@@ -160,7 +159,13 @@ def test_a_run_keeps_a_copy_and_plays_it_alike_in_plain_python():
 
 
 def test_a_game_that_is_written_by_hand_takes_a_plan():
-    decision = make_variant("pig").game.decisions[0].name
-    Path("bold.plan").write_text(f"{decision}: roll")
-    games = sim.run("pig", agents="bold.plan,hold", games=30, seed=1, report=False, jit=False).games()
-    assert not games["score_1"].any()
+    Path("my.plan").write_text("market: Tower if turn > 1, nothing\nbet: bold")
+    variant, made = make_variant(str(ROOT / "tests" / "engine" / "hamlet.py"), agents="my.plan"), []
+    simulator = Simulator(variant, 1, Mode.PYTHON)
+    simulator.begin(0)
+    while not simulator.state.ending:
+        made.append(
+            variant.game.name_action(simulator.state, simulator.rules, action := simulator.decide()).name
+        )
+        simulator.advance(action)
+    assert (made[0], set(made)) == ("", {"", "Tower", "bold"})

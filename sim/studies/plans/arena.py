@@ -87,6 +87,8 @@ class Arena:
 
     def __init__(self, variant: Variant, step: Step) -> None:
         self.variant, self.step = variant, step
+        # The part of the step's budget that games are counted in.
+        self.budget = step.budget
         with step.budget.paused():
             self.vocabulary = vocabulary_of(variant.game, variant.values)
             self._tables = SimpleQueue[_Table]()
@@ -118,7 +120,7 @@ class Arena:
         budget, spent = self.step.budget, self.step.budget.spent
         with budget.enforced():
             found = np.concatenate(self.step.compute.map(work, parts), axis=1)
-        budget.count(total)
+        self.budget.count(total)
         speed = _MOST_GAMES if budget.counts_games else total / threads / max(budget.spent - spent, 1e-6)
         self._games_a_call = int(min(max(speed * _LONGEST_CALL_SECONDS, 1), _MOST_GAMES))
         *outcomes, lengths = found.reshape(len(found), len(entries), games)
@@ -186,7 +188,7 @@ class Arena:
                     noted.append(log.events[log.events["seat"] == seats[log.events["game"] - first]])
         finally:
             self._tables.put(table)
-        self.step.budget.count(total)
+        self.budget.count(total)
         events = np.concatenate(noted)
         owner = owners[events["game"] - first]
         return [

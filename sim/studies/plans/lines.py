@@ -74,7 +74,7 @@ class Lines:
 
         Once the budget is spent it goes on, with fewer games for each.
         """
-        allowed = IDLE * self._margin
+        allowed, self.arena.budget = IDLE * self._margin, budget
         needed: set[object] = set()
         with suppress(OutOfTimeError):
             while cuts := {

@@ -107,6 +107,7 @@ class Search:
 
     def evolve(self, budget: Budget, niches: Sequence[Niche]) -> None:
         """The niches that it lacks begin with the champion's plan."""
+        self._arena.budget = budget
         with suppress(OutOfTimeError):
             while len(self.population) == 1 and budget.used < HEAD_START:
                 self._round([FREE], budget)
@@ -121,6 +122,7 @@ class Search:
 
     def offer(self, plans: Mapping[Niche, Sequence[Plan]], budget: Budget) -> None:
         """Each takes its niche if it proves better than the plan that is there."""
+        self._arena.budget = budget
         with suppress(OutOfTimeError):
             self._race(plans, budget, STAGES[2:])
 

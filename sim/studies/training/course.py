@@ -37,6 +37,12 @@ class Course:
     # For a new player, in place of the adviser that training would find.
     advice: Advice | None = None
 
+    @property
+    def can_be_exploited(self) -> bool:
+        """Whether a rival might gain by knowing the player's habits."""
+        first = self.variants[0]
+        return first.game.resample is not None and first.scoring.has_rivals and not self.is_response
+
 
 @dataclass
 class Trained:
@@ -59,7 +65,6 @@ def playing_all_seats(variant: Variant, file: UserFile) -> Variant:
 
 def snapshot(course: Course, learner: Learner) -> UserFile:
     first = course.variants[0]
-    can_be_exploited = first.game.resample and first.scoring.has_rivals and not course.is_response
     training = Training(
         game=first.game.name,
         rules_version=first.game.version,
@@ -70,6 +75,6 @@ def snapshot(course: Course, learner: Learner) -> UserFile:
         against=first.line_up[0].label if course.is_response else None,
         seed=course.seed,
         games=learner.games + (course.start.training.games if course.start else 0),
-        sharpness=1.0 if can_be_exploited else SHARPNESS,
+        sharpness=1.0 if course.can_be_exploited else SHARPNESS,
     )
     return UserFile(course.name, learner.as_file(training).content())

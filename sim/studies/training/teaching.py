@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sim.engine.engine import Mode
+from sim.engine.learned import fixed_tables
 from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
@@ -31,6 +32,8 @@ LONGEST_GAP_SECONDS = 60
 TRIAL = 0.035
 # A shorter training tries only the recipe that learns sooner.
 FEWEST_SECONDS_TO_TRY, FEWEST_GAMES_TO_TRY = 20, 50_000
+# Where something is hidden and a seat has fewer decisions, bluffing matters more than foresight. Assumed.
+FEWEST_DECISIONS_TO_LOOK_AHEAD = 8
 # Where plans are its rivals too, a learner plays itself so many times as often.
 SELF_PLAY = 1.25
 # A batch is played in lanes, and their number changes the player. Where games are counted it is therefore
@@ -79,10 +82,7 @@ def teach(
 
 
 def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Learner, Pace]:
-    """A short trial of each recipe shows which suits the game. The better learner then carries on.
-
-    Looking ahead costs games, but takes a player further. So it wins unless it is clearly behind.
-    """
+    """A short trial of each recipe shows which suits the game. The better learner then carries on."""
     budget, usual, advice = step.budget, course.variants[0], teachers.advice
     tables = [table for variant in course.variants for table in _tables(variant, course)]
     if teachers.rivals and not course.is_response:
@@ -106,19 +106,34 @@ def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Lear
     if course.start or budget.size < (FEWEST_GAMES_TO_TRY if budget.counts_games else FEWEST_SECONDS_TO_TRY):
         learner = begin(LOOKING_AHEAD if course.start and course.start.judge else AT_A_GLANCE)
         return learner, Pace(lanes, budget.used)
-    learners, players = [begin(AT_A_GLANCE), begin(LOOKING_AHEAD)], []
-    for learner in learners:
-        trial = replace(step, budget=budget.part(TRIAL * budget.size))
+
+    def tried(recipe: Recipe) -> Learner:
+        learner, trial = begin(recipe), replace(step, budget=budget.part(TRIAL * budget.size))
         with suppress(OutOfTimeError):
             learn_until(1.0, learner, Pace(lanes, shows_progress=False), trial, FEWEST_BATCHES // 4)
-        players.append(playing_all_seats(usual, snapshot(course, learner)))
-    is_glance_better = True
-    with suppress(OutOfTimeError):
-        is_glance_better = is_clearly_weaker(course, players[1], players[0], step, "trials")
-    winner = learners[0 if is_glance_better else 1]
+        return learner
+
+    learners = [winner := tried(AT_A_GLANCE)]
+    if not course.can_be_exploited or winner.decisions_a_seat >= FEWEST_DECISIONS_TO_LOOK_AHEAD:
+        learners.append(tried(LOOKING_AHEAD))
+        with suppress(OutOfTimeError):
+            winner = learners[_does_looking_ahead_pay(course, learners[0], learners[1], step)]
     winner.games = sum(learner.games for learner in learners)
     winner.begin_again()
     return winner, Pace(lanes, budget.used)
+
+
+def _does_looking_ahead_pay(course: Course, glancing: Learner, looking: Learner, step: Step) -> bool:
+    """It starts more slowly and goes further, so as a rule it need only keep up in its trial.
+
+    But it mixes its play less. Where a rival could exploit that, it must be clearly better, unless the script
+    has measures to tell it.
+    """
+    usual = course.variants[0]
+    first, second = (playing_all_seats(usual, snapshot(course, own)) for own in (glancing, looking))
+    if course.can_be_exploited and not fixed_tables(usual.game, usual.values).get("has_measures"):
+        return is_clearly_weaker(course, first, second, step, "trials")
+    return not is_clearly_weaker(course, second, first, step, "trials")
 
 
 def _checkpoints(course: Course, budget: Budget) -> list[float]:
