@@ -23,7 +23,7 @@ from sim.studies.playing.step import Step
 from sim.studies.training.matches import play_matches
 
 FRESH_SEED = 2026
-DEALS, SECONDS = 400_000, 2.0
+DEALS, SECONDS = 400_000, 4.0
 
 
 @dataclass(frozen=True)
@@ -34,31 +34,43 @@ class Case:
     target: str
     rules: dict[str, Any] = field(default_factory=dict)
     is_response: bool = False
+    # Only the median player meets it.
+    other_rival: str | None = None
     # A search alone, and the agent that it is among. {} stands for the player's file.
     search: tuple[str, str] | None = None
     # That match is slow, so only the median player has one.
     search_seconds: float = 70.0
 
 
+GAMES = Path(__file__).with_name("games")
+CHAPEL_LIST, RELEASED = (
+    str(GAMES.parents[1] / "tests/cards/chapel_list.py"),
+    str(GAMES / "deck_builder_player.npz"),
+)
 CASES = {
-    "smithy": Case("deck_builder", 60, "ultimate", "70%", {"kingdom": ["Smithy"]}),
-    "kingdom": Case("deck_builder", 120, "ultimate", "80%"),
-    "pig": Case("pig", 30, "optimal", "48%"),
-    "orchard": Case("orchard", 30, "fullest", "within 0.5 of the best play’s 63.1%"),
-    "shut_the_box": Case("shut_the_box", 30, "optimal", "within 0.5 of the best play’s 7.14%"),
-    "leduc_poker": Case("leduc_poker", 60, "random", "2.25 chips", is_response=True),
+    "gems": Case(str(GAMES / "gems.py"), 120, "trader", "70%"),
+    "five_dice": Case(str(GAMES / "five_dice.py"), 120, "random", "230 points"),
+    "embers": Case(str(GAMES / "embers.py"), 120, "tempo", "70%"),
+    "chapel": Case("deck_builder", 180, CHAPEL_LIST, "60% against each", other_rival=RELEASED),
+    "response": Case("deck_builder", 120, RELEASED, "55%", is_response=True),
+    "smithy": Case("deck_builder", 15, "ultimate", "70%", {"kingdom": ["Smithy"]}),
+    "kingdom": Case("deck_builder", 30, "ultimate", "80%"),
+    "pig": Case("pig", 7.5, "optimal", "48%"),
+    "orchard": Case("orchard", 7.5, "fullest", "within 0.5 of the best play’s 63.1%"),
+    "shut_the_box": Case("shut_the_box", 7.5, "optimal", "within 0.5 of the best play’s 7.14%"),
+    "leduc_poker": Case("leduc_poker", 15, "random", "2.25 chips", is_response=True),
     "love_letter": Case(
         "love_letter",
-        120,
+        30,
         "keep_high",
         "ismcts no better, 50 × slower",
         search=("ismcts", "{}"),
         search_seconds=15,
     ),
-    "hearts": Case("hearts", 120, "duck", "ismcts no better, 50 × slower", search=("ismcts", "{}")),
+    "hearts": Case("hearts", 30, "duck", "ismcts no better, 50 × slower", search=("ismcts", "{}")),
     "crystallized": Case(
         "crystallized",
-        300,
+        75,
         "planner",
         "50%; as a guide 60%",
         {"players": 2},
@@ -79,7 +91,7 @@ def in_words(estimate: Estimate, is_share: bool) -> str:
     return figure(estimate, 100, "%") if is_share else figure(estimate, signed=True)
 
 
-def row(name: str, seeds: int, share: float, folder: Path) -> str:
+def row(name: str, seeds: int, share: float, folder: Path, searches: bool) -> str:
     case, found = CASES[name], []
     for seed in range(1, seeds + 1):
         path = folder / f"{name}_{seed}.npz"
@@ -92,7 +104,9 @@ def row(name: str, seeds: int, share: float, folder: Path) -> str:
     median, is_share, path = found[len(found) // 2]
     each = ", ".join(f"{own.value:.1%}" if is_share else f"{own.value:.2f}" for own, *_ in found)
     searched = ""
-    if case.search:
+    if case.other_rival:
+        searched = f"against {Path(case.other_rival).name}: {in_words(*result(case, str(path), case.other_rival, SECONDS))}"
+    if case.search and searches:
         lone, others = (text.format(path) for text in case.search)
         costs = [
             seconds_a_game(make_setting(case.game, case.rules, agents=[agent]).variant(), Mode.DEFAULT, 2.0)
@@ -106,7 +120,7 @@ def row(name: str, seeds: int, share: float, folder: Path) -> str:
     cells = [
         name,
         f"{case.seconds * share:g} s",
-        case.rival,
+        Path(case.rival).name,
         in_words(median, is_share),
         each,
         searched,
@@ -121,13 +135,23 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--share", type=float, default=1.0)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the players")
+    parser.add_argument("--no-searches", action="store_true", help="leave out the slow matches of ismcts")
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - set(CASES):
         parser.error(f"unknown case {unknown.pop()!r}")
-    print("| case | training | rival | median result | each seed | search | target |\n" + "|---" * 7 + "|")
+    print("| case | training | rival | median result | each seed | further | target |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.cases or CASES:
-            print(row(name, arguments.seeds, arguments.share, arguments.keep or Path(folder)), flush=True)
+            print(
+                row(
+                    name,
+                    arguments.seeds,
+                    arguments.share,
+                    arguments.keep or Path(folder),
+                    not arguments.no_searches,
+                ),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

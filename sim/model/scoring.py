@@ -75,6 +75,11 @@ class Unit:
         return self.name is None
 
     @property
+    def has_odds(self) -> bool:
+        """Whether its mean is a chance, which causes multiply the odds of, where they would add to points."""
+        return self.is_share
+
+    @property
     def span(self) -> float:
         return abs(self.best - self.worst)
 

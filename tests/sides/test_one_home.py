@@ -26,9 +26,9 @@ ALLOWED = {
         "studies/balance/questions/exploit.py",
         "studies/cards/players.py",
         "studies/cards/swings.py",
+        "studies/strategies.py",
         "studies/table.py",
-        "studies/training/course.py",
-        "studies/training/study.py",
+        *(f"studies/training/{name}.py" for name in ("checks", "course", "study")),
     },
     # Only a game that is played to win has a winner to predict or to announce.
     "result_measure": {"studies/balance/questions/set_up.py", "studies/cards/survey.py", "studies/table.py"},

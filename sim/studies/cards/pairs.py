@@ -176,7 +176,7 @@ def _bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:
     if not (all(lead.low > 0 for lead in leads) and (bonus := contrasts.mean(0, 2 * unit.span, alpha))):
         return None
     first, second, neither = ((contrasts.value(4) or 0.0) - lead.value for lead in leads)
-    return None if unit.is_share and bonus.low <= bonus_of_odds(neither, first, second) else bonus
+    return None if unit.has_odds and bonus.low <= bonus_of_odds(neither, first, second) else bonus
 
 
 def _test_deals(
@@ -199,7 +199,7 @@ def _test_deals(
     # By [deal, seat, column]: the payoff, then the copies held of each wanted target, then their surpluses.
     data = np.concatenate(parts)
     held, surplus = np.split(data[..., 1:], 2, axis=-1)
-    are_wins = variant.scoring.unit.is_share
+    are_wins = variant.scoring.unit.has_odds
     return [
         interaction(data[..., 0], held[..., n : n + 2], surplus[..., n : n + 2], alpha, are_wins)
         for n in range(0, len(wanted), 2)

@@ -86,9 +86,7 @@ def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | Non
         return Teachers(planned) if gain.low > 0 else None
     line.evolve(searching.budget.share(0.93), lines.niches)
     best = lines.shortened(line.champion, line, searching.budget.share(1.0))
-    others = [
-        line.population[own] for own in line.unlike_champion()[:MOST_RIVALS]
-    ] * variant.scoring.has_rivals
+    others = [line.population[own] for own in line.unlike_champion()[:MOST_RIVALS]]
     return Teachers(
         Advice(plan=plan_text(best), weight=0),
         [playing(Advice(plan=plan_text(own), weight=0)) for own in others],

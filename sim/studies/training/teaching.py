@@ -15,6 +15,7 @@ from sim.learning.learner import Learner
 from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
 from sim.loading.player_files import read_player
 from sim.loading.players import adviser_of
+from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
@@ -85,7 +86,7 @@ def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Lear
     """A short trial of each recipe shows which suits the game. The better learner then carries on."""
     budget, usual, advice = step.budget, course.variants[0], teachers.advice
     tables = [table for variant in course.variants for table in _tables(variant, course)]
-    if teachers.rivals and not course.is_response:
+    if teachers.rivals and not course.is_response and Yardstick.of(usual).sides > 1:
         alone = usual.played_by(course.restrict(LEARNER))
         against = [table for rival in teachers.rivals for table in tables_of(alone, rival)]
         tables = tables * math.ceil(SELF_PLAY * len(against) / len(tables)) + against
