@@ -105,7 +105,8 @@ def row(name: str, seeds: int, share: float, folder: Path, searches: bool) -> st
     each = ", ".join(f"{own.value:.1%}" if is_share else f"{own.value:.2f}" for own, *_ in found)
     searched = ""
     if case.other_rival:
-        searched = f"against {Path(case.other_rival).name}: {in_words(*result(case, str(path), case.other_rival, SECONDS))}"
+        other = in_words(*result(case, str(path), case.other_rival, SECONDS))
+        searched = f"against {Path(case.other_rival).name}: {other}"
     if case.search and searches:
         lone, others = (text.format(path) for text in case.search)
         costs = [

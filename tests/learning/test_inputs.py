@@ -75,7 +75,8 @@ def test_an_adviser_that_peeks_is_shown_only_a_guess():
         while not real.state.ending:
             other.copy_from(real)
             other.resample(real.state.seat, number)
-            assert (action := real.decide(number)) == other.decide(number)
+            action = real.decide(number)
+            assert other.decide(number) == action
             real.advance(action)
             rewind(tables)
 

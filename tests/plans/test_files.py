@@ -138,7 +138,8 @@ def test_every_plan_that_a_search_can_make_reads_back_as_it_was_and_has_words():
 
 
 def test_its_words_say_what_it_does():
-    rules = "Anvil if own Anvil < 1, Apple if own Apple < 3 and turn > 2, not Mud if lead < -1, Pear if Mud in supply = 0"
+    rules = "Anvil if own Anvil < 1, Apple if own Apple < 3 and turn > 2, "
+    rules += "not Mud if lead < -1, Pear if Mud in supply = 0"
     assert plan_in_words(read(f"buy: {rules}\npack: 2 Apple, 1 Pear\notherwise: pears")) == [
         "Buy, in order of preference: one Anvil; Apple (until you own 3, if it is turn 3 or later); "
         "never Mud (if you are at least 2 behind); Pear (if supply holds no Mud).",

@@ -54,11 +54,14 @@ def keep_unless_worse(
         outcome.file, outcome.kept_games = latest, learner.games
 
 
-def is_clearly_weaker(course: Course, first: Variant, second: Variant, training: Step, name: str) -> bool:
+def is_clearly_weaker(
+    course: Course, first: Variant, second: Variant, training: Step, name: str, margins: float = 0.0
+) -> bool:
     """Each has one player in every seat. Raises OutOfTimeError where they are too slow to meet."""
     step, usual = _meeting(training, name, DECIDING_MATCH * training.budget.size), course.variants[0]
     first, second = (own.with_each_player(course.restrict) for own in (first, second))
-    return _gain(course, first, second, step, _deals(training, usual, DECIDING_MATCH)).high < 0
+    allowed = margins * usual.scoring.margin / Yardstick.of(usual).versus_span
+    return _gain(course, first, second, step, _deals(training, usual, DECIDING_MATCH)).high < -allowed
 
 
 def _gain(course: Course, new: Variant, old: Variant, step: Step, deals: int) -> Estimate:

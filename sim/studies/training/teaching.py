@@ -35,6 +35,8 @@ TRIAL = 0.035
 FEWEST_SECONDS_TO_TRY, FEWEST_GAMES_TO_TRY = 20, 50_000
 # Where something is hidden and a seat has fewer decisions, bluffing matters more than foresight. Assumed.
 FEWEST_DECISIONS_TO_LOOK_AHEAD = 8
+# With measures, a learner who looks ahead may end its trial so many times the game's margin behind.
+SLOW_START = 3.0
 # Where plans are its rivals too, a learner plays itself so many times as often.
 SELF_PLAY = 1.25
 # A batch is played in lanes, and their number changes the player. Where games are counted it is therefore
@@ -125,14 +127,16 @@ def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Lear
 
 
 def _does_looking_ahead_pay(course: Course, glancing: Learner, looking: Learner, step: Step) -> bool:
-    """It starts more slowly and goes further, so as a rule it need only keep up in its trial.
+    """It starts more slowly and goes further, most of all where a script has measures to tell it.
 
-    But it mixes its play less. Where a rival could exploit that, it must be clearly better, unless the script
-    has measures to tell it.
+    Without those it must keep up in its trial. It also mixes its play less, so where a rival could exploit
+    that, it must be clearly better.
     """
     usual = course.variants[0]
     first, second = (playing_all_seats(usual, snapshot(course, own)) for own in (glancing, looking))
-    if course.can_be_exploited and not fixed_tables(usual.game, usual.values).get("has_measures"):
+    if fixed_tables(usual.game, usual.values).get("has_measures"):
+        return not is_clearly_weaker(course, second, first, step, "trials", margins=SLOW_START)
+    if course.can_be_exploited:
         return is_clearly_weaker(course, first, second, step, "trials")
     return not is_clearly_weaker(course, second, first, step, "trials")
 
