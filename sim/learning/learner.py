@@ -38,6 +38,9 @@ LEAD_WEIGHT, LEAD_LASTS = 0.5, 0.6
 FIRST_WEIGHTS, FIRST_JUDGES_WEIGHTS = (0.08, 0.05), (0.03, 0.08)
 # How much of a row's mean squared gradient outlasts a step.
 MEMORY = 0.99
+# Advice has no bonus where a seat has as few decisions as the first, and its whole bonus from the second on.
+# A short game is learned without it, and there it would only spoil the mix of a player's bluffs.
+ADVISED_DECISIONS = (4, 12)
 # This share of a common row's usual gradient is added to that of each of the judge's rows. A rare input, such
 # as one card, then takes smaller steps, and the judge learns less of the noise that came with it.
 DAMPING = 0.15
@@ -124,7 +127,10 @@ class Learner:
             points_weight = 1 / float(self._scales[0].spreads[0]) if self._batches else 0.0
             value_weight = 1 / _by_factors(recipe.temperatures, done)
             self._foresight = Foresight(value_weight=value_weight, points_weight=points_weight)
-            self._settings[:] = settings_of(self._advice, self._foresight)
+        if self._advice:
+            trust = np.interp(self.decisions_a_seat, ADVISED_DECISIONS, (0, 1))
+            self._advice = self._advice.model_copy(update={"weight": float(trust * recipe.advice_weight)})
+        self._settings[:] = settings_of(self._advice, self._foresight)
 
         def work(number: int) -> int:
             lane, scale = self._lanes[number], self._scales[number]
@@ -141,7 +147,9 @@ class Learner:
             spread_now = max(math.sqrt(squares / decisions), 0.02)
             self._spread_of_advantages += 0.1 * (spread_now - self._spread_of_advantages)
             self._take_step(done, decisions)
-        self.decisions_a_seat += 0.05 * (decisions / total / self._seats - self.decisions_a_seat)
+        self.decisions_a_seat += max(1 / self._batches, 0.05) * (
+            decisions / total / self._seats - self.decisions_a_seat
+        )
         self._resize(total / lanes, decisions)
         if averages:
             trained = np.flatnonzero(self._is_trained)

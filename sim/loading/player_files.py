@@ -31,7 +31,7 @@ class Advice(BaseModel):
     agent: str | None = None
     plan: str | None = None
     # The bonus to the score of the option that is advised.
-    weight: float
+    weight: float = 0.0
 
 
 class Foresight(BaseModel):

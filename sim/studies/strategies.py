@@ -83,7 +83,7 @@ class _Found:
 
 def study_strategies(variant: Variant, folder: Path, study: Step) -> StrategiesStudy:
     agent = best_consultant(variant, study.step("agents", SHARES["agents"]), FEWEST_GAMES_A_SECOND)
-    usual = variant.played_by(adviser_of(variant.game, Advice(agent=agent, weight=0), variant.values))
+    usual = variant.played_by(adviser_of(variant.game, Advice(agent=agent), variant.values))
     searching = study.step("search", SHARES["search"], is_needed=True).showing("Searching for plans")
     try:
         lines = Lines(usual, agent, searching)
@@ -192,7 +192,7 @@ def _learned(usual: Variant, best: Plan, folder: Path, study: Step) -> dict[str,
     )
     if not can_train(usual, study.compute.mode):
         return {}
-    course = Course([usual], LEARNED_FILE, step.seed, advice=Advice(plan=plan_text(best), weight=0))
+    course = Course([usual], LEARNED_FILE, step.seed, advice=Advice(plan=plan_text(best)))
     games = max(int(step.budget.size / LEARNING_COST), 1) if step.budget.counts_games else None
     try:
         train_and_keep(step, {path: course}, games)

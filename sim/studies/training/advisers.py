@@ -31,8 +31,6 @@ MOST_DEALS, MOST_RIVALS = 2_000, 2
 
 @dataclass(frozen=True)
 class Teachers:
-    """The recipe sets the advice's weight."""
-
     advice: Advice | None
     # Each has a plan in every seat. They win in other ways than the learner may come upon by itself.
     rivals: Sequence[Variant] = ()
@@ -42,7 +40,7 @@ def find_teachers(variants: Sequence[Variant], step: Step) -> Teachers:
     """The step is the whole training's. They are tried in the first variant, and must fit all."""
     variant = variants[0]
     agent = best_consultant(variant, _part(step, "agents", RANKING, 1_000), FEWEST_GAMES_A_SECOND)
-    advice, budget = Advice(agent=agent, weight=0), step.budget
+    advice, budget = Advice(agent=agent), step.budget
     if not fits_all(advice, variants):
         return Teachers(None)
     has_time = budget.size >= (FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS)
@@ -79,7 +77,7 @@ def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | Non
     searching = _part(step, "plans", PROBING + SEARCHING)
     lines = Lines(playing(agent), agent.agent or "random", searching)
     line = lines.evolve(searching.budget.share(PROBING / (PROBING + SEARCHING)))
-    planned = Advice(plan=plan_text(line.champion), weight=0)
+    planned = Advice(plan=plan_text(line.champion))
     meeting = Budget(math.inf, counts_games=True) if step.budget.counts_games else step.budget.on_top(0.2)
     gain = stronger_by(playing(planned), playing(agent), step.step_with("plan", meeting), MOST_DEALS)
     if gain.value * variant.scoring.unit.span < PROMISING * variant.scoring.margin:
@@ -88,6 +86,6 @@ def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | Non
     best = lines.shortened(line.champion, line, searching.budget.share(1.0))
     others = [line.population[own] for own in line.unlike_champion()[:MOST_RIVALS]]
     return Teachers(
-        Advice(plan=plan_text(best), weight=0),
-        [playing(Advice(plan=plan_text(own), weight=0)) for own in others],
+        Advice(plan=plan_text(best)),
+        [playing(Advice(plan=plan_text(own))) for own in others],
     )

@@ -95,12 +95,15 @@ def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Lear
     lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
 
     def begin(recipe: Recipe) -> Learner:
-        own = (
-            advice if course.start else advice and advice.model_copy(update={"weight": recipe.advice_weight})
-        )
         with budget.paused():
             learner = Learner(
-                tables, recipe, own, course.start, seed_for(course.seed, "training"), lanes, step.compute.mode
+                tables,
+                recipe,
+                advice,
+                course.start,
+                seed_for(course.seed, "training"),
+                lanes,
+                step.compute.mode,
             )
             playing = playing_all_seats(usual, snapshot(course, learner))
         step.compile([playing, usual])
