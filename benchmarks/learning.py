@@ -2,7 +2,7 @@
 
 python -m benchmarks.learning [CASE …] [--seeds N] [--share X]
 
-It uses all cores, and takes about an hour. `--share 0.25` trains for a quarter of each budget.
+It uses all cores, and takes about an hour and a half. `--share 0.25` trains for a quarter of each budget.
 """
 
 import argparse

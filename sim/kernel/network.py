@@ -105,12 +105,14 @@ def _choose_among(state: State, rules: Rules, me: Me, count: int, rng: Rng) -> i
     expected = value_of_view(me.work, weights) if decision or me.payoff_spread else 0.0
     if me.payoff_spread and not me.looks_ahead:
         return _as_payoffs(state, rules, me, expected)
+    # Among few options the bonus is smaller, or the others would hardly be tried.
+    bonus = float(settings[ADVICE_WEIGHT]) * (count - 1) / (count + 3)
     for index in range(count):
         kind_row = first_row(me, _see_option(state, rules, me.actions[index], me)) + 1
         note_row(me, kind_row - 1, 1.0)
         note_value(me, me.first_own_place + foresight.Own.ADVISED, int(me.actions[index] == me.advice))
         me.odds[index] = score_option(me.work, weights, kind_row, me.rows, me.factors, view_end, me.row_count)
-        me.priors[index] = settings[ADVICE_WEIGHT] if me.actions[index] == me.advice else 0.0
+        me.priors[index] = bonus if me.actions[index] == me.advice else 0.0
         me.odds[index] += me.priors[index]
         if decision:
             me.option_entries[index] = tape.record_option(me, kind_row, view_end)

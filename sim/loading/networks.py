@@ -18,7 +18,7 @@ from sim.model.parameters import Values
 
 _MOST_CACHED = 32
 # It outweighs any score of the policy's, but not a high temperature.
-_FOLLOWERS_WEIGHT = 200
+_FOLLOWERS_WEIGHT = 1_000
 _LAID_OUT: dict[tuple[Any, ...], tuple["Network", np.ndarray]] = {}
 
 

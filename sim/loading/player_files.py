@@ -30,7 +30,7 @@ class Advice(BaseModel):
     # As --agents spells it.
     agent: str | None = None
     plan: str | None = None
-    # The bonus to the score of the option that is advised.
+    # The bonus to the score of the option that is advised, where there are many.
     weight: float = 0.0
 
 

@@ -21,7 +21,7 @@ RANKING, PROBING, SEARCHING = 0.01, 0.05, 0.17
 # On one core. A slower adviser would cost the learner too many of its games.
 FEWEST_GAMES_A_SECOND = 300
 # A shorter training has no time to search for plans.
-FEWEST_SECONDS, FEWEST_GAMES = 40, 400_000
+FEWEST_SECONDS, FEWEST_GAMES = 20, 400_000
 # Where games are counted, plans get so many for each that a learner would.
 PLANS_GAMES = 20
 # The longer search is made only if the first has gained so many times the game's margin.

@@ -18,7 +18,7 @@ MOST_MATCH_DEALS, LONGEST_MATCH_SECONDS = 5_000, 1.0
 # A point on the curve gets this long at least, or its interval would span the whole chart.
 SHORTEST_CURVE_SECONDS = 0.03
 # What a match that settles how to go on may cost, as a part of the training.
-DECIDING_MATCH = 0.01
+DECIDING_MATCH, MOST_DECIDING_DEALS = 0.01, 200_000
 
 
 def keep_unless_worse(
@@ -61,7 +61,10 @@ def is_clearly_weaker(
     step, usual = _meeting(training, name, DECIDING_MATCH * training.budget.size), course.variants[0]
     first, second = (own.with_each_player(course.restrict) for own in (first, second))
     allowed = margins * usual.scoring.margin / Yardstick.of(usual).versus_span
-    return _gain(course, first, second, step, _deals(training, usual, DECIDING_MATCH)).high < -allowed
+    return (
+        _gain(course, first, second, step, _deals(training, usual, DECIDING_MATCH, MOST_DECIDING_DEALS)).high
+        < -allowed
+    )
 
 
 def _gain(course: Course, new: Variant, old: Variant, step: Step, deals: int) -> Estimate:
@@ -80,8 +83,8 @@ def _meeting(training: Step, name: str, seconds: float) -> Step:
     )
 
 
-def _deals(training: Step, usual: Variant, share: float) -> int:
+def _deals(training: Step, usual: Variant, share: float, most: int = MOST_MATCH_DEALS) -> int:
     if not training.budget.counts_games:
-        return MOST_MATCH_DEALS
+        return most
     games_a_deal = Yardstick.of(usual).sides * usual.games_a_deal
-    return int(min(max(share * training.budget.size / games_a_deal, FEWEST_MATCH_DEALS), MOST_MATCH_DEALS))
+    return int(min(max(share * training.budget.size / games_a_deal, FEWEST_MATCH_DEALS), most))

@@ -57,6 +57,6 @@ def best_consultant(variant: Variant, step: Step, fewest_games_a_second: float) 
     for place, other in enumerate(others):
         with suppress(OutOfTimeError):
             meeting = step.step(other, 1 / (len(others) - place))
-            if stronger_by(players[other], players[best], meeting, MOST_DEALS).value > 0:
+            if stronger_by(players[other], players[best], meeting, MOST_DEALS).low > 0:
                 best = other
     return best
