@@ -65,10 +65,9 @@ def test_a_learned_player_finds_them_all_and_the_pair(no_charts, seed):
 @pytest.mark.extended
 def test_a_strong_card_is_not_put_in_doubt_by_a_few_deals_of_an_adapted_player(no_charts, monkeypatch):
     monkeypatch.setitem(SHARES, "adapting", 0.001)
-    crown = next(
-        row for row in sim.cards(BAZAAR, games=100_000, seed=1).summary()["cards"] if row["adapted_loss"]
-    )
-    assert (crown["name"], crown["verdict"]) == ("Crown", "strong")
+    rows = {row["name"]: row for row in sim.cards(BAZAAR, games=100_000, seed=1).summary()["cards"]}
+    assert rows["Crown"]["adapted_loss"]
+    assert rows["Crown"]["verdict"] == "strong"
 
 
 def test_a_pair_is_found_only_where_it_has_a_bonus(no_charts):

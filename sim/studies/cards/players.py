@@ -23,7 +23,7 @@ from sim.studies.playing.step import Step
 from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches
-from sim.studies.training.own_agents import MOST_AGENTS, fast_agents
+from sim.studies.training.own_agents import ENOUGH_AGENTS, fast_agents
 
 LEARNED_FILE = "learned.npz"
 # The training's share of the step's budget. The meetings with the game's own agents have the rest.
@@ -85,9 +85,10 @@ def needs_training(setting: Setting, mode: Mode) -> bool:
 def fewest_games(setting: Setting) -> int:
     """Enough for the steps that no study can leave out. A learned player's meetings are the largest."""
     variant = setting.variant()
-    return variant.games_a_deal * (
-        10 if setting.agents else 2 * MOST_AGENTS * FEWEST_MATCH_DEALS * variant.players
-    )
+    if setting.agents:
+        return 10 * variant.games_a_deal
+    meetings = 2 * max(ENOUGH_AGENTS, len(own_agents(setting)))
+    return meetings * FEWEST_MATCH_DEALS * variant.players * variant.games_a_deal
 
 
 def _choices_in(variant: Variant, cards: Sequence[Listed], decision: str | None, mode: Mode) -> list[Target]:

@@ -12,7 +12,8 @@ from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.matches import stronger_by
 
-MOST_AGENTS = 4
+# Beyond so many, an agent is left out if it is only another setting of one that is in.
+ENOUGH_AGENTS = 4
 MOST_DEALS = 1_000
 
 
@@ -25,9 +26,11 @@ def fast_agents(variant: Variant) -> dict[str, Player]:
             is_a_search = any(
                 own.choose and not own.games and uses_hook(own.choose, "apply") for own in player.agents
             )
-            if not is_a_search and player.label not in (other.label for other in found.values()):
+            settings = [other.label for other in found.values() if other.agent.name == player.agent.name]
+            is_needless = player.label in settings or (bool(settings) and len(found) >= ENOUGH_AGENTS)
+            if not is_a_search and not is_needless:
                 found[str(name)] = player
-    return dict(list(found.items())[:MOST_AGENTS])
+    return found
 
 
 def best_consultant(variant: Variant, step: Step, fewest_games_a_second: float) -> str:
