@@ -1,10 +1,11 @@
 """Games that stall, and games that end in a tie, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sim.analysis.estimates import Estimate, Verdict
-from sim.analysis.stalls import STALL_LIMIT
+from sim.analysis.stalls import STALL_LIMIT, are_too_many
 from sim.report import words
+from sim.report.page import Block, Callout
 from sim.report.statement import Statement, claim_for
 from sim.results.variant_summary import TIE_LIMIT, VariantSummary
 
@@ -38,6 +39,15 @@ def left_open_by_stalls(
         is_left_open=True,
         figure=statement.figure,
         axis=statement.axis,
+    )
+
+
+def stalls_warning(matches: Iterable[tuple[str, Estimate]]) -> list[Block]:
+    """For each match, the words that say who played, and its stalls. Empty if none has too many."""
+    texts = [f"{who}, {never_end(stalls)}" for who, stalls in matches if are_too_many(stalls)]
+    why = "They are scored as they stood, so those results may not be the finished game’s."
+    return (
+        [Callout("stalls", "undecided", f"Too many games stall: {'; '.join(texts)}.", why)] if texts else []
     )
 
 

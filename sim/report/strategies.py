@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import figures, words
-from sim.report.endings import never_end
+from sim.report.endings import stalls_warning
 from sim.report.page import Block, Callout, Command, Figure, Grid, Heading, HeatMap, Page, Section
 from sim.report.plan_words import plan_in_words
 from sim.report.terms import even_marks, own_result_term
@@ -62,7 +61,8 @@ def _is_level(strategy: Strategy, study: StrategiesStudy) -> bool | None:
 
 def lead(study: StrategiesStudy, setting: Sequence[str]) -> list[Block]:
     """`setting` is the game and its rules, as arguments."""
-    blocks: list[Block] = [_headline(study), *_learners_verdict(study), *_stalls(study)]
+    stalls = stalls_warning((f"with “{own.name}”", own.result.stalls) for own in study.strategies)
+    blocks: list[Block] = [_headline(study), *_learners_verdict(study), *stalls]
     for own in study.strategies:
         blocks += [Heading(own.name), *plan_in_words(own.plan)]
     return [
@@ -82,7 +82,7 @@ def _headline(study: StrategiesStudy) -> str:
     if len(level) > 1:
         within = words.plain_distance(margin, study.variant.scoring.unit).strip()
         text = f"{len(level)} different plans are level at the top, within {within}: {words.listed(names)}."
-    mix = [own for own in study.strategies if own.share_of_mix > _LEAST_SHARE]
+    mix = _in_the_mix(study)
     if len(mix) > 1:
         shares = [f"“{own.name}” in {own.share_of_mix:.0%}" for own in mix]
         text += f" None of the plans beats a mix that plays {words.listed(shares)} of its games."
@@ -119,24 +119,13 @@ def _is_beaten_by(name: str, best: Strategy, study: StrategiesStudy) -> bool:
     return best.against[name].estimate.high < float(best.result.results.mean()) - margin
 
 
-def _stalls(study: StrategiesStudy) -> list[Block]:
-    texts = [
-        f"with “{own.name}”, {never_end(own.result.stalls)}"
-        for own in study.strategies
-        if are_too_many(own.result.stalls)
-    ]
-    why = "They are scored as they stood, so those results may not be the finished game’s."
-    return (
-        [Callout("stalls", "undecided", f"Too many games stall: {'; '.join(texts)}.", why)] if texts else []
-    )
+def _in_the_mix(study: StrategiesStudy) -> list[Strategy]:
+    return [own for own in study.strategies if own.share_of_mix > _LEAST_SHARE]
 
 
 def _results_figure(study: StrategiesStudy) -> Figure:
     yardstick = Yardstick.of(study.variant)
-    term, mix = (
-        own_result_term(yardstick),
-        [own for own in study.strategies if own.share_of_mix > _LEAST_SHARE],
-    )
+    term, mix = own_result_term(yardstick), _in_the_mix(study)
     title = "Each one’s own result"
     if study.strategies[0].against:
         title = f"Each plan against {'the mix' if len(mix) > 1 else f'“{mix[0].name}”'}"

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import figures, words
-from sim.report.endings import never_end
-from sim.report.page import Block, Callout, Command, Curves, Figure, Grid, Page, Section
+from sim.report.endings import stalls_warning
+from sim.report.page import Block, Command, Curves, Figure, Grid, Page, Section
 from sim.report.terms import even_marks, own_result_term
 from sim.report.titles import game_title
 from sim.report.wording import wording_of
@@ -96,15 +95,7 @@ def _approach(study: TrainingStudy) -> list[Block]:
 
 def _stalls_warning(study: TrainingStudy) -> list[Block]:
     company = wording_of(study.course.variants[0].scoring).company
-    texts = [
-        f"{company} {own.agent}, {never_end(own.match.stalls)}"
-        for own in study.meetings
-        if are_too_many(own.match.stalls)
-    ]
-    why = "They are scored as they stood, so those results may not be the finished game’s."
-    return (
-        [Callout("stalls", "undecided", f"Too many games stall: {'; '.join(texts)}.", why)] if texts else []
-    )
+    return stalls_warning((f"{company} {own.agent}", own.match.stalls) for own in study.meetings)
 
 
 def training_page(study: TrainingStudy, blocks: Sequence[Block]) -> Page:

@@ -38,10 +38,9 @@ def planning_bindings(context: Context) -> dict[str, Any]:
         lines += [f"if _number == {number}:", f"    return round(1.0 * {counter.code})"]
     names: dict[str, Any] = {"__name__": __name__}
     define(ast.parse("\n    ".join([*lines, "return 0"])), "<counters>", names)
-    strides = [0 if zone.owner is None else zone.item.places_per_owner for zone in inventory.zones]
     return {
         "counter_for_plan": names["counter_for_plan"],
-        "zone_strides": np.array(strides, np.int64),
+        "zone_strides": np.array(inventory.zone_strides, np.int64),
         "takes_turns": "turns" in context.analysis.length_counters,
         **{name: getattr(planning, name) for name in ("find_option", "count_for_plan", "copies_picked")},
     }

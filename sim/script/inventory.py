@@ -115,6 +115,11 @@ class Inventory:
         return [item for item in self.of_kind(Counter) if item.component.per_card]
 
     @cached_property
+    def zone_strides(self) -> list[int]:
+        """For each zone, how far on the next seat's is; and 0 for a shared one."""
+        return [0 if zone.owner is None else zone.item.places_per_owner for zone in self.zones]
+
+    @cached_property
     def hides_cards(self) -> bool:
         return any(item.component.seen_by != "all" for item in self.of_kind(Zone))
 

@@ -15,7 +15,7 @@ from sim.errors import InputError
 from sim.inputs.files import PLAN_SUFFIX, UserFile
 from sim.loading.plan_files import plan_text
 from sim.loading.player_files import Advice, read_player
-from sim.loading.players import adviser_of, player_of_plan
+from sim.loading.players import player_of_plan
 from sim.model.plans import Plan
 from sim.runs.writing import write_whole
 from sim.studies.plans.arena import Usage
@@ -23,6 +23,7 @@ from sim.studies.plans.lines import Lines
 from sim.studies.plans.search import FREE, Niche, Search
 from sim.studies.playing.budget import Budget, OutOfTimeError, too_slow_for
 from sim.studies.playing.step import Step
+from sim.studies.training.advisers import played_by_adviser
 from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.matches import Match, play_matches
@@ -83,7 +84,7 @@ class _Found:
 
 def study_strategies(variant: Variant, folder: Path, study: Step) -> StrategiesStudy:
     agent = best_consultant(variant, study.step("agents", SHARES["agents"]), FEWEST_GAMES_A_SECOND)
-    usual = variant.played_by(adviser_of(variant.game, Advice(agent=agent), variant.values))
+    usual = played_by_adviser(variant, Advice(agent=agent))
     searching = study.step("search", SHARES["search"], is_needed=True).showing("Searching for plans")
     try:
         lines = Lines(usual, agent, searching)

@@ -44,9 +44,7 @@ class Components:
         self.groups = [f"{zone.label}{whose(zone.owner)}" for zone in zones] + ["unseen"]
         self.groups += [f"all cards{whose(seat)}" for seat in range(self._inventory.seats)]
         self._decisions = sorted(book.context.analysis.decision_names)
-        self._strides = book.constant(
-            zone.item.places_per_owner if zone.owner is not None else 0 for zone in zones
-        )
+        self._strides = book.constant(self._inventory.zone_strides)
 
     def seeing_table(self) -> Iterator[str]:
         """All but the groups of cards."""

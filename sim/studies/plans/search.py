@@ -235,11 +235,9 @@ class Search:
         """By [plan, game]."""
         entries = [(niche, plan) for niche, plans in runners.items() for plan in plans]
         found = self._arena.play([(plan, niche.choice) for niche, plan in entries], self.rivals, games)
-        self._scale.follow(np.array([found.payoffs, found.leads]))
-        (payoffs, leads), ends = (
-            self._scale.standardised(np.array([found.payoffs, found.leads])),
-            np.cumsum(list(map(len, runners.values()))),
-        )
+        self._scale.follow(results := np.array([found.payoffs, found.leads]))
+        payoffs, leads = self._scale.standardised(results)
+        ends = np.cumsum(list(map(len, runners.values())))
         fitness = SPREAD_OF_A_WIN * payoffs + LEAD_WEIGHT * leads - SPREAD_OF_A_WIN * found.has_stalled
         for niche, own in zip(runners, np.split(fitness, ends[:-1]), strict=True):
             self._fitness[niche] += (own[0].mean() - self._fitness[niche]) * games / (games + _MEMORY_GAMES)

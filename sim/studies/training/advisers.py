@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from sim.engine.variant import Variant
 from sim.errors import InputError
@@ -51,6 +52,10 @@ def find_teachers(variants: Sequence[Variant], step: Step) -> Teachers:
     return Teachers(None if agent == "random" else advice)
 
 
+def played_by_adviser(variant: Variant, advice: Advice) -> Variant:
+    return variant.played_by(adviser_of(variant.game, advice, variant.values))
+
+
 def fits_all(advice: Advice, variants: Sequence[Variant]) -> bool:
     try:
         for variant in variants:
@@ -71,9 +76,7 @@ def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
 
 
 def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | None:
-    def playing(advice: Advice) -> Variant:
-        return variant.played_by(adviser_of(variant.game, advice, variant.values))
-
+    playing = partial(played_by_adviser, variant)
     searching = _part(step, "plans", PROBING + SEARCHING)
     lines = Lines(playing(agent), agent.agent or "random", searching)
     line = lines.evolve(searching.budget.share(PROBING / (PROBING + SEARCHING)))

@@ -14,12 +14,11 @@ from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
 from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
 from sim.loading.player_files import read_player
-from sim.loading.players import adviser_of
 from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
-from sim.studies.training.advisers import Teachers, find_teachers, fits_all
+from sim.studies.training.advisers import Teachers, find_teachers, fits_all, played_by_adviser
 from sim.studies.training.checks import is_clearly_weaker, keep_unless_worse
 from sim.studies.training.course import FEWEST_BATCHES, Course, Trained, playing_all_seats, snapshot
 from sim.studies.training.matches import tables_of
@@ -75,7 +74,7 @@ def teach(
             keep_unless_worse(course, learner, outcome, step, f"checkpoint {number}", is_on_curve)
             keep(outcome.file)
     if advice:
-        adviser = usual.played_by(adviser_of(usual.game, advice, usual.values))
+        adviser = played_by_adviser(usual, advice)
         with suppress(OutOfTimeError):
             if is_clearly_weaker(course, playing_all_seats(usual, outcome.file), adviser, step, "adviser"):
                 outcome.file = _as_follower(outcome.file)
