@@ -1,6 +1,6 @@
 """The agent that follows a plan, and plans as the words that its kernel reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,7 +27,7 @@ PLANNED = Agent(
     options=(DataFile(FILE, "none", "The plan's file.", built_in=("none",)),),
     tables={
         **dict.fromkeys(("plans", "starts", "uses", "cells", "own_zones"), BY_ADDRESS),
-        **dict.fromkeys(("game_number", "game_count", "barred_count"), np.int64),
+        **dict.fromkeys(("game_number", "game_count", "barred_count", "open_pools"), np.int64),
         "barred": (np.int64, (planning.MOST_RULES, 2)),
         OTHERWISE: PLAYER,
     },
@@ -45,18 +45,6 @@ class Vocabulary:
     card_set: CardSet
     options: Sequence[str]
     countable: Countable
-    # Whether a seat always knows which cards lie in its own face-down zones. Finding out takes a moment.
-    knows_what_it_owns: Callable[[], bool]
-
-    @property
-    def has_own_zones(self) -> bool:
-        return bool(self.countable.seen_own_zones or self.countable.unseen_own_zones)
-
-    @cached_property
-    def own_zones(self) -> tuple[int, ...]:
-        """Those that count as owned."""
-        unseen = self.countable.unseen_own_zones
-        return self.countable.seen_own_zones + (unseen if unseen and self.knows_what_it_owns() else ())
 
     @cached_property
     def cards(self) -> dict[str, int]:
@@ -77,9 +65,9 @@ class Vocabulary:
                 cells[place, number] = round(CELL_SCALE * np.clip(card.cells[column] or 0, -1e9, 1e9))
         return cells
 
-    def tables(self, words: np.ndarray, starts: np.ndarray, counts_owned: bool = True) -> dict[str, Any]:
+    def tables(self, words: np.ndarray, starts: np.ndarray) -> dict[str, Any]:
         """For a player who follows, in each game, the plan that begins at that game's place in `starts`."""
-        own_zones = self.own_zones if counts_owned else ()
+        own_zones = self.countable.own_zones
         return {
             "plans": words,
             "starts": starts,

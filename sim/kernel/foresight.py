@@ -117,7 +117,6 @@ def _value_outcome(trial: State, before: State, rules: Rules, me: Me, action: in
         note_value(me, own + (Own.IS_OVER if is_certain else Own.MEETS_CHANCE), 1)
         # The outcome has no variables, so it is told those from before.
         _see_variables(before, rules, seat, me)
-        note_value(me, own + (Own.IS_OVER if is_certain else Own.MEETS_CHANCE), 1)
     elif trial.seat == seat:
         note_value(me, own + Own.DECIDES_AGAIN, 1)
     attempt(True, 0, _see_trial, (trial, rules, seat, me))

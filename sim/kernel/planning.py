@@ -24,6 +24,8 @@ _count_for_plan = hook("count_for_plan")
 _copies_picked = hook("copies_picked")
 
 NOT_ON_OFFER = -(2**63)
+# A script works out once in a decision which of the seat's cards it knows, and keeps that in `open_pools`.
+NOT_WORKED_OUT = -1
 MOST_RULES = 200
 # A cell may be a fraction, so it is held in so many parts.
 CELL_SCALE = 1_000
@@ -41,7 +43,7 @@ PASSED_OVER, WAS_TAKEN, USE_WORDS = range(3)
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     game = me.game_number % me.game_count
     plan, decision = words_at(me.plans)[words_at(me.starts)[game] :], decision_in_hand(state, rules)
-    action, me.barred_count = NOT_ON_OFFER, 0
+    action, me.barred_count, me.open_pools = NOT_ON_OFFER, 0, NOT_WORKED_OUT
     for entry in range(DECISIONS, DECISIONS + DECISION_WORDS * plan[DECISION_COUNT], DECISION_WORDS):
         if plan[entry] == decision:
             action = _follow(state, rules, me, plan, plan[entry + 1], plan[entry + 2], rng)

@@ -193,17 +193,16 @@ class _Reader:
         if placed and (zone := _found(placed[2], zones)):
             return Quantity(Count.IN_ZONE, self._card(placed[1]), zone)
         owned = re.fullmatch(r"(?i)(own|total)\s+(.*)", text)
-        if owned and self._vocabulary.has_own_zones and owned[1].lower() == "own":
+        if owned and self._vocabulary.countable.own_zones and owned[1].lower() == "own":
             return Quantity(Count.OWN, self._card(owned[2]))
-        if owned and self._vocabulary.has_own_zones:
+        if owned and self._vocabulary.countable.own_zones:
             if column := _found(owned[2], self._vocabulary.columns):
                 return Quantity(Count.TOTAL, column)
             raise unknown("column of numbers", owned[2], self._vocabulary.columns)
         if placed:
             raise unknown("zone", placed[2], zones, "among those that a player can see")
-        forms = ["own CARD", "total COLUMN"] * bool(self._vocabulary.has_own_zones) + ["CARD in ZONE"] * bool(
-            zones
-        )
+        forms = ["own CARD", "total COLUMN"] * bool(self._vocabulary.countable.own_zones)
+        forms += ["CARD in ZONE"] * bool(zones)
         raise unknown("count", text, [*_PLAIN_COUNTS, *counters, *forms])
 
     def _card(self, text: str) -> str:

@@ -141,7 +141,7 @@ def _planned_player(
     except InputError as error:
         raise error_in_text(file, agents_line, str(error)) from None
     words = np.array(vocabulary.words_of(plan), np.int64)
-    tables = vocabulary.tables(words, np.zeros(1, np.int64), plan.counts_owned)
+    tables = vocabulary.tables(words, np.zeros(1, np.int64))
     return replace(player, consulted={OTHERWISE: otherwise}, tables=tables)
 
 

@@ -88,10 +88,6 @@ class Adapter:
     def countable(self) -> Countable:
         return Countable({}, {})
 
-    def cards_owned(self, state: Any, rules: Any) -> list[int]:
-        """By the seat to move, seen or not, in order. For plain Python."""
-        return []
-
     def learning_inputs(self, values: Values) -> LearningInputs | None:
         """None: the engine makes them from `see_state` and `see_action`, or from the state's fields."""
         return None

@@ -75,11 +75,6 @@ class Plan(NamedTuple):
         return self._replace(lists=tuple((name, lists[name]) for name in sorted(lists) if lists[name]))
 
     @property
-    def counts_owned(self) -> bool:
-        conditions = (own for _, rules in self.lists for rule in rules for own in rule.conditions)
-        return any(own.quantity.kind in (Count.OWN, Count.TOTAL) for own in conditions)
-
-    @property
     def size(self) -> int:
         return sum(1 + len(rule.conditions) for _, rules in self.lists for rule in rules)
 
@@ -90,6 +85,5 @@ class Countable(NamedTuple):
     # The zones whose cards the seat can see: shared ones, and its own.
     zones: dict[str, int]
     counters: dict[str, int]
-    # Of the seat's own zones, those whose cards it can see, and the others.
-    seen_own_zones: tuple[int, ...] = ()
-    unseen_own_zones: tuple[int, ...] = ()
+    # All of the seat's own zones. In those that are face down, only the cards that it knows of count.
+    own_zones: tuple[int, ...] = ()

@@ -150,10 +150,6 @@ class ScriptAdapter(Adapter):
     def countable(self) -> Countable:
         return countable_in(self.context.declared.inventory)
 
-    def cards_owned(self, state: State, rules: Rules) -> list[int]:
-        facts, zones = rules.script, state.script.zone
-        return [facts.row[card] for card in range(facts.card_count) if facts.owner[zones[card]] == state.seat]
-
     def learning_inputs(self, values: Values) -> _InputsOfAVariant:
         return _InputsOfAVariant(self._inputs, self.cards.deck_for(values))
 

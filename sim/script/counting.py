@@ -18,12 +18,10 @@ from sim.script.runtime import planning
 def countable_in(inventory: Inventory) -> Countable:
     """A player's zone is known by the first seat's."""
     zones = {number: zone for number, zone in enumerate(inventory.zones) if number != BOX and not zone.owner}
-    own = [number for number, zone in zones.items() if zone.owner is not None]
     return Countable(
         {zone.label: number for number, zone in zones.items() if zone.is_seen_by(0)},
         {counter.name: number for number, counter in enumerate(_counters_in_sight(inventory))},
-        tuple(number for number in own if zones[number].is_seen_by(0)),
-        tuple(number for number in own if not zones[number].is_seen_by(0)),
+        tuple(number for number, zone in zones.items() if zone.owner is not None),
     )
 
 

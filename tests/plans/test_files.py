@@ -69,8 +69,22 @@ def test_a_deck_list_counts_copies():
 
 
 def test_it_counts_no_card_that_its_seat_has_never_seen():
-    """The chest then holds unseen cards, so it does not count as owned."""
-    assert choices("buy: Apple if own cards = 0, nothing\nbid: 0", is_dealt=True)["buy"] == ["Apple"] * 4
+    """The chest begins with cards that nobody has seen. What the seat then buys into it, it knows."""
+    for count in ("own cards < 2", "own Apple < 2", "total points < 4"):
+        made = choices(f"buy: Apple if {count}, nothing\nbid: 0", is_dealt=True)
+        assert made["buy"] == ["Apple", "Apple", "nothing", "nothing"], count
+
+
+def test_it_counts_the_cards_of_a_deck_that_it_has_built_and_shuffled():
+    Path("my.plan").write_text("buy: Smithy if own Smithy < 2, Province, Gold, Silver, nothing")
+    simulator = Simulator(variant := make_variant("deck_builder", agents="my.plan,money"), 1, Mode.PYTHON)
+    simulator.begin(0)
+    smithies = 0
+    while not simulator.state.ending:
+        named = variant.game.name_action(simulator.state, simulator.rules, action := simulator.decide())
+        smithies += (simulator.state.seat, named.decision, named.name) == (0, "buy", "Smithy")
+        simulator.advance(action)
+    assert smithies == 2
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,17 @@ from sim.kernel import planning
 from sim.kernel.bits import lowest_bit, without_lowest_bit
 from sim.kernel.events import Form
 from sim.kernel.hooks import hook, inline
-from sim.kernel.planning import NOT_ON_OFFER
+from sim.kernel.planning import NOT_ON_OFFER, NOT_WORKED_OUT
 from sim.kernel.vectors import words_at
 from sim.model.agent import Me
 from sim.model.game import Rules, State
 from sim.model.plans import Count
 from sim.script.runtime.answering import find_row_in_set
-from sim.script.runtime.basics import CARD_WORDS, IS_ORDERED, NO_CARD, NONE, Facts, Position
+from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, IS_ORDERED, NO_CARD, NONE, Facts, Position
+from sim.script.runtime.knowledge import KNOWN
 from sim.script.runtime.naming import copies_among
 from sim.script.runtime.offers import Offer, card_of_option
+from sim.script.runtime.placing import filled_words, next_member
 
 # counter_for_plan(state, number) reads a counter that the seat to move can see.
 _counter_for_plan = hook("counter_for_plan")
@@ -50,11 +52,49 @@ def count_for_plan(state: State, rules: Rules, me: Me, kind: int, subject: int, 
     own_zones, total = words_at(me.own_zones), 0
     for index in range(own_zones[0]):
         own = own_zones[index + 1] + seat * _ZONE_STRIDES[own_zones[index + 1]]
-        if kind == Count.OWN:
-            total += _cards_in(position, facts, own, subject)
+        copies = _cards_in(position, facts, own, subject if kind == Count.OWN else ALL_CARDS)
+        is_face_down = HIDES_CARDS and copies > 0 and not facts.seen_by[own] >> seat & 1
+        if is_face_down and me.open_pools == NOT_WORKED_OUT:
+            me.open_pools = _open_pools(position, facts, seat)
+        if is_face_down and me.open_pools:
+            total += _count_known(position, facts, seat, own, me, kind, subject)
         else:
-            total += _sum_in(position, facts, own, me, subject)
+            total += copies if kind == Count.OWN else _sum_in(position, facts, own, me, subject)
     return total // planning.CELL_SCALE if kind == Count.TOTAL else total
+
+
+def _open_pools(position: Position, facts: Facts, seat: int) -> int:
+    """The pools that have a card in the seat's own zones, and for all that it knows may not, as bits."""
+    inside, outside = 0, 0
+    for zone in range(len(_ZONE_STRIDES)):
+        if position.size[zone] == 0 or facts.seen_by[zone] >> seat & 1:
+            continue
+        words, passed = filled_words(position, zone), 0
+        while words:
+            card, words, passed = next_member(position, zone, words, passed)
+            if facts.owner[zone] == seat:
+                inside |= 1 << int(position.pool[seat, card])
+            else:
+                outside |= 1 << int(position.reach[seat, card])
+    for pool in range(position.pools[seat], 0, -1):
+        outside |= (outside >> pool & 1) << int(position.parent[seat, pool])
+    return inside & outside & ~(1 << KNOWN)
+
+
+def _count_known(
+    position: Position, facts: Facts, seat: int, zone: int, me: Me, kind: int, subject: int
+) -> int:
+    """In one of the seat's face-down zones, only the cards that it knows to be its own."""
+    words, passed, total = filled_words(position, zone), 0, 0
+    while words:
+        card, words, passed = next_member(position, zone, words, passed)
+        if me.open_pools >> int(position.pool[seat, card]) & 1:
+            continue
+        if kind == Count.OWN:
+            total += int(subject == ALL_CARDS or facts.row[card] == subject)
+        else:
+            total += words_at(me.cells)[subject + facts.row[card]]
+    return total
 
 
 @inline

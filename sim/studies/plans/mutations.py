@@ -59,7 +59,7 @@ class Mutator:
     def taking_early(self, plan: Plan, choice: Choice) -> Plan:
         (decision, name), luck, vocabulary = choice, self._luck, self._vocabulary
         can_be_limited = (
-            name in vocabulary.cards and vocabulary.own_zones and decision not in self._deck_lists
+            name in vocabulary.cards and vocabulary.countable.own_zones and decision not in self._deck_lists
         )
         limit = Condition(Quantity(Count.OWN, name), highest=0)
         rules = list(plan.rules_at(decision))
@@ -160,7 +160,7 @@ class Mutator:
     def _new_condition(self, rule: Rule) -> Condition:
         luck, vocabulary = self._luck, self._vocabulary
         is_a_card = rule.pick in (Pick.NAME, Pick.NOT) and rule.name in vocabulary.cards
-        if is_a_card and vocabulary.own_zones and luck.random() < 0.35:
+        if is_a_card and vocabulary.countable.own_zones and luck.random() < 0.35:
             quantity = Quantity(Count.OWN, rule.name)
             if luck.random() < 0.7:
                 return Condition(quantity, highest=luck.choice((0, 0, 1, 2)))
@@ -180,9 +180,9 @@ class Mutator:
             quantities.append(Quantity(Count.COUNTER, luck.choice(list(counters))))
         if zones:
             quantities += [Quantity(Count.IN_ZONE, card, luck.choice(list(zones)))] * 3
-        if vocabulary.own_zones:
+        if vocabulary.countable.own_zones:
             quantities.append(Quantity(Count.OWN, card))
-        if vocabulary.own_zones and vocabulary.card_set.numbers_read:
+        if vocabulary.countable.own_zones and vocabulary.card_set.numbers_read:
             quantities.append(Quantity(Count.TOTAL, luck.choice(vocabulary.card_set.numbers_read)))
         return luck.choice(quantities)
 
