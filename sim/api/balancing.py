@@ -49,6 +49,7 @@ def balance(
     rules: Values | None = None,
     margin: float | None = None,
     target: str | Sequence[float] | None = None,
+    league: str | Path | None = None,
     seed: int | str | None = None,
     out: str | Path | None = None,
     **where: Unpack[Where],
@@ -59,12 +60,13 @@ def balance(
     aims = replace(aims, margin=aims.margin_for(setting.variant().scoring))
     count = read_games(games, budget, quick)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
+    flags += ["--league", str(league)] if league else []
     flags += [*aims.flags(), "--seed", str(seed)]
     with computing(where) as compute:
         arguments = ["evenhand", "balance", *setting_arguments(setting), *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
         plan = BalancePlan(seconds=seconds, games=count, command=command)
-        folder, study = begin_balance(setting, plan, aims, seed, out, compute)
+        folder, study = begin_balance(setting, plan, aims, seed, out, compute, league)
         return finish_balance(setting, study, plan, folder, compute, "originals")
 
 

@@ -34,9 +34,11 @@ from sim.runs.manifest import CARDS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.study_file import CardsPlan, StudyFile, describe_setting, write_study
 from sim.studies.cards.findings import CardStudy, read_findings, write_findings
+from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import Columns, choose_columns
-from sim.studies.cards.players import fewest_games
-from sim.studies.cards.study import Inquiry, has_cards, prepare_cards, study_cards
+from sim.studies.cards.study import has_cards, prepare_cards, study_cards
+from sim.studies.league.findings import StudySize
+from sim.studies.league.kept import kept_players, write_kept
 from sim.studies.playing.budget import Budget, OutOfTimeError, read_budget, read_games, too_slow_for
 from sim.studies.playing.resuming import saying_how_to_resume
 from sim.studies.playing.step import Step
@@ -105,6 +107,7 @@ def cards(
     kind: str | None = None,
     cost: str | None = None,
     decision: str | None = None,
+    league: str | Path | None = None,
     seed: int | str | None = None,
     out: str | Path | None = None,
     **where: Unpack[Where],
@@ -114,17 +117,17 @@ def cards(
     base, seed = setting.variant(), choose_seed(seed)
     _require_cards(setting)
     seconds = read_budget(DEFAULT_SECONDS if budget is None and not quick else budget, quick)
-    count, aims = (
-        read_games(games, budget, quick, max(FEWEST_GAMES, fewest_games(setting))),
-        Aims.read(margin),
-    )
+    count, aims = read_games(games, budget, quick, FEWEST_GAMES), Aims.read(margin)
     check_margin_in(base.scoring.unit, aims.margin)
     columns, decision = choose_columns(base, kind, cost), _known_decision(base.game, decision)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
-    for flag, value in (("--kind", kind), ("--cost", cost), ("--decision", decision)):
-        flags += [flag, value] if value else []
+    for flag, value in (("--kind", kind), ("--cost", cost), ("--decision", decision), ("--league", league)):
+        flags += [flag, str(value)] if value else []
     require_free(out)
+    if league and setting.agents:
+        raise InputError("A card study with --agents forms no league. Choose one of --agents and --league.")
     with computing(where) as compute:
+        earlier_players = kept_players(league, base, compute.mode)
         arguments = [
             *setting_arguments(setting),
             *flags,
@@ -149,6 +152,7 @@ def cards(
         )
         folder = claim_folder(out, f"{base.game.name}-cards", PLAYERS)
         kept.write(folder)
+        write_kept(folder, earlier_players)
         write_study(folder, stored)
         return finish_cards(setting, stored, plan, folder, compute, is_prepared=True)
 
@@ -161,7 +165,7 @@ def finish_cards(
     compute: Compute,
     is_prepared: bool = False,
 ) -> CardTable:
-    """A study that was cut short keeps its learned player, and measures again."""
+    """A study that was cut short keeps its league, and measures again."""
     numbers = itertools.count(1)
 
     def keep_replay(played: Playthrough) -> str:
@@ -175,7 +179,8 @@ def finish_cards(
         if not (folder / CARDS_FILE).exists():
             if not is_prepared:
                 prepare_cards(setting, compute.mode)
-            inquiry = Inquiry(setting, stored.margin, Columns(plan.kind, tuple(plan.costs)), plan.decision)
+            columns, size = Columns(plan.kind, tuple(plan.costs)), StudySize(plan.seconds, plan.total_games)
+            inquiry = Inquiry(setting, stored.margin, columns, size, plan.decision)
             budget = Budget.of(max(plan.seconds - WRITING_SECONDS, plan.seconds / 2), plan.total_games)
             try:
                 study = study_cards(inquiry, folder, Step(stored.seed, budget, compute), keep_replay)

@@ -22,7 +22,7 @@ from sim.runs.reproduce import setting_arguments
 from sim.runs.writing import write_whole
 from sim.studies.playing.budget import Budget, read_budget, read_games
 from sim.studies.playing.step import Step
-from sim.studies.strategies import PLANS, study_strategies
+from sim.studies.strategies import PLANS, STRATEGIES_FILE, study_strategies
 
 DEFAULT_SECONDS = 240
 FEWEST_GAMES = 50_000
@@ -62,6 +62,6 @@ def strategies(
         folder = claim_folder(out, f"{variant.game.name}-strategies", PLANS)
         study = study_strategies(variant, folder, Step(own_seed, Budget.of(seconds, count), compute))
     data, blocks = strategies_data(study), lead(study, setting_arguments(replace(setting, agents=())))
-    write_whole(folder / "strategies.json", json.dumps(data, ensure_ascii=False, indent=2).encode())
+    write_whole(folder / STRATEGIES_FILE, json.dumps(data, ensure_ascii=False, indent=2).encode())
     write_page(page := strategies_page(study, blocks), report := folder / "report.html")
     return Result(data, blocks, folder, report, lambda: page)

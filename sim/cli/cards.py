@@ -33,6 +33,7 @@ def command(
         str | None, Option(metavar="COLUMN", help="The column of costs; or several, to add up.")
     ] = None,
     decision: Annotated[str | None, Option(metavar="NAME", help="Judge the cards at this decision.")] = None,
+    league: options.League = None,
     start: options.StartFlags,
     where: options.WhereFlags,
     as_json: options.Json = False,
@@ -49,6 +50,7 @@ def command(
         kind=kind,
         cost=cost,
         decision=decision,
+        league=league,
         **setting,
         **start,
         **where,

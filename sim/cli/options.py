@@ -34,6 +34,9 @@ TargetOption = Annotated[
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="A new or empty folder; one under results/ unless set.")
 ]
+League = Annotated[
+    Path | None, Option(metavar="DIR", help="An earlier study of this game, whose players to go on from.")
+]
 Quick = Annotated[bool, Option("--quick", help="Take under a minute, once compiled.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]

@@ -76,9 +76,19 @@ def read_standings(run: StoredRun, schedule: Schedule) -> Standings | None:
     results = read_head_to_head(run, schedule)
     if results is None:
         return None
-    names, yardstick = schedule.contestants, Yardstick.of(run.manifest.variants[0])
+    yardstick = Yardstick.of(run.manifest.variants[0])
+    return standings_of(results, schedule.contestants, yardstick, schedule.seconds or ())
+
+
+def standings_of(
+    results: ratings.HeadToHead,
+    names: Sequence[str],
+    yardstick: Yardstick,
+    seconds: Sequence[Sequence[float]] = (),
+) -> Standings:
+    """`seconds` has a few timings of each contestant, if they were timed."""
     mix = ratings.equilibrium(results) if results.sides == 2 else None
-    times = [_typical(timings) for timings in schedule.seconds or ()]
+    times = [_typical(timings) for timings in seconds]
     standings = [
         RatedContestant(names[index], rating, mix[index] if mix else None, times[index] if times else None)
         for index, rating in enumerate(yardstick.ratings(results))

@@ -47,6 +47,8 @@ class SettingRecord(BaseModel):
 class BalancePlan(BaseModel):
     seconds: float
     games: int | None
+    # Whether it finds its players by a league, which takes a game that can be learned.
+    has_league: bool = False
     # The iterations that the general search could afford.
     search_budget: int = 0
     # The players that it could not afford, and the steps that it had no time for.

@@ -69,6 +69,9 @@ def _upgrade_study(study: Json, folder: Path) -> None:
     _add_missing(study, target=None, goal=None)
     _add_missing(study["setting"], roles=[])
     _add_missing(study["setting"]["game"], title="")
+    if "search_budget" in study["plan"]:
+        # Before leagues, a study either trained one player and ranked it, or took the game's own ladder.
+        _add_missing(study["plan"], has_league=(folder / "players" / "learned.npz").exists())
 
 
 def _upgrade_balance_findings(findings: Json, folder: Path) -> None:

@@ -15,14 +15,17 @@ from sim.studies.cards.face_value import BARGAIN
 from sim.studies.cards.findings import CardRow, CardStudy, read_findings
 from sim.studies.cards.verdicts import beyond
 from sim.studies.edited_inputs import EditedInput, edited_inputs
+from sim.studies.league.findings import League
 
 Outcome = Literal["broken", "fixed", "still a problem", "unclear", "new", "gone", "still fine"]
 _WORST_FIRST = ("unfair", "undecided", "fair")
 # Advice, and the ranking of the simulated players, are no findings about the game.
 _LEFT_OUT = ("change", "players")
-# An interval covers the luck of the games, and not that of a training. So figures of self-taught players must
-# also differ by so many margins: for a card, and for a balance question. Assumed: see docs/cards.md.
+# Where an interval is for one self-taught player, it does not cover the luck of that training. Such figures
+# must also differ by so many margins: for a card, and for a balance question. Assumed: see docs/cards.md.
 CARD_SPREAD, QUESTION_SPREAD = 3, 1
+# Two leagues may put different players first. Each stands for the best play, as this one did before leagues.
+_BEST_PLAY = "learned.npz"
 # The margin of a share, in a game whose own margin is in points.
 _MARGIN_OF_A_SHARE = 0.05
 
@@ -127,6 +130,7 @@ class _Finding(BaseModel):
     estimate: Estimate | None = None
     unit: str | None = None
     cards: list[CardRow] = []
+    by_player: dict[str, Estimate] = {}
 
 
 class _Findings(BaseModel):
@@ -134,6 +138,7 @@ class _Findings(BaseModel):
     title: str
     margin: float
     findings: list[_Finding]
+    league: League | None = None
 
 
 def is_a_study(folder: str | Path) -> bool:
@@ -207,22 +212,27 @@ def _figures_of_finding(finding: _Finding, study: _Findings) -> _Figures:
     is_a_problem = finding.verdict == "unfair"
     if finding.question == "components":
         return {(): _Figure.of_fact(is_a_problem, is_a_problem)}
+    about = finding.about
+    for member in study.league.top if study.league else ():
+        about = about.replace(f" {member.name} ", f" {_BEST_PLAY} ")
     if finding.estimate is None:
+        is_one_training = PLAYER_SUFFIX in finding.about and not (study.league and _BEST_PLAY in about)
         return {
             (row.name, *key): replace(figure, is_worth=False)
             for row in finding.cards
-            for key, figure in _figures_of_card(row, finding.about, study.margin).items()
+            for key, figure in _figures_of_card(row, about, study.margin * is_one_training).items()
         }
     has_own_unit = any(own.unit for own in study.findings)
     margin = _MARGIN_OF_A_SHARE if has_own_unit and not finding.unit else study.margin
-    spread = QUESTION_SPREAD * margin * (PLAYER_SUFFIX in finding.about)
+    spread = QUESTION_SPREAD * margin * (PLAYER_SUFFIX in finding.about and not finding.by_player)
     # The strategy question is about whichever strategy does best, which an edit may well change.
-    who = "" if finding.question == "strategy" else finding.about
+    who = "" if finding.question == "strategy" else about
     return {(who, finding.unit): _Figure(finding.estimate, is_a_problem, spread)}
 
 
 def _figures_of_card(row: CardRow, player: str, margin: float) -> _Figures:
-    spread = CARD_SPREAD * margin * (PLAYER_SUFFIX in player)
+    """`margin` is 0 where the figures need no allowance for the luck of a training."""
+    spread = CARD_SPREAD * margin
     figures = {
         name: _Figure(estimate, row.is_a_problem, spread, is_worth=name == "worth")
         for name in ("worth", "barred_loss", "swing", "unanswered")
@@ -237,6 +247,8 @@ def _figures_of_card(row: CardRow, player: str, margin: float) -> _Figures:
 
 def _of_cards(study: CardStudy) -> _Study:
     assessments, figures = {}, {}
+    player = _BEST_PLAY if study.league else study.player
+    is_one_training = PLAYER_SUFFIX in study.player and not study.league
     for row in study.cards:
         verdict: Verdict = (
             "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
@@ -245,7 +257,7 @@ def _of_cards(study: CardStudy) -> _Study:
         is_meant = verdict == "fair" and row.verdict != "fine"
         text = f"{row.verdict} but handed out" if is_meant else row.verdict
         assessments[name] = Assessment(verdict, text, row.worth)
-        figures[name] = _figures_of_card(row, study.player, study.margin)
+        figures[name] = _figures_of_card(row, player, study.margin * is_one_training)
     return _Study(
         "cards",
         study.game,
@@ -255,5 +267,5 @@ def _of_cards(study: CardStudy) -> _Study:
         figures,
         study.games,
         study.unit,
-        study.player,
+        player,
     )

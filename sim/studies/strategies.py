@@ -23,13 +23,13 @@ from sim.studies.plans.lines import Lines
 from sim.studies.plans.search import FREE, Niche, Search
 from sim.studies.playing.budget import Budget, OutOfTimeError, too_slow_for
 from sim.studies.playing.step import Step
-from sim.studies.training.advisers import played_by_adviser
+from sim.studies.training.advisers import Teachers, played_by_adviser
 from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.matches import Match, play_matches
 from sim.studies.training.own_agents import best_consultant
 
-PLANS, LEARNED_FILE = "plans", "learned.npz"
+PLANS, LEARNED_FILE, STRATEGIES_FILE = "plans", "learned.npz", "strategies.json"
 # Each step's share of what is left by then. The meetings have the rest.
 SHARES = {"agents": 0.005, "search": 0.78, "training": 0.7}
 MEETINGS = 0.06
@@ -193,7 +193,7 @@ def _learned(usual: Variant, best: Plan, folder: Path, study: Step) -> dict[str,
     )
     if not can_train(usual, study.compute.mode):
         return {}
-    course = Course([usual], LEARNED_FILE, step.seed, advice=Advice(plan=plan_text(best)))
+    course = Course([usual], LEARNED_FILE, step.seed, teachers=Teachers(Advice(plan=plan_text(best))))
     games = max(int(step.budget.size / LEARNING_COST), 1) if step.budget.counts_games else None
     try:
         train_and_keep(step, {path: course}, games)

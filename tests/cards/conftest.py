@@ -4,8 +4,9 @@ import pytest
 
 from sim.experiments.setting import make_setting
 from sim.runs.compute import open_compute
+from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import choose_columns
-from sim.studies.cards.study import Inquiry, study_cards
+from sim.studies.cards.study import study_cards
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 
@@ -22,7 +23,7 @@ def judged():
     def study(game, agent, games, seed, rules=None, decision=None, jit=True):
         setting = make_setting(game, rules, agents=agent)
         columns = choose_columns(setting.variant(), None, None)
-        inquiry = Inquiry(setting, 0.05, columns, decision, is_brief=True)
+        inquiry = Inquiry(setting, 0.05, columns, StudySize(None, games), decision, is_brief=True)
         with open_compute(threads=1, jit=jit) as compute:
             found = study_cards(inquiry, Path(), Step(seed, Budget(games, counts_games=True), compute))
         return {row.name: row for row in found.cards}

@@ -42,6 +42,8 @@ def _finding(finding: Finding, study: BalanceStudy) -> dict[str, Any]:
         "sentence": statement.long,
         "about": finding.about,
     }
+    if finding.doubt:
+        data["doubt"] = asdict(finding.doubt)
     if finding.side_claims:
         data["side_claims"] = {
             name: {"verdict": claim.verdict, **_claim(claim)} for name, claim in finding.side_claims.items()
@@ -52,6 +54,9 @@ def _finding(finding: Finding, study: BalanceStudy) -> dict[str, Any]:
 def _claim(claim: Claim[Measure]) -> dict[str, Any]:
     data: dict[str, Any] = {"estimate": asdict(claim.measure.estimate), "limit": claim.measure.limit}
     data["unit"] = claim.measure.unit.name
+    if testimony := claim.testimony:
+        by_player = {name: asdict(own.estimate) for name, own in testimony.by_player.items()}
+        data |= {"estimate": asdict(testimony.estimate), "by_player": by_player}
     if ledger := claim.ledger:
         readings = [_retest(retest) for retest in ledger.retests]
         data["ledger"] = {"standing": ledger.standing, "depends_on": ledger.depends_on, "readings": readings}

@@ -6,6 +6,7 @@ from sim.report import words
 from sim.report.balance.parts import PARTS, statement_of
 from sim.report.balance.scope import LEVELS
 from sim.report.input_notes import around_notes
+from sim.report.league import top_sentence, unsettled_warning
 from sim.report.page import Block, Callout, Checklist, Figure, Heading, Spotlight, figures_among
 from sim.report.players import described
 from sim.report.statement import Statement
@@ -45,7 +46,8 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
     if others := [replace(line, detail="") for name, line in lines.items() if name not in mattering]:
         blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
     return around_notes(
-        study.input_notes, [*blocks, Heading("Who played"), *_who_played(study), *_left_out(study)]
+        study.input_notes,
+        [*blocks, Heading("Who played"), *_who_played(study), *_the_top(study), *_left_out(study)],
     )
 
 
@@ -100,7 +102,12 @@ def _warnings(study: BalanceStudy) -> list[Block]:
             else "The usual players here choose at random"
         )
         texts.append(f"{who}, so these findings say little about people who try to win.")
-    return [Callout("warning", "undecided", text) for text in texts]
+    warnings: list[Block] = [Callout("warning", "undecided", text) for text in texts]
+    return [*warnings, *unsettled_warning(study.league, "players")]
+
+
+def _the_top(study: BalanceStudy) -> list[str]:
+    return [top_sentence(study.league)] if study.league and study.league.beats_random else []
 
 
 def _left_out(study: BalanceStudy) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from sim.analysis.estimates import Estimate
 from sim.report import figures, words
 from sim.report.balance.scope import where_found
+from sim.report.balance.witnesses import with_testimony
 from sim.report.endings import left_open_by_stalls
 from sim.report.page import Block, Curves, Figure
 from sim.report.statement import Statement
@@ -34,7 +35,7 @@ class Part(Generic[A]):
     title: str
     # Puts one of the question's findings into words. None for a question that has only evidence.
     state: Callable[[Any, BalanceStudy], Statement] | None = None
-    # What cannot be judged if too many games stall; "the ties", say, unless set.
+    # What cannot be judged if too many games stall or the players differ; "the ties", say, unless set.
     subject: str = ""
     side_claims: Mapping[str, SideClaim] = field(default_factory=dict)
     # The evidence, or what to say in its place where the question does not fit the game.
@@ -51,12 +52,14 @@ class Part(Generic[A]):
         return self.joins or self.question.name
 
     def statement(self, finding: Finding, study: BalanceStudy) -> Statement:
-        """Stalled games can leave any question open, so no `state` needs to think of them."""
+        """Stalls and other players can leave any question open, so no `state` needs to think of them."""
         assert self.state is not None
-        statement = self.state(finding, study)
-        if statement.is_left_open or not (stalls := finding.claim and finding.claim.measure.stalls):
+        own = replace(finding, verdict=finding.doubt.own_verdict) if finding.doubt else finding
+        statement, subject = self.state(own, study), self.subject or f"the {self.question.name}"
+        if statement.is_left_open:
             return statement
-        subject = self.subject or f"the {self.question.name}"
+        if not (stalls := finding.claim and finding.claim.measure.stalls):
+            return with_testimony(statement, finding, subject)
         left_open = left_open_by_stalls(statement, subject, stalls, finding.about)
         return replace(left_open, where=where_found(finding, study))
 

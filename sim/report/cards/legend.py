@@ -125,7 +125,8 @@ def reading_blocks(study: CardStudy) -> list[Block]:
     blocks: list[Block] = [
         Grid(["Term", "Meaning"], terms),
         "The intervals are widened for the number of cards, so a long list gets no more false flags than a "
-        "short one. They cover the luck of the games, and not what a player has failed to learn.",
+        f"short one. They cover the luck of the games{' and of the trainings' if study.league else ''}, "
+        "and not what the players have failed to learn.",
     ]
     if study.weaker_player and methods & {"choice", "deal"} and not study.pairs:
         tested = (

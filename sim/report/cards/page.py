@@ -10,6 +10,7 @@ from sim.report.cards import sentences, table
 from sim.report.cards.legend import reading_blocks, units_sentence
 from sim.report.cards.statements import card_statement, fix_statement
 from sim.report.input_notes import around_notes
+from sim.report.league import league_blocks, unsettled_warning
 from sim.report.page import Block, Callout, Command, Grid, Heading, Page, Section, left_out
 from sim.report.titles import game_title
 from sim.studies.cards.findings import CardRow, CardStudy
@@ -29,6 +30,9 @@ _OPEN_QUESTIONS = {
         "Players gain much by {}, but nothing here shows whether that is more than you meant."
     ),
     ("common", "scarce"): "The worth of {} stands out, but that may come from the number of copies alone.",
+    (
+        "players differ",
+    ): "The best players that were found disagree about {}. A longer --budget may settle that.",
     ("no experiment",): "Players do not get {} by chance or by choice, so there was no experiment.",
 }
 
@@ -39,6 +43,12 @@ def cards_page(study: CardStudy, has_links: bool) -> Page:
     sections = [
         Section("All the cards", listing, "cards"),
         Section("The evidence for each flagged card", _evidence(study), is_folded=True),
+        Section(
+            "Who plays it best?",
+            league_blocks(study.league) if study.league else [],
+            "players",
+            is_folded=True,
+        ),
         Section("How to read it", reading_blocks(study), is_folded=True),
         Section("To reproduce it", [Command(study.command)] if study.command else [], is_folded=True),
     ]
@@ -82,7 +92,11 @@ def brief_blocks(study: CardStudy) -> list[Block]:
 def _answer(study: CardStudy) -> list[Block]:
     """The worst cards, each in a line, and what to change."""
     told, untold = _problems(study)
-    blocks: list[Block] = [*_warnings(study), sentences.counts_sentence(study)]
+    blocks: list[Block] = [
+        *_warnings(study),
+        *unsettled_warning(study.league),
+        sentences.counts_sentence(study),
+    ]
     for card in (card_statement(study, row) for row in told):
         blocks.append(Callout(card.badge, "unfair", card.short, card.aside, is_headline=True))
     for verdict in ("strong", "weak", "dead"):

@@ -4,6 +4,7 @@ from collections import Counter
 
 from sim.analysis.estimates import Estimate, Verdict
 from sim.report import words
+from sim.report.league import top_sentence
 from sim.report.players import described
 from sim.studies.cards.face_value import BARGAIN
 from sim.studies.cards.findings import CardRow, CardStudy
@@ -34,6 +35,7 @@ _REMARKS = {
     "stalls": "Too many games stall to show what it does",
     "common": "Its worth is high only because it is common",
     "scarce": "Its worth is low only because it is scarce",
+    "players differ": "The best players value it differently",
 }
 # The same reasons, where they leave a card undecided.
 _DOUBTS = {
@@ -172,6 +174,8 @@ def counts_sentence(study: CardStudy) -> str:
 
 def player_sentence(study: CardStudy) -> str:
     table = words.counted(study.players, "player")
+    if study.league:
+        return f"The verdicts are for {table}. {top_sentence(study.league)}"
     if study.training_games is None:
         beaten = " It did better than a player that taught itself." if study.rivals else ""
         return (

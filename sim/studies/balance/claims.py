@@ -39,6 +39,18 @@ class Measure:
         """Whether it is undecided, and more games could decide it."""
         return self.verdict == "undecided" and self.stalls is None
 
+    @property
+    def possible_range(self) -> tuple[float, float]:
+        return 0.0, self.unit.span
+
+    def holds_over(self, wider: Estimate) -> bool:
+        """Whether a wider interval around the estimate would give the same verdict."""
+        return not wider.low <= self.limit <= wider.high
+
+    def with_better_play(self, estimate: Estimate, room: float) -> Estimate:
+        """Where an estimate of it could lie, if the players gained so much. Most do not follow skill."""
+        return estimate
+
     def left_open_by(self, stalls: Estimate) -> Self:
         return replace(self, verdict="undecided", stalls=stalls)
 
@@ -129,6 +141,15 @@ class Ledger:
         return [retest.measure for retest in self.retests if retest.measure and retest.changes_games]
 
 
+@dataclass(frozen=True)
+class Testimony:
+    """A claim's measure with each of the league's best players."""
+
+    # The mean for those who are level at the top, with an interval that covers them all.
+    estimate: Estimate
+    by_player: dict[str, Measure]
+
+
 @dataclass(eq=False)
 class Claim(Generic[M]):
     probe: Probe[M]
@@ -138,3 +159,4 @@ class Claim(Generic[M]):
     ledger: Ledger | None = None
     # Where it was measured, if more games of that run would narrow it.
     run: StoredRun | None = None
+    testimony: Testimony | None = None

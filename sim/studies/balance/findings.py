@@ -2,11 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from sim.analysis.estimates import Verdict
 from sim.engine.variant import Variant
 from sim.studies.balance.claims import Claim, Measure
+
+Reason = Literal["players differ", "not settled"]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why a finding that is decided for its own players is not decided for the game."""
+
+    own_verdict: Verdict
+    reason: Reason
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,11 +26,14 @@ class Finding:
     question: ClassVar[str]
     # Advice is listed after the problems that it answers, and is not one of them.
     is_advice: ClassVar[bool] = False
+    # Whether its claim is about the best play, so that it must hold for each of the league's best players.
+    needs_witnesses: ClassVar[bool] = True
 
     verdict: Verdict
     # The simulated players that it is about.
     about: str
     claim: Claim[Measure] | None = None
+    doubt: Doubt | None = None
 
     @property
     def side_claims(self) -> dict[str, Claim[Measure]]:

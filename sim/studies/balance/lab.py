@@ -19,6 +19,8 @@ from sim.results.yardsticks import Yardstick
 from sim.runs.stored import StoredRun
 from sim.runs.upgrades import stored_run_name
 from sim.studies.balance.line_ups import LineUps
+from sim.studies.league.findings import League, Member, StudySize
+from sim.studies.league.roster import Roster
 from sim.studies.playing.budget import FEWEST_GAMES, OutOfTimeError
 from sim.studies.playing.resuming import begun_run
 from sim.studies.playing.step import Step, in_whole_deals
@@ -30,7 +32,7 @@ Found = TypeVar("Found")
 RUNS = "runs"
 # What the progress bar calls a run, by the start of its name.
 _TOPICS = {
-    "players": "who plays best",
+    "league": "the other best players",
     "seats": "the seats",
     "ladder": "skill",
     "set-up": "the set-up",
@@ -44,8 +46,9 @@ _TOPICS = {
 MOST_GAMES = 1_000_000
 # For each second of a run's time. More would take too long to read afterwards.
 MOST_ROWS_A_SECOND = 400_000
-# Where a study counts its games, a training has this many times a variant's, of which so many count at most.
-FULL_TRAINING, RETRAINING, MOST_COUNTED_GAMES = 20, 5, 100_000
+# Where a study counts its games, its league and each other training have so many times a variant's.
+WHOLE_LEAGUE, FULL_TRAINING, RETRAINING = 90, 20, 5
+MOST_COUNTED_GAMES = 100_000
 
 
 @dataclass
@@ -61,6 +64,8 @@ class Lab:
     # For seats that play together. None where the designer has given none.
     target: TargetRange | None = None
     can_train: bool = False
+    # The time that the designer gave.
+    seconds: float = 0.0
     # The steps that there was no time for. They are stored, so that a resumed study skips the same ones.
     skipped: list[str] = field(default_factory=list)
     store_skipped: Callable[[], None] = lambda: None
@@ -68,6 +73,10 @@ class Lab:
     experiments: dict[str, Experiment] = field(default_factory=dict)
     # Each learned player that has been retrained for other rules, by its file and those rules.
     retrained: dict[object, UserFile] = field(default_factory=dict)
+    # Set once the league is formed: what it found, how its players are seated, and who plays for its top.
+    league: League | None = None
+    roster: Roster | None = None
+    champion: Member | None = None
     # Set once the usual games are in. Nothing that rests on who plays against whom can then be asked.
     has_undeclared_teams: bool = False
     # The question or retest that is being worked on.
@@ -80,6 +89,10 @@ class Lab:
     def base(self) -> Variant:
         """For its rules. Its players are those that the study began with."""
         return self.setting.variant()
+
+    @property
+    def size(self) -> StudySize:
+        return StudySize(self.seconds, self.games)
 
     @property
     def mode(self) -> Mode:
@@ -167,19 +180,11 @@ class Lab:
         count = self.study.compute.worker_count
         return self.study.seconds_for(variants, count, self.study.budget.size) / count
 
-    def train(
-        self,
-        name: str,
-        variants: Sequence[Variant],
-        share: float,
-        start: PlayerFile | None = None,
-        is_response: bool = False,
-    ) -> Path:
+    def train_response(self, name: str, rival: Variant, share: float, start: PlayerFile | None) -> Path:
         """`name` is the file's, in players/."""
-        step = self.in_hand.step("training", share, is_needed=not is_response)
-        course, path = Course(variants, name, step.seed, is_response, start), self.folder / PLAYERS / name
-        shown = step.showing("Looking for an exploit" if is_response else "Training a player")
-        train_and_keep(shown, {path: course}, self.training_games(RETRAINING if start else FULL_TRAINING))
+        step = self.in_hand.step("training", share).showing("Looking for an exploit")
+        course, path = Course([rival], name, step.seed, True, start), self.folder / PLAYERS / name
+        train_and_keep(step, {path: course}, self.training_games(RETRAINING if start else FULL_TRAINING))
         return path
 
     def training_games(self, times: int) -> int | None:

@@ -33,7 +33,7 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
     sharing: dict[object, list[tuple[Finding, Claim[Measure]]]] = {}
     for finding in findings:
         for claim in finding.claims.values():
-            if not _is_vague(claim):
+            if not is_vague(claim):
                 sharing.setdefault(claim.probe.games_key(), []).append((finding, claim))
     plans = []
     for group in sharing.values():
@@ -41,7 +41,7 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
         by_reading = _variants_by_reading(claims[0].probe, lab.setting, readings)
         if len(by_reading) > 1:
             cost = 1.0 if lab.games else lab.seconds_a_game(by_reading[BASELINE]) * len(by_reading)
-            plans.append((group[0][0].question, claims, by_reading, cost * max(map(_games_needed, claims))))
+            plans.append((group[0][0].question, claims, by_reading, cost * max(map(games_needed, claims))))
     retests = Counter[str]()
     for place, (question, claims, by_reading, need) in enumerate(plans):
         retests[question] += 1
@@ -94,14 +94,14 @@ def _follow_up(
     return dict(zip(groups, fuller.read(run, list(groups.values()), alpha), strict=True))
 
 
-def _is_vague(claim: Claim[Measure]) -> bool:
+def is_vague(claim: Claim[Measure]) -> bool:
     """Undecided for want of games. Its retests would have fewer still, so they could only waste time."""
     estimate, limit = claim.measure.estimate, claim.measure.limit
     is_wide = estimate.high - estimate.low > max(2 * limit, 0.1 * claim.measure.unit.span)
     return claim.verdict == "undecided" and is_wide
 
 
-def _games_needed(claim: Claim[Measure]) -> float:
+def games_needed(claim: Claim[Measure]) -> float:
     """Roughly enough to put the limit four standard errors from the estimate."""
     room = max(claim.measure.distance_from_limit, 1e-6)
     games = min(max(16 * claim.probe.variance() / room**2, FEWEST_NEEDED), MOST_NEEDED)

@@ -14,6 +14,7 @@ from sim.inputs.syntax import Spec, parse_spec
 from sim.loading import registry
 from sim.model.parameters import Values
 from sim.studies.balance.watching import WATCHED_GAMES, names_taken, watch
+from sim.studies.league.roster import general_search, league_agents, league_search
 
 SEARCH_BUDGETS = (200, 50, 15)
 HABITS = 4
@@ -36,6 +37,13 @@ class Entrant:
         return self.variant.line_up[0]
 
     @property
+    def is_a_habit(self) -> bool:
+        """Whether it just takes one action or option whenever it can."""
+        name, options = self.player.agent.name, self.player.options
+        is_single = name == "prefers" and options["order"] != "all" and len(options["order"]) == 1
+        return name == "habit" or is_single
+
+    @property
     def looks_ahead(self) -> bool:
         """Whether its strength comes from thinking, where a plain tactic follows a rule of thumb."""
         return any(agent.looks_ahead or uses_hook(agent.choose, "apply") for agent in self.player.agents)
@@ -51,9 +59,11 @@ class LineUps:
     challengers: list[Entrant]
     # The general searches that the study has added of its own accord.
     searches: list[Entrant]
-    # Where the study is to train a player and rank them all, the ladder is in no order yet. The search is not
-    # on it, since it is too slow to meet every other.
-    is_unranked: bool = False
+    # The agents that enter the study's league, and the search that tests its top. Empty if it has none.
+    contenders: list[Entrant] = field(default_factory=list)
+    league_searches: list[Entrant] = field(default_factory=list)
+    # The best player that the league has found, where the ladder is one of agents.
+    strongest: Entrant | None = None
     # The labels of those that were left out, and whether one of them may be stronger than all that are left.
     too_slow: list[str] = field(default_factory=list)
     lacks_strongest: bool = False
@@ -61,8 +71,8 @@ class LineUps:
     @property
     def everyone(self) -> list[Entrant]:
         """Without the search that only challenges a dominant strategy, and so seldom plays."""
-        unranked = self.searches if self.is_unranked else []
-        return [*self.ladder, *self.strategies, *self.challengers[:1], *unranked]
+        league = [*self.contenders, *self.league_searches]
+        return [*self.ladder, *self.strategies, *self.challengers[:1], *league]
 
     def without(self, too_slow: Sequence[str]) -> "LineUps":
         def quick(entrants: list[Entrant]) -> list[Entrant]:
@@ -74,42 +84,50 @@ class LineUps:
             strategies=quick(self.strategies),
             challengers=quick(self.challengers),
             searches=quick(self.searches),
+            contenders=quick(self.contenders),
+            league_searches=quick(self.league_searches),
             too_slow=list(too_slow),
             lacks_strongest=len(quick(self.ladder)) < len(self.ladder),
         )
 
 
-def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, trains: bool = False) -> LineUps:
-    """`search_budget` is the iterations of the general search, for a game that declares no ladder."""
+def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, has_league: bool = False) -> LineUps:
+    """`search_budget` is the iterations of the general search."""
     game = setting.game
     own = registry.own_agent_names(game)
-    # A skill belongs to a seat, so it cannot be given to a team that is settled in play.
-    skills = game.skills.ladder if game.skills and not game.team_of else ()
-    strategies = game.strategies or [
+    names = game.strategies or [
         "random",
         *own[:MOST_OWN_STRATEGIES],
         *(_habits(setting, mode) if len(own) < 2 else ()),
     ]
+    strategies, by_skill = _playable(setting, "agents", names), skill_ladder(setting)
     general = _playable(setting, "agents", searches(search_budget))
-    if trains and not (game.ladder or len(skills) > 1):
-        unranked = _playable(setting, "agents", ["random", game.default_agent, *own[:3], *setting.agents])
-        return LineUps(unranked, _playable(setting, "agents", strategies), [], general[-1:], is_unranked=True)
+    if has_league:
+        agents: list[str | Spec] = ["random", game.default_agent, *own[:3], *setting.agents]
+        ladder = by_skill or _playable(setting, "agents", game.ladder or agents)
+        contenders = _playable(setting, "agents", [*league_agents(setting).values(), *setting.agents])
+        tests = _playable(setting, "agents", list(league_search(setting, search_budget).values()))
+        added = [own for own in general[-1:] if own.label in {test.label for test in tests}]
+        return LineUps(ladder, strategies, [], added, contenders, tests)
     by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *searches(search_budget)])
     challengers, added = by_agent[-1:], [] if game.ladder else general
     if not any(challenger.looks_ahead for challenger in challengers):
         added = general[-1:]
         challengers += added
-    return LineUps(
-        ladder=_playable(setting, "skills", skills) if len(skills) > 1 else by_agent,
-        strategies=_playable(setting, "agents", strategies),
-        challengers=challengers,
-        searches=added,
-    )
+    return LineUps(by_skill or by_agent, strategies, challengers, added)
+
+
+def skill_ladder(setting: Setting) -> list[Entrant]:
+    """Empty for a game whose ladder is one of agents."""
+    game = setting.game
+    # A skill belongs to a seat, so it cannot be given to a team that is settled in play.
+    skills = game.skills.ladder if game.skills and not game.team_of else ()
+    return _playable(setting, "skills", skills) if len(skills) > 1 else []
 
 
 def searches(iterations: int) -> list[Spec]:
     flat = [Spec("flat_mc", {"rollouts": 5})] if iterations == SEARCH_BUDGETS[0] else []
-    return [*flat, Spec("ismcts", {"iterations": iterations})]
+    return [*flat, general_search(iterations)]
 
 
 def _habits(setting: Setting, mode: Mode) -> list[Spec]:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -36,6 +36,13 @@ class MeetingMeasure(Measure):
     yardstick: Yardstick
     # The lone player's own result, as the yardstick counts it.
     share: Estimate
+
+    @property
+    def possible_range(self) -> tuple[float, float]:
+        return -self.unit.span, self.unit.span
+
+    def with_better_play(self, estimate: Estimate, room: float) -> Estimate:
+        return replace(estimate, high=estimate.high + room)
 
 
 @dataclass(frozen=True)

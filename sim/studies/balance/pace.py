@@ -34,7 +34,7 @@ COUNTED_GAMES = 20
 def affordable_search(setting: Setting, plan: BalancePlan, compute: Compute) -> int:
     """The iterations of the general search. In a long game a search costs more than all the rest."""
     most, *_, least = SEARCH_BUDGETS
-    if setting.game.ladder:
+    if setting.game.ladder and not plan.has_league:
         return most
     if plan.games:
         affordable = _counted_iterations(setting, compute.mode)

@@ -1,7 +1,7 @@
 """What a balance question is. docs/architecture.md walks through adding one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from sim.studies.balance.findings import Answer, Finding
@@ -38,6 +38,10 @@ class Answers:
 
     def get(self, question: Question[A]) -> A | None:
         return self._answers.get(question)
+
+    def revise(self, revised: Callable[[Finding], Finding]) -> None:
+        for question, answer in self._answers.items():
+            self._answers[question] = replace(answer, findings=list(map(revised, answer.findings)))
 
     def findings(self) -> list[Finding]:
         return [finding for answer in self._answers.values() for finding in answer.findings]

@@ -67,7 +67,7 @@ def play_scenarios(lab: Lab) -> list[Scenario]:
     base, ladder = lab.setting.variant(), lab.line_ups.ladder
     levels: dict[str, Values] = {"usual": {}}
     if len(ladder) > 1:
-        for level, entrant in (("weak", ladder[0]), ("strong", ladder[-1])):
+        for level, entrant in (("weak", ladder[0]), ("strong", lab.line_ups.strongest or ladder[-1])):
             if entrant.label != base.first_player:
                 levels[level] = entrant.changes
     scenarios = []

@@ -31,7 +31,10 @@ from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, pla
 from sim.studies.balance.readings import other_readings
 from sim.studies.balance.scenarios import Scenario, at_each_count
 from sim.studies.balance.settling import Need, look_again, needs
+from sim.studies.balance.witnesses import hear_witnesses
 from sim.studies.cards.study import has_cards, prepare_cards
+from sim.studies.league.findings import League
+from sim.studies.league.kept import kept_players, write_kept
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 from sim.studies.training.coaching import can_train
@@ -44,6 +47,7 @@ TRIAL_SECONDS = 1.0
 # On the scale of the questions' weights.
 LEDGER_WEIGHT = 40
 SECOND_LOOK_WEIGHT = 35
+WITNESSES_WEIGHT = 30
 
 
 @dataclass(frozen=True)
@@ -90,10 +94,14 @@ class BalanceStudy:
         return self.answers[scenarios.QUESTION].scenarios
 
     @property
+    def league(self) -> League | None:
+        ranked = self.answers.get(players.QUESTION)
+        return ranked.findings[0].league if ranked else None
+
+    @property
     def beats_random(self) -> bool:
         """False where the study ranked its players, and none was clearly better than random play."""
-        ranked = self.answers.get(players.QUESTION)
-        return ranked is None or ranked.findings[0].beats_random
+        return self.league is None or self.league.beats_random
 
     @property
     def game(self) -> GameRecord:
@@ -106,17 +114,27 @@ class BalanceStudy:
 
 
 def begin_balance(
-    setting: Setting, plan: BalancePlan, aims: Aims, seed: int, out: str | Path | None, compute: Compute
+    setting: Setting,
+    plan: BalancePlan,
+    aims: Aims,
+    seed: int,
+    out: str | Path | None,
+    compute: Compute,
+    league: str | Path | None = None,
 ) -> tuple[Path, StudyFile]:
-    """Make the study's folder, with its plan. With `plan.games`, the clock decides nothing."""
+    """Make the study's folder, with its plan. With `plan.games`, the clock decides nothing.
+
+    `league` is the folder of an earlier study, whose players this one goes on from.
+    """
     if len(setting.agents) > 1 or len(setting.skills) > 1:
         raise InputError("A balance study seats like players, so name one agent and one skill for all.")
     base, kept = setting.variant(), KeptFiles()
     check_aims(aims, [variant.scoring for variant in at_each_count(setting, {})], [], base.game.name)
     require_free(out)
+    earlier_players = kept_players(league, base, compute.mode)
     compute.prepare([base])
+    plan.has_league = trains = can_train(base, compute.mode)
     plan.search_budget = affordable_search(setting, plan, compute)
-    trains = can_train(base, compute.mode)
     line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, trains)
     plan.too_slow = slow_players(setting, line_ups, plan, compute)
     # A game that cannot be played leaves no folder behind.
@@ -125,6 +143,7 @@ def begin_balance(
     study = StudyFile.of(record, base, seed, aims, compute.mode, plan)
     folder = claim_folder(out, f"{base.game.name}-balance", RUNS)
     kept.write(folder)
+    write_kept(folder, earlier_players)
     write_study(folder, study)
     return folder, study
 
@@ -134,7 +153,8 @@ def study_balance(
 ) -> BalanceStudy:
     """Play whatever the folder does not hold yet."""
     trains = can_train(setting.variant(), study.mode)
-    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, trains).without(plan.too_slow)
+    has_league = trains and plan.has_league
+    line_ups = choose_line_ups(setting, compute.mode, plan.search_budget, has_league).without(plan.too_slow)
     _compile(setting, line_ups, plan, trains, compute)
     seconds = max(plan.seconds - WRITING_SECONDS, plan.seconds / 2)
     lab = Lab(
@@ -146,6 +166,7 @@ def study_balance(
         plan.games,
         study.aims.target,
         trains,
+        plan.seconds,
         plan.skipped,
         partial(write_study, folder, study),
     )
@@ -160,7 +181,7 @@ def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, trains: boo
         for variant in variants:
             compile_variant(variant, compute.mode)
     compute.timings.of(base, TRIAL_SECONDS)
-    if line_ups.is_unranked or (trains and exploit.is_worth_training(base, plan.games)):
+    if line_ups.contenders or (trains and exploit.is_worth_training(base, plan.games)):
         prepare_learning(base, compute.mode)
     if trains and has_cards(base.game) and cards.has_enough_games(plan.games):
         prepare_cards(setting, compute.mode)
@@ -176,6 +197,7 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
     shares = _shares_of_what_is_left(
         {question.name: question.weight for question in earlier}
         | {"second look": 0 if lab.games else SECOND_LOOK_WEIGHT}
+        | {"witnesses": WITNESSES_WEIGHT if players.QUESTION in fitting else 0}
         | {change.QUESTION.name: change.QUESTION.weight if change.QUESTION in fitting else 0}
         | {"ledger": LEDGER_WEIGHT if readings else 0}
     )
@@ -187,6 +209,8 @@ def _ask_and_retest(lab: Lab) -> BalanceStudy:
         again = [question for question in earlier if question is not players.QUESTION]
         _ask(lab, again, dict.fromkeys(shares, 0.0), answers, is_again=True)
     skill.reconsider(lab, answers)
+    with lab.working_on("witnesses", shares["witnesses"]):
+        hear_witnesses(lab, answers)
     if change.QUESTION in fitting:
         _ask(lab, [change.QUESTION], shares, answers)
     answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
@@ -251,4 +275,4 @@ def _has_looked_again(lab: Lab) -> bool:
     """In a resumed study, what was played after the second look rests on the findings as they were then."""
     names = [path.name for path in (lab.folder / RUNS).iterdir()]
     is_finished = (lab.folder / FINDINGS_FILE).exists()
-    return is_finished or any(name == change.RUN or name.startswith("ledger-") for name in names)
+    return is_finished or any(name == change.RUN or name.startswith(("league-", "ledger-")) for name in names)

@@ -13,9 +13,9 @@ from sim.runs.stored_json import read_stored, with_checksum
 from sim.runs.writing import write_whole
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
-from sim.studies.cards.players import Rival
 from sim.studies.cards.verdicts import FLAGS, CardVerdict, Reason
 from sim.studies.cards.ways import Method
+from sim.studies.league.findings import League, Rival
 
 
 @dataclass(kw_only=True)
@@ -85,6 +85,8 @@ class CardStudy:
     # None for a player that this study did not train.
     training_games: int | None
     rivals: list[Rival]
+    # None where the player was named, or nobody could be trained.
+    league: League | None = None
     # None where weaker players, pairs and fixes were left out.
     weaker_player: str | None
     games: int

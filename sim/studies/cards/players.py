@@ -1,47 +1,35 @@
-"""The player that a card study is about: the strongest that is fast enough."""
+"""The players that a card study is about: those at the top of its league, unless one was named."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode
 from sim.engine.learned import FILE, LEARNED
-from sim.engine.steering import Target
-from sim.engine.variant import Variant
+from sim.engine.variant import Player, Variant
 from sim.experiments.setting import Setting
 from sim.inputs.files import UserFile
-from sim.loading.player_files import read_player
 from sim.model.parameters import Values
+from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.orders import trying_out
 from sim.studies.cards.subjects import SURVEYED, find_subjects
+from sim.studies.cards.witnesses import Witness
+from sim.studies.league.findings import RANDOM, League
+from sim.studies.league.forming import Entry, form_league
+from sim.studies.league.roster import Roster, league_agents, league_search
 from sim.studies.playing.batch import Batch
-from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
-from sim.studies.training.coaching import PLAYERS, can_train, train_and_keep
-from sim.studies.training.course import Course, playing_all_seats
-from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches
-from sim.studies.training.own_agents import ENOUGH_AGENTS, fast_agents
+from sim.studies.training.coaching import PLAYERS, can_train
+from sim.studies.training.course import playing_all_seats
+from sim.studies.training.own_agents import fast_agents
 
-LEARNED_FILE = "learned.npz"
-# The training's share of the step's budget. The meetings with the game's own agents have the rest.
-TRAINING = 0.96
-MOST_DEALS = 5_000
+# A league with so many seconds also tries a search, of so many iterations.
+SECONDS_FOR_A_SEARCH, SEARCH_ITERATIONS = 30, 50
 # The share of its choices that the weaker player makes at random. Assumed.
 SLIPS = 0.25
 # So many random deals show which cards a learner should be made to try.
 RANDOM_DEALS = 40
-
-
-@dataclass(frozen=True)
-class Rival:
-    """An agent that the learned player met, and the learned player's result."""
-
-    agent: str
-    result: Estimate
-    even: float
 
 
 @dataclass(frozen=True)
@@ -50,7 +38,9 @@ class Expert:
 
     setting: Setting
     file: UserFile | None = None
-    rivals: tuple[Rival, ...] = ()
+    league: League | None = None
+    # Those whose games the verdicts are drawn from, with this one first. Empty where it plays alone.
+    witnesses: Sequence[Witness] = ()
 
     def variant(self, changes: Values | None = None) -> Variant:
         variant = self.setting.changed(changes or {}).variant()
@@ -76,68 +66,44 @@ def own_agents(setting: Setting) -> list[Setting]:
 
 
 def needs_training(setting: Setting, mode: Mode) -> bool:
-    """Where cards are chosen, a game's agents know only those that they were written for."""
-    game, variant = setting.game, setting.variant()
-    is_wanted = not setting.agents and (bool(game.decisions) or not game.ladder)
-    return is_wanted and can_train(variant, mode)
+    return not setting.agents and can_train(setting.variant(), mode)
 
 
-def fewest_games(setting: Setting) -> int:
-    """Enough for the steps that no study can leave out. A learned player's meetings are the largest."""
-    variant = setting.variant()
-    if setting.agents:
-        return 10 * variant.games_a_deal
-    meetings = 2 * max(ENOUGH_AGENTS, len(own_agents(setting)))
-    return meetings * FEWEST_MATCH_DEALS * variant.players * variant.games_a_deal
-
-
-def _choices_in(variant: Variant, cards: Sequence[Listed], decision: str | None, mode: Mode) -> list[Target]:
-    """The targets that are judged by choice, as a few random games show them."""
+def trying_the_cards(
+    variant: Variant, cards: Sequence[Listed], decision: str | None, seed: int, mode: Mode
+) -> Callable[[Player], Player]:
+    """Orders for a learner to try each card that is judged by choice, as a few random games show them."""
     events = Batch(0, mode, range(RANDOM_DEALS)).play(variant, SURVEYED).events
     subjects = find_subjects(cards, events, decision)
-    return [target for subject in subjects if subject.method == "choice" for target in subject.targets]
+    targets = [target for subject in subjects if subject.method == "choice" for target in subject.targets]
+    return trying_out(targets, variant.players, seed)
 
 
-def find_expert(
-    setting: Setting, cards: Sequence[Listed], decision: str | None, folder: Path, step: Step
-) -> Expert:
-    """A resumed study finds its learned player in the folder."""
+def find_expert(inquiry: Inquiry, cards: Sequence[Listed], folder: Path, step: Step) -> Expert:
+    setting = inquiry.setting
     if setting.agents:
-        player = setting.variant().line_up[0]
-        # A learned player with other options set could not be rebuilt from its file alone.
-        is_just_a_file = player.agent is LEARNED and player.given.keys() <= {FILE}
-        return Expert(setting, player.options[FILE] if is_just_a_file else None)
-    plain = setting.changed({"agents": ["random"]})
-    agents = own_agents(setting)
+        return _named(setting)
+    plain, budget = setting.changed({"agents": [RANDOM]}), step.budget
     if not needs_training(setting, step.compute.mode):
-        return Expert(agents[0] if agents else plain)
-    path = folder / PLAYERS / LEARNED_FILE
-    variant, training = plain.variant(), step.step("training", TRAINING, is_needed=True)
-    targets = _choices_in(variant, cards, decision, step.compute.mode)
-    restrict = trying_out(targets, variant.players, training.seed)
-    train_and_keep(training, {path: Course([variant], LEARNED_FILE, training.seed, restrict=restrict)})
-    learned, met = Expert(plain, UserFile.read(path)), list[tuple[Setting, Rival]]()
-    each = (1 - TRAINING) * step.budget.size / max(len(agents), 1)
-    for agent in agents:
-        # An agent that is too slow to meet would be too slow for the study.
-        with suppress(OutOfTimeError):
-            meeting = step.step_with("meetings", step.budget.part(each))
-            met.append((agent, _meet(learned.variant(), agent.variant(), meeting)))
-    rivals = tuple(rival for _, rival in met)
-    training_record = read_player(UserFile.read(path)).training
-    if training_record.follows_advice and training_record.advice and training_record.advice.agent:
-        return Expert(setting.changed({"agents": [training_record.advice.agent]}), None, rivals)
-    if met:
-        agent, hardest = min(met, key=lambda own: own[1].result.high - own[1].even)
-        if hardest.result.high < hardest.even:
-            return Expert(agent, None, rivals)
-    return replace(learned, rivals=rivals)
+        return Expert(next(iter(own_agents(setting)), plain))
+    # Only the clock can show that a search is too slow.
+    has_search = not budget.counts_games and budget.size >= SECONDS_FOR_A_SEARCH
+    search = league_search(setting, SEARCH_ITERATIONS) if has_search else {}
+    roster, variant = Roster(plain, folder / PLAYERS, league_agents(setting), search), plain.variant()
+    restrict = trying_the_cards(variant, cards, inquiry.decision, step.seed, step.compute.mode)
+    entry = Entry(roster, [variant], inquiry.margin, inquiry.size, restrict)
+    return expert_of(form_league(entry, step), roster)
 
 
-def _meet(learned: Variant, rival: Variant, step: Step) -> Rival:
-    """Where all play together, what counts is how much better it does on the same deals."""
-    pairs = [(learned, rival)] if learned.scoring.has_rivals else [(learned, rival), (rival, rival)]
-    matches = play_matches(pairs, step, MOST_DEALS)
-    yardstick = matches[0].yardstick
-    result = yardstick.versus(matches[0].results, lambda: matches[-1].results)
-    return Rival(rival.line_up[0].label, result, yardstick.even)
+def expert_of(league: League, roster: Roster) -> Expert:
+    members = league.witnesses(league.top[0])
+    witnesses = [Witness(roster.variant(own.name), own.is_level, own.kind == "training") for own in members]
+    first = _named(roster.setting.changed(roster.changes(members[0].name)))
+    return replace(first, league=league, witnesses=witnesses if len(witnesses) > 1 else ())
+
+
+def _named(setting: Setting) -> Expert:
+    player = setting.variant().line_up[0]
+    # A learned player with other options set could not be rebuilt from its file alone.
+    is_just_a_file = player.agent is LEARNED and player.given.keys() <= {FILE}
+    return Expert(setting, player.options[FILE] if is_just_a_file else None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from sim.engine.engine import Mode, compiles
 from sim.engine.steering import order_for
 from sim.engine.variant import Variant
 from sim.experiments.setting import Setting
-from sim.loading.player_files import read_player
 from sim.model.game import Game
 from sim.results.playthrough import Playthrough
 from sim.runs.input_notes import describe_inputs
@@ -21,7 +20,8 @@ from sim.studies.cards.adapting import adapted_losses, after_adapting, worth_ada
 from sim.studies.cards.exploring import after_exploring, never_better
 from sim.studies.cards.findings import CardStudy
 from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
-from sim.studies.cards.listing import Columns, has_settable_cells, list_cards
+from sim.studies.cards.inquiry import Inquiry
+from sim.studies.cards.listing import has_settable_cells, list_cards
 from sim.studies.cards.orders import under
 from sim.studies.cards.pairs import Pair, find_pairs
 from sim.studies.cards.players import Expert, find_expert, needs_training, own_agents
@@ -37,7 +37,7 @@ from sim.studies.training.teaching import prepare_learning
 
 # Each step's share of what the steps before it have left.
 SHARES = {
-    "player": 0.3,
+    "player": 0.45,
     "survey": 0.015,
     "verdicts": 0.22,
     "exploring": 0.2,
@@ -49,23 +49,11 @@ SHARES = {
     "settling": 0.85,
 }
 # Where only the verdicts are wanted.
-BRIEF_SHARES = SHARES | {"player": 0.55, "verdicts": 0.75, "adapting": 1.0, "settling": 1.0}
+BRIEF_SHARES = SHARES | {"verdicts": 0.75, "adapting": 1.0, "settling": 1.0}
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
 
 # By each subject's place: the fields of its rows that the steps after the verdicts fill in.
 MoreFields = dict[int, dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class Inquiry:
-    """What is asked."""
-
-    setting: Setting
-    margin: float
-    columns: Columns
-    decision: str | None = None
-    # Whether to leave out the weaker players, the pairs, the fixes and the replays.
-    is_brief: bool = False
 
 
 def has_cards(game: Game) -> bool:
@@ -88,9 +76,14 @@ def prepare_cards(setting: Setting, mode: Mode) -> None:
 
 
 def study_cards(
-    inquiry: Inquiry, folder: Path, study: Step, keep_replay: Callable[[Playthrough], str] | None = None
+    inquiry: Inquiry,
+    folder: Path,
+    study: Step,
+    keep_replay: Callable[[Playthrough], str] | None = None,
+    expert: Expert | None = None,
 ) -> CardStudy:
-    """`keep_replay` stores a game that shows a flagged card, and returns its link.
+    """`keep_replay` stores a game that shows a flagged card, and returns its link. An `expert` spares
+    the study the finding of its own.
 
     It raises OutOfTimeError if the player is too slow for even a survey.
     """
@@ -101,11 +94,10 @@ def study_cards(
         return study.step(name, shares[name], is_needed=name in ("survey", "verdicts")).showing(doing)
 
     cards = list_cards(inquiry.setting.variant(), inquiry.columns)
-    finding_a_player = step("player", "Finding a strong player")
-    expert = find_expert(inquiry.setting, cards, inquiry.decision, folder, finding_a_player)
-    variant = expert.variant()
-    if variant.game.decisions:
-        study.compile([under(variant, order_for(0))])
+    expert = expert or find_expert(inquiry, cards, folder, study.step("player", shares["player"]))
+    variant, witnesses = expert.variant(), expert.witnesses
+    for own in [variant, *(witness.variant for witness in witnesses)]:
+        study.compile([own, under(own, order_for(0))] if variant.game.decisions else [own])
     surveyed = survey(variant, cards, inquiry.decision, step("survey"))
     shares |= {} if is_brief else _shares_without_idle_steps(surveyed, expert)
     shares |= {"settling": 1.0} if study.budget.counts_games else {}
@@ -113,7 +105,7 @@ def study_cards(
     judge = surveyed.judge(inquiry.margin)
     # The verdicts are tried twice: now, and with what the other steps leave.
     alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1))
-    trials = run_trials(variant, surveyed, judge, step("verdicts"), alpha=alpha)
+    trials = run_trials(variant, surveyed, judge, step("verdicts"), alpha=alpha, witnesses=witnesses)
     useless, losses = never_better(trials, surveyed, judge, step("exploring")), dict[int, Estimate]()
     if expert.file and compiles(study.compute.mode) and (places := _to_adapt_to(trials, judge, is_brief)):
         adapting = step("adapting", "Teaching players to do without the best cards")
@@ -128,7 +120,7 @@ def study_cards(
         fixing = study.step("fixes", shares["fixes"])
         fixes = _find_fixes(Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), fixing), pairs)
     settling = step("settling", "Settling the verdicts")
-    trials = revised(run_trials(variant, surveyed, judge, settling, earlier=trials))
+    trials = revised(run_trials(variant, surveyed, judge, settling, earlier=trials, witnesses=witnesses))
 
     order = worst_first(trials, judge)
     more: MoreFields = {
@@ -138,7 +130,6 @@ def study_cards(
     if keep_replay:
         _add_replays(more, trials, judge, keep_replay, study.step("replays").showing("Writing replays"))
     by_number = {card.number: card for card in cards}
-    is_trained_here = expert.file is not None and not inquiry.setting.agents
     return CardStudy(
         game=variant.game.name,
         title=variant.game.title,
@@ -150,8 +141,9 @@ def study_cards(
         score_unit=variant.game.score_unit,
         player=variant.first_player,
         player_about=variant.line_up[0].agent.about,
-        training_games=read_player(expert.file).training.games if expert.file and is_trained_here else None,
-        rivals=list(expert.rivals),
+        training_games=expert.league.training_games if expert.league and expert.file else None,
+        rivals=list(expert.league.rivals) if expert.league else [],
+        league=expert.league,
         weaker_player=None if is_brief else _describe_weaker(variant, weaker),
         games=study.budget.games,
         stalls=trials.tally.stalls.value,

@@ -15,6 +15,7 @@ from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import BatchCases, Tally, Targets
 from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
 from sim.studies.cards.ways import Method
+from sim.studies.cards.witnesses import Witness, across_witnesses, is_disputed, pooled
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.step import ALL_DEALS, Step
 
@@ -27,6 +28,9 @@ NARROW_ENOUGH, NARROWEST = 0.4, 0.1
 # Where some targets are seldom on offer, the others are tried less often, but a game gives about so many
 # trials.
 TRIALS_A_GAME = 3.0
+
+# More games do not settle what is left open for any other reason than these.
+_WANT_OF_GAMES = ("", "too rare", "never met", "common", "scarce")
 
 _EVENTS: dict[Method, Sequence[int]] = {
     "choice": choices.EVENTS,
@@ -46,6 +50,9 @@ class TrialResults:
     judgements: dict[int, Judgement]
     # The error rate of each interval.
     alpha: float
+    # Each witness's own tally, of which `tally` pools the best; and figures that cover the deals alone.
+    by_witness: Sequence[Tally]
+    by_deals: list[Figures]
 
 
 def error_rate(subjects: int, looks: int = len(EARLY_LOOKS) + 1) -> float:
@@ -63,17 +70,20 @@ def run_trials(
     looks: Sequence[float] = EARLY_LOOKS,
     alpha: float | None = None,
     earlier: TrialResults | None = None,
+    witnesses: Sequence[Witness] = (),
 ) -> TrialResults:
     """Judge the `asked` subjects, or all. With `taken_as`, how often each is taken is read from there.
 
     Trials that go on from `earlier` ones take the further deals of their seed. They spend all of a budget of
-    games, even if every card is decided.
+    games, even if every card is decided. `witnesses` share the deals among them, in place of the variant's
+    player, who must be their first.
     """
     step = replace(step, seed=earlier.seed) if earlier else step
     subjects, budget = judge.subjects, step.budget
     asked = range(len(subjects)) if asked is None else asked
     rate = earlier.alpha if earlier else alpha or error_rate(len(asked), len(looks) + 1)
-    tally = earlier.tally if earlier else Tally(len(subjects))
+    witnesses = witnesses or [Witness(variant, is_level=True, is_training=False)]
+    tallies = earlier.by_witness if earlier else [Tally(len(subjects)) for _ in witnesses]
     needed = {own for place in asked for own in (place, *judge.companies[place].peers)}
     yardsticks = [company.yardsticks for company in judge.companies]
     targets = {
@@ -83,28 +93,47 @@ def run_trials(
     }
 
     def look() -> TrialResults:
-        figures = figures_of(tally, subjects, span := variant.scoring.unit.span, rate)
-        judged, own_judge = figures, judge
+        tally, span = pooled(tallies, witnesses), variant.scoring.unit.span
+        by_deals = figures_of(tally, subjects, span, rate)
+        figures = across_witnesses(by_deals, subjects, tallies, witnesses, span)
+        judgements = judged(figures, tally, asked)
+        if disputed := [own for own in asked if is_disputed(judgements[own], figures[own], by_deals[own])]:
+            judgements |= {
+                place: replace(judgements[place], reason="players differ")
+                for place, found in judged(by_deals, tally, disputed).items()
+                if found.verdict != "undecided"
+            }
+        return TrialResults(variant, step.seed, tally, figures, judgements, rate, tallies, by_deals)
+
+    def judged(figures: Sequence[Figures], tally: Tally, places: Sequence[int]) -> dict[int, Judgement]:
+        own_judge, span = judge, variant.scoring.unit.span
         if taken_as:
-            judged = [
+            figures = [
                 replace(own, taken=other.taken or own.taken, is_taken_at_once=other.is_taken_at_once)
                 for own, other in zip(figures, taken_as, strict=True)
             ]
         if are_too_many(stalls := tally.stalls):
-            judged, own_judge = [own.despite(stalls, span) for own in judged], replace(judge, flaw="stalls")
-        judgements = {place: own_judge.judgement(place, judged, tally.games) for place in asked}
-        return TrialResults(variant, step.seed, tally, figures, judgements, rate)
+            figures, own_judge = [own.despite(stalls, span) for own in figures], replace(judge, flaw="stalls")
+        return {place: own_judge.judgement(place, figures, tally.games) for place in places}
 
     def to_try(trials: TrialResults) -> set[int]:
         return _still_wanted(trials, judge) or (needed if earlier and budget.counts_games else set())
 
-    def work(batch: Batch) -> Tally:
-        played = batch.play(variant, [kind for method in targets for kind in _EVENTS[method]])
+    def work(batch: Batch) -> list[Tally]:
+        found = []
+        for witness, part in zip(witnesses, batch.split(len(witnesses)), strict=True):
+            most_games = most_a_batch * len(part.deals) / len(batch.deals)
+            found.append(play(witness.variant, part, most_games) if part.deals else Tally(len(subjects)))
+            batch.take_in(part)
+        return found
+
+    def play(players: Variant, batch: Batch, most_games: float) -> Tally:
+        played = batch.play(players, [kind for method in targets for kind in _EVENTS[method]])
         games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
         own = Tally(len(subjects), games=games, stalled=stalled)
         sheets = {method: BatchCases(played, targets[method], own) for method in targets}
         if "choice" in sheets:
-            choices.try_choices(batch, sheets["choice"], chances, most_a_batch - games, yardsticks)
+            choices.try_choices(batch, sheets["choice"], chances, most_games - games, yardsticks)
         if "deal" in sheets:
             dealing.read_deals(sheets["deal"], batch.seed, usual_payoffs)
         if "turn-up" in sheets:
@@ -115,9 +144,11 @@ def run_trials(
         return look()
     chances, usual_payoffs = _chances(targets.get("choice"), tried, surveyed), surveyed.usual_payoffs
     most_a_batch = step.games_left([variant]) / step.batches_a_round
-    for found in step.play([variant], work, ALL_DEALS[tally.games // variant.games_a_deal :]):
-        for own in found:
-            tally.take_in(own)
+    first_deal = sum(tally.games for tally in tallies) // variant.games_a_deal
+    for found in step.play([variant], work, ALL_DEALS[first_deal:]):
+        for parts in found:
+            for tally, own in zip(tallies, parts, strict=True):
+                tally.take_in(own)
         if looks and looks[0] <= budget.used < 1:
             looks = [later for later in looks if later > budget.used]
             if not (tried := to_try(trials := look())):
@@ -132,7 +163,7 @@ def _still_wanted(trials: TrialResults, judge: Judge) -> set[int]:
 
     def width(place: int) -> float:
         """The interval's half-width in margins. A swing has no margin, so a tenth of its value serves."""
-        worth = trials.figures[place].worth
+        worth = trials.by_deals[place].worth
         if worth is None:
             return math.inf
         is_swing = judge.subjects[place].method == "turn-up"
@@ -143,8 +174,7 @@ def _still_wanted(trials: TrialResults, judge: Judge) -> set[int]:
         is_out_of_reach = found.reason == "never met" and (found.verdict == "dead" or found.may_be)
         if is_out_of_reach or found.reason in ("no experiment", "not random"):
             continue
-        # More games do not settle what is left open for any other reason than these.
-        if found.verdict == "undecided" and found.reason in ("", "too rare", "never met", "common", "scarce"):
+        if found.verdict == "undecided" and found.reason in _WANT_OF_GAMES:
             if width(place) > NARROWEST:
                 wanted.update(
                     [place, *_telling_peers(place, trials, judge), *judge.companies[place].yardsticks]

@@ -20,7 +20,7 @@ CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
 Reason = Literal[
     "", "staple", "dearer", "alone", "useful later", "poor for this player", "never better", "never met",
     "too rare", "no experiment", "not random", "adapted", "always drawn", "one-sided", "stalls",
-    "common", "scarce",
+    "common", "scarce", "players differ",
 ]  # fmt: skip
 # What is wrong with the games themselves, if that keeps a card from showing what it does.
 Flaw = Literal["", "one-sided", "stalls"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -57,6 +58,16 @@ class Batch:
         check_outcomes(variant, rows, first)
         self.games, self.most_events = self.games + len(rows), max(self.most_events, len(events))
         return Played(variant, first, rows, events)
+
+    def split(self, count: int) -> list["Batch"]:
+        """Its deals in so many parts. Where they do not divide evenly, each has more in its turn."""
+        ends = [len(self.deals) * place // count for place in range(count + 1)]
+        parts = [Batch(self.seed, self.mode, self.deals[start:end]) for start, end in pairwise(ends)]
+        turn = self.deals.start // len(self.deals) % count
+        return parts[turn:] + parts[:turn]
+
+    def take_in(self, part: "Batch") -> None:
+        self.games, self.most_events = self.games + part.games, self.most_events + part.most_events
 
     def play_again(self, variant: Variant, games: np.ndarray) -> np.ndarray:
         """The payoffs of these games alone. Agents are told each one's place in the list as its number."""

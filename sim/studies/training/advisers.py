@@ -33,8 +33,13 @@ MOST_DEALS, MOST_RIVALS = 2_000, 2
 @dataclass(frozen=True)
 class Teachers:
     advice: Advice | None
-    # Each has a plan in every seat. They win in other ways than the learner may come upon by itself.
-    rivals: Sequence[Variant] = ()
+    # The texts of plans that win in other ways than the learner may come upon by itself.
+    rivals: Sequence[str] = ()
+
+    @property
+    def plans(self) -> list[str]:
+        """The best first."""
+        return [self.advice.plan, *self.rivals] if self.advice and self.advice.plan else list(self.rivals)
 
 
 def find_teachers(variants: Sequence[Variant], step: Step) -> Teachers:
@@ -88,7 +93,4 @@ def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | Non
     line.evolve(searching.budget.share(0.93), lines.niches)
     best = lines.shortened(line.champion, line, searching.budget.share(1.0))
     others = [line.population[own] for own in line.unlike_champion()[:MOST_RIVALS]]
-    return Teachers(
-        Advice(plan=plan_text(best)),
-        [playing(Advice(plan=plan_text(own))) for own in others],
-    )
+    return Teachers(Advice(plan=plan_text(best)), list(map(plan_text, others)))

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.learning.learner import Learner
+from sim.learning.recipes import Recipe
 from sim.loading.adaptation import card_checksums, rules_as_text
 from sim.loading.networks import cards_in_play
-from sim.loading.player_files import Advice, PlayerFile, Training, read_player
+from sim.loading.player_files import PlayerFile, Training, read_player
 from sim.loading.players import player_of_file
+from sim.studies.training.advisers import Teachers
 from sim.studies.training.matches import Match
 
 # Batches shrink so that even a short training, or one against a slow opponent, has about so many.
@@ -34,8 +36,11 @@ class Course:
     fewest_batches: int = FEWEST_BATCHES
     # Puts the learner, and the players that it becomes, under orders.
     restrict: Callable[[Player], Player] = lambda player: player
-    # For a new player, in place of the adviser that training would find.
-    advice: Advice | None = None
+    # In place of those that training would find. A player that it starts from keeps its adviser and recipe.
+    teachers: Teachers | None = None
+    recipe: Recipe | None = None
+    # Whether a player who ends clearly weaker than its adviser is made to play as that does.
+    may_follow: bool = True
 
     @property
     def can_be_exploited(self) -> bool:

@@ -17,18 +17,20 @@ ENOUGH_AGENTS = 4
 MOST_DEALS = 1_000
 
 
+def is_a_search(player: Player) -> bool:
+    """Whether it imagines whole games."""
+    return any(own.choose and not own.games and uses_hook(own.choose, "apply") for own in player.agents)
+
+
 def fast_agents(variant: Variant) -> dict[str, Player]:
-    """By their names, the likeliest to be strong first. A search that imagines whole games is too slow."""
+    """By their names, the likeliest to be strong first. A search is too slow."""
     game, found = variant.game, dict[str, Player]()
     for name in [*game.ladder[::-1], game.default_agent, *game.strategies, *registry.own_agent_names(game)]:
         with suppress(InputError):
             player = choose_player(game, parse_spec(name), variant.values)
-            is_a_search = any(
-                own.choose and not own.games and uses_hook(own.choose, "apply") for own in player.agents
-            )
             settings = [other.label for other in found.values() if other.agent.name == player.agent.name]
             is_needless = player.label in settings or (bool(settings) and len(found) >= ENOUGH_AGENTS)
-            if not is_a_search and not is_needless:
+            if not is_a_search(player) and not is_needless:
                 found[str(name)] = player
     return found
 

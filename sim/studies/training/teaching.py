@@ -13,7 +13,7 @@ from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
 from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
-from sim.loading.player_files import read_player
+from sim.loading.player_files import Advice, read_player
 from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
 from sim.studies.playing.budget import Budget, OutOfTimeError
@@ -59,11 +59,7 @@ def teach(
     """
     step, usual, began = Step(course.seed, budget, compute.here), course.variants[0], time.perf_counter()
     compute.progress.begin(f"Training {course.name}", TICKS)
-    if course.start or course.advice:
-        advice = course.start.training.advice if course.start else course.advice
-        teachers = Teachers(advice if advice and fits_all(advice, course.variants) else None)
-    else:
-        teachers = find_teachers(course.variants, step)
+    teachers = _teachers_of(course, step)
     (learner, pace), advice = _best_beginner(course, teachers, step), teachers.advice
     with budget.paused():
         outcome = Trained(snapshot(course, learner))
@@ -73,7 +69,7 @@ def teach(
             is_on_curve = course.draws_curve and checkpoint in CHECKPOINTS
             keep_unless_worse(course, learner, outcome, step, f"checkpoint {number}", is_on_curve)
             keep(outcome.file)
-    if advice:
+    if advice and course.may_follow:
         adviser = played_by_adviser(usual, advice)
         with suppress(OutOfTimeError):
             if is_clearly_weaker(course, playing_all_seats(usual, outcome.file), adviser, step, "adviser"):
@@ -83,13 +79,33 @@ def teach(
     return outcome
 
 
+def best_recipe(course: Course, step: Step) -> Recipe:
+    """For several trainings, so that they need not each try the recipes. The step is as large as all."""
+    if not _has_time_to_try(step.budget):
+        return AT_A_GLANCE
+    return _best_beginner(course, _teachers_of(course, step), step)[0].recipe
+
+
+def _has_time_to_try(budget: Budget) -> bool:
+    return budget.size >= (FEWEST_GAMES_TO_TRY if budget.counts_games else FEWEST_SECONDS_TO_TRY)
+
+
+def _teachers_of(course: Course, step: Step) -> Teachers:
+    if not (course.start or course.teachers):
+        return find_teachers(course.variants, step)
+    given = course.teachers or Teachers(None)
+    advice = course.start.training.advice if course.start else given.advice
+    return replace(given, advice=advice if advice and fits_all(advice, course.variants) else None)
+
+
 def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Learner, Pace]:
     """A short trial of each recipe shows which suits the game. The better learner then carries on."""
     budget, usual, advice = step.budget, course.variants[0], teachers.advice
     tables = [table for variant in course.variants for table in _tables(variant, course)]
     if teachers.rivals and not course.is_response and Yardstick.of(usual).sides > 1:
         alone = usual.played_by(course.restrict(LEARNER))
-        against = [table for rival in teachers.rivals for table in tables_of(alone, rival)]
+        rivals = [played_by_adviser(usual, Advice(plan=text)) for text in teachers.rivals]
+        against = [table for rival in rivals for table in tables_of(alone, rival)]
         tables = tables * math.ceil(SELF_PLAY * len(against) / len(tables)) + against
     lanes = COUNTED_LANES if budget.counts_games else min(step.compute.worker_count, MOST_LANES)
 
@@ -108,8 +124,9 @@ def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Lear
         step.compile([playing, usual])
         return learner
 
-    if course.start or budget.size < (FEWEST_GAMES_TO_TRY if budget.counts_games else FEWEST_SECONDS_TO_TRY):
-        learner = begin(LOOKING_AHEAD if course.start and course.start.judge else AT_A_GLANCE)
+    if course.start or course.recipe or not _has_time_to_try(budget):
+        own = course.start and (LOOKING_AHEAD if course.start.judge else AT_A_GLANCE)
+        learner = begin(own or course.recipe or AT_A_GLANCE)
         return learner, Pace(lanes, budget.used)
 
     def tried(recipe: Recipe) -> Learner:

@@ -18,10 +18,8 @@ MOST_DRAWN = 5
 def state(finding: cards.CardsFinding, study: BalanceStudy) -> Statement:
     """Where any card stands out, it opens as the card study's statement on the worst one does."""
     judged, problems = finding.study, [row for row in finding.study.cards if row.is_a_problem]
-    haste = ", with little time for its player to learn" if judged.training_games else ""
     evidence = (
-        f"{sentences.counts_sentence(judged)} This was a first look{haste}: `evenhand cards` takes a "
-        "thorough one."
+        f"{sentences.counts_sentence(judged)} This was a first look: `evenhand cards` takes a thorough one."
     )
     if finding.verdict == "fair":
         return Statement("fair", "No card or option stands out", evidence)

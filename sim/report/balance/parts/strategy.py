@@ -36,6 +36,12 @@ def state(
     if finding.verdict == "unfair":
         gist = f"even against its hardest rival it {rough_result_words(measure)}"
         return stated(f"{way} dominates", evidence, gists=[gist], nameless_claim=plain_claim)
+    if finding.lacks_rivals:
+        return stated(
+            f"{way} is the only competent strategy tried, so nothing shows that it dominates",
+            f"{evidence} Write an agent for another way to win, or let `evenhand strategies` look for one.",
+            nameless_claim="Only one competent strategy was tried, so nothing shows that it dominates",
+        )
     if measure.verdict == "unfair" and (finding.is_unchallenged or finding.is_challenger_weak):
         return stated(
             f"{way} beats every strategy tried, but no player strong enough to test it was found",

@@ -1,7 +1,7 @@
 """Is any card too strong, weak or dead? A brief card study, which is kept in cards/."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sim.analysis.estimates import Verdict, worst_verdict
 from sim.runs.manifest import CARDS_FILE
@@ -10,8 +10,10 @@ from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import players
 from sim.studies.cards.findings import CardRow, CardStudy, as_data, read_findings, write_findings
+from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import choose_columns
-from sim.studies.cards.study import Inquiry, has_cards, study_cards
+from sim.studies.cards.players import expert_of
+from sim.studies.cards.study import has_cards, study_cards
 from sim.studies.playing.budget import Budget
 
 FOLDER = "cards"
@@ -42,17 +44,17 @@ def ask(lab: Lab, answers: Answers) -> CardsAnswer:
     else:
         lab.require_time([lab.setting.variant()], FEWEST_GAMES)
         folder.mkdir(exist_ok=True)
-        # A player that this study has trained already has not tried out the cards that it dislikes. But a
-        # card study that finds its own player would also seat the agents that are too slow.
+        # The league's players have tried out every card, so they serve here too, unless an agent was named.
         ranked = answers.get(players.QUESTION)
-        finds_own = ranked and not (ranked.findings[0].is_given or lab.line_ups.lacks_strongest)
-        setting = replace(lab.setting, agents=()) if finds_own else lab.setting
-        inquiry = Inquiry(setting, lab.margin, choose_columns(lab.base, None, None), is_brief=True)
+        is_given = not ranked or ranked.findings[0].is_given
+        expert = expert_of(lab.league, lab.roster) if lab.league and lab.roster and not is_given else None
+        inquiry = Inquiry(
+            lab.setting, lab.margin, choose_columns(lab.base, None, None), lab.size, is_brief=True
+        )
         games = lab.games and min(TIMES_THE_GAMES * lab.games, MOST_GAMES)
         budget = Budget.of(max(lab.in_hand.budget.left, SHORTEST_SECONDS), games)
-        study = study_cards(
-            inquiry, folder, lab.in_hand.step_with("study", budget).showing("Studying the cards")
-        )
+        step = lab.in_hand.step_with("study", budget).showing("Studying the cards")
+        study = study_cards(inquiry, folder, step, expert=expert)
         write_findings(folder, as_data(study))
     study = read_findings(folder)
     if not study.cards:
@@ -74,7 +76,7 @@ def has_enough_games(games: int | None) -> bool:
 QUESTION = Question(
     "cards",
     ask,
-    weight=45,
+    weight=30,
     suits=lambda lab: lab.can_train and has_cards(lab.base.game),
     fits=lambda lab: has_enough_games(lab.games),
 )

@@ -104,7 +104,7 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     run = lab.play(RUN, variants, 1 - CONTROL_SHARE if lab.retrained else 1.0, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     # Where stalls hide whether there is a problem, they are what should change.
-    is_advisable = problem.verdict != "fair" and problem.claim.measure.stalls is None
+    is_advisable = problem.verdict != "fair" and not (problem.claim.measure.stalls or problem.doubt)
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
     if isinstance(advice, Advice) and lab.retrained and variants[0].line_up[0].agent is LEARNED:
         advised = next(variant for variant in variants if variant.name == advice.after.name)

@@ -1,9 +1,10 @@
 """Is a solo or co-operative game too easy, or too hard?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+from sim.analysis.estimates import Estimate
 from sim.analysis.stalls import are_too_many
 from sim.experiments.aims import Goal, TargetRange
 from sim.results.outcomes import Outcomes, read_outcomes
@@ -27,6 +28,18 @@ class DifficultyMeasure(Measure):
     @property
     def is_above(self) -> bool:
         return self.estimate.value > sum(self.target) / 2
+
+    @property
+    def possible_range(self) -> tuple[float, float]:
+        return min(self.unit.worst, self.unit.best), max(self.unit.worst, self.unit.best)
+
+    def holds_over(self, wider: Estimate) -> bool:
+        return not any(wider.low <= end <= wider.high for end in self.target)
+
+    def with_better_play(self, estimate: Estimate, room: float) -> Estimate:
+        if self.unit.lowest_is_best:
+            return replace(estimate, low=estimate.low - room)
+        return replace(estimate, high=estimate.high + room)
 
     def contradicts(self, other: Self) -> bool:
         if self.verdict == other.verdict == "unfair":

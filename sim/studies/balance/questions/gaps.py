@@ -12,7 +12,7 @@ from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer
 from sim.studies.balance.lab import Lab
-from sim.studies.balance.question import Question
+from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions.scenarios import QUESTION as SCENARIOS
 from sim.studies.balance.scenarios import Scenario, ScenarioFinding
 
@@ -84,7 +84,9 @@ class GapAnswer(Answer):
 F = TypeVar("F", bound=GapFinding)
 
 
-def find_gaps(kind: type[F], all_scenarios: Sequence[Scenario], margin: float) -> GapAnswer:
+def find_gaps(
+    kind: type[F], all_scenarios: Sequence[Scenario], margin: float, heeds_weak: bool = True
+) -> GapAnswer:
     """The findings are the first scenario, and the least fair of the others unless all of those are fair."""
     among = kind.question
     scenarios = [scenario for scenario in all_scenarios if among in scenario.summary.gaps]
@@ -101,7 +103,10 @@ def find_gaps(kind: type[F], all_scenarios: Sequence[Scenario], margin: float) -
         if scenario.summary.gaps[among].verdict != "fair"
         and not (
             scenario.level == "weak"
-            and scenario.summary.is_left_open_by_stalls(scenario.summary.gaps[among].verdict)
+            and (
+                not heeds_weak
+                or scenario.summary.is_left_open_by_stalls(scenario.summary.gaps[among].verdict)
+            )
         )
         and not (scenario.summary.undeclared_teams and scenarios[0].summary.undeclared_teams)
     ]
@@ -139,11 +144,12 @@ class RoleFinding(GapFinding):
 
 
 def _question(kind: type[GapFinding], suits: Callable[[Lab], bool]) -> Question[GapAnswer]:
-    return Question(
-        kind.question,
-        lambda lab, answers: find_gaps(kind, answers[SCENARIOS].scenarios, lab.margin),
-        suits=suits,
-    )
+    def ask(lab: Lab, answers: Answers) -> GapAnswer:
+        # A low skill stands for real people, such as children. An agent that a league has beaten does not.
+        heeds_weak = lab.line_ups.strongest is None
+        return find_gaps(kind, answers[SCENARIOS].scenarios, lab.margin, heeds_weak)
+
+    return Question(kind.question, ask, suits=suits)
 
 
 SEATS = _question(SeatFinding, lambda lab: not lab.base.game.cooperative and lab.base.game.players.high > 1)

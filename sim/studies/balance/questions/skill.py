@@ -72,5 +72,5 @@ QUESTION = Question(
     ask,
     weight=5,
     suits=lambda lab: not lab.has_undeclared_teams,
-    fits=lambda lab: len(lab.line_ups.ladder) > 1 or lab.line_ups.is_unranked,
+    fits=lambda lab: len(lab.line_ups.ladder) > 1 or bool(lab.line_ups.contenders),
 )

@@ -11,7 +11,7 @@ from sim.results.standings import Standings
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.dominance import Dominance
-from sim.studies.balance.findings import Answer, Finding
+from sim.studies.balance.findings import Answer, Doubt, Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.line_ups import Entrant
 from sim.studies.balance.meetings import (
@@ -31,6 +31,7 @@ CHALLENGE_SHARE = 0.4
 @dataclass(frozen=True, kw_only=True)
 class DominanceFinding(Finding):
     question = "strategy"
+    needs_witnesses = False
     claim: Claim[MeetingMeasure]
     candidates: int
     # The strategy that gains most among the usual players, if it clearly gains more than the margin.
@@ -39,6 +40,8 @@ class DominanceFinding(Finding):
     challenge: Claim[MeetingMeasure] | None = None
     # Whether such an agent was needed, and was too slow to play.
     is_unchallenged: bool = False
+    # Whether it beats the others only because none of them is a serious way to play.
+    lacks_rivals: bool = False
 
     @property
     def is_challenger_weak(self) -> bool:
@@ -57,6 +60,7 @@ class BeatenStrategyFinding(Finding):
     """The best strategy pays against the others, but the strongest agent clearly beats it."""
 
     question = "strategy"
+    needs_witnesses = False
     claim: Claim[MeetingMeasure]
 
 
@@ -79,12 +83,17 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
     alpha_a_pair = ALPHA / (len(labels) * (len(labels) - 1))
     probe = Dominance(strategies, hardest, lab.margin, twins).with_all_rivals_of([hardest[0][0]])
     claim = probe.claim(run, variants_of_pairs(run, probe.pairs), alpha_a_pair * len(probe.pairs))
+    if lacks_rivals := claim.verdict == "unfair" and _is_only_competent(
+        claim.measure.lone, strategies, standings
+    ):
+        claim.verdict = "undecided"
     finding = DominanceFinding(
         verdict=claim.verdict,
         about=describe_meeting(claim.measure),
         claim=claim,
         candidates=len(hardest),
         exploit=_exploit(lab, run, alpha_a_pair),
+        lacks_rivals=lacks_rivals,
     )
     if claim.verdict == "fair" or claim.measure.stalls or not (outsiders or lab.line_ups.too_slow):
         return StrategyAnswer([finding], standings, strategies)
@@ -107,8 +116,26 @@ def ask(lab: Lab, answers: Answers) -> StrategyAnswer:
     challenged = replace(finding, challenge=challenge)
     if challenge.verdict == "undecided" or challenged.is_challenger_weak:
         claim.verdict = "undecided"
+    elif claim.verdict == "unfair" and lab.league and not lab.league.is_settled:
+        # A better player than any that the league has found might beat it.
+        challenged, claim.verdict = replace(challenged, doubt=Doubt("unfair", "not settled")), "undecided"
     challenged = replace(challenged, verdict=claim.verdict)
     return StrategyAnswer([challenged], standings, strategies)
+
+
+def _is_only_competent(best: Entrant, strategies: Sequence[Entrant], standings: Standings) -> bool:
+    """Whether it is a considered way to play, and its rivals are mere habits or no better than chance.
+
+    That a mere habit wins is a fault of the game, whoever its rivals are.
+    """
+    at_random = [own.label for own in strategies if own.player.agent.choose is None]
+
+    def is_competent(own: Entrant) -> bool:
+        results = standings.head_to_head[own.label]
+        is_aimless = own.label in at_random or own.is_a_habit
+        return not is_aimless and all(results[label].low > standings.yardstick.even for label in at_random)
+
+    return not best.is_a_habit and not any(is_competent(own) for own in strategies if own is not best)
 
 
 def _exploit(lab: Lab, run: StoredRun, alpha: float) -> Claim[MeetingMeasure] | None:

@@ -1,0 +1,44 @@
+"""What the league's other best players add to a finding, or take from it."""
+
+from dataclasses import replace
+
+from sim.report import figures, words
+from sim.report.statement import Statement
+from sim.studies.balance.claims import Claim, Measure
+from sim.studies.balance.findings import Finding
+
+
+def with_testimony(statement: Statement, finding: Finding, subject: str) -> Statement:
+    """`statement` is the one for the finding's own players."""
+    claim, doubt = finding.claim, finding.doubt
+    across = _across_players(claim, statement.axis) if claim else ""
+    if not doubt:
+        return replace(statement, evidence=f"{statement.evidence} {across}".strip())
+    own = f"For the usual players alone, the finding is this. {statement.long}"
+    if doubt.reason == "not settled":
+        text = f"Better play might change the verdict on {subject}, and the best play is not settled"
+        return Statement(
+            "undecided", text, f"{own} {across}".strip(), badge="not settled", axis=statement.axis
+        )
+    assert claim and claim.testimony
+    text, unit = f"The best players found do not clearly agree on {subject}", claim.measure.unit
+    rows = [(name, measure.estimate) for name, measure in claim.testimony.by_player.items()]
+    marks = [(claim.measure.limit, "Limit")]
+    figure = figures.shares_figure(text, rows, statement.axis, marks, scale=words.scale_of(unit))
+    return Statement(
+        "undecided",
+        text,
+        f"{across} {own}",
+        where=statement.where,
+        badge="players differ",
+        figure=figure,
+        axis=statement.axis,
+    )
+
+
+def _across_players(claim: Claim[Measure], axis: str) -> str:
+    if not claim.testimony:
+        return ""
+    figure = words.figure(claim.testimony.estimate, words.scale_of(claim.measure.unit))
+    count = len(claim.testimony.by_player)
+    return f"Across {count} of the best players, and allowing for the luck of training, “{axis}” is {figure}."

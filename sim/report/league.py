@@ -1,0 +1,106 @@
+"""A league in words: who is level at the top, and whether that is settled."""
+
+from sim.analysis.estimates import Estimate
+from sim.model.scoring import Unit
+from sim.report import figures, words
+from sim.report.page import Block, Callout, Checklist, Figure
+from sim.studies.league.findings import Check, League, Member
+
+_KINDS = {
+    "training": "self-taught",
+    "unadvised": "self-taught without advice",
+    "response": "trained to beat the others",
+    "plan": "a plan",
+    "search": "a search",
+}
+# For each check: what it asks, and what is said where it shows a gain.
+_CHECKS = {
+    "trainings": ("Do the trainings agree?", "the weakest of three trainings is {} behind the best play"),
+    "unadvised": (
+        "Does a player who takes no advice get as far?",
+        "the trainings may only have copied their adviser, since one without advice is {} behind",
+    ),
+    "more training": ("Has more training stopped paying?", "the last part of training still gained {}"),
+    "search": ("Does a search fail to do better?", "a search gains {}"),
+    "response": ("Does a best response fail to gain?", "a player who is trained to beat them gains {}"),
+}
+_MEASURED = {
+    "trainings": "The weakest, {player}, is {gain} behind the best play.",
+    "unadvised": "It is {gain} behind the best play.",
+    "more training": "The players gain {gain} over what they were after three fifths of their training.",
+    "search": "Against the best player, {player} gains {gain}.",
+    "response": "Against the best players, it gains {gain}.",
+}
+
+
+def top_sentence(league: League) -> str:
+    top = league.top
+    trained = [own.name for own in top if own.kind == "training"]
+    games = words.counted(league.training_games, "game")
+    taught = {1: f"a player who taught itself in {games} ({words.listed(trained)})"}.get(
+        len(trained), f"{len(trained)} players who each taught themselves in about {games}"
+    )
+    names = [*([taught] if trained else []), *(_named(own) for own in top if own.kind != "training")]
+    text = f"Of {words.counted(len(league.members), 'player')} in the league, "
+    text += (
+        f"these are level at the top: {words.listed(names)}." if len(top) > 1 else f"the best is {names[0]}."
+    )
+    return text + (" That is settled: nothing that was tried does better." if league.is_settled else "")
+
+
+def unsettled_warning(league: League | None, anchor: str = "") -> list[Block]:
+    if league is None or league.is_settled:
+        return []
+    text = f"The best play is not settled: {_cause(league)}. Findings that depend on it are undecided."
+    return [Callout("not settled", "undecided", text, settling_sentence(league), anchor)]
+
+
+def _cause(league: League) -> str:
+    gaining = [(own.gain, own.name) for own in league.checks if own.gain and own.outcome == "gains"]
+    if not gaining:
+        return "there were too few games to rule out better play"
+    gain, name = max(gaining, key=lambda own: own[0].value)
+    return _CHECKS[name][1].format(words.rough_distance(gain, Unit(league.unit)))
+
+
+def settling_sentence(league: League) -> str:
+    if not (size := league.to_settle):
+        return ""
+    seconds = size.seconds or 0
+    budget = f"{seconds:.0f}s" if seconds < 120 else f"{seconds / 60:.0f}m"
+    flag = f"--games {size.games}" if size.games else f"--budget {budget}"
+    return f"Try {flag}, and give this study’s folder as --league to go on from its players."
+
+
+def league_blocks(league: League) -> list[Block]:
+    return [
+        _members_figure(league),
+        Checklist([_check_line(check, Unit(league.unit)) for check in league.checks]),
+        "The files are in players/ in this study’s folder. Give one as --agents to seat it, or the folder as "
+        "--league to go on from them all.",
+    ]
+
+
+def _members_figure(league: League) -> Figure:
+    unit, rows = Unit(league.unit), list[tuple[str, Estimate]]()
+    for member in league.members:
+        rows += [(_named(member), member.gain)] if member.gain else []
+    level = [_named(member) for member in league.top]
+    title = f"{len(level)} players are level at the top" if len(level) > 1 else f"{level[0]} is the best"
+    axis = f"Gain over the best play ({league.unit or 'percentage points'})"
+    note = "Each sat alone among the mix of players that nobody beats, or among a player near it."
+    return figures.shares_figure(title, rows, axis, [(0.0, "Level")], note, level, words.scale_of(unit))
+
+
+def _check_line(check: Check, unit: Unit) -> Callout:
+    measured = "It was not measured."
+    if check.gain:
+        measured = _MEASURED[check.name].format(player=check.player, gain=words.distance(check.gain, unit))
+    badge, tone = {"none": ("yes", "fair"), "gains": ("no", "unfair"), "unclear": ("unclear", "undecided")}[
+        check.outcome
+    ]
+    return Callout(badge, tone, f"{_CHECKS[check.name][0]} {measured}")
+
+
+def _named(member: Member) -> str:
+    return f"{member.name} ({_KINDS[member.kind]})" if member.kind in _KINDS else member.name

@@ -1,0 +1,267 @@
+"""Forms a league from start to end: its trainings, its heats and final, and the checks on its top."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from sim.analysis.estimates import ZERO, Estimate
+from sim.engine.variant import Player, Variant
+from sim.errors import InputError
+from sim.inputs.files import PLAN_SUFFIX
+from sim.results.standings import Standings
+from sim.results.yardsticks import Yardstick
+from sim.studies.league.findings import (
+    FAR_BEHIND,
+    LEAGUE_FILE,
+    RANDOM,
+    Check,
+    Kind,
+    League,
+    Member,
+    Rival,
+    StudySize,
+    is_clear_gain,
+    read_league,
+    times_longer,
+    top_of,
+    write_league,
+)
+from sim.studies.league.kept import earlier_players
+from sim.studies.league.ranking import Pair, gains, gains_over_mix, play_final
+from sim.studies.league.roster import Roster
+from sim.studies.league.schooling import School, open_school
+from sim.studies.playing.budget import Budget, OutOfTimeError
+from sim.studies.playing.step import Step
+
+# Each step's share of what the steps before it have left.
+SHARES = {
+    "first round": 0.4,
+    "second round": 0.42,
+    "heats": 0.08,
+    "unadvised": 0.3,
+    "response": 0.28,
+    "final": 0.62,
+    "more training": 0.4,
+    "agents": 0.3,
+    "search": 1.0,
+}
+# Besides the league's own learned players, so many reach the final.
+MOST_OTHER_FINALISTS = 2
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a study asks of its league."""
+
+    roster: Roster
+    # One for each number of players, the study's own first.
+    variants: Sequence[Variant]
+    margin: float
+    # That of the whole study.
+    size: StudySize
+    # Puts the players under orders while they train.
+    restrict: Callable[[Player], Player] = lambda player: player
+
+
+def form_league(entry: Entry, step: Step) -> League:
+    """A resumed study finds it in the roster's folder. Raises OutOfTimeError if nobody can be trained."""
+    folder, budget = entry.roster.folder, step.budget
+    if (folder / LEAGUE_FILE).exists():
+        league = read_league(folder)
+        budget.charge_for_stored(league.games)
+        return league
+    # A counted step may take its fewest games from the whole study, of which a league must leave enough.
+    own = Budget(budget.size, counts_games=True) if budget.counts_games else budget
+    step = replace(step, budget=own)
+    school = open_school(entry.roster, entry.variants, entry.restrict, step.showing("Choosing how to train"))
+    league = _Season(entry, school, step).play()
+    if own is not budget:
+        budget.count(own.games)
+    write_league(folder, league)
+    return league
+
+
+@dataclass
+class _Season:
+    entry: Entry
+    school: School
+    whole: Step
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    # What each player gains among copies of the first training. Those that were too slow are missing.
+    heats: dict[str, Estimate] = field(default_factory=dict)
+
+    def play(self) -> League:
+        school, roster, margin = self.school, self.entry.roster, self.entry.margin
+        earlier_selves = school.first_round(self._step("first round", "Training three players"))
+        school.second_round(self._step("second round", "Training the players further"))
+        self.kinds = dict.fromkeys(school.trainings, "training")
+        self._hold_heats(self._others(), self._step("heats", "Ranking the players"))
+        needs_unadvised = self._may_only_have_copied()
+        if needs_unadvised:
+            self._train_unadvised()
+        response_rivals = self._train_response()
+        standings = self._hold_final()
+        members = self._members(standings)
+        first = top_of(members)[0].name
+        later_selves = map(roster.variant, school.trainings)
+        further = self._gain(list(zip(later_selves, earlier_selves, strict=True)), "more training")
+        checks = [
+            *self._checks_from_the_final(standings, needs_unadvised),
+            Check.of("more training", further, margin),
+        ]
+        over_random, rivals = self._meet_the_agents(first)
+        for name in roster.searches:
+            if gain := self._gain([(roster.variant(name), roster.variant(first))], "search"):
+                members.append(Member(name, "search", gain))
+                checks.append(Check.of("search", gain, margin, name))
+        is_settled = all(check.is_passed for check in checks)
+        games = {name: school.player(name).training.games for name in self._learned()}
+        training_games = games[school.trainings[0]]
+        return League(
+            game=roster.setting.game.name,
+            unit=self.entry.variants[0].scoring.unit.name,
+            margin=margin,
+            members=sorted(members, key=lambda own: (not own.gain, -(own.gain or ZERO).value)),
+            checks=checks,
+            is_settled=is_settled,
+            to_settle=None if is_settled else self.entry.size.times(times_longer(checks, margin)),
+            standings=standings,
+            over_random=over_random,
+            rivals=rivals,
+            training_games=training_games,
+            response_rivals=response_rivals,
+            response_games=max(games[self._response] - training_games, 0) if self._response else 0,
+            games=self.whole.budget.games,
+        )
+
+    def _step(self, name: str, doing: str = "Checking whether better play would gain") -> Step:
+        return self.whole.step(name, SHARES[name], is_needed=name.endswith("round")).showing(doing)
+
+    def _gain(self, pairs: Sequence[Pair], name: str) -> Estimate | None:
+        with suppress(OutOfTimeError):
+            return gains([pairs], self._step(name), self.entry.margin)[0]
+        return None
+
+    def _named(self, kind: Kind) -> list[str]:
+        return [name for name, own in self.kinds.items() if own == kind]
+
+    @property
+    def _response(self) -> str | None:
+        """This league's own. Those of earlier leagues have had a heat."""
+        return next((name for name in self._named("response") if name not in self._earlier), None)
+
+    @property
+    def _earlier(self) -> list[str]:
+        return earlier_players(self.entry.roster.folder)
+
+    def _learned(self) -> list[str]:
+        return [*self.school.trainings, *filter(None, [self._response])]
+
+    def _others(self) -> dict[str, Kind]:
+        """The agents, and those files that fit the game as it is now."""
+        roster = self.entry.roster
+        found: dict[str, Kind] = dict.fromkeys(roster.agents, "agent")
+        for name in [*self.school.write_plans(), *self._earlier]:
+            with suppress(InputError):
+                for variant in self.entry.variants:
+                    roster.setting.changed({**roster.changes(name), "players": variant.players}).variant()
+                found[name] = "plan" if name.endswith(PLAN_SUFFIX) else "response"
+        return found
+
+    def _hold_heats(self, players: Mapping[str, Kind], step: Step) -> None:
+        """Each has its own part of the time, so that a slow one costs the others nothing."""
+        roster = self.entry.roster
+        self.kinds |= players
+        for place, name in enumerate(players):
+            pair = roster.variant(name), roster.variant(self.school.trainings[0])
+            with suppress(OutOfTimeError):
+                heat = step.step(name, 1 / (len(players) - place))
+                (self.heats[name],) = gains([[pair]], heat, self.entry.margin)
+
+    def _is_beaten(self, name: str) -> bool:
+        return is_clear_gain(self.heats[name].scaled(-1), self.entry.margin)
+
+    def _may_only_have_copied(self) -> bool:
+        """Trainings that are no better than their adviser would agree even if they had learned nothing."""
+        has_adviser = self.school.player(self.school.trainings[0]).training.advice is not None
+        return has_adviser and not all(map(self._is_beaten, self.heats))
+
+    def _train_unadvised(self) -> None:
+        step = self._step("unadvised", "Training a player without advice")
+        with suppress(OutOfTimeError):
+            name = self.school.train_unadvised(step.step("training", 0.92))
+            self._hold_heats({name: "unadvised"}, step)
+
+    def _finalists(self) -> list[str]:
+        near = [name for name, gain in self.heats.items() if gain.high > -FAR_BEHIND * self.entry.margin]
+        best = sorted(near, key=lambda name: -self.heats[name].value)
+        others = [name for name in best if self.kinds[name] != "unadvised"][:MOST_OTHER_FINALISTS]
+        return [*self._learned(), *(name for name in best if name in (*others, *self._named("unadvised")))]
+
+    def _train_response(self) -> list[str]:
+        """Returns its rivals, who are the finalists that no other is clearly ahead of."""
+        if not self.entry.variants[0].scoring.has_rivals:
+            return []
+        heats = {name: self.heats.get(name, ZERO) for name in self._finalists()}
+        best = max(gain.value for gain in heats.values())
+        leads = {name: gain.scaled(-1).shifted(best) for name, gain in heats.items()}
+        rivals = [name for name, lead in leads.items() if not is_clear_gain(lead, self.entry.margin)]
+        try:
+            step = self._step("response", "Training a player to beat the others")
+            self.kinds[self.school.train_response(rivals, step)] = "response"
+        except OutOfTimeError:
+            return []
+        return rivals
+
+    def _hold_final(self) -> Standings | None:
+        players = {name: self.entry.roster.variant(name) for name in self._finalists()}
+        with suppress(OutOfTimeError):
+            return play_final(players, self._step("final", "Ranking the best players"), self.entry.margin)
+        return None
+
+    def _members(self, standings: Standings | None) -> list[Member]:
+        """Those who missed the final are measured by way of the first training, whom they have met."""
+        first = self.school.trainings[0]
+        heats = self.heats | {first: ZERO}
+        if standings:
+            finalists = gains_over_mix(standings)
+            found = {name: own.shifted(finalists[first].value) for name, own in heats.items()} | finalists
+        else:
+            best = max(heats, key=lambda name: heats[name].low)
+            found = {name: gain.shifted(-heats[best].value) for name, gain in heats.items()}
+            finalists = {best: found[best]}
+        level = [
+            name for name, gain in finalists.items() if not is_clear_gain(gain.scaled(-1), self.entry.margin)
+        ]
+        # With many seats, every player may do badly alone among the others.
+        level = level or [max(finalists, key=lambda name: finalists[name].value)]
+        members = [Member(name, kind, found.get(name), name in level) for name, kind in self.kinds.items()]
+        return sorted(members, key=lambda own: -(own.gain or ZERO).value)
+
+    def _checks_from_the_final(self, standings: Standings | None, needs_unadvised: bool) -> list[Check]:
+        """The best response has a check of its own, so here the others are set against a mix without it."""
+        margin, response = self.entry.margin, self._response
+        found = gains_over_mix(standings, without=[response] if response else []) if standings else {}
+        behind = {name: gain.scaled(-1) for name, gain in (self.heats | found).items()}
+        trainings = [Check.of("trainings", behind.get(own), margin, own) for own in self.school.trainings]
+        checks = [max(trainings, key=lambda own: (own.outcome == "gains", (own.gain or ZERO).high))]
+        if needs_unadvised:
+            name = next(iter(self._named("unadvised")), "")
+            checks.append(Check.of("unadvised", behind.get(name), margin, name))
+        if self.entry.variants[0].scoring.has_rivals:
+            checks.append(Check.of("response", found.get(response or ""), margin, response or ""))
+        return checks
+
+    def _meet_the_agents(self, first: str) -> tuple[Estimate | None, list[Rival]]:
+        """What the first player gains over random play; and how a learned player does against each agent."""
+        roster, names = self.entry.roster, [name for name in self.entry.roster.agents if name in self.heats]
+        learned = first if first in self._learned() else self.school.trainings[0]
+        pairs = list(dict.fromkeys([(first, RANDOM), *((learned, name) for name in names)]))
+        try:
+            groups = [[(roster.variant(lone), roster.variant(rival))] for lone, rival in pairs]
+            found = dict(zip(pairs, gains(groups, self._step("agents"), self.entry.margin), strict=True))
+        except OutOfTimeError:
+            return (self.heats[RANDOM].scaled(-1) if RANDOM in self.heats else None), []
+        even = Yardstick.of(self.entry.variants[0]).even
+        rivals = [Rival(name, found[learned, name].shifted(even), even) for name in names if name != RANDOM]
+        return (None if first == RANDOM else found[first, RANDOM]), rivals

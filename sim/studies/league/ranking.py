@@ -1,0 +1,84 @@
+"""A league's matches, and who is level with the mix of players that nobody beats."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sim.analysis.estimates import ZERO, Estimate
+from sim.analysis.ratings import HeadToHead, unbeaten_mix
+from sim.engine.variant import Variant
+from sim.results.deals import pool_sizes
+from sim.results.standings import BLOCKS, Standings, standings_of
+from sim.results.yardsticks import Yardstick
+from sim.studies.playing.step import Step
+from sim.studies.training.matches import play_matches
+
+# A match ends once its interval is about a fifth of the margin to each side, or at so many deals.
+PRECISION, MOST_DEALS = 0.2, 50_000
+FEWEST_DEALS = 200
+
+Pair = tuple[Variant, Variant]
+
+
+def gains(groups: Sequence[Sequence[Pair]], step: Step, margin: float) -> list[Estimate]:
+    """For each group of pairs, what the first of a pair gains among copies of the second, on average."""
+    pairs = [pair for group in groups for pair in group]
+    yardstick, ends = Yardstick.of(pairs[0][0]), np.cumsum(list(map(len, groups)))[:-1]
+    # Where all play together, each has the game to itself.
+    turned = [] if yardstick.scoring.has_rivals else [(second, first) for first, second in pairs]
+    matches = play_matches([*pairs, *turned], step, _enough_deals(yardstick, margin))
+    results = np.array([match.results for match in matches])
+    own, others = (np.split(part, ends) for part in (results[: len(pairs)], results[-len(pairs) :]))
+    return [_gain(yardstick, *both) for both in zip(own, others, strict=True)]
+
+
+def _gain(yardstick: Yardstick, own: np.ndarray, others: np.ndarray) -> Estimate:
+    return yardstick.versus(own.mean(axis=0), lambda: others.mean(axis=0)).shifted(-yardstick.even)
+
+
+def play_final(players: Mapping[str, Variant], step: Step, margin: float) -> Standings:
+    """Everyone meets everyone, on the same deals. No line-up is played twice."""
+    variants, size = list(players.values()), len(players)
+    yardstick = Yardstick.of(variants[0])
+    if not yardstick.scoring.has_rivals:
+        places = [(own, own) for own in range(size)]
+    elif yardstick.sides == 2:
+        places = list(itertools.combinations(range(size), 2))
+    else:
+        places = list(itertools.permutations(range(size), 2))
+    pairs = [(variants[lone], variants[field]) for lone, field in places]
+    matches = play_matches(pairs, step, _enough_deals(yardstick, margin))
+    deals = pool_sizes(matches[0].deals, BLOCKS)
+    shares = np.full((len(deals), size, size), 1 / yardstick.sides)
+    for (lone, field), match in zip(places, matches, strict=True):
+        means = np.add.reduceat(match.results, np.cumsum(deals) - deals) / deals
+        if lone == field:
+            shares[:, lone] = means[:, None]
+        else:
+            shares[:, lone, field] = means
+            if yardstick.sides == 2:
+                shares[:, field, lone] = 1 - means
+    return standings_of(HeadToHead(shares, deals, yardstick.sides), list(players), yardstick)
+
+
+def gains_over_mix(standings: Standings, without: Sequence[str] = ()) -> dict[str, Estimate]:
+    """Each player's gain against the mix that nobody beats, which may be chosen without some of them."""
+    even, table = standings.yardstick.even, standings.head_to_head
+    names = [name for name in table if name not in without]
+
+    def gain(lone: str, field: str) -> Estimate:
+        return ZERO if lone == field else table[lone][field].shifted(-even)
+
+    values = np.array([[gain(lone, field).value for field in names] for lone in names])
+    mix = unbeaten_mix(values - values.T)
+    # The matches share their deals, so their errors are added and not taken to cancel.
+    return {
+        lone: Estimate(*(mix @ [[*vars(gain(lone, field)).values()] for field in names]).tolist())
+        for lone in table
+    }
+
+
+def _enough_deals(yardstick: Yardstick, margin: float) -> int:
+    """A result from 0 to 1 has a standard deviation of a half at most, and an interval spans two of those."""
+    return int(np.clip((yardstick.versus_span / (PRECISION * margin)) ** 2, FEWEST_DEALS, MOST_DEALS))

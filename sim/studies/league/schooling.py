@@ -1,0 +1,175 @@
+"""Trains a league's players. Each is kept as soon as it is done, so a resumed study trains only the rest."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from sim.engine.variant import Player, Variant
+from sim.errors import InputError
+from sim.inputs.decoding import decode
+from sim.inputs.files import PLAN_SUFFIX, UserFile
+from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD
+from sim.loading.player_files import Advice, PlayerFile, read_player
+from sim.runs.writing import write_whole
+from sim.studies.league.kept import UNADVISED_START, earlier_players, start_of
+from sim.studies.league.roster import Roster
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step, seed_for
+from sim.studies.training.advisers import MOST_RIVALS, Teachers, find_teachers, fits_all
+from sim.studies.training.coaching import train_and_keep, trainings_at_once
+from sim.studies.training.course import Course, playing_all_seats
+from sim.studies.training.teaching import best_recipe, prepare_learning
+
+TRAININGS = ("learned.npz", "learned_2.npz", "learned_3.npz")
+UNADVISED, RESPONSE = "unadvised.npz", "response.npz"
+# In players/: what the trainings share, and the folder of the players as they were after their first round.
+METHOD_FILE, FIRST_ROUND = "method.json", "first_round"
+# Each training gets only a part of the league's budget, so the trial of the recipes is sized for this part.
+TRIAL_SHARE = 0.5
+# Where games are counted, each round has so many batches at least.
+FEWEST_BATCHES = 250
+
+
+class Method(BaseModel):
+    teachers: Teachers
+    looks_ahead: bool
+    # What it took to find.
+    games: int
+
+
+@dataclass(frozen=True)
+class School:
+    roster: Roster
+    # One for each number of players, the study's own first.
+    variants: Sequence[Variant]
+    restrict: Callable[[Player], Player]
+    method: Method
+    seed: int
+
+    @property
+    def trainings(self) -> list[str]:
+        return list(map(self.roster.free_name, TRAININGS))
+
+    def player(self, name: str) -> PlayerFile:
+        return read_player(UserFile.read(self.roster.folder / name))
+
+    def write_plans(self) -> list[str]:
+        """Returns the names of their files. A plan of an earlier league has one already."""
+        folder, names = self.roster.folder, list[str]()
+        earlier = set(_earlier_plans(folder))
+        for number, text in enumerate((own for own in self.method.teachers.plans if own not in earlier), 1):
+            names.append(self.roster.free_name(f"plan_{number}{PLAN_SUFFIX}"))
+            write_whole(folder / names[-1], text.encode())
+        return names
+
+    def first_round(self, step: Step) -> list[Variant]:
+        """Returns the players as they then are."""
+        folder = self.roster.folder
+        courses = {
+            folder / FIRST_ROUND / name: self._course(name, "first", start_of(folder, str(number)))
+            for number, name in enumerate(self.trainings, 1)
+        }
+        _train(courses, step)
+        return [playing_all_seats(self.variants[0], UserFile.read(path)) for path in courses]
+
+    def second_round(self, step: Step) -> None:
+        starts = {name: self.player(f"{FIRST_ROUND}/{name}") for name in self.trainings}
+        folder = self.roster.folder
+        _train({folder / name: self._course(name, "second", start) for name, start in starts.items()}, step)
+
+    def train_unadvised(self, step: Step) -> str:
+        name, start = self.roster.free_name(UNADVISED), start_of(self.roster.folder, UNADVISED_START)
+        course = replace(self._course(name, "only", start), teachers=Teachers(None))
+        _train({self.roster.folder / name: course}, step)
+        return name
+
+    def train_response(self, rivals: Sequence[str], step: Step) -> str:
+        """It starts as the first training, since a beginner never wins and so has nothing to learn from."""
+        name, roster = self.roster.free_name(RESPONSE), self.roster
+        variants = [roster.variant(rival) for rival in rivals]
+        for other in self.variants[1:]:
+            # An agent may refuse this number of players.
+            with suppress(InputError):
+                changes = {**roster.changes(rivals[0]), "players": other.players}
+                variants.append(roster.setting.changed(changes).variant())
+        course = Course(
+            variants,
+            name,
+            seed_for(self.seed, name),
+            is_response=True,
+            start=self.player(self.trainings[0]),
+            fewest_batches=FEWEST_BATCHES,
+            may_follow=False,
+        )
+        _train({roster.folder / name: course}, step)
+        return name
+
+    def _course(self, name: str, round_name: str, start: PlayerFile | None) -> Course:
+        """Its adviser is in the league too, so a player who ends weaker stays itself, and shows that."""
+        return Course(
+            self.variants,
+            name,
+            seed_for(self.seed, f"{name} {round_name}"),
+            start=start,
+            fewest_batches=FEWEST_BATCHES,
+            restrict=self.restrict,
+            teachers=self.method.teachers,
+            recipe=LOOKING_AHEAD if self.method.looks_ahead else AT_A_GLANCE,
+            may_follow=False,
+        )
+
+
+def open_school(
+    roster: Roster, variants: Sequence[Variant], restrict: Callable[[Player], Player], step: Step
+) -> School:
+    """The step is the whole league's."""
+    path = roster.folder / METHOD_FILE
+    # One that is missing or damaged is found again.
+    with suppress(FileNotFoundError, ValueError):
+        method = Method.model_validate_json(path.read_bytes())
+        step.budget.count(method.games)
+        return School(roster, variants, restrict, method, step.seed)
+    here, start = replace(step, compute=step.compute.here), start_of(roster.folder, "1")
+    here.compile(variants)
+    here.compile(variants, prepare_learning)
+    teachers = _with_earlier_plans(find_teachers(variants, here), roster, variants)
+    if start:
+        looks_ahead = start.judge is not None
+    else:
+        course = Course(variants, TRAININGS[0], step.seed, restrict=restrict, teachers=teachers)
+        trial = here.step_with("recipes", step.budget.part(TRIAL_SHARE * step.budget.size))
+        looks_ahead = best_recipe(course, trial).looks_ahead
+    method = Method(teachers=teachers, looks_ahead=looks_ahead, games=step.budget.games)
+    roster.folder.mkdir(exist_ok=True)
+    write_whole(path, method.model_dump_json().encode())
+    return School(roster, variants, restrict, method, step.seed)
+
+
+def _earlier_plans(folder: Path) -> list[str]:
+    names = [name for name in earlier_players(folder) if name.endswith(PLAN_SUFFIX)]
+    return [decode(UserFile.read(folder / name)) for name in names]
+
+
+def _with_earlier_plans(found: Teachers, roster: Roster, variants: Sequence[Variant]) -> Teachers:
+    """Those were searched for longer, or have proved themselves, so they come before the new ones."""
+    earlier = [text for text in _earlier_plans(roster.folder) if fits_all(Advice(plan=text), variants)]
+    if not earlier:
+        return found
+    return Teachers(Advice(plan=earlier[0]), [*found.plans[:1], *earlier[1:]][:MOST_RIVALS])
+
+
+def _train(courses: Mapping[Path, Course], step: Step) -> None:
+    """They share the step's budget evenly. On a cluster several are trained at once."""
+    paths, budget = list(courses), step.budget
+    at_once = trainings_at_once(step.compute, len(paths))
+    groups = [paths[start : start + at_once] for start in range(0, len(paths), at_once)]
+    games = max(int(budget.size / len(paths)), 1) if budget.counts_games else None
+    for place, group in enumerate(groups):
+        own = step.step(group[0].name, 1 / (len(groups) - place), budget.is_needed)
+        is_new = not all(path.exists() for path in group)
+        if is_new and not (budget.is_needed or own.affords(courses[group[0]].variants[:1], games or 1)):
+            raise OutOfTimeError
+        train_and_keep(own, {path: courses[path] for path in group}, games)
