@@ -49,6 +49,12 @@ def around(value: float, half_width: float) -> Estimate:
     return Estimate(value, value - half_width, value + half_width)
 
 
+def mean_of(estimates: Sequence[Estimate], weights: Sequence[float] | None = None) -> Estimate:
+    """The ends are averaged too, which holds however the errors are related."""
+    ends = [[own.value, own.low, own.high] for own in estimates]
+    return Estimate(*np.average(ends, axis=0, weights=weights).tolist())
+
+
 @dataclass(frozen=True)
 class Moments:
     """The means of some quantities over `count` independent deals, and `count` times their covariances."""

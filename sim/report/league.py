@@ -6,6 +6,8 @@ from sim.report import figures, words
 from sim.report.page import Block, Callout, Checklist, Figure
 from sim.studies.league.findings import Check, League, Member
 
+# In margins. A wider interval says nothing, and would swamp the chart.
+WIDEST_DRAWN = 6
 _KINDS = {
     "training": "self-taught",
     "unadvised": "self-taught without advice",
@@ -84,7 +86,8 @@ def league_blocks(league: League) -> list[Block]:
 def _members_figure(league: League) -> Figure:
     unit, rows = Unit(league.unit), list[tuple[str, Estimate]]()
     for member in league.members:
-        rows += [(_named(member), member.gain)] if member.gain else []
+        if member.gain and (member.is_level or member.gain.half_width < WIDEST_DRAWN * league.margin):
+            rows.append((_named(member), member.gain))
     level = [_named(member) for member in league.top]
     title = f"{len(level)} players are level at the top" if len(level) > 1 else f"{level[0]} is the best"
     axis = f"Gain over the best play ({league.unit or 'percentage points'})"
@@ -103,4 +106,5 @@ def _check_line(check: Check, unit: Unit) -> Callout:
 
 
 def _named(member: Member) -> str:
-    return f"{member.name} ({_KINDS[member.kind]})" if member.kind in _KINDS else member.name
+    notes = list(filter(None, [_KINDS.get(member.kind), member.beaten_by and f"loses to {member.beaten_by}"]))
+    return f"{member.name} ({'; '.join(notes)})" if notes else member.name

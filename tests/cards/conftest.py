@@ -7,6 +7,7 @@ from sim.runs.compute import open_compute
 from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import choose_columns
 from sim.studies.cards.study import study_cards
+from sim.studies.league.findings import StudySize
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 

@@ -13,9 +13,9 @@ from sim.inputs.files import UserFile
 from sim.loading.player_files import read_player
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Finding
-from sim.studies.balance.questions import exploit, scenarios
+from sim.studies.balance.questions import change, exploit, gaps, scenarios
 from sim.studies.balance.settling import look_again, needs
-from tests.helpers import edit, evenhand, manifest, pretend_cores
+from tests.helpers import evenhand, manifest, pretend_cores
 from tests.learning.conftest import SIGNS
 
 COVEN = SIGNS.with_name("coven.py")
@@ -59,10 +59,11 @@ def test_where_nothing_beats_random_play_nothing_is_called_sound(capsys):
     assert not [line for line in shown.splitlines() if line.startswith(("sound:", "fair:"))]
 
 
-def test_each_rule_change_gets_a_retrained_player_and_a_resumed_study_keeps_them(trained):
-    shutil.copy(SIGNS, "signs.py")
-    edit("signs.py", "default_agent=", 'ladder=["random"], default_agent=')
-    result = sim.balance("signs.py", agents=trained, rules={"bonus": 1}, games=400, seed=1, out="study")
+def test_each_rule_change_gets_a_retrained_player_and_a_resumed_study_keeps_them(trained, monkeypatch):
+    monkeypatch.setattr(
+        "sim.studies.balance.study.QUESTIONS", (scenarios.QUESTION, gaps.SEATS, change.QUESTION)
+    )
+    result = sim.balance(SIGNS, agents=trained, rules={"bonus": 1}, games=400, seed=1, out="study")
     assert by_question(result)["change"]["sentence"].startswith("Set “bonus” to 0.")
     for variant in manifest("study/runs/changes")["variants"]:
         file = UserFile.read(Path("study/runs/changes", variant["agents"][0]["options"]["file"]["file"]))

@@ -25,7 +25,7 @@ def test_a_strong_role_is_named_with_the_levels_of_play_and_mended():
     findings, page = study(FACTIONS, rules={"bonus": 3}, margin=0.1)
     assert "roles" in problems(findings) and "seats" not in problems(findings)
     assert findings["roles"]["sentence"].startswith("Role elf is too strong. With")
-    assert "shows with usual play (random) and strong play (follower)." in findings["roles"]["sentence"]
+    assert "shows with weak play (random) and usual play (follower)." in findings["roles"]["sentence"]
     assert findings["change"]["sentence"].startswith("Set “bonus” to ")
     assert "The widest matchup: elf" in page
 
@@ -48,7 +48,7 @@ def test_a_game_that_is_too_easy_is_found_and_nothing_is_asked_about_rivals(targ
     findings, page = study(RESCUE, rules={"bar": 14}, target=target)
     assert findings["difficulty"]["verdict"] == "unfair"
     assert "too easy" in page and ("only assumed" in page) == (target is None)
-    assert set(findings) == {"difficulty", "skill", "set_up", "stalls", "change"}
+    assert set(findings) == {"players", "difficulty", "skill", "set_up", "stalls", "change"}
     assert not any(
         word in page.replace("seats-", "") for word in ("seat", "Seat", "Shared wins", "leader", "dominant")
     )

@@ -61,7 +61,7 @@ def test_a_counted_study_leaves_its_search_out_of_long_games_without_a_clock(
     setting = make_setting(Script(name="walk", players=Players(2, 2), play=play))
     plan = BalancePlan(seconds=300, games=500, command="")
     plan.search_budget = pace.affordable_search(setting, plan, compute)
-    line_ups = choose_line_ups(setting, Mode.PYTHON, plan.search_budget, trains=True)
+    line_ups = choose_line_ups(setting, Mode.PYTHON, plan.search_budget, has_league=True)
     assert pace.slow_players(setting, line_ups, plan, compute) == too_slow
 
 

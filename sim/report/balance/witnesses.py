@@ -39,6 +39,9 @@ def with_testimony(statement: Statement, finding: Finding, subject: str) -> Stat
 def _across_players(claim: Claim[Measure], axis: str) -> str:
     if not claim.testimony:
         return ""
-    figure = words.figure(claim.testimony.estimate, words.scale_of(claim.measure.unit))
-    count = len(claim.testimony.by_player)
-    return f"Across {count} of the best players, and allowing for the luck of training, “{axis}” is {figure}."
+    # An axis is a name, and then its unit in brackets.
+    name, _, unit = axis.removesuffix(")").rpartition(" (")
+    scale, count = words.scale_of(claim.measure.unit), len(claim.testimony.by_player)
+    figure = words.figure(claim.testimony.estimate, scale, unit if unit == "%" else f" {unit}")
+    across = f"Across {count} of the best players, allowing for the luck of training"
+    return f"{across}, “{name.lower()}” is {figure}."

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from sim.analysis.estimates import ALPHA, Estimate
+from sim.analysis.estimates import ALPHA, mean_of
 from sim.analysis.trainings import across_players
 from sim.engine.variant import Variant
 from sim.errors import InputError
@@ -99,13 +97,12 @@ def _in_place_of(champion: Member, witness: Member, variant: Variant, roster: Ro
 
 
 def _testimony(measures: dict[Member, Measure]) -> Testimony:
-    """Some of the witnesses share their deals, so their errors are averaged and not taken to cancel."""
-    level = [[*vars(own.estimate).values()] for witness, own in measures.items() if witness.is_level]
+    level = [own.estimate for witness, own in measures.items() if witness.is_level]
     values: dict[bool, list[float]] = {True: [], False: []}
     for witness, own in measures.items():
         values[witness.kind == "training"].append(own.estimate.value)
     limits = next(iter(measures.values())).possible_range
-    estimate = across_players(Estimate(*np.mean(level, axis=0).tolist()), values[True], values[False], limits)
+    estimate = across_players(mean_of(level), values[True], values[False], limits)
     return Testimony(estimate, {witness.name: own for witness, own in measures.items()})
 
 

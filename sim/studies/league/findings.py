@@ -33,6 +33,8 @@ class Member:
     # Its gain over the best players, in the game's unit. None if it was too slow to meet them.
     gain: Estimate | None
     is_level: bool = False
+    # For one that holds its own against the best players: another that exploits it.
+    beaten_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ class League:
     @property
     def stronger_search(self) -> Member | None:
         does_gain = any((check.name, check.outcome) == ("search", "gains") for check in self.checks)
-        return self.of_kind("search")[0] if does_gain else None
+        return next((own for own in self.of_kind("search") if does_gain and not own.beaten_by), None)
 
     @property
     def beats_random(self) -> bool:
@@ -134,10 +136,14 @@ class League:
 
 
 def top_of(members: list[Member]) -> list[Member]:
-    """Those who are level. Trainings come first, since they can adapt to a changed game."""
+    """Those who are level. Trainings come first, since they can adapt to a changed game.
+
+    A best response has never played against itself, so it counts only where nobody else is level with it.
+    """
     level = [member for member in members if member.is_level]
     trainings = sorted((own for own in level if own.kind == "training"), key=lambda own: own.name)
-    return [*trainings, *(own for own in level if own.kind != "training" and own.name != RANDOM)] or level
+    others = [own for own in level if own.kind not in ("training", "response") and own.name != RANDOM]
+    return [*trainings, *others] or level[:1]
 
 
 def is_clear_gain(gain: Estimate, margin: float) -> bool:

@@ -13,8 +13,10 @@ from sim.results.yardsticks import Yardstick
 from sim.studies.league.findings import (
     FAR_BEHIND,
     LEAGUE_FILE,
+    LEVEL,
     RANDOM,
     Check,
+    CheckName,
     Kind,
     League,
     Member,
@@ -27,7 +29,15 @@ from sim.studies.league.findings import (
     write_league,
 )
 from sim.studies.league.kept import earlier_players
-from sim.studies.league.ranking import Pair, gains, gains_over_mix, play_final
+from sim.studies.league.ranking import (
+    MOST_DEALS,
+    Pair,
+    gain_in_final,
+    gains,
+    gains_over_mix,
+    play_final,
+    rank_finalists,
+)
 from sim.studies.league.roster import Roster
 from sim.studies.league.schooling import School, open_school
 from sim.studies.playing.budget import Budget, OutOfTimeError
@@ -45,8 +55,11 @@ SHARES = {
     "agents": 0.3,
     "search": 1.0,
 }
+# Of the whole, so that the last steps are not starved where the earlier ones overrun.
+LEAST_SHARES = {"final": 0.1, "more training": 0.025, "agents": 0.01, "search": 0.025}
 # Besides the league's own learned players, so many reach the final.
 MOST_OTHER_FINALISTS = 2
+FIRST_SEARCHED_DEALS, MOST_SEARCHED_DEALS = 50, 500
 
 
 @dataclass(frozen=True)
@@ -104,16 +117,18 @@ class _Season:
         members = self._members(standings)
         first = top_of(members)[0].name
         later_selves = map(roster.variant, school.trainings)
-        further = self._gain(list(zip(later_selves, earlier_selves, strict=True)), "more training")
+        further = self._gain(
+            list(zip(later_selves, earlier_selves, strict=True)), self._step("more training")
+        )
         checks = [
-            *self._checks_from_the_final(standings, needs_unadvised),
+            *self._checks_from_the_final(standings, members, needs_unadvised),
             Check.of("more training", further, margin),
         ]
         over_random, rivals = self._meet_the_agents(first)
         for name in roster.searches:
-            if gain := self._gain([(roster.variant(name), roster.variant(first))], "search"):
-                members.append(Member(name, "search", gain))
-                checks.append(Check.of("search", gain, margin, name))
+            if search := self._try_search(name, first):
+                members.append(search)
+                checks.append(Check.of("search", search.gain, margin, name))
         is_settled = all(check.is_passed for check in checks)
         games = {name: school.player(name).training.games for name in self._learned()}
         training_games = games[school.trainings[0]]
@@ -135,15 +150,42 @@ class _Season:
         )
 
     def _step(self, name: str, doing: str = "Checking whether better play would gain") -> Step:
-        return self.whole.step(name, SHARES[name], is_needed=name.endswith("round")).showing(doing)
+        budget = self.whole.budget
+        size = max(SHARES[name] * budget.left, LEAST_SHARES.get(name, 0) * budget.size)
+        own = budget.share(SHARES[name], is_needed=True) if name.endswith("round") else budget.part(size)
+        return self.whole.step_with(name, own).showing(doing)
 
-    def _gain(self, pairs: Sequence[Pair], name: str) -> Estimate | None:
+    def _gain(self, pairs: Sequence[Pair], step: Step, most_deals: int = MOST_DEALS) -> Estimate | None:
         with suppress(OutOfTimeError):
-            return gains([pairs], self._step(name), self.entry.margin)[0]
+            return gains([pairs], step, self.entry.margin, most_deals)[0]
         return None
+
+    def _try_search(self, name: str, first: str) -> Member | None:
+        """It is slow, so it meets the other finalists only if a few deals leave it a chance."""
+        roster, margin, step = self.entry.roster, self.entry.margin, self._step("search")
+        pairs = {
+            rival: (roster.variant(name), roster.variant(rival)) for rival in [first, *self._finalists()]
+        }
+        if not (gain := self._gain([pairs[first]], step.step("first", 0.3), FIRST_SEARCHED_DEALS)):
+            return None
+        found = {first: gain}
+        if gain.high > LEVEL * margin:
+            with suppress(OutOfTimeError):
+                own = gains(
+                    [[pair] for pair in pairs.values()], step.step("all"), margin, MOST_SEARCHED_DEALS
+                )
+                found = dict(zip(pairs, own, strict=True))
+        beaten_by = next(
+            (rival for rival, own in found.items() if is_clear_gain(own.scaled(-1), margin)), None
+        )
+        return Member(name, "search", found[first], beaten_by=beaten_by if beaten_by != first else None)
 
     def _named(self, kind: Kind) -> list[str]:
         return [name for name, own in self.kinds.items() if own == kind]
+
+    @property
+    def _has_rivals(self) -> bool:
+        return self.entry.variants[0].scoring.has_rivals
 
     @property
     def _response(self) -> str | None:
@@ -174,9 +216,8 @@ class _Season:
         self.kinds |= players
         for place, name in enumerate(players):
             pair = roster.variant(name), roster.variant(self.school.trainings[0])
-            with suppress(OutOfTimeError):
-                heat = step.step(name, 1 / (len(players) - place))
-                (self.heats[name],) = gains([[pair]], heat, self.entry.margin)
+            if gain := self._gain([pair], step.step(name, 1 / (len(players) - place))):
+                self.heats[name] = gain
 
     def _is_beaten(self, name: str) -> bool:
         return is_clear_gain(self.heats[name].scaled(-1), self.entry.margin)
@@ -200,7 +241,7 @@ class _Season:
 
     def _train_response(self) -> list[str]:
         """Returns its rivals, who are the finalists that no other is clearly ahead of."""
-        if not self.entry.variants[0].scoring.has_rivals:
+        if not self._has_rivals:
             return []
         heats = {name: self.heats.get(name, ZERO) for name in self._finalists()}
         best = max(gain.value for gain in heats.values())
@@ -226,30 +267,41 @@ class _Season:
         if standings:
             finalists = gains_over_mix(standings)
             found = {name: own.shifted(finalists[first].value) for name, own in heats.items()} | finalists
+            level, beaten_by = rank_finalists(standings, self.entry.margin)
         else:
-            best = max(heats, key=lambda name: heats[name].low)
-            found = {name: gain.shifted(-heats[best].value) for name, gain in heats.items()}
-            finalists = {best: found[best]}
-        level = [
-            name for name, gain in finalists.items() if not is_clear_gain(gain.scaled(-1), self.entry.margin)
+            level, beaten_by = [max(heats, key=lambda name: heats[name].low)], {}
+            found = {name: gain.shifted(-heats[level[0]].value) for name, gain in heats.items()}
+        members = [
+            Member(name, kind, found.get(name), name in level, beaten_by.get(name))
+            for name, kind in self.kinds.items()
         ]
-        # With many seats, every player may do badly alone among the others.
-        level = level or [max(finalists, key=lambda name: finalists[name].value)]
-        members = [Member(name, kind, found.get(name), name in level) for name, kind in self.kinds.items()]
-        return sorted(members, key=lambda own: -(own.gain or ZERO).value)
+        return sorted(members, key=lambda own: (not own.gain, -(own.gain or ZERO).value))
 
-    def _checks_from_the_final(self, standings: Standings | None, needs_unadvised: bool) -> list[Check]:
-        """The best response has a check of its own, so here the others are set against a mix without it."""
+    def _checks_from_the_final(
+        self, standings: Standings | None, members: Sequence[Member], needs_unadvised: bool
+    ) -> list[Check]:
+        """Each is set against the top, without the best response, which has a check of its own."""
         margin, response = self.entry.margin, self._response
-        found = gains_over_mix(standings, without=[response] if response else []) if standings else {}
-        behind = {name: gain.scaled(-1) for name, gain in (self.heats | found).items()}
-        trainings = [Check.of("trainings", behind.get(own), margin, own) for own in self.school.trainings]
+        others = [own for own in members if own.name != response]
+        top = [own.name for own in others if own.is_level] or [others[0].name]
+
+        def gain(name: str) -> Estimate | None:
+            if not (standings and name in standings.head_to_head and top[0] in standings.head_to_head):
+                return self.heats.get(name)
+            return gain_in_final(
+                standings, name, dict.fromkeys([own for own in top if own != name] or top, 1)
+            )
+
+        def lag(check: CheckName, name: str) -> Check:
+            own = gain(name)
+            return Check.of(check, own and own.scaled(-1), margin, name)
+
+        trainings = [lag("trainings", name) for name in self.school.trainings]
         checks = [max(trainings, key=lambda own: (own.outcome == "gains", (own.gain or ZERO).high))]
         if needs_unadvised:
-            name = next(iter(self._named("unadvised")), "")
-            checks.append(Check.of("unadvised", behind.get(name), margin, name))
-        if self.entry.variants[0].scoring.has_rivals:
-            checks.append(Check.of("response", found.get(response or ""), margin, response or ""))
+            checks.append(lag("unadvised", next(iter(self._named("unadvised")), "")))
+        if self._has_rivals:
+            checks.append(Check.of("response", gain(response or ""), margin, response or ""))
         return checks
 
     def _meet_the_agents(self, first: str) -> tuple[Estimate | None, list[Rival]]:

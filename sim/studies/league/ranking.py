@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from sim.analysis.estimates import ZERO, Estimate
+from sim.analysis.estimates import ZERO, Estimate, mean_of
 from sim.analysis.ratings import HeadToHead, unbeaten_mix
 from sim.engine.variant import Variant
 from sim.results.deals import pool_sizes
 from sim.results.standings import BLOCKS, Standings, standings_of
 from sim.results.yardsticks import Yardstick
+from sim.studies.league.findings import is_clear_gain
 from sim.studies.playing.step import Step
 from sim.studies.training.matches import play_matches
 
@@ -21,13 +22,15 @@ FEWEST_DEALS = 200
 Pair = tuple[Variant, Variant]
 
 
-def gains(groups: Sequence[Sequence[Pair]], step: Step, margin: float) -> list[Estimate]:
+def gains(
+    groups: Sequence[Sequence[Pair]], step: Step, margin: float, most_deals: int = MOST_DEALS
+) -> list[Estimate]:
     """For each group of pairs, what the first of a pair gains among copies of the second, on average."""
     pairs = [pair for group in groups for pair in group]
     yardstick, ends = Yardstick.of(pairs[0][0]), np.cumsum(list(map(len, groups)))[:-1]
     # Where all play together, each has the game to itself.
     turned = [] if yardstick.scoring.has_rivals else [(second, first) for first, second in pairs]
-    matches = play_matches([*pairs, *turned], step, _enough_deals(yardstick, margin))
+    matches = play_matches([*pairs, *turned], step, min(_enough_deals(yardstick, margin), most_deals))
     results = np.array([match.results for match in matches])
     own, others = (np.split(part, ends) for part in (results[: len(pairs)], results[-len(pairs) :]))
     return [_gain(yardstick, *both) for both in zip(own, others, strict=True)]
@@ -62,21 +65,42 @@ def play_final(players: Mapping[str, Variant], step: Step, margin: float) -> Sta
     return standings_of(HeadToHead(shares, deals, yardstick.sides), list(players), yardstick)
 
 
-def gains_over_mix(standings: Standings, without: Sequence[str] = ()) -> dict[str, Estimate]:
-    """Each player's gain against the mix that nobody beats, which may be chosen without some of them."""
-    even, table = standings.yardstick.even, standings.head_to_head
-    names = [name for name in table if name not in without]
+def gain_in_final(standings: Standings, lone: str, field: Mapping[str, float]) -> Estimate:
+    """Against rivals with these weights."""
+    even, results = standings.yardstick.even, standings.head_to_head[lone]
+    own = [ZERO if name == lone else results[name].shifted(-even) for name in field]
+    return mean_of(own, list(field.values()))
 
-    def gain(lone: str, field: str) -> Estimate:
-        return ZERO if lone == field else table[lone][field].shifted(-even)
 
-    values = np.array([[gain(lone, field).value for field in names] for lone in names])
-    mix = unbeaten_mix(values - values.T)
-    # The matches share their deals, so their errors are added and not taken to cancel.
-    return {
-        lone: Estimate(*(mix @ [[*vars(gain(lone, field)).values()] for field in names]).tolist())
-        for lone in table
-    }
+def gains_over_mix(standings: Standings) -> dict[str, Estimate]:
+    """Each player's gain against the mix of them that nobody beats."""
+    names = list(standings.head_to_head)
+    values = np.array([[gain_in_final(standings, a, {b: 1}).value for b in names] for a in names])
+    mix = dict(zip(names, unbeaten_mix(values - values.T).tolist(), strict=True))
+    return {name: gain_in_final(standings, name, mix) for name in names}
+
+
+def rank_finalists(standings: Standings, margin: float) -> tuple[list[str], dict[str, str]]:
+    """Who is level at the top; and for each of the others who holds its own against the mix, who beats it.
+
+    In a game of bluff even a crude player may draw with the best mix, until a rival exploits it.
+    """
+    found = gains_over_mix(standings)
+    level = [name for name, gain in found.items() if not is_clear_gain(gain.scaled(-1), margin)]
+    # With many seats, every player may do badly alone among the others.
+    level = level or [max(found, key=lambda name: found[name].value)]
+    beaten_by = {}
+    for name in level:
+        edges = {rival: gain_in_final(standings, rival, {name: 1}) for rival in found}
+        hardest = max(edges, key=lambda rival: edges[rival].low)
+        if edges[hardest].low > 0 and edges[hardest].value > margin:
+            beaten_by[name] = hardest
+    # Where they beat each other in a circle, none is better than the others.
+    return (
+        ([own for own in level if own not in beaten_by], beaten_by)
+        if len(beaten_by) < len(level)
+        else (level, {})
+    )
 
 
 def _enough_deals(yardstick: Yardstick, margin: float) -> int:
