@@ -29,20 +29,20 @@ _CHECKS = {
 _MEASURED = {
     "trainings": "The weakest, {player}, is {gain} behind the best play.",
     "unadvised": "It is {gain} behind the best play.",
-    "more training": "The players gain {gain} over what they were after three fifths of their training.",
+    "more training": "The players gain {gain} over what they were before the last part of their training.",
     "search": "Against the best player, {player} gains {gain}.",
     "response": "Against the best players, it gains {gain}.",
 }
 
 
 def top_sentence(league: League) -> str:
-    top = league.top
+    top, games = league.top, words.counted(league.training_games, "game")
     trained = [own.name for own in top if own.kind == "training"]
-    games = words.counted(league.training_games, "game")
-    taught = {1: f"a player who taught itself in {games} ({words.listed(trained)})"}.get(
-        len(trained), f"{len(trained)} players who each taught themselves in about {games}"
-    )
-    names = [*([taught] if trained else []), *(_named(own) for own in top if own.kind != "training")]
+    names = [_named(own) for own in top if own.kind != "training"]
+    if len(trained) > 1:
+        names.insert(0, f"{len(trained)} players who each taught themselves in about {games}")
+    elif trained:
+        names.insert(0, f"a player who taught itself in about {games} ({trained[0]})")
     text = f"Of {words.counted(len(league.members), 'player')} in the league, "
     text += (
         f"these are level at the top: {words.listed(names)}." if len(top) > 1 else f"the best is {names[0]}."

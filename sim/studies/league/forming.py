@@ -45,13 +45,13 @@ from sim.studies.playing.step import Step
 
 # Each step's share of what the steps before it have left.
 SHARES = {
-    "first round": 0.4,
-    "second round": 0.42,
+    "first round": 0.38,
+    "second round": 0.47,
+    "more training": 0.09,
     "heats": 0.08,
     "unadvised": 0.3,
-    "response": 0.28,
-    "final": 0.62,
-    "more training": 0.4,
+    "response": 0.33,
+    "final": 0.75,
     "agents": 0.3,
     "search": 1.0,
 }
@@ -105,25 +105,20 @@ class _Season:
 
     def play(self) -> League:
         school, roster, margin = self.school, self.entry.roster, self.entry.margin
-        earlier_selves = school.first_round(self._step("first round", "Training three players"))
-        school.second_round(self._step("second round", "Training the players further"))
+        school.first_round(self._step("first round", "Training three players"))
+        later_and_earlier = school.second_round(self._step("second round", "Training the players further"))
+        further = Check.of(
+            "more training", self._gain(later_and_earlier, self._step("more training")), margin
+        )
         self.kinds = dict.fromkeys(school.trainings, "training")
         self._hold_heats(self._others(), self._step("heats", "Ranking the players"))
-        needs_unadvised = self._may_only_have_copied()
-        if needs_unadvised:
+        if needs_unadvised := further.is_passed and self._may_only_have_copied():
             self._train_unadvised()
         response_rivals = self._train_response()
         standings = self._hold_final()
         members = self._members(standings)
         first = top_of(members)[0].name
-        later_selves = map(roster.variant, school.trainings)
-        further = self._gain(
-            list(zip(later_selves, earlier_selves, strict=True)), self._step("more training")
-        )
-        checks = [
-            *self._checks_from_the_final(standings, members, needs_unadvised),
-            Check.of("more training", further, margin),
-        ]
+        checks = [further, *self._checks_from_the_final(standings, members, needs_unadvised)]
         over_random, rivals = self._meet_the_agents(first)
         for name in roster.searches:
             if search := self._try_search(name, first):
@@ -244,8 +239,11 @@ class _Season:
         if not self._has_rivals:
             return []
         heats = {name: self.heats.get(name, ZERO) for name in self._finalists()}
-        best = max(gain.value for gain in heats.values())
-        leads = {name: gain.scaled(-1).shifted(best) for name, gain in heats.items()}
+        best = max(heats.values(), key=lambda gain: gain.value)
+        leads = {
+            name: Estimate(best.value - own.value, best.low - own.high, best.high - own.low)
+            for name, own in heats.items()
+        }
         rivals = [name for name, lead in leads.items() if not is_clear_gain(lead, self.entry.margin)]
         try:
             step = self._step("response", "Training a player to beat the others")

@@ -31,6 +31,8 @@ METHOD_FILE, FIRST_ROUND = "method.json", "first_round"
 TRIAL_SHARE = 0.5
 # Where games are counted, each round has so many batches at least.
 FEWEST_BATCHES = 250
+# With fewer games behind it after the first round, a player is still a beginner. Assumed.
+BEGINNERS_GAMES = 5_000
 
 
 class Method(BaseModel):
@@ -65,20 +67,28 @@ class School:
             write_whole(folder / names[-1], text.encode())
         return names
 
-    def first_round(self, step: Step) -> list[Variant]:
-        """Returns the players as they then are."""
+    def first_round(self, step: Step) -> None:
         folder = self.roster.folder
         courses = {
             folder / FIRST_ROUND / name: self._course(name, "first", start_of(folder, str(number)))
             for number, name in enumerate(self.trainings, 1)
         }
         _train(courses, step)
-        return [playing_all_seats(self.variants[0], UserFile.read(path)) for path in courses]
 
-    def second_round(self, step: Step) -> None:
-        starts = {name: self.player(f"{FIRST_ROUND}/{name}") for name in self.trainings}
-        folder = self.roster.folder
-        _train({folder / name: self._course(name, "second", start) for name, start in starts.items()}, step)
+    def second_round(self, step: Step) -> list[tuple[Variant, Variant]]:
+        """Returns each player who went on, with what it was before.
+
+        Where the clock allows only a few games, one good player is worth more than three beginners.
+        """
+        folder, usual = self.roster.folder, self.variants[0]
+        files = {name: UserFile.read(folder / FIRST_ROUND / name) for name in self.trainings}
+        going_on = self.trainings
+        if not step.budget.counts_games and read_player(files[going_on[0]]).training.games < BEGINNERS_GAMES:
+            going_on = going_on[:1]
+            for name in self.trainings[1:]:
+                write_whole(folder / name, files[name].content)
+        _train({folder / own: self._course(own, "second", read_player(files[own])) for own in going_on}, step)
+        return [(self.roster.variant(name), playing_all_seats(usual, files[name])) for name in going_on]
 
     def train_unadvised(self, step: Step) -> str:
         name, start = self.roster.free_name(UNADVISED), start_of(self.roster.folder, UNADVISED_START)
@@ -109,8 +119,10 @@ class School:
 
     def _course(self, name: str, round_name: str, start: PlayerFile | None) -> Course:
         """Its adviser is in the league too, so a player who ends weaker stays itself, and shows that."""
+        usual, *others = self.variants
         return Course(
-            self.variants,
+            # Most findings are about the study's own number of players, so that gets half of the batches.
+            [variant for other in others for variant in (usual, other)] or [usual],
             name,
             seed_for(self.seed, f"{name} {round_name}"),
             start=start,

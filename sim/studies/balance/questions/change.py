@@ -276,4 +276,4 @@ def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant
     return variants, tried
 
 
-QUESTION = Question("change", ask, weight=10, suits=lambda lab: not lab.has_undeclared_teams)
+QUESTION = Question("change", ask, weight=20, suits=lambda lab: not lab.has_undeclared_teams)
