@@ -19,7 +19,7 @@ def command(
     ] = None,
     setting: options.SettingFlags,
     agents: Annotated[
-        str | None, Option(metavar="A", help="Who plays. Unless set, the strongest fast player.")
+        str | None, Option(metavar="A", help="Who plays. Unless set, the best of a league.")
     ] = None,
     skills: Annotated[str | None, Option(metavar="A", help="The players’ skill.")] = None,
     margin: Annotated[

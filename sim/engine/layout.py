@@ -1,5 +1,6 @@
 """The numpy records that hold a game's state, rules and rows, and an agent's own data."""
 
+import mmap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -23,6 +24,7 @@ from sim.model.scoring import MAX_ROLES
 
 Fields = list[tuple[str, Any]]
 
+_LARGE_RECORD_BYTES = 2**18
 MAX_RECORD_BYTES = 500_000_000
 
 # `choose` and `me` are the addresses of an agent's compiled function and of its record. For a player in
@@ -143,6 +145,16 @@ def agent_record(game: Game, agent: Agent) -> np.dtype:
     # A table that holds states is declared by a function of their type.
     fields += [(name, kind(state) if isfunction(kind) else kind) for name, kind in agent.tables.items()]
     return _record(fields, f"agent {agent.name}")
+
+
+def blank_record(dtype: np.dtype) -> np.ndarray:
+    """One record of zeros, which takes memory only where it is written to.
+
+    A large record is mostly spare room. The allocator would clear all of that, and keep it once it is freed.
+    """
+    if dtype.itemsize < _LARGE_RECORD_BYTES:
+        return np.zeros(1, dtype)
+    return np.frombuffer(mmap.mmap(-1, dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 def fill(record: np.ndarray, values: Mapping[str, Any]) -> None:

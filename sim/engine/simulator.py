@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.engine.engine import Mode, engine_for, is_users_agent, needs_knowledge
 from sim.engine.events import EventLog
-from sim.engine.layout import agent_record, encoded, fill
+from sim.engine.layout import agent_record, blank_record, encoded, fill
 from sim.engine.learned import LEARNED
 from sim.engine.planned import PLANNED
 from sim.engine.stack import call_with_room
@@ -236,7 +236,7 @@ class Simulator:
                 noise=1.0, needs_knowledge=False, memory_bytes=0, **_NOT_IN_PLACE, game_number_at=0
             )
         dtype = agent_record(self._engine.game, agent)
-        me = np.zeros((), dtype)
+        me = blank_record(dtype)[0, ...]
         self._agent_records.append(me)
         # A user's agent may have tables of the same type, or a field of the same name.
         is_the_labs = agent in LABS_OWN_AGENTS

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.layout import encoded, fill, layout_of
+from sim.engine.layout import blank_record, encoded, fill, layout_of
 from sim.errors import InputError
 from sim.model.agent import Agent
 from sim.model.game import MAX_LENGTH, Game
@@ -112,7 +112,7 @@ class Variant:
 
     def rules_record(self) -> np.ndarray:
         game, limit = self.fitted_game, self.max_length
-        rules = np.zeros(1, layout_of(game).rules)
+        rules = blank_record(layout_of(game).rules)
         limits = {"players": self.players, "max_length": limit, "max_decisions": limit * DECISIONS_A_STEP}
         fill(rules[0, ...], {**limits, **self._scoring_fields()})
         fill(rules[0, ...], {**encoded(game.parameters, self.values), **self.tables})

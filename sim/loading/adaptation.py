@@ -35,11 +35,8 @@ def card_checksums(game: Game, values: Values) -> dict[str, str]:
 def differences(training: Training, game: Game, values: Values) -> list[str]:
     """How a variant differs from what a player was trained on."""
     now, players = rules_as_text(values), values["players"]
-    keys = [
-        key
-        for key in dict.fromkeys([*now, *map(parse_key, training.rules)])
-        if now.get(key) != training.rules.get(key)
-    ]
+    before = training.further_rules.get(players, training.rules)
+    keys = [key for key in dict.fromkeys([*now, *map(parse_key, before)]) if now.get(key) != before.get(key)]
     found = [f"{key}={now.get(key, 'as listed')}" for key in keys]
     # A spreadsheet can be edited with no rule changing, and a rule can set a cell to what it was.
     if players in training.card_checksums and all(key == CARDS or isinstance(key, CellKey) for key in keys):

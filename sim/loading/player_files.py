@@ -50,6 +50,8 @@ class Training(BaseModel):
     players: list[int]
     # As --set spells them.
     rules: dict[str, str]
+    # The same for each further number of players that it was trained with, since defaults may follow that.
+    further_rules: dict[int, dict[str, str]] = {}
     # A script's cards that had copies.
     cards: list[str]
     # By the number of players, which may decide the copies.

@@ -167,6 +167,17 @@ def test_a_card_study_is_the_same_on_workers(scheduler):
     assert there.cards().equals(here.cards()) and tasks_of(scheduler, "call_remotely")
 
 
+@pytest.mark.extended
+def test_a_league_is_the_same_on_workers(scheduler):
+    game, arguments = ROOT / "tests" / "league" / "truce.py", {"games": 40_000, "seed": 1}
+    here, there = (
+        sim.cards(game, **arguments),
+        sim.cards(game, scheduler=scheduler.scheduler_address, **arguments),
+    )
+    assert there.summary()["league"] == here.summary()["league"] and there.cards().equals(here.cards())
+    assert tasks_of(scheduler, "call_remotely")
+
+
 def tasks_of(scheduler, function):
     return [name for name in scheduler.scheduler.task_prefixes if function in name]
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sim.report import figures, words
-from sim.report.statement import Statement
+from sim.report.statement import UNCLEAR, Statement
 from sim.studies.balance.claims import Claim, Measure
 from sim.studies.balance.findings import Finding
 
@@ -21,8 +21,10 @@ def with_testimony(statement: Statement, finding: Finding, subject: str) -> Stat
             "undecided", text, f"{own} {across}".strip(), badge="not settled", axis=statement.axis
         )
     assert claim and claim.testimony
-    text, unit = f"The best players found do not clearly agree on {subject}", claim.measure.unit
     rows = [(name, measure.estimate) for name, measure in claim.testimony.by_player.items()]
+    text, unit = f"{UNCLEAR} the verdict on {subject} holds for all the best players", claim.measure.unit
+    if max(own.low for _, own in rows) > min(own.high for _, own in rows):
+        text = f"The verdict on {subject} depends on which of the best players plays"
     marks = [(claim.measure.limit, "Limit")]
     figure = figures.shares_figure(text, rows, statement.axis, marks, scale=words.scale_of(unit))
     return Statement(
@@ -30,7 +32,7 @@ def with_testimony(statement: Statement, finding: Finding, subject: str) -> Stat
         text,
         f"{across} {own}",
         where=statement.where,
-        badge="players differ",
+        badge="other players",
         figure=figure,
         axis=statement.axis,
     )

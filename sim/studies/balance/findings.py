@@ -8,7 +8,7 @@ from sim.analysis.estimates import Verdict
 from sim.engine.variant import Variant
 from sim.studies.balance.claims import Claim, Measure
 
-Reason = Literal["players differ", "not settled"]
+Reason = Literal["other players", "not settled"]
 
 
 @dataclass(frozen=True)

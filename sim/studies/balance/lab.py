@@ -149,6 +149,7 @@ class Lab:
         purpose: Purpose | None = None,
         keeps_events: bool = False,
         is_needed: bool = False,
+        enough_games: int = MOST_GAMES,
     ) -> StoredRun:
         """The run gets a share of the time that the step in hand has left.
 
@@ -160,7 +161,7 @@ class Lab:
             name += "-again"
         if name not in self.runs:
             step = self.in_hand.step(name, share, is_needed).showing(f"Studying {_topic_of(name)}")
-            most_games = min(MOST_GAMES, MOST_ROWS_A_SECOND * step.budget.size / len(variants))
+            most_games = min(enough_games, MOST_ROWS_A_SECOND * step.budget.size / len(variants))
             games = in_whole_deals(self.games or max(int(most_games), FEWEST_GAMES), variants)
             purpose = (purpose or Purpose()).model_copy(update=self.aims_for(variants).stored())
             experiment = Experiment(

@@ -83,7 +83,8 @@ def _hear(
         variants += seated
     if not variants:
         return
-    run = lab.play(name, variants)
+    # More games than the champion's own would hardly narrow the interval.
+    run = lab.play(name, variants, enough_games=max(own.run.counts[0] if own.run else 0 for own in claims))
     for claim in claims:
         found = zip(groups, claim.probe.read(run, list(groups.values()), ALPHA), strict=True)
         claim.testimony = _testimony({champion: claim.measure} | {who: own for who, own in found if own})
@@ -109,7 +110,7 @@ def _testimony(measures: dict[Member, Measure]) -> Testimony:
 def _reason_to_doubt(claim: Claim[Measure], league: League, is_asked: bool) -> Reason | None:
     measure, testimony = claim.measure, claim.testimony
     if testimony and not _is_borne_out(measure, testimony):
-        return "players differ"
+        return "other players"
     if league.is_settled:
         return None
     with_better_play = measure.with_better_play(

@@ -17,7 +17,6 @@ LEAGUE_FILE = "league.json"
 RANDOM = "random"
 # In margins, and assumed: a player who is no further behind is level, and one who is further has no say.
 LEVEL, FAR_BEHIND = 0.5, 2.0
-MOST_HEADLINED = 4
 # How many times as long a study should be if its matches were too short to tell, and at most.
 FOR_CLEARER_MATCHES, MOST_TIMES_LONGER = 4, 16
 
@@ -129,7 +128,7 @@ class League:
 
     def witnesses(self, first: Member) -> list[Member]:
         """Those whose games a finding must hold for: the top, and the trainings unless all are far behind."""
-        trainings, top = self.of_kind("training"), list(dict.fromkeys([first, *self.top]))[:MOST_HEADLINED]
+        trainings, top = self.of_kind("training"), [first, *self.top]
         is_near = any(own.gain and own.gain.value >= -FAR_BEHIND * self.margin for own in trainings)
         is_learned = any(own.kind in ("training", "response") for own in top)
         return list(dict.fromkeys([*top, *(trainings if is_near or is_learned else ())]))

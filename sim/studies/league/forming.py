@@ -214,13 +214,10 @@ class _Season:
             if gain := self._gain([pair], step.step(name, 1 / (len(players) - place))):
                 self.heats[name] = gain
 
-    def _is_beaten(self, name: str) -> bool:
-        return is_clear_gain(self.heats[name].scaled(-1), self.entry.margin)
-
     def _may_only_have_copied(self) -> bool:
         """Trainings that are no better than their adviser would agree even if they had learned nothing."""
         has_adviser = self.school.player(self.school.trainings[0]).training.advice is not None
-        return has_adviser and not all(map(self._is_beaten, self.heats))
+        return has_adviser and any(gain.high >= 0 for gain in self.heats.values())
 
     def _train_unadvised(self) -> None:
         step = self._step("unadvised", "Training a player without advice")

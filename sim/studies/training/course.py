@@ -75,6 +75,9 @@ def snapshot(course: Course, learner: Learner) -> UserFile:
         rules_version=first.game.version,
         players=sorted({variant.players for variant in course.variants}),
         rules=rules_as_text(first.values),
+        further_rules={
+            v.players: rules_as_text(v.values) for v in course.variants if v.players != first.players
+        },
         cards=list(dict.fromkeys(card for v in course.variants for card in cards_in_play(v.game, v.values))),
         card_checksums={v.players: card_checksums(v.game, v.values) for v in course.variants},
         against=first.line_up[0].label if course.is_response else None,
