@@ -16,7 +16,7 @@ def across_players(
     others: Sequence[float] = (),
     limits: tuple[float, float] = UNLIMITED,
 ) -> Estimate:
-    """Widens an estimate to cover the mean over all possible trainings, and the other players' values.
+    """Widens an estimate to cover the figure of a typical training, and the other players' values.
 
     Each training's value comes from games of its own, so their spread holds both kinds of luck.
     """

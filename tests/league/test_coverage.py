@@ -1,4 +1,4 @@
-"""Intervals hold the mean over all possible trainings about as often as they claim to."""
+"""Intervals hold the figure of a typical training about as often as they claim to."""
 
 import numpy as np
 import pytest
@@ -7,6 +7,7 @@ import sim
 from sim.analysis.estimates import around
 from sim.analysis.trainings import across_players
 from sim.studies.balance.questions import gaps, players, scenarios
+from sim.studies.league.schooling import TRAININGS
 from tests.sides.test_kinds import KUHN
 
 STUDIES = 2_000
@@ -42,8 +43,8 @@ def test_the_figure_of_a_player_who_was_not_trained_is_within_the_interval():
 
 @pytest.mark.extended
 @pytest.mark.usefixtures("no_charts")
-def test_the_intervals_of_real_studies_cover_the_mean_of_the_others(monkeypatch):
-    """Briefly trained players of Kuhn poker differ much in the gap between the seats."""
+def test_the_intervals_of_real_studies_cover_the_typical_training_of_the_others(monkeypatch):
+    """Briefly trained players of Kuhn poker differ in the gap between the seats, some by far."""
     monkeypatch.setattr(
         "sim.studies.balance.study.QUESTIONS", [players.QUESTION, scenarios.QUESTION, gaps.SEATS]
     )
@@ -53,7 +54,8 @@ def test_the_intervals_of_real_studies_cover_the_mean_of_the_others(monkeypatch)
     for seed in range(12):
         findings = sim.balance(KUHN, games=150_000, margin=0.02, seed=seed).summary()["findings"]
         found += [own for own in findings if own["question"] == "seats" and "by_player" in own]
-    truths = [np.mean([other["estimate"]["value"] for other in found if other is not own]) for own in found]
+    trainings = [[own["by_player"][name]["value"] for name in TRAININGS] for own in found]
+    truths = [np.median(np.delete(trainings, place, axis=0)) for place in range(len(found))]
 
     def covered(estimates):
         return np.mean(

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,7 +31,9 @@ def gains(
     yardstick, ends = Yardstick.of(pairs[0][0]), np.cumsum(list(map(len, groups)))[:-1]
     # Where all play together, each has the game to itself.
     turned = [] if yardstick.scoring.has_rivals else [(second, first) for first, second in pairs]
-    matches = play_matches([*pairs, *turned], step, min(_enough_deals(yardstick, margin), most_deals))
+    matches = play_matches(
+        [*pairs, *turned], _where_quickest(step), min(_enough_deals(yardstick, margin), most_deals)
+    )
     results = np.array([match.results for match in matches])
     own, others = (np.split(part, ends) for part in (results[: len(pairs)], results[-len(pairs) :]))
     return [_gain(yardstick, *both) for both in zip(own, others, strict=True)]
@@ -51,7 +54,7 @@ def play_final(players: Mapping[str, Variant], step: Step, margin: float) -> Sta
     else:
         places = list(itertools.permutations(range(size), 2))
     pairs = [(variants[lone], variants[field]) for lone, field in places]
-    matches = play_matches(pairs, step, _enough_deals(yardstick, margin))
+    matches = play_matches(pairs, _where_quickest(step), _enough_deals(yardstick, margin))
     deals = pool_sizes(matches[0].deals, BLOCKS)
     shares = np.full((len(deals), size, size), 1 / yardstick.sides)
     for (lone, field), match in zip(places, matches, strict=True):
@@ -101,6 +104,12 @@ def rank_finalists(standings: Standings, margin: float) -> tuple[list[str], dict
         if len(beaten_by) < len(level)
         else (level, {})
     )
+
+
+def _where_quickest(step: Step) -> Step:
+    """Each batch sends all the players' weights to a worker, which pays only where there are more workers."""
+    compute = step.compute
+    return step if compute.worker_count > compute.here.worker_count else replace(step, compute=compute.here)
 
 
 def _enough_deals(yardstick: Yardstick, margin: float) -> int:
