@@ -95,6 +95,15 @@ def test_the_only_competent_agent_is_no_dominant_strategy(study):
     assert found["verdict"] == "undecided" and "only competent strategy" in found["headline"]
 
 
+@pytest.mark.parametrize("command", ["balance", "cards", "train"])
+def test_an_agent_with_a_mistake_is_named_and_not_left_out(command):
+    shutil.copy(TRUCE, "truce.py")
+    edit("truce.py", 'first_of("wrong", "war")', 'worst_of("wrong")')
+    message = refusal(f"{command} truce.py --games 1000 --out study.npz")
+    assert "truce.py, line" in message and "worst_of" in message
+    assert not Path("study.npz").exists()
+
+
 HABIT_WINS = {"insight": 0, "favourite": 3}
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sim.engine.linker import uses_hook
 from sim.engine.variant import Player, Variant
-from sim.errors import InputError
+from sim.errors import InputError, PlayError
 from sim.inputs.syntax import parse_spec
 from sim.loading import registry
 from sim.loading.players import choose_player, names_a_file
@@ -26,12 +26,17 @@ def fast_agents(variant: Variant) -> dict[str, Player]:
     """By their names, the likeliest to be strong first. A search is too slow."""
     game, found = variant.game, dict[str, Player]()
     for name in [*game.ladder[::-1], game.default_agent, *game.strategies, *registry.own_agent_names(game)]:
-        with suppress(InputError):
+        try:
             player = choose_player(game, parse_spec(name), variant.values)
-            settings = [other.label for other in found.values() if other.agent.name == player.agent.name]
-            is_needless = player.label in settings or (bool(settings) and len(found) >= ENOUGH_AGENTS)
-            if not is_a_search(player) and not is_needless:
-                found[str(name)] = player
+        except PlayError:
+            raise
+        except InputError:
+            # It refuses these rules. One with a mistake is not passed over, since it may be the best.
+            continue
+        settings = [other.label for other in found.values() if other.agent.name == player.agent.name]
+        is_needless = player.label in settings or (bool(settings) and len(found) >= ENOUGH_AGENTS)
+        if not is_a_search(player) and not is_needless:
+            found[str(name)] = player
     return found
 
 
