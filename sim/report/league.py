@@ -27,22 +27,22 @@ _CHECKS = {
     "response": ("Does a best response fail to gain?", "a player who is trained to beat them gains {}"),
 }
 _MEASURED = {
-    "trainings": "The weakest, {player}, is {gain} behind the best play.",
-    "unadvised": "It is {gain} behind the best play.",
-    "more training": "The players gain {gain} over what they were before the last part of their training.",
-    "search": "Against the best player, {player} gains {gain}.",
-    "response": "Against the best players, it gains {gain}.",
+    "trainings": "The weakest, {player}, is {lead} the best players.",
+    "unadvised": "It is {lead} the best players.",
+    "more training": "The players are {lead} what they were before the last part of their training.",
+    "search": "The search {player} is {lead} the best player.",
+    "response": "It is {lead} the best players.",
 }
 
 
 def top_sentence(league: League) -> str:
-    top, games = league.top, words.counted(league.training_games, "game")
+    top, games = league.top, f"about {float(f'{league.training_games:.2g}'):,.0f} games"
     trained = [own.name for own in top if own.kind == "training"]
     names = [_named(own) for own in top if own.kind != "training"]
     if len(trained) > 1:
-        names.insert(0, f"{len(trained)} players who each taught themselves in about {games}")
+        names.append(f"{len(trained)} players who each taught themselves in {games}")
     elif trained:
-        names.insert(0, f"a player who taught itself in about {games} ({trained[0]})")
+        names.append(f"a player who taught itself in {games} ({trained[0]})")
     text = f"Of {words.counted(len(league.members), 'player')} in the league, "
     text += (
         f"these are level at the top: {words.listed(names)}." if len(top) > 1 else f"the best is {names[0]}."
@@ -91,14 +91,21 @@ def _members_figure(league: League) -> Figure:
     level = [_named(member) for member in league.top]
     title = f"{len(level)} players are level at the top" if len(level) > 1 else f"{level[0]} is the best"
     axis = f"Gain over the best play ({league.unit or 'percentage points'})"
-    note = "Each sat alone among the mix of players that nobody beats, or among a player near it."
+    note = (
+        "Each sat alone among the mix of players that nobody beats, or among a player near it. "
+        "The squares play for the headlines."
+    )
     return figures.shares_figure(title, rows, axis, [(0.0, "Level")], note, level, words.scale_of(unit))
 
 
 def _check_line(check: Check, unit: Unit) -> Callout:
     measured = "It was not measured."
     if check.gain:
-        measured = _MEASURED[check.name].format(player=check.player, gain=words.distance(check.gain, unit))
+        lead = check.gain.scaled(-1) if check.name in ("trainings", "unadvised") else check.gain
+        size, side = (lead, "ahead of") if lead.value >= 0 else (lead.scaled(-1), "behind")
+        measured = _MEASURED[check.name].format(
+            player=check.player, lead=f"{words.distance(size, unit)} {side}"
+        )
     badge, tone = {"none": ("yes", "fair"), "gains": ("no", "unfair"), "unclear": ("unclear", "undecided")}[
         check.outcome
     ]
