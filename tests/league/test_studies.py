@@ -113,8 +113,9 @@ def test_a_mere_habit_dominates_once_the_best_play_is_settled(study):
 
 
 def test_what_better_play_could_overturn_is_undecided_until_then(study, unsettled):
-    data = study(PLANTED, gaps.SEATS, strategy.QUESTION, rules=HABIT_WINS, games=1_000)
-    assert data["strategy"]["verdict"] == "undecided"
+    data = study(PLANTED, gaps.SEATS, strategy.QUESTION, exploit.QUESTION, rules=HABIT_WINS, games=1_000)
+    assert data["strategy"]["verdict"] == data["exploit"]["verdict"] == "undecided"
+    assert data["exploit"]["doubt"] == {"own_verdict": "fair", "reason": "not settled"}
     assert data["strategy"]["doubt"] == {"own_verdict": "unfair", "reason": "not settled"}
     assert data["seats"]["verdict"] == "fair"
     assert data["league"]["to_settle"] == {"games": 4_000, "seconds": None}

@@ -107,13 +107,16 @@ class League:
     def of_kind(self, *kinds: Kind) -> list[Member]:
         return [member for member in self.members if member.kind in kinds]
 
+    def gains_by(self, name: CheckName) -> bool:
+        return any((check.name, check.outcome) == (name, "gains") for check in self.checks)
+
     @property
     def top(self) -> list[Member]:
         return top_of(self.members)
 
     @property
     def stronger_search(self) -> Member | None:
-        does_gain = any((check.name, check.outcome) == ("search", "gains") for check in self.checks)
+        does_gain = self.gains_by("search")
         return next((own for own in self.of_kind("search") if does_gain and not own.beaten_by), None)
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sim.engine.variant import Player, Variant
+from sim.inputs.syntax import parse_spec
 from sim.studies.balance.findings import Answer, Finding, describe_players
 from sim.studies.balance.lab import WHOLE_LEAGUE, Lab
 from sim.studies.balance.line_ups import Entrant, entrant_for, skill_ladder
@@ -62,7 +63,11 @@ def ask(lab: Lab, answers: Answers) -> PlayersAnswer:
         return Entrant(roster.changes(member.name), roster.variant(member.name))
 
     # An agent that is level plays faster than a learned player, and needs no retraining for another rule.
-    champion = next((own for own in league.top if own.kind == "agent"), league.top[0])
+    level = {own.name: own for own in league.top if own.kind == "agent"}
+    default = next(
+        (name for name, spec in agents.items() if spec == parse_spec(lab.base.game.default_agent)), ""
+    )
+    champion = level.get(default) or next(iter(level.values()), league.top[0])
     subject, strongest = entrant(champion), entrant(league.stronger_search or champion)
     if is_given := bool(lab.setting.agents):
         subject = entrant_for(lab.setting, lab.setting.agents[0])
