@@ -131,9 +131,8 @@ def test_what_better_play_could_overturn_is_undecided_until_then(study, unsettle
 def test_better_play_cannot_make_an_easy_game_harder_but_may_make_a_hard_one_easy(
     study, unsettled, bar, target, verdict
 ):
-    found = study(RESCUE, difficulty.QUESTION, endings.QUESTION, rules={"bar": bar}, target=target)[
-        "difficulty"
-    ]
+    data = study(RESCUE, difficulty.QUESTION, endings.QUESTION, rules={"bar": bar}, target=target, players=1)
+    found = next(own for own in data["findings"] if (own["question"], own["about"][0]) == ("difficulty", "1"))
     assert not found["estimate"]["low"] <= found["limit"] <= found["estimate"]["high"]
     assert found["verdict"] == verdict
 
@@ -183,6 +182,9 @@ def test_the_plans_of_a_search_for_strategies_join_it(study):
     assert [(own["name"], own["gain"]["high"] > 0) for own in plans] == [("earlier_1.plan", True)]
     advice = read_player(UserFile.read(Path(data["folder"], "players/learned.npz"))).training.advice
     assert advice.plan.startswith("riddle: right")
+    shutil.copytree(Path(data["folder"], "players/first_round"), "ways/players")
+    games = read_player(UserFile.read("ways/players/learned.npz")).training.games
+    assert study(TRUCE, league="ways")["league"]["training_games"] == games + data["league"]["training_games"]
 
 
 @pytest.mark.parametrize(

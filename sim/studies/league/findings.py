@@ -15,6 +15,7 @@ from sim.runs.writing import write_whole
 
 LEAGUE_FILE = "league.json"
 RANDOM = "random"
+TRAINING_COUNT = 3
 # In margins, and assumed: a player who is no further behind is level, and one who is further has no say.
 LEVEL, FAR_BEHIND = 0.5, 2.0
 # How many times as long a study should be if its matches were too short to tell, and at most.

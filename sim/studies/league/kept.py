@@ -10,8 +10,8 @@ from sim.inputs.files import PLAN_SUFFIX, PLAYER_SUFFIX, UserFile
 from sim.loading.networks import require_same_game
 from sim.loading.player_files import PlayerFile, read_player
 from sim.runs.writing import write_whole
-from sim.studies.league.findings import FAR_BEHIND, LEAGUE_FILE, read_league
-from sim.studies.strategies import PLANS, STRATEGIES_FILE
+from sim.studies.league.findings import FAR_BEHIND, LEAGUE_FILE, TRAINING_COUNT, read_league
+from sim.studies.strategies import LEARNED_FILE, PLANS, STRATEGIES_FILE
 from sim.studies.training.coaching import PLAYERS, can_train
 
 # In players/: the folder of those that trainings start from, and how the names of the others begin.
@@ -41,6 +41,9 @@ def kept_players(study: str | Path | None, variant: Variant, mode: Mode) -> dict
         game_name = league.game
     elif Path(study, STRATEGIES_FILE).is_file():
         game_name, others = _plans_of(Path(study))
+        # To catch up with it, a new training would need much of the study's time.
+        if (folder / LEARNED_FILE).is_file():
+            starts = {str(number): folder / LEARNED_FILE for number in range(1, TRAINING_COUNT + 1)}
     else:
         raise InputError(
             f"{study} holds no league. Give --league the folder of a study that has found its own players: "

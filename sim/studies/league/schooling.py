@@ -14,6 +14,7 @@ from sim.inputs.files import PLAN_SUFFIX, UserFile
 from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD
 from sim.loading.player_files import Advice, PlayerFile, read_player
 from sim.runs.writing import write_whole
+from sim.studies.league.findings import TRAINING_COUNT
 from sim.studies.league.kept import UNADVISED_START, earlier_players, start_of
 from sim.studies.league.roster import Roster
 from sim.studies.playing.budget import OutOfTimeError
@@ -23,7 +24,7 @@ from sim.studies.training.coaching import train_and_keep, trainings_at_once
 from sim.studies.training.course import Course, playing_all_seats
 from sim.studies.training.teaching import best_recipe, prepare_learning
 
-TRAININGS = ("learned.npz", "learned_2.npz", "learned_3.npz")
+TRAININGS = ("learned.npz", *(f"learned_{number}.npz" for number in range(2, TRAINING_COUNT + 1)))
 UNADVISED, RESPONSE = "unadvised.npz", "response.npz"
 # In players/: what the trainings share, and the folder of the players as they were after their first round.
 METHOD_FILE, FIRST_ROUND = "method.json", "first_round"
