@@ -91,8 +91,7 @@ def _hear(
 
 
 def _in_place_of(champion: Member, witness: Member, variant: Variant, roster: Roster) -> Variant:
-    changes = {**roster.changes(witness.name), "players": variant.players}
-    player = roster.setting.changed(changes).variant().line_up[0]
+    player = roster.at_count(witness.name, variant.players).line_up[0]
     seated = variant.with_each_player(lambda own: player if own.label == champion.name else own)
     return replace(seated, name=f"{witness.name}: {variant.name}")
 

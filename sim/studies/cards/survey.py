@@ -17,7 +17,7 @@ from sim.studies.playing.batch import Batch, Played
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 
-MOST_GAMES, MOST_EVENTS = 20_000, 3_000_000
+MOST_GAMES, MOST_EVENTS = 20_000, 2_000_000
 # A game is one-sided if every seat wins, or else loses, less often than this. Assumed.
 FOREGONE = 0.05
 
@@ -58,6 +58,8 @@ def survey(variant: Variant, cards: Sequence[Listed], decision: str | None, step
     if not (parts := step.gather([variant], work, is_enough)):
         raise OutOfTimeError
     played = Played(variant, 0, *map(np.concatenate, zip(*parts, strict=True)))
+    # The events take most of a study's memory, and are not needed twice.
+    parts.clear()
     subjects = find_subjects(cards, played.events, decision)
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:

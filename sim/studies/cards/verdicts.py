@@ -113,8 +113,11 @@ def middle(estimates: Iterable[Estimate | None]) -> Estimate | None:
 
 
 def beyond(estimate: Estimate, base: Estimate) -> Estimate:
-    """The difference, with the two errors taken as independent."""
-    return around(estimate.value - base.value, math.hypot(estimate.half_width, base.half_width))
+    """The difference, with the two errors taken as independent. An interval may reach further to one side."""
+    value = estimate.value - base.value
+    below = math.hypot(estimate.value - estimate.low, base.high - base.value)
+    above = math.hypot(estimate.high - estimate.value, base.value - base.low)
+    return Estimate(value, value - below, value + above)
 
 
 def excess(estimate: Estimate, typical: Estimate | None) -> Estimate:

@@ -33,6 +33,10 @@ class Roster:
         named = self.agents.get(name) or self.searches.get(name)
         return {"agents": [named or Spec((self.folder / name).absolute().as_posix())]}
 
+    def at_count(self, name: str, players: int) -> Variant:
+        """Raises InputError where that player does not fit the game."""
+        return self.setting.changed({**self.changes(name), "players": players}).variant()
+
     def variant(self, name: str) -> Variant:
         if name not in self._seated:
             self._seated[name] = self.setting.changed(self.changes(name)).variant()

@@ -104,8 +104,7 @@ class School:
         for other in self.variants[1:]:
             # An agent may refuse this number of players.
             with suppress(InputError):
-                changes = {**roster.changes(rivals[0]), "players": other.players}
-                variants.append(roster.setting.changed(changes).variant())
+                variants.append(roster.at_count(rivals[0], other.players))
         course = Course(
             variants,
             name,
