@@ -78,8 +78,8 @@ def league_blocks(league: League) -> list[Block]:
     return [
         _members_figure(league),
         Checklist([_check_line(check, Unit(league.unit)) for check in league.checks]),
-        "The files are in players/ in this study’s folder. Give one as --agents to use it again, or the folder as "
-        "--league to go on from them all.",
+        "The files are in players/ in this study’s folder. Give one as --agents to use it again, or the "
+        "folder as --league to go on from them all.",
     ]
 
 
