@@ -184,7 +184,8 @@ class Lab:
     def train_response(self, name: str, rival: Variant, share: float, start: PlayerFile | None) -> Path:
         """`name` is the file's, in players/."""
         step = self.in_hand.step("training", share).showing("Looking for an exploit")
-        course, path = Course([rival], name, step.seed, True, start), self.folder / PLAYERS / name
+        course = Course([rival], name, step.seed, is_response=True, start=start)
+        path = self.folder / PLAYERS / name
         train_and_keep(step, {path: course}, self.training_games(RETRAINING if start else FULL_TRAINING))
         return path
 

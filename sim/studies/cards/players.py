@@ -39,7 +39,7 @@ class Expert:
     setting: Setting
     file: UserFile | None = None
     league: League | None = None
-    # Those whose games the verdicts are drawn from, with this one first. Empty where it plays alone.
+    # Those whose games the verdicts are drawn from, with this one first. Empty without a league.
     witnesses: Sequence[Witness] = ()
 
     def variant(self, changes: Values | None = None) -> Variant:
@@ -99,7 +99,7 @@ def expert_of(league: League, roster: Roster) -> Expert:
     members = league.witnesses(league.top[0])
     witnesses = [Witness(roster.variant(own.name), own.is_level, own.kind == "training") for own in members]
     first = _named(roster.setting.changed(roster.changes(members[0].name)))
-    return replace(first, league=league, witnesses=witnesses if len(witnesses) > 1 else ())
+    return replace(first, league=league, witnesses=witnesses)
 
 
 def _named(setting: Setting) -> Expert:

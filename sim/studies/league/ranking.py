@@ -98,12 +98,10 @@ def rank_finalists(standings: Standings, margin: float) -> tuple[list[str], dict
         hardest = max(edges, key=lambda rival: edges[rival].low)
         if edges[hardest].low > 0 and edges[hardest].value > margin:
             beaten_by[name] = hardest
-    # Where they beat each other in a circle, none is better than the others.
-    return (
-        ([own for own in level if own not in beaten_by], beaten_by)
-        if len(beaten_by) < len(level)
-        else (level, {})
-    )
+    if len(beaten_by) == len(level):
+        # They beat each other in a circle, so none is better than the others.
+        return level, {}
+    return [name for name in level if name not in beaten_by], beaten_by
 
 
 def _where_quickest(step: Step) -> Step:
