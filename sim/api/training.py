@@ -9,7 +9,6 @@ from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.outputs import claimed
 from sim.engine.engine import compiles
-from sim.engine.learned import FILE, LEARNED
 from sim.errors import InputError
 from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import make_setting
@@ -63,9 +62,6 @@ def train(
             f"Nobody plays against another in this game of {usual.game.name}. Leave out --against."
         )
     start = None if start_from is None else read_player(file := UserFile.read(start_from))
-    if not start and against is not None and usual.line_up[0].agent is LEARNED:
-        # A beginner never wins against a strong player, and so has nothing to learn from.
-        start = read_player(file := usual.line_up[0].options[FILE])
     if start:
         require_same_game(start.training, usual.game, file.name)
     path = _free_path(Path(out), start_from)

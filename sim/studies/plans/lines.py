@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 
 import numpy as np
 
@@ -9,12 +10,17 @@ from sim.engine.planned import Choice
 from sim.engine.variant import Variant
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.families import best_sketches
 from sim.studies.plans.mutations import tidied
 from sim.studies.plans.search import FREE, Niche, Search, first_plan
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
 
 SURVEYED_GAMES = 60
+# A line that goes on is offered sketches once for each so many games that it can afford.
+GAMES_FOR_A_SKETCHING, MOST_SKETCHINGS = 400_000, 2
+# The most that they may take of those games.
+SKETCHING_SHARE = 0.7
 # A rule or a condition is idle if its plan is no worse without it by this share of the game's margin.
 IDLE = 0.06
 # A niche's plan keeps its card unless it gains this share of the margin by doing without.
@@ -37,6 +43,7 @@ class Lines:
         self.niches = [Niche(choice) for choice in self.choices.values()]
         self._margin = variant.scoring.margin / variant.scoring.unit.span
         self._evolved: list[Search] = []
+        self._sketchings = count()
 
     def evolve(self, budget: Budget, leans_on_agent: bool = True) -> Search:
         """A new line, which knows nothing of the others."""
@@ -45,6 +52,23 @@ class Lines:
         line.evolve(budget, self.niches)
         self._evolved.append(line)
         return line
+
+    def go_on(self, line: Search, budget: Budget) -> None:
+        """It is offered sketches, and if time allows more later, when they have better lists to borrow."""
+        searched = self.arena.step.budget
+        games = budget.left * searched.games / max(searched.spent, 1e-6)
+        sketchings = min(int(games / GAMES_FOR_A_SKETCHING), MOST_SKETCHINGS)
+        if sketchings:
+            line.keep_elders()
+        for remaining in range(sketchings, 0, -1):
+            part, seed = (
+                budget.share(1 / remaining),
+                seed_for(self._seed, f"sketches {next(self._sketchings)}"),
+            )
+            sketches = best_sketches(self.arena, self.survey, line, part.share(SKETCHING_SHARE), seed)
+            line.offer(sketches, part)
+            line.evolve(part.share(1.0), self.niches)
+        line.evolve(budget, self.niches)
 
     def pool(self, budget: Budget) -> Search:
         """Each niche goes on from the best that any line has found for it."""
@@ -56,7 +80,7 @@ class Lines:
             pooled.offer(
                 {own: [plan] for own, plan in line.population.items() if own in pooled.population}, budget
             )
-        pooled.evolve(budget.share(0.5), self.niches)
+        self.go_on(pooled, budget.share(0.6))
         barred: list[Niche] = []
         with suppress(OutOfTimeError):
             (usage,) = self.arena.watch([pooled.champion], pooled.rivals, SURVEYED_GAMES)

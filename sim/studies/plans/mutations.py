@@ -41,6 +41,11 @@ class Mutator:
         ]
         self._cards_taken = [name for _, name in sorted(usage.taken.elements()) if name in vocabulary.cards]
 
+    @property
+    def decisions(self) -> set[str]:
+        """Those that the plan meets, and can have a list for."""
+        return set(self._decisions)
+
     def changed(self, plan: Plan, others: Sequence[Plan], name: str = "") -> Plan:
         """It may borrow from the others. The name is that of the card or option which it is to make good."""
         luck = self._luck
@@ -48,7 +53,7 @@ class Mutator:
             return self._putting_to_use(plan, *luck.choice(unused))
         while self._decisions:
             (decision,) = luck.choices(self._decisions, self._weights)
-            rules = self._changed(
+            rules = self.changed_list(
                 decision, list(plan.rules_at(decision)), luck.choice(others).rules_at(decision)
             )
             plan = plan.with_rules(decision, tidied(rules))
@@ -83,21 +88,27 @@ class Mutator:
         """That may lead to new decisions, and it pays only if they have rules too."""
         rules = self._inserted(list(plan.rules_at(decision)), Rule(Pick.NAME, name))
         for other in self._unmet:
-            plan = plan.with_rules(other, tidied(self._fresh_list(other)))
+            plan = plan.with_rules(other, tidied(self.fresh_list(other)))
         return plan.with_rules(decision, tidied(rules))
 
-    def _fresh_list(self, decision: str) -> list[Rule]:
+    def fresh_list(self, decision: str) -> list[Rule]:
         rules = [self._new_rule(decision, is_plain=True) for _ in range(self._luck.randint(1, 3))]
         return [*rules, Rule(self._luck.choice(_CATCH_ALLS))]
 
-    def _changed(self, decision: str, rules: list[Rule], borrowed: Sequence[Rule]) -> list[Rule]:
+    def widened(self, decision: str, rules: Sequence[Rule]) -> tuple[Rule, ...]:
+        """With up to two more of the names that are often on offer, or with none."""
+        names, count = self._names[decision], self._luck.randrange(3)
+        weights = [games**2 for games in names.values()]
+        for name in self._luck.choices(list(names), weights, k=count) if names else ():
+            rules = appended(rules, Rule(Pick.NAME, name))
+        return tuple(rules)
+
+    def changed_list(self, decision: str, rules: list[Rule], borrowed: Sequence[Rule]) -> list[Rule]:
         luck, how = self._luck, self._luck.random()
         if how < 0.06 and borrowed:
             return list(borrowed)
         if how < 0.12:
-            return (
-                self._fresh_list(decision) if len(rules) < 4 else [*self._fresh_list(decision)[:-1], *rules]
-            )
+            return self.fresh_list(decision) if len(rules) < 4 else [*self.fresh_list(decision)[:-1], *rules]
         if how < 0.42 or not rules:
             new = luck.choice(borrowed) if how < 0.2 and borrowed else self._new_rule(decision)
             return self._inserted(rules, new)
@@ -110,7 +121,7 @@ class Mutator:
         return rules
 
     def _inserted(self, rules: list[Rule], rule: Rule) -> list[Rule]:
-        ends = bool(rules) and rules[-1].pick in _CATCH_ALLS and not rules[-1].conditions
+        ends = _ends_with_a_catch_all(rules)
         is_last = rule.pick in _CATCH_ALLS and not rule.conditions
         place = len(rules) - ends if is_last else self._luck.randint(0, len(rules) - ends)
         return [*rules[:place], rule, *rules[place:]]
@@ -196,6 +207,16 @@ def tidied(rules: Sequence[Rule]) -> tuple[Rule, ...]:
         if rule == Rule(Pick.ANYTHING):
             break
     return tuple(kept[:MOST_RULES])
+
+
+def appended(rules: Sequence[Rule], rule: Rule) -> tuple[Rule, ...]:
+    """With one more rule, as late as it can come and still be followed."""
+    place = len(rules) - _ends_with_a_catch_all(rules)
+    return tidied([*rules[:place], rule, *rules[place:]])
+
+
+def _ends_with_a_catch_all(rules: Sequence[Rule]) -> bool:
+    return bool(rules) and rules[-1].pick in _CATCH_ALLS and not rules[-1].conditions
 
 
 def doing_without(plan: Plan, choice: Choice) -> Plan:

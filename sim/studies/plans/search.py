@@ -16,7 +16,7 @@ from sim.engine.planned import Choice
 from sim.learning.rewards import Scale
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Outcomes, Usage
-from sim.studies.plans.mutations import Mutator, doing_without
+from sim.studies.plans.mutations import Mutator, appended, doing_without, tidied
 from sim.studies.playing.budget import Budget, OutOfTimeError
 
 
@@ -47,6 +47,8 @@ CHANGES_A_ROUND, NICHES_A_ROUND = 16, (6, 2)
 # Every few rounds the best niches' plans challenge the champion, who then joins the rivals.
 RIVALS, ROUNDS_A_RIVAL, CONTENDERS, CHAMPIONS_KEPT = 6, 6, 3, 200
 WATCHED_GAMES = 10
+# For a decision that only a niche's own card leads to, it tries so many lists, in each of so many rounds.
+LISTS_EXPLORED, EXPLORING_ROUNDS = 80, 3
 # A niche's plan takes its option within so many chances, in this share of the games that offer it.
 EARLY_CHANCES, LEAST_USE = 3, 0.8
 # Payoffs are scaled to the spread of a win or a loss. The lead in score counts a little too, since it shows
@@ -61,6 +63,11 @@ class Niche(NamedTuple):
     choice: Choice | None = None
     is_barred: bool = False
 
+    @property
+    def card(self) -> str:
+        """The card or option that its plan must take, or else the empty text."""
+        return self.choice[1] if self.choice and not self.is_barred else ""
+
 
 FREE = Niche()
 
@@ -73,6 +80,8 @@ class Search:
         self._survey = survey
         self._arena, self._luck, self.population = arena, Random(seed), {FREE: first}
         self.champions = deque([first], CHAMPIONS_KEPT)
+        # Rivals that stay, since a wholly new kind of champion could forget how it beat the old kind.
+        self.elders: list[Plan] = []
         self._mutators: dict[Niche, Mutator] = {}
         self._fitness = {FREE: 0.0}
         self._general = Mutator(arena.vocabulary, survey, survey, self._luck)
@@ -81,6 +90,7 @@ class Search:
         # The card that each niche's own has last been combined with.
         self._partners: dict[Niche, Choice] = {}
         self._champions_choices: set[Choice] = set()
+        self._explored: set[Niche] = set()
         self._scale, self._rounds = Scale(), 0
 
     @property
@@ -91,7 +101,8 @@ class Search:
     def rivals(self) -> list[Plan]:
         """The later half of its champions. A plan that beat only the last would soon be beaten in turn."""
         later = list(self.champions)[len(self.champions) // 2 :]
-        return [later[place] for place in np.linspace(len(later) - 1, 0, RIVALS).round().astype(int)]
+        places = np.linspace(len(later) - 1, 0, RIVALS - len(self.elders)).round().astype(int)
+        return [*(later[place] for place in places), *self.elders]
 
     def ranked(self) -> list[Niche]:
         """By how well their plans did when they last played, with the champion's first."""
@@ -111,9 +122,7 @@ class Search:
         with suppress(OutOfTimeError):
             while len(self.population) == 1 and budget.used < HEAD_START:
                 self._round([FREE], budget)
-            for niche in (own for own in niches if own not in self.population):
-                self.population[niche] = self._suited(self.champion, niche)
-                self._fitness[niche] = self._fitness[FREE] - FAR_BEHIND
+            self._open(niches)
             unpaired: list[Niche] = []
             while budget.left:
                 self._round(self._next_niches(budget.used), budget)
@@ -123,8 +132,18 @@ class Search:
     def offer(self, plans: Mapping[Niche, Sequence[Plan]], budget: Budget) -> None:
         """Each takes its niche if it proves better than the plan that is there."""
         self._arena.budget = budget
+        self._open(list(plans))
         with suppress(OutOfTimeError):
             self._race(plans, budget, STAGES[2:])
+
+    def keep_elders(self) -> None:
+        """The champion, and the best plan that is unlike it."""
+        self.elders = [self.population[own] for own in (FREE, *self.unlike_champion()[:1])]
+
+    def _open(self, niches: Sequence[Niche]) -> None:
+        for niche in (own for own in niches if own not in self.population):
+            self.population[niche] = self._suited(self.champion, niche)
+            self._fitness[niche] = self._fitness[FREE] - FAR_BEHIND
 
     def _next_niches(self, done: float) -> list[Niche]:
         """Later on, those that do well get more of the rounds, and so do those that have just gained."""
@@ -140,11 +159,14 @@ class Search:
             usages = arena.watch([plans[own] for own in stale], self.rivals, WATCHED_GAMES)
             for niche, usage in zip(stale, usages, strict=True):
                 plans[niche] = _without_unmet_lists(plans[niche], usage)
-                self._mutators[niche] = Mutator(arena.vocabulary, usage, self._survey, self._luck)
                 if niche == FREE:
                     self._champions_choices = {
                         own for own, games in usage.taken.items() if games == usage.games
                     }
+                elif niche not in self._explored:
+                    self._explored.add(niche)
+                    self._explore(niche, usage, budget)
+                self._mutators[niche] = Mutator(arena.vocabulary, usage, self._survey, self._luck)
         everyone = list(plans.values())
         changed = {
             niche: [self._changed(niche, everyone) for _ in range(CHANGES_A_ROUND)] for niche in niches
@@ -160,6 +182,32 @@ class Search:
             self._try_partners([FREE], budget)
             self.champions.append(self.champion)
 
+    def _explore(self, niche: Niche, usage: Usage, budget: Budget) -> None:
+        """Playing a card may lead to decisions of its own, and it pays only once those have good lists."""
+        plan, arena = self.population[niche], self._arena
+        uses = [
+            plan.with_rules(decision, appended(plan.rules_at(decision), Rule(Pick.NAME, name)))
+            for decision, name in sorted(usage.offered.keys() - usage.taken.keys())
+            if name == niche.card
+        ]
+        if not uses or self._survey.decisions.keys() <= usage.decisions.keys():
+            return
+        for using, its_usage in zip(uses, arena.watch(uses, self.rivals, WATCHED_GAMES), strict=True):
+            mutator = Mutator(arena.vocabulary, its_usage, self._survey, self._luck)
+            for decision in sorted(mutator.decisions - usage.decisions.keys()):
+                self._find_a_list(niche, using, decision, mutator, budget)
+
+    def _find_a_list(self, niche: Niche, plan: Plan, decision: str, mutator: Mutator, budget: Budget) -> None:
+        lists = [tidied(mutator.fresh_list(decision)) for _ in range(LISTS_EXPLORED)]
+        for _ in range(EXPLORING_ROUNDS):
+            self._race({niche: [plan.with_rules(decision, own) for own in lists]}, budget, PAIRING_STAGES)
+            if not (best := self.population[niche].rules_at(decision)):
+                return
+            lists = [
+                tidied(mutator.changed_list(decision, list(best), ())) for _ in range(LISTS_EXPLORED // 2)
+            ]
+            lists += [mutator.widened(decision, best) for _ in range(LISTS_EXPLORED // 2)]
+
     def _changed(self, niche: Niche, everyone: Sequence[Plan]) -> Plan:
         plan, luck = self.population[niche], self._luck
         if niche.choice and luck.random() < 0.06:
@@ -167,9 +215,7 @@ class Search:
             champion, decision = self.champion, niche.choice[0]
             plan = champion if luck.random() < 0.5 else plan.with_rules(decision, champion.rules_at(decision))
             return self._suited(plan, niche)
-        return self._mutators[niche].changed(
-            plan, everyone, niche.choice[1] if niche.choice and not niche.is_barred else ""
-        )
+        return self._mutators[niche].changed(plan, everyone, niche.card)
 
     def _suited(self, plan: Plan, niche: Niche) -> Plan:
         assert niche.choice is not None

@@ -27,7 +27,7 @@ FEWEST_SECONDS, FEWEST_GAMES = 20, 400_000
 PLANS_GAMES = 20
 # The longer search is made only if the first has gained so many times the game's margin.
 PROMISING = 2.0
-MOST_DEALS, MOST_RIVALS = 2_000, 2
+MOST_DEALS, MOST_RIVALS = 2_000, 3
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,8 @@ def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | Non
     gain = stronger_by(playing(planned), playing(agent), step.step_with("plan", meeting), MOST_DEALS)
     if gain.value * variant.scoring.unit.span < PROMISING * variant.scoring.margin:
         return Teachers(planned) if gain.low > 0 else None
-    line.evolve(searching.budget.share(0.93), lines.niches)
+    lines.go_on(line, searching.budget.share(0.93))
     best = lines.shortened(line.champion, line, searching.budget.share(1.0))
-    others = [line.population[own] for own in line.unlike_champion()[:MOST_RIVALS]]
+    unlike = [line.population[own] for own in line.unlike_champion()]
+    others = list(dict.fromkeys([*line.elders, *unlike]))[:MOST_RIVALS]
     return Teachers(Advice(plan=plan_text(best)), list(map(plan_text, others)))

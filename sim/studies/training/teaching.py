@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sim.engine.engine import Mode
-from sim.engine.learned import fixed_tables
+from sim.engine.learned import FILE, LEARNED, fixed_tables
 from sim.engine.variant import Variant
 from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
 from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
-from sim.loading.player_files import Advice, read_player
+from sim.loading.player_files import Advice, PlayerFile, read_player
 from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
 from sim.studies.playing.budget import Budget, OutOfTimeError
@@ -60,6 +60,9 @@ def teach(
     step, usual, began = Step(course.seed, budget, compute.here), course.variants[0], time.perf_counter()
     compute.progress.begin(f"Training {course.name}", TICKS)
     teachers = _teachers_of(course, step)
+    if start := _rival_to_start_from(course, teachers, step):
+        course = replace(course, start=start)
+        teachers = _teachers_of(course, step)
     (learner, pace), advice = _best_beginner(course, teachers, step), teachers.advice
     with budget.paused():
         outcome = Trained(snapshot(course, learner))
@@ -96,6 +99,19 @@ def _teachers_of(course: Course, step: Step) -> Teachers:
     given = course.teachers or Teachers(None)
     advice = course.start.training.advice if course.start else given.advice
     return replace(given, advice=advice if advice and fits_all(advice, course.variants) else None)
+
+
+def _rival_to_start_from(course: Course, teachers: Teachers, step: Step) -> PlayerFile | None:
+    """A beginner never wins against a learned player, and so learns nothing, unless its adviser does win."""
+    usual = course.variants[0]
+    if course.start or not course.is_response or usual.line_up[0].agent is not LEARNED:
+        return None
+    with suppress(OutOfTimeError):
+        if teachers.advice:
+            adviser = played_by_adviser(usual, teachers.advice)
+            if is_clearly_weaker(course, usual, adviser, step, "rival"):
+                return None
+    return read_player(usual.line_up[0].options[FILE])
 
 
 def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Learner, Pace]:
