@@ -114,9 +114,12 @@ def equilibrium(results: HeadToHead, resamples: int = 200) -> list[Estimate]:
 
 def unbeaten_mix(payoff: np.ndarray) -> np.ndarray:
     """`payoff[a, b]` is what a gains against b, and so what b loses."""
+    size = len(payoff)
+    # Most tables have one who beats all others, and an interval asks this hundreds of times.
+    if (beats_all := (payoff + np.eye(size) > 0).all(axis=1)).any():
+        return beats_all.astype(float)
     from scipy.optimize import linprog
 
-    size = len(payoff)
     # Maximise the worst payoff: the last variable.
     solution = linprog(
         c=[0] * size + [-1],

@@ -15,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import EnumType, IntEnum
+from functools import lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -195,6 +196,12 @@ def _global_names(function: FunctionType) -> list[str]:
         # It is compiled from its tree, which still has the branches that Python has dropped as dead.
         named = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         return sorted(named - {*code.co_varnames})
+    return _loaded_globals(code)
+
+
+@lru_cache(maxsize=20_000)
+def _loaded_globals(code: CodeType) -> list[str]:
+    """Reading bytecode is slow, and every game links the same runtime."""
     instructions = (step for inner in _code_objects(code) for step in dis.get_instructions(inner))
     return sorted({step.argval for step in instructions if step.opcode == _LOAD_GLOBAL})
 

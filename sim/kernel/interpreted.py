@@ -4,6 +4,7 @@ They hand out Python numbers, since numpy's small integers overflow where compil
 they refuse a value that its field cannot hold.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,9 @@ class Record:
     _data: np.ndarray
     _scalars: dict[str, np.ndarray]
 
+    def __new__(cls, data: np.ndarray, **extras: Any) -> "Record":
+        return object.__new__(_class_for(data.dtype))
+
     def __init__(self, data: np.ndarray, **extras: Any) -> None:
         scalars = {}
         for name in data.dtype.names or ():
@@ -63,7 +67,7 @@ class Record:
         return self._field(name).item()
 
     def __setattr__(self, name: str, value: Any) -> None:
-        field = self._field(name)
+        field = self._scalars[name] if name in self._scalars else self._field(name)
         field[()] = _storable(value, field.dtype)
 
     def __repr__(self) -> str:
@@ -78,6 +82,22 @@ class Record:
                 raise AttributeError(f"{name} is an array: assign to its items, as in {name}[index] = value")
             raise AttributeError(str(unknown("field", name, names)).removesuffix("."))
         return self._scalars[name]
+
+
+class _Scalar:
+    """Reads one field. Python comes to `__getattr__` only by way of an exception, which takes far longer."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, record: Record, owner: type) -> Any:
+        return record._scalars[self._name].item()
+
+
+@cache
+def _class_for(dtype: np.dtype) -> type[Record]:
+    scalars = [name for name in dtype.names or () if not (dtype[name].ndim or dtype[name].names)]
+    return type("Record", (Record,), {name: _Scalar(name) for name in scalars})
 
 
 def bytes_of(record: Record) -> np.ndarray:

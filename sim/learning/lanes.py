@@ -51,7 +51,7 @@ class Lane:
         self.tape, self.fractions = np.zeros(TAPE_ENTRIES, np.int32), np.zeros(TAPE_ENTRIES, np.float32)
         self.lesson = np.zeros(1, gradients.LESSON)
         self._weights = weights.reshape(-1)
-        self._starts = np.zeros(TAPE_ENTRIES // DECISION_ENTRIES, np.int32)
+        self._starts = np.empty(TAPE_ENTRIES // DECISION_ENTRIES, np.int32)
         recording: dict[str, Any] = {"tape": self.tape, "tape_fractions": self.fractions, "is_recording": 1}
         self._simulators = []
         for variant in variants:

@@ -146,10 +146,12 @@ def _is_helper(name: str, file: str, folder: Path) -> bool:
 
 def _take_helpers(folder: Path, keep: ModuleType) -> dict[str, ModuleType]:
     """Remove from `sys.modules`, and return, the modules that are imported by way of `folder`."""
-    helpers = {}
+    helpers, prefix = {}, str(folder)
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
-        if module is not keep and isinstance(file, str) and _is_helper(name, file, folder):
+        if not (isinstance(file, str) and file.startswith(prefix)):
+            continue
+        if module is not keep and _is_helper(name, file, folder):
             helpers[name] = sys.modules.pop(name)
     return helpers
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import duckdb
@@ -76,24 +77,29 @@ def _by_variant(run: StoredRun, indexes: Sequence[int], query: str) -> dict[int,
     return dict(zip(present.tolist(), np.split(np.column_stack(others), starts[1:]), strict=False))
 
 
+@cache
+def _database() -> tuple[duckdb.DuckDBPyConnection, tempfile.TemporaryDirectory[str]]:
+    """One for the process, since opening it takes longer than most queries. It spills into the folder."""
+    spill = tempfile.TemporaryDirectory(prefix="evenhand-")
+    config: Any = {
+        "memory_limit": MEMORY_LIMIT,
+        "temp_directory": spill.name,
+        "autoinstall_known_extensions": False,
+    }
+    database = duckdb.connect(config=config)
+    database.execute("SET enable_external_file_cache = false")
+    return database, spill
+
+
 def _execute(query: str, fetch: str) -> Any:
-    with tempfile.TemporaryDirectory(prefix="evenhand-") as spill:
-        config: Any = {
-            "memory_limit": MEMORY_LIMIT,
-            "temp_directory": spill,
-            "autoinstall_known_extensions": False,
-        }
-        try:
-            with duckdb.connect(config=config) as connection:
-                connection.execute("SET enable_external_file_cache = false")
-                # In Jupyter without ipywidgets there is no bar, and DuckDB refuses to be told so.
-                with suppress(duckdb.InvalidInputException):
-                    connection.execute("SET enable_progress_bar = false")
-                return _interruptibly(connection, lambda: getattr(connection.execute(query), fetch)())
-        except (duckdb.BinderException, duckdb.InvalidInputException, duckdb.IOException) as error:
-            raise InputError(
-                f"The run's games do not match its run.json: {str(error).splitlines()[0]}"
-            ) from None
+    try:
+        with _database()[0].cursor() as connection:
+            # In Jupyter without ipywidgets there is no bar, and DuckDB refuses to be told so.
+            with suppress(duckdb.InvalidInputException):
+                connection.execute("SET enable_progress_bar = false")
+            return _interruptibly(connection, lambda: getattr(connection.execute(query), fetch)())
+    except (duckdb.BinderException, duckdb.InvalidInputException, duckdb.IOException) as error:
+        raise InputError(f"The run's games do not match its run.json: {str(error).splitlines()[0]}") from None
 
 
 def _interruptibly(connection: duckdb.DuckDBPyConnection, ask: Callable[[], Any]) -> Any:
