@@ -1,0 +1,94 @@
+"""Whole sketches reach decks that small changes do not. Games are counted, so no clock decides."""
+
+import math
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.inputs.files import UserFile
+from sim.loading.plan_files import plan_text, read_plan
+from sim.loading.player_files import read_player
+from sim.loading.variants import make_variant
+from sim.runs.compute import open_compute
+from sim.studies.plans.families import best_sketches
+from sim.studies.plans.lines import Lines
+from sim.studies.plans.search import FREE, Niche, Search
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
+from tests.plans.test_files import FORGE
+
+WITCH = "buy: Witch if own Witch < 2, Militia if own Militia < 1\nplay: Witch, Militia\notherwise: ultimate"
+
+
+@pytest.fixture
+def lines_of():
+    with open_compute() as compute:
+
+        def lines(game, agent, seed=1):
+            step = Step(seed, Budget(math.inf, counts_games=True), compute)
+            return Lines(make_variant(game, agents=agent), agent, step)
+
+        yield lines
+
+
+def plan(lines, text):
+    return read_plan(UserFile("test.plan", text.encode()), lines.arena.vocabulary)[0]
+
+
+def games(lines, count):
+    return lines.arena.step.budget.part(count)
+
+
+def line_of(lines, text):
+    """It has a niche for each card, and has played nothing."""
+    line = Search(lines.arena, lines.survey, plan(lines, text), 1)
+    line.offer({niche: [] for niche in lines.niches}, games(lines, 0))
+    return line
+
+
+def wins(lines, plans, rival):
+    return lines.arena.play([(own, None) for own in plans], [rival], 2_000).payoffs.mean(axis=1)
+
+
+def test_a_sketch_takes_two_anvils_and_then_hammers_or_the_reverse(lines_of):
+    lines = lines_of(FORGE, "pears")
+    line = line_of(lines, "buy: Apple if own Apple < 9\nbid: 0\notherwise: pears")
+    found = best_sketches(lines.arena, lines.survey, line, games(lines, 40_000), 1)
+    # Two pairs of tools score 14 and four Apples 12. Of 36 rolls, the tools then win 26 and tie 4.
+    for niche in (FREE, Niche(("buy", "Anvil")), Niche(("buy", "Apple"), is_barred=True)):
+        assert wins(lines, found[niche], line.champion).max() == pytest.approx(28 / 36, abs=0.03)
+    assert not any("Apple" in plan_text(own) for own in found[Niche(("buy", "Apple"), is_barred=True)])
+
+
+def test_a_line_that_changes_its_kind_of_champion_still_meets_the_old_kind(lines_of, monkeypatch):
+    monkeypatch.setattr("sim.studies.plans.lines.GAMES_FOR_A_SKETCHING", 50_000)
+    lines = lines_of(FORGE, "pears")
+    line = line_of(lines, "buy: Apple\nbid: 0\notherwise: pears")
+    apples = line.champion
+    lines.go_on(line, games(lines, 60_000))
+    assert wins(lines, [line.champion], apples)[0] > 0.7
+    assert line.elders[0] == apples and apples in line.rivals
+
+
+def test_a_response_begins_anew_with_a_plan_that_beats_its_learned_rival(monkeypatch):
+    sim.train(FORGE, games=200, seed=1, out="weak.npz")
+
+    def trained_for(name):
+        sim.train(FORGE, against="weak.npz", games=4_000, seed=1, out=name)
+        return read_player(UserFile.read(Path(name))).training
+
+    assert trained_for("copy.npz").games == 4_200
+    monkeypatch.setattr("sim.studies.training.advisers.FEWEST_GAMES", 4_000)
+    anew = trained_for("anew.npz")
+    assert anew.games == 4_000 and anew.advice.plan
+
+
+@pytest.mark.extended
+def test_the_deck_builders_search_finds_a_thin_deck_that_beats_the_witch(lines_of):
+    lines = lines_of("deck_builder", "ultimate")
+    line = lines.evolve(games(lines, 500_000))
+    lines.go_on(line, games(lines, 1_200_000))
+    assert wins(lines, [line.champion], plan(lines, WITCH))[0] > 0.55
+    (usage,) = lines.arena.watch([line.champion], line.rivals, 50)
+    assert usage.takings["remove", "Copper"] > 3 * usage.games
