@@ -41,6 +41,9 @@ MEMORY = 0.99
 # Advice has no bonus where a seat has as few decisions as the first, and its whole bonus from the second on.
 # A short game is learned without it, and there it would only spoil the mix of a player's bluffs.
 ADVISED_DECISIONS = (4, 12)
+# A plan may need every one of its steps, and a beginner who strays often would learn that it loses. So its
+# advice has this much more weight at first, which fades until so far into training.
+PLANS_EXTRA_WEIGHT, EXTRA_LASTS = 8.0, 0.4
 # This share of a common row's usual gradient is added to that of each of the judge's rows. A rare input, such
 # as one card, then takes smaller steps, and the judge learns less of the noise that came with it.
 DAMPING = 0.15
@@ -129,7 +132,9 @@ class Learner:
             self._foresight = Foresight(value_weight=value_weight, points_weight=points_weight)
         if self._advice:
             trust = np.interp(self.decisions_a_seat, ADVISED_DECISIONS, (0, 1))
-            self._advice = self._advice.model_copy(update={"weight": float(trust * recipe.advice_weight)})
+            extra = PLANS_EXTRA_WEIGHT * max(1 - done / EXTRA_LASTS, 0) if self._advice.plan else 0
+            weight = float(trust * (recipe.advice_weight + extra))
+            self._advice = self._advice.model_copy(update={"weight": weight})
         self._settings[:] = settings_of(self._advice, self._foresight)
 
         def work(number: int) -> int:

@@ -219,6 +219,15 @@ def _ends_with_a_catch_all(rules: Sequence[Rule]) -> bool:
     return bool(rules) and rules[-1].pick in _CATCH_ALLS and not rules[-1].conditions
 
 
+def taking_at_each_place(plan: Plan, choice: Choice) -> list[Plan]:
+    decision, name = choice
+    rules, new = plan.rules_at(decision), Rule(Pick.NAME, name)
+    return [
+        plan.with_rules(decision, tidied([*rules[:place], new, *rules[place:]]))
+        for place in range(len(rules) + 1)
+    ]
+
+
 def doing_without(plan: Plan, choice: Choice) -> Plan:
     decision, name = choice
     return plan.with_rules(decision, tuple(rule for rule in plan.rules_at(decision) if rule.name != name))

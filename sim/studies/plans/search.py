@@ -16,7 +16,7 @@ from sim.engine.planned import Choice
 from sim.learning.rewards import Scale
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Outcomes, Usage
-from sim.studies.plans.mutations import Mutator, appended, doing_without, tidied
+from sim.studies.plans.mutations import Mutator, appended, doing_without, taking_at_each_place, tidied
 from sim.studies.playing.budget import Budget, OutOfTimeError
 
 
@@ -42,6 +42,7 @@ HEAD_START = 0.12
 LARGE_GAIN, RISING_ROUNDS = 0.04, 4
 # Two cards may be poor apart and strong together, so after each round a niche tries the others' cards.
 MOST_PARTNERS = 60
+MOST_PLACES = 120
 # The niches are for the first round and the last.
 CHANGES_A_ROUND, NICHES_A_ROUND = 16, (6, 2)
 # Every few rounds the best niches' plans challenge the champion, who then joins the rivals.
@@ -180,6 +181,7 @@ class Search:
             contenders = [own for own in self.ranked()[1 : 1 + CONTENDERS] if not self._is_far_behind(own)]
             self._race({FREE: [plans[own] for own in contenders]}, budget, STAGES[2:])
             self._try_partners([FREE], budget)
+            self._try_every_place(budget)
             self.champions.append(self.champion)
 
     def _explore(self, niche: Niche, usage: Usage, budget: Budget) -> None:
@@ -247,6 +249,12 @@ class Search:
         self._partners |= {
             own: partner_in[self.population[own]] for own in niches if self.population[own] in partner_in
         }
+
+    def _try_every_place(self, budget: Budget) -> None:
+        """The champion tries each card at each place in its list. Random changes would take long over that."""
+        choices = [own.choice for own in self.population if own.choice and not own.is_barred]
+        plans = [plan for choice in choices for plan in taking_at_each_place(self.champion, choice)]
+        self._race({FREE: self._luck.sample(plans, min(len(plans), MOST_PLACES))}, budget, PAIRING_STAGES)
 
     def _is_far_behind(self, niche: Niche) -> bool:
         return self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
