@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-import sim
 from sim.inputs.files import UserFile
 from sim.loading.plan_files import plan_text, read_plan
-from sim.loading.player_files import read_player
+from sim.loading.player_files import Advice
 from sim.loading.variants import make_variant
 from sim.runs.compute import open_compute
 from sim.studies.plans.families import best_sketches
@@ -16,6 +15,9 @@ from sim.studies.plans.lines import Lines
 from sim.studies.plans.search import FREE, Niche, Search
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
+from sim.studies.training.advisers import Teachers
+from sim.studies.training.course import Course
+from sim.studies.training.teaching import teach
 from tests.plans.test_files import FORGE
 
 WITCH = "buy: Witch if own Witch < 2, Militia if own Militia < 1\nplay: Witch, Militia\notherwise: ultimate"
@@ -71,17 +73,21 @@ def test_a_line_that_changes_its_kind_of_champion_still_meets_the_old_kind(lines
     assert line.elders[0] == apples and apples in line.rivals
 
 
-def test_a_response_begins_anew_with_a_plan_that_beats_its_learned_rival(monkeypatch):
-    sim.train(FORGE, games=200, seed=1, out="weak.npz")
+@pytest.mark.parametrize("is_weak", [True, False])
+def test_a_response_goes_on_from_a_plans_pupil_unless_that_loses_to_its_learned_rival(monkeypatch, is_weak):
+    good, bad = "buy: Anvil if own Anvil < 2, Hammer\nbid: 0", "buy: Mud\nbid: 2"
+    rivals_plan, pupils_plan = (bad, good) if is_weak else (good, bad)
 
-    def trained_for(name):
-        sim.train(FORGE, against="weak.npz", games=4_000, seed=1, out=name)
-        return read_player(UserFile.read(Path(name))).training
+    def taught(rival, text, games):
+        teachers = Teachers(Advice(plan=text))
+        monkeypatch.setattr("sim.studies.training.teaching.find_teachers", lambda *_: teachers)
+        course = Course([make_variant(FORGE, agents=rival)], "new.npz", 1, is_response=rival != "pears")
+        with open_compute() as compute:
+            return teach(course, Budget(games, counts_games=True), compute)
 
-    assert trained_for("copy.npz").games == 4_200
-    monkeypatch.setattr("sim.studies.training.advisers.FEWEST_GAMES", 4_000)
-    anew = trained_for("anew.npz")
-    assert anew.games == 4_000 and anew.advice.plan
+    Path("rival.npz").write_bytes(taught("pears", rivals_plan, 2_000).file.content)
+    response = taught("rival.npz", pupils_plan, 6_000)
+    assert (response.games, response.training.advice.plan) == (6_000, good)
 
 
 @pytest.mark.extended

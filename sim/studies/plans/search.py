@@ -251,7 +251,7 @@ class Search:
         }
 
     def _try_every_place(self, budget: Budget) -> None:
-        """The champion tries each card at each place in its list. Random changes would take long over that."""
+        """The champion tries each card at each place in its list, which random changes seldom hit."""
         choices = [own.choice for own in self.population if own.choice and not own.is_barred]
         plans = [plan for choice in choices for plan in taking_at_each_place(self.champion, choice)]
         self._race({FREE: self._luck.sample(plans, min(len(plans), MOST_PLACES))}, budget, PAIRING_STAGES)

@@ -1,7 +1,7 @@
 """What to train, and what has come of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
@@ -62,6 +62,15 @@ class Trained:
     @property
     def training(self) -> Training:
         return read_player(self.file).training
+
+    def after(self, earlier: "Trained") -> "Trained":
+        """With the games of a first part of the same training counted in."""
+        return replace(
+            self,
+            kept_games=earlier.games + self.kept_games if self.kept_games else earlier.kept_games,
+            games=earlier.games + self.games,
+            curve=[(earlier.games + games, match) for games, match in self.curve],
+        )
 
 
 def playing_all_seats(variant: Variant, file: UserFile) -> Variant:

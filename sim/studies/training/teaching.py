@@ -13,9 +13,10 @@ from sim.inputs.files import UserFile
 from sim.learning.lanes import LEARNER
 from sim.learning.learner import Learner
 from sim.learning.recipes import AT_A_GLANCE, LOOKING_AHEAD, Recipe
-from sim.loading.player_files import Advice, PlayerFile, read_player
+from sim.loading.player_files import Advice, read_player
 from sim.results.yardsticks import Yardstick
 from sim.runs.compute import Compute
+from sim.runs.progress import Progress
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
 from sim.studies.training.advisers import Teachers, find_teachers, fits_all, played_by_adviser
@@ -38,6 +39,8 @@ FEWEST_DECISIONS_TO_LOOK_AHEAD = 8
 SLOW_START = 3.0
 # Where plans are its rivals too, a learner plays itself so many times as often.
 SELF_PLAY = 1.25
+# Against a learned rival, a beginner who follows a plan has this share of the training to get ahead.
+BEGINNERS_SHARE = 0.6
 # A batch is played in lanes, and their number changes the player. Where games are counted it is therefore
 # fixed, so that a seed gives the same player on any number of cores. Each lane costs some time in Python.
 COUNTED_LANES = 4
@@ -59,9 +62,10 @@ def teach(
     """
     step, usual, began = Step(course.seed, budget, compute.here), course.variants[0], time.perf_counter()
     compute.progress.begin(f"Training {course.name}", TICKS)
-    teachers = _teachers_of(course, step)
-    if start := _rival_to_start_from(course, teachers, step):
-        course = replace(course, start=start)
+    teachers, earlier = _teachers_of(course, step), None
+    if course.is_response and not (course.start or course.teachers) and usual.line_up[0].agent is LEARNED:
+        earlier = _start_against_a_learned_rival(course, teachers, step, keep)
+        course = replace(course, start=read_player(earlier.file))
         teachers = _teachers_of(course, step)
     (learner, pace), advice = _best_beginner(course, teachers, step), teachers.advice
     with budget.paused():
@@ -79,7 +83,7 @@ def teach(
                 outcome.file = _as_follower(outcome.file)
                 keep(outcome.file)
     outcome.games, outcome.seconds = learner.games, time.perf_counter() - began
-    return outcome
+    return outcome.after(earlier) if earlier else outcome
 
 
 def best_recipe(course: Course, step: Step) -> Recipe:
@@ -101,17 +105,22 @@ def _teachers_of(course: Course, step: Step) -> Teachers:
     return replace(given, advice=advice if advice and fits_all(advice, course.variants) else None)
 
 
-def _rival_to_start_from(course: Course, teachers: Teachers, step: Step) -> PlayerFile | None:
-    """A beginner never wins against a learned player, and so learns nothing, unless its adviser does win."""
-    usual = course.variants[0]
-    if course.start or not course.is_response or usual.line_up[0].agent is not LEARNED:
-        return None
+def _start_against_a_learned_rival(
+    course: Course, teachers: Teachers, step: Step, keep: Callable[[UserFile], None]
+) -> Trained:
+    """A beginner never wins against such a rival, and so learns nothing. A copy of it keeps to its ways.
+
+    So a beginner who has a plan to follow gets its chance first, and the copy goes on only if that fails.
+    """
+    usual, budget = course.variants[0], step.budget.share(BEGINNERS_SHARE)
     with suppress(OutOfTimeError):
-        if teachers.advice:
-            adviser = played_by_adviser(usual, teachers.advice)
-            if is_clearly_weaker(course, usual, adviser, step, "rival"):
-                return None
-    return read_player(usual.line_up[0].options[FILE])
+        if teachers.advice and teachers.advice.plan:
+            own = replace(course, teachers=teachers, draws_curve=False, may_follow=False)
+            pupil = teach(own, budget, replace(step.compute, progress=Progress()))
+            if not is_clearly_weaker(course, playing_all_seats(usual, pupil.file), usual, step, "rival"):
+                keep(pupil.file)
+                return pupil
+    return Trained(usual.line_up[0].options[FILE], games=budget.games)
 
 
 def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Learner, Pace]:
