@@ -5,7 +5,6 @@ Deals are independent, and what happens within one is not, so sums are first tak
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import scipy
@@ -30,10 +29,18 @@ class Ratios:
         return cls(np.zeros((6, count)))
 
     @classmethod
-    def of(cls, above: Any, below: Any) -> "Ratios":
-        """From two of SciPy's sparse arrays, by [deal, ratio]."""
-        terms = below != 0, above, below, above * above, above * below, below * below
-        return cls(np.array([term.sum(axis=0) for term in terms], float))
+    def of(cls, above: np.ndarray, below: np.ndarray) -> "Ratios":
+        """Both are by [deal, ratio]."""
+        return cls(np.array([term.sum(axis=0) for term in _terms(above, below)], float))
+
+    @classmethod
+    def of_cases(
+        cls, count: int, deals: np.ndarray, ratios: np.ndarray, above: np.ndarray, below: np.ndarray
+    ) -> "Ratios":
+        """Each case adds to one of `count` ratios in one deal. Most deals have no case for most ratios."""
+        cells, cell_of_case = np.unique(deals * count + ratios, return_inverse=True)
+        by_cell = (np.bincount(cell_of_case, own, len(cells)) for own in (above, below))
+        return cls(np.array([np.bincount(cells % count, term, count) for term in _terms(*by_cell)], float))
 
     @classmethod
     def of_totals(cls, deals: np.ndarray, above: np.ndarray, below: np.ndarray) -> "Ratios":
@@ -68,6 +75,10 @@ class Ratios:
         """Each deal counts as one case, which can only widen the interval."""
         deals, above, below = self.sums[:3, index]
         return share(above / below, deals, alpha=alpha) if deals else None
+
+
+def _terms(above: np.ndarray, below: np.ndarray) -> tuple[np.ndarray, ...]:
+    return below != 0, above, below, above * above, above * below, below * below
 
 
 def bonus_of_odds(neither: float, first: float, second: float) -> float:

@@ -1,6 +1,7 @@
 """The numpy records that hold a game's state, rules and rows, and an agent's own data."""
 
 import mmap
+import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -164,9 +165,10 @@ def fill(record: np.ndarray, values: Mapping[str, Any]) -> None:
             raise InputError(f"prepare() returned {name!r}, which is not declared in tables.")
         field = record[name]
         array = np.asarray(value, dtype=field.dtype if field.dtype.names else None)
-        if array.ndim > field.ndim or any(np.greater(array.shape, field.shape[: array.ndim])):
+        if array.ndim > field.ndim or any(map(operator.gt, array.shape, field.shape)):
             raise InputError(f"{name} has the shape {array.shape}, but is declared as {field.shape}.")
-        if field.dtype.kind in "iu" and not np.array_equal(array.astype(field.dtype), array):
+        may_not_fit = field.dtype.kind in "iu" and not np.can_cast(array.dtype, field.dtype)
+        if may_not_fit and not np.array_equal(array.astype(field.dtype), array):
             raise InputError(f"{name} holds a value that its declared type, {field.dtype}, cannot.")
         corner: Any = (*map(slice, array.shape), ...)
         field[corner] = array

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from llvmlite import binding, ir
@@ -204,6 +205,7 @@ def _fail(_typing: Any, fault: Any, subject: Any, value: Any) -> Any:
     return types.none(types.int64, types.int64, types.int64), emit
 
 
+@cache
 def address_of(dispatcher: Any) -> int:
     """The address that `call_agent` jumps to."""
     (result,) = dispatcher.overloads.values()

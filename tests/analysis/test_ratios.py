@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy import sparse
 
 from sim.analysis.ratios import Ratios, interaction
 
@@ -12,9 +11,18 @@ def test_a_ratios_interval_allows_for_cases_that_share_a_deal():
     rng = np.random.default_rng(1)
     cases = rng.integers(6, size=(400, 1_000)).astype(float)
     gains = rng.choice([-1, 0, 1], cases.shape, p=[0.2, 0.4, 0.4])
-    ratios = Ratios.of(sparse.csr_array(cases * gains), sparse.csr_array(cases))
+    ratios = Ratios.of(cases * gains, cases)
     means = [ratios.mean(index, 1.0) for index in range(1_000)]
     assert 0.935 < np.mean([own.low <= 0.2 <= own.high for own in means]) < 0.975
+
+
+def test_single_cases_give_the_sums_of_their_deals():
+    rng = np.random.default_rng(1)
+    deals, ratios = rng.integers(30, size=200), rng.integers(5, size=200)
+    above, below = rng.normal(size=200), rng.integers(2, size=200)
+    by_deal = np.zeros((2, 30, 6))
+    np.add.at(by_deal, (slice(None), deals, ratios), np.array([above, below]))
+    assert Ratios.of_cases(6, deals, ratios, above, below).sums == pytest.approx(Ratios.of(*by_deal).sums)
 
 
 @pytest.mark.parametrize("bonus", [0.0, 0.3])

@@ -157,7 +157,7 @@ def _test_choices(
         )
         counts = np.repeat(has_obeyed[:, None], _CONTRASTS, 1).astype(float)
         by_deal = (own.reshape(len(batch.deals), -1, _CONTRASTS).sum(1) for own in (gains * counts, counts))
-        return Ratios.of(*map(sparse.csr_array, by_deal))
+        return Ratios.of(*by_deal)
 
     def work(batch: Batch) -> list[Ratios]:
         return [contrasts(pair, batch) for pair in pairs]

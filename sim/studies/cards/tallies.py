@@ -119,15 +119,11 @@ class BatchCases:
         self.variant, self.played, self.targets, self._tally = played.variant, played, targets, tally
 
     def add(self, name: str, games: np.ndarray, targets: np.ndarray, above: Any, below: Any = 1.0) -> None:
-        per_deal = self.variant.games_a_deal
-        places = (games - self.played.first) // per_deal, targets
-        shape = len(self.played.rows) // per_deal, len(self.targets.all)
-        sums = (
-            sparse.csr_array((np.broadcast_to(own, len(games)).astype(float), places), shape)
-            @ self.targets.members
-            for own in (above, below)
-        )
-        self._tally.add(name, Ratios.of(*sums))
+        # A target may belong to several subjects, and its cases then count for each.
+        cases, subjects = self.targets.members[targets].nonzero()
+        deals = (games[cases].astype(np.int64) - self.played.first) // self.variant.games_a_deal
+        numbers = (np.broadcast_to(own, len(games))[cases] for own in (above, below))
+        self._tally.add(name, Ratios.of_cases(self._tally.subjects, deals, subjects, *numbers))
 
     def add_meetings(self, targets: np.ndarray, chances_a_game: int) -> None:
         """Add the "met" ratio. Every deal counts towards it, and not only those that have a case."""
