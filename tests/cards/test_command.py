@@ -86,6 +86,7 @@ def test_balance_asks_about_the_cards(no_charts):
     assert len(finding["cards"]) == 3
 
 
+@pytest.mark.extended
 def test_two_card_studies_show_the_edit_that_moved_a_card(no_charts):
     evenhand(STUDY, "--out", "before")
     Path("showdown.csv").write_text(SHEET.replace("Tea,boost,0", "Tea,boost,3"))
@@ -109,6 +110,7 @@ def edits_after(sheet, *flags, script="showdown.py"):
     return [tuple(edit.values()) for edit in answer("compare before after")["edits"]]
 
 
+@pytest.mark.extended
 def test_a_comparison_follows_cards_by_name_through_a_rearranged_sheet(no_charts):
     sheet = (
         "Power,Name,Kind,Colour,Copies,Notes\n0,Ribbon,prize,1,4,\n3,Feast,boost,,2,\n1,Cake,boost,,2,\n"

@@ -46,6 +46,7 @@ def test_nor_are_overpowered_cards_that_differ_a_little(judged):
     assert set(TOWERS) <= set(having("strong", rows))
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("points", [[12] * 4, [12] * 9, [12, 12, 12, 13]])
 def test_overpowered_cards_are_found_though_one_stands_in_for_another(judged, points):
     feasts = [f"Feast {n},food,4,{own},plain,6" for n, own in enumerate(points)]

@@ -60,11 +60,13 @@ def pairs_in(points, players=2, **rules):
     return [sorted(pair["cards"]) for pair in found.summary()["pairs"]]
 
 
+@pytest.mark.extended
 def test_cards_that_a_seat_cannot_both_refuse_are_no_pair(no_charts):
     found = sim.cards(KEEP, agents="best", decision="keep", games=100_000, seed=1).summary()
     assert found["pairs"] == []
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(
     "rules",
     [
@@ -76,6 +78,7 @@ def test_forced_picks_make_no_pair(no_charts, rules):
     assert pairs_in((10, 8, 3, 2, 2, 1, 1, 0), **rules) == []
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("rules", [{"rounds": 4, "offered": 2}, {"rounds": 4, "is_dealt": 1}])
 def test_two_good_cards_are_no_pair_because_it_takes_both_to_win(no_charts, rules):
     assert pairs_in((6, 6, 0, 0, 0, 0, 0, 0), players=4, **rules) == []

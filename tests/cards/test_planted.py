@@ -30,6 +30,7 @@ def test_an_overpowered_card_a_useless_one_and_a_trophy(judged, seed):
     assert not rows["Plum"].identical_to
 
 
+@pytest.mark.extended
 def test_equal_cards_get_no_flag_though_the_player_has_favourites(judged):
     studies = [judged(BAZAAR, "keen", 4_000, seed, without(*PLANTED)) for seed in range(20)]
     assert sum(any(row.verdict in ("strong", "weak", "dead") for row in own.values()) for own in studies) <= 1
@@ -70,6 +71,7 @@ def test_a_strong_card_is_not_put_in_doubt_by_a_few_deals_of_an_adapted_player(n
     assert rows["Crown"]["verdict"] == "strong"
 
 
+@pytest.mark.extended
 def test_a_pair_is_found_only_where_it_has_a_bonus(no_charts):
     def pairs(bonus):
         rules = without("Crown", "Dust") | {"bonus": bonus, "cards.Lock.points": 3, "cards.Key.points": 3}

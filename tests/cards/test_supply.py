@@ -25,6 +25,7 @@ def full_study(rules, games):
     return read_findings(sim.cards(DRAFT, agents="best", rules=rules, games=games, seed=1).folder)
 
 
+@pytest.mark.extended
 def test_a_common_card_is_not_stronger_than_its_scarce_equals():
     study = full_study({}, 100_000)
     assert any("worth of Ash comes from having more copies" in str(own) for own in terminal_blocks(study))
@@ -33,6 +34,7 @@ def test_a_common_card_is_not_stronger_than_its_scarce_equals():
     assert (ash.verdict, ash.reason, ash.swap_gain.value) == ("fine", "common", 0)
 
 
+@pytest.mark.extended
 def test_a_common_card_that_scores_more_is_strong_and_is_brought_level():
     ash = full_study({"cards.Ash.points": 8}, 300_000).cards[0]
     assert (ash.name, ash.verdict) == ("Ash", "strong")

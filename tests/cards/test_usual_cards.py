@@ -28,6 +28,7 @@ def test_three_equal_cards_of_five_are_fine_and_the_other_two_are_flagged(judged
     assert found["Ash"].compared_with == ["Birch", "Cedar"]
 
 
+@pytest.mark.extended
 def test_a_fix_brings_a_card_level_with_its_peers_and_not_below_them():
     rows = [f"{name},{points},0,5" for names, points in (("ABC", 3), ("DEF", 4)) for name in names]
     study = sim.cards(DRAFT, agents="best", rules=sheet(*rows, "Lure,9,20,3"), games=300_000, seed=1)

@@ -76,6 +76,7 @@ def test_a_ladder_adds_players_and_keeps_none_out(study):
     assert len(files) == 3
 
 
+@pytest.mark.extended
 def test_a_finding_on_which_the_best_players_differ_is_undecided_and_the_others_stand(study):
     data = study(TRUCE, gaps.SEATS, ties.QUESTION, games=1_000)
     assert level(data) >= {"dove", "hawk"} and "dunce" not in level(data)
@@ -124,6 +125,7 @@ def test_what_better_play_could_overturn_is_undecided_until_then(study, unsettle
     assert "Try --games 4000" in page
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(
     ("bar", "target", "verdict"),
     [(14, "0.3..0.5", "unfair"), (24, "0.3..0.5", "undecided"), (24, "0.7..0.9", "unfair")],
@@ -157,6 +159,7 @@ def test_a_study_that_is_cut_short_keeps_its_players_and_ends_as_an_unbroken_one
     assert sim.resume("cut").summary() == resumed
 
 
+@pytest.mark.extended
 def test_the_next_study_goes_on_from_a_league_and_then_needs_it_no_more(study):
     first = study(TRUCE, out="first")
     second = study(TRUCE, rules={"riddle": 3}, league="first", out="second")
@@ -171,6 +174,7 @@ def test_the_next_study_goes_on_from_a_league_and_then_needs_it_no_more(study):
     assert not Path("other").exists()
 
 
+@pytest.mark.extended
 def test_the_plans_of_a_search_for_strategies_join_it(study):
     Path("ways/plans").mkdir(parents=True)
     Path("ways/plans/wise.plan").write_text("riddle: right\noffer: war")

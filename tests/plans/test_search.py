@@ -10,6 +10,7 @@ from tests.helpers import answer, pretend_cores, refusal
 from tests.plans.test_files import FORGE, read
 
 
+@pytest.mark.extended
 def test_it_finds_the_pair_that_is_worthless_apart_and_the_plain_way_beside_it():
     result = sim.strategies(FORGE, rules={"tools": 7}, games=1_500_000, seed=1, out="found")
     best, *others = result.summary()["strategies"]
@@ -31,6 +32,7 @@ def test_it_finds_the_pair_that_is_worthless_apart_and_the_plain_way_beside_it()
     assert best["name"] in result.report.read_text(encoding="utf-8")
 
 
+@pytest.mark.extended
 def test_a_plan_holds_the_whole_deck_list(no_charts):
     found = sim.strategies(FORGE, rules={"bag": 5, "tools": 0}, games=600_000, seed=1).summary()
     rules = read(Path(found["strategies"][0]["file"]).read_text()).rules_at("pack")

@@ -21,6 +21,7 @@ def problems(findings):
     return {name for name, finding in findings.items() if finding["verdict"] == "unfair" and name != "change"}
 
 
+@pytest.mark.extended
 def test_a_strong_role_is_named_with_the_levels_of_play_and_mended():
     findings, page = study(FACTIONS, rules={"bonus": 3}, margin=0.1)
     assert "roles" in problems(findings) and "seats" not in problems(findings)
@@ -30,6 +31,7 @@ def test_a_strong_role_is_named_with_the_levels_of_play_and_mended():
     assert "The widest matchup: elf" in page
 
 
+@pytest.mark.extended
 def test_equal_roles_raise_nothing():
     findings, _ = study(FACTIONS, margin=0.1)
     assert findings["roles"]["verdict"] == "fair" and "change" not in findings
@@ -43,6 +45,7 @@ def test_a_favoured_team_is_found():
     assert "seats" not in findings and "Is a seat favoured" not in page
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("target", ["0.4..0.7", None])
 def test_a_game_that_is_too_easy_is_found_and_nothing_is_asked_about_rivals(target):
     findings, page = study(RESCUE, rules={"bar": 14}, target=target)
@@ -54,6 +57,7 @@ def test_a_game_that_is_too_easy_is_found_and_nothing_is_asked_about_rivals(targ
     )
 
 
+@pytest.mark.extended
 def test_a_game_for_points_is_judged_in_its_unit():
     findings, _ = study(KUHN, games=2_000, margin=0.01)
     assert (findings["seats"]["unit"], findings["seats"]["verdict"]) == ("chips", "unfair")

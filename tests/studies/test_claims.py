@@ -149,6 +149,7 @@ def test_a_predictor_that_fell_back_gives_a_ceiling_and_no_interval_around_zero(
     assert finding.claim.measure.estimate.low == 0 < finding.claim.measure.estimate.high < 0.1
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(
     ("fixes", "advised", "said"),
     [

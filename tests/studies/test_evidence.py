@@ -56,6 +56,7 @@ def test_skill_is_not_dismissed_while_another_player_beats_the_whole_ladder(aski
     assert found["verdict"] == "undecided"
 
 
+@pytest.mark.extended
 def test_a_rule_that_does_nothing_is_not_advised_for_the_luck_of_a_retraining(asking, monkeypatch):
     """Seat 2's head start counts for less between players who miss the hint, as one here comes to do."""
     asking(gaps.SEATS, change.QUESTION)

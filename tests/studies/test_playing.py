@@ -123,6 +123,7 @@ def test_compiling_takes_none_of_the_budget():
     assert step.budget.spent < 0.3
 
 
+@pytest.mark.extended
 @pytest.mark.usefixtures("no_grace")
 @pytest.mark.parametrize("command", ["balance", "train --against"])
 def test_a_study_whose_own_players_cannot_finish_a_game_ends_with_its_budget(command):
