@@ -49,13 +49,15 @@ def return_exception(context: Any, builder: Any) -> None:
 
 def fail(context: Any, builder: Any, fault: Any, value: Any) -> None:
     """Leave the function with a numbered fault."""
-    function, own = _rare_function(builder.module, "evenhand_fail", I32, [I64, I64])
+    function, own = _rare_function(builder.module, "evenhand_fail", _FLAG, [I64, I64])
     if own:
-        with own.if_then(own.icmp_signed("!=", _thread_value(own, _HUSH_KEY), I64(0))):
-            own.ret(_HUSHED)
-        tell(context, own, "numbered|||", *function.args)
-        own.ret(callconv.RETCODE_EXC)
-    context.call_conv._return_errcode_raw(builder, builder.call(function, [fault, value]))
+        is_hushed = own.icmp_signed("!=", _thread_value(own, _HUSH_KEY), I64(0))
+        with own.if_then(own.not_(is_hushed)):
+            tell(context, own, "numbered|||", *function.args)
+        own.ret(is_hushed)
+    # The optimiser must see that both statuses are failures, or it keeps a way back from every check.
+    status = builder.select(builder.call(function, [fault, value]), _HUSHED, callconv.RETCODE_EXC)
+    context.call_conv._return_errcode_raw(builder, status)
 
 
 def name_line(context: Any, builder: Any, message: str, status: Any) -> None:
