@@ -87,9 +87,7 @@ def _bound(
 
 
 def _is_failure(writer: Writer, status: Any) -> Any:
-    builder = writer.builder
-    ends = (builder.icmp_signed("!=", status, code) for code in (callconv.RETCODE_OK, callconv.RETCODE_NONE))
-    return builder.and_(*ends)
+    return writer.builder.icmp_signed("!=", status, callconv.RETCODE_OK)
 
 
 def _call_function(writer: Writer, callee: Any, arguments: list[Value]) -> tuple[Any, Callable[[], Value]]:
@@ -144,7 +142,9 @@ def _call_numbas(writer: Writer, callee: Any, arguments: list[Value]) -> tuple[A
             writer, context.get_returned_value(builder, result_type, builder.load(room)), result_type
         )
 
-    return status, result
+    # numba has a second status for success, which the functions that we write do not use.
+    returns_none = builder.icmp_signed("==", status, callconv.RETCODE_NONE)
+    return builder.select(returns_none, callconv.RETCODE_OK, status), result
 
 
 def _attempt(writer: Writer, is_forgiven: Value, fallback: Value, function: Value, arguments: Value) -> Value:

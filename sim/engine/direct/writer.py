@@ -190,6 +190,8 @@ class Writer(ABC):
             builder = ir.IRBuilder(self.new_block())
             self._exits[self.line] = builder.phi(I32)
             calling_back.name_line(self.context, builder, self._message("failed"), self._exits[self.line])
+            # The optimiser then knows that no caller goes on from here.
+            builder.assume(builder.icmp_signed("!=", self._exits[self.line], callconv.RETCODE_OK))
             builder.ret(self._exits[self.line])
         self._exits[self.line].add_incoming(status, self.builder.block)
         self.builder.branch(self._exits[self.line].parent)

@@ -272,8 +272,12 @@ def set_random_order(position: Position, zone: int, cards: Items, rng: Rng) -> N
 
 @inline
 def _link_below(position: Position, zone: int, card: int, upper: int) -> int:
-    position.zone[card] = zone
-    _link(position, zone, card, upper)
+    """Unlike `_link`, it need not test for a missing lower card."""
+    position.zone[card], position.above[card] = zone, upper
+    if upper == NO_CARD:
+        position.top[zone] = card
+    else:
+        position.below[upper] = card
     return card
 
 
