@@ -7,7 +7,7 @@ import pytest
 
 from sim.inputs.files import UserFile
 from sim.loading.plan_files import plan_text, read_plan
-from sim.loading.player_files import Advice
+from sim.loading.player_files import Advice, read_player
 from sim.loading.variants import make_variant
 from sim.runs.compute import open_compute
 from sim.studies.plans.families import best_sketches
@@ -77,17 +77,26 @@ def test_a_line_that_changes_its_kind_of_champion_still_meets_the_old_kind(lines
 def test_a_response_goes_on_from_a_plans_pupil_unless_that_loses_to_its_learned_rival(monkeypatch, is_weak):
     good, bad = "buy: Anvil if own Anvil < 2, Hammer\nbid: 0", "buy: Mud\nbid: 2"
     rivals_plan, pupils_plan = (bad, good) if is_weak else (good, bad)
+    kept = []
 
     def taught(rival, text, games):
         teachers = Teachers(Advice(plan=text))
         monkeypatch.setattr("sim.studies.training.teaching.find_teachers", lambda *_: teachers)
-        course = Course([make_variant(FORGE, agents=rival)], "new.npz", 1, is_response=rival != "pears")
+        is_response = rival != "pears"
+        course = Course(
+            [make_variant(FORGE, agents=rival)], "new.npz", 1, is_response, draws_curve=is_response
+        )
         with open_compute() as compute:
-            return teach(course, Budget(games, counts_games=True), compute)
+            return teach(course, Budget(games, counts_games=True), compute, kept.append)
 
     Path("rival.npz").write_bytes(taught("pears", rivals_plan, 2_000).file.content)
+    kept.clear()
     response = taught("rival.npz", pupils_plan, 6_000)
     assert (response.games, response.training.advice.plan) == (6_000, good)
+    # An interrupt would not have lost the pupil.
+    assert read_player(kept[0]).training.advice.plan == pupils_plan
+    games = [games for games, _ in response.curve]
+    assert games == sorted(games) and games[-1] == 6_000
 
 
 @pytest.mark.extended

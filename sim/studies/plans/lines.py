@@ -61,10 +61,8 @@ class Lines:
         if sketchings:
             line.keep_elders()
         for remaining in range(sketchings, 0, -1):
-            part, seed = (
-                budget.share(1 / remaining),
-                seed_for(self._seed, f"sketches {next(self._sketchings)}"),
-            )
+            part = budget.share(1 / remaining)
+            seed = seed_for(self._seed, f"sketches {next(self._sketchings)}")
             sketches = best_sketches(self.arena, self.survey, line, part.share(SKETCHING_SHARE), seed)
             line.offer(sketches, part)
             line.evolve(part.share(1.0), self.niches)

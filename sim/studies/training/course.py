@@ -69,7 +69,7 @@ class Trained:
             self,
             kept_games=earlier.games + self.kept_games if self.kept_games else earlier.kept_games,
             games=earlier.games + self.games,
-            curve=[(earlier.games + games, match) for games, match in self.curve],
+            curve=[*earlier.curve, *((earlier.games + games, match) for games, match in self.curve)],
         )
 
 

@@ -115,10 +115,9 @@ def _start_against_a_learned_rival(
     usual, budget = course.variants[0], step.budget.share(BEGINNERS_SHARE)
     with suppress(OutOfTimeError):
         if teachers.advice and teachers.advice.plan:
-            own = replace(course, teachers=teachers, draws_curve=False, may_follow=False)
-            pupil = teach(own, budget, replace(step.compute, progress=Progress()))
+            own = replace(course, teachers=teachers, may_follow=False)
+            pupil = teach(own, budget, replace(step.compute, progress=Progress()), keep)
             if not is_clearly_weaker(course, playing_all_seats(usual, pupil.file), usual, step, "rival"):
-                keep(pupil.file)
                 return pupil
     return Trained(usual.line_up[0].options[FILE], games=budget.games)
 
