@@ -97,13 +97,8 @@ class _Families:
         key_card: str,
         luck: Random,
     ) -> None:
-        self._arena, self._sketcher, self._rivals, self._cards, self._luck = (
-            arena,
-            sketcher,
-            rivals,
-            cards,
-            luck,
-        )
+        self._arena, self._sketcher, self._rivals = arena, sketcher, rivals
+        self._cards, self._luck = cards, luck
         # For each family that is left, the best first.
         self.parents = {
             Family(bulk, barred): [sketcher.bare(bulk)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 
 import numpy as np
 
@@ -43,7 +42,6 @@ class Lines:
         self.niches = [Niche(choice) for choice in self.choices.values()]
         self._margin = variant.scoring.margin / variant.scoring.unit.span
         self._evolved: list[Search] = []
-        self._sketchings = count()
 
     def evolve(self, budget: Budget, leans_on_agent: bool = True) -> Search:
         """A new line, which knows nothing of the others."""
@@ -60,9 +58,9 @@ class Lines:
         sketchings = min(int(games / GAMES_FOR_A_SKETCHING), MOST_SKETCHINGS)
         if sketchings:
             line.keep_elders()
-        for remaining in range(sketchings, 0, -1):
-            part = budget.share(1 / remaining)
-            seed = seed_for(self._seed, f"sketches {next(self._sketchings)}")
+        for done in range(sketchings):
+            part = budget.share(1 / (sketchings - done))
+            seed = seed_for(self._seed, f"sketches {done}")
             sketches = best_sketches(self.arena, self.survey, line, part.share(SKETCHING_SHARE), seed)
             line.offer(sketches, part)
             line.evolve(part.share(1.0), self.niches)

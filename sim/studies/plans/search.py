@@ -231,7 +231,7 @@ class Search:
 
     def _try_partners(self, niches: Sequence[Niche], budget: Budget) -> None:
         """Each of these niches tries its plan with one further card, for each card that has a niche."""
-        choices = [own.choice for own in self.population if own.choice and not own.is_barred]
+        choices = self._choices()
         offered, partner_in = {}, dict[Plan, Choice]()
         for niche in niches:
             plan, partners = (
@@ -252,9 +252,12 @@ class Search:
 
     def _try_every_place(self, budget: Budget) -> None:
         """The champion tries each card at each place in its list, which random changes seldom hit."""
-        choices = [own.choice for own in self.population if own.choice and not own.is_barred]
-        plans = [plan for choice in choices for plan in taking_at_each_place(self.champion, choice)]
+        plans = [plan for choice in self._choices() for plan in taking_at_each_place(self.champion, choice)]
         self._race({FREE: self._luck.sample(plans, min(len(plans), MOST_PLACES))}, budget, PAIRING_STAGES)
+
+    def _choices(self) -> list[Choice]:
+        """Those that some niche's plan must make."""
+        return [own.choice for own in self.population if own.choice and not own.is_barred]
 
     def _is_far_behind(self, niche: Niche) -> bool:
         return self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
