@@ -35,6 +35,8 @@ SHARES = {"agents": 0.005, "search": 0.78, "training": 0.7}
 MEETINGS = 0.06
 # Within the search: for each line, whether it leans on the game's agent; its share; and that of their pool.
 LINES, LINE_SHARE, POOL_SHARE = (True, False, True), 0.15, 0.8
+# The most of what is left that the screen of all pairs of cards may take.
+PAIRS_SHARE = 0.1
 # Where games are counted, a learner's count for so many of a plan's.
 LEARNING_COST = 40
 MOST_SHOWN, MOST_CANDIDATES, WATCHED_GAMES, MOST_DEALS = 5, 10, 120, 20_000
@@ -74,6 +76,8 @@ class _Found:
     plan: Plan
     usage: Usage
     uses: list[Choice]
+    # The two cards that it was built around, if it uses both.
+    pair: Sequence[Choice] = ()
 
     def share(self, choice: Choice) -> float:
         return self.usage.taken[choice] / self.usage.games
@@ -115,8 +119,10 @@ def _search(lines: Lines, step: Step) -> list[_Found]:
             "offers none of those. `evenhand train` finds a strong player for any game."
         )
     budget = step.budget
-    for leans_on_agent in LINES:
-        lines.evolve(budget.part(LINE_SHARE * budget.size), leans_on_agent)
+    for number, leans_on_agent in enumerate(LINES):
+        line = lines.evolve(budget.part(LINE_SHARE * budget.size), leans_on_agent)
+        if number == 0:
+            lines.add_pairs(line, budget.share(PAIRS_SHARE))
     pooled, found = lines.pool(budget.share(POOL_SHARE)), list[_Found]()
     candidates = _candidates(lines, pooled)
     for place, (niche, plan) in enumerate(candidates):
@@ -124,7 +130,7 @@ def _search(lines: Lines, step: Step) -> list[_Found]:
             with suppress(OutOfTimeError):
                 share = budget.share(1 / min(len(candidates) - place, MOST_SHOWN))
                 shorter = lines.shortened(lines.with_whole_decks(plan, pooled), pooled, share, niche)
-                if _is_new(own := _watched(lines, pooled, shorter), found):
+                if _is_new(own := _watched(lines, pooled, shorter, niche), found):
                     found.append(own)
     if not found:
         raise OutOfTimeError
@@ -132,27 +138,33 @@ def _search(lines: Lines, step: Step) -> list[_Found]:
 
 
 def _candidates(lines: Lines, pooled: Search) -> list[tuple[Niche, Plan]]:
-    """The best first. Of niches whose plans are alike, only the best one counts."""
+    """The best first, and then that of the best pair. Of niches with like plans, the best one counts."""
+    best_pair = [own for own in lines.niches if own.pair and own in pooled.population][:1]
     niches = pooled.ranked()[: 5 * MOST_CANDIDATES]
     fitness = lines.arena.play([(pooled.population[own], None) for own in niches], pooled.rivals, 600).payoffs
+    best, *others = (niches[place] for place in np.argsort(-fitness.mean(axis=1), kind="stable").tolist())
     kept, watched = list[tuple[Niche, Plan]](), list[_Found]()
-    for place in np.argsort(-fitness.mean(axis=1), kind="stable").tolist():
-        plan = pooled.population[niches[place]]
-        if len(kept) < MOST_CANDIDATES and _is_new(own := _watched(lines, pooled, plan), watched):
-            kept.append((niches[place] if kept else FREE, plan))
+    for niche in dict.fromkeys([best, *best_pair, *others]):
+        plan = pooled.population[niche]
+        if len(kept) < MOST_CANDIDATES and _is_new(own := _watched(lines, pooled, plan, niche), watched):
+            kept.append((niche if kept or niche.pair else FREE, plan))
             watched.append(own)
     return kept
 
 
-def _watched(lines: Lines, pooled: Search, plan: Plan) -> _Found:
+def _watched(lines: Lines, pooled: Search, plan: Plan, niche: Niche) -> _Found:
     (usage,) = lines.arena.watch([plan], pooled.rivals, WATCHED_GAMES)
-    return _Found(plan, usage, sorted(lines.used_by(usage), key=lambda own: (usage.takings[own], own)))
+    uses = sorted(lines.used_by(usage), key=lambda own: (usage.takings[own], own))
+    return _Found(plan, usage, uses, niche.pair if niche.pair and set(niche.pair) <= set(uses) else ())
 
 
 def _is_new(plan: _Found, earlier: Sequence[_Found]) -> bool:
-    """A deck must differ in about a third of its cards. Each that is swapped counts twice."""
+    """A deck must differ in about a third of its cards, or by its pair. Each swapped card counts twice."""
     least = max(2 * len(plan.uses) // 3, 1) if plan.usage.deck_lists else 1
-    return all(len(plan.beyond(other)) + len(other.beyond(plan)) >= least for other in earlier)
+    return all(
+        len(plan.beyond(other)) + len(other.beyond(plan)) >= least or not set(plan.pair) <= set(other.uses)
+        for other in earlier
+    )
 
 
 def _names(found: Sequence[_Found]) -> list[str]:
@@ -166,6 +178,7 @@ def _names(found: Sequence[_Found]) -> list[str]:
         ]
         in_rules = [rule.name for _, rules in plan.plan.lists for rule in rules]
         usual = sorted((name for _, name in plan.uses), key=lambda name: name not in in_rules)
+        own = [name for _, name in plan.pair] or own
         name = " + ".join(own[:MOST_IN_A_NAME] or usual[:1]) or "Best plan"
         if rivals and (not own or name in names):
             lacking = next((choice for other in rivals for choice in other.beyond(plan)), None)

@@ -1,6 +1,5 @@
 """Whole sketches reach decks that small changes do not. Games are counted, so no clock decides."""
 
-import math
 from pathlib import Path
 
 import pytest
@@ -11,27 +10,14 @@ from sim.loading.player_files import Advice, read_player
 from sim.loading.variants import make_variant
 from sim.runs.compute import open_compute
 from sim.studies.plans.families import best_sketches
-from sim.studies.plans.lines import Lines
 from sim.studies.plans.search import FREE, Niche, Search
 from sim.studies.playing.budget import Budget
-from sim.studies.playing.step import Step
 from sim.studies.training.advisers import Teachers
 from sim.studies.training.course import Course
 from sim.studies.training.teaching import teach
 from tests.plans.test_files import FORGE
 
 WITCH = "buy: Witch if own Witch < 2, Militia if own Militia < 1\nplay: Witch, Militia\notherwise: ultimate"
-
-
-@pytest.fixture
-def lines_of():
-    with open_compute() as compute:
-
-        def lines(game, agent, seed=1):
-            step = Step(seed, Budget(math.inf, counts_games=True), compute)
-            return Lines(make_variant(game, agents=agent), agent, step)
-
-        yield lines
 
 
 def plan(lines, text):

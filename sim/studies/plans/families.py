@@ -68,7 +68,11 @@ def best_sketches(
 
 def _cards_to_collect(arena: Arena, survey: Usage, line: Search) -> tuple[str, list[str]]:
     """The decision that has the most cards' niches; and those cards, the best first."""
-    choices = [own.choice for own in line.ranked() if own.choice and own.card in arena.vocabulary.cards]
+    choices = [
+        own.choice
+        for own in line.ranked()
+        if own.choice and own.card in arena.vocabulary.cards and not own.pair
+    ]
     decisions = Counter(decision for decision, _ in choices if decision not in survey.deck_lists)
     if not (decisions and arena.vocabulary.countable.own_zones):
         return "", []

@@ -11,6 +11,7 @@ from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Usage
 from sim.studies.plans.families import best_sketches
 from sim.studies.plans.mutations import tidied
+from sim.studies.plans.pairing import Pairer, best_pairs
 from sim.studies.plans.search import FREE, Niche, Search, first_plan
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
@@ -28,6 +29,7 @@ OWN_CARDS_ALLOWANCE = 0.4
 SCREENING_GAMES, CONFIRMING_GAMES = 600, 6_000
 # So many of the champion's choices each get a niche that is barred from it.
 MOST_BARRED = 4
+MOST_PAIRS = 3
 # A plan *uses* what it takes in this share of its games.
 USED = 0.5
 
@@ -51,6 +53,15 @@ class Lines:
         self._evolved.append(line)
         return line
 
+    def add_pairs(self, line: Search, budget: Budget) -> None:
+        """The best pairs get niches, in all that evolves from now on."""
+        cards = self.arena.vocabulary.cards
+        choices = [own.choice for own in line.ranked() if own.choice and own.card in cards]
+        pairs = best_pairs(
+            self.arena, Pairer(self.arena.vocabulary, self.survey), line.champion, choices, budget
+        )
+        self.niches += [Niche(pair.first, pair=pair) for pair in pairs[:MOST_PAIRS]]
+
     def go_on(self, line: Search, budget: Budget) -> None:
         """It is offered sketches, and if time allows more later, when they have better lists to borrow."""
         searched = self.arena.step.budget
@@ -73,9 +84,7 @@ class Lines:
         pooled.champions.clear()
         pooled.champions.extend(met[::-1] * 2)
         for line in others:
-            pooled.offer(
-                {own: [plan] for own, plan in line.population.items() if own in pooled.population}, budget
-            )
+            pooled.offer({own: [plan] for own, plan in line.population.items()}, budget)
         self.go_on(pooled, budget.share(0.6))
         barred: list[Niche] = []
         with suppress(OutOfTimeError):

@@ -24,7 +24,7 @@ class Mutator:
 
     def __init__(self, vocabulary: Vocabulary, usage: Usage, survey: Usage, luck: Random) -> None:
         self._vocabulary, self._luck, self._numbers = vocabulary, luck, survey.numbers | usage.numbers
-        self._deck_lists, self._routes = survey.deck_lists, survey.routes
+        self._survey, self._deck_lists = survey, survey.deck_lists
         met = {decision for decision, _ in usage.offered} | usage.numbers.keys()
         offered = {own: count for own, count in survey.offered.items() if own[0] not in met} | usage.offered
         # By decision, each name with its weight.
@@ -62,27 +62,13 @@ class Mutator:
         return plan
 
     def taking_early(self, plan: Plan, choice: Choice) -> Plan:
-        (decision, name), luck, vocabulary = choice, self._luck, self._vocabulary
-        can_be_limited = (
-            name in vocabulary.cards and vocabulary.countable.own_zones and decision not in self._deck_lists
-        )
+        (decision, name), luck = choice, self._luck
         limit = Condition(Quantity(Count.OWN, name), highest=0)
         rules = list(plan.rules_at(decision))
         place = luck.choice((0, luck.randint(0, max(len(rules) - 1, 0))))
-        rules.insert(place, Rule(Pick.NAME, name, (limit,) if can_be_limited and luck.random() < 0.7 else ()))
+        is_limited = can_be_limited(choice, self._vocabulary, self._survey) and luck.random() < 0.7
+        rules.insert(place, Rule(Pick.NAME, name, (limit,) if is_limited else ()))
         return plan.with_rules(decision, tidied(rules))
-
-    def combining(self, plan: Plan, first: str, second: str) -> Plan:
-        """Where both are played from one zone, each is held back until both can go in a row."""
-        for (decision, name), (origin, destination) in self._routes.items():
-            is_shared = self._routes.get((decision, second), ("", ""))[0] == origin
-            if name == first and is_shared and decision not in self._deck_lists:
-                is_out = Condition(Quantity(Count.IN_ZONE, first, destination), lowest=1)
-                is_ready = Condition(Quantity(Count.IN_ZONE, second, origin), lowest=1)
-                rules = [Rule(Pick.NAME, second, (is_out,)), Rule(Pick.NOT, second)]
-                rules += [Rule(Pick.NAME, first, (is_ready,)), Rule(Pick.NOT, first)]
-                plan = plan.with_rules(decision, tidied([*rules, *plan.rules_at(decision)]))
-        return plan
 
     def _putting_to_use(self, plan: Plan, decision: str, name: str) -> Plan:
         """That may lead to new decisions, and it pays only if they have rules too."""
@@ -196,6 +182,16 @@ class Mutator:
         if vocabulary.countable.own_zones and vocabulary.card_set.numbers_read:
             quantities.append(Quantity(Count.TOTAL, luck.choice(vocabulary.card_set.numbers_read)))
         return luck.choice(quantities)
+
+
+def can_be_limited(choice: Choice, vocabulary: Vocabulary, survey: Usage) -> bool:
+    """Whether a rule can take it only while the player owns none."""
+    decision, name = choice
+    return (
+        name in vocabulary.cards
+        and bool(vocabulary.countable.own_zones)
+        and decision not in survey.deck_lists
+    )
 
 
 def tidied(rules: Sequence[Rule]) -> tuple[Rule, ...]:

@@ -16,7 +16,9 @@ from sim.engine.planned import Choice
 from sim.learning.rewards import Scale
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Outcomes, Usage
+from sim.studies.plans.decks import with_better_deck
 from sim.studies.plans.mutations import Mutator, appended, doing_without, taking_at_each_place, tidied
+from sim.studies.plans.pairing import Pair, Pairer
 from sim.studies.playing.budget import Budget, OutOfTimeError
 
 
@@ -30,7 +32,7 @@ class Stage(NamedTuple):
 
 
 STAGES = (Stage(24, 5, -0.7), Stage(96, 2, 0.0), Stage(384, 1, 0.7), Stage(1_536, 1, 1.0))
-PAIRING_STAGES = (Stage(24, 12, 0.0), Stage(96, 3, 0.7), Stage(384, 1, 1.5))
+SIFTING_STAGES = (Stage(24, 12, 0.0), Stage(96, 3, 0.7), Stage(384, 1, 1.5))
 # With this lead, in standard errors, a plan takes its niche at once.
 CLEAR_LEAD = 3.0
 _LEAD_OF_A_SHORTER_PLAN = 0.8
@@ -40,7 +42,9 @@ FAR_BEHIND = 0.15
 HEAD_START = 0.12
 # After such a gain, a niche is sure of so many rounds.
 LARGE_GAIN, RISING_ROUNDS = 0.04, 4
-# Two cards may be poor apart and strong together, so after each round a niche tries the others' cards.
+# A pair needs other rules around it, which takes many changes.
+ROUNDS_OF_A_NEW_PAIR = 12
+# After each round a niche tries its plan with each of so many other niches' cards.
 MOST_PARTNERS = 60
 MOST_PLACES = 120
 # The niches are for the first round and the last.
@@ -63,6 +67,8 @@ class Niche(NamedTuple):
     # None for the niche of the best plan of all.
     choice: Choice | None = None
     is_barred: bool = False
+    # Where it is the niche of a pair, of which `choice` is the first.
+    pair: Pair | None = None
 
     @property
     def card(self) -> str:
@@ -88,8 +94,7 @@ class Search:
         self._general = Mutator(arena.vocabulary, survey, survey, self._luck)
         # The rounds for which each niche still counts as rising.
         self._rising: Counter[Niche] = Counter()
-        # The card that each niche's own has last been combined with.
-        self._partners: dict[Niche, Choice] = {}
+        self._pairer = Pairer(arena.vocabulary, survey)
         self._champions_choices: set[Choice] = set()
         self._explored: set[Niche] = set()
         self._scale, self._rounds = Scale(), 0
@@ -108,13 +113,16 @@ class Search:
     def ranked(self) -> list[Niche]:
         """By how well their plans did when they last played, with the champion's first."""
         return sorted(
-            self.population, key=lambda own: (own != FREE, -self._fitness[own], own.choice, own.is_barred)
+            self.population,
+            key=lambda own: (own != FREE, -self._fitness[own], own.choice, own.is_barred, own.pair or ()),
         )
 
     def unlike_champion(self) -> list[Niche]:
         """The ranked niches, without those that the champion's plan fills as well."""
         return [
-            own for own in self.ranked()[1:] if own.is_barred or own.choice not in self._champions_choices
+            own
+            for own in self.ranked()[1:]
+            if own.is_barred or own.pair or own.choice not in self._champions_choices
         ]
 
     def evolve(self, budget: Budget, niches: Sequence[Niche]) -> None:
@@ -145,13 +153,15 @@ class Search:
         for niche in (own for own in niches if own not in self.population):
             self.population[niche] = self._suited(self.champion, niche)
             self._fitness[niche] = self._fitness[FREE] - FAR_BEHIND
+            if niche.pair:
+                self._rising[niche] = ROUNDS_OF_A_NEW_PAIR
 
     def _next_niches(self, done: float) -> list[Niche]:
         """Later on, those that do well get more of the rounds, and so do those that have just gained."""
         others = self.unlike_champion()
         count = round(NICHES_A_ROUND[0] + (NICHES_A_ROUND[1] - NICHES_A_ROUND[0]) * done)
         keys = {own: self._luck.expovariate(1) * (1 + rank) ** (2 * done) for rank, own in enumerate(others)}
-        rising = [own for own in others if own in self._rising][:count]
+        rising = sorted((own for own in others if own in self._rising), key=lambda own: not own.pair)[:count]
         return list(dict.fromkeys([FREE, *rising, *sorted(others, key=keys.__getitem__)[:count]]))
 
     def _round(self, niches: list[Niche], budget: Budget) -> None:
@@ -182,6 +192,7 @@ class Search:
             self._race({FREE: [plans[own] for own in contenders]}, budget, STAGES[2:])
             self._try_partners([FREE], budget)
             self._try_every_place(budget)
+            self._try_new_decks(budget)
             self.champions.append(self.champion)
 
     def _explore(self, niche: Niche, usage: Usage, budget: Budget) -> None:
@@ -202,7 +213,7 @@ class Search:
     def _find_a_list(self, niche: Niche, plan: Plan, decision: str, mutator: Mutator, budget: Budget) -> None:
         lists = [tidied(mutator.fresh_list(decision)) for _ in range(LISTS_EXPLORED)]
         for _ in range(EXPLORING_ROUNDS):
-            self._race({niche: [plan.with_rules(decision, own) for own in lists]}, budget, PAIRING_STAGES)
+            self._race({niche: [plan.with_rules(decision, own) for own in lists]}, budget, SIFTING_STAGES)
             if not (best := self.population[niche].rules_at(decision)):
                 return
             lists = [
@@ -217,47 +228,49 @@ class Search:
             champion, decision = self.champion, niche.choice[0]
             plan = champion if luck.random() < 0.5 else plan.with_rules(decision, champion.rules_at(decision))
             return self._suited(plan, niche)
-        return self._mutators[niche].changed(plan, everyone, niche.card)
+        plan = self._mutators[niche].changed(plan, everyone, niche.card)
+        return self._pairer.with_pair(plan, niche.pair) if niche.pair else plan
 
     def _suited(self, plan: Plan, niche: Niche) -> Plan:
         assert niche.choice is not None
         if niche.is_barred:
             return doing_without(plan, niche.choice)
-        plan = self._general.taking_early(plan, niche.choice)
-        return self._combined(plan, niche.choice, self._partners[niche]) if niche in self._partners else plan
-
-    def _combined(self, plan: Plan, choice: Choice, partner: Choice) -> Plan:
-        return self._general.combining(self._general.taking_early(plan, partner), partner[1], choice[1])
+        if niche.pair:
+            return self._pairer.with_pair(plan, niche.pair)
+        return self._general.taking_early(plan, niche.choice)
 
     def _try_partners(self, niches: Sequence[Niche], budget: Budget) -> None:
         """Each of these niches tries its plan with one further card, for each card that has a niche."""
         choices = self._choices()
-        offered, partner_in = {}, dict[Plan, Choice]()
-        for niche in niches:
-            plan, partners = (
-                self.population[niche],
-                self._luck.sample(choices, min(len(choices), MOST_PARTNERS)),
-            )
-            offered[niche] = [self._general.taking_early(plan, own) for own in partners]
-            if niche.choice and not niche.is_barred:
-                combined = {
-                    self._combined(plan, niche.choice, own): own for own in partners if own != niche.choice
-                }
-                offered[niche] += combined
-                partner_in |= combined
-        self._race(offered, budget, STAGES if niches == [FREE] else PAIRING_STAGES)
-        self._partners |= {
-            own: partner_in[self.population[own]] for own in niches if self.population[own] in partner_in
+        offered = {
+            niche: [
+                self._general.taking_early(self.population[niche], own)
+                for own in self._luck.sample(choices, min(len(choices), MOST_PARTNERS))
+            ]
+            for niche in niches
         }
+        self._race(offered, budget, STAGES if niches == [FREE] else SIFTING_STAGES)
 
     def _try_every_place(self, budget: Budget) -> None:
         """The champion tries each card at each place in its list, which random changes seldom hit."""
         plans = [plan for choice in self._choices() for plan in taking_at_each_place(self.champion, choice)]
-        self._race({FREE: self._luck.sample(plans, min(len(plans), MOST_PLACES))}, budget, PAIRING_STAGES)
+        self._race({FREE: self._luck.sample(plans, min(len(plans), MOST_PLACES))}, budget, SIFTING_STAGES)
+
+    def _try_new_decks(self, budget: Budget) -> None:
+        """For the champion and for each pair, once the niches are open."""
+        for niche in [
+            own for own in self.population if own.pair or (own == FREE and len(self.population) > 1)
+        ]:
+            for decision in sorted(self._survey.deck_lists) if budget.left else ():
+                kept = [name for own, name in niche.pair or () if own == decision]
+                plan = with_better_deck(
+                    self._arena, self.population[niche], self.rivals, decision, self._survey, kept, self._luck
+                )
+                self._race({niche: [plan]}, budget, STAGES[2:])
 
     def _choices(self) -> list[Choice]:
         """Those that some niche's plan must make."""
-        return [own.choice for own in self.population if own.choice and not own.is_barred]
+        return [own.choice for own in self.population if own.choice and not (own.is_barred or own.pair)]
 
     def _is_far_behind(self, niche: Niche) -> bool:
         return self._fitness[niche] < self._fitness[FREE] - FAR_BEHIND
@@ -282,7 +295,7 @@ class Search:
                 is_last = stage == stages[-1] or (stage == STAGES[-2] and self._is_far_behind(niche))
                 if going_on and (is_last or (stage != STAGES[0] and leads[going_on[0]] > CLEAR_LEAD)):
                     if gains[niche][going_on[0]].mean() > LARGE_GAIN:
-                        self._rising[niche] = RISING_ROUNDS
+                        self._rising[niche] = max(self._rising[niche], RISING_ROUNDS)
                     self.population[niche], going_on = runners[niche][going_on[0]], []
                     self._mutators.pop(niche, None)
                 runners[niche] = [runners[niche][own] for own in (0, *going_on)]
