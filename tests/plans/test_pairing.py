@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.studies.plans.pairing import Pairer, best_pairs
+from sim.studies.plans.pairing import best_pairs
 from tests.plans.test_files import FORGE
 from tests.plans.test_sketches import games, plan
 
@@ -12,9 +12,8 @@ EMBERS = str(Path(__file__).parents[2] / "benchmarks" / "games" / "embers.py")
 
 
 def screened(lines, text):
-    choices = [own for own in lines.choices.values() if own[1] in lines.arena.vocabulary.cards]
-    pairer = Pairer(lines.arena.vocabulary, lines.survey)
-    pairs = best_pairs(lines.arena, pairer, plan(lines, text), choices, games(lines, 10**6))
+    choices = list(lines.choices.values())
+    pairs = best_pairs(lines.arena, lines.survey, [plan(lines, text)], choices, games(lines, 10**6))
     return [[name for _, name in pair] for pair in pairs]
 
 

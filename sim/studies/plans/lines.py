@@ -11,7 +11,7 @@ from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Usage
 from sim.studies.plans.families import best_sketches
 from sim.studies.plans.mutations import tidied
-from sim.studies.plans.pairing import Pairer, best_pairs
+from sim.studies.plans.pairing import best_pairs
 from sim.studies.plans.search import FREE, Niche, Search, first_plan
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
@@ -38,28 +38,26 @@ class Lines:
     """The variant is played by the agent that plans may leave choices to, whose name is `otherwise`."""
 
     def __init__(self, variant: Variant, otherwise: str, step: Step) -> None:
-        self.arena, self._otherwise, self._seed = Arena(variant, step), otherwise, step.seed
+        self.arena, self._seed = Arena(variant, step), step.seed
         (self.survey,) = self.arena.watch([Plan()], [Plan()], 3 * SURVEYED_GAMES, follows_cards=True)
         self.choices = _main_choices(self.survey)
         self.niches = [Niche(choice) for choice in self.choices.values()]
         self._margin = variant.scoring.margin / variant.scoring.unit.span
+        self.plainest = first_plan(self.arena.vocabulary.decisions, otherwise)
         self._evolved: list[Search] = []
 
     def evolve(self, budget: Budget, leans_on_agent: bool = True) -> Search:
         """A new line, which knows nothing of the others."""
-        first = first_plan(self.arena.vocabulary.decisions, self._otherwise if leans_on_agent else "random")
+        first = self.plainest if leans_on_agent else first_plan(self.arena.vocabulary.decisions, "random")
         line = Search(self.arena, self.survey, first, seed_for(self._seed, f"line {len(self._evolved)}"))
         line.evolve(budget, self.niches)
         self._evolved.append(line)
         return line
 
     def add_pairs(self, line: Search, budget: Budget) -> None:
-        """The best pairs get niches, in all that evolves from now on."""
-        cards = self.arena.vocabulary.cards
-        choices = [own.choice for own in line.ranked() if own.choice and own.card in cards]
-        pairs = best_pairs(
-            self.arena, Pairer(self.arena.vocabulary, self.survey), line.champion, choices, budget
-        )
+        """The best pairs get niches, in all that evolves from now on. The champion's habits may hide one."""
+        choices, bases = [own.choice for own in line.ranked() if own.choice], [self.plainest, line.champion]
+        pairs = best_pairs(self.arena, self.survey, bases, choices, budget)
         self.niches += [Niche(pair.first, pair=pair) for pair in pairs[:MOST_PAIRS]]
 
     def go_on(self, line: Search, budget: Budget) -> None:

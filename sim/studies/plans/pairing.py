@@ -4,6 +4,7 @@ Two cards may be poor apart, so that no small change leads to them. Every pair t
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -22,7 +23,7 @@ SCREENING_GAMES, CONFIRMED, CONFIRMING_GAMES = 24, 40, 300
 # With fewer cards, no card has enough other partners to show what it usually does.
 FEWEST_CARDS, MOST_CARDS = 4, 60
 # In standard deviations of one game's result: what a pair must gain beyond its two cards. Assumed.
-LEAST_BONUS = 0.35
+LEAST_BONUS = 0.4
 # A combination may show in the score long before it wins.
 LEAD_WEIGHT = 0.3
 REFITS = 6
@@ -74,12 +75,28 @@ class Pairer:
 
 
 def best_pairs(
-    arena: Arena, pairer: Pairer, base: Plan, choices: Sequence[Choice], budget: Budget
+    arena: Arena, survey: Usage, bases: Sequence[Plan], choices: Sequence[Choice], budget: Budget
 ) -> list[Pair]:
-    """The best first, each in its better order. They are added to the base, and play against it."""
-    choices = choices[:MOST_CARDS]
-    if len(choices) < FEWEST_CARDS:
-        return []
+    """The best first, each in its better order. They are added to each base, and play against that.
+
+    The choices are the likeliest first. Only cards at the decision that has most of them are tried.
+    """
+    cards = [own for own in choices if own[1] in arena.vocabulary.cards]
+    usual = [decision for decision, _ in Counter(decision for decision, _ in cards).most_common(1)]
+    cards = [own for own in cards if own[0] in usual][:MOST_CARDS]
+    arena.budget, pairer, bonuses = budget, Pairer(arena.vocabulary, survey), list[tuple[float, Pair]]()
+    with suppress(OutOfTimeError):
+        for base in bases:
+            if len(cards) >= FEWEST_CARDS and budget.left:
+                bonuses += _bonuses(arena, pairer, base, cards)
+    found: dict[frozenset[Choice], Pair] = {}
+    for bonus, pair in sorted(bonuses, reverse=True):
+        if bonus > LEAST_BONUS:
+            found.setdefault(frozenset(pair), pair)
+    return list(found.values())
+
+
+def _bonuses(arena: Arena, pairer: Pairer, base: Plan, choices: Sequence[Choice]) -> list[tuple[float, Pair]]:
     places = np.array(list(itertools.permutations(range(len(choices)), 2)))
     pairs, scale = [Pair(choices[first], choices[second]) for first, second in places.tolist()], Scale()
 
@@ -92,27 +109,28 @@ def best_pairs(
         payoffs, leads = scale.standardised(results)
         return ((1 - LEAD_WEIGHT) * payoffs + LEAD_WEIGHT * leads).mean(axis=1)
 
-    arena.budget, found = budget, dict[frozenset[Choice], Pair]()
-    with suppress(OutOfTimeError):
-        screened = fitness(np.arange(len(pairs)), SCREENING_GAMES)
-        expected = _card_by_card(places, screened)
-        best = np.argsort(expected - screened, kind="stable")[:CONFIRMED]
-        # The luck of the fresh deals is the same for all, and most of them are there by chance.
-        bonuses = fitness(best, CONFIRMING_GAMES) - expected[best]
-        bonuses -= np.median(bonuses)
-        for place in np.argsort(-bonuses, kind="stable")[: int((bonuses > LEAST_BONUS).sum())].tolist():
-            found.setdefault(frozenset(pairs[best[place]]), pairs[best[place]])
-    return list(found.values())
+    screened = fitness(np.arange(len(pairs)), SCREENING_GAMES)
+    expected = _card_by_card(places, screened)
+    best = np.argsort(expected - screened, kind="stable")[:CONFIRMED]
+    bonuses = fitness(best, CONFIRMING_GAMES) - expected[best]
+    # The luck of the fresh deals is the same for all, and most of them are among the best by chance.
+    return list(zip((bonuses - np.median(bonuses)).tolist(), (pairs[row] for row in best), strict=True))
 
 
 def _card_by_card(places: np.ndarray, results: np.ndarray) -> np.ndarray:
     """What each pair's result would be if each card added the same to every pair that it is in.
 
-    The fit is nearly by least absolute errors, so that a real pair does not raise what is expected of others.
+    Where wins are rare, two good cards gain more than their sum, so the sums are then fitted with a curve.
     """
-    has_card, weights = np.eye(places.max() + 1)[places].reshape(len(places), -1), np.ones(len(places))
+    sums = _fitted(np.eye(places.max() + 1)[places].reshape(len(places), -1), results)
+    return _fitted(np.vander(sums, 3), results)
+
+
+def _fitted(terms: np.ndarray, results: np.ndarray) -> np.ndarray:
+    """Nearly by least absolute errors, so that a real pair does not raise what is expected of others."""
+    weights = np.ones(len(results))
     for _ in range(REFITS):
-        weighted = has_card.T * weights
-        expected = has_card @ np.linalg.lstsq(weighted @ has_card, weighted @ results, rcond=None)[0]
-        weights = 1 / np.maximum(abs(results - expected), LEAST_BONUS / 4)
-    return expected
+        weighted = terms.T * weights
+        fitted = terms @ np.linalg.lstsq(weighted @ terms, weighted @ results, rcond=None)[0]
+        weights = 1 / np.maximum(abs(results - fitted), LEAST_BONUS / 4)
+    return fitted
