@@ -1,6 +1,7 @@
 """Card studies: running one, and opening one that is stored."""
 
 import itertools
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
+from sim.api.correcting import with_corrections
 from sim.api.outputs import claimed, csv_target
 from sim.errors import InputError, unknown
 from sim.experiments.aims import Aims
@@ -33,9 +35,11 @@ from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import CARDS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.study_file import CardsPlan, StudyFile, describe_setting, write_study
+from sim.studies.cards import picking
+from sim.studies.cards.correcting import FIRST_SHARE
 from sim.studies.cards.findings import CardStudy, read_findings, write_findings
 from sim.studies.cards.inquiry import Inquiry
-from sim.studies.cards.listing import Columns, choose_columns
+from sim.studies.cards.listing import Columns, choose_columns, has_settable_cells, list_cards
 from sim.studies.cards.study import has_cards, prepare_cards, study_cards
 from sim.studies.league.findings import StudySize
 from sim.studies.league.kept import kept_players, write_kept
@@ -47,10 +51,15 @@ from sim.studies.training.coaching import PLAYERS
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_SECONDS = 240
+DEFAULT_SECONDS = 295
+# With --fix, a study that is given no budget takes so many times as long.
+TIMES_FOR_FIXING = 3
 # The part of the budget that is kept for the page.
 WRITING_SECONDS = 4.0
 FEWEST_GAMES = 1_000
+
+# What a flag that may be repeated is given.
+Texts = str | Sequence[str] | None
 
 
 class CardTable(Result):
@@ -61,7 +70,7 @@ class CardTable(Result):
     def __init__(self, study: CardStudy, folder: Path) -> None:
         page = folder / REPORT
         super().__init__(
-            cards_data(study),
+            cards_data(study) | {"corrected": study.corrected and str(folder / study.corrected)},
             terminal_blocks(study),
             folder,
             page if page.exists() else None,
@@ -107,22 +116,42 @@ def cards(
     kind: str | None = None,
     cost: str | None = None,
     decision: str | None = None,
+    only: Texts = (),
+    ignore: Texts = (),
+    pair: Texts = (),
+    fix: bool = False,
+    keep: Texts = (),
     league: str | Path | None = None,
     seed: int | str | None = None,
     out: str | Path | None = None,
     **where: Unpack[Where],
 ) -> CardTable:
-    """Judge each card by experiment, for `budget` seconds or with `games` games in all."""
+    """Judge each card by experiment, for `budget` seconds or with `games` games in all.
+
+    With `fix`, it goes on to correct the sheet, and has new players judge that.
+    """
     setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
     base, seed = setting.variant(), choose_seed(seed)
     _require_cards(setting)
     seconds = read_budget(DEFAULT_SECONDS if budget is None and not quick else budget, quick)
+    seconds *= TIMES_FOR_FIXING if fix and budget is None else 1
     count, aims = read_games(games, budget, quick, FEWEST_GAMES), Aims.read(margin)
     check_margin_in(base.scoring.unit, aims.margin)
     columns, decision = choose_columns(base, kind, cost), _known_decision(base.game, decision)
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
     for flag, value in (("--kind", kind), ("--cost", cost), ("--decision", decision), ("--league", league)):
         flags += [flag, str(value)] if value else []
+    given = {"only": only, "ignore": ignore, "pair": pair, "keep": keep}
+    repeated = {
+        flag: [own] if isinstance(own, str) else list(map(str, own or ())) for flag, own in given.items()
+    }
+    flags += [word for flag, texts in repeated.items() for text in texts for word in (f"--{flag}", text)] + [
+        "--fix"
+    ] * fix
+    if fix and not has_settable_cells(base):
+        raise InputError(
+            f"{base.game.name} has no numbers on its cards that could be changed. Leave out --fix."
+        )
     require_free(out)
     if league and setting.agents:
         raise InputError("A card study with --agents forms no league. Choose one of --agents and --league.")
@@ -142,9 +171,12 @@ def cards(
             kind=columns.kind,
             costs=list(columns.costs),
             decision=decision,
+            fix=fix,
+            **repeated,
             command=command_line(["evenhand", "cards", *arguments]) if is_restorable(base) else NO_COMMAND,
         )
-        # A game that cannot be played leaves no folder behind.
+        # Neither a mistake in a flag nor a game that cannot be played leaves a folder behind.
+        _inquiry(setting, plan, aims.margin_for(base.scoring))
         compute.prepare([base])
         prepare_cards(setting, compute.mode)
         stored = StudyFile.of(
@@ -179,22 +211,42 @@ def finish_cards(
         if not (folder / CARDS_FILE).exists():
             if not is_prepared:
                 prepare_cards(setting, compute.mode)
-            columns, size = Columns(plan.kind, tuple(plan.costs)), StudySize(plan.seconds, plan.total_games)
-            inquiry = Inquiry(setting, stored.margin, columns, size, plan.decision)
+            inquiry = _inquiry(setting, plan, stored.margin)
             budget = Budget.of(max(plan.seconds - WRITING_SECONDS, plan.seconds / 2), plan.total_games)
+            whole = Step(stored.seed, budget, compute)
             try:
-                study = study_cards(inquiry, folder, Step(stored.seed, budget, compute), keep_replay)
+                study = study_cards(
+                    inquiry, folder, whole.step("first", FIRST_SHARE) if plan.fix else whole, keep_replay
+                )
             except OutOfTimeError:
                 raise too_slow_for(setting.variant()) from None
             if not study.cards:
                 raise InputError(
                     f"No card or named option came up in {study.game}, so there is nothing to judge."
                 )
+            study = with_corrections(study, inquiry, folder, whole) if plan.fix else study
             write_findings(folder, cards_data(replace(study, command=plan.command)))
         compute.progress.begin("Writing the report")
         table = CardTable(read_findings(folder), folder)
         table.write_report()
     return table
+
+
+def _inquiry(setting: Setting, plan: CardsPlan, margin: float) -> Inquiry:
+    base, columns = setting.variant(), Columns(plan.kind, tuple(plan.costs))
+    listed = list_cards(base, columns)
+    left_out = picking.left_out(base, listed, plan.only, plan.ignore)
+    judged = [card for card in listed if card.number not in left_out]
+    return Inquiry(
+        setting,
+        margin,
+        columns,
+        StudySize(plan.seconds, plan.total_games),
+        plan.decision,
+        left_out,
+        tuple(picking.named_pair(judged, text) for text in plan.pair),
+        picking.kept(base, listed, plan.keep),
+    )
 
 
 def _require_cards(setting: Setting) -> None:

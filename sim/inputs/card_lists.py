@@ -57,7 +57,7 @@ class CardList:
     _cells: Mapping[str, ColumnCells] = field(repr=False, compare=False)
     # What the note says whichever columns a script uses.
     _use: TableUse = field(repr=False, compare=False)
-    _table: Table = field(repr=False, compare=False)
+    table: Table = field(repr=False, compare=False)
     # The titles of the columns that names were made from, where no column gives them.
     _naming_titles: Sequence[str] = field(repr=False, compare=False)
 
@@ -75,6 +75,12 @@ class CardList:
     def place(self, row: int, column: str) -> str:
         """Where a cell is in the file. Rows count from 0, and `column` may be "copies"."""
         return (self._cells.get(column) or replace(self._cells["name"], place=None)).location(row)
+
+    def line_and_place(self, row: int, column: str) -> tuple[int, int]:
+        """A cell's line in the file, from 1, and its place in that line, from 0."""
+        cells = self._cells[column]
+        assert cells.place is not None
+        return cells.line_numbers[row], cells.place
 
     def title_of(self, column: str) -> str:
         return str(self._cells[column].title) if column in self._cells else column
@@ -131,7 +137,7 @@ def note_use(
     unused, warnings = {}, [*cards._use.doubts.values()]
     for name, column in cards.columns.items():
         if name in used and name != "name":
-            warnings += cards._cells[name].guesses(used[name], cards._table.separator == ";")
+            warnings += cards._cells[name].guesses(used[name], cards.table.separator == ";")
         elif name != "name" and column.title not in cards._naming_titles:
             holds_numbers = column.kind in ("whole", "real")
             unused[repr(column.title[:80])] = UnusedColumn(holds_numbers, is_for_people(column.title))
@@ -246,7 +252,7 @@ def _spill(table: Table, column: ColumnCells) -> str:
 
 def rows_below_header(cards: CardList) -> list[int]:
     """How far below the header each card stands, in the designer's spreadsheet."""
-    table = cards._table
+    table = cards.table
     rows = sheet_rows(table.file, table.separator) if table.separator else {}
     header, *lines = (rows.get(n, n) for n in (table.header.number, *cards._cells["name"].line_numbers))
     return [line - header for line in lines]

@@ -26,7 +26,7 @@ _WORDS_TO_CHECK = 3
 def decode(file: UserFile) -> str:
     """The text, with "\\n" for every line end, composed accents, and no invisible marks."""
     # A doubled carriage return comes from writing Windows lines through a Windows text file.
-    text = re.sub(r"\r{1,2}\n|\r", "\n", _decoded(file)[0])
+    text = re.sub(r"\r{1,2}\n|\r", "\n", text_and_encoding(file)[0])
     if control := CONTROL_CHARACTER.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise error_in_text(
@@ -44,7 +44,7 @@ def without_odd_marks(text: str) -> str:
 
 def encoding_guess(file: UserFile) -> str:
     """For a file that is not Unicode, a sentence on how it was read, with words by which to check that."""
-    text, encoding = _decoded(file)
+    text, encoding = text_and_encoding(file)
     if text.isascii() or encoding.lower().startswith("utf"):
         return ""
     words = dict.fromkeys(re.findall(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s,;|\"]{0,20}", text))
@@ -53,7 +53,7 @@ def encoding_guess(file: UserFile) -> str:
 
 
 @lru_cache(maxsize=8)
-def _decoded(file: UserFile) -> tuple[str, str]:
+def text_and_encoding(file: UserFile) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     # Ctrl-Z is how some DOS tools end a file.
     content = file.content.removesuffix(b"\x1a")

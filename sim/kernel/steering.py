@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from sim.kernel.choices import decision_in_hand, option_form, option_name
+from sim.kernel.events import Form
 from sim.kernel.hooks import hook
 from sim.kernel.memory import begin_game, copy_state
 from sim.kernel.moves import ask, legal_actions
@@ -23,18 +24,22 @@ class Steer(IntEnum):
     FREE = 0
     TAKE_AT_ONCE = 1
     NEVER_TAKE = 2
+    # Each card is steered as its lot says. The target gives only the decisions.
+    BY_LOT = 3
 
 
 MOST_TARGETS, MOST_DECISIONS, MOST_NAMES = 2, 8, 8
 # An order is the steered seats as a bit mask, whether barred options are hidden before the player is first
-# asked, and then the targets.
-SEATS, HIDES_AT_ONCE, TARGETS = range(3)
+# asked, where its lots begin, and then the targets.
+SEATS, HIDES_AT_ONCE, FIRST_LOT, TARGETS = range(4)
 # A target is how to steer, and then the options that it means. Unused places repeat the first.
 STEER, FORM, DECISIONS = range(3)
 NAMES = DECISIONS + MOST_DECISIONS
 TARGET_WORDS = NAMES + MOST_NAMES
 ORDER_WORDS = TARGETS + MOST_TARGETS * TARGET_WORDS
-_NOWHERE = -1
+_NOWHERE = NO_LOT = -1
+# A seat takes no more cards than this by lot in one game.
+MOST_PUSHED = 32
 
 
 def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
@@ -50,7 +55,7 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
         return ask(me.player, state, rules, rng)
     count, barred = legal_actions(state, rules, me.actions), 0
     for index in range(count):
-        barred += _is_barred(state, rules, order, decision, me.actions[index])
+        barred += _is_barred(state, rules, me, order, decision, me.actions[index])
     must_hide = 0 < barred < count
     is_asked = not (must_hide and order[HIDES_AT_ONCE])
     action = ask(me.player, state, rules, rng) if is_asked else 0
@@ -61,7 +66,11 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
             if place != _NOWHERE:
                 me.has_taken[number] = True
                 return action if is_asked and _is_meant(state, rules, target, action) else me.actions[place]
-    if must_hide and (not is_asked or _is_barred(state, rules, order, decision, action)):
+    if order[TARGETS + STEER] == Steer.BY_LOT:
+        place = _find_pushed(state, rules, me, order, count, action)
+        if place != _NOWHERE:
+            return me.actions[place]
+    if must_hide and (not is_asked or _is_barred(state, rules, me, order, decision, action)):
         return _ask_without_barred(state, rules, me, order, count, rng)
     return action
 
@@ -89,7 +98,38 @@ def _find_meant(state: State, rules: Rules, target: Any, actions: Any, count: in
     return _NOWHERE
 
 
-def _is_barred(state: State, rules: Rules, order: Any, decision: int, action: int) -> bool:
+def _slot_of(state: State, rules: Rules, me: Me, action: int) -> int:
+    """Cards that share a slot share their lot."""
+    return (
+        words_at(me.slots)[option_name(state, rules, action)]
+        if option_form(state, rules, action) == Form.CARD
+        else NO_LOT
+    )
+
+
+def _lot_of(state: State, me: Me, order: Any, slot: int) -> int:
+    return 0 if slot == NO_LOT else words_at(me.lots)[order[FIRST_LOT] + state.seat * me.slot_count + slot]
+
+
+def _find_pushed(state: State, rules: Rules, me: Me, order: Any, count: int, own_choice: int) -> int:
+    """The place of a card that is pushed and not yet taken, which is then noted as taken."""
+    found = _NOWHERE
+    for place in range(count):
+        slot = _slot_of(state, rules, me, me.actions[place])
+        is_open = _lot_of(state, me, order, slot) == Steer.TAKE_AT_ONCE and me.pushed_count < MOST_PUSHED
+        for earlier in range(me.pushed_count):
+            is_open &= me.pushed[earlier] != slot
+        if is_open and (found == _NOWHERE or me.actions[place] == own_choice):
+            found = place
+    if found != _NOWHERE:
+        me.pushed[me.pushed_count] = _slot_of(state, rules, me, me.actions[found])
+        me.pushed_count += 1
+    return found
+
+
+def _is_barred(state: State, rules: Rules, me: Me, order: Any, decision: int, action: int) -> bool:
+    if order[TARGETS + STEER] == Steer.BY_LOT:
+        return _lot_of(state, me, order, _slot_of(state, rules, me, action)) == Steer.NEVER_TAKE
     for number in range(MOST_TARGETS):
         target = order[TARGETS + number * TARGET_WORDS :]
         bars_here = target[STEER] == Steer.NEVER_TAKE and _applies(target, decision)
@@ -101,7 +141,7 @@ def _is_barred(state: State, rules: Rules, order: Any, decision: int, action: in
 def _ask_without_barred(state: State, rules: Rules, me: Me, order: Any, count: int, rng: Rng) -> int:
     decision, allowed = decision_in_hand(state, rules), 0
     for index in range(count):
-        if not _is_barred(state, rules, order, decision, me.actions[index]):
+        if not _is_barred(state, rules, me, order, decision, me.actions[index]):
             me.actions[allowed] = me.actions[index]
             allowed += 1
     return me.actions[0] if allowed == 1 else _ask_among(state, rules, me, allowed, rng)

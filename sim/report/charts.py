@@ -292,7 +292,10 @@ def _cloud(figure: Figure, axes: Axes, plot: Cloud) -> None:
             }
             has_bar = np.array([dot.is_labelled or not is_crowded for dot in plot.dots])
             axes.errorbar(xs[own], ys[own], (errors * has_bar)[:, own], fmt=marker, label=group, **look)
-    axes.axhline(0, color="#555555", linewidth=0.8)
+    for number, ends in enumerate(np.array(plot.lines)):
+        name = "" if number else plot.line_name
+        axes.plot(ends[:, 0], ends[:, 1] * plot.scale, color="#333333", linewidth=1.4, label=name)
+    axes.axhline(0, color=GREY if plot.lines else "#555555", linewidth=0.8)
     axes.xaxis.set_major_locator(
         MaxNLocator(9, steps=ROUND_STEPS, integer=all(dot.x % 1 == 0 for dot in plot.dots))
     )

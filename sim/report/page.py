@@ -126,6 +126,9 @@ class Cloud:
     x_axis: str
     y_axis: str
     scale: float = 1.0
+    # The name of a straight line, and the two ends of each of its pieces.
+    line_name: str = ""
+    lines: Sequence[tuple[tuple[float, float], tuple[float, float]]] = ()
 
 
 Plot = Intervals | Bars | Curves | Scatter | HeatMap | Bands | Cloud

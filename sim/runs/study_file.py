@@ -76,6 +76,12 @@ class CardsPlan(BaseModel):
     kind: str | None
     costs: list[str]
     decision: str | None
+    # As the flags of these names spell them.
+    only: list[str] = []
+    ignore: list[str] = []
+    pair: list[str] = []
+    keep: list[str] = []
+    fix: bool = False
     command: str
 
 

@@ -240,7 +240,7 @@ def _figures_of_card(row: CardRow, player: str, margin: float) -> _Figures:
     }
     figures["is never on offer"] = _Figure.of_fact(row.reason == "never met", row.is_a_problem)
     # The card that a game is built around decides it at any size, so only its numbers can show a change.
-    if row.value_for_price and (row.verdict == "strong" or row.reason in ("staple", "dearer")):
+    if row.value_for_price and (row.verdict == "strong" or row.reason in ("big", "staple", "dearer")):
         figures["is a bargain"] = _Figure.of_fact(row.value_for_price > BARGAIN, row.is_a_problem)
     return {(player, row.method, row.decision, name): figure for name, figure in figures.items()}
 
@@ -253,7 +253,7 @@ def _of_cards(study: CardStudy) -> _Study:
         verdict: Verdict = (
             "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
         )
-        name = f"{row.name} ({row.decision})" if row.sort == "option" else row.name
+        name = f"{row.name} ({row.decision})" if row.sort == "option" else row.listed_name or row.name
         is_meant = verdict == "fair" and row.verdict != "fine"
         text = f"{row.verdict} but handed out" if is_meant else row.verdict
         assessments[name] = Assessment(verdict, text, row.worth)

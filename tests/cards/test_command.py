@@ -41,7 +41,7 @@ def test_the_page_the_json_and_the_sheet_agree():
             "study", row["replay"] or "none"
         ).exists()
     header, *rows = csv.reader(io.StringIO(evenhand("export study").stdout))
-    assert header[:2] == ["name", "verdict"]
+    assert header[:2] == ["Name", "verdict"]
     assert [row[0] for row in rows[:9]] == ["Two", "Three", "", "'=<b>Six", "", "Tea", "Feast", "Ribbon", ""]
     assert sorted(row[0] for row in rows[9:]) == ["hold", "nap", "push"]
     assert sim.load("study").cards().set_index("name").verdict.to_dict() == verdicts

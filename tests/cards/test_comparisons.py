@@ -30,7 +30,7 @@ def test_the_dearest_card_is_too_strong_if_it_is_out_of_all_proportion(judged, m
 def test_the_dearest_card_is_fine_if_it_is_priced_in_line(judged):
     castle = judged(STARTER, "builder", 15_000, 1)["Castle"]
     assert castle.worth.low > 0.2
-    assert (castle.verdict, castle.reason) in {("fine", "dearer"), ("fine", "staple")}
+    assert castle.verdict == "fine"
 
 
 def test_identical_cards_are_not_each_others_peers(judged):

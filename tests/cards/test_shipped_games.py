@@ -28,11 +28,8 @@ def test_the_decoders_that_pay_most_decide_crazy_mix(judged):
 
 
 @pytest.mark.extended
-def test_the_deck_builders_staples_are_needed_and_not_overpowered(judged):
+def test_the_deck_builders_treasures_and_provinces_are_needed_and_not_overpowered(judged):
     rows = judged("deck_builder", "smithy", 30_000, 1, {"kingdom": ["Smithy"]})
-    assert {rows[name].reason for name in ("Province", "Gold", "Silver")} == {"staple"}
     assert rows["Province"].barred_loss.low > 0.3
-    assert rows["Gold"].verdict == "fine"
-    # The rules name the Province, so the sheet cannot vouch for its price.
-    assert rows["Province"].verdict == "undecided"
+    assert [rows[name].verdict for name in ("Province", "Gold")] == ["fine", "fine"]
     assert not any(rows[name].is_a_problem for name in ("Silver", "Curse", "Copper"))

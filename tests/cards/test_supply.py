@@ -9,11 +9,12 @@ import sim
 from sim.analysis.estimates import around
 from sim.report.cards.page import terminal_blocks
 from sim.report.cards.statements import card_statement
+from sim.studies.cards.figures import Figures
 from sim.studies.cards.findings import read_findings
-from sim.studies.cards.peers import Company
+from sim.studies.cards.standards import Profile
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.supply import UnevenSupply
-from sim.studies.cards.verdicts import Figures, Judge
+from sim.studies.cards.verdicts import Judge
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
@@ -52,15 +53,15 @@ def test_a_scarce_card_is_not_weaker_than_its_common_equals(judged):
 @pytest.mark.parametrize(
     ("supply", "swap_gain", "verdict", "reason"),
     [
-        (UnevenSupply("common", [1]), 0.1, "strong", ""),
-        (UnevenSupply("common", [1]), 0.03, "fine", "common"),
-        (UnevenSupply("common", [1], takings=3), 0.03, "strong", ""),
-        (UnevenSupply("common", [1]), 0.05, "undecided", "common"),
-        (UnevenSupply("common", [1]), None, "undecided", "common"),
-        (UnevenSupply("scarce", [1]), -0.1, "weak", ""),
-        (UnevenSupply("scarce", [1]), 0.0, "fine", "scarce"),
-        (UnevenSupply("scarce", [1]), -0.05, "undecided", "scarce"),
-        (UnevenSupply("scarce", [1]), None, "undecided", "scarce"),
+        (UnevenSupply("common", frozenset([1])), 0.1, "strong", ""),
+        (UnevenSupply("common", frozenset([1])), 0.03, "fine", "common"),
+        (UnevenSupply("common", frozenset([1]), takings=3), 0.03, "strong", ""),
+        (UnevenSupply("common", frozenset([1])), 0.05, "undecided", "common"),
+        (UnevenSupply("common", frozenset([1])), None, "undecided", "common"),
+        (UnevenSupply("scarce", frozenset([1])), -0.1, "weak", ""),
+        (UnevenSupply("scarce", frozenset([1])), 0.0, "fine", "scarce"),
+        (UnevenSupply("scarce", frozenset([1])), -0.05, "undecided", "scarce"),
+        (UnevenSupply("scarce", frozenset([1])), None, "undecided", "scarce"),
     ],
 )
 def test_the_swap_gain_settles_what_the_copies_could_explain(supply, swap_gain, verdict, reason):
@@ -70,7 +71,9 @@ def test_the_swap_gain_settles_what_the_copies_could_explain(supply, swap_gain, 
     own, peer = (chosen(0.2), chosen(0.0)) if supply.kind == "common" else (chosen(0.0), chosen(0.08))
     own = replace(own, swap_gain=None if swap_gain is None else around(swap_gain, 0.01))
     subjects = [Subject((name,), (), "choice", is_singled_out=False) for name in "AB"]
-    found = Judge(subjects, [Company([1], [1], supply=supply)], 0.05).judgement(0, [own, peer], 1000)
+    found = Judge(subjects, [Profile([0, 1], (1,), supply=supply)] * 2, 0.05).judgements(
+        [0], [own, peer], 1000
+    )[0]
     assert (found.verdict, found.reason) == (verdict, reason)
 
 

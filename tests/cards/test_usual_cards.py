@@ -25,7 +25,7 @@ def test_three_equal_cards_of_five_are_fine_and_the_other_two_are_flagged(judged
     found = judged(DRAFT, "best", 120_000, 1, sheet(*rows, f"Elm,{odd[0]},1,7", f"Twig,{odd[1]},0,7"))
     assert [found[name].verdict for name in ("Ash", "Birch", "Cedar")] == ["fine"] * 3
     assert {found["Elm"].verdict, found["Twig"].verdict} <= flags
-    assert found["Ash"].compared_with == ["Birch", "Cedar"]
+    assert found["Ash"].typical_worth == pytest.approx(found["Ash"].worth.value, abs=0.025)
 
 
 @pytest.mark.extended

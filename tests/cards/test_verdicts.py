@@ -7,11 +7,12 @@ import pytest
 
 from sim.analysis.estimates import around
 from sim.report.cards.statements import card_statement
+from sim.studies.cards.figures import Figures
 from sim.studies.cards.findings import CardRow
-from sim.studies.cards.peers import Company
 from sim.studies.cards.rows import worst_first
+from sim.studies.cards.standards import Profile
 from sim.studies.cards.subjects import Subject
-from sim.studies.cards.verdicts import Figures, Judge, Judgement
+from sim.studies.cards.verdicts import Judge, Judgement
 
 STUDY = SimpleNamespace(unit=None)
 
@@ -20,15 +21,20 @@ def figures(worth=None, unanswered=None):
     return Figures(worth, None, None, False, unanswered, meetings=100, is_random=True)
 
 
+def judgements(subjects, measured, **profile):
+    """All are of one field, and of one fair line."""
+    places = range(len(subjects))
+    profiles = [Profile(places, tuple(places), **(profile if place == 0 else {})) for place in places]
+    return Judge(subjects, profiles, 0.05).judgements(places, measured, 1000)
+
+
 def test_a_card_that_nobody_answers_is_dead_though_it_has_no_swing():
-    alone = Company([], [])
-    judge = Judge([Subject(("J",), (), "turn-up")], [alone], 0.05)
-    assert judge.judgement(0, [figures(unanswered=around(0.98, 0.01))], 1000).verdict == "dead"
+    found = judgements([Subject(("J",), (), "turn-up")], [figures(unanswered=around(0.98, 0.01))])
+    assert found[0].verdict == "dead"
 
 
 def test_a_card_that_is_turned_up_is_not_fine_for_being_the_only_one():
-    judge = Judge([Subject(("Storm",), (), "turn-up")], [Company([], [])], 0.05)
-    found = judge.judgement(0, [figures(around(90, 1))], 1000)
+    found = judgements([Subject(("Storm",), (), "turn-up")], [figures(around(90, 1))])[0]
     assert (found.verdict, found.reason) == ("undecided", "alone")
 
 
@@ -40,22 +46,19 @@ def test_a_card_that_is_turned_up_is_not_fine_for_being_the_only_one():
         ([-0.2, 0.0, 0.4], ["weak", "fine", "strong"]),
     ],
 )
-def test_an_ordinary_card_is_not_weak_because_one_of_its_few_peers_is_too_strong(worths, verdicts):
-    places = range(len(worths))
-    companies = [Company([other for other in places if other != place], []) for place in places]
-    judge = Judge([Subject((str(place),), (), "deal") for place in places], companies, 0.05)
-    measured = [figures(around(worth, 0.01)) for worth in worths]
-    assert [judge.judgement(place, measured, 1000).verdict for place in places] == verdicts
+def test_an_ordinary_card_is_not_weak_because_one_of_its_few_fellows_is_too_strong(worths, verdicts):
+    subjects = [Subject((str(place),), (), "deal") for place in range(len(worths))]
+    found = judgements(subjects, [figures(around(worth, 0.01)) for worth in worths])
+    assert [own.verdict for own in found.values()] == verdicts
 
 
 def test_a_dealt_card_is_not_weak_for_a_player_who_never_plays_it():
     def verdict(played):
         measured = [
             replace(figures(around(worth, 0.01)), taken=around(share, 0.01))
-            for worth, share in ((-0.2, played), (0.0, 0.9))
+            for worth, share in ((-0.2, played), (0.0, 0.9), (0.0, 0.9))
         ]
-        judge = Judge([Subject((name,), (), "deal") for name in "AB"], [Company([1], [])], 0.05)
-        return judge.judgement(0, measured, 1000).verdict
+        return judgements([Subject((name,), (), "deal") for name in "ABC"], measured)[0].verdict
 
     assert (verdict(played=0.02), verdict(played=0.9)) == ("undecided", "weak")
 
@@ -78,8 +81,7 @@ def test_a_card_with_more_of_something_than_the_player_ever_uses_may_need_skill(
         Figures(around(worth, 0.01), around(loss, 0.01), around(taken, 0.01), taken > 0.1, None, 100, True)
         for worth, loss, taken in ((-0.2, 0.0, 0.02), (0.03, 0.03, 0.9))
     ]
-    judge = Judge(subjects, [Company([1], [1], value_for_price=value_for_price)], 0.05)
-    assert judge.judgement(0, measured, 1000).verdict == verdict
+    assert judgements(subjects, measured, value_for_price=value_for_price)[0].verdict == verdict
 
 
 @pytest.mark.parametrize(("favourites_loss", "verdict"), [(-0.02, "dead"), (0.05, "fine")])
@@ -89,10 +91,10 @@ def test_a_harmful_card_is_not_fine_for_being_no_worse_than_a_bad_habit(favourit
         Figures(around(worth, 0.01), around(loss, 0.01), around(taken, 0.01), taken > 0.1, None, 100, True)
         for worth, loss, taken in ((-0.24, 0.0, 0.02), (-0.25, favourites_loss, 0.9), (0.5, 0.5, 0.9))
     ]
-    assert Judge(subjects, [Company([1], [1, 2])], 0.05).judgement(0, measured, 1000).verdict == verdict
+    assert judgements(subjects, measured)[0].verdict == verdict
 
 
-def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
+def test_strong_cards_are_ranked_by_how_far_they_pass_the_fair_line():
     worth_and_typical = [(0.40, 0.30), (0.25, 0.05)]
     trials = SimpleNamespace(
         judgements={
@@ -111,7 +113,7 @@ def test_strong_cards_are_ranked_by_how_far_they_pass_their_peers():
         (
             CardRow(name="gold_mine", verdict="strong", worth=around(0.2, 0.01), typical_worth=0.05),
             "The card “gold mine” is too strong: it is worth 15 percentage points "
-            "of win chance more than others like it.",
+            "of win chance more than is usual.",
         ),
         (
             CardRow(name="Mill", verdict="weak", worth=around(-0.08, 0.01)),
@@ -143,7 +145,6 @@ def test_an_undecided_card_says_what_it_may_be(worth, loss, verdict, may_be):
     def chosen(worth, loss):
         return Figures(around(worth, 0.01), around(loss, 0.01), around(0.5, 0.01), True, None, 100, True)
 
-    company = Company([1], [1])
-    judge = Judge([Subject((name,), (), "choice", is_singled_out=False) for name in "AB"], [company], 0.05)
-    found = judge.judgement(0, [chosen(worth, loss), chosen(0.0, 0.0)], 1000)
+    subjects = [Subject((name,), (), "choice", is_singled_out=False) for name in "ABC"]
+    found = judgements(subjects, [chosen(worth, loss), chosen(0.0, 0.0), chosen(0.0, 0.0)])[0]
     assert (found.verdict, found.may_be) == (verdict, may_be)

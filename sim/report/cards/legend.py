@@ -2,7 +2,6 @@
 
 from sim.report.cards import sentences
 from sim.report.page import Block, Grid
-from sim.report.titles import spaced
 from sim.studies.cards.findings import CardStudy
 
 
@@ -16,19 +15,14 @@ def units_sentence(study: CardStudy) -> str:
             f"Worth is what getting the card does to the chance to win: +10 turns {even}% into {even + 10}%."
         )
     if any(row.typical_worth is not None for row in study.cards):
-        text += f" A card is judged against its peers, which are {_peers(study)}."
+        text += " A card is judged against the fair line, which is the usual worth" + (
+            " for its cost." if study.cost_columns else "."
+        )
     if any(row.barred_loss for row in study.cards):
         text += " Loss if barred is what a player loses who may never take it"
         is_any_adapted = any(row.adapted_loss for row in study.cards)
         text += "; “adapted” means after learning to do without." if is_any_adapted else "."
     return text
-
-
-def _peers(study: CardStudy) -> str:
-    likeness = [f"the same “{spaced(study.kind_column)}”"] if study.kind_column else []
-    if study.cost_columns:
-        likeness.append(f"about the same {' plus '.join(map(spaced, study.cost_columns))}")
-    return f"the cards of {' and '.join(likeness)}" if likeness else "the others that are had in the same way"
 
 
 def reading_blocks(study: CardStudy) -> list[Block]:
@@ -64,28 +58,40 @@ def reading_blocks(study: CardStudy) -> list[Block]:
     if methods & {"choice", "deal"}:
         terms += [
             [
-                "Peers’ worth",
-                f"The middle worth among {_peers(study)}. A card that is alone of its kind is compared "
-                "across kinds, as all are with --kind none.",
+                "Fair line",
+                "The usual worth of a card of that cost. It is drawn through the middle of all the cards "
+                "that are had in the same way, so a few odd ones do not move it.",
+            ],
+            [
+                "Fair cost",
+                "The cost at which it would lie on the fair line. The same players tried the cards at "
+                "other costs, to see what a cost is worth.",
             ],
             [
                 "strong",
-                f"Its worth, or its loss if barred, is clearly more than {margin} above its peers’. Peers "
-                "that do harm count as zero. A staple, or a card that is dearer than its peers, must also "
-                "give more than twice the usual numbers for its cost. Having more copies does not count.",
+                f"Its worth, or its loss if barred, is clearly more than {margin} above the fair line. "
+                "For a card that is chosen, a line below zero counts as zero. Having more copies does "
+                "not count.",
             ],
             [
                 "weak",
-                f"Its worth is clearly more than {margin} below its peers’, and any loss if barred is "
-                f"clearly under {half}. A card that players would miss more is useful later in the game.",
+                f"Its worth is clearly more than {margin} below the fair line, and any loss if barred is "
+                f"under {half}. A card that players would miss more is useful later in the game.",
             ],
-            ["dead", "Under one player in ten takes it when they could, and taking it does harm."],
+            [
+                "dead",
+                "Under one player in ten takes it when they could, and one who is bound to clearly loses.",
+            ],
             [
                 "Poor for these players",
-                "A card is called weak or dead only if more skill would not help: these players use other "
-                "cards that do all that it does, or it helped in no game, however they played.",
+                "A card is called weak or dead only if more skill would not help: these players use "
+                "other cards that do all that it does, or it helped in no game, or the best plan that "
+                "uses it loses too.",
             ],
-            ["fine", "It is clearly none of those. A staple or a dearer card must be priced in line."],
+            [
+                "fine",
+                "It is very probably none of those. A card that is bigger than most must be priced in line.",
+            ],
         ]
     if "turn-up" in methods:
         terms += [
@@ -112,14 +118,6 @@ def reading_blocks(study: CardStudy) -> list[Block]:
             "halves an interval, but a card that lies right on a limit may stay undecided.",
         ]
     )
-    if any(row.round is not None for row in study.cards):
-        terms.append(
-            [
-                "First in round",
-                "When it is first taken, on average. A round is one turn or decision by each player, unless "
-                "the script counts its own rounds with game.length.",
-            ]
-        )
     if study.weaker_player:
         terms.append(["For weaker players", f"The verdict with {study.weaker_player}."])
     blocks: list[Block] = [

@@ -8,6 +8,7 @@ from sim.inputs.shell import command_line
 from sim.report import words
 from sim.report.cards import sentences, table
 from sim.report.cards.legend import reading_blocks, units_sentence
+from sim.report.cards.prices import correction_blocks, price_sentences
 from sim.report.cards.statements import card_statement, fix_statement
 from sim.report.input_notes import around_notes
 from sim.report.league import league_blocks, unsettled_warning
@@ -19,16 +20,19 @@ MOST_TOLD, MOST_EXPLAINED, MOST_PRINTED = 3, 12, 25
 # Fewer than --games allows.
 FEW_GAMES = 500
 _PRINTED = (
-    "Card", "Verdict", "Cost", "Worth", "Peers’ worth", "Loss if barred", "Swing", "Unanswered",
+    "Card", "Verdict", "Cost", "Fair cost", "Worth", "Loss if barred", "Swing", "Unanswered",
     "Taken", "Fix",
 )  # fmt: skip
 _OPEN_QUESTIONS = {
     ("poor for this player",): (
         "These players do badly with {}. That is no verdict: a plan that they have not found may do better."
     ),
-    ("staple", "dearer", "alone"): (
+    ("big", "staple", "dearer", "alone"): (
         "Players gain much by {}, but nothing here shows whether that is more than you meant."
     ),
+    (
+        "unsettled",
+    ): "These players win with {}, but better play may have an answer. A longer --budget may settle that.",
     ("common", "scarce"): "The worth of {} stands out, but that may come from the number of copies alone.",
     (
         "players differ",
@@ -93,6 +97,7 @@ def _answer(study: CardStudy) -> list[Block]:
     """The worst cards, each in a line, and what to change."""
     told, untold = _problems(study)
     blocks: list[Block] = [
+        *correction_blocks(study),
         *_warnings(study),
         *unsettled_warning(study.league),
         sentences.counts_sentence(study),
@@ -104,8 +109,12 @@ def _answer(study: CardStudy) -> list[Block]:
             blocks.append(f"Also {verdict}: {words.few_of(others)}.")
     blocks += _left_open(study)
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
+    blocks += [
+        f"{first} and {second} were not shown to be worth more together than apart."
+        for first, second in study.unconfirmed_pairs
+    ]
     for row in told:
-        if row.fix:
+        if row.fix and not study.correction:
             fix = fix_statement(study, row, row.fix)
             detail = f"{fix.evidence} To try it, add this to any command:"
             flags = [word for setting in row.fix.settings for word in ("--set", setting)]
@@ -113,13 +122,15 @@ def _answer(study: CardStudy) -> list[Block]:
                 Callout(fix.badge, "", fix.short, detail, is_headline=True),
                 Command(command_line(flags)),
             ]
-    if unfixed := [row.name for row in told if row.fixes_tried is not None and not row.fix]:
+    if unfixed := [
+        row.name for row in told if row.fixes_tried is not None and not (row.fix or study.correction)
+    ]:
         blocks.append(f"No fix was confirmed for {words.few_of(unfixed)}. A longer --budget tries harder.")
     if {"strong", "dead"} <= {row.verdict for row in (*told, *untold) if row.method == "choice"}:
         blocks.append(
             "Fix the strong ones first, and study again: they may be what crowds the dead ones out."
         )
-    return [*blocks, *sentences.group_sentences(study)]
+    return [*blocks, *price_sentences(study), *sentences.group_sentences(study)]
 
 
 def _left_open(study: CardStudy) -> list[Block]:
@@ -129,10 +140,14 @@ def _left_open(study: CardStudy) -> list[Block]:
         rows = [row for row in study.cards if row.verdict == "undecided" and row.reason in reasons]
         if names := [row.name for row in rows if not (row.is_handed_out and row.method)]:
             blocks.append(text.format(words.few_of(names)))
+    if names := [row.name for row in study.cards if row.reason == "needs skill"]:
+        blocks.append(
+            f"Beginners will miss {words.few_of(names)}: these players did, but the right plan does well."
+        )
     if names := [row.name for row in study.cards if (row.verdict, row.reason) == ("fine", "common")]:
         blocks.append(
             f"The high worth of {words.few_of(names)} comes from having more copies. "
-            "One copy is not too strong beside its peers."
+            "One copy is not too strong beside the others."
         )
     return blocks
 
@@ -151,10 +166,9 @@ def _who_played(study: CardStudy) -> list[Block]:
 
 
 def _problems(study: CardStudy) -> tuple[list[CardRow], list[CardRow]]:
-    """Those that get a headline, which are the worst and any with a fix; and the others."""
+    """Those that get a headline, which are the worst; and the others."""
     problems = _without_twins([row for row in study.cards if row.is_a_problem])
-    told = [row for place, row in enumerate(problems) if place < MOST_TOLD or row.fix]
-    return told, [row for row in problems if row not in told]
+    return problems[:MOST_TOLD], problems[MOST_TOLD:]
 
 
 def _without_twins(rows: Sequence[CardRow]) -> list[CardRow]:

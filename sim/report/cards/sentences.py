@@ -19,6 +19,10 @@ TONES: dict[str, Verdict] = {
     "fine": "fair",
 }
 _REMARKS = {
+    "needs skill": "Good in the right plan, but beginners will miss that",
+    "no plan": "The best plan that uses it loses too",
+    "unsettled": "It wins for these players, but better play may have an answer",
+    "big": "Bigger than most by design, and priced in line",
     "staple": "A staple: most players need it",
     "dearer": "Dearer than its peers, and priced in line",
     "alone": "There is no other to compare it with",
@@ -39,6 +43,7 @@ _REMARKS = {
 }
 # The same reasons, where they leave a card undecided.
 _DOUBTS = {
+    "big": "Bigger than most, and the sheet does not show that its price is right",
     "staple": "Most players need it, and the sheet does not show that its price is right",
     "dearer": "Worth more than its cheaper peers, and the sheet does not show that its price is right",
     "adapted": "Players may learn to do without it",
@@ -99,11 +104,21 @@ def remark(row: CardRow) -> str:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
+    if row.best_with and row.reason in ("needs skill", "no plan"):
+        remarks.append(f"It does best with {words.listed(row.best_with)}")
     if row.identical_to:
         others = " and others" if len(row.identical_to) > 1 else ""
         together = ", and tried together" if row.is_tried_with_identical else ""
         remarks.append(f"Identical to {row.identical_to[0]}{others}{together}")
     return ". ".join(remarks)
+
+
+def for_weaker(row: CardRow) -> str:
+    return f"For weaker players it is {row.weaker_verdict}" if row.holds_for_weaker is False else ""
+
+
+def cost(estimate: Estimate) -> str:
+    return f"{estimate.value:.1f} ({estimate.low:.1f} to {estimate.high:.1f})"
 
 
 def change(fix: Fix) -> str:
@@ -114,7 +129,7 @@ def further_evidence(row: CardRow) -> str:
     """What else is known of a flagged card."""
     parts = []
     if len(row.compared_with) > words.MOST_LISTED:
-        parts.append(f"It was compared with {row.peers:,} others like it.")
+        parts.append(f"It was compared with {row.peers:,} others.")
     elif row.compared_with:
         parts.append(f"It was compared with {words.few_of(row.compared_with)}.")
     if row.verdict == "strong" and row.cost and (row.value_for_price or 0) > BARGAIN:

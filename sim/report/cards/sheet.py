@@ -7,7 +7,7 @@ from sim.report.cards.sentences import remark
 from sim.report.export import spread, write_csv
 from sim.studies.cards.findings import CardRow, CardStudy
 
-_INTERVALS = ("worth", "barred_loss", "adapted_loss", "swing")
+_INTERVALS = ("fair_cost", "worth", "barred_loss", "adapted_loss", "swing")
 _SHARES = ("met", "taken", "unanswered", "decides")
 
 
@@ -31,7 +31,12 @@ def _flat(row: CardRow) -> dict[str, Any]:
 def write_sheet(study: CardStudy, target: TextIO, decimal_comma: bool) -> None:
     """Each card stands as far below the header as in its own sheet. Whatever has no row there comes last."""
     flat = flat_rows(study)
-    header = list(flat[0])
+    columns = {
+        "name": "name",
+        "kind": study.kind_column,
+        "cost": study.cost_columns[0] if len(study.cost_columns) == 1 else None,
+    }
+    header = [study.titles.get(columns.get(key) or "", key) for key in flat[0]]
     cells = [[round(v, 4) if isinstance(v, float) else v for v in row.values()] for row in flat]
     placed = {row.sheet_row: own for row, own in zip(study.cards, cells, strict=True) if row.sheet_row}
     last, blank = max(placed, default=0), [None] * len(header)

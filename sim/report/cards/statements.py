@@ -3,11 +3,10 @@
 from typing import Any
 
 from sim.analysis.estimates import Estimate
-from sim.inputs.files import PLAYER_SUFFIX
 from sim.report import words
-from sim.report.cards.sentences import TONES, amount, effect, remark, share, signed
+from sim.report.cards.prices import title_of
+from sim.report.cards.sentences import TONES, amount, cost, effect, remark, share, signed
 from sim.report.statement import Statement
-from sim.report.titles import spaced
 from sim.studies.cards.findings import CardRow, CardStudy, as_data
 from sim.studies.cards.fixes import Fix
 
@@ -78,11 +77,15 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
     parts = [f"{deed} {effect(study, worth)}."]
     gist = f"getting it {'gains' if worth.value > 0 else 'costs'} a player {_size(study, worth.value)}"
     if (usual := row.typical_worth) is not None:
-        parts.append(f"The usual figure for those like it is {signed(usual, study.unit)}.")
+        for_its_cost = "" if row.cost is None else " for its cost"
+        parts.append(f"The usual figure{for_its_cost} is {signed(usual, study.unit)}.")
         more = "more" if worth.value > usual else "less"
-        gist = f"it is worth {_size(study, worth.value - usual)} {more} than others like it"
+        gist = f"it is worth {_size(study, worth.value - usual)} {more} than is usual{for_its_cost}"
     if row.verdict == "dead":
         gist = f"a player who is made to take it loses {_size(study, worth.value)}"
+    if row.bound_loss and row.reason == "no plan":
+        gist = f"even the best plan that uses it loses {_size(study, row.bound_loss.value)}"
+        parts.append(f"The best plan that was found for it loses {amount(study, row.bound_loss)}.")
     if row.taken and row.method != "deal":
         parts.append(
             f"Of the players who could take it, {share(row.taken) if row.taken.value else 'none'} did."
@@ -98,8 +101,10 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
             parts.append(f"A player who is barred from it{or_identical} loses {amount(study, loss)}.")
     if row.swap_gain:
         parts.append(
-            f"Taking it once, in place of a peer that is on offer too, {effect(study, row.swap_gain)}."
+            f"Taking it once, in place of an ordinary card that is on offer too, {effect(study, row.swap_gain)}."
         )
+    if row.fair_cost:
+        parts.append(f"Its fair cost is {cost(row.fair_cost)}.")
     if row.reason == "never better":
         parts.append("It did not help in any game, even with players who tried things at random.")
     return gist, " ".join(parts)
@@ -112,18 +117,19 @@ def _size(study: CardStudy, value: float) -> str:
 
 
 def fix_statement(study: CardStudy, row: CardRow, fix: Fix) -> Statement:
-    is_learned = study.training_games or study.player.endswith(PLAYER_SUFFIX)
-    parts = [
-        f"{'A retrained player' if is_learned else 'The same player'} then finds it fine, on fresh deals."
-    ]
+    parts = []
+    if fix.verdict == "fine":
+        parts.append("The same players then find it fine, on fresh deals.")
+    elif row.fair_cost:
+        parts.append(f"Its fair cost is {cost(row.fair_cost)}.")
     if row.worth and fix.worth:
         was, now = (signed(own.value, study.unit) for own in (row.worth, fix.worth))
         parts.append(f"Its worth goes from {was} to {now}.")
     if fix.same_as:
         parts.append(f"But that makes it the same card as {fix.same_as}, so you may prefer to cut it.")
-    parts.append("Study the changed game afresh, since a new player may judge otherwise.")
+    parts.append("New players may judge otherwise, and --fix asks them.")
     verb = "Raise" if fix.new > fix.old else "Lower"
-    claim = f"{verb} the {spaced(fix.column)} of “{row.name}” from {fix.old:g} to {fix.new:g}"
+    claim = f"{verb} the {title_of(study, fix.column)} of “{row.name}” from {fix.old:g} to {fix.new:g}"
     return Statement(None, claim, " ".join(parts), badge="what to change")
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sim.analysis.estimates import ZERO, Estimate
 from sim.report import words
 from sim.report.cards import sentences
+from sim.report.cards.prices import cost_title
 from sim.report.page import Catalogue, Cell, Cloud, Dot, Figure, Grid, Intervals
 from sim.studies.cards.findings import CardRow, CardStudy
 
@@ -34,24 +35,23 @@ def _cells(study: CardStudy, row: CardRow, has_links: bool) -> dict[str, Cell]:
     methods = {own.method for own in study.cards if own.method}
     met = {"choice": "Offered", "deal": "Dealt", "turn-up": "Turned up"}
     loss = measured(row.adapted_loss or row.barred_loss)
-    peers = None if row.reason in ("staple", "common", "scarce") else row.typical_worth
+    usual = row.typical_worth
     return {
         "Card": Cell(row.name),
         "Verdict": Cell(row.verdict, VERDICTS.index(row.verdict), tone=sentences.TONES[row.verdict]),
         "Cost": BLANK if row.cost is None else Cell(f"{row.cost:g}", row.cost),
+        "Fair cost": Cell(sentences.cost(row.fair_cost), row.fair_cost.value) if row.fair_cost else BLANK,
         "Worth": measured(row.worth, signed=True),
-        "Peers’ worth": BLANK if peers is None else Cell(sentences.signed(peers, study.unit), peers),
+        "Fair line": BLANK if usual is None else Cell(sentences.signed(usual, study.unit), usual),
         "Loss if barred": replace(loss, text=f"{loss.text}, adapted") if row.adapted_loss else loss,
         "Swing": measured(row.swing, 1),
         "Fix": Cell(sentences.change(row.fix) if row.fix else ""),
-        "Remark": Cell(sentences.remark(row)),
+        "Remark": Cell(". ".join(filter(None, [sentences.remark(row), sentences.for_weaker(row)]))),
         "Kind": Cell(f"option at “{row.decision}”" if row.sort == "option" else row.kind),
         " or ".join(met[own] for own in met if own in methods).capitalize() or "Met": share(row.met),
         "Taken" if "choice" in methods else "Played": share(row.taken),
         "Unanswered": share(row.unanswered),
         "Decides": share(row.decides),
-        "First in round": BLANK if row.round is None else Cell(f"{row.round:.1f}", row.round),
-        "For weaker players": Cell(row.weaker_verdict or ""),
         "Replay": Cell("watch", link=row.replay) if row.replay and has_links else BLANK,
     }
 
@@ -84,17 +84,38 @@ def _against_cost(study: CardStudy, rows: Sequence[CardRow]) -> Figure:
             row.name,
             row.cost or 0,
             row.worth or ZERO,
-            "staple" if row.reason == "staple" else row.verdict,
+            "big by design" if row.verdict == "fine" and row.reason in ("big", "staple") else row.verdict,
             row in labelled,
         )
         for row in rows
     ]
     title = "Worth against cost" + (f": {strong[0].name} stands out most" if strong else "")
-    groups = ("strong", "dead", "weak", "staple", "undecided", "fine")
-    plot = Cloud(dots, groups, "Cost", sentences.worth_axis(study), sentences.scale_of(study))
+    groups = ("strong", "dead", "weak", "big by design", "undecided", "fine")
+    plot = Cloud(
+        dots,
+        groups,
+        cost_title(study) or "Cost",
+        sentences.worth_axis(study),
+        sentences.scale_of(study),
+        "fair line",
+        _fair_lines(study, rows),
+    )
     return Figure(
         title, plot, Grid([], []), "Only the worst cards are labelled. The table below has them all."
     )
+
+
+def _fair_lines(
+    study: CardStudy, rows: Sequence[CardRow]
+) -> list[tuple[tuple[float, float], tuple[float, float]]]:
+    """A piece for each kind of card. A stored study that lacks the sheet's titles has no lines."""
+    fields: dict[object, list[tuple[float, float]]] = {}
+    for row in rows:
+        if row.typical_worth is not None and study.titles:
+            fields.setdefault((row.method, row.decision, row.kind), []).append(
+                (row.cost or 0, row.typical_worth)
+            )
+    return [(min(points), max(points)) for points in fields.values()]
 
 
 def _ranking(study: CardStudy, sort: str, rows: Sequence[CardRow], is_swing: bool) -> Figure:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, Estimate, bounded_mean, bounded_mean_of_sample
+from sim.analysis.estimates import ALPHA, ZERO, Estimate, bounded_mean, bounded_mean_of_sample
 from sim.engine.outcomes import teams_of
 from sim.engine.steering import order_for, steered
 from sim.engine.variant import Player
@@ -40,9 +40,11 @@ def worth_adapting(trials: TrialResults, judge: Judge) -> list[int]:
         loss, tally = trials.figures[place].barred_loss, trials.tally
         is_often_had = (tally["met"].value(place) or 0) * (tally["taken"].value(place) or 0) >= OFTEN_HAD
         is_in_question = judgement.verdict == "strong" or (
-            "strong" in judgement.may_be and not judgement.reason
+            "strong" in judgement.may_be
+            and not judgement.reason
+            and excess(loss or ZERO, judgement.typical_loss).value > judge.margin
         )
-        can_be_barred = len(judge.subjects[place].targets) == 1 and not judge.companies[place].has_stand_ins
+        can_be_barred = len(judge.subjects[place].targets) == 1 and not judge.has_stand_ins(place)
         if loss and loss.value > judge.margin and is_often_had and is_in_question and can_be_barred:
             found.append((judgement.verdict != "strong", -loss.value, place))
     return [place for *_, place in sorted(found)[:MOST_ADAPTED]]

@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from sim.engine.variant import Variant
+from sim.model.contents import CardSet, NotedCard
 from sim.studies.cards.listing import Columns, card_set_of, settable_columns
 
 # A designer would rather change a cost than what a card does, so that counts as a smaller change.
 COST_WEIGHT = 0.5
 MOST_STEPS = 1_000
+# A number may grow to so many times the largest in its column.
+FURTHEST = 1.5
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Change:
     steps: int
     # As a part of the column's range.
     size_of_step: float
+    may_be_zero: bool
     # The steps that a confirmation has shown to be too few, and to be enough or too many.
     too_few: int = 0
     enough: int | None = None
@@ -38,8 +42,10 @@ class Change:
 
     @property
     def most_steps(self) -> int:
-        """A number that moves towards zero stops there."""
-        return int(abs(self.old / self.step) + 1e-9) if self.old * self.step < 0 else MOST_STEPS
+        """A number that moves towards zero stops there, or just short of it."""
+        if self.old * self.step >= 0:
+            return MOST_STEPS
+        return int(abs(self.old / self.step) + (1e-9 if self.may_be_zero else -1e-9))
 
     def following(self, is_enough: bool) -> "Change | None":
         """The next to try in the same column, once this one is known to be enough or not."""
@@ -60,15 +66,40 @@ def first_changes(
         step = _least_step(cells, row, spread)
         size_of_step = step / spread * (COST_WEIGHT if is_cost else 1)
         for direction in _directions(cells[row], is_cost, is_strong):
-            change = Change(column, cells[row], direction * step, 1, size_of_step)
+            change = Change(
+                column,
+                cells[row],
+                direction * step,
+                1,
+                size_of_step,
+                _may_be_zero(card_set, cards[0], column, columns),
+            )
             if is_allowed(variant, change):
                 yield change
 
 
 def is_allowed(variant: Variant, change: Change) -> bool:
-    """A number keeps its sign. A zero takes that of the largest number in its column."""
-    sign = change.old or max(card_set_of(variant).cells_in(change.column).values()) or 1
-    return change.new * sign >= 0
+    """A number keeps its sign, and stays near the range that the column has on other cards.
+
+    It becomes 0 only if a like card has 0 there, so that no creature is left without health.
+    """
+    cells = list(card_set_of(variant).cells_in(change.column).values())
+    if change.new * (change.old or max(cells) or 1) < 0:
+        return False
+    if change.new == 0:
+        return change.may_be_zero
+    return abs(change.new) <= max(FURTHEST * max(map(abs, cells)), abs(change.old) + abs(change.step))
+
+
+def _may_be_zero(card_set: CardSet, number: int, column: str, columns: Columns) -> bool:
+    """Whether some card with the same other columns filled, and of the same kind, has none of this one."""
+
+    def shape(card: NotedCard) -> tuple[object, ...]:
+        filled = (bool(card.cells[name]) for name in card_set.numbers_read if name != column)
+        return card.cells[columns.kind] if columns.kind else "", *filled
+
+    own = shape(card_set.cards[number])
+    return any(not card.cells[column] and shape(card) == own for card in card_set.cards.values())
 
 
 def _least_step(cells: Sequence[Any], row: int, spread: float) -> float:

@@ -31,12 +31,12 @@ def try_choices(
     sheet: BatchCases,
     chances: np.ndarray,
     most_games: float,
-    yardsticks: Sequence[Sequence[int]],
+    yardsticks: Sequence[frozenset[int]],
 ) -> None:
     """Each first offer of a target is tried with the target's chance.
 
     Nothing that happens after the offer decides whether it is tried, so the trials are a fair sample.
-    `yardsticks` has, for each subject, the peers over which its swap gain is measured.
+    `yardsticks` has, for each subject, the others over which its swap gain is measured.
     """
     first_offers, targets, taken_at = count_offers(sheet)
     luck = np.random.default_rng([batch.seed, sheet.played.first])
@@ -79,7 +79,7 @@ def _count_swaps(
     taken: np.ndarray,
     gains: np.ndarray,
     chances: np.ndarray,
-    yardsticks: Sequence[Sequence[int]],
+    yardsticks: Sequence[frozenset[int]],
 ) -> None:
     """A case is the first offer of two targets, and what the player gains by the one that it prefers.
 
@@ -91,7 +91,7 @@ def _count_swaps(
     cases = []
     for sign, own, other in ((1, taken, declined), (-1, declined, taken)):
         pairs = zip(subject_of[own].tolist(), subject_of[other].tolist(), strict=True)
-        counts = np.array([peer in yardsticks[subject] for subject, peer in pairs], bool)
+        counts = np.array([rival in yardsticks[subject] for subject, rival in pairs], bool)
         cases.append((games[counts], own[counts], (sign * gains * weights)[counts], weights[counts]))
     sheet.add("swap gain", *map(np.concatenate, zip(*cases, strict=True)))
 

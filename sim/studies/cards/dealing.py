@@ -13,7 +13,7 @@ from scipy import sparse
 from sim.kernel.events import NO_VALUE, Event
 from sim.model.game import MAX_SEATS
 from sim.studies.cards.events import of_kind
-from sim.studies.cards.tallies import NO_TARGET, BatchCases, Targets
+from sim.studies.cards.tallies import NO_TARGET, BatchCases, Hands, Targets
 from sim.studies.playing.batch import Played
 
 EVENTS = (Event.DEALT, Event.PLAYED)
@@ -59,20 +59,22 @@ def packets_of(played: Played, targets: Targets, seed: int) -> Packets:
     return Packets(dealt[firsts], held, held - counted(stand_ins))
 
 
-def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> None:
+def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> Hands:
     """`usual_payoffs`, by seat, come from other games, and only narrow the intervals."""
     events, packets = sheet.played.events, packets_of(sheet.played, sheet.targets, seed)
     met, targets, _ = sheet.add_use(of_kind(events, Event.DEALT), of_kind(events, Event.PLAYED))
     sheet.keep_examples(met, targets, sheet.payoffs(met))
-    surplus = packets.surplus.tocoo()
+    surplus, by_seat = packets.surplus.tocoo(), packets.by_seat(sheet.played)
+    payoffs = sheet.played.payoffs.reshape(len(sheet.played.rows) // sheet.variant.games_a_deal, -1)
+    hands = Hands(payoffs, *((by_seat @ own).astype(np.int16) for own in (packets.held, packets.surplus)))
     if not surplus.nnz:
-        return
+        return hands
     firsts, held = packets.firsts[surplus.row], packets.held[surplus.row, surplus.col]
     gains = sheet.payoffs(firsts) - usual_payoffs[firsts["seat"]]
     # The surplus is the instrument, so a copy is worth sum(surplus × gain) / sum(surplus × copies held).
     sheet.add("worth", firsts["game"], surplus.col, surplus.data * gains, surplus.data * held)
     sheet.add("surplus", firsts["game"], surplus.col, surplus.data, abs(surplus.data))
     # A lucky draw may only bring forward a card that the seat would have drawn anyway.
-    by_seat = packets.by_seat(sheet.played)
-    in_all = (by_seat @ packets.held)[by_seat.tocsc().indices[surplus.row], surplus.col]
+    in_all = hands.held[by_seat.tocsc().indices[surplus.row], surplus.col]
     sheet.add("extra", firsts["game"], surplus.col, surplus.data * in_all, surplus.data * held)
+    return hands

@@ -27,8 +27,7 @@ def never_better(trials: TrialResults, surveyed: Survey, judge: Judge, step: Ste
     if not places:
         return set()
     explorers = with_slips(trials.variant, SLIPS)
-    alone = replace(judge, companies=[replace(own, peers=[]) for own in judge.companies])
-    helped = run_trials(explorers, surveyed, alone, step, places, looks=()).tally["helped"]
+    helped = run_trials(explorers, surveyed, judge, step, places, looks=()).tally["helped"]
     return {own for own in places if helped.denominators[own] >= FEWEST_TRIALS and not helped.numerators[own]}
 
 

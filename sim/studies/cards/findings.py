@@ -13,6 +13,7 @@ from sim.runs.stored_json import read_stored, with_checksum
 from sim.runs.writing import write_whole
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
+from sim.studies.cards.prices import PriceList
 from sim.studies.cards.verdicts import FLAGS, CardVerdict, Reason
 from sim.studies.cards.ways import Method
 from sim.studies.league.findings import League, Rival
@@ -27,6 +28,10 @@ class CardRow:
     sort: Literal["card", "option", "group"] = "card"
     kind: str = ""
     cost: float | None = None
+    # The cost at which it would lie on the fair line.
+    fair_cost: Estimate | None = None
+    # What --set calls it, where `name` was made from its columns.
+    listed_name: str | None = None
     # How far below the header it stands, in the designer's sheet.
     sheet_row: int | None = None
     method: Method | None = None
@@ -42,7 +47,7 @@ class CardRow:
     barred_loss: Estimate | None = None
     typical_loss: float | None = None
     adapted_loss: Estimate | None = None
-    # For a card that is commoner or scarcer than its peers: what it changes to take it, and not one of them.
+    # For a card that is commoner or scarcer than most: what it changes to take it, and not an ordinary one.
     swap_gain: Estimate | None = None
     swing: Estimate | None = None
     typical_swing: float | None = None
@@ -50,12 +55,15 @@ class CardRow:
     decides: Estimate | None = None
     # How much its numbers give for its cost, where the usual card has 1.
     value_for_price: float | None = None
-    # Some of its peers, and how many it has.
+    # Some of the other cards that its fair line is drawn from, and how many those are.
     compared_with: list[str] = field(default_factory=list)
     peers: int = 0
     identical_to: list[str] = field(default_factory=list)
     # Whether its figures are those of taking, or being barred from, it and all that are identical to it.
     is_tried_with_identical: bool = False
+    # What the best plan loses that is bound to use it, and the other cards of that plan.
+    bound_loss: Estimate | None = None
+    best_with: list[str] = field(default_factory=list)
     weaker_verdict: CardVerdict | None = None
     holds_for_weaker: bool | None = None
     fix: Fix | None = None
@@ -67,6 +75,34 @@ class CardRow:
     def is_a_problem(self) -> bool:
         """A card that the rules hand out, such as a curse, may be meant to be bad."""
         return self.verdict in FLAGS and (self.verdict == "strong" or not self.is_handed_out)
+
+
+@dataclass(frozen=True)
+class Edit:
+    card: str
+    column: str
+    old: float
+    new: float
+
+
+@dataclass(frozen=True)
+class SideEffect:
+    """A card that was not changed, with its verdicts before the changes and after."""
+
+    card: str
+    before: CardVerdict
+    after: CardVerdict
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What the fresh studies of --fix have found."""
+
+    side_effects: list[SideEffect]
+    still_flagged: list[str]
+    # How many there were, and the number of the one that judged the corrected sheet; 0 if none is better.
+    studies: int
+    kept_study: int
 
 
 @dataclass(kw_only=True)
@@ -93,10 +129,19 @@ class CardStudy:
     stalls: float
     kind_column: str | None
     cost_columns: list[str]
+    # Each column's title in the designer's sheet.
+    titles: dict[str, str] = field(default_factory=dict)
+    price_list: PriceList | None = None
     # The worst first.
     cards: list[CardRow]
     pairs: list[Pair]
     pairs_tested: int
+    # Those of --pair that were not shown to be pairs.
+    unconfirmed_pairs: list[tuple[str, str]] = field(default_factory=list)
+    # With --fix: the corrected sheet's path within the folder, the changes that count, and how it went.
+    corrected: str | None = None
+    changes: list[Edit] = field(default_factory=list)
+    correction: Correction | None = None
     command: str = ""
     input_notes: InputNotes = field(default_factory=InputNotes)
 

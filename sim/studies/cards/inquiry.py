@@ -14,5 +14,10 @@ class Inquiry:
     columns: Columns
     size: StudySize
     decision: str | None = None
-    # Whether to leave out the weaker players, the pairs, the fixes and the replays.
+    # The numbers of the cards that are not to be judged.
+    left_out: frozenset[int] = frozenset()
+    pairs: tuple[tuple[int, int], ...] = ()
+    # The cards, by their numbers, and the columns that no fix may change.
+    kept: frozenset[int | str] = frozenset()
+    # Whether to leave out the weaker players, the pairs, the prices, the fixes and the replays.
     is_brief: bool = False

@@ -1,6 +1,8 @@
 """What the card list says of each card: its kind, its cost, and which cards the rules cannot tell apart."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +10,8 @@ from sim.engine.variant import Variant
 from sim.errors import InputError, unknown
 from sim.inputs.cell_keys import CARDS
 from sim.inputs.spelling import matching
-from sim.model.contents import CardSet
+from sim.model.contents import CardSet, NotedCard
+from sim.studies.cards.families import colour_columns, families_of
 
 _KIND_TITLES = ("kind", "type", "card_type", "class", "category", "tipo", "categoria")
 _COST_WORDS = {"cost", "costs", "price", "mana", "custo", "preço", "preco"}
@@ -31,6 +34,10 @@ class Listed:
     # Whatever else the rules can tell of it, such as its texts.
     marks: frozenset[object] = frozenset()
     copies: int = 1
+    # The same for cards that differ only by a colour or a suit.
+    family: Hashable = None
+    # What --set and plans call it, where that is only its number and `name` was made from its columns.
+    listed_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,18 +63,20 @@ def choose_columns(variant: Variant, kind: str | None, cost: str | None) -> Colu
     kinds = (
         [name for name in _KIND_TITLES if cards.cells_in(name)]
         if kind is None
-        else _named(cards, kind, "kind")
+        else named_column(cards, kind, "kind")
     )
     costs = [name for name in cards.numbers_read if _COST_WORDS & set(name.split("_"))]
+    # Beside a column of colours, one column for each colour is taken for the price in that colour.
+    costs = costs or colour_columns(cards)[1]
     if cost is not None:
-        costs = [name for title in cost.split(",") for name in _named(cards, title, "cost")]
+        costs = [name for title in cost.split(",") for name in named_column(cards, title, "cost")]
     for name in costs:
         if any(isinstance(cell, str) for cell in cards.cells_in(name).values()):
             raise InputError(f"--cost needs a column of numbers, and {name} holds text.")
     return Columns(next(iter(kinds), None), tuple(dict.fromkeys(costs)))
 
 
-def _named(cards: CardSet, title: str, flag: str) -> list[str]:
+def named_column(cards: CardSet, title: str, flag: str) -> list[str]:
     spellings = {own.title: name for name, own in cards.columns.items()} | {n: n for n in cards.columns}
     if found := matching(title.strip(), spellings):
         if fault := cards.columns[spellings[found[0]]].fault:
@@ -82,10 +91,11 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
     """The cards that are in the game."""
     cards = card_set_of(variant)
     numbers = [name for name in cards.numbers_read if name not in columns.costs]
+    families, made_up = families_of(cards), _names_from_columns(cards)
     return [
         Listed(
             number,
-            str(card.name),
+            made_up.get(number, str(card.name)),
             str(card.cells[columns.kind] if columns.kind else card.kind),
             sum(card.cells[name] for name in columns.costs) if columns.costs else None,
             (cards.likeness(number), card.copies) if card.is_plain else None,
@@ -98,10 +108,37 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
                 if own[1] and isinstance(own[1], str | bool)
             ),
             copies=card.copies,
+            family=families[number],
+            listed_name=card.name if number in made_up else None,
         )
         for number, card in cards.cards.items()
         if card.copies
     ]
+
+
+def _names_from_columns(cards: CardSet) -> dict[int, str]:
+    """For a list whose cards are only numbered, such as "Red (Level 2, Blue 3)"."""
+
+    def described(card: NotedCard) -> str:
+        read = {name: card.cells[name] for name, own in cards.columns.items() if own.is_read_by_rules}
+        cells = {cards.columns[name].title: cell for name, cell in read.items() if cell and name != "name"}
+        texts = " ".join(
+            cell if isinstance(cell, str) else title
+            for title, cell in cells.items()
+            if isinstance(cell, str | bool)
+        )
+        numbers = ", ".join(
+            f"{title} {cell:g}" for title, cell in cells.items() if not isinstance(cell, str | bool)
+        )
+        return f"{texts} ({numbers})" if texts and numbers else texts or numbers or card.name
+
+    if not all(re.fullmatch(r"card \d+", str(card.name)) for card in cards.cards.values()):
+        return {}
+    names = {number: described(card) for number, card in cards.cards.items()}
+    uses = Counter(names.values())
+    return {
+        own: name if uses[name] == 1 else f"{name}, {cards.cards[own].name}" for own, name in names.items()
+    }
 
 
 def cards_like(variant: Variant, number: int) -> list[str]:

@@ -1,8 +1,8 @@
 """Finds pairs that are worth clearly more together: a screen of all pairs, and then a test on fresh deals."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,13 @@ from sim.engine.variant import Variant
 from sim.kernel.events import Event
 from sim.kernel.steering import Steer
 from sim.model.scoring import Unit
-from sim.studies.cards import choices, dealing
+from sim.studies.cards import choices
 from sim.studies.cards.events import of_kind, real_choices
 from sim.studies.cards.orders import under
 from sim.studies.cards.players import with_slips
+from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Targets
+from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import Judge
 from sim.studies.cards.ways import Method
 from sim.studies.playing.batch import Batch, Played
@@ -47,37 +49,110 @@ class Pair:
     bonus: Estimate
 
 
-def find_pairs(variant: Variant, judge: Judge, step: Step) -> tuple[list[Pair], int]:
-    """The confirmed pairs, best first, and how many were tested."""
-    # Without a method, a subject is left out.
-    subjects = [
-        replace(own, method=None) if own.is_a_group or own.is_an_action or company.is_staple else own
-        for own, company in zip(judge.subjects, judge.companies, strict=True)
-    ]
-    methods = Counter(own.method for own in subjects for _ in own.targets if own.method in ("choice", "deal"))
+@dataclass(frozen=True)
+class Suspects:
+    """Pairs of cards' numbers that are tested whatever the screen shows."""
+
+    asked: Sequence[tuple[int, int]] = ()
+    planned: Sequence[tuple[int, int]] = ()
+
+
+@dataclass(frozen=True)
+class PairTests:
+    """The confirmed pairs, best first; those that were asked about in vain; and how many were tested."""
+
+    confirmed: list[Pair] = field(default_factory=list)
+    unconfirmed: list[tuple[str, str]] = field(default_factory=list)
+    count: int = 0
+
+
+def method_of_pairs(judge: Judge) -> Method | None:
+    """The way in which most cards are come by, if two are."""
+    methods = Counter(
+        own.method for own in _cards(judge) for _ in own.targets if own.method in ("choice", "deal")
+    )
     if not methods or methods.most_common(1)[0][1] < 2:
-        return [], 0
-    method: Method = "choice" if methods["choice"] >= methods["deal"] else "deal"
-    targets = Targets(subjects, method)
-    explorers = with_slips(variant, EXPLORING if method == "choice" else 0.0)
-    candidates = _screen(explorers, targets, method, step.step("screen", SCREENING))
-    if not candidates:
-        return [], 0
-    testing, alpha = step.step("test"), ALPHA / len(candidates)
-    test = _test_choices if method == "choice" else _test_deals
-    bonuses = test(variant, targets, candidates, testing, alpha)
+        return None
+    return "choice" if methods["choice"] >= methods["deal"] else "deal"
+
+
+def _cards(judge: Judge) -> list[Subject]:
+    """Without a method, a subject is left out."""
+    return [
+        replace(own, method=None) if own.is_a_group or own.is_an_action else own for own in judge.subjects
+    ]
+
+
+def pairs_of_choices(variant: Variant, judge: Judge, suspects: Suspects, step: Step) -> PairTests:
+    targets = Targets(_cards(judge), "choice")
+    screened = _screen_choices(with_slips(variant, EXPLORING), targets, step.step("screen", SCREENING))
+    candidates, testing = _with_suspects(screened, suspects, targets), step.step("test")
+    bonuses = _test_choices(variant, targets, candidates, testing) if candidates else []
+    return _tested(
+        judge, targets, dict(zip(candidates, bonuses, strict=True)) if testing.budget.games else {}, suspects
+    )
+
+
+def pairs_of_deals(trials: TrialResults, judge: Judge, suspects: Suspects) -> PairTests:
+    """From the games of the verdicts. Some of them screen the pairs, and the others test the likeliest."""
+    targets, parts = (
+        Targets(judge.subjects, "deal"),
+        [own for tally in trials.by_witness for own in tally.hands],
+    )
+    if not parts:
+        return _tested(judge, targets, {}, suspects)
+    payoffs = np.concatenate([own.payoffs for own in parts])
+    held, surplus = (
+        sparse.vstack([getattr(own, name) for own in parts], "csr") for name in ("held", "surplus")
+    )
+    is_screening = np.arange(len(payoffs)) * SCREENING % 1 < SCREENING
+    screening, testing = (
+        np.flatnonzero(np.repeat(own, payoffs.shape[1])) for own in (is_screening, ~is_screening)
+    )
+    screened = _likeliest(held[screening].minimum(1).astype(float).tocsc(), payoffs[is_screening].ravel())
+    candidates, results = _with_suspects(screened, suspects, targets), payoffs[~is_screening]
+    held, surplus = held[testing], surplus[testing]
+
+    def bonus(pair: tuple[int, int]) -> Estimate | None:
+        amounts, luck = (own[:, list(pair)].toarray().reshape(*results.shape, 2) for own in (held, surplus))
+        return interaction(
+            results, amounts, luck, ALPHA / len(candidates), trials.variant.scoring.unit.has_odds
+        )
+
+    return _tested(judge, targets, {pair: bonus(pair) for pair in candidates}, suspects)
+
+
+def _with_suspects(
+    screened: Sequence[tuple[int, int]], suspects: Suspects, targets: Targets
+) -> list[tuple[int, int]]:
+    places = {name: place for place, target in enumerate(targets.all) for name in target.names}
+    named = [
+        (places[a], places[b]) for a, b in (*suspects.asked, *suspects.planned) if a in places and b in places
+    ]
+    return list(dict.fromkeys((min(pair), max(pair)) for pair in (*named, *screened) if pair[0] != pair[1]))
+
+
+def _tested(
+    judge: Judge, targets: Targets, bonuses: Mapping[tuple[int, int], Estimate | None], suspects: Suspects
+) -> PairTests:
     names = {
         card: name
         for own in judge.subjects
         if not own.is_a_group
         for card, name in zip(own.cards, own.names, strict=False)
     }
-    found = [
-        Pair((names[targets.all[first].names[0]], names[targets.all[second].names[0]]), bonus)
-        for (first, second), bonus in zip(candidates, bonuses, strict=True)
+    found = {
+        (targets.all[first].names, targets.all[second].names): bonus
+        for (first, second), bonus in bonuses.items()
         if bonus and bonus.low > judge.margin
+    }
+    pairs = [Pair((names[first[0]], names[second[0]]), bonus) for (first, second), bonus in found.items()]
+    unconfirmed = [
+        (names[a], names[b])
+        for a, b in suspects.asked
+        if not any({a, b} <= {*first, *second} for first, second in found)
     ]
-    return sorted(found, key=lambda pair: -pair.bonus.value), len(candidates) if testing.budget.games else 0
+    return PairTests(sorted(pairs, key=lambda pair: -pair.bonus.value), unconfirmed, len(bonuses))
 
 
 def _held(played: Played, targets: Targets, gotten: np.ndarray) -> Any:
@@ -89,20 +164,23 @@ def _held(played: Played, targets: Targets, gotten: np.ndarray) -> Any:
     ).minimum(1)
 
 
-def _screen(variant: Variant, targets: Targets, method: Method, step: Step) -> list[tuple[int, int]]:
-    """The pairs whose holders do better than each card alone explains. The pair need not be the cause."""
-
+def _screen_choices(variant: Variant, targets: Targets, step: Step) -> list[tuple[int, int]]:
     def work(batch: Batch) -> tuple[Any, np.ndarray]:
-        played = batch.play(variant, choices.EVENTS if method == "choice" else dealing.EVENTS)
-        gotten = real_choices(played.events) if method == "choice" else of_kind(played.events, Event.DEALT)
-        return _held(played, targets, gotten), played.payoffs.ravel()
+        played = batch.play(variant, choices.EVENTS)
+        return _held(played, targets, real_choices(played.events)), played.payoffs.ravel()
 
     def is_enough(parts: list[tuple[Any, np.ndarray]]) -> bool:
         return sum(len(payoffs) for _, payoffs in parts) > MOST_SCREENED_SEATS
 
     if not (parts := step.gather([variant], work, is_enough)):
         return []
-    held, payoffs = sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
+    return _likeliest(
+        sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
+    )
+
+
+def _likeliest(held: Any, payoffs: np.ndarray) -> list[tuple[int, int]]:
+    """The pairs whose holders do better than each card alone explains. The pair need not be the cause."""
     commonest = np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
     signals = _signals(held[:, commonest], payoffs)
     best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
@@ -125,7 +203,7 @@ def _signals(held: Any, payoffs: np.ndarray) -> np.ndarray:
 
 
 def _test_choices(
-    variant: Variant, targets: Targets, pairs: Sequence[tuple[int, int]], step: Step, alpha: float
+    variant: Variant, targets: Targets, pairs: Sequence[tuple[int, int]], step: Step
 ) -> list[Estimate | None]:
     """One seat plays each deal four ways: taking both, either alone, and neither."""
     seat_by_game = np.repeat(np.arange(variant.players), variant.games_a_deal)
@@ -167,7 +245,7 @@ def _test_choices(
         totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
         if step.budget.games > 4 * len(pairs) * MOST_DEALS:
             break
-    return [_bonus_of(own, variant.scoring.unit, alpha) for own in totals]
+    return [_bonus_of(own, variant.scoring.unit, ALPHA / len(pairs)) for own in totals]
 
 
 def _bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:
@@ -177,30 +255,3 @@ def _bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:
         return None
     first, second, neither = ((contrasts.value(4) or 0.0) - lead.value for lead in leads)
     return None if unit.has_odds and bonus.low <= bonus_of_odds(neither, first, second) else bonus
-
-
-def _test_deals(
-    variant: Variant, targets: Targets, pairs: Sequence[tuple[int, int]], step: Step, alpha: float
-) -> list[Estimate | None]:
-    """The luck of the deal decides who holds both."""
-    wanted = [target for pair in pairs for target in pair]
-
-    def work(batch: Batch) -> np.ndarray:
-        played = batch.play(variant, dealing.EVENTS)
-        packets = dealing.packets_of(played, targets, batch.seed)
-        by_seat = packets.by_seat(played)
-        columns = [(by_seat @ own[:, wanted]).toarray() for own in (packets.held, packets.surplus)]
-        found = np.column_stack([played.payoffs.ravel(), *columns]).astype(np.float32)
-        return found.reshape(len(batch.deals), -1, found.shape[1])
-
-    parts = step.gather([variant], work, lambda parts: sum(map(len, parts)) > MOST_DEALS)
-    if not parts:
-        return [None] * len(pairs)
-    # By [deal, seat, column]: the payoff, then the copies held of each wanted target, then their surpluses.
-    data = np.concatenate(parts)
-    held, surplus = np.split(data[..., 1:], 2, axis=-1)
-    are_wins = variant.scoring.unit.has_odds
-    return [
-        interaction(data[..., 0], held[..., n : n + 2], surplus[..., n : n + 2], alpha, are_wins)
-        for n in range(0, len(wanted), 2)
-    ]

@@ -15,7 +15,7 @@ from sim.studies.cards.listing import Listed
 from sim.studies.cards.orders import trying_out
 from sim.studies.cards.subjects import SURVEYED, find_subjects
 from sim.studies.cards.witnesses import Witness
-from sim.studies.league.findings import RANDOM, League
+from sim.studies.league.findings import FAR_BEHIND, RANDOM, League
 from sim.studies.league.forming import Entry, form_league
 from sim.studies.league.roster import Roster, league_agents, league_search
 from sim.studies.playing.batch import Batch
@@ -41,6 +41,7 @@ class Expert:
     league: League | None = None
     # Those whose games the verdicts are drawn from, with this one first. Empty without a league.
     witnesses: Sequence[Witness] = ()
+    best_plan: UserFile | None = None
 
     def variant(self, changes: Values | None = None) -> Variant:
         variant = self.setting.changed(changes or {}).variant()
@@ -96,10 +97,19 @@ def find_expert(inquiry: Inquiry, cards: Sequence[Listed], folder: Path, step: S
 
 
 def expert_of(league: League, roster: Roster) -> Expert:
-    members = league.witnesses(league.top[0])
-    witnesses = [Witness(roster.variant(own.name), own.is_level, own.kind == "training") for own in members]
+    """The trainings near the top speak for it. A plan or an agent cannot use a card that is new to it."""
+    near = [
+        own
+        for own in league.of_kind("training")
+        if own.gain and own.gain.value >= -FAR_BEHIND * league.margin
+    ]
+    members = list(
+        dict.fromkeys([*([own for own in league.top if own.kind == "training"] or league.top), *near])
+    )
+    witnesses = [Witness(roster.variant(own.name), own.kind == "training") for own in members]
     first = _named(roster.setting.changed(roster.changes(members[0].name)))
-    return replace(first, league=league, witnesses=witnesses)
+    plans = [UserFile.read(roster.folder / own.name) for own in league.of_kind("plan")[:1]]
+    return replace(first, league=league, witnesses=witnesses, best_plan=next(iter(plans), None))
 
 
 def _named(setting: Setting) -> Expert:

@@ -36,11 +36,11 @@ def rows_of(
 ) -> Iterator[CardRow]:
     """One for each of the subject's names."""
     subject, found, tally = judge.subjects[place], trials.judgements[place], trials.tally
-    peers, figures = found.equals or judge.companies[place].peers, trials.figures[place]
+    profile, figures = judge.profiles[place], trials.figures[place]
     measure, typical = (
         ("swing", "typical_swing") if subject.method == "turn-up" else ("worth", "typical_worth")
     )
-    peer_names = [judge.subjects[peer].name for peer in peers]
+    others = [judge.subjects[own].name for own in (found.line.places if found.line else ()) if own != place]
     # A game that never notes the playing of a card has no share to show.
     is_any_taken = tally["round"].denominators[[own.method == subject.method for own in judge.subjects]].any()
     shared: dict[str, Any] = {
@@ -62,9 +62,9 @@ def rows_of(
         "is_tried_with_identical": subject.cards_in_a_trial > 1,
         "unanswered": tally["unanswered"].share(place),
         "decides": tally["decides"].share(place),
-        "value_for_price": judge.companies[place].value_for_price,
-        "compared_with": peer_names[:MOST_NAMED],
-        "peers": len(peers),
+        "value_for_price": profile.value_for_price,
+        "compared_with": others[:MOST_NAMED],
+        "peers": len(others),
     }
     if subject.is_a_group or not subject.cards:
         yield CardRow(name=subject.name, kind=subject.kind, **shared, **more)
@@ -76,6 +76,7 @@ def rows_of(
             "cost": card.cost,
             "sheet_row": card.sheet_row,
             "identical_to": twins,
+            "listed_name": card.listed_name,
         }
         yield CardRow(name=card.name, **own, **shared, **more)
 

@@ -1,13 +1,12 @@
 """A card study from start to end: a player, the verdicts, and then what else the budget affords."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode, compiles
 from sim.engine.steering import order_for
 from sim.engine.variant import Variant
@@ -16,15 +15,26 @@ from sim.model.game import Game
 from sim.results.playthrough import Playthrough
 from sim.runs.input_notes import describe_inputs
 from sim.runs.timing import compile_variant
-from sim.studies.cards.adapting import adapted_losses, after_adapting, worth_adapting
-from sim.studies.cards.exploring import after_exploring, never_better
+from sim.studies.cards.adapting import adapted_losses, worth_adapting
+from sim.studies.cards.binding import bind, in_need_of_a_plan
+from sim.studies.cards.blanking import owing_it_to_numbers
+from sim.studies.cards.doubts import Doubts
+from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
 from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
 from sim.studies.cards.inquiry import Inquiry
-from sim.studies.cards.listing import has_settable_cells, list_cards
+from sim.studies.cards.listing import card_set_of, has_settable_cells, list_cards
 from sim.studies.cards.orders import under
-from sim.studies.cards.pairs import Pair, find_pairs
+from sim.studies.cards.pairs import (
+    Pair,
+    PairTests,
+    Suspects,
+    method_of_pairs,
+    pairs_of_choices,
+    pairs_of_deals,
+)
 from sim.studies.cards.players import Expert, find_expert, needs_training, own_agents
+from sim.studies.cards.prices import Pricer, Prices, fair_costs, price_list
 from sim.studies.cards.rows import holds, rows_of, worst_first
 from sim.studies.cards.survey import Survey, survey
 from sim.studies.cards.trials import EARLY_LOOKS, TrialResults, error_rate, run_trials
@@ -39,17 +49,22 @@ from sim.studies.training.teaching import prepare_learning
 SHARES = {
     "player": 0.45,
     "survey": 0.015,
-    "verdicts": 0.22,
+    "verdicts": 0.3,
+    "blanking": 0.06,
     "exploring": 0.2,
-    "adapting": 0.28,
-    "weaker players": 0.12,
+    "binding": 0.36,
+    "adapting": 0.25,
+    "weaker players": 0.06,
     "pairs": 0.12,
-    "fixes": 0.88,
+    "prices": 0.3,
+    "fixes": 0.7,
     # More games for the verdicts. Of a time, the replays keep the rest.
     "settling": 0.85,
 }
 # Where only the verdicts are wanted.
-BRIEF_SHARES = SHARES | {"verdicts": 0.75, "adapting": 1.0, "settling": 1.0}
+BRIEF_SHARES = SHARES | {"verdicts": 0.7, "blanking": 0.2, "adapting": 1.0, "settling": 1.0}
+# In margins, from the fair line.
+NEAR_THE_LIMIT = 0.7
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
 
 # By each subject's place: the fields of its rows that the steps after the verdicts fill in.
@@ -93,7 +108,8 @@ def study_cards(
     def step(name: str, doing: str = "Trying the cards") -> Step:
         return study.step(name, shares[name], is_needed=name in ("survey", "verdicts")).showing(doing)
 
-    cards = list_cards(inquiry.setting.variant(), inquiry.columns)
+    listed = list_cards(inquiry.setting.variant(), inquiry.columns)
+    cards = [card for card in listed if card.number not in inquiry.left_out]
     expert = expert or find_expert(inquiry, cards, folder, study.step("player", shares["player"]))
     variant, witnesses = expert.variant(), expert.witnesses
     for own in [variant, *(witness.variant for witness in witnesses)]:
@@ -106,27 +122,55 @@ def study_cards(
     # The verdicts are tried twice: now, and with what the other steps leave.
     alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1))
     trials = run_trials(variant, surveyed, judge, step("verdicts"), alpha=alpha, witnesses=witnesses)
-    useless, losses = never_better(trials, surveyed, judge, step("exploring")), dict[int, Estimate]()
-    if expert.file and compiles(study.compute.mode) and (places := _to_adapt_to(trials, judge, is_brief)):
+    doubts = Doubts(
+        in_line=owing_it_to_numbers(expert, trials, surveyed, judge, step("blanking")),
+        useless=never_better(trials, surveyed, judge, step("exploring")),
+    )
+    is_compiled = compiles(study.compute.mode)
+    if (
+        is_compiled
+        and not is_brief
+        and (places := in_need_of_a_plan(doubts.settled(trials, judge, expert), judge))
+    ):
+        doubts.bindings = bind(
+            expert, judge, places, step("binding", "Looking for plans that use the poor cards")
+        )
+    if expert.file and is_compiled and (places := _to_adapt_to(trials, judge, is_brief)):
         adapting = step("adapting", "Teaching players to do without the best cards")
-        losses = adapted_losses(expert, trials, judge, places, adapting)
-    revised = partial(_revised, useless=useless, adapted=losses, margin=judge.margin)
+        doubts.adapted = adapted_losses(expert, trials, judge, places, adapting)
+    revised = partial(doubts.settled, judge=judge, expert=expert)
     weaker, for_weaker = expert.weaker(), dict[int, Judgement]()
-    pairs, pairs_tested, fixes = list[Pair](), 0, dict[int, list[Fix]]()
+    pairs, prices, fixes = PairTests(), Prices([]), dict[int, list[Fix]]()
+    numbers = {card.listed_name or card.name: card.number for card in listed}
+    suspects = Suspects(
+        inquiry.pairs, [(numbers[first], numbers[second]) for first, second in doubts.bindings.pairs]
+    )
+    pairs_method = None if is_brief else method_of_pairs(judge)
     if not is_brief:
         trying = step("weaker players", "Trying the cards with weaker players")
         for_weaker = run_trials(weaker, surveyed, judge, trying, taken_as=trials.figures).judgements
-        pairs, pairs_tested = find_pairs(variant, judge, step("pairs", "Looking for pairs"))
-        fixing = study.step("fixes", shares["fixes"])
-        fixes = _find_fixes(Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), fixing), pairs)
+        if pairs_method == "choice":
+            pairs = pairs_of_choices(variant, judge, suspects, step("pairs", "Looking for pairs"))
+        pricer = Pricer(expert, inquiry.columns, surveyed, judge, revised(trials))
+        prices = pricer.prices(step("prices", "Trying other costs"))
+    fixer = Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), study, inquiry.kept)
+    if not is_brief:
+        fixer = replace(fixer, step=study.step("fixes", shares["fixes"]))
+        fixes = _find_fixes(fixer, pairs.confirmed, _to_fair_costs(fixer, prices).keys())
     settling = step("settling", "Settling the verdicts")
     trials = revised(run_trials(variant, surveyed, judge, settling, earlier=trials, witnesses=witnesses))
+    if pairs_method == "deal":
+        pairs = pairs_of_deals(trials, judge, suspects)
 
     order = worst_first(trials, judge)
     more: MoreFields = {
-        place: _further_fields(found, losses.get(place), for_weaker.get(place), fixes.get(place))
+        place: doubts.fields(place) | _further_fields(found, for_weaker.get(place), fixes.get(place))
         for place, found in trials.judgements.items()
     }
+    for place, fair_cost in fair_costs(prices, judge, trials).items():
+        more[place]["fair_cost"] = fair_cost
+    for place, fix in _to_fair_costs(replace(fixer, trials=trials), prices).items():
+        more[place]["fix"] = more[place].get("fix") or fix
     if keep_replay:
         _add_replays(more, trials, judge, keep_replay, study.step("replays").showing("Writing replays"))
     by_number = {card.number: card for card in cards}
@@ -149,9 +193,12 @@ def study_cards(
         stalls=trials.tally.stalls.value,
         kind_column=inquiry.columns.kind,
         cost_columns=list(inquiry.columns.costs),
+        titles={name: column.title for name, column in card_set_of(variant).columns.items()},
+        price_list=None if is_brief else price_list(prices, judge, trials),
         cards=[row for place in order for row in rows_of(place, trials, judge, by_number, **more[place])],
-        pairs=pairs,
-        pairs_tested=pairs_tested,
+        pairs=pairs.confirmed,
+        pairs_tested=pairs.count,
+        unconfirmed_pairs=pairs.unconfirmed,
         input_notes=describe_inputs([variant], inquiry.setting.skills_file),
     )
 
@@ -161,7 +208,7 @@ def _shares_without_idle_steps(surveyed: Survey, expert: Expert) -> dict[str, fl
     if not (expert.setting.game.decisions or has_settable_cells(expert.variant())):
         return {"verdicts": BRIEF_SHARES["verdicts"], "weaker players": 0.5}
     can_adapt = expert.file and any(own.method == "choice" and own.cards for own in surveyed.subjects)
-    return {} if can_adapt else {"verdicts": 2 * SHARES["verdicts"]}
+    return {} if can_adapt else {"verdicts": 1.5 * SHARES["verdicts"]}
 
 
 def _to_adapt_to(trials: TrialResults, judge: Judge, is_brief: bool) -> list[int]:
@@ -169,23 +216,12 @@ def _to_adapt_to(trials: TrialResults, judge: Judge, is_brief: bool) -> list[int
     return [own for own in places if not is_brief or trials.judgements[own].verdict == "strong"]
 
 
-def _revised(
-    trials: TrialResults, useless: set[int], adapted: dict[int, Estimate], margin: float
-) -> TrialResults:
-    """With what other players have shown."""
-    found = trials.judgements | {place: after_exploring(place, trials) for place in useless}
-    found |= {place: after_adapting(found[place], loss, margin) for place, loss in adapted.items()}
-    return replace(trials, judgements=found)
-
-
 def _flagged(trials: TrialResults, judge: Judge) -> list[int]:
     return [place for place in worst_first(trials, judge) if trials.judgements[place].verdict in FLAGS]
 
 
-def _further_fields(
-    found: Judgement, adapted_loss: Estimate | None, weaker: Judgement | None, tried: list[Fix] | None
-) -> dict[str, Any]:
-    fields: dict[str, Any] = {"adapted_loss": adapted_loss}
+def _further_fields(found: Judgement, weaker: Judgement | None, tried: list[Fix] | None) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
     if weaker:
         fields |= {"weaker_verdict": weaker.verdict, "holds_for_weaker": holds(found, weaker)}
     # The last games may have withdrawn the flag that a fix was sought for.
@@ -212,10 +248,35 @@ def _add_replays(
                 more[place]["replay"] = keep_replay(played)
 
 
-def _find_fixes(fixer: Fixer, pairs: Sequence[Pair]) -> dict[int, list[Fix]]:
+def _to_fair_costs(fixer: Fixer, prices: Prices) -> dict[int, Fix]:
+    """For the flagged cards, and for those that lie near the limit with a cost that is clearly not fair."""
+    fixes = {}
+    for place, fair in fair_costs(prices, fixer.judge, fixer.trials).items():
+        found, worth = fixer.trials.judgements[place], fixer.trials.figures[place].worth
+        gap = abs(worth.value - found.typical.value) if worth and found.typical else 0.0
+        is_near = (
+            found.verdict == "undecided"
+            and found.reason in ("", "players differ")
+            and gap > NEAR_THE_LIMIT * fixer.judge.margin
+        )
+        if (
+            (found.verdict in FLAGS or is_near)
+            and fixer.can_fix(place)
+            and (fix := fixer.to_fair_cost(place, fair))
+        ):
+            fixes[place] = fix
+    return fixes
+
+
+def _find_fixes(fixer: Fixer, pairs: Sequence[Pair], fixed: Collection[int]) -> dict[int, list[Fix]]:
     # What makes a pair strong is seldom a number of either card, so those cards come last.
     paired, subjects = {name for pair in pairs for name in pair.cards}, fixer.judge.subjects
-    places = list(filter(fixer.can_fix, _flagged(fixer.trials, fixer.judge)))
+    # Its stand-ins would hide what a change does to a card.
+    places = [
+        own
+        for own in _flagged(fixer.trials, fixer.judge)
+        if fixer.can_fix(own) and own not in fixed and not fixer.judge.has_stand_ins(own)
+    ]
     places.sort(key=lambda place: not paired.isdisjoint(subjects[place].names))
     fixes = {}
     for place in places[:MOST_FIXED]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -44,6 +44,12 @@ class Subject:
     is_singled_out: bool = True
     # Of each of its cards.
     copies: int = 1
+    # As `Listed` has it. None where it has no relatives.
+    shared_family: Hashable = None
+
+    @property
+    def family(self) -> Hashable:
+        return self.names if self.shared_family is None else self.shared_family
 
     @property
     def name(self) -> str:
@@ -71,6 +77,15 @@ def find_subjects(cards: Sequence[Listed], events: np.ndarray, decision: str | N
     return [*_with_twins_joined(cards, singles, ways), *_groups(cards, singles), *_options(events, cards)]
 
 
+def fields_of(subjects: Sequence[Subject]) -> list[list[int]]:
+    """A *field* is the places of the subjects that are measured in one way, and so can be compared."""
+    fields: dict[object, list[int]] = {}
+    for place, own in enumerate(subjects):
+        kind = own.kind if own.is_a_group or own.method == "turn-up" else ""
+        fields.setdefault((own.method, own.decisions[:1], own.is_a_group, kind), []).append(place)
+    return list(fields.values())
+
+
 def _subject_of(card: Listed, way: Way) -> Subject:
     return Subject(
         (card.name,),
@@ -85,6 +100,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         marks=card.marks,
         is_singled_out=card.likeness is None,
         copies=card.copies,
+        shared_family=card.family,
     )
 
 

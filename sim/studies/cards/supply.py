@@ -1,51 +1,52 @@
-"""Finds the cards that are on offer more often than their peers, or less, because of their copies.
+"""Finds the cards that are on offer more often than the others, or less, because of their copies.
 
 A player who is barred from a common card goes without more often, so it seems worth more than an equal that
-is scarce. Such cards are also compared by their *swap gain*: what it changes to take one, and not a peer that
-is on offer beside it.
+is scarce. Such cards are also compared by their *swap gain*: what it changes to take one, and not an ordinary
+card that is on offer beside it.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 from typing import Literal
+
+import numpy as np
 
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Tally
 
-# A card is common, or scarce, if it is on offer so many times more, or less, than the usual peer. Assumed.
+# A card is common, or scarce, if it is on offer so many times more, or less, than the usual one. Assumed.
 UNEVEN = 1.2
 
 
 @dataclass(frozen=True)
 class UnevenSupply:
     kind: Literal["common", "scarce"]
-    # The middle half of its peers, by how often they are picked when on offer. Its swap gain is over these.
-    yardsticks: list[int]
+    # The middle half of the others, by how often they are picked when on offer. Its swap gain is over these.
+    yardsticks: frozenset[int]
     # How often its swap gain counts in a game: the times that it would be taken, were it no commoner.
     takings: float = 1.0
 
 
-def uneven_supply(
-    place: int, peers: Sequence[int], subjects: Sequence[Subject], survey: Tally
-) -> UnevenSupply | None:
+def uneven_supplies(
+    field: Sequence[int], subjects: Sequence[Subject], survey: Tally
+) -> dict[int, UnevenSupply]:
     """Both the copies and the offers must differ, since a pile in a supply is on offer whatever its size."""
-    picked, meetings = survey["picked"], survey["met"].numerators[place]
-    if not (peers and meetings):
-        return None
-
-    def copies(own: int) -> float:
-        return subjects[own].copies * subjects[own].cards_in_a_trial
-
-    def offers(own: int) -> float:
-        return float(picked.denominators[own]) / len(subjects[own].targets)
-
-    usual_copies, usual_offers = median(map(copies, peers)), median(map(offers, peers))
-    ranked, left_out = sorted(peers, key=lambda peer: picked.value(peer) or 0), (len(peers) + 1) // 4
-    yardsticks = ranked[left_out : len(ranked) - left_out]
-    if copies(place) > usual_copies and offers(place) > UNEVEN * usual_offers:
-        takings = picked.numerators[place] / meetings * usual_offers / offers(place)
-        return UnevenSupply("common", yardsticks, max(float(takings), 1.0))
-    if copies(place) < usual_copies and UNEVEN * offers(place) < usual_offers:
-        return UnevenSupply("scarce", yardsticks)
-    return None
+    picked, meetings, found = survey["picked"], survey["met"].numerators, {}
+    copies = np.array([subjects[own].copies * subjects[own].cards_in_a_trial for own in field])
+    offers = picked.denominators[field] / [len(subjects[own].targets) for own in field]
+    ranked, left_out = sorted(field, key=lambda own: picked.value(own) or 0), len(field) // 4
+    for row, place in enumerate(field):
+        if len(field) == 1 or not meetings[place]:
+            continue
+        usual_copies, usual_offers = (np.median(np.delete(own, row)) for own in (copies, offers))
+        is_common = copies[row] > usual_copies and offers[row] > UNEVEN * usual_offers
+        if is_common or (copies[row] < usual_copies and UNEVEN * offers[row] < usual_offers):
+            others = [own for own in ranked if own != place]
+            yardsticks = frozenset(others[left_out : len(others) - left_out])
+            takings = float(picked.numerators[place] / meetings[place] * usual_offers / offers[row])
+            found[place] = (
+                UnevenSupply("common", yardsticks, max(takings, 1.0))
+                if is_common
+                else UnevenSupply("scarce", yardsticks)
+            )
+    return found

@@ -9,7 +9,7 @@ from sim.engine.variant import Variant
 from sim.model.scoring import Scoring
 from sim.studies.cards import choices
 from sim.studies.cards.listing import Listed
-from sim.studies.cards.peers import companies_of, preferences
+from sim.studies.cards.standards import profiles_of
 from sim.studies.cards.subjects import SURVEYED, Subject, find_subjects
 from sim.studies.cards.tallies import BatchCases, Tally, Targets
 from sim.studies.cards.verdicts import Flaw, Judge
@@ -28,15 +28,12 @@ _RowsAndEvents = tuple[np.ndarray, np.ndarray]
 class Survey:
     subjects: list[Subject]
     tally: Tally
-    # As `peers.preferences` gives them.
-    preferred: dict[int, float]
     # Each seat's mean payoff.
     usual_payoffs: np.ndarray
     scoring: Scoring
 
     def judge(self, margin: float) -> Judge:
-        companies = companies_of(self.subjects, self.tally, self.preferred)
-        return Judge(self.subjects, companies, margin, self._flaw())
+        return Judge(self.subjects, profiles_of(self.subjects, self.tally), margin, self._flaw())
 
     def _flaw(self) -> Flaw:
         # Where the same seats nearly always win, even a broken card may change nothing.
@@ -64,5 +61,4 @@ def survey(variant: Variant, cards: Sequence[Listed], decision: str | None, step
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:
         choices.count_offers(BatchCases(played, targets, tally))
-    preferred, usual_payoffs = preferences(subjects, played.events), played.payoffs.mean(axis=0)
-    return Survey(subjects, tally, preferred, usual_payoffs, variant.scoring)
+    return Survey(subjects, tally, played.payoffs.mean(axis=0), variant.scoring)

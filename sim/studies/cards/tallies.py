@@ -16,6 +16,18 @@ from sim.studies.cards.ways import Method
 from sim.studies.playing.batch import Played
 
 NO_TARGET = -1
+MOST_HANDS = 120_000
+
+
+@dataclass(frozen=True)
+class Hands:
+    """All that chance gave each seat in some games."""
+
+    # By [deal, game and seat].
+    payoffs: np.ndarray
+    # By [game and seat, target], as `Packets` has them.
+    held: Any
+    surplus: Any
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,9 @@ class Tally:
     worst: dict[int, Example] = field(default_factory=dict)
     games: int = 0
     stalled: int = 0
+    # The games under lots, which the two counts above leave out; and some games' hands, for finding pairs.
+    games_by_lot: int = 0
+    hands: list[Hands] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> Ratios:
         return self.ratios.get(name) or Ratios.empty(self.subjects)
@@ -65,6 +80,9 @@ class Tally:
     def take_in(self, other: "Tally") -> None:
         self.games += other.games
         self.stalled += other.stalled
+        self.games_by_lot += other.games_by_lot
+        if sum(own.payoffs.size for own in self.hands) < MOST_HANDS:
+            self.hands += other.hands
         for name, ratios in other.ratios.items():
             self.add(name, ratios)
         for subject, example in (*other.best.items(), *other.worst.items()):
@@ -139,10 +157,9 @@ class BatchCases:
         Returns each seat's first meeting with each target in a game, the target, and the moment at which the
         seat first took it, or 0.
         """
-        (met, met_targets), (taken, taken_targets) = self.targets.meant(met), self.targets.meant(taken)
-        meetings, firsts = np.unique(self._case_of(met, met_targets), return_index=True)
+        (met, targets), (taken, taken_targets) = self.first_meetings(met), self.targets.meant(taken)
         takings, first_takings = np.unique(self._case_of(taken, taken_targets), return_index=True)
-        met, targets, taken = met[firsts], met_targets[firsts], taken[first_takings]
+        meetings, taken = self._case_of(met, targets), taken[first_takings]
         moments, rounds, is_met = np.zeros(len(met), np.int64), np.zeros(len(met)), np.isin(takings, meetings)
         places = np.searchsorted(meetings, takings[is_met])
         moments[places], rounds[places] = taken["moment"][is_met], taken["round"][is_met]
@@ -150,6 +167,12 @@ class BatchCases:
         self.add("taken", met["game"], targets, moments > 0)
         self.add("round", met["game"], targets, rounds, moments > 0)
         return met, targets, moments
+
+    def first_meetings(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each seat's first event with each target in a game, and that target."""
+        events, targets = self.targets.meant(events)
+        _, firsts = np.unique(self._case_of(events, targets), return_index=True)
+        return events[firsts], targets[firsts]
 
     def _case_of(self, events: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """A number for each game, seat and target. The seat may be -1, for nobody."""

@@ -1,7 +1,7 @@
 """Runs every subject's experiment, and spends the later games on those that are still undecided."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +11,13 @@ from sim.analysis.stalls import are_too_many
 from sim.engine.variant import Variant
 from sim.model.game import STALLED
 from sim.studies.cards import choices, dealing, swings
+from sim.studies.cards.figures import Figures, Pooling, figures_of
+from sim.studies.cards.lots import Lottery
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import BatchCases, Tally, Targets
-from sim.studies.cards.verdicts import Figures, Judge, Judgement, beyond, figures_of
+from sim.studies.cards.verdicts import Judge, Judgement
 from sim.studies.cards.ways import Method
-from sim.studies.cards.witnesses import Witness, across_witnesses, is_disputed, pooled
+from sim.studies.cards.witnesses import Witness, pooled, training_errors
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.step import ALL_DEALS, Step
 
@@ -28,9 +30,11 @@ NARROW_ENOUGH, NARROWEST = 0.4, 0.1
 # Where some targets are seldom on offer, the others are tried less often, but a game gives about so many
 # trials.
 TRIALS_A_GAME = 3.0
+# Where lots steer the games, one deal in so many is still played freely, and then again for single cards.
+DEALS_BY_LOT = 12
 
 # More games do not settle what is left open for any other reason than these.
-_WANT_OF_GAMES = ("", "too rare", "never met", "common", "scarce")
+_WANT_OF_GAMES = ("", "players differ", "too rare", "never met", "common", "scarce")
 
 _EVENTS: dict[Method, Sequence[int]] = {
     "choice": choices.EVENTS,
@@ -50,7 +54,7 @@ class TrialResults:
     judgements: dict[int, Judgement]
     # The error rate of each interval.
     alpha: float
-    # Each witness's own tally, of which `tally` pools the best; and figures that cover the deals alone.
+    # Each witness's own tally, all of which `tally` pools; and figures that cover the deals alone.
     by_witness: Sequence[Tally]
     by_deals: list[Figures]
 
@@ -82,10 +86,9 @@ def run_trials(
     subjects, budget = judge.subjects, step.budget
     asked = range(len(subjects)) if asked is None else asked
     rate = earlier.alpha if earlier else alpha or error_rate(len(asked), len(looks) + 1)
-    witnesses = witnesses or [Witness(variant, is_level=True, is_training=False)]
+    witnesses = witnesses or [Witness(variant, is_training=False)]
     tallies = earlier.by_witness if earlier else [Tally(len(subjects)) for _ in witnesses]
-    needed = {own for place in asked for own in (place, *judge.companies[place].peers)}
-    yardsticks = [company.yardsticks for company in judge.companies]
+    needed, yardsticks = set(asked), [profile.yardsticks for profile in judge.profiles]
     targets = {
         method: Targets(subjects, method)
         for method in _EVENTS
@@ -93,14 +96,24 @@ def run_trials(
     }
 
     def look() -> TrialResults:
-        tally, span = pooled(tallies, witnesses), variant.scoring.unit.span
+        tally, span = pooled(tallies), variant.scoring.unit.span
         by_deals = figures_of(tally, subjects, span, rate)
-        figures = across_witnesses(by_deals, subjects, tallies, witnesses, span)
+
+        def pooled_with(errors: Callable[[str], np.ndarray]) -> list[Figures]:
+            by_name = {name: errors(name) for name in ("worth", "barred loss")}
+            return Pooling(subjects, tally, by_name, judge.margin, span, rate).of(by_deals)
+
+        figures = pooled_with(lambda name: training_errors(name, tallies, witnesses, span))
         judgements = judged(figures, tally, asked)
-        if disputed := [own for own in asked if is_disputed(judgements[own], figures[own], by_deals[own])]:
+        unsure = [
+            place for place, own in judgements.items() if (own.verdict, own.reason) == ("undecided", "")
+        ]
+        if unsure and len(witnesses) > 1:
             judgements |= {
                 place: replace(judgements[place], reason="players differ")
-                for place, found in judged(by_deals, tally, disputed).items()
+                for place, found in judged(
+                    pooled_with(lambda _: np.zeros(len(subjects))), tally, unsure
+                ).items()
                 if found.verdict != "undecided"
             }
         return TrialResults(variant, step.seed, tally, figures, judgements, rate, tallies, by_deals)
@@ -114,7 +127,7 @@ def run_trials(
             ]
         if are_too_many(stalls := tally.stalls):
             figures, own_judge = [own.despite(stalls, span) for own in figures], replace(judge, flaw="stalls")
-        return {place: own_judge.judgement(place, figures, tally.games) for place in places}
+        return own_judge.judgements(places, figures, tally.games)
 
     def to_try(trials: TrialResults) -> set[int]:
         return _still_wanted(trials, judge) or (needed if earlier and budget.counts_games else set())
@@ -128,6 +141,20 @@ def run_trials(
         return found
 
     def play(players: Variant, batch: Batch, most_games: float) -> Tally:
+        if not lottery or len(batch.deals) == 1:
+            return play_freely(players, batch, most_games)
+        count = -(-len(batch.deals) // DEALS_BY_LOT)
+        free, by_lot = (
+            Batch(batch.seed, batch.mode, own) for own in (batch.deals[:count], batch.deals[count:])
+        )
+        own = play_freely(players, free, most_games - len(by_lot.deals) * players.games_a_deal)
+        lottery.play(players, by_lot, usual_payoffs, own)
+        own.games_by_lot = by_lot.games
+        batch.take_in(free)
+        batch.take_in(by_lot)
+        return own
+
+    def play_freely(players: Variant, batch: Batch, most_games: float) -> Tally:
         played = batch.play(players, [kind for method in targets for kind in _EVENTS[method]])
         games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
         own = Tally(len(subjects), games=games, stalled=stalled)
@@ -135,7 +162,7 @@ def run_trials(
         if "choice" in sheets:
             choices.try_choices(batch, sheets["choice"], chances, most_games - games, yardsticks)
         if "deal" in sheets:
-            dealing.read_deals(sheets["deal"], batch.seed, usual_payoffs)
+            own.hands.append(dealing.read_deals(sheets["deal"], batch.seed, usual_payoffs))
         if "turn-up" in sheets:
             swings.read_swings(sheets["turn-up"])
         return own
@@ -143,8 +170,9 @@ def run_trials(
     if not (tried := to_try(earlier) if earlier else needed):
         return look()
     chances, usual_payoffs = _chances(targets.get("choice"), tried, surveyed), surveyed.usual_payoffs
+    lottery = Lottery.of(targets.get("choice"), tried, surveyed)
     most_a_batch = step.games_left([variant]) / step.batches_a_round
-    first_deal = sum(tally.games for tally in tallies) // variant.games_a_deal
+    first_deal = sum(tally.games + tally.games_by_lot for tally in tallies) // variant.games_a_deal
     for found in step.play([variant], work, ALL_DEALS[first_deal:]):
         for parts in found:
             for tally, own in zip(tallies, parts, strict=True):
@@ -154,6 +182,7 @@ def run_trials(
             if not (tried := to_try(trials := look())):
                 return trials
             chances = _chances(targets.get("choice"), tried, surveyed)
+            lottery = Lottery.of(targets.get("choice"), tried, surveyed)
         most_a_batch = step.games_left([variant]) / step.batches_a_round
     return look()
 
@@ -176,24 +205,11 @@ def _still_wanted(trials: TrialResults, judge: Judge) -> set[int]:
             continue
         if found.verdict == "undecided" and found.reason in _WANT_OF_GAMES:
             if width(place) > NARROWEST:
-                wanted.update(
-                    [place, *_telling_peers(place, trials, judge), *judge.companies[place].yardsticks]
-                )
+                wanted.update([place, *judge.profiles[place].yardsticks])
         # Where one card is asked about, as for a fix, its verdict is all that is wanted.
         elif len(trials.judgements) > 1 and width(place) > NARROW_ENOUGH:
             wanted.add(place)
     return wanted
-
-
-def _telling_peers(place: int, trials: TrialResults, judge: Judge) -> Iterator[int]:
-    """The peers that are near the median, unless that is too low to make the card strong or weak."""
-    worth, typical = trials.figures[place].worth, trials.judgements[place].typical
-    if not (worth and typical) or (typical.high < 0 and beyond(worth, typical).low > -judge.margin):
-        return
-    for peer in trials.judgements[place].equals or judge.companies[place].peers:
-        own = trials.figures[peer].worth
-        if own is None or abs(own.value - typical.value) <= 2 * own.half_width:
-            yield peer
 
 
 def _chances(targets: Targets | None, tried: set[int], surveyed: Survey) -> np.ndarray:

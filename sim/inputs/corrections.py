@@ -1,0 +1,110 @@
+"""Writes a card list again with some numbers changed, and all else as the designer had it."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePath
+
+from sim.errors import InputError
+from sim.inputs.card_lists import CardList, read_card_list
+from sim.inputs.decoding import text_and_encoding
+from sim.inputs.files import UserFile, is_document, is_workbook
+from sim.inputs.workbooks.editing import with_numbers
+
+# New numbers, by a card's name and a column's.
+Corrections = Mapping[tuple[str, str], float]
+# The same by row and column, where rows count the cards from 0.
+_Cells = dict[tuple[int, str], float]
+
+_NUMBER = re.compile(r"[-−+]?(\d+([.,]\d+)?|[.,]\d+)")
+_LINE_END = re.compile(r"\r{1,2}\n|\r|\n")
+
+
+def corrected(file: UserFile, corrections: Corrections) -> UserFile:
+    """In the file's own format if that reads back rightly, and otherwise as CSV. Its name is a new one."""
+    cards, name = read_card_list(file), PurePath(file.name)
+    cells = {
+        (row, column): value
+        for (card, column), value in corrections.items()
+        for row, own in enumerate(cards.names)
+        if own == card
+    }
+    with suppress(InputError):
+        edit = _in_workbook if is_workbook(file) else _in_text
+        edited = replace(
+            file, name=f"{name.stem}_corrected{name.suffix}", content=edit(cards, cells), origin=""
+        )
+        if _is_as_meant(read_card_list(edited), cards, cells):
+            return edited
+    return UserFile(f"{name.stem}_corrected.csv", _as_csv(cards, cells))
+
+
+def _is_as_meant(new: CardList, old: CardList, cells: _Cells) -> bool:
+    meant = {
+        name: tuple(cells.get((row, name), value) for row, value in enumerate(column.values))
+        for name, column in old.columns.items()
+    }
+    return new.copies == old.copies and {name: own.values for name, own in new.columns.items()} == meant
+
+
+def _in_workbook(cards: CardList, cells: _Cells) -> bytes:
+    numbers = {cards.line_and_place(row, column): value for (row, column), value in cells.items()}
+    return with_numbers(cards.file.content, cards.table.file.sheet, numbers)
+
+
+def _in_text(cards: CardList, cells: _Cells) -> bytes:
+    text, encoding = text_and_encoding(cards.file)
+    starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
+    find = _value_in_document if is_document(cards.file) else _cell_in_row
+    edits = []
+    for (row, column), value in cells.items():
+        start, end, padding = find(cards, text, starts[cards.line_and_place(row, column)[0] - 1], row, column)
+        edits.append((start, end, padding + _retyped(text[start:end], value, cards)))
+    for start, end, new in sorted(edits, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text.encode(encoding)
+
+
+def _cell_in_row(cards: CardList, text: str, start: int, row: int, column: str) -> tuple[int, int, str]:
+    """Where the cell begins and ends, and the separators that a row which stops short of it lacks."""
+    separator, place = cards.table.separator, cards.line_and_place(row, column)[1]
+    cell = re.compile(rf'( *"(?:[^"]|"")*")?[^{re.escape(separator)}\r\n]*')
+    for passed in range(place + 1):
+        found = cell.match(text, start)
+        assert found is not None
+        if passed < place and not text.startswith(separator, found.end()):
+            return found.end(), found.end(), separator * (place - passed)
+        span, start = found.span(), found.end() + 1
+    return *span, ""
+
+
+def _value_in_document(cards: CardList, text: str, start: int, row: int, column: str) -> tuple[int, int, str]:
+    """The first value under the column's key, from the card's name on if that is on its first line."""
+    line_end = _LINE_END.search(text, start)
+    named_at = text.find(cards.names[row], start, line_end.start() if line_end else None)
+    key = re.compile(
+        rf"""(?<!\w){re.escape(cards.title_of(column))}["']?\s*[:=]\s*["']?({_NUMBER.pattern})"""
+    )
+    if not (found := key.search(text, max(start, named_at))):
+        raise InputError(f"{cards.names[row]} has no {column} to change.")
+    return *found.span(1), ""
+
+
+def _retyped(cell: str, value: float, cards: CardList) -> str:
+    """It keeps whatever stands around its number, such as a currency."""
+    old = _NUMBER.search(cell)
+    has_comma = "," in old[0] if old and old[2] else cards.table.separator == ";"
+    number = f"{value:.10g}".replace(".", "," if has_comma else ".")
+    return cell[: old.start()] + number + cell[old.end() :] if old else number
+
+
+def _as_csv(cards: CardList, cells: _Cells) -> bytes:
+    header, text = cards.table.header, io.StringIO()
+    lines = [[str(line.cell(place)) for place in range(len(header.cells))] for line in cards.table.lines]
+    for (row, column), value in cells.items():
+        lines[row][cards.line_and_place(row, column)[1]] = f"{value:.10g}"
+    csv.writer(text).writerows([header.cells, *lines])
+    return text.getvalue().encode("utf-8-sig")

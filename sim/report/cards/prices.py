@@ -1,0 +1,71 @@
+"""The price list in words, and what `--fix` has changed."""
+
+from sim.report import words
+from sim.report.page import Block, Callout, Grid
+from sim.report.titles import spaced
+from sim.studies.cards.findings import CardStudy
+
+MOST_RATES = 6
+
+
+def title_of(study: CardStudy, column: str) -> str:
+    return study.titles.get(column) or spaced(column)
+
+
+def cost_title(study: CardStudy) -> str:
+    return " + ".join(title_of(study, column) for column in study.cost_columns)
+
+
+def price_sentences(study: CardStudy) -> list[Block]:
+    """Only the rates that are clearly not zero are told."""
+    prices = study.price_list
+    if not prices or not (rates := [own for own in prices.rates if not own.value.low <= 0 <= own.value.high]):
+        return []
+    scale, unit = (1, study.unit) if study.unit else (100, "percentage points of win chance")
+    coin = f"“{cost_title(study)}”" if len(study.cost_columns) == 1 else "in cost"
+    own_scale, own_unit = (1, coin) if prices.worth_of_a_cost else (scale, unit)
+    parts = [
+        f"one “{title_of(study, own.column)}” is worth about {words.figure(own.value, own_scale, f' {own_unit}')}"
+        for own in rates[:MOST_RATES]
+    ]
+    text = (
+        f"The price list: {words.listed(parts)}. The sheet’s columns explain {prices.explained:.0%} of the "
+        f"differences between the cards, and the list is typically off by {prices.usual_miss * own_scale:.1f}."
+    )
+    if prices.worth_of_a_cost:
+        text += f" A card that is one {coin} too cheap gains about {prices.worth_of_a_cost.value * scale:.1f} {unit}."
+    return [text]
+
+
+def correction_blocks(study: CardStudy) -> list[Block]:
+    if not (found := study.correction):
+        return []
+    left = (
+        f"Still flagged: {words.few_of(found.still_flagged)}."
+        if found.still_flagged
+        else "No card is flagged now."
+    )
+    if not study.changes:
+        if found.studies:
+            why = "A fresh study did not find the changed sheet better. A longer --budget tries more changes."
+        elif found.still_flagged:
+            why = "No change of a number was found, or there was no time to judge one. Try a longer --budget."
+        else:
+            why = "No card is flagged."
+        return [Callout("corrected sheet", "", "Nothing was changed.", why, is_headline=True)]
+    who = "New players" if study.league else "The same players, on fresh deals,"
+    place = f" The corrected sheet is {study.corrected}, in the study’s folder." if study.corrected else ""
+    rows = [[own.card, title_of(study, own.column), f"{own.old:g}", f"{own.new:g}"] for own in study.changes]
+    effects = [f"{own.card} was {own.before}, and is now {own.after}" for own in found.side_effects]
+    return [
+        Callout(
+            "corrected sheet",
+            "",
+            f"{who} find the game better with {words.counted(len(rows), 'cell')} changed.",
+            f"{left}{place}",
+            is_headline=True,
+        ),
+        Grid(["Card", "Column", "Was", "Now"], rows),
+        f"Side effects: {'; '.join(effects)}." if effects else "No other card has gained or lost a flag.",
+        f"Their report is in corrected-{found.kept_study}/. All that follows is about the sheet as you gave it.",
+    ]

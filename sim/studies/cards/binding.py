@@ -1,0 +1,127 @@
+"""Looks for the best plan that is bound to use each card which the study's players do badly with."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from sim.analysis.estimates import ZERO, Estimate
+from sim.engine.planned import Choice
+from sim.inputs.files import UserFile
+from sim.loading.plan_files import plan_text, read_plan
+from sim.loading.player_files import Advice
+from sim.model.plans import Plan
+from sim.studies.cards.players import Expert
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.trials import TrialResults
+from sim.studies.cards.verdicts import Judge, Judgement, beyond
+from sim.studies.league.findings import FAR_BEHIND
+from sim.studies.league.ranking import gains
+from sim.studies.plans.lines import GAMES_FOR_A_SKETCHING, SURVEYED_GAMES, USED, Lines
+from sim.studies.plans.search import Search
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
+from sim.studies.training.advisers import FEWEST_GAMES_A_SECOND, played_by_adviser
+from sim.studies.training.own_agents import best_consultant
+
+# A shorter search would find nothing that the players have missed.
+FEWEST_SECONDS, FEWEST_GAMES = 4, 50_000
+MOST_BOUND, MOST_NICHES, MOST_PARTNERS = 12, 24, 3
+# Each part's share of what is left by then.
+SHARES = {"agents": 0.02, "first": 0.25, "pairs": 0.15, "later": 0.7}
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The best plan that takes a card within its first three chances."""
+
+    # Beside the study's players, or beside the best free plan if that does better.
+    loss: Estimate
+    # The other cards that it takes, those that the free plan does without first.
+    best_with: list[str]
+    # Whether a plan that does better with the card would probably have been found.
+    is_thorough: bool
+
+
+@dataclass(frozen=True)
+class Bindings:
+    by_place: dict[int, Bound] = field(default_factory=dict)
+    # The names of cards that plans do well to take together.
+    pairs: list[tuple[str, str]] = field(default_factory=list)
+
+
+def in_need_of_a_plan(trials: TrialResults, judge: Judge) -> list[int]:
+    return [
+        place
+        for place, found in trials.judgements.items()
+        if found.reason == "poor for this player"
+        and judge.subjects[place].method == "choice"
+        and judge.subjects[place].cards
+    ][:MOST_BOUND]
+
+
+def bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bindings:
+    budget = step.budget
+    if places and budget.size >= (FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS):
+        with suppress(OutOfTimeError):
+            return _bind(expert, judge, places, step)
+    return Bindings()
+
+
+def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bindings:
+    variant, budget = expert.variant(), step.budget
+    agent = best_consultant(variant, step.step("agents", SHARES["agents"]), FEWEST_GAMES_A_SECOND)
+    lines = Lines(played_by_adviser(variant, Advice(agent=agent)), agent, step)
+    cards = lines.arena.vocabulary.card_set.cards
+    names = {place: cards[judge.subjects[place].cards[0]].name for place in places}
+    choices = {place: lines.choices[name] for place, name in names.items() if name in lines.choices}
+    lines.niches = sorted(lines.niches, key=lambda own: own.choice not in choices.values())[:MOST_NICHES]
+    line = Search(lines.arena, lines.survey, _starting_plan(expert.best_plan, lines), step.seed)
+    line.evolve(budget.share(SHARES["first"]), lines.niches)
+    lines.add_pairs(line, budget.share(SHARES["pairs"]))
+    lines.go_on(line, budget.share(SHARES["later"]))
+    is_long = budget.games >= GAMES_FOR_A_SKETCHING
+
+    lines.arena.budget = budget
+    found = {place: own for place, choice in choices.items() if (own := _best_using(choice, lines, line))}
+    (usual,) = lines.arena.watch([line.champion], line.rivals, SURVEYED_GAMES)
+    plans = [line.champion, *(plan for plan, _ in found.values())]
+    meetings = [[(played_by_adviser(variant, Advice(plan=plan_text(plan))), variant)] for plan in plans]
+    free, *bound = gains(meetings, step.step("meetings"), judge.margin)
+    is_thorough = is_long and free.value > -FAR_BEHIND * judge.margin
+    by_place = {}
+    for (place, (_, uses)), gain in zip(found.items(), bound, strict=True):
+        others = sorted(
+            (own for own in uses if own != choices[place]), key=lambda own: own in lines.used_by(usual)
+        )
+        partners = [name for _, name in others if name in lines.arena.vocabulary.cards][:MOST_PARTNERS]
+        by_place[place] = Bound(beyond(free if free.value > 0 else ZERO, gain), partners, is_thorough)
+    return Bindings(by_place, [(own.pair.first[1], own.pair.second[1]) for own in lines.niches if own.pair])
+
+
+def _starting_plan(file: UserFile | None, lines: Lines) -> Plan:
+    plan = read_plan(file, lines.arena.vocabulary)[0] if file else lines.plainest
+    return plan if plan.otherwise in (lines.plainest.otherwise, "random") else lines.plainest
+
+
+def _best_using(choice: Choice, lines: Lines, line: Search) -> tuple[Plan, list[Choice]] | None:
+    """That plan, and all that it takes in most games."""
+    niches = [own for own in line.ranked() if not own.is_barred and choice in (own.choice, *(own.pair or ()))]
+    plans = [line.population[own] for own in niches]
+    for plan, usage in zip(
+        plans, lines.arena.watch(plans, line.rivals, SURVEYED_GAMES) if plans else (), strict=True
+    ):
+        if usage.taken[choice] >= USED * usage.offered[choice] > 0:
+            return plan, sorted(lines.used_by(usage), key=lambda own: (usage.takings[own], own))
+    return None
+
+
+def after_binding(found: Judgement, subject: Subject, bound: Bound, margin: float) -> Judgement:
+    """A card that is all text may lead to decisions of its own, and a short search can miss their answers."""
+    if found.reason != "poor for this player":
+        return found
+    if bound.loss.high < margin:
+        return replace(found, verdict="fine", reason="needs skill", may_be=())
+    is_all_text = subject.needs_playing and not subject.numbers
+    if bound.loss.low > margin and bound.is_thorough and not is_all_text:
+        return replace(found, verdict=found.may_be[0], reason="no plan", may_be=())
+    return found

@@ -1,0 +1,116 @@
+"""`cards --fix`: changes the worst cards, has new players judge the whole sheet, and goes on from there."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from sim.inputs.syntax import parse_value
+from sim.studies.cards.findings import CardRow, CardStudy, Correction, Edit, SideEffect
+from sim.studies.cards.verdicts import FLAGS
+from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.step import Step
+
+# Of the whole budget: the first study's share, and each later one's. One that would get less is not begun.
+FIRST_SHARE, LATER_SHARE, LEAST_SHARE = 0.28, 0.24, 0.15
+MOST_A_ROUND = 8
+# In margins: a card that is no further from the fair line adds nothing to a sheet's faults.
+HARMLESS = 0.5
+
+# Makes a whole study, with new players, of the game with these further settings. Its number counts from 1.
+Restudy = Callable[[Mapping[str, object], int, Step], CardStudy]
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """Some changes, by the key of --set that makes each, and the study that judged them."""
+
+    edits: dict[str, Edit]
+    study: CardStudy
+    number: int = 0
+
+
+def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction, dict[str, Edit]]:
+    """Also returns the changes that count, by their keys of --set."""
+    best, budget, studies = _Sheet({}, first), whole.budget, 0
+    wanted, refused = _proposals(first), set[tuple[str, float]]()
+    while wanted and budget.left >= LEAST_SHARE * budget.size:
+        edits, studies = _with_edits(best.edits, wanted), studies + 1
+        step = whole.step_with(f"corrected {studies}", budget.part(LATER_SHARE * budget.size))
+        try:
+            tried = _Sheet(
+                edits, restudy({key: own.new for key, own in edits.items()}, studies, step), studies
+            )
+        except OutOfTimeError:
+            break
+        before, after = _faults(best.study), _faults(tried.study)
+        helped = {key: own for key, own in wanted.items() if after.get(own.card, 0) < before.get(own.card, 0)}
+        if len(helped) == len(wanted) and sum(after.values()) < sum(before.values()):
+            best, helped = tried, {}
+        elif len(helped) == len(wanted):
+            # Together they did harm elsewhere, so the worse half is tried alone.
+            cards = list(dict.fromkeys(own.card for own in wanted.values()))
+            helped = {key: own for key, own in wanted.items() if own.card in cards[: len(cards) // 2]}
+        if best is not tried:
+            refused |= {(key, own.new) for key, own in wanted.items() if key not in helped}
+        wanted = helped or {
+            key: own for key, own in _proposals(best.study).items() if (key, own.new) not in refused
+        }
+    left = [row.name for row in best.study.cards if row.is_a_problem]
+    return Correction(_side_effects(first, best), left, studies, best.number), best.edits
+
+
+def _key_of(row: CardRow) -> str:
+    """A name that was made from a card's columns changes with them."""
+    return row.listed_name or row.name
+
+
+def _proposals(study: CardStudy) -> dict[str, Edit]:
+    """The worst first. Where cards are chosen, the strong go alone, since they may crowd out the others."""
+    rows = [row for row in study.cards if row.fix]
+    if any((row.verdict, row.method) == ("strong", "choice") for row in rows):
+        rows = [row for row in rows if row.verdict not in ("weak", "dead") and "weak" not in row.may_be]
+    faults, found = _faults(study), dict[str, Edit]()
+    for row in sorted(rows, key=lambda own: -faults.get(_key_of(own), 0))[:MOST_A_ROUND]:
+        assert row.fix is not None
+        for key, _, value in (setting.rpartition("=") for setting in row.fix.settings):
+            card = key.partition(".")[2].rpartition(".")[0] if row.identical_to else ""
+            found[key] = Edit(card or _key_of(row), row.fix.column, row.fix.old, parse_value(value))
+    return found
+
+
+def _with_edits(earlier: Mapping[str, Edit], later: Mapping[str, Edit]) -> dict[str, Edit]:
+    """A cell that is changed twice keeps its first old number, and drops out if it is back at that."""
+    edits = dict(earlier) | {key: replace(own, old=earlier.get(key, own).old) for key, own in later.items()}
+    return {key: own for key, own in edits.items() if own.new != own.old}
+
+
+def _faults(study: CardStudy) -> dict[str, float]:
+    """For each card that is flagged or may be, how far it is from the fair line, in margins."""
+
+    def fault(row: CardRow) -> float:
+        if (
+            row.verdict == "fine"
+            or row.reason in ("big", "no experiment")
+            or (row.verdict in FLAGS and not row.is_a_problem)
+        ):
+            return 0.0
+        if not row.worth:
+            return float(row.is_a_problem)
+        gaps = [abs(row.worth.value - (row.typical_worth or 0))]
+        if row.barred_loss and row.verdict == "strong":
+            gaps.append(row.barred_loss.value - (row.typical_loss or 0))
+        return max(max(gaps) / study.margin - HARMLESS, 0) + row.is_a_problem
+
+    return {_key_of(row): fault(row) for row in study.cards if row.sort == "card"}
+
+
+def _side_effects(first: CardStudy, last: _Sheet) -> list[SideEffect]:
+    """The cards that were not changed, and whose flag has come or gone."""
+    changed, before = {own.card for own in last.edits.values()}, {_key_of(row): row for row in first.cards}
+    return [
+        SideEffect(row.name, was.verdict, row.verdict)
+        for row in last.study.cards
+        if (was := before.get(_key_of(row)))
+        and _key_of(row) not in changed
+        and was.verdict != row.verdict
+        and (was.is_a_problem or row.is_a_problem)
+    ]

@@ -1,0 +1,237 @@
+"""What each card should cost, and what the sheet's columns are worth in that coin.
+
+In a sound sheet a card's cost follows its numbers, so the cards alone cannot show what a cost is worth. Their
+costs are therefore moved, all at once, and the same players try them again.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim.analysis.estimates import ALPHA, Estimate, around, critical_z
+from sim.analysis.fits import Fit, robust_fit
+from sim.errors import InputError
+from sim.studies.cards.figures import Figures, sheet_terms
+from sim.studies.cards.listing import Columns, card_set_of, settable_columns, settings_for
+from sim.studies.cards.players import Expert
+from sim.studies.cards.survey import Survey
+from sim.studies.cards.trials import TrialResults, run_trials
+from sim.studies.cards.verdicts import Judge, beyond
+from sim.studies.playing.step import Step
+
+# The part of the step that finds what a cost is worth. The rest follows the flagged cards along their price.
+RATE_SHARE, SEARCH_ROUNDS = 0.55, 2
+# A cost is moved by about this part of the usual one, and by one step at least.
+NUDGE = 0.2
+FEWEST_PRICED = 4
+# A price list needs so many cards for each of its terms.
+CARDS_A_TERM = 2
+_Z = critical_z(ALPHA)
+
+
+@dataclass(frozen=True)
+class Rate:
+    column: str
+    # What one more of it adds to the fair cost; or to the worth, where costs are not known to matter.
+    value: Estimate
+
+
+@dataclass(frozen=True)
+class PriceList:
+    # How much nearer to the fair line one more of cost brings a card. None where that was not shown.
+    worth_of_a_cost: Estimate | None
+    rates: list[Rate]
+    # How far the list's guess at a card typically misses, in the unit of the rates; and the share of the
+    # differences between the cards that it explains.
+    usual_miss: float
+    explained: float
+
+
+@dataclass(frozen=True)
+class Prices:
+    """The cards of one field that have a cost."""
+
+    places: Sequence[int]
+    # What a card's worth loses by one more of cost.
+    rate: Estimate | None = None
+    # By place: another cost that it was tried at, and its worth there.
+    tried: Mapping[int, tuple[float, Estimate]] | None = None
+
+
+@dataclass(frozen=True)
+class Pricer:
+    expert: Expert
+    columns: Columns
+    surveyed: Survey
+    judge: Judge
+    trials: TrialResults
+
+    def prices(self, step: Step) -> Prices:
+        subjects, variant = self.judge.subjects, self.trials.variant
+        places = [
+            place
+            for place in _largest_field(self.judge, self.trials)
+            if self.columns.costs
+            and set(self.columns.costs) <= set(settable_columns(variant, subjects[place].cards))
+        ]
+        if len(places) < FEWEST_PRICED:
+            return Prices(places)
+        prices = Prices(places, self._rate(places, step.step("rate", RATE_SHARE)), {})
+        for number in range(SEARCH_ROUNDS):
+            prices = self._followed(prices, step.step(f"search {number}", 1 / (SEARCH_ROUNDS - number)))
+        return prices
+
+    @property
+    def _least_step(self) -> float:
+        cells = [
+            cell
+            for name in self.columns.costs
+            for cell in card_set_of(self.trials.variant).cells_in(name).values()
+        ]
+        return math.gcd(*cells) or 1 if all(isinstance(cell, int) for cell in cells) else 0.1
+
+    def _rounded(self, cost: float) -> float:
+        return round(round(cost / self._least_step) * self._least_step, 6)
+
+    def _worths_at(self, costs: Mapping[int, float], step: Step) -> dict[int, Figures]:
+        """Where a cost has several columns, the largest cell takes the change, as far as it can."""
+        subjects, variant, settings = self.judge.subjects, self.trials.variant, dict[str, float]()
+        for place, cost in costs.items():
+            cells, change = (
+                card_set_of(variant).cards[subjects[place].cards[0]].cells,
+                cost - (subjects[place].cost or 0),
+            )
+            for column in sorted(self.columns.costs, key=lambda name: -cells[name]):
+                new = type(cells[column])(round(max(cells[column] + change, 0), 6))
+                change -= new - cells[column]
+                if new != cells[column]:
+                    settings |= settings_for(variant, subjects[place].cards, column, new)
+        try:
+            with step.budget.paused():
+                changed = self.expert.variant(settings)
+            found = run_trials(changed, self.surveyed, self.judge, step, list(costs), looks=())
+        except InputError:
+            return {}
+        return {place: found.figures[place] for place in costs if found.figures[place].error}
+
+    def _rate(self, places: Sequence[int], step: Step) -> Estimate | None:
+        """Half of the cards are made dearer and half cheaper, and then the other way round."""
+        costs = np.array([self.judge.subjects[place].cost or 0 for place in places])
+        nudge = max(self._rounded(NUDGE * float(np.median(costs))), self._least_step)
+        signs = np.empty(len(places))
+        signs[np.argsort(costs, kind="stable")] = (-1.0) ** np.arange(len(places))
+        sheets = [
+            dict(zip(places, np.maximum(costs + way * signs * nudge, 0).tolist(), strict=True))
+            for way in (1, -1)
+        ]
+        first = self._worths_at(sheets[0], step.step("sheets", 0.5))
+        second = self._worths_at(sheets[1], step.step("sheets"))
+        if len(both := [place for place in first if place in second]) < FEWEST_PRICED:
+            return None
+        changes = np.array([sheets[0][own] - sheets[1][own] for own in both])
+        losses = np.array([second[own].own_worth - first[own].own_worth for own in both])
+        errors = np.array([math.hypot(first[own].error, second[own].error) for own in both])
+        fit = robust_fit(changes[:, None], losses, errors)
+        return around(float(fit.rates[0]), _Z * math.sqrt(fit.covariance[0, 0]))
+
+    def _followed(self, prices: Prices, step: Step) -> Prices:
+        """A card that is far from the fair line may not move towards it evenly, so it is tried nearer."""
+        dearest = 1.5 * max(self.judge.subjects[place].cost or 0 for place in prices.places)
+        guesses = {
+            place: self._rounded(min(fair.value, dearest))
+            for place, fair in fair_costs(prices, self.judge, self.trials).items()
+            if self.trials.judgements[place].verdict in ("strong", "weak", "dead")
+        }
+        moved = {place: cost for place, cost in guesses.items() if cost != self.judge.subjects[place].cost}
+        found = self._worths_at(moved, step) if moved else {}
+        tried = {place: (moved[place], around(own.own_worth, _Z * own.error)) for place, own in found.items()}
+        return replace(prices, tried={**(prices.tried or {}), **tried})
+
+
+def _largest_field(judge: Judge, trials: TrialResults) -> list[int]:
+    """Of the cards that have a worth."""
+    fields: dict[int, list[int]] = {}
+    for place, subject in enumerate(judge.subjects):
+        if subject.cards and not subject.is_a_group and trials.figures[place].error:
+            fields.setdefault(judge.profiles[place].field[0], []).append(place)
+    return max(fields.values(), key=len, default=[])
+
+
+def _pull(prices: Prices, trials: TrialResults, place: int) -> Estimate | None:
+    """One more of cost takes from a card's worth, and may also raise the line that it is held against."""
+    line = trials.judgements[place].line
+    pull = prices.rate and line and prices.rate.shifted(line.slope)
+    return pull if pull and pull.low > 0 else None
+
+
+def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, Estimate]:
+    """The costs at which the cards would lie on their fair lines. A big card that is in line has its own."""
+    found = {}
+    for place in prices.places:
+        judgement, own, cost = (
+            trials.judgements[place],
+            trials.figures[place],
+            judge.subjects[place].cost or 0,
+        )
+        if not ((pull := _pull(prices, trials, place)) and judgement.line and own.likely_worth):
+            continue
+        if judgement.reason in ("big", "common", "scarce", "useful later"):
+            # Its worth does not speak of its price.
+            continue
+        gap = beyond(own.likely_worth, judgement.line.at(cost))
+        if tried := (prices.tried or {}).get(place):
+            nearer = beyond(tried[1], judgement.line.at(tried[0]))
+            own_pull = (gap.value - nearer.value) / (tried[0] - cost)
+            pull = pull.scaled(max(own_pull / pull.value, 0.5))
+            cost, gap = tried[0], nearer
+        ends = [end / rate for end in (gap.low, gap.high) for rate in (pull.low, pull.high)]
+        found[place] = Estimate(
+            *(max(cost + change, 0.0) for change in (gap.value / pull.value, min(ends), max(ends)))
+        )
+    return found
+
+
+def _telling_terms(terms: np.ndarray, values: np.ndarray, errors: np.ndarray) -> tuple[list[int], Fit]:
+    """Terms whose rates are within their standard errors are dropped in turn, since they blur the others."""
+    kept = np.flatnonzero(terms.std(axis=0)).tolist()
+    while True:
+        fit = robust_fit(terms[:, kept], values, errors)
+        signals = abs(fit.rates) / np.sqrt(fit.covariance.diagonal())
+        if len(kept) <= 1 or signals.min() >= 1:
+            return kept, fit
+        del kept[int(signals.argmin())]
+
+
+def price_list(prices: Prices, judge: Judge, trials: TrialResults) -> PriceList | None:
+    """In costs where most cards have a fair one, and otherwise in worth."""
+    fair, places = fair_costs(prices, judge, trials), _largest_field(judge, trials)
+    if is_in_costs := 2 * len(fair) > len(places):
+        places = list(fair)
+        values, errors = np.array([(own.value, own.half_width / _Z) for own in fair.values()]).T
+    else:
+        values, errors = (
+            np.array([(trials.figures[p].own_worth, trials.figures[p].error) for p in places])
+            .reshape(-1, 2)
+            .T
+        )
+    subjects = [judge.subjects[place] for place in places]
+    columns, terms = sheet_terms(subjects)
+    if not columns or len(places) < CARDS_A_TERM * (terms.shape[1] + 1) or not values.var():
+        return None
+    if not is_in_costs:
+        terms = np.column_stack([terms, [own.cost or 0 for own in subjects]])
+    kept, fit = _telling_terms(terms, values, errors)
+    rates = [
+        Rate(columns[term], around(float(fit.rates[row]), _Z * math.sqrt(fit.covariance[row, row])))
+        for row, term in enumerate(kept)
+        if term < len(columns)
+    ]
+    misses = values - fit.expected
+    return PriceList(
+        _pull(prices, trials, places[0]) if is_in_costs else None,
+        rates,
+        float(np.median(abs(misses))),
+        max(1 - float(misses.var() / values.var()), 0.0),
+    )
