@@ -57,20 +57,20 @@ def _in_workbook(cards: CardList, cells: _Cells) -> bytes:
 
 def _in_text(cards: CardList, cells: _Cells) -> bytes:
     text, encoding = text_and_encoding(cards.file)
-    starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
     find = _value_in_document if is_document(cards.file) else _cell_in_row
     edits = []
     for (row, column), value in cells.items():
-        start, end, padding = find(cards, text, starts[cards.line_and_place(row, column)[0] - 1], row, column)
+        start, end, padding = find(cards, text, row, column)
         edits.append((start, end, padding + _retyped(text[start:end], value, cards)))
     for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
     return text.encode(encoding)
 
 
-def _cell_in_row(cards: CardList, text: str, start: int, row: int, column: str) -> tuple[int, int, str]:
+def _cell_in_row(cards: CardList, text: str, row: int, column: str) -> tuple[int, int, str]:
     """Where the cell begins and ends, and the separators that a row which stops short of it lacks."""
-    separator, place = cards.table.separator, cards.line_and_place(row, column)[1]
+    separator, (line, place) = cards.table.separator, cards.line_and_place(row, column)
+    start = [0, *(end.end() for end in _LINE_END.finditer(text))][line - 1]
     cell = re.compile(rf'( *"(?:[^"]|"")*")?[^{re.escape(separator)}\r\n]*')
     for passed in range(place + 1):
         found = cell.match(text, start)
@@ -81,16 +81,14 @@ def _cell_in_row(cards: CardList, text: str, start: int, row: int, column: str) 
     return *span, ""
 
 
-def _value_in_document(cards: CardList, text: str, start: int, row: int, column: str) -> tuple[int, int, str]:
-    """The first value under the column's key, from the card's name on if that is on its first line."""
-    line_end = _LINE_END.search(text, start)
-    named_at = text.find(cards.names[row], start, line_end.start() if line_end else None)
-    key = re.compile(
-        rf"""(?<!\w){re.escape(cards.title_of(column))}["']?\s*[:=]\s*["']?({_NUMBER.pattern})"""
-    )
-    if not (found := key.search(text, max(start, named_at))):
-        raise InputError(f"{cards.names[row]} has no {column} to change.")
-    return *found.span(1), ""
+def _value_in_document(cards: CardList, text: str, row: int, column: str) -> tuple[int, int, str]:
+    """The cards that have a value in the column have their keys in the text in the same order."""
+    place, title = cards.line_and_place(row, column)[1], re.escape(cards.title_of(column))
+    filled = [own for own, line in enumerate(cards.table.lines) if line.cell(place)]
+    found = list(re.finditer(rf"""(?<!\w){title}["']?\s*[:=]\s*["']?({_NUMBER.pattern})""", text))
+    if row not in filled or len(found) != len(filled):
+        raise InputError(f"The {column} of {cards.names[row]} cannot be changed in place.")
+    return *found[filled.index(row)].span(1), ""
 
 
 def _retyped(cell: str, value: float, cards: CardList) -> str:

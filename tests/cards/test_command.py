@@ -82,7 +82,7 @@ def test_balance_asks_about_the_cards(no_charts):
     findings = answer("balance crazy_mix --games 500 --seed 1")["findings"]
     (finding,) = (own for own in findings if own["question"] == "cards")
     assert finding["verdict"] == "unfair"
-    assert "strong: decoder that pays 3" in finding["sentence"]
+    assert "weak: decoder that pays 1" in finding["sentence"]
     assert len(finding["cards"]) == 3
 
 

@@ -24,16 +24,19 @@ def price_sentences(study: CardStudy) -> list[Block]:
     scale, unit = (1, study.unit) if study.unit else (100, "percentage points of win chance")
     coin = f"“{cost_title(study)}”" if len(study.cost_columns) == 1 else "in cost"
     own_scale, own_unit = (1, coin) if prices.worth_of_a_cost else (scale, unit)
-    parts = [
-        f"one “{title_of(study, own.column)}” is worth about {words.figure(own.value, own_scale, f' {own_unit}')}"
+    amounts = {
+        title_of(study, own.column): words.figure(own.value, own_scale, f" {own_unit}")
         for own in rates[:MOST_RATES]
-    ]
+    }
+    listed = words.listed([f"one “{title}” is worth about {amount}" for title, amount in amounts.items()])
+    miss = prices.usual_miss * own_scale
     text = (
-        f"The price list: {words.listed(parts)}. The sheet’s columns explain {prices.explained:.0%} of the "
-        f"differences between the cards, and the list is typically off by {prices.usual_miss * own_scale:.1f}."
+        f"The price list: {listed}. The sheet’s columns explain {prices.explained:.0%} of the differences "
+        f"between the cards, and the list is typically off by {miss:.1f}."
     )
     if prices.worth_of_a_cost:
-        text += f" A card that is one {coin} too cheap gains about {prices.worth_of_a_cost.value * scale:.1f} {unit}."
+        gain = prices.worth_of_a_cost.value * scale
+        text += f" A card that costs one too little gains about {gain:.1f} {unit}."
     return [text]
 
 
@@ -67,5 +70,5 @@ def correction_blocks(study: CardStudy) -> list[Block]:
         ),
         Grid(["Card", "Column", "Was", "Now"], rows),
         f"Side effects: {'; '.join(effects)}." if effects else "No other card has gained or lost a flag.",
-        f"Their report is in corrected-{found.kept_study}/. All that follows is about the sheet as you gave it.",
+        f"Their report is in corrected-{found.kept_study}/. What follows is about your own sheet.",
     ]

@@ -80,7 +80,8 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         for_its_cost = "" if row.cost is None else " for its cost"
         parts.append(f"The usual figure{for_its_cost} is {signed(usual, study.unit)}.")
         more = "more" if worth.value > usual else "less"
-        gist = f"it is worth {_size(study, worth.value - usual)} {more} than is usual{for_its_cost}"
+        gap = _size(study, worth.value - usual)
+        gist = f"it is worth {gap} {more} than is usual{for_its_cost}"
     if row.verdict == "dead":
         gist = f"a player who is made to take it loses {_size(study, worth.value)}"
     if row.bound_loss and row.reason == "no plan":
@@ -101,7 +102,7 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
             parts.append(f"A player who is barred from it{or_identical} loses {amount(study, loss)}.")
     if row.swap_gain:
         parts.append(
-            f"Taking it once, in place of an ordinary card that is on offer too, {effect(study, row.swap_gain)}."
+            f"Taking it once, in place of an ordinary card beside it, {effect(study, row.swap_gain)}."
         )
     if row.fair_cost:
         parts.append(f"Its fair cost is {cost(row.fair_cost)}.")

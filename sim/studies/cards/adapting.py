@@ -41,7 +41,7 @@ def worth_adapting(trials: TrialResults, judge: Judge) -> list[int]:
         is_often_had = (tally["met"].value(place) or 0) * (tally["taken"].value(place) or 0) >= OFTEN_HAD
         is_in_question = judgement.verdict == "strong" or (
             "strong" in judgement.may_be
-            and not judgement.reason
+            and not (judgement.reason or judge.subjects[place].is_an_action)
             and excess(loss or ZERO, judgement.typical_loss).value > judge.margin
         )
         can_be_barred = len(judge.subjects[place].targets) == 1 and not judge.has_stand_ins(place)

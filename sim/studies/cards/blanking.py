@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from sim.analysis.estimates import ZERO
 from sim.errors import InputError
 from sim.studies.cards.face_value import IN_LINE
 from sim.studies.cards.listing import settable_columns, settings_for
@@ -12,12 +13,14 @@ from sim.studies.cards.verdicts import Judge
 from sim.studies.playing.step import Step
 
 MOST_BLANKED = 4
+# The most of its worth that a card may keep without its numbers. Assumed.
+LEFT_OVER = 0.25
 
 
 def owing_it_to_numbers(
     expert: Expert, trials: TrialResults, surveyed: Survey, judge: Judge, step: Step
 ) -> set[int]:
-    """Those whose numbers are in line with their price, and which are worth nothing without them."""
+    """Those whose numbers are in line with their price, and which are worth little without them."""
     places = [
         place
         for place, own in trials.judgements.items()
@@ -39,6 +42,8 @@ def owing_it_to_numbers(
                 .figures[place]
                 .worth
             )
-            if worth and worth.high < judge.margin:
+            if worth and worth.high < max(
+                judge.margin, LEFT_OVER * (trials.figures[place].worth or ZERO).value
+            ):
                 found.add(place)
     return found

@@ -10,8 +10,9 @@ from sim.studies.playing.step import Step
 
 # The share of their choices that the players make at random, so that they stumble on uses of a card.
 SLIPS = 0.5
-# A use that such players find in one game of a hundred is then missed in one study of 150.
-FEWEST_TRIALS = 500
+# A use that such players find in one game of a hundred is then missed in one study of 150. A card may need
+# others beside it, which such players collect more seldom still.
+FEWEST_TRIALS, FEWEST_OF_A_CARD = 500, 5_000
 
 
 def never_better(trials: TrialResults, surveyed: Survey, judge: Judge, step: Step) -> set[int]:
@@ -28,7 +29,12 @@ def never_better(trials: TrialResults, surveyed: Survey, judge: Judge, step: Ste
         return set()
     explorers = with_slips(trials.variant, SLIPS)
     helped = run_trials(explorers, surveyed, judge, step, places, looks=()).tally["helped"]
-    return {own for own in places if helped.denominators[own] >= FEWEST_TRIALS and not helped.numerators[own]}
+    return {
+        own
+        for own in places
+        if helped.denominators[own] >= (FEWEST_OF_A_CARD if judge.subjects[own].cards else FEWEST_TRIALS)
+        and not helped.numerators[own]
+    }
 
 
 def after_exploring(place: int, trials: TrialResults) -> Judgement:

@@ -21,7 +21,7 @@ from sim.studies.cards.verdicts import CardVerdict, Judge, Judgement, beyond, ex
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 
-MOST_FIXED, MOST_CONFIRMATIONS = 5, 4
+MOST_FIXED, MOST_CONFIRMATIONS, MOST_TRIED_AGAIN = 5, 4, 12
 # The parts of the whole budget: for a short trial, for all of one card's, and at most for a verdict.
 SHORT_TRIAL, SCREENING, VERDICT = 0.01, 0.18, 0.12
 FEWEST_GAMES = 200
@@ -227,18 +227,27 @@ class Fixer:
         settings, expert = self._settings(place, change), self.expert
         step = self.step.step_with(f"verdict on {settings}", self._part(VERDICT))
         judge = self._judge_after(place, change)
-        trials = run_trials(
-            expert.variant(settings), self.surveyed, judge, step, self._with_yardsticks(place)
-        )
+        asked = self._with_yardsticks(place)
+        if len(line := judge.profiles[place].line) <= MOST_TRIED_AGAIN:
+            # Among a few cards, a change of one moves the line.
+            asked = list(dict.fromkeys([*asked, *line]))
+        else:
+            judge = replace(judge, earlier=self.trials.judgements)
+        trials = run_trials(expert.variant(settings), self.surveyed, judge, step, asked)
         found, worth = trials.judgements[place], trials.figures[place].worth
         if found.verdict == "fine" and self._has_changed_places(place, trials):
             found = replace(found, verdict="weak")
         return self._as_fix(place, change, found.verdict, worth), found
 
     def _has_changed_places(self, place: int, trials: TrialResults) -> bool:
-        """Whether a card that was above the fair line is now clearly below it."""
+        """Whether a card that was above the fair line is now clearly below it, or leaves another strong."""
         before, after = (_lead(own, place) for own in (self.trials, trials))
-        return bool(before and after and before.value > 0 and after.high < -self.judge.margin)
+        if not (before and after and before.value > 0):
+            return False
+        verdicts = (
+            (self.trials.judgements[own].verdict, now.verdict) for own, now in trials.judgements.items()
+        )
+        return after.high < -self.judge.margin or ("fine", "strong") in verdicts
 
     def _judge_after(self, place: int, change: Change) -> Judge:
         """A judge who holds the card against the fair line at its new cost."""
@@ -249,8 +258,7 @@ class Fixer:
         else:
             numbers = {**subject.numbers, change.column: change.new}
             subjects[place] = replace(subject, numbers={name: own for name, own in numbers.items() if own})
-        judge = replace(self.surveyed, subjects=subjects).judge(self.judge.margin)
-        return replace(judge, earlier=self.trials.judgements)
+        return replace(self.surveyed, subjects=subjects).judge(self.judge.margin)
 
 
 def _lead(trials: TrialResults, place: int) -> Estimate | None:

@@ -1,7 +1,7 @@
 """What each card is held against: the fair line of its field, and what the sheet says of its price."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -15,7 +15,7 @@ from sim.studies.cards.subjects import Subject, fields_of
 from sim.studies.cards.supply import UnevenSupply, uneven_supplies
 from sim.studies.cards.tallies import Tally
 
-# These are assumed. A line slopes only among so many families, with so many different costs.
+# These are assumed. A line slopes only among so many cards, with so many different costs.
 FEWEST_FOR_A_SLOPE, FEWEST_COSTS = 5, 3
 # A kind with so many families has a line of its own.
 FEWEST_OF_A_KIND = 15
@@ -117,6 +117,8 @@ def _of_choices(
         if subject.is_an_action:
             return (taken.value(place) or 0) >= HARDLY_TAKEN and (picked.value(place) or 0) < NEARLY_ALWAYS
         is_in_bulk = picked.numerators[place] > IN_BULK * taken.numerators[place] and place not in supplies
+        if any(_outdoes(subject, subjects[other]) for other in profiles):
+            return False
         return subject.cost is not None and bool(subject.cost > usual_cost or is_in_bulk)
 
     return {
@@ -131,6 +133,19 @@ def _of_choices(
         )
         for place, profile in profiles.items()
     }
+
+
+def _outdoes(card: Subject, other: Subject) -> bool:
+    """Whether it is the other card with larger numbers, for no more."""
+    if (
+        card.marks != other.marks
+        or card.numbers.keys() != other.numbers.keys()
+        or card.numbers == other.numbers
+    ):
+        return False
+    return (card.cost or 0) <= (other.cost or 0) and all(
+        card.numbers[own] >= other.numbers[own] for own in card.numbers
+    )
 
 
 def without_bargains(
@@ -157,16 +172,16 @@ def without_bargains(
 def fair_line(
     places: Sequence[int], subjects: Sequence[Subject], figures: Sequence[Figures], measure: str
 ) -> FairLine | None:
-    """`measure` names one of the figures. A family counts once, so that colours outvote no other card."""
-    families: dict[Hashable, list[tuple[float, float, float]]] = {}
-    for place in places:
-        if (own := getattr(figures[place], measure)) and figures[place].is_random:
-            subject = subjects[place]
-            families.setdefault(subject.family, []).append((subject.cost or 0, own.value, own.half_width))
-    if not families:
+    """`measure` names one of the figures. Identical cards are one subject, and so count once."""
+    points = [
+        (subjects[place].cost or 0, own.value, own.half_width)
+        for place in places
+        if (own := getattr(figures[place], measure)) and figures[place].is_random
+    ]
+    if not points:
         return None
-    costs, values, widths = np.array([np.mean(own, axis=0) for own in families.values()]).T
+    costs, values, widths = np.array(points).T
     has_slope = len(costs) >= FEWEST_FOR_A_SLOPE and len(set(costs)) >= FEWEST_COSTS
-    half_width = float(np.median(widths)) * min(_MEDIANS_ERROR / sum(map(len, families.values())) ** 0.5, 1)
+    half_width = float(np.median(widths)) * min(_MEDIANS_ERROR / len(costs) ** 0.5, 1)
     spread = float(costs.std()) if has_slope else np.inf
     return FairLine(*median_line(costs, values, has_slope), half_width, float(costs.mean()), spread, places)

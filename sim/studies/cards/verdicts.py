@@ -247,8 +247,6 @@ class Judge:
         typical_loss: Estimate | None,
     ) -> list[Estimate]:
         """How far it is above the fair line, by each measure."""
-        if self.subjects[place].method == "deal":
-            return [beyond(worth, typical or ZERO)]
         leads = [excess(worth, typical), *([excess(loss, typical_loss)] if loss else [])]
         if self.has_stand_ins(place) and typical and worth.high >= 0:
             # Its stand-ins hide its worth, which shows instead in the harm of taking anything else.

@@ -1,0 +1,29 @@
+"""A card that these players do badly with is judged by the best plan that is bound to use it."""
+
+import pytest
+
+import sim
+from tests.cards.test_comparisons import PANTRY, sheet
+from tests.cards.test_planted import BAZAAR, without
+
+pytestmark = pytest.mark.usefixtures("no_charts")
+
+
+@pytest.mark.extended
+def test_a_set_that_the_bot_never_collects_is_fine_and_one_that_cannot_be_completed_is_dead():
+    def jam(copies):
+        rules = sheet("pantry.csv", replacing=("jam,0", f"jam,{copies}"))
+        found = sim.cards(PANTRY, agents="hungry", rules=rules, games=3_000_000, seed=1).summary()
+        return next(row for row in found["cards"] if row["name"] == "Jam")
+
+    assert (jam(6)["verdict"], jam(2)["verdict"]) == ("fine", "dead")
+
+
+@pytest.mark.extended
+def test_a_pair_that_is_asked_about_gets_its_answer():
+    rules = without("Crown", "Dust") | {"cards.Lock.points": 3, "cards.Key.points": 3}
+    found = sim.cards(
+        BAZAAR, agents="keen:noise=0.5", rules=rules, games=120_000, seed=2, pair=["lock, key", "Plum,Fig"]
+    ).summary()
+    assert [sorted(pair["cards"]) for pair in found["pairs"]] == [["Key", "Lock"]]
+    assert found["unconfirmed_pairs"] == [["Plum", "Fig"]]

@@ -1,0 +1,121 @@
+"""Fair costs, the price list and the corrected sheet, in a market whose right prices are known."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.helpers import answer, evenhand, refusal
+
+pytestmark = pytest.mark.usefixtures("no_charts")
+
+FAIR = Path(__file__).with_name("fair.py")
+SOUND = FAIR.with_suffix(".csv").read_text()
+# By a card's row below the header.
+SPOILT = {4: -2, 11: 3, 16: -3, 21: 2, 23: -2}
+
+
+def sheet(spoilt):
+    header, *rows = SOUND.splitlines()
+    for row, change in spoilt.items():
+        cells, _, cost = rows[row - 1].rpartition(",")
+        rows[row - 1] = f"{cells},{int(cost) + change}"
+    Path("mine.csv").write_text("\n".join([header, *rows, ""]))
+    return {"cards": "mine.csv"}
+
+
+def right_cost(row):
+    return int(SOUND.splitlines()[row].rpartition(",")[2])
+
+
+def study(rules, games=200_000, **more):
+    return sim.cards(FAIR, agents="shrewd", rules=rules, games=games, seed=1, **more).summary()
+
+
+def test_a_sound_sheet_is_passed_and_its_cards_are_named_by_their_columns():
+    found = study({}, 150_000, fix=True)
+    assert {row["verdict"] for row in found["cards"]} == {"fine"}
+    assert (found["changes"], found["corrected"]) == ([], None)
+    first = next(row for row in found["cards"] if row["sheet_row"] == 1)
+    assert (first["name"], first["listed_name"]) == ("red (Points 2, Cost 2)", "card 1")
+
+
+def test_spoilt_costs_get_their_fair_ones_and_the_price_list_has_the_rules_rates():
+    found = study(sheet(SPOILT))
+    rows = {row["sheet_row"]: row for row in found["cards"]}
+    assert {row for row, own in rows.items() if own["verdict"] in ("strong", "weak", "dead")} == set(SPOILT)
+    assert all(abs(own["fair_cost"]["value"] - right_cost(row)) < 1 for row, own in rows.items())
+    rates = {own["column"]: own["value"]["value"] for own in found["price_list"]["rates"]}
+    assert rates == pytest.approx({"points": 1, "stars": 2}, abs=0.15)
+    header = evenhand("export", found["folder"]).stdout.splitlines()[0].split(",")
+    assert {"Cost", "fair_cost", "fair_cost_low"} <= set(header)
+
+
+def test_fix_brings_the_spoilt_costs_back_in_a_new_file():
+    rules = sheet(SPOILT)
+    spoilt = Path("mine.csv").read_text()
+    found = study(rules, 400_000, fix=True)
+    assert {own["card"] for own in found["changes"]} == {f"card {row}" for row in SPOILT}
+    costs = [int(line.rpartition(",")[2]) for line in Path(found["corrected"]).read_text().splitlines()[1:]]
+    assert all(abs(cost - right_cost(row)) <= (row in SPOILT) for row, cost in enumerate(costs, 1))
+    assert found["correction"]["still_flagged"] == found["correction"]["side_effects"] == []
+    assert Path("mine.csv").read_text() == spoilt
+    assert sim.load(found["folder"]).summary()["corrected"] == found["corrected"]
+    assert "5 cells changed" in Path(found["report"]).read_text(encoding="utf-8")
+
+
+@pytest.mark.extended
+def test_fix_leaves_what_is_to_be_kept():
+    found = study(sheet({4: -2, 16: -3}), 400_000, fix=True, keep=["card 4", "Cost"])
+    assert {(own["card"], own["column"]) for own in found["changes"]} == {("card 16", "points")}
+    assert found["correction"]["still_flagged"] == ["red (Points 1, Stars 1, Cost 1)"]
+
+
+def test_a_colour_that_matters_is_not_pooled_away():
+    Path("mine.csv").write_text(SOUND.replace("green,4,0", "gold,4,0"))
+    found = study({"cards": "mine.csv"}, 60_000)
+    assert [(row["sheet_row"], row["verdict"]) for row in found["cards"] if row["verdict"] != "fine"] == [
+        (9, "strong")
+    ]
+
+
+def test_only_and_ignore_pick_the_cards():
+    line = f"cards {FAIR} --agents shrewd --games 2000 --only Colour=red,blue --ignore stars=0"
+    found = answer(line)
+    assert len(found["cards"]) == 14
+    assert "--only Colour=red,blue --ignore stars=0" in found["command"]
+    assert json.loads(Path(found["folder"], "study.json").read_text())["plan"]["ignore"] == ["stars=0"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--only colour", "takes a column of the card list and a value"),
+        ("--only color=red", "Did you mean"),
+        ("--ignore colour=rde", "Did you mean 'red'"),
+        ("--only stars=0 --ignore stars=0", "leave no card"),
+        ("--keep cots", "Did you mean"),
+        ("--pair Lock", "two different cards"),
+        ("--pair Lock,Key", "Lock"),
+    ],
+)
+def test_a_mistake_is_refused_and_leaves_nothing(flags, words):
+    assert words in refusal(f"cards {FAIR} --agents shrewd {flags}")
+    assert not Path("results").exists()
+
+
+@pytest.mark.extended
+def test_most_of_a_long_list_is_decided_and_its_planted_cards_are_found():
+    luck = random.Random(1)
+    cards = [(luck.randint(2, 30), luck.randint(0, 20)) for _ in range(700)]
+    rows = [f"No. {n},red,{p},{s},{p + 2 * s - 4 * (n < 3)}" for n, (p, s) in enumerate(cards)]
+    Path("long.csv").write_text("\n".join(["name,colour,points,stars,cost", *rows]))
+    found = study({"cards": "long.csv", "turns": 8}, 1_500_000)["cards"]
+    assert {row["name"] for row in found if row["verdict"] not in ("fine", "undecided")} == {
+        "No. 0",
+        "No. 1",
+        "No. 2",
+    }
+    assert sum(row["verdict"] == "fine" for row in found) > 350
