@@ -38,8 +38,9 @@ class Bound:
     loss: Estimate
     # The other cards that it takes, those that the free plan does without first.
     best_with: list[str]
-    # Whether a plan that does better with the card would probably have been found.
-    is_thorough: bool
+    # Whether the search was long enough to try whole decks, and whether its plans keep up with the players.
+    is_long: bool
+    are_plans_level: bool
 
 
 @dataclass(frozen=True)
@@ -87,14 +88,16 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
     plans = [line.champion, *(plan for plan, _ in found.values())]
     meetings = [[(played_by_adviser(variant, Advice(plan=plan_text(plan))), variant)] for plan in plans]
     free, *bound = gains(meetings, step.step("meetings"), judge.margin)
-    is_thorough = is_long and free.value > -FAR_BEHIND * judge.margin
+    are_plans_level = free.value > -FAR_BEHIND * judge.margin
     by_place = {}
     for (place, (_, uses)), gain in zip(found.items(), bound, strict=True):
         others = sorted(
             (own for own in uses if own != choices[place]), key=lambda own: own in lines.used_by(usual)
         )
         partners = [name for _, name in others if name in lines.arena.vocabulary.cards][:MOST_PARTNERS]
-        by_place[place] = Bound(beyond(free if free.value > 0 else ZERO, gain), partners, is_thorough)
+        by_place[place] = Bound(
+            beyond(free if free.value > 0 else ZERO, gain), partners, is_long, are_plans_level
+        )
     return Bindings(by_place, [(own.pair.first[1], own.pair.second[1]) for own in lines.niches if own.pair])
 
 
@@ -115,13 +118,19 @@ def _best_using(choice: Choice, lines: Lines, line: Search) -> tuple[Plan, list[
     return None
 
 
-def after_binding(found: Judgement, subject: Subject, bound: Bound, margin: float) -> Judgement:
-    """A card that is all text may lead to decisions of its own, and a short search can miss their answers."""
+def after_binding(
+    found: Judgement, subject: Subject, bound: Bound, worth: Estimate | None, margin: float
+) -> Judgement:
+    """`worth` is that for players who were made to try the card while they trained, if there are any.
+
+    A card that is all text may lead to decisions of its own, and a short search can miss their answers.
+    """
     if found.reason != "poor for this player":
         return found
     if bound.loss.high < margin:
         return replace(found, verdict="fine", reason="needs skill", may_be=())
     is_all_text = subject.needs_playing and not subject.numbers
-    if bound.loss.low > margin and bound.is_thorough and not is_all_text:
+    is_shown = bound.are_plans_level or (worth is not None and worth.high < -FAR_BEHIND * margin)
+    if bound.loss.low > margin and bound.is_long and is_shown and not is_all_text:
         return replace(found, verdict=found.may_be[0], reason="no plan", may_be=())
     return found

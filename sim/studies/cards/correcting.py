@@ -64,10 +64,10 @@ def _key_of(row: CardRow) -> str:
 
 
 def _proposals(study: CardStudy) -> dict[str, Edit]:
-    """The worst first. Where cards are chosen, the strong go alone, since they may crowd out the others."""
+    """The worst first. The dead wait while a chosen card is strong, since that may be what crowds them out."""
     rows = [row for row in study.cards if row.fix]
     if any((row.verdict, row.method) == ("strong", "choice") for row in rows):
-        rows = [row for row in rows if row.verdict not in ("weak", "dead") and "weak" not in row.may_be]
+        rows = [row for row in rows if row.verdict != "dead"]
     faults, found = _faults(study), dict[str, Edit]()
     for row in sorted(rows, key=lambda own: -faults.get(_key_of(own), 0))[:MOST_A_ROUND]:
         assert row.fix is not None

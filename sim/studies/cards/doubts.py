@@ -12,7 +12,7 @@ from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import Judge
 
 # A league that is unsettled after fewer games has not tried the decks that need all of their cards. Assumed.
-GAMES_FOR_OTHER_DECKS = 2_000_000
+GAMES_FOR_OTHER_DECKS = 800_000
 
 
 @dataclass
@@ -30,7 +30,8 @@ class Doubts:
             if found[place].reason == "big":
                 found[place] = replace(found[place], verdict="fine", may_be=())
         for place, bound in self.bindings.by_place.items():
-            found[place] = after_binding(found[place], judge.subjects[place], bound, judge.margin)
+            worth = trials.figures[place].worth if expert.league and expert.file else None
+            found[place] = after_binding(found[place], judge.subjects[place], bound, worth, judge.margin)
         for place, loss in self.adapted.items():
             found[place] = after_adapting(found[place], loss, judge.margin)
         league = expert.league
@@ -43,7 +44,11 @@ class Doubts:
     def fields(self, place: int) -> dict[str, Any]:
         """Those of the subject's rows."""
         bound = self.bindings.by_place.get(place)
-        of_plan = {"bound_loss": bound.loss, "best_with": bound.best_with} if bound else {}
+        of_plan = (
+            {"bound_loss": bound.loss, "best_with": bound.best_with if bound.are_plans_level else []}
+            if bound
+            else {}
+        )
         return {"adapted_loss": self.adapted.get(place), **of_plan}
 
 

@@ -229,14 +229,18 @@ class Judge:
             "dead": may_be_dead,
         }
         if may_be := tuple(flag for flag in is_open if is_open[flag]):
-            return replace(found, may_be=may_be)
+            return replace(found, may_be=may_be, reason=excuse if may_be == ("strong",) else "")
         return replace(found, verdict="fine", reason=excuse or ("useful later" if may_be_poor else ""))
 
     def _is_kept_for_later(self, place: int, own: Figures) -> bool:
         """Many players wait for it, lose nothing by that, and get half the usual for its price or more."""
         is_wanted = own.taken is not None and own.taken.low >= OFTEN_TAKEN and not own.is_taken_at_once
         is_harmless = own.barred_loss is not None and own.barred_loss.high >= 0
-        return is_wanted and is_harmless and (self.profiles[place].value_for_price or 1) * BARGAIN >= 1
+        # A card that the rules hand out may be meant to be poor value.
+        is_value = (
+            self.subjects[place].is_handed_out or (self.profiles[place].value_for_price or 1) * BARGAIN >= 1
+        )
+        return is_wanted and is_harmless and is_value
 
     def _leads(
         self,
