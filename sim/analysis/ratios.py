@@ -95,15 +95,15 @@ def interaction(
 ) -> Estimate | None:
     """What the product of two amounts adds to a result, by instrumental variables.
 
-    `results` is by [deal, case]. `amounts` and `luck` are by [deal, case, which of the two], and `luck` is
-    the part of each amount that chance decided. Returns None where the two hardly ever come together, or
-    where together they do no better than either alone, or than neither, or than their odds explain.
+    `results` is by [deal, case]. `amounts` is by [deal, case, which of the two]. `luck` is likewise the
+    part of each that chance decided, and then that of their product. Returns None where the two hardly ever
+    come together, or where together they do no better than either alone, or than neither, or than their odds
+    explain.
     """
     # The four terms are a constant, each amount, and their product.
-    terms, instruments = (
-        np.concatenate([np.ones_like(own[..., :1]), own, own.prod(axis=-1, keepdims=True)], -1).astype(float)
-        for own in (amounts, luck)
-    )
+    ones = np.ones_like(amounts[..., :1], float)
+    terms = np.concatenate([ones, amounts, amounts.prod(axis=-1, keepdims=True)], -1)
+    instruments = np.concatenate([ones, luck], -1)
     moments = np.einsum("dci,dcj->ij", instruments, terms)
     if (terms[..., 3] > 0).sum() < FEWEST_CASES or np.linalg.cond(moments) > 1e10:
         return None

@@ -33,6 +33,7 @@ def test_a_pairs_bonus_is_not_confused_with_a_leader_who_draws_more(bonus):
         draws = np.where(is_leading, 5, 1)[..., None]
         held, stand_ins = rng.binomial(draws, 0.25, (2, 1_500, 2, 2))
         results = is_leading + 0.5 * held.sum(axis=-1) + bonus * held.prod(axis=-1)
-        found.append(interaction(results - results.mean(), held, held - stand_ins, 0.05))
+        luck = np.concatenate([held - stand_ins, (held - stand_ins).prod(axis=-1, keepdims=True)], -1)
+        found.append(interaction(results - results.mean(), held, luck, 0.05))
     assert np.mean([own.value for own in found]) == pytest.approx(bonus, abs=0.02)
     assert np.mean([own.low <= bonus <= own.high for own in found]) > 0.91

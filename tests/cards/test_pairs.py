@@ -5,6 +5,12 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.loading.variants import make_variant
+from sim.runs.compute import open_compute
+from sim.studies.cards.combos import combos
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
+from tests.plans.test_pairing import EMBERS
 
 KEEP = Path(__file__).parent / "keep.py"
 # One script serves every case, so that it is compiled once.
@@ -87,3 +93,16 @@ def test_two_good_cards_are_no_pair_because_it_takes_both_to_win(no_charts, rule
 @pytest.mark.parametrize("rules", [{"rounds": 4, "offered": 2}, {"rounds": 3, "is_dealt": 1}])
 def test_a_pair_with_a_bonus_is_named(no_charts, rules):
     assert pairs_in((2, 2, 3, 3, 2, 2, 2, 2), bonus=10, sides=12, **rules) == [["Ash", "Birch"]]
+
+
+@pytest.mark.extended
+def test_ready_made_decks_show_their_real_pair_and_not_the_cards_that_share_a_good_deck(no_charts):
+    assert sim.cards(EMBERS, agents="tempo", games=150_000, seed=1).summary()["pairs"] == []
+    with open_compute() as compute:
+        step = Step(1, Budget(1_000_000, counts_games=True), compute)
+        variant = make_variant(EMBERS, agents="tempo")
+        found = combos(variant, range(44), [], step)
+    cards = variant.game.card_set(variant.values).cards
+    assert [[cards[own].name for own in pair] for pair in found if found[pair]] == [
+        ["Grave Bell", "Hatching"]
+    ]

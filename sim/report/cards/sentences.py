@@ -167,7 +167,7 @@ def pair_sentence(study: CardStudy, pair: Pair) -> str:
     first, second = pair.cards
     return (
         f"{first} and {second} together are worth {amount(study, pair.bonus)} more than the sum of each "
-        "alone."
+        f"alone{f', if both are held back and {first} is then played first' if pair.is_held_back else ''}."
     )
 
 

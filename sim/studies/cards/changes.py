@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.engine.variant import Variant
 from sim.model.contents import CardSet, NotedCard
-from sim.studies.cards.listing import Columns, card_set_of, settable_columns
+from sim.studies.cards.listing import Columns, card_set_of, lists_a_deck, settable_columns
 
 # A designer would rather change a cost than what a card does, so that counts as a smaller change.
 COST_WEIGHT = 0.5
@@ -60,7 +60,8 @@ def first_changes(
     """One step in each direction that may help these cards, which are alike. The costs come first."""
     card_set = card_set_of(variant)
     row = list(card_set.cards).index(cards[0])
-    for column in sorted(settable_columns(variant, cards), key=lambda name: name not in columns.costs):
+    known = [name for name in settable_columns(variant, cards) if not lists_a_deck(variant, name)]
+    for column in sorted(known, key=lambda name: name not in columns.costs):
         cells, is_cost = list(card_set.cells_in(column).values()), column in columns.costs
         spread = float(np.ptp([*cells[:row], *cells[row + 1 :], 0])) or abs(cells[row]) or 1
         step = _least_step(cells, row, spread)

@@ -64,7 +64,7 @@ def _key_of(row: CardRow) -> str:
 
 
 def _proposals(study: CardStudy) -> dict[str, Edit]:
-    """The worst first. The dead wait while a chosen card is strong, since that may be what crowds them out."""
+    """The worst first. The dead wait while a chosen card is strong, since that may be crowding them out."""
     rows = [row for row in study.cards if row.fix]
     if any((row.verdict, row.method) == ("strong", "choice") for row in rows):
         rows = [row for row in rows if row.verdict != "dead"]

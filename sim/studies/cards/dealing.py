@@ -66,7 +66,7 @@ def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> Hands
     sheet.keep_examples(met, targets, sheet.payoffs(met))
     surplus, by_seat = packets.surplus.tocoo(), packets.by_seat(sheet.played)
     payoffs = sheet.played.payoffs.reshape(len(sheet.played.rows) // sheet.variant.games_a_deal, -1)
-    hands = Hands(payoffs, *((by_seat @ own).astype(np.int16) for own in (packets.held, packets.surplus)))
+    hands = Hands(payoffs, *(own.astype(np.int16) for own in (packets.held, packets.surplus, by_seat)))
     if not surplus.nnz:
         return hands
     firsts, held = packets.firsts[surplus.row], packets.held[surplus.row, surplus.col]
@@ -75,6 +75,6 @@ def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> Hands
     sheet.add("worth", firsts["game"], surplus.col, surplus.data * gains, surplus.data * held)
     sheet.add("surplus", firsts["game"], surplus.col, surplus.data, abs(surplus.data))
     # A lucky draw may only bring forward a card that the seat would have drawn anyway.
-    in_all = hands.held[by_seat.tocsc().indices[surplus.row], surplus.col]
+    in_all = (by_seat @ packets.held)[by_seat.tocsc().indices[surplus.row], surplus.col]
     sheet.add("extra", firsts["game"], surplus.col, surplus.data * in_all, surplus.data * held)
     return hands

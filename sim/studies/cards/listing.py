@@ -9,7 +9,7 @@ from typing import Any
 from sim.engine.variant import Variant
 from sim.errors import InputError, unknown
 from sim.inputs.cell_keys import CARDS
-from sim.inputs.spelling import matching
+from sim.inputs.spelling import fold, matching
 from sim.model.contents import CardSet, NotedCard
 from sim.studies.cards.families import colour_columns, families_of
 
@@ -87,10 +87,17 @@ def named_column(cards: CardSet, title: str, flag: str) -> list[str]:
     raise unknown("column", title.strip(), [*cards.columns, NO_COLUMN], f"for --{flag}")
 
 
+def lists_a_deck(variant: Variant, column: str) -> bool:
+    """A column that is named after a role gives that role's copies, and says nothing of what a card does."""
+    return fold(column) in map(fold, variant.game.roles)
+
+
 def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
     """The cards that are in the game."""
     cards = card_set_of(variant)
-    numbers = [name for name in cards.numbers_read if name not in columns.costs]
+    numbers = [
+        name for name in cards.numbers_read if name not in columns.costs and not lists_a_deck(variant, name)
+    ]
     families, made_up = families_of(cards), _names_from_columns(cards)
     return [
         Listed(

@@ -38,7 +38,7 @@ MOST_TESTED, LEAST_SIGNAL = 6, 2.0
 MOST_DEALS = 200_000
 # Whether the seat takes each card of the pair.
 _WAYS = ((True, True), (True, False), (False, True), (False, False))
-_CONTRASTS = 5
+CONTRASTS = 5
 _TAKINGS = (Event.TAKEN, Event.PLAYED)
 
 
@@ -47,6 +47,8 @@ class Pair:
     cards: tuple[str, str]
     # How much more the two are worth together than the sum of each alone.
     bonus: Estimate
+    # Whether it takes holding both back, and then playing them in this order.
+    is_held_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,16 @@ def pairs_of_choices(variant: Variant, judge: Judge, suspects: Suspects, step: S
     )
 
 
-def pairs_of_deals(trials: TrialResults, judge: Judge, suspects: Suspects) -> PairTests:
-    """From the games of the verdicts. Some of them screen the pairs, and the others test the likeliest."""
+def pairs_of_deals(
+    trials: TrialResults,
+    judge: Judge,
+    suspects: Suspects,
+    held_back: Mapping[tuple[int, int], Estimate | None],
+) -> PairTests:
+    """Some of the verdicts' games screen the pairs, and the others test the likeliest.
+
+    `held_back` is what `combos` has found.
+    """
     targets, parts = (
         Targets(judge.subjects, "deal"),
         [own for tally in trials.by_witness for own in tally.hands],
@@ -103,29 +113,50 @@ def pairs_of_deals(trials: TrialResults, judge: Judge, suspects: Suspects) -> Pa
         return _tested(judge, targets, {}, suspects)
     payoffs = np.concatenate([own.payoffs for own in parts])
     held, surplus = (
-        sparse.vstack([getattr(own, name) for own in parts], "csr") for name in ("held", "surplus")
+        sparse.vstack([getattr(own, name) for own in parts], "csc") for name in ("held", "surplus")
     )
+    by_seat = sparse.block_diag([own.by_seat for own in parts], "csr")
     is_screening = np.arange(len(payoffs)) * SCREENING % 1 < SCREENING
     screening, testing = (
         np.flatnonzero(np.repeat(own, payoffs.shape[1])) for own in (is_screening, ~is_screening)
     )
-    screened = _likeliest(held[screening].minimum(1).astype(float).tocsc(), payoffs[is_screening].ravel())
+    screened = _luckiest(held, surplus, by_seat[screening], payoffs[is_screening].ravel())
     candidates, results = _with_suspects(screened, suspects, targets), payoffs[~is_screening]
-    held, surplus = held[testing], surplus[testing]
+    by_seat = by_seat[testing]
 
     def bonus(pair: tuple[int, int]) -> Estimate | None:
-        amounts, luck = (own[:, list(pair)].toarray().reshape(*results.shape, 2) for own in (held, surplus))
-        return interaction(
-            results, amounts, luck, ALPHA / len(candidates), trials.variant.scoring.unit.has_odds
+        copies, surpluses = (own[:, list(pair)].toarray() for own in (held, surplus))
+        luck = by_seat @ surpluses
+        # Within one packet the product of two lucks does not average zero, but what is put in its place does.
+        within = copies.prod(axis=1) - (copies - surpluses).prod(axis=1) - surpluses.prod(axis=1)
+        lucks = np.column_stack([luck, luck.prod(axis=1) + by_seat @ within]).reshape(*results.shape, 3)
+        amounts, has_odds = (
+            (by_seat @ copies).reshape(*results.shape, 2),
+            trials.variant.scoring.unit.has_odds,
         )
+        return interaction(results, amounts, lucks, ALPHA / len(candidates), has_odds)
 
-    return _tested(judge, targets, {pair: bonus(pair) for pair in candidates}, suspects)
+    bonuses = {pair: bonus(pair) for pair in candidates}
+    places = _places_of_cards(targets)
+    for (first, second), own in held_back.items():
+        if own and own.low > judge.margin:
+            bonuses.pop((places[second], places[first]), None)
+        if own or (places[first], places[second]) not in bonuses:
+            bonuses[places[first], places[second]] = own
+    found, shown = _tested(judge, targets, bonuses, suspects), list(held_back.values())
+    return replace(
+        found, confirmed=[replace(own, is_held_back=own.bonus in shown) for own in found.confirmed]
+    )
+
+
+def _places_of_cards(targets: Targets) -> dict[int, int]:
+    return {name: place for place, target in enumerate(targets.all) for name in target.names}
 
 
 def _with_suspects(
     screened: Sequence[tuple[int, int]], suspects: Suspects, targets: Targets
 ) -> list[tuple[int, int]]:
-    places = {name: place for place, target in enumerate(targets.all) for name in target.names}
+    places = _places_of_cards(targets)
     named = [
         (places[a], places[b]) for a, b in (*suspects.asked, *suspects.planned) if a in places and b in places
     ]
@@ -181,25 +212,48 @@ def _screen_choices(variant: Variant, targets: Targets, step: Step) -> list[tupl
 
 def _likeliest(held: Any, payoffs: np.ndarray) -> list[tuple[int, int]]:
     """The pairs whose holders do better than each card alone explains. The pair need not be the cause."""
-    commonest = np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
-    signals = _signals(held[:, commonest], payoffs)
-    best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
-    pairs = zip(*np.unravel_index(best, signals.shape), strict=True)
-    return [(int(commonest[a]), int(commonest[b])) for a, b in pairs if signals[a, b] > LEAST_SIGNAL]
+    commonest = _commonest(held)
+    held, shares = held[:, commonest], held[:, commonest].mean(axis=0)
+    residuals, variance_of_held = _residuals(held, payoffs), shares * (1 - shares)
+    variances = len(payoffs) * residuals.var() * np.outer(variance_of_held, variance_of_held)
+    return _best_of(_weighted_products(held, residuals) / np.sqrt(variances + 1e-9), commonest)
 
 
-def _signals(held: Any, payoffs: np.ndarray) -> np.ndarray:
-    """By [target, later target]: what the holders of both gain beyond the two alone, in standard errors.
+def _luckiest(held: Any, surplus: Any, by_seat: Any, payoffs: np.ndarray) -> list[tuple[int, int]]:
+    """The pairs that do better than each card alone explains, where luck has brought a seat both."""
+    commonest = _commonest(held)
+    held, surplus = (own[:, commonest].astype(float) for own in (held, surplus))
+    residuals, luck = _residuals(by_seat @ held, payoffs), by_seat @ surplus
+    copies, stand_ins, surpluses = (
+        _weighted_products(own, by_seat.T @ residuals) for own in (held, held - surplus, surplus)
+    )
+    sums = _weighted_products(luck, residuals) + copies - stand_ins - surpluses
+    return _best_of(sums / np.sqrt(_weighted_products(luck * luck, residuals**2) + 1e-9), commonest)
 
-    A ridge regression gives each target's own effect. A pair's signal is the sum of its holders' residuals.
-    """
+
+def _commonest(held: Any) -> np.ndarray:
+    return np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
+
+
+def _residuals(held: Any, payoffs: np.ndarray) -> np.ndarray:
+    """What is left of the payoffs after a ridge regression on each target's own effect."""
     shares, gains = held.mean(axis=0), payoffs - payoffs.mean()
     spreads = (held.T @ held).toarray() - len(gains) * np.outer(shares, shares)
     effects = np.linalg.solve(spreads + np.eye(len(shares)), held.T @ gains)
-    residuals = gains - held @ effects + shares @ effects
-    variance_of_held = shares * (1 - shares)
-    variances = len(gains) * residuals.var() * np.outer(variance_of_held, variance_of_held)
-    return np.triu((held.T @ (held * residuals[:, None])).toarray() / np.sqrt(variances + 1e-9), 1)
+    return gains - held @ effects + shares @ effects
+
+
+def _weighted_products(amounts: Any, weights: np.ndarray) -> np.ndarray:
+    """By [target, target]."""
+    return (amounts.T @ (amounts * weights[:, None])).toarray()
+
+
+def _best_of(signals: np.ndarray, targets: np.ndarray) -> list[tuple[int, int]]:
+    """The signals are in standard errors, by [target, target]."""
+    signals = np.triu(signals, 1)
+    best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
+    pairs = zip(*np.unravel_index(best, signals.shape), strict=True)
+    return [(int(targets[a]), int(targets[b])) for a, b in pairs if signals[a, b] > LEAST_SIGNAL]
 
 
 def _test_choices(
@@ -233,22 +287,22 @@ def _test_choices(
         gains = np.column_stack(
             [both - first - second + neither, both - first, both - second, both - neither, both]
         )
-        counts = np.repeat(has_obeyed[:, None], _CONTRASTS, 1).astype(float)
-        by_deal = (own.reshape(len(batch.deals), -1, _CONTRASTS).sum(1) for own in (gains * counts, counts))
+        counts = np.repeat(has_obeyed[:, None], CONTRASTS, 1).astype(float)
+        by_deal = (own.reshape(len(batch.deals), -1, CONTRASTS).sum(1) for own in (gains * counts, counts))
         return Ratios.of(*by_deal)
 
     def work(batch: Batch) -> list[Ratios]:
         return [contrasts(pair, batch) for pair in pairs]
 
-    totals = [Ratios.empty(_CONTRASTS)] * len(pairs)
+    totals = [Ratios.empty(CONTRASTS)] * len(pairs)
     for found in step.play([way for own in ways_by_pair.values() for way in own], work):
         totals = [sum(own, total) for total, *own in zip(totals, *found, strict=True)]
         if step.budget.games > 4 * len(pairs) * MOST_DEALS:
             break
-    return [_bonus_of(own, variant.scoring.unit, ALPHA / len(pairs)) for own in totals]
+    return [bonus_of(own, variant.scoring.unit, ALPHA / len(pairs)) for own in totals]
 
 
-def _bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:
+def bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:
     leads = [contrasts.mean(way, unit.span) or ZERO for way in (1, 2, 3)]
     # Two harmful cards cannot lose a game twice, so together must also beat each of the other ways.
     if not (all(lead.low > 0 for lead in leads) and (bonus := contrasts.mean(0, 2 * unit.span, alpha))):

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sim.analysis.estimates import Estimate
 from sim.engine.engine import Mode, compiles
 from sim.engine.steering import order_for
 from sim.engine.variant import Variant
@@ -18,6 +19,7 @@ from sim.runs.timing import compile_variant
 from sim.studies.cards.adapting import adapted_losses, worth_adapting
 from sim.studies.cards.binding import bind, in_need_of_a_plan
 from sim.studies.cards.blanking import owing_it_to_numbers
+from sim.studies.cards.combos import combos
 from sim.studies.cards.doubts import Doubts
 from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
@@ -56,6 +58,7 @@ SHARES = {
     "adapting": 0.25,
     "weaker players": 0.06,
     "pairs": 0.12,
+    "combos": 0.2,
     "prices": 0.3,
     "fixes": 0.7,
     # More games for the verdicts. Of a time, the replays keep the rest.
@@ -145,12 +148,16 @@ def study_cards(
     suspects = Suspects(
         inquiry.pairs, [(numbers[first], numbers[second]) for first, second in doubts.bindings.pairs]
     )
+    held_back: dict[tuple[int, int], Estimate | None] = {}
     pairs_method = None if is_brief else method_of_pairs(judge)
     if not is_brief:
         trying = step("weaker players", "Trying the cards with weaker players")
         for_weaker = run_trials(weaker, surveyed, judge, trying, taken_as=trials.figures).judgements
         if pairs_method == "choice":
             pairs = pairs_of_choices(variant, judge, suspects, step("pairs", "Looking for pairs"))
+        elif pairs_method == "deal" and is_compiled:
+            dealt = {card for own in judge.subjects if own.method == "deal" for card in own.cards}
+            held_back = combos(variant, dealt, inquiry.pairs, step("combos", "Looking for pairs"))
         pricer = Pricer(expert, inquiry.columns, surveyed, judge, revised(trials))
         prices = pricer.prices(step("prices", "Trying other costs"))
     fixer = Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), study, inquiry.kept)
@@ -160,7 +167,7 @@ def study_cards(
     settling = step("settling", "Settling the verdicts")
     trials = revised(run_trials(variant, surveyed, judge, settling, earlier=trials, witnesses=witnesses))
     if pairs_method == "deal":
-        pairs = pairs_of_deals(trials, judge, suspects)
+        pairs = pairs_of_deals(trials, judge, suspects, held_back)
 
     order = worst_first(trials, judge)
     more: MoreFields = {

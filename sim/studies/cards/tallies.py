@@ -25,9 +25,10 @@ class Hands:
 
     # By [deal, game and seat].
     payoffs: np.ndarray
-    # By [game and seat, target], as `Packets` has them.
+    # As `Packets` has them.
     held: Any
     surplus: Any
+    by_seat: Any
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,17 @@ class Pairer:
             plan = plan.with_rules(decision, tidied([*rules, *plan.rules_at(decision)]))
         return plan
 
+    @cached_property
+    def playable(self) -> list[Choice]:
+        """The cards that are played from a zone of the player's own, the most often offered first."""
+        countable, survey = self._vocabulary.countable, self._survey
+        found = [
+            choice
+            for choice, (origin, _) in survey.routes.items()
+            if countable.zones[origin] in countable.own_zones and choice[0] not in survey.deck_lists
+        ]
+        return sorted(found, key=lambda own: (-survey.offered[own], own))
+
     def _rules(self, pair: Pair) -> dict[str, list[Rule]]:
         rules: dict[str, list[Rule]] = {}
         for decision, name in pair:
@@ -58,11 +70,10 @@ class Pairer:
 
     def _holding_back(self, first: str, second: str) -> dict[str, list[Rule]]:
         """Where both are played from the player's own cards, each waits until both can go in a row."""
-        rules, routes, countable = {}, self._survey.routes, self._vocabulary.countable
-        for (decision, name), (origin, destination) in routes.items():
-            is_shared = routes.get((decision, second), ("", ""))[0] == origin
-            is_own = countable.zones[origin] in countable.own_zones
-            if name == first and is_shared and is_own and decision not in self._survey.deck_lists:
+        rules, routes = {}, self._survey.routes
+        for decision in (own for own, name in self.playable if name == first):
+            origin, destination = routes[decision, first]
+            if routes.get((decision, second), ("", ""))[0] == origin:
                 is_out = Condition(Quantity(Count.IN_ZONE, first, destination), lowest=1)
                 is_ready = Condition(Quantity(Count.IN_ZONE, second, origin), lowest=1)
                 rules[decision] = [
