@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, Estimate, around, critical_z
+from sim.analysis.estimates import ALPHA, Estimate, around, critical_z, mean_of
 from sim.analysis.fits import Fit, robust_fit
 from sim.errors import InputError
 from sim.studies.cards.figures import Figures, sheet_terms
@@ -22,7 +22,7 @@ from sim.studies.cards.verdicts import Judge, beyond
 from sim.studies.playing.step import Step
 
 # The part of the step that finds what a cost is worth. The rest follows the flagged cards along their price.
-RATE_SHARE, SEARCH_ROUNDS = 0.55, 2
+RATE_SHARE, SEARCH_ROUNDS = 0.45, 2
 # A cost is moved by about this part of the usual one, and by one step at least.
 NUDGE = 0.2
 FEWEST_PRICED = 4
@@ -56,8 +56,8 @@ class Prices:
     places: Sequence[int]
     # What a card's worth loses by one more of cost.
     rate: Estimate | None = None
-    # By place: another cost that it was tried at, and its worth there.
-    tried: Mapping[int, tuple[float, Estimate]] | None = None
+    # For each round of the search, by place: another cost that a card was tried at, and its worth there.
+    tried: Sequence[Mapping[int, tuple[float, Estimate]]] = ()
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Pricer:
         ]
         if len(places) < FEWEST_PRICED:
             return Prices(places)
-        prices = Prices(places, self._rate(places, step.step("rate", RATE_SHARE)), {})
+        prices = Prices(places, self._rate(places, step.step("rate", RATE_SHARE)))
         for number in range(SEARCH_ROUNDS):
             prices = self._followed(prices, step.step(f"search {number}", 1 / (SEARCH_ROUNDS - number)))
         return prices
@@ -147,7 +147,7 @@ class Pricer:
         moved = {place: cost for place, cost in guesses.items() if cost != self.judge.subjects[place].cost}
         found = self._worths_at(moved, step) if moved else {}
         tried = {place: (moved[place], around(own.own_worth, _Z * own.error)) for place, own in found.items()}
-        return replace(prices, tried={**(prices.tried or {}), **tried})
+        return replace(prices, tried=[*prices.tried, tried])
 
 
 def _largest_field(judge: Judge, trials: TrialResults) -> list[int]:
@@ -167,7 +167,7 @@ def _pull(prices: Prices, trials: TrialResults, place: int) -> Estimate | None:
 
 
 def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, Estimate]:
-    """The costs at which the cards would lie on their fair lines. A big card that is in line has its own."""
+    """The costs at which the cards would lie on their fair lines. A card has none if its worth has another cause."""
     found = {}
     for place in prices.places:
         judgement, own, cost = (
@@ -178,19 +178,21 @@ def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, 
         if not ((pull := _pull(prices, trials, place)) and judgement.line and own.likely_worth):
             continue
         if judgement.reason in ("big", "common", "scarce", "useful later"):
-            # Its worth does not speak of its price.
             continue
         gap = beyond(own.likely_worth, judgement.line.at(cost))
-        if tried := (prices.tried or {}).get(place):
-            nearer = beyond(tried[1], judgement.line.at(tried[0]))
-            own_pull = (gap.value - nearer.value) / (tried[0] - cost)
-            pull = pull.scaled(max(own_pull / pull.value, 0.5))
-            cost, gap = tried[0], nearer
-        ends = [end / rate for end in (gap.low, gap.high) for rate in (pull.low, pull.high)]
-        found[place] = Estimate(
-            *(max(cost + change, 0.0) for change in (gap.value / pull.value, min(ends), max(ends)))
-        )
+        guesses = []
+        for other_cost, worth in (tried[place] for tried in prices.tried if place in tried):
+            nearer = beyond(worth, judgement.line.at(other_cost))
+            own_pull = (gap.value - nearer.value) / (other_cost - cost)
+            guesses.append(_closing(other_cost, nearer, pull.scaled(max(own_pull / pull.value, 0.5))))
+        found[place] = mean_of(guesses or [_closing(cost, gap, pull)])
     return found
+
+
+def _closing(cost: float, gap: Estimate, pull: Estimate) -> Estimate:
+    """The cost that would close the gap that there is at this one."""
+    ends = [end / rate for end in (gap.low, gap.high) for rate in (pull.low, pull.high)]
+    return Estimate(*(max(cost + change, 0.0) for change in (gap.value / pull.value, min(ends), max(ends))))
 
 
 def _telling_terms(terms: np.ndarray, values: np.ndarray, errors: np.ndarray) -> tuple[list[int], Fit]:
