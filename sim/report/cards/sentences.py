@@ -22,7 +22,7 @@ _REMARKS = {
     "needs skill": "Good in the right plan, but beginners will miss that",
     "no plan": "The best plan that uses it loses too",
     "unsettled": "It wins for these players, but better play may have an answer",
-    "big": "Bigger than most by design, and priced in line",
+    "big": "Counts for more than most by design, and is priced in line",
     "staple": "A staple: most players need it",
     "dearer": "Dearer than its peers, and priced in line",
     "alone": "There is no other to compare it with",
@@ -43,12 +43,12 @@ _REMARKS = {
 }
 # The same reasons, where they leave a card undecided.
 _DOUBTS = {
-    "big": "Bigger than most, and the sheet does not show that its price is right",
+    "big": "Counts for more than most, and the sheet does not show that its price is right",
     "staple": "Most players need it, and the sheet does not show that its price is right",
     "dearer": "Worth more than its cheaper peers, and the sheet does not show that its price is right",
     "adapted": "Players may learn to do without it",
-    "common": "Worth more than its peers, perhaps only because it is commoner",
-    "scarce": "Worth less than its peers, perhaps only because it is scarcer",
+    "common": "Worth more than most, perhaps only because it is commoner",
+    "scarce": "Worth less than most, perhaps only because it is scarcer",
 }
 
 
@@ -96,7 +96,7 @@ def share(estimate: Estimate) -> str:
 def remark(row: CardRow) -> str:
     is_open = row.verdict == "undecided"
     remarks = [(_REMARKS | _DOUBTS if is_open else _REMARKS)[row.reason]] if row.reason else []
-    if row.reason == "staple" and row.sort == "option":
+    if row.reason in ("big", "staple") and row.sort == "option":
         remarks = [
             "Most players use it, and do badly with the next" if is_open else "Needed: most players use it"
         ]
@@ -104,7 +104,7 @@ def remark(row: CardRow) -> str:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
-    if row.best_with and row.reason in ("needs skill", "no plan"):
+    if row.best_with and row.reason in ("needs skill", "no plan", "poor for this player"):
         remarks.append(f"It does best with {words.listed(row.best_with)}")
     if row.identical_to:
         others = " and others" if len(row.identical_to) > 1 else ""

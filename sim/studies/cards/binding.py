@@ -46,8 +46,8 @@ class Bound:
 @dataclass(frozen=True)
 class Bindings:
     by_place: dict[int, Bound] = field(default_factory=dict)
-    # The names of cards that plans do well to take together.
-    pairs: list[tuple[str, str]] = field(default_factory=list)
+    # The numbers of cards that plans do well to take together.
+    pairs: list[tuple[int, int]] = field(default_factory=list)
 
 
 def in_need_of_a_plan(trials: TrialResults, judge: Judge) -> list[int]:
@@ -98,7 +98,8 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
         by_place[place] = Bound(
             beyond(free if free.value > 0 else ZERO, gain), partners, is_long, are_plans_level
         )
-    return Bindings(by_place, [(own.pair.first[1], own.pair.second[1]) for own in lines.niches if own.pair])
+    numbers, pairs = lines.arena.vocabulary.cards, [own.pair for own in lines.niches if own.pair]
+    return Bindings(by_place, [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs])
 
 
 def _starting_plan(file: UserFile | None, lines: Lines) -> Plan:
@@ -129,7 +130,7 @@ def after_binding(
         return found
     if bound.loss.high < margin:
         return replace(found, verdict="fine", reason="needs skill", may_be=())
-    is_all_text = subject.needs_playing and not subject.numbers
+    is_all_text = subject.is_singled_out and not subject.numbers
     is_shown = bound.are_plans_level or (worth is not None and worth.high < -FAR_BEHIND * margin)
     if bound.loss.low > margin and bound.is_long and is_shown and not is_all_text:
         return replace(found, verdict=found.may_be[0], reason="no plan", may_be=())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+from sim.analysis.estimates import ZERO
 from sim.inputs.syntax import parse_value
 from sim.studies.cards.findings import CardRow, CardStudy, Correction, Edit, SideEffect
 from sim.studies.cards.verdicts import FLAGS
@@ -31,8 +32,8 @@ class _Sheet:
 def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction, dict[str, Edit]]:
     """Also returns the changes that count, by their keys of --set."""
     best, budget, studies = _Sheet({}, first), whole.budget, 0
-    wanted, refused = _proposals(first), set[tuple[str, float]]()
-    while wanted and budget.left >= LEAST_SHARE * budget.size:
+    wanted, refused = _proposals(first), set[frozenset[tuple[str, float]]]()
+    while wanted and _as_set(wanted) not in refused and budget.left >= LEAST_SHARE * budget.size:
         edits, studies = _with_edits(best.edits, wanted), studies + 1
         step = whole.step_with(f"corrected {studies}", budget.part(LATER_SHARE * budget.size))
         try:
@@ -49,13 +50,18 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
             # Together they did harm elsewhere, so the worse half is tried alone.
             cards = list(dict.fromkeys(own.card for own in wanted.values()))
             helped = {key: own for key, own in wanted.items() if own.card in cards[: len(cards) // 2]}
-        if best is not tried:
-            refused |= {(key, own.new) for key, own in wanted.items() if key not in helped}
-        wanted = helped or {
-            key: own for key, own in _proposals(best.study).items() if (key, own.new) not in refused
-        }
+        if best is tried:
+            refused.clear()
+        else:
+            refused.add(_as_set(wanted))
+            helped = helped or _going_further(wanted, tried.study)
+        wanted = helped or _proposals(best.study)
     left = [row.name for row in best.study.cards if row.is_a_problem]
     return Correction(_side_effects(first, best), left, studies, best.number), best.edits
+
+
+def _as_set(edits: Mapping[str, Edit]) -> frozenset[tuple[str, float]]:
+    return frozenset((key, own.new) for key, own in edits.items())
 
 
 def _key_of(row: CardRow) -> str:
@@ -77,6 +83,12 @@ def _proposals(study: CardStudy) -> dict[str, Edit]:
     return found
 
 
+def _going_further(refused: Mapping[str, Edit], study: CardStudy) -> dict[str, Edit]:
+    """The changes may have been too small, or have only made way for the next card that is too strong."""
+    further = _proposals(study)
+    return _with_edits(refused, further) if further else {}
+
+
 def _with_edits(earlier: Mapping[str, Edit], later: Mapping[str, Edit]) -> dict[str, Edit]:
     """A cell that is changed twice keeps its first old number, and drops out if it is back at that."""
     edits = dict(earlier) | {key: replace(own, old=earlier.get(key, own).old) for key, own in later.items()}
@@ -93,12 +105,16 @@ def _faults(study: CardStudy) -> dict[str, float]:
             or (row.verdict in FLAGS and not row.is_a_problem)
         ):
             return 0.0
-        if not row.worth:
-            return float(row.is_a_problem)
-        gaps = [abs(row.worth.value - (row.typical_worth or 0))]
-        if row.barred_loss and row.verdict == "strong":
-            gaps.append(row.barred_loss.value - (row.typical_loss or 0))
-        return max(max(gaps) / study.margin - HARMLESS, 0) + row.is_a_problem
+        if not row.worth or row.verdict == "dead" or "dead" in row.may_be:
+            # How much a card loses that nobody takes does not matter.
+            return float(not row.is_handed_out and (row.is_a_problem or "dead" in row.may_be))
+        usual, usual_loss = row.typical_worth or 0, max(row.typical_loss or 0, 0)
+        gaps = [
+            row.worth.value - max(usual, 0),
+            usual - row.worth.value,
+            (row.barred_loss or ZERO).value - usual_loss,
+        ]
+        return max(max(gaps) / study.margin - HARMLESS, 0)
 
     return {_key_of(row): fault(row) for row in study.cards if row.sort == "card"}
 

@@ -1,5 +1,6 @@
 """What other players and further trials have shown, and how that changes the verdicts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from sim.analysis.estimates import Estimate
 from sim.studies.cards.adapting import after_adapting
 from sim.studies.cards.binding import Bindings, after_binding
 from sim.studies.cards.exploring import after_exploring
+from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import Judge
@@ -17,14 +19,24 @@ GAMES_FOR_OTHER_DECKS = 800_000
 
 @dataclass
 class Doubts:
-    """Each is by the subjects' places."""
+    """Subjects are known by their places."""
 
-    in_line: set[int]
-    useless: set[int]
+    expert: Expert
+    judge: Judge
+    in_line: set[int] = field(default_factory=set)
+    useless: set[int] = field(default_factory=set)
     bindings: Bindings = field(default_factory=Bindings)
     adapted: dict[int, Estimate] = field(default_factory=dict)
+    pairs: Sequence[Pair] = ()
 
-    def settled(self, trials: TrialResults, judge: Judge, expert: Expert) -> TrialResults:
+    def _partners(self, place: int) -> list[str]:
+        names = set(self.judge.subjects[place].names)
+        return [
+            name for pair in self.pairs if names & set(pair.cards) for name in pair.cards if name not in names
+        ]
+
+    def settled(self, trials: TrialResults) -> TrialResults:
+        expert, judge = self.expert, self.judge
         found = trials.judgements | {place: after_exploring(place, trials) for place in self.useless}
         for place in self.in_line:
             if found[place].reason == "big":
@@ -34,6 +46,11 @@ class Doubts:
             found[place] = after_binding(found[place], judge.subjects[place], bound, worth, judge.margin)
         for place, loss in self.adapted.items():
             found[place] = after_adapting(found[place], loss, judge.margin)
+        for place, own in found.items():
+            # Making half of a combination cheaper would also strengthen the whole.
+            flags = [flag for flag in (own.verdict, *own.may_be) if flag in ("weak", "dead")]
+            if flags and self._partners(place):
+                found[place] = own.left_open("poor for this player", *flags)
         league = expert.league
         if league and not league.is_settled and league.games < GAMES_FOR_OTHER_DECKS:
             for place, own in found.items():
@@ -44,16 +61,16 @@ class Doubts:
     def fields(self, place: int) -> dict[str, Any]:
         """Those of the subject's rows."""
         bound = self.bindings.by_place.get(place)
-        of_plan = (
-            {"bound_loss": bound.loss, "best_with": bound.best_with if bound.are_plans_level else []}
-            if bound
-            else {}
-        )
-        return {"adapted_loss": self.adapted.get(place), **of_plan}
+        in_its_plan = bound.best_with if bound and bound.are_plans_level else []
+        return {
+            "adapted_loss": self.adapted.get(place),
+            "bound_loss": bound and bound.loss,
+            "best_with": self._partners(place) or in_its_plan,
+        }
 
 
 def _may_have_an_answer(place: int, judge: Judge) -> bool:
     """Whether it is chosen, and owes its worth to a text that another way of playing might overcome."""
     subject = judge.subjects[place]
-    is_by_text = subject.is_singled_out and subject.needs_playing and not judge.profiles[place].is_a_bargain
+    is_by_text = subject.has_a_text_to_play and not judge.profiles[place].is_a_bargain
     return subject.method == "choice" and not subject.is_an_action and is_by_text

@@ -53,7 +53,7 @@ class PriceList:
 class Prices:
     """The cards of one field that have a cost."""
 
-    places: Sequence[int]
+    places: Sequence[int] = ()
     # What a card's worth loses by one more of cost.
     rate: Estimate | None = None
     # For each round of the search, by place: another cost that a card was tried at, and its worth there.
@@ -167,7 +167,7 @@ def _pull(prices: Prices, trials: TrialResults, place: int) -> Estimate | None:
 
 
 def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, Estimate]:
-    """The costs at which the cards would lie on their fair lines. A card has none if its worth has another cause."""
+    """Those at which the cards would lie on their lines. A card has none if its worth has another cause."""
     found = {}
     for place in prices.places:
         judgement, own, cost = (

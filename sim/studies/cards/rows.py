@@ -12,7 +12,7 @@ from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement, excess
 
 MOST_NAMED = 8
-_RANKS = (*FLAGS, "of interest", "undecided", "fine")
+_RANKS = (*FLAGS, "of interest", "undecided", "fine", "not judged")
 
 
 def worst_first(trials: TrialResults, judge: Judge) -> list[int]:
@@ -23,12 +23,17 @@ def worst_first(trials: TrialResults, judge: Judge) -> list[int]:
         is_harmless = is_poor and subject.is_handed_out
         is_a_summary = subject.is_a_group and found.verdict not in FLAGS
         rank = _RANKS.index("of interest" if is_harmless or is_a_summary else found.verdict)
+        rank = rank if subject.method else _RANKS.index("not judged")
         above = excess(worth, found.typical).value
         if own.barred_loss:
             above = max(above, excess(own.barred_loss, found.typical_loss).value)
         return rank, not subject.is_a_group, worth.value if is_poor else -above
 
     return sorted(trials.judgements, key=badness)
+
+
+def flagged(trials: TrialResults, judge: Judge) -> list[int]:
+    return [place for place in worst_first(trials, judge) if trials.judgements[place].verdict in FLAGS]
 
 
 def rows_of(

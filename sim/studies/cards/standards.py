@@ -21,6 +21,8 @@ FEWEST_FOR_A_SLOPE, FEWEST_COSTS = 5, 3
 FEWEST_OF_A_KIND = 15
 # A card is taken in bulk if those who take it have so many in a game.
 IN_BULK = 1.5
+# A share of all players.
+NEARLY_EVERYONE = 0.8
 # A named option that is picked this often leaves no real choice.
 NEARLY_ALWAYS = 0.75
 # The median of a sample varies so many times as much as its mean.
@@ -38,7 +40,8 @@ class Profile:
     value_for_price: float | None = None
     # Whether it does nothing that the sheet does not show on other cards too.
     is_explained: bool = False
-    # Whether it is meant to count for more than most: it is dearer, or taken many times a game.
+    # Whether it is meant to count for more than most: it is dearer, or taken many times a game, or needed
+    # by nearly everyone though it gives no more than usual.
     is_big: bool = False
     is_dearest: bool = False
     supply: UnevenSupply | None = None
@@ -119,7 +122,11 @@ def _of_choices(
         is_in_bulk = picked.numerators[place] > IN_BULK * taken.numerators[place] and place not in supplies
         if any(_outdoes(subject, subjects[other]) for other in profiles):
             return False
-        return subject.cost is not None and bool(subject.cost > usual_cost or is_in_bulk)
+        is_needed = (survey["met"].value(place) or 0) * (taken.value(place) or 0) >= NEARLY_EVERYONE
+        is_modest = 0 < (profiles[place].value_for_price or 0) <= 1 and not subject.has_a_text_to_play
+        return subject.cost is not None and bool(
+            subject.cost > usual_cost or is_in_bulk or (is_needed and is_modest)
+        )
 
     return {
         place: replace(

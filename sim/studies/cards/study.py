@@ -1,9 +1,8 @@
 """A card study from start to end: a player, the verdicts, and then what else the budget affords."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +22,11 @@ from sim.studies.cards.combos import combos
 from sim.studies.cards.doubts import Doubts
 from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
-from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
+from sim.studies.cards.fixes import Fix, Fixer
 from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import card_set_of, has_settable_cells, list_cards
 from sim.studies.cards.orders import under
 from sim.studies.cards.pairs import (
-    Pair,
     PairTests,
     Suspects,
     method_of_pairs,
@@ -37,7 +35,8 @@ from sim.studies.cards.pairs import (
 )
 from sim.studies.cards.players import Expert, find_expert, needs_training, own_agents
 from sim.studies.cards.prices import Pricer, Prices, fair_costs, price_list
-from sim.studies.cards.rows import holds, rows_of, worst_first
+from sim.studies.cards.rows import flagged, holds, rows_of, worst_first
+from sim.studies.cards.suggestions import find_fixes, to_fair_costs
 from sim.studies.cards.survey import Survey, survey
 from sim.studies.cards.trials import EARLY_LOOKS, TrialResults, error_rate, run_trials
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
@@ -66,8 +65,6 @@ SHARES = {
 }
 # Where only the verdicts are wanted.
 BRIEF_SHARES = SHARES | {"verdicts": 0.7, "blanking": 0.2, "adapting": 1.0, "settling": 1.0}
-# In margins, from the fair line.
-NEAR_THE_LIMIT = 0.7
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
 
 # By each subject's place: the fields of its rows that the steps after the verdicts fill in.
@@ -105,79 +102,33 @@ def study_cards(
 
     It raises OutOfTimeError if the player is too slow for even a survey.
     """
-    is_brief = inquiry.is_brief
-    shares = dict(BRIEF_SHARES if is_brief else SHARES)
-
-    def step(name: str, doing: str = "Trying the cards") -> Step:
-        return study.step(name, shares[name], is_needed=name in ("survey", "verdicts")).showing(doing)
-
+    steps = _Steps(study, dict(BRIEF_SHARES if inquiry.is_brief else SHARES))
     listed = list_cards(inquiry.setting.variant(), inquiry.columns)
     cards = [card for card in listed if card.number not in inquiry.left_out]
-    expert = expert or find_expert(inquiry, cards, folder, study.step("player", shares["player"]))
+    expert = expert or find_expert(inquiry, cards, folder, study.step("player", steps.shares["player"]))
     variant, witnesses = expert.variant(), expert.witnesses
     for own in [variant, *(witness.variant for witness in witnesses)]:
         study.compile([own, under(own, order_for(0))] if variant.game.decisions else [own])
-    surveyed = survey(variant, cards, inquiry.decision, step("survey"))
-    shares |= {} if is_brief else _shares_without_idle_steps(surveyed, expert)
-    shares |= {"settling": 1.0} if study.budget.counts_games else {}
+    surveyed = survey(variant, cards, inquiry.decision, steps.begin("survey"))
+    steps.shares |= {} if inquiry.is_brief else _shares_without_idle_steps(surveyed, expert)
+    steps.shares |= {"settling": 1.0} if study.budget.counts_games else {}
 
     judge = surveyed.judge(inquiry.margin)
     # The verdicts are tried twice: now, and with what the other steps leave.
     alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1))
-    trials = run_trials(variant, surveyed, judge, step("verdicts"), alpha=alpha, witnesses=witnesses)
-    doubts = Doubts(
-        in_line=owing_it_to_numbers(expert, trials, surveyed, judge, step("blanking")),
-        useless=never_better(trials, surveyed, judge, step("exploring")),
-    )
-    is_compiled = compiles(study.compute.mode)
-    if (
-        is_compiled
-        and not is_brief
-        and (places := in_need_of_a_plan(doubts.settled(trials, judge, expert), judge))
-    ):
-        doubts.bindings = bind(
-            expert, judge, places, step("binding", "Looking for plans that use the poor cards")
-        )
-    if expert.file and is_compiled and (places := _to_adapt_to(trials, judge, is_brief)):
-        adapting = step("adapting", "Teaching players to do without the best cards")
-        doubts.adapted = adapted_losses(expert, trials, judge, places, adapting)
-    revised = partial(doubts.settled, judge=judge, expert=expert)
-    weaker, for_weaker = expert.weaker(), dict[int, Judgement]()
-    pairs, prices, fixes = PairTests(), Prices([]), dict[int, list[Fix]]()
-    numbers = {card.listed_name or card.name: card.number for card in listed}
-    suspects = Suspects(
-        inquiry.pairs, [(numbers[first], numbers[second]) for first, second in doubts.bindings.pairs]
-    )
-    held_back: dict[tuple[int, int], Estimate | None] = {}
-    pairs_method = None if is_brief else method_of_pairs(judge)
-    if not is_brief:
-        trying = step("weaker players", "Trying the cards with weaker players")
-        for_weaker = run_trials(weaker, surveyed, judge, trying, taken_as=trials.figures).judgements
-        if pairs_method == "choice":
-            pairs = pairs_of_choices(variant, judge, suspects, step("pairs", "Looking for pairs"))
-        elif pairs_method == "deal" and is_compiled:
-            dealt = {card for own in judge.subjects if own.method == "deal" for card in own.cards}
-            held_back = combos(variant, dealt, inquiry.pairs, step("combos", "Looking for pairs"))
-        pricer = Pricer(expert, inquiry.columns, surveyed, judge, revised(trials))
-        prices = pricer.prices(step("prices", "Trying other costs"))
-    fixer = Fixer(expert, inquiry.columns, surveyed, judge, revised(trials), study, inquiry.kept)
-    if not is_brief:
-        fixer = replace(fixer, step=study.step("fixes", shares["fixes"]))
-        fixes = _find_fixes(fixer, pairs.confirmed, _to_fair_costs(fixer, prices).keys())
-    settling = step("settling", "Settling the verdicts")
-    trials = revised(run_trials(variant, surveyed, judge, settling, earlier=trials, witnesses=witnesses))
-    if pairs_method == "deal":
-        pairs = pairs_of_deals(trials, judge, suspects, held_back)
+    trials = run_trials(variant, surveyed, judge, steps.begin("verdicts"), alpha=alpha, witnesses=witnesses)
+    sequel = _Sequel(inquiry, expert, surveyed, judge, steps, Doubts(expert, judge))
+    sequel.look_into_doubts(trials)
+    if not inquiry.is_brief:
+        sequel.try_weaker_players(trials)
+        sequel.look_for_pairs()
+        sequel.look_for_fixes(trials)
+    settling = steps.begin("settling", "Settling the verdicts")
+    trials = run_trials(variant, surveyed, judge, settling, earlier=trials, witnesses=witnesses)
+    pairs = sequel.all_pairs(trials)
+    trials = sequel.doubts.settled(trials)
 
-    order = worst_first(trials, judge)
-    more: MoreFields = {
-        place: doubts.fields(place) | _further_fields(found, for_weaker.get(place), fixes.get(place))
-        for place, found in trials.judgements.items()
-    }
-    for place, fair_cost in fair_costs(prices, judge, trials).items():
-        more[place]["fair_cost"] = fair_cost
-    for place, fix in _to_fair_costs(replace(fixer, trials=trials), prices).items():
-        more[place]["fix"] = more[place].get("fix") or fix
+    order, more = worst_first(trials, judge), sequel.further_fields(trials)
     if keep_replay:
         _add_replays(more, trials, judge, keep_replay, study.step("replays").showing("Writing replays"))
     by_number = {card.number: card for card in cards}
@@ -195,19 +146,113 @@ def study_cards(
         training_games=expert.league.training_games if expert.league and expert.file else None,
         rivals=list(expert.league.rivals) if expert.league else [],
         league=expert.league,
-        weaker_player=None if is_brief else _describe_weaker(variant, weaker),
+        weaker_player=None if inquiry.is_brief else _describe_weaker(variant, expert.weaker()),
         games=study.budget.games,
         stalls=trials.tally.stalls.value,
         kind_column=inquiry.columns.kind,
         cost_columns=list(inquiry.columns.costs),
         titles={name: column.title for name, column in card_set_of(variant).columns.items()},
-        price_list=None if is_brief else price_list(prices, judge, trials),
+        price_list=None if inquiry.is_brief else price_list(sequel.prices, judge, trials),
         cards=[row for place in order for row in rows_of(place, trials, judge, by_number, **more[place])],
         pairs=pairs.confirmed,
         pairs_tested=pairs.count,
         unconfirmed_pairs=pairs.unconfirmed,
         input_notes=describe_inputs([variant], inquiry.setting.skills_file),
     )
+
+
+@dataclass
+class _Steps:
+    study: Step
+    shares: dict[str, float]
+
+    def begin(self, name: str, doing: str = "Trying the cards") -> Step:
+        return self.study.step(name, self.shares[name], is_needed=name in ("survey", "verdicts")).showing(
+            doing
+        )
+
+
+@dataclass
+class _Sequel:
+    """The steps between a study's first verdicts and its last games, and what they have found."""
+
+    inquiry: Inquiry
+    expert: Expert
+    surveyed: Survey
+    judge: Judge
+    steps: _Steps
+    doubts: Doubts
+    for_weaker: dict[int, Judgement] = field(default_factory=dict)
+    pairs: PairTests = field(default_factory=PairTests)
+    held_back: dict[tuple[int, int], Estimate | None] = field(default_factory=dict)
+    prices: Prices = field(default_factory=Prices)
+    fixes: dict[int, list[Fix]] = field(default_factory=dict)
+
+    @property
+    def _is_compiled(self) -> bool:
+        return compiles(self.steps.study.compute.mode)
+
+    def look_into_doubts(self, trials: TrialResults) -> None:
+        expert, judge, doubts, begin = self.expert, self.judge, self.doubts, self.steps.begin
+        doubts.in_line = owing_it_to_numbers(expert, trials, self.surveyed, judge, begin("blanking"))
+        doubts.useless = never_better(trials, self.surveyed, judge, begin("exploring"))
+        poor = [] if self.inquiry.is_brief else in_need_of_a_plan(doubts.settled(trials), judge)
+        if poor and self._is_compiled:
+            doubts.bindings = bind(
+                expert, judge, poor, begin("binding", "Looking for plans for the poor cards")
+            )
+        best = _to_adapt_to(trials, judge, self.inquiry.is_brief)
+        if best and expert.file and self._is_compiled:
+            adapting = begin("adapting", "Teaching players to do without the best cards")
+            doubts.adapted = adapted_losses(expert, trials, judge, best, adapting)
+
+    def try_weaker_players(self, trials: TrialResults) -> None:
+        step = self.steps.begin("weaker players", "Trying the cards with weaker players")
+        found = run_trials(self.expert.weaker(), self.surveyed, self.judge, step, taken_as=trials.figures)
+        self.for_weaker = found.judgements
+
+    def look_for_pairs(self) -> None:
+        variant, method, asked = self.expert.variant(), method_of_pairs(self.judge), self.inquiry.pairs
+        if method == "choice":
+            suspects = Suspects(asked, self.doubts.bindings.pairs)
+            self.pairs = pairs_of_choices(
+                variant, self.judge, suspects, self.steps.begin("pairs", "Looking for pairs")
+            )
+            self.doubts.pairs = self.pairs.confirmed
+        elif method == "deal" and self._is_compiled:
+            dealt = {card for own in self.judge.subjects if own.method == "deal" for card in own.cards}
+            self.held_back = combos(variant, dealt, asked, self.steps.begin("combos", "Looking for pairs"))
+
+    def all_pairs(self, trials: TrialResults) -> PairTests:
+        """Those of dealt cards are read from all of the verdicts' games, and so come last."""
+        if not self.inquiry.is_brief and method_of_pairs(self.judge) == "deal":
+            self.pairs = pairs_of_deals(trials, self.judge, Suspects(self.inquiry.pairs), self.held_back)
+            self.doubts.pairs = self.pairs.confirmed
+        return self.pairs
+
+    def look_for_fixes(self, trials: TrialResults) -> None:
+        trials = self.doubts.settled(trials)
+        pricer = Pricer(self.expert, self.inquiry.columns, self.surveyed, self.judge, trials)
+        self.prices = pricer.prices(self.steps.begin("prices", "Trying other costs"))
+        step = self.steps.study.step("fixes", self.steps.shares["fixes"])
+        self.fixes = find_fixes(self._fixer(trials, step), self.pairs.confirmed, self.prices)
+
+    def _fixer(self, trials: TrialResults, step: Step) -> Fixer:
+        return Fixer(
+            self.expert, self.inquiry.columns, self.surveyed, self.judge, trials, step, self.inquiry.kept
+        )
+
+    def further_fields(self, trials: TrialResults) -> MoreFields:
+        more = {
+            place: self.doubts.fields(place)
+            | _further_fields(found, self.for_weaker.get(place), self.fixes.get(place))
+            for place, found in trials.judgements.items()
+        }
+        for place, fair_cost in fair_costs(self.prices, self.judge, trials).items():
+            more[place]["fair_cost"] = fair_cost
+        for place, fix in to_fair_costs(self._fixer(trials, self.steps.study), self.prices).items():
+            more[place]["fix"] = more[place].get("fix") or fix
+        return more
 
 
 def _shares_without_idle_steps(surveyed: Survey, expert: Expert) -> dict[str, float]:
@@ -221,10 +266,6 @@ def _shares_without_idle_steps(surveyed: Survey, expert: Expert) -> dict[str, fl
 def _to_adapt_to(trials: TrialResults, judge: Judge, is_brief: bool) -> list[int]:
     places = worth_adapting(trials, judge)
     return [own for own in places if not is_brief or trials.judgements[own].verdict == "strong"]
-
-
-def _flagged(trials: TrialResults, judge: Judge) -> list[int]:
-    return [place for place in worst_first(trials, judge) if trials.judgements[place].verdict in FLAGS]
 
 
 def _further_fields(found: Judgement, weaker: Judgement | None, tried: list[Fix] | None) -> dict[str, Any]:
@@ -248,50 +289,11 @@ def _add_replays(
     step: Step,
 ) -> None:
     with suppress(OutOfTimeError), step.budget.enforced():
-        for number, place in enumerate(_flagged(trials, judge)[:MOST_REPLAYS]):
+        for number, place in enumerate(flagged(trials, judge)[:MOST_REPLAYS]):
             if number >= FEWEST_REPLAYS and not (step.budget.left or step.budget.counts_games):
                 break
             if played := game_with(judge.subjects[place], place, trials, step.compute.mode):
                 more[place]["replay"] = keep_replay(played)
-
-
-def _to_fair_costs(fixer: Fixer, prices: Prices) -> dict[int, Fix]:
-    """For the flagged cards, and for those that lie near the limit with a cost that is clearly not fair."""
-    fixes = {}
-    for place, fair in fair_costs(prices, fixer.judge, fixer.trials).items():
-        found, worth = fixer.trials.judgements[place], fixer.trials.figures[place].worth
-        gap = abs(worth.value - found.typical.value) if worth and found.typical else 0.0
-        is_near = (
-            found.verdict == "undecided"
-            and found.reason in ("", "players differ")
-            and gap > NEAR_THE_LIMIT * fixer.judge.margin
-        )
-        if (
-            (found.verdict in FLAGS or is_near)
-            and fixer.can_fix(place)
-            and (fix := fixer.to_fair_cost(place, fair))
-        ):
-            fixes[place] = fix
-    return fixes
-
-
-def _find_fixes(fixer: Fixer, pairs: Sequence[Pair], fixed: Collection[int]) -> dict[int, list[Fix]]:
-    # What makes a pair strong is seldom a number of either card, so those cards come last.
-    paired, subjects = {name for pair in pairs for name in pair.cards}, fixer.judge.subjects
-    # Its stand-ins would hide what a change does to a card.
-    places = [
-        own
-        for own in _flagged(fixer.trials, fixer.judge)
-        if fixer.can_fix(own) and own not in fixed and not fixer.judge.has_stand_ins(own)
-    ]
-    places.sort(key=lambda place: not paired.isdisjoint(subjects[place].names))
-    fixes = {}
-    for place in places[:MOST_FIXED]:
-        if not fixer.can_go_on:
-            break
-        shown = fixer.step.showing(f"Looking for a fix for {subjects[place].name}")
-        fixes[place] = replace(fixer, step=shown).fixes_for(place)
-    return fixes
 
 
 def _describe_weaker(usual: Variant, weaker: Variant) -> str:

@@ -56,6 +56,10 @@ class Subject:
         return self.names[0]
 
     @property
+    def has_a_text_to_play(self) -> bool:
+        return self.is_singled_out and self.needs_playing
+
+    @property
     def cards(self) -> list[int]:
         return [name for target in self.targets if target.form == Form.CARD for name in target.names]
 
@@ -87,6 +91,10 @@ def fields_of(subjects: Sequence[Subject]) -> list[list[int]]:
 
 
 def _subject_of(card: Listed, way: Way) -> Subject:
+    # The games may never show the rules handing out a curse, if nobody takes the card that gives it.
+    is_a_curse = (
+        card.likeness is None and way.method == "choice" and max(card.numbers.values(), default=0) < 0
+    )
     return Subject(
         (card.name,),
         (Target(Form.CARD, (card.number,), way.decisions),),
@@ -94,7 +102,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         card.kind,
         card.cost,
         is_an_action=way.is_an_action,
-        is_handed_out=way.is_handed_out,
+        is_handed_out=way.is_handed_out or is_a_curse,
         needs_playing=way.needs_playing,
         numbers=card.numbers,
         marks=card.marks,
