@@ -1,6 +1,7 @@
 """The card studies of the shipped games."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -33,3 +34,15 @@ def test_the_deck_builders_treasures_and_provinces_are_needed_and_not_overpowere
     assert rows["Province"].barred_loss.low > 0.3
     assert [rows[name].verdict for name in ("Province", "Gold")] == ["fine", "fine"]
     assert not any(rows[name].is_a_problem for name in ("Silver", "Curse", "Copper"))
+
+
+@pytest.mark.extended
+def test_the_one_silver_of_a_thin_deck_is_not_too_strong_and_a_curse_is_no_problem(judged):
+    Path("thin.plan").write_text(
+        "buy: Silver if own Silver < 1, Chapel if own Chapel < 1, Province if own Gold > 2, Gold\n"
+        "play: Chapel\nremove: Estate, Copper if own Copper > 3, nothing\notherwise: money"
+    )
+    rows = judged("deck_builder", "thin.plan", 30_000, 1, {"kingdom": ["Chapel"]})
+    assert rows["Silver"].barred_loss.low > 0.1
+    assert rows["Silver"].verdict == "fine"
+    assert rows["Curse"].is_handed_out

@@ -104,7 +104,7 @@ def remark(row: CardRow) -> str:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
-    if row.best_with and row.reason in ("needs skill", "no plan", "poor for this player"):
+    if row.best_with and row.reason in ("needs skill", "poor for this player"):
         remarks.append(f"It does best with {words.listed(row.best_with)}")
     if row.identical_to:
         others = " and others" if len(row.identical_to) > 1 else ""

@@ -105,10 +105,8 @@ def _side_payoffs(played: Played, side: int) -> np.ndarray:
 
 
 def after_adapting(judgement: Judgement, loss: Estimate, margin: float) -> Judgement:
-    """A card that a player can learn to do without is not too strong."""
+    """A card that a player can learn to do without may not be too strong. One retraining cannot clear it."""
     above = excess(loss, judgement.typical_loss)
     if judgement.verdict != "strong" or above.low > margin:
         return judgement
-    if above.high < margin:
-        return replace(judgement, verdict="fine", reason="adapted", may_be=())
     return judgement.left_open("adapted", "strong")

@@ -43,7 +43,11 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
         except OutOfTimeError:
             break
         before, after = _faults(best.study), _faults(tried.study)
-        helped = {key: own for key, own in wanted.items() if after.get(own.card, 0) < before.get(own.card, 0)}
+        helped = {
+            key: own
+            for key, own in wanted.items()
+            if not after.get(own.card) or after[own.card] < before.get(own.card, 0)
+        }
         if len(helped) == len(wanted) and sum(after.values()) < sum(before.values()):
             best, helped = tried, {}
         elif len(helped) == len(wanted):

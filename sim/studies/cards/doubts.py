@@ -61,7 +61,8 @@ class Doubts:
     def fields(self, place: int) -> dict[str, Any]:
         """Those of the subject's rows."""
         bound = self.bindings.by_place.get(place)
-        in_its_plan = bound.best_with if bound and bound.are_plans_level else []
+        # The other cards of a plan that loses are mostly there by chance.
+        in_its_plan = bound.best_with if bound and bound.loss.high < self.judge.margin else []
         return {
             "adapted_loss": self.adapted.get(place),
             "bound_loss": bound and bound.loss,

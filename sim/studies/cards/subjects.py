@@ -37,6 +37,8 @@ class Subject:
     is_handed_out: bool = False
     # Whether its owner has further decisions to make about it.
     needs_playing: bool = False
+    # Whether one of those is to play it, and not only to discard it or the like.
+    is_played_by_choice: bool = False
     # As `Listed` has them.
     numbers: Mapping[str, float] = field(default_factory=dict)
     marks: frozenset[object] = frozenset()
@@ -57,7 +59,7 @@ class Subject:
 
     @property
     def has_a_text_to_play(self) -> bool:
-        return self.is_singled_out and self.needs_playing
+        return self.is_singled_out and self.is_played_by_choice
 
     @property
     def cards(self) -> list[int]:
@@ -104,6 +106,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         is_an_action=way.is_an_action,
         is_handed_out=way.is_handed_out or is_a_curse,
         needs_playing=way.needs_playing,
+        is_played_by_choice=way.is_played_by_choice,
         numbers=card.numbers,
         marks=card.marks,
         is_singled_out=card.likeness is None,

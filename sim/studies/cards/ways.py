@@ -41,6 +41,7 @@ class Way:
     is_an_action: bool
     is_handed_out: bool
     needs_playing: bool
+    is_played_by_choice: bool
 
 
 class Ways:
@@ -80,7 +81,14 @@ class Ways:
         decisions = sorted(offers, key=lambda own: (-self._usual[own], -offers[own], own))
         is_handed_out = card.number in self._handed_out and method != "deal" and not is_an_action
         needs_playing = card.number in self._decided_on
-        return Way(method, tuple(decisions[:MOST_DECISIONS]), is_an_action, is_handed_out, needs_playing)
+        return Way(
+            method,
+            tuple(decisions[:MOST_DECISIONS]),
+            is_an_action,
+            is_handed_out,
+            needs_playing,
+            card.number in self._using,
+        )
 
     def _method_of(self, card: Listed) -> tuple[Method | None, Counter[int], bool]:
         """The method, the offers at each decision that the card is judged at, and whether it is an action."""

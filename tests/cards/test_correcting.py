@@ -1,0 +1,56 @@
+"""Which changes `--fix` keeps, from made-up studies in which each cost has a known effect."""
+
+from types import SimpleNamespace
+
+from sim.analysis.estimates import around
+from sim.studies.cards.correcting import correct
+from sim.studies.cards.findings import CardRow, Edit, SideEffect
+from sim.studies.cards.fixes import Fix
+from sim.studies.playing.budget import Budget
+from sim.studies.playing.step import Step
+
+
+def row(name, cost, worth):
+    """A strong card is advised to cost one more."""
+    fix = Fix("cost", cost, cost + 1, [f"cards.{name}.cost={cost + 1}"], "undecided", None)
+    is_strong = worth > 0.05
+    return CardRow(
+        name=name,
+        verdict="strong" if is_strong else "fine",
+        worth=around(worth, 0.01),
+        typical_worth=0,
+        fix=fix if is_strong else None,
+    )
+
+
+def corrected(worths):
+    """`worths` gives those of A and B from their costs."""
+
+    def study(settings, number=0, step=None):
+        if step:
+            step.budget.count(step.budget.size)
+        costs = [settings.get(f"cards.{name}.cost", 3) for name in "AB"]
+        return SimpleNamespace(margin=0.05, cards=list(map(row, "AB", costs, worths(*costs))))
+
+    correction, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    return list(edits.values()), correction
+
+
+def test_it_goes_on_until_nothing_is_flagged():
+    edits, found = corrected(lambda a, b: (0.1 * (5 - a), 0))
+    assert (edits, found.still_flagged, found.studies) == ([Edit("A", "cost", 3, 5)], [], 2)
+
+
+def test_a_change_that_does_not_help_is_not_kept():
+    edits, found = corrected(lambda a, b: (0.2, 0))
+    assert (edits, found.still_flagged, found.kept_study) == ([], ["A"], 0)
+
+
+def test_a_change_that_only_makes_way_for_another_card_counts_once_that_is_changed_too():
+    edits, _ = corrected(lambda a, b: (0.1 * (a == 3), 0.2 * (a > b)))
+    assert edits == [Edit("A", "cost", 3, 4), Edit("B", "cost", 3, 4)]
+
+
+def test_a_side_effect_is_named():
+    edits, found = corrected(lambda a, b: (0.3 * (a == 3), 0.06 * (a > 3)))
+    assert (edits, found.side_effects) == ([Edit("A", "cost", 3, 4)], [SideEffect("B", "fine", "strong")])
