@@ -5,18 +5,17 @@ leaves all else to the game's best fast agent.
 """
 
 import itertools
-from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from sim.analysis.estimates import ALPHA, Estimate
-from sim.analysis.ratios import Ratios
 from sim.engine.variant import Variant
 from sim.loading.player_files import Advice
 from sim.model.plans import Pick, Plan, Rule
-from sim.studies.cards.pairs import CONTRASTS, bonus_of
+from sim.studies.cards.pairs import CONTRASTS, bonus_of, contrasts_of
+from sim.studies.plans.arena import at_usual_decision
 from sim.studies.plans.lines import Lines
 from sim.studies.plans.pairing import MOST_CARDS, Pair, Pairer
 from sim.studies.playing.budget import Budget, OutOfTimeError
@@ -54,8 +53,7 @@ def _combos(
     arena, numbers = lines.arena, lines.arena.vocabulary.cards
     pairer = Pairer(arena.vocabulary, lines.survey)
     playable = [own for own in pairer.playable if numbers[own[1]] in cards]
-    usual = [decision for decision, _ in Counter(decision for decision, _ in playable).most_common(1)]
-    choices = {numbers[own[1]]: own for own in playable if own[0] in usual}
+    choices = {numbers[own[1]]: own for own in at_usual_decision(playable)}
     pairs = [Pair(*own) for own in itertools.permutations(list(choices.values())[:MOST_CARDS], 2)]
     whole = arena.budget
     for games, kept in ROUNDS:
@@ -102,10 +100,8 @@ def _bonus(lines: Lines, pairer: Pairer, pair: Pair, alpha: float) -> Estimate |
     first, second = pair.first[1], pair.second[1]
     ways = [pairer.with_pair(base, pair), without(second), without(first), without(first, second)]
     found = arena.play([(own, pair.second) for own in ways], [base], TESTING_GAMES)
-    both, *others = found.payoffs * arena.variant.scoring.unit.span
-    gains = np.column_stack([both - others[0] - others[1] + others[2], *(both - own for own in others), both])
-    counts = np.repeat(found.has_taken[0, :, None] > 0, CONTRASTS, 1).astype(float)
-    by_deal = (
-        own.reshape(-1, arena.variant.games_a_deal, CONTRASTS).sum(axis=1) for own in (gains * counts, counts)
+    variant = arena.variant
+    contrasts = contrasts_of(
+        found.payoffs * variant.scoring.unit.span, found.has_taken[0] > 0, variant.games_a_deal
     )
-    return bonus_of(Ratios.of(*by_deal), arena.variant.scoring.unit, alpha)
+    return bonus_of(contrasts, variant.scoring.unit, alpha)

@@ -271,10 +271,7 @@ def _test_choices(
     ways_by_pair = {pair: list(ways(pair)) for pair in pairs}
 
     def contrasts(pair: tuple[int, int], batch: Batch) -> Ratios:
-        """The bonus; how far taking both is ahead of each of the other three ways; and the result of both.
-
-        A game counts only if the seat did as it was told in all four. It may have had to take a barred card.
-        """
+        """A game counts only if the seat did as told in all four. It may have had to take a barred card."""
         games = np.arange(len(batch.deals) * variant.games_a_deal)
         seats = seat_by_game[(batch.deals.start * variant.games_a_deal + games) % len(seat_by_game)]
         results, has_obeyed = [], np.ones(len(games), bool)
@@ -283,13 +280,7 @@ def _test_choices(
             held = _held(played, targets, of_kind(played.events, *_TAKINGS))[games * variant.players + seats]
             has_obeyed &= (held[:, list(pair)].toarray() == takes).all(axis=1)
             results.append(played.payoffs[games, seats])
-        both, first, second, neither = results
-        gains = np.column_stack(
-            [both - first - second + neither, both - first, both - second, both - neither, both]
-        )
-        counts = np.repeat(has_obeyed[:, None], CONTRASTS, 1).astype(float)
-        by_deal = (own.reshape(len(batch.deals), -1, CONTRASTS).sum(1) for own in (gains * counts, counts))
-        return Ratios.of(*by_deal)
+        return contrasts_of(np.array(results), has_obeyed, variant.games_a_deal)
 
     def work(batch: Batch) -> list[Ratios]:
         return [contrasts(pair, batch) for pair in pairs]
@@ -300,6 +291,19 @@ def _test_choices(
         if step.budget.games > 4 * len(pairs) * MOST_DEALS:
             break
     return [bonus_of(own, variant.scoring.unit, ALPHA / len(pairs)) for own in totals]
+
+
+def contrasts_of(results: np.ndarray, counts: np.ndarray, games_a_deal: int) -> Ratios:
+    """The bonus; how far taking both is ahead of each of the other three ways; and the result of both.
+
+    `results` is by [way, game], in the order of the ways, and `counts` says which games count.
+    """
+    both, first, second, neither = results
+    gains = np.column_stack(
+        [both - first - second + neither, both - first, both - second, both - neither, both]
+    )
+    weights = np.repeat(counts[:, None], CONTRASTS, 1).astype(float)
+    return Ratios.of(*(own.reshape(-1, games_a_deal, CONTRASTS).sum(1) for own in (gains * weights, weights)))
 
 
 def bonus_of(contrasts: Ratios, unit: Unit, alpha: float) -> Estimate | None:

@@ -230,6 +230,12 @@ class Arena:
         return usage
 
 
+def at_usual_decision(choices: Sequence[Choice]) -> list[Choice]:
+    """Those at the decision that has most of them, in their order."""
+    usual = [decision for decision, _ in Counter(decision for decision, _ in choices).most_common(1)]
+    return [own for own in choices if own[0] in usual]
+
+
 def _deck_lists(events: np.ndarray) -> set[str]:
     chosen = events[events["kind"] != Event.OFFERED]
     games, codes = chosen["game"], chosen["place"]

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.learning.rewards import Scale
 from sim.model.plans import Plan
-from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.arena import Arena, Usage, at_usual_decision
 from sim.studies.plans.mutations import doing_without
 from sim.studies.plans.search import FREE, Niche, Search
 from sim.studies.plans.sketches import Sketch, Sketcher, is_limited
@@ -73,11 +73,10 @@ def _cards_to_collect(arena: Arena, survey: Usage, line: Search) -> tuple[str, l
         for own in line.ranked()
         if own.choice and own.card in arena.vocabulary.cards and not own.pair
     ]
-    decisions = Counter(decision for decision, _ in choices if decision not in survey.deck_lists)
-    if not (decisions and arena.vocabulary.countable.own_zones):
+    usual = at_usual_decision([own for own in choices if own[0] not in survey.deck_lists])
+    if not (usual and arena.vocabulary.countable.own_zones):
         return "", []
-    ((gaining, _),) = decisions.most_common(1)
-    return gaining, [name for decision, name in choices if decision == gaining][:MOST_CARDS]
+    return usual[0][0], [name for _, name in usual[:MOST_CARDS]]
 
 
 def _key_card(arena: Arena, line: Search, gaining: str) -> str:

@@ -4,7 +4,6 @@ Two cards may be poor apart, so that no small change leads to them. Every pair t
 """
 
 import itertools
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -15,7 +14,7 @@ import numpy as np
 from sim.engine.planned import Choice, Vocabulary
 from sim.learning.rewards import Scale
 from sim.model.plans import Condition, Count, Pick, Plan, Quantity, Rule
-from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.arena import Arena, Usage, at_usual_decision
 from sim.studies.plans.mutations import can_be_limited, tidied
 from sim.studies.playing.budget import Budget, OutOfTimeError
 
@@ -92,9 +91,7 @@ def best_pairs(
 
     The choices are the likeliest first. Only cards at the decision that has most of them are tried.
     """
-    cards = [own for own in choices if own[1] in arena.vocabulary.cards]
-    usual = [decision for decision, _ in Counter(decision for decision, _ in cards).most_common(1)]
-    cards = [own for own in cards if own[0] in usual][:MOST_CARDS]
+    cards = at_usual_decision([own for own in choices if own[1] in arena.vocabulary.cards])[:MOST_CARDS]
     arena.budget, pairer, bonuses = budget, Pairer(arena.vocabulary, survey), list[tuple[float, Pair]]()
     with suppress(OutOfTimeError):
         for base in bases:
