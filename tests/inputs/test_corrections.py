@@ -1,6 +1,7 @@
 """A corrected card list is the designer's own file, but for the changed cells."""
 
 import io
+import zipfile
 
 import openpyxl
 import pytest
@@ -9,6 +10,7 @@ from openpyxl.styles import Font
 from sim.inputs.card_lists import read_card_list
 from sim.inputs.corrections import corrected
 from sim.inputs.files import UserFile
+from tests.inputs import workbooks
 
 CHANGES = {("Mill", "cost"): 7, ("Poço", "points"): 2}
 
@@ -70,6 +72,20 @@ def test_a_workbook_keeps_its_other_sheets_and_its_looks(mills_cost):
     assert list(book["Cards"].values) == [("Name", "Points", "Cost"), ("Poço", 2, 1), ("Mill", 3, 7)]
     assert book["Cards"]["C3"].font.bold
     assert book.worksheets[0]["A1"].value == "Read me"
+
+
+def test_an_ods_file_keeps_the_cells_that_it_had_stored_as_repeats_of_the_changed_one():
+    rows = [["name", "size", "cost", "points"], ["Mill", 5], ["Poço", 1, 1], ["Hut", 2, 2, 2]]
+    file = workbooks.edited(
+        workbooks.workbook("ods", {"Cards": rows}),
+        'office:value="5"',
+        'office:value="5" table:number-columns-repeated="3" table:style-name="bold"',
+    )
+    new = corrected(file, CHANGES)
+    columns = read_card_list(new).columns
+    assert new.name == "book_corrected.ods"
+    assert [columns[name].values for name in rows[0][1:]] == [(5, 1, 2), (7, 1, 2), (5, 2, 2)]
+    assert zipfile.ZipFile(io.BytesIO(new.content)).read("content.xml").count(b'"bold"') == 3
 
 
 def test_a_cell_that_cannot_be_changed_in_place_gives_csv_and_changes_no_other_card():

@@ -1,63 +1,23 @@
-"""Changes numbers in an Excel workbook. Only those cells are touched, so its looks and other sheets stay."""
+"""Changes numbers in a workbook. Only those cells are touched, so its looks and other sheets stay."""
 
 import io
-import posixpath
-import re
 import zipfile
 from collections.abc import Mapping
 from xml.etree import ElementTree
 
 from sim.errors import InputError
-from sim.inputs.cells import column_letters
-
-_BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+from sim.inputs.workbooks import ods_editing, xlsx_editing
 
 
 def with_numbers(content: bytes, sheet: str, numbers: Mapping[tuple[int, int], float]) -> bytes:
-    """The keys are a row from 1 and a column from 0. Raises InputError for any other kind of workbook."""
+    """The keys are a row from 1 and a column from 0. Raises InputError where that cannot be done."""
     target = io.BytesIO()
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as book, zipfile.ZipFile(target, "w") as copy:
-            path = _path_of(book, sheet)
+            editing = ods_editing if ods_editing.CONTENT in book.namelist() else xlsx_editing
+            path, changed = editing.changed_part(book, sheet, numbers)
             for item in book.infolist():
-                part = book.read(item)
-                for (row, column), number in numbers.items() if item.filename == path else ():
-                    part = _with_number(part, row, column, number)
-                copy.writestr(item, part)
+                copy.writestr(item, changed if item.filename == path else book.read(item))
     except (zipfile.BadZipFile, KeyError, StopIteration, ElementTree.ParseError):
-        raise InputError("Only an .xlsx or .xlsm workbook can be changed in place.") from None
+        raise InputError("Only an .xlsx, .xlsm or .ods workbook can be changed in place.") from None
     return target.getvalue()
-
-
-def _path_of(book: zipfile.ZipFile, sheet: str) -> str:
-    listed = next(
-        own
-        for own in ElementTree.fromstring(book.read(_BOOK)).iterfind(".//{*}sheet")
-        if own.get("name") == sheet
-    )
-    link = next(value for key, value in listed.items() if key.endswith("}id"))
-    path = next(
-        own.attrib["Target"] for own in ElementTree.fromstring(book.read(_LINKS)) if own.get("Id") == link
-    )
-    return posixpath.normpath(posixpath.join("/xl", path)).lstrip("/")
-
-
-def _with_number(sheet: bytes, row: int, column: int, number: float) -> bytes:
-    """The cell keeps its style. A blank one may be missing, and then goes before the next in its row."""
-    name = f"{column_letters(column)}{row}".encode()
-    if found := re.search(rb'<c\b([^>]*\br="%s"[^>]*?)(?:/>|>(.*?)</c>)' % name, sheet, re.DOTALL):
-        if b"<f" in (found[2] or b""):
-            # Other cells may share the formula, and Excel keeps a list of all that have one.
-            raise InputError(f"The cell {name.decode()} holds a formula.")
-        start, end, attributes = *found.span(), re.sub(rb'\s+t="\w+"', b"", found[1])
-    else:
-        later = b"|".join(column_letters(own).encode() for own in range(column + 1, column + 200))
-        line = re.search(
-            rb'<row\b[^>]*\br="%d"[^>]*>.*?(?=<c\b[^>]*\br="(?:%s)%d"|</row>)' % (row, later, row),
-            sheet,
-            re.DOTALL,
-        )
-        if not line:
-            raise InputError(f"The sheet has no row {row}.")
-        start, end, attributes = line.end(), line.end(), b' r="%s"' % name
-    return sheet[:start] + b"<c%s><v>%.10g</v></c>" % (attributes, number) + sheet[end:]
