@@ -12,7 +12,7 @@ from sim.runs.compute import open_compute
 from sim.studies.plans.families import best_sketches
 from sim.studies.plans.search import FREE, Niche, Search
 from sim.studies.playing.budget import Budget
-from sim.studies.training.advisers import Teachers
+from sim.studies.training.advisers import Teachers, _best_answer, played_by_adviser
 from sim.studies.training.course import Course
 from sim.studies.training.teaching import teach
 from tests.plans.test_files import FORGE
@@ -57,6 +57,20 @@ def test_a_line_that_changes_its_kind_of_champion_still_meets_the_old_kind(lines
     lines.go_on(line, games(lines, 60_000))
     assert wins(lines, [line.champion], apples)[0] > 0.7
     assert line.elders[0] == apples and apples in line.rivals
+
+
+@pytest.mark.parametrize(("rivals_card", "goes_on"), [("Apple", True), ("Anvil", False)])
+def test_the_search_for_an_answer_goes_on_only_while_no_plan_beats_the_rival(
+    lines_of, monkeypatch, rivals_card, goes_on
+):
+    monkeypatch.setattr("sim.studies.plans.lines.GAMES_FOR_A_SKETCHING", 50_000)
+    lines = lines_of(FORGE, "pears")
+    line = line_of(lines, "buy: Apple\nbid: 0\notherwise: pears")
+    apples, text = line.champion, f"buy: {rivals_card}\nbid: 0\notherwise: pears"
+    rival = played_by_adviser(make_variant(FORGE), Advice(plan=text))
+    answer = _best_answer(lines, line, rival, lines.arena.step, games(lines, 120_000))
+    assert (answer != apples) == goes_on
+    assert wins(lines, [answer], plan(lines, text))[0] > 0.7
 
 
 @pytest.mark.parametrize("is_weak", [True, False])

@@ -1,5 +1,6 @@
 """Runs several lines of evolution, pools their niches, and rids the plans of their idle rules."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -45,6 +46,7 @@ class Lines:
         self._margin = variant.scoring.margin / variant.scoring.unit.span
         self.plainest = first_plan(self.arena.vocabulary.decisions, otherwise)
         self._evolved: list[Search] = []
+        self._sketchings = itertools.count()
 
     def evolve(self, budget: Budget, leans_on_agent: bool = True) -> Search:
         """A new line, which knows nothing of the others."""
@@ -69,7 +71,7 @@ class Lines:
             line.keep_elders()
         for done in range(sketchings):
             part = budget.share(1 / (sketchings - done))
-            seed = seed_for(self._seed, f"sketches {done}")
+            seed = seed_for(self._seed, f"sketches {next(self._sketchings)}")
             sketches = best_sketches(self.arena, self.survey, line, part.share(SKETCHING_SHARE), seed)
             line.offer(sketches, part)
             line.evolve(part.share(1.0), self.niches)

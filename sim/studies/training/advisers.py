@@ -4,14 +4,16 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
+from sim.analysis.estimates import Estimate
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.loading.plan_files import plan_text
 from sim.loading.player_files import Advice
 from sim.loading.players import adviser_of
+from sim.model.plans import Plan
 from sim.studies.plans.lines import Lines
+from sim.studies.plans.search import Search
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.matches import stronger_by
@@ -19,6 +21,12 @@ from sim.studies.training.own_agents import best_consultant
 
 # The shares of a training's time for ranking the agents, for a first search for plans, and for a longer one.
 RANKING, PROBING, SEARCHING = 0.01, 0.05, 0.17
+# While no plan beats a given rival, the search goes on so many times, which have this share in all.
+FURTHER_SEARCHES, PERSISTING = 2, 0.36
+# After each search so many of the best plans meet that rival, each on so many deals.
+MOST_ANSWERS, DEALS_OF_AN_ANSWER = 8, 400
+# The part of the longer search that rids its plan of idle rules.
+SHORTENING = 0.07
 # On one core. A slower adviser would cost the learner too many of its games.
 FEWEST_GAMES_A_SECOND = 300
 # A shorter training has no time to search for plans.
@@ -27,7 +35,7 @@ FEWEST_SECONDS, FEWEST_GAMES = 20, 400_000
 PLANS_GAMES = 20
 # The longer search is made only if the first has gained so many times the game's margin.
 PROMISING = 2.0
-MOST_DEALS, MOST_RIVALS = 2_000, 3
+MOST_DEALS, MEETING_SECONDS, MOST_RIVALS = 2_000, 0.2, 3
 
 
 @dataclass(frozen=True)
@@ -42,8 +50,11 @@ class Teachers:
         return [self.advice.plan, *self.rivals] if self.advice and self.advice.plan else list(self.rivals)
 
 
-def find_teachers(variants: Sequence[Variant], step: Step) -> Teachers:
-    """The step is the whole training's. They are tried in the first variant, and must fit all."""
+def find_teachers(variants: Sequence[Variant], step: Step, to_beat: Variant | None = None) -> Teachers:
+    """The step is the whole training's. They are tried in the first variant, and must fit all.
+
+    The search for plans goes on for longer while none beats the player of `to_beat`.
+    """
     variant = variants[0]
     agent = best_consultant(variant, _part(step, "agents", RANKING, 1_000), FEWEST_GAMES_A_SECOND)
     advice, budget = Advice(agent=agent), step.budget
@@ -52,7 +63,7 @@ def find_teachers(variants: Sequence[Variant], step: Step) -> Teachers:
     has_time = budget.size >= (FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS)
     if has_time and variant.game.decisions and variant.game.card_set(variant.values).cards:
         with suppress(OutOfTimeError):
-            if planned := _better_plans(variant, advice, step):
+            if planned := _better_plans(variant, advice, step, to_beat):
                 return planned
     return Teachers(None if agent == "random" else advice)
 
@@ -80,18 +91,46 @@ def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
     return step.step_with(name, budget.part(share * budget.size))
 
 
-def _better_plans(variant: Variant, agent: Advice, step: Step) -> Teachers | None:
-    playing = partial(played_by_adviser, variant)
-    searching = _part(step, "plans", PROBING + SEARCHING)
-    lines = Lines(playing(agent), agent.agent or "random", searching)
-    line = lines.evolve(searching.budget.share(PROBING / (PROBING + SEARCHING)))
-    planned = Advice(plan=plan_text(line.champion))
-    meeting = Budget(math.inf, counts_games=True) if step.budget.counts_games else step.budget.on_top(0.2)
-    gain = stronger_by(playing(planned), playing(agent), step.step_with("plan", meeting), MOST_DEALS)
+def _better_plans(variant: Variant, agent: Advice, step: Step, to_beat: Variant | None) -> Teachers | None:
+    share = PROBING + SEARCHING
+    whole_share = share + (PERSISTING if to_beat else 0.0)
+    searching = _part(step, "plans", whole_share)
+    lines = Lines(played_by_adviser(variant, agent), agent.agent or "random", searching)
+    first = searching.budget.share(share / whole_share)
+    line = lines.evolve(first.share(PROBING / share))
+    gain = _gain(line.champion, played_by_adviser(variant, agent), step, MOST_DEALS)
     if gain.value * variant.scoring.unit.span < PROMISING * variant.scoring.margin:
-        return Teachers(planned) if gain.low > 0 else None
-    lines.go_on(line, searching.budget.share(0.93))
-    best = lines.shortened(line.champion, line, searching.budget.share(1.0))
+        return Teachers(Advice(plan=plan_text(line.champion))) if gain.low > 0 else None
+    shortening = SHORTENING * first.left
+    lines.go_on(line, first.share(1 - SHORTENING))
+    best = line.champion
+    if to_beat:
+        further = searching.budget.part(searching.budget.left - shortening)
+        best = _best_answer(lines, line, to_beat, step, further)
+    best = lines.shortened(best, line, searching.budget.part(shortening))
     unlike = [line.population[own] for own in line.unlike_champion()]
     others = list(dict.fromkeys([*line.elders, *unlike]))[:MOST_RIVALS]
     return Teachers(Advice(plan=plan_text(best)), list(map(plan_text, others)))
+
+
+def _best_answer(lines: Lines, line: Search, rival: Variant, training: Step, budget: Budget) -> Plan:
+    """Plans evolve against each other, so the one that does best against the rival need not be the champion.
+
+    The line goes on while none of them beats the rival.
+    """
+    gains: dict[Plan, Estimate] = {}
+    with suppress(OutOfTimeError):
+        for left in range(FURTHER_SEARCHES, -1, -1):
+            for plan in list(dict.fromkeys(line.population[own] for own in line.ranked()))[:MOST_ANSWERS]:
+                gains[plan] = gains.get(plan) or _gain(plan, rival, training, DEALS_OF_AN_ANSWER)
+            if not left or any(gain.low > 0 for gain in gains.values()):
+                break
+            lines.go_on(line, budget.share(1 / left))
+    return max(gains, key=lambda plan: gains[plan].value, default=line.champion)
+
+
+def _gain(plan: Plan, rival: Variant, training: Step, deals: int) -> Estimate:
+    budget = training.budget
+    meeting = Budget(math.inf, counts_games=True) if budget.counts_games else budget.on_top(MEETING_SECONDS)
+    planned = played_by_adviser(rival, Advice(plan=plan_text(plan)))
+    return stronger_by(planned, rival, training.step_with("plan", meeting), deals)

@@ -63,7 +63,7 @@ def teach(
     step, usual, began = Step(course.seed, budget, compute.here), course.variants[0], time.perf_counter()
     compute.progress.begin(f"Training {course.name}", TICKS)
     teachers, earlier = _teachers_of(course, step), None
-    if course.is_response and not (course.start or course.teachers) and usual.line_up[0].agent is LEARNED:
+    if _is_new_against_a_learned_rival(course):
         earlier = _start_against_a_learned_rival(course, teachers, step, keep)
         course = replace(course, start=read_player(earlier.file))
         teachers = _teachers_of(course, step)
@@ -97,9 +97,15 @@ def _has_time_to_try(budget: Budget) -> bool:
     return budget.size >= (FEWEST_GAMES_TO_TRY if budget.counts_games else FEWEST_SECONDS_TO_TRY)
 
 
+def _is_new_against_a_learned_rival(course: Course) -> bool:
+    is_new = not (course.start or course.teachers)
+    return course.is_response and is_new and course.variants[0].line_up[0].agent is LEARNED
+
+
 def _teachers_of(course: Course, step: Step) -> Teachers:
     if not (course.start or course.teachers):
-        return find_teachers(course.variants, step)
+        to_beat = course.variants[0] if _is_new_against_a_learned_rival(course) else None
+        return find_teachers(course.variants, step, to_beat)
     given = course.teachers or Teachers(None)
     advice = course.start.training.advice if course.start else given.advice
     return replace(given, advice=advice if advice and fits_all(advice, course.variants) else None)
@@ -117,7 +123,9 @@ def _start_against_a_learned_rival(
         if teachers.advice and teachers.advice.plan:
             own = replace(course, teachers=teachers, may_follow=False)
             pupil = teach(own, budget, replace(step.compute, progress=Progress()), keep)
-            if not is_clearly_weaker(course, playing_all_seats(usual, pupil.file), usual, step, "rival"):
+            # In the end it follows its plan if that is the stronger, so either of them will do.
+            players = playing_all_seats(usual, pupil.file), played_by_adviser(usual, teachers.advice)
+            if not all(is_clearly_weaker(course, player, usual, step, "rival") for player in players):
                 return pupil
     return Trained(usual.line_up[0].options[FILE], games=budget.games)
 
