@@ -107,7 +107,7 @@ def _answer(study: CardStudy) -> list[Block]:
     for verdict in ("strong", "weak", "dead"):
         if others := [row.name for row in untold if row.verdict == verdict]:
             blocks.append(f"Also {verdict}: {words.few_of(others)}.")
-    blocks += _left_open(study)
+    blocks += [*_crowded_out([*told, *untold]), *_left_open(study)]
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
     blocks += [
         f"{first} and {second} were not shown to be worth more together than apart."
@@ -126,11 +126,19 @@ def _answer(study: CardStudy) -> list[Block]:
         row.name for row in told if row.fixes_tried is not None and not (row.fix or study.correction)
     ]:
         blocks.append(f"No fix was confirmed for {words.few_of(unfixed)}. A longer --budget tries harder.")
-    if {"strong", "dead"} <= {row.verdict for row in (*told, *untold) if row.method == "choice"}:
-        blocks.append(
-            "Fix the strong ones first, and study again: they may be what crowds the dead ones out."
-        )
     return [*blocks, *price_sentences(study), *sentences.group_sentences(study)]
+
+
+def _crowded_out(problems: Sequence[CardRow]) -> list[Block]:
+    """What to do about the dead cards, where some that are chosen are strong."""
+    if crowded := [row for row in problems if row.crowding and row.crowding.is_crowded_out]:
+        assert crowded[0].crowding is not None
+        strong, dead = words.few_of(crowded[0].crowding.without), words.few_of([row.name for row in crowded])
+        return [f"Only crowded out: {dead}. That changes without {strong}, so fix the strong cards first."]
+    untested = {row.verdict for row in problems if row.method == "choice" and not row.crowding}
+    if {"strong", "dead"} <= untested:
+        return ["Fix the strong ones first, and study again: they may be what crowds the dead ones out."]
+    return []
 
 
 def _left_open(study: CardStudy) -> list[Block]:

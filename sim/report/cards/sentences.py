@@ -106,6 +106,13 @@ def remark(row: CardRow) -> str:
         remarks.append("The rules also hand it out")
     if row.best_with and row.reason in ("needs skill", "poor for this player"):
         remarks.append(f"It does best with {words.listed(row.best_with)}")
+    if row.crowding:
+        strong = words.few_of(row.crowding.without)
+        remarks.append(
+            f"It is only crowded out by {strong}"
+            if row.crowding.is_crowded_out
+            else f"Players leave it without {strong} too"
+        )
     if row.identical_to:
         others = " and others" if len(row.identical_to) > 1 else ""
         together = ", and tried together" if row.is_tried_with_identical else ""

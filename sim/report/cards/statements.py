@@ -105,6 +105,12 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         parts.append(
             f"Taking it once, in place of an ordinary card beside it, {effect(study, row.swap_gain)}."
         )
+    if crowding := row.crowding:
+        parts.append(
+            f"It is {'only' if crowding.is_crowded_out else 'not just'} crowded out: in a game without "
+            f"{words.few_of(crowding.without)}, {share(crowding.taken)} of the players take it, and taking "
+            f"it at the first chance {effect(study, crowding.worth)}."
+        )
     if row.fair_cost:
         parts.append(f"Its fair cost is {cost(row.fair_cost)}.")
     if row.reason == "never better":

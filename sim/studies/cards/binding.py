@@ -11,7 +11,6 @@ from sim.loading.plan_files import plan_text, read_plan
 from sim.loading.player_files import Advice
 from sim.model.plans import Plan
 from sim.studies.cards.players import Expert
-from sim.studies.cards.subjects import Subject
 from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import Judge, Judgement, beyond
 from sim.studies.league.findings import FAR_BEHIND
@@ -119,19 +118,13 @@ def _best_using(choice: Choice, lines: Lines, line: Search) -> tuple[Plan, list[
     return None
 
 
-def after_binding(
-    found: Judgement, subject: Subject, bound: Bound, worth: Estimate | None, margin: float
-) -> Judgement:
-    """`worth` is that for players who were made to try the card while they trained, if there are any.
-
-    A card that is all text may lead to decisions of its own, and a short search can miss their answers.
-    """
+def after_binding(found: Judgement, bound: Bound, worth: Estimate | None, margin: float) -> Judgement:
+    """`worth` is that for players who were made to try the card while they trained, if there are any."""
     if found.reason != "poor for this player":
         return found
     if bound.loss.high < margin:
         return replace(found, verdict="fine", reason="needs skill", may_be=())
-    is_all_text = subject.is_singled_out and not subject.numbers
     is_shown = bound.are_plans_level or (worth is not None and worth.high < -FAR_BEHIND * margin)
-    if bound.loss.low > margin and bound.is_long and is_shown and not is_all_text:
+    if bound.loss.low > margin and bound.is_long and is_shown:
         return replace(found, verdict=found.may_be[0], reason="no plan", may_be=())
     return found

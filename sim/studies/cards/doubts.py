@@ -7,13 +7,14 @@ from typing import Any
 from sim.analysis.estimates import Estimate
 from sim.studies.cards.adapting import after_adapting
 from sim.studies.cards.binding import Bindings, after_binding
+from sim.studies.cards.crowding import Crowding
 from sim.studies.cards.exploring import after_exploring
 from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
-from sim.studies.cards.verdicts import Judge
+from sim.studies.cards.verdicts import Judge, Judgement
 
-# A league that is unsettled after fewer games has not tried the decks that need all of their cards. Assumed.
+# A league of fewer games has not tried the decks that need all of their cards. Assumed.
 GAMES_FOR_OTHER_DECKS = 800_000
 
 
@@ -27,6 +28,7 @@ class Doubts:
     useless: set[int] = field(default_factory=set)
     bindings: Bindings = field(default_factory=Bindings)
     adapted: dict[int, Estimate] = field(default_factory=dict)
+    crowding: dict[int, Crowding] = field(default_factory=dict)
     pairs: Sequence[Pair] = ()
 
     def _partners(self, place: int) -> list[str]:
@@ -41,9 +43,18 @@ class Doubts:
         for place in self.in_line:
             if found[place].reason == "big":
                 found[place] = replace(found[place], verdict="fine", may_be=())
+        league = expert.league
+        has_tried_other_decks = league is not None and league.games >= GAMES_FOR_OTHER_DECKS
         for place, bound in self.bindings.by_place.items():
-            worth = trials.figures[place].worth if expert.league and expert.file else None
-            found[place] = after_binding(found[place], judge.subjects[place], bound, worth, judge.margin)
+            subject, worth = judge.subjects[place], trials.figures[place].worth
+            # Such a card may lead to decisions of its own, and one search can miss their answers.
+            needs_two_searches = subject.is_singled_out and not subject.numbers
+            found[place] = after_binding(
+                found[place],
+                replace(bound, is_long=bound.is_long and (has_tried_other_decks or not needs_two_searches)),
+                worth if league and expert.file else None,
+                judge.margin,
+            )
         for place, loss in self.adapted.items():
             found[place] = after_adapting(found[place], loss, judge.margin)
         for place, own in found.items():
@@ -51,14 +62,13 @@ class Doubts:
             flags = [flag for flag in (own.verdict, *own.may_be) if flag in ("weak", "dead")]
             if flags and self._partners(place):
                 found[place] = own.left_open("poor for this player", *flags)
-        league = expert.league
-        if league and not league.is_settled and league.games < GAMES_FOR_OTHER_DECKS:
+        if league and not (league.is_settled or has_tried_other_decks):
             for place, own in found.items():
                 if own.verdict == "strong" and _may_have_an_answer(place, judge):
                     found[place] = own.left_open("unsettled", "strong")
         return replace(trials, judgements=found)
 
-    def fields(self, place: int) -> dict[str, Any]:
+    def fields(self, place: int, found: Judgement) -> dict[str, Any]:
         """Those of the subject's rows."""
         bound = self.bindings.by_place.get(place)
         # The other cards of a plan that loses are mostly there by chance.
@@ -67,6 +77,7 @@ class Doubts:
             "adapted_loss": self.adapted.get(place),
             "bound_loss": bound and bound.loss,
             "best_with": self._partners(place) or in_its_plan,
+            "crowding": self.crowding.get(place) if found.verdict == "dead" else None,
         }
 
 

@@ -11,6 +11,7 @@ from sim.analysis.estimates import Estimate
 from sim.runs.manifest import CARDS_FILE, InputNotes
 from sim.runs.stored_json import read_stored, with_checksum
 from sim.runs.writing import write_whole
+from sim.studies.cards.crowding import Crowding
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
 from sim.studies.cards.prices import PriceList
@@ -64,6 +65,7 @@ class CardRow:
     # What the best plan loses that is bound to use it, and the other cards of that plan.
     bound_loss: Estimate | None = None
     best_with: list[str] = field(default_factory=list)
+    crowding: Crowding | None = None
     weaker_verdict: CardVerdict | None = None
     holds_for_weaker: bool | None = None
     fix: Fix | None = None

@@ -19,6 +19,7 @@ from sim.studies.cards.adapting import adapted_losses, worth_adapting
 from sim.studies.cards.binding import bind, in_need_of_a_plan
 from sim.studies.cards.blanking import owing_it_to_numbers
 from sim.studies.cards.combos import combos
+from sim.studies.cards.crowding import crowding_of
 from sim.studies.cards.doubts import Doubts
 from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
@@ -55,6 +56,7 @@ SHARES = {
     "exploring": 0.2,
     "binding": 0.36,
     "adapting": 0.25,
+    "crowding": 0.25,
     "weaker players": 0.06,
     "pairs": 0.12,
     "combos": 0.2,
@@ -120,6 +122,7 @@ def study_cards(
     sequel = _Sequel(inquiry, expert, surveyed, judge, steps, Doubts(expert, judge))
     sequel.look_into_doubts(trials)
     if not inquiry.is_brief:
+        sequel.try_without_the_strong(trials)
         sequel.try_weaker_players(trials)
         sequel.look_for_pairs()
         sequel.look_for_fixes(trials)
@@ -206,6 +209,11 @@ class _Sequel:
             adapting = begin("adapting", "Teaching players to do without the best cards")
             doubts.adapted = adapted_losses(expert, trials, judge, best, adapting)
 
+    def try_without_the_strong(self, trials: TrialResults) -> None:
+        step = self.steps.begin("crowding", "Trying the dead cards without the strong ones")
+        settled = self.doubts.settled(trials)
+        self.doubts.crowding = crowding_of(self.expert, settled, self.surveyed, self.judge, step)
+
     def try_weaker_players(self, trials: TrialResults) -> None:
         step = self.steps.begin("weaker players", "Trying the cards with weaker players")
         found = run_trials(self.expert.weaker(), self.surveyed, self.judge, step, taken_as=trials.figures)
@@ -244,7 +252,7 @@ class _Sequel:
 
     def further_fields(self, trials: TrialResults) -> MoreFields:
         more = {
-            place: self.doubts.fields(place)
+            place: self.doubts.fields(place, found)
             | _further_fields(found, self.for_weaker.get(place), self.fixes.get(place))
             for place, found in trials.judgements.items()
         }
