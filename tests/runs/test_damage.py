@@ -23,6 +23,8 @@ from tests.helpers import (
     write_own_files,
 )
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 READERS = ("report a", "export a", "export a --games", "compare whole a", "replay a")
 
 

@@ -10,6 +10,7 @@ import sim
 from sim.loading import registry
 from tests.helpers import ROOT, answer, evenhand, manifest
 
+pytestmark = pytest.mark.usefixtures("no_charts")
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 # Rows, columns, and the wins by seat and total length of the baseline's 20 games, as pandas read them.
 STORED = {

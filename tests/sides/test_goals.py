@@ -9,6 +9,7 @@ from sim.experiments.aims import read_goal, read_target
 from tests.helpers import answer, evenhand, refusal, rows
 from tests.sides.test_kinds import FACTIONS, QUIET, RESCUE, TWO_SEATS
 
+pytestmark = pytest.mark.usefixtures("no_charts")
 SWEEP = f"run {RESCUE} --sweep bar=15,20,30,35 --games 4000 {QUIET}"
 
 
@@ -31,7 +32,7 @@ def test_without_a_goal_a_cooperative_sweep_gives_no_advice():
         ("--target 0.25..0.4", "bar=30"),
     ],
 )
-def test_a_sweep_is_ranked_by_its_goal_and_keeps_it(flags, best, no_charts):
+def test_a_sweep_is_ranked_by_its_goal_and_keeps_it(flags, best):
     assert ranked(answer(f"{SWEEP} {flags}"))[0] == ranked(answer("report a"))[0] == best
     _, warning, headline, *_ = evenhand("report a").stdout.splitlines()
     assert "Only random players" in warning and f"“{best}”" in headline

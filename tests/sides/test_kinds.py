@@ -14,6 +14,7 @@ from tests.helpers import ROOT, answer, assert_same_rows, evenhand, manifest, re
 from tests.sides import guesses
 from tests.sides.guesses import variation
 
+pytestmark = pytest.mark.usefixtures("no_charts")
 PAIRS, TRAITOR, RESCUE, FACTIONS = (
     Path(__file__).with_name(f"{name}.py").as_posix() for name in ("pairs", "traitor", "rescue", "factions")
 )

@@ -38,6 +38,7 @@ def test_equal_roles_raise_nothing():
     assert problems(findings) <= {"set_up"}
 
 
+@pytest.mark.extended
 def test_a_favoured_team_is_found():
     findings, page = study(PAIRS, rules={"head_start": 3}, margin=0.1)
     assert (findings["teams"]["verdict"], findings["teams"]["best"]) == ("unfair", "odd")

@@ -15,6 +15,7 @@ from sim.studies.tuning.space import read_space
 from tests.studies.test_balance import PLANTED
 
 pytest.importorskip("optuna")
+pytestmark = pytest.mark.usefixtures("no_charts")
 
 PARAMETERS = [
     Whole("cards", 5, low=-(2**62), high=2**62),
