@@ -1,13 +1,15 @@
 """Fair costs, the price list and the corrected sheet, in a market whose right prices are known."""
 
+import itertools
 import json
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 
 import sim
-from tests.helpers import answer, evenhand, refusal
+from tests.helpers import answer, edit, evenhand, refusal
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
@@ -119,3 +121,25 @@ def test_most_of_a_long_list_is_decided_and_its_planted_cards_are_found():
         "No. 2",
     }
     assert sum(row["verdict"] == "fine" for row in found) > 350
+
+
+@pytest.mark.extended
+def test_a_cost_that_is_easier_to_pay_when_spread_does_not_make_points_seem_a_drawback():
+    """Each column that a cost is spread over saves 3, and the cards with most points have the fewest."""
+    shutil.copy(FAIR, "mine.py")
+    edit("mine.py", "fair.csv", "mine.csv")
+    edit("mine.py", '2 * card.stars - card.cost + 3 * card.colour.count("gold")', "saving(card)")
+    saving = (
+        "def saving(card):\n    return sum(3 - n for n in (card.wood, card.stone, card.iron) if n > 0)\n\n\n"
+    )
+    edit("mine.py", "def gain(", f"{saving}def gain(")
+    rows = ["points,wood,stone,iron"]
+    for parts, more, copy in itertools.product((1, 2, 3), (0, 1, 2), range(3)):
+        points = 2 * (3 - parts) + more
+        cells = [points + 3, *[3] * (parts - 1), *[0] * (3 - parts)]
+        rows.append(",".join(map(str, [points, *cells[copy:], *cells[:copy]])))
+    Path("mine.csv").write_text("\n".join(rows))
+    found = sim.cards("mine.py", agents="shrewd", cost="wood,stone,iron", games=100_000, seed=1).summary()
+    rates = {own["column"]: own["value"]["value"] for own in found["price_list"]["rates"]}
+    assert rates == pytest.approx({"points": 1, "parts of the cost": 3}, abs=0.3)
+    assert "spreading a cost over one more column is worth" in Path(found["report"]).read_text("utf-8")

@@ -144,8 +144,11 @@ def _crowded_out(problems: Sequence[CardRow]) -> list[Block]:
 def _left_open(study: CardStudy) -> list[Block]:
     """The cards that look poor or strong, and why they are not called so."""
     blocks: list[Block] = []
+    undecided = [
+        row for row in study.cards if row.verdict == "undecided" and not sentences.only_lacks_games(row)
+    ]
     for reasons, text in _OPEN_QUESTIONS.items():
-        rows = [row for row in study.cards if row.verdict == "undecided" and row.reason in reasons]
+        rows = [row for row in undecided if row.reason in reasons]
         if names := [row.name for row in rows if not (row.is_handed_out and row.method)]:
             blocks.append(text.format(words.few_of(names)))
     if names := [row.name for row in study.cards if row.reason == "needs skill"]:

@@ -4,6 +4,7 @@ from sim.report import words
 from sim.report.page import Block, Callout, Grid
 from sim.report.titles import spaced
 from sim.studies.cards.findings import CardStudy
+from sim.studies.cards.prices import COST_PARTS
 
 MOST_RATES = 6
 
@@ -16,6 +17,12 @@ def cost_title(study: CardStudy) -> str:
     return " + ".join(title_of(study, column) for column in study.cost_columns)
 
 
+def _one_more(study: CardStudy, column: str) -> str:
+    if column == COST_PARTS:
+        return "spreading a cost over one more column"
+    return f"one “{title_of(study, column)}”"
+
+
 def price_sentences(study: CardStudy) -> list[Block]:
     """Only the rates that are clearly not zero are told."""
     prices = study.price_list
@@ -25,10 +32,10 @@ def price_sentences(study: CardStudy) -> list[Block]:
     coin = f"“{cost_title(study)}”" if len(study.cost_columns) == 1 else "in cost"
     own_scale, own_unit = (1, coin) if prices.worth_of_a_cost else (scale, unit)
     amounts = {
-        title_of(study, own.column): words.figure(own.value, own_scale, f" {own_unit}")
+        _one_more(study, own.column): words.figure(own.value, own_scale, f" {own_unit}")
         for own in rates[:MOST_RATES]
     }
-    listed = words.listed([f"one “{title}” is worth about {amount}" for title, amount in amounts.items()])
+    listed = words.listed([f"{more} is worth about {amount}" for more, amount in amounts.items()])
     miss = prices.usual_miss * own_scale
     text = (
         f"The price list: {listed}. The sheet’s columns explain {prices.explained:.0%} of the differences "

@@ -50,6 +50,7 @@ _DOUBTS = {
     "common": "Worth more than most, perhaps only because it is commoner",
     "scarce": "Worth less than most, perhaps only because it is scarcer",
 }
+_EXCUSES = ("big", "staple", "dearer", "alone", "common", "scarce")
 
 
 def scale_of(study: CardStudy) -> float:
@@ -93,14 +94,22 @@ def share(estimate: Estimate) -> str:
     return "over 99%" if 99.5 <= percent < 100 else f"{percent:.0f}%"
 
 
+def only_lacks_games(row: CardRow) -> bool:
+    """Its reason would excuse a high worth, but the games have not even shown it above the fair line."""
+    if "strong" not in row.may_be or row.reason not in _EXCUSES:
+        return False
+    figures = (row.worth, row.typical_worth), (row.barred_loss, row.typical_loss)
+    return not any(own and own.low > max(typical or 0, 0) for own, typical in figures)
+
+
 def remark(row: CardRow) -> str:
-    is_open = row.verdict == "undecided"
-    remarks = [(_REMARKS | _DOUBTS if is_open else _REMARKS)[row.reason]] if row.reason else []
-    if row.reason in ("big", "staple") and row.sort == "option":
+    is_open, reason = row.verdict == "undecided", "" if only_lacks_games(row) else row.reason
+    remarks = [(_REMARKS | _DOUBTS if is_open else _REMARKS)[reason]] if reason else []
+    if reason in ("big", "staple") and row.sort == "option":
         remarks = [
             "Most players use it, and do badly with the next" if is_open else "Needed: most players use it"
         ]
-    if row.may_be and not row.reason:
+    if row.may_be and not reason:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")

@@ -38,6 +38,8 @@ class Listed:
     family: Hashable = None
     # What --set and plans call it, where that is only its number and `name` was made from its columns.
     listed_name: str | None = None
+    # In how many columns it has a cost.
+    cost_parts: int = 0
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
             copies=card.copies,
             family=families[number],
             listed_name=card.name if number in made_up else None,
+            cost_parts=sum(bool(card.cells[name]) for name in columns.costs),
         )
         for number, card in cards.cards.items()
         if card.copies

@@ -28,6 +28,8 @@ NUDGE = 0.2
 FEWEST_PRICED = 4
 # A price list needs so many cards for each of its terms.
 CARDS_A_TERM = 2
+# In place of a column's name: the rate for each column that a cost is spread over.
+COST_PARTS = "parts of the cost"
 _Z = critical_z(ALPHA)
 
 
@@ -222,6 +224,10 @@ def price_list(prices: Prices, judge: Judge, trials: TrialResults) -> PriceList 
     columns, terms = sheet_terms(subjects)
     if not columns or len(places) < CARDS_A_TERM * (terms.shape[1] + 1) or not values.var():
         return None
+    if max(parts := [own.cost_parts for own in subjects]) > 1:
+        # Six gems of one colour are harder to pay than two each of three. Without this term, that would be
+        # put down to whatever such cards have more of, and could make points seem a drawback.
+        columns, terms = [COST_PARTS, *columns], np.column_stack([parts, terms])
     if not is_in_costs:
         terms = np.column_stack([terms, [own.cost or 0 for own in subjects]])
     kept, fit = _telling_terms(terms, values, errors)

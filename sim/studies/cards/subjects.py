@@ -42,6 +42,7 @@ class Subject:
     # As `Listed` has them.
     numbers: Mapping[str, float] = field(default_factory=dict)
     marks: frozenset[object] = frozenset()
+    cost_parts: int = 0
     # Whether the rules name it, and so may do anything with it.
     is_singled_out: bool = True
     # Of each of its cards.
@@ -109,6 +110,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         is_played_by_choice=way.is_played_by_choice,
         numbers=card.numbers,
         marks=card.marks,
+        cost_parts=card.cost_parts,
         is_singled_out=card.likeness is None,
         copies=card.copies,
         shared_family=card.family,
