@@ -86,7 +86,7 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         gist = f"a player who is made to take it loses {_size(study, worth.value)}"
     if row.bound_loss and row.reason == "no plan":
         least = min(row.bound_loss.value, abs(worth.value))
-        gist = f"even the best player who is bound to use it loses {_size(study, least)}"
+        gist = f"even the best plan found that must use it loses {_size(study, least)}"
         parts.append(f"The best plan that was found for it loses {amount(study, row.bound_loss)}.")
     if row.taken and row.method != "deal":
         parts.append(

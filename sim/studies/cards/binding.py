@@ -1,6 +1,6 @@
 """Looks for the best plan that is bound to use each card which the study's players do badly with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +16,8 @@ from sim.studies.cards.verdicts import Judge, Judgement, beyond
 from sim.studies.league.findings import FAR_BEHIND
 from sim.studies.league.ranking import gains
 from sim.studies.plans.lines import GAMES_FOR_A_SKETCHING, SURVEYED_GAMES, USED, Lines
-from sim.studies.plans.search import Search
+from sim.studies.plans.mutations import taking_at_each_place
+from sim.studies.plans.search import LEAST_USE, Search, early_use
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.advisers import FEWEST_GAMES_A_SECOND, played_by_adviser
@@ -25,6 +26,8 @@ from sim.studies.training.own_agents import best_consultant
 # A shorter search would find nothing that the players have missed.
 FEWEST_SECONDS, FEWEST_GAMES = 4, 50_000
 MOST_BOUND, MOST_NICHES, MOST_PARTNERS = 12, 24, 3
+# Another search may find a far better plan, so a flag needs a loss of so many margins. Assumed.
+SURE_LOSS = 3
 # Each part's share of what is left by then.
 SHARES = {"agents": 0.02, "first": 0.25, "pairs": 0.15, "later": 0.7}
 
@@ -33,12 +36,12 @@ SHARES = {"agents": 0.02, "first": 0.25, "pairs": 0.15, "later": 0.7}
 class Bound:
     """The best plan that takes a card within its first three chances."""
 
-    # Beside the study's players, or beside the best free plan if that does better.
+    # Beside the study's players, or beside the best of all plans if that does better.
     loss: Estimate
     # The other cards that it takes, those that the free plan does without first.
     best_with: list[str]
-    # Whether the search was long enough to try whole decks, and whether its plans keep up with the players.
-    is_long: bool
+    # Whether the search can show that no deck suits the card, and whether plans keep up with the players.
+    is_thorough: bool
     are_plans_level: bool
 
 
@@ -75,46 +78,91 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
     names = {place: cards[judge.subjects[place].cards[0]].name for place in places}
     choices = {place: lines.choices[name] for place, name in names.items() if name in lines.choices}
     lines.niches = sorted(lines.niches, key=lambda own: own.choice not in choices.values())[:MOST_NICHES]
-    line = Search(lines.arena, lines.survey, _starting_plan(expert.best_plan, lines), step.seed)
-    line.evolve(budget.share(SHARES["first"]), lines.niches)
-    lines.add_pairs(line, budget.share(SHARES["pairs"]))
-    lines.go_on(line, budget.share(SHARES["later"]))
+    league_plan = _league_plan(expert.best_plan, lines)
+    line = _evolved(lines, league_plan, step)
     is_long = budget.games >= GAMES_FOR_A_SKETCHING
 
     lines.arena.budget = budget
     found = {place: own for place, choice in choices.items() if (own := _best_using(choice, lines, line))}
-    (usual,) = lines.arena.watch([line.champion], line.rivals, SURVEYED_GAMES)
-    plans = [line.champion, *(plan for plan, _ in found.values())]
+    evolved = [line.champion, *found.values()]
+    plans = list(dict.fromkeys([*evolved, league_plan or line.champion]))
+    usages = dict(zip(plans, lines.arena.watch(plans, line.rivals, SURVEYED_GAMES), strict=True))
+    # The search may come upon the best use of one card in the niche of another.
+    users = {place: [own, *_taking_early(choices[place], plans, lines, line)] for place, own in found.items()}
     meetings = [[(played_by_adviser(variant, Advice(plan=plan_text(plan))), variant)] for plan in plans]
-    free, *bound = gains(meetings, step.step("meetings"), judge.margin)
+    gain_of = dict(zip(plans, gains(meetings, step.step("meetings"), judge.margin), strict=True))
+    free, usual = (
+        max(gain_of.values(), key=lambda own: own.value),
+        lines.used_by(usages[league_plan or line.champion]),
+    )
     are_plans_level = free.value > -FAR_BEHIND * judge.margin
+    # Plans that have only learned a trick against their rival show nothing of a card.
+    is_astray = all(gain_of[own].value < free.value - SURE_LOSS * judge.margin for own in evolved)
     by_place = {}
-    for (place, (_, uses)), gain in zip(found.items(), bound, strict=True):
+    for place, candidates in users.items():
+        best = max(candidates, key=lambda plan: gain_of[plan].value)
         others = sorted(
-            (own for own in uses if own != choices[place]), key=lambda own: own in lines.used_by(usual)
+            set(lines.used_by(usages[best])) - {choices[place]},
+            key=lambda own: (own in usual, usages[best].takings[own], own),
         )
         partners = [name for _, name in others if name in lines.arena.vocabulary.cards][:MOST_PARTNERS]
-        by_place[place] = Bound(
-            beyond(free if free.value > 0 else ZERO, gain), partners, is_long, are_plans_level
-        )
+        loss = beyond(free if free.value > 0 else ZERO, gain_of[best])
+        by_place[place] = Bound(loss, partners, is_long and not is_astray, are_plans_level)
     numbers, pairs = lines.arena.vocabulary.cards, [own.pair for own in lines.niches if own.pair]
-    return Bindings(by_place, [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs])
+    return Bindings(
+        allowing_for_new_decks(by_place, judge),
+        [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs],
+    )
 
 
-def _starting_plan(file: UserFile | None, lines: Lines) -> Plan:
-    plan = read_plan(file, lines.arena.vocabulary)[0] if file else lines.plainest
-    return plan if plan.otherwise in (lines.plainest.otherwise, "random") else lines.plainest
+def allowing_for_new_decks(by_place: Mapping[int, Bound], judge: Judge) -> dict[int, Bound]:
+    """A plan that nearly holds its own with a poor card is a way to play that the players have missed.
+
+    One search does not show which of the other cards that are played have a place in it.
+    """
+    has_new_deck = any(own.loss.low <= SURE_LOSS * judge.margin for own in by_place.values())
+    return {
+        place: replace(own, is_thorough=False)
+        if has_new_deck and judge.subjects[place].is_played_by_choice
+        else own
+        for place, own in by_place.items()
+    }
 
 
-def _best_using(choice: Choice, lines: Lines, line: Search) -> tuple[Plan, list[Choice]] | None:
-    """That plan, and all that it takes in most games."""
+def _league_plan(file: UserFile | None, lines: Lines) -> Plan | None:
+    plan = read_plan(file, lines.arena.vocabulary)[0] if file else None
+    return plan if plan and plan.otherwise in (lines.plainest.otherwise, "random") else None
+
+
+def _evolved(lines: Lines, league_plan: Plan | None, step: Step) -> Search:
+    """The league's plan stays the rival. Among their own kind, plans would forget how to answer it."""
+    start, budget = league_plan or lines.plainest, step.budget
+    line = Search(lines.arena, lines.survey, start, step.seed, league_plan)
+    first = budget.share(SHARES["first"])
+    if league_plan:
+        line.offer(
+            {own: taking_at_each_place(start, own.choice) for own in lines.niches if own.choice}, first
+        )
+    line.evolve(first, lines.niches)
+    lines.add_pairs(line, budget.share(SHARES["pairs"]))
+    lines.go_on(line, budget.share(SHARES["later"]))
+    return line
+
+
+def _taking_early(choice: Choice, plans: Sequence[Plan], lines: Lines, line: Search) -> list[Plan]:
+    uses = early_use(lines.arena.play([(plan, choice) for plan in plans], line.rivals, SURVEYED_GAMES))
+    return [plan for plan, use in zip(plans, uses, strict=True) if use >= LEAST_USE]
+
+
+def _best_using(choice: Choice, lines: Lines, line: Search) -> Plan | None:
+    """Of the plans in its own niches."""
     niches = [own for own in line.ranked() if not own.is_barred and choice in (own.choice, *(own.pair or ()))]
     plans = [line.population[own] for own in niches]
     for plan, usage in zip(
         plans, lines.arena.watch(plans, line.rivals, SURVEYED_GAMES) if plans else (), strict=True
     ):
         if usage.taken[choice] >= USED * usage.offered[choice] > 0:
-            return plan, sorted(lines.used_by(usage), key=lambda own: (usage.takings[own], own))
+            return plan
     return None
 
 
@@ -125,6 +173,6 @@ def after_binding(found: Judgement, bound: Bound, worth: Estimate | None, margin
     if bound.loss.high < margin:
         return replace(found, verdict="fine", reason="needs skill", may_be=())
     is_shown = bound.are_plans_level or (worth is not None and worth.high < -FAR_BEHIND * margin)
-    if bound.loss.low > margin and bound.is_long and is_shown:
+    if bound.loss.low > SURE_LOSS * margin and bound.is_thorough and is_shown:
         return replace(found, verdict=found.may_be[0], reason="no plan", may_be=())
     return found

@@ -49,9 +49,10 @@ class Doubts:
             subject, worth = judge.subjects[place], trials.figures[place].worth
             # Such a card may lead to decisions of its own, and one search can miss their answers.
             needs_two_searches = subject.is_singled_out and not subject.numbers
+            is_thorough = bound.is_thorough and (has_tried_other_decks or not needs_two_searches)
             found[place] = after_binding(
                 found[place],
-                replace(bound, is_long=bound.is_long and (has_tried_other_decks or not needs_two_searches)),
+                replace(bound, is_thorough=is_thorough),
                 worth if league and expert.file else None,
                 judge.margin,
             )

@@ -80,11 +80,13 @@ FREE = Niche()
 
 
 class Search:
-    """One line of evolution. All that it plays against are its own earlier champions."""
+    """One line of evolution. It plays against its own earlier champions, unless it is given a rival."""
 
-    def __init__(self, arena: Arena, survey: Usage, first: Plan, seed: int) -> None:
+    def __init__(
+        self, arena: Arena, survey: Usage, first: Plan, seed: int, rival: Plan | None = None
+    ) -> None:
         """The survey is of random play, which meets more of the game than any one plan does."""
-        self._survey = survey
+        self._survey, self._rival = survey, rival
         self._arena, self._luck, self.population = arena, Random(seed), {FREE: first}
         self.champions = deque([first], CHAMPIONS_KEPT)
         # Rivals that stay, since a wholly new kind of champion could forget how it beat the old kind.
@@ -106,6 +108,8 @@ class Search:
     @property
     def rivals(self) -> list[Plan]:
         """The later half of its champions. A plan that beat only the last would soon be beaten in turn."""
+        if self._rival is not None:
+            return [self._rival] * RIVALS
         later = list(self.champions)[len(self.champions) // 2 :]
         places = np.linspace(len(later) - 1, 0, RIVALS - len(self.elders)).round().astype(int)
         return [*(later[place] for place in places), *self.elders]
@@ -323,10 +327,15 @@ def _leads(plans: Sequence[Plan], gains: np.ndarray) -> np.ndarray:
     return np.where(gains.any(axis=1), leads, np.where(saved > 0, 2 * CLEAR_LEAD, -math.inf))
 
 
+def early_use(found: Outcomes) -> np.ndarray:
+    """For each plan, the share of the games that offer its choice in which it takes that early."""
+    is_early = (found.has_taken > 0) & (found.passes < EARLY_CHANCES)
+    return is_early.sum(axis=1) / np.maximum(((found.has_taken > 0) | (found.passes > 0)).sum(axis=1), 1)
+
+
 def _shortfall(found: Outcomes, niches: Sequence[Niche]) -> np.ndarray:
     """For each plan, a penalty for not keeping to its niche."""
-    is_early = (found.has_taken > 0) & (found.passes < EARLY_CHANCES)
-    use = is_early.sum(axis=1) / np.maximum(((found.has_taken > 0) | (found.passes > 0)).sum(axis=1), 1)
+    use = early_use(found)
     is_barred, is_free = np.array([(own.is_barred, own == FREE) for own in niches]).T
     return 2 * np.where(is_barred, found.has_taken.mean(axis=1), np.maximum(LEAST_USE - use, 0) * ~is_free)
 
