@@ -1,6 +1,6 @@
 """Looks for the best plan that is bound to use each card which the study's players do badly with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -43,6 +43,13 @@ class Bound:
     # Whether the search can show that no deck suits the card, and whether plans keep up with the players.
     is_thorough: bool
     are_plans_level: bool
+    # What the league's plan, or else the free one, loses without being bound.
+    usual_loss: float
+
+    def leaves_room_for_a_deck(self, worth: Estimate | None, margin: float) -> bool:
+        """Whether it nearly holds its own, or the search has failed: just adding the card would do better."""
+        has_failed = worth is not None and self.loss.low > self.usual_loss - worth.low + margin
+        return has_failed or self.loss.low <= SURE_LOSS * margin
 
 
 @dataclass(frozen=True)
@@ -91,11 +98,9 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
     users = {place: [own, *_taking_early(choices[place], plans, lines, line)] for place, own in found.items()}
     meetings = [[(played_by_adviser(variant, Advice(plan=plan_text(plan))), variant)] for plan in plans]
     gain_of = dict(zip(plans, gains(meetings, step.step("meetings"), judge.margin), strict=True))
-    free, usual = (
-        max(gain_of.values(), key=lambda own: own.value),
-        lines.used_by(usages[league_plan or line.champion]),
-    )
-    are_plans_level = free.value > -FAR_BEHIND * judge.margin
+    free, reference = max(gain_of.values(), key=lambda own: own.value), league_plan or line.champion
+    top, usual = free if free.value > 0 else ZERO, lines.used_by(usages[reference])
+    are_plans_level, lag = free.value > -FAR_BEHIND * judge.margin, top.value - gain_of[reference].value
     # Plans that have only learned a trick against their rival show nothing of a card.
     is_astray = all(gain_of[own].value < free.value - SURE_LOSS * judge.margin for own in evolved)
     by_place = {}
@@ -106,27 +111,10 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
             key=lambda own: (own in usual, usages[best].takings[own], own),
         )
         partners = [name for _, name in others if name in lines.arena.vocabulary.cards][:MOST_PARTNERS]
-        loss = beyond(free if free.value > 0 else ZERO, gain_of[best])
-        by_place[place] = Bound(loss, partners, is_long and not is_astray, are_plans_level)
+        loss = beyond(top, gain_of[best])
+        by_place[place] = Bound(loss, partners, is_long and not is_astray, are_plans_level, lag)
     numbers, pairs = lines.arena.vocabulary.cards, [own.pair for own in lines.niches if own.pair]
-    return Bindings(
-        allowing_for_new_decks(by_place, judge),
-        [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs],
-    )
-
-
-def allowing_for_new_decks(by_place: Mapping[int, Bound], judge: Judge) -> dict[int, Bound]:
-    """A plan that nearly holds its own with a poor card is a way to play that the players have missed.
-
-    One search does not show which of the other cards that are played have a place in it.
-    """
-    has_new_deck = any(own.loss.low <= SURE_LOSS * judge.margin for own in by_place.values())
-    return {
-        place: replace(own, is_thorough=False)
-        if has_new_deck and judge.subjects[place].is_played_by_choice
-        else own
-        for place, own in by_place.items()
-    }
+    return Bindings(by_place, [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs])
 
 
 def _league_plan(file: UserFile | None, lines: Lines) -> Plan | None:

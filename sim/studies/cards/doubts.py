@@ -45,11 +45,20 @@ class Doubts:
                 found[place] = replace(found[place], verdict="fine", may_be=())
         league = expert.league
         has_tried_other_decks = league is not None and league.games >= GAMES_FOR_OTHER_DECKS
+        # One search does not show which other cards have a place in a deck that the players have missed.
+        may_miss_a_deck = any(
+            bound.leaves_room_for_a_deck(trials.figures[place].worth, judge.margin)
+            for place, bound in self.bindings.by_place.items()
+            if not judge.subjects[place].is_handed_out
+        )
+        # Better play may be a deck that uses the very cards that these players leave.
+        is_settled = league is None or league.is_settled
         for place, bound in self.bindings.by_place.items():
             subject, worth = judge.subjects[place], trials.figures[place].worth
             # Such a card may lead to decisions of its own, and one search can miss their answers.
             needs_two_searches = subject.is_singled_out and not subject.numbers
             is_thorough = bound.is_thorough and (has_tried_other_decks or not needs_two_searches)
+            is_thorough &= is_settled and (subject.is_handed_out or not may_miss_a_deck)
             found[place] = after_binding(
                 found[place],
                 replace(bound, is_thorough=is_thorough),

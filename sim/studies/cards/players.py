@@ -106,7 +106,9 @@ def expert_of(league: League, roster: Roster) -> Expert:
     members = list(
         dict.fromkeys([*([own for own in league.top if own.kind == "training"] or league.top), *near])
     )
-    witnesses = [Witness(roster.variant(own.name), own.kind == "training") for own in members]
+    # A best response that tops the league alone has the luck of its training too.
+    variants = [roster.variant(own.name) for own in members]
+    witnesses = [Witness(own, is_training=own.line_up[0].agent is LEARNED) for own in variants]
     first = _named(roster.setting.changed(roster.changes(members[0].name)))
     plans = [UserFile.read(roster.folder / own.name) for own in league.of_kind("plan")[:1]]
     return replace(first, league=league, witnesses=witnesses, best_plan=next(iter(plans), None))

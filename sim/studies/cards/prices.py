@@ -187,7 +187,12 @@ def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, 
             nearer = beyond(worth, judgement.line.at(other_cost))
             own_pull = (gap.value - nearer.value) / (other_cost - cost)
             guesses.append(_closing(other_cost, nearer, pull.scaled(max(own_pull / pull.value, 0.5))))
-        found[place] = mean_of(guesses or [_closing(cost, gap, pull)])
+        fair = mean_of(guesses or [_closing(cost, gap, pull)])
+        # Where most cards are dead the line runs through them, and lying on it does not revive a card.
+        if fair.high < cost or not (
+            judgement.verdict == "dead" or judgement.reason == "poor for this player"
+        ):
+            found[place] = fair
     return found
 
 
