@@ -31,6 +31,8 @@ CARDS_A_TERM = 2
 # In place of a column's name: the rate for each column that a cost is spread over.
 COST_PARTS = "parts of the cost"
 _Z = critical_z(ALPHA)
+# Where a verdict has one of these reasons, the card's worth says little about its cost.
+_OTHER_CAUSES = ("big", "common", "scarce", "useful later", "needs skill", "poor for this player")
 
 
 @dataclass(frozen=True)
@@ -179,7 +181,7 @@ def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, 
         )
         if not ((pull := _pull(prices, trials, place)) and judgement.line and own.likely_worth):
             continue
-        if judgement.reason in ("big", "common", "scarce", "useful later"):
+        if judgement.reason in _OTHER_CAUSES:
             continue
         gap = beyond(own.likely_worth, judgement.line.at(cost))
         guesses = []
@@ -189,9 +191,7 @@ def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, 
             guesses.append(_closing(other_cost, nearer, pull.scaled(max(own_pull / pull.value, 0.5))))
         fair = mean_of(guesses or [_closing(cost, gap, pull)])
         # Where most cards are dead the line runs through them, and lying on it does not revive a card.
-        if fair.high < cost or not (
-            judgement.verdict == "dead" or judgement.reason == "poor for this player"
-        ):
+        if fair.high < cost or judgement.verdict != "dead":
             found[place] = fair
     return found
 
