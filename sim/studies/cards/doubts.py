@@ -72,7 +72,7 @@ class Doubts:
             flags = [flag for flag in (own.verdict, *own.may_be) if flag in ("weak", "dead")]
             if flags and self._partners(place):
                 found[place] = own.left_open("poor for this player", *flags)
-        if league and not (league.is_settled or has_tried_other_decks):
+        if not (is_settled or has_tried_other_decks):
             for place, own in found.items():
                 if own.verdict == "strong" and _may_have_an_answer(place, judge):
                     found[place] = own.left_open("unsettled", "strong")
