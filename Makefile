@@ -9,7 +9,9 @@ INSTALL := $(if $(UV),$(UV) pip install --quiet --compile-bytecode --python $(BI
 run: .venv/has-evenhand
 	$(BIN)/evenhand run crystallized
 
+# Many tests start a process, each of which would compile the source anew where Python may not keep bytecode.
 test: .venv/has-dev
+	$(BIN)/python -m compileall -q sim
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/has-dev

@@ -26,7 +26,9 @@ LONGEST_SEARCHED = 5_000
 # Each agent is compiled anew for each script, and all scripts look alike to a general agent.
 SCRIPT_FOR_ALL_AGENTS = "love_letter"
 AGENTS_FOR_ALL_SCRIPTS = ("random", "ismcts", "prefers")
-GAME_CASES = [extended(game) if game in SCRIPTS else game for game in GAMES]
+# The hand-written games that take longest to compile and to play.
+LARGE = ("crazy_mix", "crystallized", "quix")
+GAME_CASES = [extended(game) if game in (*SCRIPTS, *LARGE) else game for game in GAMES]
 
 
 def agents_of(name):
@@ -74,9 +76,9 @@ def test_a_shipped_game_would_fail_on_an_idle_parameter(idle, monkeypatch):
 
 def agent_cases():
     for game in GAMES:
-        for agent in agents_of(game):
-            is_slow = game in SCRIPTS or (game, agent) == ("crystallized", "flat_mc")
-            yield extended(game, agent) if is_slow else (game, agent)
+        for name, agent in agents_of(game).items():
+            is_slow = game in SCRIPTS or (game in LARGE and budgets(agent))
+            yield extended(game, name) if is_slow else (game, name)
 
 
 @pytest.mark.parametrize(("game", "agent"), list(agent_cases()))

@@ -2,6 +2,7 @@
 
 import importlib
 import linecache
+import os
 import re
 import sys
 import threading
@@ -146,12 +147,10 @@ def _is_helper(name: str, file: str, folder: Path) -> bool:
 
 def _take_helpers(folder: Path, keep: ModuleType) -> dict[str, ModuleType]:
     """Remove from `sys.modules`, and return, the modules that are imported by way of `folder`."""
-    helpers, prefix = {}, str(folder)
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if not (isinstance(file, str) and file.startswith(prefix)):
-            continue
-        if module is not keep and _is_helper(name, file, folder):
+    helpers, stems = {}, {entry.partition(".")[0] for entry in os.listdir(folder)}
+    for name in [own for own in list(sys.modules) if own.partition(".")[0] in stems]:
+        file = getattr(module := sys.modules.get(name), "__dict__", {}).get("__file__")
+        if isinstance(file, str) and module is not keep and _is_helper(name, file, folder):
             helpers[name] = sys.modules.pop(name)
     return helpers
 

@@ -12,6 +12,7 @@ from sim.kernel.interpreted import bytes_of
 from sim.loading.registry import find_game
 from sim.loading.variants import make_variant
 from tests.agents.puzzles import GAMBLE, NEEDLE, NIM, OPEN_DIE, PENNIES, SAFE
+from tests.helpers import extended
 
 
 def after(moves, game, agent, rules=None, mode=Mode.PYTHON):
@@ -56,7 +57,7 @@ def test_ismcts_draws_tic_tac_toe_with_itself():
     assert (rows["winners"] == 0b11).all()
 
 
-@pytest.mark.parametrize("rung", range(3))
+@pytest.mark.parametrize("rung", [0, 1, extended(2)])
 def test_each_rung_of_the_connect_four_ladder_beats_the_one_below(rung):
     weaker, stronger = find_game("connect_four").ladder[rung : rung + 2]
     assert win_share("connect_four", stronger, weaker, pairs=40) > 0.65

@@ -10,6 +10,7 @@ from sim.analysis.estimates import Estimate, judge, mean_from_sums, share
 from sim.analysis.gaps import deals_for_precision, widest_gap
 from sim.analysis.prediction import predict_from_deal
 from tests.analysis.samples import block_of, difference_of, moments_of, summary_of
+from tests.helpers import extended
 
 TRIALS = 400
 # A true 95% interval covers fewer than this once in a thousand times.
@@ -80,7 +81,7 @@ def test_the_gap_of_two_seats_is_no_wider_than_it_need_be():
     assert (gap.low, gap.high) == pytest.approx((2 * exact.low - 1, 2 * exact.high - 1), abs=3e-4)
 
 
-@pytest.mark.parametrize("games", [20, 3_000])
+@pytest.mark.parametrize("games", [20, extended(3_000)])
 @pytest.mark.parametrize(
     ("before", "after"),
     [

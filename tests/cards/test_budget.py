@@ -9,7 +9,7 @@ from sim.studies.playing import budget
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.budget import Budget
 from tests.cards.test_planted import BAZAAR
-from tests.helpers import evenhand, pretend_cores, refusal
+from tests.helpers import evenhand, extended, pretend_cores, refusal
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def pretend_pace(monkeypatch, played, seconds_a_game):
     monkeypatch.setattr("sim.runs.timing._seconds_within", lambda *_: seconds_a_game)
 
 
-@pytest.mark.parametrize("games", [1_000, 4_321, 12_000])
+@pytest.mark.parametrize("games", [1_000, 4_321, extended(12_000)])
 def test_counted_games_are_spent_and_never_overrun(no_charts, played, games):
     found = sim.cards(BAZAAR, agents="keen", games=games, seed=1, threads=1).summary()
     assert 0.98 * games <= found["games"] <= games

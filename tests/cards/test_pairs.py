@@ -10,6 +10,7 @@ from sim.runs.compute import open_compute
 from sim.studies.cards.combos import combos
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
+from tests.helpers import extended
 from tests.plans.test_pairing import EMBERS
 
 KEEP = Path(__file__).parent / "keep.py"
@@ -90,7 +91,7 @@ def test_two_good_cards_are_no_pair_because_it_takes_both_to_win(no_charts, rule
     assert pairs_in((6, 6, 0, 0, 0, 0, 0, 0), players=4, **rules) == []
 
 
-@pytest.mark.parametrize("rules", [{"rounds": 4, "offered": 2}, {"rounds": 3, "is_dealt": 1}])
+@pytest.mark.parametrize("rules", [extended({"rounds": 4, "offered": 2}), {"rounds": 3, "is_dealt": 1}])
 def test_a_pair_with_a_bonus_is_named(no_charts, rules):
     assert pairs_in((2, 2, 3, 3, 2, 2, 2, 2), bonus=10, sides=12, **rules) == [["Ash", "Birch"]]
 

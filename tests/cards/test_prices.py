@@ -36,6 +36,7 @@ def study(rules, games=200_000, **more):
     return sim.cards(FAIR, agents="shrewd", rules=rules, games=games, seed=1, **more).summary()
 
 
+@pytest.mark.extended
 def test_a_sound_sheet_is_passed_and_its_cards_are_named_by_their_columns():
     found = study({}, 150_000, fix=True)
     assert {row["verdict"] for row in found["cards"]} == {"fine"}
@@ -55,6 +56,7 @@ def test_spoilt_costs_get_their_fair_ones_and_the_price_list_has_the_rules_rates
     assert {"Cost", "fair_cost", "fair_cost_low"} <= set(header)
 
 
+@pytest.mark.extended
 def test_fix_brings_the_spoilt_costs_back_in_a_new_file():
     rules = sheet(SPOILT)
     spoilt = Path("mine.csv").read_text()
@@ -75,6 +77,7 @@ def test_fix_leaves_what_is_to_be_kept():
     assert found["correction"]["still_flagged"] == ["red (Points 1, Stars 1, Cost 1)"]
 
 
+@pytest.mark.extended
 def test_a_colour_that_matters_is_not_pooled_away():
     Path("mine.csv").write_text(SOUND.replace("green,4,0", "gold,4,0"))
     found = study({"cards": "mine.csv"}, 60_000)

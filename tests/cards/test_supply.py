@@ -42,6 +42,7 @@ def test_a_common_card_that_scores_more_is_strong_and_is_brought_level():
     assert ash.fix.settings == ["cards.Ash.points=6"]
 
 
+@pytest.mark.extended
 def test_a_scarce_card_is_not_weaker_than_its_common_equals(judged):
     elm = judged(DRAFT, "best", 60_000, 1, {f"cards.{name}.copies": n for name, n in SCARCE_ELM.items()})[
         "Elm"

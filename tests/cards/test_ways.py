@@ -104,6 +104,7 @@ def test_a_card_is_judged_only_where_players_get_it_or_use_it(rules, way):
     assert ways_in(rules) == {way}
 
 
+@pytest.mark.extended
 def test_a_chosen_card_is_seen_to_be_kept_where_other_cards_are_dealt(judged):
     rows = judged(KEEP, "best", 20_000, 1, decision="keep")
     jackpot = rows["Jackpot"]

@@ -12,7 +12,7 @@ import pytest
 
 import sim
 from sim.results import queries
-from tests.helpers import refusal, start_python
+from tests.helpers import extended, refusal, start_python
 from tests.race import GAME, in_apply, write
 
 ENDLESS = in_apply("if below(rng, 2000) == 0:\n    while steps > 0:\n        state.spare ^= 1")
@@ -34,7 +34,7 @@ def _heeding_ctrl_c():
     signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.parametrize("flags", ["--threads 2", "--no-jit", "--unchecked"])
+@pytest.mark.parametrize("flags", ["--threads 2", "--no-jit", extended("--unchecked")])
 def test_a_game_that_is_stuck_is_reported_with_its_number_and_line(tmp_path, monkeypatch, flags):
     monkeypatch.setenv("EVENHAND_PATIENCE", "0.5")
     message = refusal(f"run {write(tmp_path / 'race.py', GAME, ENDLESS)} --games 20000 --seed 1 {flags}")
@@ -52,7 +52,7 @@ def interrupt_when(condition):
     threading.Thread(target=wait, daemon=True).start()
 
 
-@pytest.mark.parametrize("stack_bytes", [2**23, 2**20], ids=["linux", "windows"])
+@pytest.mark.parametrize("stack_bytes", [extended(2**23), 2**20], ids=["linux", "windows"])
 def test_a_long_search_is_not_taken_for_stuck_and_ctrl_c_reaches_it(tmp_path, monkeypatch, stack_bytes):
     from sim.engine import watchdog
 

@@ -9,7 +9,17 @@ import pytest
 
 import sim
 from sim.experiments.request import Request
-from tests.helpers import ROOT, answer, assert_same_rows, evenhand, manifest, refusal, rows, write_own_files
+from tests.helpers import (
+    ROOT,
+    answer,
+    assert_same_rows,
+    evenhand,
+    extended,
+    manifest,
+    refusal,
+    rows,
+    write_own_files,
+)
 
 FILE = """\
 game = "pig"
@@ -168,7 +178,7 @@ def test_a_dry_run_lists_the_cells_and_foresees_the_disk():
     assert 0.5 < forecast["bytes"] / sum(part.stat().st_size for part in Path("a/games").iterdir()) < 2
 
 
-@pytest.mark.parametrize("game", ["crystallized", "crazy_mix", "quix"])
+@pytest.mark.parametrize("game", ["crystallized", extended("crazy_mix"), extended("quix")])
 def test_each_example_plays_resumes_and_repeats(game):
     evenhand("run --games 20 --no-report --out a", ROOT / "examples" / f"{game}.toml")
     summary = answer("resume a --games 30 --no-report")

@@ -50,6 +50,7 @@ def test_a_hand_follows_the_rules(game):
     assert ours.state.winners == (0b0101 if tricks[0] >= 7 else 0b1010)
 
 
+@pytest.mark.extended
 def test_two_searching_partners_are_rated_as_a_team(tmp_path):
     search = "ismcts:iterations=40"
     run = sim.tournament("whist", agents=[search, "random"], games=60, seed=1, out=tmp_path, report=False)

@@ -88,6 +88,7 @@ def test_a_finding_on_which_the_best_players_differ_is_undecided_and_the_others_
     assert data["seats"]["verdict"] == "fair" and len(data["seats"]["by_player"]) >= 5
 
 
+@pytest.mark.extended
 def test_the_only_competent_agent_is_no_dominant_strategy(study):
     shutil.copy(TRUCE, "truce.py")
     edit("truce.py", "play=play,", 'play=play, strategies=("random", "dunce", "hawk"),')
@@ -139,6 +140,7 @@ def test_better_play_cannot_make_an_easy_game_harder_but_may_make_a_hard_one_eas
     assert found["verdict"] == verdict
 
 
+@pytest.mark.extended
 def test_a_study_that_is_cut_short_keeps_its_players_and_ends_as_an_unbroken_one(study, monkeypatch):
     whole = study(TRUCE, gaps.SEATS, out="whole")
     taught, teach = [], schooling.train_and_keep

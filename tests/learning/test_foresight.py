@@ -39,6 +39,7 @@ GAME = Script(name="locks", players=Players(1, 1), components=Components, play=p
 """
 
 
+@pytest.mark.extended
 def test_it_looks_ahead_where_that_pays_and_through_a_decision_in_two_parts():
     Path("locks.py").write_text(LOCKS)
     result = sim.train("locks.py", games=50_000, seed=1, out="locks.npz")
@@ -63,6 +64,7 @@ def test_trying_an_option_stops_before_chance_and_hidden_cards():
     assert trial.script.size.tolist() == [box, deck, market - 2, hold + 2, other_hold]
 
 
+@pytest.mark.extended
 def test_a_player_that_has_not_caught_up_with_its_adviser_plays_like_it():
     Path("wise.py").write_text(Path(COVEN).read_text())
     edit("wise.py", '"Well" if game.length > 6 else "Village"', '"Well" if game.length > 4 else "Witch"')
@@ -88,6 +90,7 @@ def test_a_best_response_to_a_learned_player_starts_from_that_player(trained):
     assert second.games == first.games + 100
 
 
+@pytest.mark.extended
 def test_a_search_can_use_a_players_values_in_place_of_rollouts():
     """With so few iterations, random rollouts are mostly noise."""
     sim.train("pig", games=10_000, seed=1, out="pig.npz")

@@ -52,7 +52,7 @@ def test_redrawing_what_a_seat_cannot_see_changes_none_of_its_inputs(game, looks
 
 @pytest.mark.parametrize(
     "game",
-    [OWN[0], SMUGGLERS, *map(extended, ["connect_four", "crazy_mix", "quix", "love_letter", OWN[1], OWN[3]])],
+    [OWN[0], *map(extended, [SMUGGLERS, "connect_four", "crazy_mix", "quix", "love_letter", OWN[1], OWN[3]])],
     ids=lambda game: Path(game).stem,
 )
 def test_compiled_choices_equal_those_of_plain_python_to_the_last_digit(game):

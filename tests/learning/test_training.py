@@ -105,6 +105,7 @@ def test_other_rules_get_a_warning_until_the_player_is_retrained(trained):
     assert notes("adapted.npz") == []
 
 
+@pytest.mark.extended
 def test_the_warning_follows_the_cards_however_they_were_changed(no_charts):
     def unmet(*flags):
         notes = answer("run showdown.py --agents mine.npz --games 9 --no-report", *flags)["player_notes"]

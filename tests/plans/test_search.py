@@ -39,6 +39,7 @@ def test_a_plan_holds_the_whole_deck_list(no_charts):
     assert {rule.name: rule.copies for rule in rules} == {"Apple": 2, "Pear": 2, "Odd, if 2 in 1": 1}
 
 
+@pytest.mark.extended
 def test_a_seed_and_a_count_of_games_repeat_on_any_number_of_cores(monkeypatch, no_charts):
     found = []
     for cores in (1, 3):
@@ -48,6 +49,7 @@ def test_a_seed_and_a_count_of_games_repeat_on_any_number_of_cores(monkeypatch, 
     assert found[0] == found[1]
 
 
+@pytest.mark.extended
 def test_a_long_training_takes_a_plan_as_its_adviser(monkeypatch):
     monkeypatch.setattr("sim.studies.training.advisers.FEWEST_GAMES", 40_000)
     summary = sim.train(FORGE, games=40_000, seed=1, out="forge.npz").summary()

@@ -73,6 +73,7 @@ def test_the_search_for_an_answer_goes_on_only_while_no_plan_beats_the_rival(
     assert wins(lines, [answer], plan(lines, text))[0] > 0.7
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("is_weak", [True, False])
 def test_a_response_goes_on_from_a_plans_pupil_unless_that_loses_to_its_learned_rival(monkeypatch, is_weak):
     good, bad = "buy: Anvil if own Anvil < 2, Hammer\nbid: 0", "buy: Mud\nbid: 2"

@@ -4,11 +4,13 @@ import re
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, extended
 from tests.released import manual, surface
 
 
-@pytest.mark.parametrize("kinds", surface.LISTINGS, ids="-".join)
+@pytest.mark.parametrize(
+    "kinds", [extended(own) if "json" in own else own for own in surface.LISTINGS], ids="-".join
+)
 def test_all_that_is_pinned_is_still_offered_and_shown(kinds, no_charts):
     pinned = {(subject, item) for subject, item in surface.pinned() if subject.startswith(kinds)}
     offers = list(surface.LISTINGS[kinds]())

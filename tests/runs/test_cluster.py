@@ -72,6 +72,7 @@ def test_any_threads_and_part_size(monkeypatch, threads, part_rows):
     assert_same_rows("whole", "a")
 
 
+@pytest.mark.extended
 @pytest.mark.usefixtures("small_parts")
 def test_own_workers_listen_on_loopback_only_and_one_may_be_killed(monkeypatch):
     evenhand(f"{SWEEP} --out whole")
@@ -94,6 +95,7 @@ def test_own_workers_listen_on_loopback_only_and_one_may_be_killed(monkeypatch):
     assert not [child for child in set(me.children()) - earlier if child.is_running() and listening(child)]
 
 
+@pytest.mark.extended
 def test_a_scheduler_extends_a_run_begun_on_threads(scheduler, small_parts):
     evenhand(f"{SWEEP} --out whole")
     evenhand(f"{SWEEP} --games 200 --out a")
@@ -320,7 +322,8 @@ def remove_workers(local):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("one_joins", [False, extended(True)])
+@pytest.mark.extended
+@pytest.mark.parametrize("one_joins", [False, True])
 def test_a_run_that_loses_every_worker_says_so_and_waits_a_stated_time(small_parts, monkeypatch, one_joins):
     evenhand(f"{SWEEP} --out whole")
     seconds = 60 if one_joins else 1

@@ -80,6 +80,7 @@ def test_an_interrupted_balance_study_is_finished_as_if_unbroken(monkeypatch, pa
     assert Path("cut/report.html").exists()
 
 
+@pytest.mark.extended
 def test_a_study_is_not_finished_with_other_code_or_an_edited_plan(monkeypatch):
     write_own_files()
     stop_at(monkeypatch, 2)

@@ -19,6 +19,7 @@ from tests.helpers import (
     contents,
     edit,
     evenhand,
+    extended,
     forge,
     manifest,
     parts,
@@ -63,6 +64,7 @@ def test_killed_at_random_moments():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl-C only to a whole console.")
+@pytest.mark.extended
 @pytest.mark.parametrize("where", ["--threads 2", "--workers 1"])
 def test_a_second_writer_is_refused_and_ctrl_c_keeps_the_games(where):
     evenhand(f"{SWEEP} --out whole")
@@ -138,7 +140,7 @@ def test_precision_plays_each_variant_as_long_as_it_needs():
     assert lopsided["games"] == 1000 and 2350 < even["games"] < 2700
 
 
-@pytest.mark.parametrize("room", [2, 24, 30])
+@pytest.mark.parametrize("room", [2, extended(24), extended(30)])
 def test_precision_resumed(disk, room):
     evenhand(f"{PRECISE} --out whole")
     disk.fill_after(room)

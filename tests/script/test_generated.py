@@ -24,21 +24,24 @@ def count_equal_decisions(folder, seeds, size, mode, games, writer=Writer):
     return decisions
 
 
-@pytest.mark.parametrize(("first", "count", "size"), [(0, 6, 2), (6, 6, 2), (100, 1, 3)])
+@pytest.mark.parametrize(("first", "count", "size"), [(0, 6, 2), (6, 6, 2), extended(100, 1, 3)])
 def test_plain_play_equals_a_direct_run(tmp_path, first, count, size):
     assert count_equal_decisions(tmp_path, range(first, first + count), size, Mode.PYTHON, games=2) > count
 
 
+@pytest.mark.extended
 def test_compiled_play_equals_a_direct_run(tmp_path):
     assert count_equal_decisions(tmp_path, [223, 234], 2, Mode.DEFAULT, games=20) > 40
 
 
-@pytest.mark.parametrize("seeds", [range(5), *(extended(range(n, n + 10)) for n in range(10, 110, 10))])
+@pytest.mark.parametrize(
+    "seeds", [[4], extended(range(5)), *(extended(range(n, n + 10)) for n in range(10, 110, 10))]
+)
 def test_plain_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
     assert count_equal_decisions(tmp_path, seeds, 2, Mode.PYTHON, 2, TypesWriter) > len(seeds)
 
 
-@pytest.mark.parametrize("seeds", [[7, 4], extended(range(5, 10))])
+@pytest.mark.parametrize("seeds", [[7], extended(range(4, 10))])
 def test_compiled_play_with_every_type_equals_a_direct_run(tmp_path, seeds):
     assert count_equal_decisions(tmp_path, seeds, 2, Mode.DEFAULT, 20, TypesWriter) > 20
 

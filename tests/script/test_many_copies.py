@@ -124,6 +124,7 @@ def test_a_zone_stands_in_for_an_empty_filter_without_a_branch(scripts):
     assert sum(isinstance(own, Call) and own.function is card_sets.take_zone_if_empty for own in codes) == 2
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("agents", ["random", "dearest"])
 @pytest.mark.parametrize("name", NAMES)
 def test_agents_that_are_asked_in_place_play_the_same_games(scripts, name, agents):

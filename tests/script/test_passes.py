@@ -259,6 +259,7 @@ def test_compiled_code_gives_what_python_gives(scripts, name):
         assert translated_story(simulator, number, spare) == direct_story(script, case, number)
 
 
+@pytest.mark.extended
 def test_a_table_refuses_a_key_that_it_lacks(scripts):
     simulator = simulator_for(scripts[0], len(NAMES), Mode.DEFAULT)
     with (

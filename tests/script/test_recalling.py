@@ -60,6 +60,7 @@ def variant(tmp_path_factory):
     )
 
 
+@pytest.mark.extended
 def test_it_chooses_alike(variant):
     compiled, plain = (Simulator(variant, 3, mode).play(0, 3) for mode in (Mode.DEFAULT, Mode.PYTHON))
     assert compiled["score"].tolist() == plain["score"].tolist()

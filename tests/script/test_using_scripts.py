@@ -310,6 +310,7 @@ def test_play_refuses_a_line_up_that_does_not_fit(flags, words):
     assert words in refusal(f"play farm.py {flags}")
 
 
+@pytest.mark.extended
 def test_an_agents_check_passes_over_the_engines_working_memory(tmp_path):
     """An agent that reads a hidden hand is given a guess, and a list in a game lies in the heap."""
     game = registry.find_game(write_script(tmp_path, DEALT + 'left.choose("first", list(left.hand))'))

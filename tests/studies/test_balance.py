@@ -67,6 +67,7 @@ def sound(tmp_path_factory):
     )
 
 
+@pytest.mark.extended
 def test_a_sound_game_gets_no_fault(sound):
     data = json.loads((sound.folder / "findings.json").read_text())
     questions = ["players", "seats", "skill", "set_up", "strategy", "exploit", "leader", "stalls", "ties"]
@@ -79,6 +80,7 @@ def test_a_sound_game_gets_no_fault(sound):
     )
 
 
+@pytest.mark.extended
 def test_the_ledger_names_the_rule_and_the_trait_that_findings_depend_on(sound):
     data = sound.summary()
     ledgers = {finding["question"]: finding.get("ledger") for finding in data["findings"]}
@@ -120,6 +122,7 @@ def test_a_game_without_skill_is_found(tmp_path):
     assert faults(study(tmp_path, {"insight": 0})) == {"skill"}
 
 
+@pytest.mark.extended
 def test_a_runaway_leader_is_found(tmp_path):
     assert faults(study(tmp_path, {"snowball": 6})) == {"leader"}
 
@@ -143,6 +146,7 @@ def test_players_who_hardly_vary_give_no_figure_for_the_set_up(tmp_path, monkeyp
     assert "run alike" in statement_of(finding, found).long
 
 
+@pytest.mark.extended
 def test_a_fixed_number_of_games_repeats_a_study_exactly(tmp_path):
     def figures(name):
         found = study(tmp_path / name, {"goal": 30}, games=300, game="pig")

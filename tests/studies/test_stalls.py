@@ -96,6 +96,7 @@ def test_a_balance_study_names_the_stalls_first_and_takes_them_for_nothing_else(
             assert "to_settle" not in finding
 
 
+@pytest.mark.extended
 def test_training_says_that_its_matches_stall():
     said = evenhand("train stall.py --set stalling=10 --games 200 --seed 1").stdout
     assert "Too many games stall: against random" in said

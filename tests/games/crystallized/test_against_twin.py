@@ -8,6 +8,7 @@ import pytest
 from sim.games.crystallized import GAME, actions
 from tests.games.crystallized import reading
 from tests.games.crystallized.twin import COLOURS, Exchange, Play, fewest, match_winners, play_greedy_game
+from tests.helpers import extended
 
 SHORT = {"crystals_per_colour": 5, "spaces_per_colour": 3}
 SMALL_DECK = {"deck": "random", "deck_size": 24, "stall_rounds": 3}
@@ -85,7 +86,7 @@ def play_one_game(simulator, rng, banked):
             return twin
 
 
-@pytest.mark.parametrize("game", range(2))
+@pytest.mark.parametrize("game", [0, extended(1)])
 @pytest.mark.parametrize("rules", READINGS, ids=str)
 def test_every_move_agrees(rules, game):
     simulator, rng = reading.begun(game=game, **rules), random.Random(game)

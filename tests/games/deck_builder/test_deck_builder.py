@@ -12,6 +12,7 @@ from sim.games import deck_builder
 from sim.loading.variants import make_variant
 from tests.games.deck_builder.twin import ACTIONS, Twin
 from tests.games.following import SHARED_MODE, Follower, assert_clearly_stronger, rows_in_each_seat
+from tests.helpers import extended
 
 CORNERS = {
     *ACTIONS,
@@ -66,7 +67,7 @@ def test_smithy_against_money_gives_the_published_figures():
 
 @pytest.mark.parametrize(
     ("agent", "rival", "games"),
-    [("money", "random", 50), ("ultimate", "money", 200), ("ismcts:iterations=12", "random", 10)],
+    [("money", "random", 50), ("ultimate", "money", 200), extended("ismcts:iterations=12", "random", 10)],
 )
 def test_it_is_stronger(agent, rival, games):
     assert_clearly_stronger("deck_builder", agent, rival, 2, games)

@@ -10,6 +10,7 @@ from sim.engine.engine import Mode
 from sim.script.runtime.basics import Event
 from sim.script.runtime.placing import set_order
 from tests.games.following import SHARED_MODE, assert_clearly_stronger
+from tests.helpers import extended
 
 
 class StackedReplay(HeartsReplay):
@@ -54,6 +55,6 @@ def test_another_reading_of_the_rules_would_be_noticed(option):
         corners_met(replay, 300)
 
 
-@pytest.mark.parametrize(("agent", "games"), [("duck", 200), ("ismcts:iterations=50", 40)])
+@pytest.mark.parametrize(("agent", "games"), [("duck", 200), extended("ismcts:iterations=50", 40)])
 def test_it_beats_random(agent, games):
     assert_clearly_stronger("hearts", agent, "random", 4, games)

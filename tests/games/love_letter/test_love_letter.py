@@ -4,6 +4,7 @@ import pytest
 
 from tests.games.following import Follower, assert_clearly_stronger
 from tests.games.love_letter.twin import Twin
+from tests.helpers import extended
 
 CORNERS = {
     *("forced 7", "8 played", "8 discarded", "right guess", "equal hands compared", "nobody to aim at"),
@@ -28,6 +29,6 @@ def test_short_rounds_agree_and_some_wins_are_shared():
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("agent", ["keep_high", "ismcts:iterations=100"])
+@pytest.mark.parametrize("agent", ["keep_high", extended("ismcts:iterations=100")])
 def test_it_beats_random(agent, players):
     assert_clearly_stronger("love_letter", agent, "random", players, 200)

@@ -18,7 +18,7 @@ from sim.games.quix.tactics import Tactic
 from sim.kit import Agent, Whole, lowest_bit
 from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play, simulator
 from tests.games.quix.twin import Round
-from tests.helpers import stream
+from tests.helpers import extended, stream
 
 SHARES = {"A": 0.3, "B": 0.2, "C": 0.15, "D": 0.05}
 FINALS = {"A": 0.5, "B": 0.3, "C": 0.2, "D": 0.0}
@@ -72,7 +72,7 @@ CUED_CASES = [CASES[index] for index in (7, 8, 10)]
 
 @pytest.mark.parametrize(
     ("row", "arguments", "tactics", "letter_recall"),
-    [(*case, 0) for case in CASES] + [(*case, 0.5) for case in CUED_CASES],
+    [(*case, 0) for case in CASES] + [extended(*case, 0.5) for case in CUED_CASES],
 )
 def test_a_round_goes_as_its_twin_with_real_words_does(told, row, arguments, tactics, letter_recall):
     tactics = tactics.split()
