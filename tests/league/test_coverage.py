@@ -1,13 +1,16 @@
 """Intervals hold the figure of a typical training about as often as they claim to."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import sim
 from sim.analysis.estimates import around
 from sim.analysis.trainings import across_players
 from sim.studies.balance.questions import gaps, players, scenarios
+from sim.studies.cards.study import SHARES
 from sim.studies.league.schooling import TRAININGS
+from tests.cards.test_comparisons import STARTER
 from tests.sides.test_kinds import KUHN
 
 STUDIES = 2_000
@@ -65,3 +68,17 @@ def test_the_intervals_of_real_studies_cover_the_typical_training_of_the_others(
     assert len(found) >= 10
     assert covered(own["by_player"]["learned.npz"] for own in found) < 0.7
     assert covered(own["estimate"] for own in found) >= 0.9
+
+
+@pytest.mark.extended
+@pytest.mark.usefixtures("no_charts")
+def test_a_cards_interval_covers_its_worth_in_other_leagues(monkeypatch):
+    """The trainings are brief, and differ so much that intervals for the deals alone would fail this."""
+    monkeypatch.setitem(SHARES, "player", 0.04)
+    studies = [sim.cards(STARTER, games=100_000, seed=seed).cards() for seed in range(6)]
+    rows = pd.concat([own.set_index("name") for own in studies], keys=range(len(studies)))
+    is_covered = [
+        row.worth_low <= rows.worth.xs(name, level=1).drop(seed).median() <= row.worth_high
+        for (seed, name), row in rows.iterrows()
+    ]
+    assert np.mean(is_covered) >= 0.9

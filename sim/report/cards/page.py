@@ -33,6 +33,7 @@ _OPEN_QUESTIONS = {
     (
         "unsettled",
     ): "These players win with {}, but better play may have an answer. A longer --budget may settle that.",
+    ("unused",): "These players hardly take {}, so it is not known what better play would make of that.",
     ("common", "scarce"): "The worth of {} stands out, but that may come from the number of copies alone.",
     (
         "players differ",
@@ -157,7 +158,7 @@ def _left_open(study: CardStudy) -> list[Block]:
         )
     if names := [row.name for row in study.cards if (row.verdict, row.reason) == ("fine", "common")]:
         blocks.append(
-            f"The high worth of {words.few_of(names)} comes from having more copies. "
+            f"Players gain much by {words.few_of(names)} only because there are more copies. "
             "One copy is not too strong beside the others."
         )
     return blocks

@@ -22,6 +22,7 @@ _REMARKS = {
     "needs skill": "Good in the right plan, but beginners will miss that",
     "no plan": "The best plan that uses it loses too",
     "unsettled": "It wins for these players, but better play may have an answer",
+    "unused": "These players hardly take it, and better play may make more of it",
     "big": "Counts for more than most by design, and is priced in line",
     "staple": "A staple: most players need it",
     "dearer": "Dearer than its peers, and priced in line",
@@ -37,7 +38,7 @@ _REMARKS = {
     "always drawn": "Players draw it sooner or later, so only its timing was tested",
     "one-sided": "The games are too one-sided to show what it does",
     "stalls": "Too many games stall to show what it does",
-    "common": "Its worth is high only because it is common",
+    "common": "It counts for much only because it is common",
     "scarce": "Its worth is low only because it is scarce",
     "players differ": "The best players value it differently",
 }

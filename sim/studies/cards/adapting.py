@@ -15,6 +15,7 @@ from sim.loading.player_files import read_player
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import NARROW_ENOUGH, TrialResults
 from sim.studies.cards.verdicts import Judge, Judgement, excess
+from sim.studies.cards.witnesses import of_one_training
 from sim.studies.playing.batch import Batch, Played
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
@@ -93,10 +94,11 @@ def adapted_losses(
     if not losses.size:
         return {}
     # Each loss is counted per game in which the card is on offer, as the other figures are.
-    return {
+    by_deals = {
         place: bounded_mean_of_sample(own, span, alpha).scaled(1 / (trials.tally["met"].value(place) or 1))
         for place, own in zip(places, losses, strict=True)
     }
+    return {place: of_one_training(own) for place, own in by_deals.items()} if expert.league else by_deals
 
 
 def _side_payoffs(played: Played, side: int) -> np.ndarray:

@@ -16,7 +16,6 @@ from sim.studies.cards.verdicts import Judge, Judgement, beyond
 from sim.studies.league.findings import FAR_BEHIND
 from sim.studies.league.ranking import gains
 from sim.studies.plans.lines import GAMES_FOR_A_SKETCHING, SURVEYED_GAMES, USED, Lines
-from sim.studies.plans.mutations import taking_at_each_place
 from sim.studies.plans.search import LEAST_USE, Search, early_use
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
@@ -123,15 +122,9 @@ def _league_plan(file: UserFile | None, lines: Lines) -> Plan | None:
 
 
 def _evolved(lines: Lines, league_plan: Plan | None, step: Step) -> Search:
-    """The league's plan stays the rival. Among their own kind, plans would forget how to answer it."""
-    start, budget = league_plan or lines.plainest, step.budget
-    line = Search(lines.arena, lines.survey, start, step.seed, league_plan)
+    budget = step.budget
     first = budget.share(SHARES["first"])
-    if league_plan:
-        line.offer(
-            {own: taking_at_each_place(start, own.choice) for own in lines.niches if own.choice}, first
-        )
-    line.evolve(first, lines.niches)
+    line = lines.answer(league_plan, first) if league_plan else lines.evolve(first)
     lines.add_pairs(line, budget.share(SHARES["pairs"]))
     lines.go_on(line, budget.share(SHARES["later"]))
     return line

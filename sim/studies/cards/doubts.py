@@ -1,11 +1,12 @@
 """What other players and further trials have shown, and how that changes the verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim.analysis.estimates import Estimate
 from sim.studies.cards.adapting import after_adapting
+from sim.studies.cards.better_play import has_tried_other_decks, owes_it_to_a_text, until_settled
 from sim.studies.cards.binding import Bindings, after_binding
 from sim.studies.cards.crowding import Crowding
 from sim.studies.cards.exploring import after_exploring
@@ -13,9 +14,6 @@ from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import Judge, Judgement
-
-# A league of fewer games has not tried the decks that need all of their cards. Assumed.
-GAMES_FOR_OTHER_DECKS = 800_000
 
 
 @dataclass
@@ -44,27 +42,9 @@ class Doubts:
             if found[place].reason == "big":
                 found[place] = replace(found[place], verdict="fine", may_be=())
         league = expert.league
-        has_tried_other_decks = league is not None and league.games >= GAMES_FOR_OTHER_DECKS
-        # One search does not show which other cards have a place in a deck that the players have missed.
-        may_miss_a_deck = any(
-            bound.leaves_room_for_a_deck(trials.figures[place].worth, judge.margin)
-            for place, bound in self.bindings.by_place.items()
-            if not judge.subjects[place].is_handed_out
-        )
-        # Better play may be a deck that uses the very cards that these players leave.
-        is_settled = league is None or league.is_settled
-        for place, bound in self.bindings.by_place.items():
-            subject, worth = judge.subjects[place], trials.figures[place].worth
-            # Such a card may lead to decisions of its own, and one search can miss their answers.
-            needs_two_searches = subject.is_singled_out and not subject.numbers
-            is_thorough = bound.is_thorough and (has_tried_other_decks or not needs_two_searches)
-            is_thorough &= is_settled and (subject.is_handed_out or not may_miss_a_deck)
-            found[place] = after_binding(
-                found[place],
-                replace(bound, is_thorough=is_thorough),
-                worth if league and expert.file else None,
-                judge.margin,
-            )
+        # Better play may be a deck of the very cards that these players leave, or beat the plans for those.
+        if league is None or league.is_settled:
+            found |= self._after_binding(found, trials)
         for place, loss in self.adapted.items():
             found[place] = after_adapting(found[place], loss, judge.margin)
         for place, own in found.items():
@@ -72,11 +52,32 @@ class Doubts:
             flags = [flag for flag in (own.verdict, *own.may_be) if flag in ("weak", "dead")]
             if flags and self._partners(place):
                 found[place] = own.left_open("poor for this player", *flags)
-        if not (is_settled or has_tried_other_decks):
-            for place, own in found.items():
-                if own.verdict == "strong" and _may_have_an_answer(place, judge):
-                    found[place] = own.left_open("unsettled", "strong")
+        if league and not league.is_settled:
+            for place in (own for own in found if owes_it_to_a_text(own, judge)):
+                found[place] = until_settled(found[place], trials.figures[place], league, judge.margin)
         return replace(trials, judgements=found)
+
+    def _after_binding(self, found: Mapping[int, Judgement], trials: TrialResults) -> dict[int, Judgement]:
+        judge, league, judged = self.judge, self.expert.league, {}
+        # One search does not show which other cards have a place in a deck that the players have missed.
+        may_miss_a_deck = any(
+            bound.leaves_room_for_a_deck(trials.figures[place].worth, judge.margin)
+            for place, bound in self.bindings.by_place.items()
+            if not judge.subjects[place].is_handed_out
+        )
+        for place, bound in self.bindings.by_place.items():
+            subject, worth = judge.subjects[place], trials.figures[place].worth
+            # Such a card may lead to decisions of its own, and one search can miss their answers.
+            needs_two_searches = subject.is_singled_out and not subject.numbers
+            is_thorough = bound.is_thorough and (has_tried_other_decks(league) or not needs_two_searches)
+            is_thorough &= subject.is_handed_out or not may_miss_a_deck
+            judged[place] = after_binding(
+                found[place],
+                replace(bound, is_thorough=is_thorough),
+                worth if league and self.expert.file else None,
+                judge.margin,
+            )
+        return judged
 
     def fields(self, place: int, found: Judgement) -> dict[str, Any]:
         """Those of the subject's rows."""
@@ -89,10 +90,3 @@ class Doubts:
             "best_with": self._partners(place) or in_its_plan,
             "crowding": self.crowding.get(place) if found.verdict == "dead" else None,
         }
-
-
-def _may_have_an_answer(place: int, judge: Judge) -> bool:
-    """Whether it is chosen, and owes its worth to a text that another way of playing might overcome."""
-    subject = judge.subjects[place]
-    is_by_text = subject.has_a_text_to_play and not judge.profiles[place].is_a_bargain
-    return subject.method == "choice" and not subject.is_an_action and is_by_text

@@ -15,8 +15,9 @@ from sim.studies.cards.listing import Listed
 from sim.studies.cards.orders import trying_out
 from sim.studies.cards.subjects import SURVEYED, find_subjects
 from sim.studies.cards.witnesses import Witness
-from sim.studies.league.findings import FAR_BEHIND, RANDOM, League
+from sim.studies.league.findings import RANDOM, League
 from sim.studies.league.forming import Entry, form_league
+from sim.studies.league.kept import outplayed_lines
 from sim.studies.league.roster import Roster, league_agents, league_search
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.step import Step
@@ -98,17 +99,17 @@ def find_expert(inquiry: Inquiry, cards: Sequence[Listed], folder: Path, step: S
 
 def expert_of(league: League, roster: Roster) -> Expert:
     """The trainings near the top speak for it. A plan or an agent cannot use a card that is new to it."""
-    near = [
-        own
-        for own in league.of_kind("training")
-        if own.gain and own.gain.value >= -FAR_BEHIND * league.margin
-    ]
+    near = [own for own in league.of_kind("training") if not league.is_far_behind(own)]
     members = list(
         dict.fromkeys([*([own for own in league.top if own.kind == "training"] or league.top), *near])
     )
     # A best response that tops the league alone has the luck of its training too.
     variants = [roster.variant(own.name) for own in members]
     witnesses = [Witness(own, is_training=own.line_up[0].agent is LEARNED) for own in variants]
+    if not league.is_settled:
+        # With more training, one of these might come out on top.
+        behind = outplayed_lines(league, roster.folder)
+        witnesses += [Witness(roster.variant(own.name), True, counts=False) for own in behind]
     first = _named(roster.setting.changed(roster.changes(members[0].name)))
     plans = [UserFile.read(roster.folder / own.name) for own in league.of_kind("plan")[:1]]
     return replace(first, league=league, witnesses=witnesses, best_plan=next(iter(plans), None))

@@ -96,7 +96,7 @@ def run_trials(
     }
 
     def look() -> TrialResults:
-        tally, span = pooled(tallies), variant.scoring.unit.span
+        tally, span = pooled(tallies, witnesses), variant.scoring.unit.span
         by_deals = figures_of(tally, subjects, span, rate)
 
         def pooled_with(errors: Callable[[str], np.ndarray]) -> list[Figures]:

@@ -18,7 +18,7 @@ CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
 Reason = Literal[
     "", "big", "alone", "useful later", "poor for this player", "never better", "never met", "too rare",
     "no experiment", "not random", "adapted", "always drawn", "one-sided", "stalls", "common", "scarce",
-    "players differ", "needs skill", "no plan", "unsettled", "staple", "dearer",
+    "players differ", "needs skill", "no plan", "unsettled", "unused", "staple", "dearer",
 ]  # fmt: skip
 # What is wrong with the games themselves, if that keeps a card from showing what it does.
 Flaw = Literal["", "one-sided", "stalls"]
@@ -230,6 +230,9 @@ class Judge:
         }
         if may_be := tuple(flag for flag in is_open if is_open[flag]):
             return replace(found, may_be=may_be, reason=excuse if may_be == ("strong",) else "")
+        if excuse == "common" and not any(lead.low > 0 for lead in leads):
+            # It was never shown to be above the line, so there is nothing to excuse.
+            excuse = ""
         return replace(found, verdict="fine", reason=excuse or ("useful later" if may_be_poor else ""))
 
     def _is_kept_for_later(self, place: int, own: Figures) -> bool:

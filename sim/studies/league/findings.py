@@ -108,6 +108,9 @@ class League:
     def of_kind(self, *kinds: Kind) -> list[Member]:
         return [member for member in self.members if member.kind in kinds]
 
+    def is_far_behind(self, member: Member) -> bool:
+        return not member.gain or member.gain.value < -FAR_BEHIND * self.margin
+
     def gains_by(self, name: CheckName) -> bool:
         return any((check.name, check.outcome) == (name, "gains") for check in self.checks)
 
@@ -133,7 +136,7 @@ class League:
     def witnesses(self, first: Member) -> list[Member]:
         """Those whose games a finding must hold for: the top, and the trainings unless all are far behind."""
         trainings, top = self.of_kind("training"), [first, *self.top]
-        is_near = any(own.gain and own.gain.value >= -FAR_BEHIND * self.margin for own in trainings)
+        is_near = not all(map(self.is_far_behind, trainings))
         is_learned = any(own.kind in ("training", "response") for own in top)
         return list(dict.fromkeys([*top, *(trainings if is_near or is_learned else ())]))
 

@@ -55,6 +55,8 @@ LEAST_SHARES = {"final": 0.1, "more training": 0.025, "agents": 0.01, "search": 
 # These are shares of their steps, which have further matches to play.
 UNADVISED_TRAINING, FIRST_SEARCH_SHARE = 0.92, 0.3
 FIRST_SEARCHED_DEALS, MOST_SEARCHED_DEALS = 50, 500
+# Two searches for plans take this share of a league's time. It gets that back, or its trainings would starve.
+FOR_THE_SEARCHES = 0.4
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def form_league(entry: Entry, step: Step) -> League:
     own = Budget(budget.size, counts_games=True) if budget.counts_games else budget
     step = replace(step, budget=own)
     school = open_school(entry.roster, entry.variants, entry.restrict, step.showing("Choosing how to train"))
+    if school.method.other_plans and not budget.counts_games:
+        step = replace(step, budget=budget.part(budget.left + FOR_THE_SEARCHES * budget.size))
     league = _Season(entry, school, step, Table(school.trainings, entry.margin)).play()
     if own is not budget:
         budget.count(own.games)
@@ -98,12 +102,15 @@ class _Season:
 
     def play(self) -> League:
         entry, school, table = self.entry, self.school, self.table
+        games_before = self.whole.budget.games
         school.first_round(self._step("first round", "Training three players"))
         later_and_earlier = school.second_round(self._step("second round", "Training the players further"))
         further_gain = self._gain(later_and_earlier, self._step("more training"))
         further = Check.of("more training", further_gain, entry.margin)
         table.others = self._others()
-        self._hold_heats(list(table.others), self._step("heats", "Ranking the players"))
+        # Trainings with different advisers may be far apart, and the best response starts from the best.
+        later = school.trainings[1:] if school.method.other_plans else []
+        self._hold_heats([*later, *table.others], self._step("heats", "Ranking the players"))
         if needs_unadvised := further.is_passed and self._may_only_have_copied():
             self._train_unadvised()
         has_rivals = entry.variants[0].scoring.has_rivals
@@ -124,7 +131,8 @@ class _Season:
             checks.append(Check.of("search", search.gain, entry.margin, search.name))
         is_settled = all(check.is_passed for check in checks)
         training_games = school.player(school.trainings[0]).training.games
-        with_response = school.player(table.response).training.games if table.response else training_games
+        before_response = school.player(table.best_training).training.games
+        with_response = school.player(table.response).training.games if table.response else 0
         return League(
             game=entry.roster.setting.game.name,
             unit=entry.variants[0].scoring.unit.name,
@@ -138,8 +146,8 @@ class _Season:
             rivals=rivals,
             training_games=training_games,
             response_rivals=response_rivals,
-            response_games=max(with_response - training_games, 0),
-            games=self.whole.budget.games,
+            response_games=max(with_response - before_response, 0),
+            games=school.method.games + self.whole.budget.games - games_before,
         )
 
     def _step(self, name: str, doing: str = "Checking whether better play would gain") -> Step:
@@ -177,7 +185,9 @@ class _Season:
     def _may_only_have_copied(self) -> bool:
         """Trainings that are no better than their adviser would agree even if they had learned nothing."""
         has_adviser = self.school.player(self.school.trainings[0]).training.advice is not None
-        return has_adviser and any(gain.high >= 0 for gain in self.table.heats.values())
+        return has_adviser and any(
+            gain.high >= 0 for name, gain in self.table.heats.items() if name in self.table.others
+        )
 
     def _train_unadvised(self) -> None:
         step = self._step("unadvised", "Training a player without advice")
@@ -192,7 +202,7 @@ class _Season:
             self._step("response", "Training a player to beat the others"),
         )
         with suppress(OutOfTimeError):
-            self.table.response = self.school.train_response(rivals, step)
+            self.table.response = self.school.train_response(self.table.best_training, rivals, step)
             return rivals
         return []
 

@@ -10,7 +10,7 @@ from sim.inputs.files import PLAN_SUFFIX, PLAYER_SUFFIX, UserFile
 from sim.loading.networks import require_same_game
 from sim.loading.player_files import PlayerFile, read_player
 from sim.runs.writing import write_whole
-from sim.studies.league.findings import FAR_BEHIND, LEAGUE_FILE, TRAINING_COUNT, read_league
+from sim.studies.league.findings import FAR_BEHIND, LEAGUE_FILE, TRAINING_COUNT, League, Member, read_league
 from sim.studies.strategies import LEARNED_FILE, PLANS, STRATEGIES_FILE
 from sim.studies.training.coaching import PLAYERS, can_train
 
@@ -31,7 +31,10 @@ def kept_players(study: str | Path | None, variant: Variant, mode: Mode) -> dict
     game, folder, starts = variant.game, Path(study, PLAYERS), dict[str, Path]()
     if (folder / LEAGUE_FILE).is_file():
         league = read_league(folder)
-        starts = {str(n): folder / own.name for n, own in enumerate(league.of_kind("training"), 1)}
+        # A worse way to play makes room for a new one.
+        outplayed = outplayed_lines(league, folder)
+        going_on = [own for own in league.of_kind("training") if own not in outplayed]
+        starts = {str(number): folder / own.name for number, own in enumerate(going_on, 1)}
         for own in league.of_kind("unadvised"):
             starts[UNADVISED_START] = folder / own.name
         near = -FAR_BEHIND * league.margin
@@ -57,6 +60,17 @@ def kept_players(study: str | Path | None, variant: Variant, mode: Mode) -> dict
         if name.endswith(PLAYER_SUFFIX):
             require_same_game(read_player(file).training, game, file.name)
     return files
+
+
+def outplayed_lines(league: League, folder: Path) -> list[Member]:
+    """The trainings that are far behind, and that learned from another plan than the best training did."""
+
+    def plan_of(member: Member) -> str | None:
+        advice = read_player(UserFile.read(folder / member.name)).training.advice
+        return advice.plan if advice else None
+
+    trainings = league.of_kind("training")
+    return [own for own in trainings if league.is_far_behind(own) and plan_of(own) != plan_of(trainings[0])]
 
 
 def _plans_of(study: Path) -> tuple[str, list[Path]]:

@@ -17,6 +17,7 @@ from sim.runs.writing import write_whole
 from sim.studies.league.findings import TRAINING_COUNT
 from sim.studies.league.kept import UNADVISED_START, earlier_players, start_of
 from sim.studies.league.roster import Roster
+from sim.studies.league.second_search import other_plans
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
 from sim.studies.training.advisers import MOST_RIVALS, Teachers, find_teachers, fits_all
@@ -41,6 +42,18 @@ class Method(BaseModel):
     looks_ahead: bool
     # What it took to find.
     games: int
+    # The texts of the second search's plans, the best first. Each advises one of the later trainings.
+    other_plans: list[str] = []
+
+    @property
+    def plans(self) -> list[str]:
+        first = self.teachers.plans
+        return list(dict.fromkeys([*first[:1], *self.other_plans, *first[1:]]))
+
+    def teachers_with(self, plan: str | None) -> Teachers:
+        """For a training that this plan advises, or else the usual adviser. Other plans are its rivals."""
+        advice = Advice(plan=plan) if plan else self.teachers.advice
+        return Teachers(advice, [own for own in self.plans if own != (advice and advice.plan)][:MOST_RIVALS])
 
 
 @dataclass(frozen=True)
@@ -63,17 +76,17 @@ class School:
         """Returns the names of their files. A plan of an earlier league has one already."""
         folder, names = self.roster.folder, list[str]()
         earlier = set(_earlier_plans(folder))
-        for number, text in enumerate((own for own in self.method.teachers.plans if own not in earlier), 1):
+        for number, text in enumerate((own for own in self.method.plans if own not in earlier), 1):
             names.append(self.roster.free_name(f"plan_{number}{PLAN_SUFFIX}"))
             write_whole(folder / names[-1], text.encode())
         return names
 
     def first_round(self, step: Step) -> None:
-        folder = self.roster.folder
-        courses = {
-            folder / FIRST_ROUND / name: self._course(name, "first", start_of(folder, str(number)))
-            for number, name in enumerate(self.trainings, 1)
-        }
+        folder, further, courses = self.roster.folder, iter(self.method.other_plans), {}
+        for number, name in enumerate(self.trainings, 1):
+            start = start_of(folder, str(number))
+            plan = None if start or number == 1 else next(further, None)
+            courses[folder / FIRST_ROUND / name] = self._course(name, "first", start, plan)
         _train(courses, step)
 
     def second_round(self, step: Step) -> list[tuple[Variant, Variant]]:
@@ -97,8 +110,8 @@ class School:
         _train({self.roster.folder / name: course}, step)
         return name
 
-    def train_response(self, rivals: Sequence[str], step: Step) -> str:
-        """It starts as the first training, since a beginner never wins and so has nothing to learn from."""
+    def train_response(self, start: str, rivals: Sequence[str], step: Step) -> str:
+        """It starts as that training, since a beginner never wins and so has nothing to learn from."""
         name, roster = self.roster.free_name(RESPONSE), self.roster
         variants = [roster.variant(rival) for rival in rivals]
         for other in self.variants[1:]:
@@ -110,16 +123,19 @@ class School:
             name,
             seed_for(self.seed, name),
             is_response=True,
-            start=self.player(self.trainings[0]),
+            start=self.player(start),
             fewest_batches=FEWEST_BATCHES,
             may_follow=False,
         )
         _train({roster.folder / name: course}, step)
         return name
 
-    def _course(self, name: str, round_name: str, start: PlayerFile | None) -> Course:
+    def _course(
+        self, name: str, round_name: str, start: PlayerFile | None, plan: str | None = None
+    ) -> Course:
         """Its adviser is in the league too, so a player who ends weaker stays itself, and shows that."""
         usual, *others = self.variants
+        advice = start and start.training.advice
         return Course(
             # Most findings are about the study's own number of players, so that gets half of the batches.
             [variant for other in others for variant in (usual, other)] or [usual],
@@ -128,7 +144,7 @@ class School:
             start=start,
             fewest_batches=FEWEST_BATCHES,
             restrict=self.restrict,
-            teachers=self.method.teachers,
+            teachers=self.method.teachers_with(advice.plan if advice else plan),
             recipe=LOOKING_AHEAD if self.method.looks_ahead else AT_A_GLANCE,
             may_follow=False,
         )
@@ -147,14 +163,17 @@ def open_school(
     here, start = replace(step, compute=step.compute.here), start_of(roster.folder, "1")
     here.compile(variants)
     here.compile(variants, prepare_learning)
-    teachers = _with_earlier_plans(find_teachers(variants, here), roster, variants)
+    found = find_teachers(variants, here)
+    teachers = _with_earlier_plans(found, roster, variants)
+    # Plans have rivals only where they proved to matter, and there was time for a long search.
+    others = other_plans(teachers.plans[0], variants, here) if found.rivals else []
     if start:
         looks_ahead = start.judge is not None
     else:
         course = Course(variants, TRAININGS[0], step.seed, restrict=restrict, teachers=teachers)
         trial = here.step_with("recipes", step.budget.part(TRIAL_SHARE * step.budget.size))
         looks_ahead = best_recipe(course, trial).looks_ahead
-    method = Method(teachers=teachers, looks_ahead=looks_ahead, games=step.budget.games)
+    method = Method(teachers=teachers, looks_ahead=looks_ahead, games=step.budget.games, other_plans=others)
     roster.folder.mkdir(exist_ok=True)
     write_whole(path, method.model_dump_json().encode())
     return School(roster, variants, restrict, method, step.seed)

@@ -43,6 +43,11 @@ class Table:
         }
         return [name for name, lead in leads.items() if not is_clear_gain(lead, self.margin)]
 
+    @property
+    def best_training(self) -> str:
+        """By the heats."""
+        return max(self.trainings, key=lambda name: self.heats.get(name, ZERO).value)
+
     def members(self) -> list[Member]:
         """Those who missed the final are measured by way of the first training, whom they have met."""
         first = self.trainings[0]

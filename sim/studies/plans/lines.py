@@ -11,7 +11,7 @@ from sim.engine.variant import Variant
 from sim.model.plans import Pick, Plan, Rule
 from sim.studies.plans.arena import Arena, Usage
 from sim.studies.plans.families import best_sketches
-from sim.studies.plans.mutations import tidied
+from sim.studies.plans.mutations import taking_at_each_place, tidied
 from sim.studies.plans.pairing import best_pairs
 from sim.studies.plans.search import FREE, Niche, Search, first_plan
 from sim.studies.playing.budget import Budget, OutOfTimeError
@@ -31,6 +31,8 @@ SCREENING_GAMES, CONFIRMING_GAMES = 600, 6_000
 # So many of the champion's choices each get a niche that is barred from it.
 MOST_BARRED = 4
 MOST_PAIRS = 3
+# An answer to a plan begins by adding each of so many cards to it.
+MOST_ADDED = 24
 # A plan *uses* what it takes in this share of its games.
 USED = 0.5
 
@@ -43,7 +45,8 @@ class Lines:
         (self.survey,) = self.arena.watch([Plan()], [Plan()], 3 * SURVEYED_GAMES, follows_cards=True)
         self.choices = _main_choices(self.survey)
         self.niches = [Niche(choice) for choice in self.choices.values()]
-        self._margin = variant.scoring.margin / variant.scoring.unit.span
+        # On the scale of the arena's payoffs.
+        self.margin = variant.scoring.margin / variant.scoring.unit.span
         self.plainest = first_plan(self.arena.vocabulary.decisions, otherwise)
         self._evolved: list[Search] = []
         self._sketchings = itertools.count()
@@ -54,6 +57,13 @@ class Lines:
         line = Search(self.arena, self.survey, first, seed_for(self._seed, f"line {len(self._evolved)}"))
         line.evolve(budget, self.niches)
         self._evolved.append(line)
+        return line
+
+    def answer(self, rival: Plan, budget: Budget) -> Search:
+        """A new line that begins as the rival, and meets only that, so as not to forget how to beat it."""
+        line, added = Search(self.arena, self.survey, rival, self._seed, rival), self.niches[:MOST_ADDED]
+        line.offer({own: taking_at_each_place(rival, own.choice) for own in added if own.choice}, budget)
+        line.evolve(budget, self.niches)
         return line
 
     def add_pairs(self, line: Search, budget: Budget) -> None:
@@ -103,7 +113,7 @@ class Lines:
 
         Once the budget is spent it goes on, with fewer games for each.
         """
-        allowed, self.arena.budget = IDLE * self._margin, budget
+        allowed, self.arena.budget = IDLE * self.margin, budget
         needed: set[object] = set()
         with suppress(OutOfTimeError):
             while cuts := {
@@ -146,7 +156,7 @@ class Lines:
                     for name in sorted(deck, key=order.index)
                 ]
                 whole = plan.with_rules(decision, tuple(rules))
-                if self._losses(plan, [whole], FREE, line, CONFIRMING_GAMES)[0][0] <= self._margin:
+                if self._losses(plan, [whole], FREE, line, CONFIRMING_GAMES)[0][0] <= self.margin:
                     plan = whole
         return plan
 
@@ -156,7 +166,7 @@ class Lines:
         """What each of the others loses beside the plan, and the standard error of that."""
         found = self.arena.play([(own, niche.choice) for own in (plan, *others)], line.rivals, games)
         results = found.payoffs - found.has_stalled
-        results += found.has_taken * (-1 if niche.is_barred else OWN_CARDS_ALLOWANCE * self._margin)
+        results += found.has_taken * (-1 if niche.is_barred else OWN_CARDS_ALLOWANCE * self.margin)
         losses = results[0] - results[1:]
         return losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
 

@@ -56,7 +56,7 @@ def find_teachers(variants: Sequence[Variant], step: Step, to_beat: Variant | No
     The search for plans goes on for longer while none beats the player of `to_beat`.
     """
     variant = variants[0]
-    agent = best_consultant(variant, _part(step, "agents", RANKING, 1_000), FEWEST_GAMES_A_SECOND)
+    agent = best_consultant(variant, part_of_training(step, "agents", RANKING, 1_000), FEWEST_GAMES_A_SECOND)
     advice, budget = Advice(agent=agent), step.budget
     if not fits_all(advice, variants):
         return Teachers(None)
@@ -81,7 +81,7 @@ def fits_all(advice: Advice, variants: Sequence[Variant]) -> bool:
     return True
 
 
-def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
+def part_of_training(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
     """A training counts only the games that it learns from."""
     budget = step.budget
     if budget.counts_games:
@@ -94,7 +94,7 @@ def _part(step: Step, name: str, share: float, fewest_games: int = 0) -> Step:
 def _better_plans(variant: Variant, agent: Advice, step: Step, to_beat: Variant | None) -> Teachers | None:
     share = PROBING + SEARCHING
     whole_share = share + (PERSISTING if to_beat else 0.0)
-    searching = _part(step, "plans", whole_share)
+    searching = part_of_training(step, "plans", whole_share)
     lines = Lines(played_by_adviser(variant, agent), agent.agent or "random", searching)
     first = searching.budget.share(share / whole_share)
     line = lines.evolve(first.share(PROBING / share))

@@ -1,0 +1,40 @@
+"""While the best play is not settled, no card gets a verdict that better play could overturn."""
+
+import pytest
+
+from sim.analysis.estimates import around
+from sim.studies.cards.better_play import until_settled
+from sim.studies.cards.figures import Figures
+from sim.studies.cards.verdicts import Judgement
+from sim.studies.league.findings import Check, League
+
+MARGIN = 0.05
+
+
+def verdict(found, loss=0.3, taken=0.9, still_gained=0.04, games=2_000_000):
+    check = Check.of("more training", around(still_gained, 0.01), MARGIN)
+    league = League(
+        game="any", unit=None, margin=MARGIN, members=[], checks=[check], is_settled=False, games=games
+    )
+    figures = Figures(around(loss, 0.05), around(loss, 0.05), around(taken, 0.01), True, None, 1_000, True)
+    return until_settled(found, figures, league, MARGIN).verdict
+
+
+@pytest.mark.parametrize(
+    ("state", "expected"),
+    [
+        ({}, "strong"),
+        ({"loss": 0.15}, "undecided"),
+        ({"still_gained": 0.2}, "undecided"),
+        ({"games": 100_000}, "undecided"),
+    ],
+)
+def test_a_text_is_too_strong_only_beyond_what_better_play_could_make_up(state, expected):
+    assert verdict(Judgement("strong"), **state) == expected
+
+
+@pytest.mark.parametrize(
+    ("reason", "taken", "expected"), [("", 0.9, "fine"), ("big", 0.9, "undecided"), ("", 0.02, "undecided")]
+)
+def test_it_is_fine_only_if_players_use_it_and_it_needs_no_excuse(reason, taken, expected):
+    assert verdict(Judgement("fine", reason), taken=taken) == expected
