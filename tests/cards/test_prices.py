@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.analysis.estimates import around
+from sim.studies.cards.prices import fair_cost
 from tests.helpers import answer, edit, evenhand, refusal
 
 pytestmark = pytest.mark.usefixtures("no_charts")
@@ -146,3 +148,11 @@ def test_a_cost_that_is_easier_to_pay_when_spread_does_not_make_points_seem_a_dr
     rates = {own["column"]: own["value"]["value"] for own in found["price_list"]["rates"]}
     assert rates == pytest.approx({"points": 1, "parts of the cost": 3}, abs=0.3)
     assert "spreading a cost over one more column is worth" in Path(found["report"]).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("gaps", "expected"), [({}, 8), ({8: 0.0, 6: 0.04}, 8), ({8: 0.0, 6: 0.0}, 6), ({8: 0.05}, 13)]
+)
+def test_the_fair_cost_is_the_nearest_that_brings_a_card_to_its_line(gaps, expected):
+    tried = [(cost, around(gap, 0.01)) for cost, gap in gaps.items()]
+    assert fair_cost(3, around(0.1, 0.01), around(0.02, 0.005), tried).value == pytest.approx(expected)

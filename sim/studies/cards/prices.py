@@ -18,7 +18,7 @@ from sim.studies.cards.listing import Columns, card_set_of, settable_columns, se
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
-from sim.studies.cards.verdicts import Judge, beyond
+from sim.studies.cards.verdicts import FLAGS, Judge, beyond
 from sim.studies.playing.step import Step
 
 # The part of the step that finds what a cost is worth. The rest follows the flagged cards along their price.
@@ -26,13 +26,17 @@ RATE_SHARE, SEARCH_ROUNDS = 0.45, 2
 # A cost is moved by about this part of the usual one, and by one step at least.
 NUDGE = 0.2
 FEWEST_PRICED = 4
+# Where a change of so many steps is enough, this part of it is tried too.
+LARGE_CHANGE, SMALLER_CHANGE = 3, 2 / 3
+# In margins, from the fair line.
+NEAR_THE_LIMIT = 0.7
 # A price list needs so many cards for each of its terms.
 CARDS_A_TERM = 2
 # In place of a column's name: the rate for each column that a cost is spread over.
 COST_PARTS = "parts of the cost"
 _Z = critical_z(ALPHA)
 # Where a verdict has one of these reasons, the card's worth says little about its cost.
-_OTHER_CAUSES = ("big", "common", "scarce", "useful later", "needs skill", "poor for this player")
+_OTHER_CAUSES = ("big", "common", "scarce", "useful later", "needs skill", "poor for this player", "unused")
 
 
 @dataclass(frozen=True)
@@ -142,16 +146,42 @@ class Pricer:
 
     def _followed(self, prices: Prices, step: Step) -> Prices:
         """A card that is far from the fair line may not move towards it evenly, so it is tried nearer."""
-        dearest = 1.5 * max(self.judge.subjects[place].cost or 0 for place in prices.places)
         guesses = {
-            place: self._rounded(min(fair.value, dearest))
+            place: self._next_cost(place, fair, prices)
             for place, fair in fair_costs(prices, self.judge, self.trials).items()
-            if self.trials.judgements[place].verdict in ("strong", "weak", "dead")
+            if is_off_the_line(place, self.trials, self.judge.margin)
         }
         moved = {place: cost for place, cost in guesses.items() if cost != self.judge.subjects[place].cost}
         found = self._worths_at(moved, step) if moved else {}
         tried = {place: (moved[place], around(own.own_worth, _Z * own.error)) for place, own in found.items()}
         return replace(prices, tried=[*prices.tried, tried])
+
+    def _next_cost(self, place: int, fair: Estimate, prices: Prices) -> float:
+        cost = self.judge.subjects[place].cost or 0
+        for tried, gap in _gaps_when_tried(place, prices, self.trials):
+            if _is_enough(tried - cost, gap) and abs(tried - cost) >= LARGE_CHANGE * self._least_step:
+                return self._rounded(cost + SMALLER_CHANGE * (tried - cost))
+        dearest = 1.5 * max(self.judge.subjects[own].cost or 0 for own in prices.places)
+        return self._rounded(min(fair.value, dearest))
+
+
+def is_off_the_line(place: int, trials: TrialResults, margin: float) -> bool:
+    """Whether it is flagged, or lies near the limit."""
+    found, worth = trials.judgements[place], trials.figures[place].worth
+    gap = abs(worth.value - found.typical.value) if worth and found.typical else 0.0
+    is_open = found.verdict == "undecided" and found.reason in ("", "players differ")
+    return found.verdict in FLAGS or (is_open and gap > NEAR_THE_LIMIT * margin)
+
+
+def _gaps_when_tried(place: int, prices: Prices, trials: TrialResults) -> list[tuple[float, Estimate]]:
+    """The other costs that it was tried at, each with how far it then lay above its line."""
+    line, tried = trials.judgements[place].line, (own[place] for own in prices.tried if place in own)
+    return [(cost, beyond(worth, line.at(cost))) for cost, worth in tried] if line else []
+
+
+def _is_enough(change: float, gap: Estimate) -> bool:
+    """Whether a card may have reached its line by this change of its cost."""
+    return gap.low <= 0 if change > 0 else gap.high >= 0
 
 
 def _largest_field(judge: Judge, trials: TrialResults) -> list[int]:
@@ -184,16 +214,26 @@ def fair_costs(prices: Prices, judge: Judge, trials: TrialResults) -> dict[int, 
         if judgement.reason in _OTHER_CAUSES:
             continue
         gap = beyond(own.likely_worth, judgement.line.at(cost))
-        guesses = []
-        for other_cost, worth in (tried[place] for tried in prices.tried if place in tried):
-            nearer = beyond(worth, judgement.line.at(other_cost))
-            own_pull = (gap.value - nearer.value) / (other_cost - cost)
-            guesses.append(_closing(other_cost, nearer, pull.scaled(max(own_pull / pull.value, 0.5))))
-        fair = mean_of(guesses or [_closing(cost, gap, pull)])
+        fair = fair_cost(cost, gap, pull, _gaps_when_tried(place, prices, trials))
         # Where most cards are dead the line runs through them, and lying on it does not revive a card.
         if fair.high < cost or judgement.verdict != "dead":
             found[place] = fair
     return found
+
+
+def fair_cost(
+    cost: float, gap: Estimate, pull: Estimate, tried: Sequence[tuple[float, Estimate]]
+) -> Estimate:
+    """A dear card's worth levels off, so a cost beyond the first that is enough would only mislead."""
+    enough = min(
+        (abs(own - cost) for own, nearer in tried if _is_enough(own - cost, nearer)), default=math.inf
+    )
+    guesses = []
+    for other_cost, nearer in tried:
+        if abs(other_cost - cost) <= enough:
+            own_pull = (gap.value - nearer.value) / (other_cost - cost)
+            guesses.append(_closing(other_cost, nearer, pull.scaled(max(own_pull / pull.value, 0.5))))
+    return mean_of(guesses or [_closing(cost, gap, pull)])
 
 
 def _closing(cost: float, gap: Estimate, pull: Estimate) -> Estimate:

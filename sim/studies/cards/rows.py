@@ -16,7 +16,7 @@ _RANKS = (*FLAGS, "of interest", "undecided", "fine", "not judged")
 
 
 def worst_first(trials: TrialResults, judge: Judge) -> list[int]:
-    def badness(place: int) -> tuple[int, int, float]:
+    def badness(place: int) -> tuple[int, bool, bool, float]:
         found, own = trials.judgements[place], trials.figures[place]
         subject, worth = judge.subjects[place], own.worth or ZERO
         is_poor = found.verdict in ("dead", "weak")
@@ -27,7 +27,9 @@ def worst_first(trials: TrialResults, judge: Judge) -> list[int]:
         above = excess(worth, found.typical).value
         if own.barred_loss:
             above = max(above, excess(own.barred_loss, found.typical_loss).value)
-        return rank, not subject.is_a_group, worth.value if is_poor else -above
+        # In a long list named options get few games, and would come first by luck alone.
+        is_an_open_option = found.verdict == "undecided" and not subject.cards
+        return rank, not subject.is_a_group, is_an_open_option, worth.value if is_poor else -above
 
     return sorted(trials.judgements, key=badness)
 

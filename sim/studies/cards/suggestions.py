@@ -5,30 +5,16 @@ from dataclasses import replace
 
 from sim.studies.cards.fixes import MOST_FIXED, Fix, Fixer
 from sim.studies.cards.pairs import Pair
-from sim.studies.cards.prices import Prices, fair_costs
+from sim.studies.cards.prices import Prices, fair_costs, is_off_the_line
 from sim.studies.cards.rows import flagged
-from sim.studies.cards.verdicts import FLAGS
-
-# In margins, from the fair line.
-NEAR_THE_LIMIT = 0.7
 
 
 def to_fair_costs(fixer: Fixer, prices: Prices) -> dict[int, Fix]:
     """For the flagged cards, and for those that lie near the limit with a cost that is clearly not fair."""
     fixes = {}
     for place, fair in fair_costs(prices, fixer.judge, fixer.trials).items():
-        found, worth = fixer.trials.judgements[place], fixer.trials.figures[place].worth
-        gap = abs(worth.value - found.typical.value) if worth and found.typical else 0.0
-        is_near = (
-            found.verdict == "undecided"
-            and found.reason in ("", "players differ")
-            and gap > NEAR_THE_LIMIT * fixer.judge.margin
-        )
-        if (
-            (found.verdict in FLAGS or is_near)
-            and fixer.can_fix(place)
-            and (fix := fixer.to_fair_cost(place, fair))
-        ):
+        needs_fixing = is_off_the_line(place, fixer.trials, fixer.judge.margin) and fixer.can_fix(place)
+        if needs_fixing and (fix := fixer.to_fair_cost(place, fair)):
             fixes[place] = fix
     return fixes
 
