@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from sim.analysis.estimates import around
 from sim.studies.cards.correcting import correct
 from sim.studies.cards.findings import CardRow, Edit, SideEffect
@@ -10,27 +12,27 @@ from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 
 
-def row(name, cost, worth):
-    """A strong card is advised to cost one more."""
-    fix = Fix("cost", cost, cost + 1, [f"cards.{name}.cost={cost + 1}"], "undecided", None)
+def row(name, cost, worth, rise):
+    """A strong card is advised to cost so much more."""
+    fix = Fix("cost", cost, cost + rise, [f"cards.{name}.cost={cost + rise}"], "undecided", None)
     is_strong = worth > 0.05
     return CardRow(
         name=name,
-        verdict="strong" if is_strong else "fine",
+        verdict="strong" if is_strong else "dead" if worth < -0.05 else "fine",
         worth=around(worth, 0.01),
         typical_worth=0,
         fix=fix if is_strong else None,
     )
 
 
-def corrected(worths):
+def corrected(worths, rise=1):
     """`worths` gives those of A and B from their costs."""
 
     def study(settings, number=0, step=None):
         if step:
             step.budget.count(step.budget.size)
         costs = [settings.get(f"cards.{name}.cost", 3) for name in "AB"]
-        return SimpleNamespace(margin=0.05, cards=list(map(row, "AB", costs, worths(*costs))))
+        return SimpleNamespace(margin=0.05, cards=list(map(row, "AB", costs, worths(*costs), [rise, rise])))
 
     correction, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
     return list(edits.values()), correction
@@ -54,3 +56,9 @@ def test_a_change_that_only_makes_way_for_another_card_counts_once_that_is_chang
 def test_a_side_effect_is_named():
     edits, found = corrected(lambda a, b: (0.3 * (a == 3), 0.06 * (a > 3)))
     assert (edits, found.side_effects) == ([Edit("A", "cost", 3, 4)], [SideEffect("B", "fine", "strong")])
+
+
+@pytest.mark.parametrize("right", [5, 7, 9])
+def test_a_change_that_goes_too_far_is_taken_back_by_halves(right):
+    edits, found = corrected(lambda a, b: (0.1 * (right - a), 0), rise=9)
+    assert (edits, found.still_flagged) == ([Edit("A", "cost", 3, right)], [])

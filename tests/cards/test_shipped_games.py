@@ -1,6 +1,7 @@
 """The card studies of the shipped games."""
 
 from collections import Counter
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -46,3 +47,13 @@ def test_the_one_silver_of_a_thin_deck_is_not_too_strong_and_a_curse_is_no_probl
     assert rows["Silver"].barred_loss.low > 0.1
     assert rows["Silver"].verdict == "fine"
     assert rows["Curse"].is_handed_out
+
+
+@pytest.mark.extended
+def test_the_basic_cards_of_a_small_kingdom_are_not_too_strong(judged):
+    """Silver is on offer often because it is cheap, and Duchy has no text that could make it strong."""
+    header, *rows = (files("sim.games.deck_builder") / "cards.csv").read_text().splitlines()
+    Path("plain.csv").write_text("\n".join([header, *rows[:11], "Windfall,action,12,3,,1,1,"]))
+    rows = judged("deck_builder", "ultimate", 60_000, 1, {"cards": "plain.csv"})
+    assert min(rows[name].barred_loss.low for name in ("Silver", "Duchy")) > 0.1
+    assert [rows[name].verdict for name in ("Silver", "Duchy")] == ["fine", "fine"]

@@ -29,7 +29,7 @@ def full_study(rules, games):
 @pytest.mark.extended
 def test_a_common_card_is_not_stronger_than_its_scarce_equals():
     study = full_study({}, 100_000)
-    assert any("worth of Ash comes from having more copies" in str(own) for own in terminal_blocks(study))
+    assert any("by Ash only because there are more copies" in str(own) for own in terminal_blocks(study))
     ash = next(row for row in study.cards if row.name == "Ash")
     assert ash.worth.low > ash.typical_worth + 0.1
     assert (ash.verdict, ash.reason, ash.swap_gain.value) == ("fine", "common", 0)

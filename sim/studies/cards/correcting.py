@@ -1,6 +1,6 @@
 """`cards --fix`: changes the worst cards, has new players judge the whole sheet, and goes on from there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import ZERO
@@ -33,6 +33,7 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
     """Also returns the changes that count, by their keys of --set."""
     best, budget, studies = _Sheet({}, first), whole.budget, 0
     wanted, refused = _proposals(first), set[frozenset[tuple[str, float]]]()
+    trail = [best]
     while wanted and _as_set(wanted) not in refused and budget.left >= LEAST_SHARE * budget.size:
         edits, studies = _with_edits(best.edits, wanted), studies + 1
         step = whole.step_with(f"corrected {studies}", budget.part(LATER_SHARE * budget.size))
@@ -42,6 +43,7 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
             )
         except OutOfTimeError:
             break
+        trail.append(tried)
         before, after = _faults(best.study), _faults(tried.study)
         helped = {
             key: own
@@ -59,7 +61,7 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
         else:
             refused.add(_as_set(wanted))
             helped = helped or _going_further(wanted, tried.study)
-        wanted = helped or _proposals(best.study)
+        wanted = (helped or _proposals(best.study)) | _halfway_back(trail)
     left = [row.name for row in best.study.cards if row.is_a_problem]
     return Correction(_side_effects(first, best), left, studies, best.number), best.edits
 
@@ -91,6 +93,34 @@ def _going_further(refused: Mapping[str, Edit], study: CardStudy) -> dict[str, E
     """The changes may have been too small, or have only made way for the next card that is too strong."""
     further = _proposals(study)
     return _with_edits(refused, further) if further else {}
+
+
+def _halfway_back(trail: Sequence[_Sheet]) -> dict[str, Edit]:
+    """For each cell whose card has been both too strong and too poor, the number halfway between."""
+    found, last = {}, trail[-1]
+    for key, edit in last.edits.items():
+        if not (side := _side_of(edit.card, last.study)):
+            continue
+        others = [
+            own.edits[key].new if key in own.edits else edit.old
+            for own in trail
+            if _side_of(edit.card, own.study) == -side
+        ]
+        nearest = min(others, key=lambda other: abs(other - edit.new), default=edit.new)
+        change = (nearest + edit.new) / 2 - edit.old
+        new = edit.old + int(change) if isinstance(edit.new, int) else round(edit.old + change, 6)
+        if new not in (nearest, edit.new):
+            found[key] = replace(edit, new=type(edit.new)(new))
+    return found
+
+
+def _side_of(card: str, study: CardStudy) -> int:
+    """1 if it is too strong, -1 if players do badly with it or never meet it, and otherwise 0."""
+    row = next((own for own in study.cards if _key_of(own) == card), None)
+    if row is None:
+        return 0
+    is_poor = row.verdict in ("weak", "dead") or row.reason in ("poor for this player", "never met")
+    return -1 if is_poor else int(row.verdict == "strong")
 
 
 def _with_edits(earlier: Mapping[str, Edit], later: Mapping[str, Edit]) -> dict[str, Edit]:

@@ -34,13 +34,15 @@ def uneven_supplies(
     picked, meetings, found = survey["picked"], survey["met"].numerators, {}
     copies = np.array([subjects[own].copies * subjects[own].cards_in_a_trial for own in field])
     offers = picked.denominators[field] / [len(subjects[own].targets) for own in field]
+    costs = np.array([subjects[own].cost or 0 for own in field])
     ranked, left_out = sorted(field, key=lambda own: picked.value(own) or 0), len(field) // 4
     for row, place in enumerate(field):
         if len(field) == 1 or not meetings[place]:
             continue
         usual_copies, usual_offers = (np.median(np.delete(own, row)) for own in (copies, offers))
         is_common = copies[row] > usual_copies and offers[row] > UNEVEN * usual_offers
-        if is_common or (copies[row] < usual_copies and UNEVEN * offers[row] < usual_offers):
+        is_scarce = copies[row] < usual_copies and UNEVEN * offers[row] < usual_offers
+        if (is_common or is_scarce) and not _is_down_to_its_cost(row, copies, offers, costs, is_common):
             others = [own for own in ranked if own != place]
             yardsticks = frozenset(others[left_out : len(others) - left_out])
             takings = float(picked.numerators[place] / meetings[place] * usual_offers / offers[row])
@@ -50,3 +52,13 @@ def uneven_supplies(
                 else UnevenSupply("scarce", yardsticks)
             )
     return found
+
+
+def _is_down_to_its_cost(
+    row: int, copies: np.ndarray, offers: np.ndarray, costs: np.ndarray, is_common: bool
+) -> bool:
+    """Whether cards of about its cost are on offer as often, though they have fewer copies, or more."""
+    unlike = np.flatnonzero(copies < copies[row] if is_common else copies > copies[row])
+    distances = abs(costs[unlike] - costs[row])
+    theirs = np.median(offers[unlike[distances == distances.min()]])
+    return bool(offers[row] <= UNEVEN * theirs if is_common else UNEVEN * offers[row] >= theirs)

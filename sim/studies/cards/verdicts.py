@@ -230,8 +230,8 @@ class Judge:
         }
         if may_be := tuple(flag for flag in is_open if is_open[flag]):
             return replace(found, may_be=may_be, reason=excuse if may_be == ("strong",) else "")
-        if excuse == "common" and not any(lead.low > 0 for lead in leads):
-            # It was never shown to be above the line, so there is nothing to excuse.
+        if excuse == "common" and excess(own.worth, found.typical).low <= 0:
+            # Its worth was never shown to be above the line, so there is nothing to excuse.
             excuse = ""
         return replace(found, verdict="fine", reason=excuse or ("useful later" if may_be_poor else ""))
 
@@ -282,8 +282,9 @@ class Judge:
             return "alone"
         if profile.is_a_bargain and not subject.is_an_action:
             return ""
-        # A card whose numbers are too small for its price owes its worth to something else, such as its text.
-        may_owe_it_to_numbers = (profile.value_for_price or 0) * IN_LINE >= 1
+        # A card whose numbers are too small for its price owes its worth to its text, if it has one.
+        is_plain = profile.is_explained and bool(subject.numbers)
+        may_owe_it_to_numbers = is_plain or (profile.value_for_price or 0) * IN_LINE >= 1
         if profile.is_big and (subject.is_an_action or profile.is_dearest or may_owe_it_to_numbers):
             return "big"
         lead = self.lead_by_swaps(place, own)
