@@ -1,5 +1,6 @@
 """Which changes `--fix` keeps, from made-up studies in which each cost has a known effect."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -62,3 +63,15 @@ def test_a_side_effect_is_named():
 def test_a_change_that_goes_too_far_is_taken_back_by_halves(right):
     edits, found = corrected(lambda a, b: (0.1 * (right - a), 0), rise=9)
     assert (edits, found.still_flagged) == ([Edit("A", "cost", 3, right)], [])
+
+
+def test_a_dead_card_is_not_cured_by_becoming_the_one_that_decides_the_game():
+    def study(settings, number=0, step=None):
+        if step:
+            step.budget.count(step.budget.size)
+        dead = replace(row("A", 5, 0.1, rise=-1), verdict="dead", worth=around(-0.1, 0.01))
+        big = replace(row("A", 4, 0.4, rise=0), verdict="undecided", reason="big", fix=None)
+        return SimpleNamespace(margin=0.05, cards=[big if settings else dead])
+
+    found, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    assert (edits, found.still_flagged, found.studies) == ({}, ["A"], 1)

@@ -1,6 +1,6 @@
 """`cards --fix`: changes the worst cards, has new players judge the whole sheet, and goes on from there."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sim.analysis.estimates import ZERO
@@ -44,7 +44,8 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
         except OutOfTimeError:
             break
         trail.append(tried)
-        before, after = _faults(best.study), _faults(tried.study)
+        changed = {own.card for own in edits.values()}
+        before, after = _faults(best.study, changed), _faults(tried.study, changed)
         helped = {
             key: own
             for key, own in wanted.items()
@@ -129,15 +130,13 @@ def _with_edits(earlier: Mapping[str, Edit], later: Mapping[str, Edit]) -> dict[
     return {key: own for key, own in edits.items() if own.new != own.old}
 
 
-def _faults(study: CardStudy) -> dict[str, float]:
+def _faults(study: CardStudy, changed: Collection[str] = ()) -> dict[str, float]:
     """For each card that is flagged or may be, how far it is from the fair line, in margins."""
 
     def fault(row: CardRow) -> float:
-        if (
-            row.verdict == "fine"
-            or row.reason in ("big", "no experiment")
-            or (row.verdict in FLAGS and not row.is_a_problem)
-        ):
+        # A card that a change has made big is not big by design.
+        is_excused = row.reason == "no experiment" or (row.reason == "big" and _key_of(row) not in changed)
+        if row.verdict == "fine" or is_excused or (row.verdict in FLAGS and not row.is_a_problem):
             return 0.0
         if not row.worth or row.verdict == "dead" or "dead" in row.may_be:
             # How much a card loses that nobody takes does not matter.
