@@ -33,11 +33,10 @@ _OPEN_QUESTIONS = {
     (
         "unsettled",
     ): "These players win with {}, but better play may have an answer. A longer --budget may settle that.",
+    ("adapted",): "These players win with {}, but they may learn to do without.",
     ("unused",): "These players hardly take {}, so it is not known what better play would make of that.",
     ("common", "scarce"): "The worth of {} stands out, but that may come from the number of copies alone.",
-    (
-        "players differ",
-    ): "The best players that were found disagree about {}. A longer --budget may settle that.",
+    ("players differ",): "The league’s players disagree about {}. A longer --budget may settle that.",
     ("no experiment",): "Players do not get {} by chance or by choice, so there was no experiment.",
 }
 
