@@ -8,7 +8,6 @@ import pytest
 from scipy import stats
 
 import sim
-from tests.helpers import extended
 
 
 def exact_win_rate(agent, tiles=9, one_die=False):
@@ -35,7 +34,7 @@ def test_the_recursion_gives_the_known_figure():
     assert round(100 * exact_win_rate("optimal"), 3) == 7.143
 
 
-@pytest.mark.parametrize("agent", ["optimal", extended("random")])
+@pytest.mark.parametrize("agent", ["optimal", "random"])
 @pytest.mark.parametrize("rules", [{}, {"one_die": True}, {"tiles": 12}, {"tiles": 5, "one_die": True}])
 def test_it_wins_as_often_as_it_should(agent, rules, tmp_path):
     games = sim.run(
