@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sim.analysis.estimates import ZERO
 from sim.inputs.syntax import parse_value
 from sim.studies.cards.findings import CardRow, CardStudy, Correction, Edit, SideEffect
-from sim.studies.cards.verdicts import FLAGS
+from sim.studies.cards.verdicts import FLAGS, is_poor
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 
@@ -120,8 +120,7 @@ def _side_of(card: str, study: CardStudy) -> int:
     row = next((own for own in study.cards if _key_of(own) == card), None)
     if row is None:
         return 0
-    is_poor = row.verdict in ("weak", "dead") or row.reason in ("poor for this player", "never met")
-    return -1 if is_poor else int(row.verdict == "strong")
+    return -1 if is_poor(row.verdict, row.reason) else int(row.verdict == "strong")
 
 
 def _with_edits(earlier: Mapping[str, Edit], later: Mapping[str, Edit]) -> dict[str, Edit]:

@@ -17,7 +17,7 @@ from sim.studies.cards.listing import Columns, cards_like, settable_columns, set
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
-from sim.studies.cards.verdicts import CardVerdict, Judge, Judgement, beyond, excess
+from sim.studies.cards.verdicts import CardVerdict, Judge, Judgement, beyond, excess, is_poor
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 
@@ -131,11 +131,7 @@ class Fixer:
             except OutOfTimeError:
                 break
             tried.append(fix)
-            is_poor = found.verdict in ("weak", "dead") or found.reason in (
-                "poor for this player",
-                "never met",
-            )
-            has_overshot = is_poor if was_strong else found.verdict == "strong"
+            has_overshot = is_poor(found.verdict, found.reason) if was_strong else found.verdict == "strong"
             following = change.following(is_enough=fix.verdict == "fine" or has_overshot)
             if following and is_allowed(variant, following):
                 changes.append(following)

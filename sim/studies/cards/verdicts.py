@@ -51,6 +51,11 @@ class Judgement:
         return replace(self, verdict="undecided", reason=reason, may_be=may_be)
 
 
+def is_poor(verdict: CardVerdict, reason: Reason) -> bool:
+    """Whether these players do badly with the card or never meet it, even if that is no flag."""
+    return verdict in ("weak", "dead") or reason in ("poor for this player", "never met")
+
+
 def beyond(estimate: Estimate, base: Estimate) -> Estimate:
     """The difference, with the two errors taken as independent. An interval may reach further to one side."""
     value = estimate.value - base.value
