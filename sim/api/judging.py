@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -36,7 +37,7 @@ from sim.runs.manifest import CARDS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.study_file import CardsPlan, StudyFile, describe_setting, write_study
 from sim.studies.cards import picking
-from sim.studies.cards.correcting import FIRST_SHARE
+from sim.studies.cards.correcting import FIRST_SHARE, later_step
 from sim.studies.cards.findings import CardStudy, read_findings, write_findings
 from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import Columns, choose_columns, has_settable_cells, list_cards
@@ -214,10 +215,10 @@ def finish_cards(
             inquiry = _inquiry(setting, plan, stored.margin)
             budget = Budget.of(max(plan.seconds - WRITING_SECONDS, plan.seconds / 2), plan.total_games)
             whole = Step(stored.seed, budget, compute)
+            first = whole.step("first", FIRST_SHARE) if plan.fix else whole
+            spare = partial(later_step, whole, "more games") if plan.fix else None
             try:
-                study = study_cards(
-                    inquiry, folder, whole.step("first", FIRST_SHARE) if plan.fix else whole, keep_replay
-                )
+                study = study_cards(inquiry, folder, first, keep_replay, spare=spare)
             except OutOfTimeError:
                 raise too_slow_for(setting.variant()) from None
             if not study.cards:

@@ -21,6 +21,8 @@ TONES: dict[str, Verdict] = {
 _REMARKS = {
     "needs skill": "Good in the right plan, but beginners will miss that",
     "no plan": "The best plan that uses it loses too",
+    "used by a plan": "These players hardly take it, but a strong plan gains by it",
+    "no use": "No plan was found that gains by it",
     "unsettled": "It wins for these players, but better play may have an answer",
     "unused": "These players hardly take it, and better play may make more of it",
     "big": "Counts for more than most by design, and is priced in line",

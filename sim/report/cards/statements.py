@@ -92,6 +92,8 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         parts.append(
             f"Of the players who could take it, {share(row.taken) if row.taken.value else 'none'} did."
         )
+    if row.plans_gain:
+        parts.append(f"But a strong plan would lose {amount(study, row.plans_gain)} without it.")
     if loss := row.adapted_loss or row.barred_loss:
         if tells_most := row.verdict == "strong" and loss.value > worth.value:
             gist = f"a player who may not take it{or_identical} loses {_size(study, loss.value)}"

@@ -84,7 +84,7 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
     names = {place: cards[judge.subjects[place].cards[0]].name for place in places}
     choices = {place: lines.choices[name] for place, name in names.items() if name in lines.choices}
     lines.niches = sorted(lines.niches, key=lambda own: own.choice not in choices.values())[:MOST_NICHES]
-    league_plan = _league_plan(expert.best_plan, lines)
+    league_plan = _league_plan(expert.plans, lines)
     line = _evolved(lines, league_plan, step)
     is_long = budget.games >= GAMES_FOR_A_SKETCHING
 
@@ -116,8 +116,8 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
     return Bindings(by_place, [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs])
 
 
-def _league_plan(file: UserFile | None, lines: Lines) -> Plan | None:
-    plan = read_plan(file, lines.arena.vocabulary)[0] if file else None
+def _league_plan(files: Sequence[UserFile], lines: Lines) -> Plan | None:
+    plan = read_plan(files[0], lines.arena.vocabulary)[0] if files else None
     return plan if plan and plan.otherwise in (lines.plainest.otherwise, "random") else None
 
 

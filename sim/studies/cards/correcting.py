@@ -15,6 +15,8 @@ FIRST_SHARE, LATER_SHARE, LEAST_SHARE = 0.28, 0.24, 0.15
 MOST_A_ROUND = 8
 # In margins: a card that is no further from the fair line adds nothing to a sheet's faults.
 HARMLESS = 0.5
+# In margins, and assumed: a card that is neither changed nor flagged counts only if it moves further.
+NO_LUCK = 1.0
 
 # Makes a whole study, with new players, of the game with these further settings. Its number counts from 1.
 Restudy = Callable[[Mapping[str, object], int, Step], CardStudy]
@@ -29,6 +31,10 @@ class _Sheet:
     number: int = 0
 
 
+def later_step(whole: Step, name: str) -> Step:
+    return whole.step_with(name, whole.budget.part(LATER_SHARE * whole.budget.size))
+
+
 def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction, dict[str, Edit]]:
     """Also returns the changes that count, by their keys of --set."""
     best, budget, studies = _Sheet({}, first), whole.budget, 0
@@ -36,7 +42,7 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
     trail = [best]
     while wanted and _as_set(wanted) not in refused and budget.left >= LEAST_SHARE * budget.size:
         edits, studies = _with_edits(best.edits, wanted), studies + 1
-        step = whole.step_with(f"corrected {studies}", budget.part(LATER_SHARE * budget.size))
+        step = later_step(whole, f"corrected {studies}")
         try:
             tried = _Sheet(
                 edits, restudy({key: own.new for key, own in edits.items()}, studies, step), studies
@@ -51,7 +57,7 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
             for key, own in wanted.items()
             if not after.get(own.card) or after[own.card] < before.get(own.card, 0)
         }
-        if len(helped) == len(wanted) and sum(after.values()) < sum(before.values()):
+        if len(helped) == len(wanted) and _net_change(before, after, changed | _flagged(trail)) < 0:
             best, helped = tried, {}
         elif len(helped) == len(wanted):
             # Together they did harm elsewhere, so the worse half is tried alone.
@@ -149,6 +155,16 @@ def _faults(study: CardStudy, changed: Collection[str] = ()) -> dict[str, float]
         return max(max(gaps) / study.margin - HARMLESS, 0)
 
     return {_key_of(row): fault(row) for row in study.cards if row.sort == "card"}
+
+
+def _flagged(trail: Sequence[_Sheet]) -> set[str]:
+    return {_key_of(row) for own in trail for row in own.study.cards if row.is_a_problem}
+
+
+def _net_change(before: Mapping[str, float], after: Mapping[str, float], watched: Collection[str]) -> float:
+    """In a long list, the luck of all the other cards' figures would add up to more than any change gains."""
+    changes = {card: after.get(card, 0) - before.get(card, 0) for card in sorted({*before, *after})}
+    return sum(own for card, own in changes.items() if card in watched or abs(own) > NO_LUCK)
 
 
 def _side_effects(first: CardStudy, last: _Sheet) -> list[SideEffect]:

@@ -13,6 +13,7 @@ from sim.studies.cards.exploring import after_exploring
 from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
+from sim.studies.cards.uses import Use, after_looking_for_a_use
 from sim.studies.cards.verdicts import Judge, Judgement
 
 
@@ -24,6 +25,7 @@ class Doubts:
     judge: Judge
     in_line: set[int] = field(default_factory=set)
     useless: set[int] = field(default_factory=set)
+    uses: dict[int, Use] = field(default_factory=dict)
     bindings: Bindings = field(default_factory=Bindings)
     adapted: dict[int, Estimate] = field(default_factory=dict)
     crowding: dict[int, Crowding] = field(default_factory=dict)
@@ -55,6 +57,8 @@ class Doubts:
         if league and not league.is_settled:
             for place in (own for own in found if owes_it_to_a_text(own, judge)):
                 found[place] = until_settled(found[place], trials.figures[place], league, judge.margin)
+        for place, use in self.uses.items():
+            found[place] = after_looking_for_a_use(place, found[place], use, judge)
         return replace(trials, judgements=found)
 
     def _after_binding(self, found: Mapping[int, Judgement], trials: TrialResults) -> dict[int, Judgement]:
@@ -87,6 +91,7 @@ class Doubts:
         return {
             "adapted_loss": self.adapted.get(place),
             "bound_loss": bound and bound.loss,
+            "plans_gain": self.uses[place].gain if place in self.uses else None,
             "best_with": self._partners(place) or in_its_plan,
             "crowding": self.crowding.get(place) if found.verdict == "dead" else None,
         }

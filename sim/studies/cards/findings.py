@@ -65,6 +65,8 @@ class CardRow:
     # What the best plan loses that is bound to use it, and the other cards of that plan.
     bound_loss: Estimate | None = None
     best_with: list[str] = field(default_factory=list)
+    # For one that the players leave: what a plan that holds its own gains by it.
+    plans_gain: Estimate | None = None
     crowding: Crowding | None = None
     weaker_verdict: CardVerdict | None = None
     holds_for_weaker: bool | None = None

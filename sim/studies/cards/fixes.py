@@ -17,7 +17,7 @@ from sim.studies.cards.listing import Columns, cards_like, settable_columns, set
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
-from sim.studies.cards.verdicts import CardVerdict, Judge, Judgement, beyond, excess, is_poor
+from sim.studies.cards.verdicts import FLAGS, CardVerdict, Judge, Judgement, beyond, excess, is_poor
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 
@@ -27,6 +27,8 @@ SHORT_TRIAL, SCREENING, VERDICT = 0.01, 0.18, 0.12
 FEWEST_GAMES = 200
 # A cost stops this part of a step short of the fair one, where rounding would change it by more.
 RELUCTANCE = 0.25
+# In steps. A card that is not flagged keeps a cost that is nearer than this to the fair one.
+CLEARLY_MISPRICED = 1.5
 # A short trial counts as near enough within this part of the margin.
 NEAR_ENOUGH = 0.8
 # The first change that is tried, as a part of its column's range.
@@ -94,6 +96,9 @@ class Fixer:
             return None
         first = max(costs, key=lambda own: own.old)
         change = replace(first, steps=round(abs((fair.value - cost) / first.step) - RELUCTANCE))
+        is_flagged = self.trials.judgements[place].verdict in FLAGS
+        if not is_flagged and abs((fair.value - cost) / first.step) < CLEARLY_MISPRICED:
+            return None
         if not (change.steps and is_allowed(self.trials.variant, change)):
             return None
         return self._as_fix(place, change, "undecided", None)

@@ -42,7 +42,8 @@ class Expert:
     league: League | None = None
     # Those whose games the verdicts are drawn from, with this one first. Empty without a league.
     witnesses: Sequence[Witness] = ()
-    best_plan: UserFile | None = None
+    # The league's, the best first.
+    plans: Sequence[UserFile] = ()
 
     def variant(self, changes: Values | None = None) -> Variant:
         variant = self.setting.changed(changes or {}).variant()
@@ -111,8 +112,8 @@ def expert_of(league: League, roster: Roster) -> Expert:
         behind = outplayed_lines(league, roster.folder)
         witnesses += [Witness(roster.variant(own.name), True, counts=False) for own in behind]
     first = _named(roster.setting.changed(roster.changes(members[0].name)))
-    plans = [UserFile.read(roster.folder / own.name) for own in league.of_kind("plan")[:1]]
-    return replace(first, league=league, witnesses=witnesses, best_plan=next(iter(plans), None))
+    plans = [UserFile.read(roster.folder / own.name) for own in league.of_kind("plan")]
+    return replace(first, league=league, witnesses=witnesses, plans=plans)
 
 
 def _named(setting: Setting) -> Expert:

@@ -36,7 +36,16 @@ CARDS_A_TERM = 2
 COST_PARTS = "parts of the cost"
 _Z = critical_z(ALPHA)
 # Where a verdict has one of these reasons, the card's worth says little about its cost.
-_OTHER_CAUSES = ("big", "common", "scarce", "useful later", "needs skill", "poor for this player", "unused")
+_OTHER_CAUSES = (
+    "big",
+    "common",
+    "scarce",
+    "useful later",
+    "needs skill",
+    "poor for this player",
+    "unused",
+    "used by a plan",
+)
 
 
 @dataclass(frozen=True)
@@ -165,12 +174,16 @@ class Pricer:
         return self._rounded(min(fair.value, dearest))
 
 
-def is_off_the_line(place: int, trials: TrialResults, margin: float) -> bool:
-    """Whether it is flagged, or lies near the limit."""
+def is_near_a_limit(place: int, trials: TrialResults, margin: float) -> bool:
+    """Whether it is undecided, and more games may well flag it."""
     found, worth = trials.judgements[place], trials.figures[place].worth
     gap = abs(worth.value - found.typical.value) if worth and found.typical else 0.0
     is_open = found.verdict == "undecided" and found.reason in ("", "players differ")
-    return found.verdict in FLAGS or (is_open and gap > NEAR_THE_LIMIT * margin)
+    return is_open and gap > NEAR_THE_LIMIT * margin
+
+
+def is_off_the_line(place: int, trials: TrialResults, margin: float) -> bool:
+    return trials.judgements[place].verdict in FLAGS or is_near_a_limit(place, trials, margin)
 
 
 def _gaps_when_tried(place: int, prices: Prices, trials: TrialResults) -> list[tuple[float, Estimate]]:

@@ -25,6 +25,8 @@ IN_BULK = 1.5
 NEARLY_EVERYONE = 0.8
 # A named option that is picked this often leaves no real choice.
 NEARLY_ALWAYS = 0.75
+# So many cards that cost as much or more show what a big card may be worth. Assumed.
+FEWEST_AS_DEAR = 8
 # The median of a sample varies so many times as much as its mean.
 _MEDIANS_ERROR = 1.25
 
@@ -153,6 +155,18 @@ def _outdoes(card: Subject, other: Subject) -> bool:
     return (card.cost or 0) <= (other.cost or 0) and all(
         card.numbers[own] >= other.numbers[own] for own in card.numbers
     )
+
+
+def may_outshine_the_dear(
+    place: int, subjects: Sequence[Subject], line: Sequence[int], figures: Sequence[Figures], margin: float
+) -> bool:
+    """For a card in the dearer half: whether it may be a margin above most that cost no less."""
+    cost, own = subjects[place].cost or 0, figures[place].likely_worth or figures[place].worth
+    as_dear = [other for other in line if other != place and (subjects[other].cost or 0) >= cost]
+    worths = [worth.value for other in as_dear if (worth := figures[other].worth)]
+    if not own or not FEWEST_AS_DEAR <= len(worths) < len(line) / 2:
+        return False
+    return bool(own.high > np.quantile(worths, 0.75) + margin)
 
 
 def without_bargains(

@@ -35,11 +35,12 @@ from sim.studies.cards.pairs import (
     pairs_of_deals,
 )
 from sim.studies.cards.players import Expert, find_expert, needs_training, own_agents
-from sim.studies.cards.prices import Pricer, Prices, fair_costs, price_list
+from sim.studies.cards.prices import Pricer, Prices, fair_costs, is_near_a_limit, price_list
 from sim.studies.cards.rows import flagged, holds, rows_of, worst_first
 from sim.studies.cards.suggestions import find_fixes, to_fair_costs
 from sim.studies.cards.survey import Survey, survey
 from sim.studies.cards.trials import EARLY_LOOKS, TrialResults, error_rate, run_trials
+from sim.studies.cards.uses import find_uses, in_need_of_a_use
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
 from sim.studies.cards.watching import game_with
 from sim.studies.playing.batch import Batch
@@ -54,6 +55,7 @@ SHARES = {
     "verdicts": 0.3,
     "blanking": 0.06,
     "exploring": 0.2,
+    "uses": 0.3,
     "binding": 0.36,
     "adapting": 0.25,
     "crowding": 0.25,
@@ -98,9 +100,10 @@ def study_cards(
     study: Step,
     keep_replay: Callable[[Playthrough], str] | None = None,
     expert: Expert | None = None,
+    spare: Callable[[], Step] | None = None,
 ) -> CardStudy:
     """`keep_replay` stores a game that shows a flagged card, and returns its link. An `expert` spares
-    the study the finding of its own.
+    the study the finding of its own. `spare` gives a further step, for cards that lie near a limit.
 
     It raises OutOfTimeError if the player is too slow for even a survey.
     """
@@ -117,7 +120,7 @@ def study_cards(
 
     judge = surveyed.judge(inquiry.margin)
     # The verdicts are tried twice: now, and with what the other steps leave.
-    alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1))
+    alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1) + bool(spare))
     trials = run_trials(variant, surveyed, judge, steps.begin("verdicts"), alpha=alpha, witnesses=witnesses)
     sequel = _Sequel(inquiry, expert, surveyed, judge, steps, Doubts(expert, judge))
     sequel.look_into_doubts(trials)
@@ -128,6 +131,9 @@ def study_cards(
         sequel.look_for_fixes(trials)
     settling = steps.begin("settling", "Settling the verdicts")
     trials = run_trials(variant, surveyed, judge, settling, earlier=trials, witnesses=witnesses)
+    if spare and any(is_near_a_limit(own, trials, judge.margin) for own in trials.judgements):
+        further = spare().showing("Settling the verdicts")
+        trials = run_trials(variant, surveyed, judge, further, looks=(), earlier=trials, witnesses=witnesses)
     pairs = sequel.all_pairs(trials)
     trials = sequel.doubts.settled(trials)
 
@@ -199,15 +205,27 @@ class _Sequel:
         expert, judge, doubts, begin = self.expert, self.judge, self.doubts, self.steps.begin
         doubts.in_line = owing_it_to_numbers(expert, trials, self.surveyed, judge, begin("blanking"))
         doubts.useless = never_better(trials, self.surveyed, judge, begin("exploring"))
-        poor = [] if self.inquiry.is_brief else in_need_of_a_plan(doubts.settled(trials), judge)
-        if poor and self._is_compiled:
-            doubts.bindings = bind(
-                expert, judge, poor, begin("binding", "Looking for plans for the poor cards")
-            )
+        if self._is_compiled and not self.inquiry.is_brief:
+            self._look_for_plans(trials)
         best = _to_adapt_to(trials, judge, self.inquiry.is_brief)
         if best and expert.file and self._is_compiled:
             adapting = begin("adapting", "Teaching players to do without the best cards")
             doubts.adapted = adapted_losses(expert, trials, judge, best, adapting)
+
+    def _look_for_plans(self, trials: TrialResults) -> None:
+        expert, judge, doubts, doing = (
+            self.expert,
+            self.judge,
+            self.doubts,
+            "Looking for plans for the poor cards",
+        )
+        if left := in_need_of_a_use(doubts.settled(trials), judge):
+            doubts.uses = find_uses(expert, judge, left, self.steps.begin("uses", doing))
+        # While the best play is not settled a bound plan decides nothing, and one search is enough to advise.
+        if doubts.uses and expert.league and not expert.league.is_settled:
+            return
+        if poor := in_need_of_a_plan(doubts.settled(trials), judge):
+            doubts.bindings = bind(expert, judge, poor, self.steps.begin("binding", doing))
 
     def try_without_the_strong(self, trials: TrialResults) -> None:
         step = self.steps.begin("crowding", "Trying the dead cards without the strong ones")

@@ -10,7 +10,7 @@ from typing import Literal
 from sim.analysis.estimates import ZERO, Estimate, around
 from sim.studies.cards.face_value import BARGAIN, IN_LINE, is_explained_by
 from sim.studies.cards.figures import HARDLY_TAKEN, Figures
-from sim.studies.cards.standards import FairLine, Profile, fair_line, without_bargains
+from sim.studies.cards.standards import FairLine, Profile, fair_line, may_outshine_the_dear, without_bargains
 from sim.studies.cards.subjects import Subject
 
 CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
@@ -18,7 +18,8 @@ CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
 Reason = Literal[
     "", "big", "alone", "useful later", "poor for this player", "never better", "never met", "too rare",
     "no experiment", "not random", "adapted", "always drawn", "one-sided", "stalls", "common", "scarce",
-    "players differ", "needs skill", "no plan", "unsettled", "unused", "staple", "dearer",
+    "players differ", "needs skill", "no plan", "unsettled", "unused", "used by a plan", "no use",
+    "staple", "dearer",
 ]  # fmt: skip
 # What is wrong with the games themselves, if that keeps a card from showing what it does.
 Flaw = Literal["", "one-sided", "stalls"]
@@ -210,7 +211,7 @@ class Judge:
         may_be_ahead = any(
             lead.high >= margin for lead in self._leads(place, worth, loss, typical, typical_loss)
         )
-        excuse = self._reason_to_be_ahead(place, own) if may_be_ahead else ""
+        excuse = self._reason_to_be_ahead(place, figures) if may_be_ahead else ""
         if is_ahead and not excuse:
             return replace(found, verdict="strong")
         is_cleared = bool(excuse) and self._is_in_proportion(place, figures, excuse)
@@ -241,14 +242,16 @@ class Judge:
         return replace(found, verdict="fine", reason=excuse or ("useful later" if may_be_poor else ""))
 
     def _is_kept_for_later(self, place: int, own: Figures) -> bool:
-        """Many players wait for it, lose nothing by that, and get half the usual for its price or more."""
+        """Many players wait for it, lose nothing by that, and get some value for its price."""
         is_wanted = own.taken is not None and own.taken.low >= OFTEN_TAKEN and not own.is_taken_at_once
         is_harmless = own.barred_loss is not None and own.barred_loss.high >= 0
-        # A card that the rules hand out may be meant to be poor value.
-        is_value = (
+        return is_wanted and is_harmless and self.gives_some_value(place)
+
+    def gives_some_value(self, place: int) -> bool:
+        """Half the usual for its price, or more. One that the rules hand out may be meant to give less."""
+        return (
             self.subjects[place].is_handed_out or (self.profiles[place].value_for_price or 1) * BARGAIN >= 1
         )
-        return is_wanted and is_harmless and is_value
 
     def _leads(
         self,
@@ -280,7 +283,7 @@ class Judge:
         supply = self.profiles[place].supply
         return own.swap_gain.scaled(supply.takings) if supply and own.swap_gain else None
 
-    def _reason_to_be_ahead(self, place: int, own: Figures) -> Reason:
+    def _reason_to_be_ahead(self, place: int, figures: Sequence[Figures]) -> Reason:
         """Why being above the fair line would not show that it is too strong."""
         profile, subject = self.profiles[place], self.subjects[place]
         if len(profile.field) == 1:
@@ -290,9 +293,12 @@ class Judge:
         # A card whose numbers are too small for its price owes its worth to its text, if it has one.
         is_plain = profile.is_explained and bool(subject.numbers)
         may_owe_it_to_numbers = is_plain or (profile.value_for_price or 0) * IN_LINE >= 1
-        if profile.is_big and (subject.is_an_action or profile.is_dearest or may_owe_it_to_numbers):
+        is_big = profile.is_big and not may_outshine_the_dear(
+            place, self.subjects, profile.line, figures, self.margin
+        )
+        if is_big and (subject.is_an_action or profile.is_dearest or may_owe_it_to_numbers):
             return "big"
-        lead = self.lead_by_swaps(place, own)
+        lead = self.lead_by_swaps(place, figures[place])
         is_better_by_swaps = lead is not None and lead.low > self.margin
         return "common" if profile.supply_explains("strong") and not is_better_by_swaps else ""
 

@@ -56,7 +56,7 @@ LEAST_SHARES = {"final": 0.1, "more training": 0.025, "agents": 0.01, "search": 
 UNADVISED_TRAINING, FIRST_SEARCH_SHARE = 0.92, 0.3
 FIRST_SEARCHED_DEALS, MOST_SEARCHED_DEALS = 50, 500
 # Two searches for plans take this share of a league's time. It gets that back, or its trainings would starve.
-FOR_THE_SEARCHES = 0.4
+FOR_THE_SEARCHES = 0.6
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def form_league(entry: Entry, step: Step) -> League:
     own = Budget(budget.size, counts_games=True) if budget.counts_games else budget
     step = replace(step, budget=own)
     school = open_school(entry.roster, entry.variants, entry.restrict, step.showing("Choosing how to train"))
-    if school.method.other_plans and not budget.counts_games:
+    if school.method.teachers.rivals and not budget.counts_games:
         step = replace(step, budget=budget.part(budget.left + FOR_THE_SEARCHES * budget.size))
     league = _Season(entry, school, step, Table(school.trainings, entry.margin)).play()
     if own is not budget:

@@ -17,7 +17,7 @@ from sim.runs.writing import write_whole
 from sim.studies.league.findings import TRAINING_COUNT
 from sim.studies.league.kept import UNADVISED_START, earlier_players, start_of
 from sim.studies.league.roster import Roster
-from sim.studies.league.second_search import other_plans
+from sim.studies.league.second_search import advising_plans
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step, seed_for
 from sim.studies.training.advisers import MOST_RIVALS, Teachers, find_teachers, fits_all
@@ -166,7 +166,10 @@ def open_school(
     found = find_teachers(variants, here)
     teachers = _with_earlier_plans(found, roster, variants)
     # Plans have rivals only where they proved to matter, and there was time for a long search.
-    others = other_plans(teachers.plans[0], variants, here) if found.rivals else []
+    others: list[str] = []
+    if found.rivals:
+        best, *others = advising_plans(teachers.plans[0], variants, here)
+        teachers = Teachers(Advice(plan=best), [own for own in teachers.plans if own != best][:MOST_RIVALS])
     if start:
         looks_ahead = start.judge is not None
     else:

@@ -1,4 +1,4 @@
-"""Searches for plans a second time, so that a league's trainings do not all learn the same way to play."""
+"""Searches for plans a second time and in another way, so that a league does not rest on one search."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,29 +11,40 @@ from sim.loading.vocabulary import vocabulary_of
 from sim.model.plans import Plan
 from sim.studies.league.findings import FAR_BEHIND, TRAINING_COUNT
 from sim.studies.plans.lines import SCREENING_GAMES, SURVEYED_GAMES, Lines
+from sim.studies.plans.menu_search import best_menus
 from sim.studies.plans.search import Search
+from sim.studies.plans.tuning import Tuner
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.advisers import fits_all, part_of_training, played_by_adviser
 
-# Its share of the league's time, and the part of that which comes before any sketches.
-SHARE, FIRST_PART = 0.18, 0.25
+# Its share of the league's time. A game without menus takes a part of that, and begins without sketches.
+SHARE, ANSWERS_PART, FIRST_PART = 0.38, 0.5, 0.25
 MOST_TRIED = 12
+# In margins, and assumed: a menu that is no further behind the best may yet teach the best player.
+LEARNERS_MAKE_UP = 3
 
 
-def other_plans(first: str, variants: Sequence[Variant], league: Step) -> list[str]:
-    """The texts of plans that hold their own against the first, and differ from it. The best comes first."""
+def advising_plans(first: str, variants: Sequence[Variant], league: Step) -> list[str]:
+    """The texts of a plan for each training, or fewer. The first is left out if the others outplay it."""
     usual, step = variants[0], part_of_training(league, "second search", SHARE)
     rival = read_plan(
         UserFile(f"first{PLAN_SUFFIX}", first.encode()), vocabulary_of(usual.game, usual.values)
     )[0]
     with suppress(OutOfTimeError):
         lines = Lines(played_by_adviser(usual, Advice(agent=rival.otherwise)), rival.otherwise, step)
-        line = lines.answer(rival, step.budget.share(FIRST_PART))
-        lines.go_on(line, step.budget.share(1.0))
-        texts = map(plan_text, _differing(_holding_their_own(rival, lines, line), rival, lines))
-        return [text for text in texts if fits_all(Advice(plan=text), variants)][: TRAINING_COUNT - 1]
-    return []
+        if tuner := Tuner.of(lines, rival, step.seed):
+            results = best_menus(tuner, rival, step.budget)
+            least = max(results.values()) - LEARNERS_MAKE_UP * lines.margin
+            plans = [plan for plan, result in results.items() if result >= least]
+        else:
+            budget = step.budget.share(ANSWERS_PART)
+            line = lines.answer(rival, budget.share(FIRST_PART))
+            lines.go_on(line, budget.share(1.0))
+            plans = [rival, *_differing(_holding_their_own(rival, lines, line), rival, lines)]
+        texts = [first if plan == rival else plan_text(plan) for plan in plans]
+        return [text for text in texts if fits_all(Advice(plan=text), variants)][:TRAINING_COUNT] or [first]
+    return [first]
 
 
 def _holding_their_own(rival: Plan, lines: Lines, line: Search) -> list[Plan]:

@@ -99,6 +99,8 @@ class Arena:
         # Where teams are settled in play, a plan has a seat to itself.
         self._sides = variant.players if variant.game.team_of else scoring.side_count(variant.players)
         self._next_game, self._games_a_call, self._longest = 0, 64, variant.max_length
+        # That of the games that it last played.
+        self.usual_length = variant.max_length
         self._card_names = {number: name for name, number in self.vocabulary.cards.items()}
 
     def games_for(self, least: int) -> int:
@@ -124,8 +126,8 @@ class Arena:
         speed = _MOST_GAMES if budget.counts_games else total / threads / max(budget.spent - spent, 1e-6)
         self._games_a_call = int(min(max(speed * _LONGEST_CALL_SECONDS, 1), _MOST_GAMES))
         *outcomes, lengths = found.reshape(len(found), len(entries), games)
-        usual = np.quantile(lengths, 0.75, method="higher")
-        self._longest = min(int(_PATIENCE * usual) + _PATIENCE, self.variant.max_length)
+        self.usual_length = int(np.quantile(lengths, 0.75, method="higher"))
+        self._longest = min(_PATIENCE * (self.usual_length + 1), self.variant.max_length)
         return Outcomes(*outcomes)
 
     def _encoded(self, entries: Sequence[tuple[Plan, Choice | None]]) -> tuple[np.ndarray, np.ndarray]:
