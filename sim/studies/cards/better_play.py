@@ -1,5 +1,8 @@
 """Leaves undecided the verdicts that better play could overturn, where the best play is not settled."""
 
+import math
+
+from sim.analysis.estimates import Estimate
 from sim.studies.cards.figures import HARDLY_TAKEN, Figures
 from sim.studies.cards.verdicts import Judge, Judgement, excess
 from sim.studies.league.findings import League
@@ -17,6 +20,19 @@ def owes_it_to_a_text(place: int, judge: Judge) -> bool:
     subject = judge.subjects[place]
     is_by_text = subject.has_a_text_to_play and not judge.profiles[place].is_a_bargain
     return subject.method == "choice" and not subject.is_an_action and is_by_text
+
+
+def room_for_other_decks(league: League | None) -> float:
+    """Where plans matter, better play may be another deck, and may move a figure by as much as it gains."""
+    return league.room if league and len(league.of_kind("plan")) > 1 else 0.0
+
+
+def widened(figure: Estimate | None, room: float, span: float) -> Estimate | None:
+    if figure is None:
+        return None
+    value = figure.value
+    below, above = (math.hypot(end - value, room) for end in (figure.low, figure.high))
+    return Estimate(value, max(value - below, -span), min(value + above, span))
 
 
 def until_settled(found: Judgement, own: Figures, league: League, margin: float) -> Judgement:

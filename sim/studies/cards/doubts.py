@@ -2,11 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from sim.analysis.estimates import Estimate
 from sim.studies.cards.adapting import after_adapting
-from sim.studies.cards.better_play import has_tried_other_decks, owes_it_to_a_text, until_settled
+from sim.studies.cards.better_play import (
+    has_tried_other_decks,
+    owes_it_to_a_text,
+    room_for_other_decks,
+    until_settled,
+    widened,
+)
 from sim.studies.cards.binding import Bindings, after_binding
 from sim.studies.cards.crowding import Crowding
 from sim.studies.cards.exploring import after_exploring
@@ -14,7 +21,7 @@ from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.uses import Use, after_looking_for_a_use
-from sim.studies.cards.verdicts import Judge, Judgement
+from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
 
 
 @dataclass
@@ -30,6 +37,10 @@ class Doubts:
     adapted: dict[int, Estimate] = field(default_factory=dict)
     crowding: dict[int, Crowding] = field(default_factory=dict)
     pairs: Sequence[Pair] = ()
+
+    @cached_property
+    def _span(self) -> float:
+        return self.expert.variant().scoring.unit.span
 
     def _partners(self, place: int) -> list[str]:
         names = set(self.judge.subjects[place].names)
@@ -83,13 +94,29 @@ class Doubts:
             )
         return judged
 
+    def _widened(self, figure: Estimate | None, place: int, found: Judgement) -> Estimate | None:
+        """A flag has passed `until_settled`, or rests on the sheet's own numbers."""
+        room = room_for_other_decks(self.expert.league)
+        if not room or found.verdict in FLAGS or self.judge.subjects[place].method != "choice":
+            return figure
+        return widened(figure, room, self._span)
+
+    def as_reported(self, trials: TrialResults) -> TrialResults:
+        """With intervals that allow for other decks too."""
+        figures = list(trials.figures)
+        for place, found in trials.judgements.items():
+            own = figures[place]
+            worth, loss = (self._widened(figure, place, found) for figure in (own.worth, own.barred_loss))
+            figures[place] = replace(own, worth=worth, barred_loss=loss)
+        return replace(trials, figures=figures)
+
     def fields(self, place: int, found: Judgement) -> dict[str, Any]:
         """Those of the subject's rows."""
         bound = self.bindings.by_place.get(place)
         # The other cards of a plan that loses are mostly there by chance.
         in_its_plan = bound.best_with if bound and bound.loss.high < self.judge.margin else []
         return {
-            "adapted_loss": self.adapted.get(place),
+            "adapted_loss": self._widened(self.adapted.get(place), place, found),
             "bound_loss": bound and bound.loss,
             "plans_gain": self.uses[place].gain if place in self.uses else None,
             "best_with": self._partners(place) or in_its_plan,

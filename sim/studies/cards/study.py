@@ -140,6 +140,7 @@ def study_cards(
     order, more = worst_first(trials, judge), sequel.further_fields(trials)
     if keep_replay:
         _add_replays(more, trials, judge, keep_replay, study.step("replays").showing("Writing replays"))
+    reported = sequel.doubts.as_reported(trials)
     by_number = {card.number: card for card in cards}
     return CardStudy(
         game=variant.game.name,
@@ -162,7 +163,7 @@ def study_cards(
         cost_columns=list(inquiry.columns.costs),
         titles={name: column.title for name, column in card_set_of(variant).columns.items()},
         price_list=None if inquiry.is_brief else price_list(sequel.prices, judge, trials),
-        cards=[row for place in order for row in rows_of(place, trials, judge, by_number, **more[place])],
+        cards=[row for place in order for row in rows_of(place, reported, judge, by_number, **more[place])],
         pairs=pairs.confirmed,
         pairs_tested=pairs.count,
         unconfirmed_pairs=pairs.unconfirmed,

@@ -123,7 +123,8 @@ def after_looking_for_a_use(place: int, found: Judgement, use: Use, judge: Judge
     if use.is_in_the_league:
         is_flagged = found.verdict != "undecided"
         return found.left_open("poor for this player", found.verdict) if is_flagged else found
-    # No skill goes into a card that is never played, and one that is handed out is no problem if it is bad.
-    if found.reason == "poor for this player" and subject.is_handed_out and not subject.is_played_by_choice:
+    # Better play cannot make much of a card that has only drawbacks and is never played.
+    is_a_curse = max(subject.numbers.values(), default=0) < 0 and not subject.is_played_by_choice
+    if found.reason == "poor for this player" and is_a_curse:
         return replace(found, verdict=found.may_be[0], reason="no use", may_be=())
     return found
