@@ -3,10 +3,10 @@
 import pytest
 
 from sim.analysis.estimates import around
-from sim.studies.cards.better_play import until_settled
+from sim.studies.cards.better_play import room_for_other_decks, until_settled, widened
 from sim.studies.cards.figures import Figures
 from sim.studies.cards.verdicts import Judgement
-from sim.studies.league.findings import Check, League
+from sim.studies.league.findings import Check, League, Member
 
 MARGIN = 0.05
 
@@ -38,3 +38,14 @@ def test_a_text_is_too_strong_only_beyond_what_better_play_could_make_up(state, 
 )
 def test_it_is_fine_only_if_players_use_it_and_it_needs_no_excuse(reason, taken, expected):
     assert verdict(Judgement("fine", reason), taken=taken) == expected
+
+
+@pytest.mark.parametrize(("plans", "still_gained", "reach"), [(2, 0.19, 0.5), (1, 0.19, 0.3), (2, 0.0, 0.3)])
+def test_an_interval_allows_for_other_decks_where_plans_matter_and_play_is_not_settled(
+    plans, still_gained, reach
+):
+    check = Check.of("more training", around(still_gained, 0.01), MARGIN)
+    members = [Member(f"plan_{number}.plan", "plan", None) for number in range(plans)]
+    league = League(game="any", unit=None, margin=MARGIN, members=members, checks=[check], is_settled=False)
+    found = widened(around(0.6, 0.3), room_for_other_decks(league), span=1)
+    assert (found.low, found.value, found.high) == pytest.approx((0.6 - reach, 0.6, min(0.6 + reach, 1)))

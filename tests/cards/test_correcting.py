@@ -75,3 +75,15 @@ def test_a_dead_card_is_not_cured_by_becoming_the_one_that_decides_the_game():
 
     found, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
     assert (edits, found.still_flagged, found.studies) == ({}, ["A"], 1)
+
+
+def test_the_luck_of_many_undecided_cards_does_not_outweigh_a_cure():
+    def study(settings, number=0, step=None):
+        if step:
+            step.budget.count(step.budget.size)
+        near = replace(row("", 3, 0.045 if settings else 0.02, rise=0), verdict="undecided")
+        others = [replace(near, name=f"card {number}") for number in range(40)]
+        return SimpleNamespace(margin=0.05, cards=[row("A", 3, 0 if settings else 0.1, rise=2), *others])
+
+    _, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    assert list(edits.values()) == [Edit("A", "cost", 3, 5)]

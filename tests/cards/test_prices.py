@@ -156,3 +156,18 @@ def test_a_cost_that_is_easier_to_pay_when_spread_does_not_make_points_seem_a_dr
 def test_the_fair_cost_is_the_nearest_that_brings_a_card_to_its_line(gaps, expected):
     tried = [(cost, around(gap, 0.01)) for cost, gap in gaps.items()]
     assert fair_cost(3, around(0.1, 0.01), around(0.02, 0.005), tried).value == pytest.approx(expected)
+
+
+def test_a_trial_of_too_few_games_does_not_move_the_fair_cost():
+    tried = [(8, around(0.06, 0.08))]
+    assert fair_cost(3, around(0.1, 0.01), around(0.02, 0.005), tried).value == pytest.approx(8)
+
+
+@pytest.mark.extended
+def test_a_dear_card_is_not_excused_as_big_where_many_as_dear_are_worth_less():
+    rows = [f"No. {cost},red,{cost + 4 * (cost == 28)},0,{cost}" for cost in range(10, 40)]
+    Path("mine.csv").write_text("\n".join(["name,colour,points,stars,cost", *rows]))
+    found = study({"cards": "mine.csv"}, 100_000)["cards"]
+    assert [(row["name"], row["verdict"]) for row in found if row["verdict"] != "fine"] == [
+        ("No. 28", "strong")
+    ]

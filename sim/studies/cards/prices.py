@@ -28,6 +28,8 @@ NUDGE = 0.2
 FEWEST_PRICED = 4
 # Where a change of so many steps is enough, this part of it is tried too.
 LARGE_CHANGE, SMALLER_CHANGE = 3, 2 / 3
+# A trial at another cost counts only if its interval reaches no further than this part of the first gap.
+TELLING = 1 / 3
 # In margins, from the fair line.
 NEAR_THE_LIMIT = 0.7
 # A price list needs so many cards for each of its terms.
@@ -238,6 +240,8 @@ def fair_cost(
     cost: float, gap: Estimate, pull: Estimate, tried: Sequence[tuple[float, Estimate]]
 ) -> Estimate:
     """A dear card's worth levels off, so a cost beyond the first that is enough would only mislead."""
+    # In a long list a card is seldom met, and a short trial of it says less than the rate of all cards.
+    tried = [(own, nearer) for own, nearer in tried if nearer.half_width < TELLING * abs(gap.value)]
     enough = min(
         (abs(own - cost) for own, nearer in tried if _is_enough(own - cost, nearer)), default=math.inf
     )

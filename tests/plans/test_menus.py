@@ -1,0 +1,66 @@
+"""Menus are tuned as a whole. Games are counted, so no clock decides."""
+
+import numpy as np
+import pytest
+
+from sim.loading.plan_files import plan_text
+from sim.studies.plans.menu_search import best_menus
+from sim.studies.plans.menus import Bonds, Menus
+from sim.studies.plans.tuning import Tuner
+from tests.plans.test_files import FORGE
+from tests.plans.test_sketches import games, plan, wins
+
+APPLES = "buy: Apple\nbid: 0\notherwise: pears"
+LABORATORIES = """
+buy: Militia if own Militia < 1, Chapel if own Chapel < 1, Market if own Market < 1, Laboratory, Province
+play: Market, Laboratory, Militia, Chapel
+remove: Estate, Curse, Copper
+otherwise: ultimate
+"""
+
+
+@pytest.fixture
+def lines(lines_of):
+    return lines_of(FORGE, "pears")
+
+
+@pytest.fixture
+def tuner(lines):
+    return Tuner(lines, Menus(lines.arena.vocabulary, lines.survey, "buy", plan(lines, APPLES), turns=4), 1)
+
+
+def test_any_menu_is_a_plan_that_can_be_read_and_that_gives_that_menu_back(lines, tuner):
+    menus = tuner.menus
+    for menu in menus.plain() + 2 * menus.noise(50, np.random.default_rng(1)):
+        own = menus.plan_of(menu)
+        assert plan(lines, plan_text(own)) == own
+        again = menus.plan_of(menus.menu_of(own))
+        assert wins(lines, [own, again], own).std() == 0
+
+
+def test_a_menu_that_must_try_two_tools_learns_to_take_two_of_each(lines, tuner):
+    apples, tools = plan(lines, APPLES), ("Anvil", "Hammer")
+    start = tuner.menus.opening(apples, tools)
+    menu = tuner.tuned(start, [apples], (1.0, 0.6), games(lines, 80_000), Bonds(tools, ("Apple",)))
+    # Two pairs of tools score 14 and four Apples 12. Of 36 rolls, the tools then win 26 and tie 4.
+    assert wins(lines, [tuner.menus.plan_of(menu)], apples)[0] == pytest.approx(28 / 36, abs=0.03)
+
+
+def test_pruning_drops_a_harmful_card_whatever_its_priority(lines, tuner):
+    menu = tuner.menus.menu_of(plan(lines, "buy: Mud if own Mud < 1, Apple"))
+    pruned = tuner.pruned(10 * menu, [plan(lines, APPLES)], games(lines, 10_000))
+    assert [rule.name for rule in tuner.menus.plan_of(pruned).rules_at("buy")] == ["Apple", ""]
+
+
+def test_a_game_of_a_few_purchases_has_no_deck_to_tune(lines):
+    assert Tuner.of(lines, plan(lines, APPLES), 1) is None
+
+
+@pytest.mark.extended
+def test_the_deck_builders_menus_beat_a_thin_deck_of_laboratories_with_villages(lines_of):
+    lines = lines_of("deck_builder", "ultimate")
+    first = plan(lines, LABORATORIES)
+    best, *_ = best_menus(Tuner.of(lines, first, 1), first, games(lines, 600_000))
+    assert wins(lines, [best], first)[0] > 0.55
+    (usage,) = lines.arena.watch([best], [first], 50)
+    assert usage.takings["buy", "Village"] > 2 * usage.games
