@@ -38,10 +38,9 @@ def test_any_menu_is_a_plan_that_can_be_read_and_that_gives_that_menu_back(lines
         assert wins(lines, [own, again], own).std() == 0
 
 
-def test_a_menu_that_must_try_two_tools_learns_to_take_two_of_each(lines, tuner):
-    apples, tools = plan(lines, APPLES), ("Anvil", "Hammer")
-    start = tuner.menus.opening(apples, tools)
-    menu = tuner.tuned(start, [apples], (1.0, 0.6), games(lines, 80_000), Bonds(tools, ("Apple",)))
+def test_a_menu_that_is_barred_from_fruit_learns_to_take_two_of_each_tool(lines, tuner):
+    apples, bonds = plan(lines, APPLES), Bonds(barred=("Apple", "Pear", "Odd, if 2 in 1"))
+    menu = tuner.tuned(tuner.menus.plain(), [apples], (1.0, 0.5), games(lines, 80_000), bonds)
     # Two pairs of tools score 14 and four Apples 12. Of 36 rolls, the tools then win 26 and tie 4.
     assert wins(lines, [tuner.menus.plan_of(menu)], apples)[0] == pytest.approx(28 / 36, abs=0.03)
 

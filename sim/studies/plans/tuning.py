@@ -1,7 +1,7 @@
 """Tunes a whole menu at once, by an evolution strategy.
 
-Every game is played with noise on all of a menu's numbers, and so tells of all of them. Among menus that take
-many cards at random, even one that only helps the others has a use. No single change would show that.
+Every game is played with noise on all of a menu's numbers, and so tells of all of them. It climbs to the
+nearest good deck, so it takes bonds to lead it to another.
 """
 
 from collections.abc import Sequence
