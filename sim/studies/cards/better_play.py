@@ -9,6 +9,8 @@ from sim.studies.league.findings import League
 
 # A league of fewer games has not tried the decks that need all of their cards. Assumed.
 GAMES_FOR_OTHER_DECKS = 800_000
+# In margins: twice the standard deviation of a card's worth between leagues of the deck-builder.
+BETWEEN_DECKS = 6
 
 
 def has_tried_other_decks(league: League | None) -> bool:
@@ -22,9 +24,15 @@ def owes_it_to_a_text(place: int, judge: Judge) -> bool:
     return subject.method == "choice" and not subject.is_an_action and is_by_text
 
 
-def room_for_other_decks(league: League | None) -> float:
-    """Where plans matter, better play may be another deck, and may move a figure by as much as it gains."""
-    return league.room if league and len(league.of_kind("plan")) > 1 else 0.0
+def room_for_other_decks(league: League | None, judge: Judge) -> float:
+    """How far better play may move a figure by building another deck. It is 0 where there is no such doubt.
+
+    A league's own checks cannot show it, since its players may agree on one deck and miss the next.
+    """
+    has_texts = any(own.method == "choice" and own.has_a_text_to_play for own in judge.subjects)
+    if not (league and has_texts and len(league.of_kind("plan")) > 1) or league.is_settled:
+        return 0.0
+    return max(league.room, BETWEEN_DECKS * judge.margin)
 
 
 def widened(figure: Estimate | None, room: float, span: float) -> Estimate | None:
@@ -35,12 +43,12 @@ def widened(figure: Estimate | None, room: float, span: float) -> Estimate | Non
     return Estimate(value, max(value - below, -span), min(value + above, span))
 
 
-def until_settled(found: Judgement, own: Figures, league: League, margin: float) -> Judgement:
-    """For a card that owes its worth to a text."""
+def until_settled(found: Judgement, own: Figures, league: League, reach: float) -> Judgement:
+    """For a card that owes its worth to a text. `reach` is the margin, with what better play may gain."""
     if found.verdict == "strong":
         # Whatever better play gains, it may gain by doing without this card.
         is_beyond_reach = own.barred_loss is not None and (
-            excess(own.barred_loss, found.typical_loss).low > margin + league.room
+            excess(own.barred_loss, found.typical_loss).low > reach
         )
         is_sure = is_beyond_reach and has_tried_other_decks(league)
         return found if is_sure else found.left_open("unsettled", "strong")

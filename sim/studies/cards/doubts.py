@@ -39,6 +39,10 @@ class Doubts:
     pairs: Sequence[Pair] = ()
 
     @cached_property
+    def room(self) -> float:
+        return room_for_other_decks(self.expert.league, self.judge)
+
+    @cached_property
     def _span(self) -> float:
         return self.expert.variant().scoring.unit.span
 
@@ -66,8 +70,9 @@ class Doubts:
             if flags and self._partners(place):
                 found[place] = own.left_open("poor for this player", *flags)
         if league and not league.is_settled:
+            reach = judge.margin + max(league.room, self.room)
             for place in (own for own in found if owes_it_to_a_text(own, judge)):
-                found[place] = until_settled(found[place], trials.figures[place], league, judge.margin)
+                found[place] = until_settled(found[place], trials.figures[place], league, reach)
         for place, use in self.uses.items():
             found[place] = after_looking_for_a_use(place, found[place], use, judge)
         return replace(trials, judgements=found)
@@ -96,10 +101,9 @@ class Doubts:
 
     def _widened(self, figure: Estimate | None, place: int, found: Judgement) -> Estimate | None:
         """A flag has passed `until_settled`, or rests on the sheet's own numbers."""
-        room = room_for_other_decks(self.expert.league)
-        if not room or found.verdict in FLAGS or self.judge.subjects[place].method != "choice":
+        if not self.room or found.verdict in FLAGS or self.judge.subjects[place].method != "choice":
             return figure
-        return widened(figure, room, self._span)
+        return widened(figure, self.room, self._span)
 
     def as_reported(self, trials: TrialResults) -> TrialResults:
         """With intervals that allow for other decks too."""

@@ -55,7 +55,6 @@ SHARES = {
     "verdicts": 0.3,
     "blanking": 0.06,
     "exploring": 0.2,
-    "uses": 0.3,
     "binding": 0.36,
     "adapting": 0.25,
     "crowding": 0.25,
@@ -214,19 +213,14 @@ class _Sequel:
             doubts.adapted = adapted_losses(expert, trials, judge, best, adapting)
 
     def _look_for_plans(self, trials: TrialResults) -> None:
-        expert, judge, doubts, doing = (
-            self.expert,
-            self.judge,
-            self.doubts,
-            "Looking for plans for the poor cards",
-        )
-        if left := in_need_of_a_use(doubts.settled(trials), judge):
-            doubts.uses = find_uses(expert, judge, left, self.steps.begin("uses", doing))
-        # While the best play is not settled a bound plan decides nothing, and one search is enough to advise.
-        if doubts.uses and expert.league and not expert.league.is_settled:
-            return
-        if poor := in_need_of_a_plan(doubts.settled(trials), judge):
-            doubts.bindings = bind(expert, judge, poor, self.steps.begin("binding", doing))
+        """Where better decks may be found, a plan can show a card's use, but not that it has none."""
+        expert, judge, doubts, settled = self.expert, self.judge, self.doubts, self.doubts.settled(trials)
+        if poor := (in_need_of_a_use if doubts.room else in_need_of_a_plan)(settled, judge):
+            step = self.steps.begin("binding", "Looking for plans for the poor cards")
+            if doubts.room:
+                doubts.uses = find_uses(expert, judge, poor, step)
+            else:
+                doubts.bindings = bind(expert, judge, poor, step)
 
     def try_without_the_strong(self, trials: TrialResults) -> None:
         step = self.steps.begin("crowding", "Trying the dead cards without the strong ones")

@@ -7,34 +7,38 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from sim.analysis.estimates import ALPHA, Estimate, bounded_mean_of_sample
+from sim.engine.planned import Choice
 from sim.loading.plan_files import read_plan
 from sim.loading.player_files import Advice
 from sim.loading.vocabulary import vocabulary_of
-from sim.model.plans import Plan
+from sim.model.plans import Condition, Count, Pick, Plan, Quantity, Rule
 from sim.studies.cards.better_play import owes_it_to_a_text
 from sim.studies.cards.figures import HARDLY_TAKEN
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import OFTEN_TAKEN, Judge, Judgement, excess
-from sim.studies.plans.lines import SURVEYED_GAMES, Lines
-from sim.studies.plans.menus import Bonds
-from sim.studies.plans.mutations import doing_without
-from sim.studies.plans.tuning import Tuner
-from sim.studies.playing.budget import Budget, OutOfTimeError
+from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.lines import SCREENING_GAMES, SURVEYED_GAMES, Lines
+from sim.studies.plans.mutations import appended, doing_without
+from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.advisers import played_by_adviser
 
 MOST_TRIED = 12
-# The noise at the start and end of a tuning, and its part of a card's games. The rest test what it found.
-NOISE, TUNING = (0.6, 0.35), 0.7
-# A shorter search would find nothing. Each test plays two plans for at most so many games.
-FEWEST_SECONDS, FEWEST_GAMES, MOST_TEST_GAMES = 4, 100_000, 6_000
+# A shorter search would find nothing.
+FEWEST_SECONDS, FEWEST_GAMES = 4, 100_000
+# The part of a card's games that picks a plan, and the most that then test it, with and without the card.
+SCREENING, MOST_TEST_GAMES = 0.6, 6_000
+# As shares of a game's turns, when it is late; and the most places in a list at which a rule is tried.
+LATE, MOST_PLACES = (0.7, 0.95), 8
 
 
 @dataclass(frozen=True)
 class Use:
-    # What a plan that holds its own, and often takes the card, would lose without it. None if none was found.
+    # What the best plan gains by taking the card at the right time. None if no such time was found.
     gain: Estimate | None
     # Whether any of the league's plans often takes it.
     is_in_the_league: bool
@@ -57,59 +61,70 @@ def in_need_of_a_use(trials: TrialResults, judge: Judge) -> list[int]:
 
 
 def find_uses(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> dict[int, Use]:
-    """Only a league's plans are good enough to start from."""
+    """By small changes to the league's best plan."""
     variant, budget, found = expert.variant(), step.budget, dict[int, Use]()
-    if not (places and expert.plans) or budget.size < (
-        FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS
-    ):
+    if budget.size < (FEWEST_GAMES if budget.counts_games else FEWEST_SECONDS):
         return found
     vocabulary = vocabulary_of(variant.game, variant.values)
     plans = [read_plan(file, vocabulary)[0] for file in expert.plans]
     best, agent = plans[0], plans[0].otherwise
     with suppress(OutOfTimeError):
         lines = Lines(played_by_adviser(variant, Advice(agent=agent)), agent, step)
-        if not (tuner := Tuner.of(lines, best, step.seed)):
-            return found
-        search, usages = (
-            _Search(lines, tuner, best, ALPHA / len(places)),
-            lines.arena.watch(plans, [best], SURVEYED_GAMES),
-        )
+        usages = lines.arena.watch(plans, [best], SURVEYED_GAMES)
+        lines.arena.play([(best, None)], [best], SCREENING_GAMES)
+        late = [round(share * lines.arena.usual_length / variant.players) for share in LATE]
         for done, place in enumerate(places):
             name = vocabulary.card_set.cards[judge.subjects[place].cards[0]].name
-            if (choice := (tuner.menus.gaining, name)) in lines.survey.offered:
-                gain = search.gain_by(name, budget.share(1 / (len(places) - done)))
+            if choice := lines.choices.get(name):
+                games = budget.left / (len(places) - done) * budget.games / budget.spent
+                tried = _taking(best, choice, late, lines.survey)
+                gain = _best_gain(lines.arena, tried, choice, games, ALPHA / len(places))
                 found[place] = Use(gain, any(own.taken[choice] >= OFTEN_TAKEN * own.games for own in usages))
     return found
 
 
-@dataclass(frozen=True)
-class _Search:
-    lines: Lines
-    tuner: Tuner
-    best: Plan
-    alpha: float
+def _taking(best: Plan, choice: Choice, late: Sequence[int], survey: Usage) -> list[Plan]:
+    """The best plan; and that with one copy of the card, or with late ones, at several places in its list."""
+    (decision, name), rules = choice, best.rules_at(choice[0])
+    # Cards are taken to be played at the commonest of the other decisions.
+    playing = max(sorted(survey.decisions.keys() - {decision}), key=survey.decisions.__getitem__, default="")
+    plan = best
+    if (playing, name) in survey.offered:
+        plan = best.with_rules(playing, appended(best.rules_at(playing), Rule(Pick.NAME, name)))
+    tests = [Condition(Quantity(Count.OWN, name), highest=0)]
+    tests += [Condition(Quantity(Count.TURN), lowest=turn) for turn in late]
+    places = np.unique(np.linspace(0, len(rules), MOST_PLACES).astype(int)).tolist()
+    return [
+        best,
+        *(
+            plan.with_rules(decision, (*rules[:place], Rule(Pick.NAME, name, (test,)), *rules[place:]))
+            for test in tests
+            for place in places
+        ),
+    ]
 
-    def gain_by(self, name: str, budget: Budget) -> Estimate | None:
-        """The best plan is tuned, and must take the card at least when it wants nothing else."""
-        arena, menus, best, whole = (
-            self.lines.arena,
-            self.tuner.menus,
-            self.best,
-            self.lines.arena.step.budget,
-        )
-        menu = self.tuner.tuned(
-            menus.menu_of(best), [best], NOISE, budget.share(TUNING), Bonds(tried=(name,))
-        )
-        plan, choice, arena.budget = menus.plan_of(menu), (menus.gaining, name), budget
-        games = min(max(int(budget.left * whole.games / whole.spent / 3), 1), MOST_TEST_GAMES)
-        found = arena.play([(plan, choice), (doing_without(plan, choice), None), (best, None)], [best], games)
-        with_it, without, usual = found.payoffs - found.has_stalled
-        if found.has_taken[0].mean() < OFTEN_TAKEN or (usual - with_it).mean() > self.lines.margin:
-            return None
-        span = arena.variant.scoring.unit.span
-        by_deal = (with_it - without).reshape(-1, arena.variant.games_a_deal).mean(axis=1)
-        gain = bounded_mean_of_sample(span * by_deal, span, self.alpha)
-        return gain if gain.low > 0 else None
+
+def _best_gain(
+    arena: Arena, plans: Sequence[Plan], choice: Choice, games: float, alpha: float
+) -> Estimate | None:
+    """What the best of them gains by the card, if that is clear. Their rival is the first."""
+    best, span = plans[0], arena.variant.scoring.unit.span
+
+    def gains(tried: Sequence[Plan], each: float) -> tuple[np.ndarray, np.ndarray]:
+        """By [plan, game], over the first without the card; and whether each plan takes it at times."""
+        entries = [(own, choice) for own in (doing_without(best, choice), *tried)]
+        found = arena.play(entries, [best], max(int(each / len(entries)), 1))
+        results = found.payoffs - found.has_stalled
+        return results[1:] - results[0], found.has_taken[1:].mean(axis=1) >= HARDLY_TAKEN
+
+    screened, is_taken = gains(plans, SCREENING * games)
+    # A small gain that is sure counts for more than a larger one that may be luck.
+    sure = screened.mean(axis=1) - screened.std(axis=1) / np.sqrt(screened.shape[1])
+    pick = plans[int(np.where(is_taken, sure, -np.inf).argmax())]
+    (tested,), (is_used,) = gains([pick], min((1 - SCREENING) * games, 2 * MOST_TEST_GAMES))
+    by_deal = tested.reshape(-1, arena.variant.games_a_deal).mean(axis=1)
+    gain = bounded_mean_of_sample(span * by_deal, span, alpha)
+    return gain if is_used and gain.low > 0 else None
 
 
 def after_looking_for_a_use(place: int, found: Judgement, use: Use, judge: Judge) -> Judgement:
@@ -125,6 +140,6 @@ def after_looking_for_a_use(place: int, found: Judgement, use: Use, judge: Judge
         return found.left_open("poor for this player", found.verdict) if is_flagged else found
     # Better play cannot make much of a card that has only drawbacks and is never played.
     is_a_curse = max(subject.numbers.values(), default=0) < 0 and not subject.is_played_by_choice
-    if found.reason == "poor for this player" and is_a_curse:
-        return replace(found, verdict=found.may_be[0], reason="no use", may_be=())
+    if is_a_curse:
+        return replace(found, verdict="dead", reason="no use", may_be=())
     return found

@@ -37,8 +37,6 @@ class Bonds(NamedTuple):
     # It takes one of each of these before most others.
     taken: tuple[str, ...] = ()
     barred: tuple[str, ...] = ()
-    # It takes these late in the game at least, when it wants nothing else.
-    tried: tuple[str, ...] = ()
 
 
 UNBOUND = Bonds()
@@ -101,11 +99,9 @@ class Menus:
 
     def held_to(self, menu: Menu, bonds: Bonds) -> Menu:
         menu = menu.copy()
-        for place in map(self.cards.index, bonds.tried):
-            menu[LATE, place] = max(menu[LATE, place], GAP)
         for place in map(self.cards.index, bonds.taken):
             menu[0, place] = max(menu[0, place], FIRST_CHOICE)
-        for name in {*bonds.tried, *bonds.taken}.intersection(self.playable):
+        for name in set(bonds.taken).intersection(self.playable):
             menu[OTHERS, self.cards.index(name)] = max(menu[OTHERS, self.cards.index(name)], WANTED)
         for place in map(self.cards.index, bonds.barred):
             menu[: LATE + 1, place] = np.minimum(menu[: LATE + 1, place], BARRED)
