@@ -99,11 +99,13 @@ class Doubts:
             )
         return judged
 
-    def _widened(self, figure: Estimate | None, place: int, found: Judgement) -> Estimate | None:
+    def depends_on_the_deck(self, place: int, found: Judgement) -> bool:
         """A flag has passed `until_settled`, or rests on the sheet's own numbers."""
-        if not self.room or found.verdict in FLAGS or self.judge.subjects[place].method != "choice":
-            return figure
-        return widened(figure, self.room, self._span)
+        is_chosen = self.judge.subjects[place].method == "choice"
+        return bool(self.room) and is_chosen and found.verdict not in FLAGS
+
+    def _widened(self, figure: Estimate | None, place: int, found: Judgement) -> Estimate | None:
+        return widened(figure, self.room, self._span) if self.depends_on_the_deck(place, found) else figure
 
     def as_reported(self, trials: TrialResults) -> TrialResults:
         """With intervals that allow for other decks too."""

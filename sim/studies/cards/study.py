@@ -269,10 +269,11 @@ class _Sequel:
             | _further_fields(found, self.for_weaker.get(place), self.fixes.get(place))
             for place, found in trials.judgements.items()
         }
+        fixes = to_fair_costs(self._fixer(trials, self.steps.study), self.prices)
         for place, fair_cost in fair_costs(self.prices, self.judge, trials).items():
-            more[place]["fair_cost"] = fair_cost
-        for place, fix in to_fair_costs(self._fixer(trials, self.steps.study), self.prices).items():
-            more[place]["fix"] = more[place].get("fix") or fix
+            # A price that holds only for this league's deck would mislead.
+            if not self.doubts.depends_on_the_deck(place, trials.judgements[place]):
+                more[place] |= {"fair_cost": fair_cost, "fix": more[place].get("fix") or fixes.get(place)}
         return more
 
 
