@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from sim.inputs.cell_keys import CARDS, CellKey, parse_key
+from sim.inputs.cell_keys import CellKey, parse_key
 from sim.inputs.corrections import corrected
-from sim.inputs.files import UserFile
 from sim.report.cards.page import cards_page
 from sim.report.cards.statements import cards_data
 from sim.report.html import write_page
@@ -16,6 +15,7 @@ from sim.runs.writing import write_whole
 from sim.studies.cards.correcting import correct
 from sim.studies.cards.findings import CardStudy, write_findings
 from sim.studies.cards.inquiry import Inquiry
+from sim.studies.cards.listing import card_set_of
 from sim.studies.cards.study import study_cards
 from sim.studies.playing.step import Step
 from sim.studies.training.coaching import PLAYERS
@@ -38,10 +38,15 @@ def with_corrections(first: CardStudy, inquiry: Inquiry, folder: Path, whole: St
         for text, edit in edits.items()
         if isinstance(key := parse_key(text), CellKey)
     }
-    sheet, name = inquiry.setting.variant().values.get(CARDS), None
-    if cells and isinstance(sheet, UserFile):
+    sheet, name = card_set_of(inquiry.setting.variant()).file, None
+    if cells and sheet:
         new = corrected(sheet, cells)
         write_whole(folder / (name := new.name), new.content)
     return replace(
-        first, corrected=name, changes=list(edits.values()), correction=correction, games=whole.budget.games
+        first,
+        seed=whole.seed,
+        corrected=name,
+        changes=list(edits.values()),
+        correction=correction,
+        games=whole.budget.games,
     )

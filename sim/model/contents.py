@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 
 from sim.errors import InputError, PlayError, unknown
+from sim.inputs.files import UserFile
 
 MAX_NOTED_CARDS = 10_000
 SCORE = "score"
@@ -67,6 +68,8 @@ class CardSet:
     traits: Mapping[int, tuple[object, ...]] = field(default_factory=dict)
     # How far below the header each card stands, in the designer's sheet.
     sheet_rows: Mapping[int, int] = field(default_factory=dict)
+    # That sheet: the game's own, or the one that was set in its place.
+    file: UserFile | None = None
 
     def cells_in(self, column: str) -> dict[int, Any]:
         return {number: card.cells[column] for number, card in self.cards.items() if column in card.cells}

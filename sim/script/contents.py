@@ -63,7 +63,7 @@ def describe_deck(deck: Deck, values: Values, context: Context, constants: set[i
         for name in deck.kinds
         if name != COPIES
     }
-    return CardSet(cards, columns, traits, dict(enumerate(rows_below_header(deck.cards))))
+    return CardSet(cards, columns, traits, dict(enumerate(rows_below_header(deck.cards))), deck.cards.file)
 
 
 def _fault(deck: Deck, column: str) -> str:

@@ -73,6 +73,18 @@ def test_fix_brings_the_spoilt_costs_back_in_a_new_file():
 
 
 @pytest.mark.extended
+def test_fix_writes_a_corrected_sheet_for_the_list_that_the_script_itself_names():
+    sheet({16: -3})
+    shutil.copy(FAIR, "mine.py")
+    edit("mine.py", "fair.csv", "mine.csv")
+    found = sim.cards("mine.py", agents="shrewd", games=300_000, seed=1, fix=True).summary()
+    written = Path(found["corrected"])
+    assert (written.name, found["seed"]) == ("mine_corrected.csv", 1)
+    costs = [int(line.rpartition(",")[2]) for line in written.read_text().splitlines()[1:]]
+    assert all(abs(cost - right_cost(row)) <= (row == 16) for row, cost in enumerate(costs, 1))
+
+
+@pytest.mark.extended
 def test_fix_leaves_what_is_to_be_kept():
     found = study(sheet({4: -2, 16: -3}), 400_000, fix=True, keep=["card 4", "Cost"])
     assert {(own["card"], own["column"]) for own in found["changes"]} == {("card 16", "points")}

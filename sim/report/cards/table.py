@@ -100,9 +100,8 @@ def _against_cost(study: CardStudy, rows: Sequence[CardRow]) -> Figure:
         "fair line",
         _fair_lines(study, rows),
     )
-    return Figure(
-        title, plot, Grid([], []), "Only the worst cards are labelled. The table below has them all."
-    )
+    only_worst = "Only the worst cards are labelled. " if labelled else ""
+    return Figure(title, plot, Grid([], []), f"{only_worst}The table below names every card.")
 
 
 def _fair_lines(
