@@ -10,6 +10,7 @@ from sim.loading.player_files import read_player
 from sim.studies.league import schooling
 from sim.studies.league.findings import read_league
 from sim.studies.league.kept import outplayed_lines
+from sim.studies.league.second_search import Advisers
 
 FORGE = str(Path(__file__).parents[1] / "plans" / "forge.py")
 
@@ -35,7 +36,7 @@ def test_a_second_search_gives_a_training_a_plan_of_its_own():
 
 def test_a_worse_way_to_play_widens_the_intervals_and_makes_room_for_a_new_one(monkeypatch):
     def anvil(folder, other_plan, **more):
-        monkeypatch.setattr(schooling, "advising_plans", lambda first, *_: [first, other_plan])
+        monkeypatch.setattr(schooling, "advising_plans", lambda first, *_: Advisers([first, other_plan]))
         found = sim.cards(FORGE, games=60_000, seed=1, out=folder, **more).summary()
         return next(row["worth"] for row in found["cards"] if row["name"] == "Anvil")
 

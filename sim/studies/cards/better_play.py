@@ -9,7 +9,7 @@ from sim.studies.league.findings import League
 
 # A league of fewer games has not tried the decks that need all of their cards. Assumed.
 GAMES_FOR_OTHER_DECKS = 800_000
-# In margins: twice the standard deviation of a card's worth between leagues of the deck-builder.
+# In margins: about twice the standard deviation of a card's worth between leagues of the deck-builder.
 BETWEEN_DECKS = 6
 
 

@@ -166,12 +166,15 @@ def open_school(
     found = find_teachers(variants, here)
     teachers = _with_earlier_plans(found, roster, variants)
     # Plans have rivals only where they proved to matter, and there was time for a long search.
-    others: list[str] = []
+    others, are_intricate = list[str](), False
     if found.rivals:
-        best, *others = advising_plans(teachers.plans[0], variants, here)
+        (best, *others), are_intricate = advising_plans(teachers.plans[0], variants, here)
         teachers = Teachers(Advice(plan=best), [own for own in teachers.plans if own != best][:MOST_RIVALS])
     if start:
         looks_ahead = start.judge is not None
+    elif are_intricate:
+        # One who looks ahead gets too few games, and a short trial cannot show that.
+        looks_ahead = False
     else:
         course = Course(variants, TRAININGS[0], step.seed, restrict=restrict, teachers=teachers)
         trial = here.step_with("recipes", step.budget.part(TRIAL_SHARE * step.budget.size))

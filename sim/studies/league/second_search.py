@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from sim.engine.variant import Variant
 from sim.inputs.files import PLAN_SUFFIX, UserFile
@@ -25,8 +26,15 @@ MOST_TRIED = 12
 LEARNERS_MAKE_UP = 3
 
 
-def advising_plans(first: str, variants: Sequence[Variant], league: Step) -> list[str]:
-    """The texts of a plan for each training, or fewer. The first is left out if the others outplay it."""
+class Advisers(NamedTuple):
+    # The texts of a plan for each training, or fewer.
+    plans: list[str]
+    # Whether they are menus of cards with texts, which a learner needs many games to catch up with.
+    are_intricate: bool = False
+
+
+def advising_plans(first: str, variants: Sequence[Variant], league: Step) -> Advisers:
+    """The first plan is left out if the others outplay it."""
     usual, step = variants[0], part_of_training(league, "second search", SHARE)
     rival = read_plan(
         UserFile(f"first{PLAN_SUFFIX}", first.encode()), vocabulary_of(usual.game, usual.values)
@@ -43,8 +51,9 @@ def advising_plans(first: str, variants: Sequence[Variant], league: Step) -> lis
             lines.go_on(line, budget.share(1.0))
             plans = [rival, *_differing(_holding_their_own(rival, lines, line), rival, lines)]
         texts = [first if plan == rival else plan_text(plan) for plan in plans]
-        return [text for text in texts if fits_all(Advice(plan=text), variants)][:TRAINING_COUNT] or [first]
-    return [first]
+        fitting = [text for text in texts if fits_all(Advice(plan=text), variants)][:TRAINING_COUNT]
+        return Advisers(fitting or [first], bool(tuner and tuner.menus.with_texts))
+    return Advisers([first])
 
 
 def _holding_their_own(rival: Plan, lines: Lines, line: Search) -> list[Plan]:
