@@ -39,6 +39,8 @@ class Catalogue:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     menus: Sequence[str] = ()
+    # The title of a column of long texts. On a wide screen each stands under the rest of its row.
+    remarks: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +79,16 @@ def test_the_card_table_sorts_and_filters(page, tmp_path):
     page.get_by_label("Find").fill("princess")
     assert "Princess" in names() and "Guard" not in names()
     assert_fits(page)
+
+
+def test_a_card_table_with_costs_fixes_and_remarks_fits_a_laptop(page, tmp_path):
+    market = Path(__file__).parents[1] / "cards" / "fair.py"
+    rules = {"cards.card 16.cost": 0, "cards.card 4.cost": 99}
+    table = sim.cards(market, agents="shrewd", rules=rules, games=100_000, seed=1, out=tmp_path / "cards")
+    page.set_viewport_size({"width": 1024, "height": 800})
+    page.goto(table.report.as_uri())
+    assert {"Fair cost", "Fix", "Remark", "Replay"} <= set(page.locator(".catalogue th").all_text_contents())
+    assert page.locator(".catalogue .scrolls").evaluate("own => own.scrollWidth <= own.clientWidth")
 
 
 def test_a_balance_report_opens_its_details_by_keyboard_and_by_link(page, tmp_path):

@@ -20,7 +20,7 @@ def catalogue(study: CardStudy, has_links: bool) -> Catalogue:
     rows = [_cells(study, row, has_links) for row in study.cards]
     header = [name for name in rows[0] if any(row[name].text for row in rows)]
     menus = [name for name in ("Verdict", "Kind") if name in header]
-    return Catalogue(header, [[row[name] for name in header] for row in rows], menus)
+    return Catalogue(header, [[row[name] for name in header] for row in rows], menus, "Remark")
 
 
 def _cells(study: CardStudy, row: CardRow, has_links: bool) -> dict[str, Cell]:
