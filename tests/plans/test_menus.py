@@ -5,7 +5,7 @@ import pytest
 
 from sim.loading.plan_files import plan_text
 from sim.studies.plans.menu_search import best_menus
-from sim.studies.plans.menus import Bonds, Menus
+from sim.studies.plans.menus import FIRST_CHOICE, UNWANTED, WANTED, WISHES, Bonds, Menus
 from sim.studies.plans.tuning import Tuner
 from tests.plans.test_files import FORGE
 from tests.plans.test_sketches import games, plan, wins
@@ -29,13 +29,11 @@ def tuner(lines):
     return Tuner(lines, Menus(lines.arena.vocabulary, lines.survey, "buy", plan(lines, APPLES), turns=4), 1)
 
 
-def test_any_menu_is_a_plan_that_can_be_read_and_that_gives_that_menu_back(lines, tuner):
+def test_any_menu_is_a_plan_that_can_be_read(lines, tuner):
     menus = tuner.menus
     for menu in menus.plain() + 2 * menus.noise(50, np.random.default_rng(1)):
         own = menus.plan_of(menu)
         assert plan(lines, plan_text(own)) == own
-        again = menus.plan_of(menus.menu_of(own))
-        assert wins(lines, [own, again], own).std() == 0
 
 
 def test_a_menu_that_is_barred_from_fruit_learns_to_take_two_of_each_tool(lines, tuner):
@@ -46,7 +44,10 @@ def test_a_menu_that_is_barred_from_fruit_learns_to_take_two_of_each_tool(lines,
 
 
 def test_pruning_drops_a_harmful_card_whatever_its_priority(lines, tuner):
-    menu = tuner.menus.menu_of(plan(lines, "buy: Mud if own Mud < 1, Apple"))
+    menus = tuner.menus
+    menu = np.full_like(menus.plain(), UNWANTED)
+    menu[WISHES, menus.cards.index("Apple")], menu[0, menus.cards.index("Mud")] = WANTED, FIRST_CHOICE
+    assert [rule.name for rule in menus.plan_of(menu).rules_at("buy")] == ["Mud", "Apple", ""]
     pruned = tuner.pruned(10 * menu, [plan(lines, APPLES)], games(lines, 10_000))
     assert [rule.name for rule in tuner.menus.plan_of(pruned).rules_at("buy")] == ["Apple", ""]
 

@@ -1,6 +1,6 @@
 """Looks for the best plan that is bound to use each card which the study's players do badly with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +15,7 @@ from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import Judge, Judgement, beyond
 from sim.studies.league.findings import FAR_BEHIND
 from sim.studies.league.ranking import gains
+from sim.studies.plans.arena import Usage
 from sim.studies.plans.lines import GAMES_FOR_A_SKETCHING, SURVEYED_GAMES, USED, Lines
 from sim.studies.plans.search import LEAST_USE, Search, early_use
 from sim.studies.playing.budget import OutOfTimeError
@@ -58,6 +59,42 @@ class Bindings:
     pairs: list[tuple[int, int]] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Played:
+    """The plans of one search: what each takes, and what it gains beside the study's players."""
+
+    lines: Lines
+    usages: Mapping[Plan, Usage]
+    gains: Mapping[Plan, Estimate]
+    # The league's plan, or else the search's free one.
+    reference: Plan
+    margin: float
+
+    @property
+    def _best(self) -> Estimate:
+        return max(self.gains.values(), key=lambda own: own.value)
+
+    def keeps_up(self, evolved: Sequence[Plan]) -> bool:
+        """Plans that have only learned a trick against their rival show nothing of a card."""
+        return any(self.gains[own].value >= self._best.value - SURE_LOSS * self.margin for own in evolved)
+
+    def bound(self, choice: Choice, users: Sequence[Plan], is_thorough: bool) -> Bound:
+        plan, usual = max(users, key=lambda own: self.gains[own].value), self.usages[self.reference]
+        top, used_by = self._best if self._best.value > 0 else ZERO, self.lines.used_by
+        others = sorted(
+            set(used_by(self.usages[plan])) - {choice},
+            key=lambda own: (own in used_by(usual), self.usages[plan].takings[own], own),
+        )
+        partners = [name for _, name in others if name in self.lines.arena.vocabulary.cards]
+        return Bound(
+            loss=beyond(top, self.gains[plan]),
+            best_with=partners[:MOST_PARTNERS],
+            is_thorough=is_thorough,
+            are_plans_level=self._best.value > -FAR_BEHIND * self.margin,
+            usual_loss=top.value - self.gains[self.reference].value,
+        )
+
+
 def in_need_of_a_plan(trials: TrialResults, judge: Judge) -> list[int]:
     return [
         place
@@ -97,21 +134,9 @@ def _bind(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -> Bi
     users = {place: [own, *_taking_early(choices[place], plans, lines, line)] for place, own in found.items()}
     meetings = [[(played_by_adviser(variant, Advice(plan=plan_text(plan))), variant)] for plan in plans]
     gain_of = dict(zip(plans, gains(meetings, step.step("meetings"), judge.margin), strict=True))
-    free, reference = max(gain_of.values(), key=lambda own: own.value), league_plan or line.champion
-    top, usual = free if free.value > 0 else ZERO, lines.used_by(usages[reference])
-    are_plans_level, lag = free.value > -FAR_BEHIND * judge.margin, top.value - gain_of[reference].value
-    # Plans that have only learned a trick against their rival show nothing of a card.
-    is_astray = all(gain_of[own].value < free.value - SURE_LOSS * judge.margin for own in evolved)
-    by_place = {}
-    for place, candidates in users.items():
-        best = max(candidates, key=lambda plan: gain_of[plan].value)
-        others = sorted(
-            set(lines.used_by(usages[best])) - {choices[place]},
-            key=lambda own: (own in usual, usages[best].takings[own], own),
-        )
-        partners = [name for _, name in others if name in lines.arena.vocabulary.cards][:MOST_PARTNERS]
-        loss = beyond(top, gain_of[best])
-        by_place[place] = Bound(loss, partners, is_long and not is_astray, are_plans_level, lag)
+    played = _Played(lines, usages, gain_of, league_plan or line.champion, judge.margin)
+    is_thorough = is_long and played.keeps_up(evolved)
+    by_place = {place: played.bound(choices[place], own, is_thorough) for place, own in users.items()}
     numbers, pairs = lines.arena.vocabulary.cards, [own.pair for own in lines.niches if own.pair]
     return Bindings(by_place, [(numbers[own.first[1]], numbers[own.second[1]]) for own in pairs])
 

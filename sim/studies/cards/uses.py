@@ -20,7 +20,7 @@ from sim.studies.cards.figures import HARDLY_TAKEN
 from sim.studies.cards.players import Expert
 from sim.studies.cards.trials import TrialResults
 from sim.studies.cards.verdicts import OFTEN_TAKEN, Judge, Judgement, excess
-from sim.studies.plans.arena import Arena, Usage
+from sim.studies.plans.arena import Arena
 from sim.studies.plans.lines import SCREENING_GAMES, SURVEYED_GAMES, Lines
 from sim.studies.plans.mutations import appended, doing_without
 from sim.studies.playing.budget import OutOfTimeError
@@ -77,20 +77,19 @@ def find_uses(expert: Expert, judge: Judge, places: Sequence[int], step: Step) -
             name = vocabulary.card_set.cards[judge.subjects[place].cards[0]].name
             if choice := lines.choices.get(name):
                 games = budget.left / (len(places) - done) * budget.games / budget.spent
-                tried = _taking(best, choice, late, lines.survey)
+                tried = _taking(best, choice, late, lines)
                 gain = _best_gain(lines.arena, tried, choice, games, ALPHA / len(places))
                 found[place] = Use(gain, any(own.taken[choice] >= OFTEN_TAKEN * own.games for own in usages))
     return found
 
 
-def _taking(best: Plan, choice: Choice, late: Sequence[int], survey: Usage) -> list[Plan]:
+def _taking(best: Plan, choice: Choice, late: Sequence[int], lines: Lines) -> list[Plan]:
     """The best plan; and that with one copy of the card, or with late ones, at several places in its list."""
     (decision, name), rules = choice, best.rules_at(choice[0])
-    # Cards are taken to be played at the commonest of the other decisions.
-    playing = max(sorted(survey.decisions.keys() - {decision}), key=survey.decisions.__getitem__, default="")
-    plan = best
-    if (playing, name) in survey.offered:
-        plan = best.with_rules(playing, appended(best.rules_at(playing), Rule(Pick.NAME, name)))
+    plan, survey = best, lines.survey
+    for playing in survey.other_card_decisions(decision, lines.arena.vocabulary.cards)[:1]:
+        if (playing, name) in survey.offered:
+            plan = best.with_rules(playing, appended(best.rules_at(playing), Rule(Pick.NAME, name)))
     tests = [Condition(Quantity(Count.OWN, name), highest=0)]
     tests += [Condition(Quantity(Count.TURN), lowest=turn) for turn in late]
     places = np.unique(np.linspace(0, len(rules), MOST_PLACES).astype(int)).tolist()
@@ -114,8 +113,7 @@ def _best_gain(
         """By [plan, game], over the first without the card; and whether each plan takes it at times."""
         entries = [(own, choice) for own in (doing_without(best, choice), *tried)]
         found = arena.play(entries, [best], max(int(each / len(entries)), 1))
-        results = found.payoffs - found.has_stalled
-        return results[1:] - results[0], found.has_taken[1:].mean(axis=1) >= HARDLY_TAKEN
+        return found.results[1:] - found.results[0], found.has_taken[1:].mean(axis=1) >= HARDLY_TAKEN
 
     screened, is_taken = gains(plans, SCREENING * games)
     # A small gain that is sure counts for more than a larger one that may be luck.

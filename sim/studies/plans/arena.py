@@ -1,7 +1,7 @@
 """Plays many plans against a few rivals at once. Every plan gets the same deals, seats and rivals."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import SimpleQueue
@@ -50,6 +50,11 @@ class Outcomes:
     has_taken: np.ndarray
     passes: np.ndarray
 
+    @property
+    def results(self) -> np.ndarray:
+        """The payoffs, with a stalled game counted as worse than a loss, so that no plan learns to stall."""
+        return self.payoffs - self.has_stalled
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -67,6 +72,11 @@ class Usage:
     deck_lists: set[str]
     # The zones from which and to which a chosen card most often goes, where the seat can see both.
     routes: dict[Choice, tuple[str, str]]
+
+    def other_card_decisions(self, gaining: str, cards: Container[str]) -> list[str]:
+        """Those that offer cards, the commonest first. Cards are taken to be played at that one."""
+        others = {decision for decision, name in self.offered if name in cards} - {gaining}
+        return sorted(others, key=lambda own: (-self.decisions[own], own))
 
 
 class _Table:

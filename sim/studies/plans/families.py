@@ -157,7 +157,7 @@ class _Families:
         if is_first:
             (scale := Scale()).follow(np.array([found.payoffs, found.leads]))
             self._lead_weight = LEAD_WEIGHT / scale.spreads[1]
-        fitness = found.payoffs + self._lead_weight * found.leads - found.has_stalled
+        fitness = found.results + self._lead_weight * found.leads
         if is_first:
             self._average = float(fitness.mean())
         for sketch, gained in zip(sketches, fitness.sum(axis=1).tolist(), strict=True):

@@ -165,8 +165,8 @@ class Lines:
     ) -> tuple[np.ndarray, np.ndarray]:
         """What each of the others loses beside the plan, and the standard error of that."""
         found = self.arena.play([(own, niche.choice) for own in (plan, *others)], line.rivals, games)
-        results = found.payoffs - found.has_stalled
-        results += found.has_taken * (-1 if niche.is_barred else OWN_CARDS_ALLOWANCE * self.margin)
+        for_taking = -1 if niche.is_barred else OWN_CARDS_ALLOWANCE * self.margin
+        results = found.results + for_taking * found.has_taken
         losses = results[0] - results[1:]
         return losses.mean(axis=1), losses.std(axis=1) / np.sqrt(losses.shape[1])
 

@@ -46,7 +46,7 @@ def best_menus(tuner: Tuner, first: Plan, budget: Budget) -> dict[Plan, float]:
 
 def _results(tuner: Tuner, plans: Sequence[Plan]) -> dict[Plan, float]:
     found = tuner.arena.play([(plan, None) for plan in plans], plans, MEETING_GAMES)
-    results = zip(plans, (found.payoffs - found.has_stalled).mean(axis=1).tolist(), strict=True)
+    results = zip(plans, found.results.mean(axis=1).tolist(), strict=True)
     return dict(sorted(results, key=lambda own: -own[1]))
 
 

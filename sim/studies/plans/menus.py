@@ -58,12 +58,11 @@ class Menus:
         offered: dict[str, list[str]] = {}
         for decision, name in sorted(survey.offered):
             offered.setdefault(decision, []).append(name)
-        others = [own for own, names in offered.items() if len(names) > 1 and {*names} <= {*self.cards}]
-        # Cards are taken to be played at the commonest of the other decisions, which comes first.
-        self._others = sorted(
-            (own for own in others if own != gaining and own not in survey.deck_lists),
-            key=lambda own: -survey.decisions[own],
-        )
+        self._others = [
+            own
+            for own in survey.other_card_decisions(gaining, vocabulary.cards)
+            if len(offered[own]) > 1 and {*offered[own]} <= {*self.cards} and own not in survey.deck_lists
+        ]
         self._is_offered = {own: np.isin(self.cards, offered[own]) for own in (gaining, *self._others)}
         played = offered[self._others[0]] if self._others else []
         self.playable = [name for name in played if name in offered[gaining]]
@@ -85,7 +84,7 @@ class Menus:
     def opening(self, plan: Plan, single: Iterable[str]) -> Menu:
         """The plain menu, with the plan's lists for the other decisions, and one copy at most of some."""
         menu = self.plain()
-        menu[OTHERS:] = self.menu_of(plan)[OTHERS:]
+        self._copy_other_lists(plan, menu)
         for place in map(self.cards.index, single):
             menu[WISHES, place] = np.minimum(menu[WISHES, place], TRIED_AT_TIMES)
         return menu
@@ -142,18 +141,8 @@ class Menus:
                 last = None
         return rules
 
-    def menu_of(self, plan: Plan) -> Menu:
-        """As near as a menu can say it. A rule with any other test is taken to be for late in the game."""
-        menu = self.plain()
-        menu[WISHES] = UNWANTED - GAP * _LEVELS
-        for card, priority, rule in self._named(plan, self.gaining):
-            test = rule.conditions[0] if rule.conditions else Condition(Quantity(Count.OWN, rule.name))
-            if test.quantity == Quantity(Count.OWN, rule.name) and test.lowest == -ENDLESS:
-                menu[: max(np.searchsorted(LIMITS, test.highest + 1, "right"), 1), card] = priority
-            else:
-                menu[LATE, card] = priority
-                if test.quantity == _TURN and test.lowest > 0:
-                    menu[LATE_TURN, card] = (test.lowest / self._turns - USUALLY_LATE) / LATER
+    def _copy_other_lists(self, plan: Plan, menu: Menu) -> None:
+        """As near as a menu can say them."""
         for row, decision in enumerate(self._others):
             priorities, kept = menu[OTHERS + 2 * row : OTHERS + 2 * row + 2]
             named = list(self._named(plan, decision))
@@ -164,7 +153,6 @@ class Menus:
                 for test in rule.conditions:
                     if test.quantity == Quantity(Count.OWN, rule.name):
                         kept[card] = max(GAP * (test.lowest - 0.5), TRIED_AT_TIMES)
-        return menu
 
     def _named(self, plan: Plan, decision: str) -> Iterator[tuple[int, float, Rule]]:
         """Each rule that takes a card, from the last to the first, with that card's place and a priority."""

@@ -47,11 +47,10 @@ class Sketcher:
         vocabulary, champion = arena.vocabulary, line.champion
         self._gaining, self._luck, self._champion = gaining, luck, champion
         self._staples = [rule for rule in champion.rules_at(gaining) if not is_limited(rule)]
-        others = sorted({own for own, name in survey.offered if name in vocabulary.cards} - {gaining})
-        # Cards are taken to be played at the commonest of those decisions. Each sketch has its order there.
-        self._playing = max(others, key=survey.decisions.__getitem__, default="")
+        # Each sketch has its own order at the decision where cards are played.
+        self._playing, *others = survey.other_card_decisions(gaining, vocabulary.cards) or [""]
         self._playable = {name for own, name in survey.offered if own == self._playing}
-        others = [own for own in others if own != self._playing]
+        others.sort()
         plans = {niche.card: plan for niche, plan in line.population.items() if niche.card}
         # For each card, the lists in which its niche's plan differs from the champion.
         self._own_lists = {

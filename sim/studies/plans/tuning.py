@@ -54,7 +54,7 @@ class Tuner:
             entries = [(menus.plan_of(own), None) for own in menu + changes]
             found = self.arena.play(entries, [*rivals, menus.plan_of(menu)], GAMES_A_MENU)
             leads = found.leads / max(found.leads.std(), 1e-9)
-            fitness = (found.payoffs - found.has_stalled + LEAD_WEIGHT * size * leads).mean(axis=1)
+            fitness = (found.results + LEAD_WEIGHT * size * leads).mean(axis=1)
             weights = (fitness - fitness.mean()) / max(fitness.std(), 1e-9) / len(fitness)
             menu = menus.held_to(menu + BOLDNESS * np.einsum("m,mrc->rc", weights, changes), bonds)
         return menu
@@ -67,7 +67,7 @@ class Tuner:
         while tried and budget.left:
             cuts = [menus.held_to(menu, bonds) for bonds in (UNBOUND, *tried.values())]
             found = self.arena.play([(menus.plan_of(own), None) for own in cuts], rivals, PRUNING_GAMES)
-            results = (found.payoffs - found.has_stalled).mean(axis=1)
+            results = found.results.mean(axis=1)
             menu, best = cuts[int(results.argmax())], results.max()
             # Only the others that also seemed to gain are tried again.
             by_name = zip(tried, results[1:], strict=True)
