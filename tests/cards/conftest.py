@@ -21,12 +21,16 @@ def in_a_new_folder(tmp_path, monkeypatch):
 def judged():
     """A brief study's rows by name."""
 
-    def study(game, agent, games, seed, rules=None, decision=None, jit=True):
+    def study(game, agent, games, seed, rules=None, decision=None, jit=True, spare_games=0):
         setting = make_setting(game, rules, agents=agent)
         columns = choose_columns(setting.variant(), None, None)
         inquiry = Inquiry(setting, 0.05, columns, StudySize(None, games), decision, is_brief=True)
         with open_compute(threads=1, jit=jit) as compute:
-            found = study_cards(inquiry, Path(), Step(seed, Budget(games, counts_games=True), compute))
+            step, spare = (
+                Step(seed + own, Budget(size, counts_games=True), compute)
+                for own, size in enumerate((games, spare_games))
+            )
+            found = study_cards(inquiry, Path(), step, spare=(lambda: spare) if spare_games else None)
         return {row.name: row for row in found.cards}
 
     return study

@@ -10,6 +10,7 @@ from sim.experiments.setting import make_setting
 from sim.model.texts import text_of
 from sim.studies.cards.listing import Columns, list_cards
 from sim.studies.cards.subjects import SURVEYED, find_subjects
+from sim.studies.cards.survey import random_events
 from sim.studies.playing.batch import Batch
 
 KEEP = Path(__file__).parent / "keep.py"
@@ -102,6 +103,18 @@ def ways_in(rules):
 )
 def test_a_card_is_judged_only_where_players_get_it_or_use_it(rules, way):
     assert ways_in(rules) == {way}
+
+
+@pytest.mark.extended
+def test_random_games_show_that_a_card_is_played_where_the_players_never_take_it():
+    variant, at_random = (make_setting("deck_builder", agents=own).variant() for own in ("money", "random"))
+    cards, events = list_cards(variant, Columns()), random_events(variant, Mode.DEFAULT)
+
+    def with_texts(*more):
+        return {own.name for own in find_subjects(cards, events, None, *more) if own.has_a_text_to_play}
+
+    assert with_texts() == set()
+    assert {"Chapel", "Militia", "Workshop"} <= with_texts(random_events(at_random, Mode.DEFAULT))
 
 
 @pytest.mark.extended

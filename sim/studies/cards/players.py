@@ -13,13 +13,13 @@ from sim.model.parameters import Values
 from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.orders import trying_out
-from sim.studies.cards.subjects import SURVEYED, find_subjects
+from sim.studies.cards.subjects import find_subjects
+from sim.studies.cards.survey import random_events
 from sim.studies.cards.witnesses import Witness
 from sim.studies.league.findings import RANDOM, League
 from sim.studies.league.forming import Entry, form_league
 from sim.studies.league.kept import outplayed_lines
 from sim.studies.league.roster import Roster, league_agents, league_search
-from sim.studies.playing.batch import Batch
 from sim.studies.playing.step import Step
 from sim.studies.training.coaching import PLAYERS, can_train
 from sim.studies.training.course import playing_all_seats
@@ -29,8 +29,6 @@ from sim.studies.training.own_agents import fast_agents
 SECONDS_FOR_A_SEARCH, SEARCH_ITERATIONS = 30, 50
 # The share of its choices that the weaker player makes at random. Assumed.
 SLIPS = 0.25
-# So many random deals show which cards a learner should be made to try.
-RANDOM_DEALS = 40
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,9 @@ class Expert:
     def variant(self, changes: Values | None = None) -> Variant:
         variant = self.setting.changed(changes or {}).variant()
         return playing_all_seats(variant, self.file) if self.file else variant
+
+    def at_random(self) -> Variant:
+        return self.setting.changed({"agents": [RANDOM]}).variant()
 
     def weaker(self) -> Variant:
         """With the game's lowest skill, where it has skills, and otherwise with slips."""
@@ -76,8 +77,7 @@ def trying_the_cards(
     variant: Variant, cards: Sequence[Listed], decision: str | None, seed: int, mode: Mode
 ) -> Callable[[Player], Player]:
     """Orders for a learner to try each card that is judged by choice, as a few random games show them."""
-    events = Batch(0, mode, range(RANDOM_DEALS)).play(variant, SURVEYED).events
-    subjects = find_subjects(cards, events, decision)
+    subjects = find_subjects(cards, random_events(variant, mode), decision)
     targets = [target for subject in subjects if subject.method == "choice" for target in subject.targets]
     return trying_out(targets, variant.players, seed)
 

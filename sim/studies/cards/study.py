@@ -38,7 +38,7 @@ from sim.studies.cards.players import Expert, find_expert, needs_training, own_a
 from sim.studies.cards.prices import Pricer, Prices, fair_costs, is_near_a_limit, price_list
 from sim.studies.cards.rows import flagged, holds, rows_of, worst_first
 from sim.studies.cards.suggestions import find_fixes, to_fair_costs
-from sim.studies.cards.survey import Survey, survey
+from sim.studies.cards.survey import Survey, random_events, survey
 from sim.studies.cards.trials import EARLY_LOOKS, TrialResults, error_rate, run_trials
 from sim.studies.cards.uses import find_uses, in_need_of_a_use
 from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
@@ -113,7 +113,8 @@ def study_cards(
     variant, witnesses = expert.variant(), expert.witnesses
     for own in [variant, *(witness.variant for witness in witnesses)]:
         study.compile([own, under(own, order_for(0))] if variant.game.decisions else [own])
-    surveyed = survey(variant, cards, inquiry.decision, steps.begin("survey"))
+    at_random = random_events(expert.at_random(), study.compute.mode) if expert.league else None
+    surveyed = survey(variant, cards, inquiry.decision, steps.begin("survey"), at_random)
     steps.shares |= {} if inquiry.is_brief else _shares_without_idle_steps(surveyed, expert)
     steps.shares |= {"settling": 1.0} if study.budget.counts_games else {}
 

@@ -77,9 +77,15 @@ class Subject:
         return self.targets[0].decisions
 
 
-def find_subjects(cards: Sequence[Listed], events: np.ndarray, decision: str | None) -> list[Subject]:
-    """`decision` is the one that the designer wants the cards judged at."""
+def find_subjects(
+    cards: Sequence[Listed], events: np.ndarray, decision: str | None, at_random: np.ndarray | None = None
+) -> list[Subject]:
+    """`decision` is the one that the designer wants the cards judged at. `at_random` has the events of some
+    random games, where the players of the others may leave a card alone.
+    """
     ways = Ways(events[events["form"] == Form.CARD], decision)
+    if at_random is not None:
+        ways.add_uses_of(Ways(at_random[at_random["form"] == Form.CARD], decision))
     singles = [_subject_of(card, ways.way_of(card)) for card in cards]
     return [*_with_twins_joined(cards, singles, ways), *_groups(cards, singles), *_options(events, cards)]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sim.engine.engine import Mode
 from sim.engine.variant import Variant
 from sim.model.scoring import Scoring
 from sim.studies.cards import choices
@@ -18,6 +19,8 @@ from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 
 MOST_GAMES, MOST_EVENTS = 20_000, 2_000_000
+# So many random deals show how cards are come by and used, where good players may leave some alone.
+RANDOM_DEALS = 40
 # A game is one-sided if every seat wins, or else loses, less often than this. Assumed.
 FOREGONE = 0.05
 
@@ -41,7 +44,13 @@ class Survey:
         return "one-sided" if is_foregone and self.scoring.result_measure == "win" else ""
 
 
-def survey(variant: Variant, cards: Sequence[Listed], decision: str | None, step: Step) -> Survey:
+def random_events(at_random: Variant, mode: Mode) -> np.ndarray:
+    return Batch(0, mode, range(RANDOM_DEALS)).play(at_random, SURVEYED).events
+
+
+def survey(
+    variant: Variant, cards: Sequence[Listed], decision: str | None, step: Step, at_random: np.ndarray | None
+) -> Survey:
     def work(batch: Batch) -> _RowsAndEvents:
         played = batch.play(variant, SURVEYED)
         # All of the survey's events are kept, so its batches are made smaller than others.
@@ -57,7 +66,7 @@ def survey(variant: Variant, cards: Sequence[Listed], decision: str | None, step
     played = Played(variant, 0, *map(np.concatenate, zip(*parts, strict=True)))
     # The events take most of a study's memory, and are not needed twice.
     parts.clear()
-    subjects = find_subjects(cards, played.events, decision)
+    subjects = find_subjects(cards, played.events, decision, at_random)
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:
         choices.count_offers(BatchCases(played, targets, tally))

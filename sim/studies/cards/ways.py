@@ -63,6 +63,7 @@ class Ways:
         # Cards are on offer to be got, to be used where they lie, or to be used by their owner.
         self._getting = _offers_by_card(offers[np.isin(offers["place"], getting)])
         self._sharing, self._using = map(_offers_by_card, _offers_to_use(offers, gained))
+        self._played = set(self._using)
         self._offered = set(offers["name"].tolist())
         self._decided_on = set(own_offers["name"][~np.isin(own_offers["place"], getting)].tolist())
         # How often any card was on offer at each of the decisions that cards are usually judged at.
@@ -74,6 +75,11 @@ class Ways:
         fresh_deals = np.isin(fresh["name"], list(self._getting)).sum()
         offered = sum(own.total() for card, own in self._getting.items() if card in self._dealt)
         self._is_mostly_dealt = decision is None and fresh_deals > offered
+
+    def add_uses_of(self, other: "Ways") -> None:
+        """Players who never take a card do not show what its owner may do with it. Other players can."""
+        self._decided_on |= other._decided_on
+        self._played |= other._played
 
     def way_of(self, card: Listed) -> Way:
         method, offers, is_an_action = self._method_of(card)
@@ -87,7 +93,7 @@ class Ways:
             is_an_action,
             is_handed_out,
             needs_playing,
-            card.number in self._using,
+            card.number in self._played,
         )
 
     def _method_of(self, card: Listed) -> tuple[Method | None, Counter[int], bool]:
