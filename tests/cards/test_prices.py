@@ -4,13 +4,18 @@ import itertools
 import json
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import sim
 from sim.analysis.estimates import around
-from sim.studies.cards.prices import fair_cost
+from sim.studies.cards.prices import Prices, counterparts, fair_cost, fair_costs
+from sim.studies.cards.standards import FairLine
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.verdicts import Judgement
 from tests.helpers import answer, edit, evenhand, refusal
 
 pytestmark = pytest.mark.usefixtures("no_charts")
@@ -174,6 +179,25 @@ def test_a_cost_that_is_easier_to_pay_when_spread_does_not_make_points_seem_a_dr
 def test_the_fair_cost_is_the_nearest_that_brings_a_card_to_its_line(gaps, expected):
     tried = [(cost, around(gap, 0.01)) for cost, gap in gaps.items()]
     assert fair_cost(3, around(0.1, 0.01), around(0.02, 0.005), tried).value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [({}, 6), ({"numbers": {"attack": 7}}, 13), ({"is_singled_out": True}, 13), ({"cost": 2}, 13)],
+)
+def test_a_fine_card_that_differs_only_by_its_cost_shows_the_fair_one(change, expected):
+    ogre = Subject(("Ogre",), (), "deal", cost=3, numbers={"attack": 6}, is_singled_out=False)
+    troll = replace(ogre, **{"names": ("Troll",), "cost": 6} | change)
+    judge, line = SimpleNamespace(subjects=[ogre, troll]), FairLine(0, 0, 0.001)
+    trials = SimpleNamespace(
+        judgements={0: Judgement("strong", line=line), 1: Judgement("fine", line=line)},
+        figures=[
+            SimpleNamespace(worth=own, likely_worth=own) for own in (around(0.1, 0.01), around(0, 0.01))
+        ],
+    )
+    # The rate of all cards would take ten steps to close the Ogre's gap.
+    prices = Prices([0, 1], around(0.01, 0.002), counterparts=counterparts([0, 1], judge, trials))
+    assert fair_costs(prices, judge, trials)[0].value == pytest.approx(expected)
 
 
 def test_a_trial_of_too_few_games_does_not_move_the_fair_cost():

@@ -6,7 +6,7 @@ costs are therefore moved, all at once, and the same players try them again.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -77,6 +77,8 @@ class Prices:
     rate: Estimate | None = None
     # For each round of the search, by place: another cost that a card was tried at, and its worth there.
     tried: Sequence[Mapping[int, tuple[float, Estimate]]] = ()
+    # By place: the cost and worth of a flagged card's counterpart. Such a card needs no search.
+    counterparts: Mapping[int, tuple[float, Estimate]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,9 @@ class Pricer:
         ]
         if len(places) < FEWEST_PRICED:
             return Prices(places)
-        prices = Prices(places, self._rate(places, step.step("rate", RATE_SHARE)))
+        # Two costs in several columns may have the same sum, and yet not be as easy to pay.
+        known = counterparts(places, self.judge, self.trials) if len(self.columns.costs) == 1 else {}
+        prices = Prices(places, self._rate(places, step.step("rate", RATE_SHARE)), counterparts=known)
         for number in range(SEARCH_ROUNDS):
             prices = self._followed(prices, step.step(f"search {number}", 1 / (SEARCH_ROUNDS - number)))
         return prices
@@ -160,7 +164,7 @@ class Pricer:
         guesses = {
             place: self._next_cost(place, fair, prices)
             for place, fair in fair_costs(prices, self.judge, self.trials).items()
-            if is_off_the_line(place, self.trials, self.judge.margin)
+            if is_off_the_line(place, self.trials, self.judge.margin) and place not in prices.counterparts
         }
         moved = {place: cost for place, cost in guesses.items() if cost != self.judge.subjects[place].cost}
         found = self._worths_at(moved, step) if moved else {}
@@ -174,6 +178,29 @@ class Pricer:
                 return self._rounded(cost + SMALLER_CHANGE * (tried - cost))
         dearest = 1.5 * max(self.judge.subjects[own].cost or 0 for own in prices.places)
         return self._rounded(min(fair.value, dearest))
+
+
+def counterparts(
+    places: Sequence[int], judge: Judge, trials: TrialResults
+) -> dict[int, tuple[float, Estimate]]:
+    """A *counterpart* is a fine card that differs from a flagged one only by its cost.
+
+    It shows that card at another cost, in far more games than a search can afford.
+    """
+    subjects, judged, found = judge.subjects, trials.judgements, {}
+    fine = [
+        (subjects[own], worth)
+        for own in places
+        if judged[own].verdict == "fine"
+        and judged[own].reason not in _OTHER_CAUSES
+        and (worth := trials.figures[own].worth)
+    ]
+    for place in (own for own in places if judged[own].verdict in FLAGS):
+        cost, way = subjects[place].cost or 0, 1 if judged[place].verdict == "strong" else -1
+        alike = [(own.cost or 0, worth) for own, worth in fine if own.is_like_but_for_cost(subjects[place])]
+        if cures := [own for own in alike if way * (own[0] - cost) > 0]:
+            found[place] = min(cures, key=lambda own: way * own[0])
+    return found
 
 
 def is_near_a_limit(place: int, trials: TrialResults, margin: float) -> bool:
@@ -190,7 +217,8 @@ def is_off_the_line(place: int, trials: TrialResults, margin: float) -> bool:
 
 def _gaps_when_tried(place: int, prices: Prices, trials: TrialResults) -> list[tuple[float, Estimate]]:
     """The other costs that it was tried at, each with how far it then lay above its line."""
-    line, tried = trials.judgements[place].line, (own[place] for own in prices.tried if place in own)
+    line = trials.judgements[place].line
+    tried = (own[place] for own in (prices.counterparts, *prices.tried) if place in own)
     return [(cost, beyond(worth, line.at(cost))) for cost, worth in tried] if line else []
 
 

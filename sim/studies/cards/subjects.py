@@ -62,6 +62,10 @@ class Subject:
     def has_a_text_to_play(self) -> bool:
         return self.is_singled_out and self.is_played_by_choice
 
+    def is_like_but_for_cost(self, other: "Subject") -> bool:
+        first, second = ((own.kind, own.numbers, own.marks, own.copies) for own in (self, other))
+        return first == second and not (self.is_singled_out or other.is_singled_out)
+
     @property
     def cards(self) -> list[int]:
         return [name for target in self.targets if target.form == Form.CARD for name in target.names]
