@@ -79,11 +79,11 @@ class _Played:
         return any(self.gains[own].value >= self._best.value - SURE_LOSS * self.margin for own in evolved)
 
     def bound(self, choice: Choice, users: Sequence[Plan], is_thorough: bool) -> Bound:
-        plan, usual = max(users, key=lambda own: self.gains[own].value), self.usages[self.reference]
-        top, used_by = self._best if self._best.value > 0 else ZERO, self.lines.used_by
+        plan = max(users, key=lambda own: self.gains[own].value)
+        usage, usual = self.usages[plan], self.lines.used_by(self.usages[self.reference])
+        top = self._best if self._best.value > 0 else ZERO
         others = sorted(
-            set(used_by(self.usages[plan])) - {choice},
-            key=lambda own: (own in used_by(usual), self.usages[plan].takings[own], own),
+            set(self.lines.used_by(usage)) - {choice}, key=lambda own: (own in usual, usage.takings[own], own)
         )
         partners = [name for _, name in others if name in self.lines.arena.vocabulary.cards]
         return Bound(
