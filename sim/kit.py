@@ -78,8 +78,8 @@ from sim.model.records import Averages, Check, Column, Distribution, WinChance
 from sim.model.scoring import Points
 from sim.model.skills import Skills
 from sim.script.agents import ScriptAgent
-from sim.script.annotations import Card, Cards, Decision, Player, Tabletop
-from sim.script.components import Counter, Zone
+from sim.script.annotations import Card, Cards, Decision, Place, Player, Tabletop
+from sim.script.components import Board, Counter, Dice, Zone
 from sim.script.game import Script
 
 __all__ = [
@@ -93,6 +93,7 @@ __all__ = [
     "Agent",
     "AgentOption",
     "Averages",
+    "Board",
     "Card",
     "Cards",
     "Check",
@@ -103,6 +104,7 @@ __all__ = [
     "Custom",
     "DataFile",
     "Decision",
+    "Dice",
     "Distribution",
     "Event",
     "Flag",
@@ -114,6 +116,7 @@ __all__ = [
     "NotedCard",
     "NotedDecision",
     "PerSeat",
+    "Place",
     "Player",
     "Players",
     "Points",

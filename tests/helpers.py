@@ -18,7 +18,10 @@ from sim.kernel.streams import start_stream
 
 ROOT = Path(__file__).parents[1]
 # The shipped games that are scripts, which are slow to compile.
-SCRIPTS = ("hearts", "love_letter", "deck_builder", "orchard", "shut_the_box", "whist", "leduc_poker")
+SCRIPTS = (
+    *("hearts", "love_letter", "deck_builder", "orchard", "shut_the_box", "whist", "leduc_poker"),
+    *("railways", "realms", "hex", "fireworks", "skirmish"),
+)
 
 # A user's game with all that must travel: a helper module, a data file, skills, and a column of NaN.
 GAME = """

@@ -82,15 +82,12 @@ def rules(game: Game | str | Path) -> Result:
         parameter_grid(parameters, "Rules (--set NAME=VALUE)"),
     ]
     if game.has_cards and (cards := game.card_set(resolve_rules(game, {}))).columns:
-        data["cards"] = rows_of = _card_rows(cards)
-        blocks.append(
-            Grid(
-                list(rows_of[0]),
-                [[format_value(v).strip('"') for v in row.values()] for row in rows_of[:MOST_CARDS_SHOWN]],
-                str(game.card_file or "Cards"),
-            )
-        )
-        blocks += left_out(len(rows_of) - MOST_CARDS_SHOWN)
+        data["cards"] = []
+        for sheet in cards.files or [""]:
+            data["cards"] += (rows_of := _card_rows(cards, sheet))
+            shown = [[format_value(v).strip('"') for v in row.values()] for row in rows_of[:MOST_CARDS_SHOWN]]
+            blocks.append(Grid(list(rows_of[0]), shown, str(cards.files.get(sheet, "Cards"))))
+            blocks += left_out(len(rows_of) - MOST_CARDS_SHOWN)
     if game.skills:
         traits = describe_parameters(game.skills.traits)
         named = {name: dict(changes) for name, changes in game.skills.named.items()}
@@ -113,7 +110,7 @@ def audit(game: Game | str | Path, *, players: int | None = None, rules: Values 
     setting = make_setting(game, rules, players)
     declared, values = setting.game, resolve_rules(setting.game, setting.rules)
     checks = declared.checks(values)
-    if declared.card_file:
+    if declared.card_files:
         checks += card_checks(setting.changed({"agents": "random"}).variant())
     notes = describe_tables(declared, [values])
     grid = audit_grid(checks) if checks else f"{declared.name} declares no checks of its components."
@@ -132,15 +129,18 @@ def _sides_sentences(game: Game) -> list[str]:
     return [sentence for sentence, applies in sentences.items() if applies]
 
 
-def _card_rows(card_set: CardSet) -> list[dict[str, Any]]:
+def _card_rows(card_set: CardSet, sheet: str) -> list[dict[str, Any]]:
     used = [
-        n for n, own in card_set.columns.items() if n == "name" or own.is_read_by_rules or own.sets_copies
+        name
+        for name, own in card_set.columns.items()
+        if (name == "name" or own.is_read_by_rules or own.sets_copies) and sheet not in own.lacking
     ]
     return [
         ({} if "name" in card.cells else {"name": card.name})
         | {name: card.cells[name] for name in used if name in card.cells}
         | {"copies": card.copies}
         for card in card_set.cards.values()
+        if card.sheet == sheet
     ]
 
 

@@ -38,14 +38,15 @@ def with_corrections(first: CardStudy, inquiry: Inquiry, folder: Path, whole: St
         for text, edit in edits.items()
         if isinstance(key := parse_key(text), CellKey)
     }
-    sheet, name = card_set_of(inquiry.setting.variant()).file, None
-    if cells and sheet:
-        new = corrected(sheet, cells)
-        write_whole(folder / (name := new.name), new.content)
+    sheets = card_set_of(inquiry.setting.variant()).files
+    written = corrected(sheets, cells) if cells and sheets else []
+    for new in written:
+        write_whole(folder / new.name, new.content)
     return replace(
         first,
         seed=whole.seed,
-        corrected=name,
+        corrected=written[0].name if written else None,
+        also_corrected=[new.name for new in written[1:]],
         changes=list(edits.values()),
         correction=correction,
         games=whole.budget.games,

@@ -111,10 +111,10 @@ def match_rule_keys(file: ExperimentFile, document: Document, game: Game) -> Exp
 
     def matched(table: dict[str, Any], place: list[str]) -> dict[str, Any]:
         table = _fold_keys(document, table, known, place)
-        if game.card_file:
+        if game.card_files:
             table = _with_cells_spelt_out(table)
         for key in table:
-            if key not in known and not (isinstance(key, CellKey) and game.card_file):
+            if key not in known and not (isinstance(key, CellKey) and game.card_files):
                 is_misplaced = key.casefold() in ExperimentFile.model_fields
                 hint = f" {key} belongs at the top, before any [table]." if is_misplaced else ""
                 if key.casefold() == "rules":

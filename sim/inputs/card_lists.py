@@ -9,7 +9,7 @@ from typing import Any
 from sim.errors import InputError
 from sim.inputs.card_columns import BLANKS, ColumnCells, Kind, Placeholder, placeholder
 from sim.inputs.card_identifiers import script_names
-from sim.inputs.card_names import made_up_names
+from sim.inputs.card_names import made_up_names, names_from_ends
 from sim.inputs.cells import Unreadable, error_at
 from sim.inputs.files import UserFile
 from sim.inputs.marks import is_dash
@@ -112,9 +112,10 @@ class CardList:
         )
 
 
-def read_card_list(file: UserFile) -> CardList:
+def read_card_list(file: UserFile, names_by_ends: bool = False) -> CardList:
+    """With `names_by_ends`, nameless rows that go from one place to another are called "A to B"."""
     # Equal files may differ in where they came from, which the note needs to know.
-    return replace(_read(file), file=file)
+    return replace(_read(file, names_by_ends), file=file)
 
 
 def read_as(cards: CardList, column: str, kind: str) -> tuple[Any, ...]:
@@ -152,7 +153,7 @@ def note_use(
 
 
 @lru_cache(maxsize=32)
-def _read(given: UserFile) -> CardList:
+def _read(given: UserFile, names_by_ends: bool) -> CardList:
     table = find_table(given, _ANY_COLUMNS)
     file, header = table.file, table.header
     numbers = [line.number for line in table.lines]
@@ -163,12 +164,16 @@ def _read(given: UserFile) -> CardList:
     }
     counted = titled.pop(table.places[COPIES]) if COPIES in table.places else None
     named = titled[table.name_place] if table.name_place is not None else None
-    names, naming_titles = _names(table, named, list(titled.values()))
+    has_names = named and name_rank(named.title) is not None
+    by_ends = names_from_ends(list(titled.values())) if names_by_ends and not has_names else None
+    names, naming_titles = by_ends or _names(table, named, list(titled.values()))
     # A column such as "Front Name" gives the names, and is also a property like the others.
-    if table.name_place is not None and named and name_rank(named.title) is not None:
+    if table.name_place is not None and has_names:
         del titled[table.name_place]
     cells = {
-        "name": ColumnCells(file, named.title if named else "name", table.name_place, numbers, names, marks)
+        "name": ColumnCells(file, named.title, table.name_place, numbers, names, marks)
+        if named and not by_ends
+        else ColumnCells(file, "name", None, numbers, names, marks)
     }
     spelt = script_names({place: column.title for place, column in titled.items()})
     cells |= {spelt[place]: column for place, column in titled.items()}

@@ -11,6 +11,7 @@ from sim.inputs.table_header import is_for_people
 
 _SUITS = ("suit", "naipe", "palo", "farbe", "couleur", "seme", "colour", "color", "cor")
 _RANKS = ("rank", "value", "valor", "wert", "valeur", "valore", "number", "face")
+_ENDS = (("from", "to"), ("start", "end"), ("origin", "destination"))
 _LONGEST_NAME = 40
 _NEVER_NAMES = re.compile("effe[ck]t|efe[ic]to|abilit|rule|flavo|image|img|icon|file|url|art|illustrat")
 
@@ -33,6 +34,27 @@ def made_up_names(columns: Sequence[ColumnCells], rows: int) -> tuple[list[str],
         if all(names) and (parts == [suit, rank] or len(set(names)) == rows):
             return names, [part.title for part in parts]
     return [f"card {row + 1}" for row in range(rows)], []
+
+
+def names_from_ends(columns: Sequence[ColumnCells]) -> tuple[list[str], list[str]] | None:
+    """Like `made_up_names`, for routes and tickets. None if the sheet has no such columns."""
+    by_title = {fold(column.title): column for column in columns if _may_name(column) and all(column.cells)}
+    for start, end in (pair for pair in _ENDS if by_title.keys() >= set(pair)):
+        names = [
+            f"{one} to {other}" for one, other in zip(by_title[start].cells, by_title[end].cells, strict=True)
+        ]
+        return distinct_names(names), [by_title[start].title, by_title[end].title]
+    return None
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Rows that share a name are numbered, from the second on."""
+    uses: dict[str, int] = {}
+    numbered = []
+    for name in names:
+        uses[name] = uses.get(name, 0) + 1
+        numbered.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    return numbered
 
 
 def _may_name(column: ColumnCells) -> bool:

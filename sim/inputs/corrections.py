@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from sim.errors import InputError
 from sim.inputs.card_lists import CardList, read_card_list
+from sim.inputs.card_sheets import Sheets
 from sim.inputs.decoding import text_and_encoding
 from sim.inputs.files import UserFile, is_document, is_workbook
 from sim.inputs.workbooks.editing import with_numbers
@@ -23,23 +24,36 @@ _NUMBER = re.compile(r"[-−+]?(\d+([.,]\d+)?|[.,]\d+)")
 _LINE_END = re.compile(r"\r{1,2}\n|\r|\n")
 
 
-def corrected(file: UserFile, corrections: Corrections) -> UserFile:
-    """In the file's own format if that reads back rightly, and otherwise as CSV. Its name is a new one."""
-    cards, name = read_card_list(file), PurePath(file.name)
-    cells = {
-        (row, column): value
-        for (card, column), value in corrections.items()
-        for row, own in enumerate(cards.names)
-        if own == card
-    }
+def corrected(files: Mapping[str, UserFile], corrections: Corrections) -> list[UserFile]:
+    """The files of the sheets that change, under new names. Sheets of one workbook stay together."""
+    sheets, written = Sheets.read(files), dict[tuple[str, bytes], UserFile]()
+    for sheet, rows in sheets.rows.items():
+        cells = {
+            (row - rows.start, column): value
+            for (card, column), value in corrections.items()
+            for row in rows
+            if sheets.labels[row] == card
+        }
+        if cells:
+            file = files[sheet]
+            key = file.name, file.content
+            new = _with_cells(replace(file, content=written.get(key, file).content), cells, sheet)
+            written[key if is_workbook(new) else (sheet, b"")] = new
+    return list(written.values())
+
+
+def _with_cells(file: UserFile, cells: _Cells, sheet: str) -> UserFile:
+    """In the file's own format if that reads back rightly, and otherwise as CSV."""
+    cards, name = read_card_list(file, bool(sheet)), PurePath(file.name)
     with suppress(InputError):
         edit = _in_workbook if is_workbook(file) else _in_text
         edited = replace(
             file, name=f"{name.stem}_corrected{name.suffix}", content=edit(cards, cells), origin=""
         )
-        if _is_as_meant(read_card_list(edited), cards, cells):
+        if _is_as_meant(read_card_list(edited, bool(sheet)), cards, cells):
             return edited
-    return UserFile(f"{name.stem}_corrected.csv", _as_csv(cards, cells))
+    stem = f"{name.stem}_{sheet}" if sheet and is_workbook(file) else name.stem
+    return UserFile(f"{stem}_corrected.csv", _as_csv(cards, cells))
 
 
 def _is_as_meant(new: CardList, old: CardList, cells: _Cells) -> bool:

@@ -67,7 +67,7 @@ TABLES = {
     **dict.fromkeys(("odds", "values", "priors"), (np.float64, MAX_ACTIONS)),
     **dict.fromkeys(("option_entries", "outcome_starts", "outcome_ends"), (np.int32, MAX_ACTIONS)),
     # For a script's inputs.
-    **dict.fromkeys(("cards", "later_cards"), (np.int64, MOST_CARD_WORDS)),
+    **dict.fromkeys(("cards", "later_cards", "of_rows"), (np.int64, MOST_CARD_WORDS)),
     **dict.fromkeys(("filled_groups", "watched_zones"), np.int64),
     "list_starts": (np.int64, LISTS_FOR_MEASURES),
     "classes": (np.int64, 256),

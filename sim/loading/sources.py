@@ -99,8 +99,9 @@ def _execute(path: Path, content: bytes) -> Source:
     for helper in helpers.values():
         helper_path = Path(str(helper.__file__))
         files[helper_path.relative_to(path.parent).as_posix()] = helper_path.read_bytes()
-    for file in (value.card_file for value in vars(module).values() if isinstance(value, Game)):
-        if file and Path(file.origin).is_relative_to(path.parent):
+    games = (value for value in vars(module).values() if isinstance(value, Game))
+    for file in (own for game in games for own in game.card_files.values()):
+        if Path(file.origin).is_relative_to(path.parent):
             files[Path(file.origin).relative_to(path.parent).as_posix()] = file.content
     return Source(path, module, files)
 

@@ -44,6 +44,7 @@ def make_variant(
         with blamed_on(longest):
             rules["players"] = _seats_named(game, counts[longest])
     values = resolve_rules(game, rules, folder)
+    game = game.for_rules(values)
     tables = game.prepared(values)
     with blamed_on("agents"):
         line_up = _line_up(game, agent_specs or (parse_spec(game.default_agent),), values, folder)
@@ -76,7 +77,7 @@ def resolve_rules(game: Game, rules: Values, folder: Path = Path()) -> dict[str,
     From here on, the key of a cell is a CellKey.
     """
     parameters = [game.players.parameter(), *game.parameters]
-    keys = cell_keys(map(parse_key, rules)) if game.card_file else []
+    keys = cell_keys(map(parse_key, rules)) if game.card_files else []
     declared = dict(rules)
     given: Values = {key: declared.pop(key) for key in keys}
     values = game.adapter.checked_values(

@@ -64,7 +64,7 @@ class Adapter:
         return values
 
     def cell_parameters(self, keys: Iterable[CellKey], values: Values) -> Sequence[Parameter]:
-        """The cells of the game's `card_file` that these keys name, as rules."""
+        """The cells of the game's `card_files` that these keys name, as rules."""
         return ()
 
     def can_seat(self, agent: Any) -> bool:

@@ -40,6 +40,8 @@ class NotedCard:
     set_by: Mapping[str, str] = field(default_factory=dict)
     # True if the rules know it by its cells alone, and False if they may do something special with it.
     is_plain: bool = False
+    # Which of a script's several sheets it is on.
+    sheet: str = ""
 
     @property
     def listed_name(self) -> str:
@@ -55,6 +57,8 @@ class SheetColumn:
     sets_copies: bool = False
     # Why its cells cannot be used, if they cannot. The cards may then lack them.
     fault: str = ""
+    # The sheets that do not have it. Their cards' cells are blank.
+    lacking: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -68,8 +72,8 @@ class CardSet:
     traits: Mapping[int, tuple[object, ...]] = field(default_factory=dict)
     # How far below the header each card stands, in the designer's sheet.
     sheet_rows: Mapping[int, int] = field(default_factory=dict)
-    # That sheet: the game's own, or the one that was set in its place.
-    file: UserFile | None = None
+    # By sheet: the game's own files, or those that were set in their place.
+    files: Mapping[str, UserFile] = field(default_factory=dict)
 
     def cells_in(self, column: str) -> dict[int, Any]:
         return {number: card.cells[column] for number, card in self.cards.items() if column in card.cells}

@@ -207,18 +207,22 @@ class Game:
         """The game as its source has it now, since a notebook may have changed what its functions use."""
         return self
 
+    def for_rules(self, values: Values) -> "Game":
+        """The game that a variant plays. A script is translated anew for a board with other places."""
+        return self
+
     def fitted(self, values: Values) -> "Game":
         """The game as it is compiled for a variant, with room for that variant's cards."""
         return self
 
     @property
-    def card_file(self) -> UserFile | None:
-        """Its own card list, if that is a file. Its cells are then rules, such as cards.Smithy.cost."""
-        return None
+    def card_files(self) -> Mapping[str, UserFile]:
+        """Its own card list by sheet, if that is in files. Cells are then rules, as cards.Smithy.cost is."""
+        return {}
 
     @property
     def has_cards(self) -> bool:
-        return bool(self.noted_cards or self.card_file)
+        return bool(self.noted_cards or self.card_files)
 
     @property
     def has_named_options(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sim.model.views import Card, Value, ZoneName
+from sim.model.views import Card, PlaceName, Value, ZoneName
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,29 @@ class Rolled:
 
 
 @dataclass(frozen=True)
+class DiceShown:
+    """Dice on the table are rolled, or hidden ones are revealed."""
+
+    name: str
+    owner: int | None
+    # Of those that are rolled or revealed. None for one that the viewer cannot see.
+    faces: tuple[int | str | None, ...]
+    is_a_roll: bool = True
+
+
+@dataclass(frozen=True)
+class Told:
+    """A seat, or with None the table, learns which of some cards have one of these values."""
+
+    to: int | None
+    zone: ZoneName
+    column: str
+    values: tuple[Value, ...]
+    # Their indexes in an ordered zone, and otherwise only so many Nones. None if the viewer does not learn it.
+    cards: tuple[int | None, ...] | None
+
+
+@dataclass(frozen=True)
 class Picked:
     """Chance picks one of several things."""
 
@@ -82,6 +105,8 @@ class Counted:
     # The seat whose counter it is, or the card that it lies on.
     owner: int | None = None
     card: Card | None = None
+    # For a counter on a board, whose name then has no index.
+    place: PlaceName | None = None
 
 
 @dataclass(frozen=True)
@@ -91,7 +116,20 @@ class WentOut:
     is_out: bool = True
 
 
-Happening = TurnBegun | Chose | Acted | Moved | Shuffled | Shown | Rolled | Picked | Counted | WentOut
+Happening = (
+    TurnBegun
+    | Chose
+    | Acted
+    | Moved
+    | Shuffled
+    | Shown
+    | Rolled
+    | DiceShown
+    | Told
+    | Picked
+    | Counted
+    | WentOut
+)
 
 
 def involves(happening: Happening, names: Collection[str]) -> bool:
@@ -112,4 +150,4 @@ def involves(happening: Happening, names: Collection[str]) -> bool:
 def _is_named(value: Value, names: Collection[str]) -> bool:
     if isinstance(value, tuple):
         return any(_is_named(part, names) for part in value)
-    return (value.name if isinstance(value, Card) else value) in names
+    return (value.name if isinstance(value, Card | PlaceName) else value) in names

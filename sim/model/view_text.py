@@ -1,20 +1,36 @@
 """A view's position as text. It is here and not in `report`, since `print` in a script shows it too."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from sim.model.views import Area, Card, CounterView, Seat, Value, View, ZoneName, ZoneView
+from sim.model.views import (
+    Area,
+    BoardView,
+    Card,
+    CounterView,
+    Piece,
+    PlaceName,
+    PlaceView,
+    Seat,
+    Value,
+    View,
+    ZoneName,
+    ZoneView,
+)
 
 UNSEEN = "?"
 A_CARD = "a card"
+_SEAT_SIGNS = "XOABCDEFGHIJKLMN"
 
 
 def position_text(view: View, own_seat: int | None = None) -> str:
     lines = [view.words] if view.words else []
     for area in view.areas:
         counters, grids = counter_lines(area)
+        grids += [f"{dice.name}: {faces_text(dice.faces)}" for dice in area.dice if dice.faces]
+        grids += [line for board in area.boards for line in board_lines(board)]
         zones = [
             f"{zone.name.label} ({len(zone.cards)}): {_listed(zone)}" for zone in area.zones if zone.cards
         ]
@@ -35,13 +51,14 @@ def area_title(area: Area) -> str:
 
 def value_text(value: Value) -> str:
     # A replay asks for hundreds of plain cards in each of its steps.
-    if type(value) is Card and value.name is not None and not value.counters:
+    if type(value) is Card and value.name is not None and not (value.counters or value.told):
         return value.name
     match value:
-        case Card(name, counters):
-            name = UNSEEN if name is None else name
-            marks = ", ".join(f"{counter} {value_text(count)}" for counter, count in counters)
+        case Card(name):
+            name, marks = UNSEEN if name is None else name, ", ".join(card_marks(value))
             return f"{name} ({marks})" if marks else name
+        case PlaceName(_, name):
+            return name
         case Seat(seat):
             return f"seat {seat + 1}"
         case ZoneName(label, owner):
@@ -60,7 +77,90 @@ def value_text(value: Value) -> str:
 def option_text(value: Value) -> str:
     if value is None:
         return "nothing"
-    return A_CARD if value == Card(None) else value_text(value)
+    is_unseen = isinstance(value, Card) and value.name is None
+    return value_text(value).replace(UNSEEN, A_CARD, is_unseen)
+
+
+def card_marks(card: Card) -> list[str]:
+    """Its counters, and what has been told of it."""
+    told = [card.told if card.name is None else f"told {card.told}"] if card.told else []
+    return [*(f"{counter} {value_text(count)}" for counter, count in card.counters), *told]
+
+
+def faces_text(faces: Iterable[int | str | None]) -> str:
+    return ", ".join(UNSEEN if face is None else str(face) for face in faces)
+
+
+def places_in_sight(board: BoardView) -> list[PlaceView]:
+    """Of a board that grows, only the rows and columns in which something lies."""
+    filled = [place for place in board.places if place.pieces]
+    if not board.grows:
+        return list(board.places)
+    xs, ys = [place.x for place in filled], [place.y for place in filled]
+    return [
+        own for own in board.places if filled and min(xs) <= own.x <= max(xs) and min(ys) <= own.y <= max(ys)
+    ]
+
+
+def piece_text(piece: Piece) -> str:
+    whose = "" if piece.owner is None else f"seat {piece.owner + 1}’s "
+    if piece.value is True:
+        return whose + piece.name
+    if isinstance(piece.value, Seat):
+        return f"{value_text(piece.value)}’s {piece.name}"
+    what = "" if isinstance(piece.value, Card | str) else f"{piece.name} "
+    return f"{whose}{what}{value_text(piece.value)}"
+
+
+def board_lines(board: BoardView) -> list[str]:
+    """A grid is drawn in letters, with a key. Anything else lists what lies where."""
+    if board.form in ("squares", "hexes"):
+        return _grid_of_places(board)
+    lines = [
+        f"  {place.name}: {', '.join(map(piece_text, place.pieces))}"
+        for place in board.places
+        if place.pieces
+    ]
+    return [f"{board.name}:", *lines] if lines else []
+
+
+def _grid_of_places(board: BoardView) -> list[str]:
+    places, key = places_in_sight(board), defaultdict[str, dict[str, None]](dict)
+
+    def sign(piece: Piece) -> str:
+        seat = piece.value.seat if isinstance(piece.value, Seat) else piece.owner
+        whose = "" if seat is None else _SEAT_SIGNS[seat]
+        if type(piece.value) in (int, float):
+            key[f"{whose}n"][piece_text(piece).rpartition(" ")[0]] = None
+            return f"{whose}{piece.value:g}"
+        is_named = isinstance(piece.value, Card | str)
+        own = whose + (
+            value_text(piece.value)[:2]
+            if is_named
+            else ""
+            if isinstance(piece.value, Seat)
+            else piece.name[0]
+        )
+        key[own][piece_text(piece).partition(" (")[0]] = None
+        return own
+
+    cells = {
+        place: "".join(map(sign, place.pieces)) or (sign(Piece("", place.ground)) if place.ground else ".")
+        for place in places
+    }
+    if not cells:
+        return []
+    width = max(map(len, cells.values())) + 1
+    width += width % 2 * (board.form == "hexes")
+    left, lines = min(place.x for place in places), []
+    for _, in_row in groupby(sorted(places, key=lambda own: (own.y, own.x)), lambda own: own.y):
+        row, line = list(in_row), ""
+        for place in row:
+            line = line.ljust(round((place.x - left) * width)) + cells[place]
+        lines.append((line, f"{row[0].name} to {row[-1].name}" if row[1:] else row[0].name))
+    longest = max(len(line) for line, _ in lines)
+    meanings = "; ".join(f"{own} {' or '.join(meaning)}" for own, meaning in sorted(key.items()))
+    return [f"{board.name}: {meanings}".rstrip(), *(f"  {line:{longest}}   {names}" for line, names in lines)]
 
 
 def counted_names(names: Iterable[str], is_ordered: bool) -> list[tuple[str, int]]:

@@ -28,15 +28,27 @@ class ZoneName:
     owner: int | None = None
 
 
+# Where created cards come from, and destroyed ones go.
+SUPPLY = ZoneName("the supply")
+
+
+@dataclass(frozen=True)
+class PlaceName:
+    board: str
+    name: str
+
+
 @dataclass(frozen=True)
 class Card:
     # None for a card that the viewer cannot see.
     name: str | None
     # The counters on it that are not at their start, by name. All can see those.
     counters: tuple[tuple[str, "Value"], ...] = ()
+    # What the viewer has been told of it; or if the viewer sees it, what its holder has.
+    told: str = ""
 
 
-Value = bool | int | float | str | Seat | ZoneName | Card | tuple[Any, ...] | None
+Value = bool | int | float | str | Seat | ZoneName | PlaceName | Card | tuple[Any, ...] | None
 
 
 @dataclass(frozen=True)
@@ -45,12 +57,18 @@ class Face:
 
     name: str
     cells: tuple[tuple[str, Value], ...]
+    # The columns that a picture of it shows, and its rules text.
+    shown: tuple[str, ...] = ()
+    text: str = ""
+    # As "#rrggbb" and as a data URL, where the sheet has them.
+    colour: str = ""
+    image: str = ""
 
 
 @dataclass(frozen=True)
 class ZoneView:
     name: ZoneName
-    # "all", "owner", "top" or "nobody". A viewer may remember more than that.
+    # "all", "owner", "others", "top" or "nobody". A viewer may remember more than that.
     seen_by: str
     is_ordered: bool
     # From the bottom to the top. Where there is no order, the unseen cards come last.
@@ -67,6 +85,59 @@ class CounterView:
 
 
 @dataclass(frozen=True)
+class DiceView:
+    name: str
+    # None for one that the viewer cannot see.
+    faces: tuple[int | str | None, ...]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """What lies on a place: a card, the value of a counter that is not at its start, or as True a pawn."""
+
+    # That of its zone or counter.
+    name: str
+    value: Value
+    owner: int | None = None
+    # For a text, such as a terrain.
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class PlaceView:
+    name: str
+    # Where it is drawn; y grows downwards. On a grid, neighbours are 1 apart.
+    x: float
+    y: float
+    # What the sheet says it is, such as a terrain, and its colour.
+    ground: str = ""
+    colour: str = ""
+    pieces: tuple[Piece, ...] = ()
+
+
+@dataclass(frozen=True)
+class LinkView:
+    name: str
+    # Indexes of places.
+    first: int
+    second: int
+    # Its length or the like.
+    number: str = ""
+    colour: str = ""
+    owner: int | None = None
+
+
+@dataclass(frozen=True)
+class BoardView:
+    name: str
+    form: Literal["squares", "hexes", "track", "map"]
+    places: tuple[PlaceView, ...]
+    links: tuple[LinkView, ...] = ()
+    # Only the part on which something lies is then drawn.
+    grows: bool = False
+
+
+@dataclass(frozen=True)
 class Area:
     """What one seat has, or with no owner what all share."""
 
@@ -77,6 +148,8 @@ class Area:
     team: str | None = None
     role: str | None = None
     is_out: bool = False
+    dice: tuple[DiceView, ...] = ()
+    boards: tuple[BoardView, ...] = ()
 
 
 @dataclass(frozen=True)

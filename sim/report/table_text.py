@@ -7,17 +7,20 @@ from sim.model.happenings import (
     Acted,
     Chose,
     Counted,
+    DiceShown,
     Happening,
     Moved,
     Picked,
     Rolled,
     Shown,
     Shuffled,
+    Told,
     TurnBegun,
     WentOut,
 )
-from sim.model.view_text import option_text, tally, value_text
-from sim.model.views import Decision, Face, Outcome, View
+from sim.model.view_text import faces_text, option_text, tally, value_text
+from sim.model.views import Card, Decision, Face, Outcome, View
+from sim.report import words
 
 # Cards that move together and have more names than this are told only by their number.
 _MOST_NAMED = 20
@@ -33,9 +36,9 @@ def happening_text(happening: Happening) -> str:
         case Chose(seat, decision, value, is_secret, is_forced):
             option = "in secret" if is_secret else option_text(value)
             return f"Seat {seat + 1}, {decision}: {option}{' (the only option)' if is_forced else ''}."
-        case Acted(seat, words, action):
+        case Acted(seat, own_words, action):
             return f"Seat {seat + 1} " + (
-                words or ("chooses in secret." if action is None else f"takes action {action}")
+                own_words or ("chooses in secret." if action is None else f"takes action {action}")
             )
         case Moved(source, target):
             return f"  {value_text(source)} → {value_text(target)}: {_moved_cards(happening)}"
@@ -48,14 +51,39 @@ def happening_text(happening: Happening) -> str:
             return (
                 f"  a die of {sides} sides {'is rolled in secret' if number is None else f'shows {number}'}"
             )
+        case DiceShown(name, owner, faces, is_a_roll):
+            whose = "" if owner is None else f"seat {owner + 1}’s "
+            return f"  {whose}{name} {'rolled' if is_a_roll else 'revealed'}: {faces_text(faces) or 'none'}"
+        case Told():
+            return f"  {told_text(happening)}"
         case Picked(value, is_secret):
             return f"  chance picks {'in secret' if is_secret else value_text(value)}"
-        case Counted(counter, values, owner, card):
+        case Counted(counter, values, owner, card, place):
             whose = f"{option_text(card)}’s " if card else "" if owner is None else f"seat {owner + 1}’s "
-            return f"  {whose}{counter}: {' → '.join(map(value_text, values))}"
+            return f"  {whose}{counter}{f' on {place.name}' if place else ''}: {' → '.join(map(value_text, values))}"
         case WentOut(seat, is_out):
             return f"  seat {seat + 1} is {'out' if is_out else 'back in'}"
     assert_never(happening)
+
+
+def told_text(told: Told) -> str:
+    """Such as "seat 2 is told that cards 1 and 3 of their hand have colour red"."""
+    listener = "all are" if told.to is None else f"seat {told.to + 1} is"
+    zone = (
+        f"their {told.zone.label}"
+        if told.to is not None and told.to == told.zone.owner
+        else value_text(told.zone)
+    )
+    trait = f"{told.column} {' or '.join(map(value_text, told.values))}"
+    if told.cards is None:
+        return f"{listener} told which cards of {zone} have {trait}"
+    count, numbers = len(told.cards), [str(own + 1) for own in told.cards if own is not None]
+    cards = (
+        f"{'card' if count == 1 else 'cards'} {words.listed(numbers)}"
+        if numbers
+        else words.counted(count, "card")
+    )
+    return f"{listener} told that {cards if count else 'no card'} of {zone} {'has' if count <= 1 else 'have'} {trait}"
 
 
 def _moved_cards(moved: Moved) -> str:
@@ -71,7 +99,8 @@ def option_names(decision: Decision) -> list[str]:
     uses = Counter(names)
     return [
         f"{name} ({value_text(option.zone)}, card {option.index + 1})"
-        if uses[name] > 1 and option.index is not None
+        if option.index is not None
+        and (uses[name] > 1 or (isinstance(option.value, Card) and not option.value.name))
         else name
         for name, option in zip(names, decision.options, strict=True)
     ]
@@ -81,7 +110,7 @@ def menu_lines(decision: Decision) -> list[str]:
     """The options, numbered from 1."""
     name = decision.name or "your move"
     lines = [f"{name[:1].upper()}{name[1:]}:", ""]
-    entries = [f"[{number}] {words}" for number, words in enumerate(option_names(decision), 1)]
+    entries = [f"[{number}] {option}" for number, option in enumerate(option_names(decision), 1)]
     width = max(map(len, entries)) + 3
     for entry in entries:
         if lines[-1] and len(lines[-1]) + width > _LINE_WIDTH:

@@ -1,6 +1,6 @@
 """Names for annotating a script's functions, which a designer may do without.
 
-`Card` and `Player` also serve `isinstance`, for a choice among cards and players.
+`Card`, `Player` and `Place` also serve `isinstance`, for a choice among several of them.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,8 @@ Decision = Any
 if TYPE_CHECKING:
     Player = Any
     Card = Any
+    Place = Any
 else:
     Player = type("Player", (), {})
     Card = type("Card", (), {})
+    Place = type("Place", (), {})

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.errors import ExplainedError, blamed_on
+from sim.errors import ExplainedError, InputError, blamed_on
 from sim.inputs.card_columns import BLANKS, Placeholder
-from sim.inputs.card_lists import COPIES, CardList, note_use, read_card_list
+from sim.inputs.card_lists import COPIES, note_use
+from sim.inputs.card_sheets import Sheets
 from sim.inputs.cell_keys import CARDS, CellKey
 from sim.inputs.files import UserFile
 from sim.inputs.marks import says_no
@@ -19,7 +21,7 @@ from sim.inputs.table_notes import Reader
 from sim.model.contents import CardSet
 from sim.model.parameters import NameList, Parameter, Values, resolve
 from sim.model.texts import code_of
-from sim.script import decks, records
+from sim.script import board_tables, decks, records
 from sim.script.compiler.builder.card_columns import PLACEHOLDER_ADVICE, slot_of
 from sim.script.compiler.ir.context import Analysis, Context
 from sim.script.compiler.ir.source import all_refused
@@ -31,6 +33,7 @@ from sim.script.deck_building import read_deck
 from sim.script.decks import Deck
 from sim.script.declaration import Declaration
 from sim.script.placeholders import Meanings
+from sim.script.runtime.clues import MOST_TRAITS
 from sim.script.runtime.naming import NO_ROW
 
 _MOST_CACHED = 64
@@ -56,9 +59,28 @@ class CardRules:
             if len(self._decks) > _MOST_CACHED:
                 self._decks.clear()
                 self._card_sets.clear()
-            copies, analysis = self._declaration.copies, self._context.analysis
-            deck = self._decks[key] = read_deck(self._own_list, values, copies, analysis, self._meanings)
+            cards, copies = self.sheets_for(values), self._declaration.copies
+            deck = self._decks[key] = (
+                read_deck(self._context, cards, values, copies, self._meanings) if cards else Deck()
+            )
         return deck
+
+    def sheets_for(self, values: Values) -> Sheets | None:
+        """The game's own, but for those that the variant replaces."""
+        own = self._own_list
+        if own is None or not (given := self._given_files(values)):
+            return own
+        whole, files = given.get(CARDS), own.files
+        if whole:
+            files = {
+                name: replace(whole, sheet=file.sheet) if name else whole for name, file in files.items()
+            }
+        with blamed_on(next(iter(given))):
+            return Sheets.read({name: given.get(name, file) for name, file in files.items()})
+
+    def _given_files(self, values: Values) -> dict[str, UserFile]:
+        keys = (CARDS, *(self._own_list.lists if self._own_list else ()))
+        return {key: values[key] for key in keys if isinstance(values.get(key), UserFile)}
 
     def usual_deck(self, **changes: Any) -> Deck:
         return self.deck_for(resolve(self._parameters, changes, "rule", ""))
@@ -76,7 +98,7 @@ class CardRules:
     def refuse_misspellings(self, context: Context) -> None:
         deck = self.usual_deck()
         # A script may name a card that is left out for now.
-        found = misspellings(context, (deck.whole or deck).columns, deck.cards and deck.cards.file)
+        found = misspellings(context, (deck.whole or deck).columns, deck.cards)
         if refusals := [(use.place, sentence) for use, _, sentence in found]:
             raise all_refused(refusals)
         # The rules' own tests make placeholders, which a setting may yet settle. An agent's cannot.
@@ -93,7 +115,7 @@ class CardRules:
 
     def checked_names(self, values: Values) -> dict[str, list[str]]:
         """The values of the NameList parameters, spelt as in the card list."""
-        cards = read_card_list(values[CARDS]) if isinstance(values.get(CARDS), UserFile) else self._own_list
+        cards = self.sheets_for(values)
         known = dict.fromkeys(cards.names if cards else ())
         named = [key for key in self.name_lists if values[key] != "all"]
         return {key: list(dict.fromkeys(decks.match_names(key, values[key], known))) for key in named}
@@ -104,8 +126,10 @@ class CardRules:
         facts = np.zeros((), types["script"])
         records.fill_zones(facts, self._context.declared.inventory, values["players"])
         _fill_cards(facts, deck, self._own_list)
+        _fill_traits(facts, deck, analysis.told_columns)
+        board_tables.fill(facts, self._context.declared.inventory, deck)
         if self._own_list:
-            self._note_use(self.usual_deck(cards=values[CARDS]))
+            self._note_use(self.usual_deck(**self._given_files(values)))
         names = list(dict.fromkeys(deck.names))
         texts = results_for(self._context, deck.columns).table(types["_texts"])
         name_lists = {key: decks.name_list(values[key], names) for key in self.name_lists}
@@ -117,11 +141,21 @@ class CardRules:
         analysis = self._context.analysis
         doubts = [
             f"The rules name {text!r} ({use.place}), but this list has no such value."
-            for use, text, _ in misspellings(self._context, deck.columns, deck.cards.file)
+            for use, text, _ in misspellings(self._context, deck.columns, deck.cards)
         ]
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
         used = {name: deck.kinds[name] for name in (analysis.columns | deck.counted_by) - {COPIES}}
-        note_use(deck.cards, used, sum(deck.copies), reader, doubts, deck.remarks)
+        remarks = deck.remarks
+        for name, rows in deck.cards.rows.items():
+            note_use(
+                deck.cards.lists[name],
+                used,
+                sum(deck.copies[rows.start : rows.stop]),
+                reader,
+                doubts,
+                remarks,
+            )
+            doubts, remarks = [], []
 
 
 def _key_of(values: Values) -> str:
@@ -142,13 +176,16 @@ def _refuse_true_texts(analysis: Analysis, deck: Deck) -> None:
                     )
 
 
-def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None) -> None:
-    rows, starts = len(deck.copies), np.cumsum([0, *deck.copies])
+def _fill_cards(facts: np.ndarray, deck: Deck, own: Sheets | None) -> None:
+    rows, starts = len(deck.copies), np.cumsum([0, *deck.card_counts])
     facts["row_count"], facts["card_count"] = rows, starts[-1]
     facts["first_card"][: rows + 1] = starts
-    facts["row"][: starts[-1]] = np.repeat(np.arange(rows), deck.copies)
+    facts["row"][: starts[-1]] = np.repeat(np.arange(rows), deck.card_counts)
+    facts["copies"][:rows] = deck.copies
     facts["name"][:rows] = [code_of(name) for name in deck.names]
-    if own:
+    if own and deck.cards:
+        for number, sheet in enumerate(deck.cards.rows.values()):
+            facts["sheet"][sheet.start : sheet.stop], facts["first_row"][number + 1] = number, sheet.stop
         for name, cells in deck.columns.items():
             kind = own.columns[name].kind
             target = facts["fractions" if kind == "real" else "cells"][slot_of(own, name)]
@@ -157,12 +194,12 @@ def _fill_cards(facts: np.ndarray, deck: Deck, own: CardList | None) -> None:
             else:
                 # Only a column that no rule reads can still have a placeholder.
                 target[:rows] = [BLANKS[kind] if isinstance(cell, Placeholder) else cell for cell in cells]
-    _mark_rows(facts, starts.tolist())
+    _mark_rows(facts, starts.tolist(), deck.spares)
     _index_names(facts, deck.names)
 
 
-def _mark_rows(facts: np.ndarray, starts: list[int]) -> None:
-    """As sets of cards: the first and the last word of each row's copies, and all rows' firsts and lasts."""
+def _mark_rows(facts: np.ndarray, starts: list[int], spares: list[int]) -> None:
+    """As sets of cards: each row's first and last word, all rows' firsts and lasts, and the spare copies."""
 
     def as_words(cards: int) -> np.ndarray:
         return np.frombuffer(cards.to_bytes(8 * len(facts["first_copies"]), "little"), "<i8")
@@ -171,9 +208,27 @@ def _mark_rows(facts: np.ndarray, starts: list[int]) -> None:
     for row, (start, stop) in spans.items():
         facts["row_words"][row] = ends = [start // 64, (stop - 1) // 64]
         facts["row_bits"][row] = as_words((1 << stop) - (1 << start))[ends]
+    facts["spare_cards"] = as_words(
+        sum((1 << stop) - (1 << stop - spares[row]) for row, (_, stop) in spans.items())
+    )
     facts["has_copies"] = len(spans) < starts[-1]
     facts["first_copies"] = as_words(sum(1 << start for start, _ in spans.values()))
     facts["last_copies"] = as_words(sum(1 << stop - 1 for _, stop in spans.values()))
+
+
+def _fill_traits(facts: np.ndarray, deck: Deck, told_columns: list[str]) -> None:
+    """As `runtime/clues.py` reads them."""
+    traits = deck.traits(told_columns)
+    if len(traits) > MOST_TRAITS:
+        raise InputError(
+            f"The columns that players are told of ({', '.join(told_columns)}) have {len(traits):,} different "
+            f"values; the limit is {MOST_TRAITS}. Tell of a column that sorts the cards into fewer classes."
+        )
+    for bit, (column, value) in enumerate(traits):
+        facts["column_traits"][told_columns.index(column)] |= 1 << bit
+        facts["traits"][: len(deck.names)] |= (
+            np.array([cell == value for cell in deck.columns[column]]) << bit
+        )
 
 
 def _index_names(facts: np.ndarray, names: list[str]) -> None:

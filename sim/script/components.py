@@ -1,15 +1,17 @@
-"""What a script's game is made of: zones that hold cards, and counters."""
+"""What a script's game is made of: zones that hold cards, counters, dice and boards."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from sim.errors import InputError, unknown
 
 MAX_PLACES = 10_000
+MAX_DICE = 60
 # The most that a whole number of a script may be, and what a counter of half the size holds.
 _HIGHEST = 2**62 - 1
 NARROW_RANGE = (-(2**31), 2**31 - 1)
+_VIEWERS = ("all", "owner", "others", "nobody")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,8 @@ class Component:
     per_player: bool = False
     seen_by: str = "all"
     shape: int | Sequence[int | Sequence[str]] = ()
+    # The name of a board, each of whose places then has one.
+    on: str | None = None
     about: str = ""
 
     def axes(self) -> list[int | tuple[str, ...]]:
@@ -33,8 +37,14 @@ class Component:
         self.axes()
         if self.seen_by not in viewers:
             raise unknown("value", self.seen_by, viewers, "for seen_by")
-        if self.seen_by == "owner" and not self.per_player:
-            raise InputError('Only what a player has can be seen_by="owner". Add per_player=True.')
+        if self.on is not None and (self.axes() or not isinstance(self.on, str)):
+            raise InputError('What lies on a board has no shape, and names the board, as in on="map".')
+        # On a board, it is the inventory that knows whether each player has one.
+        if self.seen_by in ("owner", "others") and not (self.per_player or self.on):
+            raise InputError(f'Only what a player has can be seen_by="{self.seen_by}". Add per_player=True.')
+
+    def is_seen(self, owner: int | None, seat: int) -> bool:
+        return self.seen_by == "all" or self.seen_by == ("owner" if seat == owner else "others")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,7 +57,7 @@ class Zone(Component):
     refill_from: str | None = None
 
     def __post_init__(self) -> None:
-        self._check(("all", "owner", "nobody", "top"))
+        self._check(("all", "owner", "others", "nobody", "top"))
         if self.seen_by == "top" and not self.is_ordered:
             raise InputError('A zone that is seen_by="top" needs an order. Leave out ordered=False.')
 
@@ -70,16 +80,16 @@ class Counter(Component):
     record: bool = False
 
     def __post_init__(self) -> None:
-        self._check(("all", "owner", "nobody"))
+        self._check(_VIEWERS)
         if not isinstance(self.start, int | float | str | None):
             raise InputError(f"A counter starts as a number, a flag, text or None, not {self.start!r:.80}.")
-        if self.per_card and (self.per_player or self.axes() or self.is_hidden or self.record):
+        if self.per_card and (self.per_player or self.axes() or self.on or self.is_hidden or self.record):
             raise InputError(
                 "A counter with per_card=True takes only a start and a range. It is seen by all."
             )
         if self.per_card and isinstance(self.start, float):
             raise InputError("A counter with per_card=True cannot hold fractions.")
-        if self.record and (self.axes() or not isinstance(self.start, int | float)):
+        if self.record and (self.axes() or self.on or not isinstance(self.start, int | float)):
             raise InputError("Only a single number or flag, or one for each player, can have record=True.")
         if isinstance(self.start, int) and abs(self.start) > _HIGHEST:
             raise InputError(f"A counter cannot start at {self.start:,}: its numbers lie within ±4.6e18.")
@@ -115,6 +125,83 @@ class Counter(Component):
         low, high = self.bounds
         if not -_HIGHEST <= low <= self.start <= high <= _HIGHEST:
             raise InputError(f"A counter from {low} to {high} cannot start at {self.start}. Set its start.")
+
+
+@dataclass(frozen=True, eq=False)
+class Dice(Counter):
+    """Dice that lie on the table. They are kept like a counter with a place for each, None until rolled."""
+
+    count: int = 1
+    # The number of sides, or what is on each.
+    faces: int | Sequence[int] | Sequence[str] = 6
+    start: Any = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        if not (type(self.count) is int and 1 <= self.count <= MAX_DICE):
+            raise InputError(f"Dice(…) begins with how many there are, from 1 to {MAX_DICE}, as in Dice(5).")
+        if self.shape or self.on or self.per_card or self.record or (self.low, self.high) != (None, None):
+            raise InputError("Dice(…) takes a count, faces, per_player, seen_by and about, and nothing else.")
+        is_a_size = type(self.faces) is int and 1 <= self.faces <= MAX_PLACES
+        kinds = set(map(type, self.faces)) if isinstance(self.faces, list | tuple | range) else set()
+        if not (is_a_size or kinds == {str} or (kinds == {int} and max(map(abs, self.sides)) <= 10**9)):
+            raise InputError(
+                'faces is a number of sides, or lists them as all numbers or all text, as in ("hit", "hit", '
+                f'"miss"); not {self.faces!r:.80}.'
+            )
+        object.__setattr__(self, "shape", self.count)
+        self._check(_VIEWERS)
+
+    @property
+    def sides(self) -> Sequence[Any]:
+        return range(1, self.faces + 1) if isinstance(self.faces, int) else self.faces
+
+
+Size = int | str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Board(Component):
+    """Places, and which are next to which. A size may be the name of a rule. docs/boards.md has the rest."""
+
+    squares: tuple[Size, Size] | None = None
+    # Two sizes make a rhombus, and one the side of a hexagon.
+    hexes: tuple[Size, Size] | Size | None = None
+    track: Size | None = None
+    # The names of sheets.
+    places: str | None = None
+    links: str | None = None
+    # The titles of the links' columns that name their places.
+    ends: tuple[str, str] = ("from", "to")
+    diagonals: bool = False
+    loops: bool = False
+    grows: bool = False
+
+    def __post_init__(self) -> None:
+        forms = [own for own in (self.squares, self.hexes, self.track, self.links) if own is not None]
+        has_two_sizes = len(self.sizes) == 2
+        demands = {
+            'one of squares=(8, 8), hexes=(7, 7), hexes=3, track=40 and links="routes"': len(forms) == 1
+            and all(type(size) in (int, str) and size for size in self.sizes)
+            and (has_two_sizes if self.squares else len(self.sizes) <= 2 - bool(self.track)),
+            'the titles of two columns for its ends, as in ends=("from", "to")': (
+                isinstance(self.ends, list | tuple) and list(map(type, self.ends)) == [str, str]
+            ),
+            "the names of sheets for places and links": all(
+                isinstance(own, str | None) for own in (self.places, self.links)
+            ),
+            "squares for diagonals=True": self.squares or not self.diagonals,
+            "a track for loops=True": self.track or not self.loops,
+            "two sizes and no sheet for grows=True": (has_two_sizes and not self.places) or not self.grows,
+            "no seen_by, shape or on. Those are for what lies on it": not (self.shape or self.on)
+            and self.seen_by == "all",
+        }
+        for demand in (own for own, is_met in demands.items() if not is_met):
+            raise InputError(f"Board(…) needs {demand}.")
+
+    @property
+    def sizes(self) -> list[Size]:
+        given = next((own for own in (self.squares, self.hexes, self.track) if own is not None), ())
+        return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _checked_axis(axis: Any) -> int | tuple[str, ...]:

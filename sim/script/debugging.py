@@ -98,6 +98,8 @@ def _of_static(scene: Scene, kind: Type) -> Any:
 def _places(scene: Scene, item: Item, depth: int, offset: int) -> Any:
     """A component after so many indexes: one zone or value, or nested lists of them."""
     if depth == len(item.axes):
+        if item.geometry:
+            return item.name
         is_zone = isinstance(item.component, Zone)
         return _Named(item.first + offset, scene, Type(Kind.ZONE)) if is_zone else scene.count(item, offset)
     axis, size = item.axes[depth], item.sizes[depth]

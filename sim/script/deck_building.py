@@ -7,27 +7,24 @@ from typing import Any
 
 from sim.errors import InputError, blamed_on, unknown
 from sim.inputs.card_columns import Placeholder, placeholder
-from sim.inputs.card_lists import COPIES, CardList, read_as, read_card_list
+from sim.inputs.card_lists import COPIES
+from sim.inputs.card_sheets import Sheets
 from sim.inputs.cell_keys import CARDS, CellKey, cell_keys
-from sim.inputs.files import UserFile
 from sim.inputs.table_notes import listed
 from sim.model.parameters import Values
-from sim.script import placeholders
-from sim.script.compiler.ir.context import Analysis
-from sim.script.decks import CopiesOf, Deck
+from sim.script import placeholders, references, supply
+from sim.script.compiler.ir.context import Context
+from sim.script.decks import MAX_CARDS, CopiesOf, Deck
 from sim.script.placeholders import Cell, GuardedText, Meanings
-from sim.script.records import MAX_CARDS
 
 
 def read_deck(
-    own: CardList | None, values: Values, copies_of: CopiesOf | None, analysis: Analysis, meanings: Meanings
+    context: Context, cards: Sheets, values: Values, copies_of: CopiesOf | None, meanings: Meanings
 ) -> Deck:
-    """`analysis` says how the script uses the list. A placeholder is refused later, by `Deck.require`."""
-    if own is None:
-        return Deck()
+    """`cards` are the variant's own. A placeholder is refused later, by `Deck.require`."""
+    analysis = context.analysis
     with blamed_on(CARDS):
-        cards = read_card_list(values[CARDS]) if isinstance(values[CARDS], UserFile) else own
-        deck = _as_listed(cards, own, analysis, meanings, has_own_copies=copies_of is not None)
+        deck = _as_listed(cards, context, meanings, has_own_copies=copies_of is not None)
     selections = {key: deck.selection(key) for key in cell_keys(values)}
     # A card's own cell comes last, and so overrides what is said of many.
     keys = sorted(
@@ -54,32 +51,36 @@ def read_deck(
             left_out.update(deck.rows_of(selections[key], used))
     deck.remarks = _remarks(deck, meanings, used, left_out)
     deck = _without(deck, left_out)
+    deck.boxed, deck.spares = supply.of_each_row(deck, context, values["players"])
     _refuse_too_many(deck, is_counted_by_the_list=not (copies_of or set_rows))
     return deck
 
 
-def _as_listed(
-    cards: CardList, own: CardList, analysis: Analysis, meanings: Meanings, has_own_copies: bool
-) -> Deck:
+def _as_listed(cards: Sheets, context: Context, meanings: Meanings, has_own_copies: bool) -> Deck:
     """The list's cells, with those of its copies as one more column."""
+    own = context.declared.cards
+    assert own is not None
     deck = Deck(cards, {}, kinds={name: column.kind for name, column in own.columns.items()})
     for name, column in own.columns.items():
         try:
-            if name not in cards.columns:
+            for sheet in (sheet for sheet in own.having(name) if sheet not in cards.having(name)):
                 raise InputError(
-                    f"{cards.file} has no column {column.title!r}, which the game reads. Add it."
+                    f"{cards.files[sheet]} has no column {column.title!r}, which the game reads. Add it."
                 )
-            cells = read_as(cards, name, column.kind)
-            is_text = column.kind == "text"
+            cells = cards.cells_as(name, column.kind)
             deck.columns[name] = (
-                placeholders.with_doubtful_texts(name, cells, analysis, meanings) if is_text else list(cells)
+                _checked_texts(name, cells, cards, context, meanings)
+                if column.kind == "text"
+                else list(cells)
             )
         except InputError as fault:
             deck.faults[name] = str(fault)
     deck.require_readable({"name"})
-    is_blank_a_gap = not has_own_copies and any(count is not None for count in cards.copies)
-    blank = placeholder("", "which could mean 1 or 0", example=1) if is_blank_a_gap else None
-    deck.columns[COPIES] = [blank if count is None else count for count in cards.copies]
+    deck.columns[COPIES] = []
+    for sheet_list in cards.lists.values():
+        is_blank_a_gap = not has_own_copies and any(count is not None for count in sheet_list.copies)
+        blank = placeholder("", "which could mean 1 or 0", example=1) if is_blank_a_gap else None
+        deck.columns[COPIES] += [blank if count is None else count for count in sheet_list.copies]
     deck.kinds[COPIES] = "whole"
     deck.placeholders = {
         Cell(row, name): cell
@@ -89,6 +90,19 @@ def _as_listed(
     }
     deck.unsettled = dict(deck.placeholders)
     return deck
+
+
+def _checked_texts(
+    column: str, cells: tuple[str, ...], cards: Sheets, context: Context, meanings: Meanings
+) -> list[str]:
+    """Each sheet's are checked apart: as references if they are any, and otherwise for slips."""
+    checked = []
+    for sheet, rows in cards.rows.items():
+        own = cells[rows.start : rows.stop]
+        checked += references.checked(column, own, sheet, cards, context) or placeholders.with_doubtful_texts(
+            column, own, context.analysis, meanings
+        )
+    return checked
 
 
 def _set(deck: Deck, cell: Cell, value: Any) -> None:
@@ -112,7 +126,7 @@ def _remarks(deck: Deck, meanings: Meanings, used: set[str], left_out: set[int])
         if cell.column in used and cell not in deck.unsettled
         if (worth := meanings.of(cell.column).get(text)) is not None
     }
-    names = [deck.cards.names[row] for row in sorted(left_out)]
+    names = [deck.labels[row] for row in sorted(left_out)]
     return sorted(declared) + ([f"Left out for their placeholders: {listed(names)}."] if names else [])
 
 
@@ -123,7 +137,7 @@ def _without(deck: Deck, left_out: set[int]) -> Deck:
         return deck
     places = {row: place for place, row in enumerate(sorted(set(range(len(deck.copies))) - left_out))}
     if not places:
-        raise InputError(f"Every card of {deck.cards.file} is left out for a placeholder.", key=CARDS)
+        raise InputError(f"Every card of {deck.cards} is left out for a placeholder.", key=CARDS)
     return replace(
         deck,
         cards=deck.cards.keeping(list(places)),
@@ -139,20 +153,25 @@ def _without(deck: Deck, left_out: set[int]) -> Deck:
 
 def _refuse_too_many(deck: Deck, is_counted_by_the_list: bool) -> None:
     assert deck.cards is not None
-    cards, rows = sum(deck.copies), len(deck.copies)
+    cards, rows = sum(deck.card_counts), len(deck.copies)
     if rows > MAX_CARDS:
-        raise InputError(f"{deck.cards.file} has {rows:,} rows; the limit is {MAX_CARDS:,}.")
+        raise InputError(f"{deck.cards} has {rows:,} rows; the limit is {MAX_CARDS:,}.")
+    if cards > MAX_CARDS >= sum(deck.boxed):
+        raise InputError(
+            f"With the {sum(deck.spares):,} that the script may create, {deck.cards} makes {cards:,} cards; the "
+            f"limit is {MAX_CARDS:,}. Lower max_tokens in Script(…), or the copies that a deck may have."
+        )
     if cards > MAX_CARDS and is_counted_by_the_list:
         most = max(range(rows), key=deck.copies.__getitem__)
         raise InputError(
-            f"{deck.cards.file}: the column {deck.cards.title_of(COPIES)!r:.80} was taken for the number of "
+            f"{deck.cards}: the column {deck.cards.title_of(COPIES)!r:.80} was taken for the number of "
             f"copies, which makes {cards:,} cards in {rows:,} rows; the limit is {MAX_CARDS:,}. The most are "
             f"{deck.copies[most]:,}, at {deck.cards.place(most, COPIES)}. If the column means something "
             "else, give it another title."
         )
     if cards > MAX_CARDS:
         raise InputError(
-            f"With the copies that the rules give, {deck.cards.file} makes {cards:,} cards "
+            f"With the copies that the rules give, {deck.cards} makes {cards:,} cards "
             f"in {rows:,} rows; the limit is {MAX_CARDS:,}."
         )
 
@@ -172,7 +191,7 @@ class _Row:
         assert deck.cards is not None
         deck.require_readable({name})
         if name not in deck.kinds:
-            raise unknown("column", name, deck.kinds, f"in {deck.cards.file}")
+            raise unknown("column", name, deck.kinds, f"in {deck.cards}")
         deck.counted_by.add(name)
         if Cell(self._row, name) in deck.unsettled:
             raise _Unsettled

@@ -7,7 +7,8 @@ from typing import Any
 
 from sim.errors import InputError, blamed_on, unknown
 from sim.inputs.card_columns import BLANKS, Kind, Placeholder
-from sim.inputs.card_lists import COPIES, CardList
+from sim.inputs.card_lists import COPIES
+from sim.inputs.card_sheets import SHEET, Sheets
 from sim.inputs.cell_keys import CARDS, CellKey
 from sim.inputs.spelling import matching
 from sim.inputs.syntax import format_value
@@ -15,8 +16,8 @@ from sim.model.parameters import Custom, Flag, Parameter, Real, Whole
 from sim.model.texts import code_of
 from sim.script import placeholders
 from sim.script.placeholders import EVERY_PLACEHOLDER, LARGEST_CELL, Cell
-from sim.script.records import MAX_CARDS
 
+MAX_CARDS = 10_000
 OWN_LIST = "default"
 
 CopiesOf = Callable[[Any, Any], int]
@@ -26,9 +27,12 @@ CopiesOf = Callable[[Any, Any], int]
 class Deck:
     """Each column has the kind that it has in the game's own list, for which the script was compiled."""
 
-    cards: CardList | None = None
+    cards: Sheets | None = None
     columns: dict[str, list[Any]] = field(default_factory=lambda: {"name": []})
     copies: list[int] = field(default_factory=list)
+    # By row, the copies that start in the box, and those that wait for the script to create them.
+    boxed: list[int] = field(default_factory=list)
+    spares: list[int] = field(default_factory=list)
     # Why each of the other columns cannot be used.
     faults: dict[str, str] = field(default_factory=dict)
     # The columns that decided the numbers of copies.
@@ -45,6 +49,19 @@ class Deck:
     @property
     def names(self) -> list[str]:
         return self.columns["name"]
+
+    @property
+    def labels(self) -> Sequence[str]:
+        return self.cards.labels if self.cards else ()
+
+    @property
+    def card_counts(self) -> list[int]:
+        """By row, how many cards the game has room for."""
+        return [sum(pair) for pair in zip(self.boxed, self.spares, strict=True)]
+
+    def traits(self, columns: Sequence[str]) -> list[tuple[str, Any]]:
+        """Each value that these columns have. A clue has a bit for each."""
+        return [(column, value) for column in columns for value in dict.fromkeys(self.columns[column])]
 
     def rows(self) -> list[SimpleNamespace]:
         return [
@@ -73,18 +90,35 @@ class Deck:
             raise InputError(f"Name a cell as cards.NAME.COLUMN, such as cards.Gold.cost; not {key!r:.100}.")
         spellings = self.cards.titles | {own: own for own in (*self.cards.columns, COPIES)}
         if not (found := matching(title, spellings)):
-            raise unknown("column", title, [*self.cards.columns, COPIES], f"in {self.cards.file}")
-        column, names = spellings[found[0]], dict.fromkeys(self.cards.names)
+            raise unknown("column", title, [*self.cards.columns, COPIES], f"in {self.cards}")
+        column, (name, labels) = spellings[found[0]], self._on_its_sheet(name)
         texts = {text for cell, text in self.placeholders.items() if column in (cell.column, COPIES)}
-        name = name if name in names or name in texts else name.strip("\"'")
-        alike = matching(name, names)
-        if name in texts and (name not in names or name in self._misspelt_names()):
+        name = name if name in labels or name in texts else name.strip("\"'")
+        alike = matching(name, labels)
+        if name in texts and (name not in labels or name in self._misspelt_names()):
             return Selection(column, text=name)
         if len(alike) == 1:
-            return Selection(column, card=alike[0])
+            sheet = self.cards.sheet_of[self.labels.index(labels[alike[0]])]
+            if column != COPIES and sheet not in self.cards.having(column):
+                raise InputError(f"{alike[0]} is on the sheet {sheet}, which has no column {title!r:.80}.")
+            return Selection(column, card=labels[alike[0]])
         if name.casefold() == EVERY_PLACEHOLDER:
             return Selection(column)
-        raise unknown("card", name, alike or names, f"in {self.cards.file}")
+        if shared := [
+            own for own, plain in zip(self.labels, self.names, strict=True) if own != plain == name
+        ]:
+            raise InputError(
+                f"Several sheets have {name!r}. Say which: {' or '.join(dict.fromkeys(shared))}."
+            )
+        raise unknown("card", name, alike or labels, f"in {self.cards}")
+
+    def _on_its_sheet(self, name: str) -> tuple[str, dict[str, str]]:
+        """For routes.Aston, the card's own name and that sheet's labels by their names. Else all labels."""
+        assert self.cards is not None
+        sheet, _, rest = name.partition(".")
+        if rest and name not in self.labels and sheet and (found := matching(sheet, self.cards.rows)):
+            return rest, {self.cards.names[row]: self.labels[row] for row in self.cards.rows[found[0]]}
+        return name, {label: label for label in self.labels}
 
     def _misspelt_names(self) -> set[str]:
         return {text for cell, text in self.placeholders.items() if cell.column == "name"}
@@ -93,7 +127,7 @@ class Deck:
         """The rows that have the selection's name, or its placeholder in one of these columns."""
         assert self.cards is not None
         if selection.card is not None:
-            return [row for row, name in enumerate(self.cards.names) if name == selection.card]
+            return [row for row, name in enumerate(self.labels) if name == selection.card]
         cells = (cell for cell, text in self.placeholders.items() if selection.text in (None, text))
         return sorted({cell.row for cell in cells if cell.column in columns})
 
@@ -110,8 +144,9 @@ class Deck:
         about = f"The {column} of {cards}, in the card list."
         if column == COPIES:
             return Whole(key, self.copies[rows[0]] if rows else 1, about, "printed", low=0, high=MAX_CARDS)
-        if (column == "name" and selection.card is not None) or column not in used | {"name"}:
-            cause = "A card's name cannot be set" if column == "name" else f"The rules never read {column}"
+        is_fixed = column == "name" or (column == SHEET and self.cards and self.cards.are_named)
+        if (is_fixed and selection.card is not None) or column not in used | {"name"}:
+            cause = f"A card's {column} cannot be set" if is_fixed else f"The rules never read {column}"
             raise InputError(f"{cause}, so {key} would change nothing. Edit the card list itself.")
         kind = self.kinds[column]
         value = self.columns[column][rows[0]] if rows else BLANKS[kind]
@@ -141,16 +176,6 @@ def _text(given: object, known: list[str], key: str) -> str:
     if alike := matching(format_value(given) if isinstance(given, bool) else str(given), [*known, ""]):
         return alike[0]
     raise InputError(f"{unknown('value', given, known, f'for {key}')} For a new value, edit the card list.")
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """Rows that share a name are numbered, from the second on."""
-    uses: dict[str, int] = {}
-    numbered = []
-    for name in names:
-        uses[name] = uses.get(name, 0) + 1
-        numbered.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
-    return numbered
 
 
 def name_list(names: list[str] | str, everything: list[str]) -> list[int]:

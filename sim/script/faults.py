@@ -11,6 +11,7 @@ from sim.script.records import MAX_HELD_ITEMS, MAX_PACKED_WORDS, SPARE_WORDS
 from sim.script.runtime.basics import COLUMN_NAME, NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
 from sim.script.runtime.heap import MOST_LISTS
 from sim.script.runtime.offers import Offer
+from sim.script.runtime.paths import MOST_IN_A_LINE
 
 _MESSAGES = {
     Fault.EMPTY_ZONE: (
@@ -83,6 +84,13 @@ _MESSAGES = {
     Fault.NAME_REPEATS: (
         "Several rows of the card list are called {text}. Use game.cards.where(…) to pick one."
     ),
+    Fault.OFF_THE_BOARD: (
+        "There is no place ({subject:,}, {value:,}) on this board. Its at(x, y) gives None for such a place."
+    ),
+    Fault.BAD_COST: "A step costs from 0 to 1,000,000,000, and not {value:,}. Give None where there is no way.",
+    Fault.LINE_TOO_LONG: f"The longest line is found among {MOST_IN_A_LINE} links at most, and here are {{value}}.",
+    Fault.NO_SUCH_DIE: "A face is to be kept that none of the dice shows, or not so many.",
+    Fault.TOO_MANY_DICE: "{value:,} dice cannot be rolled, since {subject:,} are declared.",
     Fault.UNPACKING: "There should be {subject:,} items here, but there are {value:,}.",
 }
 
@@ -103,6 +111,8 @@ def describe_fault(error: NumberedError, inventory: Inventory, deck: Deck, max_d
         return f"The assertion failed: {text.rstrip('.')}." if text else "The assertion failed."
     if fault == Fault.NO_SUCH_CARD:
         return str(unknown("card", text, deck.names))
+    if fault in (Fault.NO_SUCH_COLUMN, Fault.NOT_ON_SHEET, Fault.NOT_A_LINK, Fault.NO_SPARE):
+        return _about_a_row(fault, subject, value, inventory, deck)
     if fault == Fault.OUT_OF_RANGE:
         return _out_of_range(all_counters(inventory, False)[subject], value, inventory)
     if fault == Fault.KEY:
@@ -121,6 +131,23 @@ def describe_fault(error: NumberedError, inventory: Inventory, deck: Deck, max_d
     return _MESSAGES[fault].format(**details, max_depth=max_depth)
 
 
+def _about_a_row(fault: Fault, subject: int, value: int, inventory: Inventory, deck: Deck) -> str:
+    """The subject is the row, or the sheet on which none was found."""
+    assert deck.cards is not None
+    if fault == Fault.NOT_ON_SHEET:
+        sheet, cards = list(deck.cards.lists.items())[subject]
+        return str(unknown("name", text_of(value), cards.names, f"on the sheet {sheet}"))
+    name, sheet = deck.names[subject], deck.cards.sheet_of[subject]
+    if fault == Fault.NO_SUCH_COLUMN:
+        return f"{name} is on the sheet {sheet}, which has no column {text_of(value)}. Test card.sheet first."
+    if fault == Fault.NOT_A_LINK:
+        return f"{name} is on the sheet {sheet}, and is no link of {inventory.boards[value].name}."
+    return (
+        f"All {deck.spares[subject]} copies of {name} that can be created are in the game. Call destroy() on "
+        "tokens that leave play, or raise max_tokens in Script(…). A player gets one deck."
+    )
+
+
 def _out_of_range(item: Item, value: int, inventory: Inventory) -> str:
     counter, start = item.component, f"{item.name} cannot be {value:,}:"
     if counter.high is not None:
@@ -137,6 +164,8 @@ def _out_of_range(item: Item, value: int, inventory: Inventory) -> str:
 def _missing_key(subject: int, code: int, inventory: Inventory) -> str:
     if subject == OTHER_IN_DICT:
         return "This key is not in the dict. Test for it first, with `in`."
+    if subject >= 0 and (item := list(inventory.items.values())[subject]).is_dice:
+        return f"That is no face of {item.name}: {', '.join(map(str, dict.fromkeys(item.component.sides))):.200}."
     key = f"{code:,}" if subject == NUMBER_IN_DICT else repr(text_of(code))
     if subject == COLUMN_NAME:
         return f"The card list has no column {key}."
@@ -148,8 +177,8 @@ def _answer_in_words(offer: Offer, answer: int, deck: Deck) -> str:
     """For a card, `answer` is the code of its name."""
     if offer in (Offer.CARDS, Offer.TEXTS):
         return text_of(answer)
-    if offer == Offer.VALUES:
-        return "something"
+    if offer >= Offer.VALUES:
+        return {Offer.PLACES: "a place", Offer.PLACEMENTS: "a placement"}.get(offer, "something")
     if offer == Offer.ROWS:
         return deck.names[answer]
     return f"seat {answer + 1}" if offer == Offer.PLAYERS else f"{answer:,}"

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from sim.inputs.card_lists import read_card_list
+from sim.inputs.card_sheets import Sheets
 from sim.inputs.cell_keys import CARDS
 from sim.inputs.files import UserFile
 from sim.model.contents import CardSet, NamedAction, NotedCounter, NotedDecision
 from sim.model.game import Game, Rules, State
-from sim.model.parameters import DataFile, Values
+from sim.model.parameters import DataFile, Values, resolve
 from sim.model.scoring import Points
 from sim.model.texts import text_of
 from sim.script import records
@@ -23,11 +23,13 @@ from sim.script.card_rules import CardRules
 from sim.script.compiler.ir.context import Analysis, Context, Declarations
 from sim.script.compiler.ir.text_results import results_for
 from sim.script.compiler.program import Program, compile_game
+from sim.script.components import Board
 from sim.script.contents import noted_counters
 from sim.script.debugging import People
 from sim.script.decks import OWN_LIST, CopiesOf
-from sim.script.declaration import DEFAULT_DEPTH, Declaration
-from sim.script.inventory import Inventory
+from sim.script.declaration import DEFAULT_DEPTH, DEFAULT_TOKENS, Declaration
+from sim.script.geometry import Geometry, geometry_of
+from sim.script.inventory import Inventory, components_of
 from sim.script.placeholders import Meanings
 from sim.script.records import Room
 from sim.script.runtime import answering, basics, deciding
@@ -36,6 +38,8 @@ from sim.script.scenes import Scene
 from sim.script.witness import ScriptWitness
 
 _ENTRIES = ("setup", "apply", "resample", "winners", "team_of")
+# Of each board, with its name.
+Geometries = tuple[tuple[str, Geometry], ...]
 
 
 class Script(Game):
@@ -51,6 +55,7 @@ class Script(Game):
     _declaration: Declaration
     _room: Room
     _resized: dict[Room, "Script"]
+    _for_boards: dict[Geometries, "Script"]
 
     witness = ScriptWitness
     has_fixed_actions = False
@@ -61,31 +66,38 @@ class Script(Game):
         *,
         play: Callable[[Any], Any],
         components: type | None = None,
-        cards: str | Path | None = None,
+        cards: str | Path | Mapping[str, str | Path] | None = None,
         copies: CopiesOf | None = None,
         placeholders: Mapping[str, Any] | None = None,
         tie_break: Callable[[Any, Any], Any] | None = None,
         max_depth: int = DEFAULT_DEPTH,
+        max_tokens: int = DEFAULT_TOKENS,
         **declared: Any,
     ) -> None:
         self._translate(
-            Declaration(play, components, cards, copies, placeholders, tie_break, max_depth, declared)
+            Declaration(
+                play, components, cards, copies, placeholders, tie_break, max_depth, max_tokens, declared
+            )
         )
 
-    def _translate(self, declaration: Declaration) -> None:
+    def _translate(self, declaration: Declaration, geometries: Geometries | None = None) -> None:
+        """For the boards of the usual rules, unless others are given."""
         players, parameters = declaration.players, [*declaration.declared.get("parameters", ())]
-        own_list = read_card_list(declaration.read_cards()) if declaration.cards else None
+        own_list = Sheets.read(files) if (files := declaration.read_cards()) else None
         if own_list:
             own_list = Meanings.declared(declaration.placeholders, own_list).applied_to(own_list)
-            about = f"The card list; {OWN_LIST} is {own_list.file}. Set a cell as cards.NAME.COLUMN."
-            parameters.insert(0, DataFile(CARDS, OWN_LIST, about, "printed", built_in=(OWN_LIST,)))
+            parameters[:0] = _file_parameters(own_list)
+        if geometries is None:
+            usual_values = resolve([players.parameter(), *parameters], {}, "rule", "")
+            geometries = _geometries(declaration, usual_values, own_list)
         declared = Declarations(
-            Inventory(declaration.components, players.high),
+            Inventory(declaration.components, players.high, dict(geometries)),
             own_list,
             {parameter.name: parameter for parameter in (players.parameter(), *parameters)},
             declaration.declared.get("fractional_scores", False),
             declaration.sides,
             declaration.max_depth,
+            declaration.max_tokens,
         )
         program = compile_game(declared, declaration.play, declaration.tie_break, self._people)
         cards = CardRules(declaration, program)
@@ -93,8 +105,10 @@ class Script(Game):
         agents = Translations(program.context, cards, self._people)
         # A Game is frozen, so its attributes cannot be assigned in the usual way.
         vars(self).update(program=program, card_rules=cards, _agents=agents, parameters=parameters)
-        vars(self).update(_declaration=declaration, _resized={})
-        usual = [cards.usual_deck(players=count).copies for count in range(players.low, players.high + 1)]
+        vars(self).update(_declaration=declaration, _resized={}, _for_boards={geometries: self})
+        usual = [
+            cards.usual_deck(players=count).card_counts for count in range(players.low, players.high + 1)
+        ]
         self._lay_out(Room.around(max(map(sum, usual)), len(usual[0])))
 
     def _lay_out(self, room: Room) -> None:
@@ -138,9 +152,9 @@ class Script(Game):
         return self._adapter
 
     @property
-    def card_file(self) -> UserFile | None:
+    def card_files(self) -> Mapping[str, UserFile]:
         cards = self.program.context.declared.cards
-        return cards.file if cards else None
+        return cards.files if cards else {}
 
     @property
     def play(self) -> Callable[[Any], Any]:
@@ -156,11 +170,23 @@ class Script(Game):
         script._translate(self._declaration)
         return script
 
-    def fitted(self, values: Values) -> "Script":
-        deck = self.card_rules.deck_for(values)
-        if self._room.holds(sum(deck.copies), len(deck.copies)):
+    def for_rules(self, values: Values) -> "Script":
+        if not self.program.context.declared.inventory.boards:
             return self
-        room = Room.around(sum(deck.copies), len(deck.copies))
+        geometries = _geometries(self._declaration, values, self.card_rules.sheets_for(values))
+        if geometries not in self._for_boards:
+            other = Script.__new__(Script)
+            other._translate(self._declaration, geometries)
+            vars(other)["_for_boards"], self._for_boards[geometries] = self._for_boards, other
+        return self._for_boards[geometries]
+
+    def fitted(self, values: Values) -> "Script":
+        if (own := self.for_rules(values)).program is not self.program:
+            return own.fitted(values)
+        counts = self.card_rules.deck_for(values).card_counts
+        if self._room.holds(sum(counts), len(counts)):
+            return self
+        room = Room.around(sum(counts), len(counts))
         room = Room(max(room.cards, self._room.cards), max(room.rows, self._room.rows))
         if room not in self._resized:
             self._resized[room] = larger = Script.__new__(Script)
@@ -171,7 +197,9 @@ class Script(Game):
     @property
     def has_named_options(self) -> bool:
         """They may be cells of the card list, and so be missing from `options`."""
-        return bool({Offer.TEXTS, Offer.FLAGS, Offer.VALUES} & set(self.program.context.analysis.offers))
+        return bool(
+            {Offer.TEXTS, Offer.FLAGS, Offer.VALUES, Offer.PLACES} & set(self.program.context.analysis.offers)
+        )
 
     def card_set(self, values: Values) -> CardSet:
         return self.card_rules.card_set(values)
@@ -211,7 +239,26 @@ class Script(Game):
     def _prepare(self, values: Values) -> dict[str, Any]:
         if check := self._declaration.declared.get("prepare"):
             check(values)
-        return self.card_rules.tables(values, self.fitted(values).tables)
+        fitted = self.fitted(values)
+        return fitted.card_rules.tables(values, fitted.tables)
+
+
+def _file_parameters(sheets: Sheets) -> list[DataFile]:
+    """The rules by which other files are played: one for the whole list or workbook, and one for each sheet."""
+    files = sheets.files
+    abouts = {name: f"The sheet {name}; {OWN_LIST} is {file}." for name, file in files.items() if name}
+    if len({file.origin for file in files.values()}) == 1:
+        abouts = {CARDS: f"The card list; {OWN_LIST} is {sheets}. Set a cell as cards.NAME.COLUMN.", **abouts}
+    return [
+        DataFile(name, OWN_LIST, about, "printed", built_in=(OWN_LIST,)) for name, about in abouts.items()
+    ]
+
+
+def _geometries(declaration: Declaration, values: Values, sheets: Sheets | None) -> Geometries:
+    components = components_of(declaration.components).items()
+    return tuple(
+        (name, geometry_of(name, own, values, sheets)) for name, own in components if isinstance(own, Board)
+    )
 
 
 def _length_unit(analysis: Analysis) -> str:

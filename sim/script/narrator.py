@@ -8,22 +8,24 @@ from typing import Any
 from sim.model.happenings import (
     Chose,
     Counted,
+    DiceShown,
     Happening,
     Moved,
     Picked,
     Rolled,
     Shown,
     Shuffled,
+    Told,
     TurnBegun,
     WentOut,
 )
-from sim.model.views import Card
+from sim.model.views import Card, PlaceName
 from sim.script.compiler.ir import counters
-from sim.script.compiler.ir.types import Kind
+from sim.script.compiler.ir.types import Kind, place_on
 from sim.script.decoding import as_value
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE, Event
-from sim.script.runtime.offers import Offer, action_count, option_at
+from sim.script.runtime.offers import Offer, action_count, offers_unseen_cards, option_at
 from sim.script.scenes import Scene
 
 # A counter that takes more values than this in a row is told by its first and last.
@@ -68,12 +70,14 @@ class Narrator:
     def _hear_choice(self, scene: Scene, action: int, is_secret: bool) -> None:
         if not (choice := _choice(scene, action, is_secret)):
             return
-        is_unnamed = choice.value == Card(None) and scene.position.offer == Offer.CARDS
+        card, is_blind = scene.option_card(action), offers_unseen_cards(scene.position)
+        is_unnamed = card != NONE and isinstance(choice.value, Card) and choice.value.name is None
+        is_unnamed &= is_blind or choice.value == Card(None)
         # That a rival is asked at all may give their hand away. One who could decline has spoken up.
-        if not is_unnamed or scene.position.may_decline:
+        if not is_unnamed or is_blind or scene.position.may_decline:
             self._tell(scene, choice)
         if is_unnamed:
-            self._unnamed = option_at(scene.position, action), choice
+            self._unnamed = card, choice
 
     def _hear_move(self, scene: Scene, card: int, source: int, zone: int) -> None:
         is_seen = scene.knows(card) or scene.zone(source).is_seen_by(scene.viewer or 0)
@@ -126,6 +130,10 @@ def _change(scene: Scene, item: Item, place: int, steps: list[Any]) -> Happening
     values = tuple(scene.value(counters.type_of(scene.context, item), step) for step in steps)
     if item.component.per_card:
         return Counted(item.name, values, card=Card(scene.card(place).name))
+    if item.board:
+        where = scene.value(place_on(item.board), place % item.places_per_owner)
+        assert isinstance(where, PlaceName)
+        return Counted(item.name, values, item.owner_of(int(place)), place=where)
     return Counted(list(item.labels())[place], values, item.owner_of(int(place)))
 
 
@@ -138,6 +146,29 @@ def _shown(scene: Scene, card: int, seats: int) -> Shown:
 
 def _rolled(scene: Scene, sides: int, number: int, is_secret: bool) -> Rolled:
     return Rolled(int(sides), None if is_secret and scene.viewer is not None else int(number))
+
+
+def _dice_shown(scene: Scene, number: int, seat: int, kept: int, is_revealed: bool) -> DiceShown:
+    item = scene.all_counters()[number]
+    owner = int(seat) if item.component.per_player else None
+    faces = tuple(face for die, face in enumerate(scene.faces(item, owner)) if not kept >> die & 1)
+    return DiceShown(item.name, owner, faces, not is_revealed)
+
+
+def _told(scene: Scene, listed: Any, seats: int, column: int, told: int) -> Told:
+    cards, columns = listed[1 : listed[0] + 1].tolist(), scene.context.analysis.told_columns
+    values = tuple(value for bit, (_, value) in enumerate(scene.deck.traits(columns)) if told >> bit & 1)
+    zone, facts = scene.position.zone[cards[0]], scene.rules.script
+    having = [card for card in cards if facts.traits[facts.row[card]] & told]
+    order = scene.cards_in(zone) if scene.zone(zone).item.component.is_ordered else []
+    learns_it = scene.viewer is None or seats >> scene.viewer & 1 or scene.zone(zone).is_seen_by(scene.viewer)
+    return Told(
+        None if seats == facts.everyone else int(seats).bit_length() - 1,
+        scene.zone_name(zone),
+        columns[column],
+        values,
+        tuple(order.index(card) if card in order else None for card in having) if learns_it else None,
+    )
 
 
 def _picked(scene: Scene, kind: int, is_secret: bool, *slots: Any) -> Picked:
@@ -158,4 +189,6 @@ _HAPPENINGS: dict[int, Callable[..., Happening]] = {
     Event.SHOW: _shown,
     Event.ROLL: _rolled,
     Event.PICK: _picked,
+    Event.DICE: _dice_shown,
+    Event.TELL: _told,
 }

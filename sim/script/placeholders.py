@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from sim.errors import InputError, unknown
 from sim.inputs.card_columns import Kind, Placeholder, placeholder
-from sim.inputs.card_lists import COPIES, CardList, read_as
+from sim.inputs.card_lists import COPIES
+from sim.inputs.card_sheets import Sheets
 from sim.inputs.card_spellings import slips, slips_of_word, twins
 from sim.inputs.cell_keys import CellKey
 from sim.inputs.marks import says_no
@@ -38,7 +39,7 @@ class Meanings:
     by_column: Mapping[str, Mapping[str, Worth]]
 
     @classmethod
-    def declared(cls, given: Any, cards: CardList | None) -> "Meanings":
+    def declared(cls, given: Any, cards: Sheets | None) -> "Meanings":
         """From {"?": 0, "TBD": None}, or for one column {"cost": {"X": 0}}."""
         form = InputError('Script(…) needs a card list, and placeholders such as {"?": 0, "TBD": None}.')
         if not given:
@@ -73,7 +74,7 @@ class Meanings:
         meanings = self.of(column).items()
         return {text: None if w is None else as_kind(w) for text, w in meanings if w is None or fits(w)}
 
-    def applied_to(self, cards: CardList) -> CardList:
+    def applied_to(self, cards: Sheets) -> Sheets:
         """A column whose placeholders all have a worth is one of numbers or flags."""
         kinds: dict[str, Kind] = {}
         for name, column in cards.columns.items():
@@ -81,7 +82,7 @@ class Meanings:
             if column.error or not meanings or (kind := column.computed_kind or column.kind) == "text":
                 continue
             try:
-                texts = {cell for cell in read_as(cards, name, kind) if isinstance(cell, Placeholder)}
+                texts = {cell for cell in cards.cells_as(name, kind) if isinstance(cell, Placeholder)}
             except InputError:
                 continue
             worths = [meanings.get(text, "") for text in texts]
@@ -121,7 +122,7 @@ def with_doubtful_texts(
     return [doubtful.get(cell, cell) for cell in cells]
 
 
-def refusal(cards: CardList, unsettled: Sequence[tuple[Cell, Placeholder]]) -> InputError:
+def refusal(cards: Sheets, unsettled: Sequence[tuple[Cell, Placeholder]]) -> InputError:
     """It names the cells, and says for the first how to go on without editing the list."""
     lines = [_described(cards, cell, text) for cell, text in unsettled[:_MOST_LISTED]]
     if len(unsettled) > _MOST_LISTED:
@@ -129,16 +130,16 @@ def refusal(cards: CardList, unsettled: Sequence[tuple[Cell, Placeholder]]) -> I
     return InputError("\n".join([*lines, *_advice(cards, *unsettled[0], len(unsettled) > 1)]))
 
 
-def _described(cards: CardList, cell: Cell, text: Placeholder) -> str:
-    subject = f"{cards.title_of(cell.column)!r:.80} of {cards.names[cell.row]:.80}"
+def _described(cards: Sheets, cell: Cell, text: Placeholder) -> str:
+    subject = f"{cards.title_of(cell.column)!r:.80} of {cards.labels[cell.row]:.80}"
     shown = repr(str(text))[:80] if text else "blank"
     return f"{cards.place(*cell)}: {subject} is {shown}, {text.problem}."
 
 
-def _advice(cards: CardList, cell: Cell, text: Placeholder, has_others: bool) -> Iterator[str]:
-    name = cards.names[cell.row]
+def _advice(cards: Sheets, cell: Cell, text: Placeholder, has_others: bool) -> Iterator[str]:
+    name = cards.labels[cell.row]
     # A name sets the cell in every row that has it.
-    card = name if cards.names.count(name) == 1 and cell.column != "name" else str(text) or EVERY_PLACEHOLDER
+    card = name if cards.labels.count(name) == 1 and cell.column != "name" else str(text) or EVERY_PLACEHOLDER
 
     def ways(column: str, value: object, worth: object) -> str:
         flag = command_line(["--set", f"{CellKey.of(card, column)}={format_value(value)}"])

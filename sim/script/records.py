@@ -11,6 +11,7 @@ import numpy as np
 from sim.kernel.events import NOTING_FIELDS
 from sim.kernel.streams import STREAM
 from sim.model.records import Column
+from sim.script import board_tables
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.counters import storage_type
 from sim.script.compiler.ir.layout import stack_of
@@ -24,7 +25,6 @@ from sim.script.runtime.basics import NONE
 from sim.script.runtime.knowledge import POOL_ROOM
 from sim.script.runtime.offers import Offer
 
-MAX_CARDS = 10_000
 MAX_LIST_ITEMS = 1_024
 # The lists that wait for a decision share their room: so many times the cards, and so many other items.
 _HELD_DECKS = 3
@@ -94,6 +94,12 @@ def position_type(program: Program, room: Room) -> np.dtype:
         ),
         **dict.fromkeys(("packed_count", "packed_lists", "first_packed_card"), np.int32),
         "idle_stream": STREAM,
+        **(
+            {"marked": (np.int64, (inventory.mark_count, inventory.place_words))}
+            if inventory.mark_count
+            else {}
+        ),
+        **({"ruled_out": (np.int64, (seats, cards))} if program.context.analysis.told_columns else {}),
         "members": (np.int64, (zones, room.words)),
         "offered": (np.int64, max([2, *listed])),
         "offered_names": (np.int64, (offers.get(Offer.VALUES) or 1,)),
@@ -118,6 +124,11 @@ def position_type(program: Program, room: Room) -> np.dtype:
         "parent": (np.uint8, (knowers, POOL_ROOM)),
         "pools": (np.uint8, (knowers,)),
         "is_out": (np.uint8, (seats,)),
+        **{
+            f"shown_{item.name}": (np.uint8, (seats,))
+            for item in inventory.counters
+            if item.is_dice and item.component.is_hidden
+        },
     }
     return np.dtype(list(fields.items()), align=True)
 
@@ -202,7 +213,11 @@ def facts_type(program: Program, room: Room) -> np.dtype:
         **dict.fromkeys(("row_words", "row_bits"), (np.int64, (room.rows, 2))),
         "row": (np.int64, (room.cards,)),
         "first_card": (np.int64, (room.rows + 1,)),
-        "namesake": (np.int64, (room.rows,)),
+        **dict.fromkeys(("namesake", "copies", "sheet", "traits"), (np.int64, (room.rows,))),
+        "first_row": (np.int64, (_rounded_up(len(declared.cards.lists) if declared.cards else 0),)),
+        "column_traits": (np.int64, (_rounded_up(len(program.context.analysis.told_columns)),)),
+        "spare_cards": (np.int64, (room.words,)),
+        **board_tables.fields(declared.inventory, room.rows),
         "rows_by_name": (np.int64, (1 << (2 * room.rows).bit_length(),)),
         "shows_top": (np.uint8, (zones,)),
         # A guess copies the start of the position here, before it deals anew.

@@ -1,7 +1,7 @@
 """A script's state as people know it: cards and zones by name, and what each seat sees of them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,19 +10,19 @@ import numpy as np
 from sim.model.game import Rules, State
 from sim.model.texts import text_of
 from sim.model.view_text import option_text, value_text
-from sim.model.views import Card, Seat, Value, ZoneName
+from sim.model.views import Card, PlaceName, Seat, Value, ZoneName
 from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.code import POSITION, Code, Constant, Field
 from sim.script.compiler.ir.code import Item as ItemAt
 from sim.script.compiler.ir.context import Context
-from sim.script.compiler.ir.types import FLAG, PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type
+from sim.script.compiler.ir.types import FLAG, PAIR, PLAYER, ROW, TRIPLE, WHOLE, Kind, Type, place_on
 from sim.script.components import Counter
 from sim.script.decks import Deck
 from sim.script.decoding import Decoder, as_value, packed_lists, unpacked, words_in_heap
 from sim.script.inventory import Item, ZonePlace
-from sim.script.runtime.basics import NO_CARD, NONE
-from sim.script.runtime.knowledge import KNOWN
-from sim.script.runtime.offers import Offer, action_count, option_at
+from sim.script.runtime import tiling
+from sim.script.runtime.basics import KNOWN, NO_CARD, NONE
+from sim.script.runtime.offers import Offer, action_count, offers_unseen_cards, option_at
 
 _OPTION_TYPES = {
     Offer.ROWS: ROW,
@@ -54,7 +54,7 @@ def _read(code: Code, state: State) -> Any:
 def _in_words(value: Value) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_in_words, value))
-    return value_text(value) if isinstance(value, Card | Seat | ZoneName) else value
+    return value_text(value) if isinstance(value, Card | Seat | ZoneName | PlaceName) else value
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Scene:
         return self.state.script
 
     def name_of(self, card: int) -> str:
-        return self.deck.names[self.rules.script.row[card]]
+        return self.deck.labels[self.rules.script.row[card]]
 
     def knows(self, card: int) -> bool:
         hides_cards = self.context.declared.inventory.hides_cards
@@ -85,7 +85,7 @@ class Scene:
         return set(self._names_of(list(cards)))
 
     def _names_of(self, cards: list[int]) -> Iterator[str]:
-        return map(self.deck.names.__getitem__, np.asarray(self.rules.script.row)[cards].tolist())
+        return map(self.deck.labels.__getitem__, np.asarray(self.rules.script.row)[cards].tolist())
 
     def card(self, card: int) -> Card:
         """With its name if the viewer knows it."""
@@ -95,7 +95,27 @@ class Scene:
             for item in self.context.declared.inventory.card_counters
             if (value := self.value(*self._stored(item, card))) != item.component.start
         )
-        return Card(name, marks) if marks else _plain_card(name)
+        told = self._told(card) if self.context.analysis.told_columns else ""
+        return Card(name, marks, told) if marks or told else _plain_card(name)
+
+    def _told(self, card: int) -> str:
+        seat = self.zone(self.position.zone[card]).owner if self.knows(card) else self.viewer
+        if seat is None or self.position.pool[seat, card] == KNOWN:
+            return ""
+        columns, ruled_out = self.context.analysis.told_columns, int(self.position.ruled_out[seat, card])
+        traits, words = list(enumerate(self.deck.traits(columns))), []
+        for column in columns if ruled_out else ():
+            out, left = (
+                [
+                    value_text(own)
+                    for bit, (name, own) in traits
+                    if name == column and ruled_out >> bit & 1 == state
+                ]
+                for state in (1, 0)
+            )
+            if out:
+                words.append(" or ".join(left) if len(left) <= len(out) else f"not {' or '.join(out)}")
+        return ", ".join(words)
 
     def seen_name(self, card: int) -> str:
         return value_text(self.card(card))
@@ -135,7 +155,11 @@ class Scene:
 
     def cards_seen_in(self, number: int) -> tuple[Card, ...]:
         cards = self.laid_out(number)
-        if cards and self.viewer is None and not self.context.declared.inventory.card_counters:
+        if (
+            cards
+            and self.viewer is None
+            and not (self.context.declared.inventory.card_counters or self.context.analysis.told_columns)
+        ):
             return tuple(map(_plain_card, self._names_of(cards)))
         return tuple(map(self.card, cards))
 
@@ -155,17 +179,26 @@ class Scene:
 
     def sees_counter(self, item: Item, place: int) -> bool:
         declared: Counter = item.component
-        is_owner = declared.seen_by == "owner" and item.owner_of(place) == self.viewer
-        return self.viewer is None or not declared.is_hidden or is_owner
+        owner = item.owner_of(place)
+        if self.viewer is None or declared.is_seen(owner, self.viewer):
+            return True
+        return item.is_dice and bool(getattr(self.position, f"shown_{item.name}")[owner or 0])
+
+    def faces(self, item: Item, owner: int | None) -> tuple[Any, ...]:
+        """Of the dice that lie on the table. None for one that the viewer cannot see."""
+        places = item.places_of(owner)
+        faces = tuple(face for face in self.values(item, places) if face is not None)
+        return faces if self.sees_counter(item, places[0]) else (None,) * len(faces)
 
     def counts(self, owner: int | None) -> Iterator[tuple[Item, Any]]:
         """A seat's counters, or with None the shared ones. Each has its values, or None if unseen."""
         for item in self.all_counters():
             if not item.component.per_card and item.component.per_player == (owner is not None):
                 places = item.places_of(owner)
-                yield item, self._values(item, places) if self.sees_counter(item, places[0]) else None
+                seen = self.values(item, places) if self.sees_counter(item, places[0]) else None
+                yield item, list(self.faces(item, owner)) if item.is_dice else seen
 
-    def _values(self, item: Item, places: range) -> list[Value]:
+    def values(self, item: Item, places: range) -> list[Value]:
         kind, first = counters.type_of(self.context, item), counters.stored_at(item, places[0])
         if not isinstance(first, ItemAt):
             return [self.value(kind, _read(first, self.state))]
@@ -185,12 +218,20 @@ class Scene:
         readers: dict[Kind, Callable[[int], Value]] = {
             Kind.TEXT: text_of,
             Kind.CARD: self.card,
-            Kind.ROW: lambda row: Card(self.deck.names[row]),
+            Kind.ROW: lambda row: Card(self.deck.labels[row]),
             Kind.PLAYER: Seat,
             Kind.ZONE: self.zone_name,
             Kind.GRID: lambda _: kind.subject[0].name,
+            Kind.BOARD: lambda _: kind.subject.name,
+            Kind.PLACE: lambda place: PlaceName(kind.subject.name, kind.subject.geometry.names[place]),
+            Kind.PLACEMENT: lambda placement: self._places_in(kind.subject, placement),
         }
         return readers[kind.kind](int(number)) if kind.kind in readers else number
+
+    def _places_in(self, board: Item, placement: int) -> Value:
+        bits = board.geometry.bits_a_place
+        cells = range(tiling.size_of(placement, bits))
+        return tuple(self.value(place_on(board), tiling.place_in(placement, bits, cell)) for cell in cells)
 
     def decoder(self, is_open: Callable[[int], bool]) -> Decoder:
         """For the game's lists, whether it is running or waits. Only cards that are open are named."""
@@ -226,12 +267,27 @@ class Scene:
             return None
         if offer == Offer.CARDS:
             return self.card(option) if self._is_open_as_option(option) else Card(None)
+        if offers_unseen_cards(self.position):
+            card = self.card(self.option_card(action))
+            return card if card.name is None else replace(card, told="")
+        if offer in (Offer.PLACES, Offer.PLACEMENTS):
+            board = self.context.declared.inventory.boards[self.position.options]
+            return self.value(
+                Type(Kind.PLACE if offer == Offer.PLACES else Kind.PLACEMENT, subject=board), option
+            )
         if offer == Offer.VALUES:
             item = self.context.analysis.option_types[self.position.option_type - 1]
             return as_value(
                 self.decoder(self._is_open_as_option).items_of(item, self.position.options)[option]
             )
         return self.value(_OPTION_TYPES[Offer(offer)], option)
+
+    def option_card(self, action: int) -> int:
+        """NONE unless the option is a card."""
+        option = option_at(self.position, action)
+        if offers_unseen_cards(self.position) and option != NONE:
+            return self.cards_in(self.position.options - 1)[option]
+        return option if self.position.offer == Offer.CARDS else NONE
 
     def _is_open_as_option(self, card: int) -> bool:
         return self.viewer in (None, self.state.seat) or self.zone(self.position.zone[card]).is_seen_by(

@@ -1,17 +1,32 @@
 """A script's game as views and happenings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from sim.model.happenings import Acted, Happening
 from sim.model.scoring import NO_ROLE
 from sim.model.view_text import position_text
-from sim.model.views import ONLOOKER, Area, Card, CounterView, Decision, Face, Option, View, ZoneView
+from sim.model.views import (
+    ONLOOKER,
+    Area,
+    Card,
+    CounterView,
+    Decision,
+    DiceView,
+    Face,
+    Option,
+    View,
+    ZoneView,
+)
 from sim.model.witness import Witness
+from sim.script.board_views import BoardViews
+from sim.script.faces import faces_of
+from sim.script.inventory import POOL, SUPPLY
 from sim.script.narrator import Narrator
 from sim.script.runtime.basics import NONE
-from sim.script.runtime.offers import Offer, action_count, option_at
+from sim.script.runtime.offers import action_count
 from sim.script.scenes import Scene
 
 
@@ -41,7 +56,7 @@ class ScriptWitness(Witness):
         values = [option.value for option in decision.options] if decision else []
         offered = {value.name if isinstance(value, Card) else value for value in values}
         faces = tuple(face for face in self._faces if face.name in known or face.name in offered)
-        return View(self.viewer, _areas(scene), faces, decision=decision)
+        return View(self.viewer, _areas(scene, self._boards), faces, decision=decision)
 
     @cached_property
     def _scene(self) -> Scene:
@@ -54,33 +69,48 @@ class ScriptWitness(Witness):
 
     @cached_property
     def _faces(self) -> list[Face]:
-        deck = self._scene.deck
-        columns = {column: cells for column, cells in deck.columns.items() if column != "name"}
-        return [
-            Face(name, tuple((column, _cell(cells[row])) for column, cells in columns.items() if cells[row]))
-            for row, name in enumerate(deck.names)
-        ]
+        return faces_of(self._scene.deck, self._scene.context)
+
+    @cached_property
+    def _boards(self) -> BoardViews:
+        return BoardViews(self._scene.deck, self._scene.context)
 
 
 def position_text_of(scene: Scene) -> str:
     """For `print` and the debugger."""
-    return position_text(View(scene.viewer, _areas(scene)))
+    return position_text(View(scene.viewer, _areas(scene, BoardViews(scene.deck, scene.context))))
 
 
-def _areas(scene: Scene) -> tuple[Area, ...]:
-    return tuple(_area(scene, owner) for owner in (None, *range(scene.rules.players)))
+def _areas(scene: Scene, boards: BoardViews) -> tuple[Area, ...]:
+    return tuple(_area(scene, boards, owner) for owner in (None, *range(scene.rules.players)))
 
 
-def _area(scene: Scene, owner: int | None) -> Area:
-    counters = tuple(_counters(scene, owner))
-    zones = tuple(_zone(scene, number) for number, zone in scene.zones() if zone.owner == owner)
+def _area(scene: Scene, boards: BoardViews, owner: int | None) -> Area:
+    inventory = scene.context.declared.inventory
+    zones = tuple(
+        _zone(scene, number)
+        for number, zone in scene.zones()
+        if zone.owner == owner and not zone.item.board and zone.item.name not in (POOL, SUPPLY)
+    )
+    dice = (
+        item
+        for item in inventory.counters
+        if item.is_dice and item.component.per_player == (owner is not None)
+    )
+    area = Area(
+        owner,
+        tuple(_counters(scene, owner)),
+        zones,
+        dice=tuple(DiceView(item.name, scene.faces(item, owner)) for item in dice),
+        boards=tuple(boards.of(scene, owner)),
+    )
     if owner is None:
-        return Area(None, counters, zones)
+        return area
     sides, role = scene.context.declared.sides, None
     team = sides.teams[owner % len(sides.teams)] if sides.teams and not sides.team_of else None
     if sides.roles and scene.state.role[owner] != NO_ROLE:
         role = sides.roles[scene.state.role[owner]]
-    return Area(owner, counters, zones, team, role, bool(scene.position.is_out[owner]))
+    return replace(area, team=team, role=role, is_out=bool(scene.position.is_out[owner]))
 
 
 def _zone(scene: Scene, number: int) -> ZoneView:
@@ -94,18 +124,12 @@ def _counters(scene: Scene, owner: int | None) -> Iterator[CounterView]:
     """Without those by which the turns are kept, unless a seat has extra turns to come."""
     for item, values in scene.counts(owner):
         keeps_turns = item.name in ("is_out", "turns") or (item.name == "extra_turns" and values == [0])
-        if owner is None or not keeps_turns:
+        if (owner is None or not keeps_turns) and not (item.board or item.is_dice):
             yield CounterView(item.name, item.own_axes, values and tuple(values))
 
 
 def _option(scene: Scene, action: int) -> Option:
-    card = option_at(scene.position, action)
-    if scene.position.offer != Offer.CARDS or card == NONE:
+    if (card := scene.option_card(action)) == NONE:
         return Option(action, scene.option_value(action))
     zone = scene.position.zone[card]
     return Option(action, scene.option_value(action), scene.zone_name(zone), scene.laid_out(zone).index(card))
-
-
-def _cell(cell: Any) -> bool | int | float | str:
-    """A placeholder that has been given no value is shown as it was written."""
-    return cell if type(cell) in (bool, int, float) else str(cell)

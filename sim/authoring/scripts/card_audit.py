@@ -16,7 +16,8 @@ def card_checks(variant: Variant) -> list[Check]:
     """The games are played at random in plain Python, so nothing is compiled."""
     game = NarratedGame(variant, seed=1)
     simulator, scene, counts = game.simulator, game.scene, []
-    unused = set(range(simulator.rules.script.card_count))
+    everything = set(range(simulator.rules.script.card_count))
+    unused = set(everything)
     with explaining(simulator):
         for number in range(GAMES):
             game.begin(number)
@@ -26,7 +27,11 @@ def card_checks(variant: Variant) -> list[Check]:
                 if simulator.state.ending:
                     break
                 game.advance(simulator.decide())
-    cards, played = sum(scene.deck.copies), f"{len(counts):,} positions of {GAMES} random games"
+    # A sheet none of whose cards ever moves is a table, such as that of a map's places.
+    sheet_of = [scene.deck.cards.sheet_of[row] for row in simulator.rules.script.row[: len(everything)]]
+    in_use = {sheet_of[card] for card in everything - unused} | {""}
+    unused = {card for card in unused if sheet_of[card] in in_use}
+    cards, played = len(everything), f"{len(counts):,} positions of {GAMES} random games"
     left = tally(scene.name_of(card) for card in sorted(unused))
     return [
         Check(

@@ -64,7 +64,8 @@ def correction_blocks(study: CardStudy) -> list[Block]:
             why = "No card is flagged."
         return [Callout("corrected sheet", "", "Nothing was changed.", why, is_headline=True)]
     who = "New players" if study.league else "The same players, on fresh deals,"
-    place = f" The corrected sheet is {study.corrected}, in the study’s folder." if study.corrected else ""
+    files = " with ".join([study.corrected, *study.also_corrected]) if study.corrected else ""
+    place = files and f" The corrected sheet is {files}, in the study’s folder."
     rows = [[own.card, title_of(study, own.column), f"{own.old:g}", f"{own.new:g}"] for own in study.changes]
     effects = [f"{own.card} was {own.before}, and is now {own.after}" for own in found.side_effects]
     return [

@@ -21,6 +21,9 @@ class Role(Enum):
     PLAYER = Kind.PLAYER
     CARD = Kind.CARD
     TEXT = Kind.TEXT
+    # These two are measured only where they are options.
+    PLACE = Kind.PLACE
+    PLACEMENT = Kind.PLACEMENT
     # It is given a waiting variable of the parameter's name.
     LIST = Kind.LIST
 
@@ -58,7 +61,7 @@ def _as_measure(version: Version) -> Measure | None:
     named = zip(version.function.__code__.co_varnames, version.parameters, strict=False)
     given = [(name, kind) for name, kind in named if kind.kind != Kind.STATIC]
     roles = {Role(kind.kind): (name, kind) for name, kind in given if _can_be_given(kind)}
-    if len(roles) < len(given) or {Role.CARD, Role.TEXT} <= roles.keys():
+    if len(roles) < len(given) or len(roles.keys() - {Role.PLAYER, Role.LIST}) > 1:
         return None
     name = " ".join([version.function.__name__, *(role.name.lower() for role in roles)])
     return Measure(name, version, roles, version.is_recursive or _reads_position(version))
@@ -78,7 +81,7 @@ def _can_be_given(kind: Type) -> bool:
         return 0 < len(kind.names) <= MOST_NAMES
     if kind.kind == Kind.LIST:
         return is_flat(kind.item) and kind.item.kind != Kind.CARD
-    return kind.kind in (Kind.PLAYER, Kind.CARD)
+    return kind.kind in (Kind.PLAYER, Kind.CARD, Kind.PLACE, Kind.PLACEMENT)
 
 
 def _work_of(measure: Measure) -> float:

@@ -15,7 +15,7 @@ from sim.script.compiler.codegen import entries
 from sim.script.compiler.codegen.functions import define_all
 from sim.script.compiler.column_kinds import with_settled_kinds
 from sim.script.compiler.ir.code import Constant
-from sim.script.compiler.ir.context import Analysis, Context, Declarations, Version
+from sim.script.compiler.ir.context import Analysis, Context, Declarations, Reference, Version
 from sim.script.compiler.ir.layout import slot_types, stack_of
 from sim.script.compiler.ir.source import Place, all_refused, place_of
 from sim.script.compiler.ir.steps import walk
@@ -38,6 +38,8 @@ from sim.script.compiler.passes import (
 )
 from sim.script.compiler.passes.pausing import Point
 from sim.script.compiler.passes.spelling import misspellings_in_own_list
+from sim.script.geometry import end_columns
+from sim.script.inventory import POOL, SUPPLY
 
 # Types only grow, and each pass that changes one takes it a step further, so this is never reached.
 _MOST_PASSES = 200
@@ -89,6 +91,10 @@ def compile_game(
     roots = [(play, [game])] + [(function, [game, PLAYER]) for function in of_a_player.values()]
     declared = with_settled_kinds(declared, lambda trial: _built(Context(trial), roots)[0].analysis)
     context, (main, *others) = _accepted(Context(declared), roots)
+    if context.analysis.creates:
+        inventory = declared.inventory.with_zones([SUPPLY, *[POOL] * context.analysis.builds_decks])
+        context, (main, *others) = _accepted(Context(replace(declared, inventory=inventory)), roots)
+    _note_ends_of_links(context)
     versions = dict(zip(of_a_player, others, strict=True))
     if main.is_recursive:
         raise ExplainedError(place_of(play).saying(f"{play.__name__} calls itself. Put the game in a loop."))
@@ -101,6 +107,16 @@ def compile_game(
     own = entries.of_game(context, _packs(context, points.values()), **versions)
     own |= {measure.entry: entries.of_measure(context, measure) for measure in measures}
     return Program(context, define_all(context, own, make_people(context)), points, suspect, measures)
+
+
+def _note_ends_of_links(context: Context) -> None:
+    """A map reads those columns, whether the script does or not."""
+    cards = context.declared.cards
+    for board in (own for own in context.declared.inventory.boards if own.component.links):
+        assert cards is not None
+        for column in end_columns(board.name, board.component, cards.lists[board.component.links]):
+            context.analysis.columns.add(column)
+            context.analysis.references.setdefault(column, set()).add(Reference("place", board.name))
 
 
 def _check_team_of(version: Version, teams: Sequence[str]) -> None:

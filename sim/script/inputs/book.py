@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from sim.inputs.card_names import distinct_names
 from sim.kernel.inputs import CARD_MARK, Place
 from sim.model.texts import code_of
 from sim.script.compiler.ir.context import Context
 from sim.script.compiler.ir.text_results import possible_texts
 from sim.script.compiler.ir.types import ANY_TEXT, Type
-from sim.script.decks import Deck, distinct_names
+from sim.script.decks import Deck
 from sim.script.records import Room
 from sim.script.runtime.basics import NONE
 
@@ -39,7 +40,7 @@ class Book:
 
         def places(deck: Deck) -> list[Place]:
             spare = [Place(None)] * (self.room.rows - len(deck.names))
-            cards = list(zip(distinct_names(deck.names), deck.copies, strict=True))
+            cards = list(zip(distinct_names(deck.labels), deck.card_counts, strict=True))
             found: list[Place] = []
             for title in titles:
                 found += [

@@ -10,6 +10,7 @@ from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.code import Slot
 from sim.script.compiler.ir.types import Kind, Type
 from sim.script.components import Zone
+from sim.script.inputs import boards
 from sim.script.inputs.book import MOST_TEXTS, Book, indented, whose
 from sim.script.inputs.traits import Traits
 from sim.script.inventory import BOX, Item
@@ -26,6 +27,7 @@ FEW_ROWS = 24
 NUMBER_KINDS, TUPLE_KINDS = 64, 509
 
 _COUNT = (0, ANY[1])
+_IN_SIGHT = {"all": "True", "owner": "_steps == 0", "others": "_steps != 0"}
 
 
 class Components:
@@ -35,7 +37,7 @@ class Components:
         self._book, self._context, self._room = book, book.context, book.room
         self._inventory = book.context.declared.inventory
         self.traits = Traits.of(book.context)
-        zones = self._inventory.zones
+        zones = self._inventory.zones_in_play
         self._has_cards = book.context.declared.cards is not None
         # A player who cannot look through their own cards still knows which they are.
         self._has_totals = any(
@@ -67,7 +69,7 @@ class Components:
         yield "    _seat = _seeing.seat_from(_facts, _viewer, _steps)"
         for item in items:
             if item.component.per_player and item.name != "turns" and item.component.seen_by != "nobody":
-                yield f"    if {'_steps == 0' if item.component.is_hidden else 'True'}:"
+                yield f"    if {_IN_SIGHT[item.component.seen_by]}:"
                 yield from indented(self._see_counter(item, "_seat", "_steps", len(seats)), 2)
         for name, field in (("lead over", "_state.score"), ("turns more than", "_position.turns")):
             ahead = self._book.add([f"{name}{whose(seat, '')}" for seat in seats], ANY)
@@ -93,6 +95,9 @@ class Components:
 
     def _see_counter(self, item: Item, seat: str, steps: str, seats: int) -> Iterator[str]:
         kind, each = counters.type_of(self._context, item), item.places_per_owner
+        if item.is_dice:
+            yield from self._see_dice(item, seat, steps, seats)
+            return
         labels = list(item.labels())[:each]
         titles = [
             label + whose(n if item.component.per_player else None) for n in range(seats) for label in labels
@@ -103,10 +108,20 @@ class Components:
         # A compiled variable has one type, so fractions need one of their own.
         variable = "_fraction" if kind.kind == Kind.REAL else "_value"
         yield f"    {variable} = {_stored_at(item, Slot('_place'))}"
-        yield f"    if {variable} != {NONE}:" if kind.optional else "    if True:"
+        # Most of a board is as it began, which need not be told.
+        untold = counters.start_word(item.component.start) if item.board and kind.kind == Kind.TEXT else NONE
+        yield (
+            f"    if {variable} != {untold} and {variable} != {NONE}:"
+            if kind.optional or untold != NONE
+            else "    if True:"
+        )
         if kind.kind == Kind.ROW:
             first = self._book.add_rows(titles)
             yield f"        _note(_seen, {first} + {index} * {self._room.rows} + _value, 1)"
+        elif kind.kind == Kind.PLACE:
+            names = kind.subject.geometry.names
+            first = self._book.add([f"{title} is {name}" for title in titles for name in names])
+            yield f"        _note(_seen, {first} + {index} * {len(names)} + _value, 1)"
         elif kind.kind in (Kind.TEXT, Kind.PLAYER):
             values = [whose(n, "") for n in range(self._inventory.seats)]
             place = "_seeing.from_viewer(_facts, _viewer, _value)"
@@ -121,8 +136,30 @@ class Components:
             first = self._book.add(titles, item.component.bounds or ANY)
             yield f"        _note(_seen, {first} + {index}, {value})"
 
+    def _see_dice(self, item: Item, seat: str, steps: str, seats: int) -> Iterator[str]:
+        """How many show each face, since it seldom matters which die that is."""
+        faces, each = list(dict.fromkeys(item.component.sides))[:MOST_TEXTS], item.places_per_owner
+        owners = [whose(n if item.component.per_player else None) for n in range(seats)]
+        first = self._book.add(
+            [f"{item.name}{own} showing {face}" for own in owners for face in faces], (0, each)
+        )
+        alike = self._book.add([f"{item.name}{own}: faces shown so often" for own in owners], (0, each))
+        totals = self._book.add([f"{item.name}{own}: total" for own in owners], ANY)
+        words, array = (
+            self._book.constant(map(counters.start_word, faces)),
+            source_of(counters.array_of(item)),
+        )
+        yield "_value = 0"
+        yield f"for _index in range({len(faces)}):"
+        yield f"    _place = _dice.count_showing({array}, {seat} * {each}, {each}, {words}[_index])"
+        yield f"    _note(_seen, {first} + {steps} * {len(faces)} + _index, _place)"
+        yield f"    _note_step(_seen, {alike} + {steps}, _place, 1.0)"
+        if isinstance(faces[0], int):
+            yield f"    _value += _place * {words}[_index]"
+        yield f"_note(_seen, {totals} + {steps}, _value)"
+
     def _see_piles(self) -> Iterator[str]:
-        zones, rows, strides = self._inventory.zones, self._room.rows, self._strides
+        zones, rows, strides = self._inventory.zones_in_play, self._room.rows, self._strides
         sizes = self._book.add([f"size of {group}" for group in self.groups[: len(zones)]], _COUNT)
         tops = self._book.add_rows([f"top of {group}" for group in self.groups[: len(zones)]])
         yield f"for _zone in range({len(zones)}):"
@@ -138,7 +175,10 @@ class Components:
         """The changes are those that an option makes to the groups that were seen last."""
         if not self._has_cards:
             return
-        zones, cards = len(self._inventory.zones), "_seen.later_cards" if are_changes else "_seen.cards"
+        zones, cards = (
+            len(self._inventory.zones_in_play),
+            "_seen.later_cards" if are_changes else "_seen.cards",
+        )
         arguments = f"{cards}, {self._strides}, {zones}, {self._has_totals}"
         yield f"_seeing.sort_cards(_position, _facts, _viewer, {arguments})"
         if not are_changes:
@@ -163,7 +203,7 @@ class Components:
     @cached_property
     def _related_groups(self) -> list[int]:
         """The groups that an option is compared with: all but the cards that rivals have laid open."""
-        zones = self._inventory.zones
+        zones = self._inventory.zones_in_play
         chosen = [n for n, zone in enumerate(zones) if not zone.owner or zone.item.component.seen_by != "all"]
         totals = range(len(zones) + 1, len(self.groups)) if self._has_totals else ()
         # The shared zones and the viewer's own come first, and the box comes last.
@@ -187,6 +227,7 @@ class Components:
         yield f"if _option == {NONE}:"
         yield f"    {return_kind(['nothing'], '0')}"
         yield from further
+        yield from boards.seeing_option(self._book, titles)
         if Offer.VALUES in offered:
             yield when(Offer.VALUES)
             yield from indented(self._see_value())

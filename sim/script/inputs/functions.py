@@ -15,11 +15,23 @@ from sim.kernel.network import MOST_CARD_WORDS
 from sim.script.compiler.program import Program
 from sim.script.decks import Deck
 from sim.script.inputs.book import Book, indented
+from sim.script.inputs.clues import Clues
 from sim.script.inputs.components import Components
 from sim.script.inputs.measures import Measures
 from sim.script.inputs.variables import Variables
 from sim.script.records import Room
-from sim.script.runtime import foreseeing, lists, offers, placing, seeing, waiting
+from sim.script.runtime import (
+    dice,
+    foreseeing,
+    lists,
+    offers,
+    places,
+    placing,
+    reckoning,
+    seeing,
+    tiling,
+    waiting,
+)
 
 MOST_PLACES = 200_000
 _HOOKS = ("see_state", "see_outcome", "see_option", "see_variables", "further_actions")
@@ -32,6 +44,7 @@ class ScriptInputs:
         self._components = components = Components(book)
         variables = Variables(book, program.points)
         measures = Measures(book, program, variables.lists)
+        clues = Clues(book, measures.of_cards)
         self.has_measures = measures.need_a_guess
         seeing_state = [
             f"see_table({_OF_A_SEAT})",
@@ -52,6 +65,7 @@ class ScriptInputs:
         further = [
             "if _seen.knows_script and not _seen.wants_only_kind:",
             *indented(measures.seeing_option()),
+            *indented(clues.seeing_option()),
         ]
         picks_several = book.constant([0, *(point.is_one_of_several for point in program.points.values())])
         following = [
@@ -62,7 +76,7 @@ class ScriptInputs:
             *_function("further_actions", "_state, _rules, _earlier, _action", following),
             *_function("see_table", _OF_A_SEAT, components.seeing_table()),
             *_function("see_variables", _OF_A_SEAT, variables.seeing()),
-            *_function("see_measures", _OF_A_SEAT, measures.seeing()),
+            *_function("see_measures", _OF_A_SEAT, [*measures.seeing(), *clues.seeing()]),
             *_function("see_state", _OF_A_SEAT, seeing_state),
             *_function("see_outcome", _OF_A_SEAT, seeing_outcome),
             *_function("see_option", "_state, _rules, _action, _seen", components.seeing_option(further)),
@@ -70,7 +84,7 @@ class ScriptInputs:
 
     @cached_property
     def functions(self) -> dict[str, Any]:
-        modules = foreseeing, lists, offers, placing, seeing, waiting
+        modules = dice, foreseeing, lists, offers, places, placing, reckoning, seeing, tiling, waiting
         names = {
             "__name__": "sim.script.inputs",
             **{"_note": note_value, "_note_step": note_step, "_attempt": attempt},

@@ -23,16 +23,19 @@ MOST_ROWS_TOLD_APART = 256
 MOST_ZONES = 62
 # A shared card is measured for so many seats, from the viewer's on.
 _SEATS_FOR_SHARED_CARDS = 2
+_ON_BOARDS = {Role.PLACE: Offer.PLACES, Role.PLACEMENT: Offer.PLACEMENTS}
 _VALUES, _FEW_VALUES = (-3, 48), (-2, 12)
 
 
 @dataclass(frozen=True)
-class _OfCards:
+class OfCards:
     """A number for each card. Its source uses `_card`, and `_seat` if it `takes_a_player`."""
 
     name: str
     source: str
     takes_a_player: bool = False
+    # False for a counter, which differs from one copy to the next.
+    goes_by_row: bool = False
 
 
 class Measures:
@@ -42,19 +45,20 @@ class Measures:
         self._book, self._program, self._lists = book, program, lists
         self._inventory = inventory = book.context.declared.inventory
         usable = [own for own in program.measures if self._list_number(own) is not None]
-        self._others = [own for own in usable if Role.CARD not in own.parameters]
-        self._of_cards = [
-            _OfCards(own.name, self._call(own), Role.PLAYER in own.parameters)
+        self._others = [own for own in usable if own.parameters.keys().isdisjoint([Role.CARD, *_ON_BOARDS])]
+        self._of_options = [own for own in usable if not own.parameters.keys().isdisjoint(_ON_BOARDS)]
+        self.of_cards = [
+            OfCards(own.name, self._call(own), Role.PLAYER in own.parameters, goes_by_row=True)
             for own in usable
             if Role.CARD in own.parameters
         ]
-        self._of_cards += [
-            _OfCards(item.name, f"int({source_of(counters.stored_at(item, Slot('_card')))})")
+        self.of_cards += [
+            OfCards(item.name, f"int({source_of(counters.stored_at(item, Slot('_card')))})")
             for item in inventory.card_counters
             if counters.type_of(book.context, item).kind in (Kind.WHOLE, Kind.FLAG)
         ]
-        self.need_a_guess = bool(self._others or self._of_cards)
-        self._items = inventory.of_kind(Zone)[:MOST_ZONES] if self._of_cards else []
+        self.need_a_guess = bool(self._others or self.of_cards or self._of_options)
+        self._items = inventory.of_kind(Zone)[:MOST_ZONES] if self.of_cards else []
         names = [f"{SCRIPT_MARK}option lies in {item.name}" for item in self._items]
         self._lies_in = book.add(names, starts_at_zero=True)
         numbers = {item: number for number, item in enumerate(self._items)}
@@ -101,10 +105,10 @@ class Measures:
             yield f"    _item, _owner = {self._item_of_zone}[_zone], _facts.owner[_zone]"
             is_in_sight = "_seen.watched_zones >> _item & _facts.seen_by[_zone] >> _viewer & 1"
             yield f"    if {is_in_sight} and 0 < _position.size[_zone] <= {MOST_CARDS_IN_A_ZONE}:"
-            for own in self._of_cards:
+            for own in self.of_cards:
                 yield from indented(self._seeing_zone(own), 2)
 
-    def _seeing_zone(self, measure: _OfCards) -> Iterator[str]:
+    def _seeing_zone(self, measure: OfCards) -> Iterator[str]:
         """How many of the zone's cards have each value, their sum, and each card's own."""
         book, seats = self._book, range(self._inventory.seats)
         titles = [f"{SCRIPT_MARK}{measure.name}{whose(seat)}" for seat in seats]
@@ -135,9 +139,17 @@ class Measures:
             yield "if _card >= 0:"
             yield f"    _item = {self._item_of_zone}[_position.zone[_card]]"
             yield f"    _note(_seen, {self._lies_in} + min(_item, {len(self._items) - 1}), 1)"
-            for own in self._of_cards:
+            for own in self.of_cards:
                 place = self._book.add([f"{SCRIPT_MARK}option’s {own.name}"], ANY)
                 yield f"    _note(_seen, {place}, {own.source})"
+        for measure in self._of_options:
+            (role,) = measure.parameters.keys() & _ON_BOARDS.keys()
+            place, board = (
+                self._book.add([f"{SCRIPT_MARK}option’s {measure.name}"], ANY),
+                measure.parameters[role][1].subject,
+            )
+            yield f"if _position.offer == {_ON_BOARDS[role]:d} and _position.options == {board.first}:"
+            yield f"    _note(_seen, {place}, {self._call(measure, '_option')})"
         for measure in filter(_texts, self._others):
             is_its_text = self._book.place_among(_texts(measure), "_option")
             place = self._book.add([f"{SCRIPT_MARK}option’s {measure.name}"], ANY)

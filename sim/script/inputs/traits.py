@@ -47,7 +47,7 @@ class Traits:
     def layout(self, deck: Deck, words: int) -> np.ndarray:
         """As `runtime/seeing.py` reads it."""
         rows = np.arange(len(deck.names))
-        of_card = np.repeat(rows, deck.copies)
+        of_card = np.repeat(rows, deck.card_counts)
         cells = {name: np.array(deck.columns[name]) for name in (*self.numbers, *self.suits)}
         traits = [np.round(cells[name].astype(float)) for name in self.numbers]
         traits += [cells[column] == value for column, values in self.suits.items() for value in values]

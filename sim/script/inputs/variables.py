@@ -25,6 +25,7 @@ _SORTS = {
     Kind.FLAG: Sort.NUMBER,
     Kind.REAL: Sort.NUMBER,
     Kind.PICKED: Sort.NUMBER,
+    Kind.PLACE: Sort.PLACE,
     Kind.TEXT: Sort.TEXT,
     Kind.PLAYER: Sort.PLAYER,
     Kind.ROW: Sort.ROW,
@@ -88,6 +89,8 @@ class Variables:
         classes = [str(number) for number in range(NUMBER_CLASSES)]
         if sort == Sort.PLAYER:
             classes = [whose(seat, "") for seat in range(book.context.declared.inventory.seats)]
+        elif sort == Sort.PLACE:
+            classes = list(item.subject.geometry.names)
         elif sort == Sort.TEXT:
             classes = ["something else", *book.texts_of(item)]
             self._codes += map(code_of, classes[1:])

@@ -6,7 +6,18 @@ from sim.kernel.hooks import inline, never_inline
 from sim.kernel.streams import Rng, below
 from sim.script.runtime.basics import CARD_WORDS, NO_CARD, NONE, Facts, Fault, Position
 from sim.script.runtime.naming import NO_ROW, first_row_named, holds_copy
-from sim.script.runtime.offers import NO, NOTHING, YES, Offer, action_count, card_of_option, option_at
+from sim.script.runtime.offers import (
+    NO,
+    NOTHING,
+    YES,
+    Offer,
+    action_count,
+    card_of_option,
+    name_of_place,
+    offers_unseen_cards,
+    option_at,
+    unseen_card,
+)
 from sim.script.runtime.placing import word_of
 
 
@@ -24,6 +35,8 @@ def name_at(position: Position, facts: Facts, index: int) -> int:
         return position.offered_names[index]
     if position.offer == Offer.ROWS:
         return facts.name[option]
+    if position.offer == Offer.PLACES:
+        return name_of_place(position, facts, index)
     if position.offer == Offer.FLAGS:
         return YES if option else NO
     return NONE
@@ -94,6 +107,11 @@ def _find(position: Position, facts: Facts, offer: int, answer: int) -> int:
         for index in range(position.option_count):
             if option_at(position, index) == answer:
                 return index
+    for index in range(
+        position.option_count if offer == Offer.CARDS and offers_unseen_cards(position) else 0
+    ):
+        if unseen_card(position, facts, index) == answer:
+            return index
     # Of several equal cards only one is on offer.
     if position.offer == Offer.CARDS and offer in (Offer.CARDS, Offer.ROWS):
         row = facts.row[answer] if offer == Offer.CARDS else answer

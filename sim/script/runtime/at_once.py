@@ -12,8 +12,9 @@ from sim.model.game import Rules, State
 from sim.script.runtime.basics import CARD_WORDS, NONE
 from sim.script.runtime.card_sets import is_a_set, is_plainly_in_sight, nth_card, without_copies
 from sim.script.runtime.deciding import MAX_RANGE
-from sim.script.runtime.heap import Heap
+from sim.script.runtime.heap import HOME_WORDS, Heap
 from sim.script.runtime.moving import is_watched
+from sim.script.runtime.places import PLACE_WORDS
 
 NOT_SETTLED = NONE + 1
 # More are looked through for repeats in the usual way.
@@ -58,6 +59,26 @@ def among_cards(
         return NOT_SETTLED
     action = _action(state, rules, rng, seating, seat, count + is_optional)
     return NONE if is_optional and action == count else nth_card(options, CARD_WORDS, action)
+
+
+@inline
+def among_places(
+    state: State,
+    rules: Rules,
+    rng: Rng,
+    heap: Heap,
+    seating: Seating,
+    seat: int,
+    places: int,
+    is_optional: bool,
+) -> int:
+    count = heap.count[places]
+    if not is_a_set(heap, places) or not _can_settle(state, rules, seating, count + is_optional):
+        return NOT_SETTLED
+    action = _action(state, rules, rng, seating, seat, count + is_optional)
+    if is_optional and action == count:
+        return NONE
+    return nth_card(heap.words[HOME_WORDS * places :], PLACE_WORDS, action)
 
 
 @inline

@@ -16,10 +16,15 @@ NONE = -(2**62)
 # What the runtime's own searches give when they find nothing.
 NO_CARD = -1
 MOST_GUESSES_A_KEY = 32
+# The pool of a card whose place a seat knows. `knowledge.py` explains pools.
+KNOWN = 0
 
 # The most cards that the layout holds, and the words of a set of them.
 CARD_ROOM = hook("card_room")
 CARD_WORDS = hook("card_words")
+# The most words of a list that is held as a set, of cards or of places.
+SET_WORDS = hook("set_words")
+HAS_BOARDS = hook("has_boards")
 # The most items of a list; and its array's size, with a place for the count and one to spare.
 MOST_ITEMS = hook("most_items")
 LIST_ROOM = hook("list_room")
@@ -41,6 +46,8 @@ class Event(IntEnum):
     CHOICE = 6
     COUNT = 7
     PICK = 8
+    DICE = 9
+    TELL = 10
 
 
 class Reality(IntEnum):
@@ -95,6 +102,15 @@ class Fault(IntEnum):
     OTHER_KIND = 36
     RESIZED_IN_LOOP = 37
     UNFORESEEABLE = 38
+    NO_SUCH_COLUMN = 39
+    NOT_ON_SHEET = 40
+    OFF_THE_BOARD = 41
+    NOT_A_LINK = 42
+    BAD_COST = 43
+    LINE_TOO_LONG = 44
+    NO_SUCH_DIE = 45
+    TOO_MANY_DICE = 46
+    NO_SPARE = 47
 
 
 # The subject of Fault.KEY is a component's number, or else says what was looked for.

@@ -15,7 +15,16 @@ from sim.kernel.bits import (
     wrapping_sum,
 )
 from sim.kernel.hooks import hook, inline, never_inline
-from sim.script.runtime.basics import CARD_COUNTERS, CARD_WORDS, IS_ORDERED, NO_CARD, NONE, Facts, Position
+from sim.script.runtime.basics import (
+    CARD_COUNTERS,
+    CARD_WORDS,
+    IS_ORDERED,
+    NO_CARD,
+    NONE,
+    SET_WORDS,
+    Facts,
+    Position,
+)
 from sim.script.runtime.heap import AS_A_SET, AS_DISTINCT_CARDS, HOME_WORDS, Heap, grow
 from sim.script.runtime.placing import list_set, word_count, word_of
 
@@ -67,7 +76,7 @@ def take_zone_if_empty(position: Position, heap: Heap, cards: int, zone: int) ->
 
 @inline
 def copy(heap: Heap, target: int, source: int) -> None:
-    for word in range(CARD_WORDS):
+    for word in range(SET_WORDS):
         set_bits(heap, target, word, bits_in(heap, source, word))
     heap.count[target], heap.room[target], heap.zone[target] = heap.count[source], AS_A_SET, heap.zone[source]
 
@@ -83,14 +92,14 @@ def is_plainly_in_sight(position: Position, facts: Facts, heap: Heap, seat: int,
 
 def spell_out(heap: Heap, cards: int) -> None:
     """Make it an ordinary list."""
-    for word in range(CARD_WORDS):
+    for word in range(SET_WORDS):
         heap.spelt[word] = bits_in(heap, cards, word)
     count, heap.room[cards] = heap.count[cards], HOME_WORDS - 1
     if count >= HOME_WORDS:
         heap.count[cards] = 0
         grow(heap, cards, count)
         heap.count[cards] = count
-    list_set(heap.spelt, heap.words, heap.start[cards], count)
+    list_set(heap.spelt, SET_WORDS, heap.words, heap.start[cards], count)
 
 
 @inline
@@ -106,8 +115,9 @@ def index_of(heap: Heap, cards: int, card: int) -> int:
 
 @inline
 def remove_at(heap: Heap, cards: int, index: int) -> int:
-    card = nth_card(heap.words[HOME_WORDS * cards :], CARD_WORDS, index)
-    set_bits(heap, cards, word_of(card), bits_in(heap, cards, word_of(card)) ^ 1 << (card & 63))
+    card = nth_card(heap.words[HOME_WORDS * cards :], SET_WORDS, index)
+    word = card >> 6 if SET_WORDS > 1 else 0
+    set_bits(heap, cards, word, bits_in(heap, cards, word) ^ 1 << (card & 63))
     heap.count[cards] -= 1
     return card
 

@@ -6,8 +6,9 @@ from sim.errors import PlayError
 from sim.kernel.bits import lowest_bit, without_lowest_bit
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
+from sim.kernel.memory import working_list
 from sim.kernel.seating import NO_ANSWER, Seating, answer_in_place
-from sim.kernel.streams import Rng, below
+from sim.kernel.streams import Rng, below, scramble
 from sim.model.game import Rules, State
 from sim.script.runtime import knowledge, moving, recording
 from sim.script.runtime.basics import (
@@ -29,11 +30,12 @@ from sim.script.runtime.basics import (
 from sim.script.runtime.card_sets import is_a_set, is_plainly_in_sight, set_bits, without_copies
 from sim.script.runtime.heap import AS_A_SET, Heap
 from sim.script.runtime.lists import append, as_array
-from sim.script.runtime.offers import Offer, action_count, option_at
+from sim.script.runtime.offers import Offer, action_count, offers_unseen_cards, option_at, unseen_card
 
 MAX_OPTIONS = 256
 MAX_RANGE = 1_024
 _FEW_OPTIONS = 16
+_HASH_WORDS = 16
 
 
 def offer_cards(position: Position, facts: Facts, heap: Heap, seat: int, cards: int, looks: bool) -> None:
@@ -133,6 +135,22 @@ def offer_items(position: Position, items: Items) -> None:
     position.option_count = count
 
 
+def offer_on_board(position: Position, heap: Heap, options: int, board: int) -> None:
+    """Places or placements. They may be many, so a repeat is looked for only where a hash has come before."""
+    items, met, count = as_array(heap, options), working_list(_HASH_WORDS), 0
+    for word in range(_HASH_WORDS):
+        met[word] = 0
+    for index in range(items[0]):
+        option = present(items[index + 1])
+        bit = (option if option < 64 * _HASH_WORDS else scramble(option)) & 64 * _HASH_WORDS - 1
+        if not met[bit >> 6] >> (bit & 63) & 1 or find(items, option) == index:
+            if count == len(position.offered):
+                fail(Fault.TOO_MANY_OPTIONS, 0, count)
+            position.offered[count], count = option, count + 1
+        met[bit >> 6] |= 1 << (bit & 63)
+    position.option_count, position.options = count, board
+
+
 def offer_range(position: Position, start: int, stop: int, step: int) -> None:
     if step == 0:
         fail(Fault.BAD_STEP, 0, 0)
@@ -204,6 +222,7 @@ def close(position: Position, offer: int) -> None:
     if offer == Offer.VALUES:
         _clear(position.offered_cards, position.option_count)
         _clear(position.offered_names, position.option_count)
+    if offer >= Offer.VALUES:
         position.options = position.option_type = 0
     position.option_count = position.answer = 0
 
@@ -264,12 +283,15 @@ def random_action(state: State, rules: Rules, rng: Rng) -> int:
 
 
 @inline
-def list_options(position: Position, heap: Heap, items: int, offer: int) -> None:
+def list_options(position: Position, facts: Facts, heap: Heap, items: int, offer: int) -> None:
     """The options if they are of this kind, and otherwise none."""
     if offer == Offer.CARDS and position.offers_a_set:
         for word in range(CARD_WORDS):
             set_bits(heap, items, word, position.offered_set[word])
         heap.count[items], heap.room[items] = position.option_count, AS_A_SET
+    elif offer == Offer.CARDS and offers_unseen_cards(position):
+        for index in range(position.option_count):
+            append(heap, items, (unseen_card(position, facts, index),))
     elif position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
             append(heap, items, (option_at(position, index),))

@@ -15,11 +15,13 @@ from sim.script.runtime.basics import (
     CARD_ROOM,
     CARD_WORDS,
     IS_ORDERED,
+    KNOWN,
     NO_CARD,
     Facts,
     Position,
 )
-from sim.script.runtime.knowledge import KNOWN, POOL_ROOM, drop_spent_pools
+from sim.script.runtime.clues import HAS_CLUES, drop_clues_unknown_to
+from sim.script.runtime.knowledge import POOL_ROOM, drop_spent_pools
 from sim.script.runtime.placing import filled_words, next_member
 from sim.script.runtime.resampling import cards_on_offer, held_or_offered, stage_of
 
@@ -34,6 +36,8 @@ _POOL, _VARIABLE = 1 << 3 * _BITS, 2 << 3 * _BITS
 def digest_cards(position: Position, facts: Facts, seat: int) -> None:
     """The position can then be compared, but not played."""
     drop_spent_pools(position, facts, seat)
+    if HAS_CLUES:
+        drop_clues_unknown_to(position, facts, seat)
     places = working_list(CARD_ROOM)
     _name_places(position, facts, seat, places)
     digest = _digest_variables(position, facts, seat, places)
@@ -43,6 +47,8 @@ def digest_cards(position: Position, facts: Facts, seat: int) -> None:
         position.pool[seat, card], term = KNOWN, places[card]
         for other in range(player_count(facts)):
             term = _joined(term, 64 * position.pool[other, card] + position.reach[other, card])
+            if HAS_CLUES:
+                term, position.ruled_out[other, card] = _joined(term, position.ruled_out[other, card]), 0
         for counter in range(CARD_COUNTERS):
             term = _joined(term, position.on_cards[counter, card])
         digest = _with_term(digest, term)

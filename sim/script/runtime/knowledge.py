@@ -17,10 +17,10 @@ A seat may also know all the cards of a zone, and not which of them a rival or c
 from sim.kernel.bits import lowest_bit, without_lowest_bit
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import scratch
-from sim.script.runtime.basics import IS_ORDERED, NO_CARD, NONE, Facts, Items, Position, find
+from sim.script.runtime.basics import IS_ORDERED, KNOWN, NO_CARD, NONE, Facts, Items, Position, find
+from sim.script.runtime.clues import HAS_CLUES, blur, give_up_clue
 from sim.script.runtime.placing import filled_words, member_from, next_member
 
-KNOWN = 0
 # Pools count from 1 in order of age, and a set of them is the bits of one number.
 POOL_ROOM = 48
 
@@ -138,7 +138,7 @@ def single_out(position: Position, facts: Facts, card: int, seeing: int, beside:
     while unaware:
         seat, unaware = lowest_bit(unaware), without_lowest_bit(unaware)
         if not seeing >> seat & 1:
-            mix(position, facts, seat, zone, True)
+            mix_for(position, facts, 1 << seat, zone, True)
         elif position.pool[seat, card] != KNOWN:
             _recognise(position, facts, seat, card, beside)
 
@@ -152,15 +152,21 @@ def _recognise(position: Position, facts: Facts, seat: int, card: int, beside: I
         if position.pool[seat, other] == KNOWN and find(beside, other) == NONE:
             position.pool[seat, other] = position.pool[seat, card]
             position.reach[seat, other] = position.reach[seat, card]
+            if HAS_CLUES:
+                position.ruled_out[seat, other] = position.ruled_out[seat, card]
             position.pool[seat, card] = position.reach[seat, card] = KNOWN
             return
         other = member_from(position, zone, other + 1)
+    if HAS_CLUES:
+        give_up_clue(position, facts, seat, card)
     if position.pools[seat] > 1:
         mix(position, facts, seat, zone, False)
 
 
 def mix_for(position: Position, facts: Facts, seats: int, zone: int, with_known: bool) -> None:
     while seats and position.size[zone] > 1:
+        if HAS_CLUES:
+            blur(position, lowest_bit(seats), zone, with_known)
         mix(position, facts, lowest_bit(seats), zone, with_known)
         seats = without_lowest_bit(seats)
 

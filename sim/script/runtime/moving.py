@@ -6,10 +6,11 @@ from sim.kernel.memory import working_list
 from sim.kernel.sides import player_count
 from sim.kernel.streams import Rng, below
 from sim.model.game import Rules
-from sim.script.runtime import knowledge, recording
+from sim.script.runtime import clues, knowledge, recording
 from sim.script.runtime.basics import (
     HIDES_CARDS,
     IS_ORDERED,
+    KNOWN,
     LIST_ROOM,
     NARRATES,
     NONE,
@@ -72,7 +73,7 @@ def _move_watched(position: Position, facts: Facts, card: int, zone: int, at_bot
     source = position.zone[card]
     # What a hidden card turns out to be is as good as chance.
     foreseer = position.reality - Reality.FORESEEN
-    if HIDES_CARDS and foreseer >= 0 and position.pool[foreseer, card] != knowledge.KNOWN:
+    if HIDES_CARDS and foreseer >= 0 and position.pool[foreseer, card] != KNOWN:
         before_chance(position)
     if remembers(facts):
         lands_face_up = facts.shows_top[zone] and not (at_bottom and position.size[zone])
@@ -310,3 +311,12 @@ def show(position: Position, facts: Facts, cards: Items, seats: int, are_picks: 
             position.shown_card, position.shown_to = (card + 1, seats) if cards[0] == 1 else (0, 0)
         if NARRATES:
             note(position, Event.SHOW, card, seats)
+
+
+def tell(
+    position: Position, facts: Facts, heap: Heap, cards: int, seats: int, column: int, told: int
+) -> None:
+    if remembers(facts):
+        clues.tell(position, facts, as_array(heap, cards), seats, column, told)
+    if NARRATES and heap.count[cards]:
+        note(position, Event.TELL, as_array(heap, cards), seats, column, told)

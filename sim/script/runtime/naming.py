@@ -44,6 +44,30 @@ def only_row_named(facts: Facts, name: int) -> int:
 
 
 @inline
+def is_on_sheets(facts: Facts, row: int, sheets: int) -> bool:
+    return sheets >> facts.sheet[row] & 1 != 0
+
+
+@inline
+def on_sheets(facts: Facts, row: int, sheets: int, column: int) -> int:
+    """The row, for reading a column that only these sheets have."""
+    if not is_on_sheets(facts, row, sheets):
+        fail(Fault.NO_SUCH_COLUMN, row, column)
+    return row
+
+
+def row_on_sheet(facts: Facts, sheet: int, name: int) -> int:
+    row = first_row_named(facts, name)
+    while row != NO_ROW and facts.sheet[row] != sheet:
+        row = facts.namesake[row]
+    if row == NO_ROW:
+        fail(Fault.NOT_ON_SHEET, sheet, name)
+    if facts.namesake[row] != NO_ROW and facts.sheet[facts.namesake[row]] == sheet:
+        fail(Fault.NAME_REPEATS, 0, name)
+    return row
+
+
+@inline
 def copy_in(position: Position, facts: Facts, zone: int, row: int) -> int:
     """A copy of the row that lies in the zone, or NONE. In an ordered zone it is the one nearest the top."""
     card = member_from(position, zone, facts.first_card[row])

@@ -5,9 +5,10 @@ from enum import IntEnum
 from sim.kernel.events import Form
 from sim.kernel.hooks import inline
 from sim.model.texts import code_of
-from sim.script.runtime.basics import NO_CARD, NONE, Facts, Position
+from sim.script.runtime.basics import HAS_BOARDS, NO_CARD, NONE, Facts, Position
 from sim.script.runtime.card_sets import nth_card
 from sim.script.runtime.naming import NO_ROW, first_row_named
+from sim.script.runtime.placing import card_at
 
 # The names by which an agent can answer with True, False and None.
 ANSWER_WORDS = ("yes", "no", "nothing")
@@ -21,7 +22,8 @@ class Offer(IntEnum):
     ROWS = 2
     PLAYERS = 3
     NUMBERS = 4
-    # Numbers in equal steps, of which only the first and the step are stored.
+    # Numbers in equal steps, of which only the first and the step are stored. If they are the indexes
+    # of cards that the player cannot see, `position.options` is one more than their zone.
     RANGE = 5
     TEXTS = 6
     FLAGS = 7
@@ -29,6 +31,9 @@ class Offer(IntEnum):
     TRIPLES = 9
     # Any others. They are items of the list `position.options`, and `values.py` describes each.
     VALUES = 10
+    # For these two, `position.options` is the board's number.
+    PLACES = 11
+    PLACEMENTS = 12
 
 
 # In `position.offered`, an item's index in that list comes below a hash of what it holds.
@@ -63,8 +68,24 @@ def card_of_option(position: Position, index: int) -> int:
     return option_at(position, index) if position.offer == Offer.CARDS else NO_CARD
 
 
+@inline
+def offers_unseen_cards(position: Position) -> bool:
+    return position.offer == Offer.RANGE and position.options != 0
+
+
+@inline
+def unseen_card(position: Position, facts: Facts, index: int) -> int:
+    """The card that an option stands for, where the player picks blindly."""
+    return card_at(position, facts, position.options - 1, index)
+
+
+@inline
+def name_of_place(position: Position, facts: Facts, index: int) -> int:
+    return facts.place_names[position.options, position.offered[index]] if HAS_BOARDS else NONE
+
+
 def option_form(position: Position, facts: Facts, index: int) -> int:
-    """Text that is a card's name stands for that card."""
+    """Text that is a card's name stands for that card. A place goes by its name, like a text."""
     offer = position.offer
     if offer == Offer.TEXTS:
         return Form.TEXT if first_row_named(facts, position.offered[index]) == NO_ROW else Form.CARD
@@ -72,6 +93,8 @@ def option_form(position: Position, facts: Facts, index: int) -> int:
         return Form.CARD
     if offer == Offer.VALUES:
         return Form.VALUE if position.offered_names[index] == NONE else Form.TEXT
+    if offer >= Offer.PLACES:
+        return Form.TEXT if offer == Offer.PLACES else Form.VALUE
     if offer >= Offer.PAIRS:
         return Form.PAIR if offer == Offer.PAIRS else Form.TRIPLE
     return Form.TEXT if offer == Offer.FLAGS else Form.PLAYER if offer == Offer.PLAYERS else Form.NUMBER
@@ -84,6 +107,8 @@ def option_name(position: Position, facts: Facts, index: int) -> int:
         return facts.row[card_of_option(position, index)]
     if position.offer == Offer.VALUES:
         return max(position.offered_names[index], 0)
+    if position.offer >= Offer.PLACES:
+        return name_of_place(position, facts, index) if position.offer == Offer.PLACES else 0
     if position.offer == Offer.TEXTS and first_row_named(facts, option) != NO_ROW:
         return first_row_named(facts, option)
     return (YES if option else NO) if position.offer == Offer.FLAGS else option

@@ -107,18 +107,18 @@ def list_cards(position: Position, facts: Facts, zone: int, items: Items) -> Non
         for slot in range(1, count + 1):
             items[slot], card = card, position.above[card]
     else:
-        list_set(position.members[zone], items, 1, count)
+        list_set(position.members[zone], CARD_WORDS, items, 1, count)
 
 
 @inline
-def list_set(cards: Any, items: Any, place: int, count: int) -> None:
+def list_set(cards: Any, words: int, items: Any, place: int, count: int) -> None:
     """Write its cards from this place on.
 
     Four at a time spare most of the branches, which a processor could not predict. What is written beyond a
     word's cards is written over later.
     """
     last = place + count - 1
-    for word in range(CARD_WORDS):
+    for word in range(words):
         if place > last:
             return
         bits, end = cards[word], place + count_bits(cards[word])

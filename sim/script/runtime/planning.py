@@ -10,8 +10,16 @@ from sim.model.agent import Me
 from sim.model.game import Rules, State
 from sim.model.plans import Count
 from sim.script.runtime.answering import find_row_in_set
-from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, IS_ORDERED, NO_CARD, NONE, Facts, Position
-from sim.script.runtime.knowledge import KNOWN
+from sim.script.runtime.basics import (
+    CARD_WORDS,
+    HIDES_CARDS,
+    IS_ORDERED,
+    KNOWN,
+    NO_CARD,
+    NONE,
+    Facts,
+    Position,
+)
 from sim.script.runtime.naming import copies_among
 from sim.script.runtime.offers import Offer, card_of_option
 from sim.script.runtime.placing import filled_words, next_member
@@ -30,6 +38,9 @@ def find_option(state: State, rules: Rules, me: Me, form: int, name: int) -> int
     position = state.script
     if form == Form.NOTHING:
         return position.option_count if position.may_decline else NOT_ON_OFFER
+    if form == Form.CARD and position.offer == Offer.PLACES:
+        # A place from a sheet has the name of its row.
+        return planning.find_option(state, rules, me, Form.TEXT, rules.script.name[name])
     if form == Form.CARD and position.offers_a_set:
         action = find_row_in_set(position, rules.script, name)
         return NOT_ON_OFFER if action == NONE else action

@@ -15,12 +15,14 @@ from sim.script.runtime.basics import (
     CARD_COUNTERS,
     CARD_ROOM,
     IS_ORDERED,
+    KNOWN,
     LIST_ROOM,
     NO_CARD,
     Facts,
     Position,
 )
-from sim.script.runtime.knowledge import KNOWN, drop_spent_pools
+from sim.script.runtime.clues import HAS_CLUES, drop_clues_unknown_to, fit_to_clues
+from sim.script.runtime.knowledge import drop_spent_pools
 from sim.script.runtime.offers import Offer
 from sim.script.runtime.placing import filled_words, member_from, next_member, replace_cards
 
@@ -30,9 +32,13 @@ Places = Any
 
 def resample_cards(position: Position, facts: Facts, seat: int, rng: Rng) -> None:
     drop_spent_pools(position, facts, seat)
+    if HAS_CLUES:
+        drop_clues_unknown_to(position, facts, seat)
     places, dealt, renamed = working_list(CARD_ROOM), working_list(CARD_ROOM), working_list(CARD_ROOM)
     _list_places(position, facts, seat, places)
     _deal(position, facts, seat, places, dealt, rng)
+    if HAS_CLUES:
+        fit_to_clues(position, facts, seat, places, dealt, rng)
     _number_copies(facts, places, dealt, renamed)
     _rebuild(position, facts, seat, places, dealt, renamed)
     _repoint(position, facts, seat, renamed, rng)
@@ -70,6 +76,9 @@ def _sort_by_marks(position: Position, facts: Facts, seat: int, places: Places, 
     for counter in range(CARD_COUNTERS):
         for index in range(start, end):
             keys[index] = _with_mark(keys[index], position.on_cards[counter, places[index]])
+    if HAS_CLUES:
+        for index in range(start, end):
+            keys[index] = _with_mark(keys[index], position.ruled_out[seat, places[index]])
     for last in range(start, end):
         index, card = last, places[last]
         key = 0 if position.pool[seat, card] == KNOWN else (keys[last] & (2**62 - 1)) + 1
@@ -137,6 +146,9 @@ def _rebuild(
         position.pool[seat, card] = before.pool[seat, dealt[place]]
     for counter in range(CARD_COUNTERS):
         _permute(position.on_cards[counter], renamed, changed, count)
+    if HAS_CLUES:
+        for other in range(player_count(facts)):
+            _permute(position.ruled_out[other], renamed, changed, count)
     _fill_zones(position, facts, places, renamed)
 
 

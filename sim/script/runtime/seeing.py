@@ -11,8 +11,8 @@ from sim.kernel.hooks import inline
 from sim.kernel.inputs import Seen, first_row, note_change, note_row, note_value
 from sim.kernel.memory import working_list
 from sim.kernel.vectors import dot_rows, floats_at, words_at
-from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, NO_CARD, NONE, Facts, Position
-from sim.script.runtime.knowledge import KNOWN, POOL_ROOM
+from sim.script.runtime.basics import CARD_WORDS, HIDES_CARDS, KNOWN, NO_CARD, NONE, Facts, Position
+from sim.script.runtime.knowledge import POOL_ROOM
 from sim.script.runtime.naming import copies_among
 from sim.script.runtime.placing import filled_words, next_member
 

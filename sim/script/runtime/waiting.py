@@ -48,6 +48,7 @@ class Sort(IntEnum):
     ROW = 4
     CARD = 5
     TUPLE = 6
+    PLACE = 7
 
 
 # An entry's places are a length, a count for each *class* of item, and then those for items by their index.

@@ -144,6 +144,8 @@ class CardStudy:
     unconfirmed_pairs: list[tuple[str, str]] = field(default_factory=list)
     # With --fix: the corrected sheet's path within the folder, the changes that count, and how it went.
     corrected: str | None = None
+    # The further files, where the changes are on sheets of several.
+    also_corrected: list[str] = field(default_factory=list)
     changes: list[Edit] = field(default_factory=list)
     correction: Correction | None = None
     command: str = ""

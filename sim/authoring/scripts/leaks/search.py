@@ -78,7 +78,7 @@ def _outline(script: Script, variant: Variant) -> str:
         for name, value in variant.values.items()
         if not isinstance(name, CellKey) or isinstance(value, str)
     }
-    return digest(variant.players, values, script.card_file and script.card_file.sha256)
+    return digest(variant.players, values, [file.sha256 for file in script.card_files.values()])
 
 
 def _search(variant: Variant, mode: Mode, searched: _Searched) -> None:

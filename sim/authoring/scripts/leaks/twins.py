@@ -18,7 +18,7 @@ from sim.kernel.forgiving import MISTAKES
 from sim.kernel.interpreted import bytes_of
 from sim.model.happenings import Happening
 from sim.script.runtime import knowledge, placing
-from sim.script.runtime.basics import Event
+from sim.script.runtime.basics import KNOWN, Event
 from sim.script.runtime.offers import Offer, action_count
 
 # The most decisions of other seats that a game is followed through.
@@ -72,7 +72,7 @@ class Twin(NarratedGame):
         super().hear(event, *details)
 
     def _known_cards(self) -> np.ndarray:
-        return np.asarray(self.simulator.state.script.pool)[self._pool_row] == knowledge.KNOWN
+        return np.asarray(self.simulator.state.script.pool)[self._pool_row] == KNOWN
 
     @property
     def _pool_row(self) -> int:

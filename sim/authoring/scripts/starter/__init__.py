@@ -28,10 +28,14 @@ def write_starter(name: str, folder: Path = Path(), based_on: str | None = None)
     if is_taken or _WINDOWS_DEVICES.fullmatch(lowered):
         raise InputError(f"The name {name!r} belongs to a game, a module or a device. Try my_{name}.")
     original, script, cards = _shipped(based_on) if based_on else _starter()
-    script = script.replace("cards.csv", f"{name}.csv").replace(f"{original}.py", f"{name}.py")
+    # The only list gets the game's own name, and any other file has that put before its name.
+    renamed = {old: f"{name}.csv" if old == "cards.csv" else f"{name}_{old}" for old in cards}
+    for old, new in renamed.items():
+        script = re.sub(rf"(?<!\w){re.escape(old)}", new, script)
+    script = script.replace(f"{original}.py", f"{name}.py")
     script = re.sub(rf'(\bname=|\bgames=\[)"{original}"', rf'\1"{name}"', script)
-    contents = {".py": script.encode()} | ({".csv": cards} if cards else {})
-    paths = {Path(folder) / f"{name}{suffix}": content for suffix, content in contents.items()}
+    contents = {f"{name}.py": script.encode()} | {renamed[old]: content for old, content in cards.items()}
+    paths = {Path(folder) / own: content for own, content in contents.items()}
     for path in paths:
         if path.exists():
             raise InputError(f"{path} already exists, and is left as it is. Choose another name.")
@@ -45,21 +49,21 @@ def write_starter(name: str, folder: Path = Path(), based_on: str | None = None)
     return next(iter(paths))
 
 
-def _starter() -> tuple[str, str, bytes]:
-    """A game's name, its script and its card list."""
+def _starter() -> tuple[str, str, dict[str, bytes]]:
+    """A game's name, its script, and the files of its card list."""
     own = files(__name__)
     return (
         "starter",
         own.joinpath("script.txt").read_text(encoding="utf-8"),
-        own.joinpath("cards.csv").read_bytes(),
+        {"cards.csv": own.joinpath("cards.csv").read_bytes()},
     )
 
 
-def _shipped(name: str) -> tuple[str, str, bytes]:
+def _shipped(name: str) -> tuple[str, str, dict[str, bytes]]:
     game = registry.find_game(name) if not name.endswith(".py") else None
     package = files("sim") / "games" / (game.name if game else name)
     if not (isinstance(game, Script) and package.is_dir()):
         scripts = [other for other in registry.game_names() if isinstance(registry.find_game(other), Script)]
         raise InputError(f"{name} is not one of the shipped scripts. Start from: {', '.join(scripts)}.")
     script = (package / "__init__.py").read_text(encoding="utf-8")
-    return game.name, script, game.card_file.content if game.card_file else b""
+    return game.name, script, {file.name: file.content for file in game.card_files.values()}

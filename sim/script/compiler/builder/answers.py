@@ -57,13 +57,44 @@ def _member(builder: Builder, decision: Value, name: str) -> Value:
         return Value(FLAG, POSITION.may_decline.differs(0))
     if name == "values":
         return replace(_other_values(builder), is_fresh=True)
+    if name in ("places", "placements"):
+        return replace(_on_boards(builder, Offer[name.upper()], Kind[name.upper()[:-1]]), is_fresh=True)
+    builder.analysis.reads_hidden |= name == "cards" and _of_game(builder).offers_unseen_cards
     if name not in _OFFERS:
-        known = ["name", "is_optional", *_OFFERS, "values", "first_of", "at_random", "ask"]
+        known = [
+            "name",
+            "is_optional",
+            *_OFFERS,
+            "places",
+            "placements",
+            "values",
+            "first_of",
+            "at_random",
+            "ask",
+        ]
         raise members.no_member("a decision", name, known)
     offer, item = _OFFERS[name]
     return replace(
         items.filled_by(builder, item or option_names(builder), deciding.list_options, offer), is_fresh=True
     )
+
+
+def _on_boards(builder: Builder, offer: Offer, kind: Kind) -> Value:
+    types, item = (
+        [Type(kind, subject=own) for own in _of_game(builder).offered_boards.get(offer, ())],
+        UNKNOWN,
+    )
+    for own in types:
+        item = mixed_items(item, own)
+    draft = items.Draft(builder, item)
+    for own in types:
+
+        def add(action: Value, own: Type = own) -> None:
+            draft.add(Value(own, POSITION.offered[action.code]))
+
+        with builder.when(all_of([POSITION.offer.equals(offer), POSITION.options.equals(own.subject.first)])):
+            builder.counting(POSITION.option_count, Loop(), add)
+    return draft.finish()
 
 
 def option_names(builder: Builder) -> Type:

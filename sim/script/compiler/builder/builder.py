@@ -749,6 +749,8 @@ _HINTS = {
         'A row is not on the table. Take a copy from where it lies, as in game.box["Gold"].'
     ),
     (Kind.TEXT, Kind.CARD): 'Take the card from where it lies, as in game.box["Gold"].',
+    (Kind.PLACE, Kind.ZONE): "Name a zone that lies on the board, as in place.cards.",
+    (Kind.PLACE, Kind.WHOLE): "A place has .x, .y and .number.",
     (Kind.GRID, Kind.ZONE): "Say which, as in player.hand or game.market[0].",
     (Kind.GRID, Kind.WHOLE): "Say which, as in player.coins or game.board[x, y].",
 }

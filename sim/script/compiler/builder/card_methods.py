@@ -1,21 +1,23 @@
 """The methods of cards, zones and lists of cards."""
 
+from functools import partial
+
 from sim.script.compiler.builder import card_columns, comparing, indexing, items, operators, prelude
 from sim.script.compiler.builder.builder import Builder, hint_for
 from sim.script.compiler.builder.registry import method
-from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, Visit, macro
+from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, SheetRows, Visit, macro
 from sim.script.compiler.builder.values import FALSE, Value, as_flag, static, whole
-from sim.script.compiler.ir.code import FACTS, Code, all_of, call, negation, operation
+from sim.script.compiler.ir.code import FACTS, TRUE, Code, all_of, call, negation, operation
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.types import CARD, PICKED_CARD, WHOLE, Kind
 from sim.script.runtime import lists, moving, naming
 
-_SEVERAL = (Kind.ZONE, Kind.LIST, Kind.TUPLE, CARD_LIST)
+_SEVERAL = (Kind.ZONE, Kind.LIST, Kind.TUPLE, CARD_LIST, SheetRows)
 _MOVABLE = (Kind.CARD, Kind.ZONE, Kind.LIST, Kind.TUPLE)
 
 
-def _cards(builder: Builder, value: Value, role: str) -> Value:
+def as_cards(builder: Builder, value: Value, role: str) -> Value:
     """One card or several, as a list."""
     value = builder.narrowed(value, *_MOVABLE)
     if value.kind == Kind.CARD:
@@ -42,7 +44,7 @@ def move_to(builder: Builder, cards: Value, zone: Value, bottom: Value = FALSE) 
         builder.do(moving.move if cards.kind == Kind.CARD else moving.move_all, cards.code, *where)
     else:
         builder.do(
-            moving.move_each, call(lists.as_array, _cards(builder, cards, "What is moved").code), *where
+            moving.move_each, call(lists.as_array, as_cards(builder, cards, "What is moved").code), *where
         )
 
 
@@ -91,13 +93,13 @@ def shuffle(builder: Builder, zone: Value) -> None:
 @method(*_MOVABLE)
 def reveal(builder: Builder, cards: Value) -> None:
     builder.change("reveals cards")
-    _show(builder, _cards(builder, cards, "What is revealed"), FACTS.everyone)
+    _show(builder, as_cards(builder, cards, "What is revealed"), FACTS.everyone)
 
 
 @method(Kind.PLAYER)
 def peek(builder: Builder, player: Value, cards: Value) -> None:
     builder.change("shows cards to a player")
-    _show(builder, _cards(builder, cards, "What is looked at"), operation("<<", 1, player.code))
+    _show(builder, as_cards(builder, cards, "What is looked at"), operation("<<", 1, player.code))
 
 
 def _show(builder: Builder, cards: Value, seats: Code) -> None:
@@ -108,7 +110,7 @@ def _show(builder: Builder, cards: Value, seats: Code) -> None:
 
 @method(*_SEVERAL)
 def where(builder: Builder, cards: Value, /, **columns: Value) -> Value:
-    return builder.expand(prelude.select, cards, _having(builder, columns))
+    return builder.expand(prelude.select, cards, having(builder, columns))
 
 
 @method(*_SEVERAL)
@@ -125,7 +127,7 @@ def count(builder: Builder, holder: Value, item: Value | None = None, /, **colum
                 builder, holder, builder.present(item), naming.count_named, naming.count_copies
             ),
         )
-    is_counted = comparing.equal_to(builder, item) if item and not columns else _having(builder, columns)
+    is_counted = comparing.equal_to(builder, item) if item and not columns else having(builder, columns)
     return builder.expand(prelude.count, holder, is_counted)
 
 
@@ -143,7 +145,7 @@ def sum_of(builder: Builder, cards: Value, column: Value) -> Value:
     return builder.expand(prelude.total, static(Lazy(run)), whole(0))
 
 
-def _having(builder: Builder, columns: dict[str, Value]) -> Value:
+def having(builder: Builder, columns: dict[str, Value]) -> Value:
     """A test for the prelude: each column has its value, or one of a tuple or list of them."""
     if not columns:
         raise Refusal('Name a column and a value, as in hand.where(suit="hearts").')
@@ -154,9 +156,10 @@ def _having(builder: Builder, columns: dict[str, Value]) -> Value:
         for name, value in wanted.items():
             own = card_columns.property_of(builder, _a_card(builder, card), name)
             is_several = value.kind in (Kind.TUPLE, Kind.LIST) or isinstance(value.subject, Lazy)
-            tests.append(
-                operators.is_in(builder, own, value) if is_several else comparing.equal(builder, own, value)
-            )
+            test_of = partial(operators.is_in if is_several else comparing.equal, builder, own, value)
+            # A card whose sheet lacks the column does not have the value.
+            has_it = card_columns.has_column(builder, _a_card(builder, card), name)
+            tests.append(test_of() if has_it == TRUE else builder.short_circuit(has_it, True, test_of))
         return as_flag(all_of(tests))
 
     return macro(test)

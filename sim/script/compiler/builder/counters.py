@@ -6,17 +6,17 @@ from sim.script.compiler.builder.builder import Builder, require_result
 from sim.script.compiler.builder.items import as_word, from_word
 from sim.script.compiler.builder.registry import Assignable
 from sim.script.compiler.builder.values import Value
-from sim.script.compiler.ir.code import ZERO, Code, Constant, ZoneAt, call
-from sim.script.compiler.ir.counters import number_of, room_of, stored_at, type_of
+from sim.script.compiler.ir.code import ZERO, Code, Constant, ZoneAt, call, operation
+from sim.script.compiler.ir.counters import number_of, room_of, start_word, stored_at, type_of
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Assign
 from sim.script.compiler.ir.types import FLAG, NUMBERS, REAL, WHOLE, Kind, Type, join
-from sim.script.components import Zone
+from sim.script.components import Board, Zone
 from sim.script.inventory import Item
-from sim.script.runtime import basics
+from sim.script.runtime import basics, places
 from sim.script.runtime.basics import Event
 
-_STORABLE = (Kind.WHOLE, Kind.FLAG, Kind.TEXT, Kind.PLAYER, Kind.ROW, Kind.NONE)
+_STORABLE = (Kind.WHOLE, Kind.FLAG, Kind.TEXT, Kind.PLAYER, Kind.ROW, Kind.PLACE, Kind.NONE)
 
 
 def place_names(items: Value) -> tuple[str, ...]:
@@ -25,11 +25,23 @@ def place_names(items: Value) -> tuple[str, ...]:
     return axis if isinstance(axis, tuple) else ()
 
 
+def dice_of(value: Value) -> Item | None:
+    """Its declaration, if it is one set of dice."""
+    item, depth = value.subject if value.kind == Kind.GRID else (None, 0)
+    return item if item and item.is_dice and depth == len(item.axes) - 1 else None
+
+
+def faces_of(builder: Builder, dice: Item) -> Code:
+    return builder.table(list(map(start_word, dice.component.sides)))
+
+
 def component(builder: Builder, item: Item, depth: int, offset: Code, is_own: bool) -> Assignable | Value:
     """The component after so many indexes. `offset` counts through the places that these have reached."""
     is_seen = is_own if item.component.seen_by == "owner" else item.component.seen_by == "all"
     if depth < len(item.axes):
         return Value(Type(Kind.GRID, subject=(item, depth), is_own=is_seen), offset)
+    if isinstance(item.component, Board):
+        return Value(Type(Kind.BOARD, subject=item, is_own=is_own), offset)
     if isinstance(item.component, Zone):
         number = Constant(item.first) if offset == ZERO else offset + item.first
         code: Code = ZoneAt(number, item.component.seen_by, offset if item.is_one_zone_per_player else None)
@@ -37,6 +49,7 @@ def component(builder: Builder, item: Item, depth: int, offset: Code, is_own: bo
     builder.analysis.reads_hidden |= not is_seen
     kind, code = type_of(builder.context, item), stored_at(item, offset)
     value = Value(kind, code) if kind == REAL else from_word(builder, kind, code)
+    value = builder.present(value) if item.is_dice else value
     return Assignable(lambda: value, lambda new: _store(builder, item, offset, new), item.component.is_hidden)
 
 
@@ -51,6 +64,8 @@ def _store(builder: Builder, item: Item, offset: Code, value: Value) -> None:
     if value.kind == Kind.UNION:
         builder.do_by_case(value, lambda own: _store(builder, item, offset, own))
         return
+    if item.is_dice:
+        builder.do(basics.present, stored_at(item, offset))
     code, number = _fitted(builder, item, value), number_of(builder.declared.inventory, item)
     stored, before = (
         stored_at(item, offset),
@@ -58,11 +73,27 @@ def _store(builder: Builder, item: Item, offset: Code, value: Value) -> None:
     )
     builder.add(Assign((before,), (stored,), is_plain_only=True))
     builder.set(stored, code)
+    if item.first_mark is not None:
+        _mark(builder, item, offset, stored)
     builder.tell(Event.COUNT, number, offset, before, stored)
+
+
+def _mark(builder: Builder, item: Item, offset: Code, stored: Code) -> None:
+    """Keep the sets of a counter on a board up to date."""
+    owner, place = (operation(sign, offset, item.places_per_owner) for sign in ("//", "%"))
+    owner, place = (owner, place) if item.component.per_player else (ZERO, offset)
+    builder.do(places.mark, owner + item.first_mark, place, stored.differs(start_word(item.component.start)))
+    if item.has_holder_marks and type_of(builder.context, item).kind == Kind.PLAYER:
+        builder.do(places.mark_holder, item.first_mark + 1, builder.declared.inventory.seats, place, stored)
 
 
 def _fitted(builder: Builder, item: Item, value: Value) -> Code:
     counter, kind = item.component, type_of(builder.context, item)
+    if item.is_dice:
+        face = builder.kept(builder.typed(kind.kind, value, "A die's face")).code
+        faces = list(dict.fromkeys(map(int, map(start_word, counter.sides))))
+        subject = list(builder.declared.inventory.items).index(item.name)
+        return builder.table(faces)[builder.analysis.place_among(faces, face, subject)]
     if counter.start is None or isinstance(counter.start, str):
         joined = join(kind, replace(value.type, is_own=False))
         if joined is None or joined.kind not in _STORABLE:

@@ -1,9 +1,13 @@
 """The methods by which a script puts a decision to its players."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
-from sim.script.compiler.builder import items, leaves, list_methods, prelude
+from sim.script.compiler.builder import items, leaves, list_methods, looping, prelude
 from sim.script.compiler.builder.builder import Builder, slots_in
+from sim.script.compiler.builder.counters import dice_of
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import GAME, SEATS, Lazy, is_function, macro
 from sim.script.compiler.builder.values import (
@@ -15,12 +19,13 @@ from sim.script.compiler.builder.values import (
     tuple_of,
     whole,
 )
-from sim.script.compiler.ir.code import NONE, POSITION, Code, call, several
+from sim.script.compiler.ir.code import FACTS, NONE, POSITION, Code, call, several
 from sim.script.compiler.ir.layout import is_packed, word_types
 from sim.script.compiler.ir.source import Refusal, UnknownValue
 from sim.script.compiler.ir.steps import Assign, Decide, Do, Loop
-from sim.script.compiler.ir.types import WHOLE, Kind, Type, as_picked, list_of
-from sim.script.runtime import deciding, lists, values
+from sim.script.compiler.ir.types import CARD, WHOLE, Kind, Type, as_picked, list_of
+from sim.script.inventory import Item
+from sim.script.runtime import deciding, lists, placing, values
 from sim.script.runtime.deciding import MAX_OPTIONS, MAX_RANGE
 from sim.script.runtime.offers import Offer
 
@@ -31,6 +36,8 @@ _OFFERS = {
     Kind.WHOLE: Offer.NUMBERS,
     Kind.TEXT: Offer.TEXTS,
     Kind.FLAG: Offer.FLAGS,
+    Kind.PLACE: Offer.PLACES,
+    Kind.PLACEMENT: Offer.PLACEMENTS,
 }
 
 
@@ -58,7 +65,52 @@ def choose(
     optional: Value = FALSE,
     look: Value = FALSE,
 ) -> Value:
-    return _ask(builder, _offer(builder, player, name, options, optional, look), optional, Decide())
+    def in_sight() -> Value:
+        with _secret_if_hidden_dice(builder, options):
+            return _ask(builder, _offer(builder, player, name, options, optional, look), optional, Decide())
+
+    zones = [
+        builder.declared.inventory.items[own].component
+        for own in options.type.names
+        if options.kind == Kind.ZONE
+    ]
+    if (
+        look.constant is not False
+        or not zones
+        or not all(own.seen_by == "others" and own.is_ordered for own in zones)
+    ):
+        return in_sight()
+    player, name, options = builder.kept(player), builder.kept(name), builder.kept(builder.present(options))
+    optional = builder.kept(optional)
+    is_own = FACTS.owner[options.code].equals(player.code)
+    return builder.first_case(
+        [(is_own, partial(_choose_unseen, builder, player, name, options, optional))], in_sight
+    )
+
+
+def _choose_unseen(builder: Builder, player: Value, name: Value, hand: Value, optional: Value) -> Value:
+    """The options are the cards' indexes, so no agent can learn from them which cards they are."""
+    builder.analysis.offers_unseen_cards = True
+    indexes = looping.number_range(builder, whole(0), Value(WHOLE, POSITION.size[hand.code]), whole(1))
+    builder.set(POSITION.options, hand.code + 1)
+    index = _ask(builder, _offer(builder, player, name, indexes, optional, FALSE), optional, Decide())
+    builder.set(POSITION.options, 0)
+    return builder.unless_none(
+        index,
+        CARD.or_none if index.type.optional else CARD,
+        lambda own: builder.computed(CARD, call(placing.card_at, hand.code, own.code)),
+    )
+
+
+@contextmanager
+def _secret_if_hidden_dice(builder: Builder, options: Value) -> Iterator[None]:
+    """Saying which of them is chosen would show its face."""
+    dice, was_secret = dice_of(options), builder.is_secret
+    builder.is_secret = was_secret or bool(dice and dice.component.is_hidden)
+    try:
+        yield
+    finally:
+        builder.is_secret = was_secret
 
 
 def _ask(builder: Builder, offered: _Offered, optional: Value, step: Decide) -> Value:
@@ -83,6 +135,7 @@ def choose_several(
         raise Refusal(
             "Say how many: a count, as in choose_several(name, cards, 3), or else fewest= and most=."
         )
+    given = options
     player, name, look, options = (
         builder.kept(player),
         builder.kept(name),
@@ -99,7 +152,8 @@ def choose_several(
 
     limits = [builder.typed(Kind.WHOLE, end, "The number to choose") for end in ends]
     procedures = macro(choose_one), macro(lambda left, option: _take_out(builder, left, option))
-    chosen = builder.expand(prelude.choose_several, options, *limits, *procedures)
+    with _secret_if_hidden_dice(builder, given):
+        chosen = builder.expand(prelude.choose_several, options, *limits, *procedures)
     if chosen.kind != Kind.LIST or chosen.type.item.kind == Kind.UNKNOWN:
         return chosen
     return replace(chosen, type=replace(chosen.type, items=(as_picked(chosen.type.item),)))
@@ -179,12 +233,25 @@ def _offer(
             builder.do(deciding.offer_cards, player.code, options.code, builder.truth(look))
         elif offer == Offer.VALUES:
             item = _offer_values(builder, player.code, options, builder.truth(look))
+        elif offer in (Offer.PLACES, Offer.PLACEMENTS):
+            most = _offer_on_board(builder, offer, item.subject, options)
         else:
             builder.do(deciding.offer_items, call(lists.as_array, options.code))
     builder.analysis.offers[offer] = max(most, builder.analysis.offers.get(offer, 0))
     return _Offered(
         offer, item, call(deciding.must_ask, player.code, name.code, offer, builder.truth(optional))
     )
+
+
+def _offer_on_board(builder: Builder, offer: Offer, board: Item, options: Value) -> int:
+    """Returns the most options that it can have."""
+    boards, names = builder.analysis.offered_boards.setdefault(offer, []), board.geometry.names
+    boards += [board] * (board not in boards)
+    builder.do(deciding.offer_on_board, options.code, board.first)
+    if offer == Offer.PLACEMENTS:
+        return min(len(names) * len(board.geometry.directions) * 2, MAX_RANGE)
+    builder.analysis.option_names.update(names)
+    return len(names)
 
 
 def _offer_values(builder: Builder, seat: Code, options: Value, looks: Code) -> Type:

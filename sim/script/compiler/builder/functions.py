@@ -244,6 +244,7 @@ def _int(builder: Builder, number: Value = _ZERO, /) -> Value:
 _KINDS_OF_CLASSES: dict[Any, tuple[Kind, ...]] = {
     annotations.Card: (Kind.CARD, Kind.ROW),
     annotations.Player: (Kind.PLAYER,),
+    annotations.Place: (Kind.PLACE,),
     int: (Kind.WHOLE, Kind.FLAG),
     bool: (Kind.FLAG,),
     float: (Kind.REAL,),
@@ -259,7 +260,9 @@ def _isinstance(builder: Builder, value: Value, classes: Value, /) -> Value:
 
 def is_of_class(value: Value, targets: list[Any]) -> bool:
     if not all(own in _KINDS_OF_CLASSES or is_record_class(own) for own in targets):
-        raise Refusal("A script can test for Card, Player, int, float, bool, str or the class of a record.")
+        raise Refusal(
+            "A script can test for Card, Player, Place, int, float, bool, str or the class of a record."
+        )
     kinds = {kind for own in targets for kind in _KINDS_OF_CLASSES.get(own, ())}
     # Where numbers of several kinds have met, all are held as the widest.
     may_be = NUMBERS[: NUMBERS.index(value.kind) + 1] if value.kind in NUMBERS else (value.kind,)

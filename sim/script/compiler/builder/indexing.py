@@ -7,17 +7,18 @@ import numpy as np
 
 from sim.errors import unknown
 from sim.model.texts import code_of
-from sim.script.compiler.builder import card_columns, comparing, counters, items, prelude
+from sim.script.compiler.builder import card_columns, comparing, counters, items, places, prelude
 from sim.script.compiler.builder.builder import Builder, same
 from sim.script.compiler.builder.card_columns import NAME
 from sim.script.compiler.builder.registry import Assignable, special, value_of
 from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, LongTable, Lookup
 from sim.script.compiler.builder.values import NOTHING, Value, as_frozen, is_none, tuple_of, whole
 from sim.script.compiler.ir.code import FACTS, NONE, POSITION, ZERO, Code, Constant, Slot, call, either
+from sim.script.compiler.ir.counters import array_of
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.source import Refusal
-from sim.script.compiler.ir.types import CARD, PLAYER, REAL, ROW, WHOLE, Kind, join_all, text_among
-from sim.script.runtime import basics, lists, naming, placing
+from sim.script.compiler.ir.types import CARD, PLAYER, REAL, ROW, WHOLE, Kind, Type, join_all, text_among
+from sim.script.runtime import basics, dice, lists, naming, placing
 from sim.script.runtime.basics import NUMBER_IN_DICT, OTHER_IN_DICT, TEXT_IN_DICT, Fault
 
 ONE_OF_SEVERAL = (Kind.PICKED, Kind.UNION)
@@ -41,6 +42,9 @@ def length(builder: Builder, holder: Value) -> Value:
         return Value(WHOLE, POSITION.size[holder.code])
     if holder.kind == Kind.GRID:
         item, depth = holder.subject
+        if counters.dice_of(holder):
+            most = item.places_per_owner
+            return Value(WHOLE, call(dice.count_of, array_of(item), holder.code * most, most))
         is_seats = item.component.per_player and depth == 0
         return Value(WHOLE, FACTS.players) if is_seats else whole(item.sizes[depth])
     if holder.subject in (SEATS, CARD_LIST):
@@ -311,21 +315,27 @@ def _number_of(constant: Value) -> float:
 
 
 def _in_grid(builder: Builder, grid: Value, index: Value) -> Assignable | Value:
+    item, depth = grid.subject
+    if index.kind == Kind.TUPLE and item.board and depth == len(item.axes) - 1:
+        index = item_at(builder, Value(Type(Kind.BOARD, subject=item.board)), index)
     if index.kind == Kind.TUPLE:
         *outer, last = index.parts
         for part in outer:
             grid = item_at(builder, grid, part)
         return subscript(builder, grid, last)
-    item, depth = grid.subject
     axis, size, is_own = item.axes[depth], item.sizes[depth], grid.type.is_own
     declared = list(builder.declared.inventory.items)
     number = declared.index(item.name) if item.name in declared else 0
     if item.component.per_player and depth == 0:
+        if index.kind == Kind.PLACE:
+            raise Refusal(f"Each player has their own {item.name}. Write player.{item.name}[place].")
         place, is_own = index.code, index.type.is_own
         if index.kind != Kind.PLAYER:
             place = call(
                 basics.place_in, builder.typed(Kind.WHOLE, index, "A seat").code, FACTS.players, number
             )
+    elif item.board and index.kind != Kind.WHOLE:
+        place = places.as_place(builder, item.board, index).code
     elif index.kind == Kind.TEXT and isinstance(axis, tuple):
         builder.expect_among(index.type, text_among(axis), is_lookup=index.is_constant)
         place = builder.analysis.place_among([code_of(name) for name in axis], index.code, number)

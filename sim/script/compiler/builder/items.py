@@ -175,7 +175,7 @@ def go_through(builder: Builder, items: Value, loop: Loop, visit: Visit, is_back
             builder.store(item, slots_at(builder, kind, place))
         builder.steps += body
 
-    if kind.kind == Kind.CARD:
+    if kind.kind in (Kind.CARD, Kind.PLACE):
         builder.do(lists.start_of, items.code)
     if is_backwards:
         index = builder.computed(WHOLE, count_of(items))

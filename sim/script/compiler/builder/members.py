@@ -8,7 +8,7 @@ from sim.errors import unknown
 from sim.model.agent import AgentOption
 from sim.model.parameters import Choice, Flag, NameList, Parameter, PerSeat, Real, Whole, WholeList
 from sim.model.texts import code_of
-from sim.script.compiler.builder import card_columns, counters, indexing, items
+from sim.script.compiler.builder import card_columns, counters, indexing, items, places
 from sim.script.compiler.builder.builder import Builder
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import Assignable, methods_of, special
@@ -23,7 +23,7 @@ from sim.script.compiler.builder.statics import (
     Visit,
     macro,
 )
-from sim.script.compiler.builder.values import Value, static
+from sim.script.compiler.builder.values import Value, static, tuple_of
 from sim.script.compiler.ir.code import (
     FACTS,
     ME,
@@ -91,6 +91,7 @@ def member(builder: Builder, owner: Value, name: str) -> Assignable | Value:
 def _of_game(builder: Builder, name: str) -> Assignable | Value:
     declared = builder.declared.inventory.items
     if name in declared and not getattr(declared[name].component, "per_card", False):
+        builder.analysis.opens_box |= name == "box"
         return counters.component(builder, declared[name], 0, ZERO, is_own=False)
     if name in SPECIALS_OF_GAME:
         return static(SPECIALS_OF_GAME[name])
@@ -106,7 +107,7 @@ def _of_game(builder: Builder, name: str) -> Assignable | Value:
         return _common_score(builder)
     if name in builder.declared.parameters:
         raise Refusal(f"{name} is a rule. Write game.rules.{name}.")
-    raise no_member("the game", name, [*GAME_MEMBERS, "win", "lose", *declared])
+    raise no_member("the game", name, [*GAME_MEMBERS, "win", "lose", *filter(str.isidentifier, declared)])
 
 
 def _common_score(builder: Builder) -> Assignable:
@@ -151,7 +152,7 @@ def _of_player(builder: Builder, player: Value, name: str) -> Assignable | Value
         return _team_of(builder, player) if name == "team" else _role_of(builder, player)
     if name in inventory.items:
         raise Refusal(f"{name} is shared. Write game.{name}, or declare it with per_player=True.")
-    raise no_member("a player", name, [*PLAYER_MEMBERS, *own])
+    raise no_member("a player", name, [*PLAYER_MEMBERS, *filter(str.isidentifier, own)])
 
 
 def _team_of(builder: Builder, player: Value) -> Value:
@@ -179,6 +180,11 @@ def _players_from(builder: Builder, first: Code, skipped: int) -> Value:
 def _of_card(builder: Builder, card: Value, name: str) -> Assignable | Value:
     inventory = builder.declared.inventory
     marks = {item.name: item for item in inventory.card_counters}
+    is_free = name not in marks and name not in card_columns.card_list(builder).columns
+    if is_free and inventory.boards and name == "ends":
+        return tuple_of(places.ends_of_link(builder, card))
+    if is_free and inventory.boards and name == "place":
+        return places.place_of_card(builder, builder.typed(Kind.CARD, card, "What has .place"))
     if (
         name in card_columns.card_list(builder).columns
         or name not in (*marks, *CARD_MEMBERS)

@@ -223,3 +223,60 @@ def first(items: Any, default: Any, has_default: Any) -> Any:
     if not is_found and not has_default:
         fail(Fault.NOTHING_TO_COMPARE)
     return result
+
+
+def total_of(items: Any, amount: Any) -> Any:
+    return sum(amount(item) for item in items)
+
+
+def picked_out(items: Any, indexes: Any) -> Any:
+    return [items[index] for index in indexes]
+
+
+def lines(count: Any, length: Any, place_at: Any, present: Any) -> Any:
+    return [
+        [present(place_at(line, along)) for along in range(length) if place_at(line, along) is not None]
+        for line in range(count)
+    ]
+
+
+def regions(board: Any, kinds: Any, take_region: Any) -> Any:
+    return [take_region(place) for place in board if kinds[place.number] is not None]
+
+
+def majority(players: Any, strength: Any) -> Any:
+    strengths = [strength(player) for player in players]
+    most = max(strengths)
+    return [player for player in players if strengths[player] == most and most > 0]
+
+
+def ranking(players: Any, strength: Any) -> Any:
+    strengths = [strength(player) for player in players]
+    return [
+        [player for player in players if strengths[player] == own]
+        for own in sorted({own for own in strengths if own > 0}, reverse=True)
+    ]
+
+
+def create_each(rows: Any, count_of: Any, create: Any) -> None:
+    """A row without copies has been taken out of the game."""
+    for row in rows:
+        if row.copies:
+            create(row, count_of(row))
+
+
+def build_deck(player: Any, name: Any, pool: Any, deck: Any, size: Any, at_random: Any) -> None:
+    if at_random:
+        deck.draw(pool, size)
+    else:
+        for _ in range(size):
+            player.choose(name, pool).move_to(deck)
+
+
+def chance(rows: Any, copies_that_fit: Any, test: Any) -> Any:
+    passing, possible = 0, 0
+    for row in rows:
+        if copies := copies_that_fit(row):
+            possible += copies
+            passing += copies if test(row) else 0
+    return passing / max(possible, 1)

@@ -50,6 +50,18 @@ class Lookup:
 
 
 @dataclass(frozen=True)
+class SheetRows:
+    """The rows of one of several sheets, as in game.cards.routes."""
+
+    name: str
+    number: int
+
+    @property
+    def described(self) -> str:
+        return f"the sheet {self.name}"
+
+
+@dataclass(frozen=True)
 class LongTable:
     """More numbers than a constant list may have. They can only be looked up by their places."""
 

@@ -54,10 +54,9 @@ def looked_up(builder: Builder, name: str, result: Type, *arguments: Value) -> V
             else constant(builder, sample, "The text")
         )
     made_by = replace(TEXT, origins=frozenset([own_method]))
-    key = _key(builder, own_method, varying)
     if result == TEXTS:
-        return _parts(builder, made_by, key, varying[0])
-    word = call(texts.result_for, key, varying[0].code)
+        return parts_by(builder, own_method, made_by, *varying)
+    word = call(texts.result_for, _key(builder, own_method, varying), varying[0].code)
     return (
         Value(REAL, call(fraction_of, word))
         if result == REAL
@@ -65,8 +64,9 @@ def looked_up(builder: Builder, name: str, result: Type, *arguments: Value) -> V
     )
 
 
-def _parts(builder: Builder, kind: Type, key: Code, text: Value) -> Value:
-    """The key gives their number, and the keys that follow it give each one."""
+def parts_by(builder: Builder, own_method: TextMethod, kind: Type, text: Value, *others: Value) -> Value:
+    """For a method that gives a list. Its key gives their number, and the keys that follow give each one."""
+    key = _key(builder, own_method, [text, *others])
     key, draft = builder.computed(WHOLE, key).code, items.Draft(builder, kind)
     builder.counting(
         builder.computed(WHOLE, call(texts.result_for, key, text.code)).code,

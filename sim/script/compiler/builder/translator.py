@@ -33,7 +33,7 @@ from sim.script.compiler.ir.steps import Loop, Return, drop_unreachable
 from sim.script.compiler.ir.types import UNKNOWN, Kind, Type, blend, join
 
 # These fill the registry.
-for _module in ("card_methods", "decisions", "grid_methods"):
+for _module in ("card_methods", "creating", "decisions", "dice_methods", "grid_methods", "telling", "ways"):
     import_module(f"{__package__}.{_module}")
 
 _GIVE_NONE_IN_PYTHON = frozenset([*dir(list), *dir(set), *dir(dict), "subtract", "appendleft"])

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from sim.kernel import faults, seating, streams
 from sim.kernel.forgiving import attempt
 from sim.kernel.memory import scratch_reals
@@ -37,14 +39,14 @@ from sim.script.compiler.ir.code import (
     several,
 )
 from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.counters import stored_at
+from sim.script.compiler.ir.counters import array_of, start_word, stored_at
 from sim.script.compiler.ir.layout import slot_types
 from sim.script.compiler.ir.steps import Do, If, Jump, Loop, Return, Step, assign
 from sim.script.compiler.ir.types import Kind
 from sim.script.compiler.measures import Measure, Role
 from sim.script.components import Counter
 from sim.script.inventory import Item
-from sim.script.runtime import basics, deciding, heap, placing, recalling, stacks, turns, waiting
+from sim.script.runtime import deciding, dice, heap, placing, recalling, spares, stacks, turns, waiting
 from sim.script.runtime.basics import Fault, Reality
 from sim.script.runtime.digests import digest_cards
 from sim.script.runtime.offers import Offer
@@ -113,9 +115,9 @@ def of_agent(context: Context) -> dict[str, Entry]:
 
 
 def of_measure(context: Context, measure: Measure) -> Entry:
-    """It is given a seat, a card or a text, and where a list waits. It returns a whole number."""
+    """It is given a seat, a card, a text or a place, and where a list waits. It returns a whole number."""
     subject, items, result = Slot("_subject"), Slot("_items"), Slot("_result")
-    given = {Role.PLAYER: _SEAT, Role.CARD: subject, Role.TEXT: subject, Role.LIST: items}
+    given = {**dict.fromkeys(Role, subject), Role.PLAYER: _SEAT, Role.LIST: items}
     start: Step = Do(call(heap.begin, 0))
     if Role.LIST in measure.parameters:
         start = assign(items, call(waiting.copy_of_list, _PLACE))
@@ -180,20 +182,13 @@ def _resuming(context: Context, packs: bool) -> Iterator[Step]:
 
 def _setting_up(context: Context) -> Iterator[Step]:
     yield Do(call(placing.fill_box))
+    if context.analysis.creates:
+        yield Do(call(spares.fill_supply, len(context.declared.inventory.zones) - 1))
     for item in context.declared.inventory.of_kind(Counter):
         # A new state holds zeros already.
-        if number := _as_number(item.component.start):
+        if number := start_word(item.component.start):
             yield from _for_each(_PLACE, _places(item), [assign(stored_at(item, _PLACE), as_code(number))])
     yield _doing("resume", *_RESUMING)
-
-
-def _as_number(start: float | str | None) -> float:
-    """A counter's first value, as it is stored."""
-    if start is None:
-        return basics.NONE
-    if isinstance(start, str):
-        return code_of(start)
-    return int(start) if isinstance(start, bool) else start
 
 
 def _places(item: Item) -> Operand:
@@ -209,12 +204,17 @@ def _guessing(context: Context) -> Iterator[Step]:
     if context.analysis.chooses_together:
         yield Do(call(deciding.guess_sealed, _SEAT))
     for item in (own for own in inventory.counters if own.component.is_hidden):
-        low, high = item.component.bounds
-        is_a_rivals = operation("//", _PLACE, item.places_per_owner).differs(_SEAT)
-        guess = assign(stored_at(item, _PLACE), call(streams.below, high - low + 1) + low)
-        yield from _for_each(
-            _PLACE, _places(item), [If(is_a_rivals if item.component.seen_by == "owner" else TRUE, [guess])]
-        )
+        each, counter = item.places_per_owner, item.component
+        if item.is_dice:
+            faces = context.analysis.table(np.array(list(map(start_word, counter.sides)), np.int64))
+            owner, count = as_code(_PLACE), FACTS.players if counter.per_player else Constant(1)
+            guess: Step = Do(call(dice.guess, array_of(item), _PLACE * each, each, faces))
+            guess = If(Field(POSITION, f"shown_{item.name}")[_PLACE].equals(0), [guess])
+        else:
+            (low, high), owner, count = counter.bounds, operation("//", _PLACE, each), as_code(_places(item))
+            guess = assign(stored_at(item, _PLACE), call(streams.below, high - low + 1) + low)
+        is_unseen = {"owner": owner.differs(_SEAT), "others": owner.equals(_SEAT)}.get(counter.seen_by, TRUE)
+        yield from _for_each(_PLACE, count, [If(is_unseen, [guess])])
 
 
 def _forgiving(name: str, argument: Code, fallback: Operand) -> list[Step]:

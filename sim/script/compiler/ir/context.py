@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from sim.inputs.card_lists import CardList
+from sim.inputs.card_sheets import Sheets
 from sim.model.parameters import Parameter
 from sim.script.compiler.ir.code import Code, Operand, Slot, Table, call
 from sim.script.compiler.ir.source import Place
@@ -36,11 +36,12 @@ class Declarations:
     """What a script is read against."""
 
     inventory: Inventory
-    cards: CardList | None
+    cards: Sheets | None
     parameters: Mapping[str, Parameter]
     fractional_scores: bool
     sides: Sides
     max_depth: int
+    max_tokens: int
 
 
 @dataclass(eq=False)
@@ -90,6 +91,13 @@ class TextUse:
     may_be_unused: bool = False
 
 
+class Reference(NamedTuple):
+    """What the cells of a column name: a row of a sheet, or with no name of any; a board's place; or a shape."""
+
+    sort: Literal["row", "place", "shape"]
+    name: str
+
+
 @dataclass
 class Analysis:
     """What one pass has met."""
@@ -116,6 +124,21 @@ class Analysis:
     reads_hidden: bool = False
     # The types of what is printed, told or shown in a debugger.
     shown_types: list[Type] = field(default_factory=list)
+    # By column.
+    references: dict[str, set[Reference]] = field(default_factory=dict)
+    # The boards whose places or placements are offered, by the kind of offer.
+    offered_boards: dict[int, list[Any]] = field(default_factory=dict)
+    # Whether a player picks among their own cards without seeing them.
+    offers_unseen_cards: bool = False
+    # The columns that seats are told of.
+    told_columns: list[str] = field(default_factory=list)
+    # Whether it creates or destroys cards: tokens named by these types, decks listed in these columns, or decks
+    # that players build.
+    creates: bool = False
+    token_types: set[Type] = field(default_factory=set)
+    deck_columns: set[str] = field(default_factory=set)
+    builds_decks: bool = False
+    opens_box: bool = False
     _table_numbers: dict[Any, int] = field(default_factory=dict)
 
     def table(self, array: np.ndarray) -> Code:
@@ -134,6 +157,10 @@ class Analysis:
         guesses = np.zeros(size, np.int32)
         guesses[[own % size for own in keys]] = range(len(keys))
         return call(key_in, self.table(np.array(keys, np.int64)), self.table(guesses), key, subject)
+
+    def refer(self, text: Type, target: Reference) -> None:
+        for column in text.columns - {"name"}:
+            self.references.setdefault(column, set()).add(target)
 
     def number_of_shown(self, kind: Type) -> int:
         if kind not in self.shown_types:

@@ -4,11 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from sim.model.texts import code_of
 from sim.script.compiler.ir.code import POSITION, STATE, Code, Field, Operand
 from sim.script.compiler.ir.context import Context
 from sim.script.compiler.ir.types import FLAG, NONE, REAL, WHOLE, Type, text_among
 from sim.script.components import NARROW_RANGE, Counter
 from sim.script.inventory import Inventory, Item
+from sim.script.runtime import basics
 
 # Every player has these, and they are kept like declared counters.
 _OWN_FIELDS = {
@@ -58,11 +60,28 @@ def stored_at(item: Item, offset: Operand) -> Code:
         return POSITION.on_cards[item.first, offset]
     if counter.record:
         return Field(STATE, item.name)[offset] if counter.per_player else Field(STATE, item.name)
-    return (_OWN_FIELDS[item.name] if _is_built_in(item) else Field(POSITION, f"counter_{item.name}"))[offset]
+    return (_OWN_FIELDS[item.name] if _is_built_in(item) else array_of(item))[offset]
+
+
+def array_of(item: Item) -> Code:
+    """For a declared counter that is not recorded, nor on cards."""
+    return Field(POSITION, f"counter_{item.name}")
+
+
+def start_word(start: float | str | None) -> float:
+    """A counter's first value, or a face of a die, as it is stored."""
+    if start is None:
+        return basics.NONE
+    if isinstance(start, str):
+        return code_of(start)
+    return int(start) if isinstance(start, bool) else start
 
 
 def type_of(context: Context, item: Item) -> Type:
     start = item.component.start
+    if item.is_dice:
+        sides = item.component.sides
+        return (text_among(sides) if isinstance(sides[0], str) else WHOLE).or_none
     if start is None or isinstance(start, str):
         learnt = (context.game or context).counter_types
         return learnt.get(item.name, NONE if start is None else text_among([start]))

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.model.texts import code_of
+from sim.script.shapes import orientations
 
 # Among a method's arguments, this stands for a text that is known only in play.
 VARYING = ...
 # Gives a text's place among all that are ever put in order.
 RANK = "rank"
+# Gives the ways in which a shape can lie, as numbers.
+ORIENTATIONS = "orientations"
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
+    ORIENTATIONS: orientations,
     "int": int,
     "float": float,
     "len": len,

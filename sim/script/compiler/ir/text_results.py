@@ -77,7 +77,8 @@ class TextResults:
             if method.name == RANK:
                 yield key, ranks[texts[0]]
             elif isinstance(result, list | tuple):
-                yield from enumerate([len(result), *map(code_of, result)], key)
+                words = (code_of(part) if isinstance(part, str) else part for part in result)
+                yield from enumerate([len(result), *words], key)
             elif result is not None:
                 yield key, code_of(result) if isinstance(result, str) else _number_word(result)
 

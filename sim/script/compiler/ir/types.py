@@ -17,6 +17,10 @@ class Kind(Enum):
     ROW = "a row of the card list"
     PLAYER = "a player"
     ZONE = "a zone"
+    # The subject of these three is the board's Item. A board is held as the seat that owns it, or as 0.
+    BOARD = "a board"
+    PLACE = "a place"
+    PLACEMENT = "a placement"
     LIST = "a list"
     # Its item is an entry: a tuple of a key and a value.
     DICT = "a dict"
@@ -46,7 +50,7 @@ SEQUENCES = (Kind.LIST, Kind.ZONE, Kind.TUPLE)
 # These lie in the heap, and a variable holds a handle to one.
 HANDLES = (Kind.LIST, Kind.DICT, Kind.RECORD)
 # These may meet in a variable, as other kinds may only in a list.
-_TARGETS = {Kind.CARD, Kind.PLAYER}
+_TARGETS = ({Kind.CARD, Kind.PLAYER}, {Kind.CARD, Kind.PLACE}, {Kind.PLAYER, Kind.PLACE})
 # A text that has this among its columns could be anything.
 ANY_TEXT = "*"
 # The subject of a tuple that is a dict's entry.
@@ -104,6 +108,8 @@ class Type:
             return getattr(self.subject, "described", None) or f"the {type(self.subject).__name__} constant"
         if self.record_class:
             return f"a record of {self.subject.__name__}"
+        if self.kind in (Kind.PLACE, Kind.PLACEMENT):
+            return f"{self.kind.value} on {self.subject.name}"
         if self.kind == Kind.DICT and self.subject:
             return str(self.subject)
         if self.kind == Kind.UNION:
@@ -118,6 +124,7 @@ class Type:
 _PLURALS = {
     Kind.CARD: "cards",
     Kind.PLAYER: "players",
+    Kind.PLACE: "places",
     Kind.WHOLE: "numbers",
     Kind.REAL: "fractions",
     Kind.TEXT: "texts",
@@ -133,6 +140,10 @@ PAIR, TRIPLE = (Type(Kind.TUPLE, items=(WHOLE,) * count, is_frozen=True) for cou
 
 def list_of(item: Type) -> Type:
     return Type(Kind.LIST, items=(item,))
+
+
+def place_on(board: Any) -> Type:
+    return Type(Kind.PLACE, subject=board)
 
 
 def as_picked(item: Type) -> Type:
@@ -163,7 +174,7 @@ def join(first: Type, second: Type) -> Type | None:
         if one.kind == Kind.NONE:
             return None if other.kind == Kind.STATIC else other.or_none
     kinds, optional = {first.kind, second.kind}, first.optional or second.optional
-    if Kind.UNION in kinds or kinds == _TARGETS:
+    if Kind.UNION in kinds or kinds in _TARGETS:
         return _union(first, second)
     if kinds <= set(NUMBERS):
         return Type(max(kinds, key=NUMBERS.index), optional)
@@ -243,7 +254,7 @@ def blend_all(types: Iterable[Type]) -> Type | None:
 
 
 def _joined_alternative(first: Type, second: Type) -> Type | None:
-    if {first.kind, second.kind} == _TARGETS:
+    if {first.kind, second.kind} in _TARGETS:
         return None
     if first.kind == second.kind == Kind.TUPLE:
         if len(first.items) != len(second.items):

@@ -13,11 +13,14 @@ from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.steps import Assign, CallFunction, NewList, Return, Step, waits, walk
 from sim.script.compiler.passes.liveness import Liveness
-from sim.script.runtime import at_once, card_sets, deciding, lists, moving, turns
+from sim.script.runtime import at_once, card_sets, deciding, dice, lists, moving, paths, places, tiling, turns
 from sim.script.runtime.heap import FIXED_HANDLES, HANDLES
 
 # No function of these keeps or returns a handle that it is given by itself.
-_BORROWERS = {module.__name__ for module in (at_once, card_sets, deciding, lists, moving, turns)}
+_BORROWERS = {
+    module.__name__
+    for module in (at_once, card_sets, deciding, dice, lists, moving, paths, places, tiling, turns)
+}
 
 # A function's slot, or by its number a part of the function's result.
 Holder = tuple[Version, Slot | int]

@@ -378,7 +378,7 @@ class _Tracer:
         if (
             HEAP in arguments
             and function not in _READ_ONLY
-            and function not in (deciding.offer_cards, moving.show_list)
+            and function not in (deciding.offer_cards, moving.show_list, moving.tell)
         ):
             self._change([arguments[arguments.index(HEAP) + 1]], together)
         return together

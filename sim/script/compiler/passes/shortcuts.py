@@ -58,6 +58,8 @@ def _shortcut(offering: Call, seat: Code, is_optional: Code, before: list[Step])
             return call(at_once.among_cards, seat, cards, is_optional)
         case Call(function=deciding.offer_items, arguments=(_, Call(arguments=(_, items)))):
             return call(at_once.among_items, seat, items, is_optional, items in distinct_after(before))
+        case Call(function=deciding.offer_on_board, arguments=(*_, places, _)):
+            return call(at_once.among_places, seat, places, is_optional)
         case Call(function=deciding.offer_range, arguments=(_, *ends)):
             return call(at_once.in_range, seat, *ends, is_optional)
     return None

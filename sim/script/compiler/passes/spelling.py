@@ -34,5 +34,5 @@ def misspellings(
 def misspellings_in_own_list(context: Context) -> list[tuple[Place, str]]:
     """For a script that is refused anyway. Its own texts are not all known then, but its cards' are."""
     cards = context.declared.cards
-    found = misspellings(context, None, cards and cards.file)
+    found = misspellings(context, None, cards)
     return [(use.place, sentence) for use, _, sentence in found if use.among.columns and not use.among.names]
