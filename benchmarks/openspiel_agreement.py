@@ -15,6 +15,7 @@ from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.games.pig import Action
 from sim.loading.variants import make_variant
+from sim.model.views import Seat
 from sim.script.runtime.basics import Event
 from sim.script.scenes import Scene
 
@@ -176,6 +177,42 @@ class HeartsReplay:
                 self.seen["the queen must be led"] += legal == [QUEEN]
 
 
+def replay_hex(size: int, swap: bool, games: int, seed: int, mode: Mode = Mode.DEFAULT) -> int:
+    """The moves that agree. OpenSpiel offers a swap beside the cells, where we first ask about it."""
+    ours = Simulator(make_variant("hex", {"size": size, "swap": swap}, agents="random"), seed, mode)
+    their_game, scene, moves = pyspiel.load_game("hex", {"board_size": size, "swap": swap}), scene_of(ours), 0
+    for game in range(games):
+        ours.begin(game)
+        theirs = their_game.new_initial_state()
+        while not theirs.is_terminal():
+            legal = {theirs.action_to_string(action): action for action in theirs.legal_actions()}
+            move = next(iter(legal)) if len(legal) == 1 else _our_move_in_hex(ours, theirs, legal)
+            theirs.apply_action(legal[move])
+            moves += 1
+            # We fill the last cell without asking, and are then a move ahead.
+            if len(theirs.legal_actions()) != 1:
+                stones = next(values for item, values in scene.counts(None) if item.name == "stone")
+                signs = str(theirs).lower().split()
+                expected = [None if own == "." else Seat(int(own in "opq")) for own in signs]
+                _compare(ours, "the stones", stones, expected)
+        _compare(ours, "the end", ours.state.ending != 0, True)
+        _compare(ours, "the winners", ours.state.winners, 1 << theirs.returns().index(1))
+    return moves
+
+
+def _our_move_in_hex(ours: Simulator, theirs: Any, legal: dict[str, int]) -> str:
+    _compare(ours, "the end", ours.state.ending != 0, False)
+    _compare(ours, "the seat to move", ours.state.seat, theirs.current_player())
+    _compare(ours, "the offers of a swap", scene_of(ours).decision == "swap", "swap" in legal)
+    while True:
+        options, action = scene_of(ours).options(), ours.decide()
+        if "yes" not in options:
+            _compare(ours, "the legal cells", options, [name for name in legal if name != "swap"])
+        ours.advance(action)
+        if options[action] != "no":
+            return "swap" if options[action] == "yes" else options[action]
+
+
 def _compare(simulator: Simulator, what: str, ours: object, theirs: object) -> None:
     if ours != theirs:
         raise Disagreement(
@@ -203,7 +240,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Replay our random games in OpenSpiel.")
     parser.add_argument("--games", type=int, default=300, help="games for each set of rules")
     parser.add_argument("--seed", type=int, default=1)
-    names = sorted({"hearts", *(pairing.game for pairing in PAIRINGS)})
+    names = sorted({"hearts", "hex", *(pairing.game for pairing in PAIRINGS)})
     parser.add_argument("--only", choices=names, help="one game, instead of all")
     arguments = parser.parse_args()
     if arguments.games < 1:
@@ -215,6 +252,9 @@ def main() -> None:
         if arguments.only in (None, "hearts"):
             _report_hearts(arguments.games, arguments.seed, jack_bonus=False)
             _report_hearts(arguments.games, arguments.seed, jack_bonus=True)
+        for size, swap in ((7, False), (7, True), (11, False)) if arguments.only in (None, "hex") else ():
+            moves = replay_hex(size, swap, arguments.games, arguments.seed)
+            print(f"hex (size={size}, swap={swap}): {arguments.games:,} games and {moves:,} moves agree")
     except Disagreement as disagreement:
         raise SystemExit(str(disagreement)) from None
 

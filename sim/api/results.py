@@ -175,7 +175,7 @@ class Run(Result):
             played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", mode)
             write_replay(played, path)
         data = {"game": game, "row": self._stored.row(index, game), "text": replay_text(played)}
-        blocks = [replay_text(played, positions=False) + "The replay matches the stored row."]
+        blocks = [replay_text(played, in_full=False) + "The replay matches the stored row."]
         return Result(data, blocks, report=path)
 
     @cached_property

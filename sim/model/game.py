@@ -26,6 +26,7 @@ from sim.model.picture import Shape
 from sim.model.records import Chart, Check, Column
 from sim.model.scoring import MAX_ROLES, MAX_TEAMS, Points
 from sim.model.skills import Skills
+from sim.model.views import BoardView
 from sim.model.witness import Witness
 
 # numpy records, whose fields differ from game to game.
@@ -219,6 +220,10 @@ class Game:
     def card_files(self) -> Mapping[str, UserFile]:
         """Its own card list by sheet, if that is in files. Cells are then rules, as cards.Smithy.cost is."""
         return {}
+
+    def boards(self, values: Values) -> Sequence[BoardView]:
+        """Those of a variant, with nothing on them."""
+        return ()
 
     @property
     def has_cards(self) -> bool:

@@ -82,7 +82,8 @@ class Told:
     zone: ZoneName
     column: str
     values: tuple[Value, ...]
-    # Their indexes in an ordered zone, and otherwise only so many Nones. None if the viewer does not learn it.
+    # Their indexes in an ordered zone, and otherwise only so many Nones. None if the viewer does not learn
+    # it.
     cards: tuple[int | None, ...] | None
 
 

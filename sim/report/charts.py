@@ -11,6 +11,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib import patches
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import TwoSlopeNorm
@@ -18,8 +19,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from sim.analysis.estimates import Estimate
+from sim.model import picture
 from sim.report.fonts import families_for
-from sim.report.page import Bands, Bars, Cloud, Curves, HeatMap, Intervals, Plot, Scatter
+from sim.report.page import Bands, Bars, Cloud, Curves, Drawing, HeatMap, Intervals, Plot, Scatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers differ as well.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C")
@@ -88,7 +90,32 @@ def _figure(plot: Plot) -> Figure:
             _cloud(figure, axes, plot)
         case HeatMap():
             _heat_map(figure, axes, plot)
+        case Drawing():
+            _drawing(figure, axes, plot)
     return figure
+
+
+def _drawing(figure: Figure, axes: Axes, plot: Drawing) -> None:
+    left, top, width, height = plot.frame
+    inches = WIDTH / max(width, height)
+    points = 72 * inches
+    figure.set_layout_engine("none")
+    figure.set_size_inches(WIDTH, height * inches)
+    axes.set_position((0, 0, 1, 1))
+    axes.set(xlim=(left, left + WIDTH / inches), ylim=(top + height, top))
+    axes.set_axis_off()
+    for order, shape in enumerate(plot.shapes):
+        if isinstance(shape, picture.Label):
+            size, text = shape.size * points, shape.text
+            axes.text(
+                shape.x, shape.y, text, size=size, color=shape.fill, ha="center", va="center", zorder=order
+            )
+            continue
+        paint: Any = {"fc": shape.fill, "ec": shape.stroke, "lw": shape.width * points, "zorder": order}
+        if isinstance(shape, picture.Circle):
+            axes.add_patch(patches.Circle((shape.x, shape.y), shape.radius, **paint))
+        else:
+            axes.add_patch(patches.Polygon(shape.points, joinstyle="round", **paint))
 
 
 @contextmanager

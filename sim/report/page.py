@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sim.analysis.estimates import Estimate
     from sim.analysis.histograms import Histogram
+    from sim.model.picture import Shape
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,15 @@ class Cloud:
     lines: Sequence[tuple[tuple[float, float], tuple[float, float]]] = ()
 
 
-Plot = Intervals | Bars | Curves | Scatter | HeatMap | Bands | Cloud
+@dataclass(frozen=True)
+class Drawing:
+    """Shapes, within a frame that is given by its left, top, width and height."""
+
+    shapes: Sequence[Shape]
+    frame: tuple[float, float, float, float]
+
+
+Plot = Intervals | Bars | Curves | Scatter | HeatMap | Bands | Cloud | Drawing
 
 
 @dataclass(frozen=True)

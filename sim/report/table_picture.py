@@ -1,75 +1,120 @@
-"""A view as a picture."""
+"""A view as elements of a page: its boards, its cards with their faces, its dice and its counters."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import groupby
 
-from sim.model.picture import Label, Shape, rectangle
-from sim.model.view_text import area_title, counted_names, counter_lines, value_text, with_count
-from sim.model.views import View
+from sim.model.view_text import area_title, card_marks, counter_lines, piece_text, value_text
+from sim.model.views import Area, BoardView, Card, DiceView, Face, Seat, View, ZoneView
+from sim.report.board_picture import board_picture, paler, seat_colour
+from sim.report.elements import Element, drawing, element, short
 
-# These are in the picture's own units. `_LETTER` is a letter's usual width at the font size `_SIZE`.
-_WIDTH, _MARGIN, _ROW, _LETTER, _SIZE = 900, 150, 27, 7.1, 12
-_LONGEST_NAME = 26
-_MOST_TILES = 36
-_FILLS = {"all": "#ffffff", "top": "#ffffff", "owner": "#e3edf8", "nobody": "#e2e2e2"}
-_LEGEND = (
-    "White cards are seen by all, blue ones by their owner, and grey ones by nobody. A pile’s top is last."
-)
-
-
-def picture_of(view: View) -> Iterator[Shape]:
-    yield from view.picture
-    top = 0
-    for area in view.areas:
-        counters, grids = counter_lines(area)
-        is_next = view.decision is not None and area.owner == view.decision.seat
-        yield rectangle(0, top + 2, _WIDTH, _ROW - 4, "#fbe9c6" if is_next else "#f1f1ee", "none")
-        title = area_title(area) + (", to decide" if is_next else "")
-        yield Label(6, top + _ROW / 2, title, _SIZE + 1, anchor="start")
-        yield Label(max(_MARGIN, 20 + _LETTER * len(title)), top + _ROW / 2, counters, _SIZE, anchor="start")
-        top += _ROW
-        for line in grids:
-            yield from _grid_line(line, top)
-            top += _ROW
-        for zone in (own for own in area.zones if own.cards):
-            names = tuple(map(value_text, zone.cards))
-            shapes, top = _zone_picture(zone.name.label, names, zone.is_ordered, _FILLS[zone.seen_by], top)
-            yield from shapes
-    if any(zone.cards for area in view.areas for zone in area.zones):
-        yield Label(6, top + _ROW / 2, _LEGEND, _SIZE - 1, "#666666", "start")
+# A zone with more kinds of card than this is folded away.
+_MOST_FACES = 12
+# The size of a grid's cell on a wide screen, in the page's own letters.
+_CELL_EMS = 3.4
+_WHO_SEES = {"owner": "seen by its owner", "others": "seen by the others", "nobody": "face down"}
 
 
-# Most of a replay's picture stays from one step to the next.
-@lru_cache(maxsize=256)
-def _grid_line(line: str, top: int) -> list[Shape]:
-    """Letters differ in width, so each word is put where it would be in a terminal."""
-    # In a row of a grid that holds players, "seat 2" counts as one word.
-    holds_players = line.startswith(" ") and "seat" in line
-    words = re.finditer(r"\S+(?: \d+(?= |$))?" if holds_players else r"\S+", line)
-    return [Label(14 + 8 * word.start(), top + _ROW / 2, word[0], _SIZE, anchor="start") for word in words]
+def picture_of(view: View, before: View | None = None) -> list[Element]:
+    """What has changed on a board since `before` is marked."""
+    if not view.areas:
+        return [drawing(view.picture, "own", aria_labelledby="position")] if view.picture else []
+    faces = {face.name: face for face in view.faces}
+    links = {link.name for area in view.areas for board in area.boards for link in board.links}
+    shared, *seats = (
+        _area(area, earlier, faces, links, view.decision is not None and view.decision.seat == area.owner)
+        for area, earlier in zip(view.areas, (before or view).areas, strict=True)
+    )
+    return [*[shared] * (len(shared.children) > 0), element("div", "seats", *seats)]
 
 
-@lru_cache(maxsize=256)
-def _zone_picture(
-    label: str, names: tuple[str, ...], is_ordered: bool, fill: str, top: int
-) -> tuple[list[Shape], int]:
-    """Its shapes, and the top of the row below them."""
-    left, title = float(_MARGIN), f"{_short(label)} ({len(names)})"
-    shapes: list[Shape] = [Label(14, top + _ROW / 2, title, _SIZE, "#444444", "start")]
-    runs = counted_names(names, is_ordered)
-    tiles = [with_count(_short(name), count) for name, count in runs]
-    if len(tiles) > _MOST_TILES:
-        tiles = [f"{sum(count for _, count in runs[:-_MOST_TILES])} more", *tiles[-_MOST_TILES:]]
-    for tile in tiles:
-        width = 12 + _LETTER * len(tile)
-        if left + width > _WIDTH:
-            top, left = top + _ROW, _MARGIN
-        shapes.append(rectangle(left, top + 3, width, _ROW - 6, fill, "#777777"))
-        shapes.append(Label(left + width / 2, top + _ROW / 2, tile, _SIZE))
-        left += width + 4
-    return shapes, top + _ROW
+def _area(area: Area, before: Area, faces: Mapping[str, Face], links: set[str], is_next: bool) -> Element:
+    counters, grids = counter_lines(area)
+    boards = [_board(*pair) for pair in zip(area.boards, before.boards, strict=True)]
+    things = [
+        element("p", "counters", counters) if counters else None,
+        element("pre", "", "\n".join(grids)) if grids else None,
+        *(_dice(own) for own in area.dice if own.faces),
+        # The box holds what takes no part in the game.
+        *(_zone(own, faces, links) for own in area.zones if own.cards and own.name.label != "box"),
+    ]
+    loose = element("div", "things", *things) if any(things) else None
+    if area.owner is None:
+        return element("section", "area shared", *boards, loose)
+    title = element("h2", "", area_title(area), element("span", "next", "is next") if is_next else None)
+    return element("section", "area seat", title, *boards, loose, style=f"--seat: {seat_colour(area.owner)}")
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+def _board(board: BoardView, before: BoardView) -> Element:
+    changed = {now.name for now, was in zip(board.places, before.places, strict=True) if now != was}
+    picture = board_picture(board, changed | {own.name for own in board.links if own not in before.links})
+    width = "" if board.form == "map" else f"max-width: {short(_CELL_EMS * picture.frame[2])}em"
+    svg = drawing(
+        picture.shapes, "", viewBox=" ".join(map(short, picture.frame)), aria_label=board.name, style=width
+    )
+    return element("figure", "board", svg, element("figcaption", "", *_key(board)))
+
+
+def _key(board: BoardView) -> Iterator[Element | str]:
+    """What the signs on it stand for."""
+    yield board.name
+    grounds = {place.ground: place.colour for place in board.places if place.ground and place.colour}
+    for ground, colour in grounds.items():
+        yield element("span", "key", ground, style=f"--key: {paler(colour, 0.55)}")
+    pieces = [piece for place in board.places for piece in place.pieces]
+    for name in dict.fromkeys(own.name for own in pieces if type(own.value) in (int, float)):
+        yield element("span", "", f"a number counts {name}")
+    for piece in {own.name: own for own in pieces if own.value is True}.values():
+        yield element("span", "", f"{piece.name[:1].upper()} is a {piece.name}")
+    for text, seat in sorted(
+        {piece_text(own): own.value.seat for own in pieces if isinstance(own.value, Seat)}.items()
+    ):
+        yield element("span", "key", text, style=f"--key: {seat_colour(seat)}")
+    for place in board.places:
+        for piece in (own for own in place.pieces if isinstance(own.value, Card)):
+            yield element("span", "", f"{place.name}: {piece_text(piece)}")
+
+
+def _dice(dice: DiceView) -> Element:
+    faces = (element("li", "die", "?" if face is None else str(face)) for face in dice.faces)
+    return element("div", "zone", element("h3", "", dice.name), element("ul", "cards", *faces))
+
+
+def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str]) -> Element:
+    """An ordered zone begins with its bottom card."""
+    cards = zone.cards if zone.is_ordered else sorted(zone.cards, key=zone.cards.index)
+    runs = [(card, len(list(alike))) for card, alike in groupby(cards)]
+    title = f"{zone.name.label.replace('_', ' ')} ({len(cards)})"
+    note = element("span", "quiet", _WHO_SEES[zone.seen_by]) if zone.seen_by in _WHO_SEES else None
+    is_on_the_map = all(card.name in links for card in cards)
+    is_a_pile = zone.is_ordered and zone.seen_by in ("all", "top") and not is_on_the_map
+    if len(runs) <= _MOST_FACES and zone.seen_by != "nobody" and not is_on_the_map:
+        shown = (_card(card, count, faces.get(card.name or "")) for card, count in runs)
+        return element("div", "zone", element("h3", "", title, note), element("ul", "cards", *shown))
+    names = ", ".join(value_text(card) + f" ×{count}" * (count > 1) for card, count in runs)
+    folded = element("details", "", element("summary", "", title, note), element("p", "", names))
+    top = _card(cards[-1], 1, faces.get(cards[-1].name or "")) if is_a_pile else None
+    return element("div", "zone", folded, top and element("ul", "cards", top, title="The top card"))
+
+
+@lru_cache(maxsize=4096)
+def _card(card: Card, count: int, face: Face | None) -> Element:
+    cells = dict(face.cells) if face else {}
+    columns = [(own.replace("_", " ").strip(), cells[own]) for own in (face.shown if face else ())]
+    # A rules text says in words what the other texts say in code.
+    lines = [
+        name if cell is True else f"{name} {value_text(cell)}"
+        for name, cell in columns
+        if not (face and face.text and isinstance(cell, str))
+    ]
+    return element(
+        "li",
+        "card" if card.name else "card back",
+        element("b", "", card.name or "?", f" ×{count}" if count > 1 else None),
+        element("img", src=face.image, alt=" ") if face and face.image else None,
+        *(element("span", "", line) for line in lines),
+        element("i", "", face.text) if face and face.text else None,
+        *(element("em", "", mark) for mark in card_marks(card)),
+        style=f"--band: {face.colour}; --tint: {paler(face.colour, 0.85)}" if face and face.colour else "",
+    )

@@ -60,15 +60,19 @@ def happening_text(happening: Happening) -> str:
             return f"  chance picks {'in secret' if is_secret else value_text(value)}"
         case Counted(counter, values, owner, card, place):
             whose = f"{option_text(card)}’s " if card else "" if owner is None else f"seat {owner + 1}’s "
-            return f"  {whose}{counter}{f' on {place.name}' if place else ''}: {' → '.join(map(value_text, values))}"
+            return (
+                f"  {whose}{counter}{f' on {place.name}' if place else ''}: "
+                f"{' → '.join(map(value_text, values))}"
+            )
         case WentOut(seat, is_out):
             return f"  seat {seat + 1} is {'out' if is_out else 'back in'}"
     assert_never(happening)
 
 
-def told_text(told: Told) -> str:
-    """Such as "seat 2 is told that cards 1 and 3 of their hand have colour red"."""
-    listener = "all are" if told.to is None else f"seat {told.to + 1} is"
+def told_text(told: Told, verb: str = "") -> str:
+    """Such as "seat 2 is told that cards 1 and 3 of their hand have colour red", or with a verb before it."""
+    name = "all" if told.to is None else f"seat {told.to + 1}"
+    listener = f"{verb} {name}" if verb else f"{name} {'are' if told.to is None else 'is'} told"
     zone = (
         f"their {told.zone.label}"
         if told.to is not None and told.to == told.zone.owner
@@ -76,14 +80,16 @@ def told_text(told: Told) -> str:
     )
     trait = f"{told.column} {' or '.join(map(value_text, told.values))}"
     if told.cards is None:
-        return f"{listener} told which cards of {zone} have {trait}"
+        return f"{listener} which cards of {zone} have {trait}"
     count, numbers = len(told.cards), [str(own + 1) for own in told.cards if own is not None]
     cards = (
         f"{'card' if count == 1 else 'cards'} {words.listed(numbers)}"
         if numbers
         else words.counted(count, "card")
     )
-    return f"{listener} told that {cards if count else 'no card'} of {zone} {'has' if count <= 1 else 'have'} {trait}"
+    return (
+        f"{listener} that {cards if count else 'no card'} of {zone} {'has' if count <= 1 else 'have'} {trait}"
+    )
 
 
 def _moved_cards(moved: Moved) -> str:

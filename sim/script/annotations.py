@@ -10,10 +10,15 @@ Cards = Any
 Decision = Any
 
 if TYPE_CHECKING:
-    Player = Any
-    Card = Any
-    Place = Any
+
+    class _Anything(Any):
+        """Its columns and components are known only to the script's own compiler."""
+
+    class Player(_Anything): ...
+
+    class Card(_Anything): ...
+
+    class Place(_Anything): ...
+
 else:
-    Player = type("Player", (), {})
-    Card = type("Card", (), {})
-    Place = type("Place", (), {})
+    Player, Card, Place = (type(name, (), {}) for name in ("Player", "Card", "Place"))

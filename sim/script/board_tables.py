@@ -90,7 +90,8 @@ def _require_every_place(board: Item, deck: Deck) -> None:
     sheet = board.component.places
     if sheet and deck.cards and len(deck.cards.rows[sheet]) != len(board.geometry.names):
         raise InputError(
-            f"A place of {board.name} is left out for a placeholder in {deck.cards.files[sheet]}. Say what the "
+            f"A place of {board.name} is left out for a placeholder in {deck.cards.files[sheet]}. "
+            f"Say what the "
             "cell stands for, or remove its row."
         )
 

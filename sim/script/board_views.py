@@ -103,7 +103,8 @@ class BoardViews:
             if item.component.per_card:
                 for card in range(scene.rules.script.card_count):
                     holder, seen = scene.zone(scene.position.zone[card]).owner, scene.card(card)
-                    if (place := dict(seen.counters).get(item.name)) and owner in (None, holder):
+                    place = dict(seen.counters).get(item.name)
+                    if isinstance(place, PlaceName) and owner in (None, holder):
                         others = tuple(own for own in seen.counters if own[0] != item.name)
                         yield numbers[place], Piece(item.name, replace(seen, counters=others), holder)
                 continue

@@ -221,7 +221,8 @@ def _fill_traits(facts: np.ndarray, deck: Deck, told_columns: list[str]) -> None
     traits = deck.traits(told_columns)
     if len(traits) > MOST_TRAITS:
         raise InputError(
-            f"The columns that players are told of ({', '.join(told_columns)}) have {len(traits):,} different "
+            f"The columns that players are told of ({', '.join(told_columns)}) have {len(traits):,} "
+            f"different "
             f"values; the limit is {MOST_TRAITS}. Tell of a column that sorts the cards into fewer classes."
         )
     for bit, (column, value) in enumerate(traits):

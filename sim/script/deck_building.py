@@ -158,7 +158,8 @@ def _refuse_too_many(deck: Deck, is_counted_by_the_list: bool) -> None:
         raise InputError(f"{deck.cards} has {rows:,} rows; the limit is {MAX_CARDS:,}.")
     if cards > MAX_CARDS >= sum(deck.boxed):
         raise InputError(
-            f"With the {sum(deck.spares):,} that the script may create, {deck.cards} makes {cards:,} cards; the "
+            f"With the {sum(deck.spares):,} that the script may create, "
+            f"{deck.cards} makes {cards:,} cards; the "
             f"limit is {MAX_CARDS:,}. Lower max_tokens in Script(…), or the copies that a deck may have."
         )
     if cards > MAX_CARDS and is_counted_by_the_list:

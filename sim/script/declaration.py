@@ -112,6 +112,7 @@ class Declaration:
             if script and not Path(file.origin).is_relative_to(folder):
                 raise InputError(
                     f"A run keeps a copy of the script's own card list, so {file.name} must lie in the "
-                    f"script's folder or below it. Any other list can be played with --set {name or CARDS}=FILE."
+                    f"script's folder or below it. "
+                    f"Any other list can be played with --set {name or CARDS}=FILE."
                 )
         return files

@@ -87,8 +87,10 @@ _MESSAGES = {
     Fault.OFF_THE_BOARD: (
         "There is no place ({subject:,}, {value:,}) on this board. Its at(x, y) gives None for such a place."
     ),
-    Fault.BAD_COST: "A step costs from 0 to 1,000,000,000, and not {value:,}. Give None where there is no way.",
-    Fault.LINE_TOO_LONG: f"The longest line is found among {MOST_IN_A_LINE} links at most, and here are {{value}}.",
+    Fault.BAD_COST: "A step costs from 0 to 1,000,000,000, and not {value:,}. "
+    "Give None where there is no way.",
+    Fault.LINE_TOO_LONG: f"The longest line is found among {MOST_IN_A_LINE} links at most, "
+    f"and here are {{value}}.",
     Fault.NO_SUCH_DIE: "A face is to be kept that none of the dice shows, or not so many.",
     Fault.TOO_MANY_DICE: "{value:,} dice cannot be rolled, since {subject:,} are declared.",
     Fault.UNPACKING: "There should be {subject:,} items here, but there are {value:,}.",
@@ -165,7 +167,10 @@ def _missing_key(subject: int, code: int, inventory: Inventory) -> str:
     if subject == OTHER_IN_DICT:
         return "This key is not in the dict. Test for it first, with `in`."
     if subject >= 0 and (item := list(inventory.items.values())[subject]).is_dice:
-        return f"That is no face of {item.name}: {', '.join(map(str, dict.fromkeys(item.component.sides))):.200}."
+        return (
+            f"That is no face of {item.name}: "
+            f"{', '.join(map(str, dict.fromkeys(item.component.sides))):.200}."
+        )
     key = f"{code:,}" if subject == NUMBER_IN_DICT else repr(text_of(code))
     if subject == COLUMN_NAME:
         return f"The card list has no column {key}."

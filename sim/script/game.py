@@ -16,9 +16,11 @@ from sim.model.game import Game, Rules, State
 from sim.model.parameters import DataFile, Values, resolve
 from sim.model.scoring import Points
 from sim.model.texts import text_of
+from sim.model.views import BoardView
 from sim.script import records
 from sim.script.adapter import ScriptAdapter
 from sim.script.agents import Translations
+from sim.script.board_views import bare_board
 from sim.script.card_rules import CardRules
 from sim.script.compiler.ir.context import Analysis, Context, Declarations
 from sim.script.compiler.ir.text_results import results_for
@@ -204,6 +206,11 @@ class Script(Game):
     def card_set(self, values: Values) -> CardSet:
         return self.card_rules.card_set(values)
 
+    def boards(self, values: Values) -> list[BoardView]:
+        own = self.for_rules(values)
+        deck, context = own.card_rules.deck_for(values), own.program.context
+        return [bare_board(board, deck, context) for board in context.declared.inventory.boards]
+
     def _further_counters(self) -> list[NotedCounter]:
         return list(noted_counters(self.program.context.declared.inventory.counters))
 
@@ -244,7 +251,7 @@ class Script(Game):
 
 
 def _file_parameters(sheets: Sheets) -> list[DataFile]:
-    """The rules by which other files are played: one for the whole list or workbook, and one for each sheet."""
+    """The rules that name other files to play: one for the list or workbook, and one for each sheet."""
     files = sheets.files
     abouts = {name: f"The sheet {name}; {OWN_LIST} is {file}." for name, file in files.items() if name}
     if len({file.origin for file in files.values()}) == 1:

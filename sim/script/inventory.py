@@ -238,7 +238,8 @@ def components_of(declaration: Any) -> dict[str, Component]:
     for name, value in members.items():
         if not isinstance(value, Component):
             raise InputError(
-                f"{declaration.__name__}.{name} must be a Zone(…), a Counter(…), Dice(…) or a Board(…), not {value!r:.80}. "
+                f"{declaration.__name__}.{name} must be a Zone(…), a Counter(…), "
+                f"Dice(…) or a Board(…), not {value!r:.80}. "
                 "Functions and constants belong at the top of the file."
             )
     return members

@@ -28,10 +28,9 @@ def checked(column: str, cells: Sequence[str], sheet: str, cards: Sheets, contex
         return alike[0] if len(alike := matching(cell, names)) == 1 else None
 
     spellings = {cell: spelt(cell) for cell in cells if cell}
-    matches = sum(spellings[cell] is not None for cell in cells if cell)
-    if not _holds_ends(column, sheet, cards, context) and (
-        not matches or 2 * matches < sum(map(bool, cells))
-    ):
+    # A column may hold other things for other rows, so it is checked only if most of it looks like names.
+    alike = [bool(spellings[cell] or get_close_matches(cell, names, 1, 0.75)) for cell in cells if cell]
+    if not _holds_ends(column, sheet, cards, context) and (not any(alike) or 2 * sum(alike) < len(alike)):
         return []
     return [cell and (spellings[cell] or _misspelt(cell, names, targets[0])) for cell in cells]
 

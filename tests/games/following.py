@@ -1,6 +1,7 @@
 """Plays a script at random beside its twin, and fails at the first difference.
 
-A twin's `play()` is a generator. It yields (seat, decision, options) and is sent the option taken. Its
+A twin's `play()` is a generator. It yields (seat, decision, options) and is sent the option taken; or
+for a tuple of options, in which equal ones are told apart, its index. Its
 `table()` names the cards in each zone, and it takes the order of shuffled cards from the script.
 """
 
@@ -17,12 +18,16 @@ from sim.script.runtime.basics import Event
 SHARED_MODE = Mode.CHECKED
 
 
+def _without_marks(card):
+    return card.partition(" (")[0]
+
+
 class Follower:
-    def __init__(self, name, rules, seed):
+    def __init__(self, name, rules, seed, tracks_knowledge=False):
         self.variant, self.seed = make_variant(name, rules, agents="random"), seed
         self.simulator = Simulator(self.variant, seed, Mode.PYTHON, self._hear)
         # No agent asks what a seat knows, and tracking it is slow in plain Python.
-        self.simulator.rules.script.tracks_knowledge = False
+        self.simulator.rules.script.tracks_knowledge = tracks_knowledge
         self.scene = self.variant.game.scene(self.simulator.state, self.simulator.rules)
         self._shuffles = deque()
 
@@ -36,7 +41,7 @@ class Follower:
         assert Counter(order) == Counter(cards)
         return order
 
-    def follow(self, game, twin, weight=lambda decision, option: 1):
+    def follow(self, game, twin, weight=lambda decision, option: 1, at_each_decision=lambda twin: None):
         simulator, chance = self.simulator, random.Random(f"{self.seed} {game}")
         simulator.begin(game)
         steps, answer = twin.play(), None
@@ -45,15 +50,23 @@ class Follower:
                 seat, decision, options = steps.send(answer)
             except StopIteration:
                 break
-            options = sorted(set(options))
-            (answer,) = chance.choices(options, [weight(decision, option) for option in options])
+            goes_by_index = isinstance(options, tuple)
+            options = options if goes_by_index else sorted(set(options))
+            (index,) = chance.choices(range(len(options)), [weight(decision, option) for option in options])
+            answer = index if goes_by_index else options[index]
             if len(options) > 1:
                 assert simulator.state.ending == 0
-                ours = self.scene.options()
-                assert (simulator.state.seat, self.scene.decision, sorted(ours)) == (seat, decision, options)
+                ours = list(map(_without_marks, self.scene.options()))
+                asked = (
+                    simulator.state.seat,
+                    self.scene.decision,
+                    tuple(ours) if goes_by_index else sorted(ours),
+                )
+                assert asked == (seat, decision, options)
                 assert simulator.legal_actions() == list(range(len(options)))
                 self._compare_zones(twin.table(), only=["hand"] if not twin.is_choosing_several else [])
-                simulator.advance(ours.index(answer))
+                at_each_decision(twin)
+                simulator.advance(index if goes_by_index else ours.index(answer))
         state = simulator.state
         assert state.ending != 0
         assert not self._shuffles
@@ -67,7 +80,9 @@ class Follower:
         zones = {(zone.item.name, zone.owner): number for number, zone in self.scene.zones()}
         for (name, owner), cards in table.items():
             if only is None or name in only:
-                assert sorted(self.scene.names_in(zones[name, owner])) == sorted(cards), (name, owner)
+                assert sorted(map(_without_marks, self.scene.names_in(zones[name, owner]))) == sorted(
+                    cards
+                ), (name, owner)
 
 
 def rows_in_each_seat(name, agent, rival, players, games, seed, mode=SHARED_MODE):

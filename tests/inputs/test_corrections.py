@@ -15,6 +15,11 @@ from tests.inputs import workbooks
 CHANGES = {("Mill", "cost"): 7, ("Poço", "points"): 2}
 
 
+def changed(file):
+    (new,) = corrected({"": file}, CHANGES)
+    return new
+
+
 @pytest.mark.parametrize(
     ("name", "encoding", "before", "after"),
     [
@@ -51,7 +56,7 @@ CHANGES = {("Mill", "cost"): 7, ("Poço", "points"): 2}
     ],
 )
 def test_only_the_changed_cells_differ(name, encoding, before, after):
-    new = corrected(UserFile(name, before.encode(encoding)), CHANGES)
+    new = changed(UserFile(name, before.encode(encoding)))
     assert (new.name, new.content) == (name.replace("a.", "a_corrected."), after.encode(encoding))
 
 
@@ -68,7 +73,7 @@ def workbook(mills_cost):
 
 @pytest.mark.parametrize("mills_cost", [5, "5"])
 def test_a_workbook_keeps_its_other_sheets_and_its_looks(mills_cost):
-    book = openpyxl.load_workbook(io.BytesIO(corrected(workbook(mills_cost), CHANGES).content))
+    book = openpyxl.load_workbook(io.BytesIO(changed(workbook(mills_cost)).content))
     assert list(book["Cards"].values) == [("Name", "Points", "Cost"), ("Poço", 2, 1), ("Mill", 3, 7)]
     assert book["Cards"]["C3"].font.bold
     assert book.worksheets[0]["A1"].value == "Read me"
@@ -81,7 +86,7 @@ def test_an_ods_file_keeps_the_cells_that_it_had_stored_as_repeats_of_the_change
         'office:value="5"',
         'office:value="5" table:number-columns-repeated="3" table:style-name="bold"',
     )
-    new = corrected(file, CHANGES)
+    new = changed(file)
     columns = read_card_list(new).columns
     assert new.name == "book_corrected.ods"
     assert [columns[name].values for name in rows[0][1:]] == [(5, 1, 2), (7, 1, 2), (5, 2, 2)]
@@ -90,6 +95,6 @@ def test_an_ods_file_keeps_the_cells_that_it_had_stored_as_repeats_of_the_change
 
 def test_a_cell_that_cannot_be_changed_in_place_gives_csv_and_changes_no_other_card():
     text = "- name: Poço\n  cost: 1\n- name: Mill\n  cost: 5\n  points: 3\n"
-    new = corrected(UserFile("a.yaml", text.encode()), CHANGES)
+    new = changed(UserFile("a.yaml", text.encode()))
     columns = read_card_list(new).columns
     assert (new.name, columns["cost"].values, columns["points"].values) == ("a_corrected.csv", (1, 7), (2, 3))

@@ -29,7 +29,7 @@ def test_a_seed_still_gives_the_committed_game(game):
     # One game in plain Python is quicker than compiling a script.
     variant, mode = make_variant(game), Mode.PYTHON if game in SCRIPTS else Mode.DEFAULT
     played = replay.play_through(variant, 1, 0, mode)
-    text = f"rules version {variant.game.version}\n" + replay_text(played, positions=False)
+    text = f"rules version {variant.game.version}\n" + replay_text(played, in_full=False)
     path = PLAYTHROUGHS / f"{game}.txt"
     if os.environ.get("REWRITE_PLAYTHROUGHS"):
         path.write_text(text, encoding="utf-8", newline="\n")

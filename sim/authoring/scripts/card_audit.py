@@ -27,6 +27,7 @@ def card_checks(variant: Variant) -> list[Check]:
                 if simulator.state.ending:
                     break
                 game.advance(simulator.decide())
+    assert scene.deck.cards is not None
     # A sheet none of whose cards ever moves is a table, such as that of a map's places.
     sheet_of = [scene.deck.cards.sheet_of[row] for row in simulator.rules.script.row[: len(everything)]]
     in_use = {sheet_of[card] for card in everything - unused} | {""}

@@ -86,18 +86,26 @@ def gain_by_hint(game: Tabletop, friend: Player, told: Card, by_colour: bool) ->
     """How much surer the friend would be of playable cards, less how much surer of the others."""
     gain = 0.0
     for card in friend.hand:
-        is_told = is_alike(card, told, by_colour)
-        fits = friend.chance(card, lambda row: is_alike(row, told, by_colour) == is_told)  # noqa: B023
-        both = friend.chance(
-            card, lambda row: is_alike(row, told, by_colour) == is_told and is_playable(game, row)
-        )  # noqa: B023
-        before, after = chance_to_play(game, friend, card), both / fits
+        fits, after = odds_after_hint(game, friend, card, told, by_colour)
+        before = chance_to_play(game, friend, card)
         if is_playable(game, card):
             gain += after - before + (before < BOLD <= after)
         else:
             gain += 2 * ((before >= BOLD) - (after >= BOLD))
         gain += 0.05 * (1 - fits)
     return gain
+
+
+def odds_after_hint(
+    game: Tabletop, friend: Player, card: Card, told: Card, by_colour: bool
+) -> tuple[float, float]:
+    """The friend's chance that the hint would say this of the card, and then that it is playable."""
+    is_told = is_alike(card, told, by_colour)
+    fits = friend.chance(card, lambda row: is_alike(row, told, by_colour) == is_told)
+    both = friend.chance(
+        card, lambda row: is_alike(row, told, by_colour) == is_told and is_playable(game, row)
+    )
+    return fits, both / fits
 
 
 def is_alike(card: Card, other: Card, by_colour: bool) -> bool:
@@ -139,7 +147,8 @@ def go_by_the_odds(game: Tabletop, player: Player, decision: Decision) -> Any:
 RECKONER = ScriptAgent(
     name="reckoner",
     title="Going by the odds",
-    about="Plays a card that probably fits, gives the hint that helps most, or discards what it can best spare.",
+    about="Plays a card that probably fits, gives the hint that helps most, "
+    "or discards what it can best spare.",
     games=["fireworks"],
     choose=go_by_the_odds,
 )

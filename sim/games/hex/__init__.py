@@ -1,4 +1,4 @@
-"""Hex, after Piet Hein and John Nash: seat 1 joins the top to the bottom, and seat 2 the left to the right."""
+"""Hex, after Piet Hein and John Nash: seat 1 joins top and bottom, and seat 2 left and right."""
 
 from sim.kit import Board, Counter, Flag, Script, Tabletop, Whole
 

@@ -1,4 +1,4 @@
-"""Railways, after Alan R. Moon's Ticket to Ride: build routes on a made-up map, to join your tickets' towns."""
+"""Railways, after Alan R. Moon's Ticket to Ride: build routes on a made-up map, to join towns."""
 
 from typing import Any
 
@@ -100,7 +100,7 @@ def colours_for(game: Tabletop, player: Player, route: Card) -> list[str]:
 
 def ticket_points(game: Tabletop, player: Player) -> int:
     joined = [own for own in player.tickets if game.map.connects(own.start, own.end, by=player.built)]
-    return 2 * joined.sum("points") - player.tickets.sum("points")
+    return sum(own.points if own in joined else -own.points for own in player.tickets)
 
 
 def still_to_build(game: Tabletop, player: Player, ticket: Card) -> list[Card]:
@@ -154,7 +154,8 @@ def plan_ahead(game: Tabletop, player: Player, decision: Decision) -> Any:
 ROUTER = ScriptAgent(
     name="router",
     title="Building its tickets’ routes",
-    about="Collects cars for the cheapest ways between its tickets' towns, and builds those; then long routes.",
+    about="Collects cars for the cheapest ways between its tickets' towns, "
+    "and builds those; then long routes.",
     games=["railways"],
     choose=plan_ahead,
 )

@@ -125,7 +125,7 @@ def bury(game: Tabletop) -> None:
 
 def attack_of(minion: Card) -> int:
     auras = [other for other in minion.owner.board if other.trigger == "aura" and other is not minion]
-    return minion.attack + minion.bonus + auras.sum("amount")
+    return minion.attack + minion.bonus + sum(other.amount for other in auras)
 
 
 def health_of(minion: Card) -> int:

@@ -7,6 +7,7 @@ from sim.analysis.stalls import are_too_many
 from sim.inputs.shell import command_line
 from sim.report import words
 from sim.report.cards import sentences, table
+from sim.report.cards.boards import board_figures
 from sim.report.cards.legend import reading_blocks, units_sentence
 from sim.report.cards.prices import correction_blocks, price_sentences
 from sim.report.cards.statements import card_statement, fix_statement
@@ -46,6 +47,7 @@ def cards_page(study: CardStudy, has_links: bool) -> Page:
     listing: list[Block] = [units_sentence(study), table.catalogue(study, has_links), *charts[1:]]
     sections = [
         Section("All the cards", listing, "cards"),
+        Section("On the board", board_figures(study), "board"),
         Section("The evidence for each flagged card", _evidence(study), is_folded=True),
         Section(
             "Who plays it best?",
@@ -88,6 +90,7 @@ def brief_blocks(study: CardStudy) -> list[Block]:
         *sentences.group_sentences(study),
         sentences.player_sentence(study),
         *table.figures(study)[:2],
+        *board_figures(study),
         units_sentence(study),
         table.catalogue(study, has_links=False),
     ]

@@ -191,6 +191,11 @@ def pair_sentence(study: CardStudy, pair: Pair) -> str:
 
 
 def counts_sentence(study: CardStudy) -> str:
+    if not study.cards:
+        return (
+            f"There are no cards. The report shows how each of {len(study.places)} places is "
+            f"used, and its worth."
+        )
     sorts = Counter[str](row.sort for row in study.cards)
     nouns = {"card": "card", "option": "named option", "group": "group"}
     verdicts = Counter(row.verdict for row in study.cards)

@@ -13,13 +13,19 @@ _SHARES = ("met", "taken", "unanswered", "decides")
 
 def flat_rows(study: CardStudy) -> list[dict[str, Any]]:
     """Without the columns that are blank for every card."""
-    rows = [_flat(row) for row in study.cards]
+    rows = [_flat(row) for row in _all_rows(study)]
     filled = [key for key in rows[0] if any(row[key] not in (None, "") for row in rows)]
     return [{key: row[key] for key in filled} for row in rows]
 
 
+def _all_rows(study: CardStudy) -> list[CardRow]:
+    return [*study.cards, *study.places]
+
+
 def _flat(row: CardRow) -> dict[str, Any]:
-    flat: dict[str, Any] = {key: getattr(row, key) for key in ("name", "verdict", "kind", "cost", "decision")}
+    flat: dict[str, Any] = {
+        key: getattr(row, key) for key in ("name", "verdict", "sheet", "kind", "cost", "decision")
+    }
     for name in _INTERVALS:
         estimate = getattr(row, name)
         flat |= spread(name, estimate) if estimate else dict.fromkeys(spread(name, ZERO))
@@ -38,8 +44,11 @@ def write_sheet(study: CardStudy, target: TextIO, decimal_comma: bool) -> None:
     }
     header = [study.titles.get(columns.get(key) or "", key) for key in flat[0]]
     cells = [[round(v, 4) if isinstance(v, float) else v for v in row.values()] for row in flat]
-    placed = {row.sheet_row: own for row, own in zip(study.cards, cells, strict=True) if row.sheet_row}
-    last, blank = max(placed, default=0), [None] * len(header)
-    others = [own for row, own in zip(study.cards, cells, strict=True) if not row.sheet_row]
-    rows = [placed.get(number, blank) for number in range(1, last + 1)]
-    write_csv([header, *rows, *[blank] * bool(rows and others), *others], target, decimal_comma)
+    # With several sheets, each has a header and rows of its own, one below the other.
+    lines: list[Any] = []
+    pairs, blank = list(zip(_all_rows(study), cells, strict=True)), [None] * len(header)
+    for sheet in sorted({row.sheet for row, _ in pairs if row.sheet_row}):
+        placed = {row.sheet_row: own for row, own in pairs if row.sheet_row and row.sheet == sheet}
+        lines += [*[blank] * bool(lines), header, *(placed.get(n, blank) for n in range(1, max(placed) + 1))]
+    others = [own for row, own in pairs if not row.sheet_row]
+    write_csv([*(lines or [header]), *[blank] * bool(lines and others), *others], target, decimal_comma)

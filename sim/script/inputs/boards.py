@@ -56,7 +56,10 @@ def _seeing_place(book: Book, board: Item, subject: str) -> Iterator[str]:
         mark = f"{item.first_mark + item.has_holder_marks} + _seat" if is_each_seats else item.first_mark
         yield f"for _steps in range({'_facts.players' if len(seats) > 1 else 1}):"
         yield "    _seat = _seeing.seat_from(_facts, _state.seat, _steps)"
-        yield f"    _note(_seen, {near} + _steps, _places.count_marked_near(_position, _facts, {mark}, {number}, _spot))"
+        yield (
+            f"    _note(_seen, {near} + _steps, _places.count_marked_near(_position, _facts, "
+            f"{mark}, {number}, _spot))"
+        )
         value = f"int(_places.has(_position.marked[{mark}], _spot))"
         if kind.kind == Kind.WHOLE and not kind.optional:
             value = source_of(
@@ -81,11 +84,16 @@ def _seeing_distances(book: Book, board: Item, subject: str) -> Iterator[str]:
                 [f"{subject}: steps to {own}{whose(seat)}" for seat in seats for own in labels], ANY
             )
             yield f"for _index in range({each} * {'_facts.players' if item.component.per_player else 1}):"
-            yield f"    _seat = _seeing.seat_from(_facts, _state.seat, _index // {each}) * {int(len(seats) > 1)}"
+            yield (
+                f"    _seat = _seeing.seat_from(_facts, _state.seat, "
+                f"_index // {each}) * {int(len(seats) > 1)}"
+            )
             yield f"    _place = _seat * {each} + _index % {each}"
             yield f"    _value = {source_of(counters.stored_at(item, Slot('_place')))}"
             yield f"    if _value != {NONE}:"
-            yield f"        _note(_seen, {first} + _index, 1 + _facts.distances[{board.first}, _spot, _value])"
+            yield (
+                f"        _note(_seen, {first} + _index, 1 + _facts.distances[{board.first}, _spot, _value])"
+            )
 
 
 def _seeing_columns(book: Book, board: Item, subject: str) -> Iterator[str]:

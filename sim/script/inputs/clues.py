@@ -1,7 +1,7 @@
 """A learned player's inputs from what seats have been told of hidden cards.
 
-Where players cannot see their own hands, each measure of a card is also given as its holder must reckon it: as
-its mean over all that the card could be.
+Where players cannot see their own hands, each measure of a card is also given as its holder must reckon it:
+as its mean over all that the card could be.
 """
 
 from collections.abc import Iterator, Sequence
@@ -63,7 +63,10 @@ class Clues:
         yield "for _steps in range(_facts.players):"
         yield "    _seat = _seeing.seat_from(_facts, _viewer, _steps)"
         places = f"{means} + _steps * {count * len(_VALUES)}, {best} + _steps * {count}"
-        yield f"    _reckoning.see_hand(_position, _facts, _viewer, _seen, {hand.first} + _seat, {count}, {places})"
+        yield (
+            f"    _reckoning.see_hand(_position, _facts, _viewer, _seen, {hand.first} + _seat, "
+            f"{count}, {places})"
+        )
 
     def seeing_option(self) -> Iterator[str]:
         """For a card that is picked blindly. The rows have just been measured, for the view."""

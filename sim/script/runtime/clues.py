@@ -1,8 +1,8 @@
 """What each seat has been told about cards that it cannot see.
 
 Each value of each column that a script tells of has a bit. `facts.traits[row]` has those of a row, and
-`position.ruled_out[seat, card]` those that the seat knows the card not to have. A clue belongs to the place where
-a card lies, so it stays there when a guess deals another card to it.
+`position.ruled_out[seat, card]` those that the seat knows the card not to have. A clue belongs to the place
+where a card lies, so it stays there when a guess deals another card to it.
 """
 
 from typing import Any
@@ -17,7 +17,8 @@ from sim.script.runtime.placing import filled_words, next_member
 
 HAS_CLUES = hook("has_clues")
 MOST_TRAITS = 63
-# A guess tries so many exchanges for each card that has a clue, which makes all that fit about equally likely.
+# A guess tries so many exchanges for each card that has a clue, which makes all that fit about equally
+# likely.
 _EXCHANGES = 12
 Places = Any
 

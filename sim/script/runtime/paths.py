@@ -1,8 +1,8 @@
 """Distances and ways across a board, through some of its places or along some of its links.
 
 A *survey* is a list with an item for each place: NONE if it cannot be reached, and otherwise its distance
-above the place or the link by which it is reached. Links are given as a list of their rows, and any costs as a
-list that goes by place or by that list. A cost of NONE bars the way.
+above the place or the link by which it is reached. Links are given as a list of their rows, and any costs as
+a list that goes by place or by that list. A cost of NONE bars the way.
 """
 
 from sim.kernel.bits import wrapping_sum
@@ -152,7 +152,7 @@ def list_within(heap: Heap, reached: int, survey: int, by: int, most: int) -> No
 def trace(
     facts: Facts, heap: Heap, path: int, survey: int, rows: int, board: int, goal: int, as_links: bool
 ) -> None:
-    """The way to the goal: its places after the start, or its links' indexes. `rows` is NONE without links."""
+    """The way's places after the start, or its links' indexes. `rows` is NONE without links."""
     place = goal
     while place != NONE and _item(heap, survey, place) != _START:
         way = _item(heap, survey, place) & _START

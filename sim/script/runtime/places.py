@@ -1,7 +1,8 @@
 """Sets of a board's places: what is filled, what is empty, and what hangs together.
 
-A list of places is held as a set of bits for as long as nothing asks for it place by place, as a list of cards
-is in `card_sets.py`. `position.marked` has a set for each counter on a board: where it is not at its start.
+A list of places is held as a set of bits for as long as nothing asks for it place by place, as a list of
+cards is in `card_sets.py`. `position.marked` has a set for each counter on a board: where it is not at its
+start.
 """
 
 from typing import Any

@@ -21,7 +21,7 @@ HIGHEST_MEAN = 48
 def see_clues(
     position: Position, facts: Facts, viewer: int, seen: Seen, strides: Any, zones: int, first: int
 ) -> None:
-    """For each zone and trait, the cards that the viewer knows not to have it; or in sight, that its owner does."""
+    """By zone and trait, the cards known to lack it: to the viewer, or if in sight to their owner."""
     counts = working_list(MOST_TRAITS)
     for zone in range(zones):
         seat = facts.owner[zone] if facts.seen_by[zone] >> viewer & 1 else viewer

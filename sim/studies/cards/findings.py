@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from sim.analysis.estimates import Estimate
+from sim.model.views import BoardView
 from sim.runs.manifest import CARDS_FILE, InputNotes
 from sim.runs.stored_json import read_stored, with_checksum
 from sim.runs.writing import write_whole
@@ -26,8 +27,10 @@ class CardRow:
     verdict: CardVerdict
     reason: Reason = ""
     may_be: list[CardVerdict] = field(default_factory=list)
-    sort: Literal["card", "option", "group"] = "card"
+    sort: Literal["card", "option", "group", "place"] = "card"
     kind: str = ""
+    # Which of several sheets it is on.
+    sheet: str = ""
     cost: float | None = None
     # The cost at which it would lie on the fair line.
     fair_cost: Estimate | None = None
@@ -138,6 +141,9 @@ class CardStudy:
     price_list: PriceList | None = None
     # The worst first.
     cards: list[CardRow]
+    # The places that players choose. They get figures, and are never flagged.
+    places: list[CardRow] = field(default_factory=list)
+    boards: list[BoardView] = field(default_factory=list)
     pairs: list[Pair]
     pairs_tested: int
     # Those of --pair that were not shown to be pairs.

@@ -40,6 +40,7 @@ class Listed:
     listed_name: str | None = None
     # In how many columns it has a cost.
     cost_parts: int = 0
+    sheet: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,9 @@ def choose_columns(variant: Variant, kind: str | None, cost: str | None) -> Colu
         else named_column(cards, kind, "kind")
     )
     costs = [name for name in cards.numbers_read if _COST_WORDS & set(name.split("_"))]
+    # A link costs its length.
+    has_links = any(board.links for board in variant.game.boards(variant.values))
+    costs += [name for name in cards.numbers_read if name == "length" and has_links and not costs]
     # Beside a column of colours, one column for each colour is taken for the price in that colour.
     costs = costs or colour_columns(cards)[1]
     if cost is not None:
@@ -105,8 +109,10 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
         Listed(
             number,
             made_up.get(number, str(card.name)),
-            str(card.cells[columns.kind] if columns.kind else card.kind),
-            sum(card.cells[name] for name in columns.costs) if columns.costs else None,
+            str(card.cells[columns.kind] if columns.kind else card.kind) or card.sheet,
+            sum(card.cells[name] for name in columns.costs)
+            if any(card.sheet not in cards.columns[name].lacking for name in columns.costs)
+            else None,
             (cards.likeness(number), card.copies) if card.is_plain else None,
             card.groups,
             cards.sheet_rows.get(number),
@@ -120,6 +126,7 @@ def list_cards(variant: Variant, columns: Columns) -> list[Listed]:
             family=families[number],
             listed_name=card.name if number in made_up else None,
             cost_parts=sum(bool(card.cells[name]) for name in columns.costs),
+            sheet=card.sheet,
         )
         for number, card in cards.cards.items()
         if card.copies

@@ -73,6 +73,10 @@ def rows_of(
         "compared_with": others[:MOST_NAMED],
         "peers": len(others),
     }
+    if subject.is_a_place:
+        shared.update(sort="place", may_be=[])
+        yield CardRow(name=text_of(subject.targets[0].names[0]), **shared)
+        return
     if subject.is_a_group or not subject.cards:
         yield CardRow(name=subject.name, kind=subject.kind, **shared, **more)
         return
@@ -80,6 +84,7 @@ def rows_of(
         twins = list(itertools.islice((name for name in subject.names if name != card.name), MOST_NAMED))
         own: dict[str, Any] = {
             "kind": card.kind,
+            "sheet": card.sheet,
             "cost": card.cost,
             "sheet_row": card.sheet_row,
             "identical_to": twins,

@@ -142,6 +142,7 @@ def study_cards(
         _add_replays(more, trials, judge, keep_replay, study.step("replays").showing("Writing replays"))
     reported = sequel.doubts.as_reported(trials)
     by_number = {card.number: card for card in cards}
+    rows = [row for place in order for row in rows_of(place, reported, judge, by_number, **more[place])]
     return CardStudy(
         game=variant.game.name,
         title=variant.game.title,
@@ -163,7 +164,9 @@ def study_cards(
         cost_columns=list(inquiry.columns.costs),
         titles={name: column.title for name, column in card_set_of(variant).columns.items()},
         price_list=None if inquiry.is_brief else price_list(sequel.prices, judge, trials),
-        cards=[row for place in order for row in rows_of(place, reported, judge, by_number, **more[place])],
+        cards=[row for row in rows if row.sort != "place"],
+        places=[row for row in rows if row.sort == "place"],
+        boards=list(variant.game.boards(variant.values)),
         pairs=pairs.confirmed,
         pairs_tested=pairs.count,
         unconfirmed_pairs=pairs.unconfirmed,

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -49,6 +49,9 @@ class Subject:
     copies: int = 1
     # As `Listed` has it. None where it has no relatives.
     shared_family: Hashable = None
+    sheet: str = ""
+    # Whether it is a place on a board, which is tried like a named option.
+    is_a_place: bool = False
 
     @property
     def family(self) -> Hashable:
@@ -82,16 +85,28 @@ class Subject:
 
 
 def find_subjects(
-    cards: Sequence[Listed], events: np.ndarray, decision: str | None, at_random: np.ndarray | None = None
+    cards: Sequence[Listed],
+    events: np.ndarray,
+    decision: str | None,
+    at_random: np.ndarray | None = None,
+    places: Collection[str] = (),
 ) -> list[Subject]:
     """`decision` is the one that the designer wants the cards judged at. `at_random` has the events of some
     random games, where the players of the others may leave a card alone.
     """
+    # A sheet none of whose cards ever comes up is a table, such as that of a map's places.
+    met = set(events["name"][events["form"] == Form.CARD].tolist())
+    sheets = {card.sheet for card in cards if card.number in met} | {""}
+    cards = [card for card in cards if card.sheet in sheets]
     ways = Ways(events[events["form"] == Form.CARD], decision)
     if at_random is not None:
         ways.add_uses_of(Ways(at_random[at_random["form"] == Form.CARD], decision))
     singles = [_subject_of(card, ways.way_of(card)) for card in cards]
-    return [*_with_twins_joined(cards, singles, ways), *_groups(cards, singles), *_options(events, cards)]
+    return [
+        *_with_twins_joined(cards, singles, ways),
+        *_groups(cards, singles),
+        *_options(events, cards, places),
+    ]
 
 
 def fields_of(subjects: Sequence[Subject]) -> list[list[int]]:
@@ -99,7 +114,9 @@ def fields_of(subjects: Sequence[Subject]) -> list[list[int]]:
     fields: dict[object, list[int]] = {}
     for place, own in enumerate(subjects):
         kind = own.kind if own.is_a_group or own.method == "turn-up" else ""
-        fields.setdefault((own.method, own.decisions[:1], own.is_a_group, kind), []).append(place)
+        fields.setdefault(
+            (own.method, own.decisions[:1], own.is_a_group, kind, own.sheet, own.is_a_place), []
+        ).append(place)
     return list(fields.values())
 
 
@@ -124,6 +141,7 @@ def _subject_of(card: Listed, way: Way) -> Subject:
         is_singled_out=card.likeness is None,
         copies=card.copies,
         shared_family=card.family,
+        sheet=card.sheet,
     )
 
 
@@ -166,7 +184,7 @@ def _groups(cards: Sequence[Listed], singles: Sequence[Subject]) -> Iterator[Sub
         yield Subject((name,), targets, method, kind, is_a_group=True)
 
 
-def _options(events: np.ndarray, cards: Sequence[Listed]) -> Iterator[Subject]:
+def _options(events: np.ndarray, cards: Sequence[Listed], places: Collection[str]) -> Iterator[Subject]:
     offers = events[(events["kind"] == Event.OFFERED) & (events["form"] == Form.TEXT)]
     counts = Counter(zip(offers["place"].tolist(), offers["name"].tolist(), strict=True))
     found = sorted(
@@ -177,5 +195,9 @@ def _options(events: np.ndarray, cards: Sequence[Listed]) -> Iterator[Subject]:
     for decision, name in found:
         target = Target(Form.TEXT, (code_of(name),), (code_of(decision),))
         yield Subject(
-            (name if uses[name] == 1 else f"{decision}: {name}",), (target,), "choice", is_an_action=True
+            (name if uses[name] == 1 else f"{decision}: {name}",),
+            (target,),
+            "choice",
+            is_an_action=True,
+            is_a_place=name in places,
         )

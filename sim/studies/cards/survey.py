@@ -66,7 +66,8 @@ def survey(
     played = Played(variant, 0, *map(np.concatenate, zip(*parts, strict=True)))
     # The events take most of a study's memory, and are not needed twice.
     parts.clear()
-    subjects = find_subjects(cards, played.events, decision, at_random)
+    places = {place.name for board in variant.game.boards(variant.values) for place in board.places}
+    subjects = find_subjects(cards, played.events, decision, at_random, places)
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:
         choices.count_offers(BatchCases(played, targets, tally))

@@ -104,6 +104,15 @@ class Judge:
     def _judgement(
         self, place: int, figures: Sequence[Figures], games: int, unjudged: Judgement
     ) -> Judgement:
+        if self.subjects[place].is_a_place:
+            # A board's places are meant to differ, so one is tried only until its worth is known.
+            worth = figures[place].worth
+            is_known = worth and worth.half_width < self.margin / 2
+            return (
+                replace(unjudged, verdict="fine")
+                if is_known
+                else replace(unjudged, may_be=("strong", "weak"))
+            )
         found = self._for_this_player(place, figures, games, unjudged)
         if found.verdict in ("weak", "dead") and self._may_need_skill(place, figures):
             return found.left_open(found.reason or "poor for this player", found.verdict)

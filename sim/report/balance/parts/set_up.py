@@ -1,10 +1,12 @@
 """The weight of the set-up in the report."""
 
 import math
+from dataclasses import asdict
+from typing import Any
 
 from sim.report import figures, words
 from sim.report.balance.part import Part
-from sim.report.page import Block
+from sim.report.page import Block, Grid
 from sim.report.statement import Statement, claim_for
 from sim.studies.balance.questions import set_up
 from sim.studies.balance.study import BalanceStudy
@@ -54,6 +56,44 @@ def _ceiling(measure: set_up.SetUpMeasure) -> str:
 
 
 def blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
+    return [*_prediction_blocks(answer), *_lopsided_blocks(answer, study)]
+
+
+def _lopsided_blocks(answer: set_up.SetUpAnswer, study: BalanceStudy) -> list[Block]:
+    if answer.lopsided is None:
+        return []
+    margin = f"{100 * study.margin:g} points"
+    if not answer.lopsided:
+        return [
+            f"No one card, value or piece of the set-up was shown to move a side’s chances by over {margin}."
+        ]
+    rows = [
+        [
+            words.capital(own.feature),
+            words.plain_percent(own.share),
+            words.capital(own.side),
+            words.percent(own.wins),
+            words.percent(own.wins_otherwise),
+            str(own.example),
+        ]
+        for own in answer.lopsided
+    ]
+    return [
+        Grid(
+            ["Set-ups in which", "How common", "Side", "Wins in those", "In the others", "Example game"],
+            rows,
+            "Unfair set-ups",
+        ),
+        f"Each of these clearly moves a side’s chances by over {margin}. The worst come first.",
+    ]
+
+
+def _data(answer: set_up.SetUpAnswer | None) -> dict[str, Any]:
+    found = answer.lopsided if answer else None
+    return {"unfair_set_ups": None if found is None else list(map(asdict, found))}
+
+
+def _prediction_blocks(answer: set_up.SetUpAnswer) -> list[Block]:
     (finding,) = answer.findings
     if isinstance(finding, set_up.RepeatedPlay) or finding.claim.measure.stalls:
         return []
@@ -81,4 +121,5 @@ PART = Part(
     blocks=blocks,
     not_asked="Every game starts from the same position, so the set-up predicts nothing.",
     joins="skill",
+    data=_data,
 )

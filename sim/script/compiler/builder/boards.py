@@ -326,8 +326,10 @@ def _strength(builder: Builder, board: Value, where: Value, of: Value | None) ->
     name = _constant_name(of, 'majority(place, "armies")') if of else next(iter(usable), "")
     if _owner(board) or name not in usable or (of is None and len(usable) > 1):
         raise Refusal(
-            "A majority is counted on a shared board, in a counter that holds players or in what each player has "
-            f'there, as in majority(place, "armies"). On {item.name} that can be: {", ".join(usable) or "nothing"}.'
+            "A majority is counted on a shared board, "
+            "in a counter that holds players or in what each player has "
+            f'there, as in majority(place, "armies"). On {item.name} that can be: '
+            f"{', '.join(usable) or 'nothing'}."
         )
     chosen, counted = as_places(builder, item, where), usable[name]
 

@@ -6,7 +6,7 @@ from sim.script.compiler.builder.counters import dice_of, faces_of
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import macro
 from sim.script.compiler.builder.values import Value
-from sim.script.compiler.ir.code import POSITION, ZERO, Constant, Field, call, either
+from sim.script.compiler.ir.code import POSITION, ZERO, Field, as_code, call, either
 from sim.script.compiler.ir.counters import array_of, number_of, type_of
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.types import WHOLE, Kind
@@ -30,10 +30,8 @@ def roll(builder: Builder, dice: Value, count: Value | None = None, *, keep: Val
     builder.will_set([item.name])
     most = item.places_per_owner
     where = array_of(item), dice.code * most, most
-    rolled, kept = (
-        builder.typed(Kind.WHOLE, count, "The number of dice").code if count else Constant(most),
-        ZERO,
-    )
+    rolled = builder.typed(Kind.WHOLE, count, "The number of dice").code if count else as_code(most)
+    kept = as_code(0)
     if keep:
         faces = builder.listed(keep)
         if faces.type.item.kind not in (type_of(builder.context, item).kind, Kind.UNKNOWN):

@@ -44,18 +44,19 @@ def chance(
         raise Refusal("Only an agent can ask for a chance. The rules go by what a card is.")
     if bool(test) == bool(columns) or (test and not is_function(test)):
         raise Refusal(
-            'Give a test of a row, as in chance(card, lambda row: row.rank > 3), or chance(card, colour="red").'
+            "Give a test of a row, as in chance(card, lambda row: row.rank > 3), or chance(card, "
+            'colour="red").'
         )
     # What a seat knows is followed only for an agent that gets guesses.
     builder.analysis.reads_hidden = True
-    seat, card = (
+    seat, number = (
         builder.kept(player).code,
         builder.kept(builder.typed(Kind.CARD, card, "What may be so")).code,
     )
 
     def copies(row: Value) -> Value:
         if not builder.declared.inventory.hides_cards:
-            return Value(WHOLE, call(int, FACTS.row[card].equals(row.code)))
-        return Value(WHOLE, call(clues.copies_that_fit, seat, card, row.code))
+            return Value(WHOLE, call(int, FACTS.row[number].equals(row.code)))
+        return Value(WHOLE, call(clues.copies_that_fit, seat, number, row.code))
 
     return builder.expand(prelude.chance, static(CARD_LIST), macro(copies), test or having(builder, columns))

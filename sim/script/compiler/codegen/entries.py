@@ -207,7 +207,7 @@ def _guessing(context: Context) -> Iterator[Step]:
         each, counter = item.places_per_owner, item.component
         if item.is_dice:
             faces = context.analysis.table(np.array(list(map(start_word, counter.sides)), np.int64))
-            owner, count = as_code(_PLACE), FACTS.players if counter.per_player else Constant(1)
+            owner, count = as_code(_PLACE), as_code(FACTS.players if counter.per_player else 1)
             guess: Step = Do(call(dice.guess, array_of(item), _PLACE * each, each, faces))
             guess = If(Field(POSITION, f"shown_{item.name}")[_PLACE].equals(0), [guess])
         else:

@@ -92,7 +92,7 @@ class TextUse:
 
 
 class Reference(NamedTuple):
-    """What the cells of a column name: a row of a sheet, or with no name of any; a board's place; or a shape."""
+    """What a column's cells name: a row of the named sheet, or else of any; a board's place; or a shape."""
 
     sort: Literal["row", "place", "shape"]
     name: str
@@ -132,8 +132,8 @@ class Analysis:
     offers_unseen_cards: bool = False
     # The columns that seats are told of.
     told_columns: list[str] = field(default_factory=list)
-    # Whether it creates or destroys cards: tokens named by these types, decks listed in these columns, or decks
-    # that players build.
+    # Whether it creates or destroys cards: tokens named by these types, decks listed in these columns, or
+    # decks that players build.
     creates: bool = False
     token_types: set[Type] = field(default_factory=set)
     deck_columns: set[str] = field(default_factory=set)

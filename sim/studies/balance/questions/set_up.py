@@ -15,6 +15,7 @@ from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe
 from sim.studies.balance.findings import Answer, Finding, describe_players
 from sim.studies.balance.lab import Lab
+from sim.studies.balance.lopsided import MOST_DEALS, Lopsided, lopsided_set_ups
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.watching import repeated_share
 
@@ -89,6 +90,8 @@ class RepeatedPlay(Finding):
 @dataclass(frozen=True)
 class SetUpAnswer(Answer):
     findings: Sequence[SetUpFinding | RepeatedPlay]
+    # None where the game does not show its set-ups, or they are all alike.
+    lopsided: Sequence[Lopsided] | None = None
 
 
 def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
@@ -101,9 +104,18 @@ def ask(lab: Lab, answers: Answers) -> SetUpAnswer:
     probe = DealPrediction(repeated > MOST_REPEATED)
     claim = probe.claim(run, range(len(replicas)))
     about, sides = describe_players(usual), lab.base.scoring.sides
+    lopsided = _lopsided(lab, run, replicas) if usual.games_a_deal == 1 else None
     if probe.is_play_repeated and claim.verdict != "fair":
-        return SetUpAnswer([RepeatedPlay(verdict="undecided", about=about, repeated=repeated)])
-    return SetUpAnswer([SetUpFinding(verdict=claim.verdict, about=about, claim=claim, sides=sides)])
+        return SetUpAnswer([RepeatedPlay(verdict="undecided", about=about, repeated=repeated)], lopsided)
+    return SetUpAnswer([SetUpFinding(verdict=claim.verdict, about=about, claim=claim, sides=sides)], lopsided)
+
+
+def _lopsided(lab: Lab, run: StoredRun, replicas: Sequence[Variant]) -> list[Lopsided] | None:
+    usual, group = replicas[0], range(len(replicas))
+    outcomes = outcomes_by_deal(run, group, min(common_deals(run, group), MOST_DEALS))
+    wins = np.mean(list(outcomes), axis=0)[:, : usual.scoring.side_count(usual.players)]
+    with lab.watching():
+        return lopsided_set_ups(usual, run.manifest.seed, lab.mode, wins, lab.margin)
 
 
 QUESTION = Question(

@@ -1,0 +1,282 @@
+"""Tells a turn in a sentence or two: what its player chose, and what came of it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from sim.model.happenings import (
+    Acted,
+    Chose,
+    Counted,
+    DiceShown,
+    Happening,
+    Moved,
+    Picked,
+    Rolled,
+    Shown,
+    Told,
+    TurnBegun,
+    WentOut,
+)
+from sim.model.view_text import counted_names, faces_text, option_text, value_text, with_count
+from sim.model.views import SUPPLY, Card, PlaceName, Seat, Value, ZoneName
+from sim.report import words
+from sim.report.table_text import happening_text, told_text
+
+# A decision or an option that begins with one of these is told as what the player does.
+_VERBS = {
+    *("accept", "activate", "add", "attack", "bank", "bet", "bid", "block", "build", "buy", "call", "cast"),
+    *("check", "claim", "close", "collect", "defend", "deploy", "discard", "draft", "draw", "drop", "end"),
+    *("explore", "flip", "fold", "gain", "give", "go", "guess", "hire", "hit", "hold", "include", "invade"),
+    *("keep", "lay", "lead", "move", "offer", "open", "pass", "pay", "pick", "place", "play", "put", "raise"),
+    *("recruit", "remove", "reroll", "reserve", "rest", "return", "reveal", "roll", "sell", "send", "shoot"),
+    *("shut", "spend", "stay", "steal", "stop", "swap", "take", "target", "trade", "trash", "use", "visit"),
+    *("wait", "walk"),
+}  # fmt: skip
+# Before a place, these verbs need a further word.
+_TO_A_PLACE = {"move": "to", "go": "to", "walk": "to", "send": "to"} | dict.fromkeys(
+    ("place", "lay", "put", "build", "deploy", "add", "drop", "recruit", "play"), "on"
+)
+_MOST_DEEDS, _MOST_EFFECTS, _MOST_NAMED = 10, 4, 5
+
+
+def story(happenings: Sequence[Happening]) -> list[str]:
+    """A paragraph for each turn."""
+    return [paragraph for seat, own in _turns(happenings) if (paragraph := _paragraph(seat, own))]
+
+
+def _turns(happenings: Sequence[Happening]) -> Iterator[tuple[int | None, list[Happening]]]:
+    """Where a game marks no turns, each run of one seat's choices is one."""
+    seat, own, is_marked = None, list[Happening](), False
+    for happening in happenings:
+        is_marked |= isinstance(happening, TurnBegun)
+        begins = isinstance(happening, TurnBegun | Acted) or (
+            isinstance(happening, Chose) and not is_marked and happening.seat != seat
+        )
+        if begins and (seat is not None or isinstance(happening, TurnBegun)):
+            yield seat, own
+            own = []
+        seat = getattr(happening, "seat", None) if begins else seat
+        own.append(happening)
+    yield seat, own
+
+
+def _paragraph(seat: int | None, happenings: list[Happening]) -> str:
+    if acted := [own for own in happenings if isinstance(own, Acted)]:
+        return happening_text(acted[0])
+    deeds = list(_deeds(seat, happenings))
+    if len(deeds) > _MOST_DEEDS:
+        deeds[_MOST_DEEDS - 1 :] = [
+            (deeds[_MOST_DEEDS - 1][0], f"makes {len(deeds) - _MOST_DEEDS + 1} more choices")
+        ]
+    sentences = [_sentence(own) for own in (deeds, _effects(seat, happenings)[:_MOST_EFFECTS]) if own]
+    return " ".join(sentences) or ("" if seat is None else f"Seat {seat + 1} does nothing.")
+
+
+# A clause is the seat that does something, or None where it has its own subject; and its words.
+Clause = tuple[int | None, str]
+
+
+def _sentence(clauses: Sequence[Clause]) -> str:
+    parts = []
+    for seat, own in groupby(clauses, lambda clause: clause[0]):
+        said = [text for _, text in own]
+        joint = ", and " if any(" and " in text for text in said) else " and "
+        listed = joint.join(filter(None, [", ".join(said[:-1]), said[-1]]))
+        parts += said if seat is None else [f"seat {seat + 1} {listed}"]
+    return f"{words.capital('; '.join(parts))}."
+
+
+def _deeds(actor: int | None, happenings: list[Happening]) -> Iterator[Clause]:
+    told = [own for own in happenings if isinstance(own, Told)]
+    deeds = [
+        own
+        for own in happenings
+        if isinstance(own, DiceShown | Rolled | Picked | Told)
+        or (isinstance(own, Chose) and _is_worth_telling(own, happenings, told))
+    ]
+    for _, run in groupby(deeds, _run_of):
+        alike = list(run)
+        match first := alike[0]:
+            case Chose():
+                yield first.seat, _choices(first, [own.value for own in alike if isinstance(own, Chose)])
+            case Rolled():
+                yield (
+                    actor,
+                    f"{'chance rolls' if actor is None else 'rolls'} "
+                    f"{faces_text(getattr(own, 'number', None) for own in alike)}",
+                )
+            case DiceShown(name, owner, faces, is_a_roll) if faces:
+                seat, verb = actor if owner is None else owner, "rolls" if is_a_roll else "shows"
+                yield seat, f"{f'the {name} show' if seat is None else verb} {faces_text(faces)}"
+            case Picked():
+                yield (
+                    None,
+                    f"chance picks {_few([option_text(getattr(own, 'value', None)) for own in alike])}",
+                )
+            case Told():
+                yield (
+                    (None, told_text(first))
+                    if actor in (None, first.to)
+                    else (actor, told_text(first, "tells"))
+                )
+
+
+def _run_of(deed: Happening) -> object:
+    if isinstance(deed, Chose):
+        return deed.seat, deed.decision, deed.is_secret
+    return type(deed) if isinstance(deed, Rolled | Picked) else id(deed)
+
+
+def _is_worth_telling(choice: Chose, happenings: list[Happening], told: list[Told]) -> bool:
+    """Not a step towards a choice that says the same, as "build" is towards which route to build."""
+    if choice.value is None and not choice.is_secret:
+        return False
+    if any(choice.value in (Seat(own.to or 0), own.column, *own.values) for own in told):
+        return False
+    later = happenings[next(n for n, own in enumerate(happenings) if own is choice) + 1 :]
+    following = next((own for own in later if isinstance(own, Chose)), None)
+    if isinstance(choice.value, str) and following and following.seat == choice.seat:
+        names = {choice.value.partition(" ")[0], following.decision.partition(" ")[0]}
+        return len(names) > 1 and not (told and _verb_of(choice.value) is None)
+    return True
+
+
+def _verb_of(name: str) -> str | None:
+    """The name with its first word as what a player does."""
+    verb, space, rest = name.replace("_", " ").partition(" ")
+    if (verb := verb.lower()) not in _VERBS:
+        return None
+    return verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s") + space + rest
+
+
+def _choices(choice: Chose, values: list[Value]) -> str:
+    decision, verb, value = choice.decision, _verb_of(choice.decision), values[0]
+    if choice.is_secret:
+        return f"{verb or f'chooses {decision}'} in secret"
+    if isinstance(value, bool):
+        return (
+            (verb or f"says yes to {decision}")
+            if value
+            else f"{'does not' if verb else 'says no to'} {decision}"
+        )
+    if not verb and isinstance(value, str) and _verb_of(value):
+        return _few([_verb_of(str(own)) or f"chooses {own}" for own in values])
+    named = _few([_named(own) for own in values])
+    if not verb:
+        return f"chooses {named} as the {decision}"
+    is_a_place = isinstance(value[0] if isinstance(value, tuple) and value else value, PlaceName)
+    return " ".join(filter(None, [verb, _TO_A_PLACE.get(decision.lower()) if is_a_place else "", named]))
+
+
+def _named(value: Value) -> str:
+    if isinstance(value, tuple) and value and all(isinstance(own, PlaceName | Card) for own in value):
+        return words.listed(list(map(_named, value)))
+    return value.name if isinstance(value, Card) and value.name else option_text(value)
+
+
+def _few(names: Sequence[str], noun: str = "") -> str:
+    counted = [with_count(name, count) for name, count in counted_names(names, is_ordered=False)]
+    if len(counted) <= _MOST_NAMED:
+        return words.listed(counted)
+    return words.counted(len(names), noun) if noun else words.few_of(counted)
+
+
+def _effects(actor: int | None, happenings: list[Happening]) -> list[Clause]:
+    """Those that matter most come first."""
+    chosen = [own.value for own in happenings if isinstance(own, Chose)]
+    chosen += [part for own in chosen if isinstance(own, tuple) for part in own]
+    counts = _net_counts(happenings, chosen)
+    scores = [own for own in counts if own.counter == "score"]
+    # Seats that play together have one score, which the first of them holds.
+    is_shared = any(own.owner == 0 != actor for own in scores) and len(scores) == 1 and _rises(scores[0])
+    return [
+        *(
+            (own.seat, "is out" if own.is_out else "is back in")
+            for own in happenings
+            if isinstance(own, WentOut)
+        ),
+        *(_score(own, is_shared) for own in scores),
+        *_moves(actor, happenings, {own.name for own in chosen if isinstance(own, Card)}),
+        *(_count(own) for own in counts if own not in scores),
+        *(
+            (own.to, f"looks at {_named(own.card)}")
+            if own.to is not None
+            else (None, f"{_named(own.card)} is revealed")
+            for own in happenings
+            if isinstance(own, Shown)
+        ),
+    ]
+
+
+def _net_counts(happenings: list[Happening], chosen: list[Value]) -> list[Counted]:
+    """From first to last. What the picture shows best is left out: flags, and what lies on a chosen place."""
+    changes: dict[object, Counted] = {}
+    for own in (own for own in happenings if isinstance(own, Counted)):
+        key = own.counter, own.owner, own.card, own.place
+        first = changes.get(key, own).values[0]
+        changes[key] = Counted(own.counter, (first, own.values[-1]), own.owner, own.card, own.place)
+    return [
+        own
+        for own in changes.values()
+        if own.values[0] != own.values[1] and not (own.card and isinstance(own.values[1], bool))
+        if not (own.place and own.place in chosen)
+        and (type(own.values[1]) in (int, float) or own.values[1] not in chosen)
+    ]
+
+
+def _rises(count: Counted) -> bool:
+    before, after = count.values
+    return isinstance(before, int | float) and isinstance(after, int | float) and after > before
+
+
+def _score(count: Counted, is_shared: bool) -> Clause:
+    whose = "the" if count.owner is None or is_shared else f"seat {count.owner + 1}’s"
+    return None, f"{whose} score {'rises' if _rises(count) else 'falls'} to {value_text(count.values[1])}"
+
+
+def _count(count: Counted) -> Clause:
+    value, holder = count.values[1], _named(count.card or count.place) if count.card or count.place else ""
+    if type(value) not in (int, float) or "[" in count.counter:
+        owner = (
+            f"seat {count.owner + 1}’s" if count.owner is not None else f"{holder}’s" if count.card else "the"
+        )
+        where = f" on {holder}" if count.place else ""
+        return (
+            None,
+            f"{owner} {count.counter}{where} is "
+            f"{'gone' if value in (None, '') else f'now {value_text(value)}'}",
+        )
+    amount = (
+        f"{value_text(value)} {count.counter.removesuffix('s') if value == 1 else count.counter}".replace(
+            "_", " "
+        )
+    )
+    if count.owner is not None:
+        return count.owner, f"now has {amount}{f' on {holder}' if holder else ''}"
+    return None, f"{holder or 'the table'} now has {amount}"
+
+
+def _moves(actor: int | None, happenings: list[Happening], chosen: set[str | None]) -> Iterator[Clause]:
+    """By where the cards end up. A chosen card that its player keeps goes untold, as does a refill."""
+    arrivals: dict[tuple[ZoneName, str], list[str]] = {}
+    moves = [own for own in happenings if isinstance(own, Moved)]
+    for place, moved in enumerate(moves):
+        source, target = moved.source, moved.target
+        is_drawn = target.owner is not None and ("deck" in source.label or "bag" in source.label)
+        way = "creates" if source == SUPPLY else "draws" if is_drawn else ""
+        for name in [*moved.seen, *["a card"] * moved.unseen]:
+            moves_on = any(own.source == target and name in own.seen for own in moves[place + 1 :])
+            is_kept = name in chosen and target.owner is not None and target.owner == actor
+            is_a_refill = (
+                name not in chosen and source.owner is None and target.owner is None and actor is not None
+            )
+            if not (moves_on or is_kept or is_a_refill):
+                arrivals.setdefault((target, way if target.owner is not None else ""), []).append(name)
+    for (target, way), names in arrivals.items():
+        cards, ending = _few(names, "card"), "" if len(names) > 1 else "es"
+        if way:
+            yield target.owner, f"{'gets' if way == 'creates' else way} {cards}"
+        elif target == SUPPLY:
+            yield None, f"{cards} {'leave' if len(names) > 1 else 'leaves'} the game"
+        else:
+            yield None, f"{cards} go{ending} to {'the ' * (target.owner is None)}{value_text(target)}"

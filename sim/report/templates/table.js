@@ -1,0 +1,18 @@
+// Builds the elements that report/elements.py has packed.
+function drawTable(parent, elements, numbers) {
+  function built(child, namespace) {
+    if (typeof child === "string") return child;
+    const [tag, attributes, children] = elements[child];
+    const node = document.createElementNS(tag === "svg" ? "http://www.w3.org/2000/svg" : namespace, tag);
+    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+    node.append(...children.map((own) => built(own, node.namespaceURI)));
+    return node;
+  }
+  parent.replaceChildren(...numbers.map((number) => built(number, parent.namespaceURI)));
+  // A game's own picture may use any unit, so it is measured.
+  for (const picture of parent.querySelectorAll("svg.own")) {
+    const box = picture.getBBox();
+    const edge = 0.02 * Math.max(box.width, box.height);
+    picture.setAttribute("viewBox", [box.x - edge, box.y - edge, box.width + 2 * edge, box.height + 2 * edge].join(" "));
+  }
+}
