@@ -1,6 +1,8 @@
 """Tells a turn in a sentence or two: what its player chose, and what came of it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from sim.model.happenings import (
@@ -63,7 +65,7 @@ def _turns(happenings: Sequence[Happening]) -> Iterator[tuple[int | None, list[H
 def _paragraph(seat: int | None, happenings: list[Happening]) -> str:
     if acted := [own for own in happenings if isinstance(own, Acted)]:
         return happening_text(acted[0])
-    deeds = list(_deeds(seat, happenings))
+    deeds = _with_their_means(list(_deeds(seat, happenings)))
     if len(deeds) > _MOST_DEEDS:
         deeds[_MOST_DEEDS - 1 :] = [
             (deeds[_MOST_DEEDS - 1][0], f"makes {len(deeds) - _MOST_DEEDS + 1} more choices")
@@ -84,6 +86,17 @@ def _sentence(clauses: Sequence[Clause]) -> str:
         listed = joint.join(filter(None, [", ".join(said[:-1]), said[-1]]))
         parts += said if seat is None else [f"seat {seat + 1} {listed}"]
     return f"{words.capital('; '.join(parts))}."
+
+
+def _with_their_means(deeds: list[Clause]) -> list[Clause]:
+    """Joins "attacks with Wolf" and "attacks Bear" into one."""
+    joined: list[Clause] = []
+    for seat, text in deeds:
+        start = f"{text.partition(' ')[0]} with "
+        if joined and joined[-1][0] == seat and joined[-1][1].startswith(start):
+            text += f" with {joined.pop()[1].removeprefix(start)}"
+        joined.append((seat, text))
+    return joined
 
 
 def _deeds(actor: int | None, happenings: list[Happening]) -> Iterator[Clause]:
@@ -187,17 +200,17 @@ def _effects(actor: int | None, happenings: list[Happening]) -> list[Clause]:
     chosen += [part for own in chosen if isinstance(own, tuple) for part in own]
     counts = _net_counts(happenings, chosen)
     scores = [own for own in counts if own.counter == "score"]
-    # Seats that play together have one score, which the first of them holds.
-    is_shared = any(own.owner == 0 != actor for own in scores) and len(scores) == 1 and _rises(scores[0])
+    moves = [own for own in happenings if isinstance(own, Moved)]
+    moved = {name for own in moves for name in own.seen}
     return [
         *(
             (own.seat, "is out" if own.is_out else "is back in")
             for own in happenings
             if isinstance(own, WentOut)
         ),
-        *(_score(own, is_shared) for own in scores),
-        *_moves(actor, happenings, {own.name for own in chosen if isinstance(own, Card)}),
-        *(_count(own) for own in counts if own not in scores),
+        *map(_score, scores),
+        *_moves(actor, moves, _chosen_cards(happenings)),
+        *(_count(own) for own in counts if own not in scores and not (own.card and own.card.name in moved)),
         *(
             (own.to, f"looks at {_named(own.card)}")
             if own.to is not None
@@ -229,48 +242,57 @@ def _rises(count: Counted) -> bool:
     return isinstance(before, int | float) and isinstance(after, int | float) and after > before
 
 
-def _score(count: Counted, is_shared: bool) -> Clause:
-    whose = "the" if count.owner is None or is_shared else f"seat {count.owner + 1}’s"
+def _score(count: Counted) -> Clause:
+    whose = "the" if count.owner is None else f"seat {count.owner + 1}’s"
     return None, f"{whose} score {'rises' if _rises(count) else 'falls'} to {value_text(count.values[1])}"
 
 
 def _count(count: Counted) -> Clause:
     value, holder = count.values[1], _named(count.card or count.place) if count.card or count.place else ""
+    name, where = _in_words(count.counter), f" on {holder}" if count.place else ""
     if type(value) not in (int, float) or "[" in count.counter:
-        owner = (
-            f"seat {count.owner + 1}’s" if count.owner is not None else f"{holder}’s" if count.card else "the"
-        )
-        where = f" on {holder}" if count.place else ""
-        return (
-            None,
-            f"{owner} {count.counter}{where} is "
-            f"{'gone' if value in (None, '') else f'now {value_text(value)}'}",
-        )
-    amount = (
-        f"{value_text(value)} {count.counter.removesuffix('s') if value == 1 else count.counter}".replace(
-            "_", " "
-        )
-    )
+        whose = f"{holder}’s" if count.card else "the" if count.owner is None else f"seat {count.owner + 1}’s"
+        now = "gone" if value in (None, "") else f"now {value_text(value)}"
+        return None, f"{whose} {name}{where} is {now}"
+    amount = f"{value_text(value)} {_singular(name) if value == 1 else name}"
     if count.owner is not None:
-        return count.owner, f"now has {amount}{f' on {holder}' if holder else ''}"
+        return count.owner, f"now has {amount}{where}"
     return None, f"{holder or 'the table'} now has {amount}"
 
 
-def _moves(actor: int | None, happenings: list[Happening], chosen: set[str | None]) -> Iterator[Clause]:
-    """By where the cards end up. A chosen card that its player keeps goes untold, as does a refill."""
+def _in_words(label: str) -> str:
+    """A script's name, such as piles[red] or ticket_deck."""
+    return re.sub(r"(\w+)\[(\D[^\]]*)]", r"\2 \1", label).replace("_", " ")
+
+
+def _singular(name: str) -> str:
+    return re.sub(r"(?<![siu])s$", "", re.sub(r"(?<=[^aeiou]{2})ies$", "y", name))
+
+
+def _chosen_cards(happenings: list[Happening]) -> dict[str | None, str]:
+    """The decision at which each was chosen, by the card's name."""
+    return {
+        part.name: own.decision
+        for own in happenings
+        if isinstance(own, Chose)
+        for part in (own.value if isinstance(own.value, tuple) else [own.value])
+        if isinstance(part, Card)
+    }
+
+
+def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str]) -> Iterator[Clause]:
+    """By where the cards end up. A refill goes untold, as does a move that its choice has told."""
     arrivals: dict[tuple[ZoneName, str], list[str]] = {}
-    moves = [own for own in happenings if isinstance(own, Moved)]
     for place, moved in enumerate(moves):
         source, target = moved.source, moved.target
         is_drawn = target.owner is not None and ("deck" in source.label or "bag" in source.label)
         way = "creates" if source == SUPPLY else "draws" if is_drawn else ""
+        is_a_refill = source.owner is None and target.owner is None and actor is not None
+        is_kept = target.owner is not None and target.owner == actor
         for name in [*moved.seen, *["a card"] * moved.unseen]:
             moves_on = any(own.source == target and name in own.seen for own in moves[place + 1 :])
-            is_kept = name in chosen and target.owner is not None and target.owner == actor
-            is_a_refill = (
-                name not in chosen and source.owner is None and target.owner is None and actor is not None
-            )
-            if not (moves_on or is_kept or is_a_refill):
+            goes_untold = is_kept or target.label.startswith(chosen[name]) if name in chosen else is_a_refill
+            if not (moves_on or goes_untold):
                 arrivals.setdefault((target, way if target.owner is not None else ""), []).append(name)
     for (target, way), names in arrivals.items():
         cards, ending = _few(names, "card"), "" if len(names) > 1 else "es"
@@ -279,4 +301,7 @@ def _moves(actor: int | None, happenings: list[Happening], chosen: set[str | Non
         elif target == SUPPLY:
             yield None, f"{cards} {'leave' if len(names) > 1 else 'leaves'} the game"
         else:
-            yield None, f"{cards} go{ending} to {'the ' * (target.owner is None)}{value_text(target)}"
+            zone = "the " * (target.owner is None) + value_text(
+                replace(target, label=_in_words(target.label))
+            )
+            yield None, f"{'it' if names == list(chosen) else cards} go{ending} to {zone}"

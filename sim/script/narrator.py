@@ -134,6 +134,8 @@ def _change(scene: Scene, item: Item, place: int, steps: list[Any]) -> Happening
         where = scene.value(place_on(item.board), place % item.places_per_owner)
         assert isinstance(where, PlaceName)
         return Counted(item.name, values, item.owner_of(int(place)), place=where)
+    if item.name == "score" and scene.context.declared.sides.has_one_score:
+        return Counted(item.name, values)
     return Counted(list(item.labels())[place], values, item.owner_of(int(place)))
 
 

@@ -18,6 +18,7 @@ from sim.script.inputs.book import Book, indented
 from sim.script.inputs.clues import Clues
 from sim.script.inputs.components import Components
 from sim.script.inputs.measures import Measures
+from sim.script.inputs.tickets import Tickets
 from sim.script.inputs.variables import Variables
 from sim.script.records import Room
 from sim.script.runtime import (
@@ -29,6 +30,7 @@ from sim.script.runtime import (
     placing,
     reckoning,
     seeing,
+    tickets,
     tiling,
     waiting,
 )
@@ -45,6 +47,7 @@ class ScriptInputs:
         variables = Variables(book, program.points)
         measures = Measures(book, program, variables.lists)
         clues = Clues(book, measures.of_cards)
+        held = Tickets(book)
         self.has_measures = measures.need_a_guess
         seeing_state = [
             f"see_table({_OF_A_SEAT})",
@@ -66,6 +69,7 @@ class ScriptInputs:
             "if _seen.knows_script and not _seen.wants_only_kind:",
             *indented(measures.seeing_option()),
             *indented(clues.seeing_option()),
+            *indented(held.seeing_option()),
         ]
         picks_several = book.constant([0, *(point.is_one_of_several for point in program.points.values())])
         following = [
@@ -76,7 +80,7 @@ class ScriptInputs:
             *_function("further_actions", "_state, _rules, _earlier, _action", following),
             *_function("see_table", _OF_A_SEAT, components.seeing_table()),
             *_function("see_variables", _OF_A_SEAT, variables.seeing()),
-            *_function("see_measures", _OF_A_SEAT, [*measures.seeing(), *clues.seeing()]),
+            *_function("see_measures", _OF_A_SEAT, [*measures.seeing(), *clues.seeing(), *held.seeing()]),
             *_function("see_state", _OF_A_SEAT, seeing_state),
             *_function("see_outcome", _OF_A_SEAT, seeing_outcome),
             *_function("see_option", "_state, _rules, _action, _seen", components.seeing_option(further)),
@@ -84,7 +88,19 @@ class ScriptInputs:
 
     @cached_property
     def functions(self) -> dict[str, Any]:
-        modules = dice, foreseeing, lists, offers, places, placing, reckoning, seeing, tiling, waiting
+        modules = (
+            dice,
+            foreseeing,
+            lists,
+            offers,
+            places,
+            placing,
+            reckoning,
+            seeing,
+            tickets,
+            tiling,
+            waiting,
+        )
         names = {
             "__name__": "sim.script.inputs",
             **{"_note": note_value, "_note_step": note_step, "_attempt": attempt},

@@ -148,12 +148,12 @@ def choose_several(
 
     def choose_one(left: Value, may_stop: Value) -> Value:
         offered = _offer(builder, player, name, left, may_stop, look)
-        return _ask(builder, offered, may_stop, Decide(is_one_of_several=True))
+        with _secret_if_hidden_dice(builder, given):
+            return _ask(builder, offered, may_stop, Decide(is_one_of_several=True))
 
     limits = [builder.typed(Kind.WHOLE, end, "The number to choose") for end in ends]
     procedures = macro(choose_one), macro(lambda left, option: _take_out(builder, left, option))
-    with _secret_if_hidden_dice(builder, given):
-        chosen = builder.expand(prelude.choose_several, options, *limits, *procedures)
+    chosen = builder.expand(prelude.choose_several, options, *limits, *procedures)
     if chosen.kind != Kind.LIST or chosen.type.item.kind == Kind.UNKNOWN:
         return chosen
     return replace(chosen, type=replace(chosen.type, items=(as_picked(chosen.type.item),)))
