@@ -63,6 +63,13 @@ SECTIONS = {
             work("openspiel_rate", "leduc_poker", 200_000),
             15,
         ),
+        Line(
+            "Random Hex on 7 by 7; OpenSpiel",
+            "games/s",
+            script_rate("hex", 10**6),
+            work("openspiel_rate", "hex(board_size=7)", 40_000),
+            15,
+        ),
         Line("`smithy` against `money`; pyminion", "games/s", SMITHY, work("pyminion_rate", 500), 250),
         Line(
             "Search in Hearts; OpenSpiel",

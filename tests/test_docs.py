@@ -46,6 +46,6 @@ def test_every_public_name_is_documented():
     assert [name for name in COMMANDS if f"`{name}" not in read("docs/api.md")] == []
     reference = "".join(
         read(f"docs/{page}.md")
-        for page in ("scripts", "writing-a-game", "writing-an-agent", "files", "results")
+        for page in ("scripts", "boards", "pieces", "writing-a-game", "writing-an-agent", "files", "results")
     )
     assert [name for name in sim.kit.__all__ if not re.search(rf"\b{name}\b", reference)] == []

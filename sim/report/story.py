@@ -288,7 +288,7 @@ def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str])
         is_drawn = target.owner is not None and ("deck" in source.label or "bag" in source.label)
         way = "creates" if source == SUPPLY else "draws" if is_drawn else ""
         is_a_refill = source.owner is None and target.owner is None and actor is not None
-        is_kept = target.owner is not None and target.owner == actor
+        is_kept = target.owner is not None and target.owner == actor and not is_drawn
         for name in [*moved.seen, *["a card"] * moved.unseen]:
             moves_on = any(own.source == target and name in own.seen for own in moves[place + 1 :])
             goes_untold = is_kept or target.label.startswith(chosen[name]) if name in chosen else is_a_refill

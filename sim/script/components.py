@@ -49,7 +49,7 @@ class Component:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Zone(Component):
-    """A place for cards. docs/scripts.md explains each field."""
+    """It holds cards. docs/scripts.md explains each field."""
 
     # None: ordered, unless it is seen by its owner alone, as a hand is.
     ordered: bool | None = None
