@@ -19,13 +19,10 @@ from sim.kit import (
 
 class Components:
     map = Board(places="towns", links="routes")
-    unbuilt = Zone(ordered=False)
-    deck = Zone(seen_by="nobody", refill_from="discards")
-    open_cars, discards = Zone(ordered=False), Zone(ordered=False)
-    ticket_deck = Zone(seen_by="nobody")
+    unbuilt, open_cars, discards = (Zone(ordered=False) for _ in range(3))
+    deck, ticket_deck = Zone(seen_by="nobody", refill_from="discards"), Zone(seen_by="nobody")
     hand, drawn, tickets = (Zone(per_player=True, seen_by="owner") for _ in range(3))
-    built = Zone(per_player=True, ordered=False)
-    trains = Counter(per_player=True)
+    built, trains = Zone(per_player=True, ordered=False), Counter(per_player=True)
 
 
 def play(game: Tabletop) -> None:
@@ -47,9 +44,8 @@ def play(game: Tabletop) -> None:
             last = player
     lines = [game.map.longest_line(own.built, cost=lambda route: route.length) for own in game.players]
     for player in game.players:
-        player.score += ticket_points(game, player) + game.rules.longest_line * (
-            lines[player] == max(lines) > 0
-        )
+        player.score += sum(ticket_points(game, player, ticket) for ticket in player.tickets)
+        player.score += game.rules.longest_line if lines[player] == max(lines) > 0 else 0
 
 
 def take_turn(game: Tabletop, player: Player) -> None:
@@ -63,9 +59,8 @@ def take_turn(game: Tabletop, player: Player) -> None:
     elif action == "build":
         route = player.choose("build", routes)
         colour = player.choose("pay with", colours_for(game, player, route))
-        (player.hand.where(colour=colour) + player.hand.where(colour="wild"))[: route.length].move_to(
-            game.discards
-        )
+        cars = player.hand.where(colour=colour) + player.hand.where(colour="wild")
+        cars[: route.length].move_to(game.discards)
         route.move_to(player.built)
         player.trains -= route.length
         player.score += route.points
@@ -98,9 +93,8 @@ def colours_for(game: Tabletop, player: Player, route: Card) -> list[str]:
     return [car.colour for car in cars if player.hand.count(car) + player.hand.count("wild") >= route.length]
 
 
-def ticket_points(game: Tabletop, player: Player) -> int:
-    joined = [own for own in player.tickets if game.map.connects(own.start, own.end, by=player.built)]
-    return sum(own.points if own in joined else -own.points for own in player.tickets)
+def ticket_points(game: Tabletop, player: Player, ticket: Card) -> int:
+    return ticket.points if game.map.connects(ticket.start, ticket.end, by=player.built) else -ticket.points
 
 
 def still_to_build(game: Tabletop, player: Player, ticket: Card) -> list[Card]:

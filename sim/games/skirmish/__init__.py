@@ -21,9 +21,8 @@ def play(game: Tabletop) -> None:
         if game.rules.decks == "ready_made":
             player.deck.create_deck(player.role)
         else:
-            player.build_deck(
-                "include", player.deck, game.rules.deck_size, at_random=game.rules.decks == "random"
-            )
+            at_random = game.rules.decks == "random"
+            player.build_deck("include", player.deck, game.rules.deck_size, at_random=at_random)
         player.deck.shuffle()
         player.score = game.rules.health
         draw(player, game.rules.second_hand if player.seat else game.rules.first_hand)
@@ -48,9 +47,7 @@ def draw(player: Player, count: int) -> None:
 
 
 def play_cards(game: Tabletop, player: Player) -> None:
-    while card := player.choose(
-        "play", [own for own in player.hand if can_play(game, player, own)], optional=True
-    ):
+    while card := player.choose("play", playable(game, player), optional=True):
         player.mana -= card.cost
         card.move_to(player.board if card.type == "minion" else player.graveyard)
         card.ready = "charge" in card.keywords
@@ -59,10 +56,10 @@ def play_cards(game: Tabletop, player: Player) -> None:
         bury(game)
 
 
-def can_play(game: Tabletop, player: Player, card: Card) -> bool:
+def playable(game: Tabletop, player: Player) -> list[Card]:
     has_room = len(player.board) < game.rules.board_size
-    has_use = has_room if card.type == "minion" else not card.target or len(targets(player, card)) > 0
-    return card.cost <= player.mana and has_use
+    cards = [card for card in player.hand if card.cost <= player.mana and (has_room or card.type != "minion")]
+    return [card for card in cards if card.type == "minion" or not card.target or targets(player, card)]
 
 
 def attack(game: Tabletop, player: Player) -> None:
@@ -166,9 +163,7 @@ GAME = Script(
     components=Components,
     play=play,
     parameters=[
-        Choice(
-            "decks", "ready_made", "How decks are made.", "printed", among=["ready_made", "random", "built"]
-        ),
+        Choice("decks", "ready_made", "The decks.", "printed", among=["ready_made", "random", "built"]),
         Whole("deck_size", 20, "Cards in a deck that is random or built.", "printed", low=5, high=40),
         Whole("health", 30, "Each hero's health.", "printed", low=1, high=60),
         Whole("first_hand", 3, "Cards that seat 1 starts with.", "printed", low=1, high=7),

@@ -64,11 +64,17 @@ def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> Hands
     events, packets = sheet.played.events, packets_of(sheet.played, sheet.targets, seed)
     met, targets, _ = sheet.add_use(of_kind(events, Event.DEALT), of_kind(events, Event.PLAYED))
     sheet.keep_examples(met, targets, sheet.payoffs(met))
-    surplus, by_seat = packets.surplus.tocoo(), packets.by_seat(sheet.played)
     payoffs = sheet.played.payoffs.reshape(len(sheet.played.rows) // sheet.variant.games_a_deal, -1)
-    hands = Hands(payoffs, *(own.astype(np.int16) for own in (packets.held, packets.surplus, by_seat)))
+    read_worth(sheet, packets, usual_payoffs)
+    counts = packets.held, packets.surplus, packets.by_seat(sheet.played)
+    return Hands(payoffs, *(own.astype(np.int16) for own in counts))
+
+
+def read_worth(sheet: BatchCases, packets: Packets, usual_payoffs: np.ndarray) -> None:
+    """It holds in games that lots have steered too, since a lot does not know what will be dealt."""
+    surplus, by_seat = packets.surplus.tocoo(), packets.by_seat(sheet.played)
     if not surplus.nnz:
-        return hands
+        return
     firsts, held = packets.firsts[surplus.row], packets.held[surplus.row, surplus.col]
     gains = sheet.payoffs(firsts) - usual_payoffs[firsts["seat"]]
     # The surplus is the instrument, so a copy is worth sum(surplus × gain) / sum(surplus × copies held).
@@ -77,4 +83,3 @@ def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> Hands
     # A lucky draw may only bring forward a card that the seat would have drawn anyway.
     in_all = (by_seat @ packets.held)[by_seat.tocsc().indices[surplus.row], surplus.col]
     sheet.add("extra", firsts["game"], surplus.col, surplus.data * in_all, surplus.data * held)
-    return hands

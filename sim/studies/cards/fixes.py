@@ -13,7 +13,7 @@ from sim.errors import InputError
 from sim.inputs.syntax import format_value
 from sim.studies.cards.changes import Change, first_changes, is_allowed
 from sim.studies.cards.figures import Figures
-from sim.studies.cards.listing import Columns, cards_like, settable_columns, settings_for
+from sim.studies.cards.listing import LENGTH, Columns, cards_like, settable_columns, settings_for
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
@@ -96,6 +96,8 @@ class Fixer:
             return None
         first = max(costs, key=lambda own: own.old)
         change = replace(first, steps=round(abs((fair.value - cost) / first.step) - RELUCTANCE))
+        while change.column == LENGTH and change.steps and change.new <= 0:
+            change = replace(change, steps=change.steps - 1)
         is_flagged = self.trials.judgements[place].verdict in FLAGS
         if not is_flagged and abs((fair.value - cost) / first.step) < CLEARLY_MISPRICED:
             return None

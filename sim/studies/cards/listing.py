@@ -14,6 +14,8 @@ from sim.model.contents import CardSet, NotedCard
 from sim.studies.cards.families import colour_columns, families_of
 
 _KIND_TITLES = ("kind", "type", "card_type", "class", "category", "tipo", "categoria")
+# A link costs its length, which is never 0.
+LENGTH = "length"
 _COST_WORDS = {"cost", "costs", "price", "mana", "custo", "preço", "preco"}
 NO_COLUMN = "none"
 
@@ -69,9 +71,8 @@ def choose_columns(variant: Variant, kind: str | None, cost: str | None) -> Colu
         else named_column(cards, kind, "kind")
     )
     costs = [name for name in cards.numbers_read if _COST_WORDS & set(name.split("_"))]
-    # A link costs its length.
     has_links = any(board.links for board in variant.game.boards(variant.values))
-    costs += [name for name in cards.numbers_read if name == "length" and has_links and not costs]
+    costs += [name for name in cards.numbers_read if name == LENGTH and has_links and not costs]
     # Beside a column of colours, one column for each colour is taken for the price in that colour.
     costs = costs or colour_columns(cards)[1]
     if cost is not None:

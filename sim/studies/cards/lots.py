@@ -14,6 +14,8 @@ from sim.engine.variant import Variant
 from sim.kernel import steering
 from sim.kernel.events import Event, Form
 from sim.kernel.steering import NO_LOT, Steer
+from sim.studies.cards import dealing
+from sim.studies.cards.events import of_kind
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import BatchCases, Tally, Targets
 from sim.studies.playing.batch import Batch
@@ -52,8 +54,13 @@ class Lottery:
         met = sum(surveyed.tally["met"].value(subject) or 0 for subject in subject_of[is_drawn])
         return cls(targets, is_drawn, min(PUSHED_A_SEAT / max(met, 1e-9), LARGEST_CHANCE), usual[0][0])
 
-    def play(self, variant: Variant, batch: Batch, usual_payoffs: np.ndarray, tally: Tally) -> None:
-        """`usual_payoffs`, by seat, come from other games, and only narrow the intervals."""
+    def play(
+        self, variant: Variant, batch: Batch, usual_payoffs: np.ndarray, tally: Tally, dealt: Targets | None
+    ) -> None:
+        """`usual_payoffs`, by seat, come from other games, and only narrow the intervals.
+
+        The same games tell of the cards that are `dealt`, which would otherwise get few.
+        """
         luck, count = np.random.default_rng([batch.seed, batch.deals.start]), len(self.targets.all)
         chances = [1 - 2 * self.chance, self.chance, self.chance]
         lots = luck.choice(
@@ -68,9 +75,13 @@ class Lottery:
         for place in np.flatnonzero(self.is_drawn).tolist():
             slots[list(self.targets.all[place].names)] = place
         player = steered(variant.line_up[0], orders, lots_for(lots, slots, count))
-        played = batch.play(variant.played_by(player), [Event.OFFERED])
+        played = batch.play(variant.played_by(player), [Event.OFFERED, *[Event.DEALT] * bool(dealt)])
+        if dealt:
+            packets = dealing.packets_of(played, dealt, batch.seed)
+            dealing.read_worth(BatchCases(played, dealt, tally), packets, usual_payoffs)
         sheet = BatchCases(played, self.targets, tally)
-        offers, targets = sheet.first_meetings(played.events[played.events["seat"] >= 0])
+        offered = of_kind(played.events, Event.OFFERED)
+        offers, targets = sheet.first_meetings(offered[offered["seat"] >= 0])
         offers, targets = offers[self.is_drawn[targets]], targets[self.is_drawn[targets]]
         games, seats = offers["game"], offers["seat"]
         drawn = lots[

@@ -148,7 +148,7 @@ def run_trials(
             Batch(batch.seed, batch.mode, own) for own in (batch.deals[:count], batch.deals[count:])
         )
         own = play_freely(players, free, most_games - len(by_lot.deals) * players.games_a_deal)
-        lottery.play(players, by_lot, usual_payoffs, own)
+        lottery.play(players, by_lot, usual_payoffs, own, targets.get("deal"))
         own.games_by_lot = by_lot.games
         batch.take_in(free)
         batch.take_in(by_lot)

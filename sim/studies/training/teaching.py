@@ -37,6 +37,8 @@ FEWEST_SECONDS_TO_TRY, FEWEST_GAMES_TO_TRY = 20, 50_000
 FEWEST_DECISIONS_TO_LOOK_AHEAD = 8
 # With measures, a learner who looks ahead may end its trial so many times the game's margin behind.
 SLOW_START = 3.0
+# It must be ahead at once where the whole training would give it fewer games than this. Assumed.
+FEWEST_GAMES_TO_CATCH_UP = 20_000
 # Where plans are its rivals too, a learner plays itself so many times as often.
 SELF_PLAY = 1.25
 # Against a learned rival, a beginner who follows a plan has this share of the training to get ahead.
@@ -181,10 +183,12 @@ def _does_looking_ahead_pay(course: Course, glancing: Learner, looking: Learner,
     """It starts more slowly and goes further, most of all where a script has measures to tell it.
 
     Without those it must keep up in its trial. It also mixes its play less, so where a rival could exploit
-    that, it must be clearly better.
+    that, it must be clearly better. So it must where it is too slow to get far.
     """
     usual = course.variants[0]
     first, second = (playing_all_seats(usual, snapshot(course, own)) for own in (glancing, looking))
+    if looking.games / TRIAL < FEWEST_GAMES_TO_CATCH_UP:
+        return is_clearly_weaker(course, first, second, step, "trials")
     if fixed_tables(usual.game, usual.values).get("has_measures"):
         return not is_clearly_weaker(course, second, first, step, "trials", margins=SLOW_START)
     if course.can_be_exploited:
