@@ -114,7 +114,8 @@ def _pieces(pieces: Sequence[Piece], centre: Spot, radius: float, in_a_row: bool
             yield Polygon(corners, fill, _INK, radius / 14)
         else:
             yield Circle(x, y, radius, fill, _INK, radius / 14)
-        yield _fitted(x, y, _sign(piece), 1.25 * radius, 1.8 * radius, _INK if seat is None else "#ffffff")
+        if sign := _sign(piece):
+            yield _fitted(x, y, sign, 1.25 * radius, 1.8 * radius, _INK if seat is None else "#ffffff")
 
 
 def _sign(piece: Piece) -> str:

@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from sim.errors import InputError
 from sim.inputs.card_lists import read_card_list
-from sim.inputs.files import AGENT_SUFFIXES, UserFile
+from sim.inputs.card_sheets import Sheets
+from sim.inputs.files import AGENT_SUFFIXES, UserFile, is_workbook
+from sim.inputs.workbooks.opening import each_sheet
 from sim.runs.manifest import COPIES_FOLDER, FileRecord
 from sim.runs.study_file import SettingRecord, read_study
 
@@ -105,8 +109,16 @@ def _edited_cards(first: Path, second: Path) -> list[EditedInput]:
 
 
 def _cells_by_card(path: Path) -> dict[str, dict[str, str]]:
-    cards, seen, rows = read_card_list(UserFile.read(path)), Counter[str](), {}
-    for row, name in enumerate(cards.names):
-        seen[name] += 1
-        rows[name if seen[name] == 1 else f"{name} (number {seen[name]})"] = cards.filled_cells(row)
+    """Of all sheets that hold a list."""
+    file, lists = UserFile.read(path), {}
+    for own in each_sheet(file) if is_workbook(file) else [file]:
+        with suppress(InputError):
+            lists[own.sheet] = read_card_list(own, names_by_ends=True)
+    if not lists:
+        raise InputError(f"{file} holds no card list.")
+    seen, rows, labels = Counter[str](), {}, iter(Sheets(lists).labels)
+    for cards in lists.values():
+        for row, name in enumerate(islice(labels, len(cards.names))):
+            seen[name] += 1
+            rows[name if seen[name] == 1 else f"{name} (number {seen[name]})"] = cards.filled_cells(row)
     return rows

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import sim
+from tests.boards.scripts import write
 
 pytestmark = pytest.mark.extended
 
@@ -65,6 +66,38 @@ def test_a_report_leads_to_a_replay_that_steps_to_the_end(game, page, tmp_path):
     assert page.is_disabled("#next")
     assert page.inner_html("#picture") != first_picture
     assert_fits(page)
+
+
+@pytest.mark.parametrize("game", ["hex", "railways", "realms", "fireworks", "skirmish"])
+def test_a_scripts_table_fits_and_can_be_read_at_every_step(game, page, tmp_path):
+    run = sim.run(game, games=1, seed=1, jit=False, out=tmp_path / "run", report=False)
+    run.replay(0, page=tmp_path / "replay.html", trust_code=True, jit=False)
+    page.goto((tmp_path / "replay.html").as_uri())
+    first = page.inner_html("#picture")
+    while not page.is_disabled("#next"):
+        page.keyboard.press("ArrowRight")
+        assert_fits(page)
+    assert page.inner_html("#picture") != first
+    heights = page.eval_on_selector_all(
+        "#picture text", "all => all.map(own => own.getBoundingClientRect().height)"
+    )
+    assert min(heights, default=99) >= 8
+
+
+def test_a_sheets_text_stays_text_on_a_board_and_on_a_card(page, tmp_path):
+    awkward = AWKWARD.replace('"', '""')
+    sheets = {
+        "roads": f'from,to\n"{awkward}",Aston\nAston,Easton\n',
+        "units": f'name,text,colour\n"{awkward}","<img src=x '
+        f'onerror=alert(2)>","red;x:url(//a.invalid)"\nBear,,\n',
+    }
+    components = 'map = Board(links="roads")\nrow = Zone()'
+    path = write(tmp_path, components, 'game.box.where(sheet="units").move_to(game.row)', sheets)
+    run = sim.run(path, games=1, seed=1, jit=False, out=tmp_path / "run", report=False)
+    run.replay(0, page=tmp_path / "replay.html", trust_code=True, jit=False)
+    page.goto((tmp_path / "replay.html").as_uri())
+    assert page.text_content("#picture").count(AWKWARD) >= 2
+    assert "<img src=x onerror=alert(2)>" in page.text_content("#picture")
 
 
 def test_the_card_table_sorts_and_filters(page, tmp_path):

@@ -187,7 +187,7 @@ def test_a_copy_of_a_shipped_script_plays_its_games(game):
 
 
 def test_new_refuses_what_it_cannot_copy_or_would_overwrite():
-    assert "Start from: deck_builder, hearts, leduc_poker, love_letter" in refusal("new mine --from pig")
+    assert "Start from: deck_builder, fireworks, hearts, hex, leduc_poker" in refusal("new mine --from pig")
     Path("mine.csv").write_text("precious")
     assert "mine.csv already exists" in refusal("new mine")
     assert not Path("mine.py").exists()

@@ -40,6 +40,10 @@ def choose_sheet(file: UserFile, fits: Callable[[Sheet], bool], need: str) -> tu
     return chosen, []
 
 
+def each_sheet(file: UserFile) -> list[UserFile]:
+    return [replace(file, sheet=own.name) for own in _sheets_of(file)]
+
+
 def with_sheet(file: UserFile, sheet: str) -> UserFile:
     """The file with the sheet that a game's code asks for."""
     if not is_workbook(file):

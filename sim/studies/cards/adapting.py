@@ -98,7 +98,13 @@ def adapted_losses(
         place: bounded_mean_of_sample(own, span, alpha).scaled(1 / (trials.tally["met"].value(place) or 1))
         for place, own in zip(places, losses, strict=True)
     }
-    return {place: of_one_training(own) for place, own in by_deals.items()} if expert.league else by_deals
+    # Adapting can only lessen a loss. A larger one is a failure of the training, or comes of the free player
+    # getting the card more often than is usual.
+    return {
+        place: of_one_training(own) if expert.league else own
+        for place, own in by_deals.items()
+        if own.value <= (trials.figures[place].barred_loss or own).high
+    }
 
 
 def _side_payoffs(played: Played, side: int) -> np.ndarray:

@@ -11,6 +11,7 @@ from sim.analysis.estimates import ALPHA, Estimate, critical_z
 from sim.analysis.fits import Beliefs, robust_fit
 from sim.analysis.stalls import allowing_for
 from sim.studies.cards.subjects import Subject, fields_of
+from sim.studies.cards.face_value import BARGAIN, values_for_price
 from sim.studies.cards.tallies import Tally
 
 # A share of the players who are offered a card in a game. Assumed.
@@ -128,6 +129,8 @@ class Pooling:
         subjects = [self.subjects[own] for own in places]
         if len(places) >= FEWEST_TO_FIT and any(own.numbers or own.marks for own in subjects):
             expected, doubts = _expected(subjects, values, errors, LEAST_DOUBT * self.margin)
+            # A bargain lies beyond what the other cards can tell of.
+            doubts[[(own or 0) > BARGAIN for own in values_for_price(subjects)]] = self.span**2
             beliefs = Beliefs.shrunk(values, errors, expected, doubts, ODD_SHARE, ODD_MARGINS * self.margin)
         else:
             beliefs = Beliefs.of_measurements(values, errors)
