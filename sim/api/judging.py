@@ -221,9 +221,9 @@ def finish_cards(
                 study = study_cards(inquiry, folder, first, keep_replay, spare=spare)
             except OutOfTimeError:
                 raise too_slow_for(setting.variant()) from None
-            if not study.cards:
+            if not (study.cards or study.places):
                 raise InputError(
-                    f"No card or named option came up in {study.game}, so there is nothing to judge."
+                    f"No card, place or named option came up in {study.game}, so there is nothing to judge."
                 )
             study = with_corrections(study, inquiry, folder, whole) if plan.fix else study
             write_findings(folder, cards_data(replace(study, command=plan.command)))
@@ -253,7 +253,7 @@ def _inquiry(setting: Setting, plan: CardsPlan, margin: float) -> Inquiry:
 def _require_cards(setting: Setting) -> None:
     if not has_cards(setting.game):
         raise InputError(
-            f"{setting.game.name} has no cards and no named options. Give a Script its list, as in "
+            f"{setting.game.name} has no cards, places or named options. Give a Script its list, as in "
             'cards="cards.csv"; a game that is written by hand declares noted_cards.'
         )
     if len(setting.agents) > 1 or len(setting.skills) > 1:

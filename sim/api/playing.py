@@ -21,7 +21,14 @@ from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.model.view_text import position_text
 from sim.model.views import ONLOOKER, Decision, View, Viewer
-from sim.report.table_text import face_lines, happening_text, menu_lines, option_names, outcome_text
+from sim.report.table_text import (
+    face_lines,
+    faces_at_hand,
+    happening_text,
+    menu_lines,
+    option_names,
+    outcome_text,
+)
 from sim.report.terminal import harmless
 from sim.studies.table import GameTable
 
@@ -135,7 +142,8 @@ class _Terminal:
         if view.outcome:
             _say(outcome_text(view.outcome))
         elif view.decision:
-            _say(*([f"Seat {person + 1} is to move."] * (len(self._viewers) > 1)), *menu_lines(view.decision))
+            whose = [f"Seat {person + 1} is to move."] * (len(self._viewers) > 1)
+            _say(*faces_at_hand(view, happenings), *whose, *menu_lines(view.decision))
         return view
 
     def _show_the_end(self) -> View:

@@ -10,6 +10,7 @@ from sim.model.views import (
     BoardView,
     Card,
     CounterView,
+    LinkView,
     Piece,
     PlaceName,
     PlaceView,
@@ -27,12 +28,18 @@ _SEAT_SIGNS = "XOABCDEFGHIJKLMN"
 
 def position_text(view: View, own_seat: int | None = None) -> str:
     lines = [view.words] if view.words else []
+    boards = [board for area in view.areas for board in area.boards]
+    drawn = {own.name for board in boards for own in board.places} | {
+        own.name for board in boards for own in board.links
+    }
     for area in view.areas:
         counters, grids = counter_lines(area)
         grids += [f"{dice.name}: {faces_text(dice.faces)}" for dice in area.dice if dice.faces]
         grids += [line for board in area.boards for line in board_lines(board)]
         zones = [
-            f"{zone.name.label} ({len(zone.cards)}): {_listed(zone)}" for zone in area.zones if zone.cards
+            f"{zone.name.label} ({len(zone.cards)}): {_listed(zone)}"
+            for zone in area.zones
+            if zone.cards and not _is_told_by_a_board(zone, drawn)
         ]
         if area.owner is None:
             lines += [*filter(None, [counters]), *grids, *zones]
@@ -41,6 +48,12 @@ def position_text(view: View, own_seat: int | None = None) -> str:
             lines.append(f"{area_title(area)}{you}: {counters}")
             lines += [f"  {line}" for line in (*grids, *zones)]
     return "\n".join(lines)
+
+
+def _is_told_by_a_board(zone: ZoneView, drawn: set[str]) -> bool:
+    """As the places in the box are, and the links that nobody has yet."""
+    is_spare = zone.name.owner is None and zone.seen_by == "all"
+    return is_spare and all(card.name in drawn for card in zone.cards)
 
 
 def area_title(area: Area) -> str:
@@ -84,7 +97,7 @@ def option_text(value: Value) -> str:
 def card_marks(card: Card) -> list[str]:
     """Its counters, and what has been told of it."""
     told = [card.told if card.name is None else f"told {card.told}"] if card.told else []
-    return [*(f"{counter} {value_text(count)}" for counter, count in card.counters), *told]
+    return [*(name if own is True else f"{name} {value_text(own)}" for name, own in card.counters), *told]
 
 
 def faces_text(faces: Iterable[int | str | None]) -> str:
@@ -113,15 +126,22 @@ def piece_text(piece: Piece) -> str:
 
 
 def board_lines(board: BoardView) -> list[str]:
-    """A grid is drawn in letters, with a key. Anything else lists what lies where."""
+    """A grid is drawn in letters, with a key. A map lists each place's links, and a track what lies on it."""
     if board.form in ("squares", "hexes"):
         return _grid_of_places(board)
-    lines = [
-        f"  {place.name}: {', '.join(map(piece_text, place.pieces))}"
-        for place in board.places
-        if place.pieces
-    ]
+    lines = []
+    for number, place in enumerate(board.places):
+        links = (_link_text(board, own, number) for own in board.links if number in (own.first, own.second))
+        parts = ", ".join(map(piece_text, place.pieces)), ", ".join(links)
+        if any(parts):
+            lines.append(f"  {place.name}: {parts[0]}{'; ' * all(parts)}{'to ' * bool(parts[1])}{parts[1]}")
     return [f"{board.name}:", *lines] if lines else []
+
+
+def _link_text(board: BoardView, link: LinkView, start: int) -> str:
+    marks = [link.number, link.colour_name] if link.owner is None else [f"seat {link.owner + 1}’s"]
+    goal = board.places[link.first + link.second - start].name
+    return f"{goal} ({' '.join(filter(None, marks))})" if any(marks) else goal
 
 
 def _grid_of_places(board: BoardView) -> list[str]:

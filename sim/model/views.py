@@ -123,7 +123,9 @@ class LinkView:
     second: int
     # Its length or the like.
     number: str = ""
+    # As "#rrggbb", and as its sheet has it.
     colour: str = ""
+    colour_name: str = ""
     owner: int | None = None
 
 

@@ -14,7 +14,7 @@ _INK, _FAINT, _PAPER, _CHANGED = "#1c2228", "#7b8590", "#f4f2ec", "#ffb000"
 # A map is scaled to this width, and its sizes are in the same unit.
 _MAP_WIDTH, _TOWN, _MAP_TEXT = 100, 1.5, 3.3
 # A letter is about so much of its size wide.
-_LETTER = 0.58
+_LETTER = 0.64
 _MOST_PIECES = 4
 
 Spot = tuple[float, float]
@@ -82,7 +82,7 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None) -> Iterator[S
     caption = name if name and board.grows else place.name.removeprefix("space ")
     if shade:
         yield _fitted(place.x, place.y + 0.08, shade.text, 0.34, 0.85)
-    if name or not (board.grows or pieces) or shade:
+    if name or not pieces or shade:
         yield _fitted(
             place.x, place.y - (0.3 if pieces or shade else 0), caption, 0.24, 0.85, _INK if name else _FAINT
         )

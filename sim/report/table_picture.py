@@ -8,11 +8,14 @@ from sim.model.view_text import area_title, card_marks, counter_lines, piece_tex
 from sim.model.views import Area, BoardView, Card, DiceView, Face, Seat, View, ZoneView
 from sim.report.board_picture import board_picture, paler, seat_colour
 from sim.report.elements import Element, drawing, element, short
+from sim.report.table_text import face_marks
 
 # A zone with more kinds of card than this is folded away.
 _MOST_FACES = 12
 # The size of a grid's cell on a wide screen, in the page's own letters.
 _CELL_EMS = 3.4
+# Zones with such names matter less, and are folded away sooner.
+_OF_SPENT_CARDS, _MOST_SPENT = ("discard", "grave", "trash"), 3
 _WHO_SEES = {"owner": "seen by its owner", "others": "seen by the others", "nobody": "face down"}
 
 
@@ -89,7 +92,8 @@ def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str]) -> Element
     note = element("span", "quiet", _WHO_SEES[zone.seen_by]) if zone.seen_by in _WHO_SEES else None
     is_on_the_map = all(card.name in links for card in cards)
     is_a_pile = zone.is_ordered and zone.seen_by in ("all", "top") and not is_on_the_map
-    if len(runs) <= _MOST_FACES and zone.seen_by != "nobody" and not is_on_the_map:
+    most = _MOST_SPENT if any(word in zone.name.label for word in _OF_SPENT_CARDS) else _MOST_FACES
+    if len(runs) <= most and zone.seen_by != "nobody" and not is_on_the_map:
         shown = (_card(card, count, faces.get(card.name or "")) for card, count in runs)
         return element("div", "zone", element("h3", "", title, note), element("ul", "cards", *shown))
     names = ", ".join(value_text(card) + f" ×{count}" * (count > 1) for card, count in runs)
@@ -100,20 +104,12 @@ def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str]) -> Element
 
 @lru_cache(maxsize=4096)
 def _card(card: Card, count: int, face: Face | None) -> Element:
-    cells = dict(face.cells) if face else {}
-    columns = [(own.replace("_", " ").strip(), cells[own]) for own in (face.shown if face else ())]
-    # A rules text says in words what the other texts say in code.
-    lines = [
-        name if cell is True else f"{name} {value_text(cell)}"
-        for name, cell in columns
-        if not (face and face.text and isinstance(cell, str))
-    ]
     return element(
         "li",
         "card" if card.name else "card back",
         element("b", "", card.name or "?", f" ×{count}" if count > 1 else None),
         element("img", src=face.image, alt=" ") if face and face.image else None,
-        *(element("span", "", line) for line in lines),
+        *(element("span", "", line) for line in (face_marks(face) if face else ())),
         element("i", "", face.text) if face and face.text else None,
         *(element("em", "", mark) for mark in card_marks(card)),
         style=f"--band: {face.colour}; --tint: {paler(face.colour, 0.85)}" if face and face.colour else "",

@@ -1,6 +1,7 @@
 """Happenings, decisions, cards' faces and outcomes in words. `model/view_text.py` words a position."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import assert_never
 
 from sim.model.happenings import (
@@ -24,6 +25,7 @@ from sim.report import words
 
 # Cards that move together and have more names than this are told only by their number.
 _MOST_NAMED = 20
+_MOST_FACES = 20
 _LINE_WIDTH = 100
 _JOINT_RESULTS = {"won": "The game is won", "lost": "The game is lost", "scored": "The game ends"}
 
@@ -131,6 +133,37 @@ def face_lines(view: View) -> list[str]:
         for face in view.faces
         if face.cells
     ]
+
+
+def face_marks(face: Face) -> list[str]:
+    """The columns that matter. A rules text says in words what the other texts say in code."""
+    cells = dict(face.cells)
+    columns = ((own.replace("_", " ").strip(), cells[own]) for own in face.shown)
+    return [
+        name if cell is True else f"{name} {value_text(cell)}"
+        for name, cell in columns
+        if not (face.text and isinstance(cell, str))
+    ]
+
+
+def faces_at_hand(view: View, happenings: Sequence[Happening]) -> list[str]:
+    """Those of the cards on offer, or else of those that the seat has just chosen."""
+    if not view.decision:
+        return []
+    offered = [own.value for own in view.decision.options]
+    chosen = [
+        own.value for own in happenings[-2:] if isinstance(own, Chose) and own.seat == view.decision.seat
+    ]
+    names = {own.name for own in offered if isinstance(own, Card)} or {
+        own.name for own in chosen if isinstance(own, Card)
+    }
+    said = {
+        face.name: ". ".join(filter(None, [", ".join(face_marks(face)), face.text]))
+        for face in view.faces
+        if face.name in names
+    }
+    lines = [f"{name}: {text}" for name, text in said.items() if text]
+    return [*lines, ""] if 0 < len(lines) <= _MOST_FACES else []
 
 
 def _separator(face: Face) -> str:

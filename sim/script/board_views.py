@@ -16,7 +16,7 @@ from sim.script.compiler.ir.text_results import possible_texts
 from sim.script.compiler.ir.types import Kind, place_on
 from sim.script.components import Counter, Zone
 from sim.script.decks import Deck
-from sim.script.faces import colour_of_row
+from sim.script.faces import colour_cell, colour_of_row
 from sim.script.inventory import Item
 from sim.script.scenes import Scene
 
@@ -44,7 +44,13 @@ def bare_board(board: Item, deck: Deck, context: Context) -> BoardView:
         for place, (name, spot, own) in enumerate(zip(geometry.names, spots, grounds, strict=True))
     )
     links = tuple(
-        LinkView(deck.labels[row], *ends, _number_on_link(deck, row, context), colour_of_row(deck, row))
+        LinkView(
+            deck.labels[row],
+            *ends,
+            _number_on_link(deck, row, context),
+            colour_of_row(deck, row),
+            colour_cell(deck, row),
+        )
         for row, ends in by_row.items()
     )
     return BoardView(board.name, geometry.form, places, links, grows=geometry.extent is not None)

@@ -45,9 +45,13 @@ def faces_of(deck: Deck, context: Context) -> list[Face]:
     return faces
 
 
-def colour_of_row(deck: Deck, row: int) -> str:
+def colour_cell(deck: Deck, row: int) -> str:
     cells = (deck.columns[own][row] for own in _COLOURS if own in deck.columns)
-    return next(filter(None, (colour_named(cell) for cell in cells if isinstance(cell, str))), "")
+    return next((cell for cell in cells if cell and isinstance(cell, str)), "")
+
+
+def colour_of_row(deck: Deck, row: int) -> str:
+    return colour_named(cell) if (cell := colour_cell(deck, row)) else ""
 
 
 def _is_part_of(name: str, cell: Any) -> bool:

@@ -61,7 +61,7 @@ def test_counted_games_repeat_on_any_threads_and_after_an_interrupt(no_charts):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("cards pig", "pig has no cards and no named options"),
+        ("cards pig", "pig has no cards, places or named options"),
         ("cards quix --kind letter", "quix has no card list"),
         ("cards showdown.py --cost powr", "Did you mean 'power'"),
         ("cards showdown.py --cost kind", "needs a column of numbers"),

@@ -44,7 +44,7 @@ _OPEN_QUESTIONS = {
 
 def cards_page(study: CardStudy, has_links: bool) -> Page:
     charts = table.figures(study)
-    listing: list[Block] = [units_sentence(study), table.catalogue(study, has_links), *charts[1:]]
+    listing = [*_listing(study, has_links), *charts[1:]]
     sections = [
         Section("All the cards", listing, "cards"),
         Section("On the board", board_figures(study), "board"),
@@ -69,6 +69,8 @@ def cards_page(study: CardStudy, has_links: bool) -> Page:
 
 
 def terminal_blocks(study: CardStudy) -> list[Block]:
+    if not study.cards:
+        return around_notes(study.input_notes, [*_answer(study), *_who_played(study)])
     listing = table.catalogue(study, has_links=False)
     columns = [place for place, name in enumerate(listing.header) if name in _PRINTED]
     rows = [[row[place].text for place in columns] for row in listing.rows[:MOST_PRINTED]]
@@ -91,9 +93,12 @@ def brief_blocks(study: CardStudy) -> list[Block]:
         sentences.player_sentence(study),
         *table.figures(study)[:2],
         *board_figures(study),
-        units_sentence(study),
-        table.catalogue(study, has_links=False),
+        *_listing(study, has_links=False),
     ]
+
+
+def _listing(study: CardStudy, has_links: bool) -> list[Block]:
+    return [units_sentence(study), table.catalogue(study, has_links)] if study.cards else []
 
 
 def _answer(study: CardStudy) -> list[Block]:

@@ -10,8 +10,8 @@ import scipy
 from sim.analysis.estimates import ALPHA, Estimate, critical_z
 from sim.analysis.fits import Beliefs, robust_fit
 from sim.analysis.stalls import allowing_for
-from sim.studies.cards.subjects import Subject, fields_of
 from sim.studies.cards.face_value import BARGAIN, values_for_price
+from sim.studies.cards.subjects import Subject, fields_of
 from sim.studies.cards.tallies import Tally
 
 # A share of the players who are offered a card in a game. Assumed.
