@@ -20,6 +20,7 @@ from sim.kernel.hooks import inline
 from sim.kernel.inputs import Seen, see
 from sim.kernel.memory import copy_state, scratch, scratch_reals, words_of
 from sim.kernel.moves import (
+    HAS_CLUES,
     HIDES_INFORMATION,
     TRACKS_LEAD,
     ask,
@@ -83,6 +84,7 @@ from sim.script.components import Board, Counter, Dice, Zone
 from sim.script.game import Script
 
 __all__ = [
+    "HAS_CLUES",
     "HIDES_INFORMATION",
     "IMPOSSIBLE",
     "LOWEST_WINS",

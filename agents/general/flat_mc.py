@@ -2,6 +2,7 @@
 
 from sim.kit import Agent, Me, Rng, Rules, State, Whole, payoff, random_bits
 
+from .departures import best_departure, keeps_to_its_rollouts
 from .determinisation import ROLLOUT, STREAMS, list_actions, simulate, wins_at_once
 
 
@@ -11,6 +12,8 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     best, most_wins = me.actions[0], -1.0
     if count == 1:
         return best
+    if keeps_to_its_rollouts(state, rules, me):
+        return best_departure(state, rules, me, key, count, count * me.rollouts)
     for index in range(count):
         action = me.actions[index]
         if wins_at_once(state, rules, me, key, action):

@@ -3,6 +3,7 @@
 from sim.kit import Agent, AgentOption, Me, Real, Rng, Rules, State, ValuesOption, Whole, ask, random_bits
 
 from . import information_sets, iteration, root, tree, worlds
+from .departures import best_departure, keeps_to_its_rollouts
 from .determinisation import ROLLOUT, STREAMS, determinise, is_random, list_actions, wins_at_once
 from .edges import give_head_start
 from .iteration import WIDE, estimate_lead_scale, estimate_payoff_spread
@@ -20,6 +21,8 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     for index in range(count):
         if wins_at_once(state, rules, me, key, me.actions[index]):
             return me.actions[index]
+    if keeps_to_its_rollouts(state, rules, me):
+        return best_departure(state, rules, me, key, count, me.iterations)
 
     shortlisted = shortlist(state, rules, me, key, count) if count > WIDE else 0
     start_search(me, shortlisted or count, rng)

@@ -27,6 +27,7 @@ _GUESSES_FREELY = hook("guesses_freely")
 # is_imagined(state) says whether moves have been played on such a guess.
 _is_imagined = hook("is_imagined")
 HIDES_INFORMATION = hook("hides_information")
+HAS_CLUES = hook("has_clues")
 MAX_ACTIONS = hook("max_actions")
 TRACKS_LEAD = hook("tracks_lead")
 
@@ -235,6 +236,7 @@ def bindings(game: Game, is_checked: bool) -> dict[str, Any]:
         "hides_information": game.resample is not None,
         "max_actions": action_room(game),
         "tracks_lead": game.tracks_lead,
+        "has_clues": False,
         "counts_length": game.counts_length,
     }
 

@@ -51,9 +51,13 @@ def position_text(view: View, own_seat: int | None = None) -> str:
 
 
 def _is_told_by_a_board(zone: ZoneView, drawn: set[str]) -> bool:
-    """As the places in the box are, and the links that nobody has yet."""
+    """As the links are that nobody has yet. Beside a board, the box mostly holds places and tables."""
     is_spare = zone.name.owner is None and zone.seen_by == "all"
-    return is_spare and all(card.name in drawn for card in zone.cards)
+    return (
+        is_spare
+        and bool(drawn)
+        and (zone.name.label == "box" or all(card.name in drawn for card in zone.cards))
+    )
 
 
 def area_title(area: Area) -> str:
@@ -134,7 +138,11 @@ def board_lines(board: BoardView) -> list[str]:
         links = (_link_text(board, own, number) for own in board.links if number in (own.first, own.second))
         parts = ", ".join(map(piece_text, place.pieces)), ", ".join(links)
         if any(parts):
-            lines.append(f"  {place.name}: {parts[0]}{'; ' * all(parts)}{'to ' * bool(parts[1])}{parts[1]}")
+            about = ", ".join(
+                filter(None, [place.ground, place.number and f"{board.place_number} {place.number}"])
+            )
+            name = f"{place.name} ({about})" if about else place.name
+            lines.append(f"  {name}: {parts[0]}{'; ' * all(parts)}{'to ' * bool(parts[1])}{parts[1]}")
     return [f"{board.name}:", *lines] if lines else []
 
 
@@ -151,7 +159,7 @@ def _grid_of_places(board: BoardView) -> list[str]:
         seat = piece.value.seat if isinstance(piece.value, Seat) else piece.owner
         whose = "" if seat is None else _SEAT_SIGNS[seat]
         if type(piece.value) in (int, float):
-            key[f"{whose}n"][piece_text(piece).rpartition(" ")[0]] = None
+            key[f"{whose}1, {whose}2…"][piece_text(piece).rpartition(" ")[0]] = None
             return f"{whose}{piece.value:g}"
         is_named = isinstance(piece.value, Card | str)
         own = whose + (
@@ -159,13 +167,13 @@ def _grid_of_places(board: BoardView) -> list[str]:
             if is_named
             else ""
             if isinstance(piece.value, Seat)
-            else piece.name[0]
+            else piece.name[0] + "".join(filter(str.isdigit, piece.name))
         )
         key[own][piece_text(piece).partition(" (")[0]] = None
         return own
 
     cells = {
-        place: "".join(map(sign, place.pieces)) or (sign(Piece("", place.ground)) if place.ground else ".")
+        place: "·".join(map(sign, [*[Piece("", place.ground)] * bool(place.ground), *place.pieces])) or "."
         for place in places
     }
     if not cells:

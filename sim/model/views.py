@@ -113,6 +113,12 @@ class PlaceView:
     ground: str = ""
     colour: str = ""
     pieces: tuple[Piece, ...] = ()
+    # Its value or the like.
+    number: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.number})" if self.number else self.name
 
 
 @dataclass(frozen=True)
@@ -137,6 +143,8 @@ class BoardView:
     links: tuple[LinkView, ...] = ()
     # Only the part on which something lies is then drawn.
     grows: bool = False
+    # The column that its places' numbers come from.
+    place_number: str = ""
 
 
 @dataclass(frozen=True)

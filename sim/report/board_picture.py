@@ -84,7 +84,12 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None) -> Iterator[S
         yield _fitted(place.x, place.y + 0.08, shade.text, 0.34, 0.85)
     if name or not pieces or shade:
         yield _fitted(
-            place.x, place.y - (0.3 if pieces or shade else 0), caption, 0.24, 0.85, _INK if name else _FAINT
+            place.x,
+            place.y - (0.3 if pieces or shade else 0),
+            caption,
+            0.24,
+            0.85,
+            _INK if name or shade else _FAINT,
         )
     yield from _pieces(pieces, (place.x, place.y + 0.12 * bool(name)), 0.29 if name else 0.36)
 
@@ -142,10 +147,11 @@ def _map(board: BoardView, changed: Collection[str], shades: Mapping[str, Shade]
         own for place in places for own in _town(place, place.name in changed, (shades or {}).get(place.name))
     ]
     reach = [
-        (own.x + side * _LETTER * _MAP_TEXT * len(own.name) / 2, own.y) for own in places for side in (-1, 1)
+        (own.x + side * _LETTER * _MAP_TEXT * len(own.title) / 2, own.y) for own in places for side in (-1, 1)
     ]
     return BoardPicture(
-        (*lines, *badges, *towns), _frame([*reach, *((own.x, own.y + 4) for own in places)], 6)
+        (*lines, *badges, *towns),
+        _frame([*reach, *((own.x, own.y + down) for own in places for down in (-3, 4))], 6),
     )
 
 
@@ -174,14 +180,21 @@ def _link(
 
 
 def _town(place: PlaceView, is_changed: bool, shade: Shade | None) -> Iterator[Shape]:
-    radius = 3.2 if shade else _TOWN
+    radius = 3.2 if shade else 1.4 * _TOWN if place.colour else _TOWN
     if is_changed:
         yield Circle(place.x, place.y, radius + 1.2, _CHANGED, "none")
-    yield Circle(place.x, place.y, radius, shade.colour if shade else place.colour or _INK, _INK, 0.25)
+    yield Circle(
+        place.x,
+        place.y,
+        radius,
+        shade.colour if shade else paler(place.colour, 0.55) if place.colour else _INK,
+        _INK,
+        0.25,
+    )
     if shade:
         yield _fitted(place.x, place.y, shade.text, _MAP_TEXT, 1.9 * radius)
-    top, half = place.y - radius - 0.8 * _MAP_TEXT, _LETTER * _MAP_TEXT * len(place.name) / 2
+    top, half = place.y - radius - 0.8 * _MAP_TEXT, _LETTER * _MAP_TEXT * len(place.title) / 2
     corners = ((-half, -1.7), (half, -1.7), (half, 1.7), (-half, 1.7))
     yield Polygon(tuple((place.x + x, top + y) for x, y in corners), "#ffffff", "none")
-    yield Label(place.x, top, place.name, _MAP_TEXT, _INK)
+    yield Label(place.x, top, place.title, _MAP_TEXT, _INK)
     yield from _pieces(place.pieces, (place.x, place.y + radius + 2.9), 2.6, in_a_row=True)

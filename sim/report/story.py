@@ -32,12 +32,13 @@ _VERBS = {
     *("keep", "lay", "lead", "move", "offer", "open", "pass", "pay", "pick", "place", "play", "put", "raise"),
     *("recruit", "remove", "reroll", "reserve", "rest", "return", "reveal", "roll", "sell", "send", "shoot"),
     *("shut", "spend", "stay", "steal", "stop", "swap", "take", "target", "trade", "trash", "use", "visit"),
-    *("wait", "walk"),
+    *("wait", "walk", "capture", "harvest", "heal", "jump", "march", "reinforce", "retreat", "sail"),
+    *("settle", "summon", "travel", "upgrade"),
 }  # fmt: skip
 # Before a place, these verbs need a further word.
-_TO_A_PLACE = {"move": "to", "go": "to", "walk": "to", "send": "to"} | dict.fromkeys(
-    ("place", "lay", "put", "build", "deploy", "add", "drop", "recruit", "play"), "on"
-)
+_OF_MOVING = ("move", "go", "walk", "send", "jump", "march", "retreat", "sail", "travel")
+_OF_LAYING = ("place", "lay", "put", "build", "deploy", "add", "drop", "recruit", "play", "summon", "settle")
+_TO_A_PLACE = dict.fromkeys(_OF_MOVING, "to") | dict.fromkeys(_OF_LAYING, "on")
 _MOST_DEEDS, _MOST_EFFECTS, _MOST_NAMED = 10, 4, 5
 
 
@@ -54,12 +55,24 @@ def _turns(happenings: Sequence[Happening]) -> Iterator[tuple[int | None, list[H
         begins = isinstance(happening, TurnBegun | Acted) or (
             isinstance(happening, Chose) and not is_marked and happening.seat != seat
         )
-        if begins and (seat is not None or isinstance(happening, TurnBegun)):
+        begins |= _is_an_event(happening)
+        if begins and (seat is not None or isinstance(happening, TurnBegun) or any(map(_is_an_event, own))):
             yield seat, own
             own = []
         seat = getattr(happening, "seat", None) if begins else seat
         own.append(happening)
     yield seat, own
+
+
+def _is_an_event(happening: Happening) -> bool:
+    """A card that is turned up from a shared deck for all, and not laid out to be taken."""
+    if not (isinstance(happening, Moved) and len(happening.seen) == 1):
+        return False
+    source, target = happening.source, happening.target
+    is_shared = source.owner is None and target.owner is None
+    return is_shared and bool(
+        re.search("deck|event", source.label) and re.search("discard|event", target.label)
+    )
 
 
 def _paragraph(seat: int | None, happenings: list[Happening]) -> str:
@@ -105,6 +118,7 @@ def _deeds(actor: int | None, happenings: list[Happening]) -> Iterator[Clause]:
         own
         for own in happenings
         if isinstance(own, DiceShown | Rolled | Picked | Told)
+        or _is_an_event(own)
         or (isinstance(own, Chose) and _is_worth_telling(own, happenings, told))
     ]
     for _, run in groupby(deeds, _run_of):
@@ -121,6 +135,8 @@ def _deeds(actor: int | None, happenings: list[Happening]) -> Iterator[Clause]:
             case DiceShown(name, owner, faces, is_a_roll) if faces:
                 seat, verb = actor if owner is None else owner, "rolls" if is_a_roll else "shows"
                 yield seat, f"{f'the {name} show' if seat is None else verb} {faces_text(faces)}"
+            case Moved(seen=(name,)):
+                yield None, f"{name} is turned up"
             case Picked():
                 yield (
                     None,
@@ -176,7 +192,11 @@ def _choices(choice: Chose, values: list[Value]) -> str:
         return _few([_verb_of(str(own)) or f"chooses {own}" for own in values])
     named = _few([_named(own) for own in values])
     if not verb:
-        return f"chooses {named} as the {decision}"
+        is_a_question = decision.lower().startswith(("how ", "wh"))
+        return f"chooses {named} ({decision})" if is_a_question else f"chooses {named} as the {decision}"
+    if decision.lower() in _OF_MOVING and len(values) == 1 and isinstance(value, tuple) and len(value) == 2:
+        start = "from " * isinstance(value[0], PlaceName)
+        return f"{verb} {start}{_named(value[0])} to {_named(value[1])}"
     is_a_place = isinstance(value[0] if isinstance(value, tuple) and value else value, PlaceName)
     return " ".join(filter(None, [verb, _TO_A_PLACE.get(decision.lower()) if is_a_place else "", named]))
 
@@ -198,9 +218,9 @@ def _effects(actor: int | None, happenings: list[Happening]) -> list[Clause]:
     """Those that matter most come first."""
     chosen = [own.value for own in happenings if isinstance(own, Chose)]
     chosen += [part for own in chosen if isinstance(own, tuple) for part in own]
-    counts = _net_counts(happenings, chosen)
+    counts = sorted(_net_counts(actor, happenings, chosen), key=lambda own: not own.place)
     scores = [own for own in counts if own.counter == "score"]
-    moves = [own for own in happenings if isinstance(own, Moved)]
+    moves = [own for own in happenings if isinstance(own, Moved) and not _is_an_event(own)]
     moved = {name for own in moves for name in own.seen}
     return [
         *(
@@ -221,8 +241,8 @@ def _effects(actor: int | None, happenings: list[Happening]) -> list[Clause]:
     ]
 
 
-def _net_counts(happenings: list[Happening], chosen: list[Value]) -> list[Counted]:
-    """From first to last. What the picture shows best is left out: flags, and what lies on a chosen place."""
+def _net_counts(actor: int | None, happenings: list[Happening], chosen: list[Value]) -> list[Counted]:
+    """From first to last. The picture shows flags best, and what a player puts on a chosen place."""
     changes: dict[object, Counted] = {}
     for own in (own for own in happenings if isinstance(own, Counted)):
         key = own.counter, own.owner, own.card, own.place
@@ -232,7 +252,7 @@ def _net_counts(happenings: list[Happening], chosen: list[Value]) -> list[Counte
         own
         for own in changes.values()
         if own.values[0] != own.values[1] and not (own.card and isinstance(own.values[1], bool))
-        if not (own.place and own.place in chosen)
+        if not (own.place and own.place in chosen and own.owner in (None, actor))
         and (type(own.values[1]) in (int, float) or own.values[1] not in chosen)
     ]
 
@@ -288,12 +308,15 @@ def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str])
         is_drawn = target.owner is not None and ("deck" in source.label or "bag" in source.label)
         way = "creates" if source == SUPPLY else "draws" if is_drawn else ""
         is_a_refill = source.owner is None and target.owner is None and actor is not None
-        is_kept = target.owner is not None and target.owner == actor and not is_drawn
+        is_kept = target.owner is not None and target.owner == actor and not way
         for name in [*moved.seen, *["a card"] * moved.unseen]:
             moves_on = any(own.source == target and name in own.seen for own in moves[place + 1 :])
             goes_untold = is_kept or target.label.startswith(chosen[name]) if name in chosen else is_a_refill
             if not (moves_on or goes_untold):
-                arrivals.setdefault((target, way if target.owner is not None else ""), []).append(name)
+                whose = f"seat {source.owner + 1}’s " if target == SUPPLY and source.owner is not None else ""
+                arrivals.setdefault((target, way if target.owner is not None else ""), []).append(
+                    whose + name
+                )
     for (target, way), names in arrivals.items():
         cards, ending = _few(names, "card"), "" if len(names) > 1 else "es"
         if way:

@@ -63,6 +63,11 @@ def _key(board: BoardView) -> Iterator[Element | str]:
     """What the signs on it stand for."""
     yield board.name
     grounds = {place.ground: place.colour for place in board.places if place.ground and place.colour}
+    if not board.grows:
+        lying = (own for place in board.places for own in place.pieces)
+        grounds |= {str(own.value): own.colour for own in lying if own.colour and own.owner is None}
+    if board.form == "map" and board.place_number:
+        yield element("span", "", f"in brackets: {board.place_number}")
     for ground, colour in grounds.items():
         yield element("span", "key", ground, style=f"--key: {paler(colour, 0.55)}")
     pieces = [piece for place in board.places for piece in place.pieces]

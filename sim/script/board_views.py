@@ -16,7 +16,7 @@ from sim.script.compiler.ir.text_results import possible_texts
 from sim.script.compiler.ir.types import Kind, place_on
 from sim.script.components import Counter, Zone
 from sim.script.decks import Deck
-from sim.script.faces import colour_cell, colour_of_row
+from sim.script.faces import POSITIONS, colour_cell, colour_of_row
 from sim.script.inventory import Item
 from sim.script.scenes import Scene
 
@@ -31,7 +31,7 @@ def bare_board(board: Item, deck: Deck, context: Context) -> BoardView:
     geometry, sheet = board.geometry, board.component.places
     rows = deck.cards.rows[sheet] if sheet and deck.cards else None
     by_row = board_tables.links_of(board, deck)
-    ground = _ground_column(board, deck, context)
+    ground = _place_column(board, deck, context, "text")
     grounds = (
         [str(deck.columns[ground][row]) for row in rows] if ground and rows else [""] * len(geometry.names)
     )
@@ -43,6 +43,11 @@ def bare_board(board: Item, deck: Deck, context: Context) -> BoardView:
         )
         for place, (name, spot, own) in enumerate(zip(geometry.names, spots, grounds, strict=True))
     )
+    number = _place_column(board, deck, context, "whole") or ""
+    if number and rows:
+        places = tuple(
+            replace(own, number=str(deck.columns[number][row])) for own, row in zip(places, rows, strict=True)
+        )
     links = tuple(
         LinkView(
             deck.labels[row],
@@ -53,7 +58,7 @@ def bare_board(board: Item, deck: Deck, context: Context) -> BoardView:
         )
         for row, ends in by_row.items()
     )
-    return BoardView(board.name, geometry.form, places, links, grows=geometry.extent is not None)
+    return BoardView(board.name, geometry.form, places, links, geometry.extent is not None, number)
 
 
 class BoardViews:
@@ -142,12 +147,12 @@ def _number_on_link(deck: Deck, row: int, context: Context) -> str:
     return next((str(deck.columns[own][row]) for own in read if deck.columns[own][row]), "")
 
 
-def _ground_column(board: Item, deck: Deck, context: Context) -> str | None:
-    """The first text that the rules read of a place, such as its terrain."""
+def _place_column(board: Item, deck: Deck, context: Context, kind: str) -> str | None:
+    """The first of this kind that the rules read of a place, such as its terrain or its value."""
     sheet = board.component.places
     columns = deck.cards.lists[sheet].columns if sheet and deck.cards else ()
     read = (own for own in columns if own != "name" and own in context.analysis.columns)
-    return next((own for own in read if deck.kinds[own] == "text"), None)
+    return next((own for own in read if deck.kinds[own] == kind), None)
 
 
 def _colours_of(texts: list[str], deck: Deck) -> dict[str, str]:
@@ -172,7 +177,7 @@ def _spots(board: Item, deck: Deck, links: list[tuple[int, int]]) -> list[tuple[
         slant, height = (0.5, math.sqrt(3) / 2) if geometry.form == "hexes" else (0, 1)
         return [(x + slant * y, height * y) for x, y in geometry.coordinates]
     columns = deck.cards.lists[sheet].columns if sheet and deck.cards else {}
-    for across, down, sign in (("x", "y", 1), ("longitude", "latitude", -1), ("lon", "lat", -1)):
+    for across, down, sign in POSITIONS:
         if all(own in columns and columns[own].kind in ("whole", "real") for own in (across, down)):
             spots = [(x, sign * y) for x, y in zip(columns[across].values, columns[down].values, strict=True)]
             if len(set(spots)) == len(spots):

@@ -32,6 +32,7 @@ from sim.script.contents import describe_deck
 from sim.script.deck_building import read_deck
 from sim.script.decks import Deck
 from sim.script.declaration import Declaration
+from sim.script.faces import FOR_PICTURES, POSITIONS
 from sim.script.placeholders import Meanings
 from sim.script.runtime.clues import MOST_TRAITS
 from sim.script.runtime.naming import NO_ROW
@@ -145,11 +146,17 @@ class CardRules:
         ]
         reader = Reader(Path(inspect.getfile(self._declaration.play)))
         used = {name: deck.kinds[name] for name in (analysis.columns | deck.counted_by) - {COPIES}}
-        remarks = deck.remarks
+        remarks, of_places = (
+            deck.remarks,
+            {own.component.places for own in self._context.declared.inventory.boards},
+        )
         for name, rows in deck.cards.rows.items():
+            drawn = [*FOR_PICTURES] * bool(of_places) + [own for pair in POSITIONS for own in pair[:2]] * (
+                name in of_places
+            )
             note_use(
                 deck.cards.lists[name],
-                used,
+                used | {own: kind for own, kind in deck.kinds.items() if own in drawn},
                 sum(deck.copies[rows.start : rows.stop]),
                 reader,
                 doubts,

@@ -68,6 +68,7 @@ def _as_listed(cards: Sheets, context: Context, meanings: Meanings, has_own_copi
                     f"{cards.files[sheet]} has no column {column.title!r}, which the game reads. Add it."
                 )
             cells = cards.cells_as(name, column.kind)
+            deck.referable[name] = references.names_for(name, cards, context)
             deck.columns[name] = (
                 _checked_texts(name, cells, cards, context, meanings)
                 if column.kind == "text"

@@ -40,6 +40,8 @@ class Deck:
     kinds: dict[str, Kind] = field(default_factory=dict)
     # Every placeholder of the list, and those that have been given no value. Those stay in `columns` too.
     placeholders: dict[Cell, Placeholder] = field(default_factory=dict)
+    # By column, the rows or places that its cells may name.
+    referable: dict[str, list[str]] = field(default_factory=dict)
     unsettled: dict[Cell, Placeholder] = field(default_factory=dict)
     # Sentences for the list's note, on what the script makes of placeholders.
     remarks: list[str] = field(default_factory=list)
@@ -151,7 +153,7 @@ class Deck:
         kind = self.kinds[column]
         value = self.columns[column][rows[0]] if rows else BLANKS[kind]
         if kind == "text":
-            known = list(dict.fromkeys(map(str, self.columns[column])))
+            known = list(dict.fromkeys(map(str, [*self.referable.get(column, ()), *self.columns[column]])))
             return Custom(
                 key, str(value), about, "printed", accepts="text", parse=lambda new: _text(new, known, key)
             )
@@ -175,7 +177,10 @@ def _text(given: object, known: list[str], key: str) -> str:
     """A value that no card has is more likely misspelt than meant."""
     if alike := matching(format_value(given) if isinstance(given, bool) else str(given), [*known, ""]):
         return alike[0]
-    raise InputError(f"{unknown('value', given, known, f'for {key}')} For a new value, edit the card list.")
+    raise InputError(
+        f"{unknown('value', given, list(filter(None, known)), f'for {key}')} For a new "
+        f"value, edit the card list."
+    )
 
 
 def name_list(names: list[str] | str, everything: list[str]) -> list[int]:

@@ -14,6 +14,10 @@ _TEXTS = ("text", "rules_text", "rules", "card_text", "description", "ability", 
 _COLOURS = ("colour", "color", "cor", "farbe", "couleur")
 _IMAGES = ("image", "picture", "art", "img", "illustration")
 
+# Those that say where a place lies, each pair with the way in which its second runs down a page.
+POSITIONS = (("x", "y", 1), ("longitude", "latitude", -1), ("lon", "lat", -1))
+FOR_PICTURES = frozenset([*_COLOURS, *_IMAGES])
+
 
 def faces_of(deck: Deck, context: Context) -> list[Face]:
     """By row."""

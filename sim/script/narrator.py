@@ -87,6 +87,9 @@ class Narrator:
                 self._told.pop()
             self._tell(scene, replace(choice, value=Card(scene.name_of(card))))
         self._unnamed = None
+        # What is turned up for the table, such as an event, comes between what led to it and what it does.
+        if self._counts and scene.zone(source).owner is None and scene.zone(zone).owner is None:
+            self._end_runs(scene)
         self._moves.setdefault((source, zone), []).append(scene.name_of(card) if is_seen else None)
 
     def _hear_count(self, counter: int, place: int, before: Any, after: Any) -> None:

@@ -19,7 +19,7 @@ def checked(column: str, cells: Sequence[str], sheet: str, cards: Sheets, contex
     targets = sorted(context.analysis.references.get(column, ()))
     if not targets:
         return []
-    names = list(dict.fromkeys(name for own in targets for name in _names(own, cards, context)))
+    names = names_for(column, cards, context)
     takes_shapes, known = any(own.sort == "shape" for own in targets), set(names)
 
     def spelt(cell: str) -> str | None:
@@ -33,6 +33,12 @@ def checked(column: str, cells: Sequence[str], sheet: str, cards: Sheets, contex
     if not _holds_ends(column, sheet, cards, context) and (not any(alike) or 2 * sum(alike) < len(alike)):
         return []
     return [cell and (spellings[cell] or _misspelt(cell, names, targets[0])) for cell in cells]
+
+
+def names_for(column: str, cards: Sheets, context: Context) -> list[str]:
+    """All that a cell of the column could name."""
+    targets = sorted(context.analysis.references.get(column, ()))
+    return list(dict.fromkeys(name for own in targets for name in _names(own, cards, context)))
 
 
 def _names(target: Reference, cards: Sheets, context: Context) -> Sequence[str]:

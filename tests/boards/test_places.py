@@ -163,3 +163,16 @@ def test_a_mistake_is_refused_with_its_cure(components, body, message, tmp_path)
 def test_a_mistake_in_play_names_its_line(body, message, tmp_path):
     with pytest.raises(PlayError, match=rf"(?s)small.py, line \d+.*{message}"):
         sim.run(write(tmp_path, BOARD, body, CARDS), games=1, jit=False, out=tmp_path / "run", report=False)
+
+
+def test_a_terrain_fills_a_place_and_leaves_it_unheld(tmp_path):
+    components = """
+    land = Board(track=4)
+    terrain, flag = Counter("", on="land"), Counter(None, on="land")
+    pawn = Counter(None, per_player=True)
+    """
+    body = """
+    game.land[0].terrain, game.land[1].flag, me.pawn = "wood", rival, game.land[3]
+    me.choose("go", [place for place in game.land.unheld if place.distance(me.pawn) <= 3])
+    """
+    assert Table(write(tmp_path, components, body)).scene().options() == ["space 1", "space 3"]

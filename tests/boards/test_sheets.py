@@ -143,3 +143,8 @@ def test_a_corrected_workbook_has_the_changes_of_all_its_sheets_and_can_be_playe
         card.name: card.cells["points"] for card in variant.game.card_set(variant.values).cards.values()
     }
     assert (points["Alder to Brook"], points[ticket]) == (9, 1)
+
+
+def test_a_misspelt_place_can_be_set_right_as_its_error_says(tmp_path):
+    roads = SHEETS["roads"].replace("Münster", "Müsnter")
+    assert answers(tmp_path, {"cards.Easton to Müsnter.to": "Münster"}, roads=roads) == [11, 23, 6, 2]

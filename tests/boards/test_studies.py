@@ -82,7 +82,7 @@ def test_a_card_study_shows_what_each_place_is_worth(tmp_path):
     study = sim.cards(path, agents="random", games=1_500, seed=1, jit=False, out=tmp_path / "study")
     worths = {row["name"]: row["worth"]["value"] for row in study.summary()["places"]}
     assert worths.keys() == {"a1", "b1", "c1"} and worths["b1"] > 0.5 > 0 > worths["a1"]
-    assert "the place with the highest worth is b1" in study.report.read_text(encoding="utf-8")
+    assert "b1 is worth most" in study.report.read_text(encoding="utf-8")
 
 
 def test_an_edit_is_found_on_any_sheet_of_a_workbook(tmp_path):
@@ -109,6 +109,16 @@ def test_a_card_study_finds_planted_bargains(game, agent, planted, tmp_path):
     study = sim.cards(game, agents=agent, rules=planted, games=80_000, seed=1, out=tmp_path / "study")
     strong = {row["name"] for row in study.summary()["cards"] if row["verdict"] == "strong"}
     assert strong >= {key.split(".")[1] for key in planted} and len(strong) <= 3
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("search", ["ismcts:iterations=16", "flat_mc:rollouts=3"])
+def test_a_search_among_partners_with_clues_is_no_worse_than_its_rollout_agent(search):
+    own, usual = (
+        Simulator(make_variant("fireworks", agents=agent), 1).play(0, 6)["score"][:, 0]
+        for agent in (search, "reckoner")
+    )
+    assert own.mean() > usual.mean() - 2
 
 
 @pytest.mark.extended

@@ -55,3 +55,18 @@ def test_a_turn_is_told_in_a_sentence_or_two(happenings, told):
 def test_without_turns_each_seats_run_of_choices_is_one():
     bids = [Chose(0, "bid", 1), Chose(0, "bid", 3), Chose(1, "bid", 2)]
     assert story(bids) == ["Seat 1 bids 1 and 3.", "Seat 2 bids 2."]
+
+
+def test_an_event_is_told_apart_from_the_turn_before_it():
+    north, south = PlaceName("map", "North"), PlaceName("map", "South")
+    march = [
+        Chose(0, "march", (north, south)),
+        Chose(0, "how many", 3),
+        Counted("armies", (2, 1), 1, place=south),
+    ]
+    event = [Moved(DECK, ZoneName("discards"), ("Plague",)), Counted("armies", (4, 2), 0, place=north)]
+    assert story([*march, *event, Chose(1, "reinforce", south)]) == [
+        "Seat 1 marches from North to South and chooses 3 (how many). Seat 2 now has 1 army on South.",
+        "Plague is turned up. Seat 1 now has 2 armies on North.",
+        "Seat 2 reinforces South.",
+    ]

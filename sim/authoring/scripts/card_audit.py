@@ -32,11 +32,22 @@ def card_checks(variant: Variant) -> list[Check]:
     sheet_of = [scene.deck.cards.sheet_of[row] for row in simulator.rules.script.row[: len(everything)]]
     in_use = {sheet_of[card] for card in everything - unused} | {""}
     unused = {card for card in unused if sheet_of[card] in in_use}
-    cards, played = len(everything), f"{len(counts):,} positions of {GAMES} random games"
+    cards = (
+        "Each card, made in play or not,"
+        if any(scene.deck.spares)
+        else f"Each of the {len(everything):,} cards"
+    )
+    played, tables = (
+        f"{len(counts):,} positions of {GAMES} random games",
+        dict.fromkeys(sheet_of).keys() - in_use,
+    )
+    all_left = "All left the box" + (
+        f", but for whole sheets: {', '.join(sorted(tables))}." if tables else "."
+    )
     left = tally(scene.name_of(card) for card in sorted(unused))
     return [
         Check(
-            f"Each of the {cards:,} cards is always in exactly one zone.",
+            f"{cards} is always in exactly one zone.",
             "the card list",
             f"True at {sum(counts):,} of {played}.",
             all(counts),
@@ -44,7 +55,7 @@ def card_checks(variant: Variant) -> list[Check]:
         Check(
             "Every card is used.",
             "the card list",
-            f"These stayed in the box at all {played}: {left:.300}." if unused else "All left the box.",
+            f"These stayed in the box at all {played}: {left:.300}." if unused else all_left,
             None if unused else True,
         ),
     ]

@@ -12,6 +12,7 @@ from sim.studies.cards.findings import CardRow, CardStudy
 _MORE, _LESS = "#0072b2", "#d55e00"
 # Even the strongest shade is this pale, so that the figure on it can be read.
 _LEAST_WHITE = 0.35
+_AS_OFTEN, _MOST_LEADERS = 0.02, 3
 
 
 def board_figures(study: CardStudy) -> list[Figure]:
@@ -45,12 +46,14 @@ def _figures(
             [words.capital(noun), "Players who take it"], [[name, f"{own:.0%}"] for name, own in used.items()]
         )
         note = "Each figure is the share of players (%) who take it in a game."
-        yield Figure(f"{at}, the {noun} that is taken most is {most}", _drawing(board, shades), table, note)
+        alike = [name for name, own in used.items() if own >= used[most] - _AS_OFTEN]
+        yield Figure(_headline(at, noun, alike, "taken most"), _drawing(board, shades), table, note)
     if worths:
         best, furthest = (
             max(worths, key=lambda name: worths[name].value),
             max(abs(own.value) for own in worths.values()),
         )
+        alike = [name for name, own in worths.items() if own.value >= worths[best].low]
         digits = int(scale * furthest < 5)
         shades = {
             name: _shade(
@@ -71,9 +74,14 @@ def _figures(
             f"{axis}: taking it at the first chance, against never. "
             f"The usual interval is ±{scale * usual:.1f}."
         )
-        yield Figure(
-            f"{at}, the {noun} with the highest worth is {best}", _drawing(board, shades), table, note
-        )
+        yield Figure(_headline(at, noun, alike, "worth most"), _drawing(board, shades), table, note)
+
+
+def _headline(at: str, noun: str, leaders: list[str], what: str) -> str:
+    """The leaders are those that cannot be told from the first."""
+    if len(leaders) > _MOST_LEADERS:
+        return f"{at}, no {noun} is clearly {what}"
+    return f"{at}, {words.listed(leaders)} {'are' if leaders[1:] else 'is'} {what}"
 
 
 def _shade(text: str, strength: float) -> Shade:

@@ -41,9 +41,9 @@ def card_statement(study: CardStudy, row: CardRow) -> Statement:
 
 def _turned_up_name(row: CardRow) -> str:
     """Such a card's name may be a single letter, so its kind is told too."""
-    return (
-        f"The {row.kind} “{row.name}”" if row.kind and row.kind not in row.name else words.capital(row.name)
-    )
+    if not row.kind or row.kind in row.name:
+        return words.capital(row.name)
+    return f"The {'card' if row.kind == row.sheet else row.kind} “{row.name}”"
 
 
 def _of_turning_up(study: CardStudy, row: CardRow) -> tuple[str, str]:

@@ -72,7 +72,7 @@ def figures(study: CardStudy) -> list[Figure]:
 def _sort_name(row: CardRow) -> str:
     if row.sort == "option":
         return "named option"
-    return row.kind if row.kind and (row.sort == "group" or row.swing) else "card"
+    return row.kind if row.kind not in ("", row.sheet) and (row.sort == "group" or row.swing) else "card"
 
 
 def _against_cost(study: CardStudy, rows: Sequence[CardRow]) -> Figure:

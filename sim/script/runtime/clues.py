@@ -8,14 +8,14 @@ where a card lies, so it stays there when a guess deals another card to it.
 from typing import Any
 
 from sim.kernel.bits import lowest_bit, without_lowest_bit
-from sim.kernel.hooks import hook, inline, never_inline
+from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import working_list
+from sim.kernel.moves import HAS_CLUES
 from sim.kernel.sides import player_count
 from sim.kernel.streams import Rng, below
 from sim.script.runtime.basics import CARD_ROOM, KNOWN, NO_CARD, Facts, Items, Position, present
 from sim.script.runtime.placing import filled_words, next_member
 
-HAS_CLUES = hook("has_clues")
 MOST_TRAITS = 63
 # A guess tries so many exchanges for each card that has a clue, which makes all that fit about equally
 # likely.

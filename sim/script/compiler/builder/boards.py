@@ -32,7 +32,7 @@ from sim.script.geometry import OF_HEXES, SIDES, STRAIGHT, WITH_DIAGONALS
 from sim.script.inventory import Item
 from sim.script.runtime import basics, lists, paths, places, tiling
 
-_MEMBERS = ("empty", "filled", "centre", "rows", "columns", "directions", "links", *SIDES)
+_MEMBERS = ("empty", "filled", "unheld", "centre", "rows", "columns", "directions", "links", *SIDES)
 _TRUE = flag(True)
 
 
@@ -91,6 +91,8 @@ def _member(builder: Builder, board: Value, name: str) -> Value:
         return replace(links_at(builder, board), is_fresh=True)
     if name in ("empty", "filled"):
         return replace(_empty(builder, board) if name == "empty" else _filled(builder, board), is_fresh=True)
+    if name == "unheld":
+        return replace(_unheld(builder, board), is_fresh=True)
     require_grid(item, name)
     if name == "centre":
         if item.geometry.centre is None:
@@ -162,17 +164,33 @@ def _room_and_border(builder: Builder, board: Value) -> tuple[Value, Value]:
 @method(Kind.BOARD)
 def held_by(builder: Builder, board: Value, player: Value) -> Value:
     item, seat = board.subject, builder.kept(builder.typed(Kind.PLAYER, player, "The holder")).code
-    if _owner(board):
-        raise Refusal(f"All of a player's {item.name} is their own. Write player.{item.name}.filled.")
+    _require_shared(board)
+    return gathered(builder, item, lambda found: _add_held(builder, found, item, seat))
+
+
+def _unheld(builder: Builder, board: Value) -> Value:
+    _require_shared(board)
 
     def gather(found: Code) -> None:
-        for own in builder.declared.inventory.lying_on(item):
-            if own.has_holder_marks and type_of(builder.context, own).kind == Kind.PLAYER:
-                builder.do(places.add_marked, found, seat + (own.first_mark + 1))
-        _add_players_own(builder, found, item, seat)
-        _add_cards(builder, found, item, seat)
+        builder.counting(
+            FACTS.players, Loop(), lambda seat: _add_held(builder, found, board.subject, seat.code)
+        )
 
-    return gathered(builder, item, gather)
+    return gathered(builder, board.subject, gather, as_the_others=True)
+
+
+def _require_shared(board: Value) -> None:
+    if _owner(board):
+        name = board.subject.name
+        raise Refusal(f"All of a player's {name} is their own. Write player.{name}.filled or .empty.")
+
+
+def _add_held(builder: Builder, found: Code, board: Item, seat: Code) -> None:
+    for own in builder.declared.inventory.lying_on(board):
+        if own.has_holder_marks and type_of(builder.context, own).kind == Kind.PLAYER:
+            builder.do(places.add_marked, found, seat + (own.first_mark + 1))
+    _add_players_own(builder, found, board, seat)
+    _add_cards(builder, found, board, seat)
 
 
 def _pawns_on(builder: Builder, board: Item) -> list[Item]:

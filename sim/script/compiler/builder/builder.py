@@ -673,7 +673,8 @@ class Builder(ABC):
             if (kind := join_all(types) or common_type(types)) is None:
                 self.make_changeable(*types)
                 names = " or ".join(dict.fromkeys(str(kind) for kind in types if kind != UNKNOWN))
-                raise Refusal(f"This gives {names}, depending on the case. Keep to one kind of value.")
+                hint = " list(board) gives its places." * any(own.kind == Kind.BOARD for own in types)
+                raise Refusal(f"This gives {names}, depending on the case. Keep to one kind of value.{hint}")
         result = self.new(kind)
         for value, steps in made:
             with self.into(steps):
@@ -749,7 +750,10 @@ _HINTS = {
         'A row is not on the table. Take a copy from where it lies, as in game.box["Gold"].'
     ),
     (Kind.TEXT, Kind.CARD): 'Take the card from where it lies, as in game.box["Gold"].',
-    (Kind.PLACE, Kind.ZONE): "Name a zone that lies on the board, as in place.cards.",
+    (Kind.PLACE, Kind.ZONE): (
+        'Name a zone that is declared with on="…". Or let a card stand on a place by a counter: with '
+        "spot = Counter(None, per_card=True), write card.spot = place."
+    ),
     (Kind.PLACE, Kind.WHOLE): "A place has .x, .y and .number.",
     (Kind.GRID, Kind.ZONE): "Say which, as in player.hand or game.market[0].",
     (Kind.GRID, Kind.WHOLE): "Say which, as in player.coins or game.board[x, y].",

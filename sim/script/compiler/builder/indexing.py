@@ -74,7 +74,10 @@ def assignable(builder: Builder, found: Assignable | Value) -> Assignable:
     if found.kind == Kind.ZONE:
         raise Refusal("A zone cannot be replaced. Move cards into it, as in cards.move_to(zone).")
     if found.kind == Kind.GRID:
-        raise Refusal("Set one place at a time, as in game.board[x, y] = 0 or player.coins = 0.")
+        raise Refusal(
+            "There are several of these, such as one for each player. Set one at a time, "
+            "as in player.coins = 0 or game.stock[kind] = 0."
+        )
     raise Refusal(NEVER_CHANGES)
 
 

@@ -38,6 +38,11 @@ def as_place(builder: Builder, board: Item, value: Value) -> Value:
     if value.kind == Kind.PLACE and value.subject is board:
         return value
     if value.kind in (Kind.CARD, Kind.ROW):
+        if not set(names) & set(card_columns.card_list(builder).names):
+            raise Refusal(
+                f"This must be a place of {board.name}, and not {value.type}. Say where it is, by card.place "
+                "or by the counter that holds its place."
+            )
         value = Value(Type(Kind.TEXT), FACTS.name[card_columns.row_code(builder, value)])
     if value.kind != Kind.TEXT:
         hint = f" Write game.{board.name}[x, y]." if value.kind == Kind.TUPLE else ""
@@ -125,6 +130,15 @@ def member_of(builder: Builder, place: Value, name: str, owner: Value | None = N
 
 
 method(Kind.PLACE, name="__getattr__")(member_of)
+
+
+@method(Kind.PLACE)
+def distance(builder: Builder, place: Value, other: Value) -> Value:
+    board, place = place.subject, builder.kept(place)
+    return Value(
+        WHOLE.or_none,
+        call(paths.steps_between, board.first, place.code, as_place(builder, board, other).code),
+    )
 
 
 @method(Kind.PLACE, name="__eq__")
