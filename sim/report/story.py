@@ -188,7 +188,7 @@ def _choices(choice: Chose, values: list[Value]) -> str:
             if value
             else f"{'does not' if verb else 'says no to'} {decision}"
         )
-    if not verb and isinstance(value, str) and _verb_of(value):
+    if (not verb or decision == "bet") and isinstance(value, str) and _verb_of(value):
         return _few([_verb_of(str(own)) or f"chooses {own}" for own in values])
     named = _few([_named(own) for own in values])
     if not verb:

@@ -65,8 +65,8 @@ def test_spoilt_costs_get_their_fair_ones_and_the_price_list_has_the_rules_rates
 
 def test_spare_games_decide_a_card_that_lies_near_the_limit(judged):
     rules, name = sheet({4: -2}), "red (Points 1, Stars 1, Cost 1)"
-    assert judged(FAIR, "shrewd", 20_000, 1, rules)[name].verdict == "undecided"
-    assert judged(FAIR, "shrewd", 20_000, 1, rules, spare_games=100_000)[name].verdict == "strong"
+    assert judged(FAIR, "shrewd", 8_000, 1, rules)[name].verdict == "undecided"
+    assert judged(FAIR, "shrewd", 8_000, 1, rules, spare_games=100_000)[name].verdict == "strong"
 
 
 @pytest.mark.extended

@@ -70,8 +70,8 @@ def test_a_report_leads_to_a_replay_that_steps_to_the_end(game, page, tmp_path):
 
 @pytest.mark.parametrize("game", ["hex", "railways", "realms", "fireworks", "skirmish"])
 def test_a_scripts_table_fits_and_can_be_read_at_every_step(game, page, tmp_path):
-    run = sim.run(game, games=1, seed=1, jit=False, out=tmp_path / "run", report=False)
-    run.replay(0, page=tmp_path / "replay.html", trust_code=True, jit=False)
+    run = sim.run(game, games=1, seed=1, out=tmp_path / "run", report=False)
+    run.replay(0, page=tmp_path / "replay.html")
     page.goto((tmp_path / "replay.html").as_uri())
     first = page.inner_html("#picture")
     while not page.is_disabled("#next"):

@@ -327,6 +327,7 @@ GAME = Script(
     prepare=prepare,
     max_length=50,
     max_depth=8,
+    max_tokens=24,
     length_unit="rounds",
     score_unit="coins",
     tracks_lead=False,

@@ -31,7 +31,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 def test_it_is_run_reported_and_replayed():
     evenhand(f"run {GAME} --agents shrewd,random,random --games 6 --seed 1 --no-jit --out run")
     assert "everything" in Path("run/report.html").read_text(encoding="utf-8")
-    told = "".join(evenhand(f"replay run --game {number} --no-jit").stdout for number in range(3))
+    told = "".join(answer(f"replay run --game {number} --no-jit")["text"] for number in range(3))
     for words in (
         "’s is_ready: no → yes",
         "finder seat ",

@@ -92,7 +92,7 @@ def test_a_run_keeps_the_card_list_and_notices_an_edit():
     Path("farm.csv").unlink()
     evenhand("resume a --games 13 --trust-code")
     told = evenhand("replay a --game 12 --trust-code").stdout
-    assert all(words in told for words in ("deck is shuffled", "Seat 1, buy: ", "matches the stored row"))
+    assert all(words in told for words in ("The set-up.", "Seat 1 buys ", "matches the stored row"))
 
 
 def test_a_workbook_gives_the_games_of_its_csv():
@@ -180,8 +180,10 @@ def test_a_script_from_a_notebook_follows_its_cells(tmp_path):
 @pytest.mark.parametrize("game", SCRIPTS)
 def test_a_copy_of_a_shipped_script_plays_its_games(game):
     evenhand(f"new mine --from {game}")
+    # In plain Python, this agent's sums would take a minute.
+    agents = "--agents reckoner:noise=0.97" * (game == "fireworks")
     for name in (game, "mine.py"):
-        evenhand(f"run {name} {PLAIN} --games 2 --out of-{name}")
+        evenhand(f"run {name} {PLAIN} {agents} --games 2 --out of-{name}")
     assert_same_rows(f"of-{game}", "of-mine.py")
     assert registry.find_game("mine.py").name == "mine"
 
@@ -209,7 +211,7 @@ def played(line, *answers):
 
 def test_undo_returns_to_the_same_position_and_luck():
     first, second, _, undone, again = played("farm.py --seed 1", "1", "nonsense", "u", "1")[:5]
-    assert undone.split("\n\n", 1)[1] == "\n\n".join(first.split("\n\n")[-2:])
+    assert undone.split("\n\n", 1)[1] == "\n\n".join(first.split("\n\n")[-3:])
     assert again == second
 
 

@@ -72,7 +72,8 @@ def lopsided_set_ups(
 
 def _name_of(variant: Variant, side: int) -> str:
     teams = variant.scoring.teams
-    return teams[side] if teams else f"seat {side + 1}" if variant.scoring.has_rivals else "the players"
+    is_alone = variant.scoring.side_count(variant.players) == 1
+    return teams[side] if teams else "the players" if is_alone else f"seat {side + 1}"
 
 
 def _features(view: View) -> Iterator[str]:
