@@ -98,12 +98,12 @@ def adapted_losses(
         place: bounded_mean_of_sample(own, span, alpha).scaled(1 / (trials.tally["met"].value(place) or 1))
         for place, own in zip(places, losses, strict=True)
     }
-    # Adapting can only lessen a loss. A larger one is a failure of the training, or comes of the free player
-    # getting the card more often than is usual.
+    # Adapting can only lessen a loss, and a free player could do as the barred one does. A loss beyond those
+    # bounds shows only the luck of the two trainings.
     return {
         place: of_one_training(own) if expert.league else own
         for place, own in by_deals.items()
-        if own.value <= (trials.figures[place].barred_loss or own).high
+        if own.high >= 0 and own.value <= (trials.figures[place].barred_loss or own).high
     }
 
 

@@ -63,7 +63,9 @@ class Doubts:
         if league is None or league.is_settled:
             found |= self._after_binding(found, trials)
         for place, loss in self.adapted.items():
-            found[place] = after_adapting(found[place], loss, judge.margin)
+            # Where the sheet agrees with the games, one retraining is too little to outweigh both.
+            if not judge.profiles[place].is_a_bargain:
+                found[place] = after_adapting(found[place], loss, judge.margin)
         for place, own in found.items():
             # Making half of a combination cheaper would also strengthen the whole.
             flags = [flag for flag in (own.verdict, *own.may_be) if flag in ("weak", "dead")]
