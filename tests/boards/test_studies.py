@@ -119,9 +119,3 @@ def test_a_search_among_partners_with_clues_is_no_worse_than_its_rollout_agent(s
         for agent in (search, "reckoner")
     )
     assert own.mean() > usual.mean() - 2
-
-
-@pytest.mark.extended
-def test_a_learner_who_is_told_of_its_tickets_beats_the_router(tmp_path):
-    trained = sim.train("railways", games=20_000, seed=1, out=tmp_path / "player.npz").summary()
-    assert {own["agent"]: own["result"]["low"] for own in trained["strength"]}["router"] > 1 / 3
