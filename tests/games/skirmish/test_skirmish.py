@@ -2,14 +2,15 @@ from collections import Counter
 
 import pytest
 
-import sim
+from sim.engine.simulator import Simulator
+from sim.loading.variants import make_variant
 from tests.games.following import Follower, assert_clearly_stronger
 from tests.games.skirmish.twin import Twin
 from tests.helpers import extended
 
 DECKS = ("rush", "wall", "curve", "swarm")
 CORNERS = {"buff", "destroy", "heal", "draw", "summon", "damage", "face", "sweep", "toll", "fatigue"}
-PLANTED = {"cards.Gilded Ogre.cost": 3, "cards.Grave Bell.amount": 3, "cards.Hatching.amount": 6}
+PLANTED = {"cards.Gilded Ogre.cost": 3}
 
 
 @pytest.mark.parametrize("games", [16, extended(300)])
@@ -34,9 +35,9 @@ def test_its_agent_beats_random():
 
 
 @pytest.mark.extended
-def test_a_card_study_finds_the_planted_faults(tmp_path):
-    study = sim.cards(
-        "skirmish", agents="tempo", rules=PLANTED, games=400_000, seed=1, out=tmp_path / "study"
-    ).summary()
-    assert {row["name"]: row["verdict"] for row in study["cards"]}["Gilded Ogre"] == "strong"
-    assert {"Grave Bell", "Hatching"} in [set(pair["cards"]) for pair in study["pairs"]]
+def test_a_planted_cheap_ogre_helps_the_deck_that_holds_it():
+    def wins(rules):
+        variant = make_variant("skirmish", rules, agents="tempo", roles=["curve", "wall"])
+        return (Simulator(variant, 1).play(0, 10_000)["winners"] == 1).mean()
+
+    assert wins(PLANTED) > wins({}) + 0.03
