@@ -52,8 +52,9 @@ def shortcomings(game):
     results = list(check_game(game, agents=[], games=40))
     # The rules of Crystallized do let a few games stall.
     warned = [result for result in results if result.warning and result.name != "games end"]
-    # A script's card list is a file, so it has no other value to declare.
-    excused = "No other value is declared for cards." if isinstance(game, Script) else ""
+    # A script's card list and its sheets are files, so they have no other value to declare.
+    files = ["cards", *filter(None, game.card_files)] if isinstance(game, Script) else []
+    excused = f"No other value is declared for {', '.join(files)}."
     never_varied = [
         result for result in results if "No other value is declared" in result.detail.removesuffix(excused)
     ]
