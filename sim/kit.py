@@ -74,7 +74,7 @@ from sim.model.parameters import (
     Whole,
     WholeList,
 )
-from sim.model.picture import Circle, Label, Polygon, Shape, rectangle
+from sim.model.picture import Circle, Clicks, Label, Panel, Pick, Polygon, Shape, rectangle
 from sim.model.records import Averages, Check, Column, Distribution, WinChance
 from sim.model.scoring import Points
 from sim.model.skills import Skills
@@ -101,6 +101,7 @@ __all__ = [
     "Check",
     "Choice",
     "Circle",
+    "Clicks",
     "Column",
     "Counter",
     "Custom",
@@ -117,7 +118,9 @@ __all__ = [
     "NameList",
     "NotedCard",
     "NotedDecision",
+    "Panel",
     "PerSeat",
+    "Pick",
     "Place",
     "Player",
     "Players",

@@ -1,9 +1,9 @@
-"""Seats one or more people at the terminal, with agents in the other seats."""
+"""Seats one or more people at the terminal or in their browsers, with agents in the other seats."""
 
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sim.api.answer import Result
@@ -13,14 +13,14 @@ from sim.engine.engine import Mode
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.experiment import choose_seed
-from sim.experiments.setting import Setting, make_setting
+from sim.experiments.setting import make_setting
 from sim.inputs.spelling import matching
-from sim.inputs.syntax import Names, Spec, parse_count, parse_spec, parse_value, split_list
+from sim.inputs.syntax import Name, Names, parse_count, parse_value, split_list
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
 from sim.model.view_text import position_text
-from sim.model.views import ONLOOKER, Decision, View, Viewer
+from sim.model.views import Decision, View, Viewer
 from sim.report.table_text import (
     face_lines,
     faces_at_hand,
@@ -30,6 +30,7 @@ from sim.report.table_text import (
     outcome_text,
 )
 from sim.report.terminal import harmless
+from sim.studies.seating import hides_nothing, line_up_with_people, people_in, seated, viewers_of
 from sim.studies.table import GameTable
 
 _HELP = "Type an option's number or name, c to read the cards, u to undo your last choice, or q to quit."
@@ -50,21 +51,46 @@ def play(
     seed: int | str | None = None,
     open_cards: bool = False,
     jit: bool = True,
+    web: bool = False,
+    port: int | None = None,
+    host: str | None = None,
+    open_browser: bool = True,
+    out: str | Path | None = None,
+    hints: Name | None = None,
 ) -> Result:
     """Play one game yourself, or with several `seat`s, among people who share the terminal.
 
-    `agents` names one agent for all the other seats, or one for each.
+    `agents` names one agent for all the other seats, or one for each. With `web`, people play any number of
+    games in their browsers until this is interrupted, and those are stored in `out`.
     """
-    setting = make_setting(game, rules, players, agents, skills, skills_file, roles=roles)
-    variant, people = _seated(setting, _listed(seat))
-    seed = choose_seed(seed)
+    load = partial(make_setting, game, rules, players, agents, skills, skills_file, roles=roles)
+    setting, mode = load(), Mode.of(jit, unchecked=False)
+    line_up = line_up_with_people(setting, _listed(seat))
+    if not web:
+        given = {"port": port, "host": host, "out": out, "hints": hints}
+        if flag := next((name for name, value in given.items() if value is not None), None):
+            raise InputError(f"--{flag} is for a table in a browser. Add --web.")
+        return _play_in_the_terminal(
+            seated(setting, line_up), people_in(line_up), choose_seed(seed), open_cards, mode
+        )
+    # Imported late, since the terminal needs no server.
+    from sim.api.hosting import host_table, table_request
+
+    request = table_request(
+        load, line_up, None if seed is None else choose_seed(seed), open_cards, hints, mode
+    )
+    return host_table(
+        request, out, host, None if port is None else parse_count(port, "port", 0, 65_535), open_browser
+    )
+
+
+def _play_in_the_terminal(
+    variant: Variant, people: list[int], seed: int, open_cards: bool, mode: Mode
+) -> Result:
     _say(f"{variant.game.name}, seed {seed}. {_company(variant, people)}", _HELP)
-    if jit:
+    if jit := mode != Mode.PYTHON:
         _say("The first game of a new or changed file takes a moment to compile.")
-    hides_nothing = not (variant.game.resample or variant.game.observe)
-    is_open = open_cards or (hides_nothing and len(people) > 1)
-    viewers = {person: ONLOOKER if is_open else person for person in people}
-    mode = Mode.of(jit, unchecked=False)
+    viewers = viewers_of(people, open_cards or (hides_nothing(variant.game) and len(people) > 1))
     with showing_progress(jit=jit), expecting([variant]):
         table = GameTable(variant, seed, people, viewers=set(viewers.values()), mode=mode)
     with suppress(_LeftError):
@@ -78,25 +104,6 @@ def _listed(seats: object) -> Sequence[object]:
     if isinstance(seats, str):
         return [parse_value(seat) if seat else seat for seat in split_list(seats)]
     return seats if isinstance(seats, Sequence) and seats else [seats]
-
-
-def _seated(setting: Setting, seats: Sequence[object]) -> tuple[Variant, list[int]]:
-    """The variant with its agents in the seats that are left, and the people's seats."""
-    others = setting.agents or (parse_spec(setting.game.default_agent),)
-    if len(others) > 1 and "players" not in setting.rules and not setting.roles:
-        setting = setting.changed({"players": len(others) + len(seats)})
-    count = replace(setting, agents=others[:1]).variant().players
-    people = sorted(parse_count(seat, "seat", 1, count) - 1 for seat in seats)
-    if len(set(people)) < len(people):
-        raise InputError("A seat is named twice. Give each person their own, as in 1,3.", key="seat")
-    free = count - len(people)
-    if len(others) not in (1, free):
-        raise InputError(f"{len(others)} agents for {free} other seats. Name one for each, or one for all.")
-    line_up = [*others] * free if len(others) == 1 else [*others]
-    for person in people:
-        # A variant has an agent in every seat. This one is never asked.
-        line_up.insert(person, Spec("random"))
-    return replace(setting, agents=tuple(line_up)).variant(), people
 
 
 def _company(variant: Variant, people: Sequence[int]) -> str:

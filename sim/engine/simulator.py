@@ -1,6 +1,6 @@
 """A variant laid out for play: whole batches of games, or one game a step at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from types import SimpleNamespace
@@ -109,6 +109,44 @@ class Simulator:
                 self._workspace["pace"] = Pace.WHOLE_GAMES
             yield None if pace == Pace.SET_UP else int(self._workspace["last_action"][0])
             pace = Pace.ONE_MOVE
+
+    def play_out(self, actions: Sequence[int], luck: np.random.Generator) -> np.ndarray:
+        """A row for each action: how the game ends after it, in one guess of the seat to move.
+
+        All get the same luck, which is not the game's own. The game is left as it stood.
+        """
+        workspace, memory = self._workspace, self._workspace.view(np.uint8)
+        rows, truth = np.empty(len(actions), self._engine.layout.row), memory.copy()
+        try:
+            for streams in (workspace["spare"], workspace["chance"], workspace["seating"]["streams"]):
+                streams[...] = np.frombuffer(luck.bytes(streams.nbytes), streams.dtype).reshape(streams.shape)
+            self._step(Stepping.RESAMPLE, self.state.seat)
+            workspace["pace"] = Pace.THE_REST
+            guess = memory.copy()
+            for place, action in enumerate(actions):
+                memory[:] = guess
+                self.advance(action)
+                self.play_into(rows[place : place + 1], 0)
+        finally:
+            memory[:] = truth
+        return rows
+
+    @property
+    def row(self) -> np.ndarray:
+        """That of a game which has been stepped to its end, as an array of one."""
+        row = np.zeros(1, self._engine.layout.row)
+        for field in row.dtype.names or ():
+            row[field] = self._workspace["state"][field]
+        return row
+
+    @property
+    def agents_luck(self) -> list[tuple[int, int]]:
+        """Where each seat's stream stands."""
+        return self._workspace["seating"]["streams"][0].tolist()
+
+    @agents_luck.setter
+    def agents_luck(self, streams: Sequence[tuple[int, int]]) -> None:
+        self._workspace["seating"]["streams"][0] = list(streams)
 
     def _point(self, record: Record, field: str, array: np.ndarray) -> None:
         """Compiled code finds the array by its address, and plain Python by its name."""

@@ -62,6 +62,22 @@ class Tuning(_Stored):
     opponent: str | None = None
 
 
+class PlaytestRecord(_Stored):
+    identifier: str
+    choices_sha256: str
+
+
+class Playtests(_Stored):
+    """People played these games, so none can be played again from its seed alone."""
+
+    # Equal for the same rules and cards.
+    rules: str
+    # For each variant, the people's seats, from 1.
+    people: list[list[int]] = []
+    # For each part.
+    games: list[PlaytestRecord] = []
+
+
 class Purpose(_Stored):
     margin: float | None = None
     # As the flags of these names spell them.
@@ -77,5 +93,6 @@ class Purpose(_Stored):
     # The finalists of an agent's tuning, each against the opponent.
     challenge: Schedule | None = None
     tuning: Tuning | None = None
+    playtests: Playtests | None = None
     # What its report warns of, before any answer.
     caveat: str | None = None

@@ -39,7 +39,9 @@ class Pace(IntEnum):
 
     WHOLE_GAMES = 0
     SET_UP = 1
+    # These two go on from the game as it stands.
     ONE_MOVE = 2
+    THE_REST = 3
 
 
 def play_games(workspaces: Any, rule_sets: Any, rows: Any, first: int) -> int:
@@ -47,7 +49,9 @@ def play_games(workspaces: Any, rule_sets: Any, rows: Any, first: int) -> int:
     workspace, rules = workspaces[0], rule_sets[0]
     state, notes = workspace.state, notes_of(rules)
     notes_events = HAS_EVENTS and workspace.notes_events
-    is_unwatched = workspace.pace == Pace.WHOLE_GAMES and not notes_events
+    is_unwatched = (
+        workspace.pace == Pace.WHOLE_GAMES or workspace.pace == Pace.THE_REST
+    ) and not notes_events
     ask_nobody_in_place(workspace.seating)
     if is_unwatched:
         workspace.seating.asked_in_place = workspace.seats_in_place
@@ -58,7 +62,7 @@ def play_games(workspaces: Any, rule_sets: Any, rows: Any, first: int) -> int:
                 return index
             events.begin_noting(words_at(notes._log), game)
             notes._is_noting = True
-        if workspace.pace != Pace.ONE_MOVE:
+        if workspace.pace < Pace.ONE_MOVE:
             _begin(workspace, rules, game, first + index)
         if not ASKS_IN_PLACE and workspace.seating.is_all_random and is_unwatched:
             _finish_at_random(workspace, rules)

@@ -30,14 +30,17 @@ class Source:
     module: ModuleType
     # Contents by path from the file's folder: the file itself, its helpers, and a script's card list.
     files: dict[str, bytes]
+    # The sheets that lie outside that folder.
+    outside: dict[Path, bytes]
 
     @property
     def paths(self) -> list[Path]:
         return [self.path.parent / name for name in self.files]
 
     def is_current(self) -> bool:
+        contents = dict(zip(self.paths, self.files.values(), strict=True)) | self.outside
         try:
-            return all((self.path.parent / name).read_bytes() == text for name, text in self.files.items())
+            return all(path.read_bytes() == content for path, content in contents.items())
         except OSError:
             return False
 
@@ -95,7 +98,7 @@ def _execute(path: Path, content: bytes) -> Source:
         sys.meta_path.remove(finder)
         helpers = _take_helpers(path.parent, keep=module)
         sys.modules.update(set_aside)
-    files = {path.name: content}
+    files, outside = {path.name: content}, {}
     for helper in helpers.values():
         helper_path = Path(str(helper.__file__))
         files[helper_path.relative_to(path.parent).as_posix()] = helper_path.read_bytes()
@@ -103,7 +106,9 @@ def _execute(path: Path, content: bytes) -> Source:
     for file in (own for game in games for own in game.card_files.values()):
         if Path(file.origin).is_relative_to(path.parent):
             files[Path(file.origin).relative_to(path.parent).as_posix()] = file.content
-    return Source(path, module, files)
+        elif file.origin:
+            outside[Path(file.origin)] = file.content
+    return Source(path, module, files, outside)
 
 
 def _compiled(content: bytes, path: Path) -> CodeType:

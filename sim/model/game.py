@@ -22,7 +22,7 @@ from sim.model.contents import (
 )
 from sim.model.guessing import GuessingWitness
 from sim.model.parameters import Parameter, Provenance, Values, Whole
-from sim.model.picture import Shape
+from sim.model.picture import Clicks, Panel, Shape
 from sim.model.records import Chart, Check, Column
 from sim.model.scoring import MAX_ROLES, MAX_TEAMS, Points
 from sim.model.skills import Skills
@@ -161,9 +161,13 @@ class Game:
     # For replays, in plain Python. There `rules.values` holds the rule values as users wrote them.
     describe_action: Callable[[State, State, Rules, int], str] | None = None
     describe_state: Callable[[State, Rules], str] | None = None
-    draw_state: Callable[[State, Rules], Iterable[Shape]] | None = None
+    draw_state: Callable[[State, Rules], Iterable[Shape | Panel]] | None = None
+    # For people who play: how each of these legal actions is chosen. It gets a guess of the seat to move.
+    clicks: Callable[[State, Rules, Sequence[int]], Iterable[Clicks]] | None = None
+    # True for a race, whose skill is simulated and whose actions are only tactics. People cannot playtest it.
+    real_time: bool = False
 
-    # What follows a game for one viewer, and gives its views and happenings. This one uses the three above.
+    # What follows a game for one viewer, and gives its views and happenings. This one uses those above.
     witness: ClassVar[type[Witness]] = GuessingWitness
     # Whether an action's number means the same at every decision, and is not just a place among the options.
     has_fixed_actions: ClassVar[bool] = True

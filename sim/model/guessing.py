@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from sim.model.happenings import Acted, Happening
-from sim.model.picture import Shape
+from sim.model.picture import Panel, Shape
 from sim.model.view_text import UNSEEN
 from sim.model.views import ONLOOKER, Decision, Option, View
 from sim.model.witness import DescriptionError, Steppable, Witness
@@ -49,7 +49,11 @@ class GuessingWitness(Witness):
 
     def decision(self, with_options: bool) -> Decision:
         actions = self.simulator.legal_actions() if with_options else []
-        options = tuple(Option(action, self._option_words(action)) for action in actions)
+        if actions and self._game.clicks:
+            guess = self._guess(self._earlier, self.simulator.saved(), 0)
+            options = _described(_clicked_options, guess, actions)
+        else:
+            options = tuple(Option(action, self._option_words(action)) for action in actions)
         return Decision(self.simulator.state.seat, None, options)
 
     def view(self, decision: Decision | None) -> View:
@@ -172,17 +176,30 @@ def _position_words(simulator: Steppable) -> str:
     return "\n".join(lines)
 
 
-def _drawn(simulator: Steppable) -> tuple[Shape, ...]:
+def _clicked_options(simulator: Steppable, actions: list[int]) -> tuple[Option, ...]:
+    every = simulator.variant.game.clicks(simulator.state, simulator.rules, actions)
+    return tuple(Option(action, own.words, clicks=own) for action, own in zip(actions, every, strict=True))
+
+
+def _drawn(simulator: Steppable) -> tuple[Shape | Panel, ...]:
     draw = simulator.variant.game.draw_state
     return tuple(draw(simulator.state, simulator.rules)) if draw else ()
 
 
-def _common_shapes(pictures: Sequence[tuple[Shape, ...]]) -> tuple[Shape, ...]:
+def _common_shapes(pictures: Sequence[tuple[Shape | Panel, ...]]) -> tuple[Shape | Panel, ...]:
     if len(pictures) < 2:
         return ()
-    # A shape that is made of lists has no hash.
-    common = set.intersection(*(set(map(repr, picture)) for picture in pictures))
-    return tuple(shape for shape in pictures[0] if repr(shape) in common)
+    common = set.intersection(*(set(map(_identity, picture)) for picture in pictures))
+    return tuple(shape for shape in pictures[0] if _identity(shape) in common)
+
+
+def _identity(shape: Shape | Panel) -> object:
+    """A shape that is made of lists has no hash."""
+    try:
+        hash(shape)
+    except TypeError:
+        return repr(shape)
+    return shape
 
 
 def _agreed(texts: Iterable[str]) -> str:

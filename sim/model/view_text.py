@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from sim.model.views import (
@@ -108,9 +108,9 @@ def faces_text(faces: Iterable[int | str | None]) -> str:
     return ", ".join(UNSEEN if face is None else str(face) for face in faces)
 
 
-def places_in_sight(board: BoardView) -> list[PlaceView]:
-    """Of a board that grows, only the rows and columns in which something lies."""
-    filled = [place for place in board.places if place.pieces]
+def places_in_sight(board: BoardView, offered: Collection[str] = ()) -> list[PlaceView]:
+    """Of a board that grows, only the rows and columns in which something lies or is on offer."""
+    filled = [place for place in board.places if place.pieces or place.name in offered]
     if not board.grows:
         return list(board.places)
     xs, ys = [place.x for place in filled], [place.y for place in filled]

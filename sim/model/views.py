@@ -7,7 +7,7 @@ only a name here: its number in the game would tell one unseen card from another
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
-from sim.model.picture import Shape
+from sim.model.picture import Clicks, Panel, Shape
 
 # A seat, or ONLOOKER, who sees everything.
 Viewer = int | None
@@ -170,6 +170,8 @@ class Option:
     # Where a card lies: its zone, and its index in that zone's view.
     zone: ZoneName | None = None
     index: int | None = None
+    # Where a game that is written by hand says how to choose it.
+    clicks: Clicks | None = None
 
 
 @dataclass(frozen=True)
@@ -206,7 +208,7 @@ class View:
     faces: tuple[Face, ...] = ()
     # A game that is written by hand has no areas. It gives its own words and its own picture instead.
     words: str = ""
-    picture: tuple[Shape, ...] = ()
+    picture: tuple[Shape | Panel, ...] = ()
     # Only the seat to move and the onlooker have it. That a rival is asked at all may give their hand away.
     decision: Decision | None = None
     outcome: Outcome | None = None

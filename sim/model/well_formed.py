@@ -53,6 +53,7 @@ _Charts: Any = _list_of(
 _OfValues: Any = _function_of("values")
 _OfAState: Any = _function_of("state", "rules")
 _OfAnAction: Any = _function_of("state", "rules", "action")
+_OfActions: Any = _function_of("state", "rules", "actions")
 _OfASeat: Any = _function_of("state", "rules", "seat")
 _OfOptionsAndValues: Any = _function_of("options", "values")
 
@@ -81,6 +82,7 @@ class _WellFormedGame(_Declaration):
     decision_of: _OfAState
     card_of: _OfAnAction
     option_of: _OfAnAction
+    clicks: _OfActions
     roles_in_play: _OfValues
     prepare: _OfValues
     audit: _OfValues

@@ -33,6 +33,8 @@ class BoardPicture:
     shapes: tuple[Shape, ...]
     # Its left, top, width and height.
     frame: tuple[float, float, float, float]
+    # Of its links and places, by their names.
+    outlines: Mapping[str, Polygon | Circle]
 
 
 def seat_colour(seat: int) -> str:
@@ -45,17 +47,23 @@ def paler(colour: str, share: float) -> str:
 
 
 def board_picture(
-    board: BoardView, changed: Collection[str] = (), shades: Mapping[str, Shade] | None = None
+    board: BoardView,
+    changed: Collection[str] = (),
+    shades: Mapping[str, Shade] | None = None,
+    offered: Collection[str] = (),
 ) -> BoardPicture:
-    """`changed` and `shades` go by the names of places and links."""
+    """All go by the names of places and links. A board that grows also shows those that are `offered`."""
     if board.form == "map":
         return _map(board, changed, shades)
-    places = places_in_sight(board) or [board.places[len(board.places) // 2]]
+    places = places_in_sight(board, offered) or [board.places[len(board.places) // 2]]
     shapes = [own for place in places for own in _cell(board, place, (shades or {}).get(place.name))]
     shapes += [Polygon(_outline(board, own), "none", _CHANGED, 0.09) for own in places if own.name in changed]
     # A board that grows keeps the room of a full one, so that it does not jump from step to step.
     least = (max(own.x for own in board.places) + 2) / 2 if board.grows else 0
-    return BoardPicture(tuple(shapes), _frame([(own.x, own.y) for own in places], 0.65, least + 0.3))
+    outlines = {own.name: Polygon(_outline(board, own)) for own in places}
+    return BoardPicture(
+        tuple(shapes), _frame([(own.x, own.y) for own in places], 0.65, least + 0.3), outlines
+    )
 
 
 def _frame(spots: Sequence[Spot], margin: float, least: float = 0) -> tuple[float, float, float, float]:
@@ -136,11 +144,12 @@ def _map(board: BoardView, changed: Collection[str], shades: Mapping[str, Shade]
     xs, ys = [own.x for own in board.places], [own.y for own in board.places]
     scale = _MAP_WIDTH / max(max(xs) - min(xs), max(ys) - min(ys), 1e-9)
     places = [replace(own, x=scale * own.x, y=scale * own.y) for own in board.places]
-    lines, badges = list[Shape](), list[Shape]()
+    lines, badges, outlines = list[Shape](), list[Shape](), dict[str, Polygon | Circle]()
     for link in board.links:
         alike = [own for own in board.links if {own.first, own.second} == {link.first, link.second}]
         first, second = sorted((link.first, link.second))
         ends = _beside(places[first], places[second], alike.index(link), len(alike))
+        outlines[link.name] = _band(ends)
         for own in _link(link, ends, link.name in changed, shades):
             (lines if isinstance(own, Polygon) else badges).append(own)
     towns = [
@@ -152,6 +161,18 @@ def _map(board: BoardView, changed: Collection[str], shades: Mapping[str, Shade]
     return BoardPicture(
         (*lines, *badges, *towns),
         _frame([*reach, *((own.x, own.y + down) for own in places for down in (-3, 4))], 6),
+        outlines | {own.name: Circle(own.x, own.y, 3 * _TOWN) for own in places},
+    )
+
+
+def _band(ends: tuple[Spot, Spot]) -> Polygon:
+    """Round a link, but short of its ends, where other links meet it."""
+    (x, y), (far_x, far_y) = ends
+    length = max(math.hypot(far_x - x, far_y - y), 1e-9)
+    dx, dy, gap = (far_x - x) / length, (far_y - y) / length, min(2 * _TOWN, length / 4)
+    corners = ((gap, -2), (length - gap, -2), (length - gap, 2), (gap, 2))
+    return Polygon(
+        tuple((x + along * dx - across * dy, y + along * dy + across * dx) for along, across in corners)
     )
 
 

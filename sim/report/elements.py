@@ -1,6 +1,7 @@
 """A piece of a page as plain data. A browser builds it node by node, so a text in it is only ever text."""
 
 from collections.abc import Iterable
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from sim.model.picture import Circle, Polygon, Shape
@@ -34,11 +35,28 @@ class Packer:
         return self._numbers[key]
 
 
-def drawing(shapes: Iterable[Shape], classes: str, **attributes: str) -> Element:
-    return element("svg", classes, *map(_of_shape, shapes), role="img", **attributes)
+def drawing(shapes: Iterable[Shape], classes: str, *picks: Element, **attributes: str) -> Element:
+    """A screen reader looks into it only if it holds something to click."""
+    return element(
+        "svg", classes, *map(of_shape, shapes), *picks, role="group" if picks else "img", **attributes
+    )
 
 
-def _of_shape(shape: Shape) -> Element:
+def clickable(outline: Polygon | Circle, pick: str) -> Element:
+    """It lies unseen over a part of a drawing."""
+    tag, attributes, _ = of_shape(outline)
+    marks = {"class": "pick", "data-pick": pick, "data-centre": " ".join(map(short, centre_of(outline)))}
+    return Element(tag, (*attributes, *marks.items()), ())
+
+
+def centre_of(shape: Shape) -> tuple[float, float]:
+    if not isinstance(shape, Polygon):
+        return shape.x, shape.y
+    xs, ys = zip(*shape.points, strict=True)
+    return fmean(xs), fmean(ys)
+
+
+def of_shape(shape: Shape) -> Element:
     if isinstance(shape, Polygon | Circle):
         paint = {"fill": shape.fill, "stroke": shape.stroke, "stroke_width": short(shape.width)}
         if isinstance(shape, Circle):

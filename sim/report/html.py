@@ -22,11 +22,15 @@ def write_page(page: Page, path: Path) -> Path:
 
 def as_fragment(blocks: Sequence[Block]) -> str:
     """For a notebook. Its style applies to nothing outside it."""
-    return _environment().get_template("notebook.html").render(blocks=blocks)
+    return rendered("notebook.html", blocks=blocks)
+
+
+def rendered(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)
 
 
 def write_template(name: str, path: Path, **values: Any) -> Path:
-    text = _environment().get_template(name).render(**values)
+    text = rendered(name, **values)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, text.encode(errors="replace"))
     return path

@@ -1,13 +1,16 @@
 """A view as elements of a page: its boards, its cards with their faces, its dice and its counters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 
+from sim.model.picture import Panel, Pick, Shape
 from sim.model.view_text import area_title, card_marks, counter_lines, piece_text, value_text
-from sim.model.views import Area, BoardView, Card, DiceView, Face, Seat, View, ZoneView
+from sim.model.views import ONLOOKER, Area, BoardView, Card, DiceView, Face, Seat, View, ZoneView
 from sim.report.board_picture import board_picture, paler, seat_colour
-from sim.report.elements import Element, drawing, element, short
+from sim.report.elements import Element, centre_of, clickable, drawing, element, short
+from sim.report.picks import InZone, OnBoard, Target
 from sim.report.table_text import face_marks
 
 # A zone with more kinds of card than this is folded away.
@@ -19,42 +22,104 @@ _OF_SPENT_CARDS, _MOST_SPENT = ("discard", "grave", "trash"), 3
 _WHO_SEES = {"owner": "seen by its owner", "others": "seen by the others", "nobody": "face down"}
 
 
-def picture_of(view: View, before: View | None = None) -> list[Element]:
-    """What has changed on a board since `before` is marked."""
+# The number by which a page knows each thing that can be clicked.
+Picks = Mapping[Target, str]
+
+
+def picture_of(view: View, before: View | None = None, picks: Picks | None = None) -> list[Element]:
+    """What has changed on a board since `before` is marked. The viewer's own seat comes first."""
+    picks = picks or {}
     if not view.areas:
-        return [drawing(view.picture, "own", aria_labelledby="position")] if view.picture else []
+        return [_own_picture(view.picture, picks)] if view.picture else []
     faces = {face.name: face for face in view.faces}
     links = {link.name for area in view.areas for board in area.boards for link in board.links}
     shared, *seats = (
-        _area(area, earlier, faces, links, view.decision is not None and view.decision.seat == area.owner)
+        _area(area, earlier, faces, links, picks, _label_of(area, view))
         for area, earlier in zip(view.areas, (before or view).areas, strict=True)
     )
-    return [*[shared] * (len(shared.children) > 0), element("div", "seats", *seats)]
+    first = view.viewer or 0
+    return [*[shared] * (len(shared.children) > 0), element("div", "seats", *seats[first:], *seats[:first])]
 
 
-def _area(area: Area, before: Area, faces: Mapping[str, Face], links: set[str], is_next: bool) -> Element:
+def _label_of(area: Area, view: View) -> str:
+    if view.viewer is not ONLOOKER:
+        return "you" if area.owner == view.viewer else ""
+    return "is next" if view.decision and view.decision.seat == area.owner else ""
+
+
+def _own_picture(picture: Sequence[Shape | Panel], picks: Picks) -> Element:
+    shapes = [own for own in picture if not isinstance(own, Panel)]
+    outlines = [
+        (own.outline, number) for own, number in picks.items() if isinstance(own, Pick) and own.outline
+    ]
+    if not (panels := [own for own in picture if isinstance(own, Panel)]):
+        return drawing(shapes, "own", *starmap(clickable, outlines), aria_labelledby="position")
+    widest = max(panel.width for panel in panels)
+    drawn = (
+        drawing(
+            [shape for shape in shapes if _lies_in(panel, shape)],
+            "",
+            *(clickable(outline, number) for outline, number in outlines if _lies_in(panel, outline)),
+            viewBox=" ".join(map(short, astuple(panel))),
+            aria_labelledby="position",
+            style=f"--width: {short(panel.width / widest)}",
+        )
+        for panel in panels
+    )
+    return element("div", "panels", *drawn)
+
+
+def _lies_in(panel: Panel, shape: Shape) -> bool:
+    x, y = centre_of(shape)
+    return 0 <= x - panel.x <= panel.width and 0 <= y - panel.y <= panel.height
+
+
+def _area(
+    area: Area, before: Area, faces: Mapping[str, Face], links: set[str], picks: Picks, label: str
+) -> Element:
     counters, grids = counter_lines(area)
-    boards = [_board(*pair) for pair in zip(area.boards, before.boards, strict=True)]
+    boards = [_board(*pair, area.owner, picks) for pair in zip(area.boards, before.boards, strict=True)]
+    zones = [(zone, _picks_in(zone, picks)) for zone in area.zones if zone.cards]
     things = [
         element("p", "counters", counters) if counters else None,
         element("pre", "", "\n".join(grids)) if grids else None,
         *(_dice(own) for own in area.dice if own.faces),
         # The box holds what takes no part in the game.
-        *(_zone(own, faces, links) for own in area.zones if own.cards and own.name.label != "box"),
+        *(
+            _zone(zone, faces, links, offered)
+            for zone, offered in zones
+            if offered or zone.name.label != "box"
+        ),
     ]
     loose = element("div", "things", *things) if any(things) else None
     if area.owner is None:
         return element("section", "area shared", *boards, loose)
-    title = element("h2", "", area_title(area), element("span", "next", "is next") if is_next else None)
+    title = element("h2", "", area_title(area), element("span", "next", label) if label else None)
     return element("section", "area seat", title, *boards, loose, style=f"--seat: {seat_colour(area.owner)}")
 
 
-def _board(board: BoardView, before: BoardView) -> Element:
+def _picks_in(zone: ZoneView, picks: Picks) -> dict[int, str]:
+    """By the card's index."""
+    return {own.index: n for own, n in picks.items() if isinstance(own, InZone) and own.zone == zone.name}
+
+
+def _board(board: BoardView, before: BoardView, owner: int | None, picks: Picks) -> Element:
     changed = {now.name for now, was in zip(board.places, before.places, strict=True) if now != was}
-    picture = board_picture(board, changed | {own.name for own in board.links if own not in before.links})
+    changed |= {own.name for own in board.links if own not in before.links}
+    offered = {
+        own.name: number
+        for own, number in picks.items()
+        if isinstance(own, OnBoard) and (own.board, own.owner) == (board.name, owner)
+    }
+    picture = board_picture(board, changed, offered=offered)
     width = "" if board.form == "map" else f"max-width: {short(_CELL_EMS * picture.frame[2])}em"
     svg = drawing(
-        picture.shapes, "", viewBox=" ".join(map(short, picture.frame)), aria_label=board.name, style=width
+        picture.shapes,
+        "",
+        *(clickable(outline, offered[name]) for name, outline in picture.outlines.items() if name in offered),
+        viewBox=" ".join(map(short, picture.frame)),
+        aria_label=board.name,
+        style=width,
     )
     return element("figure", "board", svg, element("figcaption", "", *_key(board)))
 
@@ -89,26 +154,38 @@ def _dice(dice: DiceView) -> Element:
     return element("div", "zone", element("h3", "", dice.name), element("ul", "cards", *faces))
 
 
-def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str]) -> Element:
-    """An ordered zone begins with its bottom card."""
-    cards = zone.cards if zone.is_ordered else sorted(zone.cards, key=zone.cards.index)
-    runs = [(card, len(list(alike))) for card, alike in groupby(cards)]
+def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str], offered: Mapping[int, str]) -> Element:
+    """An ordered zone begins with its bottom card. One with cards on offer is never folded."""
+    cards, runs = zone.cards, list(_runs(zone, offered))
     title = f"{zone.name.label.replace('_', ' ')} ({len(cards)})"
     note = element("span", "quiet", _WHO_SEES[zone.seen_by]) if zone.seen_by in _WHO_SEES else None
     is_on_the_map = all(card.name in links for card in cards)
     is_a_pile = zone.is_ordered and zone.seen_by in ("all", "top") and not is_on_the_map
     most = _MOST_SPENT if any(word in zone.name.label for word in _OF_SPENT_CARDS) else _MOST_FACES
-    if len(runs) <= most and zone.seen_by != "nobody" and not is_on_the_map:
-        shown = (_card(card, count, faces.get(card.name or "")) for card, count in runs)
+    if offered or (len(runs) <= most and zone.seen_by != "nobody" and not is_on_the_map):
+        shown = (card_element(card, count, faces.get(card.name or ""), pick) for card, count, pick in runs)
         return element("div", "zone", element("h3", "", title, note), element("ul", "cards", *shown))
-    names = ", ".join(value_text(card) + f" ×{count}" * (count > 1) for card, count in runs)
+    names = ", ".join(value_text(card) + f" ×{count}" * (count > 1) for card, count, _ in runs)
     folded = element("details", "", element("summary", "", title, note), element("p", "", names))
-    top = _card(cards[-1], 1, faces.get(cards[-1].name or "")) if is_a_pile else None
+    top = card_element(cards[-1], 1, faces.get(cards[-1].name or "")) if is_a_pile else None
     return element("div", "zone", folded, top and element("ul", "cards", top, title="The top card"))
 
 
+def _runs(zone: ZoneView, offered: Mapping[int, str]) -> Iterator[tuple[Card, int, str]]:
+    """Like cards lie together, unless several of them are different options. Each has its count and pick."""
+    indexes: Sequence[int] = range(len(zone.cards))
+    if not zone.is_ordered:
+        indexes = sorted(indexes, key=lambda index: zone.cards.index(zone.cards[index]))
+    for card, alike in groupby(indexes, zone.cards.__getitem__):
+        picks = [offered.get(index, "") for index in alike]
+        if sum(map(bool, picks)) > 1:
+            yield from ((card, 1, pick) for pick in picks)
+        else:
+            yield card, len(picks), max(picks)
+
+
 @lru_cache(maxsize=4096)
-def _card(card: Card, count: int, face: Face | None) -> Element:
+def card_element(card: Card, count: int, face: Face | None, pick: str = "") -> Element:
     return element(
         "li",
         "card" if card.name else "card back",
@@ -118,4 +195,5 @@ def _card(card: Card, count: int, face: Face | None) -> Element:
         element("i", "", face.text) if face and face.text else None,
         *(element("em", "", mark) for mark in card_marks(card)),
         style=f"--band: {face.colour}; --tint: {paler(face.colour, 0.85)}" if face and face.colour else "",
+        data_pick=pick,
     )

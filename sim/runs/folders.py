@@ -35,6 +35,10 @@ def require_free(out: str | Path | None) -> None:
         raise InputError(f"Cannot write in {existing}. Choose another folder with --out.")
 
 
+def folder_stem(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:60]
+
+
 def claim_folder(out: str | Path | None, stem: str, inner: str) -> Path:
     """Make the folder and `inner` in it. Of two processes that want one folder, at most one gets it."""
     require_free(out)
@@ -46,7 +50,7 @@ def claim_folder(out: str | Path | None, stem: str, inner: str) -> Path:
                 return Path(out)
             (Path(out) / inner).rmdir()
         raise InputError(f"Another process has just begun to write in {out}. Choose a new --out.")
-    name = f"{re.sub(r'[^A-Za-z0-9_-]+', '_', stem)[:60]}-{datetime.now():%Y%m%d-%H%M%S}"
+    name = f"{folder_stem(stem)}-{datetime.now():%Y%m%d-%H%M%S}"
     RESULTS.mkdir(exist_ok=True)
     for attempt in itertools.count(1):
         folder = RESULTS / (name if attempt == 1 else f"{name}-{attempt}")

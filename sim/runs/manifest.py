@@ -19,6 +19,7 @@ REPORT = "report.html"
 STUDY = "study.json"
 FINDINGS_FILE = "findings.json"
 CARDS_FILE = "cards.json"
+TABLE_FILE = "table.json"
 # The pattern of a folder that holds copies of the user's files.
 COPIES_FOLDER = "files/[0-9a-f]{12}"
 
@@ -210,6 +211,10 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(
             f"{folder} holds a study, not one run. To finish it, or to write its report again: "
             + resume_command(folder)
+        )
+    if not path.is_file() and (folder / TABLE_FILE).is_file():
+        raise InputError(
+            f"No game has been finished in {folder} yet. Play one to its end with `evenhand play --web`."
         )
     if not path.is_file():
         raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}. Check the path.")

@@ -104,7 +104,7 @@ def play_segments(
             play_batches(simulator, own[sampled:], start + sampled, on_games)
             check_outcomes(job.variants[index], own, start)
             offset += stop - start
-        batches.append(_to_arrow(job, alike, row_fields, rows[first_row:offset]))
+        batches.append(to_arrow(job, alike, row_fields, rows[first_row:offset]))
     return pa.Table.from_batches(batches)
 
 
@@ -136,7 +136,7 @@ def play_batches(
         on_games(played)
 
 
-def _to_arrow(
+def to_arrow(
     job: Job, segments: list[Segment], row_fields: dict[str, RowField], rows: np.ndarray
 ) -> pa.RecordBatch:
     variants = [job.variants[index] for index, _, _ in segments]

@@ -1,9 +1,11 @@
 """A game in progress, at which any of the seats are people and the others agents."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from sim.authoring.explain import describe_error, explaining
 from sim.authoring.scripts.leaks.search import refuse_leaks
@@ -15,6 +17,11 @@ from sim.model.game import State
 from sim.model.happenings import Happening
 from sim.model.views import ONLOOKER, Outcome, View, Viewer
 from sim.model.witness import DescriptionError
+
+
+class Move(NamedTuple):
+    seat: int
+    action: int
 
 
 class GameTable:
@@ -52,7 +59,15 @@ class GameTable:
             viewer: witness(self._game, viewer, lambda: Simulator(without_agents, seed, mode))
             for viewer in ((*people, ONLOOKER) if viewers is None else viewers)
         }
-        self._begin()
+        # With the seed, these are the whole game.
+        self.moves: list[Move] = []
+        self._happenings: dict[Viewer, list[Happening]] = {viewer: [] for viewer in self._witnesses}
+        # After the set-up and each move: the agents' luck, and how many happenings each viewer had.
+        self._marks: list[tuple[list[tuple[int, int]], dict[Viewer, int]]] = []
+        self._is_heard = True
+        with self._explaining():
+            self._begin()
+            self._note()
 
     @property
     def state(self) -> State:
@@ -79,33 +94,46 @@ class GameTable:
         """All that the viewer has seen happen, after the first so many."""
         return self._happenings[viewer][since:]
 
+    @property
+    def choices(self) -> list[Move]:
+        """The people's moves."""
+        return [move for move in self.moves if move.seat in self.people]
+
+    @property
+    def agents_luck(self) -> list[tuple[int, int]]:
+        """An agent whose moves are repeated for it needs this, to go on as it would have."""
+        return self._agents.agents_luck
+
+    @agents_luck.setter
+    def agents_luck(self, streams: Sequence[tuple[int, int]]) -> None:
+        self._agents.agents_luck = streams
+
+    @property
+    def row(self) -> np.ndarray:
+        return self._game.row
+
+    def saved(self) -> np.ndarray:
+        """For another simulator of the variant to restore."""
+        return self._game.saved()
+
     def take(self, seat: int, action: int) -> None:
         """Play a person's choice."""
         if seat != self.person_to_move:
             raise InputError(f"Seat {seat + 1} has no choice to make now.")
+        self.repeat(action)
+
+    def repeat(self, action: int) -> None:
+        """Play an action that is known already, for whoever is to move."""
         with self._explaining():
-            legal = self._game.legal_actions()
+            legal = [] if self.is_over else self._game.legal_actions()
         if action not in legal:
-            raise InputError(f"Action {action!r:.40} is not one of seat {seat + 1}’s options now.")
-        with self._explaining():
-            before = self._game.saved()
-            self._game.advance(action)
-            self.choices.append((seat, action))
-            self._note(before, action)
+            raise InputError(f"Action {action!r:.40} is not one of seat {self.state.seat + 1}’s options now.")
+        self._play(lambda: self._advance_with(action))
 
     def let_agent_move(self) -> None:
         """Play one decision, which must be an agent's."""
         assert not self.is_over and self.person_to_move is None
-        game, agents, before = self._game, self._agents, self._game.saved()
-        with self._explaining():
-            if agents is not game:
-                agents.restore(before)
-            action = next(self._loop) if self._uses_loop else agents.decide()
-            assert action is not None
-            # The loop plays an action as well as choosing it.
-            if agents is not game or not self._uses_loop:
-                game.advance(action)
-            self._note(before, action)
+        self._play(self._advance_by_agent)
 
     def let_agents_play(self) -> None:
         """Up to a person's decision, or the end."""
@@ -113,42 +141,74 @@ class GameTable:
             self.let_agent_move()
 
     def undo(self, seat: int) -> bool:
-        """Take back a person's last choice and all that followed it. False if they have made none.
+        """Take back a person's last choice and all that followed it. False if they have made none."""
+        own = [place for place, move in enumerate(self.moves) if move.seat == seat]
+        if own:
+            self.rewind(own[-1])
+        return bool(own)
 
-        The game is played again up to there, since that also restores the agents' luck and memory.
-        """
-        own = [place for place, (chooser, _) in enumerate(self.choices) if chooser == seat]
-        if not own:
-            return False
-        kept = self.choices[: own[-1]]
-        self._begin()
-        self.let_agents_play()
-        for choice in kept:
-            self.take(*choice)
-            self.let_agents_play()
-        return True
+    def rewind(self, count: int) -> None:
+        """Go back to where so many moves had been made. That also mends what a failed move has spoilt."""
+        del self.moves[count:], self._marks[count + 1 :]
+        luck, told = self._marks[count]
+        for viewer, witness in self._witnesses.items():
+            # This drops what it has heard of a failed move.
+            witness.happenings()
+            del self._happenings[viewer][told[viewer] :]
+        self._is_heard = False
+        try:
+            with self._explaining():
+                self._begin()
+                for move in self.moves:
+                    self._advance_with(move.action)
+        finally:
+            self._is_heard = True
+        self.agents_luck = luck
 
     def _begin(self) -> None:
-        # Each person's seat and action, in turn. With the seed, they are the whole game.
-        self.choices: list[tuple[int, int]] = []
-        self._happenings: dict[Viewer, list[Happening]] = {viewer: [] for viewer in self._witnesses}
+        if self._uses_loop:
+            self._loop = self._agents.follow(self._number)
+            next(self._loop)
+        else:
+            self._agents.begin(self._number)
+        if self._game is not self._agents:
+            self._game.begin(self._number)
+
+    def _play(self, advance: Callable[[], int]) -> None:
+        before, seat = self._game.saved(), self.state.seat
         with self._explaining():
-            if self._uses_loop:
-                self._loop = self._agents.follow(self._number)
-                next(self._loop)
-            else:
-                self._agents.begin(self._number)
-            if self._game is not self._agents:
-                self._game.begin(self._number)
-            self._note()
+            self._note(before, action := advance())
+        self.moves.append(Move(seat, action))
+
+    def _advance_with(self, action: int) -> int:
+        """An agent with a memory is asked all the same, so that it remembers what it would have."""
+        if self.state.seat not in self.people and self.variant.line_up[self.state.seat].agent.memory:
+            self._ask_agent()
+        self._game.advance(action)
+        return action
+
+    def _advance_by_agent(self) -> int:
+        action = self._ask_agent()
+        # The loop plays an action as well as choosing it.
+        if self._agents is not self._game or not self._uses_loop:
+            self._game.advance(action)
+        return action
+
+    def _ask_agent(self) -> int:
+        if self._agents is not self._game:
+            self._agents.restore(self._game.saved())
+        action = next(self._loop) if self._uses_loop else self._agents.decide()
+        assert action is not None
+        return action
 
     def _hear(self, event: int, *details: Any) -> None:
-        for witness in self._witnesses.values():
+        for witness in self._witnesses.values() if self._is_heard else ():
             witness.hear(event, *details)
 
     def _note(self, before: Any = None, action: int = 0) -> None:
         for viewer, witness in self._witnesses.items():
             self._happenings[viewer] += witness.happenings(before, action)
+        self._marks.append((self.agents_luck, {viewer: len(own) for viewer, own in self._happenings.items()}))
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from sim.kernel.interpreted import snapshot
 from sim.loading import registry
 from sim.loading.variants import resolve_rules
 from sim.model.game import State
-from sim.model.picture import Shape
+from sim.model.picture import Clicks, Panel, Shape
 from sim.model.records import Averages
 
 _MOST_POSITIONS = 300
@@ -23,7 +23,7 @@ def replay_hooks(trial: Trial) -> str:
     game = trial.game
     if game.witness.listens:
         return "The game tells what happens by itself."
-    if not (game.describe_action or game.describe_state or game.draw_state):
+    if not (game.describe_action or game.describe_state or game.draw_state or game.clicks):
         return "There are none, so replays show the bare state."
     shown = 0
     for variant in trial.smallest_and_largest():
@@ -52,8 +52,16 @@ def _show(simulator: Simulator, before: State = None, action: int = 0) -> None:
         raise CheckFailure("describe_action(before, after, rules, action) must return text.")
     if game.describe_state and not isinstance(game.describe_state(state, rules), str):
         raise CheckFailure("describe_state(state, rules) must return text.")
-    if game.draw_state and not all(isinstance(shape, Shape) for shape in game.draw_state(state, rules)):
-        raise CheckFailure("draw_state(state, rules) must yield only Polygon, Circle and Label shapes.")
+    if game.draw_state and not all(
+        isinstance(shape, Shape | Panel) for shape in game.draw_state(state, rules)
+    ):
+        raise CheckFailure(
+            "draw_state(state, rules) must yield only panels, and Polygon, Circle and Label shapes."
+        )
+    if game.clicks and not state.ending:
+        actions = simulator.legal_actions()
+        if [type(own) for own in game.clicks(state, rules, actions)] != [Clicks] * len(actions):
+            raise CheckFailure("clicks(state, rules, actions) must yield one Clicks(…) for each action.")
     if fields := differences(saved, copy_of(state)):
         raise CheckFailure(
             f"Describing or drawing a position changed {fields}. These functions may only read."

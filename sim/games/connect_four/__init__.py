@@ -1,13 +1,32 @@
 """Connect Four, on any board up to 15 × 15. An action is a column, counted from 0 at the left."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import product
 
 import numpy as np
 
 from sim.games.connect_four import inputs, lines
-from sim.kit import Game, InputError, Rng, Rules, State, Values, Whole, inline
+from sim.kit import (
+    Circle,
+    Clicks,
+    Game,
+    InputError,
+    Label,
+    Pick,
+    Rng,
+    Rules,
+    Shape,
+    State,
+    Values,
+    Whole,
+    inline,
+    rectangle,
+)
 
 MAX_SIDE = lines.MAX_SIDE
+# For an empty cell, and for each seat.
+_DISCS = ("#ffffff", "#f08a4b", "#f0e442")
 
 PARAMETERS = (
     Whole("columns", 7, "The board's width.", "printed", "cells", low=2, high=MAX_SIDE),
@@ -66,6 +85,21 @@ def describe_state(state: State, rules: Rules) -> str:
     )
 
 
+def draw_state(state: State, rules: Rules) -> Iterator[Shape]:
+    yield rectangle(0, 0, rules.columns, rules.rows, "#1f4e9e", "none")
+    for column, row in product(range(rules.columns), range(rules.rows)):
+        owner, y = lines.owner(state, column, row), rules.rows - row - 0.5
+        yield Circle(column + 0.5, y, 0.4, _DISCS[owner], "none")
+        if owner:
+            yield Label(column + 0.5, y, str(owner), 0.4)
+
+
+def clicks(state: State, rules: Rules, columns: Sequence[int]) -> Iterator[Clicks]:
+    for column in columns:
+        pick = Pick(f"column {column + 1}", rectangle(column, 0, 1, rules.rows))
+        yield Clicks(describe_action(state, state, rules, column), [pick])
+
+
 GAME = Game(
     name="connect_four",
     title="Connect Four",
@@ -86,4 +120,6 @@ GAME = Game(
     ladder=("random", "flat_mc:rollouts=10", "ismcts:iterations=300", "ismcts:iterations=3000"),
     describe_action=describe_action,
     describe_state=describe_state,
+    draw_state=draw_state,
+    clicks=clicks,
 )

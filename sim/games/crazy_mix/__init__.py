@@ -56,4 +56,5 @@ GAME = Game(
     describe_action=describe_action,
     describe_state=describe_state,
     draw_state=draw_state,
+    real_time=True,
 )

@@ -24,6 +24,7 @@ import numpy as np
 
 from sim.games.crystallized import (
     audit,
+    clicking,
     dealing,
     ending,
     inputs,
@@ -130,4 +131,5 @@ GAME = Game(
     describe_action=replay.describe_action,
     describe_state=replay.describe_state,
     draw_state=replay.draw_state,
+    clicks=clicking.clicks,
 )

@@ -48,6 +48,10 @@ def card_of(first: int, second: int, third: int) -> int:
     return min(card, turned(card, 1), turned(card, 2))
 
 
+def card_name(card: int) -> str:
+    return "-".join(COLOUR_NAMES[colour_of(card, face)] for face in range(3))
+
+
 @cache
 def distinct_patterns(colours: int) -> tuple[int, ...]:
     return tuple(sorted({card_of(*faces) for faces in product(range(colours + 1), repeat=3)}))
@@ -105,5 +109,5 @@ def noted_cards(values: Values) -> dict[int, NotedCard]:
             "pattern": _SHAPES[len(set(faces) - {BLACK}), black],
             "black faces": f"{black} black face" + "s" * (black != 1),
         }
-        cards[card] = NotedCard("-".join(COLOUR_NAMES[face] for face in faces), "card", groups)
+        cards[card] = NotedCard(card_name(card), "card", groups)
     return cards

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 from sim.games.crystallized.actions import Kind, card_as_laid, kind_of, target_of
 from sim.games.crystallized.cards import BLACK, COLOUR_LETTERS, COLOUR_NAMES, colour_of
 from sim.games.crystallized.geometry import Point, face_corners, point_at
 from sim.games.crystallized.tableau import face_matches, locate
-from sim.kit import Circle, Label, Polygon, Rules, Shape, State, rectangle
+from sim.kit import Circle, Label, Panel, Polygon, Rules, Shape, State, rectangle
 
 # The palette of Okabe and Ito, which colour-blind readers can tell apart.
 _FILLS = ("#222222", "#d55e00", "#e69f00", "#f0e442", "#009e73", "#0072b2", "#cc79a7", "#56b4e9")
@@ -19,11 +20,16 @@ _LARGEST_RADIUS = 44.0
 _PANEL_LEFT = _TABLEAU_SIDE + 24
 _PANEL_WIDTH = 280.0
 _SEAT_HEIGHT = 92.0
+HAND_RADIUS = 22.0
 
 Position = tuple[float, float]
 
 
 def describe_action(before: State, after: State, rules: Rules, action: int) -> str:
+    return action_words(before, rules, action)
+
+
+def action_words(before: State, rules: Rules, action: int) -> str:
     kind, target, seat = kind_of(action), target_of(action), before.seat
     if kind == Kind.PASS:
         return "has no legal action, and passes"
@@ -52,13 +58,23 @@ def describe_state(state: State, rules: Rules) -> str:
     return "\n".join(lines)
 
 
-def draw_state(state: State, rules: Rules) -> Iterator[Shape]:
+def draw_state(state: State, rules: Rules) -> Iterator[Shape | Panel]:
+    yield Panel(0, 0, _TABLEAU_SIDE, _TABLEAU_SIDE + 28)
     yield rectangle(0, 0, _TABLEAU_SIDE, _TABLEAU_SIDE, "#f4f1ea", "#cccccc")
     yield from _draw_tableau(state, rules)
-    yield Label(0, _TABLEAU_SIDE + 16, _progress(state, rules), anchor="start")
+    yield Label(0, _TABLEAU_SIDE + 16, _progress(state, rules), 16, anchor="start")
+    yield Panel(_PANEL_LEFT - 4, 0, _PANEL_WIDTH + 4, _top_of_seat(rules, rules.players))
     yield from _draw_board(state, rules)
     for seat in range(rules.players):
-        yield from _draw_seat(state, rules, seat, 40 + 20 * rules.colours + _SEAT_HEIGHT * seat)
+        yield from _draw_seat(state, rules, seat)
+
+
+def centre_in_hand(rules: Rules, seat: int, slot: int) -> Position:
+    return _PANEL_LEFT + 20 + 44 * slot, _top_of_seat(rules, seat) + 63
+
+
+def _top_of_seat(rules: Rules, seat: int) -> float:
+    return 40 + 20 * rules.colours + _SEAT_HEIGHT * seat
 
 
 def _letters(card: int) -> str:
@@ -85,16 +101,36 @@ def _position(point: Point) -> Position:
     return r * math.sqrt(3) / 2, -q - r / 2
 
 
+class TableauScale:
+    """Fits the cards into their square, with room all round for one more."""
+
+    def __init__(self, state: State, rules: Rules) -> None:
+        addresses = (locate(state, rules, state.laid_spot[index])[0] for index in range(state.cards_laid))
+        xs, ys = zip(*(_position(point_at(address)) for address in addresses), strict=True)
+        self.radius = min(_LARGEST_RADIUS, _TABLEAU_SIDE / (max(max(xs) - min(xs), max(ys) - min(ys)) + 5.4))
+        self._middle = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
+
+    def centre(self, address: int) -> Position:
+        (x, y), (middle_x, middle_y) = _position(point_at(address)), self._middle
+        return _TABLEAU_SIDE / 2 + self.radius * (x - middle_x), _TABLEAU_SIDE / 2 + self.radius * (
+            y - middle_y
+        )
+
+
 def _draw_tableau(state: State, rules: Rules) -> Iterator[Shape]:
-    places = [locate(state, rules, state.laid_spot[index]) for index in range(state.cards_laid)]
-    centres = [_position(point_at(address)) for address, _ in places]
-    xs, ys = zip(*centres, strict=True)
-    radius = min(_LARGEST_RADIUS, _TABLEAU_SIDE / (max(max(xs) - min(xs), max(ys) - min(ys)) + 2.6))
-    middle_x, middle_y = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
-    for index, ((x, y), (_, flipped)) in enumerate(zip(centres, places, strict=True)):
-        centre = (_TABLEAU_SIDE / 2 + radius * (x - middle_x), _TABLEAU_SIDE / 2 + radius * (y - middle_y))
-        is_newest = index == state.cards_laid - 1
-        yield from _draw_card(state.laid_card[index], centre, flipped, radius, 4.0 if is_newest else 1.2)
+    scale = TableauScale(state, rules)
+    for index in range(state.cards_laid):
+        address, flipped = locate(state, rules, state.laid_spot[index])
+        outline = 4.0 if index == state.cards_laid - 1 else 1.2
+        yield from card_shapes(state.laid_card[index], scale.centre(address), flipped, scale.radius, outline)
+
+
+# A seat's view is drawn from a dozen guesses, which all have the same tableau.
+@lru_cache(maxsize=1024)
+def card_shapes(
+    card: int, centre: Position, flipped: int, radius: float, outline: float
+) -> tuple[Shape, ...]:
+    return tuple(_draw_card(card, centre, flipped, radius, outline))
 
 
 def _draw_card(card: int, centre: Position, flipped: int, radius: float, outline: float) -> Iterator[Shape]:
@@ -122,7 +158,8 @@ def _draw_board(state: State, rules: Rules) -> Iterator[Shape]:
             yield Circle(x, y, 0.4 * step, _FILLS[colour] if is_filled else "#ffffff", "#777777")
 
 
-def _draw_seat(state: State, rules: Rules, seat: int, top: float) -> Iterator[Shape]:
+def _draw_seat(state: State, rules: Rules, seat: int) -> Iterator[Shape]:
+    top = _top_of_seat(rules, seat)
     to_move = ", to move" if seat == state.seat and state.ending == 0 else ""
     yield Label(_PANEL_LEFT, top + 8, _standing(state, rules, seat) + to_move, anchor="start")
     for colour in range(BLACK + 1, rules.colours + 1):
@@ -131,4 +168,4 @@ def _draw_seat(state: State, rules: Rules, seat: int, top: float) -> Iterator[Sh
         yield rectangle(left, top + 19, 37, 18, _FILLS[colour], "none")
         yield Label(left + 18.5, top + 28, text, 12, _INKS[colour])
     for slot in range(state.hand_count[seat]):
-        yield from _draw_card(state.hand[seat, slot], (_PANEL_LEFT + 20 + 44 * slot, top + 63), 0, 22, 1.0)
+        yield from card_shapes(state.hand[seat, slot], centre_in_hand(rules, seat, slot), 0, HAND_RADIUS, 1.0)

@@ -79,4 +79,5 @@ GAME = Game(
     describe_action=replay.describe_action,
     describe_state=replay.describe_state,
     draw_state=replay.draw_state,
+    real_time=True,
 )

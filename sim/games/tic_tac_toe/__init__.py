@@ -1,11 +1,12 @@
 """Tic-tac-toe, whose exact answers are known. Cells are numbered row by row, from 0."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
-from sim.kit import Game, Rng, Rules, Seen, State, see
+from sim.kit import Clicks, Game, Label, Pick, Polygon, Rng, Rules, Seen, Shape, State, rectangle, see
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
@@ -48,6 +49,24 @@ def describe_state(state: State, rules: Rules) -> str:
     return "\n".join(" ".join(".XO"[mark] for mark in state.board[row : row + 3]) for row in (0, 3, 6))
 
 
+def _square(cell: int) -> Polygon:
+    return rectangle(100 * (cell % 3), 100 * (cell // 3), 100, 100, "#ffffff")
+
+
+def _marking(cell: int) -> str:
+    return f"marks row {cell // 3 + 1}, column {cell % 3 + 1}"
+
+
+def draw_state(state: State, rules: Rules) -> Iterator[Shape]:
+    for cell in range(9):
+        yield _square(cell)
+        yield Label(100 * (cell % 3) + 50, 100 * (cell // 3) + 50, " XO"[state.board[cell]], 70)
+
+
+def clicks(state: State, rules: Rules, cells: Sequence[int]) -> list[Clicks]:
+    return [Clicks(_marking(cell), [Pick(_marking(cell), _square(cell))]) for cell in cells]
+
+
 GAME = Game(
     name="tic_tac_toe",
     title="Tic-tac-toe",
@@ -62,6 +81,8 @@ GAME = Game(
     max_length=9,
     tracks_lead=False,
     ladder=("random", "flat_mc:rollouts=3", "ismcts:iterations=100", "ismcts:iterations=2000"),
-    describe_action=lambda before, after, rules, cell: f"marks row {cell // 3 + 1}, column {cell % 3 + 1}",
+    describe_action=lambda before, after, rules, cell: _marking(cell),
     describe_state=describe_state,
+    draw_state=draw_state,
+    clicks=clicks,
 )

@@ -1,15 +1,20 @@
-// Builds the elements that report/elements.py has packed.
+// Builds one of the elements that report/elements.py has packed.
+function built(elements, child, namespace = "http://www.w3.org/1999/xhtml") {
+  if (typeof child === "string") return child;
+  const [tag, attributes, children] = elements[child];
+  const node = document.createElementNS(tag === "svg" ? "http://www.w3.org/2000/svg" : namespace, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.map((own) => built(elements, own, node.namespaceURI)));
+  return node;
+}
+
 function drawTable(parent, elements, numbers) {
-  function built(child, namespace) {
-    if (typeof child === "string") return child;
-    const [tag, attributes, children] = elements[child];
-    const node = document.createElementNS(tag === "svg" ? "http://www.w3.org/2000/svg" : namespace, tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-    node.append(...children.map((own) => built(own, node.namespaceURI)));
-    return node;
-  }
-  parent.replaceChildren(...numbers.map((number) => built(number, parent.namespaceURI)));
-  // A game's own picture may use any unit, so it is measured.
+  parent.replaceChildren(...numbers.map((number) => built(elements, number)));
+  fitPictures(parent);
+}
+
+// A game's own picture may use any unit, so it is measured.
+function fitPictures(parent) {
   for (const picture of parent.querySelectorAll("svg.own")) {
     const box = picture.getBBox();
     const edge = 0.02 * Math.max(box.width, box.height);

@@ -1,0 +1,96 @@
+"""A decision as a page offers it: its question, and for each option what is clicked."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Any
+
+from sim.model.happenings import Chose, Happening
+from sim.model.picture import Pick
+from sim.model.view_text import option_text
+from sim.model.views import Card, Option, View
+from sim.report import words
+from sim.report.elements import Element, Packer, drawing, element, of_shape
+from sim.report.picks import Button, Target, paths_of
+from sim.report.table_picture import card_element
+from sim.report.table_text import option_names
+
+
+class Menu:
+    def __init__(self, view: View) -> None:
+        assert view.decision
+        self._decision, self._faces = view.decision, {face.name: face for face in view.faces}
+        options = view.decision.options
+        self._words = dict(zip((own.action for own in options), option_names(view.decision), strict=True))
+        self._paths = dict(zip(self._words, paths_of(view), strict=True))
+        # Of options that look the same, such as a plain card turned three ways, only the first is shown.
+        firsts: dict[object, Option] = {}
+        self._shown = {
+            own.action: firsts.setdefault((self._paths[own.action], self._words[own.action]), own)
+            for own in options
+        }
+        targets = dict.fromkeys(own for path in self._paths.values() for group in path for own in group)
+        self.picks: dict[Target, str] = {target: str(number) for number, target in enumerate(targets)}
+
+    def shown_action(self, action: int) -> int:
+        return self._shown[action].action
+
+    def words_for(self, action: int) -> str:
+        return self._words[action]
+
+    def as_json(self, doings: Sequence[Happening], packer: Packer) -> dict[str, Any]:
+        """`doings` are the seat's own of just now, with the latest first."""
+        name, previews = self._decision.name, dict[int, int]()
+        # Cards that are chosen one by one do not move until the last is.
+        run = takewhile(lambda own: isinstance(own, Chose) and own.decision == name, doings)
+        chosen = [option_text(own.value) for own in run if isinstance(own, Chose)][::-1]
+        question = words.capital((name or "your move").replace("_", " "))
+        at_hand = self._card_at_hand(doings)
+
+        def preview(option: Option) -> int | None:
+            if not (option.clicks and (shapes := option.clicks.preview)):
+                return None
+            if id(shapes) not in previews:
+                previews[id(shapes)] = packer.number_of(element("g", "preview", *map(of_shape, shapes)))
+            return previews[id(shapes)]
+
+        return {
+            "question": question + (f" (so far: {words.listed(chosen)})" if chosen else ""),
+            "at_hand": at_hand and packer.number_of(at_hand),
+            "picks": [
+                {
+                    "name": self._name_of(target, bool(chosen)),
+                    "icon": (icon := self._icon(target)) and packer.number_of(icon),
+                }
+                for target in self.picks
+            ],
+            "options": [
+                {
+                    "action": action,
+                    "words": self._words[action],
+                    "path": [[int(self.picks[own]) for own in group] for group in self._paths[action]],
+                    "preview": preview(option),
+                }
+                for action, option in self._shown.items()
+                if option.action == action
+            ],
+        }
+
+    def _card_at_hand(self, doings: Sequence[Happening]) -> Element | None:
+        """The one that the seat has just chosen, if this decision is not about cards."""
+        last = next((own.value for own in doings if isinstance(own, Chose)), None)
+        offers_cards = any(isinstance(own.value, Card) for own in self._decision.options)
+        return self._face(last) if isinstance(last, Card) and last.name and not offers_cards else None
+
+    def _face(self, card: Card) -> Element:
+        return element("ul", "cards", card_element(card, 1, self._faces.get(card.name or "")))
+
+    def _icon(self, target: Target) -> Element | None:
+        if isinstance(target, Pick) and target.icon:
+            return drawing(target.icon, "own icon", aria_hidden="true")
+        return self._face(target.card) if isinstance(target, Button) and target.card else None
+
+    def _name_of(self, target: Target, has_chosen: bool) -> str:
+        declines = any(own.value is None for own in self._decision.options)
+        if declines and target == Button(option_text(None)):
+            return "no more" if has_chosen else "none of these"
+        return target.name

@@ -1,0 +1,99 @@
+"""Rates the options of one decision by rollouts.
+
+Each rollout begins from a guess of the seat to move, so a rating rests only on what that seat could know.
+The options are tried in the same guesses and with the same luck, which cancels much of that between them.
+"""
+
+import math
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from sim.analysis.estimates import ALPHA, Estimate, bounded_mean_of_sample, share_of_sample
+from sim.authoring.explain import explaining
+from sim.engine.engine import Mode
+from sim.engine.outcomes import payoffs, side_scores, teams_of, win_shares
+from sim.engine.simulator import Simulator
+from sim.engine.variant import Variant
+from sim.model.game import IMPOSSIBLE
+
+# Among more options, the worse half is dropped from time to time.
+FINALISTS = 6
+# No interval can be made from fewer, and more would hardly change a rating that is shown in whole points.
+FEWEST_GUESSES, MOST_GUESSES = 2, 4_000
+
+
+class Rollouts:
+    """The variant's players play them."""
+
+    def __init__(self, variant: Variant, mode: Mode, seed: int) -> None:
+        self._variant, self._simulator = variant, Simulator(variant, seed, mode)
+        self._luck = np.random.default_rng(seed)
+
+    def go_to(self, saved: np.ndarray) -> None:
+        self._simulator.restore(saved)
+
+    def payoffs(self, tried: Iterable[Sequence[int]], seconds: float) -> np.ndarray:
+        """By [guess, action], from 0 to 1 for the seat to move. `tried` has the actions of each guess.
+
+        An action that comes twice in a guess is played once. A guess that proves impossible counts as a tie.
+        """
+        with explaining(self._simulator):
+            rows = np.stack(list(self._rows(tried, time.monotonic() + seconds)))
+        variant, seat, flat = self._variant, self._simulator.state.seat, rows.reshape(-1)
+
+        def scores() -> np.ndarray:
+            own = flat["score"][:, : variant.players]
+            return side_scores(variant.scoring, own, teams_of(variant, flat))[:, seat]
+
+        found = payoffs(variant.scoring, win_shares(variant, flat)[0][seat], scores).reshape(rows.shape)
+        is_possible = (rows["ending"] != IMPOSSIBLE).all(axis=1)
+        found[~is_possible] = found[is_possible].mean() if is_possible.any() else 0.5
+        return found.clip(0, 1)
+
+    def _rows(self, tried: Iterable[Sequence[int]], deadline: float) -> Iterator[np.ndarray]:
+        for count, actions in enumerate(tried, 1):
+            places = {action: place for place, action in enumerate(dict.fromkeys(actions))}
+            yield self._simulator.play_out(list(places), self._luck)[[places[own] for own in actions]]
+            if count >= FEWEST_GUESSES and time.monotonic() > deadline:
+                return
+
+    def compare(self, actions: Sequence[int], seconds: float, most: int = MOST_GUESSES) -> np.ndarray:
+        """With the same actions in each guess."""
+        return self.payoffs(repeat(actions, most), seconds)
+
+
+@dataclass(frozen=True)
+class Rating:
+    action: int
+    # In the first so many of the guesses that all options share.
+    payoffs: np.ndarray
+
+    @property
+    def estimate(self) -> Estimate:
+        return share_of_sample(self.payoffs)
+
+    def gain_over(self, other: "Rating", alpha: float = ALPHA) -> Estimate:
+        count = min(len(self.payoffs), len(other.payoffs))
+        return bounded_mean_of_sample(self.payoffs[:count] - other.payoffs[:count], alpha=alpha)
+
+
+def rate_options(
+    rollouts: Rollouts, actions: Sequence[int], seconds: float, kept: Collection[int] = ()
+) -> list[Rating]:
+    """The best first, and those that were dropped last. Those that are `kept` stay in to the end."""
+    rounds, deadline = 1 + math.ceil(math.log2(max(len(actions) / FINALISTS, 1))), time.monotonic() + seconds
+    left, dropped = [Rating(action, np.empty(0)) for action in actions], list[Rating]()
+    for rounds_left in range(rounds, 0, -1):
+        share = (deadline - time.monotonic()) / rounds_left
+        found = rollouts.compare([own.action for own in left], share, MOST_GUESSES // rounds)
+        left = [Rating(own.action, np.append(own.payoffs, found[:, n])) for n, own in enumerate(left)]
+        left.sort(key=lambda own: -own.payoffs.mean())
+        if rounds_left > 1:
+            half = math.ceil(len(left) / 2)
+            dropped[:0] = [own for own in left[half:] if own.action not in kept]
+            left[half:] = [own for own in left[half:] if own.action in kept]
+    return left + dropped
