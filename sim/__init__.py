@@ -9,6 +9,7 @@ from typing import Any
 _HOMES = {
     "CardTable": "sim.api.judging",
     "InputError": "sim.errors",
+    "Playtests": "sim.api.playtests",
     "Result": "sim.api.answer",
     "Run": "sim.api.results",
     "audit": "sim.api.catalogue",

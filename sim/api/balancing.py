@@ -9,11 +9,12 @@ from typing import Unpack
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.replays import write_examples
+from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import choose_seed
 from sim.experiments.setting import Setting, make_setting
 from sim.inputs.shell import command_line
-from sim.inputs.syntax import Name
+from sim.inputs.syntax import Name, Spec
 from sim.loading.registry import is_restorable
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
@@ -22,11 +23,11 @@ from sim.report.balance.data import study_data
 from sim.report.balance.page import balance_page
 from sim.report.html import write_page
 from sim.runs.compute import Compute
-from sim.runs.folders import sole_writer
+from sim.runs.folders import require_free, sole_writer
 from sim.runs.manifest import FINDINGS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.restore import Code
-from sim.runs.study_file import BalancePlan, StudyFile
+from sim.runs.study_file import BalancePlan, PeoplesPace, StudyFile
 from sim.runs.writing import write_whole
 from sim.studies.balance.study import begin_balance, study_balance
 from sim.studies.playing.budget import Budget, read_budget, read_games
@@ -50,6 +51,7 @@ def balance(
     margin: float | None = None,
     target: str | Sequence[float] | None = None,
     league: str | Path | None = None,
+    playtests: str | Path | None = None,
     seed: int | str | None = None,
     out: str | Path | None = None,
     **where: Unpack[Where],
@@ -62,10 +64,24 @@ def balance(
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
     flags += ["--league", str(league)] if league else []
     flags += [*aims.flags(), "--seed", str(seed)]
+    flags, pace = [*setting_arguments(setting), *flags], None
+    if playtests:
+        if setting.agents:
+            raise InputError("Choose one of --agents and --playtests, since each says who plays as usual.")
+        # Imported late, since most studies have none.
+        from sim.api.playtests import fitted_to
+
+        require_free(out)
+        player, played = fitted_to(playtests, setting, where)
+        pace = PeoplesPace(games=played.games, seconds=played.seconds_a_choice.value, bounds=played.bounds)
+        setting, flags = (
+            setting.changed({"agents": [Spec(player.as_posix())]}),
+            [*flags, "--playtests", str(playtests)],
+        )
     with computing(where) as compute:
-        arguments = ["evenhand", "balance", *setting_arguments(setting), *flags, *compute.mode.flags]
+        arguments = ["evenhand", "balance", *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
-        plan = BalancePlan(seconds=seconds, games=count, command=command)
+        plan = BalancePlan(seconds=seconds, games=count, command=command, playtests=pace)
         folder, study = begin_balance(setting, plan, aims, seed, out, compute, league)
         return finish_balance(setting, study, plan, folder, compute, "originals")
 

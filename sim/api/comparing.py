@@ -42,7 +42,10 @@ def compare(
     given, page_path = Aims.read(margin, target, goal, limits), new_file(report) if report else None
     if any(map(is_a_study, folders)):
         return _compare_studies(folders, given, page_path)
-    runs = comparable([open_run(folder) for folder in folders])
+    opened = [open_run(folder) for folder in folders]
+    if played := next((run for run in opened if run.manifest.study.playtests), None):
+        raise InputError(f"People played the games in {played.folder}. `evenhand report` compares those.")
+    runs = comparable(opened)
     aims = aims_for(runs, given)
     if empty := [run.folder for run in runs if not run.counts[0]]:
         raise InputError(f"{empty[0]} has no games of its first variant yet. Resume it first.")

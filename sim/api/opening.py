@@ -25,7 +25,11 @@ def load(
     """Open a run, checking every part, or a finished card study. No code from it is run."""
     aims = Aims.read(margin, target, goal, limits)
     if not (Path(folder) / CARDS_FILE).is_file() or (Path(folder) / MANIFEST).is_file():
-        return Run(open_run(folder), aims)
+        if not (stored := open_run(folder)).manifest.study.playtests:
+            return Run(stored, aims)
+        from sim.api.playtests import Playtests
+
+        return Playtests(stored, aims)
     if aims != Aims():
         raise InputError("A card study was judged as it was played. For another margin, start a new one.")
     # Imported late, since a study loads much that a run does not need.

@@ -19,14 +19,13 @@ from sim.inputs.syntax import Name, Names, parse_count, parse_value, split_list
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
 from sim.model.parameters import Values
-from sim.model.view_text import position_text
+from sim.model.view_text import option_names, position_text
 from sim.model.views import Decision, View, Viewer
 from sim.report.table_text import (
     face_lines,
     faces_at_hand,
     happening_text,
     menu_lines,
-    option_names,
     outcome_text,
 )
 from sim.report.terminal import harmless

@@ -45,7 +45,10 @@ def resume(
             f"{folder} has no {STUDY}, so what its study was asked is not known. Start the study again; "
             f"each folder under {RUNS}/ still opens as a run."
         )
-    manifest = read_manifest(folder)
+    if (manifest := read_manifest(folder)).study.playtests:
+        raise InputError(
+            f"People played the games in {folder}. To play more: evenhand play GAME --web --out {folder}"
+        )
     check_margin_in(manifest.variants[0].scoring.unit, aims.margin)
     with computing(in_mode(where, manifest.mode)) as compute:
         stored = resume_run(folder, total, compute, _stopping_rule, code)

@@ -1,5 +1,6 @@
 """`evenhand balance`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -25,6 +26,10 @@ def command(
     margin: options.Margin = None,
     target: options.TargetOption = None,
     league: options.League = None,
+    playtests: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Games that people played: usual play then has their strength."),
+    ] = None,
     start: options.StartFlags,
     where: options.WhereFlags,
     as_json: options.Json = False,
@@ -40,6 +45,7 @@ def command(
         margin=margin,
         target=target,
         league=league,
+        playtests=playtests,
         **setting,
         **start,
         **where,

@@ -10,8 +10,10 @@ from sim.errors import InputError
 MAX_FILE_BYTES = 5_000_000
 
 PLAYER_SUFFIX, PLAN_SUFFIX = ".npz", ".plan"
-# An agent is named by a file of code, or by that of a learned player or a plan.
-AGENT_SUFFIXES = (".py", PLAYER_SUFFIX, PLAN_SUFFIX)
+# Such a file only names an agent, with its options.
+NAMING_SUFFIX = ".agent"
+# An agent is named by a file of code, by that of a learned player or a plan, or by one of those.
+AGENT_SUFFIXES = (".py", PLAYER_SUFFIX, PLAN_SUFFIX, NAMING_SUFFIX)
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 YAML_SUFFIXES = (".yaml", ".yml")
 DOCUMENT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".toml", *YAML_SUFFIXES)

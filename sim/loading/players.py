@@ -13,7 +13,8 @@ from sim.engine.planned import OTHERWISE, PLANNED
 from sim.engine.variant import Player
 from sim.errors import InputError
 from sim.inputs.cells import error_in_text
-from sim.inputs.files import AGENT_SUFFIXES, PLAN_SUFFIX, PLAYER_SUFFIX, UserFile
+from sim.inputs.decoding import decode
+from sim.inputs.files import AGENT_SUFFIXES, NAMING_SUFFIX, PLAN_SUFFIX, PLAYER_SUFFIX, UserFile
 from sim.inputs.syntax import MAX_NESTING, Spec, format_named, parse_spec
 from sim.loading import registry
 from sim.loading.networks import learned_tables
@@ -29,6 +30,9 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     """The options of a consulted agent follow a dot, as in `rollout.noise=0.1`."""
     if depth > MAX_NESTING:
         raise InputError(f"Agents may consult each other {MAX_NESTING} levels deep at most.")
+    if not spec.declared and spec.name.lower().endswith(NAMING_SUFFIX):
+        named = _named_in(file := UserFile.read(folder / spec.name)).with_options(spec.options)
+        return choose_player(game, named, values, Path(file.origin).parent, depth + 1)
     if _is_of_a_file(spec, LEARNED, PLAYER_SUFFIX):
         return _learned_player(game, spec, values, folder)
     if _is_of_a_file(spec, PLANNED, PLAN_SUFFIX):
@@ -66,6 +70,16 @@ def choose_player(game: Game, spec: Spec, values: Values, folder: Path = Path(),
     label = format_named(agent.name, {key: _without_folder(value) for key, value in given.items()})
     tables = game.adapter.agent_tables(agent, options, values)
     return Player(label, agent, options, given, consulted, tables)
+
+
+def _named_in(file: UserFile) -> Spec:
+    """It may come with someone else's playtests, so it may name no code."""
+    lines = [own for line in decode(file).splitlines() if (own := line.strip()) and not own.startswith("#")]
+    if len(lines) != 1 or ".py" in lines[0].lower():
+        raise InputError(
+            f"{file.name} must name one agent on one line, such as greedy:noise=0.2, and no .py file."
+        )
+    return parse_spec(lines[0])
 
 
 def player_of_file(game: Game, file: UserFile, values: Values) -> Player:

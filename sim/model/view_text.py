@@ -10,6 +10,7 @@ from sim.model.views import (
     BoardView,
     Card,
     CounterView,
+    Decision,
     LinkView,
     Piece,
     PlaceName,
@@ -96,6 +97,19 @@ def option_text(value: Value) -> str:
         return "nothing"
     is_unseen = isinstance(value, Card) and value.name is None
     return value_text(value).replace(UNSEEN, A_CARD, is_unseen)
+
+
+def option_names(decision: Decision) -> list[str]:
+    """With a card's zone and place where its name is not enough."""
+    names = [option_text(option.value) for option in decision.options]
+    uses = Counter(names)
+    return [
+        f"{name} ({value_text(option.zone)}, card {option.index + 1})"
+        if option.index is not None
+        and (uses[name] > 1 or (isinstance(option.value, Card) and not option.value.name))
+        else name
+        for name, option in zip(names, decision.options, strict=True)
+    ]
 
 
 def card_marks(card: Card) -> list[str]:

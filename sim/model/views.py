@@ -63,6 +63,8 @@ class Face:
     # As "#rrggbb" and as a data URL, where the sheet has them.
     colour: str = ""
     image: str = ""
+    # Those of its texts that have a colour on a board, such as a terrain, each with that colour.
+    keys: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,8 @@ class Option:
     index: int | None = None
     # Where a game that is written by hand says how to choose it.
     clicks: Clicks | None = None
+    # For a placement: its places as they would then be, if that is not a matter of chance.
+    laid: tuple[PlaceView, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,12 @@ def board_picture(
     )
 
 
+def laid_shapes(board: BoardView, places: Sequence[PlaceView]) -> list[Shape]:
+    """Some cells of a grid, to lie over its picture."""
+    cells = [shape for place in places for shape in _cell(board, place, None)]
+    return [*cells, *(Polygon(_outline(board, own), "none", _INK, 0.05) for own in places)]
+
+
 def _frame(spots: Sequence[Spot], margin: float, least: float = 0) -> tuple[float, float, float, float]:
     xs, ys = zip(*spots, strict=True)
     width, height = (max(max(own) - min(own) + 2 * margin, least) for own in (xs, ys))

@@ -235,6 +235,12 @@ class Page:
     # What the terminal shows too.
     lead: Sequence[Block]
     sections: Sequence[Section] = field(default_factory=list)
+    footer: str = (
+        "Figures describe simulated players, not people; `evenhand play GAME --web` lets people play, and "
+        "compares the two. Ranges in brackets and bars on charts are 95% intervals: "
+        "they cover the luck of the "
+        "sample, not errors in the assumed rules or player models."
+    )
 
     @property
     def has_catalogue(self) -> bool:

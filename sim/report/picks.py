@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sim.model.picture import Pick
-from sim.model.view_text import option_text
+from sim.model.view_text import option_names, option_text
 from sim.model.views import Area, Card, Option, PlaceName, Value, View, ZoneName
-from sim.report.table_text import option_names
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,14 @@ def paths_of(view: View) -> list[Path]:
     if options[0].clicks:
         return _declared_paths(options)
     paths = [finder.path(*pair) for pair in zip(options, option_names(view.decision), strict=True)]
-    # Cards that are chosen together come in any order, unless another order is another option.
+    # Cards that are chosen together come in any order, unless another order is another option. So do the
+    # places of a tile that can be shown, and then turned.
     uses = Counter(frozenset(path) for path in paths)
     return [
         (tuple(target for (target,) in path),)
-        if uses[frozenset(path)] == 1 and all(isinstance(target, InZone) for (target,) in path)
+        if option.laid or (uses[frozenset(path)] == 1 and all(isinstance(own, InZone) for (own,) in path))
         else path
-        for path in paths
+        for path, option in zip(paths, options, strict=True)
     ]
 
 

@@ -48,7 +48,8 @@ def write_replay(played: Playthrough, path: Path) -> Path:
 
 
 def _title(played: Playthrough) -> str:
-    return f"{played.game}, game {played.number} of seed {played.seed}: {', '.join(played.players)}"
+    source = "with people" if played.seed is None else f"of seed {played.seed}"
+    return f"{played.game}, game {played.number} {source}: {', '.join(played.players)}"
 
 
 @dataclass(frozen=True)

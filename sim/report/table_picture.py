@@ -1,7 +1,7 @@
 """A view as elements of a page: its boards, its cards with their faces, its dice and its counters."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import lru_cache
 from itertools import groupby, starmap
 
@@ -18,7 +18,7 @@ _MOST_FACES = 12
 # The size of a grid's cell on a wide screen, in the page's own letters.
 _CELL_EMS = 3.4
 # Zones with such names matter less, and are folded away sooner.
-_OF_SPENT_CARDS, _MOST_SPENT = ("discard", "grave", "trash"), 3
+_OF_SPENT_CARDS, _MOST_SPENT = ("discard", "grave", "taken", "trash"), 3
 _WHO_SEES = {"owner": "seen by its owner", "others": "seen by the others", "nobody": "face down"}
 
 
@@ -37,8 +37,11 @@ def picture_of(view: View, before: View | None = None, picks: Picks | None = Non
         _area(area, earlier, faces, links, picks, _label_of(area, view))
         for area, earlier in zip(view.areas, (before or view).areas, strict=True)
     )
-    first = view.viewer or 0
-    return [*[shared] * (len(shared.children) > 0), element("div", "seats", *seats[first:], *seats[:first])]
+    if view.viewer is ONLOOKER:
+        return [*[shared] * (len(shared.children) > 0), element("div", "seats", *seats)]
+    own, others = seats[view.viewer], [*seats[view.viewer + 1 :], *seats[: view.viewer]]
+    at_hand = element("div", "at-hand", shared if shared.children else None, own)
+    return [at_hand, element("div", "seats others", *others)]
 
 
 def _label_of(area: Area, view: View) -> str:
@@ -77,7 +80,8 @@ def _lies_in(panel: Panel, shape: Shape) -> bool:
 def _area(
     area: Area, before: Area, faces: Mapping[str, Face], links: set[str], picks: Picks, label: str
 ) -> Element:
-    counters, grids = counter_lines(area)
+    spaced = tuple(replace(own, name=own.name.replace("_", " ")) for own in area.counters)
+    counters, grids = counter_lines(replace(area, counters=spaced))
     boards = [_board(*pair, area.owner, picks) for pair in zip(area.boards, before.boards, strict=True)]
     zones = [(zone, _picks_in(zone, picks)) for zone in area.zones if zone.cards]
     things = [
@@ -164,7 +168,8 @@ def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str], offered: M
     most = _MOST_SPENT if any(word in zone.name.label for word in _OF_SPENT_CARDS) else _MOST_FACES
     if offered or (len(runs) <= most and zone.seen_by != "nobody" and not is_on_the_map):
         shown = (card_element(card, count, faces.get(card.name or ""), pick) for card, count, pick in runs)
-        return element("div", "zone", element("h3", "", title, note), element("ul", "cards", *shown))
+        kind = "zone hand" if zone.seen_by == "owner" else "zone"
+        return element("div", kind, element("h3", "", title, note), element("ul", "cards", *shown))
     names = ", ".join(value_text(card) + f" ×{count}" * (count > 1) for card, count, _ in runs)
     folded = element("details", "", element("summary", "", title, note), element("p", "", names))
     top = card_element(cards[-1], 1, faces.get(cards[-1].name or "")) if is_a_pile else None
@@ -184,6 +189,12 @@ def _runs(zone: ZoneView, offered: Mapping[int, str]) -> Iterator[tuple[Card, in
             yield card, len(picks), max(picks)
 
 
+def _marks(face: Face) -> Iterator[Element]:
+    for line in face_marks(face):
+        colour = next((colour for text, colour in face.keys if line.endswith(f" {text}")), "")
+        yield element("span", colour and "key", line, style=colour and f"--key: {paler(colour, 0.55)}")
+
+
 @lru_cache(maxsize=4096)
 def card_element(card: Card, count: int, face: Face | None, pick: str = "") -> Element:
     return element(
@@ -191,7 +202,7 @@ def card_element(card: Card, count: int, face: Face | None, pick: str = "") -> E
         "card" if card.name else "card back",
         element("b", "", card.name or "?", f" ×{count}" if count > 1 else None),
         element("img", src=face.image, alt=" ") if face and face.image else None,
-        *(element("span", "", line) for line in (face_marks(face) if face else ())),
+        *(_marks(face) if face else ()),
         element("i", "", face.text) if face and face.text else None,
         *(element("em", "", mark) for mark in card_marks(card)),
         style=f"--band: {face.colour}; --tint: {paler(face.colour, 0.85)}" if face and face.colour else "",

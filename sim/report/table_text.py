@@ -1,6 +1,5 @@
 """Happenings, decisions, cards' faces and outcomes in words. `model/view_text.py` words a position."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import assert_never
 
@@ -19,7 +18,7 @@ from sim.model.happenings import (
     TurnBegun,
     WentOut,
 )
-from sim.model.view_text import faces_text, option_text, tally, value_text
+from sim.model.view_text import faces_text, option_names, option_text, tally, value_text
 from sim.model.views import Card, Decision, Face, Outcome, View
 from sim.report import words
 
@@ -99,19 +98,6 @@ def _moved_cards(moved: Moved) -> str:
         return f"{len(moved.seen) + moved.unseen} cards"
     unseen = f"{moved.unseen} unseen {'card' if moved.unseen == 1 else 'cards'}" if moved.unseen else ""
     return " and ".join(filter(None, [tally(moved.seen), unseen]))
-
-
-def option_names(decision: Decision) -> list[str]:
-    """With a card's zone and place where its name is not enough."""
-    names = [option_text(option.value) for option in decision.options]
-    uses = Counter(names)
-    return [
-        f"{name} ({value_text(option.zone)}, card {option.index + 1})"
-        if option.index is not None
-        and (uses[name] > 1 or (isinstance(option.value, Card) and not option.value.name))
-        else name
-        for name, option in zip(names, decision.options, strict=True)
-    ]
 
 
 def menu_lines(decision: Decision) -> list[str]:

@@ -132,6 +132,12 @@ def duration(seconds: float) -> str:
     return f"{seconds / 3600:,.1f} h"
 
 
+def minutes(estimate: Estimate) -> str:
+    """Without the interval where a single game gives none."""
+    span = f" ({rough_number(estimate.low)} to {rough_number(estimate.high)})" * math.isfinite(estimate.high)
+    return f"{rough_number(estimate.value)} minutes{span}"
+
+
 def person(agent: str, skill: str | None) -> str:
     return f"{agent} ({skill})" if skill else agent
 

@@ -22,7 +22,8 @@ class Frame:
 class Playthrough:
     game: str
     number: int
-    seed: int
+    # None for a game that people played.
+    seed: int | None
     # Who played each seat.
     players: tuple[str, ...]
     frames: list[Frame]

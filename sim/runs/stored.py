@@ -132,7 +132,7 @@ def open_run(folder: str | Path) -> StoredRun:
     whole, faults = inspect_parts(folder, manifest)
     if faults:
         more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-        raise InputError(
-            f"The run is damaged: {faults[0]}{more}. To play them again: {resume_command(folder)}"
-        )
+        again = f"To play them again: {resume_command(folder)}"
+        remedy = "People played it, so restore it from a copy." if manifest.study.playtests else again
+        raise InputError(f"The run is damaged: {faults[0]}{more}. {remedy}")
     return StoredRun(folder, manifest, whole)

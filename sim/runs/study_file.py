@@ -44,6 +44,14 @@ class SettingRecord(BaseModel):
     roles: list[str]
 
 
+class PeoplesPace(BaseModel):
+    """What a choice took in so many playtests. One game gives no interval."""
+
+    games: int
+    seconds: float
+    bounds: tuple[float, float] | None
+
+
 class BalancePlan(BaseModel):
     seconds: float
     games: int | None
@@ -54,6 +62,8 @@ class BalancePlan(BaseModel):
     # The players that it could not afford, and the steps that it had no time for.
     too_slow: list[str] = []
     skipped: list[str] = []
+    # Where its usual player was fitted to people.
+    playtests: PeoplesPace | None = None
     command: str
 
 

@@ -1,7 +1,7 @@
 """A script's boards as views: where each place is drawn, and what lies on it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 
@@ -70,7 +70,7 @@ class BoardViews:
         self._link_rows = {board: list(board_tables.links_of(board, deck)) for board in inventory.boards}
         kinds = [counters.type_of(context, item) for item in inventory.counters if item.board]
         texts = [text for kind in kinds if kind.kind == Kind.TEXT for text in possible_texts(context, kind)]
-        self._colours = _colours_of(texts, deck)
+        self.colours = _colours_of(texts, deck)
 
     def of(self, scene: Scene, owner: int | None) -> Iterator[BoardView]:
         for board, bare in self._bare.items():
@@ -87,6 +87,15 @@ class BoardViews:
                 )
                 yield replace(bare, places=tuple(places), links=tuple(links))
 
+    def places(self, scene: Scene, seat: int, names: Sequence[PlaceName]) -> tuple[PlaceView, ...]:
+        """A few of one board, which is the seat's own if each player has one."""
+        board = next(own for own in self._bare if own.name == names[0].board)
+        lying = list(self._lying(scene, board, seat if board.component.per_player else None))
+        return tuple(
+            replace(self._bare[board].places[place], pieces=tuple(own for at, own in lying if at == place))
+            for place in (board.geometry.names.index(name.name) for name in names)
+        )
+
     def _lying(self, scene: Scene, board: Item, owner: int | None) -> Iterator[tuple[int, Piece]]:
         for item in self._context.declared.inventory.lying_on(board):
             for seat in _seats(scene, item, owner):
@@ -102,7 +111,7 @@ class BoardViews:
                 elif scene.sees_counter(item, offsets[0]):
                     for place, value in enumerate(scene.values(item, offsets)):
                         if value != item.component.start:
-                            colour = self._colours.get(value, "") if isinstance(value, str) else ""
+                            colour = self.colours.get(value, "") if isinstance(value, str) else ""
                             yield place, Piece(item.name, value, whose, colour)
 
     def _standing(self, scene: Scene, board: Item, owner: int | None) -> Iterator[tuple[int, Piece]]:

@@ -1,5 +1,6 @@
 """What is printed on a script's cards."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ POSITIONS = (("x", "y", 1), ("longitude", "latitude", -1), ("lon", "lat", -1))
 FOR_PICTURES = frozenset([*_COLOURS, *_IMAGES])
 
 
-def faces_of(deck: Deck, context: Context) -> list[Face]:
-    """By row."""
+def faces_of(deck: Deck, context: Context, colours: Mapping[str, str]) -> list[Face]:
+    """By row. `colours` are those that texts have on the boards."""
     if deck.cards is None:
         return []
     analysis, columns = context.analysis, deck.columns
@@ -44,6 +45,9 @@ def faces_of(deck: Deck, context: Context) -> list[Face]:
                 text=str(columns[text][row] or "") if text else "",
                 colour=colour_of_row(deck, row),
                 image=thumbnail(Path(origin).parent, str(columns[image][row])) if image and has_image else "",
+                keys=tuple(
+                    (cell, colours[cell]) for _, cell in cells if isinstance(cell, str) and cell in colours
+                ),
             )
         )
     return faces

@@ -1,6 +1,7 @@
 """A script's game as views and happenings."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -17,17 +18,21 @@ from sim.model.views import (
     DiceView,
     Face,
     Option,
+    PlaceView,
     View,
     ZoneView,
 )
-from sim.model.witness import Witness
+from sim.model.witness import Steppable, Witness
 from sim.script.board_views import BoardViews
 from sim.script.faces import faces_of
 from sim.script.inventory import POOL, SUPPLY
 from sim.script.narrator import Narrator
 from sim.script.runtime.basics import NONE
-from sim.script.runtime.offers import action_count
+from sim.script.runtime.offers import Offer, action_count
 from sim.script.scenes import Scene
+
+# More placements would keep a person waiting.
+_MOST_TRIED = 300
 
 
 class ScriptWitness(Witness):
@@ -48,7 +53,30 @@ class ScriptWitness(Witness):
     def decision(self, with_options: bool) -> Decision:
         scene = self._scene
         actions = range(action_count(scene.position) if with_options else 0)
-        return Decision(scene.state.seat, scene.decision, tuple(_option(scene, action) for action in actions))
+        options = tuple(_option(scene, action) for action in actions)
+        if options and scene.position.offer == Offer.PLACEMENTS and len(options) <= _MOST_TRIED:
+            # A mistake in the script is told when that option is really chosen.
+            with suppress(Exception):
+                if self._laid(options[0], 0) == self._laid(options[0], 1):
+                    options = tuple(replace(own, laid=self._laid(own, 0)) for own in options)
+        return Decision(scene.state.seat, scene.decision, options)
+
+    def _laid(self, option: Option, key: int) -> tuple[PlaceView, ...]:
+        """It is tried in a guess, and with other luck than is really to come."""
+        if not isinstance(option.value, tuple):
+            return ()
+        spare, seat = self._spare, self.simulator.state.seat
+        spare.restore(self.simulator.saved())
+        spare.resample(seat, key)
+        spare.change_luck(key)
+        spare.advance(option.action)
+        return self._boards.places(
+            spare.variant.game.scene(spare.state, spare.rules, seat), seat, option.value
+        )
+
+    @cached_property
+    def _spare(self) -> Steppable:
+        return self.make_spare()
 
     def view(self, decision: Decision | None) -> View:
         scene = self._scene
@@ -69,7 +97,7 @@ class ScriptWitness(Witness):
 
     @cached_property
     def _faces(self) -> list[Face]:
-        return faces_of(self._scene.deck, self._scene.context)
+        return faces_of(self._scene.deck, self._scene.context, self._boards.colours)
 
     @cached_property
     def _boards(self) -> BoardViews:

@@ -1,16 +1,17 @@
 """Plays one stored game again, a decision at a time, and checks it against its row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 
 import numpy as np
 
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
+from sim.engine.variant import NOBODY, Variant
 from sim.errors import InputError, PlayError
 from sim.model.game import State
 from sim.model.views import ONLOOKER
+from sim.results.playtests import PlayedGame
 from sim.results.playthrough import Frame, Playthrough
 from sim.runs.parts import Job, play_segments
 from sim.runs.restore import Code, restore_variants
@@ -42,7 +43,7 @@ def replay_stored(
 def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAULT) -> Playthrough:
     (row,) = Simulator(variant, seed, mode).play(game, 1)
     table = GameTable(variant, seed, number=game, mode=mode)
-    frames = list(_frames(table))
+    frames = list(_frames(table, table.let_agent_move))
     if not all(np.array_equal(row[n], getattr(table.state, n), equal_nan=True) for n in row.dtype.names):
         raise PlayError(
             f"{variant.game.name} plays game {game} differently each time. Run `evenhand check` on it."
@@ -50,7 +51,26 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
     return Playthrough(variant.game.name, game, seed, _players(variant, table.state), frames)
 
 
-def _frames(table: GameTable) -> Iterator[Frame]:
+def replay_playtest(run: StoredRun, game: PlayedGame, code: Code, mode: Mode) -> Playthrough:
+    """A game that people played is repeated from its choices."""
+    (variant,) = restore_variants(run.manifest, run.folder, [game.index], code)
+    seed, seats, actions = game.row["playtest_seed"], range(variant.players), iter(game.actions)
+    table = GameTable(variant.played_by(NOBODY), seed, number=game.row["playtest_deal"], mode=mode)
+    changed = InputError(f"Game {game.number} does not replay as stored: its rules must have changed since.")
+    try:
+        frames = list(_frames(table, lambda: table.repeat(next(actions, -1))))
+    except PlayError:
+        raise
+    except InputError:
+        raise changed from None
+    if next(actions, None) is not None or any(
+        table.state.score[n] != game.row[f"score_{n + 1}"] for n in seats
+    ):
+        raise changed
+    return Playthrough(variant.game.name, game.number, None, tuple(map(game.name_of, seats)), frames)
+
+
+def _frames(table: GameTable, move: Callable[[], None]) -> Iterator[Frame]:
     told = left_out = 0
     for step in count():
         happenings = tuple(table.happenings(ONLOOKER, since=told))
@@ -61,7 +81,7 @@ def _frames(table: GameTable) -> Iterator[Frame]:
             left_out += 1
         if table.is_over:
             return
-        table.let_agent_move()
+        move()
 
 
 def _players(variant: Variant, end: State) -> tuple[str, ...]:

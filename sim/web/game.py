@@ -12,7 +12,7 @@ from sim.engine.engine import Mode
 from sim.engine.watchdog import abandoned_when
 from sim.experiments.setting import Setting
 from sim.inputs.syntax import Spec
-from sim.report.table_text import option_names
+from sim.model.view_text import option_names
 from sim.runs.playtests import Choice
 from sim.studies.playing.step import seed_for
 from sim.studies.playtests.hints import Hinter

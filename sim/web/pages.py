@@ -81,6 +81,7 @@ def screen_json(screen: Screen, since: int | None) -> Json:
         "fresh": [[number, _drawn(screen, number, packer)] for number in range(first, len(moments))],
         "picture": [packer.number_of(own) for own in picture_of(view, earlier, menu.picks if menu else None)],
         "position": position_text(view, screen.seat),
+        "card_order": [face.name for face in view.faces],
         "outcome": view.outcome and outcome_text(view.outcome),
         "menu": menu and menu.as_json(_own_doings(screen), packer),
         "hint": screen.hint and menu and _hint_json(screen, menu),

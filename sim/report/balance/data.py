@@ -1,8 +1,10 @@
 """A balance study as the data of findings.json, which docs/balance.md describes."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
+from sim.analysis.estimates import Estimate
 from sim.report.balance.parts import PARTS, statement_of
 from sim.studies.balance.claims import Claim, Measure, Retest
 from sim.studies.balance.findings import Finding
@@ -28,9 +30,18 @@ def study_data(study: BalanceStudy, command: str) -> dict[str, Any]:
         "look_up": [asdict(lookup) for lookup in study.lookups],
         "tables": [{"play": own.level, **asdict(own.summary)} for own in study.scenarios],
     }
+    if study.minutes:
+        data["minutes"] = [
+            {"players": players, **_finite(own)} for players, own in study.minutes.by_players.items()
+        ]
     for part in PARTS.values():
         data |= part.data(study.answers.get(part.question))
     return data | {"runs": {name: run.games for name, run in study.runs.items()}}
+
+
+def _finite(minutes: Estimate) -> dict[str, float | None]:
+    """A single playtest gives no interval."""
+    return asdict(minutes) | ({} if math.isfinite(minutes.high) else {"low": None, "high": None})
 
 
 def _finding(finding: Finding, study: BalanceStudy) -> dict[str, Any]:

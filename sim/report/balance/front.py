@@ -47,7 +47,14 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
         blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
     return around_notes(
         study.input_notes,
-        [*blocks, Heading("Who played"), *_who_played(study), *_the_top(study), *_left_out(study)],
+        [
+            *blocks,
+            *_minutes(study),
+            Heading("Who played"),
+            *_who_played(study),
+            *_the_top(study),
+            *_left_out(study),
+        ],
     )
 
 
@@ -104,6 +111,23 @@ def _warnings(study: BalanceStudy) -> list[Block]:
         texts.append(f"{who}, so these findings say little about people who try to win.")
     warnings: list[Block] = [Callout("warning", "undecided", text) for text in texts]
     return [*warnings, *unsettled_warning(study.league, "players")]
+
+
+def _minutes(study: BalanceStudy) -> list[Block]:
+    if not (minutes := study.minutes):
+        return []
+    times = [
+        f"{words.minutes(own)} for {words.counted(n, 'player')}"
+        for n, own in sorted(minutes.by_players.items())
+    ]
+    return [
+        Heading("With people"),
+        f"A game takes about {words.listed(times)}. "
+        f"That is at the {words.rough_number(minutes.pace.seconds)} "
+        f"seconds a choice that people took in {words.counted(minutes.pace.games, 'playtest')}, "
+        f"without the time for "
+        "shuffling and counting. The usual players here are fitted to those people’s strength.",
+    ]
 
 
 def _the_top(study: BalanceStudy) -> list[str]:

@@ -40,7 +40,7 @@ class Chooser {
   }
 
   click(pick) {
-    if (pick === this.picks.at(-1) && this.complete.length > 1) return this.turn();
+    if (this.complete.length > 1 && this.shown.path.at(-1).includes(pick)) return this.turn();
     if (this.picks.includes(pick)) return this.go(this.picks.slice(0, this.picks.indexOf(pick)));
     // A click that does not follow from the last one replaces it.
     const picks = [...this.picks];
@@ -82,7 +82,7 @@ class Chooser {
       }
       for (const node of nodes) this.mark(node, pick, name, open.has(pick), legal.has(pick));
     });
-    part("question").textContent = this.question(legal, listed.length);
+    part("question").replaceChildren(this.menu.question, " ", made("span", {}, this.advice(listed.length > 0)));
     part("at_hand").replaceChildren(...(this.menu.at_hand === null ? [] : [built(this.elements, this.menu.at_hand)]));
     part("buttons").replaceChildren(...buttons, ...this.controls());
     part("list").replaceChildren(...listed);
@@ -101,13 +101,12 @@ class Chooser {
     node.onclick = isOpen ? () => this.click(pick) : null;
   }
 
-  question(legal, marked) {
-    if (this.shown) return `${this.menu.question}: ${this.shown.words}`;
+  advice(isMarked) {
+    if (this.shown) return `– ${this.shown.words}`;
     const lengths = new Set(this.menu.options.filter((own) => nextOnPath(own.path, this.picks)).map((own) => own.path.flat().length));
     const [length] = lengths;
-    if (!marked) return this.menu.question;
     const count = lengths.size === 1 && length > 1 ? ` (${this.picks.length + 1} of ${length})` : "";
-    return `${this.menu.question}: choose what is marked${count}`;
+    return isMarked ? `– click what is marked${count}` : "";
   }
 
   controls() {
@@ -117,7 +116,7 @@ class Chooser {
       controls.push(made("button", { id: "turn", onclick: () => this.turn() }, text));
     }
     if (count) controls.push(made("button", { id: "confirm", className: "main", onclick: () => this.send(this.shown.action) }, "Confirm"));
-    if (this.picks.length) controls.push(button("Cancel", () => this.go([])));
+    if (this.picks.length) controls.push(made("button", { title: "Cancel", ariaLabel: "Cancel", onclick: () => this.go([]) }, "✕"));
     return controls;
   }
 
@@ -126,11 +125,12 @@ class Chooser {
     const anchor = part("picture").querySelector(`.pick[data-pick="${this.picks.at(-1)}"]`);
     if (!anchor || (this.shown?.preview ?? null) === null) return;
     const shapes = built(this.elements, this.shown.preview, anchor.namespaceURI);
-    shapes.setAttribute("transform", `translate(${anchor.dataset.centre})`);
+    if (shapes.matches(".moved")) shapes.setAttribute("transform", `translate(${anchor.dataset.centre})`);
     anchor.parentNode.append(shapes);
   }
 }
 
+const TYPED_IN = "input:not([type=checkbox]), select";
 let usesKeys = false;
 
 // Moves the focus to the next thing to do, or scrolls to it if none is in sight.
@@ -141,9 +141,11 @@ function bringIntoReach() {
     const box = node.getBoundingClientRect();
     return box.top >= 0 && box.bottom <= part("bar").getBoundingClientRect().top;
   };
-  if (document.activeElement.matches("input, select")) return;
+  if (document.activeElement.matches(TYPED_IN)) return;
+  const preview = [...part("picture").querySelectorAll(".preview")];
+  const wanted = preview.length || part("buttons").querySelector(".legal .icon") ? preview : marked;
+  if (!wanted.every(isInSight)) wanted[0].closest("svg, .zone").scrollIntoView({ block: "nearest" });
   if (usesKeys) (part("confirm") ?? marked[0] ?? part("buttons").querySelector(".legal, .main"))?.focus();
-  else if (!part("buttons").querySelector(".legal .icon") && !marked.every(isInSight)) marked[0].closest("svg, .zone").scrollIntoView({ block: "nearest" });
 }
 
 // Goes to the nearest marked thing in the arrow's direction.

@@ -86,6 +86,24 @@ function drawPosition(elements, picture, text) {
   drawTable(part("picture"), elements, picture);
   if (text !== undefined) part("position").textContent = text;
   if (text && !picture.length) part("in_words").open = true;
+  sortHands();
+}
+
+// In some games the order of a hand matters, so it is sorted only on request.
+function sortHands() {
+  const order = table?.screen?.card_order ?? [];
+  for (const hand of part("picture").querySelectorAll(".at-hand .hand:has(.card:nth-child(5)):not(:has(.back))")) {
+    const box = made("input", { type: "checkbox", checked: localStorage.sorts === "true" });
+    const sort = () => {
+      for (const card of hand.querySelectorAll(".card")) card.style.order = box.checked ? order.indexOf(card.querySelector("b").firstChild.data) : "";
+    };
+    box.onchange = () => {
+      localStorage.sorts = box.checked;
+      sort();
+    };
+    hand.firstChild.append(made("label", {}, box, " sorted"));
+    sort();
+  }
 }
 
 const nameOf = (own) => `seat ${own + 1}` + (table.seats[own].name ? ` (${table.seats[own].name})` : "");
@@ -93,7 +111,7 @@ const nameOf = (own) => `seat ${own + 1}` + (table.seats[own].name ? ` (${table.
 function drawHeader() {
   document.title = part("title").textContent = table.title;
   const names = table.seats.map(({ label, name, colour }, own) => {
-    const node = made("span", {}, `Seat ${own + 1}: ${name || label}${own === seat ? " (you)" : ""}`);
+    const node = made("span", {}, `Seat ${own + 1}: ${own === seat ? (name ? `${name} (you)` : "you") : name || label}`);
     node.style.setProperty("--seat", colour);
     return node;
   });
@@ -241,7 +259,7 @@ async function follow() {
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 document.onpointerdown = () => (usesKeys = false);
 document.onkeydown = (event) => {
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches(TYPED_IN) || event.ctrlKey || event.metaKey || event.altKey) return;
   usesKeys = true;
   const { key, target } = event;
   if (key in ARROWS && chooser) moveFocus(ARROWS[key]);

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from sim.studies.balance.lab import RUNS, Lab
 from sim.studies.balance.ledger import fill_ledgers
 from sim.studies.balance.line_ups import Entrant, LineUps, choose_line_ups
 from sim.studies.balance.lookups import Lookup, lookups
+from sim.studies.balance.minutes import Minutes, minutes_of
 from sim.studies.balance.pace import affordable_search, slow_players
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import QUESTIONS, cards, change, exploit, players, scenarios, skill
@@ -84,6 +85,8 @@ class BalanceStudy:
     unasked: list[str]
     # Whether time ran out before some finding was retested.
     lacks_retests: bool
+    # Where its usual player was fitted to people.
+    minutes: Minutes | None = None
 
     @property
     def usual(self) -> Scenario:
@@ -170,7 +173,10 @@ def study_balance(
         plan.skipped,
         partial(write_study, folder, study),
     )
-    return _ask_and_retest(lab)
+    found = _ask_and_retest(lab)
+    return (
+        replace(found, minutes=minutes_of(lab, found.scenarios, plan.playtests)) if plan.playtests else found
+    )
 
 
 def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, trains: bool, compute: Compute) -> None:

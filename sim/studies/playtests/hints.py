@@ -38,7 +38,7 @@ class Hint:
     rollout_player: str
     # Whether the rollouts found a clearly better action than that player's own.
     is_overruled: bool
-    # By action, the best first, in the unit.
+    # By action, in the unit. The one that is surest to be good comes first.
     ratings: dict[int, Estimate]
     unit: Unit
 
@@ -92,6 +92,9 @@ class Hinter:
             self._strongest.label,
             self._rollout_player.label,
             is_overruled,
-            {action: own.estimate.in_unit(unit) for action, own in ratings.items()},
+            {
+                own.action: own.estimate.in_unit(unit)
+                for own in sorted(ratings.values(), key=lambda own: -own.estimate.low)
+            },
             unit,
         )
