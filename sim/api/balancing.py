@@ -27,7 +27,7 @@ from sim.runs.folders import require_free, sole_writer
 from sim.runs.manifest import FINDINGS_FILE, REPORT
 from sim.runs.reproduce import NO_COMMAND, setting_arguments
 from sim.runs.restore import Code
-from sim.runs.study_file import BalancePlan, PeoplesPace, StudyFile
+from sim.runs.study_file import BalancePlan, StudyFile
 from sim.runs.writing import write_whole
 from sim.studies.balance.study import begin_balance, study_balance
 from sim.studies.playing.budget import Budget, read_budget, read_games
@@ -64,7 +64,7 @@ def balance(
     flags = ["--games", str(count)] if count else ["--budget", f"{seconds:.0f}s"]
     flags += ["--league", str(league)] if league else []
     flags += [*aims.flags(), "--seed", str(seed)]
-    flags, pace = [*setting_arguments(setting), *flags], None
+    flags, people = [*setting_arguments(setting), *flags], None
     if playtests:
         if setting.agents:
             raise InputError("Choose one of --agents and --playtests, since each says who plays as usual.")
@@ -72,8 +72,7 @@ def balance(
         from sim.api.playtests import fitted_to
 
         require_free(out)
-        player, played = fitted_to(playtests, setting, where)
-        pace = PeoplesPace(games=played.games, seconds=played.seconds_a_choice.value, bounds=played.bounds)
+        player, people = fitted_to(playtests, setting, where)
         setting, flags = (
             setting.changed({"agents": [Spec(player.as_posix())]}),
             [*flags, "--playtests", str(playtests)],
@@ -81,7 +80,7 @@ def balance(
     with computing(where) as compute:
         arguments = ["evenhand", "balance", *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND
-        plan = BalancePlan(seconds=seconds, games=count, command=command, playtests=pace)
+        plan = BalancePlan(seconds=seconds, games=count, command=command, playtests=people)
         folder, study = begin_balance(setting, plan, aims, seed, out, compute, league)
         return finish_balance(setting, study, plan, folder, compute, "originals")
 

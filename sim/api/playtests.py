@@ -15,17 +15,19 @@ from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.experiments.aims import Aims
 from sim.experiments.setting import Setting
+from sim.inputs.shell import command_line
 from sim.inputs.syntax import parse_count
 from sim.report.html import write_page
 from sim.report.page import Block, Page
 from sim.report.playtests import PlaytestReport, cost_text, lead_blocks, marks_of, playtest_page, subtitle
 from sim.report.replay_page import replay_text, write_replay
-from sim.results.playtests import Pace, PlayedGame, estimate_of, pace_of, peoples_values, read_playtests
+from sim.results.playtests import PlayedGame, estimate_of, pace_of, peoples_values, read_playtests
 from sim.results.playthrough import Playthrough
 from sim.runs.manifest import REPORT, read_manifest
 from sim.runs.playtests import choice_table, playtests_of, rules_key, runs_in
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
+from sim.runs.study_file import FromPlaytests
 from sim.studies.playing.budget import Budget, read_budget
 from sim.studies.playtests.findings import FITTED_FILE, read_comparison, write_comparison
 from sim.studies.playtests.study import DEFAULT_SECONDS, compare_with_simulated
@@ -193,8 +195,8 @@ def _page_of(game: PlayedGame) -> str:
     return f"replays/game-{game.number}.html"
 
 
-def fitted_to(home: str | Path, setting: Setting, where: Where) -> tuple[Path, Pace]:
-    """The fitted player's file and the people's pace: under these rules, or else the last played."""
+def fitted_to(home: str | Path, setting: Setting, where: Where) -> tuple[Path, FromPlaytests]:
+    """The fitted player's file: for the games under these rules, or else under the last that were played."""
     name, manifests = (
         setting.game.name,
         {own: read_manifest(own) for own in runs_in(Path(home)) or [Path(home)]},
@@ -204,7 +206,21 @@ def fitted_to(home: str | Path, setting: Setting, where: Where) -> tuple[Path, P
     if (other := manifests[folder].game.name) != name:
         raise InputError(f"{folder} holds playtests of {other}, not {name}. Leave out --playtests.")
     playtests = Playtests(open_run(folder), Aims())
-    path = playtests.fit(**where)
-    pace = pace_of(playtests._report.counted)
-    assert pace
-    return path, pace
+    try:
+        path = playtests.fit(**where)
+    except InputError as error:
+        report = command_line(["evenhand", "report", folder.as_posix(), "--trust-code"])
+        hint = f" That flag goes with this command, which fits the player: {report}" * (
+            "--trust-code" in str(error)
+        )
+        raise InputError(f"No player can be fitted to {folder}. {error}{hint}") from None
+    pace, comparison = pace_of(playtests._report.counted), playtests._report.comparison
+    assert pace and comparison and comparison.fit
+    seconds = pace.seconds_a_choice
+    return path, FromPlaytests(
+        games=pace.games,
+        seconds=seconds.value,
+        bounds=(seconds.low, seconds.high) if pace.games > 1 else None,
+        is_vague=comparison.fit.is_vague,
+        are_people_stronger=comparison.fit.are_people_stronger,
+    )

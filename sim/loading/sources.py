@@ -30,17 +30,14 @@ class Source:
     module: ModuleType
     # Contents by path from the file's folder: the file itself, its helpers, and a script's card list.
     files: dict[str, bytes]
-    # The sheets that lie outside that folder.
-    outside: dict[Path, bytes]
 
     @property
     def paths(self) -> list[Path]:
         return [self.path.parent / name for name in self.files]
 
     def is_current(self) -> bool:
-        contents = dict(zip(self.paths, self.files.values(), strict=True)) | self.outside
         try:
-            return all(path.read_bytes() == content for path, content in contents.items())
+            return all((self.path.parent / name).read_bytes() == text for name, text in self.files.items())
         except OSError:
             return False
 
@@ -98,7 +95,7 @@ def _execute(path: Path, content: bytes) -> Source:
         sys.meta_path.remove(finder)
         helpers = _take_helpers(path.parent, keep=module)
         sys.modules.update(set_aside)
-    files, outside = {path.name: content}, {}
+    files = {path.name: content}
     for helper in helpers.values():
         helper_path = Path(str(helper.__file__))
         files[helper_path.relative_to(path.parent).as_posix()] = helper_path.read_bytes()
@@ -106,9 +103,7 @@ def _execute(path: Path, content: bytes) -> Source:
     for file in (own for game in games for own in game.card_files.values()):
         if Path(file.origin).is_relative_to(path.parent):
             files[Path(file.origin).relative_to(path.parent).as_posix()] = file.content
-        elif file.origin:
-            outside[Path(file.origin)] = file.content
-    return Source(path, module, files, outside)
+    return Source(path, module, files)
 
 
 def _compiled(content: bytes, path: Path) -> CodeType:

@@ -46,8 +46,6 @@ from sim.studies.playtests.findings import FITTED_FILE, CardUse, Comparison, Cos
 # A win share is then known to about ten points either way.
 ENOUGH_GAMES = 100
 MOST_CARDS_TOLD = 4
-# A wider range of the fitted player's noise says too little to be called a finding.
-VAGUE_NOISE = 0.5
 _FOOTER = (
     "Ranges in brackets and bars on charts are 95% intervals. They cover the luck of these games, "
     "and not how "
@@ -153,7 +151,7 @@ def _strength(fit: Fit, report: PlaytestReport) -> list[Block]:
             f"{basis}. The best of those, {base}, stands in for them, and is too weak. "
             f"A longer --budget trains it further."
         )
-    elif noise.high - noise.low > VAGUE_NOISE:
+    elif fit.is_vague:
         claim, tone = "It is not yet clear how strong these people are.", "undecided"
         span = f"The best guess is {_with_noise(base, noise.value)}. {span}"
     else:

@@ -117,11 +117,6 @@ class Pace:
     minutes: Estimate
     full_table_minutes: Estimate
 
-    @property
-    def bounds(self) -> tuple[float, float] | None:
-        """Of the seconds that a choice takes."""
-        return (self.seconds_a_choice.low, self.seconds_a_choice.high) if self.games > 1 else None
-
 
 def pace_of(games: Sequence[PlayedGame]) -> Pace | None:
     if not (timed := [game for game in games if game.seconds]):

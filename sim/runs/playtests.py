@@ -87,7 +87,7 @@ def rules_key(setting: Setting) -> str:
     game, rules = record.game, {key: text for key, text in record.rules.items() if key != "players"}
     # A game that is given as an object has no file to go by.
     code = engine_for(setting.game, Mode.PYTHON).fingerprint if record.has_objects else ""
-    files = [file.sha256 for file in game.code] + [file.sha256 for file in setting.game.card_files.values()]
+    files = [file.sha256 for file in game.code]
     facts = [game.name, game.rules_version, code, files, sorted(rules.items()), record.roles]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:24]
 

@@ -131,15 +131,15 @@ def _locate_code(file: FileRecord, folder: Path, code: Code) -> Path:
             f"The run was played with the code in {file.origin}, which is not there now. "
             f"If you trust its author, add --trust-code to run the copy in {folder / file.path}."
         )
-    _require_unchanged(path, file)
+    _require_unchanged(path, file, "" if code == "copies" else " --trust-code runs that copy.")
     return path
 
 
-def _require_unchanged(path: Path, file: FileRecord) -> None:
+def _require_unchanged(path: Path, file: FileRecord, other_way: str = "") -> None:
     if hashlib.sha256(UserFile.read(path).content).hexdigest() != file.sha256:
         raise InputError(
             f"{path} has changed since the run began, so its games could differ. "
-            f"Put the old file back (the run folder keeps it as {file.path}), or start a new run."
+            f"Put the old file back (the run folder keeps it as {file.path}), or start a new run.{other_way}"
         )
 
 

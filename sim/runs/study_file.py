@@ -44,12 +44,14 @@ class SettingRecord(BaseModel):
     roles: list[str]
 
 
-class PeoplesPace(BaseModel):
-    """What a choice took in so many playtests. One game gives no interval."""
-
+class FromPlaytests(BaseModel):
     games: int
+    # What a choice took, and its interval. One game gives none.
     seconds: float
     bounds: tuple[float, float] | None
+    # What is known of the fitted player.
+    is_vague: bool
+    are_people_stronger: bool
 
 
 class BalancePlan(BaseModel):
@@ -63,7 +65,7 @@ class BalancePlan(BaseModel):
     too_slow: list[str] = []
     skipped: list[str] = []
     # Where its usual player was fitted to people.
-    playtests: PeoplesPace | None = None
+    playtests: FromPlaytests | None = None
     command: str
 
 

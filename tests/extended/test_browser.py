@@ -1,28 +1,19 @@
 """Reports and replays in Chromium: no console error, no network request, nothing wider than the screen."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
 
 import sim
 from tests.boards.scripts import write
+from tests.extended.chromium import AWKWARD, assert_fits, chromium
 
 pytestmark = pytest.mark.extended
-
-AWKWARD = "<script>alert(1)</script> $x$ \"'"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
 def page(request):
-    from playwright.sync_api import sync_playwright
-
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert chromium, "Install Chromium, or name it in CHROMIUM."
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--disable-gpu"])
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": request.param, "height": 800})
         faults = []
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -30,12 +21,7 @@ def page(request):
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda sent: sent.url.startswith(("file:", "data:")) or faults.append(sent.url))
         yield page
-        browser.close()
     assert faults == []
-
-
-def assert_fits(page):
-    assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
 
 
 @pytest.mark.parametrize("game", ["crystallized", "crazy_mix", "quix"])

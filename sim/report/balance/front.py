@@ -120,13 +120,16 @@ def _minutes(study: BalanceStudy) -> list[Block]:
         f"{words.minutes(own)} for {words.counted(n, 'player')}"
         for n, own in sorted(minutes.by_players.items())
     ]
+    playtests, strength = minutes.playtests, "."
+    if playtests.are_people_stronger:
+        strength = " as far as they can be: the people chose better."
+    elif playtests.is_vague:
+        strength = ", of which so few games say little."
     return [
         Heading("With people"),
-        f"A game takes about {words.listed(times)}. "
-        f"That is at the {words.rough_number(minutes.pace.seconds)} "
-        f"seconds a choice that people took in {words.counted(minutes.pace.games, 'playtest')}, "
-        f"without the time for "
-        "shuffling and counting. The usual players here are fitted to those people’s strength.",
+        f"A game takes about {words.listed(times)}. That is at the {words.rough_number(playtests.seconds)} "
+        f"seconds a choice that people took in {words.counted(playtests.games, 'playtest')}, without the "
+        f"time for shuffling and counting. The usual players here are fitted to their strength{strength}",
     ]
 
 

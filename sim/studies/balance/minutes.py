@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sim.analysis.estimates import Estimate
 from sim.results.playtests import mean_of_sample
-from sim.runs.study_file import PeoplesPace
+from sim.runs.study_file import FromPlaytests
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.scenarios import Scenario
 from sim.studies.balance.watching import WATCHED_GAMES, watch
@@ -17,13 +17,13 @@ WATCHING_SECONDS, FEWEST_GAMES = 1.0, 5
 
 @dataclass(frozen=True)
 class Minutes:
-    pace: PeoplesPace
+    playtests: FromPlaytests
     # With a person in every seat. The study's own number of players comes first.
     by_players: dict[int, Estimate]
 
 
-def minutes_of(lab: Lab, scenarios: Sequence[Scenario], pace: PeoplesPace) -> Minutes:
-    (low, high), by_players = pace.bounds or (0.0, math.inf), {}
+def minutes_of(lab: Lab, scenarios: Sequence[Scenario], playtests: FromPlaytests) -> Minutes:
+    (low, high), by_players = playtests.bounds or (0.0, math.inf), {}
     for scenario in (own for own in scenarios if own.level == "usual"):
         variant = lab.setting.changed(scenario.changes).variant()
         affordable = WATCHED_GAMES if lab.games else WATCHING_SECONDS / lab.study.compute.timings.of(variant)
@@ -31,6 +31,6 @@ def minutes_of(lab: Lab, scenarios: Sequence[Scenario], pace: PeoplesPace) -> Mi
             variant, lab.study.seed, lab.mode, int(min(max(affordable, FEWEST_GAMES), WATCHED_GAMES))
         )
         choices = mean_of_sample(list(map(len, games)))
-        seconds = Estimate(pace.seconds * choices.value, low * choices.low, high * choices.high)
+        seconds = Estimate(playtests.seconds * choices.value, low * choices.low, high * choices.high)
         by_players[variant.players] = seconds.scaled(1 / 60)
-    return Minutes(pace, by_players)
+    return Minutes(playtests, by_players)

@@ -12,6 +12,8 @@ from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
 from sim.runs.writing import write_whole
 
 COMPARISON_FILE, FITTED_FILE = "playtests.json", f"people{NAMING_SUFFIX}"
+# A wider range of the fitted player's noise says too little to be called a finding.
+VAGUE_NOISE = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Fit:
     choices: int
     # Whether they clearly chose better than every simulated player did.
     are_people_stronger: bool
+
+    @property
+    def is_vague(self) -> bool:
+        return self.noise.high - self.noise.low > VAGUE_NOISE
 
 
 @dataclass(frozen=True)
