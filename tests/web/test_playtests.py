@@ -161,9 +161,8 @@ def judged_choices(luck, slips, cost_of_a_slip, count=300):
         stake, error = luck.exponential(0.125), luck.normal(0, 0.02, 2)
         person = 0.5 - (cost_of_a_slip * stake + error[0]) * bool(chosen)
         names = dict.fromkeys(range(5), "")
-        yield Judged(
-            step // 20, step, chosen, "", names, [[0]], person, 0.5 - 0.8 * stake + error[1], np.array([0.5])
-        )
+        payoffs = np.array([person, 0.5 - 0.8 * stake + error[1], 0.5])
+        yield Judged(step // 20, step, chosen, "", names, [[0]], payoffs, np.zeros(3))
 
 
 @pytest.mark.parametrize(("slips", "cost_of_a_slip"), [(0.3, 1), (0.8, 0.25), (0.2, 3), (1, 1)])

@@ -162,7 +162,7 @@ function drawScreen() {
   drawTools();
   if (!screen) return drawCover();
   if (isLookingBack) return;
-  const picks = chooser?.turn === screen.turn ? chooser.picks : [];
+  const picks = chooser?.forTurn === screen.turn ? chooser.picks : [];
   drawPosition(screen.elements, screen.picture, screen.position);
   drawStory(screen.story);
   drawNews([...screen.story.slice(screen.news_from), screen.so_far]);
@@ -175,7 +175,7 @@ function drawScreen() {
     const again = button("Play again", () => command({ do: "start", game: table.game }), "main");
     say(screen.outcome + where, ...(table.stored_as === null ? [] : [again]));
   } else if (screen.menu && screen.turn !== answeredTurn) {
-    chooser = Object.assign(new Chooser(screen, choose), { turn: screen.turn });
+    chooser = Object.assign(new Chooser(screen, choose), { forTurn: screen.turn });
     drawHint(screen);
     chooser.go(picks);
   } else if (isShared && table.next !== null && table.next !== seat) {

@@ -22,7 +22,7 @@ def costly_choices(
 ) -> list[CostlyChoice]:
     """The worst of many rough figures is too bad, so each suspect is measured again on fresh guesses."""
     by_number, mode = {game.number: game for game in games}, step.compute.mode
-    suspects = sorted(judged, key=lambda own: own.person - max(own.random, *own.candidates))[:SUSPECTS]
+    suspects = sorted(judged, key=lambda own: own.payoffs[0] - own.payoffs[1:].max())[:SUSPECTS]
     seconds = step.budget.left * min(step.compute.worker_count, len(suspects)) / len(suspects)
 
     def confirmed(suspect: Judged) -> CostlyChoice | None:

@@ -29,10 +29,9 @@ _FEWEST_GAMES = 5
 
 def fit_player(judged: Sequence[Judged], candidates: Candidates) -> Fit:
     specs, games = [*candidates.quick, *candidates.searches], np.array([own.playtest for own in judged])
-    peoples = np.array([own.person - own.random for own in judged])
-    gains = np.array([own.candidates - own.random for own in judged]).T
-    leads = [_mean_gain(peoples - own, games) for own in gains]
-    strong_enough = [n for n, lead in enumerate(leads) if lead.low <= 0]
+    peoples, *gains = _gains(judged)
+    edges = [_mean_gain(peoples - own, games) for own in gains]
+    strong_enough = [n for n, edge in enumerate(edges) if edge.low <= 0]
     # A study can play far more games with a quick one.
     eligible = [n for n in strong_enough if specs[n] in candidates.quick] or strong_enough
     likelihoods = [_log_likelihoods(judged, n) for n in range(len(specs))]
@@ -43,12 +42,23 @@ def fit_player(judged: Sequence[Judged], candidates: Candidates) -> Fit:
     if eligible:
         base = max(eligible, key=lambda n: np.interp(noises[n].value, _NOISES, likelihoods[n]))
     else:
-        base = int(gains.sum(axis=1).argmax())
-    are_stronger = all(lead.low > 0 for lead in leads)
+        base = int(np.sum(gains, axis=1).argmax())
+    are_stronger = all(edge.low > 0 for edge in edges)
     noise = Estimate(1.0, 1.0, 1.0) if specs[base] == RANDOM else ZERO if are_stronger else noises[base]
     agent: Spec = RANDOM if noise.value == 1 else with_more_noise(specs[base], noise.value)
     label = candidates.player(specs[base], next(iter(candidates.variants.values()))).label
     return Fit(str(agent), label, noise, len(judged), are_stronger)
+
+
+def _gains(judged: Sequence[Judged]) -> np.ndarray:
+    """By [player, choice], over a random choice. The people come first.
+
+    Once a game is as good as lost, no choice changes who wins. So the lead in score counts too, at what a
+    point of it was worth in the rollouts.
+    """
+    worth = sum(own.covariance for own in judged) / (sum(own.variance for own in judged) or 1)
+    person, at_random, *candidates = np.array([own.payoffs + worth * own.leads for own in judged]).T
+    return np.array([person, *candidates]) - at_random
 
 
 def _mean_gain(gains: np.ndarray, games: np.ndarray) -> Estimate:

@@ -37,10 +37,12 @@ class Judged:
     names: dict[int, str]
     # For each candidate, the quick ones first.
     answers: list[list[int]]
-    # The mean payoffs, from 0 to 1, of the person's choice, of a random one, and of each candidate's.
-    person: float
-    random: float
-    candidates: np.ndarray
+    # Means over the rollouts: for the person's choice, for a random one, and for each candidate's.
+    payoffs: np.ndarray
+    leads: np.ndarray
+    # How the rollouts' leads vary together with their payoffs, and by themselves.
+    covariance: float = 0.0
+    variance: float = 0.0
 
 
 def positions(game: PlayedGame, variant: Variant, mode: Mode) -> Iterator[tuple[int, Simulator, list[int]]]:
@@ -110,9 +112,10 @@ class _Judge:
         at_random = self._luck.permutation(legal).tolist()
         tried = ([chosen, *(own[n % len(own)] for own in (at_random, *answers))] for n in range(MOST_GUESSES))
         self._rollouts.go_to(saved)
-        means = self._rollouts.payoffs(tried, seconds - (time.monotonic() - began)).mean(axis=0)
+        payoffs, leads = self._rollouts.play(tried, seconds - (time.monotonic() - began))
         decision, names = game.choices[step].decision or "", _names(simulator, legal)
-        return Judged(game.number, step, chosen, decision, names, answers, means[0], means[1], means[2:])
+        means, spreads = (payoffs.mean(axis=0), leads.mean(axis=0)), np.cov(payoffs.ravel(), leads.ravel())[1]
+        return Judged(game.number, step, chosen, decision, names, answers, *means, *spreads)
 
 
 def _answers(asked: Simulator, saved: np.ndarray, is_quick: bool, seconds: float) -> list[int]:

@@ -15,10 +15,11 @@ import numpy as np
 from sim.analysis.estimates import ALPHA, Estimate, bounded_mean_of_sample, share_of_sample
 from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
-from sim.engine.outcomes import payoffs, side_scores, teams_of, win_shares
+from sim.engine.outcomes import leads
 from sim.engine.simulator import Simulator
 from sim.engine.variant import Variant
 from sim.model.game import IMPOSSIBLE
+from sim.results.blocks import DealBlock
 
 # Among more options, the worse half is dropped from time to time.
 FINALISTS = 6
@@ -36,23 +37,20 @@ class Rollouts:
     def go_to(self, saved: np.ndarray) -> None:
         self._simulator.restore(saved)
 
-    def payoffs(self, tried: Iterable[Sequence[int]], seconds: float) -> np.ndarray:
-        """By [guess, action], from 0 to 1 for the seat to move. `tried` has the actions of each guess.
+    def play(self, tried: Iterable[Sequence[int]], seconds: float) -> tuple[np.ndarray, np.ndarray]:
+        """The payoffs of the seat to move, from 0 to 1, and its leads in score; both by [guess, action].
 
-        An action that comes twice in a guess is played once. A guess that proves impossible counts as a tie.
+        `tried` has the actions of each guess. One that comes twice in a guess is played once. A guess that
+        proves impossible counts as a tie between the actions.
         """
         with explaining(self._simulator):
             rows = np.stack(list(self._rows(tried, time.monotonic() + seconds)))
-        variant, seat, flat = self._variant, self._simulator.state.seat, rows.reshape(-1)
-
-        def scores() -> np.ndarray:
-            own = flat["score"][:, : variant.players]
-            return side_scores(variant.scoring, own, teams_of(variant, flat))[:, seat]
-
-        found = payoffs(variant.scoring, win_shares(variant, flat)[0][seat], scores).reshape(rows.shape)
-        is_possible = (rows["ending"] != IMPOSSIBLE).all(axis=1)
-        found[~is_possible] = found[is_possible].mean() if is_possible.any() else 0.5
-        return found.clip(0, 1)
+        block, seat = DealBlock.of_rows(self._variant, rows.reshape(-1), 0), self._simulator.state.seat
+        own = [block.payoffs[seat].clip(0, 1), leads(self._variant.scoring, block.scores.T)[:, seat]]
+        found, is_possible = np.reshape(own, (2, *rows.shape)), (rows["ending"] != IMPOSSIBLE).all(axis=1)
+        typical = found[:, is_possible] if is_possible.any() else found
+        found[:, ~is_possible] = typical.mean(axis=(1, 2), keepdims=True)
+        return found[0], found[1]
 
     def _rows(self, tried: Iterable[Sequence[int]], deadline: float) -> Iterator[np.ndarray]:
         for count, actions in enumerate(tried, 1):
@@ -62,8 +60,8 @@ class Rollouts:
                 return
 
     def compare(self, actions: Sequence[int], seconds: float, most: int = MOST_GUESSES) -> np.ndarray:
-        """With the same actions in each guess."""
-        return self.payoffs(repeat(actions, most), seconds)
+        """The payoffs, with the same actions in each guess."""
+        return self.play(repeat(actions, most), seconds)[0]
 
 
 @dataclass(frozen=True)
