@@ -55,10 +55,12 @@ def time_clicks(folder: Path) -> None:
                 page.add_init_script("localStorage.pace = 0")
                 page.goto(link)
                 page.wait_for_selector(".legal")
-                times = list(filter(None, (page.evaluate(_TIMED_CLICK, luck.random()) for _ in range(CLICKS))))
+                times = list(
+                    filter(None, (page.evaluate(_TIMED_CLICK, luck.random()) for _ in range(CLICKS)))
+                )
                 page.close()
-            slowest = max(times)
-            print(f"| {game} | {np.median(times):.0f} ms | {slowest:.0f} ms | {slowest / TARGET_MILLISECONDS:.2f} |")
+            median, slowest = np.median(times), max(times)
+            print(f"| {game} | {median:.0f} ms | {slowest:.0f} ms | {slowest / TARGET_MILLISECONDS:.2f} |")
 
 
 def check_fits(folder: Path, seeds: int) -> None:
@@ -73,7 +75,9 @@ def check_fits(folder: Path, seeds: int) -> None:
             fitted = playtests.fit()
             wins = np.mean([_wins(game, str(fitted), agent, seat, players, out) for seat in range(players)])
             label = playtests.summary()["comparison"]["fit"]["agent"]
-            print(f"| {game} | `{agent}` | {games} | `{label}` | {wins:.1%} | {1 / players:.1%} |", flush=True)
+            print(
+                f"| {game} | `{agent}` | {games} | `{label}` | {wins:.1%} | {1 / players:.1%} |", flush=True
+            )
 
 
 def _wins(game: str, lone: str, others: str, seat: int, players: int, folder: Path) -> float:

@@ -40,6 +40,7 @@ _OF_MOVING = ("move", "go", "walk", "send", "jump", "march", "retreat", "sail", 
 _OF_LAYING = ("place", "lay", "put", "build", "deploy", "add", "drop", "recruit", "play", "summon", "settle")
 _TO_A_PLACE = dict.fromkeys(_OF_MOVING, "to") | dict.fromkeys(_OF_LAYING, "on")
 _MOST_DEEDS, _MOST_EFFECTS, _MOST_NAMED = 10, 4, 5
+_UNSEEN = "a card"
 
 
 def story(happenings: Sequence[Happening]) -> list[str]:
@@ -208,7 +209,10 @@ def _named(value: Value) -> str:
 
 
 def _few(names: Sequence[str], noun: str = "") -> str:
-    counted = [with_count(name, count) for name, count in counted_names(names, is_ordered=False)]
+    counted = [
+        f"{count} cards" if name == _UNSEEN and count > 1 else with_count(name, count)
+        for name, count in counted_names(names, is_ordered=False)
+    ]
     if len(counted) <= _MOST_NAMED:
         return words.listed(counted)
     return words.counted(len(names), noun) if noun else words.few_of(counted)
@@ -309,9 +313,12 @@ def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str])
         way = "creates" if source == SUPPLY else "draws" if is_drawn else ""
         is_a_refill = source.owner is None and target.owner is None and actor is not None
         is_kept = target.owner is not None and target.owner == actor and not way
-        for name in [*moved.seen, *["a card"] * moved.unseen]:
+        for name in [*moved.seen, *[_UNSEEN] * moved.unseen]:
             moves_on = any(own.source == target and name in own.seen for own in moves[place + 1 :])
-            goes_untold = is_kept or target.label.startswith(chosen[name]) if name in chosen else is_a_refill
+            # The gap that a chosen card left may be filled by its like.
+            fills_a_gap = is_a_refill and any(own.source == target for own in moves[:place])
+            is_chosen = name in chosen and not fills_a_gap
+            goes_untold = is_kept or target.label.startswith(chosen[name]) if is_chosen else is_a_refill
             if not (moves_on or goes_untold):
                 whose = f"seat {source.owner + 1}’s " if target == SUPPLY and source.owner is not None else ""
                 arrivals.setdefault((target, way if target.owner is not None else ""), []).append(

@@ -15,6 +15,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+# pyarrow would import it to store the first game, and so keep that game's last click waiting.
+import pandas  # noqa: F401
+
 from sim.engine.engine import Mode
 from sim.engine.faults import AbandonedError
 from sim.experiments.setting import Setting

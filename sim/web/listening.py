@@ -61,7 +61,10 @@ _WHERE = "--host takes an address of this machine, or 0.0.0.0 for all of them; -
 
 
 def _listening(host: str, port: int) -> socket.socket:
-    return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    # asyncio sets this only on sockets that it made itself. Without it, a small answer is held for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _own_addresses(family: socket.AddressFamily) -> list[str]:

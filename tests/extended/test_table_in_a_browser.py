@@ -84,9 +84,9 @@ def test_a_card_of_crystallized_is_turned_and_laid_by_keyboard(visit, tmp_path):
         page.wait_for_selector("#story li:nth-child(3)")
         assert page.inner_text("#story li:nth-child(2)") == f"Seat 1 {words}"
         page.click("#story li:nth-child(1) button")
-        page.wait_for_selector("text=Cards: 2 on the table")
+        page.wait_for_selector("text=Cards: 1 on the table")
         page.keyboard.press("Escape")
-        page.wait_for_selector("text=Cards: 4 on the table")
+        page.wait_for_selector("text=Cards: 3 on the table")
         assert_fits(page)
 
 
@@ -122,8 +122,7 @@ def test_neither_of_two_browsers_receives_the_others_card(visit, tmp_path):
             while not truth.is_over:
                 seat = truth.person_to_move
                 pages[seat].wait_for_selector(".legal")
-                # By the rules: what lies open, the seat's own cards, a guess, and what these three cards
-                # show.
+                # By the rules: what lies open, the seat's own cards, a guess, and what these three show.
                 has_looked = names_in(truth, lambda zone: zone.name.label == "discards") & {
                     "Priest",
                     "Baron",

@@ -45,6 +45,11 @@ C3 = PlaceName("board", "c3")
             [Chose(1, "rank", 4), Told(0, ZoneName("hand", 0), "rank", (4,), (0, 2))],
             "Seat 2 tells seat 1 that cards 1 and 3 of their hand have rank 4.",
         ),
+        (
+            [Chose(1, "take", Card("red")), Moved(ROW, HAND, ("red",)), Moved(DECK, ROW, ("red",))],
+            "Seat 2 takes red.",
+        ),
+        ([Moved(DECK, HAND, (), 5)], "Seat 2 draws 5 cards."),
         ([], "Seat 2 does nothing."),
     ],
 )

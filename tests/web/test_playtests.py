@@ -21,12 +21,13 @@ from tests.web.tables import table
 pytestmark = pytest.mark.usefixtures("no_charts")
 
 MARKET = Path(__file__).with_name("market.py")
-SECONDS_A_CHOICE, ROUNDS = 6, 12
+# With these 360 choices, the fitted share of random ones has a standard error of about 0.07.
+SECONDS_A_CHOICE, ROUNDS, GAMES = 6, 12, 30
 
 
 @pytest.fixture(scope="module")
 def shy_of_crowns(tmp_path_factory):
-    """Eight games by someone who takes the most points but never a Crown, and one more with an undo."""
+    """Games by someone who takes the most points but never a Crown, and one more with an undo."""
     folder = tmp_path_factory.mktemp("playtests") / "out"
     order = ["Ruby", "Pearl", "Coin", "Shell", "Pebble", "Crown"]
     with table(MARKET, folder, jit=True, rules={"rounds": ROUNDS}) as running:
@@ -37,7 +38,7 @@ def shy_of_crowns(tmp_path_factory):
             running.host._asked[0, screen["turn"]] -= SECONDS_A_CHOICE
             return min(screen["menu"]["options"], key=lambda own: order.index(own["words"]))["action"]
 
-        for _ in range(8):
+        for _ in range(GAMES):
             visitor.finish(choice)
             visitor.start_again()
         visitor.choose()
@@ -54,7 +55,7 @@ def test_each_choice_is_stored_with_its_seconds(shy_of_crowns):
     assert set(own.seat) == {1} and set(own.decision) == {"take"} and "Crown" not in set(own.option)
     assert own.seconds.min() >= SECONDS_A_CHOICE > choices[~choices.by_person].seconds.max()
     assert games.playtest_minutes[0] == pytest.approx(own.seconds.sum() / 60)
-    assert games.playtest_seed.is_unique and games.playtest_undos.tolist() == [0] * 8 + [1]
+    assert games.playtest_seed.is_unique and games.playtest_undos.tolist() == [0] * GAMES + [1]
     assert duckdb.sql(f"SELECT count(*) FROM '{shy_of_crowns}/choices/*.parquet'").fetchall() == [
         (len(choices),)
     ]
@@ -65,14 +66,13 @@ def test_the_report_finds_the_habit_and_what_it_costs(shy_of_crowns):
     summary, page = run.summary(), run.report.read_text(encoding="utf-8")
     comparison = summary["comparison"]
     crown = comparison["cards"][0]
-    assert (crown["name"], crown["people"], crown["best"]) == ("Crown", 0, 1) and crown["difference"][
-        "high"
-    ] < 0
+    assert (crown["name"], crown["people"], crown["best"]) == ("Crown", 0, 1)
+    assert crown["difference"]["high"] < 0
     assert {own["better"] for own in comparison["costly_choices"]} == {"Crown"}
-    assert summary["marked_games"] == [8] and {own["games"] for own in summary["results"]} == {8}
-    for words in ("8 games say little", "People chose Crown", "1 game had undos", "replays/costly-1.html"):
+    assert summary["marked_games"] == [GAMES] and {own["games"] for own in summary["results"]} == {GAMES}
+    for words in ("30 games say little", "People chose Crown", "1 game had undos", "replays/costly-1.html"):
         assert words in page
-    assert "with 1 undo" in (shy_of_crowns / "replays" / "game-8.html").read_text(encoding="utf-8")
+    assert "with 1 undo" in (shy_of_crowns / "replays" / "game-30.html").read_text(encoding="utf-8")
 
 
 def test_the_fitted_player_scores_as_the_people_would(shy_of_crowns, tmp_path):

@@ -1,13 +1,16 @@
 """Pig: roll a die as often as you dare, and bank the turn's total before a 1 wipes it out."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
 from sim.kit import (
+    Clicks,
     Game,
     InputError,
     PerSeat,
+    Pick,
     Players,
     Rng,
     Rules,
@@ -98,6 +101,11 @@ def describe_action(before: State, after: State, rules: Rules, action: int) -> s
     return f"rolls a {after.turn_total - before.turn_total}"
 
 
+def clicks(state: State, rules: Rules, actions: Sequence[int]) -> list[Clicks]:
+    names = (f"hold, and bank {state.turn_total}" if own == Action.HOLD else "roll" for own in actions)
+    return [Clicks(name, [Pick(name)]) for name in names]
+
+
 def describe_state(state: State, rules: Rules) -> str:
     banked = ", ".join(str(state.score[seat]) for seat in range(rules.players))
     return f"banked {banked}; turn total {state.turn_total}"
@@ -127,4 +135,5 @@ GAME = Game(
     fixes=head_starts,
     describe_action=describe_action,
     describe_state=describe_state,
+    clicks=clicks,
 )
