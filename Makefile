@@ -33,9 +33,10 @@ notebooks: .venv/has-pages
 results: .venv/has-evenhand
 	$(BIN)/python scripts/publish_results.py
 
-benchmarks: .venv/has-dev .venv/has-peers
+benchmarks: .venv/has-dev .venv/has-peers .venv/has-pages
 	$(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.learning
+	$(BIN)/python -m benchmarks.playtests
 
 $(BIN)/python:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Evenhand needs Python 3.11 or later: make PYTHON=python3.12')"

@@ -48,8 +48,7 @@ ENOUGH_GAMES = 100
 MOST_CARDS_TOLD = 4
 _FOOTER = (
     "Ranges in brackets and bars on charts are 95% intervals. They cover the luck of these games, "
-    "and not how "
-    "other people would play, nor what these people are still learning."
+    "and not how other people would play, nor what these people are still learning."
 )
 
 
@@ -129,13 +128,13 @@ def _how_little(report: PlaytestReport) -> Iterator[Block]:
     if 0 < count < ENOUGH_GAMES:
         even = share(0.5, count)
         text = (
-            f"{words.counted(count, 'game')} {'says' if count == 1 else 'say'} little about who "
-            f"wins. Someone "
-            f"who won half of so many might really win anything from {even.low:.0%} to {even.high:.0%}."
+            f"{words.counted(count, 'game')} {'says' if count == 1 else 'say'} little about who wins. "
+            "Someone who won half of so many might really win anything "
+            f"from {even.low:.0%} to {even.high:.0%}."
         )
         detail = (
             f"It takes about {ENOUGH_GAMES} games to know that within ten points. "
-            f"The choices say more, since there are many."
+            "The choices say more, since there are many."
         )
         yield Callout("few games", "undecided", text, detail)
 
@@ -149,7 +148,7 @@ def _strength(fit: Fit, report: PlaytestReport) -> list[Block]:
         claim, tone = "The people chose better than every simulated player here.", "notable"
         span = (
             f"{basis}. The best of those, {base}, stands in for them, and is too weak. "
-            f"A longer --budget trains it further."
+            "A longer --budget trains it further."
         )
     elif fit.is_vague:
         claim, tone = "It is not yet clear how strong these people are.", "undecided"
@@ -282,18 +281,14 @@ def _cards(comparison: Comparison) -> list[Block]:
     lines = [
         f"People chose {own.name}{f' (at “{spaced(own.decision)}”)' * bool(own.decision)} "
         f"{'more' if own.people > own.best else 'less'} often than {comparison.best}: "
-        f"{own.people:.0%} of the "
-        f"{own.offered:,} times that they could, against {own.best:.0%}."
+        f"{own.people:.0%} of the {own.offered:,} times that they could, against {own.best:.0%}."
         for own in clear[:MOST_CARDS_TOLD]
     ]
     if len(clear) > MOST_CARDS_TOLD:
         lines.append(
             f"They clearly differ in {len(clear) - MOST_CARDS_TOLD} more, which the report’s table lists."
         )
-    none = (
-        f"No card or option was clearly chosen more or less often than {comparison.best} would "
-        f"in their place."
-    )
+    none = f"No card or option was clearly chosen more or less often than {comparison.best} would in their place."
     return [Heading("Cards and options"), *(lines or [f"{none} A small difference would not show yet."])]
 
 
@@ -346,9 +341,9 @@ def _costly_choices(comparison: Comparison, report: PlaytestReport) -> list[Bloc
     return [
         heading,
         Grid(["Who", "Chose", "Better", "Cost"], rows),
-        f"Each is judged by what that seat could see, "
-        f"and by how {comparison.rollout_player} players would go on. A plan "
-        "that those players do not know looks like a mistake.",
+        "Each is judged by what that seat could see, "
+        f"and by how {comparison.rollout_player} players would go on. "
+        "A plan that those players do not know looks like a mistake.",
     ]
 
 
@@ -386,11 +381,10 @@ def _method(report: PlaytestReport) -> Iterator[Block]:
     if comparison := report.comparison:
         yield described(f"The best quick player that was found ({comparison.best})", comparison.best_about)
         yield (
-            f"Players of the kind {comparison.rollout_player} played each of the people’s choices "
-            f"out, beside a "
-            "random one and those of the simulated players. "
-            "The fitted player gains about as much over random "
-            "choices as the people did. It has their strength, and need not have their habits."
+            f"Players of the kind {comparison.rollout_player} played each of the people’s choices out, "
+            "beside a random one and those of the simulated players. "
+            "The fitted player gains about as much over random choices as the people did. "
+            "It has their strength, and need not have their habits."
         )
     yield (
         f"Minutes count only the time that a choice waited on the screen, and at most {BREAK_SECONDS / 60:g} "

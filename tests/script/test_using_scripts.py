@@ -295,8 +295,14 @@ def test_a_rivals_open_move_is_told():
     assert "in secret" not in played("crystallized --seed 1 --seat 2 --agents random")[0]
 
 
-def test_an_option_does_not_give_away_the_die():
-    assert "[1] rolls a …" in played("pig --seed 1")[0]
+def test_an_option_does_not_give_away_the_die(tmp_path):
+    """Without `clicks`, options are named after what they do, which here depends on the roll."""
+    (game := tmp_path / "plain_pig.py").write_text(
+        "from dataclasses import replace\n\n"
+        "from sim.games import pig\n\n"
+        "GAME = replace(pig.GAME, name='plain_pig', clicks=None, default_agent='random', ladder=())\n"
+    )
+    assert "[1] rolls a …" in played(f"{game} --seed 1")[0]
 
 
 @pytest.mark.parametrize(
