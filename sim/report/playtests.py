@@ -110,6 +110,9 @@ def lead_blocks(report: PlaytestReport) -> list[Block]:
         blocks.append(Callout("not compared", "undecided", report.obstacle))
     if comparison and comparison.fit:
         blocks += _strength(comparison.fit, report)
+    if comparison:
+        best = f"The best quick player that was found ({comparison.best})"
+        blocks.append(described(best, comparison.best_about))
     blocks += _results(report)
     if pace := pace_of(report.counted):
         blocks.append(_minutes(pace, report.counted))
@@ -304,7 +307,7 @@ def _all_cards(comparison: Comparison) -> list[Block]:
             percent(own.people),
             percent(own.best),
             Cell(words.points(own.difference, signed=True), own.difference.value),
-            Cell(("more" if own.people > own.best else "less") if _is_clear(own) else "not shown"),
+            Cell(("more" if own.people > own.best else "less") if _is_clear(own) else "no clear difference"),
         ]
         for own in comparison.cards
     ]
@@ -379,7 +382,6 @@ def _games(report: PlaytestReport, replays: Mapping[object, str]) -> list[Block]
 
 def _method(report: PlaytestReport) -> Iterator[Block]:
     if comparison := report.comparison:
-        yield described(f"The best quick player that was found ({comparison.best})", comparison.best_about)
         yield (
             f"Players of the kind {comparison.rollout_player} played each of the people’s choices out, "
             "beside a random one and those of the simulated players. "
