@@ -291,8 +291,11 @@ def _cards(comparison: Comparison) -> list[Block]:
         lines.append(
             f"They clearly differ in {len(clear) - MOST_CARDS_TOLD} more, which the report’s table lists."
         )
-    none = f"No card or option was clearly chosen more or less often than {comparison.best} would in their place."
-    return [Heading("Cards and options"), *(lines or [f"{none} A small difference would not show yet."])]
+    none = (
+        f"No card or option was clearly chosen more or less often than {comparison.best} would "
+        "in their place. A small difference would not show yet."
+    )
+    return [Heading("Cards and options"), *(lines or [none])]
 
 
 def _all_cards(comparison: Comparison) -> list[Block]:
