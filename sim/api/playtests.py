@@ -23,13 +23,15 @@ from sim.report.playtests import PlaytestReport, cost_text, lead_blocks, marks_o
 from sim.report.replay_page import replay_text, write_replay
 from sim.results.playtests import PlayedGame, estimate_of, pace_of, peoples_values, read_playtests
 from sim.results.playthrough import Playthrough
-from sim.runs.manifest import REPORT, read_manifest
+from sim.runs.manifest import REPORT
+from sim.runs.own_code import code_to_run
 from sim.runs.playtests import choice_table, playtests_of, rules_key, runs_in
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
 from sim.runs.study_file import FromPlaytests
 from sim.studies.playing.budget import Budget, read_budget
 from sim.studies.playtests.findings import FITTED_FILE, read_comparison, write_comparison
+from sim.studies.playtests.fitting import FEWEST_GAMES
 from sim.studies.playtests.study import DEFAULT_SECONDS, compare_with_simulated
 from sim.studies.replay import replay_playtest
 
@@ -70,7 +72,7 @@ class Playtests(Run):
 
         Without a `budget`, a comparison that is stored for these same games is kept.
         """
-        self._code: Code = "copies" if trust_code else self._code
+        self._settle_code(trust_code)
         report = self._report
         if not report.counted:
             raise InputError(
@@ -89,6 +91,9 @@ class Playtests(Run):
         if not (report.comparison and report.comparison.fit):
             raise InputError("The people never had more than one option, so no player can be fitted to them.")
         return self.folder / FITTED_FILE
+
+    def _settle_code(self, trust_code: bool) -> None:
+        self._code: Code = "copies" if trust_code or self._code == "copies" else code_to_run(self._stored)
 
     def write_report(
         self,
@@ -153,7 +158,7 @@ class Playtests(Run):
             if variant is None or own.index == self._stored.index_of(variant)
         ]
         chosen = games[parse_count(game, "game", 0, len(games) - 1)]
-        self._code = "copies" if trust_code else self._code
+        self._settle_code(trust_code)
         with nullcontext(self.folder / _page_of(chosen)) if page is None else claimed(page) as path:
             played = self._played(chosen, self._mode if jit else Mode.PYTHON)
             write_replay(played, path)
@@ -196,16 +201,21 @@ def _page_of(game: PlayedGame) -> str:
 
 
 def fitted_to(home: str | Path, setting: Setting, where: Where) -> tuple[Path, FromPlaytests]:
-    """The fitted player's file: for the games under these rules, or else under the last that were played."""
-    name, manifests = (
-        setting.game.name,
-        {own: read_manifest(own) for own in runs_in(Path(home)) or [Path(home)]},
-    )
-    keys = {playtests_of(manifest).rules: folder for folder, manifest in manifests.items()}
-    folder = keys.get(rules_key(setting), list(manifests)[-1])
-    if (other := manifests[folder].game.name) != name:
+    """The fitted player's file: for the games under these rules, or else under the last that were played.
+
+    An edit that has too few games is passed over for one that has more.
+    """
+    key, runs = rules_key(setting), [open_run(own) for own in runs_in(Path(home)) or [Path(home)]]
+
+    def suitability(run: StoredRun) -> tuple[int, bool]:
+        has_these_rules = playtests_of(run.manifest).rules == key
+        return min(sum(not game.is_marked for game in read_playtests(run)), FEWEST_GAMES), has_these_rules
+
+    run = max(reversed(runs), key=suitability)
+    folder, name = run.folder, setting.game.name
+    if (other := run.manifest.game.name) != name:
         raise InputError(f"{folder} holds playtests of {other}, not {name}. Leave out --playtests.")
-    playtests = Playtests(open_run(folder), Aims())
+    playtests = Playtests(run, Aims())
     try:
         path = playtests.fit(**where)
     except InputError as error:
@@ -219,6 +229,7 @@ def fitted_to(home: str | Path, setting: Setting, where: Where) -> tuple[Path, F
     seconds = pace.seconds_a_choice
     return path, FromPlaytests(
         games=pace.games,
+        has_other_rules=playtests_of(run.manifest).rules != key,
         seconds=seconds.value,
         bounds=(seconds.low, seconds.high) if pace.games > 1 else None,
         is_vague=comparison.fit.is_vague,

@@ -1,8 +1,10 @@
 """Stores the games that people have played, as a run with a part for each. docs/playtests.md describes it."""
 
+import ast
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
 from pathlib import Path
@@ -24,6 +26,7 @@ from sim.runs.columns import describe_columns, row_fields_of
 from sim.runs.describe import describe_experiment
 from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import MANIFEST, ColumnRecord, Manifest, PartRecord, read_manifest, write_manifest
+from sim.runs.own_code import mark_as_own
 from sim.runs.part_files import GAMES, write_part
 from sim.runs.parts import PART_KEY, Job, PartFiles, part_stamp, to_arrow
 from sim.runs.stored import StoredRun
@@ -83,13 +86,21 @@ class Playtest(BaseModel):
 
 def rules_key(setting: Setting) -> str:
     """Equal for the same rules and cards, whoever plays and however many."""
-    record = describe_setting(replace(setting, agents=()), KeptFiles())
+    record = describe_setting(replace(setting, agents=()), kept := KeptFiles())
     game, rules = record.game, {key: text for key, text in record.rules.items() if key != "players"}
     # A game that is given as an object has no file to go by.
     code = engine_for(setting.game, Mode.PYTHON).fingerprint if record.has_objects else ""
-    files = [file.sha256 for file in game.code]
+    files = [_sha256(_without_comments(file.path, kept.contents[file.path])) for file in game.code]
     facts = [game.name, game.rules_version, code, files, sorted(rules.items()), record.roles]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:24]
+
+
+def _without_comments(path: str, content: bytes) -> bytes:
+    """Neither they nor its layout change what a script does. One that is not in UTF-8 stays as it is."""
+    if path.endswith(".py"):
+        with suppress(SyntaxError, ValueError):
+            return ast.unparse(ast.parse(content)).encode()
+    return content
 
 
 def _folders(home: Path) -> Iterator[Path]:
@@ -151,6 +162,7 @@ class Store:
         for inner in (GAMES, CHOICES):
             (self.folder / inner).mkdir(parents=True, exist_ok=True)
         kept.write(self.folder)
+        mark_as_own(kept)
         write_manifest(self.folder, manifest)
         write_whole(self.folder / CHOICES / part.name, choices, drafts=self.folder)
         table = _game_table(manifest, replace(variant, name=manifest.variants[index].name), row, playtest)

@@ -46,6 +46,8 @@ class SettingRecord(BaseModel):
 
 class FromPlaytests(BaseModel):
     games: int
+    # Whether they were played under another edit than the study's.
+    has_other_rules: bool
     # What a choice took, and its interval. One game gives none.
     seconds: float
     bounds: tuple[float, float] | None

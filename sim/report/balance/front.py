@@ -121,6 +121,7 @@ def _minutes(study: BalanceStudy) -> list[Block]:
         for n, own in sorted(minutes.by_players.items())
     ]
     playtests, strength = minutes.playtests, "."
+    played = words.counted(playtests.games, "playtest") + " under other rules" * playtests.has_other_rules
     if playtests.are_people_stronger:
         strength = " as far as they can be: the people chose better."
     elif playtests.is_vague:
@@ -128,7 +129,7 @@ def _minutes(study: BalanceStudy) -> list[Block]:
     return [
         Heading("With people"),
         f"A game takes about {words.listed(times)}. That is at the {words.rough_number(playtests.seconds)} "
-        f"seconds a choice that people took in {words.counted(playtests.games, 'playtest')}, without the "
+        f"seconds a choice that people took in {played}, without the "
         f"time for shuffling and counting. The usual players here are fitted to their strength{strength}",
     ]
 
