@@ -105,6 +105,10 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None) -> Iterator[S
             0.85,
             _INK if name or shade else _FAINT,
         )
+    elif not board.grows and len(caption) <= 3:
+        # Moves are told by these names, so one that is covered goes where the pieces leave room.
+        left, up = (0, 0.45) if board.form == "hexes" else (0.46 - 0.055 * len(caption), 0.39)
+        yield Label(place.x - left, place.y - up, caption, 0.17, _FAINT)
     yield from _pieces(pieces, (place.x, place.y + 0.12 * bool(name)), 0.29 if name else 0.36)
 
 

@@ -226,14 +226,11 @@ def _effects(actor: int | None, happenings: list[Happening]) -> list[Clause]:
     scores = [own for own in counts if own.counter == "score"]
     moves = [own for own in happenings if isinstance(own, Moved) and not _is_an_event(own)]
     moved = {name for own in moves for name in own.seen}
+    exits = [own for own in happenings if isinstance(own, WentOut)]
     return [
-        *(
-            (own.seat, "is out" if own.is_out else "is back in")
-            for own in happenings
-            if isinstance(own, WentOut)
-        ),
+        *((own.seat, "is out" if own.is_out else "is back in") for own in exits),
         *map(_score, scores),
-        *_moves(actor, moves, _chosen_cards(happenings)),
+        *_moves(actor, moves, _chosen_cards(happenings), comes_first=not (exits or scores)),
         *(_count(own) for own in counts if own not in scores and not (own.card and own.card.name in moved)),
         *(
             (own.to, f"looks at {_named(own.card)}")
@@ -304,7 +301,9 @@ def _chosen_cards(happenings: list[Happening]) -> dict[str | None, str]:
     }
 
 
-def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str]) -> Iterator[Clause]:
+def _moves(
+    actor: int | None, moves: list[Moved], chosen: dict[str | None, str], comes_first: bool
+) -> Iterator[Clause]:
     """By where the cards end up. A refill goes untold, as does a move that its choice has told."""
     arrivals: dict[tuple[ZoneName, str], list[str]] = {}
     for place, moved in enumerate(moves):
@@ -324,7 +323,7 @@ def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str])
                 arrivals.setdefault((target, way if target.owner is not None else ""), []).append(
                     whose + name
                 )
-    for (target, way), names in arrivals.items():
+    for place, ((target, way), names) in enumerate(arrivals.items()):
         cards, ending = _few(names, "card"), "" if len(names) > 1 else "es"
         if way:
             yield target.owner, f"{'gets' if way == 'creates' else way} {cards}"
@@ -334,4 +333,6 @@ def _moves(actor: int | None, moves: list[Moved], chosen: dict[str | None, str])
             zone = "the " * (target.owner is None) + value_text(
                 replace(target, label=_in_words(target.label))
             )
-            yield None, f"{'it' if names == list(chosen) else cards} go{ending} to {zone}"
+            # After another clause, "it" would seem to mean that clause's subject.
+            is_just_named = comes_first and place == 0 and names == list(chosen)
+            yield None, f"{'it' if is_just_named else cards} go{ending} to {zone}"

@@ -15,8 +15,8 @@ from sim.script.runtime.paths import MOST_IN_A_LINE
 
 _MESSAGES = {
     Fault.EMPTY_ZONE: (
-        "A card is drawn from {zone}, which is empty. Test it first with `if`, draw with draw_up_to, or "
-        "declare the zone with refill_from."
+        "A card is drawn from {zone}, which is empty. Test it first with `if`, or draw with draw_up_to. "
+        "A zone with refill_from refills itself, but only while that other zone has cards."
     ),
     Fault.IS_NONE: "A value here is None, where one is needed. Test it first, as in `if card is not None:`.",
     Fault.INDEX: "The index {value:,} is out of range, since there are {subject:,} items.",

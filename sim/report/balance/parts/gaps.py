@@ -36,10 +36,12 @@ def state(finding: GapFinding, study: BalanceStudy) -> Statement:
     if statement.verdict == "unfair":
         alike = [scenario for scenario in every if stated(scenario).claim == statement.claim]
         # The figure is that of one scenario, so it is named unless the claim covers no other.
-        case, (gist,) = where([own], alike).strip(), statement.gists
+        scope, same_level = where(alike, every), [other for other in alike if other.level == own.level]
+        is_level_named = f" with {own.level} players" in scope
+        case, (gist,) = where([own], same_level if is_level_named else alike).strip(), statement.gists
         return replace(
             statement,
-            where=where(alike, every),
+            where=scope,
             gists=[f"{case} {gist}", f"in one case {gist}"] if case else [gist],
             evidence=statement.evidence + _at_each_level(finding, study.margin),
         )
