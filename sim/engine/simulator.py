@@ -110,7 +110,12 @@ class Simulator:
             yield None if pace == Pace.SET_UP else int(self._workspace["last_action"][0])
             pace = Pace.ONE_MOVE
 
-    def play_out(self, actions: Sequence[int], luck: np.random.Generator) -> np.ndarray:
+    def play_out(
+        self,
+        actions: Sequence[int],
+        luck: np.random.Generator,
+        agents_luck: np.random.Generator | None = None,
+    ) -> np.ndarray:
         """A row for each action: how the game ends after it, in one guess of the seat to move.
 
         All get the same luck, which is not the game's own. The game is left as it stood.
@@ -118,8 +123,12 @@ class Simulator:
         workspace, memory = self._workspace, self._workspace.view(np.uint8)
         rows, truth = np.empty(len(actions), self._engine.layout.row), memory.copy()
         try:
-            for streams in (workspace["spare"], workspace["chance"], workspace["seating"]["streams"]):
-                streams[...] = np.frombuffer(luck.bytes(streams.nbytes), streams.dtype).reshape(streams.shape)
+            for streams, own in (
+                (workspace["spare"], luck),
+                (workspace["chance"], luck),
+                (workspace["seating"]["streams"], agents_luck or luck),
+            ):
+                streams[...] = np.frombuffer(own.bytes(streams.nbytes), streams.dtype).reshape(streams.shape)
             self._step(Stepping.RESAMPLE, self.state.seat)
             workspace["pace"] = Pace.THE_REST
             guess = memory.copy()

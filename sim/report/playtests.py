@@ -74,7 +74,7 @@ def playtest_page(report: PlaytestReport, replays: Mapping[object, str]) -> Page
     sections = [Section("Who won", _figures(report))]
     if comparison:
         links = [
-            Link(f"Game {own.playtest}, choice {own.step + 1}: {own.chosen}", replays[own])
+            Link(f"Game {own.playtest}: {own.chosen}, in place of {own.better}", replays[own])
             for own in comparison.costly_choices
             if own in replays
         ]
@@ -132,7 +132,7 @@ def _how_little(report: PlaytestReport) -> Iterator[Block]:
         even = share(0.5, count)
         text = (
             f"{words.counted(count, 'game')} {'says' if count == 1 else 'say'} little about who wins. "
-            "Someone who won half of so many might really win anything "
+            "A win share of 50% in so few could really be anything "
             f"from {even.low:.0%} to {even.high:.0%}."
         )
         detail = (
@@ -155,7 +155,12 @@ def _strength(fit: Fit, report: PlaytestReport) -> list[Block]:
         )
     elif fit.is_vague:
         claim, tone = "It is not yet clear how strong these people are.", "undecided"
-        span = f"The best guess is {_with_noise(base, noise.value)}. {span}"
+        span = (
+            "No simulated player here was found to choose better than at random, so random play stands in "
+            "for them. A longer --budget may train one."
+            if base == "random"
+            else f"The best guess is {_with_noise(base, noise.value)}. {span}"
+        )
     else:
         claim = f"The people play about as well as {_with_noise(base, noise.value)}."
     span = f"{basis}." if noise.low == noise.high and not tone else span
@@ -212,8 +217,11 @@ def _results(report: PlaytestReport) -> list[Block]:
         title, is_a_share = _title(measure, report.manifest), measure[0] in (PEOPLES_WINS, SEAT_WINS)
         estimates = [estimate_of(measure, values), *((simulated.fitted, simulated.best) if simulated else ())]
         cells = [_written(own, is_a_share) for own in estimates]
+        # Seats are compared only where several people played, and people with agents only where those did.
+        is_of_some = len(values) < len(rows[players, (LENGTH, None)][0])
+        some = f", in {len(values)} of the games" * is_of_some
         tables.setdefault(players, []).append(
-            [title, *cells, *["–"] * (3 - len(cells)) * bool(report.comparison)]
+            [title + some, *cells, *["–"] * (3 - len(cells)) * bool(report.comparison)]
         )
         strict = estimate_of(measure, values, ALPHA / len(rows))
         if simulated and (strict.low > simulated.fitted.high or strict.high < simulated.fitted.low):
@@ -388,6 +396,7 @@ def _method(report: PlaytestReport) -> Iterator[Block]:
         yield (
             f"Players of the kind {comparison.rollout_player} played each of the people’s choices out, "
             "beside a random one and those of the simulated players. "
+            "If they were stronger than the people, they were first weakened to match them. "
             "The fitted player gains about as much over random choices as the people did. "
             "It has their strength, and need not have their habits."
         )

@@ -134,8 +134,9 @@ def duration(seconds: float) -> str:
 
 def minutes(estimate: Estimate) -> str:
     """Without the interval where a single game gives none."""
-    span = f" ({rough_number(estimate.low)} to {rough_number(estimate.high)})" * math.isfinite(estimate.high)
-    return f"{rough_number(estimate.value)} minutes{span}"
+    own, unit = (estimate, "minutes") if estimate.value >= 1 else (estimate.scaled(60), "seconds")
+    span = f" ({rough_number(own.low)} to {rough_number(own.high)})" * math.isfinite(own.high)
+    return f"{rough_number(own.value)} {unit}{span}"
 
 
 def person(agent: str, skill: str | None) -> str:

@@ -272,6 +272,12 @@ class Host:
                 game.sitting.playtest.names[seat] = name
             case TakeBack(seat=seat):
                 self.links.take_back(seat)
+                is_in_play = (
+                    game.sitting.stored_as is None and seat in game.people and game.screens[seat].choices
+                )
+                if seat in game.people and not is_in_play:
+                    # What is played from now on is not its last holder's.
+                    game.sitting.playtest.names[seat] = ""
             case Start():
                 with self._showing("Setting up. A new agent or a changed script has to be compiled."):
                     self._start(command)

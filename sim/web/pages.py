@@ -14,6 +14,8 @@ from sim.report.story import story
 from sim.report.table_picture import picture_of
 from sim.report.table_text import happening_text, outcome_text
 from sim.report.titles import game_title
+from sim.studies.playtests.hints import Hint
+from sim.studies.playtests.rating import SLIPS
 from sim.studies.seating import hides_nothing
 from sim.web.host import Host
 from sim.web.links import Visitor
@@ -142,7 +144,19 @@ def _hint_json(screen: Screen, menu: Menu) -> Json:
         "action": best,
         "advice": advice,
         "heading": hint.unit.name or "share of the wins",
-        "method": f"Each option was played out many times by {hint.rollout_player} players, from what "
-        "you can see. Ranges in brackets cover the luck of those games.",
+        "method": _hint_method(hint),
         "ratings": [[action, words.level(ratings[action], hint.unit)] for action in order],
     }
+
+
+def _hint_method(hint: Hint) -> str:
+    slips = f" They made {SLIPS:.0%} of their choices at random, so that the games differ." * hint.have_slips
+    text = (
+        f"Each option was played out many times by {hint.rollout_player} players, from what you can see."
+        f"{slips} Ranges in brackets cover the luck of those games."
+    )
+    if max(own.value for own in hint.ratings.values()) == hint.ratings[hint.action].value:
+        return text
+    if hint.player == hint.rollout_player:
+        return f"{text} Another option is rated higher, but not clearly."
+    return f"{text} Those players are weaker than {hint.player}, so they may do better with another option."

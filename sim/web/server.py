@@ -16,7 +16,7 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -56,10 +56,13 @@ def make_app(host: Host, host_names: Collection[str], address: str, closing: Eve
     )
 
 
-def _refusal(_request: Request | None, error: Exception) -> Response:
+def _refusal(request: Request | None, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         error = RefusedError(error.status_code, _NO_SUCH_LINK if error.status_code == 404 else error.detail)
     assert isinstance(error, RefusedError)
+    if request and "text/html" in request.headers.get("accept", ""):
+        # A person has opened the link, and would otherwise be shown JSON.
+        return PlainTextResponse(str(error), error.status, _HEADERS)
     return JSONResponse({"error": str(error)}, error.status, _HEADERS)
 
 

@@ -8,19 +8,21 @@ import numpy as np
 import pytest
 
 import sim
+from sim.api.playtests import fitted_to
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
+from sim.experiments.setting import make_setting
 from sim.inputs.syntax import Spec
 from sim.loading.variants import make_variant
 from sim.studies.playtests.candidates import Candidates
 from sim.studies.playtests.fitting import fit_player
 from sim.studies.playtests.judging import Judged
 from sim.studies.playtests.rating import Rollouts, rate_options
-from tests.web.tables import table
+from tests.web.tables import Visitor, table
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
-MARKET = Path(__file__).with_name("market.py")
+MARKET, STICKS = Path(__file__).with_name("market.py"), Path(__file__).with_name("sticks.py")
 # With these 360 choices, the fitted share of random ones has a standard error of about 0.07.
 SECONDS_A_CHOICE, ROUNDS, GAMES = 6, 12, 30
 
@@ -106,14 +108,57 @@ def test_a_balance_study_takes_the_fitted_player_and_gives_minutes(shy_of_crowns
     assert sim.resume(study.folder).summary()["minutes"] == summary["minutes"]
 
 
-def test_a_report_runs_no_copy_of_a_script_unless_it_is_trusted(market, out):
+@pytest.fixture
+def edited_since(market, out):
+    """A game is stored, and then the script is changed."""
     with table(market, out, jit=True) as running:
         running.visitor().finish()
-    market.write_text(market.read_text() + "\n# An edit.\n")
-    run = sim.load(out)
+    market.write_text(market.read_text() + "\nAN_EDIT = 1\n")
+    return out
+
+
+def test_playtests_outlast_an_edit_of_the_script(edited_since):
+    assert sim.load(edited_since).replay(0).report.exists()
+    assert sim.load(edited_since).fit(budget="1s").exists()
+
+
+@pytest.mark.parametrize("stranger", ["another user", "a file beside the copy"])
+def test_a_report_runs_no_copy_that_is_not_the_users_own_unless_it_is_trusted(
+    stranger, edited_since, tmp_path, monkeypatch
+):
+    if stranger == "another user":
+        monkeypatch.setattr("sim.runs.own_code.cache_folder", lambda: tmp_path / "their cache")
+    else:
+        next(edited_since.glob("files/*/market.py")).with_name("helper.py").write_text("")
+    run = sim.load(edited_since)
     page = run.write_report(budget="1s").read_text(encoding="utf-8")
     assert run.summary()["comparison"] is None and "--trust-code" in page and "People’s wins" in page
-    assert run.fit(budget="1s", trust_code=True).exists()
+    assert run.replay(0, trust_code=True).report.exists()
+
+
+def test_a_comment_does_not_split_the_playtests_and_a_barely_played_edit_is_passed_over(market, out):
+    with table(market, out, jit=True) as running:
+        visitor = running.visitor()
+        for edit in ("\n# A note.\n", "\nAN_EDIT = 1\n", ""):
+            visitor.finish()
+            market.write_text(market.read_text() + edit)
+            visitor.start_again()
+    assert [sim.load(own).summary()["games"] for own in (out, out / "edit-1")] == [2, 1]
+    sim.load(out).fit(budget="1s")
+    player, people = fitted_to(out, make_setting(market), {})
+    assert (player.parent, people.games, people.has_other_rules) == (out, 2, True)
+
+
+def test_a_figure_from_only_some_of_the_games_says_so(market, out):
+    with table(market, out) as running:
+        running.visitor().finish()
+    with table(market, out, seats=(1, 2)) as running:
+        while running.visitor().state()["stored_as"] is None:
+            if (seat := running.visitor().state()["next"]) is not None:
+                Visitor(running.link(), seat).choose()
+    said = sim.load(out).write_report(budget="1s").read_text(encoding="utf-8")
+    assert "People’s wins, in 1 of the games" in said and "Seat 1’s wins, in 1 of the games" in said
+    assert "People’s score (points)," not in said
 
 
 def test_what_does_not_suit_playtests_is_refused(shy_of_crowns, tmp_path):
@@ -154,6 +199,22 @@ def test_ratings_agree_with_the_exact_chances_of_tic_tac_toe():
     assert all(ratings[cell].low < 0.75 < ratings[cell].high for cell in (6, 7))
 
 
+@pytest.mark.parametrize(("agent", "have_slips"), [("timid", True), ("random", False)])
+def test_a_line_that_no_luck_varies_is_not_rated_as_certain(agent, have_slips):
+    variant = make_variant(str(STICKS), agents=agent)
+    (game := Simulator(variant, 1, Mode.PYTHON)).begin(0)
+    (rollouts := Rollouts(variant, Mode.PYTHON, 1)).go_to(game.saved())
+    assert rollouts.have_slips == have_slips and 0.2 < rollouts.compare([0], 60, 100).mean() < 0.8
+
+
+def test_numbers_are_compared_like_cards(out):
+    with table(STICKS, out, jit=True) as running:
+        running.play_as("habit:action=2", 3)
+    (run := sim.load(out)).fit(budget="1s")
+    uses = {own["name"]: own for own in run.summary()["comparison"]["cards"]}
+    assert uses["3"]["decision"] == "take" and uses["3"]["people"] == 1
+
+
 def judged_choices(luck, slips, cost_of_a_slip, count=300):
     """The agent takes option 0 of 5, which gains 0.1 over a random one. The person slips to any of them."""
     for step in range(count):
@@ -179,6 +240,15 @@ def test_the_fit_follows_what_choices_cost_and_not_how_often_they_differ(slips, 
     values = [own.value for own in noises]
     assert abs(np.mean(values) - truth) <= np.std(values) < 0.15
     assert sum(own.low <= truth <= own.high for own in noises) >= 17
+
+
+def test_random_play_alone_is_no_measure_of_people():
+    candidates = Candidates(Path(), {0: make_variant("pig")}, [Spec("random")], [])
+    judged = [
+        Judged(0, step, 0, "", {0: "", 1: ""}, [[0, 1]], np.full(3, 0.5), np.zeros(3)) for step in range(12)
+    ]
+    fit = fit_player(judged, candidates)
+    assert fit.agent == "random" and fit.is_vague
 
 
 @pytest.mark.extended

@@ -152,7 +152,7 @@ function drawCover() {
   if (seat !== null) say("…");
   else if (table.next !== null) say(`Pass the screen to ${nameOf(table.next)}.`, show(table.next));
   else if (table.mine.length) say("Who is looking?", ...table.mine.map(show));
-  else say(table.host ? "All are playing at their own links." : "An agent has this seat now, or the game has fewer seats.");
+  else say(table.host ? "Each person’s seat has been opened at its own link. To play one here, click “Play it on this screen”." : "An agent has this seat now, or the game has fewer seats.");
   if (table.host && !table.mine.length) part("set_up").open = true;
 }
 

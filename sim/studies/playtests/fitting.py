@@ -24,14 +24,14 @@ _NOISES = np.linspace(0, 1, 101)
 # No choice is impossible: the candidate may just not have made it when it was asked.
 _LEAST_NOISE = 0.001
 # With fewer games, the differences between them cannot be told from those between choices.
-_FEWEST_GAMES = 5
+FEWEST_GAMES = 5
 
 
 def fit_player(judged: Sequence[Judged], candidates: Candidates) -> Fit:
     specs, games = [*candidates.quick, *candidates.searches], np.array([own.playtest for own in judged])
     peoples, *gains = _gains(judged)
     edges = [_mean_gain(peoples - own, games) for own in gains]
-    strong_enough = [n for n, edge in enumerate(edges) if edge.low <= 0]
+    strong_enough = [n for n, edge in enumerate(edges) if edge.low <= 0 and specs[n] != RANDOM]
     # A study can play far more games with a quick one.
     eligible = [n for n in strong_enough if specs[n] in candidates.quick] or strong_enough
     likelihoods = [_log_likelihoods(judged, n) for n in range(len(specs))]
@@ -44,7 +44,8 @@ def fit_player(judged: Sequence[Judged], candidates: Candidates) -> Fit:
     else:
         base = int(np.sum(gains, axis=1).argmax())
     are_stronger = all(edge.low > 0 for edge in edges)
-    noise = Estimate(1.0, 1.0, 1.0) if specs[base] == RANDOM else ZERO if are_stronger else noises[base]
+    # Random play alone is no scale to measure on.
+    noise = Estimate(1.0, 0.0, 1.0) if specs[base] == RANDOM else ZERO if are_stronger else noises[base]
     agent: Spec = RANDOM if noise.value == 1 else with_more_noise(specs[base], noise.value)
     label = candidates.player(specs[base], next(iter(candidates.variants.values()))).label
     return Fit(str(agent), label, noise, len(judged), are_stronger)
@@ -64,7 +65,7 @@ def _gains(judged: Sequence[Judged]) -> np.ndarray:
 def _mean_gain(gains: np.ndarray, games: np.ndarray) -> Estimate:
     """For a choice. The interval is the wider of those that take choices and whole games as independent."""
     by_choice, (_, owners) = mean_of_sample(gains, UNLIMITED), np.unique(games, return_inverse=True)
-    if (count := owners.max() + 1) < _FEWEST_GAMES:
+    if (count := owners.max() + 1) < FEWEST_GAMES:
         return by_choice
     beyond = mean_of_sample(np.bincount(owners, gains - gains.mean()) * count / len(gains), UNLIMITED)
     return max(by_choice, beyond.shifted(by_choice.value), key=lambda own: own.half_width)

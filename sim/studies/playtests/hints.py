@@ -25,7 +25,7 @@ RATING_SECONDS, CHOOSING_SECONDS = 2.0, 2.0
 # A player is too slow for the rollouts if a game takes it longer.
 ROLLOUT_SECONDS = 0.004
 # For a game that has nothing better than random play.
-SEARCHES = (general_search(30), general_search(2_000))
+SEARCHES = (general_search(30), general_search(5_000))
 # The best of several ratings is partly luck, so it must be this sure to overrule the player.
 OVERRULING_ALPHA = 0.01
 
@@ -36,6 +36,7 @@ class Hint:
     # The labels of the player who was asked, and of the one who played the rollouts.
     player: str
     rollout_player: str
+    have_slips: bool
     # Whether the rollouts found a clearly better action than that player's own.
     is_overruled: bool
     # By action, in the unit. The one that is surest to be good comes first.
@@ -80,9 +81,8 @@ class Hinter:
             asked.restore(saved)
             actions, choice = asked.legal_actions(), asked.decide(seed)
         rollouts = Rollouts(self._variant.played_by(self._rollout_player), self._mode, seed)
-        # The first rollouts may have to compile.
+        # This also compiles the rollouts, before their clock starts.
         rollouts.go_to(saved)
-        rollouts.compare([choice], 0)
         ratings = {own.action: own for own in rate_options(rollouts, actions, RATING_SECONDS, [choice])}
         top = next(iter(ratings.values()))
         is_overruled = self._may_overrule and top.gain_over(ratings[choice], OVERRULING_ALPHA).low > 0
@@ -91,6 +91,7 @@ class Hinter:
             top.action if is_overruled else choice,
             self._strongest.label,
             self._rollout_player.label,
+            rollouts.have_slips,
             is_overruled,
             {
                 own.action: own.estimate.in_unit(unit)

@@ -33,7 +33,7 @@ class Judged:
     step: int
     chosen: int
     decision: str
-    # By legal action: the name of its card or option, where it has one.
+    # By legal action: the name of its card or option, or the number that it is, where it has one.
     names: dict[int, str]
     # For each candidate, the quick ones first.
     answers: list[list[int]]
@@ -132,7 +132,8 @@ def _names(simulator: Simulator, legal: list[int]) -> dict[int, str]:
     """Where a game does not name its options, what a person first clicks for one may do."""
     game, state, rules = simulator.variant.game, simulator.state, simulator.rules
     if game.decisions or not (game.clicks and game.has_cards):
-        return {action: game.name_action(state, rules, action).name for action in legal}
+        named = {action: game.name_action(state, rules, action) for action in legal}
+        return {action: own.name or own.words * own.words.isdigit() for action, own in named.items()}
     firsts = (own.picks[0] for own in game.clicks(state, rules, legal))
     return {
         action: own.name if isinstance(own, Pick) else "" for action, own in zip(legal, firsts, strict=True)

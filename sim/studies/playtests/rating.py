@@ -7,7 +7,7 @@ The options are tried in the same guesses and with the same luck, which cancels 
 import math
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 
 import numpy as np
@@ -17,25 +17,55 @@ from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.outcomes import leads
 from sim.engine.simulator import Simulator
-from sim.engine.variant import Variant
+from sim.engine.variant import Player, Variant
+from sim.model.agent import NOISE
 from sim.model.game import IMPOSSIBLE
 from sim.results.blocks import DealBlock
+from sim.studies.training.own_agents import is_a_search
 
 # Among more options, the worse half is dropped from time to time.
 FINALISTS = 6
 # No interval can be made from fewer, and more would hardly change a rating that is shown in whole points.
 FEWEST_GUESSES, MOST_GUESSES = 2, 4_000
+# No luck is left if it changes nothing in so many tries. The players then make this share of random choices.
+_PROBES, SLIPS = 8, 0.1
+
+
+def _slipping(player: Player) -> Player:
+    return replace(player, options=player.options | {NOISE.name: max(player.options[NOISE.name], SLIPS)})
 
 
 class Rollouts:
-    """The variant's players play them."""
+    """The variant's players play them.
+
+    Without luck, an agent plays much the same game each time, and the result of that one game would pass for
+    certain. So in such a position it slips now and then. Random play and searches vary by themselves.
+    """
 
     def __init__(self, variant: Variant, mode: Mode, seed: int) -> None:
-        self._variant, self._simulator = variant, Simulator(variant, seed, mode)
-        self._luck = np.random.default_rng(seed)
+        self._variant, self._luck = variant, np.random.default_rng(seed)
+        self._may_slip = any(own.agent.choose and not is_a_search(own) for own in variant.line_up)
+        slipping = replace(variant, line_up=tuple(map(_slipping, variant.line_up)))
+        self._steady, self._slipping = Simulator(variant, seed, mode), Simulator(slipping, seed, mode)
+        self._simulator = self._steady
 
     def go_to(self, saved: np.ndarray) -> None:
+        with explaining(self._steady):
+            self._steady.restore(saved)
+            self._simulator = self._slipping if self._has_no_luck() and self._may_slip else self._steady
         self._simulator.restore(saved)
+
+    def _has_no_luck(self) -> bool:
+        choice = [self._steady.decide(0)]
+        rows = (
+            self._steady.play_out(choice, self._luck, np.random.default_rng(0))[0] for _ in range(_PROBES)
+        )
+        first = next(rows)
+        return all(own == first for own in rows)
+
+    @property
+    def have_slips(self) -> bool:
+        return self._simulator is self._slipping
 
     def play(self, tried: Iterable[Sequence[int]], seconds: float) -> tuple[np.ndarray, np.ndarray]:
         """The payoffs of the seat to move, from 0 to 1, and its leads in score; both by [guess, action].

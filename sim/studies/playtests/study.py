@@ -18,12 +18,13 @@ from sim.runs.stored import StoredRun
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
-from sim.studies.playtests.candidates import Candidates, find_candidates
+from sim.studies.playtests.candidates import RANDOM, Candidates, find_candidates
 from sim.studies.playtests.cards import card_uses
 from sim.studies.playtests.costs import costly_choices
 from sim.studies.playtests.findings import Comparison, Simulated
 from sim.studies.playtests.fitting import fit_player
-from sim.studies.playtests.judging import judge_choices
+from sim.studies.playtests.judging import Judged, judge_choices
+from sim.studies.seating import with_more_noise
 
 DEFAULT_SECONDS = 45.0
 # The parts of the whole budget. The simulated games get what is left.
@@ -31,8 +32,8 @@ CANDIDATES_SHARE, JUDGING_SHARE, COSTS_SHARE = 0.35, 0.4, 0.13
 # A choice gains a few points of win share, which it takes about so many rollouts in all to know within a
 # tenth.
 ROLLOUTS = 40_000
-# The part of the judging's time that one search may take.
-SEARCH_SHARE = 0.2
+# The parts of the judging's time that one search may take, and the first fit.
+SEARCH_SHARE, ROUGH_SHARE = 0.2, 0.25
 MOST_DEALS = 20_000
 
 
@@ -59,7 +60,7 @@ def compare_with_simulated(
     )
     with study.budget.paused():
         _compile_steps(candidates, compute)
-    judged = judge_choices(games, candidates, step("judging", JUDGING_SHARE, "Judging the people’s choices"))
+    judged = _judged(games, candidates, step("judging", JUDGING_SHARE, "Judging the people’s choices"))
     fit, costly = None, []
     if judged:
         fit = fit_player(judged, candidates)
@@ -82,6 +83,19 @@ def compare_with_simulated(
         card_uses(judged),
         costly,
     )
+
+
+def _judged(games: Sequence[PlayedGame], candidates: Candidates, step: Step) -> list[Judged]:
+    """What a choice is worth depends on who plays on: a won position is no win for those who throw it away.
+
+    So a first, rough fit makes the rollouts' players about as strong as the people.
+    """
+    if (player := candidates.rollout_player) != RANDOM:
+        alone = replace(candidates, quick=[player], searches=[])
+        if rough := judge_choices(games, alone, step.step("rough", ROUGH_SHARE)):
+            noise = fit_player(rough, alone).noise.value
+            candidates = replace(candidates, rollout_player=with_more_noise(player, noise))
+    return judge_choices(games, candidates, step.step("fine"))
 
 
 def _compile_steps(candidates: Candidates, compute: Compute) -> None:
