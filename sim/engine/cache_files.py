@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from numba.core import serialize
 
 # Every edit of a game adds files, so the folder is cut back to this size.
 MAX_FOLDER_BYTES = 500_000_000
@@ -47,6 +46,9 @@ def load(path: Path) -> Any:
 
 
 def save(path: Path, contents: Any) -> None:
+    # Importing numba is slow, and a refusal of bad input must not wait for it.
+    from numba.core import serialize
+
     _prune_once(path.parent)
     payload = serialize.dumps(contents)
     try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from sim.authoring.scripts.leaks.comparing import leak_between
 from sim.authoring.scripts.leaks.survey import SEED, Move, Route, survey
 from sim.authoring.scripts.leaks.twins import GameAndTwin
+from sim.engine import cache_files
 from sim.engine.engine import Mode, compiles, engine_for
 from sim.engine.linker import digest
 from sim.engine.user_code import is_shipped
@@ -131,12 +132,8 @@ def _own_source() -> str:
 
 def _recalled(key: str) -> _Searched | None:
     # Imported late: it loads numba, which a game in plain Python can do without.
-    from sim.engine import cache_files
-
     return cache_files.load(cache_files.cache_folder() / "kernels" / key)
 
 
 def _remember(key: str, searched: _Searched) -> None:
-    from sim.engine import cache_files
-
     cache_files.save(cache_files.cache_folder() / "kernels" / key, searched)
