@@ -70,7 +70,7 @@ def check_fits(folder: Path, seeds: int) -> None:
         for seed in range(1, seeds + 1):
             out = folder / f"{number}-{seed}"
             with table(game, out, seed=seed, jit=True) as running:
-                running.play_as(agent, games)
+                running.play_as(agent, games, first_key=seed * 10**6)
             players, playtests = running.host.game.variant.players, sim.load(out)
             fitted = playtests.fit()
             wins = np.mean([_wins(game, str(fitted), agent, seat, players, out) for seat in range(players)])

@@ -8,6 +8,7 @@ import threading
 from contextlib import closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection
+from itertools import count
 from urllib.parse import urlencode, urlsplit
 
 from sim.api.hosting import open_table, table_request
@@ -85,11 +86,11 @@ class Table:
         """With the table's own link, the visitor plays the first person's seat."""
         return Visitor(self.link(seat), self.host.game.people[0] if seat is None else seat)
 
-    def play_as(self, agent, games):
-        """An agent makes the person's choices, which go through the server."""
+    def play_as(self, agent, games, first_key=0):
+        """An agent makes the person's choices, which go through the server. Its luck comes from the keys."""
         visitor, game = self.visitor(), self.host.game
         variant = game.setting.changed({"agents": [agent], "players": game.variant.players}).variant()
-        asked, keys = Simulator(variant), iter(range(10**9))
+        asked, keys = Simulator(variant), count(first_key)
 
         def choice():
             asked.restore(self.host.game.table.saved())
