@@ -23,9 +23,9 @@ from sim.report.playtests import PlaytestReport, cost_text, lead_blocks, marks_o
 from sim.report.replay_page import replay_text, write_replay
 from sim.results.playtests import PlayedGame, estimate_of, pace_of, peoples_values, read_playtests
 from sim.results.playthrough import Playthrough
-from sim.runs.manifest import REPORT
+from sim.runs.manifest import REPORT, read_manifest
 from sim.runs.own_code import code_to_run
-from sim.runs.playtests import choice_table, playtests_of, rules_key, runs_in
+from sim.runs.playtests import choice_table, edits_between, playtests_of, rules_key, runs_in
 from sim.runs.restore import Code
 from sim.runs.stored import StoredRun, open_run
 from sim.runs.study_file import FromPlaytests
@@ -52,7 +52,7 @@ class Playtests(Run):
             raise InputError(
                 f"No game is stored whole in {self.folder} yet. Start its table again to finish that."
             )
-        others = [own for own in runs_in(self.folder) if own != self.folder]
+        others = {own: edits_between(stored.manifest, read_manifest(own)) for own in runs_in(self.folder)[1:]}
         comparison = read_comparison(self.folder, len(games))
         self._report = PlaytestReport(self.folder, stored.manifest, games, comparison, other_folders=others)
 

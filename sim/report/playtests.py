@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -60,8 +60,8 @@ class PlaytestReport:
     comparison: Comparison | None
     # Why there is none.
     obstacle: str = ""
-    # The runs of other edits of the rules.
-    other_folders: Sequence[Path] = ()
+    # The runs of other edits of the rules, and what each has changed.
+    other_folders: Mapping[Path, Sequence[str]] = field(default_factory=dict)
 
     @property
     def counted(self) -> list[PlayedGame]:
@@ -102,7 +102,10 @@ def subtitle(report: PlaytestReport) -> str:
 def lead_blocks(report: PlaytestReport) -> list[Block]:
     comparison = report.comparison
     blocks: list[Block] = [*_how_little(report)]
-    if others := [own.as_posix() for own in report.other_folders]:
+    if others := [
+        folder.as_posix() + (f" (with {words.few_of(edits)})" if edits else "")
+        for folder, edits in report.other_folders.items()
+    ]:
         blocks.append(
             f"Games under other edits of the rules have reports of their own: {words.listed(others)}."
         )

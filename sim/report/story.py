@@ -273,7 +273,8 @@ def _count(count: Counted) -> Clause:
     name, where = _in_words(count.counter), f" on {holder}" if count.place else ""
     if type(value) not in (int, float) or "[" in count.counter:
         whose = f"{holder}’s" if count.card else "the" if count.owner is None else f"seat {count.owner + 1}’s"
-        now = "gone" if value in (None, "") else f"now {value_text(value)}"
+        on = "on " * isinstance(value, PlaceName)
+        now = "gone" if value in (None, "") else f"now {on}{value_text(value)}"
         return None, f"{whose} {name}{where} is {now}"
     amount = f"{value_text(value)} {_singular(name) if value == 1 else name}"
     if count.owner is not None:

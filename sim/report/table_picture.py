@@ -16,7 +16,8 @@ from sim.report.table_text import face_marks
 # A zone with more kinds of card than this is folded away.
 _MOST_FACES = 12
 # The size of a grid's cell on a wide screen, in the page's own letters.
-_CELL_EMS = 3.4
+# A cell's width, and the size to which the only shared board is enlarged if it has few cells.
+_CELL_EMS, _MAIN_BOARD_EMS = 3.4, 22
 # Zones with such names matter less, and are folded away sooner.
 _OF_SPENT_CARDS, _MOST_SPENT = ("discard", "grave", "taken", "trash"), 3
 _WHO_SEES = {"owner": "seen by its owner", "others": "seen by the others", "nobody": "face down"}
@@ -82,7 +83,10 @@ def _area(
 ) -> Element:
     spaced = tuple(replace(own, name=own.name.replace("_", " ")) for own in area.counters)
     counters, grids = counter_lines(replace(area, counters=spaced))
-    boards = [_board(*pair, area.owner, picks) for pair in zip(area.boards, before.boards, strict=True)]
+    is_main = area.owner is None and len(area.boards) == 1
+    boards = [
+        _board(*pair, area.owner, picks, is_main) for pair in zip(area.boards, before.boards, strict=True)
+    ]
     zones = [(zone, _picks_in(zone, picks)) for zone in area.zones if zone.cards]
     things = [
         element("p", "counters", counters) if counters else None,
@@ -107,7 +111,7 @@ def _picks_in(zone: ZoneView, picks: Picks) -> dict[int, str]:
     return {own.index: n for own, n in picks.items() if isinstance(own, InZone) and own.zone == zone.name}
 
 
-def _board(board: BoardView, before: BoardView, owner: int | None, picks: Picks) -> Element:
+def _board(board: BoardView, before: BoardView, owner: int | None, picks: Picks, is_main: bool) -> Element:
     changed = {now.name for now, was in zip(board.places, before.places, strict=True) if now != was}
     changed |= {own.name for own in board.links if own not in before.links}
     offered = {
@@ -116,7 +120,9 @@ def _board(board: BoardView, before: BoardView, owner: int | None, picks: Picks)
         if isinstance(own, OnBoard) and (own.board, own.owner) == (board.name, owner)
     }
     picture = board_picture(board, changed, offered=offered)
-    width = "" if board.form == "map" else f"max-width: {short(_CELL_EMS * picture.frame[2])}em"
+    across, down = picture.frame[2:]
+    cell = max(_CELL_EMS, is_main * _MAIN_BOARD_EMS / max(across, down, 4))
+    width = "" if board.form == "map" else f"max-width: {short(cell * across)}em"
     svg = drawing(
         picture.shapes,
         "",

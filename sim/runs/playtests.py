@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +21,7 @@ from sim.errors import InputError
 from sim.experiments.experiment import Experiment
 from sim.experiments.purpose import PlaytestRecord, Playtests, Purpose
 from sim.experiments.setting import Setting
+from sim.inputs.syntax import format_value
 from sim.runs.arrays import arrow_type, portable_writer
 from sim.runs.columns import describe_columns, row_fields_of
 from sim.runs.describe import describe_experiment
@@ -120,6 +121,21 @@ def folder_for(home: Path, key: str) -> Path:
         for folder in _folders(home)
         if not (folder / MANIFEST).exists() or playtests_of(read_manifest(folder)).rules == key
     )
+
+
+def edits_between(first: Manifest, second: Manifest) -> list[str]:
+    """In words, the files and the parameters in which the second run differs."""
+    before, after = (
+        {PurePath(file.path).name: file.sha256 for file in (*own.game.code, *own.data_files)}
+        for own in (first, second)
+    )
+    copies, rules = {own.path for own in second.data_files}, first.variants[0].rules
+    files = [f"another {name}" for name, sha256 in after.items() if before.get(name, sha256) != sha256]
+    return files + [
+        f"{name}={text}"
+        for name, value in second.variants[0].rules.items()
+        if name != "players" and value != rules.get(name) and (text := format_value(value)) not in copies
+    ]
 
 
 def playtests_of(manifest: Manifest) -> Playtests:

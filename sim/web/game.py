@@ -110,7 +110,7 @@ class GameInPlay:
         seat = self.table.person_to_move
         self.table.repeat(action)
         if seat is not None:
-            self._followers[seat].note_choice(self.screens[seat].view)
+            self._followers[seat].note_choice(self.screens[seat], action)
         self._follow()
 
     def _note(self, choice: Choice) -> None:

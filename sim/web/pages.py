@@ -70,15 +70,16 @@ def screen_json(screen: Screen, since: int | None) -> Json:
     packer, view, moments = Packer(), screen.view, screen.moments
     first = len(moments) if since is None else max(since, len(moments) - _MOST_MOMENTS)
     menu = Menu(view) if view.decision else None
-    earlier, told = screen.earlier
+    earlier, sealed = screen.last_choice.view, screen.sealed_action
     data: Json = {
         "seat": screen.seat,
         "game": screen.game,
         "turn": screen.turn,
         "has_chosen": screen.choices > 0,
+        "sealed": "" if sealed is None else Menu(earlier).words_for(sealed),
         "turn_of": screen.turn_of,
         "story": list(map(_told, moments, range(len(moments)))),
-        "news_from": told,
+        "news_from": screen.last_choice.moments,
         "so_far": " ".join(story(screen.happenings)) if _has_begun(screen.happenings) else "",
         "fresh": [[number, _drawn(screen, number, packer)] for number in range(first, len(moments))],
         "picture": [packer.number_of(own) for own in picture_of(view, earlier, menu.picks if menu else None)],

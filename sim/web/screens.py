@@ -1,6 +1,7 @@
 """Follows a game for one person, and keeps all that their screen may show."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sim.model.happenings import Happening, TurnBegun
 from sim.model.views import View, Viewer
@@ -17,6 +18,15 @@ class Moment:
     view: View
 
 
+class LastChoice(NamedTuple):
+    # The view that it was made from, and how many moments and later happenings there were then.
+    view: View
+    moments: int
+    happenings: int
+    # None until the seat has chosen.
+    action: int | None
+
+
 @dataclass(frozen=True)
 class Screen:
     """It never changes, so any thread may read it."""
@@ -31,8 +41,7 @@ class Screen:
     happenings: tuple[Happening, ...]
     # It has a decision only if that is this seat's.
     view: View
-    # The view at the seat's last choice, and how many moments there were then.
-    earlier: tuple[View, int]
+    last_choice: LastChoice
     # Whose turn it is, as far as all can see.
     turn_of: int | None
     hint: Hint | None = None
@@ -42,13 +51,20 @@ class Screen:
         """A choice must come with this, so that one which was meant for another decision is refused."""
         return f"{self.game}-{self.choices}"
 
+    @property
+    def sealed_action(self) -> int | None:
+        """The seat's last choice, for as long as nothing has come of it, as when all choose together."""
+        last = self.last_choice
+        is_sealed = (len(self.moments), len(self.happenings)) == (last.moments, last.happenings)
+        return last.action if is_sealed and not self.view.decision else None
+
 
 class Follower:
     def __init__(self, table: GameTable, seat: int, viewer: Viewer) -> None:
         self._table, self._seat, self._viewer = table, seat, viewer
         # Each with the number of moves that had been made.
         self._moments: list[tuple[int, Moment]] = []
-        self._choices: list[tuple[int, tuple[View, int]]] = []
+        self._choices: list[tuple[int, LastChoice]] = []
         self._latest: tuple[int, View] | None = None
 
     def follow(self) -> bool:
@@ -63,9 +79,10 @@ class Follower:
         self._moments.append((len(self._table.moves), moment))
         return True
 
-    def note_choice(self, view: View) -> None:
-        """After the seat has chosen from this view, and before that move is followed."""
-        self._choices.append((len(self._table.moves), (view, len(self._moments))))
+    def note_choice(self, screen: Screen, action: int) -> None:
+        """After the seat has chosen on this screen, and before that move is followed."""
+        choice = LastChoice(screen.view, len(screen.moments), len(screen.happenings), action)
+        self._choices.append((len(self._table.moves), choice))
 
     def rewind(self) -> None:
         """After the table has gone back."""
@@ -75,9 +92,9 @@ class Follower:
 
     def screen(self, game: str) -> Screen:
         moments = tuple(moment for _, moment in self._moments)
-        earlier = self._choices[-1][1] if self._choices else (moments[0].view, 1)
+        last = self._choices[-1][1] if self._choices else LastChoice(moments[0].view, 1, 0, None)
         untold, choices = tuple(self._untold()), len(self._choices)
-        return Screen(self._seat, game, choices, moments, untold, self._view(), earlier, self._turn_of())
+        return Screen(self._seat, game, choices, moments, untold, self._view(), last, self._turn_of())
 
     def _untold(self) -> list[Happening]:
         return self._table.happenings(self._viewer, sum(len(own.happenings) for _, own in self._moments))

@@ -13,7 +13,7 @@ import sim
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.loading.variants import make_variant
-from sim.model.picture import Circle, Polygon
+from sim.model.picture import Circle, Label, Polygon
 from sim.model.views import ONLOOKER
 from sim.report.board_picture import board_picture, seat_colour
 from sim.studies.balance.lopsided import lopsided_set_ups
@@ -38,6 +38,16 @@ def test_a_picture_has_each_stone_and_link_in_its_owners_colour(tmp_path):
     (road,) = (own for own in shapes if isinstance(own, Polygon) and own.stroke == seat_colour(1))
     assert min(towns, key=lambda own: math.dist(own, (flag.x, flag.y))) == towns[1]
     assert np.allclose(road.points, towns[1:3])
+
+
+@pytest.mark.parametrize("board", ["squares=(3, 3)", "hexes=(3, 3)"])
+def test_a_cell_keeps_its_name_under_a_stone(board, tmp_path):
+    components = f'field = Board({board})\nstone = Counter(None, on="field")'
+    (field,) = view_of(write(tmp_path, components, 'game.field["b2"].stone = me')).areas[0].boards
+    shapes = board_picture(field).shapes
+    (stone,) = (own for own in shapes if isinstance(own, Circle))
+    (name,) = (own for own in shapes if isinstance(own, Label) and own.text == "b2")
+    assert stone.radius < math.dist((name.x, name.y), (stone.x, stone.y)) < 0.6
 
 
 def test_a_face_has_what_the_rules_read_its_text_its_colour_and_only_a_picture_beside_the_sheet(tmp_path):

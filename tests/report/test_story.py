@@ -25,6 +25,7 @@ C3 = PlaceName("board", "c3")
         ),
         ([Chose(1, "bet", "fold"), Counted("score", (0, 2), 0)], "Seat 2 folds. Seat 1’s score rises to 2."),
         ([Counted("score", (0, 1))], "The score rises to 1."),
+        ([Counted("pawn", (None, C3), 1)], "Seat 2’s pawn is now on c3."),
         (
             [Chose(1, "take", Card("red")), Moved(ROW, HAND, ("red",)), Moved(DECK, HAND, ("red",))],
             "Seat 2 takes red. Seat 2 draws red.",

@@ -135,10 +135,14 @@ def test_a_browser_cannot_name_a_file_as_an_agent(unchanged, tmp_path):
 def test_a_seat_that_is_taken_back_loses_its_link(market, out):
     with table(market, out, seats=[1, 2]) as running:
         (second := running.visitor(1)).state()
+        second.do("name", seat=1, name="Bea")
         assert running.visitor().state()["mine"] == [0]
         running.visitor().do("take back", seat=1)
         assert second.request("GET", "/state?seat=1")[0] == 404
-        assert running.visitor().state()["mine"] == [0, 1]
+        status, text = second.request("GET", "", Accept="text/html")
+        assert status == 404 and "no seat at this link" in text and "{" not in text
+        state = running.visitor().state()
+        assert (state["mine"], state["seats"][1]["name"]) == ([0, 1], "")
 
 
 @pytest.mark.parametrize("game", ["quix", "crazy_mix"])

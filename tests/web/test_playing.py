@@ -121,6 +121,10 @@ def test_starting_again_reads_the_files_and_keeps_each_edit_apart(market, out):
         visitor.finish()
     assert sim.load(out / "edit-1").games().score_1.tolist() == [400]
     assert len(sim.load(out).games()) == 1
+    with table(market, out, rules={"rounds": 2}) as running:
+        running.visitor().finish()
+    said = sim.load(out).write_report(budget="1s").read_text(encoding="utf-8")
+    assert "(with another market.csv)" in said and "(with another market.csv and rounds=2)" in said
 
 
 def test_a_mistake_in_play_shows_its_line_and_spoils_nothing(tmp_path, out):
@@ -166,6 +170,9 @@ def test_a_choice_that_all_make_together_stays_secret(tmp_path):
         with table(path, tmp_path / str(bid), seats=[1, 2]) as running:
             running.visitor(0).choose(action=bid)
             received.add(without_identifiers(running.visitor(1).settled()))
+            assert running.visitor(0).state()["screen"]["sealed"] == str(bid)
+            running.visitor(1).choose()
+            assert [running.visitor(seat).state()["screen"]["sealed"] for seat in (0, 1)] == ["", ""]
     assert len(received) == 1
 
 

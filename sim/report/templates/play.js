@@ -182,7 +182,8 @@ function drawScreen() {
     say(`It is the turn of ${nameOf(table.next)}.`, handOver("Hide my cards"));
   } else {
     const isKnown = screen.turn_of !== null && screen.turn_of !== seat;
-    say(isKnown ? `It is the turn of ${nameOf(screen.turn_of)}…` : "Waiting for the others…");
+    const sealed = screen.sealed && `You chose ${screen.sealed}. `;
+    say(sealed + (isKnown ? `It is the turn of ${nameOf(screen.turn_of)}…` : "Waiting for the others…"));
   }
 }
 
