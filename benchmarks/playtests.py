@@ -2,7 +2,7 @@
 
 python -m benchmarks.playtests [clicks] [fits] [--seeds N]
 
-It prints a Markdown table for each, and takes about ten minutes for each seed.
+It prints a Markdown table for each, and takes about eight minutes for each seed.
 """
 
 import argparse

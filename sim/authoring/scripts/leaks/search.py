@@ -131,7 +131,6 @@ def _own_source() -> str:
 
 
 def _recalled(key: str) -> _Searched | None:
-    # Imported late: it loads numba, which a game in plain Python can do without.
     return cache_files.load(cache_files.cache_folder() / "kernels" / key)
 
 
