@@ -16,6 +16,8 @@ _MAP_WIDTH, _TOWN, _MAP_TEXT = 100, 1.5, 3.3
 # A letter is about so much of its size wide.
 _LETTER = 0.64
 _MOST_PIECES = 4
+# On a wider board, a name in a cell's corner is too small to read on a phone.
+_NARROW_CELLS = 7
 
 Spot = tuple[float, float]
 
@@ -105,11 +107,15 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None) -> Iterator[S
             0.85,
             _INK if name or shade else _FAINT,
         )
-    elif not board.grows and len(caption) <= 3:
+    elif not board.grows and len(caption) <= 3 and _is_narrow(board):
         # Moves are told by these names, so one that is covered goes where the pieces leave room.
         left, up = (0, 0.45) if board.form == "hexes" else (0.46 - 0.055 * len(caption), 0.39)
         yield Label(place.x - left, place.y - up, caption, 0.17, _FAINT)
     yield from _pieces(pieces, (place.x, place.y + 0.12 * bool(name)), 0.29 if name else 0.36)
+
+
+def _is_narrow(board: BoardView) -> bool:
+    return max(own.x for own in board.places) - min(own.x for own in board.places) < _NARROW_CELLS
 
 
 def _fitted(x: float, y: float, text: str, size: float, room: float, colour: str = _INK) -> Label:
