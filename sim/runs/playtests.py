@@ -30,6 +30,7 @@ from sim.runs.manifest import MANIFEST, ColumnRecord, Manifest, PartRecord, read
 from sim.runs.own_code import mark_as_own
 from sim.runs.part_files import GAMES, write_part
 from sim.runs.parts import PART_KEY, Job, PartFiles, part_stamp, to_arrow
+from sim.runs.restore import with_paths
 from sim.runs.stored import StoredRun
 from sim.runs.study_file import describe_setting
 from sim.runs.writing import write_whole
@@ -129,12 +130,18 @@ def edits_between(first: Manifest, second: Manifest) -> list[str]:
         {PurePath(file.path).name: file.sha256 for file in (*own.game.code, *own.data_files)}
         for own in (first, second)
     )
-    copies, rules = {own.path for own in second.data_files}, first.variants[0].rules
     files = [f"another {name}" for name, sha256 in after.items() if before.get(name, sha256) != sha256]
-    return files + [
-        f"{name}={text}"
-        for name, value in second.variants[0].rules.items()
-        if name != "players" and value != rules.get(name) and (text := format_value(value)) not in copies
+    earlier = _settings(first)
+    return files + [own for own in _settings(second) if own not in earlier]
+
+
+def _settings(manifest: Manifest) -> list[str]:
+    """As they are typed after --set, with a file by its name alone."""
+    names = {own.path: PurePath(own.path).name for own in manifest.data_files}
+    return [
+        f"{name}={format_value(names.get(str(value), value))}"
+        for name, value in with_paths(manifest.variants[0].rules).items()
+        if name != "players"
     ]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import sim
 from sim.runs import playtests
+from sim.runs.manifest import read_manifest
 from tests.boards.scripts import write
 from tests.web.tables import table
 
@@ -125,6 +126,15 @@ def test_starting_again_reads_the_files_and_keeps_each_edit_apart(market, out):
         running.visitor().finish()
     said = sim.load(out).write_report(budget="1s").read_text(encoding="utf-8")
     assert "(with another market.csv)" in said and "(with another market.csv and rounds=2)" in said
+
+
+def test_an_edit_that_sets_another_sheet_is_told_by_the_sheets_name(market, out):
+    (other := market.with_name("other.csv")).write_text("name,points,copies\nOpal,100,9\nJade,100,9\n")
+    for rules in ({}, {"cards": str(other)}):
+        with table(market, out, rules=rules) as running:
+            running.visitor().finish()
+    edits = playtests.edits_between(read_manifest(out), read_manifest(out / "edit-1"))
+    assert edits == ["cards=other.csv"]
 
 
 def test_a_mistake_in_play_shows_its_line_and_spoils_nothing(tmp_path, out):
