@@ -58,7 +58,7 @@ def board_picture(
     if board.form == "map":
         return _map(board, changed, shades)
     places = places_in_sight(board, offered) or [board.places[len(board.places) // 2]]
-    shapes = [own for place in places for own in _cell(board, place, (shades or {}).get(place.name))]
+    shapes = list(_cells(board, places, shades or {}))
     shapes += [Polygon(_outline(board, own), "none", _CHANGED, 0.09) for own in places if own.name in changed]
     # A board that grows keeps the room of a full one, so that it does not jump from step to step.
     least = (max(own.x for own in board.places) + 2) / 2 if board.grows else 0
@@ -70,8 +70,10 @@ def board_picture(
 
 def laid_shapes(board: BoardView, places: Sequence[PlaceView]) -> list[Shape]:
     """Some cells of a grid, to lie over its picture."""
-    cells = [shape for place in places for shape in _cell(board, place, None)]
-    return [*cells, *(Polygon(_outline(board, own), "none", _INK, 0.05) for own in places)]
+    return [
+        *_cells(board, places, {}),
+        *(Polygon(_outline(board, own), "none", _INK, 0.05) for own in places),
+    ]
 
 
 def _frame(spots: Sequence[Spot], margin: float, least: float = 0) -> tuple[float, float, float, float]:
@@ -86,7 +88,14 @@ def _outline(board: BoardView, place: PlaceView) -> tuple[Spot, ...]:
     return tuple((place.x + radius * math.cos(own), place.y + radius * math.sin(own)) for own in turns)
 
 
-def _cell(board: BoardView, place: PlaceView, shade: Shade | None) -> Iterator[Shape]:
+def _cells(board: BoardView, places: Sequence[PlaceView], shades: Mapping[str, Shade]) -> Iterator[Shape]:
+    xs = [own.x for own in board.places]
+    names_covered = not board.grows and max(xs) - min(xs) < _NARROW_CELLS
+    for place in places:
+        yield from _cell(board, place, shades.get(place.name), names_covered)
+
+
+def _cell(board: BoardView, place: PlaceView, shade: Shade | None, names_covered: bool) -> Iterator[Shape]:
     """A text, such as a terrain, colours the whole cell."""
     ground = next((own for own in place.pieces if own.colour and own.owner is None), None)
     colour, name = (ground.colour, str(ground.value)) if ground else (place.colour, place.ground)
@@ -107,15 +116,11 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None) -> Iterator[S
             0.85,
             _INK if name or shade else _FAINT,
         )
-    elif not board.grows and len(caption) <= 3 and _is_narrow(board):
+    elif names_covered and len(caption) <= 3:
         # Moves are told by these names, so one that is covered goes where the pieces leave room.
         left, up = (0, 0.45) if board.form == "hexes" else (0.46 - 0.055 * len(caption), 0.39)
         yield Label(place.x - left, place.y - up, caption, 0.17, _FAINT)
     yield from _pieces(pieces, (place.x, place.y + 0.12 * bool(name)), 0.29 if name else 0.36)
-
-
-def _is_narrow(board: BoardView) -> bool:
-    return max(own.x for own in board.places) - min(own.x for own in board.places) < _NARROW_CELLS
 
 
 def _fitted(x: float, y: float, text: str, size: float, room: float, colour: str = _INK) -> Label:

@@ -16,8 +16,9 @@ from sim.report.table_text import face_marks
 # A zone with more kinds of card than this is folded away.
 _MOST_FACES = 12
 # The size of a grid's cell on a wide screen, in the page's own letters.
-# A cell's width, and the size to which the only shared board is enlarged if it has few cells.
-_CELL_EMS, _MAIN_BOARD_EMS = 3.4, 22
+_CELL_EMS = 3.4
+# The only shared board is enlarged to this size if it has few cells.
+_MAIN_BOARD_EMS = 22
 # Zones with such names matter less, and are folded away sooner.
 _OF_SPENT_CARDS, _MOST_SPENT = ("discard", "grave", "taken", "trash"), 3
 _WHO_SEES = {"owner": "seen by its owner", "others": "seen by the others", "nobody": "face down"}
