@@ -81,8 +81,9 @@ class Hinter:
             asked.restore(saved)
             actions, choice = asked.legal_actions(), asked.decide(seed)
         rollouts = Rollouts(self._variant.played_by(self._rollout_player), self._mode, seed)
-        # This also compiles the rollouts, before their clock starts.
         rollouts.go_to(saved)
+        # The first rollouts may have to compile.
+        rollouts.compare([choice], 0)
         ratings = {own.action: own for own in rate_options(rollouts, actions, RATING_SECONDS, [choice])}
         top = next(iter(ratings.values()))
         is_overruled = self._may_overrule and top.gain_over(ratings[choice], OVERRULING_ALPHA).low > 0

@@ -50,18 +50,16 @@ class Rollouts:
         self._simulator = self._steady
 
     def go_to(self, saved: np.ndarray) -> None:
-        with explaining(self._steady):
-            self._steady.restore(saved)
-            self._simulator = self._slipping if self._has_no_luck() and self._may_slip else self._steady
+        self._simulator = self._slipping if self._may_slip and self._has_no_luck(saved) else self._steady
         self._simulator.restore(saved)
 
-    def _has_no_luck(self) -> bool:
-        choice = [self._steady.decide(0)]
-        rows = (
-            self._steady.play_out(choice, self._luck, np.random.default_rng(0))[0] for _ in range(_PROBES)
-        )
-        first = next(rows)
-        return all(own == first for own in rows)
+    def _has_no_luck(self, saved: np.ndarray) -> bool:
+        with explaining(steady := self._steady):
+            steady.restore(saved)
+            choice = [steady.decide(0)]
+            rows = (steady.play_out(choice, self._luck, np.random.default_rng(0))[0] for _ in range(_PROBES))
+            first = next(rows)
+            return all(own == first for own in rows)
 
     @property
     def have_slips(self) -> bool:
