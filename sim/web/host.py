@@ -272,10 +272,8 @@ class Host:
                 game.sitting.playtest.names[seat] = name
             case TakeBack(seat=seat):
                 self.links.take_back(seat)
-                is_in_play = (
-                    game.sitting.stored_as is None and seat in game.people and game.screens[seat].choices
-                )
-                if seat in game.people and not is_in_play:
+                is_over = game.sitting.stored_as is not None
+                if seat in game.people and (is_over or not game.screens[seat].choices):
                     # What is played from now on is not its last holder's.
                     game.sitting.playtest.names[seat] = ""
             case Start():
