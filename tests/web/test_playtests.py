@@ -134,6 +134,7 @@ def test_a_report_runs_no_copy_that_is_not_the_users_own_unless_it_is_trusted(
     page = run.write_report(budget="1s").read_text(encoding="utf-8")
     assert run.summary()["comparison"] is None and "--trust-code" in page and "People’s wins" in page
     assert run.replay(0, trust_code=True).report.exists()
+    assert sim.load(edited_since).fit(budget="1s", trust_code=True).exists()
 
 
 def test_a_comment_does_not_split_the_playtests_and_a_barely_played_edit_is_passed_over(market, out):
