@@ -198,13 +198,12 @@ class _Terminal:
 
 def _chosen(answer: str, decision: Decision) -> int | None:
     """A number is always an option's place in the menu, even where the options are numbers themselves."""
-    options, names = decision.options, option_names(decision)
+    names = option_names(decision)
+    actions, texts = list(names), list(names.values())
     if answer.isascii() and answer.isdigit():
-        return (
-            options[int(answer) - 1].action if len(answer) < 9 and 1 <= int(answer) <= len(options) else None
-        )
-    alike = matching(answer, names) if answer else []
-    return options[names.index(alike[0])].action if len(alike) == 1 else None
+        return actions[int(answer) - 1] if len(answer) < 9 and 1 <= int(answer) <= len(actions) else None
+    alike = matching(answer, texts) if answer else []
+    return actions[texts.index(alike[0])] if len(alike) == 1 else None
 
 
 def _read() -> str:

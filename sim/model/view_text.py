@@ -99,17 +99,17 @@ def option_text(value: Value) -> str:
     return value_text(value).replace(UNSEEN, A_CARD, is_unseen)
 
 
-def option_names(decision: Decision) -> list[str]:
-    """With a card's zone and place where its name is not enough."""
+def option_names(decision: Decision) -> dict[int, str]:
+    """By action, in the menu's order. A card has its zone and place where its name is not enough."""
     names = [option_text(option.value) for option in decision.options]
     uses = Counter(names)
-    return [
-        f"{name} ({value_text(option.zone)}, card {option.index + 1})"
+    return {
+        option.action: f"{name} ({value_text(option.zone)}, card {option.index + 1})"
         if option.index is not None
         and (uses[name] > 1 or (isinstance(option.value, Card) and not option.value.name))
         else name
         for name, option in zip(names, decision.options, strict=True)
-    ]
+    }
 
 
 def card_marks(card: Card) -> list[str]:

@@ -23,7 +23,7 @@ class Menu:
         # Many options share the shapes of their previews.
         self._previews: dict[int, Element] = {}
         options = view.decision.options
-        self._words = dict(zip((own.action for own in options), option_names(view.decision), strict=True))
+        self._words = option_names(view.decision)
         self._paths = dict(zip(self._words, paths_of(view), strict=True))
         # Of options that look the same, such as a plain card turned three ways, only the first is shown.
         firsts: dict[object, Option] = {}
@@ -50,7 +50,6 @@ class Menu:
         chosen = [option_text(own.value) for own in run if isinstance(own, Chose)][::-1]
         question = words.capital((name or "your move").replace("_", " "))
         at_hand = self._card_at_hand(doings)
-
         return {
             "question": question + (f" (so far: {words.listed(chosen)})" if chosen else ""),
             "at_hand": at_hand and packer.number_of(at_hand),

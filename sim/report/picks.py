@@ -44,7 +44,8 @@ def paths_of(view: View) -> list[Path]:
     options, finder = view.decision.options, _Finder(view, view.decision.seat)
     if options[0].clicks:
         return _declared_paths(options)
-    paths = [finder.path(*pair) for pair in zip(options, option_names(view.decision), strict=True)]
+    names = option_names(view.decision)
+    paths = [finder.path(option, names[option.action]) for option in options]
     # Cards that are chosen together come in any order, unless another order is another option. So do the
     # places of a tile that can be shown, and then turned.
     uses = Counter(frozenset(path) for path in paths)

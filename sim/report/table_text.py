@@ -104,7 +104,7 @@ def menu_lines(decision: Decision) -> list[str]:
     """The options, numbered from 1."""
     name = decision.name or "your move"
     lines = [f"{name[:1].upper()}{name[1:]}:", ""]
-    entries = [f"[{number}] {option}" for number, option in enumerate(option_names(decision), 1)]
+    entries = [f"[{number}] {option}" for number, option in enumerate(option_names(decision).values(), 1)]
     width = max(map(len, entries)) + 3
     for entry in entries:
         if lines[-1] and len(lines[-1]) + width > _LINE_WIDTH:

@@ -61,7 +61,7 @@ class GameInPlay:
         screen = self.screens[seat]
         decision = screen.view.decision
         assert decision
-        option = option_names(decision)[[own.action for own in decision.options].index(action)]
+        option = option_names(decision)[action]
         with self._unharmed_by_a_mistake():
             self._repeat(action)
         self._note(

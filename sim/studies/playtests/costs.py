@@ -62,4 +62,4 @@ def _option_words(game: PlayedGame, variant: Variant, step: int, action: int, mo
         table.repeat(earlier)
     decision = table.view(seat).decision
     assert decision
-    return option_names(decision)[[own.action for own in decision.options].index(action)]
+    return option_names(decision)[action]
