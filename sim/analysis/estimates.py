@@ -131,6 +131,17 @@ def bounded_mean_of_sample(values: np.ndarray, bound: float = 1.0, alpha: float 
     return bounded_mean(values.mean(), values.var(ddof=1), len(values), bound, alpha)
 
 
+def mean_of_sample(
+    values: Sequence[float] | np.ndarray,
+    limits: tuple[float, float] = (0, np.inf),
+    alpha: float = ALPHA,
+    is_whole: bool = False,
+) -> Estimate:
+    """`student`, for independent values. Unless `limits` say otherwise, none can be below 0."""
+    numbers = np.asarray(values, float)
+    return mean_from_sums(numbers.sum(), numbers @ numbers, len(numbers), limits, alpha, is_whole)
+
+
 def mean_from_sums(
     total: float,
     squares: float,

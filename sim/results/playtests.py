@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, UNLIMITED, Estimate, mean_from_sums, share
+from sim.analysis.estimates import ALPHA, UNLIMITED, Estimate, mean_of_sample, share
+from sim.errors import InputError
 from sim.results.blocks import DealBlock
 from sim.results.yardsticks import Yardstick
 from sim.runs.manifest import VariantRecord
@@ -36,6 +37,15 @@ class PlayedGame:
         return self.row["playtest"]
 
     @property
+    def seed(self) -> int:
+        return self.row["playtest_seed"]
+
+    @property
+    def deal(self) -> int:
+        """Its number among the games of its seed."""
+        return self.row["playtest_deal"]
+
+    @property
     def actions(self) -> list[int]:
         return [choice.action for choice in self.choices]
 
@@ -53,6 +63,9 @@ class PlayedGame:
 
     def name_of(self, seat: int) -> str:
         return self.row[f"playtest_name_{seat + 1}"] or self.record.agents[seat].label
+
+    def replay_error(self) -> InputError:
+        return InputError(f"Game {self.number} does not replay as stored: its rules must have changed since.")
 
 
 def read_playtests(run: StoredRun) -> list[PlayedGame]:
@@ -82,16 +95,6 @@ def estimate_of(measure: Measure, values: np.ndarray, alpha: float = ALPHA) -> E
     if measure[0] in (PEOPLES_WINS, SEAT_WINS):
         return share(values.mean(), len(values), alpha=alpha)
     return mean_of_sample(values, (0, np.inf) if measure[0] == LENGTH else UNLIMITED, alpha, is_whole=True)
-
-
-def mean_of_sample(
-    values: Sequence[float] | np.ndarray,
-    limits: tuple[float, float] = (0, np.inf),
-    alpha: float = ALPHA,
-    is_whole: bool = False,
-) -> Estimate:
-    numbers = np.asarray(values, float)
-    return mean_from_sums(numbers.sum(), numbers @ numbers, len(numbers), limits, alpha, is_whole)
 
 
 def peoples_values(games: Sequence[PlayedGame]) -> dict[tuple[int, Measure], np.ndarray]:

@@ -54,19 +54,18 @@ def play_through(variant: Variant, seed: int, game: int, mode: Mode = Mode.DEFAU
 def replay_playtest(run: StoredRun, game: PlayedGame, code: Code, mode: Mode) -> Playthrough:
     """A game that people played is repeated from its choices."""
     (variant,) = restore_variants(run.manifest, run.folder, [game.index], code)
-    seed, seats, actions = game.row["playtest_seed"], range(variant.players), iter(game.actions)
-    table = GameTable(variant.played_by(NOBODY), seed, number=game.row["playtest_deal"], mode=mode)
-    changed = InputError(f"Game {game.number} does not replay as stored: its rules must have changed since.")
+    seats, actions = range(variant.players), iter(game.actions)
+    table = GameTable(variant.played_by(NOBODY), game.seed, number=game.deal, mode=mode)
     try:
         frames = list(_frames(table, lambda: table.repeat(next(actions, -1))))
     except PlayError:
         raise
     except InputError:
-        raise changed from None
+        raise game.replay_error() from None
     if next(actions, None) is not None or any(
         table.state.score[n] != game.row[f"score_{n + 1}"] for n in seats
     ):
-        raise changed
+        raise game.replay_error()
     return Playthrough(variant.game.name, game.number, None, tuple(map(game.name_of, seats)), frames)
 
 

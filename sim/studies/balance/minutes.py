@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sim.analysis.estimates import Estimate
-from sim.results.playtests import mean_of_sample
+from sim.analysis.estimates import Estimate, mean_of_sample
 from sim.runs.study_file import FromPlaytests
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.scenarios import Scenario

@@ -33,7 +33,7 @@ SLOWER = 30
 @dataclass(frozen=True)
 class Candidates:
     folder: Path
-    # The playtests' line-ups, by their indexes in the run.
+    # The playtests' line-ups, by their indexes in the run. The commonest comes first.
     variants: Mapping[int, Variant]
     # The best of the quick ones comes first. Random play is among them only if it is that.
     quick: list[Spec]
@@ -45,7 +45,12 @@ class Candidates:
     def best(self) -> Spec:
         return self.quick[0]
 
-    def player(self, spec: Spec, variant: Variant) -> Player:
+    @property
+    def commonest(self) -> Variant:
+        return next(iter(self.variants.values()))
+
+    def player(self, spec: Spec, variant: Variant | None = None) -> Player:
+        variant = variant or self.commonest
         return choose_player(variant.game, spec, variant.values, self.folder)
 
     def in_all_seats(self, spec: Spec, variant: Variant) -> Variant:
@@ -56,7 +61,8 @@ def find_candidates(
     variants: Mapping[int, Variant], folder: Path, step: Step, rollout_seconds: float, search_seconds: float
 ) -> Candidates:
     """The seconds are the most that a rollout, and a game between searches, should take."""
-    found, first = Candidates(folder, variants, [], []), next(iter(variants.values()))
+    found = Candidates(folder, variants, [], [])
+    first = found.commonest
     named = [parse_spec(name) for name in fast_agents(first) if not names_a_file(name)]
     seated = [
         Spec(KeptFiles().add_data(player.options[FILE]))
@@ -106,8 +112,7 @@ def _takes_less(variant: Variant, seconds: float, step: Step) -> bool:
 
 
 def _strongest(found: Candidates, specs: list[Spec], step: Step, seconds: float) -> Spec:
-    first = next(iter(found.variants.values()))
-    tables = [(spec, found.in_all_seats(spec, first)) for spec in specs]
+    tables = [(spec, found.in_all_seats(spec, found.commonest)) for spec in specs]
     best, *others = [own for own in tables if _takes_less(own[1], seconds, step)] or tables[-1:]
     for place, other in enumerate(others):
         with suppress(OutOfTimeError):

@@ -56,8 +56,10 @@ def costly_choices(
 
 def _option_words(game: PlayedGame, variant: Variant, step: int, action: int, mode: Mode) -> str:
     """As the person was shown them."""
-    seat, seed, deal = game.choices[step].seat - 1, game.row["playtest_seed"], game.row["playtest_deal"]
-    table = GameTable(variant.played_by(NOBODY), seed, [seat], viewers=[seat], number=deal, mode=mode)
+    seat = game.choices[step].seat - 1
+    table = GameTable(
+        variant.played_by(NOBODY), game.seed, [seat], viewers=[seat], number=game.deal, mode=mode
+    )
     for earlier in game.actions[:step]:
         table.repeat(earlier)
     decision = table.view(seat).decision

@@ -12,9 +12,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, UNLIMITED, ZERO, Estimate, critical_z
+from sim.analysis.estimates import ALPHA, UNLIMITED, ZERO, Estimate, critical_z, mean_of_sample
 from sim.inputs.syntax import Spec
-from sim.results.playtests import mean_of_sample
 from sim.studies.playtests.candidates import RANDOM, Candidates
 from sim.studies.playtests.findings import Fit
 from sim.studies.playtests.judging import Judged
@@ -47,7 +46,7 @@ def fit_player(judged: Sequence[Judged], candidates: Candidates) -> Fit:
     # Random play alone is no scale to measure on.
     noise = Estimate(1.0, 0.0, 1.0) if specs[base] == RANDOM else ZERO if are_stronger else noises[base]
     agent: Spec = RANDOM if noise.value == 1 else with_more_noise(specs[base], noise.value)
-    label = candidates.player(specs[base], next(iter(candidates.variants.values()))).label
+    label = candidates.player(specs[base]).label
     return Fit(str(agent), label, noise, len(judged), are_stronger)
 
 

@@ -11,7 +11,6 @@ from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.engine.variant import NOBODY, Variant
-from sim.errors import InputError
 from sim.model.picture import Pick
 from sim.results.playtests import PlayedGame
 from sim.studies.playing.step import Step
@@ -47,14 +46,12 @@ class Judged:
 
 def positions(game: PlayedGame, variant: Variant, mode: Mode) -> Iterator[tuple[int, Simulator, list[int]]]:
     """Each step at which a person had a real choice, with the game as it stood and the legal actions."""
-    with explaining(simulator := Simulator(variant.played_by(NOBODY), game.row["playtest_seed"], mode)):
-        simulator.begin(game.row["playtest_deal"])
+    with explaining(simulator := Simulator(variant.played_by(NOBODY), game.seed, mode)):
+        simulator.begin(game.deal)
     for step, choice in enumerate(game.choices):
         legal = [] if simulator.state.ending else simulator.legal_actions()
         if choice.action not in legal:
-            raise InputError(
-                f"Game {game.number} does not replay as stored: its rules must have changed since."
-            )
+            raise game.replay_error()
         if choice.by_person and len(legal) > 1:
             yield step, simulator, legal
         with explaining(simulator):
@@ -89,13 +86,9 @@ class _Judge:
         self._rollouts = Rollouts(candidates.in_all_seats(candidates.rollout_player, variant), mode, seed)
         self._luck = np.random.default_rng([seed, 1])
         self._asked = [
-            (
-                Simulator(candidates.in_all_seats(spec, variant), seed, mode),
-                spec in candidates.quick,
-            )
+            (Simulator(candidates.in_all_seats(spec, variant), seed, mode), spec in candidates.quick)
             for spec in (*candidates.quick, *candidates.searches)
         ]
-
         for asked, _ in self._asked:
             # This starts its luck.
             asked.begin(0)

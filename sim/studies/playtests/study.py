@@ -67,17 +67,15 @@ def compare_with_simulated(
         costly = costly_choices(
             judged, games, candidates, step("costs", COSTS_SHARE, "Measuring the worst again")
         )
-    fitted, best = (
-        parse_spec(fit.agent) if fit else candidates.best,
-        candidates.player(candidates.best, variants[indexes[0]]),
-    )
+    fitted = parse_spec(fit.agent) if fit else candidates.best
     last = step("simulated", 1 - CANDIDATES_SHARE - JUDGING_SHARE - COSTS_SHARE, "Simulating their games")
     simulated = _simulated(games, candidates, fitted, last)
+    best = candidates.player(candidates.best)
     return Comparison(
         len(run.parts),
         best.label,
         best.agent.about,
-        candidates.player(candidates.rollout_player, variants[indexes[0]]).label,
+        candidates.player(candidates.rollout_player).label,
         fit,
         simulated,
         card_uses(judged),
