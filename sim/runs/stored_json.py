@@ -1,4 +1,4 @@
-"""The one way in which the JSON files of runs and studies are checksummed and read back."""
+"""The one way in which the JSON files of runs and studies are written and read back."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from sim.errors import InputError
 from sim.runs.upgrades import Json, upgrade
+from sim.runs.writing import write_whole
 
 # Every run and study is written in this format. Raise it only if an earlier release would misread them.
 FORMAT_VERSION = 2
@@ -18,6 +19,12 @@ Record = TypeVar("Record")
 
 def with_checksum(data: Json) -> Json:
     return data | {"checksum": _checksum_of(data)}
+
+
+def write_stored(path: Path, data: Json, indent: int | None = 1) -> None:
+    """With today's format and a checksum."""
+    stamped = with_checksum({"format_version": FORMAT_VERSION, **data})
+    write_whole(path, json.dumps(stamped, indent=indent).encode())
 
 
 def read_stored(path: Path, form: TypeAdapter[Record], advice: str, has_checksum: bool = True) -> Record:

@@ -3,7 +3,6 @@
 docs/run-format.md describes it.
 """
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,8 +24,7 @@ from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import STUDY, CopyPath, FileRecord, GameRecord
 from sim.runs.reproduce import agent_in_copies
 from sim.runs.restore import OBJECTS_ARE_GONE, Code, locate_files, require_unchanged_data, restore_game
-from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
-from sim.runs.writing import write_whole
+from sim.runs.stored_json import read_stored, write_stored
 
 
 class SettingRecord(BaseModel):
@@ -157,8 +155,7 @@ def value_text(value: Any, kept: KeptFiles) -> str:
 
 
 def write_study(folder: Path, study: StudyFile) -> None:
-    data = with_checksum({"format_version": FORMAT_VERSION, **study.model_dump(mode="json")})
-    write_whole(folder / STUDY, json.dumps(data, indent=1).encode())
+    write_stored(folder / STUDY, study.model_dump(mode="json"))
 
 
 def read_study(folder: Path) -> StudyFile:

@@ -1,6 +1,5 @@
 """`table.json`: the games that are not finished, so that a server which is started again carries on."""
 
-import json
 import secrets
 import threading
 from pathlib import Path
@@ -9,8 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from sim.runs.manifest import TABLE_FILE
 from sim.runs.playtests import Playtest
-from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
-from sim.runs.writing import write_whole
+from sim.runs.stored_json import read_stored, write_stored
 
 
 class Occupant(BaseModel):
@@ -60,5 +58,5 @@ class TableFile:
 
     def save(self) -> None:
         with self.lock:
-            data = with_checksum({"format_version": FORMAT_VERSION, **self.record.model_dump(mode="json")})
-            write_whole(self.path, json.dumps(data).encode())
+            # It is saved after every click, and indenting is slow.
+            write_stored(self.path, self.record.model_dump(mode="json"), indent=None)

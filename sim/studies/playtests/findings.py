@@ -1,6 +1,5 @@
 """What a comparison of people with simulated players found, as `playtests.json` keeps it."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from pydantic import TypeAdapter
 
 from sim.analysis.estimates import Estimate
 from sim.inputs.files import NAMING_SUFFIX
-from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
+from sim.runs.stored_json import read_stored, write_stored
 from sim.runs.writing import write_whole
 
 COMPARISON_FILE, FITTED_FILE = "playtests.json", f"people{NAMING_SUFFIX}"
@@ -88,8 +87,7 @@ def write_comparison(folder: Path, comparison: Comparison) -> None:
     if fit := comparison.fit:
         text = f"# As strong as the people in these playtests. `evenhand report` fits it anew.\n{fit.agent}\n"
         write_whole(folder / FITTED_FILE, text.encode())
-    data = {"format_version": FORMAT_VERSION, **TypeAdapter(Comparison).dump_python(comparison, mode="json")}
-    write_whole(folder / COMPARISON_FILE, json.dumps(with_checksum(data), indent=1).encode())
+    write_stored(folder / COMPARISON_FILE, TypeAdapter(Comparison).dump_python(comparison, mode="json"))
 
 
 def read_comparison(folder: Path, games: int) -> Comparison | None:
