@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from sim.api.answer import Result
 from sim.api.computing import showing_progress
 from sim.api.failures import describe_failure
@@ -20,7 +18,7 @@ from sim.inputs.syntax import Name, parse_spec
 from sim.model.game import Game
 from sim.report import words
 from sim.report.terminal import harmless
-from sim.runs.folders import LOCK, RESULTS, folder_stem, require_free
+from sim.runs.folders import LOCK, RESULTS, folder_stem, locked, require_free
 from sim.runs.manifest import MANIFEST, TABLE_FILE, read_manifest
 from sim.studies.seating import LineUp, people_in
 from sim.web.host import Host, TableRequest
@@ -73,11 +71,10 @@ def host_table(
         with suppress(KeyboardInterrupt):
             table.work(threading.Event())
     games = len(read_manifest(table.folder).parts) if (table.folder / MANIFEST).exists() else 0
-    report = command_line(["evenhand", "report", table.folder.as_posix()])
     lines = ["The table is closed. The same command carries on where it stopped."]
-    lines += [f"To compare its {words.counted(games, 'finished game')} with simulated ones: {report}"] * bool(
-        games
-    )
+    if games:
+        report = command_line(["evenhand", "report", table.folder.as_posix()])
+        lines.append(f"To compare its {words.counted(games, 'finished game')} with simulated ones: {report}")
     return Result({"game": table.game.variant.game.name, "games": games}, lines, table.folder)
 
 
@@ -90,7 +87,8 @@ def open_table(
     is_unused = home.is_dir() and {own.name for own in home.iterdir()} <= {LOCK}
     if not (is_unused or (home / TABLE_FILE).exists() or _has_playtests(home)):
         require_free(home)
-    with _only_table_in(home):
+    home.mkdir(parents=True, exist_ok=True)
+    with locked(home, f"A table is running in {home} already. Use its link, or choose another --out."):
         file = TableFile(home, name)
         if (other := file.record.game) != name:
             raise InputError(f"{home} holds playtests of {other}, not {name}. Choose another --out.")
@@ -105,22 +103,6 @@ def open_table(
 
 def _has_playtests(folder: Path) -> bool:
     return (folder / MANIFEST).exists() and read_manifest(folder).study.playtests is not None
-
-
-@contextmanager
-def _only_table_in(home: Path) -> Iterator[None]:
-    home.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(home / LOCK)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            f"A table is running in {home} already. Use its link, or choose another --out."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _in_words(error: Exception) -> str:

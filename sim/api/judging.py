@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 from sim.api.answer import Result
 from sim.api.computing import Where, computing
 from sim.api.correcting import with_corrections
-from sim.api.outputs import claimed, csv_target
+from sim.api.outputs import csv_target, page_target
 from sim.errors import InputError, unknown
 from sim.experiments.aims import Aims
 from sim.experiments.experiment import choose_seed
@@ -95,7 +94,7 @@ class CardTable(Result):
 
     def write_report(self, path: str | Path | None = None) -> Path:
         """Write report.html in the study's folder, or a new file at `path`."""
-        with nullcontext(self.folder / REPORT) if path is None else claimed(path) as target:
+        with page_target(path, self.folder / REPORT) as target:
             has_links = target.parent.resolve() == self.folder.resolve()
             self.report = write_page(cards_page(self._study, has_links), target)
         return self.report

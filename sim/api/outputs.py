@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -38,6 +38,11 @@ def claimed(path: str | Path) -> Iterator[Path]:
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()
+
+
+def page_target(path: str | Path | None, own: Path) -> AbstractContextManager[Path]:
+    """A new file if a `path` is given; or else the folder's `own` page, which may be written over."""
+    return nullcontext(own) if path is None else claimed(path)
 
 
 @contextmanager

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim.api.answer import Result
 from sim.api.computing import Where, computing, in_mode
-from sim.api.outputs import claimed
+from sim.api.outputs import page_target
 from sim.api.results import Run
 from sim.engine.engine import Mode
 from sim.errors import InputError
@@ -105,7 +105,7 @@ class Playtests(Run):
     ) -> Path:
         """It calls `fit` first. If that fails, the report says why, and gives the people's own figures."""
         read_budget(budget, quick=False)
-        with nullcontext(self.folder / REPORT) if path is None else claimed(path) as target:
+        with page_target(path, self.folder / REPORT) as target:
             try:
                 self.fit(budget=budget, trust_code=trust_code, **where)
             except InputError as error:
@@ -159,7 +159,7 @@ class Playtests(Run):
         ]
         chosen = games[parse_count(game, "game", 0, len(games) - 1)]
         self._settle_code(trust_code)
-        with nullcontext(self.folder / _page_of(chosen)) if page is None else claimed(page) as path:
+        with page_target(page, self.folder / _page_of(chosen)) as path:
             played = self._played(chosen, self._mode if jit else Mode.PYTHON)
             write_replay(played, path)
         data = {"game": chosen.number, "row": chosen.row, "text": replay_text(played)}

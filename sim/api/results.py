@@ -3,14 +3,13 @@
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.api.answer import Result
-from sim.api.outputs import claimed, csv_target
+from sim.api.outputs import csv_target, page_target
 from sim.api.replays import page_of_run, replay_path
 from sim.engine.engine import Mode
 from sim.errors import InputError
@@ -140,7 +139,7 @@ class Run(Result):
 
     def write_report(self, path: str | Path | None = None) -> Path:
         """Write report.html in the run folder, or a new file at `path`."""
-        with nullcontext(self.folder / REPORT) if path is None else claimed(path) as target:
+        with page_target(path, self.folder / REPORT) as target:
             # Replays are written only below the page's folder; where they cannot be, the page lists commands.
             home = target.parent if os.access(self.folder, os.W_OK) else target
             page = page_of_run(self._stored, self._summary, home, self._code, self._mode)
@@ -171,7 +170,7 @@ class Run(Result):
         """Play a stored game again, check it against its row, and write its page. Runs the game's code."""
         index, game = self._stored.index_of(variant), parse_count(game, "game", 0, 2**62)
         mode = self._mode if jit else Mode.PYTHON
-        with nullcontext(replay_path(self._stored, index, game)) if page is None else claimed(page) as path:
+        with page_target(page, replay_path(self._stored, index, game)) as path:
             played = replay_stored(self._stored, index, game, "copies" if trust_code else "originals", mode)
             write_replay(played, path)
         data = {"game": game, "row": self._stored.row(index, game), "text": replay_text(played)}

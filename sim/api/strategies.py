@@ -18,6 +18,7 @@ from sim.model.parameters import Values
 from sim.report.html import write_page
 from sim.report.strategies import lead, strategies_data, strategies_page
 from sim.runs.folders import claim_folder, require_free
+from sim.runs.manifest import REPORT
 from sim.runs.reproduce import setting_arguments
 from sim.runs.writing import write_whole
 from sim.studies.playing.budget import Budget, read_budget, read_games
@@ -63,5 +64,5 @@ def strategies(
         study = study_strategies(variant, folder, Step(own_seed, Budget.of(seconds, count), compute))
     data, blocks = strategies_data(study), lead(study, setting_arguments(replace(setting, agents=())))
     write_whole(folder / STRATEGIES_FILE, json.dumps(data, ensure_ascii=False, indent=2).encode())
-    write_page(page := strategies_page(study, blocks), report := folder / "report.html")
+    write_page(page := strategies_page(study, blocks), report := folder / REPORT)
     return Result(data, blocks, folder, report, lambda: page)

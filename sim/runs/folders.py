@@ -65,14 +65,20 @@ def claim_folder(out: str | Path | None, stem: str, inner: str) -> Path:
 
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its process ends, however it ends."""
     if not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write in {folder}. Copy the run to a folder of your own, and resume that.")
+    with locked(folder, f"Another process is writing in {folder}. Wait for it to end, or stop it."):
+        yield
+
+
+@contextmanager
+def locked(folder: Path, refusal: str) -> Iterator[None]:
+    """The system frees the lock when its process ends, however it ends."""
     lock = FileLock(folder / LOCK)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise InputError(f"Another process is writing in {folder}. Wait for it to end, or stop it.") from None
+        raise InputError(refusal) from None
     try:
         yield
     finally:
