@@ -4,7 +4,7 @@ A view holds nothing that its viewer cannot know, so all of it may be shown or s
 only a name here: its number in the game would tell one unseen card from another. Seats count from 0.
 """
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from sim.model.picture import Clicks, Panel, Shape
@@ -216,14 +216,3 @@ class View:
     # Only the seat to move and the onlooker have it. That a rival is asked at all may give their hand away.
     decision: Decision | None = None
     outcome: Outcome | None = None
-
-
-def as_json(data: Any) -> Any:
-    """A view or happenings as dicts and lists. Each dict has its class's name under "type"."""
-    if is_dataclass(data):
-        own = {field.name: as_json(getattr(data, field.name)) for field in fields(data)}
-        return {"type": type(data).__name__, **own}
-    if isinstance(data, list | tuple):
-        return [as_json(item) for item in data]
-    # A game's own picture may hold numpy's numbers and arrays.
-    return data.tolist() if hasattr(data, "tolist") else data

@@ -95,11 +95,6 @@ class GameTable:
         return self._happenings[viewer][since:]
 
     @property
-    def choices(self) -> list[Move]:
-        """The people's moves."""
-        return [move for move in self.moves if move.seat in self.people]
-
-    @property
     def agents_luck(self) -> list[tuple[int, int]]:
         """An agent whose moves are repeated for it needs this, to go on as it would have."""
         return self._agents.agents_luck

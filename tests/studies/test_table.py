@@ -1,6 +1,7 @@
 """People and agents at one table: what each viewer is given, and that the games are those of a run."""
 
 import json
+from dataclasses import fields, is_dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -12,7 +13,7 @@ from sim.errors import InputError
 from sim.kit import Game, Label, below
 from sim.loading.variants import make_variant
 from sim.model.happenings import Acted, Chose, Moved
-from sim.model.views import ONLOOKER, Card, ZoneName, as_json
+from sim.model.views import ONLOOKER, Card, ZoneName
 from sim.studies.replay import play_through
 from sim.studies.table import GameTable
 from tests.script.tables import DEALT, write_script
@@ -25,6 +26,21 @@ def table_of(game, people, seed=1, **setting):
     table = GameTable(make_variant(game, **setting), seed, people, mode=Mode.PYTHON)
     table.let_agents_play()
     return table
+
+
+def as_json(data):
+    """A view or happenings as dicts and lists. Each dict has its class's name under "type"."""
+    if is_dataclass(data):
+        own = {field.name: as_json(getattr(data, field.name)) for field in fields(data)}
+        return {"type": type(data).__name__, **own}
+    if isinstance(data, list | tuple):
+        return [as_json(item) for item in data]
+    # A game's own picture may hold numpy's numbers and arrays.
+    return data.tolist() if hasattr(data, "tolist") else data
+
+
+def choices_of(table):
+    return [move for move in table.moves if move.seat in table.people]
 
 
 def sent_to(table, viewer):
@@ -94,16 +110,16 @@ def test_undo_takes_back_one_persons_choice_and_restores_the_agents_luck():
     table = table_of("pig", [0, 1], rules={"players": 3}, agents="random")
     assert not table.undo(0)
     seen = []
-    while len(table.choices) < 30:
+    while len(choices_of(table)) < 30:
         seen.append(sent_to(table, ONLOOKER))
         take_first(table)
-    end, choices = sent_to(table, ONLOOKER), list(table.choices)
+    end, choices = sent_to(table, ONLOOKER), choices_of(table)
     other = 1 - choices[-1][0]
     assert table.undo(other)
-    kept = len(table.choices)
+    kept = len(choices_of(table))
     assert [seat for seat, _ in choices[kept:]].count(other) == 1
     assert (table.person_to_move, sent_to(table, ONLOOKER)) == (other, seen[kept])
-    while len(table.choices) < 30:
+    while len(choices_of(table)) < 30:
         take_first(table)
     assert sent_to(table, ONLOOKER) == end
 
