@@ -67,6 +67,11 @@ def area_title(area: Area) -> str:
     return ", ".join(filter(None, [f"Seat {area.owner + 1}", area.team, area.role, "out" * area.is_out]))
 
 
+def possessive(owner: int | None, shared: str = "") -> str:
+    """What goes before a thing that a seat owns, with its space; or before one that is `shared`."""
+    return shared if owner is None else f"seat {owner + 1}’s "
+
+
 def value_text(value: Value) -> str:
     # A replay asks for hundreds of plain cards in each of its steps.
     if type(value) is Card and value.name is not None and not (value.counters or value.told):
@@ -80,7 +85,7 @@ def value_text(value: Value) -> str:
         case Seat(seat):
             return f"seat {seat + 1}"
         case ZoneName(label, owner):
-            return label if owner is None else f"seat {owner + 1}’s {label}"
+            return possessive(owner) + label
         case None | "":
             return "–"
         case bool():
@@ -134,7 +139,7 @@ def places_in_sight(board: BoardView, offered: Collection[str] = ()) -> list[Pla
 
 
 def piece_text(piece: Piece) -> str:
-    whose = "" if piece.owner is None else f"seat {piece.owner + 1}’s "
+    whose = possessive(piece.owner)
     if piece.value is True:
         return whose + piece.name
     if isinstance(piece.value, Seat):

@@ -19,7 +19,15 @@ from sim.model.happenings import (
     TurnBegun,
     WentOut,
 )
-from sim.model.view_text import counted_names, faces_text, option_text, value_text, with_count
+from sim.model.view_text import (
+    A_CARD,
+    counted_names,
+    faces_text,
+    option_text,
+    possessive,
+    value_text,
+    with_count,
+)
 from sim.model.views import SUPPLY, Card, PlaceName, Seat, Value, ZoneName
 from sim.report import words
 from sim.report.table_text import happening_text, told_text
@@ -40,7 +48,6 @@ _OF_MOVING = ("move", "go", "walk", "send", "jump", "march", "retreat", "sail", 
 _OF_LAYING = ("place", "lay", "put", "build", "deploy", "add", "drop", "recruit", "play", "summon", "settle")
 _TO_A_PLACE = dict.fromkeys(_OF_MOVING, "to") | dict.fromkeys(_OF_LAYING, "on")
 _MOST_DEEDS, _MOST_EFFECTS, _MOST_NAMED = 10, 4, 5
-_UNSEEN = "a card"
 
 
 def story(happenings: Sequence[Happening]) -> list[str]:
@@ -210,7 +217,7 @@ def _named(value: Value) -> str:
 
 def _few(names: Sequence[str], noun: str = "") -> str:
     counted = [
-        f"{count} cards" if name == _UNSEEN and count > 1 else with_count(name, count)
+        f"{count} cards" if name == A_CARD and count > 1 else with_count(name, count)
         for name, count in counted_names(names, is_ordered=False)
     ]
     if len(counted) <= _MOST_NAMED:
@@ -264,18 +271,18 @@ def _rises(count: Counted) -> bool:
 
 
 def _score(count: Counted) -> Clause:
-    whose = "the" if count.owner is None else f"seat {count.owner + 1}’s"
-    return None, f"{whose} score {'rises' if _rises(count) else 'falls'} to {value_text(count.values[1])}"
+    whose = possessive(count.owner, "the ")
+    return None, f"{whose}score {'rises' if _rises(count) else 'falls'} to {value_text(count.values[1])}"
 
 
 def _count(count: Counted) -> Clause:
     value, holder = count.values[1], _named(count.card or count.place) if count.card or count.place else ""
     name, where = _in_words(count.counter), f" on {holder}" if count.place else ""
     if type(value) not in (int, float) or "[" in count.counter:
-        whose = f"{holder}’s" if count.card else "the" if count.owner is None else f"seat {count.owner + 1}’s"
+        whose = f"{holder}’s " if count.card else possessive(count.owner, "the ")
         on = "on " * isinstance(value, PlaceName)
         now = "gone" if value in (None, "") else f"now {on}{value_text(value)}"
-        return None, f"{whose} {name}{where} is {now}"
+        return None, f"{whose}{name}{where} is {now}"
     amount = f"{value_text(value)} {_singular(name) if value == 1 else name}"
     if count.owner is not None:
         return count.owner, f"now has {amount}{where}"
@@ -313,14 +320,14 @@ def _moves(
         way = "creates" if source == SUPPLY else "draws" if is_drawn else ""
         is_a_refill = source.owner is None and target.owner is None and actor is not None
         is_kept = target.owner is not None and target.owner == actor and not way
-        for name in [*moved.seen, *[_UNSEEN] * moved.unseen]:
+        for name in [*moved.seen, *[A_CARD] * moved.unseen]:
             moves_on = any(own.source == target and name in own.seen for own in moves[place + 1 :])
             # The gap that a chosen card left may be filled by its like.
             fills_a_gap = is_a_refill and any(own.source == target for own in moves[:place])
             is_chosen = name in chosen and not fills_a_gap
             goes_untold = is_kept or target.label.startswith(chosen[name]) if is_chosen else is_a_refill
             if not (moves_on or goes_untold):
-                whose = f"seat {source.owner + 1}’s " if target == SUPPLY and source.owner is not None else ""
+                whose = possessive(source.owner) if target == SUPPLY else ""
                 arrivals.setdefault((target, way if target.owner is not None else ""), []).append(
                     whose + name
                 )

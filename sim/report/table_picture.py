@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, starmap
 
 from sim.model.picture import Panel, Pick, Shape
-from sim.model.view_text import area_title, card_marks, counter_lines, piece_text, value_text
+from sim.model.view_text import area_title, card_marks, counter_lines, piece_text, value_text, with_count
 from sim.model.views import ONLOOKER, Area, BoardView, Card, DiceView, Face, Seat, View, ZoneView
 from sim.report.board_picture import board_picture, paler, seat_colour
 from sim.report.elements import Element, centre_of, clickable, drawing, element, short
@@ -177,7 +177,7 @@ def _zone(zone: ZoneView, faces: Mapping[str, Face], links: set[str], offered: M
         shown = (card_element(card, count, faces.get(card.name or ""), pick) for card, count, pick in runs)
         kind = "zone hand" if zone.seen_by == "owner" else "zone"
         return element("div", kind, element("h3", "", title, note), element("ul", "cards", *shown))
-    names = ", ".join(value_text(card) + f" ×{count}" * (count > 1) for card, count, _ in runs)
+    names = ", ".join(with_count(value_text(card), count) for card, count, _ in runs)
     folded = element("details", "", element("summary", "", title, note), element("p", "", names))
     top = card_element(cards[-1], 1, faces.get(cards[-1].name or "")) if is_a_pile else None
     return element("div", "zone", folded, top and element("ul", "cards", top, title="The top card"))

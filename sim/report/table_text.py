@@ -18,7 +18,7 @@ from sim.model.happenings import (
     TurnBegun,
     WentOut,
 )
-from sim.model.view_text import faces_text, option_names, option_text, tally, value_text
+from sim.model.view_text import faces_text, option_names, option_text, possessive, tally, value_text
 from sim.model.views import Card, Decision, Face, Outcome, View
 from sim.report import words
 
@@ -53,14 +53,14 @@ def happening_text(happening: Happening) -> str:
                 f"  a die of {sides} sides {'is rolled in secret' if number is None else f'shows {number}'}"
             )
         case DiceShown(name, owner, faces, is_a_roll):
-            whose = "" if owner is None else f"seat {owner + 1}’s "
-            return f"  {whose}{name} {'rolled' if is_a_roll else 'revealed'}: {faces_text(faces) or 'none'}"
+            verb = "rolled" if is_a_roll else "revealed"
+            return f"  {possessive(owner)}{name} {verb}: {faces_text(faces) or 'none'}"
         case Told():
             return f"  {told_text(happening)}"
         case Picked(value, is_secret):
             return f"  chance picks {'in secret' if is_secret else value_text(value)}"
         case Counted(counter, values, owner, card, place):
-            whose = f"{option_text(card)}’s " if card else "" if owner is None else f"seat {owner + 1}’s "
+            whose = f"{option_text(card)}’s " if card else possessive(owner)
             return (
                 f"  {whose}{counter}{f' on {place.name}' if place else ''}: "
                 f"{' → '.join(map(value_text, values))}"
@@ -102,8 +102,7 @@ def _moved_cards(moved: Moved) -> str:
 
 def menu_lines(decision: Decision) -> list[str]:
     """The options, numbered from 1."""
-    name = decision.name or "your move"
-    lines = [f"{name[:1].upper()}{name[1:]}:", ""]
+    lines = [words.capital(decision.name or "your move") + ":", ""]
     entries = [f"[{number}] {option}" for number, option in enumerate(option_names(decision).values(), 1)]
     width = max(map(len, entries)) + 3
     for entry in entries:

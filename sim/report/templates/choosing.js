@@ -1,5 +1,4 @@
 // Turns clicks into one of a menu's options. report/picks.py says what a path is.
-const part = (id) => document.getElementById(id);
 
 function made(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);

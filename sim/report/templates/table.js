@@ -1,3 +1,5 @@
+const part = (id) => document.getElementById(id);
+
 // Builds one of the elements that report/elements.py has packed.
 function built(elements, child, namespace = "http://www.w3.org/1999/xhtml") {
   if (typeof child === "string") return child;
