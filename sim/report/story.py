@@ -168,7 +168,8 @@ def _is_worth_telling(choice: Chose, happenings: list[Happening], told: list[Tol
     """Not a step towards a choice that says the same, as "build" is towards which route to build."""
     if choice.value is None and not choice.is_secret:
         return False
-    if any(choice.value in (Seat(own.to or 0), own.column, *own.values) for own in told):
+    listeners = [Seat(own.to) for own in told if own.to is not None]
+    if choice.value in listeners or any(choice.value in (own.column, *own.values) for own in told):
         return False
     later = happenings[next(n for n, own in enumerate(happenings) if own is choice) + 1 :]
     following = next((own for own in later if isinstance(own, Chose)), None)
@@ -200,8 +201,8 @@ def _choices(choice: Chose, values: list[Value]) -> str:
         return _few([_verb_of(str(own)) or f"chooses {own}" for own in values])
     named = _few([_named(own) for own in values])
     if not verb:
-        is_a_question = decision.lower().startswith(("how ", "wh"))
-        return f"chooses {named} ({decision})" if is_a_question else f"chooses {named} as the {decision}"
+        # The decision's name may be a noun, a question or a verb that is not listed, and this suits all.
+        return f"chooses {named} ({decision})"
     if decision.lower() in _OF_MOVING and len(values) == 1 and isinstance(value, tuple) and len(value) == 2:
         start = "from " * isinstance(value[0], PlaceName)
         return f"{verb} {start}{_named(value[0])} to {_named(value[1])}"

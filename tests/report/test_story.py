@@ -13,7 +13,12 @@ C3 = PlaceName("board", "c3")
     [
         ([Chose(1, "place", C3), Counted("stone", (None, Seat(1)), place=C3)], "Seat 2 places on c3."),
         ([Chose(1, "action", "build"), Chose(1, "build", Card("Mill"))], "Seat 2 builds Mill."),
-        ([Chose(1, "colour", "red")], "Seat 2 chooses red as the colour."),
+        ([Chose(1, "colour", "red")], "Seat 2 chooses red (colour)."),
+        ([Chose(1, "fly", C3)], "Seat 2 chooses c3 (fly)."),
+        (
+            [Chose(1, "target", Seat(0)), Told(None, ZoneName("hand", 0), "rank", (4,), ())],
+            "Seat 2 targets seat 1 and tells all that no card of seat 1’s hand has rank 4.",
+        ),
         ([Chose(1, "keep", None, is_secret=True)], "Seat 2 keeps in secret."),
         (
             [
