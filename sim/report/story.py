@@ -1,7 +1,7 @@
 """Tells a turn in a sentence or two: what its player chose, and what came of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -53,6 +53,17 @@ _MOST_DEEDS, _MOST_EFFECTS, _MOST_NAMED = 10, 4, 5
 def story(happenings: Sequence[Happening]) -> list[str]:
     """A paragraph for each turn."""
     return [paragraph for seat, own in _turns(happenings) if (paragraph := _paragraph(seat, own))]
+
+
+def with_names(text: str, names: Mapping[int, str]) -> str:
+    """Calls seats, from 0, by their people's names. A name that two have given would not say which."""
+    given = list(names.values())
+
+    def named(mention: re.Match[str]) -> str:
+        name = names.get(int(mention[1]) - 1)
+        return name if name and given.count(name) == 1 else mention[0]
+
+    return re.sub(r"\b[Ss]eat ([0-9]{1,2})\b", named, text)
 
 
 def _turns(happenings: Sequence[Happening]) -> Iterator[tuple[int | None, list[Happening]]]:

@@ -117,6 +117,11 @@ class Host:
 
     # What the server's thread may call.
 
+    @property
+    def names(self) -> dict[int, str]:
+        """The people's, by their seats."""
+        return dict(self.game.sitting.playtest.names)
+
     def seats_of(self, visitor: Visitor) -> list[int]:
         """Those that the visitor may see and play."""
         if visitor.seat is None:

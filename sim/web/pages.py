@@ -1,6 +1,6 @@
 """What a visitor's page is sent. All that it learns of the game comes from one seat's screen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from sim.report import words
 from sim.report.board_picture import seat_colour
 from sim.report.elements import Packer
 from sim.report.menus import Menu
-from sim.report.story import story
+from sim.report.story import story, with_names
 from sim.report.table_picture import picture_of
 from sim.report.table_text import happening_text, outcome_text
 from sim.report.titles import game_title
@@ -65,12 +65,13 @@ def table_json(host: Host, visitor: Visitor) -> Json:
     return data
 
 
-def screen_json(screen: Screen, since: int | None) -> Json:
+def screen_json(screen: Screen, since: int | None, names: Mapping[int, str]) -> Json:
     """With pictures of the moments from number `since` on."""
     packer, view, moments = Packer(), screen.view, screen.moments
     first = len(moments) if since is None else max(since, len(moments) - _MOST_MOMENTS)
     menu = Menu(view) if view.decision else None
     earlier, sealed = screen.last_choice.view, screen.sealed_action
+    so_far = " ".join(story(screen.happenings)) if _has_begun(screen.happenings) else ""
     data: Json = {
         "seat": screen.seat,
         "game": screen.game,
@@ -78,9 +79,9 @@ def screen_json(screen: Screen, since: int | None) -> Json:
         "has_chosen": screen.choices > 0,
         "sealed": "" if sealed is None else Menu(earlier).words_for(sealed),
         "turn_of": screen.turn_of,
-        "story": list(map(_told, moments, range(len(moments)))),
+        "story": [with_names(_told(own, number), names) for number, own in enumerate(moments)],
         "news_from": screen.last_choice.moments,
-        "so_far": " ".join(story(screen.happenings)) if _has_begun(screen.happenings) else "",
+        "so_far": with_names(so_far, names),
         "fresh": [[number, _drawn(screen, number, packer)] for number in range(first, len(moments))],
         "picture": [packer.number_of(own) for own in picture_of(view, earlier, menu.picks if menu else None)],
         "position": position_text(view, screen.seat),
@@ -92,12 +93,12 @@ def screen_json(screen: Screen, since: int | None) -> Json:
     return data | {"elements": packer.packed}
 
 
-def moment_json(screen: Screen, number: int) -> Json:
+def moment_json(screen: Screen, number: int, names: Mapping[int, str]) -> Json:
     packer, moment = Packer(), screen.moments[number]
     return {
         "picture": _drawn(screen, number, packer),
         "position": position_text(moment.view, screen.seat),
-        "in_full": "\n".join(map(happening_text, moment.happenings)),
+        "in_full": with_names("\n".join(map(happening_text, moment.happenings)), names),
         "elements": packer.packed,
     }
 

@@ -122,7 +122,7 @@ class _Routes:
             data["host"]["address"] = self._address
         if screen:
             since = _number(request, "since") if request.query_params.get("game") == screen.game else None
-            data["screen"] = await run_in_threadpool(screen_json, screen, since)
+            data["screen"] = await run_in_threadpool(screen_json, screen, since, host.names)
             host.note_sent(screen)
         return JSONResponse(data | {"version": version}, headers=_HEADERS)
 
@@ -137,7 +137,8 @@ class _Routes:
         screen = self._host.screen(self._visitor(request), _number(request, "seat") or 0)
         if (number := _number(request, "number") or 0) >= len(screen.moments):
             raise RefusedError(409, "The game has no such moment.")
-        return JSONResponse(await run_in_threadpool(moment_json, screen, number), headers=_HEADERS)
+        data = await run_in_threadpool(moment_json, screen, number, self._host.names)
+        return JSONResponse(data, headers=_HEADERS)
 
     async def command(self, request: Request) -> Response:
         visitor, body = self._visitor(request), b""

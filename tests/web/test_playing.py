@@ -168,6 +168,20 @@ def test_any_seat_takes_a_person_or_an_agent_at_a_strength(market, out):
     assert ",=Ana" not in (out.parent / "games.csv").read_text(encoding="utf-8-sig")
 
 
+def test_the_log_calls_people_by_their_names(out):
+    with table("tic_tac_toe", out, seats=(1, 2)) as running:
+        first, second = running.visitor(0), running.visitor(1)
+        first.choose()
+        second.choose()
+        _, own, other = first.settled()["screen"]["story"]
+        assert own.startswith("Seat 1 ") and other.startswith("Seat 2 ")
+        first.do("name", seat=0, name=r"Ana \1")
+        assert second.state()["screen"]["story"][1:] == [own.replace("Seat 1", r"Ana \1"), other]
+        assert json.loads(second.request("GET", "/moment?seat=1&number=1")[1])["in_full"].startswith("Ana ")
+        second.do("name", seat=1, name=r"Ana \1")
+        assert second.state()["screen"]["story"][1:] == [own, other]
+
+
 SECRET_BIDS = """
 bids = game.choose_together("bid", range(3))
 me.score = bids[0]
