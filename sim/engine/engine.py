@@ -195,17 +195,8 @@ class Engine:
         inlines = self._mode != Mode.CHECKED
         salt = digest(is_checked, inlines, self.layout, me, allocates)
         if not self.is_compiled:
-            as_written = {
-                f: f
-                for f in (
-                    *vars(memory).values(),
-                    *vars(vectors).values(),
-                    attempt,
-                    hush,
-                    watchdog.report_move,
-                )
-                if callable(f)
-            }
+            primitives = *vars(memory).values(), *vars(vectors).values(), attempt, hush, watchdog.report_move
+            as_written = {own: own for own in primitives if callable(own)}
             return Linker(bindings, salt, None, as_written, parent)
         # Imported late: numba takes longer to load than a refusal or a listing takes in all.
         from sim.engine import compiler

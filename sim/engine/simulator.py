@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -26,8 +25,6 @@ from sim.model.game import Rules, State
 
 # Nobody finds these by a name.
 LABS_OWN_AGENTS = (LEARNED, STEERED, PLANNED)
-# In plain Python a script returns at every decision, so that a debugger and a listener can follow it.
-_NOT_IN_PLACE = {"is_asked_in_place": False}
 
 
 def unheard(*event: object) -> None:
@@ -256,34 +253,35 @@ class Simulator:
             engine.lines, seconds if engine.is_users or has_users_agent else None, engine.is_compiled
         )
 
-    def _seat_all(self) -> list[SimpleNamespace]:
-        """The slots hold a set of players for the seats, and then one set for each team's agent."""
-        variant, slots = self.variant, self._workspace["seating"]["players"][0]
-        players = [SimpleNamespace(memory_bytes=0, game_number_at=0)] * len(slots)
-        used = []
-        line_ups = [variant.line_up, *([player] * variant.players for player in variant.team_line_up)]
-        for player_set, line_up in enumerate(line_ups):
-            for slot, player in enumerate(line_up, player_set * variant.game.players.high):
-                players[slot] = self._seat(player, slots[slot, ...])
-                used.append(slot)
-        self._workspace["seating"]["is_all_random"] = (slots["noise"][used] >= 1).all()
-        if not variant.team_line_up:
-            self._workspace["seats_in_place"] = sum(int(slots["is_asked_in_place"][s]) << s for s in used)
-        self._workspace["follows_teams"] = bool(variant.team_line_up)
-        return players
+    def _seat_all(self) -> list[Record]:
+        """The slots hold a set of players for the seats, and then one set for each team's agent.
 
-    def _seat(self, player: Player, slot: np.ndarray) -> SimpleNamespace:
-        """Fill a PLAYER record for compiled play, and return its like for plain Python."""
-        agent = player.agent
-        adapter = self._engine.game.adapter
-        slot["is_asked_in_place"] = self._engine.is_compiled and all(map(adapter.can_ask, player.agents))
+        Returns them as plain Python reads them, or nothing for compiled play.
+        """
+        variant, slots = self.variant, self._workspace["seating"]["players"][0]
+        line_ups = [variant.line_up, *([player] * variant.players for player in variant.team_line_up)]
+        seated = {
+            slot: self._seat(player, slots[slot, ...])
+            for player_set, line_up in enumerate(line_ups)
+            for slot, player in enumerate(line_up, player_set * variant.game.players.high)
+        }
+        self._workspace["seating"]["is_all_random"] = (slots["noise"][list(seated)] >= 1).all()
+        if not variant.team_line_up:
+            self._workspace["seats_in_place"] = sum(int(slots["is_asked_in_place"][s]) << s for s in seated)
+        self._workspace["follows_teams"] = bool(variant.team_line_up)
+        if self._engine.is_compiled:
+            return []
+        return [Record(slots[slot, ...], **seated.get(slot, {})) for slot in range(len(slots))]
+
+    def _seat(self, player: Player, slot: np.ndarray) -> dict[str, Any]:
+        """Fill a PLAYER record. Returns the objects that plain Python needs in place of its addresses."""
+        agent, game, is_compiled = player.agent, self._engine.game, self._engine.is_compiled
+        # In plain Python a script returns at every decision, so that a debugger and a listener can follow it.
+        slot["is_asked_in_place"] = is_compiled and all(map(game.adapter.can_ask, player.agents))
         if agent.choose is None:
             slot["noise"] = 1.0
-            return SimpleNamespace(
-                noise=1.0, needs_knowledge=False, memory_bytes=0, **_NOT_IN_PLACE, game_number_at=0
-            )
-        dtype = agent_record(self._engine.game, agent)
-        me = blank_record(dtype)[0, ...]
+            return {}
+        me = blank_record(agent_record(game, agent))[0, ...]
         self._agent_records.append(me)
         # A user's agent may have tables of the same type, or a field of the same name.
         is_the_labs = agent in LABS_OWN_AGENTS
@@ -295,24 +293,16 @@ class Simulator:
         }
         addresses = {name: table.ctypes.data for name, table in shared.items()}
         fill(me, {**encoded(agent.options, player.options), **player.tables, **addresses})
-        slot["game_number_at"] = me["game_number"].ctypes.data if is_told_its_game else 0
         consulted = {name: self._seat(other, me[name]) for name, other in player.consulted.items()}
         choose = self._engine.chooser(agent)
-        slot["noise"] = noise = player.options["noise"]
-        slot["needs_knowledge"] = asks_what_it_knows = any(
-            needs_knowledge(self._engine.game, own) for own in player.agents
-        )
-        slot["memory_bytes"] = memory_bytes = me["actions"].ctypes.data - me.ctypes.data
-        if not self._engine.is_compiled:
-            own = {
-                "noise": noise,
-                "memory_bytes": memory_bytes,
-                "game_number_at": is_told_its_game,
-            } | _NOT_IN_PLACE
-            return SimpleNamespace(
-                **own, needs_knowledge=asks_what_it_knows, choose=choose, me=Record(me, **consulted, **shared)
-            )
+        slot["noise"] = player.options["noise"]
+        slot["needs_knowledge"] = any(needs_knowledge(game, own) for own in player.agents)
+        slot["memory_bytes"] = me["actions"].ctypes.data - me.ctypes.data
+        slot["game_number_at"] = me["game_number"].ctypes.data if is_told_its_game else 0
+        if not is_compiled:
+            others = {name: Record(me[name], **own) for name, own in consulted.items()}
+            return {"choose": choose, "me": Record(me, **others, **shared)}
         from sim.engine.native import address_of
 
         slot["choose"], slot["me"] = address_of(choose), me.ctypes.data
-        return SimpleNamespace()
+        return {}
