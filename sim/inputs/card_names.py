@@ -1,6 +1,7 @@
 """Makes up names for the cards of a list that has no column of names."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from sim.inputs.card_columns import ColumnCells
@@ -48,11 +49,12 @@ def names_from_ends(columns: Sequence[ColumnCells]) -> tuple[list[str], list[str
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """Rows that share a name are numbered, from the second on."""
-    uses: dict[str, int] = {}
-    numbered = []
+    """Rows that share a name are numbered, from the second on. A number is skipped if a row is called so."""
+    given, uses, numbered = set(names), Counter[str](), []
     for name in names:
-        uses[name] = uses.get(name, 0) + 1
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} ({uses[name]})" in given:
+            uses[name] += 1
         numbered.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
     return numbered
 

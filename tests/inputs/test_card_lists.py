@@ -5,6 +5,7 @@ import pytest
 from sim.errors import InputError
 from sim.inputs.card_columns import Placeholder
 from sim.inputs.card_lists import read_as
+from sim.inputs.card_names import distinct_names
 from tests.inputs.reading import cards_in, notes, values
 
 
@@ -148,3 +149,7 @@ def test_a_column_as_another_kind():
     assert cards.columns["cost"].why_text == "cards.csv, line 3 holds 'X'"
     assert [type(cell) for cell in read_as(cards, "cost", "whole")] == [int, Placeholder]
     assert [type(cell) for cell in read_as(cards, "code", "flag")] == [Placeholder, Placeholder]
+
+
+def test_a_repeated_name_is_never_numbered_like_another_card():
+    assert distinct_names(["Hut", "Hut", "Hut (2)", "Hut"]) == ["Hut", "Hut (3)", "Hut (2)", "Hut (4)"]
