@@ -73,10 +73,8 @@ def balance(
 
         require_free(out)
         player, people = fitted_to(playtests, setting, where)
-        setting, flags = (
-            setting.changed({"agents": [Spec(player.as_posix())]}),
-            [*flags, "--playtests", str(playtests)],
-        )
+        setting = setting.changed({"agents": [Spec(player.as_posix())]})
+        flags += ["--playtests", str(playtests)]
     with computing(where) as compute:
         arguments = ["evenhand", "balance", *flags, *compute.mode.flags]
         command = command_line(arguments) if is_restorable(setting.variant()) else NO_COMMAND

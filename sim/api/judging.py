@@ -145,9 +145,8 @@ def cards(
     repeated = {
         flag: [own] if isinstance(own, str) else list(map(str, own or ())) for flag, own in given.items()
     }
-    flags += [word for flag, texts in repeated.items() for text in texts for word in (f"--{flag}", text)] + [
-        "--fix"
-    ] * fix
+    flags += [word for flag, texts in repeated.items() for text in texts for word in (f"--{flag}", text)]
+    flags += [*["--fix"] * fix, *aims.flags(), "--seed", str(seed)]
     if fix and not has_settable_cells(base):
         raise InputError(
             f"{base.game.name} has no numbers on its cards that could be changed. Leave out --fix."
@@ -157,14 +156,7 @@ def cards(
         raise InputError("A card study with --agents forms no league. Choose one of --agents and --league.")
     with computing(where) as compute:
         earlier_players = kept_players(league, base, compute.mode)
-        arguments = [
-            *setting_arguments(setting),
-            *flags,
-            *aims.flags(),
-            "--seed",
-            str(seed),
-            *compute.mode.flags,
-        ]
+        arguments = ["evenhand", "cards", *setting_arguments(setting), *flags, *compute.mode.flags]
         plan = CardsPlan(
             seconds=seconds,
             total_games=count,
@@ -173,7 +165,7 @@ def cards(
             decision=decision,
             fix=fix,
             **repeated,
-            command=command_line(["evenhand", "cards", *arguments]) if is_restorable(base) else NO_COMMAND,
+            command=command_line(arguments) if is_restorable(base) else NO_COMMAND,
         )
         # Neither a mistake in a flag nor a game that cannot be played leaves a folder behind.
         _inquiry(setting, plan, aims.margin_for(base.scoring))
@@ -201,11 +193,9 @@ def finish_cards(
     numbers = itertools.count(1)
 
     def keep_replay(played: Playthrough) -> str:
-        return (
-            write_replay(played, folder / "replays" / f"card-{next(numbers)}.html")
-            .relative_to(folder)
-            .as_posix()
-        )
+        link = f"replays/card-{next(numbers)}.html"
+        write_replay(played, folder / link)
+        return link
 
     with sole_writer(folder), saying_how_to_resume(folder, stored):
         if not (folder / CARDS_FILE).exists():

@@ -145,10 +145,8 @@ def adviser_of(game: Game, advice: Advice, values: Values) -> Player:
 def _planned_player(
     game: Game, spec: Spec, values: Values, folder: Path, skips_unknown: bool = False
 ) -> Player:
-    player, vocabulary = (
-        _player_with_file(PLANNED, spec, folder, "a plan", PLAN_SUFFIX),
-        vocabulary_of(game, values),
-    )
+    player = _player_with_file(PLANNED, spec, folder, "a plan", PLAN_SUFFIX)
+    vocabulary = vocabulary_of(game, values)
     plan, agents_line = read_plan(file := player.options[FILE], vocabulary, skips_unknown)
     try:
         otherwise = _own_consultant(game, plan.otherwise, values)
