@@ -18,7 +18,7 @@ from sim.loading.networks import require_same_game
 from sim.loading.player_files import read_player
 from sim.loading.scoring import RoleNames
 from sim.model.game import Game
-from sim.model.parameters import Values
+from sim.model.parameters import Real, Values
 from sim.report.html import write_page
 from sim.report.training import lead, training_data, training_page
 from sim.runs.reproduce import setting_arguments
@@ -27,6 +27,7 @@ from sim.studies.training.course import Course
 from sim.studies.training.study import study_training
 
 DEFAULT_SECONDS = 60
+_STALL_COST = Real("stall_cost", 0.0, low=0.0, high=10.0)
 
 
 def train(
@@ -37,6 +38,7 @@ def train(
     games: int | float | str | None = None,
     against: Name | None = None,
     start_from: str | Path | None = None,
+    stall_cost: float = 0.0,
     players: int | None = None,
     skills: str | None = None,
     skills_file: str | Path | None = None,
@@ -53,6 +55,7 @@ def train(
         raise InputError(
             "A player is trained on this machine’s threads. Leave out --workers and --scheduler."
         )
+    stall_cost = _STALL_COST.check(stall_cost, {}, Path())
     setting = make_setting(game, rules, players, against, skills, skills_file, roles=roles)
     if len(setting.agents) > 1:
         raise InputError("Name one agent to train against. Its copies take all the other seats.")
@@ -65,7 +68,10 @@ def train(
     if start:
         require_same_game(start.training, usual.game, file.name)
     path = _free_path(Path(out), start_from)
-    course = Course([usual], path.name, choose_seed(seed), against is not None, start, draws_curve=True)
+    is_response = against is not None
+    course = Course(
+        [usual], path.name, choose_seed(seed), is_response, start, draws_curve=True, stall_cost=stall_cost
+    )
     seconds = read_budget(DEFAULT_SECONDS if budget is None else budget, quick=False)
     count = read_games(games, None, quick=False)
     with claimed(path), claimed(path.with_suffix(".html")) if report else nullcontext() as page:

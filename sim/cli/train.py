@@ -25,6 +25,10 @@ def command(
     start_from: Annotated[
         Path | None, Option("--from", metavar="FILE", help="Go on from this player, as after a rule change.")
     ] = None,
+    stall_cost: Annotated[
+        float,
+        Option(metavar="X", help="Prefer a finished game: a stalled one costs everyone this share of a win."),
+    ] = 0.0,
     skills: options.Skills = None,
     setting: options.SettingFlags,
     seed: options.Seed = None,
@@ -42,6 +46,7 @@ def command(
         games=games,
         against=against,
         start_from=start_from,
+        stall_cost=stall_cost,
         skills=skills,
         seed=seed,
         report=report,

@@ -64,14 +64,14 @@ class Lane:
     def filled(self) -> float:
         return int(self.tape[0]) / TAPE_ENTRIES
 
-    def play(self, variant: int, first: int, count: int) -> np.ndarray:
+    def play(self, variant: int, first: int, count: int, stall_cost: float) -> np.ndarray:
         """Returns the games' payoffs and leads."""
         simulator = self._simulators[variant]
         self.tape[:TAPE_START] = TAPE_START, TAPE_ENTRIES
         self.lesson["first_game"] = first
         rows = simulator.play(first, count)
         check_outcomes(simulator.variant, rows, first)
-        return payoffs_and_leads(simulator.variant, rows)
+        return payoffs_and_leads(simulator.variant, rows, stall_cost)
 
     def learn(self, rewards: np.ndarray, slopes: np.ndarray, used: np.ndarray) -> int:
         """From the games that were played last. Returns the number of decisions."""

@@ -61,7 +61,9 @@ class Learner:
         seed: int,
         lanes: int,
         mode: Mode,
+        stall_cost: float = 0.0,
     ) -> None:
+        self._stall_cost = stall_cost
         self.games, self.recipe, self._advice, self._is_new = 0, recipe, advice, start is None
         self._knows_script = start is None or start.training.knows_script
         self._foresight = Foresight(value_weight=0, points_weight=0) if recipe.looks_ahead else None
@@ -140,7 +142,8 @@ class Learner:
         def work(number: int) -> int:
             lane, scale = self._lanes[number], self._scales[number]
             variant = (self._batches * lanes + number) % self._variant_count
-            found = lane.play(variant, self.games % _GAME_NUMBERS + sum(counts[:number]), counts[number])
+            first_game = self.games % _GAME_NUMBERS + sum(counts[:number])
+            found = lane.play(variant, first_game, counts[number], self._stall_cost)
             scale.follow(found)
             lane.lesson[list(settings)] = tuple(settings.values())
             return lane.learn(scale.rewards(found, lead_weight), self._slopes[number], self._used[number])

@@ -4,14 +4,19 @@ import numpy as np
 
 from sim.engine.outcomes import leads, payoffs, side_scores, teams_of, win_shares
 from sim.engine.variant import Variant
+from sim.model.game import STALLED
 
 
-def payoffs_and_leads(variant: Variant, rows: np.ndarray) -> np.ndarray:
-    """By [which of the two, game, seat]. A lead is in the game's score, and better when higher."""
+def payoffs_and_leads(variant: Variant, rows: np.ndarray, stall_cost: float = 0.0) -> np.ndarray:
+    """By [which of the two, game, seat]. A lead is in the game's score, and better when higher.
+
+    A game that stalls takes `stall_cost` off every seat's payoff.
+    """
     scoring, players = variant.scoring, variant.players
     scores = side_scores(scoring, rows["score"][:, :players].astype(float), teams_of(variant, rows))
     wins, sign = np.array(win_shares(variant, rows)[0]).T, -1 if variant.game.lowest_wins else 1
-    both = [payoffs(scoring, wins, lambda: scores), sign * leads(scoring, scores)]
+    costs = stall_cost * (rows["ending"] == STALLED)[:, None]
+    both = [payoffs(scoring, wins, lambda: scores) - costs, sign * leads(scoring, scores)]
     return np.nan_to_num(both, posinf=0, neginf=0)
 
 

@@ -1,6 +1,7 @@
 """Whether a learned player has adapted to a variant: what it was trained with, and what has changed since."""
 
 import hashlib
+from pathlib import Path
 
 from sim.inputs.cell_keys import CARDS, CellKey, parse_key
 from sim.inputs.files import UserFile
@@ -8,7 +9,7 @@ from sim.inputs.syntax import format_value
 from sim.inputs.table_header import is_for_people
 from sim.loading.player_files import Training
 from sim.model.game import Game
-from sim.model.parameters import Values
+from sim.model.parameters import DataFile, Values
 
 
 def rules_as_text(values: Values) -> dict[str, str]:
@@ -36,6 +37,8 @@ def differences(training: Training, game: Game, values: Values) -> list[str]:
     """How a variant differs from what a player was trained on."""
     now, players = rules_as_text(values), values["players"]
     before = training.further_rules.get(players, training.rules)
+    # A rule that the game has gained since is no change for as long as it keeps its default.
+    before = {**_defaults_as_text(game, values), **before}
     keys = [key for key in dict.fromkeys([*now, *map(parse_key, before)]) if now.get(key) != before.get(key)]
     found = [f"{key}={now.get(key, 'as listed')}" for key in keys]
     # A spreadsheet can be edited with no rule changing, and a rule can set a cell to what it was.
@@ -47,6 +50,11 @@ def differences(training: Training, game: Game, values: Values) -> list[str]:
     if game.version != training.rules_version:
         found.append(f"rules version {game.version}")
     return found
+
+
+def _defaults_as_text(game: Game, values: Values) -> dict[str, str]:
+    declared = [own for own in game.parameters if not isinstance(own, DataFile)]
+    return rules_as_text({own.name: own.check(own.default_for(values), values, Path()) for own in declared})
 
 
 def _edited_cards(before: dict[str, str], now: dict[str, str]) -> list[str]:

@@ -4,13 +4,17 @@ import io
 import shutil
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 import sim
+from sim.kit import Players, Script
 from sim.learning.learner import Learner
+from sim.loading.adaptation import differences, rules_as_text
+from sim.loading.variants import make_variant
 from tests.helpers import answer, assert_same_rows, edit, evenhand, manifest, pretend_cores, refusal
 from tests.learning.conftest import SIGNS
 
@@ -103,6 +107,32 @@ def test_other_rules_get_a_warning_until_the_player_is_retrained(trained):
     assert notes(trained)[0].startswith("signs.npz was not trained with stone_stake=4.")
     evenhand(f"train {SIGNS} --from {trained} --set stone_stake=4 --games 1000 --out adapted.npz")
     assert notes("adapted.npz") == []
+
+
+def test_a_rule_that_a_game_has_gained_is_no_change_while_it_keeps_its_default():
+    usual, changed = (make_variant("quix", rules) for rules in ({}, {"timer_spread": 5}))
+    earlier = {key: text for key, text in rules_as_text(usual.values).items() if key != "timer_spread"}
+    training = SimpleNamespace(
+        rules=earlier, further_rules={}, card_checksums={}, players=[4], rules_version=usual.game.version
+    )
+    assert differences(training, usual.game, usual.values) == []
+    assert differences(training, changed.game, changed.values) == ["timer_spread=5"]
+
+
+def _whoever_ends_it_loses(game):
+    for player in game.turns():
+        if player.choose("move", ["wait", "end"]) == "end":
+            player.score -= 1
+            return "ended"
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize(("stall_cost", "stalls"), [(0, 1), (0.3, 1), (2, 0)])
+def test_a_player_gives_up_a_draw_to_finish_only_if_a_stall_costs_more_than_that(stall_cost, stalls):
+    game = Script(name="ending", players=Players(2, 2), play=_whoever_ends_it_loses, max_length=2)
+    sim.train(game, games=40_000, stall_cost=stall_cost, seed=1, out="a.npz")
+    endings = sim.run(game, agents="a.npz", games=500, seed=1, report=False).games()["ending"]
+    assert (endings == "stalled").mean() == pytest.approx(stalls, abs=0.2)
 
 
 @pytest.mark.extended

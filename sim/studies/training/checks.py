@@ -50,7 +50,7 @@ def keep_unless_worse(
             (match,) = play_matches([(new, usual)], step, MOST_MATCH_DEALS)
         if is_on_curve:
             outcome.curve.append((learner.games, match))
-    if not (is_worse and (outcome.kept_games or course.start)):
+    if course.stall_cost or not (is_worse and (outcome.kept_games or course.start)):
         outcome.file, outcome.kept_games = latest, learner.games
 
 

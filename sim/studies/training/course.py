@@ -41,6 +41,8 @@ class Course:
     recipe: Recipe | None = None
     # Whether a player who ends clearly weaker than its adviser is made to play as that does.
     may_follow: bool = True
+    # The share of a win that a stalled game costs every seat. Such a player may give up wins to finish.
+    stall_cost: float = 0.0
 
     @property
     def can_be_exploited(self) -> bool:

@@ -78,7 +78,7 @@ def teach(
             is_on_curve = course.draws_curve and checkpoint in CHECKPOINTS
             keep_unless_worse(course, learner, outcome, step, f"checkpoint {number}", is_on_curve)
             keep(outcome.file)
-    if advice and course.may_follow:
+    if advice and course.may_follow and not course.stall_cost:
         adviser = played_by_adviser(usual, advice)
         with suppress(OutOfTimeError):
             if is_clearly_weaker(course, playing_all_seats(usual, outcome.file), adviser, step, "adviser"):
@@ -153,6 +153,7 @@ def _best_beginner(course: Course, teachers: Teachers, step: Step) -> tuple[Lear
                 seed_for(course.seed, "training"),
                 lanes,
                 step.compute.mode,
+                course.stall_cost,
             )
             playing = playing_all_seats(usual, snapshot(course, learner))
         step.compile([playing, usual])
