@@ -38,6 +38,9 @@ MAX_ACTIONS = 50_000
 MAX_INPUTS = 4_000
 MAX_LENGTH = 1_000_000
 STALLED = -1
+# The questions of a balance study for whose problems it tries rule changes.
+MENDABLE = ("stalls", "seats", "teams", "roles", "difficulty", "unwanted")
+Fixes = Callable[[Values], Iterable[Values]]
 # The ending of an imagined game that has met a fault, because its guess could not have come about.
 IMPOSSIBLE = -2
 # The fields of a Game whose functions are compiled.
@@ -153,10 +156,12 @@ class Game:
 
     default_agent: str = "random"
     default_games: int = 1_000_000
-    # For balance studies: agents from weak to strong, the common strategies, and small rule changes to try.
+    # For balance studies: agents from weak to strong, the common strategies, and tactics that should not pay.
     ladder: Sequence[str] = ()
     strategies: Sequence[str] = ()
-    fixes: Callable[[Values], Iterable[Values]] | None = None
+    unwanted: Sequence[str] = ()
+    # Small rule changes to try: against any problem, or by the name of its question.
+    fixes: Fixes | Mapping[str, Fixes] | None = None
 
     # For replays, in plain Python. There `rules.values` holds the rule values as users wrote them.
     describe_action: Callable[[State, State, Rules, int], str] | None = None
@@ -280,6 +285,9 @@ class Game:
         """Whether rows say who led. That takes a rival, and must not give a secret team away."""
         may_hide_teams = self.team_of is not None and self.resample is not None
         return self.tracks_lead and self.players.high > 1 and not (self.cooperative or may_hide_teams)
+
+    def fixes_for(self, question: str) -> Fixes | None:
+        return self.fixes.get(question) if isinstance(self.fixes, Mapping) else self.fixes
 
     def checks(self, values: Values) -> list[Check]:
         checks = list(self.audit(values) or ()) if self.audit else []

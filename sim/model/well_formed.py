@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -18,7 +18,7 @@ from pydantic import (
 
 from sim.errors import InputError
 from sim.model.agent import Agent
-from sim.model.game import Game
+from sim.model.game import MENDABLE, Game
 from sim.model.parameters import Parameter
 from sim.model.records import Averages, Column, Distribution, WinChance
 from sim.model.skills import Skills
@@ -51,6 +51,7 @@ _Charts: Any = _list_of(
     "a list such as [Distribution(…)]",
 )
 _OfValues: Any = _function_of("values")
+_Mendable: Any = Literal[MENDABLE]
 _OfAState: Any = _function_of("state", "rules")
 _OfAnAction: Any = _function_of("state", "rules", "action")
 _OfActions: Any = _function_of("state", "rules", "actions")
@@ -77,6 +78,7 @@ class _WellFormedGame(_Declaration):
     max_length: InstanceOf[Integral] | Callable[..., Any] = Field(description="a whole number")
     ladder: _AgentNames
     strategies: _AgentNames
+    unwanted: _AgentNames
     observe: _OfASeat
     team_of: _OfASeat
     decision_of: _OfAState
@@ -87,7 +89,9 @@ class _WellFormedGame(_Declaration):
     prepare: _OfValues
     audit: _OfValues
     noted_cards: _OfValues
-    fixes: _OfValues
+    fixes: _OfValues | dict[_Mendable, _OfValues] = Field(
+        description=f"a function of (values), or a dict of those with keys among {', '.join(MENDABLE)}"
+    )
 
 
 class _WellFormedAgent(_Declaration):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from sim.analysis.estimates import Verdict
+from sim.report import words
 from sim.report.page import Callout, Figure, Spotlight
 from sim.report.titles import spaced
 
@@ -25,6 +26,8 @@ class Statement:
 
     # For the short form: where the claim holds, such as " with strong players".
     where: str = ""
+    # For the short form: the assumed values that another reading of would overturn it. They are never cut.
+    rests_on: Sequence[str] = ()
     # For the short form: its one rough figure, such as "it wins 62% more often than seat 2". The first of
     # these wordings that fits is used.
     gists: Sequence[str] = ()
@@ -48,8 +51,12 @@ class Statement:
     @property
     def short(self) -> str:
         """At most 25 words, with no identifier and no interval."""
-        claim = self.claim + self.where
-        wordings = [*(f"{claim}: {gist}" for gist in self.gists), claim, self.nameless_claim or self.claim]
+        claims = [self.claim + self.where + proviso for proviso in _provisos(self.rests_on)]
+        wordings = [
+            *(f"{claims[0]}: {gist}" for gist in self.gists),
+            *claims,
+            (self.nameless_claim or self.claim) + _provisos(self.rests_on)[-1],
+        ]
         texts = [spaced(f"{wording}. {self.sequel}") for wording in wordings]
         return next((text for text in texts if len(text.split()) <= MOST_WORDS), texts[-1])
 
@@ -65,6 +72,17 @@ class Statement:
         """The short form, followed by the evidence and the picture."""
         badge, tone = (self.notable, "notable") if self.notable else (self.badge, self.verdict or "")
         return Spotlight(Callout(badge, tone, self.short, self.evidence), self.figure)
+
+
+def _provisos(assumed: Sequence[str]) -> list[str]:
+    """The fullest wording first."""
+    if not assumed:
+        return [""]
+    named = words.listed([f"“{name}”" for name in assumed])
+    if len(assumed) == 1:
+        return [f", if the assumed {named} is right", ", if an assumed value is right"]
+    counted = f", if {len(assumed)} assumed values are right"
+    return [f", if the assumed {named} are right", counted] if len(assumed) == 2 else [counted]
 
 
 def claim_for(verdict: Verdict, fair: str, unfair: str, whether: str) -> str:

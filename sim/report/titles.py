@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sim.inputs.shell import command_line
 from sim.inputs.syntax import format_value
 from sim.model.parameters import Choice, Flag, Parameter, PerSeat, Values
 from sim.report import words
@@ -22,6 +23,11 @@ def change_in_words(changes: Values, parameters: Sequence[Parameter]) -> str:
     declared = {parameter.name: parameter for parameter in parameters}
     *others, last = (_one_change(name, value, declared.get(name)) for name, value in changes.items())
     return words.capital(", and ".join(filter(None, [", ".join(others), last])))
+
+
+def change_as_flags(changes: Values) -> str:
+    settings = (f"{key}={format_value(value)}" for key, value in changes.items())
+    return command_line([word for setting in settings for word in ("--set", setting)])
 
 
 def _one_change(name: str, value: Any, parameter: Parameter | None) -> str:

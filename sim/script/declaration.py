@@ -23,7 +23,7 @@ MAX_TOKENS = 1_000
 _DECLARABLE = (
     *("name", "title", "about", "version", "players", "parameters", "prepare", "audit", "charts"),
     *("max_length", "length_unit", "score_unit", "lowest_wins", "fractional_scores", "tracks_lead"),
-    *("default_agent", "default_games", "ladder", "strategies", "fixes"),
+    *("default_agent", "default_games", "ladder", "strategies", "unwanted", "fixes"),
     *("cooperative", "teams", "team_of", "adds_scores", "roles", "roles_in_play", "played_for"),
 )
 

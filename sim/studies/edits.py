@@ -20,7 +20,7 @@ from sim.studies.league.findings import League
 Outcome = Literal["broken", "fixed", "still a problem", "unclear", "new", "gone", "still fine"]
 _WORST_FIRST = ("unfair", "undecided", "fair")
 # Advice, and the ranking of the simulated players, are no findings about the game.
-_LEFT_OUT = ("change", "players")
+_LEFT_OUT = ("change", "deterrent", "players")
 # Where an interval is for one self-taught player, it does not cover the luck of that training. Such figures
 # must also differ by so many margins: for a card, and for a balance question. Assumed: see docs/cards.md.
 CARD_SPREAD, QUESTION_SPREAD = 3, 1

@@ -83,8 +83,9 @@ def test_crazy_mix_has_a_dominant_strategy_under_two_readings(tmp_path, only_str
 
 
 @pytest.mark.extended
-def test_that_sitting_on_an_answer_pays_has_a_standing_of_its_own(tmp_path, only_strategies):
-    found = study(tmp_path, {}, games=1_200, game="quix", readings=["timing_error=1"], margin=0.05)
+def test_that_a_deviation_pays_has_a_standing_of_its_own(tmp_path, only_strategies):
+    game = replace(registry.find_game("quix"), unwanted=())
+    found = study(tmp_path, {}, games=1_200, game=game, readings=["timing_error=1"], margin=0.05)
     finding = about(found, "strategy")
     assert finding.exploit.measure.lone.player.label == "tactical"
     assert (finding.exploit.ledger.standing, finding.exploit.ledger.depends_on) == (
@@ -92,6 +93,7 @@ def test_that_sitting_on_an_answer_pays_has_a_standing_of_its_own(tmp_path, only
         ["timing_error"],
     )
     assert "That the deviation pays: it depends on what is assumed for timing_error." in standings(finding)
+    assert "if the assumed “timing error” is right" in statement_of(finding, found).short
 
 
 @pytest.mark.parametrize(

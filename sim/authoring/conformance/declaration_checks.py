@@ -11,7 +11,7 @@ from sim.inputs.syntax import parse_spec
 from sim.kernel.interpreted import snapshot
 from sim.loading import registry
 from sim.loading.variants import resolve_rules
-from sim.model.game import State
+from sim.model.game import MENDABLE, State
 from sim.model.picture import Clicks, Panel, Shape
 from sim.model.records import Averages
 
@@ -86,12 +86,14 @@ def declarations(trial: Trial) -> str:
         for name in chart.columns if isinstance(chart, Averages) else [chart.column]:
             if not any(name == column or name.startswith(f"{column}_") for column in columns):
                 raise unknown("column", name, columns, f"in the chart {chart.title!r}")
-    for agent in (game.default_agent, *game.ladder, *game.strategies):
+    for agent in (game.default_agent, *game.ladder, *game.strategies, *game.unwanted):
         registry.find_agent(game, parse_spec(agent).name, trial.folder)
     for skill in game.skills.ladder if game.skills else ():
         trial.variant(skills=skill)
     changes = [{parameter.name: reading} for parameter in game.parameters for reading in parameter.readings]
-    for change in [*changes, *(game.fixes(values) if game.fixes else ())]:
+    for fixes in dict.fromkeys(filter(None, map(game.fixes_for, MENDABLE))):
+        changes += map(dict, fixes(values))
+    for change in changes:
         resolve_rules(game, {**trial.rules, **change}, trial.folder)
     return f"{len(checks)} audit checks, {len(game.columns)} columns and {len(game.charts)} charts."
 

@@ -12,6 +12,7 @@ docs/games/crystallized.md says how we read the rules. Each rule has its functio
     play 5: drawing a card       turns.refill_hand
     an exchange                  legality.allowed_exchanges, turns.exchange_cards
     the end                      ending.board_is_full, ending.has_stalled, ending.winners
+    house rules                  ending.house_rule_ends_it, turns.end_turn
     the tie-break                ending.break_tie, ending.last_to_add, ending.break_match_tie
     the longer game              ending.end_game, ending.start_next_game, ending.next_starter
 
@@ -59,8 +60,18 @@ _TIE_BREAKS = ("later_seat", "shared", "last_to_add")
 _MATCH_TIE_BREAKS = ("shared", "last_game", "last_to_add")
 
 
-def fixes(values: Values) -> Iterator[Values]:
-    """Small changes that might even out the seats, the smallest first."""
+def against_stalls(values: Values) -> Iterator[Values]:
+    """Those that change only a game which is stuck come before those that change every game."""
+    yield from ({"quiet_rounds": rounds} for rounds in (3, 2))
+    yield {"last_card_ends": True}
+    yield from ({"spaces_left": spaces} for spaces in (1, 3))
+    yield {"start_moves_on": True}
+
+
+def for_the_seats(values: Values) -> Iterator[Values]:
+    """The smallest first."""
+    if not values["start_moves_on"]:
+        yield {"start_moves_on": True}
     if values["match_games"] == 1:
         rule, tie_breaks = "tie_break", _TIE_BREAKS
     else:
@@ -127,7 +138,7 @@ GAME = Game(
     default_agent="greedy",
     ladder=("random", "greedy", "planner"),
     strategies=("random", "greedy", "planner", "planner:exchanging=0"),
-    fixes=fixes,
+    fixes={"stalls": against_stalls, "seats": for_the_seats},
     describe_action=replay.describe_action,
     describe_state=replay.describe_state,
     draw_state=replay.draw_state,

@@ -29,7 +29,15 @@ FIELDS = {
 
 _ON_SHOW = (
     *("score", "crystals", "spaces", "extra_colour", "extra_count", "last_added", "idle_turns"),
-    *("laid_card", "laid_spot", "hand_count", "pile_count", "discard_count", "games_played"),
+    *(
+        "laid_card",
+        "laid_spot",
+        "hand_count",
+        "pile_count",
+        "discard_count",
+        "games_played",
+        "turns_in_round",
+    ),
 )
 
 
@@ -129,7 +137,7 @@ def draw_card(state: State) -> int:
 
 def put_away(state: State, rules: Rules, card: int, rng: Rng) -> None:
     """An exchanged card goes under the pile, into it or to the discards, as `exchanged_cards` says."""
-    if rules.exchanged_cards == ExchangedCards.DISCARDED:
+    if rules.exchanged_cards == ExchangedCards.DISCARDED or rules.last_card_ends:
         state.discards[state.discard_count] = card
         state.discard_count += 1
         return

@@ -10,6 +10,7 @@ from sim.kit import STALLED, Rng, Rules, State, best_scorers, count_bits, inline
 
 class Ending(IntEnum):
     BOARD_FULL = 1
+    HOUSE_RULE = 2
 
 
 @inline
@@ -18,18 +19,29 @@ def board_is_full(state: State) -> bool:
 
 
 @inline
+def house_rule_ends_it(state: State, rules: Rules) -> bool:
+    return (
+        state.free_spaces <= rules.spaces_left
+        or (rules.quiet_rounds > 0 and state.idle_turns >= rules.quiet_rounds * rules.players)
+        or (rules.last_card_ends and state.pile_count == 0)
+    )
+
+
+@inline
 def has_stalled(state: State, rules: Rules) -> bool:
-    """Our own rule for a board that will not fill: `stall_rounds` rounds in a row have added no crystal."""
-    return state.idle_turns >= rules.stall_rounds * rules.players
+    """We stop a game once `stall_rounds` rounds in a row add no crystal, unless a house rule must end it."""
+    is_sure_to_end = rules.quiet_rounds > 0 or rules.last_card_ends
+    return state.idle_turns >= rules.stall_rounds * rules.players and not is_sure_to_end
 
 
 def end_game(state: State, rules: Rules, rng: Rng) -> None:
     state.games_played += 1
-    state.games_stalled += int(not board_is_full(state))
+    state.games_stalled += int(not (board_is_full(state) or house_rule_ends_it(state, rules)))
     if state.games_played < rules.match_games:
         start_next_game(state, rules, rng)
     else:
-        state.ending = STALLED if state.games_stalled else Ending.BOARD_FULL
+        ending = Ending.BOARD_FULL if board_is_full(state) else Ending.HOUSE_RULE
+        state.ending = STALLED if state.games_stalled else ending
         state.tie_break_decided = winners(state, rules) != best_scorers(state, rules)
 
 
@@ -82,7 +94,7 @@ def last_to_add(state: State, rules: Rules, tied: int) -> int:
 def start_next_game(state: State, rules: Rules, rng: Rng) -> None:
     """Scores are not reset, so they become the match's totals."""
     state.seat = next_starter(state, rules)
-    state.idle_turns = 0
+    state.idle_turns = state.turns_in_round = 0
     for seat in range(rules.players):
         state.last_added[seat] = 0
     clear_tableau(state, rules)

@@ -171,6 +171,46 @@ PARAMETERS = (
         low=1,
         high=100,
     ),
+    Whole(
+        "spaces_left",
+        0,
+        "The game ends once only so many spaces are free. Above 0, this is a house rule.",
+        "printed",
+        "spaces",
+        reads=lambda spaces: f"end the game with {spaces} space{'s' * (spaces != 1)} still free",
+        low=0,
+        high=MAX_CRYSTALS,
+    ),
+    Whole(
+        "quiet_rounds",
+        0,
+        "A house rule: the game is over after so many rounds in a row add no crystal. 0 is no such rule.",
+        "printed",
+        "rounds",
+        reads=lambda rounds: f"end the game after {rounds} round{'s' * (rounds != 1)} without a crystal",
+        low=0,
+        high=100,
+    ),
+    Flag(
+        "last_card_ends",
+        False,
+        "A house rule: exchanged cards are discarded, and the game ends when the pile runs out.",
+        "printed",
+        reads={
+            True: "discard exchanged cards, and end the game when the pile runs out",
+            False: "play on when the pile runs out",
+        }.__getitem__,
+    ),
+    Flag(
+        "start_moves_on",
+        False,
+        "A house rule: each round is started by the seat after the one that started the last.",
+        "printed",
+        reads={
+            True: "pass the first turn of each round to the next player",
+            False: "play clockwise throughout",
+        }.__getitem__,
+    ),
     Choice(
         "tie_break",
         "last_to_add",
@@ -238,9 +278,12 @@ def prepare(values: Values) -> dict[str, Any]:
 
 
 def max_length(values: Values) -> int:
-    """More turns than the stall rule allows, even if every crystal comes at the last moment."""
+    """More turns than the rules allow, even if every crystal comes at the last moment."""
+    if values["last_card_ends"]:
+        return values["match_games"] * MAX_CARDS
     spaces = values["colours"] * values["spaces_per_colour"]
-    return values["match_games"] * (spaces + 1) * values["stall_rounds"] * values["players"]
+    idle_rounds = values["quiet_rounds"] or values["stall_rounds"]
+    return values["match_games"] * (spaces + 1) * idle_rounds * values["players"]
 
 
 def _check_crystals(values: Values) -> None:
@@ -250,6 +293,8 @@ def _check_crystals(values: Values) -> None:
             f"start_crystals deals {dealt} crystals, but only {crystals_in_bag(values)} exist "
             f"({values['colours']} colours × {crystals}). Deal fewer, or raise crystals_per_colour."
         )
+    if values["spaces_left"] >= (spaces := values["colours"] * values["spaces_per_colour"]):
+        raise InputError(f"The board has {spaces} spaces, so spaces_left must be fewer than that.")
     if values["spaces_per_colour"] > crystals:
         raise InputError(
             f"{crystals} crystals of a colour can never fill {values['spaces_per_colour']} spaces. "

@@ -8,7 +8,7 @@ import numpy as np
 from sim.games.crystallized.actions import Kind, card_as_laid, card_in, copy_in, kind_of, target_of
 from sim.games.crystallized.cards import colour_of
 from sim.games.crystallized.dealing import draw_card, put_away
-from sim.games.crystallized.ending import board_is_full, end_game, has_stalled
+from sim.games.crystallized.ending import board_is_full, end_game, has_stalled, house_rule_ends_it
 from sim.games.crystallized.parameters import MAX_HAND, MAX_PLAYERS
 from sim.games.crystallized.tableau import face_matches, lay_card
 from sim.kit import Event, Rng, Rules, State, count_bits, inline, note, nth_bit, scratch
@@ -20,6 +20,8 @@ FIELDS = {
     # Turns in a row that added no crystal, and the turn on which each seat last added one (0: never).
     "idle_turns": np.int64,
     "last_added": (np.int64, MAX_PLAYERS),
+    # Counted only with start_moves_on.
+    "turns_in_round": np.int64,
     "games_played": np.int64,
     "games_stalled": np.int64,
 }
@@ -41,7 +43,7 @@ def apply(state: State, rules: Rules, action: int, rng: Rng) -> None:
     elif kind == Kind.EXCHANGE:
         exchange_cards(state, rules, target_of(action), rng)
     end_turn(state, rules)
-    if board_is_full(state) or has_stalled(state, rules):
+    if board_is_full(state) or house_rule_ends_it(state, rules) or has_stalled(state, rules):
         end_game(state, rules, rng)
 
 
@@ -117,6 +119,9 @@ def end_turn(state: State, rules: Rules) -> None:
     state.idle_turns = 0 if added_a_crystal else state.idle_turns + 1
     state.length += 1
     state.seat = state.seat + 1 if state.seat + 1 < rules.players else 0
+    if rules.start_moves_on:
+        state.turns_in_round = (state.turns_in_round + 1) % rules.players
+        state.seat = (state.seat + int(state.turns_in_round == 0)) % rules.players
 
 
 @inline

@@ -13,8 +13,12 @@ def _challenge_labels(values: Values) -> dict[str, str]:
     return {challenge.slug: challenge.title for challenge in deck_of(values)}
 
 
-def _fixes(values: Values) -> Iterator[Values]:
-    """Small changes that may even out the seats."""
+def _against_sitting(values: Values) -> Iterator[Values]:
+    """A sitter has to know when the time runs out."""
+    return ({"timer_spread": seconds} for seconds in (1, 2, 3, 5, 10) if seconds > values["timer_spread"])
+
+
+def _for_the_seats(values: Values) -> Iterator[Values]:
     if values["finish"] == "at_once":
         yield {"finish": "equal_turns"}
     if values["mode"] == "base" and values["board_pattern"] != "shuffled":
@@ -75,7 +79,8 @@ GAME = Game(
     default_agent="eager",
     ladder=("random", "eager", "tactical"),
     strategies=("eager", "patient", "tactical", "eager:relay=sit"),
-    fixes=_fixes,
+    unwanted=("tactical", "eager:relay=sit"),
+    fixes={"seats": _for_the_seats, "unwanted": _against_sitting},
     describe_action=replay.describe_action,
     describe_state=replay.describe_state,
     draw_state=replay.draw_state,

@@ -79,6 +79,11 @@ def prepare(values: Values) -> dict[str, Any]:
             f"A head_start of {max(values['head_start'])} reaches the last of {values['board_spaces']} "
             "spaces. Shorten it, or raise board_spaces."
         )
+    if values["timer_spread"] >= values["timer"]:
+        raise InputError(
+            f"A timer_spread of {values['timer_spread']:g} s could leave nothing of a timer of "
+            f"{values['timer']:g} s. Lower it, or raise timer."
+        )
     deck = deck_of(values)
     if not deck:
         raise InputError(

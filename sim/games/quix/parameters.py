@@ -79,6 +79,16 @@ RULES = (
     ),
     Flag("hard_cards", False, "Whether the “!” letters and categories are in.", "printed", readings=(True,)),
     Real("timer", 30.0, "The time for a challenge.", "printed", "s", low=1.0, high=600.0),
+    Real(
+        "timer_spread",
+        0.0,
+        "A house rule: a relay's timer lies face down, set at random up to this much shorter or longer.",
+        "printed",
+        "s",
+        reads="in relays, hide the timer and set it at random, up to {} seconds shorter or longer",
+        low=0.0,
+        high=599.0,
+    ),
     Whole(
         "board_spaces",
         30,

@@ -17,22 +17,25 @@ from sim.games.quix.recall import (
     words_starting,
 )
 from sim.games.quix.tactics import Tactic
-from sim.kit import Rng, Rules, State, inline, normal, scratch, scratch_reals
+from sim.kit import Rng, Rules, State, inline, normal, scratch, scratch_reals, uniform
 
 _LETTERS = MAX_LETTERS + 1
 _SEATS_BY_LETTERS = MAX_PLAYERS * _LETTERS
 
 
 def play_relay(state: State, rules: Rules, challenge: Any, rng: Rng) -> float:
-    holder = state.holder = _holder_at_time_out(state, rules, challenge, rng)
+    time_out = rules.timer
+    if rules.timer_spread > 0:
+        time_out += rules.timer_spread * (2 * uniform(rng) - 1)
+    holder = state.holder = _holder_at_time_out(state, rules, challenge, time_out, rng)
     for seat in range(rules.players):
         if seat != holder:
             state.forward[seat] = challenge.advance
     state.back[holder] = challenge.retreat
-    return rules.timer
+    return time_out
 
 
-def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) -> int:
+def _holder_at_time_out(state: State, rules: Rules, challenge: Any, time_out: float, rng: Rng) -> int:
     """Everybody thinks from the start, also out of turn, and gives words in the order that they came.
 
     Only a chain uses more than one letter. There the search starts anew with each word's last letter.
@@ -63,7 +66,7 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
             searched_until[holder] += search_time(
                 state, rules, holder, letter, known[own] - recalled[own], rng
             )
-            if searched_until[holder] >= rules.timer:
+            if searched_until[holder] >= time_out:
                 return holder
             has_word = is_unsaid(rng, words[letter], said[letter], recalled[own])
             recalled[own] += 1
@@ -73,7 +76,7 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
         if given == needed and state.tactic[holder] != Tactic.PASS_AT_ONCE:
             clock = _after_sitting(state, rules, holder, needed + challenge.growth, clock, rng)
         clock += saying(rules, holder, rng)
-        if clock >= rules.timer:
+        if clock >= time_out:
             return holder
         said[letter] += 1
         state.answers += 1
@@ -81,7 +84,7 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
 
         if given == needed:
             clock += reaching(rules, holder, rng)
-            if clock >= rules.timer:
+            if clock >= time_out:
                 return holder
             holder, needed, given = next_seat(rules, holder), needed + challenge.growth, 0
         if challenge.chain:
@@ -90,13 +93,17 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, rng: Rng) ->
 
 
 def _after_sitting(state: State, rules: Rules, seat: int, next_needs: int, clock: float, rng: Rng) -> float:
-    """When a player who sits on an answer speaks, aiming for time-out halfway through the victim's turn."""
-    if rules.timer - clock > rules.sit_window:
+    """When a player who sits on an answer speaks, aiming for time-out halfway through the victim's turn.
+
+    With a hidden timer they aim for the first moment at which it may ring, since sitting is safe until then.
+    """
+    time_out = rules.timer - rules.timer_spread
+    if time_out - clock > rules.sit_window:
         return clock
     person = rules.skills[seat]
     steps = steps_to_best_rival(state, rules, seat) if state.tactic[seat] == Tactic.SIT_ON_LEADER else 1
     passing = usual_reach(rules, seat)
-    hand_over = rules.timer - (steps - 0.5) * (next_needs * person.say_time + passing)
+    hand_over = time_out - (steps - 0.5) * (next_needs * person.say_time + passing)
     return max(clock, hand_over - person.say_time - passing + person.timing_error * normal(rng))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sim.report import words
+from sim.report.balance.part import depends_on
 from sim.report.balance.parts import PARTS, statement_of
 from sim.report.balance.scope import LEVELS
 from sim.report.input_notes import around_notes
@@ -22,6 +23,7 @@ _PLAIN_VERDICTS = {"fair": "sound", "unfair": "problem", "undecided": "undecided
 def front_blocks(study: BalanceStudy) -> list[Block]:
     findings = _one_a_question(study)
     lines = {name: _line(finding, study) for name, finding in findings.items()}
+    lines = _left_open_in_one_line(lines, findings, study)
     for part in (PARTS[name] for name in study.unasked):
         lines[part.question.name] = Callout(
             "undecided", "undecided", f"{part.title} {NO_TIME}", "", part.anchor
@@ -41,8 +43,9 @@ def front_blocks(study: BalanceStudy) -> list[Block]:
         is_open = any(line.tone == "undecided" for line in lines.values())
         caveat = ", but not every question could be decided" if is_open else ""
         blocks.append(f"No problem was found{caveat}.")
-    for advice in (statement_of(finding, study) for finding in study.findings if finding.is_advice):
-        blocks.append(Callout("what to change", "", advice.short, advice.aside, "change", is_headline=True))
+    for finding in (own for own in study.findings if own.is_advice):
+        advice, anchor = statement_of(finding, study), PARTS[finding.question].anchor
+        blocks.append(Callout("what to change", "", advice.short, advice.aside, anchor, is_headline=True))
     if others := [replace(line, detail="") for name, line in lines.items() if name not in mattering]:
         blocks += [Heading("The other questions" if mattering else "The questions"), Checklist(others)]
     return around_notes(
@@ -81,12 +84,25 @@ def _line(finding: Finding, study: BalanceStudy) -> Callout:
     badge, tone = mark_of(replace(statement, badge=""), study)
     if statement.notable:
         badge, tone = statement.notable, "notable"
-    claims = finding.side_claims if tone == "notable" and finding.side_claims else finding.claims
-    doubts = [spaced(name) for claim in claims.values() if claim.ledger for name in claim.ledger.depends_on]
-    named = [f"“{name}”" for name in dict.fromkeys(doubts)]
+    named = [f"“{spaced(name)}”" for name in depends_on(finding, statement)]
     shown = [*named[:2], f"{len(named) - 2} more"] if len(named) > 3 else named
-    detail = f"It depends on what was assumed for {words.listed(shown)}." if named else ""
+    is_said = all(name in statement.short for name in named)
+    detail = "" if is_said else f"Another reading of {words.listed(shown, 'or')} overturns it."
     return Callout(badge, tone, statement.short, detail, PARTS[finding.question].anchor)
+
+
+def _left_open_in_one_line(
+    lines: dict[str, Callout], findings: dict[str, Finding], study: BalanceStudy
+) -> dict[str, Callout]:
+    """Stalls that leave several questions open are one fault, and so they are told once."""
+    hidden = [
+        name for name, own in findings.items() if name != "stalls" and statement_of(own, study).is_left_open
+    ]
+    if len(hidden) < 2:
+        return lines
+    text = f"The stalls also leave these open: {words.listed([PARTS[name].topic for name in hidden])}."
+    merged = lines | {hidden[0]: replace(lines[hidden[0]], text=text)}
+    return {name: line for name, line in merged.items() if name not in hidden[1:]}
 
 
 def _picture(finding: Finding, study: BalanceStudy) -> Figure | None:

@@ -51,17 +51,36 @@ class Part(Generic[A]):
     def anchor(self) -> str:
         return self.joins or self.question.name
 
+    @property
+    def topic(self) -> str:
+        return self.subject or f"the {self.question.name}"
+
     def statement(self, finding: Finding, study: BalanceStudy) -> Statement:
         """Stalls and other players can leave any question open, so no `state` needs to think of them."""
         assert self.state is not None
         own = replace(finding, verdict=finding.doubt.own_verdict) if finding.doubt else finding
-        statement, subject = self.state(own, study), self.subject or f"the {self.question.name}"
+        statement, subject = self.state(own, study), self.topic
         if statement.is_left_open:
             return statement
         if not (stalls := finding.claim and finding.claim.measure.stalls):
-            return with_testimony(statement, finding, subject)
+            statement = with_testimony(statement, finding, subject)
+            assumed = {
+                own.name
+                for own in (*study.game.parameters, *study.game.traits)
+                if own.provenance == "assumed"
+            }
+            return replace(
+                statement, rests_on=[own for own in depends_on(finding, statement) if own in assumed]
+            )
         left_open = left_open_by_stalls(statement, subject, stalls, finding.about)
         return replace(left_open, where=where_found(finding, study))
+
+
+def depends_on(finding: Finding, statement: Statement) -> list[str]:
+    """The values of which another reading overturns what the statement claims."""
+    is_about_a_side_claim = statement.notable and finding.side_claims
+    claims = finding.side_claims.values() if is_about_a_side_claim else filter(None, [finding.claim])
+    return list(dict.fromkeys(name for claim in claims if claim.ledger for name in claim.ledger.depends_on))
 
 
 def by_count_figure(

@@ -39,7 +39,9 @@ _TOPICS = {
     "strategies": "simple strategies",
     "challenge": "simple strategies",
     "exploit": "the exploit",
+    "unwanted": "unwanted tactics",
     "changes": "rule changes",
+    "deterrents": "rule changes",
     "ledger": "the assumptions",
 }
 # More would narrow no verdict, and only fill the disk.
@@ -79,6 +81,7 @@ class Lab:
     champion: Member | None = None
     # Set once the usual games are in. Nothing that rests on who plays against whom can then be asked.
     has_undeclared_teams: bool = False
+    stalls_too_often: bool = False
     # The question or retest that is being worked on.
     in_hand: Step = field(init=False)
 

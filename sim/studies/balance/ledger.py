@@ -33,7 +33,8 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
     sharing: dict[object, list[tuple[Finding, Claim[Measure]]]] = {}
     for finding in findings:
         for claim in finding.claims.values():
-            if not is_vague(claim):
+            # Stalls would leave it open under the other readings too.
+            if not (is_vague(claim) or claim.measure.stalls):
                 sharing.setdefault(claim.probe.games_key(), []).append((finding, claim))
     plans = []
     for group in sharing.values():

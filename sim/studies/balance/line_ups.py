@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sim.engine.engine import Mode
 from sim.engine.linker import uses_hook
@@ -62,6 +63,9 @@ class LineUps:
     # The agents that enter the study's league, and the search that tests its top. Empty if it has none.
     contenders: list[Entrant] = field(default_factory=list)
     league_searches: list[Entrant] = field(default_factory=list)
+    # The tactics that the game should not reward, and the default agent that they are tried among.
+    unwanted: list[Entrant] = field(default_factory=list)
+    default: Entrant | None = None
     # The best player that the league has found, where the ladder is one of agents.
     strongest: Entrant | None = None
     # The labels of those that were left out, and whether one of them may be stronger than all that are left.
@@ -72,7 +76,7 @@ class LineUps:
     def everyone(self) -> list[Entrant]:
         """Without the search that only challenges a dominant strategy, and so seldom plays."""
         league = [*self.contenders, *self.league_searches]
-        return [*self.ladder, *self.strategies, *self.challengers[:1], *league]
+        return [*self.ladder, *self.strategies, *self.unwanted, *self.challengers[:1], *league]
 
     def without(self, too_slow: Sequence[str]) -> "LineUps":
         def quick(entrants: list[Entrant]) -> list[Entrant]:
@@ -83,6 +87,7 @@ class LineUps:
             ladder=quick(self.ladder),
             strategies=quick(self.strategies),
             challengers=quick(self.challengers),
+            unwanted=quick(self.unwanted),
             searches=quick(self.searches),
             contenders=quick(self.contenders),
             league_searches=quick(self.league_searches),
@@ -102,19 +107,21 @@ def choose_line_ups(setting: Setting, mode: Mode, search_budget: int, has_league
     ]
     strategies, by_skill = _playable(setting, "agents", names), skill_ladder(setting)
     general = _playable(setting, "agents", searches(search_budget))
+    default = next(iter(_playable(setting, "agents", [game.default_agent])), None)
+    line_ups = partial(LineUps, unwanted=_playable(setting, "agents", game.unwanted), default=default)
     if has_league:
         agents: list[str | Spec] = ["random", game.default_agent, *own[:3], *setting.agents]
         ladder = by_skill or _playable(setting, "agents", game.ladder or agents)
         contenders = _playable(setting, "agents", [*league_agents(setting).values(), *setting.agents])
         tests = _playable(setting, "agents", list(league_search(setting, search_budget).values()))
         added = [own for own in general[-1:] if own.label in {test.label for test in tests}]
-        return LineUps(ladder, strategies, [], added, contenders, tests)
+        return line_ups(ladder, strategies, [], added, contenders, tests)
     by_agent = _playable(setting, "agents", game.ladder or ["random", *own[:3], *searches(search_budget)])
     challengers, added = by_agent[-1:], [] if game.ladder else general
     if not any(challenger.looks_ahead for challenger in challengers):
         added = general[-1:]
         challengers += added
-    return LineUps(by_skill or by_agent, strategies, challengers, added)
+    return line_ups(by_skill or by_agent, strategies, challengers, added)
 
 
 def skill_ladder(setting: Setting) -> list[Entrant]:

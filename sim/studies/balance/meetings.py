@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from sim.analysis.stalls import allowing_for, are_too_many
 from sim.engine.variant import Variant
 from sim.experiments.purpose import Purpose
 from sim.experiments.setting import Setting
+from sim.model.parameters import Values
 from sim.results.deals import common_deals, lone_results, stall_shares
 from sim.results.standings import Standings, read_standings
 from sim.results.yardsticks import Yardstick
@@ -52,9 +53,13 @@ class Meetings(Probe[MeetingMeasure]):
     contestants: Sequence[Entrant]
     pairs: Sequence[tuple[int, int]]
     margin: float
+    # Of the rules.
+    changes: Values = field(default_factory=dict, kw_only=True)
 
     def variants(self, setting: Setting) -> list[Variant]:
-        seated = [setting.changed(entrant.changes).variant() for entrant in self.contestants]
+        seated = [
+            setting.changed({**entrant.changes, **self.changes}).variant() for entrant in self.contestants
+        ]
         contestants = [Contestant(variant.first_player, variant) for variant in seated]
         # At two seats, two pairs can give the same line-up, so the names are numbered.
         return [
@@ -65,20 +70,20 @@ class Meetings(Probe[MeetingMeasure]):
 
     def read(self, run: StoredRun, groups: Sequence[Sequence[int]], alpha: float) -> list[MeetingMeasure]:
         count = len(self.pairs)
-        stalls = stall_shares(run, [meeting for group in groups for meeting in self._meetings_in(group)])
+        stalls = stall_shares(run, [meeting for group in groups for meeting in self.meetings_in(group)])
         return [
             self._read_one(run, group, stalls[place * count : (place + 1) * count], alpha / count)
             for place, group in enumerate(groups)
         ]
 
-    def _meetings_in(self, group: Sequence[int]) -> list[Sequence[int]]:
+    def meetings_in(self, group: Sequence[int]) -> list[Sequence[int]]:
         size = len(group) // len(self.pairs)
         return [group[start : start + size] for start in range(0, len(group), size)]
 
     def _read_one(
         self, run: StoredRun, group: Sequence[int], stalls: Sequence[Estimate], alpha: float
     ) -> MeetingMeasure:
-        yardstick, meetings = Yardstick.of(run.manifest.variants[group[0]]), self._meetings_in(group)
+        yardstick, meetings = Yardstick.of(run.manifest.variants[group[0]]), self.meetings_in(group)
         deals = min(common_deals(run, group), MOST_MET_DEALS)
         by_deal = lone_results(run, meetings, deals, yardstick)
         results = [yardstick.shown(share_of_sample(own, alpha)) for own in by_deal]
@@ -125,11 +130,12 @@ class WinsMore(Meetings):
 
 @dataclass(frozen=True)
 class Exploits(Meetings):
-    """One pair, in which a sound game does not let the lone player gain more than the margin."""
+    """Pairs in which a sound game lets no lone player gain more than the margin."""
 
     def weigh(self, edges: list[Estimate]) -> tuple[Estimate, Verdict, int]:
-        (edge,) = edges
-        return edge, judge(edge, self.margin), 0
+        deciding = max(range(len(edges)), key=lambda place: edges[place].value)
+        most = Estimate(edges[deciding].value, max(own.low for own in edges), max(own.high for own in edges))
+        return most, judge(most, self.margin), deciding
 
 
 def describe_meeting(measure: MeetingMeasure) -> str:
@@ -153,5 +159,5 @@ def play_tournament(
 def variants_of_pairs(run: StoredRun, pairs: Sequence[tuple[int, int]]) -> list[int]:
     """A tournament's variants for these pairs, in the order that a probe of them would play."""
     assert run.manifest.study.tournament is not None
-    meetings = {(lone, field): names for lone, field, names in run.manifest.study.tournament.meetings}
+    meetings = {(lone, rival): names for lone, rival, names in run.manifest.study.tournament.meetings}
     return [run.index_of(name) for pair in pairs for name in meetings[pair]]

@@ -21,6 +21,8 @@ class Question(Generic[A]):
     suits: Callable[[Lab], bool] = lambda lab: True
     # Whether the game offers what it needs. If not, the report may say why.
     fits: Callable[[Lab], bool] = lambda lab: True
+    # Advice is asked for last, once the findings that it answers are final.
+    is_advice: bool = False
 
 
 class Answers:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import ClassVar, TypeVar
 
 from sim.analysis.estimates import ALPHA, judge
+from sim.analysis.stalls import STALL_LIMIT
 from sim.engine.variant import Variant
 from sim.errors import InputError
 from sim.experiments.aims import Goal
@@ -15,14 +16,12 @@ from sim.experiments.setting import Setting
 from sim.model.parameters import Values
 from sim.results.outcomes import read_outcomes
 from sim.results.summary import summarise
-from sim.results.variant_summary import VariantSummary, ending_share
+from sim.results.variant_summary import TIE_LIMIT, VariantSummary, ending_share
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, Probe, VariantProbe
 from sim.studies.balance.findings import Finding, count_players, describe_players
 from sim.studies.balance.lab import Lab
 from sim.studies.playing.budget import OutOfTimeError, too_slow_for
-
-F = TypeVar("F", bound=Finding)
 
 
 @dataclass(frozen=True)
@@ -41,15 +40,18 @@ class Scenario:
 
 @dataclass(frozen=True, kw_only=True)
 class ScenarioFinding(Finding):
-    """A finding that a change of the rules may mend."""
+    """A finding about one scenario."""
 
     claim: Claim[Measure]
     scenario: Scenario
 
     @property
     def goal(self) -> Goal:
-        """What such a change should aim at."""
-        raise NotImplementedError
+        """What a change of the rules should aim at, to mend it."""
+        return Goal(self.question)
+
+
+F = TypeVar("F", bound=ScenarioFinding)
 
 
 def at_each_count(setting: Setting, changes: Values) -> list[Variant]:
@@ -110,6 +112,7 @@ def findings_by_scenario(
                 verdict=m.verdict,
                 about=scenario.about,
                 claim=Claim(probe_of(scenario.changes), m, m.verdict, run=scenario.run),
+                scenario=scenario,
             )
             for scenario, m in zip(alike, measures, strict=True)
             if m
@@ -148,3 +151,13 @@ class EndingShare(VariantProbe[Measure]):
 
     def variance(self) -> float:
         return self.limit * (1 - self.limit)
+
+
+class StallShare(EndingShare):
+    limit = STALL_LIMIT
+    counted = "stalls"
+
+
+class TieShare(EndingShare):
+    limit = TIE_LIMIT
+    counted = "ties"

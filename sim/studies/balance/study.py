@@ -1,7 +1,7 @@
 """Runs a balance study within its budget of time."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -49,6 +49,8 @@ TRIAL_SECONDS = 1.0
 LEDGER_WEIGHT = 40
 SECOND_LOOK_WEIGHT = 35
 WITNESSES_WEIGHT = 30
+# Too many stalls leave most questions open, so their cure and their retests then weigh so many times as much.
+FOR_STALLS = 4
 
 
 @dataclass(frozen=True)
@@ -198,30 +200,22 @@ def _compile(setting: Setting, line_ups: LineUps, plan: BalancePlan, trains: boo
 def _ask_and_retest(lab: Lab) -> BalanceStudy:
     readings, answers = other_readings(lab.setting), Answers()
     fitting = [question for question in QUESTIONS if question.suits(lab) and question.fits(lab)]
-    # The advice comes last, since it answers the other findings.
-    earlier = [question for question in fitting if question is not change.QUESTION]
-    shares = _shares_of_what_is_left(
-        {question.name: question.weight for question in earlier}
-        | {"second look": 0 if lab.games else SECOND_LOOK_WEIGHT}
-        | {"witnesses": WITNESSES_WEIGHT if players.QUESTION in fitting else 0}
-        | {change.QUESTION.name: change.QUESTION.weight if change.QUESTION in fitting else 0}
-        | {"ledger": LEDGER_WEIGHT if readings else 0}
-    )
-    _ask(lab, earlier, shares, answers)
-    with lab.working_on("second look", shares["second look"]):
+    earlier = [question for question in fitting if not question.is_advice]
+    share_of = partial(_share_of_what_is_left, lab, fitting, bool(readings))
+    _ask(lab, earlier, share_of, answers)
+    with lab.working_on("second look", share_of("second look")):
         has_grown = not (lab.games or _has_looked_again(lab)) and look_again(lab, answers.findings())
     if has_grown:
         # Their runs are played already, so they take no more time.
         again = [question for question in earlier if question is not players.QUESTION]
-        _ask(lab, again, dict.fromkeys(shares, 0.0), answers, is_again=True)
+        _ask(lab, again, lambda name: 0.0, answers, is_again=True)
     skill.reconsider(lab, answers)
-    with lab.working_on("witnesses", shares["witnesses"]):
+    with lab.working_on("witnesses", share_of("witnesses")):
         hear_witnesses(lab, answers)
-    if change.QUESTION in fitting:
-        _ask(lab, [change.QUESTION], shares, answers)
+    _ask(lab, [question for question in fitting if question.is_advice], share_of, answers)
     answers.unsuited = {question for question in QUESTIONS if not question.suits(lab)}
     findings = worst_first(answers.findings())
-    with lab.working_on("ledger", shares["ledger"]):
+    with lab.working_on("ledger", share_of("ledger")):
         fill_ledgers(lab, findings, readings)
     runs = {
         run.folder.name: RunSize(len(run.counts), run.counts[0], sum(run.counts), run.manifest.seed)
@@ -252,24 +246,31 @@ def _entrant_in(scenario: Scenario, setting: Setting) -> Entrant:
     return Entrant(scenario.changes, setting.changed(scenario.changes).variant())
 
 
-def _shares_of_what_is_left(weights: Mapping[str, float]) -> dict[str, float]:
-    """For steps in this order, so that the time which one saves or loses is spread over those after it."""
-    shares, later = {}, 0.0
-    for name, weight in reversed(list(weights.items())):
-        later += weight
-        shares[name] = weight / later if weight else 0.0
-    return shares
+def _share_of_what_is_left(
+    lab: Lab, fitting: Sequence[Question[Any]], has_readings: bool, step: str
+) -> float:
+    """The time that one step saves or loses is spread over those after it."""
+    advice_factor = FOR_STALLS if lab.stalls_too_often else 1
+    weights = {
+        **{question.name: question.weight for question in fitting if not question.is_advice},
+        "second look": 0 if lab.games else SECOND_LOOK_WEIGHT,
+        "witnesses": WITNESSES_WEIGHT if players.QUESTION in fitting else 0,
+        **{question.name: advice_factor * question.weight for question in fitting if question.is_advice},
+        "ledger": advice_factor * LEDGER_WEIGHT if has_readings else 0,
+    }
+    own, *later = list(weights.values())[list(weights).index(step) :]
+    return own / (own + sum(later)) if own else 0.0
 
 
 def _ask(
     lab: Lab,
     questions: Sequence[Question[Any]],
-    shares: Mapping[str, float],
+    share_of: Callable[[str], float],
     answers: Answers,
     is_again: bool = False,
 ) -> None:
     for question in questions:
-        with lab.working_on(question.name, shares[question.name]):
+        with lab.working_on(question.name, share_of(question.name)):
             # The first games may have shown that it does not suit after all.
             if question.suits(lab) and question.name not in lab.skipped:
                 step = f"{question.name}-again" if is_again else question.name

@@ -25,7 +25,8 @@ def is_a_search(player: Player) -> bool:
 def fast_agents(variant: Variant) -> dict[str, Player]:
     """By their names, the likeliest to be strong first. A search is too slow."""
     game, found = variant.game, dict[str, Player]()
-    for name in [*game.ladder[::-1], game.default_agent, *game.strategies, *registry.own_agent_names(game)]:
+    declared = [*game.ladder[::-1], game.default_agent, *game.strategies, *game.unwanted]
+    for name in [*declared, *registry.own_agent_names(game)]:
         try:
             player = choose_player(game, parse_spec(name), variant.values)
         except PlayError:

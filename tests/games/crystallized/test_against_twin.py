@@ -26,6 +26,9 @@ READINGS = [
     {"exchanged_cards": "discarded", "tie_break": "shared", **SMALL_DECK},
     {"tie_break": "later_seat", "colours": 7, "hand_size": 1, **SHORT},
     {"start_crystals": [20, 9], "stall_rounds": 2},
+    {"spaces_left": 4, "start_moves_on": True, "players": 3, "match_games": 2, **SHORT},
+    {"quiet_rounds": 2, "stall_rounds": 1, "start_moves_on": True, **SHORT},
+    {"last_card_ends": True, **SMALL_DECK, "stall_rounds": 1},
     {"match_games": 3, "players": 3, "colours": 3, **SHORT},
     {"match_games": 3, "match_starter": "same", "colours": 2, "grid": "free", **SHORT},
     {"match_games": 3, "match_starter": "loser", "colours": 4, "players": 4, "bridge_three": False, **SHORT},
@@ -102,7 +105,7 @@ def test_every_move_agrees(rules, game):
     assert [seat for seat in seats if state.winners >> seat & 1] == winners
     assert state.tie_break_decided == (winners != fewest(totals))
     stalled = any(twin.ending == "stalled" for twin in games)
-    assert GAME.ending_names()[state.ending] == ("stalled" if stalled else "board_full")
+    assert GAME.ending_names()[state.ending] == ("stalled" if stalled else games[-1].ending)
     assert state.length == sum(twin.turns for twin in games)
     assert state.exchanges == sum(twin.exchanges for twin in games)
     for column in ("placed", "passed", "received"):

@@ -199,15 +199,16 @@ def test_the_audit_names_a_colour_that_the_cards_lack(tmp_path):
 
 
 @pytest.mark.parametrize("rules", [{}, {"players": 3, "match_games": 3}, {"start_crystals": [0, 72]}])
-def test_every_suggested_fix_is_a_playable_change(rules):
+@pytest.mark.parametrize("question", ["seats", "stalls"])
+def test_every_suggested_fix_is_a_playable_change(question, rules):
     values = resolve_rules(GAME, rules)
-    changed = [make_variant(GAME, {**values, **fix}).values for fix in GAME.fixes(values)]
+    changed = [make_variant(GAME, {**values, **fix}).values for fix in GAME.fixes_for(question)(values)]
     assert len(changed) >= 4
     assert values not in changed
 
 
 def test_shorter_matches_are_suggested_first_and_a_study_has_room_for_every_fix():
-    fixes = list(GAME.fixes(resolve_rules(GAME, {"players": 4})))
+    fixes = list(GAME.fixes_for("seats")(resolve_rules(GAME, {"players": 4})))
     games = [fix.get("match_games", 1) for fix in fixes]
     assert games == sorted(games)
     assert {"match_games": 2, "match_starter": "rotates", "match_tie_break": "last_to_add"} in fixes

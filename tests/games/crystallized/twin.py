@@ -28,6 +28,10 @@ DEFAULTS = {
     "bridge_three": True,
     "exchanged_cards": "under_pile",
     "stall_rounds": 10,
+    "spaces_left": 0,
+    "quiet_rounds": 0,
+    "last_card_ends": False,
+    "start_moves_on": False,
     "tie_break": "last_to_add",
 }
 
@@ -93,7 +97,7 @@ class Twin:
         self.discards = []
         self.crystals = [Counter(held) for held in crystals]
         self.spaces = dict.fromkeys(COLOURS[: rules["colours"]], rules["spaces_per_colour"])
-        self.seat = starter
+        self.seat = self.starter = starter
         self.visible = {}
         self.cards_laid = 0
         self.extra = None
@@ -202,11 +206,20 @@ class Twin:
         if isinstance(action, Play | Give) and self.pile:
             self.hands[self.seat].append(self.pile.pop(0))
         self.turns += 1
-        self.seat = (self.seat + 1) % self.rules["players"]
-        if not any(self.spaces.values()):
-            self.ending = "board_full"
-        elif self.idle_turns == self.rules["stall_rounds"] * self.rules["players"]:
-            self.ending = "stalled"
+        rounds, place = divmod(self.turns, self.rules["players"])
+        self.seat = (self.starter + place + rounds * self.rules["start_moves_on"]) % self.rules["players"]
+        self.ending = self.find_ending()
+
+    def find_ending(self):
+        rules, free = self.rules, sum(self.spaces.values())
+        quiet_rounds = self.idle_turns // rules["players"]
+        if not free:
+            return "board_full"
+        if free <= rules["spaces_left"] or 0 < rules["quiet_rounds"] <= quiet_rounds:
+            return "house_rule"
+        if rules["last_card_ends"]:
+            return None if self.pile else "house_rule"
+        return "stalled" if quiet_rounds == rules["stall_rounds"] and not rules["quiet_rounds"] else None
 
     def play(self, play):
         self.hands[self.seat].remove(play.card)
@@ -235,7 +248,8 @@ class Twin:
         for card in cards:
             self.hands[self.seat].remove(card)
         self.hands[self.seat] += [self.pile.pop(0) for _ in cards]
-        (self.discards if self.rules["exchanged_cards"] == "discarded" else self.pile).extend(cards)
+        is_discarded = self.rules["exchanged_cards"] == "discarded" or self.rules["last_card_ends"]
+        (self.discards if is_discarded else self.pile).extend(cards)
         self.exchanges += 1
 
     def scores(self):

@@ -6,7 +6,7 @@ from scipy import stats
 
 from sim.engine.engine import Mode
 from sim.games.quix import GAME
-from sim.kit import Real, Whole
+from sim.kit import InputError, Real, Whole
 from sim.loading.variants import make_variant
 from tests.games.quix.helpers import CHALLENGE_COLUMNS, csv_file, play, win_shares
 
@@ -126,6 +126,16 @@ def test_extreme_values_stay_in_bounds(cards):
 @pytest.mark.parametrize("rules", [{}, {"players": 8, **EXTRAVAGANZA}, {"players": 2, "board_spaces": 2}])
 def test_every_fix_is_a_valid_change(rules):
     values = make_variant("quix", rules).values
-    changed = [make_variant("quix", {**rules, **fix}).values for fix in GAME.fixes(values)]
+    changed = [make_variant("quix", {**rules, **fix}).values for fix in GAME.fixes_for("seats")(values)]
     assert changed
     assert len({repr(other) for other in [values, *changed]}) == len(changed) + 1
+
+
+def test_a_hidden_timer_rings_at_any_time_within_its_spread():
+    rules = {"board_pattern": ["batata_quente"], "max_rounds": 1, "between_rounds": 0, "timer_spread": 5}
+    seconds = play(20_000, rules)["seconds"]
+    # The seconds are rounded, so each end is half as common as the others.
+    expected = np.array([0.5, *[1] * 9, 0.5]) * 2_000
+    assert stats.chisquare(np.bincount(seconds - 25), expected).pvalue > 1e-3
+    with pytest.raises(InputError, match="could leave nothing of a timer of 30 s"):
+        make_variant("quix", {"timer_spread": 30})

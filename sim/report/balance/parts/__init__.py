@@ -7,6 +7,7 @@ from sim.report.balance.parts import (
     cards,
     change,
     components,
+    deterrent,
     difficulty,
     endings,
     exploit,
@@ -18,6 +19,7 @@ from sim.report.balance.parts import (
     stalls,
     strategy,
     ties,
+    unwanted,
 )
 from sim.report.statement import Statement
 from sim.studies.balance.findings import Finding
@@ -33,6 +35,8 @@ _LISTED: list[Part[Any]] = [
     skill.PART,
     set_up.PART,
     strategy.PART,
+    unwanted.PART,
+    deterrent.PART,
     exploit.PART,
     cards.PART,
     leader.PART,

@@ -3,31 +3,28 @@
 from dataclasses import asdict, replace
 
 from sim.experiments.aims import GAPS
-from sim.inputs.shell import command_line
-from sim.inputs.syntax import format_value
-from sim.model.parameters import Values
+from sim.model.scoring import SHARE
 from sim.report import comparison, words
 from sim.report.balance.part import Part, SideClaim
+from sim.report.balance.price import price, rise
 from sim.report.balance.scope import where
 from sim.report.endings import STALLS_AXIS, TIES_AXIS
 from sim.report.page import Block, Command, Grid
 from sim.report.statement import Statement
 from sim.report.terms import Term, Terms, gap_term, result_term
-from sim.report.titles import change_in_words
+from sim.report.titles import change_as_flags, change_in_words
 from sim.results.variant_summary import VariantSummary
 from sim.studies.balance.questions import change
+from sim.studies.balance.side_effects import broken_limits
 from sim.studies.balance.study import BalanceStudy
 
-# A smaller change in length is not worth a designer's attention.
-NOTABLE_LENGTH = 0.02
 # By the verdict after the change: in the evidence, and on the first screen.
 _HOW_FAR = {
     "fair": ("within", ""),
     "unfair": ("still beyond", ", which is not enough"),
     "undecided": ("which may or may not be within", ", which may not be enough"),
 }
-# A side effect that rises: in the evidence, and on the first screen.
-_SIDE_EFFECTS = {"ties": ("shared wins go", "end in a tie"), "stalls": ("stalls go", "never finish")}
+_STALLS = Term("stalls", SHARE)
 
 
 def state(finding: change.Advice | change.NoCure, study: BalanceStudy) -> Statement:
@@ -39,18 +36,20 @@ def _advice(advice: change.Advice, study: BalanceStudy) -> Statement:
     before, after = (change.measured(own, advice.mends.goal) for own in (advice.before, advice.after))
     subject = f"the gap between the {advice.mends.question}" if term.is_gap else term.subject
     rough = words.rough_distance if term.is_gap else words.rough_level
-    place = where([advice.mends.scenario], study.scenarios).strip()
-    costs, rough_costs = _costs(advice)
+    place = str(where([advice.mends.scenario], study.scenarios)).strip()
+    costs, rough_costs = price(advice.before, advice.after, study.game.length_unit)
+    bound = "margin" if term.is_gap else "limit" if term is _STALLS else "target"
+    again = " Then study the game again, to judge what the stalls have hidden." * (term is _STALLS)
     return Statement(
         None,
         change_in_words(advice.changes, advice.parameters),
         f"With {advice.about}, that takes {subject} from {term.value(before)} to {term.value(after)}, "
-        f"{within} the {'margin' if term.is_gap else 'target'}. {costs} "
+        f"{within} the {bound}. {costs} "
         f"It was chosen from {words.counted(advice.tried, 'change')} tried.",
         nameless_claim=f"Change {words.counted(len(advice.changes), 'rule')}, as the details say",
         aside=(
             f"{f'{words.capital(place)}, that' if place else 'That'} takes {subject} from "
-            f"{rough(before, term.unit)} to {rough(after, term.unit)}{enough}. {rough_costs}"
+            f"{rough(before, term.unit)} to {rough(after, term.unit)}{enough}. {rough_costs}{again}"
         ),
         badge="advice",
         axis=term.axis,
@@ -58,6 +57,8 @@ def _advice(advice: change.Advice, study: BalanceStudy) -> Statement:
 
 
 def _term(finding: change.Advice | change.NoCure) -> Term:
+    if finding.mends.question == "stalls":
+        return _STALLS
     scoring = finding.before.scoring
     return (
         gap_term(finding.mends.question, scoring.unit)
@@ -73,10 +74,10 @@ def _no_cure(finding: change.NoCure) -> Statement:
         words.counted(finding.tried, "small rule change"),
     )
     standing = f"the best and worst {among} are {now} apart" if term.is_gap else f"{term.subject} is {now}"
-    cure = f"even the {among}" if term.is_gap else "bring the game to its target"
+    cure = f"even the {among}" if term.is_gap else "end the stalls" if term is _STALLS else "reach the target"
     gist, remark = f"of {tried} tried, none was shown to {cure}", _hope(finding)
     if costly := finding.too_costly:
-        costs = [_rise(name, finding.before, costly) for name in change.broken_limits(finding.before, costly)]
+        costs = [rise(name, finding.before, costly) for name in broken_limits(finding.before, costly)]
         gist += " without more ties or stalls"
         reached = term.value(change.measured(costly, goal))
         remark = f"The change {costly.name} brings it to {reached}, but {words.listed(costs)}."
@@ -91,48 +92,6 @@ def _no_cure(finding: change.NoCure) -> Statement:
     )
 
 
-def _change_in_length(advice: change.Advice) -> str:
-    """Empty where it is unclear or slight."""
-    assert advice.after.versus_baseline is not None
-    lengthening, ratio = (
-        advice.after.versus_baseline.length,
-        advice.after.length.value / (advice.before.length.value or 1),
-    )
-    if lengthening.low <= 0 <= lengthening.high or abs(ratio - 1) < NOTABLE_LENGTH:
-        return ""
-    return (
-        f"{ratio:.1f} times as long"
-        if ratio >= 1.5
-        else f"{abs(ratio - 1):.0%} {'longer' if ratio > 1 else 'shorter'}"
-    )
-
-
-def _costs(advice: change.Advice) -> tuple[str, str]:
-    """In the evidence, and on the first screen."""
-    before, after, costs = advice.before, advice.after, []
-    if change_in_length := _change_in_length(advice):
-        lengths = f"{after.length.value:,.1f} {advice.length_unit} against {before.length.value:,.1f}"
-        costs.append((f"play is {change_in_length} ({lengths})", f"play is {change_in_length}"))
-    for name in advice.side_effects:
-        rough = f"{words.rough_percent(getattr(after, name))} of games {_SIDE_EFFECTS[name][1]}"
-        costs.append((_rise(name, before, after), rough))
-    if not costs:
-        added = "ties or stalls" if after.scoring.minds_ties else "stalls"
-        none = f"It adds no clear {added}, and no clear change in length of {NOTABLE_LENGTH:.0%} or more."
-        return none, none
-    in_full, roughly = zip(*costs, strict=True)
-    return f"With it, {words.listed(in_full)}.", f"With it, {words.listed(roughly)}."
-
-
-def _rise(name: str, before: VariantSummary, after: VariantSummary) -> str:
-    rising, _ = _SIDE_EFFECTS[name]
-    return (
-        f"{rising} from {words.plain_percent(getattr(before, name).value)} to "
-        f"{words.percent(getattr(after, name))}, where the limit is "
-        f"{words.plain_percent(change.SIDE_EFFECTS[name].limit)}"
-    )
-
-
 def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     if not answer.summaries:
         return ["The game declares no parameter that could be changed."] if answer.aims.goal else []
@@ -140,7 +99,7 @@ def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     terms, summaries = Terms(answer.manifest, answer.aims), _named_in_words(answer)
     ranking, *others = comparison.tables(summaries, terms)
     changed = zip(summaries[1:], answer.summaries[1:], strict=True)
-    settings = [[worded.name, _as_flags(answer.tried[played.name])] for worded, played in changed]
+    settings = [[worded.name, change_as_flags(answer.tried[played.name])] for worded, played in changed]
     played = f"Each change was played on the same deals, by {words.who_played(summaries[0])}."
     if answer.is_retrained:
         played += (
@@ -150,7 +109,7 @@ def blocks(answer: change.ChangeAnswer, study: BalanceStudy) -> list[Block]:
     no_advice = "There is no advice, but this is what some small changes would do. They had few games each."
     return [
         *([] if answer.findings else [no_advice]),
-        *(Command(_as_flags(own.changes)) for own in answer.findings if isinstance(own, change.Advice)),
+        *(Command(change_as_flags(own.changes)) for own in answer.findings if isinstance(own, change.Advice)),
         played,
         *comparison.sections(summaries, terms)[0].blocks,
         ranking,
@@ -172,11 +131,6 @@ def _named_in_words(answer: change.ChangeAnswer) -> list[VariantSummary]:
     ]
 
 
-def _as_flags(changes: Values) -> str:
-    settings = (f"{key}={format_value(value)}" for key, value in changes.items())
-    return command_line([word for setting in settings for word in ("--set", setting)])
-
-
 def _hope(finding: change.NoCure) -> str:
     if not finding.hopeful:
         return ""
@@ -195,5 +149,6 @@ PART = Part(
         "stalls": SideClaim("The share of stalls that it leads to", STALLS_AXIS),
     },
     blocks=blocks,
+    finding_data=lambda own: {"rules": dict(own.changes) if isinstance(own, change.Advice) else None},
     data=lambda answer: {"changes": [asdict(summary) for summary in answer.summaries] if answer else []},
 )

@@ -37,11 +37,11 @@ def state(finding: GapFinding, study: BalanceStudy) -> Statement:
         alike = [scenario for scenario in every if stated(scenario).claim == statement.claim]
         # The figure is that of one scenario, so it is named unless the claim covers no other.
         scope, same_level = where(alike, every), [other for other in alike if other.level == own.level]
-        is_level_named = f" with {own.level} players" in scope
-        case, (gist,) = where([own], same_level if is_level_named else alike).strip(), statement.gists
+        case = str(where([own], same_level if scope.levels == [own.level] else alike)).strip()
+        (gist,) = statement.gists
         return replace(
             statement,
-            where=scope,
+            where=str(scope),
             gists=[f"{case} {gist}", f"in one case {gist}"] if case else [gist],
             evidence=statement.evidence + _at_each_level(finding, study.margin),
         )
@@ -50,12 +50,12 @@ def state(finding: GapFinding, study: BalanceStudy) -> Statement:
         evidence = " ".join(dict.fromkeys([statement.evidence, stated(own).evidence]))
         return replace(
             statement,
-            where=where([telling], every),
+            where=str(where([telling], every)),
             evidence=f"{evidence} So the {among} are fair.",
             notable=statement.notable if is_felt else "",
         )
     is_fair = statement.verdict == "fair"
-    return replace(statement, where=where_found(finding, study) if is_fair else where([own], every))
+    return replace(statement, where=where_found(finding, study) if is_fair else str(where([own], every)))
 
 
 def _telling(finding: GapFinding, every: list[Scenario], study: BalanceStudy) -> Scenario:

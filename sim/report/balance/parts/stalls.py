@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.report import words
 from sim.report.balance.part import Part, limit_figure
-from sim.report.balance.scope import scenario_of, where_found
+from sim.report.balance.scope import where_found
 from sim.report.endings import STALLS_AXIS, stalls_statement
 from sim.report.page import Figure
 from sim.report.statement import Statement
@@ -14,7 +14,7 @@ from sim.studies.balance.study import BalanceStudy
 
 
 def state(finding: stalls.StallFinding, study: BalanceStudy) -> Statement:
-    scenario, share = scenario_of(finding, study), finding.claim.measure.estimate
+    scenario, share = finding.scenario, finding.claim.measure.estimate
     games = words.counted(scenario.summary.games, f"{scenario.level} game")
     statement = stalls_statement(share, finding.verdict, finding.about, games)
     # Where none stalled, the claim itself says which games were counted.

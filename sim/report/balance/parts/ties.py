@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sim.report.balance.part import Part, limit_figure
-from sim.report.balance.scope import scenario_of, where_found
+from sim.report.balance.scope import where_found
 from sim.report.endings import TIES_AXIS, ties_statement
 from sim.report.page import Figure
 from sim.report.statement import Statement
@@ -13,7 +13,7 @@ from sim.studies.balance.study import BalanceStudy
 
 
 def state(finding: ties.TieFinding, study: BalanceStudy) -> Statement:
-    summary, share = scenario_of(finding, study).summary, finding.claim.measure.estimate
+    summary, share = finding.scenario.summary, finding.claim.measure.estimate
     statement = ties_statement(summary, share, finding.verdict, finding.about)
     return replace(statement, where=where_found(finding, study))
 

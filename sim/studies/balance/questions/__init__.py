@@ -7,6 +7,7 @@ from sim.studies.balance.questions import (
     cards,
     change,
     components,
+    deterrent,
     difficulty,
     endings,
     exploit,
@@ -19,6 +20,7 @@ from sim.studies.balance.questions import (
     stalls,
     strategy,
     ties,
+    unwanted,
 )
 
 QUESTIONS: tuple[Question[Any], ...] = (
@@ -31,6 +33,7 @@ QUESTIONS: tuple[Question[Any], ...] = (
     skill.QUESTION,
     set_up.QUESTION,
     strategy.QUESTION,
+    unwanted.QUESTION,
     exploit.QUESTION,
     cards.QUESTION,
     leader.QUESTION,
@@ -39,4 +42,5 @@ QUESTIONS: tuple[Question[Any], ...] = (
     ties.QUESTION,
     components.QUESTION,
     change.QUESTION,
+    deterrent.QUESTION,
 )

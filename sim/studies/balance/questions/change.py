@@ -4,29 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from sim.analysis.estimates import Estimate, judge
+from sim.analysis.estimates import Estimate, Verdict, judge
+from sim.analysis.stalls import STALL_LIMIT
 from sim.engine.learned import LEARNED
 from sim.engine.variant import Variant
-from sim.errors import InputError
 from sim.experiments.aims import Aims, Goal
-from sim.experiments.experiment import describe_changes
 from sim.experiments.purpose import Purpose
-from sim.experiments.setting import Setting
 from sim.model.parameters import Parameter, Values
 from sim.results.measures import miss
 from sim.results.summary import summarise
 from sim.results.variant_summary import VariantSummary
 from sim.runs.manifest import Manifest
+from sim.studies.balance.candidates import candidates
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
 from sim.studies.balance.findings import Answer, Finding
 from sim.studies.balance.lab import Lab
-from sim.studies.balance.nudges import nudges
 from sim.studies.balance.question import Answers, Question
-from sim.studies.balance.questions import difficulty, gaps, scenarios
-from sim.studies.balance.questions.stalls import StallShare
-from sim.studies.balance.questions.ties import TieShare
+from sim.studies.balance.questions import difficulty, gaps, scenarios, stalls
 from sim.studies.balance.retraining import under_rules_of, with_retrained_players
 from sim.studies.balance.scenarios import ScenarioFinding
+from sim.studies.balance.side_effects import broken_limits, side_effects
 
 RUN, CONTROL = "changes", "changes-control"
 MOST_CHANGES = 24
@@ -36,8 +33,6 @@ MOST_RETRAINED = 8
 CONTROL_SHARE = 0.2
 # Changes whose games are no more than this many times as long as the shortest are equally cheap.
 SIMILAR_LENGTH = 1.1
-# By their names in a summary.
-SIDE_EFFECTS: dict[str, type[TieShare | StallShare]] = {"ties": TieShare, "stalls": StallShare}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +48,6 @@ class Advice(Finding):
     before: VariantSummary
     after: VariantSummary
     tried: int
-    length_unit: str
     # That shared wins and stalls keep their limits after the change, where it clearly makes more of them.
     side_effects: dict[str, Claim[Measure]]
 
@@ -96,14 +90,17 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     if not (problem := _worst_mendable(answers)):
         return ChangeAnswer([], [], Aims())
     scenario, goal = problem.scenario, problem.goal
-    variants, tried = _candidates(lab.setting.changed(scenario.changes), scenario.summary)
+    setting = lab.setting.changed(scenario.changes)
+    most = MOST_RETRAINED if setting.variant().line_up[0].agent is LEARNED else MOST_CHANGES
+    found = candidates(setting, problem.question, scenario.summary, most)
+    variants = [setting.variant(), *(own.variant for own in found)]
+    tried = {own.variant.name: own.changes for own in found}
     aims = replace(lab.aims_for(variants), goal=goal)
     if not tried:
         return ChangeAnswer([], [], aims)
     variants = with_retrained_players(lab, variants)
     run = lab.play(RUN, variants, 1 - CONTROL_SHARE if lab.retrained else 1.0, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
-    # Where stalls hide whether there is a problem, they are what should change.
     is_advisable = problem.verdict != "fair" and not (problem.claim.measure.stalls or problem.doubt)
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
     if isinstance(advice, Advice) and lab.retrained and variants[0].line_up[0].agent is LEARNED:
@@ -124,14 +121,14 @@ def _advise(
             summary
             for summary in summaries[1:]
             if summary.rank < before.rank
-            and summary.verdict_on(goal.measure) in ("fair", "undecided")
+            and _verdict(summary, goal) in ("fair", "undecided")
             and not broken_limits(before, summary)
         ]
         hopeful = min(open_ones, key=lambda summary: summary.rank, default=None)
         too_costly = min(helping, key=lambda summary: summary.rank, default=None)
         return _no_cure(lab, problem, before, tried, too_costly, tried[hopeful.name] if hopeful else None)
     best = _cheapest(cures, goal)
-    changes, verdict = {**scenario.changes, **tried[best.name]}, best.verdict_on(goal.measure) or "undecided"
+    changes, verdict = {**scenario.changes, **tried[best.name]}, _verdict(best, goal) or "undecided"
     was = problem.claim.measure
     measure = Measure(measured(best, goal), was.limit, verdict, unit=was.unit)
     assert isinstance(problem.claim.probe, VariantProbe)
@@ -145,8 +142,7 @@ def _advise(
         before=before,
         after=best,
         tried=len(tried),
-        length_unit=lab.setting.game.length_unit,
-        side_effects=_side_effects(best, changes),
+        side_effects=side_effects(best, changes),
     )
 
 
@@ -190,6 +186,12 @@ def measured(summary: VariantSummary, goal: Goal) -> Estimate:
     return estimate
 
 
+def _verdict(summary: VariantSummary, goal: Goal) -> Verdict | None:
+    return (
+        judge(summary.stalls, STALL_LIMIT) if goal.measure == "stalls" else summary.verdict_on(goal.measure)
+    )
+
+
 def _is_nearer(goal: Goal, before: VariantSummary, after: VariantSummary) -> bool:
     """Clearly so. Taking the roles or the teams out of a game is no way to level them."""
     if not (after.versus_baseline and after.measure(goal.measure) and before.measure(goal.measure)):
@@ -199,52 +201,21 @@ def _is_nearer(goal: Goal, before: VariantSummary, after: VariantSummary) -> boo
     return miss(goal, measured(after, goal)).high < miss(goal, measured(before, goal)).low
 
 
-def _watched(summary: VariantSummary) -> dict[str, type[TieShare | StallShare]]:
-    """A draw is no fault where the game is played for points."""
-    return {
-        name: probe for name, probe in SIDE_EFFECTS.items() if name == "stalls" or summary.scoring.minds_ties
-    }
-
-
-def broken_limits(before: VariantSummary, after: VariantSummary) -> list[str]:
-    """Which of "ties" and "stalls" a change raises, and does not clearly keep within its limit.
-
-    Games that nobody wins alone have level seats too, and are no cure.
-    """
-    broken = []
-    for name, probe in _watched(after).items():
-        level, rise = getattr(after, name), getattr(after.versus_baseline, name)
-        is_raised = rise.low > 0 or level.value > max(probe.limit, getattr(before, name).high)
-        if is_raised and level.high >= probe.limit:
-            broken.append(name)
-    return broken
-
-
 def _cheapest(cures: Sequence[VariantSummary], goal: Goal) -> VariantSummary:
     """Of the cures that are as good as any: one with the shortest games, then the first, as the smallest."""
     misses = {summary.name: miss(goal, measured(summary, goal)) for summary in cures}
-    verdicts = {summary.name: summary.verdict_on(goal.measure) for summary in cures}
+    verdicts = {summary.name: _verdict(summary, goal) for summary in cures}
     nearest = min(misses, key=lambda name: misses[name].value)
     good = [summary for summary in cures if verdicts[summary.name] == "fair"] or [
         s
         for s in cures
         if misses[s.name].low <= misses[nearest].high and verdicts[s.name] == verdicts[nearest]
     ]
-    # A game against the game is often made harder by making it shorter, which is then no saving.
-    if good[0].together:
+    # A shorter game is no saving where that is how the change works: by making it harder, or by ending it.
+    if good[0].together or goal.measure == "stalls":
         return good[0]
     shortest = min(summary.length.value for summary in good)
     return next(summary for summary in good if summary.length.value <= SIMILAR_LENGTH * shortest)
-
-
-def _side_effects(after: VariantSummary, changes: Values) -> dict[str, Claim[Measure]]:
-    claims = {}
-    for name, probe in _watched(after).items():
-        if getattr(after.versus_baseline, name).low > 0:
-            level = getattr(after, name)
-            measure = Measure(level, probe.limit, judge(level, probe.limit))
-            claims[name] = Claim(probe(changes), measure, measure.verdict)
-    return claims
 
 
 def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
@@ -254,26 +225,11 @@ def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
         *(answers.get(own) for own in (gaps.TEAMS, gaps.SEATS, gaps.ROLES)),
     ]
     findings: list[ScenarioFinding] = [finding for answer in found if answer for finding in answer.findings]
-    if problems := [finding for finding in findings if finding.verdict == "unfair"]:
+    stalling = answer.findings if (answer := answers.get(stalls.QUESTION)) else ()
+    if problems := [finding for finding in (*stalling, *findings) if finding.verdict == "unfair"]:
         return min(problems, key=lambda finding: finding.severity)
     usual = answers[scenarios.QUESTION].scenarios[0]
     return next((finding for finding in findings if finding.scenario is usual), None)
 
 
-def _candidates(setting: Setting, summary: VariantSummary) -> tuple[list[Variant], dict[str, Values]]:
-    """The unchanged rules and each changed variant; and each one's changes, by its name."""
-    base, game = setting.variant(), setting.game
-    variants, tried = [base], {}
-    most = MOST_RETRAINED if base.line_up[0].agent is LEARNED else MOST_CHANGES
-    for changes in game.fixes(base.values) if game.fixes else nudges(game, base.values, summary):
-        try:
-            variant = setting.changed(changes).variant(describe_changes(changes))
-        except InputError:
-            continue
-        if len(variants) <= most and all(variant.values != other.values for other in variants):
-            tried[variant.name] = changes
-            variants.append(variant)
-    return variants, tried
-
-
-QUESTION = Question("change", ask, weight=20, suits=lambda lab: not lab.has_undeclared_teams)
+QUESTION = Question("change", ask, weight=20, suits=lambda lab: not lab.has_undeclared_teams, is_advice=True)

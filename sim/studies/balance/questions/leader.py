@@ -12,11 +12,11 @@ from sim.results.deals import stall_shares
 from sim.runs.manifest import VariantRecord
 from sim.runs.stored import StoredRun
 from sim.studies.balance.claims import Claim, Measure, VariantProbe
-from sim.studies.balance.findings import Answer, Finding
+from sim.studies.balance.findings import Answer
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import scenarios
-from sim.studies.balance.scenarios import findings_by_scenario
+from sim.studies.balance.scenarios import ScenarioFinding, findings_by_scenario
 
 # How far from an even share towards certainty a half-way lead may carry a seat. Assumed: see docs/methods.md.
 RUNAWAY_LIMIT = 0.75
@@ -55,7 +55,7 @@ class HalfwayLeader(VariantProbe[LeaderMeasure]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LeaderFinding(Finding):
+class LeaderFinding(ScenarioFinding):
     question = "leader"
     claim: Claim[LeaderMeasure]
 

@@ -21,6 +21,7 @@ class ScenarioAnswer(Answer):
 def ask(lab: Lab, answers: Answers) -> ScenarioAnswer:
     scenarios = play_scenarios(lab)
     lab.has_undeclared_teams = bool(scenarios[0].summary.undeclared_teams)
+    lab.stalls_too_often = scenarios[0].summary.stalls_too_often
     return ScenarioAnswer([], scenarios)
 
 

@@ -143,10 +143,12 @@ def _exploit(lab: Lab, run: StoredRun, alpha: float) -> Claim[MeetingMeasure] | 
     labels, usual = [strategy.label for strategy in strategies], lab.setting.variant().first_player
     if usual not in labels:
         return None
+    # An unwanted tactic has a question of its own.
+    passed_over = [usual, *(tactic.label for tactic in lab.line_ups.unwanted)]
     pairs = [
         (lone, labels.index(usual))
         for lone, label in enumerate(labels)
-        if label != usual and not strategies[lone].looks_ahead
+        if label not in passed_over and not strategies[lone].looks_ahead
     ]
     claims = [
         Exploits(strategies, [pair], lab.margin).claim(run, variants_of_pairs(run, [pair]), alpha)

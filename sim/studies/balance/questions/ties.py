@@ -2,24 +2,16 @@
 
 from dataclasses import dataclass
 
-from sim.results.variant_summary import TIE_LIMIT
-from sim.studies.balance.claims import Claim, Measure
-from sim.studies.balance.findings import Answer, Finding
+from sim.studies.balance.findings import Answer
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.question import Answers, Question
 from sim.studies.balance.questions import scenarios
-from sim.studies.balance.scenarios import EndingShare, findings_by_scenario
-
-
-class TieShare(EndingShare):
-    limit = TIE_LIMIT
-    counted = "ties"
+from sim.studies.balance.scenarios import ScenarioFinding, TieShare, findings_by_scenario
 
 
 @dataclass(frozen=True, kw_only=True)
-class TieFinding(Finding):
+class TieFinding(ScenarioFinding):
     question = "ties"
-    claim: Claim[Measure]
 
 
 def ask(lab: Lab, answers: Answers) -> Answer:

@@ -1,0 +1,145 @@
+"""Advice against unwanted tactics and stalls, and headlines that say what they rest on."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from sim.analysis.estimates import Estimate
+from sim.errors import InputError
+from sim.kit import Players, Script, Whole
+from sim.model.well_formed import check_well_formed
+from sim.report.balance.data import study_data
+from sim.report.balance.front import front_blocks
+from sim.report.balance.page import balance_page
+from sim.report.balance.scope import where
+from sim.report.page import Checklist, Spotlight
+from sim.report.statement import MOST_WORDS, Statement
+from sim.studies.balance.questions import change, deterrent, gaps, scenarios, stalls, ties, unwanted
+from sim.studies.league.findings import League, Member
+from tests.studies.test_balance import about, study
+from tests.studies.test_claims import planted_with
+from tests.studies.test_evidence import finding_on
+
+pytestmark = pytest.mark.usefixtures("no_charts")
+
+
+@pytest.fixture
+def asking(monkeypatch):
+    return lambda *questions: monkeypatch.setattr(
+        "sim.studies.balance.study.QUESTIONS", [scenarios.QUESTION, *questions]
+    )
+
+
+def with_a_cheap_trick(provenance, *favourites):
+    """Action 1 is worth `favourite` points, so always taking it pays unless that is 0."""
+    parameters = [
+        replace(own, default=6, provenance=provenance, readings=(0,)) if own.name == "favourite" else own
+        for own in planted_with().parameters
+    ]
+    fixes = {"unwanted": lambda values: [{"favourite": points} for points in favourites]}
+    return planted_with(parameters=parameters, unwanted=("habit:action=0", "habit:action=1"), fixes=fixes)
+
+
+@pytest.mark.parametrize("provenance", ["assumed", "printed"])
+def test_an_unwanted_tactic_that_pays_is_a_problem_with_a_cure(asking, tmp_path, provenance):
+    asking(unwanted.QUESTION, deterrent.QUESTION)
+    found = study(tmp_path, {}, game=with_a_cheap_trick(provenance, 5, 0), readings=["favourite=0"])
+    problem, advice = study_data(found, "")["findings"]
+    assert (problem["verdict"], problem["tactic"]) == ("unfair", "habit:action=1 (average)")
+    assert ("pays, if the assumed “favourite” is right" in problem["headline"]) == (provenance == "assumed")
+    assert (advice["question"], advice["rules"]) == ("deterrent", {"favourite": 0})
+    assert [own["gain"]["low"] > found.margin for own in advice["tried"]] == [True, False]
+    (first,) = [block for block in balance_page(found, "", []).lead if isinstance(block, Spotlight)]
+    assert ("Another reading of “favourite”" in first.finding.detail) == (provenance == "printed")
+
+
+@pytest.mark.parametrize(
+    ("favourite", "verdicts"),
+    [(6, {"unwanted": "unfair", "deterrent": "undecided"}), (0, {"unwanted": "fair"})],
+)
+def test_no_change_is_advised_unless_it_is_needed_and_enough(asking, tmp_path, favourite, verdicts):
+    asking(unwanted.QUESTION, deterrent.QUESTION)
+    found = study(tmp_path, {"favourite": favourite}, game=with_a_cheap_trick("printed", 5))
+    findings = study_data(found, "")["findings"]
+    assert {own["question"]: own["verdict"] for own in findings} == verdicts
+    assert not any(own.get("rules") for own in findings)
+
+
+@pytest.mark.parametrize(("kind", "is_outplayed"), [("agent", True), ("training", False)])
+def test_only_a_player_who_is_known_to_do_without_it_excuses_an_unwanted_tactic(kind, is_outplayed):
+    members = [
+        Member("best", kind, Estimate(0, 0, 0)),
+        Member("trick", "agent", Estimate(-0.2, -0.21, -0.19)),
+    ]
+    league = League(game="", unit=None, margin=0.05, members=members, checks=[], is_settled=True)
+    trick = SimpleNamespace(player=SimpleNamespace(label="trick"))
+    lab = SimpleNamespace(league=league, margin=0.05, line_ups=SimpleNamespace(unwanted=[trick]))
+    assert unwanted._is_outplayed(lab, trick) == is_outplayed
+
+
+def _play_until_stuck(game):
+    game.players[0].choose("open", ["high", "low"])
+    if game.roll(100) <= game.rules.stuck:
+        for player in game.turns():
+            player.choose("wait", [True, False])
+            if game.rules.patience:
+                return "given up"
+    game.players[game.roll(2) - 1].score += 1
+    return "decided"
+
+
+def test_stalls_get_the_first_change_that_ends_them_with_its_price(asking, tmp_path):
+    asking(gaps.SEATS, stalls.QUESTION, ties.QUESTION, change.QUESTION)
+    game = Script(
+        name="stuck",
+        players=Players(2, 2),
+        play=_play_until_stuck,
+        max_length=3,
+        ladder=["random"],
+        parameters=[Whole("stuck", 10, low=0, high=100), Whole("patience", 0, low=0, high=1)],
+        fixes={"stalls": lambda values: [{"stuck": 5}, {"patience": 1}, {"stuck": 0}]},
+    )
+    found = study(tmp_path, {}, games=3_000, game=game)
+    advice = finding_on("change", study_data(found, ""))
+    assert (advice["verdict"], advice["rules"]) == ("fair", {"patience": 1})
+    assert "of games end in a new way (“given up”)" in advice["sentence"]
+    assert about(found, "change").after.endings["given up"].value == pytest.approx(0.1, abs=0.02)
+    (others,) = [block for block in front_blocks(found) if isinstance(block, Checklist)]
+    assert [line.text.partition(":")[0] for line in others.lines] == ["The stalls also leave these open"]
+
+
+def test_fixes_for_a_question_that_takes_none_are_refused():
+    with pytest.raises(InputError, match="fixes must be .* keys among stalls, seats"):
+        check_well_formed(planted_with(fixes={"seat": lambda values: []}), "game.py")
+
+
+@pytest.mark.parametrize("assumed", [["timing_error"], ["a", "b"], ["a", "b", "c"]])
+@pytest.mark.parametrize(
+    "claim", ["It pays", "It " + "really " * 17 + "pays", "It " + "really " * 30 + "pays"]
+)
+def test_no_headline_is_shortened_by_leaving_out_that_it_rests_on_an_assumption(claim, assumed):
+    short = Statement(
+        "unfair", claim, "", rests_on=assumed, gists=["by far"], nameless_claim="One pays"
+    ).short
+    assert "assumed" in short
+    assert len(short.split()) <= MOST_WORDS
+
+
+@pytest.mark.parametrize(
+    ("levels", "counts", "said"),
+    [
+        (["usual", "strong"], [2, 3], ""),
+        (["strong"], [2, 3], " with strong players"),
+        (["usual", "strong"], [3], " at three players"),
+        (["strong"], [3], " with strong players, at three"),
+    ],
+)
+def test_a_finding_names_only_the_levels_and_counts_that_narrow_it(levels, counts, said):
+    every = [
+        SimpleNamespace(level=level, summary=SimpleNamespace(players=count))
+        for level in ("usual", "strong")
+        for count in (2, 3)
+    ]
+    some = [own for own in every if own.level in levels and own.summary.players in counts]
+    assert str(where(some, every)) == said
