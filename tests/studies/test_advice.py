@@ -110,7 +110,7 @@ def test_stalls_get_the_first_change_that_ends_them_with_its_price(asking, tmp_p
 
 
 def test_fixes_for_a_question_that_takes_none_are_refused():
-    with pytest.raises(InputError, match="fixes must be .* keys among stalls, seats"):
+    with pytest.raises(InputError, match=r"fixes must be .* keys among stalls, seats"):
         check_well_formed(planted_with(fixes={"seat": lambda values: []}), "game.py")
 
 
