@@ -16,6 +16,8 @@ from sim.studies.balance.findings import Finding
 from sim.studies.balance.settling import Need
 from sim.studies.balance.study import BalanceStudy
 
+GAMES_TO_WATCH = "Games to watch"
+
 
 def _findings_in_full(question: str, study: BalanceStudy) -> list[Block]:
     """The worst finding gives the question its one verdict. The others say how other players fared."""
@@ -50,7 +52,7 @@ def balance_page(study: BalanceStudy, command: str, examples: Sequence[ExampleGa
         *_evidence(study),
         ledger_section(study),
         Section("All the simulated players", _players(study)),
-        Section("Games to watch", example_links(examples)),
+        Section(GAMES_TO_WATCH, example_links(examples)),
         Section("What this rests on", assumption_blocks(game, usual.run.manifest.variants[usual.index])),
         _reproduction(study, command),
     ]

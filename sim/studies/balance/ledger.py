@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -43,6 +44,11 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
         if len(by_reading) > 1:
             cost = 1.0 if lab.games else lab.seconds_a_game(by_reading[BASELINE]) * len(by_reading)
             plans.append((group[0][0].question, claims, by_reading, cost * max(map(games_needed, claims))))
+    # The claims share their retrained players, so the first must not pay for them out of its own time.
+    with suppress(OutOfTimeError):
+        with_retrained_players(
+            lab, [own for _, _, seated, _ in plans for group in seated.values() for own in group]
+        )
     retests = Counter[str]()
     for place, (question, claims, by_reading, need) in enumerate(plans):
         retests[question] += 1
