@@ -1,20 +1,14 @@
-"""Collects the steps of one function, and gives the other modules variables, conversions and branches."""
+"""Gives the other modules variables, conversions and branches, as steps of the function in hand."""
 
 import ast
 import re
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from types import FunctionType
 from typing import Any
 
-import numpy as np
-
-from sim.errors import InputError
-from sim.kernel import faults
+from sim.script.compiler.builder.hints import advice_on_mixing, hint_for, require_result
 from sim.script.compiler.builder.statics import Callee, Lambda, Lazy, Lookup, Visit
 from sim.script.compiler.builder.values import (
     NOTHING,
@@ -29,10 +23,10 @@ from sim.script.compiler.builder.values import (
     static,
     tuple_of,
 )
+from sim.script.compiler.builder.writer import Scope, Writer
 from sim.script.compiler.ir.code import (
     HEAP,
     POSITION,
-    STATE,
     TRUE,
     Code,
     Constant,
@@ -40,14 +34,13 @@ from sim.script.compiler.ir.code import (
     Slot,
     all_of,
     any_of,
-    as_code,
     call,
     negation,
 )
 from sim.script.compiler.ir.context import Context, TextUse, Version
 from sim.script.compiler.ir.layout import has_parts, is_held_alike, part_types, slot_types
-from sim.script.compiler.ir.source import Place, Refusal, UnknownValue
-from sim.script.compiler.ir.steps import Assign, Do, If, Jump, Loop, NewList, Step, assign, is_replaced
+from sim.script.compiler.ir.source import Refusal, UnknownValue
+from sim.script.compiler.ir.steps import Assign, If, Jump, Loop, NewList, Step, is_replaced
 from sim.script.compiler.ir.types import (
     CARD,
     FLAG,
@@ -63,32 +56,13 @@ from sim.script.compiler.ir.types import (
     mix,
     mix_all,
 )
-from sim.script.runtime import basics, lists, recording
+from sim.script.runtime import basics, lists
 from sim.script.runtime.basics import Fault
 
 MOST_NESTING = 10
 LONG_LIST = 1_000
 # The generated code's own names begin with an underscore, or are those of a tuple's parts.
 _LIKE_OUR_NAMES = re.compile(r"_.*|.*__\d+_*")
-
-
-@dataclass
-class Scope:
-    """The names of a function, a comprehension, a lambda or an expanded function of the prelude."""
-
-    function: FunctionType
-    # Its variables. `path` keeps their keys apart from those of other scopes.
-    names: frozenset[str]
-    path: tuple[Any, ...] = ()
-    bound: dict[str, Value] = field(default_factory=dict)
-    parent: "Scope | None" = None
-    is_prelude: bool = False
-
-    def holding(self, name: str) -> "Scope | None":
-        """The nearest that has such a name."""
-        if name in self.bound or name in self.names:
-            return self
-        return self.parent.holding(name) if self.parent else None
 
 
 @dataclass(frozen=True)
@@ -98,21 +72,10 @@ class WrittenOut:
     node: ast.expr
 
 
-class Builder(ABC):
+class Builder(Writer, ABC):
     def __init__(self, context: Context, version: Version, scope: Scope) -> None:
-        self.context, self.version, self.scope, self.own_scope = context, version, scope, scope
-        self.declared, self.analysis = context.declared, context.analysis
-        self.line = version.function.__code__.co_firstlineno
-        # The places in the source of all that is being translated, from the outside in.
-        self.path: tuple[Any, ...] = ()
-        self.steps: list[Step] = []
+        super().__init__(context, version, scope)
         self.slots: dict[Slot, Type] = {}
-        # What is being translated, if that may only look at the game; otherwise empty.
-        self.read_only = "an agent" if context.is_agent else ""
-        # How many steps so far change the game, which tells a loop whether its body does.
-        self.changes = 0
-        # The name of the counter that each step so far sets, if it sets one.
-        self.sets: list[str] = []
         # The loops that `break` and `continue` go to.
         self.loops: list[tuple[Loop, Loop]] = []
         # Whether the expression in hand goes straight into a hidden counter.
@@ -123,7 +86,6 @@ class Builder(ABC):
         self.reassigned: set[str] = set()
         self._changing_parts: set[Code] = set()
         self.variables: dict[Any, Value] = {}
-        self._visits: Counter[Any] = Counter()
 
     @abstractmethod
     def value(self, node: ast.expr) -> Value:
@@ -152,159 +114,6 @@ class Builder(ABC):
     @abstractmethod
     def listed(self, value: Value, item: Type = UNKNOWN) -> Value:
         """Anything that a loop can go through, as a list. A new one can hold such an `item` too."""
-
-    @property
-    def place(self) -> Place:
-        return self.version.place(self.line)
-
-    def unique_path(self, purpose: Any = None) -> tuple[Any, ...]:
-        """Names a new scope or list, and names it alike in every pass."""
-        self._visits[self.path, purpose] += 1
-        return (*self.path, purpose, self._visits[self.path, purpose])
-
-    @contextmanager
-    def inside_of(self, *marks: Any) -> Iterator[None]:
-        outer, self.path = self.path, (*self.path, *marks)
-        try:
-            yield
-        finally:
-            self.path = outer
-
-    @contextmanager
-    def noting_refusals(self) -> Iterator[None]:
-        """A later pass may know more types, so a refusal counts only if it is still there at the last."""
-        try:
-            yield
-        except (Refusal, InputError) as refusal:
-            self.version.is_refused = True
-            noted = self.analysis.echoes if isinstance(refusal, UnknownValue) else self.analysis.refusals
-            noted.append((self.place, str(refusal)))
-
-    @contextmanager
-    def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
-        line, path = self.line, self.path
-        self.line = self.line if self.scope.is_prelude else node.lineno
-        self.path += (node.lineno, node.col_offset, node.end_col_offset)
-        try:
-            yield
-        finally:
-            self.line, self.path = line, path
-
-    # Steps.
-
-    def add(self, step: Any) -> Any:
-        step.line = step.line or self.line
-        self.steps.append(step)
-        return step
-
-    def do(self, function: Any, *arguments: Operand) -> None:
-        self.add(Do(call(function, *arguments)))
-
-    def set(self, target: Code, value: Operand) -> None:
-        self.add(assign(target, as_code(value)))
-
-    def tell(self, event: int, *details: Operand) -> None:
-        """Tell a listener what happens. Compiled code leaves it out."""
-        self.add(Do(call(basics.note, POSITION, event, *details), is_plain_only=True))
-
-    def count_step(self) -> None:
-        """Add one to the game's length, for a turn or a decision."""
-        self.set(STATE.length, STATE.length + 1)
-        self.do(recording.note_step)
-
-    def fail(self, fault: Fault, subject: Operand = 0, value: Operand = 0) -> None:
-        self.do(faults.fail, fault, subject, value)
-
-    def failure(self, fault: Fault, subject: Operand = 0, value: Operand = 0) -> Value:
-        """Stop the run, in a case of `first_case` that has no value to give."""
-        self.fail(fault, subject, value)
-        return POISON
-
-    def jump(self, loop: Loop, is_break: bool = True) -> None:
-        self.add(Jump(loop, is_break))
-
-    @contextmanager
-    def into(self, steps: list[Step]) -> Iterator[list[Step]]:
-        outer, self.steps = self.steps, steps
-        try:
-            yield steps
-        finally:
-            self.steps = outer
-
-    def when(self, test: Code) -> Any:
-        """A context in which steps are taken only if the test holds."""
-        return self.into(self.add(If(test)).then)
-
-    def inside(self, loop: Loop) -> Any:
-        return self.into(self.add(loop).body)
-
-    def break_if(self, test: Code, loop: Loop) -> None:
-        with self.when(test):
-            self.jump(loop)
-
-    def counting(self, count: Code, loop: Loop, visit: Callable[[Value], None]) -> None:
-        """A loop through the numbers below `count`, which is worked out anew in each round."""
-        index = self.computed(WHOLE, -1)
-        loop.most_rounds = count.value if isinstance(count, Constant) else LONG_LIST
-        with self.inside(loop):
-            self.set(index.code, index.code + 1)
-            self.break_if(index.code >= count, loop)
-            visit(index)
-
-    @contextmanager
-    def within(self, scope: Scope) -> Iterator[None]:
-        outer, self.scope = self.scope, scope
-        try:
-            yield
-        finally:
-            self.scope = outer
-
-    @contextmanager
-    def reading_only(self, where: str) -> Iterator[None]:
-        outer, self.read_only = self.read_only, self.read_only or where
-        try:
-            yield
-        finally:
-            self.read_only = outer
-
-    def change(self, doing: str) -> None:
-        """Note that the next step changes the game."""
-        if self.read_only:
-            raise Refusal(f"This {doing}, but {self.read_only} may only look at the game.")
-        self.changes += 1
-        self.context.learn(self.version, "changes_game", True)
-
-    def will_set(self, names: Iterable[str]) -> None:
-        self.sets += names
-        self.context.learn(self.version, "sets", self.version.sets | frozenset(self.sets))
-
-    def may_stop(self, doing: str, decides: bool = False) -> None:
-        self.change(doing)
-        self.context.learn(self.version, "may_stop", True)
-        self.context.learn(self.version, "decides", decides or self.version.decides)
-
-    def look_at(self, component: Value) -> None:
-        """An agent that reads what its player cannot see must be given a resampled state."""
-        self.analysis.reads_hidden |= not component.type.is_own
-
-    def table(self, numbers: Sequence[Any] | np.ndarray, dtype: Any = np.int64) -> Code:
-        """A constant array."""
-        return self.analysis.table(np.array(numbers, dtype))
-
-    def expect_among(
-        self, constants: Type, among: Type, is_lookup: bool = False, may_be_unused: bool = False
-    ) -> None:
-        if constants.names and not (constants.columns or constants.origins):
-            use = TextUse(self.place, constants.names, among, is_lookup, may_be_unused)
-            self.analysis.text_uses.append(use)
-
-    @contextmanager
-    def pooling_texts(self) -> Iterator[None]:
-        """For tests against each alternative of a union. A text is misspelt only if none of them has it."""
-        uses = self.analysis.text_uses
-        start = len(uses)
-        yield
-        uses[start:] = pooled(replace(use, may_be_unused=True) for use in uses[start:])
 
     # Variables.
 
@@ -590,33 +399,21 @@ class Builder(ABC):
 
         self.by_case(value, without_result)
 
-    # Branches.
+    # Loops and branches.
 
-    def apart(self, make: Callable[[], Any]) -> tuple[Any, list[Step]]:
-        """A value with the steps that it needs, which are not yet added. A refusal leaves no trace."""
-        uses = len(self.analysis.text_uses)
-        try:
-            with self.into([]) as steps:
-                return make(), steps
-        except Refusal:
-            del self.analysis.text_uses[uses:]
-            raise
+    def counting(self, count: Code, loop: Loop, visit: Callable[[Value], None]) -> None:
+        """A loop through the numbers below `count`, which is worked out anew in each round."""
+        index = self.computed(WHOLE, -1)
+        loop.most_rounds = count.value if isinstance(count, Constant) else LONG_LIST
+        with self.inside(loop):
+            self.set(index.code, index.code + 1)
+            self.break_if(index.code >= count, loop)
+            visit(index)
 
-    def attempt(self, make: Callable[[], Any]) -> Any:
-        """What `make` gives, or None with no trace if it is refused, even deep in the prelude.
-
-        It must call none of the script's functions, whose own refusals are met only once.
-        """
-        analysis, was_refused = self.analysis, self.version.is_refused
-        refusals, echoes, uses = len(analysis.refusals), len(analysis.echoes), len(analysis.text_uses)
-        with suppress(Refusal):
-            result, steps = self.apart(make)
-            if len(analysis.refusals) == refusals:
-                self.steps += steps
-                return result
-        del analysis.refusals[refusals:], analysis.echoes[echoes:], analysis.text_uses[uses:]
-        self.version.is_refused = was_refused
-        return None
+    def failure(self, fault: Fault, subject: Operand = 0, value: Operand = 0) -> Value:
+        """Stop the run, in a case of `first_case` that has no value to give."""
+        self.fail(fault, subject, value)
+        return POISON
 
     def operands(self, makers: Sequence[Callable[[], Value]]) -> list[Value]:
         """Values that are worked out in turn. Each is kept if a later one's steps could change it."""
@@ -691,15 +488,6 @@ class Builder(ABC):
         return result
 
 
-def pooled(uses: Iterable[TextUse]) -> list[TextUse]:
-    """One for all that test the same constants on the same line, against all the texts that they meet."""
-    met: dict[TextUse, Type] = {}
-    for use in uses:
-        key = replace(use, among=UNKNOWN)
-        met[key] = join_all([met.get(key, UNKNOWN), use.among]) or use.among
-    return [replace(key, among=among) for key, among in met.items()]
-
-
 def same(value: Value) -> Value:
     return value
 
@@ -723,47 +511,3 @@ def mixed_items(known: Type, item: Type) -> Type:
         unfit = next((own for own in item.within() if own.kind == Kind.STATIC), item)
         raise Refusal(f"A list, a dict or a record cannot hold {unfit}. Pass it to what needs it instead.")
     return shallow(mixed)
-
-
-def require_result(value: Value) -> None:
-    if value.kind == Kind.NONE and value.type.names:
-        method = min(value.type.names)
-        advice = "Call it on a line of its own."
-        if method in ("draw", "draw_up_to"):
-            advice = (
-                "For one card, leave out the count: card = hand.draw(deck). To learn whether there is one, "
-                "test `if deck:` first."
-            )
-        raise Refusal(f"This uses the result of {method}(…), which here has none. {advice}")
-
-
-def hint_for(given: Kind, wanted: Kind) -> str:
-    return _HINTS.get((given, wanted), "")
-
-
-_HINTS = {
-    (Kind.REAL, Kind.WHOLE): "Divide with //, or use round(…) or int(…).",
-    (Kind.PLAYER, Kind.WHOLE): "A player's number is player.seat, and the next player is player.next.",
-    (Kind.WHOLE, Kind.PLAYER): "The player in a seat is game.players[seat].",
-    (Kind.CARD, Kind.WHOLE): "Name one of its columns, as in card.cost.",
-    (Kind.ROW, Kind.CARD): (
-        'A row is not on the table. Take a copy from where it lies, as in game.box["Gold"].'
-    ),
-    (Kind.TEXT, Kind.CARD): 'Take the card from where it lies, as in game.box["Gold"].',
-    (Kind.PLACE, Kind.ZONE): (
-        'Name a zone that is declared with on="…". Or let a card stand on a place by a counter: with '
-        "spot = Counter(None, per_card=True), write card.spot = place."
-    ),
-    (Kind.PLACE, Kind.WHOLE): "A place has .x, .y and .number.",
-    (Kind.GRID, Kind.ZONE): "Say which, as in player.hand or game.market[0].",
-    (Kind.GRID, Kind.WHOLE): "Say which, as in player.coins or game.board[x, y].",
-}
-
-
-def advice_on_mixing(known: Type, kind: Type) -> str:
-    kinds = {known.kind, kind.kind}
-    if Kind.DICT in kinds and kinds & {Kind.STATIC, Kind.PICKED}:
-        return "Copy the constant one, with dict(…)."
-    if kinds == {Kind.RECORD, Kind.TUPLE} and known.subject == kind.subject:
-        return "Copy the constant one, with dataclasses.replace(…)."
-    return "Give each kind of value a name of its own."

@@ -7,10 +7,12 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
-from sim.script.compiler.builder.builder import Builder, Scope, require_result, shallow, slots_in
+from sim.script.compiler.builder.builder import Builder, shallow, slots_in
 from sim.script.compiler.builder.constants import constant
+from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.statics import Lambda, Macro
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, as_frozen, static
+from sim.script.compiler.builder.writer import Scope
 from sim.script.compiler.ir.context import Context, Version
 from sim.script.compiler.ir.source import Refusal, UnknownValue, definition_of
 from sim.script.compiler.ir.steps import CallFunction

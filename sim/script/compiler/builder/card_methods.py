@@ -3,7 +3,8 @@
 from functools import partial
 
 from sim.script.compiler.builder import card_columns, comparing, indexing, items, operators, prelude
-from sim.script.compiler.builder.builder import Builder, hint_for
+from sim.script.compiler.builder.builder import Builder
+from sim.script.compiler.builder.hints import hint_for
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import CARD_LIST, SEATS, Lazy, SheetRows, Visit, macro
 from sim.script.compiler.builder.values import FALSE, Value, as_flag, static, whole

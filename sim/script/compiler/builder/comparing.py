@@ -9,7 +9,8 @@ from itertools import product
 from typing import Any
 
 from sim.script.compiler.builder import card_columns, counters, items, prelude, texts
-from sim.script.compiler.builder.builder import Builder, require_result
+from sim.script.compiler.builder.builder import Builder
+from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.registry import special
 from sim.script.compiler.builder.statics import Lookup, is_function, macro
 from sim.script.compiler.builder.values import (

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from sim.script.compiler.builder.builder import Builder, require_result
+from sim.script.compiler.builder.builder import Builder
+from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.items import as_word, from_word
 from sim.script.compiler.builder.registry import Assignable
 from sim.script.compiler.builder.values import Value

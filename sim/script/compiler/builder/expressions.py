@@ -22,8 +22,9 @@ from sim.script.compiler.builder import (
     records,
     sets,
 )
-from sim.script.compiler.builder.builder import Builder, Scope, WrittenOut, mixed_items, require_result
+from sim.script.compiler.builder.builder import Builder, WrittenOut, mixed_items
 from sim.script.compiler.builder.constants import constant
+from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.registry import Assignable, apply, value_of
 from sim.script.compiler.builder.statics import Callee, Lambda, Lazy, Lookup, Visit
 from sim.script.compiler.builder.values import (
@@ -36,6 +37,7 @@ from sim.script.compiler.builder.values import (
     tuple_of,
     whole,
 )
+from sim.script.compiler.builder.writer import Scope
 from sim.script.compiler.ir.code import Code, negation
 from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.records import is_record_class

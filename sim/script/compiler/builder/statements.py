@@ -17,7 +17,8 @@ from sim.script.compiler.builder import (
     operators,
     patterns,
 )
-from sim.script.compiler.builder.builder import Builder, require_result
+from sim.script.compiler.builder.builder import Builder
+from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.registry import Assignable, special
 from sim.script.compiler.builder.statics import SEATS, Lazy, Macro
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, tuple_of, whole

@@ -21,10 +21,11 @@ from sim.script.compiler.builder import (
     records,
     statements,
 )
-from sim.script.compiler.builder.builder import Builder, Scope, pooled, shallow, slots_in
+from sim.script.compiler.builder.builder import Builder, shallow, slots_in
 from sim.script.compiler.builder.registry import FUNCTIONS, METHODS, apply, methods_of, value_of
 from sim.script.compiler.builder.statics import GAME, Callee, Lambda, Lookup, Macro, Visit
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, no_result, static
+from sim.script.compiler.builder.writer import Scope, pooled
 from sim.script.compiler.ir.code import several
 from sim.script.compiler.ir.context import Context, TextUse, Version
 from sim.script.compiler.ir.records import is_our_own, is_record_class, own_methods
