@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from sim.kernel.inputs import ANY
 from sim.script.compiler.builder.card_columns import slot_of
-from sim.script.compiler.codegen.python import source_of
 from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.code import Slot
 from sim.script.compiler.ir.types import Kind, place_on
-from sim.script.inputs.book import Book, indented, whose
+from sim.script.inputs.book import Book, indented, stored_at, whose
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.offers import Offer
@@ -62,9 +61,7 @@ def _seeing_place(book: Book, board: Item, subject: str) -> Iterator[str]:
         )
         value = f"int(_places.has(_position.marked[{mark}], _spot))"
         if kind.kind == Kind.WHOLE and not kind.optional:
-            value = source_of(
-                counters.stored_at(item, Slot("_seat") * (each * is_each_seats) + Slot("_spot"))
-            )
+            value = stored_at(item, Slot("_seat") * (each * is_each_seats) + Slot("_spot"))
         yield f"    _note(_seen, {here} + _steps, {value})"
     yield from _seeing_distances(book, board, subject)
     yield from _seeing_columns(book, board, subject)
@@ -89,7 +86,7 @@ def _seeing_distances(book: Book, board: Item, subject: str) -> Iterator[str]:
                 f"_index // {each}) * {int(len(seats) > 1)}"
             )
             yield f"    _place = _seat * {each} + _index % {each}"
-            yield f"    _value = {source_of(counters.stored_at(item, Slot('_place')))}"
+            yield f"    _value = {stored_at(item, Slot('_place'))}"
             yield f"    if _value != {NONE}:"
             yield (
                 f"        _note(_seen, {first} + _index, 1 + _facts.distances[{board.first}, _spot, _value])"

@@ -7,16 +7,21 @@ from typing import Any
 import numpy as np
 
 from sim.inputs.card_names import distinct_names
-from sim.kernel.inputs import CARD_MARK, Place
+from sim.kernel.inputs import ANY, CARD_MARK, Place
 from sim.model.texts import code_of
+from sim.script.compiler.codegen.python import source_of
+from sim.script.compiler.ir import counters
+from sim.script.compiler.ir.code import Operand
 from sim.script.compiler.ir.context import Context
 from sim.script.compiler.ir.text_results import possible_texts
 from sim.script.compiler.ir.types import ANY_TEXT, Type
 from sim.script.decks import Deck
+from sim.script.inventory import Item
 from sim.script.records import Room
 from sim.script.runtime.basics import NONE
 
 MOST_TEXTS = 256
+COUNT = (0, ANY[1])
 
 
 class Book:
@@ -79,3 +84,8 @@ def whose(steps: int | None, before: str = " of") -> str:
 
 def indented(lines: Iterable[str], levels: int = 1) -> list[str]:
     return ["    " * levels + line for line in lines]
+
+
+def stored_at(item: Item, place: Operand) -> str:
+    """Source for one place of a counter."""
+    return source_of(counters.stored_at(item, place))

@@ -18,6 +18,7 @@ from sim.script.inputs.book import Book, indented
 from sim.script.inputs.clues import Clues
 from sim.script.inputs.components import Components
 from sim.script.inputs.measures import Measures
+from sim.script.inputs.options import Options
 from sim.script.inputs.tickets import Tickets
 from sim.script.inputs.variables import Variables
 from sim.script.records import Room
@@ -44,6 +45,7 @@ class ScriptInputs:
     def __init__(self, program: Program, room: Room) -> None:
         self._book = book = Book(program.context, room)
         self._components = components = Components(book)
+        options = Options(book, components)
         variables = Variables(book, program.points)
         measures = Measures(book, program, variables.lists)
         clues = Clues(book, measures.of_cards)
@@ -83,7 +85,7 @@ class ScriptInputs:
             *_function("see_measures", _OF_A_SEAT, [*measures.seeing(), *clues.seeing(), *held.seeing()]),
             *_function("see_state", _OF_A_SEAT, seeing_state),
             *_function("see_outcome", _OF_A_SEAT, seeing_outcome),
-            *_function("see_option", "_state, _rules, _action, _seen", components.seeing_option(further)),
+            *_function("see_option", "_state, _rules, _action, _seen", options.seeing(further)),
         ]
 
     @cached_property

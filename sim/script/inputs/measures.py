@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from sim.kernel.inputs import ANY, LISTS_FOR_MEASURES, SCRIPT_MARK
 from sim.model.texts import code_of
-from sim.script.compiler.codegen.python import source_of
 from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.code import Slot
 from sim.script.compiler.ir.types import Kind
 from sim.script.compiler.measures import Measure, Role
 from sim.script.compiler.program import Program
 from sim.script.components import Zone
-from sim.script.inputs.book import Book, indented, whose
+from sim.script.inputs.book import Book, indented, stored_at, whose
 from sim.script.runtime.basics import NONE
 from sim.script.runtime.offers import Offer
 
@@ -53,7 +52,7 @@ class Measures:
             if Role.CARD in own.parameters
         ]
         self.of_cards += [
-            OfCards(item.name, f"int({source_of(counters.stored_at(item, Slot('_card')))})")
+            OfCards(item.name, f"int({stored_at(item, Slot('_card'))})")
             for item in inventory.card_counters
             if counters.type_of(book.context, item).kind in (Kind.WHOLE, Kind.FLAG)
         ]

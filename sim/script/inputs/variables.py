@@ -9,16 +9,8 @@ from sim.script.compiler.ir.code import Slot
 from sim.script.compiler.ir.layout import is_packed, stack_of
 from sim.script.compiler.ir.types import Kind, Type
 from sim.script.compiler.passes.pausing import Point
-from sim.script.inputs.book import Book, whose
-from sim.script.runtime.waiting import (
-    BUCKETS,
-    FEW_CLASSES,
-    HANDS,
-    MOST_POSITIONS,
-    NUMBER_CLASSES,
-    Held,
-    Sort,
-)
+from sim.script.inputs.book import COUNT, Book, whose
+from sim.script.runtime.waiting import BUCKETS, FEW_CLASSES, HANDS, MOST_POSITIONS, NUMBER_CLASSES, Held, Sort
 
 _SORTS = {
     Kind.WHOLE: Sort.NUMBER,
@@ -31,7 +23,7 @@ _SORTS = {
     Kind.ROW: Sort.ROW,
     Kind.CARD: Sort.CARD,
 }
-_COUNT, _SMALL = (0, 12), (-4, 32)
+_FEW, _SMALL = (0, 12), (-4, 32)
 
 
 class Variables:
@@ -82,9 +74,9 @@ class Variables:
         book.add(
             [f"{title}: hand {n}" for n in range(HANDS if held == Held.FLAT_LIST else 0)], starts_at_zero=True
         )
-        first = book.add([f"{title}: length"], (0, ANY[1]))
+        first = book.add([f"{title}: length"], COUNT)
         if sort in (Sort.CARD, Sort.ROW):
-            book.add_rows([title], _COUNT[1] if held == Held.FLAT_LIST else 1)
+            book.add_rows([title], _FEW[1] if held == Held.FLAT_LIST else 1)
             return [first, book.room.rows, 0]
         classes = [str(number) for number in range(NUMBER_CLASSES)]
         if sort == Sort.PLAYER:
@@ -94,7 +86,7 @@ class Variables:
         elif sort == Sort.TEXT:
             classes = ["something else", *book.texts_of(item)]
             self._codes += map(code_of, classes[1:])
-        book.add([f"{title}: {own}" for own in classes], _COUNT if held == Held.FLAT_LIST else (0, 1))
+        book.add([f"{title}: {own}" for own in classes], _FEW if held == Held.FLAT_LIST else (0, 1))
         positions = range(MOST_POSITIONS if held == Held.FLAT_LIST else 0)
         if sort == Sort.NUMBER:
             book.add([f"{title}: item {index}" for index in positions], _SMALL)

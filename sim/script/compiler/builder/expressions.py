@@ -14,7 +14,7 @@ from sim.script.compiler.builder import (
     dicts,
     functions,
     indexing,
-    items,
+    literals,
     looping,
     members,
     operators,
@@ -22,29 +22,18 @@ from sim.script.compiler.builder import (
     records,
     sets,
 )
-from sim.script.compiler.builder.builder import Builder, WrittenOut, mixed_items
+from sim.script.compiler.builder.builder import Builder
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.registry import Assignable, apply, value_of
-from sim.script.compiler.builder.statics import Callee, Lambda, Lazy, Lookup, Visit
-from sim.script.compiler.builder.values import (
-    NOTHING,
-    Value,
-    as_flag,
-    as_frozen,
-    as_set,
-    static,
-    tuple_of,
-    whole,
-)
+from sim.script.compiler.builder.statics import Callee, Lazy, Lookup, Visit
+from sim.script.compiler.builder.values import NOTHING, Value, as_flag, as_frozen, static, tuple_of, whole
 from sim.script.compiler.builder.writer import Scope
 from sim.script.compiler.ir.code import Code, negation
-from sim.script.compiler.ir.layout import is_flat
 from sim.script.compiler.ir.records import is_record_class
 from sim.script.compiler.ir.source import Refusal, UnknownValue
 from sim.script.compiler.ir.steps import Loop
-from sim.script.compiler.ir.types import FLAG, UNKNOWN, Kind, join_all
-from sim.script.runtime.basics import Fault
+from sim.script.compiler.ir.types import FLAG, Kind
 
 _REFUSED = {
     ast.JoinedStr: "Text can be made only inside print(…). Elsewhere, use constant text.",
@@ -67,17 +56,17 @@ def expression(builder: Builder, node: ast.expr) -> Value:
             return value_of(target_or_value(builder, node))
         case ast.Call():
             return _call(builder, node)
-        case ast.List() | ast.Tuple() if _has_stars(node.elts):
+        case ast.List() | ast.Tuple() if literals.has_stars(node.elts):
             is_a_tuple = isinstance(node, ast.Tuple)
-            return as_frozen(_spread(builder, node.elts, is_a_tuple), is_a_tuple)
+            return as_frozen(literals.spread(builder, node.elts, is_a_tuple), is_a_tuple)
         case ast.Tuple():
             return tuple_of(builder.storable(part) for part in builder.values(node.elts))
         case ast.Set():
-            return _set(builder, node)
+            return literals.written_set(builder, node)
         case ast.List():
-            return _list(builder, builder.values(node.elts), node)
+            return literals.written_list(builder, builder.values(node.elts), node)
         case ast.Dict():
-            return _dict(builder, node)
+            return literals.written_dict(builder, node)
         case ast.BinOp():
             first, second = builder.values([node.left, node.right])
             return operators.binary(builder, first, node.op, second)
@@ -221,83 +210,6 @@ def _dict_of_dicts(builder: Builder, node: ast.expr) -> Lookup | None:
     return None
 
 
-# Lists, sets and dicts that are written out.
-
-
-def _has_stars(nodes: list[ast.expr]) -> bool:
-    return any(isinstance(node, ast.Starred) for node in nodes)
-
-
-def _unless_changed(builder: Builder, value: Value, node: ast.expr) -> Value | None:
-    """A value that needs no heap may stand for what is written here, until that proves to change."""
-    if WrittenOut(node) in builder.context.changeable:
-        return None
-    return replace(value, type=replace(value.type, origins=frozenset([WrittenOut(node)]), is_frozen=False))
-
-
-def _list(builder: Builder, parts: list[Value], node: ast.expr | None = None) -> Value:
-    parts = [builder.picked(builder.storable(part)) for part in parts]
-    kind = join_all(part.type for part in parts)
-    is_a_row_of_values = kind and kind.kind in (Kind.REAL, Kind.LIST, Kind.TUPLE) and not is_flat(kind)
-    if node and is_a_row_of_values and (plain := _unless_changed(builder, tuple_of(parts), node)):
-        return plain
-    item = UNKNOWN
-    for part in parts:
-        item = mixed_items(item, part.type)
-    draft = items.Draft(builder, item)
-    for part in parts:
-        draft.add(part)
-    return draft.finish()
-
-
-def _spread(builder: Builder, nodes: list[ast.expr], is_a_tuple: bool = False) -> Value:
-    """As in [player, *rivals]."""
-    if is_a_tuple:
-        inner = [node.value if isinstance(node, ast.Starred) else node for node in nodes]
-        values, steps = builder.apart(lambda: builder.values(inner))
-        if all(own.kind == Kind.TUPLE for node, own in zip(nodes, values, strict=True) if _has_stars([node])):
-            builder.steps += steps
-            return tuple_of(map(builder.storable, _spread_arguments(builder, nodes, values, None)))
-    result = items.Draft(builder).finish()
-    for node in nodes:
-        part = (
-            builder.listed(builder.value(node.value))
-            if isinstance(node, ast.Starred)
-            else _list(builder, [builder.value(node)])
-        )
-        result = operators.concatenated(builder, result, part)
-    return result
-
-
-def _set(builder: Builder, node: ast.Set) -> Value:
-    parts = _spread(builder, node.elts) if _has_stars(node.elts) else tuple_of(builder.values(node.elts))
-    if parts.is_constant:
-        items.require_hashable(parts.type)
-        distinct = as_set(tuple_of({part.constant: part for part in parts.parts}.values()))
-        return _unless_changed(builder, distinct, node) or sets.set_of(builder, parts)
-    return sets.set_of(builder, parts)
-
-
-def _dict(builder: Builder, node: ast.Dict) -> Value:
-    given = iter(
-        builder.values([part for pair in zip(node.keys, node.values, strict=True) for part in pair if part])
-    )
-    pairs = [(next(given) if key else None, next(given)) for key in node.keys]
-    if pairs and all(key and key.is_constant and _is_fixed(value) for key, value in pairs):
-        # As in Python, a key that is repeated keeps its first place and its last value.
-        keys, values = zip(*{key.constant: (key, value) for key, value in pairs if key}.values(), strict=True)
-        if plain := _unless_changed(builder, static(Lookup(tuple_of(keys), tuple_of(values))), node):
-            return plain
-    own = dicts.new_dict(builder)
-    for key, value in pairs:
-        dicts.put(builder, own, key, value) if key else dicts.update(builder, own, value)
-    return own
-
-
-def _is_fixed(value: Value) -> bool:
-    return value.is_constant or isinstance(value.subject, Callee | Lookup | Lambda)
-
-
 def _generator(
     builder: Builder, node: Comprehension, skips_copies: bool = False, is_tested: bool = False
 ) -> Value:
@@ -341,7 +253,7 @@ def _read(builder: Builder, node: ast.expr) -> Value:
 
 def _looked_through(builder: Builder, node: ast.expr) -> Value:
     """A list that is only looked through can be a tuple, which needs no memory."""
-    if isinstance(node, ast.List) and node.elts and not _has_stars(node.elts):
+    if isinstance(node, ast.List) and node.elts and not literals.has_stars(node.elts):
         return tuple_of(map(builder.storable, builder.values(node.elts)))
     return builder.value(node)
 
@@ -375,7 +287,7 @@ def _call(builder: Builder, node: ast.Call) -> Value:
     if any(keyword.arg is None for keyword in node.keywords):
         raise Refusal("A script cannot use ** to spread values. Name each.")
     callee = node.func
-    if isinstance(callee, ast.Subscript) and not (node.keywords or _has_stars(node.args)):
+    if isinstance(callee, ast.Subscript) and not (node.keywords or literals.has_stars(node.args)):
         return _call_from_dict(builder, callee, node)
     owner, name = _owner_and_method(builder, callee)
     if not name and owner.subject in (Callee(print), Callee(breakpoint)):
@@ -393,12 +305,12 @@ def _call(builder: Builder, node: ast.Call) -> Value:
     owner, *values = builder.operands([lambda: owner, *(partial(read, builder, own) for own in nodes)])
     arguments = values[: len(node.args)]
     keywords = {str(k.arg): value for k, value in zip(node.keywords, values[len(node.args) :], strict=True)}
-    if _has_stars(node.args):
+    if literals.has_stars(node.args):
         target = None if name else getattr(owner.subject, "target", None)
         if len(arguments) == 1 and arguments[0].kind != Kind.TUPLE and target in functions.OF_A_WHOLE_LIST:
             handler, own = functions.OF_A_WHOLE_LIST[target], builder.listed(arguments[0])
             return apply(builder, handler, target.__name__, [], own, **keywords) or NOTHING  # type: ignore[union-attr]
-        arguments = _spread_arguments(builder, node.args, arguments, _places_left(target, keywords))
+        arguments = literals.spread_arguments(builder, node.args, arguments, _places_left(target, keywords))
     return (
         builder.call_method(owner, name, *arguments, **keywords)
         if name
@@ -426,36 +338,6 @@ def _places_left(target: Any, keywords: dict[str, Value]) -> int | None:
     if any(own.default is not own.empty and own.name not in keywords for own in parameters):
         return None
     return sum(own.name not in keywords for own in parameters)
-
-
-def _spread_arguments(
-    builder: Builder, nodes: list[ast.expr], values: list[Value], places: int | None
-) -> list[Value]:
-    """As in f(*spot). A list must have just the items that the function still needs."""
-    spread = [
-        builder.kept(builder.present(value)) if isinstance(node, ast.Starred) else tuple_of([value])
-        for node, value in zip(nodes, values, strict=True)
-    ]
-    if lists := [own for own in spread if own.kind != Kind.TUPLE]:
-        if places is None or len(lists) > 1:
-            raise Refusal(
-                "How many items this * spreads is not known before play. Name each, as in spot[0], or go "
-                "through them in a loop or a comprehension."
-            )
-        count = places - sum(len(own.parts) for own in spread if own.kind == Kind.TUPLE)
-        spread = [
-            own if own.kind == Kind.TUPLE else tuple_of(unpacked(builder, own, max(count, 0)))
-            for own in spread
-        ]
-    return [part for own in spread for part in own.parts]
-
-
-def unpacked(builder: Builder, value: Value, count: int) -> list[Value]:
-    """The items of something that must have so many."""
-    own = builder.listed(value)
-    with builder.when(items.count_of(own).differs(count)):
-        builder.fail(Fault.UNPACKING, count, items.count_of(own))
-    return [builder.kept(indexing.item_at(builder, own, whole(index))) for index in range(count)]
 
 
 def _call_from_dict(builder: Builder, callee: ast.Subscript, node: ast.Call) -> Value:

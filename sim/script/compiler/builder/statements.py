@@ -13,6 +13,7 @@ from sim.script.compiler.builder import (
     indexing,
     items,
     list_methods,
+    literals,
     looping,
     operators,
     patterns,
@@ -189,7 +190,7 @@ def _unpacked(builder: Builder, value: Value, count: int, star: int | None) -> l
         )
     if value.kind != Kind.TUPLE:
         return (
-            expressions.unpacked(builder, value, count)
+            literals.unpacked(builder, value, count)
             if star is None
             else _gathered(builder, builder.listed(value), count, star)
         )
