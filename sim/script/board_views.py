@@ -13,8 +13,8 @@ from sim.script import board_tables
 from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.context import Context
 from sim.script.compiler.ir.text_results import possible_texts
-from sim.script.compiler.ir.types import Kind, place_on
-from sim.script.components import Counter, Zone
+from sim.script.compiler.ir.types import Kind
+from sim.script.components import Zone
 from sim.script.decks import Deck
 from sim.script.faces import POSITIONS, colour_cell, colour_of_row
 from sim.script.inventory import Item
@@ -117,9 +117,7 @@ class BoardViews:
     def _standing(self, scene: Scene, board: Item, owner: int | None) -> Iterator[tuple[int, Piece]]:
         """Pawns and cards, whose counters say where they are."""
         numbers = {PlaceName(board.name, name): place for place, name in enumerate(board.geometry.names)}
-        for item in self._context.declared.inventory.of_kind(Counter):
-            if item.board or counters.type_of(self._context, item).required != place_on(board):
-                continue
+        for item in counters.pawns_on(self._context, board):
             if item.component.per_card:
                 for card in range(scene.rules.script.card_count):
                     holder, seen = scene.zone(scene.position.zone[card]).owner, scene.card(card)

@@ -90,10 +90,8 @@ class Deck:
         name, title = key.card, key.column
         if not (name and self.cards):
             raise InputError(f"Name a cell as cards.NAME.COLUMN, such as cards.Gold.cost; not {key!r:.100}.")
-        spellings = self.cards.titles | {own: own for own in (*self.cards.columns, COPIES)}
-        if not (found := matching(title, spellings)):
-            raise unknown("column", title, [*self.cards.columns, COPIES], f"in {self.cards}")
-        column, (name, labels) = spellings[found[0]], self._on_its_sheet(name)
+        column = placeholders.column_titled(title, self.cards, f"in {self.cards}")
+        name, labels = self._on_its_sheet(name)
         texts = {text for cell, text in self.placeholders.items() if column in (cell.column, COPIES)}
         name = name if name in labels or name in texts else name.strip("\"'")
         alike = matching(name, labels)

@@ -151,6 +151,10 @@ class Inventory:
     def boards(self) -> list[Item]:
         return self.of_kind(Board)
 
+    def subject_of(self, item: Item) -> int:
+        """Its place among `items`, by which a fault names it."""
+        return list(self.items).index(item.name)
+
     def lying_on(self, board: Item) -> list[Item]:
         return [item for item in self.items.values() if item.board is board]
 

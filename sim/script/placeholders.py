@@ -31,6 +31,14 @@ class Cell(NamedTuple):
     column: str
 
 
+def column_titled(title: str, cards: Sheets, where: str) -> str:
+    """As a script spells it. `where` says in a refusal where the title was written."""
+    spellings = cards.titles | {own: own for own in (*cards.columns, COPIES)}
+    if not (found := matching(title, spellings)):
+        raise unknown("column", title, [*cards.columns, COPIES], where)
+    return spellings[found[0]]
+
+
 @dataclass(frozen=True)
 class Meanings:
     """What a script says that placeholders stand for. None leaves the card out."""
@@ -47,11 +55,8 @@ class Meanings:
         if not (isinstance(given, Mapping) and cards and all(isinstance(key, str) for key in given)):
             raise form
         by_column = {"": {text: worth for text, worth in given.items() if not isinstance(worth, Mapping)}}
-        names = cards.titles | {name: name for name in (*cards.columns, COPIES)}
         for title in given.keys() - by_column[""].keys():
-            if not (found := matching(title, names)):
-                raise unknown("column", title, [*cards.columns, COPIES], "in placeholders")
-            by_column[names[found[0]]] = given[title]
+            by_column[column_titled(title, cards, "in placeholders")] = given[title]
         for text, worth in (pair for own in by_column.values() for pair in own.items()):
             is_number = isinstance(worth, int | float) and math.isfinite(worth) and abs(worth) <= LARGEST_CELL
             if not (isinstance(text, str) and text and (is_number or isinstance(worth, str | None))):

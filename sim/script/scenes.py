@@ -182,7 +182,7 @@ class Scene:
         owner = item.owner_of(place)
         if self.viewer is None or declared.is_seen(owner, self.viewer):
             return True
-        return item.is_dice and bool(getattr(self.position, f"shown_{item.name}")[owner or 0])
+        return item.is_dice and bool(_read(counters.are_shown(item, owner or 0), self.state))
 
     def faces(self, item: Item, owner: int | None) -> tuple[Any, ...]:
         """Of the dice that lie on the table. None for one that the viewer cannot see."""

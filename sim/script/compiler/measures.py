@@ -69,7 +69,7 @@ def _as_measure(version: Version) -> Measure | None:
 
 def _reads_position(version: Version) -> bool:
     for step in (own for own in walk(version.steps) if not own.is_plain_only):
-        if any(own in (STATE, POSITION) for code in step.codes for own in code.walk()):
+        if any(own in (STATE, POSITION) for own in step.expressions()):
             return True
         if isinstance(step, CallFunction) and (step.callee.is_recursive or _reads_position(step.callee)):
             return True

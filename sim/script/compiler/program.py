@@ -18,7 +18,7 @@ from sim.script.compiler.ir.code import Constant
 from sim.script.compiler.ir.context import Analysis, Context, Declarations, Reference, Version
 from sim.script.compiler.ir.layout import slot_types, stack_of
 from sim.script.compiler.ir.source import Place, all_refused, place_of
-from sim.script.compiler.ir.steps import walk
+from sim.script.compiler.ir.steps import expressions_in
 from sim.script.compiler.ir.types import NUMBERS, PLAYER, Kind, Type
 from sim.script.compiler.measures import Measure, find_measures
 from sim.script.compiler.passes import (
@@ -66,8 +66,7 @@ class Program:
 
     def numbers(self) -> set[int]:
         """Every whole number that is written in it, and so the code of every text."""
-        steps = (step for version in self.context.reached for step in walk(version.steps))
-        codes = (own for step in steps for code in step.codes for own in code.walk())
+        codes = (own for version in self.context.reached for own in expressions_in(version.steps))
         written = [code.value for code in codes if isinstance(code, Constant)]
         written += [number for table in self.context.analysis.tables for number in table.ravel().tolist()]
         return {number for number in written if isinstance(number, int)}

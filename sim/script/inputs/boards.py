@@ -6,7 +6,7 @@ from sim.kernel.inputs import ANY
 from sim.script.compiler.builder.card_columns import slot_of
 from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.code import Slot
-from sim.script.compiler.ir.types import Kind, place_on
+from sim.script.compiler.ir.types import Kind
 from sim.script.inputs.book import Book, indented, stored_at, whose
 from sim.script.inventory import Item
 from sim.script.runtime.basics import NONE
@@ -69,28 +69,17 @@ def _seeing_place(book: Book, board: Item, subject: str) -> Iterator[str]:
 
 def _seeing_distances(book: Book, board: Item, subject: str) -> Iterator[str]:
     """To each pawn."""
-    inventory = book.context.declared.inventory
-    for item in inventory.counters:
-        if not item.board and counters.type_of(book.context, item).required == place_on(board):
-            each, seats = (
-                item.places_per_owner,
-                range(inventory.seats) if item.component.per_player else [None],
-            )
-            labels = list(item.labels())[:each]
-            first = book.add(
-                [f"{subject}: steps to {own}{whose(seat)}" for seat in seats for own in labels], ANY
-            )
-            yield f"for _index in range({each} * {'_facts.players' if item.component.per_player else 1}):"
-            yield (
-                f"    _seat = _seeing.seat_from(_facts, _state.seat, "
-                f"_index // {each}) * {int(len(seats) > 1)}"
-            )
-            yield f"    _place = _seat * {each} + _index % {each}"
-            yield f"    _value = {stored_at(item, Slot('_place'))}"
-            yield f"    if _value != {NONE}:"
-            yield (
-                f"        _note(_seen, {first} + _index, 1 + _facts.distances[{board.first}, _spot, _value])"
-            )
+    for item in (own for own in counters.pawns_on(book.context, board) if not own.component.per_card):
+        each, per_player = item.places_per_owner, item.component.per_player
+        seats = range(book.context.declared.inventory.seats) if per_player else [None]
+        labels = list(item.labels())[:each]
+        first = book.add([f"{subject}: steps to {own}{whose(seat)}" for seat in seats for own in labels], ANY)
+        yield f"for _index in range({each} * {'_facts.players' if per_player else 1}):"
+        yield f"    _seat = _seeing.seat_from(_facts, _state.seat, _index // {each}) * {int(len(seats) > 1)}"
+        yield f"    _place = _seat * {each} + _index % {each}"
+        yield f"    _value = {stored_at(item, Slot('_place'))}"
+        yield f"    if _value != {NONE}:"
+        yield f"        _note(_seen, {first} + _index, 1 + _facts.distances[{board.first}, _spot, _value])"
 
 
 def _seeing_columns(book: Book, board: Item, subject: str) -> Iterator[str]:

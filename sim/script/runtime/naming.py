@@ -5,15 +5,7 @@ from typing import Any
 from sim.kernel.bits import count_bits
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
-from sim.script.runtime.basics import (
-    CARD_WORDS,
-    IS_ORDERED,
-    NO_CARD,
-    NONE,
-    Facts,
-    Fault,
-    Position,
-)
+from sim.script.runtime.basics import CARD_WORDS, IS_ORDERED, NO_CARD, NONE, Facts, Fault, Position
 from sim.script.runtime.placing import member_from
 
 NO_ROW = -1
@@ -116,14 +108,7 @@ def find_named(position: Position, facts: Facts, zone: int, name: int) -> int:
 
 
 def count_copies(position: Position, facts: Facts, zone: int, row: int) -> int:
-    count, card, stop = 0, int(facts.first_card[row]), facts.first_card[row + 1]
-    while card < stop:
-        bits = position.members[zone, card >> 6] & (-1 << (card & 63))
-        if stop >> 6 == card >> 6:
-            bits &= ~(-1 << (stop & 63))
-        count += count_bits(bits)
-        card = (card | 63) + 1
-    return count
+    return copies_among(facts, position.members[zone], 0, row)
 
 
 def count_named(position: Position, facts: Facts, zone: int, name: int) -> int:

@@ -91,7 +91,10 @@ def _place_named(facts: Facts, board: int, text: int) -> int:
 
 
 def _find_way(facts: Facts, of: Map, ticket: int, costs: ByLink, way: ByLink) -> int:
-    """Its cost, or NONE. `way` gets its number of links, and then those."""
+    """Its cost, or NONE. `way` gets its number of links, and then those.
+
+    This runs for every option and ticket, so it keeps to the stack, where `paths.survey_links` needs lists.
+    """
     board, first = of[_BOARD], facts.first_row[of[_LINKS]]
     far, came_by = working_list(MOST_PLACES), working_list(MOST_PLACES)
     start = _place_named(facts, board, facts.cells[of[_START], ticket])

@@ -18,16 +18,16 @@ from sim.script.compiler.builder.places import (
     require_grid,
 )
 from sim.script.compiler.builder.registry import method, methods_of, value_of
-from sim.script.compiler.builder.statics import SEATS, Lazy, Visit, macro
+from sim.script.compiler.builder.statics import SEATS, Visit, macro
 from sim.script.compiler.builder.values import FALSE, Value, as_flag, flag, static, whole
 from sim.script.compiler.ir.code import FACTS, NONE, POSITION, Code, Constant, all_of, call, either, several
 from sim.script.compiler.ir.context import Reference
-from sim.script.compiler.ir.counters import start_word, stored_at, type_of
+from sim.script.compiler.ir.counters import pawns_on, start_word, stored_at, type_of
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.steps import Loop
 from sim.script.compiler.ir.text_methods import ORIENTATIONS, VARYING, TextMethod
 from sim.script.compiler.ir.types import ROW, WHOLE, Kind, Type, place_on
-from sim.script.components import Counter, Zone
+from sim.script.components import Zone
 from sim.script.geometry import OF_HEXES, SIDES, STRAIGHT, WITH_DIAGONALS
 from sim.script.inventory import Item
 from sim.script.runtime import basics, lists, paths, places, tiling
@@ -63,7 +63,7 @@ def _place(builder: Builder, board: Value, key: Value) -> Value:
             place_on(item), call(places.surely_at, item.first, *_coordinates(builder, item, *key.parts))
         )
     if key.kind == Kind.WHOLE:
-        number = list(builder.declared.inventory.items).index(item.name)
+        number = builder.declared.inventory.subject_of(item)
         return Value(place_on(item), call(basics.place_in, key.code, len(item.geometry.names), number))
     return as_place(builder, item, key)
 
@@ -132,14 +132,16 @@ def _filled(builder: Builder, board: Value, as_the_others: bool = False) -> Valu
     def gather(found: Code) -> None:
         for own in (own for own in inventory.lying_on(item) if not own.component.per_player):
             _add_lying(builder, found, own, Constant(0))
-        for own in _pawns_on(builder, item):
+        for own in pawns_on(builder.context, item):
             if not own.component.per_player and not own.component.per_card:
                 _add_pawns(builder, found, own, Constant(0))
         if _owner(board):
             _add_players_own(builder, found, item, board.code)
             return
         _add_cards(builder, found, item, None)
-        if any(own.component.per_player for own in (*inventory.lying_on(item), *_pawns_on(builder, item))):
+        if any(
+            own.component.per_player for own in (*inventory.lying_on(item), *pawns_on(builder.context, item))
+        ):
             builder.counting(
                 FACTS.players, Loop(), lambda seat: _add_players_own(builder, found, item, seat.code)
             )
@@ -193,16 +195,6 @@ def _add_held(builder: Builder, found: Code, board: Item, seat: Code) -> None:
     _add_cards(builder, found, board, seat)
 
 
-def _pawns_on(builder: Builder, board: Item) -> list[Item]:
-    """The open counters that hold a place of the board, as a pawn's does."""
-    return [
-        own
-        for own in builder.declared.inventory.of_kind(Counter)
-        if type_of(builder.context, own).required == place_on(board)
-        if own.board is None
-    ]
-
-
 def _add_lying(builder: Builder, found: Code, item: Item, seat: Code) -> None:
     if isinstance(item.component, Zone):
         builder.do(
@@ -224,7 +216,7 @@ def _add_pawns(builder: Builder, found: Code, item: Item, seat: Code) -> None:
 def _add_players_own(builder: Builder, found: Code, board: Item, seat: Code) -> None:
     for own in (own for own in builder.declared.inventory.lying_on(board) if own.component.per_player):
         _add_lying(builder, found, own, seat)
-    for own in (own for own in _pawns_on(builder, board) if own.component.per_player):
+    for own in (own for own in pawns_on(builder.context, board) if own.component.per_player):
         _add_pawns(builder, found, own, seat)
 
 
@@ -236,7 +228,7 @@ def _add_cards(builder: Builder, found: Code, board: Item, seat: Code | None) ->
         with builder.when(is_meant):
             builder.do(places.add_place, found, stored_at(item, card.code))
 
-    for own in (own for own in _pawns_on(builder, board) if own.component.per_card):
+    for own in (own for own in pawns_on(builder.context, board) if own.component.per_card):
         builder.counting(FACTS.card_count, Loop(), partial(add, own))
 
 
@@ -250,11 +242,10 @@ def _having(builder: Builder, board: Value, wanted: dict[str, Value]) -> Value:
     board, wanted = builder.kept(board), {name: builder.kept(value) for name, value in wanted.items()}
 
     def test(place: Value) -> Value:
-        tests = []
-        for name, value in wanted.items():
-            is_several = value.kind in (Kind.TUPLE, Kind.LIST) or isinstance(value.subject, Lazy)
-            compare = operators.is_in if is_several else comparing.equal
-            tests.append(compare(builder, _read(builder, board, place, name), value))
+        tests = (
+            operators.matches(builder, _read(builder, board, place, name), value)
+            for name, value in wanted.items()
+        )
         return as_flag(all_of(tests))
 
     return macro(test)

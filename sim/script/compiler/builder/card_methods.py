@@ -156,8 +156,7 @@ def having(builder: Builder, columns: dict[str, Value]) -> Value:
         tests = []
         for name, value in wanted.items():
             own = card_columns.property_of(builder, _a_card(builder, card), name)
-            is_several = value.kind in (Kind.TUPLE, Kind.LIST) or isinstance(value.subject, Lazy)
-            test_of = partial(operators.is_in if is_several else comparing.equal, builder, own, value)
+            test_of = partial(operators.matches, builder, own, value)
             # A card whose sheet lacks the column does not have the value.
             has_it = card_columns.has_column(builder, _a_card(builder, card), name)
             tests.append(test_of() if has_it == TRUE else builder.short_circuit(has_it, True, test_of))

@@ -32,10 +32,6 @@ def dice_of(value: Value) -> Item | None:
     return item if item and item.is_dice and depth == len(item.axes) - 1 else None
 
 
-def faces_of(builder: Builder, dice: Item) -> Code:
-    return builder.table(list(map(start_word, dice.component.sides)))
-
-
 def component(builder: Builder, item: Item, depth: int, offset: Code, is_own: bool) -> Assignable | Value:
     """The component after so many indexes. `offset` counts through the places that these have reached."""
     is_seen = is_own if item.component.seen_by == "owner" else item.component.seen_by == "all"
@@ -93,7 +89,7 @@ def _fitted(builder: Builder, item: Item, value: Value) -> Code:
     if item.is_dice:
         face = builder.kept(builder.typed(kind.kind, value, "A die's face")).code
         faces = list(dict.fromkeys(map(int, map(start_word, counter.sides))))
-        subject = list(builder.declared.inventory.items).index(item.name)
+        subject = builder.declared.inventory.subject_of(item)
         return builder.table(faces)[builder.analysis.place_among(faces, face, subject)]
     if counter.start is None or isinstance(counter.start, str):
         joined = join(kind, replace(value.type, is_own=False))

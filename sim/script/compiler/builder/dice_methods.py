@@ -2,12 +2,12 @@
 
 from sim.script.compiler.builder import comparing, prelude
 from sim.script.compiler.builder.builder import Builder
-from sim.script.compiler.builder.counters import dice_of, faces_of
+from sim.script.compiler.builder.counters import dice_of
 from sim.script.compiler.builder.registry import method
 from sim.script.compiler.builder.statics import macro
 from sim.script.compiler.builder.values import Value
-from sim.script.compiler.ir.code import POSITION, ZERO, Field, as_code, call, either
-from sim.script.compiler.ir.counters import array_of, number_of, type_of
+from sim.script.compiler.ir.code import ZERO, as_code, call, either
+from sim.script.compiler.ir.counters import are_shown, array_of, faces_of, number_of, type_of
 from sim.script.compiler.ir.source import Refusal
 from sim.script.compiler.ir.types import WHOLE, Kind
 from sim.script.inventory import Item
@@ -39,7 +39,7 @@ def roll(builder: Builder, dice: Value, count: Value | None = None, *, keep: Val
         kept = builder.computed(WHOLE, call(runtime.showing, faces.code, *where)).code
         lying = builder.computed(WHOLE, call(runtime.count_of, *where)).code
         rolled = either(lying > 0, lying, most)
-    builder.do(runtime.roll, *where, rolled, kept, faces_of(builder, item))
+    builder.do(runtime.roll, *where, rolled, kept, faces_of(builder.context, item))
     _set_shown(builder, item, dice, False)
     builder.tell(Event.DICE, number_of(builder.declared.inventory, item), dice.code, kept, False)
 
@@ -58,7 +58,7 @@ def reveal(builder: Builder, dice: Value) -> None:
 
 def _set_shown(builder: Builder, item: Item, dice: Value, is_shown: bool) -> None:
     if item.component.is_hidden:
-        builder.set(Field(POSITION, f"shown_{item.name}")[dice.code], int(is_shown))
+        builder.set(are_shown(item, dice.code), int(is_shown))
 
 
 @method(Kind.GRID)

@@ -327,8 +327,7 @@ def _in_grid(builder: Builder, grid: Value, index: Value) -> Assignable | Value:
             grid = item_at(builder, grid, part)
         return subscript(builder, grid, last)
     axis, size, is_own = item.axes[depth], item.sizes[depth], grid.type.is_own
-    declared = list(builder.declared.inventory.items)
-    number = declared.index(item.name) if item.name in declared else 0
+    number = builder.declared.inventory.subject_of(item)
     if item.component.per_player and depth == 0:
         if index.kind == Kind.PLACE:
             raise Refusal(f"Each player has their own {item.name}. Write player.{item.name}[place].")

@@ -191,7 +191,7 @@ def go_through(builder: Builder, items: Value, loop: Loop, visit: Visit, is_back
 def _may_resize(builder: Builder, steps: list[Step], holder: Type) -> bool:
     """Under any name. A record may lead to any list."""
     for step in walk(steps):
-        called = {own.function for code in step.codes for own in code.walk() if isinstance(own, Call)}
+        called = {own.function for own in step.expressions() if isinstance(own, Call)}
         if isinstance(step, CallFunction) or called & _RESIZING:
             given = (own for slot in step.reads() for own in builder.slots[slot].within())
             if any(own.kind == Kind.RECORD or own.origins & holder.origins for own in given):

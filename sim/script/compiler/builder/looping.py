@@ -245,12 +245,10 @@ def numbered(builder: Builder, holder: Value, start: Value) -> Value:
 
 
 def zipped(builder: Builder, sequences: list[Value]) -> Value:
+    """Each is a list, a tuple or a component with a shape."""
     for holder in sequences:
         _refuse_named_places(holder)
-    is_indexed = (Kind.TUPLE, Kind.GRID)
-    sequences = [
-        builder.kept(holder) if holder.kind in is_indexed else builder.listed(holder) for holder in sequences
-    ]
+    sequences = [holder if holder.kind == Kind.LIST else builder.kept(holder) for holder in sequences]
 
     def run(loop: Loop, visit: Visit) -> None:
         # The loop has slots of its own, since its body may give a list's name to another list.

@@ -10,7 +10,7 @@ from sim.script.compiler.builder import card_columns, comparing, indexing, items
 from sim.script.compiler.builder.builder import Builder, mixed_items
 from sim.script.compiler.builder.constants import constant
 from sim.script.compiler.builder.registry import special
-from sim.script.compiler.builder.statics import Lookup
+from sim.script.compiler.builder.statics import Lazy, Lookup
 from sim.script.compiler.builder.values import Value, as_flag, as_frozen, tuple_of
 from sim.script.compiler.ir.code import Code, any_of, call, negation, operation
 from sim.script.compiler.ir.source import Refusal
@@ -141,3 +141,9 @@ def is_in(builder: Builder, wanted: Value, holder: Value) -> Code:
             return any_of(comparing.equal_to_each(builder, wanted, holder.parts))
         return any_of([test(part).code for part in holder.parts])
     return builder.expand(prelude.exists, holder, comparing.equal_to(builder, wanted)).code
+
+
+def matches(builder: Builder, value: Value, wanted: Value) -> Code:
+    """As in where(suit=wanted), which takes one value, or several of which any will do."""
+    is_several = wanted.kind in (Kind.TUPLE, Kind.LIST) or isinstance(wanted.subject, Lazy)
+    return (is_in if is_several else comparing.equal)(builder, value, wanted)

@@ -52,7 +52,7 @@ def as_place(builder: Builder, board: Item, value: Value) -> Value:
             raise Refusal(str(unknown("place", value.constant, names, f"on {board.name}")))
         return Value(place_on(board), Constant(names.index(value.constant)))
     builder.analysis.refer(value.type, Reference("place", board.name))
-    number = list(builder.declared.inventory.items).index(board.name)
+    number = builder.declared.inventory.subject_of(board)
     return Value(place_on(board), builder.analysis.place_among(list(map(code_of, names)), value.code, number))
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from sim.kernel import faults, seating, streams
 from sim.kernel.forgiving import attempt
 from sim.kernel.memory import scratch_reals
@@ -39,7 +37,7 @@ from sim.script.compiler.ir.code import (
     several,
 )
 from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.counters import array_of, start_word, stored_at
+from sim.script.compiler.ir.counters import are_shown, array_of, faces_of, start_word, stored_at
 from sim.script.compiler.ir.layout import slot_types
 from sim.script.compiler.ir.steps import Do, If, Jump, Loop, Return, Step, assign
 from sim.script.compiler.ir.types import Kind
@@ -206,10 +204,9 @@ def _guessing(context: Context) -> Iterator[Step]:
     for item in (own for own in inventory.counters if own.component.is_hidden):
         each, counter = item.places_per_owner, item.component
         if item.is_dice:
-            faces = context.analysis.table(np.array(list(map(start_word, counter.sides)), np.int64))
             owner, count = as_code(_PLACE), as_code(FACTS.players if counter.per_player else 1)
-            guess: Step = Do(call(dice.guess, array_of(item), _PLACE * each, each, faces))
-            guess = If(Field(POSITION, f"shown_{item.name}")[_PLACE].equals(0), [guess])
+            guess: Step = Do(call(dice.guess, array_of(item), _PLACE * each, each, faces_of(context, item)))
+            guess = If(are_shown(item, _PLACE).equals(0), [guess])
         else:
             (low, high), owner, count = counter.bounds, operation("//", _PLACE, each), as_code(_places(item))
             guess = assign(stored_at(item, _PLACE), call(streams.below, high - low + 1) + low)

@@ -7,7 +7,7 @@ import numpy as np
 from sim.model.texts import code_of
 from sim.script.compiler.ir.code import POSITION, STATE, Code, Field, Operand
 from sim.script.compiler.ir.context import Context
-from sim.script.compiler.ir.types import FLAG, NONE, REAL, WHOLE, Type, text_among
+from sim.script.compiler.ir.types import FLAG, NONE, REAL, WHOLE, Type, place_on, text_among
 from sim.script.components import NARROW_RANGE, Counter
 from sim.script.inventory import Inventory, Item
 from sim.script.runtime import basics
@@ -86,3 +86,19 @@ def type_of(context: Context, item: Item) -> Type:
         learnt = (context.game or context).counter_types
         return learnt.get(item.name, NONE if start is None else text_among([start]))
     return FLAG if isinstance(start, bool) else WHOLE if isinstance(start, int) else REAL
+
+
+def pawns_on(context: Context, board: Item) -> list[Item]:
+    """The counters that hold a place of the board, as a pawn's does."""
+    counters = context.declared.inventory.of_kind(Counter)
+    return [own for own in counters if not own.board and type_of(context, own).required == place_on(board)]
+
+
+def faces_of(context: Context, dice: Item) -> Code:
+    """A table of their sides, as those are stored."""
+    return context.analysis.table(np.array(list(map(start_word, dice.component.sides)), np.int64))
+
+
+def are_shown(dice: Item, owner: Operand) -> Code:
+    """Where it is kept whether hidden dice have been revealed."""
+    return Field(POSITION, f"shown_{dice.name}")[owner]

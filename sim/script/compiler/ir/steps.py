@@ -31,6 +31,10 @@ class Step:
     def blocks(self) -> tuple[list["Step"], ...]:
         return ()
 
+    def expressions(self) -> Iterator[Code]:
+        """Its `codes`, with all that lies within them."""
+        return (own for code in self.codes for own in code.walk())
+
     def reads(self) -> Iterator[Slot]:
         return (slot for code in self.codes for slot in code.slots())
 
@@ -181,6 +185,10 @@ def walk(steps: list[Step]) -> Iterator[Step]:
         yield (step := waiting.pop())
         for block in reversed(step.blocks):
             waiting += block[::-1]
+
+
+def expressions_in(steps: list[Step]) -> Iterator[Code]:
+    return (own for step in walk(steps) for own in step.expressions())
 
 
 def reads_in(steps: list[Step]) -> Counter[Slot]:

@@ -34,7 +34,7 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 def remove_small_branches(version: Version) -> None:
     for loop in [step for step in walk(version.steps) if isinstance(step, Loop)]:
-        _without_last_skip(version, loop)
+        _without_last_skip(loop)
     # What a card says may have been put into a slot first, as the key of `max` is.
     from_cards: set[Slot] = set()
     for step in walk(version.steps):
@@ -50,7 +50,7 @@ def remove_small_branches(version: Version) -> None:
     rewrite(version.steps, replacement)
 
 
-def _without_last_skip(version: Version, loop: Loop) -> None:
+def _without_last_skip(loop: Loop) -> None:
     """A filter skips the rest of its round. If that only adds an item or sets numbers, it need not jump."""
     for place in reversed(range(len(loop.body))):
         match loop.body[place:]:

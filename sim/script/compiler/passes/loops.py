@@ -6,7 +6,7 @@ from collections import Counter
 from sim.kernel import faults
 from sim.script.compiler.ir.code import Table, call
 from sim.script.compiler.ir.context import Context, Version
-from sim.script.compiler.ir.steps import CallFunction, Do, Loop, Step, waits, walk
+from sim.script.compiler.ir.steps import CallFunction, Do, Loop, Step, expressions_in, waits, walk
 
 # So many steps take well under a second.
 _MOST_STEPS_UNPOLLED = 10**8
@@ -84,8 +84,7 @@ def unroll_and_inline(context: Context) -> None:
 
 def _reads_a_table_through(context: Context, loop: Loop) -> bool:
     """Whether it has a few rounds, and reads a table with as many rows."""
-    codes = (own for step in walk(loop.body) for code in step.codes for own in code.walk())
     return loop.most_rounds <= _MOST_UNROLLED_ROUNDS and any(
         isinstance(own, Table) and len(context.analysis.tables[own.number]) == loop.most_rounds
-        for own in codes
+        for own in expressions_in(loop.body)
     )

@@ -40,7 +40,7 @@ def shorten_loops(version: Version) -> None:
 
 def _calls_nothing(step: Step) -> bool:
     """A call may fail, draw luck or change something."""
-    calls = (own for code in step.codes for own in code.walk() if isinstance(own, Call))
+    calls = (own for own in step.expressions() if isinstance(own, Call))
     return isinstance(step, Assign | If | Jump) and not any(calls)
 
 

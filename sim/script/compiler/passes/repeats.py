@@ -62,7 +62,7 @@ def _is_repeatable(version: Version, seen: set[Version]) -> bool:
     """The records among a decision's options are the agent's own, and it may change them."""
     seen.add(version)
     for step in walk(version.steps):
-        if any(own in (RNG, POSITION.options) for code in step.codes for own in code.walk()):
+        if any(own in (RNG, POSITION.options) for own in step.expressions()):
             return False
         if (
             isinstance(step, CallFunction)
