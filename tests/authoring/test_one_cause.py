@@ -18,11 +18,6 @@ def few_games(monkeypatch):
     monkeypatch.setattr("sim.api.authoring.check_game", partial(check_game, games=4))
 
 
-@pytest.fixture
-def uncompiled(monkeypatch):
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-
-
 def failures(summary):
     return [check for check in summary["checks"] if not check["passed"]]
 

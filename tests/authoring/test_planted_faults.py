@@ -7,12 +7,6 @@ from sim.errors import InputError
 from tests.race import AGENT, GAME, in_apply, write
 
 
-@pytest.fixture
-def uncompiled(monkeypatch):
-    """Most faults show in plain Python too, which spares a compilation for each."""
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-
-
 def declaring(code, field):
     return "GAME = Game(\n", f"{code}\n\nGAME = Game(\n    {field},\n"
 

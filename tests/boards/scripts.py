@@ -2,6 +2,7 @@
 
 import textwrap
 
+from sim.authoring.trial import restored
 from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.loading.variants import make_variant
@@ -71,6 +72,13 @@ class Table:
             if item.own_axes
             else values[0]
         )
+
+    def guesses(self, seat, read, count):
+        """What `read` gives in each of so many of the seat's guesses."""
+        for key in range(count):
+            with restored(self.simulator):
+                self.simulator.resample(seat, key)
+                yield read()
 
     def marked(self, key):
         return {name for name, value in self[key].items() if value}

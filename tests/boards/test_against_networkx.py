@@ -98,7 +98,6 @@ def longest_row(graph, chosen, steps):
         itertools.takewhile(spots.__contains__, ((x + n * dx, y + n * dy) for n in range(20)))
         for x, y in spots
         for dx, dy in steps
-        for _ in [0]
     )
     return max((len(list(run)) for run in runs), default=0)
 

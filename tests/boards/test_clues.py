@@ -25,12 +25,8 @@ DEALT = "game.box.move_to(game.deck)\ngame.deck.shuffle()\n"
 
 
 def guessed(table, seat, label, owner, count=300):
-    found = Counter()
-    for key in range(count):
-        with restored(table.simulator):
-            table.simulator.resample(seat, key)
-            found[tuple(own.partition(" ")[0] for own in table.cards(label, owner))] += 1
-    return found
+    hands = table.guesses(seat, lambda: table.cards(label, owner), count)
+    return Counter(tuple(own.partition(" ")[0] for own in hand) for hand in hands)
 
 
 @pytest.mark.parametrize("mode", [Mode.PYTHON, extended(Mode.CHECKED)])
@@ -156,9 +152,5 @@ def test_an_agent_reckons_with_the_clues_and_with_what_it_sees(tmp_path):
 
 def test_a_counter_that_only_the_others_see(tmp_path):
     table = Table(write(tmp_path, ZONES, "me.mark, rival.mark = 1, 2", CARDS))
-    marks = set()
-    for key in range(40):
-        with restored(table.simulator):
-            table.simulator.resample(0, key)
-            marks.add((table["mark", 0], table["mark", 1]))
+    marks = set(table.guesses(0, lambda: (table["mark", 0], table["mark", 1]), 40))
     assert marks == {(own, 2) for own in range(4)}

@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 import sim
-from sim.authoring.trial import restored
 from sim.engine.engine import Mode
 from sim.errors import PlayError
 from sim.loading.variants import make_variant
@@ -22,13 +21,6 @@ answer = Counter(shape=3)
 """
 CARDS = "name,makes,copies,red,blue\nDen,Wolf,2,2,\nFox,,2,1,2\nOwl,,1,,1\nWolf,,0,,\n"
 ZONES = 'deck = Zone(per_player=True, seen_by="nobody")\nfield = Zone()\nwounds = Counter(per_card=True)'
-
-
-def guesses(table, seat, read, count=150):
-    for key in range(count):
-        with restored(table.simulator):
-            table.simulator.resample(seat, key)
-            yield read()
 
 
 @pytest.mark.parametrize("mode", [Mode.PYTHON, extended(Mode.CHECKED)])
@@ -63,8 +55,8 @@ def test_dice_are_fair_and_kept_ones_stay(mode, tmp_path):
 )
 def test_hidden_dice_are_guessed_until_they_are_revealed(then, is_known, tmp_path):
     table = Table(write(tmp_path, DICE, f"me.dice.roll(3)\n{then}"))
-    assert set(guesses(table, 0, lambda: tuple(table["dice", 0]), 5)) == {tuple(table["dice", 0])}
-    guessed = set(guesses(table, 1, lambda: tuple(table["dice", 0]), 40))
+    assert set(table.guesses(0, lambda: tuple(table["dice", 0]), 5)) == {tuple(table["dice", 0])}
+    guessed = set(table.guesses(1, lambda: tuple(table["dice", 0]), 40))
     assert {len(own) for own in guessed} == {3} and (len(guessed) == 1) == is_known
 
 
@@ -125,7 +117,7 @@ def test_a_built_deck_keeps_to_the_limits_and_is_a_secret(tmp_path):
         == table.cards("deck", 0, viewer=0)
         == ["Den", "Den", "Fox"]
     )
-    guessed = set(guesses(table, 1, lambda: " ".join(sorted(table.cards("deck", 0)))))
+    guessed = set(table.guesses(1, lambda: " ".join(sorted(table.cards("deck", 0))), 150))
     assert guessed == {"Den Den Fox", "Den Den Owl", "Den Fox Fox", "Den Fox Owl", "Fox Fox Owl"}
 
 

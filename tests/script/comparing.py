@@ -10,6 +10,8 @@ from sim.engine.simulator import Simulator
 from sim.kernel.interpreted import Record
 from sim.kernel.streams import STREAM, below, derive, start_stream
 from sim.loading.variants import make_variant
+from sim.script.compiler.ir.code import Call
+from sim.script.compiler.ir.steps import walk
 from tests.script import direct
 
 SEED, PLAYERS = 7, 3
@@ -120,3 +122,15 @@ def direct_story(script, case, number):
     contents = sorted([str(card) for card in zone] for zone in zones if zone)
     winners = sorted(player.seat for player in game.winners)
     return [*story, (game.ending, winners, game.score, contents, game.trace)]
+
+
+def steps_of(game, name):
+    """Of one of the script's functions, as the passes have left them."""
+    (version,) = (own for own in game.program.context.reached if own.function.__name__ == name)
+    return list(walk(version.steps))
+
+
+def calls_of(game, name, called):
+    """Those that the script's function of this name makes of a function of the runtime."""
+    codes = (own for step in steps_of(game, name) for own in step.expressions())
+    return [own for own in codes if isinstance(own, Call) and own.function is called]

@@ -57,12 +57,12 @@ def write_script(folder, body, cards=CARDS):
     return str(folder / "small.py")
 
 
-def play_until_waiting(path, seed=1):
-    """Take the first option of every decision before the one called "wait"."""
+def play_until_waiting(path, seed=1, option=0):
+    """Take this option of every decision before the one called "wait"."""
     simulator = Simulator(make_variant(path), seed, Mode.PYTHON)
     simulator.begin(0)
     while scene_of(simulator).decision != "wait":
-        simulator.advance(0)
+        simulator.advance(option)
     return simulator
 
 

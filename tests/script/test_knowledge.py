@@ -156,10 +156,7 @@ SECRET_PICKS = {
 def imagined_picks(tmp_path, body, option):
     """The values that the first seat imagines `card` to have, where rivals take this option."""
     path = write_script(tmp_path, body + '\nme.choose("wait", range(2))\nme.score = card.value')
-    simulator = Simulator(make_variant(path), option, Mode.PYTHON)
-    simulator.begin(0)
-    while scene_of(simulator).decision != "wait":
-        simulator.advance(option)
+    simulator = play_until_waiting(path, option, option)
     values = set()
     for _ in guesses(simulator, 0, 25):
         simulator.advance(0)

@@ -6,11 +6,9 @@ import pytest
 
 from sim.engine.engine import Mode
 from sim.loading.registry import find_game
-from sim.script.compiler.ir.code import Call
-from sim.script.compiler.ir.steps import walk
 from sim.script.runtime import card_sets
 from tests.script import direct
-from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+from tests.script.comparing import calls_of, direct_story, simulator_for, translated_story, write_script
 
 # Copper fills more than two words, Gold ends where a word does, and nobody can have a Moat.
 CARDS = """name,cost,suit,copies
@@ -118,10 +116,8 @@ def test_compiled_code_gives_what_python_gives(scripts, name):
 
 
 def test_a_zone_stands_in_for_an_empty_filter_without_a_branch(scripts):
-    reached = find_game(str(scripts[0])).program.context.reached
-    (version,) = (own for own in reached if own.function.__name__ == "check_a_filter_or_else_a_zone")
-    codes = (own for step in walk(version.steps) for code in step.codes for own in code.walk())
-    assert sum(isinstance(own, Call) and own.function is card_sets.take_zone_if_empty for own in codes) == 2
+    game = find_game(str(scripts[0]))
+    assert len(calls_of(game, "check_a_filter_or_else_a_zone", card_sets.take_zone_if_empty)) == 2
 
 
 @pytest.mark.extended

@@ -4,10 +4,9 @@ import pytest
 
 from sim.engine.engine import Mode
 from sim.loading.registry import find_game
-from sim.script.compiler.ir.code import TRUE, Call
-from sim.script.compiler.ir.steps import walk
+from sim.script.compiler.ir.code import TRUE
 from sim.script.runtime import at_once
-from tests.script.comparing import function, simulator_for, write_script
+from tests.script.comparing import calls_of, function, simulator_for, write_script
 
 HELPER = """
 def add_one(menu):
@@ -54,7 +53,5 @@ def test_compiled_code_chooses_as_python_does(game, name):
 
 @pytest.mark.parametrize("name", CASES)
 def test_only_a_menu_of_different_constants_goes_unchecked(game, name):
-    (version,) = (own for own in game.program.context.reached if own.function.__name__ == name)
-    codes = (code for step in walk(version.steps) for code in step.codes)
-    (choice,) = (code for code in codes if isinstance(code, Call) and code.function is at_once.among_items)
+    (choice,) = calls_of(game, name, at_once.among_items)
     assert (choice.arguments[-1] == TRUE) == (name in SURE)

@@ -9,11 +9,17 @@ from sim.engine.engine import Mode
 from sim.errors import PlayError
 from sim.kernel.bits import select
 from sim.loading.registry import find_game
-from sim.script.compiler.ir.code import Call
-from sim.script.compiler.ir.steps import Loop, NewList, walk
+from sim.script.compiler.ir.steps import Loop, NewList
 from sim.script.runtime import lists, moving, placing
 from tests.script import direct
-from tests.script.comparing import direct_story, simulator_for, translated_story, write_script
+from tests.script.comparing import (
+    calls_of,
+    direct_story,
+    simulator_for,
+    steps_of,
+    translated_story,
+    write_script,
+)
 
 HELPERS = """
 PRICES = {"coins": 2, "spells": 7, "land": -3}
@@ -246,11 +252,6 @@ def scripts(tmp_path_factory):
     return find_game(str(path)), direct.load(path)
 
 
-def steps_of(game, name):
-    (version,) = (own for own in game.program.context.reached if own.function.__name__ == name)
-    return list(walk(version.steps))
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_compiled_code_gives_what_python_gives(scripts, name):
     (game, script), case = scripts, NAMES.index(name)
@@ -290,9 +291,7 @@ def test_constant_dicts_become_tables(scripts):
 
 
 def test_small_branches_on_cards_become_selections(scripts):
-    steps = steps_of(scripts[0], "check_branches_on_cards")
-    codes = (own for step in steps for code in step.codes for own in code.walk())
-    assert sum(isinstance(own, Call) and own.function is select for own in codes) >= 4
+    assert len(calls_of(scripts[0], "check_branches_on_cards", select)) >= 4
 
 
 @pytest.mark.parametrize(
@@ -306,8 +305,7 @@ def test_small_branches_on_cards_become_selections(scripts):
     ],
 )
 def test_a_shortcut_is_taken_only_where_it_is_safe(scripts, name, function, count):
-    codes = (own for step in steps_of(scripts[0], name) for code in step.codes for own in code.walk())
-    assert sum(isinstance(own, Call) and own.function is function for own in codes) == count
+    assert len(calls_of(scripts[0], name, function)) == count
 
 
 def test_a_sum_that_was_too_large_is_compiled_anew_once_it_is_put_right(tmp_path):
