@@ -10,7 +10,7 @@ from sim.authoring.scripts.leaks.survey import survey
 from sim.authoring.scripts.narrated import NarratedGame
 from sim.engine.engine import Mode
 from sim.loading.variants import make_variant
-from sim.model.happenings import Picked
+from sim.model.happenings import Chose, Picked, Rolled
 from tests.helpers import edit, evenhand, extended, refusal
 from tests.script.tables import DEALT, write_script
 
@@ -211,3 +211,26 @@ def test_a_pick_is_told_unless_it_is_out_of_sight(tmp_path):
     )
     told = NarratedGame(make_variant(write_script(tmp_path, body)), 1, viewer=0).begin(0)
     assert told[1:] == [Picked("sun"), Picked(None, is_secret=True), Picked(None, is_secret=True)]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_secret"),
+    [
+        ('left.code = left.choose("code", range(3))', True),
+        ('left.code = left.choose("code", range(3 + game.row.count(value=1)))', True),
+        ('left.code += left.choose("code", sorted([2, 1]))', True),
+        ('left.code = left.choose_several("code", [1, 2], 1)[0]', True),
+        ("left.code = sum(game.roll(3) for _ in range(2))", True),
+        ("left.code = sum([1])\nleft.score = sum(game.roll(3) for _ in range(2))", False),
+    ],
+)
+def test_what_goes_into_a_hidden_counter_is_not_told_whatever_else_its_line_works_out(
+    tmp_path, line, is_secret
+):
+    game = NarratedGame(make_variant(write_script(tmp_path, line)), 1, viewer=0)
+    told = game.begin(0)
+    if game.simulator.state.seat == 1:
+        told += game.advance(1)
+    values = [own.value for own in told if isinstance(own, Chose)]
+    values += [own.number for own in told if isinstance(own, Rolled)]
+    assert {value is None for value in values} == {is_secret}

@@ -78,8 +78,6 @@ class Builder(Writer, ABC):
         self.slots: dict[Slot, Type] = {}
         # The loops that `break` and `continue` go to.
         self.loops: list[tuple[Loop, Loop]] = []
-        # Whether the expression in hand goes straight into a hidden counter.
-        self.is_secret = False
         # The places where a list is read by a name that its statement goes on to give to another list.
         self.outlived_names: set[ast.Name] = set()
         # The variables that are set in more than one place, and the slots of those that hold tuples.

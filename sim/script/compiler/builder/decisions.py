@@ -1,7 +1,5 @@
 """The methods by which a script puts a decision to its players."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -66,7 +64,7 @@ def choose(
     look: Value = FALSE,
 ) -> Value:
     def in_sight() -> Value:
-        with _secret_if_hidden_dice(builder, options):
+        with builder.secret_if(_are_hidden_dice(options)):
             return _ask(builder, _offer(builder, player, name, options, optional, look), optional, Decide())
 
     zones = [
@@ -102,15 +100,10 @@ def _choose_unseen(builder: Builder, player: Value, name: Value, hand: Value, op
     )
 
 
-@contextmanager
-def _secret_if_hidden_dice(builder: Builder, options: Value) -> Iterator[None]:
+def _are_hidden_dice(options: Value) -> bool:
     """Saying which of them is chosen would show its face."""
-    dice, was_secret = dice_of(options), builder.is_secret
-    builder.is_secret = was_secret or bool(dice and dice.component.is_hidden)
-    try:
-        yield
-    finally:
-        builder.is_secret = was_secret
+    dice = dice_of(options)
+    return bool(dice and dice.component.is_hidden)
 
 
 def _ask(builder: Builder, offered: _Offered, optional: Value, step: Decide) -> Value:
@@ -148,7 +141,7 @@ def choose_several(
 
     def choose_one(left: Value, may_stop: Value) -> Value:
         offered = _offer(builder, player, name, left, may_stop, look)
-        with _secret_if_hidden_dice(builder, given):
+        with builder.secret_if(_are_hidden_dice(given)):
             return _ask(builder, offered, may_stop, Decide(is_one_of_several=True))
 
     limits = [builder.typed(Kind.WHOLE, end, "The number to choose") for end in ends]

@@ -116,11 +116,8 @@ def _assignment(builder: Builder, targets: list[ast.expr], source: ast.expr) -> 
     if any(isinstance(target, ast.Tuple | ast.List) for target in targets):
         # `_unpacked` sees to the outermost.
         _note_outlived(builder, getattr(source, "elts", [source]), targets)
-    builder.is_secret = any(_is_hidden_counter(builder, target) for target in targets)
-    try:
+    with builder.secret_if(any(_is_hidden_counter(builder, target) for target in targets)):
         value = builder.value(source)
-    finally:
-        builder.is_secret = False
     if len(targets) > 1 or not isinstance(targets[0], ast.Name):
         value = builder.kept(builder.storable(value))
     for target in targets:
@@ -228,11 +225,9 @@ def _update(builder: Builder, node: ast.AugAssign) -> None:
         )
     else:
         target = indexing.assignable(builder, expressions.target_or_value(builder, node.target))
-    builder.is_secret, current = target.is_secret, target.read()
-    try:
+    current = target.read()
+    with builder.secret_if(target.is_secret):
         before, change = builder.operands([lambda: current, lambda: builder.value(node.value)])
-    finally:
-        builder.is_secret = False
     if before.kind == Kind.UNION:
         before = builder.narrowed(before, *(NUMBERS if change.kind in NUMBERS else HANDLES))
     if not _changes_in_place(builder, before, node.op, change):

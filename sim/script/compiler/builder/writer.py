@@ -51,6 +51,8 @@ class Writer:
         self.steps: list[Step] = []
         # What is being translated, if that may only look at the game; otherwise empty.
         self.read_only = "an agent" if context.is_agent else ""
+        # Whether the choices and the luck of the expression in hand are kept from the other seats.
+        self.is_secret = False
         # How many steps so far change the game, which tells a loop whether its body does.
         self.changes = 0
         # The name of the counter that each step so far sets, if it sets one.
@@ -156,6 +158,15 @@ class Writer:
             yield
         finally:
             self.read_only = outer
+
+    @contextmanager
+    def secret_if(self, is_secret: bool) -> Iterator[None]:
+        """A secret stays one through the prelude's statements, which are translated in the middle of it."""
+        outer, self.is_secret = self.is_secret, self.is_secret or is_secret
+        try:
+            yield
+        finally:
+            self.is_secret = outer
 
     def change(self, doing: str) -> None:
         """Note that the next step changes the game."""
