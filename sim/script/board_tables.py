@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.model.texts import code_of
+from sim.script.compiler.ir.context import Context
 from sim.script.decks import Deck
 from sim.script.geometry import SIDES, Geometry, end_columns
 from sim.script.inventory import Inventory, Item
@@ -48,6 +49,17 @@ def links_of(board: Item, deck: Deck) -> dict[int, tuple[int, int]]:
         first, second = (numbers[str(deck.columns[column][row])] for column in columns)
         links[row] = first, second
     return links
+
+
+def numbers_on_links(board: Item, context: Context) -> list[str]:
+    """The columns of whole numbers that the rules read of a map's links, with a length or a cost first."""
+    cards = context.declared.cards
+    if board.component.links is None or cards is None:
+        return []
+    links = cards.lists[board.component.links]
+    read = context.analysis.columns - {"name", *end_columns(board.name, board.component, links)}
+    numbers = (own for own in links.columns if own in read and cards.columns[own].kind == "whole")
+    return sorted(numbers, key=lambda own: own not in ("length", "cost"))
 
 
 def fill(facts: np.ndarray, inventory: Inventory, deck: Deck) -> None:

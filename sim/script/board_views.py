@@ -48,11 +48,12 @@ def bare_board(board: Item, deck: Deck, context: Context) -> BoardView:
         places = tuple(
             replace(own, number=str(deck.columns[number][row])) for own, row in zip(places, rows, strict=True)
         )
+    on_links = [deck.columns[own] for own in board_tables.numbers_on_links(board, context)]
     links = tuple(
         LinkView(
             deck.labels[row],
             *ends,
-            _number_on_link(deck, row, context),
+            next((str(cells[row]) for cells in on_links if cells[row]), ""),
             colour_of_row(deck, row),
             colour_cell(deck, row),
         )
@@ -145,13 +146,6 @@ def _with_owner(scene: Scene, link: LinkView, row: int) -> LinkView:
     cards = range(scene.rules.script.first_card[row], scene.rules.script.first_card[row + 1])
     owners = (scene.zone(scene.position.zone[card]).owner for card in cards if scene.knows(card))
     return replace(link, owner=next((own for own in owners if own is not None), None))
-
-
-def _number_on_link(deck: Deck, row: int, context: Context) -> str:
-    """Its length or cost, or else the first of its numbers that the rules read."""
-    read = [own for own, kind in deck.kinds.items() if own in context.analysis.columns and kind == "whole"]
-    read.sort(key=lambda own: own not in ("length", "cost"))
-    return next((str(deck.columns[own][row]) for own in read if deck.columns[own][row]), "")
 
 
 def _place_column(board: Item, deck: Deck, context: Context, kind: str) -> str | None:

@@ -40,6 +40,22 @@ def test_a_picture_has_each_stone_and_link_in_its_owners_colour(tmp_path):
     assert np.allclose(road.points, towns[1:3])
 
 
+@pytest.mark.parametrize(
+    ("roads", "reading", "numbers"),
+    [
+        ("from,to,toll,length\nA,B,7,2\nB,C,8,3\n", "road.toll + road.length", ["2", "3"]),
+        ("name,from,to,toll\nHigh,1,2,7\nLow,2,3,8\n", "road.toll", ["7", "8"]),
+        ("name,from,to,toll\nHigh,1,2,7\nLow,2,3,8\n", "1", ["", ""]),
+    ],
+)
+def test_a_link_shows_its_length_or_another_number_that_is_read_and_never_an_end(
+    roads, reading, numbers, tmp_path
+):
+    body = f"me.score = sum({reading} for road in game.box)"
+    (board,) = view_of(write(tmp_path, 'map = Board(links="roads")', body, {"roads": roads})).areas[0].boards
+    assert [link.number for link in board.links] == numbers
+
+
 @pytest.mark.parametrize("board", ["squares=(3, 3)", "hexes=(3, 3)"])
 def test_a_cell_keeps_its_name_under_a_stone(board, tmp_path):
     components = f'field = Board({board})\nstone = Counter(None, on="field")'

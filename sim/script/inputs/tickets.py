@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sim.inputs.card_sheets import Sheets
 from sim.kernel.inputs import ANY
+from sim.script.board_tables import numbers_on_links
 from sim.script.compiler.builder.card_columns import slot_of
 from sim.script.compiler.ir.context import Context, Reference
 from sim.script.inputs.book import Book
@@ -54,7 +55,7 @@ def _described(board: Item, sheet: str, cards: Sheets, context: Context) -> list
         )
         return [own for own in columns if cards.columns[own].kind == kind]
 
-    lengths = sorted(read(links, "whole"), key=lambda own: own not in ("length", "cost"))
+    lengths = numbers_on_links(board, context)
     # Links are paid for with cards that share a column with them.
     colours = [own for own in read(links, "text") if len(cards.having(own)) > 1 and own not in references]
     columns = (lengths, colours, ends[:1], ends[1:], read(sheet, "whole"))
