@@ -114,6 +114,8 @@ class Options:
         for item in self._inventory.card_counters:
             if counters.type_of(self._context, item).kind in (Kind.WHOLE, Kind.FLAG):
                 place = self._book.add([f"option’s {item.name}"], ANY)
+                # Only a player of format 1 has learned this place. Later ones get the counter as a measure.
+                yield "if _card >= 0 and not _seen.knows_script:"
                 yield f"    _note(_seen, {place}, {stored_at(item, Slot('_card'))})"
         traits = self._book.add([f"option’s {name}" for name in self._traits.names], ANY)
         yield f"_seeing.see_traits(_seen, _row, {traits})"
