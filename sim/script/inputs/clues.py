@@ -78,7 +78,7 @@ class Clues:
             yield "if _offers.offers_unseen_cards(_position):"
             yield from indented(
                 [
-                    "_card = _offers.unseen_card(_position, _facts, _action)",
+                    "_card = _offers.unseen_card(_position, _action)",
                     f"_reckoning.see_card(_position, _facts, _state.seat, _seen, _card, {len(titles)}, "
                     f"{first} + _decision * {len(titles)})",
                 ]

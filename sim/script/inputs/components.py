@@ -159,7 +159,7 @@ class Components:
         yield "        _top = _position.top[_zone]"
         yield f"        _note(_seen, {sizes} + _group, _position.size[_zone])"
         are_ordered = self._book.constant([zone.item.component.is_ordered for zone in zones])
-        yield f"        if {are_ordered}[_zone] and _seeing.knows(_position, _facts, _viewer, _top):"
+        yield f"        if {are_ordered}[_zone] and _seeing.knows(_position, _viewer, _top):"
         yield f"            _note(_seen, {tops} + _group * {rows} + _facts.row[_top], 1)"
 
     def seeing_groups(self, are_changes: bool) -> Iterator[str]:

@@ -34,7 +34,7 @@ class Tickets:
         for title, described in self._maps.items():
             first = self._book.add([f"{title}, option’s {name}" for name in OF_AN_OPTION], ANY)
             yield "_card = _offers.card_of_option(_position, _action)"
-            is_known = "_card >= 0 and _seeing.knows(_position, _facts, _state.seat, _card)"
+            is_known = "_card >= 0 and _seeing.knows(_position, _state.seat, _card)"
             yield f"if ({is_known}) or _position.offer == {Offer.TEXTS:d}:"
             arguments = f"{described}, _card, _option, {first}"
             yield f"    _tickets.see_option(_position, _facts, _state.seat, _seen, {arguments})"

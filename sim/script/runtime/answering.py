@@ -110,7 +110,7 @@ def _find(position: Position, facts: Facts, offer: int, answer: int) -> int:
     for index in range(
         position.option_count if offer == Offer.CARDS and offers_unseen_cards(position) else 0
     ):
-        if unseen_card(position, facts, index) == answer:
+        if unseen_card(position, index) == answer:
             return index
     # Of several equal cards only one is on offer.
     if position.offer == Offer.CARDS and offer in (Offer.CARDS, Offer.ROWS):

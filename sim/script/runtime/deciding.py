@@ -283,7 +283,7 @@ def random_action(state: State, rules: Rules, rng: Rng) -> int:
 
 
 @inline
-def list_options(position: Position, facts: Facts, heap: Heap, items: int, offer: int) -> None:
+def list_options(position: Position, heap: Heap, items: int, offer: int) -> None:
     """The options if they are of this kind, and otherwise none."""
     if offer == Offer.CARDS and position.offers_a_set:
         for word in range(CARD_WORDS):
@@ -291,7 +291,7 @@ def list_options(position: Position, facts: Facts, heap: Heap, items: int, offer
         heap.count[items], heap.room[items] = position.option_count, AS_A_SET
     elif offer == Offer.CARDS and offers_unseen_cards(position):
         for index in range(position.option_count):
-            append(heap, items, (unseen_card(position, facts, index),))
+            append(heap, items, (unseen_card(position, index),))
     elif position.offer == offer or (position.offer == Offer.RANGE and offer == Offer.NUMBERS):
         for index in range(position.option_count):
             append(heap, items, (option_at(position, index),))

@@ -153,13 +153,13 @@ def random_index(heap: Heap, items: int, rng: Rng) -> int:
 
 
 @inline
-def fill_from_zone(position: Position, facts: Facts, heap: Heap, cards: int, zone: int) -> None:
+def fill_from_zone(position: Position, heap: Heap, cards: int, zone: int) -> None:
     """For a list that has just been made."""
     if HAS_SETS and not IS_ORDERED[zone]:
         card_sets.take_zone(position, heap, cards, zone)
     else:
         reserve(heap, cards, position.size[zone])
-        placing.list_cards(position, facts, zone, heap.words[heap.start[cards] - 1 :])
+        placing.list_cards(position, zone, heap.words[heap.start[cards] - 1 :])
         heap.count[cards] = position.size[zone]
 
 

@@ -64,8 +64,8 @@ def move(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool
     if is_watched(facts):
         _move_watched(position, facts, card, zone, at_bottom)
     else:
-        detach(position, facts, card)
-        attach(position, facts, card, zone, at_bottom)
+        detach(position, card)
+        attach(position, card, zone, at_bottom)
 
 
 @never_inline
@@ -91,8 +91,8 @@ def _move_watched(position: Position, facts: Facts, card: int, zone: int, at_bot
 def _shift(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
     if facts._is_noting:
         recording.note_move(position, facts, card, zone)
-    detach(position, facts, card)
-    attach(position, facts, card, zone, at_bottom)
+    detach(position, card)
+    attach(position, card, zone, at_bottom)
     if remembers(facts):
         knowledge.see(position, facts, facts.seen_by[zone], card)
         position.unsure_of[card] = 0
@@ -113,13 +113,13 @@ def move_all(position: Position, facts: Facts, source: int, zone: int, at_bottom
         if at_bottom or is_watched(facts):
             _move_one_by_one(position, facts, source, zone, at_bottom)
         else:
-            put_on_top(position, facts, source, zone)
+            put_on_top(position, source, zone)
 
 
 @never_inline
 def _move_one_by_one(position: Position, facts: Facts, source: int, zone: int, at_bottom: bool) -> None:
     cards = working_list(LIST_ROOM)
-    list_cards(position, facts, source, cards)
+    list_cards(position, source, cards)
     _gather(position, facts, source, zone)
     for index in range(cards[0]):
         card = cards[cards[0] - index if at_bottom else index + 1]
@@ -148,7 +148,7 @@ def pass_on(position: Position, facts: Facts, first_zone: int, direction: int) -
         receiver = neighbour(position, facts, seat, direction)
         if receiver != seat and not is_out(position, seat):
             _gather(position, facts, first_zone + seat, first_zone + receiver)
-            list_cards(position, facts, first_zone + seat, packet)
+            list_cards(position, first_zone + seat, packet)
             for slot in range(1, packet[0] + 1):
                 cards[cards[0] + slot] = packet[slot]
             cards[0] += packet[0]
@@ -168,7 +168,7 @@ def shuffle(position: Position, facts: Facts, zone: int, rng: Rng) -> None:
         return
     before_chance(position)
     cards = working_list(LIST_ROOM)
-    list_cards(position, facts, zone, cards)
+    list_cards(position, zone, cards)
     set_random_order(position, zone, cards, rng)
     if is_watched(facts):
         _after_shuffle(position, facts, zone)
@@ -182,7 +182,7 @@ def shuffle_into(position: Position, facts: Facts, source: int, zone: int, rng: 
     else:
         before_chance(position)
         cards = working_list(LIST_ROOM)
-        list_cards(position, facts, source, cards)
+        list_cards(position, source, cards)
         pour(position, source, zone)
         set_random_order(position, zone, cards, rng)
 
@@ -191,7 +191,7 @@ def shuffle_into(position: Position, facts: Facts, source: int, zone: int, rng: 
 def _after_shuffle(position: Position, facts: Facts, zone: int) -> None:
     if facts._is_noting:
         cards = working_list(LIST_ROOM)
-        list_cards(position, facts, zone, cards)
+        list_cards(position, zone, cards)
         recording.note_shuffle(facts, zone, cards)
     if NARRATES:
         note(position, Event.SHUFFLE, zone)
@@ -249,12 +249,12 @@ def _draw_some(position: Position, facts: Facts, source: int, zone: int, count: 
             card = position.top[source]
         else:
             before_chance(position)
-            card = card_at(position, facts, source, below(rng, position.size[source]))
+            card = card_at(position, source, below(rng, position.size[source]))
         if is_watched(facts):
             _draw_watched(position, facts, card, zone)
         else:
-            detach_from(position, facts, card, source)
-            attach(position, facts, card, zone, False)
+            detach_from(position, card, source)
+            attach(position, card, zone, False)
     return card
 
 

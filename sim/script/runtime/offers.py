@@ -74,9 +74,9 @@ def offers_unseen_cards(position: Position) -> bool:
 
 
 @inline
-def unseen_card(position: Position, facts: Facts, index: int) -> int:
+def unseen_card(position: Position, index: int) -> int:
     """The card that an option stands for, where the player picks blindly."""
-    return card_at(position, facts, position.options - 1, index)
+    return card_at(position, position.options - 1, index)
 
 
 @inline

@@ -9,16 +9,7 @@ from sim.kernel.bits import count_bits, lowest_bit, nth_bit, without_lowest_bit,
 from sim.kernel.faults import fail
 from sim.kernel.hooks import inline
 from sim.kernel.streams import Rng, below
-from sim.script.runtime.basics import (
-    CARD_WORDS,
-    IS_ORDERED,
-    NO_CARD,
-    NONE,
-    Facts,
-    Fault,
-    Items,
-    Position,
-)
+from sim.script.runtime.basics import CARD_WORDS, IS_ORDERED, NO_CARD, NONE, Facts, Fault, Items, Position
 
 _MOST_MARKED_WORDS = 16
 
@@ -77,12 +68,12 @@ def next_member(position: Position, zone: int, words: int, passed: int) -> tuple
 
 
 @inline
-def first_card(position: Position, facts: Facts, zone: int) -> int:
+def first_card(position: Position, zone: int) -> int:
     return position.bottom[zone] if IS_ORDERED[zone] else member_from(position, zone, 0)
 
 
 @inline
-def next_card(position: Position, facts: Facts, zone: int, card: int) -> int:
+def next_card(position: Position, zone: int, card: int) -> int:
     return position.above[card] if IS_ORDERED[zone] else member_from(position, zone, card + 1)
 
 
@@ -100,7 +91,7 @@ def next_in_any_order(position: Position, left: int) -> tuple[int, int]:
     return left - 1, position.above[left - 1] + 1
 
 
-def list_cards(position: Position, facts: Facts, zone: int, items: Items) -> None:
+def list_cards(position: Position, zone: int, items: Items) -> None:
     count = items[0] = position.size[zone]
     if IS_ORDERED[zone]:
         card = position.bottom[zone]
@@ -135,16 +126,16 @@ def list_set(cards: Any, words: int, items: Any, place: int, count: int) -> None
 
 
 @inline
-def card_at(position: Position, facts: Facts, zone: int, index: int) -> int:
+def card_at(position: Position, zone: int, index: int) -> int:
     size = position.size[zone]
     if not -size <= index < size:
         fail(Fault.ZONE_INDEX, zone, index)
     if -1 <= index <= 0 and IS_ORDERED[zone]:
         return position.top[zone] if index else position.bottom[zone]
-    return _nth_card(position, facts, zone, index if index >= 0 else index + size)
+    return _nth_card(position, zone, index if index >= 0 else index + size)
 
 
-def _nth_card(position: Position, facts: Facts, zone: int, index: int) -> int:
+def _nth_card(position: Position, zone: int, index: int) -> int:
     if IS_ORDERED[zone]:
         card = position.bottom[zone]
         for _ in range(index):
@@ -160,17 +151,17 @@ def _nth_card(position: Position, facts: Facts, zone: int, index: int) -> int:
 
 
 @inline
-def top_card(position: Position, facts: Facts, zone: int) -> int:
-    return card_at(position, facts, zone, -1) if position.size[zone] else NONE
+def top_card(position: Position, zone: int) -> int:
+    return card_at(position, zone, -1) if position.size[zone] else NONE
 
 
 @inline
-def detach(position: Position, facts: Facts, card: int) -> None:
-    detach_from(position, facts, card, position.zone[card])
+def detach(position: Position, card: int) -> None:
+    detach_from(position, card, position.zone[card])
 
 
 @inline
-def detach_from(position: Position, facts: Facts, card: int, zone: int) -> None:
+def detach_from(position: Position, card: int, zone: int) -> None:
     position.members[zone, word_of(card)] &= ~(1 << (card & 63))
     position.size[zone] -= 1
     if IS_ORDERED[zone]:
@@ -180,7 +171,7 @@ def detach_from(position: Position, facts: Facts, card: int, zone: int) -> None:
 
 
 @inline
-def attach(position: Position, facts: Facts, card: int, zone: int, at_bottom: bool) -> None:
+def attach(position: Position, card: int, zone: int, at_bottom: bool) -> None:
     position.zone[card] = zone
     position.members[zone, word_of(card)] |= 1 << (card & 63)
     position.size[zone] += 1
@@ -219,7 +210,7 @@ def take_from_top(position: Position, source: int, first_zone: int, zones: int, 
 
 
 @inline
-def put_on_top(position: Position, facts: Facts, source: int, zone: int) -> None:
+def put_on_top(position: Position, source: int, zone: int) -> None:
     """Move all of one zone's cards, in their order."""
     lower = position.top[zone]
     if IS_ORDERED[source]:
@@ -281,7 +272,7 @@ def _link_below(position: Position, zone: int, card: int, upper: int) -> int:
     return card
 
 
-def replace_cards(position: Position, facts: Facts, zone: int, cards: Items) -> None:
+def replace_cards(position: Position, zone: int, cards: Items) -> None:
     """Give a zone as many other cards as it has. The zones that they come from must be replaced too."""
     for word in range(CARD_WORDS):
         position.members[zone, word] = 0

@@ -66,7 +66,7 @@ def note_draw(position: Position, facts: Facts, card: int, zone: int) -> None:
         return
     if not IS_ORDERED[source] and stock[DEAL_MOMENT] != log[Header.MOMENT]:
         cards = working_list(LIST_ROOM)
-        list_cards(position, facts, source, cards)
+        list_cards(position, source, cards)
         _keep_stock(log, source, cards)
     elif IS_ORDERED[source] and (stock[END] == stock[START] or log[stock[END] - 1] != card):
         return

@@ -149,7 +149,7 @@ def _rebuild(
     if HAS_CLUES:
         for other in range(player_count(facts)):
             _permute(position.ruled_out[other], renamed, changed, count)
-    _fill_zones(position, facts, places, renamed)
+    _fill_zones(position, places, renamed)
 
 
 @inline
@@ -161,7 +161,7 @@ def _permute(values: Any, renamed: Places, changed: Places, count: int) -> None:
         values[renamed[changed[index]]] = old[index]
 
 
-def _fill_zones(position: Position, facts: Facts, places: Places, renamed: Places) -> None:
+def _fill_zones(position: Position, places: Places, renamed: Places) -> None:
     """A zone whose places all keep their cards is left as it is."""
     cards, start = working_list(LIST_ROOM), 0
     for zone in range(len(position.size)):
@@ -170,7 +170,7 @@ def _fill_zones(position: Position, facts: Facts, places: Places, renamed: Place
             cards[index + 1] = renamed[places[start + index]]
             differences |= cards[index + 1] ^ places[start + index]
         if differences:
-            replace_cards(position, facts, zone, cards)
+            replace_cards(position, zone, cards)
         start += cards[0]
 
 

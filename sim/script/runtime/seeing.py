@@ -51,7 +51,7 @@ def _add(cards: Any, group: int, card: int) -> None:
 
 
 @inline
-def knows(position: Position, facts: Facts, viewer: int, card: int) -> bool:
+def knows(position: Position, viewer: int, card: int) -> bool:
     return not HIDES_CARDS or position.pool[viewer, card] == KNOWN
 
 

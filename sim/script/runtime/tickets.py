@@ -68,7 +68,7 @@ def _link_count(facts: Facts, of: Map) -> int:
 
 @inline
 def _holds(position: Position, facts: Facts, seat: int, card: int) -> bool:
-    return facts.owner[position.zone[card]] == seat and knows(position, facts, seat, card)
+    return facts.owner[position.zone[card]] == seat and knows(position, seat, card)
 
 
 def _price_links(position: Position, facts: Facts, seat: int, of: Map, costs: ByLink) -> None:
@@ -76,7 +76,7 @@ def _price_links(position: Position, facts: Facts, seat: int, of: Map, costs: By
     for link in range(_link_count(facts, of)):
         row, costs[link] = facts.first_row[of[_LINKS]] + link, NONE
         for card in range(facts.first_card[row], facts.first_card[row + 1]):
-            owner = facts.owner[position.zone[card]] if knows(position, facts, seat, card) else NONE
+            owner = facts.owner[position.zone[card]] if knows(position, seat, card) else NONE
             if owner == seat:
                 costs[link] = 0
             elif owner == NONE and costs[link] == NONE:

@@ -165,7 +165,7 @@ def _note_counts(seen: Seen, first_place: int, count: int) -> int:
 
 @inline
 def _row_if_known(position: Position, facts: Facts, viewer: int, card: int) -> int:
-    if card == NO_CARD or not knows(position, facts, viewer, card):
+    if card == NO_CARD or not knows(position, viewer, card):
         return _UNTOLD
     is_a_secret_pick = card < len(position.unsure_of) and position.unsure_of[card] >> viewer & 1 != 0
     return _UNTOLD if is_a_secret_pick else facts.row[card]
