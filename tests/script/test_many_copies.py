@@ -37,7 +37,7 @@ def check_buying_out_a_supply(game):
                 card.move_to(player.hand)
             player.score += show(game, len(affordable))
             for row in game.cards:
-                show(game, (row in game.box) + 2 * (row in player.hand))
+                show(game, (row in game.box) + 2 * (row in player.hand) + 4 * game.box.count(row))
 
 
 def check_choosing_among_copies(game):
