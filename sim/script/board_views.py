@@ -13,8 +13,8 @@ from sim.script import board_tables
 from sim.script.compiler.ir import counters
 from sim.script.compiler.ir.context import Context
 from sim.script.compiler.ir.text_results import possible_texts
-from sim.script.compiler.ir.types import Kind, place_on
-from sim.script.components import Counter, Zone
+from sim.script.compiler.ir.types import Kind
+from sim.script.components import Zone
 from sim.script.decks import Deck
 from sim.script.faces import POSITIONS, colour_cell, colour_of_row
 from sim.script.inventory import Item
@@ -48,11 +48,12 @@ def bare_board(board: Item, deck: Deck, context: Context) -> BoardView:
         places = tuple(
             replace(own, number=str(deck.columns[number][row])) for own, row in zip(places, rows, strict=True)
         )
+    on_links = [deck.columns[own] for own in board_tables.numbers_on_links(board, context)]
     links = tuple(
         LinkView(
             deck.labels[row],
             *ends,
-            _number_on_link(deck, row, context),
+            next((str(cells[row]) for cells in on_links if cells[row]), ""),
             colour_of_row(deck, row),
             colour_cell(deck, row),
         )
@@ -117,9 +118,7 @@ class BoardViews:
     def _standing(self, scene: Scene, board: Item, owner: int | None) -> Iterator[tuple[int, Piece]]:
         """Pawns and cards, whose counters say where they are."""
         numbers = {PlaceName(board.name, name): place for place, name in enumerate(board.geometry.names)}
-        for item in self._context.declared.inventory.of_kind(Counter):
-            if item.board or counters.type_of(self._context, item).required != place_on(board):
-                continue
+        for item in counters.pawns_on(self._context, board):
             if item.component.per_card:
                 for card in range(scene.rules.script.card_count):
                     holder, seen = scene.zone(scene.position.zone[card]).owner, scene.card(card)
@@ -147,13 +146,6 @@ def _with_owner(scene: Scene, link: LinkView, row: int) -> LinkView:
     cards = range(scene.rules.script.first_card[row], scene.rules.script.first_card[row + 1])
     owners = (scene.zone(scene.position.zone[card]).owner for card in cards if scene.knows(card))
     return replace(link, owner=next((own for own in owners if own is not None), None))
-
-
-def _number_on_link(deck: Deck, row: int, context: Context) -> str:
-    """Its length or cost, or else the first of its numbers that the rules read."""
-    read = [own for own, kind in deck.kinds.items() if own in context.analysis.columns and kind == "whole"]
-    read.sort(key=lambda own: own not in ("length", "cost"))
-    return next((str(deck.columns[own][row]) for own in read if deck.columns[own][row]), "")
 
 
 def _place_column(board: Item, deck: Deck, context: Context, kind: str) -> str | None:

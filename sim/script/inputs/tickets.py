@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sim.inputs.card_sheets import Sheets
 from sim.kernel.inputs import ANY
+from sim.script.board_tables import numbers_on_links
 from sim.script.compiler.builder.card_columns import slot_of
 from sim.script.compiler.ir.context import Context, Reference
 from sim.script.inputs.book import Book
@@ -33,7 +34,7 @@ class Tickets:
         for title, described in self._maps.items():
             first = self._book.add([f"{title}, option’s {name}" for name in OF_AN_OPTION], ANY)
             yield "_card = _offers.card_of_option(_position, _action)"
-            is_known = "_card >= 0 and _seeing.knows(_position, _facts, _state.seat, _card)"
+            is_known = "_card >= 0 and _seeing.knows(_position, _state.seat, _card)"
             yield f"if ({is_known}) or _position.offer == {Offer.TEXTS:d}:"
             arguments = f"{described}, _card, _option, {first}"
             yield f"    _tickets.see_option(_position, _facts, _state.seat, _seen, {arguments})"
@@ -54,7 +55,7 @@ def _described(board: Item, sheet: str, cards: Sheets, context: Context) -> list
         )
         return [own for own in columns if cards.columns[own].kind == kind]
 
-    lengths = sorted(read(links, "whole"), key=lambda own: own not in ("length", "cost"))
+    lengths = numbers_on_links(board, context)
     # Links are paid for with cards that share a column with them.
     colours = [own for own in read(links, "text") if len(cards.having(own)) > 1 and own not in references]
     columns = (lengths, colours, ends[:1], ends[1:], read(sheet, "whole"))

@@ -68,7 +68,7 @@ def _link_count(facts: Facts, of: Map) -> int:
 
 @inline
 def _holds(position: Position, facts: Facts, seat: int, card: int) -> bool:
-    return facts.owner[position.zone[card]] == seat and knows(position, facts, seat, card)
+    return facts.owner[position.zone[card]] == seat and knows(position, seat, card)
 
 
 def _price_links(position: Position, facts: Facts, seat: int, of: Map, costs: ByLink) -> None:
@@ -76,7 +76,7 @@ def _price_links(position: Position, facts: Facts, seat: int, of: Map, costs: By
     for link in range(_link_count(facts, of)):
         row, costs[link] = facts.first_row[of[_LINKS]] + link, NONE
         for card in range(facts.first_card[row], facts.first_card[row + 1]):
-            owner = facts.owner[position.zone[card]] if knows(position, facts, seat, card) else NONE
+            owner = facts.owner[position.zone[card]] if knows(position, seat, card) else NONE
             if owner == seat:
                 costs[link] = 0
             elif owner == NONE and costs[link] == NONE:
@@ -91,7 +91,10 @@ def _place_named(facts: Facts, board: int, text: int) -> int:
 
 
 def _find_way(facts: Facts, of: Map, ticket: int, costs: ByLink, way: ByLink) -> int:
-    """Its cost, or NONE. `way` gets its number of links, and then those."""
+    """Its cost, or NONE. `way` gets its number of links, and then those.
+
+    This runs for every option and ticket, so it keeps to the stack, where `paths.survey_links` needs lists.
+    """
     board, first = of[_BOARD], facts.first_row[of[_LINKS]]
     far, came_by = working_list(MOST_PLACES), working_list(MOST_PLACES)
     start = _place_named(facts, board, facts.cells[of[_START], ticket])

@@ -13,11 +13,13 @@ from sim.script.compiler.builder import (
     indexing,
     items,
     list_methods,
+    literals,
     looping,
     operators,
     patterns,
 )
-from sim.script.compiler.builder.builder import Builder, require_result
+from sim.script.compiler.builder.builder import Builder
+from sim.script.compiler.builder.hints import require_result
 from sim.script.compiler.builder.registry import Assignable, special
 from sim.script.compiler.builder.statics import SEATS, Lazy, Macro
 from sim.script.compiler.builder.values import NOTHING, POISON, Value, blank, tuple_of, whole
@@ -114,11 +116,8 @@ def _assignment(builder: Builder, targets: list[ast.expr], source: ast.expr) -> 
     if any(isinstance(target, ast.Tuple | ast.List) for target in targets):
         # `_unpacked` sees to the outermost.
         _note_outlived(builder, getattr(source, "elts", [source]), targets)
-    builder.is_secret = any(_is_hidden_counter(builder, target) for target in targets)
-    try:
+    with builder.secret_if(any(_is_hidden_counter(builder, target) for target in targets)):
         value = builder.value(source)
-    finally:
-        builder.is_secret = False
     if len(targets) > 1 or not isinstance(targets[0], ast.Name):
         value = builder.kept(builder.storable(value))
     for target in targets:
@@ -188,7 +187,7 @@ def _unpacked(builder: Builder, value: Value, count: int, star: int | None) -> l
         )
     if value.kind != Kind.TUPLE:
         return (
-            expressions.unpacked(builder, value, count)
+            literals.unpacked(builder, value, count)
             if star is None
             else _gathered(builder, builder.listed(value), count, star)
         )
@@ -226,11 +225,9 @@ def _update(builder: Builder, node: ast.AugAssign) -> None:
         )
     else:
         target = indexing.assignable(builder, expressions.target_or_value(builder, node.target))
-    builder.is_secret, current = target.is_secret, target.read()
-    try:
+    current = target.read()
+    with builder.secret_if(target.is_secret):
         before, change = builder.operands([lambda: current, lambda: builder.value(node.value)])
-    finally:
-        builder.is_secret = False
     if before.kind == Kind.UNION:
         before = builder.narrowed(before, *(NUMBERS if change.kind in NUMBERS else HANDLES))
     if not _changes_in_place(builder, before, node.op, change):
