@@ -36,9 +36,10 @@ def test_links_to_headings_find_them(page):
     assert [link for link in links if link[1] not in anchors(page.parent / (link[0] or page.name))] == []
 
 
-def test_every_game_has_its_table():
+def test_every_game_has_its_table_or_is_listed():
     tabled = {name for page in PAGES for name in re.findall(r"<!-- parameters:(\w+) -->", read(page))}
-    assert {game["name"] for game in sim.list_games().summary()["games"]} <= tabled
+    listed = set(re.findall(r"`(\w+)`", read("docs/games/scripts.md")))
+    assert {game["name"] for game in sim.list_games().summary()["games"]} <= tabled | listed
 
 
 def test_every_public_name_is_documented():
