@@ -1,5 +1,7 @@
 """The top of the report on a run that has one variant."""
 
+from dataclasses import replace
+
 from sim.report import words
 from sim.report.difficulty import difficulty_statement, loss_sentence
 from sim.report.endings import has_ties, stalls_statement, ties_clause
@@ -18,7 +20,10 @@ def variant_lead(summary: VariantSummary, terms: Terms) -> list[Block]:
     shown = [among for among in summary.gaps if among == summary.sides or not summary.undeclared_teams]
     shown.sort(key=lambda among: -summary.gaps[among].estimate.low)
     gaps = [gap_statement(summary, among, terms.margin) for among in shown]
-    blocks += [gap.spotlight() for gap in gaps]
+    # A run knows only the agents that it was given, and better play may turn its verdict round.
+    is_judged = [gap.verdict in ("fair", "unfair") and not summary.undeclared_teams for gap in gaps]
+    for gap, is_verdict in zip(gaps, is_judged, strict=True):
+        blocks.append(replace(gap, where=" with these players" * is_verdict).spotlight())
     if summary.stalls_too_often and not any(own.is_left_open for own in (*difficulty, *gaps)):
         games = words.counted(summary.games, "game")
         stalls = stalls_statement(summary.stalls, "unfair", words.who_played(summary), games)
