@@ -22,7 +22,7 @@ STUDIES: dict[str, dict[str, Any]] = {
     "crystallized_house_rule": {"game": "crystallized", "rules": {"quiet_rounds": 3}, "budget": "15m"},
     "crazy_mix": {"game": "crazy_mix"},
     "quix": {"game": "quix"},
-    "quix_house_rule": {"game": "quix", "rules": {"timer_spread": 5}},
+    "quix_house_rule": {"game": "quix", "rules": {"timer_spread": 2}},
 }
 
 

@@ -176,6 +176,15 @@ PLAYER_MODEL = (
         high=600.0,
     ),
     Real(
+        "sit_aim",
+        0.25,
+        "With a hidden timer, the moment that a sitter takes for its end: 0 is the earliest, 1 the latest.",
+        unit="share",
+        readings=(0.0, 0.5),
+        low=0.0,
+        high=1.0,
+    ),
+    Real(
         "reach",
         6.0,
         "How far a hand moves to place a brain, or to turn or pass a card.",

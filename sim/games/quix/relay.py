@@ -93,11 +93,8 @@ def _holder_at_time_out(state: State, rules: Rules, challenge: Any, time_out: fl
 
 
 def _after_sitting(state: State, rules: Rules, seat: int, next_needs: int, clock: float, rng: Rng) -> float:
-    """When a player who sits on an answer speaks, aiming for time-out halfway through the victim's turn.
-
-    With a hidden timer they aim for the first moment at which it may ring, since sitting is safe until then.
-    """
-    time_out = rules.timer - rules.timer_spread
+    """When a player who sits on an answer speaks, aiming for time-out halfway through the victim's turn."""
+    time_out = rules.timer + rules.timer_spread * (2 * rules.sit_aim - 1)
     if time_out - clock > rules.sit_window:
         return clock
     person = rules.skills[seat]
