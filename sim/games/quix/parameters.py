@@ -87,7 +87,7 @@ RULES = (
         "s",
         reads="in relays, hide the timer and set it at random, up to {} seconds shorter or longer",
         low=0.0,
-        high=599.0,
+        high=20.0,
     ),
     Whole(
         "board_spaces",
