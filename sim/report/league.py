@@ -45,9 +45,14 @@ def top_sentence(league: League) -> str:
         names.append(f"a player who taught itself in {games} ({trained[0]})")
     text = f"Of {words.counted(len(league.members), 'player')} in the league, "
     text += (
-        f"these are level at the top: {words.listed(names)}." if len(top) > 1 else f"the best is {names[0]}."
+        f"these {_standing(league)}: {words.listed(names)}." if len(top) > 1 else f"the best is {names[0]}."
     )
     return text + (" That is settled: nothing that was tried does better." if league.is_settled else "")
+
+
+def _standing(league: League) -> str:
+    """What is said of several players at the top."""
+    return "are level at the top" if league.is_top_shown_level else "could not be told apart in so few games"
 
 
 def unsettled_warning(league: League | None, anchor: str = "") -> list[Block]:
@@ -89,7 +94,7 @@ def _members_figure(league: League) -> Figure:
         if member.gain and (member.is_level or member.gain.half_width < WIDEST_DRAWN * league.margin):
             rows.append((_named(member), member.gain))
     level = [_named(member) for member in league.top]
-    title = f"{len(level)} players are level at the top" if len(level) > 1 else f"{level[0]} is the best"
+    title = f"{len(level)} players {_standing(league)}" if len(level) > 1 else f"{level[0]} is the best"
     axis = f"Gain over the best play ({league.unit or 'percentage points'})"
     note = (
         "Each sat alone among the mix of players that nobody beats, or among a player near it. "

@@ -6,15 +6,17 @@ import pytest
 from sim.analysis.estimates import around
 from sim.analysis.ratings import HeadToHead
 from sim.model.scoring import Scoring
+from sim.report.league import league_blocks, top_sentence
 from sim.results.standings import standings_of
 from sim.results.yardsticks import WinShare
-from sim.studies.league.findings import Check, Member, times_longer, top_of
+from sim.studies.league.findings import Check, League, Member, times_longer, top_of
 from sim.studies.league.ranking import rank_finalists
+from sim.studies.league.table import Table
 
 MARGIN, BLOCKS = 0.05, 100
 
 
-def ranked(wins, deals=100_000):
+def final(wins, deals):
     """`wins` has the first's share against the second. Any other pair is even."""
     names = list(dict.fromkeys(name for pair in wins for name in pair))
     shares, luck = np.full((BLOCKS, len(names), len(names)), 0.5), np.random.default_rng(1)
@@ -23,7 +25,11 @@ def ranked(wins, deals=100_000):
         own = luck.binomial(deals // BLOCKS, share, BLOCKS) / (deals // BLOCKS)
         shares[:, first, second], shares[:, second, first] = own, 1 - own
     results = HeadToHead(shares, np.full(BLOCKS, deals // BLOCKS), 2)
-    return rank_finalists(standings_of(results, names, WinShare(Scoring(), 2)), MARGIN)
+    return standings_of(results, names, WinShare(Scoring(), 2))
+
+
+def ranked(wins, deals=100_000):
+    return rank_finalists(final(wins, deals), MARGIN)
 
 
 def test_a_player_is_level_within_half_the_margin():
@@ -32,6 +38,17 @@ def test_a_player_is_level_within_half_the_margin():
 
 def test_a_few_games_put_nobody_behind():
     assert ranked({"ab": 0.56}, deals=100)[0] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("share", "deals", "said"),
+    [(0.56, 100, "could not be told apart in so few games"), (0.51, 100_000, "are level at the top")],
+)
+def test_players_are_called_level_only_where_a_gap_of_the_margin_is_ruled_out(share, deals, said):
+    members = Table(["a", "b"], MARGIN, final=final({"ab": share}, deals)).members()
+    league = League(game="pig", unit=None, margin=MARGIN, members=members, checks=[], is_settled=False)
+    assert top_sentence(league).startswith(f"Of 2 players in the league, these {said}: ")
+    assert league_blocks(league)[0].title == f"2 players {said}"
 
 
 def test_a_player_who_draws_with_the_best_but_can_be_exploited_is_not_level():

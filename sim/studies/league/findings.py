@@ -119,6 +119,11 @@ class League:
         return top_of(self.members)
 
     @property
+    def is_top_shown_level(self) -> bool:
+        """Few games put nobody clearly behind, so they must also rule out that one is a margin behind."""
+        return all(own.gain and own.gain.low > -self.margin for own in self.top)
+
+    @property
     def stronger_search(self) -> Member | None:
         does_gain = self.gains_by("search")
         return next((own for own in self.of_kind("search") if does_gain and not own.beaten_by), None)
