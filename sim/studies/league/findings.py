@@ -1,6 +1,5 @@
 """What a league has found, as plain data. It is stored beside its players, as league.json."""
 
-import json
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +9,7 @@ from pydantic import TypeAdapter
 
 from sim.analysis.estimates import Estimate
 from sim.results.standings import Standings
-from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
-from sim.runs.writing import write_whole
+from sim.runs.stored_json import read_stored, write_stored
 
 LEAGUE_FILE = "league.json"
 RANDOM = "random"
@@ -180,8 +178,7 @@ def league_data(league: League) -> dict[str, Any]:
 
 
 def write_league(folder: Path, league: League) -> None:
-    data = with_checksum({"format_version": FORMAT_VERSION, **league_data(league)})
-    write_whole(folder / LEAGUE_FILE, json.dumps(data, indent=1).encode())
+    write_stored(folder / LEAGUE_FILE, league_data(league))
 
 
 def read_league(folder: Path) -> League:
