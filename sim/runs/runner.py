@@ -44,29 +44,41 @@ def start_run(
     compute: Compute,
     rule: StoppingRule = all_games,
     arguments: list[str] | None = None,
-    is_claimed: bool = False,
 ) -> StoredRun:
-    """With `is_claimed`, `out` is a study's own folder, which holds its plan already."""
-    if not is_claimed:
-        require_free(out)
-    experiment = replace(experiment, mode=compute.mode)
-    manifest, kept = describe_experiment(experiment, arguments)
+    require_free(out)
     # Compiled and tried first, so that a game that cannot be played leaves no folder behind.
-    playing = _RunInPlay.prepared(manifest, experiment.variants, compute)
-    folder = Path(str(out)) if is_claimed else claim_folder(out, manifest.game.name, GAMES)
+    play_in = prepare_run(experiment, compute, rule, arguments)
+    folder = claim_folder(out, experiment.variants[0].game.name, GAMES)
     try:
-        with nullcontext() if is_claimed else sole_writer(folder):
-            kept.write(folder)
-            write_experiment(folder, experiment, manifest)
-            return playing.into_folder(folder, rule)
+        with sole_writer(folder):
+            return play_in(folder)
     except BaseException:
         # Without its manifest the folder could be neither resumed nor used again.
-        if not (is_claimed or (folder / MANIFEST).exists()):
+        if not (folder / MANIFEST).exists():
             for name in (GAMES, "files"):
                 shutil.rmtree(folder / name, ignore_errors=True)
             for name in (EXPERIMENT_FILE, LOCK):
                 (folder / name).unlink(missing_ok=True)
         raise
+
+
+def prepare_run(
+    experiment: Experiment,
+    compute: Compute,
+    rule: StoppingRule = all_games,
+    arguments: list[str] | None = None,
+) -> Callable[[Path], StoredRun]:
+    """Returns what plays the run into a folder, which the caller must have claimed and locked."""
+    experiment = replace(experiment, mode=compute.mode)
+    manifest, kept = describe_experiment(experiment, arguments)
+    playing = _RunInPlay.prepared(manifest, experiment.variants, compute)
+
+    def play_in(folder: Path) -> StoredRun:
+        kept.write(folder)
+        write_experiment(folder, experiment, manifest)
+        return playing.into_folder(folder, rule)
+
+    return play_in
 
 
 def hold_run(experiment: Experiment, compute: Compute, rule: StoppingRule = all_games) -> StoredRun:

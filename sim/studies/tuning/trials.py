@@ -17,7 +17,7 @@ from sim.runs.folders import claim_folder, sole_writer
 from sim.runs.kept_files import KeptFiles
 from sim.runs.manifest import MANIFEST, STUDY
 from sim.runs.part_files import GAMES
-from sim.runs.runner import start_run
+from sim.runs.runner import prepare_run
 from sim.runs.stored import StoredRun
 from sim.runs.study_file import StudyFile, TuningPlan, write_study
 from sim.studies.playing.budget import Budget
@@ -84,7 +84,8 @@ class ResumableSearch:
         purpose, folder = purpose.model_copy(update=self.study.aims.stored()), self._own_folder()
         experiment = Experiment(self.setting, tuple(variants), games, fresh_seed, purpose)
         try:
-            return start_run(experiment, folder, self.compute, is_claimed=True)
+            play_in = prepare_run(experiment, self.compute)
+            return play_in(folder)
         finally:
             # From here on the folder is an ordinary run, whose manifest says what it is for.
             if (folder / MANIFEST).exists():
