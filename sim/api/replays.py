@@ -7,8 +7,9 @@ from sim.engine.engine import Mode
 from sim.errors import InputError
 from sim.inputs.shell import command_line
 from sim.report import drawing
+from sim.report.example_games import ExampleGame
 from sim.report.page import Page
-from sim.report.replay_page import ExampleGame, write_replay
+from sim.report.replay_page import write_replay
 from sim.report.run_page import run_page
 from sim.results.charts import read_profile
 from sim.results.profiles import notable_games

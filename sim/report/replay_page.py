@@ -1,13 +1,10 @@
-"""A replay as text and as a page that steps through it, and reports' links to such pages."""
+"""A replay as text and as a page that steps through it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from sim.model.view_text import position_text
 from sim.report.elements import Packer
 from sim.report.html import write_template
-from sim.report.page import Block, Command, Link
 from sim.report.replay_steps import steps_of
 from sim.report.table_picture import picture_of
 from sim.report.table_text import outcome_text
@@ -50,20 +47,3 @@ def write_replay(played: Playthrough, path: Path) -> Path:
 def _title(played: Playthrough) -> str:
     source = "with people" if played.seed is None else f"of seed {played.seed}"
     return f"{played.game}, game {played.number} {source}: {', '.join(played.players)}"
-
-
-@dataclass(frozen=True)
-class ExampleGame:
-    title: str
-    number: int
-    # The path of its page from the report, or None where only `command` can show it.
-    link: str | None
-    command: str
-
-
-def example_links(examples: Sequence[ExampleGame]) -> list[Block]:
-    links: list[Block] = [
-        Link(f"{game.title} (number {game.number})", game.link) for game in examples if game.link
-    ]
-    commands = [f"{game.command}  # {game.title.lower()}" for game in examples if not game.link]
-    return links + ([Command("\n".join(commands))] if commands else [])

@@ -7,10 +7,10 @@ from sim.report import comparison, figures, strength, words
 from sim.report.assumptions import assumption_blocks
 from sim.report.curves import progression_figures
 from sim.report.endings import stalling_sentence
+from sim.report.example_games import ExampleGame, example_links
 from sim.report.input_notes import run_note_blocks
 from sim.report.page import Block, Callout, Command, Page, Section
 from sim.report.players import random_play_warning, who_played
-from sim.report.replay_page import ExampleGame, example_links
 from sim.report.single_variant import variant_lead
 from sim.report.terms import Terms
 from sim.report.titles import game_title

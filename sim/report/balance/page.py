@@ -8,9 +8,9 @@ from sim.report.assumptions import assumption_blocks
 from sim.report.balance.front import NO_TIME, front_blocks, mark_of
 from sim.report.balance.ledger import ledger_section, standings
 from sim.report.balance.parts import PARTS, statement_of
+from sim.report.example_games import ExampleGame, example_links
 from sim.report.page import Block, Callout, Command, Grid, Page, Section
 from sim.report.players import described
-from sim.report.replay_page import ExampleGame, example_links
 from sim.report.titles import game_title
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.settling import Need
