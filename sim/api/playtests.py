@@ -26,7 +26,7 @@ from sim.results.playthrough import Playthrough
 from sim.runs.manifest import REPORT, read_manifest
 from sim.runs.own_code import code_to_run
 from sim.runs.playtests import choice_table, edits_between, playtests_of, rules_key, runs_in
-from sim.runs.restore import Code
+from sim.runs.restore import Code, UntrustedCodeError
 from sim.runs.stored import StoredRun, open_run
 from sim.runs.study_file import FromPlaytests
 from sim.studies.playing.budget import Budget, read_budget
@@ -219,12 +219,14 @@ def fitted_to(home: str | Path, setting: Setting, where: Where) -> tuple[Path, F
     try:
         path = playtests.fit(**where)
     except InputError as error:
-        report = command_line(["evenhand", "report", folder.as_posix(), "--trust-code"])
-        hint = f" That flag goes with this command, which fits the player: {report}" * (
-            "--trust-code" in str(error)
-        )
-        raise InputError(f"No player can be fitted to {folder}. {error}{hint}") from None
-    pace, comparison = pace_of(playtests._report.counted), playtests._report.comparison
+        text = f"No player can be fitted to {folder}. {error}"
+        if isinstance(error, UntrustedCodeError):
+            report = command_line(["evenhand", "report", folder.as_posix(), "--trust-code"])
+            text += f" That flag goes with this command, which fits the player: {report}"
+        raise InputError(text) from None
+    games = read_playtests(run)
+    pace = pace_of([game for game in games if not game.is_marked])
+    comparison = read_comparison(folder, len(games))
     assert pace and comparison and comparison.fit
     seconds = pace.seconds_a_choice
     return path, FromPlaytests(

@@ -21,6 +21,11 @@ from sim.runs.manifest import AgentRecord, FileRecord, GameRecord, Manifest, Var
 # Which of the user's code may run: none, the files that the run was started from, or the run's own copies.
 Code = Literal["none", "originals", "copies"]
 
+
+class UntrustedCodeError(InputError):
+    """Only the run's own copy of some code would do, and the user has not said that it is trusted."""
+
+
 OBJECTS_ARE_GONE = (
     "This was played with a game or an agent that was given as a Python object, which no folder can keep, so "
     "it cannot be continued or replayed. Its results still open. Put the code in a .py file for a new run."
@@ -127,20 +132,23 @@ def _locate_code(file: FileRecord, folder: Path, code: Code) -> Path:
     path = folder / file.path if code == "copies" else Path(file.origin)
     is_elsewhere = path.is_absolute() and path.is_file() and not path.resolve().is_relative_to(folder)
     if code == "none" or (code == "originals" and not is_elsewhere):
-        raise InputError(
+        raise UntrustedCodeError(
             f"The run was played with the code in {file.origin}, which is not there now. "
             f"If you trust its author, add --trust-code to run the copy in {folder / file.path}."
         )
-    _require_unchanged(path, file, "" if code == "copies" else " --trust-code runs that copy.")
+    _require_unchanged(path, file, would_trust_help=code != "copies")
     return path
 
 
-def _require_unchanged(path: Path, file: FileRecord, other_way: str = "") -> None:
+def _require_unchanged(path: Path, file: FileRecord, would_trust_help: bool = False) -> None:
     if hashlib.sha256(UserFile.read(path).content).hexdigest() != file.sha256:
-        raise InputError(
+        text = (
             f"{path} has changed since the run began, so its games could differ. "
-            f"Put the old file back (the run folder keeps it as {file.path}), or start a new run.{other_way}"
+            f"Put the old file back (the run folder keeps it as {file.path}), or start a new run."
         )
+        if would_trust_help:
+            raise UntrustedCodeError(f"{text} --trust-code runs that copy.")
+        raise InputError(text)
 
 
 def _require_version(subject: str, installed: int, stored: int) -> None:

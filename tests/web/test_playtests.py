@@ -124,7 +124,7 @@ def test_playtests_outlast_an_edit_of_the_script(edited_since):
 
 @pytest.mark.parametrize("stranger", ["another user", "a file beside the copy"])
 def test_a_report_runs_no_copy_that_is_not_the_users_own_unless_it_is_trusted(
-    stranger, edited_since, tmp_path, monkeypatch
+    stranger, edited_since, market, tmp_path, monkeypatch
 ):
     if stranger == "another user":
         monkeypatch.setattr("sim.runs.own_code.cache_folder", lambda: tmp_path / "their cache")
@@ -133,6 +133,8 @@ def test_a_report_runs_no_copy_that_is_not_the_users_own_unless_it_is_trusted(
     run = sim.load(edited_since)
     page = run.write_report(budget="1s").read_text(encoding="utf-8")
     assert run.summary()["comparison"] is None and "--trust-code" in page and "People’s wins" in page
+    with pytest.raises(sim.InputError, match=r"which fits the player: evenhand report .* --trust-code$"):
+        fitted_to(edited_since, make_setting(market), {})
     assert run.replay(0, trust_code=True).report.exists()
     assert sim.load(edited_since).fit(budget="1s", trust_code=True).exists()
 
