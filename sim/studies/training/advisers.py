@@ -1,6 +1,5 @@
 """Finds whose advice a new player learns from: the game's best agent, or a plan that beats it."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from sim.studies.plans.lines import Lines
 from sim.studies.plans.search import Search
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
-from sim.studies.training.matches import stronger_by
+from sim.studies.training.matches import step_for_a_match, stronger_by
 from sim.studies.training.own_agents import best_consultant
 
 # The shares of a training's time for ranking the agents, for a first search for plans, and for a longer one.
@@ -130,7 +129,5 @@ def _best_answer(lines: Lines, line: Search, rival: Variant, training: Step, bud
 
 
 def _gain(plan: Plan, rival: Variant, training: Step, deals: int) -> Estimate:
-    budget = training.budget
-    meeting = Budget(math.inf, counts_games=True) if budget.counts_games else budget.on_top(MEETING_SECONDS)
     planned = played_by_adviser(rival, Advice(plan=plan_text(plan)))
-    return stronger_by(planned, rival, training.step_with("plan", meeting), deals)
+    return stronger_by(planned, rival, step_for_a_match(training, "plan", MEETING_SECONDS), deals)

@@ -10,7 +10,7 @@ from sim.results.yardsticks import Yardstick
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.training.course import Course, Trained, playing_all_seats, snapshot
-from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches, stronger_by
+from sim.studies.training.matches import FEWEST_MATCH_DEALS, play_matches, step_for_a_match, stronger_by
 
 # What each checkpoint's match may cost, as a part of the training.
 MATCH_SHARE = 0.003
@@ -32,7 +32,7 @@ def keep_unless_worse(
     seconds = min(MATCH_SHARE * budget.size, LONGEST_MATCH_SECONDS)
     if budget.counts_games:
         seconds = MATCH_SHARE * outcome.seconds * budget.size / learner.games
-    step, deals = _meeting(training, name, seconds), _deals(training, usual, MATCH_SHARE)
+    step, deals = step_for_a_match(training, name, seconds), _deals(training, usual, MATCH_SHARE)
     has_one_rival, is_worse = course.is_response or not usual.scoring.has_rivals, False
     # A rival may be too slow for any match.
     with suppress(OutOfTimeError):
@@ -58,13 +58,11 @@ def is_clearly_weaker(
     course: Course, first: Variant, second: Variant, training: Step, name: str, margins: float = 0.0
 ) -> bool:
     """Each has one player in every seat. Raises OutOfTimeError where they are too slow to meet."""
-    step, usual = _meeting(training, name, DECIDING_MATCH * training.budget.size), course.variants[0]
+    step, usual = step_for_a_match(training, name, DECIDING_MATCH * training.budget.size), course.variants[0]
     first, second = (own.with_each_player(course.restrict) for own in (first, second))
     allowed = margins * usual.scoring.margin / Yardstick.of(usual).versus_span
-    return (
-        _gain(course, first, second, step, _deals(training, usual, DECIDING_MATCH, MOST_DECIDING_DEALS)).high
-        < -allowed
-    )
+    deals = _deals(training, usual, DECIDING_MATCH, MOST_DECIDING_DEALS)
+    return _gain(course, first, second, step, deals).high < -allowed
 
 
 def _gain(course: Course, new: Variant, old: Variant, step: Step, deals: int) -> Estimate:
@@ -73,14 +71,6 @@ def _gain(course: Course, new: Variant, old: Variant, step: Step, deals: int) ->
         return stronger_by(new, old, step, deals)
     match, earlier = play_matches([(new, course.variants[0]), (old, course.variants[0])], step, deals)
     return match.gain_over(earlier)
-
-
-def _meeting(training: Step, name: str, seconds: float) -> Step:
-    """A training counts only the games that it learns from, so a match then has no limit but its deals."""
-    budget = training.budget
-    return training.step_with(
-        name, Budget(math.inf, counts_games=True) if budget.counts_games else budget.on_top(seconds)
-    )
 
 
 def _deals(training: Step, usual: Variant, share: float, most: int = MOST_MATCH_DEALS) -> int:

@@ -1,5 +1,6 @@
 """Measures one contestant among copies of another, from every side, without storing the games."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from sim.engine.variant import Variant
 from sim.model.game import STALLED
 from sim.results.yardsticks import Yardstick
 from sim.studies.playing.batch import Batch
-from sim.studies.playing.budget import OutOfTimeError
+from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 from sim.studies.tournament import Contestant, seatings
 
@@ -51,6 +52,14 @@ def tables_of(lone: Variant, field: Variant) -> list[Variant]:
     """One for each side. Where all play together, the lone contestant has the game to itself."""
     seated = seatings([Contestant("lone", lone), Contestant("field", field)], 0, 1)
     return seated[: Yardstick.of(lone).sides]
+
+
+def step_for_a_match(training: Step, name: str, seconds: float) -> Step:
+    """A training counts only the games that it learns from, so a match then has no limit but its deals."""
+    budget = training.budget
+    return training.step_with(
+        name, Budget(math.inf, counts_games=True) if budget.counts_games else budget.on_top(seconds)
+    )
 
 
 def play_matches(pairs: Sequence[tuple[Variant, Variant]], step: Step, most_deals: int) -> list[Match]:
