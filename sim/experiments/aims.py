@@ -23,8 +23,13 @@ class Goal:
     measure: str
     aim: float | Literal["min", "max"] = "min"
 
+    @property
+    def is_fairness(self) -> bool:
+        """Whether it asks for a small gap."""
+        return self.measure in GAPS and self.aim == "min"
+
     def __str__(self) -> str:
-        if self.measure in GAPS and self.aim == "min":
+        if self.is_fairness:
             return self.measure
         return f"{self.measure}={self.aim if isinstance(self.aim, str) else _text(self.aim)}"
 

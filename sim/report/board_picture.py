@@ -43,8 +43,8 @@ def seat_colour(seat: int) -> str:
     return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
 
 
-def paler(colour: str, share: float) -> str:
-    """Mixed with so much white."""
+def paler(colour: str, share: float = 0.55) -> str:
+    """Mixed with so much white. The default is for grounds and for their keys, which must match."""
     return "#" + "".join(f"{round(own + (255 - own) * share):02x}" for own in bytes.fromhex(colour[1:]))
 
 
@@ -99,7 +99,7 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None, names_covered
     """A text, such as a terrain, colours the whole cell."""
     ground = next((own for own in place.pieces if own.colour and own.owner is None), None)
     colour, name = (ground.colour, str(ground.value)) if ground else (place.colour, place.ground)
-    fill = shade.colour if shade else paler(colour, 0.55) if colour else "#ffffff" if board.grows else _PAPER
+    fill = shade.colour if shade else paler(colour) if colour else "#ffffff" if board.grows else _PAPER
     yield Polygon(
         _outline(board, place), fill, "#d9dee3" if board.grows and not place.pieces else _FAINT, 0.025
     )
@@ -229,7 +229,7 @@ def _town(place: PlaceView, is_changed: bool, shade: Shade | None) -> Iterator[S
         place.x,
         place.y,
         radius,
-        shade.colour if shade else paler(place.colour, 0.55) if place.colour else _INK,
+        shade.colour if shade else paler(place.colour) if place.colour else _INK,
         _INK,
         0.25,
     )

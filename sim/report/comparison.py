@@ -62,7 +62,7 @@ def _ranked_by(terms: Terms) -> str:
     if not (goal := terms.aims.goal):
         return "In the order played"
     term = terms.of(goal.measure)
-    if goal.measure in GAPS and goal.aim == "min":
+    if goal.is_fairness:
         return f"Ranked by the gap between the best and worst {terms.among(goal.measure)}"
     if isinstance(goal.aim, str):
         return f"Ranked by {term.subject}, {'lowest' if goal.aim == 'min' else 'highest'} first"
@@ -75,7 +75,7 @@ def _headline(variants: Sequence[VariantSummary], best: VariantSummary, terms: T
         return Callout(
             terms.of(terms.shown_measure).name, "", f"{stalling} {_range_sentence(variants, terms)}".strip()
         )
-    is_fairness = goal.measure in GAPS and goal.aim == "min"
+    is_fairness = goal.is_fairness
     if best.is_barred_by_stalls(terms.aims):
         why = (
             "A stalled game is scored as it stood, so no variant can be called the "

@@ -184,7 +184,7 @@ def _win_chance(data: WinChanceData) -> Figure:
         f"{chart.title}: {name.lower()} wins {' and '.join(ends)}",
         Curves(
             dict(series),
-            chart.unit[:1].upper() + chart.unit[1:],
+            words.capital(chart.unit),
             "Win share (%)",
             [(data.fair_share, "Fair share")] if data.fair_share else [],
         ),

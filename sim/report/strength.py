@@ -1,6 +1,5 @@
 """Tournaments and duels in words and charts."""
 
-from sim.analysis.estimates import Estimate
 from sim.report import words
 from sim.report.figures import shares_figure
 from sim.report.page import Block, Callout, Figure, Grid, HeatMap, Intervals, Scatter, Section
@@ -81,7 +80,7 @@ def tournament_sections(standings: Standings) -> list[Section]:
         used = [f"{name} {words.plain_percent(share.value)}" for name, share in mix if share.value > 0.0005]
         title = f"The mix that no contestant beats: {words.listed(used)}"
         blocks.append(shares_figure(title, mix, "Share of games to play it (%)"))
-    if timed := [(s.name, _milliseconds(s.seconds), s.rating) for s in standings.standings if s.seconds]:
+    if timed := [(s.name, s.seconds.scaled(1000), s.rating) for s in standings.standings if s.seconds]:
         rows = [[name, f"{t.value:.2g} ({t.low:.2g} to {t.high:.2g})", term.cell(r)] for name, t, r in timed]
         axis = "Thinking time (ms a player a game)"
         title = (
@@ -178,7 +177,3 @@ def cycle_sentence(standings: Standings) -> str:
         return wording_of(standings.scoring).no_cycle
     circles = "; ".join(" beats ".join([*cycle, cycle[0]]) for cycle in standings.cycles)
     return f"Strength goes round in a circle, which ratings cannot show: {circles}."
-
-
-def _milliseconds(seconds: Estimate) -> Estimate:
-    return Estimate(seconds.value * 1000, seconds.low * 1000, seconds.high * 1000)

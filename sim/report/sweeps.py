@@ -41,7 +41,7 @@ def _title(played: Sequence[VariantSummary], terms: Terms) -> str:
     if not (goal and estimate) or best.broken_limits:
         return f"{words.capital(term.subject)} at each value"
     title = f"For the goal {goal}, {best.name} is best: {term.value(estimate)}"
-    if goal.measure in GAPS and goal.aim == "min":
+    if goal.is_fairness:
         title = f"The {terms.among(goal.measure)} are closest at {best.name}: {term.value(estimate)} apart"
     if any(cell.is_barred_by_stalls(terms.aims) for cell in played):
         return f"{title}, leaving out the values at which too many games stall"

@@ -145,7 +145,7 @@ def _key(board: BoardView) -> Iterator[Element | str]:
     if board.form == "map" and board.place_number:
         yield element("span", "", f"in brackets: {board.place_number}")
     for ground, colour in grounds.items():
-        yield element("span", "key", ground, style=f"--key: {paler(colour, 0.55)}")
+        yield element("span", "key", ground, style=f"--key: {paler(colour)}")
     pieces = [piece for place in board.places for piece in place.pieces]
     for name in dict.fromkeys(own.name for own in pieces if type(own.value) in (int, float)):
         yield element("span", "", f"a number counts {name}")
@@ -199,7 +199,7 @@ def _runs(zone: ZoneView, offered: Mapping[int, str]) -> Iterator[tuple[Card, in
 def _marks(face: Face) -> Iterator[Element]:
     for line in face_marks(face):
         colour = next((colour for text, colour in face.keys if line.endswith(f" {text}")), "")
-        yield element("span", colour and "key", line, style=colour and f"--key: {paler(colour, 0.55)}")
+        yield element("span", colour and "key", line, style=colour and f"--key: {paler(colour)}")
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from sim.experiments.aims import GAPS
 from sim.report import comparison, words
 from sim.report.endings import stalling_sentence
 from sim.report.figures import shares_figure
@@ -32,7 +31,7 @@ def tuning_data(tuned: TunedRules | TunedAgent, confirming_seed: int) -> dict[st
 
 def _rules_lead(tuned: TunedRules, terms: Terms) -> list[Block]:
     base, winner, limits, goal = tuned.confirmed[0], tuned.winner, tuned.limits, tuned.goal
-    who, is_fairness = words.who_played(base), goal.measure in GAPS and goal.aim == "min"
+    who, is_fairness = words.who_played(base), goal.is_fairness
     aim = "" if is_fairness else f" The goal is {goal}."
     stalling = stalling_sentence(tuned.confirmed, "finalist")
     if winner is None:

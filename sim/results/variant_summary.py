@@ -118,8 +118,7 @@ class VariantSummary:
 
     def is_levelled_by_draws(self, base: "VariantSummary", aims: Aims) -> bool:
         """Whether the goal is a small gap, and it has too many draws, and more than the baseline."""
-        is_fairness = aims.goal is not None and aims.goal.measure in GAPS and aims.goal.aim == "min"
-        if not (is_fairness and self.scoring.minds_ties) or aims.names("ties"):
+        if not (aims.goal and aims.goal.is_fairness and self.scoring.minds_ties) or aims.names("ties"):
             return False
         before = base.ties.high + (base.all_lose.high if base.all_lose else 0.0)
         return self.drawn > max(TIE_LIMIT, before)
