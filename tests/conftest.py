@@ -9,6 +9,12 @@ gc.set_threshold(200_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path_factory, monkeypatch):
+    """Commands write below the working folder. It is not `tmp_path`, so that files there lie elsewhere."""
+    monkeypatch.chdir(tmp_path_factory.mktemp("working"))
+
+
 @pytest.fixture
 def no_charts(monkeypatch):
     """Drawing takes most of a small study's time, so the charts are planned but left undrawn."""

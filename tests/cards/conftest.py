@@ -12,11 +12,6 @@ from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 
 
-@pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def judged():
     """A brief study's rows by name."""

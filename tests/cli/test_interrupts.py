@@ -22,11 +22,6 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
 
 
 @pytest.fixture(autouse=True)
-def _in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture(autouse=True)
 def _heeding_ctrl_c():
     """A test run that was started in the background ignores it."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -12,8 +12,7 @@ def with_audit(body):
 
 
 @pytest.fixture(autouse=True)
-def own_files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def own_files():
     write_own_files()
     edit("mine/race.py", "import Column", "import Check, Column")
 

@@ -77,13 +77,12 @@ def test_a_kernel_is_translated_and_then_optimised(allocates, impatient, heard, 
     assert [line and line.split()[-1] for line in without_times(heard)] == ["translating", "optimising", None]
 
 
-def test_a_run_numbers_its_kernels(impatient, heard, tmp_path, monkeypatch):
+def test_a_run_numbers_its_kernels(impatient, heard, monkeypatch):
     def once_heard(*arguments, compile_entry=compiler.compile_entry):
         wait_until(lambda: heard and heard[-1])
         return compile_entry(*arguments)
 
     monkeypatch.setattr(compiler, "compile_entry", once_heard)
-    monkeypatch.chdir(tmp_path)
     write_own_files()
     sim.run("mine/race.py", agents="mine/bold.py,random", games=10, report=False)
     subjects = [line.partition(":")[0] for line in heard if line]

@@ -7,8 +7,7 @@ from tests.race import AGENT, GAME
 
 
 @pytest.fixture
-def cells(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def cells():
     names = {"__name__": "__main__"}
     exec(GAME.replace("steps + state.secret[state.seat] + BONUS", "steps + BONUS + EXTRA[0]"), names)
     exec(AGENT.replace("return 2", "return pace()") + "def pace(): return 1\nEXTRA = np.zeros(1, int)", names)

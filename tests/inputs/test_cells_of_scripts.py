@@ -14,11 +14,6 @@ from tests.inputs.scripts import PLAIN, SUM, figure, write_game
 LANDS = 'game.box.count(kind="land")'
 
 
-@pytest.fixture(autouse=True)
-def _in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def kinds(*cells):
     return "name,kind\n" + "".join(f"Card {n},{cell}\n" for n, cell in enumerate(cells))
 

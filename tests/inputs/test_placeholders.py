@@ -11,11 +11,6 @@ SHIELDS = "name,shield\nA,0\nB,0\nC,1\nD,n/a\n"
 DRAFT = "name,points,kind\nHut,1,house\nGuild,?,?\nMint,$8*,house\nKeep,TBD,fort\n"
 
 
-@pytest.fixture(autouse=True)
-def _in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def having(test):
     return f"len([card for card in game.box if {test}])"
 

@@ -7,11 +7,6 @@ import sim
 SIGNS = Path(__file__).with_name("hand_signs.py")
 
 
-@pytest.fixture(autouse=True)
-def _in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
     """A self-taught player of hand_signs."""

@@ -9,11 +9,6 @@ from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 
 
-@pytest.fixture(autouse=True)
-def _in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def lines_of():
     with open_compute() as compute:

@@ -17,11 +17,6 @@ from sim.report.titles import change_in_words
 from tests.helpers import answer, evenhand, refusal
 
 
-@pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize(
     ("ends", "scale", "text"),
     [

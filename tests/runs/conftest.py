@@ -6,11 +6,6 @@ import pytest
 from sim.runs import planning
 
 
-@pytest.fixture(autouse=True)
-def _in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def small_parts(monkeypatch):
     monkeypatch.setattr(planning, "MAX_PART_ROWS", 128)

@@ -10,6 +10,7 @@ from sim.authoring.explain import explaining
 from sim.engine.engine import Mode
 from sim.errors import ExplainedError, InputError
 from sim.loading.registry import find_game
+from tests.helpers import ROOT
 from tests.script.comparing import function, simulator_for, write_script
 
 # The line that the message must name ends with this.
@@ -231,7 +232,12 @@ def test_print_and_the_debugger_show_cards_by_name(tmp_path):
     )
     typed = "p card, card.cost\np player.hand\np cheap\np pair\nc\n"
     told = subprocess.run(
-        [sys.executable, "-c", program, path], input=typed, capture_output=True, text=True, check=True
+        [sys.executable, "-c", program, path],
+        cwd=ROOT,
+        input=typed,
+        capture_output=True,
+        text=True,
+        check=True,
     ).stdout
     printed, stopped, *answers = told.split("(Pdb) ")[0].split("\n", 1) + told.split("(Pdb) ")[1:]
     assert printed == "seat 2 holds Witch, at 05; [Moat, Moat, Moat]; (Witch, 3); None"
