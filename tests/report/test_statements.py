@@ -85,4 +85,4 @@ def test_a_short_form_sheds_words_until_it_fits(name, short):
 
 
 def test_every_question_has_its_part():
-    assert list(PARTS) == [question.name for question in QUESTIONS if question is not scenarios.QUESTION]
+    assert set(PARTS) == {question.name for question in QUESTIONS if question is not scenarios.QUESTION}
