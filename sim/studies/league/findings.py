@@ -1,6 +1,5 @@
 """What a league has found, as plain data. It is stored beside its players, as league.json."""
 
-import json
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +9,7 @@ from pydantic import TypeAdapter
 
 from sim.analysis.estimates import Estimate
 from sim.results.standings import Standings
-from sim.runs.stored_json import FORMAT_VERSION, read_stored, with_checksum
-from sim.runs.writing import write_whole
+from sim.runs.stored_json import read_stored, write_stored
 
 LEAGUE_FILE = "league.json"
 RANDOM = "random"
@@ -119,6 +117,11 @@ class League:
         return top_of(self.members)
 
     @property
+    def is_top_shown_level(self) -> bool:
+        """Few games put nobody clearly behind, so they must also rule out that one is a margin behind."""
+        return all(own.gain and own.gain.low > -self.margin for own in self.top)
+
+    @property
     def stronger_search(self) -> Member | None:
         does_gain = self.gains_by("search")
         return next((own for own in self.of_kind("search") if does_gain and not own.beaten_by), None)
@@ -175,8 +178,7 @@ def league_data(league: League) -> dict[str, Any]:
 
 
 def write_league(folder: Path, league: League) -> None:
-    data = with_checksum({"format_version": FORMAT_VERSION, **league_data(league)})
-    write_whole(folder / LEAGUE_FILE, json.dumps(data, indent=1).encode())
+    write_stored(folder / LEAGUE_FILE, league_data(league))
 
 
 def read_league(folder: Path) -> League:
