@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from sim.analysis.estimates import Estimate
+from sim.engine.learned import FILE, LEARNED
 from sim.errors import InputError
 from sim.kit import Players, Script, Whole
 from sim.model.well_formed import check_well_formed
@@ -15,6 +16,7 @@ from sim.report.balance.page import balance_page
 from sim.report.balance.scope import where
 from sim.report.page import Checklist, Spotlight
 from sim.report.statement import MOST_WORDS, Statement
+from sim.studies.balance import retraining
 from sim.studies.balance.questions import change, deterrent, gaps, scenarios, stalls, ties, unwanted
 from sim.studies.league.findings import League, Member
 from tests.studies.test_balance import about, study
@@ -143,3 +145,19 @@ def test_a_finding_names_only_the_levels_and_counts_that_narrow_it(levels, count
     ]
     some = [own for own in every if own.level in levels and own.summary.players in counts]
     assert str(where(some, every)) == said
+
+
+@pytest.mark.parametrize(
+    ("rows", "games", "is_beginner"), [(105, 1_010, False), (130, 1_010, True), (130, 2_000, False)]
+)
+def test_a_reading_is_not_judged_by_a_player_who_has_yet_to_learn_it(monkeypatch, rows, games, is_beginner):
+    def seated(rows, games):
+        file = SimpleNamespace(
+            sha256=rows, policy=SimpleNamespace(weights=range(rows)), training=SimpleNamespace(games=games)
+        )
+        return SimpleNamespace(
+            line_up=[SimpleNamespace(agent=LEARNED, options={FILE: file})], team_line_up=[]
+        )
+
+    monkeypatch.setattr(retraining, "read_player", lambda file: file)
+    assert retraining.is_still_a_beginner(seated(100, 1_000), seated(rows, games)) == is_beginner

@@ -18,7 +18,7 @@ from sim.studies.balance.claims import Claim, Ledger, Measure, Probe, Retest, St
 from sim.studies.balance.findings import Finding
 from sim.studies.balance.lab import Lab
 from sim.studies.balance.readings import Reading
-from sim.studies.balance.retraining import with_retrained_players
+from sim.studies.balance.retraining import is_still_a_beginner, with_retrained_players
 from sim.studies.playing.budget import OutOfTimeError
 
 # Bounds on the games that a retest is reckoned to need, when the time is shared out.
@@ -96,6 +96,8 @@ def _follow_up(
     by_reading = _variants_by_reading(fuller, lab.setting, [r for r in readings if r.name in undecided])
     del by_reading[BASELINE]
     run, groups = _play(lab, name, by_reading)
+    if not groups:
+        return {}
     # These deals are fresh, so the intervals need allow only for the readings that are followed up.
     alpha = ALPHA / 2 / len(groups)
     return dict(zip(groups, fuller.read(run, list(groups.values()), alpha), strict=True))
@@ -139,14 +141,20 @@ def _givens(variants: list[Variant]) -> list[object]:
 def _play(
     lab: Lab, name: str, by_reading: ByReading, share: float = 1.0
 ) -> tuple[StoredRun, dict[str, range]]:
-    """One run of all readings, and where in it each reading's variants are."""
+    """One run of all readings, and where in it each reading's variants are, if its players can judge it."""
     variants: list[Variant] = []
     groups = {}
     for label, seated in by_reading.items():
         if len(variants) + len(seated) <= MAX_VARIANTS:
             groups[label] = range(len(variants), len(variants) + len(seated))
             variants += [replace(v, name=label if len(seated) == 1 else f"{label}: {v.name}") for v in seated]
-    return lab.play(name, with_retrained_players(lab, variants, share), share), groups
+    retrained = with_retrained_players(lab, variants, share)
+    known = {
+        label: group
+        for label, group in groups.items()
+        if label == BASELINE or not any(is_still_a_beginner(variants[own], retrained[own]) for own in group)
+    }
+    return lab.play(name, retrained, share), known
 
 
 def _ledger(

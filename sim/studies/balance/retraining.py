@@ -9,7 +9,7 @@ from sim.engine.learned import FILE, LEARNED
 from sim.engine.variant import Player, Variant
 from sim.inputs.files import UserFile
 from sim.loading.adaptation import rules_as_text
-from sim.loading.player_files import read_player
+from sim.loading.player_files import PlayerFile, read_player
 from sim.loading.players import with_file
 from sim.studies.balance.lab import RETRAINING, Lab
 from sim.studies.playing.step import seed_for
@@ -20,6 +20,9 @@ from sim.studies.training.course import Course
 ADAPTED = "adapted"
 # The share of a run's time that goes to retraining its learned players.
 RETRAINING_SHARE = 0.5
+# Rules are strange to a player if they add this share to the situations that it has met. It then needs that
+# share of its whole training again before its games say anything about them. Both are assumed.
+STRANGE_SHARE, RELEARNING_SHARE = 0.1, 0.5
 
 
 def with_retrained_players(lab: Lab, variants: Sequence[Variant], share: float = 1.0) -> list[Variant]:
@@ -62,6 +65,23 @@ def _retrain(lab: Lab, wanted: dict[object, tuple[UserFile, Variant]], share: fl
     train_and_keep(step, courses, games)
     for key, path in zip(wanted, courses, strict=True):
         lab.retrained[key] = replace(UserFile.read(path), is_given=True)
+
+
+def is_still_a_beginner(before: Variant, retrained: Variant) -> bool:
+    """Whether its rules put a learned player into many new situations, which it has had no time to learn.
+
+    In those it falls back on its adviser's habits, and the change in its games would be blamed on the rules.
+    """
+    players = zip(*((*own.line_up, *own.team_line_up) for own in (before, retrained)), strict=True)
+    files = {old.options[FILE].sha256: (old, new) for old, new in players if old.agent is LEARNED}
+    return any(
+        _has_much_to_learn(*(read_player(own.options[FILE]) for own in pair)) for pair in files.values()
+    )
+
+
+def _has_much_to_learn(before: PlayerFile, after: PlayerFile) -> bool:
+    is_strange = len(after.policy.weights) > (1 + STRANGE_SHARE) * len(before.policy.weights)
+    return is_strange and after.training.games < (1 + RELEARNING_SHARE) * before.training.games
 
 
 def under_rules_of(rules: Variant, players: Variant) -> Variant:
