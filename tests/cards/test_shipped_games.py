@@ -22,9 +22,9 @@ def test_quix_leaves_its_rare_letters_unanswered(judged):
 
 
 def test_the_decoders_that_pay_most_decide_crazy_mix(judged):
-    low, middle, high = (
-        judged("crazy_mix", "careful", 3_000, 1)[f"decoder that pays {n}"] for n in (1, 2, 3)
-    )
+    rows = judged("crazy_mix", "careful", 3_000, 1)
+    low, middle, high = (rows[f"decoder that pays {n}"] for n in (1, 2, 3))
+    assert (low.verdict, low.reason, middle.verdict, high.verdict) == ("fine", "printed", "fine", "fine")
     assert low.decides.value < middle.decides.value < high.decides.value
     assert 3 <= high.swing.value < 4
 

@@ -13,8 +13,11 @@ from sim.kit import Averages, Distribution, Game, NotedCard, Players, Values
 
 def _decoders(values: Values) -> dict[int, NotedCard]:
     """The player model reads every order of the sides equally fast, so decoders differ only in their pay."""
-    paying = [payout for payout, copies in enumerate(values["payouts"], 1) if copies]
-    return {payout: NotedCard(f"decoder that pays {payout}", "decoder") for payout in paying}
+    return {
+        payout: NotedCard(f"decoder that pays {payout}", "decoder", cells={"pays": payout}, copies=copies)
+        for payout, copies in enumerate(values["payouts"], 1)
+        if copies
+    }
 
 
 GAME = Game(

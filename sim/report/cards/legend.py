@@ -108,7 +108,8 @@ def reading_blocks(study: CardStudy) -> list[Block]:
             [
                 "Verdicts by swing",
                 "Strong is clearly over one and a half times the usual swing of its kind, and weak under "
-                "two thirds of it. Dead is unanswered more than half the time.",
+                "two thirds of it, unless that is just what its printed number says. Dead is unanswered "
+                "more than half the time.",
             ],
         ]
     terms.append(

@@ -26,6 +26,7 @@ _REMARKS = {
     "unsettled": "It wins for these players, but better play may have an answer",
     "unused": "These players hardly take it, and better play may make more of it",
     "big": "Counts for more than most by design, and is priced in line",
+    "printed": "Its swing is just what its printed number says, so it is doing its job",
     "staple": "A staple: most players need it",
     "dearer": "Dearer than its peers, and priced in line",
     "alone": "There is no other to compare it with",

@@ -10,6 +10,7 @@ from typing import Literal
 from sim.analysis.estimates import ZERO, Estimate, around
 from sim.studies.cards.face_value import BARGAIN, IN_LINE, is_explained_by
 from sim.studies.cards.figures import HARDLY_TAKEN, Figures
+from sim.studies.cards.printed import expected_swings
 from sim.studies.cards.standards import FairLine, Profile, fair_line, may_outshine_the_dear, without_bargains
 from sim.studies.cards.subjects import Subject
 
@@ -18,7 +19,7 @@ CardVerdict = Literal["strong", "weak", "dead", "fine", "undecided"]
 Reason = Literal[
     "", "big", "alone", "useful later", "poor for this player", "never better", "never met", "too rare",
     "no experiment", "not random", "adapted", "always drawn", "one-sided", "stalls", "common", "scarce",
-    "players differ", "needs skill", "no plan", "unsettled", "unused", "used by a plan", "no use",
+    "players differ", "needs skill", "no plan", "unsettled", "unused", "used by a plan", "no use", "printed",
     "staple", "dearer",
 ]  # fmt: skip
 # What is wrong with the games themselves, if that keeps a card from showing what it does.
@@ -139,17 +140,32 @@ class Judge:
         if own.worth is None:
             return replace(found, reason="too rare")
         if subject.method == "turn-up":
-            return (
-                replace(found, verdict=_of_swing(own, found.typical))
-                if found.typical
-                else found.left_open("alone")
-            )
+            return self._by_swing(place, figures, found)
         is_dead = self._is_dead(place, figures) if subject.method == "choice" else False
         if is_dead:
             return replace(found, verdict="dead")
         if len(self.profiles[place].field) > 1 and found.typical is None:
             return replace(found, reason="too rare")
         return self._by_worth(place, figures, found, may_be_dead=is_dead is None)
+
+    def _by_swing(self, place: int, figures: Sequence[Figures], found: Judgement) -> Judgement:
+        """Against the usual swing of its kind, unless its printed number says that it should differ."""
+        own, usual = figures[place], found.typical
+        if usual is None:
+            return found.left_open("alone")
+        assert own.worth is not None
+        if (verdict := _of_swing(own, usual)) == "fine":
+            return replace(found, verdict=verdict)
+        swings = {other: swing for other in self.profiles[place].field if (swing := figures[other].worth)}
+        by_numbers = {
+            _of_swing(own, expected)
+            for expected in expected_swings(place, self.subjects, swings)
+            # A number that moves the line only a little must not just stretch the limit.
+            if abs(own.worth.value - expected.value) < abs(expected.value - usual.value)
+        }
+        if "fine" in by_numbers:
+            return replace(found, verdict="fine", reason="printed")
+        return replace(found, verdict="undecided" if "undecided" in by_numbers else verdict)
 
     def _others(self, place: int) -> list[int]:
         return [other for other in self.profiles[place].field if other != place]
