@@ -24,9 +24,10 @@ def play(game):
             if not game.deck:
                 break
             event = game.shown.draw(game.deck)
-            player.score += event.pays
+            lucky = game.players[game.roll(2) - 1]
+            lucky.score += event.pays
             if event.name == "Windfall":
-                player.score += 9
+                lucky.score += 9
         player.score += game.roll(game.rules.die) + player.choose("boast", range(1))
 
 GAME = Script(
@@ -44,7 +45,7 @@ def write_events(*rows):
 
 def test_events_that_pay_what_they_say_are_fine_beside_two_that_do_not_fit(judged):
     game = write_events("Mite,1", "Alms,1", "Tip,1", "Wage,2", "Prize,3", "Hoard,10", "Windfall,2")
-    rows = judged(game, "random", 400, 1, jit=False)
+    rows = judged(game, "random", 800, 1, jit=False)
     assert {name for name, row in rows.items() if row.verdict != "fine"} == {"Hoard", "Windfall"}
     assert rows["Hoard"].verdict == rows["Windfall"].verdict == "strong"
     assert "its printed number" in remark(rows["Mite"])

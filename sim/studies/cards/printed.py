@@ -62,13 +62,15 @@ def _swing_at(size: float, others: Sequence[tuple[float, Estimate]]) -> Estimate
         return None
     sizes, swings = np.array([(number, swing.value) for number, swing in others]).T
     half_width = median(swing.half_width for _, swing in others)
-    in_proportion = size * median_low(swings / sizes)
-    if len(set(sizes)) == 1:
-        return around(in_proportion, half_width * size / sizes[0])
-    slope, intercept = median_line(sizes, swings, has_slope=True)
-    fitted = intercept + slope * sizes
-    if np.mean((swings <= CLOSE_FIT * fitted) & (fitted <= CLOSE_FIT * swings)) <= 0.5:
-        return None
-    # One broken card among a few makes the line so steep that it would ask too little of the small ones.
-    value = max(intercept + slope * size, in_proportion if intercept < 0 else 0)
-    return around(value, half_width * float(np.hypot(1, (size - sizes.mean()) / sizes.std())))
+    rate = median_low(swings / sizes)
+
+    def fits(line: np.ndarray) -> bool:
+        return bool(np.mean((swings <= CLOSE_FIT * line) & (line <= CLOSE_FIT * swings)) > 0.5)
+
+    if len(set(sizes)) > 1:
+        slope, intercept = median_line(sizes, swings, has_slope=True)
+        if fits(intercept + slope * sizes):
+            # One broken card among a few makes the line so steep that it asks too little of the small ones.
+            value = max(intercept + slope * size, rate * size if intercept < 0 else 0)
+            return around(value, half_width * float(np.hypot(1, (size - sizes.mean()) / sizes.std())))
+    return around(rate * size, half_width * size / sizes.mean()) if fits(rate * sizes) else None
