@@ -42,6 +42,10 @@ class NotedCard:
     is_plain: bool = False
     # Which of a script's several sheets it is on.
     sheet: str = ""
+    # The rule that puts it in the game, and the trait on which it most depends whether people answer it.
+    # Where those are assumed, a verdict on the card says so.
+    listed_by: str = ""
+    answered_by: str = ""
 
     @property
     def listed_name(self) -> str:
@@ -218,6 +222,8 @@ def _with_even_cells(cards: dict[int, NotedCard]) -> dict[int, NotedCard]:
 
 def _check_setters(card: NotedCard, rules: Mapping[str, Any]) -> None:
     """A fix that set some other number than the one it names would mislead."""
+    if card.listed_by and (not isinstance(card.listed_by, str) or card.listed_by not in rules):
+        raise unknown("rule", card.listed_by, rules, f"in the listed_by of {card.name}")
     for column, rule in card.set_by.items():
         if column not in card.cells:
             raise unknown("cell", column, card.cells, f"in the set_by of {card.name}")

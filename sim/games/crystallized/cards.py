@@ -109,5 +109,5 @@ def noted_cards(values: Values) -> dict[int, NotedCard]:
             "pattern": _SHAPES[len(set(faces) - {BLACK}), black],
             "black faces": f"{black} black face" + "s" * (black != 1),
         }
-        cards[card] = NotedCard(card_name(card), "card", groups)
+        cards[card] = NotedCard(card_name(card), "card", groups, listed_by="deck")
     return cards

@@ -12,13 +12,21 @@ FIRST_CHALLENGE = FIRST_CATEGORY + MAX_CATEGORIES
 
 def noted_cards(values: Values) -> dict[int, NotedCard]:
     letters, categories, hard_cards = letters_of(values), categories_of(values), values["hard_cards"]
+
+    def noted(name: str, kind: str, listed_by: str) -> NotedCard:
+        return NotedCard(name, kind, listed_by=listed_by, answered_by="vocabulary")
+
+    # A challenge whose rules are printed is no guess. But every category's stock of words is one.
     return {
-        **{n: NotedCard(letters[n].name, "letter") for n in in_play(letters, hard_cards)},
+        **{n: noted(letters[n].name, "letter", "letters") for n in in_play(letters, hard_cards)},
         **{
-            FIRST_CATEGORY + n: NotedCard(categories[n].title, "category")
+            FIRST_CATEGORY + n: noted(categories[n].title, "category", "categories")
             for n in in_play(categories, hard_cards)
         },
-        **{FIRST_CHALLENGE + n: NotedCard(own.title, "challenge") for n, own in enumerate(deck_of(values))},
+        **{
+            FIRST_CHALLENGE + n: noted(own.title, "challenge", "challenges" if own.stand_in else "")
+            for n, own in enumerate(deck_of(values))
+        },
     }
 
 

@@ -111,10 +111,12 @@ def _answer(study: CardStudy) -> list[Block]:
         sentences.counts_sentence(study),
     ]
     for card in (card_statement(study, row) for row in told):
-        blocks.append(Callout(card.badge, "unfair", card.short, card.aside, is_headline=True))
+        blocks.append(Callout(card.badge, card.verdict or "", card.short, card.aside, is_headline=True))
     for verdict in ("strong", "weak", "dead"):
-        if others := [row.name for row in untold if row.verdict == verdict]:
-            blocks.append(f"Also {verdict}: {words.few_of(others)}.")
+        by_proviso: dict[str, list[str]] = {}
+        for row in (own for own in untold if own.verdict == verdict):
+            by_proviso.setdefault(sentences.proviso(row), []).append(row.name)
+        blocks += [f"Also {verdict}{proviso}: {words.few_of(own)}." for proviso, own in by_proviso.items()]
     blocks += [*_crowded_out([*told, *untold]), *_left_open(study)]
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]
     blocks += [
@@ -172,7 +174,7 @@ def _left_open(study: CardStudy) -> list[Block]:
 
 
 def _evidence(study: CardStudy) -> list[Block]:
-    problems = _without_twins([row for row in study.cards if row.is_a_problem])
+    problems = _without_twins(study.problems)
     callouts = [
         card_statement(study, row).callout(sentences.further_evidence(row))
         for row in problems[:MOST_EXPLAINED]
@@ -186,7 +188,7 @@ def _who_played(study: CardStudy) -> list[Block]:
 
 def _problems(study: CardStudy) -> tuple[list[CardRow], list[CardRow]]:
     """Those that get a headline, which are the worst; and the others."""
-    problems = _without_twins([row for row in study.cards if row.is_a_problem])
+    problems = _without_twins(study.problems)
     return problems[:MOST_TOLD], problems[MOST_TOLD:]
 
 

@@ -6,6 +6,7 @@ from sim.analysis.estimates import Estimate, Verdict
 from sim.report import words
 from sim.report.league import top_sentence
 from sim.report.players import described
+from sim.report.titles import spaced
 from sim.studies.cards.face_value import BARGAIN
 from sim.studies.cards.findings import CardRow, CardStudy
 from sim.studies.cards.fixes import Fix
@@ -18,6 +19,7 @@ TONES: dict[str, Verdict] = {
     "undecided": "undecided",
     "fine": "fair",
 }
+ONLY_MODELLED = "That comes from a model of people that nobody has measured, so check it in a playtest."
 _REMARKS = {
     "needs skill": "Good in the right plan, but beginners will miss that",
     "no plan": "The best plan that uses it loses too",
@@ -98,6 +100,21 @@ def share(estimate: Estimate) -> str:
     return "over 99%" if 99.5 <= percent < 100 else f"{percent:.0f}%"
 
 
+def or_identical(row: CardRow) -> str:
+    return " or an identical card" if row.is_tried_with_identical else ""
+
+
+def guess(row: CardRow) -> str:
+    """What its flag rests on, if that is assumed."""
+    if row.guess:
+        return f"our guess at “{spaced(row.guess)}”"
+    return "our guess at how people answer" if row.is_modelled else ""
+
+
+def proviso(row: CardRow) -> str:
+    return f", if {guess(row)} is right" if guess(row) else ""
+
+
 def only_lacks_games(row: CardRow) -> bool:
     """Its reason would excuse a high worth, but the games have not even shown it above the fair line."""
     if "strong" not in row.may_be or row.reason not in _EXCUSES:
@@ -117,6 +134,8 @@ def remark(row: CardRow) -> str:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
+    if guess(row):
+        remarks.append(f"It rests on {guess(row)}{', so check it in a playtest' if row.is_modelled else ''}")
     if row.best_with and row.reason in ("needs skill", "poor for this player"):
         remarks.append(f"It does best with {words.listed(row.best_with)}")
     if row.crowding:

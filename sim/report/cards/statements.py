@@ -4,35 +4,47 @@ from typing import Any
 
 from sim.analysis.estimates import Estimate
 from sim.report import words
+from sim.report.cards.gists import gist_of, loses_most_if_barred
 from sim.report.cards.prices import title_of
-from sim.report.cards.sentences import TONES, amount, cost, effect, remark, share, signed
+from sim.report.cards.sentences import (
+    ONLY_MODELLED,
+    TONES,
+    amount,
+    cost,
+    effect,
+    or_identical,
+    proviso,
+    remark,
+    share,
+    signed,
+)
 from sim.report.statement import Statement
 from sim.studies.cards.findings import CardRow, CardStudy, as_data
 from sim.studies.cards.fixes import Fix
+from sim.studies.cards.verdicts import FLAGS
 
 _VERDICTS = {"strong": "too strong", "weak": "too weak", "undecided": "not yet decided"}
 
 
 def card_statement(study: CardStudy, row: CardRow) -> Statement:
     """Only a flagged card has a gist, which is the one figure that tells most about it."""
-    verdict = _VERDICTS.get(row.verdict, row.verdict)
+    verdict = _VERDICTS.get(row.verdict, row.verdict) + proviso(row)
     subject = _turned_up_name(row) if row.method == "turn-up" else f"The {row.sort} “{row.name}”"
+    gists = [gist.text] if row.verdict in FLAGS and (gist := gist_of(study, row)) else []
     if row.swing or row.unanswered:
-        gist, evidence = _of_turning_up(study, row)
+        evidence = _of_turning_up(study, row)
     elif row.worth:
-        gist, evidence = _of_worth(study, row, row.worth)
+        evidence = _of_worth(study, row, row.worth)
     elif row.verdict == "dead":
-        gist, evidence = (
-            "it is never on offer",
-            "It was never on offer, so it may cost more than anyone can pay.",
-        )
+        gists = ["it is never on offer"]
+        evidence = "It was never on offer, so it may cost more than anyone can pay."
     else:
-        gist, evidence = "", f"It was not measured. {remark(row)}."
+        evidence = f"It was not measured. {remark(row)}."
     return Statement(
-        TONES[row.verdict],
+        "undecided" if row.is_modelled else TONES[row.verdict],
         f"{subject} is {verdict}",
         evidence,
-        gists=[gist] if gist and row.verdict in ("strong", "weak", "dead") else [],
+        gists=gists,
         nameless_claim=f"One {row.sort} is {verdict}",
         aside=f"The same goes for {words.few_of(row.identical_to)}." if row.identical_to else "",
         badge=row.verdict,
@@ -46,47 +58,36 @@ def _turned_up_name(row: CardRow) -> str:
     return f"The {'card' if row.kind == row.sheet else row.kind} “{row.name}”"
 
 
-def _of_turning_up(study: CardStudy, row: CardRow) -> tuple[str, str]:
-    """The gist and the evidence."""
-    gist, parts = "", []
+def _of_turning_up(study: CardStudy, row: CardRow) -> str:
+    parts = []
     if row.swing:
         swing = f"swings its round by {words.amount(row.swing, study.score_unit)}"
         if row.typical_swing is not None:
             swing += f", where the others’ usual swing is {row.typical_swing:.2g}"
-        if row.typical_swing:
-            gist = f"it swings a round {row.swing.value / row.typical_swing:.1f} times as much as is usual"
         parts.append(swing)
     if row.unanswered and row.unanswered.value >= 0.005:
         parts.append(f"goes unanswered {share(row.unanswered)} of the time")
-        gist = f"it {parts[-1]}" if row.verdict == "dead" else gist
     evidence = f"It {', and '.join(parts) or 'is nearly always answered'}."
     if row.decides and row.verdict == "strong":
         evidence += f" In {share(row.decides)} of its rounds, that changes who is ahead at the end."
-    return gist, evidence
+    if row.is_modelled:
+        evidence += f" {ONLY_MODELLED}"
+    return evidence
 
 
-def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str]:
-    """The gist and the evidence."""
-    or_identical = " or an identical card" if row.is_tried_with_identical else ""
+def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> str:
+    twins = or_identical(row)
     if row.method == "deal":
         subject = f"a card of the sort “{row.name}”" if row.sort == "group" else row.name
         deed = f"Being dealt {subject}, and not another card,"
     else:
-        taking = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}{or_identical}"
+        taking = f"Choosing “{row.name}”" if row.sort == "option" else f"Taking {row.name}{twins}"
         deed = f"{taking} at the first chance, rather than never,"
     parts = [f"{deed} {effect(study, worth)}."]
-    gist = f"getting it {'gains' if worth.value > 0 else 'costs'} a player {_size(study, worth.value)}"
     if (usual := row.typical_worth) is not None:
         for_its_cost = "" if row.cost is None else " for its cost"
         parts.append(f"The usual figure{for_its_cost} is {signed(usual, study.unit)}.")
-        more = "more" if worth.value > usual else "less"
-        gap = _size(study, worth.value - usual)
-        gist = f"it is worth {gap} {more} than is usual{for_its_cost}"
-    if row.verdict == "dead":
-        gist = f"a player who is made to take it loses {_size(study, worth.value)}"
     if row.bound_loss and row.reason == "no plan":
-        least = min(row.bound_loss.value, abs(worth.value))
-        gist = f"even the best plan found that must use it loses {_size(study, least)}"
         parts.append(f"The best plan that was found for it loses {amount(study, row.bound_loss)}.")
     if row.taken and row.method != "deal":
         parts.append(
@@ -94,15 +95,10 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         )
     if row.plans_gain:
         parts.append(f"But a strong plan would lose {amount(study, row.plans_gain)} without it.")
-    if loss := row.adapted_loss or row.barred_loss:
-        if tells_most := row.verdict == "strong" and loss.value > worth.value:
-            gist = f"a player who may not take it{or_identical} loses {_size(study, loss.value)}"
-        if row.adapted_loss:
-            parts.append(
-                f"A player who has learned to do without it{or_identical} still loses {amount(study, loss)}."
-            )
-        elif tells_most:
-            parts.append(f"A player who is barred from it{or_identical} loses {amount(study, loss)}.")
+    if loss := row.adapted_loss:
+        parts.append(f"A player who has learned to do without it{twins} still loses {amount(study, loss)}.")
+    elif row.barred_loss and loses_most_if_barred(row):
+        parts.append(f"A player who is barred from it{twins} loses {amount(study, row.barred_loss)}.")
     if row.swap_gain:
         parts.append(
             f"Taking it once, in place of an ordinary card beside it, {effect(study, row.swap_gain)}."
@@ -117,13 +113,7 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> tuple[str, str
         parts.append(f"Its fair cost is {cost(row.fair_cost)}.")
     if row.reason == "never better":
         parts.append("It did not help in any game, even with players who tried things at random.")
-    return gist, " ".join(parts)
-
-
-def _size(study: CardStudy, value: float) -> str:
-    if study.unit:
-        return f"{words.rough_number(abs(value))} {study.unit}"
-    return f"{abs(value) * 100:.0f} percentage points of win chance"
+    return " ".join(parts)
 
 
 def fix_statement(study: CardStudy, row: CardRow, fix: Fix) -> Statement:

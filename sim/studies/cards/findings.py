@@ -71,6 +71,10 @@ class CardRow:
     # For one that the players leave: what a plan that holds its own gains by it.
     plans_gain: Estimate | None = None
     crowding: Crowding | None = None
+    # For a flag: the assumed rule or trait that it rests on, and whether it is just what the game's
+    # unmeasured model of people gives.
+    guess: str | None = None
+    is_modelled: bool = False
     weaker_verdict: CardVerdict | None = None
     holds_for_weaker: bool | None = None
     fix: Fix | None = None
@@ -156,6 +160,11 @@ class CardStudy:
     correction: Correction | None = None
     command: str = ""
     input_notes: InputNotes = field(default_factory=InputNotes)
+
+    @property
+    def problems(self) -> list[CardRow]:
+        """The worst first, and those that only a playtest can confirm last."""
+        return sorted((row for row in self.cards if row.is_a_problem), key=lambda row: row.is_modelled)
 
 
 _STORED = TypeAdapter(CardStudy)

@@ -24,6 +24,7 @@ from sim.studies.cards.doubts import Doubts
 from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
 from sim.studies.cards.fixes import Fix, Fixer
+from sim.studies.cards.guesses import guesses_behind
 from sim.studies.cards.inquiry import Inquiry
 from sim.studies.cards.listing import card_set_of, has_settable_cells, list_cards
 from sim.studies.cards.orders import under
@@ -273,6 +274,8 @@ class _Sequel:
             | _further_fields(found, self.for_weaker.get(place), self.fixes.get(place))
             for place, found in trials.judgements.items()
         }
+        for place in flagged(trials, self.judge):
+            more[place] |= guesses_behind(place, trials, self.judge)
         fixes = to_fair_costs(self._fixer(trials, self.steps.study), self.prices)
         for place, fair_cost in fair_costs(self.prices, self.judge, trials).items():
             # A price that holds only for this league's deck would mislead.

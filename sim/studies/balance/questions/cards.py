@@ -57,15 +57,18 @@ def ask(lab: Lab, answers: Answers) -> CardsAnswer:
         study = study_cards(inquiry, folder, step, expert=expert)
         write_findings(folder, as_data(study))
     study = read_findings(folder)
-    if not study.cards:
-        return CardsAnswer([])
+    return CardsAnswer([finding_of(study)] if study.cards else [])
+
+
+def finding_of(study: CardStudy) -> CardsFinding:
     verdict, about = worst_verdict(map(_verdict_on, study.cards)), count_players(study.players, study.player)
-    return CardsAnswer([CardsFinding(verdict=verdict, about=about, study=study)])
+    return CardsFinding(verdict=verdict, about=about, study=study)
 
 
 def _verdict_on(row: CardRow) -> Verdict:
     if row.is_a_problem:
-        return "unfair"
+        # Only a playtest can show whether people do as their model does.
+        return "undecided" if row.is_modelled else "unfair"
     return "undecided" if row.verdict == "undecided" else "fair"
 
 
