@@ -26,7 +26,7 @@ STEERED = Agent(
     options=(AgentOption("player", "random"),),
     memory={
         "has_begun": np.bool_,
-        "has_taken": (np.bool_, MOST_TARGETS),
+        "taken": (np.int64, MOST_TARGETS),
         "pushed": (np.int64, MOST_PUSHED),
         "pushed_count": np.int64,
     },
@@ -49,12 +49,14 @@ class Target:
     form: Form
     names: tuple[int, ...]
     decisions: tuple[int, ...] = ()
+    # How often a player who is told to take it does so.
+    times: int = 1
 
     def words(self, steer: Steer) -> list[int]:
         """An order has a fixed size, so short lists are repeated to fill their places."""
         decisions = islice(cycle(self.decisions), MOST_DECISIONS)
         names = islice(cycle(self.names), MOST_NAMES)
-        return [steer, self.form, *decisions, *names]
+        return [steer, self.times, self.form, *decisions, *names]
 
 
 def order_for(seats: int, *targets: tuple[Steer, Target], hides_at_once: bool = False) -> np.ndarray:

@@ -32,8 +32,8 @@ MOST_TARGETS, MOST_DECISIONS, MOST_NAMES = 2, 8, 8
 # An order is the steered seats as a bit mask, whether barred options are hidden before the player is first
 # asked, where its lots begin, and then the targets.
 SEATS, HIDES_AT_ONCE, FIRST_LOT, TARGETS = range(4)
-# A target is how to steer, and then the options that it means. Unused places repeat the first.
-STEER, FORM, DECISIONS = range(3)
+# A target is how to steer, how often to take it, and then the options that it means. Unused places repeat.
+STEER, TIMES, FORM, DECISIONS = range(4)
 NAMES = DECISIONS + MOST_DECISIONS
 TARGET_WORDS = NAMES + MOST_NAMES
 ORDER_WORDS = TARGETS + MOST_TARGETS * TARGET_WORDS
@@ -61,11 +61,13 @@ def choose(state: State, rules: Rules, me: Me, rng: Rng) -> int:
     action = ask(me.player, state, rules, rng) if is_asked else 0
     for number in range(MOST_TARGETS):
         target = order[TARGETS + number * TARGET_WORDS :]
-        if target[STEER] == Steer.TAKE_AT_ONCE and not me.has_taken[number] and _applies(target, decision):
-            place = _find_meant(state, rules, target, me.actions, count)
+        is_wanted = target[STEER] == Steer.TAKE_AT_ONCE and me.taken[number] < target[TIMES]
+        if is_wanted and _applies(target, decision):
+            place = _find_meant(state, rules, target, me.actions, count, me.taken[number])
             if place != _NOWHERE:
-                me.has_taken[number] = True
-                return action if is_asked and _is_meant(state, rules, target, action) else me.actions[place]
+                me.taken[number] += 1
+                is_own_choice = is_asked and target[TIMES] == 1 and _is_meant(state, rules, target, action)
+                return action if is_own_choice else me.actions[place]
     if order[TARGETS + STEER] == Steer.BY_LOT:
         place = _find_pushed(state, rules, me, order, count, action)
         if place != _NOWHERE:
@@ -91,11 +93,15 @@ def _is_meant(state: State, rules: Rules, target: Any, action: int) -> bool:
     return is_its_name
 
 
-def _find_meant(state: State, rules: Rules, target: Any, actions: Any, count: int) -> int:
+def _find_meant(state: State, rules: Rules, target: Any, actions: Any, count: int, taken: int) -> int:
+    """A target that is taken several times goes through its names in turn, as far as they are on offer."""
+    found, in_turn = _NOWHERE, target[NAMES + taken % MOST_NAMES]
     for place in range(count):
         if _is_meant(state, rules, target, actions[place]):
-            return place
-    return _NOWHERE
+            if target[TIMES] == 1 or option_name(state, rules, actions[place]) == in_turn:
+                return place
+            found = place if found == _NOWHERE else found
+    return found
 
 
 def _slot_of(state: State, rules: Rules, me: Me, action: int) -> int:

@@ -235,7 +235,7 @@ def _figures_of_card(row: CardRow, player: str, margin: float) -> _Figures:
     spread = CARD_SPREAD * margin
     figures = {
         name: _Figure(estimate, row.is_a_problem, spread, is_worth=name == "worth")
-        for name in ("worth", "barred_loss", "swing", "unanswered")
+        for name in ("worth", "early_worth", "barred_loss", "swing", "unanswered")
         if (estimate := getattr(row, name))
     }
     figures["is never on offer"] = _Figure.of_fact(row.reason == "never met", row.is_a_problem)

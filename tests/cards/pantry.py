@@ -1,4 +1,4 @@
-"""Each player buys three times from an open supply. Points and dice decide, and three jams make a set."""
+"""Each player buys three times from an open supply. Points and dice decide, and some threes make a set."""
 
 from sim.kit import Script, ScriptAgent, Whole, Zone
 
@@ -21,6 +21,8 @@ def play(game):
     for player in game.players:
         if player.basket.count(suit="jam") == 3:
             player.score += 50
+        if player.basket.count(cost=1) == 3:
+            player.score += 12
     game.players[0].score += game.rules.head_start
     if game.roll(100) <= game.rules.stalling:
         for player in game.turns():

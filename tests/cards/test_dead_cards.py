@@ -38,6 +38,13 @@ def test_nor_is_a_card_that_pays_only_as_a_set(judged):
     assert rows["Crumb"].verdict == "dead"
 
 
+@pytest.mark.parametrize("cheap", [["Pea,food,1,1,plain,6"], [f"{own},food,1,1,plain,1" for own in "ABC"]])
+def test_nor_are_the_cards_of_a_set_that_the_sheet_does_not_show(judged, cheap):
+    rows = judged(PANTRY, "hungry", 20_000, 1, sheet("pantry.csv", "Crumb,food,4,1,plain,6", *cheap))
+    assert {standing(row) for row in rows.values() if row.cost == 1} == {("undecided", "collected")}
+    assert rows["Crumb"].verdict == "dead"
+
+
 def test_a_card_that_is_never_on_offer_is_dead_only_if_saving_for_it_would_not_pay(judged):
     more = (
         "Banquet,food,9,40,plain,6",

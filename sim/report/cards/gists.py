@@ -37,6 +37,10 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> Gist:
         axis = f"{measure} ({study.unit or _POINTS})"
         return Gist(text.replace("{}", size), axis, of, sentences.scale_of(study))
 
+    if row.reason == "early":
+        return gist(
+            "drawn early, it is worth {} more than is usual", "Early worth above the usual", _early_lead
+        )
     if loses_most_if_barred(row):
         text = f"a player who may not take it{sentences.or_identical(row)} loses {{}}"
         return gist(text, "Loss if barred", _barred_loss)
@@ -69,6 +73,10 @@ def _least_loss(row: CardRow) -> Estimate | None:
 
 def _lead(row: CardRow) -> Estimate | None:
     return row.worth.shifted(-row.typical_worth) if row.worth and row.typical_worth is not None else None
+
+
+def _early_lead(row: CardRow) -> Estimate | None:
+    return row.early_worth.shifted(-(row.typical_early or 0)) if row.early_worth else None
 
 
 def _times_the_usual_swing(row: CardRow) -> Estimate | None:

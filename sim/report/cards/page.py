@@ -34,6 +34,14 @@ _OPEN_QUESTIONS = {
     (
         "unsettled",
     ): "These players win with {}, but better play may have an answer. A longer --budget may settle that.",
+    (
+        "early",
+    ): "Players get much for the price of {}, above all early on. Try a higher cost with `evenhand sweep`.",
+    (
+        "like a blank",
+        "no effect shown",
+    ): "Nothing shows that {} changed any game. Check what the rules do then.",
+    ("collected",): "Players do badly with one of {}, but well with a set. So that is no verdict.",
     ("adapted",): "These players win with {}, but they may learn to do without.",
     ("unused",): "These players hardly take {}, so it is not known what better play would make of that.",
     ("common", "scarce"): "The worth of {} stands out, but that may come from the number of copies alone.",

@@ -87,6 +87,11 @@ def _of_worth(study: CardStudy, row: CardRow, worth: Estimate) -> str:
     if (usual := row.typical_worth) is not None:
         for_its_cost = "" if row.cost is None else " for its cost"
         parts.append(f"The usual figure{for_its_cost} is {signed(usual, study.unit)}.")
+    if row.early_worth and row.reason == "early":
+        parts.append(
+            f"In the first rounds it {effect(study, row.early_worth)}, where the usual figure is "
+            f"{signed(row.typical_early or 0, study.unit)}."
+        )
     if row.bound_loss and row.reason == "no plan":
         parts.append(f"The best plan that was found for it loses {amount(study, row.bound_loss)}.")
     if row.taken and row.method != "deal":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sim.analysis.estimates import ZERO
 from sim.inputs.syntax import parse_value
 from sim.studies.cards.findings import CardRow, CardStudy, Correction, Edit, SideEffect
-from sim.studies.cards.verdicts import FLAGS, is_poor
+from sim.studies.cards.verdicts import EARLY_MARGINS, FLAGS, is_poor
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
 
@@ -152,6 +152,8 @@ def _faults(study: CardStudy, changed: Collection[str] = ()) -> dict[str, float]
             usual - row.worth.value,
             (row.barred_loss or ZERO).value - usual_loss,
         ]
+        if row.early_worth and row.reason == "early":
+            gaps.append((row.early_worth.value - max(row.typical_early or 0, 0)) / EARLY_MARGINS)
         return max(max(gaps) / study.margin - HARMLESS, 0)
 
     return {_key_of(row): fault(row) for row in study.cards if row.sort == "card"}

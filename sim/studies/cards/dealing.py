@@ -13,6 +13,7 @@ from scipy import sparse
 from sim.kernel.events import NO_VALUE, Event
 from sim.model.game import MAX_SEATS
 from sim.studies.cards.events import of_kind
+from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import NO_TARGET, BatchCases, Hands, Targets
 from sim.studies.playing.batch import Played
 
@@ -59,26 +60,28 @@ def packets_of(played: Played, targets: Targets, seed: int) -> Packets:
     return Packets(dealt[firsts], held, held - counted(stand_ins))
 
 
-def read_deals(sheet: BatchCases, seed: int, usual_payoffs: np.ndarray) -> Hands:
-    """`usual_payoffs`, by seat, come from other games, and only narrow the intervals."""
+def read_deals(sheet: BatchCases, seed: int, surveyed: Survey) -> Hands:
     events, packets = sheet.played.events, packets_of(sheet.played, sheet.targets, seed)
     met, targets, _ = sheet.add_use(of_kind(events, Event.DEALT), of_kind(events, Event.PLAYED))
     sheet.keep_examples(met, targets, sheet.payoffs(met))
     payoffs = sheet.played.payoffs.reshape(len(sheet.played.rows) // sheet.variant.games_a_deal, -1)
-    read_worth(sheet, packets, usual_payoffs)
+    read_worth(sheet, packets, surveyed)
     counts = packets.held, packets.surplus, packets.by_seat(sheet.played)
     return Hands(payoffs, *(own.astype(np.int16) for own in counts))
 
 
-def read_worth(sheet: BatchCases, packets: Packets, usual_payoffs: np.ndarray) -> None:
+def read_worth(sheet: BatchCases, packets: Packets, surveyed: Survey) -> None:
     """It holds in games that lots have steered too, since a lot does not know what will be dealt."""
     surplus, by_seat = packets.surplus.tocoo(), packets.by_seat(sheet.played)
     if not surplus.nnz:
         return
     firsts, held = packets.firsts[surplus.row], packets.held[surplus.row, surplus.col]
-    gains = sheet.payoffs(firsts) - usual_payoffs[firsts["seat"]]
+    gains = sheet.payoffs(firsts) - surveyed.usual_payoffs[firsts["seat"]]
     # The surplus is the instrument, so a copy is worth sum(surplus × gain) / sum(surplus × copies held).
     sheet.add("worth", firsts["game"], surplus.col, surplus.data * gains, surplus.data * held)
+    if surveyed.last_early_round is not None:
+        cases = firsts["game"], surplus.col, surplus.data * gains, surplus.data * held
+        sheet.add("early worth", *(own[firsts["round"] <= surveyed.last_early_round] for own in cases))
     sheet.add("surplus", firsts["game"], surplus.col, surplus.data, abs(surplus.data))
     # A lucky draw may only bring forward a card that the seat would have drawn anyway.
     in_all = (by_seat @ packets.held)[by_seat.tocsc().indices[surplus.row], surplus.col]

@@ -15,7 +15,9 @@ from sim.studies.cards.better_play import (
     widened,
 )
 from sim.studies.cards.binding import Bindings, after_binding
+from sim.studies.cards.collecting import after_collecting
 from sim.studies.cards.crowding import Crowding
+from sim.studies.cards.duds import after_blanks
 from sim.studies.cards.exploring import after_exploring
 from sim.studies.cards.pairs import Pair
 from sim.studies.cards.players import Expert
@@ -32,6 +34,8 @@ class Doubts:
     judge: Judge
     in_line: set[int] = field(default_factory=set)
     useless: set[int] = field(default_factory=set)
+    collected: set[int] = field(default_factory=set)
+    changed_by_blanks: dict[int, bool] = field(default_factory=dict)
     uses: dict[int, Use] = field(default_factory=dict)
     bindings: Bindings = field(default_factory=Bindings)
     adapted: dict[int, Estimate] = field(default_factory=dict)
@@ -54,7 +58,12 @@ class Doubts:
 
     def settled(self, trials: TrialResults) -> TrialResults:
         expert, judge = self.expert, self.judge
-        found = trials.judgements | {place: after_exploring(place, trials) for place in self.useless}
+        found = {
+            place: after_blanks(place, self.changed_by_blanks.get(place), trials, judge)
+            for place in trials.judgements
+        }
+        found |= {place: after_exploring(place, trials) for place in self.useless}
+        found |= {place: after_collecting(found[place]) for place in self.collected}
         for place in self.in_line:
             if found[place].reason == "big":
                 found[place] = replace(found[place], verdict="fine", may_be=())

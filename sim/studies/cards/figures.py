@@ -48,16 +48,27 @@ class Figures:
     is_always_drawn: bool = False
     # As supply.py describes it.
     swap_gain: Estimate | None = None
+    # For a dealt card that may also come later: its worth in the first rounds.
+    early_worth: Estimate | None = None
     # Narrower intervals, each end of which holds for this card 19 times in 20. None: as wide as the others.
     likely_worth: Estimate | None = None
     likely_loss: Estimate | None = None
+    likely_early: Estimate | None = None
     # The standard error of the worth that its own games show, and that worth.
     error: float = 0.0
     own_worth: float = 0.0
 
     def despite(self, stalls: Estimate, span: float) -> "Figures":
         """Each is a difference of two results, either of which a stall may have turned."""
-        names = ("worth", "barred_loss", "swap_gain", "likely_worth", "likely_loss")
+        names = (
+            "worth",
+            "barred_loss",
+            "swap_gain",
+            "early_worth",
+            "likely_worth",
+            "likely_loss",
+            "likely_early",
+        )
         known = {name: own for name in names if (own := getattr(self, name))}
         return replace(self, **{name: allowing_for(stalls, own, 2 * span) for name, own in known.items()})  # type: ignore[arg-type]
 
@@ -83,6 +94,7 @@ def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: fl
             is_random=surplus is None or surplus.low <= 0 <= surplus.high,
             is_always_drawn=extra is not None and extra.value < ALWAYS_DRAWN,
             swap_gain=tally["swap gain"].mean(place, span, alpha),
+            early_worth=tally["early worth"].mean(place, span, alpha),
         )
 
     return [figures(place, subject) for place, subject in enumerate(subjects)]
@@ -114,6 +126,9 @@ class Pooling:
             if barred := [own for own in measured if figures[own].barred_loss]:
                 for place, (wide, likely, _) in zip(barred, self._pooled("barred loss", barred), strict=True):
                     figures[place] = replace(figures[place], barred_loss=wide, likely_loss=likely)
+            if early := [own for own in measured if figures[own].early_worth]:
+                for place, (wide, likely, _) in zip(early, self._pooled("early worth", early), strict=True):
+                    figures[place] = replace(figures[place], early_worth=wide, likely_early=likely)
         return figures
 
     def _pooled(self, name: str, places: list[int]) -> list[tuple[Estimate, Estimate, float]]:

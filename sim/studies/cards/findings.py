@@ -48,6 +48,9 @@ class CardRow:
     round: float | None = None
     worth: Estimate | None = None
     typical_worth: float | None = None
+    # For a dealt card that may also come later: the same two, when it comes in the first rounds.
+    early_worth: Estimate | None = None
+    typical_early: float | None = None
     barred_loss: Estimate | None = None
     typical_loss: float | None = None
     adapted_loss: Estimate | None = None

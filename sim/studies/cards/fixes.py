@@ -17,7 +17,16 @@ from sim.studies.cards.listing import LENGTH, Columns, cards_like, settable_colu
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
-from sim.studies.cards.verdicts import FLAGS, CardVerdict, Judge, Judgement, beyond, excess, is_poor
+from sim.studies.cards.verdicts import (
+    EARLY_MARGINS,
+    FLAGS,
+    CardVerdict,
+    Judge,
+    Judgement,
+    beyond,
+    excess,
+    is_poor,
+)
 from sim.studies.playing.budget import Budget, OutOfTimeError
 from sim.studies.playing.step import Step
 
@@ -196,6 +205,8 @@ class Fixer:
             # Making its worth the usual one would make each copy worse than the others, or better.
             lead = self.judge.lead_by_swaps(place, figures)
             return (lead.value if judgement.verdict == "strong" else -lead.value) - near if lead else math.inf
+        if judgement.reason == "early" and figures.early_worth:
+            return excess(figures.early_worth, judgement.typical_early).value - EARLY_MARGINS * near
         if judgement.verdict == "strong":
             measures = (
                 (figures.worth, judgement.typical),

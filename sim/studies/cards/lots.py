@@ -55,12 +55,9 @@ class Lottery:
         return cls(targets, is_drawn, min(PUSHED_A_SEAT / max(met, 1e-9), LARGEST_CHANCE), usual[0][0])
 
     def play(
-        self, variant: Variant, batch: Batch, usual_payoffs: np.ndarray, tally: Tally, dealt: Targets | None
+        self, variant: Variant, batch: Batch, surveyed: Survey, tally: Tally, dealt: Targets | None
     ) -> None:
-        """`usual_payoffs`, by seat, come from other games, and only narrow the intervals.
-
-        The same games tell of the cards that are `dealt`, which would otherwise get few.
-        """
+        """The same games tell of the cards that are `dealt`, which would otherwise get few."""
         luck, count = np.random.default_rng([batch.seed, batch.deals.start]), len(self.targets.all)
         chances = [1 - 2 * self.chance, self.chance, self.chance]
         lots = luck.choice(
@@ -78,7 +75,7 @@ class Lottery:
         played = batch.play(variant.played_by(player), [Event.OFFERED, *[Event.DEALT] * bool(dealt)])
         if dealt:
             packets = dealing.packets_of(played, dealt, batch.seed)
-            dealing.read_worth(BatchCases(played, dealt, tally), packets, usual_payoffs)
+            dealing.read_worth(BatchCases(played, dealt, tally), packets, surveyed)
         sheet = BatchCases(played, self.targets, tally)
         offered = of_kind(played.events, Event.OFFERED)
         offers, targets = sheet.first_meetings(offered[offered["seat"] >= 0])
@@ -87,7 +84,7 @@ class Lottery:
         drawn = lots[
             orders[games % len(orders), steering.FIRST_LOT] + seats.astype(np.int64) * count + targets
         ]
-        gains = sheet.payoffs(offers) - usual_payoffs[seats]
+        gains = sheet.payoffs(offers) - surveyed.usual_payoffs[seats]
         # The lot is drawn before the offer and is as likely to push as to bar, so the two groups are alike.
         sides = (drawn == Steer.TAKE_AT_ONCE).astype(int) - (drawn == Steer.NEVER_TAKE)
         sheet.add("worth", games, targets, sides * gains * 2 * PAIRED_WEIGHT, abs(sides) * PAIRED_WEIGHT)

@@ -47,6 +47,8 @@ _OTHER_CAUSES = (
     "poor for this player",
     "unused",
     "used by a plan",
+    "collected",
+    "early",
 )
 
 

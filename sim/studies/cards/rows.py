@@ -63,6 +63,8 @@ def rows_of(
         "round": tally["round"].value(place),
         measure: figures.worth if figures.is_random else None,
         typical: found.typical and found.typical.value,
+        "early_worth": figures.early_worth if figures.is_random else None,
+        "typical_early": found.typical_early and found.typical_early.value,
         "barred_loss": figures.barred_loss,
         "typical_loss": found.typical_loss and found.typical_loss.value,
         "swap_gain": figures.swap_gain,

@@ -18,9 +18,11 @@ from sim.runs.timing import compile_variant
 from sim.studies.cards.adapting import adapted_losses, worth_adapting
 from sim.studies.cards.binding import bind, in_need_of_a_plan
 from sim.studies.cards.blanking import owing_it_to_numbers
+from sim.studies.cards.collecting import worth_collecting
 from sim.studies.cards.combos import combos
 from sim.studies.cards.crowding import crowding_of
 from sim.studies.cards.doubts import Doubts
+from sim.studies.cards.duds import changes_by_blanks
 from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
 from sim.studies.cards.fixes import Fix, Fixer
@@ -55,7 +57,9 @@ SHARES = {
     "survey": 0.015,
     "verdicts": 0.3,
     "blanking": 0.06,
+    "duds": 0.3,
     "exploring": 0.2,
+    "collecting": 0.2,
     "binding": 0.36,
     "adapting": 0.25,
     "crowding": 0.25,
@@ -68,7 +72,14 @@ SHARES = {
     "settling": 0.85,
 }
 # Where only the verdicts are wanted.
-BRIEF_SHARES = SHARES | {"verdicts": 0.7, "blanking": 0.2, "adapting": 1.0, "settling": 1.0}
+BRIEF_SHARES = SHARES | {
+    "verdicts": 0.7,
+    "blanking": 0.2,
+    "duds": 0.6,
+    "collecting": 0.5,
+    "adapting": 1.0,
+    "settling": 1.0,
+}
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
 
 # By each subject's place: the fields of its rows that the steps after the verdicts fill in.
@@ -210,6 +221,8 @@ class _Sequel:
         expert, judge, doubts, begin = self.expert, self.judge, self.doubts, self.steps.begin
         doubts.in_line = owing_it_to_numbers(expert, trials, self.surveyed, judge, begin("blanking"))
         doubts.useless = never_better(trials, self.surveyed, judge, begin("exploring"))
+        doubts.changed_by_blanks = changes_by_blanks(expert, trials, judge, begin("duds"))
+        doubts.collected = worth_collecting(doubts.settled(trials), judge, begin("collecting"))
         if self._is_compiled and not self.inquiry.is_brief:
             self._look_for_plans(trials)
         best = _to_adapt_to(trials, judge, self.inquiry.is_brief)

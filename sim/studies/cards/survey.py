@@ -7,8 +7,10 @@ import numpy as np
 
 from sim.engine.engine import Mode
 from sim.engine.variant import Variant
+from sim.kernel.events import Event
 from sim.model.scoring import Scoring
 from sim.studies.cards import choices
+from sim.studies.cards.events import of_kind
 from sim.studies.cards.listing import Listed
 from sim.studies.cards.standards import profiles_of
 from sim.studies.cards.subjects import SURVEYED, Subject, find_subjects
@@ -23,6 +25,8 @@ MOST_GAMES, MOST_EVENTS = 20_000, 2_000_000
 RANDOM_DEALS = 40
 # A game is one-sided if every seat wins, or else loses, less often than this. Assumed.
 FOREGONE = 0.05
+# The early rounds bring this share of the cards that are dealt, and must leave the second share. Assumed.
+EARLY, FEWEST_LATE = 1 / 3, 0.2
 
 _RowsAndEvents = tuple[np.ndarray, np.ndarray]
 
@@ -31,9 +35,11 @@ _RowsAndEvents = tuple[np.ndarray, np.ndarray]
 class Survey:
     subjects: list[Subject]
     tally: Tally
-    # Each seat's mean payoff.
+    # Each seat's mean payoff. Taking it from those of other games narrows their intervals.
     usual_payoffs: np.ndarray
     scoring: Scoring
+    # None where hardly any card is dealt later.
+    last_early_round: int | None = None
 
     def judge(self, margin: float) -> Judge:
         return Judge(self.subjects, profiles_of(self.subjects, self.tally), margin, self._flaw())
@@ -71,4 +77,12 @@ def survey(
     tally, targets = Tally(len(subjects)), Targets(subjects, "choice")
     if targets.all:
         choices.count_offers(BatchCases(played, targets, tally))
-    return Survey(subjects, tally, played.payoffs.mean(axis=0), variant.scoring)
+    return Survey(subjects, tally, played.payoffs.mean(axis=0), variant.scoring, _last_early_round(played))
+
+
+def _last_early_round(played: Played) -> int | None:
+    dealt = of_kind(played.events, Event.DEALT)
+    if not len(rounds := dealt["round"][dealt["seat"] >= 0]):
+        return None
+    last = int(np.quantile(rounds, EARLY, method="lower"))
+    return last if (rounds > last).mean() >= FEWEST_LATE else None

@@ -100,7 +100,7 @@ def run_trials(
         by_deals = figures_of(tally, subjects, span, rate)
 
         def pooled_with(errors: Callable[[str], np.ndarray]) -> list[Figures]:
-            by_name = {name: errors(name) for name in ("worth", "barred loss")}
+            by_name = {name: errors(name) for name in ("worth", "barred loss", "early worth")}
             return Pooling(subjects, tally, by_name, judge.margin, span, rate).of(by_deals)
 
         figures = pooled_with(lambda name: training_errors(name, tallies, witnesses, span))
@@ -148,7 +148,7 @@ def run_trials(
             Batch(batch.seed, batch.mode, own) for own in (batch.deals[:count], batch.deals[count:])
         )
         own = play_freely(players, free, most_games - len(by_lot.deals) * players.games_a_deal)
-        lottery.play(players, by_lot, usual_payoffs, own, targets.get("deal"))
+        lottery.play(players, by_lot, surveyed, own, targets.get("deal"))
         own.games_by_lot = by_lot.games
         batch.take_in(free)
         batch.take_in(by_lot)
@@ -162,14 +162,14 @@ def run_trials(
         if "choice" in sheets:
             choices.try_choices(batch, sheets["choice"], chances, most_games - games, yardsticks)
         if "deal" in sheets:
-            own.hands.append(dealing.read_deals(sheets["deal"], batch.seed, usual_payoffs))
+            own.hands.append(dealing.read_deals(sheets["deal"], batch.seed, surveyed))
         if "turn-up" in sheets:
             swings.read_swings(sheets["turn-up"])
         return own
 
     if not (tried := to_try(earlier) if earlier else needed):
         return look()
-    chances, usual_payoffs = _chances(targets.get("choice"), tried, surveyed), surveyed.usual_payoffs
+    chances = _chances(targets.get("choice"), tried, surveyed)
     lottery = Lottery.of(targets.get("choice"), tried, surveyed)
     most_a_batch = step.games_left([variant]) / step.batches_a_round
     first_deal = sum(tally.games + tally.games_by_lot for tally in tallies) // variant.games_a_deal

@@ -20,6 +20,7 @@ Reason = Literal[
     "", "big", "alone", "useful later", "poor for this player", "never better", "never met", "too rare",
     "no experiment", "not random", "adapted", "always drawn", "one-sided", "stalls", "common", "scarce",
     "players differ", "needs skill", "no plan", "unsettled", "unused", "used by a plan", "no use", "printed",
+    "early", "like a blank", "no effect shown", "collected",
     "staple", "dearer",
 ]  # fmt: skip
 # What is wrong with the games themselves, if that keeps a card from showing what it does.
@@ -33,6 +34,9 @@ SWING_RATIO, MOSTLY_UNANSWERED = 1.5, 0.5
 ENOUGH_GAMES, ENOUGH_OFFERS = 500, 30
 # A card has its place in the game if this share of the players take it, though hardly any at once.
 OFTEN_TAKEN = 0.25
+# In margins, and assumed: how far above the line a dealt card may be when it comes early, and how much more
+# than at any time it must then be worth to count as better early.
+EARLY_MARGINS, BETTER_EARLY = 2, 0.2
 # The likely interval of a fair line, as a part of the one that holds for all cards.
 _LIKELY_PART = 0.5
 
@@ -48,6 +52,9 @@ class Judgement:
     may_be: tuple[CardVerdict, ...] = ()
     line: FairLine | None = None
     loss_line: FairLine | None = None
+    # For a card that is dealt: the usual worth of one of its cost that comes early, and the line of that.
+    typical_early: Estimate | None = None
+    early_line: FairLine | None = None
 
     def left_open(self, reason: Reason, *may_be: CardVerdict) -> "Judgement":
         return replace(self, verdict="undecided", reason=reason, may_be=may_be)
@@ -92,13 +99,15 @@ class Judge:
         def unjudged(place: int) -> Judgement:
             drawn_from, cost = self.profiles[place].line, self.subjects[place].cost
             if earlier := self.earlier.get(place):
-                lines = earlier.line, earlier.loss_line
+                lines = [earlier.line, earlier.loss_line, earlier.early_line]
             elif len(self.profiles[place].field) == 1:
-                lines = None, None
+                lines = [None] * 3
             else:
-                lines = line_of(drawn_from, "worth"), line_of(drawn_from, "barred_loss")
-            typical, typical_loss = (line.at(cost) if line else None for line in lines)
-            return Judgement("undecided", "", typical, typical_loss, (), *lines)
+                lines = [line_of(drawn_from, measure) for measure in ("worth", "barred_loss", "early_worth")]
+            typical, typical_loss, typical_early = (line.at(cost) if line else None for line in lines)
+            return Judgement(
+                "undecided", "", typical, typical_loss, (), lines[0], lines[1], typical_early, lines[2]
+            )
 
         return {place: self._judgement(place, figures, games, unjudged(place)) for place in places}
 
@@ -146,7 +155,25 @@ class Judge:
             return replace(found, verdict="dead")
         if len(self.profiles[place].field) > 1 and found.typical is None:
             return replace(found, reason="too rare")
-        return self._by_worth(place, figures, found, may_be_dead=is_dead is None)
+        found = self._by_worth(place, figures, found, may_be_dead=is_dead is None)
+        return found if found.verdict in FLAGS else self._by_early_worth(place, own, found)
+
+    def _by_early_worth(self, place: int, own: Figures, found: Judgement) -> Judgement:
+        """A dealt card's worth is the mean over all the moments at which it comes, which may hide a fault."""
+        if not (own.worth and own.early_worth and found.typical_early):
+            return found
+        lead, limit = excess(own.early_worth, found.typical_early), EARLY_MARGINS * self.margin
+        if lead.low > limit:
+            return replace(found, verdict="strong", reason="early", may_be=())
+        if found.verdict != "fine":
+            return found
+        # Any cheap card is better early than late, so a smaller lead counts only if the sheet agrees.
+        is_good_value = (self.profiles[place].value_for_price or 0) > IN_LINE
+        is_better_early = own.early_worth.value - own.worth.value > BETTER_EARLY * self.margin
+        if is_good_value and is_better_early and lead.value > self.margin / 2:
+            return found.left_open("early", "strong")
+        likely_lead = excess(own.likely_early or own.early_worth, _likely(found.typical_early))
+        return found.left_open("", "strong") if likely_lead.high >= limit else found
 
     def _by_swing(self, place: int, figures: Sequence[Figures], found: Judgement) -> Judgement:
         """Against the usual swing of its kind, unless its printed number says that it should differ."""
