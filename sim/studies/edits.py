@@ -250,13 +250,10 @@ def _of_cards(study: CardStudy) -> _Study:
     player = _BEST_PLAY if study.league else study.player
     is_one_training = PLAYER_SUFFIX in study.player and not study.league
     for row in study.cards:
-        verdict: Verdict = (
-            "unfair" if row.is_a_problem else "undecided" if row.verdict == "undecided" else "fair"
-        )
         name = f"{row.name} ({row.decision})" if row.sort == "option" else row.listed_name or row.name
-        is_meant = verdict == "fair" and row.verdict != "fine"
+        is_meant = row.fairness == "fair" and row.verdict != "fine"
         text = f"{row.verdict} but handed out" if is_meant else row.verdict
-        assessments[name] = Assessment(verdict, text, row.worth)
+        assessments[name] = Assessment(row.fairness, text, row.worth)
         figures[name] = _figures_of_card(row, player, study.margin * is_one_training)
     return _Study(
         "cards",

@@ -52,7 +52,9 @@ def reading_blocks(study: CardStudy) -> list[Block]:
         terms.append(
             [
                 "Worth, where it is dealt",
-                "What it changes to be dealt this card, and not another from the same deck.",
+                "What it changes to be dealt this card, and not another from the same deck. One that may "
+                "come early or late is also strong if, early, it is clearly over twice the margin above the "
+                "usual.",
             ]
         )
     if methods & {"choice", "deal"}:

@@ -34,9 +34,7 @@ _OPEN_QUESTIONS = {
     (
         "unsettled",
     ): "These players win with {}, but better play may have an answer. A longer --budget may settle that.",
-    (
-        "early",
-    ): "Players get much for the price of {}, above all early on. Try a higher cost with `evenhand sweep`.",
+    ("early",): "Players get much for the price of {}, above all early on. Try a higher cost with --set.",
     (
         "like a blank",
         "no effect shown",

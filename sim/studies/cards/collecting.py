@@ -16,7 +16,7 @@ from sim.kernel.steering import MOST_NAMES, Steer
 from sim.studies.cards.orders import under
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.trials import TrialResults
-from sim.studies.cards.verdicts import Judge, Judgement
+from sim.studies.cards.verdicts import FLAGS, Judge, Judgement
 from sim.studies.playing.batch import Batch
 from sim.studies.playing.step import Step
 
@@ -26,7 +26,6 @@ SIZES = (2, 3, 4, 6)
 SCREENING = 0.6
 # For each order. A card that would get fewer than the fewest is not tried.
 FEWEST_DEALS, SCREENING_DEALS, TESTING_DEALS = 8, 200, 2_000
-_POOR = {"weak", "dead"}
 
 
 @dataclass(frozen=True)
@@ -55,16 +54,16 @@ def worth_collecting(trials: TrialResults, judge: Judge, step: Step) -> set[int]
         for place, found in judged.items()
         if subjects[place].method == "choice"
         and subjects[place].cards
-        and _POOR & {found.verdict, *found.may_be}
+        and found.poor_flags
         and trials.figures[place].worth
     ]
     # One that is left open for some other reason than the want of games will get no flag by its figures.
-    places = [place for place in poor if judged[place].verdict in _POOR or not judged[place].reason]
-    places.sort(key=lambda place: judged[place].verdict not in _POOR)
+    places = [place for place in poor if judged[place].verdict in FLAGS or not judged[place].reason]
+    places.sort(key=lambda place: judged[place].verdict not in FLAGS)
     found = set()
     for done, place in enumerate(places):
         # The flagged ones come first, and must not go without games for the sake of a long list of others.
-        share = 1 / min(len(places) - done, 1 + sum(judged[own].verdict in _POOR for own in places[done:]))
+        share = 1 / min(len(places) - done, 1 + sum(judged[own].verdict in FLAGS for own in places[done:]))
         trial = step.step(subjects[place].name, share)
         collections = [
             _Collection(members, size) for members in _sets_with(place, poor, judge) for size in SIZES
@@ -142,5 +141,4 @@ def _payoffs(
 
 def after_collecting(found: Judgement) -> Judgement:
     """For one that is worth collecting. The set may even be too good, so it is not called fine."""
-    flags = [flag for flag in (found.verdict, *found.may_be) if flag in _POOR]
-    return found.left_open("collected", *flags) if flags else found
+    return found.left_open("collected", *found.poor_flags) if found.poor_flags else found

@@ -77,9 +77,8 @@ class Doubts:
                 found[place] = after_adapting(found[place], loss, judge.margin)
         for place, own in found.items():
             # Making half of a combination cheaper would also strengthen the whole.
-            flags = [flag for flag in (own.verdict, *own.may_be) if flag in ("weak", "dead")]
-            if flags and self._partners(place):
-                found[place] = own.left_open("poor for this player", *flags)
+            if own.poor_flags and self._partners(place):
+                found[place] = own.left_open("poor for this player", *own.poor_flags)
         if league and not league.is_settled:
             reach = judge.margin + max(league.room, self.room)
             for place in (own for own in found if owes_it_to_a_text(own, judge)):

@@ -26,6 +26,8 @@ ODD_SHARE, ODD_MARGINS = 0.05, 3.0
 LEAST_DOUBT = 0.2
 # A text counts in the fit only if so many cards have it.
 FEWEST_WITH_A_MARK = 3
+# The ratios in which the cards of a field tell of each other.
+POOLED = ("worth", "barred loss", "early worth")
 # A check of the shuffle must hardly ever fail by chance.
 _SHUFFLE_ALPHA = 1e-6
 

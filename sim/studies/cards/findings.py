@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from sim.analysis.estimates import Estimate
+from sim.analysis.estimates import Estimate, Verdict
 from sim.model.views import BoardView
 from sim.runs.manifest import CARDS_FILE, InputNotes
 from sim.runs.stored_json import read_stored, with_checksum
@@ -89,6 +89,11 @@ class CardRow:
     def is_a_problem(self) -> bool:
         """A card that the rules hand out, such as a curse, may be meant to be bad."""
         return self.verdict in FLAGS and (self.verdict == "strong" or not self.is_handed_out)
+
+    @property
+    def fairness(self) -> Verdict:
+        """In the three verdicts that all other findings have."""
+        return "unfair" if self.is_a_problem else "undecided" if self.verdict == "undecided" else "fair"
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from sim.model.scoring import Unit
 from sim.studies.cards import choices
 from sim.studies.cards.events import of_kind, real_choices
 from sim.studies.cards.orders import under
+from sim.studies.cards.pair_screens import likeliest_pairs, luckiest_pairs
 from sim.studies.cards.players import with_slips
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.tallies import Targets
@@ -31,9 +32,7 @@ from sim.studies.playing.step import Step
 SCREENING = 0.35
 # The screen's players choose at random this often, so that they try pairs which a good player has not found.
 EXPLORING = 0.4
-MOST_SCREENED, MOST_SCREENED_SEATS = 1_000, 400_000
-# A pair is tested only if the screen shows it so many standard errors above nothing.
-MOST_TESTED, LEAST_SIGNAL = 6, 2.0
+MOST_SCREENED_SEATS = 400_000
 # More would narrow no interval that matters.
 MOST_DEALS = 200_000
 # Whether the seat takes each card of the pair.
@@ -120,7 +119,7 @@ def pairs_of_deals(
     screening, testing = (
         np.flatnonzero(np.repeat(own, payoffs.shape[1])) for own in (is_screening, ~is_screening)
     )
-    screened = _luckiest(held, surplus, by_seat[screening], payoffs[is_screening].ravel())
+    screened = luckiest_pairs(held, surplus, by_seat[screening], payoffs[is_screening].ravel())
     candidates, results = _with_suspects(screened, suspects, targets), payoffs[~is_screening]
     by_seat = by_seat[testing]
 
@@ -205,55 +204,9 @@ def _screen_choices(variant: Variant, targets: Targets, step: Step) -> list[tupl
 
     if not (parts := step.gather([variant], work, is_enough)):
         return []
-    return _likeliest(
+    return likeliest_pairs(
         sparse.vstack([own for own, _ in parts], "csc"), np.concatenate([own for _, own in parts])
     )
-
-
-def _likeliest(held: Any, payoffs: np.ndarray) -> list[tuple[int, int]]:
-    """The pairs whose holders do better than each card alone explains. The pair need not be the cause."""
-    commonest = _commonest(held)
-    held, shares = held[:, commonest], held[:, commonest].mean(axis=0)
-    residuals, variance_of_held = _residuals(held, payoffs), shares * (1 - shares)
-    variances = len(payoffs) * residuals.var() * np.outer(variance_of_held, variance_of_held)
-    return _best_of(_weighted_products(held, residuals) / np.sqrt(variances + 1e-9), commonest)
-
-
-def _luckiest(held: Any, surplus: Any, by_seat: Any, payoffs: np.ndarray) -> list[tuple[int, int]]:
-    """The pairs that do better than each card alone explains, where luck has brought a seat both."""
-    commonest = _commonest(held)
-    held, surplus = (own[:, commonest].astype(float) for own in (held, surplus))
-    residuals, luck = _residuals(by_seat @ held, payoffs), by_seat @ surplus
-    copies, stand_ins, surpluses = (
-        _weighted_products(own, by_seat.T @ residuals) for own in (held, held - surplus, surplus)
-    )
-    sums = _weighted_products(luck, residuals) + copies - stand_ins - surpluses
-    return _best_of(sums / np.sqrt(_weighted_products(luck * luck, residuals**2) + 1e-9), commonest)
-
-
-def _commonest(held: Any) -> np.ndarray:
-    return np.sort(np.argsort(-held.sum(axis=0), kind="stable")[:MOST_SCREENED])
-
-
-def _residuals(held: Any, payoffs: np.ndarray) -> np.ndarray:
-    """What is left of the payoffs after a ridge regression on each target's own effect."""
-    shares, gains = held.mean(axis=0), payoffs - payoffs.mean()
-    spreads = (held.T @ held).toarray() - len(gains) * np.outer(shares, shares)
-    effects = np.linalg.solve(spreads + np.eye(len(shares)), held.T @ gains)
-    return gains - held @ effects + shares @ effects
-
-
-def _weighted_products(amounts: Any, weights: np.ndarray) -> np.ndarray:
-    """By [target, target]."""
-    return (amounts.T @ (amounts * weights[:, None])).toarray()
-
-
-def _best_of(signals: np.ndarray, targets: np.ndarray) -> list[tuple[int, int]]:
-    """The signals are in standard errors, by [target, target]."""
-    signals = np.triu(signals, 1)
-    best = np.argsort(-signals, axis=None, kind="stable")[:MOST_TESTED]
-    pairs = zip(*np.unravel_index(best, signals.shape), strict=True)
-    return [(int(targets[a]), int(targets[b])) for a, b in pairs if signals[a, b] > LEAST_SIGNAL]
 
 
 def _test_choices(

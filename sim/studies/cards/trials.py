@@ -1,7 +1,7 @@
 """Runs every subject's experiment, and spends the later games on those that are still undecided."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from sim.analysis.stalls import are_too_many
 from sim.engine.variant import Variant
 from sim.model.game import STALLED
 from sim.studies.cards import choices, dealing, swings
-from sim.studies.cards.figures import Figures, Pooling, figures_of
+from sim.studies.cards.figures import POOLED, Figures, Pooling, figures_of
 from sim.studies.cards.lots import Lottery
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.tallies import BatchCases, Tally, Targets
@@ -88,90 +88,27 @@ def run_trials(
     rate = earlier.alpha if earlier else alpha or error_rate(len(asked), len(looks) + 1)
     witnesses = witnesses or [Witness(variant, is_training=False)]
     tallies = earlier.by_witness if earlier else [Tally(len(subjects)) for _ in witnesses]
-    needed, yardsticks = set(asked), [profile.yardsticks for profile in judge.profiles]
+    reader = _Reader(variant, step.seed, judge, asked, rate, witnesses, taken_as)
     targets = {
         method: Targets(subjects, method)
         for method in _EVENTS
-        if any(subjects[p].method == method for p in needed)
+        if any(subjects[place].method == method for place in asked)
     }
 
-    def look() -> TrialResults:
-        tally, span = pooled(tallies, witnesses), variant.scoring.unit.span
-        by_deals = figures_of(tally, subjects, span, rate)
-
-        def pooled_with(errors: Callable[[str], np.ndarray]) -> list[Figures]:
-            by_name = {name: errors(name) for name in ("worth", "barred loss", "early worth")}
-            return Pooling(subjects, tally, by_name, judge.margin, span, rate).of(by_deals)
-
-        figures = pooled_with(lambda name: training_errors(name, tallies, witnesses, span))
-        judgements = judged(figures, tally, asked)
-        unsure = [
-            place for place, own in judgements.items() if (own.verdict, own.reason) == ("undecided", "")
-        ]
-        if unsure and len(witnesses) > 1:
-            judgements |= {
-                place: replace(judgements[place], reason="players differ")
-                for place, found in judged(
-                    pooled_with(lambda _: np.zeros(len(subjects))), tally, unsure
-                ).items()
-                if found.verdict != "undecided"
-            }
-        return TrialResults(variant, step.seed, tally, figures, judgements, rate, tallies, by_deals)
-
-    def judged(figures: Sequence[Figures], tally: Tally, places: Sequence[int]) -> dict[int, Judgement]:
-        own_judge, span = judge, variant.scoring.unit.span
-        if taken_as:
-            figures = [
-                replace(own, taken=other.taken or own.taken, is_taken_at_once=other.is_taken_at_once)
-                for own, other in zip(figures, taken_as, strict=True)
-            ]
-        if are_too_many(stalls := tally.stalls):
-            figures, own_judge = [own.despite(stalls, span) for own in figures], replace(judge, flaw="stalls")
-        return own_judge.judgements(places, figures, tally.games)
-
     def to_try(trials: TrialResults) -> set[int]:
-        return _still_wanted(trials, judge) or (needed if earlier and budget.counts_games else set())
+        return _still_wanted(trials, judge) or (set(asked) if earlier and budget.counts_games else set())
+
+    def experiments_on(tried: set[int]) -> _Experiments:
+        chosen = targets.get("choice")
+        chances, lottery = _chances(chosen, tried, surveyed), Lottery.of(chosen, tried, surveyed)
+        return _Experiments(surveyed, [own.yardsticks for own in judge.profiles], targets, chances, lottery)
 
     def work(batch: Batch) -> list[Tally]:
-        found = []
-        for witness, part in zip(witnesses, batch.split(len(witnesses)), strict=True):
-            most_games = most_a_batch * len(part.deals) / len(batch.deals)
-            found.append(play(witness.variant, part, most_games) if part.deals else Tally(len(subjects)))
-            batch.take_in(part)
-        return found
+        return experiments.play(witnesses, batch, most_a_batch)
 
-    def play(players: Variant, batch: Batch, most_games: float) -> Tally:
-        if not lottery or len(batch.deals) == 1:
-            return play_freely(players, batch, most_games)
-        count = -(-len(batch.deals) // DEALS_BY_LOT)
-        free, by_lot = (
-            Batch(batch.seed, batch.mode, own) for own in (batch.deals[:count], batch.deals[count:])
-        )
-        own = play_freely(players, free, most_games - len(by_lot.deals) * players.games_a_deal)
-        lottery.play(players, by_lot, surveyed, own, targets.get("deal"))
-        own.games_by_lot = by_lot.games
-        batch.take_in(free)
-        batch.take_in(by_lot)
-        return own
-
-    def play_freely(players: Variant, batch: Batch, most_games: float) -> Tally:
-        played = batch.play(players, [kind for method in targets for kind in _EVENTS[method]])
-        games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
-        own = Tally(len(subjects), games=games, stalled=stalled)
-        sheets = {method: BatchCases(played, targets[method], own) for method in targets}
-        if "choice" in sheets:
-            choices.try_choices(batch, sheets["choice"], chances, most_games - games, yardsticks)
-        if "deal" in sheets:
-            own.hands.append(dealing.read_deals(sheets["deal"], batch.seed, surveyed))
-        if "turn-up" in sheets:
-            swings.read_swings(sheets["turn-up"])
-        return own
-
-    if not (tried := to_try(earlier) if earlier else needed):
-        return look()
-    chances = _chances(targets.get("choice"), tried, surveyed)
-    lottery = Lottery.of(targets.get("choice"), tried, surveyed)
-    most_a_batch = step.games_left([variant]) / step.batches_a_round
+    if not (tried := to_try(earlier) if earlier else set(asked)):
+        return reader.results(tallies)
+    experiments, most_a_batch = experiments_on(tried), step.games_left([variant]) / step.batches_a_round
     first_deal = sum(tally.games + tally.games_by_lot for tally in tallies) // variant.games_a_deal
     for found in step.play([variant], work, ALL_DEALS[first_deal:]):
         for parts in found:
@@ -179,12 +116,110 @@ def run_trials(
                 tally.take_in(own)
         if looks and looks[0] <= budget.used < 1:
             looks = [later for later in looks if later > budget.used]
-            if not (tried := to_try(trials := look())):
+            if not (tried := to_try(trials := reader.results(tallies))):
                 return trials
-            chances = _chances(targets.get("choice"), tried, surveyed)
-            lottery = Lottery.of(targets.get("choice"), tried, surveyed)
+            experiments = experiments_on(tried)
         most_a_batch = step.games_left([variant]) / step.batches_a_round
-    return look()
+    return reader.results(tallies)
+
+
+@dataclass(frozen=True)
+class _Experiments:
+    """From deals to tallies. It is sent to the workers, and so changes nothing."""
+
+    surveyed: Survey
+    yardsticks: Sequence[frozenset[int]]
+    targets: Mapping[Method, Targets]
+    # As `_chances` gives them.
+    chances: np.ndarray
+    lottery: Lottery | None
+
+    def play(self, witnesses: Sequence[Witness], batch: Batch, most_games: float) -> list[Tally]:
+        """A tally for each witness, who share the deals."""
+        found = []
+        for witness, part in zip(witnesses, batch.split(len(witnesses)), strict=True):
+            its_games = most_games * len(part.deals) / len(batch.deals)
+            empty = Tally(len(self.surveyed.subjects))
+            found.append(self._play_part(witness.variant, part, its_games) if part.deals else empty)
+            batch.take_in(part)
+        return found
+
+    def _play_part(self, players: Variant, batch: Batch, most_games: float) -> Tally:
+        if not self.lottery or len(batch.deals) == 1:
+            return self._play_freely(players, batch, most_games)
+        count = -(-len(batch.deals) // DEALS_BY_LOT)
+        free, by_lot = (
+            Batch(batch.seed, batch.mode, own) for own in (batch.deals[:count], batch.deals[count:])
+        )
+        own = self._play_freely(players, free, most_games - len(by_lot.deals) * players.games_a_deal)
+        self.lottery.play(players, by_lot, self.surveyed, own, self.targets.get("deal"))
+        own.games_by_lot = by_lot.games
+        batch.take_in(free)
+        batch.take_in(by_lot)
+        return own
+
+    def _play_freely(self, players: Variant, batch: Batch, most_games: float) -> Tally:
+        played = batch.play(players, [kind for method in self.targets for kind in _EVENTS[method]])
+        games, stalled = len(played.rows), int((played.rows["ending"] == STALLED).sum())
+        own = Tally(len(self.surveyed.subjects), games=games, stalled=stalled)
+        sheets = {method: BatchCases(played, targets, own) for method, targets in self.targets.items()}
+        if "choice" in sheets:
+            choices.try_choices(batch, sheets["choice"], self.chances, most_games - games, self.yardsticks)
+        if "deal" in sheets:
+            own.hands.append(dealing.read_deals(sheets["deal"], batch.seed, self.surveyed))
+        if "turn-up" in sheets:
+            swings.read_swings(sheets["turn-up"])
+        return own
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """From tallies to verdicts. `run_trials` explains the fields."""
+
+    variant: Variant
+    seed: int
+    judge: Judge
+    asked: Sequence[int]
+    alpha: float
+    witnesses: Sequence[Witness]
+    taken_as: Sequence[Figures] | None
+
+    def results(self, tallies: Sequence[Tally]) -> TrialResults:
+        subjects, span = self.judge.subjects, self.variant.scoring.unit.span
+        tally = pooled(tallies, self.witnesses)
+        by_deals = figures_of(tally, subjects, span, self.alpha)
+
+        def pooled_with(errors: dict[str, np.ndarray]) -> list[Figures]:
+            return Pooling(subjects, tally, errors, self.judge.margin, span, self.alpha).of(by_deals)
+
+        figures = pooled_with({name: training_errors(name, tallies, self.witnesses, span) for name in POOLED})
+        judgements = self._judged(figures, tally, self.asked)
+        unsure = [
+            place for place, own in judgements.items() if (own.verdict, own.reason) == ("undecided", "")
+        ]
+        if unsure and len(self.witnesses) > 1:
+            if_agreed = pooled_with(dict.fromkeys(POOLED, np.zeros(len(subjects))))
+            judgements |= {
+                place: replace(judgements[place], reason="players differ")
+                for place, found in self._judged(if_agreed, tally, unsure).items()
+                if found.verdict != "undecided"
+            }
+        return TrialResults(
+            self.variant, self.seed, tally, figures, judgements, self.alpha, tallies, by_deals
+        )
+
+    def _judged(
+        self, figures: Sequence[Figures], tally: Tally, places: Sequence[int]
+    ) -> dict[int, Judgement]:
+        judge, span = self.judge, self.variant.scoring.unit.span
+        if self.taken_as:
+            figures = [
+                replace(own, taken=other.taken or own.taken, is_taken_at_once=other.is_taken_at_once)
+                for own, other in zip(figures, self.taken_as, strict=True)
+            ]
+        if are_too_many(stalls := tally.stalls):
+            figures, judge = [own.despite(stalls, span) for own in figures], replace(judge, flaw="stalls")
+        return judge.judgements(places, figures, tally.games)
 
 
 def _still_wanted(trials: TrialResults, judge: Judge) -> set[int]:

@@ -47,7 +47,7 @@ class Use:
 def in_need_of_a_use(trials: TrialResults, judge: Judge) -> list[int]:
     def is_left(place: int, found: Judgement) -> bool:
         taken, flags = trials.figures[place].taken, {found.verdict, *found.may_be}
-        is_poor = bool(flags & {"weak", "dead"}) or found.reason == "unused"
+        is_poor = bool(found.poor_flags) or found.reason == "unused"
         return is_poor and "strong" not in flags and taken is not None and taken.value < HARDLY_TAKEN
 
     return [

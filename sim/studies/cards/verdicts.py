@@ -56,6 +56,11 @@ class Judgement:
     typical_early: Estimate | None = None
     early_line: FairLine | None = None
 
+    @property
+    def poor_flags(self) -> list[CardVerdict]:
+        """Which of weak and dead it is, or may be."""
+        return [flag for flag in (self.verdict, *self.may_be) if flag in ("weak", "dead")]
+
     def left_open(self, reason: Reason, *may_be: CardVerdict) -> "Judgement":
         return replace(self, verdict="undecided", reason=reason, may_be=may_be)
 
@@ -99,14 +104,20 @@ class Judge:
         def unjudged(place: int) -> Judgement:
             drawn_from, cost = self.profiles[place].line, self.subjects[place].cost
             if earlier := self.earlier.get(place):
-                lines = [earlier.line, earlier.loss_line, earlier.early_line]
+                line, loss_line, early_line = earlier.line, earlier.loss_line, earlier.early_line
             elif len(self.profiles[place].field) == 1:
-                lines = [None] * 3
+                return Judgement("undecided")
             else:
-                lines = [line_of(drawn_from, measure) for measure in ("worth", "barred_loss", "early_worth")]
-            typical, typical_loss, typical_early = (line.at(cost) if line else None for line in lines)
+                measures = ("worth", "barred_loss", "early_worth")
+                line, loss_line, early_line = (line_of(drawn_from, measure) for measure in measures)
             return Judgement(
-                "undecided", "", typical, typical_loss, (), lines[0], lines[1], typical_early, lines[2]
+                "undecided",
+                typical=line.at(cost) if line else None,
+                typical_loss=loss_line.at(cost) if loss_line else None,
+                typical_early=early_line.at(cost) if early_line else None,
+                line=line,
+                loss_line=loss_line,
+                early_line=early_line,
             )
 
         return {place: self._judgement(place, figures, games, unjudged(place)) for place in places}

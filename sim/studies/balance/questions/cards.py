@@ -66,10 +66,8 @@ def finding_of(study: CardStudy) -> CardsFinding:
 
 
 def _verdict_on(row: CardRow) -> Verdict:
-    if row.is_a_problem:
-        # Only a playtest can show whether people do as their model does.
-        return "undecided" if row.is_modelled else "unfair"
-    return "undecided" if row.verdict == "undecided" else "fair"
+    """Only a playtest can show whether people do as their model does."""
+    return "undecided" if row.is_modelled else row.fairness
 
 
 def has_enough_games(games: int | None) -> bool:
