@@ -81,8 +81,8 @@ def test_a_mistake_is_refused_and_leaves_nothing(line, words):
 def test_balance_asks_about_the_cards(no_charts):
     findings = answer("balance crazy_mix --games 500 --seed 1")["findings"]
     (finding,) = (own for own in findings if own["question"] == "cards")
-    assert finding["verdict"] == "unfair"
-    assert "weak: decoder that pays 1" in finding["sentence"]
+    assert finding["verdict"] == "fair"
+    assert "printed" in {card["reason"] for card in finding["cards"]}
     assert len(finding["cards"]) == 3
 
 

@@ -8,10 +8,16 @@ from types import SimpleNamespace
 import pytest
 
 from sim.analysis.estimates import around
+from sim.engine.steering import Target
+from sim.experiments.setting import make_setting
+from sim.kernel.events import Form
 from sim.report.balance.parts.cards import state
 from sim.report.cards.statements import card_statement
 from sim.studies.balance.questions.cards import finding_of
 from sim.studies.cards.findings import CardRow, read_findings
+from sim.studies.cards.guesses import guesses_behind
+from sim.studies.cards.subjects import Subject
+from sim.studies.cards.verdicts import Judge
 
 RELEASED = Path(__file__).parent / "released_study"
 
@@ -30,6 +36,14 @@ def test_only_a_flag_that_the_model_of_people_does_not_explain_is_a_problem_of_b
     assert alone.short.startswith("The letter “J” is dead, if our guess at “vocabulary” is right: it goes")
     both = in_balance(rows["J"], rows["Jackpot"])
     assert (both.verdict, both.claim) == ("unfair", "The challenge “Jackpot” is too strong")
+
+
+@pytest.mark.parametrize(("deck", "guess"), [("all_patterns", "deck"), ("random", "deck"), ("own.csv", None)])
+def test_a_card_list_is_a_guess_until_the_designer_gives_their_own(deck, guess):
+    Path("own.csv").write_text("face_1,face_2,face_3,count\nred,red,red,120\n")
+    variant = make_setting("crystallized", {"deck": deck}).variant()
+    card = Subject(("Red",), (Target(Form.CARD, (0o111,)),), "deal")
+    assert guesses_behind(0, SimpleNamespace(variant=variant), Judge([card], [], 0.05)) == {"guess": guess}
 
 
 def test_a_flag_names_an_assumed_card_list_even_where_the_cards_name_is_too_long():
