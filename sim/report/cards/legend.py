@@ -52,7 +52,9 @@ def reading_blocks(study: CardStudy) -> list[Block]:
         terms.append(
             [
                 "Worth, where it is dealt",
-                "What it changes to be dealt this card, and not another from the same deck.",
+                "What it changes to be dealt this card, and not another from the same deck. One that may "
+                "come early or late is also strong if, early, it is clearly over twice the margin above the "
+                "usual.",
             ]
         )
     if methods & {"choice", "deal"}:
@@ -108,7 +110,8 @@ def reading_blocks(study: CardStudy) -> list[Block]:
             [
                 "Verdicts by swing",
                 "Strong is clearly over one and a half times the usual swing of its kind, and weak under "
-                "two thirds of it. Dead is unanswered more than half the time.",
+                "two thirds of it, unless that is just what its printed number says. Dead is unanswered "
+                "more than half the time.",
             ],
         ]
     terms.append(

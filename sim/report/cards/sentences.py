@@ -6,6 +6,7 @@ from sim.analysis.estimates import Estimate, Verdict
 from sim.report import words
 from sim.report.league import top_sentence
 from sim.report.players import described
+from sim.report.titles import spaced
 from sim.studies.cards.face_value import BARGAIN
 from sim.studies.cards.findings import CardRow, CardStudy
 from sim.studies.cards.fixes import Fix
@@ -18,6 +19,7 @@ TONES: dict[str, Verdict] = {
     "undecided": "undecided",
     "fine": "fair",
 }
+ONLY_MODELLED = "That comes from a model of people that nobody has measured, so check it in a playtest."
 _REMARKS = {
     "needs skill": "Good in the right plan, but beginners will miss that",
     "no plan": "The best plan that uses it loses too",
@@ -26,6 +28,11 @@ _REMARKS = {
     "unsettled": "It wins for these players, but better play may have an answer",
     "unused": "These players hardly take it, and better play may make more of it",
     "big": "Counts for more than most by design, and is priced in line",
+    "printed": "Its swing is just what its printed number says, so it is doing its job",
+    "early": "It is too strong when it comes early",
+    "like a blank": "It may do nothing: a blank card in its place changed no game",
+    "no effect shown": "It may do nothing: its rounds swing no more than any others",
+    "collected": "Poor alone, but a player who collects it, or cards like it, does well",
     "staple": "A staple: most players need it",
     "dearer": "Dearer than its peers, and priced in line",
     "alone": "There is no other to compare it with",
@@ -49,6 +56,7 @@ _DOUBTS = {
     "big": "Counts for more than most, and the sheet does not show that its price is right",
     "staple": "Most players need it, and the sheet does not show that its price is right",
     "dearer": "Worth more than its cheaper peers, and the sheet does not show that its price is right",
+    "early": "It gives much for its price and is best early, so it may be too strong then",
     "adapted": "Players may learn to do without it",
     "common": "Worth more than most, perhaps only because it is commoner",
     "scarce": "Worth less than most, perhaps only because it is scarcer",
@@ -97,6 +105,21 @@ def share(estimate: Estimate) -> str:
     return "over 99%" if 99.5 <= percent < 100 else f"{percent:.0f}%"
 
 
+def or_identical(row: CardRow) -> str:
+    return " or an identical card" if row.is_tried_with_identical else ""
+
+
+def guess(row: CardRow) -> str:
+    """What its flag rests on, if that is assumed."""
+    if row.guess:
+        return f"our guess at “{spaced(row.guess)}”"
+    return "our guess at how people answer" if row.is_modelled else ""
+
+
+def proviso(row: CardRow) -> str:
+    return f", if {guess(row)} is right" if guess(row) else ""
+
+
 def only_lacks_games(row: CardRow) -> bool:
     """Its reason would excuse a high worth, but the games have not even shown it above the fair line."""
     if "strong" not in row.may_be or row.reason not in _EXCUSES:
@@ -116,6 +139,8 @@ def remark(row: CardRow) -> str:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
+    if guess(row):
+        remarks.append(f"It rests on {guess(row)}{', so check it in a playtest' if row.is_modelled else ''}")
     if row.best_with and row.reason in ("needs skill", "poor for this player"):
         remarks.append(f"It does best with {words.listed(row.best_with)}")
     if row.crowding:

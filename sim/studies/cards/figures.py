@@ -26,6 +26,8 @@ ODD_SHARE, ODD_MARGINS = 0.05, 3.0
 LEAST_DOUBT = 0.2
 # A text counts in the fit only if so many cards have it.
 FEWEST_WITH_A_MARK = 3
+# The ratios in which the cards of a field tell of each other.
+POOLED = ("worth", "barred loss", "early worth")
 # A check of the shuffle must hardly ever fail by chance.
 _SHUFFLE_ALPHA = 1e-6
 
@@ -48,16 +50,27 @@ class Figures:
     is_always_drawn: bool = False
     # As supply.py describes it.
     swap_gain: Estimate | None = None
+    # For a dealt card that may also come later: its worth in the first rounds.
+    early_worth: Estimate | None = None
     # Narrower intervals, each end of which holds for this card 19 times in 20. None: as wide as the others.
     likely_worth: Estimate | None = None
     likely_loss: Estimate | None = None
+    likely_early: Estimate | None = None
     # The standard error of the worth that its own games show, and that worth.
     error: float = 0.0
     own_worth: float = 0.0
 
     def despite(self, stalls: Estimate, span: float) -> "Figures":
         """Each is a difference of two results, either of which a stall may have turned."""
-        names = ("worth", "barred_loss", "swap_gain", "likely_worth", "likely_loss")
+        names = (
+            "worth",
+            "barred_loss",
+            "swap_gain",
+            "early_worth",
+            "likely_worth",
+            "likely_loss",
+            "likely_early",
+        )
         known = {name: own for name in names if (own := getattr(self, name))}
         return replace(self, **{name: allowing_for(stalls, own, 2 * span) for name, own in known.items()})  # type: ignore[arg-type]
 
@@ -83,6 +96,7 @@ def figures_of(tally: Tally, subjects: Sequence[Subject], span: float, alpha: fl
             is_random=surplus is None or surplus.low <= 0 <= surplus.high,
             is_always_drawn=extra is not None and extra.value < ALWAYS_DRAWN,
             swap_gain=tally["swap gain"].mean(place, span, alpha),
+            early_worth=tally["early worth"].mean(place, span, alpha),
         )
 
     return [figures(place, subject) for place, subject in enumerate(subjects)]
@@ -114,6 +128,9 @@ class Pooling:
             if barred := [own for own in measured if figures[own].barred_loss]:
                 for place, (wide, likely, _) in zip(barred, self._pooled("barred loss", barred), strict=True):
                     figures[place] = replace(figures[place], barred_loss=wide, likely_loss=likely)
+            if early := [own for own in measured if figures[own].early_worth]:
+                for place, (wide, likely, _) in zip(early, self._pooled("early worth", early), strict=True):
+                    figures[place] = replace(figures[place], early_worth=wide, likely_early=likely)
         return figures
 
     def _pooled(self, name: str, places: list[int]) -> list[tuple[Estimate, Estimate, float]]:

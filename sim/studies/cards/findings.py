@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from sim.analysis.estimates import Estimate
+from sim.analysis.estimates import Estimate, Verdict
 from sim.model.views import BoardView
 from sim.runs.manifest import CARDS_FILE, InputNotes
 from sim.runs.stored_json import read_stored, with_checksum
@@ -48,6 +48,9 @@ class CardRow:
     round: float | None = None
     worth: Estimate | None = None
     typical_worth: float | None = None
+    # For a dealt card that may also come later: the same two, when it comes in the first rounds.
+    early_worth: Estimate | None = None
+    typical_early: float | None = None
     barred_loss: Estimate | None = None
     typical_loss: float | None = None
     adapted_loss: Estimate | None = None
@@ -71,6 +74,10 @@ class CardRow:
     # For one that the players leave: what a plan that holds its own gains by it.
     plans_gain: Estimate | None = None
     crowding: Crowding | None = None
+    # For a flag: the assumed rule or trait that it rests on, and whether it is just what the game's
+    # unmeasured model of people gives.
+    guess: str | None = None
+    is_modelled: bool = False
     weaker_verdict: CardVerdict | None = None
     holds_for_weaker: bool | None = None
     fix: Fix | None = None
@@ -82,6 +89,11 @@ class CardRow:
     def is_a_problem(self) -> bool:
         """A card that the rules hand out, such as a curse, may be meant to be bad."""
         return self.verdict in FLAGS and (self.verdict == "strong" or not self.is_handed_out)
+
+    @property
+    def fairness(self) -> Verdict:
+        """In the three verdicts that all other findings have."""
+        return "unfair" if self.is_a_problem else "undecided" if self.verdict == "undecided" else "fair"
 
 
 @dataclass(frozen=True)
@@ -156,6 +168,11 @@ class CardStudy:
     correction: Correction | None = None
     command: str = ""
     input_notes: InputNotes = field(default_factory=InputNotes)
+
+    @property
+    def problems(self) -> list[CardRow]:
+        """The worst first, and those that only a playtest can confirm last."""
+        return sorted((row for row in self.cards if row.is_a_problem), key=lambda row: row.is_modelled)
 
 
 _STORED = TypeAdapter(CardStudy)
