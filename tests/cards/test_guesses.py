@@ -33,7 +33,7 @@ def test_only_a_flag_that_the_model_of_people_does_not_explain_is_a_problem_of_b
     rows = judged("quix", "eager", 1_500, 1, {"challenges": "own.csv"})
     alone = in_balance(rows["J"], rows["C"])
     assert alone.verdict == "undecided"
-    assert alone.short.startswith("The letter “J” is dead, if our guess at “vocabulary” is right: it goes")
+    assert alone.short.startswith("The letter “J” is dead, if the assumed “vocabulary” is right: it goes")
     both = in_balance(rows["J"], rows["Jackpot"])
     assert (both.verdict, both.claim) == ("unfair", "The challenge “Jackpot” is too strong")
 
@@ -49,7 +49,7 @@ def test_a_card_list_is_a_guess_until_the_designer_gives_their_own(deck, guess):
 def test_a_flag_names_an_assumed_card_list_even_where_the_cards_name_is_too_long():
     row = CardRow(name="very " * 30, verdict="weak", worth=around(-0.1, 0.01), guess="deck")
     short = card_statement(SimpleNamespace(unit=None), row).short
-    assert short == "One card is too weak, if our guess at “deck” is right."
+    assert short == "One card is too weak, if the assumed “deck” is right."
 
 
 @pytest.mark.parametrize(

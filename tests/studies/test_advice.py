@@ -108,7 +108,7 @@ def test_stalls_get_the_first_change_that_ends_them_with_its_price(asking, tmp_p
     assert "of games end in a new way (“given up”)" in advice["sentence"]
     assert about(found, "change").after.endings["given up"].value == pytest.approx(0.1, abs=0.02)
     (others,) = [block for block in front_blocks(found) if isinstance(block, Checklist)]
-    assert [line.text.partition(":")[0] for line in others.lines] == ["The stalls also leave these open"]
+    assert [line.text.partition(":")[0] for line in others.lines] == ["Too many games stall to judge these"]
 
 
 def test_fixes_for_a_question_that_takes_none_are_refused():

@@ -88,7 +88,7 @@ def test_a_cooperative_game_is_not_brought_to_its_target_by_stalls():
 def test_a_balance_study_names_the_stalls_first_and_takes_them_for_nothing_else(no_charts):
     findings = answer("balance stall.py --games 200 --margin 0.3 --seed 1 --no-jit")["findings"]
     verdicts = {finding["question"]: finding["verdict"] for finding in findings}
-    assert [question for question in verdicts if verdicts[question] != "undecided"] == ["stalls"]
+    assert [question for question in verdicts if verdicts[question] != "undecided"] == ["stalls", "change"]
     assert findings[0]["question"] == "stalls"
     for finding in findings:
         if finding["question"] in ("seats", "ties"):

@@ -100,7 +100,7 @@ def _left_open_in_one_line(
     ]
     if len(hidden) < 2:
         return lines
-    text = f"The stalls also leave these open: {words.listed([PARTS[name].topic for name in hidden])}."
+    text = f"Too many games stall to judge these: {words.listed([PARTS[name].topic for name in hidden])}."
     merged = lines | {hidden[0]: replace(lines[hidden[0]], text=text)}
     return {name: line for name, line in merged.items() if name not in hidden[1:]}
 

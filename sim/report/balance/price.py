@@ -17,14 +17,14 @@ def price(before: VariantSummary, after: VariantSummary, length_unit: str) -> tu
     if change_in_length := _change_in_length(before, after):
         lengths = f"{after.length.value:,.1f} {length_unit} against {before.length.value:,.1f}"
         costs.append((f"play is {change_in_length} ({lengths})", f"play is {change_in_length}"))
-    for name in raised(after):
-        rough = f"{words.rough_percent(getattr(after, name))} of games {_RISING[name][1]}"
-        costs.append((rise(name, before, after), rough))
     for name, share in after.endings.items():
         was = before.endings.get(name)
         if share.value and not (was and was.value) and name != "stalled":
             ending = f"of games end in a new way (“{spaced(name)}”)"
             costs.append((f"{words.percent(share)} {ending}", f"{words.rough_percent(share)} {ending}"))
+    for name in raised(after):
+        rough = f"{words.rough_percent(getattr(after, name))} of games {_RISING[name][1]}"
+        costs.append((rise(name, before, after), rough))
     if not costs:
         added = "ties or stalls" if after.scoring.minds_ties else "stalls"
         none = f"It adds no clear {added}, and no clear change in length of {NOTABLE_LENGTH:.0%} or more."

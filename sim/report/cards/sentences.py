@@ -112,8 +112,8 @@ def or_identical(row: CardRow) -> str:
 def guess(row: CardRow) -> str:
     """What its flag rests on, if that is assumed."""
     if row.guess:
-        return f"our guess at “{spaced(row.guess)}”"
-    return "our guess at how people answer" if row.is_modelled else ""
+        return f"the assumed “{spaced(row.guess)}”"
+    return "the assumed model of people" if row.is_modelled else ""
 
 
 def proviso(row: CardRow) -> str:
