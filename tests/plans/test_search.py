@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.engine.faults import AbandonedError
+from sim.engine.simulator import Simulator
+from sim.model.plans import Plan
+from sim.studies.playing.budget import Budget, OutOfTimeError
 from tests.helpers import answer, pretend_cores, refusal
 from tests.plans.test_files import FORGE, read
 
@@ -75,3 +79,14 @@ def test_a_long_training_takes_a_plan_as_its_adviser(monkeypatch):
 def test_bad_input_is_refused_before_any_search(flags, message):
     assert message in refusal(f"strategies {flags}")
     assert not list(Path().iterdir())
+
+
+def test_running_out_of_time_while_plans_are_watched_is_no_failure_of_the_game(lines_of, monkeypatch):
+    def abandoned(*_):
+        raise AbandonedError
+
+    arena = lines_of(FORGE, "random").arena
+    monkeypatch.setattr(Simulator, "play_noting", abandoned)
+    monkeypatch.setattr(Budget, "is_overdue", True)
+    with pytest.raises(OutOfTimeError):
+        arena.watch([Plan()], [Plan()], 10)

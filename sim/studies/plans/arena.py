@@ -194,7 +194,8 @@ class Arena:
         try:
             table.words[: len(words)] = words
             seats = self._seat(table, starts, len(rivals), owners, first + np.arange(total))
-            with explaining(table.simulator), self.step.budget.enforced():
+            # The budget is outermost, or its end would be explained as a failure of the game.
+            with self.step.budget.enforced(), explaining(table.simulator):
                 while done < total:
                     done += table.simulator.play_noting(rows[done:], first + done, log)
                     noted.append(log.events[log.events["seat"] == seats[log.events["game"] - first]])
