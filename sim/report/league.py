@@ -44,9 +44,10 @@ def top_sentence(league: League) -> str:
     elif trained:
         names.append(f"a player who taught itself in {games} ({trained[0]})")
     text = f"Of {words.counted(len(league.members), 'player')} in the league, "
-    text += (
-        f"these {_standing(league)}: {words.listed(names)}." if len(top) > 1 else f"the best is {names[0]}."
-    )
+    if len(top) > 1:
+        text += f"these {_standing(league)}: {words.listed(names)}."
+    else:
+        text += f"the best {'is' if league.standings else 'in a few games was'} {names[0]}."
     return text + (" That is settled: nothing that was tried does better." if league.is_settled else "")
 
 

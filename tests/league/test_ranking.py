@@ -40,6 +40,18 @@ def test_a_few_games_put_nobody_behind():
     assert ranked({"ab": 0.56}, deals=100)[0] == ["a", "b"]
 
 
+def test_one_who_lost_a_few_games_by_far_does_not_play_for_the_headlines():
+    standings = final({"ab": 0.8}, deals=100)
+    standings.head_to_head["b"]["a"] = around(0.2, 0.4)
+    assert rank_finalists(standings, MARGIN)[0] == ["a"]
+
+
+@pytest.mark.parametrize(("other", "first"), [("guide", "guide"), ("random", "learned")])
+def test_without_a_final_the_agent_that_won_its_heat_comes_first(other, first):
+    table = Table(["learned"], MARGIN, {other: "agent"}, heats={other: around(0.375, 0.38)})
+    assert [own.name for own in top_of(table.members())] == [first]
+
+
 @pytest.mark.parametrize(
     ("share", "deals", "said"),
     [(0.56, 100, "could not be told apart in so few games"), (0.51, 100_000, "are level at the top")],

@@ -12,7 +12,7 @@ from sim.engine.variant import Variant
 from sim.results.deals import pool_sizes
 from sim.results.standings import BLOCKS, Standings, standings_of
 from sim.results.yardsticks import Yardstick
-from sim.studies.league.findings import is_clear_gain
+from sim.studies.league.findings import FAR_BEHIND, is_clear_gain
 from sim.studies.playing.step import Step
 from sim.studies.training.matches import play_matches
 
@@ -89,7 +89,9 @@ def rank_finalists(standings: Standings, margin: float) -> tuple[list[str], dict
     In a game of bluff even a crude player may draw with the best mix, until a rival exploits it.
     """
     found = gains_over_mix(standings)
-    level = [name for name, gain in found.items() if not is_clear_gain(gain.scaled(-1), margin)]
+    # A few games show nobody to be behind, but one who lost them by far is still no choice for the headlines.
+    near = {name: gain for name, gain in found.items() if gain.value >= -FAR_BEHIND * margin}
+    level = [name for name, gain in near.items() if not is_clear_gain(gain.scaled(-1), margin)]
     # With many seats, every player may do badly alone among the others.
     level = level or [max(found, key=lambda name: found[name].value)]
     beaten_by = {}

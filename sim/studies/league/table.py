@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sim.analysis.estimates import ZERO, Estimate
 from sim.results.standings import Standings
-from sim.studies.league.findings import FAR_BEHIND, Check, CheckName, Kind, Member, is_clear_gain
+from sim.studies.league.findings import FAR_BEHIND, RANDOM, Check, CheckName, Kind, Member, is_clear_gain
 from sim.studies.league.ranking import gain_in_final, gains_over_mix, rank_finalists
 
 # Besides the league's own learned players, so many reach the final.
@@ -57,7 +57,9 @@ class Table:
             found = {name: own.shifted(finalists[first].value) for name, own in heats.items()} | finalists
             level, beaten_by = rank_finalists(self.final, self.margin)
         else:
-            level, beaten_by = [max(heats, key=lambda name: heats[name].low)], {}
+            # The first training's own figure has no interval, which is no reason to put it first.
+            serious = [name for name, gain in heats.items() if name != RANDOM or gain.low > 0]
+            level, beaten_by = [max(serious, key=lambda name: heats[name].value)], {}
             found = {name: gain.shifted(-heats[level[0]].value) for name, gain in heats.items()}
         kinds: list[tuple[str | None, Kind]] = [(name, "training") for name in self.trainings]
         kinds += [*self.others.items(), (self.unadvised, "unadvised"), (self.response, "response")]
