@@ -85,3 +85,15 @@ def test_figures_of_identical_cards_that_are_barred_together_say_so():
     said = {row.name: card_statement(study, row).long for row in study.cards}
     assert "Taking Oak or an identical card at the first chance" in said["Oak"]
     assert "identical" not in said["Ash"]
+
+
+@pytest.mark.parametrize(("loss", "doubt", "verdict"), [(0, 0.02, "fine"), (-0.15, 0.19, "undecided")])
+def test_a_card_is_useful_later_only_if_keeping_it_for_later_is_shown_to_do_no_harm(loss, doubt, verdict):
+    def chosen(worth, loss, is_taken_at_once):
+        return Figures(worth, loss, around(0.5, 0.01), is_taken_at_once, None, 100, True)
+
+    waited_for = chosen(around(-0.2, 0.2), around(loss, doubt), False)
+    peer = chosen(around(0.0, 0.01), around(0.0, 0.01), True)
+    subjects = [Subject((name,), (), "choice", is_singled_out=False) for name in "AB"]
+    found = Judge(subjects, [Profile([0, 1], (1,))] * 2, 0.05).judgements([0], [waited_for, peer], 1000)[0]
+    assert found.verdict == verdict

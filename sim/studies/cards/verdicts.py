@@ -307,7 +307,8 @@ class Judge:
     def _is_kept_for_later(self, place: int, own: Figures) -> bool:
         """Many players wait for it, lose nothing by that, and get some value for its price."""
         is_wanted = own.taken is not None and own.taken.low >= OFTEN_TAKEN and not own.is_taken_at_once
-        is_harmless = own.barred_loss is not None and own.barred_loss.high >= 0
+        loss = own.barred_loss
+        is_harmless = loss is not None and loss.high >= 0 and loss.low > -self.margin
         return is_wanted and is_harmless and self.gives_some_value(place)
 
     def gives_some_value(self, place: int) -> bool:
