@@ -191,10 +191,12 @@ def _grid_of_places(board: BoardView) -> list[str]:
         key[own][piece_text(piece).partition(" (")[0]] = None
         return own
 
-    cells = {
-        place: "·".join(map(sign, [*[Piece("", place.ground)] * bool(place.ground), *place.pieces])) or "."
-        for place in places
-    }
+    def cell(place: PlaceView) -> str:
+        ground = sign(Piece("", place.ground)) if place.ground else ""
+        printed = ground + place.number * (place.number != "0")
+        return "·".join(filter(None, [printed, *map(sign, place.pieces)])) or "."
+
+    cells = {place: cell(place) for place in places}
     if not cells:
         return []
     width = max(map(len, cells.values())) + 1
@@ -207,6 +209,8 @@ def _grid_of_places(board: BoardView) -> list[str]:
         lines.append((line, f"{row[0].name} to {row[-1].name}" if row[1:] else row[0].name))
     longest = max(len(line) for line, _ in lines)
     meanings = "; ".join(f"{own} {' or '.join(meaning)}" for own, meaning in sorted(key.items()))
+    if board.place_number:
+        meanings = "; ".join(filter(None, [meanings, f"a place’s number is its {board.place_number}"]))
     return [f"{board.name}: {meanings}".rstrip(), *(f"  {line:{longest}}   {names}" for line, names in lines)]
 
 

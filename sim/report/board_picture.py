@@ -105,12 +105,13 @@ def _cell(board: BoardView, place: PlaceView, shade: Shade | None, names_covered
     )
     pieces = [own for own in place.pieces if own is not ground]
     caption = name if name and board.grows else place.name.removeprefix("space ")
-    if shade:
-        yield _fitted(place.x, place.y + 0.08, shade.text, 0.34, 0.85)
+    figure = shade.text if shade else "" if pieces or place.number == "0" else place.number
+    if figure:
+        yield _fitted(place.x, place.y + 0.08, figure, 0.34 if shade else 0.42, 0.85)
     if name or not pieces or shade:
         yield _fitted(
             place.x,
-            place.y - (0.3 if pieces or shade else 0),
+            place.y - (0.3 if pieces or figure else 0),
             caption,
             0.24,
             0.85,

@@ -142,15 +142,16 @@ def _key(board: BoardView) -> Iterator[Element | str]:
     if not board.grows:
         lying = (own for place in board.places for own in place.pieces)
         grounds |= {str(own.value): own.colour for own in lying if own.colour and own.owner is None}
-    if board.form == "map" and board.place_number:
-        yield element("span", "", f"in brackets: {board.place_number}")
+    if board.place_number:
+        sign = "in brackets" if board.form == "map" else "a place’s number"
+        yield element("span", "", f"{sign}: {board.place_number}")
     for ground, colour in grounds.items():
         yield element("span", "key", ground, style=f"--key: {paler(colour)}")
     pieces = [piece for place in board.places for piece in place.pieces]
     for name in dict.fromkeys(own.name for own in pieces if type(own.value) in (int, float)):
         yield element("span", "", f"a number counts {name}")
-    for piece in {own.name: own for own in pieces if own.value is True}.values():
-        yield element("span", "", f"{piece.name[:1].upper()} is a {piece.name}")
+    for name in dict.fromkeys(own.name.partition("[")[0] for own in pieces if own.value is True):
+        yield element("span", "", f"{name[:1].upper()}: {name}")
     for text, seat in sorted(
         {piece_text(own): own.value.seat for own in pieces if isinstance(own.value, Seat)}.items()
     ):

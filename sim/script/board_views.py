@@ -152,7 +152,7 @@ def _place_column(board: Item, deck: Deck, context: Context, kind: str) -> str |
     """The first of this kind that the rules read of a place, such as its terrain or its value."""
     sheet = board.component.places
     columns = deck.cards.lists[sheet].columns if sheet and deck.cards else ()
-    read = (own for own in columns if own != "name" and own in context.analysis.columns)
+    read = (own for own in columns if own not in ("name", "x", "y") and own in context.analysis.columns)
     return next((own for own in read if deck.kinds[own] == kind), None)
 
 

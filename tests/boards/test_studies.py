@@ -14,6 +14,7 @@ from sim.engine.engine import Mode
 from sim.engine.simulator import Simulator
 from sim.loading.variants import make_variant
 from sim.model.picture import Circle, Label, Polygon
+from sim.model.view_text import board_lines
 from sim.model.views import ONLOOKER
 from sim.report.board_picture import board_picture, seat_colour
 from sim.studies.balance.lopsided import lopsided_set_ups
@@ -64,6 +65,17 @@ def test_a_cell_keeps_its_name_under_a_stone(board, tmp_path):
     (stone,) = (own for own in shapes if isinstance(own, Circle))
     (name,) = (own for own in shapes if isinstance(own, Label) and own.text == "b2")
     assert stone.radius < math.dist((name.x, name.y), (stone.x, stone.y)) < 0.6
+
+
+def test_a_cell_shows_the_number_that_the_rules_read_of_it(tmp_path):
+    sheet = {"land": "x,y,terrain,strength\n0,0,jungle,3\n1,0,water,2\n2,0,rock,0\n"}
+    body = 'me.score = sum(own.strength for own in game.field if own.terrain != "rock")'
+    path = write(tmp_path, 'field = Board(hexes=(3, 1), places="land")', body, sheet)
+    (field,) = view_of(path).areas[0].boards
+    labels = [own.text for own in board_picture(field).shapes if isinstance(own, Label)]
+    assert [text for text in labels if text.isdigit()] == ["3", "2"]
+    key, row = board_lines(field)
+    assert (key.endswith("a place’s number is its strength"), row.split()[:3]) == (True, ["ju3", "wa2", "ro"])
 
 
 def test_a_face_has_what_the_rules_read_its_text_its_colour_and_only_a_picture_beside_the_sheet(tmp_path):
