@@ -42,7 +42,7 @@ LEARNING_COST = 40
 MOST_SHOWN, MOST_CANDIDATES, WATCHED_GAMES, MOST_DEALS = 5, 10, 120, 20_000
 # Two plans differ in a choice if one makes it in so many of its games, and the other in so few.
 OFTEN, SELDOM = 0.6, 0.2
-FEWEST_GAMES_A_SECOND = 2_000
+FEWEST_GAMES_A_SECOND, SLOWEST_GAMES_A_SECOND = 2_000, 20
 MOST_IN_A_NAME = 3
 
 
@@ -88,6 +88,9 @@ class _Found:
 
 def study_strategies(variant: Variant, folder: Path, study: Step) -> StrategiesStudy:
     agent = best_consultant(variant, study.step("agents", SHARES["agents"]), FEWEST_GAMES_A_SECOND)
+    if agent == "random":
+        # A slow agent leaves fewer games, but plans that leave the rest to chance say nothing at all.
+        agent = best_consultant(variant, study.step("slow agents", SHARES["agents"]), SLOWEST_GAMES_A_SECOND)
     usual = played_by_adviser(variant, Advice(agent=agent))
     searching = study.step("search", SHARES["search"], is_needed=True).showing("Searching for plans")
     try:

@@ -87,3 +87,15 @@ def test_the_luck_of_many_undecided_cards_does_not_outweigh_a_cure():
 
     _, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
     assert list(edits.values()) == [Edit("A", "cost", 3, 5)]
+
+
+def test_a_card_that_the_players_cannot_use_does_not_outweigh_a_cure():
+    def study(settings, number=0, step=None):
+        if step:
+            step.budget.count(step.budget.size)
+        unused = replace(row("B", 3, -0.3, rise=0), verdict="undecided", reason="poor for this player")
+        other = unused if settings else row("B", 3, 0, rise=0)
+        return SimpleNamespace(margin=0.05, cards=[row("A", 3, 0 if settings else 0.2, rise=2), other])
+
+    _, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    assert list(edits.values()) == [Edit("A", "cost", 3, 5)]

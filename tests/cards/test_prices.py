@@ -52,6 +52,13 @@ def test_a_sound_sheet_is_passed_and_its_cards_are_named_by_their_columns():
     assert (first["name"], first["listed_name"]) == ("red (Points 2, Cost 2)", "card 1")
 
 
+@pytest.mark.extended
+def test_a_flagged_card_for_which_the_first_search_had_no_time_is_still_corrected(monkeypatch):
+    monkeypatch.setattr("sim.studies.cards.study._Sequel.look_for_fixes", lambda self, trials: None)
+    found = study(sheet({16: -3}), 400_000, fix=True)
+    assert [own["card"] for own in found["changes"]] == ["card 16"]
+
+
 def test_spoilt_costs_get_their_fair_ones_and_the_price_list_has_the_rules_rates():
     found = study(sheet(SPOILT))
     rows = {row["sheet_row"]: row for row in found["cards"]}

@@ -11,7 +11,7 @@ import sim
 from sim.analysis.estimates import Estimate
 from sim.loading.registry import find_game
 from sim.report import charts, fonts, words
-from sim.report.balance.scope import where
+from sim.report.balance import scope
 from sim.report.page import Intervals
 from sim.report.titles import change_in_words
 from tests.helpers import answer, evenhand, refusal
@@ -32,6 +32,9 @@ def test_a_figure_has_no_digit_that_nobody_could_use(ends, scale, text):
 
 
 def test_a_headline_claims_no_scenario_that_lacks_the_fault():
+    def where(some, every):
+        return str(scope.where(some, every))
+
     def scenarios(*pairs):
         return [
             SimpleNamespace(level=level, summary=SimpleNamespace(players=count)) for level, count in pairs

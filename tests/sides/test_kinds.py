@@ -194,7 +194,7 @@ def test_a_role_is_measured_free_of_the_seat():
     wins = np.concatenate([games.win_1[games.role_1 == "elf"], games.win_2[games.role_2 == "elf"]])
     assert (elf["games"], elf["win_share"]["value"]) == (len(wins), pytest.approx(wins.mean()))
     assert run.roles().set_index("role").win_share["elf"] == elf["win_share"]["value"]
-    assert "Role elf is too strong: it wins" in run.report.read_text(encoding="utf-8")
+    assert "Role elf is too strong with these players: it wins" in run.report.read_text(encoding="utf-8")
 
 
 def test_fair_seats_do_not_hide_a_strong_role():

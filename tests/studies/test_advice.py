@@ -13,7 +13,6 @@ from sim.model.well_formed import check_well_formed
 from sim.report.balance.data import study_data
 from sim.report.balance.front import front_blocks
 from sim.report.balance.page import balance_page
-from sim.report.balance.scope import where
 from sim.report.page import Checklist, Spotlight
 from sim.report.statement import MOST_WORDS, Statement
 from sim.studies.balance import retraining
@@ -126,25 +125,6 @@ def test_no_headline_is_shortened_by_leaving_out_that_it_rests_on_an_assumption(
     ).short
     assert "assumed" in short
     assert len(short.split()) <= MOST_WORDS
-
-
-@pytest.mark.parametrize(
-    ("levels", "counts", "said"),
-    [
-        (["usual", "strong"], [2, 3], ""),
-        (["strong"], [2, 3], " with strong players"),
-        (["usual", "strong"], [3], " at three players"),
-        (["strong"], [3], " with strong players, at three"),
-    ],
-)
-def test_a_finding_names_only_the_levels_and_counts_that_narrow_it(levels, counts, said):
-    every = [
-        SimpleNamespace(level=level, summary=SimpleNamespace(players=count))
-        for level in ("usual", "strong")
-        for count in (2, 3)
-    ]
-    some = [own for own in every if own.level in levels and own.summary.players in counts]
-    assert str(where(some, every)) == said
 
 
 @pytest.mark.parametrize(

@@ -139,8 +139,9 @@ def _faults(study: CardStudy, changed: Collection[str] = ()) -> dict[str, float]
     """For each card that is flagged or may be, how far it is from the fair line, in margins."""
 
     def fault(row: CardRow) -> float:
-        # A card that a change has made big is not big by design.
-        is_excused = row.reason == "no experiment" or (row.reason == "big" and _key_of(row) not in changed)
+        # A card that a change has made big is not big by design, and one that it has spoilt needs no skill.
+        has_excuse = row.reason in ("big", "poor for this player") and _key_of(row) not in changed
+        is_excused = has_excuse or row.reason == "no experiment"
         if row.verdict == "fine" or is_excused or (row.verdict in FLAGS and not row.is_a_problem):
             return 0.0
         if not row.worth or row.verdict == "dead" or "dead" in row.may_be:

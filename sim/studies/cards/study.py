@@ -80,6 +80,7 @@ BRIEF_SHARES = SHARES | {
     "adapting": 1.0,
     "settling": 1.0,
 }
+SPARE_SHARE_FOR_FIXES = 0.6
 FEWEST_REPLAYS, MOST_REPLAYS = 3, 60
 
 # By each subject's place: the fields of its rows that the steps after the verdicts fill in.
@@ -114,7 +115,7 @@ def study_cards(
     spare: Callable[[], Step] | None = None,
 ) -> CardStudy:
     """`keep_replay` stores a game that shows a flagged card, and returns its link. An `expert` spares
-    the study the finding of its own. `spare` gives a further step, for cards that lie near a limit.
+    the study the finding of its own. `spare` gives a further step, for what `--fix` needs settled.
 
     It raises OutOfTimeError if the player is too slow for even a survey.
     """
@@ -148,6 +149,8 @@ def study_cards(
         trials = run_trials(variant, surveyed, judge, further, looks=(), earlier=trials, witnesses=witnesses)
     pairs = sequel.all_pairs(trials)
     trials = sequel.doubts.settled(trials)
+    if spare:
+        sequel.look_for_missing_fixes(trials, spare().step("missing fixes", SPARE_SHARE_FOR_FIXES))
 
     order, more = worst_first(trials, judge), sequel.further_fields(trials)
     if keep_replay:
@@ -275,6 +278,11 @@ class _Sequel:
         self.prices = pricer.prices(self.steps.begin("prices", "Trying other costs"))
         step = self.steps.study.step("fixes", self.steps.shares["fixes"])
         self.fixes = find_fixes(self._fixer(trials, step), self.pairs.confirmed, self.prices)
+
+    def look_for_missing_fixes(self, trials: TrialResults, step: Step) -> None:
+        """The first search may have had too few games, and a card may have been flagged only since."""
+        mended = [own for own, tried in self.fixes.items() if any(fix.verdict == "fine" for fix in tried)]
+        self.fixes |= find_fixes(self._fixer(trials, step), self.pairs.confirmed, self.prices, mended)
 
     def _fixer(self, trials: TrialResults, step: Step) -> Fixer:
         return Fixer(

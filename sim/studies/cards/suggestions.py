@@ -19,9 +19,11 @@ def to_fair_costs(fixer: Fixer, prices: Prices) -> dict[int, Fix]:
     return fixes
 
 
-def find_fixes(fixer: Fixer, pairs: Sequence[Pair], prices: Prices) -> dict[int, list[Fix]]:
-    """For each flagged card that its fair cost does not serve, the changes that were tried."""
-    fixed = to_fair_costs(fixer, prices)
+def find_fixes(
+    fixer: Fixer, pairs: Sequence[Pair], prices: Prices, mended: Sequence[int] = ()
+) -> dict[int, list[Fix]]:
+    """The changes that were tried, for each flagged card that is not mended yet, nor by its fair cost."""
+    fixed = {*mended, *to_fair_costs(fixer, prices)}
     # What makes a pair strong is seldom a number of either card, so those cards come last.
     paired, subjects = {name for pair in pairs for name in pair.cards}, fixer.judge.subjects
     # Its stand-ins would hide what a change does to a card.

@@ -41,6 +41,7 @@ OTHER_VALUES = {
     "letters": [csv_file("letter", *"ABCDEFG")],
     "categories": [csv_file("category,words", "a,9", "b,9", "c,9", "d,9")],
     "timer": [20],
+    "timer_spread": [5],
     "head_start": [[0, 1, 0, 0]],
     "max_rounds": [5],
     "speed": [1.2],
@@ -50,9 +51,10 @@ OTHER_VALUES = {
 
 @pytest.mark.parametrize("parameter", GAME.parameters, ids=lambda parameter: parameter.name)
 def test_each_parameter_changes_the_games(parameter):
-    usual = play(30, agents="tactical").tobytes()
+    rules = {"timer_spread": 2} if parameter.name == "sit_aim" else {}
+    usual = play(30, rules, agents="tactical").tobytes()
     for value in OTHER_VALUES.get(parameter.name) or parameter.readings or [None]:
-        assert play(30, {parameter.name: value}, agents="tactical").tobytes() != usual
+        assert play(30, {**rules, parameter.name: value}, agents="tactical").tobytes() != usual
 
 
 @pytest.mark.parametrize("trait", GAME.skills.traits, ids=lambda trait: trait.name)
@@ -114,6 +116,7 @@ def test_extreme_values_stay_in_bounds(cards):
         players = int(rng.choice([2, 8]))
         rules = {**cards, **extremes(GAME.parameters), "max_rounds": int(rng.choice([1, 40]))}
         rules["head_start"] = rng.choice([0, rules["board_spaces"] - 2], players).tolist()
+        rules["timer_spread"] = min(rules["timer_spread"], rules["timer"] - 0.01)
         rules["mode"] = rng.choice(["base", "extravaganza"])
         rules["finish"] = rng.choice(["at_once", "equal_turns"])
         traits = [extremes(GAME.skills.traits) for _ in range(players)]
@@ -137,5 +140,5 @@ def test_a_hidden_timer_rings_at_any_time_within_its_spread():
     # The seconds are rounded, so each end is half as common as the others.
     expected = np.array([0.5, *[1] * 9, 0.5]) * 2_000
     assert stats.chisquare(np.bincount(seconds - 25), expected).pvalue > 1e-3
-    with pytest.raises(InputError, match="could leave nothing of a timer of 30 s"):
-        make_variant("quix", {"timer_spread": 30})
+    with pytest.raises(InputError, match="could leave nothing of a timer of 10 s"):
+        make_variant("quix", {"timer": 10, "timer_spread": 10})
