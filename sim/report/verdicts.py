@@ -1,6 +1,7 @@
 """The verdict on one variant's seats, teams or roles, in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
@@ -63,6 +64,22 @@ def gap_statement(summary: VariantSummary, among: str, margin: float) -> Stateme
         gists=[f"it {better}"],
         nameless_claim=f"One {one} {has_it}",
         notable=notable,
+    )
+
+
+def open_edge_statement(summary: VariantSummary, among: str, margin: float) -> Statement:
+    """For an edge that is real, and may lie on either side of the margin."""
+    best, who = words.member_name(summary, among, summary.gaps[among].best), words.who_played(summary)
+    return replace(
+        gap_statement(summary, among, margin),
+        verdict="undecided",
+        claim=f"{words.capital(best)} has an edge",
+        evidence=f"With {who}, {_gap_figures(summary, among)}. It may be beyond {_margin(summary, margin)}.",
+        gists=[f"it {_how_much_better(summary, among)}"],
+        nameless_claim=f"One {among[:-1]} has an edge",
+        sequel="That may be too much.",
+        badge="undecided",
+        notable="worth knowing",
     )
 
 

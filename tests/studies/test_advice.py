@@ -141,3 +141,16 @@ def test_a_reading_is_not_judged_by_a_player_who_has_yet_to_learn_it(monkeypatch
 
     monkeypatch.setattr(retraining, "read_player", lambda file: file)
     assert retraining.is_still_a_beginner(seated(100, 1_000), seated(rows, games)) == is_beginner
+
+
+def test_an_edge_that_is_real_and_may_be_too_large_is_told_and_gets_advice(asking, tmp_path):
+    asking(gaps.SEATS, change.QUESTION)
+    game = planted_with(fixes=lambda values: [{"head_start": [0, 0]}])
+    rules = {"head_start": [1, 0], "insight": 0}
+    gap = about(study(tmp_path / "a", rules, game=game, games=4_000), "seats").claim.measure.estimate
+    found = study(tmp_path / "b", rules, game=game, games=4_000, margin=gap.value)
+    seats = finding_on("seats", data := study_data(found, ""))
+    assert seats["verdict"] == "undecided"
+    assert seats["headline"].startswith("Seat 1 has an edge")
+    assert finding_on("change", data)["rules"] == {"head_start": [0, 0]}
+    assert any(isinstance(block, Spotlight) for block in front_blocks(found))

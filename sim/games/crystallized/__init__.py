@@ -77,13 +77,9 @@ def for_the_seats(values: Values) -> Iterator[Values]:
     else:
         rule, tie_breaks = "match_tie_break", _MATCH_TIE_BREAKS
     yield from ({rule: tie_break} for tie_break in tie_breaks if tie_break != values[rule])
-    for giver, taker in ((-1, 0), (0, -1)):
-        crystals = list(values["start_crystals"])
-        if crystals[giver]:
-            crystals[giver] -= 1
-            yield {"start_crystals": crystals.copy()}
-            crystals[taker] += 1
-            yield {"start_crystals": crystals}
+    *earlier, last = values["start_crystals"]
+    if last:
+        yield {"start_crystals": [*earlier, last - 1]}
     if values["split"] != "even":
         yield {"split": "even"}
     yield from _matches(values)

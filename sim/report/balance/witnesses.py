@@ -12,7 +12,8 @@ def with_testimony(statement: Statement, finding: Finding, subject: str) -> Stat
     """`statement` is the one for the finding's own players."""
     claim, doubt = finding.claim, finding.doubt
     across = _across_players(claim, statement.axis) if claim else ""
-    if not doubt:
+    # A statement that is undecided by itself has allowed for the doubt.
+    if not doubt or statement.verdict == "undecided":
         return replace(statement, evidence=f"{statement.evidence} {across}".strip())
     own = f"For the usual players alone, the finding is this. {statement.long}"
     if doubt.reason == "not settled":

@@ -81,7 +81,9 @@ class Lab:
     champion: Member | None = None
     # Set once the usual games are in. Nothing that rests on who plays against whom can then be asked.
     has_undeclared_teams: bool = False
+    # Whether the usual games stall too often, and whether able players show any problem that rules may mend.
     stalls_too_often: bool = False
+    needs_advice: bool = False
     # The question or retest that is being worked on.
     in_hand: Step = field(init=False)
 

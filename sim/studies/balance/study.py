@@ -49,8 +49,9 @@ TRIAL_SECONDS = 1.0
 LEDGER_WEIGHT = 40
 SECOND_LOOK_WEIGHT = 35
 WITNESSES_WEIGHT = 30
-# Too many stalls leave most questions open, so their cure and their retests then weigh so many times as much.
-FOR_STALLS = 4
+# A step weighs so many times as much where it matters most: the advice if there is a problem to mend, and the
+# ledger if stalls leave little else to do.
+WHEN_NEEDED = 4
 
 
 @dataclass(frozen=True)
@@ -250,13 +251,14 @@ def _share_of_what_is_left(
     lab: Lab, fitting: Sequence[Question[Any]], has_readings: bool, step: str
 ) -> float:
     """The time that one step saves or loses is spread over those after it."""
-    advice_factor = FOR_STALLS if lab.stalls_too_often else 1
+    advice_factor = WHEN_NEEDED if lab.needs_advice else 1
+    ledger_factor = WHEN_NEEDED if lab.stalls_too_often else 1
     weights = {
         **{question.name: question.weight for question in fitting if not question.is_advice},
         "second look": 0 if lab.games else SECOND_LOOK_WEIGHT,
         "witnesses": WITNESSES_WEIGHT if players.QUESTION in fitting else 0,
         **{question.name: advice_factor * question.weight for question in fitting if question.is_advice},
-        "ledger": advice_factor * LEDGER_WEIGHT if has_readings else 0,
+        "ledger": ledger_factor * LEDGER_WEIGHT if has_readings else 0,
     }
     own, *later = list(weights.values())[list(weights).index(step) :]
     return own / (own + sum(later)) if own else 0.0

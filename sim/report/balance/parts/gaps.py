@@ -10,7 +10,7 @@ from sim.report.balance.scope import LEVELS, where, where_found
 from sim.report.page import Block, Grid
 from sim.report.statement import Statement
 from sim.report.terms import gap_term, result_term
-from sim.report.verdicts import gap_statement, has_small_edge, outlying_roles
+from sim.report.verdicts import gap_statement, has_small_edge, open_edge_statement, outlying_roles
 from sim.studies.balance.question import Question
 from sim.studies.balance.questions import gaps
 from sim.studies.balance.questions.gaps import GapAnswer, GapFinding
@@ -31,6 +31,8 @@ def state(finding: GapFinding, study: BalanceStudy) -> Statement:
 
     if own.summary.undeclared_teams:
         return stated(own)
+    if finding.is_an_open_edge:
+        return replace(open_edge_statement(own.summary, among, study.margin), where=str(where([own], every)))
     telling = _telling(finding, every, study)
     statement = stated(telling)
     if statement.verdict == "unfair":

@@ -101,7 +101,8 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     variants = with_retrained_players(lab, variants)
     run = lab.play(RUN, variants, 1 - CONTROL_SHARE if lab.retrained else 1.0, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
-    is_advisable = problem.verdict != "fair" and not (problem.claim.measure.stalls or problem.doubt)
+    is_hidden = problem.claim.measure.stalls or (problem.doubt and not _is_an_open_edge(problem))
+    is_advisable = problem.verdict != "fair" and not is_hidden
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
     if isinstance(advice, Advice) and lab.retrained and variants[0].line_up[0].agent is LEARNED:
         advised = next(variant for variant in variants if variant.name == advice.after.name)
@@ -218,8 +219,12 @@ def _cheapest(cures: Sequence[VariantSummary], goal: Goal) -> VariantSummary:
     return next(summary for summary in good if summary.length.value <= SIMILAR_LENGTH * shortest)
 
 
+def _is_an_open_edge(finding: ScenarioFinding) -> bool:
+    return isinstance(finding, gaps.GapFinding) and finding.is_an_open_edge
+
+
 def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
-    """The first about the usual scenario, unless another is clearly a problem."""
+    """The worst problem; or else the widest edge that may be one; or else the first about the usual game."""
     found = [
         answers.get(difficulty.QUESTION),
         *(answers.get(own) for own in (gaps.TEAMS, gaps.SEATS, gaps.ROLES)),
@@ -228,6 +233,8 @@ def _worst_mendable(answers: Answers) -> ScenarioFinding | None:
     stalling = answer.findings if (answer := answers.get(stalls.QUESTION)) else ()
     if problems := [finding for finding in (*stalling, *findings) if finding.verdict == "unfair"]:
         return min(problems, key=lambda finding: finding.severity)
+    if edges := [finding for finding in findings if _is_an_open_edge(finding)]:
+        return max(edges, key=lambda finding: finding.claim.measure.estimate.value)
     usual = answers[scenarios.QUESTION].scenarios[0]
     return next((finding for finding in findings if finding.scenario is usual), None)
 

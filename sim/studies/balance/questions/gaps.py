@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
 from sim.analysis.stalls import are_too_many
 from sim.experiments.aims import Goal
@@ -67,6 +67,16 @@ class GapFinding(ScenarioFinding):
     @property
     def goal(self) -> Goal:
         return Goal("gap" if self.question == self.scenario.summary.sides else self.question)
+
+    @property
+    def is_an_open_edge(self) -> bool:
+        """Whether the edge is real for all who played, and only its size against the margin is undecided."""
+        measure, testimony = self.claim.measure, self.claim.testimony
+        if self.claim.verdict != "undecided" or measure.stalls or self.scenario.summary.undeclared_teams:
+            return False
+        others = testimony.by_player.values() if testimony else ()
+        is_disputed = any(own.stalls or measure.best in cast(GapMeasure, own).behind for own in others)
+        return (testimony or measure).estimate.low > 0 and not is_disputed
 
     @property
     def severity(self) -> tuple[int, float]:

@@ -22,6 +22,8 @@ def ask(lab: Lab, answers: Answers) -> ScenarioAnswer:
     scenarios = play_scenarios(lab)
     lab.has_undeclared_teams = bool(scenarios[0].summary.undeclared_teams)
     lab.stalls_too_often = scenarios[0].summary.stalls_too_often
+    able = [own.summary for own in scenarios if own.level != "weak"]
+    lab.needs_advice = any(own.stalls_too_often or own.verdict == "unfair" for own in able)
     return ScenarioAnswer([], scenarios)
 
 
