@@ -16,6 +16,7 @@ from sim.report.balance.page import balance_page
 from sim.report.page import Checklist, Spotlight
 from sim.report.statement import MOST_WORDS, Statement
 from sim.studies.balance import retraining
+from sim.studies.balance.ledger import shares_of_time
 from sim.studies.balance.questions import change, deterrent, gaps, scenarios, stalls, ties, unwanted
 from sim.studies.league.findings import League, Member
 from tests.studies.test_balance import about, study
@@ -154,3 +155,11 @@ def test_an_edge_that_is_real_and_may_be_too_large_is_told_and_gets_advice(askin
     assert seats["headline"].startswith("Seat 1 has an edge")
     assert finding_on("change", data)["rules"] == {"head_start": [0, 0]}
     assert any(isinstance(block, Spotlight) for block in front_blocks(found))
+
+
+@pytest.mark.parametrize(
+    ("is_a_problem", "shares"),
+    [([True, False, False], [9, 3, 6]), ([False, True, True], [1, 3, 6]), ([False] * 3, [1, 3, 6])],
+)
+def test_the_problems_get_half_of_the_ledgers_time_at_least(is_a_problem, shares):
+    assert shares_of_time([1, 3, 6], is_a_problem) == shares

@@ -37,24 +37,36 @@ def fill_ledgers(lab: Lab, findings: Sequence[Finding], readings: list[Reading])
             # Stalls would leave it open under the other readings too.
             if not (is_vague(claim) or claim.measure.stalls):
                 sharing.setdefault(claim.probe.games_key(), []).append((finding, claim))
-    plans = []
+    plans, is_a_problem = [], []
     for group in sharing.values():
         claims = [claim for _, claim in group]
         by_reading = _variants_by_reading(claims[0].probe, lab.setting, readings)
         if len(by_reading) > 1:
             cost = 1.0 if lab.games else lab.seconds_a_game(by_reading[BASELINE]) * len(by_reading)
             plans.append((group[0][0].question, claims, by_reading, cost * max(map(games_needed, claims))))
+            is_a_problem.append(any(finding.verdict == "unfair" for finding, _ in group))
+    needs = shares_of_time([need for *_, need in plans], is_a_problem)
     # The claims share their retrained players, so the first must not pay for them out of its own time.
     with suppress(OutOfTimeError):
         with_retrained_players(
             lab, [own for _, _, seated, _ in plans for group in seated.values() for own in group]
         )
     retests = Counter[str]()
-    for place, (question, claims, by_reading, need) in enumerate(plans):
+    for place, (question, claims, by_reading, _) in enumerate(plans):
         retests[question] += 1
         name = f"ledger-{question.replace('_', '-')}-{retests[question]}"
-        with lab.working_on(name, need / sum(later for *_, later in plans[place:])):
+        with lab.working_on(name, needs[place] / sum(needs[place:])):
             lab.if_time_allows(name, partial(_retest, lab, name, claims, by_reading, readings))
+
+
+def shares_of_time(needs: Sequence[float], is_a_problem: Sequence[bool]) -> list[float]:
+    """The problems get half of it at least, since their headlines must say what they rest on.
+
+    A glaring one needs few games as it stands, but many under a reading that brings it near its limit.
+    """
+    own = sum(need for need, matters in zip(needs, is_a_problem, strict=True) if matters)
+    factor = max((sum(needs) - own) / own, 1.0) if own else 1.0
+    return [need * factor if matters else need for need, matters in zip(needs, is_a_problem, strict=True)]
 
 
 def _retest(
