@@ -114,6 +114,10 @@ RULES = (
         "printed",
         readings=("equal_turns",),
         among=Finish,
+        reads={
+            "at_once": "end the game at the first arrival",
+            "equal_turns": "play on until all have been active equally often",
+        }.__getitem__,
     ),
     PerSeat(
         "head_start", 0, "How far ahead each seat starts.", "printed", "spaces", low=0, high=MAX_SPACES - 2

@@ -41,6 +41,6 @@ QUESTIONS: tuple[Question[Any], ...] = (
     stalls.QUESTION,
     ties.QUESTION,
     components.QUESTION,
-    change.QUESTION,
     deterrent.QUESTION,
+    change.QUESTION,
 )

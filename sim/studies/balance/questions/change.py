@@ -25,12 +25,12 @@ from sim.studies.balance.retraining import under_rules_of, with_retrained_player
 from sim.studies.balance.scenarios import ScenarioFinding
 from sim.studies.balance.side_effects import broken_limits, side_effects
 
-RUN, CONTROL = "changes", "changes-control"
+RUN, SECOND_TRIAL, CONTROL = "changes", "changes-second-trial", "changes-control"
 MOST_CHANGES = 24
 # Each change costs a training where the players are learned.
 MOST_RETRAINED = 8
-# The share of the question's time that is kept, to check a change that had a retrained player.
-CONTROL_SHARE = 0.2
+# Each is a share of the time that the question has left. The control has the rest.
+FIRST_TRIAL_SHARE, SECOND_TRIAL_SHARE = 0.5, 0.5
 # Changes whose games are no more than this many times as long as the shortest are equally cheap.
 SIMILAR_LENGTH = 1.1
 
@@ -99,11 +99,19 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     if not tried:
         return ChangeAnswer([], [], aims)
     variants = with_retrained_players(lab, variants)
-    run = lab.play(RUN, variants, 1 - CONTROL_SHARE if lab.retrained else 1.0, Purpose(goal=str(goal)))
+    run = lab.play(RUN, variants, FIRST_TRIAL_SHARE, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     is_hidden = problem.claim.measure.stalls or (problem.doubt and not _is_an_open_edge(problem))
     is_advisable = problem.verdict != "fair" and not is_hidden
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
+    if is_advisable and not isinstance(advice, Advice) and (hopeful := _most_hopeful(summaries, goal)):
+        # Against the unchanged rules alone, it gets many times the games.
+        pair = [variants[0], next(variant for variant in variants if variant.name == hopeful.name)]
+        if again := lab.if_time_allows(
+            SECOND_TRIAL, partial(lab.play, SECOND_TRIAL, pair, SECOND_TRIAL_SHARE)
+        ):
+            second = _advise(lab, problem, summarise(again, aims), tried)
+            advice = second if isinstance(second, Advice) else advice
     if isinstance(advice, Advice) and lab.retrained and variants[0].line_up[0].agent is LEARNED:
         advised = next(variant for variant in variants if variant.name == advice.after.name)
         if not lab.if_time_allows(CONTROL, partial(_is_the_rules_doing, lab, variants[0], advised, aims)):
@@ -118,14 +126,7 @@ def _advise(
     scenario, goal, before = problem.scenario, problem.goal, summaries[0]
     helping = [summary for summary in summaries[1:] if _is_nearer(goal, before, summary)]
     if not (cures := [summary for summary in helping if not broken_limits(before, summary)]):
-        open_ones = [
-            summary
-            for summary in summaries[1:]
-            if summary.rank < before.rank
-            and _verdict(summary, goal) in ("fair", "undecided")
-            and not broken_limits(before, summary)
-        ]
-        hopeful = min(open_ones, key=lambda summary: summary.rank, default=None)
+        hopeful = _most_hopeful(summaries, goal)
         too_costly = min(helping, key=lambda summary: summary.rank, default=None)
         return _no_cure(lab, problem, before, tried, too_costly, tried[hopeful.name] if hopeful else None)
     best = _cheapest(cures, goal)
@@ -145,6 +146,19 @@ def _advise(
         tried=len(tried),
         side_effects=side_effects(best, changes),
     )
+
+
+def _most_hopeful(summaries: Sequence[VariantSummary], goal: Goal) -> VariantSummary | None:
+    """The change that did best, if more games might yet show that it is a cure."""
+    before, *changed = summaries
+    open_ones = [
+        summary
+        for summary in changed
+        if summary.rank < before.rank
+        and _verdict(summary, goal) in ("fair", "undecided")
+        and not broken_limits(before, summary)
+    ]
+    return min(open_ones, key=lambda summary: summary.rank, default=None)
 
 
 def _no_cure(
