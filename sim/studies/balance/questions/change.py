@@ -169,8 +169,8 @@ def _no_cure(
     too_costly: VariantSummary | None = None,
     hopeful: Values | None = None,
 ) -> NoCure | None:
-    """That no change helps is worth saying only of a finding that is clearly a problem."""
-    if problem.verdict != "unfair":
+    """That no change helps is worth saying only of a finding that is clearly a problem, or a real edge."""
+    if problem.verdict != "unfair" and not _is_an_open_edge(problem):
         return None
     return NoCure(
         verdict="undecided",
