@@ -6,8 +6,9 @@ INSTALL := $(if $(UV),$(UV) pip install --quiet --compile-bytecode --python $(BI
 
 .PHONY: run test lint test-extended docs notebooks results benchmarks
 
+# The published study's best player, since the game's own agents never find its fault.
 run: .venv/has-evenhand
-	$(BIN)/evenhand run crystallized
+	$(BIN)/evenhand run crystallized --agents results/published/crystallized/players/learned.npz --games 20_000
 
 # Many tests start a process, each of which would compile the source anew where Python may not keep bytecode.
 test: .venv/has-dev

@@ -19,7 +19,7 @@ PUBLISHED = Path(__file__).parents[1] / "results" / "published"
 # Where a study advises a house rule, another judges the game with it. Crystallized's players learn slowly.
 STUDIES: dict[str, dict[str, Any]] = {
     "crystallized": {"game": "crystallized", "budget": "15m"},
-    "crystallized_house_rule": {"game": "crystallized", "rules": {"quiet_rounds": 3}, "budget": "15m"},
+    "crystallized_house_rule": {"game": "crystallized", "rules": {"quiet_rounds": 3}, "budget": "10m"},
     "crazy_mix": {"game": "crazy_mix"},
     "quix": {"game": "quix"},
     "quix_house_rule": {"game": "quix", "rules": {"timer_spread": 2}},
