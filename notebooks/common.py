@@ -1,7 +1,8 @@
-"""What the notebooks share: their size, a scratch folder for runs, and one way to draw intervals."""
+"""What the notebooks share: their size and players, a scratch folder, and one way to draw intervals."""
 
 import atexit
 import itertools
+import json
 import os
 import shutil
 import tempfile
@@ -20,6 +21,7 @@ SCALE = float(os.environ.get("EVENHAND_NOTEBOOK_SCALE", "1"))
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 MARKERS = "os^Dv<"
 
+_PUBLISHED = Path(__file__).parents[1] / "results" / "published"
 _SCRATCH = Path(tempfile.mkdtemp(prefix="evenhand-notebook-"))
 _RUNS = itertools.count()
 atexit.register(shutil.rmtree, _SCRATCH, ignore_errors=True)
@@ -51,10 +53,18 @@ def sized(games: int, seed: int = 1) -> dict:
     }
 
 
-def learned_player(game: str, games: int) -> str:
-    """The file of a player that has taught itself from this many games."""
-    path = _SCRATCH / f"learned-{next(_RUNS)}.npz"
-    sim.train(game, games=max(200, int(games * SCALE)), seed=1, out=path)
+def best_player(study: str) -> str:
+    """The player that a published study's league put first: an agent's name, or a learned player's file."""
+    findings = json.loads((_PUBLISHED / study / "findings.json").read_text(encoding="utf-8"))["findings"]
+    (label,) = (finding["subject"] for finding in findings if finding["question"] == "players")
+    name = label.partition(" (")[0]
+    return str(_PUBLISHED / study / "players" / name) if name.endswith(".npz") else name
+
+
+def retrained(player: str, game: str, rules: dict, games: int) -> str:
+    """The file of that learned player, after so many more games under other rules."""
+    path = _SCRATCH / f"retrained-{next(_RUNS)}.npz"
+    sim.train(game, start_from=player, rules=rules, games=max(200, int(games * SCALE)), seed=1, out=path)
     return str(path)
 
 
