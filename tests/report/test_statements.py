@@ -32,7 +32,12 @@ def in_a_study(summary, among):
     scenario = SimpleNamespace(level="usual", summary=summary, about="2 players")
     verdict = summary.gaps[among].verdict
     finding = SimpleNamespace(
-        question=among, scenario=scenario, verdict=verdict, about=scenario.about, at_each_level=[scenario]
+        is_an_open_edge=False,
+        question=among,
+        scenario=scenario,
+        verdict=verdict,
+        about=scenario.about,
+        at_each_level=[scenario],
     )
     study = SimpleNamespace(scenarios=[scenario], usual=scenario, findings=[finding], margin=0.05)
     return gaps.state(finding, study)
