@@ -18,7 +18,7 @@ from sim.report.balance.parts import statement_of
 from sim.results.yardsticks import WinShare
 from sim.studies.balance.dominance import Dominance
 from sim.studies.balance.line_ups import Entrant
-from sim.studies.balance.questions import QUESTIONS, strategy
+from sim.studies.balance.questions import QUESTIONS, scenarios, strategy
 from sim.studies.balance.readings import other_readings
 from tests.helpers import answer, evenhand, extended
 from tests.studies.test_balance import PLANTED, about, study
@@ -83,7 +83,8 @@ def test_crazy_mix_has_a_dominant_strategy_under_two_readings(tmp_path, only_str
 
 
 @pytest.mark.extended
-def test_that_a_deviation_pays_has_a_standing_of_its_own(tmp_path, only_strategies):
+def test_that_a_deviation_pays_has_a_standing_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.studies.balance.study.QUESTIONS", (scenarios.QUESTION, strategy.QUESTION))
     game = replace(registry.find_game("quix"), unwanted=())
     found = study(tmp_path, {}, games=1_200, game=game, readings=["timing_error=1"], margin=0.05)
     finding = about(found, "strategy")
