@@ -21,9 +21,9 @@ def variant_lead(summary: VariantSummary, terms: Terms) -> list[Block]:
     shown.sort(key=lambda among: -summary.gaps[among].estimate.low)
     gaps = [gap_statement(summary, among, terms.margin) for among in shown]
     # A run knows only the agents that it was given, and better play may turn its verdict round.
-    is_judged = [gap.verdict in ("fair", "unfair") and not summary.undeclared_teams for gap in gaps]
-    for gap, is_verdict in zip(gaps, is_judged, strict=True):
-        blocks.append(replace(gap, where=" with these players" * is_verdict).spotlight())
+    for gap in gaps:
+        is_judged = gap.verdict in ("fair", "unfair") and not summary.undeclared_teams
+        blocks.append(replace(gap, where=" with these players" if is_judged else "").spotlight())
     if summary.stalls_too_often and not any(own.is_left_open for own in (*difficulty, *gaps)):
         games = words.counted(summary.games, "game")
         stalls = stalls_statement(summary.stalls, "unfair", words.who_played(summary), games)

@@ -51,11 +51,12 @@ class Statement:
     @property
     def short(self) -> str:
         """At most 25 words, with no identifier and no interval."""
-        claims = [self.claim + self.where + proviso for proviso in _provisos(self.rests_on)]
+        provisos = _provisos(self.rests_on)
+        claims = [self.claim + self.where + proviso for proviso in provisos]
         wordings = [
             *(f"{claims[0]}: {gist}" for gist in self.gists),
             *claims,
-            (self.nameless_claim or self.claim) + _provisos(self.rests_on)[-1],
+            (self.nameless_claim or self.claim) + provisos[-1],
         ]
         texts = [spaced(f"{wording}. {self.sequel}") for wording in wordings]
         return next((text for text in texts if len(text.split()) <= MOST_WORDS), texts[-1])

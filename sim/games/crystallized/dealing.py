@@ -29,15 +29,8 @@ FIELDS = {
 
 _ON_SHOW = (
     *("score", "crystals", "spaces", "extra_colour", "extra_count", "last_added", "idle_turns"),
-    *(
-        "laid_card",
-        "laid_spot",
-        "hand_count",
-        "pile_count",
-        "discard_count",
-        "games_played",
-        "turns_in_round",
-    ),
+    *("laid_card", "laid_spot", "hand_count", "pile_count", "discard_count", "games_played"),
+    "turns_in_round",
 )
 
 

@@ -91,14 +91,16 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
         return ChangeAnswer([], [], Aims())
     scenario, goal = problem.scenario, problem.goal
     setting = lab.setting.changed(scenario.changes)
-    most = MOST_RETRAINED if setting.variant().line_up[0].agent is LEARNED else MOST_CHANGES
+    base = setting.variant()
+    most = MOST_RETRAINED if base.line_up[0].agent is LEARNED else MOST_CHANGES
     found = candidates(setting, problem.question, scenario.summary, most)
-    variants = [setting.variant(), *(own.variant for own in found)]
+    variants = [base, *(own.variant for own in found)]
     tried = {own.variant.name: own.changes for own in found}
     aims = replace(lab.aims_for(variants), goal=goal)
     if not tried:
         return ChangeAnswer([], [], aims)
     variants = with_retrained_players(lab, variants)
+    by_name = {variant.name: variant for variant in variants}
     run = lab.play(RUN, variants, FIRST_TRIAL_SHARE, Purpose(goal=str(goal)))
     summaries = summarise(run, aims)
     is_hidden = problem.claim.measure.stalls or (problem.doubt and not _is_an_open_edge(problem))
@@ -106,14 +108,14 @@ def ask(lab: Lab, answers: Answers) -> ChangeAnswer:
     advice = _advise(lab, problem, summaries, tried) if is_advisable else None
     if is_advisable and not isinstance(advice, Advice) and (hopeful := _most_hopeful(summaries, goal)):
         # Against the unchanged rules alone, it gets many times the games.
-        pair = [variants[0], next(variant for variant in variants if variant.name == hopeful.name)]
+        pair = [variants[0], by_name[hopeful.name]]
         if again := lab.if_time_allows(
             SECOND_TRIAL, partial(lab.play, SECOND_TRIAL, pair, SECOND_TRIAL_SHARE)
         ):
             second = _advise(lab, problem, summarise(again, aims), tried)
             advice = second if isinstance(second, Advice) else advice
     if isinstance(advice, Advice) and lab.retrained and variants[0].line_up[0].agent is LEARNED:
-        advised = next(variant for variant in variants if variant.name == advice.after.name)
+        advised = by_name[advice.after.name]
         if not lab.if_time_allows(CONTROL, partial(_is_the_rules_doing, lab, variants[0], advised, aims)):
             advice = _no_cure(lab, problem, summaries[0], tried)
     findings, parameters = [advice] if advice else [], lab.setting.game.parameters
