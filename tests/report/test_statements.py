@@ -9,7 +9,7 @@ from sim.model.scoring import Scoring
 from sim.report.balance.parts import PARTS, gaps
 from sim.report.statement import Statement
 from sim.report.verdicts import gap_statement
-from sim.studies.balance.questions import QUESTIONS, scenarios
+from sim.studies.balance.questions import QUESTIONS, deterrent, scenarios
 from tests.analysis.samples import block_of, summary_of
 
 
@@ -90,4 +90,8 @@ def test_a_short_form_sheds_words_until_it_fits(name, short):
 
 
 def test_every_question_has_its_part():
-    assert set(PARTS) == {question.name for question in QUESTIONS if question is not scenarios.QUESTION}
+    asked = [question.name for question in QUESTIONS if question is not scenarios.QUESTION]
+    # The deterrent is asked late, and shown beside the unwanted tactic that it answers.
+    asked.remove(deterrent.QUESTION.name)
+    asked.insert(asked.index("unwanted") + 1, deterrent.QUESTION.name)
+    assert list(PARTS) == asked
