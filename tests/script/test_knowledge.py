@@ -190,18 +190,17 @@ def test_hidden_counters_are_guessed_within_their_range(tmp_path):
     assert {world["seat 2’s code"][0] for world in worlds} == set(range(10))
 
 
-def test_a_sealed_choice_is_guessed_among_what_was_on_offer(tmp_path):
+def test_a_guess_has_the_rivals_make_their_sealed_choices_again(tmp_path):
     body = 'bids = game.choose_together("bid", lambda player: range(3, 6 + player.seat))\nme.score = bids[me]'
     simulator = Simulator(make_variant(write_script(tmp_path, body)), 1, Mode.PYTHON)
     simulator.begin(0)
     simulator.advance(1)
-    for seat, possible in ((0, {4}), (1, {3, 4, 5})):
-        scores = set()
+    for seat, asked, score in ((0, [1, 2], 4), (1, [1, 2, 0], 5)):
         for _ in guesses(simulator, seat):
-            simulator.advance(0)
-            simulator.advance(0)
-            scores.add(simulator.state.score[0])
-        assert scores == possible
+            for own in asked:
+                assert simulator.state.seat == own
+                simulator.advance(2)
+            assert simulator.state.score[0] == score
 
 
 def test_a_seat_keeps_more_pools_than_it_has_room_for_by_forgetting(tmp_path):

@@ -8,7 +8,8 @@ from sim.kernel.faults import fail
 from sim.kernel.hooks import inline, never_inline
 from sim.kernel.memory import working_list
 from sim.kernel.seating import NO_ANSWER, Seating, answer_in_place
-from sim.kernel.streams import Rng, below, scramble
+from sim.kernel.sides import player_count
+from sim.kernel.streams import Rng, below, random_bits, scramble
 from sim.model.game import Rules, State
 from sim.script.runtime import knowledge, moving, recording
 from sim.script.runtime.basics import (
@@ -31,6 +32,7 @@ from sim.script.runtime.card_sets import is_a_set, is_plainly_in_sight, set_bits
 from sim.script.runtime.heap import AS_A_SET, Heap
 from sim.script.runtime.lists import append, as_array
 from sim.script.runtime.offers import Offer, action_count, offers_unseen_cards, option_at, unseen_card
+from sim.script.runtime.turns import is_out
 
 MAX_OPTIONS = 256
 MAX_RANGE = 1_024
@@ -244,16 +246,30 @@ def seal(state: State) -> None:
 
 
 def unseal(state: State) -> None:
-    """For when the same options are on offer again. A guess at a sealed answer may be any number."""
+    """For when the same options are on offer again. A guess may have left fewer of them."""
     position = state.script
     position.answer = (position.sealed[state.seat] - 1) % action_count(position)
     position.sealed[state.seat] = 0
 
 
-def guess_sealed(position: Position, seat: int, rng: Rng) -> None:
+def is_yet_to_answer(position: Position, seat: int) -> bool:
+    return position.sealed[seat] == 0 and not is_out(position, seat)
+
+
+def awaits_an_answer(position: Position, facts: Facts) -> bool:
+    waiting = 0
+    for seat in range(player_count(facts)):
+        waiting += int(is_yet_to_answer(position, seat))
+    return waiting > 0
+
+
+def take_back_answers(position: Position, seat: int, rng: Rng) -> None:
+    """The rivals then answer after this seat, so a search expects the same of them from every seat."""
     for other in range(len(position.sealed)):
         if other != seat and position.sealed[other]:
-            position.sealed[other] = 1 + below(rng, 1 << 30)
+            position.sealed[other] = 0
+            # Each answer takes one number from the agent's stream, on which the games of a seed depend.
+            random_bits(rng)
 
 
 @inline

@@ -21,7 +21,7 @@ from sim.script.compiler.ir.code import FACTS, NONE, POSITION, Code, call, sever
 from sim.script.compiler.ir.layout import is_packed, word_types
 from sim.script.compiler.ir.source import Refusal, UnknownValue
 from sim.script.compiler.ir.steps import Assign, Decide, Do, Loop
-from sim.script.compiler.ir.types import CARD, WHOLE, Kind, Type, as_picked, list_of
+from sim.script.compiler.ir.types import CARD, FLAG, WHOLE, Kind, Type, as_picked, list_of
 from sim.script.inventory import Item
 from sim.script.runtime import deciding, lists, placing, values
 from sim.script.runtime.deciding import MAX_OPTIONS, MAX_RANGE
@@ -167,7 +167,10 @@ def _take_out(builder: Builder, left: Value, option: Value) -> Value:
 def choose_together(
     builder: Builder, game: Value, name: Value, options: Value, *, optional: Value = FALSE
 ) -> Value:
-    """The options are offered again when the answers are opened, so that a guess at one is always legal."""
+    """The seats are asked in turn until all have answered, since a guess takes the rivals' answers back.
+
+    The options are offered again when the answers are opened, so that each is legal in a guess too.
+    """
     name, optional, options = builder.kept(name), builder.kept(optional), builder.kept(options)
     builder.analysis.chooses_together = True
 
@@ -177,10 +180,14 @@ def choose_together(
             own = own if _bounds(own) else builder.listed(own)
         return _offer(builder, player, name, own, optional, FALSE)
 
+    def is_open() -> Value:
+        return Value(FLAG, call(deciding.awaits_an_answer))
+
     def seal(player: Value) -> Value:
-        with builder.when(offer(player).must_ask):
-            builder.add(Decide())
-        builder.do(deciding.seal)
+        with builder.when(call(deciding.is_yet_to_answer, player.code)):
+            with builder.when(offer(player).must_ask):
+                builder.add(Decide())
+            builder.do(deciding.seal)
         return NOTHING
 
     def unseal(player: Value) -> Value:
@@ -191,7 +198,7 @@ def choose_together(
     procedure = (
         prelude.choose_among_remaining if builder.context.puts_players_out else prelude.choose_together
     )
-    return builder.expand(procedure, static(SEATS), macro(seal), macro(unseal))
+    return builder.expand(procedure, static(SEATS), macro(is_open), macro(seal), macro(unseal))
 
 
 def _bounds(options: Value) -> tuple[Value, ...]:

@@ -202,15 +202,16 @@ def choose_several(options: Any, fewest: Any, most: Any, choose: Any, take_out: 
     return chosen
 
 
-def choose_together(players: Any, seal: Any, unseal: Any) -> Any:
-    for player in players:
-        seal(player)
+def choose_together(players: Any, is_open: Any, seal: Any, unseal: Any) -> Any:
+    while is_open():
+        for player in players:
+            seal(player)
     return [unseal(player) for player in players]
 
 
-def choose_among_remaining(players: Any, seal: Any, unseal: Any) -> Any:
-    for player in players:
-        if not player.is_out:
+def choose_among_remaining(players: Any, is_open: Any, seal: Any, unseal: Any) -> Any:
+    while is_open():
+        for player in players:
             seal(player)
     return [None if player.is_out else unseal(player) for player in players]
 

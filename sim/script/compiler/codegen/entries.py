@@ -200,7 +200,7 @@ def _guessing(context: Context) -> Iterator[Step]:
     """What is hidden, other than cards."""
     inventory = context.declared.inventory
     if context.analysis.chooses_together:
-        yield Do(call(deciding.guess_sealed, _SEAT))
+        yield Do(call(deciding.take_back_answers, _SEAT))
     for item in (own for own in inventory.counters if own.component.is_hidden):
         each, counter = item.places_per_owner, item.component
         if item.is_dice:
