@@ -133,7 +133,7 @@ def _skip_headings(table: Table, after_gaps: set[int], required: Sequence[int]) 
     worded = {place for place in titled if any(is_word(line.cell(place)) for line in full)}
     always = {place for place in titled if uses[place] == len(full)}
     in_capitals = {place for place in worded if any(line.cell(place).isupper() for line in full)}
-    headings, rows = [], []
+    headings, rows, divides_the_table = [], [], _are_placed_like_headings(lone, full)
     for line in lone:
         (place,), text = line.filled, line.first_filled_cell
         is_shouted = text.isupper() and len(text) > 3 and place not in in_capitals
@@ -150,12 +150,15 @@ def _skip_headings(table: Table, after_gaps: set[int], required: Sequence[int]) 
         # A heading has rows below it, so there are no more headings than rows.
         is_one_of_few = len(lone) <= len(full) + 1
         is_unlike_rows = lacks & worded or (lacks and is_set_apart) or (lacks_copies and len(lacks) > 1)
+        may_be_a_heading = divides_the_table or is_set_apart or len(lacks) > 1
         if (table.name_place is None or len(titled) == 2) and not is_set_apart:
             # A joker has only a suit or a rank, and in a list of two columns one blank is nothing odd.
             is_unlike_rows = False
+        elif lacks and line.number < full[-1].number:
+            may_be_a_heading = True
         if is_misplaced or (is_one_of_few and is_unlike_rows):
             headings.append(line)
-        elif is_one_of_few and (is_set_apart or len(lacks) > 1):
+        elif is_one_of_few and may_be_a_heading:
             raise error_at(
                 table.file,
                 line.number,
@@ -167,3 +170,9 @@ def _skip_headings(table: Table, after_gaps: set[int], required: Sequence[int]) 
             rows.append(line)
     table.skip(headings, "headings or notes", is_sure=False)
     table.doubt(rows, "their other cells are blank")
+
+
+def _are_placed_like_headings(lone: Sequence[Line], full: Sequence[Line]) -> bool:
+    """There are several, one of them at the top, and each has a full row right below it."""
+    below = {line.number - 1 for line in full}
+    return len(lone) > 1 and lone[0].number < full[0].number and all(line.number in below for line in lone)

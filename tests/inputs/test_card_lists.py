@@ -132,6 +132,9 @@ def test_a_bad_column_is_refused_only_when_used(text, message):
         ("Name,Cost\nA,1\nB,2\nTotal,9\n", "line 4: 'Total' looks like a row of totals"),
         ("Name,Cost\nA,1\nB,2\n,9\n", "line 4: the row has no name"),
         ("Name,Cost,VP\nA,1,1\nCurse,,\nB,2,2\n", "line 3: 'Curse' is alone in its row"),
+        ("Name,Cost,VP\nA,1,\nSpells,,\nB,2,2\n", "line 3: 'Spells' is alone in its row"),
+        ("Name,Cost\nUnits,\nA,1\nSpells,\nB,2\n", "line 2: 'Units' is alone in its row"),
+        ("Name,Attack,Heal\nUnits\nA,1,\nSpells\nB,,2\n", "line 2: 'Units' is alone in its row"),
         ("Name,Cost\nA,1,5\nB,2\n", "line 2: the row has 3 cells"),
     ],
 )

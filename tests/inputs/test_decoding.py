@@ -2,8 +2,11 @@
 
 import pytest
 
+from sim.errors import InputError
 from sim.inputs.decoding import decode, encoding_guess
 from sim.inputs.files import UserFile
+from sim.loading.variants import make_variant
+from tests.script.tables import write_script
 
 WESTERN = ["Dragão,Poção,Ladrão,Maçã,Herói", "König,Bär,Mühle,Straße,Löwe", "Épée,Château,Forêt,Élève,Maître"]
 LISTS = [
@@ -42,3 +45,10 @@ def test_an_accent_at_the_end_of_a_long_file_counts():
 def test_a_mixture_of_encodings_shows_its_garbled_word():
     file = UserFile("a.csv", "name\nAção\n".encode() + "Pão\n".encode("cp1252"))
     assert "'AÃ§Ã£o'" in encoding_guess(file)
+
+
+def test_a_misread_name_cannot_change_a_game(tmp_path):
+    path = write_script(tmp_path, 'me.score = game.box.count(name="Crème")')
+    (tmp_path / "small.csv").write_text("name,value\nCrčme,1\nMill,2\n", encoding="utf-8")
+    with pytest.raises(InputError, match="Crème"):
+        make_variant(path)
