@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from sim.analysis.estimates import ALPHA, Estimate, around
+
 # Residuals of up to so many standard deviations count in full (Huber's constant).
 _ORDINARY = 1.345
 _REFITS = 8
@@ -22,6 +24,11 @@ class Fit:
     # What each value would be expected to be without its own measurement, and the variance of that guess.
     expected: np.ndarray
     doubts: np.ndarray
+
+    def rate_estimates(self) -> list[Estimate]:
+        """Student's intervals, since the values' scatter is judged from those same values."""
+        t = scipy.special.stdtrit(max(len(self.expected) - len(self.rates) - 1, 1), 1 - ALPHA / 2)
+        return list(map(around, self.rates.tolist(), (t * np.sqrt(self.covariance.diagonal())).tolist()))
 
 
 def robust_fit(terms: np.ndarray, values: np.ndarray, errors: np.ndarray) -> Fit:

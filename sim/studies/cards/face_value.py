@@ -17,13 +17,14 @@ IN_LINE, BARGAIN = 1.5, 2.0
 def values_for_price(subjects: Sequence[Subject]) -> list[float | None]:
     """Each one's numbers for its cost, where the usual other card has 1. None where that cannot be told.
 
-    Columns are added up at their usual rates. Where no card has a cost, all cost the same.
+    Benefits are added up at their usual rates. Where no card has a cost, all cost the same.
     """
     columns = sorted({column for subject in subjects for column in subject.numbers})
     rates = np.zeros((len(subjects), len(columns)))
     for own, subject in zip(rates, subjects, strict=True):
         if (cost := 1 if subject.cost is None else subject.cost) > 0:
-            own[:] = [max(subject.numbers.get(column, 0), 0) / cost for column in columns]
+            benefits = subject.benefits
+            own[:] = [max(benefits.get(column, 0), 0) / cost for column in columns]
     values = (rates / [_usual(column) or 1 for column in rates.T]).sum(axis=1)
     usuals = (_usual(np.delete(values, place)) for place in range(len(values)))
     return [float(own / usual) if own and usual else None for own, usual in zip(values, usuals, strict=True)]

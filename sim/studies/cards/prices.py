@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sim.analysis.estimates import ALPHA, Estimate, around, critical_z, mean_of
-from sim.analysis.fits import Fit, robust_fit
+from sim.analysis.fits import robust_fit
 from sim.errors import InputError
 from sim.studies.cards.figures import Figures, sheet_terms
 from sim.studies.cards.listing import Columns, card_set_of, settable_columns, settings_for
@@ -289,17 +289,6 @@ def _closing(cost: float, gap: Estimate, pull: Estimate) -> Estimate:
     return Estimate(*(max(cost + change, 0.0) for change in (gap.value / pull.value, min(ends), max(ends))))
 
 
-def _telling_terms(terms: np.ndarray, values: np.ndarray, errors: np.ndarray) -> tuple[list[int], Fit]:
-    """Terms whose rates are within their standard errors are dropped in turn, since they blur the others."""
-    kept = np.flatnonzero(terms.std(axis=0)).tolist()
-    while True:
-        fit = robust_fit(terms[:, kept], values, errors)
-        signals = abs(fit.rates) / np.sqrt(fit.covariance.diagonal())
-        if len(kept) <= 1 or signals.min() >= 1:
-            return kept, fit
-        del kept[int(signals.argmin())]
-
-
 def price_list(prices: Prices, judge: Judge, trials: TrialResults) -> PriceList | None:
     """In costs where most cards have a fair one, and otherwise in worth."""
     fair, places = fair_costs(prices, judge, trials), _largest_field(judge, trials)
@@ -322,10 +311,12 @@ def price_list(prices: Prices, judge: Judge, trials: TrialResults) -> PriceList 
         columns, terms = [COST_PARTS, *columns], np.column_stack([parts, terms])
     if not is_in_costs:
         terms = np.column_stack([terms, [own.cost or 0 for own in subjects]])
-    kept, fit = _telling_terms(terms, values, errors)
+    # Dropping the terms that seem to add nothing would make the others look surer than they are.
+    varying = np.flatnonzero(terms.std(axis=0)).tolist()
+    fit = robust_fit(terms[:, varying], values, errors)
     rates = [
-        Rate(columns[term], around(float(fit.rates[row]), _Z * math.sqrt(fit.covariance[row, row])))
-        for row, term in enumerate(kept)
+        Rate(columns[term], rate)
+        for term, rate in zip(varying, fit.rate_estimates(), strict=True)
         if term < len(columns)
     ]
     misses = values - fit.expected

@@ -145,7 +145,7 @@ def _of_choices(
 
 
 def _outdoes(card: Subject, other: Subject) -> bool:
-    """Whether it is the other card with larger numbers, for no more."""
+    """Whether it is the other card with better numbers, for no more."""
     if (
         card.marks != other.marks
         or card.numbers.keys() != other.numbers.keys()
@@ -153,7 +153,7 @@ def _outdoes(card: Subject, other: Subject) -> bool:
     ):
         return False
     return (card.cost or 0) <= (other.cost or 0) and all(
-        card.numbers[own] >= other.numbers[own] for own in card.numbers
+        number >= other.benefits[column] for column, number in card.benefits.items()
     )
 
 
@@ -178,7 +178,7 @@ def without_bargains(
 ) -> list[int]:
     """Overpowered cards must not set the standard for each other.
 
-    The sheet takes every number for a benefit, so a bargain stays if it is level with a card of its cost.
+    A bargain may have a catch that its numbers do not show, so it stays if it is level with a card of its cost.
     """
     worths = {place: worth.value for place in places if (worth := figures[place].worth)}
     ordinary = [place for place in worths if not profiles[place].is_a_bargain]

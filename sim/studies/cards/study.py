@@ -22,6 +22,7 @@ from sim.studies.cards.collecting import worth_collecting
 from sim.studies.cards.combos import combos
 from sim.studies.cards.crowding import crowding_of
 from sim.studies.cards.doubts import Doubts
+from sim.studies.cards.drawbacks import with_drawbacks
 from sim.studies.cards.duds import changes_by_blanks
 from sim.studies.cards.exploring import never_better
 from sim.studies.cards.findings import CardStudy
@@ -55,6 +56,7 @@ from sim.studies.training.teaching import prepare_learning
 SHARES = {
     "player": 0.45,
     "survey": 0.015,
+    "drawbacks": 0.04,
     "verdicts": 0.3,
     "blanking": 0.06,
     "duds": 0.3,
@@ -131,6 +133,7 @@ def study_cards(
     steps.shares |= {} if inquiry.is_brief else _shares_without_idle_steps(surveyed, expert)
     steps.shares |= {"settling": 1.0} if study.budget.counts_games else {}
 
+    surveyed = with_drawbacks(expert, surveyed, surveyed.judge(inquiry.margin), steps.begin("drawbacks"))
     judge = surveyed.judge(inquiry.margin)
     # The verdicts are tried twice: now, and with what the other steps leave.
     alpha = error_rate(len(judge.subjects), looks=2 * (len(EARLY_LOOKS) + 1) + bool(spare))

@@ -52,6 +52,13 @@ class Subject:
     sheet: str = ""
     # Whether it is a place on a board, which is tried like a named option.
     is_a_place: bool = False
+    # The columns in which more was found to be worse.
+    drawbacks: frozenset[str] = frozenset()
+
+    @property
+    def benefits(self) -> dict[str, float]:
+        """Its numbers, with their signs turned where that makes more the better."""
+        return {name: -own if name in self.drawbacks else own for name, own in self.numbers.items()}
 
     @property
     def family(self) -> Hashable:

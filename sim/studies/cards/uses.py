@@ -137,7 +137,7 @@ def after_looking_for_a_use(place: int, found: Judgement, use: Use, judge: Judge
         is_flagged = found.verdict != "undecided"
         return found.left_open("poor for this player", found.verdict) if is_flagged else found
     # Better play cannot make much of a card that has only drawbacks and is never played.
-    is_a_curse = max(subject.numbers.values(), default=0) < 0 and not subject.is_played_by_choice
+    is_a_curse = max(subject.benefits.values(), default=0) < 0 and not subject.is_played_by_choice
     if is_a_curse:
         return replace(found, verdict="dead", reason="no use", may_be=())
     return found
