@@ -23,11 +23,11 @@ class Statement:
     # Whole sentences that give the figures with their intervals, and who played.
     evidence: str
     _: KW_ONLY
+    # The assumed values that another reading of would overturn it. They are never cut.
+    rests_on: Sequence[str] = ()
 
     # For the short form: where the claim holds, such as " with strong players".
     where: str = ""
-    # For the short form: the assumed values that another reading of would overturn it. They are never cut.
-    rests_on: Sequence[str] = ()
     # For the short form: its one rough figure, such as "it wins 62% more often than seat 2". The first of
     # these wordings that fits is used.
     gists: Sequence[str] = ()
@@ -51,19 +51,19 @@ class Statement:
     @property
     def short(self) -> str:
         """At most 25 words, with no identifier and no interval."""
-        provisos = _provisos(self.rests_on)
+        provisos = provisos_for(self.rests_on)
         claims = [self.claim + self.where + proviso for proviso in provisos]
         wordings = [
             *(f"{claims[0]}: {gist}" for gist in self.gists),
             *claims,
-            (self.nameless_claim or self.claim) + provisos[-1],
+            *((self.nameless_claim or self.claim) + proviso for proviso in provisos),
         ]
         texts = [spaced(f"{wording}. {self.sequel}") for wording in wordings]
         return next((text for text in texts if len(text.split()) <= MOST_WORDS), texts[-1])
 
     @property
     def long(self) -> str:
-        return f"{self.claim}. {self.evidence}".strip()
+        return f"{self.claim}{provisos_for(self.rests_on)[0]}. {self.evidence}".strip()
 
     def callout(self, detail: str = "") -> Callout:
         """The long form."""
@@ -75,11 +75,11 @@ class Statement:
         return Spotlight(Callout(badge, tone, self.short, self.evidence), self.figure)
 
 
-def _provisos(assumed: Sequence[str]) -> list[str]:
+def provisos_for(assumed: Sequence[str]) -> list[str]:
     """The fullest wording first."""
     if not assumed:
         return [""]
-    named = words.listed([f"“{name}”" for name in assumed])
+    named = words.listed([f"“{spaced(name)}”" for name in assumed])
     if len(assumed) == 1:
         return [f", if the assumed {named} is right", ", if an assumed value is right"]
     counted = f", if {len(assumed)} assumed values are right"

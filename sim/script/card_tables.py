@@ -60,8 +60,8 @@ def fill_traits(facts: np.ndarray, deck: Deck, told_columns: list[str]) -> None:
     if len(traits) > MOST_TRAITS:
         raise InputError(
             f"The columns that players are told of ({', '.join(told_columns)}) have {len(traits):,} "
-            f"different "
-            f"values; the limit is {MOST_TRAITS}. Tell of a column that sorts the cards into fewer classes."
+            f"different values; the limit is {MOST_TRAITS}. "
+            "Tell of a column that sorts the cards into fewer classes."
         )
     for bit, (column, value) in enumerate(traits):
         facts["column_traits"][told_columns.index(column)] |= 1 << bit

@@ -65,6 +65,31 @@ def test_a_change_that_goes_too_far_is_taken_back_by_halves(right):
     assert (edits, found.still_flagged) == ([Edit("A", "cost", 3, right)], [])
 
 
+@pytest.mark.parametrize("has_a_cost", [True, False])
+def test_a_strong_card_is_not_cured_by_being_killed(has_a_cost):
+    def study(settings, number=0, step=None):
+        if step:
+            step.budget.count(step.budget.size)
+        weaker = Fix("attack", 2, 1, ["cards.A.attack=1"], "fine", None)
+        strong = row("A", 1, 0.2, rise=1)
+        strong = replace(strong, fix=weaker, second_fix=strong.fix if has_a_cost else None)
+        changed = row("A", 1, -0.14 if "cards.A.attack" in settings else 0, rise=0)
+        return SimpleNamespace(margin=0.05, cards=[changed if settings else strong])
+
+    found, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    assert list(edits.values()) == [Edit("A", "cost", 1, 2)] * has_a_cost
+    assert found.studies == 1 + has_a_cost
+
+
+def test_a_strong_card_for_which_no_fix_was_found_is_made_dearer():
+    def study(settings, number=0, step=None):
+        own = row("A", 3, 0 if settings else 0.2, rise=1)
+        return SimpleNamespace(margin=0.05, cards=[replace(own, fix=None, second_fix=own.fix)])
+
+    _, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    assert list(edits.values()) == [Edit("A", "cost", 3, 4)]
+
+
 def test_a_dead_card_is_not_cured_by_becoming_the_one_that_decides_the_game():
     def study(settings, number=0, step=None):
         if step:

@@ -15,7 +15,7 @@ from tests.script.comparing import SEED, direct_story, function, simulator_for, 
 from tests.script.containers import CASES, HELPERS
 
 NAMES = re.findall(r"def (check_\w+)", CASES)
-WITH_HIDDEN_CARDS = ["check_choices", "check_short_forms", "check_hidden_cards"]
+WITH_HIDDEN_CARDS = ["check_short_forms", "check_hidden_cards"]
 SEARCH = "ismcts:iterations=8"
 
 
@@ -76,7 +76,7 @@ def test_a_guess_changes_only_what_is_hidden(scripts, name):
     ("name", "mode", "agents"),
     [
         *((name, Mode.DEFAULT, "random") for name in NAMES),
-        *((name, Mode.PYTHON, SEARCH) for name in WITH_HIDDEN_CARDS),
+        *((name, Mode.PYTHON, SEARCH) for name in ("check_choices", *WITH_HIDDEN_CARDS)),
         # With a search, the script takes three times as long to compile.
         *(extended(name, Mode.DEFAULT, SEARCH) for name in NAMES),
     ],

@@ -68,7 +68,7 @@ def test_no_change_is_advised_unless_it_is_needed_and_enough(asking, tmp_path, f
     assert not any(own.get("rules") for own in findings)
 
 
-@pytest.mark.parametrize(("kind", "is_outplayed"), [("agent", True), ("training", False)])
+@pytest.mark.parametrize(("kind", "is_outplayed"), [("agent", True), ("plan", False), ("training", False)])
 def test_only_a_player_who_is_known_to_do_without_it_excuses_an_unwanted_tactic(kind, is_outplayed):
     members = [
         Member("best", kind, Estimate(0, 0, 0)),

@@ -69,9 +69,8 @@ class Part(Generic[A]):
                 for own in (*study.game.parameters, *study.game.traits)
                 if own.provenance == "assumed"
             }
-            return replace(
-                statement, rests_on=[own for own in depends_on(finding, statement) if own in assumed]
-            )
+            overturning = [own for own in depends_on(finding, statement) if own in assumed]
+            return replace(statement, rests_on=[*statement.rests_on, *overturning])
         left_open = left_open_by_stalls(statement, subject, stalls, finding.about)
         return replace(left_open, where=where_found(finding, study))
 

@@ -14,6 +14,7 @@ from sim.report.cards.statements import card_statement, fix_statement
 from sim.report.input_notes import around_notes
 from sim.report.league import league_blocks, unsettled_warning
 from sim.report.page import Block, Callout, Command, Grid, Heading, Page, Section, left_out
+from sim.report.statement import provisos_for
 from sim.report.titles import game_title
 from sim.studies.cards.findings import CardRow, CardStudy
 
@@ -121,7 +122,7 @@ def _answer(study: CardStudy) -> list[Block]:
     for verdict in ("strong", "weak", "dead"):
         by_proviso: dict[str, list[str]] = {}
         for row in (own for own in untold if own.verdict == verdict):
-            by_proviso.setdefault(sentences.proviso(row), []).append(row.name)
+            by_proviso.setdefault(provisos_for(sentences.guesses(row))[0], []).append(row.name)
         blocks += [f"Also {verdict}{proviso}: {words.few_of(own)}." for proviso, own in by_proviso.items()]
     blocks += [*_crowded_out([*told, *untold]), *_left_open(study)]
     blocks += [Callout("pair", "", sentences.pair_sentence(study, pair)) for pair in study.pairs]

@@ -57,7 +57,11 @@ def correction_blocks(study: CardStudy) -> list[Block]:
     )
     if not study.changes:
         if found.studies:
-            why = "A fresh study did not find the changed sheet better. A longer --budget tries more changes."
+            reports = words.few_of([f"corrected-{number + 1}/" for number in range(found.studies)])
+            why = (
+                f"A fresh study did not find the changed sheet better: see {reports}. "
+                "A longer --budget tries more changes."
+            )
         elif found.still_flagged:
             why = "No change of a number was found, or there was no time to judge one. Try a longer --budget."
         else:

@@ -109,15 +109,9 @@ def or_identical(row: CardRow) -> str:
     return " or an identical card" if row.is_tried_with_identical else ""
 
 
-def guess(row: CardRow) -> str:
+def guesses(row: CardRow) -> list[str]:
     """What its flag rests on, if that is assumed."""
-    if row.guess:
-        return f"the assumed “{spaced(row.guess)}”"
-    return "the assumed model of people" if row.is_modelled else ""
-
-
-def proviso(row: CardRow) -> str:
-    return f", if {guess(row)} is right" if guess(row) else ""
+    return [row.guess or "model of people"] if row.guess or row.is_modelled else []
 
 
 def only_lacks_games(row: CardRow) -> bool:
@@ -139,8 +133,8 @@ def remark(row: CardRow) -> str:
         remarks = [f"May be {words.listed([*row.may_be, 'fine'], 'or')}"]
     if row.is_handed_out and (row.verdict in ("dead", "weak") or row.reason == "poor for this player"):
         remarks.append("The rules also hand it out")
-    if guess(row):
-        remarks.append(f"It rests on {guess(row)}{', so check it in a playtest' if row.is_modelled else ''}")
+    advice = ", so check it in a playtest" if row.is_modelled else ""
+    remarks += [f"It rests on the assumed “{spaced(own)}”{advice}" for own in guesses(row)]
     if row.best_with and row.reason in ("needs skill", "poor for this player"):
         remarks.append(f"It does best with {words.listed(row.best_with)}")
     if row.crowding:

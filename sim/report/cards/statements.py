@@ -12,8 +12,8 @@ from sim.report.cards.sentences import (
     amount,
     cost,
     effect,
+    guesses,
     or_identical,
-    proviso,
     remark,
     share,
     signed,
@@ -28,7 +28,7 @@ _VERDICTS = {"strong": "too strong", "weak": "too weak", "undecided": "not yet d
 
 def card_statement(study: CardStudy, row: CardRow) -> Statement:
     """Only a flagged card has a gist, which is the one figure that tells most about it."""
-    verdict = _VERDICTS.get(row.verdict, row.verdict) + proviso(row)
+    verdict = _VERDICTS.get(row.verdict, row.verdict)
     subject = _turned_up_name(row) if row.method == "turn-up" else f"The {row.sort} “{row.name}”"
     gists = [gist.text] if row.verdict in FLAGS and (gist := gist_of(study, row)) else []
     if row.swing or row.unanswered:
@@ -44,6 +44,7 @@ def card_statement(study: CardStudy, row: CardRow) -> Statement:
         "undecided" if row.is_modelled else TONES[row.verdict],
         f"{subject} is {verdict}",
         evidence,
+        rests_on=guesses(row),
         gists=gists,
         nameless_claim=f"One {row.sort} is {verdict}",
         aside=f"The same goes for {words.few_of(row.identical_to)}." if row.identical_to else "",

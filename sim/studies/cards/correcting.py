@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sim.analysis.estimates import ZERO
 from sim.inputs.syntax import parse_value
 from sim.studies.cards.findings import CardRow, CardStudy, Correction, Edit, SideEffect
+from sim.studies.cards.fixes import Fix
 from sim.studies.cards.verdicts import EARLY_MARGINS, FLAGS, is_poor
 from sim.studies.playing.budget import OutOfTimeError
 from sim.studies.playing.step import Step
@@ -20,6 +21,8 @@ NO_LUCK = 1.0
 
 # Makes a whole study, with new players, of the game with these further settings. Its number counts from 1.
 Restudy = Callable[[Mapping[str, object], int, Step], CardStudy]
+# A key of --set, and its value.
+_Cell = tuple[str, float]
 
 
 @dataclass(frozen=True)
@@ -37,69 +40,101 @@ def later_step(whole: Step, name: str) -> Step:
 
 def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction, dict[str, Edit]]:
     """Also returns the changes that count, by their keys of --set."""
-    best, budget, studies = _Sheet({}, first), whole.budget, 0
-    wanted, refused = _proposals(first), set[frozenset[tuple[str, float]]]()
-    trail = [best]
-    while wanted and _as_set(wanted) not in refused and budget.left >= LEAST_SHARE * budget.size:
-        edits, studies = _with_edits(best.edits, wanted), studies + 1
-        step = later_step(whole, f"corrected {studies}")
+    search, budget = _Search(first), whole.budget
+    while search.has_more_to_try and budget.left >= LEAST_SHARE * budget.size:
+        edits, number = _with_edits(search.best.edits, search.wanted), len(search.trail)
+        settings = {key: own.new for key, own in edits.items()}
         try:
-            tried = _Sheet(
-                edits, restudy({key: own.new for key, own in edits.items()}, studies, step), studies
-            )
+            study = restudy(settings, number, later_step(whole, f"corrected {number}"))
         except OutOfTimeError:
             break
-        trail.append(tried)
-        changed = {own.card for own in edits.values()}
-        before, after = _faults(best.study, changed), _faults(tried.study, changed)
+        search.take_in(_Sheet(edits, study, number))
+    best = search.best
+    left = [row.name for row in best.study.cards if row.is_a_problem]
+    return Correction(_side_effects(first, best), left, len(search.trail) - 1, best.number), best.edits
+
+
+class _Search:
+    """The sheets that have been judged, the best of them, and the changes to that which are tried next."""
+
+    def __init__(self, first: CardStudy) -> None:
+        self.best = _Sheet({}, first)
+        self.trail = [self.best]
+        # Whole sets of changes that did not improve the best sheet, and single changes that killed a card.
+        self._refused, self._fatal = set[frozenset[_Cell]](), set[_Cell]()
+        self.wanted = self._proposals(first)
+
+    @property
+    def has_more_to_try(self) -> bool:
+        return bool(self.wanted) and _as_set(self.wanted) not in self._refused
+
+    def take_in(self, tried: _Sheet) -> None:
+        self.trail.append(tried)
+        changed = {own.card for own in tried.edits.values()}
+        before, after = _faults(self.best.study, changed), _faults(tried.study, changed)
+        killed = _dead_in(tried.study) - _dead_in(self.best.study)
+        fatal = {key: own for key, own in self.wanted.items() if own.card in killed}
+        self._fatal |= _as_set(fatal)
         helped = {
             key: own
-            for key, own in wanted.items()
-            if not after.get(own.card) or after[own.card] < before.get(own.card, 0)
+            for key, own in self.wanted.items()
+            if key not in fatal and (not after.get(own.card) or after[own.card] < before.get(own.card, 0))
         }
-        if len(helped) == len(wanted) and _net_change(before, after, changed | _flagged(trail)) < 0:
-            best, helped = tried, {}
-        elif len(helped) == len(wanted):
-            # Together they did harm elsewhere, so the worse half is tried alone.
-            cards = list(dict.fromkeys(own.card for own in wanted.values()))
-            helped = {key: own for key, own in wanted.items() if own.card in cards[: len(cards) // 2]}
-        if best is tried:
-            refused.clear()
+        if helped == self.wanted and _net_change(before, after, changed | _flagged(self.trail)) < 0:
+            self.best, following = tried, {}
+            self._refused.clear()
         else:
-            refused.add(_as_set(wanted))
-            helped = helped or _going_further(wanted, tried.study)
-        wanted = (helped or _proposals(best.study)) | _halfway_back(trail)
-    left = [row.name for row in best.study.cards if row.is_a_problem]
-    return Correction(_side_effects(first, best), left, studies, best.number), best.edits
+            self._refused.add(_as_set(self.wanted))
+            following = self._after_a_refusal(tried, helped, {own.card for own in fatal.values()})
+        following, halfway = following or self._proposals(self.best.study), _halfway_back(self.trail)
+        going_back = {own.card for own in halfway.values()}
+        self.wanted = {key: own for key, own in following.items() if own.card not in going_back} | halfway
+
+    def _after_a_refusal(self, tried: _Sheet, helped: dict[str, Edit], killed: set[str]) -> dict[str, Edit]:
+        if killed:
+            others = self._proposals(self.best.study)
+            return helped | {key: own for key, own in others.items() if own.card in killed}
+        if helped == self.wanted:
+            # Together they did harm elsewhere, so the worse half is tried alone.
+            cards = list(dict.fromkeys(own.card for own in helped.values()))
+            helped = {key: own for key, own in helped.items() if own.card in cards[: len(cards) // 2]}
+        if helped or not (further := self._proposals(tried.study)):
+            return helped
+        # The changes may have been too small, or have only made way for the next card that is too strong.
+        return _with_edits(self.wanted, further)
+
+    def _proposals(self, study: CardStudy) -> dict[str, Edit]:
+        """The worst first. The dead wait while a chosen card is strong, which may be crowding them out."""
+        rows = [row for row in study.cards if row.fix or row.second_fix]
+        if any((row.verdict, row.method) == ("strong", "choice") for row in rows):
+            rows = [row for row in rows if row.verdict != "dead"]
+        faults, found = _faults(study), dict[str, Edit]()
+        for row in sorted(rows, key=lambda own: -faults.get(_key_of(own), 0))[:MOST_A_ROUND]:
+            ways = (_edits_of(row, fix) for fix in (row.fix, row.second_fix) if fix)
+            found |= next((own for own in ways if not _as_set(own) & self._fatal), {})
+        return found
 
 
-def _as_set(edits: Mapping[str, Edit]) -> frozenset[tuple[str, float]]:
+def _edits_of(row: CardRow, fix: Fix) -> dict[str, Edit]:
+    found = {}
+    for key, _, value in (setting.rpartition("=") for setting in fix.settings):
+        card = key.partition(".")[2].rpartition(".")[0] if row.identical_to else ""
+        found[key] = Edit(card or _key_of(row), fix.column, fix.old, parse_value(value))
+    return found
+
+
+def _as_set(edits: Mapping[str, Edit]) -> frozenset[_Cell]:
     return frozenset((key, own.new) for key, own in edits.items())
+
+
+def _dead_in(study: CardStudy) -> set[str]:
+    """A change that leaves its card dead has only cut it from the game, however strong it was."""
+    return {_key_of(row) for row in study.cards if row.verdict == "dead"}
 
 
 def _key_of(row: CardRow) -> str:
     """A name that was made from a card's columns changes with them."""
     return row.listed_name or row.name
-
-
-def _proposals(study: CardStudy) -> dict[str, Edit]:
-    """The worst first. The dead wait while a chosen card is strong, since that may be crowding them out."""
-    rows = [row for row in study.cards if row.fix]
-    if any((row.verdict, row.method) == ("strong", "choice") for row in rows):
-        rows = [row for row in rows if row.verdict != "dead"]
-    faults, found = _faults(study), dict[str, Edit]()
-    for row in sorted(rows, key=lambda own: -faults.get(_key_of(own), 0))[:MOST_A_ROUND]:
-        assert row.fix is not None
-        for key, _, value in (setting.rpartition("=") for setting in row.fix.settings):
-            card = key.partition(".")[2].rpartition(".")[0] if row.identical_to else ""
-            found[key] = Edit(card or _key_of(row), row.fix.column, row.fix.old, parse_value(value))
-    return found
-
-
-def _going_further(refused: Mapping[str, Edit], study: CardStudy) -> dict[str, Edit]:
-    """The changes may have been too small, or have only made way for the next card that is too strong."""
-    further = _proposals(study)
-    return _with_edits(refused, further) if further else {}
 
 
 def _halfway_back(trail: Sequence[_Sheet]) -> dict[str, Edit]:

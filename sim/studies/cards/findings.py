@@ -1,6 +1,5 @@
 """What a card study finds, as plain data. It is stored as cards.json, which docs/cards.md describes."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -10,8 +9,7 @@ from pydantic import TypeAdapter
 from sim.analysis.estimates import Estimate, Verdict
 from sim.model.views import BoardView
 from sim.runs.manifest import CARDS_FILE, InputNotes
-from sim.runs.stored_json import read_stored, with_checksum
-from sim.runs.writing import write_whole
+from sim.runs.stored_json import read_stored, write_stored
 from sim.studies.cards.crowding import Crowding
 from sim.studies.cards.fixes import Fix
 from sim.studies.cards.pairs import Pair
@@ -83,6 +81,8 @@ class CardRow:
     fix: Fix | None = None
     # None where no fix was looked for.
     fixes_tried: list[Fix] | None = None
+    # What --fix falls back on, if there is no `fix` or new players find that it kills the card.
+    second_fix: Fix | None = None
     replay: str | None = None
 
     @property
@@ -183,7 +183,7 @@ def as_data(study: CardStudy) -> dict[str, Any]:
 
 
 def write_findings(folder: Path, data: dict[str, Any]) -> None:
-    write_whole(folder / CARDS_FILE, json.dumps(with_checksum(data), indent=1).encode())
+    write_stored(folder / CARDS_FILE, data)
 
 
 def read_findings(folder: Path) -> CardStudy:

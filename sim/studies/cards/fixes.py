@@ -15,6 +15,7 @@ from sim.studies.cards.changes import Change, first_changes, is_allowed
 from sim.studies.cards.figures import Figures
 from sim.studies.cards.listing import LENGTH, Columns, cards_like, settable_columns, settings_for
 from sim.studies.cards.players import Expert
+from sim.studies.cards.subjects import Subject
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
 from sim.studies.cards.verdicts import (
@@ -114,6 +115,13 @@ class Fixer:
             return None
         return self._as_fix(place, change, "undecided", None)
 
+    def one_step_of_cost(self, place: int) -> Fix | None:
+        """For a strong card: the mildest change that there is. It is not tried."""
+        costs = [
+            own for own in self._first_changes(place, is_strong=True) if own.column in self.columns.costs
+        ]
+        return self._as_fix(place, max(costs, key=lambda own: own.old), "undecided", None) if costs else None
+
     def _as_fix(self, place: int, change: Change, verdict: CardVerdict, worth: Estimate | None) -> Fix:
         settings, subject = self._settings(place, change), self.judge.subjects[place]
         texts = [f"{key}={format_value(value)}" for key, value in settings.items()]
@@ -139,7 +147,7 @@ class Fixer:
         while changes and len(tried) < MOST_CONFIRMATIONS and (self.can_go_on or not tried):
             if not self.step.affords([variant], FEWEST_GAMES):
                 break
-            changes.remove(change := min(changes, key=lambda own: own.size))
+            changes.remove(change := min(changes, key=lambda own: (self._is_outdone(place, own), own.size)))
             try:
                 fix, found = self._confirm(place, change)
             except InputError:
@@ -156,6 +164,17 @@ class Fixer:
                 # a poor card may now find one, so those are tried too.
                 changes = [own for own in changes if own.size < change.size and not was_strong]
         return tried
+
+    def _is_outdone(self, place: int, change: Change) -> bool:
+        """Whether a cheaper card would then have numbers at least as good. Such a change is tried last."""
+        subject = self._changed(place, change)
+        return any(
+            (other.cost or 0) < (subject.cost or 0)
+            and other.numbers.keys() == subject.numbers.keys()
+            and all(other.benefits[column] >= own for column, own in subject.benefits.items())
+            for other_place, other in enumerate(self.judge.subjects)
+            if other_place != place and other.numbers
+        )
 
     def _search(self, place: int, change: Change, screening: Budget) -> Change | None:
         """The fewest steps that short trials show to be enough; None if they show none.
@@ -178,10 +197,11 @@ class Fixer:
             except InputError:
                 break
             gap = self._gap(place, figures)
-            is_first_guess = enough > most and not too_few
+            # Which way a cost must go is known, so a rough trial that shows nothing does not end its search.
+            may_lead_nowhere = enough > most and not too_few and change.column not in self.columns.costs
             if gap <= 0:
                 enough, gap_above, is_in_reach = steps, gap, figures.worth is not None
-            elif is_first_guess and math.isfinite(at_first) and gap > at_first - _noise(figures) / 3:
+            elif may_lead_nowhere and math.isfinite(at_first) and gap > at_first - _noise(figures) / 3:
                 # It goes the wrong way, or nowhere.
                 break
             else:
@@ -266,13 +286,15 @@ class Fixer:
     def _judge_after(self, place: int, change: Change) -> Judge:
         """A judge who holds the card against the fair line at its new cost."""
         subjects = list(self.judge.subjects)
-        subject = subjects[place]
-        if change.column in self.columns.costs:
-            subjects[place] = replace(subject, cost=(subject.cost or 0) + change.new - change.old)
-        else:
-            numbers = {**subject.numbers, change.column: change.new}
-            subjects[place] = replace(subject, numbers={name: own for name, own in numbers.items() if own})
+        subjects[place] = self._changed(place, change)
         return replace(self.surveyed, subjects=subjects).judge(self.judge.margin)
+
+    def _changed(self, place: int, change: Change) -> Subject:
+        subject = self.judge.subjects[place]
+        if change.column in self.columns.costs:
+            return replace(subject, cost=(subject.cost or 0) + change.new - change.old)
+        numbers = {**subject.numbers, change.column: change.new}
+        return replace(subject, numbers={name: own for name, own in numbers.items() if own})
 
 
 def _lead(trials: TrialResults, place: int) -> Estimate | None:

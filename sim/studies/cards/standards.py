@@ -178,7 +178,7 @@ def without_bargains(
 ) -> list[int]:
     """Overpowered cards must not set the standard for each other.
 
-    A bargain may have a catch that its numbers do not show, so it stays if it is level with a card of its cost.
+    A bargain may have a catch in its text, so it stays if it is level with a card of its cost.
     """
     worths = {place: worth.value for place in places if (worth := figures[place].worth)}
     ordinary = [place for place in worths if not profiles[place].is_a_bargain]

@@ -300,11 +300,17 @@ class _Sequel:
         }
         for place in flagged(trials, self.judge):
             more[place] |= guesses_behind(place, trials, self.judge)
-        fixes = to_fair_costs(self._fixer(trials, self.steps.study), self.prices)
+        fixer = self._fixer(trials, self.steps.study)
+        fixes = to_fair_costs(fixer, self.prices)
         for place, fair_cost in fair_costs(self.prices, self.judge, trials).items():
             # A price that holds only for this league's deck would mislead.
             if not self.doubts.depends_on_the_deck(place, trials.judgements[place]):
                 more[place] |= {"fair_cost": fair_cost, "fix": more[place].get("fix") or fixes.get(place)}
+        for place, found in trials.judgements.items():
+            fix = more[place].get("fix")
+            has_a_new_cost = fix and fix.column in self.inquiry.columns.costs
+            if found.verdict == "strong" and not has_a_new_cost and fixer.can_fix(place):
+                more[place]["second_fix"] = fixer.one_step_of_cost(place)
         return more
 
 

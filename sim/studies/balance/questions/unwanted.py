@@ -57,14 +57,12 @@ def ask(lab: Lab, answers: Answers) -> UnwantedAnswer:
 
 
 def _is_outplayed(lab: Lab, tactic: Entrant) -> bool:
-    """Clearly so, and by a player who is known not to use it: a learned one may just use it better."""
+    """Clearly so, and by an agent: a learned player, or a plan with its fallback, may just use it better."""
     if not lab.league:
         return False
-    gains = {own.name: own.gain for own in lab.league.of_kind("agent", "plan") if own.gain}
-    unwanted, own = (
-        {entrant.player.label for entrant in lab.line_ups.unwanted},
-        gains.get(tactic.player.label),
-    )
+    gains = {own.name: own.gain for own in lab.league.of_kind("agent") if own.gain}
+    unwanted = {entrant.player.label for entrant in lab.line_ups.unwanted}
+    own = gains.get(tactic.player.label)
     rivals = [gain for name, gain in gains.items() if name not in unwanted]
     return own is not None and any(gain.low - own.high > lab.margin for gain in rivals)
 
