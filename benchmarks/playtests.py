@@ -9,10 +9,13 @@ import argparse
 import random
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import sim
+from sim.inputs.syntax import parse_spec
+from sim.studies.seating import with_more_noise
 from tests.extended.chromium import chromium
 from tests.web.tables import table, table_process
 
@@ -64,27 +67,44 @@ def time_clicks(folder: Path) -> None:
 
 
 def check_fits(folder: Path, seeds: int) -> None:
-    print("| game | the “person” | games | fitted player | its wins among them | even |")
-    print("|---|---|---|---|---|---|")
+    print(
+        "| game | the “person” | games | fitted player | its wins among them | at its interval’s ends | even |"
+    )
+    print("|---|---|---|---|---|---|---|")
     for number, (game, agent, games) in enumerate(PEOPLE):
         for seed in range(1, seeds + 1):
             out = folder / f"{number}-{seed}"
             with table(game, out, seed=seed, jit=True) as running:
                 running.play_as(agent, games, first_key=seed * 10**6)
             players, playtests = running.host.game.variant.players, sim.load(out)
-            fitted = playtests.fit()
-            wins = np.mean([_wins(game, str(fitted), agent, seat, players, out) for seat in range(players)])
-            label = playtests.summary()["comparison"]["fit"]["agent"]
+            playtests.fit()
+            fit = playtests.summary()["comparison"]["fit"]
+            wins, fewest, most = (
+                _wins(game, _with_noise(fit, end, out), agent, players) for end in ("value", "high", "low")
+            )
             print(
-                f"| {game} | `{agent}` | {games} | `{label}` | {wins:.1%} | {1 / players:.1%} |", flush=True
+                f"| {game} | `{agent}` | {games} | `{fit['agent']}` | {wins:.1%} | {fewest:.1%} to {most:.1%} "
+                f"| {1 / players:.1%} |",
+                flush=True,
             )
 
 
-def _wins(game: str, lone: str, others: str, seat: int, players: int, folder: Path) -> float:
-    line_up = [lone if own == seat else others for own in range(players)]
-    out = folder.with_name(f"{folder.name}-seat-{seat}")
-    run = sim.run(game, agents=line_up, games=CHECKING_GAMES // players, seed=1, report=False, out=out)
-    return run.games()[f"win_{seat + 1}"].mean()
+def _with_noise(fit: dict[str, Any], end: str, folder: Path) -> str:
+    """The fitted player, or the one at an end of its interval."""
+    base = str(folder / fit["base"]) if fit["base"].endswith(".npz") else fit["base"]
+    return base if base == "random" else str(with_more_noise(parse_spec(base), fit["noise"][end]))
+
+
+def _wins(game: str, lone: str, others: str, players: int) -> float:
+    shares = []
+    for seat in range(players):
+        line_up = [lone if own == seat else others for own in range(players)]
+        with tempfile.TemporaryDirectory() as out:
+            run = sim.run(
+                game, agents=line_up, games=CHECKING_GAMES // players, seed=1, report=False, out=out
+            )
+            shares.append(run.games()[f"win_{seat + 1}"].mean())
+    return float(np.mean(shares))
 
 
 if __name__ == "__main__":

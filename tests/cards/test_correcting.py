@@ -9,6 +9,7 @@ from sim.analysis.estimates import around
 from sim.studies.cards.correcting import correct
 from sim.studies.cards.findings import CardRow, Edit, SideEffect
 from sim.studies.cards.fixes import Fix
+from sim.studies.cards.witnesses import of_one_training
 from sim.studies.playing.budget import Budget
 from sim.studies.playing.step import Step
 
@@ -124,3 +125,7 @@ def test_a_card_that_the_players_cannot_use_does_not_outweigh_a_cure():
 
     _, edits = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
     assert list(edits.values()) == [Edit("A", "cost", 3, 5)]
+
+
+def test_an_adapted_loss_of_nothing_is_no_surer_than_the_loss_that_it_undid():
+    assert of_one_training(around(0, 0.01), before=0.2).half_width == pytest.approx(0.0985, abs=0.001)

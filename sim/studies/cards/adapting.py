@@ -100,10 +100,11 @@ def adapted_losses(
     }
     # Adapting can only lessen a loss, and a free player could do as the barred one does. A loss beyond those
     # bounds shows only the luck of the two trainings.
+    unadapted = {place: trials.figures[place].barred_loss or own for place, own in by_deals.items()}
     return {
-        place: of_one_training(own) if expert.league else own
+        place: of_one_training(own, unadapted[place].value) if expert.league else own
         for place, own in by_deals.items()
-        if own.high >= 0 and own.value <= (trials.figures[place].barred_loss or own).high
+        if own.high >= 0 and own.value <= unadapted[place].high
     }
 
 

@@ -79,7 +79,9 @@ class Fixer:
             or not set(settable_columns(self.trials.variant, subject.cards)) - self.kept
         ):
             return False
-        is_meant_to_be_bad = subject.is_handed_out and self.trials.judgements[place].verdict != "strong"
+        is_meant_to_be_bad = (
+            subject.is_handed_out and not self.trials.judgements[place].is_strong_for_these_players
+        )
         return subject.method != "turn-up" and not is_meant_to_be_bad
 
     @property

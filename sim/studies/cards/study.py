@@ -309,7 +309,7 @@ class _Sequel:
         for place, found in trials.judgements.items():
             fix = more[place].get("fix")
             has_a_new_cost = fix and fix.column in self.inquiry.columns.costs
-            if found.verdict == "strong" and not has_a_new_cost and fixer.can_fix(place):
+            if found.is_strong_for_these_players and not has_a_new_cost and fixer.can_fix(place):
                 more[place]["second_fix"] = fixer.one_step_of_cost(place)
         return more
 

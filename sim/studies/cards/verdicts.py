@@ -61,6 +61,11 @@ class Judgement:
         """Which of weak and dead it is, or may be."""
         return [flag for flag in (self.verdict, *self.may_be) if flag in ("weak", "dead")]
 
+    @property
+    def is_strong_for_these_players(self) -> bool:
+        """Even if a retrained player has put that in doubt."""
+        return self.verdict == "strong" or self.reason == "adapted"
+
     def left_open(self, reason: Reason, *may_be: CardVerdict) -> "Judgement":
         return replace(self, verdict="undecided", reason=reason, may_be=may_be)
 

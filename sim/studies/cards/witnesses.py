@@ -54,7 +54,7 @@ def training_errors(
     return np.sqrt(np.maximum(variances, 0) / len(counted) + (share * sizes) ** 2)
 
 
-def of_one_training(estimate: Estimate) -> Estimate:
-    """Widened by the luck of the one training that it was measured with."""
-    luck = critical_z(ALPHA) * OF_ONE_TRAINING * estimate.value
+def of_one_training(estimate: Estimate, before: float) -> Estimate:
+    """Widened by the luck of one retraining. That is no smaller for having undone what there was `before`."""
+    luck = critical_z(ALPHA) * OF_ONE_TRAINING * max(abs(estimate.value), before)
     return around(estimate.value, float(np.hypot(estimate.half_width, luck)))
