@@ -67,9 +67,7 @@ def time_clicks(folder: Path) -> None:
 
 
 def check_fits(folder: Path, seeds: int) -> None:
-    print(
-        "| game | the “person” | games | fitted player | its wins among them | at its interval’s ends | even |"
-    )
+    print("| game | the “person” | games | fitted player | its wins among them | at both ends | even |")
     print("|---|---|---|---|---|---|---|")
     for number, (game, agent, games) in enumerate(PEOPLE):
         for seed in range(1, seeds + 1):
@@ -83,8 +81,8 @@ def check_fits(folder: Path, seeds: int) -> None:
                 _wins(game, _with_noise(fit, end, out), agent, players) for end in ("value", "high", "low")
             )
             print(
-                f"| {game} | `{agent}` | {games} | `{fit['agent']}` | {wins:.1%} | {fewest:.1%} to {most:.1%} "
-                f"| {1 / players:.1%} |",
+                f"| {game} | `{agent}` | {games} | `{fit['agent']}` | {wins:.1%} "
+                f"| {fewest:.1%} to {most:.1%} | {1 / players:.1%} |",
                 flush=True,
             )
 

@@ -166,10 +166,13 @@ class Learner:
 
     def _take_step(self, done: float, decisions: int) -> None:
         # Little is known of the gradient's size in the first steps.
-        warmth = min(1.0, self._batches / 20)
+        boldness = min(1.0, self._batches / 20)
+        if not self._is_new:
+            # A short training has small batches, whose noise would undo all that the player knows.
+            boldness *= math.sqrt(min(1.0, decisions / self.recipe.batch_decisions))
         self._step_settings[["rate", "judge_rate", "judge_floor", "scale"]] = (
-            warmth * _by_steps(self.recipe.rates, done),
-            warmth * _by_steps(self.recipe.judge_rates, done),
+            boldness * _by_steps(self.recipe.rates, done),
+            boldness * _by_steps(self.recipe.judge_rates, done),
             DAMPING * math.sqrt(self._squares[-self._network.rows]),
             1 / decisions,
         )

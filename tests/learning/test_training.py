@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import sim
+from sim.engine.simulator import Simulator
 from sim.kit import Players, Script
 from sim.learning.learner import Learner
 from sim.loading.adaptation import differences, rules_as_text
@@ -21,6 +22,15 @@ from tests.learning.conftest import SIGNS
 
 def against(result):
     return {row["agent"]: row["result"] for row in result.summary()["strength"]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_short_further_training_leaves_a_good_player_as_good(trained, seed):
+    sim.train(SIGNS, games=2_000, seed=seed, start_from=trained, out="further.npz", report=False)
+    simulator = Simulator(make_variant(SIGNS, agents="further.npz"))
+    simulator.begin(0)
+    mix = np.bincount([simulator.decide(key) for key in range(3_000)]) / 3_000
+    assert mix == pytest.approx([0.25, 0.5, 0.25], abs=0.05)
 
 
 def test_self_play_mixes_its_choices_so_that_a_best_response_gains_little(trained):
