@@ -12,7 +12,7 @@ import pytest
 
 import sim
 from sim.analysis.estimates import around
-from sim.studies.cards.prices import Prices, counterparts, fair_cost, fair_costs
+from sim.studies.cards.prices import Prices, counterparts, fair_cost, fair_costs, is_off_the_line
 from sim.studies.cards.standards import FairLine
 from sim.studies.cards.subjects import Subject
 from sim.studies.cards.verdicts import Judgement
@@ -220,3 +220,18 @@ def test_a_dear_card_is_not_excused_as_big_where_many_as_dear_are_worth_less():
     assert [(row["name"], row["verdict"]) for row in found if row["verdict"] != "fine"] == [
         ("No. 28", "strong")
     ]
+
+
+@pytest.mark.parametrize(
+    ("worth", "line", "expected"),
+    [
+        (around(0.045, 0.02), 0, True),
+        (around(-0.045, 0.02), 0, True),
+        (around(0.045, 0.05), 0, False),
+        (around(0.03, 0.02), -0.08, False),
+    ],
+)
+def test_an_undecided_card_gets_a_new_cost_only_if_it_is_clearly_off_its_line(worth, line, expected):
+    judgements = {0: Judgement("undecided", typical=around(line, 0.001))}
+    trials = SimpleNamespace(judgements=judgements, figures=[SimpleNamespace(worth=worth)])
+    assert is_off_the_line(0, trials, 0.05) == expected

@@ -27,7 +27,7 @@ def against(result):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_short_further_training_leaves_a_good_player_as_good(trained, seed):
     sim.train(SIGNS, games=2_000, seed=seed, start_from=trained, out="further.npz", report=False)
-    simulator = Simulator(make_variant(SIGNS, agents="further.npz"))
+    simulator = Simulator(make_variant(str(SIGNS), agents="further.npz"))
     simulator.begin(0)
     mix = np.bincount([simulator.decide(key) for key in range(3_000)]) / 3_000
     assert mix == pytest.approx([0.25, 0.5, 0.25], abs=0.05)

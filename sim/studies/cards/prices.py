@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sim.analysis.estimates import ALPHA, Estimate, around, critical_z, mean_of
+from sim.analysis.estimates import ALPHA, ZERO, Estimate, around, critical_z, mean_of
 from sim.analysis.fits import robust_fit
 from sim.errors import InputError
 from sim.studies.cards.figures import Figures, sheet_terms
@@ -18,7 +18,7 @@ from sim.studies.cards.listing import Columns, card_set_of, settable_columns, se
 from sim.studies.cards.players import Expert
 from sim.studies.cards.survey import Survey
 from sim.studies.cards.trials import TrialResults, run_trials
-from sim.studies.cards.verdicts import FLAGS, Judge, beyond
+from sim.studies.cards.verdicts import FLAGS, Judge, beyond, excess
 from sim.studies.playing.step import Step
 
 # The part of the step that finds what a cost is worth. The rest follows the flagged cards along their price.
@@ -205,16 +205,25 @@ def counterparts(
     return found
 
 
+def _distance(place: int, trials: TrialResults) -> Estimate:
+    """From its line, to either side. As in a verdict, a line below zero counts as zero for a card above it."""
+    typical, worth = trials.judgements[place].typical, trials.figures[place].worth
+    if not (worth and typical):
+        return ZERO
+    return max(excess(worth, typical), beyond(typical, worth), key=lambda own: own.value)
+
+
 def is_near_a_limit(place: int, trials: TrialResults, margin: float) -> bool:
     """Whether it is undecided, and more games may well flag it."""
-    found, worth = trials.judgements[place], trials.figures[place].worth
-    gap = abs(worth.value - found.typical.value) if worth and found.typical else 0.0
+    found = trials.judgements[place]
     is_open = found.verdict == "undecided" and found.reason in ("", "players differ")
-    return is_open and gap > NEAR_THE_LIMIT * margin
+    return is_open and _distance(place, trials).value > NEAR_THE_LIMIT * margin
 
 
 def is_off_the_line(place: int, trials: TrialResults, margin: float) -> bool:
-    return trials.judgements[place].verdict in FLAGS or is_near_a_limit(place, trials, margin)
+    """Whether it is flagged; or is near a limit, and clearly not on its line."""
+    is_clear = is_near_a_limit(place, trials, margin) and _distance(place, trials).low > 0
+    return is_clear or trials.judgements[place].verdict in FLAGS
 
 
 def _gaps_when_tried(place: int, prices: Prices, trials: TrialResults) -> list[tuple[float, Estimate]]:
