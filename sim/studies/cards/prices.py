@@ -206,7 +206,7 @@ def counterparts(
 
 
 def _distance(place: int, trials: TrialResults) -> Estimate:
-    """From its line, to either side. As in a verdict, a line below zero counts as zero for a card above it."""
+    """From its line, to either side. For a card above it, a line below zero counts as zero."""
     typical, worth = trials.judgements[place].typical, trials.figures[place].worth
     if not (worth and typical):
         return ZERO
