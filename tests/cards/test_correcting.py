@@ -91,6 +91,15 @@ def test_a_strong_card_for_which_no_fix_was_found_is_made_dearer():
     assert list(edits.values()) == [Edit("A", "cost", 3, 4)]
 
 
+def test_a_changed_card_that_may_still_be_strong_is_named():
+    def study(settings, number=0, step=None):
+        better = replace(row("A", 4, 0.1, rise=0), verdict="undecided", may_be=["strong"], fix=None)
+        return SimpleNamespace(margin=0.05, cards=[better if settings else row("A", 3, 0.2, rise=1)])
+
+    found, _ = correct(study({}), study, Step(1, Budget(1_000, counts_games=True), None))
+    assert (found.still_flagged, found.still_open) == ([], ["A"])
+
+
 def test_a_dead_card_is_not_cured_by_becoming_the_one_that_decides_the_game():
     def study(settings, number=0, step=None):
         if step:

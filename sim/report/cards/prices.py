@@ -55,6 +55,8 @@ def correction_blocks(study: CardStudy) -> list[Block]:
         if found.still_flagged
         else "No card is flagged now."
     )
+    if found.still_open:
+        left += f" Changed, but not shown to be fine: {words.few_of(found.still_open)}."
     if not study.changes:
         if found.studies:
             reports = words.few_of([f"corrected-{number + 1}/" for number in range(found.studies)])

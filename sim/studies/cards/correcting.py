@@ -51,7 +51,9 @@ def correct(first: CardStudy, restudy: Restudy, whole: Step) -> tuple[Correction
         search.take_in(_Sheet(edits, study, number))
     best = search.best
     left = [row.name for row in best.study.cards if row.is_a_problem]
-    return Correction(_side_effects(first, best), left, len(search.trail) - 1, best.number), best.edits
+    changed, studies = {own.card for own in best.edits.values()}, len(search.trail) - 1
+    still_open = [row.name for row in best.study.cards if row.may_be and _key_of(row) in changed]
+    return Correction(_side_effects(first, best), left, studies, best.number, still_open), best.edits
 
 
 class _Search:

@@ -122,6 +122,8 @@ class Correction:
     # How many there were, and the number of the one that judged the corrected sheet; 0 if none is better.
     studies: int
     kept_study: int
+    # The changed cards that may still be too strong, too weak or dead.
+    still_open: list[str] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
