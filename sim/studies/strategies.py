@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -128,30 +128,36 @@ def _search(lines: Lines, step: Step) -> list[_Found]:
             lines.add_pairs(line, budget.share(PAIRS_SHARE))
     pooled, found = lines.pool(budget.share(POOL_SHARE)), list[_Found]()
     candidates = _candidates(lines, pooled)
-    for place, (niche, plan) in enumerate(candidates):
+    for place, (niche, candidate) in enumerate(candidates):
         if len(found) < MOST_SHOWN:
-            with suppress(OutOfTimeError):
-                share = budget.share(1 / min(len(candidates) - place, MOST_SHOWN))
-                shorter = lines.shortened(lines.with_whole_decks(plan, pooled), pooled, share, niche)
-                if _is_new(own := _watched(lines, pooled, shorter, niche), found):
-                    found.append(own)
-    if not found:
-        raise OutOfTimeError
+            share = budget.share(1 / min(len(candidates) - place, MOST_SHOWN))
+            if _is_new(own := _shortened(lines, pooled, candidate, niche, share), found):
+                found.append(own)
     return found
 
 
-def _candidates(lines: Lines, pooled: Search) -> list[tuple[Niche, Plan]]:
+def _shortened(lines: Lines, pooled: Search, found: _Found, niche: Niche, budget: Budget) -> _Found:
+    """In a slow game the time may run out on the way. The plan then counts as it stands."""
+    plan = found.plan
+    with suppress(OutOfTimeError):
+        plan = lines.shortened(lines.with_whole_decks(plan, pooled), pooled, budget, niche)
+        return _watched(lines, pooled, plan, niche)
+    return replace(found, plan=plan)
+
+
+def _candidates(lines: Lines, pooled: Search) -> list[tuple[Niche, _Found]]:
     """The best first, and then that of the best pair. Of niches with like plans, the best one counts."""
     best_pair = [own for own in lines.niches if own.pair and own in pooled.population][:1]
     niches = pooled.ranked()[: 5 * MOST_CANDIDATES]
     fitness = lines.arena.play([(pooled.population[own], None) for own in niches], pooled.rivals, 600).payoffs
     best, *others = (niches[place] for place in np.argsort(-fitness.mean(axis=1), kind="stable").tolist())
-    kept, watched = list[tuple[Niche, Plan]](), list[_Found]()
-    for niche in dict.fromkeys([best, *best_pair, *others]):
-        plan = pooled.population[niche]
-        if len(kept) < MOST_CANDIDATES and _is_new(own := _watched(lines, pooled, plan, niche), watched):
-            kept.append((niche if kept or niche.pair else FREE, plan))
-            watched.append(own)
+    kept = [(best if best.pair else FREE, _watched(lines, pooled, pooled.population[best], best))]
+    with suppress(OutOfTimeError):
+        for niche in dict.fromkeys([*best_pair, *others]):
+            if niche != best and len(kept) < MOST_CANDIDATES:
+                own = _watched(lines, pooled, pooled.population[niche], niche)
+                if _is_new(own, [earlier for _, earlier in kept]):
+                    kept.append((niche, own))
     return kept
 
 

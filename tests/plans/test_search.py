@@ -90,3 +90,13 @@ def test_running_out_of_time_while_plans_are_watched_is_no_failure_of_the_game(l
     monkeypatch.setattr(Budget, "is_overdue", True)
     with pytest.raises(OutOfTimeError):
         arena.watch([Plan()], [Plan()], 10)
+
+
+def test_the_plans_are_told_even_if_no_time_is_left_to_shorten_them(monkeypatch):
+    def out_of_time(*arguments):
+        raise OutOfTimeError
+
+    monkeypatch.setattr("sim.studies.plans.lines.Lines.shortened", out_of_time)
+    found = sim.strategies(FORGE, games=50_000, seed=1, out="found").summary()["strategies"]
+    assert Path(found[0]["file"]).exists()
+    assert found[0]["uses"]
