@@ -51,7 +51,7 @@ def test_the_intervals_of_real_studies_cover_the_typical_training_of_the_others(
     monkeypatch.setattr(
         "sim.studies.balance.study.QUESTIONS", [players.QUESTION, scenarios.QUESTION, gaps.SEATS]
     )
-    monkeypatch.setattr("sim.studies.balance.questions.players.WHOLE_LEAGUE", 2)
+    monkeypatch.setattr("sim.studies.balance.questions.players.WHOLE_LEAGUE", 0.25)
     monkeypatch.setattr("sim.studies.balance.line_ups.league_search", lambda *_: {})
     found = []
     for seed in range(12):

@@ -289,3 +289,14 @@ def test_whatever_is_done_with_cards_a_seat_knows_only_what_it_has_seen(tmp_path
             assert knowledge_of(real) == knowledge_of(guess), told
             compared += 1
     assert compared > 120
+
+
+def test_a_guess_at_a_guess_is_the_same_while_choices_are_sealed(tmp_path):
+    body = DEALT + 'game.choose_together("bid", range(3))'
+    simulator = Simulator(make_variant(write_script(tmp_path, body)), 1, Mode.PYTHON)
+    simulator.begin(0)
+    simulator.advance(1)
+    simulator.resample(1, 7)
+    first = bytes_of(simulator.state).tobytes()
+    simulator.resample(1, 7)
+    assert bytes_of(simulator.state).tobytes() == first

@@ -75,9 +75,8 @@ def test_a_sound_game_gets_no_fault(sound):
         (q, "fair") for q in questions
     )
     assert shlex.split(data["command"])[3:] == ["--games", "1200", "--margin", "0.15", "--seed", "1"]
-    assert "The seats are fair. With 2 learned.npz (average) players" in sound.report.read_text(
-        encoding="utf-8"
-    )
+    told = "The seats are fair, if the assumed “opening bonus” is right. With 2 learned.npz (average) players"
+    assert told in sound.report.read_text(encoding="utf-8")
 
 
 @pytest.mark.extended

@@ -38,6 +38,8 @@ MAX_OPTIONS = 256
 MAX_RANGE = 1_024
 _FEW_OPTIONS = 16
 _HASH_WORDS = 16
+# In `position.sealed`. It is not 0, so that a guess of a guess draws the same numbers as the first did.
+_TAKEN_BACK = -1
 
 
 def offer_cards(position: Position, facts: Facts, heap: Heap, seat: int, cards: int, looks: bool) -> None:
@@ -253,7 +255,7 @@ def unseal(state: State) -> None:
 
 
 def is_yet_to_answer(position: Position, seat: int) -> bool:
-    return position.sealed[seat] == 0 and not is_out(position, seat)
+    return position.sealed[seat] <= 0 and not is_out(position, seat)
 
 
 def awaits_an_answer(position: Position, facts: Facts) -> bool:
@@ -267,7 +269,7 @@ def take_back_answers(position: Position, seat: int, rng: Rng) -> None:
     """The rivals then answer after this seat, so a search expects the same of them from every seat."""
     for other in range(len(position.sealed)):
         if other != seat and position.sealed[other]:
-            position.sealed[other] = 0
+            position.sealed[other] = _TAKEN_BACK
             # Each answer takes one number from the agent's stream, on which the games of a seed depend.
             random_bits(rng)
 
