@@ -98,15 +98,17 @@ class Fixer:
         )
         return [own for own in changes if own.column not in self.kept]
 
+    def _first_change_of_cost(self, place: int, is_strong: bool) -> Change | None:
+        """Where a cost has several columns, the largest cell takes it."""
+        costs = (own for own in self._first_changes(place, is_strong) if own.column in self.columns.costs)
+        return max(costs, key=lambda own: own.old, default=None)
+
     def to_fair_cost(self, place: int, fair: Estimate) -> Fix | None:
         """None if its cost may be fair already, or if the fair one is out of all range."""
         cost = self.judge.subjects[place].cost or 0
-        costs = [
-            own for own in self._first_changes(place, fair.value > cost) if own.column in self.columns.costs
-        ]
-        if not costs or fair.low <= cost <= fair.high:
+        first = self._first_change_of_cost(place, fair.value > cost)
+        if not first or fair.low <= cost <= fair.high:
             return None
-        first = max(costs, key=lambda own: own.old)
         change = replace(first, steps=round(abs((fair.value - cost) / first.step) - RELUCTANCE))
         while change.column == LENGTH and change.steps and change.new <= 0:
             change = replace(change, steps=change.steps - 1)
@@ -119,10 +121,8 @@ class Fixer:
 
     def one_step_of_cost(self, place: int) -> Fix | None:
         """For a strong card: the mildest change that there is. It is not tried."""
-        costs = [
-            own for own in self._first_changes(place, is_strong=True) if own.column in self.columns.costs
-        ]
-        return self._as_fix(place, max(costs, key=lambda own: own.old), "undecided", None) if costs else None
+        change = self._first_change_of_cost(place, is_strong=True)
+        return self._as_fix(place, change, "undecided", None) if change else None
 
     def _as_fix(self, place: int, change: Change, verdict: CardVerdict, worth: Estimate | None) -> Fix:
         settings, subject = self._settings(place, change), self.judge.subjects[place]
@@ -171,9 +171,7 @@ class Fixer:
         """Whether a cheaper card would then have numbers at least as good. Such a change is tried last."""
         subject = self._changed(place, change)
         return any(
-            (other.cost or 0) < (subject.cost or 0)
-            and other.numbers.keys() == subject.numbers.keys()
-            and all(other.benefits[column] >= own for column, own in subject.benefits.items())
+            (other.cost or 0) < (subject.cost or 0) and other.has_numbers_as_good_as(subject)
             for other_place, other in enumerate(self.judge.subjects)
             if other_place != place and other.numbers
         )

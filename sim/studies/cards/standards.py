@@ -146,15 +146,9 @@ def _of_choices(
 
 def _outdoes(card: Subject, other: Subject) -> bool:
     """Whether it is the other card with better numbers, for no more."""
-    if (
-        card.marks != other.marks
-        or card.numbers.keys() != other.numbers.keys()
-        or card.numbers == other.numbers
-    ):
+    if card.marks != other.marks or card.numbers == other.numbers:
         return False
-    return (card.cost or 0) <= (other.cost or 0) and all(
-        number >= other.benefits[column] for column, number in card.benefits.items()
-    )
+    return (card.cost or 0) <= (other.cost or 0) and card.has_numbers_as_good_as(other)
 
 
 def may_outshine_the_dear(

@@ -72,6 +72,11 @@ class Subject:
     def has_a_text_to_play(self) -> bool:
         return self.is_singled_out and self.is_played_by_choice
 
+    def has_numbers_as_good_as(self, other: "Subject") -> bool:
+        """In the very same columns."""
+        own, others = self.benefits, other.benefits
+        return own.keys() == others.keys() and all(own[column] >= others[column] for column in own)
+
     def is_like_but_for_cost(self, other: "Subject") -> bool:
         first, second = ((own.kind, own.numbers, own.marks, own.copies) for own in (self, other))
         return first == second and not (self.is_singled_out or other.is_singled_out)
